@@ -1,0 +1,6 @@
+//! Cross-validation.
+
+mod context;
+mod examples;
+mod spec;
+mod tables;

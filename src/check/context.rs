@@ -1,0 +1,3 @@
+//! Which cluster a block is about.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

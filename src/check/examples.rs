@@ -1,0 +1,3 @@
+//! Job examples in pages.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

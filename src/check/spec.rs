@@ -1,0 +1,3 @@
+//! The spec against itself.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

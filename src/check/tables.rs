@@ -1,0 +1,3 @@
+//! Tables typed in pages.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

@@ -1,0 +1,132 @@
+//! The one way in for files that a site names.
+//!
+//! Every read is confined to the site's root or the repository that holds it, keeps out of `.git`,
+//! is bounded in size, and yields text that no longer shows how it was saved.
+
+mod decode;
+mod error;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+
+pub use decode::{decode, decode_keeping_line_ends};
+pub use error::{FORBIDDEN_PATH, LIMIT_EXCEEDED, RULES, ReadError};
+
+use crate::source::Source;
+
+/// The largest page, spec, config, snippet or data file.
+pub const MAX_TEXT_BYTES: u64 = 8 << 20;
+
+/// A site's folder, and the folders that it may read from.
+#[derive(Clone, Debug)]
+pub struct Root {
+    dir: PathBuf,
+    readable: Vec<PathBuf>,
+}
+
+impl Root {
+    /// Opens `dir`. `also_readable` are folders that the command line has allowed.
+    pub fn open(dir: &Path, also_readable: &[PathBuf]) -> anyhow::Result<Self> {
+        let real = |dir: &Path| {
+            dir.canonicalize().with_context(|| format!("cannot open the folder {}", dir.display()))
+        };
+        let dir = real(dir)?;
+        let repository = dir.ancestors().find(|folder| folder.join(".git").exists());
+        let mut readable = vec![repository.unwrap_or(&dir).to_owned()];
+        for folder in also_readable {
+            readable.push(real(folder)?);
+        }
+        Ok(Self { dir, readable })
+    }
+
+    /// The root's real, absolute path.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The real path of a file or folder given relative to the root, if the site may read it.
+    pub fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
+        let real = self.dir.join(path).canonicalize()?;
+        let inside = self.readable.iter().find_map(|folder| real.strip_prefix(folder).ok());
+        let inside = inside.ok_or(ReadError::Outside)?;
+        if inside.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
+            return Err(ReadError::Git);
+        }
+        Ok(real)
+    }
+
+    /// Reads a text file given relative to the root.
+    pub fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
+        read_text(&self.locate(path)?, &normalise(path))
+    }
+}
+
+/// Reads a text file that [`Root::locate`] or the command line has vouched for.
+pub fn read_text(file: &Path, shown_as: &str) -> Result<Arc<Source>, ReadError> {
+    decode(shown_as, read_bytes(file, MAX_TEXT_BYTES)?)
+}
+
+/// Reads an ordinary file of at most `limit` bytes.
+pub fn read_bytes(file: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+    // Asked before opening, which would wait for ever on a named pipe.
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    read_stream(File::open(file)?, metadata.len(), limit)
+}
+
+/// Reads at most `limit` bytes from a stream that is expected to hold `size`.
+pub fn read_stream(stream: impl Read, size: u64, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::with_capacity(size.min(limit) as usize + 1);
+    stream.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(ReadError::TooLarge { limit });
+    }
+    Ok(bytes)
+}
+
+/// Resolves `.` and `..` in a `/`-separated path by its text alone. Leading `..` are kept.
+pub fn normalise(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let lead = if path.starts_with('/') { "/" } else { "" };
+    format!("{lead}{}", parts.join("/"))
+}
+
+/// `path` as seen from `folder`, normalised. Either may be empty.
+pub fn join(folder: &str, path: &str) -> String {
+    if folder.is_empty() || path.starts_with('/') {
+        normalise(path)
+    } else {
+        normalise(&format!("{folder}/{path}"))
+    }
+}
+
+/// The folder part of a `/`-separated path, empty at the top.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_joined_by_their_text() {
+        assert_eq!(join("a/b", "../c/./d.md"), "a/c/d.md");
+        assert_eq!(join("a", "../../x"), "../x");
+        assert_eq!(join("", "./x/"), "x");
+        assert_eq!(join("a", "/etc/x"), "/etc/x");
+    }
+}

@@ -1,0 +1,113 @@
+//! Why a file could not be read, and the finding that says so.
+
+use std::io;
+
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::source::Span;
+
+pub static RULES: &[&Rule] = &[&UNREADABLE_FILE, &BAD_ENCODING, &FORBIDDEN_PATH, &LIMIT_EXCEEDED];
+
+pub static UNREADABLE_FILE: Rule = Rule {
+    name: "unreadable-file",
+    severity: Severity::Error,
+    summary: "A file that the site names does not exist or cannot be read.",
+    explanation: "Paths in the settings start at the site's root. Correct the path, or the file's \
+                  permissions.",
+    failing: Example::site(&[("site.toml", "title = \"Docs\"\n\n[data]\napps = \"apps.csv\"\n")]),
+    passing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\n\n[data]\napps = \"apps.csv\"\n"),
+        ("apps.csv", "name,version\nGROMACS,2025\n"),
+    ]),
+};
+
+pub static BAD_ENCODING: Rule = Rule {
+    name: "bad-encoding",
+    severity: Severity::Error,
+    summary: "A text file is neither UTF-8 nor UTF-16 with a byte-order mark.",
+    explanation: "The bytes of an older encoding, such as Windows-1252, do not say which encoding \
+                  it is, and a wrong guess would publish wrong letters. Save the file as UTF-8.",
+    failing: Example::NONE,
+    passing: Example::NONE,
+};
+
+pub static FORBIDDEN_PATH: Rule = Rule {
+    name: "forbidden-path",
+    severity: Severity::Error,
+    summary: "A path leads out of the site's repository, or into `.git`.",
+    explanation: "A pull request must not be able to publish the files of the machine that builds \
+                  it. Snippets, symbolic links, data files, redirects and `INHERIT` stay within \
+                  the site's root or the repository that holds it, and what lies outside is left \
+                  out. To read another folder on purpose, pass `--allow-read DIR`.",
+    failing: Example::site(&[("content/index.md", "--8<-- \"/etc/passwd\"\n")]),
+    passing: Example::site(&[
+        ("content/index.md", "--8<-- \"parts/contact.md\"\n"),
+        ("parts/contact.md", "Write to the service desk.\n"),
+    ]),
+};
+
+pub static LIMIT_EXCEEDED: Rule = Rule {
+    name: "limit-exceeded",
+    severity: Severity::Error,
+    summary: "An input is larger or more deeply nested than clusterdoc accepts.",
+    explanation: "Limits keep a faulty or hostile file from using up the time and memory of a \
+                  shared machine. They lie well above real use, and the message names the one that \
+                  was passed. Split the file, or flatten it.",
+    failing: Example::NONE,
+    passing: Example::NONE,
+};
+
+#[derive(Debug)]
+pub enum ReadError {
+    Missing,
+    NotAFile,
+    Outside,
+    Git,
+    TooLarge {
+        limit: u64,
+    },
+    /// Holds the first byte that is not text.
+    Encoding(Span),
+    Io(io::Error),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+impl ReadError {
+    /// The finding for `path`. `at` is the place that names it, or else [`Span::file`].
+    pub fn diagnostic(self, path: &str, at: Span) -> Diagnostic {
+        let (rule, problem, help) = match self {
+            Self::Encoding(place) => {
+                return Diagnostic::new(&BAD_ENCODING, place, format!("`{path}` is not UTF-8"))
+                    .help(
+                        "it seems to use another encoding, such as Windows-1252: save it as UTF-8",
+                    );
+            }
+            Self::Missing => (&UNREADABLE_FILE, "does not exist".into(), "correct the path"),
+            Self::NotAFile => (&UNREADABLE_FILE, "is not an ordinary file".into(), "name a file"),
+            Self::Io(error) => {
+                (&UNREADABLE_FILE, format!("cannot be read: {error}"), "check its permissions")
+            }
+            Self::Outside => (
+                &FORBIDDEN_PATH,
+                "lies outside the site and its repository, and is left out".into(),
+                "move it into the site, or pass `--allow-read DIR` for its folder",
+            ),
+            Self::Git => {
+                (&FORBIDDEN_PATH, "lies in `.git`, and is left out".into(), "remove the reference")
+            }
+            Self::TooLarge { limit } => (
+                &LIMIT_EXCEEDED,
+                format!("is larger than the limit of {} MiB", limit >> 20),
+                "split it into smaller files",
+            ),
+        };
+        Diagnostic::new(rule, at, format!("`{path}` {problem}")).help(help)
+    }
+}

@@ -1,0 +1,1 @@
+//! Writes a page's tree as HTML.

@@ -1,0 +1,3 @@
+//! Reads saved Slurm output.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

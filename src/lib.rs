@@ -1,0 +1,27 @@
+//! A static site generator for the user documentation of HPC clusters.
+//!
+//! The command line is the only supported interface. `docs/architecture.md` explains the stages.
+
+mod check;
+mod commands;
+mod diagnostic;
+mod escape;
+mod files;
+mod highlight;
+mod hostlist;
+mod html;
+mod import;
+mod markdown;
+mod places;
+mod render;
+mod search;
+mod shell;
+mod slurm;
+mod source;
+mod spec;
+mod suggest;
+mod toml_file;
+mod units;
+
+#[doc(hidden)]
+pub use commands::run;

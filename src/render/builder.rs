@@ -1,0 +1,1 @@
+//! The job builder's bounds.

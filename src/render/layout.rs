@@ -1,0 +1,1 @@
+//! Puts a page into the theme.

@@ -1,0 +1,3 @@
+//! Tera, with our filters and components.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

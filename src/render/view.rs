@@ -1,0 +1,1 @@
+//! A cluster as templates see it.

@@ -1,0 +1,1 @@
+//! A small lexer for shell text.

@@ -1,0 +1,3 @@
+//! What Slurm accepts.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];

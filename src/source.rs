@@ -1,0 +1,115 @@
+//! The text of an input file, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A decoded input file.
+pub struct Source {
+    /// The name shown in findings: relative to the site's root, with `/` between folders.
+    pub path: String,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// A place in this file. The range is clamped to whole characters, so any span can be shown.
+    pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
+        let start = self.text.floor_char_boundary(range.start);
+        let end = self.text.ceil_char_boundary(range.end).max(start);
+        Span { source: Arc::clone(self), range: start..end }
+    }
+
+    /// The line that holds a byte offset, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The bytes of the line that holds an offset, without its line feed.
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        let line = self.line_of(offset);
+        starts[line - 1]..starts.get(line).map_or(self.text.len(), |next| next - 1)
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.path)
+    }
+}
+
+/// A range of bytes in a file, always on character boundaries.
+#[derive(Clone, Debug)]
+pub struct Span {
+    source: Arc<Source>,
+    range: Range<usize>,
+}
+
+impl Span {
+    /// Stands for a file whose text is not at hand, such as an image or one that cannot be read.
+    pub fn file(path: impl Into<String>) -> Self {
+        Source::new(path, "").span(0..0)
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    pub fn path(&self) -> &str {
+        &self.source.path
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range()]
+    }
+
+    /// The first line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_of(self.range.start)
+    }
+
+    /// The first column, counted from 1 in characters.
+    pub fn column(&self) -> usize {
+        let line = self.source.line_around(self.range.start);
+        self.source.text[line.start..self.range.start].chars().count() + 1
+    }
+
+    /// Whether `other` starts within this span, in the same file.
+    pub fn contains(&self, other: &Span) -> bool {
+        self.path() == other.path() && self.range.contains(&other.range.start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        let span = Source::new("a.md", "one\nJülich x\n").span(12..13);
+        assert_eq!((span.line(), span.column(), span.text()), (2, 8, "x"));
+    }
+
+    #[test]
+    fn a_range_past_the_end_or_inside_a_character_is_clamped() {
+        let source = Source::new("a.md", "aü");
+        assert_eq!(source.span(2..99).text(), "ü");
+        assert_eq!(source.span(50..99).column(), 3);
+    }
+}

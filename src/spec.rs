@@ -1,0 +1,3 @@
+//! A cluster's facts.
+
+pub static RULES: &[&crate::diagnostic::Rule] = &[];
