@@ -3,6 +3,7 @@
 //! Every read is confined to the site's root or the repository that holds it, keeps out of `.git`,
 //! is bounded in size, and yields text that no longer shows how it was saved.
 
+mod atomic;
 mod decode;
 mod error;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
+pub use atomic::write_atomically;
 pub use decode::{decode, decode_keeping_line_ends};
 pub use error::{FORBIDDEN_PATH, LIMIT_EXCEEDED, RULES, ReadError};
 

@@ -15,6 +15,8 @@ mod markdown;
 mod places;
 mod render;
 mod search;
+#[cfg(test)]
+mod seeded;
 mod shell;
 mod slurm;
 mod source;
@@ -22,6 +24,8 @@ mod spec;
 mod suggest;
 mod toml_file;
 mod units;
+mod url;
+mod yaml;
 
 #[doc(hidden)]
 pub use commands::run;
