@@ -89,8 +89,7 @@ impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
                     }
                 }
                 Some(Err(error)) => {
-                    let at =
-                        self.offset + error.marker().and_then(|m| m.byte_offset()).unwrap_or(0);
+                    let at = self.offset + error.marker().byte_offset().unwrap_or(0);
                     return Err(self.syntax_fault(at, &error.info()));
                 }
                 None => return Err(self.syntax_fault(self.offset, "unexpected end of YAML")),
@@ -135,7 +134,7 @@ impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
                 self.count_copy(&value, at, depth)?;
                 return Ok(value);
             }
-            Event::Scalar { value, style: ScalarStyle::Plain, tag: None, .. } => {
+            Event::Scalar { value, style: ScalarStyle::Plain { .. }, tag: None, .. } => {
                 plain(value, self.dialect)
             }
             Event::Scalar { value, .. } => Value::from(value.as_ref()),
