@@ -1,0 +1,380 @@
+//! The tree of a page. Every node knows its true file and range, also inside a snippet.
+
+use serde_json::{Map, Value};
+
+use crate::diagnostic::Diagnostic;
+use crate::places::Places;
+use crate::source::Span;
+
+/// A parsed page.
+#[derive(Debug)]
+pub struct Document {
+    pub front_matter: Map<String, Value>,
+    pub front_matter_places: Places,
+    pub blocks: Vec<Block>,
+    /// The headings that belong in a contents list, in order.
+    pub headings: Vec<Heading>,
+    /// Every id of the page, in order.
+    pub anchors: Vec<Anchor>,
+    pub directives: Vec<Directive>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub level: u8,
+    pub id: String,
+    /// Plain text.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Anchor {
+    pub id: String,
+    pub kind: AnchorKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnchorKind {
+    Heading,
+    /// `[](){#id}`, a target for site-wide references. Holds the id of the heading right after it.
+    Target(Option<String>),
+    /// An id from raw HTML, an attribute list, a tab, a footnote or a line of code.
+    Other,
+}
+
+/// A `<!-- clusterdoc: … -->` comment, and the block that follows it.
+#[derive(Clone, Debug)]
+pub struct Directive {
+    pub kind: DirectiveKind,
+    /// The comment itself.
+    pub span: Span,
+    /// The block: first its own span, then those of the snippets in it.
+    pub block: Vec<Span>,
+}
+
+/// A comment that names several rules gives one directive for each.
+#[derive(Clone, Debug)]
+pub enum DirectiveKind {
+    /// Holds the rule's name.
+    Expect(Span),
+    Ignore,
+    /// Holds the cluster's id.
+    Cluster(Span),
+}
+
+impl Directive {
+    /// Whether `span` starts within the block that this is about.
+    pub fn covers(&self, span: &Span) -> bool {
+        self.block.iter().any(|part| part.contains(span))
+    }
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub span: Span,
+    pub attributes: Attributes,
+    /// The text of a paragraph, heading or term; the title of an admonition; the label of a tab.
+    pub content: Vec<Inline>,
+    pub children: Vec<Block>,
+}
+
+#[derive(Debug)]
+pub enum BlockKind {
+    Paragraph,
+    /// A paragraph without `<p>`, as in a tight list.
+    Plain,
+    /// Holds the level. The id is among the attributes.
+    Heading(u8),
+    Code(Box<Code>),
+    Table(Table),
+    Quote,
+    /// Holds the first number of an ordered list. The children are items.
+    List(Option<u32>),
+    /// Holds the state of a task's box.
+    Item(Option<bool>),
+    /// Its type is among the classes.
+    Admonition,
+    /// A collapsible admonition.
+    Details,
+    /// The children are tabs.
+    Tabs,
+    Tab {
+        selected: bool,
+    },
+    /// An HTML element with Markdown inside, by tag name: `<div markdown>`, a figure, a definition
+    /// list and its parts.
+    Element(String),
+    Html(Html),
+    Rule,
+    /// Displayed TeX.
+    Maths(String),
+    /// `{{ <name … /> }}`, which is the block's span.
+    Component,
+    /// `[TOC]`.
+    Contents,
+    /// `[TAGS]` or `<!-- material/tags … -->`, which is the block's span.
+    Listing,
+    /// The last block of a page with footnotes. The children are footnotes.
+    Footnotes,
+    Footnote {
+        label: String,
+        references: usize,
+    },
+}
+
+/// A fenced or indented block of code.
+#[derive(Debug, Default)]
+pub struct Code {
+    /// As typed; empty if the fence has no label.
+    pub language: String,
+    pub title: Option<String>,
+    /// The code without its containers' indentation. Every line ends with a line feed.
+    pub text: String,
+    /// For each line of `text`, its place without the line feed. The two have the same text
+    /// unless values were printed into the line or a tab was cut by the indentation.
+    pub lines: Vec<Span>,
+    pub numbering: Option<Numbering>,
+    /// Inclusive ranges of lines, counted from 1.
+    pub highlighted: Vec<(usize, usize)>,
+    /// The class of a fence that is left to a script, such as `mermaid`.
+    pub custom: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numbering {
+    pub start: usize,
+    pub step: usize,
+}
+
+impl Code {
+    /// Each line without its line feed, and its place.
+    pub fn placed_lines(&self) -> impl Iterator<Item = (&str, &Span)> {
+        self.text.split_terminator('\n').zip(&self.lines)
+    }
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub alignments: Vec<Alignment>,
+    pub head: Row,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    None,
+    Left,
+    Center,
+    Right,
+}
+
+/// Has one cell for each column.
+#[derive(Debug)]
+pub struct Row {
+    pub span: Span,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Debug)]
+pub struct Cell {
+    /// Without the spaces around it.
+    pub span: Span,
+    pub attributes: Attributes,
+    pub content: Vec<Inline>,
+}
+
+/// Raw HTML, comments included.
+#[derive(Debug, Default)]
+pub struct Html {
+    pub text: String,
+    pub links: Vec<HtmlLink>,
+    pub ids: Vec<String>,
+}
+
+/// An `href`, `src` or the like in raw HTML.
+#[derive(Debug)]
+pub struct HtmlLink {
+    /// The value in [`Html::text`], with its quotes.
+    pub range: std::ops::Range<usize>,
+    pub target: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Inline {
+    pub kind: InlineKind,
+    pub span: Span,
+    pub attributes: Attributes,
+    pub children: Vec<Inline>,
+}
+
+#[derive(Debug)]
+pub enum InlineKind {
+    /// Line ends within a paragraph are line feeds in the text.
+    Text(String),
+    /// What `{{ … }}` printed.
+    Value(String),
+    /// The node's span is the code without its backticks, padding and `#!language`.
+    Code {
+        text: String,
+        language: Option<String>,
+    },
+    /// A phrase element, by tag name: `em`, `strong`, `del`, `ins`, `mark`, `sub`, `sup`, `kbd`,
+    /// `abbr` or `span`.
+    Styled(&'static str),
+    /// The node's span is the target, where that was typed. A title is among the attributes.
+    Link(String),
+    /// Like a link. The children are the alternative text.
+    Image(String),
+    /// `[text][id]` that the page does not define. Holds the id.
+    Reference(String),
+    Html(Box<Html>),
+    /// Looks like a tag but is meant as text: `<username>`.
+    Placeholder(String),
+    Break,
+    /// Holds a name that [`crate::html::icon`] knows.
+    Icon(String),
+    Emoji(&'static str),
+    Maths(String),
+    FootnoteReference {
+        label: String,
+        number: usize,
+        /// Counts the references to one footnote, from 1.
+        repeat: usize,
+    },
+}
+
+/// HTML attributes, in order. All classes share one entry.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributes(Vec<(String, String)>);
+
+impl Attributes {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds to the classes, or replaces any other attribute.
+    pub fn set(&mut self, name: &str, value: &str) {
+        match self.0.iter_mut().find(|(key, _)| key == name) {
+            Some((_, classes)) if name == "class" => classes.extend([" ", value]),
+            Some((_, old)) => value.clone_into(old),
+            None => self.0.push((name.to_owned(), value.to_owned())),
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<String> {
+        let at = self.0.iter().position(|(key, _)| key == name)?;
+        Some(self.0.remove(at).1)
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.iter().for_each(|(name, value)| self.set(name, value));
+    }
+}
+
+impl Block {
+    pub(super) fn new(kind: BlockKind, span: Span) -> Self {
+        Self {
+            kind,
+            span,
+            attributes: Attributes::default(),
+            content: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+
+    /// The block's own runs of text: its content, or each cell of a table. Not its children's.
+    pub fn runs(&self) -> impl Iterator<Item = &[Inline]> {
+        let table = if let BlockKind::Table(table) = &self.kind { Some(table) } else { None };
+        let rows = table.into_iter().flat_map(|t| std::iter::once(&t.head).chain(&t.rows));
+        let cells = rows.flat_map(|row| &row.cells).map(|cell| cell.content.as_slice());
+        std::iter::once(self.content.as_slice()).chain(cells).filter(|run| !run.is_empty())
+    }
+}
+
+impl Inline {
+    pub(super) fn new(kind: InlineKind, span: Span) -> Self {
+        Self { kind, span, attributes: Attributes::default(), children: Vec::new() }
+    }
+}
+
+impl Document {
+    /// Visits every block in reading order, with the blocks that hold it, outermost first.
+    pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Block, &[&'a Block])) {
+        fn descend<'a>(
+            blocks: &'a [Block],
+            parents: &mut Vec<&'a Block>,
+            visit: &mut impl FnMut(&'a Block, &[&'a Block]),
+        ) {
+            for block in blocks {
+                visit(block, parents);
+                parents.push(block);
+                descend(&block.children, parents, visit);
+                parents.pop();
+            }
+        }
+        descend(&self.blocks, &mut Vec::new(), &mut visit);
+    }
+
+    /// The text of a first-level heading that opens the page, which MkDocs takes as its title.
+    pub fn title(&self) -> Option<String> {
+        let is_shown = |block: &&Block| match &block.kind {
+            BlockKind::Html(html) => !html.text.starts_with("<!--"),
+            BlockKind::Paragraph => !plain_text(&block.content).is_empty(),
+            _ => true,
+        };
+        let first = self.blocks.iter().find(is_shown)?;
+        matches!(first.kind, BlockKind::Heading(1)).then(|| plain_text(&first.content))
+    }
+}
+
+/// Visits every node of a run in reading order.
+pub fn walk_inlines<'a>(run: &'a [Inline], visit: &mut impl FnMut(&'a Inline)) {
+    for inline in run {
+        visit(inline);
+        walk_inlines(&inline.children, visit);
+    }
+}
+
+/// What a reader sees of a run, trimmed: no markup, images, icons or footnote marks. A line break,
+/// `<br>` included, is a line feed; the end of a source line is a space.
+pub fn plain_text(run: &[Inline]) -> String {
+    fn push(run: &[Inline], out: &mut String) {
+        for inline in run {
+            match &inline.kind {
+                InlineKind::Text(text) if text.contains('\n') => {
+                    out.push_str(&text.replace('\n', " "));
+                }
+                InlineKind::Text(text)
+                | InlineKind::Value(text)
+                | InlineKind::Placeholder(text)
+                | InlineKind::Maths(text)
+                | InlineKind::Code { text, .. } => out.push_str(text),
+                InlineKind::Emoji(emoji) => out.push_str(emoji),
+                InlineKind::Break => out.push('\n'),
+                InlineKind::Html(html) if html.is_break() => out.push('\n'),
+                InlineKind::Image(_) => {}
+                _ => push(&inline.children, out),
+            }
+        }
+    }
+    let mut out = String::new();
+    push(run, &mut out);
+    if out.trim().len() == out.len() { out } else { out.trim().to_owned() }
+}
+
+impl Html {
+    fn is_break(&self) -> bool {
+        self.text.trim_matches(['<', '>', '/', ' ']).eq_ignore_ascii_case("br")
+    }
+}
