@@ -1,1 +1,123 @@
-//! A small lexer for shell text.
+//! Shell text as documentation shows it: scripts, batch scripts and terminal sessions.
+//!
+//! One lexer serves highlighting and the check of job examples, so the two agree on what is a
+//! prompt, a command or output. It cannot fail, and takes time in step with the text.
+
+mod command;
+mod lexer;
+mod scan;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub use command::{Argument, Invocation, Parsed, parse};
+pub use scan::{angle_placeholder, prompt};
+
+/// How to take the lines before the first prompt. After a prompt, a line without one is output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// They are commands.
+    Script,
+    /// They are output.
+    Console,
+}
+
+impl Dialect {
+    /// The dialect that a fence's label stands for, if it is shell at all.
+    pub fn of(language: &str) -> Option<Self> {
+        const SCRIPT: &[&str] = &[
+            "bash",
+            "sh",
+            "shell",
+            "zsh",
+            "ksh",
+            "csh",
+            "tcsh",
+            "dash",
+            "shell-script",
+            "shellscript",
+            "slurm",
+            "sbatch",
+            "pbs",
+            "lsf",
+        ];
+        const CONSOLE: &[&str] = &[
+            "console",
+            "terminal",
+            "shell-session",
+            "shellsession",
+            "sh-session",
+            "bash-session",
+            "shell-console",
+        ];
+        let among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(language));
+        among(SCRIPT).then_some(Self::Script).or(among(CONSOLE).then_some(Self::Console))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Space,
+    /// A line feed. No other token holds one.
+    Newline,
+    /// The backslash before a line feed.
+    Continuation,
+    Comment,
+    Shebang,
+    /// `#SBATCH`, or the marker of another scheduler. Options, words and a comment follow it.
+    Directive,
+    /// With the spaces after it.
+    Prompt,
+    /// A line that a command printed.
+    Output,
+    Keyword,
+    /// The name of the program that a command runs.
+    Command,
+    /// `NAME=`.
+    Assignment,
+    /// `-n` or `--name=`.
+    Option,
+    Word,
+    /// `<some words>`, for the reader to replace.
+    Placeholder,
+    /// A quotation mark.
+    Quote,
+    /// Text between quotation marks.
+    String,
+    /// A backslash and the character after it.
+    Escape,
+    /// `$NAME`, `${…}` or `$((…))`.
+    Variable,
+    /// `$(` or a backtick, before a command whose output is substituted.
+    Open,
+    /// What ends that command.
+    Close,
+    /// `|`, `&&`, `;`, a parenthesis and the like.
+    Operator,
+    /// `>`, `2>&`, `<<` and the like.
+    Redirect,
+    /// A line of a here-document, or the word that ends it.
+    Heredoc,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: Kind,
+    pub range: Range<usize>,
+}
+
+/// The lines between `<<WORD` and `WORD`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heredoc {
+    /// The offset of `<<`.
+    pub operator: usize,
+    pub body: Range<usize>,
+    /// Whether the shell replaces variables in the body, as it does unless the word is quoted.
+    pub expands: bool,
+}
+
+/// Splits a text into tokens, which are not empty and cover all of it in order.
+pub fn lex(text: &str, dialect: Dialect) -> Vec<Token> {
+    lexer::run(text, dialect).0
+}

@@ -1,0 +1,148 @@
+//! The simple commands of a shell text, with their arguments as the programs receive them.
+
+use std::ops::Range;
+
+use super::{Dialect, Heredoc, Kind, Token, lexer};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Argument {
+    /// Without quotation marks and escapes. Variables stay as typed.
+    pub text: String,
+    pub range: Range<usize>,
+    /// The offset in `text` of the first thing that the shell replaces.
+    pub expands_from: Option<usize>,
+}
+
+/// A program and its arguments, without assignments before it and without redirections.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invocation {
+    /// Never empty.
+    pub arguments: Vec<Argument>,
+    /// The prompt at which it was typed.
+    pub prompt: Option<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub struct Parsed {
+    /// In the order of their first words.
+    pub invocations: Vec<Invocation>,
+    pub heredocs: Vec<Heredoc>,
+}
+
+/// A command that is being read.
+#[derive(Default)]
+struct Open {
+    arguments: Vec<Argument>,
+    word: Option<Argument>,
+    /// Whether the word that is being read, or the next, is no argument.
+    discard: bool,
+    in_quotes: bool,
+}
+
+pub fn parse(text: &str) -> Parsed {
+    let (tokens, heredocs) = lexer::run(text, Dialect::Script);
+    let mut invocations = Vec::new();
+    let mut outer: Vec<Open> = Vec::new();
+    let mut open = Open::default();
+    let mut prompt = None;
+    let mut previous = Kind::Newline;
+    let mut in_directive = false;
+    for token in &tokens {
+        let mut finish = |open: &mut Open| {
+            open.end_word();
+            let arguments = std::mem::take(open).arguments;
+            if !arguments.is_empty() {
+                invocations.push(Invocation { arguments, prompt: prompt.clone() });
+            }
+        };
+        match token.kind {
+            Kind::Newline if previous == Kind::Continuation => {}
+            Kind::Newline if open.in_quotes => open.push("\n", token),
+            Kind::Newline => {
+                finish(&mut open);
+                (prompt, in_directive) = (None, false);
+            }
+            Kind::Directive => in_directive = true,
+            _ if in_directive => {}
+            Kind::Prompt if text[token.range.clone()].trim() == ">" && prompt.is_some() => {}
+            Kind::Prompt => {
+                finish(&mut open);
+                outer.clear();
+                prompt = Some(token.range.clone());
+            }
+            Kind::Operator => finish(&mut open),
+            Kind::Open => {
+                open.expand("$()", token);
+                outer.push(std::mem::take(&mut open));
+            }
+            Kind::Close => {
+                finish(&mut open);
+                open = outer.pop().unwrap_or_default();
+                open.push("", token);
+            }
+            _ => open.read(&text[token.range.clone()], token),
+        }
+        if token.kind != Kind::Space {
+            previous = token.kind;
+        }
+    }
+    open.end_word();
+    if !open.arguments.is_empty() {
+        invocations.push(Invocation { arguments: open.arguments, prompt });
+    }
+    invocations.sort_by_key(|invocation| invocation.arguments[0].range.start);
+    Parsed { invocations, heredocs }
+}
+
+impl Open {
+    fn read(&mut self, text: &str, token: &Token) {
+        match token.kind {
+            Kind::Space => self.end_word(),
+            Kind::Redirect => {
+                self.end_word();
+                self.discard = true;
+            }
+            Kind::Heredoc => self.discard = false,
+            Kind::Assignment => {
+                self.discard = true;
+                self.push(text, token);
+            }
+            Kind::Quote => {
+                self.in_quotes = !self.in_quotes;
+                self.push("", token);
+            }
+            Kind::Escape => self.push(&text[1..], token),
+            Kind::Variable => self.expand(text, token),
+            Kind::Command | Kind::Option | Kind::Word | Kind::Placeholder | Kind::String => {
+                self.push(text, token);
+            }
+            _ => {}
+        }
+    }
+
+    fn word(&mut self, token: &Token) -> &mut Argument {
+        let range = token.range.clone();
+        let word =
+            self.word.get_or_insert(Argument { text: String::new(), range, expands_from: None });
+        word.range.end = token.range.end;
+        word
+    }
+
+    fn push(&mut self, text: &str, token: &Token) {
+        self.word(token).text.push_str(text);
+    }
+
+    fn expand(&mut self, text: &str, token: &Token) {
+        let word = self.word(token);
+        word.expands_from.get_or_insert(word.text.len());
+        word.text.push_str(text);
+    }
+
+    fn end_word(&mut self) {
+        if let Some(word) = self.word.take()
+            && !std::mem::take(&mut self.discard)
+        {
+            self.arguments.push(word);
+        }
+    }
+}
