@@ -6,8 +6,18 @@ use std::str::FromStr;
 use super::text::written_as_text;
 
 const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September",
-    "October", "November", "December",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +80,9 @@ impl Date {
             Within::Year => true,
             Within::Quarter(quarter) => (1..=4).contains(&quarter),
             Within::Month(month) => (1..=12).contains(&month),
-            Within::Day(month, day) => (1..=12).contains(&month) && (1..=days(month)).contains(&day),
+            Within::Day(month, day) => {
+                (1..=12).contains(&month) && (1..=days(month)).contains(&day)
+            }
         }
     }
 }
@@ -104,13 +116,16 @@ impl FromStr for Date {
     fn from_str(text: &str) -> Result<Self, String> {
         use Word::{Month, Number, Quarter, Year};
         let text = text.trim();
-        let wrong = || format!("`{text}` is not a date; write it like \"2023-03-15\" or \"March 2023\"");
+        let wrong =
+            || format!("`{text}` is not a date; write it like \"2023-03-15\" or \"March 2023\"");
         let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let words: Vec<Word> = words.map(Word::parse).collect::<Option<_>>().ok_or_else(wrong)?;
         let (year, within) = match words[..] {
             [Year(y)] => (y, Within::Year),
             [Quarter(q), Year(y)] | [Year(y), Quarter(q)] => (y, Within::Quarter(q)),
-            [Month(m) | Number(m), Year(y)] | [Year(y), Month(m) | Number(m)] => (y, Within::Month(m)),
+            [Month(m) | Number(m), Year(y)] | [Year(y), Month(m) | Number(m)] => {
+                (y, Within::Month(m))
+            }
             [Year(y), Month(m) | Number(m), Number(d)]
             | [Number(d), Month(m), Year(y)]
             | [Month(m), Number(d), Year(y)] => (y, Within::Day(m, d)),

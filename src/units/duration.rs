@@ -63,7 +63,9 @@ impl Duration {
             return Err(not_a_time(text));
         }
         match (days, &fields[..]) {
-            (None, [n]) => Err(format!("`{n}` has no unit; write \"{n} minutes\" or \"{n} hours\"")),
+            (None, [n]) => {
+                Err(format!("`{n}` has no unit; write \"{n} minutes\" or \"{n} hours\""))
+            }
             (None, [a, b]) => Err(format!(
                 "`{text}` is {a} minutes to Slurm, but reads as {a} hours; write \"{a}:{b}:00\" \
                  for hours or \"00:{a}:{b}\" for minutes"
@@ -91,7 +93,8 @@ impl Duration {
             let after = after.strip_prefix('-').unwrap_or(after);
             let (word, after) =
                 after.split_at(after.bytes().take_while(u8::is_ascii_alphabetic).count());
-            let unit = unit_named(word).filter(|&u| u < previous).ok_or_else(|| not_a_time(text))?;
+            let unit =
+                unit_named(word).filter(|&u| u < previous).ok_or_else(|| not_a_time(text))?;
             let sum = number.times(unit).and_then(|part| part.checked_add(total.seconds));
             total.seconds = sum.ok_or_else(|| not_a_time(text))?;
             total.largest_unit = total.largest_unit.max(unit);

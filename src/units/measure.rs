@@ -64,8 +64,9 @@ impl Measure {
             return Err(format!("`{text}` has no unit; add one, as in \"{example}\""));
         }
         let (prefix, rest) = Prefix::split(written.strip_prefix('-').unwrap_or(written));
-        let prefix = unit(prefix, rest.trim_start())
-            .ok_or_else(|| format!("`{written}` is not a unit here; write it like \"{example}\""))?;
+        let prefix = unit(prefix, rest.trim_start()).ok_or_else(|| {
+            format!("`{written}` is not a unit here; write it like \"{example}\"")
+        })?;
         let value = number.times(prefix.factor());
         let value = value.ok_or_else(|| format!("`{text}` is too large; check its unit"))?;
         Ok(Self { value, number, prefix })

@@ -1,0 +1,74 @@
+//! The scheduler, and the settings that hold for all of its partitions.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Extra, Notes};
+use crate::units::{Limit, Memory};
+
+/// The batch system.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scheduler {
+    /// Such as `slurm`.
+    pub kind: Option<String>,
+    /// Such as `"24.05"`. It decides which options exist.
+    pub version: Option<String>,
+    /// Long options that the site's plugins add, without their dashes.
+    pub extra_options: Vec<String>,
+    /// Options that every job must give, such as `--account`.
+    pub required_options: Vec<String>,
+    /// The smallest unit that a job is given.
+    pub allocation: Option<Allocation>,
+    /// Whether memory is allocated like CPUs: `*_Memory` in `SelectTypeParameters`.
+    pub tracks_memory: Option<bool>,
+    /// `CR_ONE_TASK_PER_CORE`.
+    pub one_task_per_core: Option<bool>,
+    /// `EnforcePartLimits`.
+    pub enforce_partition_limits: Option<Enforcement>,
+    /// Whether `AccountingStorageEnforce` has `limits`.
+    pub enforce_qos_limits: Option<bool>,
+    /// Whether `AccountingStorageEnforce` has `qos`.
+    pub enforce_qos: Option<bool>,
+    pub default_memory_per_cpu: Option<Limit<Memory>>,
+    pub default_memory_per_node: Option<Limit<Memory>>,
+    pub default_memory_per_gpu: Option<Limit<Memory>>,
+    pub default_cpus_per_gpu: Option<Limit<u64>>,
+    pub max_memory_per_cpu: Option<Limit<Memory>>,
+    pub max_memory_per_node: Option<Limit<Memory>>,
+    /// `MaxArraySize`: one more than the highest index.
+    pub max_array_size: Option<Limit<u64>>,
+    /// The most tasks that one array may have.
+    pub max_array_tasks: Option<Limit<u64>>,
+    pub max_tasks_per_node: Option<Limit<u64>>,
+    /// `MaxJobCount`.
+    pub max_jobs: Option<Limit<u64>>,
+    /// `GresTypes`.
+    pub gres_types: Option<Vec<String>>,
+    /// How many of each licence there are.
+    pub licenses: Option<IndexMap<String, u64>>,
+    /// `JobSubmitPlugins`.
+    pub submit_plugins: Vec<String>,
+    pub notes: Notes,
+    pub extra: Extra,
+}
+
+/// The smallest unit that a job is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Allocation {
+    Cpu,
+    Core,
+    Socket,
+    Node,
+}
+
+/// Which partitions' limits a job must meet when it is submitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Enforcement {
+    All,
+    Any,
+    No,
+}
