@@ -4,6 +4,7 @@
 
 mod check;
 mod commands;
+mod config;
 mod diagnostic;
 mod escape;
 mod files;
@@ -18,6 +19,7 @@ mod search;
 #[cfg(test)]
 mod seeded;
 mod shell;
+mod site;
 mod slurm;
 mod source;
 mod spec;

@@ -14,6 +14,33 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, candidate)| candidate)
 }
 
+/// The path that `typed` probably stands for: the only one with its file name, else one in its
+/// folder whose name is near.
+pub fn closest_path<'a>(typed: &str, paths: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    fn split(path: &str) -> (&str, &str, &str) {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+        (folder, stem, ending)
+    }
+    let (folder, stem, ending) = split(typed);
+    let (mut namesakes, mut neighbours) = (Vec::new(), Vec::new());
+    for path in paths {
+        let (its_folder, its_stem, its_ending) = split(path);
+        if its_folder.eq_ignore_ascii_case(folder) {
+            neighbours.push((its_stem, path));
+        } else if its_stem.eq_ignore_ascii_case(stem) && (ending.is_empty() || its_ending == ending)
+        {
+            namesakes.push(path);
+        }
+    }
+    neighbours.sort_unstable();
+    let near = closest(stem, neighbours.iter().map(|(stem, _)| *stem));
+    match (near, namesakes.as_slice()) {
+        (near, [only]) if near.is_none_or(|near| !near.eq_ignore_ascii_case(stem)) => Some(only),
+        (near, _) => neighbours.iter().find(|(stem, _)| Some(*stem) == near).map(|(_, path)| *path),
+    }
+}
+
 /// Help for a name that does not exist: the nearest candidate, else the first few of them.
 pub fn help<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 12;
@@ -32,6 +59,15 @@ pub fn help<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> S
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_path_gets_its_namesake_or_its_neighbour() {
+        let paths = ["a/index.md", "a/jobs.md", "b/gpu.md", "b/index.md"];
+        assert_eq!(closest_path("a/gpu.md", paths), Some("b/gpu.md"));
+        assert_eq!(closest_path("a/job.md", paths), Some("a/jobs.md"));
+        assert_eq!(closest_path("A/Jobs", paths), Some("a/jobs.md"));
+        assert_eq!(closest_path("c/index.md", paths), None);
+    }
 
     #[test]
     fn a_slip_gets_its_neighbour_and_anything_else_the_list() {

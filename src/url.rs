@@ -88,7 +88,6 @@ impl Url {
 /// Where the site is published.
 #[derive(Clone, Debug)]
 pub struct Base {
-    /// Such as `https://example.org`, if known.
     origin: Option<String>,
     path: String,
 }
@@ -112,6 +111,11 @@ impl Base {
     /// Percent-encoded, with a slash at each end: `/` or `/hpc/`.
     pub fn path(&self) -> &str {
         &self.path
+    }
+
+    /// Such as `https://example.org`, if known.
+    pub fn origin(&self) -> Option<&str> {
+        self.origin.as_deref()
     }
 
     /// The whole address of `url`, if the site's host is known.

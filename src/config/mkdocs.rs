@@ -1,0 +1,96 @@
+//! Translates `mkdocs.yml` into the keys of `site.toml`, so that nothing later knows the difference.
+
+mod inherit;
+mod plugins;
+mod site;
+mod theme;
+mod translation;
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use serde_path_to_error::Segment;
+
+use super::Config;
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::files::Root;
+use crate::places::{Places, child_key};
+use crate::source::Source;
+use crate::toml_file::{self, Parsed};
+use translation::Translation;
+
+pub static RULES: &[&Rule] = &[&UNSUPPORTED_SETTING];
+
+pub static UNSUPPORTED_SETTING: Rule = Rule {
+    name: "unsupported-setting",
+    severity: Severity::Note,
+    summary: "A setting has no effect in this build.",
+    explanation: "Hooks, most plugins and Jinja templates of an MkDocs site need Python, which \
+                  clusterdoc never runs. The site is built without them, and the note says what to \
+                  do instead.",
+    failing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\nhooks:\n  - catalog.py\n"),
+        ("docs/index.md", "# Home\n"),
+    ]),
+    passing: Example::site(&[("mkdocs.yml", "site_name: Docs\n"), ("docs/index.md", "# Home\n")]),
+};
+
+/// Each fault costs one more pass over the settings, so their number is bounded.
+const MAX_FAULTS: usize = 100;
+
+pub fn read(root: &Root, source: &Arc<Source>) -> Parsed<Config> {
+    let (value, places) = match inherit::read(root, source) {
+        Ok(read) => read,
+        Err(fault) => {
+            return Parsed { value: None, places: Places::new(source), diagnostics: vec![*fault] };
+        }
+    };
+    let mut translation = Translation::new(&value, &places);
+    site::translate(&mut translation);
+    theme::translate(&mut translation, root);
+    plugins::translate(&mut translation);
+    translation.overlay("extra.clusterdoc");
+    let (settings, places, mut diagnostics) = translation.finish();
+
+    let format = settings["format"].as_u64().filter(|&format| format > toml_file::FORMAT.into());
+    if let Some(format) = format {
+        let diagnostics = vec![toml_file::newer_format(places.get("format"), format)];
+        return Parsed { value: None, places, diagnostics };
+    }
+    let value = deserialize(settings, &places, &mut diagnostics);
+    Parsed { value, places, diagnostics }
+}
+
+/// Serde stops at the first fault, so the faulty key is taken out and the rest is tried again.
+fn deserialize(mut value: Value, places: &Places, faults: &mut Vec<Diagnostic>) -> Option<Config> {
+    for _ in 0..MAX_FAULTS {
+        let error = match serde_path_to_error::deserialize(&value) {
+            Ok(config) => return Some(config),
+            Err(error) => error,
+        };
+        let path: Vec<String> = error
+            .path()
+            .iter()
+            .filter_map(|segment| match segment {
+                Segment::Seq { index } => Some(index.to_string()),
+                Segment::Map { key } => Some(key.clone()),
+                _ => None,
+            })
+            .collect();
+        let key = path.iter().fold(String::new(), |key, name| child_key(&key, name));
+        faults.push(toml_file::value_fault(places.get(&key), &error.inner().to_string()));
+        let (last, parents) = path.split_last()?;
+        let parent = parents.iter().try_fold(&mut value, |value, name| match value {
+            Value::Array(items) => items.get_mut(name.parse::<usize>().ok()?),
+            other => other.get_mut(name),
+        });
+        match parent? {
+            Value::Array(items) => {
+                drop(items.remove(last.parse().ok().filter(|&i| i < items.len())?))
+            }
+            Value::Object(map) => drop(map.shift_remove(last)?),
+            _ => return None,
+        }
+    }
+    None
+}

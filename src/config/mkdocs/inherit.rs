@@ -1,0 +1,64 @@
+//! Reads `mkdocs.yml` over the files that it names in `INHERIT`.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, LIMIT_EXCEEDED, Root};
+use crate::places::Places;
+use crate::source::Source;
+use crate::toml_file::INVALID_VALUE;
+use crate::yaml::{self, Dialect};
+
+const MAX_DEPTH: usize = 16;
+
+pub fn read(root: &Root, source: &Arc<Source>) -> Result<(Value, Places), Box<Diagnostic>> {
+    read_at(root, source, 0)
+}
+
+fn read_at(
+    root: &Root,
+    source: &Arc<Source>,
+    depth: usize,
+) -> Result<(Value, Places), Box<Diagnostic>> {
+    let (mut value, mut places) = yaml::read(source, 0..source.text.len(), Dialect::Mkdocs)?;
+    if !(value.is_object() || value.is_null()) {
+        let fault = Diagnostic::new(&INVALID_VALUE, places.get(""), "the file holds no settings");
+        return Err(fault
+            .help("write one `key: value` on each line, such as `site_name: Docs`")
+            .into());
+    }
+    let Some(Value::String(parent)) = value.as_object_mut().and_then(|m| m.shift_remove("INHERIT"))
+    else {
+        return Ok((value, places));
+    };
+    let at = places.get("INHERIT");
+    if depth == MAX_DEPTH {
+        let message = format!("`INHERIT` leads through more than {MAX_DEPTH} files");
+        let fault = Diagnostic::new(&LIMIT_EXCEEDED, at, message);
+        return Err(fault.help("check that no file inherits from itself").into());
+    }
+    let path = files::join(files::parent(&source.path), &parent);
+    let parent = root.read(&path).map_err(|error| error.diagnostic(&path, at))?;
+    let (mut inherited, inherited_places) = read_at(root, &parent, depth + 1)?;
+    for key in inherited_places.keys() {
+        if places.exact(key).is_none() {
+            places.insert(key.to_owned(), inherited_places.get(key));
+        }
+    }
+    merge(&mut inherited, value);
+    Ok((inherited, places))
+}
+
+/// Tables are merged key by key. Anything else, lists included, is replaced.
+pub fn merge(below: &mut Value, above: Value) {
+    match (below, above) {
+        (Value::Object(below), Value::Object(above)) => {
+            for (key, value) in above {
+                merge(below.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (below, above) => *below = above,
+    }
+}

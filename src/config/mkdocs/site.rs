@@ -1,0 +1,126 @@
+//! The settings of MkDocs itself.
+
+use serde_json::{Value, json};
+
+use super::translation::{Setting, Translation};
+use crate::url::{self, Base};
+
+pub fn translate(t: &mut Translation<'_>) {
+    for (ours, theirs) in [
+        ("title", "site_name"),
+        ("description", "site_description"),
+        ("base_url", "site_url"),
+        ("copyright", "copyright"),
+    ] {
+        t.copy_text(ours, &t.get(theirs));
+    }
+    let docs = t.get("docs_dir");
+    t.set("content", docs.text().unwrap_or("docs"), &docs);
+    t.copy("urls.directories", &t.get("use_directory_urls"));
+    excluded_pages(t);
+    nav(t);
+    repository(t);
+    validation(t);
+
+    let extra = t.get("extra");
+    if let Some(values) = extra.value.as_object() {
+        let mut values = values.clone();
+        values.shift_remove("clusterdoc");
+        t.set("extra", values, &extra);
+    }
+    let hooks = t.get("hooks");
+    if !hooks.items().is_empty() {
+        let help = "commit the pages that they generate, or list their data under `data` and \
+                    print it with a component";
+        t.note(&hooks, "Python hooks are not run", help);
+    }
+}
+
+fn excluded_pages(t: &mut Translation<'_>) {
+    t.push("exclude", "/templates/", &t.get("docs_dir"));
+    for setting in [t.get("exclude_docs"), t.get("draft_docs")] {
+        for line in setting.items().iter().filter_map(Setting::text).flat_map(str::lines) {
+            let pattern = line.split(" #").next().unwrap_or(line).trim();
+            if !pattern.is_empty() && !pattern.starts_with('#') {
+                t.push("exclude", pattern, &setting);
+            }
+        }
+    }
+}
+
+fn nav(t: &mut Translation<'_>) {
+    let nav = t.get("nav");
+    if !nav.items().is_empty() {
+        t.copy("nav", &nav);
+        t.set("nav", nav_list(nav.value), &nav);
+    }
+}
+
+/// MkDocs also takes a table in place of a list, and a section with nothing in it.
+fn nav_list(list: &Value) -> Value {
+    let titled = |(title, target): (&String, &Value)| match target {
+        Value::Array(_) | Value::Object(_) | Value::Null => json!({ title: nav_list(target) }),
+        _ => json!({ title: target }),
+    };
+    let entries = |item: &Value| match item {
+        Value::Object(map) => map.iter().map(titled).collect(),
+        Value::Null => Vec::new(),
+        _ => vec![item.clone()],
+    };
+    match list {
+        Value::Array(items) => items.iter().flat_map(entries).collect(),
+        other => entries(other).into(),
+    }
+}
+
+fn repository(t: &mut Translation<'_>) {
+    let repository = t.get("repo_url");
+    t.copy_text("repository.url", &repository);
+    t.copy_text("repository.name", &t.get("repo_name"));
+    let address = repository.text().unwrap_or("");
+    let host = address.split('/').nth(2).unwrap_or("").to_lowercase();
+    let (template, uri) = (t.get("edit_uri_template"), t.get("edit_uri"));
+    let path = match (template.text(), uri.value) {
+        (Some(template), _) => template.replace("{path!q}", "{path}"),
+        (_, Value::String(uri)) if uri.is_empty() => return,
+        (_, Value::String(uri)) => format!("{}/{{path}}", uri.trim_end_matches('/')),
+        _ if host == "github.com" || host == "gitlab.com" => "edit/master/docs/{path}".to_owned(),
+        _ if host == "bitbucket.org" => "src/default/docs/{path}".to_owned(),
+        _ => return,
+    };
+    let edit_url = if url::is_external(&path) {
+        path
+    } else if address.is_empty() {
+        return;
+    } else if path.starts_with(['?', '#']) {
+        format!("{address}{path}")
+    } else if path.starts_with('/') {
+        address.split('/').take(3).collect::<Vec<_>>().join("/") + &path
+    } else {
+        format!("{}/{path}", address.trim_end_matches('/'))
+    };
+    t.set("repository.edit_url", edit_url.replace("{path_noext!q}", "{path_noext}"), &uri);
+}
+
+fn validation(t: &mut Translation<'_>) {
+    // Each of these may be written under `validation`, or one level further down.
+    let find = |t: &Translation<'_>, group: &str, name: &str| {
+        let keys = [format!("validation.{group}.{name}"), format!("validation.{name}")];
+        keys.into_iter().find(|key| t.get(key).text().is_some())
+    };
+    for (rule, group, name) in [
+        ("broken-link", "links", "not_found"),
+        ("broken-fragment", "links", "anchors"),
+        ("broken-nav-entry", "nav", "not_found"),
+    ] {
+        let setting = find(t, group, name).map(|key| t.get(&key));
+        if let Some(setting) = setting.filter(|setting| setting.text() == Some("ignore")) {
+            t.set(&format!("rules.{rule}"), "off", &setting);
+        }
+    }
+    // MkDocs leaves `/x` alone. Unless the site has its host to itself, that may be someone else's.
+    let absolute = find(t, "links", "absolute_links").and_then(|key| t.get(&key).text());
+    let site_url = t.get("site_url");
+    let owns_host = site_url.text().and_then(Base::parse).is_some_and(|base| base.path() == "/");
+    t.set("urls.shared_host", !owns_host && absolute != Some("relative_to_docs"), &site_url);
+}

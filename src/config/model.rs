@@ -1,0 +1,256 @@
+//! The keys of `site.toml`. Their comments are the descriptions in `clusterdoc schema site`.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::nav::NavEntry;
+use crate::{markdown, search};
+
+/// The settings of a clusterdoc site.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["title"]))]
+pub struct Config {
+    /// The version of this file's format.
+    pub format: Option<u32>,
+    /// The site's name.
+    #[serde(default)]
+    pub title: String,
+    /// One sentence for search engines.
+    pub description: Option<String>,
+    /// Where the site is published, such as `https://example.org/hpc/`.
+    pub base_url: Option<String>,
+    /// The language of the pages. The default is `en`.
+    pub language: Option<String>,
+    /// HTML for the foot of every page.
+    pub copyright: Option<String>,
+    /// HTML for a banner above every page.
+    pub announcement: Option<String>,
+    /// The folder of pages and specs. The default is `content`.
+    pub content: Option<String>,
+    /// The cluster that a page is about when nothing nearer names one.
+    pub cluster: Option<String>,
+    /// Files of the content folder to leave out, as in `.gitignore`.
+    #[serde(default)]
+    pub exclude: Vec<String>,
+    /// The navigation. Without it, navigation follows the folders.
+    pub nav: Option<Vec<NavEntry>>,
+    /// Which page of a section its title leads to.
+    #[serde(default)]
+    pub section_page: SectionPage,
+    #[serde(default)]
+    pub urls: Urls,
+    #[serde(default)]
+    pub repository: Repository,
+    #[serde(default)]
+    pub theme: Theme,
+    #[serde(default)]
+    pub tags: Tags,
+    #[serde(default)]
+    pub last_changed: LastChanged,
+    #[serde(default)]
+    pub markdown: markdown::Options,
+    #[serde(default)]
+    pub search: search::Settings,
+    /// Moved pages: the old path, and the new page or an address.
+    #[serde(default)]
+    pub redirects: IndexMap<String, String>,
+    /// YAML, TOML, JSON or CSV files, by the name that follows `data.` in pages.
+    #[serde(default)]
+    pub data: IndexMap<String, String>,
+    /// The level of a rule throughout the site.
+    #[serde(default)]
+    pub rules: IndexMap<String, Level>,
+    /// Levels for some files only. A later entry wins.
+    #[serde(default)]
+    pub overrides: Vec<Override>,
+    /// The file of accepted findings. The default is `clusterdoc-baseline.json`.
+    pub baseline: Option<String>,
+    /// The site's own values, printed with `{{ site.extra.NAME }}`.
+    #[serde(default)]
+    pub extra: Map<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SectionPage {
+    /// Its `index.md` or `README.md`.
+    #[default]
+    Index,
+    /// Its first page, if that is an index page or has no title in the navigation.
+    First,
+    /// None: every page is listed below the title.
+    None,
+}
+
+/// How paths become addresses.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Urls {
+    /// Publish `a/b.md` at `a/b/`. If false, at `a/b.html`.
+    pub directories: bool,
+    /// A link that starts with `/` and matches nothing here belongs to another site on this host.
+    pub shared_host: bool,
+}
+
+impl Default for Urls {
+    fn default() -> Self {
+        Self { directories: true, shared_host: false }
+    }
+}
+
+/// Where the pages are kept.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Repository {
+    pub url: Option<String>,
+    /// The text of the link to it.
+    pub name: Option<String>,
+    /// Where a page is edited. `{path}` is its path in the content folder.
+    pub edit_url: Option<String>,
+}
+
+/// The look of the site. Paths are those of published files.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Theme {
+    pub logo: Option<String>,
+    pub favicon: Option<String>,
+    /// The main colour: a CSS colour, or a name of Material's palette.
+    pub primary: Option<String>,
+    /// The colour of what is pointed at, written like `primary`.
+    pub accent: Option<String>,
+    /// The colour scheme until a reader chooses one.
+    pub scheme: Scheme,
+    pub extra_css: Vec<String>,
+    pub extra_javascript: Vec<Script>,
+    /// Links for the foot of every page.
+    pub social: Vec<Social>,
+    /// Folders whose files, apart from templates, are published at the top of the site.
+    pub static_folders: Vec<String>,
+    /// Read `templates/` and `assets/` at the site's root.
+    pub overrides: bool,
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Self {
+            logo: None,
+            favicon: None,
+            primary: None,
+            accent: None,
+            scheme: Scheme::Auto,
+            extra_css: Vec::new(),
+            extra_javascript: Vec::new(),
+            social: Vec::new(),
+            static_folders: Vec::new(),
+            overrides: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scheme {
+    /// That of the reader's system.
+    Auto,
+    Light,
+    Dark,
+}
+
+/// A script's path or address, alone or with the attributes of its element.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "a path, or a table of `path`, `type`, `defer` and `async`"
+)]
+pub enum Script {
+    Path(String),
+    Element {
+        path: String,
+        r#type: Option<String>,
+        #[serde(default)]
+        defer: bool,
+        #[serde(default)]
+        r#async: bool,
+    },
+}
+
+impl Script {
+    pub fn path(&self) -> &str {
+        match self {
+            Self::Path(path) | Self::Element { path, .. } => path,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Social {
+    pub link: String,
+    /// Such as `fontawesome/brands/github`.
+    pub icon: Option<String>,
+    pub name: Option<String>,
+}
+
+/// The `tags` of pages.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Tags {
+    /// Show them on pages, and fill in listings.
+    pub enabled: bool,
+    /// A page that ends with a listing of every tag.
+    pub page: Option<String>,
+}
+
+impl Default for Tags {
+    fn default() -> Self {
+        Self { enabled: true, page: None }
+    }
+}
+
+/// The date of each page's last commit.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct LastChanged {
+    pub enabled: bool,
+    /// Pages that show no date, as in `.gitignore`.
+    pub exclude: Vec<String>,
+    /// A file of commits that do not count, one on each line.
+    pub ignored_commits_file: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    /// Patterns as in `.gitignore`, from the site's root.
+    pub paths: Vec<String>,
+    pub rules: IndexMap<String, Level>,
+}
+
+impl Config {
+    /// The content folder, relative to the root.
+    pub fn content_folder(&self) -> String {
+        crate::files::normalise(self.content.as_deref().unwrap_or("content"))
+    }
+
+    pub fn language(&self) -> &str {
+        self.language.as_deref().unwrap_or("en")
+    }
+
+    pub fn baseline_file(&self) -> &str {
+        self.baseline.as_deref().unwrap_or("clusterdoc-baseline.json")
+    }
+}

@@ -1,0 +1,100 @@
+//! The loaded site: immutable data with lookups. It does not check, render, write or watch.
+
+mod data;
+mod history;
+mod links;
+mod listing;
+mod nav;
+mod page;
+mod published;
+mod redirects;
+mod setup;
+mod tags;
+mod theme;
+
+use std::sync::{Arc, OnceLock};
+
+pub use data::json;
+pub use history::History;
+pub use links::{Leads, Link};
+pub use listing::{File, Listing, patterns};
+pub use nav::{Nav, NavItem, NavLink};
+pub use page::{Page, Values};
+pub use published::{Published, Target, collision};
+pub use redirects::Redirect;
+pub use setup::Setup;
+pub use tags::{Selection, Tags};
+pub use theme::ThemeFiles;
+
+use crate::diagnostic::{Diagnostic, Rule};
+
+pub static RULES: &[&Rule] = &[
+    &listing::BROKEN_SYMLINK,
+    &published::DUPLICATE_OUTPUT,
+    &nav::BROKEN_NAV_ENTRY,
+    &redirects::BROKEN_REDIRECT,
+];
+
+#[derive(Clone)]
+pub struct Site {
+    pub setup: Arc<Setup>,
+    /// In the order of their paths. Everything else names a page by its index here.
+    pub pages: Vec<Arc<Page>>,
+    /// The files that are published as they are.
+    pub listing: Arc<Listing>,
+    pub published: Arc<Published>,
+    pub nav: Arc<Nav>,
+    pub tags: Arc<Tags>,
+    pub redirects: Arc<[Redirect]>,
+    pub history: Arc<History>,
+    references: Arc<OnceLock<links::References>>,
+}
+
+impl Site {
+    /// Relates the pages to each other. `generated` are the other output paths that a build adds.
+    pub fn assemble(
+        setup: Arc<Setup>,
+        listing: Arc<Listing>,
+        pages: Vec<Arc<Page>>,
+        generated: &[String],
+        history: Arc<History>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let (mut published, pages) = Published::new(pages, &listing, generated, diagnostics);
+        let redirects = redirects::read(&setup, &pages, &mut published, diagnostics).into();
+        let nav = Nav::new(&setup, &pages, &published, diagnostics).into();
+        let tags = Tags::new(&setup, &pages).into();
+        let (published, references) = (published.into(), Arc::default());
+        Self { setup, pages, listing, published, nav, tags, redirects, history, references }
+    }
+
+    /// This site with a new text for one page, if nothing that other pages see of it has changed.
+    pub fn with_page(&self, page: &Arc<Page>) -> Option<Self> {
+        let index = self.published.page_at(&page.path)?;
+        self.pages[index].looks_like(page).then(|| {
+            let mut site = self.clone();
+            site.pages[index] = Arc::clone(page);
+            site
+        })
+    }
+
+    /// A page's own title, else what the navigation calls it, else its file's name.
+    pub fn title(&self, index: usize) -> &str {
+        let page = &self.pages[index];
+        self.nav.title(index).filter(|_| !page.has_title).unwrap_or(&page.title)
+    }
+
+    /// The day of a page's last commit, such as `2026-01-31`, if the site shows it.
+    pub fn last_changed(&self, page: &Page) -> Option<&str> {
+        self.history.date_of(&page.path)
+    }
+
+    /// Where a page is edited, if the site says.
+    pub fn edit_url(&self, page: &Page) -> Option<String> {
+        let template =
+            self.setup.config.repository.edit_url.as_ref().filter(|_| !page.generated)?;
+        let stem = crate::url::page_stem(&page.path).unwrap_or(&page.path);
+        let url = template.replace("{path_noext}", &crate::url::encode(stem));
+        Some(url.replace("{path}", &crate::url::encode(&page.path)))
+    }
+}

@@ -1,0 +1,294 @@
+//! The navigation tree, from the `nav` setting or else from the folders.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::page::title_from_name;
+use super::{Page, Published, Setup, Target};
+use crate::config::{NavEntry, NavTarget, SectionPage};
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::places::child_key;
+use crate::{files, suggest, url};
+
+pub static BROKEN_NAV_ENTRY: Rule = Rule {
+    name: "broken-nav-entry",
+    severity: Severity::Warning,
+    summary: "An entry of the navigation names a page that does not exist.",
+    explanation: "The entry is left out. Paths in `nav` start in the content folder, and may name \
+                  a page, a folder, a static file or a whole address.",
+    failing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\nnav = [\"job.md\"]\n"),
+        ("content/jobs.md", "# Jobs\n"),
+    ]),
+    passing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\nnav = [\"jobs.md\"]\n"),
+        ("content/jobs.md", "# Jobs\n"),
+    ]),
+};
+
+/// Suggestions cost a pass over every page, so only the first faults get one.
+const MAX_SUGGESTIONS: usize = 50;
+
+pub struct Nav {
+    pub items: Vec<NavItem>,
+    /// For each page, its first entry: the titles of the sections above it, and its own.
+    entries: Vec<Option<(Arc<[String]>, String)>>,
+}
+
+pub struct NavItem {
+    pub title: String,
+    pub link: NavLink,
+    pub children: Vec<NavItem>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NavLink {
+    /// A section without a page of its own.
+    None,
+    /// An index into the site's pages.
+    Page(usize),
+    /// An address, or a path in the site: see [`url::Url::href_to_setting`].
+    Address(String),
+}
+
+impl Nav {
+    pub(super) fn new(
+        setup: &Setup,
+        pages: &[Arc<Page>],
+        published: &Published,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut builder = Builder { setup, pages, published, diagnostics, faults: 0 };
+        let items = match &setup.config.nav {
+            Some(entries) => builder.entries(entries, "nav"),
+            None => builder.folder("", (0..pages.len()).collect()),
+        };
+        let mut nav = Self { items, entries: vec![None; pages.len()] };
+        record(&nav.items, &Arc::default(), &mut nav.entries);
+        if setup.config.nav.is_some() {
+            nav.add_generated(setup, pages);
+            record(&nav.items, &Arc::default(), &mut nav.entries);
+        }
+        nav
+    }
+
+    /// The titles of the sections that hold a page, outermost first.
+    pub fn trail(&self, page: usize) -> &[String] {
+        self.entries[page].as_ref().map_or(&[], |(trail, _)| trail)
+    }
+
+    /// What the navigation calls a page.
+    pub fn title(&self, page: usize) -> Option<&str> {
+        self.entries[page].as_ref().map(|(_, title)| title.as_str())
+    }
+
+    /// Adds the generated pages that `nav` does not name, since nothing else would lead to them.
+    fn add_generated(&mut self, setup: &Setup, pages: &[Arc<Page>]) {
+        for spec in &setup.specs {
+            let of_spec = |page: &Page| files::parent(&page.path) == spec.folder;
+            let home = pages.iter().position(|page| of_spec(page) && url::is_index(&page.path));
+            let mut unnamed: Vec<NavItem> = (0..pages.len())
+                .filter(|&i| pages[i].generated && of_spec(&pages[i]) && self.entries[i].is_none())
+                .map(|index| page_item(None, index, pages))
+                .collect();
+            let home = home.map(NavLink::Page);
+            if let Some(at) = unnamed.iter().position(|item| Some(&item.link) == home.as_ref()) {
+                let section = unnamed.remove(at);
+                self.items.push(NavItem { children: unnamed, ..section });
+            } else if home.is_none_or(|home| !place_beside(&mut self.items, &home, &mut unnamed)) {
+                let title = spec.cluster.name.clone();
+                let section = NavItem { title, link: NavLink::None, children: unnamed };
+                self.items.extend(Some(section).filter(|section| !section.children.is_empty()));
+            }
+        }
+    }
+}
+
+/// Moves `added` into the section that `home` heads, or else to just after `home`.
+fn place_beside(items: &mut Vec<NavItem>, home: &NavLink, added: &mut Vec<NavItem>) -> bool {
+    match items.iter().position(|item| item.link == *home) {
+        Some(at) if items[at].children.is_empty() => {
+            drop(items.splice(at + 1..at + 1, added.drain(..)))
+        }
+        Some(at) => items[at].children.append(added),
+        None => return items.iter_mut().any(|item| place_beside(&mut item.children, home, added)),
+    }
+    true
+}
+
+fn record(
+    items: &[NavItem],
+    trail: &Arc<[String]>,
+    entries: &mut [Option<(Arc<[String]>, String)>],
+) {
+    for item in items {
+        if let NavLink::Page(page) = item.link {
+            entries[page].get_or_insert_with(|| (Arc::clone(trail), item.title.clone()));
+        }
+        if !item.children.is_empty() {
+            record(&item.children, &trail.iter().chain([&item.title]).cloned().collect(), entries);
+        }
+    }
+}
+
+fn page_item(title: Option<&String>, index: usize, pages: &[Arc<Page>]) -> NavItem {
+    let title = title.unwrap_or(&pages[index].title).clone();
+    NavItem { title, link: NavLink::Page(index), children: Vec::new() }
+}
+
+struct Builder<'a> {
+    setup: &'a Setup,
+    pages: &'a [Arc<Page>],
+    published: &'a Published,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    faults: usize,
+}
+
+impl Builder<'_> {
+    fn entries(&mut self, entries: &[NavEntry], key: &str) -> Vec<NavItem> {
+        let mut items = Vec::new();
+        for (index, entry) in entries.iter().enumerate() {
+            let key = child_key(key, index);
+            let key = entry.title.as_ref().map_or(key.clone(), |title| child_key(&key, title));
+            items.extend(match &entry.target {
+                NavTarget::Path(path) => self.path(entry.title.as_ref(), path, &key),
+                NavTarget::Section(inner) => {
+                    let untitled = inner.first().is_some_and(|first| first.title.is_none());
+                    let children = self.entries(inner, &key);
+                    self.section(entry.title.clone().unwrap_or_default(), children, untitled)
+                }
+            });
+        }
+        items
+    }
+
+    /// A section, which takes one of its pages as its own. `None` if it is empty.
+    fn section(
+        &self,
+        title: String,
+        mut children: Vec<NavItem>,
+        first_is_untitled: bool,
+    ) -> Option<NavItem> {
+        let page = |item: &NavItem| match item.link {
+            NavLink::Page(index) if item.children.is_empty() => Some(&self.pages[index]),
+            _ => None,
+        };
+        let is_index = |item: &NavItem| page(item).is_some_and(|page| url::is_index(&page.path));
+        let first = children.first()?;
+        let own = match self.setup.config.section_page {
+            SectionPage::Index => children.iter().position(is_index),
+            SectionPage::First => {
+                (is_index(first) || first_is_untitled && page(first).is_some()).then_some(0)
+            }
+            SectionPage::None => None,
+        };
+        let link = own.map_or(NavLink::None, |at| children.remove(at).link);
+        Some(NavItem { title, link, children })
+    }
+
+    fn path(&mut self, title: Option<&String>, typed: &str, key: &str) -> Option<NavItem> {
+        let address = |link: String| {
+            let title = title.map_or(typed, String::as_str).to_owned();
+            Some(NavItem { title, link: NavLink::Address(link), children: Vec::new() })
+        };
+        if url::is_external(typed) {
+            return address(typed.to_owned());
+        }
+        let whole = files::normalise(typed.trim_start_matches('/'));
+        if let Some(index) = self.published.page_at(&whole) {
+            return Some(page_item(title, index, self.pages));
+        }
+        let (path, suffix) = whole.split_at(whole.find(['#', '?']).unwrap_or(whole.len()));
+        let path = url::decode(path);
+        let folder = format!("{path}/");
+        let inside = |index: &usize| self.pages[*index].path.starts_with(&folder);
+        let inside: Vec<usize> = (0..self.pages.len()).filter(inside).collect();
+        if !inside.is_empty() && suffix.is_empty() {
+            let item = self.subfolder(&folder, inside)?;
+            return Some(NavItem { title: title.cloned().unwrap_or(item.title), ..item });
+        }
+        let target = self.published.page_at(&path).map(Target::Page);
+        match target.or_else(|| self.published.at_url(&path)) {
+            Some(Target::Page(index)) if suffix.is_empty() => {
+                Some(page_item(title, index, self.pages))
+            }
+            Some(Target::Page(index)) => {
+                address(url::encode(self.pages[index].url.as_str()) + suffix)
+            }
+            Some(_) => address(typed.to_owned()),
+            None if typed.starts_with('/') && self.setup.config.urls.shared_host => {
+                let origin = self.setup.base.origin().unwrap_or("");
+                address(format!("{origin}{typed}"))
+            }
+            None => {
+                self.report(typed, &path, key);
+                None
+            }
+        }
+    }
+
+    fn report(&mut self, typed: &str, path: &str, key: &str) {
+        self.faults += 1;
+        let paths = self.pages.iter().map(|page| page.path.as_str());
+        let meant = (self.faults <= MAX_SUGGESTIONS).then(|| suggest::closest_path(path, paths));
+        let help = meant.flatten().map_or_else(
+            || "correct the path, or remove the entry".to_owned(),
+            |meant| format!("did you mean `{meant}`?"),
+        );
+        let message = format!("the navigation names `{typed}`, which is not a page of the site");
+        let at = self.setup.places.get(key);
+        self.diagnostics.push(Diagnostic::new(&BROKEN_NAV_ENTRY, at, message).help(help));
+    }
+
+    /// The entries for `members`, whose paths start with `folder`: the index page, the other pages,
+    /// then the folders, with any `weight` in the front matter coming first.
+    fn folder(&self, folder: &str, members: Vec<usize>) -> Vec<NavItem> {
+        let mut own = Vec::new();
+        let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for index in members {
+            let path = &self.pages[index].path;
+            match path[folder.len()..].find('/') {
+                Some(slash) => {
+                    folders.entry(&path[..=folder.len() + slash]).or_default().push(index)
+                }
+                None => own.push(index),
+            }
+        }
+        let weight = |page: &Page| page.document.front_matter.get("weight")?.as_f64();
+        let mut items = Vec::new();
+        for index in own {
+            let page = &self.pages[index];
+            let weight = match (url::is_index(&page.path), page.generated) {
+                (true, _) => f64::NEG_INFINITY,
+                (false, true) => f64::INFINITY,
+                (false, false) => weight(page).unwrap_or(f64::MAX),
+            };
+            items.push((weight, page_item(None, index, self.pages)));
+        }
+        for (folder, members) in folders {
+            let weight = self.index_of(folder).and_then(weight).unwrap_or(f64::MAX);
+            items.extend(self.subfolder(folder, members).map(|item| (weight, item)));
+        }
+        items.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        items.into_iter().map(|(_, item)| item).collect()
+    }
+
+    fn subfolder(&self, folder: &str, members: Vec<usize>) -> Option<NavItem> {
+        let index =
+            self.index_of(folder).filter(|_| self.setup.config.section_page != SectionPage::None);
+        let title = index.map_or_else(
+            || title_from_name(folder.trim_end_matches('/')),
+            |page| page.title.clone(),
+        );
+        self.section(title, self.folder(folder, members), false)
+    }
+
+    fn index_of(&self, folder: &str) -> Option<&Page> {
+        match self.published.at_url(folder)? {
+            Target::Page(index) => {
+                Some(&*self.pages[index]).filter(|page| url::is_index(&page.path))
+            }
+            _ => None,
+        }
+    }
+}

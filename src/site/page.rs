@@ -1,0 +1,160 @@
+//! One page: its text, its tree, and what else went into the tree.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{File, Setup};
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, ReadError};
+use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
+use crate::source::{Source, Span};
+use crate::spec::Spec;
+use crate::url::{self, Url};
+
+/// Prints `{{ … }}` for a page of the given cluster and front matter.
+pub type Values<'a> = dyn Fn(&Span, Option<&Spec>, &Map<String, Value>) -> Result<String, Box<Diagnostic>>
+    + Sync
+    + 'a;
+
+pub struct Page {
+    /// Its path in the content folder.
+    pub path: String,
+    pub url: Url,
+    /// That of its front matter, else of its opening heading, else its file's name.
+    pub title: String,
+    /// Whether the page gives its title itself.
+    pub has_title: bool,
+    pub source: Arc<Source>,
+    pub document: Document,
+    /// Whether it was made from a spec, and has no file.
+    pub generated: bool,
+    /// Each snippet that was looked for, with what was found.
+    pub snippets: Vec<(String, Option<Arc<Source>>)>,
+    /// Whether it prints values, and so changes with the specs, data and settings.
+    pub has_values: bool,
+    /// Its listings of tags.
+    pub listings: Vec<Span>,
+}
+
+impl Page {
+    /// Reads a page's text. One that cannot be read is empty, so that links to it still hold.
+    pub fn text_of(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Arc<Source> {
+        files::read_text(&file.real, &file.shown).unwrap_or_else(|error| {
+            diagnostics.push(error.diagnostic(&file.shown, Span::file(&file.shown)));
+            Source::new(&file.shown, "")
+        })
+    }
+
+    pub fn parse(
+        path: &str,
+        source: Arc<Source>,
+        generated: bool,
+        setup: &Setup,
+        values: &Values<'_>,
+    ) -> Self {
+        let surroundings = Surroundings {
+            path,
+            setup,
+            values,
+            snippets: RefCell::default(),
+            has_values: Cell::new(false),
+        };
+        // A generated page is written in our syntax, whatever the site has switched on.
+        let own_syntax = generated.then(markdown::Options::default);
+        let options = own_syntax.as_ref().unwrap_or(&setup.config.markdown);
+        let document = markdown::parse(&source, options, &surroundings);
+        let own_title = match document.front_matter.get("title") {
+            Some(Value::String(title)) => Some(title.clone()),
+            Some(Value::Number(title)) => Some(title.to_string()),
+            _ => document.title(),
+        };
+        let own_title = own_title.filter(|title| !title.trim().is_empty());
+        let mut listings = Vec::new();
+        document.walk(|block, _| {
+            if matches!(block.kind, BlockKind::Listing) {
+                listings.push(block.span.clone());
+            }
+        });
+        Self {
+            path: path.to_owned(),
+            url: Url::of_page(path, setup.config.urls.directories),
+            has_title: own_title.is_some(),
+            title: own_title.unwrap_or_else(|| title_from_path(path)),
+            source,
+            document,
+            generated,
+            snippets: surroundings.snippets.into_inner(),
+            has_values: surroundings.has_values.get(),
+            listings,
+        }
+    }
+
+    /// The ids that a site-wide reference may name.
+    pub fn shared_anchors(&self) -> impl Iterator<Item = &Anchor> {
+        self.document.anchors.iter().filter(|anchor| anchor.kind != AnchorKind::Other)
+    }
+
+    /// Whether the navigation, the tags and other pages could not tell the two apart.
+    pub(super) fn looks_like(&self, other: &Self) -> bool {
+        (&self.url, &self.title, self.has_title) == (&other.url, &other.title, other.has_title)
+            && self.document.front_matter == other.document.front_matter
+            && self.listings.iter().map(Span::text).eq(other.listings.iter().map(Span::text))
+            && (self.shared_anchors().map(|anchor| (&anchor.id, &anchor.kind)))
+                .eq(other.shared_anchors().map(|anchor| (&anchor.id, &anchor.kind)))
+    }
+}
+
+fn title_from_path(path: &str) -> String {
+    let named = if url::is_index(path) {
+        files::parent(path)
+    } else {
+        url::page_stem(path).unwrap_or(path)
+    };
+    if named.is_empty() { "Home".to_owned() } else { title_from_name(named) }
+}
+
+/// The title that MkDocs makes of the last name in a path.
+pub(super) fn title_from_name(path: &str) -> String {
+    let title = path.rsplit('/').next().unwrap_or(path).replace(['-', '_'], " ");
+    let mut letters = title.chars();
+    match letters.next() {
+        Some(first) if title == title.to_lowercase() => {
+            first.to_uppercase().chain(letters).collect()
+        }
+        _ => title,
+    }
+}
+
+struct Surroundings<'a> {
+    path: &'a str,
+    setup: &'a Setup,
+    values: &'a Values<'a>,
+    snippets: RefCell<Vec<(String, Option<Arc<Source>>)>>,
+    has_values: Cell<bool>,
+}
+
+impl Environment for Surroundings<'_> {
+    fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
+        let mut snippets = self.snippets.borrow_mut();
+        let known = snippets.iter().find(|(known, _)| known == path);
+        if let Some((_, Some(source))) = known {
+            return Ok(Arc::clone(source));
+        }
+        let source = self.setup.root.read(path);
+        if known.is_none() {
+            snippets.push((path.to_owned(), source.as_ref().ok().cloned()));
+        }
+        source
+    }
+
+    fn value(
+        &self,
+        expression: &Span,
+        front_matter: &Map<String, Value>,
+    ) -> Result<String, Box<Diagnostic>> {
+        self.has_values.set(true);
+        (self.values)(expression, self.setup.cluster_of(self.path, front_matter), front_matter)
+    }
+}

@@ -1,0 +1,196 @@
+//! What lies at each path of the built site. No two things may claim one path.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Listing, Page};
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::files;
+use crate::source::Span;
+use crate::url;
+
+pub static DUPLICATE_OUTPUT: Rule = Rule {
+    name: "duplicate-output",
+    severity: Severity::Error,
+    summary: "Two sources would be published at the same address.",
+    explanation: "`gpu.md` and `gpu/index.md` are both published at `gpu/`, so one would be lost. \
+                  Static files, redirects and the files that clusterdoc generates count too. Two \
+                  cases are only notes: `index.md` is preferred to a `README.md` beside it, and a \
+                  site's own `404.html` or `sitemap.xml` to the generated one.",
+    failing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/index.md", "# GPUs\n")]),
+    passing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/mig.md", "# MIG\n")]),
+};
+
+/// The generated files that a site may replace with its own, besides the theme's assets.
+const REPLACEABLE: [&str; 2] = ["404.html", "sitemap.xml"];
+/// The folder of the search index, whose file names depend on the text.
+const SEARCH_FOLDER: &str = "search/";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// An index into the site's pages.
+    Page(usize),
+    /// An index into the listing's static files.
+    File(usize),
+    /// An index into the site's redirects.
+    Redirect(usize),
+    Generated,
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub struct Published {
+    outputs: FxHashMap<String, Target>,
+    /// By path in the content folder. A page that lost its address leads to the one that has it.
+    pages: FxHashMap<String, usize>,
+}
+
+impl Published {
+    /// Gives each source its path, and returns the pages that got one.
+    pub(super) fn new(
+        candidates: Vec<Arc<Page>>,
+        listing: &Listing,
+        generated: &[String],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> (Self, Vec<Arc<Page>>) {
+        let mut published = Self::default();
+        let pages = published.add_pages(candidates, diagnostics);
+        let place = |target: Target| match target {
+            Target::Page(index) => Some(pages[index].source.span(0..0)),
+            Target::File(index) => Some(Span::file(&listing.files[index].shown)),
+            Target::Redirect(_) | Target::Generated => None,
+        };
+        for (index, file) in listing.files.iter().enumerate() {
+            // As in MkDocs, a file of the content folder replaces one of the theme's.
+            if let Some(page @ Target::Page(_)) = published.claim(&file.path, Target::File(index)) {
+                diagnostics.push(collision(Span::file(&file.shown), &file.path, place(page)));
+            }
+        }
+        for path in generated {
+            let Some(own) = published.claim(path, Target::Generated).and_then(place) else {
+                continue;
+            };
+            if REPLACEABLE.contains(&path.as_str()) {
+                let message =
+                    format!("`{}` is published in place of the generated `{path}`", own.path());
+                let note =
+                    Diagnostic::new(&DUPLICATE_OUTPUT, own, message).severity(Severity::Note);
+                diagnostics.push(note.help("remove it to get the generated one"));
+            } else if !path.starts_with("assets/") {
+                diagnostics.push(collision(own, path, None));
+            }
+        }
+        for (path, &target) in &published.outputs {
+            let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            let mut blocked = folders.filter_map(|folder| Some((folder, published.at(folder)?)));
+            if let Some((folder, file)) = blocked.next() {
+                let places = [place(file), place(target)].into_iter().flatten();
+                diagnostics.extend(places.take(1).map(|at| {
+                    let message =
+                        format!("`{folder}` would be both a file and the folder of `{path}`");
+                    Diagnostic::new(&DUPLICATE_OUTPUT, at, message).help("rename one of them")
+                }));
+            }
+        }
+        (published, pages)
+    }
+
+    fn add_pages(
+        &mut self,
+        candidates: Vec<Arc<Page>>,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Vec<Arc<Page>> {
+        let mut pages: Vec<Arc<Page>> = Vec::with_capacity(candidates.len());
+        self.outputs.reserve(candidates.len());
+        self.pages.reserve(candidates.len());
+        for page in candidates {
+            let path = page.url.output_path();
+            let Some(Target::Page(index)) = self.claim(&path, Target::Page(pages.len())) else {
+                self.pages.insert(page.path.clone(), pages.len());
+                pages.push(page);
+                continue;
+            };
+            self.pages.insert(page.path.clone(), index);
+            let is_readme =
+                |page: &Page| url::is_index(&page.path) && page.path.contains("README.");
+            let beside = files::parent(&page.path) == files::parent(&pages[index].path);
+            if beside && is_readme(&pages[index]) != is_readme(&page) {
+                let readme = if is_readme(&page) {
+                    page
+                } else {
+                    std::mem::replace(&mut pages[index], page)
+                };
+                let message = format!(
+                    "`{}` is left out, because `{}` has its address",
+                    readme.path, pages[index].path
+                );
+                let note = Diagnostic::new(&DUPLICATE_OUTPUT, readme.source.span(0..0), message);
+                faults.push(
+                    note.severity(Severity::Note)
+                        .help("rename it to publish it, or list it in `exclude`"),
+                );
+            } else {
+                faults.push(collision(
+                    page.source.span(0..0),
+                    &path,
+                    Some(pages[index].source.span(0..0)),
+                ));
+            }
+        }
+        pages
+    }
+
+    /// Gives `path` to `target`, or returns what has it already.
+    pub(super) fn claim(&mut self, path: &str, target: Target) -> Option<Target> {
+        match self.outputs.entry(path.to_owned()) {
+            Entry::Occupied(owner) => Some(*owner.get()),
+            Entry::Vacant(free) => {
+                free.insert(target);
+                None
+            }
+        }
+    }
+
+    /// What is written to an output path.
+    pub fn at(&self, path: &str) -> Option<Target> {
+        self.outputs.get(path).copied()
+    }
+
+    /// What a server answers for a path from the top of the site. A folder may lack its slash.
+    pub fn at_url(&self, path: &str) -> Option<Target> {
+        let folder = path.trim_end_matches('/');
+        let index = || {
+            if folder.is_empty() { "index.html".to_owned() } else { format!("{folder}/index.html") }
+        };
+        self.at(path).or_else(|| self.at(&index()))
+    }
+
+    /// The page at a path in the content folder.
+    pub fn page_at(&self, path: &str) -> Option<usize> {
+        self.pages.get(path).copied()
+    }
+
+    /// Every output path, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Target)> {
+        self.outputs.iter().map(|(path, &target)| (path.as_str(), target))
+    }
+
+    /// Whether a file of the search index could have this path.
+    pub fn may_be_search_index(path: &str) -> bool {
+        path.starts_with(SEARCH_FOLDER) && (path.ends_with(".txt") || path.ends_with(".json"))
+    }
+}
+
+/// The finding for the source `at`, whose output path is taken by `other` or a generated file.
+pub fn collision(at: Span, path: &str, other: Option<Span>) -> Diagnostic {
+    let first =
+        other.as_ref().map_or("a generated file".to_owned(), |at| format!("`{}`", at.path()));
+    let message = format!("`{}` and {first} would both be published as `{path}`", at.path());
+    let fault =
+        Diagnostic::new(&DUPLICATE_OUTPUT, at, message).help("rename or remove one of them");
+    match other {
+        Some(other) => fault.related(other, "the other source"),
+        None => fault,
+    }
+}

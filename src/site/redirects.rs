@@ -1,0 +1,133 @@
+//! Addresses that pages have moved away from.
+
+use std::sync::Arc;
+
+use super::published::collision;
+use super::{Page, Published, Setup, Target};
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::files::{self, FORBIDDEN_PATH};
+use crate::places::child_key;
+use crate::source::Span;
+use crate::suggest;
+use crate::url::{self, Url};
+
+pub static BROKEN_REDIRECT: Rule = Rule {
+    name: "broken-redirect",
+    severity: Severity::Warning,
+    summary: "A redirect leads to no page, or starts from a page that still exists.",
+    explanation: "The redirect is left out. Its target is a page of the content folder, with or \
+                  without a fragment, or an `http` or `https` address.",
+    failing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\n\n[redirects]\n\"old.md\" = \"nwe.md\"\n"),
+        ("content/new.md", "# New\n"),
+    ]),
+    passing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\n\n[redirects]\n\"old.md\" = \"new.md\"\n"),
+        ("content/new.md", "# New\n"),
+    ]),
+};
+
+const MAX_CHAIN: usize = 16;
+
+pub struct Redirect {
+    pub from: Url,
+    /// The link from there to the new place.
+    pub href: String,
+    /// The page that it leads to, unless that is elsewhere.
+    pub page: Option<usize>,
+    pub at: Span,
+}
+
+pub(super) fn read(
+    setup: &Setup,
+    pages: &[Arc<Page>],
+    published: &mut Published,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Redirect> {
+    let mut redirects = Vec::new();
+    for old in setup.config.redirects.keys() {
+        let at = setup.places.get(&child_key("redirects", old));
+        let redirect = origin(old, setup, &at).and_then(|from| {
+            let (href, page) = destination(old, &from, setup, pages, published, &at)?;
+            let path = from.output_path();
+            let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            let blocked = folders.find_map(|folder| published.at(folder));
+            match blocked.or_else(|| published.claim(&path, Target::Redirect(redirects.len()))) {
+                None => Ok(Redirect { from, href, page, at }),
+                Some(Target::Page(index)) => {
+                    let message = format!("`{old}` is redirected, but a page has that address");
+                    let fault = Diagnostic::new(&BROKEN_REDIRECT, at, message)
+                        .related(pages[index].source.span(0..0), "this page is published");
+                    Err(fault.help("remove either the redirect or the page").into())
+                }
+                Some(_) => Err(collision(at, &path, None).into()),
+            }
+        });
+        match redirect {
+            Ok(redirect) => redirects.push(redirect),
+            Err(fault) => diagnostics.push(*fault),
+        }
+    }
+    redirects
+}
+
+/// The old address, given as a page's path, a folder or an HTML file.
+fn origin(old: &str, setup: &Setup, at: &Span) -> Result<Url, Box<Diagnostic>> {
+    let path = files::normalise(old.trim_start_matches('/'));
+    let is_forbidden = |name: &str| {
+        name == ".." || name.eq_ignore_ascii_case(".git") || name.starts_with(".clusterdoc")
+    };
+    let url = match url::page_stem(&path) {
+        Some(_) => Url::of_page(&path, setup.config.urls.directories),
+        None if path.is_empty() || path.ends_with(".html") => Url::new(path),
+        None => Url::new(path + "/"),
+    };
+    if url.as_str().split(['/', '\\']).any(is_forbidden) || url.as_str().contains(char::is_control)
+    {
+        let message = format!("the redirect from `{old}` would be written outside the site");
+        let fault = Diagnostic::new(&FORBIDDEN_PATH, at.clone(), message);
+        return Err(fault.help("name a path within the content folder").into());
+    }
+    Ok(url)
+}
+
+fn destination(
+    old: &str,
+    from: &Url,
+    setup: &Setup,
+    pages: &[Arc<Page>],
+    published: &Published,
+    at: &Span,
+) -> Result<(String, Option<usize>), Box<Diagnostic>> {
+    let redirects = &setup.config.redirects;
+    let typed = &redirects[old];
+    let (mut target, mut fragment) = (typed.as_str(), "");
+    for _ in 0..MAX_CHAIN {
+        // Any other scheme could be `javascript:`.
+        if ["http://", "https://"].iter().any(|web| target.to_lowercase().starts_with(web)) {
+            return Ok((target.to_owned(), None));
+        }
+        let (path, own_fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
+        fragment = if own_fragment.is_empty() { fragment } else { own_fragment };
+        let normal = files::normalise(path.trim_start_matches('/'));
+        match published.page_at(&normal).map(Target::Page).or_else(|| published.at_url(&normal)) {
+            Some(Target::Page(index)) => {
+                return Ok((from.href_to(pages[index].url.as_str()) + fragment, Some(index)));
+            }
+            Some(Target::File(_) | Target::Generated) => {
+                return Ok((from.href_to(&normal) + fragment, None));
+            }
+            _ => match redirects.get(path) {
+                Some(next) => target = next,
+                None => break,
+            },
+        }
+    }
+    let message = format!("`{old}` is redirected to `{typed}`, which is not a page of the site");
+    let path = typed.split('#').next().unwrap_or(typed);
+    let help = match suggest::closest_path(path, pages.iter().map(|page| page.path.as_str())) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "name a page, or an `https://` address".to_owned(),
+    };
+    Err(Diagnostic::new(&BROKEN_REDIRECT, at.clone(), message).help(help).into())
+}

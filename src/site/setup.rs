@@ -1,0 +1,91 @@
+//! Everything that is read before the pages: settings, theme, specs and data.
+
+use serde_json::{Map, Value};
+
+use super::{Listing, ThemeFiles, data};
+use crate::config::{self, Config};
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, Root};
+use crate::places::Places;
+use crate::source::Span;
+use crate::spec::{self, Spec};
+use crate::toml_file::INVALID_VALUE;
+use crate::url::Base;
+
+pub struct Setup {
+    pub root: Root,
+    pub config: Config,
+    /// Where each key of `config` was written.
+    pub places: Places,
+    pub base: Base,
+    pub theme: ThemeFiles,
+    pub specs: Vec<Spec>,
+    /// The folders of specs that could not be read. Checks that depend on them stay silent.
+    pub unreadable: Vec<String>,
+    pub data: Map<String, Value>,
+}
+
+impl Setup {
+    pub fn read(
+        root: &Root,
+        config: Config,
+        places: Places,
+        listing: &Listing,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let base = Base::parse(config.base_url.as_deref().unwrap_or("")).unwrap_or_else(|| {
+            let message = "the site's address has neither a scheme nor a leading `/`";
+            let fault = Diagnostic::new(&INVALID_VALUE, places.get("base_url"), message);
+            diagnostics.push(fault.help("write it like `https://example.org/hpc/`"));
+            Base::default()
+        });
+        let (mut specs, mut unreadable) = (Vec::new(), Vec::new());
+        for file in &listing.specs {
+            let folder = files::parent(&file.path);
+            let (spec, faults) = match files::read_text(&file.real, &file.shown) {
+                Ok(source) => spec::read(&source, folder),
+                Err(error) => (None, vec![error.diagnostic(&file.shown, Span::file(&file.shown))]),
+            };
+            diagnostics.extend(faults);
+            match spec {
+                Some(spec) => specs.push(spec),
+                None => unreadable.push(folder.to_owned()),
+            }
+        }
+        let theme = ThemeFiles::read(listing, diagnostics);
+        let data = data::read(root, &config, &places, diagnostics);
+        Self { root: root.clone(), config, places, base, theme, specs, unreadable, data }
+    }
+
+    /// Whether the settings are those of an MkDocs site.
+    pub fn is_mkdocs(&self) -> bool {
+        self.places.source().path != config::OWN_FILE
+    }
+
+    pub fn spec(&self, id: &str) -> Option<&Spec> {
+        self.specs.iter().find(|spec| spec.id == id)
+    }
+
+    /// What `cluster` means in the values and components of the page at `path`: the cluster of its
+    /// front matter, else of the nearest spec up its folders, else the site's, else the only one.
+    pub fn cluster_of(&self, path: &str, front_matter: &Map<String, Value>) -> Option<&Spec> {
+        if let Some(id) = front_matter.get("cluster").and_then(Value::as_str) {
+            return self.spec(id);
+        }
+        let mut folder = path;
+        while !folder.is_empty() {
+            folder = files::parent(folder);
+            if self.unreadable.iter().any(|unreadable| unreadable == folder) {
+                return None;
+            }
+            if let Some(spec) = self.specs.iter().find(|spec| spec.folder == folder) {
+                return Some(spec);
+            }
+        }
+        match (&self.config.cluster, self.specs.as_slice()) {
+            (Some(id), _) => self.spec(id),
+            (None, [only]) if self.unreadable.is_empty() => Some(only),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The built-in theme, with the site's own templates laid over it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use super::Listing;
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::source::{Source, Span};
+
+static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+pub struct ThemeFiles {
+    /// By their path in `templates/`.
+    pub templates: BTreeMap<String, Arc<Source>>,
+    /// The built-in assets by output path, `assets/…`. A file of the site's at that path wins.
+    pub assets: BTreeMap<String, &'static [u8]>,
+    /// Whether any template differs from the built-in one, and so may fail.
+    pub customised: bool,
+}
+
+impl ThemeFiles {
+    pub fn read(listing: &Listing, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut templates = BTreeMap::new();
+        for (name, bytes) in embedded(&TEMPLATES) {
+            let text = String::from_utf8_lossy(bytes);
+            templates.insert(name.clone(), Source::new(format!("templates/{name}"), text));
+        }
+        let mut customised = false;
+        for file in &listing.templates {
+            match files::read_text(&file.real, &file.shown) {
+                Ok(source) => {
+                    let replaced = templates.insert(file.path.clone(), Arc::clone(&source));
+                    customised |= replaced.is_none_or(|built_in| built_in.text != source.text);
+                }
+                Err(error) => {
+                    diagnostics.push(error.diagnostic(&file.shown, Span::file(&file.shown)));
+                }
+            }
+        }
+        let assets = embedded(&ASSETS).into_iter();
+        let assets = assets.map(|(name, bytes)| (format!("assets/{name}"), bytes)).collect();
+        Self { templates, assets, customised }
+    }
+}
+
+fn embedded(folder: &'static Dir<'static>) -> Vec<(String, &'static [u8])> {
+    let name = |file: &include_dir::File<'_>| file.path().to_string_lossy().replace('\\', "/");
+    let own = folder.files().map(|file| (name(file), file.contents()));
+    let hidden = |name: &str| name.rsplit('/').next().is_some_and(|name| name.starts_with('.'));
+    own.filter(|(name, _)| !hidden(name)).chain(folder.dirs().flat_map(embedded)).collect()
+}
