@@ -1,0 +1,78 @@
+//! A job as its author typed it.
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Sbatch,
+    Srun,
+    Salloc,
+}
+
+impl Command {
+    pub const ALL: [Self; 3] = [Self::Sbatch, Self::Srun, Self::Salloc];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|command| command.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sbatch => "sbatch",
+            Self::Srun => "srun",
+            Self::Salloc => "salloc",
+        }
+    }
+}
+
+/// How much may be concluded from what is typed, and from what is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// A file that goes to Slurm as it is. Any option that the cluster lacks is an error.
+    Literal,
+    /// A whole job in a page: what it leaves out takes the cluster's default.
+    Whole,
+    /// Part of a job: what it leaves out may be anything, and repeated options are alternatives.
+    Fragment,
+    /// `srun` within an allocation that is not known, so only names and grammars are checked.
+    Step,
+    /// Options named in prose: they may belong to any of the commands, and may lack their values.
+    Mention,
+}
+
+/// One argument, as the command receives it.
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// Without its quotes.
+    pub text: String,
+    pub span: Span,
+    /// The offset in `text` of the first placeholder, or of a variable that a shell expands.
+    pub unknown_from: Option<usize>,
+}
+
+impl Word {
+    pub fn known(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span, unknown_from: None }
+    }
+}
+
+/// Where the words of a submission stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `#SBATCH` lines, one after another. A word that is no option is an error.
+    Directives,
+    /// The words after the command's name. The first that is no option is the program.
+    CommandLine,
+}
+
+/// The arguments of one job. `hetjob` in directives, and `:` on a command line, start a further
+/// component.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub command: Command,
+    pub form: Form,
+    pub reading: Reading,
+    pub words: Vec<Word>,
+    /// Where to report a fault that no single option causes.
+    pub span: Span,
+}
