@@ -41,7 +41,43 @@ pub fn split_directive(line: &str) -> Directive {
         }
     }
     directive.words.extend(word.map(|(text, start)| (text, start..end)));
-    directive.words.retain(|(text, range)| !text.is_empty() || &line[range.clone()] != "\\");
+    // sbatch takes an empty word, such as `""` or a last backslash, for the end of the line.
+    let empty = directive.words.iter().position(|(text, _)| text.is_empty());
+    directive.words.truncate(empty.unwrap_or(usize::MAX));
     directive.open_quote = quote.map(|(_, at)| at);
     directive
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn words_are_split_as_sbatch_splits_them() {
+        for (line, words) in [
+            (" -p debug\t-t 10", &["-p", "debug", "-t", "10"][..]),
+            ("-J a#b c", &["-J", "a"]),
+            ("-J 'a #b' # c", &["-J", "a #b"]),
+            (r#"--comment="it's" a\#b"#, &["--comment=it's", "a#b"]),
+            ("-p debug \\", &["-p", "debug"]),
+            ("-J \"\" -t 5", &["-J"]),
+        ] {
+            let found: Vec<String> = split_directive(line).words.into_iter().map(|w| w.0).collect();
+            assert_eq!(found, words, "{line}");
+        }
+        assert_eq!(split_directive("-J \"my job").open_quote, Some(3));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::config())]
+
+        #[test]
+        fn a_word_is_read_again_from_its_own_range(line in r#"[a-c é#'"\\=-]{0,24}"#) {
+            for (text, range) in split_directive(&line).words {
+                prop_assert_eq!(&split_directive(&line[range]).words[0].0, &text);
+            }
+        }
+    }
 }

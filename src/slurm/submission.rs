@@ -54,6 +54,18 @@ impl Word {
     pub fn known(text: impl Into<String>, span: Span) -> Self {
         Self { text: text.into(), span, unknown_from: None }
     }
+
+    /// The word from a byte offset on. Its span narrows too, unless quotes have moved the offsets.
+    pub(super) fn tail(&self, from: usize) -> Self {
+        let (head, tail) = self.text.split_at(from);
+        let range = self.span.range();
+        let span = match self.span.text().strip_prefix(head) {
+            Some(rest) if !rest.is_empty() => self.span.source().span(range.start + from..range.end),
+            _ => self.span.clone(),
+        };
+        let unknown_from = self.unknown_from.map(|at| at.saturating_sub(from));
+        Self { text: tail.to_owned(), span, unknown_from }
+    }
 }
 
 /// Where the words of a submission stand.
