@@ -1,1 +1,44 @@
 //! `clusterdoc lint`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use encoding_rs::{Encoding, UTF_8};
+use rayon::prelude::*;
+
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::files::{self, MAX_TEXT_BYTES, ReadError};
+use crate::slurm::Model;
+use crate::source::{Source, Span};
+use crate::spec::Spec;
+
+pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
+    let model = Model::new(spec);
+    let results: Vec<_> = scripts.par_iter().map(|script| lint(&model, script)).collect();
+    let mut findings = Findings::default();
+    for diagnostics in results {
+        findings.diagnostics.extend(diagnostics?);
+        findings.tally.examples.checked += 1;
+    }
+    Ok(findings)
+}
+
+fn lint(model: &Model, script: &Path) -> anyhow::Result<Vec<Diagnostic>> {
+    let name = script.to_string_lossy();
+    let cannot_read = || format!("cannot read `{name}`");
+    // Read as a stream, so that `/dev/stdin` and `<(command)` work.
+    let file = File::open(script).with_context(cannot_read)?;
+    let bytes = match files::read_stream(file, 0, MAX_TEXT_BYTES) {
+        Ok(bytes) => bytes,
+        Err(ReadError::Io(error)) => return Err(error).with_context(cannot_read),
+        Err(error @ ReadError::TooLarge { .. }) => {
+            return Ok(vec![error.diagnostic(&name, Span::file(name.as_ref()))]);
+        }
+        Err(_) => bail!(cannot_read()),
+    };
+    // Slurm takes any bytes in comments, and refuses a byte-order mark, so the mark is kept.
+    let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let (text, _) = encoding.decode_without_bom_handling(&bytes);
+    Ok(model.check_script(&Source::new(name, text)))
+}

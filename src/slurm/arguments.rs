@@ -70,7 +70,11 @@ pub struct Component {
 }
 
 /// Reads the options of a submission. There is always at least one component.
-pub fn read(submission: &Submission, dialect: &Dialect, out: &mut Vec<Diagnostic>) -> Vec<Component> {
+pub fn read(
+    submission: &Submission,
+    dialect: &Dialect,
+    out: &mut Vec<Diagnostic>,
+) -> Vec<Component> {
     let command = (submission.reading != Reading::Mention).then_some(submission.command);
     let mut reader = Reader {
         submission,
@@ -141,7 +145,9 @@ impl<'a> Reader<'a> {
     fn is_separator(&self, word: &Word) -> bool {
         match self.submission.form {
             Form::CommandLine => word.text == ":",
-            Form::Directives => ["hetjob", "packjob"].iter().any(|s| word.text.eq_ignore_ascii_case(s)),
+            Form::Directives => {
+                ["hetjob", "packjob"].iter().any(|s| word.text.eq_ignore_ascii_case(s))
+            }
         }
     }
 
@@ -154,14 +160,16 @@ impl<'a> Reader<'a> {
         let dashes = if name.len() == 1 { "-" } else { "--" };
         let help = if text.starts_with(DASHES) && !name.is_empty() {
             format!("it starts with a typographic dash: write `{dashes}{bare}`")
-        } else if self.submission.form == Form::CommandLine || text == "--" && self.words.is_empty() {
+        } else if self.submission.form == Form::CommandLine || text == "--" && self.words.is_empty()
+        {
             return false;
         } else if text.contains('\u{a0}') {
             "it holds a no-break space, which Slurm does not take for a space".to_owned()
         } else if is_option(name) && bare.contains('=') {
             format!("write `--{bare}`")
         } else {
-            "quote a value that holds spaces, put none around `=`, and start a remark with `#`".to_owned()
+            "quote a value that holds spaces, put none around `=`, and start a remark with `#`"
+                .to_owned()
         };
         self.component.incomplete = true;
         let message = format!("`{text}` is neither an option nor the value of one");
@@ -199,7 +207,11 @@ impl<'a> Reader<'a> {
                     self.take(option, word, None);
                 }
                 Lookup::Found(option) => {
-                    return self.take(option, word, (end < word.text.len()).then(|| word.tail(end)));
+                    return self.take(
+                        option,
+                        word,
+                        (end < word.text.len()).then(|| word.tail(end)),
+                    );
                 }
                 Lookup::Extra => return false,
                 Lookup::Missing(reason) => {
@@ -240,7 +252,9 @@ impl<'a> Reader<'a> {
                 let message = format!("`--{name}` {fault}");
                 self.out.push(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message));
             }
-            None => self.component.arguments.push(Argument { name, span: word.span.clone(), value }),
+            None => {
+                self.component.arguments.push(Argument { name, span: word.span.clone(), value })
+            }
         }
         true
     }
@@ -256,8 +270,12 @@ impl<'a> Reader<'a> {
                 format!("write one of `--{}`", names.join("`, `--"))
             }
             Reason::OtherCommand(other) => format!("it is an option of {}", other.name()),
-            Reason::AddedIn(first) => format!("it came with Slurm {first}, and the cluster runs {version}"),
-            Reason::RemovedAfter(last) => format!("Slurm had it up to {last}, and the cluster runs {version}"),
+            Reason::AddedIn(first) => {
+                format!("it came with Slurm {first}, and the cluster runs {version}")
+            }
+            Reason::RemovedAfter(last) => {
+                format!("Slurm had it up to {last}, and the cluster runs {version}")
+            }
             Reason::NearMiss(name) => format!("did you mean `--{name}`?"),
             Reason::Unheard if !typed.starts_with("--") => format!("see `man {command}`"),
             Reason::Unheard => {
@@ -265,7 +283,10 @@ impl<'a> Reader<'a> {
                     rule = &UNLISTED_OPTION;
                     message = format!("`{typed}` is not one of Slurm's own options");
                 }
-                format!("if a plugin adds it, list \"{}\" in `scheduler.extra_options`", &typed[2..])
+                format!(
+                    "if a plugin adds it, list \"{}\" in `scheduler.extra_options`",
+                    &typed[2..]
+                )
             }
         };
         self.component.incomplete |= rule.severity == Severity::Error;

@@ -157,17 +157,22 @@ impl Parser<'_> {
             let inner = self.terms(depth)?;
             let fits = |pair: &[Term]| pair.iter().all(|term| term.count.is_some() != pair[1].or);
             if !inner.windows(2).all(fits) {
-                return Err(Error::Syntax("brackets hold either `a|b`, or `a*2&b*4` with a count on each"));
+                return Err(Error::Syntax(
+                    "brackets hold either `a|b`, or `a*2&b*4` with a count on each",
+                ));
             }
             let closed = self.eat(&[']']).then_some(Operand::Brackets(inner));
             return closed.ok_or(Error::Syntax("a `[` is never closed"));
         }
-        let end = self.rest.find(['&', ',', '|', '*', '(', ')', '[', ']']).unwrap_or(self.rest.len());
+        let end =
+            self.rest.find(['&', ',', '|', '*', '(', ')', '[', ']']).unwrap_or(self.rest.len());
         let (name, rest) = self.rest.split_at(end);
         self.rest = rest;
         match name {
             "" => Err(Error::Syntax("a feature is missing beside an operator")),
-            _ if name.contains(' ') => Err(Error::Syntax("a space counts as part of a feature's name")),
+            _ if name.contains(' ') => {
+                Err(Error::Syntax("a space counts as part of a feature's name"))
+            }
             _ => Ok(Operand::Feature(name.to_owned())),
         }
     }
@@ -193,7 +198,8 @@ mod tests {
     /// Whether a node with these one-letter features is admitted under some choice.
     fn admits(text: &str, features: &str) -> bool {
         let constraint = Constraint::parse(text, false).unwrap();
-        (0..constraint.choices()).any(|choice| constraint.admits(choice, &|name| features.contains(name)))
+        (0..constraint.choices())
+            .any(|choice| constraint.admits(choice, &|name| features.contains(name)))
     }
 
     #[test]
@@ -214,7 +220,9 @@ mod tests {
 
     #[test]
     fn malformed_and_oversized_expressions_are_refused() {
-        for text in ["[a|b", "a)", "a||b", "a | b", "a*0", "(a*2)", "[a&b]", "[a*2|b]", "[a|b]&[c|d]"] {
+        for text in
+            ["[a|b", "a)", "a||b", "a | b", "a*0", "(a*2)", "[a&b]", "[a*2|b]", "[a|b]&[c|d]"]
+        {
             assert!(matches!(Constraint::parse(text, false), Err(Error::Syntax(_))), "{text}");
         }
         assert!(Constraint::parse("((a))", true).is_err());

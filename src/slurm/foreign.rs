@@ -19,7 +19,8 @@ pub fn translate(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Vec<Word> {
         if commands > LINES_READ {
             break;
         }
-        let Some(marker) = ["#PBS", "#BSUB"].into_iter().find(|m| line.text().starts_with(m)) else {
+        let Some(marker) = ["#PBS", "#BSUB"].into_iter().find(|m| line.text().starts_with(m))
+        else {
             continue;
         };
         let mut words = words(&line, marker.len(), out).into_iter().peekable();
@@ -29,8 +30,10 @@ pub fn translate(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Vec<Word> {
                 "" => words.next_if(|next| !next.text.starts_with('-')).unwrap_or(word.tail(2)),
                 _ => word.tail(2),
             };
-            let options = if marker == "#PBS" { pbs(flag, &value.text) } else { lsf(flag, &value.text) };
-            translated.extend(options.into_iter().map(|option| Word::known(option, value.span.clone())));
+            let options =
+                if marker == "#PBS" { pbs(flag, &value.text) } else { lsf(flag, &value.text) };
+            translated
+                .extend(options.into_iter().map(|option| Word::known(option, value.span.clone())));
         }
     }
     translated
@@ -48,7 +51,9 @@ fn pbs(flag: &str, value: &str) -> Vec<String> {
 
 /// One item of `-l`, such as `walltime=1:00:00`, `nodes=2:ppn=8` or `select=2:ncpus=8`.
 fn resources(item: &str) -> Vec<String> {
-    if let Some(time) = ["walltime=", "cput=", "pcput="].iter().find_map(|key| item.strip_prefix(key)) {
+    if let Some(time) =
+        ["walltime=", "cput=", "pcput="].iter().find_map(|key| item.strip_prefix(key))
+    {
         return vec![format!("--time={time}")];
     }
     let mut nodes = 1;

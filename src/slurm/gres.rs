@@ -63,7 +63,10 @@ pub fn parse(text: &str, implied: Option<&str>, old: bool) -> Option<Vec<(GresNa
             _ => return None,
         };
         if count > 0 {
-            list.push((GresName { name: fields[0].to_owned(), kind: kind.map(str::to_owned) }, count));
+            list.push((
+                GresName { name: fields[0].to_owned(), kind: kind.map(str::to_owned) },
+                count,
+            ));
         }
     }
     Some(list)

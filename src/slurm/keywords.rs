@@ -7,8 +7,19 @@ use crate::suggest;
 const HINTS: &[&str] = &["compute_bound", "memory_bound", "multithread", "nomultithread"];
 
 pub const MAIL_TYPES: &[&str] = &[
-    "NONE", "BEGIN", "END", "FAIL", "REQUEUE", "ALL", "INVALID_DEPEND", "STAGE_OUT", "TIME_LIMIT",
-    "TIME_LIMIT_90", "TIME_LIMIT_80", "TIME_LIMIT_50", "ARRAY_TASKS",
+    "NONE",
+    "BEGIN",
+    "END",
+    "FAIL",
+    "REQUEUE",
+    "ALL",
+    "INVALID_DEPEND",
+    "STAGE_OUT",
+    "TIME_LIMIT",
+    "TIME_LIMIT_90",
+    "TIME_LIMIT_80",
+    "TIME_LIMIT_50",
+    "ARRAY_TASKS",
 ];
 
 const SIGNALS: &[&str] = &[
@@ -17,14 +28,41 @@ const SIGNALS: &[&str] = &[
 ];
 
 const GRES_FLAGS: &[&str] = &[
-    "disable-binding", "enforce-binding", "allow-task-sharing", "multiple-tasks-per-sharing",
+    "disable-binding",
+    "enforce-binding",
+    "allow-task-sharing",
+    "multiple-tasks-per-sharing",
     "one-task-per-sharing",
 ];
 
 const CPU_BINDINGS: &[&str] = &[
-    "cores", "threads", "sockets", "ldoms", "none", "rank", "map_cpu", "mask_cpu", "rank_ldom",
-    "map_ldom", "mask_ldom", "boards", "quiet", "verbose", "help", "core", "thread", "socket",
-    "ldom", "board", "no", "q", "v", "mapcpu", "maskcpu", "mapldom", "maskldom",
+    "cores",
+    "threads",
+    "sockets",
+    "ldoms",
+    "none",
+    "rank",
+    "map_cpu",
+    "mask_cpu",
+    "rank_ldom",
+    "map_ldom",
+    "mask_ldom",
+    "boards",
+    "quiet",
+    "verbose",
+    "help",
+    "core",
+    "thread",
+    "socket",
+    "ldom",
+    "board",
+    "no",
+    "q",
+    "v",
+    "mapcpu",
+    "maskcpu",
+    "mapldom",
+    "maskldom",
 ];
 
 const MEMORY_BINDINGS: &[&str] = &[
@@ -59,20 +97,30 @@ pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> 
     match option {
         "hint" | "mem-bind" | "cpu-bind" | "gpu-bind" if text == "help" => Ok(()),
         "hint" => each_of(text, HINTS),
-        "exclusive" if dialect.before(Version(24, 5)) => one_of(text, &["user", "mcs", "exclusive", "oversubscribe"]),
-        "exclusive" => one_of(text, &["user", "mcs", "topo", "exclusive", "oversubscribe", "allocation"]),
+        "exclusive" if dialect.before(Version(24, 5)) => {
+            one_of(text, &["user", "mcs", "exclusive", "oversubscribe"])
+        }
+        "exclusive" => {
+            one_of(text, &["user", "mcs", "topo", "exclusive", "oversubscribe", "allocation"])
+        }
         "gres-flags" if dialect.is_old() => one_of(text, &GRES_FLAGS[..2]),
         "gres-flags" => each_of(text, GRES_FLAGS),
         "kill-on-invalid-dep" => one_of(text, &["yes", "no"]),
         "no-kill" => one_of(text, &["off", "no", "set"]),
         "wait-all-nodes" => ensure(numbers::whole(text).is_some_and(|n| n <= 1), "write 0 or 1"),
-        "open-mode" => ensure(text.starts_with(['a', 'A', 't', 'T']), "write `append` or `truncate`"),
+        "open-mode" => {
+            ensure(text.starts_with(['a', 'A', 't', 'T']), "write `append` or `truncate`")
+        }
         "mail-type" if text.split(',').any(|word| is_one_of(word, MAIL_TYPES)) => Ok(()),
         "mail-type" => each_of(text, MAIL_TYPES),
         "profile" => {
             let kinds = ["none", "all", "energy", "task", "lustre", "network"];
             let text = text.to_ascii_lowercase();
-            if kinds.iter().any(|kind| text.contains(kind)) { Ok(()) } else { one_of(&text, &kinds) }
+            if kinds.iter().any(|kind| text.contains(kind)) {
+                Ok(())
+            } else {
+                one_of(&text, &kinds)
+            }
         }
         "cpu-bind" => binding(text, CPU_BINDINGS),
         "mem-bind" => binding(text, MEMORY_BINDINGS),
@@ -88,7 +136,9 @@ pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> 
             let count = text.split('@').next().and_then(numbers::whole);
             ensure(count.is_some_and(|count| count > 0), "write `count` or `count@time`")
         }
-        "core-spec" | "thread-spec" => ensure(numbers::whole(text).is_some(), "write a whole number"),
+        "core-spec" | "thread-spec" => {
+            ensure(numbers::whole(text).is_some(), "write a whole number")
+        }
         "delay-boot" => ensure(numbers::minutes(text).is_some(), "write a number of minutes"),
         "nice" => ensure(
             !text.starts_with('-') || numbers::whole(&text[1..]).is_none_or(|n| n == 0),
@@ -100,7 +150,8 @@ pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> 
 
 /// Keywords, some followed by a list of CPUs or masks, whose items also stand between commas.
 fn binding(text: &str, words: &[&'static str]) -> Result<(), String> {
-    let is_list_item = |item: &str| item.chars().all(|c| c.is_ascii_hexdigit() || "xX*.".contains(c));
+    let is_list_item =
+        |item: &str| item.chars().all(|c| c.is_ascii_hexdigit() || "xX*.".contains(c));
     text.split([',', ';'])
         .filter(|item| !is_list_item(item))
         .try_for_each(|item| one_of(item.split([':', '=']).next().unwrap_or(item), words))
@@ -152,7 +203,8 @@ fn signal(text: &str) -> Result<(), String> {
 
 fn dependency(text: &str) -> Result<(), String> {
     let is_job = |id: &str| {
-        numbers::leading(id).is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with(['_', '+']))
+        numbers::leading(id)
+            .is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with(['_', '+']))
     };
     // Lists of array tasks, as in `afterok:7_[1,3]`, hold commas of their own.
     if text.is_empty() || text.contains('[') {
@@ -163,25 +215,43 @@ fn dependency(text: &str) -> Result<(), String> {
             one_of(kind, DEPENDENCIES)?;
             ensure(jobs.split(':').all(is_job), "after the colon come the numbers of jobs")
         }
-        None => ensure(is_job(item) || is_one_of(item, &["singleton"]), "write `afterok:JOB` or the like, or `singleton`"),
+        None => ensure(
+            is_job(item) || is_one_of(item, &["singleton"]),
+            "write `afterok:JOB` or the like, or `singleton`",
+        ),
     })
 }
 
 /// Whether the words and the offset from `now` are Slurm's. Dates are not checked for their range.
 fn is_moment(text: &str) -> bool {
-    const WORDS: &[&str] =
-        &["today", "tomorrow", "midnight", "noon", "elevenses", "fika", "teatime", "uts", "am", "pm", "t"];
+    const WORDS: &[&str] = &[
+        "today",
+        "tomorrow",
+        "midnight",
+        "noon",
+        "elevenses",
+        "fika",
+        "teatime",
+        "uts",
+        "am",
+        "pm",
+        "t",
+    ];
     const UNITS: &[&str] = &["", "second", "minute", "hour", "day", "week"];
     let text = text.to_ascii_lowercase();
     if let Some(offset) = text.strip_prefix("now") {
         let number = offset.trim_start().strip_prefix(['+', '-']).and_then(numbers::leading);
-        let is_unit = |unit: &str| UNITS.contains(&unit.strip_suffix('s').filter(|u| !u.is_empty()).unwrap_or(unit));
+        let is_unit = |unit: &str| {
+            UNITS.contains(&unit.strip_suffix('s').filter(|u| !u.is_empty()).unwrap_or(unit))
+        };
         return offset.is_empty() || number.is_some_and(|(_, unit)| is_unit(unit.trim()));
     }
     let mut rest = text.as_str();
     while !rest.is_empty() {
         let word = WORDS.iter().find_map(|word| rest.strip_prefix(word));
-        match word.or_else(|| rest.strip_prefix(|c: char| c.is_ascii_digit() || " :/.-".contains(c))) {
+        match word
+            .or_else(|| rest.strip_prefix(|c: char| c.is_ascii_digit() || " :/.-".contains(c)))
+        {
             Some(shorter) => rest = shorter,
             None => return false,
         }

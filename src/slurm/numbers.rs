@@ -66,7 +66,8 @@ pub fn minutes(text: &str) -> Option<u64> {
         Some((days, "")) => field(days)? * 86_400,
         Some((days, rest)) => {
             let rest = fields(rest).filter(|rest| rest.len() <= 3)?;
-            field(days)? * 86_400 + rest.iter().zip([3600, 60, 1]).map(|(n, unit)| n * unit).sum::<u64>()
+            field(days)? * 86_400
+                + rest.iter().zip([3600, 60, 1]).map(|(n, unit)| n * unit).sum::<u64>()
         }
         None => match fields(text)?[..] {
             [minutes] => minutes * 60,
@@ -139,7 +140,8 @@ mod tests {
     fn times_are_read_as_slurm_read_them() {
         for case in recorded(include_str!("../../tests/fixtures/slurm/times.jsonl")) {
             let wrapped = |minutes: &u64| *minutes < 1 << 31;
-            let expected = (case[1] == true).then(|| case[3].as_u64().filter(wrapped).unwrap_or(FOR_EVER));
+            let expected =
+                (case[1] == true).then(|| case[3].as_u64().filter(wrapped).unwrap_or(FOR_EVER));
             assert_eq!(minutes(case[0].as_str().unwrap()), expected, "{}", case[0]);
         }
     }

@@ -168,7 +168,7 @@ impl Options<'_> {
         };
         let extras = self.dialect.extra_options.iter().map(String::as_str);
         self.rows()
-            .map(Definition::canonical)
+            .map(|row| -> &str { row.canonical() })
             .chain(extras)
             .filter(|name| name.len().abs_diff(typed.len()) <= tolerance)
             .map(|name| (strsim::osa_distance(&typed, name), name))

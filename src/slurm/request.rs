@@ -53,7 +53,12 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn read(component: Component, submission: &Submission, dialect: &Dialect, out: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(
+        component: Component,
+        submission: &Submission,
+        dialect: &Dialect,
+        out: &mut Vec<Diagnostic>,
+    ) -> Self {
         let whole = matches!(submission.reading, Reading::Literal | Reading::Whole);
         let mut request = Self {
             settings: Vec::new(),
@@ -64,13 +69,16 @@ impl Request {
         };
         for argument in component.arguments {
             let value = value::read(&argument, submission, dialect, out);
-            let (text, span) = argument.value.map_or((String::new(), argument.span), |word| (word.text, word.span));
+            let (text, span) = argument
+                .value
+                .map_or((String::new(), argument.span), |word| (word.text, word.span));
             let setting = Setting { name: argument.name, text, value, span };
             let Some(earlier) = request.settings.iter_mut().find(|s| s.name == setting.name) else {
                 request.settings.push(setting);
                 continue;
             };
-            let is_one_job = whole || submission.form == Form::CommandLine && submission.reading != Reading::Mention;
+            let is_one_job = whole
+                || submission.form == Form::CommandLine && submission.reading != Reading::Mention;
             if is_one_job && !["verbose", "quiet"].contains(&setting.name) {
                 out.push(repeated(earlier, &setting));
             }
@@ -81,7 +89,8 @@ impl Request {
 
     /// Adds what a component of a heterogeneous job takes over from the one before it.
     pub fn inherit(&mut self, previous: &Self) {
-        let sets_memory = ["mem-per-cpu", "mem-per-gpu"].iter().any(|name| self.typed(name).is_some());
+        let sets_memory =
+            ["mem-per-cpu", "mem-per-gpu"].iter().any(|name| self.typed(name).is_some());
         for setting in previous.settings.iter().filter(|s| INHERITED.contains(&s.name)) {
             if self.typed(setting.name).is_none() && !(setting.name == "mem" && sets_memory) {
                 self.settings.push(setting.clone());
@@ -96,8 +105,10 @@ impl Request {
     /// One request for each option of a fragment that lists options and is not one job.
     pub fn alternatives(&self) -> impl Iterator<Item = Self> {
         let is_repeated = |name: &str| self.replaced.iter().any(|setting| setting.name == name);
-        let (shared, own): (Vec<&Setting>, Vec<&Setting>) =
-            self.settings.iter().partition(|s| DESTINATION.contains(&s.name) && !is_repeated(s.name));
+        let (shared, own): (Vec<&Setting>, Vec<&Setting>) = self
+            .settings
+            .iter()
+            .partition(|s| DESTINATION.contains(&s.name) && !is_repeated(s.name));
         self.replaced.iter().chain(own).take(MAX_ALTERNATIVES).map(move |setting| Self {
             settings: shared.iter().copied().chain([setting]).cloned().collect(),
             replaced: Vec::new(),
@@ -127,7 +138,9 @@ impl Request {
 
     /// Whether any of these options may have a value that is not known here.
     pub fn may_hide(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| self.get(name).is_none() && (self.partial || self.typed(name).is_some()))
+        names
+            .iter()
+            .any(|name| self.get(name).is_none() && (self.partial || self.typed(name).is_some()))
     }
 
     /// The place of the first of these options that is given, else of the job.
@@ -141,7 +154,9 @@ fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {
     let same = earlier.text == later.text;
     let message = match same {
         true => format!("`--{name}` is given twice"),
-        false => format!("`--{name}={}` cancels the earlier `--{name}={}`", later.text, earlier.text),
+        false => {
+            format!("`--{name}={}` cancels the earlier `--{name}={}`", later.text, earlier.text)
+        }
     };
     let joiner = match name {
         "gres" | "mail-type" | "licenses" | "export" | "dependency" => Some(','),
@@ -149,7 +164,9 @@ fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {
         _ => None,
     };
     let help = match joiner.filter(|_| !same) {
-        Some(joiner) => format!("for both, write `--{name}=\"{}{joiner}{}\"`", earlier.text, later.text),
+        Some(joiner) => {
+            format!("for both, write `--{name}=\"{}{joiner}{}\"`", earlier.text, later.text)
+        }
         None => "remove one of them".to_owned(),
     };
     Diagnostic::new(&REPEATED_OPTION, later.span.clone(), message)

@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::source::{Source, Span};
 
 const MARKER: &str = "#SBATCH";
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub static INVALID_SCRIPT: Rule = Rule {
     name: "invalid-script",
@@ -23,7 +24,10 @@ pub static INVALID_SCRIPT: Rule = Rule {
         command: &["lint", "--cluster", "a", "job.sh"],
     },
     passing: Example {
-        files: &[("content/a/cluster.toml", "name = \"A\"\n"), ("job.sh", "#!/bin/bash\n#SBATCH --time=10\n")],
+        files: &[
+            ("content/a/cluster.toml", "name = \"A\"\n"),
+            ("job.sh", "#!/bin/bash\n#SBATCH --time=10\n"),
+        ],
         command: &["lint", "--cluster", "a", "job.sh"],
     },
 };
@@ -63,13 +67,21 @@ pub fn read(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> (Submission, Sub
             (Some(MARKER), Some(command)) if !nested => {
                 let message = "sbatch does not read this directive, because it follows a command";
                 let finding = Diagnostic::new(&DIRECTIVE_AFTER_COMMAND, line.clone(), message);
-                out.push(finding.related(command.clone(), "the first command").help("move it above the command"));
+                out.push(
+                    finding
+                        .related(command.clone(), "the first command")
+                        .help("move it above the command"),
+                );
             }
             (None, None) => out.extend(ignored(&line)),
             _ => {}
         }
         let code = text.trim_ascii_start();
-        if first_command.is_none() && !code.is_empty() && !code.starts_with('#') && line.range().start > 0 {
+        if first_command.is_none()
+            && !code.is_empty()
+            && !code.starts_with('#')
+            && line.range().start > 0
+        {
             first_command = Some(line.clone());
         }
         // What follows a here-document or a second `#!` may be a script that this one writes.
@@ -84,7 +96,10 @@ pub fn read(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> (Submission, Sub
         span: span.clone(),
     };
     let ignore_others = own.iter().any(|word| word.text == "--ignore-pbs");
-    (submission(if ignore_others { Vec::new() } else { foreign::translate(source, out) }), submission(own))
+    (
+        submission(if ignore_others { Vec::new() } else { foreign::translate(source, out) }),
+        submission(own),
+    )
 }
 
 pub(super) fn lines(source: &Arc<Source>) -> impl Iterator<Item = Span> {
@@ -104,7 +119,8 @@ pub(super) fn words(line: &Span, marker_length: usize, out: &mut Vec<Diagnostic>
         let span = line.source().span(start + at..line.range().end);
         out.push(Diagnostic::new(&INVALID_DIRECTIVE, span, "this quotation mark is never closed"));
     }
-    let span = |range: std::ops::Range<usize>| line.source().span(start + range.start..start + range.end);
+    let span =
+        |range: std::ops::Range<usize>| line.source().span(start + range.start..start + range.end);
     directive.words.into_iter().map(|(text, range)| Word::known(text, span(range))).collect()
 }
 
@@ -114,12 +130,21 @@ fn unreadable(source: &Arc<Source>) -> Vec<Diagnostic> {
         Diagnostic::new(&INVALID_SCRIPT, source.span(at..at + 1), message).help(help)
     };
     let start = (!text.starts_with("#!")).then(|| {
-        fault(0, "the script does not start with `#!`", "make `#!/bin/bash` its very first line")
+        let help = match text.starts_with(BYTE_ORDER_MARK) {
+            true => "save it as UTF-8 without a byte-order mark",
+            false => "make `#!/bin/bash` its very first line",
+        };
+        fault(0, "the script does not start with `#!`", help)
     });
     let dos = text.find("\r\n").map(|at| {
-        fault(at, "the script has DOS line breaks, which sbatch refuses", "convert it with `dos2unix`")
+        fault(
+            at,
+            "the script has DOS line breaks, which sbatch refuses",
+            "convert it with `dos2unix`",
+        )
     });
-    let null = text.find('\0').map(|at| fault(at, "the script holds a null character", "remove it"));
+    let null =
+        text.find('\0').map(|at| fault(at, "the script holds a null character", "remove it"));
     [start, dos, null].into_iter().flatten().collect()
 }
 
@@ -131,5 +156,8 @@ fn ignored(line: &Span) -> Option<Diagnostic> {
     }
     let cause = if marker == MARKER { "it is indented" } else { "its marker is not in capitals" };
     let message = format!("sbatch takes this line for a comment, because {cause}");
-    Some(Diagnostic::new(&IGNORED_DIRECTIVE, line.clone(), message).help("start the line with `#SBATCH`"))
+    Some(
+        Diagnostic::new(&IGNORED_DIRECTIVE, line.clone(), message)
+            .help("start the line with `#SBATCH`"),
+    )
 }

@@ -60,7 +60,9 @@ impl Word {
         let (head, tail) = self.text.split_at(from);
         let range = self.span.range();
         let span = match self.span.text().strip_prefix(head) {
-            Some(rest) if !rest.is_empty() => self.span.source().span(range.start + from..range.end),
+            Some(rest) if !rest.is_empty() => {
+                self.span.source().span(range.start + from..range.end)
+            }
             _ => self.span.clone(),
         };
         let unknown_from = self.unknown_from.map(|at| at.saturating_sub(from));

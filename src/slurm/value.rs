@@ -67,7 +67,12 @@ impl From<&str> for Fault {
     }
 }
 
-pub fn read(argument: &Argument, submission: &Submission, dialect: &Dialect, out: &mut Vec<Diagnostic>) -> Value {
+pub fn read(
+    argument: &Argument,
+    submission: &Submission,
+    dialect: &Dialect,
+    out: &mut Vec<Diagnostic>,
+) -> Value {
     let name = argument.name;
     let Some(word) = &argument.value else { return Value::Flag };
     let variable = (submission.form == Form::Directives).then(|| unexpanded(name, word)).flatten();
@@ -84,7 +89,11 @@ pub fn read(argument: &Argument, submission: &Submission, dialect: &Dialect, out
             return value;
         }
         Err(Fault::Invalid(help)) => {
-            let help = if shown.starts_with('=') { "remove the `=` before the value".to_owned() } else { help };
+            let help = if shown.starts_with('=') {
+                "remove the `=` before the value".to_owned()
+            } else {
+                help
+            };
             let message = match shown.as_str() {
                 "" => format!("`--{name}` needs a value"),
                 _ => format!("`{shown}` is not a valid value of `--{name}`"),
@@ -107,40 +116,55 @@ fn parse(name: &str, text: &str, dialect: &Dialect) -> Result<Value, Fault> {
     };
     Ok(match name {
         "time" | "time-min" => Value::Number(
-            numbers::minutes(text).ok_or("write minutes, `hours:minutes:seconds` or `days-hours:minutes:seconds`")?,
+            numbers::minutes(text)
+                .ok_or("write minutes, `hours:minutes:seconds` or `days-hours:minutes:seconds`")?,
         ),
         "mem" | "mem-per-cpu" | "mem-per-gpu" | "tmp" => Value::Number(
-            numbers::mebibytes(text).ok_or("write a whole number with K, M, G or T, such as `1500M`")?,
+            numbers::mebibytes(text)
+                .ok_or("write a whole number with K, M, G or T, such as `1500M`")?,
         ),
-        "ntasks" | "cpus-per-task" | "threads-per-core" => {
-            Value::Number(numbers::whole(text).filter(|&n| n > 0).ok_or("write a whole number above zero")?)
-        }
-        "ntasks-per-node" | "ntasks-per-core" | "ntasks-per-socket" | "ntasks-per-gpu" | "mincpus"
-        | "cpus-per-gpu" | "sockets-per-node" | "cores-per-socket" => {
+        "ntasks" | "cpus-per-task" | "threads-per-core" => Value::Number(
+            numbers::whole(text).filter(|&n| n > 0).ok_or("write a whole number above zero")?,
+        ),
+        "ntasks-per-node" | "ntasks-per-core" | "ntasks-per-socket" | "ntasks-per-gpu"
+        | "mincpus" | "cpus-per-gpu" | "sockets-per-node" | "cores-per-socket" => {
             let number = numbers::whole(text).filter(|&n| n > 0 || !old);
             Value::Number(number.ok_or("write a whole number above zero")?)
         }
         "nodes" => {
-            let range = numbers::node_range(text, !old).filter(|&(least, most)| least > 0 || most.is_some());
-            let (least, most) = range.ok_or("write a number above zero, or a rising range such as `2-4`")?;
+            let range = numbers::node_range(text, !old)
+                .filter(|&(least, most)| least > 0 || most.is_some());
+            let (least, most) =
+                range.ok_or("write a number above zero, or a rising range such as `2-4`")?;
             Value::Nodes(least, most)
         }
-        "extra-node-info" => Value::Topology(numbers::topology(text).ok_or("write `sockets:cores:threads`")?),
-        "gres" if keywords::is_one_of(text, &["help", "list"]) => Value::Unknown,
-        "gres" => Value::Gres(gres::parse(listed()?, None, old).ok_or("write `name[:type][:count]`, such as `gpu:a100:2`")?),
-        "gpus" | "gpus-per-node" | "gpus-per-task" | "gpus-per-socket" => {
-            Value::Gres(gres::parse(listed()?, Some(GPU), old).ok_or("write `[type:]count`, such as `a100:2`")?)
+        "extra-node-info" => {
+            Value::Topology(numbers::topology(text).ok_or("write `sockets:cores:threads`")?)
         }
+        "gres" if keywords::is_one_of(text, &["help", "list"]) => Value::Unknown,
+        "gres" => Value::Gres(
+            gres::parse(listed()?, None, old)
+                .ok_or("write `name[:type][:count]`, such as `gpu:a100:2`")?,
+        ),
+        "gpus" | "gpus-per-node" | "gpus-per-task" | "gpus-per-socket" => Value::Gres(
+            gres::parse(listed()?, Some(GPU), old)
+                .ok_or("write `[type:]count`, such as `a100:2`")?,
+        ),
         "partition" | "clusters" | "licenses" => listed().map(|_| Value::Text)?,
-        "array" => Value::Array(Array::parse(text).ok_or("write indices such as `0-9`, `1,3,5`, `0-15:4` or `1-100%10`")?),
-        "constraint" | "prefer" => Value::Constraint(Constraint::parse(text, old).map_err(|error| match error {
-            constraint::Error::Syntax(help) => Fault::from(help),
-            constraint::Error::TooLarge => Fault::TooLarge(format!(
-                "the limits are {} bytes and {} levels of parentheses",
-                constraint::MAX_LENGTH,
-                constraint::MAX_DEPTH
-            )),
-        })?),
+        "array" => Value::Array(
+            Array::parse(text)
+                .ok_or("write indices such as `0-9`, `1,3,5`, `0-15:4` or `1-100%10`")?,
+        ),
+        "constraint" | "prefer" => {
+            Value::Constraint(Constraint::parse(text, old).map_err(|error| match error {
+                constraint::Error::Syntax(help) => Fault::from(help),
+                constraint::Error::TooLarge => Fault::TooLarge(format!(
+                    "the limits are {} bytes and {} levels of parentheses",
+                    constraint::MAX_LENGTH,
+                    constraint::MAX_DEPTH
+                )),
+            })?)
+        }
         "nodelist" | "exclude" => hosts(text, old)?,
         _ => keywords::check(name, text, dialect).map(|()| Value::Text).map_err(Fault::Invalid)?,
     })
@@ -163,7 +187,10 @@ fn hosts(text: &str, old: bool) -> Result<Value, Fault> {
 fn unexpanded(name: &str, word: &Word) -> Option<Diagnostic> {
     let known = word.text.get(..word.unknown_from.unwrap_or(word.text.len()))?;
     let starts_name = |c: char| c.is_ascii_alphanumeric() || "_{(".contains(c);
-    let at = known.match_indices('$').map(|(at, _)| at).find(|at| known[at + 1..].starts_with(starts_name))?;
+    let at = known
+        .match_indices('$')
+        .map(|(at, _)| at)
+        .find(|at| known[at + 1..].starts_with(starts_name))?;
     // The text of `--wrap` does reach a shell.
     if name == "wrap" {
         return None;
@@ -182,7 +209,10 @@ fn unexpanded(name: &str, word: &Word) -> Option<Diagnostic> {
         Some(pattern) => format!("write `{pattern}`, which Slurm replaces itself"),
         None => format!("write the value itself, or give `--{name}` on the command line of sbatch"),
     };
-    let message = format!("Slurm does not expand variables in directives, and takes `{}` as it is", word.text);
+    let message = format!(
+        "Slurm does not expand variables in directives, and takes `{}` as it is",
+        word.text
+    );
     Some(Diagnostic::new(&UNEXPANDED_VARIABLE, word.span.clone(), message).help(help))
 }
 
@@ -197,13 +227,22 @@ fn doubled_equals(name: &str, word: &Word) -> Option<Diagnostic> {
 
 fn misread(name: &str, word: &Word) -> Option<Diagnostic> {
     let text = word.text.as_str();
-    let (message, help) = if text.strip_prefix("--").and_then(|rest| rest.split('=').next()).is_some_and(is_option) {
-        (format!("`{text}` is taken as the value of `--{name}`"), format!("give `--{name}` a value of its own"))
-    } else if name == "mail-type" {
-        let dropped = text.split(',').find(|kind| !kind.is_empty() && !keywords::is_one_of(kind, MAIL_TYPES))?;
-        (format!("`{dropped}` is no mail type, and is ignored"), suggest::help(dropped, MAIL_TYPES.iter().copied()))
-    } else {
-        return None;
-    };
+    let (message, help) =
+        if text.strip_prefix("--").and_then(|rest| rest.split('=').next()).is_some_and(is_option) {
+            (
+                format!("`{text}` is taken as the value of `--{name}`"),
+                format!("give `--{name}` a value of its own"),
+            )
+        } else if name == "mail-type" {
+            let dropped = text
+                .split(',')
+                .find(|kind| !kind.is_empty() && !keywords::is_one_of(kind, MAIL_TYPES))?;
+            (
+                format!("`{dropped}` is no mail type, and is ignored"),
+                suggest::help(dropped, MAIL_TYPES.iter().copied()),
+            )
+        } else {
+            return None;
+        };
     Some(Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message).help(help))
 }
