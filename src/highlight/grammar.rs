@@ -1,0 +1,127 @@
+//! Highlighting by syntect's grammars. They are loaded on first use, and results are remembered.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::lines::{Class, Lines};
+
+/// Some grammars take far more than linear time on a line, so a block with a longer one is plain.
+const MAX_LINE_BYTES: usize = 2_000;
+/// A larger block is a data file, and would take seconds.
+const MAX_BLOCK_BYTES: usize = 200_000;
+/// Twice this many blocks are remembered at most, so that a preview does not grow with its edits.
+const GENERATION: usize = 2_048;
+
+/// The first of these that a scope starts with gives its class. Other scopes inherit one.
+const SCOPES: &[(&str, Class)] = &[
+    ("comment", Class::Comment),
+    ("string", Class::String),
+    ("constant.numeric", Class::Number),
+    ("constant.character", Class::String),
+    ("constant", Class::Constant),
+    ("keyword.operator.word", Class::Keyword),
+    ("keyword.operator", Class::Plain),
+    ("keyword.control.import.include", Class::Preprocessor),
+    ("keyword", Class::Keyword),
+    ("storage.type", Class::Type),
+    ("storage", Class::Keyword),
+    ("entity.name.tag", Class::Tag),
+    ("entity.name.section", Class::Heading),
+    ("entity.name", Class::Function),
+    ("entity.other.attribute-name", Class::Attribute),
+    ("support.type", Class::Type),
+    ("support", Class::Builtin),
+    ("variable.function", Class::Function),
+    ("variable.language", Class::Builtin),
+    ("variable.other.readwrite", Class::Variable),
+    ("punctuation.definition.variable", Class::Variable),
+    ("markup.heading", Class::Heading),
+    ("markup.inserted", Class::Inserted),
+    ("markup.deleted", Class::Deleted),
+    ("markup.raw", Class::String),
+    ("markup.underline.link", Class::Attribute),
+    ("meta.diff", Class::Heading),
+];
+
+type Slot = Arc<OnceLock<Arc<[String]>>>;
+
+#[derive(Default)]
+pub struct Grammars {
+    loaded: OnceLock<Loaded>,
+    /// The latest generation of blocks and the one before, by a hash of language and text.
+    blocks: Mutex<[FxHashMap<u128, Slot>; 2]>,
+}
+
+struct Loaded {
+    syntaxes: SyntaxSet,
+    classes: Vec<(Scope, Class)>,
+}
+
+impl Grammars {
+    pub fn highlight(&self, language: &str, code: &str) -> Arc<[String]> {
+        let slot = self.slot(language, code);
+        Arc::clone(slot.get_or_init(|| {
+            let lines = self.parse(language, code).unwrap_or_else(|| {
+                let mut plain = Lines::default();
+                plain.push(Class::Plain, code);
+                plain
+            });
+            lines.finish().into()
+        }))
+    }
+
+    fn slot(&self, language: &str, code: &str) -> Slot {
+        let mut hasher = Xxh3::new();
+        [language, "\n", code].iter().for_each(|part| hasher.update(part.as_bytes()));
+        let key = hasher.digest128();
+        let mut blocks = self.blocks.lock().unwrap_or_else(PoisonError::into_inner);
+        let [latest, earlier] = &mut *blocks;
+        if latest.len() >= GENERATION {
+            *earlier = std::mem::take(latest);
+        }
+        Arc::clone(latest.entry(key).or_insert_with(|| earlier.remove(&key).unwrap_or_default()))
+    }
+
+    fn parse(&self, language: &str, code: &str) -> Option<Lines> {
+        if code.len() > MAX_BLOCK_BYTES || code.lines().any(|line| line.len() > MAX_LINE_BYTES) {
+            return None;
+        }
+        let loaded = self.loaded.get_or_init(|| Loaded {
+            syntaxes: two_face::syntax::extra_newlines(),
+            classes: SCOPES
+                .iter()
+                .filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class)))
+                .collect(),
+        });
+        loaded.parse(loaded.syntaxes.find_syntax_by_token(language)?, code)
+    }
+}
+
+impl Loaded {
+    fn parse(&self, syntax: &SyntaxReference, code: &str) -> Option<Lines> {
+        let (mut state, mut scopes) = (ParseState::new(syntax), ScopeStack::new());
+        let mut lines = Lines::default();
+        for line in code.split_inclusive('\n') {
+            let mut done = 0;
+            for (at, change) in state.parse_line(line, &self.syntaxes).ok()? {
+                if at > done {
+                    lines.push(self.class(&scopes), line.get(done..at)?);
+                    done = at;
+                }
+                scopes.apply(&change).ok()?;
+            }
+            lines.push(self.class(&scopes), &line[done..]);
+        }
+        Some(lines)
+    }
+
+    fn class(&self, scopes: &ScopeStack) -> Class {
+        let class_of = |&scope: &Scope| {
+            self.classes.iter().find(|(prefix, _)| prefix.is_prefix_of(scope)).map(|entry| entry.1)
+        };
+        scopes.as_slice().iter().rev().find_map(class_of).unwrap_or_default()
+    }
+}

@@ -1,0 +1,35 @@
+//! Colours for the tokens of the shell lexer.
+
+use super::lines::{Class, Lines};
+use crate::shell::{self, Dialect, Kind};
+
+/// The dialect of a block without a label, if it is plainly a script or a terminal session.
+pub fn guess(code: &str) -> Option<Dialect> {
+    let first = code.lines().next()?;
+    let interpreter = first.strip_prefix("#!").into_iter().flat_map(|line| line.split(['/', ' ']));
+    let is_script = interpreter.filter_map(Dialect::of).next().is_some()
+        || code.lines().any(|line| line.starts_with("#SBATCH"));
+    if is_script { Some(Dialect::Script) } else { shell::prompt(first).map(|_| Dialect::Console) }
+}
+
+pub fn highlight(code: &str, dialect: Dialect, lines: &mut Lines) {
+    for token in shell::lex(code, dialect) {
+        if token.kind == Kind::Directive {
+            lines.wrap_line("sbatch");
+        }
+        let class = match token.kind {
+            Kind::Space | Kind::Newline | Kind::Word | Kind::Escape => Class::Plain,
+            Kind::Comment | Kind::Shebang => Class::Comment,
+            Kind::Directive | Kind::Keyword => Class::Keyword,
+            Kind::Prompt => Class::Prompt,
+            Kind::Output => Class::Output,
+            Kind::Command => Class::Function,
+            Kind::Option => Class::Attribute,
+            Kind::Placeholder => Class::Preprocessor,
+            Kind::Assignment | Kind::Variable | Kind::Open | Kind::Close => Class::Variable,
+            Kind::Quote | Kind::String | Kind::Heredoc => Class::String,
+            Kind::Continuation | Kind::Operator | Kind::Redirect => Class::Operator,
+        };
+        lines.push(class, &code[token.range]);
+    }
+}
