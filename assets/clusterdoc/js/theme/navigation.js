@@ -1,0 +1,117 @@
+// A page holds only the sections of the navigation that lead to it. Any other is unfolded by taking
+// it from the page that its link leads to, which holds it.
+
+/**
+ * @param {HTMLElement} section
+ * @param {HTMLAnchorElement} link
+ */
+async function fetchSection(section, link) {
+  const response = await fetch(link.href);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const list = page.querySelector(`#cd-nav [data-section="${section.dataset.section}"] > ul`);
+  if (!response.ok || !list) throw new Error(`${link.href} does not hold this section`);
+  for (const entry of list.querySelectorAll("a")) {
+    entry.href = new URL(entry.getAttribute("href") ?? "", response.url).href;
+    entry.removeAttribute("aria-current");
+  }
+  for (const inner of list.querySelectorAll("ul")) inner.hidden = true;
+  return list;
+}
+
+/** @param {Element} parent */
+function addToggles(parent) {
+  for (const section of parent.querySelectorAll("[data-section]")) {
+    const title = section.firstElementChild;
+    if (!(section instanceof HTMLElement && title)) continue;
+    let list = section.querySelector("ul");
+    if (list?.hasAttribute("data-folded")) list.hidden = true;
+    let open = list !== null && !list.hidden;
+    /** @type {Promise<Element> | undefined} */
+    let fetched;
+    const button = document.createElement("button");
+    button.type = "button";
+    button.setAttribute("aria-label", `Pages in ${title.textContent}`);
+    button.setAttribute("aria-expanded", String(open));
+    title.after(button);
+
+    const toggle = async () => {
+      open = !open;
+      button.setAttribute("aria-expanded", String(open));
+      if (!list && title instanceof HTMLAnchorElement) {
+        if (fetched) return;
+        try {
+          fetched = fetchSection(section, title);
+          section.append(await fetched);
+        } catch {
+          return location.assign(title.href);
+        }
+        list = section.querySelector("ul");
+        if (list) addToggles(list);
+      }
+      if (list) list.hidden = !open;
+    };
+    button.addEventListener("click", toggle);
+    // The title of a section without a page leads to its first page only for want of a script.
+    if (!section.hasAttribute("data-pageless")) continue;
+    title.addEventListener("click", (event) => {
+      if (event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
+      event.preventDefault();
+      toggle();
+    });
+  }
+}
+
+/**
+ * Scrolls a column, and not the page, until an entry is in view.
+ * @param {Element} column
+ * @param {Element | null} entry
+ */
+function keepInView(column, entry) {
+  if (!entry) return;
+  const [outer, inner] = [column.getBoundingClientRect(), entry.getBoundingClientRect()];
+  if (inner.top >= outer.top && inner.bottom <= Math.min(outer.bottom, innerHeight)) return;
+  column.scrollTop += inner.top - outer.top - outer.height / 2;
+}
+
+export function unfoldNavigation() {
+  const nav = document.getElementById("cd-nav");
+  if (!nav) return;
+  addToggles(nav);
+  const showCurrent = () => keepInView(nav, nav.querySelector("[aria-current]"));
+  showCurrent();
+  nav.addEventListener("toggle", showCurrent);
+}
+
+/** Marks the entry of the contents list that is being read. */
+export function followContents() {
+  const contents = document.getElementById("cd-contents");
+  if (!contents) return;
+  const entries = [...contents.querySelectorAll("a")].flatMap((link) => {
+    const heading = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+    return heading ? { link, heading } : [];
+  });
+  /** @type {Element | undefined} */
+  let current;
+  const update = () => {
+    const atEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+    const shown = entries.filter(({ heading }) => heading.getClientRects().length);
+    const topOf = (/** @type {Element} */ heading) => heading.getBoundingClientRect().top;
+    // The last headings cannot reach the top, so there the one that was asked for counts.
+    const asked = shown.find(({ heading }) => heading.matches(":target") && topOf(heading) > 0);
+    const line = atEnd ? innerHeight : 120;
+    const entry = (atEnd && asked) || shown.findLast(({ heading }) => topOf(heading) < line);
+    if (entry?.link === current) return;
+    current?.removeAttribute("aria-current");
+    current = entry?.link;
+    current?.setAttribute("aria-current", "location");
+    keepInView(contents, current ?? null);
+  };
+  update();
+  addEventListener("scroll", update, { passive: true });
+  addEventListener("hashchange", update);
+  contents.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLAnchorElement && contents.matches(":popover-open")) {
+      contents.hidePopover();
+    }
+  });
+}
