@@ -11,7 +11,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use command::{Argument, Invocation, Parsed, parse};
+pub use command::{Argument, Parsed, parse};
 pub use scan::{angle_placeholder, prompt};
 
 /// How to take the lines before the first prompt. After a prompt, a line without one is output.
@@ -110,8 +110,6 @@ pub struct Token {
 /// The lines between `<<WORD` and `WORD`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heredoc {
-    /// The offset of `<<`.
-    pub operator: usize,
     pub body: Range<usize>,
     /// Whether the shell replaces variables in the body, as it does unless the word is quoted.
     pub expands: bool,

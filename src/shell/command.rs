@@ -18,8 +18,6 @@ pub struct Argument {
 pub struct Invocation {
     /// Never empty.
     pub arguments: Vec<Argument>,
-    /// The prompt at which it was typed.
-    pub prompt: Option<Range<usize>>,
 }
 
 #[derive(Debug)]
@@ -27,6 +25,19 @@ pub struct Parsed {
     /// In the order of their first words.
     pub invocations: Vec<Invocation>,
     pub heredocs: Vec<Heredoc>,
+    /// The quoted text that starts a line, up to its quotation mark or the end of that line.
+    pub strings: Vec<Range<usize>>,
+}
+
+impl Parsed {
+    /// Moves every range, for a text that is part of a larger one.
+    pub fn shift(&mut self, by: usize) {
+        let arguments = self.invocations.iter_mut().flat_map(|i| &mut i.arguments);
+        let bodies = self.heredocs.iter_mut().map(|heredoc| &mut heredoc.body);
+        for range in arguments.map(|a| &mut a.range).chain(bodies).chain(&mut self.strings) {
+            *range = range.start + by..range.end + by;
+        }
+    }
 }
 
 /// A command that is being read.
@@ -44,7 +55,8 @@ pub fn parse(text: &str) -> Parsed {
     let mut invocations = Vec::new();
     let mut outer: Vec<Open> = Vec::new();
     let mut open = Open::default();
-    let mut prompt = None;
+    let mut strings: Vec<Range<usize>> = Vec::new();
+    let mut prompted = false;
     let mut previous = Kind::Newline;
     let mut in_directive = false;
     for token in &tokens {
@@ -52,23 +64,30 @@ pub fn parse(text: &str) -> Parsed {
             open.end_word();
             let arguments = std::mem::take(open).arguments;
             if !arguments.is_empty() {
-                invocations.push(Invocation { arguments, prompt: prompt.clone() });
+                invocations.push(Invocation { arguments });
             }
         };
+        if open.in_quotes && !matches!(token.kind, Kind::Quote | Kind::Newline) {
+            match strings.last_mut() {
+                Some(last) if last.end == token.range.start => last.end = token.range.end,
+                _ if previous == Kind::Newline => strings.push(token.range.clone()),
+                _ => {}
+            }
+        }
         match token.kind {
             Kind::Newline if previous == Kind::Continuation => {}
             Kind::Newline if open.in_quotes => open.push("\n", token),
             Kind::Newline => {
                 finish(&mut open);
-                (prompt, in_directive) = (None, false);
+                (prompted, in_directive) = (false, false);
             }
             Kind::Directive => in_directive = true,
             _ if in_directive => {}
-            Kind::Prompt if text[token.range.clone()].trim() == ">" && prompt.is_some() => {}
+            Kind::Prompt if text[token.range.clone()].trim() == ">" && prompted => {}
             Kind::Prompt => {
                 finish(&mut open);
                 outer.clear();
-                prompt = Some(token.range.clone());
+                prompted = true;
             }
             Kind::Operator => finish(&mut open),
             Kind::Open => {
@@ -88,10 +107,10 @@ pub fn parse(text: &str) -> Parsed {
     }
     open.end_word();
     if !open.arguments.is_empty() {
-        invocations.push(Invocation { arguments: open.arguments, prompt });
+        invocations.push(Invocation { arguments: open.arguments });
     }
     invocations.sort_by_key(|invocation| invocation.arguments[0].range.start);
-    Parsed { invocations, heredocs }
+    Parsed { invocations, heredocs, strings }
 }
 
 impl Open {

@@ -274,7 +274,6 @@ impl<'a> Lexer<'a> {
     }
 
     fn redirect(&mut self, rest: &'a str, length: usize) {
-        let operator = self.at;
         self.take(Kind::Redirect, length);
         if !matches!(&rest[..length], "<<" | "<<-") {
             return;
@@ -285,7 +284,7 @@ impl<'a> Lexer<'a> {
         if !word.is_empty() {
             self.take_blanks();
             self.take(Kind::Heredoc, typed.len());
-            self.pending.push((word, Heredoc { operator, body: 0..0, expands: word == typed }));
+            self.pending.push((word, Heredoc { body: 0..0, expands: word == typed }));
         }
     }
 

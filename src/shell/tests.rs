@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::command::Invocation;
 use super::*;
 
 fn of_kind(text: &str, dialect: Dialect, kind: Kind) -> Vec<&str> {

@@ -1,0 +1,136 @@
+//! Walks a page, and knows at each block which labels stand above it.
+
+use std::cell::OnceCell;
+
+use super::{About, Clusters};
+use crate::markdown::{Block, BlockKind, Directive, DirectiveKind, plain_text};
+use crate::site::Page;
+
+/// Where a block stands. Labels are only read when a check asks, which most blocks never cause.
+pub struct Place<'a> {
+    clusters: &'a Clusters,
+    page: &'a Page,
+    of_page: OnceCell<Vec<usize>>,
+    /// The headings and containers above the block, outermost first, and last the block itself.
+    labels: Vec<Label<'a>>,
+    /// The comments that cover the block, outermost first.
+    directives: Vec<&'a Directive>,
+    /// How many of the page's comments have been reached.
+    reached: usize,
+}
+
+struct Label<'a> {
+    block: &'a Block,
+    /// The clusters that it names. For a set of tabs, those that any of its tabs names.
+    names: OnceCell<Vec<usize>>,
+}
+
+impl Clusters {
+    /// Visits every block of a page in reading order.
+    pub fn walk<'a>(&'a self, page: &'a Page, mut visit: impl FnMut(&'a Block, &Place<'a>)) {
+        let mut place = Place {
+            clusters: self,
+            page,
+            of_page: OnceCell::new(),
+            labels: Vec::new(),
+            directives: Vec::new(),
+            reached: 0,
+        };
+        place.descend(&page.document.blocks, &mut visit);
+    }
+}
+
+impl<'a> Place<'a> {
+    fn descend(&mut self, blocks: &'a [Block], visit: &mut impl FnMut(&'a Block, &Self)) {
+        let outer = self.labels.len();
+        for block in blocks {
+            if let BlockKind::Heading(level) = block.kind {
+                let ends =
+                    |label: &Label| matches!(label.block.kind, BlockKind::Heading(l) if l >= level);
+                let kept = self.labels[outer..].iter().take_while(|label| !ends(label)).count();
+                self.labels.truncate(outer + kept);
+            }
+            self.labels.push(Label { block, names: OnceCell::new() });
+            self.reach(block);
+            visit(block, self);
+            self.descend(&block.children, visit);
+            if !matches!(block.kind, BlockKind::Heading(_)) {
+                self.labels.pop();
+            }
+        }
+        self.labels.truncate(outer);
+    }
+
+    /// Comments are in reading order, so only the next few can start to apply.
+    fn reach(&mut self, block: &Block) {
+        self.directives.retain(|directive| directive.covers(&block.span));
+        while let Some(next) = self.page.document.directives.get(self.reached) {
+            if next.covers(&block.span) {
+                self.directives.push(next);
+            } else if !is_behind(next, block) {
+                break;
+            }
+            self.reached += 1;
+        }
+    }
+
+    /// Whether a comment tells the checks to skip this block.
+    pub fn is_ignored(&self) -> bool {
+        self.directives.iter().any(|directive| matches!(directive.kind, DirectiveKind::Ignore))
+    }
+
+    pub fn about(&self) -> About<'a> {
+        let clusters = self.clusters;
+        if clusters.names.is_empty() {
+            return About::Unknown;
+        }
+        for directive in self.directives.iter().rev() {
+            if let DirectiveKind::Cluster(id) = &directive.kind {
+                let index = clusters.with_id(id.text());
+                return index.map_or(About::Unknown, |index| clusters.about(&[index]));
+            }
+        }
+        // Beside a tab for one cluster, a tab that names none is about some other system.
+        let mut elsewhere: Vec<usize> = Vec::new();
+        let mut named = None;
+        for label in self.labels.iter().rev() {
+            let names = label.names.get_or_init(|| self.names_in(label.block));
+            if matches!(label.block.kind, BlockKind::Tabs) {
+                elsewhere.extend(names);
+            } else if !names.is_empty() {
+                named = Some(names);
+                break;
+            }
+        }
+        let named =
+            named.unwrap_or_else(|| self.of_page.get_or_init(|| clusters.of_page(self.page)));
+        let left: Vec<usize> = named.iter().copied().filter(|i| !elsewhere.contains(i)).collect();
+        clusters.about(&left)
+    }
+
+    fn names_in(&self, block: &Block) -> Vec<usize> {
+        let names = &self.clusters.names;
+        match &block.kind {
+            BlockKind::Code(code) => names.found_in(code.title.as_deref().unwrap_or("")),
+            BlockKind::Tabs => {
+                let mut all: Vec<_> =
+                    block.children.iter().flat_map(|tab| self.names_in(tab)).collect();
+                all.sort_unstable();
+                all.dedup();
+                all
+            }
+            BlockKind::Heading(_)
+            | BlockKind::Tab { .. }
+            | BlockKind::Admonition
+            | BlockKind::Details => names.found_in(&plain_text(&block.content)),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Whether a comment has no block, or one that the walk has passed.
+fn is_behind(directive: &Directive, block: &Block) -> bool {
+    directive.block.first().is_none_or(|covered| {
+        covered.path() == block.span.path() && covered.range().end <= block.span.range().start
+    })
+}
