@@ -1,0 +1,87 @@
+//! `srun`, `salloc` and `sbatch` command lines.
+
+use super::listing::Listing;
+use super::placeholder::{self, Vocabulary};
+use crate::shell::Argument;
+use crate::slurm::{Command, Form, Reading, Submission, Word};
+
+/// Programs that only run the command after them, and the dash of a YAML list.
+const WRAPPERS: &[&str] = &["command", "env", "eval", "exec", "nohup", "time", "-"];
+
+/// The Slurm command that `arguments` run, and its position among them.
+pub(super) fn slurm_command(arguments: &[Argument]) -> Option<(Command, usize)> {
+    let is_wrapper = |text: &str| WRAPPERS.contains(&text) || text.contains('=');
+    let at = arguments.iter().position(|argument| !is_wrapper(&argument.text))?;
+    Some((Command::named(arguments[at].text.rsplit('/').next()?)?, at))
+}
+
+/// The submission that `arguments` make, if they run a Slurm command and give it an option.
+/// It is a whole job only if it names its partition and leaves nothing open.
+pub(super) fn read(
+    arguments: &[Argument],
+    listing: &Listing,
+    vocabulary: &Vocabulary,
+) -> Option<Submission> {
+    let (command, at) = slurm_command(arguments)?;
+    let mut words = words(&arguments[at + 1..], listing, vocabulary);
+    let is_pattern =
+        |word: &Word| word.text.starts_with(['-', '[']) && placeholder::is_pattern(word);
+    let pattern = words.iter().position(is_pattern);
+    words.truncate(pattern.unwrap_or(words.len()));
+    if !words.first()?.text.starts_with('-') {
+        return None;
+    }
+    let gives = |names: &[&str]| {
+        let mut options = words.iter().filter_map(|word| placeholder::split_option(&word.text));
+        options.any(|(name, _)| names.contains(&name))
+    };
+    // The script of `sbatch` may hold any further option.
+    let is_open = command == Command::Sbatch || pattern.is_some() || has_gap(&words);
+    let reading = if gives(&["jobid", "het-group"]) {
+        Reading::Step
+    } else if gives(&["partition", "p"]) && !is_open && names_partition_early(&words) {
+        Reading::Whole
+    } else {
+        Reading::Fragment
+    };
+    let span = listing.span(arguments[at].range.clone());
+    Some(Submission { command, form: Form::CommandLine, reading, words, span })
+}
+
+pub(super) fn words(
+    arguments: &[Argument],
+    listing: &Listing,
+    vocabulary: &Vocabulary,
+) -> Vec<Word> {
+    let word = |argument: &Argument| Word {
+        text: argument.text.clone(),
+        span: listing.span(argument.range.clone()),
+        unknown_from: argument.expands_from,
+    };
+    let mut words: Vec<Word> = arguments.iter().map(word).collect();
+    vocabulary.mark(&mut words);
+    words
+}
+
+/// Whether a word could stand for further options: `...`, `$FLAGS`.
+fn has_gap(words: &[Word]) -> bool {
+    words.windows(2).any(|pair| {
+        let follows_value = !pair[0].text.starts_with('-') || pair[0].text.contains('=');
+        let is_open = pair[1].unknown_from == Some(0) || pair[1].text.trim().is_empty();
+        is_open && (follows_value || pair[1].text.starts_with(['.', '…']))
+    })
+}
+
+/// Whether a `-p` comes before the program, which may have a `-p` of its own.
+fn names_partition_early(words: &[Word]) -> bool {
+    let mut awaits_value = false;
+    for word in words {
+        match placeholder::split_option(&word.text) {
+            Some(("p" | "partition", _)) => return true,
+            Some((_, start)) => awaits_value = start == word.text.len(),
+            None if std::mem::take(&mut awaits_value) => {}
+            None => break,
+        }
+    }
+    false
+}

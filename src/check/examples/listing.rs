@@ -1,0 +1,50 @@
+//! The text of a piece of code, and the way back from an offset in it to the author's file.
+
+use std::ops::Range;
+
+use super::placeholder;
+use crate::markdown::Code;
+use crate::source::Span;
+
+pub(super) struct Listing<'a> {
+    /// The code with each placeholder made one word. Offsets are those of the typed code.
+    pub(super) text: String,
+    /// Each line's offset, its typed text and its place. Never empty.
+    lines: Vec<(usize, &'a str, &'a Span)>,
+}
+
+impl<'a> Listing<'a> {
+    /// `code` must have a line.
+    pub(super) fn of_code(code: &'a Code) -> Self {
+        let mut next = 0;
+        let lines = code.placed_lines().map(|(line, span)| {
+            let start = next;
+            next += line.len() + 1;
+            (start, line, span)
+        });
+        Self { text: placeholder::mask(&code.text), lines: lines.collect() }
+    }
+
+    pub(super) fn of_inline(text: &'a str, span: &'a Span) -> Self {
+        Self { text: placeholder::mask(text), lines: vec![(0, text, span)] }
+    }
+
+    /// The place of a range, cut at the end of its first line.
+    pub(super) fn span(&self, range: Range<usize>) -> Span {
+        let after = self.lines.partition_point(|&(start, ..)| start <= range.start);
+        let (start, line, place) = self.lines[after.saturating_sub(1)];
+        let within = range.start - start..(range.end - start).min(line.len());
+        let (typed, whole) = (place.text(), place.range());
+        // Where values were printed into the line, only its two ends are as typed.
+        let begins = if typed.len() == line.len()
+            || typed.get(..within.end) == line.get(..within.end)
+        {
+            whole.start + within.start
+        } else if let Some(tail) = line.get(within.start..).filter(|tail| typed.ends_with(tail)) {
+            whole.end - tail.len()
+        } else {
+            return place.clone();
+        };
+        place.source().span(begins..begins + within.len())
+    }
+}

@@ -1,0 +1,186 @@
+//! Options and short commands in inline code.
+//!
+//! `--name` on its own may belong to any program. It counts as Slurm's only if its spelling or its
+//! surroundings say so, and never if the page gives it to another program.
+
+use rustc_hash::FxHashSet;
+
+use super::listing::Listing;
+use super::placeholder::{self, Vocabulary};
+use super::{Found, Job, command_line, directives, mentions_slurm};
+use crate::markdown::{BlockKind, Document, Inline, InlineKind, plain_text, walk_inlines};
+use crate::shell::{self, Argument};
+use crate::slurm::{self, Command, Form, Reading, Submission, Word};
+
+/// Options of one word that hardly any other program has.
+const DISTINCTIVE: &[&str] = &["gres", "ntasks", "qos", "nodelist"];
+/// Slurm's other commands, whose options resemble those of a job.
+const RELATIVES: &[&str] = &["sacct", "squeue", "sinfo", "scancel", "sstat", "sprio", "sshare"];
+/// Shorter names are a single edit away from too many other programs' options.
+const SHORTEST_NEAR_MISS: usize = 7;
+
+/// What the code of a page says about its prose.
+pub(super) struct Evidence {
+    has_jobs: bool,
+    /// The long options that the page gives to other programs.
+    foreign: FxHashSet<String>,
+}
+
+impl Evidence {
+    pub(super) fn of(document: &Document) -> Self {
+        let mut evidence = Self { has_jobs: false, foreign: FxHashSet::default() };
+        document.walk(|block, _| {
+            if let BlockKind::Code(code) = &block.kind {
+                evidence.add(&code.text);
+            }
+            for run in block.runs() {
+                walk_inlines(run, &mut |inline| match &inline.kind {
+                    InlineKind::Code { text, .. } if !text.starts_with('-') => evidence.add(text),
+                    _ => {}
+                });
+            }
+        });
+        evidence
+    }
+
+    fn add(&mut self, code: &str) {
+        self.has_jobs |= mentions_slurm(code);
+        if !code.contains("--") {
+            return;
+        }
+        for invocation in shell::parse(code).invocations {
+            let mut arguments = &invocation.arguments[..];
+            if let Some((_, at)) = command_line::slurm_command(arguments) {
+                // After two words in a row that are no options, the launched program has begun.
+                let is_plain = |argument: &Argument| !argument.text.starts_with('-');
+                let ends_option =
+                    |argument: &Argument| is_plain(argument) || argument.text.contains('=');
+                let mut pairs = arguments[at..].windows(2);
+                let program = pairs.position(|pair| ends_option(&pair[0]) && is_plain(&pair[1]));
+                arguments = program.map_or(&[], |program| &arguments[at + program + 1..]);
+            }
+            if arguments.first().is_some_and(|program| !program.text.starts_with('-')) {
+                let long = arguments.iter().filter(|argument| argument.text.starts_with("--"));
+                let names = long.filter_map(|argument| placeholder::split_option(&argument.text));
+                self.foreign.extend(names.map(|(name, _)| name.to_owned()));
+            }
+        }
+    }
+}
+
+pub(super) fn find<'e>(
+    run: &[Inline],
+    evidence: &dyn Fn() -> &'e Evidence,
+    vocabulary: &Vocabulary,
+    found: &mut Found,
+) {
+    let setting = std::cell::LazyCell::new(|| Setting::of(run));
+    walk_inlines(run, &mut |inline| {
+        let InlineKind::Code { text, .. } = &inline.kind else { return };
+        if !text.starts_with("--") && !(text.contains(" -") && mentions_slurm(text)) {
+            return;
+        }
+        let listing = Listing::of_inline(text, &inline.span);
+        let mut add = |command, form, words: Vec<Word>| {
+            if !words.is_empty() {
+                let (reading, span) = (Reading::Mention, inline.span.clone());
+                let submission = Submission { command, form, reading, words, span };
+                found.jobs.push(Job { submission, is_one_job: false });
+            }
+        };
+        if directives::Line::of(text) == directives::Line::Directive {
+            let words = directives::read(&listing, 0..text.len(), true, vocabulary).words;
+            return add(Command::Sbatch, Form::CommandLine, words);
+        }
+        for invocation in shell::parse(&listing.text).invocations {
+            let arguments = &invocation.arguments;
+            if let Some(submission) = command_line::read(arguments, &listing, vocabulary) {
+                add(submission.command, submission.form, submission.words);
+            } else if text.starts_with("--") {
+                let words = command_line::words(arguments, &listing, vocabulary);
+                let is_slurms = |name: &str| is_slurms(name, *setting, evidence);
+                add(Command::Sbatch, Form::CommandLine, options(words, &is_slurms));
+            }
+        }
+    });
+}
+
+/// What the sentences around an option are about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Setting {
+    Jobs,
+    OtherCommands,
+    Unclear,
+}
+
+impl Setting {
+    fn of(run: &[Inline]) -> Self {
+        let text = plain_text(run).to_lowercase();
+        if RELATIVES.iter().any(|name| text.contains(name)) {
+            Self::OtherCommands
+        } else if mentions_slurm(&text) || text.contains("slurm") {
+            Self::Jobs
+        } else {
+            Self::Unclear
+        }
+    }
+}
+
+/// Slurm's options among `words`, with their values.
+fn options(words: Vec<Word>, is_slurms: &dyn Fn(&str) -> bool) -> Vec<Word> {
+    let is_one_option = matches!(&words[..], [option, value]
+        if !option.text.contains('=') && !value.text.starts_with('-'));
+    let is_kept = |word: &Word| {
+        let name = placeholder::split_option(&word.text).filter(|_| word.text.starts_with("--"));
+        name.is_some_and(|(name, _)| is_slurms(name))
+    };
+    if is_one_option && is_kept(&words[0]) {
+        return words;
+    }
+    // In a formula or a list, a word after an option need not be its value.
+    let (valued, bare): (Vec<_>, Vec<_>) =
+        words.into_iter().filter(is_kept).partition(|word| word.text.contains('='));
+    let near_miss = bare.into_iter().find(|word| !slurm::is_option(&word.text[2..]));
+    valued.into_iter().chain(near_miss).collect()
+}
+
+fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Evidence) -> bool {
+    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    if !is_name || setting == Setting::OtherCommands {
+        return false;
+    }
+    let is_about_jobs = || setting == Setting::Jobs || evidence().has_jobs;
+    let is_distinctive = |name: &str| name.contains("-per-") || DISTINCTIVE.contains(&name);
+    if slurm::is_option(name) {
+        return is_distinctive(name) || is_about_jobs() && !evidence().foreign.contains(name);
+    }
+    let Some(meant) = near_miss(name) else { return false };
+    // Other programs have `--job_name` and `--partitions`, but none has `--partiton`.
+    let is_variant = name.contains('_') || name.starts_with(meant) || meant.starts_with(name);
+    let is_likely = if is_distinctive(meant) && !name.contains('_') {
+        true
+    } else if is_variant {
+        setting == Setting::Jobs || is_distinctive(meant) && is_about_jobs()
+    } else {
+        meant.len() > SHORTEST_NEAR_MISS + 1 || is_about_jobs()
+    };
+    is_likely && !evidence().foreign.contains(name)
+}
+
+/// The option that is one slip away, or two for a long one.
+fn near_miss(name: &str) -> Option<&'static str> {
+    let name = name.replace('_', "-");
+    let is_long_enough = |known: &&str| {
+        known.len() >= SHORTEST_NEAR_MISS || DISTINCTIVE.contains(known) && known.len() > 4
+    };
+    let tolerance = |known: &str| if known.contains("-per-") { 2 } else { 1 };
+    DISTINCTIVE
+        .iter()
+        .copied()
+        .filter(is_long_enough)
+        .filter(|known| known.len().abs_diff(name.len()) <= tolerance(known))
+        .map(|known| (strsim::osa_distance(&name, known), known))
+        .filter(|&(distance, known)| distance <= tolerance(known))
+        .min()
+        .map(|(_, known)| known)
+}
