@@ -1,10 +1,39 @@
-//! The search index.
+//! The search index: static files, of which a query fetches a few.
+//!
+//! [`extract`] does nearly all the work, on one page at a time. [`build`] only joins the results.
+//! The index records what is where; `assets/clusterdoc/js/search/` reads it and does the ranking.
+//!
+//! | File under `search/` | Holds |
+//! |---|---|
+//! | `index.json` | which file has which terms and passages; a few numbers for each page |
+//! | `terms/N.txt` | the postings of a range of terms |
+//! | `text/PAGE-PASSAGE.txt` | titles and text, from that passage on |
+//! | `words/N.txt` | the words of N characters, to correct typing errors |
+
+mod entry;
+mod excerpts;
+mod hosts;
+mod markup;
+mod numbers;
+mod passages;
+mod postings;
+mod terms;
+mod words;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
+use xxhash_rust::xxh3::Xxh3;
 
+use crate::spec::Spec;
 use crate::url::Url;
+pub use entry::Entry;
+
+/// The built-in groups of synonyms, one a line.
+const SYNONYMS: &str = include_str!("search/synonyms.txt");
+
+/// An output path and its content.
+type File = (String, Vec<u8>);
 
 /// `[search]` of `site.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -26,18 +55,55 @@ pub struct PageInfo<'a> {
     pub front_matter: &'a Map<String, Value>,
 }
 
-/// One page, ready to be merged into the index.
-pub struct Entry;
-
-pub fn extract(_page: &PageInfo, _article_html: &str) -> Entry {
-    Entry
+/// Indexes one page.
+pub fn extract(page: &PageInfo, article_html: &str) -> Entry {
+    let (passages, links) = passages::read(article_html);
+    Entry::new(page, passages, &links)
 }
 
-/// The files of the index, by output path.
-pub fn build<Spec>(
-    _entries: &[&Entry],
-    _specs: &[Spec],
-    _settings: &Settings,
-) -> Vec<(String, Vec<u8>)> {
-    Vec::new()
+/// The files of the index. Pages are numbered in the order given, which also settles ties.
+pub fn build(entries: &[&Entry], specs: &[Spec], settings: &Settings) -> Vec<File> {
+    let pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
+    let (terms, excerpts) = rayon::join(|| terms::merge(&pages), || excerpts::pack(&pages));
+    let mut files = terms.files;
+    files.extend(excerpts.files);
+
+    // The script adds this to its requests, so that no cache mixes the files of two builds.
+    let mut version = Xxh3::new();
+    for (_, bytes) in &files {
+        version.update(bytes);
+    }
+    let has_pages = |spec: &&Spec| pages.iter().any(|page| page.cluster.as_ref() == Some(&spec.id));
+    let clusters: Vec<&Spec> = specs.iter().filter(has_pages).collect();
+    let cluster_of = |page: &&Entry| {
+        let position = clusters.iter().position(|spec| page.cluster.as_ref() == Some(&spec.id));
+        position.map_or(0, |index| index + 1)
+    };
+    let boosts = pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.boost?)));
+    let index = json!({
+        "version": format!("{:08x}", version.digest() >> 32),
+        "shards": terms.starts,
+        "chunks": excerpts.starts,
+        "wordLengths": terms.word_lengths,
+        "lengths": numbers::text(pages.iter().map(|page| logarithm(page.postings.length))),
+        "links": numbers::text(terms.links_to.into_iter().map(logarithm)),
+        "boosts": boosts.collect::<Vec<_>>(),
+        "clusters": clusters.iter().map(|spec| [&spec.id, &spec.cluster.name]).collect::<Vec<_>>(),
+        "clusterOf": numbers::text(pages.iter().map(cluster_of)),
+        "stopWords": words::STOP_WORDS.as_slice(),
+        "synonyms": synonyms(settings),
+    });
+    files.push(("search/index.json".to_owned(), index.to_string().into_bytes()));
+    files
+}
+
+/// About twice the binary logarithm. Ranking needs no more of a count, and it compresses well.
+fn logarithm(count: usize) -> usize {
+    (count as u128 + 1).pow(2).ilog2() as usize
+}
+
+fn synonyms(settings: &Settings) -> Vec<Vec<&str>> {
+    let built_in = SYNONYMS.lines().map(|line| line.split(", ").collect());
+    let own = settings.synonyms.iter().map(|group| group.iter().map(String::as_str).collect());
+    built_in.chain(own).collect()
 }

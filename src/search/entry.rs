@@ -1,0 +1,98 @@
+//! One page, indexed.
+
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::PageInfo;
+use super::excerpts::Text;
+use super::passages::{Link, Passage, label};
+use super::postings::{self, Key, Place, Postings};
+use super::words;
+use crate::files;
+use crate::url::{self, Url};
+
+/// One page, ready to be merged into the index.
+pub struct Entry {
+    /// False if the front matter keeps the page out of search.
+    pub(super) is_listed: bool,
+    pub(super) address: Address,
+    pub(super) cluster: Option<String>,
+    pub(super) boost: Option<f64>,
+    pub(super) postings: Postings,
+    pub(super) text: Text,
+    /// Each other page that this one links to, with each term of the links' text. Sorted.
+    pub(super) links: Vec<(Address, Key)>,
+}
+
+/// Stands for a page, however a link spells its path.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address(u64);
+
+impl Address {
+    fn of(path: &str) -> Self {
+        Self(xxh3_64(bare(path).as_bytes()))
+    }
+}
+
+fn bare(path: &str) -> &str {
+    path.trim_end_matches("index.html").trim_end_matches(".html").trim_end_matches('/')
+}
+
+impl Entry {
+    /// `passages` starts with the top of the page.
+    pub(super) fn new(page: &PageInfo, mut passages: Vec<Passage>, links: &[Link]) -> Self {
+        let setting = |key| page.front_matter.get("search").and_then(|search| search.get(key));
+        let title = label(page.title);
+        if passages[0].heading.is_empty() {
+            passages[0].heading.clone_from(&title);
+        }
+        let path = bare(page.url.as_str());
+        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let mut fields = vec![
+            (Place::Title, title.as_str()),
+            (Place::Title, &passages[0].heading),
+            (Place::Address, name),
+            (Place::Surroundings, folders),
+        ];
+        let surroundings = page.trail.iter().map(String::as_str).chain(page.cluster);
+        fields.extend(surroundings.map(|text| (Place::Surroundings, text)));
+        let described = ["description", "keywords"].map(|key| page.front_matter.get(key));
+        let keywords = described.into_iter().flatten().flat_map(strings);
+        let tags = page.tags.iter().map(String::as_str);
+        fields.extend(keywords.chain(tags).map(|text| (Place::Keywords, text)));
+        Self {
+            is_listed: setting("exclude") != Some(&Value::Bool(true)),
+            address: Address::of(path),
+            cluster: page.cluster.map(str::to_owned),
+            boost: setting("boost").and_then(Value::as_f64).filter(|boost| *boost > 0.0),
+            postings: Postings::new(&passages, &fields),
+            text: Text::new(page, &passages),
+            links: link_terms(page.url, &passages, links),
+        }
+    }
+}
+
+/// The text of a value that is a string or a list of them.
+fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Value::as_str)
+}
+
+fn link_terms(from: &Url, passages: &[Passage], links: &[Link]) -> Vec<(Address, Key)> {
+    let own = Address::of(from.as_str());
+    let mut terms = Vec::new();
+    for link in links {
+        let path = link.href.split(['?', '#']).next().unwrap_or_default();
+        if path.is_empty() || url::is_external(path) {
+            continue;
+        }
+        let target = Address::of(&files::join(from.folder(), &url::decode(path)));
+        if target != own {
+            let text = &passages[link.passage].text[link.text.clone()];
+            words::split(text, |token, _, _| terms.push((target, postings::key(token))));
+        }
+    }
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}

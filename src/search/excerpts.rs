@@ -1,0 +1,65 @@
+//! The text from which results take their titles and excerpts.
+//!
+//! A file holds blocks with an empty line after each. A block is a line with the page's address,
+//! title and trail, then a line for each passage with its anchor, heading and text, all with tabs
+//! between them. The blocks are of consecutive pages, and the first may start within its page.
+
+use super::passages::{Passage, label};
+use super::{Entry, File, PageInfo, numbers};
+use crate::url;
+
+/// Ten results fetch ten of these, which is most of what a query costs. Smaller means more files.
+const FILE_SIZE: usize = 8 * 1024;
+
+pub struct Text {
+    head: String,
+    /// One for each passage.
+    lines: String,
+}
+
+impl Text {
+    pub fn new(page: &PageInfo, passages: &[Passage]) -> Self {
+        let (address, trail) = (url::encode(page.url.as_str()), label(&page.trail.join(" › ")));
+        let parts = passages.iter().flat_map(|passage| {
+            [&passage.anchor, "\t", &passage.heading, "\t", passage.text.trim_end(), "\n"]
+        });
+        let lines = parts.collect::<Vec<&str>>().concat();
+        Self { head: format!("{address}\t{}\t{trail}\n", label(page.title)), lines }
+    }
+}
+
+pub struct Excerpts {
+    pub files: Vec<File>,
+    /// For each file, the step in pages from the one before, and its first passage.
+    pub starts: String,
+}
+
+/// Small pages share a file. A page that does not fit starts a new one, so that an edit seldom
+/// moves any other page.
+pub fn pack(pages: &[&Entry]) -> Excerpts {
+    let mut chunks: Vec<(usize, usize, Vec<u8>)> = Vec::new();
+    for (page, Text { head, lines }) in pages.iter().map(|entry| &entry.text).enumerate() {
+        let share = lines.len().div_ceil(lines.len().div_ceil(FILE_SIZE).max(1));
+        let (mut rest, mut passage) = (lines.as_bytes(), 0);
+        while !rest.is_empty() {
+            let from = share.min(rest.len()) - 1;
+            let end = memchr::memchr(b'\n', &rest[from..]).map_or(rest.len(), |at| from + at + 1);
+            let block = [head.as_bytes(), &rest[..end], b"\n"].concat();
+            match chunks.last_mut() {
+                Some((.., bytes)) if bytes.len() + block.len() <= FILE_SIZE && passage == 0 => {
+                    bytes.extend(block);
+                }
+                _ => chunks.push((page, passage, block)),
+            }
+            passage += memchr::memchr_iter(b'\n', &rest[..end]).count();
+            rest = &rest[end..];
+        }
+    }
+    let mut previous = 0;
+    let starts =
+        numbers::text(chunks.iter().flat_map(|&(page, passage, _)| {
+            [page - std::mem::replace(&mut previous, page), passage]
+        }));
+    let file = |(page, passage, bytes)| (format!("search/text/{page}-{passage}.txt"), bytes);
+    Excerpts { files: chunks.into_iter().map(file).collect(), starts }
+}

@@ -1,0 +1,270 @@
+//! Where each term occurs in one page, already in the form in which it is published.
+//!
+//! ```text
+//! posting  = [field] passage*         the index puts the page and two flags before it
+//! field    = places + 16 × words in the title
+//! passage  = (8 × step + 2 × stress + more) [words in the heading, passages below it] position+
+//! position = 2 × step + more
+//! ```
+//!
+//! Steps count from the passage or position before. `more` is 0 on the last of its list. The two
+//! numbers in brackets follow the stress of a heading; no passages are below the name of a row.
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::passages::{Passage, Start, Stress};
+use super::words::{self, Role};
+use super::{hosts, numbers};
+
+/// Where a term describes the page as a whole.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Title = 1,
+    /// The last part of the address.
+    Address = 2,
+    /// Folders, sections of the navigation, and the cluster.
+    Surroundings = 4,
+    /// Tags, keywords and the description.
+    Keywords = 8,
+}
+
+/// Stands for a term. Two terms that shared one would only share their results.
+pub type Key = u64;
+
+pub fn key(token: &str) -> Key {
+    match words::singular(token) {
+        (stem, "") => xxh3_64(stem.as_bytes()),
+        _ => xxh3_64(words::term(token).as_bytes()),
+    }
+}
+
+#[derive(Default)]
+pub struct Postings {
+    terms: Vec<Ends>,
+    spellings: String,
+    bytes: Vec<u8>,
+    /// The number of words in the page.
+    pub length: usize,
+}
+
+struct Ends {
+    key: Key,
+    spelling: u32,
+    bytes: u32,
+    flags: u8,
+    is_word: bool,
+}
+
+pub struct Posting<'a> {
+    pub key: Key,
+    /// The first token that gave the term.
+    pub spelling: &'a str,
+    /// Whether that token was a word by itself, and so could be what a typing error meant.
+    pub is_word: bool,
+    /// 1 if `bytes` holds a field, plus 2 if it holds passages.
+    pub flags: u8,
+    pub bytes: &'a [u8],
+}
+
+impl Postings {
+    pub fn new(passages: &[Passage], fields: &[(Place, &str)]) -> Self {
+        let bytes: usize = passages.iter().map(|passage| passage.text.len()).sum();
+        let mut collector = Collector::default();
+        collector.known.reserve(bytes.min(1 << 15) / 12);
+        collector.occurrences.reserve(bytes / 6);
+        let headings: Vec<_> = (0..passages.len())
+            .map(|index| (collector.passage(index, &passages[index]), extent(&passages[index..])))
+            .collect();
+        for (place, text) in fields {
+            collector.field(*place, text);
+        }
+        collector.finish(&headings)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Posting<'_>> {
+        let mut starts = (0, 0);
+        self.terms.iter().map(move |ends| {
+            let (spelling, bytes) = starts;
+            starts = (ends.spelling as usize, ends.bytes as usize);
+            Posting {
+                key: ends.key,
+                spelling: &self.spellings[spelling..starts.0],
+                is_word: ends.is_word,
+                flags: ends.flags,
+                bytes: &self.bytes[bytes..starts.1],
+            }
+        })
+    }
+}
+
+/// How many passages, from the first, its heading stands over.
+fn extent(passages: &[Passage]) -> usize {
+    let level = match passages[0].start {
+        // The title is a field of the page, which covers the rest.
+        Start::Section(0) => u8::MAX,
+        Start::Section(level) => level,
+        Start::Continued | Start::Row(_) => return 0,
+    };
+    let is_below = |p: &&Passage| !matches!(p.start, Start::Section(other) if other <= level);
+    1 + passages[1..].iter().take_while(is_below).count()
+}
+
+/// Ends a chain of occurrences, and stands for a stop word.
+const NONE: u32 = u32::MAX;
+
+struct Term {
+    ends: Ends,
+    first: u32,
+    last: u32,
+    places: u8,
+    title_words: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Occurrence {
+    passage: u32,
+    position: u32,
+    stress: Stress,
+    /// The next occurrence of the same term.
+    next: u32,
+}
+
+#[derive(Default)]
+struct Collector {
+    known: FxHashMap<Key, u32>,
+    terms: Vec<Term>,
+    spellings: String,
+    occurrences: Vec<Occurrence>,
+    passage: u32,
+    position: u32,
+    length: usize,
+}
+
+impl Collector {
+    /// Adds a passage, and gives the number of words in its heading.
+    fn passage(&mut self, index: usize, passage: &Passage) -> usize {
+        (self.passage, self.position) = (index as u32, 0);
+        if passage.start != Start::Continued {
+            self.text(&passage.heading, &[(0, Stress::Heading)]);
+        }
+        let heading_words = self.position as usize;
+        if let Start::Row(row) = &passage.start {
+            self.text(&row.kind, &[(0, Stress::Strong)]);
+            // A host that is listed by itself names the row as much as one in a range does.
+            for host in row.hosts.split(',').filter(|host| host.starts_with(char::is_alphabetic)) {
+                if !host.contains('[') {
+                    self.text(host, &[(0, Stress::Heading)]);
+                }
+            }
+            hosts::lists(&row.hosts, |list, _| self.add(list, Role::Whole, Stress::Heading));
+        }
+        self.position += 2;
+        self.text(&passage.text, &passage.stresses);
+        hosts::lists(&passage.text, |list, _| self.add(list, Role::Whole, Stress::Prose));
+        self.length += self.position as usize;
+        heading_words
+    }
+
+    fn text(&mut self, text: &str, mut stresses: &[(usize, Stress)]) {
+        let mut stress = Stress::Prose;
+        words::split(text, |token, role, at| {
+            while let [(from, next), rest @ ..] = stresses
+                && *from <= at
+            {
+                (stress, stresses) = (*next, rest);
+            }
+            self.add(token, role, stress);
+        });
+    }
+
+    fn add(&mut self, token: &str, role: Role, stress: Stress) {
+        let id = self.intern(token, role);
+        let Some(term) = self.terms.get_mut(id as usize) else { return };
+        self.position += u32::from(role == Role::Word);
+        let index = self.occurrences.len() as u32;
+        match self.occurrences.get_mut(term.last as usize) {
+            Some(last) => last.next = index,
+            None => term.first = index,
+        }
+        term.last = index;
+        let (passage, position) = (self.passage, self.position);
+        self.occurrences.push(Occurrence { passage, position, stress, next: NONE });
+    }
+
+    fn field(&mut self, place: Place, text: &str) {
+        let (mut ids, mut count) = (Vec::new(), 0_u8);
+        words::split(text, |token, role, _| {
+            let id = self.intern(token, role);
+            if id != NONE {
+                ids.push(id);
+                count = count.saturating_add(u8::from(role == Role::Word));
+            }
+        });
+        for id in ids {
+            let term = &mut self.terms[id as usize];
+            term.places |= place as u8;
+            if matches!(place, Place::Title) && (term.title_words == 0 || count < term.title_words)
+            {
+                term.title_words = count;
+            }
+        }
+    }
+
+    #[inline]
+    fn intern(&mut self, token: &str, role: Role) -> u32 {
+        if words::is_stop_word(token) {
+            return NONE;
+        }
+        let key = key(token);
+        *self.known.entry(key).or_insert_with(|| {
+            self.spellings.push_str(token);
+            let spelling = self.spellings.len() as u32;
+            let ends = Ends { key, spelling, bytes: 0, flags: 0, is_word: role != Role::Whole };
+            self.terms.push(Term { ends, first: NONE, last: NONE, places: 0, title_words: 0 });
+            self.terms.len() as u32 - 1
+        })
+    }
+
+    fn finish(self, headings: &[(usize, usize)]) -> Postings {
+        let mut bytes = Vec::with_capacity(self.occurrences.len() * 3);
+        let mut terms = Vec::with_capacity(self.terms.len());
+        let mut chain = Vec::new();
+        for Term { ends, first, places, title_words, .. } in self.terms {
+            if places != 0 {
+                numbers::push(&mut bytes, usize::from(places) + 16 * usize::from(title_words));
+            }
+            chain.clear();
+            let mut next = first;
+            while let Some(occurrence) = self.occurrences.get(next as usize) {
+                chain.push(*occurrence);
+                next = occurrence.next;
+            }
+            push_passages(&mut bytes, &chain, headings);
+            let flags = u8::from(places != 0) + 2 * u8::from(!chain.is_empty());
+            terms.push(Ends { bytes: bytes.len() as u32, flags, ..ends });
+        }
+        Postings { terms, spellings: self.spellings, bytes, length: self.length }
+    }
+}
+
+fn push_passages(out: &mut Vec<u8>, occurrences: &[Occurrence], headings: &[(usize, usize)]) {
+    let (mut left, mut previous) = (occurrences.len(), 0);
+    for group in occurrences.chunk_by(|a, b| a.passage == b.passage) {
+        left -= group.len();
+        let passage = group[0].passage as usize;
+        let stress = group.iter().map(|occurrence| occurrence.stress).max().unwrap_or_default();
+        numbers::push(out, 8 * (passage - previous) + 2 * stress as usize + usize::from(left > 0));
+        previous = passage;
+        if stress == Stress::Heading {
+            numbers::push(out, headings[passage].0);
+            numbers::push(out, headings[passage].1);
+        }
+        let mut position = 0;
+        for (index, occurrence) in group.iter().enumerate() {
+            let step = (occurrence.position - position) as usize;
+            numbers::push(out, 2 * step + usize::from(index + 1 < group.len()));
+            position = occurrence.position;
+        }
+    }
+}
