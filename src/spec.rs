@@ -29,7 +29,7 @@ pub use processor::{Cache, Processor, Tlb};
 pub use qos::Qos;
 pub use scheduler::{Allocation, Enforcement, Scheduler};
 pub use storage::{FileSystem, LocalStorage, Scope};
-pub use totals::{Stated, Totals};
+pub use totals::{Stated, Totals, sum};
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::places::Places;

@@ -116,9 +116,9 @@ impl Cluster {
 
     /// Every feature that is described, or listed for a node type or partition. Names may repeat.
     pub fn feature_names(&self) -> impl Iterator<Item = &str> {
-        let of_nodes = self.nodes.values().flat_map(|node| node.features.iter().flatten());
+        let of_nodes = self.nodes.values().flat_map(NodeType::feature_names);
         let of_partitions = self.partitions.values().flat_map(|p| p.features.iter().flatten());
-        self.features.keys().chain(of_nodes).chain(of_partitions).map(String::as_str)
+        self.features.keys().chain(of_partitions).map(String::as_str).chain(of_nodes)
     }
 
     /// A QoS and its name as the spec spells it. Slurm ignores the case of these names.

@@ -62,7 +62,7 @@ pub struct Cell {
     pub count: Option<u64>,
     /// The topology within the cell.
     pub topology: Option<String>,
-    /// How many nodes of each node type a cell holds.
+    /// How many compute nodes of each node type a cell holds.
     pub nodes: Option<IndexMap<String, u64>>,
     /// The ports with which each node joins the lowest switches.
     pub node_ports: Option<Ports>,

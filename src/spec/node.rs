@@ -14,6 +14,8 @@ use crate::units::{Amount, Memory, Storage};
 pub struct NodeType {
     /// The name that readers see. By default, its key.
     pub name: Option<String>,
+    /// Other names by which tables in pages refer to it.
+    pub aliases: Vec<String>,
     pub description: Option<String>,
     /// Only compute nodes count towards the cluster's totals.
     pub role: Role,
@@ -65,6 +67,8 @@ pub struct NodeType {
     pub gres: Option<IndexMap<String, Amount>>,
     /// What `--constraint` can ask for.
     pub features: Option<Vec<String>>,
+    /// Features that only some of its hosts have, such as `{ rack1 = "n[001-032]" }`.
+    pub host_features: IndexMap<String, HostList>,
     /// The keys of its entries in `networks`.
     pub networks: Vec<String>,
     /// Published figures for all nodes of this type. Each is recomputed.
@@ -128,6 +132,11 @@ impl NodeType {
     /// How many nodes there are. The hosts decide where both are given.
     pub fn node_count(&self) -> Option<u64> {
         self.hosts.as_ref().map(HostList::len).or(self.count)
+    }
+
+    /// The features that all or some of its nodes have.
+    pub fn feature_names(&self) -> impl Iterator<Item = &str> {
+        self.features.iter().flatten().chain(self.host_features.keys()).map(String::as_str)
     }
 
     pub fn processor<'a>(&self, cluster: &'a Cluster) -> Option<&'a Processor> {

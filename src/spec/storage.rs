@@ -12,6 +12,8 @@ use crate::units::{Duration, Limit, Storage};
 pub struct FileSystem {
     /// The name that readers see. By default, its key.
     pub name: Option<String>,
+    /// Other names by which tables in pages refer to it.
+    pub aliases: Vec<String>,
     pub description: Option<String>,
     /// Such as `/scratch/$USER`.
     pub path: Option<String>,
@@ -32,6 +34,8 @@ pub struct FileSystem {
     pub max_quota: Option<Limit<Storage>>,
     /// The quota on the number of files.
     pub file_quota: Option<Limit<u64>>,
+    /// The largest quota on the number of files that can be granted.
+    pub max_file_quota: Option<Limit<u64>>,
     /// The age at which files are deleted. `unlimited` if they never are.
     pub purge_after: Option<Limit<Duration>>,
     pub backed_up: Option<bool>,
