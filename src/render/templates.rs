@@ -1,3 +1,112 @@
-//! Tera, with our filters and components.
+//! Tera: values printed in pages, components, and the theme's templates.
+//!
+//! Templates see a cluster only as [`view::published`] leaves it, so no template can print a hidden
+//! entry. The site's templates are trusted; what a page writes between `{{` and `}}` is not.
 
-pub static RULES: &[&crate::diagnostic::Rule] = &[];
+mod components;
+mod expression;
+mod faults;
+mod filters;
+mod functions;
+mod ids;
+mod rules;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tera::{Context, Tera, Value};
+
+pub use self::components::Components;
+use self::expression::Expression;
+pub use self::rules::RULES;
+use self::rules::INVALID_EXPRESSION;
+use super::view;
+use crate::diagnostic::Diagnostic;
+use crate::site::Setup;
+use crate::source::{Source, Span};
+use crate::spec::Spec;
+use crate::url::Url;
+
+/// Stands where a value depends on a spec that could not be read.
+const UNREADABLE: &str = "–";
+
+pub struct Templates {
+    tera: Tera,
+    sources: BTreeMap<String, Arc<Source>>,
+    site: Value,
+    clusters: Value,
+    data: Value,
+    /// Whether a spec could not be read, which is reported once and not at each use.
+    lacks_a_spec: bool,
+    /// Why a template was left out. Whatever needed it fails with this same finding.
+    broken: Option<Diagnostic>,
+}
+
+impl Templates {
+    pub fn new(setup: &Setup) -> (Self, Vec<Diagnostic>) {
+        let published = setup.specs.iter().map(|spec| (spec.id.clone(), view::published(spec)));
+        let clusters = Value::from_serializable(&published.collect::<serde_json::Map<_, _>>());
+        let site = Value::from_serializable(&setup.config);
+        let data = Value::from_serializable(&setup.data);
+
+        let mut tera = Tera::new();
+        filters::register(&mut tera);
+        functions::register(&mut tera, &setup.specs);
+        for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
+            tera.global_context().insert_value(name, value.clone());
+        }
+        let sources = setup.theme.templates.clone();
+        let diagnostics = faults::load(&mut tera, &sources);
+        let lacks_a_spec = !setup.unreadable.is_empty();
+        let broken = diagnostics.first().cloned();
+        (Self { tera, sources, site, clusters, data, lacks_a_spec, broken }, diagnostics)
+    }
+
+    /// The plain text of a page's `{{ cluster.… }}`. The span may leave out the braces.
+    pub fn value(&self, written: &Span, cluster: Option<&Spec>) -> Result<String, Box<Diagnostic>> {
+        let Some(expression) = Expression::read(written, self, cluster)? else {
+            return Ok(UNREADABLE.to_owned());
+        };
+        if let Some(unknown) = expression.unknown.clone().filter(|_| !expression.has_fallback) {
+            return Err(Box::new(unknown));
+        }
+        let printed = match expression.as_lookup() {
+            Some(value) => filters::print(value),
+            None => {
+                let template = format!("{{{{ ({}) | {} }}}}", expression.code, filters::PRINT);
+                self.tera.render_str(&template, &expression.context(), false)
+            }
+        };
+        printed.map_err(|error| {
+            let fault = expression.unknown.unwrap_or_else(|| {
+                faults::in_page(&error, &self.sources, &INVALID_EXPRESSION, written)
+            });
+            Box::new(fault)
+        })
+    }
+
+    /// Renders the components of the page at `url`, on which the ids in `taken` are in use.
+    pub fn components<'a>(
+        &'a self,
+        url: &'a Url,
+        cluster: Option<&'a Spec>,
+        taken: impl IntoIterator<Item = &'a str>,
+    ) -> Components<'a> {
+        Components::new(self, url, cluster, taken)
+    }
+
+    /// Renders a template of the theme, by its path in `templates/`.
+    pub fn render(&self, name: &str, context: &Context) -> Result<String, Box<Diagnostic>> {
+        self.tera.render(name, context).map_err(|error| {
+            let fault = match &self.broken {
+                Some(broken) if !self.tera.contains_template(name) => broken.clone(),
+                _ => faults::in_template(&error, &self.sources, name),
+            };
+            Box::new(fault)
+        })
+    }
+
+    fn cluster(&self, spec: &Spec) -> Option<&Value> {
+        expression::field(&self.clusters, &spec.id)
+    }
+}

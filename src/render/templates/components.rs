@@ -1,0 +1,103 @@
+//! The components of one page.
+
+use rustc_hash::FxHashSet;
+use tera::Value;
+
+use super::expression::Expression;
+use super::rules::{INVALID_COMPONENT, UNKNOWN_COMPONENT};
+use super::{Templates, faults, ids};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::spec::Spec;
+use crate::suggest;
+use crate::url::Url;
+
+/// Keeps the ids of a page unique, and prints each style sheet and script once.
+pub struct Components<'a> {
+    templates: &'a Templates,
+    url: &'a Url,
+    cluster: Option<&'a Spec>,
+    taken: Vec<&'a str>,
+    /// `taken` and `ids`, filled at the first call: most pages have no component.
+    in_use: FxHashSet<String>,
+    ids: Vec<String>,
+    assets: FxHashSet<String>,
+}
+
+impl<'a> Components<'a> {
+    pub(super) fn new(
+        templates: &'a Templates,
+        url: &'a Url,
+        cluster: Option<&'a Spec>,
+        taken: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let taken = taken.into_iter().collect();
+        let (in_use, ids, assets) = Default::default();
+        Self { templates, url, cluster, taken, in_use, ids, assets }
+    }
+
+    /// The HTML of `{{ <name … /> }}`. The span may leave out the braces.
+    pub fn render(&mut self, call: &Span) -> Result<String, Box<Diagnostic>> {
+        let templates = self.templates;
+        let Some(expression) = Expression::read(call, templates, self.cluster)? else {
+            return Ok(String::new());
+        };
+        self.check_names(&expression.names)?;
+        let mut context = expression.context();
+        let cluster = self.cluster.and_then(|spec| templates.cluster(spec));
+        context.insert_value("cluster", cluster.cloned().unwrap_or_else(Value::none));
+        context.insert("root", &self.url.root());
+        match templates.tera.render_str(&format!("{{{{ {} }}}}", expression.code), &context, true) {
+            Ok(html) => Ok(self.settle(&html)),
+            Err(_) if templates.lacks_a_spec => Ok(String::new()),
+            Err(error) => {
+                Err(Box::new(faults::in_page(&error, &templates.sources, &INVALID_COMPONENT, call)))
+            }
+        }
+    }
+
+    /// The ids that the components have added to the page.
+    pub fn into_ids(self) -> Vec<String> {
+        self.ids
+    }
+
+    fn check_names(&self, names: &[Span]) -> Result<(), Box<Diagnostic>> {
+        let Some((name, arguments)) = names.split_first() else { return Ok(()) };
+        let tera = &self.templates.tera;
+        let Some(definition) = tera.get_component_definition(name.text()) else {
+            let mut known: Vec<&str> = tera.get_component_names().collect();
+            known.retain(|name| !name.starts_with("cd."));
+            known.sort_unstable();
+            let message = format!("there is no component `{}`", name.text());
+            let fault = Diagnostic::new(&UNKNOWN_COMPONENT, name.clone(), message);
+            let fault = fault.help(suggest::help(name.text(), known));
+            return Err(Box::new(self.templates.broken.clone().unwrap_or(fault)));
+        };
+        let known = || definition.args().iter().map(tera::ComponentArg::name);
+        let is_unknown = |argument: &&Span| !known().any(|name| name == argument.text());
+        match arguments.iter().find(is_unknown).filter(|_| definition.rest_param().is_none()) {
+            Some(argument) => {
+                let message = format!("`{}` has no argument `{}`", name.text(), argument.text());
+                let help = suggest::help(argument.text(), known().filter(|&name| name != "root"));
+                let fault = Diagnostic::new(&INVALID_COMPONENT, argument.clone(), message);
+                Err(Box::new(fault.help(help)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// `html` without the assets that the page already loads, and with ids that it does not have.
+    fn settle(&mut self, html: &str) -> String {
+        let mut kept = String::with_capacity(html.len());
+        for line in html.trim().split_inclusive('\n') {
+            let tag = line.trim();
+            let is_asset = (tag.starts_with("<link rel=\"stylesheet\"") && tag.find('>') == Some(tag.len() - 1))
+                || (tag.starts_with("<script type=\"module\" src=") && tag.ends_with("\"></script>"));
+            if !is_asset || self.assets.insert(tag.to_owned()) {
+                kept.push_str(line);
+            }
+        }
+        self.in_use.extend(self.taken.drain(..).map(str::to_owned));
+        ids::make_unique(&kept, &mut self.in_use, &mut self.ids)
+    }
+}
