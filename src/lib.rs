@@ -14,6 +14,7 @@ mod html;
 mod import;
 mod markdown;
 mod places;
+mod published;
 mod render;
 mod search;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Tera: values printed in pages, components, and the theme's templates.
 //!
-//! Templates see a cluster only as [`view::published`] leaves it, so no template can print a hidden
+//! Templates see a cluster only as [`published::cluster`] leaves it, so no template can print a hidden
 //! entry. The site's templates are trusted; what a page writes between `{{` and `}}` is not.
 
 mod components;
@@ -14,14 +14,15 @@ mod rules;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use tera::{Context, Tera, Value};
 
 pub use self::components::Components;
 use self::expression::Expression;
-pub use self::rules::RULES;
 use self::rules::INVALID_EXPRESSION;
-use super::view;
+pub use self::rules::RULES;
 use crate::diagnostic::Diagnostic;
+use crate::published;
 use crate::site::Setup;
 use crate::source::{Source, Span};
 use crate::spec::Spec;
@@ -44,14 +45,16 @@ pub struct Templates {
 
 impl Templates {
     pub fn new(setup: &Setup) -> (Self, Vec<Diagnostic>) {
-        let published = setup.specs.iter().map(|spec| (spec.id.clone(), view::published(spec)));
-        let clusters = Value::from_serializable(&published.collect::<serde_json::Map<_, _>>());
+        let specs = setup.specs.iter().map(|spec| (spec.clone(), published::cluster(spec)));
+        let specs: Vec<_> = specs.collect();
+        let by_id: IndexMap<_, _> = specs.iter().map(|(spec, shown)| (&spec.id, shown)).collect();
+        let clusters = Value::from_serializable(&by_id);
         let site = Value::from_serializable(&setup.config);
         let data = Value::from_serializable(&setup.data);
 
         let mut tera = Tera::new();
         filters::register(&mut tera);
-        functions::register(&mut tera, &setup.specs);
+        functions::register(&mut tera, functions::Clusters(specs));
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }

@@ -1,1 +1,105 @@
-//! A cluster as templates see it.
+//! What is generated from a spec: its tables, its page and `cluster.json`.
+
+mod cell;
+mod columns;
+mod hardware;
+mod network;
+mod notes;
+mod scheduling;
+mod storage;
+mod summary;
+pub mod table;
+pub mod words;
+
+use serde_json::Value;
+
+use self::table::Kind;
+use crate::published;
+use crate::spec::Spec;
+
+/// Every table that is made from one spec.
+pub static KINDS: &[&Kind] = &[
+    &summary::OVERVIEW,
+    &summary::SYSTEMS,
+    &summary::TIMELINE,
+    &summary::DISCREPANCIES,
+    &hardware::NODES,
+    &hardware::PROCESSORS,
+    &hardware::GPUS,
+    &hardware::FEATURES,
+    &scheduling::PARTITIONS,
+    &scheduling::SUBMISSION,
+    &scheduling::QOS,
+    &scheduling::LOGIN_HOSTS,
+    &storage::FILESYSTEMS,
+    &storage::LOCAL_STORAGE,
+    &network::NETWORKS,
+    &network::CELLS,
+    &network::SWITCHES,
+];
+
+pub use self::summary::COMPARISON;
+
+/// The sections of a generated page: each heading, with the components beneath it.
+const SECTIONS: &[(&str, &[&str])] = &[
+    ("Logging in", &["login_hosts"]),
+    ("Partitions", &["partitions", "submission", "partition_diagram"]),
+    ("Quality of service", &["qos"]),
+    ("Hardware", &["systems", "hardware", "processors", "gpus", "node_diagram"]),
+    ("Node features", &["features"]),
+    ("Storage", &["filesystems", "local_storage"]),
+    ("Network", &["network", "network_diagram", "cells", "switches"]),
+    ("Timeline", &["timeline"]),
+    ("Sources", &["sources"]),
+];
+
+/// The Markdown of a cluster that has no page. It holds no text of the spec, only values and
+/// components, so nothing in a spec can be taken for markup.
+pub fn default_page(spec: &Spec) -> String {
+    let cluster = published::cluster(spec);
+    let has_content = |name: &str| match KINDS.iter().find(|kind| kind.name == name) {
+        Some(kind) => table::has_figures(kind, &cluster),
+        None if name == "sources" => !spec.cluster.sources.is_empty(),
+        None => super::diagram::can_draw(name, spec, &cluster),
+    };
+    let calls = |names: &[&str]| -> String {
+        let present = names.iter().filter(|name| has_content(name));
+        present.map(|name| format!("\n{{{{ <{name} /> }}}}\n")).collect()
+    };
+    let mut page = String::from("# {{ cluster.name }}\n");
+    if spec.cluster.summary.is_some() {
+        page += "\n{{ cluster.summary }}\n";
+    }
+    page += &calls(&["overview"]);
+    for (heading, names) in SECTIONS {
+        let body = calls(names);
+        if !body.is_empty() {
+            page += &format!("\n## {heading}\n{body}");
+        }
+        if *heading == "Partitions" && super::builder::page(spec).is_some() {
+            page += "\nThe [job builder](job-builder.md) writes a script that fits these limits.\n";
+        }
+    }
+    page
+}
+
+/// The files of a cluster, by output path.
+pub fn files(spec: &Spec) -> Vec<(String, Vec<u8>)> {
+    let mut cluster = published::cluster(spec);
+    drop_unknown(&mut cluster);
+    vec![(format!("{}cluster.json", published::url(spec)), format!("{cluster:#}\n").into_bytes())]
+}
+
+/// As in the spec, a key that is left out is unknown.
+fn drop_unknown(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_unknown),
+        Value::Object(entries) => entries.retain(|_, entry| {
+            // An entry of which only the name is known still exists.
+            let is_entry = entry.get("extra").is_some();
+            drop_unknown(entry);
+            is_entry || !(entry.is_null() || entry.as_object().is_some_and(|keys| keys.is_empty()))
+        }),
+        _ => {}
+    }
+}

@@ -14,6 +14,8 @@ const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "bas
 function textOf(cell) {
   const copy = /** @type {HTMLElement} */ (cell.cloneNode(true));
   for (const mark of copy.querySelectorAll(".cd-mark, .cd-unknown")) mark.remove();
+  for (const badge of copy.querySelectorAll(".cd-badge")) badge.replaceWith(`(${badge.textContent})`);
+  for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith(",");
   return (copy.textContent ?? "").replace(/\s+/g, " ").trim();
 }
 
@@ -89,7 +91,7 @@ for (const figure of document.querySelectorAll(".cd-table")) {
   const table = figure.querySelector("table");
   const bar = figure.querySelector(".cd-bar");
   if (!table || !bar) continue;
-  const title = bar.textContent?.trim() ?? "";
+  const title = bar.querySelector("[id]")?.textContent ?? "";
   const rows = [...(table.tBodies[0]?.rows ?? [])];
   const tools = element("div", { class: "cd-tools" });
   if (figure.hasAttribute("data-sortable") && rows.length > 1) {

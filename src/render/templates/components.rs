@@ -91,8 +91,10 @@ impl<'a> Components<'a> {
         let mut kept = String::with_capacity(html.len());
         for line in html.trim().split_inclusive('\n') {
             let tag = line.trim();
-            let is_asset = (tag.starts_with("<link rel=\"stylesheet\"") && tag.find('>') == Some(tag.len() - 1))
-                || (tag.starts_with("<script type=\"module\" src=") && tag.ends_with("\"></script>"));
+            let is_asset = (tag.starts_with("<link rel=\"stylesheet\"")
+                && tag.find('>') == Some(tag.len() - 1))
+                || (tag.starts_with("<script type=\"module\" src=")
+                    && tag.ends_with("\"></script>"));
             if !is_asset || self.assets.insert(tag.to_owned()) {
                 kept.push_str(line);
             }

@@ -34,14 +34,15 @@ pub struct Expression {
 }
 
 impl Expression {
-    /// `None` if it may depend on a spec that could not be read.
+    /// `None` if it may depend on a spec or data file that could not be read.
     pub fn read(
         written: &Span,
         templates: &Templates,
         cluster: Option<&Spec>,
     ) -> Result<Option<Self>, Box<Diagnostic>> {
         let text = written.text().trim();
-        let text = text.strip_prefix("{{").and_then(|t| t.strip_suffix("}}")).unwrap_or(text).trim();
+        let text =
+            text.strip_prefix("{{").and_then(|t| t.strip_suffix("}}")).unwrap_or(text).trim();
         let start = written.range().start + written.text().find(text).unwrap_or(0);
         let span = written.source().span(start..start + text.len());
         let mut reader =
@@ -84,7 +85,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// False if a spec is missing.
+    /// False if a file that it needs could not be read.
     fn all(&mut self) -> Result<bool, Box<Diagnostic>> {
         let is_call = self.text.starts_with('<');
         let mut depth = 0_usize;
@@ -167,6 +168,7 @@ impl<'a> Reader<'a> {
         while let Some((key, place, is_optional)) = self.key(value) {
             let path = &self.text[parent.clone()];
             value = match field(value, key) {
+                Some(file) if path == "data" && file.is_none() => return Ok(false),
                 Some(next) => next,
                 None if path == "clusters" && templates.lacks_a_spec => return Ok(false),
                 None if value.is_none() || is_optional || self.may_lack(path) => &none,
@@ -191,7 +193,8 @@ impl<'a> Reader<'a> {
         let (opening, rest) = (self.text.get(start - 1..start)?, &self.text[start..]);
         let (key, length) = match opening {
             "." => {
-                let (plain, dashed) = (prefix(rest, is_word), prefix(rest, |c| is_word(c) || c == '-'));
+                let (plain, dashed) =
+                    (prefix(rest, is_word), prefix(rest, |c| is_word(c) || c == '-'));
                 let is_difference = field(parent, dashed).is_none()
                     && field(parent, plain).is_some_and(Value::is_number);
                 let key = if is_difference { plain } else { dashed };
@@ -219,7 +222,13 @@ impl<'a> Reader<'a> {
         has("defined") || has("undefined") || (is_free_form && has("default"))
     }
 
-    fn no_such_key(&self, parent: &Value, path: &str, key: &str, at: Range<usize>) -> Box<Diagnostic> {
+    fn no_such_key(
+        &self,
+        parent: &Value,
+        path: &str,
+        key: &str,
+        at: Range<usize>,
+    ) -> Box<Diagnostic> {
         let help = match (parent.as_map(), parent.as_array()) {
             (Some(map), _) => suggest::help(key, map.keys().filter_map(Key::as_str)),
             (_, Some(items)) => format!("it is a list of {}, counted from `[0]`", items.len()),

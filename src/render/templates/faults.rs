@@ -47,7 +47,12 @@ pub fn in_template(error: &Error, sources: &Sources, name: &str) -> Diagnostic {
 }
 
 /// The finding for an error in what a page wrote at `written`.
-pub fn in_page(error: &Error, sources: &Sources, rule: &'static Rule, written: &Span) -> Diagnostic {
+pub fn in_page(
+    error: &Error,
+    sources: &Sources,
+    rule: &'static Rule,
+    written: &Span,
+) -> Diagnostic {
     let text = message(error);
     let fault = finding(rule, written.clone(), &text);
     match placed(error, sources).into_iter().next() {
@@ -65,7 +70,9 @@ fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<(&'a str, Diagnostic)>
     };
     match error.kind() {
         ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
-            at(report.filename(), report.span().range.clone(), report.message()).into_iter().collect()
+            at(report.filename(), report.span().range.clone(), report.message())
+                .into_iter()
+                .collect()
         }
         ErrorKind::CircularExtend { tpl: name, .. }
         | ErrorKind::CircularInclude { tpl: name, .. }

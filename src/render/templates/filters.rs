@@ -3,7 +3,7 @@
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use crate::render::view::words;
-use crate::units::{Memory, Walltime};
+use crate::units::{Duration, Memory, grouped};
 
 /// The filters that a page may use.
 #[rustfmt::skip]
@@ -25,6 +25,9 @@ const MAX_WORK: usize = 1 << 22;
 /// The longest value that a page may print, in bytes.
 const MAX_PRINTED: usize = 1 << 16;
 
+/// How many keys the help for a table names.
+const SHOWN_KEYS: usize = 6;
+
 pub fn register(tera: &mut Tera) {
     tera.register_filter("slurm", slurm);
     tera.register_filter("thousands", thousands);
@@ -34,7 +37,8 @@ pub fn register(tera: &mut Tera) {
     for &name in NAMES {
         let guard = move |value: &Value, arguments: Kwargs, state: &State| {
             if work(name, value, &arguments) > MAX_WORK {
-                let problem = format!("`{name}` would work on more than the limit of {MAX_WORK} bytes");
+                let problem =
+                    format!("`{name}` would work on more than the limit of {MAX_WORK} bytes");
                 return Err(Error::message(problem));
             }
             state.call_filter(name, value, arguments)
@@ -58,15 +62,18 @@ pub fn print(value: &Value) -> TeraResult<String> {
 
 fn scalar(value: &Value) -> TeraResult<String> {
     if let Some(map) = value.as_map() {
-        let keys = map.keys().filter_map(tera::value::Key::as_str);
-        let help = crate::suggest::help("\0\0", keys);
+        let keys: Vec<String> = map.keys().take(SHOWN_KEYS).map(|key| format!("`{key}`")).collect();
+        let help = format!("add one of its keys, such as {}", words::list(&keys, "or"));
         return Err(Error::message(format!("this is a table of keys, not one value\n{help}")));
     }
     if value.is_none() || value.is_undefined() {
         return Err(Error::message("this expression has no value"));
     }
     // Tera prints the result of `4 / 2` as `2.0`.
-    Ok(value.as_f64().filter(|_| value.is_f64()).map_or_else(|| value.to_string(), |f| f.to_string()))
+    Ok(value
+        .as_f64()
+        .filter(|_| value.is_f64())
+        .map_or_else(|| value.to_string(), |f| f.to_string()))
 }
 
 /// An upper estimate of what a filter reads or writes.
@@ -90,7 +97,7 @@ fn slurm(value: &Value, _: Kwargs, _: &State) -> TeraResult<String> {
         Ok(text)
     } else if text == "unlimited" {
         Ok("UNLIMITED".to_owned())
-    } else if let Ok(time) = text.parse::<Walltime>() {
+    } else if let Ok(time) = text.parse::<Duration>() {
         Ok(time.slurm())
     } else if let Ok(memory) = text.parse::<Memory>() {
         Ok(memory.slurm())
@@ -100,7 +107,7 @@ fn slurm(value: &Value, _: Kwargs, _: &State) -> TeraResult<String> {
 }
 
 fn thousands(value: &Value, _: Kwargs, _: &State) -> TeraResult<String> {
-    value.as_u64().map_or_else(|| scalar(value), |number| Ok(words::thousands(number)))
+    value.as_u64().map_or_else(|| scalar(value), |number| Ok(grouped(number)))
 }
 
 /// `a, b and c`. For the keys of a table too.

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The starts of attributes whose value is one id.
-const REFERENCES: [&str; 4] = [" href=\"#", " for=\"", " aria-labelledby=\"", " aria-describedby=\""];
+const REFERENCES: [&str; 4] =
+    [" href=\"#", " for=\"", " aria-labelledby=\"", " aria-describedby=\""];
 
 /// `html` with `_1`, `_2`… after each id that is `in_use`, as headings get, and with its own
 /// references following. The ids that it ends up with are appended to `added`.

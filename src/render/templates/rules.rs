@@ -2,8 +2,13 @@
 
 use crate::diagnostic::{Example, Rule, Severity};
 
-pub static RULES: &[&Rule] =
-    &[&UNDEFINED_VALUE, &INVALID_EXPRESSION, &UNKNOWN_COMPONENT, &INVALID_COMPONENT, &TEMPLATE_ERROR];
+pub static RULES: &[&Rule] = &[
+    &UNDEFINED_VALUE,
+    &INVALID_EXPRESSION,
+    &UNKNOWN_COMPONENT,
+    &INVALID_COMPONENT,
+    &TEMPLATE_ERROR,
+];
 
 const SPEC: (&str, &str) =
     ("content/cluster.toml", "name = \"Oak\"\n\n[partitions.batch]\nmax_time = \"2 days\"\n");
@@ -50,8 +55,8 @@ pub static INVALID_COMPONENT: Rule = Rule {
     name: "invalid-component",
     severity: Severity::Error,
     summary: "A component is called with arguments that it cannot use.",
-    explanation: "The call names an argument, cluster, row or column that does not exist, or asks \
-                  for something of which the spec says nothing. The help lists the choices.",
+    explanation: "The call names an argument, cluster, row or column that does not exist, or is \
+                  hidden. The help lists the choices.",
     failing: Example::site(&[SPEC, ("content/index.md", "{{ <partitions rows=\"bach\" /> }}\n")]),
     passing: Example::site(&[SPEC, ("content/index.md", "{{ <partitions rows=\"batch\" /> }}\n")]),
 };

@@ -1,0 +1,125 @@
+//! The functions behind the built-in components. Their errors are a message, then a line of help.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
+
+use super::expression::field;
+use crate::render::view::table::{self, Choice};
+use crate::render::view::{COMPARISON, KINDS};
+use crate::render::{builder, diagram};
+use crate::spec::Spec;
+use crate::suggest;
+
+/// Each spec, with what is published of it.
+pub struct Clusters(pub Vec<(Spec, Json)>);
+
+type Function = fn(&Clusters, &Kwargs) -> Result<Value, String>;
+
+pub fn register(tera: &mut Tera, clusters: Clusters) {
+    let clusters = Arc::new(clusters);
+    let functions: [(&str, Function); 5] = [
+        ("spec_table", spec_table),
+        ("comparison_table", comparison_table),
+        ("data_table", data_table),
+        ("spec_diagrams", spec_diagrams),
+        ("job_form", job_form),
+    ];
+    for (name, function) in functions {
+        let clusters = Arc::clone(&clusters);
+        tera.register_function(name, move |arguments: Kwargs, _: &State| -> TeraResult<Value> {
+            function(&clusters, &arguments).map_err(Error::message)
+        });
+    }
+}
+
+impl Clusters {
+    fn by_id(&self, id: &str) -> Result<&(Spec, Json), String> {
+        self.0.iter().find(|(spec, _)| spec.id == id).ok_or_else(|| {
+            let help = suggest::help(id, self.0.iter().map(|(spec, _)| spec.id.as_str()));
+            format!("there is no cluster `{id}`\n{help}")
+        })
+    }
+
+    /// The one that the argument `cluster` is, or is the id of.
+    fn meant(&self, arguments: &Kwargs) -> Result<&(Spec, Json), String> {
+        let cluster = given(arguments, "cluster").ok_or(
+            "this page belongs to no cluster\nadd `cluster=\"ID\"`, or set `cluster:` in the front matter",
+        )?;
+        self.by_id(&field(cluster, "id").unwrap_or(cluster).to_string())
+    }
+}
+
+fn spec_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+    let name = text(arguments, "kind").unwrap_or_default();
+    let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
+        format!(
+            "there is no table `{name}`\n{}",
+            suggest::help(&name, KINDS.iter().map(|k| k.name))
+        )
+    })?;
+    let (_, cluster) = clusters.meant(arguments)?;
+    value(&table::of_clusters(kind, &[cluster], &choice(arguments)?)?)
+}
+
+fn comparison_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+    let all: Vec<&Json> = clusters.0.iter().map(|(_, cluster)| cluster).collect();
+    value(&table::of_clusters(&COMPARISON, &all, &choice(arguments)?)?)
+}
+
+fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+    let data = serde_json::to_value(given(arguments, "data")).map_err(|error| error.to_string())?;
+    value(&table::of_data(&data, &choice(arguments)?)?)
+}
+
+fn spec_diagrams(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+    let (spec, cluster) = clusters.meant(arguments)?;
+    let kind = text(arguments, "kind").unwrap_or_default();
+    value(&diagram::draw(&kind, spec, cluster, names(arguments, "of").as_deref())?)
+}
+
+fn job_form(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+    value(&builder::form(&clusters.meant(arguments)?.0))
+}
+
+fn value(made: &impl Serialize) -> Result<Value, String> {
+    Value::try_from_serializable(made).map_err(|error| error.to_string())
+}
+
+fn choice(arguments: &Kwargs) -> Result<Choice, String> {
+    let transpose = match text(arguments, "transpose").as_deref() {
+        None => None,
+        Some("true") => Some(true),
+        Some("false") => Some(false),
+        Some(other) => return Err(format!("`transpose` is `{other}`\nwrite `transpose={{true}}`")),
+    };
+    let (rows, columns) = (names(arguments, "rows"), names(arguments, "columns"));
+    Ok(Choice { rows, columns, caption: text(arguments, "caption"), transpose })
+}
+
+fn given<'a>(arguments: &'a Kwargs, name: &'a str) -> Option<&'a Value> {
+    let value = arguments.get::<&Value>(name).ok()??;
+    Some(value).filter(|value| !value.is_none() && !value.is_undefined())
+}
+
+fn text(arguments: &Kwargs, name: &str) -> Option<String> {
+    given(arguments, name).map(ToString::to_string)
+}
+
+/// A list, or a text with commas.
+fn names(arguments: &Kwargs, name: &str) -> Option<Vec<String>> {
+    let names = given(arguments, name)?;
+    Some(match names.as_array() {
+        Some(all) => all.iter().map(ToString::to_string).collect(),
+        None => {
+            let all = names.to_string();
+            all.split(',')
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned)
+                .collect()
+        }
+    })
+}
