@@ -1,1 +1,148 @@
-//! Puts a page into the theme.
+//! Puts the theme around a page's content, and makes the pages that have no source.
+//!
+//! Lists that are long or on every page are written here and handed to the templates as HTML,
+//! because a template's loop over them would cost more than the rest of the page.
+
+mod contents;
+mod links;
+mod outline;
+mod palette;
+mod settings;
+mod sidebar;
+mod sitemap;
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use tera::Context;
+
+use super::templates::Templates;
+use crate::diagnostic::Diagnostic;
+use crate::escape;
+use crate::site::{Page, Site};
+use crate::url::Url;
+use links::{Link, Origin};
+use outline::Outline;
+use settings::Settings;
+
+const NOT_FOUND: &str = "404.html";
+const SEARCH: &str = "search/index.html";
+const SITEMAP: &str = "sitemap.xml";
+
+/// The output paths of [`Layout::files`].
+pub const FILES: [&str; 3] = [NOT_FOUND, SEARCH, SITEMAP];
+
+/// Holds for as long as the site's settings, its navigation and its list of pages do.
+pub struct Layout {
+    outline: Outline,
+    settings: Settings,
+}
+
+/// The `page` of templates. `docs/theme.md` describes each field.
+#[derive(Default, Serialize)]
+struct PageValues<'a> {
+    title: &'a str,
+    url: &'a str,
+    canonical: Option<String>,
+    description: Option<&'a str>,
+    meta: Option<&'a Map<String, Value>>,
+    hide: Vec<&'a str>,
+    content: Cow<'a, str>,
+    navigation: String,
+    contents: String,
+    breadcrumbs: Vec<Link<'a>>,
+    previous: Option<Link<'a>>,
+    next: Option<Link<'a>>,
+    tags: Vec<Link<'a>>,
+    edit_url: Option<String>,
+    last_changed: Option<&'a str>,
+}
+
+impl Layout {
+    pub fn new(site: &Site) -> Self {
+        Self { outline: Outline::of_site(site), settings: Settings::new(&site.setup.config) }
+    }
+
+    /// The whole HTML of the page at `index`.
+    pub fn page(
+        &self,
+        site: &Site,
+        templates: &Templates,
+        index: usize,
+        article: &str,
+    ) -> Result<String, Box<Diagnostic>> {
+        let page = &*site.pages[index];
+        let origin = Origin::Page(&page.url);
+        let meta = &page.document.front_matter;
+        let place = self.outline.place(index);
+        let link = |node| self.outline.link(node, origin);
+        let title = if page.has_title { &page.title } else { site.title(index) };
+        let tags = site.tags.of_page(index).iter();
+        let values = PageValues {
+            title,
+            url: page.url.as_str(),
+            canonical: site.setup.base.absolute(&page.url),
+            description: meta.get("description").and_then(Value::as_str),
+            meta: Some(meta),
+            hide: hidden_parts(page),
+            content: with_heading(article, title),
+            navigation: sidebar::html(&self.outline, place, origin),
+            contents: contents::html(&page.document.headings),
+            breadcrumbs: self.outline.breadcrumbs(place).into_iter().map(link).collect(),
+            previous: self.outline.neighbour(index, -1).map(link),
+            next: self.outline.neighbour(index, 1).map(link),
+            tags: tags
+                .map(|title| Link { title, href: site.tags.href(title, index, &site.pages) })
+                .collect(),
+            edit_url: site.edit_url(page),
+            last_changed: site.last_changed(page),
+        };
+        // In an MkDocs site, `template` names a Jinja file, which is not among ours.
+        let chosen = meta.get("template").and_then(Value::as_str);
+        let chosen = chosen.filter(|name| site.setup.theme.templates.contains_key(*name));
+        templates.render(chosen.unwrap_or("page.html"), &self.context(site, origin, &values))
+    }
+
+    /// The files of [`FILES`].
+    pub fn files(
+        &self,
+        site: &Site,
+        templates: &Templates,
+    ) -> Result<Vec<(String, Vec<u8>)>, Box<Diagnostic>> {
+        let render = |template, title, url, origin| {
+            let navigation = sidebar::html(&self.outline, None, origin);
+            let values = PageValues { title, url, navigation, ..PageValues::default() };
+            templates.render(template, &self.context(site, origin, &values))
+        };
+        let search = Url::new("search/");
+        let texts = [
+            render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base))?,
+            render("search.html", "Search", search.as_str(), Origin::Page(&search))?,
+            sitemap::xml(site),
+        ];
+        Ok(FILES.into_iter().map(String::from).zip(texts.map(String::into_bytes)).collect())
+    }
+
+    fn context(&self, site: &Site, origin: Origin<'_>, page: &PageValues<'_>) -> Context {
+        let mut context = Context::new();
+        context.insert("root", &origin.href(""));
+        context.insert("theme", &self.settings.values(&site.setup, origin));
+        context.insert("page", page);
+        context
+    }
+}
+
+/// The `hide` of a page's front matter: a list of parts, or one.
+fn hidden_parts(page: &Page) -> Vec<&str> {
+    let Some(hide) = page.document.front_matter.get("hide") else { return Vec::new() };
+    let parts = hide.as_array().map_or(std::slice::from_ref(hide), Vec::as_slice);
+    parts.iter().filter_map(Value::as_str).collect()
+}
+
+fn with_heading<'a>(article: &'a str, title: &str) -> Cow<'a, str> {
+    match memchr::memmem::find(article.as_bytes(), b"<h1") {
+        Some(_) => article.into(),
+        None => format!("<h1>{}</h1>\n{article}", escape::html(title)).into(),
+    }
+}

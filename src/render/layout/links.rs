@@ -1,0 +1,41 @@
+//! Links from the page that is being laid out.
+
+use serde::Serialize;
+
+use crate::url::{self, Base, Url};
+
+/// Where a page is read.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    Page(&'a Url),
+    /// The 404 page is served at any depth, so its links start from the top of the host.
+    Anywhere(&'a Base),
+}
+
+#[derive(Serialize)]
+pub struct Link<'a> {
+    pub title: &'a str,
+    pub href: Option<String>,
+}
+
+impl Origin<'_> {
+    /// The link to a path from the top of the site.
+    pub fn href(self, path: &str) -> String {
+        match self {
+            Self::Page(url) => url.href_to(path),
+            Self::Anywhere(base) => base.path().to_owned() + &url::encode(path),
+        }
+    }
+
+    /// The link for a setting that holds a path in the site or an address.
+    pub fn href_to_setting(self, target: &str) -> String {
+        match self {
+            Self::Page(url) => url.href_to_setting(target),
+            Self::Anywhere(_) if url::is_external(target) => target.to_owned(),
+            Self::Anywhere(base) => {
+                let href = Url::default().href_to_setting(target);
+                base.path().to_owned() + href.trim_start_matches("./")
+            }
+        }
+    }
+}

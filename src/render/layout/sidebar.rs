@@ -1,0 +1,129 @@
+//! The navigation of one page: the top-level entries, and the sections that lead to the page.
+//!
+//! A closed section links to a page on which it is open. That is how a reader without scripts gets
+//! there, and where the theme's script fetches the section's entries from.
+
+use std::fmt::Write;
+
+use super::links::Origin;
+use super::outline::{Outline, Place, TOP, Target};
+use crate::{escape, url};
+
+pub fn html(outline: &Outline, place: Option<Place>, origin: Origin<'_>) -> String {
+    let mut sidebar = Sidebar {
+        outline,
+        origin,
+        open: place.iter().flat_map(|place| outline.path_up(place.node)).collect(),
+        current: place.filter(|place| place.is_own).map(|place| place.node),
+        out: String::with_capacity(4096),
+    };
+    sidebar.list(TOP, false);
+    sidebar.out
+}
+
+struct Sidebar<'a> {
+    outline: &'a Outline,
+    origin: Origin<'a>,
+    open: Vec<usize>,
+    current: Option<usize>,
+    out: String,
+}
+
+impl Sidebar<'_> {
+    fn list(&mut self, parent: usize, folded: bool) {
+        let children = &self.outline.nodes[parent].children;
+        if !children.is_empty() {
+            self.out.push_str(if folded { "<ul data-folded>" } else { "<ul>" });
+            children.iter().for_each(|&child| self.entry(child));
+            self.out.push_str("</ul>");
+        }
+    }
+
+    fn entry(&mut self, id: usize) {
+        let node = &self.outline.nodes[id];
+        self.out.push_str("<li");
+        if !node.children.is_empty() {
+            let pageless = if node.target.is_none() { " data-pageless" } else { "" };
+            let _ = write!(self.out, " data-section=\"{id}\"{pageless}");
+        }
+        self.out.push('>');
+        self.title(id);
+        // Where the link leads to no page that shows the section, it is on every page with its title.
+        let has_door = node.door.is_some_and(|door| door == id || node.target.is_none());
+        let is_open = self.open.contains(&id);
+        if is_open || !has_door {
+            self.list(id, !is_open);
+        }
+        self.out.push_str("</li>");
+    }
+
+    fn title(&mut self, id: usize) {
+        let link = self.outline.link(id, self.origin);
+        let Some(href) = link.href else {
+            self.out.extend(["<span>", &escape::html(link.title), "</span>"]);
+            return;
+        };
+        self.out.push_str("<a href=\"");
+        escape::push_html(&mut self.out, &href);
+        self.out.push_str(match &self.outline.nodes[id].target {
+            _ if self.current == Some(id) => "\" aria-current=\"page\">",
+            Some(Target::Address(address)) if url::is_external(address) => "\" rel=\"external\">",
+            _ => "\">",
+        });
+        escape::push_html(&mut self.out, link.title);
+        self.out.push_str("</a>");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::{NavItem, NavLink};
+    use crate::url::Url;
+
+    fn item(title: &str, link: NavLink, children: Vec<NavItem>) -> NavItem {
+        NavItem { title: title.to_owned(), link, children }
+    }
+
+    fn page(index: usize) -> NavItem {
+        item(&format!("P{index}"), NavLink::Page(index), Vec::new())
+    }
+
+    /// The navigation of any of `pages` pages, which are at `0/`, `1/` and so on.
+    fn sidebars(items: &[NavItem], pages: usize) -> impl Fn(usize) -> String + use<> {
+        let urls: Vec<Url> = (0..pages).map(|index| Url::new(format!("{index}/"))).collect();
+        let outline = Outline::new(items, &urls.iter().collect::<Vec<_>>());
+        move |index| html(&outline, outline.place(index), Origin::Page(&urls[index]))
+    }
+
+    #[test]
+    fn only_the_sections_above_the_page_are_open() {
+        let items = [
+            item("A & B", NavLink::Page(0), vec![page(1)]),
+            item("C", NavLink::None, vec![page(1), page(2)]),
+        ];
+        assert_eq!(
+            sidebars(&items, 3)(1),
+            "<ul><li data-section=\"1\"><a href=\"../0/\">A &amp; B</a>\
+             <ul><li><a href=\"./\" aria-current=\"page\">P1</a></li></ul></li>\
+             <li data-section=\"3\" data-pageless><a href=\"../2/\">C</a></li></ul>"
+        );
+    }
+
+    #[test]
+    fn a_section_that_no_page_would_open_is_carried_folded() {
+        let outside = item("X", NavLink::Address("https://example.org/".into()), Vec::new());
+        let html = sidebars(&[page(0), item("Links", NavLink::None, vec![outside])], 1)(0);
+        let list = "<ul data-folded><li><a href=\"https://example.org/\" rel=\"external\">X</a>";
+        assert!(html.contains(&format!("<span>Links</span>{list}")), "{html}");
+    }
+
+    #[test]
+    fn any_of_ten_thousand_pages_in_one_list_is_three_short_lists_away() {
+        let sidebar = sidebars(&(0..10_000).map(page).collect::<Vec<_>>(), 10_000);
+        assert!(sidebar(0).contains("<a href=\"../9900/\">P9900 – P9999</a>"));
+        assert!(sidebar(9_900).contains("<a href=\"../9990/\">P9990 – P9999</a>"));
+        assert!(sidebar(9_990).contains("<a href=\"../9999/\">P9999</a>"));
+        assert_eq!(sidebar(5_000).matches("<li").count(), 12 + 30 + 30);
+    }
+}
