@@ -1,1 +1,161 @@
-//! Tests of theme.
+//! What the theme puts around a page. Its behaviour in a browser is tested in `tests/browser`.
+
+use crate::support::Site;
+
+fn site_with(settings: &str) -> Site {
+    Site::new().file("site.toml", format!("title = \"Docs\"\n{settings}"))
+}
+
+#[track_caller]
+fn assert_holds(html: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(html.contains(part), "{part} is not in:\n{html}");
+    }
+}
+
+#[test]
+fn a_page_has_breadcrumbs_contents_and_neighbours() {
+    let site = Site::new()
+        .page("jobs/index.md", "# Jobs\n")
+        .page("jobs/gpu/a.md", "# A\n\n## Limits\n")
+        .page("jobs/gpu/b.md", "# B\n")
+        .build();
+    assert_holds(
+        &site.read("public/jobs/gpu/a/index.html"),
+        &[
+            "<title>A – Docs</title>",
+            r#"Home</a></li><li><a href="../../">Jobs</a></li><li><a href="./">Gpu</a></li></ol>"#,
+            r##"<p>On this page</p><ul><li><a href="#limits">Limits</a>"##,
+            r#"<a href="../../" rel="prev"><small>Previous</small> Jobs</a>"#,
+            r#"<a href="../b/" rel="next"><small>Next</small> B</a>"#,
+        ],
+    );
+    assert!(!site.read("public/jobs/gpu/b/index.html").contains("rel=\"next\""));
+}
+
+#[test]
+fn a_page_outside_the_navigation_opens_the_section_of_its_folder() {
+    let site = site_with("nav = [\"index.md\", { Apps = [\"apps/index.md\", \"apps/a.md\"] }]")
+        .page("apps/index.md", "# Applications\n")
+        .page("apps/a.md", "# Listed\n")
+        .page("apps/old/b.md", "# Unlisted\n")
+        .build();
+    let html = site.read("public/apps/old/b/index.html");
+    assert_holds(&html, &[">Listed</a>", r#"<li><a href="../../">Apps</a></li></ol>"#]);
+    assert!(!html.contains("aria-current") && !html.contains("rel=\"prev\""));
+}
+
+#[test]
+fn a_page_does_not_grow_with_the_site() {
+    let size = |pages: usize| {
+        let site = Site::new();
+        (0..pages).for_each(|n| site.write(&format!("content/all/{n:04}.md"), "Text.\n"));
+        site.build().read("public/all/0040/index.html").len()
+    };
+    assert!(size(1_200) < size(75));
+}
+
+#[test]
+fn a_page_without_a_heading_gets_its_title_as_one() {
+    let site = Site::new().page("a.md", "---\ntitle: R & D\n---\nText.\n").build();
+    assert!(site.article("a/").starts_with("<h1>R &amp; D</h1>"));
+    assert_eq!(site.article("").matches("<h1").count(), 1);
+}
+
+#[test]
+fn front_matter_hides_parts_of_the_frame() {
+    let hide = "hide: [navigation, toc, path, footer, tags]";
+    let text = |hide| format!("---\ntags: [GPU]\n{hide}\n---\n# Title\n\n## Part\n");
+    let site = Site::new().page("x/a.md", text("")).page("x/b.md", text(hide)).build();
+    for part in ["cd-column", "cd-contents", "cd-path", "cd-steps", "md-tags"] {
+        assert!(site.read("public/x/a/index.html").contains(part), "{part}");
+        assert!(!site.read("public/x/b/index.html").contains(part), "{part}");
+    }
+}
+
+#[test]
+fn every_theme_setting_reaches_the_page() {
+    let settings = r#"
+base_url = "https://example.org/hpc/"
+language = "he"
+description = "All about it"
+announcement = 'See <a href="/status/">the status</a> or <a href="//example.com/">this</a>.'
+copyright = "&copy; Centre"
+[repository]
+url = "https://gitlab.example.org/hpc/docs"
+edit_url = "https://gitlab.example.org/hpc/docs/-/edit/main/{path}"
+[theme]
+logo = "logo.svg"
+favicon = "logo.svg"
+primary = "teal"
+accent = "orangered"
+scheme = "dark"
+extra_css = ["own.css"]
+extra_javascript = ["own.mjs", { path = "https://example.com/a.js", defer = true }]
+social = [{ link = "https://www.example.com/centre", icon = "fontawesome/brands/mastodon" }]
+"#;
+    let site = site_with(settings).page("status.md", "# Status\n").page("a/b.md", "# B\n");
+    let site = site.page("logo.svg", "").page("own.css", "").page("own.mjs", "").build();
+    assert_holds(
+        &site.read("public/a/b/index.html"),
+        &[
+            r#"<html lang="he" dir="rtl">"#,
+            r#"<meta name="description" content="All about it">"#,
+            r#"<link rel="canonical" href="https://example.org/hpc/a/b/">"#,
+            r#"<a href="../../status/">the status</a> or <a href="//example.com/">"#,
+            "&copy; Centre",
+            r#"href="https://gitlab.example.org/hpc/docs" title="gitlab.example.org"><svg"#,
+            r#"href="https://gitlab.example.org/hpc/docs/-/edit/main/a/b.md" rel="edit""#,
+            r#"<img src="../../logo.svg""#,
+            r#"<link rel="icon" href="../../logo.svg">"#,
+            "--md-primary-fg-color:#00695c",
+            "--cd-accent:orangered",
+            r#"data-md-color-scheme="slate""#,
+            r#"<link rel="stylesheet" href="../../own.css">"#,
+            r#"<script src="../../own.mjs" type="module"></script>"#,
+            r#"<script src="https://example.com/a.js" defer></script>"#,
+            r#"title="example.com"><svg"#,
+        ],
+    );
+}
+
+#[test]
+fn titles_stay_text_everywhere() {
+    let matter = "---\ntitle: <x>\"\ndescription: <x>\"\ntags: [<x>]\n---\n## `<x>`\n";
+    let site = Site::new().file("site.toml", "title = \"<x>\"\n");
+    let site = site.page("a/index.md", matter).page("a/b.md", matter).page("a/c.md", matter).build();
+    for page in ["a/b/index.html", "404.html", "search/index.html"] {
+        let html = site.read(&format!("public/{page}"));
+        assert!(html.contains("&lt;x&gt;") && !html.contains("<x>"), "{html}");
+    }
+}
+
+#[test]
+fn the_links_of_the_404_page_start_at_the_base_path() {
+    let site = site_with("base_url = \"/hpc/\"\n[theme]\nlogo = \"logo.svg\"");
+    let html = site.page("logo.svg", "").page("a.md", "# A\n").build().read("public/404.html");
+    assert_holds(&html, &["\"/hpc/a/\"", "\"/hpc/logo.svg\"", "action=\"/hpc/search/\""]);
+    for link in ["href=\"", "src=\""].iter().flat_map(|name| html.split(name).skip(1)) {
+        assert!(link.starts_with("/hpc/") || link.starts_with('#'), "{link}");
+    }
+}
+
+#[test]
+fn the_sitemap_lists_the_pages() {
+    let site = site_with("base_url = \"https://example.org/hpc\"").page("R&D ü.md", "# R\n").build();
+    let sitemap = site.read("public/sitemap.xml");
+    assert_holds(&sitemap, &["<loc>https://example.org/hpc/</loc>", "/hpc/R%26D%20%C3%BC/</loc>"]);
+    assert_eq!(sitemap.matches("<url>").count(), 2);
+}
+
+#[test]
+fn a_site_replaces_a_template_or_chooses_one_for_a_page() {
+    let wide = "{% extends \"base.html\" %}{% block content %}{{ page.meta.motto }}{% endblock %}";
+    let site = Site::new()
+        .file("templates/partials/footer.html", "<footer>{{ page.url }} {{ root }}</footer>")
+        .file("templates/wide.html", wide)
+        .page("a.md", "---\ntemplate: wide.html\nmotto: Faster\n---\n")
+        .build();
+    assert_eq!(site.article("a/"), "Faster");
+    assert_holds(&site.read("public/a/index.html"), &["<footer>a/ ../</footer>"]);
+}
