@@ -123,7 +123,8 @@ social = [{ link = "https://www.example.com/centre", icon = "fontawesome/brands/
 fn titles_stay_text_everywhere() {
     let matter = "---\ntitle: <x>\"\ndescription: <x>\"\ntags: [<x>]\n---\n## `<x>`\n";
     let site = Site::new().file("site.toml", "title = \"<x>\"\n");
-    let site = site.page("a/index.md", matter).page("a/b.md", matter).page("a/c.md", matter).build();
+    let site =
+        site.page("a/index.md", matter).page("a/b.md", matter).page("a/c.md", matter).build();
     for page in ["a/b/index.html", "404.html", "search/index.html"] {
         let html = site.read(&format!("public/{page}"));
         assert!(html.contains("&lt;x&gt;") && !html.contains("<x>"), "{html}");
@@ -142,7 +143,8 @@ fn the_links_of_the_404_page_start_at_the_base_path() {
 
 #[test]
 fn the_sitemap_lists_the_pages() {
-    let site = site_with("base_url = \"https://example.org/hpc\"").page("R&D ü.md", "# R\n").build();
+    let site =
+        site_with("base_url = \"https://example.org/hpc\"").page("R&D ü.md", "# R\n").build();
     let sitemap = site.read("public/sitemap.xml");
     assert_holds(&sitemap, &["<loc>https://example.org/hpc/</loc>", "/hpc/R%26D%20%C3%BC/</loc>"]);
     assert_eq!(sitemap.matches("<url>").count(), 2);
