@@ -1,21 +1,42 @@
 //! Parses a page into a tree with byte ranges.
+//!
+//! The steps are front matter, snippets, blocks, the text within each block, and ids. None of them
+//! can fail: what is not understood stays text, and what is wrong becomes a diagnostic.
 
+mod anchors;
+mod attributes;
+mod block;
+mod context;
+mod directives;
+mod front_matter;
+pub mod icons;
+mod inline;
+mod limits;
+mod lines;
+mod maths;
 mod mkdocs;
 mod options;
+mod raw_html;
+mod rules;
+mod slug;
+mod snippets;
 mod tree;
+mod values;
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+pub use anchors::footnote_reference_id;
+pub use maths::mathml;
 pub use options::Options;
+pub use rules::RULES;
 pub use tree::*;
 
-use crate::diagnostic::{Diagnostic, Rule};
+use self::context::{Context, Definitions, Input, Within};
+use crate::diagnostic::Diagnostic;
 use crate::files::ReadError;
 use crate::source::{Source, Span};
-
-pub static RULES: &[&Rule] = &[];
 
 /// What a page needs from the site around it.
 pub trait Environment {
@@ -31,14 +52,48 @@ pub trait Environment {
 }
 
 /// Parses a page. Whatever is wrong with it is among the document's diagnostics.
-pub fn parse(source: &Arc<Source>, _options: &Options, _environment: &dyn Environment) -> Document {
-    Document {
-        front_matter: Map::new(),
-        front_matter_places: crate::places::Places::new(source),
-        blocks: Vec::new(),
+pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environment) -> Document {
+    let front = front_matter::read(source);
+    let mut expanded = snippets::expand(source, front.end, &options.snippets, environment);
+    let mut diagnostics = std::mem::take(&mut expanded.diagnostics);
+    diagnostics.extend(front.fault);
+    let sources = &expanded.sources;
+    let input = Input { options, environment, front_matter: &front.values, sources };
+
+    // A link may come before its definition, so a page that has any is first read for those alone.
+    let mut known = Definitions::default();
+    if expanded.lines().iter().any(|line| may_define(line.body)) {
+        let mut survey = Context::new(input, None);
+        survey.blocks(&mut expanded.lines(), Within::Page);
+        known = survey.found;
+    }
+    let mut context = Context::new(input, Some(&known));
+    let mut blocks = context.blocks(&mut expanded.lines(), Within::Page);
+    blocks.extend(context.take_footnotes());
+    diagnostics.append(&mut context.diagnostics);
+    let mut abbreviations = context.found.abbreviations;
+    for (term, meaning) in &options.glossary {
+        abbreviations.entry(term.clone()).or_insert_with(|| meaning.clone());
+    }
+
+    let mut directives = Vec::new();
+    directives::take(&mut blocks, &mut directives, &mut diagnostics);
+    let mut document = Document {
+        front_matter: front.values,
+        front_matter_places: front.places,
+        blocks,
         headings: Vec::new(),
         anchors: Vec::new(),
-        directives: Vec::new(),
-        diagnostics: Vec::new(),
-    }
+        directives,
+        abbreviations,
+        diagnostics,
+    };
+    anchors::assign(&mut document, options);
+    document
+}
+
+/// Whether a line may define a link or a footnote.
+fn may_define(line: &str) -> bool {
+    let mut ends = memchr::memchr_iter(b']', line.as_bytes());
+    !line.starts_with("*[") && ends.any(|at| line[at + 1..].trim_start_matches(' ').starts_with(':'))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::options::{Options, Slug};
+use super::options::{Dialect, Options, Slug};
 
 /// An extension, or an option of one, that has no equal here.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,6 @@ const ALWAYS_ON: &[&str] = &[
     "mdx_truly_sane_lists",
     "mdx_breakless_lists",
     "pymdownx.betterem",
-    "pymdownx.saneheaders",
     "pymdownx.escapeall",
     "pymdownx.pathconverter",
 ];
@@ -36,7 +35,7 @@ impl Options {
     ///
     /// `references` is left off, since it comes from a plugin.
     pub fn from_mkdocs(extensions: &[(String, Value)]) -> (Self, Vec<Unsupported>) {
-        let mut options = Self::all(false);
+        let mut options = Self { dialect: Dialect::Mkdocs, ..Self::all(false) };
         options.headings.permalink.clear();
         options.snippets.required = false;
         let mut unsupported = Vec::new();
@@ -69,6 +68,7 @@ impl Options {
             "pymdownx.keys" => &mut self.keys,
             "pymdownx.magiclink" => &mut self.autolinks,
             "pymdownx.mark" => &mut self.mark,
+            "pymdownx.saneheaders" => &mut self.headings.need_space,
             "pymdownx.smartsymbols" => &mut self.smart_symbols,
             "pymdownx.snippets" => &mut self.snippets.enabled,
             "pymdownx.tabbed" => &mut self.tabs,

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Markdown")]
 pub struct Options {
+    /// Whose reading wins where CommonMark and Python-Markdown disagree.
+    pub dialect: Dialect,
     /// `*[HPC]: High-performance computing`.
     pub abbreviations: bool,
     /// `!!! note`.
@@ -66,6 +68,15 @@ pub struct Options {
     pub snippets: SnippetOptions,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "MarkdownDialect")]
+pub enum Dialect {
+    Commonmark,
+    /// For pages that were written for Python-Markdown.
+    Mkdocs,
+}
+
 /// Blocks of code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -96,6 +107,8 @@ pub struct HeadingOptions {
     pub permalink_title: String,
     /// Makes the heading's own text a link to it.
     pub anchor_link: bool,
+    /// Whether `#Heading`, with no space, is text in the `mkdocs` dialect too.
+    pub need_space: bool,
     /// The level that `#` stands for.
     pub base_level: u8,
     /// The highest level in the contents list.
@@ -147,6 +160,7 @@ impl Options {
     /// Every switch set to `on`, apart from those that are off by default.
     pub(super) fn all(on: bool) -> Self {
         Self {
+            dialect: Dialect::Commonmark,
             abbreviations: on,
             admonitions: on,
             attributes: on,
@@ -206,6 +220,7 @@ impl Default for HeadingOptions {
             permalink: "¶".to_owned(),
             permalink_title: "Permanent link".to_owned(),
             anchor_link: false,
+            need_space: false,
             base_level: 1,
             contents_from: 1,
             contents_to: 6,

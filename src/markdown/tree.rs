@@ -1,5 +1,6 @@
 //! The tree of a page. Every node knows its true file and range, also inside a snippet.
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::Diagnostic;
@@ -17,6 +18,8 @@ pub struct Document {
     /// Every id of the page, in order.
     pub anchors: Vec<Anchor>,
     pub directives: Vec<Directive>,
+    /// Terms and their meanings. An empty meaning switches a term off.
+    pub abbreviations: IndexMap<String, String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -136,7 +139,9 @@ pub struct Code {
     /// unless values were printed into the line or a tab was cut by the indentation.
     pub lines: Vec<Span>,
     pub numbering: Option<Numbering>,
-    /// Inclusive ranges of lines, counted from 1.
+    /// What the id of a numbered line starts with, if lines have ids.
+    pub line_anchor: Option<String>,
+    /// Inclusive ranges of lines, counted from 1, in order.
     pub highlighted: Vec<(usize, usize)>,
     /// The class of a fence that is left to a script, such as `mermaid`.
     pub custom: Option<String>,
@@ -221,8 +226,8 @@ pub enum InlineKind {
         text: String,
         language: Option<String>,
     },
-    /// A phrase element, by tag name: `em`, `strong`, `del`, `ins`, `mark`, `sub`, `sup`, `kbd`,
-    /// `abbr` or `span`.
+    /// A phrase element, by tag name: `em`, `strong`, `del`, `ins`, `mark`, `sub`, `sup`, `kbd`
+    /// or `span`.
     Styled(&'static str),
     /// The node's span is the target, where that was typed. A title is among the attributes.
     Link(String),
@@ -234,9 +239,9 @@ pub enum InlineKind {
     /// Looks like a tag but is meant as text: `<username>`.
     Placeholder(String),
     Break,
-    /// Holds a name that [`crate::html::icon`] knows.
+    /// Holds the name of an icon that exists.
     Icon(String),
-    Emoji(&'static str),
+    Emoji(String),
     Maths(String),
     FootnoteReference {
         label: String,
@@ -291,6 +296,21 @@ impl Block {
             content: Vec::new(),
             children: Vec::new(),
         }
+    }
+
+    pub fn is_element(&self, name: &str) -> bool {
+        matches!(&self.kind, BlockKind::Element(own) if own == name)
+    }
+
+    /// Whether this is a paragraph of nothing but `[](){#id}`.
+    pub fn is_only_targets(&self) -> bool {
+        let is_target = |inline: &Inline| match &inline.kind {
+            InlineKind::Link(target) => target.is_empty() && inline.children.is_empty(),
+            InlineKind::Text(text) => text.trim().is_empty(),
+            _ => false,
+        };
+        matches!(self.kind, BlockKind::Paragraph | BlockKind::Plain)
+            && self.content.iter().all(is_target)
     }
 
     /// The block's own runs of text: its content, or each cell of a table. Not its children's.
@@ -359,8 +379,8 @@ pub fn plain_text(run: &[Inline]) -> String {
                 | InlineKind::Value(text)
                 | InlineKind::Placeholder(text)
                 | InlineKind::Maths(text)
+                | InlineKind::Emoji(text)
                 | InlineKind::Code { text, .. } => out.push_str(text),
-                InlineKind::Emoji(emoji) => out.push_str(emoji),
                 InlineKind::Break => out.push('\n'),
                 InlineKind::Html(html) if html.is_break() => out.push('\n'),
                 InlineKind::Image(_) => {}

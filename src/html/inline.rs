@@ -1,0 +1,109 @@
+//! Writes the text of a block.
+
+use super::{LinkKind, Writer, icon};
+use crate::markdown::{Inline, InlineKind, footnote_reference_id, plain_text};
+
+impl Writer<'_> {
+    pub(super) fn inlines(&mut self, run: &[Inline]) {
+        self.typesetter.start_run();
+        self.nodes(run);
+    }
+
+    fn nodes(&mut self, run: &[Inline]) {
+        run.iter().for_each(|inline| self.inline(inline));
+    }
+
+    fn inline(&mut self, inline: &Inline) {
+        let attributes = &inline.attributes;
+        match &inline.kind {
+            InlineKind::Text(text) => return self.typesetter.write(text, &mut self.out),
+            InlineKind::Styled(tag) => {
+                self.open(tag, "", attributes);
+                self.nodes(&inline.children);
+                return self.close(tag);
+            }
+            InlineKind::Link(target) => return self.link(target, inline),
+            InlineKind::Reference(id) => return self.reference(id, inline),
+            InlineKind::Html(html) => return self.raw(html),
+            InlineKind::Break => {
+                self.typesetter.start_run();
+                return self.push("<br>\n");
+            }
+            InlineKind::Value(text) | InlineKind::Placeholder(text) => self.escaped(text),
+            InlineKind::Code { text, language: None } => {
+                self.open("code", "", attributes);
+                self.escaped(text);
+                self.close("code");
+            }
+            InlineKind::Code { text, language: Some(language) } => {
+                self.open("code", &format!("language-{language} highlight"), attributes);
+                let lines = self.host.highlight(language, &format!("{text}\n"));
+                self.push(&lines.concat());
+                self.close("code");
+            }
+            InlineKind::Image(target) => self.image(target, inline),
+            InlineKind::Icon(name) => {
+                self.open("span", "twemoji", attributes);
+                self.out.extend(icon(name));
+                self.close("span");
+            }
+            InlineKind::Emoji(emoji) if attributes.is_empty() => self.push(emoji),
+            InlineKind::Emoji(emoji) => {
+                self.open("span", "", attributes);
+                self.out.extend([emoji, "</span>"]);
+            }
+            InlineKind::Maths(tex) => {
+                self.open("span", "arithmatex", attributes);
+                self.maths(tex, false);
+                self.close("span");
+            }
+            InlineKind::FootnoteReference { label, number, repeat } => {
+                self.push("<sup");
+                self.attribute("id", &footnote_reference_id(label, *repeat));
+                self.push("><a class=\"footnote-ref\"");
+                self.attribute("href", &format!("#fn:{label}"));
+                self.push(&format!(">{number}</a></sup>"));
+            }
+        }
+        self.typesetter.pass_word();
+    }
+
+    fn link(&mut self, target: &str, link: &Inline) {
+        let href = match target {
+            // A place to link to, which a reader could not tell from a link without a name.
+            "" if link.children.is_empty() => None,
+            "" => Some(String::new()),
+            _ => Some(self.host.link(target, LinkKind::Link, link.span.clone())),
+        };
+        self.anchor(href.as_deref(), link);
+    }
+
+    fn anchor(&mut self, href: Option<&str>, link: &Inline) {
+        self.begin("a", "", &link.attributes);
+        href.into_iter().for_each(|href| self.attribute("href", href));
+        self.push(">");
+        self.nodes(&link.children);
+        self.close("a");
+    }
+
+    fn reference(&mut self, id: &str, link: &Inline) {
+        if let Some(href) = self.host.reference(id, link.span.clone()) {
+            return self.anchor(Some(&href), link);
+        }
+        self.push("[");
+        self.nodes(&link.children);
+        self.push("][");
+        self.escaped(if plain_text(&link.children) == id { "" } else { id });
+        self.push("]");
+    }
+
+    fn image(&mut self, target: &str, image: &Inline) {
+        let src = self.host.link(target, LinkKind::Image, image.span.clone());
+        self.begin("img", "", &image.attributes);
+        if image.attributes.get("alt").is_none() {
+            self.attribute("alt", &plain_text(&image.children));
+        }
+        self.attribute("src", &src);
+        self.push(">");
+    }
+}

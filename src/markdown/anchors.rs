@@ -1,0 +1,229 @@
+//! Gives headings, tabs, figures and lines of code their ids, once, for every consumer.
+
+use rustc_hash::FxHashMap;
+
+use super::block::FIGURE_KIND;
+use super::options::Options;
+use super::slug::Ids;
+use super::tree::{
+    Anchor, AnchorKind, Attributes, Block, BlockKind, Code, Document, Heading, Inline, InlineKind,
+    plain_text, walk_inlines,
+};
+
+pub fn assign(document: &mut Document, options: &Options) {
+    let mut assigner = Assigner {
+        options,
+        ids: Ids::default(),
+        headings: Vec::new(),
+        anchors: Vec::new(),
+        targets: 0,
+        tab_sets: 0,
+        code_blocks: 0,
+        figures: FxHashMap::default(),
+        section: String::new(),
+    };
+    // An id that the author gave is never given to a heading, wherever on the page it stands.
+    document.walk(|block, _| {
+        let mut reserve = |attributes: &Attributes| attributes.get("id").map(|id| assigner.ids.reserve(id));
+        reserve(&block.attributes);
+        for run in block.runs() {
+            walk_inlines(run, &mut |inline| _ = reserve(&inline.attributes));
+        }
+    });
+    assigner.name_headings(&mut document.blocks);
+    assigner.blocks(&mut document.blocks);
+    (document.headings, document.anchors) = (assigner.headings, assigner.anchors);
+}
+
+struct Assigner<'a> {
+    options: &'a Options,
+    ids: Ids,
+    headings: Vec<Heading>,
+    anchors: Vec<Anchor>,
+    /// How many of the last anchors are targets with nothing after them yet.
+    targets: usize,
+    tab_sets: usize,
+    code_blocks: usize,
+    /// The last number of each kind of figure.
+    figures: FxHashMap<String, Vec<u64>>,
+    /// The id of the heading or tab above.
+    section: String,
+}
+
+impl Assigner<'_> {
+    /// Headings choose first, so that a tab of the same name cannot take their ids.
+    fn name_headings(&mut self, blocks: &mut [Block]) {
+        let settings = &self.options.headings;
+        for block in blocks {
+            if let BlockKind::Heading(level) = block.kind {
+                if block.attributes.get("id").is_none() {
+                    let slug = settings.slug.of(&self.slug_text(&block.content), &settings.separator);
+                    block.attributes.set("id", &self.ids.unique(slug));
+                }
+                let label = block.attributes.remove("data-toc-label");
+                if (settings.contents_from..=settings.contents_to).contains(&level) {
+                    let id = block.attributes.get("id").unwrap_or_default().to_owned();
+                    let text = label.unwrap_or_else(|| plain_text(&block.content).replace('\n', " "));
+                    self.headings.push(Heading { level, id, text });
+                }
+            }
+            self.name_headings(&mut block.children);
+        }
+    }
+
+    /// The text that Python-Markdown makes an id from: what is left when the tags are stripped.
+    fn slug_text(&self, run: &[Inline]) -> String {
+        let mut out = String::new();
+        for inline in run {
+            match &inline.kind {
+                InlineKind::Text(text) => out.push_str(&self.as_typeset(text)),
+                InlineKind::Value(text) | InlineKind::Maths(text) | InlineKind::Code { text, .. } => {
+                    out.push_str(text);
+                }
+                InlineKind::Image(_) => {}
+                _ => out.push_str(&self.slug_text(&inline.children)),
+            }
+        }
+        if out.contains("  ") { out.split(' ').filter(|w| !w.is_empty()).collect::<Vec<_>>().join(" ") } else { out }
+    }
+
+    /// Replaces the signs whose typeset form gives another id.
+    fn as_typeset(&self, text: &str) -> String {
+        let symbols = [("(c)", "©"), ("(r)", "®"), ("<-->", "↔"), ("-->", "→"), ("<--", "←"), ("+/-", "±")];
+        let dashes = [("---", "—"), ("--", "–")];
+        let symbols = symbols.iter().filter(|_| self.options.smart_symbols);
+        let signs = symbols.chain(dashes.iter().filter(|_| self.options.smart_punctuation));
+        let present = signs.filter(|_| text.contains(['(', '-']));
+        present.fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign))
+    }
+
+    fn blocks(&mut self, blocks: &mut [Block]) {
+        for block in blocks {
+            self.block(block);
+            if matches!(block.kind, BlockKind::Tab { .. }) {
+                let id = block.attributes.get("id").unwrap_or_default().to_owned();
+                let outer = std::mem::replace(&mut self.section, id);
+                self.blocks(&mut block.children);
+                self.section = outer;
+            } else {
+                self.blocks(&mut block.children);
+            }
+        }
+    }
+
+    fn block(&mut self, block: &mut Block) {
+        let waiting = std::mem::take(&mut self.targets);
+        let mut kind = AnchorKind::Other;
+        match &mut block.kind {
+            BlockKind::Heading(_) => {
+                block.attributes.get("id").unwrap_or_default().clone_into(&mut self.section);
+                let first = self.anchors.len() - waiting;
+                for target in &mut self.anchors[first..] {
+                    target.kind = AnchorKind::Target(Some(self.section.clone()));
+                }
+                kind = AnchorKind::Heading;
+            }
+            BlockKind::Tabs => self.name_tabs(&mut block.children),
+            BlockKind::Code(code) => self.name_lines(code),
+            BlockKind::Html(html) => html.ids.iter().for_each(|id| self.add(id.clone())),
+            BlockKind::Footnote { label, .. } => self.add(format!("fn:{label}")),
+            BlockKind::Table(table) => {
+                let cells = table.rows.iter().chain([&table.head]).flat_map(|row| &row.cells);
+                cells.filter_map(|cell| cell.attributes.get("id")).for_each(|id| self.add(id.to_owned()));
+            }
+            BlockKind::Element(_) => self.number_figure(block),
+            _ => {}
+        }
+        if let Some(id) = block.attributes.get("id") {
+            self.anchors.push(Anchor { id: id.to_owned(), kind });
+        }
+        let before = self.anchors.len();
+        block.runs().for_each(|run| walk_inlines(run, &mut |inline| self.inline(inline)));
+        if block.is_only_targets() {
+            self.targets = waiting * usize::from(block.attributes.is_empty()) + self.anchors.len() - before;
+        }
+    }
+
+    fn add(&mut self, id: String) {
+        self.anchors.push(Anchor { id, kind: AnchorKind::Other });
+    }
+
+    fn inline(&mut self, inline: &Inline) {
+        match (&inline.kind, inline.attributes.get("id")) {
+            (InlineKind::Link(_), Some(id)) => {
+                self.anchors.push(Anchor { id: id.to_owned(), kind: AnchorKind::Target(None) });
+            }
+            (_, Some(id)) => self.add(id.to_owned()),
+            (InlineKind::Html(html), _) => html.ids.iter().for_each(|id| self.add(id.clone())),
+            (InlineKind::FootnoteReference { label, repeat, .. }, _) => {
+                self.add(footnote_reference_id(label, *repeat));
+            }
+            _ => {}
+        }
+    }
+
+    fn name_tabs(&mut self, tabs: &mut [Block]) {
+        self.tab_sets += 1;
+        let separator = &self.options.headings.separator;
+        for (index, tab) in tabs.iter_mut().enumerate() {
+            let id = match self.options.tab_slug {
+                _ if tab.attributes.get("id").is_some() => continue,
+                Some(style) => {
+                    let mut slug = style.of(&self.slug_text(&tab.content), separator);
+                    if self.options.tab_slug_with_heading && !self.section.is_empty() {
+                        let section = &self.section[..self.section.floor_char_boundary(512)];
+                        slug = format!("{section}{separator}{slug}");
+                    }
+                    self.ids.unique(slug)
+                }
+                None => format!("__tabbed_{}_{}", self.tab_sets, index + 1),
+            };
+            tab.attributes.set("id", &id);
+        }
+    }
+
+    fn name_lines(&mut self, code: &mut Code) {
+        if let Some(numbering) = code.numbering.filter(|_| self.options.code.line_anchors) {
+            let prefix = format!("__codelineno-{}-", self.code_blocks);
+            (0..code.lines.len()).for_each(|line| self.add(format!("{prefix}{}", numbering.start + line)));
+            code.line_anchor = Some(prefix);
+        }
+        self.code_blocks += usize::from(code.custom.is_none());
+    }
+
+    /// Starts the caption of a `/// figure-caption` with "Figure 1.".
+    fn number_figure(&mut self, figure: &mut Block) {
+        let Some(mark) = figure.attributes.remove(FIGURE_KIND) else { return };
+        let (kind, typed) = mark.split_once(' ').unwrap_or((&mark, ""));
+        let counter = self.figures.entry(kind.to_owned()).or_default();
+        let given = typed.split('.').map(|part| part.parse::<u32>().map(u64::from));
+        if let Ok(number) = given.take(8).collect() {
+            *counter = number;
+        } else {
+            let depth = typed.strip_prefix('^').and_then(|depth| depth.parse().ok()).unwrap_or(0_usize).min(8);
+            counter.resize(depth + 1, 0);
+            counter[depth] += 1;
+        }
+        let number: Vec<_> = counter.iter().map(|part| part.max(&1).to_string()).collect();
+        if figure.attributes.get("id").is_none() {
+            figure.attributes.set("id", &format!("__{kind}-caption_{}", number.join("_")));
+        }
+        let caption = figure.children.iter_mut().find(|child| child.is_element("figcaption"));
+        let Some(caption) = caption else { return };
+        let node = |kind| Inline::new(kind, figure.span.clone());
+        let mut prefix = node(InlineKind::Styled("span"));
+        prefix.attributes.set("class", "caption-prefix");
+        let words = format!("{} {}.", super::block::capitalised(kind), number.join("."));
+        prefix.children.push(node(InlineKind::Text(words)));
+        let content = match caption.children.first_mut() {
+            Some(first) if matches!(first.kind, BlockKind::Paragraph) => &mut first.content,
+            _ => &mut caption.content,
+        };
+        content.splice(0..0, [prefix, node(InlineKind::Text(" ".to_owned()))]);
+    }
+}
+
+/// The id of a reference to a footnote, which the footnote links back to.
+pub fn footnote_reference_id(label: &str, repeat: usize) -> String {
+    if repeat > 1 { format!("fnref{repeat}:{label}") } else { format!("fnref:{label}") }
+}

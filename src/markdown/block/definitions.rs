@@ -1,0 +1,162 @@
+//! Definitions of links, footnotes and abbreviations, and lists of terms.
+
+use super::body::Continuation;
+use super::{Taken, list};
+use crate::markdown::context::{Context, LinkDefinition, Within, link_key};
+use crate::markdown::inline::{split_title, unescape};
+use crate::markdown::lines::{Line, SPACES, TAB, join_spans, span_of};
+use crate::markdown::tree::{Block, BlockKind};
+
+/// The longest abbreviation and the longest meaning, which is copied to every use.
+const MAX_TERM_BYTES: usize = 100;
+const MAX_MEANING_BYTES: usize = 2000;
+
+/// Splits `[label]: rest`, from after the `[`.
+fn labelled(text: &str) -> Option<(&str, &str)> {
+    let end = text.find(['[', ']'])?;
+    let rest = text[end..].strip_prefix("]:").or_else(|| text[end..].strip_prefix("] :"))?;
+    (!text[..end].trim().is_empty()).then_some((&text[..end], rest))
+}
+
+struct LinkLines<'a> {
+    label: &'a str,
+    target: Line<'a>,
+    title: Option<&'a str>,
+    len: usize,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn starts_footnote_or_link(&self, lines: &[Line<'a>]) -> bool {
+        self.footnote_at(&lines[0]).is_some() || self.link_at(lines).is_some()
+    }
+
+    fn link_at(&self, lines: &[Line<'a>]) -> Option<LinkLines<'a>> {
+        let (label, rest) = labelled(&lines[0].body[1..])?;
+        let (mut line, mut len) = (lines[0].part(rest), 1);
+        if line.is_blank() {
+            (line, len) = (*lines.get(1).filter(|line| !line.is_blank())?, 2);
+        }
+        let (target, mut title) = split_title(line.trimmed(), true);
+        let bracketed = target.strip_prefix('<').and_then(|target| target.strip_suffix('>'));
+        let is_spaced = target.contains(SPACES) && !target.contains("{{");
+        let target = line.part(bracketed.or(Some(target).filter(|_| !is_spaced))?);
+        if let (None, Some(next)) = (title, lines.get(len))
+            && let ("", Some(text)) = split_title(next.trimmed(), true)
+        {
+            (title, len) = (Some(text), len + 1);
+        }
+        Some(LinkLines { label, target, title, len })
+    }
+
+    pub(super) fn link_definition(&mut self, lines: &[Line<'a>]) -> Taken {
+        let link = self.link_at(lines)?;
+        let key = link_key(link.label);
+        // The first definition counts in CommonMark, the last in Python-Markdown.
+        if self.is_mkdocs() || !self.found.links.contains_key(&key) {
+            let definition = LinkDefinition {
+                target: unescape(link.target.body).into_owned(),
+                title: link.title.map(|title| unescape(title).into_owned()),
+                span: link.target.span(),
+            };
+            self.found.links.insert(key, definition);
+        }
+        Some(link.len)
+    }
+
+    fn footnote_at(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+        labelled(line.body.strip_prefix("[^").filter(|_| self.options.footnotes)?)
+    }
+
+    pub(super) fn footnote(&mut self, lines: &mut [Line<'a>]) -> Taken {
+        let (label, rest) = self.footnote_at(&lines[0])?;
+        let kind = BlockKind::Footnote { label: label.to_owned(), references: 0 };
+        let (footnote, len, _) = self.hanging(lines, kind, rest);
+        self.found.footnotes.insert(label.to_owned(), footnote);
+        Some(len)
+    }
+
+    /// Reads a block whose text starts at `rest` of its first line and goes on indented. Also gives
+    /// its number of lines, and whether blank lines part its blocks.
+    fn hanging(&mut self, lines: &mut [Line<'a>], kind: BlockKind, rest: &str) -> (Block, usize, bool) {
+        let typed = lines[0];
+        let text = typed.after(typed.body.len() - rest.len());
+        let text = text.part(text.body);
+        lines[0] = text.indented(typed.indent + TAB);
+        let body = self.body(lines, typed.indent + 2, Continuation::Lazy);
+        lines[0] = typed;
+        let mut block = Block::new(kind, span_of(&lines[..body.len]));
+        lines[0] = text;
+        body.strip(lines, body.least.min(typed.indent + TAB));
+        let is_spaced =
+            self.read_into(&mut lines[..body.len], Within::Container, &mut block.children);
+        (block, body.len, is_spaced)
+    }
+
+    pub(super) fn abbreviation_at(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+        labelled(line.body.strip_prefix("*[").filter(|_| self.options.abbreviations)?)
+    }
+
+    pub(super) fn abbreviation(&mut self, lines: &[Line<'a>]) -> Taken {
+        let (term, meaning) = self.abbreviation_at(&lines[0])?;
+        let (meaning, len) = match (meaning.trim(), lines.get(1)) {
+            ("", Some(next)) if !self.interrupts(&lines[1..]) => (next.trimmed(), 2),
+            ("''" | "\"\"", _) => ("", 1),
+            (meaning, _) => (meaning, 1),
+        };
+        if term.len() > MAX_TERM_BYTES || meaning.len() > MAX_MEANING_BYTES {
+            let message = format!(
+                "an abbreviation may have {MAX_TERM_BYTES} bytes, and its meaning {MAX_MEANING_BYTES}"
+            );
+            self.report_limit(lines[0].span(), message);
+        } else if self.known.is_some() {
+            self.found.abbreviations.insert(term.trim().to_owned(), unescape(meaning).into_owned());
+        }
+        Some(len)
+    }
+
+    /// Whether a line starts the definition of a term.
+    pub(super) fn is_definition(&self, line: &Line) -> bool {
+        self.options.definitions
+            && line.indent < TAB
+            && line.body.strip_prefix(':').is_some_and(|rest| rest.starts_with(SPACES))
+    }
+
+    /// Reads the first `terms` lines as terms, and the definition at `start`, whose length it gives.
+    pub(super) fn terms_and_definition(
+        &mut self,
+        lines: &mut [Line<'a>],
+        terms: usize,
+        start: usize,
+        out: &mut Vec<Block>,
+    ) -> usize {
+        let mut list = out.pop_if(|last| last.is_element("dl")).unwrap_or_else(|| {
+            Block::new(BlockKind::Element("dl".to_owned()), span_of(&lines[..terms]))
+        });
+        for line in &mut lines[..terms] {
+            let term = Block::new(BlockKind::Element("dt".to_owned()), line.span());
+            let attributes = self.take_trailing_attributes(line, false);
+            list.children.push(Block { attributes, content: self.inlines(&[*line]), ..term });
+        }
+        let len = self.add_definition(&mut list, &mut lines[start..], start > terms);
+        out.push(list);
+        len
+    }
+
+    /// Reads a further definition of the terms above.
+    pub(super) fn definition(&mut self, lines: &mut [Line<'a>], out: &mut [Block]) -> Taken {
+        let list = out.last_mut().filter(|last| last.is_element("dl"))?;
+        self.is_definition(&lines[0]).then(|| self.add_definition(list, lines, false))
+    }
+
+    fn add_definition(&mut self, list: &mut Block, lines: &mut [Line<'a>], is_loose: bool) -> usize {
+        let rest = &lines[0].body[1..];
+        let (mut definition, len, is_spaced) =
+            self.hanging(lines, BlockKind::Element("dd".to_owned()), rest);
+        if !is_loose && !is_spaced {
+            list::tighten(&mut definition);
+        }
+        list.span = join_spans(&list.span, &definition.span);
+        list.children.push(definition);
+        len
+    }
+}

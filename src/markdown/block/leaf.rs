@@ -1,0 +1,159 @@
+//! Paragraphs, headings, rules and displayed maths.
+
+use super::Taken;
+use crate::markdown::attributes;
+use crate::markdown::context::Context;
+use crate::markdown::lines::{Line, Run, SPACES, TAB, next_filled, span_of};
+use crate::markdown::tree::{Attributes, Block, BlockKind};
+use crate::markdown::values::Call;
+
+pub fn is_rule(line: &Line) -> bool {
+    let Some(mark) = line.body.chars().next().filter(|mark| "*-_".contains(*mark)) else {
+        return false;
+    };
+    line.body.chars().all(|c| c == mark || SPACES.contains(&c))
+        && line.body.matches(mark).count() >= 3
+}
+
+pub fn rule(lines: &[Line], out: &mut Vec<Block>) -> Taken {
+    is_rule(&lines[0]).then(|| {
+        out.push(Block::new(BlockKind::Rule, lines[0].span()));
+        1
+    })
+}
+
+/// The level of the heading that a line of `=` or `-` makes of the text above it.
+fn underline(line: &Line) -> Option<usize> {
+    let is_all = |mark| line.trimmed().bytes().all(|byte| byte == mark);
+    let level = match line.body.bytes().next()? {
+        b'=' if is_all(b'=') => 1,
+        b'-' if is_all(b'-') => 2,
+        _ => return None,
+    };
+    (line.indent < TAB).then_some(level)
+}
+
+impl<'a> Context<'a> {
+    /// How many `#` make this line a heading.
+    pub(super) fn heading_marks(&self, line: &Line) -> Option<usize> {
+        let marks = line.body.bytes().take_while(|&byte| byte == b'#').count();
+        let rest = &line.body[marks..];
+        let is_plain = (1..=6).contains(&marks) && (rest.is_empty() || rest.starts_with(SPACES));
+        let is_tolerated =
+            marks > 0 && line.indent == 0 && self.is_mkdocs() && !self.options.headings.need_space;
+        (is_plain || is_tolerated).then_some(marks.min(6))
+    }
+
+    pub(super) fn heading(&mut self, lines: &[Line<'a>], out: &mut Vec<Block>) -> Taken {
+        let level = self.heading_marks(&lines[0])?;
+        let mut text = [without_closing_marks(lines[0].after(level))];
+        let attributes = self.take_trailing_attributes(&mut text[0], self.is_mkdocs());
+        text[0] = without_closing_marks(text[0]);
+        let block = Block::new(self.heading_kind(level), lines[0].span());
+        out.push(Block { attributes, content: self.inlines(&text), ..block });
+        Some(1)
+    }
+
+    pub(super) fn heading_kind(&self, level: usize) -> BlockKind {
+        let level = level + usize::from(self.options.headings.base_level.saturating_sub(1));
+        BlockKind::Heading(level.min(6) as u8)
+    }
+
+    /// Takes an attribute list off the end of a heading, term or cell.
+    pub(super) fn take_trailing_attributes(&self, line: &mut Line, any_words: bool) -> Attributes {
+        match attributes::list_at_end(line.trimmed()).filter(|_| self.options.attributes) {
+            Some((text, list)) if list.is_certain || any_words => {
+                *line = line.until(text.len());
+                list.attributes
+            }
+            _ => Attributes::default(),
+        }
+    }
+
+    /// The attributes of a line that holds nothing but a list.
+    pub(super) fn attribute_line(&self, line: &Line) -> Option<Attributes> {
+        let list = attributes::list_at(line.body).filter(|_| self.options.attributes)?;
+        (list.is_certain && list.len == line.trimmed().len()).then_some(list.attributes)
+    }
+
+    pub(super) fn paragraph(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> usize {
+        let mut len = 1;
+        while let Some(line) = lines.get(len) {
+            // To Python-Markdown, dashes below several lines are a rule.
+            if let Some(level) = underline(line).filter(|_| len == 1 || !self.is_mkdocs()) {
+                let block = Block::new(self.heading_kind(level), span_of(&lines[..=len]));
+                let attributes =
+                    self.take_trailing_attributes(&mut lines[len - 1], self.is_mkdocs());
+                out.push(Block { attributes, content: self.inlines(&lines[..len]), ..block });
+                return len + 1;
+            }
+            if self.interrupts(&lines[len..]) {
+                break;
+            }
+            len += 1;
+        }
+        if let Some(next) = next_filled(lines, len).filter(|&at| self.is_definition(&lines[at])) {
+            return next + self.terms_and_definition(lines, len, next, out);
+        }
+        let span = span_of(&lines[..len]);
+        if let Some(kind) = self.marker_kind(&lines[..len]) {
+            out.push(Block::new(kind, span));
+            return len;
+        }
+        self.check_for_broken_table(&lines[..len]);
+        let attributes = self.attribute_line(&lines[len - 1]).filter(|_| len > 1);
+        let content = self.inlines(&lines[..len - usize::from(attributes.is_some())]);
+        let attributes = attributes.unwrap_or_default();
+        out.push(Block { attributes, content, ..Block::new(BlockKind::Paragraph, span) });
+        // A fence that is indented below text is a fence all the same.
+        let is_fence = lines.get(len).is_some_and(|line| line.indent >= TAB && !line.is_blank());
+        len + if is_fence { self.fence(&mut lines[len..], out).unwrap_or(0) } else { 0 }
+    }
+
+    /// What a paragraph stands for, if it is not text.
+    fn marker_kind(&self, lines: &[Line]) -> Option<BlockKind> {
+        match lines {
+            [line] if line.trimmed() == self.options.headings.contents_marker => {
+                Some(BlockKind::Contents)
+            }
+            [line] if line.trimmed() == "[TAGS]" => Some(BlockKind::Listing),
+            [first, ..] if first.body.starts_with("{{") => {
+                let text = Run::verbatim(lines).text;
+                let is_call = self.call_at(&text) == Some((Call::Component, text.trim_end().len()));
+                is_call.then_some(BlockKind::Component)
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads `$$…$$`, `\[…\]` or `\begin{…}…\end{…}` on lines of their own.
+    pub(super) fn maths(&mut self, lines: &[Line<'a>], out: &mut Vec<Block>) -> Taken {
+        let first = lines[0].trimmed();
+        let (open, close) = match first.get(..2).filter(|_| self.options.maths)? {
+            "$$" => (2, "$$".to_owned()),
+            "\\[" => (2, "\\]".to_owned()),
+            _ => (0, format!("\\end{{{}}}", first.strip_prefix("\\begin{")?.split_once('}')?.0)),
+        };
+        let mut filled = lines.iter().take_while(|line| !line.is_blank()).enumerate();
+        let (last, _) = filled.find(|(at, line)| {
+            !self.budget.scan(line.body.len() + 8)
+                || line.body[if *at == 0 { open } else { 0 }..].contains(&close)
+        })?;
+        let text = Run::verbatim(&lines[..=last]).text;
+        let inside = text.trim_end().get(open..)?.strip_suffix(&close)?;
+        if inside.contains(&close) {
+            return None;
+        }
+        let tex = if open == 0 { text.trim_end() } else { inside.trim() };
+        let span = span_of(&lines[..=last]);
+        let formula = self.formula(tex, true, &span);
+        out.push(Block::new(BlockKind::Maths(formula), span));
+        Some(last + 1)
+    }
+}
+
+fn without_closing_marks(line: Line) -> Line {
+    let text = line.trimmed().trim_end_matches('#');
+    let is_closed = text.is_empty() || text.ends_with(SPACES);
+    if is_closed { line.until(text.trim_end_matches(SPACES).len()) } else { line }
+}

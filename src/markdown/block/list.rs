@@ -1,0 +1,138 @@
+//! Lists and quotations.
+
+use super::body::Continuation;
+use super::{Taken, leaf};
+use crate::markdown::context::{Context, Within};
+use crate::markdown::lines::{Line, SPACES, TAB, join_spans, next_filled, span_of};
+use crate::markdown::tree::{Block, BlockKind};
+
+#[derive(Clone, Copy)]
+pub struct Marker {
+    number: Option<u32>,
+    /// The bullet, or what follows the number.
+    sign: u8,
+    len: usize,
+    is_empty: bool,
+}
+
+pub fn marker(line: &Line) -> Option<Marker> {
+    let digits = line.body.bytes().take(10).take_while(u8::is_ascii_digit).count();
+    let sign = *line.body.as_bytes().get(digits)?;
+    let number = match (digits, sign) {
+        (0, b'-' | b'+' | b'*') => None,
+        (1..=9, b'.' | b')') => line.body[..digits].parse().ok(),
+        _ => return None,
+    };
+    let rest = &line.body[digits + 1..];
+    let is_empty = rest.trim_start_matches(SPACES).is_empty();
+    (is_empty || rest.starts_with(SPACES))
+        .then_some(Marker { number, sign, len: digits + 1, is_empty })
+}
+
+impl Marker {
+    /// Whether this starts a list even below a line of text, where `2026.` would not.
+    pub fn interrupts(self) -> bool {
+        !self.is_empty && self.number.is_none_or(|number| number == 1)
+    }
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn list(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
+        let first = marker(&lines[0])?;
+        let mut list = Block::new(BlockKind::List(first.number), lines[0].span());
+        let (mut at, mut current, mut is_loose) = (0, first, false);
+        let len = loop {
+            let (item, taken, is_spaced) = self.item(&mut lines[at..], current);
+            is_loose |= is_spaced;
+            list.span = join_spans(&list.span, &item.span);
+            list.children.push(item);
+            let end = at + taken;
+            let Some((next, marker)) = self.next_item(lines, end, first) else { break end };
+            is_loose |= next > end;
+            (at, current) = (next, marker);
+        };
+        if !is_loose {
+            list.children.iter_mut().for_each(tighten);
+        }
+        out.push(list);
+        Some(len)
+    }
+
+    fn next_item(&self, lines: &[Line], from: usize, first: Marker) -> Option<(usize, Marker)> {
+        let at = next_filled(lines, from).filter(|_| self.budget.elements(1))?;
+        let line = Some(&lines[at]).filter(|line| !self.is_code(line) && !leaf::is_rule(line))?;
+        let next = marker(line)?;
+        let is_like = self.is_mkdocs() && next.number.is_some() == first.number.is_some();
+        (next.sign == first.sign || is_like).then_some((at, next))
+    }
+
+    /// Gives an item, its number of lines, and whether blank lines part its blocks.
+    fn item(&mut self, lines: &mut [Line<'a>], marker: Marker) -> (Block, usize, bool) {
+        let typed = lines[0];
+        let mut text = typed.after(marker.len);
+        let starts_with_code = text.indent > TAB && !self.is_mkdocs();
+        let gap = if marker.is_empty || starts_with_code { 1 } else { text.indent };
+        let offset = typed.indent + marker.len + gap;
+        text.strip(gap);
+        let task = self.take_task_box(&mut text);
+        lines[0] = text.indented(offset);
+
+        // Python-Markdown's levels are four columns wide, whatever the marker.
+        let mut indent = offset.min(TAB.max(typed.indent + 2));
+        let is_other_kind = |line: &Line| {
+            line.indent > typed.indent
+                && self::marker(line).is_some_and(|m| m.number.is_some() != marker.number.is_some())
+        };
+        if let Some(next) = lines.get(1).filter(|line| self.is_mkdocs() && is_other_kind(line)) {
+            indent = indent.min(next.indent);
+        }
+        let body = self.body(lines, indent, Continuation::Lazy);
+        let widest = if self.is_mkdocs() && body.least >= TAB { offset.max(TAB) } else { offset };
+        lines[0] = typed;
+        let mut item = Block::new(BlockKind::Item(task), span_of(&lines[..body.len]));
+        lines[0] = text;
+        body.strip(lines, widest.min(body.least));
+        let is_spaced =
+            self.read_into(&mut lines[..body.len], Within::Container, &mut item.children);
+        (item, body.len, is_spaced)
+    }
+
+    fn take_task_box(&self, line: &mut Line<'a>) -> Option<bool> {
+        let is_done = match line.body.get(..4).filter(|_| self.options.tasks)? {
+            "[ ] " => false,
+            "[x] " | "[X] " => true,
+            _ => return None,
+        };
+        *line = line.part(&line.body[4..]);
+        Some(is_done)
+    }
+
+    pub(super) fn quote(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
+        let mut quote = Block::new(BlockKind::Quote, lines[0].span());
+        let mut len = 0;
+        while let Some(&line) = lines.get(len) {
+            if line.body.starts_with('>') && !self.is_code(&line) {
+                lines[len] = line.after(1);
+                lines[len].strip(1);
+            } else if !self.is_prose(&lines[len - 1]) || self.interrupts(&lines[len..]) {
+                break;
+            }
+            quote.span = join_spans(&quote.span, &line.span());
+            len += 1;
+        }
+        self.budget.lines(len * 4);
+        quote.children = self.blocks(&mut lines[..len], Within::Container);
+        out.push(quote);
+        Some(len)
+    }
+}
+
+/// Takes the `<p>` off an item's paragraphs. Their attributes go to the item.
+pub fn tighten(item: &mut Block) {
+    for child in &mut item.children {
+        if matches!(child.kind, BlockKind::Paragraph) {
+            child.kind = BlockKind::Plain;
+            item.attributes.merge(&std::mem::take(&mut child.attributes));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! `<!-- clusterdoc: … -->` comments, which speak about the block after them.
+
+use super::rules::INVALID_COMMENT;
+use super::tree::{Block, BlockKind, Directive, DirectiveKind};
+use crate::diagnostic::Diagnostic;
+use crate::markdown::lines::offset_in;
+use crate::source::Span;
+use crate::suggest;
+
+/// Comments in a row, all about one block.
+const MAX_IN_A_ROW: usize = 32;
+
+/// Takes the comments out of the tree.
+pub fn take(blocks: &mut Vec<Block>, found: &mut Vec<Directive>, faults: &mut Vec<Diagnostic>) {
+    let mut waiting: Vec<(DirectiveKind, Span)> = Vec::new();
+    blocks.retain_mut(|block| {
+        if let Some(words) = words(block) {
+            match read(&block.span, words) {
+                Ok(kinds) if waiting.len() + kinds.len() <= MAX_IN_A_ROW => {
+                    waiting.extend(kinds.into_iter().map(|kind| (kind, block.span.clone())));
+                }
+                Ok(_) => {
+                    let message = format!("a block has more than {MAX_IN_A_ROW} comments or rules");
+                    faults.push(super::limits::exceeded(block.span.clone(), message));
+                }
+                Err(help) => faults.push(fault(&block.span, "this comment is not understood", help)),
+            }
+            return false;
+        }
+        if !waiting.is_empty() && comment(block).is_none() {
+            let mut places = Vec::new();
+            add_places(block, &mut places);
+            let directive = |(kind, span)| Directive { kind, span, block: places.clone() };
+            found.extend(waiting.drain(..).map(directive));
+        }
+        take(&mut block.children, found, faults);
+        true
+    });
+    for (_, span) in waiting {
+        let help = "put it right before the block, at the same indentation".to_owned();
+        faults.push(fault(&span, "no block follows this comment", help));
+    }
+}
+
+fn fault(span: &Span, message: &str, help: String) -> Diagnostic {
+    Diagnostic::new(&INVALID_COMMENT, span.clone(), message).help(help)
+}
+
+/// What is inside a block that is a comment.
+fn comment(block: &Block) -> Option<&str> {
+    let BlockKind::Html(html) = &block.kind else { return None };
+    html.text.starts_with("<!--").then_some(())?;
+    let inside = block.span.text().strip_prefix("<!--")?;
+    Some(inside.split("-->").next()?.trim_matches('-'))
+}
+
+fn words(block: &Block) -> Option<Vec<&str>> {
+    let rest = comment(block)?.trim_start().strip_prefix("clusterdoc")?;
+    let words = rest.trim_start().strip_prefix(':')?.split(|c: char| c.is_whitespace() || c == ',');
+    Some(words.filter(|word| !word.is_empty()).collect())
+}
+
+/// The directives of a comment, or what to write instead.
+fn read(comment: &Span, words: Vec<&str>) -> Result<Vec<DirectiveKind>, String> {
+    let place = |word: &str| {
+        let start = offset_in(&comment.source().text, word);
+        comment.source().span(start..start + word.len())
+    };
+    match words.as_slice() {
+        ["ignore"] => Ok(vec![DirectiveKind::Ignore]),
+        ["ignore", ..] => Err("`ignore` stands alone; to name a rule, write `expect RULE`".into()),
+        ["cluster", id] => Ok(vec![DirectiveKind::Cluster(place(id))]),
+        ["cluster", ..] => Err("name one cluster: `cluster ID`".into()),
+        ["expect"] => Err("name the rule: `expect RULE`".into()),
+        ["expect", rules @ ..] => Ok(rules.iter().map(|rule| DirectiveKind::Expect(place(rule))).collect()),
+        _ => Err(suggest::help(words.first().unwrap_or(&""), ["expect", "ignore", "cluster"])),
+    }
+}
+
+/// Adds the places of a block: its own, and those of what it includes from other files.
+fn add_places(block: &Block, places: &mut Vec<Span>) {
+    let mut add = |span: &Span| {
+        if places.first().is_some_and(|own| own.contains(span)) {
+            return;
+        }
+        match places.last_mut() {
+            Some(last) if last.contains(span) => {}
+            // The next line of the same snippet.
+            Some(last) if last.path() == span.path() && last.range().end + 1 == span.range().start => {
+                *last = super::lines::join_spans(last, span);
+            }
+            _ => places.push(span.clone()),
+        }
+    };
+    add(&block.span);
+    match &block.kind {
+        BlockKind::Code(code) => code.lines.iter().for_each(add),
+        BlockKind::Table(table) => table.rows.iter().for_each(|row| add(&row.span)),
+        _ => {}
+    }
+    block.children.iter().for_each(|child| add_places(child, places));
+}

@@ -1,0 +1,227 @@
+//! Pairs the marks that pulldown-cmark leaves as text: `==`, `~~`, `^^`, `~`, `^` and CriticMarkup.
+
+use std::ops::Range;
+
+use crate::markdown::lines::Run;
+use crate::markdown::options::{Dialect, Options};
+use crate::markdown::tree::{Inline, InlineKind};
+
+struct Pair {
+    open: &'static str,
+    close: &'static str,
+    tag: &'static str,
+    class: &'static str,
+    is_on: fn(&Options) -> bool,
+}
+
+const fn pair(mark: &'static str, tag: &'static str, is_on: fn(&Options) -> bool) -> Pair {
+    Pair { open: mark, close: mark, tag, class: "", is_on }
+}
+
+const fn critic(open: &'static str, close: &'static str, tag: &'static str) -> Pair {
+    Pair { open, close, tag, class: "critic", is_on: |options| options.critic }
+}
+
+/// Longer marks come before those that they start with.
+const PAIRS: [Pair; 11] = [
+    critic("{++", "++}", "ins"),
+    critic("{--", "--}", "del"),
+    critic("{==", "==}", "mark"),
+    Pair { class: "critic comment", ..critic("{>>", "<<}", "span") },
+    critic("{~~", "~~}", "del"),
+    pair("==", "mark", |options| options.mark),
+    pair("~~", "del", |options| options.tilde),
+    pair("^^", "ins", |options| options.caret),
+    pair("~", "sub", |options| options.tilde),
+    pair("^", "sup", |options| options.caret),
+    // Python-Markdown takes `**Note:**text` and `**bold **`, which CommonMark does not.
+    pair("**", "strong", |options| options.dialect == Dialect::Mkdocs),
+];
+
+/// `{~~old~>new~~}` goes on as `{++new++}` does.
+const REPLACEMENT: usize = 4;
+const INSERTION: usize = 0;
+
+enum Piece {
+    Text(String, Range<usize>),
+    /// A mark that may yet be closed.
+    Mark(&'static str, Range<usize>),
+    Node(Inline),
+}
+
+/// The children of one node, while they are being read.
+#[derive(Default)]
+pub struct Pieces {
+    pieces: Vec<Piece>,
+    /// The marks that are open, at most one of a pair: its index, and that of its piece.
+    open: Vec<(usize, usize)>,
+    /// Whether the open replacement has passed its `~>`.
+    is_replacing: bool,
+    count: usize,
+}
+
+impl Pieces {
+    pub fn push(&mut self, node: Inline) {
+        self.count += 1;
+        self.pieces.push(Piece::Node(node));
+    }
+
+    pub fn push_text(&mut self, text: &str, range: Range<usize>) {
+        if text.is_empty() {
+            return;
+        }
+        if !self.open.is_empty() && text.contains(char::is_whitespace) {
+            // Sub- and superscripts hold no spaces.
+            self.open.retain(|&(pair, _)| PAIRS[pair].open.len() > 1);
+        }
+        match self.pieces.last_mut() {
+            Some(Piece::Text(last, place)) => {
+                last.push_str(text);
+                place.end = range.end;
+            }
+            _ => self.pieces.push(Piece::Text(text.to_owned(), range)),
+        }
+    }
+
+    /// The node that was added last, if nothing follows it and it can have attributes.
+    pub fn last_element(&mut self) -> Option<&mut Inline> {
+        let Piece::Node(node) = self.pieces.last_mut()? else { return None };
+        let is_text = matches!(
+            node.kind,
+            InlineKind::Text(_) | InlineKind::Value(_) | InlineKind::Placeholder(_) | InlineKind::Html(_)
+        );
+        (!is_text).then_some(node)
+    }
+
+    /// Adds a range of the run in which marks count.
+    pub fn push_typed(&mut self, run: &Run, range: Range<usize>, options: &Options) {
+        let (mut done, mut at) = (range.start, range.start);
+        let is_mark = |byte: &u8| matches!(byte, b'{' | b'=' | b'~' | b'^' | b'*' | b'+' | b'-' | b'<' | b'\\');
+        while let Some(distance) = run.text.as_bytes()[at..range.end].iter().position(is_mark) {
+            at += distance;
+            let rest = &run.text[at..range.end];
+            if rest.starts_with(['+', '-', '<', '\\']) && self.open.is_empty() {
+                at += 1;
+                continue;
+            }
+            self.push_text(&run.text[done..at], done..at);
+            let len = self.mark(run, at..range.end, options);
+            done = at + len;
+            // A longer row of one mark, such as `====`, is text as a whole.
+            at += if len > 0 { len } else { rest.bytes().take_while(|&b| b == rest.as_bytes()[0]).count() };
+            if len == 0 && rest.starts_with(['+', '-', '<', '{']) {
+                at = done + 1;
+            }
+        }
+        self.push_text(&run.text[done..range.end], done..range.end);
+    }
+
+    /// Opens or closes a pair at the start of `range`, and gives the length of the mark, or 0.
+    fn mark(&mut self, run: &Run, range: Range<usize>, options: &Options) -> usize {
+        let (at, rest) = (range.start, &run.text[range]);
+        let position = |open: &[(usize, usize)], wanted| open.iter().position(|&(pair, _)| pair == wanted);
+        if rest.starts_with("\\ ") && self.open.last().is_some_and(|&(pair, _)| PAIRS[pair].open.len() == 1) {
+            self.pieces.push(Piece::Mark(" ", at..at + 2));
+            return 2;
+        }
+        if let Some(index) = position(&self.open, REPLACEMENT).filter(|_| rest.starts_with("~>") && !self.is_replacing) {
+            self.close(run, index, &PAIRS[REPLACEMENT], at + 2);
+            self.open_pair(REPLACEMENT, "", at + 2..at + 2);
+            self.is_replacing = true;
+            return 2;
+        }
+        for (index, pair) in PAIRS.iter().enumerate().filter(|(_, pair)| (pair.is_on)(options)) {
+            let (is_open, is_close) = (rest.starts_with(pair.open), rest.starts_with(pair.close));
+            if !is_open && !is_close {
+                continue;
+            }
+            let end = at + pair.open.len();
+            let (can_open, can_close) = pair.sides(&run.text[..at], &run.text[end..]);
+            match position(&self.open, index) {
+                Some(open) if is_close && can_close => {
+                    let is_new_text = index == REPLACEMENT && std::mem::take(&mut self.is_replacing);
+                    self.close(run, open, if is_new_text { &PAIRS[INSERTION] } else { pair }, end);
+                }
+                _ if is_open && can_open => self.open_pair(index, pair.open, at..end),
+                _ if pair.open != pair.close => continue,
+                _ => return 0,
+            }
+            return pair.open.len();
+        }
+        0
+    }
+
+    fn open_pair(&mut self, pair: usize, typed: &'static str, range: Range<usize>) {
+        // Marks that were opened after an earlier one of this pair can no longer close.
+        let earlier = self.open.iter().position(|&(open, _)| open == pair);
+        self.open.truncate(earlier.unwrap_or(self.open.len()));
+        self.open.push((pair, self.pieces.len()));
+        self.pieces.push(Piece::Mark(typed, range));
+    }
+
+    fn close(&mut self, run: &Run, open: usize, pair: &Pair, end: usize) {
+        let index = self.open[open].1;
+        self.open.truncate(open);
+        let children = nodes(self.pieces.drain(index + 1..), run);
+        let start = if let Some(Piece::Mark(_, range)) = self.pieces.pop() { range.start } else { end };
+        let mut node = Inline::new(InlineKind::Styled(pair.tag), run.span(start..end));
+        if !pair.class.is_empty() {
+            node.attributes.set("class", pair.class);
+        }
+        self.push(Inline { children, ..node });
+    }
+
+    /// The nodes, and how many were made on the way.
+    pub fn finish(self, run: &Run) -> (Vec<Inline>, usize) {
+        (nodes(self.pieces.into_iter(), run), self.count * 2)
+    }
+}
+
+impl Pair {
+    /// Whether this pair's mark can open and can close between two texts.
+    fn sides(&self, before: &str, after: &str) -> (bool, bool) {
+        if self.open != self.close {
+            return (true, true);
+        }
+        let mark = char::from(self.open.as_bytes()[0]);
+        let (before, after) = (before.chars().next_back(), after.chars().next());
+        let is_space = |side: Option<char>| side.is_none_or(char::is_whitespace);
+        let is_word = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
+        match self.open {
+            _ if after == Some(mark) || before == Some(mark) => (false, false),
+            "**" => (!is_space(after), !is_space(before) || is_space(after)),
+            // `~/bin:~/lib` is a path.
+            "~" | "^" => (!is_space(after) && after != Some('/'), !is_space(before)),
+            "~~" => (!is_space(after), !is_space(before)),
+            // `a==b and c==d` compares.
+            _ => (!is_space(after) && !is_word(before), !is_space(before) && !is_word(after)),
+        }
+    }
+}
+
+/// Turns pieces into nodes. Marks that never closed are text again.
+fn nodes(pieces: impl ExactSizeIterator<Item = Piece>, run: &Run) -> Vec<Inline> {
+    let mut out = Vec::with_capacity(pieces.len());
+    let mut text: Option<(String, Range<usize>)> = None;
+    let node = |(text, range)| Inline::new(InlineKind::Text(text), run.span(range));
+    for piece in pieces {
+        let (more, range) = match piece {
+            Piece::Text(more, range) => (more, range),
+            Piece::Mark(mark, range) => (mark.to_owned(), range),
+            Piece::Node(inline) => {
+                out.extend(text.take().map(node));
+                out.push(inline);
+                continue;
+            }
+        };
+        match &mut text {
+            Some((text, place)) => {
+                text.push_str(&more);
+                place.end = range.end;
+            }
+            None => text = Some((more, range)),
+        }
+    }
+    out.extend(text.map(node));
+    out
+}

@@ -1,0 +1,272 @@
+//! Finds the syntax that CommonMark does not have, and hides it from pulldown-cmark.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::destination::Destination;
+use super::keys;
+use crate::diagnostic::Diagnostic;
+use crate::markdown::context::{Context, link_key};
+use crate::markdown::lines::Run;
+use crate::markdown::raw_html::{TagEnd, tag_name};
+use crate::markdown::rules::{MISPLACED_COMPONENT, UNKNOWN_ICON};
+use crate::markdown::tree::{Attributes, Inline, InlineKind};
+use crate::markdown::values::Call;
+use crate::markdown::{attributes, icons};
+use crate::source::Span;
+
+/// Something that is read as a whole.
+pub enum Atom {
+    Node(Inline),
+    /// For the node before it.
+    Attributes(Attributes),
+    Destination(Destination),
+}
+
+#[derive(Default)]
+pub struct Scanned {
+    /// Whether anything but plain text and paired marks was seen.
+    pub has_markup: bool,
+    /// The text with each destination as `xxx`, and each other atom as the tag `<xxx>`.
+    pub masked: Option<String>,
+    /// By where they start; destinations, by where their `)` is.
+    pub atoms: FxHashMap<usize, Atom>,
+}
+
+impl Scanned {
+    /// Replaces a range with text of the same length.
+    fn mask(&mut self, run: &Run, range: Range<usize>, with: &str) {
+        self.masked.get_or_insert_with(|| run.text.clone()).replace_range(range, with);
+    }
+
+    fn add(&mut self, run: &Run, range: Range<usize>, atom: Atom) {
+        self.has_markup = true;
+        self.atoms.insert(range.start, atom);
+        self.mask(run, range.clone(), &format!("<{}>", "x".repeat(range.len() - 2)));
+    }
+}
+
+/// The bytes that may start markup of any kind.
+const STARTS: [bool; 256] = {
+    let (mut table, mut starts) = ([false; 256], b"\\`*_[]<&{:+$@\n.".as_slice());
+    while let [byte, rest @ ..] = starts {
+        (table[*byte as usize], starts) = (true, rest);
+    }
+    table
+};
+
+/// A node, and the range of the run that it replaces, which has three bytes or more.
+type Found = Option<(Inline, Range<usize>)>;
+
+impl Context<'_> {
+    pub(super) fn scan(&mut self, run: &Run) -> Scanned {
+        let (text, mut scanned) = (run.text.as_str(), Scanned::default());
+        // `free` is where the text starts that nothing has taken, for atoms that reach back.
+        let (mut at, mut free, mut brackets) = (Run::START, Run::START, 0_usize);
+        let is_start = |byte: &u8| STARTS[usize::from(*byte)];
+        while let Some(distance) = text.as_bytes().get(at..).and_then(|r| r.iter().position(is_start)) {
+            at += distance;
+            let (rest, byte) = (&text[at..], text.as_bytes()[at]);
+            scanned.has_markup |= !b"{:+$@.".contains(&byte);
+            if let Some((node, range)) = self.node_at(run, at, free) {
+                (at, free) = (range.end, range.end);
+                scanned.add(run, range, Atom::Node(node));
+                if !self.budget.elements(1) {
+                    break;
+                }
+                continue;
+            }
+            let len = match byte {
+                b'\\' if rest[1..].starts_with("{{") => 3,
+                b'\\' if rest[1..].starts_with(|c: char| c.is_ascii_punctuation()) => 2,
+                b'`' => self.code_span_len(rest),
+                b'<' => self.tag_len(rest).unwrap_or(1),
+                b'{' => self.attributes_at(run, at, &mut scanned).unwrap_or(1),
+                b'[' => {
+                    brackets += 1;
+                    1
+                }
+                b']' if brackets > 0 => {
+                    brackets -= 1;
+                    self.link_end(run, at, &mut scanned).unwrap_or(1)
+                }
+                _ => 1,
+            };
+            at += len;
+            free = if len > 1 { at } else { free };
+        }
+        scanned
+    }
+
+    fn node_at(&mut self, run: &Run, at: usize, free: usize) -> Found {
+        let (options, rest) = (self.options, &run.text[at..]);
+        let (kind, len) = match rest.as_bytes()[0] {
+            b'{' => self.call(run, at)?,
+            b'$' | b'\\' if options.maths => self.inline_maths(run, at)?,
+            b'[' if options.footnotes => self.footnote_reference(rest)?,
+            b'+' if options.keys && !run.text[..at].ends_with('{') => return keys::keys_at(run, at),
+            b':' if !rest.starts_with("://") && options.icons => self.icon(run, at)?,
+            b':' | b'@' | b'.' if options.autolinks => return bare_address(run, at, free),
+            _ => return None,
+        };
+        Some((Inline::new(kind, run.span(at..at + len)), at..at + len))
+    }
+
+    /// The length of the comment, tag or `<address>` that `text` starts with.
+    fn tag_len(&self, text: &str) -> Option<usize> {
+        if text.starts_with("<!--") {
+            return Some(self.budget.find(text, "-->")? + 3);
+        }
+        let end = text[1..].find(['<', '>', ' ', '\n']).map(|end| end + 1)?;
+        if text[end..].starts_with('>') && text[..end].contains([':', '@']) {
+            return Some(end + 1);
+        }
+        tag_name(text).filter(|_| !self.budget.is_spent())?;
+        let len = TagEnd::default().find(text);
+        self.budget.scan(len.unwrap_or(text.len()));
+        // Without a value, `a <b and c> d` has nothing that needs protecting.
+        len.filter(|&len| text[..len].contains('='))
+    }
+
+    fn attributes_at(&self, run: &Run, at: usize, scanned: &mut Scanned) -> Option<usize> {
+        let follows_element = run.text[..at].ends_with([')', ']', '*', '_', '`', ':', '>', '+', '=', '~', '^']);
+        if !(self.options.attributes && follows_element && self.budget.scan(256)) {
+            return None;
+        }
+        let list = attributes::list_at(&run.text[at..]).filter(|list| list.is_certain)?;
+        scanned.add(run, at..at + list.len, Atom::Attributes(list.attributes));
+        Some(list.len)
+    }
+
+    /// Masks what follows the `]` of a link, and gives its length from there.
+    fn link_end(&mut self, run: &Run, at: usize, scanned: &mut Scanned) -> Option<usize> {
+        let rest = &run.text[at..];
+        if let Some(label) = rest.strip_prefix("] [").filter(|_| self.is_mkdocs()) {
+            // Python-Markdown allows this space. Within the label, CommonMark does too.
+            let label = &label[..label.find(['[', ']'])?];
+            let is_text = rest[3 + label.len()..].starts_with("](") || rest[3 + label.len()..].starts_with("][");
+            if !is_text && self.known?.links.contains_key(&link_key(label)) {
+                scanned.mask(run, at..at + 3, "][ ");
+            }
+            return None;
+        }
+        rest.strip_prefix("](")?;
+        let (destination, end) = self.destination(run, at + 2)?;
+        scanned.mask(run, at + 2..end, &"x".repeat(end - at - 2));
+        scanned.atoms.insert(end, Atom::Destination(destination));
+        Some(end + 1 - at)
+    }
+
+    fn call(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
+        let (call, len) = self.call_at(&run.text[at..])?;
+        let span = run.span(at..at + len);
+        let typed = || InlineKind::Text(super::one_line(&run.text[at..at + len]));
+        if call == Call::Component {
+            let message = "this component is not a paragraph of its own, so it is shown as typed";
+            let fault = Diagnostic::new(&MISPLACED_COMPONENT, span, message);
+            self.report(fault.help("put a blank line before and after it"));
+            return Some((typed(), len));
+        }
+        Some((self.value(&span).map_or_else(typed, InlineKind::Value), len))
+    }
+
+    fn footnote_reference(&mut self, text: &str) -> Option<(InlineKind, usize)> {
+        let label = text.strip_prefix("[^")?;
+        let label = &label[..label.find(['[', ']']).filter(|&end| label[end..].starts_with(']'))?];
+        let index = self.known?.footnotes.get_index_of(label)?;
+        let uses = self.footnote_uses.entry(index).or_default();
+        *uses += 1;
+        let kind = InlineKind::FootnoteReference { label: label.to_owned(), number: index + 1, repeat: *uses };
+        Some((kind, label.len() + 3))
+    }
+
+    fn icon(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
+        let rest = &run.text[at + 1..];
+        let len = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_+-".contains(b)).count();
+        let name = Some(&rest[..len]).filter(|_| len > 0 && rest[len..].starts_with(':'))?;
+        // `gpu:100:2` and `a:b:c` are not pictures.
+        let is_within_word = run.text[..at].ends_with(char::is_alphanumeric)
+            && rest[len + 1..].starts_with(char::is_alphanumeric);
+        let kind = if icons::is_in_a_set(name) {
+            if icons::svg(name).is_none() {
+                self.report_icon(name, run.span(at..at + len + 2));
+                return None;
+            }
+            InlineKind::Icon(name.to_owned())
+        } else {
+            InlineKind::Emoji(icons::emoji(name).filter(|_| !is_within_word)?)
+        };
+        Some((kind, len + 2))
+    }
+
+    fn report_icon(&mut self, name: &str, span: Span) {
+        // Looking for a likely name costs far more than an element does.
+        self.budget.elements(64);
+        let help = match icons::closest(name) {
+            Some(known) => format!("did you mean `:{known}:`?"),
+            None => "look its name up in that set; it may have been renamed or dropped".to_owned(),
+        };
+        self.report(Diagnostic::new(&UNKNOWN_ICON, span, format!("there is no icon `{name}`")).help(help));
+    }
+
+    /// Reads `\(x\)`, `$$x$$` or `$x$`. In `$HOME/$USER` and `$5 or $6` no dollar closes.
+    fn inline_maths(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
+        let rest = &run.text[at..];
+        let marks = [("\\(", "\\)"), ("$$", "$$"), ("$", "$")];
+        let (open, close) = marks.into_iter().find(|(open, _)| rest.starts_with(open))?;
+        let mut end = open.len() + self.budget.find(&rest[open.len()..], close)?;
+        while close == "$" && rest[..end].ends_with('\\') {
+            end += 1 + self.budget.find(&rest[end + 1..], close)?;
+        }
+        let (tex, len) = (&rest[open.len()..end], end + close.len());
+        let names_variable = rest[len..].starts_with(|c: char| c.is_ascii_digit() || "{_(".contains(c))
+            || rest[len..].starts_with(char::is_uppercase)
+            || (tex.ends_with(['/', ':']) && rest[len..].starts_with(char::is_alphabetic));
+        let is_prose = open == "$" && (tex.trim().len() < tex.len() || names_variable);
+        if tex.is_empty() || is_prose || tex.contains('`') {
+            return None;
+        }
+        let formula = self.formula(&super::one_line(tex), false, &run.span(at..at + len));
+        Some((InlineKind::Maths(formula), len))
+    }
+}
+
+/// Reads a web or mail address around the `://`, `www.` or `@` at `at`, from no earlier than `free`.
+fn bare_address(run: &Run, at: usize, free: usize) -> Found {
+    let (before, rest) = (&run.text[free..at], &run.text[at..]);
+    let is_host = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+    let is_address = |c: char| !c.is_whitespace() && !"<>\"`[]{}|\\".contains(c);
+    let (lead, scheme, len) = if rest.starts_with('@') {
+        let user = before.trim_end_matches(|c| is_host(c) || "_+".contains(c));
+        let user = before[user.len()..].trim_start_matches('_');
+        let host = &rest[1..1 + rest[1..].find(|c| !is_host(c)).unwrap_or(rest.len() - 1)];
+        let ending = host.trim_end_matches('.').rsplit_once('.')?.1;
+        let is_mail = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphabetic());
+        // `user@host:path` is for scp.
+        let is_copy = rest[1 + host.len()..].starts_with(':');
+        (Some(user).filter(|user| is_mail && !is_copy && !user.is_empty())?, "mailto:", 1 + host.len())
+    } else {
+        let (leads, scheme): (&[&str], _) = match rest.starts_with("://") {
+            true => (&["https", "http", "ftps", "ftp"], ""),
+            false => (&["www"], "http://"),
+        };
+        let lead = leads.iter().copied().find(|lead| before.ends_with(lead))?;
+        let is_whole = !before[..before.len() - lead.len()].ends_with(|c| is_host(c) || c == '/');
+        let has_host = rest.trim_start_matches([':', '/', '.']).starts_with(char::is_alphanumeric);
+        (Some(lead).filter(|_| is_whole && has_host)?, scheme, rest.find(|c| !is_address(c)).unwrap_or(rest.len()))
+    };
+    let start = at - lead.len();
+    let mut address = &run.text[start..at + len];
+    let mut unopened = address.matches(')').count().saturating_sub(address.matches('(').count());
+    loop {
+        address = address.trim_end_matches(['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'', '=']);
+        let Some(shorter) = address.strip_suffix(')').filter(|_| unopened > 0) else { break };
+        (address, unopened) = (shorter, unopened - 1);
+    }
+    let range = start..start + address.len();
+    let text = super::unescape(address);
+    let mut link = Inline::new(InlineKind::Link(format!("{scheme}{text}")), run.span(range.clone()));
+    link.children.push(Inline::new(InlineKind::Text(text.into_owned()), link.span.clone()));
+    Some((link, range))
+}

@@ -1,0 +1,55 @@
+//! Turns TeX into MathML, which browsers show without a script.
+
+use pulldown_latex::config::DisplayMode;
+use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
+
+use super::context::Context;
+use super::limits::MAX_NESTING;
+use super::rules::INVALID_MATHS;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+const MAX_BYTES: usize = 10_000;
+
+/// Commands that define others, and so could expand without end.
+const DEFINING: &[&str] = &["\\def", "\\edef", "\\gdef", "\\xdef", "\\let", "\\futurelet", "newcommand", "providecommand"];
+
+/// A `<math>` element, or why there is none.
+pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
+    let depths = tex.bytes().scan(0_usize, |depth, byte| {
+        *depth = (*depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
+        Some(*depth)
+    });
+    if tex.len() > MAX_BYTES || depths.max().unwrap_or(0) > MAX_NESTING {
+        return Err(format!("it has more than {MAX_BYTES} bytes or {MAX_NESTING} levels"));
+    }
+    if let Some(command) = DEFINING.iter().find(|command| tex.contains(*command)) {
+        return Err(format!("`{command}` is not supported"));
+    }
+    let storage = Storage::new();
+    let events: Result<Vec<_>, _> = Parser::new(tex, &storage).collect();
+    let first_line = |error: &dyn ToString| error.to_string().lines().next().unwrap_or("").to_owned();
+    let events = events.map_err(|error| first_line(&error))?;
+    let display_mode = if is_block { DisplayMode::Block } else { DisplayMode::Inline };
+    let mut out = String::new();
+    let events = events.into_iter().map(Ok::<_, std::fmt::Error>);
+    push_mathml(&mut out, events, RenderConfig { display_mode, ..RenderConfig::default() })
+        .map_err(|error| first_line(&error))?;
+    // The library does not escape this operator.
+    Ok(out.replace("><<", ">&lt;<"))
+}
+
+impl Context<'_> {
+    /// Reports TeX that cannot be typeset, and gives it back.
+    pub fn formula(&mut self, tex: &str, is_block: bool, span: &Span) -> String {
+        if self.known.is_some()
+            && self.budget.scan(tex.len() * 64)
+            && let Err(reason) = mathml(tex, is_block)
+        {
+            let message = format!("this formula is shown as TeX: {reason}");
+            let fault = Diagnostic::new(&INVALID_MATHS, span.clone(), message);
+            self.report(fault.help("correct it, or write `\\$` for a dollar sign that is text"));
+        }
+        tex.to_owned()
+    }
+}

@@ -1,0 +1,135 @@
+//! Tags in raw HTML: where they end, what they link to, and which are not meant as tags at all.
+
+use std::ops::Range;
+
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+
+use super::attributes;
+use super::context::Context;
+use super::limits::MAX_ATTRIBUTES;
+use super::lines::Run;
+use super::tree::{Attributes, Html, HtmlLink};
+use crate::escape;
+
+/// Elements that are commonly left open, so that a lone start tag is no sign of a placeholder.
+const LEFT_OPEN: &[&str] = &[
+    "b", "br", "center", "dd", "div", "dt", "hr", "i", "li", "ol", "p", "tbody", "td", "th",
+    "thead", "tr", "u", "ul", "wbr",
+];
+
+/// The name of a tag, from the text after its `<` or `</`.
+pub fn name_at(text: &str) -> &str {
+    &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(text.len())]
+}
+
+/// The name of the tag that `text` starts with, and whether it is an end tag.
+pub fn tag_name(text: &str) -> Option<(&str, bool)> {
+    let rest = text.strip_prefix('<')?;
+    let (rest, is_end) = rest.strip_prefix('/').map_or((rest, false), |rest| (rest, true));
+    let name = name_at(rest);
+    let after = &rest[name.len()..];
+    let is_whole = after.is_empty() || after.starts_with([' ', '\t', '\n', '>']);
+    (name.starts_with(char::is_alphabetic) && (is_whole || after.starts_with("/>")))
+        .then_some((name, is_end))
+}
+
+/// Finds the `>` of a tag whose text comes in pieces.
+#[derive(Default)]
+pub struct TagEnd {
+    quote: Option<u8>,
+    after_equals: bool,
+}
+
+impl TagEnd {
+    /// The offset after the `>`, if it is in this piece.
+    pub fn find(&mut self, piece: &str) -> Option<usize> {
+        for (at, byte) in piece.bytes().enumerate() {
+            match (self.quote, byte) {
+                (Some(quote), _) if quote == byte => self.quote = None,
+                (None, b'"' | b'\'') if self.after_equals => self.quote = Some(byte),
+                (None, b'>') => return Some(at + 1),
+                _ => {}
+            }
+            self.after_equals = byte == b'=' || (self.after_equals && byte == b' ');
+        }
+        None
+    }
+}
+
+fn start_tags(html: &str) -> impl Iterator<Item = StartTag<usize>> {
+    let mut emitter = DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(html, emitter).flatten().filter_map(|token| match token {
+        Token::StartTag(tag) => Some(tag),
+        _ => None,
+    })
+}
+
+/// The attributes of the start tag that `html` opens with.
+pub fn attributes_of(html: &str) -> Attributes {
+    let mut found = Attributes::default();
+    let all = start_tags(html).take(1).flat_map(|tag| tag.attributes);
+    for (name, value) in all.take(MAX_ATTRIBUTES) {
+        let name = attributes::name(&String::from_utf8_lossy(&name));
+        found.set(&name, &String::from_utf8_lossy(&value.value));
+    }
+    found
+}
+
+impl Context<'_> {
+    /// Whether a tag is a placeholder such as `<username>`: it has no values, and is never closed.
+    pub fn is_placeholder(&self, tag: &str) -> bool {
+        let Some((name, false)) = tag_name(tag) else { return false };
+        let name = name.to_ascii_lowercase();
+        !(tag.contains('=') || tag.ends_with("/>") || LEFT_OPEN.contains(&name.as_str()))
+            && !self.closes(&name)
+    }
+
+    /// The raw HTML in a range of a run, with its values printed and its links and ids found.
+    pub fn html(&mut self, run: &Run, range: Range<usize>) -> Html {
+        let typed = &run.text[range.clone()];
+        let mut html = Html::default();
+        if self.known.is_none() || typed.starts_with("<!--") {
+            typed.clone_into(&mut html.text);
+            return html;
+        }
+        let place = |part: Range<usize>| run.span(range.start + part.start..range.start + part.end);
+        html.text = self.with_values(typed, place, escape::html).into_owned();
+        if !html.text.contains('=') {
+            return html;
+        }
+        let is_as_typed = html.text == typed;
+        for tag in start_tags(&html.text) {
+            for (name, value) in &tag.attributes {
+                let text = || String::from_utf8_lossy(&value.value).into_owned();
+                match (tag.name.as_slice(), name.as_slice()) {
+                    (_, b"id") | (b"a", b"name") => html.ids.push(text()),
+                    (_, b"href" | b"src" | b"poster") | (b"object", b"data") => {
+                        let whole = value.span.start..value.span.end;
+                        let Some(range) = value_range(&html.text, whole) else { continue };
+                        let quote = usize::from(html.text[range.clone()].starts_with(['"', '\'']));
+                        let inside = range.start + quote..range.end - quote;
+                        let span = place(if is_as_typed { inside } else { 0..typed.len() });
+                        html.links.push(HtmlLink { range, target: text(), span });
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.budget.elements(html.links.len() + html.ids.len());
+        html.links.sort_by_key(|link| link.range.start);
+        html
+    }
+}
+
+/// The range of an attribute's value, with its quotes, from that of its name and value.
+fn value_range(html: &str, attribute: Range<usize>) -> Option<Range<usize>> {
+    let equals = attribute.start + html.get(attribute)?.find('=')?;
+    let value = html[equals + 1..].trim_start();
+    let len = match value.chars().next()? {
+        quote @ ('"' | '\'') => value[1..].find(quote)? + 2,
+        _ => value.find(|c: char| c.is_ascii_whitespace() || c == '>')?,
+    };
+    let start = html.len() - value.len();
+    Some(start..start + len)
+}

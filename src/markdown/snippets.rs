@@ -1,0 +1,286 @@
+//! Replaces `--8<--` lines with the lines of the files that they name.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Environment;
+use super::limits::{self, MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_LINES};
+use super::lines::{self, Line};
+use super::options::SnippetOptions;
+use super::rules::{MISSING_SNIPPET, REMOTE_SNIPPET};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::files::{self, ReadError};
+use crate::source::{Source, Span};
+use crate::{suggest, url};
+
+/// A page with its snippets in place.
+pub struct Expanded {
+    /// The page, then each file that it includes.
+    pub sources: Vec<Arc<Source>>,
+    pub diagnostics: Vec<Diagnostic>,
+    lines: Vec<Placed>,
+}
+
+struct Placed {
+    source: usize,
+    range: Range<usize>,
+    shift: Shift,
+}
+
+/// Columns to take off a snippet's lines, and then to add.
+#[derive(Clone, Copy, Default)]
+struct Shift {
+    strip: usize,
+    pad: usize,
+}
+
+impl Expanded {
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        self.lines.iter().map(|line| line.shift.of(&self.sources[line.source], &line.range)).collect()
+    }
+}
+
+impl Shift {
+    fn of<'a>(self, source: &'a Arc<Source>, range: &Range<usize>) -> Line<'a> {
+        let mut line = Line::new(source, range.clone());
+        line.strip(self.strip);
+        if line.is_blank() { line } else { line.indented(self.pad) }
+    }
+}
+
+/// Expands a page from the offset where its front matter ends.
+pub fn expand(
+    page: &Arc<Source>,
+    from: usize,
+    options: &SnippetOptions,
+    environment: &dyn Environment,
+) -> Expanded {
+    let mut expander = Expander {
+        options,
+        environment,
+        out: Expanded { sources: vec![page.clone()], diagnostics: Vec::new(), lines: Vec::new() },
+        open: Vec::new(),
+        includes: 0,
+        bytes: page.text.len(),
+        stopped: false,
+    };
+    expander.copy(0, lines::ranges(&page.text, from), Shift::default());
+    for target in options.append.iter().filter(|_| options.enabled) {
+        let end = page.text.len();
+        expander.out.lines.push(Placed { source: 0, range: end..end, shift: Shift::default() });
+        expander.include(target, Span::file(target), 0);
+    }
+    expander.out
+}
+
+struct Expander<'a> {
+    options: &'a SnippetOptions,
+    environment: &'a dyn Environment,
+    out: Expanded,
+    /// The files that are being included, outermost first.
+    open: Vec<usize>,
+    includes: usize,
+    bytes: usize,
+    stopped: bool,
+}
+
+impl Expander<'_> {
+    fn copy(&mut self, index: usize, ranges: impl Iterator<Item = Range<usize>>, shift: Shift) {
+        let source = self.out.sources[index].clone();
+        let has_marks = self.options.enabled && source.text.contains("8<-");
+        let mut in_list = false;
+        for range in ranges {
+            if self.out.lines.len() >= MAX_LINES {
+                let message = format!("the page has more than {MAX_LINES} lines");
+                self.stop(source.span(range.clone()), message);
+            }
+            if self.stopped {
+                return;
+            }
+            let mut placed = Placed { source: index, range, shift };
+            if has_marks {
+                let line = shift.of(&source, &placed.range);
+                let unescaped = line.body.trim_start_matches(';');
+                match command(unescaped) {
+                    Some(_) if unescaped.len() < line.body.len() => {
+                        placed.range.start = line.at + 1;
+                        placed.shift = Shift { strip: 0, pad: line.indent };
+                    }
+                    Some(Command::Include(target)) => {
+                        self.include(target, line.part(target).span(), line.indent);
+                        continue;
+                    }
+                    Some(Command::List) => {
+                        in_list = !in_list;
+                        continue;
+                    }
+                    _ if in_list && !line.is_blank() => {
+                        self.include(line.trimmed(), line.span(), line.indent);
+                        continue;
+                    }
+                    _ if section_mark(line.body).is_some() => continue,
+                    _ => {}
+                }
+            }
+            self.out.lines.push(placed);
+        }
+    }
+
+    fn include(&mut self, target: &str, at: Span, pad: usize) {
+        if target.starts_with(';') || self.stopped {
+            return;
+        }
+        if target.contains("://") && url::is_external(target) {
+            let fault = Diagnostic::new(&REMOTE_SNIPPET, at, format!("`{target}` is not fetched"));
+            let help = "download it before the build, and include the local file";
+            return self.out.diagnostics.push(fault.help(help));
+        }
+        self.includes += 1;
+        if self.includes > MAX_INCLUDES {
+            return self.stop(at, format!("the page includes more than {MAX_INCLUDES} snippets"));
+        }
+        if self.open.len() >= MAX_INCLUDE_DEPTH {
+            return self.stop(at, format!("snippets are nested more than {MAX_INCLUDE_DEPTH} deep"));
+        }
+        let (path, selection) = split_target(target);
+        let Some(index) = self.find(path, &at) else { return };
+        if self.open.contains(&index) {
+            let fault = self.missing(at, format!("`{path}` includes itself"));
+            return self.out.diagnostics.push(fault.help("remove this line"));
+        }
+        let source = self.out.sources[index].clone();
+        let parts = selection.split(',').count();
+        self.bytes = self.bytes.saturating_add(source.text.len().saturating_mul(parts));
+        if self.bytes > MAX_EXPANDED_BYTES {
+            let limit = MAX_EXPANDED_BYTES >> 20;
+            return self.stop(at, format!("the page's snippets add up to more than {limit} MiB"));
+        }
+        let ranges = match select(&source.text, selection) {
+            Ok(ranges) => ranges,
+            Err(help) => {
+                let fault = self.missing(at, format!("`{path}` has no part `{selection}`"));
+                return self.out.diagnostics.push(fault.help(help));
+            }
+        };
+        let mut shift = Shift { strip: 0, pad };
+        if self.options.dedent && !selection.is_empty() {
+            let lines = ranges.iter().map(|range| Line::new(&source, range.clone()));
+            shift.strip = lines.filter(|l| !l.is_blank()).map(|l| l.indent).min().unwrap_or(0);
+        }
+        self.open.push(index);
+        self.copy(index, ranges.into_iter(), shift);
+        self.open.pop();
+    }
+
+    /// Reads a snippet from the first folder that has it, and gives its index among the sources.
+    fn find(&mut self, path: &str, at: &Span) -> Option<usize> {
+        for base in &self.options.paths {
+            // A path in the settings may name the one file that can be included from there.
+            let is_that_file = base.rsplit('/').next() == Some(path);
+            let full = if is_that_file { files::normalise(base) } else { files::join(base, path) };
+            if let Some(index) = self.out.sources.iter().position(|source| source.path == full) {
+                return Some(index);
+            }
+            match self.environment.read(&full) {
+                Ok(source) => {
+                    self.out.sources.push(source);
+                    return Some(self.out.sources.len() - 1);
+                }
+                Err(ReadError::Missing) => {}
+                Err(error) => {
+                    self.out.diagnostics.push(error.diagnostic(&full, at.clone()));
+                    return None;
+                }
+            }
+        }
+        let folders: Vec<_> = self.options.paths.iter().map(|base| format!("`{base}`")).collect();
+        let help = format!("snippets are looked for in {} of the site's root", folders.join(", "));
+        let fault = self.missing(at.clone(), format!("the snippet `{path}` does not exist"));
+        self.out.diagnostics.push(fault.help(help));
+        None
+    }
+
+    fn missing(&self, at: Span, message: String) -> Diagnostic {
+        let severity = if self.options.required { Severity::Error } else { Severity::Warning };
+        Diagnostic::new(&MISSING_SNIPPET, at, message).severity(severity)
+    }
+
+    fn stop(&mut self, at: Span, message: String) {
+        if !std::mem::replace(&mut self.stopped, true) {
+            self.out.diagnostics.push(limits::exceeded(at, message));
+        }
+    }
+}
+
+enum Command<'a> {
+    Include(&'a str),
+    /// Opens or closes a list of files.
+    List,
+    Section,
+}
+
+fn command(line: &str) -> Option<Command<'_>> {
+    let rest = line.strip_prefix('-')?.trim_start_matches('-').strip_prefix("8<-")?;
+    let rest = rest.trim_start_matches('-').trim();
+    let quoted = |quote| rest.strip_prefix(quote)?.strip_suffix(quote);
+    match quoted('"').or_else(|| quoted('\'')) {
+        Some(target) => Some(Command::Include(target.trim())),
+        None if rest.is_empty() => Some(Command::List),
+        None => section_mark(line).map(|_| Command::Section),
+    }
+}
+
+/// Reads `--8<-- [start:name]`, anywhere in a line, as whether it is a start and the name.
+fn section_mark(line: &str) -> Option<(bool, &str)> {
+    let (before, after) = line.split_once("-8<-")?;
+    let inside = after.trim_start_matches('-').trim_start().strip_prefix('[')?.split_once(']')?.0;
+    let (edge, name) = inside.split_once(':')?;
+    let is_start = edge.trim().eq_ignore_ascii_case("start");
+    let is_escaped = before.trim_end_matches('-').ends_with(';');
+    (!is_escaped && (is_start || edge.trim().eq_ignore_ascii_case("end")))
+        .then_some((is_start, name.trim()))
+}
+
+/// Splits `file:1:3,7:9` or `file:section` into the file and the rest, which may be empty.
+fn split_target(target: &str) -> (&str, &str) {
+    let is_selection = |text: &str| {
+        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-:,".contains(&byte))
+    };
+    let split = target.split_once(':').filter(|(_, selection)| is_selection(selection));
+    split.map_or((target, ""), |(path, selection)| (path.trim(), selection))
+}
+
+/// The selected lines of a file. If there are none, what to do about it.
+fn select(text: &str, selection: &str) -> Result<Vec<Range<usize>>, String> {
+    let all = lines::ranges(text, 0).take(MAX_LINES + 1);
+    if selection.starts_with(char::is_alphabetic) {
+        let mark = |range: &Range<usize>| section_mark(&text[range.clone()]);
+        let mut rest = all.skip_while(|range| mark(range) != Some((true, selection)));
+        if rest.next().is_none() {
+            let starts = text.lines().filter_map(section_mark).filter(|mark| mark.0);
+            return Err(suggest::help(selection, starts.map(|mark| mark.1)));
+        }
+        return Ok(rest.take_while(|range| mark(range) != Some((false, selection))).collect());
+    }
+    let mut all: Vec<_> = all.collect();
+    let count = all.len();
+    // As in PyMdown, the last line feed starts an empty line, which sets a snippet apart.
+    if text.ends_with('\n') {
+        all.push(text.len()..text.len());
+    }
+    let number = |text: &str| {
+        let number = text.parse::<isize>().ok()?;
+        Some(usize::try_from(number).unwrap_or((all.len() + 1).saturating_add_signed(number)))
+    };
+    let mut chosen = Vec::new();
+    for part in selection.split(',') {
+        let (first, last) = part.split_once(':').unwrap_or((part, ""));
+        let first = number(first).unwrap_or(1).saturating_sub(1);
+        let last = number(last).unwrap_or(all.len()).min(all.len());
+        if !part.is_empty() && first >= last.min(count) {
+            return Err(format!("the file has {count} lines"));
+        }
+        chosen.extend(all[first..last].iter().take(MAX_LINES + 1 - chosen.len()).cloned());
+    }
+    Ok(chosen)
+}
