@@ -112,7 +112,12 @@ impl Writer<'_> {
         for link in &html.links {
             let href = self.host.link(&link.target, LinkKind::Html, link.span.clone());
             if href != link.target && link.range.start >= done {
-                self.out.extend([&html.text[done..link.range.start], "\"", &escape::html(&href), "\""]);
+                self.out.extend([
+                    &html.text[done..link.range.start],
+                    "\"",
+                    &escape::html(&href),
+                    "\"",
+                ]);
                 done = link.range.end;
             }
         }

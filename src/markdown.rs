@@ -95,5 +95,6 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
 /// Whether a line may define a link or a footnote.
 fn may_define(line: &str) -> bool {
     let mut ends = memchr::memchr_iter(b']', line.as_bytes());
-    !line.starts_with("*[") && ends.any(|at| line[at + 1..].trim_start_matches(' ').starts_with(':'))
+    !line.starts_with("*[")
+        && ends.any(|at| line[at + 1..].trim_start_matches(' ').starts_with(':'))
 }

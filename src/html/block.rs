@@ -24,7 +24,9 @@ impl Writer<'_> {
             BlockKind::List(start) => self.list(*start, block),
             BlockKind::Item(None) => self.element("li", "", block),
             BlockKind::Item(Some(is_done)) => self.task(*is_done, block),
-            BlockKind::Admonition => self.titled("div", "admonition", "p", "admonition-title", block),
+            BlockKind::Admonition => {
+                self.titled("div", "admonition", "p", "admonition-title", block)
+            }
             BlockKind::Details => self.titled("details", "", "summary", "", block),
             BlockKind::Tabs => self.tabs(&block.children),
             BlockKind::Tab { .. } => {
@@ -59,7 +61,14 @@ impl Writer<'_> {
         self.close(tag);
     }
 
-    fn titled(&mut self, tag: &str, class: &str, title_tag: &str, title_class: &str, block: &Block) {
+    fn titled(
+        &mut self,
+        tag: &str,
+        class: &str,
+        title_tag: &str,
+        title_class: &str,
+        block: &Block,
+    ) {
         self.open(tag, class, &block.attributes);
         self.out.push('\n');
         if !block.content.is_empty() {
@@ -99,7 +108,8 @@ impl Writer<'_> {
 
     fn list(&mut self, start: Option<u32>, list: &Block) {
         let tag = if start.is_some() { "ol" } else { "ul" };
-        let has_tasks = list.children.iter().any(|item| matches!(item.kind, BlockKind::Item(Some(_))));
+        let has_tasks =
+            list.children.iter().any(|item| matches!(item.kind, BlockKind::Item(Some(_))));
         self.begin(tag, if has_tasks { "task-list" } else { "" }, &list.attributes);
         if let Some(start) = start.filter(|&start| start != 1) {
             self.attribute("start", &start.to_string());
@@ -111,12 +121,17 @@ impl Writer<'_> {
 
     fn task(&mut self, is_done: bool, item: &Block) {
         self.open("li", "task-list-item", &item.attributes);
-        let first = item.children.first().filter(|first| matches!(first.kind, BlockKind::Paragraph));
+        let first =
+            item.children.first().filter(|first| matches!(first.kind, BlockKind::Paragraph));
         if let Some(paragraph) = first {
             self.open("p", "", &paragraph.attributes);
         }
         self.push("<label class=\"task-list-control\"><input type=\"checkbox\" disabled");
-        self.push(if is_done { " checked aria-label=\"Done\"" } else { " aria-label=\"Not done\"" });
+        self.push(if is_done {
+            " checked aria-label=\"Done\""
+        } else {
+            " aria-label=\"Not done\""
+        });
         self.push("><span class=\"task-list-indicator\"></span></label> ");
         if let Some(paragraph) = first {
             self.inlines(&paragraph.content);

@@ -12,17 +12,22 @@ impl Writer<'_> {
             return self.push("</code></pre>");
         }
         let settings = &self.options.code;
-        let language = if code.language.is_empty() { &settings.default_language } else { &code.language };
+        let language =
+            if code.language.is_empty() { &settings.default_language } else { &code.language };
         let name = if language.is_empty() { "text".to_owned() } else { language.to_lowercase() };
         self.open("div", &format!("language-{name} highlight"), attributes);
         let title = code.title.as_ref().or(Some(language).filter(|_| settings.auto_title));
-        let title = title.filter(|title| !title.is_empty()).map(|title| {
-            format!("<span class=\"filename\">{}</span>", crate::escape::html(title))
-        });
+        let title = title
+            .filter(|title| !title.is_empty())
+            .map(|title| format!("<span class=\"filename\">{}</span>", crate::escape::html(title)));
         if let Some(numbering) = code.numbering {
             self.push("<table class=\"highlighttable\" role=\"presentation\">");
             if let Some(title) = title {
-                self.out.extend(["<tr><th colspan=\"2\" class=\"filename\">", &title, "</th></tr>"]);
+                self.out.extend([
+                    "<tr><th colspan=\"2\" class=\"filename\">",
+                    &title,
+                    "</th></tr>",
+                ]);
             }
             self.push("<tr><td class=\"linenos\"><div class=\"linenodiv\"><pre>");
             self.line_numbers(code, numbering);

@@ -80,7 +80,9 @@ impl<'a> Typesetter<'a> {
 
     pub fn write(&mut self, text: &str, out: &mut String) {
         let (mut done, mut at) = (0, 0);
-        while let Some(distance) = text.as_bytes()[at..].iter().position(|&b| self.starts[usize::from(b)]) {
+        while let Some(distance) =
+            text.as_bytes()[at..].iter().position(|&b| self.starts[usize::from(b)])
+        {
             at += distance;
             let (before, rest) = (text[..at].chars().next_back(), &text[at..]);
             let last = before.unwrap_or(self.last);
@@ -120,7 +122,8 @@ fn symbol(before: char, text: &str) -> Option<(usize, String)> {
     let digits = text.bytes().take(8).take_while(u8::is_ascii_digit).count();
     if digits == 0 {
         let (typed, sign) = SYMBOLS.iter().find(|(typed, _)| text.starts_with(typed))?;
-        let is_in_row = before == '-' || (typed.ends_with('-') && text[typed.len()..].starts_with('-'));
+        let is_in_row =
+            before == '-' || (typed.ends_with('-') && text[typed.len()..].starts_with('-'));
         return (!is_in_row).then(|| (typed.len(), (*sign).to_owned()));
     }
     let (word, after) = text.split_at_checked(digits + 2)?;
@@ -133,7 +136,9 @@ fn symbol(before: char, text: &str) -> Option<(usize, String)> {
         (number, ending @ ("st" | "nd" | "rd" | "th")) => {
             Some((word.len(), format!("{number}<sup>{ending}</sup>")))
         }
-        _ => WORDS.iter().find(|known| known.0 == word).map(|known| (word.len(), known.1.to_owned())),
+        _ => {
+            WORDS.iter().find(|known| known.0 == word).map(|known| (word.len(), known.1.to_owned()))
+        }
     }
 }
 

@@ -24,7 +24,8 @@ pub fn assign(document: &mut Document, options: &Options) {
     };
     // An id that the author gave is never given to a heading, wherever on the page it stands.
     document.walk(|block, _| {
-        let mut reserve = |attributes: &Attributes| attributes.get("id").map(|id| assigner.ids.reserve(id));
+        let mut reserve =
+            |attributes: &Attributes| attributes.get("id").map(|id| assigner.ids.reserve(id));
         reserve(&block.attributes);
         for run in block.runs() {
             walk_inlines(run, &mut |inline| _ = reserve(&inline.attributes));
@@ -57,13 +58,15 @@ impl Assigner<'_> {
         for block in blocks {
             if let BlockKind::Heading(level) = block.kind {
                 if block.attributes.get("id").is_none() {
-                    let slug = settings.slug.of(&self.slug_text(&block.content), &settings.separator);
+                    let slug =
+                        settings.slug.of(&self.slug_text(&block.content), &settings.separator);
                     block.attributes.set("id", &self.ids.unique(slug));
                 }
                 let label = block.attributes.remove("data-toc-label");
                 if (settings.contents_from..=settings.contents_to).contains(&level) {
                     let id = block.attributes.get("id").unwrap_or_default().to_owned();
-                    let text = label.unwrap_or_else(|| plain_text(&block.content).replace('\n', " "));
+                    let text =
+                        label.unwrap_or_else(|| plain_text(&block.content).replace('\n', " "));
                     self.headings.push(Heading { level, id, text });
                 }
             }
@@ -77,19 +80,26 @@ impl Assigner<'_> {
         for inline in run {
             match &inline.kind {
                 InlineKind::Text(text) => out.push_str(&self.as_typeset(text)),
-                InlineKind::Value(text) | InlineKind::Maths(text) | InlineKind::Code { text, .. } => {
+                InlineKind::Value(text)
+                | InlineKind::Maths(text)
+                | InlineKind::Code { text, .. } => {
                     out.push_str(text);
                 }
                 InlineKind::Image(_) => {}
                 _ => out.push_str(&self.slug_text(&inline.children)),
             }
         }
-        if out.contains("  ") { out.split(' ').filter(|w| !w.is_empty()).collect::<Vec<_>>().join(" ") } else { out }
+        if out.contains("  ") {
+            out.split(' ').filter(|w| !w.is_empty()).collect::<Vec<_>>().join(" ")
+        } else {
+            out
+        }
     }
 
     /// Replaces the signs whose typeset form gives another id.
     fn as_typeset(&self, text: &str) -> String {
-        let symbols = [("(c)", "©"), ("(r)", "®"), ("<-->", "↔"), ("-->", "→"), ("<--", "←"), ("+/-", "±")];
+        let symbols =
+            [("(c)", "©"), ("(r)", "®"), ("<-->", "↔"), ("-->", "→"), ("<--", "←"), ("+/-", "±")];
         let dashes = [("---", "—"), ("--", "–")];
         let symbols = symbols.iter().filter(|_| self.options.smart_symbols);
         let signs = symbols.chain(dashes.iter().filter(|_| self.options.smart_punctuation));
@@ -129,7 +139,9 @@ impl Assigner<'_> {
             BlockKind::Footnote { label, .. } => self.add(format!("fn:{label}")),
             BlockKind::Table(table) => {
                 let cells = table.rows.iter().chain([&table.head]).flat_map(|row| &row.cells);
-                cells.filter_map(|cell| cell.attributes.get("id")).for_each(|id| self.add(id.to_owned()));
+                cells
+                    .filter_map(|cell| cell.attributes.get("id"))
+                    .for_each(|id| self.add(id.to_owned()));
             }
             BlockKind::Element(_) => self.number_figure(block),
             _ => {}
@@ -140,7 +152,8 @@ impl Assigner<'_> {
         let before = self.anchors.len();
         block.runs().for_each(|run| walk_inlines(run, &mut |inline| self.inline(inline)));
         if block.is_only_targets() {
-            self.targets = waiting * usize::from(block.attributes.is_empty()) + self.anchors.len() - before;
+            self.targets =
+                waiting * usize::from(block.attributes.is_empty()) + self.anchors.len() - before;
         }
     }
 
@@ -185,7 +198,8 @@ impl Assigner<'_> {
     fn name_lines(&mut self, code: &mut Code) {
         if let Some(numbering) = code.numbering.filter(|_| self.options.code.line_anchors) {
             let prefix = format!("__codelineno-{}-", self.code_blocks);
-            (0..code.lines.len()).for_each(|line| self.add(format!("{prefix}{}", numbering.start + line)));
+            (0..code.lines.len())
+                .for_each(|line| self.add(format!("{prefix}{}", numbering.start + line)));
             code.line_anchor = Some(prefix);
         }
         self.code_blocks += usize::from(code.custom.is_none());
@@ -200,7 +214,11 @@ impl Assigner<'_> {
         if let Ok(number) = given.take(8).collect() {
             *counter = number;
         } else {
-            let depth = typed.strip_prefix('^').and_then(|depth| depth.parse().ok()).unwrap_or(0_usize).min(8);
+            let depth = typed
+                .strip_prefix('^')
+                .and_then(|depth| depth.parse().ok())
+                .unwrap_or(0_usize)
+                .min(8);
             counter.resize(depth + 1, 0);
             counter[depth] += 1;
         }

@@ -23,7 +23,9 @@ pub fn take(blocks: &mut Vec<Block>, found: &mut Vec<Directive>, faults: &mut Ve
                     let message = format!("a block has more than {MAX_IN_A_ROW} comments or rules");
                     faults.push(super::limits::exceeded(block.span.clone(), message));
                 }
-                Err(help) => faults.push(fault(&block.span, "this comment is not understood", help)),
+                Err(help) => {
+                    faults.push(fault(&block.span, "this comment is not understood", help))
+                }
             }
             return false;
         }
@@ -72,7 +74,9 @@ fn read(comment: &Span, words: Vec<&str>) -> Result<Vec<DirectiveKind>, String> 
         ["cluster", id] => Ok(vec![DirectiveKind::Cluster(place(id))]),
         ["cluster", ..] => Err("name one cluster: `cluster ID`".into()),
         ["expect"] => Err("name the rule: `expect RULE`".into()),
-        ["expect", rules @ ..] => Ok(rules.iter().map(|rule| DirectiveKind::Expect(place(rule))).collect()),
+        ["expect", rules @ ..] => {
+            Ok(rules.iter().map(|rule| DirectiveKind::Expect(place(rule))).collect())
+        }
         _ => Err(suggest::help(words.first().unwrap_or(&""), ["expect", "ignore", "cluster"])),
     }
 }
@@ -86,7 +90,9 @@ fn add_places(block: &Block, places: &mut Vec<Span>) {
         match places.last_mut() {
             Some(last) if last.contains(span) => {}
             // The next line of the same snippet.
-            Some(last) if last.path() == span.path() && last.range().end + 1 == span.range().start => {
+            Some(last)
+                if last.path() == span.path() && last.range().end + 1 == span.range().start =>
+            {
                 *last = super::lines::join_spans(last, span);
             }
             _ => places.push(span.clone()),

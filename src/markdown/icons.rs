@@ -88,7 +88,9 @@ mod tests {
 
     #[test]
     fn each_set_is_there() {
-        for name in ["material-check", "fontawesome-brands-github", "octicons-x-16", "simple-python"] {
+        for name in
+            ["material-check", "fontawesome-brands-github", "octicons-x-16", "simple-python"]
+        {
             assert!(svg(name).is_some_and(|svg| svg.contains("viewBox")), "{name}");
         }
         assert_eq!(svg("material-no-such-icon"), None);

@@ -146,8 +146,12 @@ impl Builder<'_, '_> {
         let span = self.run.span(range.clone());
         match event {
             Event::Text(text) => self.top.push_text(&text, range),
-            Event::SoftBreak if !self.context.options.line_breaks => self.top.push_text("\n", range),
-            Event::SoftBreak | Event::HardBreak => self.top.push(Inline::new(InlineKind::Break, span)),
+            Event::SoftBreak if !self.context.options.line_breaks => {
+                self.top.push_text("\n", range)
+            }
+            Event::SoftBreak | Event::HardBreak => {
+                self.top.push(Inline::new(InlineKind::Break, span))
+            }
             Event::Code(_) => {
                 let code = self.code(range);
                 self.top.push(code);
@@ -170,7 +174,8 @@ impl Builder<'_, '_> {
             }
             Event::End(_) => {
                 if let Some(Some((mut node, before))) = self.open.pop() {
-                    let (children, count) = std::mem::replace(&mut self.top, before).finish(self.run);
+                    let (children, count) =
+                        std::mem::replace(&mut self.top, before).finish(self.run);
                     self.context.budget.elements(count);
                     node.children = children;
                     self.top.push(node);
@@ -182,7 +187,8 @@ impl Builder<'_, '_> {
 
     fn tag_or_atom(&mut self, range: Range<usize>, span: Span, scanned: &mut Scanned) {
         let typed = &self.run.text[range.clone()];
-        let is_link = |node: &Inline| matches!(node.kind, InlineKind::Link(_) | InlineKind::Reference(_));
+        let is_link =
+            |node: &Inline| matches!(node.kind, InlineKind::Link(_) | InlineKind::Reference(_));
         match scanned.atoms.remove(&range.start) {
             // An address within the text of a link is only text.
             Some(Atom::Node(node))
@@ -233,8 +239,8 @@ impl Builder<'_, '_> {
 
     fn link(&mut self, tag: Tag, mut span: Span, atom: Option<Atom>) -> Inline {
         let is_image = matches!(tag, Tag::Image { .. });
-        let (Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id }) =
-            tag
+        let (Tag::Link { link_type, dest_url, title, id }
+        | Tag::Image { link_type, dest_url, title, id }) = tag
         else {
             return Inline::new(InlineKind::Styled("span"), span);
         };
@@ -252,8 +258,10 @@ impl Builder<'_, '_> {
                 };
                 span = definition.span.clone();
                 let start = span.range().start;
-                let place = |part: Range<usize>| span.source().span(start + part.start..start + part.end);
-                target = self.context.with_values(&definition.target, place, str::to_owned).into_owned();
+                let place =
+                    |part: Range<usize>| span.source().span(start + part.start..start + part.end);
+                target =
+                    self.context.with_values(&definition.target, place, str::to_owned).into_owned();
                 title = definition.title.clone().unwrap_or_default();
                 self.context.budget.keep(target.len() + title.len());
             }

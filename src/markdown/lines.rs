@@ -37,7 +37,15 @@ impl<'a> Line<'a> {
         let body = text.trim_start_matches(SPACES);
         let spaces = &text[..text.len() - body.len()];
         let indent = spaces.chars().fold(column, |at, space| at + width(space, at)) - column;
-        Self { source, body, at: range.end - body.len(), indent, start: range.start, column, pad: 0 }
+        Self {
+            source,
+            body,
+            at: range.end - body.len(),
+            indent,
+            start: range.start,
+            column,
+            pad: 0,
+        }
     }
 
     pub fn is_blank(&self) -> bool {

@@ -12,7 +12,16 @@ use crate::source::Span;
 const MAX_BYTES: usize = 10_000;
 
 /// Commands that define others, and so could expand without end.
-const DEFINING: &[&str] = &["\\def", "\\edef", "\\gdef", "\\xdef", "\\let", "\\futurelet", "newcommand", "providecommand"];
+const DEFINING: &[&str] = &[
+    "\\def",
+    "\\edef",
+    "\\gdef",
+    "\\xdef",
+    "\\let",
+    "\\futurelet",
+    "newcommand",
+    "providecommand",
+];
 
 /// A `<math>` element, or why there is none.
 pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
@@ -28,7 +37,8 @@ pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
     }
     let storage = Storage::new();
     let events: Result<Vec<_>, _> = Parser::new(tex, &storage).collect();
-    let first_line = |error: &dyn ToString| error.to_string().lines().next().unwrap_or("").to_owned();
+    let first_line =
+        |error: &dyn ToString| error.to_string().lines().next().unwrap_or("").to_owned();
     let events = events.map_err(|error| first_line(&error))?;
     let display_mode = if is_block { DisplayMode::Block } else { DisplayMode::Inline };
     let mut out = String::new();

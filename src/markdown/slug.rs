@@ -73,7 +73,8 @@ impl Ids {
         if !id.is_empty() && self.taken.insert(id.clone()) {
             return id;
         }
-        let numbered = id.rsplit_once('_').and_then(|(base, n)| Some((base, n.parse::<u32>().ok()?)));
+        let numbered =
+            id.rsplit_once('_').and_then(|(base, n)| Some((base, n.parse::<u32>().ok()?)));
         let (base, number) = numbered.unwrap_or((&id, 0));
         let number = self.last.entry(id.clone()).or_insert(number.into());
         loop {

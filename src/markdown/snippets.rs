@@ -36,7 +36,10 @@ struct Shift {
 
 impl Expanded {
     pub fn lines(&self) -> Vec<Line<'_>> {
-        self.lines.iter().map(|line| line.shift.of(&self.sources[line.source], &line.range)).collect()
+        self.lines
+            .iter()
+            .map(|line| line.shift.of(&self.sources[line.source], &line.range))
+            .collect()
     }
 }
 
@@ -140,7 +143,8 @@ impl Expander<'_> {
             return self.stop(at, format!("the page includes more than {MAX_INCLUDES} snippets"));
         }
         if self.open.len() >= MAX_INCLUDE_DEPTH {
-            return self.stop(at, format!("snippets are nested more than {MAX_INCLUDE_DEPTH} deep"));
+            return self
+                .stop(at, format!("snippets are nested more than {MAX_INCLUDE_DEPTH} deep"));
         }
         let (path, selection) = split_target(target);
         let Some(index) = self.find(path, &at) else { return };

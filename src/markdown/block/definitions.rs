@@ -77,7 +77,12 @@ impl<'a> Context<'a> {
 
     /// Reads a block whose text starts at `rest` of its first line and goes on indented. Also gives
     /// its number of lines, and whether blank lines part its blocks.
-    fn hanging(&mut self, lines: &mut [Line<'a>], kind: BlockKind, rest: &str) -> (Block, usize, bool) {
+    fn hanging(
+        &mut self,
+        lines: &mut [Line<'a>],
+        kind: BlockKind,
+        rest: &str,
+    ) -> (Block, usize, bool) {
         let typed = lines[0];
         let text = typed.after(typed.body.len() - rest.len());
         let text = text.part(text.body);
@@ -148,7 +153,12 @@ impl<'a> Context<'a> {
         self.is_definition(&lines[0]).then(|| self.add_definition(list, lines, false))
     }
 
-    fn add_definition(&mut self, list: &mut Block, lines: &mut [Line<'a>], is_loose: bool) -> usize {
+    fn add_definition(
+        &mut self,
+        list: &mut Block,
+        lines: &mut [Line<'a>],
+        is_loose: bool,
+    ) -> usize {
         let rest = &lines[0].body[1..];
         let (mut definition, len, is_spaced) =
             self.hanging(lines, BlockKind::Element("dd".to_owned()), rest);

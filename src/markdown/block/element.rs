@@ -11,12 +11,63 @@ use crate::markdown::raw_html::{TagEnd, attributes_of, tag_name};
 use crate::markdown::tree::{Attributes, Block, BlockKind};
 
 const BLOCK_TAGS: &[&str] = &[
-    "address", "article", "aside", "audio", "blockquote", "body", "canvas", "caption", "center",
-    "colgroup", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure",
-    "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html",
-    "iframe", "legend", "li", "link", "main", "map", "menu", "meta", "nav", "noscript", "object",
-    "ol", "p", "picture", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead",
-    "tr", "ul", "video",
+    "address",
+    "article",
+    "aside",
+    "audio",
+    "blockquote",
+    "body",
+    "canvas",
+    "caption",
+    "center",
+    "colgroup",
+    "dd",
+    "details",
+    "dialog",
+    "div",
+    "dl",
+    "dt",
+    "fieldset",
+    "figcaption",
+    "figure",
+    "footer",
+    "form",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "head",
+    "header",
+    "hgroup",
+    "hr",
+    "html",
+    "iframe",
+    "legend",
+    "li",
+    "link",
+    "main",
+    "map",
+    "menu",
+    "meta",
+    "nav",
+    "noscript",
+    "object",
+    "ol",
+    "p",
+    "picture",
+    "section",
+    "summary",
+    "table",
+    "tbody",
+    "td",
+    "tfoot",
+    "th",
+    "thead",
+    "tr",
+    "ul",
+    "video",
 ];
 
 /// Elements whose content is never Markdown.
@@ -24,8 +75,23 @@ const VERBATIM_TAGS: &[&str] = &["pre", "script", "style", "textarea", "svg", "m
 
 /// Elements that hold text rather than blocks.
 const TEXT_TAGS: &[&str] = &[
-    "address", "caption", "dd", "dt", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6", "legend",
-    "li", "p", "summary", "td", "th",
+    "address",
+    "caption",
+    "dd",
+    "dt",
+    "figcaption",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "legend",
+    "li",
+    "p",
+    "summary",
+    "td",
+    "th",
 ];
 
 const EMPTY_TAGS: &[&str] = &["hr", "link", "meta"];
@@ -194,7 +260,8 @@ impl<'a> Context<'a> {
                 continue;
             };
             let rest = &text[start..];
-            at = start + if has_code && rest.starts_with('`') { self.code_span_len(rest) } else { 1 };
+            at = start
+                + if has_code && rest.starts_with('`') { self.code_span_len(rest) } else { 1 };
             match tag_name(rest).filter(|(found, _)| found.eq_ignore_ascii_case(name)) {
                 Some((_, true)) if open == 1 => {
                     let end = start + rest.find('>').map_or(rest.len(), |end| end + 1);

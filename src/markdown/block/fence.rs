@@ -17,7 +17,8 @@ pub struct Fence<'a> {
 impl<'a> Fence<'a> {
     pub fn opened_by(line: &Line<'a>) -> Option<Self> {
         let mark = line.body.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;
-        let (marks, info) = line.body.split_at(line.body.bytes().take_while(|&b| b == mark).count());
+        let (marks, info) =
+            line.body.split_at(line.body.bytes().take_while(|&b| b == mark).count());
         let is_code_span = mark == b'`' && info.contains('`');
         (marks.len() >= 3 && !is_code_span).then_some(Self { marks, info, indent: line.indent })
     }

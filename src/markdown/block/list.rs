@@ -25,8 +25,12 @@ pub fn marker(line: &Line) -> Option<Marker> {
     };
     let rest = &line.body[digits + 1..];
     let is_empty = rest.trim_start_matches(SPACES).is_empty();
-    (is_empty || rest.starts_with(SPACES))
-        .then_some(Marker { number, sign, len: digits + 1, is_empty })
+    (is_empty || rest.starts_with(SPACES)).then_some(Marker {
+        number,
+        sign,
+        len: digits + 1,
+        is_empty,
+    })
 }
 
 impl Marker {

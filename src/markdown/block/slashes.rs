@@ -31,8 +31,11 @@ impl<'a> Context<'a> {
         };
         let name = name.trim_matches(SPACES);
         let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        (self.options.blocks && marks >= 3 && is_name && !name.is_empty())
-            .then_some(Header { marks, name, argument })
+        (self.options.blocks && marks >= 3 && is_name && !name.is_empty()).then_some(Header {
+            marks,
+            name,
+            argument,
+        })
     }
 
     /// The index of the line that closes a block.
@@ -59,7 +62,9 @@ impl<'a> Context<'a> {
         let last = self.closing_slashes(lines, header.marks)?;
         let mut block = Block::new(BlockKind::Admonition, span_of(&lines[..=last]));
         let (settings, taken) = settings(&lines[1..last]);
-        for (name, value) in settings["attrs"].as_object().into_iter().flatten().take(MAX_ATTRIBUTES) {
+        for (name, value) in
+            settings["attrs"].as_object().into_iter().flatten().take(MAX_ATTRIBUTES)
+        {
             let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             block.attributes.set(&attributes::name(name), &value);
         }
@@ -170,7 +175,8 @@ fn selector<'t>(text: &'t str, attributes: &mut Attributes) -> Option<&'t str> {
     let (tag, mut rest) = text.split_at(word_len(text));
     for _ in 0..MAX_ATTRIBUTES {
         rest = rest.trim_start();
-        if let Some((inside, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        if let Some((inside, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'))
+        {
             attributes.merge(&attributes::words(inside).0);
             rest = after;
         } else if rest.starts_with(['.', '#']) {
@@ -184,7 +190,13 @@ fn selector<'t>(text: &'t str, attributes: &mut Attributes) -> Option<&'t str> {
 }
 
 /// Makes a figure of the last block and its caption.
-fn figure(mut figure: Block, caption: Block, name: &str, argument: &str, out: &mut Vec<Block>) -> Block {
+fn figure(
+    mut figure: Block,
+    caption: Block,
+    name: &str,
+    argument: &str,
+    out: &mut Vec<Block>,
+) -> Block {
     figure.kind = element("figure");
     if let Some(mut last) = out.pop() {
         figure.span = join_spans(&last.span, &figure.span);
@@ -194,7 +206,8 @@ fn figure(mut figure: Block, caption: Block, name: &str, argument: &str, out: &m
             figure.attributes.merge(&last.attributes);
             figure.content = std::mem::take(&mut last.content);
             figure.children = last.children;
-        } else if last.is_element("figure") && last.children.iter().any(|c| c.is_element("figure")) {
+        } else if last.is_element("figure") && last.children.iter().any(|c| c.is_element("figure"))
+        {
             // Each caption would wrap the last, without any limit to the depth.
             figure.span = caption.span.clone();
             out.push(last);

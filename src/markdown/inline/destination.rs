@@ -39,7 +39,8 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     while let Some(at) = rest.find(['\\', '&']) {
         out.push_str(&rest[..at]);
         let (mark, after) = rest[at..].split_at(1);
-        let name_len = after.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b == b'#').count();
+        let name_len =
+            after.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b == b'#').count();
         let taken = if mark == "\\" && after.starts_with(|c: char| c.is_ascii_punctuation()) {
             out.push_str(&after[..1]);
             1
@@ -73,7 +74,11 @@ impl Context<'_> {
         let destination = Destination {
             target: unescape(&printed).replace("\n    ", ""),
             title: super::one_line(&unescape(title.unwrap_or(""))),
-            span: if target.is_empty() { run.span(from - 1..from + len + 1) } else { place(0..target.len()) },
+            span: if target.is_empty() {
+                run.span(from - 1..from + len + 1)
+            } else {
+                place(0..target.len())
+            },
         };
         Some((destination, from + len))
     }
@@ -82,7 +87,8 @@ impl Context<'_> {
         let (mut at, mut depth) = (0, 0);
         let bytes = text.as_bytes();
         while let Some(&byte) = bytes.get(at).filter(|_| self.budget.scan(1)) {
-            let closed_by = |end: &str| self.budget.find(&text[at + 1..], end).map_or(0, |len| len + 1);
+            let closed_by =
+                |end: &str| self.budget.find(&text[at + 1..], end).map_or(0, |len| len + 1);
             at += 1 + match byte {
                 b')' if depth == 0 => return Some(at),
                 b'\\' => 1,

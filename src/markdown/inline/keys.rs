@@ -42,7 +42,8 @@ fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
 /// The canonical name and the label of a key that is not one of a pair or on the number pad.
 fn simple_key(name: &str) -> Option<(String, String)> {
     let name = look_up(ALIASES, name).filter(|alias| !alias.starts_with("num-")).unwrap_or(name);
-    let is_function = name.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok_and(|n| n <= 24));
+    let is_function =
+        name.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok_and(|n| n <= 24));
     let is_plain = (name.len() == 1 && name != "-")
         || is_function
         || name.starts_with("browser-")
@@ -59,11 +60,18 @@ fn simple_key(name: &str) -> Option<(String, String)> {
 fn key(typed: &str) -> Option<(String, String)> {
     let typed = typed.to_ascii_lowercase().replace('_', "-");
     let name = look_up(ALIASES, &typed).unwrap_or(&typed);
-    let groups =
-        [("num-", "Num"), ("num", "Num"), ("left-", "Left"), ("right-", "Right"), ("l", "Left"), ("r", "Right")];
+    let groups = [
+        ("num-", "Num"),
+        ("num", "Num"),
+        ("left-", "Left"),
+        ("right-", "Right"),
+        ("l", "Left"),
+        ("r", "Right"),
+    ];
     simple_key(name).or_else(|| {
         groups.into_iter().find_map(|(prefix, group)| {
-            let rest = name.strip_prefix(prefix).filter(|rest| rest.len() > 1 || prefix == "num")?;
+            let rest =
+                name.strip_prefix(prefix).filter(|rest| rest.len() > 1 || prefix == "num")?;
             let (key, label) = simple_key(rest)?;
             Some((format!("{}-{key}", group.to_lowercase()), format!("{group} {label}")))
         })

@@ -88,7 +88,10 @@ impl Pieces {
         let Piece::Node(node) = self.pieces.last_mut()? else { return None };
         let is_text = matches!(
             node.kind,
-            InlineKind::Text(_) | InlineKind::Value(_) | InlineKind::Placeholder(_) | InlineKind::Html(_)
+            InlineKind::Text(_)
+                | InlineKind::Value(_)
+                | InlineKind::Placeholder(_)
+                | InlineKind::Html(_)
         );
         (!is_text).then_some(node)
     }
@@ -96,7 +99,9 @@ impl Pieces {
     /// Adds a range of the run in which marks count.
     pub fn push_typed(&mut self, run: &Run, range: Range<usize>, options: &Options) {
         let (mut done, mut at) = (range.start, range.start);
-        let is_mark = |byte: &u8| matches!(byte, b'{' | b'=' | b'~' | b'^' | b'*' | b'+' | b'-' | b'<' | b'\\');
+        let is_mark = |byte: &u8| {
+            matches!(byte, b'{' | b'=' | b'~' | b'^' | b'*' | b'+' | b'-' | b'<' | b'\\')
+        };
         while let Some(distance) = run.text.as_bytes()[at..range.end].iter().position(is_mark) {
             at += distance;
             let rest = &run.text[at..range.end];
@@ -108,7 +113,11 @@ impl Pieces {
             let len = self.mark(run, at..range.end, options);
             done = at + len;
             // A longer row of one mark, such as `====`, is text as a whole.
-            at += if len > 0 { len } else { rest.bytes().take_while(|&b| b == rest.as_bytes()[0]).count() };
+            at += if len > 0 {
+                len
+            } else {
+                rest.bytes().take_while(|&b| b == rest.as_bytes()[0]).count()
+            };
             if len == 0 && rest.starts_with(['+', '-', '<', '{']) {
                 at = done + 1;
             }
@@ -119,12 +128,17 @@ impl Pieces {
     /// Opens or closes a pair at the start of `range`, and gives the length of the mark, or 0.
     fn mark(&mut self, run: &Run, range: Range<usize>, options: &Options) -> usize {
         let (at, rest) = (range.start, &run.text[range]);
-        let position = |open: &[(usize, usize)], wanted| open.iter().position(|&(pair, _)| pair == wanted);
-        if rest.starts_with("\\ ") && self.open.last().is_some_and(|&(pair, _)| PAIRS[pair].open.len() == 1) {
+        let position =
+            |open: &[(usize, usize)], wanted| open.iter().position(|&(pair, _)| pair == wanted);
+        if rest.starts_with("\\ ")
+            && self.open.last().is_some_and(|&(pair, _)| PAIRS[pair].open.len() == 1)
+        {
             self.pieces.push(Piece::Mark(" ", at..at + 2));
             return 2;
         }
-        if let Some(index) = position(&self.open, REPLACEMENT).filter(|_| rest.starts_with("~>") && !self.is_replacing) {
+        if let Some(index) = position(&self.open, REPLACEMENT)
+            .filter(|_| rest.starts_with("~>") && !self.is_replacing)
+        {
             self.close(run, index, &PAIRS[REPLACEMENT], at + 2);
             self.open_pair(REPLACEMENT, "", at + 2..at + 2);
             self.is_replacing = true;
@@ -139,7 +153,8 @@ impl Pieces {
             let (can_open, can_close) = pair.sides(&run.text[..at], &run.text[end..]);
             match position(&self.open, index) {
                 Some(open) if is_close && can_close => {
-                    let is_new_text = index == REPLACEMENT && std::mem::take(&mut self.is_replacing);
+                    let is_new_text =
+                        index == REPLACEMENT && std::mem::take(&mut self.is_replacing);
                     self.close(run, open, if is_new_text { &PAIRS[INSERTION] } else { pair }, end);
                 }
                 _ if is_open && can_open => self.open_pair(index, pair.open, at..end),
@@ -163,7 +178,8 @@ impl Pieces {
         let index = self.open[open].1;
         self.open.truncate(open);
         let children = nodes(self.pieces.drain(index + 1..), run);
-        let start = if let Some(Piece::Mark(_, range)) = self.pieces.pop() { range.start } else { end };
+        let start =
+            if let Some(Piece::Mark(_, range)) = self.pieces.pop() { range.start } else { end };
         let mut node = Inline::new(InlineKind::Styled(pair.tag), run.span(start..end));
         if !pair.class.is_empty() {
             node.attributes.set("class", pair.class);

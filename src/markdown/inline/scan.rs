@@ -65,7 +65,9 @@ impl Context<'_> {
         // `free` is where the text starts that nothing has taken, for atoms that reach back.
         let (mut at, mut free, mut brackets) = (Run::START, Run::START, 0_usize);
         let is_start = |byte: &u8| STARTS[usize::from(*byte)];
-        while let Some(distance) = text.as_bytes().get(at..).and_then(|r| r.iter().position(is_start)) {
+        while let Some(distance) =
+            text.as_bytes().get(at..).and_then(|r| r.iter().position(is_start))
+        {
             at += distance;
             let (rest, byte) = (&text[at..], text.as_bytes()[at]);
             scanned.has_markup |= !b"{:+$@.".contains(&byte);
@@ -105,7 +107,9 @@ impl Context<'_> {
             b'{' => self.call(run, at)?,
             b'$' | b'\\' if options.maths => self.inline_maths(run, at)?,
             b'[' if options.footnotes => self.footnote_reference(rest)?,
-            b'+' if options.keys && !run.text[..at].ends_with('{') => return keys::keys_at(run, at),
+            b'+' if options.keys && !run.text[..at].ends_with('{') => {
+                return keys::keys_at(run, at);
+            }
             b':' if !rest.starts_with("://") && options.icons => self.icon(run, at)?,
             b':' | b'@' | b'.' if options.autolinks => return bare_address(run, at, free),
             _ => return None,
@@ -130,7 +134,8 @@ impl Context<'_> {
     }
 
     fn attributes_at(&self, run: &Run, at: usize, scanned: &mut Scanned) -> Option<usize> {
-        let follows_element = run.text[..at].ends_with([')', ']', '*', '_', '`', ':', '>', '+', '=', '~', '^']);
+        let follows_element =
+            run.text[..at].ends_with([')', ']', '*', '_', '`', ':', '>', '+', '=', '~', '^']);
         if !(self.options.attributes && follows_element && self.budget.scan(256)) {
             return None;
         }
@@ -145,7 +150,8 @@ impl Context<'_> {
         if let Some(label) = rest.strip_prefix("] [").filter(|_| self.is_mkdocs()) {
             // Python-Markdown allows this space. Within the label, CommonMark does too.
             let label = &label[..label.find(['[', ']'])?];
-            let is_text = rest[3 + label.len()..].starts_with("](") || rest[3 + label.len()..].starts_with("][");
+            let is_text = rest[3 + label.len()..].starts_with("](")
+                || rest[3 + label.len()..].starts_with("][");
             if !is_text && self.known?.links.contains_key(&link_key(label)) {
                 scanned.mask(run, at..at + 3, "][ ");
             }
@@ -173,17 +179,23 @@ impl Context<'_> {
 
     fn footnote_reference(&mut self, text: &str) -> Option<(InlineKind, usize)> {
         let label = text.strip_prefix("[^")?;
-        let label = &label[..label.find(['[', ']']).filter(|&end| label[end..].starts_with(']'))?];
+        let label =
+            &label[..label.find(['[', ']']).filter(|&end| label[end..].starts_with(']'))?];
         let index = self.known?.footnotes.get_index_of(label)?;
         let uses = self.footnote_uses.entry(index).or_default();
         *uses += 1;
-        let kind = InlineKind::FootnoteReference { label: label.to_owned(), number: index + 1, repeat: *uses };
+        let kind = InlineKind::FootnoteReference {
+            label: label.to_owned(),
+            number: index + 1,
+            repeat: *uses,
+        };
         Some((kind, label.len() + 3))
     }
 
     fn icon(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
         let rest = &run.text[at + 1..];
-        let len = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_+-".contains(b)).count();
+        let len =
+            rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_+-".contains(b)).count();
         let name = Some(&rest[..len]).filter(|_| len > 0 && rest[len..].starts_with(':'))?;
         // `gpu:100:2` and `a:b:c` are not pictures.
         let is_within_word = run.text[..at].ends_with(char::is_alphanumeric)
@@ -207,7 +219,9 @@ impl Context<'_> {
             Some(known) => format!("did you mean `:{known}:`?"),
             None => "look its name up in that set; it may have been renamed or dropped".to_owned(),
         };
-        self.report(Diagnostic::new(&UNKNOWN_ICON, span, format!("there is no icon `{name}`")).help(help));
+        self.report(
+            Diagnostic::new(&UNKNOWN_ICON, span, format!("there is no icon `{name}`")).help(help),
+        );
     }
 
     /// Reads `\(x\)`, `$$x$$` or `$x$`. In `$HOME/$USER` and `$5 or $6` no dollar closes.
@@ -220,7 +234,8 @@ impl Context<'_> {
             end += 1 + self.budget.find(&rest[end + 1..], close)?;
         }
         let (tex, len) = (&rest[open.len()..end], end + close.len());
-        let names_variable = rest[len..].starts_with(|c: char| c.is_ascii_digit() || "{_(".contains(c))
+        let names_variable = rest[len..]
+            .starts_with(|c: char| c.is_ascii_digit() || "{_(".contains(c))
             || rest[len..].starts_with(char::is_uppercase)
             || (tex.ends_with(['/', ':']) && rest[len..].starts_with(char::is_alphabetic));
         let is_prose = open == "$" && (tex.trim().len() < tex.len() || names_variable);
@@ -245,7 +260,11 @@ fn bare_address(run: &Run, at: usize, free: usize) -> Found {
         let is_mail = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphabetic());
         // `user@host:path` is for scp.
         let is_copy = rest[1 + host.len()..].starts_with(':');
-        (Some(user).filter(|user| is_mail && !is_copy && !user.is_empty())?, "mailto:", 1 + host.len())
+        (
+            Some(user).filter(|user| is_mail && !is_copy && !user.is_empty())?,
+            "mailto:",
+            1 + host.len(),
+        )
     } else {
         let (leads, scheme): (&[&str], _) = match rest.starts_with("://") {
             true => (&["https", "http", "ftps", "ftp"], ""),
@@ -254,19 +273,25 @@ fn bare_address(run: &Run, at: usize, free: usize) -> Found {
         let lead = leads.iter().copied().find(|lead| before.ends_with(lead))?;
         let is_whole = !before[..before.len() - lead.len()].ends_with(|c| is_host(c) || c == '/');
         let has_host = rest.trim_start_matches([':', '/', '.']).starts_with(char::is_alphanumeric);
-        (Some(lead).filter(|_| is_whole && has_host)?, scheme, rest.find(|c| !is_address(c)).unwrap_or(rest.len()))
+        (
+            Some(lead).filter(|_| is_whole && has_host)?,
+            scheme,
+            rest.find(|c| !is_address(c)).unwrap_or(rest.len()),
+        )
     };
     let start = at - lead.len();
     let mut address = &run.text[start..at + len];
     let mut unopened = address.matches(')').count().saturating_sub(address.matches('(').count());
     loop {
-        address = address.trim_end_matches(['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'', '=']);
+        address =
+            address.trim_end_matches(['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'', '=']);
         let Some(shorter) = address.strip_suffix(')').filter(|_| unopened > 0) else { break };
         (address, unopened) = (shorter, unopened - 1);
     }
     let range = start..start + address.len();
     let text = super::unescape(address);
-    let mut link = Inline::new(InlineKind::Link(format!("{scheme}{text}")), run.span(range.clone()));
+    let mut link =
+        Inline::new(InlineKind::Link(format!("{scheme}{text}")), run.span(range.clone()));
     link.children.push(Inline::new(InlineKind::Text(text.into_owned()), link.span.clone()));
     Some((link, range))
 }
