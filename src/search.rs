@@ -12,6 +12,7 @@
 
 mod entry;
 mod excerpts;
+mod facts;
 mod hosts;
 mod markup;
 mod numbers;
@@ -63,7 +64,9 @@ pub fn extract(page: &PageInfo, article_html: &str) -> Entry {
 
 /// The files of the index. Pages are numbered in the order given, which also settles ties.
 pub fn build(entries: &[&Entry], specs: &[Spec], settings: &Settings) -> Vec<File> {
-    let pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
+    let mut pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
+    let facts = facts::entries(specs, &pages);
+    pages.extend(&facts);
     let (terms, excerpts) = rayon::join(|| terms::merge(&pages), || excerpts::pack(&pages));
     let mut files = terms.files;
     files.extend(excerpts.files);

@@ -5,7 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::PageInfo;
 use super::excerpts::Text;
-use super::passages::{Link, Passage, label};
+use super::facts::Printed;
+use super::passages::{Link, Passage, Start, label};
 use super::postings::{self, Key, Place, Postings};
 use super::words;
 use crate::files;
@@ -15,11 +16,12 @@ use crate::url::{self, Url};
 pub struct Entry {
     /// False if the front matter keeps the page out of search.
     pub(super) is_listed: bool,
-    pub(super) address: Address,
+    pub(super) url: Url,
     pub(super) cluster: Option<String>,
     pub(super) boost: Option<f64>,
     pub(super) postings: Postings,
     pub(super) text: Text,
+    pub(super) rows: Vec<Printed>,
     /// Each other page that this one links to, with each term of the links' text. Sorted.
     pub(super) links: Vec<(Address, Key)>,
 }
@@ -29,7 +31,7 @@ pub struct Entry {
 pub struct Address(u64);
 
 impl Address {
-    fn of(path: &str) -> Self {
+    pub fn of(path: &str) -> Self {
         Self(xxh3_64(bare(path).as_bytes()))
     }
 }
@@ -48,12 +50,12 @@ impl Entry {
         }
         let path = bare(page.url.as_str());
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let mut fields = vec![
-            (Place::Title, title.as_str()),
-            (Place::Title, &passages[0].heading),
-            (Place::Address, name),
-            (Place::Surroundings, folders),
-        ];
+        let mut fields = vec![(Place::Surroundings, folders)];
+        // A spec's facts have no top of their own, and must not compete for the cluster's name.
+        if passages[0].start != Start::Continued {
+            fields.extend([title.as_str(), &passages[0].heading].map(|text| (Place::Title, text)));
+            fields.push((Place::Address, name));
+        }
         let surroundings = page.trail.iter().map(String::as_str).chain(page.cluster);
         fields.extend(surroundings.map(|text| (Place::Surroundings, text)));
         let described = ["description", "keywords"].map(|key| page.front_matter.get(key));
@@ -62,7 +64,8 @@ impl Entry {
         fields.extend(keywords.chain(tags).map(|text| (Place::Keywords, text)));
         Self {
             is_listed: setting("exclude") != Some(&Value::Bool(true)),
-            address: Address::of(path),
+            url: page.url.clone(),
+            rows: passages.iter().filter_map(printed).collect(),
             cluster: page.cluster.map(str::to_owned),
             boost: setting("boost").and_then(Value::as_f64).filter(|boost| *boost > 0.0),
             postings: Postings::new(&passages, &fields),
@@ -70,6 +73,12 @@ impl Entry {
             links: link_terms(page.url, &passages, links),
         }
     }
+}
+
+fn printed(passage: &Passage) -> Option<Printed> {
+    let Start::Row(row) = &passage.start else { return None };
+    let (anchor, text) = (passage.anchor.clone(), passage.text.clone());
+    Some(Printed { fact: row.fact.clone(), anchor, text })
 }
 
 /// The text of a value that is a string or a list of them.

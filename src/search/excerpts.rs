@@ -2,9 +2,10 @@
 //!
 //! A file holds blocks with an empty line after each. A block is a line with the page's address,
 //! title and trail, then a line for each passage with its anchor, heading and text, all with tabs
-//! between them. The blocks are of consecutive pages, and the first may start within its page.
+//! between them; a passage that leads to another page ends with that page's address. The blocks
+//! are of consecutive pages, and the first may start within its page.
 
-use super::passages::{Passage, label};
+use super::passages::{Passage, Row, Start, label};
 use super::{Entry, File, PageInfo, numbers};
 use crate::url;
 
@@ -20,10 +21,15 @@ pub struct Text {
 impl Text {
     pub fn new(page: &PageInfo, passages: &[Passage]) -> Self {
         let (address, trail) = (url::encode(page.url.as_str()), label(&page.trail.join(" › ")));
-        let parts = passages.iter().flat_map(|passage| {
-            [&passage.anchor, "\t", &passage.heading, "\t", passage.text.trim_end(), "\n"]
-        });
-        let lines = parts.collect::<Vec<&str>>().concat();
+        let size = |p: &Passage| p.anchor.len() + p.heading.len() + p.text.len() + 3;
+        let mut lines = String::with_capacity(passages.iter().map(size).sum());
+        for Passage { start, anchor, heading, text, .. } in passages {
+            lines.extend([anchor, "\t", heading, "\t", text.trim_end()]);
+            if let Start::Row(Row { page: Some(page), .. }) = start {
+                lines.extend(["\t", &url::encode(page.as_str())]);
+            }
+            lines.push('\n');
+        }
         Self { head: format!("{address}\t{}\t{trail}\n", label(page.title)), lines }
     }
 }

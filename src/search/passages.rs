@@ -6,6 +6,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::markup::{Tag, Token, Tokens, decode};
+use crate::url::Url;
 
 /// A passage of this many bytes ends with its block.
 const USUAL_LENGTH: usize = 900;
@@ -35,12 +36,21 @@ pub enum Start {
     Row(Row),
 }
 
-/// What a generated table says of its row in `data-` attributes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
-    pub cluster: String,
-    pub kind: String,
+    /// The entry of a spec that it is about, such as `birch/partitions/batch`, or empty.
+    pub fact: String,
+    /// A host list, each of whose names stands for the row.
     pub hosts: String,
+    /// The page that it is on, if that is not the passage's own.
+    pub page: Option<Url>,
+}
+
+impl Row {
+    /// The list and the name of its entry.
+    pub fn entry(&self) -> (&str, &str) {
+        self.fact.split_once('/').and_then(|(_, rest)| rest.split_once('/')).unwrap_or_default()
+    }
 }
 
 #[derive(Debug)]
@@ -92,7 +102,7 @@ pub fn label(text: &str) -> String {
 }
 
 /// Appends `text` with one space for each run of white space and control characters.
-fn push_words(out: &mut String, text: &str) {
+pub fn push_words(out: &mut String, text: &str) {
     let mut after_space = out.is_empty() || out.ends_with(' ');
     let mut done = 0;
     for (at, byte) in text.bytes().enumerate() {
@@ -307,13 +317,10 @@ impl<'a> Reader<'a> {
     /// A table that is turned on its side has the attributes of a row on the head of a column.
     fn open_row(&mut self, tag: &Tag<'a>) {
         let Some(id) = tag.get("id") else { return };
-        let get = |name| tag.get(name).unwrap_or_default();
-        let row = Row {
-            cluster: get("data-cluster").into_owned(),
-            kind: label(&get("data-kind")),
-            hosts: get("data-hosts").into_owned(),
-        };
-        self.begin(Passage::new(Start::Row(row), label(&id), label(&get("data-name"))));
+        let fact = tag.get("data-fact").unwrap_or_default().into_owned();
+        let row = Row { fact, ..Row::default() };
+        let name = label(row.entry().1);
+        self.begin(Passage::new(Start::Row(row), label(&id), name));
         self.row_in = Some(tag.name);
     }
 

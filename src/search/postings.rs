@@ -150,7 +150,7 @@ impl Collector {
         }
         let heading_words = self.position as usize;
         if let Start::Row(row) = &passage.start {
-            self.text(&row.kind, &[(0, Stress::Strong)]);
+            self.text(row.entry().0, &[(0, Stress::Strong)]);
             // A host that is listed by itself names the row as much as one in a range does.
             for host in row.hosts.split(',').filter(|host| host.starts_with(char::is_alphabetic)) {
                 if !host.contains('[') {

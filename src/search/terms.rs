@@ -10,6 +10,7 @@ use std::collections::hash_map::Entry as Slot;
 
 use rustc_hash::FxHashMap;
 
+use super::entry::Address;
 use super::postings::Key;
 use super::{Entry, File, numbers, words};
 
@@ -74,8 +75,12 @@ pub fn merge(pages: &[&Entry]) -> Terms {
 /// Appends the third part of each line, and counts the pages that link to each page.
 fn add_links(pages: &[&Entry], known: &FxHashMap<Key, u32>, lists: &mut [List]) -> Vec<usize> {
     // In reverse, so that the first of two entries with one address gets its links.
-    let numbered: FxHashMap<_, _> =
-        pages.iter().enumerate().rev().map(|(page, entry)| (entry.address, page)).collect();
+    let numbered: FxHashMap<_, _> = pages
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(page, entry)| (Address::of(entry.url.as_str()), page))
+        .collect();
     let mut links_to = vec![0; pages.len()];
     let mut named = Vec::new();
     for links in pages.iter().flat_map(|entry| entry.links.chunk_by(|a, b| a.0 == b.0)) {

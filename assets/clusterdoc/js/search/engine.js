@@ -24,11 +24,11 @@ export async function openEngine(folder) {
     /** @type {Result[]} */
     const results = await Promise.all(ranked.slice(0, pages).map(async ({ page, passages: found }) => {
       const [first = { passage: 0, met: 0, score: 0 }] = found;
-      const { url, title, trail, passages } = await index.text(page, first.passage);
+      const { title, trail, passages } = await index.text(page, first.passage);
       /** @type {Section[]} */
       const sections = [];
       for (const { passage, met, score } of [first, ...found]) {
-        const { anchor, heading = "", text = "" } = passages.get(passage) ?? {};
+        const { url, anchor, heading = "", text = "" } = passages.get(passage) ?? {};
         const href = new URL(`../${url}${anchor ? `#${encodeURIComponent(anchor)}` : ""}`, folder).href;
         if (anchor == null || met < first.met * 0.9 || score < first.score * 0.6) continue;
         if (sections.length === 3 || sections.some((section) => section.href === href)) continue;
@@ -38,6 +38,9 @@ export async function openEngine(folder) {
       }
       return { title, trail, cluster: index.clusterOf[page]?.[1], sections };
     }));
+    // A spec's facts lead to rows that their pages may have given already.
+    const seen = new Set();
+    for (const result of results) result.sections = result.sections.filter(({ href }) => !seen.has(href) && seen.add(href));
     return { results, total: ranked.length, corrections: needs.flatMap(({ correction }) => correction ?? []) };
   }
   return { clusters: index.clusters, search };

@@ -115,8 +115,8 @@ export async function openIndex(folder) {
       const block = (await lines(`text/${firstPage}-${first}`)).join("\n").split("\n\n")[page - firstPage];
       const [[url, title, trail], ...rest] = block.split("\n").map((line) => line.split("\t"));
       const offset = page === firstPage ? first : 0;
-      const passages = new Map(rest.map(([anchor, heading, text], n) => [offset + n, { anchor, heading, text }]));
-      return { url, title, trail, passages };
+      const passages = new Map(rest.map(([anchor, heading, text, on = url], n) => [offset + n, { anchor, heading, text, url: on }]));
+      return { title, trail, passages };
     },
   };
 }

@@ -17,7 +17,10 @@ const FRAME = /^(how|what|why|when|where|which|who|not|no|get|use|using|many|muc
 
 /** @param {Index} index @param {string} query */
 export async function understand(index, query) {
-  const tokens = split(query).filter((token) => !index.stopWords.includes(token.text));
+  const hosts = await findHosts(index, query);
+  const tokens = split(query).filter(
+    ({ text, start }) => !index.stopWords.includes(text) && !hosts.some((host) => start >= host.start && start < host.end),
+  );
   /** @param {import("./words.js").Token} token @param {number} weight @returns {Need} */
   const need = ({ text, role, end }, weight) => ({
     typed: text, term: singular(text), weight, isWord: role === "word", isOpen: end === query.length, variants: [],
@@ -52,6 +55,11 @@ export async function understand(index, query) {
       for (const word of inside) word.weight /= inside.length;
       if (inside.length > 1) await offer(inside, [added.term], 1);
     }
+  }
+
+  for (const host of hosts) {
+    needs.push({ ...need(host, 1), isWord: false });
+    for (const term of [host.text.replace(/[-_]/g, ""), ...host.lists]) await offer(needs.slice(-1), [term], 1);
   }
 
   const words = needs.filter((word) => word.isWord);
@@ -103,6 +111,26 @@ async function complete(index, need, offer) {
   for (const term of (await index.starting(need.typed)).slice(0, 12)) {
     await offer([need], [term], 0.1 + 0.8 / (1 + pages / 2));
   }
+}
+
+/** The names in a query that host lists hold, as `n[001-120]` holds `n042`. @param {Index} index @param {string} query */
+async function findHosts(index, query) {
+  const names = [...query.toLowerCase().matchAll(/\b([a-z][-_a-z]*)\d[-\w]*(?:\.[-\w.]+)?/g)].slice(0, 4);
+  const found = await Promise.all(names.map(async ({ 0: whole, 1: letters, index: start }) => {
+    const [text] = whole.split(".");
+    const lists = (await index.starting(`[${letters}`)).filter((list) => holds(list.slice(1), text));
+    return { text, role: /** @type {const} */ ("whole"), start, end: start + whole.length, lists };
+  }));
+  return found.filter(({ lists }) => lists.length);
+}
+
+/** @param {string} list @param {string} name */
+function holds(list, name) {
+  const digits = name.match(`^${list.replace(/\[.*?\]/g, "(\\d{1,18})")}$`);
+  return digits && list.match(/(?<=\[).*?(?=\])/g)?.every((ranges, n) => ranges.split(",").some((range) => {
+    const [[low, high = low], number] = [range.split("-"), digits[n + 1]];
+    return +low <= +number && +number <= +high && `${+number}`.padStart(low.length, "0") === number;
+  }));
 }
 
 /** The synonyms of each run of words. @param {Index} index @param {Need[]} words */

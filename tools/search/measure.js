@@ -1,0 +1,85 @@
+// Scores a built site's search in Chromium, as a reader gets it from `search/?q=`.
+//
+//   node tools/search/measure.js BUILT_DIR [QUERIES.jsonl] [--min-mrr 0.85] [--max-bytes 60000]
+//
+// A query scores 1/rank of its first relevant page among the first ten pages. Bytes are gzipped,
+// and count all that is fetched from turning to the search box to the results for "job array".
+
+import fs from "node:fs";
+import { parseArgs } from "node:util";
+
+import { host, launch, open } from "../../tests/browser/harness.js";
+
+/** @typedef {{ query: string, kind: string, relevant: string[] }} Query */
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { "min-mrr": { type: "string" }, "max-bytes": { type: "string" } },
+});
+const [folder, queryFile] = positionals;
+if (!folder) throw new Error("usage: measure.js BUILT_DIR [QUERIES.jsonl]");
+
+const site = await host(folder);
+const browser = await launch();
+const COMPLETE = '#search-results[aria-busy="false"]';
+
+async function bytesForFirstResults() {
+  const page = await open(browser, site.url);
+  await page.waitForLoadState("networkidle");
+  const before = site.requests.length;
+  await page.fill("form[role=search] input", "job array");
+  await page.waitForSelector(`${COMPLETE} a.search-result`);
+  await page.close();
+  /** @type {Record<string, number>} */
+  const parts = {};
+  for (const { path, bytes } of site.requests.slice(before)) {
+    const part = path.match(/\/search\/(terms|text|words|index)\b[^/]*(\/|json$)/)?.[1] ?? "script and style";
+    parts[part] = (parts[part] ?? 0) + bytes;
+  }
+  return parts;
+}
+
+/** @param {Query[]} queries */
+async function ranks(queries) {
+  const page = await open(browser, site.url);
+  const found = [];
+  for (const { query, kind, relevant } of queries) {
+    await page.goto(`${site.url}search/?${new URLSearchParams({ q: query })}`);
+    await page.waitForSelector(COMPLETE, { state: "attached" });
+    const links = await page.$$eval("a.search-result", (all) =>
+      all.map((link) => /** @type {HTMLAnchorElement} */ (link).href),
+    );
+    const pages = [...new Set(links.map((link) => link.slice(site.url.length).split("#")[0]))];
+    const rank = pages.slice(0, 10).findIndex((url) => relevant.includes(decodeURI(url))) + 1;
+    if (rank !== 1) console.log(`rank ${rank || "-"}: ${query} (first: ${pages[0]})`);
+    found.push({ kind, rank });
+  }
+  return found;
+}
+
+/** @param {string} name @param {{ rank: number }[]} found */
+function report(name, found) {
+  const mrr = found.reduce((sum, { rank }) => sum + (rank && 1 / rank), 0) / found.length;
+  const first = found.filter(({ rank }) => rank === 1).length / found.length;
+  const figures = `MRR@10 ${mrr.toFixed(3)}  hit@1 ${first.toFixed(3)}`;
+  console.log(`${name.padEnd(12)}${`${found.length}`.padStart(3)}  ${figures}`);
+  return mrr;
+}
+
+try {
+  if (queryFile) {
+    const lines = fs.readFileSync(queryFile, "utf8").trim().split("\n");
+    const found = await ranks(lines.map((line) => JSON.parse(line)));
+    for (const kind of new Set(found.map((one) => one.kind))) {
+      report(kind, found.filter((one) => one.kind === kind));
+    }
+    if (report("all", found) < Number(values["min-mrr"] ?? 0)) process.exitCode = 1;
+  }
+  const parts = await bytesForFirstResults();
+  const bytes = Object.values(parts).reduce((sum, part) => sum + part, 0);
+  console.log(`"job array": ${bytes} bytes gzipped`, parts);
+  if (bytes > Number(values["max-bytes"] ?? Infinity)) process.exitCode = 1;
+} finally {
+  await browser.close();
+  await site.close();
+}
