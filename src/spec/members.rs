@@ -101,6 +101,13 @@ pub struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
+    /// The name of every node, if all are known.
+    pub fn hosts(&self) -> Option<HostList> {
+        let typed = self.shares.iter().filter_map(|share| share.hosts.as_deref());
+        let hosts = HostList::union_of(typed.chain([&self.untyped_hosts]));
+        (Some(hosts.len()) == self.count).then_some(hosts)
+    }
+
     /// Each node type with its count, as [`super::Totals::of`] takes them.
     pub fn groups(&self) -> Vec<(&'a NodeType, Option<u64>)> {
         self.shares.iter().map(|share| (share.node, share.count)).collect()

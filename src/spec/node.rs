@@ -145,11 +145,16 @@ impl NodeType {
 
     /// The physical cores of one socket.
     pub fn socket_cores(&self, cluster: &Cluster) -> Option<u64> {
+        self.socket_cores_as_given().or_else(|| self.processor(cluster)?.cores)
+    }
+
+    /// The same by the node type's own figures, whatever its processor has.
+    pub fn socket_cores_as_given(&self) -> Option<u64> {
         let divided = || {
             let (cores, sockets) = (self.cores_per_node?, self.sockets?);
             cores.checked_div(sockets).filter(|_| cores.is_multiple_of(sockets))
         };
-        self.cores_per_socket.or_else(divided).or_else(|| self.processor(cluster)?.cores)
+        self.cores_per_socket.or_else(divided)
     }
 
     /// The physical cores of one node.
