@@ -5,6 +5,7 @@
 
 mod allow;
 mod cluster;
+mod form;
 mod limits;
 mod members;
 mod network;
@@ -60,15 +61,16 @@ pub struct Spec {
 /// Reads the spec of `folder`. With any fault there is no spec: one that lacks a faulty key would
 /// make true statements elsewhere look wrong.
 pub fn read(source: &Arc<Source>, folder: &str) -> (Option<Spec>, Vec<Diagnostic>) {
-    let toml_file::Parsed { value, places, diagnostics } = toml_file::read::<Cluster>(source);
+    let toml_file::Parsed { value, places, mut diagnostics } = toml_file::read::<Cluster>(source);
     let folder = folder.trim_matches('/');
-    let spec = value.filter(|_| diagnostics.is_empty()).map(|cluster| Spec {
+    let spec = value.map(|cluster| Spec {
         id: cluster.id.clone().unwrap_or_else(|| default_id(folder, &cluster.name)),
         folder: folder.to_owned(),
         cluster,
         places,
     });
-    (spec, diagnostics)
+    diagnostics.extend(spec.iter().flat_map(form::faults));
+    (spec.filter(|_| diagnostics.is_empty()), diagnostics)
 }
 
 /// The folder's name or, for a spec at the top of the content folder, the cluster's.

@@ -10,6 +10,8 @@ mod duration;
 mod limit;
 mod measure;
 mod ratio;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 pub use amount::Amount;

@@ -13,8 +13,18 @@ pub static HARDWARE_MISMATCH: Rule = Rule {
     explanation: "The number of nodes is compared with the host list, and sockets, cores and \
                   threads with each other and with the processor. Give each fact once, and let \
                   the rest be computed.",
-    failing: example!("cpus.milan.cores = 64", "[nodes.a]", r#"cpu = "milan""#, "cores_per_socket = 48"),
-    passing: example!("cpus.milan.cores = 64", "[nodes.a]", r#"cpu = "milan""#, "cores_per_socket = 64"),
+    failing: example!(
+        "cpus.milan.cores = 64",
+        "[nodes.a]",
+        r#"cpu = "milan""#,
+        "cores_per_socket = 48"
+    ),
+    passing: example!(
+        "cpus.milan.cores = 64",
+        "[nodes.a]",
+        r#"cpu = "milan""#,
+        "cores_per_socket = 64"
+    ),
 };
 
 pub static HOST_IN_TWO_NODE_TYPES: Rule = Rule {
@@ -33,7 +43,8 @@ pub fn check(report: &mut Report<'_>) {
         let at = format!("nodes.{name}");
         hosts(report, &at, node);
         cores(report, &at, node);
-        if let Some((key, cpu)) = node.cpu.as_ref().and_then(|cpu| cluster.cpus.get_key_value(cpu)) {
+        if let Some((key, cpu)) = node.cpu.as_ref().and_then(|cpu| cluster.cpus.get_key_value(cpu))
+        {
             processor(report, &at, node, key, cpu);
         }
     }
@@ -65,8 +76,10 @@ fn hosts(report: &mut Report<'_>, at: &str, node: &NodeType) {
         mismatch(report, at, "count", message, ("hosts", listed));
     }
     for (feature, some) in &node.host_features {
-        if let Some(foreign) = report.count(Some(some.difference(hosts))).filter(|f| !f.is_empty()) {
-            let message = format!("`{foreign}` has feature `{feature}`, but is not of this node type");
+        if let Some(foreign) = report.count(Some(some.difference(hosts))).filter(|f| !f.is_empty())
+        {
+            let message =
+                format!("`{foreign}` has feature `{feature}`, but is not of this node type");
             let key = format!("host_features.{feature}");
             mismatch(report, at, &key, message, ("hosts", "its hosts".to_owned()));
         }
@@ -116,7 +129,8 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
 }
 
 fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu: &Processor) {
-    let model = cpu.model.as_ref().map_or_else(|| format!("processor `{key}`"), |m| format!("the {m}"));
+    let model =
+        cpu.model.as_ref().map_or_else(|| format!("processor `{key}`"), |m| format!("the {m}"));
     let mut differs = |own: String, message: String, other: &str, figure: String| {
         report
             .add(&HARDWARE_MISMATCH, &own, format!("{message}, but {model} has {figure}"))
@@ -127,14 +141,18 @@ fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu:
     if let Some((own, cores)) = node.socket_cores_as_given().zip(cpu.cores) {
         compared += 1;
         if own != cores {
-            let given = if node.cores_per_socket.is_some() { "cores_per_socket" } else { "cores_per_node" };
+            let given =
+                if node.cores_per_socket.is_some() { "cores_per_socket" } else { "cores_per_node" };
             let message = format!("this node has {} per socket", counted(own, "core"));
             differs(format!("{at}.{given}"), message, "cores", counted(cores, "core"));
         }
     } else if let (Some(own), None, Some(cores)) = (node.cores_per_node, node.sockets, cpu.cores) {
         compared += 1;
         if !own.is_multiple_of(cores) {
-            let message = format!("this node has {}, which is no whole number of sockets", counted(own, "core"));
+            let message = format!(
+                "this node has {}, which is no whole number of sockets",
+                counted(own, "core")
+            );
             differs(format!("{at}.cores_per_node"), message, "cores", counted(cores, "core"));
         }
     }
@@ -142,7 +160,12 @@ fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu:
         compared += 1;
         if own > most {
             let message = format!("this node runs {} per core", counted(own, "thread"));
-            differs(format!("{at}.threads_per_core"), message, "threads_per_core", format!("at most {most}"));
+            differs(
+                format!("{at}.threads_per_core"),
+                message,
+                "threads_per_core",
+                format!("at most {most}"),
+            );
         }
     }
     report.figures.checked += compared;
@@ -154,7 +177,8 @@ fn caches(report: &mut Report<'_>, at: &str, cpu: &Processor) {
             && sharers > cores
         {
             let cores = counted(cores, "core");
-            let message = format!("{sharers} cores share the {}, but there are {cores}", cache.name);
+            let message =
+                format!("{sharers} cores share the {}, but there are {cores}", cache.name);
             mismatch(report, at, &format!("caches.{index}.shared_by"), message, ("cores", cores));
         }
     }

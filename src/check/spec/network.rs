@@ -76,7 +76,8 @@ pub fn check(report: &mut Report<'_>) {
         let all_cells = !report.cluster.partial.contains(&List::Cells);
         stated(report, &at, network, all_cells);
         nodes_in_cells(report, &at, network, all_cells);
-        let others = network.cell_count().filter(|_| all_cells).and_then(|cells| cells.checked_sub(1));
+        let others =
+            network.cell_count().filter(|_| all_cells).and_then(|cells| cells.checked_sub(1));
         for (cell_name, cell) in &network.cells {
             let cell = Place { key: format!("{at}.cells.{cell_name}"), name: cell_name, cell };
             racks(report, &cell);
@@ -130,14 +131,18 @@ impl End {
 
     fn places(&self) -> impl Iterator<Item = (String, String)> {
         self.0.iter().map(|(key, devices, kind, ports)| {
-            (key.clone(), format!("{} with {} each", counted(*devices, kind), counted(ports.count, "port")))
+            (
+                key.clone(),
+                format!("{} with {} each", counted(*devices, kind), counted(ports.count, "port")),
+            )
         })
     }
 }
 
 fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool) {
     let switches = |cell: &Cell| {
-        sum(cell.switches.iter().map(|switches| switches.count)).filter(|_| !cell.switches.is_empty())
+        sum(cell.switches.iter().map(|switches| switches.count))
+            .filter(|_| !cell.switches.is_empty())
     };
     let figures: [(&str, Option<u64>, fn(&Cell) -> Option<u64>); 4] = [
         ("cells", network.stated.cells, |_| Some(1)),
@@ -146,20 +151,30 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
         ("nodes", network.stated.nodes, Cell::node_count),
     ];
     for (key, stated, in_one) in figures {
-        if let Some((stated, computed)) = report.both(stated, network.sum_over_cells(in_one).filter(|_| all_cells))
+        if let Some((stated, computed)) =
+            report.both(stated, network.sum_over_cells(in_one).filter(|_| all_cells))
             && stated != computed
         {
             let (stated, computed) = (grouped(stated), grouped(computed));
-            let message = format!("the network is said to have {stated} {key}, but they add up to {computed}");
+            let message = format!(
+                "the network is said to have {stated} {key}, but they add up to {computed}"
+            );
             let help = "correct the stated figure, or the cells";
             let parts = cell_parts(at, network, in_one);
-            report.add(&WRONG_TOTAL, &format!("{at}.stated.{key}"), message).related_all(parts).help(help);
+            report
+                .add(&WRONG_TOTAL, &format!("{at}.stated.{key}"), message)
+                .related_all(parts)
+                .help(help);
         }
     }
 }
 
 /// What each cell type adds to a total.
-fn cell_parts(at: &str, network: &Network, in_one: impl Fn(&Cell) -> Option<u64>) -> Vec<(String, String)> {
+fn cell_parts(
+    at: &str,
+    network: &Network,
+    in_one: impl Fn(&Cell) -> Option<u64>,
+) -> Vec<(String, String)> {
     let parts = network.cells.iter().filter_map(|(name, cell)| {
         let cells = counted(cell.count?, "cell");
         let text = match in_one(cell).filter(|&each| each > 0)? {
@@ -192,7 +207,10 @@ fn nodes_in_cells(report: &mut Report<'_>, at: &str, network: &Network, all_cell
             let message = format!("node type `{name}` has {count}, but the cells hold {total}");
             let parts = cell_parts(at, network, |cell| cell.nodes.as_ref()?.get(name).copied());
             let key = report.count_key(name);
-            report.add(&WRONG_TOTAL, &key, message).related_all(parts).help("correct the count, or the cells");
+            report
+                .add(&WRONG_TOTAL, &key, message)
+                .related_all(parts)
+                .help("correct the count, or the cells");
         }
     }
 }
@@ -202,11 +220,18 @@ fn racks(report: &mut Report<'_>, place: &Place<'_>) {
     if cell.racks.is_empty() {
         return;
     }
-    let mut compare = |own: Option<u64>, noun: &str, other: Vec<(String, String)>, in_one: &dyn Fn(&Racks) -> Option<u64>| {
+    let mut compare = |own: Option<u64>,
+                       noun: &str,
+                       other: Vec<(String, String)>,
+                       in_one: &dyn Fn(&Racks) -> Option<u64>| {
         if let Some((own, held)) = report.both(own, cell.sum_over_racks(in_one))
             && own != held
         {
-            let terms = cell.racks.iter().take(SHOWN).filter_map(|r| Some(format!("{} × {}", r.count?, in_one(r)?)));
+            let terms = cell
+                .racks
+                .iter()
+                .take(SHOWN)
+                .filter_map(|r| Some(format!("{} × {}", r.count?, in_one(r)?)));
             let message = format!(
                 "a `{}` cell has {}, but its racks hold {} = {}",
                 place.name,
@@ -215,7 +240,10 @@ fn racks(report: &mut Report<'_>, place: &Place<'_>) {
                 grouped(held)
             );
             let key = format!("{}.racks", place.key);
-            report.add(&RACK_MISMATCH, &key, message).related_all(other).help("correct the racks, or the cell");
+            report
+                .add(&RACK_MISMATCH, &key, message)
+                .related_all(other)
+                .help("correct the racks, or the cell");
         }
     };
     let nodes = cell.nodes.as_ref().and(cell.node_count());
@@ -223,8 +251,12 @@ fn racks(report: &mut Report<'_>, place: &Place<'_>) {
     compare(nodes, "node", vec![by_type], &|racks| racks.nodes);
     for level in cell.levels() {
         let noun = format!("{level} switch");
-        let groups = place.switches(level).filter_map(|(key, s)| Some((format!("{key}.count"), counted(s.count?, &noun))));
-        compare(cell.switch_count(level), &noun, groups.collect(), &|racks| racks.switches.get(&level).copied());
+        let groups = place
+            .switches(level)
+            .filter_map(|(key, s)| Some((format!("{key}.count"), counted(s.count?, &noun))));
+        compare(cell.switch_count(level), &noun, groups.collect(), &|racks| {
+            racks.switches.get(&level).copied()
+        });
     }
 }
 
@@ -237,11 +269,21 @@ fn cables(report: &mut Report<'_>, place: &Place<'_>) {
     }
     for pair in levels.windows(2).filter(|pair| pair[1].0 - pair[0].0 == 1) {
         let (lower, upper) = (format!("{} switches", pair[0]), format!("{} switches", pair[1]));
-        ends(report, place, (&lower, place.side(pair[0], "up")), (&upper, place.side(pair[1], "down")));
+        ends(
+            report,
+            place,
+            (&lower, place.side(pair[0], "up")),
+            (&upper, place.side(pair[1], "down")),
+        );
     }
 }
 
-fn ends(report: &mut Report<'_>, place: &Place<'_>, lower: (&str, Option<End>), upper: (&str, Option<End>)) {
+fn ends(
+    report: &mut Report<'_>,
+    place: &Place<'_>,
+    lower: (&str, Option<End>),
+    upper: (&str, Option<End>),
+) {
     let Some((below, above)) = report.both(lower.1, upper.1) else { return };
     let Some(ports) = below.ports().zip(above.ports()) else { return };
     let speeds: Vec<_> = below.0.iter().chain(&above.0).filter_map(|group| group.3.speed).collect();
@@ -251,9 +293,10 @@ fn ends(report: &mut Report<'_>, place: &Place<'_>, lower: (&str, Option<End>), 
         return;
     }
     let (up, down) = match bandwidths.filter(|_| speeds.windows(2).any(|pair| pair[0] != pair[1])) {
-        Some((up, down)) => {
-            (Bandwidth::from_bits_per_second(up).to_string(), Bandwidth::from_bits_per_second(down).to_string())
-        }
+        Some((up, down)) => (
+            Bandwidth::from_bits_per_second(up).to_string(),
+            Bandwidth::from_bits_per_second(down).to_string(),
+        ),
         None => (counted(ports.0, "port"), grouped(ports.1)),
     };
     let message = format!(
@@ -262,10 +305,19 @@ fn ends(report: &mut Report<'_>, place: &Place<'_>, lower: (&str, Option<End>), 
     );
     let Some((key, ..)) = below.0.first() else { return };
     let help = "count only the ports that are in use";
-    report.add(&PORT_MISMATCH, key, message).related_all(above.places().chain(below.places().skip(1))).help(help);
+    report
+        .add(&PORT_MISMATCH, key, message)
+        .related_all(above.places().chain(below.places().skip(1)))
+        .help(help);
 }
 
-fn links_to_other_cells(report: &mut Report<'_>, at: &str, place: &Place<'_>, links: u64, others: u64) {
+fn links_to_other_cells(
+    report: &mut Report<'_>,
+    at: &str,
+    place: &Place<'_>,
+    links: u64,
+    others: u64,
+) {
     let Some(&top) = place.cell.levels().last() else { return };
     let Some(end) = place.side(top, "up") else { return };
     if let Some((ports, needed)) = report.both(end.ports(), links.checked_mul(others))
@@ -287,10 +339,14 @@ fn links_to_other_cells(report: &mut Report<'_>, at: &str, place: &Place<'_>, li
 }
 
 fn one_switch(report: &mut Report<'_>, at: &str, switches: &Switches) {
-    if let Some((stated, (down, up))) = report.both(switches.stated.oversubscription, switches.bandwidths())
+    if let Some((stated, (down, up))) =
+        report.both(switches.stated.oversubscription, switches.bandwidths())
         && !stated.agrees_with(down, up)
     {
-        let message = format!("the oversubscription is said to be {stated}, but the ports give {}", Ratio::of(down, up));
+        let message = format!(
+            "the oversubscription is said to be {stated}, but the ports give {}",
+            Ratio::of(down, up)
+        );
         report
             .add(&WRONG_OVERSUBSCRIPTION, &format!("{at}.stated.oversubscription"), message)
             .related(&format!("{at}.down"), "the ports down")
@@ -302,9 +358,14 @@ fn one_switch(report: &mut Report<'_>, at: &str, switches: &Switches) {
     if let Some((capacity, used)) = report.both(switches.ports.and_then(Ports::bandwidth), used)
         && used > capacity
     {
-        let [used, capacity] = [used, capacity].map(|bits| Bandwidth::from_bits_per_second(bits.try_into().unwrap_or(u64::MAX)));
+        let [used, capacity] = [used, capacity]
+            .map(|bits| Bandwidth::from_bits_per_second(bits.try_into().unwrap_or(u64::MAX)));
         report
-            .add(&PORT_MISMATCH, &format!("{at}.ports"), format!("the ports of this switch carry {capacity}, but {used} are in use"))
+            .add(
+                &PORT_MISMATCH,
+                &format!("{at}.ports"),
+                format!("the ports of this switch carry {capacity}, but {used} are in use"),
+            )
             .related(&format!("{at}.down"), "in use down")
             .related(&format!("{at}.up"), "in use up")
             .help("correct the ports of the switch, or those in use");

@@ -17,8 +17,16 @@ pub static FIGURES_OUT_OF_ORDER: Rule = Rule {
     explanation: "This holds for the limits of partitions and QoS, usable and installed memory, \
                   clock rates, quotas and dates. More running than submitted jobs is only a \
                   warning, since Slurm then applies the lower figure.",
-    failing: example!("[partitions.debug]", r#"default_time = "1 hour""#, r#"max_time = "30 minutes""#),
-    passing: example!("[partitions.debug]", r#"default_time = "10 minutes""#, r#"max_time = "30 minutes""#),
+    failing: example!(
+        "[partitions.debug]",
+        r#"default_time = "1 hour""#,
+        r#"max_time = "30 minutes""#
+    ),
+    passing: example!(
+        "[partitions.debug]",
+        r#"default_time = "10 minutes""#,
+        r#"max_time = "30 minutes""#
+    ),
 };
 
 /// The limits and defaults that are exact figures, by key.
@@ -80,8 +88,13 @@ pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
     for (name, area) in &cluster.filesystems {
         let at = format!("filesystems.{name}");
-        let (quota, most) = (area.quota.and_then(Limit::exact), area.max_quota.and_then(Limit::exact));
-        ascending(report, &at, &[("quota", quota), ("max_quota", most), ("capacity", area.capacity)]);
+        let (quota, most) =
+            (area.quota.and_then(Limit::exact), area.max_quota.and_then(Limit::exact));
+        ascending(
+            report,
+            &at,
+            &[("quota", quota), ("max_quota", most), ("capacity", area.capacity)],
+        );
         let files = [("file_quota", area.file_quota), ("max_file_quota", area.max_file_quota)];
         ascending(report, &at, &files.map(|(key, limit)| (key, limit.and_then(Limit::exact))));
     }
@@ -126,7 +139,8 @@ fn scheduling(report: &mut Report<'_>) {
 fn hardware(report: &mut Report<'_>) {
     let cluster = report.cluster;
     for (name, cpu) in &cluster.cpus {
-        let clocks = [("min_clock", cpu.min_clock), ("clock", cpu.clock), ("turbo_clock", cpu.turbo_clock)];
+        let clocks =
+            [("min_clock", cpu.min_clock), ("clock", cpu.clock), ("turbo_clock", cpu.turbo_clock)];
         ascending(report, &format!("cpus.{name}"), &clocks);
     }
     for (name, node) in &cluster.nodes {
@@ -137,7 +151,11 @@ fn hardware(report: &mut Report<'_>) {
         }
         if let Some(local) = &node.local_storage {
             let most = local.max_size.and_then(Limit::exact);
-            let sizes = [("default_size", local.default_size), ("max_size", most), ("capacity", local.capacity)];
+            let sizes = [
+                ("default_size", local.default_size),
+                ("max_size", most),
+                ("capacity", local.capacity),
+            ];
             ascending(report, &format!("nodes.{name}.local_storage"), &sizes);
         }
     }
@@ -155,7 +173,11 @@ fn below(report: &mut Report<'_>, low: (&str, &Figures), high: (&str, &Figures))
 }
 
 /// Compares each known figure with the next known one.
-fn ascending<T: Copy + Ord + Display>(report: &mut Report<'_>, at: &str, figures: &[(&str, Option<T>)]) {
+fn ascending<T: Copy + Ord + Display>(
+    report: &mut Report<'_>,
+    at: &str,
+    figures: &[(&str, Option<T>)],
+) {
     let known = figures.iter().filter_map(|&(key, figure)| Some((at, key, figure?)));
     for (low, high) in known.clone().zip(known.skip(1)) {
         compare(report, low, high);

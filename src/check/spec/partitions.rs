@@ -102,7 +102,13 @@ fn cluster_size(report: &Report<'_>, all: &AllMembers<'_>) -> Option<(u64, Vec<(
     Some((stated, vec![(place, counted(stated, "node"))]))
 }
 
-fn too_large(report: &mut Report<'_>, name: &str, size: u64, but: &str, places: Vec<(String, String)>) {
+fn too_large(
+    report: &mut Report<'_>,
+    name: &str,
+    size: u64,
+    but: &str,
+    places: Vec<(String, String)>,
+) {
     let message = format!("partition `{name}` has {}, but {but}", counted(size, "node"));
     let key = report.members_key(name);
     let help = "correct the size of the partition, or the nodes";
@@ -116,7 +122,8 @@ fn counts_by_type(report: &mut Report<'_>, name: &str, partition: &Partition) {
             && wanted > existing
         {
             let (wanted, existing) = (counted(wanted, "node"), counted(existing, "node"));
-            let message = format!("partition `{name}` has {wanted} of type `{kind}`, which has {existing}");
+            let message =
+                format!("partition `{name}` has {wanted} of type `{kind}`, which has {existing}");
             let count = report.count_key(kind);
             report
                 .add(&PARTITION_SIZE_MISMATCH, &format!("partitions.{name}.nodes.{kind}"), message)
@@ -136,11 +143,14 @@ fn unknown_hosts(report: &mut Report<'_>, name: &str, members: &Members<'_>) {
     if report.count(all_named.then_some(())).is_some() {
         let message = format!("no node type has `{unknown}`, of partition `{name}`");
         let lists = cluster.nodes.iter().filter(|(_, node)| node.hosts.is_some());
-        let lists = lists.map(|(kind, _)| (format!("nodes.{kind}.hosts"), format!("the hosts of `{kind}`")));
+        let lists = lists
+            .map(|(kind, _)| (format!("nodes.{kind}.hosts"), format!("the hosts of `{kind}`")));
         report
             .add(&UNKNOWN_REFERENCE, &format!("partitions.{name}.hosts"), message)
             .related_all(lists)
-            .help("correct the host list, minding its leading zeros, or add the hosts to a node type");
+            .help(
+                "correct the host list, minding its leading zeros, or add the hosts to a node type",
+            );
     }
 }
 
@@ -167,7 +177,13 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
             && size > most
         {
             let places = count_places(report, &nodes);
-            too_large(report, name, size, &format!("its node types have {}", counted(most, "node")), places);
+            too_large(
+                report,
+                name,
+                size,
+                &format!("its node types have {}", counted(most, "node")),
+                places,
+            );
         }
     }
 }
@@ -176,8 +192,10 @@ fn overlaps(report: &mut Report<'_>, name: &str, partition: &Partition, all: &Al
     for (index, other) in partition.overlaps.iter().enumerate() {
         let Some(theirs) = all.get(other.as_str()) else { continue };
         if report.count(may_share(&all[name], theirs)) == Some(false) {
-            let message = format!("`{name}` is said to overlap `{other}`, but they have no node in common");
-            let places = [name, other].map(|p| (report.members_key(p), format!("the nodes of `{p}`")));
+            let message =
+                format!("`{name}` is said to overlap `{other}`, but they have no node in common");
+            let places =
+                [name, other].map(|p| (report.members_key(p), format!("the nodes of `{p}`")));
             report
                 .add(&OVERLAP_MISMATCH, &format!("partitions.{name}.overlaps.{index}"), message)
                 .related_all(places)
@@ -210,9 +228,11 @@ fn defaults(report: &mut Report<'_>) {
     }
     let defaults: Vec<_> = cluster.qos.iter().filter(|(_, qos)| qos.default).collect();
     for (index, (name, qos)) in defaults.iter().enumerate() {
-        let rival = defaults[..index].iter().find(|(_, other)| match (&qos.partitions, &other.partitions) {
-            (Some(own), Some(theirs)) => own.iter().any(|partition| theirs.contains(partition)),
-            _ => true,
+        let rival = defaults[..index].iter().find(|(_, other)| {
+            match (&qos.partitions, &other.partitions) {
+                (Some(own), Some(theirs)) => own.iter().any(|partition| theirs.contains(partition)),
+                _ => true,
+            }
         });
         if let Some((other, _)) = rival {
             second_default(report, "qos", name, other);

@@ -101,7 +101,8 @@ fn gres_in_one(node: &NodeType, cluster: &Cluster, name: &str) -> Option<u64> {
         return sum(gpus.map(|gpu| if gpu.kind.as_ref()? == kind { gpu.count } else { Some(0) }));
     }
     let Some(gres) = &node.gres else { return cluster.is_complete(List::Gres).then_some(0) };
-    let matching = gres.iter().filter(|(key, _)| *key == name || key.split(':').next() == Some(name));
+    let matching =
+        gres.iter().filter(|(key, _)| *key == name || key.split(':').next() == Some(name));
     sum(matching.map(|(_, amount)| Some(amount.0)))
 }
 
@@ -115,20 +116,29 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
     }
     for (name, qos) in &cluster.qos {
         let own = match qos.partitions.as_deref() {
-            Some([only]) => all.get(only.as_str()).map(|members| partition_pool(report, only, members)),
+            Some([only]) => {
+                all.get(only.as_str()).map(|members| partition_pool(report, only, members))
+            }
             _ => None,
         };
-        compare(report, &format!("qos.{name}"), &order::of_qos(qos), own.as_ref().unwrap_or(&whole));
+        compare(
+            report,
+            &format!("qos.{name}"),
+            &order::of_qos(qos),
+            own.as_ref().unwrap_or(&whole),
+        );
         qos_time(report, name, qos);
     }
 }
 
 fn cluster_pool<'a>(report: &Report<'a>, all: &AllMembers<'_>) -> Pool<'a> {
     let cluster = report.cluster;
-    let nodes = schedulable(report, all).into_iter().map(|(name, node)| (name, node, node.node_count()));
+    let nodes =
+        schedulable(report, all).into_iter().map(|(name, node)| (name, node, node.node_count()));
     let groups: Option<Vec<_>> = cluster.is_complete(List::Nodes).then(|| nodes.collect());
     let size = groups.as_ref().and_then(|groups| sum(groups.iter().map(|group| group.2)));
-    let first = groups.iter().flatten().next().map_or("nodes".to_owned(), |g| report.count_key(g.0));
+    let first =
+        groups.iter().flatten().next().map_or("nodes".to_owned(), |g| report.count_key(g.0));
     let (size, place) = match (size, cluster.stated.nodes) {
         (None, stated @ Some(_)) => (stated, "stated.nodes".to_owned()),
         _ => (size, first),
@@ -154,16 +164,20 @@ impl Pool<'_> {
         let mut each = (self.groups.as_ref()?.iter())
             .map(|&(name, node, _)| Some((resource.in_one(node, cluster)?, name)));
         let first = each.next()??;
-        each.try_fold(first, |best, next| next.map(|next| if next.0 > best.0 { next } else { best }))
+        each.try_fold(first, |best, next| {
+            next.map(|next| if next.0 > best.0 { next } else { best })
+        })
     }
 
     fn total(&self, resource: Resource<'_>, cluster: &Cluster) -> Option<u64> {
         if let Resource::Nodes = resource {
             return self.size;
         }
-        sum(self.groups.as_ref()?.iter().map(|&(_, node, count)| match resource.in_one(node, cluster)? {
-            0 => Some(0),
-            each => each.checked_mul(count?),
+        sum(self.groups.as_ref()?.iter().map(|&(_, node, count)| {
+            match resource.in_one(node, cluster)? {
+                0 => Some(0),
+                each => each.checked_mul(count?),
+            }
         }))
     }
 }
@@ -200,7 +214,8 @@ fn compare(report: &mut Report<'_>, at: &str, figures: &Figures, pool: &Pool<'_>
 /// A QoS's time limit against that of every partition in which it is valid.
 fn qos_time(report: &mut Report<'_>, name: &str, qos: &Qos) {
     let cluster = report.cluster;
-    let Some(time) = qos.max_time.and_then(Limit::exact).filter(|_| !qos.overrides_partition_time) else {
+    let Some(time) = qos.max_time.and_then(Limit::exact).filter(|_| !qos.overrides_partition_time)
+    else {
         return;
     };
     let limits: Option<Vec<_>> = match &qos.partitions {
@@ -211,16 +226,20 @@ fn qos_time(report: &mut Report<'_>, name: &str, qos: &Qos) {
     };
     // A partition's own QoS binds it whatever the job's is, and may lift the limit too.
     let attached = cluster.partitions.values().any(|partition| {
-        partition.qos.as_ref().and_then(|own| cluster.qos_named(own)).is_some_and(|(own, qos)| {
-            own == name || qos.overrides_partition_time
-        })
+        partition
+            .qos
+            .as_ref()
+            .and_then(|own| cluster.qos_named(own))
+            .is_some_and(|(own, qos)| own == name || qos.overrides_partition_time)
     });
     let longest = limits.filter(|_| !attached).and_then(|limits| {
         let times = limits.into_iter().map(|(name, p)| Some((p.max_time?.exact()?, name)));
         times.collect::<Option<Vec<_>>>()?.into_iter().max()
     });
-    if let Some((longest, partition)) = report.count(longest).filter(|&(longest, _)| time > longest) {
-        let message = format!("QoS `{name}` allows {time}, but no partition of it allows over {longest}");
+    if let Some((longest, partition)) = report.count(longest).filter(|&(longest, _)| time > longest)
+    {
+        let message =
+            format!("QoS `{name}` allows {time}, but no partition of it allows over {longest}");
         report
             .add(&UNREACHABLE_LIMIT, &format!("qos.{name}.max_time"), message)
             .related(&format!("partitions.{partition}.max_time"), "the longest")

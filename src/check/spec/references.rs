@@ -33,7 +33,11 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn new(noun: &'static str, table: &'static str, keys: impl Iterator<Item = &'a String>) -> Self {
+    fn new(
+        noun: &'static str,
+        table: &'static str,
+        keys: impl Iterator<Item = &'a String>,
+    ) -> Self {
         let names = keys.map(String::as_str).collect();
         Self { noun, table, names, complete: true, any_case: false }
     }
@@ -54,7 +58,9 @@ impl<'a> Names<'a> {
         } else {
             suggest::help(name, self.names.iter().copied())
         };
-        report.add(&UNKNOWN_REFERENCE, key, format!("there is no {} `{name}`", self.noun)).help(help);
+        report
+            .add(&UNKNOWN_REFERENCE, key, format!("there is no {} `{name}`", self.noun))
+            .help(help);
     }
 
     fn optional(&self, report: &mut Report<'_>, parent: &str, key: &str, name: &Option<String>) {
@@ -75,7 +81,12 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn keys<'n>(&self, report: &mut Report<'_>, table: &str, keys: impl Iterator<Item = &'n String>) {
+    fn keys<'n>(
+        &self,
+        report: &mut Report<'_>,
+        table: &str,
+        keys: impl Iterator<Item = &'n String>,
+    ) {
         for name in keys {
             self.check(report, &format!("{table}.{name}"), name);
         }
@@ -105,7 +116,8 @@ impl<'a> Lists<'a> {
             features: Names { names: c.feature_names().collect(), ..features },
             partitions: Names::new("partition", "partitions", c.partitions.keys())
                 .open(c, List::Partitions),
-            qos: Names { any_case: true, ..Names::new("QoS", "qos", c.qos.keys()) }.open(c, List::Qos),
+            qos: Names { any_case: true, ..Names::new("QoS", "qos", c.qos.keys()) }
+                .open(c, List::Qos),
             logins: Names::new("login host", "login_hosts", c.login_hosts.keys().chain(addresses))
                 .open(c, List::LoginHosts),
         }
@@ -138,7 +150,11 @@ fn hardware(report: &mut Report<'_>, lists: &Lists<'_>) {
         notes(report, &format!("networks.{name}"), network, &network.notes);
         for (cell_name, cell) in &network.cells {
             let at = format!("networks.{name}.cells.{cell_name}");
-            lists.nodes.keys(report, &format!("{at}.nodes"), cell.nodes.iter().flat_map(|n| n.keys()));
+            lists.nodes.keys(
+                report,
+                &format!("{at}.nodes"),
+                cell.nodes.iter().flat_map(|n| n.keys()),
+            );
             notes(report, &at, cell, &cell.notes);
         }
     }
@@ -151,7 +167,9 @@ fn scheduling(report: &mut Report<'_>, lists: &Lists<'_>) {
         let at = format!("partitions.{name}");
         match &partition.nodes {
             Some(NodeChoice::Types(types)) => lists.nodes.list(report, &at, "nodes", types),
-            Some(NodeChoice::Counts(n)) => lists.nodes.keys(report, &format!("{at}.nodes"), n.keys()),
+            Some(NodeChoice::Counts(n)) => {
+                lists.nodes.keys(report, &format!("{at}.nodes"), n.keys())
+            }
             None => {}
         }
         lists.partitions.list(report, &at, "overlaps", &partition.overlaps);

@@ -70,7 +70,10 @@ impl Finding<'_> {
 
     /// Adds the first few of several other places.
     pub fn related_all(self, places: impl IntoIterator<Item = (String, String)>) -> Self {
-        places.into_iter().take(SHOWN).fold(self, |finding, (key, text)| finding.related(&key, text))
+        places
+            .into_iter()
+            .take(SHOWN)
+            .fold(self, |finding, (key, text)| finding.related(&key, text))
     }
 
     pub fn severity(self, severity: crate::diagnostic::Severity) -> Self {
@@ -95,7 +98,8 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 /// The first few of `names`, quoted.
 pub fn listed<S: AsRef<str>>(names: &[S]) -> String {
-    let shown: Vec<String> = names.iter().take(SHOWN).map(|n| format!("`{}`", n.as_ref())).collect();
+    let shown: Vec<String> =
+        names.iter().take(SHOWN).map(|n| format!("`{}`", n.as_ref())).collect();
     match names.len() - shown.len() {
         0 if names.is_empty() => "none".to_owned(),
         0 => shown.join(", "),

@@ -15,8 +15,18 @@ pub static WRONG_TOTAL: Rule = Rule {
     explanation: "Every figure under `stated` is recomputed. Counts must be exact; a capacity \
                   agrees if rounding or truncating gives the printed figure. The totals of a \
                   cluster are those of its compute nodes, each counted once.",
-    failing: example!("[nodes.standard]", "count = 10", "cores_per_node = 48", "stated.cores = 460"),
-    passing: example!("[nodes.standard]", "count = 10", "cores_per_node = 48", "stated.cores = 480"),
+    failing: example!(
+        "[nodes.standard]",
+        "count = 10",
+        "cores_per_node = 48",
+        "stated.cores = 460"
+    ),
+    passing: example!(
+        "[nodes.standard]",
+        "count = 10",
+        "cores_per_node = 48",
+        "stated.cores = 480"
+    ),
 };
 
 /// So many nodes of the type with this key.
@@ -65,9 +75,24 @@ fn figures(s: &Stated) -> impl Iterator<Item = (&'static str, Figure, &'static s
         ("gpu_cores", count(s.gpu_cores), "GPU cores", Sum(|t| count(t.gpu_cores))),
         ("memory", memory(s.memory), "of memory", Sum(|t| memory(t.memory))),
         ("gpu_memory", memory(s.gpu_memory), "of GPU memory", Sum(|t| memory(t.gpu_memory))),
-        ("cores_per_node", count(s.cores_per_node), "cores per node", Each(|n, c| count(n.cores(c)))),
-        ("threads_per_node", count(s.threads_per_node), "threads per node", Each(|n, c| count(n.threads(c)))),
-        ("gpus_per_node", count(s.gpus_per_node), "GPUs per node", Each(|n, c| count(n.gpu_count(c)))),
+        (
+            "cores_per_node",
+            count(s.cores_per_node),
+            "cores per node",
+            Each(|n, c| count(n.cores(c))),
+        ),
+        (
+            "threads_per_node",
+            count(s.threads_per_node),
+            "threads per node",
+            Each(|n, c| count(n.threads(c))),
+        ),
+        (
+            "gpus_per_node",
+            count(s.gpus_per_node),
+            "GPUs per node",
+            Each(|n, c| count(n.gpu_count(c))),
+        ),
         ("memory_per_node", memory(s.memory_per_node), "per node", Each(|n, _| memory(n.memory))),
         ("memory_per_core", memory(s.memory_per_core), "per core", Each(memory_per_core)),
     ];
@@ -141,12 +166,18 @@ fn compare<'a>(report: &mut Report<'_>, stated: &Stated, owner: impl FnOnce() ->
             (Computed::Sum(_), Some((size, place))) if noun == "nodes" => {
                 if report.count(Some(Figure::Count(*size))) != Some(stated) {
                     report
-                        .add(&WRONG_TOTAL, &key, format!("{claim}, but has {}", Figure::Count(*size)))
+                        .add(
+                            &WRONG_TOTAL,
+                            &key,
+                            format!("{claim}, but has {}", Figure::Count(*size)),
+                        )
                         .related(place, counted(*size, "node"))
                         .help("correct the stated figure, or the partition's nodes");
                 }
             }
-            (Computed::Sum(of), _) => compare_sum(report, &owner, &key, &claim, stated, of, &totals),
+            (Computed::Sum(of), _) => {
+                compare_sum(report, &owner, &key, &claim, stated, of, &totals)
+            }
             (Computed::Each(of), _) => compare_each(report, &owner, &key, &claim, stated, of),
         }
     }
@@ -177,7 +208,8 @@ fn compare_sum(
         })
         .take(SHOWN)
         .collect();
-    let of_one_node = matches!(owner.groups[..], [(_, node, _)] if share(node, Some(1)) == Some(stated));
+    let of_one_node =
+        matches!(owner.groups[..], [(_, node, _)] if share(node, Some(1)) == Some(stated));
     let at_least = if owner.complete { "" } else { "at least " };
     let help = if of_one_node {
         format!("{stated} is the figure of one node: state {computed} for all of them")
@@ -197,7 +229,8 @@ fn compare_each(
     of: fn(&NodeType, &Cluster) -> Option<Figure>,
 ) {
     let cluster = report.cluster;
-    let known = || owner.groups.iter().filter_map(|&(name, node, _)| Some((name, of(node, cluster)?)));
+    let known =
+        || owner.groups.iter().filter_map(|&(name, node, _)| Some((name, of(node, cluster)?)));
     report.count(known().next());
     if let Some((name, computed)) = known().find(|&(_, computed)| !agrees(stated, computed)) {
         report
@@ -211,7 +244,8 @@ fn compare_each(
 fn hosts_of_partitions(report: &mut Report<'_>) {
     let cluster = report.cluster;
     let Some(stated) = cluster.stated.nodes.or(cluster.stated.count) else { return };
-    let lists = || cluster.partitions.iter().filter_map(|(name, p)| Some((name, p.hosts.as_ref()?)));
+    let lists =
+        || cluster.partitions.iter().filter_map(|(name, p)| Some((name, p.hosts.as_ref()?)));
     let hosts = HostList::union_of(lists().map(|(_, hosts)| hosts)).len();
     // One partition that is too large by itself is reported as that.
     if hosts > stated && lists().all(|(_, hosts)| hosts.len() <= stated) {
@@ -222,7 +256,8 @@ fn hosts_of_partitions(report: &mut Report<'_>) {
             counted(hosts, "host")
         );
         let key = report.first_key("stated", &["nodes", "count"]);
-        let parts = lists().map(|(n, h)| (format!("partitions.{n}.hosts"), counted(h.len(), "host")));
+        let parts =
+            lists().map(|(n, h)| (format!("partitions.{n}.hosts"), counted(h.len(), "host")));
         let help = "correct the stated figure, or the partitions";
         report.add(&WRONG_TOTAL, &key, message).related_all(parts).help(help);
     }

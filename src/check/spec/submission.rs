@@ -15,7 +15,11 @@ pub static CLOSED_PARTITION_OFFERED: Rule = Rule {
     summary: "A partition that takes no jobs has submit instructions, or is the default.",
     explanation: "Readers who follow the instructions have their jobs refused. Remove them while \
                   the partition is disabled, inactive or retired.",
-    failing: example!("[partitions.large]", r#"state = "disabled""#, r#"required_options = ["--qos=large"]"#),
+    failing: example!(
+        "[partitions.large]",
+        r#"state = "disabled""#,
+        r#"required_options = ["--qos=large"]"#
+    ),
     passing: example!("[partitions.large]", r#"state = "disabled""#),
 };
 
@@ -62,9 +66,14 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
             if let Some(partition) = report.count(cluster.partitions.get(name))
                 && let Some(list) = refusing_list(partition, qos_name)
             {
-                let message = format!("QoS `{qos_name}` is for partition `{name}`, which does not allow it");
+                let message =
+                    format!("QoS `{qos_name}` is for partition `{name}`, which does not allow it");
                 report
-                    .add(&SUBMISSION_MISMATCH, &format!("qos.{qos_name}.partitions.{index}"), message)
+                    .add(
+                        &SUBMISSION_MISMATCH,
+                        &format!("qos.{qos_name}.partitions.{index}"),
+                        message,
+                    )
                     .related(&format!("partitions.{name}.{list}"), "this rules it out")
                     .help("correct one of the two lists");
             }
@@ -84,19 +93,26 @@ pub fn refusing_list(partition: &Partition, qos: &str) -> Option<&'static str> {
 
 fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
     // The other states pass with the maintenance that causes them.
-    if partition.hidden || !matches!(partition.state, State::Inactive | State::Disabled | State::Retired) {
+    if partition.hidden
+        || !matches!(partition.state, State::Inactive | State::Disabled | State::Retired)
+    {
         return;
     }
     let offers = [
         ("required_options", !partition.required_options.is_empty(), "has submit instructions"),
-        ("submit_hosts", partition.submit_hosts.iter().flatten().next().is_some(), "has submit hosts"),
+        (
+            "submit_hosts",
+            partition.submit_hosts.iter().flatten().next().is_some(),
+            "has submit hosts",
+        ),
         ("default", partition.default, "is the default"),
     ];
     let offers = offers.into_iter().filter(|&(_, given, _)| given);
     report.count(Some(()));
     if let Some((_, _, first)) = offers.clone().next() {
         let message = format!("partition `{name}` is {}, but {first}", partition.state.name());
-        let places = offers.map(|(key, _, text)| (format!("partitions.{name}.{key}"), format!("it {text}")));
+        let places =
+            offers.map(|(key, _, text)| (format!("partitions.{name}.{key}"), format!("it {text}")));
         report
             .add(&CLOSED_PARTITION_OFFERED, &format!("partitions.{name}.state"), message)
             .related_all(places)
@@ -106,7 +122,8 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
 
 /// The key of the login host with this key or address, else the name itself.
 fn login_key<'a>(cluster: &'a Cluster, name: &'a str) -> &'a str {
-    let by_address = || cluster.login_hosts.iter().find(|(_, host)| host.address.as_deref() == Some(name));
+    let by_address =
+        || cluster.login_hosts.iter().find(|(_, host)| host.address.as_deref() == Some(name));
     cluster.login_hosts.get_key_value(name).or_else(by_address).map_or(name, |(key, _)| key)
 }
 
@@ -125,14 +142,17 @@ fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, memb
     report.count(Some(()));
     let theirs: IndexSet<&str> =
         systems.iter().flat_map(|(_, hosts)| *hosts).map(|host| login_key(cluster, host)).collect();
-    let others: Vec<&String> = own.iter().filter(|host| !theirs.contains(login_key(cluster, host))).collect();
+    let others: Vec<&String> =
+        own.iter().filter(|host| !theirs.contains(login_key(cluster, host))).collect();
     if !others.is_empty() {
         let theirs = listed(&theirs.into_iter().collect::<Vec<_>>());
         let message = format!(
             "partition `{name}` takes jobs from {}, but its system only from {theirs}",
             listed(&others)
         );
-        let places = systems.iter().map(|(key, _)| (format!("systems.{key}.submit_hosts"), format!("the submit hosts of `{key}`")));
+        let places = systems.iter().map(|(key, _)| {
+            (format!("systems.{key}.submit_hosts"), format!("the submit hosts of `{key}`"))
+        });
         report
             .add(&SUBMIT_HOST_MISMATCH, &format!("partitions.{name}.submit_hosts"), message)
             .related_all(places)
@@ -140,7 +160,13 @@ fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, memb
     }
 }
 
-fn required_option(report: &mut Report<'_>, key: &str, name: &str, partition: &Partition, text: &str) {
+fn required_option(
+    report: &mut Report<'_>,
+    key: &str,
+    name: &str,
+    partition: &Partition,
+    text: &str,
+) {
     let cluster = report.cluster;
     let Some((option, value)) = text.trim().split_once(['=', ' ']) else { return };
     let value = value.trim();
@@ -154,7 +180,9 @@ fn required_option(report: &mut Report<'_>, key: &str, name: &str, partition: &P
         "clusters" | "cluster" | "M" => (partition.cluster.as_ref().filter(|&own| own != value))
             .map(|own| (format!("{at}.cluster"), format!("`{name}` is in cluster `{own}`"))),
         "qos" | "q" => match (cluster.qos_named(value), refusing_list(partition, value)) {
-            (_, Some(list)) => Some((format!("{at}.{list}"), format!("`{name}` does not allow that QoS"))),
+            (_, Some(list)) => {
+                Some((format!("{at}.{list}"), format!("`{name}` does not allow that QoS")))
+            }
             (None, _) if cluster.is_complete(List::Qos) => {
                 let help = suggest::help(value, cluster.qos.keys().map(String::as_str));
                 let message = format!("there is no QoS `{value}`");
@@ -162,7 +190,12 @@ fn required_option(report: &mut Report<'_>, key: &str, name: &str, partition: &P
             }
             (Some((qos_name, qos)), _) => (qos.partitions.as_ref())
                 .filter(|valid| !valid.iter().any(|valid| valid == name))
-                .map(|_| (format!("qos.{qos_name}.partitions"), format!("that QoS is not valid in `{name}`"))),
+                .map(|_| {
+                    (
+                        format!("qos.{qos_name}.partitions"),
+                        format!("that QoS is not valid in `{name}`"),
+                    )
+                }),
             (None, _) => None,
         },
         _ => return,

@@ -56,7 +56,8 @@ fn totals_count_compute_nodes_once() {
 fn a_capacity_agrees_to_the_precision_printed() {
     let spec = "nodes.a = { count = 100, memory = '192G' }\nstated.memory = '@'";
     for right in ["18.75 TiB", "18.7 TB", "18.8T", "19 TB", "18 TB", "19.2 TB", "19,200 GB"] {
-        let finding = "wrong-total: A is said to have 18.6 TiB of memory, but its nodes add up to 18.75 TiB";
+        let finding =
+            "wrong-total: A is said to have 18.6 TiB of memory, but its nodes add up to 18.75 TiB";
         differs(spec, "18.6 TB", right, finding);
     }
 }
@@ -93,15 +94,60 @@ fn what_lacks_a_figure_is_skipped_and_counted() {
 #[test]
 fn the_figures_of_a_node_agree() {
     for (spec, wrong, right, message) in [
-        ("hosts = 'n[01-10]'\ncount = @", "9", "10", "the count is 9 nodes, but the list has 10 hosts"),
-        ("sockets = 2\ncores_per_socket = 8\ncores_per_node = @", "32", "16", "a node has 32 cores, but 2 sockets of 8 make 16"),
-        ("sockets = 2\ncores_per_node = @", "15", "16", "a node has 15 cores, which 2 sockets cannot share equally"),
-        ("cpu = 'x'\nsockets = 2\ncores_per_node = @", "32", "16", "this node has 16 cores per socket, but processor `x` has 8 cores"),
-        ("cpu = 'x'\ncores_per_node = @", "12", "32", "this node has 12 cores, which is no whole number of sockets, but processor `x` has 8 cores"),
-        ("cpu = 'x'\nthreads_per_core = @", "4", "1", "this node runs 4 threads per core, but processor `x` has at most 2"),
-        ("cores_per_node = 8\nthreads_per_core = 2\ncpus_per_node = @", "32", "8", "a node has 32 CPUs, but only 16 hardware threads"),
-        ("cores_per_node = 8\nreserved_cores = @", "9", "2", "a node has 9 reserved cores, but only 8 cores"),
-        ("hosts = 'n[1-4]'\nhost_features.r1 = '@'", "n[4-5]", "n4", "`n5` has feature `r1`, but is not of this node type"),
+        (
+            "hosts = 'n[01-10]'\ncount = @",
+            "9",
+            "10",
+            "the count is 9 nodes, but the list has 10 hosts",
+        ),
+        (
+            "sockets = 2\ncores_per_socket = 8\ncores_per_node = @",
+            "32",
+            "16",
+            "a node has 32 cores, but 2 sockets of 8 make 16",
+        ),
+        (
+            "sockets = 2\ncores_per_node = @",
+            "15",
+            "16",
+            "a node has 15 cores, which 2 sockets cannot share equally",
+        ),
+        (
+            "cpu = 'x'\nsockets = 2\ncores_per_node = @",
+            "32",
+            "16",
+            "this node has 16 cores per socket, but processor `x` has 8 cores",
+        ),
+        (
+            "cpu = 'x'\ncores_per_node = @",
+            "12",
+            "32",
+            "this node has 12 cores, which is no whole number of sockets, but processor `x` has 8 cores",
+        ),
+        (
+            "cpu = 'x'\nthreads_per_core = @",
+            "4",
+            "1",
+            "this node runs 4 threads per core, but processor `x` has at most 2",
+        ),
+        (
+            "cores_per_node = 8\nthreads_per_core = 2\ncpus_per_node = @",
+            "32",
+            "8",
+            "a node has 32 CPUs, but only 16 hardware threads",
+        ),
+        (
+            "cores_per_node = 8\nreserved_cores = @",
+            "9",
+            "2",
+            "a node has 9 reserved cores, but only 8 cores",
+        ),
+        (
+            "hosts = 'n[1-4]'\nhost_features.r1 = '@'",
+            "n[4-5]",
+            "n4",
+            "`n5` has feature `r1`, but is not of this node type",
+        ),
     ] {
         let spec = format!("cpus.x = {{ cores = 8, threads_per_core = 2 }}\n[nodes.a]\n{spec}");
         differs(&spec, wrong, right, &format!("hardware-mismatch: {message}"));
@@ -125,11 +171,21 @@ fn a_partition_fits_its_nodes() {
         ("node_count = @", "13", "12", "13 nodes, but A has 12 nodes"),
         ("nodes = ['a']\nnode_count = @", "9", "5", "9 nodes, but its node types have 8 nodes"),
         ("nodes = { b = @ }", "5", "4", "5 nodes of type `b`, which has 4 nodes"),
-        ("nodes = { a = 1, b = 2 }\nnode_count = @", "4", "3", "4 nodes, but its parts add up to 3 nodes"),
+        (
+            "nodes = { a = 1, b = 2 }\nnode_count = @",
+            "4",
+            "3",
+            "4 nodes, but its parts add up to 3 nodes",
+        ),
         ("hosts = 'n[1-4]'\nnode_count = @", "3", "4", "3 nodes, but its list has 4 hosts"),
     ] {
         let spec = format!("nodes.a.hosts = 'n[1-8]'\nnodes.b.count = 4\n[partitions.x]\n{spec}");
-        differs(&spec, wrong, right, &format!("partition-size-mismatch: partition `x` has {message}"));
+        differs(
+            &spec,
+            wrong,
+            right,
+            &format!("partition-size-mismatch: partition `x` has {message}"),
+        );
     }
     differs(
         "stated.nodes = 430\npartitions.x.node_count = @\npartitions.y.node_count = 430",
@@ -142,7 +198,12 @@ fn a_partition_fits_its_nodes() {
 #[test]
 fn hosts_must_exist_only_where_every_type_lists_its_own() {
     let spec = "nodes.a.hosts = 'n[01-08]'\npartitions.x.hosts = '@'";
-    differs(spec, "n[1-2]", "n[01-02]", "unknown-reference: no node type has `n[1-2]`, of partition `x`");
+    differs(
+        spec,
+        "n[1-2]",
+        "n[01-02]",
+        "unknown-reference: no node type has `n[1-2]`, of partition `x`",
+    );
     silent("nodes.a.hosts = 'n[01-08]'\nnodes.b.count = 2\npartitions.x.hosts = 'g[1-2]'");
 }
 
@@ -159,18 +220,60 @@ fn names_are_checked_only_against_complete_lists() {
 #[test]
 fn figures_are_in_order() {
     for (spec, wrong, right, message) in [
-        ("partitions.x = { min_nodes = @, max_nodes = 4 }", "5", "4", "`min_nodes` is 5, but `max_nodes` is only 4"),
-        ("partitions.x = { min_time = '@', default_time = '1h', max_time = '1d' }", "2h", "1h", "`min_time` is 2 hours, but `default_time` is only 1 hour"),
-        ("qos.q = { min_gres.nvme = @, max_gres_per_user.nvme = 2 }", "3", "2", "`min_gres.nvme` is 3, but `max_gres_per_user.nvme` is only 2"),
-        ("qos.q.max_nodes = 2\npartitions.x = { qos = 'q', min_nodes = @ }", "3", "2", "`min_nodes` is 3, but `qos.q.max_nodes` is only 2"),
-        ("nodes.a = { memory = '256 GB', usable_memory = '@' }", "257G", "256000M", "`usable_memory` is 257 GiB, but `memory` is only 256 GiB"),
-        ("cpus.x = { min_clock = '@', turbo_clock = '3 GHz' }", "8 GHz", "800 MHz", "`min_clock` is 8 GHz, but `turbo_clock` is only 3 GHz"),
-        ("filesystems.s = { quota = '@', capacity = '1 PB' }", "1000 TiB", "1000 TB", "`quota` is 1000 TiB, but `capacity` is only 1 PB"),
-        ("timeline = [{ date = 2024-05-10, until = '@', event = 'Move' }]", "April 2024", "May 2024", "this ends on April 2024, before it starts on 10 May 2024"),
+        (
+            "partitions.x = { min_nodes = @, max_nodes = 4 }",
+            "5",
+            "4",
+            "`min_nodes` is 5, but `max_nodes` is only 4",
+        ),
+        (
+            "partitions.x = { min_time = '@', default_time = '1h', max_time = '1d' }",
+            "2h",
+            "1h",
+            "`min_time` is 2 hours, but `default_time` is only 1 hour",
+        ),
+        (
+            "qos.q = { min_gres.nvme = @, max_gres_per_user.nvme = 2 }",
+            "3",
+            "2",
+            "`min_gres.nvme` is 3, but `max_gres_per_user.nvme` is only 2",
+        ),
+        (
+            "qos.q.max_nodes = 2\npartitions.x = { qos = 'q', min_nodes = @ }",
+            "3",
+            "2",
+            "`min_nodes` is 3, but `qos.q.max_nodes` is only 2",
+        ),
+        (
+            "nodes.a = { memory = '256 GB', usable_memory = '@' }",
+            "257G",
+            "256000M",
+            "`usable_memory` is 257 GiB, but `memory` is only 256 GiB",
+        ),
+        (
+            "cpus.x = { min_clock = '@', turbo_clock = '3 GHz' }",
+            "8 GHz",
+            "800 MHz",
+            "`min_clock` is 8 GHz, but `turbo_clock` is only 3 GHz",
+        ),
+        (
+            "filesystems.s = { quota = '@', capacity = '1 PB' }",
+            "1000 TiB",
+            "1000 TB",
+            "`quota` is 1000 TiB, but `capacity` is only 1 PB",
+        ),
+        (
+            "timeline = [{ date = 2024-05-10, until = '@', event = 'Move' }]",
+            "April 2024",
+            "May 2024",
+            "this ends on April 2024, before it starts on 10 May 2024",
+        ),
     ] {
         differs(spec, wrong, right, &format!("figures-out-of-order: {message}"));
     }
-    silent("partitions.x = { min_nodes = 9, max_nodes = 'about 4', default_time = '9d', max_time = 'TBA' }");
+    silent(
+        "partitions.x = { min_nodes = 9, max_nodes = 'about 4', default_time = '9d', max_time = 'TBA' }",
+    );
 }
 
 #[test]
@@ -181,14 +284,34 @@ fn limits_are_within_reach() {
                  partitions.x.nodes = ['a', 'b']\n";
     for (limit, wrong, right, message) in [
         ("partitions.x.max_nodes", "7", "6", "7, but all of partition `x` has 6"),
-        ("partitions.x.max_cpus_per_node", "17", "16", "17, but the largest node of partition `x` has 16"),
-        ("partitions.x.max_memory_per_node", "'512G'", "'500G'", "512 GiB, but the largest node of partition `x` has 500 GiB"),
-        ("partitions.x.max_gres_per_node.tmpfs", "'2T'", "'1T'", "2T, but the largest node of partition `x` has 1T"),
+        (
+            "partitions.x.max_cpus_per_node",
+            "17",
+            "16",
+            "17, but the largest node of partition `x` has 16",
+        ),
+        (
+            "partitions.x.max_memory_per_node",
+            "'512G'",
+            "'500G'",
+            "512 GiB, but the largest node of partition `x` has 500 GiB",
+        ),
+        (
+            "partitions.x.max_gres_per_node.tmpfs",
+            "'2T'",
+            "'1T'",
+            "2T, but the largest node of partition `x` has 1T",
+        ),
         ("qos.q.max_gpus_per_user", "5", "4", "5, but all of A has 4"),
         ("qos.q.min_cpus", "81", "80", "81, but all of A has 80"),
     ] {
         let key = limit.splitn(3, '.').last().unwrap();
-        differs(&format!("{nodes}{limit} = @"), wrong, right, &format!("unreachable-limit: `{key}` is {message}"));
+        differs(
+            &format!("{nodes}{limit} = @"),
+            wrong,
+            right,
+            &format!("unreachable-limit: `{key}` is {message}"),
+        );
     }
     silent(&format!("{nodes}qos.q = {{ relative = true, max_nodes = 50 }}"));
     differs(
@@ -218,7 +341,9 @@ fn submit_instructions_lead_to_their_partition() {
         "down",
         "closed-partition-offered: partition `x` is retired, but is the default",
     );
-    silent("partitions.x = { default = true, cluster = 'a' }\npartitions.y = { default = true, cluster = 'b' }");
+    silent(
+        "partitions.x = { default = true, cluster = 'a' }\npartitions.y = { default = true, cluster = 'b' }",
+    );
 }
 
 #[test]
@@ -265,7 +390,9 @@ fn an_allowance_covers_its_own_rule_and_place_only() {
     for at in ["nodes.a.stated.count", "nodes.a", "nodes.\"a\".stated"] {
         silent(&spec.replace('@', at));
     }
-    let rules = |spec: String| findings(&spec).iter().map(|f| f[..f.find(':').unwrap()].to_owned()).collect::<Vec<_>>();
+    let rules = |spec: String| {
+        findings(&spec).iter().map(|f| f[..f.find(':').unwrap()].to_owned()).collect::<Vec<_>>()
+    };
     assert_eq!(rules(spec.replace('@', "nodes.a.stat")), ["wrong-total", "stale-allowance"]);
     let other_rule = spec.replace('@', "nodes.a").replace("wrong-total", "rack-mismatch");
     assert_eq!(rules(other_rule), ["wrong-total", "stale-allowance"]);
