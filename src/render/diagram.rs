@@ -1,13 +1,100 @@
-//! Pictures of a cluster, as SVG with a text alternative.
+//! Pictures of a cluster, as SVG with the same facts in words.
+//!
+//! A picture shows only what the spec gives: no link is drawn between a socket and a GPU, because
+//! no key says which belong together. Colours come from the style sheet, for either scheme.
 
+mod canvas;
+mod cell;
+mod network;
+mod node;
+mod partitions;
+
+use serde::Serialize;
 use serde_json::Value;
 
+use self::canvas::Canvas;
+use super::view::notes::{self, Notes};
+use super::view::table::{Row, choose_rows, slug};
 use crate::spec::Spec;
 
-pub fn can_draw(_kind: &str, _spec: &Spec, _cluster: &Value) -> bool {
-    false
+#[derive(Serialize)]
+pub struct Diagram {
+    /// Of its caption. Its words are at `ID-words`.
+    id: String,
+    caption: String,
+    svg: String,
+    words: Vec<String>,
+    marks: Vec<usize>,
+    notes: Vec<String>,
 }
 
-pub fn draw(_: &str, _: &Spec, _: &Value, _: Option<&[String]>) -> Result<Vec<Value>, String> {
-    Ok(Vec::new())
+/// A drawing before it is given its place in a page.
+struct Picture {
+    caption: String,
+    canvas: Canvas,
+    words: Vec<String>,
+}
+
+impl Picture {
+    fn finish(self, name: &str, reasons: impl IntoIterator<Item = String>) -> Diagram {
+        let id = format!("diagram-{}", slug(name));
+        let mut notes = Notes::default();
+        for reason in reasons {
+            notes.number(&reason);
+        }
+        let notes = notes.into_texts();
+        let svg = self.canvas.into_svg(&id, &self.caption);
+        let marks = (1..=notes.len()).collect();
+        Diagram { id, caption: self.caption, svg, words: self.words, marks, notes }
+    }
+}
+
+/// Whether [`draw`] gives anything.
+pub fn can_draw(kind: &str, spec: &Spec, cluster: &Value) -> bool {
+    draw(kind, spec, cluster, None).is_ok_and(|diagrams| !diagrams.is_empty())
+}
+
+/// The diagrams of one kind, for the entries that are `chosen` or for all that have the figures.
+/// An error is a message, and help on a second line.
+pub fn draw(
+    kind: &str,
+    spec: &Spec,
+    cluster: &Value,
+    chosen: Option<&[String]>,
+) -> Result<Vec<Diagram>, String> {
+    let pick = |noun: &str, rows: Vec<Row>| -> Result<Vec<Row>, String> {
+        let order = choose_rows(&rows, chosen, noun)?;
+        let mut rows: Vec<Option<Row>> = rows.into_iter().map(Some).collect();
+        Ok(order.into_iter().filter_map(|index| rows[index].take()).collect())
+    };
+    let each = |rows: Vec<Row>, picture: &dyn Fn(&Value) -> Option<Picture>, apart: &str| {
+        let diagram = |row: &Row| {
+            let own = notes::allowances(cluster, &row.place).into_iter();
+            let own = own.filter(|(key, _)| !key.starts_with(apart)).map(|(_, reason)| reason);
+            Some(picture(&row.entry)?.finish(&row.place, own))
+        };
+        rows.iter().filter_map(diagram).collect()
+    };
+    let list = |key: &str| Row::each(cluster, key, |_| {});
+    Ok(match kind {
+        "node_diagram" => {
+            let mut rows = pick("node type", list("nodes"))?;
+            rows.retain(|row| chosen.is_some() || row.entry["role"] == "compute");
+            each(rows, &|node| node::draw(cluster, node), "stated")
+        }
+        "network_diagram" => {
+            each(pick("network", list("networks"))?, &|net| network::draw(cluster, net), "cells")
+        }
+        "cell_diagram" => {
+            let rows = pick("cell type", super::view::network::all_cells(cluster, |_| {}))?;
+            each(rows, &|entry| cell::draw(cluster, entry), "count")
+        }
+        "partition_diagram" => {
+            let rows = pick("partition", list("partitions"))?;
+            let names: Vec<&str> = rows.iter().map(|row| row.name.as_str()).collect();
+            let picture = partitions::draw(&spec.cluster, &names);
+            picture.map(|picture| picture.finish("partitions", None)).into_iter().collect()
+        }
+        _ => return Err(format!("there is no diagram `{kind}`")),
+    })
 }

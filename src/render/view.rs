@@ -1,10 +1,10 @@
 //! What is generated from a spec: its tables, its page and `cluster.json`.
 
-mod cell;
+pub mod cell;
 mod columns;
-mod hardware;
-mod network;
-mod notes;
+pub mod hardware;
+pub mod network;
+pub mod notes;
 mod scheduling;
 mod storage;
 mod summary;
@@ -48,7 +48,7 @@ const SECTIONS: &[(&str, &[&str])] = &[
     ("Hardware", &["systems", "hardware", "processors", "gpus", "node_diagram"]),
     ("Node features", &["features"]),
     ("Storage", &["filesystems", "local_storage"]),
-    ("Network", &["network", "network_diagram", "cells", "switches"]),
+    ("Network", &["network", "network_diagram", "cells", "switches", "cell_diagram"]),
     ("Timeline", &["timeline"]),
     ("Sources", &["sources"]),
 ];

@@ -142,6 +142,13 @@ pub fn gpu_name(gpu: &Value) -> &str {
     gpu["model"].as_str().or(gpu["type"].as_str()).unwrap_or("GPU")
 }
 
+/// Such as `2 × 894 GiB SSD (RAID 1)`.
+pub fn disk(disk: &Value) -> String {
+    let what = joined([&disk["size"], &disk["kind"], &disk["model"]], " ");
+    let what = if what.is_empty() { "disk" } else { &what };
+    with_detail(times(&disk["count"], what), &text(&disk["description"]))
+}
+
 /// `thing (detail)`, or the thing alone.
 pub fn with_detail(thing: String, detail: &str) -> String {
     if detail.is_empty() { thing } else { format!("{thing} ({detail})") }
@@ -172,11 +179,7 @@ fn nodes(cluster: &Value) -> Vec<Row> {
         describe(&mut entry["gpus"], |gpu| {
             with_detail(times(&gpu["count"], gpu_name(gpu)), &text(&gpu["memory"]))
         });
-        describe(&mut entry["disks"], |disk| {
-            let what = joined([&disk["size"], &disk["kind"], &disk["model"]], " ");
-            let what = if what.is_empty() { "disk" } else { &what };
-            with_detail(times(&disk["count"], what), &text(&disk["description"]))
-        });
+        describe(&mut entry["disks"], disk);
     })
 }
 

@@ -87,18 +87,27 @@ pub fn levels(cell: &Value) -> Vec<(String, Option<u64>)> {
     levels.into_iter().collect()
 }
 
-fn all_cells(cluster: &Value, adapt: impl Fn(&mut Value)) -> Vec<Row> {
+/// The nodes of a cell by type, such as `180 Booster nodes`, or else their number.
+pub fn cell_nodes(cluster: &Value, cell: &Value) -> Vec<String> {
+    let of_type = |(key, count): (&String, &Value)| {
+        let name = text(&names(cluster, "nodes", &json!(key)));
+        let name = name.trim_end_matches(" nodes").trim_end_matches(" node");
+        Some(words::count(count.as_u64()?, &format!("{name} node")))
+    };
+    let typed: Vec<String> = entries(&cell["nodes"]).filter_map(of_type).collect();
+    let all = cell["node_count"].as_u64().map(|nodes| words::count(nodes, "node"));
+    if typed.is_empty() { all.into_iter().collect() } else { typed }
+}
+
+/// A row for each cell type of each network.
+pub fn all_cells(cluster: &Value, adapt: impl Fn(&mut Value)) -> Vec<Row> {
     let lists = entries(&cluster["networks"]).map(|(key, _)| format!("networks.{key}.cells"));
     lists.flat_map(|list| Row::each(cluster, &list, &adapt)).collect()
 }
 
 fn cells(cluster: &Value) -> Vec<Row> {
     all_cells(cluster, |entry| {
-        let nodes = entries(&entry["nodes"])
-            .map(|(key, count)| times(count, &text(&names(cluster, "nodes", &json!(key)))));
-        let nodes: Vec<String> = nodes.collect();
-        entry["nodes"] =
-            if nodes.is_empty() { json!(text(&entry["node_count"])) } else { json!(nodes) };
+        entry["nodes"] = json!(cell_nodes(cluster, entry));
         entry["node_ports"] = json!(ports(&entry["node_ports"]));
         describe(&mut entry["racks"], |racks| {
             let nodes = json!(racks["nodes"].as_u64().map(|nodes| words::count(nodes, "node")));
@@ -110,7 +119,7 @@ fn cells(cluster: &Value) -> Vec<Row> {
         });
         let switches = levels(entry).into_iter().map(|(level, count)| times(&json!(count), &level));
         entry["switches"] = switches.collect();
-        ["racks", "switches"].iter().for_each(|key| unknown_if_empty(&mut entry[key]));
+        ["nodes", "racks", "switches"].iter().for_each(|key| unknown_if_empty(&mut entry[key]));
     })
 }
 

@@ -179,7 +179,7 @@ fn assemble(
     choice: &Choice,
 ) -> Result<Table, String> {
     let (clusters, rows): (Vec<&Value>, Vec<Row>) = rows.into_iter().unzip();
-    let shown = choose_rows(&rows, choice.rows.as_deref())?;
+    let shown = choose_rows(&rows, choice.rows.as_deref(), "row")?;
     let chosen = choice.columns.as_deref().filter(|_| !rows.is_empty());
     let mut columns = columns::choose(offered, &rows, chosen)?;
     let mut lines: Vec<(&Value, &Row)> = shown.iter().map(|&i| (clusters[i], &rows[i])).collect();
@@ -224,7 +224,11 @@ fn assemble(
 }
 
 /// The indexes of the rows that are named, in that order. A name may end in `*`.
-fn choose_rows(rows: &[Row], names: Option<&[String]>) -> Result<Vec<usize>, String> {
+pub fn choose_rows(
+    rows: &[Row],
+    names: Option<&[String]>,
+    noun: &str,
+) -> Result<Vec<usize>, String> {
     let Some(names) = names else { return Ok((0..rows.len()).collect()) };
     let mut chosen = indexmap::IndexSet::new();
     for name in names {
@@ -236,7 +240,7 @@ fn choose_rows(rows: &[Row], names: Option<&[String]>) -> Result<Vec<usize>, Str
         if meant.peek().is_none() {
             let known: indexmap::IndexSet<&str> =
                 rows.iter().map(|row| row.name.as_str()).collect();
-            return Err(format!("this table has no row `{name}`\n{}", suggest::help(name, known)));
+            return Err(format!("there is no {noun} `{name}`\n{}", suggest::help(name, known)));
         }
         chosen.extend(meant);
     }

@@ -1,0 +1,93 @@
+//! A network as a ring of its cells.
+
+use std::f64::consts::TAU;
+
+use serde_json::{Value, json};
+
+use super::Picture;
+use super::canvas::{Canvas, LINE, WIDTH};
+use crate::published::entries;
+use crate::render::view::cell::{joined, text, times};
+use crate::render::view::network::{cell_nodes, levels};
+use crate::render::view::words::{count, list};
+
+const CENTRE: (f64, f64) = (180.0, 180.0);
+const RADIUS: f64 = 150.0;
+const LEGEND: f64 = 384.0;
+
+/// Beyond this, the links of one cell stand for all.
+const MAX_MESHED: usize = 32;
+/// Beyond this, one circle stands for all cells of a type.
+const MAX_CELLS: u64 = 128;
+
+pub fn draw(cluster: &Value, network: &Value) -> Option<Picture> {
+    let types: Vec<(&Value, u64)> = entries(&network["cells"])
+        .map(|(_, cell)| Some((cell, cell["count"].as_u64()?)))
+        .collect::<Option<_>>()?;
+    let total = types.iter().try_fold(0_u64, |sum, (_, cells)| sum.checked_add(*cells))?;
+    if total < 2 {
+        return None;
+    }
+    let circles = |cells: u64| if total > MAX_CELLS { cells.min(1) } else { cells } as usize;
+    let ring = types
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &(_, n))| std::iter::repeat_n(index, circles(n)));
+    let ring: Vec<usize> = ring.collect();
+    let place = |index: usize| {
+        let angle = TAU * index as f64 / ring.len() as f64;
+        (CENTRE.0 + RADIUS * angle.sin(), CENTRE.1 - RADIUS * angle.cos())
+    };
+
+    let mut canvas = Canvas::default();
+    let design = joined([&network["kind"], &network["topology"]], ", ");
+    let mut words: Vec<String> = Some(design).into_iter().filter(|line| !line.is_empty()).collect();
+    if let Some(links) = network["links_between_cells"].as_u64() {
+        let starts = if ring.len() > MAX_MESHED { 1 } else { ring.len() };
+        let pairs = (0..starts).flat_map(|a| (a + 1..ring.len()).map(move |b| (a, b)));
+        canvas.lines("mesh", pairs.map(|(a, b)| [place(a), place(b)]));
+        words.push(format!("{} between every two cells", count(links, "link")));
+    }
+    let radius = (TAU * RADIUS / ring.len() as f64 / 2.0 - 2.0).clamp(2.0, 16.0);
+    for (index, &kind) in ring.iter().enumerate() {
+        mark(&mut canvas, kind, place(index), radius);
+    }
+
+    let mut y = 24.0;
+    for line in &words {
+        canvas.text("strong", (LEGEND, y), WIDTH - LEGEND - 8.0, line);
+        y += LINE;
+    }
+    for (kind, &(cell, cells)) in types.iter().enumerate() {
+        y += 12.0;
+        mark(&mut canvas, kind, (LEGEND + 11.0, y + 9.0), 11.0);
+        let title = format!("{}: {}", text(&cell["name"]), count(cells, "cell"));
+        let switches = levels(cell).into_iter().map(|(level, n)| times(&json!(n), &level));
+        let switches = Some(list(&switches.collect::<Vec<_>>(), "and")).filter(|s| !s.is_empty());
+        let mut details: Vec<String> = cell_nodes(cluster, cell);
+        details.extend(switches.map(|switches| switches + " switches"));
+        for (index, line) in [&title].into_iter().chain(&details).enumerate() {
+            let class = if index == 0 { "strong" } else { "faint" };
+            canvas.text(class, (LEGEND + 30.0, y), WIDTH - LEGEND - 38.0, line);
+            y += LINE;
+        }
+        let each = if details.is_empty() {
+            String::new()
+        } else {
+            format!(", each with {}", details.join(", "))
+        };
+        words.push(title + &each);
+    }
+    words.iter_mut().for_each(|line| line.push('.'));
+    let caption = format!("The {} of {}", count(total, "cell"), text(&cluster["name"]));
+    Some(Picture { caption, canvas, words })
+}
+
+/// A cell. Its type shows by a letter too, for readers who cannot tell the colours apart.
+fn mark(canvas: &mut Canvas, kind: usize, (x, y): (f64, f64), radius: f64) {
+    canvas.circle(&format!("c{}", kind % 6), (x, y), radius);
+    if radius >= 8.0 {
+        let letter = char::from(b'A' + (kind % 26) as u8).to_string();
+        canvas.text("mid strong", (x, y - 8.5), 2.0 * radius, &letter);
+    }
+}

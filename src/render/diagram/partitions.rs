@@ -1,0 +1,231 @@
+//! Which partitions share which nodes: for each node type, a bar for every partition that has some.
+
+use super::Picture;
+use super::canvas::{Area, Canvas, LINE, WIDTH};
+use crate::hostlist::HostList;
+use crate::render::view::words::{count, list};
+use crate::spec::{Cluster, Members, Partition};
+use crate::units::grouped;
+
+/// More partitions than this make no picture that anyone could read.
+const MAX_PARTITIONS: usize = 64;
+
+const NAMES: f64 = 176.0;
+const TRACK: f64 = WIDTH - NAMES - 84.0;
+const ROW: f64 = 24.0;
+
+/// Nodes of one kind, and the partitions that have some of them.
+struct Pool<'a> {
+    title: String,
+    size: Option<u64>,
+    hosts: HostList,
+    claims: Vec<Claim<'a>>,
+}
+
+struct Claim<'a> {
+    /// The place of the partition among those that are drawn, which gives its colour.
+    index: usize,
+    name: &'a str,
+    partition: &'a Partition,
+    count: Option<u64>,
+    extent: Extent,
+}
+
+enum Extent {
+    Whole,
+    Hosts(HostList),
+    /// The spec does not say which nodes.
+    Unknown,
+}
+
+/// A run of a pool's nodes that are in the same partitions, which are indexes of its claims.
+struct Segment {
+    size: u64,
+    claims: Vec<usize>,
+}
+
+pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
+    let drawn = &names[..names.len().min(MAX_PARTITIONS)];
+    let pools = pools(cluster, drawn);
+    let mut caption = format!("Which partitions of {} share which nodes", cluster.name);
+    if drawn.len() < names.len() {
+        caption += &format!(" (the first {} of {})", drawn.len(), names.len());
+    }
+    let mut picture = Picture { caption, canvas: Canvas::default(), words: Vec::new() };
+    let mut y = 10.0;
+    for pool in &pools {
+        let segments = pool.segments();
+        y = pool.draw(&mut picture.canvas, &segments, y) + 12.0;
+        picture.words.push(pool.words(&segments));
+    }
+    if pools.iter().flat_map(|pool| &pool.claims).any(|c| matches!(c.extent, Extent::Unknown)) {
+        picture.canvas.rect("plain unsure", Area::new(NAMES, y + 3.0, 28.0, 12.0));
+        let legend = "Which nodes these are is not published";
+        picture.canvas.text("faint", (NAMES + 36.0, y), TRACK, legend);
+    }
+    (!pools.is_empty()).then_some(picture)
+}
+
+fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
+    let known = names.iter().filter_map(|&name| Some((name, cluster.partitions.get(name)?)));
+    let all: Vec<(&str, &Partition, Members<'_>)> =
+        known.map(|(name, partition)| (name, partition, cluster.members(partition))).collect();
+    let claim = |index: usize, count, extent| {
+        let (name, partition, _) = all[index];
+        Claim { index, name, partition, count, extent }
+    };
+    let members = || all.iter().map(|(.., members)| members).enumerate();
+
+    let mut pools = Vec::new();
+    for (key, node) in cluster.nodes.iter().filter(|(_, node)| !node.hidden) {
+        let claims = members().filter_map(|(index, members)| {
+            let share = members.shares.iter().find(|share| share.name == key)?;
+            let extent = match &share.hosts {
+                _ if share.whole => Extent::Whole,
+                Some(hosts) => Extent::Hosts(hosts.clone().into_owned()),
+                None => Extent::Unknown,
+            };
+            Some(claim(index, share.count, extent))
+        });
+        let title = node.name.clone().unwrap_or_else(|| key.clone());
+        let hosts = node.hosts.clone().unwrap_or_default();
+        pools.push(Pool { title, size: node.node_count(), hosts, claims: claims.collect() });
+    }
+
+    let untyped = || members().filter(|(_, members)| !members.untyped_hosts.is_empty());
+    let hosts = HostList::union_of(untyped().map(|(_, members)| &members.untyped_hosts));
+    let claims = untyped().map(|(index, Members { untyped_hosts: hosts, .. })| {
+        claim(index, Some(hosts.len()), Extent::Hosts(hosts.clone()))
+    });
+    let title = "Nodes of no listed type".to_owned();
+    pools.push(Pool { title, size: Some(hosts.len()), hosts, claims: claims.collect() });
+
+    let only_counted = members().filter(|(_, m)| m.shares.is_empty() && m.untyped_hosts.is_empty());
+    let claims = only_counted.filter_map(|(i, m)| Some(claim(i, Some(m.count?), Extent::Unknown)));
+    let title = "Partitions of which only the size is published".to_owned();
+    pools.push(Pool { title, size: None, hosts: HostList::default(), claims: claims.collect() });
+
+    pools.retain(|pool| !pool.claims.is_empty());
+    pools
+}
+
+impl Claim<'_> {
+    fn overlaps(&self, other: &Self) -> bool {
+        let names = |a: &Self, b: &Self| a.partition.overlaps.iter().any(|name| name == b.name);
+        names(self, other) || names(other, self)
+    }
+}
+
+impl Pool<'_> {
+    /// Splits the nodes wherever a partition begins or ends.
+    fn segments(&self) -> Vec<Segment> {
+        let mut parts: Vec<(HostList, Vec<usize>)> = vec![(self.hosts.clone(), Vec::new())];
+        for (index, claim) in self.claims.iter().enumerate() {
+            match &claim.extent {
+                Extent::Whole => parts.iter_mut().for_each(|(_, claims)| claims.push(index)),
+                Extent::Hosts(hosts) => {
+                    let split = |(part, claims): (HostList, Vec<usize>)| {
+                        let inside = [claims.as_slice(), &[index]].concat();
+                        [(part.intersection(hosts), inside), (part.difference(hosts), claims)]
+                    };
+                    parts =
+                        parts.into_iter().flat_map(split).filter(|(p, _)| !p.is_empty()).collect();
+                }
+                Extent::Unknown => {}
+            }
+        }
+        let size =
+            |part: &HostList| if part.is_empty() { self.size.unwrap_or(0) } else { part.len() };
+        parts.into_iter().map(|(part, claims)| Segment { size: size(&part), claims }).collect()
+    }
+
+    /// Where the bar of each claim with unknown nodes starts: beneath one that it overlaps, else
+    /// after the last, as far as there is room.
+    fn guessed_starts(&self) -> Vec<u64> {
+        let (mut starts, mut next): (Vec<u64>, u64) = (Vec::new(), 0);
+        for claim in &self.claims {
+            let count =
+                claim.count.filter(|_| matches!(claim.extent, Extent::Unknown)).unwrap_or(0);
+            let beneath = self.claims.iter().zip(&starts).find(|(other, _)| claim.overlaps(other));
+            let start = beneath.map_or(next, |(_, &start)| start);
+            let start = start.min(self.size.map_or(start, |size| size.saturating_sub(count)));
+            next = next.max(start.saturating_add(count));
+            starts.push(start);
+        }
+        starts
+    }
+
+    /// Returns the lower edge.
+    fn draw(&self, canvas: &mut Canvas, segments: &[Segment], mut y: f64) -> f64 {
+        canvas.text("strong", (12.0, y), WIDTH - 24.0, &self.heading());
+        y += LINE + 4.0;
+        let starts = self.guessed_starts();
+        let ends =
+            self.claims.iter().zip(&starts).map(|(c, s)| s.saturating_add(c.count.unwrap_or(0)));
+        let scale = TRACK / self.size.or(ends.max()).unwrap_or(1).max(1) as f64;
+        for (index, claim) in self.claims.iter().enumerate() {
+            let track = Area::new(NAMES, y, TRACK, ROW - 6.0);
+            canvas.text("end code", (NAMES - 10.0, y), NAMES - 22.0, claim.name);
+            canvas.rect("track", track);
+            let colour = format!("solid c{}", claim.index % 6);
+            let run = |(start, size): (u64, u64)| {
+                let width = (size as f64 * scale).clamp(3.0, TRACK);
+                Area { x: NAMES + (start as f64 * scale).min(TRACK - width), width, ..track }
+            };
+            match (&claim.extent, claim.count) {
+                (Extent::Whole, _) => canvas.rect(&colour, track),
+                (Extent::Hosts(_), _) => {
+                    runs(segments, index)
+                        .into_iter()
+                        .for_each(|each| canvas.rect(&colour, run(each)));
+                }
+                (Extent::Unknown, count) => {
+                    let area = count.map_or(track, |count| run((starts[index], count)));
+                    canvas.rect(&format!("unsure c{}", claim.index % 6), area);
+                }
+            }
+            let unknown = if matches!(claim.extent, Extent::Whole) { "all" } else { "some" };
+            let figure = claim.count.map_or_else(|| unknown.to_owned(), grouped);
+            canvas.text("faint", (NAMES + TRACK + 10.0, y), 70.0, &figure);
+            y += ROW;
+        }
+        y
+    }
+
+    fn heading(&self) -> String {
+        self.size
+            .map_or(self.title.clone(), |size| format!("{}, {}", self.title, count(size, "node")))
+    }
+
+    fn words(&self, segments: &[Segment]) -> String {
+        let placed = segments.iter().filter(|segment| !segment.claims.is_empty()).map(|segment| {
+            let names: Vec<&str> = segment.claims.iter().map(|&i| self.claims[i].name).collect();
+            let nodes = if segments.len() == 1 { "all".to_owned() } else { grouped(segment.size) };
+            format!("{nodes} in {}", list(&names, "and"))
+        });
+        let unplaced = self.claims.iter().filter(|claim| matches!(claim.extent, Extent::Unknown));
+        let unplaced = unplaced.map(|claim| {
+            let others = self.claims.iter().filter(|other| claim.overlaps(other));
+            let others: Vec<&str> = others.map(|other| other.name).collect();
+            let sharing = Some(list(&others, "and")).filter(|names| !names.is_empty());
+            let sharing =
+                sharing.map_or_else(String::new, |names| format!(", overlapping {names}"));
+            format!("{} in {}{sharing}", claim.count.map_or("some".to_owned(), grouped), claim.name)
+        });
+        format!("{}: {}.", self.heading(), placed.chain(unplaced).collect::<Vec<_>>().join("; "))
+    }
+}
+
+/// The start and size of each unbroken run of a claim's nodes.
+fn runs(segments: &[Segment], claim: usize) -> Vec<(u64, u64)> {
+    let (mut runs, mut at): (Vec<(u64, u64)>, u64) = (Vec::new(), 0);
+    for segment in segments {
+        match runs.last_mut() {
+            _ if !segment.claims.contains(&claim) => {}
+            Some((start, size)) if *start + *size == at => *size += segment.size,
+            _ => runs.push((at, segment.size)),
+        }
+        at += segment.size;
+    }
+    runs
+}
