@@ -1,6 +1,11 @@
-//! Cross-validation.
+//! Cross-validation. Each check takes values and returns findings.
 
-mod context;
-mod examples;
-mod spec;
-mod tables;
+pub mod baseline;
+pub mod context;
+pub mod directives;
+pub mod examples;
+pub mod levels;
+pub mod links;
+pub mod scripts;
+pub mod spec;
+pub mod tables;

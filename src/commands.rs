@@ -1,9 +1,98 @@
-//! The command line.
+//! The command line. Only the commands print.
 
+mod arguments;
+mod build;
+mod check;
+mod cluster;
 mod drift;
+mod import_mkdocs;
 mod import_slurm;
+mod init;
 mod lint;
+mod reference;
 
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+
+use crate::files::Root;
+use crate::pipeline::Request;
+use crate::{config, console, serve};
+use arguments::{Arguments, Command, Import, Place};
+
+/// How a command ended, when its call and its environment were sound.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Passed,
+    /// The author's files have errors.
+    Failed,
+}
+
+impl Outcome {
+    fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Passed }
+    }
+}
+
+pub fn run() -> ExitCode {
+    match dispatch(Arguments::parse()) {
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) => {
+            console::say(&format!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Init { dir } => init::run(&place.root.unwrap_or_default().join(dir)),
+        Command::Check(options) => check::run(&place.request(None)?, &options),
+        Command::Build(options) => build::run(&place.request(options.base_url.clone())?, &options),
+        Command::Serve(options) => {
+            serve::run(place.request(None)?, &options).map(|()| Outcome::Passed)
+        }
+        Command::Lint { cluster, report, scripts } => {
+            cluster::compare(&place.request(None)?, &cluster, &report, |spec| {
+                lint::run(spec, &scripts)
+            })
+        }
+        Command::Drift { cluster, report, files } => {
+            let request = place.request(None)?;
+            cluster::compare(&request, &cluster, &report, |_| anyhow::bail!("{files:?}"))
+        }
+        Command::Import(Import::Slurm { cluster, report, files }) => {
+            cluster::change(&place.request(None)?, &cluster, &report, |_| {
+                anyhow::bail!("{files:?}")
+            })
+        }
+        Command::Import(Import::Mkdocs) => import_mkdocs::run(&place.request(None)?.root),
+        Command::Explain { rule, all } => reference::explain(rule.as_deref(), all),
+        Command::Schema { file } => reference::schema(file),
+        Command::Completions { shell } => reference::completions(shell),
+    }
+}
+
+impl Place {
+    fn request(&self, base_url: Option<String>) -> anyhow::Result<Request> {
+        let dir = self.folder()?;
+        Ok(Request { root: Root::open(&dir, &self.allow_read)?, base_url })
+    }
+
+    fn folder(&self) -> anyhow::Result<PathBuf> {
+        const HINT: &str = "`clusterdoc init DIR` writes one";
+        if let Some(root) = &self.root {
+            let found = config::file_in(root).map(|_| root.clone());
+            return found.with_context(|| {
+                format!("there is no site.toml or mkdocs.yml in {}; {HINT}", root.display())
+            });
+        }
+        let here = std::env::current_dir().context("cannot open the current folder")?;
+        config::find_root(&here).with_context(|| {
+            format!("there is no site.toml or mkdocs.yml in or above {}; {HINT}", here.display())
+        })
+    }
 }

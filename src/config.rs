@@ -19,15 +19,16 @@ use crate::source::Span;
 use crate::toml_file::{self, Parsed};
 
 pub const OWN_FILE: &str = "site.toml";
-const MKDOCS_FILES: [&str; 2] = ["mkdocs.yml", "mkdocs.yaml"];
+/// The first of these that exists holds the settings.
+pub const FILES: [&str; 3] = [OWN_FILE, "mkdocs.yml", "mkdocs.yaml"];
 
 /// The settings file of the site in `folder`, if it holds one.
 pub fn file_in(folder: &Path) -> Option<&'static str> {
-    Some(OWN_FILE).filter(|name| is_there(folder, name)).or_else(|| mkdocs_file_in(folder))
+    FILES.into_iter().find(|name| is_there(folder, name))
 }
 
 pub fn mkdocs_file_in(folder: &Path) -> Option<&'static str> {
-    MKDOCS_FILES.into_iter().find(|name| is_there(folder, name))
+    FILES.into_iter().skip(1).find(|name| is_there(folder, name))
 }
 
 /// A dangling link counts, so that it is reported and not passed over.

@@ -7,14 +7,15 @@ mod atomic;
 mod decode;
 mod error;
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 
-pub use atomic::write_atomically;
+pub use atomic::{write_atomically, write_new};
 pub use decode::{decode, decode_keeping_line_ends};
 pub use error::{FORBIDDEN_PATH, LIMIT_EXCEEDED, RULES, ReadError};
 
@@ -28,6 +29,7 @@ pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 pub struct Root {
     dir: PathBuf,
     readable: Vec<PathBuf>,
+    asked: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Root {
@@ -42,7 +44,7 @@ impl Root {
         for folder in also_readable {
             readable.push(real(folder)?);
         }
-        Ok(Self { dir, readable })
+        Ok(Self { dir, readable, asked: Arc::default() })
     }
 
     /// The root's real, absolute path.
@@ -50,9 +52,35 @@ impl Root {
         &self.dir
     }
 
+    /// The repository that holds the root, or else the root.
+    pub fn repository(&self) -> &Path {
+        &self.readable[0]
+    }
+
+    /// Each path that the site has named and may read, whether or not it exists. The preview
+    /// watches these, and a build writes over none of them.
+    pub fn asked(&self) -> Vec<PathBuf> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    fn remember(&self, path: PathBuf) {
+        if self.readable.iter().any(|folder| path.starts_with(folder)) {
+            self.asked.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
+        }
+    }
+
     /// The real path of a file or folder given relative to the root, if the site may read it.
     pub fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
-        let real = self.dir.join(path).canonicalize()?;
+        let named = self.dir.join(path);
+        self.remember(normalise(&named.to_string_lossy()).into());
+        let real = self.confine(&named)?;
+        self.remember(real.clone());
+        Ok(real)
+    }
+
+    /// The real path of an absolute one, if the site may read it.
+    pub fn confine(&self, path: &Path) -> Result<PathBuf, ReadError> {
+        let real = path.canonicalize()?;
         let inside = self.readable.iter().find_map(|folder| real.strip_prefix(folder).ok());
         let inside = inside.ok_or(ReadError::Outside)?;
         if inside.iter().any(|name| name.eq_ignore_ascii_case(".git")) {

@@ -5,6 +5,7 @@
 mod check;
 mod commands;
 mod config;
+mod console;
 mod diagnostic;
 mod escape;
 mod files;
@@ -13,12 +14,17 @@ mod hostlist;
 mod html;
 mod import;
 mod markdown;
+mod output;
+mod pipeline;
 mod places;
 mod published;
 mod render;
+mod report;
+mod rules;
 mod search;
 #[cfg(test)]
 mod seeded;
+mod serve;
 mod shell;
 mod site;
 mod slurm;

@@ -1,7 +1,9 @@
-//! Turns a site into files.
+//! Turns a site into the text of its files. Nothing here reads or writes one.
 
-mod builder;
+pub mod article;
+pub mod builder;
 mod diagram;
-mod layout;
-mod templates;
-mod view;
+pub mod layout;
+pub mod plain;
+pub mod templates;
+pub mod view;

@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 pub use data::json;
 pub use history::History;
 pub use links::{Leads, Link};
-pub use listing::{File, Listing, patterns};
+pub use listing::{File, Listing, is_stray, patterns};
 pub use nav::{Nav, NavItem, NavLink};
 pub use page::{Page, Values};
 pub use published::{Published, Target, collision};
@@ -61,21 +61,19 @@ impl Site {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let (mut published, pages) = Published::new(pages, &listing, generated, diagnostics);
-        let redirects = redirects::read(&setup, &pages, &mut published, diagnostics).into();
-        let nav = Nav::new(&setup, &pages, &published, diagnostics).into();
+        let mut redirects = redirects::read(&setup, &pages, &mut published, diagnostics);
+        let nav = Nav::new(&setup, &pages, &published, diagnostics);
+        redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut published);
+        let (redirects, nav) = (redirects.into(), nav.into());
         let tags = Tags::new(&setup, &pages).into();
         let (published, references) = (published.into(), Arc::default());
         Self { setup, pages, listing, published, nav, tags, redirects, history, references }
     }
 
-    /// This site with a new text for one page, if nothing that other pages see of it has changed.
-    pub fn with_page(&self, page: &Arc<Page>) -> Option<Self> {
-        let index = self.published.page_at(&page.path)?;
-        self.pages[index].looks_like(page).then(|| {
-            let mut site = self.clone();
-            site.pages[index] = Arc::clone(page);
-            site
-        })
+    /// Gives a page a new text, unless that would change what other pages show of it.
+    pub fn replace_page(&mut self, page: Arc<Page>) -> Option<()> {
+        let old = &mut self.pages[self.published.page_at(&page.path)?];
+        (old.path == page.path && old.looks_like(&page)).then(|| *old = page)
     }
 
     /// A page's own title, else what the navigation calls it, else its file's name.

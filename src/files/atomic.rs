@@ -1,12 +1,25 @@
-//! Replaces a file so that a kill or a full disk leaves either the old text or the new.
+//! Writes a file so that a kill or a full disk leaves either the old state or the new.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 /// Writes `bytes` to `file`, keeping its permissions. A symbolic link is written through.
 pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    beside(&file, bytes)?.persist(&file)?;
+    Ok(())
+}
+
+/// Writes a file that must not exist yet.
+pub fn write_new(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    beside(file, bytes)?.persist_noclobber(file)?;
+    Ok(())
+}
+
+fn beside(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     // Created as any other file is, since a temporary file's own mode ignores the umask.
     let mut temporary = tempfile::Builder::new()
@@ -17,6 +30,5 @@ pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     temporary.write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&file)?;
-    Ok(())
+    Ok(temporary)
 }

@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,40 +13,57 @@ use super::{Setup, listing};
 use crate::config::UNSUPPORTED_SETTING;
 use crate::diagnostic::Diagnostic;
 
-#[derive(Default, PartialEq, Eq)]
+/// What is wrong, and what to do.
+type Problem = (&'static str, &'static str);
+
+#[derive(Default)]
 pub struct History {
     /// By path in the content folder.
     dates: FxHashMap<String, String>,
+    /// All that the rest was worked out from.
+    inputs: String,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl History {
-    pub fn read(setup: &Setup, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    /// Reads the dates, or returns `previous` if neither the commit nor the settings have changed.
+    pub fn read(setup: &Setup, previous: Option<&Arc<Self>>) -> Arc<Self> {
         let (settings, places) = (&setup.config.last_changed, &setup.places);
         let content = setup.root.locate(&setup.config.content_folder());
-        let (true, Ok(content)) = (settings.enabled, content) else { return Self::default() };
-        let key = "last_changed.exclude";
-        let excluded =
-            listing::patterns(std::iter::empty(), &settings.exclude, key, places, diagnostics);
+        let (true, Ok(content)) = (settings.enabled, content) else {
+            return previous.filter(|old| old.inputs.is_empty()).cloned().unwrap_or_default();
+        };
+        let git = |args: &[&str]| git(setup.root.repository(), &content, args);
+        let head = git(&["rev-parse", "--is-shallow-repository", "HEAD"]);
         let ignored =
             settings.ignored_commits_file.as_ref().and_then(|path| setup.root.read(path).ok());
-        let ignored = ignored.iter().flat_map(|file| file.text.lines());
-        let ignored: FxHashSet<&str> =
-            ignored.filter_map(|line| line.split_whitespace().next()).collect();
-        match log(setup.root.dir(), &content) {
+        let ignored = ignored.as_ref().map_or("", |file| &file.text);
+        let inputs = format!("{:?}", (&head, settings, &content, ignored, &places.source().text));
+        if let Some(previous) = previous.filter(|old| old.inputs == inputs) {
+            return Arc::clone(previous);
+        }
+
+        let mut history = Self { inputs, ..Self::default() };
+        let (key, faults) = ("last_changed.exclude", &mut history.diagnostics);
+        let excluded =
+            listing::patterns(std::iter::empty(), &settings.exclude, key, places, faults);
+        let log =
+            head.and_then(|head| if head.starts_with("true") { Err(SHALLOW) } else { git(&LOG) });
+        match log {
             Ok(log) => {
-                let mut dates = latest_dates(&log, &ignored);
-                dates.retain(|path, _| {
+                let ignored = ignored.lines().filter_map(|line| line.split_whitespace().next());
+                history.dates = latest_dates(&log, &ignored.collect());
+                history.dates.retain(|path, _| {
                     !excluded.matched_path_or_any_parents(path, false).is_ignore()
                 });
-                Self { dates }
             }
             Err((problem, help)) => {
                 let message = format!("pages show no date of their last change: {problem}");
                 let at = places.get("last_changed.enabled");
-                diagnostics.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
-                Self::default()
+                faults.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
             }
         }
+        Arc::new(history)
     }
 
     pub fn date_of(&self, path: &str) -> Option<&str> {
@@ -53,46 +71,44 @@ impl History {
     }
 }
 
-/// The commits that touch `content`, or the problem and what to do.
-fn log(root: &Path, content: &Path) -> Result<String, (&'static str, &'static str)> {
-    let top = root.ancestors().find(|folder| folder.join(".git").exists());
-    let top = top.ok_or(("the site is not in a git repository", "build it from a clone"))?;
-    // Named, so that git never takes a committed folder for a repository and obeys its settings.
-    let git = |args: &[&str]| {
-        let output = Command::new("git")
-            .arg("--git-dir")
-            .arg(top.join(".git"))
-            .arg("--work-tree")
-            .arg(top)
-            .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
-            .args(args)
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .current_dir(content)
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|_| ("`git` cannot be run", "install git"))?;
-        let text =
-            output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());
-        text.ok_or(("`git log` fails", "run it in the content folder to see why"))
-    };
-    if git(&["rev-parse", "--is-shallow-repository"])?.trim() == "true" {
-        return Err((
-            "the clone is shallow, so the dates would be wrong",
-            "fetch the whole history, with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab",
-        ));
+const SHALLOW: Problem = (
+    "the clone is shallow, so the dates would be wrong",
+    "fetch the whole history, with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab",
+);
+
+const LOG: [&str; 10] = [
+    "log",
+    "-z",
+    "--format=%x01%H %as",
+    "--name-only",
+    "--relative",
+    "--no-renames",
+    "--no-show-signature",
+    "--no-ext-diff",
+    "--",
+    ".",
+];
+
+fn git(repository: &Path, folder: &Path, args: &[&str]) -> Result<String, Problem> {
+    if !repository.join(".git").exists() {
+        return Err(("the site is not in a git repository", "build it from a clone"));
     }
-    git(&[
-        "log",
-        "-z",
-        "--format=%x01%H %as",
-        "--name-only",
-        "--relative",
-        "--no-renames",
-        "--no-show-signature",
-        "--no-ext-diff",
-        "--",
-        ".",
-    ])
+    // Named, so that git never takes a committed folder for a repository and obeys its settings.
+    let output = Command::new("git")
+        .arg("--git-dir")
+        .arg(repository.join(".git"))
+        .arg("--work-tree")
+        .arg(repository)
+        .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
+        .args(args)
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|_| ("`git` cannot be run", "install git"))?;
+    let text =
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());
+    text.ok_or(("`git log` fails", "run it in the content folder to see why"))
 }
 
 fn latest_dates(log: &str, ignored: &FxHashSet<&str>) -> FxHashMap<String, String> {

@@ -26,8 +26,10 @@ pub enum Leads {
     /// To another site, which is not checked.
     Elsewhere,
     Nowhere,
-    /// `[text][id]`, with an id that no page has.
-    NoSuchReference,
+    /// `[text][id]`, to whichever page has that id.
+    Reference {
+        found: bool,
+    },
 }
 
 impl Site {

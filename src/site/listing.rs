@@ -1,6 +1,7 @@
 //! Which files a site consists of. This is the only walk over its folders.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::WalkDir;
@@ -76,8 +77,11 @@ impl Listing {
         places: &Places,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let excluded = patterns(STRAY.into_iter(), &config.exclude, "exclude", places, diagnostics);
-        let stray = patterns(STRAY.into_iter(), &[], "", places, diagnostics);
+        let stray = stray();
+        let excluded = match config.exclude.as_slice() {
+            [] => stray.clone(),
+            own => patterns(STRAY.into_iter(), own, "exclude", places, diagnostics),
+        };
         let mut walk = Walk { root, sources: Vec::new(), entries: 0, diagnostics };
         let mut listing = Self::default();
         for file in walk.folder(&config.content_folder(), &excluded, Some(places.get("content"))) {
@@ -89,12 +93,12 @@ impl Listing {
         }
         for (index, folder) in config.theme.static_folders.iter().enumerate() {
             let at = places.get(&child_key("theme.static_folders", index));
-            let found = walk.folder(&files::normalise(folder), &stray, Some(at));
+            let found = walk.folder(&files::normalise(folder), stray, Some(at));
             listing.files.extend(found.into_iter().filter(|file| is_static(&file.path)));
         }
         if config.theme.overrides {
-            listing.templates = walk.folder("templates", &stray, None);
-            let assets = walk.folder("assets", &stray, None).into_iter();
+            listing.templates = walk.folder("templates", stray, None);
+            let assets = walk.folder("assets", stray, None).into_iter();
             let assets = assets.filter(|file| !is_spec(&file.path));
             listing.files.extend(assets.map(|file| File { path: file.shown.clone(), ..file }));
         }
@@ -123,8 +127,21 @@ pub fn patterns<'a>(
     builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
+/// Whether a path within a source folder is left out unless the settings say otherwise.
+pub fn is_stray(path: &Path) -> bool {
+    stray().matched_path_or_any_parents(path, false).is_ignore()
+}
+
+fn stray() -> &'static Gitignore {
+    static MATCHER: LazyLock<Gitignore> = LazyLock::new(|| {
+        let nowhere = Places::new(Span::file("").source());
+        patterns(STRAY.into_iter(), &[], "", &nowhere, &mut Vec::new())
+    });
+    &MATCHER
+}
+
 fn is_spec(path: &str) -> bool {
-    path.rsplit('/').next() == Some("cluster.toml")
+    path.rsplit('/').next() == Some(crate::spec::FILE_NAME)
 }
 
 /// Whether a file in a folder of theme overrides is published, as MkDocs decides it.

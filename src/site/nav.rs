@@ -72,6 +72,16 @@ impl Nav {
         nav
     }
 
+    pub fn first_page(&self) -> Option<usize> {
+        fn first(items: &[NavItem]) -> Option<usize> {
+            items.iter().find_map(|item| match item.link {
+                NavLink::Page(index) => Some(index),
+                _ => first(&item.children),
+            })
+        }
+        first(&self.items)
+    }
+
     /// The titles of the sections that hold a page, outermost first.
     pub fn trail(&self, page: usize) -> &[String] {
         self.entries[page].as_ref().map_or(&[], |(trail, _)| trail)

@@ -13,10 +13,8 @@ use crate::source::{Source, Span};
 use crate::spec::Spec;
 use crate::url::{self, Url};
 
-/// Prints `{{ … }}` for a page of the given cluster and front matter.
-pub type Values<'a> = dyn Fn(&Span, Option<&Spec>, &Map<String, Value>) -> Result<String, Box<Diagnostic>>
-    + Sync
-    + 'a;
+/// Prints `{{ … }}` for a page of the given cluster.
+pub type Values<'a> = dyn Fn(&Span, Option<&Spec>) -> Result<String, Box<Diagnostic>> + 'a;
 
 pub struct Page {
     /// Its path in the content folder.
@@ -155,6 +153,6 @@ impl Environment for Surroundings<'_> {
         front_matter: &Map<String, Value>,
     ) -> Result<String, Box<Diagnostic>> {
         self.has_values.set(true);
-        (self.values)(expression, self.setup.cluster_of(self.path, front_matter), front_matter)
+        (self.values)(expression, self.setup.cluster_of(self.path, front_matter))
     }
 }

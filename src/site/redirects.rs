@@ -71,6 +71,20 @@ pub(super) fn read(
     redirects
 }
 
+/// Leads from the top of a site that has no home page to its first page.
+pub(super) fn add_home(
+    redirects: &mut Vec<Redirect>,
+    first: Option<usize>,
+    pages: &[Arc<Page>],
+    published: &mut Published,
+) {
+    let (Some(index), from) = (first, Url::default()) else { return };
+    if published.claim(&from.output_path(), Target::Redirect(redirects.len())).is_none() {
+        let (href, at) = (from.href_to(pages[index].url.as_str()), pages[index].source.span(0..0));
+        redirects.push(Redirect { from, href, page: first, at });
+    }
+}
+
 /// The old address, given as a page's path, a folder or an HTML file.
 fn origin(old: &str, setup: &Setup, at: &Span) -> Result<Url, Box<Diagnostic>> {
     let path = files::normalise(old.trim_start_matches('/'));

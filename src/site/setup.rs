@@ -1,6 +1,9 @@
 //! Everything that is read before the pages: settings, theme, specs and data.
 
+use std::hash::Hash;
+
 use serde_json::{Map, Value};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{Listing, ThemeFiles, data};
 use crate::config::{self, Config};
@@ -55,6 +58,17 @@ impl Setup {
         let theme = ThemeFiles::read(listing, diagnostics);
         let data = data::read(root, &config, &places, diagnostics);
         Self { root: root.clone(), config, places, base, theme, specs, unreadable, data }
+    }
+
+    /// A hash of all that a page's tree, findings and HTML can depend on here.
+    pub fn fingerprint(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        let specs = self.specs.iter().map(|spec| spec.places.source());
+        for source in specs.chain(self.theme.templates.values()).chain([self.places.source()]) {
+            (&source.path, &source.text).hash(&mut hasher);
+        }
+        serde_json::to_string(&(&self.config, &self.data, &self.unreadable)).ok().hash(&mut hasher);
+        hasher.digest128()
     }
 
     /// Whether the settings are those of an MkDocs site.

@@ -1,0 +1,130 @@
+//! A record of the findings that a site has accepted for now, so that only new ones fail.
+//!
+//! An entry holds no line number, which moves, and no message, which a release may reword.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::files::ReadError;
+use crate::site::{self, Setup};
+use crate::toml_file;
+
+const FORMAT: u64 = 1;
+/// How many characters of a finding's text and line identify it.
+const QUOTED: usize = 160;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Baseline {
+    findings: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    file: String,
+    rule: String,
+    /// What the finding points at.
+    text: String,
+    /// The line around that, which tells equal findings apart.
+    context: String,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
+
+impl Entry {
+    fn of(finding: &Diagnostic) -> Self {
+        let quote = |text: &str| {
+            let words = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
+            words.skip(1).take(QUOTED).collect()
+        };
+        let span = &finding.span;
+        // A finding about a whole file has no text, and its first line says nothing about it.
+        let line = if span.range().end == 0 {
+            0..0
+        } else {
+            span.source().line_around(span.range().start)
+        };
+        Self {
+            file: span.path().to_owned(),
+            rule: finding.rule.name.to_owned(),
+            text: quote(span.text().lines().next().unwrap_or("")),
+            context: quote(&span.source().text[line]),
+        }
+    }
+}
+
+impl Baseline {
+    /// The site's baseline, which is empty if it has no such file.
+    pub fn read(setup: &Setup) -> Result<Self, Box<Diagnostic>> {
+        let path = setup.config.baseline_file();
+        let source = match setup.root.read(path) {
+            Err(ReadError::Missing) => return Ok(Self::default()),
+            read => read.map_err(|error| error.diagnostic(path, setup.places.get("baseline")))?,
+        };
+        let rewrite = |fault: Box<Diagnostic>| {
+            fault.help("mend it, or remove it and run `clusterdoc check --write-baseline`")
+        };
+        match site::json::<Version>(&source).map_err(rewrite)?.format {
+            format if format > FORMAT => {
+                Err(toml_file::newer_format(source.span(0..0), format).into())
+            }
+            _ => Ok(site::json(&source).map_err(rewrite)?),
+        }
+    }
+
+    /// The findings that are not allowed in some other way.
+    pub fn of(findings: &[Diagnostic]) -> Self {
+        let mut findings: Vec<Entry> =
+            findings.iter().filter(|f| f.allowed.is_none()).map(Entry::of).collect();
+        findings.sort();
+        Self { findings }
+    }
+
+    pub fn count(&self) -> usize {
+        self.findings.len()
+    }
+
+    /// One finding to a line, so that a change to the file reads well in a review.
+    pub fn to_json(&self) -> String {
+        let lines = self.findings.iter().filter_map(|entry| serde_json::to_string(entry).ok());
+        let lines: Vec<String> = lines.map(|line| format!("\n    {line}")).collect();
+        format!("{{\n  \"format\": {FORMAT},\n  \"findings\": [{}\n  ]\n}}\n", lines.join(","))
+    }
+
+    /// Allows one finding for each entry, and returns how many entries matched none.
+    pub fn apply(&self, findings: &mut [Diagnostic], file: &str) -> usize {
+        if self.findings.is_empty() {
+            return 0;
+        }
+        let mut unused: FxHashMap<[&str; 3], FxHashMap<&str, usize>> = FxHashMap::default();
+        for Entry { file, rule, text, context } in &self.findings {
+            *unused.entry([file, rule, text]).or_default().entry(context).or_default() += 1;
+        }
+        let entries: Vec<Entry> = findings.iter().map(Entry::of).collect();
+        let mut stale = self.findings.len();
+        // Those on an unchanged line are served first, so that the new one of several is reported.
+        for same_line in [true, false] {
+            for (finding, entry) in
+                findings.iter_mut().zip(&entries).filter(|(f, _)| f.allowed.is_none())
+            {
+                let Some(lines) = unused.get_mut(&[&*entry.file, &entry.rule, &entry.text]) else {
+                    continue;
+                };
+                let left = if same_line {
+                    lines.get_mut(&*entry.context)
+                } else {
+                    lines.values_mut().find(|left| **left > 0)
+                };
+                if let Some(left) = left.filter(|left| **left > 0) {
+                    *left -= 1;
+                    stale -= 1;
+                    finding.allowed = Some(format!("recorded in {file}"));
+                }
+            }
+        }
+        stale
+    }
+}

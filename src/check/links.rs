@@ -1,0 +1,253 @@
+//! Links, fragments and images in pages, and the files that the settings name.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
+use crate::html::LinkKind;
+use crate::places::child_key;
+use crate::site::{Leads, Link, Site, Target};
+use crate::source::Span;
+use crate::url::{self, Url};
+use crate::{files, suggest};
+
+pub static RULES: &[&Rule] = &[&BROKEN_LINK, &BROKEN_FRAGMENT, &MISSING_IMAGE];
+
+static BROKEN_LINK: Rule = Rule {
+    name: "broken-link",
+    severity: Severity::Warning,
+    summary: "A link leads to no page or file of the site.",
+    explanation: "A link names the Markdown file of its target, from the folder of its own file. \
+                  One that is written as an address, such as `../jobs/`, is followed as a browser \
+                  would follow it. Links to other sites are not checked.",
+    failing: Example::site(&[
+        ("content/index.md", "[Jobs](job.md)\n"),
+        ("content/jobs.md", "# Jobs\n"),
+    ]),
+    passing: Example::site(&[
+        ("content/index.md", "[Jobs](jobs.md)\n"),
+        ("content/jobs.md", "# Jobs\n"),
+    ]),
+};
+
+static BROKEN_FRAGMENT: Rule = Rule {
+    name: "broken-fragment",
+    severity: Severity::Warning,
+    summary: "A link names a section that its page does not have.",
+    explanation: "The reader lands at the top of the page. An id changes with its heading's text; \
+                  `## Limits { #limits }` gives a heading one that lasts.",
+    failing: Example::site(&[("content/index.md", "## Limits\n\nSee [above](#limit).\n")]),
+    passing: Example::site(&[("content/index.md", "## Limits\n\nSee [above](#limits).\n")]),
+};
+
+static MISSING_IMAGE: Rule = Rule {
+    name: "missing-image",
+    severity: Severity::Warning,
+    summary: "An image is not among the site's files.",
+    explanation: "Images lie in the content folder, and their paths start from the page's file. \
+                  Capitals matter on most web servers.",
+    failing: Example::site(&[
+        ("content/index.md", "![A rack](Rack.svg)\n"),
+        ("content/rack.svg", "<svg/>\n"),
+    ]),
+    passing: Example::site(&[
+        ("content/index.md", "![A rack](rack.svg)\n"),
+        ("content/rack.svg", "<svg/>\n"),
+    ]),
+};
+
+/// A suggestion costs a pass over the site or the page, so only a page's first faults get one.
+const SUGGESTIONS_PER_PAGE: usize = 20;
+/// In a site so large, even that would be slow if every page had a broken link.
+const MAX_PATHS_TO_SUGGEST_FROM: usize = 3_000;
+
+pub struct Links<'a> {
+    site: &'a Site,
+    /// For each page, the ids that rendering added. Without them fragments are not checked.
+    added_ids: Option<Vec<&'a [String]>>,
+    ids: Vec<OnceLock<FxHashSet<&'a str>>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(site: &'a Site, added_ids: Option<Vec<&'a [String]>>) -> Self {
+        let ids = added_ids.iter().flatten().map(|_| OnceLock::new()).collect();
+        Self { site, added_ids, ids }
+    }
+
+    /// Checks the links that were met in the page at index `from`.
+    pub fn in_page(&self, from: usize, links: &[Link]) -> Findings {
+        let mut findings = Findings::default();
+        for link in links {
+            let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_PAGE;
+            let fault = match link.leads {
+                Leads::Elsewhere => {
+                    findings.tally.links.skipped += 1;
+                    continue;
+                }
+                Leads::To(Target::Page(index)) => {
+                    self.fragment(index, &link.typed, &link.at, suggests)
+                }
+                Leads::To(_) | Leads::Reference { found: true } => None,
+                Leads::Reference { found: false } => Some(self.unknown_reference(link, suggests)),
+                Leads::Nowhere => Some(self.broken(from, link, suggests)),
+            };
+            findings.tally.links.checked += 1;
+            findings.diagnostics.extend(fault);
+        }
+        findings
+    }
+
+    /// Checks the fragments of redirects, and the theme's logo, icon, styles and scripts.
+    pub fn in_settings(&self) -> Findings {
+        let mut findings = Findings::default();
+        for redirect in self.site.redirects.iter() {
+            let fault = redirect
+                .page
+                .and_then(|page| self.fragment(page, &redirect.href, &redirect.at, true));
+            findings.diagnostics.extend(fault);
+        }
+        let theme = &self.site.setup.config.theme;
+        let images = [("theme.logo", &theme.logo), ("theme.favicon", &theme.favicon)];
+        let images = images
+            .into_iter()
+            .filter_map(|(key, path)| Some((&MISSING_IMAGE, key.to_owned(), path.as_deref()?)));
+        let styles = theme.extra_css.iter().enumerate();
+        let styles =
+            styles.map(|(i, path)| (&BROKEN_LINK, child_key("theme.extra_css", i), path.as_str()));
+        let scripts = theme.extra_javascript.iter().enumerate();
+        let scripts = scripts.map(|(i, script)| {
+            (&BROKEN_LINK, child_key("theme.extra_javascript", i), script.path())
+        });
+        for (rule, key, typed) in images.chain(styles).chain(scripts) {
+            if url::is_external(typed) {
+                findings.tally.links.skipped += 1;
+                continue;
+            }
+            findings.tally.links.checked += 1;
+            let path = files::normalise(url::decode(path_of(typed)).trim_start_matches('/'));
+            if self.site.published.at(&path).is_none() {
+                let help = match suggest::closest_path(&path, self.paths()) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "add the file to the content folder, or remove the setting".to_owned(),
+                };
+                let message = format!("`{typed}` is not a file of the site");
+                findings.push(
+                    Diagnostic::new(rule, self.site.setup.places.get(&key), message).help(help),
+                );
+            }
+        }
+        findings
+    }
+
+    fn fragment(&self, index: usize, typed: &str, at: &Span, suggests: bool) -> Option<Diagnostic> {
+        let added = self.added_ids.as_ref()?[index];
+        // What follows `:~:` asks the browser to find text.
+        let fragment = typed.trim().split_once('#')?.1.split(":~:").next()?;
+        let page = &self.site.pages[index];
+        let all = || {
+            page.document
+                .anchors
+                .iter()
+                .map(|a| a.id.as_str())
+                .chain(added.iter().map(String::as_str))
+        };
+        let ids = self.ids[index].get_or_init(|| all().collect());
+        let decoded = url::decode(fragment);
+        let is_top = fragment.is_empty() || fragment.eq_ignore_ascii_case("top");
+        if is_top || ids.contains(fragment) || ids.contains(&*decoded) {
+            return None;
+        }
+        let holds = |id: &&str| id.len() > 3 && (id.contains(&*decoded) || decoded.contains(*id));
+        let meant = suggests.then(|| {
+            suggest::closest(&decoded, all())
+                .or_else(|| all().filter(holds).min_by_key(|id| id.len().abs_diff(decoded.len())))
+        });
+        let help = match meant.flatten() {
+            Some(id) => format!("did you mean `#{id}`?"),
+            None => "name the id of one of its headings, or leave the fragment out".to_owned(),
+        };
+        let message = format!("`{}` has no section `#{decoded}`", page.path);
+        Some(Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message).help(help))
+    }
+
+    fn unknown_reference(&self, link: &Link, suggests: bool) -> Diagnostic {
+        let mut ids: Vec<&str> = self
+            .site
+            .reference_ids()
+            .take(if suggests { 10 * MAX_PATHS_TO_SUGGEST_FROM } else { 0 })
+            .collect();
+        ids.sort_unstable();
+        let help = match suggest::closest(&link.typed, ids) {
+            Some(id) => format!("did you mean `{id}`?"),
+            None => {
+                format!("put `[](){{#{}}}` above the heading that it should lead to", link.typed)
+            }
+        };
+        let message = format!("no page has the id `{}`", link.typed);
+        Diagnostic::new(&BROKEN_LINK, link.at.clone(), message).help(help)
+    }
+
+    fn broken(&self, from: usize, link: &Link, suggests: bool) -> Diagnostic {
+        let typed = path_of(link.typed.trim());
+        let is_image = link.kind == LinkKind::Image
+            || mime_guess::from_path(typed)
+                .first()
+                .is_some_and(|kind| link.kind == LinkKind::Html && kind.type_() == "image");
+        let (rule, message) = if is_image {
+            (&MISSING_IMAGE, format!("the image `{typed}` is not a file of the site"))
+        } else {
+            (&BROKEN_LINK, format!("`{typed}` is not a page or file of the site"))
+        };
+        let first = typed.split('/').next().unwrap_or(typed);
+        let help = match suggests.then(|| self.meant(from, typed, link.kind)).flatten() {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if first.contains('@') => format!("for a mail address, write `mailto:{typed}`"),
+            None if first.starts_with("www.")
+                || first.split('.').filter(|part| !part.is_empty()).count() > 2 =>
+            {
+                format!("for another site, write `https://{typed}`")
+            }
+            None if typed.starts_with('/') => {
+                "correct the path; for another site on this host, write the whole address"
+                    .to_owned()
+            }
+            None => "correct the path, or remove the link".to_owned(),
+        };
+        Diagnostic::new(rule, link.at.clone(), message).help(help)
+    }
+
+    /// The link that the author probably meant to write.
+    fn meant(&self, from: usize, typed: &str, kind: LinkKind) -> Option<String> {
+        let (site, page) = (self.site, &self.site.pages[from]);
+        let path = files::join(files::parent(&page.path), &url::decode(typed));
+        let path = path.trim_start_matches(['.', '/']);
+        let as_url = Url::of_page(path, site.setup.config.urls.directories);
+        let exact =
+            match site.published.at_url(path).or_else(|| site.published.at_url(as_url.as_str())) {
+                Some(Target::Page(index)) => Some(site.pages[index].path.as_str()),
+                Some(Target::Redirect(index)) => {
+                    site.redirects[index].page.map(|index| site.pages[index].path.as_str())
+                }
+                Some(Target::File(_) | Target::Generated) => Some(path),
+                None => None,
+            };
+        let is_small = site.pages.len() + site.listing.files.len() <= MAX_PATHS_TO_SUGGEST_FROM;
+        let meant =
+            exact.or_else(|| suggest::closest_path(path, is_small.then(|| self.paths())?))?;
+        Some(match (kind, site.published.page_at(meant)) {
+            (LinkKind::Html, Some(index)) => page.url.href_to(site.pages[index].url.as_str()),
+            (LinkKind::Html, None) => page.url.href_to(meant),
+            _ => Url::new(&page.path).href_to(meant),
+        })
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &'a str> {
+        let pages = self.site.pages.iter().map(|page| page.path.as_str());
+        pages.chain(self.site.listing.files.iter().map(|file| file.path.as_str()))
+    }
+}
+
+fn path_of(link: &str) -> &str {
+    link.split(['#', '?']).next().unwrap_or(link)
+}

@@ -1,0 +1,50 @@
+//! What each output path holds. `build` asks for all of them, and `serve` for one at a time.
+
+use std::borrow::Cow;
+
+use super::Loaded;
+use crate::diagnostic::Diagnostic;
+use crate::render::plain;
+use crate::site::{File, Target};
+
+pub enum Content<'a> {
+    /// An index into the site's pages.
+    Page(usize),
+    Bytes(Cow<'a, [u8]>),
+    Copy(&'a File),
+    /// One of [`Loaded::theme_files`].
+    Theme,
+}
+
+impl Loaded {
+    pub fn content(&self, path: &str, target: Target) -> Content<'_> {
+        match target {
+            Target::Page(index) => Content::Page(index),
+            Target::File(index) => Content::Copy(&self.site.listing.files[index]),
+            Target::Redirect(index) => Content::Bytes(
+                plain::redirect(&self.site.redirects[index].href).into_bytes().into(),
+            ),
+            Target::Generated => {
+                let of_spec = || {
+                    self.tools
+                        .spec_files
+                        .iter()
+                        .find(|(its, _)| its == path)
+                        .map(|(_, bytes)| bytes.as_slice())
+                };
+                let bytes = self.site.setup.theme.assets.get(path).copied().or_else(of_spec);
+                bytes.map_or(Content::Theme, |bytes| Content::Bytes(bytes.into()))
+            }
+        }
+    }
+
+    /// A whole page, around its article.
+    pub fn page(&self, index: usize, article: &str) -> Result<String, Box<Diagnostic>> {
+        self.layout.page(&self.site, &self.tools.templates, index, article)
+    }
+
+    /// The pages and files that the theme adds.
+    pub fn theme_files(&self) -> Result<Vec<(String, Vec<u8>)>, Box<Diagnostic>> {
+        self.layout.files(&self.site, &self.tools.templates)
+    }
+}

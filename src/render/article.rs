@@ -1,0 +1,144 @@
+//! The content of a page's `<article>`, and the links that were met on the way.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::templates::{Components, Templates};
+use crate::diagnostic::Diagnostic;
+use crate::escape;
+use crate::highlight::Highlighter;
+use crate::html::{self, Host, LinkKind};
+use crate::markdown::{self, BlockKind};
+use crate::site::{Leads, Link, Selection, Site, Tags};
+use crate::source::Span;
+
+#[derive(Default)]
+pub struct Article {
+    pub html: String,
+    pub links: Vec<Link>,
+    /// The ids that components and listings added to those of the page's tree.
+    pub ids: Vec<String>,
+    /// Whether it shows anything of other pages besides their addresses.
+    pub shows_others: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Renders the page at `index`. Without a highlighter, code is left out.
+pub fn render(
+    site: &Site,
+    index: usize,
+    templates: &Templates,
+    highlighter: Option<&Highlighter>,
+) -> Article {
+    let page = &site.pages[index];
+    let mut host = PageHost {
+        site,
+        index,
+        templates,
+        highlighter,
+        components: None,
+        article: Article::default(),
+    };
+    let own_syntax = page.generated.then(markdown::Options::default);
+    let options = own_syntax.as_ref().unwrap_or(&site.setup.config.markdown);
+    let mut html = html::render(&page.document, options, &mut host);
+    if Tags::ends_with_listing(&site.setup, page) {
+        html.push_str(&host.tags(&Selection::default(), 2));
+    }
+    host.article.ids.extend(host.components.into_iter().flat_map(Components::into_ids));
+    Article { html, ..host.article }
+}
+
+struct PageHost<'a> {
+    site: &'a Site,
+    index: usize,
+    templates: &'a Templates,
+    highlighter: Option<&'a Highlighter>,
+    components: Option<Components<'a>>,
+    article: Article,
+}
+
+impl PageHost<'_> {
+    fn tags(&mut self, selection: &Selection, level: u8) -> String {
+        self.article.shows_others = true;
+        let (site, mut out) = (self.site, String::new());
+        for (tag, pages) in site.tags.list(selection, &site.pages) {
+            let mut id = Tags::id(tag);
+            while self.article.ids.contains(&id) {
+                id.push_str("_1");
+            }
+            let (name, shown_id) = (escape::html(tag), escape::html(&id));
+            let _ = writeln!(
+                out,
+                "<h{level} id=\"{shown_id}\"><span class=\"md-tag\">{name}</span></h{level}>\n<ul>"
+            );
+            for index in pages {
+                let href = site.pages[self.index].url.href_to(site.pages[index].url.as_str());
+                let _ = writeln!(
+                    out,
+                    "<li><a href=\"{href}\">{}</a></li>",
+                    escape::html(site.title(index))
+                );
+            }
+            out.push_str("</ul>\n");
+            self.article.ids.push(id);
+        }
+        out
+    }
+}
+
+impl Host for PageHost<'_> {
+    fn link(&mut self, target: &str, kind: LinkKind, at: Span) -> String {
+        let (leads, href) = self.site.resolve(self.index, target, kind);
+        self.article.links.push(Link { typed: target.to_owned(), kind, at, leads });
+        href
+    }
+
+    fn reference(&mut self, id: &str, at: Span) -> Option<String> {
+        self.article.shows_others = true;
+        let href = self.site.reference(self.index, id);
+        let leads = Leads::Reference { found: href.is_some() };
+        self.article.links.push(Link { typed: id.to_owned(), kind: LinkKind::Link, at, leads });
+        href
+    }
+
+    fn component(&mut self, call: &Span) -> String {
+        let (site, templates) = (self.site, self.templates);
+        let page = &site.pages[self.index];
+        let components = self.components.get_or_insert_with(|| {
+            let cluster = site.setup.cluster_of(&page.path, &page.document.front_matter);
+            let taken = page.document.anchors.iter().map(|anchor| anchor.id.as_str());
+            templates.components(&page.url, cluster, taken)
+        });
+        components.render(call).unwrap_or_else(|fault| {
+            self.article.diagnostics.push(*fault);
+            format!("<p>{}</p>\n", escape::html(call.text()))
+        })
+    }
+
+    fn highlight(&mut self, language: &str, code: &str) -> Arc<[String]> {
+        match self.highlighter {
+            Some(highlighter) => highlighter.lines(language, code),
+            None => code.split_terminator('\n').map(|_| String::new()).collect(),
+        }
+    }
+
+    fn listing(&mut self, marker: &Span) -> String {
+        if !self.site.setup.config.tags.enabled {
+            let is_comment = marker.text().starts_with("<!--");
+            return if is_comment {
+                String::new()
+            } else {
+                format!("<p>{}</p>\n", escape::html(marker.text()))
+            };
+        }
+        let page = &self.site.pages[self.index];
+        let (mut above, mut level) = (1, 2);
+        page.document.walk(|block, _| match block.kind {
+            BlockKind::Heading(heading) => above = heading,
+            BlockKind::Listing if block.span.contains(marker) => level = (above + 1).min(6),
+            _ => {}
+        });
+        self.tags(&Selection::of_marker(marker, page), level)
+    }
+}

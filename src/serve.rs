@@ -1,0 +1,67 @@
+//! The preview: a site held in memory, read again on every change, and rendered on request.
+//!
+//! A change is shown in two steps. The files that it touched are read at once, which is all that a
+//! page needs. Then the whole site is read and checked as a cold build would, just behind.
+
+mod answer;
+mod hosts;
+mod http;
+mod reload;
+mod snapshot;
+mod watch;
+mod worker;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+
+use anyhow::Context;
+
+use crate::console;
+use crate::pipeline::Request;
+use hosts::Hosts;
+use worker::Worker;
+
+const DEFAULT_PORT: u16 = 8000;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The address to listen on
+    #[arg(long, value_name = "H", default_value = "127.0.0.1")]
+    host: String,
+    /// The port, or 0 for any [default: the first free one from 8000]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Look for changes at intervals, as a network file system needs
+    #[arg(long)]
+    poll: bool,
+    /// Open the site in a browser
+    #[arg(long)]
+    open: bool,
+}
+
+pub fn run(request: Request, options: &Options) -> anyhow::Result<()> {
+    let listener = bind(options)?;
+    let bound = listener.local_addr()?;
+    let (worker, snapshots) = Worker::start(request, options.poll)?;
+    let ip = if bound.ip().is_unspecified() { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { bound.ip() };
+    let address =
+        format!("http://{}{}", SocketAddr::new(ip, bound.port()), snapshots.borrow().base().path());
+    console::print(&format!("{address}\n"))?;
+    if options.open && open::that_detached(&address).is_err() {
+        console::say("No browser could be started; open the address yourself.");
+    }
+    std::thread::spawn(move || worker.run());
+    http::serve(listener, Hosts::new(&options.host, bound.ip()), snapshots)
+}
+
+fn bind(options: &Options) -> anyhow::Result<TcpListener> {
+    let host = options.host.trim_matches(['[', ']']);
+    // Others on a login node may be previewing too.
+    let free =
+        || (DEFAULT_PORT..DEFAULT_PORT + 100).find_map(|port| TcpListener::bind((host, port)).ok());
+    if let Some(listener) = options.port.is_none().then(free).flatten() {
+        return Ok(listener);
+    }
+    let port = options.port.unwrap_or(0);
+    TcpListener::bind((host, port))
+        .with_context(|| format!("cannot listen on port {port} of {host}"))
+}

@@ -1,0 +1,124 @@
+//! The web server. Asynchronous code stays in this file.
+
+use std::convert::Infallible;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Body as HttpBody;
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::response::sse::{Event, Sse};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::serve::ListenerExt;
+use futures_util::stream;
+use tokio::sync::watch::Receiver;
+
+use super::answer::{Answer, Body, answer};
+use super::hosts::Hosts;
+use super::reload;
+use super::snapshot::Snapshot;
+use crate::site::Published;
+use crate::url;
+
+const CHUNK_BYTES: u64 = 1 << 20;
+
+struct Server {
+    hosts: Hosts,
+    snapshots: Receiver<Snapshot>,
+}
+
+pub fn serve(
+    listener: std::net::TcpListener,
+    hosts: Hosts,
+    snapshots: Receiver<Snapshot>,
+) -> anyhow::Result<()> {
+    listener.set_nonblocking(true)?;
+    let router = Router::new().fallback(handle).with_state(Arc::new(Server { hosts, snapshots }));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(4)
+        .thread_stack_size(8 << 20)
+        .build()?;
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?
+            .tap_io(|stream| drop(stream.set_nodelay(true)));
+        Ok(axum::serve(listener, router).await?)
+    })
+}
+
+async fn handle(State(server): State<Arc<Server>>, request: Request) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let mut response = if !host.is_some_and(|host| server.hosts.allow(host)) {
+        let text = "This preview answers only to localhost, and to the name given with --host.\n";
+        (StatusCode::FORBIDDEN, text).into_response()
+    } else if request.method() != Method::GET && request.method() != Method::HEAD {
+        (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET, HEAD")]).into_response()
+    } else {
+        get(server.snapshots.clone(), &url::decode(request.uri().path()), request.uri().query())
+            .await
+    };
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+}
+
+async fn get(mut snapshots: Receiver<Snapshot>, path: &str, query: Option<&str>) -> Response {
+    if path.rsplit('/').next() == Some(reload::EVENTS) {
+        return events(snapshots, url::decode(query.unwrap_or("")).into_owned());
+    }
+    let base = snapshots.borrow().base();
+    if base.strip(path).is_some_and(Published::may_be_search_index) {
+        let _ = snapshots.wait_for(|snapshot| snapshot.is_settled).await;
+    }
+    let (snapshot, path) = (snapshots.borrow().clone(), path.to_owned());
+    match tokio::task::spawn_blocking(move || answer(&snapshot, &path)).await {
+        Ok(Answer::Found(path, Body::Bytes(bytes))) => (content_type(&path), bytes).into_response(),
+        Ok(Answer::Found(path, Body::File(file))) => match file_body(&file) {
+            Ok(body) => (content_type(&path), body).into_response(),
+            Err(_) => StatusCode::NOT_FOUND.into_response(),
+        },
+        Ok(Answer::Missing(bytes)) => {
+            (StatusCode::NOT_FOUND, content_type("404.html"), bytes).into_response()
+        }
+        Ok(Answer::Moved(to)) => {
+            Redirect::temporary(&query.map_or(to.clone(), |query| format!("{to}?{query}")))
+                .into_response()
+        }
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+/// The state of the site now and after every change, for the page made from `file`.
+fn events(mut snapshots: Receiver<Snapshot>, file: String) -> Response {
+    snapshots.mark_changed();
+    let states = stream::unfold((snapshots, file), |(mut snapshots, file)| async move {
+        snapshots.changed().await.ok()?;
+        let snapshot = snapshots.borrow_and_update().clone();
+        let state = reload::state(&snapshot, Some(&file), &snapshot.findings);
+        Some((Ok::<_, Infallible>(Event::default().data(state.to_string())), (snapshots, file)))
+    });
+    Sse::new(states).into_response()
+}
+
+/// A file in pieces, since it may be a video or an archive.
+fn file_body(path: &Path) -> std::io::Result<HttpBody> {
+    if !path.is_file() {
+        return Err(std::io::ErrorKind::NotFound.into());
+    }
+    let mut file = std::fs::File::open(path)?;
+    let chunks = std::iter::from_fn(move || {
+        let mut chunk = Vec::new();
+        match file.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk) {
+            Ok(0) => None,
+            read => Some(read.map(|_| chunk)),
+        }
+    });
+    Ok(HttpBody::from_stream(stream::iter(chunks)))
+}
+
+fn content_type(path: &str) -> [(header::HeaderName, String); 1] {
+    let kind = mime_guess::from_path(path).first_or_octet_stream();
+    let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
+    [(header::CONTENT_TYPE, format!("{kind}{charset}"))]
+}

@@ -1,0 +1,37 @@
+//! The site as the preview knows it at one moment.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::highlight::Highlighter;
+use crate::pipeline::{Examined, Loaded};
+use crate::url::Base;
+
+pub type Files = FxHashMap<String, Vec<u8>>;
+
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    /// Changes whenever a page might. A browser that has seen another reloads.
+    pub version: u64,
+    /// The latest site that could be read.
+    pub loaded: Option<Arc<Loaded>>,
+    /// The latest site whose templates worked.
+    pub last_good: Option<Arc<Loaded>>,
+    /// The latest site that was checked in full.
+    pub examined: Option<Arc<Examined>>,
+    /// The search index of `examined`, made when it is first asked for.
+    pub search: Arc<OnceLock<Files>>,
+    /// Whether all checks have run since the last change.
+    pub is_settled: bool,
+    /// Those that are not allowed. Until the site has settled, the ones in pages may be out of date.
+    pub findings: Arc<[Diagnostic]>,
+    pub highlighter: Arc<Highlighter>,
+}
+
+impl Snapshot {
+    pub fn base(&self) -> Base {
+        self.loaded.as_ref().map(|loaded| loaded.site.setup.base.clone()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,161 @@
+//! Says when to look again, and where.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use notify::event::ModifyKind;
+use notify::{
+    Config, Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode,
+    Watcher,
+};
+use rustc_hash::FxHashSet;
+
+use crate::console;
+use crate::site::is_stray;
+
+/// A save is several events. They are one change if none is this far from the next.
+const QUIET: Duration = Duration::from_millis(8);
+/// A stream of changes that does not pause is shown this often.
+const LONGEST_BATCH: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
+
+/// The paths whose changes matter.
+#[derive(Default)]
+pub struct Interest {
+    /// With everything below them.
+    pub folders: Vec<PathBuf>,
+    /// Whether or not they exist.
+    pub files: BTreeSet<PathBuf>,
+    /// Whether the site publishes some of what is usually left out as stray.
+    pub keeps_strays: bool,
+}
+
+impl Interest {
+    fn covers(&self, path: &Path) -> bool {
+        let leads_to_file =
+            self.files.range(path.to_owned()..).next().is_some_and(|file| file.starts_with(path));
+        let mut inside = self.folders.iter().filter_map(|folder| path.strip_prefix(folder).ok());
+        leads_to_file || inside.any(|rest| self.keeps_strays || !is_stray(rest))
+    }
+}
+
+pub struct Watch {
+    watcher: Box<dyn Watcher + Send>,
+    changes: Receiver<PathBuf>,
+    interest: Arc<RwLock<Interest>>,
+    has_news: Arc<AtomicBool>,
+    watched: BTreeMap<PathBuf, RecursiveMode>,
+}
+
+impl Watch {
+    pub fn new(root: &Path, poll: bool) -> anyhow::Result<Self> {
+        let (sender, changes) = mpsc::channel();
+        let (interest, has_news) =
+            (Arc::<RwLock<Interest>>::default(), Arc::<AtomicBool>::default());
+        let (filter, flag, root) = (Arc::clone(&interest), Arc::clone(&has_news), root.to_owned());
+        // An error, such as a loop of links, is for the next look at the site to report.
+        let handler = move |event: notify::Result<Event>| {
+            let Ok(mut event) = event else { return };
+            if event.need_rescan() {
+                event.paths = vec![root.clone()];
+            }
+            let is_touch = matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
+            let filter = filter.read().unwrap_or_else(PoisonError::into_inner);
+            for path in event
+                .paths
+                .into_iter()
+                .filter(|path| filter.covers(path) && !(is_touch && path.is_dir()))
+            {
+                flag.store(true, Ordering::Relaxed);
+                let _ = sender.send(path);
+            }
+        };
+        // Without the mask, reading the site would count as a change. Links are watched one by
+        // one, once it is known that the site may read them.
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let watcher: notify::Result<Box<dyn Watcher + Send>> = if poll {
+            PollWatcher::new(handler, config.with_poll_interval(POLL_INTERVAL))
+                .map(|w| Box::new(w) as _)
+        } else {
+            RecommendedWatcher::new(handler, config).map(|w| Box::new(w) as _)
+        };
+        let watcher = watcher.context("cannot watch for changes; try `--poll`")?;
+        Ok(Self { watcher, changes, interest, has_news, watched: BTreeMap::new() })
+    }
+
+    /// Watches these paths from now on. If any is new, a change to it may have been missed.
+    pub fn follow(&mut self, interest: Interest) -> bool {
+        // An editor saves by renaming over a file, so it is the folder that is watched.
+        let holders = interest
+            .files
+            .iter()
+            .filter_map(|file| file.ancestors().skip(1).find(|above| above.is_dir()));
+        let mut wanted: BTreeMap<PathBuf, RecursiveMode> =
+            holders.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive)).collect();
+        let folders: BTreeSet<&PathBuf> =
+            interest.folders.iter().filter(|folder| folder.is_dir()).collect();
+        wanted.extend(folders.iter().map(|&folder| (folder.clone(), RecursiveMode::Recursive)));
+        wanted.retain(|path, _| {
+            !path.ancestors().skip(1).any(|above| folders.contains(&above.to_owned()))
+        });
+
+        let mut current = self.interest.write().unwrap_or_else(PoisonError::into_inner);
+        let mut is_wider = !interest.files.is_subset(&current.files);
+        *current = interest;
+        drop(current);
+        for (path, _) in self.watched.iter().filter(|(path, mode)| wanted.get(*path) != Some(mode))
+        {
+            let _ = self.watcher.unwatch(path);
+        }
+        for (path, &mode) in
+            wanted.iter().filter(|(path, mode)| self.watched.get(*path) != Some(mode))
+        {
+            is_wider = true;
+            if let Some(error) = self.watcher.watch(path, mode).err().filter(|_| path.exists()) {
+                console::say(&format!(
+                    "Changes in {} may be missed; try `--poll`: {error}",
+                    path.display()
+                ));
+            }
+        }
+        self.watched = wanted;
+        is_wider
+    }
+
+    /// Set while a change is waiting.
+    pub fn has_news(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.has_news)
+    }
+
+    /// Waits for the next change. `None` if there will be no more.
+    pub fn next(&mut self) -> Option<FxHashSet<PathBuf>> {
+        let mut paths = FxHashSet::from_iter([self.changes.recv().ok()?]);
+        let started = Instant::now();
+        loop {
+            self.has_news.store(false, Ordering::Relaxed);
+            match self.changes.recv_timeout(QUIET) {
+                Ok(path) => drop(paths.insert(path)),
+                Err(_) => break,
+            }
+            if started.elapsed() > LONGEST_BATCH {
+                self.has_news.store(false, Ordering::Relaxed);
+                break;
+            }
+        }
+        // A watched folder that was replaced has to be watched again.
+        self.watched.retain(|folder, _| {
+            let is_replaced = folder.ancestors().any(|path| paths.contains(path));
+            if is_replaced {
+                let _ = self.watcher.unwatch(folder);
+            }
+            !is_replaced
+        });
+        Some(paths)
+    }
+}

@@ -1,0 +1,143 @@
+//! Keeps the snapshot up to date with the files.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use rustc_hash::FxHashSet;
+use tokio::sync::watch::{self, Receiver, Sender};
+
+use super::snapshot::Snapshot;
+use super::watch::{Interest, Watch};
+use crate::config;
+use crate::console::{self, Progress};
+use crate::diagnostic::Diagnostic;
+use crate::pipeline::{Examined, Loaded, Look, Purpose, Request, Tick, Verdict};
+
+pub struct Worker {
+    request: Request,
+    watch: Watch,
+    current: Snapshot,
+    snapshots: Sender<Snapshot>,
+    /// The findings that the terminal has shown and that still stand.
+    said: FxHashSet<(&'static str, String, String)>,
+}
+
+impl Worker {
+    /// Reads the site for the first time.
+    pub fn start(request: Request, poll: bool) -> anyhow::Result<(Self, Receiver<Snapshot>)> {
+        let watch = Watch::new(request.root.dir(), poll)?;
+        // A page from an earlier run of the server must not take itself for up to date.
+        let version =
+            SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |now| now.as_millis() as u64);
+        let current = Snapshot { version, ..Snapshot::default() };
+        let (snapshots, receiver) = watch::channel(current.clone());
+        let mut worker = Self { request, watch, current, snapshots, said: FxHashSet::default() };
+        worker.show(Look::Everywhere, &Progress::start().stage("reading"));
+        Ok((worker, receiver))
+    }
+
+    pub fn run(mut self) {
+        loop {
+            self.follow();
+            // Whatever the site has begun to read is watched first, and then read again.
+            while self.settle() && self.follow() {}
+            let Some(paths) = self.watch.next() else { return };
+            self.show(Look::At(&paths), &|_| true);
+        }
+    }
+
+    fn follow(&mut self) -> bool {
+        let root = &self.request.root;
+        let site = self.current.loaded.as_ref().map(|loaded| &loaded.site);
+        let settings = config::FILES.iter().map(|name| root.dir().join(name));
+        self.watch.follow(Interest {
+            folders: site.map(|site| site.listing.sources.clone()).unwrap_or_default(),
+            files: root.asked().into_iter().chain(settings).collect(),
+            keeps_strays: site
+                .is_some_and(|site| site.setup.config.exclude.iter().any(|p| p.starts_with('!'))),
+        })
+    }
+
+    /// Makes a change visible as soon as it can be.
+    fn show(&mut self, look: Look<'_>, tick: &Tick<'_>) {
+        let verdict = match self.request.load(self.current.loaded.as_deref(), look, tick) {
+            Ok(loaded) => {
+                let verdict = loaded.first_verdict(None).with_baseline(&loaded.site.setup);
+                self.adopt(Arc::new(loaded));
+                verdict
+            }
+            Err(faults) => Verdict::of_faults(faults),
+        };
+        let is_touched = |path: &str| matches!(look, Look::At(paths) if paths.contains(&self.request.root.dir().join(path)));
+        let stands = |old: &&Diagnostic| {
+            crate::url::page_stem(old.span.path()).is_some() && !is_touched(old.span.path())
+        };
+        let in_other_pages = self.current.findings.iter().filter(stands);
+        let found = Verdict::of_faults(verdict.open().chain(in_other_pages).cloned().collect());
+        self.current.findings = found.findings.diagnostics.into();
+        self.current.version += 1;
+        self.current.is_settled = false;
+        self.snapshots.send_replace(self.current.clone());
+    }
+
+    /// Shows this site from now on, unless it has lost all its pages.
+    fn adopt(&mut self, loaded: Arc<Loaded>) {
+        if !loaded.site.listing.sources.is_empty() || self.current.loaded.is_none() {
+            self.current.loaded = Some(loaded);
+        }
+    }
+
+    /// Reads and checks everything. Returns false if a further change came first.
+    fn settle(&mut self) -> bool {
+        let has_news = self.watch.has_news();
+        let go_on = |_| !has_news.load(Ordering::Relaxed);
+        let shown = self.current.loaded.clone();
+        let (verdict, pages) = match self.request.load(shown.as_deref(), Look::Everywhere, &go_on) {
+            Err(faults) if faults.is_empty() => return false,
+            Err(faults) => (Verdict::of_faults(faults), None),
+            Ok(loaded) => {
+                let loaded = Arc::new(loaded);
+                let purpose = Purpose::Publish(&self.current.highlighter);
+                let previous = self.current.examined.as_deref();
+                let Some(examined) = Examined::new(Arc::clone(&loaded), purpose, previous, &go_on)
+                else {
+                    return false;
+                };
+                let verdict = examined.verdict().with_baseline(&loaded.site.setup);
+                self.adopt(Arc::clone(&loaded));
+                if self.current.loaded.as_ref().is_some_and(|adopted| Arc::ptr_eq(adopted, &loaded))
+                {
+                    self.current.version +=
+                        u64::from(shown.is_none_or(|shown| !shown.is_same(&loaded)));
+                    if examined
+                        .studies
+                        .first()
+                        .is_some_and(|study| loaded.page(0, &study.article.html).is_ok())
+                    {
+                        self.current.last_good = Some(Arc::clone(&loaded));
+                    }
+                    self.current.examined = Some(Arc::new(examined));
+                    self.current.search = Arc::default();
+                }
+                (verdict, Some(loaded.site.pages.len()))
+            }
+        };
+        self.current.findings = verdict.open().cloned().collect();
+        let is_news = !std::mem::replace(&mut self.current.is_settled, true);
+        self.snapshots.send_replace(self.current.clone());
+        self.say(&verdict, pages, is_news);
+        true
+    }
+
+    fn say(&mut self, verdict: &Verdict, pages: Option<usize>, is_news: bool) {
+        let key = |finding: &Diagnostic| {
+            (finding.rule.name, finding.span.path().to_owned(), finding.message.clone())
+        };
+        let said = std::mem::replace(&mut self.said, verdict.open().map(key).collect());
+        console::say_findings(verdict.open().filter(|finding| !said.contains(&key(finding))));
+        if is_news || said != self.said {
+            console::say_summary(verdict, pages);
+        }
+    }
+}
