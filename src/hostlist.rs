@@ -105,6 +105,11 @@ impl HostList {
         self.families.values().flatten().map(|(first, last)| last - first + 1).sum()
     }
 
+    /// The number of unbroken ranges, which is what the list costs to keep.
+    pub fn ranges(&self) -> usize {
+        self.families.values().map(Vec::len).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.families.is_empty()
     }

@@ -1,3 +1,75 @@
-//! Reads saved Slurm output.
+//! Reads saved Slurm output, and compares a spec with it.
+//!
+//! Files become records of keys and values, records become a [`Snapshot`] in the spec's own terms,
+//! and a [`Comparison`] lists the differences, each with the edits that would remove it.
 
-pub static RULES: &[&crate::diagnostic::Rule] = &[];
+mod compare;
+mod conf;
+mod edit;
+mod fact;
+mod hardware;
+mod input;
+mod record;
+mod rules;
+mod sacctmgr;
+mod scontrol;
+mod settings;
+mod snapshot;
+
+use std::path::PathBuf;
+
+pub use compare::{Comparison, Difference};
+pub use rules::DRIFT;
+pub use snapshot::Snapshot;
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::files::Root;
+use crate::spec::Spec;
+use edit::Edit;
+use fact::Value;
+
+pub static RULES: &[&Rule] = &[&DRIFT, &rules::BAD_SLURM_OUTPUT];
+
+/// Reads the files of a command line, in any order. One faulty file spoils them all.
+pub fn read(files: &[PathBuf], root: &Root) -> Result<Snapshot, Vec<Diagnostic>> {
+    let inputs = input::Inputs::open(files, root)?;
+    let (live, conf) = inputs.records()?;
+    Snapshot::new(live, conf).map_err(|fault| vec![*fault])
+}
+
+/// The text of a spec that has only a name, for a first import to fill.
+pub fn blank_spec(id: &str) -> String {
+    let mut letters = id.chars();
+    let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    format!(
+        "# Written by `clusterdoc import slurm`. Rename node types, and add comments, descriptions and\n\
+         # what Slurm does not know: the next import changes only Slurm's figures.\n\
+         format = {}\nname = {}\n",
+        crate::toml_file::FORMAT,
+        Value::Word(name)
+    )
+}
+
+/// The spec's text with every difference removed that its author has not allowed.
+pub fn updated(spec: &Spec, slurm: &Snapshot, differences: &[Difference]) -> Result<String, toml_edit::TomlError> {
+    let cluster = &spec.cluster;
+    let mut marks = Vec::new();
+    if cluster.scheduler.kind.is_none() {
+        marks.push(Edit::new(&["scheduler", "kind"], Some(Value::word("slurm"))));
+    }
+    if !cluster.scheduler.imported {
+        marks.push(Edit::new(&["scheduler", "imported"], Some(Value::Flag(true))));
+    }
+    // A list that starts from a selection must not pass for a whole one.
+    let selections = [
+        ("nodes", cluster.nodes.is_empty() && slurm.nodes.as_ref().is_some_and(|nodes| !nodes.complete)),
+        ("partitions", cluster.partitions.is_empty() && slurm.partitions.as_ref().is_some_and(|all| !all.complete)),
+    ];
+    let mut partial: Vec<String> = selections.iter().filter(|(_, partial)| *partial).map(|(list, _)| list.to_string()).collect();
+    if !partial.is_empty() {
+        partial.extend(cluster.partial.iter().filter_map(|list| Some(serde_json::to_value(list).ok()?.as_str()?.to_owned())));
+        marks.push(Edit::new(&["partial"], Some(Value::Names(partial))));
+    }
+    let open = differences.iter().filter(|difference| difference.allowed.is_none());
+    edit::apply(&spec.places.source().text, marks.iter().chain(open.flat_map(|difference| &difference.edits)))
+}

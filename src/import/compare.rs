@@ -1,0 +1,278 @@
+//! Finds where a spec and Slurm differ, and the edits that would close each gap.
+//!
+//! `drift` prints the differences and `import slurm` applies them, so the two cannot disagree. A
+//! first import is a comparison with a spec that has only a name.
+
+mod members;
+mod nodes;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use toml::Value as Toml;
+
+use super::edit::Edit;
+use super::fact::{Fact, Facts, Value, Verdict};
+use super::rules::DRIFT;
+use super::snapshot::{Covered, Entry, Snapshot};
+use crate::diagnostic::{Count, Diagnostic};
+use crate::source::Span;
+use crate::spec::{Allow, List, Partition, Spec, State};
+
+/// The most characters of a value that a message quotes.
+const MAX_QUOTED: usize = 160;
+
+#[derive(Debug)]
+pub struct Difference {
+    /// The dotted key, which is what an `[[allow]]` names.
+    pub key: String,
+    /// What each side has, in TOML. `None` is nothing at all.
+    pub in_spec: Option<String>,
+    pub in_slurm: Option<String>,
+    /// The spec does not claim to know, so this is only something that an import would add.
+    pub unknown: bool,
+    pub allowed: Option<String>,
+    pub edits: Vec<Edit>,
+    span: Span,
+    slurm_span: Span,
+}
+
+impl Difference {
+    pub fn diagnostic(&self) -> Diagnostic {
+        let key = &self.key;
+        let message = match (&self.in_spec, &self.in_slurm) {
+            (Some(ours), Some(theirs)) => format!("`{key}` is {ours} in the spec, but {theirs} in Slurm"),
+            (Some(ours), None) => format!("`{key}` is {ours} in the spec, but absent in Slurm"),
+            (None, theirs) => format!("`{key}` is absent in the spec, but {} in Slurm", theirs.as_deref().unwrap_or("present")),
+        };
+        let help = format!(
+            "run `clusterdoc import slurm` on the same files; if the spec differs on purpose, add \
+             `[[allow]]` with `rule = \"{}\"`, `at = \"{key}\"` and a `reason`",
+            DRIFT.name
+        );
+        let diagnostic = Diagnostic::new(&DRIFT, self.span.clone(), message).help(help);
+        Diagnostic { allowed: self.allowed.clone(), ..diagnostic.related(self.slurm_span.clone(), "what Slurm has") }
+    }
+}
+
+/// A place in the spec, such as `["partitions", "gpu"]`.
+type Path<'a> = &'a [&'a str];
+
+pub struct Comparison<'a> {
+    spec: &'a Spec,
+    slurm: &'a Snapshot,
+    written: Toml,
+    /// A limit that the spec lacks is one that it denies.
+    strict: bool,
+    compared: FxHashSet<String>,
+    pub differences: Vec<Difference>,
+    pub figures: Count,
+}
+
+fn quoted(value: impl ToString) -> String {
+    let text = value.to_string();
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// Whether an entry is about `key`, a table that holds it, or a part of its value.
+fn concerns(allow: &Allow, key: &str) -> bool {
+    let within = || allow.key().strip_prefix(key).is_some_and(|rest| rest.starts_with('.')) && key.matches('.').count() > usize::from(!key.starts_with("scheduler."));
+    allow.rule == DRIFT.name && (allow.covers(key) || within())
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(spec: &'a Spec, slurm: &'a Snapshot, importing: bool) -> Self {
+        let written = Toml::Table(spec.places.source().text.parse().unwrap_or_default());
+        let strict = importing || spec.cluster.scheduler.imported;
+        let mut this = Self { spec, slurm, written, strict, compared: FxHashSet::default(), differences: Vec::new(), figures: Count::default() };
+        if let Some(facts) = &slurm.scheduler {
+            // Earlier imports may not have been given the configuration.
+            this.strict &= importing || spec.cluster.scheduler.enforce_partition_limits.is_some();
+            this.facts(&["scheduler"], facts);
+            this.strict = strict;
+        }
+        let types = this.nodes();
+        if let Some(partitions) = &slurm.partitions {
+            this.partitions(partitions, &types);
+        }
+        if let Some(qos) = &slurm.qos {
+            this.qos(qos);
+        }
+        this
+    }
+
+    /// The indices of the `[[allow]]` entries for drift that accept nothing, as far as the files tell.
+    pub fn stale_allowances(&self) -> Vec<usize> {
+        let is_stale = |allow: &Allow| {
+            let key = allow.key();
+            let covered = match key.split('.').next() {
+                Some("scheduler") => self.slurm.scheduler.is_some(),
+                Some("nodes") => self.slurm.nodes.is_some(),
+                Some("partitions") => self.slurm.partitions.is_some(),
+                Some("qos") => self.slurm.qos.is_some(),
+                _ => true,
+            };
+            let judged = self.compared.iter().any(|key| concerns(allow, key)) || self.spec.places.exact(&key).is_none();
+            covered && judged && !self.differences.iter().any(|difference| difference.allowed.as_ref() == Some(&allow.reason))
+        };
+        let allowances = self.spec.cluster.allow.iter().enumerate();
+        allowances.filter(|(_, allow)| allow.rule == DRIFT.name && is_stale(allow)).map(|(index, _)| index).collect()
+    }
+
+    fn written(&self, path: Path) -> Option<&Toml> {
+        path.iter().try_fold(&self.written, |table, key| table.get(key))
+    }
+
+    fn reason(&self, key: &str) -> Option<String> {
+        self.spec.cluster.allow.iter().find(|allow| concerns(allow, key)).map(|allow| allow.reason.clone())
+    }
+
+    fn agree(&mut self, path: Path) {
+        self.figures.checked += 1;
+        if !self.spec.cluster.allow.is_empty() {
+            self.compared.insert(path.join("."));
+        }
+    }
+
+    fn differ(&mut self, path: Path, sides: [Option<String>; 2], slurm: &Span, edits: Vec<Edit>) -> &mut Difference {
+        self.figures.checked += 1;
+        let (key, [in_spec, in_slurm]) = (path.join("."), sides.map(|side| side.map(quoted)));
+        let (span, allowed) = (self.spec.places.get(&key), self.reason(&key));
+        self.differences.push_mut(Difference { key, in_spec, in_slurm, unknown: false, allowed, edits, span, slurm_span: slurm.clone() })
+    }
+
+    /// Makes the last difference one that the spec is merely silent about.
+    fn unknown_if(&mut self, unknown: bool) {
+        if let Some(last) = self.differences.last_mut().filter(|_| unknown) {
+            last.unknown = true;
+            self.figures.checked -= 1;
+            self.figures.skipped += 1;
+        }
+    }
+
+    fn facts(&mut self, path: Path, facts: &Facts) {
+        for fact in &facts.0 {
+            let written = self.written(&[path, &[&fact.key]].concat()).cloned();
+            self.fact(path, fact, written.as_ref());
+        }
+    }
+
+    fn fact(&mut self, owner: Path, fact: &Fact, written: Option<&Toml>) {
+        let path = [owner, &[&fact.key]].concat();
+        match self.verdict(fact, written) {
+            Verdict::Agrees if written.is_none() => drop(self.compared.insert(path.join("."))),
+            Verdict::Agrees => self.agree(&path),
+            Verdict::Vague => self.figures.skipped += 1,
+            verdict => {
+                let sides = [written.map(Toml::to_string), fact.value.as_ref().map(Value::to_string)];
+                self.differ(&path, sides, &fact.span, vec![Edit::new(&path, fact.value.clone())]);
+                self.unknown_if(verdict == Verdict::Lacking && !self.absence_denies(fact));
+            }
+        }
+    }
+
+    fn verdict(&self, fact: &Fact, written: Option<&Toml>) -> Verdict {
+        let is_part = |all: &[String]| {
+            let listed = written.and_then(Toml::as_array);
+            listed.is_some_and(|some| some.iter().filter_map(Toml::as_str).all(|name| all.iter().any(|other| other == name)))
+        };
+        match (fact.judge(written), &fact.value) {
+            (Verdict::Differs, _) if fact.uncertain && !self.strict => Verdict::Vague,
+            (Verdict::Differs, Some(Value::Names(all))) if fact.key == "features" && self.spec.cluster.partial.contains(&List::Features) && is_part(all) => Verdict::Agrees,
+            (verdict, _) => verdict,
+        }
+    }
+
+    /// Whether the spec, by lacking this key, says that there is no such setting.
+    fn absence_denies(&self, fact: &Fact) -> bool {
+        let cluster = &self.spec.cluster;
+        let list = match fact.key.as_str() {
+            "state" | "hidden" | "root_only" | "overrides_partition_time" => return true,
+            "default" => return self.strict || cluster.partitions.values().any(|partition| partition.default),
+            "gpus" => List::Gpus,
+            "gres" => List::Gres,
+            "features" | "host_features" => List::Features,
+            _ => return self.strict && !fact.always_set,
+        };
+        cluster.is_complete(list) || (self.strict && !cluster.partial.contains(&list))
+    }
+
+    /// Reports an entry that only Slurm has.
+    fn added(&mut self, path: Path, list: List, summary: String, span: &Span, values: Vec<(String, Value)>) {
+        let set = values.into_iter().map(|(key, value)| Edit::new(&[path, &[&key]].concat(), Some(value)));
+        let edits = std::iter::once(Edit::table(path)).chain(set).collect();
+        self.differ(path, [None, Some(summary)], span, edits);
+        self.unknown_if(!self.spec.cluster.is_complete(list));
+    }
+
+    /// Reports an entry that only the spec has.
+    fn removed(&mut self, path: Path, summary: String, listing: &Span) {
+        self.differ(path, [Some(summary), None], listing, vec![Edit::new(path, None)]);
+    }
+
+    /// Whether a partition belongs to another of the Slurm clusters that the spec spans.
+    fn is_elsewhere(&self, partition: &Partition) -> bool {
+        let of_listed = || {
+            let mut listed = self.slurm.partitions.as_ref()?.items.keys();
+            listed.find_map(|name| self.spec.cluster.partitions.get(name)?.cluster.as_ref())
+        };
+        let here = self.slurm.cluster_name.as_ref().or_else(of_listed);
+        partition.cluster.as_ref().is_some_and(|its| here.is_none_or(|here| !here.eq_ignore_ascii_case(its)))
+    }
+
+    fn partitions(&mut self, listing: &Covered<IndexMap<String, Entry>>, types: &nodes::Types) {
+        let known = &self.spec.cluster.partitions;
+        for (name, entry) in &listing.items {
+            let path = ["partitions", name];
+            match known.get(name) {
+                Some(partition) if self.slurm.cluster_name.is_some() && self.is_elsewhere(partition) => self.figures.skipped += 1,
+                Some(partition) => {
+                    self.members(&path, partition, entry, types);
+                    self.facts(&path, &entry.facts);
+                }
+                None => {
+                    let hosts = entry.members.as_ref().map(|(hosts, _)| hosts);
+                    let summary = hosts.map_or("a partition".into(), |hosts| format!("a partition of {}", nodes::counted(hosts.len())));
+                    let members = hosts.into_iter().flat_map(|hosts| members::keys(hosts, types));
+                    self.added(&path, List::Partitions, summary, &entry.span, members.chain(entry.facts.values()).collect());
+                }
+            }
+        }
+        for (name, partition) in known.iter().filter(|(name, _)| !listing.items.contains_key(*name)) {
+            let unseen = !listing.complete || (partition.hidden && !self.slurm.shows_hidden);
+            if unseen || matches!(partition.state, State::Disabled | State::Retired) || self.is_elsewhere(partition) {
+                self.figures.skipped += 1;
+            } else {
+                self.removed(&["partitions", name], "a partition".into(), &listing.span);
+            }
+        }
+    }
+
+    fn qos(&mut self, listing: &Covered<IndexMap<String, Entry>>) {
+        let cluster = &self.spec.cluster;
+        let partitions = || self.slurm.partitions.iter().flat_map(|listing| listing.items.values());
+        for (name, entry) in &listing.items {
+            if let Some((key, _)) = cluster.qos_named(name) {
+                self.facts(&["qos", key], &entry.facts);
+                continue;
+            }
+            let users: Vec<&Entry> = partitions().filter(|p| p.facts.names("qos").contains(name) || p.facts.names("allowed_qos").contains(name)).collect();
+            // The default is set for each user, in a table that is private. Slurm's own is `normal`.
+            let open = partitions().next().is_none() || !users.is_empty() || partitions().any(|p| p.facts.value("allowed_qos").is_none());
+            let default = name == "normal" && open && !cluster.qos.values().any(|qos| qos.default);
+            let hidden = name != "normal" && !users.is_empty() && users.iter().all(|partition| partition.is_hidden());
+            let flags = [("default", default), ("hidden", hidden)].into_iter().filter(|(_, set)| *set);
+            let values = flags.map(|(key, _)| (key.to_owned(), Value::Flag(true))).chain(entry.facts.values());
+            self.added(&["qos", name], List::Qos, "a QoS".into(), &entry.span, values.collect());
+        }
+        for name in cluster.qos.keys().filter(|name| !listing.items.contains_key(&name.to_lowercase())) {
+            if listing.complete {
+                self.removed(&["qos", name], "a QoS".into(), &listing.span);
+            } else {
+                self.figures.skipped += 1;
+            }
+        }
+    }
+}

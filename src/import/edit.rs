@@ -1,0 +1,223 @@
+//! Changes values in a spec's text, and leaves the rest as the author wrote it.
+//!
+//! No text of the author's is lost: what has to go is kept as a comment at the end of the file.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value as Toml};
+
+use super::fact::Value;
+
+/// A list that is longer than this gets a line for each item.
+const MAX_LINE: usize = 88;
+
+/// Keys of an entry that only an author writes. The others can be imported again.
+const AUTHORS_KEYS: [&str; 3] = ["description", "notes", "extra"];
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    path: Vec<String>,
+    change: Change,
+}
+
+#[derive(Clone, Debug)]
+enum Change {
+    Set(Value),
+    Remove,
+    MakeTable,
+}
+
+impl Edit {
+    /// Sets a key, or removes it.
+    pub fn new(path: &[&str], value: Option<Value>) -> Self {
+        Self { change: value.map_or(Change::Remove, Change::Set), ..Self::table(path) }
+    }
+
+    pub fn table(path: &[&str]) -> Self {
+        Self { path: path.iter().map(|key| key.to_string()).collect(), change: Change::MakeTable }
+    }
+}
+
+pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Result<String, toml_edit::TomlError> {
+    let mut document: DocumentMut = text.parse()?;
+    let mut kept = String::new();
+    for Edit { path, change } in edits {
+        let Some((key, parents)) = path.split_last() else { continue };
+        let Some(table) = table_at(&mut document, parents) else { continue };
+        match change {
+            Change::Set(value) => set(table, path, value),
+            Change::MakeTable => drop(table.entry(key).or_insert(Item::Table(Table::new()))),
+            Change::Remove => kept.extend(remove(table, path)),
+        }
+    }
+    let mut new = document.to_string() + &kept;
+    let lost = lost_comments(text, &new);
+    if !lost.is_empty() {
+        let _ = writeln!(new, "\n# Comments on values that an import replaced:\n{}", lost.join("\n"));
+    }
+    Ok(new)
+}
+
+fn table_at<'a>(document: &'a mut DocumentMut, path: &[String]) -> Option<&'a mut dyn TableLike> {
+    path.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |table, key| {
+        if !table.contains_key(key) {
+            let mut implied = Table::new();
+            implied.set_implicit(true);
+            table.insert(key, Item::Table(implied));
+        }
+        table.get_mut(key)?.as_table_like_mut()
+    })
+}
+
+fn set(table: &mut dyn TableLike, path: &[String], value: &Value) {
+    let (key, mut new) = (&path[path.len() - 1], value.to_toml());
+    match (table.get_mut(key), value) {
+        (Some(old), Value::Gpus(_)) => merge_gpus(old, new),
+        (Some(Item::Value(Toml::Array(old))), Value::Names(names)) => merge_names(old, names),
+        (Some(old), Value::Amounts(_) | Value::HostsByName(_)) if old.is_table() => {
+            if let Some((old, new)) = old.as_table_mut().zip(new.as_inline_table()) {
+                old.retain(|name, _| new.contains_key(name));
+                new.iter().for_each(|(name, value)| replace(&mut old[name], value.clone()));
+            }
+        }
+        (Some(old), _) => replace(old, new),
+        (None, _) => {
+            let long = key.len() + new.to_string().len() > MAX_LINE;
+            if path == ["qos", "normal", "default"] {
+                new.decor_mut().set_suffix(" # Slurm's own default; move it if your users have another");
+            }
+            let item = match new {
+                Toml::InlineTable(entries) if long => Item::Table(entries.into_table()),
+                Toml::Array(mut items) if long => {
+                    items.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n    "));
+                    items.set_trailing_comma(true);
+                    items.set_trailing("\n");
+                    Item::Value(items.into())
+                }
+                new => Item::Value(new),
+            };
+            table.insert(key, item);
+        }
+    }
+}
+
+/// Replaces a value, and keeps the comment after it.
+fn replace(old: &mut Item, mut new: Toml) {
+    if let Some(old) = old.as_value() {
+        *new.decor_mut() = old.decor().clone();
+    }
+    *old = Item::Value(new);
+}
+
+/// Keeps the order and layout of the names that stay.
+fn merge_names(list: &mut Array, names: &[String]) {
+    let indent = list.iter().filter_map(|item| item.decor().prefix()?.as_str()?.rsplit_once('\n')).map(|(_, indent)| format!("\n{indent}")).last();
+    list.retain(|item| names.iter().any(|name| Some(name.as_str()) == item.as_str()));
+    for name in names {
+        if !list.iter().any(|item| item.as_str() == Some(name)) {
+            list.push_formatted(Toml::from(name).decorated(indent.as_deref().unwrap_or(" "), ""));
+        }
+    }
+    if indent.is_none() {
+        list.fmt();
+    }
+}
+
+/// Keeps what the author has added to each type of GPU, such as its memory.
+fn merge_gpus(old: &mut Item, new: Toml) {
+    let kind = |gpu: &dyn TableLike| gpu.get("type").and_then(Item::as_str).map(str::to_owned);
+    let mut known: Vec<&mut dyn TableLike> = match old {
+        Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
+        Item::Value(Toml::Array(items)) => items.iter_mut().filter_map(Toml::as_inline_table_mut).map(|table| table as _).collect(),
+        _ => Vec::new(),
+    };
+    let mut wanted: Vec<_> = new.as_array().into_iter().flatten().filter_map(Toml::as_inline_table).cloned().collect();
+    let same = |a: &dyn TableLike, b: &dyn TableLike| kind(a) == kind(b) || kind(b).is_none();
+    let mut stays = Vec::new();
+    for gpu in &mut known {
+        let found = wanted.iter().position(|other| same(&**gpu, other)).map(|at| wanted.remove(at));
+        if let Some(count) = found.as_ref().and_then(|found| found.get("count")) {
+            replace(gpu.entry("count").or_insert(toml_edit::value(0)), count.clone());
+        }
+        stays.push(found.is_some());
+    }
+    let mut stays = stays.into_iter();
+    match old {
+        Item::ArrayOfTables(tables) => {
+            tables.retain(|_| stays.next() == Some(true));
+            wanted.into_iter().for_each(|gpu| tables.push(gpu.into_table()));
+        }
+        Item::Value(Toml::Array(items)) => {
+            items.retain(|_| stays.next() == Some(true));
+            wanted.into_iter().for_each(|gpu| items.push(gpu));
+        }
+        _ => replace(old, new),
+    }
+}
+
+/// Removes a key or an entry. Returns it as a comment, unless it is a bare figure.
+fn remove(table: &mut dyn TableLike, path: &[String]) -> Option<String> {
+    let (name, parents) = path.split_last()?;
+    let key = table.key(name)?.clone();
+    let item = table.remove(name)?;
+    let is_entry = item.is_table_like() && path.len() == 2 && parents[0] != "scheduler";
+    let mut copy = DocumentMut::new();
+    table_at(&mut copy, parents)?.entry_format(&key).or_insert(item);
+    let text = copy.to_string();
+    let is_authors = ["memory", "gpus"].contains(&name.as_str()) || AUTHORS_KEYS.iter().any(|key| text.contains(key));
+    (is_entry || is_authors || text.contains('#')).then(|| {
+        let lines = text.trim().lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n");
+        format!("\n# No longer in Slurm. Delete this, or put it back with an [[allow]] for drift.\n{}", lines.collect::<String>())
+    })
+}
+
+/// The comments of `old` that `new` lacks.
+fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
+    /// A line has few `#` before its comment: one from an import, and any in its strings.
+    const MAX_MARKS: usize = 16;
+    let comments = |line| str::match_indices(line, '#').take(MAX_MARKS).map(move |(at, _)| str::trim_end(&line[at..]));
+    let present: FxHashSet<&str> = new.lines().flat_map(comments).collect();
+    let first = |line: &'a str| Some(line[line.find('#')?..].trim_end());
+    old.lines().filter_map(first).filter(|comment| !present.contains(comment)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edited(text: &str, path: &str, value: Option<Value>) -> String {
+        apply(text, [&Edit::new(&path.split('.').collect::<Vec<_>>(), value)]).unwrap()
+    }
+
+    #[test]
+    fn a_value_changes_in_place_however_its_table_is_written() {
+        for text in ["[qos.a]\n# Why\nmax_nodes   = 4 # agreed\n", "qos.a.max_nodes = 4\n", "qos = { a = { max_nodes = 4 } }\n"] {
+            assert_eq!(edited(text, "qos.a.max_nodes", Some(Value::Count(8))), text.replace('4', "8"));
+            let added: toml::Table = edited(text, "qos.b.max_nodes", Some(Value::Count(8))).parse().unwrap();
+            assert_eq!(added["qos"]["b"]["max_nodes"].as_integer(), Some(8));
+        }
+    }
+
+    #[test]
+    fn gpus_keep_what_the_author_added() {
+        let gpus = Some(Value::Gpus([("a100".into(), 8)].into()));
+        for text in ["gpus = [{ type = \"a100\", count = 4, memory = \"96G\" }]\n", "[[gpus]]\ntype = \"a100\"\ncount = 4\nmemory = \"96G\"\n"] {
+            assert_eq!(edited(text, "gpus", gpus.clone()), text.replace('4', "8"));
+        }
+    }
+
+    #[test]
+    fn no_comment_is_lost() {
+        let text = "features = [\n  \"a\", # the old ones\n  \"b\",\n]\n";
+        let new = edited(text, "features", Some(Value::Names(vec!["a".into(), "c".into()])));
+        assert!(new.starts_with("features = [\n  \"a\",\n  \"c\",\n]\n") && new.ends_with("# the old ones\n"), "{new}");
+    }
+
+    #[test]
+    fn a_removed_entry_becomes_a_comment() {
+        let new = edited("[qos.a]\ndescription = \"Mine\"\n\n[qos.b]\n", "qos.a", None);
+        assert!(new.contains("# [qos.a]\n# description = \"Mine\"\n"), "{new}");
+        assert!(new.parse::<toml::Table>().unwrap()["qos"].get("a").is_none());
+    }
+}
