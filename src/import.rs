@@ -40,7 +40,8 @@ pub fn read(files: &[PathBuf], root: &Root) -> Result<Snapshot, Vec<Diagnostic>>
 /// The text of a spec that has only a name, for a first import to fill.
 pub fn blank_spec(id: &str) -> String {
     let mut letters = id.chars();
-    let name: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let name: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     format!(
         "# Written by `clusterdoc import slurm`. Rename node types, and add comments, descriptions and\n\
          # what Slurm does not know: the next import changes only Slurm's figures.\n\
@@ -51,7 +52,11 @@ pub fn blank_spec(id: &str) -> String {
 }
 
 /// The spec's text with every difference removed that its author has not allowed.
-pub fn updated(spec: &Spec, slurm: &Snapshot, differences: &[Difference]) -> Result<String, toml_edit::TomlError> {
+pub fn updated(
+    spec: &Spec,
+    slurm: &Snapshot,
+    differences: &[Difference],
+) -> Result<String, toml_edit::TomlError> {
     let cluster = &spec.cluster;
     let mut marks = Vec::new();
     if cluster.scheduler.kind.is_none() {
@@ -62,14 +67,33 @@ pub fn updated(spec: &Spec, slurm: &Snapshot, differences: &[Difference]) -> Res
     }
     // A list that starts from a selection must not pass for a whole one.
     let selections = [
-        ("nodes", cluster.nodes.is_empty() && slurm.nodes.as_ref().is_some_and(|nodes| !nodes.complete)),
-        ("partitions", cluster.partitions.is_empty() && slurm.partitions.as_ref().is_some_and(|all| !all.complete)),
+        (
+            "nodes",
+            cluster.nodes.is_empty() && slurm.nodes.as_ref().is_some_and(|nodes| !nodes.complete),
+        ),
+        (
+            "partitions",
+            cluster.partitions.is_empty()
+                && slurm.partitions.as_ref().is_some_and(|all| !all.complete),
+        ),
     ];
-    let mut partial: Vec<String> = selections.iter().filter(|(_, partial)| *partial).map(|(list, _)| list.to_string()).collect();
+    let mut partial: Vec<String> = selections
+        .iter()
+        .filter(|(_, partial)| *partial)
+        .map(|(list, _)| list.to_string())
+        .collect();
     if !partial.is_empty() {
-        partial.extend(cluster.partial.iter().filter_map(|list| Some(serde_json::to_value(list).ok()?.as_str()?.to_owned())));
+        partial.extend(
+            cluster
+                .partial
+                .iter()
+                .filter_map(|list| Some(serde_json::to_value(list).ok()?.as_str()?.to_owned())),
+        );
         marks.push(Edit::new(&["partial"], Some(Value::Names(partial))));
     }
     let open = differences.iter().filter(|difference| difference.allowed.is_none());
-    edit::apply(&spec.places.source().text, marks.iter().chain(open.flat_map(|difference| &difference.edits)))
+    edit::apply(
+        &spec.places.source().text,
+        marks.iter().chain(open.flat_map(|difference| &difference.edits)),
+    )
 }

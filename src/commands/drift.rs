@@ -16,8 +16,12 @@ pub fn run(root: &Root, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findin
         Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
     };
     let comparison = Comparison::new(spec, &slurm, false);
-    let (unknown, known): (Vec<&Difference>, Vec<&Difference>) = comparison.differences.iter().partition(|difference| difference.unknown);
-    let mut findings = Findings { diagnostics: known.into_iter().map(Difference::diagnostic).collect(), ..Findings::default() };
+    let (unknown, known): (Vec<&Difference>, Vec<&Difference>) =
+        comparison.differences.iter().partition(|difference| difference.unknown);
+    let mut findings = Findings {
+        diagnostics: known.into_iter().map(Difference::diagnostic).collect(),
+        ..Findings::default()
+    };
     findings.diagnostics.extend(silence(spec, &unknown));
     findings.diagnostics.extend(stale_allowances(spec, &comparison));
     findings.tally.figures = comparison.figures;
@@ -26,17 +30,31 @@ pub fn run(root: &Root, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findin
 
 /// One note for all that Slurm has and the spec does not claim to know.
 fn silence(spec: &Spec, unknown: &[&Difference]) -> Option<Diagnostic> {
-    let open: Vec<&str> = unknown.iter().filter(|difference| difference.allowed.is_none()).map(|difference| difference.key.as_str()).collect();
+    let open: Vec<&str> = unknown
+        .iter()
+        .filter(|difference| difference.allowed.is_none())
+        .map(|difference| difference.key.as_str())
+        .collect();
     let shown = open.chunks(SHOWN).next()?.join("`, `");
-    let more = if open.len() > SHOWN { format!(" and {} more", open.len() - SHOWN) } else { String::new() };
-    let note = Diagnostic::new(&DRIFT, spec.places.get("name"), format!("not compared, because the spec does not give them: `{shown}`{more}"));
+    let more = if open.len() > SHOWN {
+        format!(" and {} more", open.len() - SHOWN)
+    } else {
+        String::new()
+    };
+    let note = Diagnostic::new(
+        &DRIFT,
+        spec.places.get("name"),
+        format!("not compared, because the spec does not give them: `{shown}`{more}"),
+    );
     Some(note.severity(Severity::Note).help("`clusterdoc import slurm` adds them"))
 }
 
 pub fn stale_allowances(spec: &Spec, comparison: &Comparison) -> Vec<Diagnostic> {
     let stale = |index: usize| {
-        let message = format!("the spec and Slurm do not differ at `{}`", spec.cluster.allow[index].at);
-        let warning = Diagnostic::new(&DRIFT, spec.places.get(&format!("allow.{index}.at")), message);
+        let message =
+            format!("the spec and Slurm do not differ at `{}`", spec.cluster.allow[index].at);
+        let warning =
+            Diagnostic::new(&DRIFT, spec.places.get(&format!("allow.{index}.at")), message);
         warning.severity(Severity::Warning).help("remove this `[[allow]]`, or correct its `at`")
     };
     comparison.stale_allowances().into_iter().map(stale).collect()

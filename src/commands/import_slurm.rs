@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow, ensure};
 
 use crate::diagnostic::Findings;
+use crate::files;
 use crate::import::{self, Comparison, Difference, Snapshot};
 use crate::site::Setup;
 use crate::source::Source;
 use crate::spec::{self, Spec};
-use crate::files;
 
 pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
     let blank;
@@ -28,7 +28,8 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
     };
     let comparison = Comparison::new(spec, &slurm, true);
     let old = spec.places.source();
-    let text = import::updated(spec, &slurm, &comparison.differences).with_context(|| format!("cannot edit {}", old.path))?;
+    let text = import::updated(spec, &slurm, &comparison.differences)
+        .with_context(|| format!("cannot edit {}", old.path))?;
     // Nothing is written that the next command could not read.
     let new = Source::new(old.path.clone(), text);
     let (updated, diagnostics) = spec::read(&new, &spec.folder);
@@ -48,18 +49,25 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
     report += &advice(setup, id, &slurm, is_new);
     // Names come from the files, and must not reach a terminal as escape sequences.
     eprint!("{}", report.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
-    let mut findings = Findings { diagnostics: super::drift::stale_allowances(spec, &comparison), ..Findings::default() };
+    let mut findings = Findings {
+        diagnostics: super::drift::stale_allowances(spec, &comparison),
+        ..Findings::default()
+    };
     findings.tally.figures = comparison.figures;
     Ok(findings)
 }
 
 /// The spec that a new cluster starts from.
 fn blank_spec(setup: &Setup, id: &str) -> anyhow::Result<Spec> {
-    let plain = id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let plain = id.starts_with(char::is_alphanumeric)
+        && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     ensure!(plain, "`{id}` cannot name a cluster's folder: use letters, digits, `-` and `_`");
     let path = files::join(&setup.config.content_folder(), &format!("{id}/{}", spec::FILE_NAME));
     if let Some(other) = setup.specs.iter().find(|spec| spec.folder == id) {
-        return Err(anyhow!("{path} is the spec of `{0}`: pass `--cluster {0}` to update it", other.id));
+        return Err(anyhow!(
+            "{path} is the spec of `{0}`: pass `--cluster {0}` to update it",
+            other.id
+        ));
     }
     let taken = setup.root.dir().join(&path).symlink_metadata().is_ok();
     ensure!(!taken, "{path} exists but is not read as a spec: mend it or move it away");
@@ -68,12 +76,20 @@ fn blank_spec(setup: &Setup, id: &str) -> anyhow::Result<Spec> {
 
 /// Writes within the site only, and keeps the line ends that the author's editor uses.
 fn write(setup: &Setup, spec: &Source, is_new: bool) -> anyhow::Result<()> {
-    let locate = |path: &str| setup.root.locate(path).map_err(|error| anyhow!(error.diagnostic(path, crate::source::Span::file(path)).message));
+    let locate = |path: &str| {
+        setup.root.locate(path).map_err(|error| {
+            anyhow!(error.diagnostic(path, crate::source::Span::file(path)).message)
+        })
+    };
     let file = setup.root.dir().join(&spec.path);
     let mut text = spec.text.clone();
     if is_new {
-        let folders = std::iter::successors(Some(files::parent(&spec.path)), |folder| (!folder.is_empty()).then(|| files::parent(folder)));
-        locate(folders.into_iter().find(|folder| setup.root.dir().join(folder).exists()).unwrap_or(""))?;
+        let folders = std::iter::successors(Some(files::parent(&spec.path)), |folder| {
+            (!folder.is_empty()).then(|| files::parent(folder))
+        });
+        locate(
+            folders.into_iter().find(|folder| setup.root.dir().join(folder).exists()).unwrap_or(""),
+        )?;
         fs::create_dir_all(setup.root.dir().join(files::parent(&spec.path)))?;
     } else if fs::read(locate(&spec.path)?)?.windows(2).any(|pair| pair == b"\r\n") {
         text = text.replace('\n', "\r\n");
@@ -84,14 +100,25 @@ fn write(setup: &Setup, spec: &Source, is_new: bool) -> anyhow::Result<()> {
 fn contents(spec: &Spec) -> String {
     let cluster = &spec.cluster;
     let plural = |count: usize| if count == 1 { "" } else { "s" };
-    let (nodes, types, partitions) = (cluster.nodes.values().filter_map(|node| node.node_count()).sum::<u64>(), cluster.nodes.len(), cluster.partitions.len());
-    format!("{nodes} node{} of {types} type{}, {partitions} partition{}, {} QoS", plural(nodes as usize), plural(types), plural(partitions), cluster.qos.len())
+    let (nodes, types, partitions) = (
+        cluster.nodes.values().filter_map(|node| node.node_count()).sum::<u64>(),
+        cluster.nodes.len(),
+        cluster.partitions.len(),
+    );
+    format!(
+        "{nodes} node{} of {types} type{}, {partitions} partition{}, {} QoS",
+        plural(nodes as usize),
+        plural(types),
+        plural(partitions),
+        cluster.qos.len()
+    )
 }
 
 fn changes(differences: &[Difference]) -> String {
     let mut out = String::new();
     for Difference { key, in_spec, in_slurm, allowed, .. } in differences {
-        let (old, new) = (in_spec.as_deref().unwrap_or("absent"), in_slurm.as_deref().unwrap_or("absent"));
+        let (old, new) =
+            (in_spec.as_deref().unwrap_or("absent"), in_slurm.as_deref().unwrap_or("absent"));
         let _ = match (allowed, in_spec, in_slurm) {
             (Some(_), ..) => writeln!(out, "  kept    {key}: {old}, though {new} in Slurm"),
             (_, None, _) => writeln!(out, "  added   {key}: {new}"),
@@ -113,14 +140,30 @@ fn advice(setup: &Setup, id: &str, slurm: &Snapshot, is_new: bool) -> String {
         return out;
     }
     let mut lines = String::new();
-    if !setup.config.exclude.iter().any(|pattern| pattern.contains(spec::FILE_NAME) || pattern.contains("*.toml")) {
-        let _ = writeln!(lines, "# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {}", spec::FILE_NAME);
+    if !setup
+        .config
+        .exclude
+        .iter()
+        .any(|pattern| pattern.contains(spec::FILE_NAME) || pattern.contains("*.toml"))
+    {
+        let _ = writeln!(
+            lines,
+            "# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {}",
+            spec::FILE_NAME
+        );
     }
     if setup.config.cluster.is_none() {
-        let _ = writeln!(lines, "# The cluster of pages that name no other.\nextra:\n  clusterdoc:\n    cluster: {id}");
+        let _ = writeln!(
+            lines,
+            "# The cluster of pages that name no other.\nextra:\n  clusterdoc:\n    cluster: {id}"
+        );
     }
     if !lines.is_empty() {
-        let _ = write!(out, "\nAdd these lines to {}, merging them with any keys that it has:\n\n{lines}", setup.places.source().path);
+        let _ = write!(
+            out,
+            "\nAdd these lines to {}, merging them with any keys that it has:\n\n{lines}",
+            setup.places.source().path
+        );
     }
     out
 }

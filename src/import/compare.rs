@@ -40,9 +40,14 @@ impl Difference {
     pub fn diagnostic(&self) -> Diagnostic {
         let key = &self.key;
         let message = match (&self.in_spec, &self.in_slurm) {
-            (Some(ours), Some(theirs)) => format!("`{key}` is {ours} in the spec, but {theirs} in Slurm"),
+            (Some(ours), Some(theirs)) => {
+                format!("`{key}` is {ours} in the spec, but {theirs} in Slurm")
+            }
             (Some(ours), None) => format!("`{key}` is {ours} in the spec, but absent in Slurm"),
-            (None, theirs) => format!("`{key}` is absent in the spec, but {} in Slurm", theirs.as_deref().unwrap_or("present")),
+            (None, theirs) => format!(
+                "`{key}` is absent in the spec, but {} in Slurm",
+                theirs.as_deref().unwrap_or("present")
+            ),
         };
         let help = format!(
             "run `clusterdoc import slurm` on the same files; if the spec differs on purpose, add \
@@ -50,7 +55,10 @@ impl Difference {
             DRIFT.name
         );
         let diagnostic = Diagnostic::new(&DRIFT, self.span.clone(), message).help(help);
-        Diagnostic { allowed: self.allowed.clone(), ..diagnostic.related(self.slurm_span.clone(), "what Slurm has") }
+        Diagnostic {
+            allowed: self.allowed.clone(),
+            ..diagnostic.related(self.slurm_span.clone(), "what Slurm has")
+        }
     }
 }
 
@@ -78,7 +86,10 @@ fn quoted(value: impl ToString) -> String {
 
 /// Whether an entry is about `key`, a table that holds it, or a part of its value.
 fn concerns(allow: &Allow, key: &str) -> bool {
-    let within = || allow.key().strip_prefix(key).is_some_and(|rest| rest.starts_with('.')) && key.matches('.').count() > usize::from(!key.starts_with("scheduler."));
+    let within = || {
+        allow.key().strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))
+            && key.matches('.').count() > usize::from(!key.starts_with("scheduler."))
+    };
     allow.rule == DRIFT.name && (allow.covers(key) || within())
 }
 
@@ -86,7 +97,15 @@ impl<'a> Comparison<'a> {
     pub fn new(spec: &'a Spec, slurm: &'a Snapshot, importing: bool) -> Self {
         let written = Toml::Table(spec.places.source().text.parse().unwrap_or_default());
         let strict = importing || spec.cluster.scheduler.imported;
-        let mut this = Self { spec, slurm, written, strict, compared: FxHashSet::default(), differences: Vec::new(), figures: Count::default() };
+        let mut this = Self {
+            spec,
+            slurm,
+            written,
+            strict,
+            compared: FxHashSet::default(),
+            differences: Vec::new(),
+            figures: Count::default(),
+        };
         if let Some(facts) = &slurm.scheduler {
             // Earlier imports may not have been given the configuration.
             this.strict &= importing || spec.cluster.scheduler.enforce_partition_limits.is_some();
@@ -114,11 +133,20 @@ impl<'a> Comparison<'a> {
                 Some("qos") => self.slurm.qos.is_some(),
                 _ => true,
             };
-            let judged = self.compared.iter().any(|key| concerns(allow, key)) || self.spec.places.exact(&key).is_none();
-            covered && judged && !self.differences.iter().any(|difference| difference.allowed.as_ref() == Some(&allow.reason))
+            let judged = self.compared.iter().any(|key| concerns(allow, key))
+                || self.spec.places.exact(&key).is_none();
+            covered
+                && judged
+                && !self
+                    .differences
+                    .iter()
+                    .any(|difference| difference.allowed.as_ref() == Some(&allow.reason))
         };
         let allowances = self.spec.cluster.allow.iter().enumerate();
-        allowances.filter(|(_, allow)| allow.rule == DRIFT.name && is_stale(allow)).map(|(index, _)| index).collect()
+        allowances
+            .filter(|(_, allow)| allow.rule == DRIFT.name && is_stale(allow))
+            .map(|(index, _)| index)
+            .collect()
     }
 
     fn written(&self, path: Path) -> Option<&Toml> {
@@ -126,7 +154,12 @@ impl<'a> Comparison<'a> {
     }
 
     fn reason(&self, key: &str) -> Option<String> {
-        self.spec.cluster.allow.iter().find(|allow| concerns(allow, key)).map(|allow| allow.reason.clone())
+        self.spec
+            .cluster
+            .allow
+            .iter()
+            .find(|allow| concerns(allow, key))
+            .map(|allow| allow.reason.clone())
     }
 
     fn agree(&mut self, path: Path) {
@@ -136,11 +169,26 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn differ(&mut self, path: Path, sides: [Option<String>; 2], slurm: &Span, edits: Vec<Edit>) -> &mut Difference {
+    fn differ(
+        &mut self,
+        path: Path,
+        sides: [Option<String>; 2],
+        slurm: &Span,
+        edits: Vec<Edit>,
+    ) -> &mut Difference {
         self.figures.checked += 1;
         let (key, [in_spec, in_slurm]) = (path.join("."), sides.map(|side| side.map(quoted)));
         let (span, allowed) = (self.spec.places.get(&key), self.reason(&key));
-        self.differences.push_mut(Difference { key, in_spec, in_slurm, unknown: false, allowed, edits, span, slurm_span: slurm.clone() })
+        self.differences.push_mut(Difference {
+            key,
+            in_spec,
+            in_slurm,
+            unknown: false,
+            allowed,
+            edits,
+            span,
+            slurm_span: slurm.clone(),
+        })
     }
 
     /// Makes the last difference one that the spec is merely silent about.
@@ -166,7 +214,8 @@ impl<'a> Comparison<'a> {
             Verdict::Agrees => self.agree(&path),
             Verdict::Vague => self.figures.skipped += 1,
             verdict => {
-                let sides = [written.map(Toml::to_string), fact.value.as_ref().map(Value::to_string)];
+                let sides =
+                    [written.map(Toml::to_string), fact.value.as_ref().map(Value::to_string)];
                 self.differ(&path, sides, &fact.span, vec![Edit::new(&path, fact.value.clone())]);
                 self.unknown_if(verdict == Verdict::Lacking && !self.absence_denies(fact));
             }
@@ -176,11 +225,21 @@ impl<'a> Comparison<'a> {
     fn verdict(&self, fact: &Fact, written: Option<&Toml>) -> Verdict {
         let is_part = |all: &[String]| {
             let listed = written.and_then(Toml::as_array);
-            listed.is_some_and(|some| some.iter().filter_map(Toml::as_str).all(|name| all.iter().any(|other| other == name)))
+            listed.is_some_and(|some| {
+                some.iter()
+                    .filter_map(Toml::as_str)
+                    .all(|name| all.iter().any(|other| other == name))
+            })
         };
         match (fact.judge(written), &fact.value) {
             (Verdict::Differs, _) if fact.uncertain && !self.strict => Verdict::Vague,
-            (Verdict::Differs, Some(Value::Names(all))) if fact.key == "features" && self.spec.cluster.partial.contains(&List::Features) && is_part(all) => Verdict::Agrees,
+            (Verdict::Differs, Some(Value::Names(all)))
+                if fact.key == "features"
+                    && self.spec.cluster.partial.contains(&List::Features)
+                    && is_part(all) =>
+            {
+                Verdict::Agrees
+            }
             (verdict, _) => verdict,
         }
     }
@@ -190,7 +249,10 @@ impl<'a> Comparison<'a> {
         let cluster = &self.spec.cluster;
         let list = match fact.key.as_str() {
             "state" | "hidden" | "root_only" | "overrides_partition_time" => return true,
-            "default" => return self.strict || cluster.partitions.values().any(|partition| partition.default),
+            "default" => {
+                return self.strict
+                    || cluster.partitions.values().any(|partition| partition.default);
+            }
             "gpus" => List::Gpus,
             "gres" => List::Gres,
             "features" | "host_features" => List::Features,
@@ -200,8 +262,17 @@ impl<'a> Comparison<'a> {
     }
 
     /// Reports an entry that only Slurm has.
-    fn added(&mut self, path: Path, list: List, summary: String, span: &Span, values: Vec<(String, Value)>) {
-        let set = values.into_iter().map(|(key, value)| Edit::new(&[path, &[&key]].concat(), Some(value)));
+    fn added(
+        &mut self,
+        path: Path,
+        list: List,
+        summary: String,
+        span: &Span,
+        values: Vec<(String, Value)>,
+    ) {
+        let set = values
+            .into_iter()
+            .map(|(key, value)| Edit::new(&[path, &[&key]].concat(), Some(value)));
         let edits = std::iter::once(Edit::table(path)).chain(set).collect();
         self.differ(path, [None, Some(summary)], span, edits);
         self.unknown_if(!self.spec.cluster.is_complete(list));
@@ -219,7 +290,10 @@ impl<'a> Comparison<'a> {
             listed.find_map(|name| self.spec.cluster.partitions.get(name)?.cluster.as_ref())
         };
         let here = self.slurm.cluster_name.as_ref().or_else(of_listed);
-        partition.cluster.as_ref().is_some_and(|its| here.is_none_or(|here| !here.eq_ignore_ascii_case(its)))
+        partition
+            .cluster
+            .as_ref()
+            .is_some_and(|its| here.is_none_or(|here| !here.eq_ignore_ascii_case(its)))
     }
 
     fn partitions(&mut self, listing: &Covered<IndexMap<String, Entry>>, types: &nodes::Types) {
@@ -227,22 +301,38 @@ impl<'a> Comparison<'a> {
         for (name, entry) in &listing.items {
             let path = ["partitions", name];
             match known.get(name) {
-                Some(partition) if self.slurm.cluster_name.is_some() && self.is_elsewhere(partition) => self.figures.skipped += 1,
+                Some(partition)
+                    if self.slurm.cluster_name.is_some() && self.is_elsewhere(partition) =>
+                {
+                    self.figures.skipped += 1
+                }
                 Some(partition) => {
                     self.members(&path, partition, entry, types);
                     self.facts(&path, &entry.facts);
                 }
                 None => {
                     let hosts = entry.members.as_ref().map(|(hosts, _)| hosts);
-                    let summary = hosts.map_or("a partition".into(), |hosts| format!("a partition of {}", nodes::counted(hosts.len())));
+                    let summary = hosts.map_or("a partition".into(), |hosts| {
+                        format!("a partition of {}", nodes::counted(hosts.len()))
+                    });
                     let members = hosts.into_iter().flat_map(|hosts| members::keys(hosts, types));
-                    self.added(&path, List::Partitions, summary, &entry.span, members.chain(entry.facts.values()).collect());
+                    self.added(
+                        &path,
+                        List::Partitions,
+                        summary,
+                        &entry.span,
+                        members.chain(entry.facts.values()).collect(),
+                    );
                 }
             }
         }
-        for (name, partition) in known.iter().filter(|(name, _)| !listing.items.contains_key(*name)) {
+        for (name, partition) in known.iter().filter(|(name, _)| !listing.items.contains_key(*name))
+        {
             let unseen = !listing.complete || (partition.hidden && !self.slurm.shows_hidden);
-            if unseen || matches!(partition.state, State::Disabled | State::Retired) || self.is_elsewhere(partition) {
+            if unseen
+                || matches!(partition.state, State::Disabled | State::Retired)
+                || self.is_elsewhere(partition)
+            {
                 self.figures.skipped += 1;
             } else {
                 self.removed(&["partitions", name], "a partition".into(), &listing.span);
@@ -258,16 +348,30 @@ impl<'a> Comparison<'a> {
                 self.facts(&["qos", key], &entry.facts);
                 continue;
             }
-            let users: Vec<&Entry> = partitions().filter(|p| p.facts.names("qos").contains(name) || p.facts.names("allowed_qos").contains(name)).collect();
+            let users: Vec<&Entry> = partitions()
+                .filter(|p| {
+                    p.facts.names("qos").contains(name)
+                        || p.facts.names("allowed_qos").contains(name)
+                })
+                .collect();
             // The default is set for each user, in a table that is private. Slurm's own is `normal`.
-            let open = partitions().next().is_none() || !users.is_empty() || partitions().any(|p| p.facts.value("allowed_qos").is_none());
+            let open = partitions().next().is_none()
+                || !users.is_empty()
+                || partitions().any(|p| p.facts.value("allowed_qos").is_none());
             let default = name == "normal" && open && !cluster.qos.values().any(|qos| qos.default);
-            let hidden = name != "normal" && !users.is_empty() && users.iter().all(|partition| partition.is_hidden());
-            let flags = [("default", default), ("hidden", hidden)].into_iter().filter(|(_, set)| *set);
-            let values = flags.map(|(key, _)| (key.to_owned(), Value::Flag(true))).chain(entry.facts.values());
+            let hidden = name != "normal"
+                && !users.is_empty()
+                && users.iter().all(|partition| partition.is_hidden());
+            let flags =
+                [("default", default), ("hidden", hidden)].into_iter().filter(|(_, set)| *set);
+            let values = flags
+                .map(|(key, _)| (key.to_owned(), Value::Flag(true)))
+                .chain(entry.facts.values());
             self.added(&["qos", name], List::Qos, "a QoS".into(), &entry.span, values.collect());
         }
-        for name in cluster.qos.keys().filter(|name| !listing.items.contains_key(&name.to_lowercase())) {
+        for name in
+            cluster.qos.keys().filter(|name| !listing.items.contains_key(&name.to_lowercase()))
+        {
             if listing.complete {
                 self.removed(&["qos", name], "a QoS".into(), &listing.span);
             } else {

@@ -11,8 +11,15 @@ use crate::source::Source;
 const GIVE_WHOLE: &str = "give the whole `slurm.conf`, or the output of `scontrol show` instead";
 
 /// Keys that only `slurm.conf` starts a line with.
-const OPENING_KEYS: [&str; 7] =
-    ["NodeName", "PartitionName", "NodeSet", "ClusterName", "SlurmctldHost", "ControlMachine", "SelectType"];
+const OPENING_KEYS: [&str; 7] = [
+    "NodeName",
+    "PartitionName",
+    "NodeSet",
+    "ClusterName",
+    "SlurmctldHost",
+    "ControlMachine",
+    "SelectType",
+];
 
 pub enum Line<'a> {
     /// Holds the path.
@@ -34,8 +41,11 @@ pub fn recognises(source: &Arc<Source>) -> bool {
 /// The lines of one file. Other text, such as a prompt, may come before and after them.
 pub fn lines(source: &Arc<Source>) -> Fallible<Vec<Line<'_>>> {
     let text = source.text.trim_end();
-    let fault = |text, message: &str| bad_output(source.span(range_in(source, text)), message, GIVE_WHOLE);
-    if let Some(last) = text.lines().next_back().filter(|last| last.ends_with('\\') && !last.contains('#')) {
+    let fault =
+        |text, message: &str| bad_output(source.span(range_in(source, text)), message, GIVE_WHOLE);
+    if let Some(last) =
+        text.lines().next_back().filter(|last| last.ends_with('\\') && !last.contains('#'))
+    {
         return Err(fault(last, "the file is truncated: its last line is continued"));
     }
     let (mut lines, mut stray) = (Vec::new(), None);
@@ -44,7 +54,10 @@ pub fn lines(source: &Arc<Source>) -> Fallible<Vec<Line<'_>>> {
             (Ok(_), Some(stray)) => return Err(fault(stray, "this is not a `Key=value` setting")),
             (Ok(line), None) => lines.push(line),
             (Err(Stray::Word(word)), _) => {
-                return Err(fault(word, "this is not a `Key=value` setting: the line is truncated or mistyped"));
+                return Err(fault(
+                    word,
+                    "this is not a `Key=value` setting: the line is truncated or mistyped",
+                ));
             }
             (Err(Stray::Line(text)), _) if !lines.is_empty() => stray = stray.or(Some(text)),
             (Err(Stray::Line(_)), _) => {}
@@ -67,7 +80,8 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     fn take(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
+        let (taken, rest) =
+            self.rest.split_at(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
     }
@@ -114,7 +128,10 @@ impl<'a> Scanner<'a> {
                 return Some(value);
             }
             // A backslash may continue a value on the next line, or make `#` an ordinary character.
-            if self.eat('#') || !self.blank() || (self.eat('\n') && !self.rest.starts_with(char::is_whitespace)) {
+            if self.eat('#')
+                || !self.blank()
+                || (self.eat('\n') && !self.rest.starts_with(char::is_whitespace))
+            {
                 continue;
             }
             self.rest = before;
@@ -150,7 +167,11 @@ impl<'a> Scanner<'a> {
                 (None, _) => {
                     self.rest = before;
                     let text = self.take(|c| c != '\n');
-                    return Err(if record.is_some() { Stray::Word(text) } else { Stray::Line(text) });
+                    return Err(if record.is_some() {
+                        Stray::Word(text)
+                    } else {
+                        Stray::Line(text)
+                    });
                 }
             }
         }
@@ -232,9 +253,13 @@ mod tests {
         let source = Source::new("slurm.conf", text);
         let show = |line: &Line| match line {
             Line::Include(path) => format!("<{}>", path.value),
-            Line::Settings(record) => record.fields().iter().map(|f| format!("{}:{};", f.key, f.value)).collect(),
+            Line::Settings(record) => {
+                record.fields().iter().map(|f| format!("{}:{};", f.key, f.value)).collect()
+            }
         };
-        lines(&source).map(|lines| lines.iter().map(show).collect()).map_err(|fault| fault.span.text().to_owned())
+        lines(&source)
+            .map(|lines| lines.iter().map(show).collect())
+            .map_err(|fault| fault.span.text().to_owned())
     }
 
     #[test]
@@ -255,7 +280,12 @@ mod tests {
 
     #[test]
     fn a_broken_line_is_refused_at_its_place() {
-        for (text, place) in [("A=1 RealMem", "RealMem"), ("A=1\nrubbish\nB=2", "rubbish"), ("A=1 \\\n", "A=1 \\"), ("A=1 B=\"x", "B=\"x")] {
+        for (text, place) in [
+            ("A=1 RealMem", "RealMem"),
+            ("A=1\nrubbish\nB=2", "rubbish"),
+            ("A=1 \\\n", "A=1 \\"),
+            ("A=1 B=\"x", "B=\"x"),
+        ] {
             assert_eq!(read(text).unwrap_err(), place);
         }
     }

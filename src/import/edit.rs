@@ -39,7 +39,10 @@ impl Edit {
     }
 }
 
-pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Result<String, toml_edit::TomlError> {
+pub fn apply<'a>(
+    text: &str,
+    edits: impl IntoIterator<Item = &'a Edit>,
+) -> Result<String, toml_edit::TomlError> {
     let mut document: DocumentMut = text.parse()?;
     let mut kept = String::new();
     for Edit { path, change } in edits {
@@ -54,7 +57,8 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Resul
     let mut new = document.to_string() + &kept;
     let lost = lost_comments(text, &new);
     if !lost.is_empty() {
-        let _ = writeln!(new, "\n# Comments on values that an import replaced:\n{}", lost.join("\n"));
+        let _ =
+            writeln!(new, "\n# Comments on values that an import replaced:\n{}", lost.join("\n"));
     }
     Ok(new)
 }
@@ -85,7 +89,8 @@ fn set(table: &mut dyn TableLike, path: &[String], value: &Value) {
         (None, _) => {
             let long = key.len() + new.to_string().len() > MAX_LINE;
             if path == ["qos", "normal", "default"] {
-                new.decor_mut().set_suffix(" # Slurm's own default; move it if your users have another");
+                new.decor_mut()
+                    .set_suffix(" # Slurm's own default; move it if your users have another");
             }
             let item = match new {
                 Toml::InlineTable(entries) if long => Item::Table(entries.into_table()),
@@ -112,7 +117,11 @@ fn replace(old: &mut Item, mut new: Toml) {
 
 /// Keeps the order and layout of the names that stay.
 fn merge_names(list: &mut Array, names: &[String]) {
-    let indent = list.iter().filter_map(|item| item.decor().prefix()?.as_str()?.rsplit_once('\n')).map(|(_, indent)| format!("\n{indent}")).last();
+    let indent = list
+        .iter()
+        .filter_map(|item| item.decor().prefix()?.as_str()?.rsplit_once('\n'))
+        .map(|(_, indent)| format!("\n{indent}"))
+        .last();
     list.retain(|item| names.iter().any(|name| Some(name.as_str()) == item.as_str()));
     for name in names {
         if !list.iter().any(|item| item.as_str() == Some(name)) {
@@ -129,10 +138,13 @@ fn merge_gpus(old: &mut Item, new: Toml) {
     let kind = |gpu: &dyn TableLike| gpu.get("type").and_then(Item::as_str).map(str::to_owned);
     let mut known: Vec<&mut dyn TableLike> = match old {
         Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
-        Item::Value(Toml::Array(items)) => items.iter_mut().filter_map(Toml::as_inline_table_mut).map(|table| table as _).collect(),
+        Item::Value(Toml::Array(items)) => {
+            items.iter_mut().filter_map(Toml::as_inline_table_mut).map(|table| table as _).collect()
+        }
         _ => Vec::new(),
     };
-    let mut wanted: Vec<_> = new.as_array().into_iter().flatten().filter_map(Toml::as_inline_table).cloned().collect();
+    let mut wanted: Vec<_> =
+        new.as_array().into_iter().flatten().filter_map(Toml::as_inline_table).cloned().collect();
     let same = |a: &dyn TableLike, b: &dyn TableLike| kind(a) == kind(b) || kind(b).is_none();
     let mut stays = Vec::new();
     for gpu in &mut known {
@@ -165,10 +177,15 @@ fn remove(table: &mut dyn TableLike, path: &[String]) -> Option<String> {
     let mut copy = DocumentMut::new();
     table_at(&mut copy, parents)?.entry_format(&key).or_insert(item);
     let text = copy.to_string();
-    let is_authors = ["memory", "gpus"].contains(&name.as_str()) || AUTHORS_KEYS.iter().any(|key| text.contains(key));
+    let is_authors = ["memory", "gpus"].contains(&name.as_str())
+        || AUTHORS_KEYS.iter().any(|key| text.contains(key));
     (is_entry || is_authors || text.contains('#')).then(|| {
-        let lines = text.trim().lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n");
-        format!("\n# No longer in Slurm. Delete this, or put it back with an [[allow]] for drift.\n{}", lines.collect::<String>())
+        let lines =
+            text.trim().lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n");
+        format!(
+            "\n# No longer in Slurm. Delete this, or put it back with an [[allow]] for drift.\n{}",
+            lines.collect::<String>()
+        )
     })
 }
 
@@ -176,7 +193,9 @@ fn remove(table: &mut dyn TableLike, path: &[String]) -> Option<String> {
 fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
     /// A line has few `#` before its comment: one from an import, and any in its strings.
     const MAX_MARKS: usize = 16;
-    let comments = |line| str::match_indices(line, '#').take(MAX_MARKS).map(move |(at, _)| str::trim_end(&line[at..]));
+    let comments = |line| {
+        str::match_indices(line, '#').take(MAX_MARKS).map(move |(at, _)| str::trim_end(&line[at..]))
+    };
     let present: FxHashSet<&str> = new.lines().flat_map(comments).collect();
     let first = |line: &'a str| Some(line[line.find('#')?..].trim_end());
     old.lines().filter_map(first).filter(|comment| !present.contains(comment)).collect()
@@ -192,9 +211,17 @@ mod tests {
 
     #[test]
     fn a_value_changes_in_place_however_its_table_is_written() {
-        for text in ["[qos.a]\n# Why\nmax_nodes   = 4 # agreed\n", "qos.a.max_nodes = 4\n", "qos = { a = { max_nodes = 4 } }\n"] {
-            assert_eq!(edited(text, "qos.a.max_nodes", Some(Value::Count(8))), text.replace('4', "8"));
-            let added: toml::Table = edited(text, "qos.b.max_nodes", Some(Value::Count(8))).parse().unwrap();
+        for text in [
+            "[qos.a]\n# Why\nmax_nodes   = 4 # agreed\n",
+            "qos.a.max_nodes = 4\n",
+            "qos = { a = { max_nodes = 4 } }\n",
+        ] {
+            assert_eq!(
+                edited(text, "qos.a.max_nodes", Some(Value::Count(8))),
+                text.replace('4', "8")
+            );
+            let added: toml::Table =
+                edited(text, "qos.b.max_nodes", Some(Value::Count(8))).parse().unwrap();
             assert_eq!(added["qos"]["b"]["max_nodes"].as_integer(), Some(8));
         }
     }
@@ -202,7 +229,10 @@ mod tests {
     #[test]
     fn gpus_keep_what_the_author_added() {
         let gpus = Some(Value::Gpus([("a100".into(), 8)].into()));
-        for text in ["gpus = [{ type = \"a100\", count = 4, memory = \"96G\" }]\n", "[[gpus]]\ntype = \"a100\"\ncount = 4\nmemory = \"96G\"\n"] {
+        for text in [
+            "gpus = [{ type = \"a100\", count = 4, memory = \"96G\" }]\n",
+            "[[gpus]]\ntype = \"a100\"\ncount = 4\nmemory = \"96G\"\n",
+        ] {
             assert_eq!(edited(text, "gpus", gpus.clone()), text.replace('4', "8"));
         }
     }
@@ -211,7 +241,11 @@ mod tests {
     fn no_comment_is_lost() {
         let text = "features = [\n  \"a\", # the old ones\n  \"b\",\n]\n";
         let new = edited(text, "features", Some(Value::Names(vec!["a".into(), "c".into()])));
-        assert!(new.starts_with("features = [\n  \"a\",\n  \"c\",\n]\n") && new.ends_with("# the old ones\n"), "{new}");
+        assert!(
+            new.starts_with("features = [\n  \"a\",\n  \"c\",\n]\n")
+                && new.ends_with("# the old ones\n"),
+            "{new}"
+        );
     }
 
     #[test]

@@ -56,9 +56,21 @@ pub struct Facts(pub Vec<Fact>);
 
 impl Facts {
     /// Adds a setting that Slurm may leave unset. False and an empty list are the same as unset.
-    pub fn optional(&mut self, key: impl Into<String>, value: Option<Value>, span: Span) -> &mut Fact {
+    pub fn optional(
+        &mut self,
+        key: impl Into<String>,
+        value: Option<Value>,
+        span: Span,
+    ) -> &mut Fact {
         let value = value.filter(|value| !value.is_nothing());
-        self.0.push_mut(Fact { key: key.into(), value, span, equivalents: Vec::new(), uncertain: false, always_set: false })
+        self.0.push_mut(Fact {
+            key: key.into(),
+            value,
+            span,
+            equivalents: Vec::new(),
+            uncertain: false,
+            always_set: false,
+        })
     }
 
     pub fn always(&mut self, key: &str, value: Value, span: Span) -> &mut Fact {
@@ -105,13 +117,18 @@ impl Fact {
         if self.value.iter().chain(&self.equivalents).any(|value| value.is_written_as(written)) {
             return Verdict::Agrees;
         }
-        let is_limit = matches!(self.value, None | Some(Value::Count(_) | Value::Mebibytes(_) | Value::Minutes(_) | Value::Unlimited));
+        let is_limit = matches!(
+            self.value,
+            None | Some(
+                Value::Count(_) | Value::Mebibytes(_) | Value::Minutes(_) | Value::Unlimited
+            )
+        );
         let words = written.as_str().filter(|_| is_limit).and_then(|text| {
             let time = text.parse::<Limit<Duration>>().map(|limit| limit.map(drop));
             time.or_else(|_| text.parse::<Limit<Amount>>().map(|limit| limit.map(drop))).ok()
         });
         match (words, written) {
-            (Some(Limit::About(())| Limit::Varies(_)), _) => Verdict::Vague,
+            (Some(Limit::About(()) | Limit::Varies(_)), _) => Verdict::Vague,
             (Some(Limit::ToBeAnnounced), _) if unset => Verdict::Vague,
             (Some(Limit::Unlimited), _) if unset => Verdict::Agrees,
             (_, Toml::Boolean(false)) if unset && self.equivalents.is_empty() => Verdict::Agrees,
@@ -159,8 +176,15 @@ impl Value {
 
     /// Whether a spec's value means this, however it is spelt.
     pub fn is_written_as(&self, written: &Toml) -> bool {
-        fn table<T>(written: &Toml, read: impl Fn(&Toml) -> Option<T>) -> Option<BTreeMap<String, T>> {
-            written.as_table()?.iter().map(|(name, value)| Some((name.clone(), read(value)?))).collect()
+        fn table<T>(
+            written: &Toml,
+            read: impl Fn(&Toml) -> Option<T>,
+        ) -> Option<BTreeMap<String, T>> {
+            written
+                .as_table()?
+                .iter()
+                .map(|(name, value)| Some((name.clone(), read(value)?)))
+                .collect()
         }
         match self {
             Self::Count(count) => parsed(written) == Some(Amount(*count)),
@@ -179,7 +203,10 @@ impl Value {
                 let total = || theirs.values().fold(0u64, |sum, count| sum.saturating_add(*count));
                 theirs == *gpus || (gpus.len() == 1 && gpus.get("") == Some(&total()))
             }),
-            Self::Amounts(amounts) => table(written, |value| parsed(value).map(|Amount(count)| count)).as_ref() == Some(amounts),
+            Self::Amounts(amounts) => {
+                table(written, |value| parsed(value).map(|Amount(count)| count)).as_ref()
+                    == Some(amounts)
+            }
             Self::HostsByName(hosts) => table(written, parsed::<HostList>).as_ref() == Some(hosts),
         }
     }
@@ -199,7 +226,9 @@ impl Value {
             Self::Gpus(gpus) => {
                 let gpu = |(kind, count): (&String, &u64)| {
                     let kind = (!kind.is_empty()).then(|| ("type", kind.into()));
-                    kind.into_iter().chain([("count", integer(*count))]).collect::<toml_edit::Value>()
+                    kind.into_iter()
+                        .chain([("count", integer(*count))])
+                        .collect::<toml_edit::Value>()
                 };
                 gpus.iter().map(gpu).collect()
             }
@@ -210,7 +239,9 @@ impl Value {
                 };
                 amounts.iter().map(|(name, count)| (name, amount(*count))).collect()
             }
-            Self::HostsByName(hosts) => hosts.iter().map(|(name, hosts)| (name, hosts.to_string())).collect(),
+            Self::HostsByName(hosts) => {
+                hosts.iter().map(|(name, hosts)| (name, hosts.to_string())).collect()
+            }
         }
     }
 }
@@ -239,15 +270,27 @@ mod tests {
             (Some(Value::Mebibytes(256_001)), "'250G'", Differs),
             (Some(Value::Count(1024)), "'1,024'", Agrees),
             (Some(names), "['b', 'a']", Agrees),
-            (Some(Value::Gpus([(String::new(), 4)].into())), "[{ type = 'a100', count = 4 }]", Agrees),
-            (Some(Value::Gpus([("h100".into(), 4)].into())), "[{ type = 'a100', count = 4 }]", Differs),
+            (
+                Some(Value::Gpus([(String::new(), 4)].into())),
+                "[{ type = 'a100', count = 4 }]",
+                Agrees,
+            ),
+            (
+                Some(Value::Gpus([("h100".into(), 4)].into())),
+                "[{ type = 'a100', count = 4 }]",
+                Differs,
+            ),
             (None, "'unlimited'", Agrees),
             (None, "false", Agrees),
             (None, "4", Differs),
         ] {
             let table: toml::Table = format!("key = {written}").parse().unwrap();
             let mut facts = Facts::default();
-            assert_eq!(facts.optional("key", value, Span::file("a")).judge(table.get("key")), verdict, "{written}");
+            assert_eq!(
+                facts.optional("key", value, Span::file("a")).judge(table.get("key")),
+                verdict,
+                "{written}"
+            );
         }
     }
 }

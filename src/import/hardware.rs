@@ -72,7 +72,9 @@ impl Build {
         };
         // Slurm replaces a count of CPUs that is not that of the sockets, cores or threads.
         let fits = |cpus: &u64| [sockets, sockets.saturating_mul(cores_per_socket)].contains(cpus);
-        let reserved_cpus = node.set("CPUSpecList").and_then(|list| HostList::parse(&format!("[{}]", list.value)).ok());
+        let reserved_cpus = node
+            .set("CPUSpecList")
+            .and_then(|list| HostList::parse(&format!("[{}]", list.value)).ok());
         let reserved_memory = node.positive("MemSpecLimit")?.unwrap_or(0);
         let (gpus, gres) = node.get("Gres").map(gres).transpose()?.unwrap_or_default();
         Ok(Self {
@@ -80,9 +82,14 @@ impl Build {
             cores_per_socket,
             threads_per_core,
             cpus: cpus.filter(fits).unwrap_or(sockets.saturating_mul(per_socket)),
-            reserved_cores: node.positive("CoreSpecCount")?.unwrap_or(reserved_cpus.map_or(0, |cpus| cpus.len().div_ceil(threads_per_core))),
+            reserved_cores: node
+                .positive("CoreSpecCount")?
+                .unwrap_or(reserved_cpus.map_or(0, |cpus| cpus.len().div_ceil(threads_per_core))),
             // One megabyte is Slurm's default, and means that nobody told it.
-            usable_mebibytes: node.positive("RealMemory")?.filter(|&mib| mib > 1).map(|mib| mib.saturating_sub(reserved_memory)),
+            usable_mebibytes: node
+                .positive("RealMemory")?
+                .filter(|&mib| mib > 1)
+                .map(|mib| mib.saturating_sub(reserved_memory)),
             tmp_mebibytes: node.positive("TmpDisk")?,
             gpus,
             gres,
@@ -110,7 +117,9 @@ fn gres(list: Field) -> Fallible<(Counts, Counts)> {
         };
         let total = match parts[..] {
             _ if count == 0 => continue,
-            _ if parts.is_empty() || parts.contains(&"") => return Err(item.fault("a generic resource")),
+            _ if parts.is_empty() || parts.contains(&"") => {
+                return Err(item.fault("a generic resource"));
+            }
             ["gpu", ref kind @ ..] => gpus.entry(kind.join(":")),
             _ => others.entry(parts.join(":")),
         };
@@ -139,7 +148,9 @@ pub fn group(nodes: &[(&Record, HostList)]) -> Fallible<Vec<Group>> {
     }
     let mut groups = Vec::new();
     for (build, alike) in builds {
-        let sets = alike.values().map(|(node, hosts)| Group::new(&build, node, HostList::union_of(hosts.iter().copied())));
+        let sets = alike.values().map(|(node, hosts)| {
+            Group::new(&build, node, HostList::union_of(hosts.iter().copied()))
+        });
         if alike.len() > MAX_FEATURE_SETS {
             groups.extend(Group::fold(&sets.collect::<Vec<_>>()));
         } else {
@@ -159,7 +170,10 @@ impl Group {
             features: features.into_iter().map(str::to_owned).collect(),
             host_features: BTreeMap::new(),
             span: node.name().span(),
-            places: PLACES.iter().filter_map(|(key, settings)| Some((*key, node.any(settings)?.span()))).collect(),
+            places: PLACES
+                .iter()
+                .filter_map(|(key, settings)| Some((*key, node.any(settings)?.span())))
+                .collect(),
         }
     }
 
@@ -168,11 +182,16 @@ impl Group {
         let mut holders: BTreeMap<&str, Vec<&HostList>> = BTreeMap::new();
         for group in groups {
             let shared = group.features.iter().map(|name| (name, &group.hosts));
-            shared.chain(&group.host_features).for_each(|(name, hosts)| holders.entry(name).or_default().push(hosts));
+            shared
+                .chain(&group.host_features)
+                .for_each(|(name, hosts)| holders.entry(name).or_default().push(hosts));
         }
         let all = Self {
             hosts: HostList::union_of(groups.iter().map(|group| &group.hosts)),
-            host_features: holders.into_iter().map(|(name, hosts)| (name.to_owned(), HostList::union_of(hosts))).collect(),
+            host_features: holders
+                .into_iter()
+                .map(|(name, hosts)| (name.to_owned(), HostList::union_of(hosts)))
+                .collect(),
             ..groups.first()?.clone()
         };
         Some(all.within(&all.hosts))
@@ -181,7 +200,11 @@ impl Group {
     /// The part of this group that lies within `hosts`.
     pub fn within(&self, hosts: &HostList) -> Self {
         let hosts = self.hosts.intersection(hosts);
-        let mut partial: BTreeMap<String, HostList> = self.host_features.iter().map(|(name, some)| (name.clone(), some.intersection(&hosts))).collect();
+        let mut partial: BTreeMap<String, HostList> = self
+            .host_features
+            .iter()
+            .map(|(name, some)| (name.clone(), some.intersection(&hosts)))
+            .collect();
         let mut features = self.features.clone();
         features.retain(|name| partial.get(name).is_none_or(|some| *some == hosts));
         partial.retain(|name, some| {
@@ -190,32 +213,57 @@ impl Group {
             }
             *some != hosts && !some.is_empty()
         });
-        Self { hosts, features, host_features: partial, build: self.build.clone(), span: self.span.clone(), places: self.places.clone() }
+        Self {
+            hosts,
+            features,
+            host_features: partial,
+            build: self.build.clone(),
+            span: self.span.clone(),
+            places: self.places.clone(),
+        }
     }
 
     /// All but the hosts.
     pub fn facts(&self) -> Facts {
-        let place = |key: &str| self.places.iter().find(|(name, _)| *name == key).map_or(&self.span, |(_, span)| span).clone();
+        let place = |key: &str| {
+            self.places
+                .iter()
+                .find(|(name, _)| *name == key)
+                .map_or(&self.span, |(_, span)| span)
+                .clone()
+        };
         let (mut facts, build) = (Facts::default(), &self.build);
         let layout = match (build.sockets, build.cores_per_socket) {
             (MAX_SOCKETS.., 1) => vec![("cores_per_node", build.sockets)],
             (sockets, cores) => vec![("sockets", sockets), ("cores_per_socket", cores)],
         };
-        for (key, count) in layout.into_iter().chain([("threads_per_core", build.threads_per_core)]) {
+        for (key, count) in layout.into_iter().chain([("threads_per_core", build.threads_per_core)])
+        {
             facts.always(key, Value::Count(count), place(key));
         }
         let unusual = build.cpus != build.cores().saturating_mul(build.threads_per_core);
-        for (key, count, is_set) in [("cpus_per_node", build.cpus, unusual), ("reserved_cores", build.reserved_cores, build.reserved_cores > 0)] {
-            facts.optional(key, is_set.then_some(Value::Count(count)), place(key)).or(Value::Count(count));
+        for (key, count, is_set) in [
+            ("cpus_per_node", build.cpus, unusual),
+            ("reserved_cores", build.reserved_cores, build.reserved_cores > 0),
+        ] {
+            facts
+                .optional(key, is_set.then_some(Value::Count(count)), place(key))
+                .or(Value::Count(count));
         }
         if let Some(mib) = build.usable_mebibytes {
             facts.always("usable_memory", Value::Mebibytes(mib), place("usable_memory"));
         }
-        facts.optional("tmp_disk", build.tmp_mebibytes.map(Value::Mebibytes), place("tmp_disk")).or(Value::Mebibytes(build.tmp_mebibytes.unwrap_or(0)));
+        facts
+            .optional("tmp_disk", build.tmp_mebibytes.map(Value::Mebibytes), place("tmp_disk"))
+            .or(Value::Mebibytes(build.tmp_mebibytes.unwrap_or(0)));
         facts.optional("gpus", Some(Value::Gpus(build.gpus.clone())), place("gpus"));
         facts.optional("gres", Some(Value::Amounts(build.gres.clone())), place("gres"));
         facts.optional("features", Some(Value::Names(self.features.clone())), place("features"));
-        facts.optional("host_features", Some(Value::HostsByName(self.host_features.clone())), place("features"));
+        facts.optional(
+            "host_features",
+            Some(Value::HostsByName(self.host_features.clone())),
+            place("features"),
+        );
         facts
     }
 
@@ -224,7 +272,10 @@ impl Group {
         let first = self.hosts.iter().next()?.to_lowercase();
         let words = first.split(|c: char| c.is_ascii_digit()).next().unwrap_or("");
         // A digit may be part of the name, as in `a100-07`.
-        let before_dash = first.rsplit_once('-').map(|(stem, _)| stem).filter(|stem| self.hosts.iter().all(|host| host.to_lowercase().starts_with(stem)));
+        let before_dash = first
+            .rsplit_once('-')
+            .map(|(stem, _)| stem)
+            .filter(|stem| self.hosts.iter().all(|host| host.to_lowercase().starts_with(stem)));
         let stem = slug(before_dash.filter(|stem| stem.len() > words.len()).unwrap_or(words));
         (stem.len() > 1 && stem.starts_with(char::is_alphabetic)).then_some(stem)
     }
@@ -255,14 +306,28 @@ pub fn names(groups: &[Group], taken: &[&str]) -> Vec<String> {
         (once && !taken.contains(&name.as_str())).then(|| name.clone())
     };
     let with = |detail: &dyn Fn(&Group) -> Option<String>| -> Vec<Option<String>> {
-        groups.iter().map(|group| Some(slug(&format!("{} {}", group.kind(), detail(group)?)))).collect()
+        groups
+            .iter()
+            .map(|group| Some(slug(&format!("{} {}", group.kind(), detail(group)?))))
+            .collect()
     };
     let memory = |group: &Group| Some(format!("{}g", group.build.usable_mebibytes? >> 10));
     let own_feature = |group: &Group| {
-        let holders = |name: &String| groups.iter().filter(|other| other.features.contains(name)).count();
-        group.features.iter().find(|name| holders(name) == 1).map(|name| name.rsplit(':').next().unwrap_or(name).to_owned())
+        let holders =
+            |name: &String| groups.iter().filter(|other| other.features.contains(name)).count();
+        group
+            .features
+            .iter()
+            .find(|name| holders(name) == 1)
+            .map(|name| name.rsplit(':').next().unwrap_or(name).to_owned())
     };
-    let choices = [stems, with(&|_| Some(String::new())), with(&own_feature), with(&memory), with(&|group| Some(format!("{}c", group.build.cores())))];
+    let choices = [
+        stems,
+        with(&|_| Some(String::new())),
+        with(&own_feature),
+        with(&memory),
+        with(&|group| Some(format!("{}c", group.build.cores()))),
+    ];
     let mut used: BTreeSet<String> = taken.iter().map(|name| name.to_string()).collect();
     let name = |index: usize| {
         let named = choices.iter().filter_map(|names| unique(names, index));

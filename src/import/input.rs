@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use super::conf::{self, Conf, Line};
 use super::record::{Field, Listing, Records, range_in};
-use super::rules::{Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again};
+use super::rules::{
+    Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again,
+};
 use super::{sacctmgr, scontrol};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, LIMIT_EXCEEDED, ReadError, Root};
@@ -51,7 +53,11 @@ impl Inputs {
     /// Reads the files, of which `-` is standard input.
     pub fn open(paths: &[PathBuf], root: &Root) -> Result<Self, Vec<Diagnostic>> {
         let mut inputs = Self::default();
-        let faults: Vec<_> = paths.iter().filter_map(|path| inputs.add(path, root).err()).map(|fault| *fault).collect();
+        let faults: Vec<_> = paths
+            .iter()
+            .filter_map(|path| inputs.add(path, root).err())
+            .map(|fault| *fault)
+            .collect();
         if faults.is_empty() { Ok(inputs) } else { Err(faults) }
     }
 
@@ -63,10 +69,13 @@ impl Inputs {
             Err(ReadError::NotAFile)
         } else {
             // A pipe will do, as in `<(scontrol show nodes)`.
-            File::open(path).map_err(ReadError::from).and_then(|file| files::read_stream(file, 0, MAX_OUTPUT_BYTES))
+            File::open(path)
+                .map_err(ReadError::from)
+                .and_then(|file| files::read_stream(file, 0, MAX_OUTPUT_BYTES))
         };
         let source = bytes.and_then(|bytes| files::decode(&shown, bytes));
-        let source = source.map_err(|error| error.diagnostic(&shown, Span::file(shown.as_ref())))?;
+        let source =
+            source.map_err(|error| error.diagnostic(&shown, Span::file(shown.as_ref())))?;
         if memchr::memchr2_iter(b'=', b'|', source.text.as_bytes()).count() > MAX_VALUES {
             return Err(past_limit(source.span(0..0), format!("{MAX_VALUES} values")));
         }
@@ -76,11 +85,18 @@ impl Inputs {
         }
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.named.push(real.clone());
-        let mut folder = Folder { path: path.parent().unwrap_or(Path::new("")), root, cluster: String::new() };
+        let mut folder =
+            Folder { path: path.parent().unwrap_or(Path::new("")), root, cluster: String::new() };
         self.add_conf(real, &source, &mut folder, 0)
     }
 
-    fn add_conf(&mut self, real: PathBuf, source: &Arc<Source>, folder: &mut Folder, depth: usize) -> Fallible<()> {
+    fn add_conf(
+        &mut self,
+        real: PathBuf,
+        source: &Arc<Source>,
+        folder: &mut Folder,
+        depth: usize,
+    ) -> Fallible<()> {
         if self.confs.contains_key(&real) {
             return Ok(());
         }
@@ -97,13 +113,17 @@ impl Inputs {
                     }
                 }
                 Line::Include(path) if depth == MAX_INCLUDE_DEPTH => {
-                    return Err(past_limit(path.span(), format!("{MAX_INCLUDE_DEPTH} nested includes")));
+                    return Err(past_limit(
+                        path.span(),
+                        format!("{MAX_INCLUDE_DEPTH} nested includes"),
+                    ));
                 }
                 Line::Include(path) => {
                     let (target, shown) = folder.find(path)?;
                     self.includes.insert((real.clone(), path.span().range().start), target.clone());
                     if !self.confs.contains_key(&target) {
-                        let included = files::read_text(&target, &shown).map_err(|error| error.diagnostic(&shown, path.span()))?;
+                        let included = files::read_text(&target, &shown)
+                            .map_err(|error| error.diagnostic(&shown, path.span()))?;
                         self.add_conf(target, &included, folder, depth + 1)?;
                     }
                 }
@@ -115,34 +135,70 @@ impl Inputs {
     /// What the running Slurm printed, and what its configuration says.
     pub fn records(&self) -> Result<(Records<'_>, Conf<'_>), Vec<Diagnostic>> {
         let (mut records, mut conf) = (Records::default(), Conf::default());
-        let mut faults: Vec<_> = self.outputs.iter().filter_map(|source| read_output(source, &mut records).err()).collect();
+        let mut faults: Vec<_> = self
+            .outputs
+            .iter()
+            .filter_map(|source| read_output(source, &mut records).err())
+            .collect();
         // A part that another includes is read in its place there, whatever the order of the arguments.
-        let mut tops: Vec<&PathBuf> = self.named.iter().filter(|file| !self.includes.values().any(|target| target == *file)).collect();
+        let mut tops: Vec<&PathBuf> = self
+            .named
+            .iter()
+            .filter(|file| !self.includes.values().any(|target| target == *file))
+            .collect();
         if tops.is_empty() {
             tops.extend(self.named.first());
         }
         tops.sort();
         tops.dedup();
         let mut budget = MAX_CONF_LINES;
-        faults.extend(tops.into_iter().filter_map(|top| self.flatten(&mut vec![top], &mut conf, &mut budget).err()));
-        if faults.is_empty() { Ok((records, conf)) } else { Err(faults.into_iter().map(|fault| *fault).collect()) }
+        faults.extend(
+            tops.into_iter()
+                .filter_map(|top| self.flatten(&mut vec![top], &mut conf, &mut budget).err()),
+        );
+        if faults.is_empty() {
+            Ok((records, conf))
+        } else {
+            Err(faults.into_iter().map(|fault| *fault).collect())
+        }
     }
 
     /// Adds the lines of the last file of `trail`, and of what it includes.
-    fn flatten<'a>(&'a self, trail: &mut Vec<&'a PathBuf>, conf: &mut Conf<'a>, budget: &mut usize) -> Fallible<()> {
-        let Some((file, source)) = trail.last().and_then(|file| self.confs.get_key_value(*file)) else { return Ok(()) };
+    fn flatten<'a>(
+        &'a self,
+        trail: &mut Vec<&'a PathBuf>,
+        conf: &mut Conf<'a>,
+        budget: &mut usize,
+    ) -> Fallible<()> {
+        let Some((file, source)) = trail.last().and_then(|file| self.confs.get_key_value(*file))
+        else {
+            return Ok(());
+        };
         let cost = source.text.lines().count().max(source.text.len() >> 10);
-        *budget = budget.checked_sub(cost).ok_or_else(|| past_limit(source.span(0..0), format!("{MAX_CONF_LINES} lines")))?;
+        *budget = budget
+            .checked_sub(cost)
+            .ok_or_else(|| past_limit(source.span(0..0), format!("{MAX_CONF_LINES} lines")))?;
         for line in conf::lines(source)? {
             match line {
                 Line::Settings(record) => conf.add(record),
                 Line::Include(path) => {
-                    let Some(target) = self.includes.get(&(file.clone(), path.span().range().start)) else { continue };
+                    let Some(target) =
+                        self.includes.get(&(file.clone(), path.span().range().start))
+                    else {
+                        continue;
+                    };
                     if trail.contains(&target) {
-                        return Err(bad_output(path.span(), format!("`{}` includes itself", path.value), "remove this `Include`"));
+                        return Err(bad_output(
+                            path.span(),
+                            format!("`{}` includes itself", path.value),
+                            "remove this `Include`",
+                        ));
                     }
                     if trail.len() > MAX_INCLUDE_DEPTH {
-                        return Err(past_limit(path.span(), format!("{MAX_INCLUDE_DEPTH} nested includes")));
+                        return Err(past_limit(
+                            path.span(),
+                            format!("{MAX_INCLUDE_DEPTH} nested includes"),
+                        ));
                     }
                     trail.push(target);
                     self.flatten(trail, conf, budget)?;
@@ -161,15 +217,27 @@ impl Folder<'_> {
     /// looked for beside it first, by ever shorter endings.
     fn find(&self, include: Field) -> Fallible<(PathBuf, String)> {
         let name = include.value.replace("%c", &self.cluster);
-        let endings = name.match_indices('/').map(|(at, _)| name[at..].trim_start_matches('/')).filter(|_| name.starts_with('/'));
+        let endings = name
+            .match_indices('/')
+            .map(|(at, _)| name[at..].trim_start_matches('/'))
+            .filter(|_| name.starts_with('/'));
         let mut candidates = endings.chain([name.as_str()]).map(|ending| self.path.join(ending));
-        let Some((real, path)) = candidates.find_map(|path| Some((path.canonicalize().ok()?, path))) else {
+        let Some((real, path)) =
+            candidates.find_map(|path| Some((path.canonicalize().ok()?, path)))
+        else {
             let message = format!("the included file `{name}` is missing");
-            return Err(bad_output(include.span(), message, format!("copy it beside `slurm.conf`, or {}", save_again(SAVE_NODES))));
+            return Err(bad_output(
+                include.span(),
+                message,
+                format!("copy it beside `slurm.conf`, or {}", save_again(SAVE_NODES)),
+            ));
         };
-        let beside = self.path.join(".").canonicalize().is_ok_and(|folder| real.starts_with(folder));
+        let beside =
+            self.path.join(".").canonicalize().is_ok_and(|folder| real.starts_with(folder));
         if !beside {
-            self.root.locate(&real.to_string_lossy()).map_err(|error| error.diagnostic(&name, include.span()))?;
+            self.root
+                .locate(&real.to_string_lossy())
+                .map_err(|error| error.diagnostic(&name, include.span()))?;
         }
         Ok((real, path.to_string_lossy().into_owned()))
     }
@@ -177,14 +245,19 @@ impl Folder<'_> {
 
 /// Reads all that one file holds, which may be a whole terminal session.
 fn read_output<'a>(source: &'a Arc<Source>, records: &mut Records<'a>) -> Fallible<()> {
-    let (mut recognised, qos, config) = (scontrol::read(source, records)?, sacctmgr::read(source)?, scontrol::read_config(source)?);
+    let (mut recognised, qos, config) =
+        (scontrol::read(source, records)?, sacctmgr::read(source)?, scontrol::read_config(source)?);
     if let Some(qos) = qos {
         records.qos.get_or_insert_with(Listing::default).records.extend(qos);
         recognised = true;
     }
     if let Some(config) = config {
         if let Some(other) = &records.config {
-            let fault = bad_output(config.name().span(), "two files hold Slurm's configuration", "give only the newer one");
+            let fault = bad_output(
+                config.name().span(),
+                "two files hold Slurm's configuration",
+                "give only the newer one",
+            );
             return Err(Box::new(fault.related(other.name().span(), "the other")));
         }
         records.config = Some(config);
@@ -195,7 +268,9 @@ fn read_output<'a>(source: &'a Arc<Source>, records: &mut Records<'a>) -> Fallib
 
 /// Says what a file seems to be instead.
 fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
-    let any = format!("give `slurm.conf`, or run `{SAVE_NODES}`, `{SAVE_PARTITIONS}`, `{SAVE_CONFIG}` or `{SAVE_QOS}`");
+    let any = format!(
+        "give `slurm.conf`, or run `{SAVE_NODES}`, `{SAVE_PARTITIONS}`, `{SAVE_CONFIG}` or `{SAVE_QOS}`"
+    );
     let lines = || source.text.lines().map(str::trim).filter(|line| !line.is_empty());
     let guess = |line: &str| {
         let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
@@ -204,7 +279,10 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         } else if has(&["error:", "command not found", "Unable to contact"]) {
             ("holds an error message, not a listing", format!("where Slurm answers, {any}"))
         } else if has(&["PARTITION", "NODELIST"]) {
-            ("is the output of sinfo or squeue, which leaves out most limits", save_again(SAVE_PARTITIONS))
+            (
+                "is the output of sinfo or squeue, which leaves out most limits",
+                save_again(SAVE_PARTITIONS),
+            )
         } else if has(&["Cluster|", "Account|", "User|"]) {
             ("lists accounts or users, not QoS", save_again(SAVE_QOS))
         } else if line.matches('|').count() > 1 {
@@ -215,7 +293,9 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
     };
     let found = lines().find_map(|line| Some((line, guess(line)?)));
     let (line, (problem, help)) = found.unwrap_or_else(|| match lines().next() {
-        Some(line) => (line, ("is not recognised as Slurm's output or as `slurm.conf`", any.clone())),
+        Some(line) => {
+            (line, ("is not recognised as Slurm's output or as `slurm.conf`", any.clone()))
+        }
         None => (&source.text[..0], ("is empty", any.clone())),
     });
     bad_output(source.span(range_in(source, line)), format!("`{}` {problem}", source.path), help)

@@ -66,7 +66,10 @@ impl<'a> Field<'a> {
             c == ',' && depth == 0
         };
         let list = if self.is_unset() { "" } else { self.value };
-        list.split(separates).map(str::trim).filter(|item| !item.is_empty()).map(move |item| self.part(item))
+        list.split(separates)
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+            .map(move |item| self.part(item))
     }
 
     /// Whether a list has an item, in any case.
@@ -77,7 +80,8 @@ impl<'a> Field<'a> {
     /// A list of `name=value` items, such as `cpu=4,mem=1G`.
     pub fn pairs(self) -> impl Iterator<Item = Self> {
         self.items().map(|item| {
-            let (key, value) = item.value.split_once('=').unwrap_or((item.value, &item.value[item.value.len()..]));
+            let (key, value) =
+                item.value.split_once('=').unwrap_or((item.value, &item.value[item.value.len()..]));
             Self { key, value, ..item }
         })
     }
@@ -107,13 +111,19 @@ impl<'a> Field<'a> {
             let at = self.part(&self.value[error.range.clone()]).span();
             match error.kind {
                 ErrorKind::Syntax => bad_output(at, error.to_string(), UNEDITED),
-                ErrorKind::TooLarge => Diagnostic::new(&LIMIT_EXCEEDED, at, error.to_string()).into(),
+                ErrorKind::TooLarge => {
+                    Diagnostic::new(&LIMIT_EXCEEDED, at, error.to_string()).into()
+                }
             }
         })
     }
 
     pub fn fault(&self, expected: &str) -> Box<Diagnostic> {
-        bad_output(self.span(), format!("`{}` is `{}`, which is not {expected}", self.key, self.value), UNEDITED)
+        bad_output(
+            self.span(),
+            format!("`{}` is `{}`, which is not {expected}", self.key, self.value),
+            UNEDITED,
+        )
     }
 }
 
@@ -138,7 +148,8 @@ fn scaled(text: &str, bare_unit: u64) -> Option<u64> {
         _ => return None,
     };
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
-    let part = u128::from(number(fraction)?) * u128::from(unit) / 10u128.checked_pow(fraction.len() as u32)?;
+    let part = u128::from(number(fraction)?) * u128::from(unit)
+        / 10u128.checked_pow(fraction.len() as u32)?;
     let total = number(whole)?.checked_mul(unit)?.checked_add(part as u64)?;
     // TOML's integers are signed.
     i64::try_from(total).is_ok().then_some(total)

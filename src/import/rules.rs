@@ -10,10 +10,13 @@ pub const SAVE_PARTITIONS: &str = "scontrol --all show partitions > partitions.t
 pub const SAVE_CONFIG: &str = "scontrol show config > config.txt";
 pub const SAVE_QOS: &str = "sacctmgr -P show qos > qos.txt";
 
-const SPEC: (&str, &str) = ("content/a/cluster.toml", "name = \"A\"\n\n[qos.short]\nmax_time = \"1 hour\"\n");
+const SPEC: (&str, &str) =
+    ("content/a/cluster.toml", "name = \"A\"\n\n[qos.short]\nmax_time = \"1 hour\"\n");
 const DRIFT_COMMAND: &[&str] = &["drift", "--cluster", "a", "qos.txt"];
-const AGREEING: Example =
-    Example { files: &[SPEC, ("qos.txt", "Name|MaxWall\nshort|01:00:00\n")], command: DRIFT_COMMAND };
+const AGREEING: Example = Example {
+    files: &[SPEC, ("qos.txt", "Name|MaxWall\nshort|01:00:00\n")],
+    command: DRIFT_COMMAND,
+};
 
 pub static DRIFT: Rule = Rule {
     name: "drift",
@@ -24,7 +27,10 @@ pub static DRIFT: Rule = Rule {
                   as when a submit plugin enforces a limit that Slurm does not print, add an \
                   `[[allow]]` with this rule, the key and a reason: an import then leaves the value \
                   alone.",
-    failing: Example { files: &[SPEC, ("qos.txt", "Name|MaxWall\nshort|00:30:00\n")], command: DRIFT_COMMAND },
+    failing: Example {
+        files: &[SPEC, ("qos.txt", "Name|MaxWall\nshort|00:30:00\n")],
+        command: DRIFT_COMMAND,
+    },
     passing: AGREEING,
 };
 
@@ -36,11 +42,18 @@ pub static BAD_SLURM_OUTPUT: Rule = Rule {
                   is compared or written. Save the output of `scontrol --all show nodes`, \
                   `scontrol --all show partitions`, `scontrol show config` or \
                   `sacctmgr -P show qos` straight to a file, or give `slurm.conf`.",
-    failing: Example { files: &[SPEC, ("qos.txt", "Name|MaxWall|MaxTRES\nshort|01:0")], command: DRIFT_COMMAND },
+    failing: Example {
+        files: &[SPEC, ("qos.txt", "Name|MaxWall|MaxTRES\nshort|01:0")],
+        command: DRIFT_COMMAND,
+    },
     passing: AGREEING,
 };
 
-pub fn bad_output(at: Span, message: impl Into<String>, help: impl Into<String>) -> Box<Diagnostic> {
+pub fn bad_output(
+    at: Span,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Box<Diagnostic> {
     Box::new(Diagnostic::new(&BAD_SLURM_OUTPUT, at, message).help(help))
 }
 

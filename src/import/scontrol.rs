@@ -44,7 +44,10 @@ pub fn recognises(text: &str) -> bool {
     let mut previous = "";
     text.lines().any(|line| {
         let marks = ["CPUAlloc=", "CPUTot=", "TotalCPUs=", "TotalNodes=", "QoS=N/A"];
-        let marked = line.split_whitespace().take_while(|word| !word.starts_with('#')).any(|word| marks.iter().any(|mark| word.starts_with(mark)));
+        let marked = line
+            .split_whitespace()
+            .take_while(|word| !word.starts_with('#'))
+            .any(|word| marks.iter().any(|mark| word.starts_with(mark)));
         let opens = previous.starts_with("PartitionName=") && !previous.trim_end().contains(' ');
         previous = line;
         marked || (opens && line.trim_start().starts_with("AllowGroups="))
@@ -76,11 +79,15 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
             }
         }
         if let Some(record) = &mut open {
-            fields.take_while(|field| !FREE_TEXT.contains(&field.key)).for_each(|field| record.push(field));
+            fields
+                .take_while(|field| !FREE_TEXT.contains(&field.key))
+                .for_each(|field| record.push(field));
         }
     }
     let found = !nodes.records.is_empty() || !partitions.records.is_empty();
-    for (shape, listing, all) in [(&NODE, nodes, &mut into.nodes), (&PARTITION, partitions, &mut into.partitions)] {
+    for (shape, listing, all) in
+        [(&NODE, nodes, &mut into.nodes), (&PARTITION, partitions, &mut into.partitions)]
+    {
         if listing.records.is_empty() {
             continue;
         }
@@ -100,7 +107,8 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
 fn fields<'a>(source: &'a Arc<Source>, line: &'a str) -> impl Iterator<Item = Field<'a>> {
     let field = move |word: &'a str| {
         let (key, value) = word.split_once('=')?;
-        let plain = key.starts_with(|c: char| c.is_ascii_uppercase()) && key.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let plain = key.starts_with(|c: char| c.is_ascii_uppercase())
+            && key.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         plain.then(|| Field::new(source, key, value))
     };
     let mut words = line.split_whitespace();
@@ -112,21 +120,35 @@ fn fields<'a>(source: &'a Arc<Source>, line: &'a str) -> impl Iterator<Item = Fi
 fn asks_by_name(line: &str, entity: &str) -> bool {
     let command = line.split_once("scontrol ").map_or("", |(_, command)| command);
     let command = command.split(['|', '>', ';', '&', '#']).next().unwrap_or("");
-    let words: Vec<&str> = command.split_whitespace().filter(|word| !word.starts_with('-')).collect();
+    let words: Vec<&str> =
+        command.split_whitespace().filter(|word| !word.starts_with('-')).collect();
     match words[..] {
-        ["show", what, ref names @ ..] => what.to_ascii_lowercase().starts_with(entity) && (what.contains('=') || !names.is_empty()),
+        ["show", what, ref names @ ..] => {
+            what.to_ascii_lowercase().starts_with(entity)
+                && (what.contains('=') || !names.is_empty())
+        }
         _ => false,
     }
 }
 
 impl Shape {
     fn check(&self, records: &[Record]) -> Fallible<()> {
-        let closing: Vec<&[&str]> = self.closing.iter().filter(|key| records[0].get(key).is_some()).map(std::slice::from_ref).collect();
+        let closing: Vec<&[&str]> = self
+            .closing
+            .iter()
+            .filter(|key| records[0].get(key).is_some())
+            .map(std::slice::from_ref)
+            .collect();
         for (index, record) in records.iter().enumerate() {
             let mut groups = self.required.iter().chain(&closing);
             let Some(missing) = groups.find(|keys| record.any(keys).is_none()) else { continue };
-            let cause = if index + 1 == records.len() { "the output is truncated" } else { "the output is truncated, filtered or wrapped" };
-            let message = format!("{cause}: {} `{}` has no `{}`", self.noun, record.name().value, missing[0]);
+            let cause = if index + 1 == records.len() {
+                "the output is truncated"
+            } else {
+                "the output is truncated, filtered or wrapped"
+            };
+            let message =
+                format!("{cause}: {} `{}` has no `{}`", self.noun, record.name().value, missing[0]);
             return Err(bad_output(record.name().span(), message, save_again(self.command)));
         }
         Ok(())
@@ -149,7 +171,9 @@ pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> 
         settings.for_each(|field| record.push(field));
     }
     // The keys are sorted, and the version comes after all that matter here.
-    let ends = |record: &Record| record.get("SLURM_VERSION").is_some_and(|version| version.value.split('.').count() >= 3);
+    let ends = |record: &Record| {
+        record.get("SLURM_VERSION").is_some_and(|version| version.value.split('.').count() >= 3)
+    };
     if record.as_ref().is_some_and(ends) {
         return Ok(record);
     }

@@ -19,21 +19,31 @@ const MEMORY_KEYS: [(&str, &str); 5] = [
 /// A setting that `slurm.conf` has by itself and scontrol prints within a list.
 fn own_or_within<'a>(record: &Record<'a>, key: &str, list: &str) -> Option<Field<'a>> {
     let within = || record.get(list)?.pairs().find(|field| field.is(key));
-    record.get(key).or_else(within).filter(|field| !field.is_unset() && !field.is_unlimited() && field.value != "0")
+    record
+        .get(key)
+        .or_else(within)
+        .filter(|field| !field.is_unset() && !field.is_unlimited() && field.value != "0")
 }
 
 /// Memory and GPU defaults, which the cluster and each partition may set.
 fn defaults(record: &Record, facts: &mut Facts) -> Fallible<()> {
-    for (key, setting) in MEMORY_KEYS.into_iter().chain([("default_cpus_per_gpu", "DefCpuPerGPU")]) {
+    for (key, setting) in MEMORY_KEYS.into_iter().chain([("default_cpus_per_gpu", "DefCpuPerGPU")])
+    {
         let field = own_or_within(record, setting, "JobDefaults");
         // One variable holds the amount per CPU or per node, so only one of the two counts.
-        let replaced = setting.strip_suffix("CPU").is_some_and(|stem| record.set(&format!("{stem}Node")).is_some_and(|node| node.value != "0"));
+        let replaced = setting.strip_suffix("CPU").is_some_and(|stem| {
+            record.set(&format!("{stem}Node")).is_some_and(|node| node.value != "0")
+        });
         let value = match field.filter(|_| !replaced) {
             Some(field) if key.contains("memory") => Some(Value::Mebibytes(field.mebibytes()?)),
             Some(field) => Some(Value::Count(field.count()?)),
             None => None,
         };
-        facts.optional(key, value, field.map_or_else(|| record.place(setting), |field| field.span()));
+        facts.optional(
+            key,
+            value,
+            field.map_or_else(|| record.place(setting), |field| field.span()),
+        );
     }
     Ok(())
 }
@@ -47,7 +57,9 @@ fn allocation(parameters: Option<Field>) -> Option<&'static str> {
     parameters?.items().find_map(|item| {
         let item = item.value.to_ascii_lowercase();
         let unit = item.strip_prefix("cr_")?;
-        ["cpu", "core", "socket"].into_iter().find(|name| unit.strip_suffix("_memory").unwrap_or(unit) == *name)
+        ["cpu", "core", "socket"]
+            .into_iter()
+            .find(|name| unit.strip_suffix("_memory").unwrap_or(unit) == *name)
     })
 }
 
@@ -56,20 +68,27 @@ fn selection(config: &Record, facts: &mut Facts) {
     let parameters = config.set("SelectTypeParameters");
     let place = || config.place("SelectTypeParameters");
     let whole_nodes = config.get("SelectType").map(|plugin| {
-        let other_plugin = parameters.is_some_and(|list| list.has("other_cons_res") || list.has("other_cons_tres"));
+        let other_plugin = parameters
+            .is_some_and(|list| list.has("other_cons_res") || list.has("other_cons_tres"));
         plugin.value.ends_with("linear") || (plugin.value.contains("cray") && !other_plugin)
     });
     match (whole_nodes, allocation(parameters)) {
-        (Some(true), _) => drop(facts.always("allocation", Value::word("node"), config.place("SelectType"))),
-        (Some(false), unit) | (None, unit @ Some(_)) => drop(facts.always("allocation", Value::word(unit.unwrap_or("core")), place())),
+        (Some(true), _) => {
+            drop(facts.always("allocation", Value::word("node"), config.place("SelectType")))
+        }
+        (Some(false), unit) | (None, unit @ Some(_)) => {
+            drop(facts.always("allocation", Value::word(unit.unwrap_or("core")), place()))
+        }
         (None, None) => {}
     }
     if parameters.is_some() || whole_nodes == Some(true) || config.get("SLURM_VERSION").is_some() {
-        let memory = parameters.is_some_and(|list| list.value.to_ascii_lowercase().contains("_memory"));
+        let memory =
+            parameters.is_some_and(|list| list.value.to_ascii_lowercase().contains("_memory"));
         facts.always("tracks_memory", Value::Flag(memory), place());
     }
     if let Some(plugin) = config.get("SelectType") {
-        let tracks_gpus = plugin.value.ends_with("cons_tres") || parameters.is_some_and(|list| list.has("other_cons_tres"));
+        let tracks_gpus = plugin.value.ends_with("cons_tres")
+            || parameters.is_some_and(|list| list.has("other_cons_tres"));
         let fact = facts.optional("gpu_options", None, plugin.span()).or(Value::Flag(tracks_gpus));
         fact.value = (!tracks_gpus).then_some(Value::Flag(false));
     }
@@ -81,7 +100,9 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
     let mut facts = Facts::default();
     if let Some(version) = config.get("SLURM_VERSION") {
         let series: Vec<&str> = version.value.split('.').take(2).collect();
-        facts.always("version", Value::Word(series.join(".")), version.span()).or(Value::word(version.value));
+        facts
+            .always("version", Value::Word(series.join(".")), version.span())
+            .or(Value::word(version.value));
     }
     selection(config, &mut facts);
     let enforced = match config.get("EnforcePartLimits") {
@@ -89,28 +110,56 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
         Some(field) if field.is_any(&["ANY"]) || field.is_yes() => "any",
         _ => "no",
     };
-    facts.always("enforce_partition_limits", Value::word(enforced), config.place("EnforcePartLimits"));
+    facts.always(
+        "enforce_partition_limits",
+        Value::word(enforced),
+        config.place("EnforcePartLimits"),
+    );
     let accounting = config.get("AccountingStorageEnforce");
-    for (key, words) in [("enforce_qos", &["qos", "all"][..]), ("enforce_qos_limits", &["limits", "safe", "all", "2"])] {
+    for (key, words) in [
+        ("enforce_qos", &["qos", "all"][..]),
+        ("enforce_qos_limits", &["limits", "safe", "all", "2"]),
+    ] {
         let set = accounting.is_some_and(|list| list.items().any(|item| item.is_any(words)));
         facts.always(key, Value::Flag(set), config.place("AccountingStorageEnforce"));
     }
     defaults(config, &mut facts)?;
-    for (key, setting, default) in [("max_array_size", "MaxArraySize", 1001), ("max_tasks_per_node", "MaxTasksPerNode", 512), ("max_jobs", "MaxJobCount", 10_000)] {
+    for (key, setting, default) in [
+        ("max_array_size", "MaxArraySize", 1001),
+        ("max_tasks_per_node", "MaxTasksPerNode", 512),
+        ("max_jobs", "MaxJobCount", 10_000),
+    ] {
         let count = config.set(setting).map_or(Ok(default), |field| field.count())?;
         facts.always(key, Value::Count(count), config.place(setting));
     }
-    let tasks = own_or_within(config, "max_array_tasks", "SchedulerParameters").map(|field| field.count());
-    facts.optional("max_array_tasks", tasks.transpose()?.map(Value::Count), config.place("SchedulerParameters"));
+    let tasks =
+        own_or_within(config, "max_array_tasks", "SchedulerParameters").map(|field| field.count());
+    facts.optional(
+        "max_array_tasks",
+        tasks.transpose()?.map(Value::Count),
+        config.place("SchedulerParameters"),
+    );
     facts.optional("gres_types", names(config.get("GresTypes")), config.place("GresTypes"));
     let mut licenses = BTreeMap::new();
     // A name with `@` holds the address of a licence server.
-    for item in config.get("Licenses").into_iter().flat_map(Field::items).filter(|item| !item.value.contains('@')) {
-        let (name, count) = item.value.split_once([':', '*']).map_or((item.value, Ok(1)), |(name, count)| (name, item.part(count).count()));
+    for item in config
+        .get("Licenses")
+        .into_iter()
+        .flat_map(Field::items)
+        .filter(|item| !item.value.contains('@'))
+    {
+        let (name, count) = item
+            .value
+            .split_once([':', '*'])
+            .map_or((item.value, Ok(1)), |(name, count)| (name, item.part(count).count()));
         licenses.insert(name.to_owned(), count?);
     }
     facts.optional("licenses", Some(Value::Amounts(licenses)), config.place("Licenses"));
-    facts.optional("submit_plugins", names(config.get("JobSubmitPlugins")), config.place("JobSubmitPlugins"));
+    facts.optional(
+        "submit_plugins",
+        names(config.get("JobSubmitPlugins")),
+        config.place("JobSubmitPlugins"),
+    );
     Ok(facts)
 }
 
@@ -125,37 +174,76 @@ pub fn partition(record: &Record, is_default: bool) -> Fallible<Facts> {
     }
     let state = record.get("State").map(|field| field.value.to_ascii_lowercase());
     match state.as_deref() {
-        None | Some("up") => facts.optional("state", None, record.place("State")).or(Value::word("up")),
-        Some(state @ ("down" | "drain" | "inactive")) => facts.optional("state", Some(Value::word(state)), record.place("State")).or(Value::word("disabled")).or(Value::word("retired")),
-        Some(_) => return Err(record.get("State").unwrap_or(record.name()).fault("a partition's state")),
+        None | Some("up") => {
+            facts.optional("state", None, record.place("State")).or(Value::word("up"))
+        }
+        Some(state @ ("down" | "drain" | "inactive")) => facts
+            .optional("state", Some(Value::word(state)), record.place("State"))
+            .or(Value::word("disabled"))
+            .or(Value::word("retired")),
+        Some(_) => {
+            return Err(record.get("State").unwrap_or(record.name()).fault("a partition's state"));
+        }
     };
-    let exclusive = record.any(&["OverSubscribe", "Shared"]).filter(|field| field.is_any(&["EXCLUSIVE"]));
+    let exclusive =
+        record.any(&["OverSubscribe", "Shared"]).filter(|field| field.is_any(&["EXCLUSIVE"]));
     match exclusive.or(record.get("Exclusive").filter(|field| field.is_any(&["NODE", "TOPO"]))) {
         Some(field) => facts.optional("allocation", Some(Value::word("node")), field.span()),
-        None => facts.optional("allocation", allocation(record.get("SelectTypeParameters")).map(Value::word), record.place("OverSubscribe")),
+        None => facts.optional(
+            "allocation",
+            allocation(record.get("SelectTypeParameters")).map(Value::word),
+            record.place("OverSubscribe"),
+        ),
     };
-    let minutes = |key| record.set(key).map(|field| field.minutes()).transpose().map(|minutes| minutes.flatten().map(Value::Minutes));
+    let minutes = |key| {
+        record
+            .set(key)
+            .map(|field| field.minutes())
+            .transpose()
+            .map(|minutes| minutes.flatten().map(Value::Minutes))
+    };
     facts.optional("default_time", minutes("DefaultTime")?, record.place("DefaultTime"));
-    facts.always("max_time", minutes("MaxTime")?.unwrap_or(Value::Unlimited), record.place("MaxTime"));
+    facts.always(
+        "max_time",
+        minutes("MaxTime")?.unwrap_or(Value::Unlimited),
+        record.place("MaxTime"),
+    );
     let least = record.positive("MinNodes")?.filter(|&count| count > 1);
     let fact = facts.optional("min_nodes", least.map(Value::Count), record.place("MinNodes"));
     if least.is_none() {
         fact.or(Value::Count(0)).or(Value::Count(1));
     }
     let most = record.set("MaxNodes").map(|field| field.count()).transpose()?;
-    facts.always("max_nodes", most.map_or(Value::Unlimited, Value::Count), record.place("MaxNodes"));
-    for (key, setting) in [("max_cpus_per_node", "MaxCPUsPerNode"), ("max_cpus_per_socket", "MaxCPUsPerSocket")] {
+    facts.always(
+        "max_nodes",
+        most.map_or(Value::Unlimited, Value::Count),
+        record.place("MaxNodes"),
+    );
+    for (key, setting) in
+        [("max_cpus_per_node", "MaxCPUsPerNode"), ("max_cpus_per_socket", "MaxCPUsPerSocket")]
+    {
         facts.optional(key, record.positive(setting)?.map(Value::Count), record.place(setting));
     }
     defaults(record, &mut facts)?;
-    facts.optional("qos", record.set("QOS").map(|field| Value::Word(field.value.to_lowercase())), record.place("QOS"));
+    facts.optional(
+        "qos",
+        record.set("QOS").map(|field| Value::Word(field.value.to_lowercase())),
+        record.place("QOS"),
+    );
     let allowed = record.set("AllowQos").filter(|field| !field.is_any(&["ALL"]));
     let denied = record.set("DenyQos").filter(|_| allowed.is_none());
-    for (key, setting, field) in [("allowed_qos", "AllowQos", allowed), ("denied_qos", "DenyQos", denied)] {
-        let names = field.map(|list| Value::Names(list.items().map(|item| item.value.to_lowercase()).collect()));
+    for (key, setting, field) in
+        [("allowed_qos", "AllowQos", allowed), ("denied_qos", "DenyQos", denied)]
+    {
+        let names = field
+            .map(|list| Value::Names(list.items().map(|item| item.value.to_lowercase()).collect()));
         facts.optional(key, names, record.place(setting));
     }
-    facts.optional("alternate", record.set("Alternate").map(|field| Value::word(field.value)), record.place("Alternate"));
+    facts.optional(
+        "alternate",
+        record.set("Alternate").map(|field| Value::word(field.value)),
+        record.place("Alternate"),
+    );
     facts.optional("requires_reservation", flag("ReqResv"), record.place("ReqResv"));
     facts.optional("root_only", flag("RootOnly"), record.place("RootOnly"));
     Ok(facts)
@@ -173,9 +261,15 @@ const RESOURCE_COLUMNS: [(&[&str], &str, &str); 6] = [
 
 const JOB_COLUMNS: [(&[&str], &str); 6] = [
     (&["MaxJobsPU", "MaxJobsPerUser", "MaxJobs"], "max_running_jobs_per_user"),
-    (&["MaxSubmitPU", "MaxSubmitJobsPU", "MaxSubmitJobsPerUser", "MaxSubmit"], "max_submitted_jobs_per_user"),
+    (
+        &["MaxSubmitPU", "MaxSubmitJobsPU", "MaxSubmitJobsPerUser", "MaxSubmit"],
+        "max_submitted_jobs_per_user",
+    ),
     (&["MaxJobsPA", "MaxJobsPerAccount"], "max_running_jobs_per_account"),
-    (&["MaxSubmitPA", "MaxSubmitJobsPA", "MaxSubmitJobsPerAccount"], "max_submitted_jobs_per_account"),
+    (
+        &["MaxSubmitPA", "MaxSubmitJobsPA", "MaxSubmitJobsPerAccount"],
+        "max_submitted_jobs_per_account",
+    ),
     (&["GrpJobs"], "max_running_jobs_in_total"),
     (&["GrpSubmit", "GrpSubmitJobs"], "max_submitted_jobs_in_total"),
 ];
@@ -200,7 +294,9 @@ pub fn qos(record: &Record) -> Fallible<Facts> {
     }
     for (headings, bound, scope) in RESOURCE_COLUMNS {
         let Some(column) = record.any(headings) else { continue };
-        for (resource, name) in [("node", "nodes"), ("cpu", "cpus"), ("mem", "memory"), ("gres/gpu", "gpus")] {
+        for (resource, name) in
+            [("node", "nodes"), ("cpu", "cpus"), ("mem", "memory"), ("gres/gpu", "gpus")]
+        {
             let field = column.pairs().find(|field| field.is(resource));
             let value = match field {
                 Some(field) if resource == "mem" => Some(Value::Mebibytes(field.mebibytes()?)),
@@ -208,20 +304,34 @@ pub fn qos(record: &Record) -> Fallible<Facts> {
                 None => None,
             };
             if (name, scope) != ("nodes", "_per_node") {
-                facts.optional(format!("{bound}_{name}{scope}"), value, field.unwrap_or(column).span());
+                facts.optional(
+                    format!("{bound}_{name}{scope}"),
+                    value,
+                    field.unwrap_or(column).span(),
+                );
             }
         }
         let mut gres = BTreeMap::new();
         for field in column.pairs() {
             // Every amount is read, so that one which was cut short is noticed.
             let count = field.count()?;
-            gres.extend(field.key.strip_prefix("gres/").filter(|name| *name != "gpu").map(|name| (name.to_owned(), count)));
+            gres.extend(
+                field
+                    .key
+                    .strip_prefix("gres/")
+                    .filter(|name| *name != "gpu")
+                    .map(|name| (name.to_owned(), count)),
+            );
         }
         facts.optional(format!("{bound}_gres{scope}"), Some(Value::Amounts(gres)), column.span());
     }
     if let Some(column) = record.any(&["MaxTRESMins", "MaxTRESMinsPerJob"]) {
         for (resource, name) in [("node", "node"), ("cpu", "cpu"), ("gres/gpu", "gpu")] {
-            let count = column.pairs().find(|field| field.is(resource)).map(|field| field.count()).transpose()?;
+            let count = column
+                .pairs()
+                .find(|field| field.is(resource))
+                .map(|field| field.count())
+                .transpose()?;
             facts.optional(format!("max_{name}_minutes"), count.map(Value::Count), column.span());
         }
     }

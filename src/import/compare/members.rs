@@ -24,9 +24,16 @@ pub fn keys(hosts: &HostList, types: &Types) -> Vec<(String, Value)> {
             counts.insert(name.clone(), share.len());
         }
     }
-    let nodes = if whole.len() < counts.len() { Some(Value::Amounts(counts)) } else { (!whole.is_empty() || rest.is_empty()).then_some(Value::Names(whole)) };
+    let nodes = if whole.len() < counts.len() {
+        Some(Value::Amounts(counts))
+    } else {
+        (!whole.is_empty() || rest.is_empty()).then_some(Value::Names(whole))
+    };
     let hosts = (!rest.is_empty()).then_some(Value::Hosts(rest));
-    KEYS.into_iter().zip([nodes, hosts]).filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    KEYS.into_iter()
+        .zip([nodes, hosts])
+        .filter_map(|(key, value)| Some((key.to_owned(), value?)))
+        .collect()
 }
 
 /// Whether a partition has these hosts. `None` if that depends on hosts that are not known.
@@ -47,10 +54,17 @@ fn has_exactly(partition: &Partition, actual: &HostList, types: &Types) -> Optio
 }
 
 impl Comparison<'_> {
-    pub(super) fn members(&mut self, path: Path, partition: &Partition, entry: &Entry, types: &Types) {
+    pub(super) fn members(
+        &mut self,
+        path: Path,
+        partition: &Partition,
+        entry: &Entry,
+        types: &Types,
+    ) {
         let Some((actual, span)) = &entry.members else { return self.figures.skipped += 1 };
         let key = |key| [path, &[key]].concat();
-        let given: Vec<&str> = KEYS.into_iter().filter(|name| self.written(&key(name)).is_some()).collect();
+        let given: Vec<&str> =
+            KEYS.into_iter().filter(|name| self.written(&key(name)).is_some()).collect();
         let count = self.spec.cluster.members(partition).count;
         let exact = has_exactly(partition, actual, types);
         // Types that withhold their hosts can only be counted, unless Slurm's nodes were given too.
@@ -61,22 +75,32 @@ impl Comparison<'_> {
         if !given.is_empty() && (exact == Some(true) || (by_count && count == Some(actual.len()))) {
             return given.iter().for_each(|name| self.agree(&key(name)));
         }
-        let withholds = types.values().any(|node| node.withheld && !node.hosts.intersection(actual).is_empty());
+        let withholds =
+            types.values().any(|node| node.withheld && !node.hosts.intersection(actual).is_empty());
         let edits = if by_count || given == ["node_count"] {
             vec![Edit::new(&key("node_count"), Some(Value::Count(actual.len())))]
         } else if given == ["hosts"] && !withholds {
             vec![Edit::new(&key("hosts"), Some(Value::Hosts(actual.clone())))]
         } else {
             let new = keys(actual, types);
-            let value = |name| new.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
+            let value =
+                |name| new.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
             KEYS.into_iter().map(|name| Edit::new(&key(name), value(name))).collect()
         };
-        let written: Vec<String> = given.iter().filter_map(|name| self.written(&key(name))).map(|value| value.to_string()).collect();
-        let size = count.filter(|_| given != ["node_count"]).map(|count| format!(" ({})", counted(count))).unwrap_or_default();
+        let written: Vec<String> = given
+            .iter()
+            .filter_map(|name| self.written(&key(name)))
+            .map(|value| value.to_string())
+            .collect();
+        let size = count
+            .filter(|_| given != ["node_count"])
+            .map(|count| format!(" ({})", counted(count)))
+            .unwrap_or_default();
         let ours = (!given.is_empty()).then(|| written.join(" and ") + &size);
         let theirs = format!("{} (\"{actual}\")", counted(actual.len()));
         let allowed = KEYS.into_iter().find_map(|name| self.reason(&key(name).join(".")));
-        self.differ(&key(given.first().unwrap_or(&KEYS[0])), [ours, Some(theirs)], span, edits).allowed = allowed;
+        self.differ(&key(given.first().unwrap_or(&KEYS[0])), [ours, Some(theirs)], span, edits)
+            .allowed = allowed;
         self.unknown_if(given.is_empty());
     }
 }

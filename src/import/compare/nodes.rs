@@ -43,8 +43,12 @@ fn take(free: &mut [Group], taken: &[Group]) {
 impl Comparison<'_> {
     pub(super) fn nodes(&mut self) -> Types {
         let known = &self.spec.cluster.nodes;
-        let as_written = |name: &String| Some((name.clone(), Hosts { hosts: known[name].hosts.clone()?, withheld: false }));
-        let Some(listing) = &self.slurm.nodes else { return known.keys().filter_map(as_written).collect() };
+        let as_written = |name: &String| {
+            Some((name.clone(), Hosts { hosts: known[name].hosts.clone()?, withheld: false }))
+        };
+        let Some(listing) = &self.slurm.nodes else {
+            return known.keys().filter_map(as_written).collect();
+        };
         let mut free = listing.items.clone();
         let mut shares = self.share_out(&mut free);
         let mut types = Types::new();
@@ -53,7 +57,10 @@ impl Comparison<'_> {
             let groups = shares.swap_remove(name.as_str()).unwrap_or_default();
             if groups.is_empty() {
                 if listing.complete && self.should_be_in_slurm(name, node) {
-                    let summary = node.hosts.as_ref().map_or("a node type".into(), |hosts| format!("\"{hosts}\""));
+                    let summary = node
+                        .hosts
+                        .as_ref()
+                        .map_or("a node type".into(), |hosts| format!("\"{hosts}\""));
                     self.removed(&path, summary, &listing.span);
                     if self.reason(&path.join(".")).is_none() {
                         continue;
@@ -79,7 +86,9 @@ impl Comparison<'_> {
         for (name, group) in hardware::names(&free, &taken).into_iter().zip(free) {
             self.new_type(&name, &group);
             let allowed = self.reason(&format!("nodes.{name}")).is_some();
-            types.extend((!allowed).then_some((name, Hosts { hosts: group.hosts, withheld: false })));
+            types.extend(
+                (!allowed).then_some((name, Hosts { hosts: group.hosts, withheld: false })),
+            );
         }
         types
     }
@@ -90,10 +99,16 @@ impl Comparison<'_> {
         let mut shares: IndexMap<String, Vec<Group>> = IndexMap::new();
         for (name, node) in known {
             let Some(hosts) = &node.hosts else { continue };
-            let mut parts: Vec<Group> = free.iter().filter(|group| !group.hosts.intersection(hosts).is_empty()).map(|group| group.within(hosts)).collect();
+            let mut parts: Vec<Group> = free
+                .iter()
+                .filter(|group| !group.hosts.intersection(hosts).is_empty())
+                .map(|group| group.within(hosts))
+                .collect();
             parts.sort_by_key(|part| std::cmp::Reverse(part.hosts.len()));
             let largest = parts.first().cloned();
-            let whole = Group::fold(&parts).filter(|all| parts.iter().all(|part| part.build == all.build) && self.fit(name, node, all).1 == 0);
+            let whole = Group::fold(&parts).filter(|all| {
+                parts.iter().all(|part| part.build == all.build) && self.fit(name, node, all).1 == 0
+            });
             parts.retain(|part| self.fit(name, node, part).1 == 0);
             let share = match (whole, largest) {
                 (Some(whole), _) => vec![whole],
@@ -114,16 +129,24 @@ impl Comparison<'_> {
             }
         }
         // New hosts join the type that has their like.
-        for (rest, all) in free.iter_mut().zip(self.slurm.nodes.iter().flat_map(|listing| &listing.items)) {
+        for (rest, all) in
+            free.iter_mut().zip(self.slurm.nodes.iter().flat_map(|listing| &listing.items))
+        {
             let mut parts = shares.values_mut().flatten();
-            if !rest.hosts.is_empty() && let Some(part) = parts.find(|part| !part.hosts.intersection(&all.hosts).is_empty()) {
+            if !rest.hosts.is_empty()
+                && let Some(part) =
+                    parts.find(|part| !part.hosts.intersection(&all.hosts).is_empty())
+            {
                 *part = Group::fold(&[part.clone(), rest.clone()]).unwrap_or_else(|| part.clone());
                 rest.hosts = HostList::default();
             }
         }
         // A type whose hosts were all renamed is still the same hardware.
-        for (name, node) in known.iter().filter(|(name, node)| self.should_be_in_slurm(name, node)) {
-            if shares.get(name).is_none_or(Vec::is_empty) && self.slurm.nodes.as_ref().is_some_and(|listing| listing.complete) {
+        for (name, node) in known.iter().filter(|(name, node)| self.should_be_in_slurm(name, node))
+        {
+            if shares.get(name).is_none_or(Vec::is_empty)
+                && self.slurm.nodes.as_ref().is_some_and(|listing| listing.complete)
+            {
                 let share = self.by_hardware(name, node, free, 0);
                 take(free, &share);
                 shares.insert(name.clone(), share);
@@ -133,31 +156,54 @@ impl Comparison<'_> {
     }
 
     /// The free nodes that look like a type, but for at most `tolerance` figures.
-    fn by_hardware(&self, name: &str, node: &NodeType, free: &[Group], tolerance: usize) -> Vec<Group> {
+    fn by_hardware(
+        &self,
+        name: &str,
+        node: &NodeType,
+        free: &[Group],
+        tolerance: usize,
+    ) -> Vec<Group> {
         let count = node.node_count();
         let same_size = |group: &Group| Some(group.hosts.len()) == count;
         let looks_alike = |group: &&Group| {
             let (agreeing, differing) = self.fit(name, node, group);
             let evidence = agreeing + usize::from(same_size(group));
-            !group.hosts.is_empty() && differing <= tolerance && evidence > 2 * differing && (node.role == Role::Compute || (same_size(group) && differing == 0))
+            !group.hosts.is_empty()
+                && differing <= tolerance
+                && evidence > 2 * differing
+                && (node.role == Role::Compute || (same_size(group) && differing == 0))
         };
         let alike: Vec<Group> = free.iter().filter(looks_alike).cloned().collect();
-        let one = alike.iter().find(|group| same_size(group)).or_else(|| alike.iter().max_by_key(|group| group.hosts.len()));
+        let one = alike
+            .iter()
+            .find(|group| same_size(group))
+            .or_else(|| alike.iter().max_by_key(|group| group.hosts.len()));
         let Some(one) = one.filter(|_| Some(size(&alike)) != count).cloned() else { return alike };
         // It takes only its own number, in case another type has the same hardware.
-        let own = HostList::from_names(one.hosts.iter().take(count.unwrap_or(u64::MAX).max(1) as usize));
+        let own =
+            HostList::from_names(one.hosts.iter().take(count.unwrap_or(u64::MAX).max(1) as usize));
         vec![one.within(&own)]
     }
 
     /// How many of a type's figures agree with a group, and how many do not.
     fn fit(&self, name: &str, node: &NodeType, group: &Group) -> (usize, usize) {
         let (mut agreeing, mut differing) = (0, 0);
-        for fact in self.facts_of(node, group).0.iter().filter(|fact| self.reason(&format!("nodes.{name}.{}", fact.key)).is_none()) {
+        for fact in self
+            .facts_of(node, group)
+            .0
+            .iter()
+            .filter(|fact| self.reason(&format!("nodes.{name}.{}", fact.key)).is_none())
+        {
             let written = self.figure(name, node, fact);
             match self.verdict(fact, written.as_ref()) {
                 Verdict::Agrees => agreeing += usize::from(written.is_some()),
                 Verdict::Differs => differing += 1,
-                Verdict::Lacking => differing += usize::from(self.absence_denies(fact) && (self.spec.cluster.scheduler.imported || fact.key == "gpus")),
+                Verdict::Lacking => {
+                    differing += usize::from(
+                        self.absence_denies(fact)
+                            && (self.spec.cluster.scheduler.imported || fact.key == "gpus"),
+                    )
+                }
                 Verdict::Vague => {}
             }
         }
@@ -203,8 +249,15 @@ impl Comparison<'_> {
                 self.figures.skipped += 1;
             }
         }
-        let usable = groups.iter().filter_map(|group| group.build.usable_mebibytes).max().map(Memory::from_mib);
-        if let Some((installed, usable)) = node.memory.zip(usable) && installed < usable && !installed.agrees_with(usable) {
+        let usable = groups
+            .iter()
+            .filter_map(|group| group.build.usable_mebibytes)
+            .max()
+            .map(Memory::from_mib);
+        if let Some((installed, usable)) = node.memory.zip(usable)
+            && installed < usable
+            && !installed.agrees_with(usable)
+        {
             let path = [path, &["memory"]].concat();
             let sides = [format!("\"{installed}\""), format!("at least \"{usable}\"")];
             self.differ(&path, sides.map(Some), &groups[0].span, vec![Edit::new(&path, None)]);
@@ -212,7 +265,14 @@ impl Comparison<'_> {
     }
 
     /// Compares `hosts` and `count`. Says whether the author keeps hosts that differ.
-    fn size_of_type(&mut self, path: Path, node: &NodeType, hosts: &HostList, group: &Group, complete: bool) -> bool {
+    fn size_of_type(
+        &mut self,
+        path: Path,
+        node: &NodeType,
+        hosts: &HostList,
+        group: &Group,
+        complete: bool,
+    ) -> bool {
         let mut facts = Facts::default();
         if node.hosts.is_some() {
             facts.always("hosts", Value::Hosts(hosts.clone()), group.span.clone());
@@ -227,24 +287,39 @@ impl Comparison<'_> {
     /// Login nodes and the like are in a spec without being in Slurm, as are other clusters' nodes.
     fn should_be_in_slurm(&self, name: &str, node: &NodeType) -> bool {
         let cluster = &self.spec.cluster;
-        let holders: Vec<_> = cluster.partitions.values().filter(|p| cluster.members(p).shares.iter().any(|share| share.name == name)).collect();
+        let holders: Vec<_> = cluster
+            .partitions
+            .values()
+            .filter(|p| cluster.members(p).shares.iter().any(|share| share.name == name))
+            .collect();
         // Without `--all`, scontrol leaves out the nodes that only hidden partitions have.
         let unseen = node.hidden && !self.slurm.shows_hidden;
-        !unseen && match holders[..] {
-            [] => node.role == Role::Compute && node.hosts.is_some(),
-            _ => !holders.iter().all(|partition| self.is_elsewhere(partition)),
-        }
+        !unseen
+            && match holders[..] {
+                [] => node.role == Role::Compute && node.hosts.is_some(),
+                _ => !holders.iter().all(|partition| self.is_elsewhere(partition)),
+            }
     }
 
     fn new_type(&mut self, name: &str, group: &Group) {
         let partitions = self.slurm.partitions.iter().flat_map(|listing| listing.items.values());
-        let holds = |members: &Option<(HostList, _)>| members.as_ref().is_some_and(|(hosts, _)| !hosts.intersection(&group.hosts).is_empty());
-        let hidden = partitions.filter(|partition| holds(&partition.members)).map(|partition| partition.is_hidden()).reduce(|a, b| a && b);
+        let holds = |members: &Option<(HostList, _)>| {
+            members.as_ref().is_some_and(|(hosts, _)| !hosts.intersection(&group.hosts).is_empty())
+        };
+        let hidden = partitions
+            .filter(|partition| holds(&partition.members))
+            .map(|partition| partition.is_hidden())
+            .reduce(|a, b| a && b);
         let mut values = vec![("hosts".to_owned(), Value::Hosts(group.hosts.clone()))];
         values.extend((hidden == Some(true)).then(|| ("hidden".to_owned(), Value::Flag(true))));
         values.extend(group.facts().values());
         let memory = group.build.usable_mebibytes.map(|mib| format!(", {}", Memory::from_mib(mib)));
-        let summary = format!("\"{}\" ({} cores{})", group.hosts, group.build.cores(), memory.unwrap_or_default());
+        let summary = format!(
+            "\"{}\" ({} cores{})",
+            group.hosts,
+            group.build.cores(),
+            memory.unwrap_or_default()
+        );
         self.added(&["nodes", name], List::Nodes, summary, &group.span, values);
     }
 }
