@@ -1,3 +1,108 @@
-//! Tables typed in pages.
+//! Compares the tables typed in pages with the spec, cell by cell.
+//!
+//! Nothing marks a table as one of partitions, so each is tried in every layout, as every kind of
+//! entry and against every cluster that it may be about, and the reading that fits best is reported.
+//! A cell that cannot be read with confidence is counted as skipped.
 
-pub static RULES: &[&crate::diagnostic::Rule] = &[];
+mod answer;
+mod cell;
+mod claim;
+mod grid;
+mod heading;
+mod question;
+mod reading;
+mod subject;
+
+use super::context::{About, Clusters};
+use crate::diagnostic::{Example, Findings, Rule, Severity};
+use crate::markdown::{Block, BlockKind, Table, plain_text};
+use crate::site::Page;
+use crate::spec::Spec;
+use grid::{Cell, Grid};
+use heading::{Kind, Topic};
+use reading::Reading;
+
+pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
+
+const SPEC: (&str, &str) = ("content/a/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"48 hours\"\n");
+const PAGE: &str = "content/a/jobs.md";
+const RIGHT: Example = Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);
+
+static TABLE_MISMATCH: Rule = Rule {
+    name: "table-mismatch",
+    severity: Severity::Error,
+    summary: "A cell of a table typed in a page disagrees with the spec.",
+    explanation: "One fact has two values, and readers cannot tell which holds. Correct the wrong \
+                  one, or let a component such as `{{ <partitions /> }}` print the table. If the \
+                  table is about another cluster, put `<!-- clusterdoc: cluster ID -->` or \
+                  `<!-- clusterdoc: ignore -->` before it.",
+    failing: Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 3 days |\n")]),
+    passing: RIGHT,
+};
+
+static STALE_TABLE_ROW: Rule = Rule {
+    name: "stale-table-row",
+    severity: Severity::Error,
+    summary: "A table lists a partition, QoS, node type or file system that the cluster does not have.",
+    explanation: "It has been removed or renamed, or the spec lacks it. Remove the row, strike its \
+                  name through, or add the entry to the spec. If the spec leaves some entries out \
+                  on purpose, name that list in `partial`.",
+    failing: Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n| `knl` | 1 day |\n")]),
+    passing: RIGHT,
+};
+
+pub fn check(page: &Page, clusters: &Clusters) -> Findings {
+    let mut findings = Findings::default();
+    let mut title: Option<&Block> = None;
+    clusters.walk(page, |block, place| match &block.kind {
+        BlockKind::Heading(_) | BlockKind::Tab { .. } => title = Some(block),
+        // A title stands for the first table below it only.
+        BlockKind::Table(table) => findings.merge(match (title.take(), place.is_ignored()) {
+            (title, false) => check_table(table, title, || place.about(), clusters.specs()),
+            (title, true) => check_table(table, title, || About::Unknown, &[]),
+        }),
+        _ => {}
+    });
+    findings
+}
+
+fn check_table<'a>(table: &Table, title: Option<&Block>, about: impl FnOnce() -> About<'a>, specs: &[Spec]) -> Findings {
+    let mut findings = Findings::default();
+    let title = title.map(|block| Cell { text: plain_text(&block.content), span: block.span.clone(), struck: false });
+    let layouts = Grid::layouts(table, title);
+    let Some(first) = layouts.first() else { return findings };
+    let (clusters, is_named) = match about() {
+        About::Named(clusters) => (clusters, true),
+        About::Any(clusters) => (clusters, false),
+        About::Unknown => (Vec::new(), false),
+    };
+    let of_cluster = |spec: &Spec| {
+        let tries = layouts.iter().flat_map(|grid| Kind::ALL.map(|kind| (grid, kind)));
+        let readings = tries.filter_map(|(grid, kind)| Some((grid, reading::read(grid, kind, spec, specs)?)));
+        readings.min_by_key(|(_, r)| std::cmp::Reverse((r.explicit && r.found > 0, r.agreeing, r.found, r.differing, r.diagnostics.len())))
+    };
+    let fit = |reading: &Reading| (reading.diagnostics.is_empty() && reading.agreeing > 0, reading.agreeing, reading.found);
+    let best = clusters.iter().filter_map(|cluster| of_cluster(cluster.spec)).min_by_key(|(_, reading)| std::cmp::Reverse(fit(reading)));
+    let Some((grid, mut reading)) = best else {
+        if Kind::ALL.iter().any(|kind| first.topic(0) == Some(Topic::Names(*kind))) {
+            findings.tally.cells.skipped = first.size();
+        }
+        return findings;
+    };
+    let mut checked = reading.agreeing + reading.differing;
+    if !is_named {
+        // A table that mostly disagrees is about a system without a spec, and one note says enough.
+        if reading.agreeing <= reading.diagnostics.len() {
+            reading.diagnostics.truncate(1);
+            checked = reading.diagnostics.len();
+        }
+        for diagnostic in &mut reading.diagnostics {
+            diagnostic.severity = Severity::Note;
+            diagnostic.help = Some("no cluster fits this table; if it is about one that has a spec, put `<!-- clusterdoc: cluster ID -->` before it".into());
+        }
+    }
+    findings.diagnostics = reading.diagnostics;
+    findings.tally.cells.checked = checked;
+    findings.tally.cells.skipped = grid.size().saturating_sub(checked);
+    findings
+}

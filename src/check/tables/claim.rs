@@ -1,0 +1,274 @@
+//! The figures that a cell states. A cell with anything else in it is not read.
+
+use std::fmt;
+
+use super::heading::{Bound, Heading, Scope, Topic, scope_named};
+use crate::units::{Decimal, Duration, Limit, Memory, Storage, grouped, parse_count};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Count(u64),
+    Time(Duration),
+    Memory(Memory),
+    Storage(Storage),
+    Unlimited,
+}
+
+impl Figure {
+    /// In the base unit.
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Count(count) => count,
+            Self::Time(time) => time.seconds(),
+            Self::Memory(memory) => memory.bytes(),
+            Self::Storage(storage) => storage.bytes(),
+            Self::Unlimited => u64::MAX,
+        }
+    }
+
+    /// Whether this, as typed, is `actual`. Sizes may be rounded or truncated.
+    pub fn agrees_with(self, actual: Self) -> bool {
+        match (self, actual) {
+            (Self::Memory(typed), Self::Memory(actual)) => typed.agrees_with_total(actual),
+            (Self::Storage(typed), Self::Storage(actual)) => typed.agrees_with(actual),
+            _ => self == actual,
+        }
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => f.write_str(&grouped(*count)),
+            Self::Time(time) => time.fmt(f),
+            Self::Memory(memory) => memory.fmt(f),
+            Self::Storage(storage) => storage.fmt(f),
+            Self::Unlimited => f.write_str("unlimited"),
+        }
+    }
+}
+
+/// The kind of figure that a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Count,
+    Time,
+    Memory,
+    Storage,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    /// The lower end of a range, whose upper end is `figure`.
+    pub from: Option<Figure>,
+    pub figure: Figure,
+    /// The figure in binary units, where `50G` leaves that open.
+    pub binary: Option<Figure>,
+    /// What the cell itself says, as in "at least 4" and "384 per node".
+    pub bound: Option<Bound>,
+    pub scope: Option<Scope>,
+}
+
+const LEADS: [(&str, Bound); 10] = [
+    ("up to", Bound::Max),
+    ("at most", Bound::Max),
+    ("maximum", Bound::Max),
+    ("max", Bound::Max),
+    ("≤", Bound::Max),
+    ("<=", Bound::Max),
+    ("at least", Bound::Min),
+    ("minimum", Bound::Min),
+    ("min", Bound::Min),
+    ("≥", Bound::Min),
+];
+
+/// Words after a count that only repeat the heading.
+fn nouns(topic: Topic) -> &'static [&'static str] {
+    match topic {
+        Topic::Nodes | Topic::Size => &["node"],
+        Topic::Cores | Topic::Cpus => &["core", "cpu", "cpu core"],
+        Topic::Threads => &["thread"],
+        Topic::Sockets => &["socket"],
+        Topic::Gpus => &["gpu"],
+        Topic::Files => &["file", "inode"],
+        Topic::Jobs | Topic::RunningJobs | Topic::SubmittedJobs | Topic::QueuedJobs => &["job"],
+        _ => &[],
+    }
+}
+
+/// `text` without remarks in parentheses and footnote marks at its end.
+pub fn without_remarks(text: &str) -> &str {
+    let mut text = text;
+    loop {
+        text = text.trim_end_matches(['*', '†', '‡', '.', '¹', '²', '³', ' ']);
+        match text.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+            Some((before, _)) => text = before,
+            None => return text.trim_start(),
+        }
+    }
+}
+
+/// The two halves of `4 / 16` or `4 (16)`, under a heading that asks two things.
+pub fn halves(text: &str) -> Option<[&str; 2]> {
+    let halves = text.split_once('/').or_else(|| text.strip_suffix(')')?.split_once('('))?;
+    Some([halves.0.trim(), halves.1.trim()])
+}
+
+pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> {
+    let text = text.to_lowercase();
+    // A clock rate may follow the cores, and a scope may stand in parentheses.
+    let text = text.split(" @ ").next()?.replace("(per ", "per ");
+    let text = if text.contains('(') { text.as_str() } else { text.trim_end_matches(')') };
+    let mut text = without_remarks(text);
+    let lead = LEADS.iter().find_map(|(lead, bound)| Some((text.strip_prefix(lead)?, *bound)));
+    if let Some((rest, _)) = lead {
+        text = rest.trim_start_matches(['.', ':', ' ']);
+    }
+    let mut scope = None;
+    if let Some((rest, words)) = text.rsplit_once(" per ").or_else(|| text.rsplit_once('/')) {
+        (text, scope) = (rest.trim_end(), Some(scope_named(words.trim())?));
+    }
+    let figure = |text: &str, unit: Option<&str>| figure(text, quantity, heading.topic, unit);
+    let unit = heading.unit.as_deref();
+    let (from, figure) = match figure(text, unit) {
+        Some(figure) => (None, figure),
+        None => ["–", "—", " to ", "...", "..", " - ", "-"].iter().find_map(|dash| {
+            let (low, high) = text.split_once(dash)?;
+            let own_unit = Decimal::split(high).ok().map(|(_, unit)| unit).filter(|unit| !unit.is_empty());
+            let (low, high) = (figure(low.trim(), own_unit.or(unit))?, figure(high.trim(), unit)?);
+            (low.size() <= high.size()).then_some((Some(low), high))
+        })?,
+    };
+    let is_open = quantity == Quantity::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
+    let binary = is_open.then(|| format!("{text}iB").parse().ok().map(Figure::Storage)).flatten();
+    Some(Claim { from, figure, binary, bound: lead.map(|(_, bound)| bound), scope })
+}
+
+fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> Option<Figure> {
+    let never = topic == Topic::Purge && ["no", "none", "never", "not purged", "no purge"].contains(&text);
+    if never || text.parse() == Ok(Limit::<u64>::Unlimited) {
+        return Some(Figure::Unlimited);
+    }
+    let (times, text) = match text.split_once(['x', '×']).map(|(times, rest)| (parse_count(times), rest.trim())) {
+        // `4 × A100`
+        Some((Ok(times), rest)) if topic == Topic::Gpus && rest.starts_with(char::is_alphabetic) && !rest.contains([',', '+', '×']) && !rest.contains(" or ") => {
+            return Some(Figure::Count(times));
+        }
+        Some((Ok(times), rest)) if quantity != Quantity::Time => (times, rest),
+        _ => (1, text),
+    };
+    let (number, rest) = Decimal::split(text).ok()?;
+    let with_unit = match (rest, unit) {
+        ("", Some(unit)) => format!("{text} {unit}"),
+        _ => text.to_owned(),
+    };
+    match quantity {
+        Quantity::Count => {
+            let rest = rest.strip_suffix('s').unwrap_or(rest);
+            let rest = nouns(topic).iter().rev().find_map(|noun| rest.strip_suffix(noun)).unwrap_or(rest).trim_end();
+            let scale = match rest {
+                "" if number.decimals() == 0 => 1,
+                "k" if topic == Topic::Files => 1_000,
+                "m" | "million" if topic == Topic::Files => 1_000_000,
+                _ => return None,
+            };
+            Some(Figure::Count(number.times(scale)?.checked_mul(times)?))
+        }
+        // `1-12` may be a day and a half, or a range of hours.
+        Quantity::Time if rest.starts_with('-') && !rest.contains(':') => None,
+        Quantity::Time => with_unit.parse().ok().map(Figure::Time),
+        Quantity::Memory => {
+            let each: Memory = with_unit.parse().ok()?;
+            Some(Figure::Memory(if times == 1 { each } else { Memory::from_bytes(each.bytes().checked_mul(times)?).rounded() }))
+        }
+        Quantity::Storage => {
+            let each: Storage = with_unit.parse().ok()?;
+            Some(Figure::Storage(if times == 1 { each } else { Storage::from_bytes(each.bytes().checked_mul(times)?) }))
+        }
+    }
+}
+
+/// A cell that says yes or no.
+pub fn answer(text: &str) -> Option<bool> {
+    match without_remarks(&text.to_lowercase()).trim_end_matches('\u{fe0f}') {
+        "yes" | "y" | "true" | "✓" | "✔" | "✅" | "daily" | "nightly" | "weekly" => Some(true),
+        "no" | "n" | "false" | "none" | "never" | "✗" | "✘" | "❌" => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::check::tables::heading;
+
+    fn shown(heading: &str, text: &str, quantity: Quantity) -> Option<String> {
+        let claim = read(text, quantity, &heading::read(heading)[0])?;
+        let parts = [claim.bound.map(|b| format!("{b:?}")), claim.from.map(|from| format!("{from} to")), Some(claim.figure.to_string()), claim.scope.map(|s| format!("per {s:?}"))];
+        Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn cells_are_read_as_authors_write_them() {
+        use Quantity::*;
+        for (heading, text, quantity, claim) in [
+            ("Time", "72 hours (3 days)", Time, "72 hours"),
+            ("Time", "1-00:00:00*", Time, "1 day"),
+            ("Time (h)", "48", Time, "48 hours"),
+            ("Time", "1 – 48 h", Time, "1 hour to 48 hours"),
+            ("Time", "No limit", Time, "unlimited"),
+            ("Nodes", "1 - 2", Count, "1 to 2"),
+            ("Nodes", "20–200", Count, "20 to 200"),
+            ("Nodes", "At least 4 096 nodes", Count, "Min 4,096"),
+            ("CPUs", "384 per node", Count, "384 per Node"),
+            ("CPUs", "384 (per job)", Count, "384 per Job"),
+            ("Cores", "2 x 192 cores (x86) @ 2.25 GHz", Count, "384"),
+            ("GPUs", "4× NVIDIA A100", Count, "4"),
+            ("Files", "2.5M", Count, "2,500,000"),
+            ("Memory (GiB)", "4 x 120", Memory, "480 GiB"),
+            ("Memory", "up to 2 GB/core", Memory, "Max 2 GiB per Core"),
+            ("Quota", "20 TB", Storage, "20 TB"),
+        ] {
+            assert_eq!(shown(heading, text, quantity).as_deref(), Some(claim), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_cell_is_not_read() {
+        use Quantity::*;
+        for (heading, text, quantity) in [
+            ("Time", "48:00", Time),
+            ("Time", "48", Time),
+            ("Time", "1-12", Time),
+            ("Time", "1.5 node-hours", Time),
+            ("Nodes", "32 cores and/or 128 GB memory", Count),
+            ("Nodes", "~400", Count),
+            ("Nodes", "1.024", Count),
+            ("Nodes", "-", Count),
+            ("Cores", "2×NVIDIA H100", Count),
+            ("GPUs", "2 x A100 or 4 x V100", Count),
+            ("Memory", "1,5 TiB", Memory),
+            ("Memory", "256/512 GB", Memory),
+            ("Memory", "256 GB (standard), 512 GB (large)", Memory),
+            ("Memory", "217 GiB per reserved GPU", Memory),
+        ] {
+            assert_eq!(shown(heading, text, quantity), None, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::config())]
+
+        #[test]
+        fn any_range_that_is_read_runs_upwards(text in "(max |[0-9]{1,20}|[ .,:x×–()/-]| per node|h|GB|ü){0,8}", heading in "[a-zA-Z/( ü]{0,20}") {
+            for heading in heading::read(&heading).into_iter().chain(heading::read("GPUs (h)")) {
+                for quantity in [Quantity::Count, Quantity::Time, Quantity::Memory, Quantity::Storage] {
+                    let claim = read(&text, quantity, &heading);
+                    prop_assert!(claim.is_none_or(|claim| claim.from.is_none_or(|from| from.size() <= claim.figure.size())));
+                }
+            }
+        }
+    }
+}
