@@ -62,7 +62,7 @@ pub fn updated(
     if cluster.scheduler.kind.is_none() {
         marks.push(Edit::new(&["scheduler", "kind"], Some(Value::word("slurm"))));
     }
-    if !cluster.scheduler.imported {
+    if spec.places.exact("scheduler.imported").is_none() {
         marks.push(Edit::new(&["scheduler", "imported"], Some(Value::Flag(true))));
     }
     // A list that starts from a selection must not pass for a whole one.

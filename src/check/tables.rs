@@ -24,9 +24,11 @@ use reading::Reading;
 
 pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
 
-const SPEC: (&str, &str) = ("content/a/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"48 hours\"\n");
+const SPEC: (&str, &str) =
+    ("content/a/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"48 hours\"\n");
 const PAGE: &str = "content/a/jobs.md";
-const RIGHT: Example = Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);
+const RIGHT: Example =
+    Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);
 
 static TABLE_MISMATCH: Rule = Rule {
     name: "table-mismatch",
@@ -36,7 +38,10 @@ static TABLE_MISMATCH: Rule = Rule {
                   one, or let a component such as `{{ <partitions /> }}` print the table. If the \
                   table is about another cluster, put `<!-- clusterdoc: cluster ID -->` or \
                   `<!-- clusterdoc: ignore -->` before it.",
-    failing: Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 3 days |\n")]),
+    failing: Example::site(&[
+        SPEC,
+        (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 3 days |\n"),
+    ]),
     passing: RIGHT,
 };
 
@@ -47,7 +52,10 @@ static STALE_TABLE_ROW: Rule = Rule {
     explanation: "It has been removed or renamed, or the spec lacks it. Remove the row, strike its \
                   name through, or add the entry to the spec. If the spec leaves some entries out \
                   on purpose, name that list in `partial`.",
-    failing: Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n| `knl` | 1 day |\n")]),
+    failing: Example::site(&[
+        SPEC,
+        (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n| `knl` | 1 day |\n"),
+    ]),
     passing: RIGHT,
 };
 
@@ -66,9 +74,18 @@ pub fn check(page: &Page, clusters: &Clusters) -> Findings {
     findings
 }
 
-fn check_table<'a>(table: &Table, title: Option<&Block>, about: impl FnOnce() -> About<'a>, specs: &[Spec]) -> Findings {
+fn check_table<'a>(
+    table: &Table,
+    title: Option<&Block>,
+    about: impl FnOnce() -> About<'a>,
+    specs: &[Spec],
+) -> Findings {
     let mut findings = Findings::default();
-    let title = title.map(|block| Cell { text: plain_text(&block.content), span: block.span.clone(), struck: false });
+    let title = title.map(|block| Cell {
+        text: plain_text(&block.content),
+        span: block.span.clone(),
+        struck: false,
+    });
     let layouts = Grid::layouts(table, title);
     let Some(first) = layouts.first() else { return findings };
     let (clusters, is_named) = match about() {
@@ -78,11 +95,25 @@ fn check_table<'a>(table: &Table, title: Option<&Block>, about: impl FnOnce() ->
     };
     let of_cluster = |spec: &Spec| {
         let tries = layouts.iter().flat_map(|grid| Kind::ALL.map(|kind| (grid, kind)));
-        let readings = tries.filter_map(|(grid, kind)| Some((grid, reading::read(grid, kind, spec, specs)?)));
-        readings.min_by_key(|(_, r)| std::cmp::Reverse((r.explicit && r.found > 0, r.agreeing, r.found, r.differing, r.diagnostics.len())))
+        let readings =
+            tries.filter_map(|(grid, kind)| Some((grid, reading::read(grid, kind, spec, specs)?)));
+        readings.min_by_key(|(_, r)| {
+            std::cmp::Reverse((
+                r.explicit && r.found > 0,
+                r.agreeing,
+                r.found,
+                r.differing,
+                r.diagnostics.len(),
+            ))
+        })
     };
-    let fit = |reading: &Reading| (reading.diagnostics.is_empty() && reading.agreeing > 0, reading.agreeing, reading.found);
-    let best = clusters.iter().filter_map(|cluster| of_cluster(cluster.spec)).min_by_key(|(_, reading)| std::cmp::Reverse(fit(reading)));
+    let fit = |reading: &Reading| {
+        (reading.diagnostics.is_empty() && reading.agreeing > 0, reading.agreeing, reading.found)
+    };
+    let best = clusters
+        .iter()
+        .filter_map(|cluster| of_cluster(cluster.spec))
+        .min_by_key(|(_, reading)| std::cmp::Reverse(fit(reading)));
     let Some((grid, mut reading)) = best else {
         if Kind::ALL.iter().any(|kind| first.topic(0) == Some(Topic::Names(*kind))) {
             findings.tally.cells.skipped = first.size();

@@ -134,7 +134,8 @@ pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> 
         Some(figure) => (None, figure),
         None => ["–", "—", " to ", "...", "..", " - ", "-"].iter().find_map(|dash| {
             let (low, high) = text.split_once(dash)?;
-            let own_unit = Decimal::split(high).ok().map(|(_, unit)| unit).filter(|unit| !unit.is_empty());
+            let own_unit =
+                Decimal::split(high).ok().map(|(_, unit)| unit).filter(|unit| !unit.is_empty());
             let (low, high) = (figure(low.trim(), own_unit.or(unit))?, figure(high.trim(), unit)?);
             (low.size() <= high.size()).then_some((Some(low), high))
         })?,
@@ -145,18 +146,25 @@ pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> 
 }
 
 fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> Option<Figure> {
-    let never = topic == Topic::Purge && ["no", "none", "never", "not purged", "no purge"].contains(&text);
+    let never =
+        topic == Topic::Purge && ["no", "none", "never", "not purged", "no purge"].contains(&text);
     if never || text.parse() == Ok(Limit::<u64>::Unlimited) {
         return Some(Figure::Unlimited);
     }
-    let (times, text) = match text.split_once(['x', '×']).map(|(times, rest)| (parse_count(times), rest.trim())) {
-        // `4 × A100`
-        Some((Ok(times), rest)) if topic == Topic::Gpus && rest.starts_with(char::is_alphabetic) && !rest.contains([',', '+', '×']) && !rest.contains(" or ") => {
-            return Some(Figure::Count(times));
-        }
-        Some((Ok(times), rest)) if quantity != Quantity::Time => (times, rest),
-        _ => (1, text),
-    };
+    let (times, text) =
+        match text.split_once(['x', '×']).map(|(times, rest)| (parse_count(times), rest.trim())) {
+            // `4 × A100`
+            Some((Ok(times), rest))
+                if topic == Topic::Gpus
+                    && rest.starts_with(char::is_alphabetic)
+                    && !rest.contains([',', '+', '×'])
+                    && !rest.contains(" or ") =>
+            {
+                return Some(Figure::Count(times));
+            }
+            Some((Ok(times), rest)) if quantity != Quantity::Time => (times, rest),
+            _ => (1, text),
+        };
     let (number, rest) = Decimal::split(text).ok()?;
     let with_unit = match (rest, unit) {
         ("", Some(unit)) => format!("{text} {unit}"),
@@ -165,7 +173,12 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
     match quantity {
         Quantity::Count => {
             let rest = rest.strip_suffix('s').unwrap_or(rest);
-            let rest = nouns(topic).iter().rev().find_map(|noun| rest.strip_suffix(noun)).unwrap_or(rest).trim_end();
+            let rest = nouns(topic)
+                .iter()
+                .rev()
+                .find_map(|noun| rest.strip_suffix(noun))
+                .unwrap_or(rest)
+                .trim_end();
             let scale = match rest {
                 "" if number.decimals() == 0 => 1,
                 "k" if topic == Topic::Files => 1_000,
@@ -179,11 +192,19 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
         Quantity::Time => with_unit.parse().ok().map(Figure::Time),
         Quantity::Memory => {
             let each: Memory = with_unit.parse().ok()?;
-            Some(Figure::Memory(if times == 1 { each } else { Memory::from_bytes(each.bytes().checked_mul(times)?).rounded() }))
+            Some(Figure::Memory(if times == 1 {
+                each
+            } else {
+                Memory::from_bytes(each.bytes().checked_mul(times)?).rounded()
+            }))
         }
         Quantity::Storage => {
             let each: Storage = with_unit.parse().ok()?;
-            Some(Figure::Storage(if times == 1 { each } else { Storage::from_bytes(each.bytes().checked_mul(times)?) }))
+            Some(Figure::Storage(if times == 1 {
+                each
+            } else {
+                Storage::from_bytes(each.bytes().checked_mul(times)?)
+            }))
         }
     }
 }
@@ -206,7 +227,12 @@ mod tests {
 
     fn shown(heading: &str, text: &str, quantity: Quantity) -> Option<String> {
         let claim = read(text, quantity, &heading::read(heading)[0])?;
-        let parts = [claim.bound.map(|b| format!("{b:?}")), claim.from.map(|from| format!("{from} to")), Some(claim.figure.to_string()), claim.scope.map(|s| format!("per {s:?}"))];
+        let parts = [
+            claim.bound.map(|b| format!("{b:?}")),
+            claim.from.map(|from| format!("{from} to")),
+            Some(claim.figure.to_string()),
+            claim.scope.map(|s| format!("per {s:?}")),
+        ];
         Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 

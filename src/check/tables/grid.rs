@@ -27,16 +27,20 @@ fn text(run: &[Inline], out: &mut String, struck: &mut bool) {
         match &inline.kind {
             InlineKind::Styled("del") => *struck = true,
             InlineKind::Styled("sup") => {}
-            InlineKind::Html(html) => match html.text.trim_matches(['<', '>', ' ']).to_ascii_lowercase().as_str() {
-                "sup" => muted = true,
-                "s" | "del" | "strike" => (muted, *struck) = (true, true),
-                "/sup" | "/s" | "/del" | "/strike" => muted = false,
-                "br" | "br/" | "br /" => out.push('\n'),
-                _ => {}
-            },
+            InlineKind::Html(html) => {
+                match html.text.trim_matches(['<', '>', ' ']).to_ascii_lowercase().as_str() {
+                    "sup" => muted = true,
+                    "s" | "del" | "strike" => (muted, *struck) = (true, true),
+                    "/sup" | "/s" | "/del" | "/strike" => muted = false,
+                    "br" | "br/" | "br /" => out.push('\n'),
+                    _ => {}
+                }
+            }
             _ if muted => {}
             InlineKind::Text(part) => out.push_str(part),
-            InlineKind::Styled(_) | InlineKind::Link(_) | InlineKind::Reference(_) => text(&inline.children, out, struck),
+            InlineKind::Styled(_) | InlineKind::Link(_) | InlineKind::Reference(_) => {
+                text(&inline.children, out, struck)
+            }
             _ => out.push_str(&plain_text(std::slice::from_ref(inline))),
         }
     }
@@ -56,17 +60,21 @@ impl Grid {
     /// The ways to read a table: by row, by column and, if it is a list of properties, as the one
     /// entry that `title` names. Only those with a heading that can be read are given.
     pub fn layouts(table: &markdown::Table, title: Option<Cell>) -> Vec<Self> {
-        let asks = |cell: &markdown::Cell| heading::read(&Cell::new(cell).text).iter().any(|heading| heading.topic != Topic::Name);
+        let asks = |cell: &markdown::Cell| {
+            heading::read(&Cell::new(cell).text).iter().any(|heading| heading.topic != Topic::Name)
+        };
         let across = table.head.cells.iter().any(asks);
         let down = table.rows.iter().filter_map(|row| row.cells.first()).any(asks);
         if !across && !down {
             return Vec::new();
         }
         let rows = std::iter::once(&table.head).chain(&table.rows);
-        let cells: Vec<Vec<Cell>> = rows.map(|row| row.cells.iter().map(Cell::new).collect()).collect();
+        let cells: Vec<Vec<Cell>> =
+            rows.map(|row| row.cells.iter().map(Cell::new).collect()).collect();
         let mut layouts = Vec::new();
         if down {
-            let column = |index: usize| cells.iter().filter_map(|row| row.get(index).cloned()).collect();
+            let column =
+                |index: usize| cells.iter().filter_map(|row| row.get(index).cloned()).collect();
             let mut turned: Vec<Vec<Cell>> = (0..table.head.cells.len()).map(column).collect();
             layouts.push(Self::new(turned.clone(), true));
             if let (Some(title), [_, only]) = (title, &mut turned[..]) {
@@ -82,13 +90,18 @@ impl Grid {
 
     fn new(mut rows: Vec<Vec<Cell>>, turned: bool) -> Self {
         let head = rows.remove(0);
-        let mut headings: Vec<Vec<Heading>> = head.iter().map(|cell| heading::read(&cell.text)).collect();
+        let mut headings: Vec<Vec<Heading>> =
+            head.iter().map(|cell| heading::read(&cell.text)).collect();
         // The corner of such a table may say anything: "Property", "Limit".
         if turned && !matches!(headings[0][..], [Heading { topic: Topic::Names(_), .. }]) {
             headings[0] = heading::read("");
         }
         rows.retain(|row| row.len() == headings.len());
-        Self { headings, rows, is_example: head.iter().any(|cell| heading::suggests_example(&cell.text)) }
+        Self {
+            headings,
+            rows,
+            is_example: head.iter().any(|cell| heading::suggests_example(&cell.text)),
+        }
     }
 
     pub fn topic(&self, column: usize) -> Option<Topic> {
@@ -102,6 +115,10 @@ impl Grid {
 
     /// The cells that say something, outside the column of names.
     pub fn size(&self) -> usize {
-        self.rows.iter().flat_map(|row| row.iter().skip(1)).filter(|cell| !cell.text.is_empty()).count()
+        self.rows
+            .iter()
+            .flat_map(|row| row.iter().skip(1))
+            .filter(|cell| !cell.text.is_empty())
+            .count()
     }
 }

@@ -106,7 +106,9 @@ fn words(text: &str) -> Vec<String> {
     const WHOLE: [&str; 8] = ["qos", "kib", "mib", "gib", "tib", "pib", "nvme", "gbyte"];
     let mut words: Vec<String> = Vec::new();
     let text = text.replace("(s)", "s").replace('/', " / ").replace('#', " number ");
-    for word in text.split(|c: char| !c.is_alphanumeric() && c != '/').filter(|word| !word.is_empty()) {
+    for word in
+        text.split(|c: char| !c.is_alphanumeric() && c != '/').filter(|word| !word.is_empty())
+    {
         let (mut start, mut previous) = (0, 'A');
         for (at, c) in word.char_indices() {
             let whole = || WHOLE.iter().any(|whole| word[start..].eq_ignore_ascii_case(whole));
@@ -143,33 +145,109 @@ pub fn scope_named(word: &str) -> Option<Scope> {
 /// The words that say what is measured, sorted, for each topic. Each word has one spelling here.
 const TOPICS: &[(Topic, &[&str])] = &[
     (Topic::Time, &["time", "job time", "run time", "job run time", "length time", "job length"]),
-    (Topic::Nodes, &["node", "job node", "node size", "job node size", "compute node", "node partition", "partition size"]),
+    (
+        Topic::Nodes,
+        &[
+            "node",
+            "job node",
+            "node size",
+            "job node size",
+            "compute node",
+            "node partition",
+            "partition size",
+        ],
+    ),
     (Topic::Sockets, &["socket", "cpu socket"]),
     (Topic::Cores, &["core", "core cpu", "core physical", "core cpu physical"]),
     (Topic::Cpus, &["cpu"]),
     (Topic::Threads, &["thread", "cpu thread", "hardware thread", "core logical", "cpu logical"]),
     (Topic::Gpus, &["gpu", "device gpu", "card gpu"]),
-    (Topic::Memory, &["memory", "memory size", "cpu memory", "main memory", "host memory", "memory node", "memory real"]),
+    (
+        Topic::Memory,
+        &[
+            "memory",
+            "memory size",
+            "cpu memory",
+            "main memory",
+            "host memory",
+            "memory node",
+            "memory real",
+        ],
+    ),
     (Topic::GpuMemory, &["gpu memory", "vram"]),
-    (Topic::Disk, &["disk local", "local storage", "disk local size", "local scratch", "disk local space", "local ssd"]),
+    (
+        Topic::Disk,
+        &[
+            "disk local",
+            "local storage",
+            "disk local size",
+            "local scratch",
+            "disk local space",
+            "local ssd",
+        ],
+    ),
     (Topic::Jobs, &["job"]),
     (Topic::RunningJobs, &["running", "job running"]),
     (Topic::SubmittedJobs, &["submitted", "job submitted"]),
     (Topic::QueuedJobs, &["queued", "job queued", "job queue"]),
     (Topic::Size, &["", "size", "capacity", "space", "capacity storage"]),
-    (Topic::Quota, &["quota", "quota size", "disk quota", "quota space", "quota storage", "capacity quota", "block quota"]),
+    (
+        Topic::Quota,
+        &[
+            "quota",
+            "quota size",
+            "disk quota",
+            "quota space",
+            "quota storage",
+            "capacity quota",
+            "block quota",
+        ],
+    ),
     (Topic::Files, &["file", "file quota"]),
-    (Topic::Purge, &["purge", "after purge", "policy purge", "period purge", "purge time", "automatic purge", "file purge", "data purge"]),
+    (
+        Topic::Purge,
+        &[
+            "purge",
+            "after purge",
+            "policy purge",
+            "period purge",
+            "purge time",
+            "automatic purge",
+            "file purge",
+            "data purge",
+        ],
+    ),
     (Topic::Backup, &["backup", "backup up", "automatic backup"]),
     (Topic::Hosts, &["host", "host name", "list node", "name node", "host list"]),
     (Topic::Path, &["path", "mount", "mount point", "location", "directory path"]),
     (Topic::Variable, &["variable", "environment variable", "environment"]),
     (Topic::CpuModel, &["processor", "cpu type", "processor type", "compute"]),
     (Topic::GpuModel, &["gpu type", "accelerator"]),
-    (Topic::Names(Kind::Partition), &["partition", "queue", "name partition", "name queue", "partition queue"]),
+    (
+        Topic::Names(Kind::Partition),
+        &["partition", "queue", "name partition", "name queue", "partition queue"],
+    ),
     (Topic::Names(Kind::Qos), &["qos", "name qos", "quality service", "qos quality service"]),
-    (Topic::Names(Kind::NodeType), &["node type", "node class", "class node", "kind node", "group node"]),
-    (Topic::Names(Kind::FileSystem), &["filesystem", "file system", "storage", "area storage", "area disk", "area", "directory", "folder", "space storage", "file space", "location storage"]),
+    (
+        Topic::Names(Kind::NodeType),
+        &["node type", "node class", "class node", "kind node", "group node"],
+    ),
+    (
+        Topic::Names(Kind::FileSystem),
+        &[
+            "filesystem",
+            "file system",
+            "storage",
+            "area storage",
+            "area disk",
+            "area",
+            "directory",
+            "folder",
+            "space storage",
+            "file space",
+            "location storage",
+        ],
+    ),
     (Topic::Name, &["name", "type"]),
     (Topic::Cluster, &["cluster", "system", "machine", "cluster name"]),
 ];
@@ -177,13 +255,15 @@ const TOPICS: &[(Topic, &[&str])] = &[
 /// The one spelling of a word that [`TOPICS`] uses.
 fn spelling(word: &str) -> &str {
     match word {
-        "walltime" | "wall" | "wallclock" | "clock" | "runtime" | "duration" | "timelimit" | "wct" => "time",
+        "walltime" | "wall" | "wallclock" | "clock" | "runtime" | "duration" | "timelimit"
+        | "wct" => "time",
         "mem" | "ram" => "memory",
         "concurrent" | "simultaneous" | "active" => "running",
         "submit" | "submissions" => "submitted",
         "pending" | "waiting" => "queued",
         "inode" | "inodes" => "file",
-        "purged" | "purging" | "cleaning" | "cleanup" | "retention" | "deletion" | "deleted" | "expiry" | "lifetime" => "purge",
+        "purged" | "purging" | "cleaning" | "cleanup" | "retention" | "deletion" | "deleted"
+        | "expiry" | "lifetime" => "purge",
         "backed" => "backup",
         "hostname" | "hostnames" | "nodelist" | "hostlist" => "host",
         "mountpoint" | "mounted" => "mount",
@@ -195,7 +275,8 @@ fn spelling(word: &str) -> &str {
     }
 }
 
-const UNITS: &str = "minutes mins min hours hrs hr h days d mb mib gb gib tb tib pb pib gbyte gbytes";
+const UNITS: &str =
+    "minutes mins min hours hrs hr h days d mb mib gb gib tb tib pb pib gbyte gbytes";
 const NOISE: &str = "of the in on at for a number no num nr count amount quantity qty allowed permitted slurm range requestable";
 
 /// Reads a heading. One that asks two things, as "running (submitted) jobs" does, gives both.
@@ -206,11 +287,16 @@ pub fn read(text: &str) -> Vec<Heading> {
     let mut rest = words.iter().map(String::as_str).enumerate();
     while let Some((at, word)) = rest.next() {
         match word {
-            "per" => match rest.find(|(_, word)| *word != "compute").map(|(_, word)| (word, scope_named(word))) {
+            "per" => match rest
+                .find(|(_, word)| *word != "compute")
+                .map(|(_, word)| (word, scope_named(word)))
+            {
                 Some((_, Some(scope))) => scopes.push(scope),
                 _ => return Vec::new(),
             },
-            "min" if at > 0 && at + 1 == words.len() && subject.contains(&"time") => unit = Some(word.to_owned()),
+            "min" if at > 0 && at + 1 == words.len() && subject.contains(&"time") => {
+                unit = Some(word.to_owned())
+            }
             "min" | "minimum" | "minimal" => bounds.push(Bound::Min),
             "max" | "maximum" | "maximal" => bounds.push(Bound::Max),
             "default" | "def" => bounds.push(Bound::Default),
@@ -221,7 +307,9 @@ pub fn read(text: &str) -> Vec<Heading> {
             "/" | "limit" | "limits" => {}
             _ if UNITS.split(' ').any(|unit| unit == word) => unit = Some(word.to_owned()),
             _ if NOISE.split(' ').any(|noise| noise == word) => {}
-            _ if ["running", "submitted", "queued"].contains(&spelling(word)) => states.push(spelling(word)),
+            _ if ["running", "submitted", "queued"].contains(&spelling(word)) => {
+                states.push(spelling(word))
+            }
             _ => subject.push(spelling(word)),
         }
     }
@@ -236,16 +324,28 @@ pub fn read(text: &str) -> Vec<Heading> {
     if scopes.len() > 1 {
         scopes.retain(|scope| *scope != Scope::Total);
     }
-    if scopes.len() > 1 || (bounds.len() > 1 && states.len() > 1) || bounds.len().max(states.len()) > 2 {
+    if scopes.len() > 1
+        || (bounds.len() > 1 && states.len() > 1)
+        || bounds.len().max(states.len()) > 2
+    {
         return Vec::new();
     }
     let heading = |index: usize| {
         let bound = bounds.get(index).or(bounds.first()).copied();
-        let mut heading = Heading { topic: topic(&subject, states.get(index).or(states.first()))?, bound, scope: scopes.first().copied(), unit: unit.clone(), usable };
+        let mut heading = Heading {
+            topic: topic(&subject, states.get(index).or(states.first()))?,
+            bound,
+            scope: scopes.first().copied(),
+            unit: unit.clone(),
+            usable,
+        };
         heading.refine(&subject, &words)?;
         Some(heading)
     };
-    (0..bounds.len().max(states.len()).max(1)).map(heading).collect::<Option<_>>().unwrap_or_default()
+    (0..bounds.len().max(states.len()).max(1))
+        .map(heading)
+        .collect::<Option<_>>()
+        .unwrap_or_default()
 }
 
 fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
@@ -253,7 +353,10 @@ fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
     words.sort_unstable();
     words.dedup();
     let words = words.join(" ");
-    TOPICS.iter().find(|(_, spellings)| spellings.contains(&words.as_str())).map(|(topic, _)| *topic)
+    TOPICS
+        .iter()
+        .find(|(_, spellings)| spellings.contains(&words.as_str()))
+        .map(|(topic, _)| *topic)
 }
 
 impl Heading {
@@ -262,12 +365,22 @@ impl Heading {
         let has = |word: &str| words.iter().any(|other| other == word);
         match self.topic {
             Topic::Size if words.is_empty() => self.topic = Topic::Name,
-            Topic::Size | Topic::Names(_) if self.bound == Some(Bound::Default) && subject.is_empty() => self.topic = Topic::Default,
+            Topic::Size | Topic::Names(_)
+                if self.bound == Some(Bound::Default) && subject.is_empty() =>
+            {
+                self.topic = Topic::Default
+            }
             // Only a bound would say which of several is meant, as in "default QoS".
             Topic::Names(_) if self.bound.is_some() => return None,
-            Topic::Nodes if subject.contains(&"job") || has("range") => self.scope = self.scope.or(Some(Scope::Job)),
-            Topic::Nodes if self.usable.is_some() || subject.contains(&"partition") => self.scope = self.scope.or(Some(Scope::Total)),
-            Topic::Memory if subject.contains(&"node") => self.scope = self.scope.or(Some(Scope::Node)),
+            Topic::Nodes if subject.contains(&"job") || has("range") => {
+                self.scope = self.scope.or(Some(Scope::Job))
+            }
+            Topic::Nodes if self.usable.is_some() || subject.contains(&"partition") => {
+                self.scope = self.scope.or(Some(Scope::Total))
+            }
+            Topic::Memory if subject.contains(&"node") => {
+                self.scope = self.scope.or(Some(Scope::Node))
+            }
             Topic::Nodes if words == ["node"] => self.topic = Topic::Names(Kind::NodeType),
             _ => {}
         }
@@ -287,7 +400,12 @@ mod tests {
 
     fn shown(text: &str) -> String {
         let show = |h: Heading| {
-            let parts = [h.bound.map(|b| format!("{b:?}")), Some(format!("{:?}", h.topic)), h.scope.map(|s| format!("per {s:?}")), h.unit];
+            let parts = [
+                h.bound.map(|b| format!("{b:?}")),
+                Some(format!("{:?}", h.topic)),
+                h.scope.map(|s| format!("per {s:?}")),
+                h.unit,
+            ];
             parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
         };
         read(text).into_iter().map(show).collect::<Vec<_>>().join(", ")
@@ -311,7 +429,10 @@ mod tests {
             ("RAM [GiB]", "Memory gib"),
             ("DefMemPerCPU", "Default Memory per Core"),
             ("MaxJobsPU", "Max Jobs per User"),
-            ("Maximum running (submitted) jobs per user", "Max RunningJobs per User, Max SubmittedJobs per User"),
+            (
+                "Maximum running (submitted) jobs per user",
+                "Max RunningJobs per User, Max SubmittedJobs per User",
+            ),
             ("Default file number limit", "Default Files"),
             ("Backed up?", "Backup"),
             ("Default", "Default Default"),
@@ -325,7 +446,15 @@ mod tests {
 
     #[test]
     fn one_unknown_word_leaves_a_heading_unread() {
-        for text in ["Max GPU slices", "Time taken (s)", "Login nodes", "Memory per task", "Idle nodes", "Default QoS", "Notes"] {
+        for text in [
+            "Max GPU slices",
+            "Time taken (s)",
+            "Login nodes",
+            "Memory per task",
+            "Idle nodes",
+            "Default QoS",
+            "Notes",
+        ] {
             assert_eq!(shown(text), "", "{text}");
         }
     }

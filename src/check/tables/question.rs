@@ -27,9 +27,13 @@ impl Question {
         match self {
             Self::Limit(key) if key.ends_with("_time") => Quantity::Time,
             Self::Limit(key) if key.contains("_memory") => Quantity::Memory,
-            Self::Each(Topic::Memory | Topic::GpuMemory) | Self::Total(Topic::Memory) | Self::MemoryPerCore => Quantity::Memory,
+            Self::Each(Topic::Memory | Topic::GpuMemory)
+            | Self::Total(Topic::Memory)
+            | Self::MemoryPerCore => Quantity::Memory,
             Self::Storage("purge_after") => Quantity::Time,
-            Self::Storage("capacity" | "quota" | "max_quota") | Self::Each(Topic::Disk) => Quantity::Storage,
+            Self::Storage("capacity" | "quota" | "max_quota") | Self::Each(Topic::Disk) => {
+                Quantity::Storage
+            }
             _ => Quantity::Count,
         }
     }
@@ -51,7 +55,9 @@ impl Question {
             Self::Total(topic) => of(topic),
             Self::CoresPerSocket => "number of cores per socket".to_owned(),
             Self::MemoryPerCore => "memory per core".to_owned(),
-            Self::Text(Topic::Names(kind)) => format!("list of {}s", kind.noun()).replace("QoSs", "QoS"),
+            Self::Text(Topic::Names(kind)) => {
+                format!("list of {}s", kind.noun()).replace("QoSs", "QoS")
+            }
             Self::Text(Topic::Hosts) => "host list".to_owned(),
             Self::Text(Topic::CpuModel) => "processor".to_owned(),
             Self::Text(Topic::GpuModel) => "GPU".to_owned(),
@@ -65,11 +71,16 @@ pub fn questions(kind: Kind, heading: &Heading) -> Vec<Question> {
     let mut questions = match (kind, heading.topic) {
         (Kind::FileSystem, _) => return of_storage(heading),
         (_, Topic::Names(other)) if other == kind => Vec::new(),
-        (_, Topic::Names(_) | Topic::Hosts | Topic::Default | Topic::CpuModel | Topic::GpuModel) => vec![Question::Text(heading.topic)],
+        (
+            _,
+            Topic::Names(_) | Topic::Hosts | Topic::Default | Topic::CpuModel | Topic::GpuModel,
+        ) => vec![Question::Text(heading.topic)],
         (Kind::NodeType, _) => of_hardware(heading),
         (Kind::Qos, _) => of_limits(heading),
         (Kind::Partition, _) => match (heading.bound, heading.scope) {
-            (None, _) | (_, Some(Scope::Total)) => [of_hardware(heading), of_limits(heading)].concat(),
+            (None, _) | (_, Some(Scope::Total)) => {
+                [of_hardware(heading), of_limits(heading)].concat()
+            }
             (Some(_), _) => of_limits(heading),
         },
     };
@@ -143,15 +154,21 @@ fn of_limits(heading: &Heading) -> Vec<Question> {
         _ => &["max"],
     };
     let mut questions = Vec::new();
-    for (bound, resource) in bounds.iter().flat_map(|bound| resources.iter().map(move |resource| (bound, resource))) {
-        questions.extend(scopes.iter().map(|scope| Question::Limit(format!("{bound}_{resource}{scope}"))));
+    for (bound, resource) in
+        bounds.iter().flat_map(|bound| resources.iter().map(move |resource| (bound, resource)))
+    {
+        questions.extend(
+            scopes.iter().map(|scope| Question::Limit(format!("{bound}_{resource}{scope}"))),
+        );
     }
     questions
 }
 
 fn of_storage(heading: &Heading) -> Vec<Question> {
     let keys: &[&str] = match (heading.topic, heading.bound, heading.scope) {
-        (Topic::Path | Topic::Variable | Topic::Backup, ..) => return vec![Question::Text(heading.topic)],
+        (Topic::Path | Topic::Variable | Topic::Backup, ..) => {
+            return vec![Question::Text(heading.topic)];
+        }
         (_, Some(Bound::Min), _) | (.., Some(Scope::Node | Scope::Job)) => &[],
         (Topic::Purge, ..) => &["purge_after"],
         (Topic::Size | Topic::Quota, Some(Bound::Max), _) => &["max_quota", "quota"],

@@ -7,7 +7,20 @@ use super::heading::Kind;
 use crate::spec::{Cluster, List};
 
 /// Words that say what kind of thing a name is, as in "GPU nodes".
-const KIND_WORDS: [&str; 12] = ["node", "nodes", "partition", "queue", "qos", "directory", "folder", "storage", "area", "file", "system", "filesystem"];
+const KIND_WORDS: [&str; 12] = [
+    "node",
+    "nodes",
+    "partition",
+    "queue",
+    "qos",
+    "directory",
+    "folder",
+    "storage",
+    "area",
+    "file",
+    "system",
+    "filesystem",
+];
 
 /// The names of one kind of entry, as pages may spell them.
 pub struct Names<'a> {
@@ -27,15 +40,37 @@ impl<'a> Names<'a> {
         let entries: Vec<(&String, Vec<&String>)> = match kind {
             Kind::Partition => cluster.partitions.keys().map(|key| (key, Vec::new())).collect(),
             Kind::Qos => cluster.qos.keys().map(|key| (key, Vec::new())).collect(),
-            Kind::NodeType => cluster.nodes.iter().map(|(key, node)| (key, node.name.iter().chain(&node.aliases).collect())).collect(),
+            Kind::NodeType => cluster
+                .nodes
+                .iter()
+                .map(|(key, node)| (key, node.name.iter().chain(&node.aliases).collect()))
+                .collect(),
             Kind::FileSystem => {
                 let files = cluster.filesystems.iter();
-                files.map(|(key, fs)| (key, fs.name.iter().chain(&fs.aliases).chain(&fs.variable).chain(&fs.path).collect())).collect()
+                files
+                    .map(|(key, fs)| {
+                        (
+                            key,
+                            fs.name
+                                .iter()
+                                .chain(&fs.aliases)
+                                .chain(&fs.variable)
+                                .chain(&fs.path)
+                                .collect(),
+                        )
+                    })
+                    .collect()
             }
         };
-        let mut names = Self { kind, keys: entries.iter().map(|(key, _)| key.as_str()).collect(), spellings: FxHashMap::default() };
+        let mut names = Self {
+            kind,
+            keys: entries.iter().map(|(key, _)| key.as_str()).collect(),
+            spellings: FxHashMap::default(),
+        };
         for (key, others) in entries {
-            for spelling in others.into_iter().chain([key]).map(|name| names.spelling(name)).collect::<Vec<_>>() {
+            for spelling in
+                others.into_iter().chain([key]).map(|name| names.spelling(name)).collect::<Vec<_>>()
+            {
                 let known = names.spellings.entry(spelling).or_insert(Some(key));
                 *known = known.filter(|known| known == key);
             }
@@ -57,15 +92,20 @@ impl<'a> Names<'a> {
             Some(key) => Some(*key),
             None => self.keys.iter().copied().find(|key| *key == text),
         };
-        let inner = text.split_once('(').and_then(|(_, rest)| rest.split_once(')')).map(|(inner, _)| inner);
-        exactly(text).or_else(|| exactly(without_remarks(text))).or_else(|| exactly(&bare_name(text))).or_else(|| exactly(inner?))
+        let inner =
+            text.split_once('(').and_then(|(_, rest)| rest.split_once(')')).map(|(inner, _)| inner);
+        exactly(text)
+            .or_else(|| exactly(without_remarks(text)))
+            .or_else(|| exactly(&bare_name(text)))
+            .or_else(|| exactly(inner?))
     }
 
     /// Whether a name that was not found is known not to exist.
     pub fn denies(&self, cluster: &Cluster, text: &str) -> bool {
         const NO_NAMES: &str = "all any none other others default various yes no tba tbd na n";
         // Lists of node types and file systems need not have these.
-        const UNLISTED: [&str; 9] = ["login", "head", "service", "transfer", "front", "manage", "local", "tmp", "shm"];
+        const UNLISTED: [&str; 9] =
+            ["login", "head", "service", "transfer", "front", "manage", "local", "tmp", "shm"];
         let name = bare_name(text).to_lowercase();
         let (list, informal) = match self.kind {
             Kind::Partition => (List::Partitions, false),
@@ -74,11 +114,20 @@ impl<'a> Names<'a> {
             Kind::FileSystem => (List::Filesystems, true),
         };
         let word = if informal { name.trim_start_matches(['/', '$']) } else { &name };
-        let is_word = word.starts_with(char::is_alphabetic) && word.ends_with(char::is_alphanumeric) && word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        let is_word = word.starts_with(char::is_alphabetic)
+            && word.ends_with(char::is_alphanumeric)
+            && word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
         // An informal name that holds an entry's, or is held by one, may well be that entry.
         let plain = plain(word);
-        let resembles = || self.spellings.keys().any(|known| known.len() > 2 && (known.contains(&plain) || plain.contains(known.as_str())));
-        cluster.is_complete(list) && is_word && !NO_NAMES.split(' ').any(|other| other == word) && !(informal && (UNLISTED.iter().any(|part| word.contains(part)) || resembles()))
+        let resembles = || {
+            self.spellings.keys().any(|known| {
+                known.len() > 2 && (known.contains(&plain) || plain.contains(known.as_str()))
+            })
+        };
+        cluster.is_complete(list)
+            && is_word
+            && !NO_NAMES.split(' ').any(|other| other == word)
+            && !(informal && (UNLISTED.iter().any(|part| word.contains(part)) || resembles()))
     }
 }
 
@@ -86,7 +135,10 @@ impl<'a> Names<'a> {
 pub fn bare_name(text: &str) -> String {
     let first = text.lines().next().unwrap_or("");
     let words = without_remarks(first).split_whitespace();
-    let own: Vec<&str> = words.clone().filter(|word| !KIND_WORDS.iter().any(|kind| kind.eq_ignore_ascii_case(word))).collect();
+    let own: Vec<&str> = words
+        .clone()
+        .filter(|word| !KIND_WORDS.iter().any(|kind| kind.eq_ignore_ascii_case(word)))
+        .collect();
     if own.is_empty() { words.collect::<Vec<_>>().join(" ") } else { own.join(" ") }
 }
 
@@ -104,13 +156,16 @@ mod tests {
 
     #[test]
     fn an_entry_is_found_by_any_of_its_names() {
-        let spec = Spec::of("name = 'A'\n[nodes.big_mem]\nname = 'XL'\n[nodes.gpu]\n[partitions.gpu]\n[partitions.GPU]\n");
+        let spec = Spec::of(
+            "name = 'A'\n[nodes.big_mem]\nname = 'XL'\n[nodes.gpu]\n[partitions.gpu]\n[partitions.GPU]\n",
+        );
         let nodes = Names::new(&spec.cluster, Kind::NodeType);
         for text in ["big-mem", "Big mem nodes", "Huge (XL) nodes", "XL*"] {
             assert_eq!(nodes.find(text), Some("big_mem"), "{text}");
         }
         assert_eq!(Names::new(&spec.cluster, Kind::Partition).find("GPU (default)"), Some("GPU"));
-        let denied = ["knl", "Login", "Large memory", "gpu2", "…"].map(|text| nodes.denies(&spec.cluster, text));
+        let denied = ["knl", "Login", "Large memory", "gpu2", "…"]
+            .map(|text| nodes.denies(&spec.cluster, text));
         assert_eq!(denied, [true, false, false, false, false]);
     }
 }

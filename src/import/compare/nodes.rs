@@ -201,7 +201,8 @@ impl Comparison<'_> {
                 Verdict::Lacking => {
                     differing += usize::from(
                         self.absence_denies(fact)
-                            && (self.spec.cluster.scheduler.imported || fact.key == "gpus"),
+                            && (self.spec.places.exact("scheduler.imported").is_some()
+                                || fact.key == "gpus"),
                     )
                 }
                 Verdict::Vague => {}
@@ -219,7 +220,7 @@ impl Comparison<'_> {
         let real = group.build.usable_mebibytes.map(Memory::from_mib);
         if let Some(fact) = facts.0.iter_mut().find(|fact| fact.key == "usable_memory")
             && let Some((written, real)) = node.usable_memory.zip(real)
-            && !self.spec.cluster.scheduler.imported
+            && !self.spec.places.exact("scheduler.imported").is_some()
             && written <= real
             && written.agrees_with(real)
         {
