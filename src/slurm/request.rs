@@ -129,6 +129,14 @@ impl Request {
         self.typed(name).filter(|setting| !matches!(setting.value, Value::Unknown))
     }
 
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.get(name).map(|setting| &setting.value)
+    }
+
     pub fn number(&self, name: &str) -> Option<u64> {
         match self.get(name)?.value {
             Value::Number(number) => Some(number),

@@ -18,6 +18,8 @@ with_limits! {
         /// Whether jobs that name no partition run here.
         pub default: bool,
         pub state: State,
+        /// The partition that gets its jobs while it is drained or inactive.
+        pub alternate: Option<String>,
         /// The Slurm cluster that it belongs to, as `--clusters` names it.
         pub cluster: Option<String>,
         /// Its node types: `["standard"]`, or `{ standard = 4 }` for some nodes of a type.

@@ -15,6 +15,8 @@ pub struct Scheduler {
     pub kind: Option<String>,
     /// Such as `"24.05"`. It decides which options exist.
     pub version: Option<String>,
+    /// Whether the figures come from Slurm itself, so that what the spec lacks, Slurm lacks too.
+    pub imported: bool,
     /// Long options that the site's plugins add, without their dashes.
     pub extra_options: Vec<String>,
     /// Options that every job must give, such as `--account`.
@@ -23,6 +25,9 @@ pub struct Scheduler {
     pub allocation: Option<Allocation>,
     /// Whether memory is allocated like CPUs: `*_Memory` in `SelectTypeParameters`.
     pub tracks_memory: Option<bool>,
+    /// Whether `--gpus`, `--gpus-per-task`, `--cpus-per-gpu` and `--mem-per-gpu` work. They need
+    /// `select/cons_tres`.
+    pub gpu_options: Option<bool>,
     /// `CR_ONE_TASK_PER_CORE`.
     pub one_task_per_core: Option<bool>,
     /// `EnforcePartLimits`.

@@ -1,0 +1,167 @@
+//! Names that must exist somewhere on the cluster, whichever partition the job goes to.
+
+use super::bound::{JOBS_OVER_LIMIT, Resource, counted};
+use super::demand::{CONFLICTING_OPTIONS, Demand, GRES_OPTIONS};
+use super::example::job;
+use super::gres::GresName;
+use super::machine::Machine;
+use super::nodes::lists_all;
+use super::numbers;
+use super::placement::EXCEEDS_HARDWARE;
+use super::request::{Request, Setting};
+use super::value::Value;
+use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::spec::List;
+use crate::suggest;
+use crate::units::Limit;
+
+const NODES: &str = "name = \"A\"\n\n[scheduler]\nlicenses = { matlab = 10 }\n\n[nodes.standard]\n\
+                     hosts = \"n[01-16]\"\nfeatures = [\"milan\"]\ngpus = [{ type = \"a100\", count = 4 }]\n";
+
+pub static UNKNOWN_FEATURE: Rule = Rule {
+    name: "unknown-feature",
+    severity: Severity::Error,
+    summary: "A constraint names a feature that no node has.",
+    explanation: "One such name spoils the whole expression, even as an alternative behind `|`. \
+                  Case matters. If the spec lists only some features, add `\"features\"` to its \
+                  `partial`.",
+    failing: job!(NODES, "#SBATCH --constraint='milan|rome'"),
+    passing: job!(NODES, "#SBATCH --constraint=milan"),
+};
+
+pub static UNKNOWN_GRES: Rule = Rule {
+    name: "unknown-gres",
+    severity: Severity::Error,
+    summary: "A job asks for a generic resource, or a type of GPU, that no node has.",
+    explanation: "Names and types are case-sensitive. If the spec lists only some, add `\"gpus\"` or \
+                  `\"gres\"` to its `partial`.",
+    failing: job!(NODES, "#SBATCH --gres=gpu:A100:1"),
+    passing: job!(NODES, "#SBATCH --gres=gpu:a100:1"),
+};
+
+pub static UNKNOWN_HOST: Rule = Rule {
+    name: "unknown-host",
+    severity: Severity::Error,
+    summary: "`--nodelist` or `--exclude` names a host that the cluster does not have.",
+    explanation: "Slurm refuses the job, even if the host is only excluded. Leading zeros are part \
+                  of a name.",
+    failing: job!(NODES, "#SBATCH --exclude=n1"),
+    passing: job!(NODES, "#SBATCH --exclude=n01"),
+};
+
+pub static UNKNOWN_LICENSE: Rule = Rule {
+    name: "unknown-license",
+    severity: Severity::Error,
+    summary: "A job asks for a licence that the cluster does not have.",
+    explanation: "The names are those of `scheduler.licenses`. Licences of a remote server, written \
+                  `name@server`, are not checked.",
+    failing: job!(NODES, "#SBATCH --licenses=ansys:2"),
+    passing: job!(NODES, "#SBATCH --licenses=matlab:2"),
+};
+
+/// Options that only `select/cons_tres` understands.
+const TRES_OPTIONS: [&str; 5] = ["gpus", "gpus-per-task", "gpus-per-socket", "cpus-per-gpu", "mem-per-gpu"];
+
+pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagnostic> {
+    let mut out = Vec::new();
+    for setting in request.settings() {
+        match &setting.value {
+            Value::Constraint(constraint) => {
+                out.extend(constraint.features().into_iter().filter_map(|name| feature(machine, setting, name)));
+            }
+            Value::Gres(list) if GRES_OPTIONS.contains(&setting.name) => {
+                out.extend(list.iter().filter_map(|(name, _)| gres(machine, setting, name)));
+            }
+            Value::Hosts(hosts) => {
+                let Some(missing) = machine.hosts.as_ref().map(|all| hosts.difference(all)) else { continue };
+                if !missing.is_empty() {
+                    let message = format!("the cluster has no host `{missing}`");
+                    let finding = Diagnostic::new(&UNKNOWN_HOST, setting.span.clone(), message);
+                    out.push(finding.related(machine.place("nodes"), "its nodes").help("mind the leading zeros"));
+                }
+            }
+            Value::Text if setting.name == "licenses" => {
+                out.extend(setting.text.split([',', ';']).filter_map(|item| license(machine, setting, item)));
+            }
+            _ => {}
+        }
+    }
+    out.extend(array(machine, request));
+    if let (Some(required), Some(Value::Hosts(excluded))) = (&demand.required_hosts, request.value("exclude")) {
+        let both = required.intersection(excluded);
+        if !both.is_empty() {
+            let message = format!("`{both}` is both required and excluded");
+            out.push(Diagnostic::new(&CONFLICTING_OPTIONS, request.place(&["exclude"]), message));
+        }
+    }
+    if machine.cluster().scheduler.gpu_options == Some(false) {
+        out.extend(TRES_OPTIONS.iter().find_map(|name| request.typed(name)).map(|setting| {
+            let message = format!("the cluster's Slurm does not support `--{}`", setting.name);
+            Diagnostic::new(&UNKNOWN_GRES, setting.span.clone(), message)
+                .related(machine.place("scheduler.gpu_options"), "it lacks `select/cons_tres`")
+                .help("ask for GPUs with `--gres=gpu:COUNT`")
+        }));
+    }
+    out
+}
+
+fn feature(machine: &Machine, setting: &Setting, name: &str) -> Option<Diagnostic> {
+    let all = machine.features.as_ref()?;
+    all.binary_search_by(|known| known.as_str().cmp(name)).err()?;
+    let message = format!("no node has the feature `{name}`");
+    let key = if machine.cluster().features.is_empty() { "nodes" } else { "features" };
+    let finding = Diagnostic::new(&UNKNOWN_FEATURE, setting.span.clone(), message);
+    Some(finding.related(machine.place(key), "the features").help(suggest::help(name, all.iter().map(String::as_str))))
+}
+
+fn gres(machine: &Machine, setting: &Setting, wanted: &GresName) -> Option<Diagnostic> {
+    let cluster = machine.cluster();
+    let groups = || machine.queues.iter().chain([&machine.unlisted_queue]).flat_map(|queue| &queue.groups);
+    let undeclared = cluster.scheduler.gres_types.as_ref().is_some_and(|types| !types.contains(&wanted.name));
+    let listed = lists_all(cluster, if wanted.is_gpu() { List::Gpus } else { List::Gres });
+    if !undeclared && (!listed || groups().any(|group| group.hardware.amount_of(wanted) != Some(0))) {
+        return None;
+    }
+    let mut known: Vec<String> = groups().flat_map(|group| &group.hardware.gres).map(|(name, _)| name.to_string()).collect();
+    known.sort_unstable();
+    known.dedup();
+    let message = format!("no node has the generic resource `{wanted}`");
+    let help = suggest::help(&wanted.to_string(), known.iter().map(String::as_str));
+    let finding = Diagnostic::new(&UNKNOWN_GRES, setting.span.clone(), message);
+    Some(finding.related(machine.place("nodes"), "the nodes").help(help))
+}
+
+fn license(machine: &Machine, setting: &Setting, item: &str) -> Option<Diagnostic> {
+    let licenses = machine.cluster().scheduler.licenses.as_ref()?;
+    let (name, count) = item.split_once([':', '*', '=']).unwrap_or((item, "1"));
+    if name.is_empty() || item.contains(['@', '|']) {
+        return None;
+    }
+    let Some(&available) = licenses.get(name) else {
+        let finding = Diagnostic::new(&UNKNOWN_LICENSE, setting.span.clone(), format!("the cluster has no licence `{name}`"));
+        let help = suggest::help(name, licenses.keys().map(String::as_str));
+        return Some(finding.related(machine.place("scheduler.licenses"), "its licences").help(help));
+    };
+    let count = numbers::whole(count).filter(|&count| count > available)?;
+    let message = format!("the job needs {} for `{name}`, but the cluster has {available}", counted(count, "licence"));
+    let finding = Diagnostic::new(&EXCEEDS_HARDWARE, setting.span.clone(), message);
+    Some(finding.related(machine.place(&format!("scheduler.licenses.{name}")), "the licences").help(format!("ask for at most {available}")))
+}
+
+fn array(machine: &Machine, request: &Request) -> Option<Diagnostic> {
+    let Some(Value::Array(array)) = request.value("array") else { return None };
+    let at = || request.place(Resource::SubmittedJobs.options());
+    let size = machine.cluster().scheduler.max_array_size.and_then(Limit::exact);
+    let Some(size) = size.filter(|&size| array.highest >= size || array.step >= size.max(2)) else {
+        return machine.array_bounds.iter().find_map(|bound| Some(bound.test(array.tasks, at, "")?.finding));
+    };
+    let (message, help) = match size.checked_sub(1) {
+        Some(highest) => (
+            format!("{} exceeds the highest array index of the cluster, {highest}", array.highest.max(array.step)),
+            "number the tasks from zero, and add an offset in the script",
+        ),
+        None => ("the cluster takes no arrays".to_owned(), "submit separate jobs"),
+    };
+    let finding = Diagnostic::new(&JOBS_OVER_LIMIT, at(), message).help(help);
+    Some(finding.related(machine.place("scheduler.max_array_size"), "indices stay below this"))
+}

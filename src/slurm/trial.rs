@@ -1,0 +1,205 @@
+//! One job tried in one partition with one QoS, through the stages that Slurm puts it through.
+
+use super::access;
+use super::bound::{Bound, Fault, Resource, Scope};
+use super::demand::Demand;
+use super::machine::{Machine, MemoryPer, Queue, Service, Terms};
+use super::placement::{self, Usage};
+use super::request::Request;
+use super::shape::Shape;
+use super::value::Value;
+use crate::source::Span;
+use crate::spec::{Enforcement, State};
+use crate::units::Limit;
+
+/// Every option that can make a job larger.
+const SIZE_OPTIONS: &[&str] = &[
+    "nodes", "nodelist", "ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu",
+    "mincpus", "exclusive", "mem", "mem-per-cpu", "mem-per-gpu", "gres", "gpus", "gpus-per-node",
+    "gpus-per-task", "gpus-per-socket",
+];
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub faults: Vec<Fault>,
+    /// Whether a fault gets the job refused even if it lists another partition that fits.
+    pub refuses_list: bool,
+    /// Whether a fault does so under `EnforcePartLimits=ALL`.
+    pub breaks_partition: bool,
+}
+
+pub struct Trial<'a> {
+    pub machine: &'a Machine,
+    pub request: &'a Request,
+    pub demand: &'a Demand,
+    pub queue: &'a Queue,
+    service: Option<&'a Service>,
+    pub terms: Terms<'a>,
+    /// The time limit, and whether it is a default.
+    time: Option<(u64, bool)>,
+    /// The fewest nodes, raised to what the partitions demand.
+    pub min_nodes: u64,
+    /// The partition that gives the job its defaults.
+    first: &'a Queue,
+}
+
+impl<'a> Trial<'a> {
+    /// `list` holds all partitions of the job.
+    pub fn new(machine: &'a Machine, request: &'a Request, demand: &'a Demand, list: &[&'a Queue], queue: &'a Queue, service: Option<&'a Service>) -> Self {
+        let first = list.first().copied().unwrap_or(queue);
+        let default = first.partition.default_time.and_then(Limit::exact).filter(|_| !request.may_hide(&["time"]));
+        let time = request.number("time").map(|time| (time, false)).or(default.map(|time| (time.minutes(), true)));
+        let least = |queue: &&Queue| queue.partition.min_nodes.and_then(Limit::exact).unwrap_or(1);
+        let least = list.iter().map(least).min().filter(|_| !request.may_hide(&["nodes"])).unwrap_or(1).max(1);
+        let min_nodes = match demand.min_nodes {
+            Some(nodes) if demand.max_nodes.is_some_and(|most| most < least) => nodes,
+            nodes => nodes.unwrap_or(1).max(least),
+        };
+        Self { machine, request, demand, queue, service, terms: machine.terms(queue, service), time, min_nodes, first }
+    }
+
+    pub fn run(self) -> Outcome {
+        let (machine, request, queue) = (self.machine, self.request, self.queue);
+        let mut outcome = Outcome::default();
+        if let Some(finding) = access::closed(machine, request, queue) {
+            outcome.refuses_list = queue.partition.root_only;
+            outcome.breaks_partition = queue.partition.state == State::Down && access::qos(machine, request, queue, self.service).is_some();
+            outcome.faults.push(finding.into());
+            return outcome;
+        }
+        let required = access::required_options(machine, request, queue, self.service);
+        outcome.refuses_list = !required.is_empty();
+        let mut own: Vec<Fault> = access::qos(machine, request, queue, self.service).map(Fault::from).into_iter().collect();
+        own.extend(self.partition_limits());
+        let shape = Shape::new(&self).map_err(|fault| own.push(*fault)).ok();
+        outcome.breaks_partition = !own.is_empty();
+
+        let requested = self.policy(&self.requested(), true);
+        let is_submit_limit = |fault: &Fault| fault.finding.rule.name == super::bound::JOBS_OVER_LIMIT.name;
+        outcome.refuses_list |= requested.iter().any(|fault| self.terms.on_submission || is_submit_limit(fault));
+        outcome.faults.extend(required.into_iter().map(Fault::from).chain(own).chain(requested));
+
+        let is_sized = outcome.faults.iter().all(|fault| fault.finding.rule.name == super::bound::TIME_OVER_LIMIT.name);
+        if let Some(shape) = shape.filter(|_| is_sized) {
+            outcome.faults.extend(self.allocation(&shape));
+        }
+        // Several limits on one resource are one mistake.
+        let mut seen = Vec::new();
+        outcome.faults.retain(|fault| {
+            let key = (fault.finding.rule.name, fault.finding.span.range());
+            let repeated = fault.finding.rule.name != access::MISSING_REQUIRED_OPTION.name && seen.contains(&key);
+            seen.push(key);
+            !repeated
+        });
+        outcome
+    }
+
+    /// The place of the option that decides a resource, or else of what chose the limit.
+    pub fn place(&self, resource: &Resource) -> Span {
+        self.request.place(&[resource.options(), &["qos", "partition"]].concat())
+    }
+
+    fn test(&self, bound: &Bound, amount: u64, why: &str) -> Option<Fault> {
+        bound.test(amount, || self.place(&bound.resource), why)
+    }
+
+    fn time_limit(&self, bound: &Bound) -> Option<Fault> {
+        let (time, is_default) = self.time?;
+        let why = if is_default { format!("the default of {}", self.first.label()) } else { String::new() };
+        self.test(bound, time, &why)
+    }
+
+    fn partition_limits(&self) -> Vec<Fault> {
+        let own = |resource, scope| self.terms.own(&resource, scope);
+        let enforced = self.machine.cluster().scheduler.enforce_partition_limits;
+        let mut faults = Vec::new();
+        if let Some(bound) = own(Resource::Time, Scope::Job) {
+            // Where Slurm does not refuse the job, backfilling may start it with its `--time-min`.
+            let shorter = self.request.number("time-min").filter(|_| enforced == Some(Enforcement::No));
+            faults.extend(shorter.map_or_else(|| self.time_limit(bound), |time| self.test(bound, time, "")));
+        }
+        if let Some(bound) = own(Resource::Nodes, Scope::Job) {
+            let why = if self.request.get("nodes").is_none() && self.demand.max_nodes == self.demand.tasks && self.demand.tasks.is_some() {
+                "without `--nodes`, this Slurm allows for one for each task"
+            } else {
+                ""
+            };
+            faults.extend(self.test(bound, self.demand.max_nodes.unwrap_or(0).max(self.min_nodes), why));
+        }
+        if let Some(bound) = own(Resource::Nodes, Scope::Least).filter(|_| !self.request.may_hide(&["nodes"])) {
+            let is_strict = enforced.is_some_and(|enforced| enforced != Enforcement::No);
+            let nodes = self.demand.min_nodes.filter(|_| is_strict).unwrap_or(self.min_nodes);
+            faults.extend(self.test(bound, nodes, ""));
+        }
+        faults.extend(placement::too_few_nodes(self));
+        faults
+    }
+
+    /// The memory that the job asks for or gets by default.
+    pub fn memory(&self, queue: &Queue) -> Option<MemoryPer> {
+        self.demand.memory.or(queue.default_memory.filter(|_| !self.request.may_hide(Resource::Memory.options())))
+    }
+
+    /// What Slurm counts for the job before it has chosen nodes.
+    fn requested(&self) -> Usage {
+        let (demand, nodes) = (self.demand, self.min_nodes);
+        let gres: Vec<_> = demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand))).collect();
+        let mut usage = Usage { nodes, cpus: demand.cpus(), memory: None, gres, why: "" };
+        usage.memory = match self.memory(self.first) {
+            Some(MemoryPer::Node(0)) => Shape::node_memory(self.first).map(|mib| mib.saturating_mul(nodes)),
+            Some(MemoryPer::Node(mib)) => Some(mib.saturating_mul(nodes)),
+            Some(MemoryPer::Cpu(mib)) => Some(mib.saturating_mul(usage.cpus)),
+            Some(MemoryPer::Gpu(mib)) => usage.amount(&Resource::gpus()).map(|gpus| mib.saturating_mul(gpus)),
+            None => None,
+        };
+        usage
+    }
+
+    /// Applies the limits of the QoS to what the job requests, or to what it would be given.
+    fn policy(&self, usage: &Usage, is_request: bool) -> Vec<Fault> {
+        let (request, on_submission) = (self.request, self.terms.on_submission);
+        let spread_is_known = !is_request || self.demand.max_nodes == Some(usage.nodes) || on_submission && self.machine.dialect.is_old() && !request.may_hide(&["nodes"]);
+        let test = |bound: &&Bound| {
+            let amount = match &bound.resource {
+                Resource::Time => return self.time_limit(bound).filter(|_| is_request),
+                Resource::SubmittedJobs => match request.value("array") {
+                    Some(Value::Array(array)) => array.tasks,
+                    _ => 1,
+                },
+                Resource::RunningJobs => 1,
+                Resource::Minutes(inner) => usage.amount(inner)?.saturating_mul(self.time?.0),
+                // Default memory is a guess until nodes are chosen, and only a refusal acts on it.
+                Resource::Memory if is_request && !on_submission && !matches!(self.demand.memory, Some(MemoryPer::Node(1..) | MemoryPer::Cpu(_))) => return None,
+                resource => usage.amount(resource)?,
+            };
+            let why = match bound.resource {
+                Resource::Memory if self.demand.memory.is_none() => "by default",
+                _ => usage.why,
+            };
+            match bound.scope {
+                Scope::Least => {
+                    let is_typed = bound.resource == Resource::Nodes && self.demand.max_nodes.is_some();
+                    let is_known = is_typed || !request.may_hide(SIZE_OPTIONS);
+                    self.test(bound, amount, why).filter(|_| is_known && (on_submission || !is_request))
+                }
+                Scope::Node => self.test(bound, amount / usage.nodes.max(1), why).filter(|_| spread_is_known),
+                Scope::Socket | Scope::Core | Scope::Cpu => None,
+                _ => self.test(bound, amount, why),
+            }
+        };
+        self.terms.policy.iter().filter_map(test).collect()
+    }
+
+    /// Looks for nodes on which the job fits and stays within its limits.
+    fn allocation(&self, shape: &Shape) -> Vec<Fault> {
+        let usages = match placement::place(self, shape) {
+            Ok(usages) => usages,
+            Err(fault) => return vec![*fault],
+        };
+        let faults = |usage: &Usage| {
+            let too_many = self.terms.own(&Resource::Nodes, Scope::Job).and_then(|bound| self.test(bound, usage.nodes, usage.why));
+            too_many.into_iter().chain(self.policy(usage, false)).collect::<Vec<Fault>>()
+        };
+        usages.iter().map(faults).min_by_key(Vec::len).unwrap_or_default()
+    }
+}
