@@ -41,9 +41,11 @@ pub use directive::split_directive;
 pub use gres::GresName;
 pub use machine::{Machine, MemoryPer, Queue, Service, Terms};
 pub use nodes::{Features, Group, Hardware};
-pub use numbers::{FOR_EVER, mebibytes, minutes, scaled};
-pub use options::is_option;
-pub use script::{DIRECTIVE_AFTER_COMMAND, IGNORED_DIRECTIVE};
+pub use numbers::{FOR_EVER, minutes};
+pub use options::{is_option, option_names};
+pub use request::REPEATED_OPTION;
+pub use route::UNKNOWN_PARTITION;
+pub use script::{DIRECTIVE_AFTER_COMMAND, IGNORED_DIRECTIVE, INVALID_SCRIPT};
 pub use submission::{Command, Form, Reading, Submission, Word};
 
 use self::arguments::Component;
@@ -137,7 +139,9 @@ impl Model {
         let (foreign, own) = script::read(source, &mut out);
         let mut components = arguments::read(&own, self.dialect(), &mut out);
         let translated = arguments::read(&foreign, self.dialect(), &mut out);
-        if let (Some(first), Some(translated)) = (components.first_mut(), translated.into_iter().next()) {
+        if let (Some(first), Some(translated)) =
+            (components.first_mut(), translated.into_iter().next())
+        {
             // A directive of Slurm's own replaces a translated one, as its author means it to.
             for argument in translated.arguments.into_iter().rev() {
                 if first.arguments.iter().all(|own| own.name != argument.name) {
@@ -149,7 +153,12 @@ impl Model {
         out
     }
 
-    fn check_components(&self, submission: &Submission, components: Vec<Component>, out: &mut Vec<Diagnostic>) {
+    fn check_components(
+        &self,
+        submission: &Submission,
+        components: Vec<Component>,
+        out: &mut Vec<Diagnostic>,
+    ) {
         let start = out.len();
         let is_heterogeneous = components.len() > 1;
         let mut previous: Option<Request> = None;
@@ -184,7 +193,9 @@ impl Model {
             Err(conflict) if !may_be_a_list => out.push(*conflict),
             _ => {
                 for alternative in request.alternatives() {
-                    if let Ok(demand) = Demand::new(&alternative, submission.command, self.dialect(), out) {
+                    if let Ok(demand) =
+                        Demand::new(&alternative, submission.command, self.dialect(), out)
+                    {
                         self.check_demand(&alternative, &demand, out);
                     }
                 }
@@ -193,12 +204,18 @@ impl Model {
     }
 
     fn check_demand(&self, request: &Request, demand: &Demand, out: &mut Vec<Diagnostic>) {
-        let Some(machine) = self.machine().filter(|m| !route::goes_elsewhere(m, request)) else { return };
+        let Some(machine) = self.machine().filter(|m| !route::goes_elsewhere(m, request)) else {
+            return;
+        };
         let unknown = names::check(machine, request, demand);
         let mut routed = route::check(machine, request, demand);
         if unknown.iter().any(|finding| finding.severity == Severity::Error) {
             // No nodes are found for a name that does not exist, which need not be said twice.
-            let follows = [&placement::EXCEEDS_HARDWARE, &placement::UNSATISFIABLE_CONSTRAINT, &bound::BELOW_MINIMUM];
+            let follows = [
+                &placement::EXCEEDS_HARDWARE,
+                &placement::UNSATISFIABLE_CONSTRAINT,
+                &bound::BELOW_MINIMUM,
+            ];
             routed.retain(|finding| follows.iter().all(|rule| rule.name != finding.rule.name));
         }
         out.extend(unknown.into_iter().chain(routed));

@@ -2,9 +2,9 @@
 
 use super::example::{batch, job};
 use super::machine::{Machine, Queue, Service};
+use super::options::{Lookup, Options};
 use super::request::Request;
 use super::submission::Command;
-use super::options::{Lookup, Options};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::spec::State;
 
@@ -18,7 +18,8 @@ pub static CLOSED_PARTITION: Rule = Rule {
     passing: job!(batch!(""), "#SBATCH --partition=batch"),
 };
 
-const QOS_FOR_BATCH: &str = batch!("allowed_qos = [\"long\"]\n\n[qos.normal]\ndefault = true\n\n[qos.long]");
+const QOS_FOR_BATCH: &str =
+    batch!("allowed_qos = [\"long\"]\n\n[qos.normal]\ndefault = true\n\n[qos.long]");
 
 pub static QOS_NOT_ALLOWED: Rule = Rule {
     name: "qos-not-allowed",
@@ -49,17 +50,29 @@ pub fn closed(machine: &Machine, request: &Request, queue: &Queue) -> Option<Dia
     };
     let message = format!("{} is {state}, so the job would never start", queue.label());
     let finding = Diagnostic::new(&CLOSED_PARTITION, request.place(&["partition"]), message);
-    Some(finding.related(machine.place(&queue.key(key)), "its state").help("choose another partition"))
+    Some(
+        finding
+            .related(machine.place(&queue.key(key)), "its state")
+            .help("choose another partition"),
+    )
 }
 
-pub fn qos(machine: &Machine, request: &Request, queue: &Queue, service: Option<&Service>) -> Option<Diagnostic> {
+pub fn qos(
+    machine: &Machine,
+    request: &Request,
+    queue: &Queue,
+    service: Option<&Service>,
+) -> Option<Diagnostic> {
     let service = service.filter(|service| !queue.admits(service))?;
     let name = &service.name;
     let which = if request.get("qos").is_some() { "QoS" } else { "the default QoS" };
     let partition = &queue.partition;
-    let key = match service.qos.partitions.as_ref().is_some_and(|only| !only.contains(&queue.name)) {
+    let key = match service.qos.partitions.as_ref().is_some_and(|only| !only.contains(&queue.name))
+    {
         true => format!("qos.{name}.partitions"),
-        false => queue.key(if partition.allowed_qos.is_some() { "allowed_qos" } else { "denied_qos" }),
+        false => {
+            queue.key(if partition.allowed_qos.is_some() { "allowed_qos" } else { "denied_qos" })
+        }
     };
     let usable = machine.services.iter().filter(|other| !other.qos.hidden && queue.admits(other));
     let usable: Vec<&str> = usable.map(|other| other.name.as_str()).collect();
@@ -72,13 +85,26 @@ pub fn qos(machine: &Machine, request: &Request, queue: &Queue, service: Option<
     Some(finding.related(machine.place(&key), "the restriction").help(help))
 }
 
-pub fn required_options(machine: &Machine, request: &Request, queue: &Queue, service: Option<&Service>) -> Vec<Diagnostic> {
+pub fn required_options(
+    machine: &Machine,
+    request: &Request,
+    queue: &Queue,
+    service: Option<&Service>,
+) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     let mut require = |option: &str, owner: &dyn Fn() -> (String, String)| {
         let Some((at, lack)) = unmet(machine, request, option) else { return };
         let (owner, key) = owner();
-        let finding = Diagnostic::new(&MISSING_REQUIRED_OPTION, at, format!("{owner} requires `{option}`, {lack}"));
-        findings.push(finding.related(machine.place(&key), "the requirement").help(format!("give `{option}`")));
+        let finding = Diagnostic::new(
+            &MISSING_REQUIRED_OPTION,
+            at,
+            format!("{owner} requires `{option}`, {lack}"),
+        );
+        findings.push(
+            finding
+                .related(machine.place(&key), "the requirement")
+                .help(format!("give `{option}`")),
+        );
     };
     for option in &machine.cluster().scheduler.required_options {
         require(option, &|| ("the cluster".to_owned(), "scheduler.required_options".to_owned()));
@@ -88,14 +114,22 @@ pub fn required_options(machine: &Machine, request: &Request, queue: &Queue, ser
     }
     if queue.partition.requires_reservation {
         require("--reservation", &|| (queue.label(), queue.key("requires_reservation")));
-    } else if let Some(Service { name, .. }) = service.filter(|service| service.qos.requires_reservation) {
-        require("--reservation", &|| (format!("QoS `{name}`"), format!("qos.{name}.requires_reservation")));
+    } else if let Some(Service { name, .. }) =
+        service.filter(|service| service.qos.requires_reservation)
+    {
+        require("--reservation", &|| {
+            (format!("QoS `{name}`"), format!("qos.{name}.requires_reservation"))
+        });
     }
     findings
 }
 
 /// Where and how the job falls short of a requirement such as `--mem`, `-A` or `--qos=large`.
-fn unmet(machine: &Machine, request: &Request, required: &str) -> Option<(crate::source::Span, String)> {
+fn unmet(
+    machine: &Machine,
+    request: &Request,
+    required: &str,
+) -> Option<(crate::source::Span, String)> {
     let (typed, value) = required.split_once(['=', ' ']).unwrap_or((required, ""));
     let bare = typed.trim_start_matches('-');
     let options = Options { command: Some(Command::Sbatch), dialect: &machine.dialect };
@@ -109,7 +143,10 @@ fn unmet(machine: &Machine, request: &Request, required: &str) -> Option<(crate:
         return (!given).then(|| (request.place(&["partition"]), "which the job lacks".to_owned()));
     };
     // Only names are compared: a count or a placeholder in the spec is an example of a value.
-    let is_name = ["qos", "clusters", "reservation", "account"].contains(&name) && !value.contains(['<', '$', '[']);
-    let differs = request.get(name).is_some() && !setting.text.split(',').any(|own| own.eq_ignore_ascii_case(value));
-    (is_name && !value.is_empty() && differs).then(|| (setting.span.clone(), format!("but the job has `{}`", setting.text)))
+    let is_name = ["qos", "clusters", "reservation", "account"].contains(&name)
+        && !value.contains(['<', '$', '[']);
+    let differs = request.get(name).is_some()
+        && !setting.text.split(',').any(|own| own.eq_ignore_ascii_case(value));
+    (is_name && !value.is_empty() && differs)
+        .then(|| (setting.span.clone(), format!("but the job has `{}`", setting.text)))
 }

@@ -134,7 +134,9 @@ impl Resource {
     pub fn show(&self, amount: u64) -> String {
         match self {
             Self::Time if amount == FOR_EVER => "unlimited time".to_owned(),
-            Self::Time if amount.is_multiple_of(60) && amount <= 100 * 60 => counted(amount / 60, "hour"),
+            Self::Time if amount.is_multiple_of(60) && amount <= 100 * 60 => {
+                counted(amount / 60, "hour")
+            }
             Self::Time => Duration::from_minutes(amount).to_string(),
             Self::Nodes => counted(amount, "node"),
             Self::Cpus => counted(amount, "CPU"),
@@ -155,9 +157,24 @@ impl Resource {
         match self {
             Self::Time | Self::Minutes(_) => &["time"],
             Self::Nodes => &["nodes", "nodelist", "ntasks", "gpus"],
-            Self::Cpus => &["ntasks", "ntasks-per-node", "cpus-per-task", "cpus-per-gpu", "mincpus", "nodes", "exclusive"],
+            Self::Cpus => &[
+                "ntasks",
+                "ntasks-per-node",
+                "cpus-per-task",
+                "cpus-per-gpu",
+                "mincpus",
+                "nodes",
+                "exclusive",
+            ],
             Self::Memory => &["mem", "mem-per-cpu", "mem-per-gpu"],
-            Self::Gres(_) => &["gpus", "gres", "gpus-per-node", "gpus-per-task", "gpus-per-socket", "ntasks-per-gpu"],
+            Self::Gres(_) => &[
+                "gpus",
+                "gres",
+                "gpus-per-node",
+                "gpus-per-task",
+                "gpus-per-socket",
+                "ntasks-per-gpu",
+            ],
             Self::SubmittedJobs | Self::RunningJobs => &["array"],
         }
     }
@@ -186,11 +203,18 @@ const SCOPES: [(&str, Scope); 7] = [
 
 impl Bound {
     /// The limit that `key`, such as `max_cpus_per_user`, sets in a table of the spec.
-    pub fn new(table: &str, key: &str, figure: Limit<Figure>, owner: &str, places: &Places) -> Option<Self> {
+    pub fn new(
+        table: &str,
+        key: &str,
+        figure: Limit<Figure>,
+        owner: &str,
+        places: &Places,
+    ) -> Option<Self> {
         let (stem, gres) = key.split_once('.').unwrap_or((key, ""));
         let (side, rest) = stem.split_once('_')?;
         let scoped = SCOPES.iter().find_map(|&(end, scope)| Some((rest.strip_suffix(end)?, scope)));
-        let (what, scope) = scoped.unwrap_or((rest, if side == "min" { Scope::Least } else { Scope::Job }));
+        let (what, scope) =
+            scoped.unwrap_or((rest, if side == "min" { Scope::Least } else { Scope::Job }));
         let resource = match what {
             "time" => Resource::Time,
             "nodes" => Resource::Nodes,
@@ -245,8 +269,16 @@ impl Bound {
         };
         let owner = &self.owner;
         let (rule, message, side) = match least {
-            true => (&BELOW_MINIMUM, format!("{asked} is below the minimum of {allowed} of {owner}"), "least"),
-            false => (self.resource.rule(), format!("{asked} exceeds the {allowed}{scope} of {owner}"), "most"),
+            true => (
+                &BELOW_MINIMUM,
+                format!("{asked} is below the minimum of {allowed} of {owner}"),
+                "least",
+            ),
+            false => (
+                self.resource.rule(),
+                format!("{asked} exceeds the {allowed}{scope} of {owner}"),
+                "most",
+            ),
         };
         let finding = Diagnostic::new(rule, at(), message)
             .related(self.span.clone(), "the limit")

@@ -46,7 +46,8 @@ const EXCLUSIVE_PAIRS: &[(&str, &str)] = &[
 ];
 
 /// The options that ask for generic resources. Of two for each node, the later one wins.
-pub const GRES_OPTIONS: [&str; 5] = ["gpus", "gpus-per-node", "gres", "gpus-per-socket", "gpus-per-task"];
+pub const GRES_OPTIONS: [&str; 5] =
+    ["gpus", "gpus-per-node", "gres", "gpus-per-socket", "gpus-per-task"];
 
 /// One generic resource that a job asks for. Zero stands for a count that is not given.
 #[derive(Clone, Debug)]
@@ -88,7 +89,8 @@ pub struct Demand {
 pub type Conflict = Box<Diagnostic>;
 
 pub fn conflict(request: &Request, options: [&str; 2], message: String, help: &str) -> Conflict {
-    let mut finding = Diagnostic::new(&CONFLICTING_OPTIONS, request.place(&options), message).help(help);
+    let mut finding =
+        Diagnostic::new(&CONFLICTING_OPTIONS, request.place(&options), message).help(help);
     if let (Some(_), Some(other)) = (request.get(options[0]), request.typed(options[1])) {
         finding = finding.related(other.span.clone(), format!("`--{}` is given here", other.name));
     }
@@ -96,7 +98,12 @@ pub fn conflict(request: &Request, options: [&str; 2], message: String, help: &s
 }
 
 impl Demand {
-    pub fn new(request: &Request, command: Command, dialect: &Dialect, out: &mut Vec<Diagnostic>) -> Result<Self, Conflict> {
+    pub fn new(
+        request: &Request,
+        command: Command,
+        dialect: &Dialect,
+        out: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Conflict> {
         combinations(request)?;
         let count = |name: &str| request.number(name).filter(|&count| count > 0);
         let per_cpu = |mib: u64| if mib == 0 { MemoryPer::Node(0) } else { MemoryPer::Cpu(mib) };
@@ -116,7 +123,9 @@ impl Demand {
                 .or(request.number("mem-per-cpu").map(per_cpu))
                 .or(count("mem-per-gpu").map(MemoryPer::Gpu)),
             overcommit: request.typed("overcommit").is_some(),
-            exclusive: request.get("exclusive").is_some_and(|s| ["", "exclusive"].contains(&s.text.as_str())),
+            exclusive: request
+                .get("exclusive")
+                .is_some_and(|s| ["", "exclusive"].contains(&s.text.as_str())),
             ..Self::default()
         };
         demand.read_topology(request);
@@ -143,12 +152,17 @@ impl Demand {
             self.threads = threads.or(self.threads).filter(|&threads| threads > 0);
         }
         // Any of these makes Slurm ignore the hint.
-        if ["ntasks-per-core", "threads-per-core", "extra-node-info"].iter().any(|name| request.typed(name).is_some()) {
+        if ["ntasks-per-core", "threads-per-core", "extra-node-info"]
+            .iter()
+            .any(|name| request.typed(name).is_some())
+        {
             return;
         }
         for hint in request.get("hint").iter().flat_map(|hint| hint.text.split(',')) {
             match hint.to_ascii_lowercase().as_str() {
-                "compute_bound" => (self.sockets, self.socket_cores, self.threads) = (None, None, Some(1)),
+                "compute_bound" => {
+                    (self.sockets, self.socket_cores, self.threads) = (None, None, Some(1))
+                }
                 "memory_bound" => (self.socket_cores, self.threads) = (Some(1), Some(1)),
                 "nomultithread" => self.threads = Some(1),
                 _ => self.threads = None,
@@ -163,11 +177,21 @@ impl Demand {
         let Some(Value::Hosts(hosts)) = request.value("nodelist") else { return Ok(()) };
         match self.max_nodes.filter(|&most| hosts.len() > most) {
             Some(most) if dialect.is_old() => {
-                let message = format!("{} are named, but the job has at most {most}", counted(hosts.len(), "host"));
-                return Err(conflict(request, ["nodelist", "nodes"], message, "name fewer hosts, or ask for more nodes"));
+                let message = format!(
+                    "{} are named, but the job has at most {most}",
+                    counted(hosts.len(), "host")
+                );
+                return Err(conflict(
+                    request,
+                    ["nodelist", "nodes"],
+                    message,
+                    "name fewer hosts, or ask for more nodes",
+                ));
             }
             Some(_) => self.host_pool = Some(hosts.clone()),
-            None if request.may_hide(&["nodes"]) && !dialect.is_old() => self.host_pool = Some(hosts.clone()),
+            None if request.may_hide(&["nodes"]) && !dialect.is_old() => {
+                self.host_pool = Some(hosts.clone())
+            }
             None if hosts.is_empty() => {}
             None => {
                 self.min_nodes = self.min_nodes.max(Some(hosts.len()));
@@ -186,27 +210,42 @@ impl Demand {
             if request.typed("ntasks").is_some() {
             } else if let Some(each) = self.tasks_per_node {
                 self.tasks = is_fixed.then(|| nodes.saturating_mul(each));
-            } else if sized && is_fixed && shape.iter().any(Option::is_some) && !request.may_hide(&["ntasks", "ntasks-per-node"]) {
-                self.tasks = Some(shape.into_iter().flatten().fold(nodes, u64::saturating_mul).max(1));
+            } else if sized
+                && is_fixed
+                && shape.iter().any(Option::is_some)
+                && !request.may_hide(&["ntasks", "ntasks-per-node"])
+            {
+                self.tasks =
+                    Some(shape.into_iter().flatten().fold(nodes, u64::saturating_mul).max(1));
             }
             return;
         };
         if self.min_nodes.is_none() {
             // Since 26.05, `-n 8` alone means from one to eight nodes.
-            if dialect.since(Version::NEWEST) && !request.may_hide(&["nodes"]) && self.tasks_per_node.is_none() && self.gres.is_empty() {
+            if dialect.since(Version::NEWEST)
+                && !request.may_hide(&["nodes"])
+                && self.tasks_per_node.is_none()
+                && self.gres.is_empty()
+            {
                 (self.min_nodes, self.max_nodes) = (Some(1), Some(tasks));
             }
             return;
         }
         self.max_nodes = self.max_nodes.map(|most| most.min(tasks));
         if tasks < nodes {
-            let message = format!("with {}, the job gets {} and not {nodes}", counted(tasks, "task"), counted(tasks, "node"));
-            let finding = Diagnostic::new(&FEWER_TASKS_THAN_NODES, request.place(&["ntasks"]), message)
-                .related(request.place(&["nodes", "nodelist"]), "the nodes")
-                .help(format!("for {tasks} on each node, write `--ntasks-per-node={tasks}`"));
+            let message = format!(
+                "with {}, the job gets {} and not {nodes}",
+                counted(tasks, "task"),
+                counted(tasks, "node")
+            );
+            let finding =
+                Diagnostic::new(&FEWER_TASKS_THAN_NODES, request.place(&["ntasks"]), message)
+                    .related(request.place(&["nodes", "nodelist"]), "the nodes")
+                    .help(format!("for {tasks} on each node, write `--ntasks-per-node={tasks}`"));
             out.push(finding);
             (self.min_nodes, self.max_nodes) = (Some(tasks), Some(tasks));
-            self.host_pool = self.host_pool.take().or(self.required_hosts.take_if(|hosts| hosts.len() > tasks));
+            self.host_pool =
+                self.host_pool.take().or(self.required_hosts.take_if(|hosts| hosts.len() > tasks));
         }
     }
 
@@ -214,15 +253,24 @@ impl Demand {
         for option in GRES_OPTIONS {
             let Some(Value::Gres(list)) = request.value(option) else { continue };
             for (name, count) in list {
-                let half_typed = |other: &&GresDemand| other.name.name == name.name && other.name.kind.is_some() != name.kind.is_some();
+                let half_typed = |other: &&GresDemand| {
+                    other.name.name == name.name && other.name.kind.is_some() != name.kind.is_some()
+                };
                 if let Some(other) = self.gres.iter().find(half_typed) {
-                    let message = format!("`{}` is asked for both with and without a type", name.name);
-                    return Err(conflict(request, [option, other.option], message, "give the type in both places, or in neither"));
+                    let message =
+                        format!("`{}` is asked for both with and without a type", name.name);
+                    return Err(conflict(
+                        request,
+                        [option, other.option],
+                        message,
+                        "give the type in both places, or in neither",
+                    ));
                 }
-                let at = self.gres.iter().position(|gres| gres.name == *name).unwrap_or_else(|| {
-                    self.gres.push(GresDemand::new(name.clone(), option));
-                    self.gres.len() - 1
-                });
+                let at =
+                    self.gres.iter().position(|gres| gres.name == *name).unwrap_or_else(|| {
+                        self.gres.push(GresDemand::new(name.clone(), option));
+                        self.gres.len() - 1
+                    });
                 let gres = &mut self.gres[at];
                 *match option {
                     "gpus" => &mut gres.per_job,
@@ -260,7 +308,8 @@ impl GresDemand {
 /// Options that exclude or need each other, whatever their values.
 fn combinations(request: &Request) -> Result<(), Conflict> {
     let has = |name: &str| request.typed(name).is_some();
-    if let Some(&(one, other)) = EXCLUSIVE_PAIRS.iter().find(|(one, other)| has(one) && has(other)) {
+    if let Some(&(one, other)) = EXCLUSIVE_PAIRS.iter().find(|(one, other)| has(one) && has(other))
+    {
         let message = format!("`--{one}` and `--{other}` exclude each other");
         return Err(conflict(request, [other, one], message, "remove one of them"));
     }
@@ -288,6 +337,7 @@ fn combinations(request: &Request) -> Result<(), Conflict> {
 /// The fault of a heterogeneous job that is also an array.
 pub fn array_of_components(request: &Request) -> Option<Diagnostic> {
     let message = "a heterogeneous job cannot be an array";
-    let finding = Diagnostic::new(&CONFLICTING_OPTIONS, request.typed("array")?.span.clone(), message);
+    let finding =
+        Diagnostic::new(&CONFLICTING_OPTIONS, request.typed("array")?.span.clone(), message);
     Some(finding.help("submit one job for each index"))
 }

@@ -9,7 +9,12 @@ use super::submission::Command;
 use super::version::Dialect;
 
 impl Demand {
-    pub(super) fn settle_gres(&mut self, request: &Request, command: Command, dialect: &Dialect) -> Result<(), Conflict> {
+    pub(super) fn settle_gres(
+        &mut self,
+        request: &Request,
+        command: Command,
+        dialect: &Dialect,
+    ) -> Result<(), Conflict> {
         let is_fixed = self.min_nodes.is_some() && self.min_nodes == self.max_nodes;
         let one_task_each = self.cpus_per_task.is_none() || !dialect.is_old();
         let by_task = self.gres.iter().any(|gres| gres.per_task > 0);
@@ -21,9 +26,17 @@ impl Demand {
         }
         self.settle_tasks_per_gpu(request)?;
         let has_gpus = self.gres.iter().any(|gres| gres.name.is_gpu());
-        if matches!(self.memory, Some(MemoryPer::Gpu(_))) && !has_gpus && !request.may_hide(&GRES_OPTIONS) {
+        if matches!(self.memory, Some(MemoryPer::Gpu(_)))
+            && !has_gpus
+            && !request.may_hide(&GRES_OPTIONS)
+        {
             let message = "`--mem-per-gpu` is given, but the job asks for no GPU".to_owned();
-            return Err(conflict(request, ["mem-per-gpu", "gpus"], message, "add `--gpus`, or use `--mem`"));
+            return Err(conflict(
+                request,
+                ["mem-per-gpu", "gpus"],
+                message,
+                "add `--gpus`, or use `--mem`",
+            ));
         }
         for mut gres in std::mem::take(&mut self.gres) {
             self.settle_one(&mut gres, request)?;
@@ -32,7 +45,12 @@ impl Demand {
                 || !dialect.is_old() && (self.min_nodes.is_some() || self.tasks_per_node.is_some());
             if gres.per_task > 0 && self.tasks.is_none() && !may_have_tasks {
                 let message = "`--gpus-per-task` needs a number of tasks".to_owned();
-                return Err(conflict(request, ["gpus-per-task", "ntasks"], message, "add `--ntasks` or `--gpus`"));
+                return Err(conflict(
+                    request,
+                    ["gpus-per-task", "ntasks"],
+                    message,
+                    "add `--ntasks` or `--gpus`",
+                ));
             }
             self.gres.push(gres);
         }
@@ -47,24 +65,41 @@ impl Demand {
         match self.tasks {
             _ if gpus > 0 => self.tasks = Some(gpus.saturating_mul(each)),
             _ if request.may_hide(&GRES_OPTIONS) => {}
-            Some(tasks) if tasks.is_multiple_of(each) => self.gres.push(GresDemand::gpus_for_tasks(tasks / each)),
+            Some(tasks) if tasks.is_multiple_of(each) => {
+                self.gres.push(GresDemand::gpus_for_tasks(tasks / each))
+            }
             Some(tasks) => {
-                let message = format!("{} cannot be shared out at {each} for each GPU", counted(tasks, "task"));
-                return Err(conflict(request, ["ntasks-per-gpu", "ntasks"], message, "make `--ntasks` a multiple of it"));
+                let message = format!(
+                    "{} cannot be shared out at {each} for each GPU",
+                    counted(tasks, "task")
+                );
+                return Err(conflict(
+                    request,
+                    ["ntasks-per-gpu", "ntasks"],
+                    message,
+                    "make `--ntasks` a multiple of it",
+                ));
             }
             None if request.may_hide(&["ntasks", "nodes"]) => {}
             None => {
                 let message = "`--ntasks-per-gpu` needs a number of GPUs or tasks".to_owned();
-                return Err(conflict(request, ["ntasks-per-gpu", "gpus"], message, "add `--gpus` or `--ntasks`"));
+                return Err(conflict(
+                    request,
+                    ["ntasks-per-gpu", "gpus"],
+                    message,
+                    "add `--gpus` or `--ntasks`",
+                ));
             }
         }
         Ok(())
     }
 
     fn settle_one(&mut self, gres: &mut GresDemand, request: &Request) -> Result<(), Conflict> {
-        let node_option = if request.get("gpus-per-node").is_some() { "gpus-per-node" } else { "gres" };
+        let node_option =
+            if request.get("gpus-per-node").is_some() { "gpus-per-node" } else { "gres" };
         let (job, node) = (("gpus", gres.per_job), (node_option, gres.per_node));
-        let (socket, task) = (("gpus-per-socket", gres.per_socket), ("gpus-per-task", gres.per_task));
+        let (socket, task) =
+            (("gpus-per-socket", gres.per_socket), ("gpus-per-task", gres.per_task));
         let mut nodes = None;
         for ((outer, total), (inner, each), what, option, settled) in [
             (job, node, "node", "nodes", &mut nodes),
@@ -77,7 +112,9 @@ impl Demand {
                 continue;
             }
             if !total.is_multiple_of(each) {
-                let message = format!("the {total} of `--{outer}` is not a multiple of the {each} of `--{inner}`");
+                let message = format!(
+                    "the {total} of `--{outer}` is not a multiple of the {each} of `--{inner}`"
+                );
                 return Err(conflict(request, [outer, inner], message, "give only one of them"));
             }
             let implied = total / each;
@@ -86,7 +123,10 @@ impl Demand {
                 _ => (*settled, *settled),
             };
             if let Some(other) = least.filter(|&n| implied < n).or(most.filter(|&n| implied > n)) {
-                let message = format!("`--{outer}` and `--{inner}` make {}, but the job has {other}", counted(implied, what));
+                let message = format!(
+                    "`--{outer}` and `--{inner}` make {}, but the job has {other}",
+                    counted(implied, what)
+                );
                 return Err(conflict(request, [outer, option], message, "give only one of them"));
             }
             *settled = Some(implied);
@@ -96,13 +136,16 @@ impl Demand {
         }
         if gres.per_task > 0 {
             gres.per_job = gres.per_job.max(gres.per_task.saturating_mul(self.tasks.unwrap_or(0)));
-            self.cpus_per_task = self.cpus_per_task.or(self.cpus_per_gpu.map(|cpus| cpus.saturating_mul(gres.per_task)));
+            self.cpus_per_task = self
+                .cpus_per_task
+                .or(self.cpus_per_gpu.map(|cpus| cpus.saturating_mul(gres.per_task)));
         }
         if gres.per_job == 0 {
             return Ok(());
         }
         if let Some(nodes) = self.min_nodes.filter(|&nodes| nodes > gres.per_job) {
-            let message = format!("{} cannot be spread over {nodes} nodes", counted(gres.per_job, "GPU"));
+            let message =
+                format!("{} cannot be spread over {nodes} nodes", counted(gres.per_job, "GPU"));
             let help = "`--gpus` counts for the whole job: `--gpus-per-node` may be what is meant";
             return Err(conflict(request, [gres.option, "nodes"], message, help));
         }

@@ -84,10 +84,12 @@ impl Machine {
         let cluster = &spec.cluster;
         let scheduler = &cluster.scheduler;
         let inventory = Inventory::new(cluster);
-        let queue = |name: &str, partition: &Partition| Queue::new(name, partition, spec, &inventory);
+        let queue =
+            |name: &str, partition: &Partition| Queue::new(name, partition, spec, &inventory);
         let service = |(name, qos): (&String, &Qos)| {
             // Percentages cannot be told from counts once imported, so they bind nothing.
-            let figures = qos.figures().into_iter().filter(|(key, _)| !qos.relative || key == "max_time");
+            let figures =
+                qos.figures().into_iter().filter(|(key, _)| !qos.relative || key == "max_time");
             let bounds = bounds(spec, &format!("qos.{name}"), &format!("QoS `{name}`"), figures);
             Service { name: name.clone(), qos: qos.clone(), bounds }
         };
@@ -97,8 +99,10 @@ impl Machine {
             overrides_partition_min_nodes: true,
             ..Qos::default()
         };
-        let arrays = [("max_array_tasks", scheduler.max_array_tasks), ("max_jobs", scheduler.max_jobs)];
-        let hosts: Option<Vec<&HostList>> = cluster.nodes.values().map(|node| node.hosts.as_ref()).collect();
+        let arrays =
+            [("max_array_tasks", scheduler.max_array_tasks), ("max_jobs", scheduler.max_jobs)];
+        let hosts: Option<Vec<&HostList>> =
+            cluster.nodes.values().map(|node| node.hosts.as_ref()).collect();
         let of_partitions = cluster.partitions.values().filter_map(|p| p.hosts.as_ref());
         let mut features: Vec<String> = cluster.feature_names().map(str::to_owned).collect();
         features.sort_unstable();
@@ -106,9 +110,17 @@ impl Machine {
         Self {
             dialect: Dialect {
                 version: scheduler.version.as_deref().and_then(Version::parse),
-                extra_options: scheduler.extra_options.iter().map(|name| name.trim_start_matches('-').to_owned()).collect(),
+                extra_options: scheduler
+                    .extra_options
+                    .iter()
+                    .map(|name| name.trim_start_matches('-').to_owned())
+                    .collect(),
             },
-            queues: cluster.partitions.iter().map(|(name, partition)| queue(name, partition)).collect(),
+            queues: cluster
+                .partitions
+                .iter()
+                .map(|(name, partition)| queue(name, partition))
+                .collect(),
             unlisted_queue: queue("", &Partition::default()),
             services: cluster.qos.iter().map(service).collect(),
             unlisted_service: Service { name: String::new(), qos: lifts_all, bounds: Vec::new() },
@@ -146,16 +158,26 @@ impl Machine {
             (Resource::Nodes, Scope::Least) => flag(|qos| qos.overrides_partition_min_nodes),
             _ => false,
         };
-        let (own, borrowed): (Vec<&Bound>, Vec<&Bound>) =
-            queue.bounds.iter().filter(|bound| !is_lifted(bound)).partition(|bound| is_native(bound));
+        let (own, borrowed): (Vec<&Bound>, Vec<&Bound>) = queue
+            .bounds
+            .iter()
+            .filter(|bound| !is_lifted(bound))
+            .partition(|bound| is_native(bound));
 
         let enforced = self.cluster().scheduler.enforce_qos_limits != Some(false);
         let attached = queue.partition.qos.as_deref().and_then(|name| self.service(name));
         let [attached, service] = [attached, service].map(|service| service.filter(|_| enforced));
-        let bounds = |service: Option<&'a Service>| service.into_iter().flat_map(|service| &service.bounds);
-        let (mut policy, second): (Vec<&Bound>, Vec<&Bound>) = match flag(|qos| qos.overrides_partition_qos) {
-            true => (bounds(service).collect(), borrowed.into_iter().chain(bounds(attached)).collect()),
-            false => (borrowed.into_iter().chain(bounds(attached)).collect(), bounds(service).collect()),
+        let bounds =
+            |service: Option<&'a Service>| service.into_iter().flat_map(|service| &service.bounds);
+        let (mut policy, second): (Vec<&Bound>, Vec<&Bound>) = match flag(|qos| {
+            qos.overrides_partition_qos
+        }) {
+            true => {
+                (bounds(service).collect(), borrowed.into_iter().chain(bounds(attached)).collect())
+            }
+            false => {
+                (borrowed.into_iter().chain(bounds(attached)).collect(), bounds(service).collect())
+            }
         };
         // Where both set the same limit, the first wins, even if it is the laxer one.
         let first = policy.len();
@@ -164,7 +186,8 @@ impl Machine {
                 policy.push(bound);
             }
         }
-        let on_submission = [attached, service].iter().flatten().any(|s| s.qos.deny_on_limit == Some(true));
+        let on_submission =
+            [attached, service].iter().flatten().any(|s| s.qos.deny_on_limit == Some(true));
         Terms { own, policy, on_submission }
     }
 }
@@ -183,10 +206,17 @@ fn is_native(bound: &Bound) -> bool {
 type Figures = Vec<(String, Limit<Figure>)>;
 
 fn given<T: Into<Figure>>(keys: [(&str, Option<Limit<T>>); 2]) -> Figures {
-    keys.into_iter().filter_map(|(key, limit)| Some((key.to_owned(), limit?.map(Into::into)))).collect()
+    keys.into_iter()
+        .filter_map(|(key, limit)| Some((key.to_owned(), limit?.map(Into::into))))
+        .collect()
 }
 
-fn bounds(spec: &Spec, table: &str, owner: &str, figures: impl IntoIterator<Item = (String, Limit<Figure>)>) -> Vec<Bound> {
+fn bounds(
+    spec: &Spec,
+    table: &str,
+    owner: &str,
+    figures: impl IntoIterator<Item = (String, Limit<Figure>)>,
+) -> Vec<Bound> {
     let bound = |(key, figure): (String, _)| Bound::new(table, &key, figure, owner, &spec.places);
     figures.into_iter().filter_map(bound).collect()
 }
@@ -202,11 +232,18 @@ impl Queue {
         let owner = format!("partition `{name}`");
         let mut own = bounds(spec, &format!("partitions.{name}"), &owner, partition.figures());
         // Memory per CPU and per node are one setting, which a partition replaces as a whole.
-        if mib(partition.max_memory_per_cpu).or(mib(partition.max_memory_per_node)).is_none() && !name.is_empty() {
-            let keys = [("max_memory_per_cpu", scheduler.max_memory_per_cpu), ("max_memory_per_node", scheduler.max_memory_per_node)];
+        if mib(partition.max_memory_per_cpu).or(mib(partition.max_memory_per_node)).is_none()
+            && !name.is_empty()
+        {
+            let keys = [
+                ("max_memory_per_cpu", scheduler.max_memory_per_cpu),
+                ("max_memory_per_node", scheduler.max_memory_per_node),
+            ];
             own.splice(..0, bounds(spec, "scheduler", "the cluster", given(keys)));
         }
-        let memory = |per_cpu, per_node| mib(per_cpu).map(MemoryPer::Cpu).or(mib(per_node).map(MemoryPer::Node));
+        let memory = |per_cpu, per_node| {
+            mib(per_cpu).map(MemoryPer::Cpu).or(mib(per_node).map(MemoryPer::Node))
+        };
         let all_of_it = scheduler.imported && scheduler.tracks_memory == Some(true);
         let cpus_per_gpu = partition.default_cpus_per_gpu.or(scheduler.default_cpus_per_gpu);
         Self {
@@ -215,10 +252,15 @@ impl Queue {
             groups,
             size,
             allocation: partition.allocation.or(scheduler.allocation),
-            default_memory: memory(partition.default_memory_per_cpu, partition.default_memory_per_node)
-                .or(memory(scheduler.default_memory_per_cpu, scheduler.default_memory_per_node))
-                .or(all_of_it.then_some(MemoryPer::Node(0))),
-            default_memory_per_gpu: mib(partition.default_memory_per_gpu.or(scheduler.default_memory_per_gpu)),
+            default_memory: memory(
+                partition.default_memory_per_cpu,
+                partition.default_memory_per_node,
+            )
+            .or(memory(scheduler.default_memory_per_cpu, scheduler.default_memory_per_node))
+            .or(all_of_it.then_some(MemoryPer::Node(0))),
+            default_memory_per_gpu: mib(partition
+                .default_memory_per_gpu
+                .or(scheduler.default_memory_per_gpu)),
             default_cpus_per_gpu: cpus_per_gpu.and_then(Limit::exact).filter(|&cpus| cpus > 0),
             bounds: own,
         }
@@ -242,11 +284,13 @@ impl Queue {
 
     /// Whether jobs with this QoS may run here.
     pub fn admits(&self, service: &Service) -> bool {
-        let names = |list: &[String]| list.iter().any(|name| name.eq_ignore_ascii_case(&service.name));
+        let names =
+            |list: &[String]| list.iter().any(|name| name.eq_ignore_ascii_case(&service.name));
         let partition = &self.partition;
         // Slurm ignores the list of denied QoS where there is one of allowed QoS.
         let allowed = partition.allowed_qos.as_deref().map_or(!names(&partition.denied_qos), names);
-        let valid_here = service.qos.partitions.as_ref().is_none_or(|only| only.contains(&self.name));
+        let valid_here =
+            service.qos.partitions.as_ref().is_none_or(|only| only.contains(&self.name));
         service.name.is_empty() || self.name.is_empty() || allowed && valid_here
     }
 }

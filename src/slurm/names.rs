@@ -60,34 +60,53 @@ pub static UNKNOWN_LICENSE: Rule = Rule {
 };
 
 /// Options that only `select/cons_tres` understands.
-const TRES_OPTIONS: [&str; 5] = ["gpus", "gpus-per-task", "gpus-per-socket", "cpus-per-gpu", "mem-per-gpu"];
+const TRES_OPTIONS: [&str; 5] =
+    ["gpus", "gpus-per-task", "gpus-per-socket", "cpus-per-gpu", "mem-per-gpu"];
 
 pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagnostic> {
     let mut out = Vec::new();
     for setting in request.settings() {
         match &setting.value {
             Value::Constraint(constraint) => {
-                out.extend(constraint.features().into_iter().filter_map(|name| feature(machine, setting, name)));
+                out.extend(
+                    constraint
+                        .features()
+                        .into_iter()
+                        .filter_map(|name| feature(machine, setting, name)),
+                );
             }
             Value::Gres(list) if GRES_OPTIONS.contains(&setting.name) => {
                 out.extend(list.iter().filter_map(|(name, _)| gres(machine, setting, name)));
             }
             Value::Hosts(hosts) => {
-                let Some(missing) = machine.hosts.as_ref().map(|all| hosts.difference(all)) else { continue };
+                let Some(missing) = machine.hosts.as_ref().map(|all| hosts.difference(all)) else {
+                    continue;
+                };
                 if !missing.is_empty() {
                     let message = format!("the cluster has no host `{missing}`");
                     let finding = Diagnostic::new(&UNKNOWN_HOST, setting.span.clone(), message);
-                    out.push(finding.related(machine.place("nodes"), "its nodes").help("mind the leading zeros"));
+                    out.push(
+                        finding
+                            .related(machine.place("nodes"), "its nodes")
+                            .help("mind the leading zeros"),
+                    );
                 }
             }
             Value::Text if setting.name == "licenses" => {
-                out.extend(setting.text.split([',', ';']).filter_map(|item| license(machine, setting, item)));
+                out.extend(
+                    setting
+                        .text
+                        .split([',', ';'])
+                        .filter_map(|item| license(machine, setting, item)),
+                );
             }
             _ => {}
         }
     }
     out.extend(array(machine, request));
-    if let (Some(required), Some(Value::Hosts(excluded))) = (&demand.required_hosts, request.value("exclude")) {
+    if let (Some(required), Some(Value::Hosts(excluded))) =
+        (&demand.required_hosts, request.value("exclude"))
+    {
         let both = required.intersection(excluded);
         if !both.is_empty() {
             let message = format!("`{both}` is both required and excluded");
@@ -111,18 +130,26 @@ fn feature(machine: &Machine, setting: &Setting, name: &str) -> Option<Diagnosti
     let message = format!("no node has the feature `{name}`");
     let key = if machine.cluster().features.is_empty() { "nodes" } else { "features" };
     let finding = Diagnostic::new(&UNKNOWN_FEATURE, setting.span.clone(), message);
-    Some(finding.related(machine.place(key), "the features").help(suggest::help(name, all.iter().map(String::as_str))))
+    Some(
+        finding
+            .related(machine.place(key), "the features")
+            .help(suggest::help(name, all.iter().map(String::as_str))),
+    )
 }
 
 fn gres(machine: &Machine, setting: &Setting, wanted: &GresName) -> Option<Diagnostic> {
     let cluster = machine.cluster();
-    let groups = || machine.queues.iter().chain([&machine.unlisted_queue]).flat_map(|queue| &queue.groups);
-    let undeclared = cluster.scheduler.gres_types.as_ref().is_some_and(|types| !types.contains(&wanted.name));
+    let groups =
+        || machine.queues.iter().chain([&machine.unlisted_queue]).flat_map(|queue| &queue.groups);
+    let undeclared =
+        cluster.scheduler.gres_types.as_ref().is_some_and(|types| !types.contains(&wanted.name));
     let listed = lists_all(cluster, if wanted.is_gpu() { List::Gpus } else { List::Gres });
-    if !undeclared && (!listed || groups().any(|group| group.hardware.amount_of(wanted) != Some(0))) {
+    if !undeclared && (!listed || groups().any(|group| group.hardware.amount_of(wanted) != Some(0)))
+    {
         return None;
     }
-    let mut known: Vec<String> = groups().flat_map(|group| &group.hardware.gres).map(|(name, _)| name.to_string()).collect();
+    let mut known: Vec<String> =
+        groups().flat_map(|group| &group.hardware.gres).map(|(name, _)| name.to_string()).collect();
     known.sort_unstable();
     known.dedup();
     let message = format!("no node has the generic resource `{wanted}`");
@@ -138,14 +165,27 @@ fn license(machine: &Machine, setting: &Setting, item: &str) -> Option<Diagnosti
         return None;
     }
     let Some(&available) = licenses.get(name) else {
-        let finding = Diagnostic::new(&UNKNOWN_LICENSE, setting.span.clone(), format!("the cluster has no licence `{name}`"));
+        let finding = Diagnostic::new(
+            &UNKNOWN_LICENSE,
+            setting.span.clone(),
+            format!("the cluster has no licence `{name}`"),
+        );
         let help = suggest::help(name, licenses.keys().map(String::as_str));
-        return Some(finding.related(machine.place("scheduler.licenses"), "its licences").help(help));
+        return Some(
+            finding.related(machine.place("scheduler.licenses"), "its licences").help(help),
+        );
     };
     let count = numbers::whole(count).filter(|&count| count > available)?;
-    let message = format!("the job needs {} for `{name}`, but the cluster has {available}", counted(count, "licence"));
+    let message = format!(
+        "the job needs {} for `{name}`, but the cluster has {available}",
+        counted(count, "licence")
+    );
     let finding = Diagnostic::new(&EXCEEDS_HARDWARE, setting.span.clone(), message);
-    Some(finding.related(machine.place(&format!("scheduler.licenses.{name}")), "the licences").help(format!("ask for at most {available}")))
+    Some(
+        finding
+            .related(machine.place(&format!("scheduler.licenses.{name}")), "the licences")
+            .help(format!("ask for at most {available}")),
+    )
 }
 
 fn array(machine: &Machine, request: &Request) -> Option<Diagnostic> {
@@ -153,11 +193,17 @@ fn array(machine: &Machine, request: &Request) -> Option<Diagnostic> {
     let at = || request.place(Resource::SubmittedJobs.options());
     let size = machine.cluster().scheduler.max_array_size.and_then(Limit::exact);
     let Some(size) = size.filter(|&size| array.highest >= size || array.step >= size.max(2)) else {
-        return machine.array_bounds.iter().find_map(|bound| Some(bound.test(array.tasks, at, "")?.finding));
+        return machine
+            .array_bounds
+            .iter()
+            .find_map(|bound| Some(bound.test(array.tasks, at, "")?.finding));
     };
     let (message, help) = match size.checked_sub(1) {
         Some(highest) => (
-            format!("{} exceeds the highest array index of the cluster, {highest}", array.highest.max(array.step)),
+            format!(
+                "{} exceeds the highest array index of the cluster, {highest}",
+                array.highest.max(array.step)
+            ),
             "number the tasks from zero, and add an offset in the script",
         ),
         None => ("the cluster takes no arrays".to_owned(), "submit separate jobs"),

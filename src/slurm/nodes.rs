@@ -75,8 +75,16 @@ impl Hardware {
             _ => node.threads_per_core.filter(|&threads| threads > 0),
         };
         let reserved = node.reserved_cores.unwrap_or(0);
-        let gpus = node.gpus.iter().flatten().map(|gpu| (GresName { name: GPU.to_owned(), kind: gpu.kind.clone() }, gpu.count));
-        let others = node.gres.iter().flatten().map(|(name, amount)| (GresName::parse(name), Some(amount.0)));
+        let gpus = node
+            .gpus
+            .iter()
+            .flatten()
+            .map(|gpu| (GresName { name: GPU.to_owned(), kind: gpu.kind.clone() }, gpu.count));
+        let others = node
+            .gres
+            .iter()
+            .flatten()
+            .map(|(name, amount)| (GresName::parse(name), Some(amount.0)));
         Self {
             name: name.to_owned(),
             sockets: node.sockets,
@@ -84,10 +92,14 @@ impl Hardware {
             cores: all_cores.map(|cores| cores.saturating_sub(reserved)),
             threads: node.threads_per_core,
             core_cpus,
-            cpus: all_cpus.map(|cpus| cpus.saturating_sub(reserved.saturating_mul(core_cpus.unwrap_or(1)))),
+            cpus: all_cpus
+                .map(|cpus| cpus.saturating_sub(reserved.saturating_mul(core_cpus.unwrap_or(1)))),
             memory: node.job_memory().map(|memory| memory.mib()),
             memory_is_usable: node.usable_memory.is_some(),
-            tmp_disk: node.tmp_disk.map(|size| size.mib()).or(cluster.scheduler.imported.then_some(0)),
+            tmp_disk: node
+                .tmp_disk
+                .map(|size| size.mib())
+                .or(cluster.scheduler.imported.then_some(0)),
             gres: gpus.chain(others).collect(),
             all_gpus_listed: listed.gpus || node.gpus.is_some(),
             all_gres_listed: listed.gres,
@@ -110,6 +122,30 @@ impl Hardware {
     }
 }
 
+impl Group {
+    /// Sets apart the hosts that have a further feature.
+    fn split(mut self, feature: &str, holders: &HostList) -> Vec<Self> {
+        let (Features::Exactly(own), Some(hosts)) = (&self.features, &self.hosts) else {
+            self.features = Features::Unknown;
+            return vec![self];
+        };
+        let with = hosts.intersection(holders);
+        if with.is_empty() {
+            return vec![self];
+        }
+        let more = own.iter().cloned().chain([feature.to_owned()]).collect();
+        let part = |(hosts, features): (HostList, Features)| Self {
+            hardware: Arc::clone(&self.hardware),
+            features,
+            count: Some(hosts.len().min(self.count.unwrap_or(u64::MAX))),
+            hosts: Some(hosts),
+        };
+        let parts =
+            [(with, Features::Exactly(more)), (hosts.difference(holders), self.features.clone())];
+        parts.into_iter().filter(|(hosts, _)| !hosts.is_empty()).map(part).collect()
+    }
+}
+
 /// The node types of a cluster.
 pub struct Inventory<'a> {
     cluster: &'a Cluster,
@@ -120,9 +156,17 @@ pub struct Inventory<'a> {
 
 impl<'a> Inventory<'a> {
     pub fn new(cluster: &'a Cluster) -> Self {
-        let listed = Listed { gpus: lists_all(cluster, List::Gpus), gres: lists_all(cluster, List::Gres) };
-        let hardware = cluster.nodes.iter().map(|(name, node)| Arc::new(Hardware::new(name, node, cluster, listed)));
-        Self { cluster, hardware: hardware.collect(), features_listed: lists_all(cluster, List::Features) }
+        let listed =
+            Listed { gpus: lists_all(cluster, List::Gpus), gres: lists_all(cluster, List::Gres) };
+        let hardware = cluster
+            .nodes
+            .iter()
+            .map(|(name, node)| Arc::new(Hardware::new(name, node, cluster, listed)));
+        Self {
+            cluster,
+            hardware: hardware.collect(),
+            features_listed: lists_all(cluster, List::Features),
+        }
     }
 
     /// The nodes of a partition and their number. Where the spec does not say which they are, they
@@ -137,10 +181,16 @@ impl<'a> Inventory<'a> {
             groups.extend(self.groups(share.name, partition, count, hosts));
         }
         if !members.complete {
-            let runs_jobs = |node: &NodeType| !matches!(node.role, Role::Login | Role::Service | Role::Storage);
+            let runs_jobs =
+                |node: &NodeType| !matches!(node.role, Role::Login | Role::Service | Role::Storage);
             for (name, node) in cluster.nodes.iter().filter(|(_, node)| runs_jobs(node)) {
                 if members.shares.iter().all(|share| share.name != name) {
-                    groups.extend(self.groups(name, partition, node.node_count(), node.hosts.as_ref()));
+                    groups.extend(self.groups(
+                        name,
+                        partition,
+                        node.node_count(),
+                        node.hosts.as_ref(),
+                    ));
                 }
             }
             if !cluster.is_complete(List::Nodes) || !members.untyped_hosts.is_empty() {
@@ -161,10 +211,20 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    fn groups(&self, name: &str, partition: &Partition, count: Option<u64>, hosts: Option<&HostList>) -> Vec<Group> {
+    fn groups(
+        &self,
+        name: &str,
+        partition: &Partition,
+        count: Option<u64>,
+        hosts: Option<&HostList>,
+    ) -> Vec<Group> {
         let Some((index, _, node)) = self.cluster.nodes.get_full(name) else { return Vec::new() };
         let hardware = Arc::clone(&self.hardware[index]);
         let features = self.features(Some(node), partition);
-        vec![Group { hardware, features, count, hosts: hosts.cloned() }]
+        let mut groups = vec![Group { hardware, features, count, hosts: hosts.cloned() }];
+        for (feature, holders) in &node.host_features {
+            groups = groups.into_iter().flat_map(|group| group.split(feature, holders)).collect();
+        }
+        groups
     }
 }

@@ -66,6 +66,11 @@ pub fn is_option(name: &str) -> bool {
     TABLE.iter().any(|row| row.name == name)
 }
 
+/// The long names of all commands in all series.
+pub fn option_names() -> impl Iterator<Item = &'static str> {
+    TABLE.iter().map(|row| row.name)
+}
+
 #[derive(Debug)]
 pub enum Lookup {
     Found(&'static Definition),

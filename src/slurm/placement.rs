@@ -83,15 +83,21 @@ struct Slot<'a> {
 pub fn too_few_nodes(trial: &Trial<'_>) -> Option<Fault> {
     let queue = trial.queue;
     let total = |each: fn(&Hardware) -> Option<u64>| {
-        let amounts = queue.groups.iter().map(|group| group.count?.checked_mul(each(&group.hardware)?));
+        let amounts =
+            queue.groups.iter().map(|group| group.count?.checked_mul(each(&group.hardware)?));
         crate::spec::sum(amounts)
     };
     let nodes = queue.size.or_else(|| total(|_| Some(1)));
     let shortage = match (nodes, total(|node| node.cpus)) {
-        (Some(has), _) if has < trial.min_nodes => Shortage::Partition(Resource::Nodes, trial.min_nodes, has),
-        (_, Some(has)) if has < trial.demand.cpus() => Shortage::Partition(Resource::Cpus, trial.demand.cpus(), has),
+        (Some(has), _) if has < trial.min_nodes => {
+            Shortage::Partition(Resource::Nodes, trial.min_nodes, has)
+        }
+        (_, Some(has)) if has < trial.demand.cpus() => {
+            Shortage::Partition(Resource::Cpus, trial.demand.cpus(), has)
+        }
         _ => {
-            let all: Option<Vec<_>> = queue.groups.iter().map(|group| group.hosts.as_ref()).collect();
+            let all: Option<Vec<_>> =
+                queue.groups.iter().map(|group| group.hosts.as_ref()).collect();
             let required = trial.demand.required_hosts.clone()?;
             let outside = all?.into_iter().fold(required, |rest, hosts| rest.difference(hosts));
             (!outside.is_empty()).then_some(Shortage::Outside(outside))?
@@ -145,7 +151,8 @@ impl<'a> Placer<'a> {
             match order {
                 0 => slots.sort_by_key(|slot| Reverse((slot.room.tasks, gres(slot)))),
                 1 => slots.sort_by_key(|slot| Reverse((gres(slot), slot.room.tasks))),
-                2 => slots.sort_by_key(|slot| (slot.group.hardware.core_cpus, slot.group.hardware.cpus)),
+                2 => slots
+                    .sort_by_key(|slot| (slot.group.hardware.core_cpus, slot.group.hardware.cpus)),
                 3 => slots.sort_by_key(|slot| slot.group.hardware.cpus),
                 4 => slots.sort_by_key(|slot| slot.group.hardware.memory),
                 _ => slots.sort_by_key(|slot| Reverse(slot.group.hardware.memory)),
@@ -171,11 +178,18 @@ impl<'a> Placer<'a> {
                 if let Some(Value::Hosts(excluded)) = trial.request.value("exclude") {
                     free = free.min(hosts.difference(excluded).len());
                 }
-                free = free.min(demand.host_pool.as_ref().map_or(AMPLE, |pool| pool.intersection(hosts).len()));
-                required = demand.required_hosts.as_ref().map_or(0, |named| named.intersection(hosts).len());
+                free = free.min(
+                    demand.host_pool.as_ref().map_or(AMPLE, |pool| pool.intersection(hosts).len()),
+                );
+                required = demand
+                    .required_hosts
+                    .as_ref()
+                    .map_or(0, |named| named.intersection(hosts).len());
             }
             let admitted = self.constraint.is_none_or(|constraint| {
-                group.features.may_pass(trial.machine.cluster(), &named, &|has| constraint.admits(self.choice, has))
+                group.features.may_pass(trial.machine.cluster(), &named, &|has| {
+                    constraint.admits(self.choice, has)
+                })
             });
             let room = match self.shape.room(&group.hardware) {
                 _ if free == 0 => Err(Shortage::Nodes(trial.min_nodes, 0)),
@@ -183,13 +197,20 @@ impl<'a> Placer<'a> {
                 room => room.map_err(|misfit| Shortage::Node(&group.hardware, misfit)),
             };
             match room {
-                Ok(room) => slots.push(Slot { group, room, free: free.saturating_sub(required), taken: required }),
+                Ok(room) => slots.push(Slot {
+                    group,
+                    room,
+                    free: free.saturating_sub(required),
+                    taken: required,
+                }),
                 Err(shortage) if required > 0 => return Err(shortage),
                 Err(shortage) => shortages.push(shortage),
             }
         }
         match shortages.into_iter().min_by_key(Shortage::rank) {
-            nearest if slots.is_empty() => Err(nearest.unwrap_or(Shortage::Nodes(trial.min_nodes, 0))),
+            nearest if slots.is_empty() => {
+                Err(nearest.unwrap_or(Shortage::Nodes(trial.min_nodes, 0)))
+            }
             _ => Ok(slots),
         }
     }
@@ -205,9 +226,12 @@ impl<'a> Placer<'a> {
         for term in terms {
             let mut wanted = term.count.unwrap_or(0);
             let matches = |slot: &Slot<'_>| {
-                slot.group.features.may_pass(self.trial.machine.cluster(), &named, &|has| term.matches(self.choice, has))
+                slot.group.features.may_pass(self.trial.machine.cluster(), &named, &|has| {
+                    term.matches(self.choice, has)
+                })
             };
-            for (slot, spare) in slots.iter_mut().zip(&mut spare).filter(|(slot, _)| matches(slot)) {
+            for (slot, spare) in slots.iter_mut().zip(&mut spare).filter(|(slot, _)| matches(slot))
+            {
                 let reused = wanted.min(if apart { *spare } else { slot.taken });
                 *spare = spare.saturating_sub(reused);
                 let new = (wanted - reused).min(slot.free);
@@ -231,11 +255,13 @@ impl<'a> Placer<'a> {
         let least = trial.min_nodes;
         let tasks = demand.tasks.unwrap_or(0);
         let (mut nodes, mut placed) = (total(slots, |_| 1), total(slots, |slot| slot.room.tasks));
-        let mut gres: Vec<u64> = (0..demand.gres.len()).map(|at| total(slots, |slot| slot.room.gres[at])).collect();
+        let mut gres: Vec<u64> =
+            (0..demand.gres.len()).map(|at| total(slots, |slot| slot.room.gres[at])).collect();
         for slot in slots {
             let for_tasks = tasks.saturating_sub(placed).div_ceil(slot.room.tasks.max(1));
-            let for_gres = (demand.gres.iter().zip(&gres).zip(&slot.room.gres))
-                .map(|((wanted, &got), &each)| wanted.per_job.saturating_sub(got).div_ceil(each.max(1)));
+            let for_gres = (demand.gres.iter().zip(&gres).zip(&slot.room.gres)).map(
+                |((wanted, &got), &each)| wanted.per_job.saturating_sub(got).div_ceil(each.max(1)),
+            );
             let wanted = for_gres.fold(for_tasks.max(least.saturating_sub(nodes)), u64::max);
             let new = wanted.min(slot.free).min(most.saturating_sub(nodes));
             slot.take(new);
@@ -258,34 +284,48 @@ impl<'a> Placer<'a> {
     fn usage(&self, slots: &[Slot<'a>]) -> Usage {
         let (shape, demand) = (self.shape, self.shape.demand);
         let nodes = total(slots, |_| 1);
-        let used: Vec<&Hardware> = slots.iter().filter(|slot| slot.taken > 0).map(|slot| &*slot.group.hardware).collect();
+        let used: Vec<&Hardware> =
+            slots.iter().filter(|slot| slot.taken > 0).map(|slot| &*slot.group.hardware).collect();
         let whole = shape.is_whole_node();
         let gres: Vec<(GresName, u64)> = (demand.gres.iter())
             .map(|gres| {
-                let all = total(slots, |slot| slot.group.hardware.amount_of(&gres.name).unwrap_or(0));
+                let all =
+                    total(slots, |slot| slot.group.hardware.amount_of(&gres.name).unwrap_or(0));
                 (gres.name.clone(), gres.total(nodes, demand).max(if whole { all } else { 0 }))
             })
             .collect();
         let mut usage = Usage { nodes, cpus: 0, memory: None, gres, why: "" };
         let gpus = usage.amount(&Resource::gpus()).unwrap_or(0);
         let tasks = if demand.overcommit { nodes } else { demand.tasks.unwrap_or(nodes) };
-        let asked = tasks.saturating_mul(shape.cpus_per_task).max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
+        let asked = tasks
+            .saturating_mul(shape.cpus_per_task)
+            .max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
         let given = |node: &Hardware, cpus: u64| match (shape.allocation, node.core_cpus) {
             (Some(Allocation::Node), _) => node.cpus.unwrap_or(cpus),
             (Some(unit @ (Allocation::Core | Allocation::Socket)), Some(threads)) => {
                 let cores = cpus.div_ceil(shape.threads_used(node).unwrap_or(threads).max(1));
-                let step = node.socket_cores.filter(|_| unit == Allocation::Socket).unwrap_or(1).max(1);
+                let step =
+                    node.socket_cores.filter(|_| unit == Allocation::Socket).unwrap_or(1).max(1);
                 cores.div_ceil(step).saturating_mul(step).saturating_mul(threads)
             }
             _ => cpus,
         };
         let each = total(slots, |slot| given(&slot.group.hardware, shape.least_cpus()));
-        let all = used.iter().map(|node| if whole { asked } else { given(node, asked) }).min().unwrap_or(asked);
+        let all = used
+            .iter()
+            .map(|node| if whole { asked } else { given(node, asked) })
+            .min()
+            .unwrap_or(asked);
         usage.cpus = each.max(all);
         usage.memory = match shape.memory {
-            Some(MemoryPer::Node(0)) => Some(total(slots, |slot| slot.group.hardware.memory.unwrap_or(0))).filter(|_| used.iter().all(|node| node.memory_is_usable)),
+            Some(MemoryPer::Node(0)) => {
+                Some(total(slots, |slot| slot.group.hardware.memory.unwrap_or(0)))
+                    .filter(|_| used.iter().all(|node| node.memory_is_usable))
+            }
             Some(MemoryPer::Node(mib)) => Some(mib.saturating_mul(nodes)),
-            Some(MemoryPer::Cpu(mib)) if demand.threads.is_some() && !whole => Some(mib.saturating_mul(asked.max(nodes.saturating_mul(shape.least_cpus())))),
+            Some(MemoryPer::Cpu(mib)) if demand.threads.is_some() && !whole => {
+                Some(mib.saturating_mul(asked.max(nodes.saturating_mul(shape.least_cpus()))))
+            }
             Some(MemoryPer::Cpu(mib)) => Some(mib.saturating_mul(usage.cpus)),
             Some(MemoryPer::Gpu(mib)) => Some(mib.saturating_mul(gpus)),
             None => None,

@@ -57,14 +57,19 @@ pub fn goes_elsewhere(machine: &Machine, request: &Request) -> bool {
         let mut own = cluster.aliases.iter().chain([&cluster.name, &machine.spec.id]);
         name.eq_ignore_ascii_case("all") || own.any(|own| own.eq_ignore_ascii_case(name))
     };
-    machine.queues.iter().all(|queue| queue.partition.cluster.is_none()) && !clusters.text.split(',').all(is_own)
+    machine.queues.iter().all(|queue| queue.partition.cluster.is_none())
+        && !clusters.text.split(',').all(is_own)
 }
 
 pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagnostic> {
     let (partitions, services) = match (partitions(machine, request), services(machine, request)) {
         (Ok(partitions), Ok(services)) => (partitions, services),
         (partitions, services) => {
-            return [partitions.err(), services.err()].into_iter().flatten().map(|finding| *finding).collect();
+            return [partitions.err(), services.err()]
+                .into_iter()
+                .flatten()
+                .map(|finding| *finding)
+                .collect();
         }
     };
     let lists: Vec<&[&Queue]> = match &partitions {
@@ -96,7 +101,8 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
         if !others.is_empty() {
             let help = finding.help.take().unwrap_or_default();
             let help = help.split(", or choose").next().unwrap_or_default();
-            finding.help = Some(if help.is_empty() { others.to_owned() } else { format!("{help}; {others}") });
+            finding.help =
+                Some(if help.is_empty() { others.to_owned() } else { format!("{help}; {others}") });
         }
         finding
     };
@@ -109,7 +115,13 @@ fn distance(faults: &[Fault]) -> u64 {
 
 /// Submits to a list of partitions. The job needs only one of them to start, but some faults in
 /// any of them get it refused.
-fn submit(machine: &Machine, request: &Request, demand: &Demand, list: &[&Queue], service: Option<&Service>) -> Vec<Fault> {
+fn submit(
+    machine: &Machine,
+    request: &Request,
+    demand: &Demand,
+    list: &[&Queue],
+    service: Option<&Service>,
+) -> Vec<Fault> {
     let takes_jobs = |queue: &&Queue| matches!(queue.partition.state, State::Up | State::Down);
     let mut open: Vec<&Queue> = list.iter().copied().filter(takes_jobs).collect();
     if open.is_empty() {
@@ -117,19 +129,29 @@ fn submit(machine: &Machine, request: &Request, demand: &Demand, list: &[&Queue]
     }
     let trial = |queue| Trial::new(machine, request, demand, &open, queue, service).run();
     let outcomes: Vec<Outcome> = open.iter().copied().map(trial).collect();
-    let all_must_fit = machine.cluster().scheduler.enforce_partition_limits == Some(Enforcement::All);
-    let refuses = |outcome: &&Outcome| outcome.refuses_list || all_must_fit && outcome.breaks_partition;
+    let all_must_fit =
+        machine.cluster().scheduler.enforce_partition_limits == Some(Enforcement::All);
+    let refuses =
+        |outcome: &&Outcome| outcome.refuses_list || all_must_fit && outcome.breaks_partition;
     let decisive = outcomes.iter().find(refuses);
-    let decisive = decisive.or_else(|| outcomes.iter().min_by_key(|outcome| distance(&outcome.faults)));
+    let decisive =
+        decisive.or_else(|| outcomes.iter().min_by_key(|outcome| distance(&outcome.faults)));
     decisive.map(|outcome| outcome.faults.clone()).unwrap_or_default()
 }
 
-fn partitions<'a>(machine: &'a Machine, request: &Request) -> Result<Partitions<'a>, Box<Diagnostic>> {
+fn partitions<'a>(
+    machine: &'a Machine,
+    request: &Request,
+) -> Result<Partitions<'a>, Box<Diagnostic>> {
     let cluster = machine.cluster();
-    let complete = cluster.is_complete(List::Partitions);
+    let all_named = machine.queues.iter().all(|queue| !queue.partition.unnamed);
+    let complete =
+        cluster.is_complete(List::Partitions) && (all_named || request.get("partition").is_none());
     let clusters = request.get("clusters").filter(|s| !s.text.eq_ignore_ascii_case("all"));
     let in_reach = |queue: &&Queue| match (clusters, &queue.partition.cluster) {
-        (Some(clusters), Some(own)) => clusters.text.split(',').any(|name| name.eq_ignore_ascii_case(own)),
+        (Some(clusters), Some(own)) => {
+            clusters.text.split(',').any(|name| name.eq_ignore_ascii_case(own))
+        }
         _ => true,
     };
     let named = request.get("partition").filter(|setting| !setting.text.is_empty());
@@ -141,27 +163,42 @@ fn partitions<'a>(machine: &'a Machine, request: &Request) -> Result<Partitions<
                 None => {
                     let shown = machine.queues.iter().filter(|queue| !queue.partition.hidden);
                     let message = format!("{} has no partition `{name}`", cluster.name);
-                    let finding = Diagnostic::new(&UNKNOWN_PARTITION, setting.span.clone(), message)
-                        .related(machine.place("partitions"), "its partitions")
-                        .help(suggest::help(name, shown.map(|queue| queue.name.as_str())));
+                    let finding =
+                        Diagnostic::new(&UNKNOWN_PARTITION, setting.span.clone(), message)
+                            .related(machine.place("partitions"), "its partitions")
+                            .help(suggest::help(name, shown.map(|queue| queue.name.as_str())));
                     Err(Box::new(finding))
                 }
             };
-            setting.text.split(',').filter(|name| !name.is_empty()).map(find).collect::<Result<_, _>>()?
+            setting
+                .text
+                .split(',')
+                .filter(|name| !name.is_empty())
+                .map(find)
+                .collect::<Result<_, _>>()?
         }
-        None => machine.queues.iter().chain((!complete).then_some(&machine.unlisted_queue)).collect(),
+        None => {
+            machine.queues.iter().chain((!complete).then_some(&machine.unlisted_queue)).collect()
+        }
     };
     if let Some(setting) = clusters.filter(|_| !queues.iter().any(in_reach)) {
-        let mut names: Vec<&str> = queues.iter().filter_map(|queue| queue.partition.cluster.as_deref()).collect();
+        let mut names: Vec<&str> =
+            queues.iter().filter_map(|queue| queue.partition.cluster.as_deref()).collect();
         names.sort_unstable();
         names.dedup();
         let (subject, key) = match (named, queues.first()) {
-            (Some(_), Some(queue)) => (format!("{} does not belong", queue.label()), queue.key("cluster")),
+            (Some(_), Some(queue)) => {
+                (format!("{} does not belong", queue.label()), queue.key("cluster"))
+            }
             _ => ("no partition belongs".to_owned(), "partitions".to_owned()),
         };
         let message = format!("{subject} to the Slurm cluster `{}`", setting.text);
         let finding = Diagnostic::new(&UNKNOWN_SLURM_CLUSTER, setting.span.clone(), message);
-        return Err(Box::new(finding.related(machine.place(&key), "as the spec has it").help(suggest::help(&setting.text, names))));
+        return Err(Box::new(
+            finding
+                .related(machine.place(&key), "as the spec has it")
+                .help(suggest::help(&setting.text, names)),
+        ));
     }
     queues.retain(in_reach);
     if named.is_some() {
@@ -187,12 +224,18 @@ fn alternate<'a>(machine: &'a Machine, queue: &'a Queue) -> &'a Queue {
 }
 
 /// The QoS that the job may have. `None` stands for one without limits or flags.
-fn services<'a>(machine: &'a Machine, request: &Request) -> Result<Vec<Option<&'a Service>>, Box<Diagnostic>> {
+fn services<'a>(
+    machine: &'a Machine,
+    request: &Request,
+) -> Result<Vec<Option<&'a Service>>, Box<Diagnostic>> {
     let cluster = machine.cluster();
     let complete = cluster.is_complete(List::Qos);
     let default = machine.services.iter().find(|service| service.qos.default);
     if let Some(setting) = request.get("qos").filter(|setting| !setting.text.is_empty()) {
-        let is_listed = machine.dialect.version.is_none_or(|version| version >= super::version::Version(24, 11));
+        let is_listed = machine
+            .dialect
+            .version
+            .is_none_or(|version| version >= super::version::Version(24, 11));
         let find = |name: &str| match machine.service(name) {
             Some(service) => Ok(Some(service)),
             None if !complete => Ok(Some(&machine.unlisted_service)),

@@ -71,7 +71,8 @@ fn need(lack: Lack, asked: u64, has: Option<u64>) -> Result<(), Misfit> {
 /// unknown, the one with the least of `figure`.
 fn typical(queue: &Queue, figure: fn(&Hardware) -> Option<u64>) -> Option<u64> {
     let first_host = |group: &Group| group.hosts.as_ref()?.iter().next();
-    let named: Option<Vec<_>> = queue.groups.iter().map(|g| Some((first_host(g)?, figure(&g.hardware)))).collect();
+    let named: Option<Vec<_>> =
+        queue.groups.iter().map(|g| Some((first_host(g)?, figure(&g.hardware)))).collect();
     match named {
         Some(named) => named.into_iter().min()?.1,
         None => queue.groups.iter().map(|group| figure(&group.hardware)).min()?,
@@ -88,20 +89,30 @@ impl<'a> Shape<'a> {
         let (demand, queue, request) = (trial.demand, trial.queue, trial.request);
         let scheduler = &trial.machine.cluster().scheduler;
         let has_gpus = demand.gres.iter().any(|gres| gres.name.is_gpu());
-        let by_default = demand.cpus_per_task.is_none() && !request.may_hide(&["cpus-per-task", "cpus-per-gpu"]);
-        let cpus_per_gpu = demand.cpus_per_gpu.or(queue.default_cpus_per_gpu.filter(|_| by_default)).filter(|_| has_gpus);
+        let by_default =
+            demand.cpus_per_task.is_none() && !request.may_hide(&["cpus-per-task", "cpus-per-gpu"]);
+        let cpus_per_gpu = demand
+            .cpus_per_gpu
+            .or(queue.default_cpus_per_gpu.filter(|_| by_default))
+            .filter(|_| has_gpus);
         let gpus_per_task = demand.gres.iter().map(|gres| gres.per_task).max().unwrap_or(0);
         let node_tasks = match (demand.tasks_per_node, demand.tasks) {
-            (Some(each), Some(all)) if !trial.machine.dialect.is_old() => each.min(all.div_ceil(trial.min_nodes)),
+            (Some(each), Some(all)) if !trial.machine.dialect.is_old() => {
+                each.min(all.div_ceil(trial.min_nodes))
+            }
             (Some(each), _) => each,
             (None, Some(all)) if demand.max_nodes == Some(1) => all,
             _ => 1,
         };
         let limit = |scope| trial.terms.own_value(&Resource::Cpus, scope).unwrap_or(AMPLE);
-        let one_task_per_core = scheduler.one_task_per_core == Some(true) && !request.may_hide(&["ntasks-per-core"]);
+        let one_task_per_core =
+            scheduler.one_task_per_core == Some(true) && !request.may_hide(&["ntasks-per-core"]);
         let mut shape = Self {
             demand,
-            cpus_per_task: demand.cpus_per_task.unwrap_or(1).max(cpus_per_gpu.unwrap_or(0).saturating_mul(gpus_per_task)),
+            cpus_per_task: demand
+                .cpus_per_task
+                .unwrap_or(1)
+                .max(cpus_per_gpu.unwrap_or(0).saturating_mul(gpus_per_task)),
             node_tasks,
             node_cpus: demand.min_cpus.unwrap_or(1),
             tasks_per_core: demand.tasks_per_core.or(one_task_per_core.then_some(1)),
@@ -132,7 +143,9 @@ impl<'a> Shape<'a> {
             Some(MemoryPer::Node(0)) => Self::node_memory(queue).map(MemoryPer::Node),
             memory => memory,
         };
-        let per_cpu = terms.own_value(&Resource::Memory, Scope::Cpu).or(terms.own_value(&Resource::Memory, Scope::Core));
+        let per_cpu = terms
+            .own_value(&Resource::Memory, Scope::Cpu)
+            .or(terms.own_value(&Resource::Memory, Scope::Core));
         match (memory, per_cpu.filter(|&most| most > 0)) {
             (Some(MemoryPer::Cpu(mib)), Some(most)) if mib > most => {
                 let factor = mib.div_ceil(most);
@@ -151,11 +164,18 @@ impl<'a> Shape<'a> {
         }
         let Some(bound) = terms.own(&Resource::Memory, Scope::Node) else { return Ok(()) };
         let (mib, why) = match memory {
-            Some(MemoryPer::Node(mib)) if self.memory == Some(MemoryPer::Node(0)) => (mib, "all of a node".to_owned()),
+            Some(MemoryPer::Node(mib)) if self.memory == Some(MemoryPer::Node(0)) => {
+                (mib, "all of a node".to_owned())
+            }
             Some(MemoryPer::Node(mib)) => (mib, String::new()),
             Some(MemoryPer::Cpu(mib)) => {
-                let spread = demand.tasks.zip(demand.max_nodes).map_or(1, |(tasks, nodes)| tasks.div_ceil(nodes.max(1)));
-                let asked = spread.max(demand.tasks_per_node.unwrap_or(1)).saturating_mul(demand.cpus_per_task.unwrap_or(1));
+                let spread = demand
+                    .tasks
+                    .zip(demand.max_nodes)
+                    .map_or(1, |(tasks, nodes)| tasks.div_ceil(nodes.max(1)));
+                let asked = spread
+                    .max(demand.tasks_per_node.unwrap_or(1))
+                    .saturating_mul(demand.cpus_per_task.unwrap_or(1));
                 let all = typical(queue, |node| node.cpus).filter(|_| self.is_whole_node());
                 let cpus = all.unwrap_or(asked.max(demand.min_cpus.unwrap_or(1)));
                 (mib.saturating_mul(cpus), format!("for {}", counted(cpus, "CPU")))
@@ -163,10 +183,15 @@ impl<'a> Shape<'a> {
             _ => return Ok(()),
         };
         // A spec that was not imported often gives a node's usable memory as the limit.
-        if self.memory == Some(MemoryPer::Node(0)) && !trial.machine.cluster().scheduler.imported && demand.memory.is_none() {
+        if self.memory == Some(MemoryPer::Node(0))
+            && !trial.machine.cluster().scheduler.imported
+            && demand.memory.is_none()
+        {
             return Ok(());
         }
-        bound.test(mib, || trial.place(&Resource::Memory), &why).map_or(Ok(()), |fault| Err(Box::new(fault)))
+        bound
+            .test(mib, || trial.place(&Resource::Memory), &why)
+            .map_or(Ok(()), |fault| Err(Box::new(fault)))
     }
 
     /// The CPUs that the tasks on each node need at the least.
@@ -184,7 +209,9 @@ impl<'a> Shape<'a> {
 
     fn usable_cpus(&self, node: &Hardware) -> Option<u64> {
         match (self.threads_used(node), node.cores) {
-            (Some(threads), Some(cores)) => Some(cores.saturating_mul(threads).min(node.cpus.unwrap_or(AMPLE))),
+            (Some(threads), Some(cores)) => {
+                Some(cores.saturating_mul(threads).min(node.cpus.unwrap_or(AMPLE)))
+            }
             _ => node.cpus,
         }
     }
@@ -210,7 +237,9 @@ impl<'a> Shape<'a> {
             false => self.gres_on_a_node(gres),
         });
         let gpus = gpus.fold(0, u64::saturating_add);
-        let cpus_per_gpu = self.cpus_per_gpu.or(demand.tasks_per_gpu.map(|tasks| tasks.saturating_mul(self.cpus_per_task)));
+        let cpus_per_gpu = self
+            .cpus_per_gpu
+            .or(demand.tasks_per_gpu.map(|tasks| tasks.saturating_mul(self.cpus_per_task)));
         let needed = self.least_cpus().max(cpus_per_gpu.unwrap_or(0).saturating_mul(gpus));
         let usable = self.usable_cpus(node);
         need(Lack::Cpus, needed, usable)?;
@@ -221,20 +250,28 @@ impl<'a> Shape<'a> {
         let cpus = usable.unwrap_or(AMPLE).min(self.max_node_cpus).min(by_socket);
         let cpus = cpus.min(self.cpus_with_memory(node, needed, gpus)?);
 
-        let mut tasks = if demand.overcommit || cpus == AMPLE { AMPLE } else { cpus / self.cpus_per_task };
-        if let (Some(1), Some(cores), Some(threads), false) = (self.tasks_per_core, node.cores, self.threads_used(node), demand.overcommit) {
+        let mut tasks =
+            if demand.overcommit || cpus == AMPLE { AMPLE } else { cpus / self.cpus_per_task };
+        if let (Some(1), Some(cores), Some(threads), false) =
+            (self.tasks_per_core, node.cores, self.threads_used(node), demand.overcommit)
+        {
             tasks = tasks.min(cores / self.cpus_per_task.div_ceil(threads.max(1)));
         }
-        if let (Some(each), Some(sockets), false) = (demand.tasks_per_socket, node.sockets, demand.overcommit) {
+        if let (Some(each), Some(sockets), false) =
+            (demand.tasks_per_socket, node.sockets, demand.overcommit)
+        {
             tasks = tasks.min(each.saturating_mul(sockets));
         }
         need(Lack::Tasks, self.node_tasks, Some(tasks))?;
-        let mut room = Room { tasks: tasks.min(demand.tasks_per_node.unwrap_or(AMPLE)), gres: Vec::new() };
+        let mut room =
+            Room { tasks: tasks.min(demand.tasks_per_node.unwrap_or(AMPLE)), gres: Vec::new() };
         for gres in &demand.gres {
             let mut amount = node.amount_of(&gres.name).unwrap_or(AMPLE);
             if gres.name.is_gpu() {
                 amount = amount.min(cpus_per_gpu.map_or(AMPLE, |each| cpus / each));
-                if let (Some(MemoryPer::Gpu(mib)), Some(memory), true) = (self.memory, node.memory, self.tracks_memory) {
+                if let (Some(MemoryPer::Gpu(mib)), Some(memory), true) =
+                    (self.memory, node.memory, self.tracks_memory)
+                {
                     amount = amount.min(memory / mib);
                 }
             }
@@ -252,20 +289,34 @@ impl<'a> Shape<'a> {
                 // Memory is charged for each CPU that the job is given, in whole cores or nodes.
                 let unit = match self.allocation {
                     Some(Allocation::Node) => self.usable_cpus(node),
-                    Some(Allocation::Core | Allocation::Socket) => self.threads_used(node).or(node.core_cpus),
+                    Some(Allocation::Core | Allocation::Socket) => {
+                        self.threads_used(node).or(node.core_cpus)
+                    }
                     _ => None,
                 };
                 let unit = unit.unwrap_or(1).max(1);
-                let idle_threads = match self.tasks_per_core == Some(1) && self.cpus_per_task == 1 && self.demand.threads.is_none() && matches!(self.allocation, Some(Allocation::Core | Allocation::Socket)) {
+                let idle_threads = match self.tasks_per_core == Some(1)
+                    && self.cpus_per_task == 1
+                    && self.demand.threads.is_none()
+                    && matches!(self.allocation, Some(Allocation::Core | Allocation::Socket))
+                {
                     true => node.core_cpus.unwrap_or(1),
                     false => 1,
                 };
                 let each = mib.saturating_mul(idle_threads);
-                need(Lack::Memory, needed.div_ceil(unit).saturating_mul(unit).saturating_mul(each), Some(memory))?;
+                need(
+                    Lack::Memory,
+                    needed.div_ceil(unit).saturating_mul(unit).saturating_mul(each),
+                    Some(memory),
+                )?;
                 Ok(memory / each / unit * unit)
             }
-            Some(MemoryPer::Gpu(mib)) if self.tracks_memory => need(Lack::Memory, mib.saturating_mul(gpus), Some(memory)).map(|()| AMPLE),
-            Some(MemoryPer::Node(mib) | MemoryPer::Cpu(mib)) => need(Lack::Memory, mib, Some(memory)).map(|()| AMPLE),
+            Some(MemoryPer::Gpu(mib)) if self.tracks_memory => {
+                need(Lack::Memory, mib.saturating_mul(gpus), Some(memory)).map(|()| AMPLE)
+            }
+            Some(MemoryPer::Node(mib) | MemoryPer::Cpu(mib)) => {
+                need(Lack::Memory, mib, Some(memory)).map(|()| AMPLE)
+            }
             _ => Ok(AMPLE),
         }
     }

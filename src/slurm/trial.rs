@@ -14,9 +14,23 @@ use crate::units::Limit;
 
 /// Every option that can make a job larger.
 const SIZE_OPTIONS: &[&str] = &[
-    "nodes", "nodelist", "ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu",
-    "mincpus", "exclusive", "mem", "mem-per-cpu", "mem-per-gpu", "gres", "gpus", "gpus-per-node",
-    "gpus-per-task", "gpus-per-socket",
+    "nodes",
+    "nodelist",
+    "ntasks",
+    "ntasks-per-node",
+    "ntasks-per-gpu",
+    "cpus-per-task",
+    "cpus-per-gpu",
+    "mincpus",
+    "exclusive",
+    "mem",
+    "mem-per-cpu",
+    "mem-per-gpu",
+    "gres",
+    "gpus",
+    "gpus-per-node",
+    "gpus-per-task",
+    "gpus-per-socket",
 ];
 
 #[derive(Debug, Default)]
@@ -45,17 +59,47 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// `list` holds all partitions of the job.
-    pub fn new(machine: &'a Machine, request: &'a Request, demand: &'a Demand, list: &[&'a Queue], queue: &'a Queue, service: Option<&'a Service>) -> Self {
+    pub fn new(
+        machine: &'a Machine,
+        request: &'a Request,
+        demand: &'a Demand,
+        list: &[&'a Queue],
+        queue: &'a Queue,
+        service: Option<&'a Service>,
+    ) -> Self {
         let first = list.first().copied().unwrap_or(queue);
-        let default = first.partition.default_time.and_then(Limit::exact).filter(|_| !request.may_hide(&["time"]));
-        let time = request.number("time").map(|time| (time, false)).or(default.map(|time| (time.minutes(), true)));
+        let default = first
+            .partition
+            .default_time
+            .and_then(Limit::exact)
+            .filter(|_| !request.may_hide(&["time"]));
+        let time = request
+            .number("time")
+            .map(|time| (time, false))
+            .or(default.map(|time| (time.minutes(), true)));
         let least = |queue: &&Queue| queue.partition.min_nodes.and_then(Limit::exact).unwrap_or(1);
-        let least = list.iter().map(least).min().filter(|_| !request.may_hide(&["nodes"])).unwrap_or(1).max(1);
+        let least = list
+            .iter()
+            .map(least)
+            .min()
+            .filter(|_| !request.may_hide(&["nodes"]))
+            .unwrap_or(1)
+            .max(1);
         let min_nodes = match demand.min_nodes {
             Some(nodes) if demand.max_nodes.is_some_and(|most| most < least) => nodes,
             nodes => nodes.unwrap_or(1).max(least),
         };
-        Self { machine, request, demand, queue, service, terms: machine.terms(queue, service), time, min_nodes, first }
+        Self {
+            machine,
+            request,
+            demand,
+            queue,
+            service,
+            terms: machine.terms(queue, service),
+            time,
+            min_nodes,
+            first,
+        }
     }
 
     pub fn run(self) -> Outcome {
@@ -63,23 +107,32 @@ impl<'a> Trial<'a> {
         let mut outcome = Outcome::default();
         if let Some(finding) = access::closed(machine, request, queue) {
             outcome.refuses_list = queue.partition.root_only;
-            outcome.breaks_partition = queue.partition.state == State::Down && access::qos(machine, request, queue, self.service).is_some();
+            outcome.breaks_partition = queue.partition.state == State::Down
+                && access::qos(machine, request, queue, self.service).is_some();
             outcome.faults.push(finding.into());
             return outcome;
         }
         let required = access::required_options(machine, request, queue, self.service);
         outcome.refuses_list = !required.is_empty();
-        let mut own: Vec<Fault> = access::qos(machine, request, queue, self.service).map(Fault::from).into_iter().collect();
+        let mut own: Vec<Fault> = access::qos(machine, request, queue, self.service)
+            .map(Fault::from)
+            .into_iter()
+            .collect();
         own.extend(self.partition_limits());
         let shape = Shape::new(&self).map_err(|fault| own.push(*fault)).ok();
         outcome.breaks_partition = !own.is_empty();
 
         let requested = self.policy(&self.requested(), true);
-        let is_submit_limit = |fault: &Fault| fault.finding.rule.name == super::bound::JOBS_OVER_LIMIT.name;
-        outcome.refuses_list |= requested.iter().any(|fault| self.terms.on_submission || is_submit_limit(fault));
+        let is_submit_limit =
+            |fault: &Fault| fault.finding.rule.name == super::bound::JOBS_OVER_LIMIT.name;
+        outcome.refuses_list |=
+            requested.iter().any(|fault| self.terms.on_submission || is_submit_limit(fault));
         outcome.faults.extend(required.into_iter().map(Fault::from).chain(own).chain(requested));
 
-        let is_sized = outcome.faults.iter().all(|fault| fault.finding.rule.name == super::bound::TIME_OVER_LIMIT.name);
+        let is_sized = outcome
+            .faults
+            .iter()
+            .all(|fault| fault.finding.rule.name == super::bound::TIME_OVER_LIMIT.name);
         if let Some(shape) = shape.filter(|_| is_sized) {
             outcome.faults.extend(self.allocation(&shape));
         }
@@ -87,7 +140,8 @@ impl<'a> Trial<'a> {
         let mut seen = Vec::new();
         outcome.faults.retain(|fault| {
             let key = (fault.finding.rule.name, fault.finding.span.range());
-            let repeated = fault.finding.rule.name != access::MISSING_REQUIRED_OPTION.name && seen.contains(&key);
+            let repeated = fault.finding.rule.name != access::MISSING_REQUIRED_OPTION.name
+                && seen.contains(&key);
             seen.push(key);
             !repeated
         });
@@ -105,7 +159,11 @@ impl<'a> Trial<'a> {
 
     fn time_limit(&self, bound: &Bound) -> Option<Fault> {
         let (time, is_default) = self.time?;
-        let why = if is_default { format!("the default of {}", self.first.label()) } else { String::new() };
+        let why = if is_default {
+            format!("the default of {}", self.first.label())
+        } else {
+            String::new()
+        };
         self.test(bound, time, &why)
     }
 
@@ -115,18 +173,30 @@ impl<'a> Trial<'a> {
         let mut faults = Vec::new();
         if let Some(bound) = own(Resource::Time, Scope::Job) {
             // Where Slurm does not refuse the job, backfilling may start it with its `--time-min`.
-            let shorter = self.request.number("time-min").filter(|_| enforced == Some(Enforcement::No));
-            faults.extend(shorter.map_or_else(|| self.time_limit(bound), |time| self.test(bound, time, "")));
+            let shorter =
+                self.request.number("time-min").filter(|_| enforced == Some(Enforcement::No));
+            faults.extend(
+                shorter.map_or_else(|| self.time_limit(bound), |time| self.test(bound, time, "")),
+            );
         }
         if let Some(bound) = own(Resource::Nodes, Scope::Job) {
-            let why = if self.request.get("nodes").is_none() && self.demand.max_nodes == self.demand.tasks && self.demand.tasks.is_some() {
+            let why = if self.request.get("nodes").is_none()
+                && self.demand.max_nodes == self.demand.tasks
+                && self.demand.tasks.is_some()
+            {
                 "without `--nodes`, this Slurm allows for one for each task"
             } else {
                 ""
             };
-            faults.extend(self.test(bound, self.demand.max_nodes.unwrap_or(0).max(self.min_nodes), why));
+            faults.extend(self.test(
+                bound,
+                self.demand.max_nodes.unwrap_or(0).max(self.min_nodes),
+                why,
+            ));
         }
-        if let Some(bound) = own(Resource::Nodes, Scope::Least).filter(|_| !self.request.may_hide(&["nodes"])) {
+        if let Some(bound) =
+            own(Resource::Nodes, Scope::Least).filter(|_| !self.request.may_hide(&["nodes"]))
+        {
             let is_strict = enforced.is_some_and(|enforced| enforced != Enforcement::No);
             let nodes = self.demand.min_nodes.filter(|_| is_strict).unwrap_or(self.min_nodes);
             faults.extend(self.test(bound, nodes, ""));
@@ -137,19 +207,26 @@ impl<'a> Trial<'a> {
 
     /// The memory that the job asks for or gets by default.
     pub fn memory(&self, queue: &Queue) -> Option<MemoryPer> {
-        self.demand.memory.or(queue.default_memory.filter(|_| !self.request.may_hide(Resource::Memory.options())))
+        self.demand
+            .memory
+            .or(queue.default_memory.filter(|_| !self.request.may_hide(Resource::Memory.options())))
     }
 
     /// What Slurm counts for the job before it has chosen nodes.
     fn requested(&self) -> Usage {
         let (demand, nodes) = (self.demand, self.min_nodes);
-        let gres: Vec<_> = demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand))).collect();
+        let gres: Vec<_> =
+            demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand))).collect();
         let mut usage = Usage { nodes, cpus: demand.cpus(), memory: None, gres, why: "" };
         usage.memory = match self.memory(self.first) {
-            Some(MemoryPer::Node(0)) => Shape::node_memory(self.first).map(|mib| mib.saturating_mul(nodes)),
+            Some(MemoryPer::Node(0)) => {
+                Shape::node_memory(self.first).map(|mib| mib.saturating_mul(nodes))
+            }
             Some(MemoryPer::Node(mib)) => Some(mib.saturating_mul(nodes)),
             Some(MemoryPer::Cpu(mib)) => Some(mib.saturating_mul(usage.cpus)),
-            Some(MemoryPer::Gpu(mib)) => usage.amount(&Resource::gpus()).map(|gpus| mib.saturating_mul(gpus)),
+            Some(MemoryPer::Gpu(mib)) => {
+                usage.amount(&Resource::gpus()).map(|gpus| mib.saturating_mul(gpus))
+            }
             None => None,
         };
         usage
@@ -158,7 +235,9 @@ impl<'a> Trial<'a> {
     /// Applies the limits of the QoS to what the job requests, or to what it would be given.
     fn policy(&self, usage: &Usage, is_request: bool) -> Vec<Fault> {
         let (request, on_submission) = (self.request, self.terms.on_submission);
-        let spread_is_known = !is_request || self.demand.max_nodes == Some(usage.nodes) || on_submission && self.machine.dialect.is_old() && !request.may_hide(&["nodes"]);
+        let spread_is_known = !is_request
+            || self.demand.max_nodes == Some(usage.nodes)
+            || on_submission && self.machine.dialect.is_old() && !request.may_hide(&["nodes"]);
         let test = |bound: &&Bound| {
             let amount = match &bound.resource {
                 Resource::Time => return self.time_limit(bound).filter(|_| is_request),
@@ -169,7 +248,16 @@ impl<'a> Trial<'a> {
                 Resource::RunningJobs => 1,
                 Resource::Minutes(inner) => usage.amount(inner)?.saturating_mul(self.time?.0),
                 // Default memory is a guess until nodes are chosen, and only a refusal acts on it.
-                Resource::Memory if is_request && !on_submission && !matches!(self.demand.memory, Some(MemoryPer::Node(1..) | MemoryPer::Cpu(_))) => return None,
+                Resource::Memory
+                    if is_request
+                        && !on_submission
+                        && !matches!(
+                            self.demand.memory,
+                            Some(MemoryPer::Node(1..) | MemoryPer::Cpu(_))
+                        ) =>
+                {
+                    return None;
+                }
                 resource => usage.amount(resource)?,
             };
             let why = match bound.resource {
@@ -178,11 +266,15 @@ impl<'a> Trial<'a> {
             };
             match bound.scope {
                 Scope::Least => {
-                    let is_typed = bound.resource == Resource::Nodes && self.demand.max_nodes.is_some();
+                    let is_typed =
+                        bound.resource == Resource::Nodes && self.demand.max_nodes.is_some();
                     let is_known = is_typed || !request.may_hide(SIZE_OPTIONS);
-                    self.test(bound, amount, why).filter(|_| is_known && (on_submission || !is_request))
+                    self.test(bound, amount, why)
+                        .filter(|_| is_known && (on_submission || !is_request))
                 }
-                Scope::Node => self.test(bound, amount / usage.nodes.max(1), why).filter(|_| spread_is_known),
+                Scope::Node => {
+                    self.test(bound, amount / usage.nodes.max(1), why).filter(|_| spread_is_known)
+                }
                 Scope::Socket | Scope::Core | Scope::Cpu => None,
                 _ => self.test(bound, amount, why),
             }
@@ -197,7 +289,10 @@ impl<'a> Trial<'a> {
             Err(fault) => return vec![*fault],
         };
         let faults = |usage: &Usage| {
-            let too_many = self.terms.own(&Resource::Nodes, Scope::Job).and_then(|bound| self.test(bound, usage.nodes, usage.why));
+            let too_many = self
+                .terms
+                .own(&Resource::Nodes, Scope::Job)
+                .and_then(|bound| self.test(bound, usage.nodes, usage.why));
             too_many.into_iter().chain(self.policy(usage, false)).collect::<Vec<Fault>>()
         };
         usages.iter().map(faults).min_by_key(Vec::len).unwrap_or_default()

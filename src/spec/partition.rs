@@ -17,6 +17,8 @@ with_limits! {
         pub description: Option<String>,
         /// Whether jobs that name no partition run here.
         pub default: bool,
+        /// Its name in Slurm is not published, so its key is only a label.
+        pub unnamed: bool,
         pub state: State,
         /// The partition that gets its jobs while it is drained or inactive.
         pub alternate: Option<String>,
