@@ -131,8 +131,10 @@ fn is_plain(file: &File) -> bool {
 
 impl Tools {
     fn new(setup: &Arc<Setup>, fingerprint: u128) -> Self {
-        let ((templates, faults), (clusters, mut findings)) =
-            rayon::join(|| Templates::new(setup), || (Clusters::new(setup), Findings::default()));
+        let ((templates, faults), (clusters, mut findings)) = rayon::join(
+            || Templates::new(setup),
+            || (Clusters::new(setup), check::spec::check(&setup.specs)),
+        );
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
         let spec_files = setup.specs.iter().flat_map(view::files).collect();
         Self { templates, clusters, spec_files, fingerprint, findings }
