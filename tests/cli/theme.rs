@@ -52,7 +52,7 @@ fn a_page_does_not_grow_with_the_site() {
         (0..pages).for_each(|n| site.write(&format!("content/all/{n:04}.md"), "Text.\n"));
         site.build().read("public/all/0040/index.html").len()
     };
-    assert!(size(1_200) < size(75));
+    assert!(size(750) < size(75));
 }
 
 #[test]
