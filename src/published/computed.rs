@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use super::entries;
+use crate::hostlist::HostList;
 use crate::spec::{Cluster, Feature, Network, NodeType, Partition, Totals};
 use crate::units::Limit;
 
@@ -162,14 +163,20 @@ fn add_uses(cluster: &Cluster, value: &mut Value) {
     let mut features: IndexMap<&str, (Names<'_>, Names<'_>)> =
         cluster.features.keys().map(|name| (name.as_str(), Default::default())).collect();
     for (key, node) in cluster.nodes.iter().filter(|(_, node)| !node.hidden) {
-        for feature in node.features.iter().flatten() {
+        for feature in node.features.iter().flatten().chain(node.host_features.keys()) {
             features.entry(feature).or_default().0.insert(key);
         }
     }
     for (key, partition) in cluster.partitions.iter().filter(|(_, partition)| !partition.hidden) {
         let shares = cluster.members(partition).shares;
         let of_nodes = shares.iter().filter(|share| !share.node.hidden).map(|s| &s.node.features);
-        for feature in of_nodes.chain([&partition.features]).flatten().flatten() {
+        let of_hosts = shares.iter().filter(|share| !share.node.hidden).flat_map(|share| {
+            let has = |some: &HostList| {
+                share.hosts.as_ref().is_some_and(|own| !own.intersection(some).is_empty())
+            };
+            share.node.host_features.iter().filter(move |(_, some)| has(some)).map(|(name, _)| name)
+        });
+        for feature in of_nodes.chain([&partition.features]).flatten().flatten().chain(of_hosts) {
             features.entry(feature).or_default().1.insert(key);
         }
         for share in &shares {

@@ -26,10 +26,12 @@ const REFERENCES: &[(&str, &str, &str)] = &[
     ("nodes", "system", "systems"),
     ("nodes", "cpu", "cpus"),
     ("nodes", "features", "features"),
+    ("nodes", "host_features", "features"),
     ("nodes", "networks", "networks"),
     ("features", "excludes", "features"),
     ("partitions", "nodes", "nodes"),
     ("partitions", "node_types", "nodes"),
+    ("partitions", "alternate", "partitions"),
     ("partitions", "overlaps", "partitions"),
     ("partitions", "features", "features"),
     ("partitions", "qos", "qos"),
@@ -144,6 +146,8 @@ fn remove_hosts(cluster: &Cluster, value: &mut Value) {
     for key in cluster.nodes.keys() {
         if take_flag(&mut value["nodes"][key], "hide_hosts") || all {
             value["nodes"][key]["hosts"] = Value::Null;
+            let by_feature = value["nodes"][key]["host_features"].as_object_mut();
+            by_feature.into_iter().flatten().for_each(|(_, hosts)| *hosts = Value::Null);
         }
     }
     let withheld = || cluster.nodes.values().filter(|node| node.hidden || node.hide_hosts);

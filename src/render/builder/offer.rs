@@ -1,0 +1,205 @@
+//! A partition with one QoS: the limits of the two together, as bounds.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::formula::{Bound, Formula, name};
+use super::required::{Required, is_word};
+use crate::slurm::{self, Hardware, Machine, Queue, Resource, Scope, Service, Terms};
+use crate::spec::{Figure, List};
+use crate::units::{Amount, Limit};
+
+#[derive(Serialize)]
+pub struct Offer {
+    /// Empty for a job that names none.
+    pub qos: String,
+    /// Whether the script names it, which that of a default QoS need not.
+    named: bool,
+    pub asks: Vec<String>,
+    bounds: Vec<Bound>,
+    /// What to say of each field whose limit is not a figure.
+    unknown: IndexMap<&'static str, String>,
+}
+
+/// The figure of a limit. The builder keeps within an approximate one too.
+pub fn binding(limit: &slurm::Bound) -> Option<u64> {
+    match limit.figure {
+        Limit::About(Figure::Count(count) | Figure::Amount(Amount(count))) => Some(count),
+        Limit::About(Figure::Time(time)) => Some(time.minutes()),
+        Limit::About(Figure::Memory(memory)) => Some(memory.mib()),
+        _ => limit.value,
+    }
+}
+
+/// A limit in words, with its unit.
+pub fn shown(limit: &slurm::Bound) -> String {
+    match (limit.figure, binding(limit)) {
+        (Limit::Exactly(Figure::Count(_) | Figure::Amount(_)), Some(n)) => limit.resource.show(n),
+        (Limit::About(Figure::Count(_) | Figure::Amount(_)), Some(n)) => {
+            format!("about {}", limit.resource.show(n))
+        }
+        (figure, _) => figure.to_string(),
+    }
+    .replace('`', "")
+}
+
+/// The ways to submit to a partition, the usual one first.
+pub fn all(machine: &Machine, queue: &Queue, required: &Required) -> Vec<Offer> {
+    let (cluster, partition) = (machine.cluster(), &queue.partition);
+    let offer = |qos: &str, named, service| Offer::new(machine, queue, qos, named, service);
+    let by_name = |qos: &String| {
+        let service = machine.service(qos);
+        let is_valid =
+            service.map_or(!cluster.is_complete(List::Qos), |s| !s.qos.hidden && queue.admits(s));
+        (is_valid && is_word(qos) && !qos.contains(',')).then(|| offer(qos, true, service))
+    };
+    if let Some(qos) = required.qos.as_ref().filter(|qos| !qos.is_empty()) {
+        return by_name(qos).into_iter().collect();
+    }
+    let default = machine.services.iter().find(|service| service.qos.default);
+    let unnamed = match default {
+        _ if required.qos.is_some() => None,
+        Some(service) if queue.admits(service) => {
+            Some(offer(if service.qos.hidden { "" } else { &service.name }, false, default))
+        }
+        None if partition.allowed_qos.is_none() => Some(offer("", false, None)),
+        _ => None,
+    };
+    // A QoS that only carries the limits of a partition is not one that users are given.
+    let is_for_jobs = |qos: &&String| {
+        let carries = |p: &crate::spec::Partition| {
+            p.qos.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(qos))
+        };
+        !cluster.partitions.values().any(carries)
+    };
+    let names: Vec<&String> = match &partition.allowed_qos {
+        Some(allowed) => allowed.iter().collect(),
+        None => cluster.qos.keys().filter(is_for_jobs).collect(),
+    };
+    let is_new =
+        |qos: &&String| unnamed.as_ref().is_none_or(|own| !own.qos.eq_ignore_ascii_case(qos));
+    let named: Vec<Offer> = names.into_iter().filter(is_new).filter_map(by_name).collect();
+    unnamed.into_iter().chain(named).collect()
+}
+
+impl Offer {
+    fn new(
+        machine: &Machine,
+        queue: &Queue,
+        qos: &str,
+        named: bool,
+        service: Option<&Service>,
+    ) -> Self {
+        let terms = machine.terms(queue, service);
+        // The limits of a partition on each node are among the bounds of its kinds of node.
+        let own = terms
+            .own
+            .iter()
+            .filter(|limit| matches!(limit.resource, Resource::Time | Resource::Nodes));
+        let of_qos =
+            service.map(|service| format!("QoS `{}`", service.name)).filter(|_| !qos.is_empty());
+        let bound = |limit: &&slurm::Bound| {
+            let with = if Some(&limit.owner) == of_qos.as_ref() {
+                format!(" with QoS {qos}")
+            } else {
+                String::new()
+            };
+            bound(limit, terms.on_submission, &with)
+        };
+        let reserves = service.is_some_and(|service| service.qos.requires_reservation);
+        Self {
+            qos: qos.to_owned(),
+            named,
+            asks: reserves.then(|| "reservation".to_owned()).into_iter().collect(),
+            bounds: own.chain(&terms.policy).filter_map(bound).collect(),
+            unknown: unknown(machine, queue, &terms),
+        }
+    }
+}
+
+/// What a job has of a resource on each node, and the field that decides it. Slurm compares the
+/// request with a limit, if `is_request`, and later what it would allocate.
+fn on_a_node(resource: &Resource, is_request: bool) -> Option<(Formula, &'static str)> {
+    let given = if is_request { "" } else { "given_" };
+    Some(match resource {
+        Resource::Nodes => (1.into(), "nodes"),
+        Resource::Cpus if is_request => (name("tasks") * name("cpus"), "tasks"),
+        Resource::Cpus => (name("given_cpus"), "tasks"),
+        Resource::Memory => (name(if is_request { "asked_mem" } else { "given_mem" }), "mem"),
+        Resource::Gres(gres) if gres.is_gpu() => {
+            let kind = gres.kind.as_ref().map_or_else(String::new, |kind| format!(":{kind}"));
+            (name(format!("{given}gpus{kind}")), "gpus")
+        }
+        Resource::Gres(_) => (0.into(), "gpus"),
+        _ => return None,
+    })
+}
+
+fn bound(limit: &slurm::Bound, on_submission: bool, with: &str) -> Option<Bound> {
+    let (figure, words) = (binding(limit)?, shown(limit));
+    let is_minimum = limit.scope == Scope::Least;
+    let each = |resource: &Resource| {
+        let (amount, field) = on_a_node(resource, is_minimum && on_submission)?;
+        let also_asked = *resource == Resource::Memory && on_submission && !is_minimum;
+        Some((if also_asked { amount.at_least(name("asked_mem")) } else { amount }, field))
+    };
+    let (amount, field) = match (&limit.resource, limit.scope) {
+        (_, Scope::Socket | Scope::Core | Scope::Cpu) => return None,
+        (Resource::Time, _) => (name("time"), "time"),
+        (Resource::SubmittedJobs | Resource::RunningJobs, _) if figure > 0 => return None,
+        (Resource::SubmittedJobs | Resource::RunningJobs, _) => (1.into(), "nodes"),
+        (Resource::Minutes(inner), _) => (each(inner)?.0 * name("nodes") * name("time"), "time"),
+        (resource, Scope::Node) => each(resource)?,
+        (resource, _) => each(resource).map(|(amount, field)| (amount * name("nodes"), field))?,
+    };
+    let scope = match limit.scope {
+        _ if limit.resource == Resource::Time => "",
+        Scope::Node => " per node",
+        Scope::User => " per user",
+        Scope::Account => " per account",
+        Scope::Total => " for all users",
+        _ => " per job",
+    };
+    let is_rounded = matches!(limit.resource, Resource::Cpus) && !is_minimum;
+    let counted = if is_rounded { ", counted as Slurm allocates them" } else { "" };
+    Some(match is_minimum {
+        true => amount.must_reach(figure, field, format!("at least {words}{scope}{with}")),
+        false => {
+            amount.must_not_exceed(figure, field, format!("at most {words}{scope}{with}{counted}"))
+        }
+    })
+}
+
+fn unknown(machine: &Machine, queue: &Queue, terms: &Terms<'_>) -> IndexMap<&'static str, String> {
+    // What an import did not find, Slurm does not have.
+    let is_imported = machine.cluster().scheduler.imported;
+    let lacks = |figure: &dyn Fn(&Hardware) -> Option<u64>| {
+        queue.groups.iter().any(|group| figure(&group.hardware).is_none())
+    };
+    let any_gpu = slurm::GresName::parse("gpu");
+    let fields = [
+        ("nodes", Resource::Nodes, Scope::Job, !is_imported),
+        ("tasks", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),
+        ("cpus", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),
+        (
+            "mem",
+            Resource::Memory,
+            Scope::Node,
+            lacks(&|node| node.memory.filter(|_| node.memory_is_usable)),
+        ),
+        ("gpus", Resource::gpus(), Scope::Node, lacks(&|node| node.amount_of(&any_gpu))),
+        ("time", Resource::Time, Scope::Job, !is_imported),
+    ];
+    let said = |(field, resource, scope, is_open): (&'static str, Resource, Scope, bool)| {
+        let limits = terms.own.iter().chain(&terms.policy);
+        let limits: Vec<_> = limits.filter(|limit| limit.is(&resource, scope)).collect();
+        let vague = limits
+            .iter()
+            .find(|limit| !matches!(limit.figure, Limit::Exactly(_) | Limit::Unlimited));
+        match vague {
+            Some(limit) => Some((field, format!("limit: {}", shown(limit)))),
+            None => (limits.is_empty() && is_open).then(|| (field, "limit unknown".to_owned())),
+        }
+    };
+    fields.into_iter().filter_map(said).collect()
+}
