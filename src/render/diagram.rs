@@ -9,10 +9,12 @@ mod network;
 mod node;
 mod partitions;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use self::canvas::Canvas;
+use super::view::cell::joined;
 use super::view::notes::{self, Notes};
 use super::view::table::{Row, choose_rows, slug};
 use crate::spec::Spec;
@@ -49,9 +51,23 @@ impl Picture {
     }
 }
 
-/// Whether [`draw`] gives anything.
-pub fn can_draw(kind: &str, spec: &Spec, cluster: &Value) -> bool {
-    draw(kind, spec, cluster, None).is_ok_and(|diagrams| !diagrams.is_empty())
+/// How many diagrams [`draw`] gives when none is chosen.
+pub fn count(kind: &str, spec: &Spec, cluster: &Value) -> usize {
+    draw(kind, spec, cluster, None).map_or(0, |diagrams| diagrams.len())
+}
+
+/// One row for all node types that would be drawn alike, under the names of them all.
+fn without_repeats(cluster: &Value, rows: Vec<Row>) -> Vec<Row> {
+    let mut by_words: IndexMap<Vec<String>, Row> = IndexMap::new();
+    for row in rows {
+        let Some(picture) = node::draw(cluster, &row.entry) else { continue };
+        if let Some(first) = by_words.get_mut(&picture.words) {
+            first.entry["name"] = joined([&first.entry["name"], &row.entry["name"]], " / ").into();
+        } else {
+            by_words.insert(picture.words, row);
+        }
+    }
+    by_words.into_values().collect()
 }
 
 /// The diagrams of one kind, for the entries that are `chosen` or for all that have the figures.
@@ -80,6 +96,7 @@ pub fn draw(
         "node_diagram" => {
             let mut rows = pick("node type", list("nodes"))?;
             rows.retain(|row| chosen.is_some() || row.entry["role"] == "compute");
+            let rows = if chosen.is_some() { rows } else { without_repeats(cluster, rows) };
             each(rows, &|node| node::draw(cluster, node), "stated")
         }
         "network_diagram" => {

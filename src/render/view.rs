@@ -40,6 +40,9 @@ pub static KINDS: &[&Kind] = &[
 
 pub use self::summary::COMPARISON;
 
+/// With more diagrams of one kind than this, a generated page keeps to its tables.
+const MAX_DIAGRAMS: usize = 8;
+
 /// The sections of a generated page: each heading, with the components beneath it.
 const SECTIONS: &[(&str, &[&str])] = &[
     ("Logging in", &["login_hosts"]),
@@ -60,7 +63,7 @@ pub fn default_page(spec: &Spec) -> String {
     let has_content = |name: &str| match KINDS.iter().find(|kind| kind.name == name) {
         Some(kind) => table::has_figures(kind, &cluster),
         None if name == "sources" => !spec.cluster.sources.is_empty(),
-        None => super::diagram::can_draw(name, spec, &cluster),
+        None => (1..=MAX_DIAGRAMS).contains(&super::diagram::count(name, spec, &cluster)),
     };
     let calls = |names: &[&str]| -> String {
         let present = names.iter().filter(|name| has_content(name));

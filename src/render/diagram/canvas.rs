@@ -9,7 +9,7 @@ pub const WIDTH: f64 = 720.0;
 /// The height of a line of text.
 pub const LINE: f64 = 18.0;
 /// The width allowed for a character. Fonts differ, so this is on the generous side.
-const CHARACTER: f64 = 7.2;
+const CHARACTER: f64 = 7.3;
 
 #[derive(Clone, Copy)]
 pub struct Area {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Picture;
 use super::canvas::{Canvas, LINE, WIDTH};
 use crate::published::entries;
-use crate::render::view::cell::{joined, text, times};
+use crate::render::view::cell::{text, times};
 use crate::render::view::network::{cell_nodes, levels};
 use crate::render::view::words::{count, list};
 
@@ -40,8 +40,8 @@ pub fn draw(cluster: &Value, network: &Value) -> Option<Picture> {
     };
 
     let mut canvas = Canvas::default();
-    let design = joined([&network["kind"], &network["topology"]], ", ");
-    let mut words: Vec<String> = Some(design).into_iter().filter(|line| !line.is_empty()).collect();
+    let design = [&network["kind"], &network["topology"]].map(text);
+    let mut words: Vec<String> = design.into_iter().filter(|line| !line.is_empty()).collect();
     if let Some(links) = network["links_between_cells"].as_u64() {
         let starts = if ring.len() > MAX_MESHED { 1 } else { ring.len() };
         let pairs = (0..starts).flat_map(|a| (a + 1..ring.len()).map(move |b| (a, b)));

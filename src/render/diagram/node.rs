@@ -107,7 +107,7 @@ impl Socket<'_> {
     fn draw(&self, canvas: &mut Canvas, area: Area, title: &str) -> f64 {
         let mut inside = Canvas::default();
         let (x, width, mut y) = (area.x + GAP, area.width - 2.0 * GAP, area.y + 6.0);
-        let cores = self.cores_in_words();
+        let cores = self.cores.map_or("cores not published".to_owned(), |_| self.cores_in_words());
         for (class, line) in [("mid strong", title), ("mid", &self.model), ("mid faint", &cores)] {
             if !line.is_empty() {
                 inside.text(class, (area.centre(), y), width, line);

@@ -44,8 +44,13 @@ impl Column {
         Self { key: key.to_owned().into(), title: title.into(), ..Self::new("", "", style) }
     }
 
-    /// Whether the figure at `key`, within a row's entry, is shown here.
+    /// Whether the figure at `key` within a row's entry, or what it is the published form of, is
+    /// shown here.
     pub fn shows(&self, key: &str) -> bool {
+        self.covers(key) || key.strip_prefix("stated.").is_some_and(|key| self.covers(key))
+    }
+
+    fn covers(&self, key: &str) -> bool {
         let within =
             |own: &str| key.strip_prefix(own).is_some_and(|r| r.is_empty() || r.starts_with('.'));
         within(&self.key) || self.about.iter().any(|own| within(own))
@@ -65,7 +70,9 @@ pub fn choose(
     let expand = |column: &Column| {
         if column.key == LIMITS.key { limits.clone() } else { vec![column.clone()] }
     };
-    let all: Vec<Column> = offered.iter().flat_map(expand).collect();
+    let mut all: Vec<Column> = offered.iter().flat_map(expand).collect();
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|column| seen.insert(column.key.clone()));
     let Some(chosen) = chosen else { return Ok(all) };
     let mut columns: Vec<Column> = all.first().cloned().into_iter().collect();
     for choice in chosen {

@@ -72,7 +72,7 @@ pub static PROCESSORS: Kind = Kind {
         Column::new("voltage", "Voltage", Text),
         Column::new("process", "Process", Text),
         Column::new("socket", "Socket", Text),
-        Column::new("nodes", "Node types", Text),
+        Column::new("nodes", "Node types", Text).optional(),
         Column::new("description", "Description", Prose),
     ],
     is_turned: true,

@@ -23,7 +23,7 @@ pub static NETWORKS: Kind = Kind {
         Column::new("speed", "Link speed", Figure),
         Column::new("interface", "Interface", Code),
         Column::new("host_names", "Host names", Code),
-        Column::new("totals.cells", "Cells", Figure).about(&["cells"]),
+        Column::new("totals.cells", "Cells", Figure).about(&["stated.cells"]),
         Column::new("links_between_cells", "Links between two cells", Figure),
         Column::new("totals.racks", "Racks", Figure).about(&["racks"]),
         Column::new("totals.switches", "Switches", Figure).about(&["switches"]),
@@ -43,7 +43,7 @@ pub static CELLS: Kind = Kind {
         Column::new("name", "Cell type", Text),
         Column::new("count", "Cells", Figure),
         Column::new("nodes", "Nodes per cell", Lines),
-        Column::new("node_ports", "Ports per node", Text),
+        Column::new("node_ports", "Ports per node", Lines),
         Column::new("racks", "Racks per cell", Lines),
         Column::new("switches", "Switches per cell", Lines),
         Column::new("topology", "Topology", Text),
@@ -62,9 +62,9 @@ pub static SWITCHES: Kind = Kind {
         Column::new("level", "Level", Text),
         Column::new("count", "Switches", Figure),
         Column::new("model", "Model", Text),
-        Column::new("ports", "Ports", Text),
-        Column::new("up", "Ports up", Text),
-        Column::new("down", "Ports down", Text),
+        Column::new("ports", "Ports", Lines),
+        Column::new("up", "Ports up", Lines),
+        Column::new("down", "Ports down", Lines),
         Column::new("oversubscription", "Oversubscription", Figure),
         Column::new("description", "Description", Prose),
     ],
@@ -95,7 +95,10 @@ pub fn cell_nodes(cluster: &Value, cell: &Value) -> Vec<String> {
         Some(words::count(count.as_u64()?, &format!("{name} node")))
     };
     let typed: Vec<String> = entries(&cell["nodes"]).filter_map(of_type).collect();
-    let all = cell["node_count"].as_u64().map(|nodes| words::count(nodes, "node"));
+    let all = cell["node_count"]
+        .as_u64()
+        .filter(|&nodes| nodes > 0)
+        .map(|nodes| words::count(nodes, "node"));
     if typed.is_empty() { all.into_iter().collect() } else { typed }
 }
 

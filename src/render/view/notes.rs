@@ -22,7 +22,7 @@ impl Notes {
 }
 
 pub struct Note {
-    /// The key of its figure within the entry, without `stated.`. Empty for the entry as a whole.
+    /// The key of its figure within the entry. Empty for the entry as a whole.
     pub key: String,
     pub text: String,
     /// A known discrepancy, which stays visible even where its figure is not shown.
@@ -31,7 +31,7 @@ pub struct Note {
 
 pub fn of_row(cluster: &Value, row: &Row) -> Vec<Note> {
     let remarks = entries(&row.entry["notes"]).map(|(key, remark)| Note {
-        key: key.strip_prefix("stated.").unwrap_or(key).to_owned(),
+        key: key.clone(),
         text: text(remark),
         is_allowance: false,
     });
@@ -39,7 +39,7 @@ pub fn of_row(cluster: &Value, row: &Row) -> Vec<Note> {
     // The row of a whole cluster is not the place for what is wrong with one of its entries.
     notes.retain(|(key, _)| !row.place.is_empty() || key.starts_with("stated"));
     let allowed = notes.into_iter().map(|(key, text)| Note {
-        key: within(&key, "stated").unwrap_or(&key).to_owned(),
+        key: if key == "stated" { String::new() } else { key },
         text,
         is_allowance: true,
     });

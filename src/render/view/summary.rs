@@ -135,7 +135,11 @@ fn whole(cluster: &Value) -> Vec<Row> {
     let nodes =
         || entries(&cluster["nodes"]).map(|(_, node)| node).filter(|n| n["role"] == "compute");
     let processors = nodes().map(|node| text(&names(cluster, "cpus", &node["cpu"])));
-    entry["processors"] = distinct(processors);
+    let mut processors: Vec<String> = processors.collect();
+    if processors.iter().any(String::is_empty) && !processors.iter().all(String::is_empty) {
+        processors.push("others that are not published".to_owned());
+    }
+    entry["processors"] = distinct(processors.into_iter());
     let gpus = nodes().flat_map(|node| items(&node["gpus"]));
     entry["gpu_models"] =
         distinct(gpus.map(gpu_name).filter(|&name| name != "GPU").map(str::to_owned));

@@ -111,7 +111,8 @@ struct Line {
 pub fn has_figures(kind: &Kind, cluster: &Value) -> bool {
     let table = of_clusters(kind, &[cluster], &Choice::default());
     table.is_ok_and(|table| {
-        !table.rows.is_empty() && (table.headers.len() > 1 || !kind.is_secondary)
+        !table.rows.is_empty()
+            && (table.headers.len() > 1 || !(kind.is_secondary || kind.is_turned))
     })
 }
 
