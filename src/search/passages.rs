@@ -22,7 +22,7 @@ pub enum Stress {
     Passing,
     #[default]
     Prose,
-    /// In bold, in the title of a note or tab, or at the start of a row.
+    /// In bold, in the title of a note or tab, or at the head of a row or column.
     Strong,
     Heading,
 }
@@ -338,7 +338,7 @@ impl<'a> Reader<'a> {
         } else if self.row_in == Some("tr") {
             let column = self.table.columns.get(self.table.cells - 1);
             self.table.pending = Some(column.map(|name| label(name)).unwrap_or_default());
-        } else if self.table.cells == 1 {
+        } else if self.table.cells == 1 || self.table.in_head {
             self.stress(tag, Stress::Strong);
         }
     }

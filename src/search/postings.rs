@@ -174,7 +174,9 @@ impl Collector {
             {
                 (stress, stresses) = (*next, rest);
             }
-            self.add(token, role, stress);
+            // A heading that names HyperQueue is not about queues.
+            let most = if role == Role::Piece { Stress::Prose } else { Stress::Heading };
+            self.add(token, role, stress.min(most));
         });
     }
 
@@ -195,7 +197,7 @@ impl Collector {
     fn field(&mut self, place: Place, text: &str) {
         let (mut ids, mut count) = (Vec::new(), 0_u8);
         words::split(text, |token, role, _| {
-            let id = self.intern(token, role);
+            let id = if role == Role::Piece { NONE } else { self.intern(token, role) };
             if id != NONE {
                 ids.push(id);
                 count = count.saturating_add(u8::from(role == Role::Word));

@@ -54,7 +54,7 @@ function connect(form, list, changed) {
   async function update(pages = 10) {
     const [mine, query] = [++turn, input.value];
     list.ariaBusy = "true";
-    let [message, found, total] = ["", /** @type {HTMLElement[]} */ ([]), 0];
+    let [message, found, hasMore] = ["", /** @type {HTMLElement[]} */ ([]), false];
     try {
       if (query.trim()) {
         const { clusters, search } = await (engine ??= openEngine(folder));
@@ -62,7 +62,8 @@ function connect(form, list, changed) {
         if (!filter.length) filter.append(...[["", "All clusters"], ...clusters].map(([id, name]) => new Option(name, id, false, id === cluster)));
         filter.hidden = clusters.length < 2 && !cluster;
         const [answer] = await Promise.all([search(query, { cluster, pages }), styled]);
-        [found, total] = [answer.results.flatMap(links), answer.total];
+        const { total } = answer;
+        [found, hasMore] = [answer.results.flatMap(links), answer.hasMore];
         message = total ? `${total} ${total > 1 ? "pages" : "page"}` : "No results";
         if (total && answer.corrections.length) message += `, with “${answer.corrections.join("”, “")}”`;
       }
@@ -72,7 +73,7 @@ function connect(form, list, changed) {
     }
     if (mine !== turn) return;
     const kept = pages > 10 ? list.children.length : -1;
-    [shown, more.hidden, status.textContent] = [pages, total <= pages, message];
+    [shown, more.hidden, status.textContent] = [pages, !hasMore, message];
     list.replaceChildren(...found);
     found[kept]?.focus();
     list.ariaBusy = "false";

@@ -19,7 +19,7 @@ export async function openEngine(folder) {
   /** @param {string} query @param {{ cluster?: string, pages?: number }} options */
   async function search(query, { cluster, pages = 10 } = {}) {
     const needs = await understand(index, query.slice(0, 2000));
-    const ranked = rank(index, needs).filter(({ page }) => !cluster || index.clusterOf[page]?.[0] === cluster);
+    const { ranked, total } = rank(index, needs, cluster);
     const terms = new Map(needs.flatMap(({ variants }, n) => variants.flatMap((v) => v.terms.map((term) => [term, n]))));
     /** @type {Result[]} */
     const results = await Promise.all(ranked.slice(0, pages).map(async ({ page, passages: found }) => {
@@ -41,7 +41,7 @@ export async function openEngine(folder) {
     // A spec's facts lead to rows that their pages may have given already.
     const seen = new Set();
     for (const result of results) result.sections = result.sections.filter(({ href }) => !seen.has(href) && seen.add(href));
-    return { results, total: ranked.length, corrections: needs.flatMap(({ correction }) => correction ?? []) };
+    return { results, total, hasMore: ranked.length > pages, corrections: needs.flatMap(({ correction }) => correction ?? []) };
   }
   return { clusters: index.clusters, search };
 }

@@ -1,116 +1,147 @@
 // Turns a query into needs: one for each word, with all the terms that would meet it.
 
-import { emptyPosting } from "./files.js";
+import { emptyPosting, HEADING } from "./files.js";
 import { singular, split, stem } from "./words.js";
 
 /**
  * @typedef {import("./files.js").Index} Index
  * @typedef {import("./files.js").Postings} Postings
+ * @typedef {import("./words.js").Token} Token
  * @typedef {{ terms: string[], weight: number, postings: Postings }} Variant Weight 1 is as typed.
- * @typedef {{ typed: string, term: string, weight: number, isWord: boolean, isOpen: boolean,
- *   variants: Variant[], correction?: string }} Need `isOpen`: it may be half typed.
+ * @typedef {Token & { term: string, weight: number, heat: number, variants: Variant[],
+ *   correction?: string }} Need
  */
 
 const MOST_WORDS = 32;
 /** Words that frame a question. */
-const FRAME = /^(how|what|why|when|where|which|who|not|no|get|use|using|many|much|more|need|want|should|would|could|did|am|still|some|any|about|into|up|please)$/;
+const FRAME = new Set(
+  `how what why when where which who not no get use using many much more need want should would
+  could did am still some any about into up please`.split(/\s+/),
+);
 
 /** @param {Index} index @param {string} query */
 export async function understand(index, query) {
   const hosts = await findHosts(index, query);
-  const tokens = split(query).filter(
-    ({ text, start }) => !index.stopWords.includes(text) && !hosts.some((host) => start >= host.start && start < host.end),
-  );
-  /** @param {import("./words.js").Token} token @param {number} weight @returns {Need} */
-  const need = ({ text, role, end }, weight) => ({
-    typed: text, term: singular(text), weight, isWord: role === "word", isOpen: end === query.length, variants: [],
+  const all = split(query).filter(({ start }) => !hosts.some((host) => start >= host.start && start < host.end));
+  const tokens = all.filter(({ text }) => !index.stopWords.includes(text)).slice(0, MOST_WORDS);
+  const typed = await Promise.all(tokens.map((token) => need(index, token, [singular(token.text)])));
+  // `MaxWallTime` stands for its pieces where the site does not have it whole.
+  const needs = typed.filter((one) => {
+    const [word, piece] = typed.filter(({ role, start }) => role !== "whole" && start === one.start);
+    const inPieces = piece && !word.heat;
+    return one.role === "whole" || (one.role === "piece") === Boolean(inPieces);
   });
-  /** @param {Need[]} needs @param {string[]} terms @param {number} weight */
-  const offer = async (needs, terms, weight) => {
-    const postings = phrase(await Promise.all(terms.map(index.postings)));
-    for (const { variants } of postings.size ? needs : []) {
-      if (!variants.some((known) => `${known.terms}` === `${terms}`)) variants.push({ terms, weight, postings });
-    }
-    return postings.size;
-  };
-
-  /** @type {Need[]} */
-  const needs = [];
-  const kept = tokens.slice(0, MOST_WORDS);
-  const counts = await Promise.all(kept.map(async ({ text }) => (await index.postings(singular(text))).size));
-  const pieces = (/** @type {number} */ start) => kept.filter((t) => t.role === "piece" && t.start === start);
-  const made = [];
-  for (const [n, token] of kept.entries()) {
-    if (token.role === "piece") continue;
-    // `MaxWallTime` stands for its pieces where the site does not have it whole.
-    const parts = token.role === "word" && !counts[n] && pieces(token.start).length ? pieces(token.start) : [token];
-    const inside = made.filter(({ start }) => token.role === "whole" && start >= token.start).map((m) => m.need);
-    for (const part of parts) {
-      const added = { ...need(part, FRAME.test(part.text) ? 0.25 : 1), isWord: token.role === "word" };
-      await offer([added], [added.term], 1);
-      if (!added.isWord && !counts[n] && added.isOpen) await complete(index, added, offer);
-      if (!added.isWord && !added.variants.length) continue;
-      needs.push(added);
-      made.push({ start: part.start, need: added });
-      for (const word of inside) word.weight /= inside.length;
-      if (inside.length > 1) await offer(inside, [added.term], 1);
-    }
-  }
-
-  for (const host of hosts) {
-    needs.push({ ...need(host, 1), isWord: false });
-    for (const term of [host.text.replace(/[-_]/g, ""), ...host.lists]) await offer(needs.slice(-1), [term], 1);
-  }
-
-  const words = needs.filter((word) => word.isWord);
+  const words = needs.filter(({ role }) => role !== "whole");
   const isShort = words.length <= 8;
+  /** The needs that a run of words covers. @param {Need[]} run */
+  const within = (run) =>
+    needs.filter((one) => (one.role === "whole" ? one.start >= run[0].start && one.end <= run[run.length - 1].end && !/^[-$]/.test(one.text) : run.includes(one)));
+
   await Promise.all([
-    ...words.slice(1).map((word, n) => offer([words[n], word], [singular(words[n].typed + word.typed)], 0.9)),
-    ...synonyms(index, words).map(({ of, terms }) => offer(of, terms, isShort ? 0.6 : 0.3)),
+    ...needs.filter(({ role }) => role === "whole").map(async (whole) => {
+      const parts = words.filter(({ start, end }) => start >= whole.start && end <= whole.end);
+      for (const part of parts) part.weight /= parts.length;
+      if (!whole.heat && whole.end === query.length) await complete(index, whole);
+      if (parts.length < 2) return;
+      await offer(index, parts, [whole.term], 1);
+      await offer(index, [whole], parts.map(({ term }) => term), 0.1, 0.8);
+    }),
+    ...words.slice(1).map((word, n) => offer(index, within([words[n], word]), [singular(words[n].text + word.text)], 0.9)),
+    ...synonyms(index, all, words).map(({ run, terms }) => offer(index, within(run), terms, 0.45, isShort ? 0.9 : 0.5)),
   ]);
-  await Promise.all(words.map((word) => widen(index, word, isShort, offer)));
-  return needs;
+  await Promise.all(words.map((word) => widen(index, word, isShort, word.end === query.length)));
+  for (const word of words) word.weight *= FRAME.has(word.text) ? 0.25 : topicality(word);
+  const named = hosts.map((host) => need(index, host, [host.text.replace(/[-_]/g, ""), ...host.lists]));
+  return [...needs, ...(await Promise.all(named))];
 }
 
-/** @typedef {(needs: Need[], terms: string[], weight: number) => Promise<number>} Offer */
+/** @param {Index} index @param {Token} token @param {string[]} terms @returns {Promise<Need>} */
+async function need(index, token, terms) {
+  const lists = await Promise.all(terms.map(index.postings));
+  const variants = lists.map((postings, n) => ({ terms: [terms[n]], weight: 1, postings }));
+  return { ...token, term: terms[0], weight: 1, heat: heat(lists[0]), variants };
+}
 
-/** On how many pages a need is met as typed. @param {Need} need */
-const exactPages = (need) => need.variants.find(({ weight }) => weight === 1)?.postings.size ?? 0;
+/** How much of the site is about a term. @param {Postings} postings */
+function heat(postings) {
+  let sum = 0;
+  for (const { places, spots } of postings.values()) {
+    sum += places & 1 ? 10 : spots.some(({ stress }) => stress === HEADING) ? 3 : 1;
+  }
+  return sum;
+}
 
-/** Adds a word's other forms, completions and corrections. @param {Index} index @param {Need} word @param {boolean} isShort @param {Offer} offer */
-async function widen(index, word, isShort, offer) {
-  const pages = exactPages(word);
-  if (!/\p{L}/u.test(word.term) || word.weight === 0.25) return;
+/** Less for a word that is rare only because no page is about it, like "laptop". @param {Need} word */
+function topicality({ variants }) {
+  const named = variants.reduce((sum, { weight, postings }) => sum + weight * (heat(postings) - postings.size), 0);
+  return 0.5 + (0.5 * named) / (named + 2);
+}
+
+/**
+ * Lets a phrase meet needs. It weighs `most` where the site prefers it to what was typed.
+ * @param {Index} index @param {Need[]} needs @param {string[]} terms @param {number} least
+ */
+async function offer(index, needs, terms, least, most = least) {
+  const postings = phrase(await Promise.all(terms.map(index.postings)));
+  if (!postings.size) return;
+  const own = heat(postings);
+  const weight = least + ((most - least) * own) / (own + 2 * Math.min(...needs.map((one) => one.heat)));
+  for (const { variants } of needs) {
+    const known = variants.find((variant) => `${variant.terms}` === `${terms}`);
+    if (known) known.weight = Math.max(known.weight, weight);
+    else variants.push({ terms, weight, postings });
+  }
+}
+
+/** Adds other forms, completions and corrections. @param {Index} index @param {Need} word @param {boolean} isShort @param {boolean} isLast */
+async function widen(index, word, isShort, isLast) {
+  if (!/\p{L}/u.test(word.term)) return;
   const root = stem(word.term);
   for (const term of root.length > 2 ? await index.starting(root, 2) : []) {
-    if (stem(term) === root) await offer([word], [term], pages ? 0.5 : 0.9);
+    if (stem(term) === root) await offer(index, [word], [term], 0.4, 0.95);
   }
-  if (word.isOpen || (isShort && !pages)) await complete(index, word, offer);
-  const known = word.variants.reduce((sum, { postings }) => sum + postings.size, 0);
-  const isTitle = word.variants.some(({ postings }) => [...postings.values()].some(({ places }) => places));
-  if (word.typed.length < 4 || known > (isShort ? 2 : 0) || isTitle) return;
-  const most = word.typed.length < 8 ? 1 : 2;
-  const near = (await index.words(word.term.length - most, word.typed.length + most))
+  if (FRAME.has(word.text)) return;
+  if (isLast || (isShort && !word.heat)) await complete(index, word);
+  const known = word.variants.reduce((sum, { postings }) => sum + heat(postings), 0);
+  if (word.text.length < 4 || known > (isShort ? 2 : 0)) return;
+  const most = word.text.length < 8 ? 1 : 2;
+  const near = (await index.words(word.term.length - most, word.text.length + most))
     .map(({ word: other, common }) => {
-      const edits = Math.min(distance(word.typed, other, most), distance(word.term, singular(other), most));
-      return { other, edits, common, cost: edits - common / 12 + (other[0] === word.typed[0] ? 0 : 0.4) };
+      const edits = Math.min(distance(word.text, other, most), distance(word.term, singular(other), most));
+      return { other, edits, common, cost: edits - common / 12 + (other[0] === word.text[0] ? 0 : 0.4) };
     })
     .filter(({ edits, common }) => edits && edits <= most && (!known || 2 ** common > 2 * known))
     .sort((a, b) => a.cost - b.cost)
     .slice(0, 3);
-  for (const { other, cost } of near) {
-    await offer([word], [singular(other)], (known || !isShort ? 0.5 : 0.95) * 0.4 ** (cost - near[0].cost));
-  }
+  const trust = known || !isShort ? 0.5 : 0.95;
+  await Promise.all(near.map(({ other, cost }) => offer(index, [word], [singular(other)], trust * 0.4 ** (cost - near[0].cost))));
   if (!known) word.correction = near[0]?.other;
 }
 
-/** @param {Index} index @param {Need} need @param {Offer} offer */
-async function complete(index, need, offer) {
-  const pages = exactPages(need);
-  if (need.typed.length < (pages ? 3 : 2)) return;
-  for (const term of (await index.starting(need.typed)).slice(0, 12)) {
-    await offer([need], [term], 0.1 + 0.8 / (1 + pages / 2));
+/** @param {Index} index @param {Need} need */
+async function complete(index, need) {
+  for (const term of need.text.length > 1 ? (await index.starting(need.text)).slice(0, 12) : []) {
+    await offer(index, [need], [term], 0.1, 0.9);
   }
+}
+
+/** The synonyms of each run of words. @param {Index} index @param {Token[]} tokens @param {Need[]} words */
+function synonyms(index, tokens, words) {
+  const termsOf = (/** @type {Token[]} */ all) => all.filter(({ role }) => role === "word").map(({ text }) => singular(text));
+  const query = ` ${termsOf(tokens).join(" ")} `;
+  return index.synonyms.flatMap((group) => {
+    const members = group.map((text) => split(text)).map((all) => ({
+      full: termsOf(all),
+      terms: termsOf(all.filter(({ text }) => !index.stopWords.includes(text))),
+    }));
+    return members.flatMap(({ full, terms }) => {
+      const at = words.findIndex((_, n) => terms.every((term, k) => words[n + k]?.term === term));
+      if (at < 0 || !terms.length || !query.includes(` ${full.join(" ")} `)) return [];
+      // The index cannot tell "log in" from "log".
+      const others = members.filter((one) => one.terms !== terms && (one.terms.length > 1 || one.full.length === 1) && one.terms.length);
+      return others.map((other) => ({ run: words.slice(at, at + terms.length), terms: other.terms }));
+    });
+  });
 }
 
 /** The names in a query that host lists hold, as `n[001-120]` holds `n042`. @param {Index} index @param {string} query */
@@ -131,20 +162,6 @@ function holds(list, name) {
     const [[low, high = low], number] = [range.split("-"), digits[n + 1]];
     return +low <= +number && +number <= +high && `${+number}`.padStart(low.length, "0") === number;
   }));
-}
-
-/** The synonyms of each run of words. @param {Index} index @param {Need[]} words */
-function synonyms(index, words) {
-  const termsOf = (/** @type {string} */ text) =>
-    split(text).filter((t) => t.role === "word" && !index.stopWords.includes(t.text)).map((t) => singular(t.text));
-  return index.synonyms.flatMap((group) => {
-    const members = group.map(termsOf).filter((terms) => terms.length);
-    return members.flatMap((member) => {
-      const at = words.findIndex((_, n) => member.every((term, k) => words[n + k]?.term === term));
-      const others = at < 0 ? [] : members.filter((terms) => terms !== member);
-      return others.map((terms) => ({ of: words.slice(at, at + member.length), terms }));
-    });
-  });
 }
 
 /** Where the terms follow each other. @param {Postings[]} lists */

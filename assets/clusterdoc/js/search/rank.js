@@ -11,8 +11,17 @@ import { HEADING } from "./files.js";
  * @typedef {{ share: number, isWord: boolean, match?: Match }} Part
  */
 
-export const P = { body: 2, k: 3, b: 0.5, title: 1, address: 0.5, around: 0.2, keys: 0.3, links: 0.7, lk: 2, cover: 1.5, prior: 0.02,
-  pcover: 1, ptf: 0.7, head: 1, prec: 0.6, strong: 0.25, phrase: 1.2, row: 1.5, s0: 0.4, s2: 1.5, s3: 3, ctx: 0.7, floor: 0.3 };
+/** Only this many pages have their passages compared. */
+const MOST_PAGES = 400;
+/** What an occurrence counts for: in code or a link, in prose, stressed, in a heading. */
+const STRESS = [0.5, 1, 1.5, 3];
+/** What a word earns in a page. */
+const PAGE = { text: 1.6, title: 1, address: 0.5, surroundings: 0.2, keywords: 0.3, links: 1 };
+/** What it earns in the page's best passage. */
+const PASSAGE = { present: 1, text: 0.6, stress: 0.3, heading: 1, row: 1.5, phrase: 1.1 };
+
+/** Rises from 0 towards 1, and is halfway at `half`. @param {number} value @param {number} half */
+const saturate = (value, half) => value / (value + half);
 
 /** @param {Need} need */
 function matches({ variants }) {
@@ -27,7 +36,7 @@ function matches({ variants }) {
       match.weight = Math.max(match.weight, weight);
       match.links += weight * links;
       for (const spot of spots) {
-        match.count += weight * [P.s0, 1, P.s2, P.s3][spot.stress] * spot.positions.length ** 0.8;
+        match.count += weight * STRESS[spot.stress] * spot.positions.length ** 0.8;
         match.spots.push({ ...spot, weight });
       }
     }
@@ -35,43 +44,51 @@ function matches({ variants }) {
   return pages;
 }
 
-/** Best first. @param {Index} index @param {Need[]} needs */
-export function rank(index, needs) {
+/** The best pages, and how many match. @param {Index} index @param {Need[]} needs @param {string} [cluster] */
+export function rank(index, needs, cluster) {
   const { lengths } = index;
   const usualLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
   const found = needs.map(matches);
   const rarity = needs.map(({ weight }, n) => {
     const pages = [...found[n].values()].reduce((sum, match) => sum + match.weight ** 2, 0);
-    return pages && weight * (P.floor + Math.log(1 + (lengths.length - pages + 0.5) / (pages + 0.5)));
+    return pages && weight * (0.3 + Math.log(1 + (lengths.length - pages + 0.5) / (pages + 0.5))) ** 0.75;
   });
   const total = rarity.reduce((sum, value) => sum + value, 0);
-  const ranked = [...new Set(found.flatMap((pages) => [...pages.keys()]))].map((page) => {
-    const parts = needs.map(({ isWord }, n) => ({ share: rarity[n] / total, isWord, match: found[n].get(page) }));
-    const passages = rankPassages(parts);
-    const score = scorePage(parts, lengths[page] / usualLength, passages[0]?.score ?? 0);
-    const standing = (1 + P.prior * index.links[page]) * (index.boosts.get(page) ?? 1) ** 0.5;
-    return { page, passages, score: score * standing };
-  });
-  return ranked.sort((a, b) => b.score - a.score || a.page - b.page);
+  const pages = [...new Set(found.flatMap((some) => [...some.keys()]))]
+    .filter((page) => !cluster || index.clusterOf[page]?.[0] === cluster)
+    .map((page) => {
+      const parts = needs.map(({ role }, n) => ({ share: rarity[n] / total, isWord: role !== "whole", match: found[n].get(page) }));
+      const { score, met } = scorePage(parts, lengths[page] / usualLength);
+      const factor = met * (1 + 0.035 * index.links[page]) * (index.boosts.get(page) ?? 1) ** 0.5;
+      return { page, parts, score, factor };
+    });
+  const ranked = pages
+    .sort((a, b) => (b.score + 2) * b.factor - (a.score + 2) * a.factor || a.page - b.page)
+    .slice(0, MOST_PAGES)
+    .map(({ page, parts, score, factor }) => {
+      const passages = rankPassages(parts);
+      return { page, passages, score: (score + (passages[0]?.score ?? 0)) * factor };
+    });
+  return { ranked: ranked.sort((a, b) => b.score - a.score || a.page - b.page), total: pages.length };
 }
 
-/** @param {Part[]} parts @param {number} length Against the usual. @param {number} score Of the best passage. */
-function scorePage(parts, length, score) {
+/** @param {Part[]} parts @param {number} length Against the usual. */
+function scorePage(parts, length) {
   const inTitle = parts.filter(({ isWord, match }) => isWord && match?.places[0]).length;
-  let met = 0;
+  let [score, met] = [0, 0];
   for (const { share, match } of parts) {
     if (!match) continue;
     const { weight, count, links, places: [title, address, around, keywords] } = match;
-    const body = (weight ** 0.5 * count) / (count + P.k * (1 - P.b + P.b * length));
+    const body = weight ** 0.5 * saturate(count, 2.1 + 1.4 * length);
     met += share * weight ** 0.5;
-    score += share * (P.body * body + P.title * title * fit(inTitle, match.titleWords) + P.address * address);
-    score += share * (P.around * around + P.keys * keywords + (P.links * links) / (links + P.lk));
+    score += share * (PAGE.text * body + PAGE.title * title * fit(inTitle, match.titleWords) + PAGE.address * address);
+    score += share * (PAGE.surroundings * around + PAGE.keywords * keywords + PAGE.links * saturate(links, 2));
   }
-  return score * met ** P.cover;
+  return { score, met };
 }
 
 /** A heading that says nothing but the query is worth most. @param {number} matched @param {number} words */
-const fit = (matched, words) => 1 - P.prec + P.prec * Math.min(1, matched / (words || 1));
+const fit = (matched, words) => 0.4 + 0.6 * Math.min(1, matched / (words || 1));
 
 /** @param {Part[]} parts */
 function rankPassages(parts) {
@@ -88,17 +105,17 @@ function rankPassages(parts) {
   const scored = [...passages].map(([passage, here]) => {
     const named = here.map((spots) => spots.filter(({ stress }) => stress === HEADING));
     const inHeading = parts.filter(({ isWord }, n) => isWord && named[n].length).length;
-    let [score, met] = [P.phrase * closeness(parts, here), 0];
+    let [score, met] = [PASSAGE.phrase * closeness(parts, here), 0];
     for (const [n, { share, match }] of parts.entries()) {
       const above = headings[n].filter((spot) => spot.passage < passage && passage < spot.passage + spot.extent);
       const context = Math.max(best(above), match?.places[0] ?? 0, match?.places[2] ?? 0);
-      const count = here[n].reduce((sum, s) => sum + s.weight * s.positions.length * (s.stress ? 1 : P.s0), 0);
+      const count = here[n].reduce((sum, s) => sum + s.weight * s.positions.length * Math.min(1, STRESS[s.stress]), 0);
       const heading = Math.max(0, ...named[n].map(({ weight, words, extent }) =>
-        weight * (P.head * fit(inHeading, words) + (!extent && inHeading >= words && weight === 1 ? P.row : 0))));
-      met += share * Math.max(best(here[n]), P.ctx * context);
-      score += share * (heading + (P.ptf * count) / (count + 1.5) + P.strong * best(here[n].filter((s) => s.stress > 1)));
+        weight * (PASSAGE.heading * fit(inHeading, words) + (!extent && inHeading >= words && weight === 1 ? PASSAGE.row : 0))));
+      met += share * Math.max(best(here[n]), 0.7 * context);
+      score += share * (heading + PASSAGE.text * saturate(count, 1.5) + PASSAGE.stress * best(here[n].filter((s) => s.stress > 1)));
     }
-    return { passage, met, score: (score + P.pcover) * met };
+    return { passage, met, score: (score + PASSAGE.present) * met };
   });
   return scored.sort((a, b) => b.score - a.score || a.passage - b.passage);
 }

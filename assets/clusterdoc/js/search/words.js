@@ -49,6 +49,8 @@ export function singular(token) {
 
 /** What the forms of an English word share. Only queries need it. @param {string} term */
 export function stem(term) {
-  const bare = term.replace(/(?<=...)(ation|ion|ing|ied|ed|er|ment|ly|ate|en(cy|ce|t)|e|y|s)$/, "");
-  return bare.replace(/(?<=..)([^ls])\1$/, "$1").replace(/(?<=....)at$/, "");
+  return term
+    .replace(/(?<=...)(ation|ion|ing|ied|ed|er|ment|ly|ate|en(cy|ce|t)|s)$/, "")
+    .replace(/(?<=...)[ey]$|(?<=....)at$/, "")
+    .replace(/(?<=..)([^ls])\1$|(?<=....)(l)l$/, "$1$2");
 }
