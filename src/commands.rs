@@ -62,11 +62,13 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> 
         }
         Command::Drift { cluster, report, files } => {
             let request = place.request(None)?;
-            cluster::compare(&request, &cluster, &report, |_| anyhow::bail!("{files:?}"))
+            cluster::compare(&request, &cluster, &report, |spec| {
+                drift::run(&request.root, spec, &files)
+            })
         }
         Command::Import(Import::Slurm { cluster, report, files }) => {
-            cluster::change(&place.request(None)?, &cluster, &report, |_| {
-                anyhow::bail!("{files:?}")
+            cluster::change(&place.request(None)?, &cluster, &report, |setup| {
+                import_slurm::run(setup, &cluster, &files)
             })
         }
         Command::Import(Import::Mkdocs) => import_mkdocs::run(&place.request(None)?.root),

@@ -62,7 +62,7 @@ pub fn updated(
     if cluster.scheduler.kind.is_none() {
         marks.push(Edit::new(&["scheduler", "kind"], Some(Value::word("slurm"))));
     }
-    if spec.places.exact("scheduler.imported").is_none() {
+    if !cluster.scheduler.imported {
         marks.push(Edit::new(&["scheduler", "imported"], Some(Value::Flag(true))));
     }
     // A list that starts from a selection must not pass for a whole one.
@@ -96,4 +96,62 @@ pub fn updated(
         &spec.places.source().text,
         marks.iter().chain(open.flat_map(|difference| &difference.edits)),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::source::Source;
+
+    const FILES: [&str; 5] = [
+        include_str!("../tests/fixtures/slurm/alpha/scontrol-partitions.txt"),
+        include_str!("../tests/fixtures/slurm/alpha/26.05/scontrol-nodes-oneliner.txt"),
+        include_str!("../tests/fixtures/slurm/alpha/scontrol-config.txt"),
+        include_str!("../tests/fixtures/slurm/alpha/sacctmgr-qos.txt"),
+        concat!(
+            "ClusterName=alpha\n",
+            include_str!("../tests/fixtures/slurm/alpha/nodes.conf"),
+            include_str!("../tests/fixtures/slurm/alpha/partitions.conf")
+        ),
+    ];
+
+    fn snapshot(text: &str) -> Option<Snapshot> {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("saved");
+        std::fs::write(&file, text).unwrap();
+        read(&[file], &Root::open(folder.path(), &[]).unwrap()).ok()
+    }
+
+    fn imported(spec: &Spec, slurm: &Snapshot) -> Spec {
+        let text = updated(spec, slurm, &Comparison::new(spec, slurm, true).differences).unwrap();
+        let (spec, faults) = crate::spec::read(&Source::new("cluster.toml", text), "a");
+        spec.unwrap_or_else(|| panic!("{faults:?}"))
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::config())]
+
+        #[test]
+        fn a_damaged_file_is_refused_or_imports_to_a_spec_without_drift(
+            file in 0..FILES.len(),
+            at: prop::sample::Index,
+            cut in prop_oneof![0..3usize, 0..2000usize],
+            inserted in r#"([0-9]{1,21}|[-=,:|#"\\\[\]( \nü]|G){0,3}"#,
+        ) {
+            let mut text = FILES[file].to_owned();
+            let start = at.index(text.len());
+            text.replace_range(start..text.len().min(start + cut), &inserted);
+            if let Some(slurm) = snapshot(&text) {
+                let blank = Spec::of(&blank_spec("a"));
+                let earlier = imported(&blank, &snapshot(FILES[file]).unwrap());
+                for spec in [blank, earlier] {
+                    let spec = imported(&spec, &slurm);
+                    let differences = Comparison::new(&spec, &slurm, false).differences;
+                    prop_assert!(differences.is_empty(), "{differences:?}");
+                }
+            }
+        }
+    }
 }

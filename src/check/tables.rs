@@ -122,8 +122,8 @@ fn check_table<'a>(
     };
     let mut checked = reading.agreeing + reading.differing;
     if !is_named {
-        // A table that mostly disagrees is about a system without a spec, and one note says enough.
-        if reading.agreeing <= reading.diagnostics.len() {
+        // A table with many misfits is about a system without a spec, and one note says enough.
+        if reading.agreeing < 3 * reading.diagnostics.len() {
             reading.diagnostics.truncate(1);
             checked = reading.diagnostics.len();
         }

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow, ensure};
 
 use crate::diagnostic::Findings;
-use crate::files;
 use crate::import::{self, Comparison, Difference, Snapshot};
 use crate::site::Setup;
 use crate::source::Source;
 use crate::spec::{self, Spec};
+use crate::{console, files};
 
 pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
     let blank;
@@ -47,14 +47,9 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
         write(setup, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
     }
     report += &advice(setup, id, &slurm, is_new);
-    // Names come from the files, and must not reach a terminal as escape sequences.
-    eprint!("{}", report.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
-    let mut findings = Findings {
-        diagnostics: super::drift::stale_allowances(spec, &comparison),
-        ..Findings::default()
-    };
-    findings.tally.figures = comparison.figures;
-    Ok(findings)
+    console::say(&report);
+    let diagnostics = super::drift::stale_allowances(spec, &comparison);
+    Ok(Findings { diagnostics, ..Findings::default() })
 }
 
 /// The spec that a new cluster starts from.
@@ -91,7 +86,9 @@ fn write(setup: &Setup, spec: &Source, is_new: bool) -> anyhow::Result<()> {
             folders.into_iter().find(|folder| setup.root.dir().join(folder).exists()).unwrap_or(""),
         )?;
         fs::create_dir_all(setup.root.dir().join(files::parent(&spec.path)))?;
-    } else if fs::read(locate(&spec.path)?)?.windows(2).any(|pair| pair == b"\r\n") {
+        return Ok(files::write_new(&file, spec.text.as_bytes())?);
+    }
+    if fs::read(locate(&spec.path)?)?.windows(2).any(|pair| pair == b"\r\n") {
         text = text.replace('\n', "\r\n");
     }
     Ok(files::write_atomically(&file, text.as_bytes())?)

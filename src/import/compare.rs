@@ -96,7 +96,7 @@ fn concerns(allow: &Allow, key: &str) -> bool {
 impl<'a> Comparison<'a> {
     pub fn new(spec: &'a Spec, slurm: &'a Snapshot, importing: bool) -> Self {
         let written = Toml::Table(spec.places.source().text.parse().unwrap_or_default());
-        let strict = importing || spec.places.exact("scheduler.imported").is_some();
+        let strict = importing || spec.cluster.scheduler.imported;
         let mut this = Self {
             spec,
             slurm,

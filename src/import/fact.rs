@@ -217,6 +217,9 @@ impl Value {
         match self {
             Self::Count(count) => integer(*count),
             Self::Mebibytes(mib) => Memory::from_mib(*mib).to_string().replace(',', "").into(),
+            Self::Minutes(minutes @ 120..) if minutes % 60 == 0 && minutes % 1440 != 0 => {
+                format!("{} hours", minutes / 60).into()
+            }
             Self::Minutes(minutes) => Duration::from_minutes(*minutes).to_string().into(),
             Self::Unlimited => "unlimited".into(),
             Self::Flag(set) => (*set).into(),

@@ -79,9 +79,13 @@ impl Inputs {
         if memchr::memchr2_iter(b'=', b'|', source.text.as_bytes()).count() > MAX_VALUES {
             return Err(past_limit(source.span(0..0), format!("{MAX_VALUES} values")));
         }
-        if scontrol::recognises(&source.text) || !conf::recognises(&source) {
+        let is_printed = scontrol::recognises(&source.text) || scontrol::has_config(&source.text);
+        if is_printed || !conf::recognises(&source) {
             self.outputs.push(source);
             return Ok(());
+        }
+        if sacctmgr::read(&source)?.is_some() {
+            self.outputs.push(Arc::clone(&source));
         }
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.named.push(real.clone());

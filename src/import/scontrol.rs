@@ -155,10 +155,20 @@ impl Shape {
     }
 }
 
+/// Whether a text holds the configuration as scontrol prints it, with keys that no file has.
+pub fn has_config(text: &str) -> bool {
+    let marks = [
+        "Configuration data as of",
+        "SLURM_VERSION",
+        "BOOT_TIME",
+        "AccountingStorageBackupHost = (null)",
+    ];
+    text.lines().any(|line| marks.iter().any(|mark| line.trim_start().starts_with(mark)))
+}
+
 /// The settings that `scontrol show config` printed, if the text has them.
 pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> {
-    let marks = ["Configuration data as of", "SLURM_VERSION ", "AccountingStorageEnforce = "];
-    if !marks.iter().any(|mark| source.text.contains(mark)) {
+    if !has_config(&source.text) {
         return Ok(None);
     }
     let mut settings = source.text.lines().filter_map(|line| {

@@ -84,6 +84,7 @@ impl Loaded {
             if let Purpose::Publish(highlighter) = purpose { Some(highlighter) } else { None };
         let article = article::render(site, index, &tools.templates, highlighter);
         let mut findings = check::examples::check(page, &tools.clusters);
+        findings.merge(check::tables::check(page, &tools.clusters));
         findings
             .diagnostics
             .extend(page.document.diagnostics.iter().chain(&article.diagnostics).cloned());

@@ -61,6 +61,11 @@ pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &s
         return words(subject, question, *topic, text).unwrap_or(Outcome::Unread);
     }
     let Some(claim) = claim(text, question, heading) else { return Outcome::Unread };
+    if claim.figure == Figure::Unlimited
+        && !matches!(question, Question::Limit(_) | Question::Storage(_))
+    {
+        return Outcome::Unread;
+    }
     let answer = subject.answer(question, heading.usable);
     let upper = figure(subject, question, heading, &claim, &answer);
     let Some(from) = claim.from else { return upper };

@@ -29,6 +29,8 @@ impl Figure {
     /// Whether this, as typed, is `actual`. Sizes may be rounded or truncated.
     pub fn agrees_with(self, actual: Self) -> bool {
         match (self, actual) {
+            // Half a terabyte rounds to one, but nobody prints it so.
+            _ if self.size() / 3 > actual.size() / 2 => false,
             (Self::Memory(typed), Self::Memory(actual)) => typed.agrees_with_total(actual),
             (Self::Storage(typed), Self::Storage(actual)) => typed.agrees_with(actual),
             _ => self == actual,

@@ -106,7 +106,13 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
         }
     }
     reader.stale_rows(key, asked);
-    Some(reader.reading)
+    // Names such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
+    let Reading { explicit, agreeing, differing, .. } = reader.reading;
+    let is_borne_out = match grid.topic(key) {
+        Some(_) => agreeing > 0 || reader.strangers.is_empty(),
+        None => agreeing > 0 && agreeing >= differing,
+    };
+    (explicit || is_borne_out).then_some(reader.reading)
 }
 
 fn has_word(text: &str, word: &str) -> bool {
@@ -201,6 +207,9 @@ impl<'a> Reader<'a> {
     fn open_questions(&self, column: usize, heading: &Heading) -> Vec<Question> {
         let kind = self.names.kind;
         let mut open = questions(kind, heading);
+        if heading.scope.is_none() && self.grid.column(Topic::Sockets).is_none() {
+            open.retain(|question| *question != Question::CoresPerSocket);
+        }
         let elsewhere = self
             .grid
             .headings
@@ -410,6 +419,17 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Whether a bare heading often means this, and not just now and then.
+fn is_rival(question: &Question) -> bool {
+    match question {
+        Question::Limit(key) => {
+            !key.contains("_per_") || key.starts_with("default") || key.contains("_jobs_")
+        }
+        Question::Total(topic) => *topic == Topic::Nodes,
+        _ => true,
+    }
+}
+
 /// The question that most cells answer rightly, with each cell's outcome. Where none does, a
 /// heading that may mean something which the spec lacks proves nothing.
 fn likeliest<'q>(
@@ -436,8 +456,7 @@ fn likeliest<'q>(
         heading.bound.is_none_or(|bound| bound == Bound::Default) && heading.scope.is_none();
     let may_be_other = is_vague
         && all.iter().any(|(question, outcomes)| {
-            !matches!(question, Question::Limit(key) if key.contains("_per_"))
-                && count(outcomes, Outcome::Unknown) + fewest_unread == cells.len()
+            is_rival(question) && count(outcomes, Outcome::Unknown) + fewest_unread == cells.len()
         });
     let (question, mut outcomes) = all.swap_remove(best);
     let (right, read) = (

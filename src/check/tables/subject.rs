@@ -7,7 +7,8 @@ use super::heading::Kind;
 use crate::spec::{Cluster, List};
 
 /// Words that say what kind of thing a name is, as in "GPU nodes".
-const KIND_WORDS: [&str; 12] = [
+const KIND_WORDS: [&str; 13] = [
+    "the",
     "node",
     "nodes",
     "partition",
@@ -134,7 +135,7 @@ impl<'a> Names<'a> {
 /// A name without remarks, marks and words such as "partition".
 pub fn bare_name(text: &str) -> String {
     let first = text.lines().next().unwrap_or("");
-    let words = without_remarks(first).split_whitespace();
+    let words = without_remarks(first).split([' ', ':']).filter(|word| !word.is_empty());
     let own: Vec<&str> = words
         .clone()
         .filter(|word| !KIND_WORDS.iter().any(|kind| kind.eq_ignore_ascii_case(word)))

@@ -142,10 +142,10 @@ impl Comparison<'_> {
             }
         }
         // A type whose hosts were all renamed is still the same hardware.
-        for (name, node) in known.iter().filter(|(name, node)| self.should_be_in_slurm(name, node))
-        {
+        for (name, node) in known {
             if shares.get(name).is_none_or(Vec::is_empty)
                 && self.slurm.nodes.as_ref().is_some_and(|listing| listing.complete)
+                && self.should_be_in_slurm(name, node)
             {
                 let share = self.by_hardware(name, node, free, 0);
                 take(free, &share);
@@ -201,8 +201,7 @@ impl Comparison<'_> {
                 Verdict::Lacking => {
                     differing += usize::from(
                         self.absence_denies(fact)
-                            && (self.spec.places.exact("scheduler.imported").is_some()
-                                || fact.key == "gpus"),
+                            && (self.spec.cluster.scheduler.imported || fact.key == "gpus"),
                     )
                 }
                 Verdict::Vague => {}
@@ -220,7 +219,7 @@ impl Comparison<'_> {
         let real = group.build.usable_mebibytes.map(Memory::from_mib);
         if let Some(fact) = facts.0.iter_mut().find(|fact| fact.key == "usable_memory")
             && let Some((written, real)) = node.usable_memory.zip(real)
-            && !self.spec.places.exact("scheduler.imported").is_some()
+            && !self.strict
             && written <= real
             && written.agrees_with(real)
         {
