@@ -69,6 +69,7 @@ test("the scheme follows the system until the reader chooses, and then stays", a
 test("the scheme follows the system without scripts too", async () => {
   const page = await visit("", { colorScheme: "dark", javaScriptEnabled: false });
   assert.equal(await isDark(page), true);
+  assert.equal(await page.locator("[data-scheme-switch]").isVisible(), false);
 });
 
 test("a site's styles and scripts written for Material work", async () => {

@@ -19,7 +19,6 @@ function offerSchemes() {
     button.setAttribute("aria-pressed", String(dark));
   };
   show(isDark());
-  button.hidden = false;
   button.addEventListener("click", () => {
     show(!isDark());
     // Going back to the usual scheme forgets the choice, so the page follows the system again.
