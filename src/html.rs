@@ -3,6 +3,8 @@
 mod block;
 mod code;
 mod inline;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::sync::Arc;

@@ -20,6 +20,10 @@ mod raw_html;
 mod rules;
 mod slug;
 mod snippets;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod values;
 

@@ -49,13 +49,14 @@ impl<'a> Context<'a> {
                 (at, in_paragraph) = (at + 1, false);
                 continue;
             }
-            let fence = self.fence_within(&lines[at..], indent);
+            let text = list::behind_markers(line);
+            let fence = self.fence_within(&text, &lines[at + 1..], indent);
             if at > 0 && line.indent >= indent {
                 body.least = body.least.min(line.indent);
             } else if at > 0 {
                 // Python-Markdown has taken fences out by now, and sees them as words.
                 let goes_on = || {
-                    (fence.is_some() && self.is_mkdocs())
+                    (fence.is_some() && text.at == line.at && self.is_mkdocs())
                         || !(list::marker(line).is_some() || self.interrupts(&lines[at..]))
                 };
                 if !(kind == Continuation::Lazy && in_paragraph && goes_on()) {
@@ -65,7 +66,7 @@ impl<'a> Context<'a> {
             if let Some(len) = fence {
                 body.fences.push((at..at + len, line.indent));
             }
-            in_paragraph = if fence.is_some() { self.is_mkdocs() } else { self.is_prose(line) };
+            in_paragraph = if fence.is_some() { self.is_mkdocs() } else { self.is_prose(&text) };
             at += fence.unwrap_or(1);
             body.len = at;
         }
@@ -81,17 +82,17 @@ impl<'a> Context<'a> {
             && !super::leaf::is_rule(line)
     }
 
-    /// The length of the fence that these lines open in a container.
+    /// The length of the fence that `first` opens in a container.
     ///
     /// Its code or its last line may be indented too little, but not both: that is another fence.
-    fn fence_within(&self, lines: &[Line], indent: usize) -> Option<usize> {
-        let fence = Fence::opened_by(&lines[0])?;
+    fn fence_within(&self, first: &Line, rest: &[Line], indent: usize) -> Option<usize> {
+        let fence = Fence::opened_by(first)?;
         let mut has_left = false;
-        for (at, line) in lines.iter().enumerate().skip(1) {
+        for (at, line) in rest.iter().enumerate() {
             if fence.is_closed_by(line) {
-                return (!has_left || line.indent == lines[0].indent).then_some(at + 1);
+                return (!has_left || line.indent == first.indent).then_some(at + 2);
             }
-            has_left |= !line.is_blank() && line.indent < indent.min(lines[0].indent);
+            has_left |= !line.is_blank() && line.indent < indent.min(first.indent);
             if (has_left && Fence::opened_by(line).is_some()) || !self.budget.lines(1) {
                 break;
             }

@@ -3,6 +3,7 @@
 use super::body::Continuation;
 use super::{Taken, leaf};
 use crate::markdown::context::{Context, Within};
+use crate::markdown::limits::MAX_NESTING;
 use crate::markdown::lines::{Line, SPACES, TAB, join_spans, next_filled, span_of};
 use crate::markdown::tree::{Block, BlockKind};
 
@@ -31,6 +32,16 @@ pub fn marker(line: &Line) -> Option<Marker> {
         len: digits + 1,
         is_empty,
     })
+}
+
+/// The text of a line after its list markers, indented as far as it stands.
+pub fn behind_markers<'a>(line: &Line<'a>) -> Line<'a> {
+    let mut line = *line;
+    for _ in 0..MAX_NESTING {
+        let Some(marker) = marker(&line).filter(|_| !leaf::is_rule(&line)) else { break };
+        line = line.after(marker.len).indented(line.indent + marker.len);
+    }
+    line
 }
 
 impl Marker {
