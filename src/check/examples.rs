@@ -4,22 +4,25 @@
 //! where one script ends. Whether Slurm would accept that is for [`crate::slurm`] to say.
 
 mod command_line;
+mod commented;
 mod directives;
 mod judge;
 mod listing;
 mod placeholder;
 mod prose;
 mod script;
+#[cfg(test)]
+mod tests;
 
 use std::cell::LazyCell;
 
+use rustc_hash::FxHashSet;
+
 use super::context::{Clusters, Place};
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::markdown::{BlockKind, Code};
-use crate::shell::Dialect;
+use crate::markdown::{BlockKind, Code, Document};
 use crate::site::Page;
 use crate::slurm::Submission;
-use listing::Listing;
 use placeholder::Vocabulary;
 
 /// What one block holds.
@@ -43,10 +46,23 @@ pub fn check(page: &Page, clusters: &Clusters) -> Findings {
     let mut findings = Findings { diagnostics: clusters.check_ids(page), ..Findings::default() };
     let vocabulary = Vocabulary::new(clusters.specs());
     let evidence = LazyCell::new(|| prose::Evidence::of(&page.document));
+    let submitted = LazyCell::new(|| submitted_with_options(&page.document));
     clusters.walk(page, |block, place| {
         let mut found = Found::default();
-        if let BlockKind::Code(code) = &block.kind {
-            find_in_code(code, &vocabulary, &mut found);
+        match &block.kind {
+            BlockKind::Code(code) => {
+                let has_more_options =
+                    code.text.contains("#SBATCH") && submitted.contains(&&raw const **code);
+                script::find(code, has_more_options, &vocabulary, &mut found);
+            }
+            BlockKind::Html(_) if !place.is_ignored() => {
+                findings.diagnostics.extend(commented::check(
+                    &block.span,
+                    &vocabulary,
+                    clusters.no_model(),
+                ));
+            }
+            _ => {}
         }
         for run in block.runs() {
             prose::find(run, &|| &evidence, &vocabulary, &mut found);
@@ -56,12 +72,19 @@ pub fn check(page: &Page, clusters: &Clusters) -> Findings {
     findings
 }
 
-fn find_in_code(code: &Code, vocabulary: &Vocabulary, found: &mut Found) {
-    if code.custom.is_none() && mentions_slurm(&code.text) {
-        let plain = ["", "text", "txt", "none", "plain", "plaintext", "output"];
-        let is_shell = Dialect::of(&code.language).is_some() || plain.contains(&&*code.language);
-        script::find(&Listing::of_code(code), is_shell, vocabulary, found);
-    }
+/// The blocks whose next block of code, in the same section, is `sbatch` with options.
+fn submitted_with_options(document: &Document) -> FxHashSet<*const Code> {
+    let mut blocks = FxHashSet::default();
+    let mut previous = None;
+    document.walk(|block, _| match &block.kind {
+        BlockKind::Heading(_) => previous = None,
+        BlockKind::Code(code) => {
+            let submits = code.text.contains("sbatch -") && !code.text.contains("#SBATCH");
+            blocks.extend(previous.replace(&raw const **code).filter(|_| submits));
+        }
+        _ => {}
+    });
+    blocks
 }
 
 /// A quick test that spares most blocks the lexer.

@@ -24,8 +24,7 @@ pub(super) fn read(
 ) -> Option<Submission> {
     let (command, at) = slurm_command(arguments)?;
     let mut words = words(&arguments[at + 1..], listing, vocabulary);
-    let is_pattern =
-        |word: &Word| word.text.starts_with(['-', '[']) && placeholder::is_pattern(word);
+    let is_pattern = |word: &Word| word.text.starts_with('-') && placeholder::is_pattern(word);
     let pattern = words.iter().position(is_pattern);
     words.truncate(pattern.unwrap_or(words.len()));
     if !words.first()?.text.starts_with('-') {

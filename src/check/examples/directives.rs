@@ -17,8 +17,10 @@ pub(super) enum Line {
     /// A blank line, a comment or a directive that is switched off.
     Silent,
     Shebang,
-    /// `!/bin/bash`.
-    BrokenShebang,
+    /// `!/bin/bash`, which is a command.
+    ShebangWithoutHash,
+    /// `#/bin/bash` or `# !/bin/bash`, which are comments.
+    ShebangWithoutBang,
     Directive,
     /// `#sbatch` or `#SBTACH`, with an option.
     Misspelt,
@@ -26,6 +28,8 @@ pub(super) enum Line {
     Ellipsis,
     /// `# or`, between two ways to do the same.
     Alternative,
+    /// `{% if … %}` and the like, in a template.
+    Branch,
     Prompt,
     Command,
 }
@@ -33,7 +37,7 @@ pub(super) enum Line {
 impl Line {
     /// `text` has no blanks at either end.
     pub(super) fn of(text: &str) -> Self {
-        let is_path = |rest: &str| rest.trim_start().starts_with('/');
+        let is_path = |rest: &str| rest.split_whitespace().next().is_some_and(|w| w.contains('/'));
         if let Some(rest) = text.strip_prefix(MARKER) {
             let is_other_word = rest.starts_with(|c: char| !c.is_whitespace() && c != '-');
             return if is_other_word { Self::Silent } else { Self::Directive };
@@ -44,7 +48,11 @@ impl Line {
         match text.as_bytes() {
             [] => Self::Silent,
             [b'#', b'!', ..] if is_path(&text[2..]) => Self::Shebang,
-            [b'!', b'/', ..] | [b'!', b'#', b'/', ..] => Self::BrokenShebang,
+            [b'!', b'/', ..] | [b'!', b'#', b'/', ..] => Self::ShebangWithoutHash,
+            [b'#', b'/', ..] | [b'#', b' ', b'!', b'/', ..] if text.contains("/bin/") => {
+                Self::ShebangWithoutBang
+            }
+            [b'{', b'%', ..] => Self::Branch,
             _ if ["or", "alternatively"].iter().any(|or| or.eq_ignore_ascii_case(first)) => {
                 Self::Alternative
             }

@@ -19,7 +19,7 @@ pub(super) fn judge(job: Job, about: &About, no_model: &Model) -> Vec<Diagnostic
     if is_one_job {
         submission.reading = Reading::Whole;
         let all = no_model.check(&submission).diagnostics.into_iter();
-        faults.extend(all.filter(|fault| fault.rule.name == "repeated-option"));
+        faults.extend(all.filter(|fault| fault.rule.name == slurm::REPEATED_OPTION.name));
     }
     faults
 }
@@ -32,7 +32,8 @@ fn best_fit<'a>(
 ) -> Option<(Cluster<'a>, Vec<Diagnostic>)> {
     let distance = |faults: &[Diagnostic]| {
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
-        let is_foreign = faults.iter().any(|fault| fault.rule.name == "unknown-partition");
+        let is_foreign =
+            faults.iter().any(|fault| fault.rule.name == slurm::UNKNOWN_PARTITION.name);
         (is_foreign, errors, faults.len())
     };
     let mut best: Option<(Cluster, Vec<Diagnostic>)> = None;

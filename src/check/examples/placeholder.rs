@@ -3,145 +3,14 @@
 //! Brackets and ellipses are placeholders by their form. Bare words, such as `PARTITION` or
 //! `my_qos`, are so only if no cluster has that name, or one that it could be a slip for.
 
+mod form;
+mod words;
+
 use std::cell::OnceCell;
 
-use crate::shell::angle_placeholder;
 use crate::slurm::Word;
 use crate::spec::Spec;
-use crate::suggest;
-
-const LONGEST: usize = 100;
-
-/// Words that describe a value and are none.
-const GENERIC: &[&str] = &[
-    "a",
-    "account",
-    "amount",
-    "an",
-    "arg",
-    "argument",
-    "cluster",
-    "constraint",
-    "core",
-    "count",
-    "cpu",
-    "d",
-    "date",
-    "day",
-    "dd",
-    "desired",
-    "duration",
-    "end",
-    "example",
-    "feature",
-    "file",
-    "first",
-    "flag",
-    "gb",
-    "gpu",
-    "gres",
-    "h",
-    "hh",
-    "host",
-    "hostname",
-    "hour",
-    "id",
-    "in",
-    "index",
-    "job",
-    "jobid",
-    "key",
-    "last",
-    "limit",
-    "list",
-    "m",
-    "max",
-    "mb",
-    "mem",
-    "memory",
-    "min",
-    "minute",
-    "mm",
-    "model",
-    "mpi",
-    "n",
-    "name",
-    "node",
-    "nodelist",
-    "nodename",
-    "num",
-    "number",
-    "of",
-    "opt",
-    "option",
-    "param",
-    "parameter",
-    "partition",
-    "partitionname",
-    "per",
-    "proc",
-    "processes",
-    "qos",
-    "qosname",
-    "queue",
-    "queuename",
-    "range",
-    "rank",
-    "resource",
-    "runtime",
-    "second",
-    "size",
-    "some",
-    "ss",
-    "start",
-    "step",
-    "task",
-    "the",
-    "thread",
-    "time",
-    "total",
-    "type",
-    "unit",
-    "val",
-    "value",
-    "walltime",
-];
-
-/// Generic words that clusters also use as names.
-const ALSO_NAMES: &[&str] =
-    &["cpu", "gpu", "mem", "memory", "mpi", "max", "day", "hour", "core", "node", "gb"];
-
-/// Values that Slurm itself spells in capitals.
-const KEYWORDS: &[&str] = &[
-    "ALL",
-    "ARRAY_TASKS",
-    "BEGIN",
-    "END",
-    "FAIL",
-    "INFINITE",
-    "INVALID_DEPEND",
-    "NIL",
-    "NONE",
-    "REQUEUE",
-    "STAGE_OUT",
-    "TIME_LIMIT",
-    "UNLIMITED",
-];
-
-/// The options whose values are names that a cluster defines.
-const NAMING: &[&str] = &[
-    "partition",
-    "p",
-    "qos",
-    "q",
-    "constraint",
-    "C",
-    "prefer",
-    "clusters",
-    "cluster",
-    "M",
-    "gres",
-];
+pub(super) use form::mask;
 
 /// The names that the site's clusters define, gathered when first needed.
 pub(super) struct Vocabulary<'a> {
@@ -177,10 +46,10 @@ impl<'a> Vocabulary<'a> {
                 Some((name, start)) => (name, start),
                 None => (before.as_str(), 0),
             };
-            let in_name = by_form(&word.text[..start], "");
+            let in_name = form::first(&word.text[..start], "");
             let value = &word.text[start..];
             let bare = (!option.is_empty()).then(|| self.bare(value, option)).flatten();
-            let in_value = by_form(value, option).into_iter().chain(bare).map(|at| start + at);
+            let in_value = form::first(value, option).into_iter().chain(bare).map(|at| start + at);
             let first = word.unknown_from.into_iter().chain(in_name).chain(in_value).min();
             let awaits_value = start > 0 && value.is_empty() && !word.text.ends_with('=');
             before = if awaits_value { option.to_owned() } else { String::new() };
@@ -192,31 +61,28 @@ impl<'a> Vocabulary<'a> {
     fn bare(&self, value: &str, option: &str) -> Option<usize> {
         // `$NAME` is no placeholder: Slurm does not expand it, and the model says so.
         let value = value.split('$').next().unwrap_or(value);
-        if value.contains('[') && matches!(option, "nodelist" | "w" | "exclude" | "x") {
-            return is_crossed_out(value).then_some(0);
+        if value.contains('[') && form::takes_hosts(option) {
+            return words::is_crossed_out(value).then_some(0);
         }
-        let naming = NAMING.contains(&option);
-        let is_feature = matches!(option, "constraint" | "C" | "prefer");
-        let parts = |c: char| ",&|*()[]=@%/+ ".contains(c) || c == ':' && !is_feature;
+        let is_feature = form::takes_features(option);
+        let takes_names = is_feature
+            || matches!(option, "partition" | "p" | "qos" | "q" | "clusters" | "M" | "gres");
         let mut start = 0;
-        for item in value.split(parts) {
-            if if naming { self.stands_for_name(item) } else { stands_for_value(item, option) } {
+        for item in value.split(|c| ",&|*()[]=@%/+ ".contains(c) || c == ':' && !is_feature) {
+            let is_placeholder = match option {
+                _ if takes_names => words::stands_for_name(item, || self.names()),
+                // After the kind of a dependency come only the numbers of jobs.
+                "dependency" | "d" if value[..start].ends_with(':') => {
+                    item.starts_with(char::is_alphabetic)
+                }
+                _ => words::stands_for_value(item, option),
+            };
+            if is_placeholder {
                 return Some(start);
             }
             start += item.len() + 1;
         }
         None
-    }
-
-    fn stands_for_name(&self, item: &str) -> bool {
-        let last = item.rsplit(':').next().unwrap_or(item);
-        let only_names = parts_of(last).all(|part| ALSO_NAMES.contains(&singular(&part)));
-        let describes = is_generic(last) && !only_names;
-        let shouts = is_capitals(item) && item.len() > 1;
-        let is_known = || self.names().contains(&item);
-        let is_slip = || suggest::closest(item, self.names().iter().copied()).is_some();
-        (is_letter(last) || is_crossed_out(item) || is_possessive(last) || describes) && !is_known()
-            || shouts && !is_slip()
     }
 }
 
@@ -233,128 +99,7 @@ pub(super) fn split_option(word: &str) -> Option<(&str, usize)> {
 /// Whether an option is itself a pattern: `--option-name`, `--<flag>`.
 pub(super) fn is_pattern(word: &Word) -> bool {
     let name = split_option(&word.text).map_or(word.text.as_str(), |(name, _)| name);
-    let names_options = ["option", "opt", "flag", "param", "parameter", "key", "arg", "argument"];
-    by_form(name, "") == Some(0)
-        || is_generic(name) && parts_of(name).any(|part| names_options.contains(&singular(&part)))
-}
-
-fn stands_for_value(item: &str, option: &str) -> bool {
-    if option == "mail-type" && suggest::closest(item, KEYWORDS.iter().copied()).is_some() {
-        return false;
-    }
-    let without_unit = item.trim_end_matches('B').trim_end_matches(['M', 'G', 'T']);
-    // `cores` is a value of `--cpu-bind`, so a single generic word could be a slip for a keyword.
-    let has_keywords =
-        ["hint", "bind", "distribution", "exclusive"].iter().any(|o| option.ends_with(o));
-    is_letter(item)
-        || is_letter(without_unit)
-        || is_crossed_out(item)
-        || is_possessive(item)
-        || is_capitals(item) && !KEYWORDS.contains(&item)
-        || is_generic(item) && !has_keywords
-}
-
-fn is_letter(item: &str) -> bool {
-    matches!(item.as_bytes(), [letter] if letter.is_ascii_alphabetic())
-}
-
-fn is_capitals(item: &str) -> bool {
-    item.starts_with(|c: char| c.is_ascii_uppercase() || c == '_')
-        && item.bytes().all(|byte| byte.is_ascii_uppercase() || b"_-".contains(&byte))
-}
-
-/// `xx`, `project_2xxx`, `nidXXXX`, `NN`.
-fn is_crossed_out(item: &str) -> bool {
-    let is_run = |part: String| {
-        ['x', 'y', 'z', 'n'].iter().any(|&c| part.len() > 1 && part.chars().all(|p| p == c))
-    };
-    ["xxx", "XX", "YY", "NNN"].iter().any(|run| item.contains(run)) || parts_of(item).any(is_run)
-}
-
-/// `your_project`, `myqos`.
-fn is_possessive(item: &str) -> bool {
-    parts_of(item).next().is_some_and(|first| {
-        first.starts_with("your")
-            || first.strip_prefix("my").is_some_and(|rest| rest.is_empty() || is_generic(rest))
-    })
-}
-
-/// `number_of_nodes`, `hh`, `feature1`, `ntasks`.
-fn is_generic(item: &str) -> bool {
-    let is_listed = |word: &str| GENERIC.contains(&word) || GENERIC.contains(&singular(word));
-    let is_word = |part: String| {
-        is_listed(&part) || ["num", "n"].iter().filter_map(|n| part.strip_prefix(n)).any(is_listed)
-    };
-    // A letter with digits is a model or a host: `a100`, `n001`.
-    let letters = item.trim_end_matches(|c: char| c.is_ascii_digit());
-    item.starts_with(|c: char| c.is_ascii_alphabetic())
-        && (letters.len() == item.len() || letters.len() > 2 && letters.len() + 1 == item.len())
-        && !letters.contains(|c: char| c.is_ascii_digit())
-        && parts_of(item).all(is_word)
-}
-
-fn singular(word: &str) -> &str {
-    word.strip_suffix('s').unwrap_or(word)
-}
-
-fn parts_of(item: &str) -> impl Iterator<Item = String> {
-    let parts = item.split(|c: char| !c.is_alphabetic()).filter(|part| !part.is_empty());
-    parts.map(str::to_lowercase)
-}
-
-/// The offset of the first bracketed placeholder, ellipsis or list of alternatives.
-fn by_form(text: &str, option: &str) -> Option<usize> {
-    let is_expression = matches!(option, "constraint" | "C" | "prefer");
-    text.char_indices()
-        .map(|(at, _)| at)
-        .find(|&at| {
-            let rest = &text[at..];
-            match rest.as_bytes()[0] {
-                b'<' => rest.len() > 1,
-                b'[' if is_expression => {
-                    bracketed(rest).is_some_and(|n| !rest[..n].contains(['|', '&', '*']))
-                }
-                b'[' => bracketed(rest).is_some(),
-                b'{' => !text[..at].ends_with('$'),
-                b'|' => !is_expression,
-                b'@' | b'%' => is_fenced_name(rest),
-                _ => ["...", "…", "??", "⟨", "«"].iter().any(|sign| rest.starts_with(sign)),
-            }
-        })
-        // Of `a|b`, the first is as open as the second.
-        .map(|at| if text[at..].starts_with('|') { 0 } else { at })
-}
-
-/// `@NAME@` or `%NAME%`, which `sed` replaces.
-fn is_fenced_name(text: &str) -> bool {
-    let name = text[1..].split_once(&text[..1]).map_or("", |(name, _)| name);
-    name.len() > 2 && is_capitals(name)
-}
-
-/// The length of `[some words]` or `{{ some words }}`. A range of hosts, `[01-04]`, is not one.
-fn bracketed(text: &str) -> Option<usize> {
-    let text = &text[..text.floor_char_boundary(LONGEST)];
-    let closing =
-        [("{{", "}}"), ("[", "]")].into_iter().find(|(open, _)| text.starts_with(open))?.1;
-    let inner = &text[1..text.find(closing)?];
-    let is_words = inner.contains(char::is_alphabetic) || inner.contains(['.', '…']);
-    // `[ -f x ]` is a command.
-    (is_words && !inner.starts_with([' ', '[']) && !inner.contains('\n'))
-        .then_some(1 + inner.len() + closing.len())
-}
-
-/// Makes each placeholder one word, for a shell and for sbatch, without moving any offset.
-pub(super) fn mask(text: &str) -> String {
-    let mut masked = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(at) = rest.find(['<', '[', '{']) {
-        masked.push_str(&rest[..at]);
-        rest = &rest[at..];
-        let end = angle_placeholder(rest).or_else(|| bracketed(rest)).unwrap_or(1);
-        masked.extend(rest[..end].chars().map(|c| if " \t#'\";()".contains(c) { '_' } else { c }));
-        rest = &rest[end..];
-    }
-    masked + rest
+    form::first(name, "") == Some(0) || words::stands_for_option(name)
 }
 
 #[cfg(test)]
@@ -402,6 +147,12 @@ mod tests {
             ("--account=???", "--account="),
             ("--hint=[no]multithread", "--hint="),
             ("--error=...", "--error="),
+            ("--gres=gpu:#", "--gres=gpu:"),
+            ("--gres=gpu:[1-4]", "--gres=gpu:"),
+            ("--gres=gpu:gputype:ngpus", "--gres=gpu:"),
+            ("--array=1-N", "--array="),
+            ("--dependency=afterok:first_job_A", "--dependency=afterok:"),
+            ("--mail-type=BEGIN/END", "--mail-type="),
         ];
         for (line, expected) in cases {
             assert_eq!(known(line).as_deref(), Some(expected), "{line}");
@@ -433,6 +184,7 @@ mod tests {
             "--account=${GROUP}",
             "--time=2 hours",
             "--array=1-9%2",
+            "--dependency=afterok:1?afterany:2",
         ] {
             assert_eq!(known(line), None, "{line}");
         }

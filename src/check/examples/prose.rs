@@ -14,6 +14,10 @@ use crate::slurm::{self, Command, Form, Reading, Submission, Word};
 
 /// Options of one word that hardly any other program has.
 const DISTINCTIVE: &[&str] = &["gres", "ntasks", "qos", "nodelist"];
+/// Options that few other programs have, although some have a name like them.
+const TYPICAL: &[&str] = &["partition", "hint", "mail-type"];
+/// Options whose values are figures, so that any word in their place describes one.
+const NUMERIC: &[&str] = &["nodes", "ntasks", "time", "time-min", "mem", "gpus", "array", "tmp"];
 /// Slurm's other commands, whose options resemble those of a job.
 const RELATIVES: &[&str] = &["sacct", "squeue", "sinfo", "scancel", "sstat", "sprio", "sshare"];
 /// Shorter names are a single edit away from too many other programs' options.
@@ -81,7 +85,8 @@ pub(super) fn find<'e>(
             return;
         }
         let listing = Listing::of_inline(text, &inline.span);
-        let mut add = |command, form, words: Vec<Word>| {
+        let mut add = |command, form, mut words: Vec<Word>| {
+            words.iter_mut().for_each(leave_figure_open);
             if !words.is_empty() {
                 let (reading, span) = (Reading::Mention, inline.span.clone());
                 let submission = Submission { command, form, reading, words, span };
@@ -105,10 +110,23 @@ pub(super) fn find<'e>(
     });
 }
 
+/// Lists of options describe figures in any words: `--mem=megabytes`.
+fn leave_figure_open(word: &mut Word) {
+    if let Some((name, start)) = placeholder::split_option(&word.text)
+        && (NUMERIC.contains(&name) || name.contains("-per-"))
+        && word.text[start..].starts_with(char::is_alphabetic)
+    {
+        word.unknown_from = Some(start);
+    }
+}
+
 /// What the sentences around an option are about.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Setting {
+    /// They name Slurm or one of its commands.
     Jobs,
+    /// They speak of jobs or of what jobs ask for.
+    Resources,
     OtherCommands,
     Unclear,
 }
@@ -116,10 +134,20 @@ enum Setting {
 impl Setting {
     fn of(run: &[Inline]) -> Self {
         let text = plain_text(run).to_lowercase();
+        let prose = run.iter().filter_map(|inline| match &inline.kind {
+            InlineKind::Text(text) => Some(text.to_lowercase()),
+            _ => None,
+        });
+        let prose: String = prose.collect();
         if RELATIVES.iter().any(|name| text.contains(name)) {
             Self::OtherCommands
         } else if mentions_slurm(&text) || text.contains("slurm") {
             Self::Jobs
+        } else if ["job", "queue", "partition", "node", "request", "wall"]
+            .iter()
+            .any(|word| prose.contains(word))
+        {
+            Self::Resources
         } else {
             Self::Unclear
         }
@@ -152,13 +180,17 @@ fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Eviden
     let is_about_jobs = || setting == Setting::Jobs || evidence().has_jobs;
     let is_distinctive = |name: &str| name.contains("-per-") || DISTINCTIVE.contains(&name);
     if slurm::is_option(name) {
-        return is_distinctive(name) || is_about_jobs() && !evidence().foreign.contains(name);
+        let is_likely = is_distinctive(name)
+            || TYPICAL.contains(&name)
+            || setting == Setting::Resources
+            || is_about_jobs();
+        return is_likely && !evidence().foreign.contains(name);
     }
-    let Some(meant) = near_miss(name) else { return false };
+    let Some((slips, meant)) = near_miss(name) else { return false };
     // Other programs have `--job_name` and `--partitions`, but none has `--partiton`.
     let is_variant = name.contains('_') || name.starts_with(meant) || meant.starts_with(name);
     let is_likely = if is_distinctive(meant) && !name.contains('_') {
-        true
+        slips == 1 || is_about_jobs()
     } else if is_variant {
         setting == Setting::Jobs || is_distinctive(meant) && is_about_jobs()
     } else {
@@ -167,20 +199,17 @@ fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Eviden
     is_likely && !evidence().foreign.contains(name)
 }
 
-/// The option that is one slip away, or two for a long one.
-fn near_miss(name: &str) -> Option<&'static str> {
+/// The option that is one slip away, or two for a long one, and the number of slips.
+fn near_miss(name: &str) -> Option<(usize, &'static str)> {
     let name = name.replace('_', "-");
     let is_long_enough = |known: &&str| {
         known.len() >= SHORTEST_NEAR_MISS || DISTINCTIVE.contains(known) && known.len() > 4
     };
     let tolerance = |known: &str| if known.contains("-per-") { 2 } else { 1 };
-    DISTINCTIVE
-        .iter()
-        .copied()
+    slurm::option_names()
         .filter(is_long_enough)
         .filter(|known| known.len().abs_diff(name.len()) <= tolerance(known))
         .map(|known| (strsim::osa_distance(&name, known), known))
         .filter(|&(distance, known)| distance <= tolerance(known))
         .min()
-        .map(|(_, known)| known)
 }

@@ -9,7 +9,8 @@ use super::listing::Listing;
 use super::placeholder::Vocabulary;
 use super::{Found, Job, command_line};
 use crate::diagnostic::Diagnostic;
-use crate::shell::{self, Heredoc, Parsed};
+use crate::markdown::Code;
+use crate::shell::{self, Dialect, Heredoc, Parsed};
 use crate::slurm::{self, Command, Form, Reading, Submission, Word};
 
 /// Here-documents nested more deeply than this are not searched.
@@ -43,22 +44,28 @@ struct Script {
     /// Whether an ellipsis or a pattern stands for further directives.
     is_partial: bool,
     has_pattern: bool,
+    /// Whether commands follow the directives, which are then no mere list of alternatives.
+    has_body: bool,
 }
 
-pub(super) fn find(listing: &Listing, is_shell: bool, vocabulary: &Vocabulary, found: &mut Found) {
-    let range = 0..listing.text.len();
+/// `has_more_options` says that the page goes on to submit the block with options of `sbatch`.
+pub(super) fn find(
+    code: &Code,
+    has_more_options: bool,
+    vocabulary: &Vocabulary,
+    found: &mut Found,
+) {
+    const PLAIN: &[&str] = &["", "text", "txt", "none", "plain", "plaintext", "output"];
+    if code.custom.is_some() || !super::mentions_slurm(&code.text) {
+        return;
+    }
+    let listing = &Listing::of_code(code);
+    let is_shell = Dialect::of(&code.language).is_some() || PLAIN.contains(&&*code.language);
     // Source in another language that holds directives is a template, unless it is the script.
-    let expands = !is_shell && !listing.text.starts_with("#!");
-    let stretch = Stretch {
-        listing,
-        vocabulary,
-        range,
-        expands,
-        is_shell,
-        has_more_options: false,
-        depth: 0,
-    };
-    stretch.search(found);
+    let expands = !is_shell && !code.text.starts_with("#!");
+    let range = 0..code.text.len();
+    Stretch { listing, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
+        .search(found);
 }
 
 impl Stretch<'_, '_> {
@@ -122,7 +129,10 @@ impl Stretch<'_, '_> {
                 quoted.peek().filter(|string| self.is_shell && string.contains(&line.start));
             let kind = Line::of(text);
             let starts_anew = match kind {
-                Line::Shebang | Line::BrokenShebang | Line::Prompt => true,
+                Line::Shebang | Line::ShebangWithoutHash | Line::Branch | Line::Prompt => true,
+                Line::ShebangWithoutBang => {
+                    script.shebang.is_none() && script.first_directive.is_none()
+                }
                 Line::Alternative => script.shebang.is_none(),
                 // A script that `echo` prints starts within the string.
                 Line::Directive => {
@@ -136,8 +146,10 @@ impl Stretch<'_, '_> {
             }
             script.range.end = line.end;
             match kind {
-                Line::Shebang => script.shebang = Some(line),
-                Line::BrokenShebang => {
+                Line::Shebang | Line::ShebangWithoutBang if starts_anew => {
+                    script.shebang = Some(line)
+                }
+                Line::ShebangWithoutHash => {
                     (script.shebang, script.first_command) = (Some(line.clone()), Some(line));
                 }
                 Line::Directive => {
@@ -148,7 +160,11 @@ impl Stretch<'_, '_> {
                     found.faults.push(directives::misspelt(self.listing, line));
                 }
                 Line::Ellipsis => script.is_partial |= script.first_command.is_none(),
-                Line::Command => _ = script.first_command.get_or_insert(line),
+                Line::Command => {
+                    script.has_body |=
+                        script.first_directive.is_some() && directives::is_surely_command(text);
+                    script.first_command.get_or_insert(line);
+                }
                 _ => {}
             }
         }
@@ -186,6 +202,7 @@ impl Stretch<'_, '_> {
     fn finish(&self, script: Script, found: &mut Found) {
         found.faults.extend(self.too_late(&script));
         let Some(first) = script.first_directive else { return };
+        found.faults.extend(script.shebang.clone().and_then(|line| self.no_shebang(line)));
         let has_words = !script.directives.is_empty() || !script.late.is_empty();
         found.patterns += usize::from(script.has_pattern && !has_words);
         let mut add = |lines: Vec<Vec<Word>>, reading, is_one_job| {
@@ -201,13 +218,23 @@ impl Stretch<'_, '_> {
             }
         };
         if script.shebang.is_none() {
-            add(script.directives, Reading::Fragment, false);
+            add(script.directives, Reading::Fragment, script.has_body && !script.is_partial);
         } else if script.is_partial || self.has_more_options || !script.late.is_empty() {
             add(script.directives, Reading::Fragment, true);
         } else {
             add(script.directives, Reading::Whole, false);
         }
         add(script.late, Reading::Fragment, false);
+    }
+
+    fn no_shebang(&self, line: Range<usize>) -> Option<Diagnostic> {
+        let text = &self.listing.text[line.clone()];
+        (Line::of(text) == Line::ShebangWithoutBang).then(|| {
+            let message =
+                format!("`{text}` is a comment, and sbatch refuses a script without `#!`");
+            Diagnostic::new(&slurm::INVALID_SCRIPT, self.listing.span(line), message)
+                .help(format!("write `#!{}`", text.trim_start_matches(['#', ' ', '!'])))
+        })
     }
 
     /// Reports directives that Slurm never reads, because a command comes first.
@@ -224,7 +251,7 @@ impl Stretch<'_, '_> {
         }
         let (late, command) = (self.listing.span(late), self.listing.span(command));
         let rule = &slurm::DIRECTIVE_AFTER_COMMAND;
-        Some(if Line::of(text) == Line::BrokenShebang {
+        Some(if Line::of(text) == Line::ShebangWithoutHash {
             let message =
                 format!("`{text}` lacks its `#`, so it is a command and no directive is read");
             Diagnostic::new(rule, command, message)

@@ -1,0 +1,50 @@
+//! Batch scripts in fences that an HTML comment hides.
+//!
+//! No reader sees them, and they are often kept from an earlier cluster. So they are compared with
+//! no spec, and a fault that would be one on any cluster is only a note.
+
+use super::placeholder::Vocabulary;
+use super::{Found, judge, script};
+use crate::check::context::About;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::markdown::Code;
+use crate::slurm::Model;
+use crate::source::Span;
+
+/// `html` is the place of a block of raw HTML.
+pub(super) fn check(html: &Span, vocabulary: &Vocabulary, no_model: &Model) -> Vec<Diagnostic> {
+    if !html.text().trim_start().starts_with("<!--") || !html.text().contains("#SBATCH") {
+        return Vec::new();
+    }
+    let mut found = Found::default();
+    for code in fences(html).filter(|code| code.text.trim_start().starts_with("#!")) {
+        script::find(&code, false, vocabulary, &mut found);
+    }
+    let judged =
+        found.jobs.into_iter().flat_map(|job| judge::judge(job, &About::Unknown, no_model));
+    let faults = found.faults.into_iter().chain(judged).filter(|f| f.severity > Severity::Note);
+    let as_note = |mut fault: Diagnostic| {
+        fault.message.push_str(" (the script is commented out)");
+        fault.severity(Severity::Note)
+    };
+    faults.map(as_note).collect()
+}
+
+/// The closed fences of a comment, with their indentation.
+fn fences(comment: &Span) -> impl Iterator<Item = Code> {
+    let mut start = comment.range().start;
+    let mut open: Option<Code> = None;
+    comment.text().split_inclusive('\n').filter_map(move |line| {
+        let range = start..start + line.trim_end().len();
+        start += line.len();
+        if ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence)) {
+            let closed = open.take();
+            open = closed.is_none().then(Code::default);
+            return closed;
+        }
+        let code = open.as_mut()?;
+        code.text.extend([line.trim_end(), "\n"]);
+        code.lines.push(comment.source().span(range));
+        None
+    })
+}

@@ -1,0 +1,81 @@
+//! Placeholders that are known by their form: brackets, ellipses and lists of alternatives.
+
+use crate::shell::angle_placeholder;
+
+/// Longer text in brackets is no placeholder, which keeps the cost of looking for one constant.
+const LONGEST: usize = 100;
+
+pub(super) fn takes_features(option: &str) -> bool {
+    matches!(option, "constraint" | "C" | "prefer")
+}
+
+pub(super) fn takes_hosts(option: &str) -> bool {
+    matches!(option, "nodelist" | "w" | "exclude" | "x")
+}
+
+pub(super) fn is_capitals(item: &str) -> bool {
+    item.starts_with(|c: char| c.is_ascii_uppercase() || c == '_')
+        && item.bytes().all(|byte| byte.is_ascii_uppercase() || b"_-".contains(&byte))
+}
+
+/// The offset of the first placeholder in a value of `option`.
+pub(super) fn first(text: &str, option: &str) -> Option<usize> {
+    // Of `a|b`, the first is as open as the second.
+    let lists = matches!(option, "partition" | "p" | "qos" | "q" | "mail-type" | "hint");
+    if text.contains('|') && !takes_features(option) || lists && text.contains('/') {
+        return Some(0);
+    }
+    text.char_indices().map(|(at, _)| at).find(|&at| {
+        let rest = &text[at..];
+        match rest.as_bytes()[0] {
+            b'<' => rest.len() > 1,
+            b'[' if takes_features(option) => {
+                bracketed(rest).is_some_and(|end| !rest[..end].contains(['|', '&', '*']))
+            }
+            b'[' => !takes_hosts(option) || bracketed(rest).is_some(),
+            b'{' => !text[..at].ends_with('$'),
+            b'@' | b'%' => is_fenced_name(rest),
+            b'?' => option != "dependency" && option != "d",
+            _ => ["..", "…", "⟨", "«", "‹"].iter().any(|sign| rest.starts_with(sign)),
+        }
+    })
+}
+
+/// `@NAME@` or `%NAME%`, which `sed` replaces.
+fn is_fenced_name(text: &str) -> bool {
+    let name = text[1..].split_once(&text[..1]).map_or("", |(name, _)| name);
+    name.len() > 2 && is_capitals(name)
+}
+
+/// The length of `[some words]` or `{{ some words }}`. A range of hosts, `[01-04]`, is not one.
+fn bracketed(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(LONGEST)];
+    let closing =
+        [("{{", "}}"), ("[", "]")].into_iter().find(|(open, _)| text.starts_with(open))?.1;
+    let inner = &text[1..text.find(closing)?];
+    let is_words = inner.contains(char::is_alphabetic) || inner.contains(['.', '…']);
+    // `[ -f x ]` is a command.
+    (is_words && !inner.starts_with([' ', '[']) && !inner.contains('\n'))
+        .then_some(1 + inner.len() + closing.len())
+}
+
+/// Makes each placeholder one word, for a shell and for sbatch, without moving any offset.
+pub(in super::super) fn mask(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'<' | b'[' | b'{' | b'#')) {
+        masked.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let end = angle_placeholder(rest).or_else(|| bracketed(rest)).unwrap_or(1);
+        match &rest[..end] {
+            // In `--gres=gpu:#`, it stands for a number and starts no comment.
+            "#" if masked.ends_with(['=', ':']) => masked.push('?'),
+            "#" => masked.push('#'),
+            typed => {
+                masked.extend(typed.chars().map(|c| if " \t#'\";()".contains(c) { '_' } else { c }))
+            }
+        }
+        rest = &rest[end..];
+    }
+    masked + rest
+}
