@@ -149,9 +149,9 @@ fn a_fragment_may_leave_out_its_partition_and_qos_and_a_script_may_not() {
 #[test]
 fn alternatives_and_several_scripts_in_one_fence_raise_nothing() {
     raises_nothing(&[
-        "#SBATCH --partition=debug\n#SBATCH --partition=batch\n#SBATCH --time=2:00:00",
+        "#SBATCH --partition=debug\n#SBATCH --partition=batch\n#SBATCH --nodes=8",
         "#SBATCH --mem=4G\n#SBATCH --mem-per-cpu=1G",
-        "#SBATCH -p debug\n# or, for longer jobs\n#SBATCH --time=2:00:00",
+        "#SBATCH -p debug\n# or, for larger jobs\n#SBATCH --nodes=8",
         "#SBATCH -N 1\nsrun a.out\n\n#SBATCH -N 2\nsrun a.out",
         "#!/bin/bash\n#SBATCH -p debug\nsrun a\n\n#!/bin/bash\n#SBATCH -p batch\n#SBATCH -t 2:00:00",
         "#!/bin/bash\n#SBATCH -p batch -N 1\n#SBATCH hetjob\n#SBATCH -p gpu -N 1\nsrun a : b",
@@ -358,7 +358,7 @@ fn a_script_that_is_commented_out_fails_nothing_and_is_compared_with_no_spec() {
 
 #[test]
 fn a_value_printed_into_a_script_is_checked() {
-    let page = "```bash values=\"true\"\n#SBATCH -t {{ cluster.partitions.batch.max_time | slurm }} -p debug\n```\n";
+    let page = "```bash values\n#!/bin/sh\n#SBATCH -t {{ cluster.partitions.batch.max_time | slurm }} -p debug\n```\n";
     let run = Site::birch().page("birch/jobs.md", page).check();
-    assert_eq!(run.places(), ["content/birch/jobs.md:2:1 time-over-limit"]);
+    assert_eq!(run.places(), ["content/birch/jobs.md:3:1 time-over-limit"]);
 }
