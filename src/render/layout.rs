@@ -88,7 +88,7 @@ impl Layout {
             hide: hidden_parts(page),
             content: with_heading(article, title),
             navigation: sidebar::html(&self.outline, place, origin),
-            contents: contents::html(&page.document.headings),
+            contents: contents::of_page(site, page),
             breadcrumbs: self.outline.breadcrumbs(place).into_iter().map(link).collect(),
             previous: self.outline.neighbour(index, -1).map(link),
             next: self.outline.neighbour(index, 1).map(link),

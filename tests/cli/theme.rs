@@ -74,6 +74,17 @@ fn front_matter_hides_parts_of_the_frame() {
 }
 
 #[test]
+fn icons_reach_the_navigation_and_tags_the_contents_of_their_listing() {
+    let site = Site::new()
+        .page("a.md", "---\nicon: material/server\ntags: [GPU]\n---\n# Nodes\n")
+        .page("tags.md", "# Tags\n\n<!-- material/tags -->\n")
+        .build();
+    let html = site.read("public/tags/index.html");
+    assert_holds(&html, &["</svg>Nodes</a>", r##"<li><a href="#tag%3Agpu">GPU</a>"##]);
+    assert_holds(&site.read("public/a/index.html"), &[r#"href="../tags/#tag:gpu">GPU</a>"#]);
+}
+
+#[test]
 fn every_theme_setting_reaches_the_page() {
     let settings = r#"
 base_url = "https://example.org/hpc/"

@@ -1,10 +1,29 @@
 //! The contents list beside a page.
 
+use indexmap::IndexSet;
+
 use crate::markdown::Heading;
+use crate::site::{Page, Selection, Site, Tags};
 use crate::{escape, url};
 
+/// The page's headings, then those that its listings of tags add.
+pub fn of_page(site: &Site, page: &Page) -> String {
+    let marked = page.listings.iter().map(|marker| Selection::of_marker(marker, page));
+    let listings =
+        marked.chain(Tags::ends_with_listing(&site.setup, page).then(Selection::default));
+    let tags: IndexSet<&str> = listings
+        .flat_map(|selection| site.tags.list(&selection, &site.pages))
+        .map(|(tag, _)| tag)
+        .collect();
+    if tags.is_empty() {
+        return html(&page.document.headings);
+    }
+    let added = tags.iter().map(|&tag| Heading { level: 2, id: Tags::id(tag), text: tag.into() });
+    html(&page.document.headings.iter().cloned().chain(added).collect::<Vec<_>>())
+}
+
 /// Nested lists of links, without the page's title. Empty if nothing else is there.
-pub fn html(headings: &[Heading]) -> String {
+fn html(headings: &[Heading]) -> String {
     let has_title = headings.first().is_some_and(|first| first.level == 1);
     let mut out = String::new();
     let mut open: Vec<u8> = Vec::new();

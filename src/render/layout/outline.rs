@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::links::{Link, Origin};
-use crate::files;
 use crate::site::{NavItem, NavLink, Site};
 use crate::url::{self, Url};
+use crate::{files, html};
 
 /// A longer list is split into ranges, so that the size of a page does not depend on the site's.
 const LONGEST_LIST: usize = 80;
@@ -28,14 +28,19 @@ pub struct Outline {
 #[derive(Default)]
 pub struct Node {
     pub title: String,
+    /// An `<svg>`, from the front matter of its page.
+    pub icon: Option<String>,
     pub target: Option<Target>,
     pub children: Vec<usize>,
     /// The first entry, this or one below it, whose page shows this section open.
     pub door: Option<usize>,
     parent: usize,
+    /// How many entries, from this one down, repeat a page.
+    repeats: usize,
     is_range: bool,
 }
 
+#[derive(Clone)]
 pub enum Target {
     Page(Url),
     Address(String),
@@ -52,6 +57,12 @@ impl Outline {
     pub fn of_site(site: &Site) -> Self {
         let urls: Vec<&Url> = site.pages.iter().map(|page| &page.url).collect();
         let mut outline = Self::new(&site.nav.items, &urls);
+        for (page, place) in site.pages.iter().zip(&outline.places) {
+            let icon = page.document.front_matter.get("icon").and_then(|name| name.as_str());
+            if let Some((name, place)) = icon.zip(*place) {
+                outline.nodes[place.node].icon = html::icon(name);
+            }
+        }
         let paths = site.pages.iter().map(|page| page.path.as_str());
         let folders: FxHashMap<&str, usize> = (paths.clone().zip(&outline.places))
             .filter(|(path, _)| url::is_index(path))
@@ -83,10 +94,23 @@ impl Outline {
             };
             self.nodes.push(Node { parent, ..node });
             self.add_list(id, inner, urls);
-            let door = self.nodes[id].door;
+            self.shorten_repeat(id);
+            let Node { door, repeats, .. } = self.nodes[id];
             let parent = &mut self.nodes[parent];
             parent.children.push(id);
             parent.door = parent.door.or(door);
+            parent.repeats += repeats;
+        }
+    }
+
+    /// A section that only repeats pages has no door, so every page beside it carries all of it.
+    /// A large one becomes a link to its first entry.
+    fn shorten_repeat(&mut self, id: usize) {
+        if self.nodes[id].door.is_none() && self.nodes[id].repeats > LONGEST_LIST {
+            let target = self.nodes[id..].iter().find_map(|node| node.target.clone());
+            self.nodes.truncate(id + 1);
+            let node = &mut self.nodes[id];
+            (node.target, node.children, node.repeats) = (target, Vec::new(), 1);
         }
     }
 
@@ -101,6 +125,8 @@ impl Outline {
                     self.places[page] = Some(Place { node: id, is_own: true });
                     self.order.push(id);
                     node.door = Some(id);
+                } else {
+                    node.repeats = 1;
                 }
             }
         }

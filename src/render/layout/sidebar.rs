@@ -70,6 +70,7 @@ impl Sidebar<'_> {
             Some(Target::Address(address)) if url::is_external(address) => "\" rel=\"external\">",
             _ => "\">",
         });
+        self.out.extend(self.outline.nodes[id].icon.as_deref());
         escape::push_html(&mut self.out, link.title);
         self.out.push_str("</a>");
     }
@@ -116,6 +117,13 @@ mod tests {
         let html = sidebars(&[page(0), item("Links", NavLink::None, vec![outside])], 1)(0);
         let list = "<ul data-folded><li><a href=\"https://example.org/\" rel=\"external\">X</a>";
         assert!(html.contains(&format!("<span>Links</span>{list}")), "{html}");
+    }
+
+    #[test]
+    fn a_large_section_that_only_repeats_pages_is_a_link() {
+        let section = |title| item(title, NavLink::None, (0..500).map(page).collect());
+        let html = sidebars(&[section("All"), section("Again")], 500)(7);
+        assert!(html.ends_with("<li><a href=\"../0/\">Again</a></li></ul>"), "{html}");
     }
 
     #[test]
