@@ -47,12 +47,12 @@ fn a_page_outside_the_navigation_opens_the_section_of_its_folder() {
 
 #[test]
 fn a_page_does_not_grow_with_the_site() {
-    let size = |pages: usize| {
+    let entries = |pages: usize| {
         let site = Site::new();
         (0..pages).for_each(|n| site.write(&format!("content/all/{n:04}.md"), "Text.\n"));
-        site.build().read("public/all/0040/index.html").len()
+        site.build().read("public/all/0040/index.html").matches("<li").count()
     };
-    assert!(size(750) < size(75));
+    assert!(entries(750) < entries(75));
 }
 
 #[test]
