@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
 use crate::html::LinkKind;
 use crate::places::child_key;
-use crate::site::{Leads, Link, Site, Target};
+use crate::site::{Leads, Link, Page, Site, Target};
 use crate::source::Span;
 use crate::url::{self, Url};
 use crate::{files, suggest};
@@ -168,7 +168,12 @@ impl<'a> Links<'a> {
             None => "name the id of one of its headings, or leave the fragment out".to_owned(),
         };
         let message = format!("`{}` has no section `#{decoded}`", page.path);
-        Some(Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message).help(help))
+        let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
+        if meant.flatten().is_none() && self.site.setup.config.lacks_python && awaits_content(page) {
+            let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
+            return Some(fault.severity(Severity::Note).help(help));
+        }
+        Some(fault.help(help))
     }
 
     fn unknown_reference(&self, link: &Link, suggests: bool) -> Diagnostic {
@@ -246,6 +251,16 @@ impl<'a> Links<'a> {
         let pages = self.site.pages.iter().map(|page| page.path.as_str());
         pages.chain(self.site.listing.files.iter().map(|file| file.path.as_str()))
     }
+}
+
+/// Whether a page shows signs that some program fills it in: a template of its own, Jinja, or a
+/// comment that says so.
+fn awaits_content(page: &Page) -> bool {
+    let text = &page.source.text;
+    let mut comments = text.split("<!--").skip(1).filter_map(|rest| rest.split("-->").next());
+    page.document.front_matter.contains_key("template")
+        || text.lines().any(|line| ["{%", "{{ ", "::: "].iter().any(|mark| line.starts_with(mark)))
+        || comments.any(|comment| comment.to_lowercase().contains("generated"))
 }
 
 fn path_of(link: &str) -> &str {

@@ -48,7 +48,7 @@ pub fn read(root: &Root, source: &Arc<Source>) -> Parsed<Config> {
     let mut translation = Translation::new(&value, &places);
     site::translate(&mut translation);
     theme::translate(&mut translation, root);
-    plugins::translate(&mut translation);
+    let lacks_python = plugins::translate(&mut translation);
     translation.overlay("extra.clusterdoc");
     let (settings, places, mut diagnostics) = translation.finish();
 
@@ -58,7 +58,7 @@ pub fn read(root: &Root, source: &Arc<Source>) -> Parsed<Config> {
         return Parsed { value: None, places, diagnostics };
     }
     let value = deserialize(settings, &places, &mut diagnostics);
-    Parsed { value, places, diagnostics }
+    Parsed { value: value.map(|config| Config { lacks_python, ..config }), places, diagnostics }
 }
 
 /// Serde stops at the first fault, so the faulty key is taken out and the rest is tried again.

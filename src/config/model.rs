@@ -71,6 +71,9 @@ pub struct Config {
     /// The site's own values, printed with `{{ site.extra.NAME }}`.
     #[serde(default)]
     pub extra: Map<String, Value>,
+    /// Whether MkDocs runs hooks or plugins for this site that may add to its pages.
+    #[serde(skip)]
+    pub lacks_python: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

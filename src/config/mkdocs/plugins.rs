@@ -1,4 +1,4 @@
-//! The plugins and Markdown extensions of an MkDocs site.
+//! The hooks, plugins and Markdown extensions of an MkDocs site.
 
 use serde_json::Value;
 
@@ -22,7 +22,15 @@ const NEEDLESS: [&str; 12] = [
     "open-in-new-tab",
 ];
 
-pub fn translate(t: &mut Translation<'_>) {
+/// Returns whether any plugin or hook is left out.
+pub fn translate(t: &mut Translation<'_>) -> bool {
+    let hooks = t.get("hooks");
+    let mut lacks_python = !hooks.items().is_empty();
+    if lacks_python {
+        let help = "commit the pages that they generate, or list their data under `data` and \
+                    print it with a component";
+        t.note(&hooks, "Python hooks are not run", help);
+    }
     let mut has_references = false;
     let mut has_tags = false;
     for (name, options) in t.get("plugins").named() {
@@ -49,6 +57,7 @@ pub fn translate(t: &mut Translation<'_>) {
             }
             _ if NEEDLESS.contains(&name) => {}
             _ => {
+                lacks_python = true;
                 has_references |= name == "mkdocstrings";
                 t.note(&options, format!("the plugin `{name}` is not run"), instead_of(name));
             }
@@ -56,6 +65,7 @@ pub fn translate(t: &mut Translation<'_>) {
     }
     t.set("tags.enabled", has_tags, &t.get("plugins"));
     extensions(t, has_references);
+    lacks_python
 }
 
 fn instead_of(plugin: &str) -> &'static str {

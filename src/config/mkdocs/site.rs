@@ -28,12 +28,6 @@ pub fn translate(t: &mut Translation<'_>) {
         values.shift_remove("clusterdoc");
         t.set("extra", values, &extra);
     }
-    let hooks = t.get("hooks");
-    if !hooks.items().is_empty() {
-        let help = "commit the pages that they generate, or list their data under `data` and \
-                    print it with a component";
-        t.note(&hooks, "Python hooks are not run", help);
-    }
 }
 
 fn excluded_pages(t: &mut Translation<'_>) {

@@ -1,0 +1,231 @@
+//! The preview. Its behaviour in a browser is tested in `tests/browser/reload.test.js`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::preview::{Preview, wait_for};
+use crate::support::{BIRCH, Site, files_in};
+
+fn save_by_rename(site: &Site, path: &str, text: &str) {
+    site.write(&format!("{path}.tmp"), text);
+    fs::rename(site.path(&format!("{path}.tmp")), site.path(path)).unwrap();
+}
+
+#[test]
+fn every_kind_of_source_is_watched() {
+    for args in [&[][..], &["--poll"]] {
+        let site = Site::birch()
+            .file("site.toml", "title = \"Docs\"\n[data]\nd = \"data/d.yml\"\n")
+            .file("data/d.yml", "word: one\n")
+            .page("index.md", "# Home\n\n{{ data.d.word }}\n\n--8<-- \"parts/a.md\"\n");
+        let preview = Preview::of(&site, args);
+        preview.settled();
+        site.write("content/new/page.md", "# Fresh page\n");
+        preview.shows("new/page/", "Fresh page");
+        site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", "35 minutes"));
+        preview.shows("birch/", "35 minutes");
+        site.write("data/d.yml", "word: zebra\n");
+        preview.shows("", "zebra");
+        site.write("parts/a.md", "A late snippet.\n");
+        preview.shows("", "A late snippet.");
+        site.write("assets/own.css", "p { color: red }");
+        preview.shows("assets/own.css", "red");
+        site.write("templates/page.html", "<html><body>Own template</body></html>");
+        preview.shows("", "Own template");
+    }
+}
+
+#[test]
+fn a_save_by_rename_is_seen_every_time() {
+    let site = Site::new();
+    let preview = Preview::of(&site, &[]);
+    for title in ["First", "Second", "Third"] {
+        save_by_rename(&site, "site.toml", &format!("title = \"{title}\"\n"));
+        preview.shows("", title);
+    }
+}
+
+#[test]
+fn a_replaced_content_folder_is_watched_again() {
+    let site = Site::new().file("other/index.md", "# Swapped\n");
+    let preview = Preview::of(&site, &[]);
+    preview.settled();
+    fs::remove_dir_all(site.path("content")).unwrap();
+    fs::rename(site.path("other"), site.path("content")).unwrap();
+    preview.shows("", "Swapped");
+    preview.settled();
+    site.write("content/index.md", "# Edited\n");
+    preview.shows("", "Edited");
+}
+
+#[test]
+fn reading_building_and_an_editors_files_start_no_rebuild() {
+    let site = Site::new().page("index.md", "--8<-- \"content/part.md\"\n").page("part.md", "one\n");
+    let preview = Preview::of(&site, &[]);
+    let before = preview.settled()["version"].as_u64().unwrap();
+    site.run(&["build"]).exits(0);
+    site.write("content/.part.md.swp", "x");
+    symlink("nobody@host.1", site.path("content/.#part.md")).unwrap();
+    // Events arrive in order, so once this one has been seen, those above have been too.
+    save_by_rename(&site, "content/part.md", "zebra\n");
+    preview.shows("", "zebra");
+    assert_eq!(preview.settled()["version"], before + 1);
+}
+
+#[test]
+fn a_page_is_shown_with_its_findings_and_recovers() {
+    let site = Site::birch().page("birch/job.md", "# Job\n\n```\n#SBATCH -p debug -t 3:00:00\n```\n");
+    let preview = Preview::of(&site, &[]);
+    let page = preview.get("birch/job/");
+    assert_eq!((page.status, &page.state()["errors"]), (200, &1.into()));
+    assert!(page.state()["findings"][0].as_str().unwrap().contains("content/birch/job.md:4:"));
+    site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", "4 hours"));
+    assert_eq!(preview.shows("birch/job/", "\"errors\":0").state()["findings"], serde_json::json!([]));
+}
+
+#[test]
+fn the_last_good_site_stays_while_settings_or_templates_are_broken() {
+    let site = Site::new().page("index.md", "# Kept\n");
+    let preview = Preview::of(&site, &[]);
+    preview.settled();
+    let good = preview.get("").without_reload_script();
+    for (path, broken) in [("site.toml", "title = \n"), ("templates/base.html", "{% if %}")] {
+        site.write(path, broken);
+        assert_eq!(preview.shows("", &format!("{path}:1:")).without_reload_script(), good);
+        site.write("site.toml", "title = \"Docs\"\n");
+        let _ = fs::remove_dir_all(site.path("templates"));
+        preview.shows("", "\"errors\":0");
+    }
+}
+
+#[test]
+fn a_site_that_starts_broken_appears_once_it_is_mended() {
+    let site = Site::new().file("site.toml", "title = \n");
+    let preview = Preview::of(&site, &[]);
+    preview.shows("", "invalid-syntax");
+    site.write("site.toml", "title = \"Mended\"\n");
+    assert_eq!(preview.shows("", "Mended").status, 200);
+}
+
+#[test]
+fn the_site_is_served_under_its_base_path_with_a_rooted_404_page() {
+    let site = Site::new().file("site.toml", "title = \"Docs\"\nbase_url = \"https://example.org/hpc/\"\n").page("a b.md", "# A\n");
+    let preview = Preview::of(&site, &[]);
+    assert_eq!(preview.base, "/hpc/");
+    for (path, to) in [("/", "/hpc/"), ("/hpc", "/hpc/"), ("/hpc/a%20b?x=1", "/hpc/a%20b/?x=1")] {
+        let moved = preview.request(&format!("GET {path}"), "localhost");
+        assert!(moved.status == 307 && moved.head.contains(&format!("location: {to}\r")), "{}", moved.head);
+    }
+    let missing = preview.get("no/such/page/");
+    assert_eq!(missing.status, 404);
+    assert!(missing.text().contains("href=\"/hpc/assets/"));
+}
+
+#[test]
+fn only_the_built_site_is_served_and_only_to_its_own_names() {
+    let site = Site::birch().file(".git/config", "secret").page(".env", "secret");
+    let preview = Preview::of(&site, &[]);
+    for path in ["../site.toml", "%2e%2e/site.toml", "site.toml", ".git/config", ".env", "index.md", "birch/cluster.toml"] {
+        assert_eq!(preview.get(path).status, 404, "{path}");
+    }
+    assert_eq!(preview.request("GET /", "docs.example.org").status, 403);
+    assert_eq!(preview.request("GET /", "localhost:1234").status, 200);
+    assert_eq!(preview.request("POST /", "localhost").status, 405);
+    assert!(preview.host.starts_with("127.0.0.1:"));
+}
+
+#[test]
+fn a_named_port_that_is_taken_is_a_plain_error() {
+    let site = Site::new();
+    let preview = Preview::of(&site, &[]);
+    let port = preview.host.rsplit(':').next().unwrap();
+    let second = site.run(&["serve", "--port", port]).exits(2);
+    assert!(second.stderr.contains(&format!("cannot listen on port {port}")) && second.stdout.is_empty());
+}
+
+/// A seeded series of edits, renames and deletions.
+struct Edits {
+    site: Site,
+    state: u64,
+}
+
+impl Edits {
+    fn below(&mut self, limit: u64) -> u64 {
+        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.state >> 33) % limit
+    }
+
+    fn page(&mut self) -> String {
+        let folder = ["", "birch/", "guide/", "guide/deep/"][self.below(4) as usize];
+        format!("content/{folder}{}.md", ["index", "a", "b", "c"][self.below(4) as usize])
+    }
+
+    fn text(&mut self) -> String {
+        let parts = [
+            format!("## Part {}", self.below(3)),
+            format!("[link](a.md#part-{}) ![logo](/logo.svg)", self.below(3)),
+            format!("[far][part-{}]", self.below(3)),
+            format!("```bash\n#SBATCH -p debug -t {}\n```", 20 * (1 + self.below(3))),
+            format!("```python\nword{} = 1\n```", self.below(9)),
+            "{{ clusters.birch.partitions.debug.max_time }}".to_owned(),
+            "{{ <partitions cluster=\"birch\" /> }}".to_owned(),
+            "--8<-- \"parts/shared.md\"".to_owned(),
+            "<!-- material/tags -->".to_owned(),
+        ];
+        let chosen: Vec<String> = parts.into_iter().filter(|_| self.below(2) == 0).collect();
+        format!("---\ntags: [t{}]\n---\n# Title {}\n\n{}\n", self.below(2), self.below(2), chosen.join("\n\n"))
+    }
+
+    fn step(&mut self) {
+        let (page, other, text, number) = (self.page(), self.page(), self.text(), self.below(4));
+        let kind = self.below(12);
+        let site = &self.site;
+        match kind {
+            0 => drop(fs::remove_file(site.path(&page))),
+            1 => drop(fs::rename(site.path(&page), site.path(&other))),
+            2 => drop(fs::rename(site.path("content/guide"), site.path(&format!("content/moved{number}")))),
+            3 => site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", &format!("{} minutes", 15 + 15 * number))),
+            4 => site.write("parts/shared.md", format!("### Shared {number}\n")),
+            5 => site.write("site.toml", format!("title = \"Docs {number}\"\ncluster = \"birch\"\n")),
+            6 => site.write("content/logo.svg", format!("<svg id=\"{number}\"/>")),
+            7 => save_by_rename(site, &page, &text),
+            _ => site.write(&page, text),
+        }
+    }
+}
+
+#[test]
+fn after_any_edits_the_preview_settles_on_a_cold_build() {
+    let mut edits = Edits { site: Site::birch(), state: 1 };
+    let preview = Preview::of(&edits.site, &[]);
+    let mut ever = BTreeSet::new();
+    for round in 0..30 {
+        (0..=round % 4).for_each(|_| edits.step());
+        let site = &edits.site;
+        let out = Site::empty();
+        site.run(&["build", "--allow-errors", "--out", out.path("").to_str().unwrap()]).exits(0);
+        let mut cold = files_in(&out.path(""));
+        cold.retain(|(path, _)| !path.starts_with('.'));
+        ever.extend(cold.iter().map(|(path, _)| path.clone()));
+        let mut found: Vec<String> = (site.check().findings().iter())
+            .filter(|finding| finding["severity"] != "note")
+            .map(|f| format!("{}[{}]: {}", f["severity"], f["rule"], f["message"]).replace('"', ""))
+            .collect();
+        found.sort();
+        wait_for(|| {
+            let state = preview.settled();
+            let titles = state["findings"].as_array().unwrap().iter().map(|text| text.as_str().unwrap().lines().next().unwrap());
+            let mut shown: Vec<String> = titles.map(|title| title.replace('"', "")).collect();
+            shown.sort();
+            if shown != found {
+                return Err(format!("round {round}: {found:#?}, not {shown:#?}"));
+            }
+            let differs = ever.iter().find(|path| {
+                let (served, built) = (preview.get(path), cold.iter().find(|(its, _)| its == *path));
+                built.map_or(served.status != 404, |(_, bytes)| served.without_reload_script() != *bytes)
+            });
+            differs.map_or(Ok(()), |path| Err(format!("round {round}: {path}")))
+        });
+    }
+}
