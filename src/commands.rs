@@ -16,11 +16,15 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Parser;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::files::Root;
 use crate::pipeline::Request;
 use crate::{config, console, serve};
 use arguments::{Arguments, Command, Import, Place};
+
+/// Enough for the deepest nesting that the parsers accept.
+const STACK_BYTES: usize = 8 << 20;
 
 /// How a command ended, when its call and its environment were sound.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +41,8 @@ impl Outcome {
 }
 
 pub fn run() -> ExitCode {
-    match dispatch(Arguments::parse()) {
+    let arguments = Arguments::parse();
+    match threads().and_then(|threads| threads.install(|| dispatch(arguments))) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
@@ -45,6 +50,12 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// A thread for each core, or fewer where a login node limits a user's threads.
+fn threads() -> anyhow::Result<ThreadPool> {
+    let start = |count| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+    start(0).or_else(|_| start(2)).or_else(|_| start(1)).context("cannot start a thread")
 }
 
 fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> {

@@ -49,8 +49,9 @@ pub fn run(request: Request, options: &Options) -> anyhow::Result<()> {
     if options.open && open::that_detached(&address).is_err() {
         console::say("No browser could be started; open the address yourself.");
     }
-    std::thread::spawn(move || worker.run());
-    http::serve(listener, Hosts::new(&options.host, bound.ip()), snapshots)
+    http::start(listener, Hosts::new(&options.host, bound.ip()), snapshots).context("cannot start the server")?;
+    worker.run();
+    anyhow::bail!("changes can no longer be watched; try `--poll`")
 }
 
 fn bind(options: &Options) -> anyhow::Result<TcpListener> {

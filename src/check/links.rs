@@ -253,12 +253,13 @@ impl<'a> Links<'a> {
     }
 }
 
-/// Whether a page shows signs that some program fills it in: a template of its own, Jinja, or a
-/// comment that says so.
+/// Whether a page shows signs that some program fills it in: a template of its own, nothing but a
+/// title, Jinja, or a comment that says so.
 fn awaits_content(page: &Page) -> bool {
     let text = &page.source.text;
     let mut comments = text.split("<!--").skip(1).filter_map(|rest| rest.split("-->").next());
     page.document.front_matter.contains_key("template")
+        || page.document.blocks.len() <= 1
         || text.lines().any(|line| ["{%", "{{ ", "::: "].iter().any(|mark| line.starts_with(mark)))
         || comments.any(|comment| comment.to_lowercase().contains("generated"))
 }

@@ -29,11 +29,12 @@ struct Server {
     snapshots: Receiver<Snapshot>,
 }
 
-pub fn serve(
+/// Answers requests, on a thread of its own, until the process ends.
+pub fn start(
     listener: std::net::TcpListener,
     hosts: Hosts,
     snapshots: Receiver<Snapshot>,
-) -> anyhow::Result<()> {
+) -> std::io::Result<()> {
     listener.set_nonblocking(true)?;
     let router = Router::new().fallback(handle).with_state(Arc::new(Server { hosts, snapshots }));
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -41,11 +42,10 @@ pub fn serve(
         .max_blocking_threads(4)
         .thread_stack_size(8 << 20)
         .build()?;
-    runtime.block_on(async {
-        let listener = tokio::net::TcpListener::from_std(listener)?
-            .tap_io(|stream| drop(stream.set_nodelay(true)));
-        Ok(axum::serve(listener, router).await?)
-    })
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let serve = move || runtime.block_on(async { axum::serve(listener, router).await });
+    std::thread::Builder::new().spawn(serve).map(drop)
 }
 
 async fn handle(State(server): State<Arc<Server>>, request: Request) -> Response {
