@@ -1,0 +1,136 @@
+//! What the fuzz targets run. The tests run the same on each input that a fuzzer once failed on.
+
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use crate::check;
+use crate::files::Root;
+use crate::highlight::Highlighter;
+use crate::hostlist::HostList;
+use crate::pipeline::{Loaded, Look, Purpose, Request, Verdict};
+use crate::render::{builder, view};
+use crate::report::{self, Format};
+use crate::slurm::Model;
+use crate::source::Source;
+use crate::{config, import, search, site, spec, units};
+
+/// A site with one cluster, for inputs to be read in.
+pub struct Bench {
+    folder: TempDir,
+    loaded: Loaded,
+    model: Model,
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        std::fs::create_dir(folder.path().join("content")).expect("a folder");
+        for (path, text) in [
+            ("site.toml", "title = \"Docs\"\nmarkdown.maths = true\n"),
+            ("content/cluster.toml", include_str!("../tests/fixtures/birch/content/birch/cluster.toml")),
+            ("content/a.md", ""),
+            ("part.md", "--8<-- [start:a]\n## Part\n--8<-- [end:a]\n"),
+        ] {
+            std::fs::write(folder.path().join(path), text).expect("a file");
+        }
+        let root = Root::open(folder.path(), &[]).expect("a root");
+        let loaded = Request { root, base_url: None }.load(None, Look::Everywhere, &|_| true).expect("a site");
+        Self { model: Model::new(&loaded.site.setup.specs[0]), folder, loaded }
+    }
+}
+
+impl Bench {
+    /// Gives `text` to the parsers behind `target`, and prints their findings to nowhere.
+    pub fn run(&self, target: &str, text: &str) {
+        let source = |name: &str| Source::new(name, text);
+        let findings = match target {
+            "page" => self.page(source("content/a.md")),
+            "script" => Verdict::of_faults(self.model.check_script(&source("job.sh"))),
+            "spec" => Self::spec(&source("content/a/cluster.toml")),
+            "slurm-output" => self.slurm_output(text),
+            "settings" => self.settings(text),
+            "values" => Self::values(text),
+            "code" => {
+                let (language, code) = text.split_once('\n').unwrap_or(("bash", text));
+                let lines = Highlighter::default().lines(language, &format!("{code}\n"));
+                assert_eq!(lines.len(), code.split('\n').count());
+                Verdict::default()
+            }
+            _ => panic!("there is no fuzz target `{target}`"),
+        };
+        for finding in findings.open().take(3) {
+            assert!(!report::render(finding, Format::Human, "").is_empty());
+        }
+    }
+
+    fn page(&self, source: Arc<Source>) -> Verdict {
+        let mut loaded = self.loaded.clone();
+        let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
+        loaded.site.pages[0] = loaded.tools.parse("a.md", source, false, &loaded.site.setup);
+        let study = loaded.study(0, Purpose::Publish(&Highlighter::default()));
+        let entries: Vec<_> = study.entry.iter().collect();
+        assert!(!search::build(&entries, &[], &search::Settings::default()).is_empty());
+        loaded.first_verdict(Some((0, &study)))
+    }
+
+    fn spec(source: &Arc<Source>) -> Verdict {
+        let (spec, faults) = spec::read(source, "a");
+        let Some(spec) = spec else { return Verdict::of_faults(faults) };
+        let _ = (view::files(&spec), view::default_page(&spec), builder::page(&spec));
+        let _ = Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
+        Verdict::new(check::spec::check(&[spec]), None)
+    }
+
+    fn slurm_output(&self, text: &str) -> Verdict {
+        let (file, setup) = (self.folder.path().join("slurm.txt"), &self.loaded.site.setup);
+        std::fs::write(&file, text).expect("a file");
+        let slurm = match import::read(&[file], &setup.root) {
+            Ok(slurm) => slurm,
+            Err(faults) => return Verdict::of_faults(faults),
+        };
+        let differences = import::Comparison::new(&setup.specs[0], &slurm, true).differences;
+        let text = import::updated(&setup.specs[0], &slurm, &differences).unwrap_or_default();
+        Self::spec(&Source::new("cluster.toml", text))
+    }
+
+    fn settings(&self, text: &str) -> Verdict {
+        std::fs::write(self.folder.path().join("mkdocs.yml"), text).expect("a file");
+        // A new root, since one remembers every path that it is asked for.
+        let parsed = config::read(&Root::open(self.folder.path(), &[]).expect("a root"), "mkdocs.yml");
+        let _ = parsed.value.as_ref().map(config::to_toml);
+        Verdict::of_faults(parsed.diagnostics)
+    }
+
+    fn values(text: &str) -> Verdict {
+        use units::{Amount, Bandwidth, Date, Duration, Limit, Memory, Ratio, Storage};
+        fn round<T: std::str::FromStr + ToString>(text: &str) -> Option<String> {
+            text.parse::<T>().ok().map(|value| value.to_string())
+        }
+        let readers = [round::<Amount>, round::<Bandwidth>, round::<Date>, round::<Limit<Duration>>, round::<Memory>, round::<Ratio>, round::<Storage>];
+        readers.iter().for_each(|read| drop(read(text)));
+        if let Ok(hosts) = HostList::parse(text) {
+            assert!(hosts.difference(&hosts).is_empty() && hosts.union(&hosts).len() == hosts.len());
+        }
+        let table = Source::new("a.csv", text);
+        Verdict::of_faults(site::parse_data(&table, table.span(0..0)).err().map(|fault| *fault).into_iter().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Bench;
+
+    #[test]
+    fn every_kept_input_is_read_without_a_panic() {
+        let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fuzz");
+        let (bench, mut count) = (Bench::default(), 0);
+        for entry in walkdir::WalkDir::new(kept).min_depth(2).into_iter().map(Result::unwrap) {
+            let target = entry.relative_path().iter().next().unwrap().to_str().unwrap();
+            println!("{}", entry.path().display());
+            bench.run(target, &String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()));
+            count += 1;
+        }
+        assert!(count >= 7);
+    }
+}

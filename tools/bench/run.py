@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Run clusterdoc and its peers side by side, and print a table of ratios. For Linux.
+
+`hugo`, `pagefind` and `mkdocs` (with Material) are taken from PATH. A comparison whose peer or
+site is missing is left out, with a line on standard error.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import growth
+import hugo
+import preview
+from measure import Command, Cost, row, run, side_by_side
+
+HERE = Path(__file__).resolve().parent
+PARTS = ["build", "large", "archer2", "serve", "serve-large", "endurance", "growth", "cluster"]
+
+
+class Bench:
+    def __init__(self, ours: Path, work: Path) -> None:
+        self.ours, self.work, self.out = ours, work, work / "out"
+        self.build: Command = [ours, "build", "--out", self.out]
+
+    def corpus(self, pages: int) -> Path:
+        folder = self.work / f"corpus-{pages}"
+        if not folder.exists():
+            script = HERE / "make_corpus.py"
+            subprocess.run([sys.executable, script, f"--pages={pages}", f"--out={folder}"], check=True)
+        return folder
+
+    def hugo_site(self, pages: int) -> Path:
+        folder = self.work / f"hugo-{pages}"
+        if not folder.exists():
+            hugo.lay_out(self.corpus(pages) / "content", folder)
+        return folder
+
+    def against_hugo(self) -> None:
+        peer: Command = ["hugo", "--destination", self.out, "--ignoreCache"]
+        builds = [(self.build, self.corpus(1000)), (peer, self.hugo_site(1000))]
+        ours, theirs = side_by_side(builds, self.out, 5)
+        work = "Cold build, 1,000 pages"
+        row(work, ours, f"Hugo {theirs}", speed(ours, theirs))
+        if has("pagefind"):
+            index = run(["pagefind", "--site", self.out], self.work)
+            both = Cost(theirs.seconds + index.seconds, max(theirs.megabytes, index.megabytes))
+            row(work, ours, f"Hugo and Pagefind {both}", speed(ours, both))
+
+    def large(self) -> None:
+        sizes = []
+        for pages in (1000, 10_000):
+            side_by_side([(self.build, self.corpus(pages))], self.out, 1)
+            sizes.append(sum(path.stat().st_size for path in self.out.rglob("*") if path.is_file()))
+        builds = [(self.build, self.corpus(pages)) for pages in (1000, 10_000)]
+        small, large = side_by_side(builds, self.out, 3)
+        ratio = f"{large.seconds / small.seconds:.1f}× the time"
+        row("Cold build, 10,000 pages", large, f"1,000 pages: {small}", ratio)
+        few, many = (f"{size / 1e6:.0f} MB" for size in sizes)
+        row("Its output", many, f"1,000 pages: {few}", f"{sizes[1] / sizes[0]:.1f}× the size")
+
+    def against_material(self, archive: Path) -> None:
+        if not archive.exists():
+            print(f"{archive} is missing", file=sys.stderr)
+            return
+        subprocess.run(["tar", "-xzf", archive, "-C", self.work], check=True)
+        site = self.work / "archer2"
+        peer: Command = ["mkdocs", "build", "--site-dir", self.out]
+        builds = [([*self.build, "--allow-errors"], site), (peer, site)]
+        ours, theirs = side_by_side(builds, self.out, 5)
+        row("Cold build, the archer2 site", ours, f"Material {theirs}", speed(ours, theirs))
+
+    def run(self, part: str, shared: Path) -> None:
+        match part:
+            case "build" if has("hugo"):
+                self.against_hugo()
+            case "large":
+                self.large()
+            case "archer2" if has("mkdocs"):
+                self.against_material(shared / "sites/archer2.tar.gz")
+            case "serve" | "serve-large" if has("hugo"):
+                pages = 1000 if part == "serve" else 10_000
+                preview.compare(self.ours, self.corpus(pages), "hugo", self.hugo_site(pages), pages)
+            case "endurance":
+                preview.endurance(self.ours, self.corpus(1000))
+            case "growth":
+                growth.tenfold(self.ours, self.corpus(1000), self.work)
+            case "cluster":
+                growth.large_cluster(self.ours, self.work)
+
+
+def speed(ours: Cost, theirs: Cost) -> str:
+    return f"{theirs.seconds / ours.seconds:.1f}×"
+
+
+def has(peer: str) -> bool:
+    if not shutil.which(peer):
+        print(f"{peer} is not on PATH", file=sys.stderr)
+    return bool(shutil.which(peer))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
+    parser.add_argument("--binary", type=Path, help="default: a fresh release build")
+    parser.add_argument("--shared", type=Path, default=HERE.parents[2] / "shared")
+    parser.add_argument("--work", type=Path, default=Path("/dev/shm"), help="default: %(default)s")
+    args = parser.parse_args()
+    if not args.binary:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE, check=True)
+    ours = (args.binary or HERE.parents[1] / "target/release/clusterdoc").resolve()
+    print("| Work | clusterdoc | Compared with | Ratio |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory(dir=args.work) as work:
+        bench = Bench(ours, Path(work))
+        for part in args.only or PARTS:
+            bench.run(part, args.shared.resolve())
+
+
+if __name__ == "__main__":
+    main()
