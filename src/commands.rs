@@ -86,6 +86,7 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> 
         Command::Explain { rule, all } => reference::explain(rule.as_deref(), all),
         Command::Schema { file } => reference::schema(file),
         Command::Completions { shell } => reference::completions(shell),
+        Command::Licenses => reference::licenses(),
     }
 }
 

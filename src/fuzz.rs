@@ -28,14 +28,19 @@ impl Default for Bench {
         std::fs::create_dir(folder.path().join("content")).expect("a folder");
         for (path, text) in [
             ("site.toml", "title = \"Docs\"\nmarkdown.maths = true\n"),
-            ("content/cluster.toml", include_str!("../tests/fixtures/birch/content/birch/cluster.toml")),
+            (
+                "content/cluster.toml",
+                include_str!("../tests/fixtures/birch/content/birch/cluster.toml"),
+            ),
             ("content/a.md", ""),
             ("part.md", "--8<-- [start:a]\n## Part\n--8<-- [end:a]\n"),
         ] {
             std::fs::write(folder.path().join(path), text).expect("a file");
         }
         let root = Root::open(folder.path(), &[]).expect("a root");
-        let loaded = Request { root, base_url: None }.load(None, Look::Everywhere, &|_| true).expect("a site");
+        let loaded = Request { root, base_url: None }
+            .load(None, Look::Everywhere, &|_| true)
+            .expect("a site");
         Self { model: Model::new(&loaded.site.setup.specs[0]), folder, loaded }
     }
 }
@@ -78,7 +83,8 @@ impl Bench {
         let (spec, faults) = spec::read(source, "a");
         let Some(spec) = spec else { return Verdict::of_faults(faults) };
         let _ = (view::files(&spec), view::default_page(&spec), builder::page(&spec));
-        let _ = Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
+        let _ =
+            Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
         Verdict::new(check::spec::check(&[spec]), None)
     }
 
@@ -97,7 +103,8 @@ impl Bench {
     fn settings(&self, text: &str) -> Verdict {
         std::fs::write(self.folder.path().join("mkdocs.yml"), text).expect("a file");
         // A new root, since one remembers every path that it is asked for.
-        let parsed = config::read(&Root::open(self.folder.path(), &[]).expect("a root"), "mkdocs.yml");
+        let parsed =
+            config::read(&Root::open(self.folder.path(), &[]).expect("a root"), "mkdocs.yml");
         let _ = parsed.value.as_ref().map(config::to_toml);
         Verdict::of_faults(parsed.diagnostics)
     }
@@ -107,13 +114,29 @@ impl Bench {
         fn round<T: std::str::FromStr + ToString>(text: &str) -> Option<String> {
             text.parse::<T>().ok().map(|value| value.to_string())
         }
-        let readers = [round::<Amount>, round::<Bandwidth>, round::<Date>, round::<Limit<Duration>>, round::<Memory>, round::<Ratio>, round::<Storage>];
+        let readers = [
+            round::<Amount>,
+            round::<Bandwidth>,
+            round::<Date>,
+            round::<Limit<Duration>>,
+            round::<Memory>,
+            round::<Ratio>,
+            round::<Storage>,
+        ];
         readers.iter().for_each(|read| drop(read(text)));
         if let Ok(hosts) = HostList::parse(text) {
-            assert!(hosts.difference(&hosts).is_empty() && hosts.union(&hosts).len() == hosts.len());
+            assert!(
+                hosts.difference(&hosts).is_empty() && hosts.union(&hosts).len() == hosts.len()
+            );
         }
         let table = Source::new("a.csv", text);
-        Verdict::of_faults(site::parse_data(&table, table.span(0..0)).err().map(|fault| *fault).into_iter().collect())
+        Verdict::of_faults(
+            site::parse_data(&table, table.span(0..0))
+                .err()
+                .map(|fault| *fault)
+                .into_iter()
+                .collect(),
+        )
     }
 }
 

@@ -9,6 +9,9 @@ mod console;
 mod diagnostic;
 mod escape;
 mod files;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzz;
 mod highlight;
 mod hostlist;
 mod html;

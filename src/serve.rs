@@ -49,7 +49,8 @@ pub fn run(request: Request, options: &Options) -> anyhow::Result<()> {
     if options.open && open::that_detached(&address).is_err() {
         console::say("No browser could be started; open the address yourself.");
     }
-    http::start(listener, Hosts::new(&options.host, bound.ip()), snapshots).context("cannot start the server")?;
+    http::start(listener, Hosts::new(&options.host, bound.ip()), snapshots)
+        .context("cannot start the server")?;
     worker.run();
     anyhow::bail!("changes can no longer be watched; try `--poll`")
 }

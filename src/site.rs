@@ -15,6 +15,8 @@ mod theme;
 use std::sync::{Arc, OnceLock};
 
 pub use data::json;
+#[cfg(any(test, feature = "fuzzing"))]
+pub use data::parse as parse_data;
 pub use history::History;
 pub use links::{Leads, Link};
 pub use listing::{File, Listing, is_stray, patterns};

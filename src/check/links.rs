@@ -169,7 +169,8 @@ impl<'a> Links<'a> {
         };
         let message = format!("`{}` has no section `#{decoded}`", page.path);
         let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
-        if meant.flatten().is_none() && self.site.setup.config.lacks_python && awaits_content(page) {
+        if meant.flatten().is_none() && self.site.setup.config.lacks_python && awaits_content(page)
+        {
             let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
             return Some(fault.severity(Severity::Note).help(help));
         }

@@ -74,6 +74,8 @@ pub enum Command {
     Schema { file: SchemaFile },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Print the licence, and the notices of the works that are built in
+    Licenses,
 }
 
 #[derive(Subcommand)]

@@ -1,4 +1,4 @@
-//! `clusterdoc explain`, `schema` and `completions`.
+//! `clusterdoc explain`, `schema`, `completions` and `licenses`.
 
 use anyhow::bail;
 use clap::CommandFactory;
@@ -38,6 +38,24 @@ pub fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "clusterdoc", &mut script);
     print(&String::from_utf8_lossy(&script))
+}
+
+pub fn licenses() -> anyhow::Result<Outcome> {
+    let mut text = format!(
+        "clusterdoc is under {}.\n\n{}\n{}",
+        env!("CARGO_PKG_LICENSE"),
+        include_str!("../../LICENSE-MIT"),
+        include_str!("../../THIRD-PARTY-NOTICES.txt"),
+    );
+    for grammar in two_face::acknowledgement::listing().for_syntaxes() {
+        text += &format!(
+            "\n{0}\n{1}\n{0}\n\n{2}\n",
+            "-".repeat(80),
+            grammar.rel_path.display(),
+            grammar.text.trim()
+        );
+    }
+    print(&text)
 }
 
 fn print(text: &str) -> anyhow::Result<Outcome> {

@@ -113,7 +113,6 @@ impl Request {
         faults.extend(unread.into_iter().chain(history.diagnostics.iter().cloned()));
 
         let generated = (layout::FILES.iter().map(|path| (*path).to_owned()))
-            .filter(|path| path != "sitemap.xml" || setup.base.origin().is_some())
             .chain(setup.theme.assets.keys().cloned())
             .chain(tools.spec_files.iter().map(|(path, _)| path.clone()));
         let generated: Vec<String> = generated.collect();
@@ -140,7 +139,13 @@ impl Tools {
         Self { templates, clusters, spec_files, fingerprint, findings }
     }
 
-    fn parse(&self, path: &str, source: Arc<Source>, generated: bool, setup: &Setup) -> Arc<Page> {
+    pub fn parse(
+        &self,
+        path: &str,
+        source: Arc<Source>,
+        generated: bool,
+        setup: &Setup,
+    ) -> Arc<Page> {
         let values = |at: &_, cluster: Option<&_>| self.templates.value(at, cluster);
         Arc::new(Page::parse(path, source, generated, setup, &values))
     }

@@ -17,7 +17,10 @@ fn a_baseline_survives_moved_lines_and_lets_only_new_findings_fail() {
     site.write("content/b.md", BAD);
     let places = site.check().exits(1).places();
     assert_eq!(places.len(), 2);
-    assert!(places[0].starts_with("content/a.md:1:") && places[1].starts_with("content/b.md:2:"), "{places:?}");
+    assert!(
+        places[0].starts_with("content/a.md:1:") && places[1].starts_with("content/b.md:2:"),
+        "{places:?}"
+    );
 }
 
 #[test]
@@ -32,9 +35,13 @@ fn entries_that_match_nothing_are_counted_and_dropped_when_written_again() {
 
 #[test]
 fn a_file_that_is_no_baseline_is_reported_and_kept() {
-    for (text, rule) in [("<<<<<<< HEAD\n", "invalid-syntax"), ("{\"format\": 2}", "newer-format")] {
+    for (text, rule) in [("<<<<<<< HEAD\n", "invalid-syntax"), ("{\"format\": 2}", "newer-format")]
+    {
         let site = Site::new().file("clusterdoc-baseline.json", text);
-        assert_eq!(site.run(&["check", "--write-baseline", "--format", "json"]).exits(1).rules(), [rule]);
+        assert_eq!(
+            site.run(&["check", "--write-baseline", "--format", "json"]).exits(1).rules(),
+            [rule]
+        );
         assert_eq!(site.read("clusterdoc-baseline.json"), text);
     }
 }
@@ -44,9 +51,12 @@ fn rules_are_raised_lowered_and_turned_off_by_path() {
     let settings = "title = \"Docs\"\n[rules]\nbroken-link = \"error\"\n\
         [[overrides]]\npaths = [\"content/old\"]\nrules = { broken-link = \"note\" }\n\
         [[overrides]]\npaths = [\"**/2019-*.md\"]\nrules = { broken-link = \"off\" }\n";
-    let site = ["a.md", "old/b.md", "old/2019-c.md"].iter().fold(Site::new(), |site, path| site.page(path, "[x](gone.md)"));
+    let site = ["a.md", "old/b.md", "old/2019-c.md"]
+        .iter()
+        .fold(Site::new(), |site, path| site.page(path, "[x](gone.md)"));
     let found = site.file("site.toml", settings).check().exits(1).findings();
-    let levels: Vec<String> = found.iter().map(|f| format!("{} {}", f["file"], f["severity"]).replace('"', "")).collect();
+    let levels: Vec<String> =
+        found.iter().map(|f| format!("{} {}", f["file"], f["severity"]).replace('"', "")).collect();
     assert_eq!(levels, ["content/a.md error", "content/old/b.md note"]);
 }
 
@@ -55,7 +65,14 @@ fn expect_allows_one_rule_in_one_block_and_ignore_drops_all() {
     let page = "<!-- clusterdoc: expect broken-link -->\n[a](gone.md) ![b](gone.png)\n\n[c](gone.md)\n\n\
                 <!-- clusterdoc: ignore -->\n[d](gone.md)\n\n<!-- clusterdoc: expect broken-lnk -->\nText.\n";
     let run = Site::new().page("a.md", page).check();
-    assert_eq!(run.places(), ["content/a.md:2:19 missing-image", "content/a.md:4:5 broken-link", "content/a.md:9:25 unknown-rule"]);
+    assert_eq!(
+        run.places(),
+        [
+            "content/a.md:2:19 missing-image",
+            "content/a.md:4:5 broken-link",
+            "content/a.md:9:25 unknown-rule"
+        ]
+    );
     assert_eq!(run.findings()[0]["allowed"], "the page expects it");
 }
 

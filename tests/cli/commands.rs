@@ -61,14 +61,20 @@ fn birch_checks_clean_and_builds_as_written() {
 #[test]
 fn schemas_refuse_unknown_keys_and_require_a_name() {
     for (file, required) in [("site", "title"), ("cluster", "name")] {
-        let schema: Value = serde_json::from_str(&Site::empty().run(&["schema", file]).exits(0).stdout).unwrap();
-        assert_eq!((&schema["required"], &schema["additionalProperties"]), (&vec![required].into(), &false.into()));
+        let schema: Value =
+            serde_json::from_str(&Site::empty().run(&["schema", file]).exits(0).stdout).unwrap();
+        assert_eq!(
+            (&schema["required"], &schema["additionalProperties"]),
+            (&vec![required].into(), &false.into())
+        );
     }
 }
 
 #[test]
 fn completions_know_the_options() {
     for shell in ["bash", "zsh", "fish"] {
-        assert!(Site::empty().run(&["completions", shell]).exits(0).stdout.contains("write-baseline"));
+        assert!(
+            Site::empty().run(&["completions", shell]).exits(0).stdout.contains("write-baseline")
+        );
     }
 }

@@ -25,17 +25,26 @@ fn saved(save: impl Fn(&str) -> Vec<u8>) -> (Vec<String>, Vec<(String, Vec<u8>)>
 #[test]
 fn marks_line_ends_and_utf16_change_neither_output_nor_places() {
     let clean = saved(|text| text.into());
-    assert_eq!(clean.0, ["content/birch/index.md:6:26 broken-link", "content/birch/index.md:12:19 time-over-limit"]);
+    assert_eq!(
+        clean.0,
+        ["content/birch/index.md:6:26 broken-link", "content/birch/index.md:12:19 time-over-limit"]
+    );
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     assert!(saved(|text| windows(text).into()) == clean);
-    assert!(saved(|text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect()) == clean);
-    assert!(saved(|text| windows(text).encode_utf16().flat_map(u16::to_be_bytes).collect()) == clean);
+    assert!(
+        saved(|text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect()) == clean
+    );
+    assert!(
+        saved(|text| windows(text).encode_utf16().flat_map(u16::to_be_bytes).collect()) == clean
+    );
     assert!(saved(|text| text.trim_end().into()) == clean);
 }
 
 #[test]
 fn names_may_have_spaces_accents_and_capitals() {
-    let site = Site::new().page("Große Jobs/U\u{308}ber #1.MD", "# Über\n").page("a.md", "[x](<Große Jobs/Über %231.MD>)");
+    let site = Site::new()
+        .page("Große Jobs/U\u{308}ber #1.MD", "# Über\n")
+        .page("a.md", "[x](<Große Jobs/Über %231.MD>)");
     site.run(&["build", "--strict"]).exits(0);
     assert!(site.article("a/").contains("href=\"../Gro%C3%9Fe%20Jobs/U%CC%88ber%20%231/\""));
     assert!(site.article("Große Jobs/U\u{308}ber #1/").contains("Über"));
@@ -44,7 +53,19 @@ fn names_may_have_spaces_accents_and_capitals() {
 #[test]
 fn stray_files_are_left_out_without_a_word() {
     let clean = files_in(&Site::birch().build().path("public"));
-    let strays = [".DS_Store", "._index.md", "index.md~", "#index.md#", ".index.md.swp", "Thumbs.db", "desktop.ini", "birch/cluster.toml.bak", "__MACOSX/a.md", ".ipynb_checkpoints/a.md", "~$notes.docx"];
+    let strays = [
+        ".DS_Store",
+        "._index.md",
+        "index.md~",
+        "#index.md#",
+        ".index.md.swp",
+        "Thumbs.db",
+        "desktop.ini",
+        "birch/cluster.toml.bak",
+        "__MACOSX/a.md",
+        ".ipynb_checkpoints/a.md",
+        "~$notes.docx",
+    ];
     let site = strays.iter().fold(Site::birch(), |site, name| site.page(name, b"\0\xff"));
     symlink("someone@host.123", site.path("content/.#index.md")).unwrap();
     assert_eq!(site.check().places(), [""; 0]);
@@ -54,10 +75,13 @@ fn stray_files_are_left_out_without_a_word() {
 #[test]
 fn a_dangling_or_looping_link_is_a_warning_that_names_it() {
     let site = Site::new().page("d/a.md", "# A\n");
-    for (target, link) in [("gone.md", "dangling.md"), ("..", "d/up"), ("self", "self"), ("d/a.md", "good.md")] {
+    for (target, link) in
+        [("gone.md", "dangling.md"), ("..", "d/up"), ("self", "self"), ("d/a.md", "good.md")]
+    {
         symlink(target, site.path(&format!("content/{link}"))).unwrap();
     }
-    let expected = ["d/up", "dangling.md", "self"].map(|link| format!("content/{link}:1:1 broken-symlink"));
+    let expected =
+        ["d/up", "dangling.md", "self"].map(|link| format!("content/{link}:1:1 broken-symlink"));
     assert_eq!(site.check().exits(0).places(), expected);
     assert!(site.build().article("good/").contains("A"));
 }

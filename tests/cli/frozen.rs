@@ -14,7 +14,17 @@ fn the_frozen_site_builds_with_its_settings_and_its_baseline() {
     assert_eq!(site.check().places(), ["pages/guide/jobs.md:8:12 missing-image"]);
     site.run(&["build", "--strict"]).exits(0);
     let home = site.read("public/index.html");
-    for part in ["lang=\"en-GB\"", "<b>Monday</b>", "desk@example.org", "GROMACS on Cedar", "==as typed==", "Message Passing", "High-performance", "own.css", "example.org/chat"] {
+    for part in [
+        "lang=\"en-GB\"",
+        "<b>Monday</b>",
+        "desk@example.org",
+        "GROMACS on Cedar",
+        "==as typed==",
+        "Message Passing",
+        "High-performance",
+        "own.css",
+        "example.org/chat",
+    ] {
         assert!(home.contains(part), "{part} is not in:\n{home}");
     }
     assert!(site.read("public/old/index.html").contains("../guide/jobs/#größe_wählen"));
@@ -24,12 +34,19 @@ fn the_frozen_site_builds_with_its_settings_and_its_baseline() {
 #[test]
 fn the_frozen_output_record_still_says_what_a_build_may_replace() {
     let site = Site::new()
-        .file("public/.clusterdoc-output.json", include_str!("../fixtures/format-1/output-record.json"))
+        .file(
+            "public/.clusterdoc-output.json",
+            include_str!("../fixtures/format-1/output-record.json"),
+        )
         .file("public/index.html", "old")
         .file("public/retired/index.html", "old")
         .file("public/CNAME", "mine")
         .build();
-    assert!(site.article("").contains("Home") && !site.path("public/retired").exists() && site.path("public/CNAME").exists());
+    assert!(
+        site.article("").contains("Home")
+            && !site.path("public/retired").exists()
+            && site.path("public/CNAME").exists()
+    );
 }
 
 #[test]
@@ -43,14 +60,23 @@ fn a_newer_format_is_refused_by_name() {
 }
 
 /// Adds each key of a schema, as `Type.key`, to `all`, and those that `value` has to `used`.
-fn visit(root: &Value, schema: &Value, name: &str, value: &Value, all: &mut BTreeSet<String>, used: &mut BTreeSet<String>) {
+fn visit(
+    root: &Value,
+    schema: &Value,
+    name: &str,
+    value: &Value,
+    all: &mut BTreeSet<String>,
+    used: &mut BTreeSet<String>,
+) {
     if let Some(name) = schema["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
         if !value.is_null() {
             visit(root, &root["definitions"][name], name, value, all, used);
         }
         return;
     }
-    for choice in ["anyOf", "oneOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten() {
+    for choice in
+        ["anyOf", "oneOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten()
+    {
         visit(root, choice, name, value, all, used);
     }
     for (key, inner) in schema["properties"].as_object().into_iter().flatten() {
@@ -72,7 +98,8 @@ fn visit(root: &Value, schema: &Value, name: &str, value: &Value, all: &mut BTre
 fn the_frozen_site_uses_every_key() {
     let files = files_in(&repository(FROZEN));
     for kind in ["site", "cluster"] {
-        let schema: Value = serde_json::from_str(&Site::empty().run(&["schema", kind]).stdout).unwrap();
+        let schema: Value =
+            serde_json::from_str(&Site::empty().run(&["schema", kind]).stdout).unwrap();
         let (mut all, mut used) = (BTreeSet::new(), BTreeSet::new());
         for (_, bytes) in files.iter().filter(|(path, _)| path.ends_with(&format!("{kind}.toml"))) {
             visit(&schema, &schema, kind, &toml::from_slice(bytes).unwrap(), &mut all, &mut used);

@@ -24,7 +24,11 @@ fn assert_refused(machine: &Site) {
     let build = machine.run(&["build", "--root", "repo/site", "--allow-errors", "--out", "out"]);
     assert!(!format!("{}{}", check.stdout, build.stderr).contains(SECRET));
     if machine.path("out").exists() {
-        assert!(files_in(&machine.path("out")).iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains(SECRET)));
+        assert!(
+            files_in(&machine.path("out"))
+                .iter()
+                .all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains(SECRET))
+        );
     }
 }
 
@@ -70,15 +74,20 @@ fn links_cannot_lead_outside_or_into_git() {
 
 #[test]
 fn no_pattern_brings_git_into_the_site() {
-    let site = Site::new().file("site.toml", "title = \"A\"\nexclude = [\"!.*\"]\n").page(".git/config", SECRET).page(".htaccess", "").build();
+    let site = Site::new()
+        .file("site.toml", "title = \"A\"\nexclude = [\"!.*\"]\n")
+        .page(".git/config", SECRET)
+        .page(".htaccess", "")
+        .build();
     assert!(site.path("public/.htaccess").exists() && !site.path("public/.git").exists());
 }
 
 #[test]
 fn the_repository_can_be_read_and_other_folders_when_the_command_allows() {
-    let machine = machine()
-        .file("repo/site/site.toml", "title = \"A\"\n")
-        .file("repo/site/content/index.md", "--8<-- \"../shared.md\"\n\n--8<-- \"../../outside/secret.md\"\n");
+    let machine = machine().file("repo/site/site.toml", "title = \"A\"\n").file(
+        "repo/site/content/index.md",
+        "--8<-- \"../shared.md\"\n\n--8<-- \"../../outside/secret.md\"\n",
+    );
     machine.run(&["build", "--root", "repo/site", "--allow-read", "outside"]).exits(0);
     let page = machine.read("repo/site/public/index.html");
     assert!(page.contains("Shared text.") && page.contains(SECRET));
@@ -86,7 +95,8 @@ fn the_repository_can_be_read_and_other_folders_when_the_command_allows() {
 
 #[test]
 fn a_baseline_is_not_written_outside() {
-    let machine = machine().file("repo/site/site.toml", "title = \"A\"\nbaseline = \"../../outside/new.json\"\n");
+    let machine = machine()
+        .file("repo/site/site.toml", "title = \"A\"\nbaseline = \"../../outside/new.json\"\n");
     machine.run(&["check", "--root", "repo/site", "--write-baseline"]).exits(2);
     assert!(!machine.path("outside/new.json").exists());
 }
@@ -98,7 +108,9 @@ fn titles_and_tags_stay_text() {
         .file("site.toml", format!("title = \"{title}\"\nbase_url = \"https://example.org/\"\ntags.page = \"index.md\"\n"))
         .page("<script>alert(1)&.md", format!("---\ntitle: \"{title}\"\ntags: [\"{title}\"]\n---\n"))
         .build();
-    for (path, bytes) in files_in(&site.path("public")).iter().filter(|(path, _)| path.ends_with("ml")) {
+    for (path, bytes) in
+        files_in(&site.path("public")).iter().filter(|(path, _)| path.ends_with("ml"))
+    {
         assert!(!String::from_utf8_lossy(bytes).contains("<script>alert"), "{path}");
     }
 }

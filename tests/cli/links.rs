@@ -3,7 +3,9 @@
 use crate::support::Site;
 
 fn site() -> Site {
-    Site::new().page("guide/jobs.md", "# Jobs\n\n## Größe\n\n<a name=\"raw\"></a>\n").page("img/rack 1.png", "png")
+    Site::new()
+        .page("guide/jobs.md", "# Jobs\n\n## Größe\n\n<a name=\"raw\"></a>\n")
+        .page("img/rack 1.png", "png")
 }
 
 #[test]
@@ -50,7 +52,10 @@ fn a_broken_link_is_a_warning_with_the_likely_target() {
         let site = site().page("guide/a.md", format!("# A\n\n{typed}\n"));
         let found = site.check().exits(0).findings();
         assert_eq!(found.len(), 1, "{typed}");
-        assert_eq!((&found[0]["rule"], &found[0]["severity"], &found[0]["line"]), (&rule.into(), &"warning".into(), &3.into()));
+        assert_eq!(
+            (&found[0]["rule"], &found[0]["severity"], &found[0]["line"]),
+            (&rule.into(), &"warning".into(), &3.into())
+        );
         assert!(found[0]["help"].as_str().unwrap().contains(help), "{typed}: {}", found[0]);
         site.run(&["check", "--strict"]).exits(1);
     }
@@ -68,14 +73,19 @@ fn rows_of_a_component_and_generated_files_can_be_linked_to() {
 #[test]
 fn a_redirect_leads_to_a_page_a_section_or_another_site() {
     let redirects = "\"old/a.md\" = \"guide/jobs.md#groe\"\n\"older/\" = \"old/a.md\"\n\"b.html\" = \"https://example.org/?a&b\"\n";
-    let site = site().file("site.toml", format!("title = \"Docs\"\n[redirects]\n{redirects}")).page("a.md", "[x](/older/)");
+    let site = site()
+        .file("site.toml", format!("title = \"Docs\"\n[redirects]\n{redirects}"))
+        .page("a.md", "[x](/older/)");
     site.run(&["build", "--strict"]).exits(0);
     for (path, target) in [
         ("old/a/index.html", "../../guide/jobs/#groe"),
         ("older/index.html", "../guide/jobs/#groe"),
         ("b.html", "https://example.org/?a&amp;b"),
     ] {
-        assert!(site.read(&format!("public/{path}")).contains(&format!("content=\"0; url={target}\"")), "{path}");
+        assert!(
+            site.read(&format!("public/{path}")).contains(&format!("content=\"0; url={target}\"")),
+            "{path}"
+        );
     }
 }
 
@@ -92,18 +102,28 @@ fn a_faulty_redirect_is_reported_and_left_out() {
         let site = site().file("site.toml", format!("title = \"Docs\"\n[redirects]\n{line}\n"));
         assert_eq!(site.check().rules(), [rule], "{line}");
         site.run(&["build", "--allow-errors"]).exits(0);
-        assert!(!site.path("public/a").exists() && !site.path("a").exists() && site.article("guide/jobs/").contains("Jobs"));
+        assert!(
+            !site.path("public/a").exists()
+                && !site.path("a").exists()
+                && site.article("guide/jobs/").contains("Jobs")
+        );
     }
 }
 
 #[test]
 fn files_that_the_settings_name_must_exist() {
     let site = site().file("site.toml", "title = \"Docs\"\n[theme]\nlogo = \"logo.svg\"\nextra_css = [\"https://example.org/a.css\", \"a.css\"]\n");
-    assert_eq!(site.check().places(), ["site.toml:3:8 missing-image", "site.toml:4:43 broken-link"]);
+    assert_eq!(
+        site.check().places(),
+        ["site.toml:3:8 missing-image", "site.toml:4:43 broken-link"]
+    );
 }
 
 #[test]
 fn without_directory_urls_a_page_is_an_html_file() {
-    let site = site().file("site.toml", "title = \"Docs\"\nurls.directories = false\n").page("a.md", "[x](guide/jobs.md)").build();
+    let site = site()
+        .file("site.toml", "title = \"Docs\"\nurls.directories = false\n")
+        .page("a.md", "[x](guide/jobs.md)")
+        .build();
     assert!(site.read("public/a.html").contains("href=\"guide/jobs.html\">x"));
 }

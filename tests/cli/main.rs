@@ -1,27 +1,27 @@
 //! The product as a user runs it: one module per feature.
 
+mod baseline;
 mod builder;
+mod commands;
 mod components;
 mod examples;
-mod import;
-mod lint;
-mod markdown;
-mod search;
-mod spec;
-mod support;
-mod tables;
-mod theme;
-mod baseline;
-mod commands;
 mod files;
 mod frozen;
+mod import;
 mod leaks;
 mod limits;
 mod links;
+mod lint;
+mod markdown;
 mod mkdocs;
 mod nav;
 mod output;
 mod preview;
 mod report;
 mod rules;
+mod search;
 mod serve;
+mod spec;
+mod support;
+mod tables;
+mod theme;

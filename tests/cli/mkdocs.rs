@@ -93,8 +93,18 @@ fn the_settings_carry_over() {
         assert!(page.contains(part), "{part} is not in:\n{page}");
     }
     let home = site.article("");
-    assert!(home.contains("desk@example.org ==as typed==") && home.contains("A shared part."), "{home}");
-    for (path, is_there) in [("old", true), ("extra.css", true), ("keep.py", true), ("tool.py", false), ("drafts", false), ("main.html", false)] {
+    assert!(
+        home.contains("desk@example.org ==as typed==") && home.contains("A shared part."),
+        "{home}"
+    );
+    for (path, is_there) in [
+        ("old", true),
+        ("extra.css", true),
+        ("keep.py", true),
+        ("tool.py", false),
+        ("drafts", false),
+        ("main.html", false),
+    ] {
         assert_eq!(site.path(&format!("public/{path}")).exists(), is_there, "{path}");
     }
 }
@@ -111,17 +121,29 @@ fn the_environment_is_read_where_the_settings_ask() {
 #[test]
 fn each_thing_that_cannot_carry_over_gets_one_note() {
     let run = site().check().exits(0);
-    let places = ["15:15", "27:5", "29:1"].map(|place| format!("mkdocs.yml:{place} unsupported-setting"));
+    let places =
+        ["15:15", "27:5", "29:1"].map(|place| format!("mkdocs.yml:{place} unsupported-setting"));
     assert_eq!(run.places(), places);
-    assert!(run.findings().iter().all(|finding| finding["severity"] == "note" && finding["help"].is_string()));
+    assert!(
+        run.findings()
+            .iter()
+            .all(|finding| finding["severity"] == "note" && finding["help"].is_string())
+    );
 }
 
 #[test]
 fn a_section_that_a_hook_fills_in_is_only_a_note() {
-    let pages = |site: Site| site.file("docs/index.md", "[a](apps.md#x) [b](#y)\n").file("docs/apps.md", "<!-- generated here -->\n");
+    let pages = |site: Site| {
+        site.file("docs/index.md", "# Home\n\n[a](apps.md#x) [b](#y)\n")
+            .file("docs/apps.md", "<!-- generated here -->\n")
+    };
     let levels = |settings: &str| -> Vec<String> {
         let found = pages(Site::empty().file("mkdocs.yml", settings)).check().findings();
-        found.iter().filter(|f| f["rule"] == "broken-fragment").map(|f| f["severity"].to_string()).collect()
+        found
+            .iter()
+            .filter(|f| f["rule"] == "broken-fragment")
+            .map(|f| f["severity"].to_string())
+            .collect()
     };
     assert_eq!(levels("site_name: A\nhooks: [a.py]\n"), ["\"note\"", "\"warning\""]);
     assert_eq!(levels("site_name: A\n"), ["\"warning\"", "\"warning\""]);
@@ -143,7 +165,10 @@ fn an_imported_site_toml_builds_the_same_site_and_overwrites_nothing() {
 fn our_own_settings_go_under_extra_with_their_faults_in_place() {
     let own = "site_name: A\nextra:\n  clusterdoc:\n    announcment: Hello\n    rules:\n      broken-link: off\n      missing-image: fatal\n";
     let site = Site::empty().file("mkdocs.yml", own).file("docs/index.md", "[x](gone.md)\n");
-    assert_eq!(site.check().exits(1).places(), ["mkdocs.yml:4:18 unknown-key", "mkdocs.yml:7:22 invalid-value"]);
+    assert_eq!(
+        site.check().exits(1).places(),
+        ["mkdocs.yml:4:18 unknown-key", "mkdocs.yml:7:22 invalid-value"]
+    );
 }
 
 #[test]
@@ -151,7 +176,7 @@ fn a_spec_that_mkdocs_is_told_to_leave_out_is_still_read() {
     let site = Site::empty()
         .file("mkdocs.yml", "site_name: A\nexclude_docs: |\n  cluster.toml\nextra:\n  clusterdoc:\n    cluster: birch\n")
         .file("docs/birch/cluster.toml", crate::support::BIRCH)
-        .file("docs/index.md", "```\n#SBATCH -p debug -t 2:00:00\n```\n");
+        .file("docs/index.md", "```\n#!/bin/sh\n#SBATCH -p debug -t 2:00:00\n```\n");
     assert_eq!(site.check().exits(1).rules(), ["time-over-limit"]);
 }
 

@@ -9,7 +9,9 @@ fn reading_order(site: &Site) -> Vec<String> {
     let (mut folder, mut titles) = (site.path("public"), Vec::new());
     loop {
         let page = std::fs::read_to_string(folder.join("index.html")).unwrap();
-        let Some((before, after)) = page.split_once("\" rel=\"next\"><small>Next</small> ") else { return titles };
+        let Some((before, after)) = page.split_once("\" rel=\"next\"><small>Next</small> ") else {
+            return titles;
+        };
         folder.push(before.rsplit('"').next().unwrap());
         titles.push(after.split('<').next().unwrap().to_owned());
     }
@@ -25,7 +27,10 @@ fn pages() -> Site {
 
 #[test]
 fn without_nav_the_folders_and_weights_give_the_order() {
-    assert_eq!(reading_order(&pages().build()), ["Zebra", "Getting help", "Running jobs", "Job arrays"]);
+    assert_eq!(
+        reading_order(&pages().build()),
+        ["Zebra", "Getting help", "Running jobs", "Job arrays"]
+    );
 }
 
 #[test]
@@ -39,7 +44,10 @@ fn nav_names_pages_sections_folders_and_addresses() {
 
 #[test]
 fn an_entry_without_a_page_is_reported_at_its_place() {
-    let site = pages().file("site.toml", "title = \"Docs\"\nnav = [\n  { A = [{ \"B.c\" = \"arrays.md\" }] },\n]\n");
+    let site = pages().file(
+        "site.toml",
+        "title = \"Docs\"\nnav = [\n  { A = [{ \"B.c\" = \"arrays.md\" }] },\n]\n",
+    );
     let run = site.check().exits(0);
     assert_eq!(run.places(), ["site.toml:3:20 broken-nav-entry"]);
     assert_eq!(run.findings()[0]["help"], "did you mean `jobs/arrays.md`?");
@@ -54,7 +62,8 @@ fn generated_pages_join_a_navigation_that_does_not_name_them() {
 
 #[test]
 fn a_site_without_a_home_page_opens_on_its_first_page() {
-    let site = Site::empty().file("site.toml", "title = \"Docs\"\n").page("b/a.md", "# A\n").build();
+    let site =
+        Site::empty().file("site.toml", "title = \"Docs\"\n").page("b/a.md", "# A\n").build();
     assert!(site.read("public/index.html").contains("url=b/a/\""));
 }
 
@@ -63,11 +72,18 @@ fn a_listing_gathers_tagged_pages_and_tags_lead_to_it() {
     let site = Site::new()
         .page("a.md", "---\ntags: [Free software, GPU]\n---\n# Alpha\n")
         .page("b.md", "---\ntags: [Licensed]\n---\n# Beta\n")
-        .page("tags.md", "# Tags\n\n## Free\n\n<!-- material/tags { include: [Free software] } -->\n");
+        .page(
+            "tags.md",
+            "# Tags\n\n## Free\n\n<!-- material/tags { include: [Free software] } -->\n",
+        );
     let site = site.page("c.md", "[x](tags.md#tag:free-software)");
     site.run(&["build", "--strict"]).exits(0);
     let listing = site.article("tags/");
-    assert!(listing.contains("<h3 id=\"tag:free-software\">") && listing.contains("<a href=\"../a/\">Alpha</a>"), "{listing}");
+    assert!(
+        listing.contains("<h3 id=\"tag:free-software\">")
+            && listing.contains("<a href=\"../a/\">Alpha</a>"),
+        "{listing}"
+    );
     assert!(!listing.contains("Beta") && !listing.contains("GPU"));
     assert!(site.read("public/a/index.html").contains("../tags/#tag:free-software"));
 }
@@ -79,7 +95,14 @@ fn a_page_shows_the_day_of_its_last_commit_that_counts() {
     assert_eq!(site.check().rules(), ["unsupported-setting"]);
     let git = |args: &[&str]| {
         let mut git = Command::new("git");
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]);
+        git.args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.org",
+            "-c",
+            "commit.gpgsign=false",
+        ]);
         let output = git.args(args).current_dir(site.path("")).output().unwrap();
         assert!(output.status.success());
         output.stdout

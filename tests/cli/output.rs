@@ -38,15 +38,33 @@ fn an_output_that_holds_or_lies_in_a_source_is_refused() {
     let site = Site::new().page("index.md", "--8<-- \"parts/a.md\"\n").file("parts/a.md", "A\n");
     symlink("content", site.path("link")).unwrap();
     let before = files_in(&site.path(""));
-    for out in [".", "..", "content", "content/out", "link/out", "new/../content", "templates", "assets/x", "parts", ".git/x"] {
-        assert!(site.run(&["build", "--out", out]).exits(2).stderr.contains("choose another `--out`"), "{out}");
+    for out in [
+        ".",
+        "..",
+        "content",
+        "content/out",
+        "link/out",
+        "new/../content",
+        "templates",
+        "assets/x",
+        "parts",
+        ".git/x",
+    ] {
+        assert!(
+            site.run(&["build", "--out", out]).exits(2).stderr.contains("choose another `--out`"),
+            "{out}"
+        );
     }
     assert_eq!(files_in(&site.path("")), before);
 }
 
 #[test]
 fn only_what_an_earlier_build_wrote_is_deleted() {
-    let site = Site::new().page("old.md", "# Zebra\n").file("public/thesis.tex", "mine").file("public/.git/HEAD", "mine").build();
+    let site = Site::new()
+        .page("old.md", "# Zebra\n")
+        .file("public/thesis.tex", "mine")
+        .file("public/.git/HEAD", "mine")
+        .build();
     site.write("public/old/notes.txt", "mine");
     fs::rename(site.path("content/old.md"), site.path("content/new.md")).unwrap();
     let site = site.build();
@@ -78,15 +96,30 @@ fn a_file_may_become_a_folder_and_back() {
 #[test]
 fn neither_links_nor_a_forged_record_lead_out_of_the_output() {
     let outside = Site::empty().file("index.html", "theirs");
-    let site = Site::new().page("jobs.md", "# Jobs\n").file("keep.txt", "mine").file("public/.git/HEAD", "mine");
-    let files = ["../keep.txt", ".git/HEAD", "gone/index.html", outside.path("index.html").to_str().unwrap()].map(str::to_owned);
-    site.write("public/.clusterdoc-output.json", serde_json::json!({ "format": 1, "files": files }).to_string());
+    let site = Site::new()
+        .page("jobs.md", "# Jobs\n")
+        .file("keep.txt", "mine")
+        .file("public/.git/HEAD", "mine");
+    let files = [
+        "../keep.txt",
+        ".git/HEAD",
+        "gone/index.html",
+        outside.path("index.html").to_str().unwrap(),
+    ]
+    .map(str::to_owned);
+    site.write(
+        "public/.clusterdoc-output.json",
+        serde_json::json!({ "format": 1, "files": files }).to_string(),
+    );
     symlink(outside.path(""), site.path("public/gone")).unwrap();
     symlink(outside.path(""), site.path("public/jobs")).unwrap();
     site.run(&["build"]).exits(2);
     fs::remove_file(site.path("public/jobs")).unwrap();
     let site = site.build();
-    assert_eq!([site.read("keep.txt"), site.read("public/.git/HEAD"), outside.read("index.html")], ["mine", "mine", "theirs"]);
+    assert_eq!(
+        [site.read("keep.txt"), site.read("public/.git/HEAD"), outside.read("index.html")],
+        ["mine", "mine", "theirs"]
+    );
 
     let linked = Site::new();
     symlink(outside.path(""), linked.path("public")).unwrap();
@@ -97,12 +130,23 @@ fn neither_links_nor_a_forged_record_lead_out_of_the_output() {
 fn a_rebuild_leaves_unchanged_files_untouched() {
     let site = Site::birch().page("a.md", "# A\n\none\n").page("logo.png", [0, 1, 2]).build();
     let stamps = |site: &Site| -> Vec<_> {
-        let stamp = |path: &str| fs::metadata(site.path(&format!("public/{path}"))).map(|m| (m.ino(), m.modified().unwrap()));
-        public(site).into_iter().filter(|(path, _)| !path.starts_with("search/")).map(|(path, _)| (stamp(&path).unwrap(), path)).collect()
+        let stamp = |path: &str| {
+            fs::metadata(site.path(&format!("public/{path}")))
+                .map(|m| (m.ino(), m.modified().unwrap()))
+        };
+        public(site)
+            .into_iter()
+            .filter(|(path, _)| !path.starts_with("search/"))
+            .map(|(path, _)| (stamp(&path).unwrap(), path))
+            .collect()
     };
     let before = stamps(&site);
     let site = site.page("a.md", "# A\n\n*one*\n").build();
-    let changed: Vec<String> = stamps(&site).into_iter().filter(|file| !before.contains(file)).map(|(_, path)| path).collect();
+    let changed: Vec<String> = stamps(&site)
+        .into_iter()
+        .filter(|file| !before.contains(file))
+        .map(|(_, path)| path)
+        .collect();
     assert_eq!(changed, ["a/index.html"]);
 }
 
@@ -125,7 +169,11 @@ fn a_write_that_fails_changes_nothing() {
     let site = site.page("index.md", "# Changed\n").page("large.bin", vec![1; 4 << 20]);
     // With the signal ignored, a write past the limit fails as it does on a full disk.
     let mut limited = Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 1024; exec \"$0\" build", env!("CARGO_BIN_EXE_clusterdoc")]);
+    limited.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 1024; exec \"$0\" build",
+        env!("CARGO_BIN_EXE_clusterdoc"),
+    ]);
     limited.current_dir(site.path(""));
     assert!(Run::of(limited).exits(2).stderr.contains("large.bin"));
     assert_eq!(public(&site), before);
@@ -138,7 +186,12 @@ fn after_a_kill_every_file_is_whole_and_the_next_build_repairs_the_site() {
     let whole = [public(&sites[0]), public(&sites[1])].concat();
     let out = Site::empty();
     let record = || fs::read(out.path("public/.clusterdoc-output.json")).ok();
-    let is_staging = || fs::read_dir(out.path("public")).unwrap().flatten().any(|e| e.file_name().to_string_lossy().contains("staging"));
+    let is_staging = || {
+        fs::read_dir(out.path("public"))
+            .unwrap()
+            .flatten()
+            .any(|e| e.file_name().to_string_lossy().contains("staging"))
+    };
     for round in 0..4 {
         assert!(build_into(&sites[0], &out).status().unwrap().success());
         assert_eq!(public(&out), public(&sites[0]));
@@ -168,7 +221,13 @@ fn two_builds_at_once_do_not_mix() {
         let log = fs::File::create(site.path("log")).unwrap();
         build_into(site, &out).stderr(log).spawn().unwrap()
     });
-    wait_for(|| sites.iter().all(|site| site.read("log").contains("Waiting")).then_some(()).ok_or("both builds".to_owned()));
+    wait_for(|| {
+        sites
+            .iter()
+            .all(|site| site.read("log").contains("Waiting"))
+            .then_some(())
+            .ok_or("both builds".to_owned())
+    });
     drop(lock);
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
     assert!(sites.iter().any(|site| public(site) == public(&out)));
@@ -192,16 +251,28 @@ fn two_sources_of_one_output_are_an_error_that_names_both() {
     for (first, second) in [("gpu.md", "gpu/index.md"), ("gpu.md", "gpu/index.html")] {
         let run = Site::new().page(first, "A").page(second, "B").check().exits(1);
         assert_eq!(run.rules(), ["duplicate-output"]);
-        assert!(run.stdout.contains(&format!("content/{first}")) && run.stdout.contains(&format!("content/{second}")));
+        assert!(
+            run.stdout.contains(&format!("content/{first}"))
+                && run.stdout.contains(&format!("content/{second}"))
+        );
     }
-    for (first, second) in [("search.md", "a.md"), ("birch/cluster.json", "a.md"), ("gpu", "gpu.md")] {
-        assert_eq!(Site::birch().page(first, "A").page(second, "B").check().exits(1).rules(), ["duplicate-output"], "{first}");
+    for (first, second) in
+        [("search.md", "a.md"), ("birch/cluster.json", "a.md"), ("gpu", "gpu.md")]
+    {
+        assert_eq!(
+            Site::birch().page(first, "A").page(second, "B").check().exits(1).rules(),
+            ["duplicate-output"],
+            "{first}"
+        );
     }
 }
 
 #[test]
 fn an_index_page_wins_over_a_readme_and_a_sites_own_404_page_over_ours() {
-    let site = Site::new().page("README.md", "# Read me\n").page("404.html", "mine").page("a.md", "[home](README.md)");
+    let site = Site::new()
+        .page("README.md", "# Read me\n")
+        .page("404.html", "mine")
+        .page("a.md", "[home](README.md)");
     site.run(&["build", "--strict"]).exits(0);
     assert!(site.article("").contains("Home"));
     assert_eq!(site.read("public/404.html"), "mine");

@@ -54,14 +54,20 @@ impl Preview {
     /// The page at `path`, once it holds `text`.
     #[track_caller]
     pub fn shows(&self, path: &str, text: &str) -> Response {
-        wait_for(|| Some(self.get(path)).filter(|page| page.text().contains(text)).ok_or(format!("{text} at {path}")))
+        wait_for(|| {
+            Some(self.get(path))
+                .filter(|page| page.text().contains(text))
+                .ok_or(format!("{text} at {path}"))
+        })
     }
 
     /// What the reload script is told, once every check has run.
     #[track_caller]
     pub fn settled(&self) -> Value {
         let state = || self.get("no/such/page/").state();
-        wait_for(|| Some(state()).filter(|state| state["settled"] == true).ok_or("the checks".to_owned()))
+        wait_for(|| {
+            Some(state()).filter(|state| state["settled"] == true).ok_or("the checks".to_owned())
+        })
     }
 }
 

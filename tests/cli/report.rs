@@ -5,12 +5,18 @@ use serde_json::json;
 use crate::support::Site;
 
 fn site() -> Site {
-    Site::new().page("gpu.md", "# GPUs\n").page("gpu/index.md", "# GPUs\n").page("a.md", "Jülich [x](gone.md)\n")
+    Site::new()
+        .page("gpu.md", "# GPUs\n")
+        .page("gpu/index.md", "# GPUs\n")
+        .page("a.md", "Jülich [x](gone.md)\n")
 }
 
 #[test]
 fn a_person_gets_the_place_an_excerpt_and_a_summary() {
-    let run = Site::new().page("a.md", "# A\n\nSee [x](indx.md) or [y](https://example.org).\n").run(&["check"]).exits(0);
+    let run = Site::new()
+        .page("a.md", "# A\n\nSee [x](indx.md) or [y](https://example.org).\n")
+        .run(&["check"])
+        .exits(0);
     let expected = "warning[broken-link]: `indx.md` is not a page or file of the site
  --> content/a.md:3:9
   |
@@ -37,12 +43,18 @@ fn json_has_the_promised_fields_with_columns_in_characters() {
         "allowed": null, "related": [],
     });
     assert_eq!(found[0], expected);
-    assert_eq!(found[1]["related"], json!([{ "file": "content/gpu.md", "line": 1, "column": 1, "message": "the other source" }]));
+    assert_eq!(
+        found[1]["related"],
+        json!([{ "file": "content/gpu.md", "line": 1, "column": 1, "message": "the other source" }])
+    );
 }
 
 #[test]
 fn annotations_name_files_from_the_top_of_the_repository() {
-    let site = Site::empty().file(".git/HEAD", "").file("doc/site.toml", "title = \"A\"").file("doc/content/a,b.md", "[x](100%25.md)");
+    let site = Site::empty()
+        .file(".git/HEAD", "")
+        .file("doc/site.toml", "title = \"A\"")
+        .file("doc/content/a,b.md", "[x](100%25.md)");
     assert_eq!(
         site.run(&["check", "--root", "doc", "--format", "github"]).stdout,
         "::warning file=doc/content/a%2Cb.md,line=1,col=5,title=broken-link::`100%2525.md` is not a page or file of the site\
@@ -52,20 +64,36 @@ fn annotations_name_files_from_the_top_of_the_repository() {
 
 #[test]
 fn an_authors_text_cannot_steer_a_terminal_or_a_ci_runner() {
-    let site = Site::new().page("a\n::error::x\u{1b}[2J.md", "\u{1b}]0;x\u{7} \u{9b} \u{202e} ##[error] [x](<\u{1b}[31m##[group].md>)\n");
+    let site = Site::new().page(
+        "a\n::error::x\u{1b}[2J.md",
+        "\u{1b}]0;x\u{7} \u{9b} \u{202e} ##[error] [x](<\u{1b}[31m##[group].md>)\n",
+    );
     for format in ["human", "json", "github"] {
         let mut command = site.command(&["check", "--format", format]);
         command.env_remove("NO_COLOR");
         let out = crate::support::Run::of(command).stdout;
         assert!(out.contains("broken-link"));
-        assert!(!out.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']) && !out.contains("##[") && !out.contains("\n::error"), "{out}");
+        assert!(
+            !out.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}'])
+                && !out.contains("##[")
+                && !out.contains("\n::error"),
+            "{out}"
+        );
     }
 }
 
 #[test]
 fn a_very_long_line_is_cut_around_the_place() {
-    let run = Site::new().page("a.md", format!("{0}[x](gone.md) {0}\n", "wörd ".repeat(2000))).run(&["check"]);
-    assert!(run.stdout.contains("content/a.md:1:10005") && run.stdout.contains("gone.md)") && run.stdout.len() < 1500, "{}", run.stdout);
+    let run = Site::new()
+        .page("a.md", format!("{0}[x](gone.md) {0}\n", "wörd ".repeat(2000)))
+        .run(&["check"]);
+    assert!(
+        run.stdout.contains("content/a.md:1:10005")
+            && run.stdout.contains("gone.md)")
+            && run.stdout.len() < 1500,
+        "{}",
+        run.stdout
+    );
 }
 
 #[test]

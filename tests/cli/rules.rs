@@ -21,7 +21,8 @@ fn reported(text: &str) -> Vec<String> {
             site.write("site.toml", "title = \"Docs\"\n");
         }
     }
-    let args: Vec<&str> = text.split('`').next().unwrap().split(' ').chain(["--format", "json"]).collect();
+    let args: Vec<&str> =
+        text.split('`').next().unwrap().split(' ').chain(["--format", "json"]).collect();
     let run = site.run(&args);
     assert_ne!(run.code, Some(2), "{}", run.stderr);
     run.rules()
@@ -57,5 +58,7 @@ fn every_rule_reports_its_failing_example_and_not_its_passing_one() {
 #[test]
 fn explain_lists_the_rules_and_explains_one() {
     assert!(Site::empty().run(&["explain"]).exits(0).stdout.contains("  time-over-limit "));
-    assert!(Site::empty().run(&["explain", "broken-link"]).exits(0).stdout.contains("[Jobs](job.md)"));
+    assert!(
+        Site::empty().run(&["explain", "broken-link"]).exits(0).stdout.contains("[Jobs](job.md)")
+    );
 }

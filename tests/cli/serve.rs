@@ -61,7 +61,8 @@ fn a_replaced_content_folder_is_watched_again() {
 
 #[test]
 fn reading_building_and_an_editors_files_start_no_rebuild() {
-    let site = Site::new().page("index.md", "--8<-- \"content/part.md\"\n").page("part.md", "one\n");
+    let site =
+        Site::new().page("index.md", "--8<-- \"content/part.md\"\n").page("part.md", "one\n");
     let preview = Preview::of(&site, &[]);
     let before = preview.settled()["version"].as_u64().unwrap();
     site.run(&["build"]).exits(0);
@@ -75,13 +76,17 @@ fn reading_building_and_an_editors_files_start_no_rebuild() {
 
 #[test]
 fn a_page_is_shown_with_its_findings_and_recovers() {
-    let site = Site::birch().page("birch/job.md", "# Job\n\n```\n#SBATCH -p debug -t 3:00:00\n```\n");
+    let site = Site::birch()
+        .page("birch/job.md", "# Job\n\n```\n#!/bin/sh\n#SBATCH -p debug -t 3:00:00\n```\n");
     let preview = Preview::of(&site, &[]);
     let page = preview.get("birch/job/");
     assert_eq!((page.status, &page.state()["errors"]), (200, &1.into()));
-    assert!(page.state()["findings"][0].as_str().unwrap().contains("content/birch/job.md:4:"));
+    assert!(page.state()["findings"][0].as_str().unwrap().contains("content/birch/job.md:5:"));
     site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", "4 hours"));
-    assert_eq!(preview.shows("birch/job/", "\"errors\":0").state()["findings"], serde_json::json!([]));
+    assert_eq!(
+        preview.shows("birch/job/", "\"errors\":0").state()["findings"],
+        serde_json::json!([])
+    );
 }
 
 #[test]
@@ -110,12 +115,18 @@ fn a_site_that_starts_broken_appears_once_it_is_mended() {
 
 #[test]
 fn the_site_is_served_under_its_base_path_with_a_rooted_404_page() {
-    let site = Site::new().file("site.toml", "title = \"Docs\"\nbase_url = \"https://example.org/hpc/\"\n").page("a b.md", "# A\n");
+    let site = Site::new()
+        .file("site.toml", "title = \"Docs\"\nbase_url = \"https://example.org/hpc/\"\n")
+        .page("a b.md", "# A\n");
     let preview = Preview::of(&site, &[]);
     assert_eq!(preview.base, "/hpc/");
     for (path, to) in [("/", "/hpc/"), ("/hpc", "/hpc/"), ("/hpc/a%20b?x=1", "/hpc/a%20b/?x=1")] {
         let moved = preview.request(&format!("GET {path}"), "localhost");
-        assert!(moved.status == 307 && moved.head.contains(&format!("location: {to}\r")), "{}", moved.head);
+        assert!(
+            moved.status == 307 && moved.head.contains(&format!("location: {to}\r")),
+            "{}",
+            moved.head
+        );
     }
     let missing = preview.get("no/such/page/");
     assert_eq!(missing.status, 404);
@@ -126,7 +137,15 @@ fn the_site_is_served_under_its_base_path_with_a_rooted_404_page() {
 fn only_the_built_site_is_served_and_only_to_its_own_names() {
     let site = Site::birch().file(".git/config", "secret").page(".env", "secret");
     let preview = Preview::of(&site, &[]);
-    for path in ["../site.toml", "%2e%2e/site.toml", "site.toml", ".git/config", ".env", "index.md", "birch/cluster.toml"] {
+    for path in [
+        "../site.toml",
+        "%2e%2e/site.toml",
+        "site.toml",
+        ".git/config",
+        ".env",
+        "index.md",
+        "birch/cluster.toml",
+    ] {
         assert_eq!(preview.get(path).status, 404, "{path}");
     }
     assert_eq!(preview.request("GET /", "docs.example.org").status, 403);
@@ -141,7 +160,10 @@ fn a_named_port_that_is_taken_is_a_plain_error() {
     let preview = Preview::of(&site, &[]);
     let port = preview.host.rsplit(':').next().unwrap();
     let second = site.run(&["serve", "--port", port]).exits(2);
-    assert!(second.stderr.contains(&format!("cannot listen on port {port}")) && second.stdout.is_empty());
+    assert!(
+        second.stderr.contains(&format!("cannot listen on port {port}"))
+            && second.stdout.is_empty()
+    );
 }
 
 /// A seeded series of edits, renames and deletions.
@@ -152,7 +174,10 @@ struct Edits {
 
 impl Edits {
     fn below(&mut self, limit: u64) -> u64 {
-        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.state = self
+            .state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.state >> 33) % limit
     }
 
@@ -166,7 +191,7 @@ impl Edits {
             format!("## Part {}", self.below(3)),
             format!("[link](a.md#part-{}) ![logo](/logo.svg)", self.below(3)),
             format!("[far][part-{}]", self.below(3)),
-            format!("```bash\n#SBATCH -p debug -t {}\n```", 20 * (1 + self.below(3))),
+            format!("```bash\n#!/bin/sh\n#SBATCH -p debug -t {}\n```", 20 * (1 + self.below(3))),
             format!("```python\nword{} = 1\n```", self.below(9)),
             "{{ clusters.birch.partitions.debug.max_time }}".to_owned(),
             "{{ <partitions cluster=\"birch\" /> }}".to_owned(),
@@ -174,7 +199,12 @@ impl Edits {
             "<!-- material/tags -->".to_owned(),
         ];
         let chosen: Vec<String> = parts.into_iter().filter(|_| self.below(2) == 0).collect();
-        format!("---\ntags: [t{}]\n---\n# Title {}\n\n{}\n", self.below(2), self.below(2), chosen.join("\n\n"))
+        format!(
+            "---\ntags: [t{}]\n---\n# Title {}\n\n{}\n",
+            self.below(2),
+            self.below(2),
+            chosen.join("\n\n")
+        )
     }
 
     fn step(&mut self) {
@@ -184,10 +214,18 @@ impl Edits {
         match kind {
             0 => drop(fs::remove_file(site.path(&page))),
             1 => drop(fs::rename(site.path(&page), site.path(&other))),
-            2 => drop(fs::rename(site.path("content/guide"), site.path(&format!("content/moved{number}")))),
-            3 => site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", &format!("{} minutes", 15 + 15 * number))),
+            2 => drop(fs::rename(
+                site.path("content/guide"),
+                site.path(&format!("content/moved{number}")),
+            )),
+            3 => site.write(
+                "content/birch/cluster.toml",
+                BIRCH.replace("30 minutes", &format!("{} minutes", 15 + 15 * number)),
+            ),
             4 => site.write("parts/shared.md", format!("### Shared {number}\n")),
-            5 => site.write("site.toml", format!("title = \"Docs {number}\"\ncluster = \"birch\"\n")),
+            5 => {
+                site.write("site.toml", format!("title = \"Docs {number}\"\ncluster = \"birch\"\n"))
+            }
             6 => site.write("content/logo.svg", format!("<svg id=\"{number}\"/>")),
             7 => save_by_rename(site, &page, &text),
             _ => site.write(&page, text),
@@ -215,15 +253,22 @@ fn after_any_edits_the_preview_settles_on_a_cold_build() {
         found.sort();
         wait_for(|| {
             let state = preview.settled();
-            let titles = state["findings"].as_array().unwrap().iter().map(|text| text.as_str().unwrap().lines().next().unwrap());
+            let titles = state["findings"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|text| text.as_str().unwrap().lines().next().unwrap());
             let mut shown: Vec<String> = titles.map(|title| title.replace('"', "")).collect();
             shown.sort();
             if shown != found {
                 return Err(format!("round {round}: {found:#?}, not {shown:#?}"));
             }
             let differs = ever.iter().find(|path| {
-                let (served, built) = (preview.get(path), cold.iter().find(|(its, _)| its == *path));
-                built.map_or(served.status != 404, |(_, bytes)| served.without_reload_script() != *bytes)
+                let (served, built) =
+                    (preview.get(path), cold.iter().find(|(its, _)| its == *path));
+                built.map_or(served.status != 404, |(_, bytes)| {
+                    served.without_reload_script() != *bytes
+                })
             });
             differs.map_or(Ok(()), |path| Err(format!("round {round}: {path}")))
         });
