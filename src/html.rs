@@ -58,7 +58,7 @@ pub fn render(document: &Document, options: &Options, host: &mut dyn Host) -> St
 
 /// An icon as `<svg>`, by a name such as `material/check` or `fontawesome-brands-github`.
 pub fn icon(name: &str) -> Option<String> {
-    icons::svg(&name.replace('/', "-")).map(|rest| format!("<svg aria-hidden=\"true\" {rest}"))
+    icons::svg(&name.replace('/', "-"))
 }
 
 struct Writer<'a> {

@@ -66,13 +66,14 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
 
     // A link may come before its definition, so a page that has any is first read for those alone.
     let mut known = Definitions::default();
-    if expanded.lines().iter().any(|line| may_define(line.body)) {
+    let mut lines = expanded.lines();
+    if lines.iter().any(|line| may_define(line.body)) {
         let mut survey = Context::new(input, None);
-        survey.blocks(&mut expanded.lines(), Within::Page);
+        survey.blocks(&mut lines.clone(), Within::Page);
         known = survey.found;
     }
     let mut context = Context::new(input, Some(&known));
-    let mut blocks = context.blocks(&mut expanded.lines(), Within::Page);
+    let mut blocks = context.blocks(&mut lines, Within::Page);
     blocks.extend(context.take_footnotes());
     diagnostics.append(&mut context.diagnostics);
     let mut abbreviations = context.found.abbreviations;

@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
-"""Pack the icon sets that ship with Material for MkDocs, with their licences.
+"""Pack the icons and the emoji names that ship with Material for MkDocs, with their licences.
 
-usage: pack_icons.py ICONS_DIR
+usage: pack_icons.py SITE_PACKAGES
 
-ICONS_DIR is `material/templates/.icons` of an installed mkdocs-material. The result replaces the
+SITE_PACKAGES is the folder where mkdocs-material is installed. The result replaces the
 files in `src/markdown/icons/`; `src/markdown/icons.rs` describes the format.
 """
 
 import re
+import runpy
 import shutil
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,12 +25,23 @@ def icons(folder: Path) -> Iterator[tuple[str, str]]:
     for name in SETS:
         for file in (folder / name).rglob("*.svg"):
             svg = re.sub(r'\s*xmlns="[^"]*"', "", " ".join(file.read_text("utf-8").split()))
-            yield "-".join(file.relative_to(folder).with_suffix("").parts), svg.removeprefix("<svg ")
+            parts = file.relative_to(folder).with_suffix("").parts
+            yield "-".join(parts), svg.removeprefix("<svg ")
 
 
-def chunks(folder: Path) -> Iterator[tuple[str, bytes]]:
+def emoji(packages: Path) -> Iterator[tuple[str, str]]:
+    index = runpy.run_path(str(packages / "pymdownx/twemoji_db.py"))
+    for name, target in ({name: name for name in index["emoji"]} | index["aliases"]).items():
+        if codes := index["emoji"][target].get("unicode"):
+            first, *rest = (chr(int(code, 16)) for code in codes.split("-"))
+            # Older symbols are drawn as plain glyphs unless this selector follows them.
+            is_plain = unicodedata.east_asian_width(first) != "W" and rest in ([], ["\u20e3"])
+            yield f"emoji-{name.strip(':')}", first + "\ufe0f" * is_plain + "".join(rest)
+
+
+def chunks(entries: list[tuple[str, str]]) -> Iterator[tuple[str, bytes]]:
     text = ""
-    for name, svg in sorted(icons(folder)):
+    for name, svg in sorted(entries):
         if len(text) >= CHUNK_BYTES:
             yield packed(text)
             text = ""
@@ -40,12 +53,15 @@ def packed(text: str) -> tuple[str, bytes]:
     return text.split(" ", 1)[0], zlib.compress(text.encode(), level=9, wbits=-15)
 
 
-def main(folder: Path) -> None:
-    parts = list(chunks(folder))
+def main(packages: Path) -> None:
+    folder = packages / "material/templates/.icons"
+    parts = list(chunks([*icons(folder), *emoji(packages)]))
     index = "".join(f"{first} {len(data)}\n" for first, data in parts) + "\n"
     (OUT / "icons.bin").write_bytes(index.encode() + b"".join(data for _, data in parts))
     for name in SETS:
         shutil.copyfile(next((folder / name).glob("LICENSE*")), OUT / f"LICENSE-{name}.txt")
+    licence = next(packages.glob("pymdown_extensions-*/licenses/LICENSE*"))
+    shutil.copyfile(licence, OUT / "LICENSE-emoji.txt")
 
 
 if __name__ == "__main__":

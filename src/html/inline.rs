@@ -1,6 +1,6 @@
 //! Writes the text of a block.
 
-use super::{LinkKind, Writer, icon};
+use super::{LinkKind, Writer};
 use crate::markdown::{Inline, InlineKind, footnote_reference_id, plain_text};
 
 impl Writer<'_> {
@@ -42,9 +42,9 @@ impl Writer<'_> {
                 self.close("code");
             }
             InlineKind::Image(target) => self.image(target, inline),
-            InlineKind::Icon(name) => {
+            InlineKind::Icon(svg) => {
                 self.open("span", "twemoji", attributes);
-                self.out.extend(icon(name));
+                self.push(svg);
                 self.close("span");
             }
             InlineKind::Emoji(emoji) if attributes.is_empty() => self.push(emoji),

@@ -10,6 +10,9 @@ use super::tree::{
     plain_text, walk_inlines,
 };
 
+/// The longest id that is copied to the targets above its heading and the tabs below it.
+const MAX_SECTION_BYTES: usize = 512;
+
 pub fn assign(document: &mut Document, options: &Options) {
     let mut assigner = Assigner {
         options,
@@ -79,8 +82,11 @@ impl Assigner<'_> {
         let mut out = String::new();
         for inline in run {
             match &inline.kind {
-                InlineKind::Text(text) => out.push_str(&self.as_typeset(text)),
-                InlineKind::Value(text)
+                InlineKind::Text(text) if text.contains(['(', '-']) => {
+                    out.push_str(&self.as_typeset(text))
+                }
+                InlineKind::Text(text)
+                | InlineKind::Value(text)
                 | InlineKind::Maths(text)
                 | InlineKind::Code { text, .. } => {
                     out.push_str(text);
@@ -103,8 +109,7 @@ impl Assigner<'_> {
         let dashes = [("---", "—"), ("--", "–")];
         let symbols = symbols.iter().filter(|_| self.options.smart_symbols);
         let signs = symbols.chain(dashes.iter().filter(|_| self.options.smart_punctuation));
-        let present = signs.filter(|_| text.contains(['(', '-']));
-        present.fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign))
+        signs.fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign))
     }
 
     fn blocks(&mut self, blocks: &mut [Block]) {
@@ -126,10 +131,11 @@ impl Assigner<'_> {
         let mut kind = AnchorKind::Other;
         match &mut block.kind {
             BlockKind::Heading(_) => {
-                block.attributes.get("id").unwrap_or_default().clone_into(&mut self.section);
+                let id = block.attributes.get("id").filter(|id| id.len() <= MAX_SECTION_BYTES);
+                id.unwrap_or_default().clone_into(&mut self.section);
                 let first = self.anchors.len() - waiting;
                 for target in &mut self.anchors[first..] {
-                    target.kind = AnchorKind::Target(Some(self.section.clone()));
+                    target.kind = AnchorKind::Target(id.map(str::to_owned));
                 }
                 kind = AnchorKind::Heading;
             }
@@ -184,7 +190,8 @@ impl Assigner<'_> {
                 Some(style) => {
                     let mut slug = style.of(&self.slug_text(&tab.content), separator);
                     if self.options.tab_slug_with_heading && !self.section.is_empty() {
-                        let section = &self.section[..self.section.floor_char_boundary(512)];
+                        let section =
+                            &self.section[..self.section.floor_char_boundary(MAX_SECTION_BYTES)];
                         slug = format!("{section}{separator}{slug}");
                     }
                     self.ids.unique(slug)

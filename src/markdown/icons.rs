@@ -8,26 +8,15 @@ use std::sync::{LazyLock, OnceLock};
 use crate::suggest;
 
 /// A line `FIRST-NAME SIZE` for each chunk, an empty line, then the chunks. Each is deflated lines
-/// of a name, a space, and the icon's SVG after `<svg `.
+/// of a name, a space, and either an icon's SVG after `<svg ` or, for `emoji-NAME`, the emoji.
 static PACK: &[u8] = include_bytes!("icons/icons.bin");
 
 const SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
 
-/// Names in Material's emoji index that GitHub's, which the `emojis` crate has, spells otherwise.
-const EMOJI_ALIASES: &[(&str, &str)] = &[
-    ("slight_smile", "slightly_smiling_face"),
-    ("slight_frown", "slightly_frowning_face"),
-    ("upside_down", "upside_down_face"),
-    ("nerd", "nerd_face"),
-    ("tools", "hammer_and_wrench"),
-    ("desktop", "desktop_computer"),
-    ("pencil", "memo"),
-];
-
 struct Chunk {
     first: &'static str,
     packed: &'static [u8],
-    text: OnceLock<String>,
+    entries: OnceLock<Vec<(String, String)>>,
 }
 
 static CHUNKS: LazyLock<Vec<Chunk>> = LazyLock::new(|| {
@@ -35,44 +24,59 @@ static CHUNKS: LazyLock<Vec<Chunk>> = LazyLock::new(|| {
     let (index, mut rest) = (&PACK[..end], &PACK[end + 2..]);
     let chunk = |line: &'static str| {
         let (first, size) = line.split_once(' ')?;
-        Some(Chunk { first, packed: rest.split_off(..size.parse().ok()?)?, text: OnceLock::new() })
+        Some(Chunk {
+            first,
+            packed: rest.split_off(..size.parse().ok()?)?,
+            entries: OnceLock::new(),
+        })
     };
     let lines = str::from_utf8(index).expect("the index is text").lines();
     lines.map(chunk).collect::<Option<_>>().expect("the index matches the chunks")
 });
 
-/// The names and drawings of the chunk where `name` belongs.
-fn neighbours(name: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+/// The entries of the chunk where `name` belongs.
+fn neighbours(name: &str) -> &'static [(String, String)] {
     let chunk = &CHUNKS[CHUNKS.partition_point(|chunk| chunk.first <= name).saturating_sub(1)];
-    let text = chunk.text.get_or_init(|| {
+    chunk.entries.get_or_init(|| {
         let bytes = miniz_oxide::inflate::decompress_to_vec(chunk.packed).expect("a whole chunk");
-        String::from_utf8(bytes).expect("icons are text")
-    });
-    text.lines().filter_map(|line| line.split_once(' '))
+        let lines = str::from_utf8(&bytes).expect("icons are text").lines();
+        let entries = lines.filter_map(|line| line.split_once(' '));
+        entries.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+    })
+}
+
+fn entry(name: &str) -> Option<&'static str> {
+    let entries = neighbours(name);
+    Some(&entries[entries.binary_search_by(|entry| entry.0.as_str().cmp(name)).ok()?].1)
 }
 
 pub fn is_in_a_set(name: &str) -> bool {
     SETS.iter().any(|set| name.starts_with(set))
 }
 
-/// An icon's SVG after `<svg `, by a name such as `material-check`.
-pub fn svg(name: &str) -> Option<&'static str> {
-    neighbours(name).find(|icon| icon.0 == name).map(|icon| icon.1)
+/// An icon as `<svg>`, by a name such as `material-check`.
+pub fn svg(name: &str) -> Option<String> {
+    is_in_a_set(name).then(|| entry(name))?.map(hidden_svg)
+}
+
+/// The `<svg>` element of an icon's file.
+pub fn svg_in(file: &str) -> Option<String> {
+    Some(hidden_svg(file.split_once("<svg")?.1.trim()))
+}
+
+/// Icons are decoration, so screen readers pass over them.
+fn hidden_svg(after_name: &str) -> String {
+    format!("<svg aria-hidden=\"true\" {after_name}")
 }
 
 /// A known name that differs from `name` by a slip near its end.
 pub fn closest(name: &str) -> Option<&'static str> {
-    suggest::closest(name, neighbours(name).map(|icon| icon.0))
+    suggest::closest(name, neighbours(name).iter().map(|icon| icon.0.as_str()))
 }
 
-pub fn emoji(name: &str) -> Option<String> {
-    if let Some(country) = name.strip_prefix("flag_").filter(|country| country.len() == 2) {
-        let letter = |byte: u8| char::from_u32(0x1f1e6 + u32::from(byte.checked_sub(b'a')?));
-        let flag: String = country.bytes().map(letter).collect::<Option<_>>()?;
-        return emojis::get(&flag).map(|_| flag);
-    }
-    let name = EMOJI_ALIASES.iter().find(|alias| alias.0 == name).map_or(name, |alias| alias.1);
-    emojis::get_by_shortcode(name).map(|emoji| emoji.as_str().to_owned())
+/// An emoji by its name in Material, or else on GitHub.
+pub fn emoji(name: &str) -> Option<&'static str> {
+    entry(&format!("emoji-{name}")).or_else(|| Some(emojis::get_by_shortcode(name)?.as_str()))
 }
 
 #[cfg(test)]
@@ -82,7 +86,7 @@ mod tests {
     #[test]
     fn every_chunk_unpacks_and_starts_with_its_name() {
         for chunk in CHUNKS.iter() {
-            assert!(svg(chunk.first).is_some_and(|svg| svg.ends_with("</svg>")), "{}", chunk.first);
+            assert!(entry(chunk.first).is_some(), "{}", chunk.first);
         }
     }
 

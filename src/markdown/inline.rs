@@ -132,6 +132,11 @@ impl Builder<'_, '_> {
         self.flush();
         let escaped = self.run.text[..range.start].ends_with('\\')
             && self.run.text[range.clone()].starts_with(|c: char| c.is_ascii_punctuation());
+        // Python-Markdown has no such escapes, and `"\"` names a backslash.
+        let is_shown = |next: char| self.context.is_mkdocs() && "\"'/,:;%?@".contains(next);
+        if escaped && self.run.text[range.clone()].starts_with(is_shown) {
+            self.top.push_text("\\", range.start - 1..range.start);
+        }
         let start = range.start + usize::from(escaped);
         self.top.push_text(&self.run.text[range.start..start], range.start..start);
         self.pending = start..range.end;
@@ -178,6 +183,7 @@ impl Builder<'_, '_> {
                         std::mem::replace(&mut self.top, before).finish(self.run);
                     self.context.budget.elements(count);
                     node.children = children;
+                    without_mail_scheme(&mut node);
                     self.top.push(node);
                 }
             }
@@ -272,6 +278,16 @@ impl Builder<'_, '_> {
             node.attributes.set("title", &title);
         }
         node
+    }
+}
+
+/// Shows `<mailto:a@b.org>` as the address alone.
+fn without_mail_scheme(link: &mut Inline) {
+    if let (InlineKind::Link(target), [only]) = (&link.kind, link.children.as_mut_slice())
+        && let InlineKind::Text(text) = &mut only.kind
+        && let Some(address) = target.strip_prefix("mailto:").filter(|_| text == target)
+    {
+        address.clone_into(text);
     }
 }
 

@@ -10,9 +10,12 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 const MAX_BYTES: usize = 10_000;
+/// The library recurses for each command that is the argument of another.
+const MAX_COMMANDS: usize = 500;
 
-/// Commands that define others, and so could expand without end.
-const DEFINING: &[&str] = &[
+/// Commands that define others could expand without end, and the library panics on `\char ü`.
+const REFUSED: &[&str] = &[
+    "\\char",
     "\\def",
     "\\edef",
     "\\gdef",
@@ -29,10 +32,19 @@ pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
         *depth = (*depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
         Some(*depth)
     });
-    if tex.len() > MAX_BYTES || depths.max().unwrap_or(0) > MAX_NESTING {
-        return Err(format!("it has more than {MAX_BYTES} bytes or {MAX_NESTING} levels"));
+    let is_long = tex.len() > MAX_BYTES || tex.matches('\\').count() > MAX_COMMANDS;
+    if is_long || depths.max().unwrap_or(0) > MAX_NESTING {
+        return Err(format!(
+            "it has more than {MAX_BYTES} bytes, {MAX_COMMANDS} commands or {MAX_NESTING} levels"
+        ));
     }
-    if let Some(command) = DEFINING.iter().find(|command| tex.contains(*command)) {
+    // The library cuts a colour into pairs of bytes, and panics inside a character.
+    if tex.contains("color")
+        && tex.split('#').skip(1).any(|rest| !rest.bytes().take(6).all(|b| b.is_ascii()))
+    {
+        return Err("a colour has six hexadecimal digits".to_owned());
+    }
+    if let Some(command) = REFUSED.iter().find(|command| tex.contains(*command)) {
         return Err(format!("`{command}` is not supported"));
     }
     let storage = Storage::new();
@@ -61,5 +73,18 @@ impl Context<'_> {
             self.report(fault.help("correct it, or write `\\$` for a dollar sign that is text"));
         }
         tex.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tex_that_the_library_cannot_survive_is_refused() {
+        for tex in ["\\char ü", "\\color{#→→} a", "\\def\\a{\\a\\a}\\a", &"\\hat".repeat(2400)]
+        {
+            assert!(mathml(tex, false).is_err(), "{tex:.20}");
+        }
     }
 }

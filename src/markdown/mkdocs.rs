@@ -28,6 +28,15 @@ const ALWAYS_ON: &[&str] = &[
     "pymdownx.pathconverter",
 ];
 
+/// Options that change what a page says and have no equal: the extension, the option, and help.
+const IGNORED: &[(&str, &str, &str)] = &[
+    ("pymdownx.critic", "mode", "changes are shown as changes: accept or reject them in the page"),
+    ("pymdownx.keys", "key_map", "write a key of your own in quotes: `++ctrl+\"My key\"++`"),
+    ("pymdownx.magiclink", "repo_url_shorthand", "write `#12` and `@name` as ordinary links"),
+    ("pymdownx.magiclink", "social_url_shorthand", "write `@name` as an ordinary link"),
+    ("pymdownx.blocks.caption", "types", "`/// NAME-caption` is numbered as `Name 1.`"),
+];
+
 const EXTRA: &[&str] = &["abbr", "attr_list", "def_list", "footnotes", "md_in_html"];
 
 impl Options {
@@ -45,6 +54,13 @@ impl Options {
             if let Err((message, help)) = options.enable(name, settings) {
                 unsupported.push(Unsupported { index, message, help });
             }
+            for (_, option, help) in IGNORED.iter().filter(|ignored| ignored.0 == name) {
+                if !matches!(text(&settings[option]).as_str(), "" | "false" | "view" | "{}" | "[]")
+                {
+                    let message = format!("the option `{option}` of `{name}` is not supported");
+                    unsupported.push(Unsupported { index, message, help });
+                }
+            }
         }
         (options, unsupported)
     }
@@ -60,7 +76,7 @@ impl Options {
             "nl2br" => &mut self.line_breaks,
             "smarty" => &mut self.smart_punctuation,
             "mdx_math" | "pymdownx.arithmatex" => &mut self.maths,
-            "pymdownx.caret" => &mut self.caret,
+
             "pymdownx.critic" => &mut self.critic,
             "pymdownx.details" => &mut self.collapsibles,
             "pymdownx.emoji" => &mut self.icons,
@@ -73,7 +89,7 @@ impl Options {
             "pymdownx.snippets" => &mut self.snippets.enabled,
             "pymdownx.tabbed" => &mut self.tabs,
             "pymdownx.tasklist" => &mut self.tasks,
-            "pymdownx.tilde" => &mut self.tilde,
+
             name if name.starts_with("pymdownx.blocks.") => &mut self.blocks,
             _ => return None,
         })
@@ -88,6 +104,17 @@ impl Options {
             "abbr" => {
                 let terms = settings["glossary"].as_object().into_iter().flatten();
                 self.glossary.extend(terms.map(|(term, meaning)| (term.clone(), text(meaning))));
+            }
+            "pymdownx.caret" => {
+                (self.underline, self.superscript) =
+                    (settings["insert"] != false, settings["superscript"] != false);
+            }
+            "pymdownx.tilde" => {
+                (self.strikethrough, self.subscript) =
+                    (settings["delete"] != false, settings["subscript"] != false);
+            }
+            "pymdownx.emoji" => {
+                set_list(&mut self.icon_paths, &settings["options"]["custom_icons"])
             }
             "toc" => return self.read_toc(settings),
             "codehilite" | "pymdownx.highlight" => {

@@ -21,8 +21,7 @@ pub struct Options {
     pub autolinks: bool,
     /// `/// note`, `/// tab`, `/// caption` and the like.
     pub blocks: bool,
-    /// `^^inserted^^` and `^superscript^`.
-    pub caret: bool,
+
     /// `??? note`.
     pub collapsibles: bool,
     /// `{++added++}`, `{--removed--}` and the rest of CriticMarkup.
@@ -51,16 +50,24 @@ pub struct Options {
     pub smart_punctuation: bool,
     /// `(tm)`, `+/-`, `-->`, `1/4` and the like.
     pub smart_symbols: bool,
+    /// `~~deleted~~`.
+    pub strikethrough: bool,
+    /// `H~2~O`.
+    pub subscript: bool,
+    /// `x^2^`.
+    pub superscript: bool,
     /// `=== "Label"`.
     pub tabs: bool,
     /// `- [x] done`.
     pub tasks: bool,
-    /// `~~deleted~~` and `~subscript~`.
-    pub tilde: bool,
+    /// `^^inserted^^`.
+    pub underline: bool,
     /// Makes the ids of tabs from their labels, in place of numbers.
     pub tab_slug: Option<Slug>,
     /// Starts a tab's id with that of the heading above it.
     pub tab_slug_with_heading: bool,
+    /// Folders of the site's own icons: `a/b.svg` in one is `:a-b:`.
+    pub icon_paths: Vec<String>,
     /// Terms that are explained on every page.
     pub glossary: IndexMap<String, String>,
     pub code: CodeOptions,
@@ -166,7 +173,7 @@ impl Options {
             attributes: on,
             autolinks: on,
             blocks: on,
-            caret: on,
+
             collapsibles: on,
             critic: on,
             definitions: on,
@@ -181,11 +188,15 @@ impl Options {
             references: on,
             smart_punctuation: false,
             smart_symbols: on,
+            strikethrough: on,
+            subscript: on,
+            superscript: on,
             tabs: on,
             tasks: on,
-            tilde: on,
+            underline: on,
             tab_slug: None,
             tab_slug_with_heading: false,
+            icon_paths: Vec::new(),
             glossary: IndexMap::new(),
             code: CodeOptions::default(),
             headings: HeadingOptions::default(),

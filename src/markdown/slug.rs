@@ -59,8 +59,8 @@ fn encoded(slug: &str) -> String {
 #[derive(Default)]
 pub struct Ids {
     taken: FxHashSet<String>,
-    /// For an id that has been asked for again, the number that it was last given.
-    last: FxHashMap<String, u64>,
+    /// For each stem and number, a later number up to which all are taken.
+    skips: FxHashMap<String, FxHashMap<u64, u64>>,
 }
 
 impl Ids {
@@ -76,11 +76,15 @@ impl Ids {
         let numbered =
             id.rsplit_once('_').and_then(|(base, n)| Some((base, n.parse::<u32>().ok()?)));
         let (base, number) = numbered.unwrap_or((&id, 0));
-        let number = self.last.entry(id.clone()).or_insert(number.into());
+        let skips = self.skips.entry(base.to_owned()).or_default();
+        let (mut number, mut passed) = (u64::from(number), Vec::new());
         loop {
-            *number += 1;
+            passed.push(number);
+            let skip = skips.get(&number).copied();
+            number = skip.unwrap_or(number + 1);
             let candidate = format!("{base}_{number}");
-            if self.taken.insert(candidate.clone()) {
+            if skip.is_none() && self.taken.insert(candidate.clone()) {
+                skips.extend(passed.into_iter().map(|from| (from, number)));
                 return candidate;
             }
         }

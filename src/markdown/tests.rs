@@ -177,6 +177,17 @@ fn slips_are_reported_and_their_lookalikes_are_not() {
 }
 
 #[test]
+fn a_site_adds_icons_of_its_own() {
+    let files = Files(&[("icons/our/big-logo.svg", "<?xml?>\n<svg id=\"a\"></svg>\n")]);
+    let document = files.parse(":our-big-logo:", &options("icon_paths = ['icons']"));
+    let icon = &document.blocks[0].content[0].kind;
+    assert!(
+        matches!(icon, InlineKind::Icon(svg) if svg == "<svg aria-hidden=\"true\" id=\"a\"></svg>"),
+        "{icon:?}"
+    );
+}
+
+#[test]
 fn each_limit_is_one_finding() {
     let bomb = "--8<-- 'b'\n".repeat(200);
     let files = Files(&[("a", &bomb.replace("'b'", "'c'")), ("b", "x"), ("c", &bomb)]);

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::limits::MAX_ATTRIBUTES;
 use crate::diagnostic::Diagnostic;
 use crate::places::Places;
 use crate::source::Span;
@@ -239,7 +240,7 @@ pub enum InlineKind {
     /// Looks like a tag but is meant as text: `<username>`.
     Placeholder(String),
     Break,
-    /// Holds the name of an icon that exists.
+    /// Holds the `<svg>` element.
     Icon(String),
     Emoji(String),
     Maths(String),
@@ -283,7 +284,9 @@ impl Attributes {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.iter().for_each(|(name, value)| self.set(name, value));
+        if self.0.len() <= MAX_ATTRIBUTES {
+            other.iter().for_each(|(name, value)| self.set(name, value));
+        }
     }
 }
 

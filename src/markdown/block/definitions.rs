@@ -13,7 +13,8 @@ const MAX_MEANING_BYTES: usize = 2000;
 
 /// Splits `[label]: rest`, from after the `[`.
 fn labelled(text: &str) -> Option<(&str, &str)> {
-    let end = text.find(['[', ']'])?;
+    let mut brackets = text.match_indices(['[', ']']).map(|(at, _)| at);
+    let end = brackets.find(|&at| !text[..at].ends_with('\\'))?;
     let rest = text[end..].strip_prefix("]:").or_else(|| text[end..].strip_prefix("] :"))?;
     (!text[..end].trim().is_empty()).then_some((&text[..end], rest))
 }

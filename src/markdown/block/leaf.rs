@@ -4,7 +4,7 @@ use super::Taken;
 use crate::markdown::attributes;
 use crate::markdown::context::Context;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, next_filled, span_of};
-use crate::markdown::tree::{Attributes, Block, BlockKind};
+use crate::markdown::tree::{Attributes, Block, BlockKind, Inline, InlineKind};
 use crate::markdown::values::Call;
 
 pub fn is_rule(line: &Line) -> bool {
@@ -87,7 +87,7 @@ impl<'a> Context<'a> {
                 out.push(Block { attributes, content: self.inlines(&lines[..len]), ..block });
                 return len + 1;
             }
-            if self.interrupts(&lines[len..]) {
+            if self.interrupts(&lines[len..]) || self.starts_sub_list(line) {
                 break;
             }
             len += 1;
@@ -104,10 +104,17 @@ impl<'a> Context<'a> {
         let attributes = self.attribute_line(&lines[len - 1]).filter(|_| len > 1);
         let content = self.inlines(&lines[..len - usize::from(attributes.is_some())]);
         let attributes = attributes.unwrap_or_default();
-        out.push(Block { attributes, content, ..Block::new(BlockKind::Paragraph, span) });
-        // A fence that is indented below text is a fence all the same.
-        let is_fence = lines.get(len).is_some_and(|line| line.indent >= TAB && !line.is_blank());
-        len + if is_fence { self.fence(&mut lines[len..], out).unwrap_or(0) } else { 0 }
+        let is_lone_tag = attributes.is_empty() && is_lone_tag(&content);
+        let kind = if is_lone_tag { BlockKind::Plain } else { BlockKind::Paragraph };
+        out.push(Block { attributes, content, ..Block::new(kind, span) });
+        // A fence or sub-list that is indented far below text is not indented code.
+        match lines.get(len).filter(|line| line.indent >= TAB && !line.is_blank()) {
+            Some(line) if self.starts_sub_list(line) => {
+                len + self.list(&mut lines[len..], out).unwrap_or(0)
+            }
+            Some(_) => len + self.fence(&mut lines[len..], out).unwrap_or(0),
+            None => len,
+        }
     }
 
     /// What a paragraph stands for, if it is not text.
@@ -150,6 +157,11 @@ impl<'a> Context<'a> {
         out.push(Block::new(BlockKind::Maths(formula), span));
         Some(last + 1)
     }
+}
+
+/// Whether a paragraph is only the start or end of an element that holds further blocks.
+fn is_lone_tag(content: &[Inline]) -> bool {
+    matches!(content, [Inline { kind: InlineKind::Html(html), .. }] if !html.text.starts_with("<img"))
 }
 
 fn without_closing_marks(line: Line) -> Line {

@@ -38,7 +38,7 @@ pub fn marker(line: &Line) -> Option<Marker> {
 pub fn behind_markers<'a>(line: &Line<'a>) -> Line<'a> {
     let mut line = *line;
     for _ in 0..MAX_NESTING {
-        let Some(marker) = marker(&line).filter(|_| !leaf::is_rule(&line)) else { break };
+        let Some(marker) = marker(&line) else { break };
         line = line.after(marker.len).indented(line.indent + marker.len);
     }
     line
@@ -52,17 +52,26 @@ impl Marker {
 }
 
 impl<'a> Context<'a> {
+    /// Whether a line below text starts a list for Python-Markdown, at any number and indentation.
+    pub(super) fn starts_sub_list(&self, line: &Line) -> bool {
+        self.is_mkdocs()
+            && self.within == Within::Container
+            && marker(line)
+                .is_some_and(|marker| !marker.is_empty && marker.len <= 3 && marker.sign != b')')
+    }
+
     pub(super) fn list(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
         let first = marker(&lines[0])?;
         let mut list = Block::new(BlockKind::List(first.number), lines[0].span());
         let (mut at, mut current, mut is_loose) = (0, first, false);
+        let margin = if self.is_code(&lines[0]) { lines[0].indent } else { 0 };
         let len = loop {
             let (item, taken, is_spaced) = self.item(&mut lines[at..], current);
             is_loose |= is_spaced;
             list.span = join_spans(&list.span, &item.span);
             list.children.push(item);
             let end = at + taken;
-            let Some((next, marker)) = self.next_item(lines, end, first) else { break end };
+            let Some((next, marker)) = self.next_item(lines, end, first, margin) else { break end };
             is_loose |= next > end;
             (at, current) = (next, marker);
         };
@@ -73,9 +82,16 @@ impl<'a> Context<'a> {
         Some(len)
     }
 
-    fn next_item(&self, lines: &[Line], from: usize, first: Marker) -> Option<(usize, Marker)> {
+    fn next_item(
+        &self,
+        lines: &[Line],
+        from: usize,
+        first: Marker,
+        margin: usize,
+    ) -> Option<(usize, Marker)> {
         let at = next_filled(lines, from).filter(|_| self.budget.elements(1))?;
-        let line = Some(&lines[at]).filter(|line| !self.is_code(line) && !leaf::is_rule(line))?;
+        let is_level = |line: &Line| line.indent == margin || (margin == 0 && !self.is_code(line));
+        let line = Some(&lines[at]).filter(|line| is_level(line) && !leaf::is_rule(line))?;
         let next = marker(line)?;
         let is_like = self.is_mkdocs() && next.number.is_some() == first.number.is_some();
         (next.sign == first.sign || is_like).then_some((at, next))

@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use super::admonition::{default_title, push_tab};
 use super::{Taken, list};
+use crate::escape;
 use crate::markdown::attributes;
 use crate::markdown::context::{Context, Within};
 use crate::markdown::limits::MAX_ATTRIBUTES;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, dedent, join_spans, span_of};
-use crate::markdown::tree::{Attributes, Block, BlockKind};
+use crate::markdown::tree::{Attributes, Block, BlockKind, Html};
 use crate::source::Source;
 use crate::yaml::{self, Dialect};
 
@@ -123,8 +124,8 @@ impl<'a> Context<'a> {
             "raw" | "html" if !inside.is_empty() => {
                 dedent(inside);
                 let run = Run::verbatim(inside);
-                let mut html = crate::markdown::Html::default();
-                html.text = if mode == "raw" { crate::escape::html(&run.text) } else { run.text };
+                let text = if mode == "raw" { escape::html(&run.text) } else { run.text };
+                let html = Html { text, ..Html::default() };
                 block.children.push(Block::new(BlockKind::Html(html), span_of(inside)));
             }
             _ => block.children = self.blocks(inside, self.within),

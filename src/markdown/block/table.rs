@@ -64,7 +64,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn table(&mut self, lines: &[Line<'a>], out: &mut Vec<Block>) -> Taken {
-        let alignments = self.columns(lines)?;
+        let alignments = self.columns(lines).filter(|all| self.budget.elements(all.len()))?;
         let head = self.row(&lines[0], alignments.len());
         let mut table = Table { alignments, head, rows: Vec::new() };
         let (mut len, mut attributes) = (2, None);

@@ -30,10 +30,10 @@ const PAIRS: [Pair; 11] = [
     Pair { class: "critic comment", ..critic("{>>", "<<}", "span") },
     critic("{~~", "~~}", "del"),
     pair("==", "mark", |options| options.mark),
-    pair("~~", "del", |options| options.tilde),
-    pair("^^", "ins", |options| options.caret),
-    pair("~", "sub", |options| options.tilde),
-    pair("^", "sup", |options| options.caret),
+    pair("~~", "del", |options| options.strikethrough),
+    pair("^^", "ins", |options| options.underline),
+    pair("~", "sub", |options| options.subscript),
+    pair("^", "sup", |options| options.superscript),
     // Python-Markdown takes `**Note:**text` and `**bold **`, which CommonMark does not.
     pair("**", "strong", |options| options.dialect == Dialect::Mkdocs),
 ];
@@ -112,15 +112,13 @@ impl Pieces {
             self.push_text(&run.text[done..at], done..at);
             let len = self.mark(run, at..range.end, options);
             done = at + len;
-            // A longer row of one mark, such as `====`, is text as a whole.
-            at += if len > 0 {
-                len
-            } else {
-                rest.bytes().take_while(|&b| b == rest.as_bytes()[0]).count()
+            at += match rest.as_bytes()[0] {
+                // A longer row of one mark, such as `====`, is text as a whole.
+                mark @ (b'=' | b'~' | b'^' | b'*') if len == 0 => {
+                    rest.bytes().take_while(|&byte| byte == mark).count()
+                }
+                _ => len.max(1),
             };
-            if len == 0 && rest.starts_with(['+', '-', '<', '{']) {
-                at = done + 1;
-            }
         }
         self.push_text(&run.text[done..range.end], done..range.end);
     }

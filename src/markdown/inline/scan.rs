@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::destination::Destination;
 use super::keys;
 use crate::diagnostic::Diagnostic;
+use crate::files;
 use crate::markdown::context::{Context, link_key};
 use crate::markdown::lines::Run;
 use crate::markdown::raw_html::{TagEnd, tag_name};
@@ -200,16 +201,31 @@ impl Context<'_> {
         // `gpu:100:2` and `a:b:c` are not pictures.
         let is_within_word = run.text[..at].ends_with(char::is_alphanumeric)
             && rest[len + 1..].starts_with(char::is_alphanumeric);
-        let kind = if icons::is_in_a_set(name) {
-            if icons::svg(name).is_none() {
+        let emoji = || icons::emoji(name).filter(|_| !is_within_word);
+        let kind = match self.own_icon(name).or_else(|| icons::svg(name)) {
+            Some(svg) => self.budget.keep(svg.len()).then_some(InlineKind::Icon(svg))?,
+            None if icons::is_in_a_set(name) => {
                 self.report_icon(name, run.span(at..at + len + 2));
                 return None;
             }
-            InlineKind::Icon(name.to_owned())
-        } else {
-            InlineKind::Emoji(icons::emoji(name).filter(|_| !is_within_word)?)
+            None => InlineKind::Emoji(emoji()?.to_owned()),
         };
         Some((kind, len + 2))
+    }
+
+    /// One of the site's own icons. A dash in its name may stand for a folder.
+    fn own_icon(&self, name: &str) -> Option<String> {
+        const MAX_FOLDERS: usize = 2;
+        let depths = 0..=name.matches('-').count().min(MAX_FOLDERS);
+        let mut paths = self.options.icon_paths.iter().flat_map(|base| {
+            depths
+                .clone()
+                .map(move |depth| files::join(base, &name.replacen('-', "/", depth)) + ".svg")
+        });
+        let read = |path: String| {
+            self.budget.elements(8).then(|| self.input.environment.read(&path).ok())?
+        };
+        icons::svg_in(&paths.find_map(read)?.text)
     }
 
     fn report_icon(&mut self, name: &str, span: Span) {
