@@ -1,9 +1,9 @@
-// What every page of the example site promises its readers. Set SITE to try another built folder.
+// What every page of the example site promises its readers. Set SITE to another site's root to try it.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 
-import { host, launch, open, pagesIn, publish, repository, violations } from "./harness.js";
+import { launch, open, pagesIn, publish, repository, violations } from "./harness.js";
 
 /** A page with its styles and scripts, after gzip. */
 const HEAVIEST = 40_000;
@@ -11,9 +11,10 @@ const PHONE = { width: 360, height: 640 };
 /** A4 between margins of 15 mm. */
 const PAPER = { width: 680, height: 1010 };
 
-const site = await (process.env.SITE ? host(process.env.SITE) : publish(repository));
+const site = await publish(process.env.SITE ?? repository);
 const browser = await launch();
 after(() => Promise.all([browser.close(), site.close()]));
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
 /**
  * How far the page scrolls sideways.
@@ -67,7 +68,6 @@ async function checkWithScripts(url) {
   );
   assert.deepEqual(cut, [], "something is cut off on paper");
   assert.deepEqual(page.faults, []);
-  await page.close();
   return weight;
 }
 
@@ -82,7 +82,6 @@ async function checkWithoutScripts(url) {
   }
   await page.getByRole("button", { name: "Navigation" }).click();
   assert.equal(await page.locator("#cd-nav a").first().isVisible(), true);
-  await page.close();
 }
 
 for (const url of pagesIn(site.folder)) {
