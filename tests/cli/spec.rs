@@ -139,7 +139,7 @@ fn changing_a_figure_that_agrees_in_the_example_site_is_reported() {
         ("arc", "threads = 128", "threads = 64", "wrong-total"),
         ("lrz", "overlaps = [\"cm2_std\"]", "overlaps = [\"cm2_tiny\"]", "overlap-mismatch"),
         ("lrz", "\"48 hours\"", "\"1 hour\"\ndefault_time = \"2h\"", "figures-out-of-order"),
-        ("lrz", "\"72 hours\"", "\"4 hours\"", "time-over-limit"),
+        ("lrz", "\"96 hours\"", "\"4 hours\"", "time-over-limit"),
         ("ekman", "cores = 14592", "cores = 14590", "wrong-total"),
         ("ekman", "threads = 1064", "threads = 1046", "wrong-total"),
     ] {
