@@ -119,8 +119,15 @@ impl Cluster {
     pub fn members<'a>(&'a self, partition: &'a Partition) -> Members<'a> {
         let chosen: IndexMap<&str, Option<u64>> =
             partition.nodes.iter().flat_map(NodeChoice::entries).collect();
-        let mut shares: Vec<Share<'a>> = (self.nodes.iter())
-            .filter_map(|(name, node)| {
+        // Only a host list makes it necessary to look at every node type.
+        let mut candidates: Vec<usize> = match partition.hosts {
+            Some(_) => (0..self.nodes.len()).collect(),
+            None => chosen.keys().filter_map(|&name| self.nodes.get_index_of(name)).collect(),
+        };
+        candidates.sort_unstable();
+        let mut shares: Vec<Share<'a>> = (candidates.into_iter())
+            .filter_map(|index| {
+                let (name, node) = self.nodes.get_index(index)?;
                 share(name, node, chosen.get(name.as_str()).copied(), partition.hosts.as_ref())
             })
             .collect();
@@ -152,15 +159,15 @@ fn share<'a>(
     chosen: Option<Option<u64>>,
     hosts: Option<&HostList>,
 ) -> Option<Share<'a>> {
-    let all = node.node_count();
+    let all = || node.node_count();
     let named =
         || Some(hosts?.intersection(node.hosts.as_ref()?)).filter(|named| !named.is_empty());
     let (count, hosts) = match chosen {
-        Some(count) if count.is_none() || count == all => {
-            (all, node.hosts.as_ref().map(Cow::Borrowed))
+        Some(count) if count.is_none() || count == all() => {
+            (all(), node.hosts.as_ref().map(Cow::Borrowed))
         }
         Some(count) => (count, named().filter(|named| Some(named.len()) == count).map(Cow::Owned)),
         None => named().map(|named| (Some(named.len()), Some(Cow::Owned(named))))?,
     };
-    Some(Share { name, node, count, hosts, whole: count == all })
+    Some(Share { name, node, count, hosts, whole: count == all() })
 }

@@ -144,7 +144,8 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
         sum(cell.switches.iter().map(|switches| switches.count))
             .filter(|_| !cell.switches.is_empty())
     };
-    let figures: [(&str, Option<u64>, fn(&Cell) -> Option<u64>); 4] = [
+    type InOne = fn(&Cell) -> Option<u64>;
+    let figures: [(&str, Option<u64>, InOne); 4] = [
         ("cells", network.stated.cells, |_| Some(1)),
         ("racks", network.stated.racks, Cell::rack_count),
         ("switches", network.stated.switches, switches),

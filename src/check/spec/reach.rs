@@ -1,5 +1,7 @@
 //! Limits against the hardware that they apply to.
 
+use rustc_hash::FxHashMap;
+
 use super::example;
 use super::order::{self, Figures};
 use super::partitions::{AllMembers, schedulable};
@@ -27,6 +29,9 @@ pub static UNREACHABLE_LIMIT: Rule = Rule {
     ),
 };
 
+/// An amount and, if it is that of one node, the type of the node.
+type Most<'a> = (u64, Option<&'a str>);
+
 /// The nodes that some limits apply to.
 struct Pool<'a> {
     /// As messages name it.
@@ -36,6 +41,8 @@ struct Pool<'a> {
     size: Option<u64>,
     /// The key that gives its nodes.
     place: String,
+    /// The answers of [`Self::most`] so far. Many QoS ask the same of the whole cluster.
+    known: FxHashMap<(String, bool), Option<Most<'a>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +69,16 @@ impl<'a> Resource<'a> {
             _ => return None,
         };
         Some((resource, !matches!(scope, "" | "per_user" | "per_account" | "in_total")))
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Nodes => "nodes".into(),
+            Self::Cpus => "cpus".into(),
+            Self::Memory => "memory".into(),
+            Self::Gpus => "gpus".into(),
+            Self::Gres(name) => format!("gres/{name}"),
+        }
     }
 
     fn in_one(self, node: &NodeType, cluster: &Cluster) -> Option<u64> {
@@ -106,16 +123,16 @@ fn gres_in_one(node: &NodeType, cluster: &Cluster, name: &str) -> Option<u64> {
     sum(matching.map(|(_, amount)| Some(amount.0)))
 }
 
-pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
+pub fn check<'a>(report: &mut Report<'a>, all: &AllMembers<'a>) {
     let cluster = report.cluster;
-    let whole = cluster_pool(report, all);
-    compare(report, "scheduler", &order::of_scheduler(&cluster.scheduler), &whole);
+    let mut whole = cluster_pool(report, all);
+    compare(report, "scheduler", &order::of_scheduler(&cluster.scheduler), &mut whole);
     for ((name, partition), members) in cluster.partitions.iter().zip(all.values()) {
-        let pool = partition_pool(report, name, members);
-        compare(report, &format!("partitions.{name}"), &order::of_partition(partition), &pool);
+        let mut pool = partition_pool(report, name, members);
+        compare(report, &format!("partitions.{name}"), &order::of_partition(partition), &mut pool);
     }
     for (name, qos) in &cluster.qos {
-        let own = match qos.partitions.as_deref() {
+        let mut own = match qos.partitions.as_deref() {
             Some([only]) => {
                 all.get(only.as_str()).map(|members| partition_pool(report, only, members))
             }
@@ -125,7 +142,7 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
             report,
             &format!("qos.{name}"),
             &order::of_qos(qos),
-            own.as_ref().unwrap_or(&whole),
+            own.as_mut().unwrap_or(&mut whole),
         );
         qos_time(report, name, qos);
     }
@@ -143,7 +160,7 @@ fn cluster_pool<'a>(report: &Report<'a>, all: &AllMembers<'_>) -> Pool<'a> {
         (None, stated @ Some(_)) => (stated, "stated.nodes".to_owned()),
         _ => (size, first),
     };
-    Pool { name: cluster.name.clone(), groups, size, place }
+    Pool { name: cluster.name.clone(), groups, size, place, known: FxHashMap::default() }
 }
 
 fn partition_pool<'a>(report: &Report<'_>, name: &str, members: &Members<'a>) -> Pool<'a> {
@@ -155,12 +172,33 @@ fn partition_pool<'a>(report: &Report<'_>, name: &str, members: &Members<'a>) ->
         // A partition without nodes is waiting for some.
         size: members.count.filter(|&size| size > 0),
         place: report.members_key(name),
+        known: FxHashMap::default(),
     }
 }
 
-impl Pool<'_> {
+impl<'a> Pool<'a> {
+    /// The most of `resource` in all nodes, or in one and the type of that one.
+    fn most(
+        &mut self,
+        resource: Resource<'_>,
+        in_one_node: bool,
+        cluster: &Cluster,
+    ) -> Option<Most<'a>> {
+        let question = (resource.name(), in_one_node);
+        if let Some(&answer) = self.known.get(&question) {
+            return answer;
+        }
+        let answer = if in_one_node {
+            self.largest(resource, cluster).map(|(most, node)| (most, Some(node)))
+        } else {
+            self.total(resource, cluster).map(|most| (most, None))
+        };
+        self.known.insert(question, answer);
+        answer
+    }
+
     /// The most of `resource` in one node, and the type of that node.
-    fn largest(&self, resource: Resource<'_>, cluster: &Cluster) -> Option<(u64, &str)> {
+    fn largest(&self, resource: Resource<'_>, cluster: &Cluster) -> Option<(u64, &'a str)> {
         let mut each = (self.groups.as_ref()?.iter())
             .map(|&(name, node, _)| Some((resource.in_one(node, cluster)?, name)));
         let first = each.next()??;
@@ -182,15 +220,11 @@ impl Pool<'_> {
     }
 }
 
-fn compare(report: &mut Report<'_>, at: &str, figures: &Figures, pool: &Pool<'_>) {
+fn compare(report: &mut Report<'_>, at: &str, figures: &Figures, pool: &mut Pool<'_>) {
     let cluster = report.cluster;
     for (key, &limit) in figures {
         let Some((resource, in_one_node)) = Resource::of_limit(key) else { continue };
-        let most = if in_one_node {
-            pool.largest(resource, cluster).map(|(most, node)| (most, Some(node)))
-        } else {
-            pool.total(resource, cluster).map(|most| (most, None))
-        };
+        let most = pool.most(resource, in_one_node, cluster);
         let Some((most, node)) = report.count(most) else { continue };
         let most = resource.figure(most);
         if limit <= most {
