@@ -173,6 +173,7 @@ fn scheduling(report: &mut Report<'_>, lists: &Lists<'_>) {
             None => {}
         }
         lists.partitions.list(report, &at, "overlaps", &partition.overlaps);
+        lists.partitions.optional(report, &at, "alternate", &partition.alternate);
         lists.qos.optional(report, &at, "qos", &partition.qos);
         lists.qos.list(report, &at, "allowed_qos", partition.allowed_qos.iter().flatten());
         lists.qos.list(report, &at, "denied_qos", &partition.denied_qos);
