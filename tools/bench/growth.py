@@ -67,7 +67,9 @@ def large_cluster(ours: Path, work: Path) -> None:
     imports = []
     for _ in range(3):
         (site / "content/big/cluster.toml").unlink(missing_ok=True)
-        imports.append(run([ours, "import", "slurm", "--cluster=big", "nodes.txt", "slurm.conf"], site))
+        imports.append(
+            run([ours, "import", "slurm", "--cluster=big", "nodes.txt", "slurm.conf"], site)
+        )
     row("Importing 10,000 nodes", median(imports))
     lints = [run([ours, "lint", "--cluster=big", *scripts], site, (0, 1)) for _ in range(3)]
     row("Linting 1,000 scripts against them", median(lints))

@@ -30,7 +30,9 @@ class Bench:
         folder = self.work / f"corpus-{pages}"
         if not folder.exists():
             script = HERE / "make_corpus.py"
-            subprocess.run([sys.executable, script, f"--pages={pages}", f"--out={folder}"], check=True)
+            subprocess.run(
+                [sys.executable, script, f"--pages={pages}", f"--out={folder}"], check=True
+            )
         return folder
 
     def hugo_site(self, pages: int) -> Path:
