@@ -26,9 +26,12 @@ mod placement;
 mod request;
 mod route;
 mod script;
+mod settings;
 mod shape;
 mod shortage;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod value;
 mod version;
@@ -46,6 +49,7 @@ pub use options::{is_option, option_names};
 pub use request::REPEATED_OPTION;
 pub use route::UNKNOWN_PARTITION;
 pub use script::{DIRECTIVE_AFTER_COMMAND, IGNORED_DIRECTIVE, INVALID_SCRIPT};
+pub use settings::check_settings;
 pub use submission::{Command, Form, Reading, Submission, Word};
 
 use self::arguments::Component;
@@ -111,9 +115,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(spec: &Spec) -> Self {
-        let kind = spec.cluster.scheduler.kind.as_deref();
-        let is_slurm = kind.is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"));
-        Self { machine: is_slurm.then(|| Machine::new(spec)) }
+        Self { machine: spec.cluster.scheduler.is_slurm().then(|| Machine::new(spec)) }
     }
 
     /// The cluster's partitions, nodes and limits, as the checks see them.

@@ -2,10 +2,11 @@
 
 use super::example::{batch, job};
 use super::machine::{Machine, Queue, Service};
-use super::options::{Lookup, Options};
+use super::options::Lookup;
 use super::request::Request;
-use super::submission::Command;
+use super::settings::requirement;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::source::Span;
 use crate::spec::State;
 
 pub static CLOSED_PARTITION: Rule = Rule {
@@ -125,18 +126,8 @@ pub fn required_options(
 }
 
 /// Where and how the job falls short of a requirement such as `--mem`, `-A` or `--qos=large`.
-fn unmet(
-    machine: &Machine,
-    request: &Request,
-    required: &str,
-) -> Option<(crate::source::Span, String)> {
-    let (typed, value) = required.split_once(['=', ' ']).unwrap_or((required, ""));
-    let bare = typed.trim_start_matches('-');
-    let options = Options { command: Some(Command::Sbatch), dialect: &machine.dialect };
-    let found = match bare.chars().next().filter(|_| bare.len() == 1) {
-        Some(letter) => options.short(letter),
-        None => options.long(bare),
-    };
+fn unmet(machine: &Machine, request: &Request, required: &str) -> Option<(Span, String)> {
+    let (bare, found, value) = requirement(required, &machine.dialect);
     let name = if let Lookup::Found(option) = found { option.canonical() } else { bare };
     let Some(setting) = request.typed(name) else {
         let given = request.partial || request.foreign.iter().any(|foreign| foreign == name);

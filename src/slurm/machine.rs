@@ -2,7 +2,7 @@
 
 use super::bound::{Bound, Resource, Scope};
 use super::nodes::{Group, Inventory, lists_all};
-use super::version::{Dialect, Version};
+use super::version::Dialect;
 use crate::hostlist::HostList;
 use crate::source::Span;
 use crate::spec::{Allocation, Cluster, Figure, List, Partition, Qos, Spec};
@@ -108,14 +108,7 @@ impl Machine {
         features.sort_unstable();
         features.dedup();
         Self {
-            dialect: Dialect {
-                version: scheduler.version.as_deref().and_then(Version::parse),
-                extra_options: scheduler
-                    .extra_options
-                    .iter()
-                    .map(|name| name.trim_start_matches('-').to_owned())
-                    .collect(),
-            },
+            dialect: Dialect::of(scheduler),
             queues: cluster
                 .partitions
                 .iter()

@@ -1,7 +1,7 @@
 //! Names that must exist somewhere on the cluster, whichever partition the job goes to.
 
 use super::bound::{JOBS_OVER_LIMIT, Resource, counted};
-use super::demand::{CONFLICTING_OPTIONS, Demand, GRES_OPTIONS};
+use super::demand::{CONFLICTING_OPTIONS, Demand};
 use super::example::job;
 use super::gres::GresName;
 use super::machine::Machine;
@@ -75,7 +75,7 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
                         .filter_map(|name| feature(machine, setting, name)),
                 );
             }
-            Value::Gres(list) if GRES_OPTIONS.contains(&setting.name) => {
+            Value::Gres(list) | Value::SomeGres(list) => {
                 out.extend(list.iter().filter_map(|(name, _)| gres(machine, setting, name)));
             }
             Value::Hosts(hosts) => {

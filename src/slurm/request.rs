@@ -126,7 +126,8 @@ impl Request {
     /// The option, if its value is known.
     pub fn get(&self, name: &str) -> Option<&Setting> {
         debug_assert!(is_option(name), "{name}");
-        self.typed(name).filter(|setting| !matches!(setting.value, Value::Unknown))
+        self.typed(name)
+            .filter(|setting| !matches!(setting.value, Value::Unknown | Value::SomeGres(_)))
     }
 
     pub fn settings(&self) -> &[Setting] {

@@ -49,6 +49,8 @@ pub enum Value {
     Nodes(u64, Option<u64>),
     Topology([Option<u64>; 3]),
     Gres(Vec<(GresName, u64)>),
+    /// The names in a list of generic resources whose last count is a placeholder.
+    SomeGres(Vec<(GresName, u64)>),
     Constraint(Constraint),
     Hosts(HostList),
     Array(Array),
@@ -80,7 +82,7 @@ pub fn read(
     out.extend(variable);
     if word.unknown_from.is_some() || stands_for_something {
         out.extend(doubled_equals(name, word));
-        return Value::Unknown;
+        return gres_before_placeholder(name, word).map_or(Value::Unknown, Value::SomeGres);
     }
     let shown = &word.text;
     match parse(name, &word.text, dialect) {
@@ -168,6 +170,15 @@ fn parse(name: &str, text: &str, dialect: &Dialect) -> Result<Value, Fault> {
         "nodelist" | "exclude" => hosts(text, old)?,
         _ => keywords::check(name, text, dialect).map(|()| Value::Text).map_err(Fault::Invalid)?,
     })
+}
+
+/// What is known of `gpu:v100:<count>`.
+fn gres_before_placeholder(name: &str, word: &Word) -> Option<Vec<(GresName, u64)>> {
+    let known = word.text.get(..word.unknown_from?)?.strip_suffix([':', ','])?;
+    let implied = name.starts_with("gpus").then_some(GPU);
+    let is_gres = name == "gres" || implied.is_some();
+    (is_gres && known.matches(',').count() < MAX_ITEMS)
+        .then(|| gres::parse(known, implied, false))?
 }
 
 fn hosts(text: &str, old: bool) -> Result<Value, Fault> {

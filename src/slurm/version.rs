@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::spec::Scheduler;
+
 /// A series such as 24.05. Patch releases do not change what is accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub u8, pub u8);
@@ -13,12 +15,16 @@ impl Version {
     pub const NEWEST: Self = Self(26, 5);
     const OLDEST: Self = Self(19, 5);
 
-    /// The series of `24.05` or `24.05.3`, if the table of options covers it.
-    pub fn parse(text: &str) -> Option<Self> {
+    /// The series of `24.05` or `24.05.3`.
+    pub fn series(text: &str) -> Option<Self> {
         let text = text.trim_start_matches(|c: char| !c.is_ascii_digit());
         let mut parts = text.split(|c: char| !c.is_ascii_digit()).map(str::parse);
-        let version = Self(parts.next()?.ok()?, parts.next()?.ok()?);
-        (Self::OLDEST..=Self::NEWEST).contains(&version).then_some(version)
+        Some(Self(parts.next()?.ok()?, parts.next()?.ok()?))
+    }
+
+    /// The series, if the table of options covers it.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::series(text).filter(|version| (Self::OLDEST..=Self::NEWEST).contains(version))
     }
 }
 
@@ -38,6 +44,15 @@ pub struct Dialect {
 }
 
 impl Dialect {
+    pub fn of(scheduler: &Scheduler) -> Self {
+        let extra_options =
+            scheduler.extra_options.iter().map(|name| name.trim_start_matches('-').to_owned());
+        Self {
+            version: scheduler.version.as_deref().and_then(Version::parse),
+            extra_options: extra_options.collect(),
+        }
+    }
+
     /// Whether the cluster is known to run a series older than `version`.
     pub fn before(&self, version: Version) -> bool {
         self.version.is_some_and(|own| own < version)

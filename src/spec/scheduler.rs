@@ -59,6 +59,13 @@ pub struct Scheduler {
     pub extra: Extra,
 }
 
+impl Scheduler {
+    /// A scheduler that is not named is taken for Slurm.
+    pub fn is_slurm(&self) -> bool {
+        self.kind.as_deref().is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"))
+    }
+}
+
 /// The smallest unit that a job is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -1,1 +1,165 @@
-//! Tests of lint.
+//! `clusterdoc lint`, and the model of Slurm behind it.
+
+use serde_json::Value;
+
+use crate::support::{Run, Site, repository};
+
+const SAVED: [&str; 4] = [
+    "scontrol-nodes-oneliner.txt",
+    "scontrol-partitions-oneliner.txt",
+    "scontrol-config.txt",
+    "sacctmgr-qos.txt",
+];
+
+fn recorded(cluster: &str) -> Vec<Value> {
+    let path = repository(&format!("tests/fixtures/slurm/{cluster}/jobs.jsonl"));
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Imports a folder of saved output, and says of each script whether `lint` finds no error in it.
+fn accepted(folder: &str, scripts: impl Iterator<Item = String>) -> Vec<bool> {
+    let site = Site::new().with_copy(&format!("tests/fixtures/slurm/{folder}"), "");
+    site.run(&[&["import", "slurm", "--cluster", "c"], &SAVED[..]].concat()).exits(0);
+    let write = |(index, script): (usize, String)| {
+        site.write(&index.to_string(), script);
+        index.to_string()
+    };
+    let names: Vec<String> = scripts.enumerate().map(write).collect();
+    let mut command = site.command(&["lint", "--cluster", "c", "--format", "json"]);
+    command.args(&names);
+    let mut accepted = vec![true; names.len()];
+    for finding in Run::of(command).exits(1).findings() {
+        let index: usize = finding["file"].as_str().unwrap().parse().unwrap();
+        accepted[index] &= finding["severity"] != "error";
+    }
+    accepted
+}
+
+/// The cases of Alpha on which `lint` and one version of Slurm differ.
+fn differences_on_alpha(folder: &str, outcome: &str) -> Vec<String> {
+    let jobs = recorded("alpha");
+    let accepted = accepted(folder, jobs.iter().map(|job| job["script"].as_str().unwrap().into()));
+    let started = |job: &Value| job.get(outcome).unwrap_or(&job["outcome"]) == "started";
+    let differing = jobs.iter().zip(accepted).filter(|(job, accepted)| started(job) != *accepted);
+    differing.map(|(job, _)| job["id"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn lint_agrees_with_slurm_22_05_on_every_job_of_alpha() {
+    assert_eq!(differences_on_alpha("alpha", "outcome"), [""; 0]);
+}
+
+#[test]
+fn lint_agrees_with_slurm_26_05_on_alpha_but_for_one_job_that_waits_for_no_known_reason() {
+    assert_eq!(differences_on_alpha("alpha/26.05", "outcome_26_05"), ["alpha-221"]);
+}
+
+/// Replays what `tools/slurm/compare.py` recorded. A job marked `unmodelled` must still differ, so
+/// that the marks cannot outlive their cause.
+#[track_caller]
+fn replay(cluster: &str) {
+    let jobs = recorded(cluster);
+    let script =
+        |job: &Value| format!("#!/bin/bash\n#SBATCH {}\n", job["options"].as_str().unwrap());
+    let accepted = accepted(&format!("{cluster}/show"), jobs.iter().map(script));
+    let is_surprise = |(job, accepted): &(&Value, bool)| {
+        ((job["outcome"] == "started") != *accepted) != job.get("unmodelled").is_some()
+    };
+    let surprises = jobs.iter().zip(accepted).filter(is_surprise);
+    assert_eq!(surprises.map(|(job, _)| job.to_string()).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn lint_agrees_with_slurm_where_limits_leave_jobs_waiting() {
+    replay("beta");
+}
+
+#[test]
+fn lint_agrees_with_slurm_where_jobs_get_whole_nodes() {
+    replay("gamma");
+}
+
+#[test]
+fn lint_agrees_with_slurm_where_neither_memory_nor_qos_is_enforced() {
+    replay("delta");
+}
+
+#[test]
+fn lint_agrees_with_slurm_where_two_qos_refuse_jobs() {
+    replay("epsilon");
+}
+
+fn lint(script: impl AsRef<[u8]>) -> Run {
+    let site = Site::birch().file("job.sh", script);
+    site.run(&["lint", "--cluster", "birch", "--format", "json", "job.sh"])
+}
+
+#[test]
+fn a_finding_shows_both_values_and_both_places() {
+    let findings = lint("#!/bin/bash\n#SBATCH --time=72:00:00\n").exits(1).findings();
+    let [finding] = &findings[..] else { panic!("{findings:?}") };
+    assert_eq!(finding["rule"], "time-over-limit");
+    assert_eq!(finding["message"], "72 hours exceeds the 2 days of partition `batch`");
+    assert_eq!(
+        (&finding["file"], &finding["line"], &finding["column"]),
+        (&"job.sh".into(), &2.into(), &16.into())
+    );
+    assert_eq!(finding["related"][0]["file"], "content/birch/cluster.toml");
+    assert_eq!(finding["related"][0]["line"], 38);
+}
+
+#[test]
+fn what_slurm_accepts_but_misreads_is_a_warning_and_fails_nothing() {
+    let script = "#!/bin/bash\n#SBATCH -t 5 -t 10\n#SBATCH --output==log\n#SBATCH -A $GROUP\n  \
+                  #SBATCH -N 2\n# SBATCH -N 3\nmodule load gcc\n#SBATCH -N 4\n";
+    assert_eq!(
+        lint(script).exits(0).places(),
+        [
+            "job.sh:2:17 repeated-option",
+            "job.sh:3:18 suspicious-option-value",
+            "job.sh:4:12 unexpanded-variable",
+            "job.sh:5:1 ignored-directive",
+            "job.sh:8:1 directive-after-command",
+        ]
+    );
+}
+
+#[test]
+fn a_script_is_taken_literally() {
+    let run = lint("#!/bin/bash\n#SBATCH --time=<time>\n#SBATCH --uenv=x --container-image=y\n");
+    assert_eq!(run.exits(1).rules(), ["invalid-option-value", "unknown-option"]);
+}
+
+#[test]
+fn files_that_sbatch_refuses_to_read_are_errors() {
+    let utf16: Vec<u8> = "\u{feff}#!/bin/sh\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for script in [&b"#!/bin/bash\n#SBATCH -t 5\r\n"[..], b"\xef\xbb\xbf#!/bin/bash\n", &utf16, b""]
+    {
+        assert_eq!(lint(script).exits(1).rules(), ["invalid-script"], "{script:?}");
+    }
+}
+
+#[test]
+fn another_encoding_in_a_comment_and_a_script_in_a_here_document_raise_nothing() {
+    let script = b"#!/bin/bash\n# J\xfclich\ncat >next.sh <<EOF\n#!/bin/bash\n#SBATCH -t $T\nEOF";
+    assert_eq!(lint(script).exits(0).stdout, "");
+}
+
+#[test]
+fn each_component_of_a_heterogeneous_job_is_judged_with_what_it_takes_over() {
+    let script = "#!/bin/bash\n#SBATCH -N 32 -t 2:00:00\n#SBATCH hetjob\n#SBATCH -p debug -N 2\n";
+    assert_eq!(lint(script).exits(1).places(), ["job.sh:2:18 time-over-limit"]);
+}
+
+#[test]
+fn an_oversized_value_is_refused_by_name() {
+    let script = format!("#!/bin/bash\n#SBATCH -C {}milan\n", "(".repeat(100_000));
+    assert_eq!(lint(script).exits(1).rules(), ["limit-exceeded"]);
+}
+
+#[test]
+fn a_missing_script_is_a_wrong_call() {
+    let run = Site::birch().run(&["lint", "--cluster", "birch", "gone.sh"]).exits(2);
+    assert!(run.stderr.contains("gone.sh"), "{}", run.stderr);
+}

@@ -1,0 +1,78 @@
+//! The settings of a spec that are written in Slurm's own terms.
+
+use super::arguments::UNKNOWN_OPTION;
+use super::options::{Lookup, Options, Reason};
+use super::version::{Dialect, Version};
+use crate::diagnostic::Diagnostic;
+use crate::spec::Spec;
+use crate::toml_file::INVALID_VALUE;
+
+/// A requirement such as `--mem`, `-A` or `--qos=large`: the option, and its value or nothing.
+pub fn requirement<'a>(text: &'a str, dialect: &Dialect) -> (&'a str, Lookup, &'a str) {
+    let (typed, value) = text.split_once(['=', ' ']).unwrap_or((text, ""));
+    let name = typed.trim_start_matches('-');
+    let options = Options { command: None, dialect };
+    match name.chars().next().filter(|_| name.len() == 1) {
+        Some(letter) => (name, options.short(letter), value),
+        None => (name, options.long(name), value),
+    }
+}
+
+/// Reports a version that names no series, and required options that no job could give.
+pub fn check_settings(spec: &Spec) -> Vec<Diagnostic> {
+    let scheduler = &spec.cluster.scheduler;
+    let mut findings = Vec::new();
+    if !scheduler.is_slurm() {
+        return findings;
+    }
+    if let Some(text) = scheduler.version.as_ref().filter(|text| Version::series(text).is_none()) {
+        let message = format!("`{text}` is not a version of Slurm");
+        let finding =
+            Diagnostic::new(&INVALID_VALUE, spec.places.get("scheduler.version"), message);
+        findings.push(
+            finding
+                .help("write it as `sinfo --version` prints it, such as \"24.05\" or \"24.05.3\""),
+        );
+    }
+    let dialect = Dialect::of(scheduler);
+    let partitions = spec
+        .cluster
+        .partitions
+        .iter()
+        .map(|(name, p)| (format!("partitions.{name}"), &p.required_options));
+    for (table, options) in
+        partitions.chain([("scheduler".to_owned(), &scheduler.required_options)])
+    {
+        for (index, option) in options.iter().enumerate() {
+            let (_, Lookup::Missing(reason), _) = requirement(option, &dialect) else { continue };
+            let help = match reason {
+                Reason::NearMiss(name) => format!("did you mean `--{name}`?"),
+                _ => "if a plugin adds it, list it in `scheduler.extra_options` too".to_owned(),
+            };
+            let at = spec.places.get(&format!("{table}.required_options.{index}"));
+            let message = format!("`{option}` is required, but is not an option of this Slurm");
+            findings.push(Diagnostic::new(&UNKNOWN_OPTION, at, message).help(help));
+        }
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rules(scheduler: &str) -> Vec<&'static str> {
+        let spec = Spec::of(&format!("name = \"A\"\n[scheduler]\n{scheduler}"));
+        check_settings(&spec).iter().map(|finding| finding.rule.name).collect()
+    }
+
+    #[test]
+    fn a_version_and_required_options_must_be_slurms() {
+        assert_eq!(
+            rules("version = \"new\"\nrequired_options = [\"--acount\"]"),
+            ["invalid-value", "unknown-option"]
+        );
+        assert_eq!(rules("version = \"31.11\"\nrequired_options = [\"-A\", \"--qos=x\"]"), [""; 0]);
+        assert_eq!(rules("kind = \"pbs\"\nversion = \"new\""), [""; 0]);
+    }
+}
