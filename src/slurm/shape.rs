@@ -25,6 +25,7 @@ pub struct Shape<'a> {
     pub allocation: Option<Allocation>,
     /// Whether Slurm has added CPUs to keep the memory of each within its limit.
     pub cpus_added: bool,
+    uses_all_threads: bool,
     tmp_disk: u64,
     max_node_cpus: u64,
     max_socket_cpus: u64,
@@ -107,6 +108,8 @@ impl<'a> Shape<'a> {
         let limit = |scope| trial.terms.own_value(&Resource::Cpus, scope).unwrap_or(AMPLE);
         let one_task_per_core =
             scheduler.one_task_per_core == Some(true) && !request.may_hide(&["ntasks-per-core"]);
+        // `select/linear` counts CPUs without looking at cores.
+        let is_linear = scheduler.allocation == Some(Allocation::Node) && scheduler.gpu_options == Some(false);
         let mut shape = Self {
             demand,
             cpus_per_task: demand
@@ -121,6 +124,7 @@ impl<'a> Shape<'a> {
             tracks_memory: scheduler.tracks_memory != Some(false),
             allocation: if demand.exclusive { Some(Allocation::Node) } else { queue.allocation },
             cpus_added: false,
+            uses_all_threads: is_linear || one_task_per_core && cpus_per_gpu.is_some(),
             tmp_disk: request.number("tmp").unwrap_or(0),
             max_node_cpus: limit(Scope::Node),
             max_socket_cpus: limit(Scope::Socket),
@@ -202,6 +206,9 @@ impl<'a> Shape<'a> {
 
     /// How many CPUs of each core the job may use, if it does not simply use all.
     pub fn threads_used(&self, node: &Hardware) -> Option<u64> {
+        if self.uses_all_threads {
+            return None;
+        }
         let by_tasks = self.tasks_per_core.map(|tasks| tasks.saturating_mul(self.cpus_per_task));
         let wanted = [self.demand.threads, by_tasks].into_iter().flatten().min()?;
         Some(wanted.min(node.core_cpus.unwrap_or(AMPLE)))
@@ -287,7 +294,8 @@ impl<'a> Shape<'a> {
         match self.memory {
             Some(MemoryPer::Cpu(mib)) if self.tracks_memory => {
                 // Memory is charged for each CPU that the job is given, in whole cores or nodes.
-                let unit = match self.allocation {
+                let threads = self.threads_used(node).or(node.core_cpus);
+let unit = match self.allocation {
                     Some(Allocation::Node) => self.usable_cpus(node),
                     Some(Allocation::Core | Allocation::Socket) => {
                         self.threads_used(node).or(node.core_cpus)

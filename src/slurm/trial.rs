@@ -42,6 +42,14 @@ pub struct Outcome {
     pub breaks_partition: bool,
 }
 
+/// Where a job's time limit comes from.
+#[derive(Clone, Copy)]
+enum TimeFrom {
+    Job,
+    Partition,
+    Qos,
+}
+
 pub struct Trial<'a> {
     pub machine: &'a Machine,
     pub request: &'a Request,
@@ -49,8 +57,7 @@ pub struct Trial<'a> {
     pub queue: &'a Queue,
     service: Option<&'a Service>,
     pub terms: Terms<'a>,
-    /// The time limit, and whether it is a default.
-    time: Option<(u64, bool)>,
+    time: Option<(u64, TimeFrom)>,
     /// The fewest nodes, raised to what the partitions demand.
     pub min_nodes: u64,
     /// The partition that gives the job its defaults.
@@ -75,8 +82,8 @@ impl<'a> Trial<'a> {
             .filter(|_| !request.may_hide(&["time"]));
         let time = request
             .number("time")
-            .map(|time| (time, false))
-            .or(default.map(|time| (time.minutes(), true)));
+            .map(|time| (time, TimeFrom::Job))
+            .or(default.map(|time| (time.minutes(), TimeFrom::Partition)));
         let least = |queue: &&Queue| queue.partition.min_nodes.and_then(Limit::exact).unwrap_or(1);
         let least = list
             .iter()
@@ -89,17 +96,23 @@ impl<'a> Trial<'a> {
             Some(nodes) if demand.max_nodes.is_some_and(|most| most < least) => nodes,
             nodes => nodes.unwrap_or(1).max(least),
         };
-        Self {
-            machine,
-            request,
-            demand,
-            queue,
-            service,
-            terms: machine.terms(queue, service),
-            time,
-            min_nodes,
-            first,
-        }
+        let terms = machine.terms(queue, service);
+        let mut trial = Self { machine, request, demand, queue, service, terms, time, min_nodes, first };
+        trial.time = time.or_else(|| trial.time_from_qos());
+        trial
+    }
+
+    /// Up to 22.05, a job with no time limit and no default gets all that its QoS allows, even
+    /// where that is more than its partition does.
+    fn time_from_qos(&self) -> Option<(u64, TimeFrom)> {
+        let is_known = self.machine.cluster().scheduler.imported && !self.request.may_hide(&["time"]);
+        let usage = (is_known && self.machine.dialect.is_old()).then(|| self.requested())?;
+        let longest = |bound: &&Bound| match (&bound.resource, bound.scope) {
+            (Resource::Time, Scope::Job) => bound.value,
+            (Resource::Minutes(inner), _) => bound.value?.checked_div(usage.amount(inner)?),
+            _ => None,
+        };
+        Some((self.terms.policy.iter().filter_map(longest).min()?, TimeFrom::Qos))
     }
 
     pub fn run(self) -> Outcome {
@@ -158,11 +171,11 @@ impl<'a> Trial<'a> {
     }
 
     fn time_limit(&self, bound: &Bound) -> Option<Fault> {
-        let (time, is_default) = self.time?;
-        let why = if is_default {
-            format!("the default of {}", self.first.label())
-        } else {
-            String::new()
+        let (time, from) = self.time?;
+        let why = match from {
+            TimeFrom::Job => String::new(),
+            TimeFrom::Partition => format!("the default of {}", self.first.label()),
+            TimeFrom::Qos => "what its QoS gives a job without `--time`".to_owned(),
         };
         self.test(bound, time, &why)
     }

@@ -38,17 +38,21 @@ class Slurm:
     def __init__(self, program: Path, state: Path) -> None:
         self.program, self.state = program, state
 
-    def call(self, *arguments: str, verdicts: bool = False) -> str:
-        done = subprocess.run(
+    def start(self, *arguments: str) -> "subprocess.Popen[str]":
+        return subprocess.Popen(
             ["bash", str(self.program), *arguments],
             env=os.environ | {"LOCAL_SLURM_STATE": str(self.state)},
-            capture_output=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             text=True,
-            check=False,
         )
-        if done.returncode > (1 if verdicts else 0):
-            sys.exit(f"local-slurm.sh {arguments[0]} failed:\n{done.stderr}")
-        return done.stdout
+
+    def call(self, *arguments: str) -> str:
+        with self.start(*arguments) as process:
+            output, _ = process.communicate()
+        if process.returncode:
+            sys.exit(f"local-slurm.sh {arguments[0]} failed")
+        return output
 
     def save_description(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
@@ -59,14 +63,17 @@ class Slurm:
         (folder / "scontrol-config.txt").write_text("".join(filter(SCHEDULING_KEYS.match, config)))
         (folder / "sacctmgr-qos.txt").write_text(self.call("run", "sacctmgr", "-P", "show", "qos"))
 
-    def ask(self, options: str) -> dict[str, str]:
-        job = self.state / "asked.sh"
-        job.write_text(script(options))
-        answer = self.call("ask", str(job), verdicts=True).split("--- sbatch\n")[1]
-        outcome, _, reason = answer.splitlines()[-1].removeprefix("verdict: ").partition(" ")
-        if outcome == "refused":
-            reason = re.sub(r"^.*(error|fatal|failed): ", "", answer.splitlines()[0])
-        return {"options": options, "outcome": outcome} | ({"reason": reason} if reason else {})
+    def ask(self, jobs: list[str]) -> Iterator[dict[str, str]]:
+        loop = Path(__file__).with_name("ask-many.sh").read_text()
+        with self.start("run", "bash", "-c", loop) as process:
+            assert process.stdin and process.stdout
+            for options in jobs:
+                print(options, file=process.stdin, flush=True)
+                outcome, _, reason = process.stdout.readline().strip().partition(" ")
+                if not outcome:
+                    sys.exit(f"no verdict on: {options}")
+                verdict = {"options": options, "outcome": outcome}
+                yield verdict | ({"reason": reason} if reason else {})
 
 
 @contextmanager
@@ -94,9 +101,8 @@ def record(arguments: argparse.Namespace) -> None:
         asked = arguments.ask.read_text().splitlines() if arguments.ask else []
         asked += generate(Cluster.read(cluster / "show"), arguments.seed, arguments.count)
         with (cluster / "jobs.jsonl").open("a") as file:
-            for options in dict.fromkeys(asked):
-                if options not in known:
-                    print(json.dumps(slurm.ask(options)), file=file, flush=True)
+            for verdict in slurm.ask([job for job in dict.fromkeys(asked) if job not in known]):
+                print(json.dumps(verdict), file=file, flush=True)
 
 
 def lint(clusterdoc: Path, cluster: Path, jobs: list[dict[str, str]]) -> dict[int, str]:

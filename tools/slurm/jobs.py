@@ -57,12 +57,15 @@ class Job:
 
     def __init__(self, cluster: Cluster, rng: random.Random) -> None:
         self.cluster, self.rng = cluster, rng
-        self.partition = rng.choice(cluster.partitions)
+        is_open = {"State": "UP", "RootOnly": "NO", "ReqResv": "NO"}.items()
+        weights = [10 if is_open <= partition.items() else 1 for partition in cluster.partitions]
+        self.partition = rng.choices(cluster.partitions, weights)[0]
         self.members = [n for n in cluster.nodes if self.name in n.get("Partitions", "").split(",")]
         self.node = rng.choice(self.members)
         attached = {partition["QoS"] for partition in cluster.partitions}
         own = [qos for qos in cluster.qos if qos["Name"] not in attached]
-        self.qos = rng.choice(own) if self.chance(0.5) else own[0]
+        self.qos = rng.choice(own) if self.chance(0.4) else own[0]
+        self.at_edge = False
         self.options = [f"-p {self.name}"]
         self.node_count = 1
         self.node_cpus = 1
@@ -75,10 +78,12 @@ class Job:
         return self.rng.random() < probability
 
     def near(self, edges: list[int]) -> int:
-        """An edge, a step to either side of it, or something well within it."""
-        edge = self.rng.choice(edges or [4])
-        within = self.rng.randint(1, max(1, min(edges or [4])))
-        return max(1, self.rng.choice([edge, edge, edge + 1, edge - 1, edge // 2, within, within]))
+        """An edge or a step to either side of it, or else something within all edges."""
+        edges = edges or [4]
+        if not self.at_edge:
+            return self.rng.randint(1, max(1, min(edges)))
+        edge = min(edges) if self.chance(0.5) else self.rng.choice(edges)
+        return max(1, edge + self.rng.choice([0, 0, 1, 1, -1]))
 
     def both_qos(self) -> list[Record]:
         return [self.qos] + [q for q in self.cluster.qos if q["Name"] == self.partition["QoS"]]
@@ -109,8 +114,8 @@ class Job:
         edges = numbers(partition["MinNodes"], partition["MaxNodes"], partition["TotalNodes"])
         if self.chance(0.4):
             return
-        near = self.near(edges + self.limits("node"))
-        self.node_count = near if self.chance(0.5) else self.rng.choice([1, 1, 2, 3])
+        few = min(max(int(partition["MinNodes"]), self.rng.choice([1, 1, 2, 3])), *edges[-2:])
+        self.node_count = self.near(edges + self.limits("node")) if self.at_edge else few
         upper = f"-{self.node_count + self.rng.randint(1, 4)}" if self.chance(0.1) else ""
         self.options.append(f"-N {self.node_count}{upper}")
 
@@ -119,7 +124,7 @@ class Job:
         cores = int(node["Sockets"]) * int(node["CoresPerSocket"])
         edges = numbers(node["CPUTot"], node.get("CPUEfctv"), self.partition["MaxCPUsPerNode"])
         edges += [cores] + [max(1, limit // self.node_count) for limit in self.limits("cpu")]
-        self.node_cpus = self.near(edges) if self.chance(0.6) else rng.choice([1, 2, 4, 8])
+        self.node_cpus = self.near(edges)
         each = rng.choice([1, 1, 1, 2, 3, 4, 8])
         tasks = max(1, self.node_cpus // each)
         style = rng.choice(["none", "cpus", "total", "total", "node", "node", "spread"])
@@ -140,7 +145,8 @@ class Job:
         edges += numbers(partition.get("MaxMemPerNode"))
         edges += [limit // self.node_count for limit in self.limits("mem")]
         edges += [each * self.node_cpus for each in numbers(partition.get("MaxMemPerCPU"))]
-        style = self.rng.choice(["none"] * 4 + ["node"] * 3 + ["cpu"] * 2 + ["all"])
+        styles = ["node"] * 3 + ["cpu"] * 3 + ["all"]
+        style = self.rng.choice(styles) if self.at_edge or self.chance(0.4) else "none"
         if style == "node":
             self.options.append(f"--mem={self.near(edges)}")
         elif style == "cpu":
@@ -152,7 +158,7 @@ class Job:
     def add_gres(self) -> None:
         rng = self.rng
         owned = re.findall(r"(\w+)(:[\w.]+)?:(\d+[KMGT]?)", self.node["Gres"])
-        if not owned or self.chance(0.15):
+        if not owned or self.chance(0.1):
             return
         name, kind, amount = rng.choice(owned)
         has = int(amount.rstrip("KMGT"))
@@ -183,8 +189,8 @@ class Job:
         edges += [limit // self.node_count for limit in self.limits("node", minutes_too=True)]
         cpus = self.node_count * self.node_cpus
         edges += [limit // cpus for limit in self.limits("cpu", minutes_too=True)]
-        if self.chance(0.75):
-            self.options.append(f"-t {self.near(edges) if self.chance(0.4) else 10}")
+        if self.chance(0.8):
+            self.options.append(f"-t {self.near(edges) if self.at_edge else 10}")
 
     def constraint(self) -> str:
         rng = self.rng
@@ -218,7 +224,7 @@ class Job:
         for license_ in self.cluster.licenses:
             name, count = license_.split(":")
             choices.append(f"-L {name}:{self.near([int(count)])}")
-        if self.chance(0.5):
+        if self.at_edge or self.chance(0.4):
             self.options.append(rng.choice(choices))
 
 
@@ -229,11 +235,12 @@ def generate(cluster: Cluster, seed: int, count: int) -> list[str]:
     while len(jobs) < count:
         job = Job(cluster, rng)
         job.add_destination()
-        job.add_nodes()
-        job.add_tasks()
-        job.add_memory()
-        job.add_gres()
-        job.add_time()
-        job.add_extra()
+        steps = [job.add_nodes, job.add_tasks, job.add_memory, job.add_gres]
+        steps += [job.add_time, job.add_extra]
+        # With every figure at an edge, nearly all jobs would be refused, and for several reasons.
+        focus = rng.choice(steps)
+        for step in steps:
+            job.at_edge = step == focus or job.chance(0.08)
+            step()
         jobs[" ".join(job.options)] = None
     return list(jobs)
