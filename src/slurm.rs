@@ -124,7 +124,8 @@ impl Model {
     }
 
     fn dialect(&self) -> &Dialect {
-        static ANY: Dialect = Dialect { version: None, extra_options: Vec::new() };
+        static ANY: Dialect =
+            Dialect { version: None, extra_options: Vec::new(), spreads_tasks: false };
         self.machine.as_ref().map_or(&ANY, |machine| &machine.dialect)
     }
 

@@ -82,6 +82,7 @@ pub fn check(specs: &[Spec]) -> Findings {
             findings.push(duplicate_id(spec, first));
         }
         findings.merge(check_one(spec));
+        findings.diagnostics.extend(crate::slurm::check_settings(spec));
     }
     findings
 }

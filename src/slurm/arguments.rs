@@ -235,11 +235,14 @@ impl<'a> Reader<'a> {
         let mention = self.submission.reading == Reading::Mention;
         let mut fault = None;
         match (option.takes, &value) {
-            (Takes::Nothing, Some(_)) => fault = Some("takes no value"),
+            (Takes::Nothing, Some(_)) => {
+                fault = Some(("takes no value", "remove `=` and what follows it"))
+            }
             (Takes::Required, None) => {
                 let next = self.words.first().filter(|next| !(mention && looks_like_option(next)));
                 value = next.and_then(|_| self.words.split_off_first()).cloned();
-                fault = value.is_none().then_some("needs a value");
+                fault =
+                    value.is_none().then_some(("needs a value", "add one, or remove the option"));
             }
             _ => {}
         }
@@ -247,10 +250,12 @@ impl<'a> Reader<'a> {
             && value.as_ref().is_none_or(|value| value.text.is_empty());
         match fault {
             _ if mention && lacks_value => {}
-            Some(fault) => {
+            Some((fault, help)) => {
                 self.component.incomplete = true;
                 let message = format!("`--{name}` {fault}");
-                self.out.push(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message));
+                self.out.push(
+                    Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message).help(help),
+                );
             }
             None => {
                 self.component.arguments.push(Argument { name, span: word.span.clone(), value })

@@ -4,10 +4,11 @@ use super::bound::counted;
 use super::example::job;
 use super::gres::{GPU, GresName};
 use super::machine::MemoryPer;
-use super::request::Request;
+use super::numbers;
+use super::request::{OVER_HINT, Request};
 use super::submission::Command;
 use super::value::Value;
-use super::version::{Dialect, Version};
+use super::version::Dialect;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::hostlist::HostList;
 
@@ -130,6 +131,7 @@ impl Demand {
         };
         demand.read_topology(request);
         demand.read_nodes(request, dialect)?;
+        demand.check_plane(request)?;
         demand.settle_tasks(request, dialect, out);
         demand.read_gres(request)?;
         demand.settle_gres(request, command, dialect)?;
@@ -151,11 +153,7 @@ impl Demand {
             self.socket_cores = cores.or(self.socket_cores);
             self.threads = threads.or(self.threads).filter(|&threads| threads > 0);
         }
-        // Any of these makes Slurm ignore the hint.
-        if ["ntasks-per-core", "threads-per-core", "extra-node-info"]
-            .iter()
-            .any(|name| request.typed(name).is_some())
-        {
+        if OVER_HINT.iter().any(|name| request.typed(name).is_some()) {
             return;
         }
         for hint in request.get("hint").iter().flat_map(|hint| hint.text.split(',')) {
@@ -201,6 +199,22 @@ impl Demand {
         Ok(())
     }
 
+    /// `--distribution=plane=N` deals out tasks N at a time, and must reach every node.
+    fn check_plane(&self, request: &Request) -> Result<(), Conflict> {
+        let size = request
+            .get("distribution")
+            .and_then(|setting| numbers::whole(setting.text.strip_prefix("plane=")?));
+        let (Some(size), Some(nodes), Some(tasks)) = (size, self.min_nodes, self.tasks) else {
+            return Ok(());
+        };
+        if size.saturating_mul(nodes - 1) < tasks {
+            return Ok(());
+        }
+        let message =
+            format!("{} in planes of {size} cannot reach {nodes} nodes", counted(tasks, "task"));
+        Err(conflict(request, ["distribution", "ntasks"], message, "make the planes smaller"))
+    }
+
     fn settle_tasks(&mut self, request: &Request, dialect: &Dialect, out: &mut Vec<Diagnostic>) {
         let nodes = self.min_nodes.unwrap_or(1);
         let is_fixed = self.max_nodes.is_none_or(|most| most == nodes);
@@ -208,8 +222,12 @@ impl Demand {
             let shape = [self.sockets, self.socket_cores, self.threads];
             let sized = self.min_nodes.is_some() || request.get("extra-node-info").is_some();
             if request.typed("ntasks").is_some() {
-            } else if let Some(each) = self.tasks_per_node {
-                self.tasks = is_fixed.then(|| nodes.saturating_mul(each));
+                return;
+            }
+            if let Some(each) = self.tasks_per_node {
+                let is_known =
+                    self.min_nodes.is_some() || dialect.is_old() && !request.may_hide(&["nodes"]);
+                self.tasks = (is_fixed && is_known).then(|| nodes.saturating_mul(each));
             } else if sized
                 && is_fixed
                 && shape.iter().any(Option::is_some)
@@ -221,11 +239,9 @@ impl Demand {
             return;
         };
         if self.min_nodes.is_none() {
-            // Since 26.05, `-n 8` alone means from one to eight nodes.
-            if dialect.since(Version::NEWEST)
+            if dialect.spreads_tasks
                 && !request.may_hide(&["nodes"])
                 && self.tasks_per_node.is_none()
-                && self.gres.is_empty()
             {
                 (self.min_nodes, self.max_nodes) = (Some(1), Some(tasks));
             }
@@ -324,6 +340,12 @@ fn combinations(request: &Request) -> Result<(), Conflict> {
             let message = format!("this `--{option}` needs `--{needed}`");
             return Err(conflict(request, [option, needed], message, &format!("add `--{needed}`")));
         }
+    }
+    if let (Some(batch), Some(all)) = (request.get("batch"), request.get("constraint"))
+        && !batch.text.split(['&', '|']).any(|feature| all.text.contains(feature))
+    {
+        let message = format!("`{}` is not among the features of `--constraint`", batch.text);
+        return Err(conflict(request, ["batch", "constraint"], message, "name it there too"));
     }
     if let (Some(least), Some(most)) = (request.number("time-min"), request.number("time"))
         && least > most

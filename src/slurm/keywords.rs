@@ -70,6 +70,11 @@ const MEMORY_BINDINGS: &[&str] = &[
     "help", "no", "p", "q", "v", "mapmem", "maskmem",
 ];
 
+const RESOURCE_LIMITS: &[&str] = &[
+    "ALL", "NONE", "AS", "CORE", "CPU", "DATA", "FSIZE", "MEMLOCK", "NOFILE", "NPROC", "RSS",
+    "STACK",
+];
+
 const DEPENDENCIES: &[&str] =
     &["after", "afterany", "afterok", "afternotok", "aftercorr", "afterburstbuffer", "expand"];
 
@@ -126,6 +131,20 @@ pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> 
         "mem-bind" => binding(text, MEMORY_BINDINGS),
         "gpu-bind" => gpu_binding(text),
         "distribution" => distribution(text),
+        "cpu-freq" => cpu_frequency(text),
+        "gpu-freq" => {
+            text.split(',').map(|item| item.trim_start_matches("memory=")).try_for_each(|level| {
+                numbers::whole(level).map_or_else(
+                    || one_of(level, &["low", "medium", "high", "highm1", "verbose"]),
+                    |_| Ok(()),
+                )
+            })
+        }
+        "propagate" => each_of(&text.replace("RLIMIT_", ""), RESOURCE_LIMITS),
+        "acctg-freq" => ensure(
+            text.split(',').all(|item| item.rsplit('=').next().and_then(numbers::whole).is_some()),
+            "write intervals in seconds, such as `task=30,energy=60`",
+        ),
         "signal" => signal(text),
         "dependency" => dependency(text),
         "begin" | "deadline" => ensure(
@@ -164,6 +183,18 @@ fn gpu_binding(text: &str) -> Result<(), String> {
     ensure(
         text.starts_with(['c', 'n']) || listed.iter().any(|start| text.starts_with(start)),
         "write `closest`, `none`, `single:N`, `per_task:N`, `map_gpu:LIST` or `mask_gpu:LIST`",
+    )
+}
+
+/// Slurm looks only at how each word starts.
+fn cpu_frequency(text: &str) -> Result<(), String> {
+    let starts = ["lo", "med", "hi", "co", "perf", "pow", "user", "onde", "sche"];
+    let is_level = |word: &str| {
+        numbers::leading(word).is_some() || starts.iter().any(|start| word.starts_with(start))
+    };
+    ensure(
+        text.to_ascii_lowercase().split(['-', ':']).all(is_level),
+        "write kilohertz, `low`, `medium` or `high`, a range of them, or a governor",
     )
 }
 
@@ -284,6 +315,10 @@ mod tests {
             ("begin", "2030-01-20T12:34:00", "monday"),
             ("switches", "1@60", "one"),
             ("nice", "100", "-5"),
+            ("cpu-freq", "2000000-high:OnDemand", "fast"),
+            ("gpu-freq", "memory=877,high", "fast"),
+            ("propagate", "STACK,core", "STACKS"),
+            ("acctg-freq", "task=30,energy=60", "often"),
         ] {
             assert_eq!(check(option, good, &Dialect::default()), Ok(()), "{option}={good}");
             assert!(check(option, bad, &Dialect::default()).is_err(), "{option}={bad}");

@@ -1,5 +1,7 @@
 //! Names that must exist somewhere on the cluster, whichever partition the job goes to.
 
+use indexmap::IndexMap;
+
 use super::bound::{JOBS_OVER_LIMIT, Resource, counted};
 use super::demand::{CONFLICTING_OPTIONS, Demand};
 use super::example::job;
@@ -110,7 +112,11 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
         let both = required.intersection(excluded);
         if !both.is_empty() {
             let message = format!("`{both}` is both required and excluded");
-            out.push(Diagnostic::new(&CONFLICTING_OPTIONS, request.place(&["exclude"]), message));
+            out.push(
+                Diagnostic::new(&CONFLICTING_OPTIONS, request.place(&["exclude"]), message)
+                    .related(request.place(&["nodelist"]), "required here")
+                    .help("remove it from one of the lists"),
+            );
         }
     }
     if machine.cluster().scheduler.gpu_options == Some(false) {
@@ -159,7 +165,12 @@ fn gres(machine: &Machine, setting: &Setting, wanted: &GresName) -> Option<Diagn
 }
 
 fn license(machine: &Machine, setting: &Setting, item: &str) -> Option<Diagnostic> {
-    let licenses = machine.cluster().scheduler.licenses.as_ref()?;
+    let (scheduler, none) = (&machine.cluster().scheduler, IndexMap::new());
+    // Where Slurm's settings were imported, an absent list is an empty one.
+    let licenses = scheduler
+        .licenses
+        .as_ref()
+        .or(scheduler.allocation.filter(|_| scheduler.imported).map(|_| &none))?;
     let (name, count) = item.split_once([':', '*', '=']).unwrap_or((item, "1"));
     if name.is_empty() || item.contains(['@', '|']) {
         return None;

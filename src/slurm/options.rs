@@ -166,7 +166,7 @@ impl Options<'_> {
     /// that are only a few letters from Slurm's own.
     fn near_miss(self, typed: &str) -> Option<String> {
         let typed = typed.to_lowercase().replace('_', "-");
-        let tolerance = match typed.len() {
+        let tolerance = |name: &str| match typed.len().max(name.len()) {
             0..4 => 0,
             4..9 => 1,
             _ => 2,
@@ -175,9 +175,9 @@ impl Options<'_> {
         self.rows()
             .map(|row| -> &str { row.canonical() })
             .chain(extras)
-            .filter(|name| name.len().abs_diff(typed.len()) <= tolerance)
+            .filter(|name| name.len().abs_diff(typed.len()) <= tolerance(name))
             .map(|name| (strsim::osa_distance(&typed, name), name))
-            .filter(|&(distance, _)| distance <= tolerance)
+            .filter(|&(distance, name)| distance <= tolerance(name))
             .min_by_key(|&(distance, _)| distance)
             .map(|(_, name)| name.to_owned())
     }
@@ -188,7 +188,7 @@ mod tests {
     use super::*;
 
     fn find(name: &str, version: Option<Version>) -> Result<&'static str, Reason> {
-        let dialect = Dialect { version, extra_options: vec!["uenv".into()] };
+        let dialect = Dialect { version, extra_options: vec!["uenv".into()], ..Dialect::default() };
         match (Options { command: Some(Command::Sbatch), dialect: &dialect }).long(name) {
             Lookup::Found(row) => Ok(row.canonical()),
             Lookup::Extra => Ok("(extra)"),

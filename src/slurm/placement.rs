@@ -108,7 +108,7 @@ pub fn too_few_nodes(trial: &Trial<'_>) -> Option<Fault> {
 
 /// The ways in which the job could be placed, or why there is none.
 pub fn place(trial: &Trial<'_>, shape: &Shape<'_>) -> Result<Vec<Usage>, Box<Fault>> {
-    let constraint = match trial.request.value("constraint") {
+    let constraint = match trial.constraint().map(|setting| &setting.value) {
         Some(Value::Constraint(constraint)) => Some(constraint),
         _ => None,
     };
@@ -223,11 +223,13 @@ impl<'a> Placer<'a> {
         slots.sort_by_key(|slot| Reverse(slot.room.tasks));
         // Nodes that the job names may serve any count.
         let mut spare: Vec<u64> = slots.iter().map(|slot| slot.taken).collect();
-        for term in terms {
+        for (at, term) in terms.iter().enumerate() {
             let mut wanted = term.count.unwrap_or(0);
+            // Without brackets, Slurm chooses each count's nodes so as to include those before.
+            let binding = &terms[at..if apart { at + 1 } else { terms.len() }];
             let matches = |slot: &Slot<'_>| {
                 slot.group.features.may_pass(self.trial.machine.cluster(), &named, &|has| {
-                    term.matches(self.choice, has)
+                    binding.iter().all(|term| term.matches(self.choice, has))
                 })
             };
             for (slot, spare) in slots.iter_mut().zip(&mut spare).filter(|(slot, _)| matches(slot))
@@ -251,8 +253,15 @@ impl<'a> Placer<'a> {
     /// Takes nodes in order until the job has all that it asks for.
     fn fill(&self, slots: &mut [Slot<'a>]) -> Result<(), Shortage<'a>> {
         let (trial, demand) = (self.trial, self.shape.demand);
-        let most = demand.max_nodes.unwrap_or(AMPLE).min(trial.queue.size.unwrap_or(AMPLE));
-        let least = trial.min_nodes;
+        let (least, aim) = (trial.min_nodes, trial.wanted_nodes());
+        // Each node has at least one task, and one of each resource that is counted for the job.
+        let per_job = demand.gres.iter().map(|gres| gres.per_job).filter(|&count| count > 0);
+        let spread =
+            per_job.chain(trial.request.number("ntasks")).min().map(|most| most.max(least));
+        let most = [demand.max_nodes, trial.queue.size, spread]
+            .into_iter()
+            .flatten()
+            .fold(AMPLE, u64::min);
         let tasks = demand.tasks.unwrap_or(0);
         let (mut nodes, mut placed) = (total(slots, |_| 1), total(slots, |slot| slot.room.tasks));
         let mut gres: Vec<u64> =
@@ -262,7 +271,7 @@ impl<'a> Placer<'a> {
             let for_gres = (demand.gres.iter().zip(&gres).zip(&slot.room.gres)).map(
                 |((wanted, &got), &each)| wanted.per_job.saturating_sub(got).div_ceil(each.max(1)),
             );
-            let wanted = for_gres.fold(for_tasks.max(least.saturating_sub(nodes)), u64::max);
+            let wanted = for_gres.fold(for_tasks.max(aim.saturating_sub(nodes)), u64::max);
             let new = wanted.min(slot.free).min(most.saturating_sub(nodes));
             slot.take(new);
             nodes += new;
@@ -287,13 +296,21 @@ impl<'a> Placer<'a> {
         let used: Vec<&Hardware> =
             slots.iter().filter(|slot| slot.taken > 0).map(|slot| &*slot.group.hardware).collect();
         let whole = shape.is_whole_node();
-        let gres: Vec<(GresName, u64)> = (demand.gres.iter())
-            .map(|gres| {
-                let all =
-                    total(slots, |slot| slot.group.hardware.amount_of(&gres.name).unwrap_or(0));
-                (gres.name.clone(), gres.total(nodes, demand).max(if whole { all } else { 0 }))
-            })
-            .collect();
+        let asked = demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand)));
+        let mut gres: Vec<(GresName, u64)> = asked.collect();
+        // A whole node comes with all that it has, asked for or not.
+        if whole
+            && self.trial.machine.cluster().scheduler.imported
+            && used.iter().all(|node| node.gres.iter().all(|own| own.1.is_some()))
+        {
+            let of_slot = |slot: &Slot<'a>| {
+                let (own, taken) = (&slot.group.hardware.gres, slot.taken);
+                own.iter().map(move |(name, count)| {
+                    (name.clone(), count.unwrap_or(0).saturating_mul(taken))
+                })
+            };
+            gres = slots.iter().flat_map(of_slot).collect();
+        }
         let mut usage = Usage { nodes, cpus: 0, memory: None, gres, why: "" };
         let gpus = usage.amount(&Resource::gpus()).unwrap_or(0);
         let tasks = if demand.overcommit { nodes } else { demand.tasks.unwrap_or(nodes) };
@@ -310,7 +327,17 @@ impl<'a> Placer<'a> {
             }
             _ => cpus,
         };
-        let each = total(slots, |slot| given(&slot.group.hardware, shape.least_cpus()));
+        let each = total(slots, |slot| {
+            let node = &slot.group.hardware;
+            // Tasks go round the sockets of a node, and so take one each.
+            let sockets = shape.node_tasks.min(node.sockets.unwrap_or(1));
+            let by_socket = shape.allocation == Some(Allocation::Socket);
+            given(node, shape.least_cpus()).max(if by_socket {
+                given(node, 1).saturating_mul(sockets)
+            } else {
+                0
+            })
+        });
         let all = used
             .iter()
             .map(|node| if whole { asked } else { given(node, asked) })

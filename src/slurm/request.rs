@@ -1,6 +1,6 @@
 //! The options of one job with their values read, the last of each winning.
 
-use super::arguments::Component;
+use super::arguments::{Component, INVALID_OPTION_VALUE};
 use super::example::job;
 use super::options::is_option;
 use super::submission::{Form, Reading, Submission};
@@ -26,6 +26,11 @@ const INHERITED: &[&str] =
 
 /// Options that choose where a job runs, and so hold for each of a list of alternatives.
 const DESTINATION: &[&str] = &["clusters", "partition", "qos", "reservation"];
+
+/// Options that make Slurm ignore `--hint`, whatever its value.
+pub const OVER_HINT: [&str; 3] = ["ntasks-per-core", "threads-per-core", "extra-node-info"];
+
+const FOR_ADMINISTRATORS: [&str; 3] = ["reboot", "uid", "gid"];
 
 /// The most alternatives of one fragment that are tried on the cluster.
 const MAX_ALTERNATIVES: usize = 200;
@@ -67,8 +72,19 @@ impl Request {
             partial: component.incomplete || !whole,
             span: submission.span.clone(),
         };
+        let hint_is_ignored = component.arguments.iter().any(|a| OVER_HINT.contains(&a.name));
         for argument in component.arguments {
+            let reported = out.len();
             let value = value::read(&argument, submission, dialect, out);
+            if argument.name == "hint" && hint_is_ignored {
+                out[reported..].iter_mut().for_each(|finding| finding.severity = Severity::Warning);
+            }
+            if whole && FOR_ADMINISTRATORS.contains(&argument.name) {
+                let message = format!("only an administrator may give `--{}`", argument.name);
+                let finding =
+                    Diagnostic::new(&INVALID_OPTION_VALUE, argument.span.clone(), message);
+                out.push(finding.help("remove the option"));
+            }
             let (text, span) = argument
                 .value
                 .map_or((String::new(), argument.span), |word| (word.text, word.span));

@@ -6,6 +6,7 @@ use super::example::{batch, job};
 use super::machine::{Machine, Queue, Service};
 use super::request::Request;
 use super::trial::{Outcome, Trial};
+use super::version::Version;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::spec::{Enforcement, List, State};
 use crate::suggest;
@@ -232,10 +233,7 @@ fn services<'a>(
     let complete = cluster.is_complete(List::Qos);
     let default = machine.services.iter().find(|service| service.qos.default);
     if let Some(setting) = request.get("qos").filter(|setting| !setting.text.is_empty()) {
-        let is_listed = machine
-            .dialect
-            .version
-            .is_none_or(|version| version >= super::version::Version(24, 11));
+        let is_listed = !machine.dialect.before(Version(24, 11));
         let find = |name: &str| match machine.service(name) {
             Some(service) => Ok(Some(service)),
             None if !complete => Ok(Some(&machine.unlisted_service)),

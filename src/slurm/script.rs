@@ -117,7 +117,10 @@ pub(super) fn words(line: &Span, marker_length: usize, out: &mut Vec<Diagnostic>
     let directive = split_directive(&line.text()[marker_length..]);
     if let Some(at) = directive.open_quote {
         let span = line.source().span(start + at..line.range().end);
-        out.push(Diagnostic::new(&INVALID_DIRECTIVE, span, "this quotation mark is never closed"));
+        out.push(
+            Diagnostic::new(&INVALID_DIRECTIVE, span, "this quotation mark is never closed")
+                .help("close it on the same line"),
+        );
     }
     let span =
         |range: std::ops::Range<usize>| line.source().span(start + range.start..start + range.end);

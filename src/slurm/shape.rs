@@ -26,6 +26,9 @@ pub struct Shape<'a> {
     /// Whether Slurm has added CPUs to keep the memory of each within its limit.
     pub cpus_added: bool,
     uses_all_threads: bool,
+    /// Up to 22.05, a node must have room for as many tasks as the job allows it, or one of its
+    /// sockets, even if the job has fewer or overcommits.
+    spare_tasks: u64,
     tmp_disk: u64,
     max_node_cpus: u64,
     max_socket_cpus: u64,
@@ -58,6 +61,7 @@ pub enum Lack {
     /// The node has the CPUs, but the partition does not give a job that many.
     AllowedCpus(Scope),
     Tasks,
+    SocketTasks,
     Memory,
 }
 
@@ -97,19 +101,22 @@ impl<'a> Shape<'a> {
             .or(queue.default_cpus_per_gpu.filter(|_| by_default))
             .filter(|_| has_gpus);
         let gpus_per_task = demand.gres.iter().map(|gres| gres.per_task).max().unwrap_or(0);
+        let is_old = trial.machine.dialect.is_old();
         let node_tasks = match (demand.tasks_per_node, demand.tasks) {
-            (Some(each), Some(all)) if !trial.machine.dialect.is_old() => {
-                each.min(all.div_ceil(trial.min_nodes))
-            }
+            (Some(each), Some(all)) if !is_old => each.min(all.div_ceil(trial.min_nodes)),
             (Some(each), _) => each,
             (None, Some(all)) if demand.max_nodes == Some(1) => all,
             _ => 1,
         };
         let limit = |scope| trial.terms.own_value(&Resource::Cpus, scope).unwrap_or(AMPLE);
-        let one_task_per_core =
-            scheduler.one_task_per_core == Some(true) && !request.may_hide(&["ntasks-per-core"]);
+        let one_task_per_core = scheduler.one_task_per_core == Some(true)
+            && !request.may_hide(&["ntasks-per-core", "hint"])
+            && request
+                .get("hint")
+                .is_none_or(|hint| !hint.text.eq_ignore_ascii_case("multithread"));
         // `select/linear` counts CPUs without looking at cores.
-        let is_linear = scheduler.allocation == Some(Allocation::Node) && scheduler.gpu_options == Some(false);
+        let is_linear =
+            scheduler.allocation == Some(Allocation::Node) && scheduler.gpu_options == Some(false);
         let mut shape = Self {
             demand,
             cpus_per_task: demand
@@ -124,6 +131,11 @@ impl<'a> Shape<'a> {
             tracks_memory: scheduler.tracks_memory != Some(false),
             allocation: if demand.exclusive { Some(Allocation::Node) } else { queue.allocation },
             cpus_added: false,
+            spare_tasks: demand
+                .tasks_per_node
+                .or(demand.tasks_per_socket.filter(|_| !demand.overcommit))
+                .filter(|_| is_old && !is_linear)
+                .unwrap_or(0),
             uses_all_threads: is_linear || one_task_per_core && cpus_per_gpu.is_some(),
             tmp_disk: request.number("tmp").unwrap_or(0),
             max_node_cpus: limit(Scope::Node),
@@ -249,13 +261,19 @@ impl<'a> Shape<'a> {
             .or(demand.tasks_per_gpu.map(|tasks| tasks.saturating_mul(self.cpus_per_task)));
         let needed = self.least_cpus().max(cpus_per_gpu.unwrap_or(0).saturating_mul(gpus));
         let usable = self.usable_cpus(node);
-        need(Lack::Cpus, needed, usable)?;
+        need(Lack::Cpus, needed.max(self.spare_tasks.saturating_mul(self.cpus_per_task)), usable)?;
+        if self.spare_tasks > 0 {
+            let socket_cpus =
+                node.socket_cores.zip(node.core_cpus).map(|(a, b)| a.saturating_mul(b));
+            need(Lack::SocketTasks, demand.tasks_per_socket.unwrap_or(0), socket_cpus)?;
+        }
         let given = node.cpus.filter(|_| self.is_whole_node()).unwrap_or(needed);
         let by_socket = self.max_socket_cpus.saturating_mul(node.sockets.unwrap_or(AMPLE));
         need(Lack::AllowedCpus(Scope::Node), given, Some(self.max_node_cpus))?;
         need(Lack::AllowedCpus(Scope::Socket), given, Some(by_socket))?;
         let cpus = usable.unwrap_or(AMPLE).min(self.max_node_cpus).min(by_socket);
-        let cpus = cpus.min(self.cpus_with_memory(node, needed, gpus)?);
+        let spare = self.spare_tasks.saturating_mul(self.cpus_per_task);
+        let cpus = cpus.min(self.cpus_with_memory(node, needed.max(spare), gpus)?);
 
         let mut tasks =
             if demand.overcommit || cpus == AMPLE { AMPLE } else { cpus / self.cpus_per_task };
@@ -295,10 +313,11 @@ impl<'a> Shape<'a> {
             Some(MemoryPer::Cpu(mib)) if self.tracks_memory => {
                 // Memory is charged for each CPU that the job is given, in whole cores or nodes.
                 let threads = self.threads_used(node).or(node.core_cpus);
-let unit = match self.allocation {
+                let unit = match self.allocation {
                     Some(Allocation::Node) => self.usable_cpus(node),
-                    Some(Allocation::Core | Allocation::Socket) => {
-                        self.threads_used(node).or(node.core_cpus)
+                    Some(Allocation::Core) => threads,
+                    Some(Allocation::Socket) => {
+                        threads.zip(node.socket_cores).map(|(a, b)| a.saturating_mul(b))
                     }
                     _ => None,
                 };

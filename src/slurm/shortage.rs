@@ -111,7 +111,7 @@ impl Shortage<'_> {
 
 fn constraint(trial: &Trial<'_>, counted: bool) -> Diagnostic {
     let (machine, label) = (trial.machine, trial.queue.label());
-    let setting = trial.request.get("constraint");
+    let setting = trial.constraint();
     let text = setting.map_or("", |setting| &setting.text);
     let named = match setting.map(|setting| &setting.value) {
         Some(Value::Constraint(constraint)) => constraint.features(),
@@ -121,9 +121,12 @@ fn constraint(trial: &Trial<'_>, counted: bool) -> Diagnostic {
         true => format!("the job cannot have the nodes that `{text}` counts in {label}"),
         false => format!("no node of {label} meets the constraint `{text}`"),
     };
-    let finding =
-        Diagnostic::new(&UNSATISFIABLE_CONSTRAINT, trial.request.place(&["constraint"]), message)
-            .help("ask for features that occur together, or choose another partition");
+    let finding = Diagnostic::new(
+        &UNSATISFIABLE_CONSTRAINT,
+        setting.map_or(&trial.request.span, |setting| &setting.span).clone(),
+        message,
+    )
+    .help("ask for features that occur together, or choose another partition");
     match clash(machine.cluster(), &named) {
         Some([one, other]) => finding.related(
             machine.place(&format!("features.{one}.excludes")),
@@ -143,6 +146,7 @@ fn too_small(
     let (demand, request) = (trial.demand, trial.request);
     let cpus = &[
         "ntasks-per-node",
+        "ntasks-per-socket",
         "cpus-per-task",
         "cpus-per-gpu",
         "mincpus",
@@ -198,6 +202,11 @@ fn too_small(
         Lack::TmpDisk => {
             (Box::new(|n| Resource::Memory.show(n) + " of temporary disk"), &["tmp"], "tmp_disk")
         }
+        Lack::SocketTasks => (
+            Box::new(|n| format!("room for {} per socket", counted(n, "task"))),
+            &["ntasks-per-socket"],
+            "cores_per_socket",
+        ),
         Lack::Tasks => (Box::new(|n| format!("room for {}", counted(n, "task"))), cpus, "cores"),
         Lack::Cpus | Lack::AllowedCpus(_) => (Box::new(|n| Resource::Cpus.show(n)), cpus, "cores"),
         Lack::Memory => {
@@ -209,7 +218,7 @@ fn too_small(
         why = format!(" ({why})");
     }
     let halved = *lack == Lack::Cpus && node.cpus != Some(has);
-    let those = if request.get("constraint").is_some()
+    let those = if trial.constraint().is_some()
         || !demand.gres.is_empty() && !matches!(lack, Lack::Gres(_))
     {
         "the suitable nodes"

@@ -1,13 +1,14 @@
 //! One job tried in one partition with one QoS, through the stages that Slurm puts it through.
 
 use super::access;
-use super::bound::{Bound, Fault, Resource, Scope};
+use super::bound::{Bound, Fault, JOBS_OVER_LIMIT, Resource, Scope, TIME_OVER_LIMIT};
 use super::demand::Demand;
 use super::machine::{Machine, MemoryPer, Queue, Service, Terms};
 use super::placement::{self, Usage};
-use super::request::Request;
+use super::request::{Request, Setting};
 use super::shape::Shape;
 use super::value::Value;
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::spec::{Enforcement, State};
 use crate::units::Limit;
@@ -97,7 +98,8 @@ impl<'a> Trial<'a> {
             nodes => nodes.unwrap_or(1).max(least),
         };
         let terms = machine.terms(queue, service);
-        let mut trial = Self { machine, request, demand, queue, service, terms, time, min_nodes, first };
+        let mut trial =
+            Self { machine, request, demand, queue, service, terms, time, min_nodes, first };
         trial.time = time.or_else(|| trial.time_from_qos());
         trial
     }
@@ -105,7 +107,8 @@ impl<'a> Trial<'a> {
     /// Up to 22.05, a job with no time limit and no default gets all that its QoS allows, even
     /// where that is more than its partition does.
     fn time_from_qos(&self) -> Option<(u64, TimeFrom)> {
-        let is_known = self.machine.cluster().scheduler.imported && !self.request.may_hide(&["time"]);
+        let is_known =
+            self.machine.cluster().scheduler.imported && !self.request.may_hide(&["time"]);
         let usage = (is_known && self.machine.dialect.is_old()).then(|| self.requested())?;
         let longest = |bound: &&Bound| match (&bound.resource, bound.scope) {
             (Resource::Time, Scope::Job) => bound.value,
@@ -136,16 +139,13 @@ impl<'a> Trial<'a> {
         outcome.breaks_partition = !own.is_empty();
 
         let requested = self.policy(&self.requested(), true);
-        let is_submit_limit =
-            |fault: &Fault| fault.finding.rule.name == super::bound::JOBS_OVER_LIMIT.name;
+        let is_submit_limit = |fault: &Fault| fault.finding.rule.name == JOBS_OVER_LIMIT.name;
         outcome.refuses_list |=
             requested.iter().any(|fault| self.terms.on_submission || is_submit_limit(fault));
         outcome.faults.extend(required.into_iter().map(Fault::from).chain(own).chain(requested));
 
-        let is_sized = outcome
-            .faults
-            .iter()
-            .all(|fault| fault.finding.rule.name == super::bound::TIME_OVER_LIMIT.name);
+        let is_sized =
+            outcome.faults.iter().all(|fault| fault.finding.rule.name == TIME_OVER_LIMIT.name);
         if let Some(shape) = shape.filter(|_| is_sized) {
             outcome.faults.extend(self.allocation(&shape));
         }
@@ -159,6 +159,29 @@ impl<'a> Trial<'a> {
             !repeated
         });
         outcome
+    }
+
+    /// The constraint that the job's nodes must meet. A preferred one replaces it where it can be
+    /// met, and 22.05 refuses the job where it cannot.
+    pub fn constraint(&self) -> Option<&'a Setting> {
+        match self.request.typed("prefer") {
+            Some(_) => self.request.get("prefer").filter(|_| self.machine.dialect.is_old()),
+            None => self.request.get("constraint"),
+        }
+    }
+
+    /// The nodes that Slurm tries to give the job: on an empty cluster, the upper end of a range.
+    pub fn wanted_nodes(&self) -> u64 {
+        let takes_most = self.machine.cluster().scheduler.imported
+            && !self.request.partial
+            && self.request.typed("use-min-nodes").is_none()
+            && self.demand.gres.iter().all(|gres| gres.per_job == 0);
+        let is_cap =
+            |bound: &&&Bound| bound.resource == Resource::Nodes && bound.scope != Scope::Least;
+        let caps = self.terms.policy.iter().filter(is_cap).filter_map(|bound| bound.value);
+        let most =
+            self.demand.max_nodes.filter(|_| takes_most && self.request.get("nodes").is_some());
+        most.map_or(0, |most| caps.fold(most, u64::min)).max(self.min_nodes)
     }
 
     /// The place of the option that decides a resource, or else of what chose the limit.
@@ -214,8 +237,29 @@ impl<'a> Trial<'a> {
             let nodes = self.demand.min_nodes.filter(|_| is_strict).unwrap_or(self.min_nodes);
             faults.extend(self.test(bound, nodes, ""));
         }
+        faults.extend(self.shortest_time());
         faults.extend(placement::too_few_nodes(self));
         faults
+    }
+
+    /// `--time-min` must be within the partition's limit, and within the default that stands for
+    /// a missing `--time`.
+    fn shortest_time(&self) -> Option<Fault> {
+        let least = self.request.number("time-min")?;
+        let at = || self.request.place(&["time-min"]);
+        let over_limit = self.terms.own(&Resource::Time, Scope::Job)?.test(least, at, "");
+        let Some((default, TimeFrom::Partition)) = self.time.filter(|&(time, _)| least > time)
+        else {
+            return over_limit;
+        };
+        let (default, label) = (Resource::Time.show(default), self.first.label());
+        let message = format!(
+            "`--time-min` is longer than the {default} that {label} gives a job without `--time`"
+        );
+        let finding = Diagnostic::new(&TIME_OVER_LIMIT, at(), message)
+            .related(self.machine.place(&self.first.key("default_time")), "the default")
+            .help("add `--time`");
+        over_limit.or(Some(finding.into()))
     }
 
     /// The memory that the job asks for or gets by default.

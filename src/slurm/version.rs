@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::spec::Scheduler;
+use crate::spec::{Enforcement, Scheduler};
 
 /// A series such as 24.05. Patch releases do not change what is accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,26 +41,28 @@ pub struct Dialect {
     pub version: Option<Version>,
     /// Options that the site's plugins add, without their dashes.
     pub extra_options: Vec<String>,
+    /// Whether `-n 8` without `--nodes` is held against limits as one to eight nodes, as 26.05 does
+    /// where it enforces them on submission.
+    pub spreads_tasks: bool,
 }
 
 impl Dialect {
     pub fn of(scheduler: &Scheduler) -> Self {
         let extra_options =
             scheduler.extra_options.iter().map(|name| name.trim_start_matches('-').to_owned());
+        let version = scheduler.version.as_deref().and_then(Version::parse);
+        let enforces =
+            scheduler.enforce_partition_limits.is_some_and(|limits| limits != Enforcement::No);
         Self {
-            version: scheduler.version.as_deref().and_then(Version::parse),
+            version,
             extra_options: extra_options.collect(),
+            spreads_tasks: enforces && version == Some(Version::NEWEST),
         }
     }
 
     /// Whether the cluster is known to run a series older than `version`.
     pub fn before(&self, version: Version) -> bool {
         self.version.is_some_and(|own| own < version)
-    }
-
-    /// Whether the cluster is known to run `version` or a later series.
-    pub fn since(&self, version: Version) -> bool {
-        self.version.is_some_and(|own| own >= version)
     }
 
     /// Whether a refusal that is known of 22.05, but not of later series, applies.
