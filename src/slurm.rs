@@ -57,8 +57,12 @@ use self::demand::Demand;
 use self::request::Request;
 use self::version::Dialect;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::files::LIMIT_EXCEEDED;
 use crate::source::Source;
 use crate::spec::Spec;
+
+/// The most components of a heterogeneous job.
+const MAX_COMPONENTS: usize = 128;
 
 /// The rules that need no spec come first.
 pub static RULES: &[&Rule] = &[
@@ -163,6 +167,15 @@ impl Model {
         out: &mut Vec<Diagnostic>,
     ) {
         let start = out.len();
+        if components.len() > MAX_COMPONENTS {
+            let message =
+                format!("the job has more than the {MAX_COMPONENTS} components that Slurm allows");
+            out.push(
+                Diagnostic::new(&LIMIT_EXCEEDED, submission.span.clone(), message)
+                    .help("split it into several jobs"),
+            );
+            return;
+        }
         let is_heterogeneous = components.len() > 1;
         let mut previous: Option<Request> = None;
         for component in components {

@@ -2,8 +2,8 @@
 
 use super::numbers;
 
-/// The longest expression that is read, in bytes.
-pub const MAX_LENGTH: usize = 4096;
+/// The most operators of one expression.
+pub const MAX_OPERATORS: usize = 200;
 /// How deep parentheses may nest.
 pub const MAX_DEPTH: usize = 32;
 
@@ -41,7 +41,7 @@ pub type Has<'a> = &'a dyn Fn(&str) -> bool;
 impl Constraint {
     /// `old` refuses nested parentheses, as Slurm did up to 22.05.
     pub fn parse(text: &str, old: bool) -> Result<Self, Error> {
-        if text.len() > MAX_LENGTH {
+        if text.matches(['&', ',', '|']).count() > MAX_OPERATORS {
             return Err(Error::TooLarge);
         }
         if text.matches('[').count() > 1 {
@@ -91,10 +91,14 @@ impl Constraint {
         (terms.filter(|term| term.count.is_some()).collect(), apart)
     }
 
+    pub fn has_counts(&self) -> bool {
+        self.terms.iter().chain(self.bracketed().first()).any(|term| term.count.is_some())
+    }
+
     /// Whether a node may be part of the job, given the choice among bracketed alternatives.
     pub fn admits(&self, choice: usize, has: Has<'_>) -> bool {
         // With a count, Slurm fills the rest of the job with any nodes.
-        !self.counted().0.is_empty() || evaluate(&self.terms, choice, has)
+        self.has_counts() || evaluate(&self.terms, choice, has)
     }
 }
 

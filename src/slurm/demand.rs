@@ -131,8 +131,8 @@ impl Demand {
         };
         demand.read_topology(request);
         demand.read_nodes(request, dialect)?;
-        demand.check_plane(request)?;
         demand.settle_tasks(request, dialect, out);
+        demand.check_plane(request, command, dialect)?;
         demand.read_gres(request)?;
         demand.settle_gres(request, command, dialect)?;
         Ok(demand)
@@ -143,7 +143,11 @@ impl Demand {
         let nodes = self.min_nodes.unwrap_or(1);
         match self.overcommit {
             true => nodes,
-            false => self.tasks.unwrap_or(nodes).saturating_mul(self.cpus_per_task.unwrap_or(1)),
+            false => {
+                let tasks =
+                    self.tasks.unwrap_or(nodes.saturating_mul(self.tasks_per_node.unwrap_or(1)));
+                tasks.saturating_mul(self.cpus_per_task.unwrap_or(1))
+            }
         }
     }
 
@@ -200,11 +204,21 @@ impl Demand {
     }
 
     /// `--distribution=plane=N` deals out tasks N at a time, and must reach every node.
-    fn check_plane(&self, request: &Request) -> Result<(), Conflict> {
+    fn check_plane(
+        &self,
+        request: &Request,
+        command: Command,
+        dialect: &Dialect,
+    ) -> Result<(), Conflict> {
         let size = request
             .get("distribution")
             .and_then(|setting| numbers::whole(setting.text.strip_prefix("plane=")?));
-        let (Some(size), Some(nodes), Some(tasks)) = (size, self.min_nodes, self.tasks) else {
+        let counts_one = command == Command::Sbatch
+            && dialect.is_old()
+            && !request.may_hide(&["ntasks", "ntasks-per-node"]);
+        let (Some(size), Some(nodes), Some(tasks)) =
+            (size, self.min_nodes, self.tasks.or(counts_one.then_some(1)))
+        else {
             return Ok(());
         };
         if size.saturating_mul(nodes - 1) < tasks {

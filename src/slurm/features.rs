@@ -5,7 +5,7 @@ use super::nodes::Features;
 use crate::spec::Cluster;
 
 /// The most combinations of features that are tried. Past it, the constraint is taken to be met.
-const MAX_COMBINATIONS: u32 = 1000;
+const MAX_COMBINATIONS: u32 = 64;
 
 impl Features {
     /// Whether some node with these features passes `test`, which asks only about `named`.

@@ -54,7 +54,28 @@ impl Demand {
             }
             self.gres.push(gres);
         }
-        Ok(())
+        self.check_cpus_per_gpu(request, dialect)
+    }
+
+    /// Up to 22.05, `--gpus` and `--cpus-per-gpu` fix the CPUs of the job, which its tasks must share.
+    fn check_cpus_per_gpu(&self, request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
+        let gpus = self.gres.iter().map(|gres| gres.per_job).fold(0, u64::saturating_add);
+        let cpus = gpus.saturating_mul(self.cpus_per_gpu.unwrap_or(0));
+        let Some(tasks) = self.tasks.filter(|&tasks| {
+            dialect.is_old() && !self.overcommit && !self.exclusive && (1..tasks).contains(&cpus)
+        }) else {
+            return Ok(());
+        };
+        let message = format!(
+            "`--gpus` and `--cpus-per-gpu` make {}, too few for {tasks} tasks",
+            counted(cpus, "CPU")
+        );
+        Err(conflict(
+            request,
+            ["cpus-per-gpu", "ntasks"],
+            message,
+            "raise `--cpus-per-gpu`, or use `--cpus-per-task`",
+        ))
     }
 
     fn settle_tasks_per_gpu(&mut self, request: &Request) -> Result<(), Conflict> {

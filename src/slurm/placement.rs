@@ -253,11 +253,14 @@ impl<'a> Placer<'a> {
     /// Takes nodes in order until the job has all that it asks for.
     fn fill(&self, slots: &mut [Slot<'a>]) -> Result<(), Shortage<'a>> {
         let (trial, demand) = (self.trial, self.shape.demand);
-        let (least, aim) = (trial.min_nodes, trial.wanted_nodes());
-        // Each node has at least one task, and one of each resource that is counted for the job.
-        let per_job = demand.gres.iter().map(|gres| gres.per_job).filter(|&count| count > 0);
-        let spread =
-            per_job.chain(trial.request.number("ntasks")).min().map(|most| most.max(least));
+        let least = trial.min_nodes;
+        let aim = if self.constraint.is_some_and(Constraint::has_counts) {
+            least
+        } else {
+            trial.wanted_nodes()
+        };
+        // Each node has at least one task.
+        let spread = trial.request.number("ntasks").map(|tasks| tasks.max(least));
         let most = [demand.max_nodes, trial.queue.size, spread]
             .into_iter()
             .flatten()
@@ -331,8 +334,8 @@ impl<'a> Placer<'a> {
             let node = &slot.group.hardware;
             // Tasks go round the sockets of a node, and so take one each.
             let sockets = shape.node_tasks.min(node.sockets.unwrap_or(1));
-            let by_socket = shape.allocation == Some(Allocation::Socket);
-            given(node, shape.least_cpus()).max(if by_socket {
+
+            given(node, shape.least_cpus()).max(if shape.takes_sockets_in_turn {
                 given(node, 1).saturating_mul(sockets)
             } else {
                 0

@@ -26,6 +26,7 @@ pub struct Shape<'a> {
     /// Whether Slurm has added CPUs to keep the memory of each within its limit.
     pub cpus_added: bool,
     uses_all_threads: bool,
+    pub takes_sockets_in_turn: bool,
     /// Up to 22.05, a node must have room for as many tasks as the job allows it, or one of its
     /// sockets, even if the job has fewer or overcommits.
     spare_tasks: u64,
@@ -131,6 +132,10 @@ impl<'a> Shape<'a> {
             tracks_memory: scheduler.tracks_memory != Some(false),
             allocation: if demand.exclusive { Some(Allocation::Node) } else { queue.allocation },
             cpus_added: false,
+            takes_sockets_in_turn: queue.allocation == Some(Allocation::Socket)
+                && !demand.exclusive
+                && !request.partial
+                && request.typed("distribution").is_none(),
             spare_tasks: demand
                 .tasks_per_node
                 .or(demand.tasks_per_socket.filter(|_| !demand.overcommit))
@@ -198,13 +203,7 @@ impl<'a> Shape<'a> {
             }
             _ => return Ok(()),
         };
-        // A spec that was not imported often gives a node's usable memory as the limit.
-        if self.memory == Some(MemoryPer::Node(0))
-            && !trial.machine.cluster().scheduler.imported
-            && demand.memory.is_none()
-        {
-            return Ok(());
-        }
+
         bound
             .test(mib, || trial.place(&Resource::Memory), &why)
             .map_or(Ok(()), |fault| Err(Box::new(fault)))
@@ -275,18 +274,7 @@ impl<'a> Shape<'a> {
         let spare = self.spare_tasks.saturating_mul(self.cpus_per_task);
         let cpus = cpus.min(self.cpus_with_memory(node, needed.max(spare), gpus)?);
 
-        let mut tasks =
-            if demand.overcommit || cpus == AMPLE { AMPLE } else { cpus / self.cpus_per_task };
-        if let (Some(1), Some(cores), Some(threads), false) =
-            (self.tasks_per_core, node.cores, self.threads_used(node), demand.overcommit)
-        {
-            tasks = tasks.min(cores / self.cpus_per_task.div_ceil(threads.max(1)));
-        }
-        if let (Some(each), Some(sockets), false) =
-            (demand.tasks_per_socket, node.sockets, demand.overcommit)
-        {
-            tasks = tasks.min(each.saturating_mul(sockets));
-        }
+        let tasks = self.tasks_on(node, cpus);
         need(Lack::Tasks, self.node_tasks, Some(tasks))?;
         let mut room =
             Room { tasks: tasks.min(demand.tasks_per_node.unwrap_or(AMPLE)), gres: Vec::new() };
@@ -306,30 +294,51 @@ impl<'a> Shape<'a> {
         Ok(room)
     }
 
+    /// How many tasks a node can hold, of which the job may use so many CPUs.
+    fn tasks_on(&self, node: &Hardware, cpus: u64) -> u64 {
+        if self.demand.overcommit {
+            return AMPLE;
+        }
+        let by_cpus = (cpus != AMPLE).then(|| cpus / self.cpus_per_task);
+        let cores_each =
+            self.threads_used(node).map(|threads| self.cpus_per_task.div_ceil(threads.max(1)));
+        let by_cores = node.cores.zip(cores_each).filter(|_| self.tasks_per_core == Some(1));
+        let by_cores = by_cores.map(|(cores, each)| cores / each);
+        let by_sockets =
+            self.demand.tasks_per_socket.zip(node.sockets).map(|(a, b)| a.saturating_mul(b));
+        // Each task opens a further socket while there is one, and all its CPUs need memory.
+        let socket_cpus = self.unit(node).filter(|_| self.takes_sockets_in_turn);
+        let affordable =
+            socket_cpus.map(|each| cpus / each).filter(|&sockets| Some(sockets) < node.sockets);
+        [by_cpus, by_cores, by_sockets, affordable].into_iter().flatten().fold(AMPLE, u64::min)
+    }
+
+    /// The CPUs that are charged memory together, because the job is given them together.
+    fn unit(&self, node: &Hardware) -> Option<u64> {
+        let threads = self.threads_used(node).or(node.core_cpus);
+        let unit = match self.allocation? {
+            Allocation::Cpu => 1,
+            Allocation::Core => threads?,
+            Allocation::Socket => threads?.saturating_mul(node.socket_cores?),
+            Allocation::Node => self.usable_cpus(node)?,
+        };
+        Some(unit.max(1))
+    }
+
     /// How many CPUs of a node its memory is enough for.
     fn cpus_with_memory(&self, node: &Hardware, needed: u64, gpus: u64) -> Result<u64, Misfit> {
         let Some(memory) = node.memory else { return Ok(AMPLE) };
         match self.memory {
             Some(MemoryPer::Cpu(mib)) if self.tracks_memory => {
-                // Memory is charged for each CPU that the job is given, in whole cores or nodes.
-                let threads = self.threads_used(node).or(node.core_cpus);
-                let unit = match self.allocation {
-                    Some(Allocation::Node) => self.usable_cpus(node),
-                    Some(Allocation::Core) => threads,
-                    Some(Allocation::Socket) => {
-                        threads.zip(node.socket_cores).map(|(a, b)| a.saturating_mul(b))
-                    }
-                    _ => None,
-                };
-                let unit = unit.unwrap_or(1).max(1);
-                let idle_threads = match self.tasks_per_core == Some(1)
-                    && self.cpus_per_task == 1
-                    && self.demand.threads.is_none()
-                    && matches!(self.allocation, Some(Allocation::Core | Allocation::Socket))
-                {
-                    true => node.core_cpus.unwrap_or(1),
-                    false => 1,
-                };
+                let unit = self.unit(node).unwrap_or(1);
+                // A task that has a core to itself is charged for its idle threads too.
+                let is_alone = self.tasks_per_core == Some(1) && self.cpus_per_task == 1;
+                let by_core =
+                    matches!(self.allocation, Some(Allocation::Core | Allocation::Socket));
+                let idle_threads = node
+                    .core_cpus
+                    .filter(|_| is_alone && by_core && self.demand.threads.is_none())
+                    .unwrap_or(1);
                 let each = mib.saturating_mul(idle_threads);
                 need(
                     Lack::Memory,

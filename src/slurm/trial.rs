@@ -207,14 +207,7 @@ impl<'a> Trial<'a> {
         let own = |resource, scope| self.terms.own(&resource, scope);
         let enforced = self.machine.cluster().scheduler.enforce_partition_limits;
         let mut faults = Vec::new();
-        if let Some(bound) = own(Resource::Time, Scope::Job) {
-            // Where Slurm does not refuse the job, backfilling may start it with its `--time-min`.
-            let shorter =
-                self.request.number("time-min").filter(|_| enforced == Some(Enforcement::No));
-            faults.extend(
-                shorter.map_or_else(|| self.time_limit(bound), |time| self.test(bound, time, "")),
-            );
-        }
+        faults.extend(own(Resource::Time, Scope::Job).and_then(|bound| self.time_limit(bound)));
         if let Some(bound) = own(Resource::Nodes, Scope::Job) {
             let why = if self.request.get("nodes").is_none()
                 && self.demand.max_nodes == self.demand.tasks
@@ -345,11 +338,14 @@ impl<'a> Trial<'a> {
             Ok(usages) => usages,
             Err(fault) => return vec![*fault],
         };
+        // A QoS lifts the partition's limit only for a job that gives its number of nodes.
+        let is_unsized = self.machine.cluster().scheduler.imported
+            && self.request.typed("nodes").is_none()
+            && !self.request.partial;
+        let unlifted = is_unsized.then(|| self.machine.terms(self.queue, None));
+        let most = unlifted.as_ref().unwrap_or(&self.terms).own(&Resource::Nodes, Scope::Job);
         let faults = |usage: &Usage| {
-            let too_many = self
-                .terms
-                .own(&Resource::Nodes, Scope::Job)
-                .and_then(|bound| self.test(bound, usage.nodes, usage.why));
+            let too_many = most.and_then(|bound| self.test(bound, usage.nodes, usage.why));
             too_many.into_iter().chain(self.policy(usage, false)).collect::<Vec<Fault>>()
         };
         usages.iter().map(faults).min_by_key(Vec::len).unwrap_or_default()

@@ -16,7 +16,7 @@ use crate::hostlist::{self, HostList};
 use crate::suggest;
 
 /// The most items that are read from one comma-separated value.
-const MAX_ITEMS: usize = 1000;
+const MAX_ITEMS: usize = 200;
 
 pub static SUSPICIOUS_OPTION_VALUE: Rule = Rule {
     name: "suspicious-option-value",
@@ -152,7 +152,7 @@ fn parse(name: &str, text: &str, dialect: &Dialect) -> Result<Value, Fault> {
             gres::parse(listed()?, Some(GPU), old)
                 .ok_or("write `[type:]count`, such as `a100:2`")?,
         ),
-        "partition" | "clusters" | "licenses" => listed().map(|_| Value::Text)?,
+        "partition" | "qos" | "clusters" | "licenses" => listed().map(|_| Value::Text)?,
         "array" => Value::Array(
             Array::parse(text)
                 .ok_or("write indices such as `0-9`, `1,3,5`, `0-15:4` or `1-100%10`")?,
@@ -161,8 +161,8 @@ fn parse(name: &str, text: &str, dialect: &Dialect) -> Result<Value, Fault> {
             Value::Constraint(Constraint::parse(text, old).map_err(|error| match error {
                 constraint::Error::Syntax(help) => Fault::from(help),
                 constraint::Error::TooLarge => Fault::TooLarge(format!(
-                    "the limits are {} bytes and {} levels of parentheses",
-                    constraint::MAX_LENGTH,
+                    "the limits are {} operators and {} levels of parentheses",
+                    constraint::MAX_OPERATORS,
                     constraint::MAX_DEPTH
                 )),
             })?)

@@ -90,6 +90,11 @@ fn lint_agrees_with_slurm_where_two_qos_refuse_jobs() {
     replay("epsilon");
 }
 
+#[test]
+fn lint_agrees_with_slurm_where_partitions_mix_kinds_of_node() {
+    replay("zeta");
+}
+
 fn lint(script: impl AsRef<[u8]>) -> Run {
     let site = Site::birch().file("job.sh", script);
     site.run(&["lint", "--cluster", "birch", "--format", "json", "job.sh"])
