@@ -18,6 +18,10 @@ use self::required::{Required, is_word};
 use crate::slurm::{Machine, Model, Queue};
 use crate::spec::{Spec, State};
 
+/// A builder holds the bounds of each partition with each QoS and each node type.
+const MAX_PARTITIONS: usize = 500;
+const MAX_PAIRS: usize = 50_000;
+
 /// What the template prints.
 #[derive(Serialize)]
 pub struct Form {
@@ -64,12 +68,19 @@ struct Partition {
     offers: Vec<Offer>,
 }
 
-/// The Markdown of a cluster's job builder, if it has a partition to offer.
+/// Whether the cluster has a Slurm partition to offer, and few enough for one page.
+fn has_builder(spec: &Spec) -> bool {
+    let cluster = &spec.cluster;
+    let kind = cluster.scheduler.kind.as_deref();
+    let partitions = cluster.partitions.values().filter(|partition| !partition.hidden).count();
+    kind.is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"))
+        && (1..=MAX_PARTITIONS).contains(&partitions)
+        && partitions * (cluster.qos.len() + cluster.nodes.len()) <= MAX_PAIRS
+}
+
+/// The Markdown of a cluster's job builder, if it has one.
 pub fn page(spec: &Spec) -> Option<String> {
-    let kind = spec.cluster.scheduler.kind.as_deref();
-    let is_slurm = kind.is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"));
-    let mut partitions = spec.cluster.partitions.values();
-    (is_slurm && partitions.any(|partition| !partition.hidden)).then(|| {
+    has_builder(spec).then(|| {
         "---\ntitle: Job builder\nhide: [toc]\n---\n\n# Job builder for {{ cluster.name }}\n\n\
          Describe a job to get a batch script that fits the published limits, and to see where \
          else it can run.\n\n{{ <job_builder /> }}\n"
@@ -78,7 +89,7 @@ pub fn page(spec: &Spec) -> Option<String> {
 }
 
 pub fn form(spec: &Spec) -> Option<Form> {
-    let model = Model::new(spec);
+    let model = has_builder(spec).then(|| Model::new(spec))?;
     let machine = model.machine()?;
     let queues: Vec<&Queue> =
         machine.queues.iter().filter(|queue| !queue.partition.hidden).collect();

@@ -48,6 +48,7 @@ function workOut(formula, job, amounts) {
   if (operator === "*") return a * b;
   if (operator === "/") return Math.ceil(a / b);
   if (operator === "max") return Math.max(a, b);
+  if (operator === "min") return Math.min(a, b);
   return a ? b : c;
 }
 

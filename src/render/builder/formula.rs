@@ -71,6 +71,10 @@ impl Formula {
         }
     }
 
+    pub fn at_most(self, other: u64) -> Self {
+        Self::Binary("min", self.into(), Self::Number(other).into())
+    }
+
     /// `set` if this is not 0, else `unset`.
     pub fn then(self, set: impl Into<Self>, unset: impl Into<Self>) -> Self {
         match (set.into(), unset.into()) {

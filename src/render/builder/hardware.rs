@@ -20,6 +20,9 @@ use crate::units::{Limit, Memory};
 /// Slurm keeps a job's CPUs in 32 bits.
 const MAX_CPUS: u64 = 1 << 30;
 
+/// More types of GPU than this are not offered by name.
+const MAX_GPU_TYPES: usize = 64;
+
 /// Nodes with the same hardware.
 #[derive(Serialize)]
 pub struct NodeKind {
@@ -63,7 +66,13 @@ pub fn gpu_types(machine: &Machine, queues: &[&Queue]) -> Vec<String> {
     let types = shown.flat_map(|node| &node.gres).filter(|(gres, _)| gres.is_gpu());
     let types = types.filter_map(|(gres, _)| gres.kind.clone());
     let types = types.filter(|kind| is_word(kind) && !kind.contains([',', ':', '=']));
-    [String::new()].into_iter().chain(types).collect::<IndexSet<_>>().into_iter().collect()
+    [String::new()]
+        .into_iter()
+        .chain(types)
+        .collect::<IndexSet<_>>()
+        .into_iter()
+        .take(MAX_GPU_TYPES)
+        .collect()
 }
 
 /// The bounds that hold whatever the nodes and the QoS.
@@ -215,7 +224,10 @@ impl On<'_> {
         let given = match (self.allocation, node.cpus) {
             (Some(Allocation::Node), Some(all)) => all.into(),
             (Some(Allocation::Socket), _) => {
-                taken.clone().in_steps(core.saturating_mul(node.socket_cores.unwrap_or(1)))
+                // Each task opens a further socket while there is one.
+                let socket = core.saturating_mul(node.socket_cores.unwrap_or(1));
+                let opened = name("tasks").at_most(node.sockets.unwrap_or(1)) * socket;
+                taken.clone().in_steps(socket).at_least(opened)
             }
             (Some(Allocation::Core), _) => taken.clone().in_steps(core),
             _ => taken.clone(),

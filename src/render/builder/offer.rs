@@ -1,6 +1,7 @@
 //! A partition with one QoS: the limits of the two together, as bounds.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::formula::{Bound, Formula, name};
@@ -66,12 +67,9 @@ pub fn all(machine: &Machine, queue: &Queue, required: &Required) -> Vec<Offer> 
         _ => None,
     };
     // A QoS that only carries the limits of a partition is not one that users are given.
-    let is_for_jobs = |qos: &&String| {
-        let carries = |p: &crate::spec::Partition| {
-            p.qos.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(qos))
-        };
-        !cluster.partitions.values().any(carries)
-    };
+    let carriers = cluster.partitions.values().filter_map(|partition| partition.qos.as_ref());
+    let carriers: FxHashSet<String> = carriers.map(|qos| qos.to_lowercase()).collect();
+    let is_for_jobs = |qos: &&String| !carriers.contains(&qos.to_lowercase());
     let names: Vec<&String> = match &partition.allowed_qos {
         Some(allowed) => allowed.iter().collect(),
         None => cluster.qos.keys().filter(is_for_jobs).collect(),

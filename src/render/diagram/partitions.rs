@@ -1,5 +1,7 @@
 //! Which partitions share which nodes: for each node type, a bar for every partition that has some.
 
+use indexmap::IndexMap;
+
 use super::Picture;
 use super::canvas::{Area, Canvas, LINE, WIDTH};
 use crate::hostlist::HostList;
@@ -7,8 +9,9 @@ use crate::render::view::words::{count, list};
 use crate::spec::{Cluster, Members, Partition};
 use crate::units::grouped;
 
-/// More partitions than this make no picture that anyone could read.
+/// More partitions or node types than this make no picture that anyone could read.
 const MAX_PARTITIONS: usize = 64;
+const MAX_POOLS: usize = 64;
 
 const NAMES: f64 = 176.0;
 const TRACK: f64 = WIDTH - NAMES - 84.0;
@@ -46,11 +49,12 @@ struct Segment {
 
 pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
     let drawn = &names[..names.len().min(MAX_PARTITIONS)];
-    let pools = pools(cluster, drawn);
+    let mut pools = pools(cluster, drawn);
     let mut caption = format!("Which partitions of {} share which nodes", cluster.name);
-    if drawn.len() < names.len() {
-        caption += &format!(" (the first {} of {})", drawn.len(), names.len());
+    if drawn.len() < names.len() || pools.len() > MAX_POOLS {
+        caption += " (only the first are drawn)";
     }
+    pools.truncate(MAX_POOLS);
     let mut picture = Picture { caption, canvas: Canvas::default(), words: Vec::new() };
     let mut y = 10.0;
     for pool in &pools {
@@ -76,21 +80,25 @@ fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
     };
     let members = || all.iter().map(|(.., members)| members).enumerate();
 
-    let mut pools = Vec::new();
-    for (key, node) in cluster.nodes.iter().filter(|(_, node)| !node.hidden) {
-        let claims = members().filter_map(|(index, members)| {
-            let share = members.shares.iter().find(|share| share.name == key)?;
+    let mut by_type: IndexMap<&str, Pool<'a>> = IndexMap::new();
+    for (index, members) in members() {
+        for share in members.shares.iter().filter(|share| !share.node.hidden) {
             let extent = match &share.hosts {
                 _ if share.whole => Extent::Whole,
                 Some(hosts) => Extent::Hosts(hosts.clone().into_owned()),
                 None => Extent::Unknown,
             };
-            Some(claim(index, share.count, extent))
-        });
-        let title = node.name.clone().unwrap_or_else(|| key.clone());
-        let hosts = node.hosts.clone().unwrap_or_default();
-        pools.push(Pool { title, size: node.node_count(), hosts, claims: claims.collect() });
+            let pool = by_type.entry(share.name).or_insert_with(|| Pool {
+                title: share.node.name.as_deref().unwrap_or(share.name).to_owned(),
+                size: share.node.node_count(),
+                hosts: share.node.hosts.clone().unwrap_or_default(),
+                claims: Vec::new(),
+            });
+            pool.claims.push(claim(index, share.count, extent));
+        }
     }
+    by_type.sort_by_cached_key(|&key, _| cluster.nodes.get_index_of(key));
+    let mut pools: Vec<Pool<'a>> = by_type.into_values().collect();
 
     let untyped = || members().filter(|(_, members)| !members.untyped_hosts.is_empty());
     let hosts = HostList::union_of(untyped().map(|(_, members)| &members.untyped_hosts));

@@ -7,10 +7,14 @@ use super::expression::Expression;
 use super::rules::{INVALID_COMPONENT, UNKNOWN_COMPONENT};
 use super::{Templates, faults, ids};
 use crate::diagnostic::Diagnostic;
+use crate::files::LIMIT_EXCEEDED;
 use crate::source::Span;
 use crate::spec::Spec;
 use crate::suggest;
 use crate::url::Url;
+
+/// The most HTML that the components of one page may add up to, in bytes.
+const MAX_BYTES: usize = 32 << 20;
 
 /// Keeps the ids of a page unique, and prints each style sheet and script once.
 pub struct Components<'a> {
@@ -22,6 +26,7 @@ pub struct Components<'a> {
     in_use: FxHashSet<String>,
     ids: Vec<String>,
     assets: FxHashSet<String>,
+    bytes: usize,
 }
 
 impl<'a> Components<'a> {
@@ -33,11 +38,19 @@ impl<'a> Components<'a> {
     ) -> Self {
         let taken = taken.into_iter().collect();
         let (in_use, ids, assets) = Default::default();
-        Self { templates, url, cluster, taken, in_use, ids, assets }
+        Self { templates, url, cluster, taken, in_use, ids, assets, bytes: 0 }
     }
 
     /// The HTML of `{{ <name … /> }}`. The span may leave out the braces.
     pub fn render(&mut self, call: &Span) -> Result<String, Box<Diagnostic>> {
+        if self.bytes > MAX_BYTES {
+            let message = format!(
+                "the components of this page are larger than the limit of {} MiB",
+                MAX_BYTES >> 20
+            );
+            let fault = Diagnostic::new(&LIMIT_EXCEEDED, call.clone(), message);
+            return Err(Box::new(fault.help("spread them over several pages")));
+        }
         let templates = self.templates;
         let Some(expression) = Expression::read(call, templates, self.cluster)? else {
             return Ok(String::new());
@@ -88,6 +101,7 @@ impl<'a> Components<'a> {
 
     /// `html` without the assets that the page already loads, and with ids that it does not have.
     fn settle(&mut self, html: &str) -> String {
+        self.bytes += html.len();
         let mut kept = String::with_capacity(html.len());
         for line in html.trim().split_inclusive('\n') {
             let tag = line.trim();

@@ -95,10 +95,10 @@ pub fn cell_nodes(cluster: &Value, cell: &Value) -> Vec<String> {
         Some(words::count(count.as_u64()?, &format!("{name} node")))
     };
     let typed: Vec<String> = entries(&cell["nodes"]).filter_map(of_type).collect();
-    let all = cell["node_count"]
-        .as_u64()
-        .filter(|&nodes| nodes > 0)
-        .map(|nodes| words::count(nodes, "node"));
+    let all = cell["node_count"].as_u64().map(|nodes| match nodes {
+        0 => "no compute nodes".to_owned(),
+        _ => words::count(nodes, "node"),
+    });
     if typed.is_empty() { all.into_iter().collect() } else { typed }
 }
 

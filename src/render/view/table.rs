@@ -12,6 +12,9 @@ use crate::{suggest, url};
 /// A table that is turned on its side by default stays so up to this many entries.
 const MAX_TURNED: usize = 4;
 
+/// The most rows times columns of a table.
+const MAX_CELLS: usize = 1_000_000;
+
 /// One of the built-in tables.
 pub struct Kind {
     /// The name of its component.
@@ -183,6 +186,10 @@ fn assemble(
     let shown = choose_rows(&rows, choice.rows.as_deref(), "row")?;
     let chosen = choice.columns.as_deref().filter(|_| !rows.is_empty());
     let mut columns = columns::choose(offered, &rows, chosen)?;
+    if shown.len().saturating_mul(columns.len()) > MAX_CELLS {
+        let help = "choose some with `rows` and `columns`";
+        return Err(format!("this table has more than the limit of {MAX_CELLS} cells\n{help}"));
+    }
     let mut lines: Vec<(&Value, &Row)> = shown.iter().map(|&i| (clusters[i], &rows[i])).collect();
     lines.extend(total.as_ref().map(|(cluster, row)| (*cluster, row)));
     let row_notes: Vec<Vec<Note>> = (lines.iter())
