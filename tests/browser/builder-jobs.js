@@ -20,7 +20,9 @@ const LARGE = { nodes: 40, tasks: 64, cpus: 64, mem: 500_000, gpus: 8, time: 20_
  */
 export function importAlpha(root) {
   const saved = ["scontrol-nodes", "scontrol-partitions", "scontrol-config", "sacctmgr-qos"];
-  const files = saved.map((name) => path.join(repository, `tests/fixtures/slurm/alpha/${name}.txt`));
+  const files = saved.map((name) =>
+    path.join(repository, `tests/fixtures/slurm/alpha/${name}.txt`),
+  );
   const { status, stdout, stderr } = run(root, ["import", "slurm", "--cluster", "alpha", ...files]);
   if (status !== 0) throw new Error(`the import failed:\n${stdout}${stderr}`);
 }
@@ -51,7 +53,10 @@ export function cases(output, id, count, seed = 1) {
   const cluster = JSON.parse(/"application\/json">(\{"most".*?)<\/script>/s.exec(html)?.[1] ?? "");
   const valuesIn = (/** @type {RegExp} */ part) =>
     [...(part.exec(html)?.[0] ?? "").matchAll(/value="([^"]+)"/g)].map((found) => found[1]);
-  const [types, features] = [valuesIn(/name="gpu_type".*?<\/select>/s), valuesIn(/<fieldset.*<\/fieldset>/s)];
+  const [types, features] = [
+    valuesIn(/name="gpu_type".*?<\/select>/s),
+    valuesIn(/<fieldset.*<\/fieldset>/s),
+  ];
   const { below, pick } = generator(seed);
 
   return Array.from({ length: count }, () => {
@@ -89,7 +94,16 @@ export function cases(output, id, count, seed = 1) {
 export function lint(root, id, scripts) {
   const folder = folderWith(Object.fromEntries(scripts.map((text, index) => [`${index}`, text])));
   const names = scripts.map((_, index) => `${index}`);
-  const { status, stdout, stderr } = run(folder, ["lint", "--root", root, "--cluster", id, "--format", "json", ...names]);
+  const { status, stdout, stderr } = run(folder, [
+    "lint",
+    "--root",
+    root,
+    "--cluster",
+    id,
+    "--format",
+    "json",
+    ...names,
+  ]);
   if (status !== 0 && status !== 1) throw new Error(`lint failed:\n${stderr}`);
   /** @type {string[][]} */
   const said = scripts.map(() => []);

@@ -47,7 +47,10 @@ before(async () => {
 afterEach(async () => {
   const pages = opened.splice(0);
   await Promise.all(pages.map((page) => page.close()));
-  assert.deepEqual(pages.flatMap((page) => page.faults), []);
+  assert.deepEqual(
+    pages.flatMap((page) => page.faults),
+    [],
+  );
 });
 
 after(() => Promise.all([browser?.close(), site?.close()]));
@@ -93,11 +96,17 @@ for (const id of ["alpha", "birch", ...EXAMPLES]) {
   test(`every script that the form offers on ${id} passes lint`, async (context) => {
     const all = cases(site.folder, id, id === "alpha" ? 500 : 150);
     const scripts = await (await builderOf(id)).page.evaluate(enterJobs, all);
-    assert.deepEqual(scripts, all.map(({ fits, text }) => (fits ? text : "")));
+    assert.deepEqual(
+      scripts,
+      all.map(({ fits, text }) => (fits ? text : "")),
+    );
     const offered = scripts.filter(Boolean);
     assert.ok(offered.length >= all.length / 3, `only ${offered.length} jobs were offered`);
     const said = lint(root, id, offered);
-    assert.deepEqual(offered.flatMap((text, i) => said[i].map((message) => `${message}\n${text}`)), []);
+    assert.deepEqual(
+      offered.flatMap((text, i) => said[i].map((message) => `${message}\n${text}`)),
+      [],
+    );
     context.diagnostic(`${offered.length} scripts offered`);
   });
 }
@@ -105,20 +114,43 @@ for (const id of ["alpha", "birch", ...EXAMPLES]) {
 for (const id of CLUSTERS) {
   test(`the bounds of ${id} agree with lint on both sides of each edge`, (context) => {
     const all = cases(site.folder, id, 1000, 2);
-    const said = lint(root, id, all.map(({ text }) => text));
-    const refused = all.flatMap(({ fits, text }, i) => (fits && said[i].length ? [`${said[i]}\n${text}`] : []));
+    const said = lint(
+      root,
+      id,
+      all.map(({ text }) => text),
+    );
+    const refused = all.flatMap(({ fits, text }, i) =>
+      fits && said[i].length ? [`${said[i]}\n${text}`] : [],
+    );
     assert.deepEqual(refused.slice(0, 5), []);
     // The builder also keeps within approximate limits, and to jobs that fit nodes of one kind.
     const withheld = all.filter(({ fits }, i) => !fits && said[i].length === 0);
-    context.diagnostic(`${all.filter(({ fits }) => fits).length} offered, ${withheld.length} withheld needlessly`);
-    assert.ok(withheld.length <= 50, withheld.slice(0, 5).map(({ text }) => text).join("\n"));
+    context.diagnostic(
+      `${all.filter(({ fits }) => fits).length} offered, ${withheld.length} withheld needlessly`,
+    );
+    assert.ok(
+      withheld.length <= 50,
+      withheld
+        .slice(0, 5)
+        .map(({ text }) => text)
+        .join("\n"),
+    );
   });
 }
 
 test("every partition opens with a job that fits it", async () => {
-  for (const [id, partition] of [["alpha", "wide"], ["alpha", "gpu"], ["lrz", "serial_std"], ["by-core", "whole"]]) {
+  for (const [id, partition] of [
+    ["alpha", "wide"],
+    ["alpha", "gpu"],
+    ["lrz", "serial_std"],
+    ["by-core", "whole"],
+  ]) {
     const { text } = await builderOf(id, `?partition=${partition}`);
-    assert.match(await text("script"), new RegExp(`--partition=${partition}\n`), await text("verdict"));
+    assert.match(
+      await text("script"),
+      new RegExp(`--partition=${partition}\n`),
+      await text("verdict"),
+    );
   }
 });
 
@@ -144,12 +176,18 @@ test("the address holds the whole form", async () => {
   await first.page.waitForURL(/time=100/);
   const again = await builderOf("birch", new URL(first.page.url()).search);
   assert.equal(await again.text("script"), await first.text("script"));
-  assert.match(await again.text("script"), /--qos=long\n.*--mem=1536M\n.*=hdr\n.*--time=4-04:00:00\n/s);
+  assert.match(
+    await again.text("script"),
+    /--qos=long\n.*--mem=1536M\n.*=hdr\n.*--time=4-04:00:00\n/s,
+  );
 });
 
 test("required options and submit hosts come with the script, and closed partitions say so", async () => {
   const { text } = await builderOf("lrz", "?partition=cm2_std");
-  assert.match(await text("script"), /--clusters=cm2\n#SBATCH --partition=cm2_std\n#SBATCH --qos=cm2_std\n/);
+  assert.match(
+    await text("script"),
+    /--clusters=cm2\n#SBATCH --partition=cm2_std\n#SBATCH --qos=cm2_std\n/,
+  );
   assert.match(await text("verdict"), /Submit from lxlogin1, /);
   assert.match(await text("places"), /cm2_largeNo: it is disabled/);
 });
@@ -162,10 +200,18 @@ test("a limit that the spec lacks is shown as unknown", async () => {
 
 test("what a reader or a link types stays one word of text", async () => {
   const typed = '<img src=x onerror=alert(1)> "$(reboot)" #\nreboot';
-  const query = new URLSearchParams({ name: typed, account: typed, partition: typed, feature: typed });
+  const query = new URLSearchParams({
+    name: typed,
+    account: typed,
+    partition: typed,
+    feature: typed,
+  });
   const { page, text } = await builderOf("birch", `?${query}`);
   const script = await text("script");
-  assert.match(script, /^#!\/bin\/bash\n#SBATCH --job-name=\w+\n#SBATCH --account=\w+\n#SBATCH --partition=batch\n/);
+  assert.match(
+    script,
+    /^#!\/bin\/bash\n#SBATCH --job-name=\w+\n#SBATCH --account=\w+\n#SBATCH --partition=batch\n/,
+  );
   assert.equal(await page.locator("article img").count(), 0);
   assert.deepEqual(lint(root, "birch", [script]), [[]]);
 });
@@ -178,7 +224,9 @@ test("an impossible number gets no script", async () => {
 });
 
 test("the script can be copied and downloaded", async () => {
-  const { page, part, text } = await builderOf("birch", "", { permissions: ["clipboard-read", "clipboard-write"] });
+  const { page, part, text } = await builderOf("birch", "", {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   await part("copy").click();
   await part("copied").getByText("Copied").waitFor();
   assert.equal(await page.evaluate("navigator.clipboard.readText()"), await text("script"));
@@ -188,7 +236,10 @@ test("the script can be copied and downloaded", async () => {
 
 test("a refusal is accessible in both schemes, and fits a phone", async () => {
   for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-    const { page } = await builderOf("alpha", "?nodes=20", { colorScheme, viewport: { width: 360, height: 640 } });
+    const { page } = await builderOf("alpha", "?nodes=20", {
+      colorScheme,
+      viewport: { width: 360, height: 640 },
+    });
     assert.deepEqual(await violations(page), []);
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
   }

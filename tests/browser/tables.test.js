@@ -44,7 +44,8 @@ let browser;
 let site;
 
 before(async () => {
-  const page = "# Oak\n\n{{ <partitions /> }}\n\n{{ <node_diagram /> }}\n\n{{ <partition_diagram /> }}\n";
+  const page =
+    "# Oak\n\n{{ <partitions /> }}\n\n{{ <node_diagram /> }}\n\n{{ <partition_diagram /> }}\n";
   site = await publish({ "content/cluster.toml": SPEC, "content/index.md": page });
   browser = await launch();
 });
@@ -63,7 +64,11 @@ async function visit(context, options = {}) {
 
 test("a column sorts by value, up, down and back, with unknown values last", async (context) => {
   const { page, names } = await visit(context);
-  for (const order of ["brief day week unknown", "week day brief unknown", "day unknown week brief"]) {
+  for (const order of [
+    "brief day week unknown",
+    "week day brief unknown",
+    "day unknown week brief",
+  ]) {
     await page.getByRole("button", { name: "Time limit" }).click();
     assert.equal((await names()).join(" "), order);
   }
@@ -81,12 +86,18 @@ test("the CSV holds plain figures, and nothing that a spreadsheet would run", as
   const click = page.getByRole("button", { name: "Download CSV" }).click();
   const [download] = await Promise.all([page.waitForEvent("download"), click]);
   assert.equal(download.suggestedFilename(), "partitions-of-oak.csv");
-  assert.deepEqual(fs.readFileSync(await download.path(), "utf8").split("\r\n").slice(0, 4), [
-    '\uFEFF"Partition","Nodes","Time limit","Cores per node","Memory per node","GPUs per node","Description"',
-    `"day","1200","20 hours","192","768 GiB","8","'=HYPERLINK(""x"")"`,
-    `"unknown","9","","384","2 TiB","none","a;'@SUM(1), Jülich"`,
-    '"week","100","7 days","192","768 GiB","8",""',
-  ]);
+  assert.deepEqual(
+    fs
+      .readFileSync(await download.path(), "utf8")
+      .split("\r\n")
+      .slice(0, 4),
+    [
+      '\uFEFF"Partition","Nodes","Time limit","Cores per node","Memory per node","GPUs per node","Description"',
+      `"day","1200","20 hours","192","768 GiB","8","'=HYPERLINK(""x"")"`,
+      `"unknown","9","","384","2 TiB","none","a;'@SUM(1), Jülich"`,
+      '"week","100","7 days","192","768 GiB","8",""',
+    ],
+  );
 });
 
 test("without JavaScript a table is whole, and has no control that does nothing", async (context) => {
@@ -100,11 +111,23 @@ test("no text of a diagram leaves it, or runs into other text", async (context) 
   const faults = await page.locator(".cd-diagram svg").evaluateAll((diagrams) =>
     diagrams.flatMap((svg) => {
       const frame = svg.getBoundingClientRect();
-      const boxes = [...svg.querySelectorAll("text")].map((text) => ({ text, at: text.getBoundingClientRect() }));
+      const boxes = [...svg.querySelectorAll("text")].map((text) => ({
+        text,
+        at: text.getBoundingClientRect(),
+      }));
       const meet = (/** @type {DOMRect} */ a, /** @type {DOMRect} */ b) =>
-        a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom - 2 && b.top < a.bottom - 2;
+        a !== b &&
+        a.left < b.right &&
+        b.left < a.right &&
+        a.top < b.bottom - 2 &&
+        b.top < a.bottom - 2;
       return boxes
-        .filter(({ at }) => at.left < frame.left || at.right > frame.right || boxes.some((other) => meet(at, other.at)))
+        .filter(
+          ({ at }) =>
+            at.left < frame.left ||
+            at.right > frame.right ||
+            boxes.some((other) => meet(at, other.at)),
+        )
         .map(({ text }) => text.textContent);
     }),
   );

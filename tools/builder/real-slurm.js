@@ -9,7 +9,8 @@ import path from "node:path";
 import { cases, importAlpha } from "../../tests/browser/builder-jobs.js";
 import { build, folderWith, repository } from "../../tests/browser/harness.js";
 
-const [shared = path.join(repository, "../shared"), count = "100", seed = "3"] = process.argv.slice(2);
+const [shared = path.join(repository, "../shared"), count = "100", seed = "3"] =
+  process.argv.slice(2);
 
 /** @param {string[]} args */
 function slurm(...args) {
@@ -22,7 +23,10 @@ function slurm(...args) {
 const root = folderWith({ "site.toml": 'title = "Alpha"\n', "content/index.md": "# Home\n" });
 importAlpha(root);
 const all = cases(build(root), "alpha", 4 * Number(count), Number(seed));
-const scripts = [...new Set(all.filter(({ fits }) => fits).map(({ text }) => text))].slice(0, Number(count));
+const scripts = [...new Set(all.filter(({ fits }) => fits).map(({ text }) => text))].slice(
+  0,
+  Number(count),
+);
 
 const started = slurm("start", path.resolve(shared, "slurm/alpha")).stdout;
 process.env["LOCAL_SLURM_STATE"] = /LOCAL_SLURM_STATE=(.*)/.exec(started)?.[1];

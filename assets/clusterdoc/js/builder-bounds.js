@@ -110,15 +110,21 @@ export function faults(cluster, partition, offer, job) {
   const clash = wanted.some((name) => excludes(name).some((other) => wanted.includes(other)));
   const lacking = fault("feature", `none of its nodes has ${wanted.join(" and ")}`);
   const attempts = partition.kinds.map(({ amounts, bounds, groups }) => {
-    const having = groups.filter((group) => wanted.every((n) => group.features?.includes(n) ?? true));
+    const having = groups.filter((group) =>
+      wanted.every((n) => group.features?.includes(n) ?? true),
+    );
     const found = broken([...offer.bounds, ...bounds], job, amounts);
     if (clash || having.length === 0) found.push(lacking);
-    return { faults: found, nodes: having.reduce((sum, group) => sum + (group.count ?? Infinity), 0) };
+    return {
+      faults: found,
+      nodes: having.reduce((sum, group) => sum + (group.count ?? Infinity), 0),
+    };
   });
   const fitting = attempts.reduce((sum, { faults, nodes }) => sum + (faults.length ? 0 : nodes), 0);
   const own = broken(partition.bounds, job);
   if (attempts.length === 0) return [fault("nodes", "it has no nodes")];
-  if (attempts.every(({ faults }) => faults.length > 0)) return [...nearest(attempts).faults, ...own];
+  if (attempts.every(({ faults }) => faults.length > 0))
+    return [...nearest(attempts).faults, ...own];
   if (fitting >= job.nodes || own.length > 0) return own;
   const verb = fitting === 1 ? "fits" : "fit";
   return [fault("nodes", `only ${fitting} of its nodes ${verb} this job`, job.nodes / fitting)];
@@ -131,7 +137,9 @@ export function faults(cluster, partition, offer, job) {
  * @param {Job} job
  */
 export function bestOffer(cluster, partition, job) {
-  return nearest(partition.offers.map((offer) => ({ offer, faults: faults(cluster, partition, offer, job) })));
+  return nearest(
+    partition.offers.map((offer) => ({ offer, faults: faults(cluster, partition, offer, job) })),
+  );
 }
 
 /**

@@ -35,7 +35,11 @@ export class JobForm {
    * @param {Record<Field, number>} most
    */
   read(most) {
-    const job = { ...LEAST, gpuType: this.value("gpu_type"), features: this.chosen().getAll("feature") };
+    const job = {
+      ...LEAST,
+      gpuType: this.value("gpu_type"),
+      features: this.chosen().getAll("feature"),
+    };
     const invalid = FIELDS.filter((field) => {
       const unit = this.units(field).find(({ option }) => option.selected);
       const typed = Number(this.value(field));
@@ -80,7 +84,8 @@ export class JobForm {
   chosen() {
     const query = new URLSearchParams();
     for (const control of this.controls) {
-      const isOff = control instanceof HTMLInputElement && control.type === "checkbox" && !control.checked;
+      const isOff =
+        control instanceof HTMLInputElement && control.type === "checkbox" && !control.checked;
       const isBareUnit = control.name.endsWith("_unit") && !this.value(control.name.slice(0, -5));
       if (control.value && !isOff && !isBareUnit) query.append(control.name, control.value);
     }

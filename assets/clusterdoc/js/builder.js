@@ -19,11 +19,27 @@ const ADDRESS_DELAY = 200;
  * @param {number} amount
  */
 function inWords(field, amount) {
-  const of = (/** @type {number} */ n, /** @type {string} */ unit) => `${n} ${unit}${n === 1 ? "" : "s"}`;
-  if (field === "mem") return amount < 1024 ? `${amount} MiB` : `${Math.floor(amount / 102.4) / 10} GiB`;
+  const of = (/** @type {number} */ n, /** @type {string} */ unit) =>
+    `${n} ${unit}${n === 1 ? "" : "s"}`;
+  if (field === "mem")
+    return amount < 1024 ? `${amount} MiB` : `${Math.floor(amount / 102.4) / 10} GiB`;
   if (field !== "time") return amount.toLocaleString("en");
   if (amount % 1440 === 0 && amount > 2880) return of(amount / 1440, "day");
   return amount % 60 === 0 ? of(amount / 60, "hour") : of(amount, "minute");
+}
+
+/**
+ * @param {Field} field
+ * @param {{ least: number, most: number }} range
+ * @param {string} [unknown] what to say of a limit that is not a figure
+ */
+function rangeInWords(field, { least, most }, unknown) {
+  const hasMinimum = least > (field === "gpus" ? 0 : 1);
+  const [from, to] = [inWords(field, least), inWords(field, most)];
+  if (most === 0) return "none here";
+  if (most === Infinity) return `${hasMinimum ? `from ${from}; ` : ""}${unknown ?? "no limit"}`;
+  const span = least === most ? `only ${to}` : `${hasMinimum ? from : "up"} to ${to}`;
+  return unknown ? `${span}; ${unknown}` : span;
 }
 
 /** @param {{ why: string }[]} found */
@@ -72,7 +88,9 @@ class Builder {
       this.changed();
     });
     const text = () => this.part("script").textContent ?? "";
-    this.part("download").addEventListener("click", () => download("job.sh", "text/x-shellscript", text()));
+    this.part("download").addEventListener("click", () =>
+      download("job.sh", "text/x-shellscript", text()),
+    );
     this.part("copy").addEventListener("click", () => this.copy(text()));
   }
 
@@ -94,7 +112,8 @@ class Builder {
 
   /** @param {string} preferred */
   listOffers(preferred) {
-    const option = (/** @type {Offer} */ { qos }) => new Option(qos || "default", qos, false, qos === preferred);
+    const option = (/** @type {Offer} */ { qos }) =>
+      new Option(qos || "default", qos, false, qos === preferred);
     this.form.control("qos")?.replaceChildren(...this.partition.offers.map(option));
   }
 
@@ -104,7 +123,10 @@ class Builder {
    */
   range(job, field) {
     const { cluster, partition, offer } = this;
-    return offer && range((tried) => faults(cluster, partition, offer, tried), job, field, cluster.most[field]);
+    return (
+      offer &&
+      range((tried) => faults(cluster, partition, offer, tried), job, field, cluster.most[field])
+    );
   }
 
   /**
@@ -115,7 +137,8 @@ class Builder {
     const { cluster, partition, offer } = this;
     for (const field of fields) {
       const { job } = this.form.read(cluster.most);
-      const isInTheWay = offer && faults(cluster, partition, offer, job).some((f) => f.field === field);
+      const isInTheWay =
+        offer && faults(cluster, partition, offer, job).some((f) => f.field === field);
       const within = isInTheWay && this.range(job, field);
       const wanted = field === "mem" ? job.mem || 1024 : job[field];
       if (within) this.form.write(field, Math.min(Math.max(wanted, within.least), within.most));
@@ -126,7 +149,8 @@ class Builder {
     this.show();
     clearTimeout(this.addressTimer);
     if (!this.ownsAddress) return;
-    const keep = () => history.replaceState(history.state, "", `?${this.form.chosen()}${location.hash}`);
+    const keep = () =>
+      history.replaceState(history.state, "", `?${this.form.chosen()}${location.hash}`);
     this.addressTimer = window.setTimeout(keep, ADDRESS_DELAY);
   }
 
@@ -138,21 +162,34 @@ class Builder {
     for (const field of FIELDS) {
       const isWrong = invalid.includes(field) || found.some((fault) => fault.field === field);
       this.form.control(field)?.setAttribute("aria-invalid", String(isWrong));
-      this.hint(field, this.rangeInWords(job, field));
+      const within = this.range(job, field);
+      this.hint(field, within ? rangeInWords(field, within, offer?.unknown[field]) : "");
     }
-    const written = offer && invalid.length + found.length === 0 && script(partition, offer, job, this.form.typed());
+    const written =
+      offer &&
+      invalid.length + found.length === 0 &&
+      script(partition, offer, job, this.form.typed());
     this.part("script").textContent = written ? written.text : "";
     this.part("script").hidden = this.part("actions").hidden = !written;
     this.part("copied").textContent = "";
     if (written) {
       const unsure = isUncertain(partition, offer, job) ? ["Some of its limits are unknown."] : [];
       const missing = written.missing.map((option) => `Fill in your ${option} before you submit.`);
-      this.verdict(true, `This job fits ${partition.name}.`, [...missing, ...partition.remarks, ...unsure]);
+      this.verdict(true, `This job fits ${partition.name}.`, [
+        ...missing,
+        ...partition.remarks,
+        ...unsure,
+      ]);
     } else if (invalid.length > 0) {
-      const label = (/** @type {Field} */ field) => this.form.control(field)?.labels?.[0]?.textContent ?? field;
+      const label = (/** @type {Field} */ field) =>
+        this.form.control(field)?.labels?.[0]?.textContent ?? field;
       this.verdict(false, "These fields need a possible number:", invalid.map(label));
     } else {
-      this.verdict(false, `This job cannot run in ${partition.name}:`, partition.closed ? [partition.closed] : reasons(found));
+      this.verdict(
+        false,
+        `This job cannot run in ${partition.name}:`,
+        partition.closed ? [partition.closed] : reasons(found),
+      );
     }
     this.showPlaces(invalid.length === 0 ? job : undefined);
   }
@@ -167,21 +204,6 @@ class Builder {
   }
 
   /**
-   * @param {Job} job
-   * @param {Field} field
-   */
-  rangeInWords(job, field) {
-    const within = this.range(job, field);
-    if (!within) return "";
-    const unknown = this.offer?.unknown[field];
-    const hasMinimum = within.least > 1 || (field === "gpus" && within.least > 0);
-    const [least, most] = [inWords(field, within.least), inWords(field, within.most)];
-    if (within.most === Infinity) return `${hasMinimum ? `from ${least}; ` : ""}${unknown ?? "no limit"}`;
-    const span = within.most === 0 ? "none" : hasMinimum && least !== most ? `${least} to ${most}` : `${hasMinimum ? "exactly" : "up to"} ${most}`;
-    return unknown === "limit unknown" ? `${span}; ${unknown}` : unknown ? `${span} (${unknown})` : span;
-  }
-
-  /**
    * @param {boolean} fits
    * @param {string} headline
    * @param {string[]} details
@@ -191,7 +213,10 @@ class Builder {
     // A screen reader would read an unchanged verdict out again at each key.
     if (box.textContent === headline + details.join("")) return;
     box.dataset["fits"] = String(fits);
-    const list = details.length > 0 ? [element("ul", {}, ...details.map((line) => element("li", {}, line)))] : [];
+    const list =
+      details.length > 0
+        ? [element("ul", {}, ...details.map((line) => element("li", {}, line)))]
+        : [];
     box.replaceChildren(element("strong", {}, headline), ...list);
   }
 
@@ -202,13 +227,24 @@ class Builder {
       const answer = element("td");
       if (job && best?.faults.length === 0) {
         const qos = best.offer.named ? ` with QoS ${best.offer.qos}` : "";
-        const unsure = isUncertain(partition, best.offer, job) ? ", as far as its limits are known" : "";
+        const unsure = isUncertain(partition, best.offer, job)
+          ? ", as far as its limits are known"
+          : "";
         answer.append(element("b", { class: "cd-yes" }, "Fits"), qos, unsure);
-        if (partition !== this.partition || best.offer !== this.offer) answer.append(" ", this.useButton(partition, best.offer));
+        if (partition !== this.partition || best.offer !== this.offer)
+          answer.append(" ", this.useButton(partition, best.offer));
       } else if (job) {
-        answer.append(element("b", { class: "cd-no" }, "No"), `: ${partition.closed ?? reasons(best?.faults ?? []).join("; ")}`);
+        answer.append(
+          element("b", { class: "cd-no" }, "No"),
+          `: ${partition.closed ?? reasons(best?.faults ?? []).join("; ")}`,
+        );
       }
-      return element("tr", {}, element("th", { scope: "row" }, element("code", {}, partition.name)), answer);
+      return element(
+        "tr",
+        {},
+        element("th", { scope: "row" }, element("code", {}, partition.name)),
+        answer,
+      );
     };
     this.part("places").replaceChildren(...this.cluster.partitions.map(row));
   }
@@ -218,7 +254,11 @@ class Builder {
    * @param {Offer} offer
    */
   useButton(partition, offer) {
-    const button = element("button", { type: "button", "aria-label": `Use ${partition.name}` }, "Use");
+    const button = element(
+      "button",
+      { type: "button", "aria-label": `Use ${partition.name}` },
+      "Use",
+    );
     button.addEventListener("click", () => {
       const control = this.form.control("partition");
       if (control) control.value = partition.name;

@@ -14,7 +14,8 @@ const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "bas
 function textOf(cell) {
   const copy = /** @type {HTMLElement} */ (cell.cloneNode(true));
   for (const mark of copy.querySelectorAll(".cd-mark, .cd-unknown")) mark.remove();
-  for (const badge of copy.querySelectorAll(".cd-badge")) badge.replaceWith(`(${badge.textContent})`);
+  for (const badge of copy.querySelectorAll(".cd-badge"))
+    badge.replaceWith(`(${badge.textContent})`);
   for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith(",");
   return (copy.textContent ?? "").replace(/\s+/g, " ").trim();
 }
@@ -72,7 +73,11 @@ function sortBy(header, rows) {
  */
 function filterBox(table, rows, title) {
   const status = element("span", { role: "status" });
-  const box = element("input", { type: "search", placeholder: "Filter", "aria-label": `Filter: ${title}` });
+  const box = element("input", {
+    type: "search",
+    placeholder: "Filter",
+    "aria-label": `Filter: ${title}`,
+  });
   /** @type {string[] | undefined} */
   let texts;
   box.addEventListener("input", () => {
