@@ -150,6 +150,8 @@ struct Table {
     /// The text of the cells in the head.
     columns: Vec<String>,
     in_head: bool,
+    /// The passage and the offset in it at which the head starts.
+    head_at: Option<(usize, usize)>,
     /// How many cells of this row have begun.
     cells: usize,
     /// The column's name, to be written before the cell's text if it has any.
@@ -208,7 +210,10 @@ impl<'a> Reader<'a> {
                 self.stress(tag, Stress::Strong);
             }
             "table" => self.table = Table::default(),
-            "thead" => self.table.in_head = true,
+            "thead" => {
+                self.table.in_head = true;
+                self.table.head_at = Some((self.done.len(), self.current.text.len()));
+            }
             "tr" => {
                 self.table.cells = 0;
                 self.open_row(tag);
@@ -317,6 +322,15 @@ impl<'a> Reader<'a> {
     /// A table that is turned on its side has the attributes of a row on the head of a column.
     fn open_row(&mut self, tag: &Tag<'a>) {
         let Some(id) = tag.get("id") else { return };
+        // Each row repeats the names of the columns, which by themselves would make a poor result.
+        if let Some((passage, at)) =
+            self.table.head_at.take().filter(|head| head.0 == self.done.len())
+        {
+            self.current.text.truncate(at);
+            while self.links.pop_if(|link| link.passage == passage && link.text.end > at).is_some()
+            {
+            }
+        }
         let fact = tag.get("data-fact").unwrap_or_default().into_owned();
         let row = Row { fact, ..Row::default() };
         let name = label(row.entry().1);
@@ -410,8 +424,8 @@ mod tests {
         let html = "<h2 id=\"p\">Partitions</h2><table><thead><tr><th>Name</th><th>Time</th>\
             <th>GPUs</th><th>Nodes</th></tr></thead><tr id=\"r\"><td>batch</td><td>2 days</td>\
             <td>–</td><td>32</td></tr></table>after";
-        let expected = ["r|batch|Time: 2 days · Nodes: 32", "p|Partitions|after"];
-        assert_eq!(outline(html)[2..], expected);
+        let expected = ["p|Partitions|", "r|batch|Time: 2 days · Nodes: 32", "p|Partitions|after"];
+        assert_eq!(outline(html)[1..], expected);
     }
 
     #[test]

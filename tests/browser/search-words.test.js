@@ -32,6 +32,9 @@ test("the forms of a word share a stem, and other words do not", () => {
     "portal",
   ];
   const stems = families.map((family) => new Set(family.split(" ").map((w) => stem(singular(w)))));
-  assert.deepEqual(stems.filter(({ size }) => size > 1), []);
+  assert.deepEqual(
+    stems.filter(({ size }) => size > 1),
+    [],
+  );
   assert.equal(new Set(stems.flatMap((one) => [...one])).size, families.length);
 });

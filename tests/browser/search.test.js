@@ -45,7 +45,8 @@ const FILES = {
   "content/storage.md":
     "# Storage\n\n## Tape archive\n\nKept in Jülich.\n\n## Flash\n\nSee `/flash/$USER/tmp`.\n",
   "content/compilers.md": "# Compilers\n\n## C\n\nUse gcc.\n\n## C++ { #cxx }\n\nUse g++.\n",
-  "content/containers.md": "# Containers\n\nWe have Singularity.\n\n## 使用\n\nジョブを投入する。\n",
+  "content/containers.md":
+    "# Containers\n\nWe have Singularity.\n\n## 使用\n\nジョブを投入する。\n",
   "content/odd näme.md": `---\ntitle: '${ATTACK}'\n---\nMischief: \`${ATTACK}\`\n`,
   "content/plain.md": "# Twin\n\nIdentical.\n",
   "content/raised.md": "---\nsearch:\n  boost: 2\ntags: [zebra]\n---\n# Twin\n\nIdentical.\n",
@@ -68,17 +69,27 @@ before(async () => ([site, browser] = await Promise.all([publish(FILES), launch(
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 after(() => Promise.all([site.close(), browser.close()]));
 
-/** Where the results lead, from the top of the site. @param {import("./harness.js").Page} page */
+/**
+ * Where the results lead, from the top of the site.
+ * @param {import("./harness.js").Page} page
+ */
 async function results(page) {
   await page.waitForSelector(COMPLETE, { state: "attached" });
-  const links = await page.$$eval("a.search-result", (all) => all.map((a) => a.getAttribute("href")));
-  return links.map((href) => decodeURI(new URL(href ?? "", page.url()).href.slice(site.url.length)));
+  const links = await page.$$eval("a.search-result", (all) =>
+    all.map((a) => a.getAttribute("href")),
+  );
+  return links.map((href) =>
+    decodeURI(new URL(href ?? "", page.url()).href.slice(site.url.length)),
+  );
 }
 
 /** @param {string} q */
 const address = (q) => `${site.url}search/?${new URLSearchParams({ q })}`;
 
-/** Checks each query's first result. @param {Record<string, string | undefined>} expected */
+/**
+ * Checks each query's first result.
+ * @param {Record<string, string | undefined>} expected
+ */
 async function leadsTo(expected) {
   const page = await open(browser, site.url);
   /** @type {typeof expected} */
@@ -92,7 +103,11 @@ async function leadsTo(expected) {
   assert.deepEqual(page.faults, []);
 }
 
-/** Opens the box with `/` and types. @param {string} query @param {import("playwright-core").BrowserContextOptions} [options] */
+/**
+ * Opens the box with `/` and types.
+ * @param {string} query
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ */
 async function typeInBox(query, options) {
   const page = await open(browser, `${site.url}birch/login/`, options);
   await page.keyboard.press("/");
@@ -132,7 +147,8 @@ test("prefixes, plurals, accents and typing errors are forgiven", () =>
 test("questions and pasted messages find their section", () =>
   leadsTo({
     "how do I use a job array?": "jobs/#job-arrays",
-    "sbatch: error: Batch job submission failed: Invalid account p1234": "jobs/#when-nothing-starts",
+    "sbatch: error: Batch job submission failed: Invalid account p1234":
+      "jobs/#when-nothing-starts",
   }));
 
 test("built-in synonyms, a site's own, tags and boosts count", () =>
@@ -204,7 +220,10 @@ test("nothing is fetched for search before the reader asks", async () => {
   const from = site.requests.length;
   const page = await open(browser, site.url);
   await page.waitForLoadState("networkidle");
-  assert.deepEqual(site.requests.slice(from).filter(({ path }) => path.includes("search")), []);
+  assert.deepEqual(
+    site.requests.slice(from).filter(({ path }) => path.includes("search")),
+    [],
+  );
 });
 
 test("the box shows what the search page shows, and links to it", async () => {

@@ -33,7 +33,8 @@ async function bytesForFirstResults() {
   /** @type {Record<string, number>} */
   const parts = {};
   for (const { path, bytes } of site.requests.slice(before)) {
-    const part = path.match(/\/search\/(terms|text|words|index)\b[^/]*(\/|json$)/)?.[1] ?? "script and style";
+    const part =
+      path.match(/\/search\/(terms|text|words|index)\b[^/]*(\/|json$)/)?.[1] ?? "script and style";
     parts[part] = (parts[part] ?? 0) + bytes;
   }
   return parts;
@@ -57,7 +58,10 @@ async function ranks(queries) {
   return found;
 }
 
-/** @param {string} name @param {{ rank: number }[]} found */
+/**
+ * @param {string} name
+ * @param {{ rank: number }[]} found
+ */
 function report(name, found) {
   const mrr = found.reduce((sum, { rank }) => sum + (rank && 1 / rank), 0) / found.length;
   const first = found.filter(({ rank }) => rank === 1).length / found.length;
@@ -71,7 +75,10 @@ try {
     const lines = fs.readFileSync(queryFile, "utf8").trim().split("\n");
     const found = await ranks(lines.map((line) => JSON.parse(line)));
     for (const kind of new Set(found.map((one) => one.kind))) {
-      report(kind, found.filter((one) => one.kind === kind));
+      report(
+        kind,
+        found.filter((one) => one.kind === kind),
+      );
     }
     if (report("all", found) < Number(values["min-mrr"] ?? 0)) process.exitCode = 1;
   }

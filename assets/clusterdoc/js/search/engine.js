@@ -8,7 +8,8 @@ import { singular, split } from "./words.js";
 /**
  * @typedef {string[]} Marked Text in pieces, of which every second one is a match.
  * @typedef {{ href: string, heading: Marked, excerpt: Marked }} Section
- * @typedef {{ title: string, trail: string, cluster?: string, sections: Section[] }} Result
+ * @typedef {{ path: string[], cluster?: string, sections: Section[] }} Result
+ * @typedef {{ start: number, end: number, need: number }} Hit
  */
 
 const EXCERPT = 180;
@@ -16,50 +17,86 @@ const EXCERPT = 180;
 /** @param {URL} folder The `search/` folder. */
 export async function openEngine(folder) {
   const index = await openIndex(folder);
-  /** @param {string} query @param {{ cluster?: string, pages?: number }} options */
-  async function search(query, { cluster, pages = 10 } = {}) {
+
+  /**
+   * @param {string} query
+   * @param {string} cluster
+   * @param {number} count Of pages.
+   */
+  async function search(query, cluster, count) {
     const needs = await understand(index, query.slice(0, 2000));
     const { ranked, total } = rank(index, needs, cluster);
-    const terms = new Map(needs.flatMap(({ variants }, n) => variants.flatMap((v) => v.terms.map((term) => [term, n]))));
+    const hits = finder(needs, index.stopWords);
     /** @type {Result[]} */
-    const results = await Promise.all(ranked.slice(0, pages).map(async ({ page, passages: found }) => {
-      const [first = { passage: 0, met: 0, score: 0 }] = found;
-      const { title, trail, passages } = await index.text(page, first.passage);
-      /** @type {Section[]} */
-      const sections = [];
-      for (const { passage, met, score } of [first, ...found]) {
-        const { url, anchor, heading = "", text = "" } = passages.get(passage) ?? {};
-        const href = new URL(`../${url}${anchor ? `#${encodeURIComponent(anchor)}` : ""}`, folder).href;
-        if (anchor == null || met < first.met * 0.9 || score < first.score * 0.6) continue;
-        if (sections.length === 3 || sections.some((section) => section.href === href)) continue;
-        // A heading that another follows at once borrows the text below that.
-        const body = text || (passages.get(passage + 1)?.text ?? "");
-        sections.push({ href, heading: mark(heading, terms), excerpt: mark(excerpt(body, terms), terms) });
+    const results = [];
+    // A spec's facts lead to other pages' rows, so two results can share a page or a link.
+    const [pages, links] = [new Set(), new Set()];
+    while (pages.size < count && ranked.length) {
+      const next = ranked.splice(0, count - pages.size);
+      const texts = await Promise.all(next.map(({ page, best }) => index.text(page, best[0])));
+      for (const [n, { title, trail, passages }] of texts.entries()) {
+        const sections = [];
+        for (const passage of next[n].best) {
+          const { url, anchor, heading = "", text = "" } = passages.get(passage) ?? {};
+          const { href } = new URL(
+            `../${url}${anchor ? `#${encodeURIComponent(anchor)}` : ""}`,
+            folder,
+          );
+          if (url == null || links.has(href) || sections.length === 3) continue;
+          links.add(href);
+          pages.add(url);
+          // A heading that another follows at once borrows the text below that.
+          const shown = excerpt(text || (passages.get(passage + 1)?.text ?? ""), hits);
+          sections.push({ href, heading: mark(heading, hits), excerpt: mark(shown, hits) });
+        }
+        results.push({
+          path: [...trail.split(" › "), title],
+          cluster: index.clusterOf[next[n].page]?.[1],
+          sections,
+        });
       }
-      return { title, trail, cluster: index.clusterOf[page]?.[1], sections };
-    }));
-    // A spec's facts lead to rows that their pages may have given already.
-    const seen = new Set();
-    for (const result of results) result.sections = result.sections.filter(({ href }) => !seen.has(href) && seen.add(href));
-    return { results, total, hasMore: ranked.length > pages, corrections: needs.flatMap(({ correction }) => correction ?? []) };
+    }
+    return {
+      results,
+      total,
+      hasMore: ranked.length > 0,
+      corrections: needs.flatMap((need) => need.correction ?? []),
+    };
   }
   return { clusters: index.clusters, search };
 }
 
-/** @param {string} text @param {Map<string, number>} terms The need that each meets. */
-function hits(text, terms) {
-  return split(text)
-    .map(({ text, start, end }) => ({ start, end, need: terms.get(singular(text)) ?? -1 }))
-    .filter(({ need }) => need >= 0)
+/**
+ * @param {import("./query.js").Need[]} needs
+ * @param {string[]} stopWords
+ * @returns {(text: string) => Hit[]} Where a text meets the needs, in order.
+ */
+const finder = (needs, stopWords) => (text) => {
+  const tokens = split(text).filter((token) => !stopWords.includes(token.text));
+  const terms = tokens.map((token) => singular(token.text));
+  return tokens
+    .flatMap(({ start }, at) =>
+      needs.flatMap(({ variants }, need) => {
+        const found = variants.find((variant) =>
+          variant.terms.every((term, n) => terms[at + n] === term),
+        );
+        return found ? { start, end: tokens[at + found.terms.length - 1].end, need } : [];
+      }),
+    )
     .sort((a, b) => a.start - b.start || b.end - a.end);
-}
+};
 
-/** The stretch that meets the most needs. @param {string} text @param {Map<string, number>} terms */
-function excerpt(text, terms) {
-  const all = hits(text, terms);
+/**
+ * The stretch that meets the most needs.
+ * @param {string} text
+ * @param {(text: string) => Hit[]} hits
+ */
+function excerpt(text, hits) {
+  const all = hits(text.slice(0, 9000));
   let [at, most] = [0, 0];
   for (const { start } of all) {
-    const { size } = new Set(all.filter((hit) => hit.start >= start && hit.end < start + EXCERPT - 60).map((hit) => hit.need));
+    const near = all.filter((hit) => hit.start >= start && hit.end < start + EXCERPT - 60);
+    const { size } = new Set(near.map((hit) => hit.need));
     if (size > most) [at, most] = [start, size];
   }
   const space = text.indexOf(" ", at - 40) + 1;
@@ -68,11 +105,14 @@ function excerpt(text, terms) {
   return (start ? "… " : "") + (cut.length < EXCERPT ? cut : `${cut.replace(/ \S{0,20}$/, "")} …`);
 }
 
-/** @param {string} text @param {Map<string, number>} terms */
-function mark(text, terms) {
+/**
+ * @param {string} text
+ * @param {(text: string) => Hit[]} hits
+ */
+function mark(text, hits) {
   const pieces = [];
   let done = 0;
-  for (const { start, end } of hits(text, terms)) {
+  for (const { start, end } of hits(text)) {
     if (start < done) continue;
     pieces.push(text.slice(done, start), text.slice(start, end));
     done = end;

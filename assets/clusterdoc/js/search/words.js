@@ -13,7 +13,10 @@ const LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "
 /** @param {string} word */
 function fold(word) {
   if (ALONE.test(word)) return word;
-  const plain = word.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f ]/g, "");
+  const plain = word
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f ]/g, "");
   return plain.replace(/[ßæœøłđıς]/g, (letter) => LETTERS[letter]);
 }
 
@@ -47,7 +50,10 @@ export function singular(token) {
   return /.che$|^[!-~]{2,}[!-rt-~]s$/.test(token) ? token.slice(0, -1) : token;
 }
 
-/** What the forms of an English word share. Only queries need it. @param {string} term */
+/**
+ * What the forms of an English word share. Only queries need it.
+ * @param {string} term
+ */
 export function stem(term) {
   return term
     .replace(/(?<=...)(ation|ion|ing|ied|ed|er|ment|ly|ate|en(cy|ce|t)|s)$/, "")
