@@ -75,7 +75,8 @@ impl Build {
         let reserved_cpus = node
             .set("CPUSpecList")
             .and_then(|list| HostList::parse(&format!("[{}]", list.value)).ok());
-        let reserved_memory = node.positive("MemSpecLimit")?.unwrap_or(0);
+        let memory = |key| node.set(key).map(|field| field.mebibytes()).transpose();
+        let reserved_memory = memory("MemSpecLimit")?.unwrap_or(0);
         let (gpus, gres) = node.get("Gres").map(gres).transpose()?.unwrap_or_default();
         Ok(Self {
             sockets,
@@ -86,11 +87,10 @@ impl Build {
                 .positive("CoreSpecCount")?
                 .unwrap_or(reserved_cpus.map_or(0, |cpus| cpus.len().div_ceil(threads_per_core))),
             // One megabyte is Slurm's default, and means that nobody told it.
-            usable_mebibytes: node
-                .positive("RealMemory")?
+            usable_mebibytes: memory("RealMemory")?
                 .filter(|&mib| mib > 1)
                 .map(|mib| mib.saturating_sub(reserved_memory)),
-            tmp_mebibytes: node.positive("TmpDisk")?,
+            tmp_mebibytes: memory("TmpDisk")?.filter(|&mib| mib > 0),
             gpus,
             gres,
         })

@@ -121,7 +121,10 @@ impl<'a> Field<'a> {
     pub fn fault(&self, expected: &str) -> Box<Diagnostic> {
         bad_output(
             self.span(),
-            format!("`{}` is `{}`, which is not {expected}", self.key, self.value),
+            match self.value {
+                "" => format!("`{}` has no value: the file seems truncated", self.key),
+                value => format!("`{}` is `{value}`, which is not {expected}", self.key),
+            },
             UNEDITED,
         )
     }

@@ -25,7 +25,7 @@ const NODE: Shape = Shape {
     noun: "node",
     command: SAVE_NODES,
     required: &[&["CPUTot"], &["Gres"], &["RealMemory"], &["Sockets"], &["ThreadsPerCore"]],
-    closing: &["CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts"],
+    closing: &["CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts", "ExtSensorsTemp"],
 };
 
 const PARTITION: Shape = Shape {
@@ -33,7 +33,7 @@ const PARTITION: Shape = Shape {
     noun: "partition",
     command: SAVE_PARTITIONS,
     required: &[&["MaxTime"], &["Nodes"], &["State"], &["MaxMemPerNode", "MaxMemPerCPU"]],
-    closing: &["TRES"],
+    closing: &["TRES", "PowerDownOnIdle"],
 };
 
 /// Free text follows these to the end of the line, and may look like further fields.
@@ -83,6 +83,15 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
                 .take_while(|field| !FREE_TEXT.contains(&field.key))
                 .for_each(|field| record.push(field));
         }
+    }
+    let last = source.text.trim_end().lines().next_back().unwrap_or("").trim();
+    if let Some(shape) = [NODE, PARTITION].iter().find(|shape| shape.name.starts_with(last)) {
+        let message = "the output is truncated: it ends within a name";
+        return Err(bad_output(
+            source.span(range_in(source, last)),
+            message,
+            save_again(shape.command),
+        ));
     }
     let found = !nodes.records.is_empty() || !partitions.records.is_empty();
     for (shape, listing, all) in

@@ -1,7 +1,7 @@
 //! What the given files say about a cluster, checked against each other.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conf::Conf;
 use super::fact::{Facts, Value};
@@ -123,11 +123,20 @@ impl Snapshot {
     /// A listing that stops between two records looks whole, but the others still name what it lost.
     fn check_references(&self, nodes: &[Record]) -> Fallible<()> {
         let Some(partitions) = &self.partitions else { return Ok(()) };
-        let named = nodes.iter().filter_map(|node| node.get("Partitions")).flat_map(Field::items);
-        if let Some(lost) = named
-            .filter(|_| partitions.complete)
-            .find(|name| !partitions.items.contains_key(name.value))
-        {
+        // A node names its partitions in the listing's order, so a lost end shows in its last.
+        let lists =
+            nodes.iter().filter_map(|node| node.get("Partitions")).filter(|_| partitions.complete);
+        let is_lost = |name: &Field| !partitions.items.contains_key(name.value);
+        let inner: FxHashSet<&str> = lists
+            .clone()
+            .flat_map(|list| {
+                let names: Vec<Field> = list.items().collect();
+                let listed = names.iter().rposition(|name| !is_lost(name)).unwrap_or(0);
+                names.into_iter().take(listed).map(|name| name.value)
+            })
+            .collect();
+        let mut last = lists.filter_map(|list| list.items().last());
+        if let Some(lost) = last.find(|name| is_lost(name) && !inner.contains(name.value)) {
             let message = format!(
                 "`{}` is truncated or leaves out hidden partitions: it lacks `{}`",
                 partitions.span.path(),
@@ -242,12 +251,16 @@ struct Names<'a> {
     complete: bool,
     future: HostList,
     sets: FxHashMap<&'a str, HostList>,
+    /// The last node that scontrol listed. It sorts them, so a truncated listing lacks later ones.
+    last: Option<String>,
 }
 
 impl<'a> Names<'a> {
     fn new(nodes: &Nodes, future: HostList, conf: &Conf<'a>, complete: bool) -> Fallible<Self> {
         let all = HostList::union_of(nodes.iter().map(|(_, hosts)| hosts));
-        let mut names = Self { all, complete, future, sets: FxHashMap::default() };
+        let last = nodes.last().filter(|(node, _)| node.get("CPUTot").is_some());
+        let last = last.map(|(node, _)| node.name().value.to_owned());
+        let mut names = Self { all, complete, future, sets: FxHashMap::default(), last };
         if let Some(set) = conf.node_sets.get(MAX_ENTRIES) {
             return Err(past_limit(set.name().span(), MAX_ENTRIES, "node sets"));
         }
@@ -276,7 +289,15 @@ impl<'a> Names<'a> {
         }
         let own = own.difference(&HostList::from_names(&used)).difference(&self.future);
         let lost = own.difference(&self.all);
-        if self.complete && !lost.is_empty() {
+        let is_after = |host: &String, last: &String| {
+            let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+            (stem(host), host.len(), host) > (stem(last), last.len(), last)
+        };
+        let is_cut = self
+            .last
+            .as_ref()
+            .is_none_or(|last| lost == own || lost.iter().all(|host| is_after(&host, last)));
+        if self.complete && !lost.is_empty() && is_cut {
             let message =
                 format!("the list of nodes is truncated or incomplete: it lacks `{lost}`");
             let help = "run `scontrol --all --future show nodes > nodes.txt` instead, or give the whole `slurm.conf`";

@@ -80,6 +80,8 @@ fn partitions_are_compared_in_the_spellings_that_authors_use() {
         &[
             "Partition|Nodes|Max nodes per job|Time limit;`batch`|120→32|32→120|48 hours→7 days;`debug`|4|2→4|30 min→30 h;`gpu`|8→9|4|1-00:00:00→unlimited",
             "name|nodes;**batch** (default)|120→121",
+            "Partition|Max time (D-HH:MM:SS)|Job size;`--partition=batch`|2-00:00:00→3-00:00:00|1-32 nodes→1-64 nodes;debug|00:30:00|256",
+            "Partition|GPUs per node;gpu|4 x A100→4 x V100",
             "Queue|Walltime;[batch](#x)|2 days→**3 days**",
             "Partition|Max<br>runtime (hours)|Default time|Nodes;batch*|48→24|1 h→2 h|1 - 32→1 - 64;debug|0.5→1||1–2→1–4",
             "Partition|Nodes|Time limit;batch|32|48 hours (2 days)→72 hours (3 days);gpu|4→8|24 h;debug|2|30 min",
@@ -101,8 +103,10 @@ fn qos_node_types_and_file_systems_are_compared() {
             "QOS|Running (submitted) jobs per user;Normal|50 (200)→50 (250)",
             "Partition|QoS|Time limit|Max nodes;batch|normal|2 days→7 days|32; |long|7 days→8 days|4→5",
             "Node type|Count|CPU|Cores|Memory (GiB)|GPUs;Standard nodes|120→128|AMD EPYC 7713→AMD EPYC 7763|2 x 64→2 x 32|256→192|-;Accelerated|8|AMD EPYC 7713|64|512|4→2",
-            "node type|number of nodes|total CPU sockets|total cores;standard|120|240→2|15,360→15 630",
+            "node type|number of nodes|total CPU sockets|total cores;standard|120|240→242|15,360→15 630",
             "File system|Path|Variable|Quota|Capacity|Purge|Backed up;Scratch|`/scratch/<user>`→`/work/<user>`|`$SCRATCH`→`$WORK`|20 TB→20 TiB|2 PB→3 PB|30 days→never|No→Yes",
+            "Filesystem|Type|Purge policy;/scratch|Lustre→GPFS|Files are deleted after 30 days→Files older than 60 days are removed",
+            "Node type|Threads per core;standard|1→2",
             " |Capacity|Cleaning;**$SCRATCH**|20 TB|30 days→60 days",
         ],
     );
@@ -186,6 +190,22 @@ fn what_cannot_be_read_with_confidence_raises_nothing() {
     ] {
         assert_eq!(reported(&site, "content/birch/page.md", &table(rows)), [], "{rows}");
     }
+}
+
+#[test]
+fn a_column_that_is_all_wrong_is_reported_when_the_others_are_right() {
+    let count = |rows| reported(&Site::birch(), "content/birch/page.md", &table(rows)).len();
+    assert_eq!(count("Partition|Nodes|Time limit;batch|90|48 h;debug|3|30 min;gpu|6|24 h"), 3);
+    assert_eq!(count("Partition|Nodes|Time;batch|1|1 h;debug|1|5 min;gpu|1|2 h"), 0);
+}
+
+#[test]
+fn a_row_for_several_entries_must_hold_for_each() {
+    let page = table("Partition|Nodes|Max time;`batch`, `gpu`|128|24 h");
+    assert_eq!(
+        reported(&Site::birch(), "content/birch/page.md", &page),
+        [("24 h".into(), "table-mismatch".into())]
+    );
 }
 
 #[test]

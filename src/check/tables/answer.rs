@@ -123,6 +123,11 @@ impl<'a> Subject<'a> {
             Question::CoresPerSocket => self.of_nodes(|node| {
                 Some((vec![Figure::Count(node.socket_cores(self.cluster)?)], "cores_per_socket"))
             }),
+            Question::ThreadsPerCore => self.of_nodes(|node| {
+                let most = node.processor(self.cluster).and_then(|cpu| cpu.threads_per_core);
+                let counts = [node.threads_per_core?].into_iter().chain(most);
+                Some((counts.map(Figure::Count).collect(), "threads_per_core"))
+            }),
             Question::MemoryPerCore => self.of_nodes(|node| {
                 let divisors = [node.cores(self.cluster)?, node.cpus(self.cluster).unwrap_or(1)];
                 let amounts = [node.memory?].into_iter().chain(node.usable_memory);
@@ -348,6 +353,12 @@ impl<'a> Subject<'a> {
             tolerated
                 .extend(threads.filter_map(|threads| cpus.checked_div(threads)).map(Figure::Count));
         }
+        // Centres pair a partition with a QoS of its name, and publish the limits of the pair.
+        let namesake = self.cluster.qos.get(self.key).filter(|_| self.qos.is_none());
+        tolerated.extend(namesake.and_then(|qos| among(qos.figures(), key)).filter(|figure| {
+            (figure.size() < own.size()) == key.starts_with("max")
+                || key == "max_time" && namesake.is_some_and(|qos| qos.overrides_partition_time)
+        }));
         if key == "max_memory_per_cpu" {
             tolerated
                 .extend(self.limits("max_memory_per_core").into_iter().map(|(figure, _)| figure));

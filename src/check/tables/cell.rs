@@ -68,6 +68,14 @@ pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &s
     }
     let answer = subject.answer(question, heading.usable);
     let upper = figure(subject, question, heading, &claim, &answer);
+    // `4 × A100` gives a model too.
+    if upper == Outcome::Agrees
+        && *question == Question::Each(Topic::Gpus)
+        && let Some(wrong @ Outcome::Differs(_)) =
+            model(subject, &Question::Text(Topic::GpuModel), Topic::GpuModel, text)
+    {
+        return wrong;
+    }
     let Some(from) = claim.from else { return upper };
     let low = Claim { figure: from, ..claim.clone() };
     let lower = match question {
@@ -241,6 +249,10 @@ fn words(subject: &Subject, question: &Question, topic: Topic, text: &str) -> Op
                 "path",
             )
         }
+        Topic::Name => {
+            let (typed, own) = (software(text)?, fs?.kind.as_ref());
+            outcome(own.and_then(|own| Some((software(own)? == typed, own.clone()))), "kind")
+        }
         Topic::Hosts => {
             let typed = word
                 .filter(|list| list.contains('[') && list.starts_with(char::is_alphabetic))
@@ -251,6 +263,14 @@ fn words(subject: &Subject, question: &Question, topic: Topic, text: &str) -> Op
         Topic::Names(kind) => names(subject, question, kind, text)?,
         _ => return None,
     })
+}
+
+/// The parallel file system that a text names. Others, such as NFS, may stand in front of any.
+fn software(text: &str) -> Option<&'static str> {
+    let text = text.to_lowercase();
+    let names = ["lustre", "gpfs", "beegfs", "ceph", "weka", "panfs"];
+    let renamed = || text.contains(" scale").then_some("gpfs");
+    names.into_iter().find(|name| text.contains(name)).or_else(renamed)
 }
 
 /// Whether two paths agree as far as both go. A placeholder stands for anything.

@@ -122,6 +122,20 @@ pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> 
     let text = text.split(" @ ").next()?.replace("(per ", "per ");
     let text = if text.contains('(') { text.as_str() } else { text.trim_end_matches(')') };
     let mut text = without_remarks(text);
+    if heading.needs_noun && !text.contains("node") {
+        return None;
+    }
+    // "Files are deleted after 30 days"
+    if let Some((before, age)) =
+        text.split_once("after ").or_else(|| text.split_once("older than "))
+        && heading.topic == Topic::Purge
+        && !before.contains(|c: char| c.is_ascii_digit())
+    {
+        text = age
+            .trim_end_matches(" are deleted")
+            .trim_end_matches(" are purged")
+            .trim_end_matches(" are removed");
+    }
     let lead = LEADS.iter().find_map(|(lead, bound)| Some((text.strip_prefix(lead)?, *bound)));
     if let Some((rest, _)) = lead {
         text = rest.trim_start_matches(['.', ':', ' ']);

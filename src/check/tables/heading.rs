@@ -99,12 +99,19 @@ pub struct Heading {
     pub unit: Option<String>,
     /// It says "usable" or the like, or else "installed".
     pub usable: Option<bool>,
+    /// It does not say what is counted, as "job size" does not, so each cell has to.
+    pub needs_noun: bool,
 }
 
 /// Lower-case words, with `MaxNodes` and `max_nodes` as two. A slash before a scope is `per`.
 fn words(text: &str) -> Vec<String> {
     const WHOLE: [&str; 8] = ["qos", "kib", "mib", "gib", "tib", "pib", "nvme", "gbyte"];
     let mut words: Vec<String> = Vec::new();
+    // A pattern such as `(D-HH:MM:SS)` only says how times are written.
+    let is_pattern =
+        |word: &&str| word.contains(':') && word.chars().all(|c| "dhmsDHMS:-()[]".contains(c));
+    let text =
+        text.split_whitespace().filter(|word| !is_pattern(word)).collect::<Vec<_>>().join(" ");
     let text = text.replace("(s)", "s").replace('/', " / ").replace('#', " number ");
     for word in
         text.split(|c: char| !c.is_alphanumeric() && c != '/').filter(|word| !word.is_empty())
@@ -155,6 +162,7 @@ const TOPICS: &[(Topic, &[&str])] = &[
             "compute node",
             "node partition",
             "partition size",
+            "job size",
         ],
     ),
     (Topic::Sockets, &["socket", "cpu socket"]),
@@ -209,6 +217,7 @@ const TOPICS: &[(Topic, &[&str])] = &[
         &[
             "purge",
             "after purge",
+            "after file purge",
             "policy purge",
             "period purge",
             "purge time",
@@ -338,6 +347,7 @@ pub fn read(text: &str) -> Vec<Heading> {
             scope: scopes.first().copied(),
             unit: unit.clone(),
             usable,
+            needs_noun: false,
         };
         heading.refine(&subject, &words)?;
         Some(heading)
@@ -372,6 +382,9 @@ impl Heading {
             }
             // Only a bound would say which of several is meant, as in "default QoS".
             Topic::Names(_) if self.bound.is_some() => return None,
+            Topic::Nodes if subject.contains(&"job") && !subject.contains(&"node") => {
+                (self.scope, self.needs_noun) = (Some(Scope::Job), true);
+            }
             Topic::Nodes if subject.contains(&"job") || has("range") => {
                 self.scope = self.scope.or(Some(Scope::Job))
             }
@@ -417,6 +430,7 @@ mod tests {
             ("Time\nlimit", "Limit Time"),
             ("Max. wall-clock time (hours)", "Max Time hours"),
             ("MaxWall", "Max Time"),
+            ("Max time (D-HH:MM:SS)", "Max Time"),
             ("Time limit (min)", "Limit Time min"),
             ("Min time", "Min Time"),
             ("Default / max time", "Default Time, Max Time"),

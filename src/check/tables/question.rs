@@ -15,6 +15,7 @@ pub enum Question {
     /// Of all the nodes of a partition or type.
     Total(Topic),
     CoresPerSocket,
+    ThreadsPerCore,
     MemoryPerCore,
     /// A figure of a file system, by its key.
     Storage(&'static str),
@@ -54,6 +55,7 @@ impl Question {
             Self::Each(topic) => format!("{} per node", of(topic)),
             Self::Total(topic) => of(topic),
             Self::CoresPerSocket => "number of cores per socket".to_owned(),
+            Self::ThreadsPerCore => "number of threads per core".to_owned(),
             Self::MemoryPerCore => "memory per core".to_owned(),
             Self::Text(Topic::Names(kind)) => {
                 format!("list of {}s", kind.noun()).replace("QoSs", "QoS")
@@ -61,6 +63,7 @@ impl Question {
             Self::Text(Topic::Hosts) => "host list".to_owned(),
             Self::Text(Topic::CpuModel) => "processor".to_owned(),
             Self::Text(Topic::GpuModel) => "GPU".to_owned(),
+            Self::Text(Topic::Name) => "`kind`".to_owned(),
             Self::Text(Topic::Backup) => "`backed_up`".to_owned(),
             Self::Text(topic) => format!("`{topic:?}`").to_lowercase(),
         }
@@ -103,9 +106,11 @@ fn of_hardware(heading: &Heading) -> Vec<Question> {
     match (topic, heading.scope) {
         (Nodes, None | Some(Scope::Total)) => vec![Total(Nodes)],
         (Size, None | Some(Scope::Total)) if heading.unit.is_none() => vec![Total(Nodes)],
-        (GpuMemory | Disk, None | Some(Scope::Node)) => vec![Each(topic)],
-        (GpuMemory | Memory, Some(Scope::Gpu)) if topic == GpuMemory => vec![Each(GpuMemory)],
+        (GpuMemory | Disk, None | Some(Scope::Node)) | (GpuMemory, Some(Scope::Gpu)) => {
+            vec![Each(topic)]
+        }
         (Cores, Some(Scope::Socket | Scope::Core)) => vec![CoresPerSocket],
+        (Threads, Some(Scope::Core)) => vec![Question::ThreadsPerCore],
         (Memory, Some(Scope::Core)) => vec![MemoryPerCore],
         (Sockets | Cores | Cpus | Threads | Gpus | Memory, scope) => match scope {
             Some(Scope::Node) => vec![Each(topic)],
@@ -166,7 +171,7 @@ fn of_limits(heading: &Heading) -> Vec<Question> {
 
 fn of_storage(heading: &Heading) -> Vec<Question> {
     let keys: &[&str] = match (heading.topic, heading.bound, heading.scope) {
-        (Topic::Path | Topic::Variable | Topic::Backup, ..) => {
+        (Topic::Path | Topic::Variable | Topic::Backup | Topic::Name, ..) => {
             return vec![Question::Text(heading.topic)];
         }
         (_, Some(Bound::Min), _) | (.., Some(Scope::Node | Scope::Job)) => &[],

@@ -1,18 +1,17 @@
 //! Compares a table with one spec, on the supposition that its rows are entries of one kind.
 
+mod column;
+
 use rustc_hash::FxHashMap;
 
-use super::answer::{Subject, of_totals};
-use super::cell::{self, Difference, Outcome};
-use super::claim::{self, Figure};
+use super::answer::Subject;
+use super::cell::{Difference, Outcome};
 use super::grid::{Cell, Grid};
-use super::heading::{Bound, Heading, Kind, Topic};
-use super::question::{Question, questions};
+use super::heading::{Kind, Topic};
 use super::subject::{Names, bare_name, is_total};
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
 use crate::diagnostic::Diagnostic;
-use crate::hostlist::HostList;
-use crate::spec::{Spec, State};
+use crate::spec::{List, Spec, State};
 use crate::suggest;
 
 /// Words with which a row itself says that its entry is not in service.
@@ -45,6 +44,8 @@ struct Row<'a> {
     subject: Subject<'a>,
     /// Other rows have the same name, so this one may be about a part of the entry.
     shared: bool,
+    /// It names several entries, whose sizes it may add up.
+    joint: bool,
 }
 
 struct Reader<'a> {
@@ -56,6 +57,8 @@ struct Reader<'a> {
     strangers: Vec<(&'a [Cell], &'a Cell)>,
     total: Option<&'a [Cell]>,
     reading: Reading,
+    /// Columns with a bare heading that most cells contradict. They count if the others hold.
+    doubtful: Reading,
 }
 
 /// `others` are the site's specs, which a row may name. `None` if the rows are not of this kind.
@@ -90,6 +93,7 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
         strangers: Vec::new(),
         total: None,
         reading,
+        doubtful: Reading::default(),
     };
     reader.find_rows(key, others);
     let is_likely = reader.reading.explicit
@@ -104,6 +108,9 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
         for (half, heading) in grid.headings[column].iter().enumerate() {
             asked |= reader.column(column, half, heading, is_example);
         }
+    }
+    if reader.reading.agreeing >= reader.rows.len() {
+        reader.reading.add(std::mem::take(&mut reader.doubtful));
     }
     reader.stale_rows(key, asked);
     // Names such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
@@ -175,15 +182,22 @@ impl<'a> Reader<'a> {
                     found.is_none()
                         && text.contains(char::is_alphabetic)
                         && !text.contains([',', '/', ' '])
-                        && !spec.cluster.is_complete(crate::spec::List::Qos)
+                        && !spec.cluster.is_complete(List::Qos)
                 });
-            match found {
+            let parts = name.text.split([',', '/', '\n']).map(|part| self.names.find(part.trim()));
+            let several: Vec<&str> =
+                parts.collect::<Option<_>>().filter(|_| paired.is_none()).unwrap_or_default();
+            match found.filter(|_| several.len() < 2) {
                 _ if elsewhere || name.text.is_empty() || is_unknown_qos => {}
                 Some(key) => {
                     let subject =
                         Subject::new(&spec.cluster, kind, key, other.and_then(|(_, found)| found));
-                    self.rows.push(Row { cells, subject, shared: false });
+                    self.rows.push(Row { cells, subject, shared: false, joint: false });
                 }
+                None if !several.is_empty() => self.rows.extend(several.into_iter().map(|key| {
+                    let subject = Subject::new(&spec.cluster, kind, key, None);
+                    Row { cells, subject, shared: false, joint: true }
+                })),
                 None if is_total(&name.text) => self.total = Some(cells),
                 None if cells[key].text.is_empty()
                     || cells.iter().filter(|cell| !cell.text.is_empty()).count() < 2 => {}
@@ -201,170 +215,6 @@ impl<'a> Reader<'a> {
         self.rows.iter().for_each(|row| *counts.entry(pair(row)).or_default() += 1);
         self.rows.iter_mut().for_each(|row| row.shared = counts[&pair(row)] > 1);
         self.reading.found = self.rows.len();
-    }
-
-    /// The questions that a heading may ask, less those that another column plainly asks.
-    fn open_questions(&self, column: usize, heading: &Heading) -> Vec<Question> {
-        let kind = self.names.kind;
-        let mut open = questions(kind, heading);
-        if heading.scope.is_none() && self.grid.column(Topic::Sockets).is_none() {
-            open.retain(|question| *question != Question::CoresPerSocket);
-        }
-        let elsewhere = self
-            .grid
-            .headings
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != column)
-            .flat_map(|(_, headings)| headings);
-        let plainer = |other: &&Heading| {
-            other.bound.is_some() && heading.bound.is_none()
-                || other.scope.is_some() && heading.scope.is_none()
-        };
-        let taken: Vec<Question> = elsewhere
-            .filter(plainer)
-            .filter_map(|other| questions(kind, other).into_iter().next())
-            .collect();
-        if open.iter().any(|question| !taken.contains(question)) {
-            open.retain(|question| !taken.contains(question));
-        }
-        if taken.contains(&Question::Limit("max_nodes".into()))
-            && heading.bound.is_none()
-            && heading.scope.is_none()
-            && open.contains(&Question::Total(Topic::Nodes))
-        {
-            open.retain(|question| !matches!(question, Question::Limit(_)));
-        }
-        open
-    }
-
-    /// Judges a column. Says whether its heading asks anything of such entries.
-    fn column(&mut self, column: usize, half: usize, heading: &Heading, is_example: bool) -> bool {
-        let open = self.open_questions(column, heading);
-        let is_limit = heading.bound.is_some() || matches!(open.first(), Some(Question::Text(_)));
-        let Some(first) = open.first().filter(|_| is_limit || !is_example) else { return false };
-        let text_of = |cells: &'a [Cell]| match self.grid.headings[column].len() {
-            1 => Some(cells[column].text.as_str()),
-            _ => claim::halves(&cells[column].text).map(|halves| halves[half]),
-        };
-        let rows = self.rows.iter().filter(|row| !row.shared);
-        // A cell that says "per node" or "at least" asks a question of its own.
-        let mut groups: Vec<(Heading, Vec<(&Row, &str)>)> = Vec::new();
-        for (row, text) in rows.filter_map(|row| Some((row, text_of(row.cells)?))) {
-            let own = cell::claim(text, first, heading);
-            let bound = own.as_ref().and_then(|claim| claim.bound).or(heading.bound);
-            let own = Heading {
-                bound,
-                scope: own.and_then(|claim| claim.scope).or(heading.scope),
-                ..heading.clone()
-            };
-            match groups.iter_mut().find(|(other, _)| *other == own) {
-                Some((_, cells)) => cells.push((row, text)),
-                None => groups.push((own, vec![(row, text)])),
-            }
-        }
-        let mut reading = Reading::default();
-        for (own, cells) in &groups {
-            let open = if own == heading { open.clone() } else { questions(self.names.kind, own) };
-            let Some((question, outcomes)) = likeliest(&open, own, cells) else { continue };
-            for ((row, text), outcome) in cells.iter().zip(outcomes) {
-                let subject = format!("{} `{}`", self.names.kind.noun(), row.subject.key);
-                reading.count(outcome, &row.cells[column], text, &subject, self.spec);
-            }
-            if let (Question::Total(topic), Some(total), true) =
-                (question, self.total, own == heading)
-            {
-                let outcome = self.sum(column, question, *topic, heading, &total[column].text);
-                reading.count(outcome, &total[column], &total[column].text, "all rows", self.spec);
-            }
-        }
-        self.reading.agreeing += reading.agreeing;
-        self.reading.differing += reading.differing;
-        self.reading.diagnostics.extend(reading.diagnostics);
-        true
-    }
-
-    /// Judges the cell of a total row: by the spec, with shared nodes once, or by the rows above.
-    fn sum(
-        &self,
-        column: usize,
-        question: &Question,
-        topic: Topic,
-        heading: &Heading,
-        text: &str,
-    ) -> Outcome {
-        let cluster = &self.spec.cluster;
-        let read = |text: &str| {
-            cell::claim(text, question, heading)
-                .filter(|claim| claim.from.is_none())
-                .map(|claim| claim.figure)
-        };
-        let Some(typed) = read(text) else { return Outcome::Unread };
-        let like = |size: u64| match typed {
-            Figure::Memory(_) => Figure::Memory(crate::units::Memory::from_bytes(size).rounded()),
-            _ => Figure::Count(size),
-        };
-        let add = |mut sizes: Box<dyn Iterator<Item = Option<u64>> + '_>| {
-            sizes.try_fold(0u64, |sum, size| sum.checked_add(size?)).map(like)
-        };
-        let parts = self
-            .grid
-            .rows
-            .iter()
-            .filter(|cells| !self.total.is_some_and(|total| std::ptr::eq(total, &cells[..])));
-        let of_cells = add(Box::new(
-            parts
-                .map(|cells| &cells[column].text)
-                .filter(|text| text.contains(char::is_alphanumeric))
-                .map(|text| Some(read(text)?.size())),
-        ));
-        let of_spec = add(Box::new(
-            self.rows
-                .iter()
-                .map(|row| Some(row.subject.answer(question, None).stated.first()?.0.size())),
-        ))
-        .filter(|_| self.strangers.is_empty());
-        let distinct = || {
-            let hosts: Vec<HostList> =
-                self.rows.iter().map(|row| cell::hosts(&row.subject)).collect::<Option<_>>()?;
-            (topic == Topic::Nodes).then(|| Figure::Count(HostList::union_of(&hosts).len()))
-        };
-        let whole = of_totals(&cluster.totals(), topic);
-        if whole
-            .iter()
-            .copied()
-            .chain(of_cells)
-            .chain(of_spec)
-            .chain(distinct())
-            .any(|actual| typed.agrees_with(actual))
-        {
-            return Outcome::Agrees;
-        }
-        // Partitions may share nodes in ways that the spec does not show.
-        let may_overlap = |sum: Figure| {
-            self.names.kind == Kind::Partition
-                && typed.size() < sum.size()
-                && whole.is_empty()
-                && distinct().is_none()
-        };
-        let fact = match (distinct().or(of_spec), of_cells) {
-            (Some(sum), _) | (None, Some(sum)) if may_overlap(sum) => return Outcome::Unknown,
-            (Some(sum), _)
-                if self.names.kind == Kind::Partition
-                    && whole.first().is_some_and(|all| all.size() < sum.size()) =>
-            {
-                format!("the cluster has {}", whole[0])
-            }
-            (Some(sum), _) if self.strangers.is_empty() => format!("the spec has {sum}"),
-            (_, Some(sum)) => format!("the rows add up to {sum}"),
-            _ => return Outcome::Unknown,
-        };
-        Outcome::Differs(Difference {
-            noun: question.noun(),
-            fact,
-            key: self.names.kind.key().to_owned(),
-            impossible: false,
-        })
     }
 
     /// Reports rows for entries that the spec lacks or has retired.
@@ -419,61 +269,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Whether a bare heading often means this, and not just now and then.
-fn is_rival(question: &Question) -> bool {
-    match question {
-        Question::Limit(key) => {
-            !key.contains("_per_") || key.starts_with("default") || key.contains("_jobs_")
-        }
-        Question::Total(topic) => *topic == Topic::Nodes,
-        _ => true,
-    }
-}
-
-/// The question that most cells answer rightly, with each cell's outcome. Where none does, a
-/// heading that may mean something which the spec lacks proves nothing.
-fn likeliest<'q>(
-    open: &'q [Question],
-    heading: &Heading,
-    cells: &[(&Row, &str)],
-) -> Option<(&'q Question, Vec<Outcome>)> {
-    let judge = |question| {
-        cells
-            .iter()
-            .map(|(row, text)| cell::judge(&row.subject, question, heading, text))
-            .collect::<Vec<_>>()
-    };
-    let mut all: Vec<(&Question, Vec<Outcome>)> =
-        open.iter().map(|question| (question, judge(question))).collect();
-    let count = |outcomes: &[Outcome], wanted: Outcome| {
-        outcomes.iter().filter(|outcome| **outcome == wanted).count()
-    };
-    let fewest_unread = all.iter().map(|(_, outcomes)| count(outcomes, Outcome::Unread)).min()?;
-    all.retain(|(_, outcomes)| count(outcomes, Outcome::Unread) == fewest_unread);
-    let best = (0..all.len())
-        .min_by_key(|&index| std::cmp::Reverse(count(&all[index].1, Outcome::Agrees)))?;
-    let is_vague =
-        heading.bound.is_none_or(|bound| bound == Bound::Default) && heading.scope.is_none();
-    let may_be_other = is_vague
-        && all.iter().any(|(question, outcomes)| {
-            is_rival(question) && count(outcomes, Outcome::Unknown) + fewest_unread == cells.len()
-        });
-    let (question, mut outcomes) = all.swap_remove(best);
-    let (right, read) = (
-        count(&outcomes, Outcome::Agrees),
-        cells.len() - fewest_unread - count(&outcomes, Outcome::Unknown),
-    );
-    if is_vague
-        && !matches!(question, Question::Text(_))
-        && (right == 0 && may_be_other || read > 2 && right * 3 < read)
-    {
-        let is_doubtful = |outcome: &&mut Outcome| !matches!(outcome, Outcome::Differs(difference) if difference.impossible && open.len() < 3);
-        outcomes.iter_mut().filter(is_doubtful).for_each(|outcome| *outcome = Outcome::Unknown);
-    }
-    Some((question, outcomes))
-}
-
 impl Reading {
+    fn add(&mut self, other: Self) {
+        self.agreeing += other.agreeing;
+        self.differing += other.differing;
+        self.diagnostics.extend(other.diagnostics);
+    }
+
     fn count(&mut self, outcome: Outcome, cell: &Cell, text: &str, subject: &str, spec: &Spec) {
         match outcome {
             Outcome::Agrees => self.agreeing += 1,

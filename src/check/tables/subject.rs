@@ -135,6 +135,11 @@ impl<'a> Names<'a> {
 /// A name without remarks, marks and words such as "partition".
 pub fn bare_name(text: &str) -> String {
     let first = text.lines().next().unwrap_or("");
+    // The option that selects it may stand for the name.
+    let option = first
+        .split_once(['=', ' '])
+        .filter(|(option, _)| ["--partition", "-p", "--qos", "-q"].contains(option));
+    let first = option.map_or(first, |(_, name)| name);
     let words = without_remarks(first).split([' ', ':']).filter(|word| !word.is_empty());
     let own: Vec<&str> = words
         .clone()
@@ -147,7 +152,7 @@ pub fn bare_name(text: &str) -> String {
 pub fn is_total(text: &str) -> bool {
     let text = text.to_lowercase();
     let text = without_remarks(&text).trim_end_matches(':');
-    ["total", "totals", "sum", "grand total", "in total", "overall", "σ"].contains(&text)
+    ["total", "totals", "sum", "grand total", "in total", "overall", "all", "σ"].contains(&text)
 }
 
 #[cfg(test)]

@@ -90,7 +90,7 @@ fn a_faulty_file_names_its_cause_and_a_command_and_changes_nothing() {
         ),
         (until(CONFIG, "SelectType "), QOS, "truncated", "show config"),
         (until(QOS, "||||mem=250G"), NODES, "truncated", "sacctmgr -P"),
-        (until(QOS, "=250G"), NODES, "not a number", "Slurm again"),
+        (until(QOS, "=250G"), NODES, "truncated", "Slurm again"),
         (until(QOS, "part_bigmem"), PARTITIONS, "lacks QoS `part_bigmem`", "sacctmgr -P"),
         (table.into(), NODES, "`gres/gp+` is cut off", "sacctmgr -P"),
         ("Name|MaxTRES\nnormal|gres/gp+\n".into(), NODES, "`gres/gp+` is cut off", "sacctmgr -P"),
@@ -138,6 +138,25 @@ fn a_faulty_file_names_its_cause_and_a_command_and_changes_nothing() {
         );
         import(&site, &[with, "bad.txt"]).exits(1);
         assert_eq!(site.read(SPEC), before, "{cause}");
+    }
+}
+
+#[test]
+fn a_record_that_is_missing_from_the_middle_is_drift_and_not_truncation() {
+    for (file, name, key) in [
+        (PARTITIONS, "PartitionName=legacy", "`partitions.legacy`"),
+        (NODES, "NodeName=rome007", "`nodes.rome.hosts`"),
+    ] {
+        let site = imported();
+        let text = site.read(file);
+        site.write(
+            file,
+            text.split_inclusive("\n\n")
+                .filter(|record| !record.starts_with(name))
+                .collect::<String>(),
+        );
+        let found = errors(&drift(&site, &ALL).exits(1));
+        assert!(found[0].starts_with(key), "{found:?}");
     }
 }
 

@@ -1,0 +1,240 @@
+//! Judges the cells of one column, under the meaning of its heading that fits them best.
+
+use super::{Reader, Reading, Row};
+use crate::check::tables::answer::of_totals;
+use crate::check::tables::cell::{self, Difference, Outcome};
+use crate::check::tables::claim::{self, Figure};
+use crate::check::tables::grid::Cell;
+use crate::check::tables::heading::{Bound, Heading, Kind, Topic};
+use crate::check::tables::question::{Question, questions};
+use crate::hostlist::HostList;
+use crate::units::Memory;
+
+impl<'a> Reader<'a> {
+    /// The questions that a heading may ask, less those that another column plainly asks.
+    fn open_questions(&self, column: usize, heading: &Heading) -> Vec<Question> {
+        let kind = self.names.kind;
+        let mut open = questions(kind, heading);
+        if heading.scope.is_none() && self.grid.column(Topic::Sockets).is_none() {
+            open.retain(|question| *question != Question::CoresPerSocket);
+        }
+        let elsewhere = self
+            .grid
+            .headings
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != column)
+            .flat_map(|(_, headings)| headings);
+        let plainer = |other: &&Heading| {
+            other.bound.is_some() && heading.bound.is_none()
+                || other.scope.is_some() && heading.scope.is_none()
+        };
+        let taken: Vec<Question> = elsewhere
+            .filter(plainer)
+            .filter_map(|other| questions(kind, other).into_iter().next())
+            .collect();
+        if open.iter().any(|question| !taken.contains(question)) {
+            open.retain(|question| !taken.contains(question));
+        }
+        if taken.contains(&Question::Limit("max_nodes".into()))
+            && heading.bound.is_none()
+            && heading.scope.is_none()
+            && open.contains(&Question::Total(Topic::Nodes))
+        {
+            open.retain(|question| !matches!(question, Question::Limit(_)));
+        }
+        open
+    }
+
+    /// Judges a column. Says whether its heading asks anything of such entries.
+    pub(super) fn column(
+        &mut self,
+        column: usize,
+        half: usize,
+        heading: &Heading,
+        is_example: bool,
+    ) -> bool {
+        let open = self.open_questions(column, heading);
+        let is_limit = heading.bound.is_some() || matches!(open.first(), Some(Question::Text(_)));
+        let Some(first) = open.first().filter(|_| is_limit || !is_example) else { return false };
+        let text_of = |cells: &'a [Cell]| match self.grid.headings[column].len() {
+            1 => Some(cells[column].text.as_str()),
+            _ => claim::halves(&cells[column].text).map(|halves| halves[half]),
+        };
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| !row.shared && (!row.joint || matches!(first, Question::Limit(_))));
+        // A cell that says "per node" or "at least" asks a question of its own.
+        let mut groups: Vec<(Heading, Vec<(&Row, &str)>)> = Vec::new();
+        for (row, text) in rows.filter_map(|row| Some((row, text_of(row.cells)?))) {
+            let own = cell::claim(text, first, heading);
+            let bound = own.as_ref().and_then(|claim| claim.bound).or(heading.bound);
+            let own = Heading {
+                bound,
+                scope: own.and_then(|claim| claim.scope).or(heading.scope),
+                ..heading.clone()
+            };
+            match groups.iter_mut().find(|(other, _)| *other == own) {
+                Some((_, cells)) => cells.push((row, text)),
+                None => groups.push((own, vec![(row, text)])),
+            }
+        }
+        let (mut sure, mut doubtful) = (Reading::default(), Reading::default());
+        for (own, cells) in &groups {
+            let open = if own == heading { open.clone() } else { questions(self.names.kind, own) };
+            let Some((question, outcomes, is_sure)) = likeliest(&open, own, cells) else {
+                continue;
+            };
+            let reading = if is_sure { &mut sure } else { &mut doubtful };
+            for ((row, text), outcome) in cells.iter().zip(outcomes) {
+                let subject = format!("{} `{}`", self.names.kind.noun(), row.subject.key);
+                reading.count(outcome, &row.cells[column], text, &subject, self.spec);
+            }
+            if let (Question::Total(topic), Some(total), true) =
+                (question, self.total, own == heading)
+            {
+                let outcome = self.sum(column, question, *topic, heading, &total[column].text);
+                reading.count(outcome, &total[column], &total[column].text, "all rows", self.spec);
+            }
+        }
+        self.reading.add(sure);
+        self.doubtful.add(doubtful);
+        true
+    }
+
+    /// Judges the cell of a total row: by the spec, with shared nodes once, or by the rows above.
+    fn sum(
+        &self,
+        column: usize,
+        question: &Question,
+        topic: Topic,
+        heading: &Heading,
+        text: &str,
+    ) -> Outcome {
+        let cluster = &self.spec.cluster;
+        let read = |text: &str| {
+            cell::claim(text, question, heading)
+                .filter(|claim| claim.from.is_none())
+                .map(|claim| claim.figure)
+        };
+        let Some(typed) = read(text) else { return Outcome::Unread };
+        let like = |size: u64| match typed {
+            Figure::Memory(_) => Figure::Memory(Memory::from_bytes(size).rounded()),
+            _ => Figure::Count(size),
+        };
+        let add = |mut sizes: Box<dyn Iterator<Item = Option<u64>> + '_>| {
+            sizes.try_fold(0u64, |sum, size| sum.checked_add(size?)).map(like)
+        };
+        let parts = self
+            .grid
+            .rows
+            .iter()
+            .filter(|cells| !self.total.is_some_and(|total| std::ptr::eq(total, &cells[..])));
+        let of_cells = add(Box::new(
+            parts
+                .map(|cells| &cells[column].text)
+                .filter(|text| text.contains(char::is_alphanumeric))
+                .map(|text| Some(read(text)?.size())),
+        ));
+        let of_spec = add(Box::new(
+            self.rows
+                .iter()
+                .map(|row| Some(row.subject.answer(question, None).stated.first()?.0.size())),
+        ))
+        .filter(|_| self.strangers.is_empty());
+        let distinct = || {
+            let hosts: Vec<HostList> =
+                self.rows.iter().map(|row| cell::hosts(&row.subject)).collect::<Option<_>>()?;
+            (topic == Topic::Nodes).then(|| Figure::Count(HostList::union_of(&hosts).len()))
+        };
+        let whole = of_totals(&cluster.totals(), topic);
+        if whole
+            .iter()
+            .copied()
+            .chain(of_cells)
+            .chain(of_spec)
+            .chain(distinct())
+            .any(|actual| typed.agrees_with(actual))
+        {
+            return Outcome::Agrees;
+        }
+        // Partitions may share nodes in ways that the spec does not show.
+        let may_overlap = |sum: Figure| {
+            self.names.kind == Kind::Partition
+                && typed.size() < sum.size()
+                && whole.is_empty()
+                && distinct().is_none()
+        };
+        let fact = match (distinct().or(of_spec), of_cells) {
+            (Some(sum), _) | (None, Some(sum)) if may_overlap(sum) => return Outcome::Unknown,
+            (Some(sum), _)
+                if self.names.kind == Kind::Partition
+                    && whole.first().is_some_and(|all| all.size() < sum.size()) =>
+            {
+                format!("the cluster has {}", whole[0])
+            }
+            (Some(sum), _) if self.strangers.is_empty() => format!("the spec has {sum}"),
+            (_, Some(sum)) => format!("the rows add up to {sum}"),
+            _ => return Outcome::Unknown,
+        };
+        Outcome::Differs(Difference {
+            noun: question.noun(),
+            fact,
+            key: self.names.kind.key().to_owned(),
+            impossible: false,
+        })
+    }
+}
+
+/// Whether a bare heading often means this, and not just now and then.
+fn is_rival(question: &Question) -> bool {
+    match question {
+        Question::Limit(key) => {
+            !key.contains("_per_") || key.starts_with("default") || key.contains("_jobs_")
+        }
+        Question::Total(topic) => *topic == Topic::Nodes,
+        _ => true,
+    }
+}
+
+/// The question that most cells answer rightly, with each cell's outcome and whether enough of
+/// them do. Where none does, a heading that may mean something which the spec lacks proves nothing.
+fn likeliest<'q>(
+    open: &'q [Question],
+    heading: &Heading,
+    cells: &[(&Row, &str)],
+) -> Option<(&'q Question, Vec<Outcome>, bool)> {
+    let judge = |question| {
+        cells
+            .iter()
+            .map(|(row, text)| cell::judge(&row.subject, question, heading, text))
+            .collect::<Vec<_>>()
+    };
+    let mut all: Vec<(&Question, Vec<Outcome>)> =
+        open.iter().map(|question| (question, judge(question))).collect();
+    let count = |outcomes: &[Outcome], wanted: Outcome| {
+        outcomes.iter().filter(|outcome| **outcome == wanted).count()
+    };
+    let fewest_unread = all.iter().map(|(_, outcomes)| count(outcomes, Outcome::Unread)).min()?;
+    all.retain(|(_, outcomes)| count(outcomes, Outcome::Unread) == fewest_unread);
+    let best = (0..all.len())
+        .min_by_key(|&index| std::cmp::Reverse(count(&all[index].1, Outcome::Agrees)))?;
+    let is_vague =
+        heading.bound.is_none_or(|bound| bound == Bound::Default) && heading.scope.is_none();
+    let may_be_other = is_vague
+        && all.iter().any(|(question, outcomes)| {
+            is_rival(question) && count(outcomes, Outcome::Unknown) + fewest_unread == cells.len()
+        });
+    let (question, mut outcomes) = all.swap_remove(best);
+    let (right, read) = (
+        count(&outcomes, Outcome::Agrees),
+        cells.len() - fewest_unread - count(&outcomes, Outcome::Unknown),
+    );
+    let is_figure = !matches!(question, Question::Text(_));
+    if is_figure && right == 0 && may_be_other {
+        let is_doubtful = |outcome: &&mut Outcome| !matches!(outcome, Outcome::Differs(difference) if difference.impossible && open.len() < 3);
+        outcomes.iter_mut().filter(is_doubtful).for_each(|outcome| *outcome = Outcome::Unknown);
+    }
+    Some((question, outcomes, !(is_vague && is_figure && read > 2 && right * 3 < read)))
+}
