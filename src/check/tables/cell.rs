@@ -70,7 +70,7 @@ pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &s
     let upper = figure(subject, question, heading, &claim, &answer);
     // `4 × A100` gives a model too.
     if upper == Outcome::Agrees
-        && *question == Question::Each(Topic::Gpus)
+        && heading.topic == Topic::Gpus
         && let Some(wrong @ Outcome::Differs(_)) =
             model(subject, &Question::Text(Topic::GpuModel), Topic::GpuModel, text)
     {
