@@ -57,6 +57,26 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   });
 }
 
+for (const primary of ["amber", "red", "#7a7a7a"]) {
+  test(`the header and links can be read when the site's colour is ${primary}`, async (t) => {
+    const coloured = await publish({
+      "site.toml": `title = "Docs"\n[theme]\nprimary = "${primary}"\n`,
+      "content/index.md": "# Home\n\nA [link](index.md).\n\n[Button](index.md){ .md-button }\n",
+    });
+    t.after(coloured.close);
+    const page = await open(browser, coloured.url);
+    opened.push(page);
+    assert.deepEqual(await violations(page), []);
+    await page.getByRole("button", { name: "Dark scheme" }).click();
+    assert.deepEqual(await violations(page), []);
+    // A colour that axe could not judge would pass too, so see that it does judge these.
+    await page.addStyleTag({ content: "a { opacity: 0.3 }" });
+    const faint = (await violations(page)).join("\n");
+    assert.match(faint, /color-contrast at span/);
+    assert.match(faint, /color-contrast at \.md-button/);
+  });
+}
+
 test("the scheme follows the system until the reader chooses, and then stays", async () => {
   const page = await visit("", { colorScheme: "dark" });
   assert.equal(await isDark(page), true);
