@@ -6,10 +6,10 @@ use crate::markdown::{Attributes, Code, Numbering};
 impl Writer<'_> {
     pub(super) fn code(&mut self, code: &Code, attributes: &Attributes) {
         if let Some(class) = &code.custom {
+            // No `<code>`: Mermaid reads the element's HTML as the diagram.
             self.open("pre", class, attributes);
-            self.push("<code>");
             self.escaped(code.text.trim_end_matches('\n'));
-            return self.push("</code></pre>");
+            return self.close("pre");
         }
         let settings = &self.options.code;
         let language =

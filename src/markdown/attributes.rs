@@ -8,7 +8,7 @@ use super::tree::Attributes;
 const MAX_BYTES: usize = 1024;
 
 /// Words that mean something in HTML without a value.
-const FLAGS: &[&str] = &["download", "hidden", "open", "data-preview"];
+const FLAGS: &[&str] = &["download", "hidden", "open"];
 
 pub struct List {
     pub attributes: Attributes,
@@ -65,7 +65,7 @@ pub fn words(mut text: &str) -> (Attributes, &str, bool) {
             attributes.set("id", id);
         } else {
             attributes.set(&name(word), "");
-            is_certain |= FLAGS.contains(&word);
+            is_certain |= FLAGS.contains(&word) || word.starts_with("data-");
             continue;
         }
         is_certain = true;
@@ -92,6 +92,7 @@ mod tests {
             ("{#a .b .c}", "id=a class=b c", true),
             ("{: title=\"a } b\" width=50% }", "title=a } b width=50%", true),
             ("{ download }", "download=", true),
+            ("{ data-search-exclude }", "data-search-exclude=", true),
             ("{name}", "name=", false),
             ("{a\"b=1}", "a_b=1", true),
         ] {
