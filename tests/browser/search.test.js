@@ -91,11 +91,11 @@ const address = (q) => `${site.url}search/?${new URLSearchParams({ q })}`;
  * @param {Record<string, string | undefined>} expected
  */
 async function leadsTo(expected) {
-  const page = await open(browser, site.url);
+  const page = await open(browser, address(""));
   /** @type {typeof expected} */
   const found = {};
   for (const query of Object.keys(expected)) {
-    await page.goto(address(query));
+    await page.fill("#search-page input", query);
     [found[query]] = await results(page);
     assert.doesNotMatch(await page.innerText(".search-bar"), /could not/, query);
   }

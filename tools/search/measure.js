@@ -1,4 +1,4 @@
-// Scores a built site's search in Chromium, as a reader gets it from `search/?q=`.
+// Scores a built site's search in Chromium, as a reader gets it on the search page.
 //
 //   node tools/search/measure.js BUILT_DIR [QUERIES.jsonl] [--min-mrr 0.85] [--max-bytes 60000]
 //
@@ -42,10 +42,10 @@ async function bytesForFirstResults() {
 
 /** @param {Query[]} queries */
 async function ranks(queries) {
-  const page = await open(browser, site.url);
+  const page = await open(browser, `${site.url}search/`);
   const found = [];
   for (const { query, kind, relevant } of queries) {
-    await page.goto(`${site.url}search/?${new URLSearchParams({ q: query })}`);
+    await page.fill("#search-page input", query);
     await page.waitForSelector(COMPLETE, { state: "attached" });
     const links = await page.$$eval("a.search-result", (all) =>
       all.map((link) => /** @type {HTMLAnchorElement} */ (link).href),
