@@ -37,7 +37,8 @@ impl Address {
 }
 
 fn bare(path: &str) -> &str {
-    path.trim_end_matches("index.html").trim_end_matches(".html").trim_end_matches('/')
+    let file = path.strip_suffix("index.html").or_else(|| path.strip_suffix(".html"));
+    file.unwrap_or(path).trim_end_matches('/')
 }
 
 impl Entry {

@@ -50,12 +50,13 @@ pub fn pack(pages: &[&Entry]) -> Excerpts {
         while !rest.is_empty() {
             let from = share.min(rest.len()) - 1;
             let end = memchr::memchr(b'\n', &rest[from..]).map_or(rest.len(), |at| from + at + 1);
-            let block = [head.as_bytes(), &rest[..end], b"\n"].concat();
+            let block = [head.as_bytes(), &rest[..end], b"\n"];
             match chunks.last_mut() {
-                Some((.., bytes)) if bytes.len() + block.len() <= FILE_SIZE && passage == 0 => {
-                    bytes.extend(block);
+                Some((.., bytes)) if bytes.len() + head.len() + end < FILE_SIZE && passage == 0 => {
+                    bytes.reserve_exact(head.len() + end + 1);
+                    block.into_iter().for_each(|part| bytes.extend_from_slice(part));
                 }
-                _ => chunks.push((page, passage, block)),
+                _ => chunks.push((page, passage, block.concat())),
             }
             passage += memchr::memchr_iter(b'\n', &rest[..end]).count();
             rest = &rest[end..];

@@ -104,6 +104,13 @@ pub fn label(text: &str) -> String {
 /// Appends `text` with one space for each run of white space and control characters.
 pub fn push_words(out: &mut String, text: &str) {
     let mut after_space = out.is_empty() || out.ends_with(' ');
+    // Without an early exit, this test runs on many bytes at a time.
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
+    let is_untidy =
+        pairs.fold(false, |found, (a, b)| found | (*b < b' ') | ((*a == b' ') & (*b == b' ')));
+    if !is_untidy && text.bytes().next().is_some_and(|b| b > b' ' || (b == b' ' && !after_space)) {
+        return out.push_str(text);
+    }
     let mut done = 0;
     for (at, byte) in text.bytes().enumerate() {
         let is_space = byte <= b' ';
@@ -394,7 +401,11 @@ impl<'a> Reader<'a> {
         self.end_heading();
         self.close_link();
         (self.row_in, self.table.pending) = (None, None);
-        let ended = mem::replace(&mut self.current, next);
+        let mut ended = mem::replace(&mut self.current, next);
+        // The buffer that has grown goes on; the passage keeps a copy.
+        mem::swap(&mut self.current.text, &mut ended.text);
+        ended.text.push_str(&self.current.text);
+        self.current.text.clear();
         if ended.start != Start::Continued || !ended.text.is_empty() {
             self.done.push(ended);
         }

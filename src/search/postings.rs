@@ -33,17 +33,14 @@ pub enum Place {
 pub type Key = u64;
 
 pub fn key(token: &str) -> Key {
-    match words::singular(token) {
-        (stem, "") => xxh3_64(stem.as_bytes()),
-        _ => xxh3_64(words::term(token).as_bytes()),
-    }
+    xxh3_64(words::term(token).as_bytes())
 }
 
 #[derive(Default)]
 pub struct Postings {
     terms: Vec<Ends>,
-    spellings: String,
-    bytes: Vec<u8>,
+    spellings: Box<str>,
+    bytes: Box<[u8]>,
     /// The number of words in the page.
     pub length: usize,
 }
@@ -71,7 +68,9 @@ impl Postings {
     pub fn new(passages: &[Passage], fields: &[(Place, &str)]) -> Self {
         let bytes: usize = passages.iter().map(|passage| passage.text.len()).sum();
         let mut collector = Collector::default();
-        collector.known.reserve(bytes.min(1 << 15) / 12);
+        collector.known.reserve(bytes.min(1 << 15) / 8);
+        collector.terms.reserve(bytes.min(1 << 15) / 8);
+        collector.spellings.reserve(bytes.min(1 << 15) / 2);
         collector.occurrences.reserve(bytes / 6);
         let headings: Vec<_> = (0..passages.len())
             .map(|index| (collector.passage(index, &passages[index]), extent(&passages[index..])))
@@ -82,7 +81,7 @@ impl Postings {
         collector.finish(&headings)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Posting<'_>> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Posting<'_>> {
         let mut starts = (0, 0);
         self.terms.iter().map(move |ends| {
             let (spelling, bytes) = starts;
@@ -229,44 +228,45 @@ impl Collector {
     }
 
     fn finish(self, headings: &[(usize, usize)]) -> Postings {
-        let mut bytes = Vec::with_capacity(self.occurrences.len() * 3);
+        let mut bytes = Vec::with_capacity(self.occurrences.len() * 4);
         let mut terms = Vec::with_capacity(self.terms.len());
-        let mut chain = Vec::new();
         for Term { ends, first, places, title_words, .. } in self.terms {
             if places != 0 {
                 numbers::push(&mut bytes, usize::from(places) + 16 * usize::from(title_words));
             }
-            chain.clear();
-            let mut next = first;
-            while let Some(occurrence) = self.occurrences.get(next as usize) {
-                chain.push(*occurrence);
-                next = occurrence.next;
-            }
-            push_passages(&mut bytes, &chain, headings);
-            let flags = u8::from(places != 0) + 2 * u8::from(!chain.is_empty());
+            push_passages(&mut bytes, &self.occurrences, first, headings);
+            let flags = u8::from(places != 0) + 2 * u8::from(first != NONE);
             terms.push(Ends { bytes: bytes.len() as u32, flags, ..ends });
         }
-        Postings { terms, spellings: self.spellings, bytes, length: self.length }
+        // Copies fit exactly, and the next page reuses the memory that is given back.
+        let (spellings, bytes) = (self.spellings.as_str().into(), bytes.as_slice().into());
+        Postings { terms, spellings, bytes, length: self.length }
     }
 }
 
-fn push_passages(out: &mut Vec<u8>, occurrences: &[Occurrence], headings: &[(usize, usize)]) {
-    let (mut left, mut previous) = (occurrences.len(), 0);
-    for group in occurrences.chunk_by(|a, b| a.passage == b.passage) {
-        left -= group.len();
-        let passage = group[0].passage as usize;
-        let stress = group.iter().map(|occurrence| occurrence.stress).max().unwrap_or_default();
-        numbers::push(out, 8 * (passage - previous) + 2 * stress as usize + usize::from(left > 0));
-        previous = passage;
+/// Writes the chain of occurrences that starts at `first`.
+fn push_passages(out: &mut Vec<u8>, all: &[Occurrence], first: u32, headings: &[(usize, usize)]) {
+    let (mut next, mut previous) = (all.get(first as usize), 0);
+    while let Some(mut occurrence) = next {
+        // A heading comes first in its passage, so that stress is known at once. Other stresses,
+        // and whether more passages follow, only change the last digit of this number.
+        let (passage, mut stress) = (occurrence.passage as usize, occurrence.stress);
+        numbers::push(out, 8 * (passage - previous));
+        let (digit, mut position) = (out.len() - 1, 0);
         if stress == Stress::Heading {
             numbers::push(out, headings[passage].0);
             numbers::push(out, headings[passage].1);
         }
-        let mut position = 0;
-        for (index, occurrence) in group.iter().enumerate() {
+        loop {
+            next = all.get(occurrence.next as usize);
+            let same = next.filter(|next| next.passage == occurrence.passage);
             let step = (occurrence.position - position) as usize;
-            numbers::push(out, 2 * step + usize::from(index + 1 < group.len()));
+            numbers::push(out, 2 * step + usize::from(same.is_some()));
             position = occurrence.position;
+            let Some(following) = same else { break };
+            (occurrence, stress) = (following, stress.max(following.stress.min(Stress::Strong)));
         }
+        out[digit] += 2 * stress as u8 + u8::from(next.is_some());
+        previous = passage;
     }
 }

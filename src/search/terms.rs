@@ -4,14 +4,16 @@
 //! flags, and its posting; and for each page that links call by the term, its step and how many
 //! pages do so.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry as Slot;
+use std::mem;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::entry::Address;
-use super::postings::Key;
+use super::postings::{Key, Posting};
 use super::{Entry, File, numbers, words};
 
 /// A query fetches one file for each of its words.
@@ -34,51 +36,94 @@ pub struct Terms {
 }
 
 struct List<'a> {
-    term: String,
+    term: Cow<'a, str>,
     /// How the term is spelt as a word, if it is one.
     word: Option<&'a str>,
-    pages: usize,
-    last_page: usize,
-    line: Vec<u8>,
+    id: usize,
+    pages: u32,
+    /// The length of its line, with the line's end.
+    size: usize,
+    /// The third part of its line, within the bytes of all links.
+    links: Range<usize>,
 }
 
+/// What each posting touches of its term's list. It is kept small to stay in the processor's cache.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    last_page: u32,
+    /// While measuring, bytes and pages so far. While writing, the offset and the file.
+    at: u32,
+    within: u32,
+    is_word: bool,
+}
+
+impl Cursor {
+    /// The number that goes before a page's posting.
+    fn step_to(&mut self, page: usize, posting: &Posting) -> usize {
+        let last = mem::replace(&mut self.last_page, page as u32) as usize;
+        4 * (page - last) + usize::from(posting.flags)
+    }
+}
+
+/// Measures every line first, so that each posting is then copied once, straight to its file.
 pub fn merge(pages: &[&Entry]) -> Terms {
     let mut known: FxHashMap<Key, u32> = FxHashMap::default();
-    let mut lists: Vec<List> = Vec::new();
+    let (mut lists, mut cursors) = (Vec::new(), Vec::new());
+    let mut ids = Vec::with_capacity(pages.iter().map(|entry| entry.postings.iter().len()).sum());
     for (page, entry) in pages.iter().enumerate() {
         for posting in entry.postings.iter() {
-            let index = match known.entry(posting.key) {
-                Slot::Occupied(slot) => *slot.get(),
-                Slot::Vacant(slot) => {
-                    let term = words::term(posting.spelling);
-                    let line = [term.as_bytes(), b"\t"].concat();
-                    lists.push(List { term, word: None, pages: 0, last_page: 0, line });
-                    *slot.insert(lists.len() as u32 - 1)
-                }
-            };
-            let list = &mut lists[index as usize];
-            numbers::push(&mut list.line, 4 * (page - list.last_page) + usize::from(posting.flags));
-            list.line.extend_from_slice(posting.bytes);
-            (list.pages, list.last_page) = (list.pages + 1, page);
-            list.word = list.word.or(posting.is_word.then_some(posting.spelling));
+            let id = *known.entry(posting.key).or_insert_with(|| {
+                let (term, id) = (words::term(posting.spelling), lists.len());
+                lists.push(List { term, word: None, id, pages: 0, size: 0, links: 0..0 });
+                cursors.push(Cursor::default());
+                id as u32
+            });
+            ids.push(id);
+            let cursor = &mut cursors[id as usize];
+            let size = numbers::size(cursor.step_to(page, &posting)) + posting.bytes.len();
+            (cursor.at, cursor.within) = (cursor.at + size as u32, cursor.within + 1);
+            if !cursor.is_word && posting.is_word {
+                (cursor.is_word, lists[id as usize].word) = (true, Some(posting.spelling));
+            }
         }
     }
-    let links_to = add_links(pages, &known, &mut lists);
-    lists.sort_unstable_by(|a, b| a.term.cmp(&b.term));
-    let (starts, mut files) = shards(&lists);
+    let (links, links_to) = links(pages, &known, &mut lists);
+    for (list, cursor) in lists.iter_mut().zip(&cursors) {
+        list.pages = cursor.within;
+        list.size = list.term.len() + 1 + cursor.at as usize + list.links.len() + 1;
+    }
+    lists.sort_by_cached_key(|list| (first_bytes(&list.term), list.term.clone()));
+
+    let (starts, mut files) = lay_out(&lists, &links, &mut cursors);
+    let mut ids = ids.into_iter();
+    for (page, entry) in pages.iter().enumerate() {
+        for (posting, id) in entry.postings.iter().zip(&mut ids) {
+            let cursor = &mut cursors[id as usize];
+            let line = &mut files[cursor.within as usize].1[cursor.at as usize..];
+            let head = numbers::write(line, cursor.step_to(page, &posting));
+            line[head..head + posting.bytes.len()].copy_from_slice(posting.bytes);
+            cursor.at += (head + posting.bytes.len()) as u32;
+        }
+    }
     let words = word_lists(&lists);
     let word_lengths = words.keys().copied().collect();
     files.extend(words.into_iter().map(|(n, text)| (format!("search/words/{n}.txt"), text)));
     Terms { files, starts, word_lengths, links_to }
 }
 
-/// Appends the third part of each line, and counts the pages that link to each page.
-fn add_links(pages: &[&Entry], known: &FxHashMap<Key, u32>, lists: &mut [List]) -> Vec<usize> {
+/// A number that orders most terms without a look at their text.
+fn first_bytes(term: &str) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|at| term.as_bytes().get(at).copied().unwrap_or(0)))
+}
+
+/// The third parts of all lines, and for each page how many others link to it.
+fn links(
+    pages: &[&Entry],
+    known: &FxHashMap<Key, u32>,
+    lists: &mut [List],
+) -> (Vec<u8>, Vec<usize>) {
     // In reverse, so that the first of two entries with one address gets its links.
-    let numbered: FxHashMap<_, _> = pages
-        .iter()
-        .enumerate()
-        .rev()
+    let numbered: FxHashMap<_, _> = (pages.iter().enumerate().rev())
         .map(|(page, entry)| (Address::of(entry.url.as_str()), page))
         .collect();
     let mut links_to = vec![0; pages.len()];
@@ -89,24 +134,26 @@ fn add_links(pages: &[&Entry], known: &FxHashMap<Key, u32>, lists: &mut [List]) 
         named.extend(links.iter().filter_map(|(_, key)| Some((*known.get(key)?, target))));
     }
     named.sort_unstable();
+    let mut bytes = Vec::new();
     for of_term in named.chunk_by(|a, b| a.0 == b.0) {
-        let line = &mut lists[of_term[0].0 as usize].line;
-        line.push(b'\t');
-        let mut previous = 0;
+        let (start, mut previous) = (bytes.len(), 0);
+        bytes.push(b'\t');
         for same in of_term.chunk_by(|a, b| a == b) {
-            numbers::push(line, same[0].1 - previous);
-            numbers::push(line, same.len());
+            numbers::push(&mut bytes, same[0].1 - previous);
+            numbers::push(&mut bytes, same.len());
             previous = same[0].1;
         }
+        lists[of_term[0].0 as usize].links = start..bytes.len();
     }
-    links_to
+    (bytes, links_to)
 }
 
 fn size(lists: &[List]) -> usize {
-    lists.iter().map(|list| list.line.len() + 1).sum()
+    lists.iter().map(|list| list.size).sum()
 }
 
-fn shards(lists: &[List]) -> (Vec<String>, Vec<File>) {
+/// Where each shard starts, and its file with gaps for the postings, at which it sets the cursors.
+fn lay_out(lists: &[List], links: &[u8], cursors: &mut [Cursor]) -> (Vec<String>, Vec<File>) {
     let limit = SMALLEST_SHARD * size(lists).div_ceil(SMALLEST_SHARD * MOST_SHARDS);
     let mut families = Vec::new();
     divide(lists, 0, limit, &mut families);
@@ -116,10 +163,17 @@ fn shards(lists: &[List]) -> (Vec<String>, Vec<File>) {
             files.push((format!("search/terms/{}.txt", starts.len()), Vec::with_capacity(limit)));
             starts.push(prefix.to_owned());
         }
-        let last = files.len() - 1;
+        let within = files.len() - 1;
+        let file = &mut files[within].1;
         for list in family {
-            files[last].1.extend_from_slice(&list.line);
-            files[last].1.push(b'\n');
+            let end = file.len() + list.size;
+            file.extend_from_slice(list.term.as_bytes());
+            file.push(b'\t');
+            let (at, within) = (file.len() as u32, within as u32);
+            cursors[list.id] = Cursor { at, within, ..Cursor::default() };
+            file.resize(end - list.links.len() - 1, 0);
+            file.extend_from_slice(&links[list.links.clone()]);
+            file.push(b'\n');
         }
     }
     (starts, files)

@@ -3,6 +3,8 @@
 //! `assets/clusterdoc/js/search/words.js` does the same to queries. Both are tested on
 //! `tests/fixtures/search/words.json`, so a change here needs a row there.
 
+use std::borrow::Cow;
+
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// Words that say nothing about a page. They take no position, so phrases match across them.
@@ -37,6 +39,13 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, Role, usize)) {
     let (mut folded, mut whole) = (String::new(), String::new());
     let mut at = 0;
     while at < bytes.len() {
+        // Most of any text is plain words with single spaces between them.
+        let end = at + plain_length(&bytes[at..]);
+        if end > at && bytes.get(end) == Some(&b' ') && sigil(&bytes[..at]).is_none() {
+            emit(&text[at..end], Role::Word, at);
+            at = end + 1;
+            continue;
+        }
         let Some(mut word) = word_at(text, at) else {
             at += if bytes[at].is_ascii() { 1 } else { char_at(text, at).len_utf8() };
             continue;
@@ -69,7 +78,7 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, Role, usize)) {
 /// The term under which a token is indexed, as a stem and an ending: plurals are made singular.
 ///
 /// It need not be a word, as long as both numbers agree: `cache` and `caches` give `cach`.
-pub fn singular(token: &str) -> (&str, &'static str) {
+fn singular(token: &str) -> (&str, &'static str) {
     let without = |bytes: usize| &token[..token.len() - bytes];
     match token.as_bytes() {
         [_, _, .., b'i', b'e', b's'] => (without(3), "y"),
@@ -83,29 +92,42 @@ pub fn singular(token: &str) -> (&str, &'static str) {
 }
 
 /// `token` as it is indexed.
-pub fn term(token: &str) -> String {
-    let (stem, ending) = singular(token);
-    [stem, ending].concat()
+pub fn term(token: &str) -> Cow<'_, str> {
+    match singular(token) {
+        (stem, "") => stem.into(),
+        (stem, ending) => [stem, ending].concat().into(),
+    }
 }
 
 pub fn is_stop_word(token: &str) -> bool {
-    /// For each first byte, a bit for each last byte and length that a stop word has.
-    const SIEVE: [u64; 256] = {
-        let (mut sieve, mut index) = ([0; 256], 0);
+    // As numbers, they are all compared at once.
+    const PACKED: [u64; STOP_WORDS.len()] = {
+        let (mut packed, mut index) = ([0; STOP_WORDS.len()], 0);
         while index < STOP_WORDS.len() {
-            let word = STOP_WORDS[index].as_bytes();
-            sieve[word[0] as usize] |= bit(word);
+            packed[index] = pack(STOP_WORDS[index].as_bytes());
             index += 1;
         }
-        sieve
+        packed
     };
-    const fn bit(word: &[u8]) -> u64 {
-        1 << ((word[word.len() - 1] as usize + 13 * word.len()) % 64)
+    /// Tells apart all words of up to five bytes.
+    const fn pack(word: &[u8]) -> u64 {
+        let (last, middle) = (word.len() - 1, word.len() / 2);
+        let inner = [word[middle / 2], word[middle], word[(middle + last) / 2]];
+        u64::from_le_bytes([word[0], inner[0], inner[1], inner[2], word[last], last as u8, 0, 0])
     }
-    let bytes = token.as_bytes();
-    bytes.first().is_none_or(|first| {
-        SIEVE[usize::from(*first)] & bit(bytes) != 0 && STOP_WORDS.contains(&token)
-    })
+    token.is_empty() || (token.len() <= 5 && PACKED.contains(&pack(token.as_bytes())))
+}
+
+/// How many of the first 16 bytes are letters in lower case. Tests them all at once, because a
+/// loop's end would be mispredicted for every word.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    const ONES: u128 = u128::MAX / 255;
+    let Some(&chunk) = bytes.first_chunk() else { return 0 };
+    let all = u128::from_le_bytes(chunk);
+    let at_least = |byte: u8| (all & (ONES * 127)) + ONES * u128::from(128 - byte);
+    let letters = at_least(b'a') & !at_least(b'z' + 1) & !all;
+    (!letters & (ONES * 128)).trailing_zeros() as usize / 8
 }
 
 #[derive(Clone, Copy)]
@@ -245,7 +267,7 @@ mod tests {
             let mut terms = Vec::new();
             split(&text, |token, role, _| {
                 terms.push(match role {
-                    Role::Word => term(token),
+                    Role::Word => term(token).into_owned(),
                     Role::Piece => format!("({})", term(token)),
                     Role::Whole => format!("[{}]", term(token)),
                 });
@@ -257,16 +279,30 @@ mod tests {
     #[test]
     fn only_the_listed_words_are_stop_words() {
         assert!(STOP_WORDS.iter().all(|word| is_stop_word(word)));
-        assert!(!["ares", "doe", "tie", "r"].iter().any(|word| is_stop_word(word)));
+        assert!(
+            !["ares", "doe", "r", "thire", "theme", "wall", "thereof"]
+                .iter()
+                .any(|word| is_stop_word(word))
+        );
     }
 
     proptest! {
         #![proptest_config(crate::seeded::config())]
 
         #[test]
+        fn a_word_splits_alike_whatever_follows_it(text in "[-_.$+ `{azAZ9é]{0,8}[a-z]{0,20}") {
+            let tokens = |text: &str| {
+                let mut all = Vec::new();
+                split(text, |token, role, at| all.push((token.to_owned(), role, at)));
+                all
+            };
+            prop_assert_eq!(tokens(&text), tokens(&format!("{text:60}")));
+        }
+
+        #[test]
         fn no_term_holds_a_separator_of_the_index(text in "(\\PC|[-_.$+ aZ9\t\n]){0,60}") {
             let mut tokens = Vec::new();
-            split(&text, |token, _, at| tokens.push((term(token), at)));
+            split(&text, |token, _, at| tokens.push((term(token).into_owned(), at)));
             for (term, at) in tokens {
                 prop_assert!(text.is_char_boundary(at) && !term.contains(['\t', '\n', ' ']));
             }
