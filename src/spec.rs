@@ -20,16 +20,16 @@ mod totals;
 use std::sync::Arc;
 
 pub use allow::Allow;
-pub use cluster::{Cluster, Event, Feature, Link, List, LoginHost, System};
+pub use cluster::{Cluster, Feature, List};
 pub use limits::{Figure, Limits};
-pub use members::{Members, NodeChoice, Share};
+pub use members::{Members, NodeChoice};
 pub use network::{Cell, Level, Network, Ports, Racks, Switches};
-pub use node::{Disk, Gpu, NodeType, Role};
+pub use node::{Gpu, NodeType, Role};
 pub use partition::{Partition, State};
-pub use processor::{Cache, Processor, Tlb};
+pub use processor::Processor;
 pub use qos::Qos;
 pub use scheduler::{Allocation, Enforcement, Scheduler};
-pub use storage::{FileSystem, LocalStorage, Scope};
+pub use storage::{FileSystem, LocalStorage};
 pub use totals::{Stated, Totals, sum};
 
 use crate::diagnostic::{Diagnostic, Rule};

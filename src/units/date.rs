@@ -58,16 +58,6 @@ impl Date {
         end < other.start()
     }
 
-    /// For HTML's `datetime`: `2023`, `2023-03`, `2023-03-15`.
-    pub fn iso(self) -> String {
-        let (year, month, day) = self.start();
-        match self.within {
-            Within::Year => year.to_string(),
-            Within::Quarter(_) | Within::Month(_) => format!("{year}-{month:02}"),
-            Within::Day(..) => format!("{year}-{month:02}-{day:02}"),
-        }
-    }
-
     fn exists(self) -> bool {
         let divides = |n| self.year.is_multiple_of(n);
         let leap = divides(4) && (!divides(100) || divides(400));
