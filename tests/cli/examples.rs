@@ -308,6 +308,23 @@ fn a_tab_beside_that_of_the_pages_cluster_is_about_another_system() {
 }
 
 #[test]
+fn a_label_that_also_names_a_system_without_a_spec_does_not_decide() {
+    for heading in ["Local disks (Elm and Cedar only)", "Cedar/Elm"] {
+        let page = format!("# {heading}\n\n{}", fenced("#SBATCH -p other"));
+        assert_eq!(severities("jobs.md", &page), ["note"], "{heading}");
+        assert_eq!(severities("birch/jobs.md", &page), ["note"], "{heading}");
+        assert_eq!(severities("cedar/jobs.md", &page), ["error"], "{heading}");
+    }
+}
+
+#[test]
+fn a_command_behind_another_program_is_checked_for_its_spelling() {
+    let page = fenced("profile --all srun --ntask-per-node=2 a.out\n!srun --hint=fast a.out");
+    assert_eq!(on_birch(&page), ["2:20 error unknown-option", "3:14 error invalid-option-value"]);
+    raises_nothing(&["viewer -l srun -np 2 -p old", "Give srun --ntasks a number.", "man srun"]);
+}
+
+#[test]
 fn a_spec_that_cannot_be_read_silences_only_what_depends_on_it() {
     let page = fenced("#SBATCH -p other\n#SBATCH --hint=fast");
     let site = Site::birch().page("cedar/cluster.toml", "name = ").page("cedar/jobs.md", page);

@@ -39,6 +39,23 @@ impl Names {
         }
         found
     }
+
+    /// Whether `text` joins a cluster with a name that is no cluster's: "Elm and Birch", "Birch/Elm".
+    pub(super) fn has_stranger(&self, text: &str) -> bool {
+        let spaced = text.replace(['/', '&'], " and ");
+        let words: Vec<&str> = spaced.split_whitespace().collect();
+        let is_cluster = |word: &str| !self.found_in(word).is_empty();
+        let is_stranger = |word: &str| {
+            word.trim_start_matches('(').starts_with(char::is_uppercase) && !is_cluster(word)
+        };
+        words.windows(3).any(|three| {
+            let joins = ["and", "or", "vs", "vs.", "versus"].contains(&three[1]);
+            joins
+                && [(0, 2), (2, 0)]
+                    .iter()
+                    .any(|&(a, b)| is_cluster(three[a]) && is_stranger(three[b]))
+        })
+    }
 }
 
 #[cfg(test)]

@@ -23,6 +23,7 @@ struct Label<'a> {
     block: &'a Block,
     /// The clusters that it names. For a set of tabs, those that any of its tabs names.
     names: OnceCell<Vec<usize>>,
+    has_stranger: OnceCell<bool>,
 }
 
 impl Clusters {
@@ -50,7 +51,11 @@ impl<'a> Place<'a> {
                 let kept = self.labels[outer..].iter().take_while(|label| !ends(label)).count();
                 self.labels.truncate(outer + kept);
             }
-            self.labels.push(Label { block, names: OnceCell::new() });
+            self.labels.push(Label {
+                block,
+                names: OnceCell::new(),
+                has_stranger: OnceCell::new(),
+            });
             self.reach(block);
             visit(block, self);
             self.descend(&block.children, visit);
@@ -92,11 +97,16 @@ impl<'a> Place<'a> {
         }
         // Beside a tab for one cluster, a tab that names none is about some other system.
         let mut elsewhere: Vec<usize> = Vec::new();
+        // Under "Birch and Elm", a block is about Birch only if something further out says so.
+        let mut perhaps: Option<&Vec<usize>> = None;
         let mut named = None;
         for label in self.labels.iter().rev() {
             let names = label.names.get_or_init(|| self.names_in(label.block));
+            let has_stranger = || clusters.names.has_stranger(&label_of(label.block));
             if matches!(label.block.kind, BlockKind::Tabs) {
                 elsewhere.extend(names);
+            } else if !names.is_empty() && *label.has_stranger.get_or_init(has_stranger) {
+                perhaps.get_or_insert(names);
             } else if !names.is_empty() {
                 named = Some(names);
                 break;
@@ -104,27 +114,32 @@ impl<'a> Place<'a> {
         }
         let named =
             named.unwrap_or_else(|| self.of_page.get_or_init(|| clusters.of_page(self.page)));
-        let left: Vec<usize> = named.iter().copied().filter(|i| !elsewhere.contains(i)).collect();
+        let is_left = |i: &usize| !elsewhere.contains(i) && perhaps.is_none_or(|p| p.contains(i));
+        let left: Vec<usize> = named.iter().copied().filter(is_left).collect();
         clusters.about(&left)
     }
 
     fn names_in(&self, block: &Block) -> Vec<usize> {
-        let names = &self.clusters.names;
-        match &block.kind {
-            BlockKind::Code(code) => names.found_in(code.title.as_deref().unwrap_or("")),
-            BlockKind::Tabs => {
-                let mut all: Vec<_> =
-                    block.children.iter().flat_map(|tab| self.names_in(tab)).collect();
-                all.sort_unstable();
-                all.dedup();
-                all
-            }
-            BlockKind::Heading(_)
-            | BlockKind::Tab { .. }
-            | BlockKind::Admonition
-            | BlockKind::Details => names.found_in(&plain_text(&block.content)),
-            _ => Vec::new(),
+        if !matches!(block.kind, BlockKind::Tabs) {
+            return self.clusters.names.found_in(&label_of(block));
         }
+        let mut all: Vec<usize> =
+            block.children.iter().flat_map(|tab| self.names_in(tab)).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+}
+
+/// The text by which a block says what it is about.
+fn label_of(block: &Block) -> String {
+    match &block.kind {
+        BlockKind::Code(code) => code.title.clone().unwrap_or_default(),
+        BlockKind::Heading(_)
+        | BlockKind::Tab { .. }
+        | BlockKind::Admonition
+        | BlockKind::Details => plain_text(&block.content),
+        _ => String::new(),
     }
 }
 

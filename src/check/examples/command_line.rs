@@ -8,11 +8,31 @@ use crate::slurm::{Command, Form, Reading, Submission, Word};
 /// Programs that only run the command after them, and the dash of a YAML list.
 const WRAPPERS: &[&str] = &["command", "env", "eval", "exec", "nohup", "time", "-"];
 
-/// The Slurm command that `arguments` run, and its position among them.
-pub(super) fn slurm_command(arguments: &[Argument]) -> Option<(Command, usize)> {
+/// Where a Slurm command stands among the arguments of a line.
+pub(super) struct Launch {
+    command: Command,
+    pub(super) at: usize,
+    /// Whether it is an argument of another program, such as a debugger, which may add to it.
+    is_wrapped: bool,
+}
+
+pub(super) fn launch(arguments: &[Argument]) -> Option<Launch> {
+    // A notebook runs `!srun`.
+    let named = |at: usize| Command::named(arguments[at].text.rsplit(['/', '!']).next()?);
     let is_wrapper = |text: &str| WRAPPERS.contains(&text) || text.contains('=');
-    let at = arguments.iter().position(|argument| !is_wrapper(&argument.text))?;
-    Some((Command::named(arguments[at].text.rsplit('/').next()?)?, at))
+    let program = arguments.iter().position(|argument| !is_wrapper(&argument.text))?;
+    // In `tool -l srun -np 2` and in "give srun --ntasks a number", `srun` runs nothing.
+    let has_own_options = |at: usize| match &arguments[at + 1..] {
+        [first, rest @ ..] if first.text.starts_with("--") => {
+            first.text.contains('=') || rest.first().is_some_and(|next| next.text.starts_with('-'))
+        }
+        _ => false,
+    };
+    (program..arguments.len()).find_map(|at| {
+        let is_wrapped = at > program;
+        let command = named(at).filter(|_| !is_wrapped || has_own_options(at))?;
+        Some(Launch { command, at, is_wrapped })
+    })
 }
 
 /// The submission that `arguments` make, if they run a Slurm command and give it an option.
@@ -22,7 +42,7 @@ pub(super) fn read(
     listing: &Listing,
     vocabulary: &Vocabulary,
 ) -> Option<Submission> {
-    let (command, at) = slurm_command(arguments)?;
+    let Launch { command, at, is_wrapped } = launch(arguments)?;
     let mut words = words(&arguments[at + 1..], listing, vocabulary);
     let is_pattern = |word: &Word| word.text.starts_with('-') && placeholder::is_pattern(word);
     let pattern = words.iter().position(is_pattern);
@@ -36,7 +56,7 @@ pub(super) fn read(
     };
     // The script of `sbatch` may hold any further option.
     let is_open = command == Command::Sbatch || pattern.is_some() || has_gap(&words);
-    let reading = if gives(&["jobid", "het-group"]) {
+    let reading = if is_wrapped || gives(&["jobid", "het-group"]) {
         Reading::Step
     } else if gives(&["partition", "p"]) && !is_open && names_partition_early(&words) {
         Reading::Whole

@@ -54,7 +54,8 @@ fn as_guess(faults: Vec<Diagnostic>, cluster: Cluster) -> Vec<Diagnostic> {
     let (of_cluster, mut faults): (Vec<_>, Vec<_>) =
         faults.into_iter().partition(slurm::is_about_cluster);
     let gravest = of_cluster.into_iter().rev().max_by_key(|fault| fault.severity);
-    faults.extend(gravest.map(|fault| {
+    faults.extend(gravest.map(|mut fault| {
+        fault.message.insert_str(0, "this fits no cluster that has a spec: ");
         let id = &cluster.spec.id;
         let help = format!(
             "the page names no cluster, and `{id}` comes nearest; if it is meant, put \

@@ -5,9 +5,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::command_line::{self, Launch};
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
-use super::{Found, Job, command_line, directives, mentions_slurm};
+use super::{Found, Job, directives, mentions_slurm};
 use crate::markdown::{BlockKind, Document, Inline, InlineKind, plain_text, walk_inlines};
 use crate::shell::{self, Argument};
 use crate::slurm::{self, Command, Form, Reading, Submission, Word};
@@ -54,7 +55,7 @@ impl Evidence {
         }
         for invocation in shell::parse(code).invocations {
             let mut arguments = &invocation.arguments[..];
-            if let Some((_, at)) = command_line::slurm_command(arguments) {
+            if let Some(Launch { at, .. }) = command_line::launch(arguments) {
                 // After two words in a row that are no options, the launched program has begun.
                 let is_plain = |argument: &Argument| !argument.text.starts_with('-');
                 let ends_option =
