@@ -105,6 +105,13 @@ fn a_placeholder_does_not_hide_the_rest_of_a_script() {
 }
 
 #[test]
+fn a_name_that_could_be_a_placeholder_hides_no_slip_beside_it() {
+    let page = fenced("#SBATCH --output==x\n#SBATCH --error=job-$SLURM_JOB_ID.log");
+    let expected = ["2:18 warning suspicious-option-value", "3:17 warning unexpanded-variable"];
+    assert_eq!(without_spec(&page), expected);
+}
+
+#[test]
 fn a_name_in_the_wrong_case_is_no_placeholder() {
     assert_eq!(on_birch(&fenced("#SBATCH -p DEBUG")), ["2:12 error unknown-partition"]);
 }

@@ -12,6 +12,9 @@ use crate::slurm::Word;
 use crate::spec::Spec;
 pub(super) use form::mask;
 
+/// Options that take any text, so that a bare placeholder is as good a value as any.
+const FREE_TEXT: &str = "account A chdir D comment error e input i job-name J mail-user output o";
+
 /// The names that the site's clusters define, gathered when first needed.
 pub(super) struct Vocabulary<'a> {
     specs: &'a [Spec],
@@ -48,7 +51,10 @@ impl<'a> Vocabulary<'a> {
             };
             let in_name = form::first(&word.text[..start], "");
             let value = &word.text[start..];
-            let bare = (!option.is_empty()).then(|| self.bare(value, option)).flatten();
+            // Slurm does not expand `$NAME`, and no word beside it may keep the model from saying so.
+            let has_variable = word.unknown_from.is_none() && value.contains('$');
+            let has_grammar = !option.is_empty() && !FREE_TEXT.split(' ').any(|o| o == option);
+            let bare = (has_grammar && !has_variable).then(|| self.bare(value, option)).flatten();
             let in_value = form::first(value, option).into_iter().chain(bare).map(|at| start + at);
             let first = word.unknown_from.into_iter().chain(in_name).chain(in_value).min();
             let awaits_value = start > 0 && value.is_empty() && !word.text.ends_with('=');
@@ -59,7 +65,6 @@ impl<'a> Vocabulary<'a> {
 
     /// The offset of the first word in `value` that stands for a value of `option`.
     fn bare(&self, value: &str, option: &str) -> Option<usize> {
-        // `$NAME` is no placeholder: Slurm does not expand it, and the model says so.
         let value = value.split('$').next().unwrap_or(value);
         if value.contains('[') && form::takes_hosts(option) {
             return words::is_crossed_out(value).then_some(0);
@@ -181,6 +186,8 @@ mod tests {
             "--mail-type=BEGN",
             "--hint=exclusive",
             "--account=$GROUP",
+            "--output==x",
+            "--dependency=afterok:id$ID",
             "--account=${GROUP}",
             "--time=2 hours",
             "--array=1-9%2",
