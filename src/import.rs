@@ -16,7 +16,10 @@ mod scontrol;
 mod settings;
 mod snapshot;
 
+use std::fs::File;
 use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
 
 pub use compare::{Comparison, Difference};
 pub use rules::DRIFT;
@@ -29,6 +32,20 @@ use edit::Edit;
 use fact::Value;
 
 pub static RULES: &[&Rule] = &[&DRIFT, &rules::BAD_SLURM_OUTPUT];
+
+/// Fails if a file cannot be opened, which is a wrong call and not a fault in a file.
+pub fn require_readable(files: &[PathBuf]) -> anyhow::Result<()> {
+    for file in files.iter().filter(|file| file.as_os_str() != "-") {
+        let cannot_read = || format!("cannot read `{}`", file.display());
+        let metadata = file.metadata().with_context(cannot_read)?;
+        ensure!(!metadata.is_dir(), "`{}` is a folder: name the files in it", file.display());
+        // A pipe can be opened only once.
+        if metadata.is_file() {
+            File::open(file).with_context(cannot_read)?;
+        }
+    }
+    Ok(())
+}
 
 /// Reads the files of a command line, in any order. One faulty file spoils them all.
 pub fn read(files: &[PathBuf], root: &Root) -> Result<Snapshot, Vec<Diagnostic>> {

@@ -11,6 +11,7 @@ use crate::spec::Spec;
 const SHOWN: usize = 5;
 
 pub fn run(root: &Root, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findings> {
+    import::require_readable(files)?;
     let slurm = match import::read(files, root) {
         Ok(slurm) => slurm,
         Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),

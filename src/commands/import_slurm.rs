@@ -22,6 +22,7 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
             (&blank, true)
         }
     };
+    import::require_readable(files)?;
     let slurm = match import::read(files, &setup.root) {
         Ok(slurm) => slurm,
         Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),

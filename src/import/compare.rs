@@ -210,7 +210,9 @@ impl<'a> Comparison<'a> {
     fn fact(&mut self, owner: Path, fact: &Fact, written: Option<&Toml>) {
         let path = [owner, &[&fact.key]].concat();
         match self.verdict(fact, written) {
-            Verdict::Agrees if written.is_none() => drop(self.compared.insert(path.join("."))),
+            Verdict::Agrees if written.is_none() => {
+                self.compared.insert(path.join("."));
+            }
             Verdict::Agrees => self.agree(&path),
             Verdict::Vague => self.figures.skipped += 1,
             verdict => {

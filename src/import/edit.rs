@@ -50,7 +50,9 @@ pub fn apply<'a>(
         let Some(table) = table_at(&mut document, parents) else { continue };
         match change {
             Change::Set(value) => set(table, path, value),
-            Change::MakeTable => drop(table.entry(key).or_insert(Item::Table(Table::new()))),
+            Change::MakeTable => {
+                table.entry(key).or_insert(Item::Table(Table::new()));
+            }
             Change::Remove => kept.extend(remove(table, path)),
         }
     }

@@ -65,8 +65,6 @@ impl Inputs {
         let shown = path.to_string_lossy();
         let bytes = if shown == "-" {
             files::read_stream(std::io::stdin(), 0, MAX_OUTPUT_BYTES)
-        } else if path.is_dir() {
-            Err(ReadError::NotAFile)
         } else {
             // A pipe will do, as in `<(scontrol show nodes)`.
             File::open(path)

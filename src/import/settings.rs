@@ -72,14 +72,13 @@ fn selection(config: &Record, facts: &mut Facts) {
             .is_some_and(|list| list.has("other_cons_res") || list.has("other_cons_tres"));
         plugin.value.ends_with("linear") || (plugin.value.contains("cray") && !other_plugin)
     });
-    match (whole_nodes, allocation(parameters)) {
-        (Some(true), _) => {
-            drop(facts.always("allocation", Value::word("node"), config.place("SelectType")))
-        }
-        (Some(false), unit) | (None, unit @ Some(_)) => {
-            drop(facts.always("allocation", Value::word(unit.unwrap_or("core")), place()))
-        }
-        (None, None) => {}
+    let unit = match whole_nodes {
+        Some(true) => Some(("node", config.place("SelectType"))),
+        Some(false) => Some((allocation(parameters).unwrap_or("core"), place())),
+        None => allocation(parameters).map(|unit| (unit, place())),
+    };
+    if let Some((unit, place)) = unit {
+        facts.always("allocation", Value::word(unit), place);
     }
     if parameters.is_some() || whole_nodes == Some(true) || config.get("SLURM_VERSION").is_some() {
         let memory =

@@ -188,3 +188,14 @@ fn a_vast_host_list_is_refused() {
     let site = imported().file("big.conf", "ClusterName=a\nNodeName=n[1-999999999] CPUs=1\n");
     assert_eq!(drift(&site, &["big.conf"]).exits(1).rules(), ["limit-exceeded"]);
 }
+
+#[test]
+fn a_missing_file_is_a_wrong_call_and_standard_input_is_a_file() {
+    let site = imported();
+    assert!(drift(&site, &["lost.txt"]).exits(2).stderr.contains("lost.txt"));
+    import(&site, &["alpha"]).exits(2);
+    replace(&site, QOS, "cpu=1024", "cpu=512");
+    let mut command = site.command(&["drift", "--cluster", "alpha", "--format", "json", "-"]);
+    command.stdin(std::fs::File::open(site.path(QOS)).unwrap());
+    assert_eq!(Run::of(command).exits(1).rules(), ["drift"]);
+}
