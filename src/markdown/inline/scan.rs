@@ -137,7 +137,7 @@ impl Context<'_> {
     fn attributes_at(&self, run: &Run, at: usize, scanned: &mut Scanned) -> Option<usize> {
         let follows_element =
             run.text[..at].ends_with([')', ']', '*', '_', '`', ':', '>', '+', '=', '~', '^']);
-        if !(self.options.attributes && follows_element && self.budget.scan(256)) {
+        if !(self.options.attributes && follows_element && self.budget.elements(4)) {
             return None;
         }
         let list = attributes::list_at(&run.text[at..]).filter(|list| list.is_certain)?;
