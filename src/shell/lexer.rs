@@ -124,7 +124,7 @@ impl<'a> Lexer<'a> {
         let line = first_line(&self.rest()[indent..]);
         // Outside a session, a line that starts with `>` is more likely a redirection.
         let secondary = line.starts_with('>');
-        let may_prompt = self.in_session || !goes_on && !(secondary && self.seen_command);
+        let may_prompt = self.in_session || !(goes_on || secondary && self.seen_command);
         if let Some(prompt) = may_prompt.then(|| scan::prompt(line)).flatten() {
             self.take(Kind::Prompt, indent + prompt);
             self.in_session = true;

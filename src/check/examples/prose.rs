@@ -82,7 +82,7 @@ pub(super) fn find<'e>(
     let setting = std::cell::LazyCell::new(|| Setting::of(run));
     walk_inlines(run, &mut |inline| {
         let InlineKind::Code { text, .. } = &inline.kind else { return };
-        if !text.starts_with("--") && !(text.contains(" -") && mentions_slurm(text)) {
+        if !(text.starts_with("--") || text.contains(" -") && mentions_slurm(text)) {
             return;
         }
         let listing = Listing::of_inline(text, &inline.span);

@@ -105,7 +105,7 @@ impl Stretch<'_, '_> {
     }
 
     /// Each line that is not in a here-document, without the blanks at its end.
-    fn lines<'p>(&self, parsed: &'p Parsed) -> impl Iterator<Item = Range<usize>> {
+    fn lines(&self, parsed: &Parsed) -> impl Iterator<Item = Range<usize>> {
         let mut bodies = parsed.heredocs.iter().map(|heredoc| &heredoc.body).peekable();
         let mut next = self.range.start;
         self.listing.text[self.range.clone()].split_inclusive('\n').filter_map(move |line| {
