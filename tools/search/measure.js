@@ -25,7 +25,6 @@ const COMPLETE = '#search-results[aria-busy="false"]';
 
 async function bytesForFirstResults() {
   const page = await open(browser, site.url);
-  await page.waitForLoadState("networkidle");
   const before = site.requests.length;
   await page.fill("form[role=search] input", "job array");
   await page.waitForSelector(`${COMPLETE} a.search-result`);

@@ -52,7 +52,9 @@ function decode(line = "") {
   }
   for (let at = 0, page = 0; at < links?.length; at += 2) {
     page += links[at];
-    postings.set(page, { ...(postings.get(page) ?? emptyPosting()), links: links[at + 1] });
+    const posting = postings.get(page) ?? emptyPosting();
+    posting.links = links[at + 1];
+    postings.set(page, posting);
   }
   return postings;
 }

@@ -12,7 +12,7 @@ import { HEADING } from "./files.js";
  */
 
 /** Only this many pages have their passages compared. */
-const MOST_PAGES = 400;
+const MOST_PAGES = 200;
 /** What an occurrence counts for: in code or a link, in prose, stressed, in a heading. */
 const STRESS = [0.5, 1, 1.5, 3];
 /** What a word earns in a page. */
@@ -51,14 +51,14 @@ function matches({ variants }) {
       };
       pages.set(page, match);
       if (places & 1 && weight > match.places[0]) match.titleWords = titleWords;
-      match.places = match.places.map((best, bit) =>
-        Math.max(best, ((places >> bit) & 1) * weight),
-      );
+      for (let bit = 0; places >> bit; bit++) {
+        if ((places >> bit) & 1) match.places[bit] = Math.max(match.places[bit], weight);
+      }
       match.weight = Math.max(match.weight, weight);
       match.links += weight * links;
-      for (const spot of spots) {
-        match.count += weight * STRESS[spot.stress] * spot.positions.length ** 0.8;
-        match.spots.push({ ...spot, weight });
+      for (const { passage, stress, words, extent, positions } of spots) {
+        match.count += weight * STRESS[stress] * positions.length ** 0.8;
+        match.spots.push({ passage, stress, words, extent, positions, weight });
       }
     }
   }
