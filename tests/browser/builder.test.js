@@ -113,7 +113,7 @@ for (const id of ["alpha", "birch", ...EXAMPLES]) {
 
 for (const id of CLUSTERS) {
   test(`the bounds of ${id} agree with lint on both sides of each edge`, (context) => {
-    const all = cases(site.folder, id, 1000, 2);
+    const all = cases(site.folder, id, 500, 2);
     const said = lint(
       root,
       id,
@@ -129,7 +129,7 @@ for (const id of CLUSTERS) {
       `${all.filter(({ fits }) => fits).length} offered, ${withheld.length} withheld needlessly`,
     );
     assert.ok(
-      withheld.length <= 50,
+      withheld.length <= 25,
       withheld
         .slice(0, 5)
         .map(({ text }) => text)

@@ -43,13 +43,14 @@ function workOut(formula, job, amounts) {
     if (Object.hasOwn(LEAST, formula)) return job[/** @type {Field} */ (formula)];
     return formula === `gpus:${job.gpuType}` ? job.gpus : 0;
   }
-  const [operator, ...operands] = formula;
-  const [a, b, c] = operands.map((part) => workOut(/** @type {Formula} */ (part), job, amounts));
-  if (operator === "*") return a * b;
-  if (operator === "/") return Math.ceil(a / b);
-  if (operator === "max") return Math.max(a, b);
-  if (operator === "min") return Math.min(a, b);
-  return a ? b : c;
+  const operand = (/** @type {number} */ index) =>
+    workOut(/** @type {Formula} */ (formula[index]), job, amounts);
+  const operator = formula[0];
+  if (operator === "*") return operand(1) * operand(2);
+  if (operator === "/") return Math.ceil(operand(1) / operand(2));
+  if (operator === "max") return Math.max(operand(1), operand(2));
+  if (operator === "min") return Math.min(operand(1), operand(2));
+  return operand(operand(1) ? 2 : 3);
 }
 
 /**
@@ -59,12 +60,14 @@ function workOut(formula, job, amounts) {
  * @returns {Fault[]}
  */
 function broken(bounds, job, amounts = {}) {
-  return bounds.flatMap(({ of, least = 0, most = Infinity, field, why }) => {
+  const found = [];
+  for (const { of, least = 0, most = Infinity, field, why } of bounds) {
     const amount = workOut(of, job, amounts);
-    if (amount >= least && amount <= most) return [];
+    if (amount >= least && amount <= most) continue;
     const over = amount > most;
-    return [{ field, why, over, distance: Math.min(over ? amount / most : least / amount, FAR) }];
-  });
+    found.push({ field, why, over, distance: Math.min(over ? amount / most : least / amount, FAR) });
+  }
+  return found;
 }
 
 /**
