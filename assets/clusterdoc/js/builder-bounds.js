@@ -65,7 +65,12 @@ function broken(bounds, job, amounts = {}) {
     const amount = workOut(of, job, amounts);
     if (amount >= least && amount <= most) continue;
     const over = amount > most;
-    found.push({ field, why, over, distance: Math.min(over ? amount / most : least / amount, FAR) });
+    found.push({
+      field,
+      why,
+      over,
+      distance: Math.min(over ? amount / most : least / amount, FAR),
+    });
   }
   return found;
 }

@@ -58,7 +58,14 @@ pub fn gpu_types(machine: &Machine, queues: &[&Queue]) -> Vec<String> {
     let nodes = || queues.iter().flat_map(|queue| &queue.groups).map(|group| &group.hardware);
     let is_declared =
         cluster.scheduler.gres_types.as_ref().is_none_or(|all| all.iter().any(|t| t == "gpu"));
-    if !is_declared || nodes().all(|node| node.amount_of(&gpus("")) == Some(0)) {
+    // A spec that describes its nodes and mentions no GPU anywhere is taken to have none.
+    let is_limited = |figures: Vec<(String, _)>| figures.iter().any(|(key, _)| key.contains("gpu"));
+    let is_mentioned = cluster.nodes.values().any(|node| node.gpus.is_some())
+        || nodes().any(|node| node.name.is_empty())
+        || cluster.partitions.values().any(|partition| is_limited(partition.figures()))
+        || cluster.qos.values().any(|qos| is_limited(qos.figures()));
+    let is_lacking = nodes().all(|node| node.amount_of(&gpus("")) == Some(0));
+    if !is_declared || !is_mentioned || is_lacking {
         return Vec::new();
     }
     let shown =
@@ -213,6 +220,7 @@ impl On<'_> {
     fn add_cpus(&self, kind: &mut NodeKind) {
         let node = self.node;
         let core = node.core_cpus.unwrap_or(1);
+        let socket = core.saturating_mul(node.socket_cores.unwrap_or(1));
         let used = name("tasks") * name("task_cpus");
         let taken = if self.required.one_thread_per_core {
             used.clone() * core
@@ -225,7 +233,6 @@ impl On<'_> {
             (Some(Allocation::Node), Some(all)) => all.into(),
             (Some(Allocation::Socket), _) => {
                 // Each task opens a further socket while there is one.
-                let socket = core.saturating_mul(node.socket_cores.unwrap_or(1));
                 let opened = name("tasks").at_most(node.sockets.unwrap_or(1)) * socket;
                 taken.clone().in_steps(socket).at_least(opened)
             }
@@ -245,7 +252,13 @@ impl On<'_> {
             };
             kind.bounds.push(taken.must_not_exceed(has, "tasks", why));
         }
-        let counted = if self.is_whole() { name("given_cpus") } else { used };
+        let by_socket = self.allocation == Some(Allocation::Socket);
+        if let Some(has) = node.cpus.filter(|&has| by_socket && !has.is_multiple_of(socket.max(1)))
+        {
+            let why = format!("a job gets whole sockets, and {} are for jobs", count(has, "CPU"));
+            kind.bounds.push(name("given_cpus").must_not_exceed(has, "tasks", why));
+        }
+        let counted = if self.is_whole() || by_socket { name("given_cpus") } else { used };
         if let Some((most, words)) = self.limit(&Resource::Cpus, Scope::Node) {
             kind.bounds.push(counted.clone().must_not_exceed(
                 most,
