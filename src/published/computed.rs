@@ -8,6 +8,8 @@ use crate::hostlist::HostList;
 use crate::spec::{Cluster, Feature, Network, NodeType, Partition, Totals};
 use crate::units::Limit;
 
+type NodeFigure<'a> = &'a dyn Fn(&NodeType) -> Value;
+
 pub fn add(cluster: &Cluster, value: &mut Value) {
     set_totals(value, cluster.totals());
     for key in cluster.systems.keys() {
@@ -74,7 +76,7 @@ fn add_to_partition(cluster: &Cluster, partition: &Partition, entry: &mut Value)
     let types: Vec<&str> = members.shares.iter().map(|share| share.name).collect();
     entry["node_types"] = json!(Some(&types).filter(|types| !types.is_empty()));
     let shares = if members.complete { members.shares.as_slice() } else { &[] };
-    let figures: [(&str, &dyn Fn(&NodeType) -> Value); 3] = [
+    let figures: [(&str, NodeFigure<'_>); 3] = [
         ("cores_per_node", &|node| json!(node.cores(cluster))),
         ("memory_per_node", &|node| json!(node.job_memory())),
         ("gpus_per_node", &|node| json!(node.gpu_count(cluster))),
