@@ -32,7 +32,7 @@ pub fn take(blocks: &mut Vec<Block>, found: &mut Vec<Directive>, faults: &mut Ve
         if !waiting.is_empty() && comment(block).is_none() {
             let mut places = Vec::new();
             add_places(block, &mut places);
-            let directive = |(kind, span)| Directive { kind, span, block: places.clone() };
+            let directive = |(kind, _)| Directive { kind, block: places.clone() };
             found.extend(waiting.drain(..).map(directive));
         }
         take(&mut block.children, found, faults);

@@ -81,8 +81,10 @@ impl Context<'_> {
     pub fn is_placeholder(&self, tag: &str) -> bool {
         let Some((name, false)) = tag_name(tag) else { return false };
         let name = name.to_ascii_lowercase();
-        !(tag.contains('=') || tag.ends_with("/>") || LEFT_OPEN.contains(&name.as_str()))
-            && !self.closes(&name)
+        !(tag.contains('=')
+            || tag.ends_with("/>")
+            || LEFT_OPEN.contains(&name.as_str())
+            || self.closes(&name))
     }
 
     /// The raw HTML in a range of a run, with its values printed and its links and ids found.

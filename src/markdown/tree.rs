@@ -51,8 +51,6 @@ pub enum AnchorKind {
 #[derive(Clone, Debug)]
 pub struct Directive {
     pub kind: DirectiveKind,
-    /// The comment itself.
-    pub span: Span,
     /// The block: first its own span, then those of the snippets in it.
     pub block: Vec<Span>,
 }

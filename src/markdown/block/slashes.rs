@@ -6,7 +6,7 @@ use super::admonition::{default_title, push_tab};
 use super::{Taken, list};
 use crate::escape;
 use crate::markdown::attributes;
-use crate::markdown::context::{Context, Within};
+use crate::markdown::context::Context;
 use crate::markdown::limits::MAX_ATTRIBUTES;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, dedent, join_spans, span_of};
 use crate::markdown::tree::{Attributes, Block, BlockKind, Html};

@@ -268,14 +268,14 @@ fn bare_address(run: &Run, at: usize, free: usize) -> Found {
     let (before, rest) = (&run.text[free..at], &run.text[at..]);
     let is_host = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
     let is_address = |c: char| !c.is_whitespace() && !"<>\"`[]{}|\\".contains(c);
-    let (lead, scheme, len) = if rest.starts_with('@') {
+    let (lead, scheme, len) = if let Some(after) = rest.strip_prefix('@') {
         let user = before.trim_end_matches(|c| is_host(c) || "_+".contains(c));
         let user = before[user.len()..].trim_start_matches('_');
-        let host = &rest[1..1 + rest[1..].find(|c| !is_host(c)).unwrap_or(rest.len() - 1)];
+        let host = &after[..after.find(|c| !is_host(c)).unwrap_or(after.len())];
         let ending = host.trim_end_matches('.').rsplit_once('.')?.1;
         let is_mail = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphabetic());
         // `user@host:path` is for scp.
-        let is_copy = rest[1 + host.len()..].starts_with(':');
+        let is_copy = after[host.len()..].starts_with(':');
         (
             Some(user).filter(|user| is_mail && !is_copy && !user.is_empty())?,
             "mailto:",
