@@ -12,7 +12,6 @@ pub use mkdocs::{RULES, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Scheme, Script, SectionPage};
 pub use nav::{NavEntry, NavTarget};
 
-use crate::diagnostic::Diagnostic;
 use crate::files::Root;
 use crate::places::Places;
 use crate::source::Span;

@@ -16,11 +16,6 @@ pub fn decode(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
     Ok(Source::new(path, text))
 }
 
-/// Decodes a file whose line ends matter, as they do to Slurm.
-pub fn decode_keeping_line_ends(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
-    Ok(Source::new(path, text(path, bytes)?))
-}
-
 fn text(path: &str, bytes: Vec<u8>) -> Result<String, ReadError> {
     let (text, malformed) = if Encoding::for_bom(&bytes).is_some() {
         let (text, _, malformed) = UTF_8.decode(&bytes);

@@ -31,9 +31,12 @@ const MAX_SUGGESTIONS: usize = 50;
 
 pub struct Nav {
     pub items: Vec<NavItem>,
-    /// For each page, its first entry: the titles of the sections above it, and its own.
-    entries: Vec<Option<(Arc<[String]>, String)>>,
+    /// For each page, its first entry.
+    entries: Vec<Option<Entry>>,
 }
+
+/// The titles of the sections above a page, and its own.
+type Entry = (Arc<[String]>, String);
 
 pub struct NavItem {
     pub title: String,
@@ -129,7 +132,7 @@ fn place_beside(items: &mut Vec<NavItem>, home: &NavLink, added: &mut Vec<NavIte
 fn record(
     items: &[NavItem],
     trail: &Arc<[String]>,
-    entries: &mut [Option<(Arc<[String]>, String)>],
+    entries: &mut [Option<Entry>],
 ) {
     for item in items {
         if let NavLink::Page(page) = item.link {

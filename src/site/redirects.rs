@@ -30,8 +30,7 @@ pub static BROKEN_REDIRECT: Rule = Rule {
 const MAX_CHAIN: usize = 16;
 
 pub struct Redirect {
-    pub from: Url,
-    /// The link from there to the new place.
+    /// The link from the old address to the new place.
     pub href: String,
     /// The page that it leads to, unless that is elsewhere.
     pub page: Option<usize>,
@@ -53,7 +52,7 @@ pub(super) fn read(
             let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
             let blocked = folders.find_map(|folder| published.at(folder));
             match blocked.or_else(|| published.claim(&path, Target::Redirect(redirects.len()))) {
-                None => Ok(Redirect { from, href, page, at }),
+                None => Ok(Redirect { href, page, at }),
                 Some(Target::Page(index)) => {
                     let message = format!("`{old}` is redirected, but a page has that address");
                     let fault = Diagnostic::new(&BROKEN_REDIRECT, at, message)
@@ -81,7 +80,7 @@ pub(super) fn add_home(
     let (Some(index), from) = (first, Url::default()) else { return };
     if published.claim(&from.output_path(), Target::Redirect(redirects.len())).is_none() {
         let (href, at) = (from.href_to(pages[index].url.as_str()), pages[index].source.span(0..0));
-        redirects.push(Redirect { from, href, page: first, at });
+        redirects.push(Redirect { href, page: first, at });
     }
 }
 

@@ -112,6 +112,6 @@ fn extensions(t: &mut Translation<'_>, has_references: bool) {
     }
     t.set("markdown", serde_json::to_value(options).unwrap_or_default(), &setting);
     for one in unsupported {
-        t.note(named.get(one.index).map_or(&setting, |(_, at)| at), one.message, &one.help);
+        t.note(named.get(one.index).map_or(&setting, |(_, at)| at), one.message, one.help);
     }
 }
