@@ -62,7 +62,8 @@ impl Site {
         history: Arc<History>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (mut published, pages) = Published::new(pages, &listing, generated, diagnostics);
+        let (mut published, pages) =
+            Published::new(pages, &listing, generated, setup.is_mkdocs(), diagnostics);
         let mut redirects = redirects::read(&setup, &pages, &mut published, diagnostics);
         let nav = Nav::new(&setup, &pages, &published, diagnostics);
         redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut published);

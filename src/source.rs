@@ -4,17 +4,22 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+const BLOCK_BYTES: usize = 1024;
+
 /// A decoded input file.
 pub struct Source {
     /// The name shown in findings: relative to the site's root, with `/` between folders.
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters start before each block, so that a column is cheap in any line.
+    characters: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+        let (line_starts, characters) = Default::default();
+        Arc::new(Self { path: path.into(), text: text.into(), line_starts, characters })
     }
 
     /// A place in this file. The range is clamped to whole characters, so any span can be shown.
@@ -34,6 +39,19 @@ impl Source {
         let starts = self.line_starts();
         let line = self.line_of(offset);
         starts[line - 1]..starts.get(line).map_or(self.text.len(), |next| next - 1)
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let (bytes, block) = (self.text.as_bytes(), offset / BLOCK_BYTES);
+        let sums = self.characters.get_or_init(|| {
+            let mut sums = vec![0];
+            for block in bytes.chunks(BLOCK_BYTES) {
+                sums.push(sums[sums.len() - 1] + count(block));
+            }
+            sums
+        });
+        sums[block] + count(&bytes[block * BLOCK_BYTES..offset])
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -87,7 +105,8 @@ impl Span {
     /// The first column, counted from 1 in characters.
     pub fn column(&self) -> usize {
         let line = self.source.line_around(self.range.start);
-        self.source.text[line.start..self.range.start].chars().count() + 1
+        self.source.characters_before(self.range.start) - self.source.characters_before(line.start)
+            + 1
     }
 
     /// Whether `other` starts within this span, in the same file.

@@ -259,7 +259,7 @@ fn tagged(tag: &Tag, value: Value, dialect: Dialect) -> Value {
         _ if name.starts_with("python/name:") => format!("!!{name}").into(),
         (_, value) if name == "ENV" && dialect == Dialect::Mkdocs => environment(value),
         // MkDocs replaces these with a folder; the config's translation does the same.
-        (_, Value::String(path)) if name == "relative" && path.is_empty() => "$docs_dir".into(),
+        (_, Value::String(path)) if name == "relative" && path.is_empty() => "$page_dir".into(),
         (_, Value::String(text)) if matches!(name, "int" | "float" | "bool" | "null") => {
             plain(&text, dialect)
         }

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::levels::is_binding;
 use crate::diagnostic::Diagnostic;
 use crate::files::ReadError;
 use crate::site::{self, Setup};
@@ -56,6 +57,10 @@ impl Entry {
     }
 }
 
+fn is_open(finding: &Diagnostic) -> bool {
+    finding.allowed.is_none() && !is_binding(finding)
+}
+
 impl Baseline {
     /// The site's baseline, which is empty if it has no such file.
     pub fn read(setup: &Setup) -> Result<Self, Box<Diagnostic>> {
@@ -75,10 +80,10 @@ impl Baseline {
         }
     }
 
-    /// The findings that are not allowed in some other way.
+    /// The findings that can be accepted, and are not allowed in some other way.
     pub fn of(findings: &[Diagnostic]) -> Self {
         let mut findings: Vec<Entry> =
-            findings.iter().filter(|f| f.allowed.is_none()).map(Entry::of).collect();
+            findings.iter().filter(|f| is_open(f)).map(Entry::of).collect();
         findings.sort();
         Self { findings }
     }
@@ -107,9 +112,7 @@ impl Baseline {
         let mut stale = self.findings.len();
         // Those on an unchanged line are served first, so that the new one of several is reported.
         for same_line in [true, false] {
-            for (finding, entry) in
-                findings.iter_mut().zip(&entries).filter(|(f, _)| f.allowed.is_none())
-            {
+            for (finding, entry) in findings.iter_mut().zip(&entries).filter(|(f, _)| is_open(f)) {
                 let Some(lines) = unused.get_mut(&[&*entry.file, &entry.rule, &entry.text]) else {
                     continue;
                 };

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::places::child_key;
 use crate::site::{Setup, patterns};
 use crate::source::Span;
-use crate::suggest;
+use crate::{files, suggest, toml_file, url};
 
 pub static UNKNOWN_RULE: Rule = Rule {
     name: "unknown-rule",
@@ -35,6 +35,15 @@ pub fn unknown_rule(name: &str, at: &Span, rules: &[&Rule]) -> Option<Diagnostic
     })
 }
 
+/// Whether an error means that a file was not read, so that accepting it would publish a site
+/// with a part missing. Neither a level nor the baseline can.
+pub fn is_binding(finding: &Diagnostic) -> bool {
+    let is_of = |rules: &[&Rule]| rules.iter().any(|rule| rule.name == finding.rule.name);
+    let in_page = url::page_stem(finding.span.path()).is_some();
+    let is_unread = is_of(files::RULES) || (!in_page && is_of(toml_file::RULES));
+    finding.severity == Severity::Error && (is_unread || finding.rule.name == "template-error")
+}
+
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.
 pub fn apply(setup: &Setup, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
     let mut layers: Vec<(Option<Gitignore>, &IndexMap<String, Level>, String)> =
@@ -56,7 +65,7 @@ pub fn apply(setup: &Setup, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
                 |paths: &Gitignore| paths.matched_path_or_any_parents(path, false).is_ignore();
             paths.as_ref().is_none_or(applies).then_some(level)
         });
-        finding.severity = match level {
+        finding.severity = match level.filter(|_| !is_binding(finding)) {
             Some(Level::Off) => return false,
             Some(Level::Note) => Severity::Note,
             Some(Level::Warning) => Severity::Warning,

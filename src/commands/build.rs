@@ -10,6 +10,7 @@ use crate::console::{self, Progress};
 use crate::highlight::Highlighter;
 use crate::output::{self, Body, Output};
 use crate::pipeline::{Content, Examined, Purpose, Request};
+use crate::render::layout::ThemeFile;
 use crate::render::plain;
 use crate::report::amount;
 use crate::site::Target;
@@ -96,5 +97,11 @@ fn stage(examined: &Examined, output: &Output) -> anyhow::Result<()> {
         || paths.par_iter().try_for_each(put),
     );
     pages.and(search)?;
-    put_generated(loaded.theme_files().unwrap_or_default())
+    let or_bare = |(path, text): ThemeFile| {
+        (
+            path.to_owned(),
+            text.unwrap_or_else(|_| plain::bare(&site.setup.config.title, "")).into_bytes(),
+        )
+    };
+    put_generated(loaded.theme_files().into_iter().map(or_bare).collect())
 }

@@ -30,6 +30,9 @@ pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
     };
     console::print_findings(&verdict, options.report.format, &within_repository(&request.root))?;
     console::say_summary(&verdict, pages);
+    if options.write_baseline && verdict.fails(false) {
+        console::say("A baseline cannot accept an error that leaves a file unread.");
+    }
     Ok(Outcome::failed_if(verdict.fails(options.report.strict)))
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Loaded;
 use crate::diagnostic::Diagnostic;
+use crate::render::layout::ThemeFile;
 use crate::render::plain;
 use crate::site::{File, Target};
 
@@ -44,7 +45,7 @@ impl Loaded {
     }
 
     /// The pages and files that the theme adds.
-    pub fn theme_files(&self) -> Result<Vec<(String, Vec<u8>)>, Box<Diagnostic>> {
+    pub fn theme_files(&self) -> Vec<ThemeFile> {
         self.layout.files(&self.site, &self.tools.templates)
     }
 }

@@ -85,7 +85,8 @@ impl Examined {
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
         findings.merge(links.in_settings());
         if site.setup.theme.customised {
-            findings.diagnostics.extend(loaded.theme_files().err().map(|fault| *fault));
+            let faults = loaded.theme_files().into_iter().filter_map(|(_, text)| text.err());
+            findings.diagnostics.extend(faults.map(|fault| *fault));
         }
         let diagram = self.studies.iter().find_map(|study| study.diagram.as_ref());
         findings.diagnostics.extend(diagram.and_then(|at| scripts::check(site, at)));

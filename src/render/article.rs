@@ -8,8 +8,8 @@ use crate::diagnostic::Diagnostic;
 use crate::escape;
 use crate::highlight::Highlighter;
 use crate::html::{self, Host, LinkKind};
-use crate::markdown::{self, BlockKind};
-use crate::site::{Leads, Link, Selection, Site, Tags};
+use crate::markdown::BlockKind;
+use crate::site::{Leads, Link, Page, Selection, Site, Tags};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -39,9 +39,8 @@ pub fn render(
         components: None,
         article: Article::default(),
     };
-    let own_syntax = page.generated.then(markdown::Options::default);
-    let options = own_syntax.as_ref().unwrap_or(&site.setup.config.markdown);
-    let mut html = html::render(&page.document, options, &mut host);
+    let options = Page::options(&page.path, page.generated, &site.setup);
+    let mut html = html::render(&page.document, &options, &mut host);
     if Tags::ends_with_listing(&site.setup, page) {
         html.push_str(&host.tags(&Selection::default(), 2));
     }

@@ -33,6 +33,9 @@ const SITEMAP: &str = "sitemap.xml";
 /// The output paths of [`Layout::files`].
 pub const FILES: [&str; 3] = [NOT_FOUND, SEARCH, SITEMAP];
 
+/// One of [`FILES`] with its text, or with the fault of its template.
+pub type ThemeFile = (&'static str, Result<String, Box<Diagnostic>>);
+
 /// Holds for as long as the site's settings, its navigation and its list of pages do.
 pub struct Layout {
     outline: Outline,
@@ -105,11 +108,7 @@ impl Layout {
     }
 
     /// The files of [`FILES`].
-    pub fn files(
-        &self,
-        site: &Site,
-        templates: &Templates,
-    ) -> Result<Vec<(String, Vec<u8>)>, Box<Diagnostic>> {
+    pub fn files(&self, site: &Site, templates: &Templates) -> Vec<ThemeFile> {
         let render = |template, title, url, origin| {
             let navigation = sidebar::html(&self.outline, None, origin);
             let values = PageValues { title, url, navigation, ..PageValues::default() };
@@ -117,11 +116,11 @@ impl Layout {
         };
         let search = Url::new("search/");
         let texts = [
-            render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base))?,
-            render("search.html", "Search", search.as_str(), Origin::Page(&search))?,
-            sitemap::xml(site),
+            render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base)),
+            render("search.html", "Search", search.as_str(), Origin::Page(&search)),
+            Ok(sitemap::xml(site)),
         ];
-        Ok(FILES.into_iter().map(String::from).zip(texts.map(String::into_bytes)).collect())
+        FILES.into_iter().zip(texts).collect()
     }
 
     fn context(&self, site: &Site, origin: Origin<'_>, page: &PageValues<'_>) -> Context {

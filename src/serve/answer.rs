@@ -76,16 +76,13 @@ fn body(
             return loaded.site.setup.root.confine(&file.real).ok().map(Body::File);
         }
         Content::Theme => {
-            let files = [loaded]
-                .into_iter()
-                .chain(&snapshot.last_good)
-                .find_map(|site| site.theme_files().ok())?;
-            let (_, bytes) = files.into_iter().find(|(its, _)| *its == path)?;
-            match String::from_utf8(bytes) {
-                Ok(html) if path.ends_with(".html") => {
-                    reload::inject(html, snapshot, root, None, &snapshot.findings)
-                }
-                other => other.map_or_else(|error| error.into_bytes(), String::into_bytes),
+            let sites = [loaded].into_iter().chain(&snapshot.last_good);
+            let mut files = sites.flat_map(|site| site.theme_files());
+            let text = files.find_map(|(its, text)| text.ok().filter(|_| its == path))?;
+            if path.ends_with(".html") {
+                reload::inject(text, snapshot, root, None, &snapshot.findings)
+            } else {
+                text.into_bytes()
             }
         }
     };

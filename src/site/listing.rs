@@ -12,7 +12,7 @@ use crate::files::{self, LIMIT_EXCEEDED, ReadError, Root};
 use crate::places::{Places, child_key};
 use crate::source::Span;
 use crate::toml_file::INVALID_VALUE;
-use crate::url;
+use crate::{spec, url};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     name: "broken-symlink",
@@ -91,6 +91,7 @@ impl Listing {
                 _ => listing.files.push(file),
             }
         }
+        listing.files.retain(|file| !is_copy_of_spec(&file.path, &listing.specs));
         for (index, folder) in config.theme.static_folders.iter().enumerate() {
             let at = places.get(&child_key("theme.static_folders", index));
             let found = walk.folder(&files::normalise(folder), stray, Some(at));
@@ -140,8 +141,29 @@ fn stray() -> &'static Gitignore {
     &MATCHER
 }
 
+fn is_excluded(path: &str, is_folder: bool, excluded: &Gitignore) -> bool {
+    let matches =
+        |path, is_folder| excluded.matched_path_or_any_parents(path, is_folder).is_ignore();
+    match (is_folder, excluded.num_whitelists() > 0) {
+        // A spec is never published, so excluding it, as MkDocs needs, does not hide it from us.
+        (false, _) if is_spec(path) => matches(files::parent(path), true),
+        (_, false) => excluded.matched(path, is_folder).is_ignore(),
+        // Unlike git, MkDocs lets a `!` pattern bring back a file of an excluded folder.
+        (true, true) => matches(path, true) && stray().matched(path, true).is_ignore(),
+        (false, true) => matches(path, false),
+    }
+}
+
 fn is_spec(path: &str) -> bool {
-    path.rsplit('/').next() == Some(crate::spec::FILE_NAME)
+    path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(spec::FILE_NAME))
+}
+
+/// Whether a static file is a copy of the spec beside it, with whatever that keeps hidden.
+fn is_copy_of_spec(path: &str, specs: &[File]) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    name.contains("cluster")
+        && name.contains(".toml")
+        && specs.iter().any(|spec| files::parent(&spec.path) == files::parent(path))
 }
 
 /// Whether a file in a folder of theme overrides is published, as MkDocs decides it.
@@ -196,9 +218,8 @@ impl Walk<'_> {
             let path = relative(entry.path(), &top);
             let shown = files::join(folder, &path);
             let is_folder = entry.file_type().is_dir();
-            // A spec is never published, so excluding it, as MkDocs needs, does not hide it from us.
             let is_left_out = entry.file_name().eq_ignore_ascii_case(".git")
-                || (!is_spec(&path) && excluded.matched(&path, is_folder).is_ignore())
+                || is_excluded(&path, is_folder, excluded)
                 || !self.may_read(&entry, &shown);
             match (is_folder, is_left_out) {
                 (true, true) => entries.skip_current_dir(),
@@ -215,6 +236,10 @@ impl Walk<'_> {
             ReadError::Io(std::io::Error::other("its name is not UTF-8"))
         } else if let Some(located) = entry.path_is_symlink().then(|| self.root.locate(shown)) {
             match located {
+                Ok(real) if folder_of(entry).is_some_and(|folder| folder.starts_with(&real)) => {
+                    self.diagnostics.push(broken_link(shown, entry.path(), "round in a loop"));
+                    return false;
+                }
                 Ok(real) if kind.is_dir() || kind.is_file() => {
                     self.sources.push(real);
                     return true;
@@ -231,23 +256,25 @@ impl Walk<'_> {
     }
 
     fn unreadable(&mut self, shown: &str, real: &Path, error: walkdir::Error) {
-        let at = Span::file(shown);
-        self.diagnostics.push(match real.read_link() {
-            Ok(target) => {
-                let missing =
-                    error.io_error().is_some_and(|e| e.kind() == std::io::ErrorKind::NotFound);
-                let problem = if missing { "which does not exist" } else { "round in a loop" };
-                let message =
-                    format!("the link `{shown}` leads to `{}`, {problem}", target.display());
-                Diagnostic::new(&BROKEN_SYMLINK, at, message).help("mend the link, or remove it")
+        let error = error.into_io_error().unwrap_or_else(|| std::io::Error::other("a loop"));
+        self.diagnostics.push(match ReadError::from(error) {
+            ReadError::Missing if real.is_symlink() => {
+                broken_link(shown, real, "which does not exist")
             }
-            Err(_) => {
-                let error =
-                    error.into_io_error().unwrap_or_else(|| std::io::Error::other("a loop"));
-                ReadError::from(error).diagnostic(shown, at)
-            }
+            _ if real.is_symlink() => broken_link(shown, real, "round in a loop"),
+            error => error.diagnostic(shown, Span::file(shown)),
         });
     }
+}
+
+fn folder_of(entry: &walkdir::DirEntry) -> Option<PathBuf> {
+    entry.path().parent()?.canonicalize().ok()
+}
+
+fn broken_link(shown: &str, link: &Path, problem: &str) -> Diagnostic {
+    let target = link.read_link().unwrap_or_default();
+    let message = format!("the link `{shown}` leads to `{}`, {problem}", target.display());
+    Diagnostic::new(&BROKEN_SYMLINK, Span::file(shown), message).help("mend the link, or remove it")
 }
 
 fn relative(path: &Path, top: &Path) -> String {

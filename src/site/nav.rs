@@ -129,11 +129,7 @@ fn place_beside(items: &mut Vec<NavItem>, home: &NavLink, added: &mut Vec<NavIte
     true
 }
 
-fn record(
-    items: &[NavItem],
-    trail: &Arc<[String]>,
-    entries: &mut [Option<Entry>],
-) {
+fn record(items: &[NavItem], trail: &Arc<[String]>, entries: &mut [Option<Entry>]) {
     for item in items {
         if let NavLink::Page(page) = item.link {
             entries[page].get_or_insert_with(|| (Arc::clone(trail), item.title.clone()));

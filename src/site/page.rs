@@ -1,12 +1,13 @@
 //! One page: its text, its tree, and what else went into the tree.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::{File, Setup};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::{self, ReadError};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
 use crate::source::{Source, Span};
@@ -60,9 +61,8 @@ impl Page {
             has_values: Cell::new(false),
         };
         // A generated page is written in our syntax, whatever the site has switched on.
-        let own_syntax = generated.then(markdown::Options::default);
-        let options = own_syntax.as_ref().unwrap_or(&setup.config.markdown);
-        let document = markdown::parse(&source, options, &surroundings);
+        let options = Self::options(path, generated, setup);
+        let document = markdown::parse(&source, &options, &surroundings);
         let own_title = match document.front_matter.get("title") {
             Some(Value::String(title)) => Some(title.clone()),
             Some(Value::Number(title)) => Some(title.to_string()),
@@ -87,6 +87,21 @@ impl Page {
             has_values: surroundings.has_values.get(),
             listings,
         }
+    }
+
+    /// The syntax of the page at `path`. A generated one is in ours, whatever the site has on.
+    pub fn options<'a>(
+        path: &str,
+        generated: bool,
+        setup: &'a Setup,
+    ) -> Cow<'a, markdown::Options> {
+        let mut options =
+            if generated { Cow::default() } else { Cow::Borrowed(&setup.config.markdown) };
+        if let Some(at) = options.snippets.paths.iter().position(|path| path == "$page_dir") {
+            options.to_mut().snippets.paths[at] =
+                files::join(&setup.config.content_folder(), files::parent(path));
+        }
+        options
     }
 
     /// The ids that a site-wide reference may name.
@@ -153,6 +168,12 @@ impl Environment for Surroundings<'_> {
         front_matter: &Map<String, Value>,
     ) -> Result<String, Box<Diagnostic>> {
         self.has_values.set(true);
-        (self.values)(expression, self.setup.cluster_of(self.path, front_matter))
+        let setup = self.setup;
+        let printed = (self.values)(expression, setup.cluster_of(self.path, front_matter));
+        // MkDocs prints such braces as text, and this site has given us nothing to print.
+        let may_be_text = setup.is_mkdocs() && setup.specs.is_empty() && setup.data.is_empty();
+        printed.map_err(
+            |fault| if may_be_text { fault.severity(Severity::Warning).into() } else { fault },
+        )
     }
 }

@@ -52,6 +52,7 @@ impl Published {
         candidates: Vec<Arc<Page>>,
         listing: &Listing,
         generated: &[String],
+        is_mkdocs: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> (Self, Vec<Arc<Page>>) {
         let mut published = Self::default();
@@ -71,7 +72,10 @@ impl Published {
             let Some(own) = published.claim(path, Target::Generated).and_then(place) else {
                 continue;
             };
-            if REPLACEABLE.contains(&path.as_str()) {
+            // A site that MkDocs builds must keep its addresses. Its search box works all the same.
+            if REPLACEABLE.contains(&path.as_str())
+                || (is_mkdocs && path.starts_with(SEARCH_FOLDER))
+            {
                 let message =
                     format!("`{}` is published in place of the generated `{path}`", own.path());
                 let note =
@@ -81,6 +85,10 @@ impl Published {
                 diagnostics.push(collision(own, path, None));
             }
         }
+        let in_the_index =
+            listing.files.iter().filter(|file| Self::may_be_search_index(&file.path));
+        diagnostics
+            .extend(in_the_index.map(|file| collision(Span::file(&file.shown), &file.path, None)));
         for (path, &target) in &published.outputs {
             let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
             let mut blocked = folders.filter_map(|folder| Some((folder, published.at(folder)?)));

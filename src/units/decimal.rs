@@ -67,6 +67,16 @@ impl Decimal {
                  the others out"
             ));
         }
+        // In German, `480.000 MB` is 480 GB. Only large units and clocks really take three decimals.
+        let unit = rest.trim_start().to_lowercase();
+        let is_small = unit.starts_with(['k', 'm', 'g', 'h', 's']) && !unit.contains("hz");
+        if may_group && digits.len() == first.len() + 3 && fraction.len() == 3 && is_small {
+            return Err(format!(
+                "the point in `{text}` could mark decimals or thousands; write `{}`, or a number \
+                 with fewer decimals",
+                text.replacen('.', "", 1)
+            ));
+        }
         match digits.parse() {
             Ok(digits) if fraction.len() <= MAX_DECIMALS => {
                 Ok((Self { digits, decimals: fraction.len() as u32 }, rest.trim_start()))

@@ -81,3 +81,13 @@ fn an_unreadable_spec_is_reported_once_and_silences_what_depends_on_it() {
     let site = Site::copy_of("tests/fixtures/birch").page("birch/cluster.toml", "name = \n");
     assert_eq!(site.check().exits(1).rules(), ["invalid-syntax"]);
 }
+
+#[test]
+fn an_error_that_leaves_a_file_unread_cannot_be_accepted() {
+    let site = Site::new()
+        .file("site.toml", "title = \"Docs\"\nrules.unknown-key = \"off\"\n")
+        .page("a/cluster.toml", "name = \"A\"\nnode = 1\n")
+        .page("b.md", b"J\xfclich");
+    assert!(site.run(&["check", "--write-baseline"]).exits(1).stderr.contains("cannot accept"));
+    assert_eq!(site.check().exits(1).rules(), ["unknown-key", "bad-encoding"]);
+}

@@ -62,6 +62,8 @@ fn stray_files_are_left_out_without_a_word() {
         "Thumbs.db",
         "desktop.ini",
         "birch/cluster.toml.bak",
+        "birch/cluster.toml.old",
+        "birch/Cluster (1).toml",
         "__MACOSX/a.md",
         ".ipynb_checkpoints/a.md",
         "~$notes.docx",
@@ -75,13 +77,26 @@ fn stray_files_are_left_out_without_a_word() {
 #[test]
 fn a_dangling_or_looping_link_is_a_warning_that_names_it() {
     let site = Site::new().page("d/a.md", "# A\n");
-    for (target, link) in
-        [("gone.md", "dangling.md"), ("..", "d/up"), ("self", "self"), ("d/a.md", "good.md")]
-    {
+    for (target, link) in [
+        ("gone.md", "dangling.md"),
+        ("..", "d/up"),
+        ("self", "self"),
+        ("..", "top"),
+        ("d/a.md", "good.md"),
+    ] {
         symlink(target, site.path(&format!("content/{link}"))).unwrap();
     }
-    let expected =
-        ["d/up", "dangling.md", "self"].map(|link| format!("content/{link}:1:1 broken-symlink"));
+    let expected = ["d/up", "dangling.md", "self", "top"]
+        .map(|link| format!("content/{link}:1:1 broken-symlink"));
     assert_eq!(site.check().exits(0).places(), expected);
     assert!(site.build().article("good/").contains("A"));
+}
+
+#[test]
+fn a_point_that_could_mark_thousands_is_refused() {
+    let spec = "name = \"A\"\n[nodes.a]\nmemory = \"480.000 MB\"\n[partitions.p]\nmax_time = \"1.440 minutes\"\n\
+                [filesystems.f]\ncapacity = \"1.536 PB\"\n";
+    let run = Site::new().page("a/cluster.toml", spec).check().exits(1);
+    assert_eq!(run.rules(), ["invalid-value"; 2]);
+    assert!(run.stdout.contains("write `1440 minutes`"));
 }

@@ -195,3 +195,19 @@ fn faulty_settings_are_reported_at_their_place() {
         assert_eq!(site.check().places(), [expected], "{settings}");
     }
 }
+
+#[test]
+fn what_mkdocs_builds_is_built_here_too() {
+    let settings = "site_name: A\nexclude_docs: |\n  drafts/\n  !drafts/keep.md\n\
+                    markdown_extensions:\n  - pymdownx.snippets:\n      base_path: !relative\n";
+    let site = Site::empty()
+        .file("mkdocs.yml", settings)
+        .file("docs/search.md", "# Finding files\n\n{{ site.baseurl }}\n")
+        .file("docs/drafts/gone.md", "# Gone\n")
+        .file("docs/drafts/keep.md", "--8<-- \"b.txt\"\n")
+        .file("docs/drafts/b.txt", "From beside the page.\n")
+        .build();
+    assert!(site.article("search/").contains("{{ site.baseurl }}"));
+    assert!(site.article("drafts/keep/").contains("From beside the page."));
+    assert!(!site.path("public/drafts/gone").exists());
+}

@@ -277,3 +277,13 @@ fn an_index_page_wins_over_a_readme_and_a_sites_own_404_page_over_ours() {
     assert!(site.article("").contains("Home"));
     assert_eq!(site.read("public/404.html"), "mine");
 }
+
+#[test]
+fn a_broken_template_removes_no_file_when_errors_are_allowed() {
+    let site = Site::new().build();
+    let paths = |site: &Site| public(site).into_iter().map(|(path, _)| path).collect::<Vec<_>>();
+    let before = paths(&site);
+    site.write("templates/404.html", "{% if %}");
+    site.run(&["build", "--allow-errors"]).exits(0);
+    assert_eq!(paths(&site), before);
+}

@@ -31,6 +31,17 @@ pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
     let fault = |row: &StringRecord, message: String, help: &str| {
         Box::new(Diagnostic::new(&INVALID_SYNTAX, line(row), message).help(help))
     };
+    // The reader lets an open quote run to the end of the text, and so swallow a line added there.
+    if let Some(last) =
+        rows(&format!("{text}\nend"), separator).last().filter(|last| *last != ["end"][..])
+    {
+        let message = "a quote in this row is never closed".to_owned();
+        return Err(fault(
+            &last,
+            message,
+            "close it; a quote within a quoted cell is written `\"\"`",
+        ));
+    }
     let sample: Vec<StringRecord> = rows(text, separator).take(SAMPLE).collect();
     let mut rows = rows(text, separator).skip(title_rows(&sample));
     let Some(header) = rows.next() else { return Ok(Value::Array(Vec::new())) };
@@ -133,6 +144,11 @@ mod tests {
     fn a_row_wider_than_the_header_is_refused_at_its_line() {
         let fault = read("name,size\na,1\n\nb,1,5\n").unwrap_err();
         assert_eq!((fault.span.line(), fault.span.text()), (4, "b,1,5"));
+    }
+
+    #[test]
+    fn an_open_quote_is_refused_and_swallows_no_rows() {
+        assert_eq!(read("name,note\nA,\"5 inch\nB,y\n").unwrap_err().span.line(), 2);
     }
 
     proptest! {
