@@ -38,7 +38,7 @@ mod version;
 
 use std::sync::Arc;
 
-pub use arguments::{INVALID_DIRECTIVE, UNLISTED_OPTION};
+pub use arguments::INVALID_DIRECTIVE;
 pub use bound::{Bound, Resource, Scope};
 pub use directive::split_directive;
 pub use gres::GresName;

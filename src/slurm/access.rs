@@ -64,8 +64,12 @@ pub fn qos(
     queue: &Queue,
     service: Option<&Service>,
 ) -> Option<Diagnostic> {
-    let service = service.filter(|service| !queue.admits(service))?;
-    let name = &service.name;
+    let service = service?;
+    // A partition can name the QoS that it takes even where the spec describes none.
+    let name = if service.name.is_empty() { &request.get("qos")?.text } else { &service.name };
+    if queue.admits(service) && name.split(',').any(|name| queue.allows(name)) {
+        return None;
+    }
     let which = if request.get("qos").is_some() { "QoS" } else { "the default QoS" };
     let partition = &queue.partition;
     let key = match service.qos.partitions.as_ref().is_some_and(|only| !only.contains(&queue.name))
@@ -76,7 +80,10 @@ pub fn qos(
         }
     };
     let usable = machine.services.iter().filter(|other| !other.qos.hidden && queue.admits(other));
-    let usable: Vec<&str> = usable.map(|other| other.name.as_str()).collect();
+    let mut usable: Vec<&str> = usable.map(|other| other.name.as_str()).collect();
+    if machine.services.is_empty() {
+        usable.extend(partition.allowed_qos.iter().flatten().map(String::as_str));
+    }
     let help = match usable[..] {
         [] => "choose another partition".to_owned(),
         _ => format!("give `--qos` as `{}`, or choose another partition", usable.join("` or `")),

@@ -275,15 +275,17 @@ impl Queue {
         }
     }
 
+    /// Whether its own lists let in the QoS of this name.
+    pub(super) fn allows(&self, qos: &str) -> bool {
+        let names = |list: &[String]| list.iter().any(|name| name.eq_ignore_ascii_case(qos));
+        // Slurm ignores the list of denied QoS where there is one of allowed QoS.
+        self.partition.allowed_qos.as_deref().map_or(!names(&self.partition.denied_qos), names)
+    }
+
     /// Whether jobs with this QoS may run here.
     pub fn admits(&self, service: &Service) -> bool {
-        let names =
-            |list: &[String]| list.iter().any(|name| name.eq_ignore_ascii_case(&service.name));
-        let partition = &self.partition;
-        // Slurm ignores the list of denied QoS where there is one of allowed QoS.
-        let allowed = partition.allowed_qos.as_deref().map_or(!names(&partition.denied_qos), names);
         let valid_here =
             service.qos.partitions.as_ref().is_none_or(|only| only.contains(&self.name));
-        service.name.is_empty() || self.name.is_empty() || allowed && valid_here
+        service.name.is_empty() || self.name.is_empty() || self.allows(&service.name) && valid_here
     }
 }

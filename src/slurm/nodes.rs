@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::gres::{GPU, GresName};
 use crate::hostlist::HostList;
-use crate::spec::{Cluster, List, NodeType, Partition, Role};
+use crate::spec::{Cluster, List, NodeType, Partition, Role, sum};
 
 /// What one node offers to jobs.
 #[derive(Debug, Default)]
@@ -101,7 +101,7 @@ impl Hardware {
                 .map(|size| size.mib())
                 .or(cluster.scheduler.imported.then_some(0)),
             gres: gpus.chain(others).collect(),
-            all_gpus_listed: listed.gpus || node.gpus.is_some(),
+            all_gpus_listed: listed.gpus || node.gpus.as_ref().is_some_and(Vec::is_empty),
             all_gres_listed: listed.gres,
             types_listed: cluster.scheduler.imported,
         }
@@ -109,16 +109,14 @@ impl Hardware {
 
     /// How many of a resource a node has.
     pub fn amount_of(&self, wanted: &GresName) -> Option<u64> {
-        let mut total = 0u64;
-        let mut named = false;
-        for (own, count) in self.gres.iter().filter(|(own, _)| own.name == wanted.name) {
-            named = true;
-            if wanted.covers(own) || own.kind.is_none() && !self.types_listed {
-                total = total.saturating_add((*count)?);
-            }
-        }
+        let may_be = |own: &GresName| {
+            wanted.covers(own)
+                || own.name == wanted.name && own.kind.is_none() && !self.types_listed
+        };
+        let mut counts =
+            self.gres.iter().filter(|(own, _)| may_be(own)).map(|own| own.1).peekable();
         let listed = if wanted.is_gpu() { self.all_gpus_listed } else { self.all_gres_listed };
-        (named || listed).then_some(total)
+        (listed || counts.peek().is_some()).then(|| sum(counts))?
     }
 }
 

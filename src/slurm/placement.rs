@@ -16,7 +16,7 @@ use super::shortage::Shortage;
 use super::trial::Trial;
 use super::value::Value;
 use crate::diagnostic::{Rule, Severity};
-use crate::spec::Allocation;
+use crate::spec::{Allocation, sum};
 
 const TWO_FABRICS: &str = batch!(
     "nodes = [\"old\", \"new\"]\n\n[nodes.old]\ncount = 8\ncores_per_node = 48\nthreads_per_core = 1\n\
@@ -85,7 +85,7 @@ pub fn too_few_nodes(trial: &Trial<'_>) -> Option<Fault> {
     let total = |each: fn(&Hardware) -> Option<u64>| {
         let amounts =
             queue.groups.iter().map(|group| group.count?.checked_mul(each(&group.hardware)?));
-        crate::spec::sum(amounts)
+        sum(amounts)
     };
     let nodes = queue.size.or_else(|| total(|_| Some(1)));
     let shortage = match (nodes, total(|node| node.cpus)) {
@@ -330,17 +330,7 @@ impl<'a> Placer<'a> {
             }
             _ => cpus,
         };
-        let each = total(slots, |slot| {
-            let node = &slot.group.hardware;
-            // Tasks go round the sockets of a node, and so take one each.
-            let sockets = shape.node_tasks.min(node.sockets.unwrap_or(1));
-
-            given(node, shape.least_cpus()).max(if shape.takes_sockets_in_turn {
-                given(node, 1).saturating_mul(sockets)
-            } else {
-                0
-            })
-        });
+        let each = total(slots, |slot| given(&slot.group.hardware, shape.least_cpus()));
         let all = used
             .iter()
             .map(|node| if whole { asked } else { given(node, asked) })

@@ -188,11 +188,14 @@ fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {
         "constraint" => Some('&'),
         _ => None,
     };
-    let help = match joiner.filter(|_| !same) {
+    let is_held = |joiner: &char| {
+        earlier.text.split(*joiner).all(|item| later.text.split(*joiner).any(|own| own == item))
+    };
+    let help = match joiner.filter(|joiner| !is_held(joiner)) {
         Some(joiner) => {
             format!("for both, write `--{name}=\"{}{joiner}{}\"`", earlier.text, later.text)
         }
-        None => "remove one of them".to_owned(),
+        None => "remove one of them, or switch it off with `##SBATCH`".to_owned(),
     };
     Diagnostic::new(&REPEATED_OPTION, later.span.clone(), message)
         .related(earlier.span.clone(), "first given here")

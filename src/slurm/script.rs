@@ -16,7 +16,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub static INVALID_SCRIPT: Rule = Rule {
     name: "invalid-script",
     severity: Severity::Error,
-    summary: "A file given to `lint` does not start with `#!`, or has DOS line breaks.",
+    summary: "A batch script does not start with `#!`, or has DOS line breaks.",
     explanation: "sbatch refuses such a file before it reads any option. Nothing may come before \
                   `#!`, not even a blank line or a byte-order mark.",
     failing: Example {

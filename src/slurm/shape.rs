@@ -26,9 +26,8 @@ pub struct Shape<'a> {
     /// Whether Slurm has added CPUs to keep the memory of each within its limit.
     pub cpus_added: bool,
     uses_all_threads: bool,
-    pub takes_sockets_in_turn: bool,
-    /// Up to 22.05, a node must have room for as many tasks as the job allows it, or one of its
-    /// sockets, even if the job has fewer or overcommits.
+    /// Up to 22.05, a node must have room for as many tasks as the job allows it, a socket or a
+    /// core, even if the job has fewer or overcommits.
     spare_tasks: u64,
     tmp_disk: u64,
     max_node_cpus: u64,
@@ -132,13 +131,12 @@ impl<'a> Shape<'a> {
             tracks_memory: scheduler.tracks_memory != Some(false),
             allocation: if demand.exclusive { Some(Allocation::Node) } else { queue.allocation },
             cpus_added: false,
-            takes_sockets_in_turn: queue.allocation == Some(Allocation::Socket)
-                && !demand.exclusive
-                && !request.partial
-                && request.typed("distribution").is_none(),
             spare_tasks: demand
                 .tasks_per_node
-                .or(demand.tasks_per_socket.filter(|_| !demand.overcommit))
+                .or(demand
+                    .tasks_per_socket
+                    .or(demand.tasks_per_core)
+                    .filter(|_| !demand.overcommit))
                 .filter(|_| is_old && !is_linear)
                 .unwrap_or(0),
             uses_all_threads: is_linear || one_task_per_core && cpus_per_gpu.is_some(),
@@ -209,10 +207,14 @@ impl<'a> Shape<'a> {
             .map_or(Ok(()), |fault| Err(Box::new(fault)))
     }
 
-    /// The CPUs that the tasks on each node need at the least.
+    /// The CPUs that the job needs on each node at the least.
     pub fn least_cpus(&self) -> u64 {
+        self.node_cpus.max(self.task_cpus())
+    }
+
+    fn task_cpus(&self) -> u64 {
         let tasks = if self.demand.overcommit { 1 } else { self.node_tasks };
-        self.node_cpus.max(tasks.saturating_mul(self.cpus_per_task))
+        tasks.saturating_mul(self.cpus_per_task)
     }
 
     /// How many CPUs of each core the job may use, if it does not simply use all.
@@ -258,21 +260,24 @@ impl<'a> Shape<'a> {
         let cpus_per_gpu = self
             .cpus_per_gpu
             .or(demand.tasks_per_gpu.map(|tasks| tasks.saturating_mul(self.cpus_per_task)));
-        let needed = self.least_cpus().max(cpus_per_gpu.unwrap_or(0).saturating_mul(gpus));
+        let for_gpus = cpus_per_gpu.unwrap_or(0).saturating_mul(gpus);
+        let spare = self.spare_tasks.saturating_mul(self.cpus_per_task);
+        let needed = self.least_cpus().max(for_gpus).max(spare);
         let usable = self.usable_cpus(node);
-        need(Lack::Cpus, needed.max(self.spare_tasks.saturating_mul(self.cpus_per_task)), usable)?;
+        need(Lack::Cpus, needed, usable)?;
         if self.spare_tasks > 0 {
             let socket_cpus =
                 node.socket_cores.zip(node.core_cpus).map(|(a, b)| a.saturating_mul(b));
             need(Lack::SocketTasks, demand.tasks_per_socket.unwrap_or(0), socket_cpus)?;
         }
-        let given = node.cpus.filter(|_| self.is_whole_node()).unwrap_or(needed);
+        // `--mincpus` only chooses nodes as far as the partition's limits are concerned.
+        let used = self.task_cpus().max(for_gpus).max(spare);
+        let given = node.cpus.filter(|_| self.is_whole_node()).unwrap_or(used);
         let by_socket = self.max_socket_cpus.saturating_mul(node.sockets.unwrap_or(AMPLE));
         need(Lack::AllowedCpus(Scope::Node), given, Some(self.max_node_cpus))?;
         need(Lack::AllowedCpus(Scope::Socket), given, Some(by_socket))?;
         let cpus = usable.unwrap_or(AMPLE).min(self.max_node_cpus).min(by_socket);
-        let spare = self.spare_tasks.saturating_mul(self.cpus_per_task);
-        let cpus = cpus.min(self.cpus_with_memory(node, needed.max(spare), gpus)?);
+        let cpus = cpus.min(self.cpus_with_memory(node, needed, gpus)?);
 
         let tasks = self.tasks_on(node, cpus);
         need(Lack::Tasks, self.node_tasks, Some(tasks))?;
@@ -306,11 +311,7 @@ impl<'a> Shape<'a> {
         let by_cores = by_cores.map(|(cores, each)| cores / each);
         let by_sockets =
             self.demand.tasks_per_socket.zip(node.sockets).map(|(a, b)| a.saturating_mul(b));
-        // Each task opens a further socket while there is one, and all its CPUs need memory.
-        let socket_cpus = self.unit(node).filter(|_| self.takes_sockets_in_turn);
-        let affordable =
-            socket_cpus.map(|each| cpus / each).filter(|&sockets| Some(sockets) < node.sockets);
-        [by_cpus, by_cores, by_sockets, affordable].into_iter().flatten().fold(AMPLE, u64::min)
+        [by_cpus, by_cores, by_sockets].into_iter().flatten().fold(AMPLE, u64::min)
     }
 
     /// The CPUs that are charged memory together, because the job is given them together.

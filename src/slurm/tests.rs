@@ -126,6 +126,22 @@ fn what_the_spec_lacks_rules_nothing_out() {
 }
 
 #[test]
+fn a_partial_list_still_binds_what_it_does_give() {
+    let spec = "name = \"A\"\npartial = [\"gpus\"]\n[nodes.n]\ngpus = [{ type = \"a100\", count = 4 }]\n\
+                [partitions.a]\nnodes = [\"n\"]\nallowed_qos = [\"short\"]\n";
+    table(
+        spec,
+        Reading::Whole,
+        &[
+            ("--gres=gpu:a100:5", "exceeds-hardware"),
+            ("--gres=gpu:1g.5gb:5", ""),
+            ("-q SHORT", ""),
+            ("-q long", "qos-not-allowed"),
+        ],
+    );
+}
+
+#[test]
 fn features_are_checked_without_node_types() {
     let spec = "name = \"A\"\n[features]\nintel = { excludes = [\"hdr\"] }\nhdr = {}\namd = {}\n\
                 [partitions.old]\nfeatures = [\"intel\"]\n[partitions.any]\n";
