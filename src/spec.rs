@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 pub use allow::Allow;
 pub use cluster::{Cluster, Feature, List};
-pub use limits::{Figure, Limits};
+pub use limits::Figure;
 pub use members::{Members, NodeChoice};
 pub use network::{Cell, Level, Network, Ports, Racks, Switches};
 pub use node::{Gpu, NodeType, Role};

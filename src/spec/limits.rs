@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::units::{Amount, Duration, Memory, grouped};
 
-/// Declares a struct with its own fields and every limit, and gives it `limits()` and `figures()`.
+/// Declares a struct with its own fields and every limit, and gives it `figures()`.
 macro_rules! with_limits {
     ($(#[$meta:meta])* pub struct $name:ident { $($own:tt)* }) => {
         with_limits!(
@@ -121,12 +121,6 @@ macro_rules! with_limits {
             )*
         }
 
-        impl From<&$name> for $crate::spec::Limits {
-            fn from(owner: &$name) -> Self {
-                Self { $($key: owner.$key,)* $($gres: owner.$gres.clone(),)* }
-            }
-        }
-
         impl $name {
             /// Each limit that is given, by its key, such as `max_time` or `max_gres.tmpfs`.
             pub fn figures(&self) -> Vec<(String, $crate::units::Limit<$crate::spec::Figure>)> {
@@ -142,12 +136,6 @@ macro_rules! with_limits {
 }
 
 pub(super) use with_limits;
-
-with_limits! {
-    /// The limits of a partition or a QoS, apart from their owner: `Limits::from(&partition)`.
-    #[derive(Clone, Debug, Default)]
-    pub struct Limits {}
-}
 
 /// The value of any limit. Only figures of one kind are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
