@@ -112,6 +112,33 @@ fn a_name_that_could_be_a_placeholder_hides_no_slip_beside_it() {
 }
 
 #[test]
+fn phrases_dots_and_two_spellings_in_a_directive_raise_nothing() {
+    raises_nothing(&[
+        "#SBATCH -p ...\n#SBATCH --account ...\n#SBATCH -N ...\n#SBATCH -t 5 ...",
+        "#SBATCH --account=your project\n#SBATCH --mail-user your email address",
+        "#SBATCH --job-name=JOB NAME\n#SBATCH --nodes=number of nodes",
+        "#SBATCH -N, --nodes=<n>\n#SBATCH -t or --time\n#SBATCH --ntasks=1 or 2",
+        "#SBATCH --mem=4G OR --mem-per-cpu=1G\n#SBATCH --mail-type=MAIL_TYPE",
+    ]);
+    assert_eq!(on_birch(&fenced("#SBATCH --job-name=my job")), ["2:23 error invalid-directive"]);
+}
+
+#[test]
+fn a_wrong_keyword_in_capitals_is_no_placeholder() {
+    for option in ["--mail-type=FINISH", "--exclusive=YES"] {
+        let site = Site::new().page("jobs.md", fenced(&format!("#SBATCH {option}")));
+        assert_eq!(site.check().rules().len(), 1, "{option}");
+    }
+}
+
+#[test]
+fn tools_that_run_jobs_keep_their_own_options() {
+    let page = "Run jobs with `snakemake` and pass `--profile slurm`.\n\n\
+                To run jobs in Docker use `--gpus all`.\n";
+    assert_eq!(on_birch(page), [""; 0]);
+}
+
+#[test]
 fn a_name_in_the_wrong_case_is_no_placeholder() {
     assert_eq!(on_birch(&fenced("#SBATCH -p DEBUG")), ["2:12 error unknown-partition"]);
 }

@@ -131,12 +131,18 @@ pub(super) fn read(
     };
     let mut words: Vec<Word> = directive.words.into_iter().map(word).collect();
     vocabulary.mark(&mut words);
-    let stands_alone = |at: usize| {
-        at == 0 || words[at - 1].text.contains('=') || words[at].text.starts_with(['-', '.'])
-    };
+    placeholder::join_phrases(&mut words);
+    let may_take_value = |word: &Word| word.text.starts_with('-') && !word.text.contains('=');
     let is_pattern = |&at: &usize| {
         let word = &words[at];
-        stands_alone(at) && (placeholder::is_pattern(word) || word.unknown_from == Some(0))
+        let is_value = at > 0 && may_take_value(&words[at - 1]) && !word.text.starts_with('-');
+        let is_open = placeholder::is_pattern(word) || word.unknown_from == Some(0);
+        // `-N, --nodes` and `-N or --nodes` are two spellings, `--nodes=1 or 2` two values.
+        let is_spelling = may_take_value(word)
+            && words.get(at + 1).is_some_and(|next| {
+                is_or(next) || word.text.ends_with(',') && next.text.starts_with('-')
+            });
+        is_spelling || is_or(word) || is_open && !is_value
     };
     let pattern = (0..words.len()).find(is_pattern);
     // What `$(…)` holds may have spaces, so nothing after it can be read.
@@ -157,6 +163,10 @@ pub(super) fn read(
         });
     }
     Read { words, is_pattern: pattern.is_some(), fault }
+}
+
+fn is_or(word: &Word) -> bool {
+    matches!(word.text.as_str(), "or" | "OR" | "|")
 }
 
 /// Cuts off what authors write beside a directive: `(1)`, `(optional)`, `<-- change this`.

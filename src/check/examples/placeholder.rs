@@ -101,6 +101,27 @@ pub(super) fn split_option(word: &str) -> Option<(&str, usize)> {
     Some((short, 2))
 }
 
+/// Makes one unknown value of a phrase that describes it: `--account=your project`.
+pub(super) fn join_phrases(words: &mut Vec<Word>) {
+    let mut rest = std::mem::take(words).into_iter().peekable();
+    while let Some(mut word) = rest.next() {
+        let start = split_option(&word.text).map_or(0, |(_, start)| start);
+        let is_plain = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
+        let mut more = Vec::new();
+        if is_plain(&word.text[start..]) && (start > 0 || !words.is_empty()) {
+            more.extend(std::iter::from_fn(|| rest.next_if(|next| is_plain(&next.text))));
+        }
+        let tail = more.iter().map(|next: &Word| next.text.as_str());
+        let phrase: Vec<&str> = std::iter::once(&word.text[start..]).chain(tail).collect();
+        if words::is_phrase(&phrase) {
+            word.unknown_from = Some(start);
+            more.clear();
+        }
+        words.push(word);
+        words.append(&mut more);
+    }
+}
+
 /// Whether an option is itself a pattern: `--option-name`, `--<flag>`.
 pub(super) fn is_pattern(word: &Word) -> bool {
     let name = split_option(&word.text).map_or(word.text.as_str(), |(name, _)| name);

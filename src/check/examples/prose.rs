@@ -87,7 +87,7 @@ pub(super) fn find<'e>(
         }
         let listing = Listing::of_inline(text, &inline.span);
         let mut add = |command, form, mut words: Vec<Word>| {
-            words.iter_mut().for_each(leave_figure_open);
+            leave_figures_open(&mut words);
             if !words.is_empty() {
                 let (reading, span) = (Reading::Mention, inline.span.clone());
                 let submission = Submission { command, form, reading, words, span };
@@ -112,12 +112,17 @@ pub(super) fn find<'e>(
 }
 
 /// Lists of options describe figures in any words: `--mem=megabytes`.
-fn leave_figure_open(word: &mut Word) {
-    if let Some((name, start)) = placeholder::split_option(&word.text)
-        && (NUMERIC.contains(&name) || name.contains("-per-"))
-        && word.text[start..].starts_with(char::is_alphabetic)
-    {
-        word.unknown_from = Some(start);
+fn leave_figures_open(words: &mut [Word]) {
+    let mut awaits_figure = false;
+    for word in words {
+        let (takes_figure, start) = match placeholder::split_option(&word.text) {
+            Some((name, start)) => (NUMERIC.contains(&name) || name.contains("-per-"), start),
+            None => (awaits_figure, 0),
+        };
+        awaits_figure = takes_figure && start == word.text.len();
+        if takes_figure && word.text[start..].starts_with(char::is_alphabetic) {
+            word.unknown_from = Some(start);
+        }
     }
 }
 
@@ -181,10 +186,11 @@ fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Eviden
     let is_about_jobs = || setting == Setting::Jobs || evidence().has_jobs;
     let is_distinctive = |name: &str| name.contains("-per-") || DISTINCTIVE.contains(&name);
     if slurm::is_option(name) {
+        // Tools that run on Slurm have a `--profile` or a `--network` of their own.
+        let sizes_a_job = NUMERIC.contains(&name) || ["constraint", "dependency"].contains(&name);
         let is_likely = is_distinctive(name)
             || TYPICAL.contains(&name)
-            || setting == Setting::Resources
-            || is_about_jobs();
+            || sizes_a_job && (setting == Setting::Resources || is_about_jobs());
         return is_likely && !evidence().foreign.contains(name);
     }
     let Some((slips, meant)) = near_miss(name) else { return false };

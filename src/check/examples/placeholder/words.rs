@@ -10,12 +10,13 @@ use crate::suggest;
 /// Words that describe a value and are none.
 const GENERIC: &str = "\
     a account amount an arg argument cluster constraint core count cpu d date day dd desired \
-    duration end example feature file first flag gb gib gpu gres h here hh host hostname hour id \
-    in index job jobid key last limit list m max mb mem memory mib min minute mm model mpi n \
-    name need new node nodelist nodename nr num number of opt option param parameter part \
-    partition partitionname per proc process processes qos qosname quantity queue queuename ram \
-    range rank requested required resource runtime sec second sequence signal size some spec \
-    specific ss start state step task the thread time total type unit val value walltime want";
+    duration end event example feature file first flag gb gib gpu gres h here hh hint host \
+    hostname hour id in index job jobid key last limit list m mail max mb mem memory mib min \
+    minute mm model mpi n name need new node nodelist nodename nr num number of opt option param \
+    parameter part partition partitionname per proc process processes qos qosname quantity queue \
+    queuename ram range rank requested required resource runtime sec second sequence signal size \
+    some spec specific ss start state step task the thread time total type unit val value \
+    walltime want";
 
 /// Generic words that clusters also use as names.
 const ALSO_NAMES: &str = "core cpu day gb gpu hour max mem memory mpi new node ram";
@@ -35,8 +36,10 @@ pub(super) fn stands_for_name<'a>(item: &str, names: impl Fn() -> &'a [&'a str])
 
 /// Whether `item` stands for any other value of `option`.
 pub(super) fn stands_for_value(item: &str, option: &str) -> bool {
-    if option == "mail-type" && suggest::closest(item, KEYWORDS.split(' ')).is_some() {
-        return false;
+    // Their values are a few keywords, so any other word in capitals is a wrong one.
+    if matches!(option, "mail-type" | "exclusive" | "hint") && item.len() > 1 && is_capitals(item) {
+        let describes = is_generic(item) || is_possessive(item) || is_crossed_out(item);
+        return describes && suggest::closest(item, KEYWORDS.split(' ')).is_none();
     }
     // `cores` is a value of `--cpu-bind`, so a single generic word could be a slip for a keyword.
     let has_keywords =
@@ -55,6 +58,16 @@ pub(super) fn stands_for_value(item: &str, option: &str) -> bool {
             || after_number.is_some_and(is_word)
             || is_crossed_out(item)
             || is_possessive(item))
+}
+
+/// Whether several words describe one value: "your project", "JOB NAME", "number of nodes".
+/// "my job" is more likely a name that lacks its quotation marks.
+pub(super) fn is_phrase(words: &[&str]) -> bool {
+    words.len() > 1
+        && (words[0].eq_ignore_ascii_case("your")
+            || words.iter().all(|word| is_capitals(word))
+            || words.last().is_some_and(|last| last.eq_ignore_ascii_case("name"))
+            || words.contains(&"of") && words.iter().all(|word| is_generic(word)))
 }
 
 /// Whether the name of an option stands for any option.
