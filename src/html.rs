@@ -114,12 +114,9 @@ impl Writer<'_> {
         for link in &html.links {
             let href = self.host.link(&link.target, LinkKind::Html, link.span.clone());
             if href != link.target && link.range.start >= done {
-                self.out.extend([
-                    &html.text[done..link.range.start],
-                    "\"",
-                    &escape::html(&href),
-                    "\"",
-                ]);
+                let (before, quote) =
+                    (&html.text[done..link.range.start], if link.is_quoted { "" } else { "\"" });
+                self.out.extend([before, quote, &escape::html(&href), quote]);
                 done = link.range.end;
             }
         }

@@ -38,7 +38,8 @@ pub use rules::RULES;
 pub use tree::*;
 
 use self::context::{Context, Definitions, Input, Within};
-use crate::diagnostic::Diagnostic;
+use self::options::Dialect;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::ReadError;
 use crate::source::{Source, Span};
 
@@ -60,7 +61,10 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
     let front = front_matter::read(source);
     let mut expanded = snippets::expand(source, front.end, &options.snippets, environment);
     let mut diagnostics = std::mem::take(&mut expanded.diagnostics);
-    diagnostics.extend(front.fault);
+    // MkDocs builds such a page, so it must not stop a site that comes from there.
+    let severity =
+        if options.dialect == Dialect::Mkdocs { Severity::Warning } else { Severity::Error };
+    diagnostics.extend(front.fault.map(|fault| fault.severity(severity)));
     let sources = &expanded.sources;
     let input = Input { options, environment, front_matter: &front.values, sources };
 

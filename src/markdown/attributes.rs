@@ -1,5 +1,6 @@
 //! Attribute lists: `{ #id .class key="value" }`.
 
+use super::inline::unescape;
 use super::limits::MAX_ATTRIBUTES;
 use super::lines::SPACES;
 use super::tree::Attributes;
@@ -22,8 +23,11 @@ pub struct List {
 pub fn list_at(text: &str) -> Option<List> {
     let text = &text[..text.floor_char_boundary(MAX_BYTES)];
     let inside = text.strip_prefix('{').filter(|inside| !inside.starts_with(['{', '%']))?;
-    let (attributes, rest, is_certain) = words(inside.strip_prefix(':').unwrap_or(inside));
+    let (typed, rest, is_certain) = words(inside.strip_prefix(':').unwrap_or(inside));
     let len = text.len() - rest.strip_prefix('}')?.len();
+    // Formatters escape values as they do text: `target=\_blank`.
+    let mut attributes = Attributes::default();
+    typed.iter().for_each(|(name, value)| attributes.set(name, &unescape(value)));
     let is_certain = is_certain || inside.starts_with(':');
     (!attributes.is_empty()).then_some(List { attributes, len, is_certain })
 }
@@ -93,6 +97,7 @@ mod tests {
             ("{: title=\"a } b\" width=50% }", "title=a } b width=50%", true),
             ("{ download }", "download=", true),
             ("{ data-search-exclude }", "data-search-exclude=", true),
+            ("{target=\\_blank}", "target=_blank", true),
             ("{name}", "name=", false),
             ("{a\"b=1}", "a_b=1", true),
         ] {

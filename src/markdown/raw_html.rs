@@ -6,8 +6,9 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::attributes;
 use super::context::Context;
+use super::inline::unescape;
 use super::limits::MAX_ATTRIBUTES;
-use super::lines::Run;
+use super::lines::{Run, offset_in};
 use super::tree::{Attributes, Html, HtmlLink};
 use crate::escape;
 
@@ -106,13 +107,21 @@ impl Context<'_> {
                 let text = || String::from_utf8_lossy(&value.value).into_owned();
                 match (tag.name.as_slice(), name.as_slice()) {
                     (_, b"id") | (b"a", b"name") => html.ids.push(text()),
-                    (_, b"href" | b"src" | b"poster") | (b"object", b"data") => {
+                    (_, b"href" | b"src" | b"srcset" | b"poster") | (b"object", b"data") => {
                         let whole = value.span.start..value.span.end;
-                        let Some(range) = value_range(&html.text, whole) else { continue };
-                        let quote = usize::from(html.text[range.clone()].starts_with(['"', '\'']));
-                        let inside = range.start + quote..range.end - quote;
-                        let span = place(if is_as_typed { inside } else { 0..typed.len() });
-                        html.links.push(HtmlLink { range, target: text(), span });
+                        let Some((range, is_quoted)) = value_range(&html.text, whole) else {
+                            continue;
+                        };
+                        let addresses = if name.as_slice() == b"srcset" {
+                            candidates(&html.text, range)
+                        } else {
+                            vec![(range, text())]
+                        };
+                        for (range, target) in addresses {
+                            let span =
+                                place(if is_as_typed { range.clone() } else { 0..typed.len() });
+                            html.links.push(HtmlLink { range, is_quoted, target, span });
+                        }
                     }
                     _ => {}
                 }
@@ -124,14 +133,26 @@ impl Context<'_> {
     }
 }
 
-/// The range of an attribute's value, with its quotes, from that of its name and value.
-fn value_range(html: &str, attribute: Range<usize>) -> Option<Range<usize>> {
+/// The range of an attribute's value and whether it is in quotes, from that of its name and value.
+fn value_range(html: &str, attribute: Range<usize>) -> Option<(Range<usize>, bool)> {
     let equals = attribute.start + html.get(attribute)?.find('=')?;
     let value = html[equals + 1..].trim_start();
-    let len = match value.chars().next()? {
-        quote @ ('"' | '\'') => value[1..].find(quote)? + 2,
-        _ => value.find(|c: char| c.is_ascii_whitespace() || c == '>')?,
-    };
     let start = html.len() - value.len();
-    Some(start..start + len)
+    Some(match value.chars().next()? {
+        quote @ ('"' | '\'') => (start + 1..start + 1 + value[1..].find(quote)?, true),
+        _ => (start..start + value.find(|c: char| c.is_ascii_whitespace() || c == '>')?, false),
+    })
+}
+
+/// The addresses in a `srcset`, such as `a.png, b.png 2x`, and their ranges.
+fn candidates(html: &str, value: Range<usize>) -> Vec<(Range<usize>, String)> {
+    let (mut found, mut rest) = (Vec::new(), &html[value]);
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == ',');
+        let Some(word) = rest.split_ascii_whitespace().next() else { return found };
+        let (address, start) = (word.trim_end_matches(','), offset_in(html, word));
+        found.push((start..start + address.len(), unescape(address).into_owned()));
+        // A comma ends the size that may follow.
+        rest = rest[address.len()..].split_once(',').map_or("", |(_, next)| next);
+    }
 }

@@ -200,8 +200,9 @@ pub struct Html {
 /// An `href`, `src` or the like in raw HTML.
 #[derive(Debug)]
 pub struct HtmlLink {
-    /// The value in [`Html::text`], with its quotes.
+    /// The address in [`Html::text`].
     pub range: std::ops::Range<usize>,
+    pub is_quoted: bool,
     pub target: String,
     pub span: Span,
 }

@@ -90,3 +90,31 @@ fn a_missing_snippet_fails_an_mkdocs_site_only_with_check_paths() {
     );
     mkdocs("  - pymdownx.snippets:\n      check_paths: true\n", page).check().exits(1);
 }
+
+#[test]
+fn front_matter_that_mkdocs_lets_pass_is_only_a_warning() {
+    let site = mkdocs("  - admonition\n", "---\ntitle: Slurm: a primer\n---\n# Home\n");
+    assert_eq!(site.check().exits(0).rules(), ["invalid-syntax"]);
+}
+
+#[test]
+fn a_table_needs_no_dashes_and_an_attribute_may_be_escaped() {
+    let page =
+        "| a | b |\n|:|:|\n\n| c | d |\n| | |\n\n[e](https://example.org){target=\\_blank}\n";
+    let article = mkdocs("  - attr_list\n", page).build().article("");
+    assert_eq!(article.matches("<table").count(), 2, "{article}");
+    assert!(article.contains("target=\"_blank\""), "{article}");
+}
+
+#[test]
+fn each_address_of_a_srcset_is_rewritten_and_checked() {
+    let page = "<img alt=\"\" srcset=\"/x.png, /x.png 2x,\n/gone.png 3x\">\n";
+    let site = Site::new().page("a.md", page).page("x.png", "").build();
+    assert!(
+        site.article("a/").contains("srcset=\"../x.png, ../x.png 2x,"),
+        "{}",
+        site.article("a/")
+    );
+    let lines: Vec<_> = site.check().findings().iter().map(|found| found["line"].clone()).collect();
+    assert_eq!(lines, [2]);
+}

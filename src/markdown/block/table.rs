@@ -7,11 +7,10 @@ use crate::markdown::lines::{Line, SPACES, TAB, span_of};
 use crate::markdown::rules::MALFORMED_TABLE;
 use crate::markdown::tree::{Alignment, Block, BlockKind, Cell, Row, Table};
 
-/// Whether a line has only what the line below a header has.
+/// Whether a line has only what the line below a header has. Python-Markdown needs no dash.
 fn is_delimiter(line: &Line) -> bool {
     line.body.chars().all(|c| matches!(c, '|' | '-' | ':') || SPACES.contains(&c))
         && line.body.contains('|')
-        && line.body.contains('-')
 }
 
 fn alignment(cell: &Line) -> Alignment {
@@ -56,7 +55,7 @@ impl<'a> Context<'a> {
             return None;
         }
         let columns: Vec<_> = self.cells(below).iter().map(alignment).collect();
-        (columns.len() == self.cells(head).len()).then_some(columns)
+        (!columns.is_empty() && columns.len() == self.cells(head).len()).then_some(columns)
     }
 
     pub(super) fn starts_table(&self, lines: &[Line<'a>]) -> bool {
@@ -106,7 +105,9 @@ impl<'a> Context<'a> {
 
     /// Reports a paragraph that was meant as a table.
     pub(super) fn check_for_broken_table(&mut self, lines: &[Line<'a>]) {
-        let is_meant = |pair: &&[Line]| is_delimiter(&pair[1]) && pair[0].body.contains('|');
+        let is_meant = |pair: &&[Line]| {
+            is_delimiter(&pair[1]) && pair[1].body.contains('-') && pair[0].body.contains('|')
+        };
         let Some([head, below]) = lines.windows(2).find(is_meant) else { return };
         let (wanted, found) = (self.cells(head).len(), self.cells(below).len());
         if wanted != found {
