@@ -89,6 +89,7 @@ impl Hidden {
 
 pub fn remove(cluster: &Cluster, value: &mut Value) {
     remove_hosts(cluster, value);
+    hide_processors(cluster, value);
     let mut hidden = Hidden(FxHashSet::default());
     for list in LISTS {
         hidden.take(list, &mut value[list]);
@@ -105,10 +106,9 @@ pub fn remove(cluster: &Cluster, value: &mut Value) {
         }
     }
     for (_, partition) in value["partitions"].as_object_mut().into_iter().flatten() {
-        if let Some(options) = partition["required_options"].as_array_mut() {
-            options.retain(|option| !option.as_str().is_some_and(|option| hides(cluster, option)));
-        }
+        remove_options(cluster, partition);
     }
+    remove_options(cluster, &mut value["scheduler"]);
     if let Some(events) = value["timeline"].as_array_mut() {
         events.retain_mut(|event| !take_flag(event, "hidden"));
     }
@@ -126,15 +126,47 @@ pub fn remove(cluster: &Cluster, value: &mut Value) {
     }
 }
 
-/// Whether an option such as `--qos=staff` names a hidden entry.
+/// Whether an option such as `--qos=staff` or `-qstaff` names a hidden entry.
 pub fn hides(cluster: &Cluster, option: &str) -> bool {
-    let (name, value) = option.trim().split_once(['=', ' ']).unwrap_or((option, ""));
-    value.trim().split([',', '&', '|']).any(|value| match name {
-        "--qos" | "-q" => cluster.qos_named(value).is_some_and(|(_, qos)| qos.hidden),
-        "--partition" | "-p" => cluster.partitions.get(value).is_some_and(|entry| entry.hidden),
-        "--constraint" | "-C" => cluster.features.get(value).is_some_and(|entry| entry.hidden),
-        _ => false,
+    let mut name = "";
+    option.split(|c: char| c.is_whitespace() || "=,&|*[]()\"'".contains(c)).any(|word| {
+        let value;
+        (name, value) = match word.split_at_checked(2) {
+            Some(("--", _)) => (word, ""),
+            Some(short) if word.starts_with('-') => short,
+            _ => (name, word),
+        };
+        // Slurm takes any unique start of a long option.
+        let is =
+            |short: &str, long: &str| name == short || name.len() > 2 && long.starts_with(name);
+        if is("-q", "--qos") {
+            cluster.qos_named(value).is_some_and(|(_, qos)| qos.hidden)
+        } else if is("-p", "--partition") {
+            cluster.partitions.get(value).is_some_and(|entry| entry.hidden)
+        } else {
+            (is("-C", "--constraint") || name == "--prefer")
+                && cluster.features.get(value).is_some_and(|entry| entry.hidden)
+        }
     })
+}
+
+fn remove_options(cluster: &Cluster, owner: &mut Value) {
+    if let Some(options) = owner["required_options"].as_array_mut() {
+        options.retain(|option| !option.as_str().is_some_and(|option| hides(cluster, option)));
+    }
+}
+
+/// A processor that only hidden node types have would give them away.
+fn hide_processors(cluster: &Cluster, value: &mut Value) {
+    let used_by = |hidden: bool| -> FxHashSet<&String> {
+        let nodes = cluster.nodes.values().filter(|node| node.hidden == hidden);
+        nodes.filter_map(|node| node.cpu.as_ref()).collect()
+    };
+    for &key in used_by(true).difference(&used_by(false)) {
+        if let Some(processor) = value["cpus"].get_mut(key) {
+            processor["hidden"] = Value::Bool(true);
+        }
+    }
 }
 
 fn take_flag(entry: &mut Value, flag: &str) -> bool {

@@ -233,6 +233,19 @@ some = { hosts = "zzname[1-2]", qos = "zzqos" }
 }
 
 #[test]
+fn required_options_and_processors_do_not_give_hidden_entries_away() {
+    let spec = "name = 'B'\nqos.secretqos.hidden = true\ncpus.secretcpu.cores = 4\n\
+                nodes.n = { hidden = true, cpu = 'secretcpu' }\n\
+                scheduler.required_options = ['--qos=secretqos', '--account']\n\
+                partitions.a.required_options = ['-q secretqos', '--qo=secretqos']\n";
+    let site = Site::new().page("b/cluster.toml", spec).build();
+    assert!(site.article("b/").contains("--account"));
+    for (path, bytes) in files_in(&site.path("public")) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("secret"), "{path}");
+    }
+}
+
+#[test]
 fn the_text_of_a_spec_stays_text() {
     let text = "</script><b x=\\\"1\\\">{{ 7 }} *a*";
     let spec = format!(
