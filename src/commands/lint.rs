@@ -14,6 +14,12 @@ use crate::source::{Source, Span};
 use crate::spec::Spec;
 
 pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
+    if !spec.cluster.scheduler.is_slurm() {
+        bail!(
+            "`lint` checks scripts for Slurm, and `scheduler.kind` of `{}` is not \"slurm\"",
+            spec.id
+        );
+    }
     let model = Model::new(spec);
     let results: Vec<_> = scripts.par_iter().map(|script| lint(&model, script)).collect();
     let mut findings = Findings::default();

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::bound::{JOBS_OVER_LIMIT, Resource, counted};
 use super::demand::{CONFLICTING_OPTIONS, Demand};
 use super::example::job;
-use super::gres::GresName;
+use super::gres::{GPU, GresName};
 use super::machine::Machine;
 use super::nodes::lists_all;
 use super::numbers;
@@ -147,8 +147,11 @@ fn gres(machine: &Machine, setting: &Setting, wanted: &GresName) -> Option<Diagn
     let cluster = machine.cluster();
     let groups =
         || machine.queues.iter().chain([&machine.unlisted_queue]).flat_map(|queue| &queue.groups);
-    let undeclared =
-        cluster.scheduler.gres_types.as_ref().is_some_and(|types| !types.contains(&wanted.name));
+    let is_slip_for_gpu = !wanted.is_gpu()
+        && wanted.name.to_ascii_lowercase().trim_end_matches('s') == GPU
+        && groups().flat_map(|group| &group.hardware.gres).all(|(own, _)| own.name != wanted.name);
+    let declared = cluster.scheduler.gres_types.as_ref();
+    let undeclared = declared.map_or(is_slip_for_gpu, |types| !types.contains(&wanted.name));
     let listed = lists_all(cluster, if wanted.is_gpu() { List::Gpus } else { List::Gres });
     if !undeclared && (!listed || groups().any(|group| group.hardware.amount_of(wanted) != Some(0)))
     {
@@ -159,7 +162,10 @@ fn gres(machine: &Machine, setting: &Setting, wanted: &GresName) -> Option<Diagn
     known.sort_unstable();
     known.dedup();
     let message = format!("no node has the generic resource `{wanted}`");
-    let help = suggest::help(&wanted.to_string(), known.iter().map(String::as_str));
+    let help = match is_slip_for_gpu {
+        true => "did you mean `gpu`?".to_owned(),
+        false => suggest::help(&wanted.to_string(), known.iter().map(String::as_str)),
+    };
     let finding = Diagnostic::new(&UNKNOWN_GRES, setting.span.clone(), message);
     Some(finding.related(machine.place("nodes"), "the nodes").help(help))
 }

@@ -18,11 +18,20 @@ pub fn requirement<'a>(text: &'a str, dialect: &Dialect) -> (&'a str, Lookup, &'
     }
 }
 
-/// Reports a version that names no series, and required options that no job could give.
+/// Reports a misspelt `kind`, a version that names no series, and required options that no job could give.
 pub fn check_settings(spec: &Spec) -> Vec<Diagnostic> {
     let scheduler = &spec.cluster.scheduler;
     let mut findings = Vec::new();
-    if !scheduler.is_slurm() {
+    if let Some(kind) = scheduler.kind.as_ref().filter(|_| !scheduler.is_slurm()) {
+        let lower = kind.to_lowercase();
+        if lower.contains("slurm") || strsim::osa_distance(&lower, "slurm") <= 2 {
+            let message =
+                format!("`{kind}` is taken for another scheduler than Slurm, so no job is checked");
+            let finding =
+                Diagnostic::new(&INVALID_VALUE, spec.places.get("scheduler.kind"), message);
+            findings
+                .push(finding.help("write `kind = \"slurm\"`, and give the version in `version`"));
+        }
         return findings;
     }
     if let Some(text) = scheduler.version.as_ref().filter(|text| Version::series(text).is_none()) {

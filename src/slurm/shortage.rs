@@ -11,6 +11,22 @@ use super::value::Value;
 use crate::diagnostic::Diagnostic;
 use crate::hostlist::HostList;
 
+/// The options that decide the CPUs on a node, the most telling first.
+const CPU_OPTIONS: &[&str] = &[
+    "ntasks-per-node",
+    "ntasks-per-socket",
+    "cpus-per-task",
+    "cpus-per-gpu",
+    "mincpus",
+    "ntasks",
+    "mem",
+    "mem-per-cpu",
+    "exclusive",
+];
+
+/// Prints an amount with its unit.
+type Show<'a> = Box<dyn Fn(u64) -> String + 'a>;
+
 pub enum Shortage<'a> {
     /// The whole partition has less than is asked for.
     Partition(Resource, u64, u64),
@@ -144,17 +160,6 @@ fn too_small(
 ) -> Fault {
     let &Misfit { ref lack, asked, has } = misfit;
     let (demand, request) = (trial.demand, trial.request);
-    let cpus = &[
-        "ntasks-per-node",
-        "ntasks-per-socket",
-        "cpus-per-task",
-        "cpus-per-gpu",
-        "mincpus",
-        "ntasks",
-        "mem",
-        "mem-per-cpu",
-        "exclusive",
-    ][..];
     let mut why = match (lack, shape) {
         (Lack::Cpus | Lack::AllowedCpus(_), Some(shape)) if shape.cpus_added => {
             "with those that Slurm adds for its memory"
@@ -168,13 +173,13 @@ fn too_small(
     if let Lack::AllowedCpus(scope) = lack {
         let sockets = node.sockets.filter(|_| *scope == Scope::Socket).unwrap_or(1).max(1);
         let bound = trial.terms.own(&Resource::Cpus, *scope);
-        if let Some(fault) = bound
-            .and_then(|bound| bound.test(asked.div_ceil(sockets), || request.place(cpus), &why))
-        {
+        if let Some(fault) = bound.and_then(|bound| {
+            bound.test(asked.div_ceil(sockets), || request.place(CPU_OPTIONS), &why)
+        }) {
             return fault;
         }
     }
-    let (show, options, key): (Box<dyn Fn(u64) -> String>, &[&str], &str) = match lack {
+    let (show, options, key): (Show<'_>, &[&str], &str) = match lack {
         Lack::Gres(at) => {
             let gres = &demand.gres[*at];
             let key = if gres.name.is_gpu() { "gpus" } else { "gres" };
@@ -207,8 +212,12 @@ fn too_small(
             &["ntasks-per-socket"],
             "cores_per_socket",
         ),
-        Lack::Tasks => (Box::new(|n| format!("room for {}", counted(n, "task"))), cpus, "cores"),
-        Lack::Cpus | Lack::AllowedCpus(_) => (Box::new(|n| Resource::Cpus.show(n)), cpus, "cores"),
+        Lack::Tasks => {
+            (Box::new(|n| format!("room for {}", counted(n, "task"))), CPU_OPTIONS, "cores")
+        }
+        Lack::Cpus | Lack::AllowedCpus(_) => {
+            (Box::new(|n| Resource::Cpus.show(n)), CPU_OPTIONS, "cores")
+        }
         Lack::Memory => {
             let key = if node.memory_is_usable { "usable_memory" } else { "memory" };
             (Box::new(|n| Resource::Memory.show(n)), Resource::Memory.options(), key)

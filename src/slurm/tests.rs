@@ -54,7 +54,7 @@ fn a_whole_job_takes_the_defaults_and_a_fragment_may_go_anywhere() {
             ("--gpus-per-task=1", ""),
             ("--mem=1G --mem-per-cpu=1G", ""),
             ("-p gpu -p debug -p bacth", "unknown-partition"),
-            ("-p debug -t 10 -t 40", "time-over-limit"),
+            ("-p debug -q normal -t 10 -t 40", "time-over-limit"),
         ],
     );
 }

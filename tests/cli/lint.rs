@@ -168,3 +168,24 @@ fn a_missing_script_is_a_wrong_call() {
     let run = Site::birch().run(&["lint", "--cluster", "birch", "gone.sh"]).exits(2);
     assert!(run.stderr.contains("gone.sh"), "{}", run.stderr);
 }
+
+#[test]
+fn a_slip_for_gpu_is_reported_even_where_other_resources_are_unknown() {
+    assert_eq!(
+        lint("#!/bin/bash\n#SBATCH --gres=gpus:1,nvme:9\n").exits(1).rules(),
+        ["unknown-gres"]
+    );
+}
+
+#[test]
+fn nothing_switches_the_checks_of_jobs_off_in_silence() {
+    let site = |keys: &str| {
+        Site::new().page("a/cluster.toml", format!("name = \"A\"\n[scheduler]\n{keys}\n"))
+    };
+    for keys in ["kind = \"slrum\"", "kind = \"Slurm 22.05\"", "version = \"banana\""] {
+        assert_eq!(site(keys).check().exits(1).rules(), ["invalid-value"], "{keys}");
+    }
+    let other = site("kind = \"pbs\"").file("job.sh", "#!/bin/sh\n");
+    other.check().exits(0);
+    other.run(&["lint", "--cluster", "a", "job.sh"]).exits(2);
+}
