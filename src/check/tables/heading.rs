@@ -290,6 +290,10 @@ const NOISE: &str = "of the in on at for a number no num nr count amount quantit
 
 /// Reads a heading. One that asks two things, as "running (submitted) jobs" does, gives both.
 pub fn read(text: &str) -> Vec<Heading> {
+    // No known word has a digit, which rules out most cells of other tables cheaply.
+    if text.bytes().any(|b| b.is_ascii_digit()) {
+        return Vec::new();
+    }
     let words = words(text);
     let (mut bounds, mut scopes, mut unit, mut usable) = (Vec::new(), Vec::new(), None, None);
     let (mut subject, mut states): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());

@@ -10,7 +10,8 @@ fn pasted_and_oddly_saved_output_reads_like_clean_output() {
             "*** Welcome to Alpha ***\nLast login: today\n\n[ann@login1 ~]$ history | tail\n{text}[ann@login1 ~]$ \n"
         )
     };
-    let savings: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let savings: [Save; 6] = [
         &|text| pasted(text).into(),
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         &|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
