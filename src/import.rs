@@ -54,6 +54,41 @@ pub fn read(files: &[PathBuf], root: &Root) -> Result<Snapshot, Vec<Diagnostic>>
     Snapshot::new(live, conf).map_err(|fault| vec![*fault])
 }
 
+/// Refuses an update that takes away what a partition uses, unless Slurm's partitions were given
+/// too: a listing that was cut between two records has just that effect.
+pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &Snapshot) -> Option<Diagnostic> {
+    let (before, after) = (&old.cluster, &new.cluster);
+    let mut partitions = before.partitions.iter().filter(|_| slurm.partitions.is_none());
+    partitions.find_map(|(name, partition)| {
+        let mut qos = partition
+            .qos
+            .iter()
+            .chain(partition.allowed_qos.iter().flatten())
+            .chain(&partition.denied_qos);
+        let lost_qos =
+            qos.find(|qos| before.qos_named(qos).is_some() && after.qos_named(qos).is_none());
+        let members = before.members(partition);
+        let lost_type = members
+            .shares
+            .iter()
+            .map(|share| share.name)
+            .find(|name| !after.nodes.contains_key(*name));
+        let lost_hosts = after.members(partition).untyped_hosts.difference(&members.untyped_hosts);
+        let lost = lost_qos
+            .cloned()
+            .or(lost_type.map(str::to_owned))
+            .or((!lost_hosts.is_empty()).then(|| lost_hosts.to_string()))?;
+        let message = format!(
+            "the files may be truncated: they lack `{lost}`, which partition `{name}` uses"
+        );
+        let help = format!(
+            "save them again; if it is really gone, also give the output of `{}`",
+            rules::SAVE_PARTITIONS
+        );
+        Some(*rules::bad_output(old.places.get(&format!("partitions.{name}")), message, help))
+    })
+}
+
 /// The text of a spec that has only a name, for a first import to fill.
 pub fn blank_spec(id: &str) -> String {
     let mut letters = id.chars();

@@ -37,6 +37,9 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
     let Some(updated) = updated else {
         return Ok(Findings { diagnostics, ..Findings::default() });
     };
+    if let Some(fault) = import::orphaned_partition(spec, &updated, &slurm) {
+        return Ok(Findings { diagnostics: vec![fault], ..Findings::default() });
+    }
     let mut report = if is_new {
         format!("Wrote {}: {}.\n", old.path, contents(&updated))
     } else if new.text == old.text {

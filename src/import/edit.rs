@@ -124,10 +124,32 @@ fn merge_names(list: &mut Array, names: &[String]) {
         .filter_map(|item| item.decor().prefix()?.as_str()?.rsplit_once('\n'))
         .map(|(_, indent)| format!("\n{indent}"))
         .last();
-    list.retain(|item| names.iter().any(|name| Some(name.as_str()) == item.as_str()));
+    for index in (0..list.len()).rev() {
+        if !names.iter().any(|name| list.get(index).and_then(Toml::as_str) == Some(name)) {
+            let before = gap(list, index);
+            list.remove(index);
+            // The comment after an item is stored in front of the next one.
+            if let (Some((comment, _)), Some((_, rest))) =
+                (before.split_once('\n'), gap(list, index).split_once('\n'))
+            {
+                let joined = format!("{comment}\n{rest}");
+                match list.get_mut(index) {
+                    Some(next) => next.decor_mut().set_prefix(joined),
+                    None => list.set_trailing(joined),
+                }
+            }
+        }
+    }
     for name in names {
         if !list.iter().any(|item| item.as_str() == Some(name)) {
-            list.push_formatted(Toml::from(name).decorated(indent.as_deref().unwrap_or(" "), ""));
+            let mut prefix = indent.clone().unwrap_or_else(|| " ".to_owned());
+            if let Some((comment, rest)) = gap(list, list.len()).split_once('\n')
+                && indent.is_some()
+            {
+                prefix.insert_str(0, comment);
+                list.set_trailing(format!("\n{rest}"));
+            }
+            list.push_formatted(Toml::from(name).decorated(prefix, ""));
         }
     }
     if indent.is_none() {
@@ -135,9 +157,15 @@ fn merge_names(list: &mut Array, names: &[String]) {
     }
 }
 
+/// What stands before an item of a list, or before its end.
+fn gap(list: &Array, index: usize) -> String {
+    let raw = list.get(index).map_or(Some(list.trailing()), |item| item.decor().prefix());
+    raw.and_then(|raw| raw.as_str()).unwrap_or("").to_owned()
+}
+
 /// Keeps what the author has added to each type of GPU, such as its memory.
 fn merge_gpus(old: &mut Item, new: Toml) {
-    let kind = |gpu: &dyn TableLike| gpu.get("type").and_then(Item::as_str).map(str::to_owned);
+    let kind = |gpu: &dyn TableLike| gpu.get("type").and_then(Item::as_str).map(str::to_lowercase);
     let mut known: Vec<&mut dyn TableLike> = match old {
         Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
         Item::Value(Toml::Array(items)) => {
@@ -147,14 +175,19 @@ fn merge_gpus(old: &mut Item, new: Toml) {
     };
     let mut wanted: Vec<_> =
         new.as_array().into_iter().flatten().filter_map(Toml::as_inline_table).cloned().collect();
-    let same = |a: &dyn TableLike, b: &dyn TableLike| kind(a) == kind(b) || kind(b).is_none();
-    let mut stays = Vec::new();
-    for gpu in &mut known {
-        let found = wanted.iter().position(|other| same(&**gpu, other)).map(|at| wanted.remove(at));
-        if let Some(count) = found.as_ref().and_then(|found| found.get("count")) {
-            replace(gpu.entry("count").or_insert(toml_edit::value(0)), count.clone());
+    let mut stays = vec![false; known.len()];
+    // Those of the same type are paired first, then any whose type is absent or was renamed.
+    for by_type in [true, false] {
+        for (gpu, stays) in known.iter_mut().zip(&mut stays).filter(|(_, stays)| !**stays) {
+            let own = kind(&**gpu);
+            let Some(at) = wanted.iter().position(|other| !by_type || kind(other) == own) else {
+                continue;
+            };
+            for (key, value) in wanted.remove(at).iter() {
+                replace(gpu.entry(key).or_insert(toml_edit::value(0)), value.clone());
+            }
+            *stays = true;
         }
-        stays.push(found.is_some());
     }
     let mut stays = stays.into_iter();
     match old {
@@ -242,12 +275,11 @@ mod tests {
     #[test]
     fn no_comment_is_lost() {
         let text = "features = [\n  \"a\", # the old ones\n  \"b\",\n]\n";
-        let new = edited(text, "features", Some(Value::Names(vec!["a".into(), "c".into()])));
-        assert!(
-            new.starts_with("features = [\n  \"a\",\n  \"c\",\n]\n")
-                && new.ends_with("# the old ones\n"),
-            "{new}"
-        );
+        let with = |names: [&str; 2]| {
+            edited(text, "features", Some(Value::Names(names.map(Into::into).into())))
+        };
+        assert_eq!(with(["a", "c"]), text.replace("\"b\"", "\"c\""));
+        assert!(with(["b", "c"]).ends_with("# the old ones\n"));
     }
 
     #[test]

@@ -250,7 +250,10 @@ fn read_output<'a>(source: &'a Arc<Source>, records: &mut Records<'a>) -> Fallib
     let (mut recognised, qos, config) =
         (scontrol::read(source, records)?, sacctmgr::read(source)?, scontrol::read_config(source)?);
     if let Some(qos) = qos {
-        records.qos.get_or_insert_with(Listing::default).records.extend(qos);
+        let listing =
+            records.qos.get_or_insert_with(|| Listing { records: Vec::new(), selected: true });
+        listing.selected &= sacctmgr::is_selection(&source.text);
+        listing.records.extend(qos);
         recognised = true;
     }
     if let Some(config) = config {

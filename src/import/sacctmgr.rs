@@ -16,6 +16,17 @@ fn is_header<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
     headings.iter().any(|heading| heading == "name") && headings.iter().any(known)
 }
 
+/// Whether a pasted command asked for some QoS only.
+pub fn is_selection(text: &str) -> bool {
+    text.lines().filter_map(|line| line.split_once("sacctmgr ")).any(|(_, command)| {
+        let arguments =
+            command.split(['|', '>', ';', '&', '#']).next().unwrap_or("").to_lowercase();
+        let mut after = arguments.split_whitespace().skip_while(|word| *word != "qos").skip(1);
+        super::scontrol::is_filtered(command)
+            || after.any(|word| !word.starts_with('-') && !word.starts_with("format"))
+    })
+}
+
 /// The QoS of a text, if it has a listing of them.
 pub fn read<'a>(source: &'a Arc<Source>) -> Fallible<Option<Vec<Record<'a>>>> {
     let fault = |text: &str, message: String| {

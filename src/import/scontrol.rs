@@ -78,6 +78,16 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
                 partitions.selected |= asks_by_name(line, "part");
             }
         }
+        if open.is_none() && (line.contains("CPUTot=") || line.contains("TotalNodes=")) {
+            let command = if line.contains("CPUTot=") { SAVE_NODES } else { SAVE_PARTITIONS };
+            let message =
+                "these fields belong to no name: other text, such as a pager's, broke the listing";
+            return Err(bad_output(
+                source.span(range_in(source, line)),
+                message,
+                save_again(command),
+            ));
+        }
         if let Some(record) = &mut open {
             fields
                 .take_while(|field| !FREE_TEXT.contains(&field.key))
@@ -125,16 +135,24 @@ fn fields<'a>(source: &'a Arc<Source>, line: &'a str) -> impl Iterator<Item = Fi
     first.into_iter().chain(first.map(|_| words.filter_map(field)).into_iter().flatten())
 }
 
+/// Whether a pasted command sends its output through something that drops lines.
+pub fn is_filtered(command: &str) -> bool {
+    let mut programs =
+        command.split('|').skip(1).filter_map(|stage| stage.split_whitespace().next());
+    programs.any(|program| ["head", "tail", "grep", "egrep", "sed", "awk"].contains(&program))
+}
+
 /// Whether a line is a pasted command such as `scontrol show partition debug`.
 fn asks_by_name(line: &str, entity: &str) -> bool {
     let command = line.split_once("scontrol ").map_or("", |(_, command)| command);
+    let filtered = is_filtered(command);
     let command = command.split(['|', '>', ';', '&', '#']).next().unwrap_or("");
     let words: Vec<&str> =
         command.split_whitespace().filter(|word| !word.starts_with('-')).collect();
     match words[..] {
         ["show", what, ref names @ ..] => {
             what.to_ascii_lowercase().starts_with(entity)
-                && (what.contains('=') || !names.is_empty())
+                && (filtered || what.contains('=') || !names.is_empty())
         }
         _ => false,
     }

@@ -175,7 +175,7 @@ fn each_kind_of_change_is_drift_until_it_is_imported() {
         (CONFIG, "= 1001", "= 5001", "scheduler.max_array_size"),
         (CONFIG, "= 22.05.8", "= 23.02.1", "scheduler.version"),
         (QOS, "cpu=1024", "cpu=1024,node=9", "qos.normal.max_nodes"),
-        (QOS, "wide|20", "broad|20", "qos.broad"),
+        (QOS, "wide|20", "broad||||||||||||||||||||||||| \nwide|20", "qos.broad"),
     ] {
         let site = imported();
         replace(&site, file, old, new);

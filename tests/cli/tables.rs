@@ -187,6 +187,9 @@ fn what_cannot_be_read_with_confidence_raises_nothing() {
         "Name|Cores|Memory;standard.small|2|4 GB;gpu|14|117 GB;standard.large|4|8 GB",
         "Cluster|Partition|Time limit;Oak|batch|3 days; |knl|1 day",
         "Nodes|Time (s);1|289;2|154",
+        "Partition|Nodes|Run time;batch|4|12 min;gpu|1|3 min",
+        "Partition|Time limit;batch|7 days (with `--qos=long`);Note|subject to change",
+        "Partition|Size|Mount point;boot|1 GB|/boot;swap|8 GB|-",
     ] {
         assert_eq!(reported(&site, "content/birch/page.md", &table(rows)), [], "{rows}");
     }

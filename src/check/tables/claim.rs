@@ -118,6 +118,14 @@ pub fn halves(text: &str) -> Option<[&str; 2]> {
 
 pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> {
     let text = text.to_lowercase();
+    // A figure that holds on a condition is not the entry's own.
+    let remark = text.split_once('(').map_or("", |(_, remark)| remark);
+    if ["with ", "if ", "for ", "via ", "using ", "when ", "only ", "on ", "by ", "qos", "-"]
+        .iter()
+        .any(|start| remark.starts_with(start))
+    {
+        return None;
+    }
     // A clock rate may follow the cores, and a scope may stand in parentheses.
     let text = text.split(" @ ").next()?.replace("(per ", "per ");
     let text = if text.contains('(') { text.as_str() } else { text.trim_end_matches(')') };

@@ -71,6 +71,7 @@ impl Grid {
         let rows = std::iter::once(&table.head).chain(&table.rows);
         let cells: Vec<Vec<Cell>> =
             rows.map(|row| row.cells.iter().map(Cell::new).collect()).collect();
+        let is_example = title.as_ref().is_some_and(|title| heading::suggests_example(&title.text));
         let mut layouts = Vec::new();
         if down {
             let column =
@@ -85,6 +86,7 @@ impl Grid {
         if across {
             layouts.insert(0, Self::new(cells, false));
         }
+        layouts.iter_mut().for_each(|grid| grid.is_example |= is_example);
         layouts
     }
 

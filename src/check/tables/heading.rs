@@ -407,7 +407,7 @@ impl Heading {
 
 /// Whether a heading belongs to measurements or examples, in which a time or size is no limit.
 pub fn suggests_example(text: &str) -> bool {
-    const SIGNS: &str = "speedup speed efficiency elapsed example benchmark performance throughput typical recommended suggested jobid used usage requested taken";
+    const SIGNS: &str = "results scaling benchmarks examples speedup speed efficiency elapsed example benchmark performance throughput typical recommended suggested jobid used usage requested taken";
     words(text).iter().any(|word| SIGNS.split(' ').any(|sign| sign == word))
 }
 

@@ -106,7 +106,9 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
     let mut asked = false;
     for column in (0..grid.headings.len()).filter(|&column| column != key) {
         for (half, heading) in grid.headings[column].iter().enumerate() {
-            asked |= reader.column(column, half, heading, is_example);
+            // Disks have partitions with a size too.
+            asked |=
+                reader.column(column, half, heading, is_example) && heading.topic != Topic::Size;
         }
     }
     if reader.reading.agreeing >= reader.rows.len() {

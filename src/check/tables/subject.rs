@@ -103,7 +103,7 @@ impl<'a> Names<'a> {
 
     /// Whether a name that was not found is known not to exist.
     pub fn denies(&self, cluster: &Cluster, text: &str) -> bool {
-        const NO_NAMES: &str = "all any none other others default various yes no tba tbd na n";
+        const NO_NAMES: &str = "note notes remark comment all any none other others default various yes no tba tbd na n";
         // Lists of node types and file systems need not have these.
         const UNLISTED: [&str; 9] =
             ["login", "head", "service", "transfer", "front", "manage", "local", "tmp", "shm"];

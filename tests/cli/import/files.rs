@@ -200,3 +200,17 @@ fn a_missing_file_is_a_wrong_call_and_standard_input_is_a_file() {
     command.stdin(std::fs::File::open(site.path(QOS)).unwrap());
     assert_eq!(Run::of(command).exits(1).rules(), ["drift"]);
 }
+
+#[test]
+fn a_lone_listing_that_lacks_what_partitions_use_changes_nothing() {
+    let site = imported();
+    let before = site.read(SPEC);
+    let head = |file, lines| site.read(file).split_inclusive('\n').take(lines).collect::<String>();
+    let paged = site.read(PARTITIONS).replace("PartitionName=gpu", "--More--PartitionName=gpu");
+    let selected = format!("$ sacctmgr -P show qos | head -n 3\n{}", head(QOS, 3));
+    for (text, code) in [(head(NODES, 170), 1), (head(QOS, 3), 1), (paged, 1), (selected, 0)] {
+        site.write("some.txt", text);
+        import(&site, &["some.txt"]).exits(code);
+        assert_eq!(site.read(SPEC), before);
+    }
+}

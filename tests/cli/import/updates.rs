@@ -198,3 +198,24 @@ fn a_partition_may_state_the_limit_that_its_qos_sets() {
     );
     assert_eq!(drift(&site, &ALL).exits(0).stdout, "");
 }
+
+#[test]
+fn additions_to_a_gpu_and_comments_on_features_stay_with_their_own() {
+    let site = imported();
+    replace(&site, SPEC, "{ type = \"t4\", count = 2 }", "{ model = \"Tesla T4\", count = 2 }");
+    let features = "[\"CPU_MNF:INTEL\", \"CPU_GEN:BDW\", \"IB:FDR\"]";
+    replace(
+        &site,
+        SPEC,
+        features,
+        "[\n  \"CPU_MNF:INTEL\", # maker\n  \"gone\", # old\n  \"IB:FDR\", # fabric\n]",
+    );
+    import(&site, &ALL).exits(0);
+    let text = site.read(SPEC);
+    assert!(
+        text.contains("\"CPU_MNF:INTEL\", # maker\n  \"IB:FDR\", # fabric\n  \"CPU_GEN:BDW\",\n]"),
+        "{text}"
+    );
+    let gpu = &spec(&site)["nodes"]["viz"]["gpus"][0];
+    assert_eq!((gpu["model"].as_str(), gpu["type"].as_str()), (Some("Tesla T4"), Some("t4")));
+}

@@ -236,5 +236,5 @@ fn likeliest<'q>(
         let is_doubtful = |outcome: &&mut Outcome| !matches!(outcome, Outcome::Differs(difference) if difference.impossible && open.len() < 3);
         outcomes.iter_mut().filter(is_doubtful).for_each(|outcome| *outcome = Outcome::Unknown);
     }
-    Some((question, outcomes, !(is_vague && is_figure && read > 2 && right * 3 < read)))
+    Some((question, outcomes, !(is_vague && is_figure && read > 1 && right * 3 < read)))
 }
