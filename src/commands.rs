@@ -21,7 +21,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::files::Root;
 use crate::pipeline::Request;
 use crate::{config, console, serve};
-use arguments::{Arguments, Command, Import, Place};
+use arguments::{Arguments, Command, Import, Place, SlurmOutput};
 
 /// Enough for the deepest nesting that the parsers accept.
 const STACK_BYTES: usize = 8 << 20;
@@ -71,13 +71,13 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> 
                 lint::run(spec, &scripts)
             })
         }
-        Command::Drift { cluster, report, files } => {
+        Command::Drift(SlurmOutput { cluster, report, files }) => {
             let request = place.request(None)?;
             cluster::compare(&request, &cluster, &report, |spec| {
                 drift::run(&request.root, spec, &files)
             })
         }
-        Command::Import(Import::Slurm { cluster, report, files }) => {
+        Command::Import(Import::Slurm(SlurmOutput { cluster, report, files })) => {
             cluster::change(&place.request(None)?, &cluster, &report, |setup| {
                 import_slurm::run(setup, &cluster, &files)
             })

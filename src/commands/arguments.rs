@@ -53,16 +53,7 @@ pub enum Command {
     #[command(subcommand)]
     Import(Import),
     /// Report where a spec and saved Slurm output differ
-    Drift {
-        /// The cluster's id
-        #[arg(long, value_name = "ID")]
-        cluster: String,
-        #[command(flatten)]
-        report: Report,
-        /// Output of `scontrol show nodes|partitions|config` or `sacctmgr -P show qos`, or slurm.conf
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-    },
+    Drift(SlurmOutput),
     /// List the rules, or explain one
     Explain {
         rule: Option<String>,
@@ -81,18 +72,21 @@ pub enum Command {
 #[derive(Subcommand)]
 pub enum Import {
     /// Write or update a cluster's spec from saved Slurm output
-    Slurm {
-        /// The cluster's id
-        #[arg(long, value_name = "ID")]
-        cluster: String,
-        #[command(flatten)]
-        report: Report,
-        /// Output of `scontrol show nodes|partitions|config` or `sacctmgr -P show qos`, or slurm.conf
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-    },
+    Slurm(SlurmOutput),
     /// Write a site.toml that builds the same site as mkdocs.yml
     Mkdocs,
+}
+
+#[derive(Args)]
+pub struct SlurmOutput {
+    /// The cluster's id
+    #[arg(long, value_name = "ID")]
+    pub cluster: String,
+    #[command(flatten)]
+    pub report: Report,
+    /// Output of `scontrol show nodes|partitions|config` or `sacctmgr -P show qos`, or slurm.conf
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Args)]

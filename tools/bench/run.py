@@ -18,7 +18,7 @@ import preview
 from measure import Command, Cost, row, run, side_by_side
 
 HERE = Path(__file__).resolve().parent
-PARTS = ["build", "large", "archer2", "serve", "serve-large", "endurance", "growth", "cluster"]
+PARTS = ["build", "large", "archer2", "serve", "serve-large", "endurance", "growth"]
 
 
 class Bench:
@@ -90,8 +90,6 @@ class Bench:
                 preview.endurance(self.ours, self.corpus(1000))
             case "growth":
                 growth.tenfold(self.ours, self.corpus(1000), self.work)
-            case "cluster":
-                growth.large_cluster(self.ours, self.work)
 
 
 def speed(ours: Cost, theirs: Cost) -> str:
