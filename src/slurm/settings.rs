@@ -9,7 +9,12 @@ use crate::toml_file::INVALID_VALUE;
 
 /// A requirement such as `--mem`, `-A` or `--qos=large`: the option, and its value or nothing.
 pub fn requirement<'a>(text: &'a str, dialect: &Dialect) -> (&'a str, Lookup, &'a str) {
-    let (typed, value) = text.split_once(['=', ' ']).unwrap_or((text, ""));
+    let is_short = matches!(text.as_bytes(), [b'-', letter, ..] if letter.is_ascii_alphabetic());
+    let (typed, value) = if is_short {
+        (&text[..2], text[2..].trim_start_matches(['=', ' ']))
+    } else {
+        text.split_once(['=', ' ']).unwrap_or((text, ""))
+    };
     let name = typed.trim_start_matches('-');
     let options = Options { command: None, dialect };
     match name.chars().next().filter(|_| name.len() == 1) {
@@ -82,6 +87,7 @@ mod tests {
             ["invalid-value", "unknown-option"]
         );
         assert_eq!(rules("version = \"31.11\"\nrequired_options = [\"-A\", \"--qos=x\"]"), [""; 0]);
+        assert_eq!(rules("required_options = [\"-qlong\", \"-M a\"]"), [""; 0]);
         assert_eq!(rules("kind = \"pbs\"\nversion = \"new\""), [""; 0]);
     }
 }
