@@ -74,7 +74,7 @@ impl Bench {
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
         loaded.site.pages[0] = loaded.tools.parse("a.md", source, false, &loaded.site.setup);
         let study = loaded.study(0, Purpose::Publish(&Highlighter::default()));
-        let entries: Vec<_> = study.entry.iter().collect();
+        let entries: Vec<_> = study.entry.as_deref().into_iter().collect();
         assert!(!search::build(&entries, &[], &search::Settings::default()).is_empty());
         loaded.first_verdict(Some((0, &study)))
     }

@@ -22,12 +22,12 @@ pub enum Purpose<'a> {
 
 pub struct Study {
     page: Arc<Page>,
-    /// What the navigation said of the page, which its search entry holds.
-    placed: (String, Vec<String>),
-    pub article: Article,
+    /// The page's title, sections and cluster, which its search entry holds.
+    placed: (String, Vec<String>, Option<String>),
+    pub article: Arc<Article>,
     pub findings: Findings,
     pub diagram: Option<Span>,
-    pub entry: Option<search::Entry>,
+    pub entry: Option<Arc<search::Entry>>,
 }
 
 pub struct Examined {
@@ -46,19 +46,27 @@ impl Examined {
     ) -> Option<Self> {
         let site = &loaded.site;
         let previous = previous.filter(|old| {
-            Arc::ptr_eq(&old.loaded.tools, &loaded.tools)
+            old.loaded.tools.settings == loaded.tools.settings
                 && old.loaded.site.published == site.published
         });
-        let reusable = |index: usize| {
-            let study = &previous?.studies[index];
-            let (title, trail) = &study.placed;
-            let is_same = Arc::ptr_eq(&study.page, &site.pages[index])
-                && !study.article.shows_others
-                && (title.as_str(), trail.as_slice()) == (site.title(index), site.nav.trail(index));
-            is_same.then(|| Arc::clone(study))
+        let same_tools = previous.is_some_and(|old| Arc::ptr_eq(&old.loaded.tools, &loaded.tools));
+        let study = |index: usize| {
+            let rendered = previous.map(|old| &old.studies[index]).filter(|old| {
+                let (info, (title, trail, cluster)) = (loaded.info(index), &old.placed);
+                Arc::ptr_eq(&old.page, &site.pages[index])
+                    && !old.article.shows_others
+                    && (same_tools || !old.article.has_components)
+                    && (info.title, info.trail, info.cluster) == (title, trail, cluster.as_deref())
+            });
+            match rendered {
+                Some(old) if same_tools => Arc::clone(old),
+                // A spec has changed, which leaves this page's HTML as it was, but not its findings.
+                Some(old) => {
+                    Arc::new(loaded.check(index, Arc::clone(&old.article), old.entry.clone()))
+                }
+                None => Arc::new(loaded.study(index, purpose)),
+            }
         };
-        let study =
-            |index| reusable(index).unwrap_or_else(|| Arc::new(loaded.study(index, purpose)));
         let count = site.pages.len();
         let studies = (0..count)
             .into_par_iter()
@@ -70,7 +78,7 @@ impl Examined {
     /// The files of the search index, by output path.
     pub fn search_files(&self) -> Vec<(String, Vec<u8>)> {
         let entries: Vec<_> =
-            self.studies.iter().filter_map(|study| study.entry.as_ref()).collect();
+            self.studies.iter().filter_map(|study| study.entry.as_deref()).collect();
         let setup = &self.loaded.site.setup;
         search::build(&entries, &setup.specs, &setup.config.search)
     }
@@ -78,32 +86,46 @@ impl Examined {
 
 impl Loaded {
     pub fn study(&self, index: usize, purpose: Purpose<'_>) -> Study {
-        let (site, tools) = (&self.site, &self.tools);
-        let page = &site.pages[index];
         let highlighter =
             if let Purpose::Publish(highlighter) = purpose { Some(highlighter) } else { None };
-        let article = article::render(site, index, &tools.templates, highlighter);
-        let mut findings = check::examples::check(page, &tools.clusters);
-        findings.merge(check::tables::check(page, &tools.clusters));
+        let article = article::render(&self.site, index, &self.tools.templates, highlighter);
+        let entry =
+            highlighter.map(|_| Arc::new(search::extract(&self.info(index), &article.html)));
+        self.check(index, Arc::new(article), entry)
+    }
+
+    fn check(
+        &self,
+        index: usize,
+        article: Arc<Article>,
+        entry: Option<Arc<search::Entry>>,
+    ) -> Study {
+        let (page, info) = (&self.site.pages[index], self.info(index));
+        let mut findings = check::examples::check(page, &self.tools.clusters);
+        findings.merge(check::tables::check(page, &self.tools.clusters));
         findings
             .diagnostics
             .extend(page.document.diagnostics.iter().chain(&article.diagnostics).cloned());
+        Study {
+            page: Arc::clone(page),
+            placed: (info.title.to_owned(), info.trail.to_vec(), info.cluster.map(str::to_owned)),
+            diagram: check::scripts::diagram_in(page),
+            article,
+            findings,
+            entry,
+        }
+    }
+
+    fn info(&self, index: usize) -> PageInfo<'_> {
+        let (site, page) = (&self.site, &self.site.pages[index]);
         let front_matter = &page.document.front_matter;
-        let info = PageInfo {
+        PageInfo {
             url: &page.url,
             title: site.title(index),
             cluster: site.setup.cluster_of(&page.path, front_matter).map(|spec| spec.id.as_str()),
             tags: site.tags.of_page(index),
             trail: site.nav.trail(index),
             front_matter,
-        };
-        Study {
-            page: Arc::clone(page),
-            placed: (info.title.to_owned(), info.trail.to_vec()),
-            entry: highlighter.map(|_| search::extract(&info, &article.html)),
-            diagram: check::scripts::diagram_in(page),
-            article,
-            findings,
         }
     }
 }

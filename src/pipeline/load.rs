@@ -40,6 +40,8 @@ pub struct Tools {
     /// What is published for each spec besides its pages.
     pub spec_files: Vec<(String, Vec<u8>)>,
     pub fingerprint: u128,
+    /// The settings alone, and whether they are those of an MkDocs site.
+    pub settings: (String, bool),
     findings: Findings,
 }
 
@@ -136,7 +138,8 @@ impl Tools {
         );
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
         let spec_files = setup.specs.iter().flat_map(view::files).collect();
-        Self { templates, clusters, spec_files, fingerprint, findings }
+        let settings = (format!("{:?}", setup.config), setup.is_mkdocs());
+        Self { templates, clusters, spec_files, fingerprint, settings, findings }
     }
 
     pub fn parse(

@@ -20,6 +20,8 @@ pub struct Article {
     pub ids: Vec<String>,
     /// Whether it shows anything of other pages besides their addresses.
     pub shows_others: bool,
+    /// Whether it shows anything of the specs, data or templates besides the values in its tree.
+    pub has_components: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -44,6 +46,7 @@ pub fn render(
     if Tags::ends_with_listing(&site.setup, page) {
         html.push_str(&host.tags(&Selection::default(), 2));
     }
+    host.article.has_components = host.components.is_some();
     host.article.ids.extend(host.components.into_iter().flat_map(Components::into_ids));
     Article { html, ..host.article }
 }
