@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Context;
 
 pub use atomic::{write_atomically, write_new};
-pub use decode::decode;
+pub use decode::{Decoded, decode};
 pub use error::{FORBIDDEN_PATH, LIMIT_EXCEEDED, RULES, ReadError};
 
 use crate::source::Source;

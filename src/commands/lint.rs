@@ -4,13 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use encoding_rs::{Encoding, UTF_8};
 use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::files::{self, MAX_TEXT_BYTES, ReadError};
+use crate::files::{self, Decoded, MAX_TEXT_BYTES, ReadError};
 use crate::slurm::Model;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::spec::Spec;
 
 pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
@@ -44,7 +43,5 @@ fn lint(model: &Model, script: &Path) -> anyhow::Result<Vec<Diagnostic>> {
         Err(_) => bail!(cannot_read()),
     };
     // Slurm takes any bytes in comments, and refuses a byte-order mark, so the mark is kept.
-    let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
-    let (text, _) = encoding.decode_without_bom_handling(&bytes);
-    Ok(model.check_script(&Source::new(name, text)))
+    Ok(model.check_script(&Decoded::new(&bytes).into_source_as_saved(&name)))
 }

@@ -7,30 +7,47 @@ use encoding_rs::{Encoding, UTF_8};
 use super::ReadError;
 use crate::source::Source;
 
-/// Decodes a file, and makes every line end a line feed.
-pub fn decode(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
-    let mut text = text(path, bytes)?;
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    Ok(Source::new(path, text))
+/// The text of a file, with U+FFFD for each byte that is not text.
+pub struct Decoded {
+    text: String,
+    has_stray_bytes: bool,
+    has_byte_order_mark: bool,
 }
 
-fn text(path: &str, bytes: Vec<u8>) -> Result<String, ReadError> {
-    let (text, malformed) = if Encoding::for_bom(&bytes).is_some() {
-        let (text, _, malformed) = UTF_8.decode(&bytes);
-        (text.into_owned(), malformed)
-    } else {
-        match String::from_utf8(bytes) {
-            Ok(text) => (text, false),
-            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), true),
+impl Decoded {
+    pub fn new(bytes: &[u8]) -> Self {
+        let (text, _, has_stray_bytes) = UTF_8.decode(bytes);
+        let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+        Self { text: text.into_owned(), has_stray_bytes, has_byte_order_mark }
+    }
+
+    /// The text, with a line feed for every line end.
+    pub fn into_source(self, path: &str) -> Arc<Source> {
+        let mut text = self.text;
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-    };
-    // UTF-16 without its mark is valid UTF-8, with a zero in every other byte.
-    let fault = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
-    match fault {
-        Some(at) => Err(ReadError::Encoding(Source::new(path, text).span(at..at + 1))),
-        None => Ok(text),
+        Source::new(path, text)
+    }
+
+    /// The text with its byte-order mark and its own line ends, for a check of how it was saved.
+    pub fn into_source_as_saved(mut self, path: &str) -> Arc<Source> {
+        if self.has_byte_order_mark {
+            self.text.insert(0, '\u{feff}');
+        }
+        Source::new(path, self.text)
+    }
+}
+
+/// Decodes a file whose text may be published, and so refuses one with a byte that is not text.
+pub fn decode(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
+    let decoded = Decoded::new(&bytes);
+    // A zero is valid UTF-8, but it is in no text that people write.
+    let not_text = if decoded.has_stray_bytes { '\u{fffd}' } else { '\0' };
+    let source = decoded.into_source(path);
+    match source.text.find(not_text) {
+        Some(at) => Err(ReadError::Encoding(source.span(at..at + 1))),
+        None => Ok(source),
     }
 }
 
@@ -52,5 +69,17 @@ mod tests {
             panic!("Latin-1 was accepted");
         };
         assert_eq!((at.line(), at.column()), (2, 2));
+    }
+
+    #[test]
+    fn stray_bytes_can_be_accepted() {
+        let decoded = Decoded::new(b"# J\xfclich\r\nb");
+        assert_eq!(decoded.into_source("a").text, "# J\u{fffd}lich\nb");
+    }
+
+    #[test]
+    fn the_mark_and_line_ends_can_be_kept() {
+        let decoded = Decoded::new(b"\xef\xbb\xbf#!\r\n");
+        assert_eq!(decoded.into_source_as_saved("a").text, "\u{feff}#!\r\n");
     }
 }
