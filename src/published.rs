@@ -5,22 +5,35 @@
 //! and the figures that follow from them.
 
 mod computed;
+mod conceal;
+mod secrets;
 mod withheld;
 
 use serde_json::{Value, json};
 
-pub use self::withheld::hides;
+pub use self::secrets::WITHHELD;
 use crate::spec::Spec;
 
 /// The spec with its computed figures, and without hidden entries and withheld host names.
 pub fn cluster(spec: &Spec) -> Value {
-    let mut value = json!(spec.cluster);
+    let cluster = conceal::cluster(&spec.cluster);
+    let mut value = json!(cluster);
+    computed::add(&cluster, &mut value);
+    withheld::remove(&cluster, &mut value);
     value["format"] = json!(1);
     value["id"] = json!(spec.id);
     value["url"] = json!(url(spec));
-    computed::add(&spec.cluster, &mut value);
-    withheld::remove(&spec.cluster, &mut value);
     value
+}
+
+/// The spec for what must count hidden entries without naming them: diagrams and the job builder.
+pub fn conceal(spec: &Spec) -> Spec {
+    Spec {
+        id: spec.id.clone(),
+        folder: spec.folder.clone(),
+        cluster: conceal::cluster(&spec.cluster),
+        places: spec.places.clone(),
+    }
 }
 
 /// The cluster's folder, from the top of the site: empty, or ending in `/`.

@@ -1,11 +1,10 @@
 //! Takes hidden entries, every reference to them, and withheld host names out of a cluster.
 
 use rustc_hash::FxHashSet;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::entries;
-use crate::hostlist::HostList;
-use crate::spec::{Cluster, Partition};
+use super::secrets::{Secrets, WITHHELD, withholds_hosts};
+use crate::spec::{Allow, Cluster};
 
 /// The lists whose entries can be hidden, apart from cells and events.
 const LISTS: [&str; 9] = [
@@ -45,6 +44,13 @@ const REFERENCES: &[(&str, &str, &str)] = &[
     ("login_hosts", "node", "nodes"),
 ];
 
+/// The keys that hold free text. The others hold figures, references and the names of products.
+#[rustfmt::skip]
+const PROSE: &[&str] = &[
+    "summary", "description", "access", "billing", "notes", "reason", "event", "extra", "sources",
+    "name", "aliases", "location", "path", "host_names",
+];
+
 /// The hidden entries, by dotted key.
 struct Hidden(FxHashSet<String>);
 
@@ -53,12 +59,6 @@ impl Hidden {
         // Slurm ignores the case of a QoS's name.
         let name = if list == "qos" { name.to_lowercase() } else { name.to_owned() };
         self.0.contains(&format!("{list}.{name}"))
-    }
-
-    /// Whether `key` is a hidden entry or lies within one.
-    fn holds(&self, key: &str) -> bool {
-        let ends = key.match_indices('.').map(|(dot, _)| dot).chain([key.len()]);
-        ends.filter_map(|end| key[..end].split_once('.')).any(|(list, name)| self.has(list, name))
     }
 
     /// Takes the hidden entries out of `entries`, whose key is `list`, and remembers them.
@@ -87,9 +87,10 @@ impl Hidden {
     }
 }
 
+/// `cluster` has been concealed, and `value` is its JSON.
 pub fn remove(cluster: &Cluster, value: &mut Value) {
-    remove_hosts(cluster, value);
-    hide_processors(cluster, value);
+    let secrets = Secrets::of(cluster);
+    remove_hosts(cluster, &secrets, value);
     let mut hidden = Hidden(FxHashSet::default());
     for list in LISTS {
         hidden.take(list, &mut value[list]);
@@ -106,93 +107,98 @@ pub fn remove(cluster: &Cluster, value: &mut Value) {
         }
     }
     for (_, partition) in value["partitions"].as_object_mut().into_iter().flatten() {
-        remove_options(cluster, partition);
+        remove_masked_options(partition);
     }
-    remove_options(cluster, &mut value["scheduler"]);
-    if let Some(events) = value["timeline"].as_array_mut() {
-        events.retain_mut(|event| !take_flag(event, "hidden"));
-    }
-    // Allowances, and whatever else is about a place in the spec.
-    let about_places = entries(value).filter(|(_, list)| list[0]["at"].is_string());
-    for key in about_places.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
-        if let Some(list) = value[&key].as_array_mut() {
-            list.retain_mut(|entry| {
-                let at = entry["at"].as_str().unwrap_or("").trim();
-                let at = at.replace('[', ".").replace(['"', '\'', ']'], "");
-                entry["at"] = at.as_str().into();
-                !hidden.holds(&at)
-            });
+    remove_masked_options(&mut value["scheduler"]);
+    for list in LISTS {
+        for (_, entry) in value[list].as_object_mut().into_iter().flatten() {
+            remove_secret_notes(&secrets, entry);
         }
     }
-}
-
-/// Whether an option such as `--qos=staff` or `-qstaff` names a hidden entry.
-pub fn hides(cluster: &Cluster, option: &str) -> bool {
-    let mut name = "";
-    option.split(|c: char| c.is_whitespace() || "=,&|*[]()\"'".contains(c)).any(|word| {
-        let value;
-        (name, value) = match word.split_at_checked(2) {
-            Some(("--", _)) => (word, ""),
-            Some(short) if word.starts_with('-') => short,
-            _ => (name, word),
-        };
-        // Slurm takes any unique start of a long option.
-        let is =
-            |short: &str, long: &str| name == short || name.len() > 2 && long.starts_with(name);
-        if is("-q", "--qos") {
-            cluster.qos_named(value).is_some_and(|(_, qos)| qos.hidden)
-        } else if is("-p", "--partition") {
-            cluster.partitions.get(value).is_some_and(|entry| entry.hidden)
-        } else {
-            (is("-C", "--constraint") || name == "--prefer")
-                && cluster.features.get(value).is_some_and(|entry| entry.hidden)
-        }
-    })
-}
-
-fn remove_options(cluster: &Cluster, owner: &mut Value) {
-    if let Some(options) = owner["required_options"].as_array_mut() {
-        options.retain(|option| !option.as_str().is_some_and(|option| hides(cluster, option)));
-    }
-}
-
-/// A processor that only hidden node types have would give them away.
-fn hide_processors(cluster: &Cluster, value: &mut Value) {
-    let used_by = |hidden: bool| -> FxHashSet<&String> {
-        let nodes = cluster.nodes.values().filter(|node| node.hidden == hidden);
-        nodes.filter_map(|node| node.cpu.as_ref()).collect()
-    };
-    for &key in used_by(true).difference(&used_by(false)) {
-        if let Some(processor) = value["cpus"].get_mut(key) {
-            processor["hidden"] = Value::Bool(true);
+    // Allowances name events by their position, so a hidden one keeps its place until then.
+    for event in value["timeline"].as_array_mut().into_iter().flatten() {
+        if take_flag(event, "hidden") {
+            *event = Value::Null;
         }
     }
+    remove_secret_allowances(cluster, &secrets, value);
+    value["timeline"].as_array_mut().into_iter().for_each(|all| all.retain(|e| !e.is_null()));
+    redact(&secrets, value, false);
 }
 
 fn take_flag(entry: &mut Value, flag: &str) -> bool {
     entry.as_object_mut().and_then(|entry| entry.shift_remove(flag)) == Some(Value::Bool(true))
 }
 
-fn remove_hosts(cluster: &Cluster, value: &mut Value) {
-    let all = take_flag(value, "hide_hosts");
-    for key in cluster.nodes.keys() {
-        if take_flag(&mut value["nodes"][key], "hide_hosts") || all {
-            value["nodes"][key]["hosts"] = Value::Null;
-            let by_feature = value["nodes"][key]["host_features"].as_object_mut();
-            by_feature.into_iter().flatten().for_each(|(_, hosts)| *hosts = Value::Null);
+fn remove_hosts(cluster: &Cluster, secrets: &Secrets<'_>, value: &mut Value) {
+    take_flag(value, "hide_hosts");
+    for (key, node) in &cluster.nodes {
+        let entry = &mut value["nodes"][key];
+        take_flag(entry, "hide_hosts");
+        let reveals = |hosts| withholds_hosts(cluster, node) || secrets.is_in_hosts(hosts);
+        if node.hosts.as_ref().is_some_and(reveals) {
+            entry["hosts"] = Value::Null;
+        }
+        for (feature, _) in node.host_features.iter().filter(|(_, hosts)| reveals(hosts)) {
+            entry["host_features"][feature] = Value::Null;
         }
     }
-    let withheld = || cluster.nodes.values().filter(|node| node.hidden || node.hide_hosts);
-    let named = HostList::union_of(withheld().filter_map(|node| node.hosts.as_ref()));
-    // A type that does not list its hosts may own any that no other type lists.
-    let some_are_unnamed = withheld().any(|node| node.hosts.is_none());
-    let reveals = |partition: &Partition| {
-        partition.hosts.as_ref().is_some_and(|hosts| {
-            !hosts.intersection(&named).is_empty()
-                || (some_are_unnamed && !cluster.members(partition).untyped_hosts.is_empty())
-        })
-    };
-    for (key, _) in cluster.partitions.iter().filter(|(_, partition)| all || reveals(partition)) {
-        value["partitions"][key]["hosts"] = Value::Null;
+    for (key, partition) in &cluster.partitions {
+        if partition.hosts.as_ref().is_some_and(|hosts| secrets.is_in_hosts(hosts)) {
+            value["partitions"][key]["hosts"] = Value::Null;
+        }
+    }
+}
+
+fn remove_masked_options(owner: &mut Value) {
+    if let Some(options) = owner["required_options"].as_array_mut() {
+        options.retain(|option| option != WITHHELD);
+    }
+}
+
+/// Removes the notes on what has been taken out of a table, such as `max_gres.fpga`.
+fn remove_secret_notes(secrets: &Secrets<'_>, entry: &mut Value) {
+    if let Some(notes) = entry.get_mut("notes").and_then(Value::as_object_mut) {
+        notes
+            .retain(|key, _| !key.split_once('.').is_some_and(|(_, rest)| secrets.is_in_key(rest)));
+    }
+}
+
+/// Keeps only the allowances about something that is published. The others are about a hidden
+/// entry, or about one that Slurm has and the spec leaves out on purpose.
+fn remove_secret_allowances(cluster: &Cluster, secrets: &Secrets<'_>, value: &mut Value) {
+    let kept = cluster.allow.iter().filter(|allow| is_published(secrets, value, &allow.key()));
+    let kept = kept.map(|allow| json!(Allow { at: allow.key(), ..allow.clone() }));
+    value["allow"] = kept.collect();
+}
+
+/// Whether a dotted key is about what is left in `value`, be it a figure that is unknown.
+fn is_published(secrets: &Secrets<'_>, value: &Value, key: &str) -> bool {
+    // Names may hold dots, so each dot is tried.
+    let splits = key.match_indices('.').map(|(dot, _)| (&key[..dot], &key[dot + 1..]));
+    let mut splits = splits.chain([(key, "")]);
+    match value {
+        _ if key.is_empty() => true,
+        Value::Object(table) => splits.any(|(name, rest)| {
+            table.get(name).is_some_and(|entry| is_published(secrets, entry, rest))
+        }),
+        list => {
+            let item = splits.next().and_then(|(index, _)| list.get(index.parse::<usize>().ok()?));
+            !item.is_some_and(Value::is_null) && !secrets.is_in_key(key)
+        }
+    }
+}
+
+/// Takes secret names out of the author's own words.
+fn redact(secrets: &Secrets<'_>, value: &mut Value, is_prose: bool) {
+    match value {
+        Value::String(text) if is_prose => *text = secrets.redact(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact(secrets, item, is_prose)),
+        Value::Object(entries) => {
+            for (key, entry) in entries {
+                redact(secrets, entry, is_prose || PROSE.contains(&key.as_str()));
+            }
+        }
+        _ => {}
     }
 }

@@ -45,7 +45,8 @@ pub struct Templates {
 
 impl Templates {
     pub fn new(setup: &Setup) -> (Self, Vec<Diagnostic>) {
-        let specs = setup.specs.iter().map(|spec| (spec.clone(), published::cluster(spec)));
+        let specs =
+            setup.specs.iter().map(|spec| (published::conceal(spec), published::cluster(spec)));
         let specs: Vec<_> = specs.collect();
         let by_id: IndexMap<_, _> = specs.iter().map(|(spec, shown)| (&spec.id, shown)).collect();
         let clusters = Value::from_serializable(&by_id);

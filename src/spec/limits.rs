@@ -131,6 +131,13 @@ macro_rules! with_limits {
                 let plain = plain.into_iter().filter_map(|(key, limit)| Some((key.to_owned(), limit?)));
                 plain.chain(gres).collect()
             }
+
+            /// Each table of limits on generic resources.
+            pub fn gres_limits_mut(
+                &mut self,
+            ) -> impl Iterator<Item = &mut indexmap::IndexMap<String, $crate::units::Limit<$crate::units::Amount>>> {
+                [$(&mut self.$gres,)*].into_iter()
+            }
         }
     };
 }

@@ -7,6 +7,7 @@ mod components;
 mod examples;
 mod files;
 mod frozen;
+mod hidden;
 mod import;
 mod leaks;
 mod limits;

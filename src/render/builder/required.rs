@@ -77,7 +77,7 @@ impl Required {
         let reservation = partition.requires_reservation.then_some("--reservation");
         let listed = cluster.scheduler.required_options.iter().chain(&partition.required_options);
         for option in listed.map(|option| option.trim()).chain(reservation) {
-            if published::hides(cluster, option) {
+            if option == published::WITHHELD {
                 return Err("it requires an option that is not published".to_owned());
             }
             if !required.add(model, machine, option) {
