@@ -47,7 +47,7 @@ pub fn say_findings<'a>(findings: impl Iterator<Item = &'a crate::diagnostic::Di
 
 pub fn say_summary(verdict: &Verdict, pages: Option<usize>) {
     say(&report::summary(&verdict.findings, pages));
-    if verdict.stale > 0 {
+    if verdict.stale > 0 && verdict.is_whole() {
         let fixed = report::amount(verdict.stale, "finding");
         say(&format!(
             "The baseline records {fixed} that no longer occur; `check --write-baseline` drops them."

@@ -1,7 +1,11 @@
 //! A record of the findings that a site has accepted for now, so that only new ones fail.
 //!
-//! An entry holds no line number, which moves, and no message, which a release may reword.
+//! An entry holds no line number, which moves, and no message, which a release may reword. It
+//! holds the figures in the message, because with other figures the fault is another.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +18,12 @@ use crate::toml_file;
 const FORMAT: u64 = 1;
 /// How many characters of a finding's text and line identify it.
 const QUOTED: usize = 160;
+
+/// A number, with its unit if the same number could also stand with another.
+static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
+    let unit = r"(?:second|minute|hour|day|week|month|year|[kKMGTPE](?:i?B|b|Hz|W|\b))";
+    Regex::new(&format!(r"[0-9]+(?:[,.:][0-9]+)*(?: ?{unit})?")).expect("the pattern is valid")
+});
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Baseline {
@@ -28,7 +38,12 @@ struct Entry {
     text: String,
     /// The line around that, which tells equal findings apart.
     context: String,
+    /// The figures in its message, sorted. An entry that does not record them accepts any.
+    figures: Option<Vec<String>>,
 }
+
+/// All that an entry has in common with its finding: the file, rule, text and figures.
+type Identity<'a> = ([&'a str; 3], Option<&'a [String]>);
 
 #[derive(Deserialize)]
 struct Version {
@@ -53,8 +68,20 @@ impl Entry {
             rule: finding.rule.name.to_owned(),
             text: quote(span.text().lines().next().unwrap_or("")),
             context: quote(&span.source().text[line]),
+            figures: Some(figures_in(&finding.message)),
         }
     }
+
+    fn identity(&self) -> Identity<'_> {
+        ([&self.file, &self.rule, &self.text], self.figures.as_deref())
+    }
+}
+
+fn figures_in(message: &str) -> Vec<String> {
+    let mut figures: Vec<String> =
+        FIGURE.find_iter(message).map(|figure| figure.as_str().to_owned()).collect();
+    figures.sort();
+    figures
 }
 
 fn is_open(finding: &Diagnostic) -> bool {
@@ -104,16 +131,18 @@ impl Baseline {
         if self.findings.is_empty() {
             return 0;
         }
-        let mut unused: FxHashMap<[&str; 3], FxHashMap<&str, usize>> = FxHashMap::default();
-        for Entry { file, rule, text, context } in &self.findings {
-            *unused.entry([file, rule, text]).or_default().entry(context).or_default() += 1;
+        let mut unused: FxHashMap<Identity<'_>, FxHashMap<&str, usize>> = FxHashMap::default();
+        for entry in &self.findings {
+            *unused.entry(entry.identity()).or_default().entry(&entry.context).or_default() += 1;
         }
         let entries: Vec<Entry> = findings.iter().map(Entry::of).collect();
         let mut stale = self.findings.len();
         // Those on an unchanged line are served first, so that the new one of several is reported.
-        for same_line in [true, false] {
+        for (same_line, has_figures) in [(true, true), (true, false), (false, true), (false, false)]
+        {
             for (finding, entry) in findings.iter_mut().zip(&entries).filter(|(f, _)| is_open(f)) {
-                let Some(lines) = unused.get_mut(&[&*entry.file, &entry.rule, &entry.text]) else {
+                let (place, figures) = entry.identity();
+                let Some(lines) = unused.get_mut(&(place, figures.filter(|_| has_figures))) else {
                     continue;
                 };
                 let left = if same_line {

@@ -19,7 +19,7 @@ pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
         Ok(examined) => {
             let (verdict, site) = (examined.verdict(), &examined.loaded.site);
             // A baseline that cannot be read is reported below, and not written over.
-            if options.write_baseline && Baseline::read(&site.setup).is_ok() {
+            if options.write_baseline && verdict.is_whole() && Baseline::read(&site.setup).is_ok() {
                 write_baseline(&site.setup, &Baseline::of(&verdict.findings.diagnostics))?;
             }
             let result = (verdict.with_baseline(&site.setup), Some(site.pages.len()));
@@ -31,7 +31,9 @@ pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
     console::print_findings(&verdict, options.report.format, &within_repository(&request.root))?;
     console::say_summary(&verdict, pages);
     if options.write_baseline && verdict.fails(false) {
-        console::say("A baseline cannot accept an error that leaves a file unread.");
+        console::say(
+            "The baseline is unchanged: it cannot accept an error that leaves a file unread.",
+        );
     }
     Ok(Outcome::failed_if(verdict.fails(options.report.strict)))
 }

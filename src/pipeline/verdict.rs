@@ -57,6 +57,11 @@ impl Verdict {
         self.findings.diagnostics.iter().filter(|finding| finding.allowed.is_none())
     }
 
+    /// Whether every file was read. If not, findings may be missing that would otherwise be here.
+    pub fn is_whole(&self) -> bool {
+        !self.findings.diagnostics.iter().any(levels::is_binding)
+    }
+
     pub fn fails(&self, strict: bool) -> bool {
         let least = if strict { Severity::Warning } else { Severity::Error };
         self.open().any(|finding| finding.severity >= least)

@@ -91,3 +91,54 @@ fn an_error_that_leaves_a_file_unread_cannot_be_accepted() {
     assert!(site.run(&["check", "--write-baseline"]).exits(1).stderr.contains("cannot accept"));
     assert_eq!(site.check().exits(1).rules(), ["unknown-key", "bad-encoding"]);
 }
+
+const TOTAL: &str = "name = \"C\"\nnodes.a.count = 120\nstated.nodes = 121\n";
+
+#[test]
+fn the_baseline_is_left_alone_while_a_file_is_unread() {
+    for (path, broken) in [
+        ("content/c/cluster.toml", &b"[[["[..]),
+        (
+            "content/c/cluster.toml",
+            b"name = \"C\"\nid = \"a b/\"\npartitions.a.max_time = \"48:00\"\n",
+        ),
+        ("content/a.md", b"J\xfclich"),
+        ("templates/page.html", b"{% if %}"),
+    ] {
+        let site = Site::new().page("c/cluster.toml", TOTAL).page("a.md", BAD);
+        site.run(&["check", "--write-baseline"]).exits(0);
+        let before = site.read("clusterdoc-baseline.json");
+        site.write(path, broken);
+        let stderr = site.run(&["check", "--write-baseline"]).exits(1).stderr;
+        assert!(stderr.contains("unchanged") && !stderr.contains("no longer occur"), "{stderr}");
+        assert_eq!(site.read("clusterdoc-baseline.json"), before);
+    }
+}
+
+#[test]
+fn an_entry_excuses_a_finding_only_while_its_figures_stay() {
+    let limit = |time: &str| format!("name = \"C\"\npartitions.a.max_time = \"{time}\"\n");
+    let job = "```\n#!/bin/sh\n#SBATCH -p a -t 9-0\n```\n";
+    for (before, after, rules) in [
+        (TOTAL.to_owned(), TOTAL.replace("120", "12"), &["wrong-total"][..]),
+        (limit("2 days"), limit("2 hours"), &["time-over-limit"]),
+        (limit("2 days"), limit("3 days"), &["time-over-limit"]),
+        (limit("2 days"), format!("\n\n{}", limit("2-00:00:00")), &[]),
+    ] {
+        let site = Site::new().page("c/cluster.toml", before).page("c/job.md", job);
+        site.run(&["check", "--write-baseline"]).exits(0);
+        site.write("content/c/cluster.toml", after);
+        assert_eq!(site.check().rules(), rules);
+    }
+}
+
+#[test]
+fn an_entry_without_figures_matches_and_gains_them_when_written_again() {
+    let entry = r#"{"file":"content/c/cluster.toml","rule":"wrong-total","text":"121","context":"stated.nodes = 121"}"#;
+    let site = Site::new()
+        .page("c/cluster.toml", TOTAL)
+        .file("clusterdoc-baseline.json", format!(r#"{{"format":1,"findings":[{entry}]}}"#));
+    site.check().exits(0);
+    site.run(&["check", "--write-baseline"]).exits(0);
+    assert!(site.read("clusterdoc-baseline.json").contains(r#""figures":["120","121"]"#));
+}
