@@ -1,10 +1,12 @@
 //! Writes a site into a folder, so that nothing is lost whenever the build stops.
 //!
 //! Changed files are written to a staging folder first, and moved into place only when all of them
-//! are whole. A record of the files that builds wrote is widened before that and narrowed after,
-//! so it always covers them, and nothing outside it is ever replaced or deleted.
+//! are whole. If one cannot be moved, the others are moved back. A record of the files that builds
+//! wrote is widened before the moves and narrowed after, so it always covers them, and nothing
+//! outside it is ever replaced or deleted.
 
 mod lock;
+mod moves;
 mod place;
 mod record;
 
@@ -18,6 +20,7 @@ use anyhow::{Context, bail};
 use tempfile::TempDir;
 
 use lock::Lock;
+use moves::Moves;
 pub use place::choose;
 
 const STAGING: &str = ".clusterdoc-staging-";
@@ -149,28 +152,29 @@ impl Output {
             .map(|(path, _)| path)
             .collect();
         let stale: Vec<&String> = self.own.difference(&new).collect();
-        let finish = || -> io::Result<()> {
-            // Both records are written before anything changes, since the disk may be full.
-            let (wide, narrow) =
-                (self.staging.path().join("wide"), self.staging.path().join("narrow"));
-            let (widens, narrows) = (!new.is_subset(&self.own), !stale.is_empty());
+        let cannot = || format!("cannot write to {}", self.folder.display());
+        // Both records are written before anything changes, since the disk may be full.
+        let staged = |name: &str| self.staging.path().join(name);
+        let (widens, narrows) = (!new.is_subset(&self.own), !stale.is_empty());
+        if widens {
+            fs::write(staged("wide"), record::text(self.own.union(&new))).with_context(cannot)?;
+        }
+        if narrows {
+            fs::write(staged("narrow"), record::text(new.iter())).with_context(cannot)?;
+        }
+        let record = self.folder.join(record::FILE);
+        Moves::all_or_none(&staged("old"), |moves| {
             if widens {
-                fs::write(&wide, record::text(self.own.union(&new)))?;
+                moves.put(&staged("wide"), &record)?;
             }
+            stale.iter().try_for_each(|path| moves.remove(&self.folder, path))?;
+            moves.put_all(&staged("site"), &self.folder)?;
             if narrows {
-                fs::write(&narrow, record::text(new.iter()))?;
-            }
-            if widens {
-                fs::rename(wide, self.folder.join(record::FILE))?;
-            }
-            stale.iter().try_for_each(|path| remove(&self.folder, path))?;
-            move_into(&self.staging.path().join("site"), &self.folder)?;
-            if narrows {
-                fs::rename(narrow, self.folder.join(record::FILE))?;
+                moves.put(&staged("narrow"), &record)?;
             }
             Ok(())
-        };
-        finish().with_context(|| format!("cannot write to {}", self.folder.display()))?;
+        })?;
+        stale.iter().for_each(|path| moves::remove_empty_folders(&self.folder, path));
         Ok(Written { changed, unchanged, removed: stale.len() })
     }
 }
@@ -209,36 +213,4 @@ fn holds(file: &Path, length: u64, body: Body<'_>) -> io::Result<bool> {
         }
         ours.consume(other.len());
     }
-}
-
-/// Removes a file and the folders that this leaves empty, but nothing behind a link.
-fn remove(folder: &Path, path: &str) -> io::Result<()> {
-    let above = || path.rmatch_indices('/').map(|(slash, _)| folder.join(&path[..slash]));
-    if above().any(|folder| folder.is_symlink()) {
-        return Ok(());
-    }
-    let file = folder.join(path);
-    if file.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
-        fs::remove_file(file)?;
-    }
-    above().take_while(|folder| fs::remove_dir(folder).is_ok() || !folder.exists()).for_each(drop);
-    Ok(())
-}
-
-/// Moves what `from` holds into `to`: a whole folder at once where `to` has none of that name.
-fn move_into(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
-        let target = to.join(entry.file_name());
-        let is_folder = target.symlink_metadata().is_ok_and(|found| found.is_dir());
-        match (entry.file_type()?.is_dir(), is_folder) {
-            (true, true) => move_into(&entry.path(), &target)?,
-            (false, true) => {
-                // Only empty folders are left in it.
-                fs::remove_dir_all(&target)?;
-                fs::rename(entry.path(), target)?;
-            }
-            (_, false) => fs::rename(entry.path(), target)?,
-        }
-    }
-    Ok(())
 }

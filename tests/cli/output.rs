@@ -1,11 +1,13 @@
 //! What a build does to its output folder, and what it never does.
 
-use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::preview::wait_for;
 use crate::support::{Run, Site, files_in};
+use crate::users::unprivileged;
 
 fn public(site: &Site) -> Vec<(String, Vec<u8>)> {
     files_in(&site.path("public"))
@@ -286,4 +288,29 @@ fn a_broken_template_removes_no_file_when_errors_are_allowed() {
     site.write("templates/404.html", "{% if %}");
     site.run(&["build", "--allow-errors"]).exits(0);
     assert_eq!(paths(&site), before);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_leaves_the_whole_site_as_it_was() {
+    let set_mode = |path: &Path, mode| fs::set_permissions(path, Permissions::from_mode(mode));
+    // Each folder has a page that changes, goes or comes.
+    for (folder, mode) in [("3/3", 0o555), ("5/old-5", 0o555), ("5/old-5", 0o000), ("7", 0o555)] {
+        let site = Site::new().page("swap", "file").page("back/a.md", "# A\n");
+        write_pages(&site, "old");
+        let site = site.build();
+        let before = public(&site);
+        fs::remove_dir_all(site.path("content")).unwrap();
+        let site = site.page("index.md", "# New\n").page("swap/a.md", "# A\n").page("back", "file");
+        write_pages(&site, "new");
+
+        let locked = site.path(&format!("public/{folder}"));
+        set_mode(&locked, mode).unwrap();
+        let stderr = Run::of(unprivileged(&site, &["build"])).exits(2).stderr;
+        assert!(stderr.contains(&format!("public/{folder}/")), "{stderr}");
+        set_mode(&locked, 0o755).unwrap();
+        assert!(public(&site) == before, "{folder}");
+
+        Run::of(unprivileged(&site, &["build"])).exits(0);
+        assert!(site.article("3/3/").contains("new") && !site.path("public/5/old-5").exists());
+    }
 }
