@@ -3,9 +3,11 @@
 //! A change is shown in two steps. The files that it touched are read at once, which is all that a
 //! page needs. Then the whole site is read and checked as a cold build would, just behind.
 
+mod access;
 mod answer;
 mod hosts;
 mod http;
+mod peer;
 mod reload;
 mod snapshot;
 mod watch;
@@ -17,6 +19,7 @@ use anyhow::Context;
 
 use crate::console;
 use crate::pipeline::Request;
+use access::Access;
 use hosts::Hosts;
 use worker::Worker;
 
@@ -45,11 +48,22 @@ pub fn run(request: Request, options: &Options) -> anyhow::Result<()> {
     let ip = if bound.ip().is_unspecified() { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { bound.ip() };
     let address =
         format!("http://{}{}", SocketAddr::new(ip, bound.port()), snapshots.borrow().base().path());
-    console::print(&format!("{address}\n"))?;
-    if options.open && open::that_detached(&address).is_err() {
+    let access = Access::new(bound)?;
+    let with_key = access.with_key(&address);
+    let own = if access.knows_its_owner() { &address } else { &with_key };
+    // Whoever names another address means to come from another machine.
+    let printed = if bound.ip().is_loopback() { own } else { &with_key };
+    console::print(&format!("{printed}\n"))?;
+    if *printed != with_key {
+        console::say(&format!(
+            "Only you can open it. To let another user in, give them {with_key}"
+        ));
+    }
+    // Other users can list the browser's command line, so it gets the key only if it needs it.
+    if options.open && open::that_detached(own).is_err() {
         console::say("No browser could be started; open the address yourself.");
     }
-    http::start(listener, Hosts::new(&options.host, bound.ip()), snapshots)
+    http::start(listener, Hosts::new(&options.host, bound.ip()), access, snapshots)
         .context("cannot start the server")?;
     worker.run();
     anyhow::bail!("changes can no longer be watched; try `--poll`")

@@ -7,18 +7,21 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Body as HttpBody;
-use axum::extract::{Request, State};
+use axum::extract::connect_info::Connected;
+use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::serve::ListenerExt;
+use axum::serve::IncomingStream;
 use futures_util::stream;
+use tokio::net::TcpListener;
 use tokio::sync::watch::Receiver;
 
+use super::access::{Access, Admission};
 use super::answer::{Answer, Body, answer};
 use super::hosts::Hosts;
-use super::reload;
 use super::snapshot::Snapshot;
+use super::{peer, reload};
 use crate::site::Published;
 use crate::url;
 
@@ -26,32 +29,61 @@ const CHUNK_BYTES: u64 = 1 << 20;
 
 struct Server {
     hosts: Hosts,
+    access: Access,
     snapshots: Receiver<Snapshot>,
+}
+
+/// The other end of a connection.
+#[derive(Clone)]
+struct Caller {
+    /// Known only for a user of this machine.
+    user: Option<peer::User>,
+}
+
+impl Connected<IncomingStream<'_, TcpListener>> for Caller {
+    fn connect_info(stream: IncomingStream<'_, TcpListener>) -> Self {
+        let _ = stream.io().set_nodelay(true);
+        let server = stream.io().local_addr().ok();
+        Self { user: server.and_then(|server| peer::connected(*stream.remote_addr(), server)) }
+    }
 }
 
 /// Answers requests, on a thread of its own, until the process ends.
 pub fn start(
     listener: std::net::TcpListener,
     hosts: Hosts,
+    access: Access,
     snapshots: Receiver<Snapshot>,
 ) -> std::io::Result<()> {
     listener.set_nonblocking(true)?;
-    let router = Router::new().fallback(handle).with_state(Arc::new(Server { hosts, snapshots }));
+    let router =
+        Router::new().fallback(handle).with_state(Arc::new(Server { hosts, access, snapshots }));
+    let router = router.into_make_service_with_connect_info::<Caller>();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .max_blocking_threads(4)
         .thread_stack_size(8 << 20)
         .build()?;
-    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
     let serve = move || runtime.block_on(async { axum::serve(listener, router).await });
     std::thread::Builder::new().spawn(serve).map(drop)
 }
 
-async fn handle(State(server): State<Arc<Server>>, request: Request) -> Response {
+async fn handle(
+    State(server): State<Arc<Server>>,
+    ConnectInfo(caller): ConnectInfo<Caller>,
+    request: Request,
+) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let cookies = request.headers().get_all(header::COOKIE).iter();
+    let cookies = cookies.filter_map(|cookies| std::str::from_utf8(cookies.as_bytes()).ok());
+    let admission = server.access.admit(caller.user, request.uri().query(), cookies);
     let mut response = if !host.is_some_and(|host| server.hosts.allow(host)) {
         let text = "This preview answers only to localhost, and to the name given with --host.\n";
+        (StatusCode::FORBIDDEN, text).into_response()
+    } else if admission == Admission::Refused {
+        let text = "This preview belongs to another user. If it is yours, open the address with \
+                    `?key=` that `clusterdoc serve` printed.\n";
         (StatusCode::FORBIDDEN, text).into_response()
     } else if request.method() != Method::GET && request.method() != Method::HEAD {
         (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET, HEAD")]).into_response()
@@ -60,6 +92,11 @@ async fn handle(State(server): State<Arc<Server>>, request: Request) -> Response
             .await
     };
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    if admission == Admission::ByAddress
+        && let Ok(cookie) = HeaderValue::try_from(server.access.cookie())
+    {
+        response.headers_mut().insert(header::SET_COOKIE, cookie);
+    }
     response
 }
 

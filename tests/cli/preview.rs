@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -17,6 +17,8 @@ pub struct Preview {
     pub host: String,
     /// Such as `/hpc/`.
     pub base: String,
+    /// What follows the printed address, such as `?key=…`.
+    pub query: String,
 }
 
 pub struct Response {
@@ -27,13 +29,17 @@ pub struct Response {
 
 impl Preview {
     pub fn of(site: &Site, args: &[&str]) -> Self {
-        let mut command = site.command(&[&["serve", "--port", "0"], args].concat());
+        Self::start(site.command(&[&["serve", "--port", "0"], args].concat()))
+    }
+
+    pub fn start(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("http://").expect("the address is printed");
         let (host, base) = address.split_at(address.find('/').unwrap());
-        Self { child, host: host.to_owned(), base: base.to_owned() }
+        let (base, query) = base.split_at(base.find('?').unwrap_or(base.len()));
+        Self { child, host: host.to_owned(), base: base.to_owned(), query: query.to_owned() }
     }
 
     /// Asks for a path below the top of the site.

@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::symlink;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use crate::preview::{Preview, wait_for};
-use crate::support::{BIRCH, Site, files_in};
+use crate::support::{BIRCH, Run, Site, files_in};
+use crate::users::{OWNER, STRANGER, is_root, unprivileged};
 
 fn save_by_rename(site: &Site, path: &str, text: &str) {
     site.write(&format!("{path}.tmp"), text);
@@ -152,6 +155,40 @@ fn only_the_built_site_is_served_and_only_to_its_own_names() {
     assert_eq!(preview.request("GET /", "localhost:1234").status, 200);
     assert_eq!(preview.request("POST /", "localhost").status, 405);
     assert!(preview.host.starts_with("127.0.0.1:"));
+}
+
+/// The answer that a user gets from a preview.
+fn asked_by(user: u32, preview: &Preview, path: &str, cookie: &str) -> String {
+    let script = r#"exec 3<>"/dev/tcp/127.0.0.1/${0##*:}"
+        printf 'GET /%s HTTP/1.0\r\nHost: localhost\r\nCookie: %s\r\n\r\n' "$1" "$2" >&3; cat <&3"#;
+    let mut command = Command::new("bash");
+    command.args(["-c", script, &preview.host, path, cookie]).current_dir("/").uid(user);
+    Run::of(command).exits(0).stdout
+}
+
+#[test]
+fn only_its_owner_and_those_with_the_key_can_read_a_preview() {
+    let sites = [(); 2].map(|()| Site::new().page("draft.md", "# Zebra\n"));
+    let local = Preview::start(unprivileged(&sites[0], &["serve", "--port", "0"]));
+    let shared =
+        Preview::start(unprivileged(&sites[1], &["serve", "--port", "0", "--host", "0.0.0.0"]));
+    assert!(local.get("draft/").text().contains("Zebra"));
+    assert!(local.query.is_empty() && shared.query.starts_with("?key="));
+    if !is_root(&sites[0]) {
+        return;
+    }
+    for preview in [&local, &shared] {
+        assert!(asked_by(OWNER, preview, "draft/", "").contains("Zebra"));
+        for path in ["draft/", "draft/?key=0", "no/page/", "sitemap.xml", ".clusterdoc-events"] {
+            let answer = asked_by(STRANGER, preview, path, "");
+            assert!(answer.contains(" 403 ") && !answer.contains("Zebra"), "{answer}");
+        }
+    }
+    let first = asked_by(STRANGER, &shared, &shared.query, "");
+    let cookie = first.split_once("set-cookie: ").unwrap().1.split(';').next().unwrap();
+    assert!(first.contains(" 200 "));
+    assert!(asked_by(STRANGER, &shared, "draft/", cookie).contains("Zebra"));
+    assert!(asked_by(STRANGER, &local, "draft/", cookie).contains(" 403 "));
 }
 
 #[test]
