@@ -26,7 +26,9 @@ pub fn run(request: &Request, options: &Build) -> anyhow::Result<Outcome> {
         Ok(examined) => examined,
         Err(verdict) => {
             console::say_findings(verdict.open());
-            console::say("Nothing was written, because the site's settings cannot be read.");
+            console::say(
+                "Nothing was written. No baseline, level or `--allow-errors` accepts these errors.",
+            );
             return Ok(Outcome::Failed);
         }
     };
