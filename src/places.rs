@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::source::{Source, Span};
 
+/// Places are kept by whole key, so very long keys would cost their square.
+pub const MAX_PLACED_KEY: usize = 512;
+
 /// Spans by dotted key, such as `partitions.batch.max_time` or `nodes.fat.gpus.0.count`.
 #[derive(Clone, Debug)]
 pub struct Places {

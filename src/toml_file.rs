@@ -1,5 +1,8 @@
 //! Reads a TOML file into a typed value, reporting every fault and not just the first.
 
+mod plain;
+mod size;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,9 +10,11 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+pub use self::plain::read_data;
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::places::{Places, child_key};
-use crate::source::Source;
+use crate::files::LIMIT_EXCEEDED;
+use crate::places::{MAX_PLACED_KEY, Places, child_key};
+use crate::source::{Source, Span};
 use crate::suggest;
 
 /// The newest `format` of `site.toml` and `cluster.toml` that this version reads.
@@ -17,6 +22,9 @@ pub const FORMAT: u32 = 1;
 
 /// Each fault costs one more pass over the file, so their number is bounded.
 const MAX_FAULTS: usize = 100;
+
+/// The most values in a file of TOML, YAML, JSON or CSV. Each takes far more memory than its text.
+pub const MAX_VALUES: usize = 250_000;
 
 pub static RULES: &[&Rule] = &[&INVALID_SYNTAX, &UNKNOWN_KEY, &INVALID_VALUE, &NEWER_FORMAT];
 
@@ -88,8 +96,12 @@ pub struct Parsed<T> {
 
 /// Reads one of our own formats, whose top-level `format` key gives its version.
 pub fn read<T: DeserializeOwned>(source: &Arc<Source>) -> Parsed<T> {
-    let (mut tree, errors) = DeTable::parse_recoverable(&source.text);
     let mut places = Places::new(source);
+    if let Some(fault) = size::fault(source) {
+        return Parsed { value: None, places, diagnostics: vec![fault] };
+    }
+    let (mut tree, errors) = DeTable::parse_recoverable(&source.text);
+    plain::keep_spelling_in_extra(tree.get_mut(), &source.text);
     record_table(tree.get_ref(), "", &mut places);
     let format = tree.get_ref().get("format").and_then(|v| v.get_ref().as_integer());
     if let Some(format) =
@@ -132,7 +144,7 @@ pub fn read<T: DeserializeOwned>(source: &Arc<Source>) -> Parsed<T> {
 }
 
 /// The refusal of a file whose `format` is above [`FORMAT`].
-pub fn newer_format(at: crate::source::Span, format: u64) -> Diagnostic {
+pub fn newer_format(at: Span, format: u64) -> Diagnostic {
     let message = format!(
         "`{}` has format {format}, but clusterdoc {} reads only format {FORMAT}",
         at.path(),
@@ -141,7 +153,19 @@ pub fn newer_format(at: crate::source::Span, format: u64) -> Diagnostic {
     Diagnostic::new(&NEWER_FORMAT, at, message).help("upgrade clusterdoc")
 }
 
-pub fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
+/// The refusal of a file, at its first value past [`MAX_VALUES`].
+pub fn too_many_values(at: Span) -> Diagnostic {
+    let message = format!("`{}` has more than the limit of {MAX_VALUES} values", at.path());
+    Diagnostic::new(&LIMIT_EXCEEDED, at, message).help("split it into smaller files")
+}
+
+/// The refusal of a data file in which one table has a key twice.
+pub fn repeated_key(at: Span, key: &str) -> Diagnostic {
+    let message = format!("the key `{key}` is given twice, so one of its values would be lost");
+    Diagnostic::new(&INVALID_SYNTAX, at, message).help("rename or remove one of the two")
+}
+
+fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     let span = source.span(error.span().unwrap_or(0..0));
     let line = &source.text[source.line_around(span.range().start)];
     let value =
@@ -159,7 +183,7 @@ pub fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic
 }
 
 /// Rewords a message of serde's for the author.
-pub fn value_fault(span: crate::source::Span, message: &str) -> Diagnostic {
+pub fn value_fault(span: Span, message: &str) -> Diagnostic {
     let choices = || message.split('`').skip(3).step_by(2);
     if let Some(key) = quoted_after(message, "unknown field ") {
         Diagnostic::new(&UNKNOWN_KEY, span, format!("unknown key `{key}`"))
@@ -193,6 +217,9 @@ fn quoted_after<'a>(message: &'a str, lead: &str) -> Option<&'a str> {
 fn record_table(table: &DeTable<'_>, parent: &str, places: &mut Places) {
     for (name, value) in table {
         let key = child_key(parent, name.get_ref());
+        if key.len() > MAX_PLACED_KEY {
+            continue;
+        }
         record_children(value, &key, places);
         let place = if value.get_ref().is_table() { name.span() } else { value.span() };
         places.insert_range(key, place);

@@ -6,21 +6,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Tag};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::LIMIT_EXCEEDED;
-use crate::places::{Places, child_key};
+use crate::numeral::number_or_text;
+use crate::places::{MAX_PLACED_KEY, Places, child_key};
 use crate::source::Source;
-use crate::toml_file::INVALID_SYNTAX;
+use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, repeated_key, too_many_values};
 
 const MAX_DEPTH: usize = 64;
 /// How much anchors and aliases may copy in one file: a unit for each value and 16 bytes of text.
 const MAX_ALIAS_WEIGHT: usize = 1_000_000;
-/// Places are kept by whole key, so very long keys would cost their square.
-const MAX_PLACED_KEY: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -30,38 +29,30 @@ pub enum Dialect {
     Data,
 }
 
-/// Reads the first document in `range` of a file. An empty one is null.
+/// Reads the one document in `range` of a file. An empty one is null.
 pub fn read(
     source: &Arc<Source>,
     range: Range<usize>,
     dialect: Dialect,
 ) -> Result<(Value, Places), Box<Diagnostic>> {
-    let mut reader = Reader {
-        source,
-        offset: range.start,
-        events: Parser::new_from_str(&source.text[range]),
-        dialect,
-        places: Places::new(source),
-        anchors: FxHashMap::default(),
-        copied: 0,
-    };
-    loop {
-        match reader.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok((Value::Null, reader.places)),
-            (event, at) if event.is_node() => {
-                return Ok((reader.value(event, at, "", 0)?, reader.places));
-            }
-            _ => {}
-        }
-    }
+    let mut reader = Reader::new(source, range, dialect);
+    Ok((reader.document()?, reader.places))
+}
+
+/// Reads a data file. There a repeated key would lose a record, so it is refused.
+pub fn read_data(source: &Arc<Source>) -> Read<Value> {
+    Reader { is_data_file: true, ..Reader::new(source, 0..source.text.len(), Dialect::Data) }
+        .document()
 }
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
-struct Reader<'a, E> {
+struct Reader<'a> {
     source: &'a Arc<Source>,
     offset: usize,
-    events: E,
+    events: Box<dyn Iterator<Item = Parsed<'a>> + 'a>,
+    is_data_file: bool,
+    values: usize,
     dialect: Dialect,
     places: Places,
     anchors: FxHashMap<usize, Value>,
@@ -71,7 +62,44 @@ struct Reader<'a, E> {
 type Parsed<'a> =
     Result<(Event<'a>, serde_saphyr::granit_parser::Span), serde_saphyr::granit_parser::ScanError>;
 
-impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
+impl<'a> Reader<'a> {
+    fn new(source: &'a Arc<Source>, range: Range<usize>, dialect: Dialect) -> Self {
+        Self {
+            source,
+            offset: range.start,
+            events: Box::new(Parser::new_from_str(&source.text[range])),
+            is_data_file: false,
+            values: 0,
+            dialect,
+            places: Places::new(source),
+            anchors: FxHashMap::default(),
+            copied: 0,
+        }
+    }
+
+    /// Reads to the end of the text, so that nothing after the first document is lost in silence.
+    fn document(&mut self) -> Read<Value> {
+        let mut document = Value::Null;
+        loop {
+            let (event, at) = self.next()?;
+            if !event.is_node() {
+                return Ok(document);
+            }
+            let is_empty = event.scalar().is_some_and(|(text, _)| matches!(text, "" | "~"));
+            if is_empty {
+                continue;
+            }
+            if !document.is_null() {
+                let message = "a second YAML document starts here, and a file may hold only one";
+                let fault = Diagnostic::new(&INVALID_SYNTAX, self.source.span(at), message);
+                return Err(fault
+                    .help("remove the `---` above it, or make one list of both")
+                    .into());
+            }
+            document = self.value(event, at, "", 0)?;
+        }
+    }
+
     /// The next event that opens or closes something.
     fn next(&mut self) -> Read<(Event<'a>, Range<usize>)> {
         loop {
@@ -125,9 +153,11 @@ impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
         if depth > MAX_DEPTH {
             return Err(self.too_much(at, format!("YAML is nested more than {MAX_DEPTH} deep")));
         }
-        if key.len() <= MAX_PLACED_KEY {
-            self.places.insert_range(key.to_owned(), at.clone());
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(too_many_values(self.source.span(at)).into());
         }
+        self.place(key, at.clone());
         let value = match &event {
             Event::Alias { anchor_id, .. } => {
                 let value = self.anchors.get(anchor_id).cloned().unwrap_or_default();
@@ -150,6 +180,12 @@ impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
             self.anchors.insert(id, value.clone());
         }
         Ok(value)
+    }
+
+    fn place(&mut self, key: &str, at: Range<usize>) {
+        if !self.is_data_file && key.len() <= MAX_PLACED_KEY {
+            self.places.insert_range(key.to_owned(), at);
+        }
     }
 
     fn count_copy(&mut self, value: &Value, at: Range<usize>, depth: usize) -> Read<()> {
@@ -175,7 +211,8 @@ impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
     }
 
     fn mapping(&mut self, key: &str, depth: usize) -> Read<Value> {
-        let mut map = Map::new();
+        // A key may replace one that `<<` has merged.
+        let (mut map, mut own_keys) = (Map::new(), FxHashSet::default());
         loop {
             let (event, name_at) = self.next()?;
             let name = match event.scalar() {
@@ -185,11 +222,14 @@ impl<'a, E: Iterator<Item = Parsed<'a>>> Reader<'a, E> {
                 }
                 None => return Ok(Value::Object(map)),
             };
+            if self.is_data_file && !own_keys.insert(name.clone()) {
+                return Err(repeated_key(self.source.span(name_at), &name).into());
+            }
             let (event, at) = self.next()?;
             let inner = inner_key(key, &name);
             let value = self.value(event, at, &inner, depth + 1)?;
-            if !(value.is_string() || value.is_number()) && inner.len() <= MAX_PLACED_KEY {
-                self.places.insert_range(inner, name_at);
+            if !(value.is_string() || value.is_number()) {
+                self.place(&inner, name_at);
             }
             if name == "<<" {
                 merge(&mut map, value);
@@ -237,14 +277,6 @@ fn plain(text: &str, dialect: Dialect) -> Value {
         "yes" | "Yes" | "YES" | "on" | "On" | "ON" if dialect == Dialect::Mkdocs => true.into(),
         "no" | "No" | "NO" | "off" | "Off" | "OFF" if dialect == Dialect::Mkdocs => false.into(),
         _ => number_or_text(text),
-    }
-}
-
-/// A number only where it prints as it was typed, so that version `1.10` does not become `1.1`.
-pub fn number_or_text(text: &str) -> Value {
-    match text.parse::<serde_json::Number>() {
-        Ok(number) if number.to_string() == text => number.into(),
-        _ => text.into(),
     }
 }
 

@@ -62,3 +62,22 @@ fn deeply_nested_settings_and_data_are_refused() {
         assert_ne!(capped(&site).exits(1).rules(), [""; 0]);
     }
 }
+
+#[test]
+fn a_file_of_too_many_values_is_refused_before_it_fills_the_memory() {
+    let tables: String = (0..300_000).map(|n| format!("[qos.q{n}]\nmax_nodes=1\n")).collect();
+    let data = |name: &str, text: String| {
+        Site::new()
+            .file("site.toml", format!("title = \"A\"\ndata.d = \"{name}\"\n"))
+            .file(name, text)
+    };
+    for site in [
+        Site::new().page("cluster.toml", format!("name = \"A\"\n{tables}")),
+        data("d.toml", tables),
+        data("d.json", format!("[{}0]", "{\"a\":0},".repeat(1_000_000))),
+        data("d.yml", "- a: 0\n".repeat(1_000_000)),
+        data("d.csv", "a\n".repeat(4_000_000)),
+    ] {
+        assert_eq!(capped(&site).exits(1).rules(), ["limit-exceeded"]);
+    }
+}

@@ -4,6 +4,7 @@ mod baseline;
 mod builder;
 mod commands;
 mod components;
+mod data;
 mod examples;
 mod files;
 mod frozen;

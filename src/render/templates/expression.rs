@@ -182,8 +182,29 @@ impl<'a> Reader<'a> {
             self.read.unknown = Some(*self.fault(&UNDEFINED_VALUE, parent, message, help));
         }
         self.read.code.push_str(&format!("v{}", self.read.values.len()));
-        self.read.values.push(value.clone());
+        let is_free_form = root == "data" || self.text[start..self.at].contains(".extra");
+        let value = if is_free_form { self.for_its_use(value, start) } else { value.clone() };
+        self.read.values.push(value);
         Ok(true)
+    }
+
+    /// A free-form figure, looked up from `start` to here. It is a number in a sum, and otherwise
+    /// prints as it was typed: `1.10` and `4.0` may be versions.
+    fn for_its_use(&self, value: &Value, start: usize) -> Value {
+        const SIGNS: [char; 7] = ['*', '/', '+', '-', '%', '<', '>'];
+        let before = self.text[..start].trim_end_matches([' ', '(']);
+        let after = self.rest().trim_start_matches([' ', ')']);
+        let filter = after.strip_prefix('|').map(|rest| prefix(rest.trim_start(), is_word));
+        let is_in_sum = before.trim_end_matches('=').ends_with(SIGNS)
+            || after.starts_with(SIGNS)
+            || matches!(filter, Some("round" | "abs" | "int"));
+        let is_printed = before.is_empty()
+            && (after.is_empty() || matches!(filter, Some("default" | "list" | "join")));
+        match value.as_str().map(str::parse::<f64>) {
+            Some(Ok(number)) if is_in_sum && number.is_finite() => number.into(),
+            _ if is_printed && !is_in_sum => with_decimals_as_text(value),
+            _ => value.clone(),
+        }
     }
 
     /// Takes `.key`, `?.key`, `["key"]` or `[0]`, if one comes next.
@@ -261,6 +282,21 @@ impl<'a> Reader<'a> {
     ) -> Box<Diagnostic> {
         Box::new(Diagnostic::new(rule, self.place(range), message).help(help))
     }
+}
+
+fn with_decimals_as_text(value: &Value) -> Value {
+    match value.as_array() {
+        Some(items) if items.iter().any(is_whole_decimal) => {
+            items.iter().map(with_decimals_as_text).collect::<Vec<_>>().into()
+        }
+        _ if is_whole_decimal(value) => value.to_string().into(),
+        _ => value.clone(),
+    }
+}
+
+/// Whether this is such as `4.0`, which a page would print as `4`.
+fn is_whole_decimal(value: &Value) -> bool {
+    value.is_f64() && value.as_f64().is_some_and(|number| number.fract() == 0.0)
 }
 
 fn is_word(c: char) -> bool {

@@ -1,117 +1,90 @@
 //! CSV as spreadsheets save it, as a list of rows keyed by the header.
 
+mod dialect;
+mod header;
+
 use std::sync::Arc;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
 use serde_json::Value;
 
+use self::dialect::{Dialect, Row};
 use crate::diagnostic::Diagnostic;
 use crate::files::LIMIT_EXCEEDED;
+use crate::numeral::number_or_text;
 use crate::source::Source;
-use crate::toml_file::INVALID_SYNTAX;
-use crate::yaml::number_or_text;
+use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 
-/// Each cell holds a copy of its column's name, so a file grows a great deal when it is read.
-const MAX_CELLS: usize = 1_000_000;
+/// Each cell holds a copy of its column's name.
 const MAX_NAME_BYTES: usize = 256;
-/// How many rows show which separator a file uses.
+/// How many rows show which separator a file uses, and where its header is.
 const SAMPLE: usize = 50;
 
 pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
-    let (start, separator) = match source.text.as_bytes() {
-        [b's', b'e', b'p', b'=', separator, b'\n', ..] => (6, *separator),
-        _ => (0, guess_separator(&source.text)),
-    };
-    let text = &source.text[start..];
-    let line = |row: &StringRecord| {
-        let at = start + row.position().map_or(0, |position| position.byte() as usize);
-        let rest = source.text.get(at..).unwrap_or("");
-        source.span(source.line_around(at + rest.len() - rest.trim_start_matches('\n').len()))
-    };
-    let fault = |row: &StringRecord, message: String, help: &str| {
-        Box::new(Diagnostic::new(&INVALID_SYNTAX, line(row), message).help(help))
-    };
-    // The reader lets an open quote run to the end of the text, and so swallow a line added there.
-    if let Some(last) =
-        rows(&format!("{text}\nend"), separator).last().filter(|last| *last != ["end"][..])
-    {
-        let message = "a quote in this row is never closed".to_owned();
-        return Err(fault(
-            &last,
-            message,
-            "close it; a quote within a quoted cell is written `\"\"`",
-        ));
-    }
-    let sample: Vec<StringRecord> = rows(text, separator).take(SAMPLE).collect();
-    let mut rows = rows(text, separator).skip(title_rows(&sample));
+    let dialect = Dialect::of(source)?;
+    let sample: Vec<Row> = dialect.rows().take(SAMPLE).collect();
+    let mut rows = dialect.rows().skip(header::position(&sample, dialect.separator.into())?);
     let Some(header) = rows.next() else { return Ok(Value::Array(Vec::new())) };
-    let names: Vec<&str> = header.iter().take(used_width(&header)).collect();
-    let mut seen = rustc_hash::FxHashSet::default();
-    if let Some(name) = names.iter().find(|name| !seen.insert(**name)) {
-        let message = format!("two columns are named `{name}`");
-        return Err(fault(&header, message, "give each column a name of its own"));
-    }
+    let columns = columns(&header, dialect.separator)?;
     let mut table = Vec::new();
     for row in rows {
-        if used_width(&row) > names.len() {
-            let message = format!("this row has {} cells, the header {}", row.len(), names.len());
-            let help = format!("put quotes around a cell that holds `{}`", separator as char);
-            return Err(fault(&row, message, &help));
-        }
-        if table.len() * names.len() > MAX_CELLS || names.iter().any(|n| n.len() > MAX_NAME_BYTES) {
-            let message = format!(
-                "the table has more than {MAX_CELLS} cells, or a column name of over {MAX_NAME_BYTES} bytes"
-            );
-            return Err(Diagnostic::new(&LIMIT_EXCEEDED, line(&row), message)
-                .help("split it")
-                .into());
-        }
-        let cell = |index| {
-            row.get(index).filter(|cell| !cell.is_empty()).map_or(Value::Null, number_or_text)
+        let is_lost = |&index: &usize| {
+            !row.cell(index).is_empty() && index > 0 && header.cell(index).is_empty()
         };
-        table.push(
-            names.iter().enumerate().map(|(index, name)| (*name, cell(index))).collect::<Value>(),
-        );
+        if let Some(index) = (0..row.cells.len()).find(is_lost) {
+            return Err(cell_without_name(&header, &row, index, dialect.separator));
+        }
+        // A row is a value too.
+        if (table.len() + 1) * (columns.len() + 1) > MAX_VALUES {
+            return Err(too_many_values(row.line).into());
+        }
+        let value = |cell: &str| if cell.is_empty() { Value::Null } else { number_or_text(cell) };
+        let cells = columns.iter().map(|&index| (header.cell(index), value(row.cell(index))));
+        let is_shown = |(name, value): &(&str, Value)| !name.is_empty() || !value.is_null();
+        table.push(cells.filter(is_shown).collect::<Value>());
     }
     Ok(table.into())
 }
 
-/// The rows that hold anything.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
-    let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).trim(Trim::All).delimiter(separator);
-    builder.from_reader(text.as_bytes()).into_records().flatten().filter(|row| used_width(row) > 0)
+/// The columns that have a name, and the first: the corner of a table is often left empty.
+fn columns(header: &Row, separator: u8) -> Result<Vec<usize>, Box<Diagnostic>> {
+    let is_kept = |&index: &usize| index == 0 || !header.cell(index).is_empty();
+    let columns: Vec<usize> = (0..header.cells.len()).filter(is_kept).collect();
+    let mut seen = rustc_hash::FxHashSet::default();
+    for name in columns.iter().map(|&index| header.cell(index)).take(MAX_VALUES) {
+        if name.len() > MAX_NAME_BYTES {
+            let message = format!("a column's name is longer than {MAX_NAME_BYTES} bytes");
+            let fault = Diagnostic::new(&LIMIT_EXCEEDED, header.line.clone(), message);
+            let help = format!("shorten it, or put `{}` between the names", shown(separator));
+            return Err(fault.help(help).into());
+        }
+        if !seen.insert(name) {
+            let message = format!("two columns are named `{name}`");
+            return Err(fault(header, message, "give each column a name of its own"));
+        }
+    }
+    Ok(columns)
 }
 
-fn used_width(row: &StringRecord) -> usize {
-    row.len() - row.iter().rev().take_while(|cell| cell.is_empty()).count()
-}
-
-/// The number of lines above the header: those that fill one cell of a wider table.
-fn title_rows(sample: &[StringRecord]) -> usize {
-    sample
-        .iter()
-        .position(|row| used_width(row) > 1)
-        .filter(|&header| {
-            // A list of one column in which a later row holds the separator has no title.
-            sample[header..].iter().filter(|row| row.len() > 1).count() * 2 > sample.len() - header
-        })
-        .unwrap_or(0)
-}
-
-/// The separator that splits the most rows into the same number of cells. A semicolon wins a tie,
-/// since commas are then decimal marks.
-fn guess_separator(text: &str) -> u8 {
-    let agreement = |separator: &u8| {
-        let widths: Vec<usize> = rows(text, *separator).take(SAMPLE).map(|row| row.len()).collect();
-        let same = |width: &usize| widths.iter().filter(|other| *other == width).count();
-        widths.iter().filter(|&&width| width > 1).map(same).max().unwrap_or(0)
+fn cell_without_name(header: &Row, row: &Row, index: usize, separator: u8) -> Box<Diagnostic> {
+    let fault = if index < header.cells.len() {
+        let message = format!("column {} has values, but no name in the header", index + 1);
+        let help = "name it; if this line is a title, leave an empty line below it";
+        fault(header, message, help).related(row.line.clone(), "this row fills it")
+    } else {
+        let (cells, names) = (row.cells.len(), header.cells.len());
+        let help = format!("put quotes around a cell that holds `{}`", shown(separator));
+        fault(row, format!("this row has {cells} cells, the header {names}"), &help)
+            .related(header.line.clone(), "this is read as the header")
     };
-    [b',', b';', b'\t']
-        .into_iter()
-        .filter(|s| agreement(s) > 0)
-        .max_by_key(agreement)
-        .unwrap_or(b',')
+    fault.into()
+}
+
+fn fault(row: &Row, message: impl Into<String>, help: &str) -> Box<Diagnostic> {
+    Diagnostic::new(&INVALID_SYNTAX, row.line.clone(), message).help(help).into()
+}
+
+fn shown(separator: u8) -> std::ascii::EscapeDefault {
+    separator.escape_ascii()
 }
 
 #[cfg(test)]

@@ -1,0 +1,134 @@
+//! How a file separates and quotes its cells.
+
+use std::sync::Arc;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use super::SAMPLE;
+use crate::diagnostic::Diagnostic;
+use crate::source::{Source, Span};
+use crate::toml_file::INVALID_SYNTAX;
+
+#[derive(Clone, Copy)]
+pub struct Dialect<'a> {
+    source: &'a Arc<Source>,
+    /// Where the rows start, after any `sep=;` line.
+    start: usize,
+    pub separator: u8,
+    has_quoting: bool,
+}
+
+/// A row that holds anything.
+pub struct Row {
+    pub cells: StringRecord,
+    /// Its first line.
+    pub line: Span,
+}
+
+impl Row {
+    /// Empty where the row is too short.
+    pub fn cell(&self, index: usize) -> &str {
+        self.cells.get(index).unwrap_or("")
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().filter(|cell| !cell.is_empty())
+    }
+}
+
+impl<'a> Dialect<'a> {
+    pub fn of(source: &'a Arc<Source>) -> Result<Self, Box<Diagnostic>> {
+        let first = source.text.split_inclusive('\n').next().unwrap_or("");
+        let mut dialect = Self { source, start: 0, separator: b',', has_quoting: true };
+        match declared_separator(first) {
+            Some(separator) => (dialect.start, dialect.separator) = (first.len(), separator),
+            None => dialect.separator = dialect.likeliest_separator(),
+        }
+        match dialect.stray_quote() {
+            None => Ok(dialect),
+            // Spreadsheets quote the cells of such a file, but most programs and people do not.
+            Some(_) if dialect.separator == b'\t' => Ok(Self { has_quoting: false, ..dialect }),
+            Some((at, message)) => {
+                let help =
+                    "put quotes around the whole cell, and write each one within it as `\"\"`";
+                Err(Diagnostic::new(&INVALID_SYNTAX, source.span(at..at + 1), message)
+                    .help(help)
+                    .into())
+            }
+        }
+    }
+
+    pub fn rows(self) -> impl Iterator<Item = Row> + 'a {
+        let text = &self.source.text[self.start..];
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).trim(Trim::All);
+        builder.delimiter(self.separator).quoting(self.has_quoting);
+        let records = builder.from_reader(text.as_bytes()).into_records().flatten();
+        records.filter(|cells| cells.iter().any(|cell| !cell.is_empty())).map(move |cells| {
+            let after_last = cells.position().map_or(0, |position| position.byte() as usize);
+            let rest = text.get(after_last..).unwrap_or("").trim_start_matches('\n');
+            let line = self.source.line_around(self.source.text.len() - rest.len());
+            Row { cells, line: self.source.span(line) }
+        })
+    }
+
+    /// The separator that splits the most rows into the same number of cells. A semicolon wins a
+    /// tie with a comma, which is then a decimal mark.
+    fn likeliest_separator(self) -> u8 {
+        let is_tsv = self.source.path.to_lowercase().ends_with(".tsv");
+        if is_tsv && self.source.text.contains('\t') {
+            return b'\t';
+        }
+        let agreement = |&separator: &u8| {
+            let rows = Self { separator, ..self }.rows().take(SAMPLE);
+            let widths: Vec<usize> = rows.map(|row| row.cells.len()).collect();
+            let same = |width: &usize| widths.iter().filter(|other| *other == width).count();
+            let most = widths.iter().filter(|&&width| width > 1).map(same).max().unwrap_or(0);
+            // One row among several proves nothing: a list of one column may hold any sign.
+            if most > 1 || widths.first().is_some_and(|&width| width > 1) { most } else { 0 }
+        };
+        let likely = [b'|', b',', b';', b'\t'].into_iter().filter(|it| agreement(it) > 0);
+        likely.max_by_key(agreement).unwrap_or(if is_tsv { b'\t' } else { b',' })
+    }
+
+    /// The first quote that opens a cell but does not enclose it. The reader would drop it, or take
+    /// the rows after it into the cell.
+    fn stray_quote(&self) -> Option<(usize, &'static str)> {
+        let (text, ends) = (&self.source.text, [char::from(self.separator), '\n']);
+        let mut rest = &text[self.start..];
+        loop {
+            if let Some(inside) = rest.strip_prefix('"') {
+                let at = text.len() - rest.len();
+                let Some(len) = quoted_len(inside) else {
+                    return Some((at, "this quote is never closed"));
+                };
+                rest = inside[len + 1..].trim_start_matches(' ');
+                let takes_rows =
+                    ends[0] == '\t' && ends.iter().all(|&it| inside[..len].contains(it));
+                if takes_rows || !(rest.is_empty() || rest.starts_with(ends)) {
+                    return Some((at, "this quote opens a cell, but is not closed at its end"));
+                }
+            }
+            rest = rest.split_once(ends)?.1;
+        }
+    }
+}
+
+/// Reads Excel's `sep=;`, which it quotes or pads when it saves the file again.
+fn declared_separator(line: &str) -> Option<u8> {
+    let (name, rest) = line.trim_start_matches('"').split_at_checked(4)?;
+    let (&separator, padding) = rest.as_bytes().split_first()?;
+    let is_padding = |byte: &u8| *byte == separator || b"\",; \n".contains(byte);
+    let is_sign = separator.is_ascii_punctuation() || separator == b'\t';
+    (name.eq_ignore_ascii_case("sep=") && is_sign && padding.iter().all(is_padding))
+        .then_some(separator)
+}
+
+/// The distance to the quote that closes a cell.
+fn quoted_len(inside: &str) -> Option<usize> {
+    let mut at = inside.find('"')?;
+    while inside[at + 1..].starts_with('"') {
+        at += 2 + inside[at + 2..].find('"')?;
+    }
+    Some(at)
+}

@@ -1,0 +1,63 @@
+//! JSON, with the place of a fault.
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use rustc_hash::FxHashSet;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
+
+use crate::diagnostic::Diagnostic;
+use crate::numeral;
+use crate::source::Source;
+use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, repeated_key, too_many_values};
+
+/// In valid JSON: a key with its colon, a text, a number or word, or a bracket.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""(?:[^"\\]|\\.)*"(?:[ \t\n]*:)?|[-+.0-9a-zA-Z]+|[\[{}]"#).expect("it is valid")
+});
+
+pub fn json<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Box<Diagnostic>> {
+    serde_json::from_str(&source.text).map_err(|error| {
+        let lines = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let message = error.to_string();
+        let message = message.split(" at line ").next().unwrap_or(&message);
+        let fault = Diagnostic::new(&INVALID_SYNTAX, source.span(at..at + 1), message);
+        fault.help("correct the JSON at this place").into()
+    })
+}
+
+/// Reads a data file. serde_json alone would read `3.10` as `3.1`, and drop a repeated key.
+pub fn read_data(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
+    json::<IgnoredAny>(source)?;
+    let (mut quoted, mut done, mut values) = (String::new(), 0, 0);
+    let mut open_objects: Vec<FxHashSet<&str>> = Vec::new();
+    for token in TOKEN.find_iter(&source.text) {
+        let text = token.as_str();
+        if let Some(key) = text.strip_suffix(':').map(str::trim_end) {
+            if open_objects.last_mut().is_some_and(|keys| !keys.insert(key)) {
+                return Err(repeated_key(source.span(token.range()), key.trim_matches('"')).into());
+            }
+            continue;
+        }
+        match text.as_bytes()[0] {
+            b'}' => {
+                open_objects.pop();
+                continue;
+            }
+            b'{' => open_objects.push(FxHashSet::default()),
+            b'-' | b'0'..=b'9' if numeral::number(text).is_none() => {
+                quoted.extend([&source.text[done..token.start()], "\"", text, "\""]);
+                done = token.end();
+            }
+            _ => {}
+        }
+        values += 1;
+        if values > MAX_VALUES {
+            return Err(too_many_values(source.span(token.range())).into());
+        }
+    }
+    // What can still fail, such as the depth, fails in the file as it was typed too.
+    serde_json::from_str(&(quoted + &source.text[done..])).or_else(|_| json(source))
+}
