@@ -19,7 +19,7 @@ use clap::Parser;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::files::Root;
-use crate::pipeline::Request;
+use crate::pipeline::{Aim, Request};
 use crate::{config, console, serve};
 use arguments::{Arguments, Command, Import, Place, SlurmOutput};
 
@@ -61,28 +61,31 @@ fn threads() -> anyhow::Result<ThreadPool> {
 fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> {
     match command {
         Command::Init { dir } => init::run(&place.root.unwrap_or_default().join(dir)),
-        Command::Check(options) => check::run(&place.request(None)?, &options),
-        Command::Build(options) => build::run(&place.request(options.base_url.clone())?, &options),
+        Command::Check(options) => check::run(&place.request(Aim::Check)?, &options),
+        Command::Build(options) => {
+            let base_url = options.base_url.clone();
+            build::run(&Request { base_url, ..place.request(Aim::Build)? }, &options)
+        }
         Command::Serve(options) => {
-            serve::run(place.request(None)?, &options).map(|()| Outcome::Passed)
+            serve::run(place.request(Aim::Preview)?, &options).map(|()| Outcome::Passed)
         }
         Command::Lint { cluster, report, scripts } => {
-            cluster::compare(&place.request(None)?, &cluster, &report, |spec| {
+            cluster::compare(&place.request(Aim::Cluster)?, &cluster, &report, |spec| {
                 lint::run(spec, &scripts)
             })
         }
         Command::Drift(SlurmOutput { cluster, report, files }) => {
-            let request = place.request(None)?;
+            let request = place.request(Aim::Cluster)?;
             cluster::compare(&request, &cluster, &report, |spec| {
                 drift::run(&request.root, spec, &files)
             })
         }
         Command::Import(Import::Slurm(SlurmOutput { cluster, report, files })) => {
-            cluster::change(&place.request(None)?, &cluster, &report, |setup| {
+            cluster::change(&place.request(Aim::Cluster)?, &cluster, &report, |setup| {
                 import_slurm::run(setup, &cluster, &files)
             })
         }
-        Command::Import(Import::Mkdocs) => import_mkdocs::run(&place.request(None)?.root),
+        Command::Import(Import::Mkdocs) => import_mkdocs::run(&place.open()?),
         Command::Explain { rule, all } => reference::explain(rule.as_deref(), all),
         Command::Schema { file } => reference::schema(file),
         Command::Completions { shell } => reference::completions(shell),
@@ -91,9 +94,12 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> 
 }
 
 impl Place {
-    fn request(&self, base_url: Option<String>) -> anyhow::Result<Request> {
-        let dir = self.folder()?;
-        Ok(Request { root: Root::open(&dir, &self.allow_read)?, base_url })
+    fn request(&self, aim: Aim) -> anyhow::Result<Request> {
+        Ok(Request { root: self.open()?, base_url: None, aim })
+    }
+
+    fn open(&self) -> anyhow::Result<Root> {
+        Ok(Root::open(&self.folder()?, &self.allow_read)?.allowing_variables(&self.allow_env))
     }
 
     fn folder(&self) -> anyhow::Result<PathBuf> {

@@ -4,18 +4,31 @@ mod export;
 mod mkdocs;
 mod model;
 mod nav;
+mod withhold;
 
 use std::path::{Path, PathBuf};
 
 pub use export::to_toml;
-pub use mkdocs::{RULES, UNSUPPORTED_SETTING};
+pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Scheme, Script, SectionPage};
 pub use nav::{NavEntry, NavTarget};
+pub use withhold::{Jinja, UNFOLLOWED_FILTER, Withhold, defeats_withholding};
 
+use crate::diagnostic::Rule;
 use crate::files::Root;
 use crate::places::Places;
 use crate::source::Span;
 use crate::toml_file::{self, Parsed};
+
+pub static RULES: &[&Rule] = &[&UNSUPPORTED_SETTING, &UNFOLLOWED_FILTER, &FORBIDDEN_VARIABLE];
+
+/// How long the settings that are read must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lasting {
+    ThisRun,
+    /// They will be stored, so a switch in the environment cannot turn off what withholds.
+    Always,
+}
 
 pub const OWN_FILE: &str = "site.toml";
 /// The first of these that exists holds the settings.
@@ -41,7 +54,7 @@ pub fn find_root(start: &Path) -> Option<PathBuf> {
 }
 
 /// Reads the settings in `file`. Places are by the keys of `site.toml`, whichever file it is.
-pub fn read(root: &Root, file: &str) -> Parsed<Config> {
+pub fn read(root: &Root, file: &str, lasting: Lasting) -> Parsed<Config> {
     let source = match root.read(file) {
         Ok(source) => source,
         Err(error) => {
@@ -51,7 +64,8 @@ pub fn read(root: &Root, file: &str) -> Parsed<Config> {
         }
     };
     let own = file == OWN_FILE;
-    let mut parsed = if own { toml_file::read(&source) } else { mkdocs::read(root, &source) };
+    let mut parsed =
+        if own { toml_file::read(&source) } else { mkdocs::read(root, &source, lasting) };
     if parsed.value.is_some() && parsed.places.exact("title").is_none() {
         let missing = if own { "missing field `title`" } else { "missing field `site_name`" };
         let fault = toml_file::value_fault(source.span(0..0), missing);

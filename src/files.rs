@@ -1,11 +1,13 @@
 //! The one way in for files that a site names.
 //!
-//! Every read is confined to the site's root or the repository that holds it, keeps out of `.git`,
-//! is bounded in size, and yields text that no longer shows how it was saved.
+//! Every read is confined to the site's root or the repository that holds it, keeps out of `.git`
+//! and of ignored dot files, is bounded in size, and yields text that no longer shows how it was saved.
 
 mod atomic;
 mod decode;
 mod error;
+pub mod git;
+mod ignored;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -19,17 +21,20 @@ pub use atomic::{write_atomically, write_new};
 pub use decode::{Decoded, decode};
 pub use error::{FORBIDDEN_PATH, LIMIT_EXCEEDED, RULES, ReadError};
 
+use self::ignored::Ignored;
 use crate::source::Source;
 
 /// The largest page, spec, config, snippet or data file.
 pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 
-/// A site's folder, and the folders that it may read from.
+/// A site's folder, and the folders and variables that it may read.
 #[derive(Clone, Debug)]
 pub struct Root {
     dir: PathBuf,
     readable: Vec<PathBuf>,
+    variables: Vec<String>,
     asked: Arc<Mutex<BTreeSet<PathBuf>>>,
+    ignored: Arc<Mutex<Ignored>>,
 }
 
 impl Root {
@@ -44,7 +49,45 @@ impl Root {
         for folder in also_readable {
             readable.push(real(folder)?);
         }
-        Ok(Self { dir, readable, asked: Arc::default() })
+        let (variables, asked, ignored) = Default::default();
+        Ok(Self { dir, readable, variables, asked, ignored })
+    }
+
+    /// Lets the site publish these variables of the environment.
+    pub fn allowing_variables(self, variables: &[String]) -> Self {
+        Self { variables: variables.to_vec(), ..self }
+    }
+
+    pub fn allows_variable(&self, name: &str) -> bool {
+        self.variables.iter().any(|allowed| allowed == name)
+    }
+
+    /// Forgets what git ignored when it was last asked.
+    pub fn look_again(&self) {
+        *self.ignored.lock().unwrap_or_else(PoisonError::into_inner) = Ignored::default();
+    }
+
+    /// Whether git ignores an absolute path, or a folder that holds it and does not hold `trusted`.
+    pub fn is_ignored(&self, path: &Path, trusted: &Path) -> bool {
+        let Some(top) = self.readable.iter().find(|top| path.starts_with(top)) else {
+            return false;
+        };
+        let below = trusted.ancestors().find(|folder| path.starts_with(folder)).unwrap_or(top);
+        let mut ignored = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        let holds = ignored.holds(path, below, top);
+        ignored.consulted.drain(..).for_each(|file| self.remember(file));
+        holds
+    }
+
+    /// Whether git ignores an absolute path in which a name starts with a dot. That is where secrets
+    /// are kept. The folders that hold the root, or that the command line has allowed, do not count.
+    pub fn is_ignored_dot_file(&self, path: &Path) -> bool {
+        let trusted = self.dir.ancestors().chain(self.readable.iter().map(PathBuf::as_path));
+        let holding = trusted.filter_map(|folder| Some((folder, path.strip_prefix(folder).ok()?)));
+        holding.max_by_key(|(folder, _)| folder.as_os_str().len()).is_some_and(|(folder, rest)| {
+            rest.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+                && self.is_ignored(path, folder)
+        })
     }
 
     /// The root's real, absolute path.
@@ -71,11 +114,27 @@ impl Root {
 
     /// The real path of a file or folder given relative to the root, if the site may read it.
     pub fn locate(&self, path: &str) -> Result<PathBuf, ReadError> {
+        self.locate_by(path, Self::permit)
+    }
+
+    fn locate_by(
+        &self,
+        path: &str,
+        check: fn(&Self, &Path) -> Result<PathBuf, ReadError>,
+    ) -> Result<PathBuf, ReadError> {
         let named = self.dir.join(path);
         self.remember(normalise(&named.to_string_lossy()).into());
-        let real = self.confine(&named)?;
+        let real = check(self, &named)?;
         self.remember(real.clone());
         Ok(real)
+    }
+
+    /// The real path of an absolute one, if the site may publish what it holds.
+    pub fn permit(&self, path: &Path) -> Result<PathBuf, ReadError> {
+        let real = self.confine(path)?;
+        let named = PathBuf::from(normalise(&path.to_string_lossy()));
+        let is_secret = self.is_ignored_dot_file(&real) || self.is_ignored_dot_file(&named);
+        if is_secret { Err(ReadError::IgnoredDotFile) } else { Ok(real) }
     }
 
     /// The real path of an absolute one, if the site may read it.
@@ -92,6 +151,11 @@ impl Root {
     /// Reads a text file given relative to the root.
     pub fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         read_text(&self.locate(path)?, &normalise(path))
+    }
+
+    /// Like [`Root::read`], for a file that only says what to withhold. Git may ignore it.
+    pub fn consult(&self, path: &str) -> Result<Arc<Source>, ReadError> {
+        read_text(&self.locate_by(path, Self::confine)?, &normalise(path))
     }
 }
 

@@ -8,9 +8,10 @@ use crate::check;
 use crate::files::Root;
 use crate::highlight::Highlighter;
 use crate::hostlist::HostList;
-use crate::pipeline::{Loaded, Look, Purpose, Request, Verdict};
+use crate::pipeline::{Aim, Loaded, Look, Purpose, Request, Verdict};
 use crate::render::{builder, view};
 use crate::report::{self, Format};
+use crate::site::PageText;
 use crate::slurm::Model;
 use crate::source::Source;
 use crate::{config, import, search, site, spec, units};
@@ -38,7 +39,7 @@ impl Default for Bench {
             std::fs::write(folder.path().join(path), text).expect("a file");
         }
         let root = Root::open(folder.path(), &[]).expect("a root");
-        let loaded = Request { root, base_url: None }
+        let loaded = Request { root, base_url: None, aim: Aim::Check }
             .load(None, Look::Everywhere, &|_| true)
             .expect("a site");
         Self { model: Model::new(&loaded.site.setup.specs[0]), folder, loaded }
@@ -72,7 +73,8 @@ impl Bench {
     fn page(&self, source: Arc<Source>) -> Verdict {
         let mut loaded = self.loaded.clone();
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
-        loaded.site.pages[0] = loaded.tools.parse("a.md", source, false, &loaded.site.setup);
+        loaded.site.pages[0] =
+            loaded.tools.parse("a.md", PageText::new(source, false), &loaded.site.setup);
         let study = loaded.study(0, Purpose::Publish(&Highlighter::default()));
         let entries: Vec<_> = study.entry.as_deref().into_iter().collect();
         assert!(!search::build(&entries, &[], &search::Settings::default()).is_empty());
@@ -103,8 +105,11 @@ impl Bench {
     fn settings(&self, text: &str) -> Verdict {
         std::fs::write(self.folder.path().join("mkdocs.yml"), text).expect("a file");
         // A new root, since one remembers every path that it is asked for.
-        let parsed =
-            config::read(&Root::open(self.folder.path(), &[]).expect("a root"), "mkdocs.yml");
+        let parsed = config::read(
+            &Root::open(self.folder.path(), &[]).expect("a root"),
+            "mkdocs.yml",
+            config::Lasting::Always,
+        );
         let _ = parsed.value.as_ref().map(config::to_toml);
         Verdict::of_faults(parsed.diagnostics)
     }

@@ -32,6 +32,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 pub use anchors::footnote_reference_id;
+pub use front_matter::{FrontMatter, HIDDEN_SENTENCE, for_plugins as front_matter_for_plugins};
 pub use maths::mathml;
 pub use options::Options;
 pub use rules::RULES;
@@ -58,9 +59,10 @@ pub trait Environment {
 
 /// Parses a page. Whatever is wrong with it is among the document's diagnostics.
 pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environment) -> Document {
-    let front = front_matter::read(source);
+    let front = front_matter::read(source, options.dialect);
     let mut expanded = snippets::expand(source, front.end, &options.snippets, environment);
     let mut diagnostics = std::mem::take(&mut expanded.diagnostics);
+    diagnostics.extend(front.hidden_sentence);
     // MkDocs builds such a page, so it must not stop a site that comes from there.
     let severity =
         if options.dialect == Dialect::Mkdocs { Severity::Warning } else { Severity::Error };

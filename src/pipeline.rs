@@ -6,11 +6,13 @@
 mod examine;
 mod files;
 mod load;
+mod pages;
+mod referred;
 mod verdict;
 
 pub use examine::{Examined, Purpose};
 pub use files::Content;
-pub use load::{Loaded, Look, Request};
+pub use load::{Aim, Loaded, Look, Request};
 pub use verdict::Verdict;
 
 /// Called before the work on each page with the number of pages, and told whether to go on.

@@ -15,6 +15,7 @@ static GROUPS: &[(&str, &[&[&Rule]])] = &[
         "Pages",
         &[
             markdown::RULES,
+            &[&markdown::HIDDEN_SENTENCE],
             render::templates::RULES,
             check::links::RULES,
             &[&check::directives::UNMET_EXPECTATION, &check::scripts::MISSING_SCRIPT],

@@ -1,14 +1,19 @@
 //! The loaded site: immutable data with lookups. It does not check, render, write or watch.
 
+pub mod addresses;
 mod data;
+mod filter;
 mod history;
+mod jinja;
 mod links;
 mod listing;
 mod nav;
 mod page;
 mod published;
 mod redirects;
+mod screen;
 mod setup;
+mod spec_copies;
 mod tags;
 mod theme;
 
@@ -17,13 +22,15 @@ use std::sync::{Arc, OnceLock};
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;
+pub use filter::{is_stray, patterns};
 pub use history::History;
 pub use links::{Leads, Link};
-pub use listing::{File, Listing, is_stray, patterns};
+pub use listing::{Doubt, File, Listing, left_out, left_out_in_doubt};
 pub use nav::{Nav, NavItem, NavLink};
 pub use page::Page;
-pub use published::{Published, Target};
+pub use published::{EMPTY_SITE, Published, Target};
 pub use redirects::Redirect;
+pub use screen::{PageText, Screen, Withheld};
 pub use setup::Setup;
 pub use tags::{Selection, Tags};
 pub use theme::ThemeFiles;
@@ -32,6 +39,9 @@ use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULES: &[&Rule] = &[
     &listing::BROKEN_SYMLINK,
+    &listing::LEFT_OUT,
+    &screen::MAYBE_WITHHELD,
+    &published::EMPTY_SITE,
     &published::DUPLICATE_OUTPUT,
     &nav::BROKEN_NAV_ENTRY,
     &redirects::BROKEN_REDIRECT,

@@ -14,12 +14,43 @@ pub struct Source {
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters start before each block, so that a column is cheap in any line.
     characters: OnceLock<Vec<usize>>,
+    cut_from: Option<CutFrom>,
+}
+
+/// The file that a text was made from by taking parts out.
+struct CutFrom {
+    file: Arc<Source>,
+    /// Where each part was in the shorter text, and how many bytes are gone after it.
+    gaps: Vec<(usize, usize)>,
 }
 
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         let (line_starts, characters) = Default::default();
-        Arc::new(Self { path: path.into(), text: text.into(), line_starts, characters })
+        let (path, text) = (path.into(), text.into());
+        Arc::new(Self { path, text, line_starts, characters, cut_from: None })
+    }
+
+    /// This file without some parts, which are in order and apart. See [`Span::as_written`].
+    pub fn without(self: &Arc<Self>, cuts: &[Range<usize>]) -> Arc<Self> {
+        if cuts.is_empty() {
+            return Arc::clone(self);
+        }
+        let (mut text, mut gaps, mut done) = (String::new(), Vec::new(), 0);
+        for cut in cuts {
+            text.push_str(&self.text[done..cut.start]);
+            gaps.push((text.len(), cut.end - text.len()));
+            done = cut.end;
+        }
+        text.push_str(&self.text[done..]);
+        let (line_starts, characters) = Default::default();
+        let cut_from = Some(CutFrom { file: Arc::clone(self), gaps });
+        Arc::new(Self { path: self.path.clone(), text, line_starts, characters, cut_from })
+    }
+
+    /// The text before any part was taken out.
+    pub fn as_written(&self) -> &str {
+        self.cut_from.as_ref().map_or(&self.text, |from| &from.file.text)
     }
 
     /// A place in this file. The range is clamped to whole characters, so any span can be shown.
@@ -79,6 +110,15 @@ impl Span {
     /// Stands for a file whose text is not at hand, such as an image or one that cannot be read.
     pub fn file(path: impl Into<String>) -> Self {
         Source::new(path, "").span(0..0)
+    }
+
+    /// The same place in the file as its author sees it, if parts were taken out of this text.
+    pub fn as_written(&self) -> Self {
+        let Some(CutFrom { file, gaps }) = &self.source.cut_from else { return self.clone() };
+        let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].1);
+        let Range { start, end } = self.range;
+        let start = start + gone(gaps.partition_point(|gap| gap.0 <= start));
+        file.span(start..end + gone(gaps.partition_point(|gap| gap.0 < end)))
     }
 
     pub fn source(&self) -> &Arc<Source> {

@@ -17,13 +17,15 @@ use crate::places::{MAX_PLACED_KEY, Places, child_key};
 use crate::source::Source;
 use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, repeated_key, too_many_values};
 
+/// The one key of the table that stands for an `!ENV`.
+const ENVIRONMENT: &str = "!ENV";
 const MAX_DEPTH: usize = 64;
 /// How much anchors and aliases may copy in one file: a unit for each value and 16 bytes of text.
 const MAX_ALIAS_WEIGHT: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
-    /// `!ENV` reads the environment, and `yes` and `off` are booleans.
+    /// `!ENV` is kept for [`environment_reference`], and `yes` and `off` are booleans.
     Mkdocs,
     /// Front matter and data files, which must not see the environment.
     Data,
@@ -269,7 +271,8 @@ fn weight(value: &Value, depth: usize) -> usize {
     }
 }
 
-fn plain(text: &str, dialect: Dialect) -> Value {
+/// The value of text that stands without quotes.
+pub fn plain(text: &str, dialect: Dialect) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => true.into(),
@@ -289,7 +292,10 @@ fn tagged(tag: &Tag, value: Value, dialect: Dialect) -> Value {
             call.into()
         }
         _ if name.starts_with("python/name:") => format!("!!{name}").into(),
-        (_, value) if name == "ENV" && dialect == Dialect::Mkdocs => environment(value),
+        (_, value) if name == "ENV" && dialect == Dialect::Mkdocs => {
+            let names = if value.is_array() { value } else { vec![value].into() };
+            Map::from_iter([(ENVIRONMENT.to_owned(), names)]).into()
+        }
         // MkDocs replaces these with a folder; the config's translation does the same.
         (_, Value::String(path)) if name == "relative" && path.is_empty() => "$page_dir".into(),
         (_, Value::String(text)) if matches!(name, "int" | "float" | "bool" | "null") => {
@@ -299,12 +305,12 @@ fn tagged(tag: &Tag, value: Value, dialect: Dialect) -> Value {
     }
 }
 
-/// `!ENV NAME`, or `!ENV [NAME, …, default]`.
-fn environment(value: Value) -> Value {
-    let mut names = if let Value::Array(names) = value { names } else { vec![value] };
-    let default = if names.len() > 1 { names.pop() } else { None };
-    let set = names.iter().filter_map(Value::as_str).find_map(|name| std::env::var(name).ok());
-    set.map(|text| plain(&text, Dialect::Mkdocs)).or(default).unwrap_or_default()
+/// The names and the default of a value that was `!ENV NAME` or `!ENV [NAME, …, default]`.
+pub fn environment_reference(value: &Value) -> Option<(&[Value], &Value)> {
+    Some(match value.get(ENVIRONMENT)?.as_array()?.as_slice() {
+        [names @ .., default] if !names.is_empty() => (names, default),
+        name => (name, &Value::Null),
+    })
 }
 
 #[cfg(test)]
@@ -331,8 +337,7 @@ mod tests {
                 "!!python/object/apply:a.b {kwds: {}}",
                 json!({"kwds": {}, "!!python/object/apply": "a.b"}),
             ),
-            ("- !ENV [NEVER_SET_1, NEVER_SET_2, true]\n- !ENV NEVER_SET_1", json!([true, null])),
-            ("!ENV CARGO_PKG_NAME", json!("clusterdoc")),
+            ("- !ENV [A, B, true]\n- !ENV A", json!([{"!ENV": ["A", "B", true]}, {"!ENV": ["A"]}])),
             ("# nothing", json!(null)),
         ];
         for (text, expected) in cases {

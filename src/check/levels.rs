@@ -3,10 +3,10 @@
 use ignore::gitignore::Gitignore;
 use indexmap::IndexMap;
 
-use crate::config::Level;
+use crate::config::{FORBIDDEN_VARIABLE, Level, UNFOLLOWED_FILTER};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::places::child_key;
-use crate::site::{Setup, patterns};
+use crate::site::{EMPTY_SITE, Setup, patterns};
 use crate::source::Span;
 use crate::{files, suggest, toml_file, url};
 
@@ -36,12 +36,14 @@ pub fn unknown_rule(name: &str, at: &Span, rules: &[&Rule]) -> Option<Diagnostic
 }
 
 /// Whether an error means that a file was not read, so that accepting it would publish a site
-/// with a part missing. Neither a level nor the baseline can.
+/// with a part missing or a part too many. Neither a level nor the baseline can.
 pub fn is_binding(finding: &Diagnostic) -> bool {
     let is_of = |rules: &[&Rule]| rules.iter().any(|rule| rule.name == finding.rule.name);
     let in_page = url::page_stem(finding.span.path()).is_some();
     let is_unread = is_of(files::RULES) || (!in_page && is_of(toml_file::RULES));
-    finding.severity == Severity::Error && (is_unread || finding.rule.name == "template-error")
+    let stops_build = is_of(&[&UNFOLLOWED_FILTER, &FORBIDDEN_VARIABLE, &EMPTY_SITE]);
+    finding.severity == Severity::Error
+        && (is_unread || stops_build || finding.rule.name == "template-error")
 }
 
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.

@@ -27,6 +27,9 @@ pub struct Place {
     /// Let the site read a folder outside its repository
     #[arg(long, global = true, value_name = "DIR", display_order = 101)]
     pub allow_read: Vec<PathBuf>,
+    /// Let `!ENV` in mkdocs.yml publish this variable
+    #[arg(long, global = true, value_name = "NAME", display_order = 102)]
+    pub allow_env: Vec<String>,
 }
 
 #[derive(Subcommand)]

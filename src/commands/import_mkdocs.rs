@@ -18,7 +18,7 @@ pub fn run(root: &Root) -> anyhow::Result<Outcome> {
             file.display()
         );
     }
-    let parsed = config::read(root, from);
+    let parsed = config::read(root, from, config::Lasting::Always);
     let verdict = Verdict::of_faults(parsed.diagnostics);
     console::say_findings(verdict.open());
     let Some(settings) = parsed.value.filter(|_| !verdict.fails(false)) else {

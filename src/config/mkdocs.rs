@@ -1,25 +1,28 @@
 //! Translates `mkdocs.yml` into the keys of `site.toml`, so that nothing later knows the difference.
 
+mod environment;
 mod inherit;
 mod plugins;
 mod site;
 mod theme;
 mod translation;
+mod withholding;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
 use serde_path_to_error::Segment;
 
-use super::Config;
+use super::{Config, Lasting};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::files::Root;
 use crate::places::{Places, child_key};
 use crate::source::Source;
 use crate::toml_file::{self, Parsed};
-use translation::Translation;
-
-pub static RULES: &[&Rule] = &[&UNSUPPORTED_SETTING];
+pub use environment::FORBIDDEN_VARIABLE;
+use environment::Resolved;
+use translation::{Translated, Translation};
 
 pub static UNSUPPORTED_SETTING: Rule = Rule {
     name: "unsupported-setting",
@@ -38,19 +41,24 @@ pub static UNSUPPORTED_SETTING: Rule = Rule {
 /// Each fault costs one more pass over the settings, so their number is bounded.
 const MAX_FAULTS: usize = 100;
 
-pub fn read(root: &Root, source: &Arc<Source>) -> Parsed<Config> {
+pub fn read(root: &Root, source: &Arc<Source>, lasting: Lasting) -> Parsed<Config> {
     let (value, places) = match inherit::read(root, source) {
         Ok(read) => read,
         Err(fault) => {
             return Parsed { value: None, places: Places::new(source), diagnostics: vec![*fault] };
         }
     };
-    let mut translation = Translation::new(&value, &places);
-    site::translate(&mut translation);
-    theme::translate(&mut translation, root);
-    let lacks_python = plugins::translate(&mut translation);
-    translation.overlay("extra.clusterdoc");
-    let (settings, places, mut diagnostics) = translation.finish();
+    let resolved = Resolved::new(&value, root, &BTreeSet::new());
+    let (mut translated, mut lacks_python) = translate(&resolved, &places, root, lasting);
+    let refused = translated.stand_ins;
+    if !refused.is_empty() {
+        // The rest of the site is still checked, as if those variables were not set.
+        let without = Resolved::new(&value, root, &refused);
+        (translated, lacks_python) = translate(&without, &places, root, lasting);
+    }
+    let mut diagnostics = translated.diagnostics;
+    diagnostics.extend(refused.iter().filter_map(|&number| resolved.refusal(number, &places)));
+    let (settings, places) = (translated.settings, translated.places);
 
     let format = settings["format"].as_u64().filter(|&format| format > toml_file::FORMAT.into());
     if let Some(format) = format {
@@ -59,6 +67,22 @@ pub fn read(root: &Root, source: &Arc<Source>) -> Parsed<Config> {
     }
     let value = deserialize(settings, &places, &mut diagnostics);
     Parsed { value: value.map(|config| Config { lacks_python, ..config }), places, diagnostics }
+}
+
+/// Returns the translation, and whether any plugin or hook is left out.
+fn translate(
+    from: &Resolved,
+    places: &Places,
+    root: &Root,
+    lasting: Lasting,
+) -> (Translated, bool) {
+    let texts_read = Default::default();
+    let mut translation = Translation::new(from, places, lasting, &texts_read);
+    site::translate(&mut translation);
+    theme::translate(&mut translation, root);
+    let lacks_python = plugins::translate(&mut translation, root);
+    translation.overlay("extra.clusterdoc");
+    (translation.finish(), lacks_python)
 }
 
 /// Serde stops at the first fault, so the faulty key is taken out and the rest is tried again.

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::nav::NavEntry;
+use super::{NavEntry, NavTarget, Withhold};
 use crate::{markdown, search};
 
 /// The settings of a clusterdoc site.
@@ -35,6 +35,11 @@ pub struct Config {
     /// Files of the content folder to leave out, as in `.gitignore`.
     #[serde(default)]
     pub exclude: Vec<String>,
+    /// Files to publish although git ignores them and nothing refers to them, as in `.gitignore`.
+    #[serde(default)]
+    pub publish: Vec<String>,
+    #[serde(default)]
+    pub withhold: Withhold,
     /// The navigation. Without it, navigation follows the folders.
     pub nav: Option<Vec<NavEntry>>,
     /// Which page of a section its title leads to.
@@ -247,6 +252,23 @@ impl Config {
     /// The content folder, relative to the root.
     pub fn content_folder(&self) -> String {
         crate::files::normalise(self.content.as_deref().unwrap_or("content"))
+    }
+
+    /// Each page, folder and address that `nav` names, as it is typed.
+    pub fn nav_targets(&self) -> Vec<&str> {
+        fn targets(entry: &NavEntry) -> Vec<&str> {
+            match &entry.target {
+                NavTarget::Path(path) => vec![path],
+                NavTarget::Section(entries) => entries.iter().flat_map(targets).collect(),
+            }
+        }
+        self.nav.iter().flatten().flat_map(targets).collect()
+    }
+
+    /// Like [`Config::nav_targets`], as paths in the content folder.
+    pub fn nav_paths(&self) -> Vec<String> {
+        let path = |typed: &str| crate::files::normalise(typed.trim_start_matches('/'));
+        self.nav_targets().into_iter().map(path).collect()
     }
 
     pub fn language(&self) -> &str {

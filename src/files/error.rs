@@ -33,11 +33,12 @@ pub static BAD_ENCODING: Rule = Rule {
 pub static FORBIDDEN_PATH: Rule = Rule {
     name: "forbidden-path",
     severity: Severity::Error,
-    summary: "A path leads out of the site's repository, or into `.git`.",
+    summary: "A path leads out of the site's repository, or to a file that must stay private.",
     explanation: "A pull request must not be able to publish the files of the machine that builds \
                   it. Snippets, symbolic links, data files, redirects and `INHERIT` stay within \
                   the site's root or the repository that holds it, and what lies outside is left \
-                  out. To read another folder on purpose, pass `--allow-read DIR`.",
+                  out. So is `.git`, a dot file that git ignores, such as `.env`, and a spec that \
+                  hides something. To read another folder on purpose, pass `--allow-read DIR`.",
     failing: Example::site(&[("content/index.md", "--8<-- \"/etc/passwd\"\n")]),
     passing: Example::site(&[
         ("content/index.md", "--8<-- \"parts/contact.md\"\n"),
@@ -62,6 +63,9 @@ pub enum ReadError {
     NotAFile,
     Outside,
     Git,
+    IgnoredDotFile,
+    /// It is a spec that hides something, or a copy of one.
+    HiddenEntries,
     TooLarge {
         limit: u64,
     },
@@ -102,6 +106,16 @@ impl ReadError {
             Self::Git => {
                 (&FORBIDDEN_PATH, "lies in `.git`, and is left out".into(), "remove the reference")
             }
+            Self::IgnoredDotFile => (
+                &FORBIDDEN_PATH,
+                "is or lies in a dot file that git ignores, and is left out".into(),
+                "such files hold secrets: commit it if it has none, or name it without the dot",
+            ),
+            Self::HiddenEntries => (
+                &FORBIDDEN_PATH,
+                "holds what a spec hides, and is left out".into(),
+                "print the spec's facts with `{{ cluster.… }}` or a component",
+            ),
             Self::TooLarge { limit } => (
                 &LIMIT_EXCEEDED,
                 format!("is larger than the limit of {} MiB", limit >> 20),

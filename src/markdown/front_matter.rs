@@ -5,10 +5,28 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::lines;
-use crate::diagnostic::Diagnostic;
+use super::options;
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::places::Places;
 use crate::source::Source;
 use crate::yaml::{self, Dialect};
+
+pub static HIDDEN_SENTENCE: Rule = Rule {
+    name: "hidden-sentence",
+    severity: Severity::Warning,
+    summary: "A page's opening sentence is taken for a setting, and is not shown.",
+    explanation: "In the `mkdocs` dialect, as in MkDocs, a first line such as `Summary: …` is a \
+                  header of settings. Put a heading or an empty line above it to show it, or write \
+                  it as front matter between lines of `---`.",
+    failing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\n"),
+        ("docs/index.md", "Summary: jobs over 2 days are killed.\n"),
+    ]),
+    passing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\n"),
+        ("docs/index.md", "# Limits\n\nSummary: jobs over 2 days are killed.\n"),
+    ]),
+};
 
 pub struct FrontMatter {
     pub values: Map<String, Value>,
@@ -16,25 +34,72 @@ pub struct FrontMatter {
     /// Where the Markdown starts.
     pub end: usize,
     pub fault: Option<Diagnostic>,
+    pub hidden_sentence: Option<Diagnostic>,
 }
 
-/// MkDocs takes any opening `Word: text` for a setting, and so drops a first line such as
-/// `Note: …`. Only these keys open such a header here.
-const HEADER_KEYS: &[&str] =
-    &["title", "description", "summary", "author", "authors", "date", "template", "source"];
+/// The keys that open a header however they are written.
+const HEADER_KEYS: &[&str] = &[
+    "title",
+    "description",
+    "summary",
+    "author",
+    "authors",
+    "date",
+    "template",
+    "source",
+    "tags",
+    "keywords",
+];
 
-pub fn read(source: &Arc<Source>) -> FrontMatter {
-    let mut front =
-        FrontMatter { values: Map::new(), places: Places::new(source), end: 0, fault: None };
-    if source.text.starts_with("---") {
-        front.read_yaml(source);
-    } else {
-        front.read_header(source);
+/// Only MkDocs knows a header without dashes.
+pub fn read(source: &Arc<Source>, dialect: options::Dialect) -> FrontMatter {
+    let has_header = dialect == options::Dialect::Mkdocs && opens_with_a_setting(&source.text);
+    let mut front = FrontMatter::new(source, has_header);
+    if has_header {
+        front.hidden_sentence = front.lone_sentence();
     }
     front
 }
 
+/// The settings that MkDocs gives its plugins, to which any opening `Word: text` is one.
+pub fn for_plugins(source: &Arc<Source>) -> FrontMatter {
+    FrontMatter::new(source, true)
+}
+
+/// MkDocs also drops a first line such as `Note: …`. That one is shown here.
+fn opens_with_a_setting(text: &str) -> bool {
+    key_and_value(text.lines().next().unwrap_or("")).is_some_and(|(key, value)| {
+        let is_lower_case = key.starts_with(char::is_lowercase) && !value.starts_with("//");
+        HEADER_KEYS.contains(&key.to_lowercase().as_str()) || is_lower_case
+    })
+}
+
 impl FrontMatter {
+    fn new(source: &Arc<Source>, has_header: bool) -> Self {
+        let (values, places) = (Map::new(), Places::new(source));
+        let mut front = Self { values, places, end: 0, fault: None, hidden_sentence: None };
+        if source.text.starts_with("---") {
+            front.read_yaml(source);
+        } else if has_header {
+            front.read_header(source);
+        }
+        front
+    }
+
+    /// The finding for a header that is only one line of prose, under a key that no page shows.
+    fn lone_sentence(&self) -> Option<Diagnostic> {
+        let (key, value) = self.values.iter().next().filter(|_| self.values.len() == 1)?;
+        let text = value.as_str()?;
+        let words = text.split_whitespace().count();
+        let is_sentence = (words > 1 && text.ends_with(['.', '!', '?', ':']))
+            || (words > 3 && !text.contains(','));
+        (is_sentence && !["title", "description"].contains(&key.as_str())).then(|| {
+            let message = format!("this line is taken for the setting `{key}`, and is not shown");
+            Diagnostic::new(&HIDDEN_SENTENCE, self.places.get(key), message)
+                .help("to show it, put a heading or an empty line above it")
+        })
+    }
+
     fn read_yaml(&mut self, source: &Arc<Source>) -> Option<()> {
         let text = source.text.as_str();
         let mut lines = lines::ranges(text, 0);
@@ -59,13 +124,10 @@ impl FrontMatter {
         let mut last = String::new();
         for range in lines::ranges(&source.text, 0) {
             let line = &source.text[range.clone()];
-            let more = if line.starts_with("    ") && !last.is_empty() {
+            let more = if (line.starts_with("    ") || line.starts_with('\t')) && !last.is_empty() {
                 line.trim()
-            } else if let Some((key, value)) = key_and_value(line) {
+            } else if let Some((key, value)) = key_and_value(line.trim_start_matches(' ')) {
                 last = key.to_lowercase();
-                if self.end == 0 && !HEADER_KEYS.contains(&last.as_str()) {
-                    return;
-                }
                 self.places.insert_range(last.clone(), range.clone());
                 value.trim()
             } else {

@@ -1,8 +1,13 @@
 //! Replaces `--8<--` lines with the lines of the files that they name.
 
+mod parts;
+
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
+use self::parts::{Parts, section_mark};
 use super::Environment;
 use super::limits::{self, MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_LINES};
 use super::lines::{self, Line};
@@ -11,7 +16,7 @@ use super::rules::{MISSING_SNIPPET, REMOTE_SNIPPET};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::{self, ReadError};
 use crate::source::{Source, Span};
-use crate::{suggest, url};
+use crate::url;
 
 /// A page with its snippets in place.
 pub struct Expanded {
@@ -61,12 +66,14 @@ pub fn expand(
     let mut expander = Expander {
         options,
         environment,
-        out: Expanded { sources: vec![page.clone()], diagnostics: Vec::new(), lines: Vec::new() },
+        out: Expanded { sources: Vec::new(), diagnostics: Vec::new(), lines: Vec::new() },
+        files: IndexMap::new(),
         open: Vec::new(),
         includes: 0,
-        bytes: page.text.len(),
+        bytes: 0,
         stopped: false,
     };
+    expander.add(page.path.clone(), page.clone());
     expander.copy(0, lines::ranges(&page.text, from), Shift::default());
     for target in options.append.iter().filter(|_| options.enabled) {
         let end = page.text.len();
@@ -80,17 +87,33 @@ struct Expander<'a> {
     options: &'a SnippetOptions,
     environment: &'a dyn Environment,
     out: Expanded,
+    /// By path, in the order of the sources.
+    files: IndexMap<String, Included>,
     /// The files that are being included, outermost first.
     open: Vec<usize>,
     includes: usize,
+    /// Each file counts once, and so does each line that is taken from one.
     bytes: usize,
     stopped: bool,
 }
 
+/// What is found out once about a file, however often it is included.
+struct Included {
+    has_marks: bool,
+    parts: Parts,
+}
+
 impl Expander<'_> {
+    fn add(&mut self, path: String, source: Arc<Source>) -> usize {
+        let has_marks = self.options.enabled && source.text.contains("8<-");
+        self.bytes += source.text.len();
+        self.out.sources.push(source);
+        self.files.insert_full(path, Included { has_marks, parts: Parts::default() }).0
+    }
+
     fn copy(&mut self, index: usize, ranges: impl Iterator<Item = Range<usize>>, shift: Shift) {
         let source = self.out.sources[index].clone();
-        let has_marks = self.options.enabled && source.text.contains("8<-");
+        let has_marks = self.files[index].has_marks;
         let mut in_list = false;
         for range in ranges {
             if self.out.lines.len() >= MAX_LINES {
@@ -153,13 +176,16 @@ impl Expander<'_> {
             return self.out.diagnostics.push(fault.help("remove this line"));
         }
         let source = self.out.sources[index].clone();
-        let parts = selection.split(',').count();
-        self.bytes = self.bytes.saturating_add(source.text.len().saturating_mul(parts));
+        let included = &mut self.files[index];
+        let before = included.parts.weight();
+        let ranges = included.parts.select(&source.text, selection);
+        let selected = ranges.iter().flatten().map(|line| line.len() + 1).sum::<usize>();
+        self.bytes += selected + included.parts.weight() - before;
         if self.bytes > MAX_EXPANDED_BYTES {
             let limit = MAX_EXPANDED_BYTES >> 20;
             return self.stop(at, format!("the page's snippets add up to more than {limit} MiB"));
         }
-        let ranges = match select(&source.text, selection) {
+        let ranges = match ranges {
             Ok(ranges) => ranges,
             Err(help) => {
                 let fault = self.missing(at, format!("`{path}` has no part `{selection}`"));
@@ -182,14 +208,11 @@ impl Expander<'_> {
             // A path in the settings may name the one file that can be included from there.
             let is_that_file = base.rsplit('/').next() == Some(path);
             let full = if is_that_file { files::normalise(base) } else { files::join(base, path) };
-            if let Some(index) = self.out.sources.iter().position(|source| source.path == full) {
+            if let Some(index) = self.files.get_index_of(&full) {
                 return Some(index);
             }
             match self.environment.read(&full) {
-                Ok(source) => {
-                    self.out.sources.push(source);
-                    return Some(self.out.sources.len() - 1);
-                }
+                Ok(source) => return Some(self.add(full, source)),
                 Err(ReadError::Missing) => {}
                 Err(error) => {
                     self.out.diagnostics.push(error.diagnostic(&full, at.clone()));
@@ -234,17 +257,6 @@ fn command(line: &str) -> Option<Command<'_>> {
     }
 }
 
-/// Reads `--8<-- [start:name]`, anywhere in a line, as whether it is a start and the name.
-fn section_mark(line: &str) -> Option<(bool, &str)> {
-    let (before, after) = line.split_once("-8<-")?;
-    let inside = after.trim_start_matches('-').trim_start().strip_prefix('[')?.split_once(']')?.0;
-    let (edge, name) = inside.split_once(':')?;
-    let is_start = edge.trim().eq_ignore_ascii_case("start");
-    let is_escaped = before.trim_end_matches('-').ends_with(';');
-    (!is_escaped && (is_start || edge.trim().eq_ignore_ascii_case("end")))
-        .then_some((is_start, name.trim()))
-}
-
 /// Splits `file:1:3,7:9` or `file:section` into the file and the rest, which may be empty.
 fn split_target(target: &str) -> (&str, &str) {
     let is_selection = |text: &str| {
@@ -252,39 +264,4 @@ fn split_target(target: &str) -> (&str, &str) {
     };
     let split = target.split_once(':').filter(|(_, selection)| is_selection(selection));
     split.map_or((target, ""), |(path, selection)| (path.trim(), selection))
-}
-
-/// The selected lines of a file. If there are none, what to do about it.
-fn select(text: &str, selection: &str) -> Result<Vec<Range<usize>>, String> {
-    let all = lines::ranges(text, 0).take(MAX_LINES + 1);
-    if selection.starts_with(char::is_alphabetic) {
-        let mark = |range: &Range<usize>| section_mark(&text[range.clone()]);
-        let mut rest = all.skip_while(|range| mark(range) != Some((true, selection)));
-        if rest.next().is_none() {
-            let starts = text.lines().filter_map(section_mark).filter(|mark| mark.0);
-            return Err(suggest::help(selection, starts.map(|mark| mark.1)));
-        }
-        return Ok(rest.take_while(|range| mark(range) != Some((false, selection))).collect());
-    }
-    let mut all: Vec<_> = all.collect();
-    let count = all.len();
-    // As in PyMdown, the last line feed starts an empty line, which sets a snippet apart.
-    if text.ends_with('\n') {
-        all.push(text.len()..text.len());
-    }
-    let number = |text: &str| {
-        let number = text.parse::<isize>().ok()?;
-        Some(usize::try_from(number).unwrap_or((all.len() + 1).saturating_add_signed(number)))
-    };
-    let mut chosen = Vec::new();
-    for part in selection.split(',') {
-        let (first, last) = part.split_once(':').unwrap_or((part, ""));
-        let first = number(first).unwrap_or(1).saturating_sub(1);
-        let last = number(last).unwrap_or(all.len()).min(all.len());
-        if !part.is_empty() && first >= last.min(count) {
-            return Err(format!("the file has {count} lines"));
-        }
-        chosen.extend(all[first..last].iter().take(MAX_LINES + 1 - chosen.len()).cloned());
-    }
-    Ok(chosen)
 }

@@ -123,7 +123,7 @@ fn front_matter_is_told_from_rules_and_prose() {
     for (text, title, blocks) in [
         ("---\ntitle: GPUs\n---\ntext", Some("GPUs"), 1),
         ("---\ntitle: GPUs\n...\n", Some("GPUs"), 0),
-        ("Title: Many\n    GPUs\n\ntext", Some("Many GPUs"), 1),
+        ("Title: Many\n    GPUs\n\ntext", None, 2),
         ("---\n\ntext\n\n---\n", None, 3),
         ("Note: this is text", None, 1),
     ] {

@@ -3,26 +3,37 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Tick;
+use super::pages::Reader;
+use super::{Tick, referred};
 use crate::check::{self, context::Clusters};
-use crate::config;
+use crate::config::{self, FORBIDDEN_VARIABLE, Lasting};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::files::{self, Root};
 use crate::render::layout::{self, Layout};
 use crate::render::templates::Templates;
-use crate::render::{builder, view};
-use crate::site::{File, History, Listing, Page, Setup, Site};
-use crate::source::Source;
-use crate::url::Url;
+use crate::render::view;
+use crate::site::{EMPTY_SITE, File, History, Listing, Page, PageText, Screen, Setup, Site};
 
 /// Which site to read.
 pub struct Request {
     pub root: Root,
     /// Replaces the site's own `base_url`.
     pub base_url: Option<String>,
+    pub aim: Aim,
+}
+
+/// What a site is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// To work on one of its specs.
+    Cluster,
+    Check,
+    /// To show it, so there is no site if it might show too much.
+    Preview,
+    /// To replace what is published, so there is none either if it is empty.
+    Build,
 }
 
 /// How much to read again.
@@ -52,6 +63,8 @@ pub struct Loaded {
     pub layout: Arc<Layout>,
     /// What is wrong outside the pages' text.
     pub findings: Findings,
+    /// The site's listing, with the doubtful files that it does not refer to.
+    found: Arc<Listing>,
 }
 
 impl Request {
@@ -62,11 +75,18 @@ impl Request {
         faults: &mut Vec<Diagnostic>,
     ) -> Option<(Setup, Arc<Listing>)> {
         let file = config::file_in(self.root.dir()).unwrap_or(config::OWN_FILE);
-        let parsed = config::read(&self.root, file);
+        self.root.look_again();
+        let parsed = config::read(&self.root, file, Lasting::ThisRun);
         faults.extend(parsed.diagnostics);
         let mut config = parsed.value?;
         config.base_url = self.base_url.clone().or(config.base_url);
-        let read = || Arc::new(Listing::read(&self.root, &config, &parsed.places, faults));
+        let read = || {
+            let mut listing = Listing::read(&self.root, &config, &parsed.places, faults);
+            if self.aim == Aim::Cluster {
+                listing.specs.append(&mut listing.ignored_specs);
+            }
+            Arc::new(listing)
+        };
         let listing = known.cloned().unwrap_or_else(read);
         Some((Setup::read(&self.root, config, parsed.places, &listing, faults), listing))
     }
@@ -83,7 +103,7 @@ impl Request {
             if let Some(loaded) = previous.with_edited_pages(paths) {
                 return Ok(loaded);
             }
-            let listing = &previous.site.listing;
+            let listing = &previous.found;
             let is_kept = |path: &PathBuf| {
                 listing
                     .specs
@@ -94,7 +114,7 @@ impl Request {
             known_listing = Some(listing).filter(|_| paths.iter().all(is_kept));
         }
         let mut faults = Vec::new();
-        let Some((setup, listing)) = self.setup(known_listing, &mut faults) else {
+        let Some((setup, found)) = self.setup(known_listing, &mut faults) else {
             return Err(faults);
         };
         let (fingerprint, setup) = (setup.fingerprint(), Arc::new(setup));
@@ -102,27 +122,59 @@ impl Request {
             Some(tools) if tools.fingerprint == fingerprint => Arc::clone(tools),
             _ => Arc::new(Tools::new(&setup, fingerprint)),
         };
-        let reader = Reader::new(&setup, &tools, previous, look);
+        let screen = Screen::new(&setup, &found, &mut faults);
+        let may_leak = |fault: &Diagnostic| {
+            fault.rule.name == FORBIDDEN_VARIABLE.name
+                || config::defeats_withholding(fault, &setup.places)
+        };
+        if matches!(self.aim, Aim::Preview | Aim::Build) && faults.iter().any(may_leak) {
+            return Err(faults);
+        }
+        let reader = Reader::new(&setup, &tools, screen, previous, look);
         let known_history = previous.map(|previous| &previous.site.history);
         let (pages, history) = rayon::join(
-            || reader.pages(&listing, tick),
+            || reader.written(&found, tick),
             || match (known_history, look) {
                 (Some(history), Look::At(_)) => Arc::clone(history),
                 _ => History::read(&setup, known_history),
             },
         );
-        let (pages, unread) = pages.ok_or_else(Vec::new)?;
-        faults.extend(unread.into_iter().chain(history.diagnostics.iter().cloned()));
+        let written = pages.ok_or_else(Vec::new)?;
+        faults.extend(history.diagnostics.iter().cloned());
 
         let generated = (layout::FILES.iter().map(|path| (*path).to_owned()))
             .chain(setup.theme.assets.keys().cloned())
             .chain(tools.spec_files.iter().map(|(path, _)| path.clone()));
         let generated: Vec<String> = generated.collect();
-        let site = Site::assemble(setup, listing, pages, &generated, history, &mut faults);
+        let assemble = |listing: &Arc<Listing>, faults: &mut Vec<Diagnostic>| {
+            let pages = reader.listed(&written, listing, faults);
+            let (setup, listing) = (Arc::clone(&setup), Arc::clone(listing));
+            Site::assemble(setup, listing, pages, &generated, Arc::clone(&history), faults)
+        };
+        let listing = if referred::has_doubts(&found) {
+            let whole = assemble(&found, &mut Vec::new());
+            Arc::new(referred::listing(whole, &tools.templates, &mut faults))
+        } else {
+            Arc::clone(&found)
+        };
+        let site = assemble(&listing, &mut faults);
+        // If the folder or a spec cannot be read, that is the one fault to report.
+        if site.pages.is_empty() && !found.lacks_content && setup.unreadable.is_empty() {
+            faults.push(empty_site(&setup));
+        }
+        if site.pages.is_empty() && self.aim == Aim::Build {
+            return Err(faults);
+        }
         let mut findings = tools.findings.clone();
         findings.diagnostics.extend(faults);
-        Ok(Loaded { layout: Arc::new(Layout::new(&site)), site, tools, findings })
+        Ok(Loaded { layout: Arc::new(Layout::new(&site)), site, tools, findings, found })
     }
+}
+
+fn empty_site(setup: &Setup) -> Diagnostic {
+    let message = format!("`{}` has no page to publish", setup.config.content_folder());
+    Diagnostic::new(&EMPTY_SITE, setup.places.get("content"), message)
+        .help("add an `index.md`, or see why the pages are missing or left out")
 }
 
 /// Whether a file is still there, and has not become a link that the listing has to vouch for.
@@ -142,15 +194,9 @@ impl Tools {
         Self { templates, clusters, spec_files, fingerprint, settings, findings }
     }
 
-    pub fn parse(
-        &self,
-        path: &str,
-        source: Arc<Source>,
-        generated: bool,
-        setup: &Setup,
-    ) -> Arc<Page> {
+    pub fn parse(&self, path: &str, text: PageText, setup: &Setup) -> Arc<Page> {
         let values = |at: &_, cluster: Option<&_>| self.templates.value(at, cluster);
-        Arc::new(Page::parse(path, source, generated, setup, &values))
+        Arc::new(Page::parse(path, text, setup, &values))
     }
 }
 
@@ -158,6 +204,8 @@ impl Loaded {
     /// The site after a change to nothing but the body of some pages, at the cost of those alone.
     fn with_edited_pages(&self, paths: &FxHashSet<PathBuf>) -> Option<Self> {
         let mut site = self.site.clone();
+        let mut faults = Vec::new();
+        let screen = Screen::new(&self.site.setup, &self.site.listing, &mut Vec::new());
         for path in paths {
             let file = self
                 .site
@@ -171,13 +219,19 @@ impl Loaded {
                 return None;
             }
             let source = files::read_text(&file.real, &file.shown).ok()?;
-            site.replace_page(self.tools.parse(&file.path, source, false, &site.setup))?;
+            let text = screen.page(&file.path, source, &mut faults).ok()?;
+            let mut earlier = self.findings.diagnostics.iter();
+            if !faults.is_empty() || earlier.any(|fault| fault.span.path() == file.shown) {
+                return None;
+            }
+            site.replace_page(self.tools.parse(&file.path, text, &site.setup))?;
         }
         Some(Self {
             site,
             tools: Arc::clone(&self.tools),
             layout: Arc::clone(&self.layout),
             findings: self.findings.clone(),
+            found: Arc::clone(&self.found),
         })
     }
 
@@ -188,113 +242,5 @@ impl Loaded {
             && Arc::ptr_eq(&ours.history, &theirs.history)
             && ours.listing == theirs.listing
             && ours.pages.iter().map(Arc::as_ptr).eq(theirs.pages.iter().map(Arc::as_ptr))
-    }
-}
-
-/// Reads pages, keeping the tree of any whose inputs have not changed.
-struct Reader<'a> {
-    setup: &'a Setup,
-    tools: &'a Tools,
-    look: Look<'a>,
-    reusable: Option<&'a Loaded>,
-    /// What each snippet of the previous pages holds now.
-    snippets: FxHashMap<&'a str, Option<Arc<Source>>>,
-}
-
-impl<'a> Reader<'a> {
-    fn new(
-        setup: &'a Setup,
-        tools: &'a Tools,
-        previous: Option<&'a Loaded>,
-        look: Look<'a>,
-    ) -> Self {
-        let reusable = previous.filter(|previous| {
-            let (old, new) = (&previous.site.setup.config, &setup.config);
-            (&old.markdown, old.urls.directories, &old.content)
-                == (&new.markdown, new.urls.directories, &new.content)
-        });
-        let mut snippets = FxHashMap::default();
-        for (path, _) in
-            reusable.iter().flat_map(|old| &old.site.pages).flat_map(|page| &page.snippets)
-        {
-            snippets.entry(path.as_str()).or_insert_with(|| setup.root.read(path).ok());
-        }
-        Self { setup, tools, look, reusable, snippets }
-    }
-
-    fn pages(
-        &self,
-        listing: &Listing,
-        tick: &Tick<'_>,
-    ) -> Option<(Vec<Arc<Page>>, Vec<Diagnostic>)> {
-        let read = |file: &File| {
-            let mut faults = Vec::new();
-            let is_touched = match self.look {
-                Look::At(paths) => paths.contains(&file.real),
-                Look::Everywhere => true,
-            };
-            let page = match self.previous(&file.path).filter(|page| !is_touched && !page.generated)
-            {
-                Some(page) => Arc::clone(page),
-                None => self.page(&file.path, Page::text_of(file, &mut faults), false),
-            };
-            (page, faults)
-        };
-        let read =
-            listing.pages.par_iter().map(|file| tick(listing.pages.len()).then(|| read(file)));
-        let (mut pages, faults): (Vec<_>, Vec<_>) = read.collect::<Option<_>>()?;
-        let generated = self.generated(&pages, listing);
-        pages.extend(generated);
-        pages.sort_by(|a, b| a.path.cmp(&b.path));
-        Some((pages, faults.into_iter().flatten().collect()))
-    }
-
-    /// The pages of each cluster that its author has not written.
-    fn generated(&self, written: &[Arc<Page>], listing: &Listing) -> Vec<Arc<Page>> {
-        let mut pages = Vec::new();
-        for spec in &self.setup.specs {
-            let texts = [
-                ("index.md", Some(view::default_page(spec))),
-                ("job-builder.md", builder::page(spec)),
-            ];
-            for (name, text) in texts {
-                let path = files::join(&spec.folder, name);
-                let url = Url::of_page(&path, self.setup.config.urls.directories);
-                let output = url.output_path();
-                let is_taken = written.iter().any(|page| page.url == url)
-                    || listing.files.iter().any(|file| file.path == output);
-                if let Some(text) = text.filter(|_| !is_taken) {
-                    let shown = files::join(&self.setup.config.content_folder(), &path);
-                    pages.push(self.page(&path, Source::new(shown, text), true));
-                }
-            }
-        }
-        pages
-    }
-
-    fn page(&self, path: &str, source: Arc<Source>, generated: bool) -> Arc<Page> {
-        match self.previous(path) {
-            Some(page) if page.generated == generated && page.source.text == source.text => {
-                Arc::clone(page)
-            }
-            _ => self.tools.parse(path, source, generated, self.setup),
-        }
-    }
-
-    /// The previous tree of a page, if all of its inputs but its own text are known to be the same.
-    fn previous(&self, path: &str) -> Option<&'a Arc<Page>> {
-        let old = self.reusable?;
-        let page = &old.site.pages[old.site.published.page_at(path)?];
-        // Why a snippet could not be read may have changed, so that page is always read again.
-        let is_same = |(path, then): &(String, Option<Arc<Source>>)| match (
-            then,
-            self.snippets.get(path.as_str()),
-        ) {
-            (Some(then), Some(Some(now))) => then.text == now.text,
-            (None, Some(None)) => page.document.diagnostics.is_empty(),
-            _ => false,
-        };
-        let values_hold = !page.has_values || old.tools.fingerprint == self.tools.fingerprint;
-        (page.path == path && values_hold && page.snippets.iter().all(is_same)).then_some(page)
     }
 }

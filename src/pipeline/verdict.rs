@@ -24,6 +24,10 @@ impl Verdict {
     /// Sorts findings and, given the site's setup, gives them their levels.
     pub fn new(mut findings: Findings, setup: Option<&Setup>) -> Self {
         let found = &mut findings.diagnostics;
+        for finding in found.iter_mut() {
+            let related = finding.related.iter_mut().map(|related| &mut related.span);
+            related.chain([&mut finding.span]).for_each(|span| *span = span.as_written());
+        }
         if let Some(setup) = setup {
             levels::apply(setup, found, &rules::all());
         }

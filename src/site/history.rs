@@ -1,17 +1,16 @@
 //! The day on which each page was last committed.
 //!
-//! This is the only place where a build runs another program. Nothing that a site contains can
-//! reach its arguments as an option or make it fetch.
+//! Nothing that a site contains can reach the arguments of `git`.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Setup, listing};
+use super::{Setup, filter};
 use crate::config::UNSUPPORTED_SETTING;
 use crate::diagnostic::Diagnostic;
+use crate::files;
 
 /// What is wrong, and what to do.
 type Problem = (&'static str, &'static str);
@@ -45,8 +44,7 @@ impl History {
 
         let mut history = Self { inputs, ..Self::default() };
         let (key, faults) = ("last_changed.exclude", &mut history.diagnostics);
-        let excluded =
-            listing::patterns(std::iter::empty(), &settings.exclude, key, places, faults);
+        let excluded = filter::own_patterns(&settings.exclude, key, places, faults);
         let log =
             head.and_then(|head| if head.starts_with("true") { Err(SHALLOW) } else { git(&LOG) });
         match log {
@@ -93,18 +91,7 @@ fn git(repository: &Path, folder: &Path, args: &[&str]) -> Result<String, Proble
     if !repository.join(".git").exists() {
         return Err(("the site is not in a git repository", "build it from a clone"));
     }
-    // Named, so that git never takes a committed folder for a repository and obeys its settings.
-    let output = Command::new("git")
-        .arg("--git-dir")
-        .arg(repository.join(".git"))
-        .arg("--work-tree")
-        .arg(repository)
-        .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
-        .args(args)
-        .env("GIT_NO_LAZY_FETCH", "1")
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
+    let output = files::git::run(repository, folder, args)
         .map_err(|_| ("`git` cannot be run", "install git"))?;
     let text =
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());

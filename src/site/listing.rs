@@ -1,18 +1,23 @@
-//! Which files a site consists of. This is the only walk over its folders.
+//! Which files a site consists of.
 
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+mod doubt;
+mod walk;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use walkdir::WalkDir;
+use std::path::PathBuf;
 
-use crate::config::Config;
+use rayon::prelude::*;
+
+use self::doubt::Content;
+pub use self::doubt::Doubt;
+use self::walk::Walk;
+use super::filter::{self, Filter, is_spec};
+use super::spec_copies::SpecCopies;
+use crate::config::{self, Config};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files::{self, LIMIT_EXCEEDED, ReadError, Root};
+use crate::files::{self, MAX_TEXT_BYTES, Root};
 use crate::places::{Places, child_key};
 use crate::source::Span;
-use crate::toml_file::INVALID_VALUE;
-use crate::{spec, url};
+use crate::url;
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     name: "broken-symlink",
@@ -23,30 +28,22 @@ pub static BROKEN_SYMLINK: Rule = Rule {
     passing: Example::NONE,
 };
 
-/// Links between folders can multiply a few files without end.
-const MAX_ENTRIES: usize = 500_000;
+pub static LEFT_OUT: Rule = Rule {
+    name: "left-out",
+    severity: Severity::Note,
+    summary: "A file among the pages is not published.",
+    explanation: "A file that git ignores, a backup, a private key and saved Slurm output are \
+                  published only if the site refers to them, or if `publish` names them. A page \
+                  with a password, and a copy of a spec that hides something, never are.",
+    failing: Example::site(&[("content/index.md", "# Home\n"), ("content/job.sh.old", "srun a\n")]),
+    passing: Example::site(&[
+        ("content/index.md", "# Home\n\n[The earlier script](job.sh.old)\n"),
+        ("content/job.sh.old", "srun a\n"),
+    ]),
+};
 
-/// What editors, patch programs and operating systems leave behind. `exclude` can undo these.
-const STRAY: [&str; 18] = [
-    ".*",
-    "*~",
-    "\\#*#",
-    "~$*",
-    "*.sw[a-p]",
-    "*.tmp",
-    "*.bak",
-    "*.orig",
-    "*.rej",
-    "4913",
-    "*___jb_???___",
-    "*.crswap",
-    "*.kate-swp",
-    "*:Zone.Identifier",
-    "[Tt]humbs.db",
-    "[Dd]esktop.ini",
-    "__MACOSX",
-    "Icon\r",
-];
+/// How many files a note names.
+const MAX_NAMED: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
@@ -56,18 +53,24 @@ pub struct File {
     pub shown: String,
     /// Where it can be opened.
     pub real: PathBuf,
+    pub doubt: Option<Doubt>,
 }
 
 /// Each list is in a fixed order.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Listing {
     pub pages: Vec<File>,
     pub specs: Vec<File>,
+    /// The specs that git ignores, in folders that are otherwise no part of the site.
+    pub ignored_specs: Vec<File>,
     pub templates: Vec<File>,
     /// Static files. Those of the content folder come first.
     pub files: Vec<File>,
     /// The real path of each source folder, and of whatever a link in one leads to.
     pub sources: Vec<PathBuf>,
+    pub spec_copies: SpecCopies,
+    /// Whether the content folder could not be read, which has been reported.
+    pub lacks_content: bool,
 }
 
 impl Listing {
@@ -77,89 +80,134 @@ impl Listing {
         places: &Places,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let stray = stray();
-        let excluded = match config.exclude.as_slice() {
-            [] => stray.clone(),
-            own => patterns(STRAY.into_iter(), own, "exclude", places, diagnostics),
-        };
-        let mut walk = Walk { root, sources: Vec::new(), entries: 0, diagnostics };
-        let mut listing = Self::default();
-        for file in walk.folder(&config.content_folder(), &excluded, Some(places.get("content"))) {
+        let filter = Filter::new(config, places, diagnostics);
+        let mut listing = Self::walk(Walk::new(root, diagnostics), config, places, &filter);
+        let settings = config::FILES.into_iter().chain([config.baseline_file()]);
+        let settings: Vec<String> = settings.map(files::normalise).collect();
+        listing.files.retain(|file| {
+            !settings.contains(&file.shown) && !is_named_after_spec(&file.path, &listing.specs)
+        });
+        listing.look_into_files(diagnostics);
+        listing.apply_settings(config, places, diagnostics);
+        listing.trust_generated_folders(root, config);
+        listing.set_ignored_specs_aside(config, diagnostics);
+        listing
+    }
+
+    fn walk(mut walk: Walk<'_>, config: &Config, places: &Places, filter: &Filter) -> Self {
+        let content = walk.folder(&config.content_folder(), filter, Some(places.get("content")));
+        let mut listing = Self { lacks_content: content.is_none(), ..Self::default() };
+        for file in content.into_iter().flatten() {
             match (is_spec(&file.path), url::page_stem(&file.path)) {
                 (true, _) => listing.specs.push(file),
                 (_, Some(_)) => listing.pages.push(file),
                 _ => listing.files.push(file),
             }
         }
-        listing.files.retain(|file| !is_copy_of_spec(&file.path, &listing.specs));
         for (index, folder) in config.theme.static_folders.iter().enumerate() {
             let at = places.get(&child_key("theme.static_folders", index));
-            let found = walk.folder(&files::normalise(folder), stray, Some(at));
-            listing.files.extend(found.into_iter().filter(|file| is_static(&file.path)));
+            let found = walk.folder(&files::normalise(folder), &filter.without_exclude(), Some(at));
+            listing.files.extend(found.into_iter().flatten().filter(|file| is_static(&file.path)));
         }
         if config.theme.overrides {
-            listing.templates = walk.folder("templates", stray, None);
-            let assets = walk.folder("assets", stray, None).into_iter();
+            let strays = Filter::of_strays();
+            listing.templates = walk.folder("templates", &strays, None).unwrap_or_default();
+            let assets = walk.folder("assets", &strays, None).into_iter().flatten();
             let assets = assets.filter(|file| !is_spec(&file.path));
             listing.files.extend(assets.map(|file| File { path: file.shown.clone(), ..file }));
         }
-        listing.sources = walk.sources;
+        listing.sources = walk.sources.into_iter().collect();
         listing
     }
-}
 
-/// A matcher for the setting `key`, whose patterns are those of `.gitignore`.
-pub fn patterns<'a>(
-    built_in: impl Iterator<Item = &'a str>,
-    own: &'a [String],
-    key: &str,
-    places: &Places,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Gitignore {
-    let mut builder = GitignoreBuilder::new("");
-    let own = own.iter().enumerate().map(|(index, pattern)| (index, pattern.as_str()));
-    for (index, pattern) in built_in.map(|pattern| (0, pattern)).chain(own) {
-        if let Err(error) = builder.add_line(None, pattern) {
-            let at = places.get(&child_key(key, index));
-            let fault = Diagnostic::new(&INVALID_VALUE, at, error.to_string());
-            diagnostics.push(fault.help("write the pattern as in `.gitignore`"));
+    /// Leaves out the copies of specs, and doubts the files whose content gives reason to.
+    fn look_into_files(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        let read = |spec: &File| files::read_bytes(&spec.real, MAX_TEXT_BYTES).ok();
+        let specs: Vec<String> =
+            self.specs.iter().filter_map(read).map(|bytes| doubt::text_of(&bytes)).collect();
+        self.spec_copies = SpecCopies::of(specs.iter().map(String::as_str));
+        let mut copies = Vec::new();
+        for list in [&mut self.files, &mut self.templates] {
+            let contents: Vec<Content> =
+                list.par_iter().map(|file| Content::of(&file.real, &self.spec_copies)).collect();
+            for (file, content) in std::mem::take(list).into_iter().zip(contents) {
+                match content {
+                    Content::Ordinary => list.push(file),
+                    Content::Doubtful(doubt) => list.push(File { doubt: Some(doubt), ..file }),
+                    Content::HiddenEntries => copies.push(file),
+                }
+            }
+        }
+        let help = "readers get what a spec does not hide from the `cluster.json` in its folder";
+        let note = left_out(&copies, "holding what a spec hides");
+        diagnostics.extend(note.map(|note| note.help(help)));
+    }
+
+    fn apply_settings(&mut self, config: &Config, places: &Places, faults: &mut Vec<Diagnostic>) {
+        let unused =
+            filter::own_patterns(&config.withhold.unused, "withhold.unused", places, faults);
+        for file in self.files.iter_mut().filter(|file| file.doubt.is_none()) {
+            let is_unused = filter::matches(&unused, &file.path);
+            file.doubt = Doubt::of_name(&file.path).or(is_unused.then_some(Doubt::Unused));
+        }
+        let wanted = filter::own_patterns(&config.publish, "publish", places, faults);
+        let all = self.pages.iter_mut().chain(&mut self.specs).chain(&mut self.files);
+        all.filter(|file| filter::matches(&wanted, &file.path)).for_each(|file| file.doubt = None);
+    }
+
+    /// A folder in which git would ignore any page at all is filled by some program. If it is the
+    /// content folder or `nav` names it, the site refers to its pages.
+    fn trust_generated_folders(&mut self, root: &Root, config: &Config) {
+        if self.pages.iter().chain(&self.specs).all(|file| file.doubt.is_none()) {
+            return;
+        }
+        let Ok(content) = root.locate(&config.content_folder()) else { return };
+        for folder in config.nav_paths().iter().map(String::as_str).chain([""]) {
+            let real = content.join(folder);
+            if real.is_dir() && root.is_ignored(&real.join("any page.md"), &content) {
+                let all = self.pages.iter_mut().chain(&mut self.specs);
+                all.filter(|file| is_within(&file.path, folder)).for_each(|file| file.doubt = None);
+            }
         }
     }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
-}
 
-/// Whether a path within a source folder is left out unless the settings say otherwise.
-pub fn is_stray(path: &Path) -> bool {
-    stray().matched_path_or_any_parents(path, false).is_ignore()
-}
-
-fn stray() -> &'static Gitignore {
-    static MATCHER: LazyLock<Gitignore> = LazyLock::new(|| {
-        let nowhere = Places::new(Span::file("").source());
-        patterns(STRAY.into_iter(), &[], "", &nowhere, &mut Vec::new())
-    });
-    &MATCHER
-}
-
-fn is_excluded(path: &str, is_folder: bool, excluded: &Gitignore) -> bool {
-    let matches =
-        |path, is_folder| excluded.matched_path_or_any_parents(path, is_folder).is_ignore();
-    match (is_folder, excluded.num_whitelists() > 0) {
-        // A spec is never published, so excluding it, as MkDocs needs, does not hide it from us.
-        (false, _) if is_spec(path) => matches(files::parent(path), true),
-        (_, false) => excluded.matched(path, is_folder).is_ignore(),
-        // Unlike git, MkDocs lets a `!` pattern bring back a file of an excluded folder.
-        (true, true) => matches(path, true) && stray().matched(path, true).is_ignore(),
-        (false, true) => matches(path, false),
+    /// A spec that git ignores counts if a page lies beside it, or the settings name its folder.
+    fn set_ignored_specs_aside(&mut self, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+        let is_wanted = |folder: &str| {
+            self.pages.iter().any(|page| page.doubt.is_none() && is_within(&page.path, folder))
+                || config.nav_paths().iter().any(|path| path == folder || is_within(path, folder))
+                || config.cluster.as_deref() == folder.rsplit('/').next()
+        };
+        let is_unwanted =
+            |spec: &mut File| spec.doubt.is_some() && !is_wanted(files::parent(&spec.path));
+        self.ignored_specs = self.specs.extract_if(.., is_unwanted).collect();
+        diagnostics.extend(left_out_in_doubt(&self.ignored_specs, Doubt::Ignored));
     }
 }
 
-fn is_spec(path: &str) -> bool {
-    path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(spec::FILE_NAME))
+/// Says which files are left out for a doubt, if there are any.
+pub fn left_out_in_doubt(files: &[File], doubt: Doubt) -> Option<Diagnostic> {
+    let note = left_out(files, &format!("{}, and nothing refers to it", doubt.reason()))?;
+    Some(note.help("to publish such a file, link to it or list it in `publish`"))
 }
 
-/// Whether a static file is a copy of the spec beside it, with whatever that keeps hidden.
-fn is_copy_of_spec(path: &str, specs: &[File]) -> bool {
+/// Says which files are left out for one reason, if there are any.
+pub fn left_out(files: &[File], reason: &str) -> Option<Diagnostic> {
+    let at = Span::file(&files.first()?.shown);
+    let mut names: Vec<String> =
+        files.iter().take(MAX_NAMED).map(|file| format!("`{}`", file.shown)).collect();
+    if files.len() > MAX_NAMED {
+        names.push(format!("and {} more", files.len() - MAX_NAMED));
+    }
+    Some(Diagnostic::new(&LEFT_OUT, at, format!("left out as {reason}: {}", names.join(", "))))
+}
+
+fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Whether a static file is, by its name, a copy of the spec beside it.
+fn is_named_after_spec(path: &str, specs: &[File]) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
     name.contains("cluster")
         && name.contains(".toml")
@@ -171,113 +219,4 @@ fn is_static(path: &str) -> bool {
     let ending = path.rsplit('.').next().unwrap_or("");
     let is_template = ["html", "py", "pyc"].contains(&ending) || path == "mkdocs_theme.yml";
     !is_template && !is_spec(path) && url::page_stem(path).is_none()
-}
-
-struct Walk<'a> {
-    root: &'a Root,
-    sources: Vec<PathBuf>,
-    entries: usize,
-    diagnostics: &'a mut Vec<Diagnostic>,
-}
-
-impl Walk<'_> {
-    /// The files below `folder`. It may be missing unless a setting names it, at `named_at`.
-    fn folder(&mut self, folder: &str, excluded: &Gitignore, named_at: Option<Span>) -> Vec<File> {
-        let top = match self.root.locate(folder) {
-            Ok(top) => top,
-            Err(ReadError::Missing) if named_at.is_none() => return Vec::new(),
-            Err(error) => {
-                let at = named_at.unwrap_or_else(|| Span::file(folder));
-                self.diagnostics.push(error.diagnostic(folder, at));
-                return Vec::new();
-            }
-        };
-        self.sources.push(top.clone());
-        let mut found = Vec::new();
-        let mut entries =
-            WalkDir::new(&top).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
-        while let Some(entry) = entries.next() {
-            self.entries += 1;
-            if self.entries > MAX_ENTRIES {
-                let message = format!("`{folder}` holds more than {MAX_ENTRIES} files and folders");
-                let fault = Diagnostic::new(&LIMIT_EXCEEDED, Span::file(folder), message);
-                self.diagnostics.push(fault.help("look for symbolic links that repeat folders"));
-                return Vec::new();
-            }
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let real = error.path().unwrap_or(&top).to_owned();
-                    let path = relative(&real, &top);
-                    if !excluded.matched(&path, false).is_ignore() {
-                        self.unreadable(&files::join(folder, &path), &real, error);
-                    }
-                    continue;
-                }
-            };
-            let path = relative(entry.path(), &top);
-            let shown = files::join(folder, &path);
-            let is_folder = entry.file_type().is_dir();
-            let is_left_out = entry.file_name().eq_ignore_ascii_case(".git")
-                || is_excluded(&path, is_folder, excluded)
-                || !self.may_read(&entry, &shown);
-            match (is_folder, is_left_out) {
-                (true, true) => entries.skip_current_dir(),
-                (false, false) => found.push(File { path, shown, real: entry.into_path() }),
-                _ => {}
-            }
-        }
-        found
-    }
-
-    fn may_read(&mut self, entry: &walkdir::DirEntry, shown: &str) -> bool {
-        let kind = entry.file_type();
-        let error = if entry.file_name().to_str().is_none() {
-            ReadError::Io(std::io::Error::other("its name is not UTF-8"))
-        } else if let Some(located) = entry.path_is_symlink().then(|| self.root.locate(shown)) {
-            match located {
-                Ok(real) if folder_of(entry).is_some_and(|folder| folder.starts_with(&real)) => {
-                    self.diagnostics.push(broken_link(shown, entry.path(), "round in a loop"));
-                    return false;
-                }
-                Ok(real) if kind.is_dir() || kind.is_file() => {
-                    self.sources.push(real);
-                    return true;
-                }
-                Ok(_) => ReadError::NotAFile,
-                Err(error) => error,
-            }
-        } else {
-            // Sockets and pipes are some running program's, and no part of a site.
-            return kind.is_dir() || kind.is_file();
-        };
-        self.diagnostics.push(error.diagnostic(shown, Span::file(shown)));
-        false
-    }
-
-    fn unreadable(&mut self, shown: &str, real: &Path, error: walkdir::Error) {
-        let error = error.into_io_error().unwrap_or_else(|| std::io::Error::other("a loop"));
-        self.diagnostics.push(match ReadError::from(error) {
-            ReadError::Missing if real.is_symlink() => {
-                broken_link(shown, real, "which does not exist")
-            }
-            _ if real.is_symlink() => broken_link(shown, real, "round in a loop"),
-            error => error.diagnostic(shown, Span::file(shown)),
-        });
-    }
-}
-
-fn folder_of(entry: &walkdir::DirEntry) -> Option<PathBuf> {
-    entry.path().parent()?.canonicalize().ok()
-}
-
-fn broken_link(shown: &str, link: &Path, problem: &str) -> Diagnostic {
-    let target = link.read_link().unwrap_or_default();
-    let message = format!("the link `{shown}` leads to `{}`, {problem}", target.display());
-    Diagnostic::new(&BROKEN_SYMLINK, Span::file(shown), message).help("mend the link, or remove it")
-}
-
-fn relative(path: &Path, top: &Path) -> String {
-    let path = path.strip_prefix(top).unwrap_or(path).to_string_lossy();
-    path.replace(std::path::MAIN_SEPARATOR, "/")
 }

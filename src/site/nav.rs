@@ -229,6 +229,7 @@ impl Builder<'_> {
                 let origin = self.setup.base.origin().unwrap_or("");
                 address(format!("{origin}{typed}"))
             }
+            None if self.published.withholds(&path) => None,
             None => {
                 self.report(typed, &path, key);
                 None

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
 
-use super::{File, Setup};
+use super::{File, PageText, Setup};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::{self, ReadError};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
@@ -29,6 +30,7 @@ pub struct Page {
     pub document: Document,
     /// Whether it was made from a spec, and has no file.
     pub generated: bool,
+    is_unsearchable: bool,
     /// Each snippet that was looked for, with what was found.
     pub snippets: Vec<(String, Option<Arc<Source>>)>,
     /// Whether it prints values, and so changes with the specs, data and settings.
@@ -46,13 +48,8 @@ impl Page {
         })
     }
 
-    pub fn parse(
-        path: &str,
-        source: Arc<Source>,
-        generated: bool,
-        setup: &Setup,
-        values: &Values<'_>,
-    ) -> Self {
+    pub fn parse(path: &str, text: PageText, setup: &Setup, values: &Values<'_>) -> Self {
+        let PageText { source, generated, is_unsearchable } = text;
         let surroundings = Surroundings {
             path,
             setup,
@@ -62,7 +59,10 @@ impl Page {
         };
         // A generated page is written in our syntax, whatever the site has switched on.
         let options = Self::options(path, generated, setup);
-        let document = markdown::parse(&source, &options, &surroundings);
+        let mut document = markdown::parse(&source, &options, &surroundings);
+        if is_unsearchable {
+            document.front_matter.insert("search".to_owned(), json!({ "exclude": true }));
+        }
         let own_title = match document.front_matter.get("title") {
             Some(Value::String(title)) => Some(title.clone()),
             Some(Value::Number(title)) => Some(title.to_string()),
@@ -83,10 +83,17 @@ impl Page {
             source,
             document,
             generated,
-            snippets: surroundings.snippets.into_inner(),
+            is_unsearchable,
+            snippets: surroundings.snippets.into_inner().into_iter().collect(),
             has_values: surroundings.has_values.get(),
             listings,
         }
+    }
+
+    pub fn is_made_from(&self, text: &PageText) -> bool {
+        (self.generated, self.is_unsearchable) == (text.generated, text.is_unsearchable)
+            && self.source.text == text.source.text
+            && self.source.as_written() == text.source.as_written()
     }
 
     /// The syntax of the page at `path`. A generated one is in ours, whatever the site has on.
@@ -144,21 +151,18 @@ struct Surroundings<'a> {
     path: &'a str,
     setup: &'a Setup,
     values: &'a Values<'a>,
-    snippets: RefCell<Vec<(String, Option<Arc<Source>>)>>,
+    snippets: RefCell<IndexMap<String, Option<Arc<Source>>>>,
     has_values: Cell<bool>,
 }
 
 impl Environment for Surroundings<'_> {
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         let mut snippets = self.snippets.borrow_mut();
-        let known = snippets.iter().find(|(known, _)| known == path);
-        if let Some((_, Some(source))) = known {
+        if let Some(Some(source)) = snippets.get(path) {
             return Ok(Arc::clone(source));
         }
-        let source = self.setup.root.read(path);
-        if known.is_none() {
-            snippets.push((path.to_owned(), source.as_ref().ok().cloned()));
-        }
+        let source = self.setup.include(path);
+        snippets.insert(path.to_owned(), source.as_ref().ok().cloned());
         source
     }
 

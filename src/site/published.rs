@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Listing, Page};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
@@ -21,6 +21,17 @@ pub static DUPLICATE_OUTPUT: Rule = Rule {
                   site's own `404.html` or `sitemap.xml` to the generated one.",
     failing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/index.md", "# GPUs\n")]),
     passing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/mig.md", "# MIG\n")]),
+};
+
+pub static EMPTY_SITE: Rule = Rule {
+    name: "empty-site",
+    severity: Severity::Error,
+    summary: "The content folder has neither a page nor a spec to publish.",
+    explanation: "Most often a checkout, a mount or a generator has failed. Building would delete \
+                  the published site, so `build` stops, whatever the levels, the baseline or \
+                  `--allow-errors` say.",
+    failing: Example::site(&[("content/logo.svg", "<svg/>\n")]),
+    passing: Example::site(&[("content/index.md", "# Home\n")]),
 };
 
 /// The generated files that a site may replace with its own, besides the theme's assets.
@@ -44,6 +55,8 @@ pub struct Published {
     outputs: FxHashMap<String, Target>,
     /// By path in the content folder. A page that lost its address leads to the one that has it.
     pages: FxHashMap<String, usize>,
+    /// The paths of the pages that are there, but are kept from readers.
+    withheld: FxHashSet<String>,
 }
 
 impl Published {
@@ -57,6 +70,9 @@ impl Published {
     ) -> (Self, Vec<Arc<Page>>) {
         let mut published = Self::default();
         let pages = published.add_pages(candidates, diagnostics);
+        let unpublished =
+            listing.pages.iter().filter(|file| published.page_at(&file.path).is_none());
+        published.withheld = unpublished.map(|file| file.path.clone()).collect();
         let place = |target: Target| match target {
             Target::Page(index) => Some(pages[index].source.span(0..0)),
             Target::File(index) => Some(Span::file(&listing.files[index].shown)),
@@ -177,6 +193,11 @@ impl Published {
     /// The page at a path in the content folder.
     pub fn page_at(&self, path: &str) -> Option<usize> {
         self.pages.get(path).copied()
+    }
+
+    /// Whether the page at a path in the content folder is a draft, or has a password.
+    pub fn withholds(&self, path: &str) -> bool {
+        self.withheld.contains(path)
     }
 
     /// Every output path, in no order.

@@ -1,16 +1,18 @@
 //! Everything that is read before the pages: settings, theme, specs and data.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::spec_copies::SpecCopies;
 use super::{Listing, ThemeFiles, data};
 use crate::config::{self, Config};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Root};
-use crate::places::Places;
-use crate::source::Span;
+use crate::files::{self, ReadError, Root};
+use crate::places::{Places, child_key};
+use crate::source::{Source, Span};
 use crate::spec::{self, Spec};
 use crate::toml_file::INVALID_VALUE;
 use crate::url::Base;
@@ -26,6 +28,7 @@ pub struct Setup {
     /// The folders of specs that could not be read. Checks that depend on them stay silent.
     pub unreadable: Vec<String>,
     pub data: Map<String, Value>,
+    pub(super) spec_copies: SpecCopies,
 }
 
 impl Setup {
@@ -57,7 +60,30 @@ impl Setup {
         }
         let theme = ThemeFiles::read(listing, diagnostics);
         let data = data::read(root, &config, &places, diagnostics);
-        Self { root: root.clone(), config, places, base, theme, specs, unreadable, data }
+        let (root, spec_copies) = (root.clone(), listing.spec_copies.clone());
+        let mut setup =
+            Self { root, config, places, base, theme, specs, unreadable, data, spec_copies };
+        setup.drop_hidden_data(diagnostics);
+        setup
+    }
+
+    /// Reads a file whose text a page wants to show.
+    pub fn include(&self, path: &str) -> Result<Arc<Source>, ReadError> {
+        let source = self.root.read(path)?;
+        let gives_away = match crate::url::page_stem(path) {
+            Some(_) => self.spec_copies.is_quoted_in(&source.text),
+            None => self.spec_copies.gives_away(&source.text),
+        };
+        if gives_away { Err(ReadError::HiddenEntries) } else { Ok(source) }
+    }
+
+    fn drop_hidden_data(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        for (name, path) in &self.config.data {
+            if let Err(error @ ReadError::HiddenEntries) = self.include(path) {
+                diagnostics.push(error.diagnostic(path, self.places.get(&child_key("data", name))));
+                self.data.insert(name.clone(), Value::Null);
+            }
+        }
     }
 
     /// A hash of all that a page's tree, findings and HTML can depend on here.

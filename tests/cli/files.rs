@@ -100,3 +100,29 @@ fn a_point_that_could_mark_thousands_is_refused() {
     assert_eq!(run.rules(), ["invalid-value"; 2]);
     assert!(run.stdout.contains("write `1440 minutes`"));
 }
+
+#[test]
+fn links_that_multiply_folders_meet_a_limit() {
+    let site = Site::new().file("d/22/a.txt", "");
+    for level in 0..22 {
+        std::fs::create_dir_all(site.path(&format!("d/{level}"))).unwrap();
+        for name in ["a", "b"] {
+            symlink(format!("../{}", level + 1), site.path(&format!("d/{level}/{name}"))).unwrap();
+        }
+    }
+    symlink("../d/0", site.path("content/l")).unwrap();
+    assert_eq!(site.check().exits(1).rules(), ["limit-exceeded"]);
+}
+
+#[test]
+fn only_the_named_sections_of_a_snippet_count_towards_the_limit() {
+    let section = |n| format!("--8<-- [start:s{n}]\ntext number {n}.\n--8<-- [end:s{n}]\n");
+    let site = Site::new()
+        .file("parts.md", (0..3000).map(section).collect::<String>())
+        .page(
+            "a.md",
+            (0..3000).map(|n| format!("--8<-- \"parts.md:s{n}\"\n\n")).collect::<String>(),
+        )
+        .build();
+    assert_eq!(site.article("a/").matches("<p>text number").count(), 3000);
+}

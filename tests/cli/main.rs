@@ -27,4 +27,6 @@ mod spec;
 mod support;
 mod tables;
 mod theme;
+mod unreferenced;
 mod users;
+mod withhold;

@@ -112,7 +112,7 @@ fn the_settings_carry_over() {
 #[test]
 fn the_environment_is_read_where_the_settings_ask() {
     let site = site();
-    let mut command = site.command(&["build"]);
+    let mut command = site.command(&["build", "--allow-env", "DOCS_NAME"]);
     command.env("DOCS_NAME", "From outside");
     Run::of(command).exits(0);
     assert!(site.read("public/index.html").contains("From outside"));

@@ -1,9 +1,11 @@
 //! Reads `mkdocs.yml` over the files that it names in `INHERIT`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::environment::Resolved;
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, LIMIT_EXCEEDED, Root};
 use crate::places::Places;
@@ -29,11 +31,13 @@ fn read_at(
             .help("write one `key: value` on each line, such as `site_name: Docs`")
             .into());
     }
-    let Some(Value::String(parent)) = value.as_object_mut().and_then(|m| m.shift_remove("INHERIT"))
-    else {
-        return Ok((value, places));
-    };
+    let parent = value.as_object_mut().and_then(|settings| settings.shift_remove("INHERIT"));
+    let parent = Resolved::new(&parent.unwrap_or_default(), root, &BTreeSet::new());
     let at = places.get("INHERIT");
+    if let Some(refusal) = parent.refusal(0, &places) {
+        return Err(Diagnostic { span: at, ..refusal }.into());
+    }
+    let Value::String(parent) = parent.value else { return Ok((value, places)) };
     if depth == MAX_DEPTH {
         let message = format!("`INHERIT` leads through more than {MAX_DEPTH} files");
         let fault = Diagnostic::new(&LIMIT_EXCEEDED, at, message);
@@ -51,10 +55,11 @@ fn read_at(
     Ok((inherited, places))
 }
 
-/// Tables are merged key by key. Anything else, lists included, is replaced.
+/// Tables are merged key by key. Anything else, lists and `!ENV` included, is replaced.
 pub fn merge(below: &mut Value, above: Value) {
+    let is_plain = [&*below, &above].iter().all(|one| yaml::environment_reference(one).is_none());
     match (below, above) {
-        (Value::Object(below), Value::Object(above)) => {
+        (Value::Object(below), Value::Object(above)) if is_plain => {
             for (key, value) in above {
                 merge(below.entry(key).or_insert(Value::Null), value);
             }

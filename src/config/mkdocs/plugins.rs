@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::translation::{Setting, Translation};
-use crate::files;
+use super::withholding;
+use crate::files::{self, Root};
 use crate::markdown::Options;
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
@@ -23,7 +24,7 @@ const NEEDLESS: [&str; 12] = [
 ];
 
 /// Returns whether any plugin or hook is left out.
-pub fn translate(t: &mut Translation<'_>) -> bool {
+pub fn translate(t: &mut Translation<'_>, root: &Root) -> bool {
     let hooks = t.get("hooks");
     let mut lacks_python = !hooks.items().is_empty();
     if lacks_python {
@@ -31,11 +32,12 @@ pub fn translate(t: &mut Translation<'_>) -> bool {
                     print it with a component";
         t.note(&hooks, "Python hooks are not run", help);
     }
+    withholding::hooks(t, root, &hooks);
     let mut has_references = false;
     let mut has_tags = false;
-    for (name, options) in t.get("plugins").named() {
-        let name = name.strip_prefix("material/").unwrap_or(name);
-        if *options.get("enabled").value == false {
+    for Plugin { name, options, is_on } in listed(t, &t.get("plugins"), true) {
+        let is_followed = withholding::plugin(t, root, name, &options);
+        if is_followed || !is_on {
             continue;
         }
         match name {
@@ -47,14 +49,6 @@ pub fn translate(t: &mut Translation<'_>) -> bool {
                 t.copy_text("tags.page", &options.get("tags_file"));
             }
             "git-revision-date" | "git-revision-date-localized" => last_changed(t, &options),
-            "exclude" if options.get("regex").value.is_null() => {
-                for glob in options.get("glob").items() {
-                    // There `*` also matches `/`, so a pattern that starts with it holds at any depth.
-                    let pattern = glob.text().unwrap_or("");
-                    let top = if pattern.starts_with('*') { "**/" } else { "/" };
-                    t.push("exclude", format!("{top}{pattern}"), &glob);
-                }
-            }
             _ if NEEDLESS.contains(&name) => {}
             _ => {
                 lacks_python = true;
@@ -68,18 +62,47 @@ pub fn translate(t: &mut Translation<'_>) -> bool {
     lacks_python
 }
 
+struct Plugin<'a> {
+    name: &'a str,
+    options: Setting<'a>,
+    /// If not, it may be on in a later build.
+    is_on: bool,
+}
+
+/// The plugins that are or may be on, with those of each of Material's groups in its place.
+fn listed<'a>(t: &Translation<'a>, list: &Setting<'a>, list_is_on: bool) -> Vec<Plugin<'a>> {
+    let mut plugins = Vec::new();
+    for (name, options) in list.named() {
+        let name = name.strip_prefix("material/").unwrap_or(name);
+        let (switch, is_group) = (options.get("enabled"), name == "group");
+        let is_off = *switch.value == false || (is_group && switch.value.is_null());
+        let is_on = list_is_on && !is_off;
+        if is_off && !t.may_change(&switch) {
+            continue;
+        } else if is_group {
+            plugins.extend(listed(t, &options.get("plugins"), is_on));
+        } else {
+            plugins.push(Plugin { name, options, is_on });
+        }
+    }
+    plugins
+}
+
 fn instead_of(plugin: &str) -> &'static str {
     match plugin {
         "macros" | "markdownextradata" | "jinja2" => {
-            "Jinja in pages stays text: print `extra` with `{{ site.extra.NAME }}`, list data files \
-             under `data`, and turn loops into components"
+            "Jinja's values and loops stay text: print `extra` with `{{ site.extra.NAME }}`, list \
+             data files under `data`, and turn loops into components"
         }
         "table-reader" => "list the file under `data`, and print it with a component",
         "include-markdown" | "include" => "include the file with a snippet: `--8<-- \"FILE\"`",
         "awesome-pages" | "awesome-nav" | "literate-nav" => {
             "write `nav`, in which a folder stands for its pages, or give pages a `weight`"
         }
-        "blog" | "rss" => "posts are published as ordinary pages: link to them from an index page",
+        "blog" | "rss" => {
+            "posts other than drafts become ordinary pages: link to them from an index"
+        }
+        "encryptcontent" => "pages with a password are left out: publish them behind a login",
         "i18n" | "static-i18n" => "build each language as a site of its own",
         "glightbox" | "mermaid2" => "add its script to `extra_javascript`",
         "meta" => "put the keys of each `.meta.yml` in the front matter of its pages",

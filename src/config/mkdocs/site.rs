@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::environment;
 use super::translation::{Setting, Translation};
 use crate::url::{self, Base};
 
@@ -26,17 +27,21 @@ pub fn translate(t: &mut Translation<'_>) {
     if let Some(values) = extra.value.as_object() {
         let mut values = values.clone();
         values.shift_remove("clusterdoc");
+        // Material's own key, which has no effect here and often names a variable.
+        values.get_mut("analytics").into_iter().for_each(environment::remove_stand_ins);
         t.set("extra", values, &extra);
     }
 }
 
 fn excluded_pages(t: &mut Translation<'_>) {
     t.push("exclude", "/templates/", &t.get("docs_dir"));
-    for setting in [t.get("exclude_docs"), t.get("draft_docs")] {
+    // Each is a list of its own, so a `!` in one brings back nothing that the other leaves out.
+    for (ours, theirs) in [("exclude", "exclude_docs"), ("withhold.patterns", "draft_docs")] {
+        let setting = t.get(theirs);
         for line in setting.items().iter().filter_map(Setting::text).flat_map(str::lines) {
             let pattern = line.split(" #").next().unwrap_or(line).trim();
             if !pattern.is_empty() && !pattern.starts_with('#') {
-                t.push("exclude", pattern, &setting);
+                t.push(ours, pattern, &setting);
             }
         }
     }

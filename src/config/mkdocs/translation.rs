@@ -1,8 +1,13 @@
 //! Settings on their way from the keys of MkDocs to ours, each with the place that it came from.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
+use super::environment::{self, Resolved};
 use super::{UNSUPPORTED_SETTING, inherit};
+use crate::config::{Lasting, UNFOLLOWED_FILTER};
 use crate::diagnostic::Diagnostic;
 use crate::places::{Places, child_key};
 
@@ -11,16 +16,20 @@ use crate::places::{Places, child_key};
 pub struct Setting<'a> {
     pub value: &'a Value,
     pub key: String,
+    /// The stand-ins for variables in every text that has been asked for.
+    stand_ins: &'a RefCell<BTreeSet<usize>>,
 }
 
 impl<'a> Setting<'a> {
     pub fn get(&self, name: &str) -> Self {
-        Self { value: &self.value[name], key: child_key(&self.key, name) }
+        Self { value: &self.value[name], key: child_key(&self.key, name), ..*self }
     }
 
     /// Its text, unless that is empty.
     pub fn text(&self) -> Option<&'a str> {
-        self.value.as_str().filter(|text| !text.is_empty())
+        let text = self.value.as_str().filter(|text| !text.is_empty())?;
+        self.stand_ins.borrow_mut().extend(environment::stand_ins(text));
+        Some(text)
     }
 
     /// The items of a list. Any other value stands for a list of one.
@@ -28,7 +37,8 @@ impl<'a> Setting<'a> {
         match self.value {
             Value::Null => Vec::new(),
             Value::Array(items) => {
-                let item = |(index, value)| Self { value, key: child_key(&self.key, index) };
+                let item =
+                    |(index, value)| Self { value, key: child_key(&self.key, index), ..*self };
                 items.iter().enumerate().map(item).collect()
             }
             _ => vec![self.clone()],
@@ -47,22 +57,50 @@ impl<'a> Setting<'a> {
 }
 
 pub struct Translation<'a> {
-    from: &'a Value,
+    from: &'a Resolved,
     from_places: &'a Places,
+    lasting: Lasting,
+    stand_ins: &'a RefCell<BTreeSet<usize>>,
     to: Value,
     to_places: Places,
     diagnostics: Vec<Diagnostic>,
 }
 
+/// Settings in the keys of `site.toml`.
+pub struct Translated {
+    pub settings: Value,
+    pub places: Places,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The stand-ins for variables that were read or carried over.
+    pub stand_ins: BTreeSet<usize>,
+}
+
 impl<'a> Translation<'a> {
-    pub fn new(from: &'a Value, from_places: &'a Places) -> Self {
+    pub fn new(
+        from: &'a Resolved,
+        from_places: &'a Places,
+        lasting: Lasting,
+        stand_ins: &'a RefCell<BTreeSet<usize>>,
+    ) -> Self {
         let to_places = Places::new(from_places.source());
-        Self { from, from_places, to: json!({}), to_places, diagnostics: Vec::new() }
+        let (to, diagnostics) = (json!({}), Vec::new());
+        Self { from, from_places, lasting, stand_ins, to, to_places, diagnostics }
     }
 
     pub fn get(&self, key: &str) -> Setting<'a> {
-        let top = Setting { value: self.from, key: String::new() };
+        let top =
+            Setting { value: &self.from.value, key: String::new(), stand_ins: self.stand_ins };
         key.split('.').fold(top, |setting, name| setting.get(name))
+    }
+
+    /// Whether a switch is in the given position for as long as the translation will be used.
+    pub fn is_surely(&self, switch: &Setting<'_>, position: bool) -> bool {
+        *switch.value == position && !self.may_change(switch)
+    }
+
+    /// Whether a later build may find another value than the one that will be stored.
+    pub fn may_change(&self, setting: &Setting<'_>) -> bool {
+        self.lasting == Lasting::Always && self.from.keys.contains(&setting.key)
     }
 
     /// Gives our `key` a value, which stands where `origin` does.
@@ -113,8 +151,27 @@ impl<'a> Translation<'a> {
         {
             spell_out(entry.get_mut("rules"));
         }
+        // What MkDocs withholds stays withheld, so these lists are added to and not replaced.
+        let (mut added, places) = (Vec::new(), self.to_places.clone());
+        let withhold = self.to["withhold"].as_object().into_iter().flat_map(|table| table.keys());
+        for list in withhold.map(|name| format!("withhold.{name}")).chain(["exclude".to_owned()]) {
+            let pointer = format!("/{}", list.replace('.', "/"));
+            let pair = (self.to.pointer(&pointer), own.pointer_mut(&pointer));
+            if let (Some(Value::Array(theirs)), Some(Value::Array(items))) = pair {
+                items.clone_from(theirs);
+                added.push((list, theirs.len()));
+            }
+        }
         inherit::merge(&mut self.to, own);
         self.copy_places("", key);
+        for (list, count) in added {
+            for item in (0..count).map(|index| child_key(&list, index)) {
+                self.to_places.insert(item.clone(), places.get(&item));
+            }
+            for item in self.get(&child_key(key, &list)).items() {
+                self.push(&list, item.value.clone(), &item);
+            }
+        }
     }
 
     /// Says that a setting has no effect, and what to do instead.
@@ -123,8 +180,22 @@ impl<'a> Translation<'a> {
         self.diagnostics.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
     }
 
-    pub fn finish(self) -> (Value, Places, Vec<Diagnostic>) {
-        (self.to, self.to_places, self.diagnostics)
+    /// Says that a setting may withhold something, and cannot be followed.
+    pub fn stop(&mut self, origin: &Setting<'_>, message: String, help: &str) {
+        let at = self.from_places.get(&origin.key);
+        self.diagnostics.push(Diagnostic::new(&UNFOLLOWED_FILTER, at, message).help(help));
+    }
+
+    pub fn finish(self) -> Translated {
+        let (mut stand_ins, text) = (self.stand_ins.take(), self.to.to_string());
+        let messages = self.diagnostics.iter().map(|finding| &finding.message);
+        stand_ins.extend(messages.chain([&text]).flat_map(|text| environment::stand_ins(text)));
+        Translated {
+            settings: self.to,
+            places: self.to_places,
+            diagnostics: self.diagnostics,
+            stand_ins,
+        }
     }
 
     fn slot(&mut self, key: &str) -> &mut Value {

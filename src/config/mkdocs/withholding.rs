@@ -1,0 +1,218 @@
+//! The plugins and hooks that keep something from readers. Each is followed, or stops the build.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use super::translation::{Setting, Translation};
+use crate::config::Jinja;
+use crate::files::{self, Root};
+use crate::yaml::{self, Dialect};
+
+/// What the name of a plugin holds if its job is to keep files or text from readers.
+const TELLING_WORDS: [&str; 23] = [
+    "exclud",
+    "crypt",
+    "password",
+    "pw-plugin",
+    "vercel-pw",
+    "draft",
+    "unpublish",
+    "publish-control",
+    "pub-meta",
+    "pub-blog",
+    "private",
+    "protect",
+    "secret",
+    "redact",
+    "hidden",
+    "ignore",
+    "conditional",
+    "select-files",
+    "file-filter",
+    "role-filter",
+    "word-filter",
+    "tablestrip",
+    "same-dir",
+];
+
+/// The endings that `exclude-unused-files` looks at unless it is told otherwise.
+const UNUSED_ENDINGS: &str = "png jpg jpeg gif pdf ico drawio tif tiff zip rar tar.gz ogg mp3 mp4 \
+    ogv mov svg pot potx ppsx ppt pptx xlt xltx xls xlsx doc docx dot dotx vst vstx vsd vsdx";
+
+/// Translates what a plugin withholds. Returns whether that is all that the plugin does.
+pub fn plugin(t: &mut Translation<'_>, root: &Root, name: &str, options: &Setting<'_>) -> bool {
+    let spelling = name.to_lowercase().replace('_', "-");
+    match spelling.trim_start_matches("mkdocs-") {
+        "exclude" | "excluder" => {
+            push_all(t, "withhold.globs", &options.get("glob"));
+            push_all(t, "withhold.regexes", &options.get("regex"));
+            return true;
+        }
+        "file-filter" if only_excludes_paths(options) => {
+            push_all(t, "withhold.globs", &options.get("exclude_glob"));
+            push_all(t, "withhold.regexes", &options.get("exclude_regex"));
+            return true;
+        }
+        "exclude-unused-files" => {
+            unused_files(t, options);
+            return true;
+        }
+        "exclude-search" => {
+            unsearchable_pages(t, options);
+            return true;
+        }
+        "encryptcontent" => passwords(t, root, name, options),
+        "blog" => drafts(t, options),
+        "meta" => {
+            let file = options.get("meta_file");
+            t.set("withhold.meta_file", file.text().unwrap_or(".meta.yml"), &file);
+        }
+        "macros" => jinja(t, options, "j2_"),
+        "markdownextradata" | "jinja2" => jinja(t, &options.get("jinja_options"), ""),
+        other if TELLING_WORDS.iter().any(|word| other.contains(word)) => {
+            let problem = format!("the plugin `{name}` may keep something from readers");
+            stop_unless_checked(t, name, options, &problem);
+        }
+        _ => {}
+    }
+    false
+}
+
+/// Stops at each hook whose code takes files out of the site.
+pub fn hooks(t: &mut Translation<'_>, root: &Root, hooks: &Setting<'_>) {
+    static REMOVES_FILES: LazyLock<Regex> = LazyLock::new(|| {
+        let ways = r"files\.remove\(|\.inclusion\s*=\s*[\w.]*(EXCLUDED|DRAFT)|\bFiles\(.*\bif\b";
+        Regex::new(&format!(r"(?m)^[^#\n]*({ways})")).expect("a valid pattern")
+    });
+    for hook in hooks.items() {
+        let Some(path) = hook.value.as_str() else { continue };
+        if root.consult(path).is_ok_and(|code| REMOVES_FILES.is_match(&code.text)) {
+            let problem = format!("the hook `{path}` takes files out of the site");
+            stop_unless_checked(t, path, &hook, &problem);
+        }
+    }
+}
+
+fn stop_unless_checked(t: &mut Translation<'_>, name: &str, at: &Setting<'_>, problem: &str) {
+    const KEY: &str = "extra.clusterdoc.withhold.checked_plugins";
+    if !t.get(KEY).items().iter().any(|checked| checked.text() == Some(name)) {
+        let help = format!(
+            "list what must not be published in `extra.clusterdoc.exclude`, then add `{name}` to `{KEY}`"
+        );
+        t.stop(at, format!("{problem}, and clusterdoc cannot follow it"), &help);
+    }
+}
+
+/// Adds the items of a list as they are, so that one of the wrong kind is reported.
+fn push_all(t: &mut Translation<'_>, key: &str, list: &Setting<'_>) {
+    for item in list.items().iter().filter(|item| !item.value.is_null()) {
+        t.push(key, item.value.clone(), item);
+    }
+}
+
+fn only_excludes_paths(options: &Setting<'_>) -> bool {
+    const FOLLOWED: [&str; 5] =
+        ["enabled", "enabled_on_serve", "filter_nav", "exclude_glob", "exclude_regex"];
+    let mut given = options.value.as_object().into_iter().flatten();
+    given.all(|(key, value)| {
+        FOLLOWED.contains(&key.as_str()) || *value == false || *value == json!([])
+    })
+}
+
+fn unused_files(t: &mut Translation<'_>, options: &Setting<'_>) {
+    if t.is_surely(&options.get("dry_run"), true) {
+        return;
+    }
+    let list = |key: &str, default: &'static str| match options.get(key) {
+        unset if unset.value.is_null() => default.split_whitespace().collect(),
+        given => given.items().iter().filter_map(Setting::text).collect::<Vec<_>>(),
+    };
+    let given = list("file_types_to_check", "");
+    let mut endings: Vec<&str> = UNUSED_ENDINGS.split_whitespace().collect();
+    match options.get("file_types_override_mode").text() {
+        Some("append") => endings.extend(given),
+        Some("remove") => endings.retain(|ending| !given.contains(ending)),
+        _ if given.is_empty() => {}
+        _ => endings = given,
+    }
+    let names = list("file_names_to_never_remove", "favicon");
+    let folders = list("folders_to_never_remove_from", "assets");
+    let patterns = (endings.iter().map(|ending| format!("*{ending}")))
+        .chain(names.iter().map(|name| format!("!{name}.*")))
+        .chain(folders.iter().map(|folder| format!("!/{}/**", files::normalise(folder))));
+    patterns.for_each(|pattern| t.push("withhold.unused", pattern, options));
+}
+
+fn unsearchable_pages(t: &mut Translation<'_>, options: &Setting<'_>) {
+    for entry in options.get("exclude").items() {
+        let Some(text) = entry.text() else { continue };
+        let (page, section) = text.split_once('#').unwrap_or((text, ""));
+        // The plugin compares addresses, which a page shares with the index page of a folder.
+        let stem = page.strip_suffix(".md").unwrap_or(page);
+        for ending in [".md", "/index.md", "/README.md"] {
+            t.push("withhold.unsearchable", format!("{stem}{ending}"), &entry);
+        }
+        if !section.is_empty() {
+            let help = "to leave out one section alone, give its heading `{ data-search-exclude }`";
+            t.note(&entry, format!("search leaves out the whole of `{page}`"), help);
+        }
+    }
+    let outside_nav = options.get("exclude_unreferenced");
+    if !outside_nav.value.is_null() && !t.is_surely(&outside_nav, false) {
+        t.set("withhold.unsearchable_outside_nav", true, &outside_nav);
+    }
+}
+
+fn passwords(t: &mut Translation<'_>, root: &Root, name: &str, options: &Setting<'_>) {
+    t.set("withhold.passwords", true, options);
+    // The key counts even if it is empty: its variable may be set only where the site is deployed.
+    let has_global_level = |inventory: &Value| inventory.get("_global").is_some();
+    let is_global = options.value.get("global_password").is_some()
+        || has_global_level(options.get("password_inventory").value);
+    let is_global_in_file =
+        options.get("password_file").value.as_str().map_or(Some(false), |path| {
+            let file = root.consult(path).ok()?;
+            Some(has_global_level(&yaml::read(&file, 0..file.text.len(), Dialect::Data).ok()?.0))
+        });
+    let problem = match is_global_in_file {
+        _ if is_global => "the whole site has a password",
+        Some(true) => "`password_file` gives the whole site a password",
+        None => "`password_file` cannot be read, so the whole site may have a password",
+        Some(false) => return,
+    };
+    stop_unless_checked(t, name, options, problem);
+}
+
+fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
+    if t.is_surely(&options.get("draft"), true) {
+        return;
+    }
+    let blog = options.get("blog_dir").text().unwrap_or("blog");
+    let posts = options.get("post_dir").text().unwrap_or("{blog}/posts").replace("{blog}", blog);
+    let by_date = options.get("draft_if_future_date");
+    let is_dated = !by_date.value.is_null() && !t.is_surely(&by_date, false);
+    let key = if is_dated { "withhold.dated_drafts" } else { "withhold.drafts" };
+    t.push(key, files::normalise(&posts), options);
+}
+
+/// `prefix` starts the options that the plugin hands on to Jinja.
+fn jinja(t: &mut Translation<'_>, options: &Setting<'_>, prefix: &str) {
+    let mut jinja = Jinja::default();
+    for (kind, marks) in [
+        ("comment", &mut jinja.comment),
+        ("block", &mut jinja.block),
+        ("variable", &mut jinja.variable),
+    ] {
+        for (side, mark) in ["start", "end"].into_iter().zip(marks) {
+            if let Some(own) = options.get(&format!("{prefix}{kind}_{side}_string")).text() {
+                own.clone_into(mark);
+            }
+        }
+    }
+    jinja.by_default = !t.is_surely(&options.get("render_by_default"), false);
+    let pages = options.get("force_render_paths").text().unwrap_or("");
+    jinja.pages = pages.lines().map(str::to_owned).collect();
+    t.set("withhold.jinja", json!(jinja), options);
+}

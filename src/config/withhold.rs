@@ -1,0 +1,106 @@
+//! What a site keeps from its readers: `[withhold]` of `site.toml`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::places::Places;
+use crate::suggest;
+use crate::toml_file::{INVALID_VALUE, UNKNOWN_KEY};
+
+pub static UNFOLLOWED_FILTER: Rule = Rule {
+    name: "unfollowed-filter",
+    severity: Severity::Error,
+    summary: "A setting may keep something from readers, and clusterdoc cannot follow it.",
+    explanation: "`build` and `serve` stop, whatever the levels, the baseline or `--allow-errors` \
+                  say. Write what the plugin or hook leaves out in `exclude` or `[withhold]`, and \
+                  then name it in `withhold.checked_plugins`.",
+    failing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\nplugins: [select-files]\n"),
+        ("docs/index.md", "# Home\n"),
+    ]),
+    passing: Example::site(&[
+        (
+            "mkdocs.yml",
+            "site_name: Docs\nplugins: [select-files]\nextra:\n  clusterdoc:\n    \
+             exclude: [staff/]\n    withhold:\n      checked_plugins: [select-files]\n",
+        ),
+        ("docs/index.md", "# Home\n"),
+    ]),
+};
+
+/// What is kept from readers, besides `exclude`. Paths start in the content folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Withhold {
+    /// Files to leave out, as in `.gitignore`. A `!` here undoes nothing of `exclude`.
+    pub patterns: Vec<String>,
+    /// Files to leave out, as shell patterns in which `*` also matches `/`.
+    pub globs: Vec<String>,
+    /// Files to leave out, as regular expressions that match the start of the path.
+    pub regexes: Vec<String>,
+    /// Static files that are published only if the site refers to them, as in `.gitignore`.
+    pub unused: Vec<String>,
+    /// Folders in which a page with `draft: true` is left out.
+    pub drafts: Vec<String>,
+    /// Folders in which a page may be a draft by its date, and so needs `draft: false`.
+    pub dated_drafts: Vec<String>,
+    /// Leave out each page that has a `password`, `level` or `obfuscate` in its front matter.
+    pub passwords: bool,
+    /// The name of the files, such as `.meta.yml`, that set these keys for a folder's pages.
+    pub meta_file: Option<String>,
+    /// Pages that search does not find, written like `globs`.
+    pub unsearchable: Vec<String>,
+    /// Search finds only the pages that `nav` names.
+    pub unsearchable_outside_nav: bool,
+    /// Leave out what Jinja would: comments, and the branches of `if` that do not hold.
+    pub jinja: Option<Jinja>,
+    /// Plugins and hooks of `mkdocs.yml` that withhold nothing more than these settings do.
+    pub checked_plugins: Vec<String>,
+}
+
+/// Which pages hold Jinja, and how it is marked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Jinja {
+    /// Whether a page does when it has no `render_macros` in its front matter.
+    pub by_default: bool,
+    /// Pages that do even if `by_default` is off, as in `.gitignore`.
+    pub pages: Vec<String>,
+    /// What opens and closes a comment.
+    pub comment: [String; 2],
+    /// What opens and closes a statement.
+    pub block: [String; 2],
+    /// What opens and closes a value.
+    pub variable: [String; 2],
+}
+
+impl Default for Jinja {
+    fn default() -> Self {
+        Self {
+            by_default: true,
+            pages: Vec::new(),
+            comment: ["{#", "#}"].map(str::to_owned),
+            block: ["{%", "%}"].map(str::to_owned),
+            variable: ["{{", "}}"].map(str::to_owned),
+        }
+    }
+}
+
+/// Whether a finding means that a setting which withholds something has no effect.
+pub fn defeats_withholding(finding: &Diagnostic, places: &Places) -> bool {
+    const KEYS: [&str; 2] = ["exclude", "withhold"];
+    let is = |rule: &Rule| finding.rule.name == rule.name;
+    let is_on_its_line = |key: &str| {
+        let place = places.get(key);
+        (place.path(), place.line()) == (finding.span.path(), finding.span.line())
+    };
+    let is_in_a_key = || {
+        let withholds = |key: &&str| key.split('.').next().is_some_and(|top| KEYS.contains(&top));
+        places.keys().filter(withholds).any(is_on_its_line)
+    };
+    let misspells_a_key = || suggest::closest(finding.span.text(), KEYS).is_some();
+    is(&UNFOLLOWED_FILTER)
+        || (is(&INVALID_VALUE) && is_in_a_key())
+        || (is(&UNKNOWN_KEY) && (is_in_a_key() || misspells_a_key()))
+}

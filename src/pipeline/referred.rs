@@ -1,0 +1,118 @@
+//! Leaves out the doubtful files that a site does not refer to.
+//!
+//! References start from the settings and from whatever is published without doubt, and go on
+//! through each doubtful file that they reach. An automatic navigation or a listing of tags names
+//! whatever is there, and so is no reference.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, Decoded, MAX_TEXT_BYTES};
+use crate::render::article;
+use crate::render::templates::Templates;
+use crate::site::{Doubt, File, Listing, Site, Target, addresses, left_out_in_doubt};
+use crate::url;
+
+pub fn has_doubts(listing: &Listing) -> bool {
+    listing.pages.iter().chain(&listing.files).any(|file| file.doubt.is_some())
+}
+
+/// The listing that is left of a site which was assembled with all of its doubtful files.
+pub fn listing(mut site: Site, templates: &Templates, notes: &mut Vec<Diagnostic>) -> Listing {
+    site.tags = Arc::default();
+    let reached = reached(&site, templates);
+    let mut left_out: BTreeMap<Doubt, Vec<File>> = BTreeMap::new();
+    let mut keeps = |file: &File, is_reached: bool| {
+        let Some(doubt) = file.doubt.filter(|_| !is_reached) else { return true };
+        left_out.entry(doubt).or_default().push(file.clone());
+        false
+    };
+    let mut listing = Listing::clone(&site.listing);
+    listing.pages.retain(|file| {
+        let page = site.published.page_at(&file.path);
+        keeps(file, page.is_some_and(|index| reached.contains(&Target::Page(index))))
+    });
+    listing.files.retain(|file| {
+        let target = site.published.at(&file.path).filter(|at| matches!(at, Target::File(_)));
+        keeps(file, target.is_some_and(|target| reached.contains(&target)))
+    });
+    notes.extend(left_out.iter().filter_map(|(&doubt, files)| left_out_in_doubt(files, doubt)));
+    listing
+}
+
+fn reached(site: &Site, templates: &Templates) -> FxHashSet<Target> {
+    let doubtful_pages = site.listing.pages.iter().filter(|file| file.doubt.is_some());
+    let doubtful_pages: FxHashSet<&str> = doubtful_pages.map(|file| file.path.as_str()).collect();
+    let pages = (0..site.pages.len()).filter(|&i| !doubtful_pages.contains(&*site.pages[i].path));
+    let files = (0..site.listing.files.len()).filter(|&i| site.listing.files[i].doubt.is_none());
+    let mut next: Vec<Target> =
+        pages.map(Target::Page).chain(files.map(Target::File)).chain(in_setup(site)).collect();
+    let mut reached = FxHashSet::default();
+    while !next.is_empty() {
+        next.retain(|&target| reached.insert(target));
+        next = next.par_iter().flat_map_iter(|&from| references(site, from, templates)).collect();
+    }
+    reached
+}
+
+/// What the settings and the theme refer to.
+fn in_setup(site: &Site) -> Vec<Target> {
+    let (config, theme) = (&site.setup.config, &site.setup.config.theme);
+    let named = (theme.logo.iter().chain(&theme.favicon).chain(&theme.extra_css))
+        .chain(config.redirects.values().chain(&config.tags.page))
+        .chain(site.setup.theme.assets.keys())
+        .map(String::as_str)
+        .chain(theme.extra_javascript.iter().map(|script| script.path()))
+        .chain(theme.social.iter().map(|social| social.link.as_str()));
+    let html = config.announcement.iter().chain(&config.copyright);
+    let templates = site.setup.theme.templates.values();
+    let all = (named.map(str::to_owned).chain(config.nav_targets().into_iter().map(str::to_owned)))
+        .chain(html.flat_map(|html| addresses::in_html(html)))
+        .chain(templates.flat_map(|template| addresses::in_program(&template.text)));
+    all.filter_map(|address| resolve(site, "", &address)).collect()
+}
+
+fn references(site: &Site, from: Target, templates: &Templates) -> Vec<Target> {
+    let (folder, found) = match from {
+        Target::Page(index) => {
+            let article = article::render(site, index, templates, None);
+            (site.pages[index].url.folder(), addresses::in_html(&article.html))
+        }
+        Target::File(index) => {
+            let file = &site.listing.files[index];
+            (files::parent(&file.path), in_file(file).unwrap_or_default())
+        }
+        Target::Redirect(_) | Target::Generated => return Vec::new(),
+    };
+    let is_script =
+        matches!(from, Target::File(index) if site.listing.files[index].path.ends_with("js"));
+    // A script's addresses start from whichever page runs it, and most often from the top.
+    let from_top = |address: &str| resolve(site, "", address).filter(|_| is_script);
+    found.iter().filter_map(|to| resolve(site, folder, to).or_else(|| from_top(to))).collect()
+}
+
+fn in_file(file: &File) -> Option<Vec<String>> {
+    let finder = addresses::finder_for(&file.path)?;
+    let bytes = files::read_bytes(&file.real, MAX_TEXT_BYTES).ok()?;
+    Some(finder(&Decoded::new(&bytes).into_source(&file.shown).text))
+}
+
+/// What an address leads to from a folder of the built site.
+fn resolve(site: &Site, folder: &str, address: &str) -> Option<Target> {
+    let base = &site.setup.base;
+    let address = address.trim();
+    let address = base.origin().and_then(|origin| address.strip_prefix(origin)).unwrap_or(address);
+    let path = url::decode(address.split(['#', '?']).next()?);
+    if path.is_empty() || url::is_external(address) {
+        return None;
+    }
+    let path = match path.strip_prefix('/') {
+        Some(from_top) => files::normalise(base.strip(&path).unwrap_or(from_top)),
+        None => files::join(folder, &path),
+    };
+    site.published.at_url(&path).or_else(|| site.published.page_at(&path).map(Target::Page))
+}

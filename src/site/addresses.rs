@@ -1,0 +1,84 @@
+//! The addresses in a file that a browser would fetch or follow.
+
+use std::sync::LazyLock;
+
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+use regex::Regex;
+
+/// Finds the addresses in a kind of text.
+pub type Finder = fn(&str) -> Vec<String>;
+
+/// How to search a static file, if it is of a kind that can refer to others.
+pub fn finder_for(path: &str) -> Option<Finder> {
+    match path.rsplit('.').next()?.to_lowercase().as_str() {
+        "html" | "htm" | "xhtml" | "svg" | "xml" => Some(in_html),
+        "css" => Some(in_style),
+        "js" | "mjs" | "json" | "webmanifest" => Some(in_program),
+        _ => None,
+    }
+}
+
+pub fn in_html(html: &str) -> Vec<String> {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut found = Vec::new();
+    let mut in_text: Option<Finder> = None;
+    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        match token {
+            Token::StartTag(tag) => {
+                for (name, value) in &tag.attributes {
+                    let value = String::from_utf8_lossy(&value.value);
+                    found.extend(in_attribute(name, &value));
+                }
+                in_text = match tag.name.as_slice() {
+                    b"style" => Some(in_style),
+                    b"script" => Some(in_program),
+                    _ => None,
+                };
+            }
+            Token::String(text) => {
+                let text = String::from_utf8_lossy(&text.value);
+                found.extend(in_text.into_iter().flat_map(|finder| finder(&text)));
+            }
+            _ => in_text = None,
+        }
+    }
+    found
+}
+
+fn in_attribute(name: &[u8], value: &str) -> Vec<String> {
+    match name {
+        b"style" => in_style(value),
+        b"srcset" => {
+            let addresses = value.split(',').filter_map(|one| one.split_whitespace().next());
+            addresses.map(str::to_owned).collect()
+        }
+        b"poster" | b"data" | b"content" => vec![value.to_owned()],
+        _ if [&b"href"[..], b"src", b"url"].iter().any(|ending| name.ends_with(ending)) => {
+            vec![value.to_owned()]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn in_style(css: &str) -> Vec<String> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s:/\*.*?(?:\*/|$))|"([^"\n]*)"|'([^'\n]*)'|url\(\s*([^"'()\s]+)"#)
+            .expect("a valid pattern")
+    });
+    captured(&ADDRESS, css)
+}
+
+/// Every string of a script or template, since any of them may be an address.
+pub fn in_program(code: &str) -> Vec<String> {
+    static STRING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"["'`]([^"'`\s<>{}=]*\.[^"'`\s<>{}]+)["'`]"#).expect("a valid pattern")
+    });
+    captured(&STRING, code)
+}
+
+/// What the one group that took part holds, for each match.
+fn captured(regex: &Regex, text: &str) -> Vec<String> {
+    let groups = regex.captures_iter(text).filter_map(|all| all.iter().skip(1).flatten().next());
+    groups.map(|group| group.as_str().to_owned()).collect()
+}

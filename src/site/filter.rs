@@ -1,0 +1,235 @@
+//! Which paths the settings leave out.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use regex::{Regex, RegexSet};
+
+use crate::config::{Config, UNFOLLOWED_FILTER};
+use crate::diagnostic::Diagnostic;
+use crate::files;
+use crate::places::{Places, child_key};
+use crate::source::Span;
+use crate::spec;
+use crate::toml_file::INVALID_VALUE;
+
+/// What editors, patch programs and operating systems leave behind. `exclude` can undo these.
+const STRAY: [&str; 18] = [
+    ".*",
+    "*~",
+    "\\#*#",
+    "~$*",
+    "*.sw[a-p]",
+    "*.tmp",
+    "*.bak",
+    "*.orig",
+    "*.rej",
+    "4913",
+    "*___jb_???___",
+    "*.crswap",
+    "*.kate-swp",
+    "*:Zone.Identifier",
+    "[Tt]humbs.db",
+    "[Dd]esktop.ini",
+    "__MACOSX",
+    "Icon\r",
+];
+
+/// Decides on the paths within one source folder.
+#[derive(Clone)]
+pub struct Filter {
+    /// The stray files, and then `exclude`.
+    excluded: Gitignore,
+    patterns: Gitignore,
+    globs: RegexSet,
+    regexes: Vec<Regex>,
+}
+
+impl Filter {
+    /// The filter of the content folder.
+    pub fn new(config: &Config, places: &Places, faults: &mut Vec<Diagnostic>) -> Self {
+        let withhold = &config.withhold;
+        let excluded = match config.exclude.as_slice() {
+            [] => stray().clone(),
+            own => patterns(STRAY.into_iter(), own, "exclude", places, faults),
+        };
+        Self {
+            excluded,
+            patterns: own_patterns(&withhold.patterns, "withhold.patterns", places, faults),
+            globs: globs(&withhold.globs, "withhold.globs", places, faults),
+            regexes: regexes(&withhold.regexes, "withhold.regexes", places, faults),
+        }
+    }
+
+    /// Leaves out nothing but stray files.
+    pub fn of_strays() -> Self {
+        let (patterns, globs) = (Gitignore::empty(), RegexSet::empty());
+        Self { excluded: stray().clone(), patterns, globs, regexes: Vec::new() }
+    }
+
+    /// The filter of a static folder, for which `exclude` does not hold.
+    pub fn without_exclude(&self) -> Self {
+        Self { excluded: stray().clone(), ..self.clone() }
+    }
+
+    /// Whether nothing in a folder can be part of the site.
+    pub fn leaves_out_folder(&self, path: &str) -> bool {
+        // Unlike git, MkDocs lets a `!` pattern bring back a file of an excluded folder.
+        let may_come_back =
+            self.excluded.num_whitelists() > 0 && !stray().matched(path, true).is_ignore();
+        !may_come_back && self.excluded.matched_path_or_any_parents(path, true).is_ignore()
+    }
+
+    pub fn leaves_out_file(&self, path: &str) -> bool {
+        // A spec is never published, so excluding it, as MkDocs needs, does not hide it from us.
+        // It goes only with its folder, which it would otherwise give a page.
+        let index = || files::join(files::parent(path), "index.md");
+        self.matches(path) && (!is_spec(path) || self.matches(&index()))
+    }
+
+    fn matches(&self, path: &str) -> bool {
+        let is_excluded = if self.excluded.num_whitelists() > 0 {
+            matches(&self.excluded, path)
+        } else {
+            self.excluded.matched(path, false).is_ignore()
+        };
+        is_excluded
+            || matches(&self.patterns, path)
+            || self.globs.is_match(path)
+            || self.regexes.iter().any(|regex| regex.find(path).is_some_and(|at| at.start() == 0))
+    }
+}
+
+pub fn is_spec(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(spec::FILE_NAME))
+}
+
+/// Whether patterns match a file, or a folder that holds it.
+pub fn matches(patterns: &Gitignore, path: &str) -> bool {
+    patterns.matched_path_or_any_parents(path, false).is_ignore()
+}
+
+/// A matcher for the setting `key`, whose patterns are those of `.gitignore`.
+pub fn patterns<'a>(
+    built_in: impl Iterator<Item = &'a str>,
+    own: &'a [String],
+    key: &str,
+    places: &Places,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Gitignore {
+    let mut report = |index: usize, error: ignore::Error| {
+        let at = places.get(&child_key(key, index));
+        let fault = Diagnostic::new(&INVALID_VALUE, at, error.to_string());
+        diagnostics.push(fault.help("write the pattern as in `.gitignore`"));
+    };
+    let mut builder = GitignoreBuilder::new("");
+    let own = own.iter().enumerate().map(|(index, pattern)| (index, pattern.as_str()));
+    for (index, pattern) in built_in.map(|pattern| (0, pattern)).chain(own) {
+        if let Err(error) = builder.add_line(None, pattern) {
+            report(index, error);
+        }
+    }
+    builder.build().unwrap_or_else(|error| {
+        report(0, error);
+        Gitignore::empty()
+    })
+}
+
+/// Like [`patterns`], for a setting that has no built-in ones.
+pub fn own_patterns(
+    own: &[String],
+    key: &str,
+    places: &Places,
+    faults: &mut Vec<Diagnostic>,
+) -> Gitignore {
+    patterns(std::iter::empty(), own, key, places, faults)
+}
+
+/// Whether a path within a source folder is left out unless the settings say otherwise.
+pub fn is_stray(path: &Path) -> bool {
+    stray().matched_path_or_any_parents(path, false).is_ignore()
+}
+
+fn stray() -> &'static Gitignore {
+    static MATCHER: LazyLock<Gitignore> = LazyLock::new(|| {
+        let nowhere = Places::new(Span::file("").source());
+        patterns(STRAY.into_iter(), &[], "", &nowhere, &mut Vec::new())
+    });
+    &MATCHER
+}
+
+/// A matcher for the setting `key`, whose patterns are those of Python's `fnmatch`.
+pub fn globs(own: &[String], key: &str, places: &Places, faults: &mut Vec<Diagnostic>) -> RegexSet {
+    RegexSet::new(own.iter().map(|glob| glob_as_regex(glob))).unwrap_or_else(|error| {
+        faults.push(unfollowed(places.get(&child_key(key, 0)), "a pattern of this list", &error));
+        RegexSet::empty()
+    })
+}
+
+/// To `fnmatch`, unlike the libraries for globs, braces, `\`, `**/` and `[^` mean nothing special.
+fn glob_as_regex(mut glob: &str) -> String {
+    let mut regex = String::from("(?s)^");
+    while let Some(first) = glob.chars().next() {
+        glob = &glob[first.len_utf8()..];
+        let class = (first == '[').then(|| {
+            let members = glob.strip_prefix('!').unwrap_or(glob);
+            let (end, _) = members.char_indices().skip(1).find(|(_, c)| *c == ']')?;
+            Some((members.len() < glob.len(), &members[..end], &members[end + 1..]))
+        });
+        match (first, class.flatten()) {
+            ('*', _) => regex.push_str(".*"),
+            ('?', _) => regex.push('.'),
+            (_, Some((is_negated, members, rest))) => {
+                let members = regex::escape(members).replace("\\-", "-");
+                regex.extend([if is_negated { "[^" } else { "[" }, &members, "]"]);
+                glob = rest;
+            }
+            (other, None) => regex.push_str(&regex::escape(other.encode_utf8(&mut [0; 4]))),
+        }
+    }
+    regex + "$"
+}
+
+fn regexes(own: &[String], key: &str, places: &Places, faults: &mut Vec<Diagnostic>) -> Vec<Regex> {
+    let compile = |(index, pattern): (usize, &String)| {
+        // Python's name for the end of the text.
+        let spelt = pattern.strip_suffix("\\Z").map(|start| format!("{start}\\z"));
+        let at = || places.get(&child_key(key, index));
+        Regex::new(spelt.as_ref().unwrap_or(pattern))
+            .map_err(|error| faults.push(unfollowed(at(), &format!("`{pattern}`"), &error)))
+            .ok()
+    };
+    own.iter().enumerate().filter_map(compile).collect()
+}
+
+fn unfollowed(at: Span, what: &str, error: &regex::Error) -> Diagnostic {
+    let error = error.to_string();
+    let reason = error.rsplit("error: ").next().unwrap_or(&error);
+    let message = format!("{what} leaves files out, and clusterdoc cannot follow it: {reason}");
+    Diagnostic::new(&UNFOLLOWED_FILTER, at, message).help("name the same files in a plainer way")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globs_match_as_in_python() {
+        for (glob, path, expected) in [
+            ("internal/*.md", "internal/deep/b.md", true),
+            ("internal/*.md", "a/internal/b.md", false),
+            ("**/a.md", "a.md", false),
+            ("a?b", "a/b", true),
+            ("{a,b}.md", "{a,b}.md", true),
+            ("[!a-c]x", "dx", true),
+            ("[^a]x", "bx", false),
+            ("[]a]x", "]x", true),
+            ("[a", "[a", true),
+            ("*.MD", "a.md", false),
+        ] {
+            let regex = Regex::new(&glob_as_regex(glob)).unwrap();
+            assert_eq!(regex.is_match(path), expected, "{glob} {path}");
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Takes out of a page what Jinja would not print. It runs no template: values, loops and includes
+//! stay as they are typed.
+
+mod condition;
+mod tags;
+
+use std::ops::Range;
+
+use serde_json::{Map, Value};
+
+use self::condition::Variables;
+pub use self::tags::Syntax;
+use self::tags::{Kind, Tag};
+
+/// What must go from a text.
+#[derive(Default)]
+pub struct Unprinted {
+    /// In order, and apart from each other.
+    pub cuts: Vec<Range<usize>>,
+    /// Where text was cut that Jinja might have printed.
+    pub doubts: Vec<(Range<usize>, Doubt)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    Unclosed,
+    Condition,
+    /// A condition within a loop, which is template code whatever its outcome.
+    ConditionInLoop,
+}
+
+/// A statement whose end has not come yet.
+struct Open {
+    is_condition: bool,
+    /// Where its present branch starts.
+    tag: Range<usize>,
+    branch: Branch,
+    /// Whether the text around it is printed.
+    is_reached: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Branch {
+    Printed,
+    /// Not printed, though a later one may be.
+    Passed,
+    /// Neither this nor a later one is printed.
+    Over,
+    Unknown,
+    /// The body of a loop, which stays as it is.
+    Loop,
+}
+
+pub fn unprinted(
+    text: &str,
+    syntax: &Syntax,
+    front_matter: &Map<String, Value>,
+    extra: &Map<String, Value>,
+) -> Unprinted {
+    let tags = syntax.tags(text);
+    let assigned = tags.iter().flat_map(assigned_names).collect();
+    let mut reader = Reader {
+        variables: Variables { front_matter, extra, assigned },
+        open: Vec::new(),
+        loops: 0,
+        undecided: None,
+        out: Unprinted::default(),
+    };
+    let mut done = 0;
+    for tag in &tags {
+        reader.text(text, done..tag.range.start.max(done));
+        reader.tag(tag);
+        done = tag.range.end;
+    }
+    reader.text(text, done..text.len());
+    let unclosed = reader.open.iter().find(|open| !open.prints() && open.branch != Branch::Unknown);
+    reader.out.doubts.extend(unclosed.map(|open| (open.tag.clone(), Doubt::Unclosed)));
+    reader.out
+}
+
+/// The names that a statement may assign to.
+fn assigned_names<'a>(tag: &Tag<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let targets = match tag.kind {
+        Kind::Statement("set", rest) => rest.split('=').next(),
+        Kind::Statement("for", rest) => rest.split(" in ").next(),
+        Kind::Statement("with" | "import" | "from", rest) => Some(rest),
+        _ => None,
+    };
+    targets.unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+impl Open {
+    fn prints(&self) -> bool {
+        self.is_reached && matches!(self.branch, Branch::Printed | Branch::Loop)
+    }
+}
+
+struct Reader<'a> {
+    variables: Variables<'a>,
+    open: Vec<Open>,
+    loops: usize,
+    /// The condition that keeps the present text out for being unknown, until that is reported.
+    undecided: Option<Range<usize>>,
+    out: Unprinted,
+}
+
+impl Reader<'_> {
+    fn prints(&self) -> bool {
+        self.open.last().is_none_or(Open::prints)
+    }
+
+    fn text(&mut self, text: &str, range: Range<usize>) {
+        if self.prints() {
+            return;
+        }
+        // Leaving out nothing but other template code takes nothing from readers.
+        if text[range.clone()].contains(char::is_alphanumeric) {
+            let doubt = if self.loops > 0 { Doubt::ConditionInLoop } else { Doubt::Condition };
+            self.out.doubts.extend(self.undecided.take().map(|tag| (tag, doubt)));
+        }
+        self.cut(range);
+    }
+
+    fn tag(&mut self, tag: &Tag<'_>) {
+        let in_condition = self.open.last().is_some_and(|open| open.is_condition);
+        let in_loop = self.open.last().is_some_and(|open| open.branch == Branch::Loop);
+        let mut stays = false;
+        match tag.kind {
+            Kind::Comment | Kind::Statement("raw" | "endraw", _) => {}
+            Kind::UnclosedComment => self.out.doubts.push((tag.range.clone(), Doubt::Unclosed)),
+            Kind::Statement("if", condition) => {
+                self.enter(tag, true, Branch::Passed);
+                self.next_branch(tag, condition);
+            }
+            Kind::Statement("elif", condition) if in_condition => self.next_branch(tag, condition),
+            Kind::Statement("else", _) if in_condition => self.next_branch(tag, "true"),
+            Kind::Statement("endif", _) if in_condition => self.leave(),
+            Kind::Statement("macro", _) => self.enter(tag, false, Branch::Over),
+            Kind::Statement("set", rest) if !rest.contains('=') => {
+                self.enter(tag, false, Branch::Over);
+            }
+            Kind::Statement("endmacro" | "endset", _) if !in_condition && !in_loop => self.leave(),
+            Kind::Statement("for", _) => {
+                self.enter(tag, false, Branch::Loop);
+                self.loops += 1;
+                stays = true;
+            }
+            Kind::Statement("endfor", _) if in_loop => {
+                self.leave();
+                self.loops -= 1;
+                stays = true;
+            }
+            Kind::Statement(..) | Kind::Value => stays = true,
+        }
+        if !(stays && self.prints()) {
+            self.cut(tag.range.clone());
+        }
+    }
+
+    fn enter(&mut self, tag: &Tag<'_>, is_condition: bool, branch: Branch) {
+        let is_reached = self.prints();
+        self.open.push(Open { is_condition, tag: tag.range.clone(), branch, is_reached });
+    }
+
+    fn next_branch(&mut self, tag: &Tag<'_>, condition: &str) {
+        let Some(open) = self.open.last_mut().filter(|open| open.is_reached) else { return };
+        open.tag = tag.range.clone();
+        open.branch = match open.branch {
+            Branch::Printed => Branch::Over,
+            Branch::Passed => match self.variables.holds(condition.trim_end_matches(':')) {
+                Some(true) => Branch::Printed,
+                Some(false) => Branch::Passed,
+                None => {
+                    self.undecided = Some(tag.range.clone());
+                    Branch::Unknown
+                }
+            },
+            same => same,
+        };
+    }
+
+    fn leave(&mut self) {
+        if self.open.pop().is_some_and(|open| open.branch == Branch::Unknown) {
+            self.undecided = None;
+        }
+    }
+
+    fn cut(&mut self, range: Range<usize>) {
+        match self.out.cuts.last_mut() {
+            Some(last) if last.end >= range.start => last.end = last.end.max(range.end),
+            _ => self.out.cuts.push(range),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+    use crate::config::Jinja;
+    use crate::source::Source;
+
+    fn printed(text: &str) -> (String, Vec<Doubt>) {
+        let syntax = Syntax::new(&Jinja::default()).unwrap();
+        let (page, extra) =
+            (json!({"gpu": true}), json!({"staff": false, "site": {"kind": "open"}}));
+        let found = unprinted(text, &syntax, page.as_object().unwrap(), extra.as_object().unwrap());
+        let shown = Source::new("a.md", text).without(&found.cuts).text.clone();
+        (shown, found.doubts.into_iter().map(|(_, doubt)| doubt).collect())
+    }
+
+    #[test]
+    fn what_jinja_would_not_print_is_cut() {
+        for (text, expected) in [
+            ("a {# x\ny #} b", "a  b"),
+            ("a \n{#- x -#}\n b", "ab"),
+            ("a{#x#}b{#x y#}c{#x} y #}d", "abcd"),
+            ("{% raw %}{# a #}{% endraw %}{# x #}", "{# a #}"),
+            (
+                "${#a[@]} {#id} {#id .c k=\"v\"} {#} ${#} {# x #}",
+                "${#a[@]} {#id} {#id .c k=\"v\"} {#} ${#} ",
+            ),
+            ("{{ '{#' }} a {{ '#}' }}", "{{ '{#' }} a {{ '#}' }}"),
+            ("{{ a {# x #} }}", "{{ a  }}"),
+            ("{% if false %}x{% if true %}x{% endif %}x{% else %}a{% endif %}", "a"),
+            ("{% if staff %}x{% elif gpu and site.kind == 'open' %}a{% else %}x{% endif %}", "a"),
+            ("{% if not config.extra.gone %}a{% endif %}{% if q and staff %}x{% endif %}", "a"),
+            (
+                "{% macro m() %}x{% endmacro %}{% set t %}x{% endset %}{% set n = 1 %}",
+                "{% set n = 1 %}",
+            ),
+            (
+                "{% for a in b %}c{% else %}d{% endfor %}",
+                "{% for a in b %}c{% else %}d{% endfor %}",
+            ),
+            ("{% if q %}{{ q }}, {% endif %}", ""),
+        ] {
+            assert_eq!(printed(text), (expected.to_owned(), Vec::new()), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_jinja_might_not_print_is_cut_with_a_doubt() {
+        for (text, expected, doubt) in [
+            ("a{% if q %}x{% else %}y{% endif %}b", "ab", Doubt::Condition),
+            (
+                "{% set gpu = f() %}{% if gpu %}x{% endif %}",
+                "{% set gpu = f() %}",
+                Doubt::Condition,
+            ),
+            (
+                "{% for a in b %}{% if a %}x{% endif %}{% endfor %}",
+                "{% for a in b %}{% endfor %}",
+                Doubt::ConditionInLoop,
+            ),
+            ("a {# x", "a ", Doubt::Unclosed),
+            ("a{% if false %}x", "a", Doubt::Unclosed),
+        ] {
+            assert_eq!(printed(text), (expected.to_owned(), vec![doubt]), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::config())]
+
+        #[test]
+        fn cutting_only_ever_shortens(text in r#"(\{#|#\}|\{%|%\}|\{\{|\}\}|-|if |else|endif|raw|endraw|for|endfor|set|["'\\ü $]){0,30}"#) {
+            prop_assert!(printed(&text).0.len() <= text.len());
+        }
+    }
+}

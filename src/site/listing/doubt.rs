@@ -1,0 +1,96 @@
+//! Files that usually lie among the pages by accident.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::files::{self, Decoded, MAX_TEXT_BYTES};
+use crate::site::spec_copies::{SpecCopies, starts_like_a_spec};
+
+/// Enough to tell an image from text.
+const FIRST_BYTES: u64 = 512;
+/// Enough to tell what kind of text it is.
+const START_BYTES: u64 = 64 << 10;
+
+/// Why a file is published only if the site refers to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    Ignored,
+    Backup,
+    SlurmOutput,
+    PrivateKey,
+    Unused,
+}
+
+impl Doubt {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Ignored => "ignored by git",
+            Self::Backup => "named like a backup",
+            Self::SlurmOutput => "saved from Slurm",
+            Self::PrivateKey => "holding a private key",
+            Self::Unused => "listed in `withhold.unused`",
+        }
+    }
+
+    pub(super) fn of_name(path: &str) -> Option<Self> {
+        static BACKUP: LazyLock<Regex> = LazyLock::new(|| {
+            let ending = r"[._-](save|old|bak|backup|bkp|orig)([._-]?[0-9][0-9._-]*)?$";
+            let copy_of_page = r"\.(md|markdown)[._ -][^/]*$";
+            Regex::new(&format!("(?i-u:{ending})|{copy_of_page}")).expect("a valid pattern")
+        });
+        BACKUP.is_match(path).then_some(Self::Backup)
+    }
+
+    fn of_text(start: &str) -> Option<Self> {
+        static SLURM: LazyLock<Regex> = LazyLock::new(|| {
+            let settings = "(NodeName|PartitionName|ReservationName|SlurmctldHost|JobId)=";
+            let listings = r"Configuration data as of |Name\|[A-Za-z|]*(Priority|MaxWall|MaxTRES)";
+            let json = r#"[ \t]*"data_parser": ?"data_parser.{1,2}v[0-9]"#;
+            Regex::new(&format!("(?m)^({settings}|{listings}|{json})")).expect("a valid pattern")
+        });
+        let is_key = |line: &str| line.starts_with("-----BEGIN") && line.contains("PRIVATE KEY");
+        let key = start.lines().any(is_key).then_some(Self::PrivateKey);
+        key.or_else(|| SLURM.is_match(start).then_some(Self::SlurmOutput))
+    }
+}
+
+/// What a static file turns out to hold.
+pub enum Content {
+    Ordinary,
+    Doubtful(Doubt),
+    HiddenEntries,
+}
+
+impl Content {
+    pub fn of(file: &Path, copies: &SpecCopies) -> Self {
+        let Some(start) = start_of_text(file) else { return Self::Ordinary };
+        let whole = || files::read_bytes(file, MAX_TEXT_BYTES).ok().map(|bytes| text_of(&bytes));
+        if copies.gives_away(&start)
+            || (starts_like_a_spec(&start) && whole().is_some_and(|text| copies.gives_away(&text)))
+        {
+            return Self::HiddenEntries;
+        }
+        Doubt::of_text(&start).map_or(Self::Ordinary, Self::Doubtful)
+    }
+}
+
+/// `None` for a file that is not text, or that cannot be read and so cannot be copied either.
+fn start_of_text(file: &Path) -> Option<String> {
+    let mut file = std::fs::File::open(file).ok()?;
+    let mut bytes = Vec::with_capacity(FIRST_BYTES as usize);
+    file.by_ref().take(FIRST_BYTES).read_to_end(&mut bytes).ok()?;
+    let is_control = |c: &char| c.is_ascii_control() && !c.is_whitespace() && *c != '\u{1b}';
+    if text_of(&bytes).chars().filter(is_control).count() > bytes.len() / 32 {
+        return None;
+    }
+    file.take(START_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(text_of(&bytes))
+}
+
+/// All that can be made out of a file, in whatever encoding: it is searched, and never shown.
+pub fn text_of(bytes: &[u8]) -> String {
+    Decoded::new(bytes).into_source("").text.replace('\0', "")
+}

@@ -1,0 +1,262 @@
+//! Decides from a page's own text whether readers get it, and which parts of it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ignore::gitignore::Gitignore;
+use regex::RegexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Map, Value};
+
+use super::jinja::{self, Doubt, Syntax};
+use super::{Listing, Setup, filter};
+use crate::config::Withhold;
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::files::{self, ReadError};
+use crate::markdown::{self, FrontMatter};
+use crate::source::{Source, Span};
+use crate::toml_file::INVALID_VALUE;
+use crate::yaml::{self, Dialect};
+
+pub static MAYBE_WITHHELD: Rule = Rule {
+    name: "maybe-withheld",
+    severity: Severity::Error,
+    summary: "A page, or a part of one, may not be meant for readers.",
+    explanation: "It is left out, also if the finding is accepted. This happens to a post that may \
+                  be a draft by its date, since a build reads no clock; to text under an \
+                  `{% if %}` that needs more than `extra` and the front matter to decide; to a \
+                  page whose `draft` or `password` cannot be read; and to a page that quotes a \
+                  hidden entry of a spec.",
+    failing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\nplugins: [macros]\n"),
+        ("docs/index.md", "{% if is_staff() %}Call the operator.{% endif %}\n"),
+    ]),
+    passing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\nplugins: [macros]\nextra:\n  staff: false\n"),
+        ("docs/index.md", "{% if staff %}Call the operator.{% endif %}\n"),
+    ]),
+};
+
+/// The keys of the front matter that give a page a password.
+const PASSWORD_KEYS: [&str; 3] = ["password", "level", "obfuscate"];
+/// How many doubts about its Jinja one page reports.
+const MAX_DOUBTS: usize = 100;
+
+/// The text that a page is made from.
+pub struct PageText {
+    pub source: Arc<Source>,
+    /// Whether it was made from a spec.
+    pub generated: bool,
+    /// Whether the settings keep it out of search.
+    pub is_unsearchable: bool,
+}
+
+/// Why readers do not get a page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Withheld {
+    Draft,
+    Password,
+    /// A finding says why.
+    InDoubt,
+}
+
+pub struct Screen<'a> {
+    setup: &'a Setup,
+    settings: &'a Withhold,
+    /// What each folder's meta file holds. `None` if it cannot be read.
+    meta: FxHashMap<String, Option<Map<String, Value>>>,
+    unsearchable: RegexSet,
+    /// The pages that search may find, if not all.
+    searchable: Option<FxHashSet<String>>,
+    jinja: Option<(Syntax, Gitignore)>,
+}
+
+impl PageText {
+    pub fn new(source: Arc<Source>, generated: bool) -> Self {
+        Self { source, generated, is_unsearchable: false }
+    }
+}
+
+impl<'a> Screen<'a> {
+    pub fn new(setup: &'a Setup, listing: &Listing, faults: &mut Vec<Diagnostic>) -> Self {
+        let (config, places) = (&setup.config, &setup.places);
+        let settings = &config.withhold;
+        let jinja = settings.jinja.as_ref().and_then(|jinja| {
+            let pages = filter::own_patterns(&jinja.pages, "withhold.jinja.pages", places, faults);
+            let syntax = Syntax::new(jinja);
+            if syntax.is_none() {
+                let message = "Jinja's marks must each be a few characters";
+                let fault = Diagnostic::new(&INVALID_VALUE, places.get("withhold.jinja"), message);
+                faults.push(fault.help("write them like `comment = [\"{#\", \"#}\"]`"));
+            }
+            Some((syntax?, pages))
+        });
+        let in_nav = || config.nav_paths().into_iter().collect();
+        Self {
+            setup,
+            settings,
+            meta: meta_files(setup, listing, faults),
+            unsearchable: filter::globs(
+                &settings.unsearchable,
+                "withhold.unsearchable",
+                places,
+                faults,
+            ),
+            searchable: settings.unsearchable_outside_nav.then(in_nav),
+            jinja,
+        }
+    }
+
+    /// Whether the outcome for a page depends on more than the page's text and the specs.
+    pub fn has_settings(&self) -> bool {
+        *self.settings != Withhold::default()
+    }
+
+    /// What readers get of the page at `path` in the content folder.
+    pub fn page(
+        &self,
+        path: &str,
+        source: Arc<Source>,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Result<PageText, Withheld> {
+        let mut doubt = |problem: &str, help: &str| {
+            let message = format!("`{path}` is left out, because {problem}");
+            faults.push(Diagnostic::new(&MAYBE_WITHHELD, source.span(0..0), message).help(help));
+            Err(Withheld::InDoubt)
+        };
+        if self.setup.spec_copies.is_quoted_in(&source.text) {
+            return doubt("it quotes what a spec hides", "take that out, or print a component");
+        }
+        if !self.has_settings() {
+            return Ok(PageText::new(source, false));
+        }
+        let front = markdown::front_matter_for_plugins(&source);
+        let Some(keys) = self.keys(path, &front, &source) else {
+            return doubt("the keys that may withhold it cannot be read", "correct their YAML");
+        };
+        let is_set = |key: &&str| keys.get(*key).is_some_and(|value| value != "");
+        if self.settings.passwords && PASSWORD_KEYS.iter().any(is_set) {
+            return Err(Withheld::Password);
+        }
+        let is_in = |folders: &[String]| {
+            folders.iter().any(|folder| path.starts_with(&files::normalise(folder)))
+        };
+        let is_dated = is_in(&self.settings.dated_drafts);
+        match switch(&keys, "draft") {
+            Some(true) if is_dated || is_in(&self.settings.drafts) => return Err(Withheld::Draft),
+            None if is_dated => {
+                let problem = "it is a draft until its date, and a build reads no clock";
+                return doubt(problem, "write `draft: false` or `draft: true` in its front matter");
+            }
+            _ => {}
+        }
+        let is_home = crate::url::is_index(path) && !path.contains('/');
+        let is_unlisted = self.searchable.as_ref().is_some_and(|listed| !listed.contains(path));
+        let is_unsearchable = keys.get("search").is_some_and(|search| search["exclude"] == true)
+            || (!is_home && (is_unlisted || self.unsearchable.is_match(path)));
+        let source = self.without_jinja(path, source, &front, &keys, faults);
+        Ok(PageText { source, generated: false, is_unsearchable })
+    }
+
+    /// The page's front matter over its folders' meta files. `None` if a key may have been missed.
+    fn keys(&self, path: &str, front: &FrontMatter, source: &Source) -> Option<Map<String, Value>> {
+        let mut keys = front.values.clone();
+        for folder in folders_above(path) {
+            let Some(meta) = self.meta.get(folder) else { continue };
+            for (key, value) in meta.as_ref()? {
+                keys.entry(key).or_insert_with(|| value.clone());
+            }
+        }
+        let withholds = |line: &str| {
+            let key = line.split(':').next().unwrap_or("").trim().trim_matches(['"', '\'']);
+            key == "draft" || PASSWORD_KEYS.contains(&key)
+        };
+        let mut lines = source.text[..front.end.min(source.text.len())].lines();
+        (front.fault.is_none() || !lines.any(withholds)).then_some(keys)
+    }
+
+    fn without_jinja(
+        &self,
+        path: &str,
+        source: Arc<Source>,
+        front: &FrontMatter,
+        keys: &Map<String, Value>,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Arc<Source> {
+        let Some(((syntax, pages), jinja)) = self.jinja.as_ref().zip(self.settings.jinja.as_ref())
+        else {
+            return source;
+        };
+        let by_default = || jinja.by_default || filter::matches(pages, path);
+        if !switch(keys, "render_macros").unwrap_or_else(by_default) {
+            return source;
+        }
+        // A header that is not set off by dashes may be shown as text, so it counts as such.
+        let is_yaml = source.text.starts_with("---");
+        let title = front.places.exact("title").filter(|_| is_yaml).map(|title| title.range());
+        let body = if is_yaml { front.end.min(source.text.len()) } else { 0 }..source.text.len();
+        let mut cuts = Vec::new();
+        for part in title.into_iter().chain([body]) {
+            let text = &source.text[part.clone()];
+            let found = jinja::unprinted(text, syntax, keys, &self.setup.config.extra);
+            let in_page = |range: Range<usize>| part.start + range.start..part.start + range.end;
+            cuts.extend(found.cuts.into_iter().map(in_page));
+            for (range, doubt) in found.doubts.into_iter().take(MAX_DOUBTS) {
+                faults.push(jinja_fault(source.span(in_page(range)), doubt));
+            }
+        }
+        source.without(&cuts)
+    }
+}
+
+fn jinja_fault(tag: Span, doubt: Doubt) -> Diagnostic {
+    let start = tag.range().end - tag.text().trim_start().len();
+    let at = tag.source().span(start..tag.source().line_around(start).end.min(tag.range().end));
+    let undecided =
+        "the text under this condition is left out, because clusterdoc cannot decide it";
+    let plainer = "test a plain value of `extra` or of the front matter, or remove the condition";
+    let (message, help) = match doubt {
+        Doubt::Unclosed => (
+            "this is never closed, so the rest of the page is left out",
+            "close it, or put it in `raw`",
+        ),
+        Doubt::Condition | Doubt::ConditionInLoop => (undecided, plainer),
+    };
+    let severity = if doubt == Doubt::ConditionInLoop { Severity::Note } else { Severity::Error };
+    Diagnostic::new(&MAYBE_WITHHELD, at, message).help(help).severity(severity)
+}
+
+/// A key as MkDocs reads a boolean. Whatever is not plainly off is on.
+fn switch(keys: &Map<String, Value>, key: &str) -> Option<bool> {
+    match keys.get(key)? {
+        Value::Null => None,
+        Value::String(text) => Some(yaml::plain(text, Dialect::Mkdocs) != false),
+        other => Some(*other != false),
+    }
+}
+
+/// The folders that hold a path, from the nearest to the top.
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..slash]).chain([""])
+}
+
+fn meta_files(
+    setup: &Setup,
+    listing: &Listing,
+    faults: &mut Vec<Diagnostic>,
+) -> FxHashMap<String, Option<Map<String, Value>>> {
+    let Some(name) = &setup.config.withhold.meta_file else { return FxHashMap::default() };
+    let folders: FxHashSet<&str> =
+        listing.pages.iter().flat_map(|page| folders_above(&page.path)).collect();
+    let read = |folder: &str| {
+        let path = files::join(&files::join(&setup.config.content_folder(), folder), name);
+        let value = match setup.root.consult(&path) {
+            Ok(file) => yaml::read(&file, 0..file.text.len(), Dialect::Data).map(|read| read.0),
+            Err(ReadError::Missing) => return None,
+            Err(error) => Err(error.diagnostic(&path, Span::file(&path)).into()),
+        };
+        let value = value.map_err(|fault| faults.push(*fault)).ok();
+        Some((folder.to_owned(), value.map(|value| value.as_object().cloned().unwrap_or_default())))
+    };
+    folders.into_iter().filter_map(read).collect()
+}

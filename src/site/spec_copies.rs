@@ -1,0 +1,120 @@
+//! Recognises text that would give away what a spec hides.
+//!
+//! It goes by lines and parses nothing, so that it also knows a copy that is broken, cut short or
+//! older than the decision to hide.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// The tables of a spec.
+const TABLES: [&str; 12] = [
+    "scheduler",
+    "systems",
+    "cpus",
+    "nodes",
+    "features",
+    "partitions",
+    "qos",
+    "filesystems",
+    "login_hosts",
+    "networks",
+    "timeline",
+    "stated",
+];
+
+static HIDES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(hidden|hide_hosts)["']?[ \t\x{a0}]*=[ \t\x{a0}]*["']?[Tt]rue"#)
+        .expect("a valid pattern")
+});
+
+/// The site's specs that hide something.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct SpecCopies(Vec<Outline>);
+
+/// The lines by which a spec is known, each as [`bare`] gives it.
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Outline {
+    /// The cluster's `name`, and the header of each entry.
+    marks: BTreeSet<String>,
+    /// Those under which something is hidden.
+    hiding: BTreeSet<String>,
+    own_tables: usize,
+    other_tables: usize,
+}
+
+impl SpecCopies {
+    pub fn of<'a>(specs: impl Iterator<Item = &'a str>) -> Self {
+        Self(specs.filter(|text| HIDES.is_match(text)).map(Outline::of).collect())
+    }
+
+    /// Whether the text of a file other than a page is a spec that hides something, a copy of
+    /// one, or holds a hidden part of one.
+    pub fn gives_away(&self, text: &str) -> bool {
+        let hides = HIDES.is_match(text);
+        if !hides && self.0.is_empty() {
+            return false;
+        }
+        let outline = Outline::of(text);
+        let is_copy = self.0.iter().any(|spec| !spec.marks.is_disjoint(&outline.marks));
+        (outline.is_spec() && (hides || is_copy)) || self.is_quoted_in(text)
+    }
+
+    /// Whether a text holds a hidden part of one of the site's specs, as a patch or a page may.
+    pub fn is_quoted_in(&self, text: &str) -> bool {
+        let is_hiding = |line: &str| {
+            let line = bare(line.trim_start_matches(['+', '-', '>', '<', '#', ' ', '\t']));
+            self.0.iter().any(|spec| spec.hiding.contains(&line))
+        };
+        !self.0.is_empty() && HIDES.is_match(text) && text.lines().any(is_hiding)
+    }
+}
+
+/// Whether the start of a file has the tables of a spec, so that the rest is worth reading.
+pub fn starts_like_a_spec(start: &str) -> bool {
+    Outline::of(start).own_tables > 0
+}
+
+impl Outline {
+    fn of(text: &str) -> Self {
+        let mut outline = Self::default();
+        let (mut name, mut header) = (None::<String>, None::<String>);
+        let mut hides_at_top = false;
+        let lines = text.lines().map(str::trim_start);
+        for line in lines.filter(|line| line.starts_with('[') || line.contains('=')).map(bare) {
+            let is_header = line.starts_with('[') && !line.contains([',', '=', '(']);
+            let key = line.trim_start_matches('[').split([']', '=']).next().unwrap_or("");
+            let (table, entry) = key.split_once('.').unwrap_or((key, ""));
+            if (is_header || header.is_none()) && TABLES.contains(&table) {
+                outline.own_tables += 1;
+                outline.marks.extend((!entry.is_empty()).then(|| line.clone()));
+            } else if is_header && !["sources", "allow", "extra"].contains(&table) {
+                outline.other_tables += 1;
+            }
+            if is_header {
+                header = Some(line);
+            } else if header.is_none() && key == "name" {
+                name = Some(line);
+            } else if let Some(at) = HIDES.find(&line) {
+                // An inline table or a dotted key names its entry on the line itself.
+                let mark = if at.start() > 0 { Some(line.clone()) } else { header.clone() };
+                hides_at_top |= mark.is_none();
+                outline.hiding.extend(mark);
+            }
+        }
+        outline.hiding.extend(name.clone().filter(|_| hides_at_top));
+        outline.marks.extend(name);
+        outline
+    }
+
+    fn is_spec(&self) -> bool {
+        self.own_tables > self.other_tables
+    }
+}
+
+/// A line without its comment, spaces and quotes.
+fn bare(line: &str) -> String {
+    let kept = line.chars().take_while(|&c| c != '#');
+    kept.filter(|&c| !c.is_whitespace() && !"\"'“”".contains(c)).collect()
+}
