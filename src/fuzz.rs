@@ -52,7 +52,7 @@ impl Bench {
         let source = |name: &str| Source::new(name, text);
         let findings = match target {
             "page" => self.page(source("content/a.md")),
-            "script" => Verdict::of_faults(self.model.check_script(&source("job.sh"))),
+            "script" => Verdict::of_faults(self.model.check_script(&source("job.sh")).diagnostics),
             "spec" => Self::spec(&source("content/a/cluster.toml")),
             "slurm-output" => self.slurm_output(text),
             "settings" => self.settings(text),

@@ -2,22 +2,28 @@
 //!
 //! Words become options (`arguments`), options get values (`request`), and values are combined into
 //! a `demand`. None of that needs a spec. With one, `route` chooses partitions and QoS, and each
-//! `trial` applies their limits and looks for nodes. What is not known rules nothing out.
+//! `trial` applies their limits and looks for nodes. What is not known rules nothing out, and
+//! leaves a `gap` in the verdict.
 
 mod access;
 mod arguments;
 mod array;
 mod bound;
+mod conflicts;
 mod constraint;
 mod demand;
 mod directive;
 mod example;
 mod features;
 mod foreign;
+mod gap;
 mod gres;
 mod gres_counts;
+mod invented;
 mod keywords;
 mod machine;
+mod misreading;
+mod moment;
 mod names;
 mod nodes;
 mod numbers;
@@ -34,6 +40,7 @@ mod submission;
 mod tests;
 mod trial;
 mod value;
+mod verdict;
 mod version;
 
 use std::sync::Arc;
@@ -41,6 +48,7 @@ use std::sync::Arc;
 pub use arguments::INVALID_DIRECTIVE;
 pub use bound::{Bound, Resource, Scope};
 pub use directive::split_directive;
+pub use foreign::ForeignLine;
 pub use gres::GresName;
 pub use machine::{Machine, MemoryPer, Queue, Service, Terms};
 pub use nodes::{Features, Group, Hardware};
@@ -51,12 +59,13 @@ pub use route::UNKNOWN_PARTITION;
 pub use script::{DIRECTIVE_AFTER_COMMAND, IGNORED_DIRECTIVE, INVALID_SCRIPT};
 pub use settings::check_settings;
 pub use submission::{Command, Form, Reading, Submission, Word};
+pub use verdict::Verdict;
 
 use self::arguments::Component;
 use self::demand::Demand;
 use self::request::Request;
 use self::version::Dialect;
-use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::files::LIMIT_EXCEEDED;
 use crate::source::Source;
 use crate::spec::Spec;
@@ -70,13 +79,13 @@ pub static RULES: &[&Rule] = &[
     &arguments::UNLISTED_OPTION,
     &arguments::INVALID_DIRECTIVE,
     &arguments::INVALID_OPTION_VALUE,
-    &value::SUSPICIOUS_OPTION_VALUE,
-    &value::UNEXPANDED_VARIABLE,
+    &misreading::SUSPICIOUS_OPTION_VALUE,
+    &misreading::UNEXPANDED_VARIABLE,
     &request::REPEATED_OPTION,
     &script::INVALID_SCRIPT,
     &script::DIRECTIVE_AFTER_COMMAND,
     &script::IGNORED_DIRECTIVE,
-    &demand::CONFLICTING_OPTIONS,
+    &conflicts::CONFLICTING_OPTIONS,
     &demand::FEWER_TASKS_THAN_NODES,
     &route::UNKNOWN_PARTITION,
     &route::UNKNOWN_QOS,
@@ -97,18 +106,13 @@ pub static RULES: &[&Rule] = &[
     &bound::BELOW_MINIMUM,
     &placement::EXCEEDS_HARDWARE,
     &placement::UNSATISFIABLE_CONSTRAINT,
+    &gap::UNJUDGED_JOB,
 ];
 
 /// Whether a finding compares the job with a spec, so that another cluster may not give it.
 pub fn is_about_cluster(finding: &Diagnostic) -> bool {
     let mut with_spec = RULES.iter().skip_while(|rule| rule.name != route::UNKNOWN_PARTITION.name);
     with_spec.any(|rule| rule.name == finding.rule.name)
-}
-
-/// What the model says of one submission.
-#[derive(Debug, Default)]
-pub struct Verdict {
-    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// One cluster as Slurm sees it. The default knows no cluster, and checks names and grammars only.
@@ -134,106 +138,130 @@ impl Model {
     }
 
     pub fn check(&self, submission: &Submission) -> Verdict {
-        let mut diagnostics = Vec::new();
-        let components = arguments::read(submission, self.dialect(), &mut diagnostics);
-        self.check_components(submission, components, &mut diagnostics);
-        Verdict { diagnostics }
+        self.check_mixed(submission, &[])
+    }
+
+    /// Judges a script that may have directives for other schedulers too.
+    pub fn check_mixed(&self, submission: &Submission, foreign: &[ForeignLine]) -> Verdict {
+        let mut verdict = Verdict::default();
+        let out = &mut verdict.diagnostics;
+        let mut components = arguments::read(submission, self.dialect(), out);
+        if components.len() > MAX_COMPONENTS {
+            let message =
+                format!("the job has more than the {MAX_COMPONENTS} components that Slurm allows");
+            let finding = Diagnostic::new(&LIMIT_EXCEEDED, submission.span.clone(), message);
+            out.push(finding.help("split it into several jobs"));
+            return verdict;
+        }
+        if components.iter().flat_map(|own| &own.arguments).all(|own| own.name != "ignore-pbs") {
+            let reported = out.len();
+            let translated = foreign::translate(foreign, self.dialect(), out);
+            for component in &mut components {
+                component.arguments.extend_from_slice(&translated);
+                component.incomplete |= out.len() > reported;
+            }
+        }
+        self.check_components(submission, components, &mut verdict);
+        verdict.settled()
     }
 
     /// Judges a whole file as sbatch would, taking every character literally.
-    pub fn check_script(&self, source: &Arc<Source>) -> Vec<Diagnostic> {
-        let mut out = Vec::new();
-        let (foreign, own) = script::read(source, &mut out);
-        let mut components = arguments::read(&own, self.dialect(), &mut out);
-        let translated = arguments::read(&foreign, self.dialect(), &mut out);
-        if let (Some(first), Some(translated)) =
-            (components.first_mut(), translated.into_iter().next())
-        {
-            // A directive of Slurm's own replaces a translated one, as its author means it to.
-            for argument in translated.arguments.into_iter().rev() {
-                if first.arguments.iter().all(|own| own.name != argument.name) {
-                    first.arguments.insert(0, argument);
-                }
-            }
-        }
-        self.check_components(&own, components, &mut out);
-        out
+    pub fn check_script(&self, source: &Arc<Source>) -> Verdict {
+        let mut of_file = Vec::new();
+        let (own, foreign) = script::read(source, &mut of_file);
+        let mut verdict = self.check_mixed(&own, &foreign);
+        verdict.diagnostics.splice(..0, of_file);
+        verdict.settled()
     }
 
     fn check_components(
         &self,
         submission: &Submission,
         components: Vec<Component>,
-        out: &mut Vec<Diagnostic>,
+        verdict: &mut Verdict,
     ) {
-        let start = out.len();
-        if components.len() > MAX_COMPONENTS {
-            let message =
-                format!("the job has more than the {MAX_COMPONENTS} components that Slurm allows");
-            out.push(
-                Diagnostic::new(&LIMIT_EXCEEDED, submission.span.clone(), message)
-                    .help("split it into several jobs"),
-            );
-            return;
-        }
         let is_heterogeneous = components.len() > 1;
         let mut previous: Option<Request> = None;
         for component in components {
+            let out = &mut verdict.diagnostics;
+            verdict.is_misread |= component.incomplete && submission.reading == Reading::Literal;
             let mut request = Request::read(component, submission, self.dialect(), out);
             if let Some(previous) = &previous {
                 request.inherit(previous);
             } else if is_heterogeneous {
-                out.extend(demand::array_of_components(&request));
+                out.extend(conflicts::array_of_components(&request));
             }
-            if submission.reading != Reading::Step {
-                self.check_request(submission, &request, out);
+            if submission.reading == Reading::Step {
+                out.extend(
+                    conflicts::exclusive(&request, self.dialect()).err().map(|found| *found),
+                );
+            } else {
+                self.check_request(submission, &request, verdict);
             }
             previous = Some(request);
         }
-        // Components and alternatives share options, and so their faults.
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut new = out.split_off(start);
-        new.retain(|finding| seen.insert((finding.span.range(), finding.message.clone())));
-        out.append(&mut new);
     }
 
-    fn check_request(&self, submission: &Submission, request: &Request, out: &mut Vec<Diagnostic>) {
+    fn check_request(&self, submission: &Submission, request: &Request, verdict: &mut Verdict) {
         let may_be_a_list = submission.reading == Reading::Mention
             || submission.reading == Reading::Fragment && submission.form == Form::Directives;
         let mut warnings = Vec::new();
         match Demand::new(request, submission.command, self.dialect(), &mut warnings) {
             Ok(demand) if !(may_be_a_list && request.has_repeats()) => {
-                out.append(&mut warnings);
-                self.check_demand(request, &demand, out);
+                verdict.diagnostics.append(&mut warnings);
+                return self.check_demand(submission.command, request, &demand, verdict);
             }
-            Err(conflict) if !may_be_a_list => out.push(*conflict),
-            _ => {
-                for alternative in request.alternatives() {
-                    if let Ok(demand) =
-                        Demand::new(&alternative, submission.command, self.dialect(), out)
-                    {
-                        self.check_demand(&alternative, &demand, out);
-                    }
+            Err(conflict) if !may_be_a_list => {
+                let rest = request.without([&*conflict]);
+                verdict.diagnostics.push(*conflict);
+                if let Ok(demand) =
+                    Demand::new(&rest, submission.command, self.dialect(), &mut warnings)
+                {
+                    self.check_demand(submission.command, &rest, &demand, verdict);
                 }
+                return;
+            }
+            _ => {}
+        }
+        // A list of options that do not make one job is judged option by option.
+        if request.has_too_many_alternatives() {
+            verdict.add_gap(Some(gap::gap(request.span.clone(), "it lists too many options")));
+        }
+        for alternative in request.alternatives() {
+            let out = &mut verdict.diagnostics;
+            if let Ok(demand) = Demand::new(&alternative, submission.command, self.dialect(), out) {
+                self.check_demand(submission.command, &alternative, &demand, verdict);
             }
         }
     }
 
-    fn check_demand(&self, request: &Request, demand: &Demand, out: &mut Vec<Diagnostic>) {
-        let Some(machine) = self.machine().filter(|m| !route::goes_elsewhere(m, request)) else {
-            return;
-        };
-        let unknown = names::check(machine, request, demand);
-        let mut routed = route::check(machine, request, demand);
-        if unknown.iter().any(|finding| finding.severity == Severity::Error) {
-            // No nodes are found for a name that does not exist, which need not be said twice.
-            let follows = [
-                &placement::EXCEEDS_HARDWARE,
-                &placement::UNSATISFIABLE_CONSTRAINT,
-                &bound::BELOW_MINIMUM,
-            ];
-            routed.retain(|finding| follows.iter().all(|rule| rule.name != finding.rule.name));
+    fn check_demand(
+        &self,
+        command: Command,
+        request: &Request,
+        demand: &Demand,
+        verdict: &mut Verdict,
+    ) {
+        let Some(machine) = self.machine() else { return };
+        if let Some(gap) = route::goes_elsewhere(machine, request) {
+            return verdict.add_gap(Some(gap));
         }
-        out.extend(unknown.into_iter().chain(routed));
+        let unknown = names::check(machine, request, demand);
+        if unknown.is_empty() {
+            route::check(machine, request, demand, verdict);
+            return verdict.add_gap(gap::of_names(machine, request));
+        }
+        // Nodes that do not exist leave open in which partition the job was meant to run.
+        let mut rest = request.without(&unknown);
+        let is_of_nodes = |found: &Diagnostic| {
+            [&names::UNKNOWN_GRES, &names::UNKNOWN_FEATURE, &names::UNKNOWN_HOST]
+                .iter()
+                .any(|rule| rule.name == found.rule.name)
+        };
+        rest.partial |= request.typed("partition").is_none() && unknown.iter().any(is_of_nodes);
+        verdict.diagnostics.extend(unknown);
+        if let Ok(demand) = Demand::new(&rest, command, self.dialect(), &mut Vec::new()) {
+            route::check(machine, &rest, &demand, verdict);
+        }
     }
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use rayon::prelude::*;
 
-use crate::diagnostic::{Diagnostic, Findings};
+use crate::diagnostic::Findings;
 use crate::files::{self, Decoded, MAX_TEXT_BYTES, ReadError};
-use crate::slurm::Model;
+use crate::slurm::{Model, Verdict};
 use crate::source::Span;
 use crate::spec::Spec;
 
@@ -22,14 +22,16 @@ pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
     let model = Model::new(spec);
     let results: Vec<_> = scripts.par_iter().map(|script| lint(&model, script)).collect();
     let mut findings = Findings::default();
-    for diagnostics in results {
-        findings.diagnostics.extend(diagnostics?);
-        findings.tally.examples.checked += 1;
+    for verdict in results {
+        let verdict = verdict?;
+        let examples = &mut findings.tally.examples;
+        *if verdict.is_skipped() { &mut examples.skipped } else { &mut examples.checked } += 1;
+        findings.diagnostics.extend(verdict.diagnostics.into_iter().chain(verdict.gap));
     }
     Ok(findings)
 }
 
-fn lint(model: &Model, script: &Path) -> anyhow::Result<Vec<Diagnostic>> {
+fn lint(model: &Model, script: &Path) -> anyhow::Result<Verdict> {
     let name = script.to_string_lossy();
     let cannot_read = || format!("cannot read `{name}`");
     // Read as a stream, so that `/dev/stdin` and `<(command)` work.
@@ -38,7 +40,7 @@ fn lint(model: &Model, script: &Path) -> anyhow::Result<Vec<Diagnostic>> {
         Ok(bytes) => bytes,
         Err(ReadError::Io(error)) => return Err(error).with_context(cannot_read),
         Err(error @ ReadError::TooLarge { .. }) => {
-            return Ok(vec![error.diagnostic(&name, Span::file(name.as_ref()))]);
+            return Ok(error.diagnostic(&name, Span::file(name.as_ref())).into());
         }
         Err(_) => bail!(cannot_read()),
     };

@@ -104,7 +104,13 @@ fn limits(cluster: &Cluster, partition: &Partition, entry: &Value) -> Value {
     let is_limit = |key: &str| key.starts_with("min_") || key.starts_with("max_");
     let own = entries(entry).filter(|(key, _)| is_limit(key));
     let mut limits: Value = own.map(|(k, v)| (k.clone(), v.clone())).collect::<Map<_, _>>().into();
-    if partition.max_memory_per_cpu.is_none() && partition.max_memory_per_node.is_none() {
+    let memory = [
+        partition.max_memory_per_cpu,
+        partition.max_memory_per_core,
+        partition.max_memory_per_node,
+    ];
+    if memory.iter().all(Option::is_none) {
+        limits["max_memory_per_core"] = json!(cluster.scheduler.max_memory_per_core);
         limits["max_memory_per_cpu"] = json!(cluster.scheduler.max_memory_per_cpu);
         limits["max_memory_per_node"] = json!(cluster.scheduler.max_memory_per_node);
     }

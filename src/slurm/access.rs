@@ -5,9 +5,11 @@ use super::machine::{Machine, Queue, Service};
 use super::options::Lookup;
 use super::request::Request;
 use super::settings::requirement;
+use super::value::Value;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::source::Span;
 use crate::spec::State;
+use crate::units::Limit;
 
 pub static CLOSED_PARTITION: Rule = Rule {
     name: "closed-partition",
@@ -120,6 +122,18 @@ pub fn required_options(
     for option in &queue.partition.required_options {
         require(option, &|| (queue.label(), queue.key("required_options")));
     }
+    if machine
+        .cluster()
+        .scheduler
+        .submit_plugins
+        .iter()
+        .any(|name| name.ends_with("require_timelimit"))
+    {
+        require("--time", &|| ("the cluster".to_owned(), "scheduler.submit_plugins".to_owned()));
+    }
+    if queue.partition.default_time.and_then(Limit::exact).is_some_and(|time| time.minutes() == 0) {
+        require("--time", &|| (queue.label(), queue.key("default_time")));
+    }
     if queue.partition.requires_reservation {
         require("--reservation", &|| (queue.label(), queue.key("requires_reservation")));
     } else if let Some(Service { name, .. }) =
@@ -132,19 +146,51 @@ pub fn required_options(
     findings
 }
 
+/// The values that the cluster or a partition requires of an option.
+pub fn required_values<'a>(
+    machine: &'a Machine,
+    queue: &'a Queue,
+    name: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    let all = machine
+        .cluster()
+        .scheduler
+        .required_options
+        .iter()
+        .chain(&queue.partition.required_options);
+    all.filter_map(move |option| match requirement(option, &machine.dialect) {
+        (_, Lookup::Found(option), value) if option.canonical() == name && is_literal(value) => {
+            Some(value)
+        }
+        _ => None,
+    })
+}
+
+/// Whether all jobs of a partition have one QoS, so that its limits are those of the pair.
+pub fn requires_qos(machine: &Machine, queue: &Queue) -> bool {
+    required_values(machine, queue, "qos").next().is_some()
+}
+
+fn is_literal(value: &str) -> bool {
+    !value.is_empty() && !value.contains(['<', '$', '['])
+}
+
 /// Where and how the job falls short of a requirement such as `--mem`, `-A` or `--qos=large`.
 fn unmet(machine: &Machine, request: &Request, required: &str) -> Option<(Span, String)> {
     let (bare, found, value) = requirement(required, &machine.dialect);
     let name = if let Lookup::Found(option) = found { option.canonical() } else { bare };
     let Some(setting) = request.typed(name) else {
-        let given = request.partial || request.foreign.iter().any(|foreign| foreign == name);
-        return (!given).then(|| (request.place(&["partition"]), "which the job lacks".to_owned()));
+        return (!request.may_have(name))
+            .then(|| (request.place(&["partition"]), "which the job lacks".to_owned()));
     };
+    if setting.text.is_empty() && matches!(setting.value, Value::Text) {
+        return Some((setting.span.clone(), "which the job leaves empty".to_owned()));
+    }
     // Only names are compared: a count or a placeholder in the spec is an example of a value.
-    let is_name = ["qos", "clusters", "reservation", "account"].contains(&name)
-        && !value.contains(['<', '$', '[']);
+    let is_name =
+        ["qos", "clusters", "reservation", "account"].contains(&name) && is_literal(value);
     let differs = request.get(name).is_some()
         && !setting.text.split(',').any(|own| own.eq_ignore_ascii_case(value));
-    (is_name && !value.is_empty() && differs)
+    (is_name && differs)
         .then(|| (setting.span.clone(), format!("but the job has `{}`", setting.text)))
 }

@@ -1,7 +1,10 @@
 //! Turns words into options and their values, as `getopt_long` does.
 
 use super::example::job;
+use super::foreign::Foreign;
+use super::misreading::SUSPICIOUS_OPTION_VALUE;
 use super::options::{Definition, Lookup, Options, Reason, Takes, is_option};
+use super::script::{is_separator, without_idle_separators};
 use super::submission::{Form, Reading, Submission, Word};
 use super::version::Dialect;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
@@ -50,6 +53,21 @@ pub static INVALID_OPTION_VALUE: Rule = Rule {
     passing: job!("#SBATCH --mem=1536M"),
 };
 
+/// Options that take any text, so that Slurm accepts another option as their value.
+const FREE_TEXT: &[&str] = &[
+    "chdir",
+    "comment",
+    "error",
+    "export",
+    "extra",
+    "input",
+    "job-name",
+    "mail-user",
+    "network",
+    "output",
+    "wrap",
+];
+
 /// An option as typed.
 #[derive(Clone, Debug)]
 pub struct Argument {
@@ -57,14 +75,16 @@ pub struct Argument {
     pub name: &'static str,
     pub span: Span,
     pub value: Option<Word>,
+    /// The scheduler from whose directive it is translated.
+    pub origin: Option<Foreign>,
 }
 
 /// The options of a job, or of one component of a heterogeneous job.
 #[derive(Clone, Debug, Default)]
 pub struct Component {
     pub arguments: Vec<Argument>,
-    /// Names of the options that are not Slurm's own.
-    pub foreign: Vec<String>,
+    /// Names of options that are given, but not read: those of plugins, and those with a slip.
+    pub unread: Vec<String>,
     /// Whether some word could not be read, so that any option may be missing from `arguments`.
     pub incomplete: bool,
 }
@@ -76,10 +96,14 @@ pub fn read(
     out: &mut Vec<Diagnostic>,
 ) -> Vec<Component> {
     let command = (submission.reading != Reading::Mention).then_some(submission.command);
+    let words = match submission.form {
+        Form::Directives => without_idle_separators(&submission.words, out),
+        Form::CommandLine => submission.words.clone(),
+    };
     let mut reader = Reader {
         submission,
         options: Options { command, dialect },
-        words: &submission.words,
+        words: &words,
         component: Component::default(),
         out,
     };
@@ -145,15 +169,16 @@ impl<'a> Reader<'a> {
     fn is_separator(&self, word: &Word) -> bool {
         match self.submission.form {
             Form::CommandLine => word.text == ":",
-            Form::Directives => {
-                ["hetjob", "packjob"].iter().any(|s| word.text.eq_ignore_ascii_case(s))
-            }
+            Form::Directives => is_separator(word),
         }
     }
 
     /// Reports a word that is no option, unless it is the program. Says whether it did.
     fn stray(&mut self, word: &Word) -> bool {
-        const DASHES: [char; 6] = ['\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '−'];
+        const DASHES: [char; 10] = [
+            '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2015}', '−', '\u{fe58}', '\u{fe63}',
+            '\u{ff0d}',
+        ];
         let text = word.text.as_str();
         let bare = text.trim_start_matches(DASHES).trim_start_matches('-');
         let name = bare.split('=').next().unwrap_or_default();
@@ -186,7 +211,7 @@ impl<'a> Reader<'a> {
             Lookup::Extra => {}
             Lookup::Missing(reason) => self.missing(&format!("--{name}"), word, reason),
         }
-        self.component.foreign.push(name.to_owned());
+        self.component.unread.push(name.to_owned());
         value.is_some()
     }
 
@@ -230,38 +255,103 @@ impl<'a> Reader<'a> {
         !takes_any_text || !word.text.contains('=') && value_follows
     }
 
-    fn take(&mut self, option: &'static Definition, word: &Word, mut value: Option<Word>) -> bool {
+    fn take(&mut self, option: &'static Definition, word: &Word, value: Option<Word>) -> bool {
         let name = option.canonical();
-        let mention = self.submission.reading == Reading::Mention;
-        let mut fault = None;
-        match (option.takes, &value) {
+        let value = match (option.takes, value) {
             (Takes::Nothing, Some(_)) => {
-                fault = Some(("takes no value", "remove `=` and what follows it"))
+                let message = format!("`--{name}` takes no value");
+                Err(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message)
+                    .help("remove `=` and what follows it"))
             }
-            (Takes::Required, None) => {
-                let next = self.words.first().filter(|next| !(mention && looks_like_option(next)));
-                value = next.and_then(|_| self.words.split_off_first()).cloned();
-                fault =
-                    value.is_none().then_some(("needs a value", "add one, or remove the option"));
+            (Takes::Required, value) if self.submission.reading == Reading::Mention => {
+                let has_next = self.words.first().is_some_and(|next| !looks_like_option(next));
+                let value = value.or_else(|| has_next.then(|| self.next())?);
+                let Some(value) = value.filter(|value| !value.text.is_empty()) else { return true };
+                Ok(Some(value))
             }
-            _ => {}
-        }
-        let lacks_value = option.takes == Takes::Required
-            && value.as_ref().is_none_or(|value| value.text.is_empty());
-        match fault {
-            _ if mention && lacks_value => {}
-            Some((fault, help)) => {
-                self.component.incomplete = true;
-                let message = format!("`--{name}` {fault}");
-                self.out.push(
-                    Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message).help(help),
-                );
+            (Takes::Required, value) => self.required_value(name, word, value).map(Some),
+            (_, value) => Ok(value.filter(|value| !value.text.is_empty())),
+        };
+        match value {
+            Ok(value) => {
+                let span = word.span.clone();
+                self.component.arguments.push(Argument { name, span, value, origin: None });
             }
-            None => {
-                self.component.arguments.push(Argument { name, span: word.span.clone(), value })
+            Err(finding) => {
+                self.component.unread.push(name.to_owned());
+                self.out.push(finding);
             }
         }
         true
+    }
+
+    fn next(&mut self) -> Option<Word> {
+        self.words.split_off_first().cloned()
+    }
+
+    /// Takes the next word of a directive, if it stands on the line of `word` and is no option.
+    fn next_value_beside(&mut self, word: &Word) -> Option<Word> {
+        let next = self.words.first().filter(|_| self.submission.form == Form::Directives)?;
+        let is_value = word.shares_line(next) && !looks_like_option(next);
+        (is_value && next.unknown_from != Some(0)).then(|| self.next())?
+    }
+
+    #[expect(clippy::result_large_err, reason = "the finding goes straight into a list")]
+    fn required_value(
+        &mut self,
+        name: &str,
+        word: &Word,
+        attached: Option<Word>,
+    ) -> Result<Word, Diagnostic> {
+        let is_separate = attached.is_none();
+        let has_next = self.words.first().is_some_and(|next| !self.is_separator(next));
+        let Some(value) = attached.or_else(|| has_next.then(|| self.next())?) else {
+            let message = format!("`--{name}` needs a value");
+            return Err(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message)
+                .help("add one, or remove the option"));
+        };
+        if is_separate && self.is_swallowed(word, &value) {
+            return Err(self.swallowed(name, word, &value));
+        }
+        if ["", "="].contains(&value.text.as_str())
+            && let Some(meant) = self.next_value_beside(&value)
+        {
+            let message = format!("a space parts `--{name}` from its value `{}`", meant.text);
+            return Err(Diagnostic::new(&INVALID_DIRECTIVE, meant.span, message)
+                .help(format!("write `--{name}={}`", meant.text)));
+        }
+        if is_separate
+            && self.submission.form == Form::Directives
+            && value.span.text().starts_with(':')
+        {
+            let message = "sbatch refuses a word that starts with a colon";
+            return Err(Diagnostic::new(&INVALID_DIRECTIVE, value.span, message)
+                .help(format!("write `--{name}={}`", value.text)));
+        }
+        Ok(value)
+    }
+
+    /// Whether the word that an option takes for its value is meant as the next option.
+    fn is_swallowed(&self, option: &Word, value: &Word) -> bool {
+        let is_known = match value.text.strip_prefix("--") {
+            Some(long) => is_option(long.split('=').next().unwrap_or_default()),
+            None => matches!(value.text.as_bytes(), [b'-', letter] if letter.is_ascii_alphabetic()),
+        };
+        let starts_directive =
+            self.submission.form == Form::Directives && !option.shares_line(value);
+        is_known || starts_directive && looks_like_option(value)
+    }
+
+    /// The one finding for an option that lacks its value, and takes the next option for it.
+    fn swallowed(&mut self, name: &str, option: &Word, value: &Word) -> Diagnostic {
+        self.component.incomplete = true;
+        let is_refused = self.next_value_beside(value).is_some() || !FREE_TEXT.contains(&name);
+        let rule = if is_refused { &INVALID_OPTION_VALUE } else { &SUSPICIOUS_OPTION_VALUE };
+        let message =
+            format!("`{}` has no value, so it takes `{}` for one", option.text, value.text);
+        Diagnostic::new(rule, option.span.clone(), message)
+            .related(value.span.clone(), "this option is lost")
+            .help(format!("give `{}` a value, or remove it", option.text))
     }
 
     fn missing(&mut self, typed: &str, word: &Word, reason: Reason) {
@@ -281,9 +371,18 @@ impl<'a> Reader<'a> {
             Reason::RemovedAfter(last) => {
                 format!("Slurm had it up to {last}, and the cluster runs {version}")
             }
-            Reason::NearMiss(name) => format!("did you mean `--{name}`?"),
+            Reason::NearMiss(name) => {
+                let help = format!("did you mean `--{name}`?");
+                self.component.unread.push(name);
+                self.out.push(Diagnostic::new(rule, word.span.clone(), message).help(help));
+                return;
+            }
+            // Prose may be speaking of another program's option.
+            Reason::Invented(name) if self.submission.reading != Reading::Mention => {
+                format!("did you mean `--{name}`?")
+            }
             Reason::Unheard if !typed.starts_with("--") => format!("see `man {command}`"),
-            Reason::Unheard => {
+            Reason::Unheard | Reason::Invented(_) => {
                 if self.submission.reading != Reading::Literal {
                     rule = &UNLISTED_OPTION;
                     message = format!("`{typed}` is not one of Slurm's own options");

@@ -112,7 +112,8 @@ pub enum Scope {
 pub struct Bound {
     pub resource: Resource,
     pub scope: Scope,
-    /// `None` if it is unlimited or not exact. It then binds nothing, but still takes precedence.
+    /// Where a job is surely refused: at the limit, or a quarter beyond an approximate one. `None`
+    /// if it is no figure. It then binds nothing, but still takes precedence.
     pub value: Option<u64>,
     /// The limit as the spec has it.
     pub figure: Limit<Figure>,
@@ -191,6 +192,14 @@ impl Resource {
     }
 }
 
+fn amount(figure: Figure) -> u64 {
+    match figure {
+        Figure::Count(count) | Figure::Amount(Amount(count)) => count,
+        Figure::Time(time) => time.minutes(),
+        Figure::Memory(memory) => memory.mib(),
+    }
+}
+
 const SCOPES: [(&str, Scope); 7] = [
     ("_per_node", Scope::Node),
     ("_per_socket", Scope::Socket),
@@ -229,13 +238,41 @@ impl Bound {
             "running_jobs" => Resource::RunningJobs,
             _ => return None,
         };
-        let value = figure.exact().map(|figure| match figure {
-            Figure::Count(count) | Figure::Amount(Amount(count)) => count,
-            Figure::Time(time) => time.minutes(),
-            Figure::Memory(memory) => memory.mib(),
-        });
+        let value = match figure {
+            Limit::Exactly(figure) => Some(amount(figure)),
+            Limit::About(figure) => {
+                let (amount, margin) = (amount(figure), amount(figure).div_ceil(4));
+                Some(if scope == Scope::Least {
+                    amount - margin
+                } else {
+                    amount.saturating_add(margin)
+                })
+            }
+            _ => None,
+        };
         let span = places.get(&format!("{table}.{key}"));
         Some(Self { resource, scope, value, figure, owner: owner.to_owned(), span })
+    }
+
+    /// The figure as the spec has it, even if that is approximate.
+    pub fn written(&self) -> Option<u64> {
+        match self.figure {
+            Limit::Exactly(figure) | Limit::About(figure) => Some(amount(figure)),
+            _ => None,
+        }
+    }
+
+    /// The limit in words, with its unit.
+    pub fn shown(&self) -> String {
+        match self.figure {
+            Limit::Exactly(count @ (Figure::Count(_) | Figure::Amount(_))) => {
+                self.resource.show(amount(count))
+            }
+            Limit::About(count @ (Figure::Count(_) | Figure::Amount(_))) => {
+                format!("about {}", self.resource.show(amount(count)))
+            }
+            figure => figure.to_string(),
+        }
     }
 
     pub fn is(&self, resource: &Resource, scope: Scope) -> bool {
@@ -250,10 +287,7 @@ impl Bound {
             return None;
         }
         let mut asked = self.resource.show(amount);
-        let allowed = match self.figure {
-            Limit::Exactly(figure @ (Figure::Time(_) | Figure::Memory(_))) => figure.to_string(),
-            _ => self.resource.show(limit),
-        };
+        let allowed = self.shown();
         if !why.is_empty() {
             asked = format!("{asked} ({why})");
         }
@@ -299,6 +333,11 @@ pub struct Fault {
 impl Fault {
     /// The distance of a fault that no other amount would mend.
     const FAR: u64 = u32::MAX as u64;
+
+    /// The fault of a partition that takes no job at all, which is the last to be meant.
+    pub fn closed(finding: Diagnostic) -> Self {
+        Self { finding, distance: Self::FAR * 16 }
+    }
 
     pub fn by(finding: Diagnostic, asked: u64, available: u64) -> Self {
         let percent = asked.max(available).saturating_mul(100).checked_div(asked.min(available));

@@ -1,27 +1,17 @@
 //! What a job asks for, once its options have been combined as the submitting command does it.
 
 use super::bound::counted;
+use super::conflicts::{self, Conflict, conflict};
 use super::example::job;
 use super::gres::{GPU, GresName};
 use super::machine::MemoryPer;
 use super::numbers;
-use super::request::{OVER_HINT, Request};
+use super::request::{Request, over_hint};
 use super::submission::Command;
 use super::value::Value;
 use super::version::Dialect;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::hostlist::HostList;
-
-pub static CONFLICTING_OPTIONS: Rule = Rule {
-    name: "conflicting-options",
-    severity: Severity::Error,
-    summary: "Options exclude or contradict each other, or one needs another that is missing.",
-    explanation: "Slurm refuses such a job on any cluster. For example, a job has only one of \
-                  `--mem`, `--mem-per-cpu` and `--mem-per-gpu`, and at least one of its `--gpus` \
-                  on each node.",
-    failing: job!("#SBATCH --mem=4G\n#SBATCH --mem-per-cpu=1G"),
-    passing: job!("#SBATCH --mem-per-cpu=1G"),
-};
 
 pub static FEWER_TASKS_THAN_NODES: Rule = Rule {
     name: "fewer-tasks-than-nodes",
@@ -32,19 +22,6 @@ pub static FEWER_TASKS_THAN_NODES: Rule = Rule {
     failing: job!("#SBATCH --nodes=4\n#SBATCH --ntasks=1"),
     passing: job!("#SBATCH --nodes=4\n#SBATCH --ntasks-per-node=1"),
 };
-
-const EXCLUSIVE_PAIRS: &[(&str, &str)] = &[
-    ("mem", "mem-per-cpu"),
-    ("mem", "mem-per-gpu"),
-    ("mem-per-cpu", "mem-per-gpu"),
-    ("cpus-per-task", "cpus-per-gpu"),
-    ("ntasks-per-gpu", "gpus-per-task"),
-    ("ntasks-per-gpu", "gpus-per-socket"),
-    ("ntasks-per-gpu", "ntasks-per-node"),
-    ("core-spec", "thread-spec"),
-    ("quiet", "verbose"),
-    ("bb", "bbf"),
-];
 
 /// The options that ask for generic resources. Of two for each node, the later one wins.
 pub const GRES_OPTIONS: [&str; 5] =
@@ -87,17 +64,6 @@ pub struct Demand {
     pub host_pool: Option<HostList>,
 }
 
-pub type Conflict = Box<Diagnostic>;
-
-pub fn conflict(request: &Request, options: [&str; 2], message: String, help: &str) -> Conflict {
-    let mut finding =
-        Diagnostic::new(&CONFLICTING_OPTIONS, request.place(&options), message).help(help);
-    if let (Some(_), Some(other)) = (request.get(options[0]), request.typed(options[1])) {
-        finding = finding.related(other.span.clone(), format!("`--{}` is given here", other.name));
-    }
-    Box::new(finding)
-}
-
 impl Demand {
     pub fn new(
         request: &Request,
@@ -105,7 +71,7 @@ impl Demand {
         dialect: &Dialect,
         out: &mut Vec<Diagnostic>,
     ) -> Result<Self, Conflict> {
-        combinations(request)?;
+        conflicts::check(request, dialect)?;
         let count = |name: &str| request.number(name).filter(|&count| count > 0);
         let per_cpu = |mib: u64| if mib == 0 { MemoryPer::Node(0) } else { MemoryPer::Cpu(mib) };
         let mut demand = Self {
@@ -126,10 +92,10 @@ impl Demand {
             overcommit: request.typed("overcommit").is_some(),
             exclusive: request
                 .get("exclusive")
-                .is_some_and(|s| ["", "exclusive"].contains(&s.text.as_str())),
+                .is_some_and(|s| ["", "exclusive", "allocation"].contains(&s.text.as_str())),
             ..Self::default()
         };
-        demand.read_topology(request);
+        demand.read_topology(request, dialect);
         demand.read_nodes(request, dialect)?;
         demand.settle_tasks(request, dialect, out);
         demand.check_plane(request, command, dialect)?;
@@ -151,13 +117,13 @@ impl Demand {
         }
     }
 
-    fn read_topology(&mut self, request: &Request) {
+    fn read_topology(&mut self, request: &Request, dialect: &Dialect) {
         if let Some(Value::Topology([sockets, cores, threads])) = request.value("extra-node-info") {
             self.sockets = sockets.or(self.sockets);
             self.socket_cores = cores.or(self.socket_cores);
             self.threads = threads.or(self.threads).filter(|&threads| threads > 0);
         }
-        if OVER_HINT.iter().any(|name| request.typed(name).is_some()) {
+        if over_hint(dialect).iter().any(|name| request.typed(name).is_some()) {
             return;
         }
         for hint in request.get("hint").iter().flat_map(|hint| hint.text.split(',')) {
@@ -333,47 +299,4 @@ impl GresDemand {
         let by_socket = self.per_socket.saturating_mul(demand.sockets.unwrap_or(1));
         self.per_node.max(by_socket).max(self.per_task).max(1)
     }
-}
-
-/// Options that exclude or need each other, whatever their values.
-fn combinations(request: &Request) -> Result<(), Conflict> {
-    let has = |name: &str| request.typed(name).is_some();
-    if let Some(&(one, other)) = EXCLUSIVE_PAIRS.iter().find(|(one, other)| has(one) && has(other))
-    {
-        let message = format!("`--{one}` and `--{other}` exclude each other");
-        return Err(conflict(request, [other, one], message, "remove one of them"));
-    }
-    let is_arbitrary = request.get("distribution").is_some_and(|s| s.text.starts_with("arbitrary"));
-    for (option, applies, needed) in [
-        ("batch", has("batch"), "constraint"),
-        ("gpus-per-socket", has("gpus-per-socket"), "sockets-per-node"),
-        ("distribution", is_arbitrary && !has("nodefile"), "nodelist"),
-    ] {
-        let implied = needed == "sockets-per-node" && has("extra-node-info");
-        if applies && !has(needed) && !implied && !request.partial {
-            let message = format!("this `--{option}` needs `--{needed}`");
-            return Err(conflict(request, [option, needed], message, &format!("add `--{needed}`")));
-        }
-    }
-    if let (Some(batch), Some(all)) = (request.get("batch"), request.get("constraint"))
-        && !batch.text.split(['&', '|']).any(|feature| all.text.contains(feature))
-    {
-        let message = format!("`{}` is not among the features of `--constraint`", batch.text);
-        return Err(conflict(request, ["batch", "constraint"], message, "name it there too"));
-    }
-    if let (Some(least), Some(most)) = (request.number("time-min"), request.number("time"))
-        && least > most
-    {
-        let message = "`--time-min` is longer than `--time`".to_owned();
-        return Err(conflict(request, ["time-min", "time"], message, "shorten `--time-min`"));
-    }
-    Ok(())
-}
-
-/// The fault of a heterogeneous job that is also an array.
-pub fn array_of_components(request: &Request) -> Option<Diagnostic> {
-    let message = "a heterogeneous job cannot be an array";
-    let finding =
-        Diagnostic::new(&CONFLICTING_OPTIONS, request.typed("array")?.span.clone(), message);
-    Some(finding.help("submit one job for each index"))
 }

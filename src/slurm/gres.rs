@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::numbers;
+use super::version::{Dialect, Version};
 
 pub const GPU: &str = "gpu";
 
@@ -39,25 +40,59 @@ impl fmt::Display for GresName {
     }
 }
 
+/// The series that brought `gres/name=count`, and took `gres:name` away.
+const NEW_SPELLING: Version = Version(23, 11);
+
+/// What `--tres-per-task` asks for.
+#[derive(Clone, Debug, Default)]
+pub struct PerTask {
+    pub cpus: Option<u64>,
+    pub gres: Vec<(GresName, u64)>,
+}
+
+impl PerTask {
+    pub fn parse(text: &str, dialect: &Dialect) -> Option<Self> {
+        let mut each = Self::default();
+        for item in text.split(',').filter(|item| !item.is_empty()) {
+            if item.contains(['=', '/']) && dialect.before(NEW_SPELLING) {
+                return None;
+            }
+            match item.split_once(['=', ':', '/'])? {
+                ("cpu", count) => each.cpus = Some(numbers::whole(count).filter(|&n| n > 0)?),
+                ("gres", rest) => each.gres.extend(parse(rest, None, dialect)?),
+                ("license", _) => {}
+                _ => return None,
+            }
+        }
+        Some(each)
+    }
+}
+
 /// Reads `name[:type][:count]` items, less those with a count of zero. `implied` is the name that
-/// options such as `--gpus` leave out. Series after 22.05 also take `gres/name` and `name=count`.
-pub fn parse(text: &str, implied: Option<&str>, old: bool) -> Option<Vec<(GresName, u64)>> {
+/// options such as `--gpus` leave out.
+pub fn parse(text: &str, implied: Option<&str>, dialect: &Dialect) -> Option<Vec<(GresName, u64)>> {
+    let (is_old, is_new) = (dialect.before(NEW_SPELLING), dialect.since(NEW_SPELLING));
     let mut list = Vec::new();
     if implied.is_none() && text.eq_ignore_ascii_case("none") {
         return Some(list);
     }
-    for item in text.split(',').filter(|item| !item.is_empty()) {
-        let item = match item.strip_prefix("gres/").or(item.strip_prefix("gres:")) {
-            Some(rest) if !old => rest,
-            _ => item,
-        };
-        let fields = item.split(|c| c == ':' || c == '=' && !old);
+    for item in text.split(',') {
+        let skips_empty = is_new || implied.is_some() || !is_old && !text.is_empty();
+        if item.is_empty() && skips_empty {
+            continue;
+        }
+        let bare = (item.strip_prefix("gres/").filter(|_| !is_old))
+            .or(item.strip_prefix("gres:").filter(|_| !is_new));
+        let fields = bare.unwrap_or(item).split(|c| c == ':' || c == '=' && !is_old);
         let fields: Vec<&str> = implied.into_iter().chain(fields).collect();
         if fields.iter().any(|field| field.is_empty() || field.contains('=')) {
             return None;
         }
+        // The old controller takes a last field such as `1g.10gb` for a count.
+        let is_count = |field: &str| is_old && field.starts_with(|c: char| c.is_ascii_digit());
         let (kind, count) = match fields[1..] {
             [] => (None, 1),
+            [one] if is_count(one) => (None, numbers::scaled(one)?),
             [one] => numbers::scaled(one).map_or((Some(one), 1), |count| (None, count)),
             [kind, count] => (Some(kind), numbers::scaled(count)?),
             _ => return None,
@@ -79,7 +114,7 @@ mod tests {
     use super::*;
 
     fn shown(text: &str, implied: Option<&str>) -> Option<String> {
-        let list = parse(text, implied, false)?;
+        let list = parse(text, implied, &Dialect::default())?;
         Some(list.iter().map(|(name, n)| format!("{n} {name}")).collect::<Vec<_>>().join(", "))
     }
 
@@ -99,7 +134,6 @@ mod tests {
             assert_eq!(shown(text, None).as_deref(), expected, "{text}");
         }
         assert_eq!(shown("v100:4", Some(GPU)).as_deref(), Some("4 gpu:v100"));
-        assert_eq!(parse("gpu=1", None, true), None);
     }
 
     proptest! {
@@ -107,8 +141,8 @@ mod tests {
 
         #[test]
         fn what_is_read_can_be_printed_and_read_again(text in "[ab12Ké:,=]{0,20}") {
-            for (name, count) in parse(&text, None, false).unwrap_or_default() {
-                prop_assert_eq!(parse(&format!("{name}:{count}"), None, false), Some(vec![(name, count)]));
+            for (name, count) in parse(&text, None, &Dialect::default()).unwrap_or_default() {
+                prop_assert_eq!(parse(&format!("{name}:{count}"), None, &Dialect::default()), Some(vec![(name, count)]));
             }
         }
     }

@@ -2,7 +2,8 @@
 //! divide, and together they fix the number of nodes or tasks.
 
 use super::bound::counted;
-use super::demand::{Conflict, Demand, GRES_OPTIONS, GresDemand, conflict};
+use super::conflicts::{Conflict, conflict};
+use super::demand::{Demand, GRES_OPTIONS, GresDemand};
 use super::machine::MemoryPer;
 use super::request::Request;
 use super::submission::Command;
@@ -26,17 +27,15 @@ impl Demand {
         }
         self.settle_tasks_per_gpu(request)?;
         let has_gpus = self.gres.iter().any(|gres| gres.name.is_gpu());
-        if matches!(self.memory, Some(MemoryPer::Gpu(_)))
-            && !has_gpus
-            && !request.may_hide(&GRES_OPTIONS)
-        {
-            let message = "`--mem-per-gpu` is given, but the job asks for no GPU".to_owned();
-            return Err(conflict(
-                request,
-                ["mem-per-gpu", "gpus"],
-                message,
-                "add `--gpus`, or use `--mem`",
-            ));
+        for (option, is_given, instead) in [
+            ("mem-per-gpu", matches!(self.memory, Some(MemoryPer::Gpu(_))), "mem"),
+            ("cpus-per-gpu", self.cpus_per_gpu.is_some(), "cpus-per-task"),
+        ] {
+            if is_given && !has_gpus && !request.may_hide(&GRES_OPTIONS) {
+                let message = format!("`--{option}` is given, but the job asks for no GPU");
+                let help = format!("add `--gpus`, or use `--{instead}`");
+                return Err(conflict(request, [option, "gpus"], message, &help));
+            }
         }
         for mut gres in std::mem::take(&mut self.gres) {
             self.settle_one(&mut gres, request)?;

@@ -1,7 +1,8 @@
 //! The grammars of options that ask for no resources, so that only their form matters.
 
-use super::numbers;
+use super::submission::Command;
 use super::version::{Dialect, Version};
+use super::{moment, numbers};
 use crate::suggest;
 
 const HINTS: &[&str] = &["compute_bound", "memory_bound", "multithread", "nomultithread"];
@@ -22,18 +23,37 @@ pub const MAIL_TYPES: &[&str] = &[
     "ARRAY_TASKS",
 ];
 
-const SIGNALS: &[&str] = &[
-    "HUP", "INT", "QUIT", "ABRT", "KILL", "ALRM", "TERM", "CHLD", "USR1", "USR2", "PIPE", "URG",
-    "CONT", "STOP", "TSTP", "TTIN", "TTOU", "XCPU", "WINCH",
+/// Keywords, each list with the series that brought it.
+type Since = [(Version, &'static [&'static str])];
+
+const SIGNALS: &Since = &[
+    (Version::OLDEST, &["HUP", "INT", "QUIT", "ABRT", "KILL", "ALRM", "TERM", "USR1", "USR2"]),
+    (Version::OLDEST, &["URG", "CONT", "STOP", "TSTP", "TTIN", "TTOU"]),
+    (Version(20, 11), &["XCPU"]),
+    (Version(23, 11), &["CHLD", "PIPE"]),
 ];
 
-const GRES_FLAGS: &[&str] = &[
-    "disable-binding",
-    "enforce-binding",
-    "allow-task-sharing",
-    "multiple-tasks-per-sharing",
-    "one-task-per-sharing",
+const SHARING: &Since = &[
+    (Version::OLDEST, &["user", "mcs", "exclusive", "oversubscribe"]),
+    (Version(24, 5), &["topo"]),
+    (Version(26, 5), &["allocation"]),
 ];
+
+const GPU_BINDINGS: &Since = &[
+    (Version::OLDEST, &["closest", "map_gpu:", "mask_gpu:"]),
+    (Version(20, 11), &["single:"]),
+    (Version(21, 8), &["none", "per_task:"]),
+    (Version(23, 11), &["map:", "mask:"]),
+];
+
+/// The two of each pair exclude each other.
+const GRES_FLAGS: [[&str; 2]; 2] = [
+    ["disable-binding", "enforce-binding"],
+    ["multiple-tasks-per-sharing", "one-task-per-sharing"],
+];
+
+/// The furthest that `--nice` may go either way.
+const MAX_NICE: u64 = 2_147_483_645;
 
 const CPU_BINDINGS: &[&str] = &[
     "cores",
@@ -93,23 +113,55 @@ fn each_of(list: &str, words: &[&'static str]) -> Result<(), String> {
     list.split(',').try_for_each(|word| one_of(word, words))
 }
 
+fn known(words: &Since, dialect: &Dialect) -> Vec<&'static str> {
+    let lists = words.iter().filter(|(first, _)| !dialect.before(*first));
+    lists.flat_map(|(_, words)| words.iter().copied()).collect()
+}
+
 fn ensure(holds: bool, help: &str) -> Result<(), String> {
     holds.then_some(()).ok_or_else(|| help.to_owned())
 }
 
 /// Checks the value of an option; the error says what to write. Options not named take any text.
-pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> {
+/// `command` is `None` where the option may belong to any.
+pub fn check(
+    option: &str,
+    text: &str,
+    command: Option<Command>,
+    dialect: &Dialect,
+) -> Result<(), String> {
     match option {
-        "hint" | "mem-bind" | "cpu-bind" | "gpu-bind" if text == "help" => Ok(()),
+        "hint" | "mem-bind" | "cpu-bind" if text == "help" => Ok(()),
+        "mem-bind" | "batch" if text.is_empty() => Err("add one, or remove the option".to_owned()),
         "hint" => each_of(text, HINTS),
-        "exclusive" if dialect.before(Version(24, 5)) => {
-            one_of(text, &["user", "mcs", "exclusive", "oversubscribe"])
+        "exclusive" => one_of(text, &known(SHARING, dialect)),
+        "gres-flags" => gres_flags(text, command, dialect),
+        "requeue" if dialect.since(Version(26, 5)) => one_of(text, &["expedite"]),
+        "oom-kill-step" => ensure(["0", "1"].contains(&text), "write 0 or 1"),
+        "get-user-env" => ensure(
+            numbers::leading(text)
+                .map_or(text, |(_, mode)| mode)
+                .chars()
+                .take(1)
+                .all(|c| "sSlL".contains(c)),
+            "write seconds, `S` or `L`, as in `10L`",
+        ),
+        "priority" => {
+            ensure(!text.starts_with('-'), "write a number that is not negative, or `TOP`")
         }
-        "exclusive" => {
-            one_of(text, &["user", "mcs", "topo", "exclusive", "oversubscribe", "allocation"])
+        "mem-update" => {
+            let parts = text.split_once('@');
+            let is_valid = parts.is_some_and(|(margin, delay)| {
+                numbers::whole(margin).is_some_and(|n| n > 0) && numbers::minutes(delay).is_some()
+            });
+            ensure(is_valid, "write `margin@delay`")
         }
-        "gres-flags" if dialect.is_old() => one_of(text, &GRES_FLAGS[..2]),
-        "gres-flags" => each_of(text, GRES_FLAGS),
+        "accel-bind" => ensure(text.contains(['g', 'n', 'v']), "write some of `g`, `n` and `v`"),
+        "kill-command" => signal_name(text, dialect),
+        "tres-bind" => text.split('+').try_for_each(|item| {
+            let how = item.strip_prefix("gres/").and_then(|item| item.split_once(':'));
+            gpu_binding(how.ok_or("write `gres/NAME:BINDING`")?.1, dialect)
+        }),
         "kill-on-invalid-dep" => one_of(text, &["yes", "no"]),
         "no-kill" => one_of(text, &["off", "no", "set"]),
         "wait-all-nodes" => ensure(numbers::whole(text).is_some_and(|n| n <= 1), "write 0 or 1"),
@@ -129,7 +181,8 @@ pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> 
         }
         "cpu-bind" => binding(text, CPU_BINDINGS),
         "mem-bind" => binding(text, MEMORY_BINDINGS),
-        "gpu-bind" => gpu_binding(text),
+        // 19.05 ignores a binding that it cannot read.
+        "gpu-bind" if !dialect.before(Version(20, 2)) => gpu_binding(text, dialect),
         "distribution" => distribution(text),
         "cpu-freq" => cpu_frequency(text),
         "gpu-freq" => {
@@ -142,23 +195,33 @@ pub fn check(option: &str, text: &str, dialect: &Dialect) -> Result<(), String> 
         }
         "propagate" => each_of(&text.replace("RLIMIT_", ""), RESOURCE_LIMITS),
         "acctg-freq" => ensure(
-            text.split(',').all(|item| item.rsplit('=').next().and_then(numbers::whole).is_some()),
+            text.split(',').filter(|item| !item.is_empty()).all(|item| {
+                let (kind, seconds) = item.split_once('=').unwrap_or(("task", item));
+                is_one_of(kind, &["task", "energy", "network", "filesystem"])
+                    && numbers::leading(seconds).is_some()
+            }),
             "write intervals in seconds, such as `task=30,energy=60`",
         ),
-        "signal" => signal(text),
+        "signal" => signal(text, dialect),
         "dependency" => dependency(text),
         "begin" | "deadline" => ensure(
-            is_moment(text),
+            moment::is_moment(text),
             "write a time such as `16:00`, `tomorrow`, `now+2hours` or `2030-01-20T12:34:00`",
         ),
         "switches" => {
             let count = text.split('@').next().and_then(numbers::whole);
             ensure(count.is_some_and(|count| count > 0), "write `count` or `count@time`")
         }
-        "core-spec" | "thread-spec" => {
-            ensure(numbers::whole(text).is_some(), "write a whole number")
+        "core-spec" | "immediate" | "kill-on-bad-exit" | "relative" | "resv-ports" | "wait" => {
+            ensure(text.is_empty() || numbers::whole(text).is_some(), "write a whole number")
+        }
+        "thread-spec" | "threads" | "msg-timeout" => {
+            ensure(numbers::whole(text).is_some_and(|n| n > 0), "write a whole number above zero")
         }
         "delay-boot" => ensure(numbers::minutes(text).is_some(), "write a number of minutes"),
+        "nice" if numbers::leading(text).is_some_and(|(n, _)| n > MAX_NICE) => {
+            Err(format!("write at most {MAX_NICE}"))
+        }
         "nice" => ensure(
             !text.starts_with('-') || numbers::whole(&text[1..]).is_none_or(|n| n == 0),
             "only an administrator may give a negative value",
@@ -176,35 +239,72 @@ fn binding(text: &str, words: &[&'static str]) -> Result<(), String> {
         .try_for_each(|item| one_of(item.split([':', '=']).next().unwrap_or(item), words))
 }
 
-fn gpu_binding(text: &str) -> Result<(), String> {
-    let text = text.to_ascii_lowercase();
-    let text = text.strip_prefix("verbose,").unwrap_or(&text);
-    let listed = ["map_gpu:", "mask_gpu:", "per_task:", "single:", "verbose"];
-    ensure(
-        text.starts_with(['c', 'n']) || listed.iter().any(|start| text.starts_with(start)),
-        "write `closest`, `none`, `single:N`, `per_task:N`, `map_gpu:LIST` or `mask_gpu:LIST`",
-    )
+fn gres_flags(text: &str, command: Option<Command>, dialect: &Dialect) -> Result<(), String> {
+    if dialect.before(Version(23, 11)) {
+        return one_of(text, &GRES_FLAGS[0]);
+    }
+    let given: Vec<&str> = text.split(',').collect();
+    let of_steps = "allow-task-sharing";
+    let is_srun = command.is_none_or(|command| command == Command::Srun);
+    ensure(is_srun || !is_one_of(of_steps, &given), "only srun takes `allow-task-sharing`")?;
+    each_of(text, &[GRES_FLAGS.as_flattened(), &[of_steps]].concat())?;
+    match GRES_FLAGS.iter().find(|pair| pair.iter().all(|flag| is_one_of(flag, &given))) {
+        Some([one, other]) => Err(format!("`{one}` and `{other}` exclude each other")),
+        None => Ok(()),
+    }
 }
 
-/// Slurm looks only at how each word starts.
+fn gpu_binding(text: &str, dialect: &Dialect) -> Result<(), String> {
+    let text = text.to_ascii_lowercase();
+    let text = text.strip_prefix("verbose,").unwrap_or(&text);
+    let kinds = known(GPU_BINDINGS, dialect);
+    let is_it = |kind: &&str| match text.strip_prefix(kind) {
+        Some(list) if kind.starts_with("map") => list.starts_with(|c: char| c.is_ascii_digit()),
+        Some(_) => true,
+        // Before 23.11, the first letter of `closest` or `none` is enough.
+        None => {
+            !dialect.since(Version(23, 11)) && !kind.ends_with(':') && text.starts_with(&kind[..1])
+        }
+    };
+    ensure(kinds.iter().any(is_it), &format!("write one of `{}`", kinds.join("`, `")))
+}
+
+/// `least[-most[:governor]]`, or a governor alone. Slurm looks only at how each word starts.
 fn cpu_frequency(text: &str) -> Result<(), String> {
-    let starts = ["lo", "med", "hi", "co", "perf", "pow", "user", "onde", "sche"];
-    let is_level = |word: &str| {
-        numbers::leading(word).is_some() || starts.iter().any(|start| word.starts_with(start))
+    let text = text.to_ascii_lowercase();
+    let is_governor = |word: &str| {
+        ["co", "perf", "pow", "user", "onde", "sche"].iter().any(|s| word.starts_with(s))
+    };
+    // The named levels rank above any number.
+    let level = |word: &str| {
+        let named = ["lo", "med", "hi"].iter().position(|start| word.starts_with(start));
+        named
+            .map(|rank| (rank + 1, 0))
+            .or(numbers::leading(word).map(|(kilohertz, _)| (0, kilohertz)))
+    };
+    let (range, governor) = text.split_once(':').map_or((&*text, None), |(r, g)| (r, Some(g)));
+    let is_valid = match range.split_once('-') {
+        Some((least, most)) => {
+            level(least).zip(level(most)).is_some_and(|(least, most)| least <= most)
+                && governor.is_none_or(is_governor)
+        }
+        None => governor.is_none() && (level(range).is_some() || is_governor(range)),
     };
     ensure(
-        text.to_ascii_lowercase().split(['-', ':']).all(is_level),
-        "write kilohertz, `low`, `medium` or `high`, a range of them, or a governor",
+        is_valid,
+        "write kilohertz, `low`, `medium` or `high`, a governor, or `least-most:governor`",
     )
 }
 
 fn distribution(text: &str) -> Result<(), String> {
     if text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("plane")) {
-        let size = text.split_once('=').and_then(|(_, size)| numbers::leading(size));
-        return ensure(size.is_some_and(|(size, _)| size > 0), "write `plane=SIZE`");
+        let size = text.split_once('=').and_then(|(_, size)| numbers::whole(size));
+        return ensure(size.is_some_and(|size| size > 0), "write `plane=SIZE`");
     }
     let (methods, packing) = text.split_once(',').unwrap_or((text, "pack"));
-    one_of(packing, &["pack", "nopack"])?;
+    if !packing.is_empty() {
+        one_of(packing, &["pack", "nopack"])?;
+    }
     let levels: Vec<&str> = methods.split(':').filter(|level| !level.is_empty()).collect();
     match levels[..] {
         [only] if is_one_of(only, &["hostfile", "pack", "nopack"]) => Ok(()),
@@ -217,18 +317,24 @@ fn distribution(text: &str) -> Result<(), String> {
     }
 }
 
-fn signal(text: &str) -> Result<(), String> {
+fn signal(text: &str, dialect: &Dialect) -> Result<(), String> {
     let text = text.to_ascii_uppercase();
-    let text = text.trim_start_matches(['R', 'B']);
+    let text =
+        ['R', 'B', 'R'].iter().fold(&*text, |text, flag| text.strip_prefix(*flag).unwrap_or(text));
     let text = text.strip_prefix(':').unwrap_or(text);
     let (name, seconds) = text.split_once('@').unwrap_or((text, ""));
     ensure(
         seconds.is_empty() || numbers::whole(seconds).is_some_and(|seconds| seconds <= 0xffff),
         "after `@` comes a number of seconds, up to 65535",
     )?;
-    match numbers::whole(name) {
+    signal_name(name, dialect)
+}
+
+fn signal_name(name: &str, dialect: &Dialect) -> Result<(), String> {
+    let name = name.to_ascii_uppercase();
+    match numbers::whole(&name) {
         Some(1..) => Ok(()),
-        _ => one_of(name.strip_prefix("SIG").unwrap_or(name), SIGNALS),
+        _ => one_of(name.strip_prefix("SIG").unwrap_or(&name), &known(SIGNALS, dialect)),
     }
 }
 
@@ -253,43 +359,6 @@ fn dependency(text: &str) -> Result<(), String> {
     })
 }
 
-/// Whether the words and the offset from `now` are Slurm's. Dates are not checked for their range.
-fn is_moment(text: &str) -> bool {
-    const WORDS: &[&str] = &[
-        "today",
-        "tomorrow",
-        "midnight",
-        "noon",
-        "elevenses",
-        "fika",
-        "teatime",
-        "uts",
-        "am",
-        "pm",
-        "t",
-    ];
-    const UNITS: &[&str] = &["", "second", "minute", "hour", "day", "week"];
-    let text = text.to_ascii_lowercase();
-    if let Some(offset) = text.strip_prefix("now") {
-        let number = offset.trim_start().strip_prefix(['+', '-']).and_then(numbers::leading);
-        let is_unit = |unit: &str| {
-            UNITS.contains(&unit.strip_suffix('s').filter(|u| !u.is_empty()).unwrap_or(unit))
-        };
-        return offset.is_empty() || number.is_some_and(|(_, unit)| is_unit(unit.trim()));
-    }
-    let mut rest = text.as_str();
-    while !rest.is_empty() {
-        let word = WORDS.iter().find_map(|word| rest.strip_prefix(word));
-        match word
-            .or_else(|| rest.strip_prefix(|c: char| c.is_ascii_digit() || " :/.-".contains(c)))
-        {
-            Some(shorter) => rest = shorter,
-            None => return false,
-        }
-    }
-    !text.is_empty()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -304,7 +373,7 @@ mod tests {
             ("cpu-bind", "verbose,map_cpu:0,8,16*2", "corse"),
             ("cpu-bind", "mask_cpu:0xfe,fe00", "mask:0xfe"),
             ("mem-bind", "local", "near"),
-            ("gpu-bind", "verbose,per_task:1", "map:0"),
+            ("gpu-bind", "verbose,per_task:1", "far:0"),
             ("distribution", "block:cyclic,pack", "block:round"),
             ("distribution", "plane=4", "plane"),
             ("signal", "B:SIGUSR1@90", "USR1@2m"),
@@ -320,8 +389,8 @@ mod tests {
             ("propagate", "STACK,core", "STACKS"),
             ("acctg-freq", "task=30,energy=60", "often"),
         ] {
-            assert_eq!(check(option, good, &Dialect::default()), Ok(()), "{option}={good}");
-            assert!(check(option, bad, &Dialect::default()).is_err(), "{option}={bad}");
+            assert_eq!(check(option, good, None, &Dialect::default()), Ok(()), "{option}={good}");
+            assert!(check(option, bad, None, &Dialect::default()).is_err(), "{option}={bad}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A spec resolved once into what the checks need: partitions with their nodes, and limits.
 
+use super::access;
 use super::bound::{Bound, Resource, Scope};
 use super::nodes::{Group, Inventory, lists_all};
 use super::version::Dialect;
@@ -25,7 +26,9 @@ pub struct Queue {
     pub groups: Vec<Group>,
     pub size: Option<u64>,
     pub allocation: Option<Allocation>,
-    pub default_memory: Option<MemoryPer>,
+    default_memory: Option<MemoryPer>,
+    /// Whether `default_memory`, if it is for each CPU, is to be shared among the threads of a core.
+    default_is_per_core: bool,
     pub default_memory_per_gpu: Option<u64>,
     pub default_cpus_per_gpu: Option<u64>,
     /// Its own limits, with the cluster's limit on memory if it has none.
@@ -48,8 +51,10 @@ pub struct Machine {
     /// Stands for any partition that the spec does not list.
     pub unlisted_queue: Queue,
     pub services: Vec<Service>,
-    /// Stands for any QoS that the spec does not list, which may lift any limit.
+    /// Stands for any QoS that the spec does not list. It lifts no limit of a partition.
     pub unlisted_service: Service,
+    /// The same where some listed QoS lift limits, which gives reason to think that it does too.
+    lifting_service: Service,
     /// The cluster's own limits on arrays.
     pub array_bounds: Vec<Bound>,
     /// Every host, if all are known.
@@ -77,6 +82,16 @@ impl<'a> Terms<'a> {
     pub fn own_value(&self, resource: &Resource, scope: Scope) -> Option<u64> {
         self.own(resource, scope)?.value
     }
+
+    /// The most memory for each CPU, where a job uses so many CPUs of each core. `figure` reads a limit.
+    pub fn memory_per_cpu(&self, core_cpus: u64, figure: fn(&Bound) -> Option<u64>) -> Option<u64> {
+        let each = |bound: &&Bound| match (&bound.resource, bound.scope) {
+            (Resource::Memory, Scope::Cpu) => figure(bound),
+            (Resource::Memory, Scope::Core) => Some(figure(bound)? / core_cpus.max(1)),
+            _ => None,
+        };
+        self.own.iter().chain(&self.policy).filter_map(each).filter(|&mib| mib > 0).min()
+    }
 }
 
 impl Machine {
@@ -93,12 +108,14 @@ impl Machine {
             let bounds = bounds(spec, &format!("qos.{name}"), &format!("QoS `{name}`"), figures);
             Service { name: name.clone(), qos: qos.clone(), bounds }
         };
-        let lifts_all = Qos {
-            overrides_partition_time: true,
-            overrides_partition_max_nodes: true,
-            overrides_partition_min_nodes: true,
+        let any = |has: fn(&Qos) -> bool| cluster.qos.values().any(has);
+        let lifting = Qos {
+            overrides_partition_time: any(|qos| qos.overrides_partition_time),
+            overrides_partition_max_nodes: any(|qos| qos.overrides_partition_max_nodes),
+            overrides_partition_min_nodes: any(|qos| qos.overrides_partition_min_nodes),
             ..Qos::default()
         };
+        let unlisted = |qos| Service { name: String::new(), qos, bounds: Vec::new() };
         let arrays =
             [("max_array_tasks", scheduler.max_array_tasks), ("max_jobs", scheduler.max_jobs)];
         let hosts: Option<Vec<&HostList>> =
@@ -107,6 +124,7 @@ impl Machine {
         let mut features: Vec<String> = cluster.feature_names().map(str::to_owned).collect();
         features.sort_unstable();
         features.dedup();
+        let has_unseen_nodes = scheduler.imported && cluster.partial.contains(&List::Nodes);
         Self {
             dialect: Dialect::of(scheduler),
             queues: cluster
@@ -116,12 +134,13 @@ impl Machine {
                 .collect(),
             unlisted_queue: queue("", &Partition::default()),
             services: cluster.qos.iter().map(service).collect(),
-            unlisted_service: Service { name: String::new(), qos: lifts_all, bounds: Vec::new() },
+            unlisted_service: unlisted(Qos::default()),
+            lifting_service: unlisted(lifting),
             array_bounds: bounds(spec, "scheduler", "the cluster", given(arrays)),
             hosts: hosts
                 .filter(|_| cluster.is_complete(List::Nodes))
                 .map(|hosts| HostList::union_of(hosts.into_iter().chain(of_partitions))),
-            features: lists_all(cluster, List::Features).then_some(features),
+            features: (lists_all(cluster, List::Features) && !has_unseen_nodes).then_some(features),
             spec: spec.clone(),
         }
     }
@@ -144,6 +163,9 @@ impl Machine {
     }
 
     pub fn terms<'a>(&'a self, queue: &'a Queue, service: Option<&'a Service>) -> Terms<'a> {
+        let is_doubtful =
+            |service: &Service| service.name.is_empty() && !access::requires_qos(self, queue);
+        let service = service.map(|own| if is_doubtful(own) { &self.lifting_service } else { own });
         let flag = |has: fn(&Qos) -> bool| service.is_some_and(|service| has(&service.qos));
         let is_lifted = |bound: &Bound| match (&bound.resource, bound.scope) {
             (Resource::Time, Scope::Job) => flag(|qos| qos.overrides_partition_time),
@@ -198,7 +220,7 @@ fn is_native(bound: &Bound) -> bool {
 
 type Figures = Vec<(String, Limit<Figure>)>;
 
-fn given<T: Into<Figure>>(keys: [(&str, Option<Limit<T>>); 2]) -> Figures {
+fn given<T: Into<Figure>, const N: usize>(keys: [(&str, Option<Limit<T>>); N]) -> Figures {
     keys.into_iter()
         .filter_map(|(key, limit)| Some((key.to_owned(), limit?.map(Into::into))))
         .collect()
@@ -224,19 +246,36 @@ impl Queue {
         let (groups, size) = inventory.of(partition);
         let owner = format!("partition `{name}`");
         let mut own = bounds(spec, &format!("partitions.{name}"), &owner, partition.figures());
-        // Memory per CPU and per node are one setting, which a partition replaces as a whole.
-        if mib(partition.max_memory_per_cpu).or(mib(partition.max_memory_per_node)).is_none()
-            && !name.is_empty()
-        {
+        // Memory per CPU, per core and per node are one setting, which a partition replaces as a whole.
+        let is_own = |bound: &Bound| {
+            // Slurm prints a limit per node that is not set as unlimited.
+            let is_set = bound.scope != Scope::Node
+                || bound.figure != Limit::Unlimited && bound.value != Some(0);
+            bound.resource == Resource::Memory && is_native(bound) && is_set
+        };
+        if !own.iter().any(is_own) && !name.is_empty() {
             let keys = [
                 ("max_memory_per_cpu", scheduler.max_memory_per_cpu),
+                ("max_memory_per_core", scheduler.max_memory_per_core),
                 ("max_memory_per_node", scheduler.max_memory_per_node),
             ];
             own.splice(..0, bounds(spec, "scheduler", "the cluster", given(keys)));
         }
-        let memory = |per_cpu, per_node| {
-            mib(per_cpu).map(MemoryPer::Cpu).or(mib(per_node).map(MemoryPer::Node))
+        let memory = |per_cpu, per_core, per_node| {
+            (mib(per_cpu).map(|mib| (MemoryPer::Cpu(mib), false)))
+                .or(mib(per_core).map(|mib| (MemoryPer::Cpu(mib), true)))
+                .or(mib(per_node).map(|mib| (MemoryPer::Node(mib), false)))
         };
+        let default_memory = memory(
+            partition.default_memory_per_cpu,
+            partition.default_memory_per_core,
+            partition.default_memory_per_node,
+        )
+        .or(memory(
+            scheduler.default_memory_per_cpu,
+            scheduler.default_memory_per_core,
+            scheduler.default_memory_per_node,
+        ));
         let all_of_it = scheduler.imported && scheduler.tracks_memory == Some(true);
         let cpus_per_gpu = partition.default_cpus_per_gpu.or(scheduler.default_cpus_per_gpu);
         Self {
@@ -245,18 +284,31 @@ impl Queue {
             groups,
             size,
             allocation: partition.allocation.or(scheduler.allocation),
-            default_memory: memory(
-                partition.default_memory_per_cpu,
-                partition.default_memory_per_node,
-            )
-            .or(memory(scheduler.default_memory_per_cpu, scheduler.default_memory_per_node))
-            .or(all_of_it.then_some(MemoryPer::Node(0))),
+            default_memory: default_memory
+                .map(|(memory, _)| memory)
+                .or(all_of_it.then_some(MemoryPer::Node(0))),
+            default_is_per_core: default_memory.is_some_and(|(_, is_per_core)| is_per_core),
             default_memory_per_gpu: mib(partition
                 .default_memory_per_gpu
                 .or(scheduler.default_memory_per_gpu)),
             default_cpus_per_gpu: cpus_per_gpu.and_then(Limit::exact).filter(|&cpus| cpus > 0),
             bounds: own,
         }
+    }
+
+    /// The memory of a job that asks for none, on nodes with so many CPUs to a core.
+    pub fn default_memory(&self, core_cpus: u64) -> Option<MemoryPer> {
+        match self.default_memory? {
+            MemoryPer::Cpu(mib) if self.default_is_per_core => {
+                Some(MemoryPer::Cpu((mib / core_cpus.max(1)).max(1)))
+            }
+            memory => Some(memory),
+        }
+    }
+
+    /// The most CPUs that a core of its nodes is known to have.
+    pub fn most_core_cpus(&self) -> u64 {
+        self.groups.iter().filter_map(|group| group.hardware.core_cpus).fold(1, u64::max)
     }
 
     /// Such as ``partition `batch` ``.

@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 
+use super::arguments::INVALID_OPTION_VALUE;
 use super::bound::{JOBS_OVER_LIMIT, Resource, counted};
-use super::demand::{CONFLICTING_OPTIONS, Demand};
+use super::conflicts::CONFLICTING_OPTIONS;
+use super::demand::Demand;
 use super::example::job;
 use super::gres::{GPU, GresName};
 use super::machine::Machine;
@@ -87,13 +89,16 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
                 if !missing.is_empty() {
                     let message = format!("the cluster has no host `{missing}`");
                     let finding = Diagnostic::new(&UNKNOWN_HOST, setting.span.clone(), message);
-                    out.push(
-                        finding
-                            .related(machine.place("nodes"), "its nodes")
-                            .help("mind the leading zeros"),
-                    );
+                    let help = match setting.origin {
+                        Some(scheduler) => {
+                            format!("sbatch takes it for a host: {}", scheduler.advice())
+                        }
+                        None => "mind the leading zeros".to_owned(),
+                    };
+                    out.push(finding.related(machine.place("nodes"), "its nodes").help(help));
                 }
             }
+            Value::Text if setting.text.is_empty() => out.extend(empty_name(machine, setting)),
             Value::Text if setting.name == "licenses" => {
                 out.extend(
                     setting
@@ -128,6 +133,17 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
         }));
     }
     out
+}
+
+/// Where accounting is enforced, an empty QoS or account does not stand for the default.
+fn empty_name(machine: &Machine, setting: &Setting) -> Option<Diagnostic> {
+    let scheduler = &machine.cluster().scheduler;
+    let is_enforced = [scheduler.enforce_qos, scheduler.enforce_qos_limits].contains(&Some(true));
+    (is_enforced && ["qos", "account"].contains(&setting.name)).then(|| {
+        let message = format!("`--{}` needs a value", setting.name);
+        Diagnostic::new(&INVALID_OPTION_VALUE, setting.span.clone(), message)
+            .help("add one, or remove the option")
+    })
 }
 
 fn feature(machine: &Machine, setting: &Setting, name: &str) -> Option<Diagnostic> {
@@ -170,15 +186,17 @@ fn gres(machine: &Machine, setting: &Setting, wanted: &GresName) -> Option<Diagn
     Some(finding.related(machine.place("nodes"), "the nodes").help(help))
 }
 
+/// Where Slurm's settings were imported, an absent list of licences is an empty one.
+pub fn knows_licenses(machine: &Machine) -> bool {
+    let scheduler = &machine.cluster().scheduler;
+    scheduler.licenses.is_some() || scheduler.imported && scheduler.allocation.is_some()
+}
+
 fn license(machine: &Machine, setting: &Setting, item: &str) -> Option<Diagnostic> {
-    let (scheduler, none) = (&machine.cluster().scheduler, IndexMap::new());
-    // Where Slurm's settings were imported, an absent list is an empty one.
-    let licenses = scheduler
-        .licenses
-        .as_ref()
-        .or(scheduler.allocation.filter(|_| scheduler.imported).map(|_| &none))?;
+    let none = IndexMap::new();
+    let licenses = machine.cluster().scheduler.licenses.as_ref().unwrap_or(&none);
     let (name, count) = item.split_once([':', '*', '=']).unwrap_or((item, "1"));
-    if name.is_empty() || item.contains(['@', '|']) {
+    if !knows_licenses(machine) || name.is_empty() || item.contains(['@', '|']) {
         return None;
     }
     let Some(&available) = licenses.get(name) else {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::invented;
 use super::submission::Command;
 use super::version::{Dialect, Version};
 
@@ -87,6 +88,8 @@ pub enum Reason {
     AddedIn(Version),
     RemovedAfter(Version),
     NearMiss(String),
+    /// A name that only sounds like Slurm's, and the option that comes nearest.
+    Invented(&'static str),
     Unheard,
 }
 
@@ -149,7 +152,11 @@ impl Options<'_> {
         let reason = self
             .elsewhere(|row| row.name == name)
             .or_else(|| (!names.is_empty()).then_some(Reason::Ambiguous(names)))
-            .or_else(|| self.near_miss(name).map(Reason::NearMiss));
+            .or_else(|| self.near_miss(name).map(Reason::NearMiss))
+            .or_else(|| {
+                let own = self.rows().map(Definition::canonical);
+                invented::meant(&plain(name), own).map(Reason::Invented)
+            });
         Lookup::Missing(reason.unwrap_or(Reason::Unheard))
     }
 
@@ -165,7 +172,7 @@ impl Options<'_> {
     /// Stricter than other suggestions: plugins add real options, such as `--container-image`,
     /// that are only a few letters from Slurm's own.
     fn near_miss(self, typed: &str) -> Option<String> {
-        let typed = typed.to_lowercase().replace('_', "-");
+        let typed = plain(typed);
         let tolerance = |name: &str| match typed.len().max(name.len()) {
             0..4 => 0,
             4..9 => 1,
@@ -181,6 +188,11 @@ impl Options<'_> {
             .min_by_key(|&(distance, _)| distance)
             .map(|(_, name)| name.to_owned())
     }
+}
+
+/// A name as Slurm would spell it.
+fn plain(typed: &str) -> String {
+    typed.to_lowercase().replace('_', "-")
 }
 
 #[cfg(test)]

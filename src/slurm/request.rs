@@ -2,10 +2,12 @@
 
 use super::arguments::{Component, INVALID_OPTION_VALUE};
 use super::example::job;
+use super::foreign::Foreign;
+use super::gres::PerTask;
 use super::options::is_option;
 use super::submission::{Form, Reading, Submission};
 use super::value::{self, Value};
-use super::version::Dialect;
+use super::version::{Dialect, Version};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::source::Span;
 
@@ -15,7 +17,8 @@ pub static REPEATED_OPTION: Rule = Rule {
     summary: "A job gives an option twice, and only the last counts.",
     explanation: "Values are not combined: a second `--gres` or `--constraint` cancels the first. \
                   Join them in one option. To show alternatives, switch all but one off with \
-                  `##SBATCH`, or leave out the `#!` line.",
+                  `##SBATCH`, or leave out the `#!` line. A `#PBS` or `#BSUB` line counts as the \
+                  last, wherever it stands.",
     failing: job!("#SBATCH --gres=gpu:1\n#SBATCH --gres=nvme:100"),
     passing: job!("#SBATCH --gres=gpu:1,nvme:100"),
 };
@@ -28,7 +31,16 @@ const INHERITED: &[&str] =
 const DESTINATION: &[&str] = &["clusters", "partition", "qos", "reservation"];
 
 /// Options that make Slurm ignore `--hint`, whatever its value.
-pub const OVER_HINT: [&str; 3] = ["ntasks-per-core", "threads-per-core", "extra-node-info"];
+pub fn over_hint(dialect: &Dialect) -> &'static [&'static str] {
+    const ALL: &[&str] = &[
+        "ntasks-per-core",
+        "threads-per-core",
+        "extra-node-info",
+        "cores-per-socket",
+        "sockets-per-node",
+    ];
+    if dialect.since(Version(25, 11)) { ALL } else { &ALL[..3] }
+}
 
 const FOR_ADMINISTRATORS: [&str; 3] = ["reboot", "uid", "gid"];
 
@@ -43,6 +55,8 @@ pub struct Setting {
     pub value: Value,
     /// The value, or the option if it has none.
     pub span: Span,
+    /// The scheduler from whose directive it is translated.
+    pub origin: Option<Foreign>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,8 +64,8 @@ pub struct Request {
     settings: Vec<Setting>,
     /// Earlier values of repeated options.
     replaced: Vec<Setting>,
-    /// Names of the options that are not Slurm's own.
-    pub foreign: Vec<String>,
+    /// Names of options that are given, but not read.
+    unread: Vec<String>,
     /// Whether an option that is absent may still be given somewhere else.
     pub partial: bool,
     pub span: Span,
@@ -68,11 +82,12 @@ impl Request {
         let mut request = Self {
             settings: Vec::new(),
             replaced: Vec::new(),
-            foreign: component.foreign,
+            unread: component.unread,
             partial: component.incomplete || !whole,
             span: submission.span.clone(),
         };
-        let hint_is_ignored = component.arguments.iter().any(|a| OVER_HINT.contains(&a.name));
+        let hint_is_ignored =
+            component.arguments.iter().any(|a| over_hint(dialect).contains(&a.name));
         for argument in component.arguments {
             let reported = out.len();
             let value = value::read(&argument, submission, dialect, out);
@@ -88,17 +103,56 @@ impl Request {
             let (text, span) = argument
                 .value
                 .map_or((String::new(), argument.span), |word| (word.text, word.span));
-            let setting = Setting { name: argument.name, text, value, span };
+            let setting =
+                Setting { name: argument.name, text, value, span, origin: argument.origin };
             let Some(earlier) = request.settings.iter_mut().find(|s| s.name == setting.name) else {
                 request.settings.push(setting);
                 continue;
             };
+            if let Some(scheduler) = setting.origin {
+                out.extend(overridden(earlier, &setting, scheduler));
+                *earlier = setting;
+                continue;
+            }
             let is_one_job = whole
                 || submission.form == Form::CommandLine && submission.reading != Reading::Mention;
-            if is_one_job && !["verbose", "quiet"].contains(&setting.name) {
+            let adds_up = ["verbose", "quiet"].contains(&setting.name)
+                || setting.name == "mail-type" && !dialect.since(Version(25, 5));
+            if is_one_job && !adds_up {
                 out.push(repeated(earlier, &setting));
             }
             request.replaced.push(std::mem::replace(earlier, setting));
+        }
+        request.spell_out_per_task();
+        request
+    }
+
+    /// `--tres-per-task` is another way to write `--cpus-per-task` and `--gpus-per-task`.
+    fn spell_out_per_task(&mut self) {
+        let Some(whole) = self.typed("tres-per-task").cloned() else { return };
+        let Value::PerTask(PerTask { cpus, gres }) = whole.value.clone() else {
+            return self.unread.extend(["cpus-per-task", "gpus-per-task"].map(str::to_owned));
+        };
+        let gres = (!gres.is_empty()).then_some(Value::Gres(gres));
+        for (name, value) in [("cpus-per-task", cpus.map(Value::Number)), ("gpus-per-task", gres)] {
+            if let Some(value) = value.filter(|_| self.typed(name).is_none()) {
+                self.settings.push(Setting { name, value, ..whole.clone() });
+            }
+        }
+    }
+
+    /// The same job, with the options that a finding points at left unread.
+    pub fn without<'a>(&self, findings: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+        let mut request = self.clone();
+        for finding in findings {
+            let places = || finding.related.iter().map(|other| &other.span).chain([&finding.span]);
+            let is_at_fault = |setting: &mut Setting| {
+                places().any(|place| {
+                    place.path() == setting.span.path() && place.range() == setting.span.range()
+                })
+            };
+            let at_fault = request.settings.extract_if(.., is_at_fault);
+            request.unread.extend(at_fault.map(|setting| setting.name.to_owned()));
         }
         request
     }
@@ -118,6 +172,11 @@ impl Request {
         !self.replaced.is_empty()
     }
 
+    /// Whether [`Self::alternatives`] leaves some out.
+    pub fn has_too_many_alternatives(&self) -> bool {
+        self.replaced.len() + self.settings.len() > MAX_ALTERNATIVES
+    }
+
     /// One request for each option of a fragment that lists options and is not one job.
     pub fn alternatives(&self) -> impl Iterator<Item = Self> {
         let is_repeated = |name: &str| self.replaced.iter().any(|setting| setting.name == name);
@@ -128,7 +187,7 @@ impl Request {
         self.replaced.iter().chain(own).take(MAX_ALTERNATIVES).map(move |setting| Self {
             settings: shared.iter().copied().chain([setting]).cloned().collect(),
             replaced: Vec::new(),
-            foreign: Vec::new(),
+            unread: Vec::new(),
             partial: true,
             span: self.span.clone(),
         })
@@ -161,17 +220,39 @@ impl Request {
         }
     }
 
+    /// Whether an option is given, or may be given somewhere that is not read.
+    pub fn may_have(&self, name: &str) -> bool {
+        self.partial || self.typed(name).is_some() || self.unread.iter().any(|own| own == name)
+    }
+
     /// Whether any of these options may have a value that is not known here.
     pub fn may_hide(&self, names: &[&str]) -> bool {
-        names
-            .iter()
-            .any(|name| self.get(name).is_none() && (self.partial || self.typed(name).is_some()))
+        names.iter().any(|name| self.get(name).is_none() && self.may_have(name))
     }
 
     /// The place of the first of these options that is given, else of the job.
     pub fn place(&self, names: &[&str]) -> Span {
         names.iter().find_map(|name| self.get(name)).map_or(&self.span, |s| &s.span).clone()
     }
+}
+
+/// The finding for a directive that a line for another scheduler replaces with something else.
+fn overridden(own: &Setting, later: &Setting, scheduler: Foreign) -> Option<Diagnostic> {
+    let is_same = match (&own.value, &later.value) {
+        (Value::Number(one), Value::Number(other)) => one == other,
+        (Value::Unknown, _) | (_, Value::Unknown) => true,
+        _ => own.text == later.text || own.name == "mail-type",
+    };
+    (own.origin.is_none() && !is_same).then(|| {
+        let (name, marker) = (own.name, scheduler.marker());
+        let message = format!(
+            "sbatch lets this `{marker}` line win, so the job gets `--{name}={}` and not `--{name}={}`",
+            later.text, own.text
+        );
+        Diagnostic::new(&REPEATED_OPTION, later.span.clone(), message)
+            .related(own.span.clone(), "this is cancelled")
+            .help(scheduler.advice())
+    })
 }
 
 fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {

@@ -1,11 +1,14 @@
 //! Where a job goes: its Slurm cluster, partitions and QoS, named, defaulted or left open.
 
+use super::access;
 use super::bound::Fault;
 use super::demand::Demand;
 use super::example::{batch, job};
+use super::gap::{self, gap};
 use super::machine::{Machine, Queue, Service};
 use super::request::Request;
 use super::trial::{Outcome, Trial};
+use super::verdict::Verdict;
 use super::version::Version;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::spec::{Enforcement, List, State};
@@ -44,33 +47,50 @@ pub static UNKNOWN_SLURM_CLUSTER: Rule = Rule {
 /// The most pairs of a partition and a QoS that are tried for a job that leaves them open.
 const MAX_TRIALS: usize = 10_000;
 
+/// The submit plugins that come with Slurm and choose neither a partition nor a QoS.
+const PASSIVE_PLUGINS: &[&str] =
+    &["cray_aries", "defaults", "logging", "pbs", "require_timelimit", "throttle"];
+
+/// Those that choose only a partition.
+const PARTITION_PLUGINS: &[&str] = &["all_partitions", "partition"];
+
 /// The partitions of a job: all that it names, or any one of several.
 enum Partitions<'a> {
     Named(Vec<&'a Queue>),
     AnyOf(Vec<&'a Queue>),
 }
 
-/// Whether the job is meant for some Slurm cluster of which the spec knows nothing.
-pub fn goes_elsewhere(machine: &Machine, request: &Request) -> bool {
-    let Some(clusters) = request.get("clusters") else { return false };
+/// The gap if the job is meant for some Slurm cluster of which the spec knows nothing.
+pub fn goes_elsewhere(machine: &Machine, request: &Request) -> Option<Diagnostic> {
+    let clusters = request.get("clusters")?;
+    if machine.queues.iter().any(|queue| queue.partition.cluster.is_some()) {
+        return None;
+    }
     let cluster = machine.cluster();
-    let is_own = |name: &str| {
-        let mut own = cluster.aliases.iter().chain([&cluster.name, &machine.spec.id]);
-        name.eq_ignore_ascii_case("all") || own.any(|own| own.eq_ignore_ascii_case(name))
-    };
-    machine.queues.iter().all(|queue| queue.partition.cluster.is_none())
-        && !clusters.text.split(',').all(is_own)
+    let queues = machine.queues.iter().chain([&machine.unlisted_queue]);
+    let required = queues.flat_map(|queue| access::required_values(machine, queue, "clusters"));
+    let names = cluster.aliases.iter().chain([&cluster.name, &machine.spec.id]).map(String::as_str);
+    let own: Vec<&str> = names.chain(required).chain(["all"]).collect();
+    let other = clusters
+        .text
+        .split(',')
+        .find(|name| !own.iter().any(|own| own.eq_ignore_ascii_case(name)))?;
+    let cause = format!("the spec does not know the Slurm cluster `{other}`");
+    Some(gap(clusters.span.clone(), cause).help("if it is this cluster, add the name to `aliases`"))
 }
 
-pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagnostic> {
+pub fn check(machine: &Machine, request: &Request, demand: &Demand, verdict: &mut Verdict) {
     let (partitions, services) = match (partitions(machine, request), services(machine, request)) {
         (Ok(partitions), Ok(services)) => (partitions, services),
-        (partitions, services) => {
-            return [partitions.err(), services.err()]
-                .into_iter()
-                .flatten()
-                .map(|finding| *finding)
-                .collect();
+        // The limits of a partition hold or fall with no QoS but those that the cluster has.
+        (Ok(_), Err(unknown)) => {
+            let request = request.without([&*unknown]);
+            verdict.diagnostics.push(*unknown);
+            return check(machine, &request, demand, verdict);
+        }
+        (Err(unknown), services) => {
+            let all = [unknown].into_iter().chain(services.err());
+            return verdict.diagnostics.extend(all.map(|finding| *finding));
         }
     };
     let lists: Vec<&[&Queue]> = match &partitions {
@@ -78,19 +98,36 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
         Partitions::AnyOf(queues) => queues.chunks(1).collect(),
     };
     if lists.len().saturating_mul(services.len()) > MAX_TRIALS {
-        return Vec::new();
+        let cause = "it leaves too many partitions and QoS open";
+        return verdict.add_gap(Some(gap(request.span.clone(), cause)));
     }
     let mut nearest: Option<Vec<Fault>> = None;
-    for list in &lists {
-        for &service in &services {
-            let faults = submit(machine, request, demand, list, service);
-            if faults.is_empty() {
-                return Vec::new();
-            }
-            if nearest.as_ref().is_none_or(|nearest| distance(&faults) < distance(nearest)) {
-                nearest = Some(faults);
+    let mut first_gap = None;
+    for (list_index, list) in lists.iter().enumerate() {
+        for (service_index, &service) in services.iter().enumerate() {
+            match submit(machine, request, demand, list, service) {
+                Ok(trial) => {
+                    let is_usual = [
+                        lists.len() == 1 || list_index == 0 && trial.queue.partition.default,
+                        service_index == 0,
+                    ];
+                    let Some(gap) = guess(&trial, is_usual).or_else(|| gap::of_trial(&trial))
+                    else {
+                        return;
+                    };
+                    first_gap.get_or_insert(gap);
+                }
+                Err(faults)
+                    if nearest.as_ref().is_none_or(|own| distance(&faults) < distance(own)) =>
+                {
+                    nearest = Some(faults);
+                }
+                Err(_) => {}
             }
         }
+    }
+    if first_gap.is_some() {
+        return verdict.add_gap(first_gap);
     }
     let others = match (lists.len() > 1, services.len() > 1) {
         (true, true) => "no other partition or QoS takes this job either",
@@ -107,7 +144,25 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
         }
         finding
     };
-    nearest.into_iter().flatten().map(explain).collect()
+    verdict.diagnostics.extend(nearest.into_iter().flatten().map(explain));
+}
+
+/// The gap if a job that leaves its partition or QoS to Slurm passes in one that it may not get.
+fn guess(trial: &Trial<'_>, is_usual: [bool; 2]) -> Option<Diagnostic> {
+    let request = trial.request;
+    let mut choices = [("partition", "partition"), ("qos", "QoS")].into_iter().zip(is_usual);
+    let ((_, what), _) =
+        choices.find(|((option, _), is_usual)| !is_usual && !request.may_have(option))?;
+    let cause = format!("it names no {what}, and the spec does not say which one it gets");
+    Some(gap(request.span.clone(), cause).help(format!("name a {what}")))
+}
+
+/// Whether a submit plugin may choose what a job leaves open. `unable` are those that cannot.
+fn plugin_may_choose(machine: &Machine, unable: &[&str]) -> bool {
+    machine.cluster().scheduler.submit_plugins.iter().any(|name| {
+        let name = name.trim_start_matches("job_submit/");
+        !PASSIVE_PLUGINS.contains(&name) && !unable.contains(&name)
+    })
 }
 
 fn distance(faults: &[Fault]) -> u64 {
@@ -116,28 +171,30 @@ fn distance(faults: &[Fault]) -> u64 {
 
 /// Submits to a list of partitions. The job needs only one of them to start, but some faults in
 /// any of them get it refused.
-fn submit(
-    machine: &Machine,
-    request: &Request,
-    demand: &Demand,
-    list: &[&Queue],
-    service: Option<&Service>,
-) -> Vec<Fault> {
+fn submit<'a>(
+    machine: &'a Machine,
+    request: &'a Request,
+    demand: &'a Demand,
+    list: &[&'a Queue],
+    service: Option<&'a Service>,
+) -> Result<Trial<'a>, Vec<Fault>> {
     let takes_jobs = |queue: &&Queue| matches!(queue.partition.state, State::Up | State::Down);
     let mut open: Vec<&Queue> = list.iter().copied().filter(takes_jobs).collect();
     if open.is_empty() {
         open.extend(list.first());
     }
-    let trial = |queue| Trial::new(machine, request, demand, &open, queue, service).run();
-    let outcomes: Vec<Outcome> = open.iter().copied().map(trial).collect();
+    let trials =
+        open.iter().map(|queue| Trial::new(machine, request, demand, &open, queue, service));
+    let mut tried: Vec<(Outcome, Trial<'a>)> = trials.map(|trial| (trial.run(), trial)).collect();
     let all_must_fit =
         machine.cluster().scheduler.enforce_partition_limits == Some(Enforcement::All);
     let refuses =
-        |outcome: &&Outcome| outcome.refuses_list || all_must_fit && outcome.breaks_partition;
-    let decisive = outcomes.iter().find(refuses);
-    let decisive =
-        decisive.or_else(|| outcomes.iter().min_by_key(|outcome| distance(&outcome.faults)));
-    decisive.map(|outcome| outcome.faults.clone()).unwrap_or_default()
+        |outcome: &Outcome| outcome.refuses_list || all_must_fit && outcome.breaks_partition;
+    tried.sort_by_key(|(outcome, _)| (!refuses(outcome)).then(|| distance(&outcome.faults)));
+    match tried.into_iter().next() {
+        Some((outcome, trial)) if outcome.faults.is_empty() => Ok(trial),
+        decisive => Err(decisive.map(|(outcome, _)| outcome.faults).unwrap_or_default()),
+    }
 }
 
 fn partitions<'a>(
@@ -155,7 +212,20 @@ fn partitions<'a>(
         }
         _ => true,
     };
-    let named = request.get("partition").filter(|setting| !setting.text.is_empty());
+    let named = request.get("partition");
+    // Where only their names are unknown, a name that the spec lacks is one of those partitions.
+    if let Some(setting) = named
+        && cluster.is_complete(List::Partitions)
+        && !setting.text.contains(',')
+        && machine.queue(&setting.text).is_none()
+    {
+        let unnamed =
+            machine.queues.iter().filter(|queue| queue.partition.unnamed).filter(in_reach);
+        let unnamed: Vec<&Queue> = unnamed.collect();
+        if !unnamed.is_empty() {
+            return Ok(Partitions::AnyOf(unnamed));
+        }
+    }
     let mut queues: Vec<&Queue> = match named {
         Some(setting) => {
             let find = |name: &str| match machine.queue(name) {
@@ -207,8 +277,10 @@ fn partitions<'a>(
     }
     // A reservation or a submit plugin may choose another partition than the default.
     let open = request.may_hide(&["partition"])
-        || request.typed("reservation").is_some()
-        || !cluster.scheduler.submit_plugins.is_empty();
+        || request
+            .get("reservation")
+            .map_or(request.may_have("reservation"), |s| !s.text.is_empty())
+        || plugin_may_choose(machine, &[]);
     queues.sort_by_key(|queue| !queue.partition.default);
     if !open && queues.first().is_some_and(|queue| queue.partition.default) {
         queues.retain(|queue| queue.partition.default);
@@ -249,7 +321,7 @@ fn services<'a>(
         };
         return setting.text.split(|c| c == ',' && is_listed).map(find).collect();
     }
-    let open = request.may_hide(&["qos"]) || !cluster.scheduler.submit_plugins.is_empty();
+    let open = request.may_hide(&["qos"]) || plugin_may_choose(machine, PARTITION_PLUGINS);
     if default.is_some() && !open {
         return Ok(vec![default]);
     }

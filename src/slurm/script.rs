@@ -5,13 +5,16 @@ use std::sync::Arc;
 use super::arguments::INVALID_DIRECTIVE;
 use super::directive::split_directive;
 use super::example::job;
-use super::foreign;
+use super::foreign::{Foreign, ForeignLine};
 use super::submission::{Command, Form, Reading, Submission, Word};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::source::{Source, Span};
 
 const MARKER: &str = "#SBATCH";
 const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// sbatch looks for the directives of other schedulers up to this many lines that are not comments.
+const FOREIGN_LINES_READ: usize = 100;
 
 pub static INVALID_SCRIPT: Rule = Rule {
     name: "invalid-script",
@@ -52,27 +55,20 @@ pub static IGNORED_DIRECTIVE: Rule = Rule {
     passing: job!("#SBATCH --nodes=1\n#SBATCH --time=10"),
 };
 
-/// The options of a script: those that `#PBS` and `#BSUB` lines stand for, then its directives.
-pub fn read(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> (Submission, Submission) {
+/// The directives of a script, and those for other schedulers that sbatch reads too.
+pub fn read(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> (Submission, Vec<ForeignLine>) {
     out.extend(unreadable(source));
     let mut own = Vec::new();
     let mut first_command: Option<Span> = None;
     let mut nested = false;
+    let mut unread = Vec::new();
     for line in lines(source) {
         let text = line.text();
         // sbatch still reads the marker that it had before `#SBATCH`.
         let marker = [MARKER, "#SLURM"].into_iter().find(|marker| text.starts_with(marker));
         match (marker, &first_command) {
             (Some(marker), None) => own.extend(words(&line, marker.len(), out)),
-            (Some(MARKER), Some(command)) if !nested => {
-                let message = "sbatch does not read this directive, because it follows a command";
-                let finding = Diagnostic::new(&DIRECTIVE_AFTER_COMMAND, line.clone(), message);
-                out.push(
-                    finding
-                        .related(command.clone(), "the first command")
-                        .help("move it above the command"),
-                );
-            }
+            (Some(MARKER), Some(_)) if !nested => unread.push(line.clone()),
             (None, None) => out.extend(ignored(&line)),
             _ => {}
         }
@@ -87,22 +83,68 @@ pub fn read(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> (Submission, Sub
         // What follows a here-document or a second `#!` may be a script that this one writes.
         nested |= first_command.is_some() && (text.contains("<<") || text.contains("#!"));
     }
+    out.extend(first_command.and_then(|command| after_command(&unread, command)));
+    let ignores_others =
+        own.iter().any(|w| w.text.len() > 3 && "--ignore-pbs".starts_with(&w.text));
+    let foreign = if ignores_others { Vec::new() } else { foreign_lines(source, out) };
     let span = source.span(source.line_around(0));
-    let submission = |words| Submission {
-        command: Command::Sbatch,
-        form: Form::Directives,
-        reading: Reading::Literal,
-        words,
-        span: span.clone(),
-    };
-    let ignore_others = own.iter().any(|word| word.text == "--ignore-pbs");
-    (
-        submission(if ignore_others { Vec::new() } else { foreign::translate(source, out) }),
-        submission(own),
-    )
+    let (command, form, reading) = (Command::Sbatch, Form::Directives, Reading::Literal);
+    (Submission { command, form, reading, words: own, span }, foreign)
 }
 
-pub(super) fn lines(source: &Arc<Source>) -> impl Iterator<Item = Span> {
+/// One finding for all the directives that a command cuts off.
+fn after_command(directives: &[Span], command: Span) -> Option<Diagnostic> {
+    let (first, others) = directives.split_first()?;
+    let (message, help) = match others.len() {
+        0 => (
+            "sbatch does not read this directive, because it follows a command".to_owned(),
+            "move it above the command",
+        ),
+        more => (
+            format!(
+                "sbatch does not read this directive and {more} more, because they follow a command"
+            ),
+            "move them above the command",
+        ),
+    };
+    let finding = Diagnostic::new(&DIRECTIVE_AFTER_COMMAND, first.clone(), message);
+    Some(finding.related(command, "the first command").help(help))
+}
+
+fn foreign_lines(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Vec<ForeignLine> {
+    let mut commands = 0;
+    let read = lines(source).take_while(|line| {
+        commands += usize::from(!line.text().starts_with('#'));
+        commands <= FOREIGN_LINES_READ
+    });
+    read.filter_map(|line| {
+        let scheduler = Foreign::of_line(line.text())?;
+        Some((scheduler, words(&line, scheduler.marker().len(), out)))
+    })
+    .collect()
+}
+
+pub(super) fn is_separator(word: &Word) -> bool {
+    ["hetjob", "packjob"].iter().any(|name| word.text.eq_ignore_ascii_case(name))
+}
+
+/// `hetjob` starts a component only as the first word of a directive, and always ends its line.
+pub(super) fn without_idle_separators(words: &[Word], out: &mut Vec<Diagnostic>) -> Vec<Word> {
+    let mut kept = Vec::new();
+    for line in words.chunk_by(Word::shares_line) {
+        let at = line.iter().position(is_separator).unwrap_or(line.len());
+        let (read, lost) = line.split_at(at.max(1));
+        kept.extend_from_slice(read);
+        out.extend(lost.first().map(|word| {
+            let message = "sbatch ignores the rest of a directive that holds `hetjob`";
+            Diagnostic::new(&IGNORED_DIRECTIVE, word.span.clone(), message)
+                .help("give `#SBATCH hetjob` a line of its own")
+        }));
+    }
+    kept
+}
+
+fn lines(source: &Arc<Source>) -> impl Iterator<Item = Span> {
     let mut start = 0;
     source.text.split_inclusive('\n').map(move |line| {
         let range = start..start + line.trim_end_matches(['\n', '\r']).len();
@@ -112,7 +154,7 @@ pub(super) fn lines(source: &Arc<Source>) -> impl Iterator<Item = Span> {
 }
 
 /// The words of a line after its marker.
-pub(super) fn words(line: &Span, marker_length: usize, out: &mut Vec<Diagnostic>) -> Vec<Word> {
+fn words(line: &Span, marker_length: usize, out: &mut Vec<Diagnostic>) -> Vec<Word> {
     let start = line.range().start + marker_length;
     let directive = split_directive(&line.text()[marker_length..]);
     if let Some(at) = directive.open_quote {
@@ -151,16 +193,44 @@ fn unreadable(source: &Arc<Source>) -> Vec<Diagnostic> {
     [start, dos, null].into_iter().flatten().collect()
 }
 
+/// Whether a comment starts with what is meant as `#SBATCH`, and goes on with an option. A second
+/// `#` is the usual way to switch a directive off, and is no slip.
+fn is_misspelt_marker(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let marker = words.next().filter(|marker| marker.starts_with('#') && *marker != MARKER);
+    let letters = marker.map(|marker| marker[1..].to_ascii_uppercase());
+    let is_near = |letters: &String| {
+        letters.bytes().all(|letter| letter.is_ascii_alphabetic())
+            && !letters[letters.len().min(1)..].starts_with("SBATCH")
+            && strsim::osa_distance(letters, &MARKER[1..]) <= 1
+    };
+    letters.as_ref().is_some_and(is_near) && is_one_option(words)
+}
+
+/// `#sbatch -p gpu job.sh` is a command that is commented out, and not a directive.
+fn is_one_option<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let words: Vec<&str> = words.take_while(|word| !word.starts_with('#')).collect();
+    words.first().is_some_and(|first| first.starts_with('-'))
+        && words.last().is_some_and(|last| last.starts_with('-') || !last.contains(".s"))
+}
+
 fn ignored(line: &Span) -> Option<Diagnostic> {
     let code = line.text().trim_ascii_start();
-    let (marker, rest) = code.split_at_checked(MARKER.len())?;
-    if !marker.eq_ignore_ascii_case(MARKER) || !rest.trim_start().starts_with('-') {
+    let is_directive = |text: &str| {
+        text.strip_prefix(&MARKER[1..]).is_some_and(|rest| rest.trim_start().starts_with('-'))
+    };
+    let comment = code.strip_prefix('#')?;
+    let (cause, severity) = if is_directive(comment) {
+        ("it is indented", Severity::Warning)
+    } else if is_misspelt_marker(code) {
+        ("its marker is not `#SBATCH`", Severity::Warning)
+    } else if is_directive(comment.trim_start_matches([' ', '\t', '!'])) {
+        // Many switch a directive off in this way.
+        ("something stands between `#` and `SBATCH`", Severity::Note)
+    } else {
         return None;
-    }
-    let cause = if marker == MARKER { "it is indented" } else { "its marker is not in capitals" };
+    };
     let message = format!("sbatch takes this line for a comment, because {cause}");
-    Some(
-        Diagnostic::new(&IGNORED_DIRECTIVE, line.clone(), message)
-            .help("start the line with `#SBATCH`"),
-    )
+    let finding = Diagnostic::new(&IGNORED_DIRECTIVE, line.clone(), message).severity(severity);
+    Some(finding.help("start the line with `#SBATCH`, or with `##SBATCH` to switch it off"))
 }

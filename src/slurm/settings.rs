@@ -61,6 +61,7 @@ pub fn check_settings(spec: &Spec) -> Vec<Diagnostic> {
             let (_, Lookup::Missing(reason), _) = requirement(option, &dialect) else { continue };
             let help = match reason {
                 Reason::NearMiss(name) => format!("did you mean `--{name}`?"),
+                Reason::Invented(name) => format!("did you mean `--{name}`?"),
                 _ => "if a plugin adds it, list it in `scheduler.extra_options` too".to_owned(),
             };
             let at = spec.places.get(&format!("{table}.required_options.{index}"));

@@ -162,10 +162,10 @@ impl<'a> Shape<'a> {
             Some(MemoryPer::Node(0)) => Self::node_memory(queue).map(MemoryPer::Node),
             memory => memory,
         };
-        let per_cpu = terms
-            .own_value(&Resource::Memory, Scope::Cpu)
-            .or(terms.own_value(&Resource::Memory, Scope::Core));
-        match (memory, per_cpu.filter(|&most| most > 0)) {
+        // Of nodes with different cores, those with the fewest threads give a CPU the most.
+        let core_cpus = |node: &Hardware| self.threads_used(node).or(node.core_cpus).unwrap_or(1);
+        let core_cpus = queue.groups.iter().map(|group| core_cpus(&group.hardware)).min();
+        match (memory, terms.memory_per_cpu(core_cpus.unwrap_or(1), |bound| bound.value)) {
             (Some(MemoryPer::Cpu(mib)), Some(most)) if mib > most => {
                 let factor = mib.div_ceil(most);
                 self.cpus_per_task = self.cpus_per_task.saturating_mul(factor);

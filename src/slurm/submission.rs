@@ -1,5 +1,7 @@
 //! A job as its author typed it.
 
+use std::ops::Range;
+
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,18 +57,36 @@ impl Word {
         Self { text: text.into(), span, unknown_from: None }
     }
 
-    /// The word from a byte offset on. Its span narrows too, unless quotes have moved the offsets.
+    /// The word from a byte offset on.
     pub(super) fn tail(&self, from: usize) -> Self {
-        let (head, tail) = self.text.split_at(from);
+        self.part(from..self.text.len())
+    }
+
+    /// Some bytes of the word. Its span narrows too, unless quotes have moved the offsets.
+    pub(super) fn part(&self, part: Range<usize>) -> Self {
+        let (head, foot) = (&self.text[..part.start], &self.text[part.end..]);
         let range = self.span.range();
-        let span = match self.span.text().strip_prefix(head) {
+        let span = match self.span.text().strip_prefix(head).and_then(|t| t.strip_suffix(foot)) {
             Some(rest) if !rest.is_empty() => {
-                self.span.source().span(range.start + from..range.end)
+                self.span.source().span(range.start + head.len()..range.end - foot.len())
             }
             _ => self.span.clone(),
         };
-        let unknown_from = self.unknown_from.map(|at| at.saturating_sub(from));
-        Self { text: tail.to_owned(), span, unknown_from }
+        let unknown_from = self.unknown_from.filter(|&at| at < part.end || foot.is_empty());
+        let unknown_from = unknown_from.map(|at| at.saturating_sub(part.start));
+        Self { text: self.text[part].to_owned(), span, unknown_from }
+    }
+
+    /// What the word is turned into, in its place.
+    pub(super) fn with_text(&self, text: impl Into<String>) -> Self {
+        let unknown_from = self.unknown_from.map(|_| 0);
+        Self { text: text.into(), span: self.span.clone(), unknown_from }
+    }
+
+    /// Whether a later word stands on the same line.
+    pub(super) fn shares_line(&self, later: &Self) -> bool {
+        let between = self.span.source().text.get(self.span.range().end..later.span.range().start);
+        self.span.path() == later.span.path() && between.is_some_and(|text| !text.contains('\n'))
     }
 }
 

@@ -1,14 +1,16 @@
 //! One job tried in one partition with one QoS, through the stages that Slurm puts it through.
 
-use super::access;
-use super::bound::{Bound, Fault, JOBS_OVER_LIMIT, Resource, Scope, TIME_OVER_LIMIT};
+use super::access::{self, MISSING_REQUIRED_OPTION, QOS_NOT_ALLOWED};
+use super::bound::{
+    self, Bound, Fault, JOBS_OVER_LIMIT, NODES_OVER_LIMIT, Resource, Scope, TIME_OVER_LIMIT,
+};
 use super::demand::Demand;
 use super::machine::{Machine, MemoryPer, Queue, Service, Terms};
 use super::placement::{self, Usage};
 use super::request::{Request, Setting};
 use super::shape::Shape;
 use super::value::Value;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::Span;
 use crate::spec::{Enforcement, State};
 use crate::units::Limit;
@@ -34,6 +36,14 @@ const SIZE_OPTIONS: &[&str] = &[
     "gpus-per-socket",
 ];
 
+static SIZE_RULES: [&Rule; 5] = [
+    &NODES_OVER_LIMIT,
+    &bound::CPUS_OVER_LIMIT,
+    &bound::MEMORY_OVER_LIMIT,
+    &bound::GRES_OVER_LIMIT,
+    &placement::EXCEEDS_HARDWARE,
+];
+
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub faults: Vec<Fault>,
@@ -56,7 +66,7 @@ pub struct Trial<'a> {
     pub request: &'a Request,
     pub demand: &'a Demand,
     pub queue: &'a Queue,
-    service: Option<&'a Service>,
+    pub service: Option<&'a Service>,
     pub terms: Terms<'a>,
     time: Option<(u64, TimeFrom)>,
     /// The fewest nodes, raised to what the partitions demand.
@@ -118,14 +128,14 @@ impl<'a> Trial<'a> {
         Some((self.terms.policy.iter().filter_map(longest).min()?, TimeFrom::Qos))
     }
 
-    pub fn run(self) -> Outcome {
+    pub fn run(&self) -> Outcome {
         let (machine, request, queue) = (self.machine, self.request, self.queue);
         let mut outcome = Outcome::default();
         if let Some(finding) = access::closed(machine, request, queue) {
             outcome.refuses_list = queue.partition.root_only;
             outcome.breaks_partition = queue.partition.state == State::Down
                 && access::qos(machine, request, queue, self.service).is_some();
-            outcome.faults.push(finding.into());
+            outcome.faults.push(Fault::closed(finding));
             return outcome;
         }
         let required = access::required_options(machine, request, queue, self.service);
@@ -135,7 +145,7 @@ impl<'a> Trial<'a> {
             .into_iter()
             .collect();
         own.extend(self.partition_limits());
-        let shape = Shape::new(&self).map_err(|fault| own.push(*fault)).ok();
+        let shape = Shape::new(self).map_err(|fault| own.push(*fault)).ok();
         outcome.breaks_partition = !own.is_empty();
 
         let requested = self.policy(&self.requested(), true);
@@ -149,15 +159,7 @@ impl<'a> Trial<'a> {
         if let Some(shape) = shape.filter(|_| is_sized) {
             outcome.faults.extend(self.allocation(&shape));
         }
-        // Several limits on one resource are one mistake.
-        let mut seen = Vec::new();
-        outcome.faults.retain(|fault| {
-            let key = (fault.finding.rule.name, fault.finding.span.range());
-            let repeated = fault.finding.rule.name != access::MISSING_REQUIRED_OPTION.name
-                && seen.contains(&key);
-            seen.push(key);
-            !repeated
-        });
+        outcome.faults = one_for_each_slip(outcome.faults);
         outcome
     }
 
@@ -173,8 +175,7 @@ impl<'a> Trial<'a> {
     /// The nodes that Slurm tries to give the job: on an empty cluster, the upper end of a range.
     pub fn wanted_nodes(&self) -> u64 {
         let takes_most = self.machine.cluster().scheduler.imported
-            && !self.request.partial
-            && self.request.typed("use-min-nodes").is_none()
+            && !self.request.may_have("use-min-nodes")
             && self.demand.gres.iter().all(|gres| gres.per_job == 0);
         let is_cap =
             |bound: &&&Bound| bound.resource == Resource::Nodes && bound.scope != Scope::Least;
@@ -190,11 +191,29 @@ impl<'a> Trial<'a> {
     }
 
     fn test(&self, bound: &Bound, amount: u64, why: &str) -> Option<Fault> {
-        bound.test(amount, || self.place(&bound.resource), why)
+        let mut fault = bound.test(amount, || self.place(&bound.resource), why)?;
+        let flag = match (&bound.resource, bound.scope) {
+            (Resource::Time, Scope::Job) => "overrides_partition_time",
+            (Resource::Nodes, Scope::Job) => "overrides_partition_max_nodes",
+            _ => return Some(fault),
+        };
+        if let (Some(help), Some(named)) = (&mut fault.finding.help, self.request.get("qos"))
+            && self.service.is_some_and(|service| service.name.is_empty())
+        {
+            *help += &format!(
+                "; if QoS `{}` lifts the limit, list it in the spec with `{flag}`",
+                named.text
+            );
+        }
+        Some(fault)
     }
 
     fn time_limit(&self, bound: &Bound) -> Option<Fault> {
-        let (time, from) = self.time?;
+        let Some((time, from)) = self.time.filter(|&(time, _)| time > 0) else {
+            return self
+                .test(bound, 1, "the least that a job gets")
+                .filter(|_| bound.value == Some(0));
+        };
         let why = match from {
             TimeFrom::Job => String::new(),
             TimeFrom::Partition => format!("the default of {}", self.first.label()),
@@ -257,13 +276,14 @@ impl<'a> Trial<'a> {
 
     /// The memory that the job asks for or gets by default.
     pub fn memory(&self, queue: &Queue) -> Option<MemoryPer> {
+        let default = queue.default_memory(queue.most_core_cpus());
         self.demand
             .memory
-            .or(queue.default_memory.filter(|_| !self.request.may_hide(Resource::Memory.options())))
+            .or(default.filter(|_| !self.request.may_hide(Resource::Memory.options())))
     }
 
     /// What Slurm counts for the job before it has chosen nodes.
-    fn requested(&self) -> Usage {
+    pub fn requested(&self) -> Usage {
         let (demand, nodes) = (self.demand, self.min_nodes);
         let gres: Vec<_> =
             demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand))).collect();
@@ -318,7 +338,13 @@ impl<'a> Trial<'a> {
                 Scope::Least => {
                     let is_typed =
                         bound.resource == Resource::Nodes && self.demand.max_nodes.is_some();
-                    let is_known = is_typed || !request.may_hide(SIZE_OPTIONS);
+                    // No other option brings a resource that the job does not ask for at all.
+                    let is_absent = matches!(bound.resource, Resource::Gres(_))
+                        && self.demand.gres.is_empty()
+                        && !self.demand.exclusive
+                        && !request.may_hide(bound.resource.options())
+                        && !request.may_hide(&["exclusive"]);
+                    let is_known = is_typed || is_absent || !request.may_hide(SIZE_OPTIONS);
                     self.test(bound, amount, why)
                         .filter(|_| is_known && (on_submission || !is_request))
                 }
@@ -339,9 +365,8 @@ impl<'a> Trial<'a> {
             Err(fault) => return vec![*fault],
         };
         // A QoS lifts the partition's limit only for a job that gives its number of nodes.
-        let is_unsized = self.machine.cluster().scheduler.imported
-            && self.request.typed("nodes").is_none()
-            && !self.request.partial;
+        let is_unsized =
+            self.machine.cluster().scheduler.imported && !self.request.may_have("nodes");
         let unlifted = is_unsized.then(|| self.machine.terms(self.queue, None));
         let most = unlifted.as_ref().unwrap_or(&self.terms).own(&Resource::Nodes, Scope::Job);
         let faults = |usage: &Usage| {
@@ -350,4 +375,29 @@ impl<'a> Trial<'a> {
         };
         usages.iter().map(faults).min_by_key(Vec::len).unwrap_or_default()
     }
+}
+
+/// Drops the faults that only follow from another.
+fn one_for_each_slip(mut faults: Vec<Fault>) -> Vec<Fault> {
+    let is = |fault: &Fault, rule: &Rule| fault.finding.rule.name == rule.name;
+    let is_of_size = |fault: &Fault| SIZE_RULES.iter().any(|rule| is(fault, rule));
+    // Too many nodes bring too much of all that nodes have.
+    if let Some(first) = faults.iter().position(|fault| is(fault, &NODES_OVER_LIMIT)) {
+        let nodes = faults.remove(first);
+        faults.retain(|fault| !is_of_size(fault));
+        faults.insert(first.min(faults.len()), nodes);
+    }
+    let mut kept: Vec<Fault> = Vec::new();
+    for fault in faults {
+        let follows = |earlier: &Fault| {
+            let is_alike = is(&fault, earlier.finding.rule)
+                || is_of_size(&fault) && is_of_size(earlier)
+                || is(&fault, &QOS_NOT_ALLOWED) && earlier.finding.message.contains("`--qos");
+            is_alike && earlier.finding.span.range() == fault.finding.span.range()
+        };
+        if is(&fault, &MISSING_REQUIRED_OPTION) || !kept.iter().any(follows) {
+            kept.push(fault);
+        }
+    }
+    kept
 }

@@ -13,7 +13,7 @@ impl Version {
     pub const MEASURED: Self = Self(22, 5);
     /// The newest series in the table of options.
     pub const NEWEST: Self = Self(26, 5);
-    const OLDEST: Self = Self(19, 5);
+    pub const OLDEST: Self = Self(19, 5);
 
     /// The series of `24.05` or `24.05.3`.
     pub fn series(text: &str) -> Option<Self> {
@@ -63,6 +63,11 @@ impl Dialect {
     /// Whether the cluster is known to run a series older than `version`.
     pub fn before(&self, version: Version) -> bool {
         self.version.is_some_and(|own| own < version)
+    }
+
+    /// Whether the cluster is known to run `version` or a later series.
+    pub fn since(&self, version: Version) -> bool {
+        self.version.is_some_and(|own| own >= version)
     }
 
     /// Whether a refusal that is known of 22.05, but not of later series, applies.

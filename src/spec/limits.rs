@@ -69,7 +69,7 @@ macro_rules! with_limits {
                 max_cpus_per_socket: u64,
                 /// The most memory for each CPU. Slurm adds CPUs to a job that asks for more.
                 max_memory_per_cpu: Memory,
-                /// The most memory for each physical core, where a centre publishes it so.
+                /// The most memory for each physical core, however many CPUs it has.
                 max_memory_per_core: Memory,
                 /// The most nodes times minutes of a job.
                 max_node_minutes: u64,

@@ -63,6 +63,8 @@ with_limits! {
         /// The time limit of a job that gives none.
         pub default_time: Option<Limit<Duration>>,
         pub default_memory_per_cpu: Option<Limit<Memory>>,
+        /// For each physical core, however many CPUs it has.
+        pub default_memory_per_core: Option<Limit<Memory>>,
         pub default_memory_per_node: Option<Limit<Memory>>,
         pub default_memory_per_gpu: Option<Limit<Memory>>,
         pub default_cpus_per_gpu: Option<Limit<u64>>,

@@ -37,10 +37,14 @@ pub struct Scheduler {
     /// Whether `AccountingStorageEnforce` has `qos`.
     pub enforce_qos: Option<bool>,
     pub default_memory_per_cpu: Option<Limit<Memory>>,
+    /// For each physical core, however many CPUs it has.
+    pub default_memory_per_core: Option<Limit<Memory>>,
     pub default_memory_per_node: Option<Limit<Memory>>,
     pub default_memory_per_gpu: Option<Limit<Memory>>,
     pub default_cpus_per_gpu: Option<Limit<u64>>,
     pub max_memory_per_cpu: Option<Limit<Memory>>,
+    /// For each physical core, however many CPUs it has.
+    pub max_memory_per_core: Option<Limit<Memory>>,
     pub max_memory_per_node: Option<Limit<Memory>>,
     /// `MaxArraySize`: one more than the highest index.
     pub max_array_size: Option<Limit<u64>>,

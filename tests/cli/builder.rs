@@ -67,3 +67,11 @@ fn a_partition_is_offered_with_each_qos_that_a_user_can_name_there() {
     let offered: Value = partitions(spec).iter().map(offers).collect();
     assert_eq!(offered, json!([["normal", "long"], ["long"], ["normal"]]));
 }
+
+#[test]
+fn memory_for_a_core_is_shared_among_its_threads() {
+    let spec = "nodes.n = { cores_per_node = 96, threads_per_core = 2 }\n\
+                partitions.a = { nodes = ['n'], max_memory_per_core = 'about 60 GB' }\n";
+    let bounds = partitions(spec)[0]["kinds"][0]["bounds"].to_string();
+    assert!(bounds.contains("one for each 30 GiB of memory"), "{bounds}");
+}

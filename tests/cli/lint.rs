@@ -125,6 +125,7 @@ fn what_slurm_accepts_but_misreads_is_a_warning_and_fails_nothing() {
             "job.sh:3:18 suspicious-option-value",
             "job.sh:4:12 unexpanded-variable",
             "job.sh:5:1 ignored-directive",
+            "job.sh:6:1 ignored-directive",
             "job.sh:8:1 directive-after-command",
         ]
     );
@@ -188,4 +189,70 @@ fn nothing_switches_the_checks_of_jobs_off_in_silence() {
     let other = site("kind = \"pbs\"").file("job.sh", "#!/bin/sh\n");
     other.check().exits(0);
     other.run(&["lint", "--cluster", "a", "job.sh"]).exits(2);
+}
+
+#[test]
+fn lint_agrees_with_slurm_on_rare_values_and_on_lines_for_other_schedulers() {
+    replay("eta");
+}
+
+/// The findings for a script of these lines.
+fn said_of(lines: &str) -> Vec<String> {
+    lint(format!("#!/bin/bash\n{lines}\nhostname\n")).places()
+}
+
+#[test]
+fn a_line_for_pbs_wins_over_a_directive() {
+    let cut = said_of("#PBS -l walltime=1:00:00\n#SBATCH --time=100:00:00");
+    assert_eq!(cut, ["job.sh:2:18 repeated-option"]);
+    let refused = said_of("#PBS -q oldqueue\n#SBATCH -p batch");
+    assert_eq!(refused, ["job.sh:2:9 repeated-option", "job.sh:2:9 unknown-partition"]);
+    assert_eq!(said_of("#PBS -l walltime=1:00:00\n#SBATCH -t 60"), [""; 0]);
+    assert_eq!(said_of("#PBS -q oldqueue -P x\n#SBATCH --ignore-pbs"), [""; 0]);
+}
+
+#[test]
+fn an_option_without_its_value_is_reported_on_its_own_line() {
+    assert_eq!(said_of("#SBATCH -J\n#SBATCH -t 10"), ["job.sh:2:9 invalid-option-value"]);
+    assert_eq!(said_of("#SBATCH --mem\n#SBATCH -N2"), ["job.sh:2:9 invalid-option-value"]);
+    assert_eq!(said_of("#SBATCH -J\n#SBATCH --time=10"), ["job.sh:2:9 suspicious-option-value"]);
+}
+
+#[test]
+fn lost_output_and_directives_that_are_never_read_are_reported() {
+    for (line, rule) in [
+        ("#SBATCH --output=~/job.log", "suspicious-option-value"),
+        ("#SBTACH --time=10", "ignored-directive"),
+        ("#SBACH --time=10", "ignored-directive"),
+        ("#!SBATCH --time=10", "ignored-directive"),
+        ("#SBATCH hetjob -N 2", "ignored-directive"),
+        ("cd\n#SBATCH -N 2\n#SBATCH -t 5", "directive-after-command"),
+    ] {
+        assert_eq!(lint(format!("#!/bin/bash\n{line}\n")).exits(0).rules(), [rule], "{line}");
+    }
+    assert_eq!(said_of("##SBATCH -N 2\n#xSBATCH -N 2\n#sbatch -p gpu job.sh"), [""; 0]);
+    for (version, count) in [("22.05", 1), ("23.02", 0)] {
+        let site = Site::new()
+            .page("a/cluster.toml", format!("name = 'A'\nscheduler.version = '{version}'"))
+            .file("job.sh", "#!/bin/sh\n#SBATCH -o run_%j/job.log\n");
+        let run = site.run(&["lint", "--cluster", "a", "--format", "json", "job.sh"]);
+        assert_eq!(run.exits(0).rules().len(), count, "{version}");
+    }
+}
+
+#[test]
+fn the_example_site_holds_jobs_to_its_limits_and_counts_what_it_cannot_judge() {
+    let site = Site::new().with_copy("content/lrz", "content/lrz");
+    let lint = |options: &str, format: &str| {
+        site.write("job.sh", format!("#!/bin/bash\n#SBATCH {options}\n"));
+        site.run(&["lint", "--cluster", "lrz", "--format", format, "job.sh"])
+    };
+    let long = lint("-M cm2 -p cm2_std --qos=cm2_std -t 720:00:00", "json");
+    assert_eq!(long.exits(1).rules(), ["time-over-limit"]);
+    let teramem = "-M inter -p teramem_inter -c 64";
+    assert_eq!(lint(&format!("{teramem} --mem=1920G"), "json").exits(0).rules(), [""; 0]);
+    assert_eq!(lint(&format!("{teramem} --mem=3840G"), "json").exits(1).rules().len(), 1);
+    let unsure = lint("-M cm2_tiny --qos=other", "human").exits(0);
+    let printed = unsure.stdout.clone() + &unsure.stderr;
+    assert!(printed.contains("unjudged-job") && printed.contains("(1 skipped)"), "{printed}");
 }

@@ -261,3 +261,17 @@ fn the_summary_counts_the_cells_that_were_checked_and_skipped() {
     let summary = site.run(&["check"]).exits(0).stderr;
     assert!(summary.contains("2 table cells (4 skipped)"), "{summary}");
 }
+
+#[test]
+fn memory_for_a_core_is_not_that_for_one_of_its_threads() {
+    let spec = "name = 'A'\nnodes.n = { cores_per_node = 8, threads_per_core = 2 }\n\
+                [partitions.big]\nnodes = ['n']\nmax_memory_per_core = '60G'\n";
+    let site = Site::new().page("a/cluster.toml", spec);
+    for (heading, right, wrong) in [("core", "60 GB", "120 GB"), ("CPU", "30 GB", "60 GB")] {
+        let said = |cell: &str| {
+            let page = table(&format!("Partition|Max memory per {heading};big|{cell}"));
+            reported(&site, "content/a/limits.md", &page).len()
+        };
+        assert_eq!((said(right), said(wrong)), (0, 1), "{heading}");
+    }
+}

@@ -54,6 +54,7 @@ fn of_partition(partition: &Partition, key: &str) -> Option<Figure> {
     match key {
         "default_time" => limit(partition.default_time, Figure::Time),
         "default_memory_per_cpu" => limit(partition.default_memory_per_cpu, Figure::Memory),
+        "default_memory_per_core" => limit(partition.default_memory_per_core, Figure::Memory),
         "default_memory_per_node" => limit(partition.default_memory_per_node, Figure::Memory),
         "default_memory_per_gpu" => limit(partition.default_memory_per_gpu, Figure::Memory),
         "default_cpus_per_gpu" => limit(partition.default_cpus_per_gpu, Figure::Count),
@@ -288,19 +289,22 @@ impl<'a> Subject<'a> {
         }
         if limits.is_empty() {
             let scheduler = &self.cluster.scheduler;
+            // Memory per CPU, per core and per node are one setting, which a partition replaces.
+            let has_default = (partition.default_memory_per_cpu)
+                .or(partition.default_memory_per_core)
+                .or(partition.default_memory_per_node);
+            let has_most = (partition.max_memory_per_cpu)
+                .or(partition.max_memory_per_core)
+                .or(partition.max_memory_per_node);
             let inherited = match key {
-                "default_memory_per_cpu" if partition.default_memory_per_node.is_none() => {
-                    scheduler.default_memory_per_cpu
-                }
-                "default_memory_per_node" if partition.default_memory_per_cpu.is_none() => {
-                    scheduler.default_memory_per_node
-                }
-                "max_memory_per_cpu" if partition.max_memory_per_node.is_none() => {
-                    scheduler.max_memory_per_cpu
-                }
-                "max_memory_per_node" if partition.max_memory_per_cpu.is_none() => {
-                    scheduler.max_memory_per_node
-                }
+                _ if key.starts_with("default_") && has_default.is_some() => None,
+                _ if key.starts_with("max_") && has_most.is_some() => None,
+                "default_memory_per_cpu" => scheduler.default_memory_per_cpu,
+                "default_memory_per_core" => scheduler.default_memory_per_core,
+                "default_memory_per_node" => scheduler.default_memory_per_node,
+                "max_memory_per_cpu" => scheduler.max_memory_per_cpu,
+                "max_memory_per_core" => scheduler.max_memory_per_core,
+                "max_memory_per_node" => scheduler.max_memory_per_node,
                 _ => None,
             };
             limits.extend(
@@ -310,8 +314,22 @@ impl<'a> Subject<'a> {
         limits
     }
 
+    /// What a figure for each physical core makes for each CPU, on each kind of node.
+    fn shares_of_core(&self, key: &str) -> Vec<Placed> {
+        let Some(stem) = key.strip_suffix("_per_cpu") else { return Vec::new() };
+        let of_core = self.limits(&format!("{stem}_per_core"));
+        let Some((Figure::Memory(memory), place)) = of_core.first() else { return Vec::new() };
+        let share = |(_, node): &(&str, &NodeType)| {
+            let core_cpus = node.cpus(self.cluster)?.checked_div(node.cores(self.cluster)?)?;
+            let each = Memory::from_bytes(memory.bytes().checked_div(core_cpus)?);
+            Some((Figure::Memory(each), place.clone()))
+        };
+        self.nodes.iter().filter_map(share).collect()
+    }
+
     fn limit(&self, key: &str) -> Answer {
         let mut stated = self.limits(key);
+        stated.extend(self.shares_of_core(key));
         // "Unlimited" is not the whole truth where another limit binds, so that one is shown.
         stated.sort_by_key(|(figure, _)| *figure == Figure::Unlimited);
         let mut tolerated: Vec<Figure> =
@@ -359,10 +377,6 @@ impl<'a> Subject<'a> {
             (figure.size() < own.size()) == key.starts_with("max")
                 || key == "max_time" && namesake.is_some_and(|qos| qos.overrides_partition_time)
         }));
-        if key == "max_memory_per_cpu" {
-            tolerated
-                .extend(self.limits("max_memory_per_core").into_iter().map(|(figure, _)| figure));
-        }
         Answer {
             stated,
             tolerated,

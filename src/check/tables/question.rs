@@ -109,9 +109,9 @@ fn of_hardware(heading: &Heading) -> Vec<Question> {
         (GpuMemory | Disk, None | Some(Scope::Node)) | (GpuMemory, Some(Scope::Gpu)) => {
             vec![Each(topic)]
         }
-        (Cores, Some(Scope::Socket | Scope::Core)) => vec![CoresPerSocket],
-        (Threads, Some(Scope::Core)) => vec![Question::ThreadsPerCore],
-        (Memory, Some(Scope::Core)) => vec![MemoryPerCore],
+        (Cores, Some(Scope::Socket | Scope::Core | Scope::Cpu)) => vec![CoresPerSocket],
+        (Threads, Some(Scope::Core | Scope::Cpu)) => vec![Question::ThreadsPerCore],
+        (Memory, Some(Scope::Core | Scope::Cpu)) => vec![MemoryPerCore],
         (Sockets | Cores | Cpus | Threads | Gpus | Memory, scope) => match scope {
             Some(Scope::Node) => vec![Each(topic)],
             // "Total memory" is often that of one node.
@@ -139,14 +139,18 @@ fn of_limits(heading: &Heading) -> Vec<Question> {
     let scopes: &[&str] = match (heading.scope, resources[0]) {
         (None, "time") | (Some(Scope::Job), _) => &[""],
         (None, "running_jobs" | "submitted_jobs") => &["_per_user"],
-        (None, "memory") if heading.bound == Some(Bound::Default) => &["_per_node", "_per_cpu"],
+        (None, "memory") if heading.bound == Some(Bound::Default) => {
+            &["_per_node", "_per_cpu", "_per_core"]
+        }
         (None, "memory") => &["_per_node", "", "_per_user"],
         (None, _) if heading.bound == Some(Bound::Min) => &[""],
         (None, "nodes") => &["", "_per_user"],
         (None, _) => &["", "_per_node", "_per_user"],
         (Some(Scope::Node), _) => &["_per_node"],
         (Some(Scope::Socket), _) => &["_per_socket"],
-        (Some(Scope::Core), _) => &["_per_cpu"],
+        // Many call what Slurm counts a core, even where it is a thread.
+        (Some(Scope::Core), _) => &["_per_core", "_per_cpu"],
+        (Some(Scope::Cpu), _) => &["_per_cpu"],
         (Some(Scope::Gpu), _) => &["_per_gpu"],
         (Some(Scope::User), _) => &["_per_user"],
         (Some(Scope::Account), _) => &["_per_account"],
@@ -155,7 +159,9 @@ fn of_limits(heading: &Heading) -> Vec<Question> {
     let bounds: &[&str] = match heading.bound {
         Some(Bound::Min) => &["min"],
         Some(Bound::Default) => &["default"],
-        None if matches!(heading.scope, Some(Scope::Core | Scope::Gpu)) => &["default", "max"],
+        None if matches!(heading.scope, Some(Scope::Core | Scope::Cpu | Scope::Gpu)) => {
+            &["default", "max"]
+        }
         _ => &["max"],
     };
     let mut questions = Vec::new();

@@ -2,13 +2,13 @@
 //!
 //! Each kind defines these amounts, for one node, and the limits of a QoS are formulas over them:
 //! `given_cpus`, `given_mem`, `given_gpus`, `given_gpus:TYPE`, and `asked_mem`, which is what Slurm
-//! counts before it has chosen nodes.
+//! counts before it has chosen nodes. `core_cpus` is the number of CPUs in a core.
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::formula::{Bound, Formula, name};
-use super::offer::{binding, shown};
+use super::offer::shown;
 use super::required::{Required, is_word};
 use crate::render::view::words::count;
 use crate::slurm::{
@@ -159,7 +159,7 @@ impl On<'_> {
 
     fn limit(&self, resource: &Resource, scope: Scope) -> Option<(u64, String)> {
         let bound = self.terms.own(resource, scope)?;
-        Some((binding(bound)?, shown(bound)))
+        Some((bound.written()?, shown(bound)))
     }
 
     /// Slurm judges some defaults by one node of the partition, which the spec may not tell.
@@ -198,7 +198,7 @@ impl On<'_> {
         let Some(most) = self.most_memory_per_cpu() else { return name("cpus") };
         let for_memory =
             |memory: Formula| name("cpus").at_least(memory.over(most).over(name("tasks")));
-        let by_default = match self.queue.default_memory {
+        let by_default = match self.default_memory() {
             Some(MemoryPer::Cpu(mib)) => name("cpus") * mib.div_ceil(most).max(1),
             Some(MemoryPer::Node(0)) => {
                 for_memory(self.largest(|node| node.memory).unwrap_or(0).into())
@@ -209,17 +209,22 @@ impl On<'_> {
         name("mem").then(for_memory(name("mem")), by_default)
     }
 
+    fn core_cpus(&self) -> u64 {
+        self.node.core_cpus.unwrap_or(1)
+    }
+
+    fn default_memory(&self) -> Option<MemoryPer> {
+        self.queue.default_memory(self.core_cpus())
+    }
+
     fn most_memory_per_cpu(&self) -> Option<u64> {
-        let limit = |scope| self.limit(&Resource::Memory, scope);
-        limit(Scope::Cpu)
-            .or_else(|| limit(Scope::Core))
-            .map(|(most, _)| most)
-            .filter(|&most| most > 0)
+        let used = if self.required.one_thread_per_core { 1 } else { self.core_cpus() };
+        self.terms.memory_per_cpu(used, |bound| bound.written())
     }
 
     fn add_cpus(&self, kind: &mut NodeKind) {
         let node = self.node;
-        let core = node.core_cpus.unwrap_or(1);
+        let core = self.core_cpus();
         let socket = core.saturating_mul(node.socket_cores.unwrap_or(1));
         let used = name("tasks") * name("task_cpus");
         let taken = if self.required.one_thread_per_core {
@@ -272,6 +277,7 @@ impl On<'_> {
             let why = format!("at most {words} per socket{added}");
             kind.bounds.push(counted.must_not_exceed(most.saturating_mul(sockets), "tasks", why));
         }
+        kind.amounts.insert("core_cpus".to_owned(), core.into());
         kind.amounts.insert("task_cpus".to_owned(), self.cpus_per_task());
         kind.amounts.insert("given_cpus".to_owned(), given);
     }
@@ -279,7 +285,7 @@ impl On<'_> {
     fn add_memory(&self, kind: &mut NodeKind) {
         let (node, scheduler) = (self.node, &self.machine.cluster().scheduler);
         let asked_cpus = name("tasks") * name("cpus");
-        let (asked, given): (Formula, Formula) = match self.queue.default_memory {
+        let (asked, given): (Formula, Formula) = match self.default_memory() {
             Some(MemoryPer::Node(0)) => (
                 self.largest(|node| node.memory).unwrap_or(0).into(),
                 node.memory.unwrap_or(0).into(),
@@ -310,7 +316,7 @@ impl On<'_> {
         }
         if let Some((most, words)) = self.limit(&Resource::Memory, Scope::Node) {
             let why = format!("at most {words} per node");
-            let counted = match (self.queue.default_memory, self.largest(|node| node.cpus)) {
+            let counted = match (self.default_memory(), self.largest(|node| node.cpus)) {
                 (Some(MemoryPer::Cpu(mib)), Some(cpus)) if self.is_whole() => {
                     Formula::from(cpus) * mib
                 }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::formula::{Bound, Formula, name};
 use super::required::{Required, is_word};
 use crate::slurm::{self, Hardware, Machine, Queue, Resource, Scope, Service, Terms};
-use crate::spec::{Figure, List};
-use crate::units::{Amount, Limit};
+use crate::spec::List;
+use crate::units::Limit;
 
 #[derive(Serialize)]
 pub struct Offer {
@@ -22,26 +22,9 @@ pub struct Offer {
     unknown: IndexMap<&'static str, String>,
 }
 
-/// The figure of a limit. The builder keeps within an approximate one too.
-pub fn binding(limit: &slurm::Bound) -> Option<u64> {
-    match limit.figure {
-        Limit::About(Figure::Count(count) | Figure::Amount(Amount(count))) => Some(count),
-        Limit::About(Figure::Time(time)) => Some(time.minutes()),
-        Limit::About(Figure::Memory(memory)) => Some(memory.mib()),
-        _ => limit.value,
-    }
-}
-
 /// A limit in words, with its unit.
 pub fn shown(limit: &slurm::Bound) -> String {
-    match (limit.figure, binding(limit)) {
-        (Limit::Exactly(Figure::Count(_) | Figure::Amount(_)), Some(n)) => limit.resource.show(n),
-        (Limit::About(Figure::Count(_) | Figure::Amount(_)), Some(n)) => {
-            format!("about {}", limit.resource.show(n))
-        }
-        (figure, _) => figure.to_string(),
-    }
-    .replace('`', "")
+    limit.shown().replace('`', "")
 }
 
 /// The ways to submit to a partition, the usual one first.
@@ -134,7 +117,8 @@ fn on_a_node(resource: &Resource, is_request: bool) -> Option<(Formula, &'static
 }
 
 fn bound(limit: &slurm::Bound, on_submission: bool, with: &str) -> Option<Bound> {
-    let (figure, words) = (binding(limit)?, shown(limit));
+    // The builder keeps within an approximate limit too.
+    let (figure, words) = (limit.written()?, shown(limit));
     let is_minimum = limit.scope == Scope::Least;
     let each = |resource: &Resource| {
         let (amount, field) = on_a_node(resource, is_minimum && on_submission)?;
@@ -142,7 +126,11 @@ fn bound(limit: &slurm::Bound, on_submission: bool, with: &str) -> Option<Bound>
         Some((if also_asked { amount.at_least(name("asked_mem")) } else { amount }, field))
     };
     let (amount, field) = match (&limit.resource, limit.scope) {
-        (_, Scope::Socket | Scope::Core | Scope::Cpu) => return None,
+        (_, Scope::Socket) => return None,
+        (_, Scope::Cpu) => (name("given_mem").over(name("given_cpus")), "mem"),
+        (_, Scope::Core) => {
+            ((name("given_mem") * name("core_cpus")).over(name("given_cpus")), "mem")
+        }
         (Resource::Time, _) => (name("time"), "time"),
         (Resource::SubmittedJobs | Resource::RunningJobs, _) if figure > 0 => return None,
         (Resource::SubmittedJobs | Resource::RunningJobs, _) => (1.into(), "nodes"),
@@ -153,6 +141,8 @@ fn bound(limit: &slurm::Bound, on_submission: bool, with: &str) -> Option<Bound>
     let scope = match limit.scope {
         _ if limit.resource == Resource::Time => "",
         Scope::Node => " per node",
+        Scope::Cpu => " per CPU",
+        Scope::Core => " per core",
         Scope::User => " per user",
         Scope::Account => " per account",
         Scope::Total => " for all users",

@@ -141,6 +141,6 @@ impl Required {
 /// Whether the model takes an option as it is written, whatever else a job would need.
 fn is_accepted(model: &Model, option: &str) -> bool {
     let script = Source::new("job.sh", format!("#!/bin/bash\n#SBATCH {option}\n"));
-    let findings = model.check_script(&script);
+    let findings = model.check_script(&script).diagnostics;
     findings.iter().all(|fault| fault.severity == Severity::Note || slurm::is_about_cluster(fault))
 }

@@ -30,6 +30,7 @@ pub static PARTITIONS: Kind = Kind {
         LIMITS,
         Column::new("default_time", "Default time", Figure),
         Column::new("default_memory_per_cpu", "Default memory per CPU", Figure),
+        Column::new("default_memory_per_core", "Default memory per core", Figure),
         Column::new("default_memory_per_node", "Default memory per node", Figure),
         Column::new("default_memory_per_gpu", "Default memory per GPU", Figure),
         Column::new("system", "System", Text),
