@@ -17,6 +17,7 @@ mod hostlist;
 mod html;
 mod import;
 mod markdown;
+mod markup;
 mod numeral;
 mod output;
 mod pipeline;

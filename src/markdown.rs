@@ -25,6 +25,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unclosed;
 mod values;
 
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub use front_matter::{FrontMatter, HIDDEN_SENTENCE, for_plugins as front_matter
 pub use maths::mathml;
 pub use options::Options;
 pub use rules::RULES;
+pub use slug::Ids;
 pub use tree::*;
 
 use self::context::{Context, Definitions, Input, Within};
@@ -82,11 +84,9 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
     let mut blocks = context.blocks(&mut lines, Within::Page);
     blocks.extend(context.take_footnotes());
     diagnostics.append(&mut context.diagnostics);
-    let mut abbreviations = context.found.abbreviations;
-    for (term, meaning) in &options.glossary {
-        abbreviations.entry(term.clone()).or_insert_with(|| meaning.clone());
-    }
+    let abbreviations = context.found.abbreviations;
 
+    unclosed::close_enclosures(&mut blocks, &mut diagnostics);
     let mut directives = Vec::new();
     directives::take(&mut blocks, &mut directives, &mut diagnostics);
     let mut document = Document {

@@ -3,6 +3,8 @@
 pub mod addresses;
 mod data;
 mod filter;
+mod folder;
+mod frame;
 mod history;
 mod jinja;
 mod links;

@@ -1,17 +1,35 @@
 //! Finds the name that the author probably meant.
 
+/// Comparing two names costs the product of their lengths.
+const MAX_BYTES: usize = 256;
+
 /// The candidate nearest to `typed`, if it is near enough to be a slip: a difference of case, or
 /// one edit in three characters. The first of several equally near candidates wins.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    let typed = Some(typed).filter(|typed| typed.len() <= MAX_BYTES)?.to_lowercase();
     let tolerance = (typed.chars().count() / 3).clamp(1, 4);
+    let mut counts = [0; 128];
+    typed.bytes().filter(u8::is_ascii).for_each(|byte| counts[usize::from(byte)] += 1);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(typed.len()) <= tolerance)
+        .filter(|candidate| unshared_letters(&counts, candidate) <= tolerance)
         .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// How many of a candidate's letters are not among those counted. Each takes an edit, and counting
+/// them is far quicker than counting edits.
+fn unshared_letters(counts: &[i16; 128], candidate: &str) -> usize {
+    let mut left = *counts;
+    let letters = candidate.bytes().filter(u8::is_ascii).map(|byte| byte.to_ascii_lowercase());
+    let is_unshared = |&letter: &u8| {
+        left[usize::from(letter)] -= 1;
+        left[usize::from(letter)] < 0
+    };
+    letters.filter(is_unshared).count()
 }
 
 /// The path that `typed` probably stands for: the only one with its file name, else one in its

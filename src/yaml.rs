@@ -21,7 +21,7 @@ use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, repeated_key, too_many_values
 const ENVIRONMENT: &str = "!ENV";
 const MAX_DEPTH: usize = 64;
 /// How much anchors and aliases may copy in one file: a unit for each value and 16 bytes of text.
-const MAX_ALIAS_WEIGHT: usize = 1_000_000;
+const MAX_ALIAS_WEIGHT: usize = MAX_VALUES;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {

@@ -1,8 +1,11 @@
 //! `<!-- clusterdoc: expect RULE -->` and `<!-- clusterdoc: ignore -->`.
 
+use rustc_hash::FxHashSet;
+
 use super::levels::unknown_rule;
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::markdown::{Directive, DirectiveKind};
+use crate::source::Span;
 
 pub static UNMET_EXPECTATION: Rule = Rule {
     name: "unmet-expectation",
@@ -28,16 +31,20 @@ pub fn apply(
     rules: &[&Rule],
     complete: bool,
 ) {
+    if directives.is_empty() {
+        return;
+    }
+    found.sort_by(|a, b| start(&a.span).cmp(&start(&b.span)));
     let mut faults = Vec::new();
     for directive in directives {
         let DirectiveKind::Expect(name) = &directive.kind else { continue };
         faults.extend(unknown_rule(name.text(), name, rules));
         let mut met = !complete || rules.iter().all(|rule| rule.name != name.text());
-        for finding in
-            found.iter_mut().filter(|f| f.rule.name == name.text() && directive.covers(&f.span))
-        {
-            finding.allowed = Some("the page expects it".to_owned());
-            met = true;
+        for index in covered(directive, found) {
+            if found[index].rule.name == name.text() {
+                found[index].allowed = Some("the page expects it".to_owned());
+                met = true;
+            }
         }
         if !met {
             let message =
@@ -48,13 +55,22 @@ pub fn apply(
             );
         }
     }
-    for ignored in
-        directives.iter().filter(|directive| matches!(directive.kind, DirectiveKind::Ignore))
-    {
-        // What was left out or could not be printed is no matter of opinion.
-        let stands =
-            |f: &Diagnostic| crate::files::RULES.iter().any(|rule| rule.name == f.rule.name);
-        found.retain(|finding| stands(finding) || !ignored.covers(&finding.span));
-    }
+    let ignoring = directives.iter().filter(|it| matches!(it.kind, DirectiveKind::Ignore));
+    let ignored: FxHashSet<usize> = ignoring.flat_map(|it| covered(it, found)).collect();
+    // What was left out or could not be printed is no matter of opinion.
+    let stands = |f: &Diagnostic| crate::files::RULES.iter().any(|rule| rule.name == f.rule.name);
+    let mut is_ignored = (0..).map(|index| ignored.contains(&index));
+    found.retain(|finding| is_ignored.next() == Some(false) || stands(finding));
     found.extend(faults);
+}
+
+fn start(span: &Span) -> (&str, usize) {
+    (span.path(), span.range().start)
+}
+
+/// The indexes of the findings in a directive's block. They are in the order of their starts.
+fn covered(directive: &Directive, found: &[Diagnostic]) -> Vec<usize> {
+    let before = |place: (&str, usize)| found.partition_point(|it| start(&it.span) < place);
+    let within = |part: &Span| before(start(part))..before((part.path(), part.range().end));
+    directive.block.iter().flat_map(within).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
@@ -59,27 +60,49 @@ static MISSING_IMAGE: Rule = Rule {
 
 /// A suggestion costs a pass over the site or the page, so only a page's first faults get one.
 const SUGGESTIONS_PER_PAGE: usize = 20;
-/// In a site so large, even that would be slow if every page had a broken link.
-const MAX_PATHS_TO_SUGGEST_FROM: usize = 3_000;
+/// Likewise only the first faults of a site get one, and fewer the more names it has.
+const SUGGESTIONS_PER_SITE: usize = 50;
+const NAMES_TO_COMPARE: usize = 2_000_000;
 
 pub struct Links<'a> {
     site: &'a Site,
     /// For each page, the ids that rendering added. Without them fragments are not checked.
     added_ids: Option<Vec<&'a [String]>>,
     ids: Vec<OnceLock<FxHashSet<&'a str>>>,
+    /// The faults of the pages before this index get suggestions.
+    suggests_until: usize,
 }
 
 impl<'a> Links<'a> {
     pub fn new(site: &'a Site, added_ids: Option<Vec<&'a [String]>>) -> Self {
         let ids = added_ids.iter().flatten().map(|_| OnceLock::new()).collect();
-        Self { site, added_ids, ids }
+        Self { site, added_ids, ids, suggests_until: usize::MAX }
+    }
+
+    /// Bounds the work on suggestions, given the links of every page.
+    pub fn with_allowance_for(mut self, links: &[&[Link]]) -> Self {
+        self.suggests_until = 0;
+        let faults = links.par_iter().enumerate().map(|(index, links)| {
+            self.in_page(index, links).diagnostics.len().min(SUGGESTIONS_PER_PAGE)
+        });
+        let faults: Vec<usize> = faults.collect();
+        let anchors: usize = self.site.pages.iter().map(|page| page.document.anchors.len()).sum();
+        let names = anchors + self.site.pages.len() + self.site.listing.files.len();
+        let (allowed, mut given) = ((NAMES_TO_COMPARE / names.max(1)).max(SUGGESTIONS_PER_SITE), 0);
+        let is_past_allowance = |count: &usize| {
+            given += count;
+            given > allowed
+        };
+        self.suggests_until = faults.iter().position(is_past_allowance).unwrap_or(usize::MAX);
+        self
     }
 
     /// Checks the links that were met in the page at index `from`.
     pub fn in_page(&self, from: usize, links: &[Link]) -> Findings {
         let mut findings = Findings::default();
         for link in links {
-            let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_PAGE;
+            let suggests =
+                from < self.suggests_until && findings.diagnostics.len() < SUGGESTIONS_PER_PAGE;
             let fault = match link.leads {
                 Leads::Elsewhere => {
                     findings.tally.links.skipped += 1;
@@ -102,9 +125,10 @@ impl<'a> Links<'a> {
     pub fn in_settings(&self) -> Findings {
         let mut findings = Findings::default();
         for redirect in self.site.redirects.iter() {
+            let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
             let fault = redirect
                 .page
-                .and_then(|page| self.fragment(page, &redirect.href, &redirect.at, true));
+                .and_then(|page| self.fragment(page, &redirect.href, &redirect.at, suggests));
             findings.diagnostics.extend(fault);
         }
         let theme = &self.site.setup.config.theme;
@@ -127,7 +151,11 @@ impl<'a> Links<'a> {
             findings.tally.links.checked += 1;
             let path = files::normalise(url::decode(path_of(typed)).trim_start_matches('/'));
             if self.site.published.at(&path).is_none() {
-                let help = match suggest::closest_path(&path, self.paths()) {
+                let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
+                let help = match suggests
+                    .then(|| suggest::closest_path(&path, self.paths()))
+                    .flatten()
+                {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => "add the file to the content folder, or remove the setting".to_owned(),
                 };
@@ -159,18 +187,20 @@ impl<'a> Links<'a> {
             return None;
         }
         let holds = |id: &&str| id.len() > 3 && (id.contains(&*decoded) || decoded.contains(*id));
-        let meant = suggests.then(|| {
+        let suggestion = || {
             suggest::closest(&decoded, all())
                 .or_else(|| all().filter(holds).min_by_key(|id| id.len().abs_diff(decoded.len())))
-        });
+        };
+        let meant = suggests.then(suggestion);
         let help = match meant.flatten() {
             Some(id) => format!("did you mean `#{id}`?"),
             None => "name the id of one of its headings, or leave the fragment out".to_owned(),
         };
         let message = format!("`{}` has no section `#{decoded}`", page.path);
         let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
-        if meant.flatten().is_none() && self.site.setup.config.lacks_python && awaits_content(page)
-        {
+        // The level must not depend on whether this fault was among the first.
+        let is_near = || meant.unwrap_or_else(suggestion).is_some();
+        if self.site.setup.config.lacks_python && awaits_content(page) && !is_near() {
             let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
             return Some(fault.severity(Severity::Note).help(help));
         }
@@ -178,13 +208,8 @@ impl<'a> Links<'a> {
     }
 
     fn unknown_reference(&self, link: &Link, suggests: bool) -> Diagnostic {
-        let mut ids: Vec<&str> = self
-            .site
-            .reference_ids()
-            .take(if suggests { 10 * MAX_PATHS_TO_SUGGEST_FROM } else { 0 })
-            .collect();
-        ids.sort_unstable();
-        let help = match suggest::closest(&link.typed, ids) {
+        let meant = suggests.then(|| suggest::closest(&link.typed, self.site.reference_ids()));
+        let help = match meant.flatten() {
             Some(id) => format!("did you mean `{id}`?"),
             None => {
                 format!("put `[](){{#{}}}` above the heading that it should lead to", link.typed)
@@ -238,9 +263,7 @@ impl<'a> Links<'a> {
                 Some(Target::File(_) | Target::Generated) => Some(path),
                 None => None,
             };
-        let is_small = site.pages.len() + site.listing.files.len() <= MAX_PATHS_TO_SUGGEST_FROM;
-        let meant =
-            exact.or_else(|| suggest::closest_path(path, is_small.then(|| self.paths())?))?;
+        let meant = exact.or_else(|| suggest::closest_path(path, self.paths()))?;
         Some(match (kind, site.published.page_at(meant)) {
             (LinkKind::Html, Some(index)) => page.url.href_to(site.pages[index].url.as_str()),
             (LinkKind::Html, None) => page.url.href_to(meant),

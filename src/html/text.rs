@@ -3,6 +3,7 @@
 //! This is done on the way out, so that checks read `1/2` and `--mem` as the author typed them.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::escape::push_html;
 use crate::markdown::Options;
@@ -58,12 +59,13 @@ fn is_word(c: char) -> bool {
 
 impl<'a> Typesetter<'a> {
     pub fn new(abbreviations: &'a IndexMap<String, String>, options: &'a Options) -> Self {
-        let mut lengths: Vec<_> = abbreviations.keys().map(String::len).collect();
+        let terms = || abbreviations.keys().chain(options.glossary.keys());
+        let lengths: FxHashSet<usize> = terms().map(String::len).collect();
+        let mut lengths = Vec::from_iter(lengths);
         lengths.sort_unstable_by(|a, b| b.cmp(a));
-        lengths.dedup();
         let symbols = "(+=<-0123456789".bytes().filter(|_| options.smart_symbols);
         let punctuation = "\"'-.".bytes().filter(|_| options.smart_punctuation);
-        let terms = abbreviations.keys().filter_map(|term| term.bytes().next());
+        let terms = terms().filter_map(|term| term.bytes().next());
         let mut starts = [false; 256];
         symbols.chain(punctuation).chain(terms).for_each(|byte| starts[usize::from(byte)] = true);
         Self { abbreviations, lengths, uses: 0, options, starts, last: ' ' }
@@ -109,7 +111,8 @@ impl<'a> Typesetter<'a> {
         }
         let (term, meaning) = self.lengths.iter().find_map(|&len| {
             let (term, after) = text.split_at_checked(len).filter(|_| len > 0)?;
-            let meaning = (!after.starts_with(is_word)).then(|| self.abbreviations.get(term))??;
+            let meaning = || self.abbreviations.get(term).or(self.options.glossary.get(term));
+            let meaning = (!after.starts_with(is_word)).then(meaning)??;
             (!meaning.is_empty()).then_some((term, meaning))
         })?;
         self.uses += 1;

@@ -34,6 +34,7 @@ pub struct Definitions {
 }
 
 pub struct LinkDefinition {
+    /// As typed.
     pub target: String,
     pub title: Option<String>,
     pub span: Span,

@@ -19,7 +19,9 @@ use self::scan::{Atom, Scanned};
 use super::context::{Context, Definitions, link_key};
 use super::limits::{MAX_NESTING, MAX_RUN_BYTES};
 use super::lines::{Line, Run, offset_in};
+use super::raw_html::is_bare_text_element;
 use super::tree::{Inline, InlineKind};
+use crate::markup::Use;
 use crate::source::Span;
 
 impl<'a> Context<'a> {
@@ -207,7 +209,10 @@ impl Builder<'_, '_> {
                 Some(node) => node.attributes.merge(&attributes),
                 None => self.top.push_text(typed, range),
             },
-            _ if self.context.is_placeholder(typed) => {
+            _ if self.context.is_placeholder(typed) || is_bare_text_element(typed) => {
+                let before = self.run.text[Run::START..range.start].trim_end_matches(' ');
+                let starts_line = !self.is_cell && (before.is_empty() || before.ends_with('\n'));
+                self.context.check_placeholder(typed, starts_line, &span);
                 self.top.push(Inline::new(InlineKind::Placeholder(one_line(typed)), span));
             }
             _ => {
@@ -266,8 +271,8 @@ impl Builder<'_, '_> {
                 let start = span.range().start;
                 let place =
                     |part: Range<usize>| span.source().span(start + part.start..start + part.end);
-                target =
-                    self.context.with_values(&definition.target, place, str::to_owned).into_owned();
+                let used_as = if is_image { Use::Image } else { Use::Link };
+                target = self.context.address(&definition.target, place, used_as);
                 title = definition.title.clone().unwrap_or_default();
                 self.context.budget.keep(target.len() + title.len());
             }

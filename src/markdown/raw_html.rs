@@ -1,5 +1,6 @@
 //! Tags in raw HTML: where they end, what they link to, and which are not meant as tags at all.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
@@ -9,8 +10,10 @@ use super::context::Context;
 use super::inline::unescape;
 use super::limits::MAX_ATTRIBUTES;
 use super::lines::{Run, offset_in};
-use super::tree::{Attributes, Html, HtmlLink};
-use crate::escape;
+use super::tree::{Attributes, Html, HtmlLink, InlineKind};
+use super::values::Part;
+use crate::markup::{self, Draft};
+use crate::source::Span;
 
 /// Elements that are commonly left open, so that a lone start tag is no sign of a placeholder.
 const LEFT_OPEN: &[&str] = &[
@@ -92,12 +95,22 @@ impl Context<'_> {
     pub fn html(&mut self, run: &Run, range: Range<usize>) -> Html {
         let typed = &run.text[range.clone()];
         let mut html = Html::default();
-        if self.known.is_none() || typed.starts_with("<!--") {
+        let place = |part: Range<usize>| run.span(range.start + part.start..range.start + part.end);
+        let is_comment = typed.starts_with("<!--");
+        if self.known.is_some() && is_comment {
+            self.check_comment(typed, place);
+        }
+        if self.known.is_none() || is_comment {
             typed.clone_into(&mut html.text);
             return html;
         }
-        let place = |part: Range<usize>| run.span(range.start + part.start..range.start + part.end);
-        html.text = self.with_values(typed, place, escape::html).into_owned();
+        html.text = self.printed(typed, place);
+        let as_typed = OnceCell::new();
+        for (index, tag) in markup::boundaries(&html.text).into_iter().enumerate() {
+            let as_typed = as_typed.get_or_init(|| markup::boundaries(typed));
+            let span = place(as_typed.get(index).map_or(0..1, |tag| tag.range.clone()));
+            html.boundaries.push((tag, span));
+        }
         if !html.text.contains('=') {
             return html;
         }
@@ -117,7 +130,9 @@ impl Context<'_> {
                         } else {
                             vec![(range, text())]
                         };
-                        for (range, target) in addresses {
+                        let is_whole =
+                            |(_, target): &(_, String)| !target.contains(markup::REFUSED);
+                        for (range, target) in addresses.into_iter().filter(is_whole) {
                             let span =
                                 place(if is_as_typed { range.clone() } else { 0..typed.len() });
                             html.links.push(HtmlLink { range, is_quoted, target, span });
@@ -131,6 +146,52 @@ impl Context<'_> {
         html.links.sort_by_key(|link| link.range.start);
         html
     }
+
+    /// Raw HTML with its values printed, and with nothing left open in it but enclosures.
+    fn printed(&mut self, typed: &str, place: impl Fn(Range<usize>) -> Span) -> String {
+        let (mut draft, mut places) = (Draft::default(), Vec::new());
+        for part in self.parts(typed, &place) {
+            match part {
+                Part::Typed(text) => draft.push_markup(text),
+                Part::Value(text, span) => {
+                    // The settings can add scripts to a page in any case.
+                    let is_setting = span.text().trim_start_matches(['{', ' ']).starts_with("site");
+                    draft.push_value(text, span.range().len(), is_setting);
+                    places.push(span);
+                }
+            }
+        }
+        for (fault, _) in draft.close(false) {
+            self.report(fault.open.diagnostic(place(fault.range)));
+        }
+        let (html, refusals) = draft.finish();
+        for refusal in refusals {
+            self.report(refusal.diagnostic(places[refusal.index].clone()));
+        }
+        html
+    }
+
+    /// An element such as `<script>` that starts at `at` and ends in the same run, and its length.
+    /// Its content is not Markdown.
+    pub fn text_element(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
+        let text = &run.text[at..];
+        let (name, false) = tag_name(text)? else { return None };
+        if !(markup::is_text_element(name) && self.budget.scan(text.len())) {
+            return None;
+        }
+        let start = TagEnd::default().find(text)?;
+        let content = start + markup::content_len(&name.to_ascii_lowercase(), &text[start..])?;
+        let len = content + text[content..].find('>')? + 1;
+        let ends_in_code = text[..content].ends_with('`') && text[len..].starts_with('`');
+        (!ends_in_code).then(|| (InlineKind::Html(Box::new(self.html(run, at..at + len))), len))
+    }
+}
+
+/// Whether this is a start tag such as `<script>` with no values. One that is closed is read by
+/// [`Context::text_element`].
+pub fn is_bare_text_element(tag: &str) -> bool {
+    let is_bare = !tag.contains('=') && !tag.ends_with("/>");
+    is_bare && matches!(tag_name(tag), Some((name, false)) if markup::is_text_element(name))
 }
 
 /// The range of an attribute's value and whether it is in quotes, from that of its name and value.

@@ -1,6 +1,7 @@
 //! The faults that the parser itself reports.
 
 use crate::diagnostic::{Example, Rule, Severity};
+use crate::markup;
 
 pub static RULES: &[&Rule] = &[
     &MISSING_SNIPPET,
@@ -12,6 +13,9 @@ pub static RULES: &[&Rule] = &[
     &INVALID_MATHS,
     &MISPLACED_COMPONENT,
     &INVALID_COMMENT,
+    &markup::UNCLOSED_HTML,
+    &markup::UNCLOSED_COMMENT,
+    &markup::UNSAFE_VALUE,
 ];
 
 macro_rules! page {

@@ -76,6 +76,15 @@ impl Ids {
         let numbered =
             id.rsplit_once('_').and_then(|(base, n)| Some((base, n.parse::<u32>().ok()?)));
         let (base, number) = numbered.unwrap_or((&id, 0));
+        self.next_after(base, number)
+    }
+
+    /// Like [`Ids::unique`], but a number at the end of `id` is a part of its name.
+    pub fn suffixed(&mut self, id: &str) -> String {
+        if self.taken.insert(id.to_owned()) { id.to_owned() } else { self.next_after(id, 0) }
+    }
+
+    fn next_after(&mut self, base: &str, number: u32) -> String {
         let skips = self.skips.entry(base.to_owned()).or_default();
         let (mut number, mut passed) = (u64::from(number), Vec::new());
         loop {

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::limits::MAX_ATTRIBUTES;
 use crate::diagnostic::Diagnostic;
+use crate::markup::Boundary;
 use crate::places::Places;
 use crate::source::Span;
 
@@ -19,7 +20,7 @@ pub struct Document {
     /// Every id of the page, in order.
     pub anchors: Vec<Anchor>,
     pub directives: Vec<Directive>,
-    /// Terms and their meanings. An empty meaning switches a term off.
+    /// The page's own terms and their meanings. An empty meaning switches a term off.
     pub abbreviations: IndexMap<String, String>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -195,6 +196,8 @@ pub struct Html {
     pub text: String,
     pub links: Vec<HtmlLink>,
     pub ids: Vec<String>,
+    /// The tags of elements such as `<iframe>`, which a later piece of HTML may close.
+    pub boundaries: Vec<(Boundary, Span)>,
 }
 
 /// An `href`, `src` or the like in raw HTML.

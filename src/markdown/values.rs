@@ -1,9 +1,10 @@
 //! Finds `{{ … }}`. Only the names that a site provides are templates: shell code is full of braces.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::context::Context;
+use super::inline::unescape;
+use crate::markup::{Refusal, Use, runs_as_script};
 use crate::source::Span;
 
 const ROOTS: [&str; 4] = ["clusters", "cluster", "site", "data"];
@@ -12,6 +13,21 @@ const ROOTS: [&str; 4] = ["clusters", "cluster", "site", "data"];
 pub enum Call {
     Value,
     Component,
+}
+
+pub enum Part<'t> {
+    Typed(&'t str),
+    /// What was printed for the expression at this place.
+    Value(String, Span),
+}
+
+impl Part<'_> {
+    fn text(&self) -> &str {
+        match self {
+            Self::Typed(text) => text,
+            Self::Value(text, _) => text,
+        }
+    }
 }
 
 impl Context<'_> {
@@ -45,27 +61,57 @@ impl Context<'_> {
         }
     }
 
-    /// `text` with its values printed, each through `quote`.
-    pub fn with_values<'t>(
+    /// Splits `text` into what is typed and the values that are printed between.
+    pub fn parts<'t>(
         &mut self,
         text: &'t str,
         place: impl Fn(Range<usize>) -> Span,
-        quote: fn(&str) -> String,
-    ) -> Cow<'t, str> {
-        let (mut out, mut done) = (String::new(), 0);
+    ) -> Vec<Part<'t>> {
+        let (mut parts, mut done) = (Vec::new(), 0);
         for at in memchr::memchr_iter(b'{', text.as_bytes()) {
             let call = if at < done { None } else { self.call_at(&text[at..]) };
             let Some((Call::Value, len)) = call else { continue };
+            let span = place(at..at + len);
             if let Some(before) = text[done..at].strip_suffix('\\') {
-                out.extend([before, &text[at..at + len]]);
-            } else if let Some(value) = self.value(&place(at..at + len)) {
-                out.extend([&text[done..at], &quote(&value)]);
+                parts.extend([Part::Typed(before), Part::Typed(&text[at..at + len])]);
+            } else if let Some(value) = self.value(&span) {
+                parts.extend([Part::Typed(&text[done..at]), Part::Value(value, span)]);
             } else {
-                out.push_str(&text[done..at + len]);
+                parts.push(Part::Typed(&text[done..at + len]));
             }
             done = at + len;
         }
-        if done == 0 { Cow::Borrowed(text) } else { Cow::Owned(out + &text[done..]) }
+        parts.push(Part::Typed(&text[done..]));
+        parts
+    }
+
+    /// A line of code with its values printed.
+    pub fn with_values(&mut self, text: &str, place: impl Fn(Range<usize>) -> Span) -> String {
+        self.parts(text, place).iter().map(Part::text).collect()
+    }
+
+    /// The target of a link or image with its values printed. It is empty if they make it a script.
+    pub fn address(
+        &mut self,
+        typed: &str,
+        place: impl Fn(Range<usize>) -> Span,
+        used_as: Use,
+    ) -> String {
+        let (mut address, mut first_value) = (String::new(), None);
+        for part in self.parts(typed, place) {
+            match part {
+                Part::Typed(text) => address.push_str(&unescape(text).replace("\n    ", "")),
+                Part::Value(text, span) => {
+                    address.push_str(&text);
+                    first_value.get_or_insert(span);
+                }
+            }
+        }
+        let Some(at) = first_value.filter(|_| runs_as_script(&address, used_as)) else {
+            return address;
+        };
+        self.report(Refusal::of_address(&address).diagnostic(at));
+        String::new()
     }
 }
 

@@ -6,6 +6,7 @@ use super::Loaded;
 use crate::diagnostic::Diagnostic;
 use crate::render::layout::ThemeFile;
 use crate::render::plain;
+use crate::render::templates::Rendered;
 use crate::site::{File, Target};
 
 pub enum Content<'a> {
@@ -41,11 +42,27 @@ impl Loaded {
 
     /// A whole page, around its article.
     pub fn page(&self, index: usize, article: &str) -> Result<String, Box<Diagnostic>> {
-        self.layout.page(&self.site, &self.tools.templates, index, article)
+        self.layout.page(&self.site, &self.tools.templates, index, article).map(|(html, _)| html)
     }
 
     /// The pages and files that the theme adds.
     pub fn theme_files(&self) -> Vec<ThemeFile> {
-        self.layout.files(&self.site, &self.tools.templates)
+        let files = self.layout.files(&self.site, &self.tools.templates).into_iter();
+        files.map(|(path, rendered)| (path, rendered.map(|(html, _)| html))).collect()
     }
+
+    /// What is wrong with the templates around a page.
+    pub fn faults_around(&self, index: usize, article: &str) -> Vec<Diagnostic> {
+        faults(self.layout.page(&self.site, &self.tools.templates, index, article))
+    }
+
+    /// What is wrong with the templates of [`Loaded::theme_files`].
+    pub fn faults_of_theme_files(&self) -> Vec<Diagnostic> {
+        let files = self.layout.files(&self.site, &self.tools.templates).into_iter();
+        files.flat_map(|(_, rendered)| faults(rendered)).collect()
+    }
+}
+
+fn faults(rendered: Rendered) -> Vec<Diagnostic> {
+    rendered.map_or_else(|fault| vec![*fault], |(_, faults)| faults)
 }

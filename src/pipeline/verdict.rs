@@ -78,15 +78,15 @@ impl Examined {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
         let links =
             Links::new(site, Some(self.studies.iter().map(|s| s.article.ids.as_slice()).collect()));
+        let met: Vec<_> = self.studies.iter().map(|study| study.article.links.as_slice()).collect();
+        let links = links.with_allowance_for(&met);
         let rules = rules::all();
         let complete = site.setup.unreadable.is_empty();
         let pages = self.studies.par_iter().enumerate().map(|(index, study)| {
             let mut findings = loaded.of_page(index, study, &links, &rules, complete);
             // The built-in templates cannot fail.
             if site.setup.theme.customised {
-                findings
-                    .diagnostics
-                    .extend(loaded.page(index, &study.article.html).err().map(|fault| *fault));
+                findings.diagnostics.extend(loaded.faults_around(index, &study.article.html));
             }
             findings
         });
@@ -94,8 +94,7 @@ impl Examined {
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
         findings.merge(links.in_settings());
         if site.setup.theme.customised {
-            let faults = loaded.theme_files().into_iter().filter_map(|(_, text)| text.err());
-            findings.diagnostics.extend(faults.map(|fault| *fault));
+            findings.diagnostics.extend(loaded.faults_of_theme_files());
         }
         let diagram = self.studies.iter().find_map(|study| study.diagram.as_ref());
         findings.diagnostics.extend(diagram.and_then(|at| scripts::check(site, at)));

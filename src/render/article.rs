@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::escape;
 use crate::highlight::Highlighter;
 use crate::html::{self, Host, LinkKind};
-use crate::markdown::BlockKind;
+use crate::markdown::{BlockKind, Ids};
 use crate::site::{Leads, Link, Page, Selection, Site, Tags};
 use crate::source::Span;
 
@@ -39,6 +39,8 @@ pub fn render(
         templates,
         highlighter,
         components: None,
+        tag_ids: Ids::default(),
+        listing_levels: None,
         article: Article::default(),
     };
     let options = Page::options(&page.path, page.generated, &site.setup);
@@ -57,6 +59,9 @@ struct PageHost<'a> {
     templates: &'a Templates,
     highlighter: Option<&'a Highlighter>,
     components: Option<Components<'a>>,
+    tag_ids: Ids,
+    /// The level of the headings of each listing that is still to come, the last first.
+    listing_levels: Option<Vec<u8>>,
     article: Article,
 }
 
@@ -65,10 +70,7 @@ impl PageHost<'_> {
         self.article.shows_others = true;
         let (site, mut out) = (self.site, String::new());
         for (tag, pages) in site.tags.list(selection, &site.pages) {
-            let mut id = Tags::id(tag);
-            while self.article.ids.contains(&id) {
-                id.push_str("_1");
-            }
+            let id = self.tag_ids.suffixed(&Tags::id(tag));
             let (name, shown_id) = (escape::html(tag), escape::html(&id));
             let _ = writeln!(
                 out,
@@ -112,10 +114,11 @@ impl Host for PageHost<'_> {
             let taken = page.document.anchors.iter().map(|anchor| anchor.id.as_str());
             templates.components(&page.url, cluster, taken)
         });
-        components.render(call).unwrap_or_else(|fault| {
-            self.article.diagnostics.push(*fault);
-            format!("<p>{}</p>\n", escape::html(call.text()))
-        })
+        let (html, faults) = components.render(call).unwrap_or_else(|fault| {
+            (format!("<p>{}</p>\n", escape::html(call.text())), vec![*fault])
+        });
+        self.article.diagnostics.extend(faults);
+        html
     }
 
     fn highlight(&mut self, language: &str, code: &str) -> Arc<[String]> {
@@ -135,12 +138,20 @@ impl Host for PageHost<'_> {
             };
         }
         let page = &self.site.pages[self.index];
-        let (mut above, mut level) = (1, 2);
-        page.document.walk(|block, _| match block.kind {
-            BlockKind::Heading(heading) => above = heading,
-            BlockKind::Listing if block.span.contains(marker) => level = (above + 1).min(6),
-            _ => {}
-        });
+        let levels = self.listing_levels.get_or_insert_with(|| listing_levels(page));
+        let level = levels.pop().unwrap_or(2);
         self.tags(&Selection::of_marker(marker, page), level)
     }
+}
+
+/// For each listing from the last to the first, the level below that of the heading above it.
+fn listing_levels(page: &Page) -> Vec<u8> {
+    let (mut above, mut levels) = (1, Vec::new());
+    page.document.walk(|block, _| match block.kind {
+        BlockKind::Heading(heading) => above = heading,
+        BlockKind::Listing => levels.push((above + 1).min(6)),
+        _ => {}
+    });
+    levels.reverse();
+    levels
 }

@@ -17,7 +17,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use tera::Context;
 
-use super::templates::Templates;
+use super::templates::{Rendered, Templates};
 use crate::diagnostic::Diagnostic;
 use crate::escape;
 use crate::site::{Page, Site};
@@ -74,7 +74,7 @@ impl Layout {
         templates: &Templates,
         index: usize,
         article: &str,
-    ) -> Result<String, Box<Diagnostic>> {
+    ) -> Rendered {
         let page = &*site.pages[index];
         let origin = Origin::Page(&page.url);
         let meta = &page.document.front_matter;
@@ -104,31 +104,38 @@ impl Layout {
         // In an MkDocs site, `template` names a Jinja file, which is not among ours.
         let chosen = meta.get("template").and_then(Value::as_str);
         let chosen = chosen.filter(|name| site.setup.theme.templates.contains_key(*name));
-        templates.render(chosen.unwrap_or("page.html"), &self.context(site, origin, &values))
+        self.render(site, templates, chosen.unwrap_or("page.html"), origin, &values)
     }
 
     /// The files of [`FILES`].
-    pub fn files(&self, site: &Site, templates: &Templates) -> Vec<ThemeFile> {
+    pub fn files(&self, site: &Site, templates: &Templates) -> Vec<(&'static str, Rendered)> {
         let render = |template, title, url, origin| {
             let navigation = sidebar::html(&self.outline, None, origin);
             let values = PageValues { title, url, navigation, ..PageValues::default() };
-            templates.render(template, &self.context(site, origin, &values))
+            self.render(site, templates, template, origin, &values)
         };
         let search = Url::new("search/");
         let texts = [
             render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base)),
             render("search.html", "Search", search.as_str(), Origin::Page(&search)),
-            Ok(sitemap::xml(site)),
+            Ok((sitemap::xml(site), Vec::new())),
         ];
         FILES.into_iter().zip(texts).collect()
     }
 
-    fn context(&self, site: &Site, origin: Origin<'_>, page: &PageValues<'_>) -> Context {
+    fn render(
+        &self,
+        site: &Site,
+        templates: &Templates,
+        name: &str,
+        origin: Origin<'_>,
+        page: &PageValues<'_>,
+    ) -> Rendered {
         let mut context = Context::new();
         context.insert("root", &origin.href(""));
         context.insert("theme", &self.settings.values(&site.setup, origin));
         context.insert("page", page);
-        context
+        templates.render(name, &context, &[&page.content, &page.navigation, &page.contents])
     }
 }
 

@@ -9,6 +9,7 @@ mod faults;
 mod filters;
 mod functions;
 mod ids;
+mod output;
 mod rules;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use tera::{Context, Tera, Value};
 
 pub use self::components::Components;
 use self::expression::Expression;
+use self::output::Output;
 use self::rules::INVALID_EXPRESSION;
 pub use self::rules::RULES;
 use crate::diagnostic::Diagnostic;
@@ -31,9 +33,14 @@ use crate::url::Url;
 /// Stands where a value depends on a spec that could not be read.
 const UNREADABLE: &str = "–";
 
+/// HTML with the faults that were mended in it, or else why there is none.
+pub type Rendered = Result<(String, Vec<Diagnostic>), Box<Diagnostic>>;
+
 pub struct Templates {
     tera: Tera,
     sources: BTreeMap<String, Arc<Source>>,
+    /// `None` if all templates are built in: those close what they open, and check their links.
+    output: Option<Output>,
     site: Value,
     clusters: Value,
     data: Value,
@@ -59,11 +66,13 @@ impl Templates {
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }
+        let output =
+            setup.theme.customised.then(|| Output::new(&mut tera, setup.theme.own.clone()));
         let sources = setup.theme.templates.clone();
         let diagnostics = faults::load(&mut tera, &sources);
         let lacks_a_spec = !setup.unreadable.is_empty();
         let broken = diagnostics.first().cloned();
-        (Self { tera, sources, site, clusters, data, lacks_a_spec, broken }, diagnostics)
+        (Self { tera, sources, output, site, clusters, data, lacks_a_spec, broken }, diagnostics)
     }
 
     /// The plain text of a page's `{{ cluster.… }}`. The span may leave out the braces.
@@ -99,15 +108,24 @@ impl Templates {
         Components::new(self, url, cluster, taken)
     }
 
-    /// Renders a template of the theme, by its path in `templates/`.
-    pub fn render(&self, name: &str, context: &Context) -> Result<String, Box<Diagnostic>> {
-        self.tera.render(name, context).map_err(|error| {
+    /// Renders a template of the theme, by its path in `templates/`. `settled` is the HTML in the
+    /// context that has been checked where it was made.
+    pub fn render(&self, name: &str, context: &Context, settled: &[&str]) -> Rendered {
+        let html = self.tera.render(name, context).map_err(|error| {
             let fault = match &self.broken {
                 Some(broken) if !self.tera.contains_template(name) => broken.clone(),
                 _ => faults::in_template(&error, &self.sources, name),
             };
             Box::new(fault)
-        })
+        })?;
+        Ok(self.finish(html, settled, &Span::file(format!("templates/{name}"))))
+    }
+
+    fn finish(&self, html: String, settled: &[&str], call: &Span) -> (String, Vec<Diagnostic>) {
+        match &self.output {
+            Some(output) => output.finish(&html, settled, call),
+            None => (html, Vec::new()),
+        }
     }
 
     fn cluster(&self, spec: &Spec) -> Option<&Value> {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Page, Site, Target};
@@ -104,16 +105,13 @@ impl Site {
     pub fn reference(&self, from: usize, id: &str) -> Option<String> {
         let references = self.references.get_or_init(|| References::new(&self.pages));
         let slug = || id.trim().to_lowercase().replace(' ', "-");
-        let (id, &first) =
+        let (id, places) =
             references.0.get_key_value(id).or_else(|| references.0.get_key_value(&slug()))?;
-        let on = |index: usize| {
-            Some(index).zip(self.pages[index].shared_anchors().find(|a| a.id == *id))
-        };
-        let (mut index, mut anchor) = on(first)?;
-        if let Some(own) = on(from).filter(|_| anchor.kind == AnchorKind::Heading) {
-            (index, anchor) = own;
-        }
-        let id = if let AnchorKind::Target(Some(heading)) = &anchor.kind { heading } else { id };
+        let own = places.on_each_page.binary_search_by_key(&from, |(page, _)| *page).ok();
+        let first = places.first_anchor.unwrap_or(0);
+        let own = own.filter(|_| places.on_each_page[first].1 == AnchorKind::Heading);
+        let (index, ref kind) = places.on_each_page[own.unwrap_or(first)];
+        let id = if let AnchorKind::Target(Some(heading)) = kind { heading } else { id };
         let page = if index == from {
             String::new()
         } else {
@@ -122,29 +120,37 @@ impl Site {
         Some(format!("{page}#{id}"))
     }
 
-    /// Every id that a site-wide reference can name, in no order.
+    /// Every id that a site-wide reference can name, in the order of the pages.
     pub fn reference_ids(&self) -> impl Iterator<Item = &str> {
         self.references.get_or_init(|| References::new(&self.pages)).0.keys().map(String::as_str)
     }
 }
 
-/// For each id, the first page that has it as an anchor, else as a heading.
-pub(super) struct References(FxHashMap<String, usize>);
+/// Where each id is that a site-wide reference can name.
+pub(super) struct References(IndexMap<String, Places, FxBuildHasher>);
+
+#[derive(Default)]
+struct Places {
+    /// Each page that has the id, in order, and what has it first there.
+    on_each_page: Vec<(usize, AnchorKind)>,
+    /// Which of those is the first to have it as an anchor, and not only as a heading.
+    first_anchor: Option<usize>,
+}
 
 impl References {
     fn new(pages: &[Arc<Page>]) -> Self {
-        let mut first = FxHashMap::default();
-        for headings in [false, true] {
-            for (index, page) in pages.iter().enumerate() {
-                let anchors =
-                    page.shared_anchors().filter(|a| (a.kind == AnchorKind::Heading) == headings);
-                for anchor in anchors {
-                    if !first.contains_key(&anchor.id) {
-                        first.insert(anchor.id.clone(), index);
-                    }
+        let mut all: IndexMap<String, Places, FxBuildHasher> = IndexMap::default();
+        for (index, page) in pages.iter().enumerate() {
+            for anchor in page.shared_anchors() {
+                let places = all.entry(anchor.id.clone()).or_default();
+                if places.on_each_page.last().is_none_or(|(page, _)| *page != index) {
+                    places.on_each_page.push((index, anchor.kind.clone()));
+                }
+                if anchor.kind != AnchorKind::Heading {
+                    places.first_anchor.get_or_insert(places.on_each_page.len() - 1);
                 }
             }
         }
-        Self(first)
+        Self(all)
     }
 }

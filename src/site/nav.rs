@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::folder::pages_in;
 use super::page::title_from_name;
 use super::{Page, Published, Setup, Target};
 use crate::config::{NavEntry, NavTarget, SectionPage};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::markup::{Refusal, Use, runs_as_script};
 use crate::places::child_key;
 use crate::{files, suggest, url};
 
@@ -200,6 +202,11 @@ impl Builder<'_> {
             let title = title.map_or(typed, String::as_str).to_owned();
             Some(NavItem { title, link: NavLink::Address(link), children: Vec::new() })
         };
+        if runs_as_script(typed, Use::Link) {
+            let at = self.setup.places.get(key);
+            self.diagnostics.push(Refusal::of_address(typed).diagnostic(at));
+            return None;
+        }
         if url::is_external(typed) {
             return address(typed.to_owned());
         }
@@ -210,8 +217,7 @@ impl Builder<'_> {
         let (path, suffix) = whole.split_at(whole.find(['#', '?']).unwrap_or(whole.len()));
         let path = url::decode(path);
         let folder = format!("{path}/");
-        let inside = |index: &usize| self.pages[*index].path.starts_with(&folder);
-        let inside: Vec<usize> = (0..self.pages.len()).filter(inside).collect();
+        let inside: Vec<usize> = pages_in(&folder, self.pages).collect();
         if !inside.is_empty() && suffix.is_empty() {
             let item = self.subfolder(&folder, inside)?;
             return Some(NavItem { title: title.cloned().unwrap_or(item.title), ..item });

@@ -28,6 +28,8 @@ pub static BROKEN_REDIRECT: Rule = Rule {
 };
 
 const MAX_CHAIN: usize = 16;
+/// Suggestions cost a pass over every page, so only the first faults get one.
+const MAX_SUGGESTIONS: usize = 50;
 
 pub struct Redirect {
     /// The link from the old address to the new place.
@@ -44,10 +46,11 @@ pub(super) fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Redirect> {
     let mut redirects = Vec::new();
-    for old in setup.config.redirects.keys() {
+    for (index, old) in setup.config.redirects.keys().enumerate() {
+        let suggests = index - redirects.len() < MAX_SUGGESTIONS;
         let at = setup.places.get(&child_key("redirects", old));
         let redirect = origin(old, setup, &at).and_then(|from| {
-            let (href, page) = destination(old, &from, setup, pages, published, &at)?;
+            let (href, page) = destination(old, &from, setup, pages, published, &at, suggests)?;
             let path = from.output_path();
             let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
             let blocked = folders.find_map(|folder| published.at(folder));
@@ -111,6 +114,7 @@ fn destination(
     pages: &[Arc<Page>],
     published: &Published,
     at: &Span,
+    suggests: bool,
 ) -> Result<(String, Option<usize>), Box<Diagnostic>> {
     let redirects = &setup.config.redirects;
     let typed = &redirects[old];
@@ -138,7 +142,8 @@ fn destination(
     }
     let message = format!("`{old}` is redirected to `{typed}`, which is not a page of the site");
     let path = typed.split('#').next().unwrap_or(typed);
-    let help = match suggest::closest_path(path, pages.iter().map(|page| page.path.as_str())) {
+    let paths = pages.iter().map(|page| page.path.as_str());
+    let help = match suggests.then(|| suggest::closest_path(path, paths)).flatten() {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => "name a page, or an `https://` address".to_owned(),
     };

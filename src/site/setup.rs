@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::spec_copies::SpecCopies;
-use super::{Listing, ThemeFiles, data};
+use super::{Listing, ThemeFiles, data, frame};
 use crate::config::{self, Config};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, ReadError, Root};
@@ -34,11 +34,12 @@ pub struct Setup {
 impl Setup {
     pub fn read(
         root: &Root,
-        config: Config,
+        mut config: Config,
         places: Places,
         listing: &Listing,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
+        frame::make_safe(&mut config, &places, diagnostics);
         let base = Base::parse(config.base_url.as_deref().unwrap_or("")).unwrap_or_else(|| {
             let message = "the site's address has neither a scheme nor a leading `/`";
             let fault = Diagnostic::new(&INVALID_VALUE, places.get("base_url"), message);

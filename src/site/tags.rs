@@ -1,11 +1,15 @@
 //! The tags of pages, and the listings that gather them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use super::folder::pages_in;
 use super::{Page, Setup};
 use crate::files;
 use crate::source::Span;
@@ -15,14 +19,18 @@ use crate::yaml::{self, Dialect};
 pub struct Tags {
     /// The names of each page's tags. Empty if tags are off.
     of_page: Vec<Vec<String>>,
+    /// The pages of each tag, in order.
+    pages_of: FxHashMap<String, Vec<usize>>,
     /// Each listing's page, and what it selects.
     listings: Vec<(usize, Selection)>,
+    /// Indexes into `listings`, by their folder and by each tag that they include, if they name any.
+    listings_of: FxHashMap<(String, Option<String>), Vec<usize>>,
 }
 
 /// The options of `<!-- material/tags { include: [GPU] } -->`.
 #[derive(Default)]
 pub struct Selection {
-    include: Vec<String>,
+    include: IndexSet<String>,
     exclude: Vec<String>,
     /// With `scope`, the folder that pages must lie in.
     folder: String,
@@ -43,16 +51,10 @@ impl Selection {
         let scoped = options["scope"] == true || options == "scope";
         let folder = files::parent(&page.path);
         Self {
-            include: names(&options["include"]),
+            include: names(&options["include"]).into_iter().collect(),
             exclude: names(&options["exclude"]),
             folder: if scoped && !folder.is_empty() { format!("{folder}/") } else { String::new() },
         }
-    }
-
-    fn shows(&self, tag: &str, tags: &[String], page: &Page) -> bool {
-        page.path.starts_with(&self.folder)
-            && (self.include.is_empty() || self.include.iter().any(|name| name == tag))
-            && !tags.iter().any(|tag| self.exclude.contains(tag))
     }
 }
 
@@ -71,7 +73,18 @@ impl Tags {
                 listings.push((index, Selection::default()));
             }
         }
-        Self { of_page: pages.iter().map(tags_of).collect(), listings }
+        let of_page = pages.iter().map(tags_of).collect();
+        let mut all = Self { of_page, listings, ..Self::default() };
+        for (index, tags) in all.of_page.iter().enumerate() {
+            tags.iter().for_each(|tag| all.pages_of.entry(tag.clone()).or_default().push(index));
+        }
+        for (index, (_, selection)) in all.listings.iter().enumerate() {
+            let included = selection.include.iter().cloned().map(Some);
+            for tag in included.chain(selection.include.is_empty().then_some(None)) {
+                all.listings_of.entry((selection.folder.clone(), tag)).or_default().push(index);
+            }
+        }
+        all
     }
 
     /// Whether the settings give this page a listing that it has no marker for.
@@ -90,12 +103,15 @@ impl Tags {
         let shared = |other: &Page| {
             page.path.bytes().zip(other.path.bytes()).take_while(|(a, b)| a == b).count()
         };
-        let showing = self
-            .listings
-            .iter()
-            .filter(|(_, selection)| selection.shows(tag, self.of_page(from), page));
-        let (listing, _) = showing.rev().max_by_key(|(index, _)| shared(&pages[*index]))?;
-        Some(format!("{}#{}", page.url.href_to(pages[*listing].url.as_str()), Self::id(tag)))
+        let folders = page.path.match_indices('/').map(|(slash, _)| &page.path[..=slash]);
+        let keys = folders.chain([""]).flat_map(|folder| {
+            [(folder.to_owned(), Some(tag.to_owned())), (folder.to_owned(), None)]
+        });
+        let near = keys.filter_map(|key| self.listings_of.get(&key)).flatten();
+        let showing = near.filter(|&&index| !self.is_excluded(from, &self.listings[index].1));
+        let showing = showing.map(|&index| self.listings[index].0);
+        let listing = showing.max_by_key(|&index| (shared(&pages[index]), Reverse(index)))?;
+        Some(format!("{}#{}", page.url.href_to(pages[listing].url.as_str()), Self::id(tag)))
     }
 
     /// The tags of a listing in alphabetical order, each with its pages in the order of their titles.
@@ -105,15 +121,31 @@ impl Tags {
         pages: &[Arc<Page>],
     ) -> Vec<(&'a str, Vec<usize>)> {
         let mut found: BTreeMap<(String, &str), Vec<usize>> = BTreeMap::new();
-        for (index, tags) in self.of_page.iter().enumerate() {
-            for tag in tags.iter().filter(|tag| selection.shows(tag, tags, &pages[index])) {
-                found.entry((tag.to_lowercase(), tag)).or_default().push(index);
+        let mut add = |tag: &'a str, index: usize| {
+            found.entry((tag.to_lowercase(), tag)).or_default().push(index);
+        };
+        let within = pages_in(&selection.folder, pages);
+        let is_shown = |index: &usize| !self.is_excluded(*index, selection);
+        if selection.include.is_empty() {
+            for index in within.clone().filter(is_shown) {
+                self.of_page(index).iter().for_each(|tag| add(tag, index));
             }
+        }
+        let included = selection.include.iter().filter_map(|tag| self.pages_of.get_key_value(tag));
+        for (tag, tagged) in included {
+            let tagged = tagged[tagged.partition_point(|&index| index < within.start)..].iter();
+            let tagged = tagged.copied().take_while(|index| within.contains(index));
+            tagged.filter(is_shown).for_each(|index| add(tag, index));
         }
         found
             .values_mut()
             .for_each(|list| list.sort_by_cached_key(|&i| pages[i].title.to_lowercase()));
         found.into_iter().map(|((_, tag), list)| (tag, list)).collect()
+    }
+
+    fn is_excluded(&self, page: usize, selection: &Selection) -> bool {
+        let mut excluded = selection.exclude.iter().filter_map(|tag| self.pages_of.get(tag));
+        excluded.any(|tagged| tagged.binary_search(&page).is_ok())
     }
 
     /// The id of a tag's heading in a listing, as Material makes it.
@@ -125,7 +157,7 @@ impl Tags {
 
 /// A list of names, or one name.
 fn names(value: &Value) -> Vec<String> {
-    let mut names = indexmap::IndexSet::new();
+    let mut names = IndexSet::new();
     for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
         match item {
             Value::String(name) if !name.trim().is_empty() => drop(names.insert(name.clone())),

@@ -18,7 +18,9 @@ pub struct ThemeFiles {
     pub templates: BTreeMap<String, Arc<Source>>,
     /// The built-in assets by output path, `assets/…`. A file of the site's at that path wins.
     pub assets: BTreeMap<String, &'static [u8]>,
-    /// Whether any template differs from the built-in one, and so may fail.
+    /// The templates that differ from the built-in ones.
+    pub own: Vec<Arc<Source>>,
+    /// Whether there are any, and so rendering may fail.
     pub customised: bool,
 }
 
@@ -29,12 +31,14 @@ impl ThemeFiles {
             let text = String::from_utf8_lossy(bytes);
             templates.insert(name.clone(), Source::new(format!("templates/{name}"), text));
         }
-        let mut customised = false;
+        let mut own = Vec::new();
         for file in &listing.templates {
             match files::read_text(&file.real, &file.shown) {
                 Ok(source) => {
                     let replaced = templates.insert(file.path.clone(), Arc::clone(&source));
-                    customised |= replaced.is_none_or(|built_in| built_in.text != source.text);
+                    if replaced.is_none_or(|built_in| built_in.text != source.text) {
+                        own.push(source);
+                    }
                 }
                 Err(error) => {
                     diagnostics.push(error.diagnostic(&file.shown, Span::file(&file.shown)));
@@ -43,7 +47,7 @@ impl ThemeFiles {
         }
         let assets = embedded(&ASSETS).into_iter();
         let assets = assets.map(|(name, bytes)| (format!("assets/{name}"), bytes)).collect();
-        Self { templates, assets, customised }
+        Self { templates, assets, customised: !own.is_empty(), own }
     }
 }
 

@@ -59,6 +59,7 @@ fn a_file_that_would_lose_something_is_refused_with_the_cause() {
         ("d.csv", "Our staff, May 2026\nname,room\nAda,west\n", 1, "could be a title"),
         ("d.csv", "name,note\nR,\"stats\" package\n", 2, "not closed at its end"),
         ("d.csv", "a,b\n\"x,1\n\"y\",2\n", 2, "not closed at its end"),
+        ("d.csv", "```csv\na,b\n```\n", 1, "Markdown fence"),
         ("d.csv", "a,a\n1,2\n", 1, "two columns"),
         ("d.yml", "- {name: R}\n---\n- {name: Python}\n", 3, "second YAML document"),
         ("d.yml", "R: 1\nGCC: 2\nR: 3\n", 3, "`R` is given twice"),

@@ -19,6 +19,7 @@ mod mkdocs;
 mod nav;
 mod output;
 mod preview;
+mod raw_html;
 mod report;
 mod rules;
 mod search;

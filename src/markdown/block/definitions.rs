@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
         // The first definition counts in CommonMark, the last in Python-Markdown.
         if self.is_mkdocs() || !self.found.links.contains_key(&key) {
             let definition = LinkDefinition {
-                target: unescape(link.target.body).into_owned(),
+                target: link.target.body.to_owned(),
                 title: link.title.map(|title| unescape(title).into_owned()),
                 span: link.target.span(),
             };

@@ -9,6 +9,7 @@ use crate::markdown::context::{Context, Within};
 use crate::markdown::lines::{Line, Run, dedent, span_of};
 use crate::markdown::raw_html::{TagEnd, attributes_of, tag_name};
 use crate::markdown::tree::{Attributes, Block, BlockKind};
+use crate::markup;
 
 const BLOCK_TAGS: &[&str] = &[
     "address",
@@ -95,6 +96,9 @@ const TEXT_TAGS: &[&str] = &[
 ];
 
 const EMPTY_TAGS: &[&str] = &["hr", "link", "meta"];
+
+/// How far into a line a second `<script>` is looked for, which shows that the first is left open.
+const MAX_LEAD: usize = 256;
 
 /// A line, by its index, and an offset in its body.
 type Point = (usize, usize);
@@ -204,7 +208,11 @@ impl<'a> Context<'a> {
                     Some(Start::EndTag) | None => false,
                 }
         };
-        let len = (from + 1..lines.len()).find(is_other).unwrap_or(lines.len());
+        let end_after = |line: usize| (line + 1..lines.len()).find(is_other).unwrap_or(lines.len());
+        let (mut start, mut len) = (0, end_after(from));
+        while let Some(last) = self.awaited_line(&lines[start..len], &lines[len..]) {
+            (start, len) = (len + last, end_after(len + last));
+        }
         // Within a container, Python-Markdown takes tags for part of a paragraph.
         out.push(if self.within == Within::Container && self.is_mkdocs() {
             let block = Block::new(BlockKind::Plain, span_of(&lines[..len]));
@@ -213,6 +221,15 @@ impl<'a> Context<'a> {
             self.raw_block(&lines[..len])
         });
         len
+    }
+
+    /// Which of the `later` lines ends a comment, script or the like that `taken` leaves open.
+    fn awaited_line(&self, taken: &[Line<'a>], later: &[Line]) -> Option<usize> {
+        later.first()?;
+        let (start, end) = markup::awaited_end(&Run::verbatim(taken).text)?;
+        let lines = later.iter().take_while(|line| self.budget.scan(line.body.len() + 8));
+        let lines = lines.map(|line| line.body.to_ascii_lowercase());
+        lines.take_while(|line| !line.contains(&start)).position(|line| line.contains(&end))
     }
 
     fn raw_block(&mut self, lines: &[Line<'a>]) -> Block {
@@ -270,6 +287,11 @@ impl<'a> Context<'a> {
                 Some((_, true)) => open -= 1,
                 // A paragraph ends where the next one starts.
                 Some((_, false)) if name == "p" => return None,
+                Some((_, false)) if markup::is_text_element(name) && start < MAX_LEAD => {
+                    if markup::reopens(&text[..start]) {
+                        return None;
+                    }
+                }
                 Some((_, false)) if has_code || name == "svg" => open += 1,
                 _ => {}
             }

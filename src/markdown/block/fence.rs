@@ -97,7 +97,7 @@ impl<'a> Context<'a> {
                 let place = |part: std::ops::Range<usize>| {
                     line.source.span(range.start + part.start..range.start + part.end)
                 };
-                code.text.push_str(&self.with_values(typed, place, str::to_owned));
+                code.text.push_str(&self.with_values(typed, place));
                 let added = code.text[first_line..].matches('\n').count();
                 code.lines.extend(std::iter::repeat_n(span.clone(), added));
             } else {

@@ -113,8 +113,11 @@ impl<'a> Context<'a> {
 
     fn fill_element(&mut self, block: &mut Block, inside: &mut [Line<'a>], mode: Option<&str>) {
         let is_any = |names: &[&str]| names.iter().any(|name| block.is_element(name));
-        let mode = mode.filter(|mode| *mode != "auto").unwrap_or(match () {
-            () if is_any(&["script", "style"]) => "html",
+        // Markdown, and the values in it, would become a part of the code.
+        let is_code = matches!(&block.kind, BlockKind::Element(name)
+            if ["script", "style"].iter().any(|code| code.eq_ignore_ascii_case(name)));
+        let mode = mode.filter(|mode| *mode != "auto" && !is_code).unwrap_or(match () {
+            () if is_code => "html",
             () if is_any(&["pre", "code", "textarea"]) => "raw",
             () if is_any(&["p", "span", "a", "summary", "td", "th", "li", "dt"]) => "inline",
             () => "block",
@@ -124,8 +127,11 @@ impl<'a> Context<'a> {
             "raw" | "html" if !inside.is_empty() => {
                 dedent(inside);
                 let run = Run::verbatim(inside);
-                let text = if mode == "raw" { escape::html(&run.text) } else { run.text };
-                let html = Html { text, ..Html::default() };
+                let html = match mode {
+                    "raw" => Html { text: escape::html(&run.text), ..Html::default() },
+                    _ if is_code => Html { text: run.text, ..Html::default() },
+                    _ => self.html(&run, 0..run.text.len()),
+                };
                 block.children.push(Block::new(BlockKind::Html(html), span_of(inside)));
             }
             _ => block.children = self.blocks(inside, self.within),

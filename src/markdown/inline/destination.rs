@@ -7,6 +7,7 @@ use html5gum::{Token, Tokenizer};
 
 use crate::markdown::context::Context;
 use crate::markdown::lines::{Run, offset_in};
+use crate::markup::Use;
 use crate::source::Span;
 
 pub struct Destination {
@@ -62,7 +63,12 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
 
 impl Context<'_> {
     /// Reads the destination that starts at `from`, after `](`. Also gives where its `)` is.
-    pub(super) fn destination(&mut self, run: &Run, from: usize) -> Option<(Destination, usize)> {
+    pub(super) fn destination(
+        &mut self,
+        run: &Run,
+        from: usize,
+        used_as: Use,
+    ) -> Option<(Destination, usize)> {
         let text = &run.text[from..];
         let len = self.destination_len(text)?;
         let (target, title) = split_title(text[..len].trim(), false);
@@ -70,9 +76,8 @@ impl Context<'_> {
         let target = bracketed.unwrap_or(target);
         let start = offset_in(&run.text, target);
         let place = |part: Range<usize>| run.span(start + part.start..start + part.end);
-        let printed = self.with_values(target, place, str::to_owned);
         let destination = Destination {
-            target: unescape(&printed).replace("\n    ", ""),
+            target: self.address(target, place, used_as),
             title: super::one_line(&unescape(title.unwrap_or(""))),
             span: if target.is_empty() {
                 run.span(from - 1..from + len + 1)

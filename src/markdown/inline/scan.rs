@@ -15,6 +15,7 @@ use crate::markdown::rules::{MISPLACED_COMPONENT, UNKNOWN_ICON};
 use crate::markdown::tree::{Attributes, Inline, InlineKind};
 use crate::markdown::values::Call;
 use crate::markdown::{attributes, icons};
+use crate::markup::Use;
 use crate::source::Span;
 
 /// Something that is read as a whole.
@@ -64,7 +65,9 @@ impl Context<'_> {
     pub(super) fn scan(&mut self, run: &Run) -> Scanned {
         let (text, mut scanned) = (run.text.as_str(), Scanned::default());
         // `free` is where the text starts that nothing has taken, for atoms that reach back.
-        let (mut at, mut free, mut brackets) = (Run::START, Run::START, 0_usize);
+        let (mut at, mut free) = (Run::START, Run::START);
+        // For each open bracket, how the target after it would be used.
+        let mut brackets = Vec::new();
         let is_start = |byte: &u8| STARTS[usize::from(*byte)];
         while let Some(distance) =
             text.as_bytes().get(at..).and_then(|r| r.iter().position(is_start))
@@ -84,16 +87,20 @@ impl Context<'_> {
                 b'\\' if rest[1..].starts_with("{{") => 3,
                 b'\\' if rest[1..].starts_with(|c: char| c.is_ascii_punctuation()) => 2,
                 b'`' => self.code_span_len(rest),
-                b'<' => self.tag_len(rest).unwrap_or(1),
+                b'<' => {
+                    self.check_opening(run, at);
+                    self.tag_len(rest).unwrap_or(1)
+                }
                 b'{' => self.attributes_at(run, at, &mut scanned).unwrap_or(1),
                 b'[' => {
-                    brackets += 1;
+                    let is_image = text[..at].ends_with('!') && !text[..at].ends_with("\\!");
+                    brackets.push(if is_image { Use::Image } else { Use::Link });
                     1
                 }
-                b']' if brackets > 0 => {
-                    brackets -= 1;
-                    self.link_end(run, at, &mut scanned).unwrap_or(1)
-                }
+                b']' => brackets
+                    .pop()
+                    .and_then(|used_as| self.link_end(run, at, used_as, &mut scanned))
+                    .unwrap_or(1),
                 _ => 1,
             };
             at += len;
@@ -106,6 +113,7 @@ impl Context<'_> {
         let (options, rest) = (self.options, &run.text[at..]);
         let (kind, len) = match rest.as_bytes()[0] {
             b'{' => self.call(run, at)?,
+            b'<' => self.text_element(run, at)?,
             b'$' | b'\\' if options.maths => self.inline_maths(run, at)?,
             b'[' if options.footnotes => self.footnote_reference(rest)?,
             b'+' if options.keys && !run.text[..at].ends_with('{') => {
@@ -146,7 +154,13 @@ impl Context<'_> {
     }
 
     /// Masks what follows the `]` of a link, and gives its length from there.
-    fn link_end(&mut self, run: &Run, at: usize, scanned: &mut Scanned) -> Option<usize> {
+    fn link_end(
+        &mut self,
+        run: &Run,
+        at: usize,
+        used_as: Use,
+        scanned: &mut Scanned,
+    ) -> Option<usize> {
         let rest = &run.text[at..];
         if let Some(label) = rest.strip_prefix("] [").filter(|_| self.is_mkdocs()) {
             // Python-Markdown allows this space. Within the label, CommonMark does too.
@@ -159,7 +173,7 @@ impl Context<'_> {
             return None;
         }
         rest.strip_prefix("](")?;
-        let (destination, end) = self.destination(run, at + 2)?;
+        let (destination, end) = self.destination(run, at + 2, used_as)?;
         scanned.mask(run, at + 2..end, &"x".repeat(end - at - 2));
         scanned.atoms.insert(end, Atom::Destination(destination));
         Some(end + 1 - at)

@@ -5,9 +5,10 @@ use tera::Value;
 
 use super::expression::Expression;
 use super::rules::{INVALID_COMPONENT, UNKNOWN_COMPONENT};
-use super::{Templates, faults, ids};
+use super::{Rendered, Templates, faults, ids};
 use crate::diagnostic::Diagnostic;
 use crate::files::LIMIT_EXCEEDED;
+use crate::markdown::Ids;
 use crate::source::Span;
 use crate::spec::Spec;
 use crate::suggest;
@@ -23,7 +24,7 @@ pub struct Components<'a> {
     cluster: Option<&'a Spec>,
     taken: Vec<&'a str>,
     /// `taken` and `ids`, filled at the first call: most pages have no component.
-    in_use: FxHashSet<String>,
+    in_use: Ids,
     ids: Vec<String>,
     assets: FxHashSet<String>,
     bytes: usize,
@@ -42,7 +43,7 @@ impl<'a> Components<'a> {
     }
 
     /// The HTML of `{{ <name … /> }}`. The span may leave out the braces.
-    pub fn render(&mut self, call: &Span) -> Result<String, Box<Diagnostic>> {
+    pub fn render(&mut self, call: &Span) -> Rendered {
         if self.bytes > MAX_BYTES {
             let message = format!(
                 "the components of this page are larger than the limit of {} MiB",
@@ -53,7 +54,7 @@ impl<'a> Components<'a> {
         }
         let templates = self.templates;
         let Some(expression) = Expression::read(call, templates, self.cluster)? else {
-            return Ok(String::new());
+            return Ok(Default::default());
         };
         self.check_names(&expression.names)?;
         let mut context = expression.context();
@@ -61,8 +62,11 @@ impl<'a> Components<'a> {
         context.insert_value("cluster", cluster.cloned().unwrap_or_else(Value::none));
         context.insert("root", &self.url.root());
         match templates.tera.render_str(&format!("{{{{ {} }}}}", expression.code), &context, true) {
-            Ok(html) => Ok(self.settle(&html)),
-            Err(_) if templates.lacks_a_spec => Ok(String::new()),
+            Ok(html) => {
+                let (html, faults) = templates.finish(html, &[], call);
+                Ok((self.settle(&html), faults))
+            }
+            Err(_) if templates.lacks_a_spec => Ok(Default::default()),
             Err(error) => {
                 Err(Box::new(faults::in_page(&error, &templates.sources, &INVALID_COMPONENT, call)))
             }
@@ -113,7 +117,7 @@ impl<'a> Components<'a> {
                 kept.push_str(line);
             }
         }
-        self.in_use.extend(self.taken.drain(..).map(str::to_owned));
+        self.taken.drain(..).for_each(|id| self.in_use.reserve(id));
         ids::make_unique(&kept, &mut self.in_use, &mut self.ids)
     }
 }

@@ -19,6 +19,8 @@ use crate::suggest;
 
 /// The longest value or component call, in bytes.
 const MAX_LENGTH: usize = 4096;
+/// A suggestion costs a pass over the keys, for each faulty value.
+const MAX_KEYS_TO_SUGGEST_FROM: usize = 2000;
 
 #[derive(Default)]
 pub struct Expression {
@@ -251,6 +253,9 @@ impl<'a> Reader<'a> {
         at: Range<usize>,
     ) -> Box<Diagnostic> {
         let help = match (parent.as_map(), parent.as_array()) {
+            (Some(map), _) if map.len() > MAX_KEYS_TO_SUGGEST_FROM => {
+                format!("name one of its {} keys", map.len())
+            }
             (Some(map), _) => suggest::help(key, map.keys().filter_map(Key::as_str)),
             (_, Some(items)) => format!("it is a list of {}, counted from `[0]`", items.len()),
             _ => format!("it is a single value: write `{path}` alone"),

@@ -41,7 +41,8 @@ pub fn register(tera: &mut Tera) {
                     format!("`{name}` would work on more than the limit of {MAX_WORK} bytes");
                 return Err(Error::message(problem));
             }
-            state.call_filter(name, value, arguments)
+            // Tera's `escape` would mark the value for a template.
+            state.call_filter(if name == "escape" { "escape_html" } else { name }, value, arguments)
         };
         tera.register_filter(format!("{GUARDED}{name}"), guard);
     }

@@ -2,23 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::markdown::Ids;
+
 /// The starts of attributes whose value is one id.
 const REFERENCES: [&str; 4] =
     [" href=\"#", " for=\"", " aria-labelledby=\"", " aria-describedby=\""];
 
 /// `html` with `_1`, `_2`… after each id that is `in_use`, as headings get, and with its own
 /// references following. The ids that it ends up with are appended to `added`.
-pub fn make_unique(html: &str, in_use: &mut FxHashSet<String>, added: &mut Vec<String>) -> String {
+pub fn make_unique(html: &str, in_use: &mut Ids, added: &mut Vec<String>) -> String {
     let mut renamed = FxHashMap::default();
-    let mut last_suffix: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut seen = FxHashSet::default();
     let mut html = rewrite(html, " id=\"", |id| {
-        let is_first = !last_suffix.contains_key(id);
-        let suffix = last_suffix.entry(id).or_default();
-        let mut unique = id.to_owned();
-        while !in_use.insert(unique.clone()) {
-            *suffix += 1;
-            unique = format!("{id}_{suffix}");
-        }
+        let is_first = seen.insert(id);
+        let unique = in_use.suffixed(id);
         added.push(unique.clone());
         if is_first && unique != id {
             renamed.insert(id, unique.clone());
@@ -50,7 +47,8 @@ mod tests {
 
     #[test]
     fn an_id_in_use_is_renamed_together_with_what_refers_to_it() {
-        let mut in_use = ["a".to_owned(), "a_1".to_owned()].into_iter().collect();
+        let mut in_use = Ids::default();
+        ["a", "a_1"].into_iter().for_each(|id| in_use.reserve(id));
         let mut added = Vec::new();
         let html = r##"<p id="a"><a id="b" href="#a"></a><a id="b" href="#b"></a>"##;
         assert_eq!(

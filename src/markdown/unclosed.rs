@@ -1,0 +1,147 @@
+//! Raw HTML that is left open, where one piece of it does not show that.
+
+use std::ops::Range;
+
+use super::context::Context;
+use super::lines::Run;
+use super::raw_html::{TagEnd, tag_name};
+use super::tree::{Block, BlockKind, Html, Inline, InlineKind};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::markup::{self, Enclosures, Open};
+use crate::source::Span;
+
+/// Elements whose names are also ordinary words for something to fill in, as in `sbatch <script>`.
+const WORDS: [&str; 10] = [
+    "audio", "canvas", "dialog", "object", "script", "select", "style", "template", "title",
+    "video",
+];
+
+fn is_word(name: &str) -> bool {
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+impl Context<'_> {
+    /// Reports a tag that is shown as text, if it was surely meant to open an element.
+    pub fn check_placeholder(&mut self, tag: &str, starts_line: bool, at: &Span) {
+        let Some((name, _)) = tag_name(tag) else { return };
+        let swallows = markup::is_text_element(name) || markup::is_enclosure(name);
+        if swallows && (starts_line || !is_word(name)) {
+            self.report(Open::Element(name.to_ascii_lowercase()).diagnostic(at.clone()));
+        }
+    }
+
+    /// Reports a comment or tag at `at` that has no end, and so is shown as text.
+    pub fn check_opening(&mut self, run: &Run, at: usize) {
+        let text = &run.text[at..];
+        if text.starts_with("<!--") {
+            if self.budget.find(text, "-->").is_none() {
+                self.report(Open::Comment.diagnostic(run.span(at..at + 4)));
+            }
+        } else if let Some((name, false)) = tag_name(text)
+            && starts_with_quoted_attribute(&text[1 + name.len()..])
+            && !self.budget.is_spent()
+        {
+            let len = TagEnd::default().find(text);
+            let tag = &text[..len.unwrap_or(text.len())];
+            self.budget.scan(tag.len());
+            if len.is_none() || (tag[1..].contains('<') && markup::starts_with_open_tag(tag)) {
+                self.report(Open::Tag.diagnostic(run.span(at..at + 1)));
+            }
+        }
+    }
+
+    /// Reports a comment that only the end of a later one closes. Its text stays hidden.
+    pub fn check_comment(&mut self, comment: &str, place: impl Fn(Range<usize>) -> Span) {
+        let Some(later) = comment.rfind("<!--") else { return };
+        let (hidden, own_end) = comment.split_at(later);
+        let rest = place(comment.len()..comment.len());
+        let rest = &rest.source().text[rest.range().end..];
+        if !hidden.contains("\n\n") || own_end.starts_with("<!-->") {
+            return;
+        }
+        // A second end shows that a passage was put out of use together with its comments.
+        let next_start = self.budget.find(rest, "<!--").unwrap_or(rest.len());
+        if !rest[..next_start].lines().any(|line| line.trim_end().ends_with("-->")) {
+            let fault = Open::Comment.diagnostic(place(0..4)).severity(Severity::Warning);
+            let message = "all is hidden up to the end of this comment";
+            self.report(fault.related(place(later..later + 4), message));
+        }
+    }
+}
+
+fn starts_with_quoted_attribute(text: &str) -> bool {
+    let name = |c: char| c.is_ascii_alphanumeric() || c == '-';
+    let after = text.trim_start().strip_prefix(name).map(|rest| rest.trim_start_matches(name));
+    after.is_some_and(|after| after.starts_with("=\"") || after.starts_with("='"))
+}
+
+/// Closes each element such as `<iframe>` that no later piece of the page's HTML closes.
+pub fn close_enclosures(blocks: &mut [Block], faults: &mut Vec<Diagnostic>) {
+    Closer { enclosures: Enclosures::default(), faults }.blocks(blocks);
+}
+
+/// Goes through a page from its end to its start.
+struct Closer<'a> {
+    enclosures: Enclosures,
+    faults: &'a mut Vec<Diagnostic>,
+}
+
+impl Closer<'_> {
+    fn blocks(&mut self, blocks: &mut [Block]) {
+        for block in blocks.iter_mut().rev() {
+            self.blocks(&mut block.children);
+            match &mut block.kind {
+                BlockKind::Html(html) => self.html(html),
+                BlockKind::Table(table) => {
+                    let rows = std::iter::once(&mut table.head).chain(&mut table.rows);
+                    let cells = rows.flat_map(|row| &mut row.cells);
+                    cells.rev().for_each(|cell| self.inlines(&mut cell.content));
+                }
+                _ => {}
+            }
+            self.inlines(&mut block.content);
+        }
+    }
+
+    fn inlines(&mut self, run: &mut [Inline]) {
+        for inline in run.iter_mut().rev() {
+            self.inlines(&mut inline.children);
+            let InlineKind::Html(html) = &mut inline.kind else { continue };
+            let [(tag, _)] = html.boundaries.as_slice() else {
+                self.html(html);
+                continue;
+            };
+            let is_bare_word = is_word(tag.name) && html.text.len() == tag.name.len() + "<>".len();
+            if !is_bare_word {
+                self.html(html);
+            } else if self.enclosures.missing_end(tag).is_some() {
+                inline.kind = InlineKind::Placeholder(std::mem::take(&mut html.text));
+            }
+        }
+    }
+
+    fn html(&mut self, html: &mut Html) {
+        // From the last to the first: where an end tag goes, and the tag.
+        let mut ends = Vec::new();
+        for (tag, span) in html.boundaries.iter().rev() {
+            if let Some(at) = self.enclosures.missing_end(tag) {
+                self.faults.push(Open::Element(tag.name.to_owned()).diagnostic(span.clone()));
+                ends.push((at, format!("</{}>", tag.name)));
+            }
+        }
+        if ends.is_empty() {
+            return;
+        }
+        let (mut text, mut done) = (String::new(), 0);
+        let mut links = html.links.iter_mut().peekable();
+        for (at, end_tag) in ends.into_iter().rev().chain([(html.text.len(), String::new())]) {
+            let added = text.len() - done;
+            while let Some(link) = links.next_if(|link| link.range.start < at) {
+                link.range = link.range.start + added..link.range.end + added;
+            }
+            text.extend([&html.text[done..at], &end_tag]);
+            done = at;
+        }
+        html.text = text;
+    }
+}

@@ -1,0 +1,197 @@
+//! Splits HTML where a browser does, but stops at what is left open and goes on after it.
+
+use std::ops::Range;
+
+use html5gum::{DefaultEmitter, Tokenizer};
+
+use super::code::Script;
+use super::unclosed::Open;
+
+/// Elements whose content is not markup, up to their end tag. `plaintext` has none.
+const TEXT_ELEMENTS: [&str; 6] = ["script", "style", "textarea", "title", "xmp", "plaintext"];
+
+/// Each thing that is left open costs a search to the end of the text.
+const MAX_LEFT_OPEN: usize = 20;
+
+pub enum Token {
+    Text,
+    /// Also a doctype, and whatever else a browser passes over.
+    Comment,
+    Start(Tag),
+    End(String),
+    /// The content of the text element of this name.
+    Content(String),
+    /// Covers the `<` of a tag, the first line of a comment, or the start tag of an element.
+    Unclosed(Open),
+}
+
+pub struct Tag {
+    pub name: String,
+    pub attributes: Vec<Attribute>,
+    is_self_closing: bool,
+}
+
+pub struct Attribute {
+    pub name: String,
+    /// With its entities resolved.
+    pub value: String,
+    pub is_quoted: bool,
+}
+
+pub fn is_text_element(name: &str) -> bool {
+    TEXT_ELEMENTS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Whether a start tag, within a text element of its own name and after `line`, shows that the
+/// element was left open. It does not in a string or a comment of a script.
+pub fn reopens(line: &str) -> bool {
+    let line = line.trim_end();
+    let mut script = Script::default();
+    script.read(line.trim_end_matches('`'));
+    line.is_empty() || (line.ends_with(['>', '`']) && !script.is_in_text())
+}
+
+/// How the comment or text element starts and ends that `html` leaves open, in lower case.
+pub fn awaited_end(html: &str) -> Option<(String, String)> {
+    Tokens::new(html).find_map(|(token, _)| match token {
+        Token::Unclosed(Open::Comment) => Some(("<!--".to_owned(), "-->".to_owned())),
+        Token::Unclosed(Open::Element(name)) => Some((format!("<{name}"), format!("</{name}"))),
+        _ => None,
+    })
+}
+
+pub struct Tokens<'a> {
+    html: &'a str,
+    at: usize,
+    /// The content that follows the start tag just given.
+    content: Option<(Token, usize)>,
+    open_drawings: usize,
+    left_open: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(html: &'a str) -> Self {
+        Self { html, at: 0, content: None, open_drawings: 0, left_open: 0 }
+    }
+
+    /// The token that `rest` starts with, and its length.
+    fn token(&mut self, rest: &str) -> (Token, usize) {
+        match rest.as_bytes() {
+            [b'<', ..] if self.left_open >= MAX_LEFT_OPEN => (Token::Unclosed(Open::Rest), 1),
+            [b'<', b'!', b'-', b'-', ..] => comment(rest),
+            [b'<', b'/', first, ..] | [b'<', first, ..] if first.is_ascii_alphabetic() => {
+                match tag(rest) {
+                    (Token::Start(tag), len) => self.start(tag, rest, len),
+                    (Token::End(name), len) => {
+                        let is_drawing = usize::from(name == "svg");
+                        self.open_drawings = self.open_drawings.saturating_sub(is_drawing);
+                        (Token::End(name), len)
+                    }
+                    other => other,
+                }
+            }
+            [b'<', b'!' | b'?' | b'/', ..] => match rest.find('>') {
+                Some(end) => (Token::Comment, end + 1),
+                None => (Token::Unclosed(Open::Tag), 1),
+            },
+            bytes => {
+                (Token::Text, memchr::memchr(b'<', &bytes[1..]).map_or(rest.len(), |len| len + 1))
+            }
+        }
+    }
+
+    fn start(&mut self, tag: Tag, rest: &str, len: usize) -> (Token, usize) {
+        self.open_drawings += usize::from(tag.name == "svg" && !tag.is_self_closing);
+        // SVG is the one place where `<title/>` closes itself.
+        let is_empty = tag.is_self_closing && self.open_drawings > 0;
+        if is_text_element(&tag.name) && !is_empty {
+            match content_len(&tag.name, &rest[len..]) {
+                Some(content) => self.content = Some((Token::Content(tag.name.clone()), content)),
+                None => return (Token::Unclosed(Open::Element(tag.name)), len),
+            }
+        }
+        (Token::Start(tag), len)
+    }
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = (Token, Range<usize>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = Some(&self.html[self.at..]).filter(|rest| !rest.is_empty())?;
+        let (token, len) = self.content.take().unwrap_or_else(|| self.token(rest));
+        self.left_open += usize::from(matches!(token, Token::Unclosed(_)));
+        self.at += len;
+        Some((token, self.at - len..self.at))
+    }
+}
+
+/// Whether the tag that `html` starts with lacks a quote or its `>`.
+pub fn starts_with_open_tag(html: &str) -> bool {
+    matches!(tag(html).0, Token::Unclosed(_))
+}
+
+fn comment(text: &str) -> (Token, usize) {
+    let end = text[2..].find("-->").map(|end| end + 2);
+    let within = &text[..end.unwrap_or(text.len())];
+    let first_line = within.find('\n').unwrap_or(within.len());
+    match end.filter(|_| !within[first_line..].contains("<!--")) {
+        Some(end) => (Token::Comment, end + 3),
+        None => (Token::Unclosed(Open::Comment), first_line),
+    }
+}
+
+fn tag(html: &str) -> (Token, usize) {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let emitter = DefaultEmitter::<usize>::new_with_span();
+    let mut tokens = Tokenizer::new_with_emitter(html, emitter).flatten();
+    let start = match tokens.find(|token| !matches!(token, html5gum::Token::Error(_))) {
+        Some(html5gum::Token::StartTag(start)) => start,
+        Some(html5gum::Token::EndTag(end)) if !html[1..end.span.end].contains('<') => {
+            return (Token::End(text(&end.name)), end.span.end);
+        }
+        _ => return (Token::Unclosed(Open::Tag), 1),
+    };
+    let attributes = start.attributes.iter().map(|(name, value)| {
+        let typed = html.get(value.span.start..).filter(|_| !value.value.is_empty());
+        let typed = typed.and_then(|typed| typed.split_once('='));
+        let is_quoted = typed.is_some_and(|(_, value)| value.trim_start().starts_with(['"', '\'']));
+        Attribute { name: text(name), value: text(&value.value), is_quoted }
+    });
+    let attributes: Vec<Attribute> = attributes.collect();
+    // What closes an open quote is the first quote of a later tag, and an open tag its `>`.
+    let takes_tags = |it: &Attribute| {
+        let after_tag = it.value.split_once('>').map_or("", |(_, after)| after);
+        it.name.contains('<') || (after_tag.contains('<') && after_tag.ends_with('='))
+    };
+    if start.name.contains(&b'<') || attributes.iter().any(takes_tags) {
+        return (Token::Unclosed(Open::Tag), 1);
+    }
+    let tag = Tag { name: text(&start.name), attributes, is_self_closing: start.self_closing };
+    (Token::Start(tag), start.span.end)
+}
+
+/// The distance to the end tag of a text element, if it has one of its own.
+pub fn content_len(name: &str, text: &str) -> Option<usize> {
+    let is_named = |rest: &str| {
+        rest.split_at_checked(name.len()).is_some_and(|(found, after)| {
+            found.eq_ignore_ascii_case(name) && after.starts_with([' ', '\t', '\n', '/', '>'])
+        })
+    };
+    let mut unread = 0;
+    for at in memchr::memchr_iter(b'<', text.as_bytes()).filter(|_| name != "plaintext") {
+        let rest = &text[at + 1..];
+        if rest.strip_prefix('/').is_some_and(is_named) {
+            return Some(at);
+        }
+        // Only the first start tag of a line is judged, which keeps this linear.
+        if is_named(rest) {
+            let line = text[unread..at].rsplit_once('\n').map(|(_, line)| line);
+            if line.or(Some(&text[..at]).filter(|_| unread == 0)).is_some_and(reopens) {
+                return None;
+            }
+            unread = at;
+        }
+    }
+    None
+}
