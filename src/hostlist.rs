@@ -127,6 +127,17 @@ impl HostList {
         })
     }
 
+    pub fn has_name_without_number(&self) -> bool {
+        self.families.keys().any(|family| family.digits == 0)
+    }
+
+    /// The list in parts, each with the text that comes before the last number of its names.
+    pub fn by_prefix(&self) -> impl Iterator<Item = (&str, Self)> {
+        self.families.iter().map(|(family, runs)| {
+            (family.prefix.as_str(), Self { families: [(family.clone(), runs.clone())].into() })
+        })
+    }
+
     pub fn union(&self, other: &Self) -> Self {
         Self::union_of([self, other])
     }
@@ -135,6 +146,16 @@ impl HostList {
         let (few, many) =
             if self.families.len() <= other.families.len() { (self, other) } else { (other, self) };
         few.combine(many, |run, theirs, out| out.extend(overlapping(theirs, run)))
+    }
+
+    /// Whether the two lists have a host in common.
+    pub fn meets(&self, other: &Self) -> bool {
+        let (few, many) =
+            if self.families.len() <= other.families.len() { (self, other) } else { (other, self) };
+        few.families.iter().any(|(family, runs)| {
+            let theirs = many.runs(family);
+            runs.iter().any(|&run| overlapping(theirs, run).next().is_some())
+        })
     }
 
     /// The hosts of this list that `other` lacks.
@@ -330,6 +351,7 @@ mod tests {
             prop_assert_eq!(a.union(&b), HostList::from_names(&ours | &theirs));
             prop_assert_eq!(a.intersection(&b), HostList::from_names(&ours & &theirs));
             prop_assert_eq!(a.difference(&b), HostList::from_names(&ours - &theirs));
+            prop_assert_eq!(a.meets(&b), !ours.is_disjoint(&theirs));
             prop_assert_eq!(a.is_subset(&b), ours.is_subset(&theirs));
             prop_assert!(theirs.iter().all(|name| a.contains(name) == ours.contains(name)));
         }

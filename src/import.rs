@@ -9,12 +9,20 @@ mod edit;
 mod fact;
 mod hardware;
 mod input;
+mod membership;
+mod naming;
+mod node;
+mod numbers;
+mod partial;
+mod qos;
 mod record;
 mod rules;
 mod sacctmgr;
 mod scontrol;
 mod settings;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -27,11 +35,12 @@ pub use snapshot::Snapshot;
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::files::Root;
-use crate::spec::Spec;
+use crate::source::Source;
+use crate::spec::{List, Spec};
 use edit::Edit;
 use fact::Value;
 
-pub static RULES: &[&Rule] = &[&DRIFT, &rules::BAD_SLURM_OUTPUT];
+pub static RULES: &[&Rule] = &[&DRIFT, &rules::BAD_SLURM_OUTPUT, &rules::SLURM_SETTING_GAP];
 
 /// Fails if a file cannot be opened, which is a wrong call and not a fault in a file.
 pub fn require_readable(files: &[PathBuf]) -> anyhow::Result<()> {
@@ -117,93 +126,20 @@ pub fn updated(
     if !cluster.scheduler.imported {
         marks.push(Edit::new(&["scheduler", "imported"], Some(Value::Flag(true))));
     }
-    // A list that starts from a selection must not pass for a whole one.
-    let selections = [
-        (
-            "nodes",
-            cluster.nodes.is_empty() && slurm.nodes.as_ref().is_some_and(|nodes| !nodes.complete),
-        ),
-        (
-            "partitions",
-            cluster.partitions.is_empty()
-                && slurm.partitions.as_ref().is_some_and(|all| !all.complete),
-        ),
-    ];
-    let mut partial: Vec<String> = selections
-        .iter()
-        .filter(|(_, partial)| *partial)
-        .map(|(list, _)| list.to_string())
-        .collect();
-    if !partial.is_empty() {
-        partial.extend(
-            cluster
-                .partial
-                .iter()
-                .filter_map(|list| Some(serde_json::to_value(list).ok()?.as_str()?.to_owned())),
-        );
-        marks.push(Edit::new(&["partial"], Some(Value::Names(partial))));
-    }
     let open = differences.iter().filter(|difference| difference.allowed.is_none());
-    edit::apply(
-        &spec.places.source().text,
-        marks.iter().chain(open.flat_map(|difference| &difference.edits)),
-    )
+    let edits = marks.iter().chain(open.flat_map(|difference| &difference.edits));
+    let old = spec.places.source();
+    let new = Source::new(old.path.clone(), edit::apply(&old.text, edits)?);
+    let edited = crate::spec::read(&new, &spec.folder).0;
+    let lists = edited.map(|edited| partial::lists(cluster, &edited.cluster, slurm));
+    let Some(lists) = lists.filter(|lists| *lists != cluster.partial) else {
+        return Ok(new.text.clone());
+    };
+    let names = (!lists.is_empty()).then(|| Value::Names(list_names(&lists)));
+    edit::apply(&new.text, [&Edit::new(&["partial"], names)])
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::source::Source;
-
-    const FILES: [&str; 5] = [
-        include_str!("../tests/fixtures/slurm/alpha/scontrol-partitions.txt"),
-        include_str!("../tests/fixtures/slurm/alpha/26.05/scontrol-nodes-oneliner.txt"),
-        include_str!("../tests/fixtures/slurm/alpha/scontrol-config.txt"),
-        include_str!("../tests/fixtures/slurm/alpha/sacctmgr-qos.txt"),
-        concat!(
-            "ClusterName=alpha\n",
-            include_str!("../tests/fixtures/slurm/alpha/nodes.conf"),
-            include_str!("../tests/fixtures/slurm/alpha/partitions.conf")
-        ),
-    ];
-
-    fn snapshot(text: &str) -> Option<Snapshot> {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("saved");
-        std::fs::write(&file, text).unwrap();
-        read(&[file], &Root::open(folder.path(), &[]).unwrap()).ok()
-    }
-
-    fn imported(spec: &Spec, slurm: &Snapshot) -> Spec {
-        let text = updated(spec, slurm, &Comparison::new(spec, slurm, true).differences).unwrap();
-        let (spec, faults) = crate::spec::read(&Source::new("cluster.toml", text), "a");
-        spec.unwrap_or_else(|| panic!("{faults:?}"))
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded::config())]
-
-        #[test]
-        fn a_damaged_file_is_refused_or_imports_to_a_spec_without_drift(
-            file in 0..FILES.len(),
-            at: prop::sample::Index,
-            cut in prop_oneof![0..3usize, 0..2000usize],
-            inserted in r#"([0-9]{1,21}|[-=,:|#"\\\[\]( \nü]|G){0,3}"#,
-        ) {
-            let mut text = FILES[file].to_owned();
-            let start = at.index(text.len());
-            text.replace_range(start..text.len().min(start + cut), &inserted);
-            if let Some(slurm) = snapshot(&text) {
-                let blank = Spec::of(&blank_spec("a"));
-                let earlier = imported(&blank, &snapshot(FILES[file]).unwrap());
-                for spec in [blank, earlier] {
-                    let spec = imported(&spec, &slurm);
-                    let differences = Comparison::new(&spec, &slurm, false).differences;
-                    prop_assert!(differences.is_empty(), "{differences:?}");
-                }
-            }
-        }
-    }
+/// Lists, as `partial` spells them.
+pub fn list_names(lists: &[List]) -> Vec<String> {
+    lists.iter().copied().map(partial::key).collect()
 }

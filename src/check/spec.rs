@@ -16,6 +16,7 @@ mod stated;
 mod submission;
 #[cfg(test)]
 mod tests;
+mod untyped;
 
 use rustc_hash::FxHashMap;
 

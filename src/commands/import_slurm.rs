@@ -50,9 +50,11 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
     if new.text != old.text {
         write(setup, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
     }
+    report += &completeness(spec, &updated);
     report += &advice(setup, id, &slurm, is_new);
     console::say(&report);
-    let diagnostics = super::drift::stale_allowances(spec, &comparison);
+    let mut diagnostics = super::drift::stale_allowances(spec, &comparison);
+    diagnostics.extend(slurm.warnings.iter().cloned());
     Ok(Findings { diagnostics, ..Findings::default() })
 }
 
@@ -117,7 +119,7 @@ fn contents(spec: &Spec) -> String {
 
 fn changes(differences: &[Difference]) -> String {
     let mut out = String::new();
-    for Difference { key, in_spec, in_slurm, allowed, .. } in differences {
+    for Difference { key, in_spec, in_slurm, allowed, withheld, .. } in differences {
         let (old, new) =
             (in_spec.as_deref().unwrap_or("absent"), in_slurm.as_deref().unwrap_or("absent"));
         let _ = match (allowed, in_spec, in_slurm) {
@@ -126,8 +128,23 @@ fn changes(differences: &[Difference]) -> String {
             (_, _, None) => writeln!(out, "  removed {key}: {old}"),
             _ => writeln!(out, "  changed {key}: {old} -> {new}"),
         };
+        if let Some(how) = withheld.as_ref().filter(|_| allowed.is_none()) {
+            let _ = writeln!(out, "          {how}");
+        }
     }
     out
+}
+
+/// Which lists the import has found to be incomplete, and which it has completed.
+fn completeness(old: &Spec, new: &Spec) -> String {
+    let [before, after] = [old, new].map(|spec| import::list_names(&spec.cluster.partial));
+    let opened = after.iter().filter(|list| !before.contains(list)).map(|list| {
+        format!("Slurm may have more {list} than the spec, so `partial` now names `{list}`.\n")
+    });
+    let closed = before.iter().filter(|list| !after.contains(list)).map(|list| {
+        format!("The spec has all of Slurm's {list}, so `partial` no longer names `{list}`.\n")
+    });
+    opened.chain(closed).collect()
 }
 
 /// What is left for the author to do.

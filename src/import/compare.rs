@@ -5,6 +5,8 @@
 
 mod members;
 mod nodes;
+mod privacy;
+mod sharing;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -31,6 +33,8 @@ pub struct Difference {
     /// The spec does not claim to know, so this is only something that an import would add.
     pub unknown: bool,
     pub allowed: Option<String>,
+    /// Tells the author that an import withholds the new entry, and why.
+    pub withheld: Option<String>,
     pub edits: Vec<Edit>,
     span: Span,
     slurm_span: Span,
@@ -72,6 +76,9 @@ pub struct Comparison<'a> {
     /// A limit that the spec lacks is one that it denies.
     strict: bool,
     compared: FxHashSet<String>,
+    removed: privacy::Removed,
+    /// The names of Slurm's partitions that are not published.
+    hidden: FxHashSet<String>,
     pub differences: Vec<Difference>,
     pub figures: Count,
 }
@@ -103,6 +110,8 @@ impl<'a> Comparison<'a> {
             written,
             strict,
             compared: FxHashSet::default(),
+            removed: privacy::Removed::of(spec),
+            hidden: FxHashSet::default(),
             differences: Vec::new(),
             figures: Count::default(),
         };
@@ -112,6 +121,7 @@ impl<'a> Comparison<'a> {
             this.facts(&["scheduler"], facts);
             this.strict = strict;
         }
+        this.hidden = this.hidden_partitions().collect();
         let types = this.nodes();
         if let Some(partitions) = &slurm.partitions {
             this.partitions(partitions, &types);
@@ -185,6 +195,7 @@ impl<'a> Comparison<'a> {
             in_slurm,
             unknown: false,
             allowed,
+            withheld: None,
             edits,
             span,
             slurm_span: slurm.clone(),
@@ -271,13 +282,15 @@ impl<'a> Comparison<'a> {
         summary: String,
         span: &Span,
         values: Vec<(String, Value)>,
-    ) {
+    ) -> &mut Difference {
         let set = values
             .into_iter()
             .map(|(key, value)| Edit::new(&[path, &[&key]].concat(), Some(value)));
         let edits = std::iter::once(Edit::table(path)).chain(set).collect();
         self.differ(path, [None, Some(summary)], span, edits);
         self.unknown_if(!self.spec.cluster.is_complete(list));
+        let last = self.differences.len() - 1;
+        &mut self.differences[last]
     }
 
     /// Reports an entry that only the spec has.
@@ -300,6 +313,8 @@ impl<'a> Comparison<'a> {
 
     fn partitions(&mut self, listing: &Covered<IndexMap<String, Entry>>, types: &nodes::Types) {
         let known = &self.spec.cluster.partitions;
+        let (unspeakable, ground) =
+            (self.unspeakable_hosts(types), self.hidden_ground(listing, types));
         for (name, entry) in &listing.items {
             let path = ["partitions", name];
             match known.get(name) {
@@ -309,49 +324,67 @@ impl<'a> Comparison<'a> {
                     self.figures.skipped += 1
                 }
                 Some(partition) => {
-                    self.members(&path, partition, entry, types);
+                    self.members(&path, partition, entry, types, &unspeakable);
                     self.facts(&path, &entry.facts);
                 }
                 None => {
-                    let hosts = entry.members.as_ref().map(|(hosts, _)| hosts);
-                    let summary = hosts.map_or("a partition".into(), |hosts| {
+                    let summary = entry.hosts().map_or("a partition".into(), |hosts| {
                         format!("a partition of {}", nodes::counted(hosts.len()))
                     });
-                    let members = hosts.into_iter().flat_map(|hosts| members::keys(hosts, types));
-                    self.added(
-                        &path,
-                        List::Partitions,
-                        summary,
-                        &entry.span,
-                        members.chain(entry.facts.values()).collect(),
-                    );
+                    let members = entry.hosts().map(|all| members::keys(all, types, &unspeakable));
+                    let mut values = members.unwrap_or_default();
+                    let inherits = self.inherits_hidden(name, entry, &ground);
+                    if inherits {
+                        self.hidden.insert(name.clone());
+                        values.push(("hidden".to_owned(), Value::Flag(true)));
+                    }
+                    values.extend(entry.facts.values());
+                    let why =
+                        "It is hidden, like the partition or nodes that it seems to take over.";
+                    self.added(&path, List::Partitions, summary, &entry.span, values).withheld =
+                        inherits.then(|| why.to_owned());
                 }
             }
         }
+        let default = listing.items.values().find(|entry| entry.facts.value("default").is_some());
         for (name, partition) in known.iter().filter(|(name, _)| !listing.items.contains_key(*name))
         {
-            let unseen = !listing.complete || (partition.hidden && !self.slurm.shows_hidden);
-            if unseen
-                || matches!(partition.state, State::Disabled | State::Retired)
-                || self.is_elsewhere(partition)
-            {
-                self.figures.skipped += 1;
-            } else {
+            if !self.stays_unlisted(partition, listing) {
                 self.removed(&["partitions", name], "a partition".into(), &listing.span);
+                continue;
+            }
+            self.figures.skipped += 1;
+            // A cluster has one default, so this partition is it no longer.
+            if let Some(default) = default.filter(|_| !self.is_elsewhere(partition)) {
+                let mut facts = Facts::default();
+                facts.optional("default", None, default.span.clone());
+                self.facts(&["partitions", name], &facts);
             }
         }
     }
 
+    /// Whether a partition stays in the spec when Slurm's listing lacks it.
+    fn stays_unlisted(
+        &self,
+        partition: &Partition,
+        listing: &Covered<IndexMap<String, Entry>>,
+    ) -> bool {
+        !listing.complete
+            || (partition.hidden && !self.slurm.shows_hidden)
+            || matches!(partition.state, State::Disabled | State::Retired)
+            || self.is_elsewhere(partition)
+    }
+
     fn qos(&mut self, listing: &Covered<IndexMap<String, Entry>>) {
         let cluster = &self.spec.cluster;
-        let partitions = || self.slurm.partitions.iter().flat_map(|listing| listing.items.values());
+        let partitions = || self.slurm.partitions.iter().flat_map(|listing| &listing.items);
         for (name, entry) in &listing.items {
             if let Some((key, _)) = cluster.qos_named(name) {
                 self.facts(&["qos", key], &entry.facts);
                 continue;
             }
-            let users: Vec<&Entry> = partitions()
-                .filter(|p| {
+            let users: Vec<_> = partitions()
+                .filter(|(_, p)| {
                     p.facts.names("qos").contains(name)
                         || p.facts.names("allowed_qos").contains(name)
                 })
@@ -359,17 +392,19 @@ impl<'a> Comparison<'a> {
             // The default is set for each user, in a table that is private. Slurm's own is `normal`.
             let open = partitions().next().is_none()
                 || !users.is_empty()
-                || partitions().any(|p| p.facts.value("allowed_qos").is_none());
+                || partitions().any(|(_, p)| p.facts.value("allowed_qos").is_none());
             let default = name == "normal" && open && !cluster.qos.values().any(|qos| qos.default);
-            let hidden = name != "normal"
-                && !users.is_empty()
-                && users.iter().all(|partition| partition.is_hidden());
+            let unseen =
+                !users.is_empty() && users.iter().all(|(user, _)| self.hidden.contains(*user));
+            let hidden = name != "normal" && (unseen || self.qos_inherits_hidden(name, listing));
             let flags =
                 [("default", default), ("hidden", hidden)].into_iter().filter(|(_, set)| *set);
             let values = flags
                 .map(|(key, _)| (key.to_owned(), Value::Flag(true)))
                 .chain(entry.facts.values());
-            self.added(&["qos", name], List::Qos, "a QoS".into(), &entry.span, values.collect());
+            self.added(&["qos", name], List::Qos, "a QoS".into(), &entry.span, values.collect())
+                .withheld = hidden
+                .then(|| "It is hidden, like its partitions or a QoS that is gone.".to_owned());
         }
         for name in
             cluster.qos.keys().filter(|name| !listing.items.contains_key(&name.to_lowercase()))

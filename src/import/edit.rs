@@ -15,6 +15,10 @@ const MAX_LINE: usize = 88;
 /// Keys of an entry that only an author writes. The others can be imported again.
 const AUTHORS_KEYS: [&str; 3] = ["description", "notes", "extra"];
 
+/// The line above each entry that is kept as a comment.
+const REMOVED: &str =
+    "# No longer in Slurm. Delete this, or put it back with an [[allow]] for drift.";
+
 #[derive(Clone, Debug)]
 pub struct Edit {
     path: Vec<String>,
@@ -217,10 +221,15 @@ fn remove(table: &mut dyn TableLike, path: &[String]) -> Option<String> {
     (is_entry || is_authors || text.contains('#')).then(|| {
         let lines =
             text.trim().lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n");
-        format!(
-            "\n# No longer in Slurm. Delete this, or put it back with an [[allow]] for drift.\n{}",
-            lines.collect::<String>()
-        )
+        format!("\n{REMOVED}\n{}", lines.collect::<String>())
+    })
+}
+
+/// The TOML of each entry that an earlier import has turned into a comment.
+pub fn removed_entries(text: &str) -> impl Iterator<Item = String> {
+    text.split(REMOVED).skip(1).map(|rest| {
+        let lines = rest.lines().skip(1).map_while(|line| line.strip_prefix('#'));
+        lines.flat_map(|line| [line, "\n"]).collect()
     })
 }
 

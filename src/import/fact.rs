@@ -83,6 +83,10 @@ impl Facts {
         self.0.iter().find(|fact| fact.key == key)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Fact> {
+        self.0.iter_mut().find(|fact| fact.key == key)
+    }
+
     pub fn value(&self, key: &str) -> Option<&Value> {
         self.get(key)?.value.as_ref()
     }

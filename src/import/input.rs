@@ -5,14 +5,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::conf::{self, Conf, Line};
-use super::record::{Field, Listing, Records, range_in};
+use super::conf::{self, Conf, Line, Text};
+use super::record::{Field, Listing, Origin, Records};
 use super::rules::{
     Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again,
 };
 use super::{sacctmgr, scontrol};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, LIMIT_EXCEEDED, ReadError, Root};
+use crate::files::{self, Decoded, LIMIT_EXCEEDED, ReadError, Root};
 use crate::source::{Source, Span};
 
 /// The largest saved output: `scontrol show nodes` prints about a kilobyte for each node.
@@ -21,6 +21,8 @@ const MAX_OUTPUT_BYTES: u64 = 128 << 20;
 const MAX_VALUES: usize = 6_000_000;
 /// The most lines of `slurm.conf`, with its includes.
 const MAX_CONF_LINES: usize = 200_000;
+/// The largest file of `slurm.conf`.
+const MAX_CONF_BYTES: u64 = 32 << 20;
 const MAX_INCLUDE_DEPTH: usize = 16;
 
 /// The text of every file, includes too.
@@ -29,7 +31,7 @@ pub struct Inputs {
     /// What scontrol and sacctmgr printed, and what is not recognised.
     outputs: Vec<Arc<Source>>,
     /// The parts of `slurm.conf`, by real path.
-    confs: BTreeMap<PathBuf, Arc<Source>>,
+    confs: BTreeMap<PathBuf, Arc<Text>>,
     /// The parts that the command line names.
     named: Vec<PathBuf>,
     /// The real path behind each `Include`, by the including file and the offset in it.
@@ -47,6 +49,15 @@ struct Folder<'a> {
 fn past_limit(at: Span, limit: String) -> Box<Diagnostic> {
     let message = format!("`{}` exceeds the limit of {limit}", at.path());
     Box::new(Diagnostic::new(&LIMIT_EXCEEDED, at, message))
+}
+
+/// Slurm reads bytes, so one that is not UTF-8 is a fault only in a value that a spec stores.
+fn decode(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
+    let source = Decoded::new(&bytes).into_source(path);
+    match source.text.find('\0') {
+        Some(at) => Err(ReadError::Encoding(source.span(at..at + 1))),
+        None => Ok(source),
+    }
 }
 
 impl Inputs {
@@ -71,14 +82,14 @@ impl Inputs {
                 .map_err(ReadError::from)
                 .and_then(|file| files::read_stream(file, 0, MAX_OUTPUT_BYTES))
         };
-        let source = bytes.and_then(|bytes| files::decode(&shown, bytes));
+        let source = bytes.and_then(|bytes| decode(&shown, bytes));
         let source =
             source.map_err(|error| error.diagnostic(&shown, Span::file(shown.as_ref())))?;
         if memchr::memchr2_iter(b'=', b'|', source.text.as_bytes()).count() > MAX_VALUES {
             return Err(past_limit(source.span(0..0), format!("{MAX_VALUES} values")));
         }
         let is_printed = scontrol::recognises(&source.text) || scontrol::has_config(&source.text);
-        if is_printed || !conf::recognises(&source) {
+        if is_printed || !conf::recognises(&source.text) {
             self.outputs.push(source);
             return Ok(());
         }
@@ -102,12 +113,16 @@ impl Inputs {
         if self.confs.contains_key(&real) {
             return Ok(());
         }
-        self.confs.insert(real.clone(), Arc::clone(source));
+        if source.text.len() as u64 > MAX_CONF_BYTES {
+            return Err(past_limit(source.span(0..0), format!("{} MiB", MAX_CONF_BYTES >> 20)));
+        }
         self.conf_lines += source.text.lines().count();
         if self.conf_lines > MAX_CONF_LINES {
             return Err(past_limit(source.span(0..0), format!("{MAX_CONF_LINES} lines")));
         }
-        for line in conf::lines(source)? {
+        let text = Arc::new(Text::new(source)?);
+        self.confs.insert(real.clone(), Arc::clone(&text));
+        for line in text.lines()? {
             match line {
                 Line::Settings(record) => {
                     if let Some(name) = record.get("ClusterName") {
@@ -124,7 +139,8 @@ impl Inputs {
                     let (target, shown) = folder.find(path)?;
                     self.includes.insert((real.clone(), path.span().range().start), target.clone());
                     if !self.confs.contains_key(&target) {
-                        let included = files::read_text(&target, &shown)
+                        let included = files::read_bytes(&target, MAX_CONF_BYTES)
+                            .and_then(|bytes| decode(&shown, bytes))
                             .map_err(|error| error.diagnostic(&shown, path.span()))?;
                         self.add_conf(target, &included, folder, depth + 1)?;
                     }
@@ -172,17 +188,18 @@ impl Inputs {
         conf: &mut Conf<'a>,
         budget: &mut usize,
     ) -> Fallible<()> {
-        let Some((file, source)) = trail.last().and_then(|file| self.confs.get_key_value(*file))
+        let Some((file, text)) = trail.last().and_then(|file| self.confs.get_key_value(*file))
         else {
             return Ok(());
         };
+        let source = &text.source;
         let cost = source.text.lines().count().max(source.text.len() >> 10);
         *budget = budget
             .checked_sub(cost)
             .ok_or_else(|| past_limit(source.span(0..0), format!("{MAX_CONF_LINES} lines")))?;
-        for line in conf::lines(source)? {
+        for line in text.lines()? {
             match line {
-                Line::Settings(record) => conf.add(record),
+                Line::Settings(record) => conf.add(record)?,
                 Line::Include(path) => {
                     let Some(target) =
                         self.includes.get(&(file.clone(), path.span().range().start))
@@ -219,6 +236,10 @@ impl Folder<'_> {
     /// looked for beside it first, by ever shorter endings.
     fn find(&self, include: Field) -> Fallible<(PathBuf, String)> {
         let name = include.value.replace("%c", &self.cluster);
+        if name.contains('*') {
+            let message = format!("Slurm does not expand the `*` in `{name}`");
+            return Err(bad_output(include.span(), message, "give each file its own `Include`"));
+        }
         let endings = name
             .match_indices('/')
             .map(|(at, _)| name[at..].trim_start_matches('/'))
@@ -277,12 +298,24 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         "give `slurm.conf`, or run `{SAVE_NODES}`, `{SAVE_PARTITIONS}`, `{SAVE_CONFIG}` or `{SAVE_QOS}`"
     );
     let lines = || source.text.lines().map(str::trim).filter(|line| !line.is_empty());
+    if let Some((line, noun)) =
+        lines().find_map(|line| Some((line, scontrol::other_listing(line)?)))
+    {
+        let message = format!("`{}` lists {noun}, which a spec does not store", source.path);
+        return bad_output(source.place_of(line), message, format!("leave it out, and {any}"));
+    }
     let guess = |line: &str| {
         let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
         Some(if line.starts_with('{') {
             ("is JSON", format!("leave out `--json`: {any}"))
         } else if has(&["error:", "command not found", "Unable to contact"]) {
             ("holds an error message, not a listing", format!("where Slurm answers, {any}"))
+        } else if conf::is_of_gres_conf(line) {
+            let help =
+                "leave it out: the nodes' `Gres` in `slurm.conf` or scontrol's output is enough";
+            ("is a `gres.conf`, which is not needed", help.to_owned())
+        } else if has(&["SwitchName=", "BlockName=", "ConstrainCores=", "DbdHost="]) {
+            ("holds settings of Slurm that a spec does not store", "leave it out".to_owned())
         } else if has(&["PARTITION", "NODELIST"]) {
             (
                 "is the output of sinfo or squeue, which leaves out most limits",
@@ -290,6 +323,8 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
             )
         } else if has(&["Cluster|", "Account|", "User|"]) {
             ("lists accounts or users, not QoS", save_again(SAVE_QOS))
+        } else if sacctmgr::is_header(line.split([',', ';', '\t', ' '])) {
+            ("has the headings of QoS, but no `|` between its columns", save_again(SAVE_QOS))
         } else if line.matches('|').count() > 1 {
             ("has columns, but not the headings of `sacctmgr show qos`", save_again(SAVE_QOS))
         } else {
@@ -303,5 +338,5 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         }
         None => (&source.text[..0], ("is empty", any.clone())),
     });
-    bad_output(source.span(range_in(source, line)), format!("`{}` {problem}", source.path), help)
+    bad_output(source.place_of(line), format!("`{}` {problem}", source.path), help)
 }

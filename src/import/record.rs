@@ -1,27 +1,41 @@
 //! One node, partition, QoS or configuration, as the keys and values that Slurm gave it.
 
+use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::numbers;
 use super::rules::{Fallible, bad_output};
 use crate::diagnostic::Diagnostic;
-use crate::files::LIMIT_EXCEEDED;
+use crate::files::{LIMIT_EXCEEDED, ReadError};
 use crate::hostlist::{ErrorKind, HostList};
 use crate::slurm;
 use crate::source::{Source, Span};
+
+/// The text that fields are cut from.
+pub trait Origin: Debug {
+    /// Where a slice of that text was written.
+    fn place_of(&self, slice: &str) -> Span;
+}
+
+impl Origin for Arc<Source> {
+    fn place_of(&self, slice: &str) -> Span {
+        self.span(range_in(&self.text, slice))
+    }
+}
 
 /// A key and its value, in the file that they came from.
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
     pub key: &'a str,
     pub value: &'a str,
-    source: &'a Arc<Source>,
+    origin: &'a dyn Origin,
 }
 
 impl<'a> Field<'a> {
-    /// `value` must be a slice of the source's text.
-    pub fn new(source: &'a Arc<Source>, key: &'a str, value: &'a str) -> Self {
-        Self { key, value, source }
+    /// `value` must be a slice of the origin's text.
+    pub fn new(origin: &'a dyn Origin, key: &'a str, value: &'a str) -> Self {
+        Self { key, value, origin }
     }
 
     pub fn is(&self, key: &str) -> bool {
@@ -29,7 +43,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn span(&self) -> Span {
-        self.source.span(range_in(self.source, self.value))
+        self.origin.place_of(self.value)
     }
 
     /// The same key, with a part of the value.
@@ -42,12 +56,41 @@ impl<'a> Field<'a> {
         self.is_any(&["", "(null)", "N/A", "NONE"])
     }
 
+    /// The two numbers are how Slurm stores "no limit", and it prints them for some keys.
     pub fn is_unlimited(&self) -> bool {
-        self.is_any(&["UNLIMITED", "INFINITE", "-1"])
+        self.is_any(&["UNLIMITED", "INFINITE", "-1", "9223372036854775807", "4294967295"])
     }
 
-    pub fn is_yes(&self) -> bool {
-        self.is_any(&["YES", "UP", "TRUE", "1"])
+    /// Whether the value is neither nothing nor "no limit".
+    pub fn is_limit(&self) -> bool {
+        !self.is_unset() && !self.is_unlimited()
+    }
+
+    pub fn flag(&self) -> Fallible<bool> {
+        let is_yes = self.is_any(&["YES", "UP", "TRUE", "1"]);
+        if is_yes || self.is_any(&["NO", "DOWN", "FALSE", "0"]) {
+            return Ok(is_yes);
+        }
+        Err(self.fault("`YES` or `NO`"))
+    }
+
+    /// The value as a name that a spec will store.
+    pub fn name(&self) -> Fallible<&'a str> {
+        let is_odd = |c: char| {
+            c.is_whitespace()
+                || c.is_control()
+                || "\"'“”‘’".contains(c)
+                || c == char::REPLACEMENT_CHARACTER
+        };
+        if self.value.is_empty() || self.value.contains(is_odd) {
+            return Err(self.fault("a name"));
+        }
+        Ok(self.value)
+    }
+
+    /// The items of a list of names.
+    pub fn names(self) -> Fallible<Vec<String>> {
+        self.items().map(|item| item.name().map(str::to_owned)).collect()
     }
 
     pub fn is_any(&self, words: &[&str]) -> bool {
@@ -86,26 +129,28 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// A count, which may end in a binary K, M, G, T or P.
+    /// A number of a setting. Sizes of memory are such numbers too, and count mebibytes.
     pub fn count(&self) -> Fallible<u64> {
-        scaled(self.value, 1).ok_or_else(|| self.fault("a number"))
-    }
-
-    /// Mebibytes, which is also the unit where none is given.
-    pub fn mebibytes(&self) -> Fallible<u64> {
-        let bytes = scaled(self.value, 1 << 20).ok_or_else(|| self.fault("an amount of memory"))?;
-        Ok(bytes.div_ceil(1 << 20))
+        numbers::setting(self.value).ok_or_else(|| self.fault("a plain number"))
     }
 
     /// A time limit in whole minutes, as Slurm keeps it. `None` is no limit.
     pub fn minutes(&self) -> Fallible<Option<u64>> {
         let minutes = slurm::minutes(self.value).ok_or_else(|| self.fault("a time"))?;
+        // A job that asks for no time has no limit, but a limit of no time is just that.
+        if self.value.chars().all(|c| "0:-".contains(c)) {
+            return Ok(Some(0));
+        }
         Ok((minutes != slurm::FOR_EVER).then_some(minutes))
     }
 
     pub fn hosts(&self) -> Fallible<HostList> {
         if self.is_unset() {
             return Ok(HostList::default());
+        }
+        let is_odd = |c: char| !(c.is_ascii() || c.is_whitespace()) || "=\"'{}".contains(c);
+        if self.value.contains(is_odd) {
+            return Err(self.fault("a list of hosts"));
         }
         HostList::parse(self.value).map_err(|error| {
             let at = self.part(&self.value[error.range.clone()]).span();
@@ -119,6 +164,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn fault(&self, expected: &str) -> Box<Diagnostic> {
+        if let Some(stray) = self.value.matches(char::REPLACEMENT_CHARACTER).next() {
+            let at = self.part(stray).span();
+            return Box::new(ReadError::Encoding(at.clone()).diagnostic(at.path(), at.clone()));
+        }
         bad_output(
             self.span(),
             match self.value {
@@ -132,34 +181,10 @@ impl<'a> Field<'a> {
 
 const UNEDITED: &str = "save it from Slurm again, and do not edit it";
 
-/// Where a slice of a source's text lies in it.
-pub fn range_in(source: &Source, slice: &str) -> Range<usize> {
-    let start = slice.as_ptr().addr().saturating_sub(source.text.as_ptr().addr());
+/// Where a slice of a text lies in it.
+pub fn range_in(text: &str, slice: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr().saturating_sub(text.as_ptr().addr());
     start..start.saturating_add(slice.len())
-}
-
-/// A number with an optional binary prefix. sacctmgr prints halves, such as `1.50T`.
-fn scaled(text: &str, bare_unit: u64) -> Option<u64> {
-    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit = match text[digits.len()..].to_ascii_uppercase().as_str() {
-        "" => bare_unit,
-        "K" | "KB" => 1 << 10,
-        "M" | "MB" => 1 << 20,
-        "G" | "GB" => 1 << 30,
-        "T" | "TB" => 1 << 40,
-        "P" | "PB" => 1 << 50,
-        _ => return None,
-    };
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
-    let part = u128::from(number(fraction)?) * u128::from(unit)
-        / 10u128.checked_pow(fraction.len() as u32)?;
-    let total = number(whole)?.checked_mul(unit)?.checked_add(part as u64)?;
-    // TOML's integers are signed.
-    i64::try_from(total).is_ok().then_some(total)
-}
-
-fn number(digits: &str) -> Option<u64> {
-    digits.parse().ok().filter(|_| !digits.starts_with('+'))
 }
 
 /// The fields of one thing. The first is its name.
@@ -197,12 +222,22 @@ impl<'a> Record<'a> {
 
     /// The field with this key, unless it says that nothing is set or that there is no limit.
     pub fn set(&self, key: &str) -> Option<Field<'a>> {
-        self.get(key).filter(|field| !field.is_unset() && !field.is_unlimited())
+        self.get(key).filter(Field::is_limit)
+    }
+
+    /// The number under a key, unless it is unset or unlimited.
+    pub fn count(&self, key: &str) -> Fallible<Option<u64>> {
+        self.set(key).map(|field| field.count()).transpose()
+    }
+
+    /// Whether a key is there and says yes.
+    pub fn flag(&self, key: &str) -> Fallible<bool> {
+        self.get(key).map_or(Ok(false), |field| field.flag())
     }
 
     /// The number under a key, unless it is unset, unlimited or zero.
     pub fn positive(&self, key: &str) -> Fallible<Option<u64>> {
-        Ok(self.set(key).map(|field| field.count()).transpose()?.filter(|&count| count > 0))
+        Ok(self.count(key)?.filter(|&count| count > 0))
     }
 
     /// The value of a key if the record has it, else the record's name.
@@ -225,19 +260,4 @@ pub struct Listing<'a> {
     pub records: Vec<Record<'a>>,
     /// The command asked for some by name, so the others may well exist.
     pub selected: bool,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn prefixes_are_binary_and_may_follow_a_fraction() {
-        assert_eq!(scaled("1.50T", 1), Some(1536 << 30));
-        assert_eq!(scaled("250", 1 << 20), Some(250 << 20));
-        assert_eq!(scaled("4k", 1), Some(4096));
-        for text in ["", "G", "4X", "1.G", "99999P", "12+"] {
-            assert_eq!(scaled(text, 1), None, "{text}");
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! The findings of `import slurm` and `drift`.
 
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::files::LIMIT_EXCEEDED;
 use crate::source::Span;
 
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
@@ -48,6 +49,35 @@ pub static BAD_SLURM_OUTPUT: Rule = Rule {
     },
     passing: AGREEING,
 };
+
+const IMPORT_COMMAND: &[&str] = &["import", "slurm", "--cluster", "a", "slurm.conf"];
+
+pub static SLURM_SETTING_GAP: Rule = Rule {
+    name: "slurm-setting-gap",
+    severity: Severity::Warning,
+    summary: "Slurm's files lack something, or name something that Slurm itself passes over.",
+    explanation: "The spec is written, and says what Slurm would do: it leaves out a QoS, partition \
+                  or generic resource that does not exist, gives 1 MiB to a node without \
+                  `RealMemory`, and names `nodes` in `partial` if the files do not describe them \
+                  all. Correct the setting or give the missing output, and import again.",
+    failing: Example {
+        files: &[("slurm.conf", "ClusterName=a\nNodeName=n[1-4] CPUs=8\n")],
+        command: IMPORT_COMMAND,
+    },
+    passing: Example {
+        files: &[("slurm.conf", "ClusterName=a\nNodeName=n[1-4] CPUs=8 RealMemory=64000\n")],
+        command: IMPORT_COMMAND,
+    },
+};
+
+pub fn gap(at: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(&SLURM_SETTING_GAP, at, message).help(help)
+}
+
+pub fn past_limit(at: Span, limit: impl std::fmt::Display, of: &str) -> Box<Diagnostic> {
+    let message = format!("the files exceed the limit of {limit} {of}");
+    Box::new(Diagnostic::new(&LIMIT_EXCEEDED, at, message))
+}
 
 pub fn bad_output(
     at: Span,

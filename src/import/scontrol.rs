@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::record::{Field, Listing, Record, Records, range_in};
+use super::record::{Field, Listing, Origin, Record, Records};
 use super::rules::{Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, bad_output, save_again};
 use crate::source::Source;
 
@@ -24,7 +24,14 @@ const NODE: Shape = Shape {
     name: "NodeName",
     noun: "node",
     command: SAVE_NODES,
-    required: &[&["CPUTot"], &["Gres"], &["RealMemory"], &["Sockets"], &["ThreadsPerCore"]],
+    required: &[
+        &["CPUTot"],
+        &["Gres"],
+        &["RealMemory"],
+        &["Sockets"],
+        &["ThreadsPerCore"],
+        &["CoresPerSocket"],
+    ],
     closing: &["CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts", "ExtSensorsTemp"],
 };
 
@@ -36,8 +43,34 @@ const PARTITION: Shape = Shape {
     closing: &["TRES", "PowerDownOnIdle"],
 };
 
-/// Free text follows these to the end of the line, and may look like further fields.
+/// Free text follows these, and may look like further fields. All that a spec needs comes earlier.
 const FREE_TEXT: [&str; 3] = ["Reason", "Comment", "Extra"];
+
+/// Every version prints a key of each group in its configuration.
+const CONFIG_KEYS: [&[&str]; 11] = [
+    &["AccountingStorageEnforce"],
+    &["DefMemPerNode", "DefMemPerCPU"],
+    &["EnforcePartLimits"],
+    &["GresTypes"],
+    &["JobSubmitPlugins"],
+    &["Licenses"],
+    &["MaxArraySize"],
+    &["MaxJobCount"],
+    &["MaxMemPerNode", "MaxMemPerCPU"],
+    &["MaxTasksPerNode"],
+    &["SelectType"],
+];
+
+/// What a line starts a listing of, if that has keys in common with nodes or partitions.
+pub fn other_listing(line: &str) -> Option<&'static str> {
+    match line.trim_start().split_once('=')?.0 {
+        // A node names its reservation too, but gives no times.
+        "ReservationName" if line.contains("StartTime=") => Some("reservations"),
+        "JobId" | "StepId" => Some("jobs"),
+        "LicenseName" => Some("the licences in use"),
+        _ => None,
+    }
+}
 
 /// Whether a text holds nodes or partitions as scontrol prints them, which `slurm.conf` resembles.
 pub fn recognises(text: &str) -> bool {
@@ -64,7 +97,15 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
     let mut open: Option<&mut Record> = None;
     for line in source.text.lines() {
         let mut fields = fields(source, line).peekable();
-        match fields.peek().map(|field| field.key) {
+        let first = fields.peek().map(|field| field.key);
+        match first {
+            _ if other_listing(line).is_some() => open = None,
+            // A reservation lists the cores that it has of a node.
+            Some("NodeName") if line.contains("CoreIDs=") => {}
+            Some(key) if FREE_TEXT.contains(&key) => {
+                open = None;
+                continue;
+            }
             Some("NodeName") | Some("PartitionName") => {
                 let Some(name) = fields.next() else { continue };
                 let listing = if name.key == NODE.name { &mut nodes } else { &mut partitions };
@@ -78,15 +119,15 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
                 partitions.selected |= asks_by_name(line, "part");
             }
         }
-        if open.is_none() && (line.contains("CPUTot=") || line.contains("TotalNodes=")) {
-            let command = if line.contains("CPUTot=") { SAVE_NODES } else { SAVE_PARTITIONS };
+        // Each record has one of these, and only once.
+        let marks = [("CPUTot=", SAVE_NODES), ("TotalNodes=", SAVE_PARTITIONS)];
+        let is_marked = |record: &Record| record.any(&["CPUTot", "TotalNodes"]).is_some();
+        if let Some((_, command)) = marks.iter().find(|(mark, _)| line.contains(mark))
+            && open.as_deref().is_none_or(is_marked)
+        {
             let message =
                 "these fields belong to no name: other text, such as a pager's, broke the listing";
-            return Err(bad_output(
-                source.span(range_in(source, line)),
-                message,
-                save_again(command),
-            ));
+            return Err(bad_output(source.place_of(line), message, save_again(command)));
         }
         if let Some(record) = &mut open {
             fields
@@ -97,11 +138,7 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
     let last = source.text.trim_end().lines().next_back().unwrap_or("").trim();
     if let Some(shape) = [NODE, PARTITION].iter().find(|shape| shape.name.starts_with(last)) {
         let message = "the output is truncated: it ends within a name";
-        return Err(bad_output(
-            source.span(range_in(source, last)),
-            message,
-            save_again(shape.command),
-        ));
+        return Err(bad_output(source.place_of(last), message, save_again(shape.command)));
     }
     let found = !nodes.records.is_empty() || !partitions.records.is_empty();
     for (shape, listing, all) in
@@ -211,12 +248,16 @@ pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> 
     let ends = |record: &Record| {
         record.get("SLURM_VERSION").is_some_and(|version| version.value.split('.').count() >= 3)
     };
-    if record.as_ref().is_some_and(ends) {
-        return Ok(record);
+    if let Some(record) = record.filter(ends) {
+        let Some(missing) = CONFIG_KEYS.iter().find(|keys| record.any(keys).is_none()) else {
+            return Ok(Some(record));
+        };
+        let message = format!("the output is truncated or filtered: it has no `{}`", missing[0]);
+        return Err(bad_output(record.name().span(), message, save_again(SAVE_CONFIG)));
     }
     let last = source.text.trim_end().lines().next_back().unwrap_or("");
     let message = "the output is truncated: the configuration ends before `SLURM_VERSION`";
-    Err(bad_output(source.span(range_in(source, last)), message, save_again(SAVE_CONFIG)))
+    Err(bad_output(source.place_of(last), message, save_again(SAVE_CONFIG)))
 }
 
 #[cfg(test)]
@@ -238,7 +279,7 @@ mod tests {
 
     #[test]
     fn free_text_is_not_taken_for_fields() {
-        let text = "NodeName=a CPUTot=1 OS=Linux 5.14 #1 SMP Gres=(null) RealMemory=9 Sockets=1 \
+        let text = "NodeName=a CoresPerSocket=1 CPUTot=1 OS=Linux 5.14 #1 SMP Gres=(null) RealMemory=9 Sockets=1 \
                     ThreadsPerCore=1 Reason=was RealMemory=4 [root@2026-01-01]\n";
         let (source, mut records) = (Source::new("a", text), Records::default());
         read(&source, &mut records).unwrap();

@@ -1,4 +1,4 @@
-//! Turns Slurm's settings for the scheduler, partitions and QoS into a spec's keys.
+//! Turns Slurm's settings for the scheduler and partitions into a spec's keys.
 //!
 //! Only the settings named here can reach a spec, so accounts, groups, addresses and paths cannot.
 
@@ -19,10 +19,7 @@ const MEMORY_KEYS: [(&str, &str); 5] = [
 /// A setting that `slurm.conf` has by itself and scontrol prints within a list.
 fn own_or_within<'a>(record: &Record<'a>, key: &str, list: &str) -> Option<Field<'a>> {
     let within = || record.get(list)?.pairs().find(|field| field.is(key));
-    record
-        .get(key)
-        .or_else(within)
-        .filter(|field| !field.is_unset() && !field.is_unlimited() && field.value != "0")
+    record.get(key).or_else(within).filter(|field| field.is_limit() && field.value != "0")
 }
 
 /// Memory and GPU defaults, which the cluster and each partition may set.
@@ -30,12 +27,12 @@ fn defaults(record: &Record, facts: &mut Facts) -> Fallible<()> {
     for (key, setting) in MEMORY_KEYS.into_iter().chain([("default_cpus_per_gpu", "DefCpuPerGPU")])
     {
         let field = own_or_within(record, setting, "JobDefaults");
-        // One variable holds the amount per CPU or per node, so only one of the two counts.
-        let replaced = setting.strip_suffix("CPU").is_some_and(|stem| {
-            record.set(&format!("{stem}Node")).is_some_and(|node| node.value != "0")
-        });
+        // One variable holds the amount per CPU or per node, and even no limit per node wins.
+        let replaced = setting
+            .strip_suffix("CPU")
+            .is_some_and(|stem| record.get(&format!("{stem}Node")).is_some());
         let value = match field.filter(|_| !replaced) {
-            Some(field) if key.contains("memory") => Some(Value::Mebibytes(field.mebibytes()?)),
+            Some(field) if key.contains("memory") => Some(Value::Mebibytes(field.count()?)),
             Some(field) => Some(Value::Count(field.count()?)),
             None => None,
         };
@@ -48,8 +45,8 @@ fn defaults(record: &Record, facts: &mut Facts) -> Fallible<()> {
     Ok(())
 }
 
-fn names(field: Option<Field>) -> Option<Value> {
-    Some(Value::Names(field?.items().map(|item| item.value.to_owned()).collect()))
+fn names(field: Option<Field>) -> Fallible<Option<Value>> {
+    Ok(field.map(Field::names).transpose()?.map(Value::Names))
 }
 
 /// The unit of allocation that `SelectTypeParameters` names.
@@ -80,9 +77,11 @@ fn selection(config: &Record, facts: &mut Facts) {
     if let Some((unit, place)) = unit {
         facts.always("allocation", Value::word(unit), place);
     }
-    if parameters.is_some() || whole_nodes == Some(true) || config.get("SLURM_VERSION").is_some() {
-        let memory =
-            parameters.is_some_and(|list| list.value.to_ascii_lowercase().contains("_memory"));
+    if parameters.is_some() || whole_nodes.is_some() {
+        // Without parameters, the plugins that share nodes take `CR_Core_Memory`.
+        let memory = parameters.map_or(whole_nodes == Some(false), |list| {
+            list.value.to_ascii_lowercase().contains("_memory")
+        });
         facts.always("tracks_memory", Value::Flag(memory), place());
     }
     if let Some(plugin) = config.get("SelectType") {
@@ -103,10 +102,13 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
             .always("version", Value::Word(series.join(".")), version.span())
             .or(Value::word(version.value));
     }
+    for key in ["SelectType", "SelectTypeParameters", "AccountingStorageEnforce"] {
+        config.get(key).map(Field::names).transpose()?;
+    }
     selection(config, &mut facts);
     let enforced = match config.get("EnforcePartLimits") {
         Some(field) if field.is_any(&["ALL"]) => "all",
-        Some(field) if field.is_any(&["ANY"]) || field.is_yes() => "any",
+        Some(field) if field.is_any(&["ANY"]) || field.flag()? => "any",
         _ => "no",
     };
     facts.always(
@@ -128,7 +130,7 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
         ("max_tasks_per_node", "MaxTasksPerNode", 512),
         ("max_jobs", "MaxJobCount", 10_000),
     ] {
-        let count = config.set(setting).map_or(Ok(default), |field| field.count())?;
+        let count = config.count(setting)?.unwrap_or(default);
         facts.always(key, Value::Count(count), config.place(setting));
     }
     let tasks =
@@ -138,55 +140,48 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
         tasks.transpose()?.map(Value::Count),
         config.place("SchedulerParameters"),
     );
-    facts.optional("gres_types", names(config.get("GresTypes")), config.place("GresTypes"));
-    let mut licenses = BTreeMap::new();
-    // A name with `@` holds the address of a licence server.
-    for item in config
-        .get("Licenses")
-        .into_iter()
-        .flat_map(Field::items)
-        .filter(|item| !item.value.contains('@'))
-    {
-        let (name, count) = item
-            .value
-            .split_once([':', '*'])
-            .map_or((item.value, Ok(1)), |(name, count)| (name, item.part(count).count()));
-        licenses.insert(name.to_owned(), count?);
-    }
-    facts.optional("licenses", Some(Value::Amounts(licenses)), config.place("Licenses"));
+    facts.optional("gres_types", names(config.get("GresTypes"))?, config.place("GresTypes"));
+    let licenses = config.set("Licenses").map(licenses).transpose()?;
+    facts.optional("licenses", licenses.map(Value::Amounts), config.place("Licenses"));
     facts.optional(
         "submit_plugins",
-        names(config.get("JobSubmitPlugins")),
+        names(config.get("JobSubmitPlugins"))?,
         config.place("JobSubmitPlugins"),
     );
     Ok(facts)
 }
 
+/// The counts in `solver:4;mesher`. Those of a name that is given twice add up.
+fn licenses(list: Field) -> Fallible<BTreeMap<String, u64>> {
+    let mut licenses = BTreeMap::new();
+    // A name with `@` holds the address of a licence server.
+    for item in list.value.split([',', ';']).filter(|item| !item.is_empty() && !item.contains('@'))
+    {
+        let (name, count) = item.split_once([':', '*', '=']).unwrap_or((item, "1"));
+        let count: u32 = count.parse().map_err(|_| list.part(item).fault("a name and a count"))?;
+        *licenses.entry(list.part(name).name()?.to_owned()).or_default() += u64::from(count);
+    }
+    Ok(licenses)
+}
+
 /// All but a partition's members.
 pub fn partition(record: &Record, is_default: bool) -> Fallible<Facts> {
     let mut facts = Facts::default();
-    let flag = |key| Some(Value::Flag(record.get(key).is_some_and(|field| field.is_yes())));
     facts.optional("default", Some(Value::Flag(is_default)), record.place("Default"));
     // Whether to publish a partition is the author's choice, once there is one.
-    if flag("Hidden") == Some(Value::Flag(true)) {
-        facts.optional("hidden", flag("Hidden"), record.place("Hidden")).or(Value::Flag(false));
+    if record.flag("Hidden")? {
+        facts
+            .optional("hidden", Some(Value::Flag(true)), record.place("Hidden"))
+            .or(Value::Flag(false));
     }
-    let state = record.get("State").map(|field| field.value.to_ascii_lowercase());
-    match state.as_deref() {
-        None | Some("up") => {
-            facts.optional("state", None, record.place("State")).or(Value::word("up"))
-        }
-        Some(state @ ("down" | "drain" | "inactive")) => facts
+    match record.get("State").map_or(Ok("up"), state)? {
+        "up" => facts.optional("state", None, record.place("State")).or(Value::word("up")),
+        state => facts
             .optional("state", Some(Value::word(state)), record.place("State"))
             .or(Value::word("disabled"))
             .or(Value::word("retired")),
-        Some(_) => {
-            return Err(record.get("State").unwrap_or(record.name()).fault("a partition's state"));
-        }
     };
-    let exclusive =
-        record.any(&["OverSubscribe", "Shared"]).filter(|field| field.is_any(&["EXCLUSIVE"]));
-    match exclusive.or(record.get("Exclusive").filter(|field| field.is_any(&["NODE", "TOPO"]))) {
+    match whole_nodes(record)? {
         Some(field) => facts.optional("allocation", Some(Value::word("node")), field.span()),
         None => facts.optional(
             "allocation",
@@ -194,156 +189,86 @@ pub fn partition(record: &Record, is_default: bool) -> Fallible<Facts> {
             record.place("OverSubscribe"),
         ),
     };
-    let minutes = |key| {
-        record
-            .set(key)
-            .map(|field| field.minutes())
-            .transpose()
-            .map(|minutes| minutes.flatten().map(Value::Minutes))
-    };
-    facts.optional("default_time", minutes("DefaultTime")?, record.place("DefaultTime"));
-    facts.always(
-        "max_time",
-        minutes("MaxTime")?.unwrap_or(Value::Unlimited),
-        record.place("MaxTime"),
-    );
-    let least = record.positive("MinNodes")?.filter(|&count| count > 1);
-    let fact = facts.optional("min_nodes", least.map(Value::Count), record.place("MinNodes"));
-    if least.is_none() {
-        fact.or(Value::Count(0)).or(Value::Count(1));
-    }
-    let most = record.set("MaxNodes").map(|field| field.count()).transpose()?;
-    facts.always(
-        "max_nodes",
-        most.map_or(Value::Unlimited, Value::Count),
-        record.place("MaxNodes"),
-    );
-    for (key, setting) in
-        [("max_cpus_per_node", "MaxCPUsPerNode"), ("max_cpus_per_socket", "MaxCPUsPerSocket")]
-    {
-        facts.optional(key, record.positive(setting)?.map(Value::Count), record.place(setting));
-    }
-    defaults(record, &mut facts)?;
-    facts.optional(
-        "qos",
-        record.set("QOS").map(|field| Value::Word(field.value.to_lowercase())),
-        record.place("QOS"),
-    );
+    partition_limits(record, &mut facts)?;
+    let name = |key| record.set(key).map(|field| field.name()).transpose();
+    let qos = name("QOS")?.map(|name| Value::Word(name.to_lowercase()));
+    facts.optional("qos", qos, record.place("QOS"));
     let allowed = record.set("AllowQos").filter(|field| !field.is_any(&["ALL"]));
     let denied = record.set("DenyQos").filter(|_| allowed.is_none());
     for (key, setting, field) in
         [("allowed_qos", "AllowQos", allowed), ("denied_qos", "DenyQos", denied)]
     {
-        let names = field
-            .map(|list| Value::Names(list.items().map(|item| item.value.to_lowercase()).collect()));
-        facts.optional(key, names, record.place(setting));
+        let names = field.map(Field::names).transpose()?;
+        let names = names.map(|all| all.iter().map(|name| name.to_lowercase()).collect());
+        facts.optional(key, names.map(Value::Names), record.place(setting));
     }
-    facts.optional(
-        "alternate",
-        record.set("Alternate").map(|field| Value::word(field.value)),
-        record.place("Alternate"),
-    );
-    facts.optional("requires_reservation", flag("ReqResv"), record.place("ReqResv"));
-    facts.optional("root_only", flag("RootOnly"), record.place("RootOnly"));
+    facts.optional("alternate", name("Alternate")?.map(Value::word), record.place("Alternate"));
+    for (key, setting) in [("requires_reservation", "ReqResv"), ("root_only", "RootOnly")] {
+        facts.optional(key, Some(Value::Flag(record.flag(setting)?)), record.place(setting));
+    }
     Ok(facts)
 }
 
-/// The columns of limits on resources: their headings, and what goes around a resource in a key.
-const RESOURCE_COLUMNS: [(&[&str], &str, &str); 6] = [
-    (&["MinTRES", "MinTRESPerJob"], "min", ""),
-    (&["MaxTRES", "MaxTRESPerJob"], "max", ""),
-    (&["MaxTRESPerNode"], "max", "_per_node"),
-    (&["MaxTRESPU", "MaxTRESPerUser"], "max", "_per_user"),
-    (&["MaxTRESPA", "MaxTRESPerAccount"], "max", "_per_account"),
-    (&["GrpTRES"], "max", "_in_total"),
-];
+/// Slurm looks only at how the word starts, so `DRAINED` will do.
+fn state(field: Field) -> Fallible<&'static str> {
+    let word = field.value.to_ascii_lowercase();
+    let state = ["up", "down", "drain", "inactive"].into_iter().find(|name| word.starts_with(name));
+    state.ok_or_else(|| field.fault("a partition's state"))
+}
 
-const JOB_COLUMNS: [(&[&str], &str); 6] = [
-    (&["MaxJobsPU", "MaxJobsPerUser", "MaxJobs"], "max_running_jobs_per_user"),
-    (
-        &["MaxSubmitPU", "MaxSubmitJobsPU", "MaxSubmitJobsPerUser", "MaxSubmit"],
-        "max_submitted_jobs_per_user",
-    ),
-    (&["MaxJobsPA", "MaxJobsPerAccount"], "max_running_jobs_per_account"),
-    (
-        &["MaxSubmitPA", "MaxSubmitJobsPA", "MaxSubmitJobsPerAccount"],
-        "max_submitted_jobs_per_account",
-    ),
-    (&["GrpJobs"], "max_running_jobs_in_total"),
-    (&["GrpSubmit", "GrpSubmitJobs"], "max_submitted_jobs_in_total"),
-];
+/// The setting by which a partition gives each job whole nodes, if it does.
+fn whole_nodes<'a>(record: &Record<'a>) -> Fallible<Option<Field<'a>>> {
+    let sharing = record.get("OverSubscribe").or(record.get("Shared"));
+    sharing.map(|field| field.name()).transpose()?;
+    Ok(match record.get("Exclusive") {
+        Some(field) if field.is_any(&["NODE", "TOPO"]) => Some(field),
+        Some(field) if field.is_any(&["NO", "NONE"]) => None,
+        _ if record.flag("ExclusiveTopo")? => record.get("ExclusiveTopo"),
+        _ => sharing.filter(|field| field.is_any(&["EXCLUSIVE"])),
+    })
+}
 
-const QOS_FLAGS: [(&str, &str); 7] = [
-    ("PartitionTimeLimit", "overrides_partition_time"),
-    ("PartitionMaxNodes", "overrides_partition_max_nodes"),
-    ("PartitionMinNodes", "overrides_partition_min_nodes"),
-    ("OverPartQOS", "overrides_partition_qos"),
-    ("RequiresReservation", "requires_reservation"),
-    ("DenyOnLimit", "deny_on_limit"),
-    ("Relative", "relative"),
-];
+fn partition_limits(record: &Record, facts: &mut Facts) -> Fallible<()> {
+    let minutes = |key| record.set(key).map_or(Ok(None), |field| field.minutes());
+    let longest = minutes("MaxTime")?;
+    // Slurm drops a default above the limit as it reads `slurm.conf`, but not on a later update.
+    let default = minutes("DefaultTime")?
+        .filter(|&default| is_printed(record) || longest.is_none_or(|longest| default <= longest));
+    facts.optional("default_time", default.map(Value::Minutes), record.place("DefaultTime"));
+    let longest = longest.map_or(Value::Unlimited, Value::Minutes);
+    facts.always("max_time", longest, record.place("MaxTime"));
+    let least = record.count("MinNodes")?.filter(|&count| count > 1);
+    let fact = facts.optional("min_nodes", least.map(Value::Count), record.place("MinNodes"));
+    if least.is_none() {
+        fact.or(Value::Count(0)).or(Value::Count(1));
+    }
+    let most = record.count("MaxNodes")?.map_or(Value::Unlimited, Value::Count);
+    facts.always("max_nodes", most, record.place("MaxNodes"));
+    for (key, setting) in
+        [("max_cpus_per_node", "MaxCPUsPerNode"), ("max_cpus_per_socket", "MaxCPUsPerSocket")]
+    {
+        facts.optional(key, record.count(setting)?.map(Value::Count), record.place(setting));
+    }
+    defaults(record, facts)?;
+    if lifts_memory_limit(record)
+        && let Some(fact) = facts.get_mut("max_memory_per_cpu")
+    {
+        fact.value = Some(Value::Unlimited);
+    }
+    Ok(())
+}
 
-/// A column that the listing lacks gives no facts.
-pub fn qos(record: &Record) -> Fallible<Facts> {
-    let mut facts = Facts::default();
-    let limit = |field: &Field| !field.is_unset() && !field.is_unlimited();
-    if let Some(time) = record.any(&["MaxWall", "MaxWallDurationPerJob"]) {
-        let minutes = Some(time).filter(limit).map(|time| time.minutes()).transpose()?;
-        facts.optional("max_time", minutes.flatten().map(Value::Minutes), time.span());
+/// Whether a partition's record is scontrol's, and not a line of `slurm.conf`.
+pub fn is_printed(partition: &Record) -> bool {
+    partition.get("TotalNodes").is_some()
+}
+
+/// Whether a partition is free of the cluster's limit on memory. One that merely has no limit of
+/// its own is printed with `MaxMemPerNode=UNLIMITED`, but those words in `slurm.conf` lift it.
+fn lifts_memory_limit(record: &Record) -> bool {
+    match (record.get("MaxMemPerNode"), record.get("MaxMemPerCPU")) {
+        (Some(per_node), _) => per_node.is_unlimited() && !is_printed(record),
+        (None, Some(per_cpu)) => per_cpu.is_unlimited() || per_cpu.value == "0",
+        (None, None) => false,
     }
-    for (headings, bound, scope) in RESOURCE_COLUMNS {
-        let Some(column) = record.any(headings) else { continue };
-        for (resource, name) in
-            [("node", "nodes"), ("cpu", "cpus"), ("mem", "memory"), ("gres/gpu", "gpus")]
-        {
-            let field = column.pairs().find(|field| field.is(resource));
-            let value = match field {
-                Some(field) if resource == "mem" => Some(Value::Mebibytes(field.mebibytes()?)),
-                Some(field) => Some(Value::Count(field.count()?)),
-                None => None,
-            };
-            if (name, scope) != ("nodes", "_per_node") {
-                facts.optional(
-                    format!("{bound}_{name}{scope}"),
-                    value,
-                    field.unwrap_or(column).span(),
-                );
-            }
-        }
-        let mut gres = BTreeMap::new();
-        for field in column.pairs() {
-            // Every amount is read, so that one which was cut short is noticed.
-            let count = field.count()?;
-            gres.extend(
-                field
-                    .key
-                    .strip_prefix("gres/")
-                    .filter(|name| *name != "gpu")
-                    .map(|name| (name.to_owned(), count)),
-            );
-        }
-        facts.optional(format!("{bound}_gres{scope}"), Some(Value::Amounts(gres)), column.span());
-    }
-    if let Some(column) = record.any(&["MaxTRESMins", "MaxTRESMinsPerJob"]) {
-        for (resource, name) in [("node", "node"), ("cpu", "cpu"), ("gres/gpu", "gpu")] {
-            let count = column
-                .pairs()
-                .find(|field| field.is(resource))
-                .map(|field| field.count())
-                .transpose()?;
-            facts.optional(format!("max_{name}_minutes"), count.map(Value::Count), column.span());
-        }
-    }
-    for (headings, key) in JOB_COLUMNS {
-        if let Some(column) = record.any(headings) {
-            let count = Some(column).filter(limit).map(|field| field.count()).transpose()?;
-            facts.optional(key, count.map(Value::Count), column.span());
-        }
-    }
-    if let Some(flags) = record.get("Flags") {
-        for (flag, key) in QOS_FLAGS {
-            facts.optional(key, Some(Value::Flag(flags.has(flag))), flags.span());
-        }
-    }
-    Ok(facts)
 }

@@ -1,27 +1,26 @@
 //! What the given files say about a cluster, checked against each other.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::conf::Conf;
 use super::fact::{Facts, Value};
 use super::hardware::{self, Group};
+use super::membership::{Coverage, Membership};
+use super::node::Nodes;
 use super::record::{Field, Listing, Record, Records};
 use super::rules::{
-    Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again,
+    Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, gap, past_limit,
+    save_again,
 };
 use super::settings;
 use crate::diagnostic::Diagnostic;
-use crate::files::LIMIT_EXCEEDED;
 use crate::hostlist::HostList;
 use crate::source::Span;
 
-const MAX_NODES: u64 = 500_000;
 const MAX_NODE_TYPES: usize = 2_000;
 /// The most partitions, and the most QoS.
 const MAX_ENTRIES: usize = 5_000;
-/// The most ranges of hosts that all partitions may name together.
-const MAX_MEMBER_RANGES: usize = 1_000_000;
 
 /// A part is `None` where no file covers it.
 #[derive(Debug, Default)]
@@ -33,6 +32,8 @@ pub struct Snapshot {
     pub qos: Option<Covered<IndexMap<String, Entry>>>,
     /// Hidden partitions would have been listed, which scontrol does only with `--all`.
     pub shows_hidden: bool,
+    /// What the files lack, and what Slurm itself passes over in them.
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -54,19 +55,13 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn hosts(&self) -> Option<&HostList> {
+        self.members.as_ref().map(|(hosts, _)| hosts)
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.facts.value("hidden").is_some()
     }
-}
-
-type Nodes<'a, 'b> = Vec<(&'b Record<'a>, HostList)>;
-
-fn past_limit(at: Span, limit: impl std::fmt::Display, of: &str) -> Box<Diagnostic> {
-    Box::new(Diagnostic::new(
-        &LIMIT_EXCEEDED,
-        at,
-        format!("the files exceed the limit of {limit} {of}"),
-    ))
 }
 
 impl Snapshot {
@@ -82,31 +77,92 @@ impl Snapshot {
             ..Self::default()
         };
         let node_records = live.nodes.as_ref().map_or(&conf.nodes, |listing| &listing.records);
-        let (nodes, future) = nodes(node_records)?;
-        if let Some(first) = node_records.first() {
-            // A part of `slurm.conf` that comes without the main file may be one of several.
-            let complete = live.nodes.as_ref().map_or(conf.is_whole(), |listing| !listing.selected);
-            snapshot.nodes =
-                Some(Covered { items: groups(&nodes)?, complete, span: first.name().span() });
+        let mut nodes = Nodes::read(node_records, &conf)?;
+        snapshot.warnings.extend(conf.unknown_key.clone());
+        snapshot.warnings.append(&mut nodes.warnings);
+        let room = room_for_dynamic_nodes(&conf, &nodes)?.filter(|_| live.nodes.is_none());
+        let coverage = match &live.nodes {
+            Some(listing) if listing.selected => Coverage::Some,
+            Some(_) => Coverage::All,
+            None if room.is_some() => Coverage::Some,
+            None if conf.is_whole() => Coverage::All,
+            None => Coverage::OneFile,
+        };
+        if let Some(first) = node_records.first().map(Record::name).or(room) {
+            let complete = coverage == Coverage::All;
+            snapshot.nodes = Some(Covered { items: groups(&nodes)?, complete, span: first.span() });
         }
+        snapshot.warnings.extend(room.map(|room| {
+            let message = "`MaxNodeCount` leaves room for nodes that `slurm.conf` does not list";
+            gap(room.span(), message, format!("for all nodes, import the output of `{SAVE_NODES}`"))
+        }));
         let records = live.partitions.as_ref().map_or(&conf.partitions, |listing| &listing.records);
         if !records.is_empty() {
-            let names = Names::new(
-                &nodes,
-                future,
-                &conf,
-                snapshot.nodes.as_ref().is_some_and(|nodes| nodes.complete) || conf.is_whole(),
-            )?;
+            let mut membership = Membership::new(&nodes, &conf, coverage)?;
             let complete =
                 live.partitions.as_ref().map_or(conf.is_whole(), |listing| !listing.selected);
-            let items = partitions(records, &names)?;
+            let items = partitions(records, &mut membership)?;
             snapshot.shows_hidden =
                 live.partitions.is_none() || items.values().any(Entry::is_hidden);
             snapshot.partitions = Some(Covered { items, complete, span: records[0].name().span() });
+            snapshot.note_unlisted_nodes(&membership);
         }
         snapshot.check_references(node_records)?;
+        snapshot.drop_stale_references();
         snapshot.add_equivalents();
         Ok(snapshot)
+    }
+
+    /// Warns of hosts that partitions have, but that a listing of all nodes lacks.
+    fn note_unlisted_nodes(&mut self, membership: &Membership) {
+        let Some(nodes) = self.nodes.as_mut().filter(|nodes| nodes.complete) else { return };
+        let partitions = self.partitions.iter().flat_map(|listing| listing.items.values());
+        let mut members = partitions.filter_map(|partition| partition.members.as_ref());
+        let unlisted =
+            membership.unlisted(&HostList::union_of(members.clone().map(|(all, _)| all)));
+        let Some((_, at)) = members.find(|(all, _)| all.meets(&unlisted)) else {
+            return;
+        };
+        // Cloud nodes come and go from the listing, and are not gone when they are absent.
+        nodes.complete = !membership.has_cloud_nodes;
+        self.warnings.push(gap(
+            at.clone(),
+            format!("`{unlisted}` is in a partition, but is not listed among the nodes"),
+            "scontrol leaves out future nodes, and before 23.02 cloud nodes that are powered down: \
+             import `slurm.conf` for their hardware",
+        ));
+    }
+
+    /// Slurm runs with an alternate partition, or an allowed or denied QoS, that does not exist.
+    fn drop_stale_references(&mut self) {
+        let Some(partitions) = &mut self.partitions else { return };
+        let names: FxHashSet<String> = partitions.items.keys().cloned().collect();
+        let mut warn = |at: &Span, noun: &str, name: &str| {
+            let message = format!("there is no {noun} `{name}`, so it is left out");
+            self.warnings.push(gap(at.clone(), message, "remove it from the partition in Slurm"));
+        };
+        for fact in partitions.items.values_mut().flat_map(|partition| &mut partition.facts.0) {
+            match (fact.key.as_str(), &mut fact.value) {
+                ("alternate", Some(Value::Word(name)))
+                    if partitions.complete && !names.contains(name) =>
+                {
+                    warn(&fact.span, "partition", name);
+                    // It may be a hidden one that the spec has.
+                    fact.equivalents.extend(fact.value.take().filter(|_| !self.shows_hidden));
+                }
+                ("allowed_qos" | "denied_qos", Some(Value::Names(listed))) => {
+                    let Some(qos) = self.qos.as_ref().filter(|qos| qos.complete) else { continue };
+                    for name in listed.extract_if(.., |name| !qos.items.contains_key(name)) {
+                        warn(&fact.span, "QoS", &name);
+                    }
+                    // An empty `allowed_qos` stays, since it allows none.
+                    if listed.is_empty() && fact.key == "denied_qos" {
+                        fact.value = None;
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     /// The commands that print what the files do not cover.
@@ -144,7 +200,7 @@ impl Snapshot {
             );
             return Err(bad_output(lost.span(), message, save_again(SAVE_PARTITIONS)));
         }
-        let Some(qos) = &self.qos else { return Ok(()) };
+        let Some(qos) = self.qos.as_ref().filter(|qos| qos.complete) else { return Ok(()) };
         for fact in partitions.items.values().filter_map(|partition| partition.facts.get("qos")) {
             if let Some(Value::Word(name)) = &fact.value
                 && !qos.items.contains_key(name)
@@ -171,7 +227,7 @@ impl Snapshot {
                 let inherited = fact.key == "allocation"
                     || fact.key.contains("memory")
                     || fact.key.ends_with("_gpu");
-                if inherited && unset {
+                if inherited && fact.value.is_none() {
                     fact.equivalents.extend(
                         self.scheduler.as_ref().and_then(|facts| facts.value(&fact.key)).cloned(),
                     );
@@ -196,27 +252,15 @@ impl Snapshot {
     }
 }
 
-/// The nodes that exist, each with its names, and the names of those that are only planned.
-fn nodes<'a, 'b>(records: &'b [Record<'a>]) -> Fallible<(Nodes<'a, 'b>, HostList)> {
-    let (mut nodes, mut count) = (Vec::new(), 0);
-    for record in records {
-        let hosts = record.name().hosts()?;
-        count += hosts.len();
-        if count > MAX_NODES {
-            return Err(past_limit(record.name().span(), MAX_NODES, "nodes"));
-        }
-        if hosts.is_empty() {
-            return Err(record.name().fault("a host name"));
-        }
-        nodes.push((record, hosts));
-    }
-    let (future, present): (Nodes, Nodes) =
-        nodes.into_iter().partition(|(node, _)| hardware::is_future(node));
-    Ok((present, HostList::union_of(future.iter().map(|(_, hosts)| hosts))))
+/// `MaxNodeCount`, if it lets nodes join that `slurm.conf` does not name.
+fn room_for_dynamic_nodes<'a>(conf: &Conf<'a>, nodes: &Nodes) -> Fallible<Option<Field<'a>>> {
+    let Some(most) = conf.setting("MaxNodeCount") else { return Ok(None) };
+    let named = nodes.present.iter().map(|node| node.hosts.len()).sum::<u64>() + nodes.future.len();
+    Ok((most.count()? > named).then_some(most))
 }
 
 fn groups(nodes: &Nodes) -> Fallible<Vec<Group>> {
-    let groups = hardware::group(nodes)?;
+    let groups = hardware::group(&nodes.present);
     if let Some(group) = groups.get(MAX_NODE_TYPES) {
         return Err(past_limit(group.span.clone(), MAX_NODE_TYPES, "types of node"));
     }
@@ -244,103 +288,23 @@ fn twice(what: &str, here: &Span, there: &Span) -> Box<Diagnostic> {
     Box::new(fault.related(there.clone(), "the other"))
 }
 
-/// What the names in a partition's `Nodes` stand for.
-struct Names<'a> {
-    all: HostList,
-    /// `all` is every node that there is.
-    complete: bool,
-    future: HostList,
-    sets: FxHashMap<&'a str, HostList>,
-    /// The last node that scontrol listed. It sorts them, so a truncated listing lacks later ones.
-    last: Option<String>,
-}
-
-impl<'a> Names<'a> {
-    fn new(nodes: &Nodes, future: HostList, conf: &Conf<'a>, complete: bool) -> Fallible<Self> {
-        let all = HostList::union_of(nodes.iter().map(|(_, hosts)| hosts));
-        let last = nodes.last().filter(|(node, _)| node.get("CPUTot").is_some());
-        let last = last.map(|(node, _)| node.name().value.to_owned());
-        let mut names = Self { all, complete, future, sets: FxHashMap::default(), last };
-        if let Some(set) = conf.node_sets.get(MAX_ENTRIES) {
-            return Err(past_limit(set.name().span(), MAX_ENTRIES, "node sets"));
-        }
-        let mut ranges = 0;
-        for set in &conf.node_sets {
-            let feature = set.get("Feature").map(|feature| feature.value);
-            let featured = nodes.iter().filter(|(node, _)| {
-                feature.is_some_and(|wanted| hardware::features(node).any(|name| name == wanted))
-            });
-            let listed = set.get("Nodes").map(|list| names.resolve(list)).transpose()?.flatten();
-            let hosts = HostList::union_of(featured.map(|(_, hosts)| hosts).chain(&listed));
-            spend(&mut ranges, &hosts, set)?;
-            names.sets.insert(set.name().value, hosts);
-        }
-        Ok(names)
-    }
-
-    /// `None` if the list may name a node set, or all nodes, and those were not given.
-    fn resolve(&self, list: Field) -> Fallible<Option<HostList>> {
-        let own = list.hosts()?;
-        let is_set = |name: &str| name.eq_ignore_ascii_case("ALL") || self.sets.contains_key(name);
-        let used: indexmap::IndexSet<&str> =
-            list.items().map(|item| item.value).filter(|name| is_set(name)).collect();
-        if self.all.is_empty() && !self.complete && !used.is_empty() {
-            return Ok(None);
-        }
-        let own = own.difference(&HostList::from_names(&used)).difference(&self.future);
-        let lost = own.difference(&self.all);
-        let is_after = |host: &String, last: &String| {
-            let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-            (stem(host), host.len(), host) > (stem(last), last.len(), last)
-        };
-        let is_cut = self
-            .last
-            .as_ref()
-            .is_none_or(|last| lost == own || lost.iter().all(|host| is_after(&host, last)));
-        if self.complete && !lost.is_empty() && is_cut {
-            let message =
-                format!("the list of nodes is truncated or incomplete: it lacks `{lost}`");
-            let help = "run `scontrol --all --future show nodes > nodes.txt` instead, or give the whole `slurm.conf`";
-            return Err(bad_output(list.span(), message, help));
-        }
-        let sets = used.iter().map(|name| self.sets.get(name).unwrap_or(&self.all));
-        Ok(Some(HostList::union_of(sets.chain([&own]))))
-    }
-}
-
-fn spend(ranges: &mut usize, hosts: &HostList, record: &Record) -> Fallible<()> {
-    *ranges += hosts.ranges();
-    if *ranges > MAX_MEMBER_RANGES {
-        return Err(past_limit(record.name().span(), MAX_MEMBER_RANGES, "ranges of hosts"));
-    }
-    Ok(())
-}
-
-fn partitions(records: &[Record], names: &Names) -> Fallible<IndexMap<String, Entry>> {
-    let default =
-        records.iter().rfind(|record| record.get("Default").is_some_and(|field| field.is_yes()));
-    let (mut partitions, mut ranges) = (IndexMap::new(), 0);
+fn partitions(
+    records: &[Record],
+    membership: &mut Membership,
+) -> Fallible<IndexMap<String, Entry>> {
+    let mut default = None;
     for record in records {
-        let list = record.get("Nodes").unwrap_or(record.name().part(&record.name().value[..0]));
-        // scontrol spells node sets out. In a lone part of `slurm.conf`, a bare word may be one.
-        let may_be_set = |item: Field| {
-            !item.value.contains(|c: char| c.is_ascii_digit())
-                && !names.all.contains(item.value)
-                && !names.sets.contains_key(item.value)
-        };
-        let unknown =
-            !names.complete && record.get("TotalNodes").is_none() && list.items().any(may_be_set);
-        let members = names.resolve(list)?.filter(|_| !unknown);
-        if let Some(members) = &members {
-            spend(&mut ranges, members, record)?;
-        }
+        default = record.flag("Default")?.then_some(record).or(default);
+    }
+    let mut partitions = IndexMap::new();
+    for record in records {
         let is_default = default.is_some_and(|default| default.name().value == record.name().value);
         let entry = Entry {
             span: record.name().span(),
             facts: settings::partition(record, is_default)?,
-            members: members.map(|hosts| (hosts, list.span())),
+            members: membership.of(record)?.map(|hosts| (hosts, record.place("Nodes"))),
         };
-        insert(&mut partitions, "partition", record.name().value.to_owned(), entry)?;
+        insert(&mut partitions, "partition", record.name().name()?.to_owned(), entry)?;
     }
     Ok(partitions)
 }
@@ -349,8 +313,8 @@ fn qos(listing: &Listing) -> Fallible<Covered<IndexMap<String, Entry>>> {
     let mut items = IndexMap::new();
     for record in &listing.records {
         let entry =
-            Entry { span: record.name().span(), facts: settings::qos(record)?, members: None };
-        insert(&mut items, "QoS", record.name().value.to_lowercase(), entry)?;
+            Entry { span: record.name().span(), facts: super::qos::facts(record)?, members: None };
+        insert(&mut items, "QoS", record.name().name()?.to_lowercase(), entry)?;
     }
     let span = items.first().map_or_else(|| Span::file(""), |(_, entry)| entry.span.clone());
     Ok(Covered { items, complete: !listing.selected, span })
@@ -363,13 +327,6 @@ fn insert(
     name: String,
     entry: Entry,
 ) -> Fallible<()> {
-    if name.is_empty() {
-        return Err(bad_output(
-            entry.span,
-            format!("this {noun} has no name: the file is truncated"),
-            save_again(SAVE_PARTITIONS),
-        ));
-    }
     if entries.len() == MAX_ENTRIES {
         return Err(past_limit(entry.span, MAX_ENTRIES, "partitions or QoS"));
     }
@@ -377,11 +334,10 @@ fn insert(
         entries.insert(name, entry);
         return Ok(());
     };
-    let hosts = |entry: &Entry| entry.members.as_ref().map(|(hosts, _)| hosts.clone());
     let differs = |fact: &super::fact::Fact| {
         known.facts.get(&fact.key).is_some_and(|other| other.value != fact.value)
     };
-    if hosts(known) != hosts(&entry) || entry.facts.0.iter().any(differs) {
+    if known.hosts() != entry.hosts() || entry.facts.0.iter().any(differs) {
         return Err(twice(&format!("{noun} `{name}`"), &entry.span, &known.span));
     }
     let more: Vec<_> =

@@ -1,6 +1,8 @@
 //! `import slurm` and `drift`, on what a real Slurm printed for the invented cluster Alpha.
 
 mod files;
+mod privacy;
+mod quirks;
 mod updates;
 
 use crate::support::{Run, Site};

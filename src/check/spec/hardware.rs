@@ -67,7 +67,7 @@ fn mismatch(report: &mut Report<'_>, at: &str, key: &str, message: String, other
 }
 
 fn hosts(report: &mut Report<'_>, at: &str, node: &NodeType) {
-    let Some(hosts) = &node.hosts else { return };
+    let Some(hosts) = &node.hosts else { return hosts_of_features(report, at, node) };
     if let Some((count, listed)) = report.both(node.count, Some(hosts.len()))
         && count != listed
     {
@@ -83,6 +83,18 @@ fn hosts(report: &mut Report<'_>, at: &str, node: &NodeType) {
             let key = format!("host_features.{feature}");
             mismatch(report, at, &key, message, ("hosts", "its hosts".to_owned()));
         }
+    }
+}
+
+/// A type that gives only its count may still name the hosts that have a feature.
+fn hosts_of_features(report: &mut Report<'_>, at: &str, node: &NodeType) {
+    let named = HostList::union_of(node.host_features.values()).len();
+    if let Some((named, count)) = report.both((named > 0).then_some(named), node.count)
+        && named > count
+    {
+        let (named, count) = (counted(named, "host"), counted(count, "node"));
+        let message = format!("its features name {named}, but the count is {count}");
+        mismatch(report, at, "host_features", message, ("count", count));
     }
 }
 
@@ -192,7 +204,7 @@ fn shared_hosts(report: &mut Report<'_>, lists: &[(&str, &HostList)]) -> HostLis
     let (first, second) = lists.split_at(lists.len() / 2);
     let (earlier, later) = (shared_hosts(report, first), shared_hosts(report, second));
     let twice = earlier.intersection(&later);
-    let involved = |(_, hosts): &&(&str, &HostList)| !hosts.intersection(&twice).is_empty();
+    let involved = |(_, hosts): &&(&str, &HostList)| hosts.meets(&twice);
     let first: Vec<_> = first.iter().filter(involved).collect();
     for (name, hosts) in second.iter().filter(involved) {
         let mut common = first.iter().map(|(other, theirs)| (other, hosts.intersection(theirs)));

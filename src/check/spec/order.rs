@@ -15,8 +15,9 @@ pub static FIGURES_OUT_OF_ORDER: Rule = Rule {
     severity: Severity::Error,
     summary: "A minimum or default is above its maximum, or a part is larger than its whole.",
     explanation: "This holds for the limits of partitions and QoS, usable and installed memory, \
-                  clock rates, quotas and dates. More running than submitted jobs is only a \
-                  warning, since Slurm then applies the lower figure.",
+                  clock rates, quotas and dates. It is only a warning where Slurm copes: with more \
+                  running than submitted jobs, with a default memory per CPU above the maximum, \
+                  and with the limits of an imported spec, which Slurm really has.",
     failing: example!(
         "[partitions.debug]",
         r#"default_time = "1 hour""#,
@@ -192,10 +193,18 @@ fn compare<T: Ord + Display>(report: &mut Report<'_>, low: (&str, &str, T), high
     let other = format!("{}.{}", high.0, high.1);
     let named = if low.0 == high.0 { high.1 } else { &other };
     let message = format!("`{}` is {}, but `{named}` is only {}", low.1, low.2, high.2);
-    let harmless = low.1.starts_with("max_running_");
+    // Slurm applies the lower count of jobs, and adds CPUs to a job that has too much memory for its own.
+    let harmless = low.1.starts_with("max_running_") || low.1 == "default_memory_per_cpu";
+    let is_slurms = report.cluster.scheduler.imported
+        && matches!(low.0.split('.').next(), Some("scheduler" | "partitions" | "qos"))
+        && ![low.1, high.1].contains(&"min_time");
+    let help = match is_slurms {
+        true => "correct one of the two figures in Slurm, and import again",
+        false => "correct one of the two figures",
+    };
     report
         .add(&FIGURES_OUT_OF_ORDER, &format!("{}.{}", low.0, low.1), message)
-        .severity(if harmless { Severity::Warning } else { Severity::Error })
+        .severity(if harmless || is_slurms { Severity::Warning } else { Severity::Error })
         .related(&other, high.2.to_string())
-        .help("correct one of the two figures");
+        .help(help);
 }

@@ -4,10 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::example;
-use super::references::UNKNOWN_REFERENCE;
 use super::report::{Report, counted};
+use super::untyped::UntypedHosts;
 use crate::diagnostic::{Rule, Severity};
-use crate::hostlist::HostList;
 use crate::spec::{List, Members, NodeChoice, NodeType, Partition, Role, sum};
 
 /// The members of every partition, by its name and in the spec's order.
@@ -18,7 +17,8 @@ pub static PARTITION_SIZE_MISMATCH: Rule = Rule {
     severity: Severity::Error,
     summary: "A partition has more nodes than exist, or another number than its host list.",
     explanation: "Such a figure is often copied from another cluster. Partitions may overlap, so \
-                  each is compared on its own and their sizes are never added up.",
+                  their sizes are never added up. But all the hosts that they name and no node type \
+                  lists must fit among the nodes that have no names.",
     failing: example!("nodes.standard.count = 300", "partitions.batch.node_count = 900"),
     passing: example!("nodes.standard.count = 300", "partitions.batch.node_count = 290"),
 };
@@ -51,10 +51,11 @@ pub static SEVERAL_DEFAULTS: Rule = Rule {
 pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
     let cluster = report.cluster;
     let ceiling = cluster_size(report, all);
+    let mut untyped = UntypedHosts::new(cluster);
     for ((name, partition), members) in cluster.partitions.iter().zip(all.values()) {
         let before = report.found.len();
         counts_by_type(report, name, partition);
-        unknown_hosts(report, name, members);
+        untyped.check(report, name, partition, &members.untyped_hosts);
         size(report, name, partition, members);
         if report.found.len() == before
             && !members.complete
@@ -66,6 +67,7 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
         }
         overlaps(report, name, partition, all);
     }
+    untyped.check_together(report);
     defaults(report);
 }
 
@@ -88,9 +90,11 @@ fn cluster_size(report: &Report<'_>, all: &AllMembers<'_>) -> Option<(u64, Vec<(
     let cluster = report.cluster;
     let mut nodes = schedulable(report, all);
     // A partition that gives only its size may be one of visualisation or transfer nodes.
+    let counted_already: rustc_hash::FxHashSet<&str> =
+        nodes.iter().map(|(name, _)| *name).collect();
     let others = cluster.nodes.iter().filter(|(name, node)| {
         matches!(node.role, Role::Visualisation | Role::Transfer)
-            && !all.values().flat_map(|members| &members.shares).any(|share| share.name == *name)
+            && !counted_already.contains(name.as_str())
     });
     nodes.extend(others.map(|(name, node)| (name.as_str(), node)));
     let computed = sum(nodes.iter().map(|(_, node)| node.node_count()));
@@ -133,27 +137,6 @@ fn counts_by_type(report: &mut Report<'_>, name: &str, partition: &Partition) {
     }
 }
 
-fn unknown_hosts(report: &mut Report<'_>, name: &str, members: &Members<'_>) {
-    let (cluster, unknown) = (report.cluster, &members.untyped_hosts);
-    if unknown.is_empty() {
-        return;
-    }
-    let all_named = cluster.is_complete(List::Nodes)
-        && cluster.nodes.values().all(|node| node.hosts.is_some() || node.role == Role::Login);
-    if report.count(all_named.then_some(())).is_some() {
-        let message = format!("no node type has `{unknown}`, of partition `{name}`");
-        let lists = cluster.nodes.iter().filter(|(_, node)| node.hosts.is_some());
-        let lists = lists
-            .map(|(kind, _)| (format!("nodes.{kind}.hosts"), format!("the hosts of `{kind}`")));
-        report
-            .add(&UNKNOWN_REFERENCE, &format!("partitions.{name}.hosts"), message)
-            .related_all(lists)
-            .help(
-                "correct the host list, minding its leading zeros, or add the hosts to a node type",
-            );
-    }
-}
-
 /// `node_count` against the `nodes` and `hosts` beside it.
 fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Members<'_>) {
     let Some(size) = partition.node_count else { return };
@@ -171,9 +154,18 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
             let place = (format!("partitions.{name}.nodes"), parts.clone());
             too_large(report, name, size, &format!("its parts add up to {parts}"), vec![place]);
         }
-    } else if members.complete {
+    } else if let Some(hosts) = partition.hosts.as_ref().filter(|hosts| hosts.len() > size) {
+        let listed = counted(hosts.len(), "host");
+        let place = (format!("partitions.{name}.hosts"), listed.clone());
+        too_large(report, name, size, &format!("its list alone has {listed}"), vec![place]);
+    } else if let Some(chosen) = &partition.nodes
+        && chosen.entries().iter().all(|(kind, _)| report.cluster.nodes.contains_key(*kind))
+    {
         let nodes: Vec<_> = members.shares.iter().map(|share| (share.name, share.node)).collect();
-        if let Some(most) = report.count(sum(nodes.iter().map(|(_, node)| node.node_count())))
+        let untyped = members.untyped_hosts.len();
+        let counts = nodes.iter().map(|(_, node)| node.node_count()).chain([Some(untyped)]);
+        let parts = if untyped == 0 { "node types" } else { "node types and hosts" };
+        if let Some(most) = report.count(sum(counts))
             && size > most
         {
             let places = count_places(report, &nodes);
@@ -181,7 +173,7 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
                 report,
                 name,
                 size,
-                &format!("its node types have {}", counted(most, "node")),
+                &format!("its {parts} have {}", counted(most, "node")),
                 places,
             );
         }
@@ -206,15 +198,14 @@ fn overlaps(report: &mut Report<'_>, name: &str, partition: &Partition, all: &Al
 
 /// Whether two partitions can have a node in common, if their members tell.
 fn may_share(one: &Members<'_>, other: &Members<'_>) -> Option<bool> {
-    let meet = |a: &HostList, b: &HostList| !a.intersection(b).is_empty();
     if one.complete && other.complete {
         let theirs: FxHashMap<&str, _> = other.shares.iter().map(|s| (s.name, &s.hosts)).collect();
         return Some(one.shares.iter().any(|share| match (&share.hosts, theirs.get(share.name)) {
-            (Some(own), Some(Some(theirs))) => meet(own, theirs),
+            (Some(own), Some(Some(theirs))) => own.meets(theirs),
             (_, theirs) => theirs.is_some(),
         }));
     }
-    Some(meet(&one.hosts()?, &other.hosts()?))
+    Some(one.hosts()?.meets(&other.hosts()?))
 }
 
 fn defaults(report: &mut Report<'_>) {

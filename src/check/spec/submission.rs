@@ -14,7 +14,9 @@ pub static CLOSED_PARTITION_OFFERED: Rule = Rule {
     severity: Severity::Error,
     summary: "A partition that takes no jobs has submit instructions, or is the default.",
     explanation: "Readers who follow the instructions have their jobs refused. Remove them while \
-                  the partition is disabled, inactive or retired.",
+                  the partition is disabled, inactive or retired. An inactive default is sound if \
+                  a submit plugin or its `alternate` sends its jobs elsewhere, and otherwise only a \
+                  warning in an imported spec.",
     failing: example!(
         "[partitions.large]",
         r#"state = "disabled""#,
@@ -98,6 +100,10 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
     {
         return;
     }
+    let (scheduler, is_inactive) = (&report.cluster.scheduler, partition.state == State::Inactive);
+    let is_routed =
+        is_inactive && (partition.alternate.is_some() || !scheduler.submit_plugins.is_empty());
+    let is_slurms = is_inactive && scheduler.imported;
     let offers = [
         ("required_options", !partition.required_options.is_empty(), "has submit instructions"),
         (
@@ -105,16 +111,19 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
             partition.submit_hosts.iter().flatten().next().is_some(),
             "has submit hosts",
         ),
-        ("default", partition.default, "is the default"),
+        ("default", partition.default && !is_routed, "is the default"),
     ];
     let offers = offers.into_iter().filter(|&(_, given, _)| given);
     report.count(Some(()));
-    if let Some((_, _, first)) = offers.clone().next() {
+    if let Some((key, _, first)) = offers.clone().next() {
+        let severity =
+            if is_slurms && key == "default" { Severity::Warning } else { Severity::Error };
         let message = format!("partition `{name}` is {}, but {first}", partition.state.name());
         let places =
             offers.map(|(key, _, text)| (format!("partitions.{name}.{key}"), format!("it {text}")));
         report
             .add(&CLOSED_PARTITION_OFFERED, &format!("partitions.{name}.state"), message)
+            .severity(severity)
             .related_all(places)
             .help("remove what leads jobs to it, or correct its state");
     }

@@ -208,6 +208,49 @@ fn hosts_must_exist_only_where_every_type_lists_its_own() {
 }
 
 #[test]
+fn hosts_of_no_type_must_fit_among_the_nodes_without_names() {
+    let types =
+        "nodes.a.hosts = 'n[1-90]'\nnodes.b.count = 8\nnodes.c = { role = 'login', count = 20 }";
+    let but = "that no node type lists, but A has only 8 nodes without a name";
+    differs(
+        &format!("{types}\npartitions.x.hosts = 'n[1-9],g[1-@]'"),
+        "20",
+        "8",
+        &format!("partition-size-mismatch: partition `x` has 20 hosts {but}"),
+    );
+    differs(
+        &format!("{types}\npartitions.x.hosts = 'g[1-6]'\npartitions.y.hosts = 'g[3-@]'"),
+        "9",
+        "8",
+        &format!("partition-size-mismatch: with `x`, partition `y` names 9 hosts {but}"),
+    );
+    differs(
+        "partial = ['nodes']\nstated.nodes = 98\nnodes.a.hosts = 'n[1-90]'\npartitions.x.hosts = 'g[1-@]'",
+        "20",
+        "8",
+        &format!("partition-size-mismatch: partition `x` has 20 hosts {but}"),
+    );
+    silent(&format!("partial = ['nodes']\n{types}\npartitions.x.hosts = 'g[1-20]'"));
+    silent(&format!("{types}\nnodes.d.sockets = 2\npartitions.x.hosts = 'g[1-20]'"));
+    let mixed =
+        format!("{types}\npartitions.x = {{ nodes = ['a'], hosts = 'g[1-4]', node_count = @ }}");
+    let has = "partition-size-mismatch: partition `x` has";
+    differs(
+        &mixed,
+        "95",
+        "94",
+        &format!("{has} 95 nodes, but its node types and hosts have 94 nodes"),
+    );
+    differs(&mixed, "3", "5", &format!("{has} 3 nodes, but its list alone has 4 hosts"));
+    differs(
+        "nodes.b = { count = 8, host_features = { x = 'g[1-6]', y = 'g[3-@]' } }",
+        "9",
+        "8",
+        "hardware-mismatch: its features name 9 hosts, but the count is 8 nodes",
+    );
+}
+
+#[test]
 fn names_are_checked_only_against_complete_lists() {
     let spec = "qos.normal = {}\npartitions.x.allowed_qos = ['@']";
     differs(spec, "nromal", "NORMAL", "unknown-reference: there is no QoS `nromal`");

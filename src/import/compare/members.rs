@@ -13,12 +13,15 @@ use crate::spec::{NodeChoice, Partition};
 const KEYS: [&str; 3] = ["nodes", "hosts", "node_count"];
 
 /// The keys that give these hosts: whole types by name and the rest by host, or by count where
-/// their names are withheld.
-pub fn keys(hosts: &HostList, types: &Types) -> Vec<(String, Value)> {
+/// their names are withheld. With any `unspeakable` host, only the size is given.
+pub fn keys(hosts: &HostList, types: &Types, unspeakable: &HostList) -> Vec<(String, Value)> {
+    if hosts.meets(unspeakable) {
+        return vec![("node_count".to_owned(), Value::Count(hosts.len()))];
+    }
     let (mut rest, mut whole, mut counts) = (hosts.clone(), Vec::new(), BTreeMap::new());
     for (name, node) in types {
         let share = node.hosts.intersection(hosts);
-        if !share.is_empty() && (share == node.hosts || node.withheld) {
+        if !share.is_empty() && (share == node.hosts || node.privacy.counted) {
             rest = rest.difference(&share);
             whole.extend((share == node.hosts).then(|| name.clone()));
             counts.insert(name.clone(), share.len());
@@ -60,6 +63,7 @@ impl Comparison<'_> {
         partition: &Partition,
         entry: &Entry,
         types: &Types,
+        unspeakable: &HostList,
     ) {
         let Some((actual, span)) = &entry.members else { return self.figures.skipped += 1 };
         let key = |key| [path, &[key]].concat();
@@ -75,14 +79,14 @@ impl Comparison<'_> {
         if !given.is_empty() && (exact == Some(true) || (by_count && count == Some(actual.len()))) {
             return given.iter().for_each(|name| self.agree(&key(name)));
         }
-        let withholds =
-            types.values().any(|node| node.withheld && !node.hosts.intersection(actual).is_empty());
+        let withholds = actual.meets(unspeakable)
+            || types.values().any(|node| node.privacy.counted && node.hosts.meets(actual));
         let edits = if by_count || given == ["node_count"] {
             vec![Edit::new(&key("node_count"), Some(Value::Count(actual.len())))]
         } else if given == ["hosts"] && !withholds {
             vec![Edit::new(&key("hosts"), Some(Value::Hosts(actual.clone())))]
         } else {
-            let new = keys(actual, types);
+            let new = keys(actual, types, unspeakable);
             let value =
                 |name| new.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
             KEYS.into_iter().map(|name| Edit::new(&key(name), value(name))).collect()

@@ -1,24 +1,25 @@
-//! Pairs the author's node types with Slurm's nodes.
-//!
-//! A type keeps its name for as long as it keeps most of its hosts. An author may split Slurm's
-//! groups by something that Slurm does not know, or join groups that the spec does not tell apart.
+//! Compares the author's node types with Slurm's nodes.
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use toml::Value as Toml;
 
+use super::privacy::{KnownHosts, Privacy};
+use super::sharing::hosts_of;
 use super::{Comparison, Path};
 use crate::hostlist::HostList;
 use crate::import::edit::Edit;
 use crate::import::fact::{Fact, Facts, Value, Verdict};
-use crate::import::hardware::{self, Group};
+use crate::import::hardware::Group;
+use crate::import::naming::Namer;
 use crate::spec::{List, NodeType, Role};
 use crate::units::{Memory, grouped};
 
 /// The hosts of a node type, as an import leaves it.
 pub struct Hosts {
     pub hosts: HostList,
-    /// The spec gives only a count, and the names must not reach it.
-    pub withheld: bool,
+    pub privacy: Privacy,
 }
 
 /// Every node type whose hosts are known.
@@ -28,35 +29,31 @@ pub fn counted(nodes: u64) -> String {
     format!("{} node{}", grouped(nodes), if nodes == 1 { "" } else { "s" })
 }
 
-fn size(groups: &[Group]) -> u64 {
-    groups.iter().map(|group| group.hosts.len()).sum()
-}
-
-/// Takes the hosts of `taken` out of the groups that no type has yet.
-fn take(free: &mut [Group], taken: &[Group]) {
-    let hosts = HostList::union_of(taken.iter().map(|group| &group.hosts));
-    for group in free.iter_mut().filter(|group| !group.hosts.intersection(&hosts).is_empty()) {
-        *group = group.within(&group.hosts.difference(&hosts));
-    }
-}
-
 impl Comparison<'_> {
     pub(super) fn nodes(&mut self) -> Types {
         let known = &self.spec.cluster.nodes;
         let as_written = |name: &String| {
-            Some((name.clone(), Hosts { hosts: known[name].hosts.clone()?, withheld: false }))
+            let node = &known[name];
+            Some((name.clone(), Hosts { hosts: node.hosts.clone()?, privacy: Privacy::of(node) }))
         };
         let Some(listing) = &self.slurm.nodes else {
             return known.keys().filter_map(as_written).collect();
         };
-        let mut free = listing.items.clone();
-        let mut shares = self.share_out(&mut free);
+        let shares = self.share_out(listing);
+        let (listed, in_partitions) = (hosts_of(&listing.items), self.hosts_in_partitions());
         let mut types = Types::new();
         for (name, node) in known {
-            let path = ["nodes", name];
-            let groups = shares.swap_remove(name.as_str()).unwrap_or_default();
+            let (path, privacy) = (["nodes", name], Privacy::of(node));
+            let groups = shares.of_types.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+            let unlisted = node.hosts.as_ref().map(|hosts| hosts.difference(&listed));
+            let unlisted = match unlisted {
+                Some(hosts) if !listing.complete => hosts,
+                // Without its type, a host would be published as one of its partition's.
+                Some(hosts) if privacy.withholds() => hosts.intersection(&in_partitions),
+                _ => HostList::default(),
+            };
             if groups.is_empty() {
-                if listing.complete && self.should_be_in_slurm(name, node) {
+                if listing.complete && unlisted.is_empty() && self.should_be_in_slurm(name, node) {
                     let summary = node
                         .hosts
                         .as_ref()
@@ -71,122 +68,72 @@ impl Comparison<'_> {
                 types.extend(as_written(name));
                 continue;
             }
-            let mut hosts = HostList::union_of(groups.iter().map(|group| &group.hosts));
-            if let Some(written) = node.hosts.as_ref().filter(|_| !listing.complete) {
-                let listed = HostList::union_of(listing.items.iter().map(|group| &group.hosts));
-                hosts = hosts.union(&written.difference(&listed));
-            }
+            let hosts = hosts_of(groups).union(&unlisted);
             let kept = self.size_of_type(&path, node, &hosts, &groups[0], listing.complete);
-            self.hardware(&path, node, &groups);
+            self.hardware(&path, node, groups);
             let hosts = node.hosts.clone().filter(|_| kept).unwrap_or(hosts);
-            types.insert(name.clone(), Hosts { hosts, withheld: node.hosts.is_none() });
+            types.insert(name.clone(), Hosts { hosts, privacy });
         }
-        free.retain(|group| !group.hosts.is_empty());
-        let taken: Vec<&str> = known.keys().map(String::as_str).collect();
-        for (name, group) in hardware::names(&free, &taken).into_iter().zip(free) {
-            self.new_type(&name, &group);
+        let rest = shares.rest();
+        for (name, (group, privacy)) in self.names(&rest).into_iter().zip(rest) {
+            self.new_type(&name, &group, privacy);
             let allowed = self.reason(&format!("nodes.{name}")).is_some();
-            types.extend(
-                (!allowed).then_some((name, Hosts { hosts: group.hosts, withheld: false })),
-            );
+            types.extend((!allowed).then_some((name, Hosts { hosts: group.hosts, privacy })));
         }
         types
     }
 
-    /// Gives each of the spec's types its part of Slurm's groups. What is left stays in `free`.
-    fn share_out(&self, free: &mut [Group]) -> IndexMap<String, Vec<Group>> {
-        let known = &self.spec.cluster.nodes;
-        let mut shares: IndexMap<String, Vec<Group>> = IndexMap::new();
-        for (name, node) in known {
-            let Some(hosts) = &node.hosts else { continue };
-            let mut parts: Vec<Group> = free
-                .iter()
-                .filter(|group| !group.hosts.intersection(hosts).is_empty())
-                .map(|group| group.within(hosts))
-                .collect();
-            parts.sort_by_key(|part| std::cmp::Reverse(part.hosts.len()));
-            let largest = parts.first().cloned();
-            let whole = Group::fold(&parts).filter(|all| {
-                parts.iter().all(|part| part.build == all.build) && self.fit(name, node, all).1 == 0
-            });
-            parts.retain(|part| self.fit(name, node, part).1 == 0);
-            let share = match (whole, largest) {
-                (Some(whole), _) => vec![whole],
-                (None, Some(largest)) if size(&parts) < largest.hosts.len() => vec![largest],
-                _ => parts,
-            };
-            take(free, &share);
-            shares.insert(name.clone(), share);
-        }
-        // Types without host names get what fits them exactly before any gets what fits it nearly.
-        for tolerance in [0, 1] {
-            for (name, node) in known.iter().filter(|(_, node)| node.hosts.is_none()) {
-                if shares.get(name).is_none_or(Vec::is_empty) {
-                    let share = self.by_hardware(name, node, free, tolerance);
-                    take(free, &share);
-                    shares.insert(name.clone(), share);
-                }
-            }
-        }
-        // New hosts join the type that has their like.
-        for (rest, all) in
-            free.iter_mut().zip(self.slurm.nodes.iter().flat_map(|listing| &listing.items))
-        {
-            let mut parts = shares.values_mut().flatten();
-            if !rest.hosts.is_empty()
-                && let Some(part) =
-                    parts.find(|part| !part.hosts.intersection(&all.hosts).is_empty())
-            {
-                *part = Group::fold(&[part.clone(), rest.clone()]).unwrap_or_else(|| part.clone());
-                rest.hosts = HostList::default();
-            }
-        }
-        // A type whose hosts were all renamed is still the same hardware.
-        for (name, node) in known {
-            if shares.get(name).is_none_or(Vec::is_empty)
-                && self.slurm.nodes.as_ref().is_some_and(|listing| listing.complete)
-                && self.should_be_in_slurm(name, node)
-            {
-                let share = self.by_hardware(name, node, free, 0);
-                take(free, &share);
-                shares.insert(name.clone(), share);
-            }
-        }
-        shares
+    /// The hosts that partitions name once Slurm's are imported. None if those were not given.
+    fn hosts_in_partitions(&self) -> HostList {
+        let Some(listing) = &self.slurm.partitions else { return HostList::default() };
+        let kept = self.spec.cluster.partitions.iter().filter(|(name, partition)| {
+            (!listing.items.contains_key(*name) && self.stays_unlisted(partition, listing))
+                || self.reason(&format!("partitions.{name}.hosts")).is_some()
+        });
+        let kept = kept.filter_map(|(_, partition)| partition.hosts.as_ref());
+        HostList::union_of(listing.items.values().filter_map(|entry| entry.hosts()).chain(kept))
     }
 
-    /// The free nodes that look like a type, but for at most `tolerance` figures.
-    fn by_hardware(
-        &self,
-        name: &str,
-        node: &NodeType,
-        free: &[Group],
-        tolerance: usize,
-    ) -> Vec<Group> {
-        let count = node.node_count();
-        let same_size = |group: &Group| Some(group.hosts.len()) == count;
-        let looks_alike = |group: &&Group| {
-            let (agreeing, differing) = self.fit(name, node, group);
-            let evidence = agreeing + usize::from(same_size(group));
-            !group.hosts.is_empty()
-                && differing <= tolerance
-                && evidence > 2 * differing
-                && (node.role == Role::Compute || (same_size(group) && differing == 0))
-        };
-        let alike: Vec<Group> = free.iter().filter(looks_alike).cloned().collect();
-        let one = alike
-            .iter()
-            .find(|group| same_size(group))
-            .or_else(|| alike.iter().max_by_key(|group| group.hosts.len()));
-        let Some(one) = one.filter(|_| Some(size(&alike)) != count).cloned() else { return alike };
-        // It takes only its own number, in case another type has the same hardware.
-        let own =
-            HostList::from_names(one.hosts.iter().take(count.unwrap_or(u64::MAX).max(1) as usize));
-        vec![one.within(&own)]
+    /// The hosts of Slurm's partitions that no type has, and that may be withheld ones. Since only
+    /// a type can withhold a name, these must stay out of the spec.
+    pub(super) fn unspeakable_hosts(&self, types: &Types) -> HostList {
+        let typed = HostList::union_of(types.values().map(|node| &node.hosts));
+        let untyped = self.hosts_in_partitions().difference(&typed);
+        let mut known = self.spec.cluster.nodes.values();
+        if self.slurm.nodes.is_none()
+            && known.any(|node| node.hosts.is_none() && node.role == Role::Compute)
+        {
+            return untyped;
+        }
+        let matched = types.values().map(|node| (node.privacy, &node.hosts));
+        let needs = KnownHosts::new(self.spec, &self.removed, matched).needs(
+            &untyped,
+            Privacy::default(),
+            &HostList::default(),
+        );
+        let withheld = needs.iter().filter(|((needed, _), _)| needed.withholds());
+        HostList::union_of(withheld.map(|(_, hosts)| hosts))
+    }
+
+    /// A key for each new type. Those of one privacy are named apart from the others, so that no
+    /// published key depends on a withheld type.
+    fn names(&self, new: &[(Group, Privacy)]) -> Vec<String> {
+        let cluster = &self.spec.cluster;
+        let (mut namer, mut names) = (Namer::new(cluster), vec![String::new(); new.len()]);
+        let privacies: BTreeSet<Privacy> = new.iter().map(|(_, privacy)| *privacy).collect();
+        for privacy in privacies {
+            let indices = || (0..new.len()).filter(|&index| new[index].1 == privacy);
+            let groups: Vec<&Group> = indices().map(|index| &new[index].0).collect();
+            let hide_hosts = cluster.hide_hosts || privacy.withholds();
+            for (index, name) in indices().zip(namer.names(&groups, hide_hosts)) {
+                names[index] = name;
+            }
+        }
+        names
     }
 
     /// How many of a type's figures agree with a group, and how many do not.
-    fn fit(&self, name: &str, node: &NodeType, group: &Group) -> (usize, usize) {
+    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &Group) -> (usize, usize) {
         let (mut agreeing, mut differing) = (0, 0);
         for fact in self
             .facts_of(node, group)
@@ -211,10 +158,23 @@ impl Comparison<'_> {
     }
 
     /// A group's facts, with those that only an author would have written.
-    fn facts_of(&self, node: &NodeType, group: &Group) -> Facts {
+    pub(super) fn facts_of(&self, node: &NodeType, group: &Group) -> Facts {
         let mut facts = group.facts();
         if node.cores_per_node.is_some() && facts.get("cores_per_node").is_none() {
             facts.always("cores_per_node", Value::Count(group.build.cores()), group.span.clone());
+        }
+        // A layout of the author's cannot stay beside another number of cores.
+        let cores = node.cores(&self.spec.cluster);
+        if facts.get("sockets").is_none()
+            && node.cpu.is_none()
+            && cores.is_some_and(|own| own != group.build.cores())
+        {
+            for key in ["sockets", "cores_per_socket"] {
+                facts.optional(key, None, group.span.clone());
+            }
+        }
+        if node.hosts.is_none() && node.host_features.is_empty() {
+            facts.0.retain(|fact| fact.key != "host_features");
         }
         let real = group.build.usable_mebibytes.map(Memory::from_mib);
         if let Some(fact) = facts.0.iter_mut().find(|fact| fact.key == "usable_memory")
@@ -285,7 +245,7 @@ impl Comparison<'_> {
     }
 
     /// Login nodes and the like are in a spec without being in Slurm, as are other clusters' nodes.
-    fn should_be_in_slurm(&self, name: &str, node: &NodeType) -> bool {
+    pub(super) fn should_be_in_slurm(&self, name: &str, node: &NodeType) -> bool {
         let cluster = &self.spec.cluster;
         let holders: Vec<_> = cluster
             .partitions
@@ -301,18 +261,16 @@ impl Comparison<'_> {
             }
     }
 
-    fn new_type(&mut self, name: &str, group: &Group) {
-        let partitions = self.slurm.partitions.iter().flat_map(|listing| listing.items.values());
-        let holds = |members: &Option<(HostList, _)>| {
-            members.as_ref().is_some_and(|(hosts, _)| !hosts.intersection(&group.hosts).is_empty())
-        };
-        let hidden = partitions
-            .filter(|partition| holds(&partition.members))
-            .map(|partition| partition.is_hidden())
-            .reduce(|a, b| a && b);
-        let mut values = vec![("hosts".to_owned(), Value::Hosts(group.hosts.clone()))];
-        values.extend((hidden == Some(true)).then(|| ("hidden".to_owned(), Value::Flag(true))));
-        values.extend(group.facts().values());
+    fn new_type(&mut self, name: &str, group: &Group, privacy: Privacy) {
+        let mut values = vec![match privacy.counted {
+            true => ("count".to_owned(), Value::Count(group.hosts.len())),
+            false => ("hosts".to_owned(), Value::Hosts(group.hosts.clone())),
+        }];
+        let flags = [("hidden", privacy.hidden), ("hide_hosts", privacy.hide_hosts)];
+        let flags = flags.into_iter().filter(|(_, set)| *set);
+        values.extend(flags.map(|(key, _)| (key.to_owned(), Value::Flag(true))));
+        let facts = group.facts();
+        values.extend(facts.values().filter(|(key, _)| !privacy.counted || key != "host_features"));
         let memory = group.build.usable_mebibytes.map(|mib| format!(", {}", Memory::from_mib(mib)));
         let summary = format!(
             "\"{}\" ({} cores{})",
@@ -320,6 +278,10 @@ impl Comparison<'_> {
             group.build.cores(),
             memory.unwrap_or_default()
         );
-        self.added(&["nodes", name], List::Nodes, summary, &group.span, values);
+        self.added(&["nodes", name], List::Nodes, summary, &group.span, values).withheld =
+            privacy.withholds().then(|| {
+                let how = if privacy.hidden { "It is hidden" } else { "Its hosts are withheld" };
+                format!("{how}, like the nodes or partitions that it seems to belong with.")
+            });
     }
 }

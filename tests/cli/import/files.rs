@@ -11,7 +11,8 @@ fn pasted_and_oddly_saved_output_reads_like_clean_output() {
         )
     };
     type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let savings: [Save; 6] = [
+    let savings: [Save; 7] = [
+        &|text| format!("```\n{text}```\n").into(),
         &|text| pasted(text).into(),
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         &|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -123,8 +124,8 @@ fn a_faulty_file_names_its_cause_and_a_command_and_changes_nothing() {
         (
             "NodeName=amp[01-06] Name=gpu File=/dev/nvidia[0-7]\n".into(),
             QOS,
-            "not recognised",
-            "slurm.conf",
+            "is a `gres.conf`",
+            "leave it out",
         ),
         ("ClusterName=a\nInclude lost.conf\n".into(), QOS, "`lost.conf` is missing", "beside"),
         ("ClusterName=a\nInclude bad.txt\n".into(), QOS, "includes itself", "Include"),
