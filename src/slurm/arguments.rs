@@ -4,7 +4,7 @@ use super::example::job;
 use super::foreign::Foreign;
 use super::misreading::SUSPICIOUS_OPTION_VALUE;
 use super::options::{Definition, Lookup, Options, Reason, Takes, is_option};
-use super::script::{is_separator, without_idle_separators};
+use super::script::{is_separator, with_escaped_spaces, without_idle_separators};
 use super::submission::{Form, Reading, Submission, Word};
 use super::version::Dialect;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
@@ -97,7 +97,9 @@ pub fn read(
 ) -> Vec<Component> {
     let command = (submission.reading != Reading::Mention).then_some(submission.command);
     let words = match submission.form {
-        Form::Directives => without_idle_separators(&submission.words, out),
+        Form::Directives => {
+            without_idle_separators(&with_escaped_spaces(&submission.words, dialect), out)
+        }
         Form::CommandLine => submission.words.clone(),
     };
     let mut reader = Reader {

@@ -96,6 +96,9 @@ fn destination(trial: &Trial<'_>) -> Option<Diagnostic> {
         (None, _) if scheduler.enforce_qos_limits == Some(true) && machine.services.is_empty() => {
             "Slurm enforces the limits of a QoS, and the spec lists none".to_owned()
         }
+        (None, None) if !machine.services.is_empty() && trial.queue.partition.qos.is_none() => {
+            "it names no QoS, and the spec marks none as the default".to_owned()
+        }
         (None, _) => return None,
     };
     Some(in_spec(at(), cause))

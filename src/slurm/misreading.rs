@@ -122,3 +122,11 @@ pub fn lost_path(
     let severity = if dialect.version.is_some() { Severity::Warning } else { Severity::Note };
     Some(finding(message).severity(severity).help("put the job's number in the name of the file"))
 }
+
+pub fn left_empty(name: &str, word: &Word) -> Option<Diagnostic> {
+    (word.text.is_empty() && ["account", "qos"].contains(&name)).then(|| {
+        let message = format!("Slurm refuses an empty `--{name}` where it enforces accounting");
+        Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message)
+            .help("add a value, or remove the option")
+    })
+}

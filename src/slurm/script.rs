@@ -7,6 +7,7 @@ use super::directive::split_directive;
 use super::example::job;
 use super::foreign::{Foreign, ForeignLine};
 use super::submission::{Command, Form, Reading, Submission, Word};
+use super::version::{Dialect, Version};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::source::{Source, Span};
 
@@ -122,6 +123,25 @@ fn foreign_lines(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Vec<Foreign
         Some((scheduler, words(&line, scheduler.marker().len(), out)))
     })
     .collect()
+}
+
+/// From 24.05 on, a backslash before a space joins two words of a directive.
+pub(super) fn with_escaped_spaces(words: &[Word], dialect: &Dialect) -> Vec<Word> {
+    let is_joined = |one: &Word, next: &Word| {
+        let backslashes = one.span.text().bytes().rev().take_while(|&byte| byte == b'\\').count();
+        backslashes % 2 == 1
+            && one.span.range().end + 1 == next.span.range().start
+            && one.shares_line(next)
+            && !dialect.before(Version(24, 5))
+    };
+    let join = |mut word: Word, next: Word| {
+        word.text.push(' ');
+        word.unknown_from = word.unknown_from.or(next.unknown_from.map(|at| word.text.len() + at));
+        word.text.push_str(&next.text);
+        word.span = word.span.source().span(word.span.range().start..next.span.range().end);
+        word
+    };
+    words.chunk_by(is_joined).filter_map(|parts| parts.iter().cloned().reduce(join)).collect()
 }
 
 pub(super) fn is_separator(word: &Word) -> bool {

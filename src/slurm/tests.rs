@@ -207,7 +207,7 @@ fn a_limit_holds_under_an_unlisted_qos_unless_a_listed_one_lifts_it() {
     let [long, short] = ["-q other -t 720:00:00", "-q other -t 10"];
     outcomes(&small("", ""), &[(long, "time-over-limit"), (short, "skipped"), ("-t 10", "")]);
     outcomes(&small("", ""), &[("-q <qos> -t 720:00:00", "time-over-limit")]);
-    outcomes(&small("", "[qos.x]"), &[(long, "unknown-qos time-over-limit")]);
+    outcomes(&small("", "[qos.x]"), &[(long, "unknown-qos time-over-limit"), ("-t 10", "skipped")]);
     let lifting = "[qos.x]\noverrides_partition_time = true";
     let partial = "partial = ['qos']";
     outcomes(&small(partial, "[qos.x]"), &[(long, "time-over-limit")]);
@@ -237,6 +237,17 @@ fn a_job_that_passes_only_for_want_of_facts_is_skipped() {
             ("-A <project> --plugin-option -t 10 -N 4 --mem=1G", "unlisted-option"),
         ],
     );
+}
+
+#[test]
+fn an_empty_qos_or_account_is_refused_where_accounting_is_enforced() {
+    for line in ["--qos=", "--account="] {
+        assert_eq!(
+            rules(&small("scheduler.enforce_qos = true", ""), Reading::Literal, line),
+            ["invalid-option-value"]
+        );
+        assert_eq!(rules(&small("", ""), Reading::Literal, line), ["suspicious-option-value"]);
+    }
 }
 
 #[test]
@@ -321,6 +332,7 @@ fn what_is_refused_depends_on_the_series() {
         ("--gpu-bind=map:0", "23.11", "23.02"),
         ("--exclusive=allocation", "26.05", "25.11"),
         ("--mem=4GiB", "20.02", "20.11"),
+        ("-J my\\ job", "24.05", "23.11"),
         ("-n 1 --tres-per-task=cpu=2", "23.11", "23.02"),
     ] {
         let of = |version| {

@@ -6,7 +6,7 @@ use super::constraint::{self, Constraint};
 
 use super::gres::{self, GPU, GresName, PerTask};
 use super::keywords;
-use super::misreading::{doubled_equals, lost_path, misread, unexpanded};
+use super::misreading::{doubled_equals, left_empty, lost_path, misread, unexpanded};
 use super::numbers;
 
 use super::submission::{Command, Form, Reading, Submission, Word};
@@ -74,13 +74,16 @@ pub fn read(
     match parse(name, &word.text, command, dialect) {
         Ok(value) => {
             out.extend(doubled_equals(name, word).or_else(|| misread(name, word)));
+            out.extend(left_empty(name, word).filter(|_| submission.reading == Reading::Literal));
             return value;
         }
         Err(Fault::Invalid(help)) => {
-            let help = if shown.starts_with('=') {
-                "remove the `=` before the value".to_owned()
-            } else {
-                help
+            let help = match argument.origin {
+                Some(scheduler) => {
+                    format!("sbatch reads the line in this way: {}", scheduler.advice())
+                }
+                None if shown.starts_with('=') => "remove the `=` before the value".to_owned(),
+                None => help,
             };
             let message = match shown.as_str() {
                 "" => format!("`--{name}` needs a value"),
@@ -153,7 +156,7 @@ fn parse(
         "clusters" if text.is_empty() => return Err("name a cluster, or remove the option".into()),
         "gres" => Value::Gres(
             gres::parse(listed()?, None, dialect)
-                .ok_or("write `name[:type][:count]`, such as `gpu:a100:2`")?,
+                .ok_or("write `name:count` or `name:type:count`, such as `gpu:a100:2`")?,
         ),
         "gpus" | "gpus-per-node" | "gpus-per-task" | "gpus-per-socket" => Value::Gres(
             gres::parse(listed()?, Some(GPU), dialect)

@@ -15,6 +15,8 @@ const SCHEDULERS = {
   "by-cpu": 'allocation = "cpu"\ntracks_memory = false',
   "by-core": 'allocation = "core"\ntracks_memory = true\nimported = true',
   "by-socket": 'allocation = "socket"\nmax_memory_per_node = "300 GiB"',
+  "memory-per-core":
+    'allocation = "core"\nmax_memory_per_core = "8000M"\ndefault_memory_per_core = "4000M"',
   "task-per-core": 'allocation = "core"\none_task_per_core = true\nmax_memory_per_cpu = "8000M"',
 };
 const CLUSTERS = ["alpha", "birch", ...EXAMPLES, ...Object.keys(SCHEDULERS)];
