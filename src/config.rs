@@ -12,7 +12,7 @@ pub use export::to_toml;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Scheme, Script, SectionPage};
 pub use nav::{NavEntry, NavTarget};
-pub use withhold::{Jinja, UNFOLLOWED_FILTER, Withhold, defeats_withholding};
+pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, defeats_withholding};
 
 use crate::diagnostic::Rule;
 use crate::files::Root;

@@ -50,7 +50,7 @@ impl Source {
 
     /// The text before any part was taken out.
     pub fn as_written(&self) -> &str {
-        self.cut_from.as_ref().map_or(&self.text, |from| &from.file.text)
+        self.cut_from.as_ref().map_or(&self.text, |from| from.file.as_written())
     }
 
     /// A place in this file. The range is clamped to whole characters, so any span can be shown.
@@ -118,7 +118,7 @@ impl Span {
         let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].1);
         let Range { start, end } = self.range;
         let start = start + gone(gaps.partition_point(|gap| gap.0 <= start));
-        file.span(start..end + gone(gaps.partition_point(|gap| gap.0 < end)))
+        file.span(start..end + gone(gaps.partition_point(|gap| gap.0 < end))).as_written()
     }
 
     pub fn source(&self) -> &Arc<Source> {

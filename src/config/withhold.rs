@@ -55,8 +55,21 @@ pub struct Withhold {
     pub unsearchable_outside_nav: bool,
     /// Leave out what Jinja would: comments, and the branches of `if` that do not hold.
     pub jinja: Option<Jinja>,
+    /// Settle CriticMarkup, in place of showing its changes and comments.
+    pub changes: Option<Changes>,
+    /// Leave the HTML comments of pages out.
+    pub html_comments: bool,
+    /// Tags that no page or listing shows, written like `globs`.
+    pub tags: Vec<String>,
     /// Plugins and hooks of `mkdocs.yml` that withhold nothing more than these settings do.
     pub checked_plugins: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Changes {
+    Accept,
+    Reject,
 }
 
 /// Which pages hold Jinja, and how it is marked.

@@ -30,7 +30,6 @@ const ALWAYS_ON: &[&str] = &[
 
 /// Options that change what a page says and have no equal: the extension, the option, and help.
 const IGNORED: &[(&str, &str, &str)] = &[
-    ("pymdownx.critic", "mode", "changes are shown as changes: accept or reject them in the page"),
     ("pymdownx.keys", "key_map", "write a key of your own in quotes: `++ctrl+\"My key\"++`"),
     ("pymdownx.magiclink", "repo_url_shorthand", "write `#12` and `@name` as ordinary links"),
     ("pymdownx.magiclink", "social_url_shorthand", "write `@name` as an ordinary link"),
@@ -55,8 +54,7 @@ impl Options {
                 unsupported.push(Unsupported { index, message, help });
             }
             for (_, option, help) in IGNORED.iter().filter(|ignored| ignored.0 == name) {
-                if !matches!(text(&settings[option]).as_str(), "" | "false" | "view" | "{}" | "[]")
-                {
+                if !matches!(text(&settings[option]).as_str(), "" | "false" | "{}" | "[]") {
                     let message = format!("the option `{option}` of `{name}` is not supported");
                     unsupported.push(Unsupported { index, message, help });
                 }

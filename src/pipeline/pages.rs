@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
             then,
             self.snippets.get(path.as_str()),
         ) {
-            (Some(then), Some(Some(now))) => then.text == now.text,
+            (Some(then), Some(Some(now))) => then.as_written() == now.as_written(),
             (None, Some(None)) => page.document.diagnostics.is_empty(),
             _ => false,
         };

@@ -67,6 +67,8 @@ fn in_setup(site: &Site) -> Vec<Target> {
         .chain(site.setup.theme.assets.keys())
         .map(String::as_str)
         .chain(theme.extra_javascript.iter().map(|script| script.path()))
+        // The theme links every page to the home page, which is often a copy of the README.
+        .chain(["index.html"])
         .chain(theme.social.iter().map(|social| social.link.as_str()));
     let html = config.announcement.iter().chain(&config.copyright);
     let templates = site.setup.theme.templates.values();

@@ -9,7 +9,7 @@ use crate::escape;
 use crate::highlight::Highlighter;
 use crate::html::{self, Host, LinkKind};
 use crate::markdown::{BlockKind, Ids};
-use crate::site::{Leads, Link, Page, Selection, Site, Tags};
+use crate::site::{Leads, Link, Page, Selection, Site, Tags, without_html_comments};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -47,6 +47,9 @@ pub fn render(
     let mut html = html::render(&page.document, &options, &mut host);
     if Tags::ends_with_listing(&site.setup, page) {
         html.push_str(&host.tags(&Selection::default(), 2));
+    }
+    if site.setup.config.withhold.html_comments {
+        html = without_html_comments(&html);
     }
     host.article.has_components = host.components.is_some();
     host.article.ids.extend(host.components.into_iter().flat_map(Components::into_ids));

@@ -12,6 +12,9 @@ use self::condition::Variables;
 pub use self::tags::Syntax;
 use self::tags::{Kind, Tag};
 
+/// How the values and components start that clusterdoc prints, so that readers would miss them.
+const OWN_CALLS: [&str; 5] = ["<", "cluster.", "clusters.", "site.", "data."];
+
 /// What must go from a text.
 #[derive(Default)]
 pub struct Unprinted {
@@ -115,10 +118,14 @@ impl Reader<'_> {
         }
         // Leaving out nothing but other template code takes nothing from readers.
         if text[range.clone()].contains(char::is_alphanumeric) {
-            let doubt = if self.loops > 0 { Doubt::ConditionInLoop } else { Doubt::Condition };
-            self.out.doubts.extend(self.undecided.take().map(|tag| (tag, doubt)));
+            self.report_undecided();
         }
         self.cut(range);
+    }
+
+    fn report_undecided(&mut self) {
+        let doubt = if self.loops > 0 { Doubt::ConditionInLoop } else { Doubt::Condition };
+        self.out.doubts.extend(self.undecided.take().map(|tag| (tag, doubt)));
     }
 
     fn tag(&mut self, tag: &Tag<'_>) {
@@ -150,7 +157,11 @@ impl Reader<'_> {
                 self.loops -= 1;
                 stays = true;
             }
-            Kind::Statement(..) | Kind::Value => stays = true,
+            Kind::Value(code) if OWN_CALLS.iter().any(|start| code.starts_with(start)) => {
+                self.report_undecided();
+                stays = true;
+            }
+            Kind::Statement(..) | Kind::Value(_) => stays = true,
         }
         if !(stays && self.prints()) {
             self.cut(tag.range.clone());
@@ -255,6 +266,7 @@ mod tests {
                 "{% for a in b %}{% endfor %}",
                 Doubt::ConditionInLoop,
             ),
+            ("{% if q %}{{ <partitions /> }}{% endif %}", "", Doubt::Condition),
             ("a {# x", "a ", Doubt::Unclosed),
             ("a{% if false %}x", "a", Doubt::Unclosed),
         ] {

@@ -85,7 +85,10 @@ impl Listing {
         let settings = config::FILES.into_iter().chain([config.baseline_file()]);
         let settings: Vec<String> = settings.map(files::normalise).collect();
         listing.files.retain(|file| {
-            !settings.contains(&file.shown) && !is_named_after_spec(&file.path, &listing.specs)
+            let is_meta = file.path.rsplit('/').next() == config.withhold.meta_file.as_deref();
+            !is_meta
+                && !settings.contains(&file.shown)
+                && !is_named_after_spec(&file.path, &listing.specs)
         });
         listing.look_into_files(diagnostics);
         listing.apply_settings(config, places, diagnostics);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-use super::{File, PageText, Setup};
+use super::{File, PageText, Setup, review};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::{self, ReadError};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
@@ -49,7 +49,7 @@ impl Page {
     }
 
     pub fn parse(path: &str, text: PageText, setup: &Setup, values: &Values<'_>) -> Self {
-        let PageText { source, generated, is_unsearchable } = text;
+        let PageText { source, generated, is_unsearchable, withheld_tags } = text;
         let surroundings = Surroundings {
             path,
             setup,
@@ -63,9 +63,14 @@ impl Page {
         if is_unsearchable {
             document.front_matter.insert("search".to_owned(), json!({ "exclude": true }));
         }
+        match document.front_matter.get_mut("tags") {
+            Some(Value::Array(tags)) => tags.retain(|tag| !withheld_tags.contains(tag)),
+            Some(tag) if withheld_tags.contains(tag) => *tag = json!([]),
+            _ => {}
+        }
         let own_title = match document.front_matter.get("title") {
             Some(Value::String(title)) => Some(title.clone()),
-            Some(Value::Number(title)) => Some(title.to_string()),
+            Some(title @ (Value::Number(_) | Value::Bool(_))) => Some(title.to_string()),
             _ => document.title(),
         };
         let own_title = own_title.filter(|title| !title.trim().is_empty());
@@ -161,7 +166,8 @@ impl Environment for Surroundings<'_> {
         if let Some(Some(source)) = snippets.get(path) {
             return Ok(Arc::clone(source));
         }
-        let source = self.setup.include(path);
+        let changes = self.setup.config.withhold.changes;
+        let source = self.setup.include(path).map(|text| review::settle_changes(text, changes));
         snippets.insert(path.to_owned(), source.as_ref().ok().cloned());
         source
     }

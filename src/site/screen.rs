@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::jinja::{self, Doubt, Syntax};
-use super::{Listing, Setup, filter};
+use super::{Listing, Setup, filter, review};
 use crate::config::Withhold;
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::files::{self, ReadError};
@@ -49,6 +49,8 @@ pub struct PageText {
     pub generated: bool,
     /// Whether the settings keep it out of search.
     pub is_unsearchable: bool,
+    /// Those of its tags that the settings withhold.
+    pub withheld_tags: Vec<Value>,
 }
 
 /// Why readers do not get a page.
@@ -65,6 +67,7 @@ pub struct Screen<'a> {
     settings: &'a Withhold,
     /// What each folder's meta file holds. `None` if it cannot be read.
     meta: FxHashMap<String, Option<Map<String, Value>>>,
+    tags: RegexSet,
     unsearchable: RegexSet,
     /// The pages that search may find, if not all.
     searchable: Option<FxHashSet<String>>,
@@ -73,7 +76,7 @@ pub struct Screen<'a> {
 
 impl PageText {
     pub fn new(source: Arc<Source>, generated: bool) -> Self {
-        Self { source, generated, is_unsearchable: false }
+        Self { source, generated, is_unsearchable: false, withheld_tags: Vec::new() }
     }
 }
 
@@ -102,6 +105,7 @@ impl<'a> Screen<'a> {
                 places,
                 faults,
             ),
+            tags: filter::globs(&settings.tags, "withhold.tags", places, faults),
             searchable: settings.unsearchable_outside_nav.then(in_nav),
             jinja,
         }
@@ -155,7 +159,18 @@ impl<'a> Screen<'a> {
         let is_unsearchable = keys.get("search").is_some_and(|search| search["exclude"] == true)
             || (!is_home && (is_unlisted || self.unsearchable.is_match(path)));
         let source = self.without_jinja(path, source, &front, &keys, faults);
-        Ok(PageText { source, generated: false, is_unsearchable })
+        let source = review::settle_changes(source, self.settings.changes);
+        let withheld_tags = self.withheld_tags(&keys);
+        Ok(PageText { source, generated: false, is_unsearchable, withheld_tags })
+    }
+
+    fn withheld_tags(&self, keys: &Map<String, Value>) -> Vec<Value> {
+        let tags = keys.get("tags").into_iter();
+        let tags =
+            tags.flat_map(|one| one.as_array().map_or(std::slice::from_ref(one), Vec::as_slice));
+        tags.filter(|tag| tag.as_str().is_some_and(|name| self.tags.is_match(name)))
+            .cloned()
+            .collect()
     }
 
     /// The page's front matter over its folders' meta files. `None` if a key may have been missed.

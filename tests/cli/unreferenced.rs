@@ -75,6 +75,14 @@ fn an_ignored_file_is_published_if_the_site_refers_to_it() {
 }
 
 #[test]
+fn an_ignored_page_needs_more_than_the_automatic_navigation_unless_it_is_the_home_page() {
+    let site =
+        repository("index.md\n*.local.md\n").page("a.md", "").page("a.local.md", SECRET).build();
+    assert!(site.article("").contains("Home"));
+    assert_no_secret(&site, "public");
+}
+
+#[test]
 fn a_content_folder_that_is_generated_as_a_whole_is_published() {
     for ignored in ["content/\n*.pem\n", "content/*\n"] {
         let site = repository(ignored).page("a/b.md", "# B\n").page("x.pem", SECRET).build();

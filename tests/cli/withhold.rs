@@ -179,6 +179,42 @@ fn search_and_unused_files_are_filtered_as_their_plugins_do() {
 }
 
 #[test]
+fn remarks_tags_and_languages_that_mkdocs_drops_are_dropped() {
+    let comments = "<!-- quokka ü -->\n\nA <!-- quokka -->b\n\n<div><!--quokka--><i title=\"<!--\">c</i></div>\n";
+    for (settings, text, shown) in [
+        ("markdown_extensions: [pymdownx.striphtml]", comments, "A b</p>"),
+        (
+            "plugins: [{minify: {minify_html: true, htmlmin_opts: {remove_comments: true}}}]",
+            comments,
+            "<div><i title=\"<!--\">c",
+        ),
+        (
+            "markdown_extensions: [pymdownx.snippets, {pymdownx.critic: {mode: accept}}]",
+            "{--quokka\n\n--}{++a++}{~~quokka~>b~~}{==c==}\n\n--8<-- \"part.txt\"\n",
+            "<p>abc</p>",
+        ),
+        (
+            "markdown_extensions: [{pymdownx.critic: {mode: reject}}]",
+            "{--a--}{++quokka++}{~~b~>quokka~~} {++ c",
+            "<p>ab {++ c</p>",
+        ),
+        (
+            "plugins: [{tags: {shadow_tags: [Quokka], shadow_tags_prefix: _}}]",
+            "---\ntags: [Quokka, _quokka, Open]\n---\n[TAGS]\n",
+            "tag:open",
+        ),
+    ] {
+        let site = mkdocs(settings).file("docs/a.md", text).file("part.txt", "{>>quokka<<}\n");
+        let article = build_and_import(site).article("a/");
+        assert!(article.contains(shown), "{article}");
+    }
+    let site = mkdocs("plugins: [{i18n: {languages: [{locale: en}, {locale: de, build: false}]}}]");
+    build_and_import(site.file("docs/index.de.md", "# Quokka\n"));
+    let site = mkdocs("plugins: [{meta: {meta_file: keys.yml}}]");
+    build_and_import(site.file("docs/keys.yml", "password: quokka\n"));
+}
+
+#[test]
 fn text_from_the_environment_needs_the_flag() {
     for settings in [
         "copyright: !ENV TOKEN",

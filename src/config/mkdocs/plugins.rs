@@ -124,6 +124,7 @@ fn last_changed(t: &mut Translation<'_>, options: &Setting<'_>) {
 fn extensions(t: &mut Translation<'_>, has_references: bool) {
     let setting = t.get("markdown_extensions");
     let named = setting.named();
+    named.iter().for_each(|(name, options)| withholding::extension(t, name, options));
     let list: Vec<(String, Value)> =
         named.iter().map(|(name, options)| ((*name).to_owned(), options.value.clone())).collect();
     let (mut options, unsupported) = Options::from_mkdocs(&list);

@@ -98,6 +98,11 @@ impl<'a> Translation<'a> {
         *switch.value == position && !self.may_change(switch)
     }
 
+    /// Whether a switch that is off by default is on, or may be in a later build.
+    pub fn may_be_on(&self, switch: &Setting<'_>) -> bool {
+        self.may_change(switch) || !(switch.value.is_null() || *switch.value == false)
+    }
+
     /// Whether a later build may find another value than the one that will be stored.
     pub fn may_change(&self, setting: &Setting<'_>) -> bool {
         self.lasting == Lasting::Always && self.from.keys.contains(&setting.key)

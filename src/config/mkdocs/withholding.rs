@@ -1,4 +1,5 @@
-//! The plugins and hooks that keep something from readers. Each is followed, or stops the build.
+//! The plugins, extensions and hooks that keep something from readers. Each is followed, or stops
+//! the build.
 
 use std::sync::LazyLock;
 
@@ -11,11 +12,10 @@ use crate::files::{self, Root};
 use crate::yaml::{self, Dialect};
 
 /// What the name of a plugin holds if its job is to keep files or text from readers.
-const TELLING_WORDS: [&str; 23] = [
+const TELLING_WORDS: [&str; 22] = [
     "exclud",
     "crypt",
     "password",
-    "pw-plugin",
     "vercel-pw",
     "draft",
     "unpublish",
@@ -64,6 +64,15 @@ pub fn plugin(t: &mut Translation<'_>, root: &Root, name: &str, options: &Settin
             return true;
         }
         "encryptcontent" => passwords(t, root, name, options),
+        "tags" => shadow_tags(t, options),
+        "i18n" | "static-i18n" => unbuilt_languages(t, options),
+        "minify" => {
+            let switches =
+                [options.get("minify_html"), options.get("htmlmin_opts").get("remove_comments")];
+            if switches.iter().all(|switch| t.may_be_on(switch)) {
+                t.set("withhold.html_comments", true, options);
+            }
+        }
         "blog" => drafts(t, options),
         "meta" => {
             let file = options.get("meta_file");
@@ -78,6 +87,19 @@ pub fn plugin(t: &mut Translation<'_>, root: &Root, name: &str, options: &Settin
         _ => {}
     }
     false
+}
+
+/// Translates what a Markdown extension withholds.
+pub fn extension(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
+    match name.split(':').next() {
+        Some("pymdownx.striphtml") if !t.is_surely(&options.get("strip_comments"), false) => {
+            t.set("withhold.html_comments", true, options);
+        }
+        Some("pymdownx.critic") if options.get("mode").text() != Some("view") => {
+            t.copy_text("withhold.changes", &options.get("mode"));
+        }
+        _ => {}
+    }
 }
 
 /// Stops at each hook whose code takes files out of the site.
@@ -160,7 +182,7 @@ fn unsearchable_pages(t: &mut Translation<'_>, options: &Setting<'_>) {
         }
     }
     let outside_nav = options.get("exclude_unreferenced");
-    if !outside_nav.value.is_null() && !t.is_surely(&outside_nav, false) {
+    if t.may_be_on(&outside_nav) {
         t.set("withhold.unsearchable_outside_nav", true, &outside_nav);
     }
 }
@@ -185,14 +207,41 @@ fn passwords(t: &mut Translation<'_>, root: &Root, name: &str, options: &Setting
     stop_unless_checked(t, name, options, problem);
 }
 
+fn shadow_tags(t: &mut Translation<'_>, options: &Setting<'_>) {
+    if t.is_surely(&options.get("shadow"), true) {
+        return;
+    }
+    for (key, before, after) in
+        [("shadow_tags", "", ""), ("shadow_tags_prefix", "", "*"), ("shadow_tags_suffix", "*", "")]
+    {
+        for item in options.get(key).items() {
+            let Some(text) = item.text() else { continue };
+            let literal = text.replace('[', "[[]").replace('*', "[*]").replace('?', "[?]");
+            t.push("withhold.tags", format!("{before}{literal}{after}"), &item);
+        }
+    }
+}
+
+/// Leaves out the translations that are not built yet.
+fn unbuilt_languages(t: &mut Translation<'_>, options: &Setting<'_>) {
+    let in_folders = options.get("docs_structure").text() == Some("folder");
+    for language in options.get("languages").items() {
+        let build = language.get("build");
+        let Some(locale) = language.get("locale").text() else { continue };
+        if *build.value == false || t.may_change(&build) {
+            let glob = if in_folders { format!("{locale}/*") } else { format!("*.{locale}.*") };
+            t.push("withhold.globs", glob, &language);
+        }
+    }
+}
+
 fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
     if t.is_surely(&options.get("draft"), true) {
         return;
     }
     let blog = options.get("blog_dir").text().unwrap_or("blog");
     let posts = options.get("post_dir").text().unwrap_or("{blog}/posts").replace("{blog}", blog);
-    let by_date = options.get("draft_if_future_date");
-    let is_dated = !by_date.value.is_null() && !t.is_surely(&by_date, false);
+    let is_dated = t.may_be_on(&options.get("draft_if_future_date"));
     let key = if is_dated { "withhold.dated_drafts" } else { "withhold.drafts" };
     t.push(key, files::normalise(&posts), options);
 }

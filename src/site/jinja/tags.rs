@@ -27,7 +27,8 @@ pub enum Kind<'a> {
     UnclosedComment,
     /// Its first word, and the rest.
     Statement(&'a str, &'a str),
-    Value,
+    /// Its expression.
+    Value(&'a str),
 }
 
 impl Syntax {
@@ -88,7 +89,8 @@ impl Syntax {
         let code = rest[..inside].trim_matches(['-', '+']).trim();
         let (word, more) = code
             .split_at(code.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(code.len()));
-        let kind = if is_statement { Kind::Statement(word, more.trim()) } else { Kind::Value };
+        let kind =
+            if is_statement { Kind::Statement(word, more.trim()) } else { Kind::Value(code) };
         Some((kind, closed(inside, closer)))
     }
 
@@ -114,7 +116,7 @@ impl Syntax {
         let [opener, closer] = match kind {
             Kind::Comment => &self.marks.comment,
             Kind::Statement(..) => &self.marks.block,
-            Kind::Value | Kind::UnclosedComment => return Tag { kind, range },
+            Kind::Value(_) | Kind::UnclosedComment => return Tag { kind, range },
         };
         let inside = &text[range.start + opener.len()..range.end - closer.len()];
         if inside.starts_with('-') {

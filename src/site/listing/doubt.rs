@@ -41,15 +41,19 @@ impl Doubt {
             let copy_of_page = r"\.(md|markdown)[._ -][^/]*$";
             Regex::new(&format!("(?i-u:{ending})|{copy_of_page}")).expect("a valid pattern")
         });
-        BACKUP.is_match(path).then_some(Self::Backup)
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let of_job = name.starts_with("slurm-") && name.ends_with(".out");
+        of_job.then_some(Self::SlurmOutput).or(BACKUP.is_match(path).then_some(Self::Backup))
     }
 
     fn of_text(start: &str) -> Option<Self> {
         static SLURM: LazyLock<Regex> = LazyLock::new(|| {
             let settings = "(NodeName|PartitionName|ReservationName|SlurmctldHost|JobId)=";
+            let tables = "PARTITION +AVAIL |NODELIST +NODES | *JOBID +PARTITION ";
             let listings = r"Configuration data as of |Name\|[A-Za-z|]*(Priority|MaxWall|MaxTRES)";
             let json = r#"[ \t]*"data_parser": ?"data_parser.{1,2}v[0-9]"#;
-            Regex::new(&format!("(?m)^({settings}|{listings}|{json})")).expect("a valid pattern")
+            Regex::new(&format!("(?m)^({settings}|{tables}|{listings}|{json})"))
+                .expect("a valid pattern")
         });
         let is_key = |line: &str| line.starts_with("-----BEGIN") && line.contains("PRIVATE KEY");
         let key = start.lines().any(is_key).then_some(Self::PrivateKey);
