@@ -8,8 +8,10 @@ mod nodes;
 mod privacy;
 mod sharing;
 
+use std::cell::OnceCell;
+
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use toml::Value as Toml;
 
 use super::edit::Edit;
@@ -79,6 +81,8 @@ pub struct Comparison<'a> {
     removed: privacy::Removed,
     /// The names of Slurm's partitions that are not published.
     hidden: FxHashSet<String>,
+    /// The answer of [`Self::types_in_partitions`].
+    held_here: OnceCell<FxHashMap<String, bool>>,
     pub differences: Vec<Difference>,
     pub figures: Count,
 }
@@ -112,6 +116,7 @@ impl<'a> Comparison<'a> {
             compared: FxHashSet::default(),
             removed: privacy::Removed::of(spec),
             hidden: FxHashSet::default(),
+            held_here: OnceCell::new(),
             differences: Vec::new(),
             figures: Count::default(),
         };

@@ -51,6 +51,11 @@ fn partitions_name_more(cluster: &Cluster, list: List) -> bool {
     let mut partitions = cluster.partitions.values();
     match list {
         List::Nodes => {
+            let total = sum(cluster.nodes.values().map(|node| node.node_count()));
+            let largest = partitions.clone().filter_map(|partition| partition.node_count).max();
+            if largest.zip(total).is_some_and(|(largest, total)| largest > total) {
+                return true;
+            }
             let typed = HostList::union_of(cluster.nodes.values().flat_map(|node| &node.hosts));
             let named = HostList::union_of(partitions.flat_map(|partition| &partition.hosts));
             let unnamed = cluster.nodes.values();

@@ -45,6 +45,7 @@ pub fn of_partition(partition: &Partition) -> Figures {
     let defaults = [
         exact("default_time", partition.default_time),
         exact("default_memory_per_cpu", partition.default_memory_per_cpu),
+        exact("default_memory_per_core", partition.default_memory_per_core),
         exact("default_memory_per_node", partition.default_memory_per_node),
         exact("default_memory_per_gpu", partition.default_memory_per_gpu),
         exact("default_cpus_per_gpu", partition.default_cpus_per_gpu),
@@ -60,8 +61,10 @@ pub fn of_qos(qos: &Qos) -> Figures {
 pub fn of_scheduler(scheduler: &Scheduler) -> Figures {
     let figures = [
         exact("default_memory_per_cpu", scheduler.default_memory_per_cpu),
+        exact("default_memory_per_core", scheduler.default_memory_per_core),
         exact("default_memory_per_node", scheduler.default_memory_per_node),
         exact("max_memory_per_cpu", scheduler.max_memory_per_cpu),
+        exact("max_memory_per_core", scheduler.max_memory_per_core),
         exact("max_memory_per_node", scheduler.max_memory_per_node),
     ];
     figures.into_iter().flatten().collect()

@@ -471,3 +471,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_default_memory_per_core_is_held_against_its_maximum() {
+    for owner in ["scheduler", "partitions.x"] {
+        differs(
+            &format!(
+                "{owner} = {{ default_memory_per_core = '@', max_memory_per_core = '4 GiB' }}"
+            ),
+            "8 GiB",
+            "4 GiB",
+            "figures-out-of-order: `default_memory_per_core` is 8 GiB, but `max_memory_per_core` is only 4 GiB",
+        );
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use toml::Value as Toml;
 
 use super::privacy::{KnownHosts, Privacy};
@@ -246,19 +247,22 @@ impl Comparison<'_> {
 
     /// Login nodes and the like are in a spec without being in Slurm, as are other clusters' nodes.
     pub(super) fn should_be_in_slurm(&self, name: &str, node: &NodeType) -> bool {
-        let cluster = &self.spec.cluster;
-        let holders: Vec<_> = cluster
-            .partitions
-            .values()
-            .filter(|p| cluster.members(p).shares.iter().any(|share| share.name == name))
-            .collect();
         // Without `--all`, scontrol leaves out the nodes that only hidden partitions have.
         let unseen = node.hidden && !self.slurm.shows_hidden;
-        !unseen
-            && match holders[..] {
-                [] => node.role == Role::Compute && node.hosts.is_some(),
-                _ => !holders.iter().all(|partition| self.is_elsewhere(partition)),
+        let is_here = self.held_here.get_or_init(|| self.types_in_partitions()).get(name).copied();
+        !unseen && is_here.unwrap_or(node.role == Role::Compute && node.hosts.is_some())
+    }
+
+    /// Each type that a partition of the spec has, and whether any such is of this Slurm cluster.
+    fn types_in_partitions(&self) -> FxHashMap<String, bool> {
+        let (cluster, mut held) = (&self.spec.cluster, FxHashMap::default());
+        for partition in cluster.partitions.values() {
+            let is_here = !self.is_elsewhere(partition);
+            for share in cluster.members(partition).shares {
+                *held.entry(share.name.to_owned()).or_default() |= is_here;
             }
+        }
+        held
     }
 
     fn new_type(&mut self, name: &str, group: &Group, privacy: Privacy) {

@@ -13,8 +13,10 @@ use super::privacy::{Evidence, KnownHosts, Needs, Privacy};
 use crate::hostlist::HostList;
 use crate::import::fact::{Fact, Facts};
 use crate::import::hardware::Group;
+use crate::import::node::Build;
 use crate::import::snapshot::Covered;
 use crate::spec::{NodeType, Role};
+use crate::units::Memory;
 
 /// The part of Slurm's groups that each of the spec's types has, and the rest.
 pub struct Shares<'a> {
@@ -207,6 +209,13 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Whether an `[[allow]]` may be about a figure of this type.
+    fn has_allowance(&self, name: &str) -> bool {
+        let key = format!("nodes.{name}");
+        let mut all = self.spec.cluster.allow.iter();
+        all.any(|allow| allow.covers(&key) || allow.key().starts_with(&key))
+    }
+
     /// The free nodes that look like a type, but for at most `tolerance` figures, and are not
     /// `barred` to it.
     fn by_hardware(
@@ -227,7 +236,17 @@ impl<'a> Comparison<'a> {
                 && evidence > 2 * differing
                 && (node.role == Role::Compute || (same_size(group) && differing == 0))
         };
-        let open = free.iter().filter(|group| !group.hosts.is_empty());
+        // Comparing every figure is slow, and two of them rule out most groups.
+        let (cores, is_excused) = (node.cores(&self.spec.cluster), self.has_allowance(name));
+        let may_fit = |build: &Build| {
+            let memory = node.usable_memory.zip(build.usable_mebibytes.map(Memory::from_mib));
+            let differs = [
+                cores.is_some_and(|cores| cores != build.cores()),
+                memory.is_some_and(|(own, real)| own.mib() != real.mib() && !own.agrees_with(real)),
+            ];
+            is_excused || differs.into_iter().filter(|&differs| differs).count() <= tolerance
+        };
+        let open = free.iter().filter(|group| !group.hosts.is_empty() && may_fit(&group.build));
         let open = open.map(|group| group.within(&group.hosts.difference(barred)));
         let alike: Vec<Group> = open.filter(looks_alike).collect();
         let one = alike

@@ -118,9 +118,9 @@ fn hosts_that_only_hidden_partitions_have_join_no_shown_type() {
 fn partitions_alone_bring_no_withheld_host_into_view() {
     for withheld in ["hosts = \"zork[1-4]\"\nhide_hosts = true", "count = 4"] {
         let site =
-            site_with(withheld).file("parts.conf", "PartitionName=a Nodes=open1,zork[4-5]\n");
+            site_with(withheld).file("parts.conf", "PartitionName=a Nodes=open1,zork[4-19]\n");
         import(&site, &["parts.conf"]).exits(0);
-        assert_eq!(value(&site, "partitions.a.node_count").unwrap(), "3");
+        assert_eq!(value(&site, "partitions.a.node_count").unwrap(), "17");
         assert!(!publishes(&site, "zork"));
     }
 }
