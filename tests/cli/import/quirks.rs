@@ -162,7 +162,7 @@ fn dynamic_nodes_are_unknown_until_scontrol_lists_them() {
     );
     assert!(import(&site, &["slurm.conf"]).exits(0).stdout.contains("show nodes"));
     has(&site, &[("partial", r#"["nodes"]"#), ("partitions.main.nodes", "")]);
-    assert_eq!(lint(&site, "-N 2"), [""; 0]);
+    assert_eq!(lint(&site, "-N 2"), ["unjudged-job"]);
 
     site.write(
         "live.txt",
