@@ -39,7 +39,8 @@ pub fn soup() -> impl proptest::strategy::Strategy<Value = String> {
     use proptest::prelude::*;
     const FRAGMENTS: &str = "\n¦\n¦\n¦\n\n¦\n    ¦ ¦  ¦\t¦\u{a0}¦a¦word¦ü¦→¦#¦# ¦- ¦1. ¦> ¦: ¦```¦~~~¦`¦*¦**¦_¦[¦]¦](¦)¦(¦\
         ![¦[^n]¦[^n]: ¦[a]: ¦[a]¦] [¦*[a]: ¦|¦\n|-|-|\n¦\n-|-\n¦---¦===¦!!! note¦??? a \"b\"¦=== \"t\"¦\"¦'¦\\¦&¦&amp;¦\
-        <¦>¦<div>¦</div>¦<div markdown>¦<p markdown>¦</p>¦<a href=x>¦<a href=\"¦<pre>¦</pre>¦<!--¦-->¦\
+        <¦>¦<div>¦</div>¦<div markdown>¦<p markdown>¦</p>¦<a href=x>¦<a href=\"¦<pre>¦</pre>¦\
+        <script>¦</script>¦<iframe a=b>¦</iframe>¦<video>¦<source>¦<!--¦-->¦\
         <!-- clusterdoc: ignore -->¦{¦}¦{#i}¦{: .c }¦{{¦}}¦{{ site.x }}¦{{ <t /> }}¦$¦$$¦\\(¦\\)¦\\[¦\\]¦==¦~~¦~¦^¦\
         ++¦++a++¦{++¦++}¦{~~¦~>¦~~}¦:¦:x:¦:material-x:¦http://¦www.¦a@b.org¦.¦/// ¦///¦/// tab | t¦\
         /// figure-caption¦/// html | p¦/// define¦--8<-- \"s\"¦--8<--¦s:1:2¦[TOC]¦[ ] ¦1/2¦2nd¦--";

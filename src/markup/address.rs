@@ -1,5 +1,7 @@
 //! Addresses that a browser runs, where it would fetch any other.
 
+use super::tokens::Tag;
+
 /// What a browser does with an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
@@ -19,12 +21,28 @@ pub fn runs_as_script(address: &str, used_as: Use) -> bool {
     has("javascript:") || has("vbscript:") || (has("data:") && !is_picture)
 }
 
+/// Whether an attribute with this value holds an address that is a script.
+pub fn is_in(tag: &Tag, attribute: &str, value: &str) -> bool {
+    let Some(used_as) = use_of(tag, attribute) else { return false };
+    // These hold a list of addresses, and `5; url='…'`.
+    let has_parts = matches!(attribute, "values" | "content");
+    let mut parts = value.split(|sign| has_parts && ";='\"".contains(sign));
+    parts.any(|address| runs_as_script(address, used_as))
+}
+
 /// How an attribute is used, if it holds an address.
-pub fn use_of(tag: &str, attribute: &str) -> Option<Use> {
-    match (tag, attribute) {
+pub fn use_of(tag: &Tag, attribute: &str) -> Option<Use> {
+    let has = |name: &str, ending: &str| {
+        let mut named = tag.attributes.iter().filter(|other| other.name == name);
+        named.any(|other| other.value.to_ascii_lowercase().ends_with(ending))
+    };
+    match (tag.name.as_str(), attribute) {
+        ("link", "href") if has("rel", "icon") => Some(Use::Image),
+        ("meta", "content") if has("http-equiv", "refresh") => Some(Use::Link),
         ("img" | "source", "src" | "srcset") | (_, "poster" | "background") => Some(Use::Image),
         (_, "href" | "xlink:href" | "src" | "action" | "formaction" | "cite" | "ping")
         | ("object", "data")
+        | ("param", "value")
         // These give an attribute of SVG, such as `href`, another value.
         | ("set" | "animate", "to" | "from" | "by" | "values") => Some(Use::Link),
         _ => None,

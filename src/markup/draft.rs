@@ -47,6 +47,8 @@ struct Held {
     text: String,
     stand_in_len: usize,
     may_choose_script: bool,
+    /// Whether it stands in a `<script>` or `<style>`, where entities mean nothing.
+    is_in_code: bool,
     /// How it is written, or why it is not.
     written: Result<String, String>,
 }
@@ -103,7 +105,13 @@ impl Draft {
         let stand_in = format!("{lead}{START}{:0digits$}{END}", self.values.len());
         self.outline.push_str(&stand_in);
         let written = Err("stands within a tag, outside the value of an attribute".to_owned());
-        self.values.push(Held { text, stand_in_len: stand_in.len(), may_choose_script, written });
+        self.values.push(Held {
+            text,
+            stand_in_len: stand_in.len(),
+            may_choose_script,
+            is_in_code: false,
+            written,
+        });
     }
 
     /// Ends what the markup leaves open, as [`close`] does. Gives each fault with its first line.
@@ -131,8 +139,9 @@ impl Draft {
             match token {
                 Token::Start(tag) => tag.attributes.iter().for_each(|it| self.attribute(&tag, it)),
                 Token::End(_) => {}
-                Token::Content(name) if name == "script" => self.script(text, str::to_owned),
-                Token::Content(name) if name == "style" => self.style(text, str::to_owned),
+                Token::Content(name) if name == "script" || name == "style" => {
+                    self.code(&name, text)
+                }
                 Token::Comment => self.write(text, |value, _| Ok(in_comment(&value.text))),
                 _ => self.write(text, |value, _| Ok(escape::html(&value.text))),
             }
@@ -142,6 +151,7 @@ impl Draft {
         for (before, index) in parts {
             html.push_str(before);
             match &self.values[index].written {
+                Ok(written) if self.values[index].is_in_code => html.push_str(written),
                 Ok(written) => push_apart(&mut html, written),
                 Err(reason) => {
                     let lead =
@@ -187,14 +197,9 @@ impl Draft {
         let typed = parts.iter().flat_map(|&(before, index)| [before, &self.values[index].text]);
         let whole: String = typed.chain([last]).collect();
         let quote: fn(&str) -> String = if attribute.is_quoted { escape::html } else { unquoted };
-        let is_icon =
-            tag.attributes.iter().any(|it| it.name == "rel" && it.value.ends_with("icon"));
-        let used_as =
-            address::use_of(&tag.name, name).map(|it| if is_icon { Use::Image } else { it });
-        let mut addresses = whole.split(|sign| sign == ';' && name == "values");
         if name == "srcdoc" || name.contains(START) || tag.name.contains(START) {
             self.write(text, |_, _| Err("would be read as HTML here".to_owned()));
-        } else if used_as.is_some_and(|used_as| addresses.any(|it| runs_as_script(it, used_as))) {
+        } else if address::is_in(tag, name, &whole) {
             let reason = format!("makes this `{name}` an address that a browser would run");
             self.write(text, |_, _| Err(reason.clone()));
         } else if whole.is_empty() && !attribute.is_quoted {
@@ -206,12 +211,23 @@ impl Draft {
         } else if name == "style" {
             self.style(text, quote);
         } else {
-            let loads_scripts = used_as.is_some() && matches!(&*tag.name, "script" | "base");
+            let loads_scripts =
+                address::use_of(tag, name).is_some() && matches!(&*tag.name, "script" | "base");
             let is_open = loads_scripts && !has_own_host(lead, &whole);
             self.write(text, |value, _| match is_open && !value.may_choose_script {
                 true => Err("would choose the host of a script".to_owned()),
                 false => Ok(quote(&value.text)),
             });
+        }
+    }
+
+    fn code(&mut self, element: &str, text: &str) {
+        for (_, index) in self.parts(text).0 {
+            self.values[index].is_in_code = true;
+        }
+        match element {
+            "script" => self.script(text, str::to_owned),
+            _ => self.style(text, str::to_owned),
         }
     }
 
@@ -269,6 +285,9 @@ fn entity(sign: char) -> String {
 
 /// Adds a value so that it does not complete an entity or a tag that `html` ends in.
 fn push_apart(html: &mut String, value: &str) {
+    if value.is_empty() && html.ends_with('<') {
+        html.replace_range(html.len() - 1.., "&lt;");
+    }
     let name = html.bytes().rev().take(32).take_while(|&b| b.is_ascii_alphanumeric() || b == b'#');
     let start = &html[..html.len() - name.count()];
     let may_complete = |first: &char| {

@@ -178,12 +178,20 @@ pub fn content_len(name: &str, text: &str) -> Option<usize> {
             found.eq_ignore_ascii_case(name) && after.starts_with([' ', '\t', '\n', '/', '>'])
         })
     };
-    let mut unread = 0;
-    for at in memchr::memchr_iter(b'<', text.as_bytes()).filter(|_| name != "plaintext") {
-        let rest = &text[at + 1..];
-        if rest.strip_prefix('/').is_some_and(is_named) {
+    // After `<!--` in a script, a browser lets a start tag use up the next end tag.
+    let (mut is_in_comment, mut has_inner, mut unread) = (false, false, 0);
+    for at in memchr::memchr2_iter(b'<', b'>', text.as_bytes()).filter(|_| name != "plaintext") {
+        let Some(rest) = text[at..].strip_prefix('<') else {
+            if text[..at].ends_with("--") {
+                (is_in_comment, has_inner) = (false, false);
+            }
+            continue;
+        };
+        if rest.strip_prefix('/').is_some_and(is_named) && !std::mem::take(&mut has_inner) {
             return Some(at);
         }
+        is_in_comment |= name == "script" && rest.starts_with("!--");
+        has_inner |= is_in_comment && is_named(rest);
         // Only the first start tag of a line is judged, which keeps this linear.
         if is_named(rest) {
             let line = text[unread..at].rsplit_once('\n').map(|(_, line)| line);

@@ -167,6 +167,7 @@ mod tests {
         for (html, expected) in [
             ("<iframe/>a<iframe></iframe>", "<iframe/></iframe>a<iframe></iframe>"),
             ("<script a>\n<script>b</script>", "<script a></script>\n<script>b</script>"),
+            ("<script>'<!--<script>'</script>-->", "<script></script>'<!--<script>'</script>-->"),
             ("<video>\n<source>a", "<video>\n<source></video>a"),
             ("<!-- a\nb<!-- c -->", "<!-- a-->\nb<!-- c -->"),
             ("<a b=\"c>d</a><a b=\"e\">", "&lt;a b=\"c>d</a><a b=\"e\">"),
@@ -181,7 +182,8 @@ mod tests {
     #[test]
     fn what_only_looks_open_is_left_alone() {
         for html in [
-            "<script>write('<p><script src=a><\\/script><!--'); // <script>\n</script>",
+            "<script>write('<p><script src=a><\\/script>'); // <script>\n</script>",
+            "<script><!--\nwrite('<script></script>');\n--></script>",
             "<svg><title/><style/></svg>",
             "<!--[if !IE]><!--><p title=\"a > b < c\">1 < 2</p><!--<![endif]-->",
             "<textarea><iframe></textarea><!-- <select> -->",

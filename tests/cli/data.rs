@@ -98,3 +98,17 @@ fn dates_times_and_versions_in_extra_print_as_they_were_typed() {
         .page("index.md", "# A\n\n{{ site.extra.v }}; {{ cluster.partitions.b.extra.v }}\n");
     assert_eq!(printed(site), format!("{list}; {list}"));
 }
+
+#[test]
+fn a_table_of_data_shows_every_column_with_its_figures_as_typed() {
+    let data = "- {name: R, limits: 4 GB, years: [2023, 2024], web: {port: 8080}}\n";
+    let table = with_data("d.yml", data, "{{ <data_table data={data.d} /> }}").build().article("");
+    for cell in [">4 GB<", ">2023, 2024<", ">port: 8080<"] {
+        assert!(table.contains(cell), "{cell}: {table}");
+    }
+}
+
+#[test]
+fn a_value_from_an_empty_file_is_reported() {
+    assert_eq!(with_data("d.yml", "", "{{ data.d.quota }}").check().rules(), ["undefined-value"]);
+}

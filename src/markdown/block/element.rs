@@ -287,10 +287,12 @@ impl<'a> Context<'a> {
                 Some((_, true)) => open -= 1,
                 // A paragraph ends where the next one starts.
                 Some((_, false)) if name == "p" => return None,
-                Some((_, false)) if markup::is_text_element(name) && start < MAX_LEAD => {
-                    if markup::reopens(&text[..start]) {
-                        return None;
-                    }
+                Some((_, false))
+                    if markup::is_text_element(name)
+                        && start < MAX_LEAD
+                        && markup::reopens(&text[..start]) =>
+                {
+                    return None;
                 }
                 Some((_, false)) if has_code || name == "svg" => open += 1,
                 _ => {}

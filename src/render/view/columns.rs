@@ -68,7 +68,9 @@ pub fn choose(
 ) -> Result<Vec<Column>, String> {
     let limits: Vec<Column> = rows.first().map_or_else(Vec::new, |row| limit_columns(&row.entry));
     let expand = |column: &Column| {
-        if column.key == LIMITS.key { limits.clone() } else { vec![column.clone()] }
+        // A data file may have a column of this name, which has a title.
+        let is_every_limit = (&column.key, &column.title) == (&LIMITS.key, &LIMITS.title);
+        if is_every_limit { limits.clone() } else { vec![column.clone()] }
     };
     let mut all: Vec<Column> = offered.iter().flat_map(expand).collect();
     let mut seen = rustc_hash::FxHashSet::default();

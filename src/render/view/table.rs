@@ -152,9 +152,9 @@ pub fn of_data(data: &Value, choice: &Choice) -> Result<Table, String> {
             "`data` is not a list of records\npass a data file, as in `data={data.apps}`".into()
         );
     }
+    records.iter_mut().for_each(numbers_to_text);
     let keys: indexmap::IndexSet<&String> =
         records.iter().flat_map(entries).map(|(key, _)| key).collect();
-    // The figures of a data file are the author's own, and are printed as they are written.
     let column = |key: &&String| Column {
         title: super::words::title(key).into(),
         ..Column::of_key(key, Style::Text)
@@ -172,6 +172,17 @@ pub fn of_data(data: &Value, choice: &Choice) -> Result<Table, String> {
     });
     let kind = Kind { name: "data", prefix: "row", ..Kind::PLAIN };
     assemble(&kind, &offered, "Data".to_owned(), rows.collect(), None, choice)
+}
+
+/// The figures of a data file are the author's own, and are printed as they are written: a year or
+/// a port has no comma.
+fn numbers_to_text(value: &mut Value) {
+    match value {
+        Value::Number(number) => *value = number.to_string().into(),
+        Value::Array(items) => items.iter_mut().for_each(numbers_to_text),
+        Value::Object(fields) => fields.values_mut().for_each(numbers_to_text),
+        _ => {}
+    }
 }
 
 fn assemble(
