@@ -299,8 +299,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// Reports an entry that only the spec has.
-    fn removed(&mut self, path: Path, summary: String, listing: &Span) {
-        self.differ(path, [Some(summary), None], listing, vec![Edit::new(path, None)]);
+    fn removed(&mut self, path: Path, summary: String, listing: &Span) -> &mut Difference {
+        self.differ(path, [Some(summary), None], listing, vec![Edit::new(path, None)])
     }
 
     /// Whether a partition belongs to another of the Slurm clusters that the spec spans.

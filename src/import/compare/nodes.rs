@@ -59,7 +59,8 @@ impl Comparison<'_> {
                         .hosts
                         .as_ref()
                         .map_or("a node type".into(), |hosts| format!("\"{hosts}\""));
-                    self.removed(&path, summary, &listing.span);
+                    let also = self.hide_processor(node);
+                    self.removed(&path, summary, &listing.span).edits.extend(also);
                     if self.reason(&path.join(".")).is_none() {
                         continue;
                     }

@@ -12,7 +12,8 @@ use serde::Deserialize;
 use super::Comparison;
 use super::nodes::Types;
 use crate::hostlist::HostList;
-use crate::import::edit;
+use crate::import::edit::{self, Edit};
+use crate::import::fact::Value;
 use crate::import::snapshot::{Covered, Entry};
 use crate::spec::{NodeType, Partition, Qos, Spec, State};
 
@@ -200,6 +201,15 @@ impl HiddenGround {
 }
 
 impl Comparison<'_> {
+    /// A processor is hidden while only hidden types have it, and must stay so when this one goes.
+    pub(super) fn hide_processor(&self, node: &NodeType) -> Option<Edit> {
+        let cluster = &self.spec.cluster;
+        let cpu = node.cpu.as_ref().filter(|cpu| cluster.cpus.contains_key(*cpu))?;
+        let mut users = cluster.nodes.values().filter(|other| other.cpu == node.cpu);
+        let edit = || Edit::new(&["cpus", cpu, "hidden"], Some(Value::Flag(true)));
+        users.all(|user| user.hidden).then(edit)
+    }
+
     /// The hosts that only hidden partitions have.
     pub(super) fn unseen_hosts(&self) -> HostList {
         let partitions = || self.slurm.partitions.iter().flat_map(|listing| &listing.items);

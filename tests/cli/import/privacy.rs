@@ -82,6 +82,16 @@ fn a_withheld_entry_that_leaves_and_returns_is_still_withheld() {
 }
 
 #[test]
+fn the_processor_of_a_hidden_type_that_is_gone_stays_hidden() {
+    let site = site_with(
+        "hosts = \"zork[1-4]\"\nhidden = true\ncpu = \"x\"\n[cpus.x]\nmodel = \"Plugh 9\"",
+    );
+    import_conf(&site, "PartitionName=all Nodes=ALL");
+    assert_eq!(value(&site, "nodes.special"), None);
+    assert!(!publishes(&site, "Plugh"));
+}
+
+#[test]
 fn a_hidden_partition_or_qos_that_is_renamed_or_split_stays_hidden() {
     for partitions in [
         "PartitionName=plugh Nodes=open[1-2]",
