@@ -20,6 +20,7 @@ while IFS= read -r options; do
         continue
     fi
     id=${answer##*$'\n'}
+    id=${id%%;*} # With --clusters, the name of the cluster follows.
     # The scheduler runs every second, so the waits add up to more than two rounds.
     for wait in 0.05 0.2 0.5 0.75 1; do
         sleep "$wait"
