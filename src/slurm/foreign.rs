@@ -3,8 +3,10 @@
 use super::arguments::{Argument, INVALID_DIRECTIVE};
 use super::numbers;
 use super::submission::Word;
+use super::value::MAX_ITEMS;
 use super::version::{Dialect, Version};
 use crate::diagnostic::Diagnostic;
+use crate::files::LIMIT_EXCEEDED;
 
 /// Another scheduler. Of a script with lines for both, sbatch reads only those for the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,6 +118,12 @@ pub fn translate(
     let Some(scheduler) = lines.iter().map(|line| line.0).min() else { return Vec::new() };
     let mut translator = Translator { scheduler, dialect, arguments: Vec::new() };
     let words = lines.iter().filter(|line| line.0 == scheduler).flat_map(|line| &line.1);
+    if let Some(word) = words.clone().find(|word| word.text.matches('=').count() > MAX_ITEMS) {
+        let message =
+            format!("this value is too large to check: it has more than {MAX_ITEMS} items");
+        out.push(Diagnostic::new(&LIMIT_EXCEEDED, word.span.clone(), message));
+        return Vec::new();
+    }
     let mut words = words.enumerate();
     while let Some((at, word)) = words.next() {
         // sbatch knows `-cwd` only where every flag before it has a value.
@@ -170,7 +178,7 @@ impl Translator<'_> {
         for (at, letter) in text.char_indices().skip(1) {
             let flag = self.find(|flag| flag.0 == letter);
             let flag = flag.ok_or(format!("does not know `-{letter}` in them"))?;
-            take(self, flag, (at + 1 < text.len()).then(|| word.tail(at + 1)))?;
+            take(self, flag, (flag.2 && at + 1 < text.len()).then(|| word.tail(at + 1)))?;
             if flag.2 {
                 break;
             }

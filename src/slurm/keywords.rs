@@ -67,7 +67,7 @@ const CPU_BINDINGS: &[&str] = &[
     "rank_ldom",
     "map_ldom",
     "mask_ldom",
-    "boards",
+    "one_thread",
     "quiet",
     "verbose",
     "help",
@@ -75,7 +75,6 @@ const CPU_BINDINGS: &[&str] = &[
     "thread",
     "socket",
     "ldom",
-    "board",
     "no",
     "q",
     "v",
@@ -86,8 +85,8 @@ const CPU_BINDINGS: &[&str] = &[
 ];
 
 const MEMORY_BINDINGS: &[&str] = &[
-    "local", "none", "rank", "map_mem", "mask_mem", "prefer", "sort", "nosort", "quiet", "verbose",
-    "help", "no", "p", "q", "v", "mapmem", "maskmem",
+    "local", "none", "rank", "map_mem", "mask_mem", "prefer", "quiet", "verbose", "help", "no",
+    "p", "q", "v", "mapmem", "maskmem",
 ];
 
 const RESOURCE_LIMITS: &[&str] = &[
@@ -179,20 +178,21 @@ pub fn check(
                 one_of(&text, &kinds)
             }
         }
-        "cpu-bind" => binding(text, CPU_BINDINGS),
-        "mem-bind" => binding(text, MEMORY_BINDINGS),
+        "cpu-bind" if dialect.since(Version(22, 5)) => binding(text, CPU_BINDINGS),
+        "cpu-bind" => binding(text, &[CPU_BINDINGS, &["boards", "board"]].concat()),
+        "mem-bind" if dialect.since(Version(25, 11)) => binding(text, MEMORY_BINDINGS),
+        "mem-bind" => binding(text, &[MEMORY_BINDINGS, &["sort", "nosort"]].concat()),
         // 19.05 ignores a binding that it cannot read.
         "gpu-bind" if !dialect.before(Version(20, 2)) => gpu_binding(text, dialect),
         "distribution" => distribution(text),
         "cpu-freq" => cpu_frequency(text),
-        "gpu-freq" => {
-            text.split(',').map(|item| item.trim_start_matches("memory=")).try_for_each(|level| {
-                numbers::whole(level).map_or_else(
-                    || one_of(level, &["low", "medium", "high", "highm1", "verbose"]),
-                    |_| Ok(()),
-                )
-            })
-        }
+        "gpu-freq" => ensure(
+            text.split(',').map(|item| item.trim_start_matches("memory=")).all(|level| {
+                numbers::whole(level).is_some()
+                    || ["low", "medium", "high", "highm1", "verbose"].contains(&level)
+            }),
+            "write megahertz, `low`, `medium`, `highm1` or `high`",
+        ),
         "propagate" => each_of(&text.replace("RLIMIT_", ""), RESOURCE_LIMITS),
         "acctg-freq" => ensure(
             text.split(',').filter(|item| !item.is_empty()).all(|item| {
@@ -259,7 +259,12 @@ fn gpu_binding(text: &str, dialect: &Dialect) -> Result<(), String> {
     let text = text.strip_prefix("verbose,").unwrap_or(&text);
     let kinds = known(GPU_BINDINGS, dialect);
     let is_it = |kind: &&str| match text.strip_prefix(kind) {
-        Some(list) if kind.starts_with("map") => list.starts_with(|c: char| c.is_ascii_digit()),
+        Some(list) if kind.starts_with("map") => {
+            list.chars().all(|c| c.is_ascii_digit() || ",*".contains(c))
+        }
+        Some(list) if kind.starts_with("mask") => {
+            list.chars().all(|c| c.is_ascii_hexdigit() || "x,*".contains(c))
+        }
         Some(_) => true,
         // Before 23.11, the first letter of `closest` or `none` is enough.
         None => {

@@ -88,7 +88,12 @@ impl Request {
         };
         let hint_is_ignored =
             component.arguments.iter().any(|a| over_hint(dialect).contains(&a.name));
-        for argument in component.arguments {
+        // sbatch takes these only from its command line.
+        let is_ignored =
+            |name| submission.form == Form::Directives && ["quiet", "verbose"].contains(&name);
+        for argument in
+            component.arguments.into_iter().filter(|argument| !is_ignored(argument.name))
+        {
             let reported = out.len();
             let value = value::read(&argument, submission, dialect, out);
             if argument.name == "hint" && hint_is_ignored {

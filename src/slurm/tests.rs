@@ -332,6 +332,7 @@ fn what_is_refused_depends_on_the_series() {
         ("--gpu-bind=map:0", "23.11", "23.02"),
         ("--exclusive=allocation", "26.05", "25.11"),
         ("--mem=4GiB", "20.02", "20.11"),
+        ("--mem-bind=sort", "25.05", "25.11"),
         ("-J my\\ job", "24.05", "23.11"),
         ("-n 1 --tres-per-task=cpu=2", "23.11", "23.02"),
     ] {

@@ -16,7 +16,7 @@ use crate::files::LIMIT_EXCEEDED;
 use crate::hostlist::{self, HostList};
 
 /// The most items that are read from one comma-separated value.
-const MAX_ITEMS: usize = 200;
+pub const MAX_ITEMS: usize = 200;
 
 /// Slurm reads counts into a C `int`.
 const MAX_COUNT: u64 = i32::MAX as u64;

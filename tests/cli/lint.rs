@@ -162,6 +162,8 @@ fn each_component_of_a_heterogeneous_job_is_judged_with_what_it_takes_over() {
 fn an_oversized_value_is_refused_by_name() {
     let script = format!("#!/bin/bash\n#SBATCH -C {}milan\n", "(".repeat(100_000));
     assert_eq!(lint(script).exits(1).rules(), ["limit-exceeded"]);
+    let script = format!("#!/bin/bash\n#PBS -l {}\n", "nice=1,".repeat(100_000));
+    assert_eq!(lint(script).exits(1).rules(), ["limit-exceeded"]);
 }
 
 #[test]
