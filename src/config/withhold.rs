@@ -80,6 +80,8 @@ pub struct Jinja {
     pub by_default: bool,
     /// Pages that do even if `by_default` is off, as in `.gitignore`.
     pub pages: Vec<String>,
+    /// Whether a name that neither `extra` nor the page gives a value is undefined.
+    pub all_variables_known: bool,
     /// What opens and closes a comment.
     pub comment: [String; 2],
     /// What opens and closes a statement.
@@ -93,6 +95,7 @@ impl Default for Jinja {
         Self {
             by_default: true,
             pages: Vec::new(),
+            all_variables_known: false,
             comment: ["{#", "#}"].map(str::to_owned),
             block: ["{%", "%}"].map(str::to_owned),
             variable: ["{{", "}}"].map(str::to_owned),

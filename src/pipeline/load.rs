@@ -158,11 +158,14 @@ impl Request {
             Arc::clone(&found)
         };
         let site = assemble(&listing, &mut faults);
+        // A site that has moved may be one page of HTML.
+        let is_home = |file: &File| file.path == "index.html";
+        let is_empty = site.pages.is_empty() && !listing.files.iter().any(is_home);
         // If the folder or a spec cannot be read, that is the one fault to report.
-        if site.pages.is_empty() && !found.lacks_content && setup.unreadable.is_empty() {
+        if is_empty && !found.lacks_content && setup.unreadable.is_empty() {
             faults.push(empty_site(&setup));
         }
-        if site.pages.is_empty() && self.aim == Aim::Build {
+        if is_empty && self.aim == Aim::Build {
             return Err(faults);
         }
         let mut findings = tools.findings.clone();

@@ -1,14 +1,12 @@
-//! Takes out of a page what Jinja would not print. It runs no template: values, loops and includes
-//! stay as they are typed.
+//! Takes out of a page what Jinja would not print. It runs no template: values, includes and
+//! loops over something stay as they are typed.
 
 mod condition;
 mod tags;
 
 use std::ops::Range;
 
-use serde_json::{Map, Value};
-
-use self::condition::Variables;
+pub use self::condition::Variables;
 pub use self::tags::Syntax;
 use self::tags::{Kind, Tag};
 
@@ -54,18 +52,14 @@ enum Branch {
     Loop,
 }
 
-pub fn unprinted(
-    text: &str,
-    syntax: &Syntax,
-    front_matter: &Map<String, Value>,
-    extra: &Map<String, Value>,
-) -> Unprinted {
+pub fn unprinted(text: &str, syntax: &Syntax, variables: Variables<'_>) -> Unprinted {
     let tags = syntax.tags(text);
-    let assigned = tags.iter().flat_map(assigned_names).collect();
     let mut reader = Reader {
-        variables: Variables { front_matter, extra, assigned },
+        variables,
         open: Vec::new(),
         loops: 0,
+        scopes: 0,
+        in_unknown_branch: false,
         undecided: None,
         out: Unprinted::default(),
     };
@@ -81,15 +75,14 @@ pub fn unprinted(
     reader.out
 }
 
-/// The names that a statement may assign to.
-fn assigned_names<'a>(tag: &Tag<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let targets = match tag.kind {
-        Kind::Statement("set", rest) => rest.split('=').next(),
-        Kind::Statement("for", rest) => rest.split(" in ").next(),
-        Kind::Statement("with" | "import" | "from", rest) => Some(rest),
-        _ => None,
-    };
-    targets.unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '_')
+/// The targets and the expression of a `set`. `None` if it has a body in place of an expression.
+fn assignment(statement: &str) -> Option<(&str, &str)> {
+    let (targets, expression) = statement.split_once('=')?;
+    (!targets.contains('|')).then_some((targets.trim(), expression))
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 impl Open {
@@ -102,6 +95,9 @@ struct Reader<'a> {
     variables: Variables<'a>,
     open: Vec<Open>,
     loops: usize,
+    /// How many other statements are open whose assignments end with them.
+    scopes: usize,
+    in_unknown_branch: bool,
     /// The condition that keeps the present text out for being unknown, until that is reported.
     undecided: Option<Range<usize>>,
     out: Unprinted,
@@ -132,6 +128,9 @@ impl Reader<'_> {
         let in_condition = self.open.last().is_some_and(|open| open.is_condition);
         let in_loop = self.open.last().is_some_and(|open| open.branch == Branch::Loop);
         let mut stays = false;
+        if let Kind::Statement(word, rest) = tag.kind {
+            self.follow_assignments(word, rest);
+        }
         match tag.kind {
             Kind::Comment | Kind::Statement("raw" | "endraw", _) => {}
             Kind::UnclosedComment => self.out.doubts.push((tag.range.clone(), Doubt::Unclosed)),
@@ -141,13 +140,19 @@ impl Reader<'_> {
             }
             Kind::Statement("elif", condition) if in_condition => self.next_branch(tag, condition),
             Kind::Statement("else", _) if in_condition => self.next_branch(tag, "true"),
-            Kind::Statement("endif", _) if in_condition => self.leave(),
+            Kind::Statement("endif" | "endfor", _) if in_condition => self.leave(),
             Kind::Statement("macro", _) => self.enter(tag, false, Branch::Over),
-            Kind::Statement("set", rest) if !rest.contains('=') => {
+            Kind::Statement("set", rest) if assignment(rest).is_none() => {
                 self.enter(tag, false, Branch::Over);
             }
+            Kind::Statement("set", _) => {}
             Kind::Statement("endmacro" | "endset", _) if !in_condition && !in_loop => self.leave(),
-            Kind::Statement("for", _) => {
+            // A loop over nothing is like a condition that does not hold: only its `else` is printed.
+            Kind::Statement("for", rest) if self.is_loop_over_nothing(rest) => {
+                self.enter(tag, true, Branch::Passed);
+            }
+            Kind::Statement("for", rest) => {
+                self.variables.forget(rest.split(" in ").next().unwrap_or(rest));
                 self.enter(tag, false, Branch::Loop);
                 self.loops += 1;
                 stays = true;
@@ -168,6 +173,38 @@ impl Reader<'_> {
         }
     }
 
+    fn is_loop_over_nothing(&mut self, statement: &str) -> bool {
+        // A condition after the items is about each of them.
+        let items = statement.split_once(" in ").and_then(|(_, rest)| rest.split(" if ").next());
+        let is_plain = |items: &&str| items.trim().chars().all(|c| is_in_name(c) || c == '.');
+        let items = items.filter(|items| is_plain(items) && !statement.contains(" else "));
+        items.is_some_and(|items| self.variables.holds(items) == Some(false))
+    }
+
+    fn follow_assignments(&mut self, word: &str, rest: &str) {
+        if !self.prints() && !self.in_unknown_branch {
+            return;
+        }
+        let is_sure = self.prints() && self.loops + self.scopes == 0;
+        match word {
+            "set" => match assignment(rest) {
+                Some((name, expression)) if is_sure && name.chars().all(is_in_name) => {
+                    self.variables.assign(name, expression);
+                }
+                other => self.variables.forget(other.map_or(rest, |(targets, _)| targets)),
+            },
+            "import" | "from" => self.variables.forget(rest),
+            "with" | "call" | "filter" | "block" => {
+                self.variables.forget(rest);
+                self.scopes += 1;
+            }
+            "endwith" | "endcall" | "endfilter" | "endblock" => {
+                self.scopes = self.scopes.saturating_sub(1);
+            }
+            _ => {}
+        }
+    }
+
     fn enter(&mut self, tag: &Tag<'_>, is_condition: bool, branch: Branch) {
         let is_reached = self.prints();
         self.open.push(Open { is_condition, tag: tag.range.clone(), branch, is_reached });
@@ -183,6 +220,7 @@ impl Reader<'_> {
                 Some(false) => Branch::Passed,
                 None => {
                     self.undecided = Some(tag.range.clone());
+                    self.in_unknown_branch = true;
                     Branch::Unknown
                 }
             },
@@ -192,7 +230,7 @@ impl Reader<'_> {
 
     fn leave(&mut self) {
         if self.open.pop().is_some_and(|open| open.branch == Branch::Unknown) {
-            self.undecided = None;
+            (self.undecided, self.in_unknown_branch) = (None, false);
         }
     }
 
@@ -215,9 +253,13 @@ mod tests {
 
     fn printed(text: &str) -> (String, Vec<Doubt>) {
         let syntax = Syntax::new(&Jinja::default()).unwrap();
-        let (page, extra) =
-            (json!({"gpu": true}), json!({"staff": false, "site": {"kind": "open"}}));
-        let found = unprinted(text, &syntax, page.as_object().unwrap(), extra.as_object().unwrap());
+        let (page, extra) = (
+            json!({"gpu": true, "old": "no", "cuda": "12.10"}),
+            json!({"staff": false, "site": {"kind": "open"}}),
+        );
+        let variables =
+            Variables::new(page.as_object().unwrap(), extra.as_object().unwrap(), false);
+        let found = unprinted(text, &syntax, variables);
         let shown = Source::new("a.md", text).without(&found.cuts).text.clone();
         (shown, found.doubts.into_iter().map(|(_, doubt)| doubt).collect())
     }
@@ -237,10 +279,17 @@ mod tests {
             ("{{ a {# x #} }}", "{{ a  }}"),
             ("{% if false %}x{% if true %}x{% endif %}x{% else %}a{% endif %}", "a"),
             ("{% if staff %}x{% elif gpu and site.kind == 'open' %}a{% else %}x{% endif %}", "a"),
-            ("{% if not config.extra.gone %}a{% endif %}{% if q and staff %}x{% endif %}", "a"),
+            ("{% if not config.extra.gone %}a{% endif %}{% if staff and q %}x{% endif %}", "a"),
+            ("{% macro m() %}x{% endmacro %}{% set t %}x{% endset %}{% set n = 1 %}", ""),
+            ("{% if site.kind in ['open', 'x'] and (staff or gpu) %}a{% endif %}", "a"),
+            ("{% if site.gone is defined %}x{% elif site | length > 0 %}a{% endif %}", "a"),
+            ("{% for a in site.gone if a.b %}x{% else %}a{% endfor %}b", "ab"),
+            ("{% set t | indent(width=2) %}x{% endset %}", ""),
+            ("{% if cuda == '12.10' %}a{% endif %}", "a"),
+            ("{% set staff = not staff %}{% if staff %}a{% endif %}", "a"),
             (
-                "{% macro m() %}x{% endmacro %}{% set t %}x{% endset %}{% set n = 1 %}",
-                "{% set n = 1 %}",
+                "{% if gpu %}{% set n = 2 %}{% else %}{% set n = 0 %}{% endif %}{% if n > 1 %}a{% endif %}",
+                "a",
             ),
             (
                 "{% for a in b %}c{% else %}d{% endfor %}",
@@ -256,11 +305,18 @@ mod tests {
     fn what_jinja_might_not_print_is_cut_with_a_doubt() {
         for (text, expected, doubt) in [
             ("a{% if q %}x{% else %}y{% endif %}b", "ab", Doubt::Condition),
+            ("{% set gpu = f() %}{% if gpu %}x{% endif %}", "", Doubt::Condition),
             (
-                "{% set gpu = f() %}{% if gpu %}x{% endif %}",
-                "{% set gpu = f() %}",
+                "{% if q %}{% set gpu = 0 %}{% endif %}{% if gpu %}x{% endif %}",
+                "",
                 Doubt::Condition,
             ),
+            ("{% if q is defined %}x{% endif %}", "", Doubt::Condition),
+            ("{% if not q | default(0) %}x{% endif %}", "", Doubt::Condition),
+            ("{% if not config.site_name %}x{% endif %}", "", Doubt::Condition),
+            ("{% if page.meta.old %}x{% endif %}", "", Doubt::Condition),
+            ("{% if cuda > 12.5 %}x{% endif %}", "", Doubt::Condition),
+            ("{% if 2 in [1] * 99999999999 %}x{% endif %}", "", Doubt::Condition),
             (
                 "{% for a in b %}{% if a %}x{% endif %}{% endfor %}",
                 "{% for a in b %}{% endfor %}",

@@ -8,7 +8,7 @@ use regex::RegexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
-use super::jinja::{self, Doubt, Syntax};
+use super::jinja::{self, Doubt, Syntax, Variables};
 use super::{Listing, Setup, filter, review};
 use crate::config::Withhold;
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
@@ -213,7 +213,9 @@ impl<'a> Screen<'a> {
         let mut cuts = Vec::new();
         for part in title.into_iter().chain([body]) {
             let text = &source.text[part.clone()];
-            let found = jinja::unprinted(text, syntax, keys, &self.setup.config.extra);
+            let extra = &self.setup.config.extra;
+            let variables = Variables::new(keys, extra, jinja.all_variables_known);
+            let found = jinja::unprinted(text, syntax, variables);
             let in_page = |range: Range<usize>| part.start + range.start..part.start + range.end;
             cuts.extend(found.cuts.into_iter().map(in_page));
             for (range, doubt) in found.doubts.into_iter().take(MAX_DOUBTS) {

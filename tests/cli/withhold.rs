@@ -152,6 +152,37 @@ fn jinja_comments_are_cut_and_findings_keep_their_lines() {
 }
 
 #[test]
+fn a_name_is_undefined_unless_something_else_may_define_it() {
+    let site = |settings: &str| {
+        mkdocs(settings).file("docs/a.md", "{% if internal %}Quokka{% else %}Ask us.{% endif %}\n")
+    };
+    assert!(build_and_import(site("plugins: [macros]")).article("a/").contains("Ask us."));
+    for site in [
+        site("plugins: [macros]").file("main.py", ""),
+        site("plugins: [{macros: {module_name: own}}]").file("own/__init__.py", ""),
+        site("plugins: [{macros: {include_yaml: [a.yml]}}]"),
+        site("plugins: [markdownextradata, macros]"),
+        site("plugins: [macros]\nhooks: [a.py]"),
+    ] {
+        assert!(site.check().exits(1).rules().contains(&"maybe-withheld".to_owned()));
+    }
+}
+
+#[test]
+fn a_hook_that_makes_a_new_list_of_files_stops_the_build() {
+    let hook = "def on_files(files, config):\n    kept = [f for f in files if is_open(f)]\n    \
+                return Files(kept)\n";
+    let site = mkdocs("hooks: [hook.py]").file("hook.py", hook);
+    assert!(site.run(&["build", "--allow-errors"]).exits(1).stderr.contains("unfollowed-filter"));
+}
+
+#[test]
+fn a_home_page_of_html_is_a_site() {
+    let site = Site::empty().file("mkdocs.yml", "site_name: A\n").file("docs/index.html", "Moved");
+    assert_eq!(site.build().read("public/index.html"), "Moved");
+}
+
+#[test]
 fn the_marks_and_switches_of_the_macros_plugin_are_followed() {
     let settings = "plugins:\n  - macros:\n      render_by_default: false\n      force_render_paths: forced/\n      \
                     j2_comment_start_string: '[#'\n      j2_comment_end_string: '#]'\n";

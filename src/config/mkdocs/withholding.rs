@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::translation::{Setting, Translation};
 use crate::config::Jinja;
-use crate::files::{self, Root};
+use crate::files::{self, ReadError, Root};
 use crate::yaml::{self, Dialect};
 
 /// What the name of a plugin holds if its job is to keep files or text from readers.
@@ -78,8 +78,13 @@ pub fn plugin(t: &mut Translation<'_>, root: &Root, name: &str, options: &Settin
             let file = options.get("meta_file");
             t.set("withhold.meta_file", file.text().unwrap_or(".meta.yml"), &file);
         }
-        "macros" => jinja(t, options, "j2_"),
-        "markdownextradata" | "jinja2" => jinja(t, &options.get("jinja_options"), ""),
+        "macros" => {
+            let all_variables_known = !may_define_variables(t, root, options);
+            jinja(t, options, "j2_", Jinja { all_variables_known, ..Jinja::default() });
+        }
+        "markdownextradata" | "jinja2" => {
+            jinja(t, &options.get("jinja_options"), "", Jinja::default())
+        }
         other if TELLING_WORDS.iter().any(|word| other.contains(word)) => {
             let problem = format!("the plugin `{name}` may keep something from readers");
             stop_unless_checked(t, name, options, &problem);
@@ -105,13 +110,14 @@ pub fn extension(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
 /// Stops at each hook whose code takes files out of the site.
 pub fn hooks(t: &mut Translation<'_>, root: &Root, hooks: &Setting<'_>) {
     static REMOVES_FILES: LazyLock<Regex> = LazyLock::new(|| {
-        let ways = r"files\.remove\(|\.inclusion\s*=\s*[\w.]*(EXCLUDED|DRAFT)|\bFiles\(.*\bif\b";
-        Regex::new(&format!(r"(?m)^[^#\n]*({ways})")).expect("a valid pattern")
+        let in_place = r"files\.remove\(|\.inclusion\s*=\s*[\w.]*(EXCLUDED|DRAFT)";
+        let anew = r"\bFiles\(|type\(files\)\(";
+        Regex::new(&format!(r"(?m)^[^#\n]*({in_place}|{anew})")).expect("a valid pattern")
     });
     for hook in hooks.items() {
         let Some(path) = hook.value.as_str() else { continue };
         if root.consult(path).is_ok_and(|code| REMOVES_FILES.is_match(&code.text)) {
-            let problem = format!("the hook `{path}` takes files out of the site");
+            let problem = format!("the hook `{path}` may take files out of the site");
             stop_unless_checked(t, path, &hook, &problem);
         }
     }
@@ -246,9 +252,19 @@ fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
     t.push(key, files::normalise(&posts), options);
 }
 
+/// Whether the macros plugin may get variables from elsewhere than `extra` and the page.
+fn may_define_variables(t: &Translation<'_>, root: &Root, options: &Setting<'_>) -> bool {
+    let module = options.get("module_name").text().unwrap_or("main");
+    let exists = |path: &str| !matches!(root.locate(path), Err(ReadError::Missing));
+    let sources = [options.get("modules"), options.get("include_yaml"), t.get("hooks")];
+    sources.iter().any(|source| !source.items().is_empty())
+        || exists(module)
+        || exists(&format!("{module}.py"))
+        || t.get("plugins").value.to_string().contains("markdownextradata")
+}
+
 /// `prefix` starts the options that the plugin hands on to Jinja.
-fn jinja(t: &mut Translation<'_>, options: &Setting<'_>, prefix: &str) {
-    let mut jinja = Jinja::default();
+fn jinja(t: &mut Translation<'_>, options: &Setting<'_>, prefix: &str, mut jinja: Jinja) {
     for (kind, marks) in [
         ("comment", &mut jinja.comment),
         ("block", &mut jinja.block),

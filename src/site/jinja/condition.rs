@@ -1,102 +1,123 @@
-//! Decides the plain conditions of `{% if %}`: names and literals, with `==`, `!=`, `not`, `and`
-//! and `or`. Any other is unknown.
+//! Decides the conditions of `{% if %}`, as far as their values are known without Python.
 
 use std::sync::LazyLock;
 
-use regex::Regex;
-use rustc_hash::FxHashSet;
-use serde_json::{Map, Value};
+use minijinja::value::Serde;
+use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value, filters, tests};
+use rustc_hash::FxHashMap;
+use serde_json::{Map, json};
 
-/// The values that a page's Jinja would see, as far as they are known without Python.
+/// The names that Jinja and the macros plugin give values, besides `config` and `page`.
+const BUILT_IN: [&str; 8] =
+    ["loop", "navigation", "files", "environment", "plugin", "git", "macros", "filters"];
+/// How many bytes an expression may have, which bounds its depth.
+const MAX_BYTES: usize = 1_000;
+
+/// Has no filter or function that makes much out of little, since a page is not trusted.
+static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut jinja = Environment::empty();
+    jinja.set_undefined_behavior(UndefinedBehavior::Chainable);
+    jinja.add_filter("default", filters::default);
+    jinja.add_filter("length", filters::length);
+    jinja.add_filter("lower", filters::lower);
+    jinja.add_filter("upper", filters::upper);
+    jinja.add_test("defined", tests::is_defined);
+    jinja.add_test("undefined", tests::is_undefined);
+    jinja.add_test("none", tests::is_none);
+    jinja.add_test("true", tests::is_true);
+    jinja.add_test("false", tests::is_false);
+    jinja
+});
+
+/// The values that a page's Jinja would see.
 pub struct Variables<'a> {
-    pub front_matter: &'a Map<String, Value>,
-    pub extra: &'a Map<String, Value>,
-    /// The names that the page's own statements may give other values.
-    pub assigned: FxHashSet<&'a str>,
+    front_matter: &'a Map<String, serde_json::Value>,
+    extra: &'a Map<String, serde_json::Value>,
+    /// Whether any other name is undefined, and not merely unknown.
+    are_all_known: bool,
+    /// The names that have been read or assigned so far.
+    values: FxHashMap<String, Value>,
 }
 
-impl Variables<'_> {
-    pub fn holds(&self, condition: &str) -> Option<bool> {
-        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#""[^"\\]*"|'[^'\\]*'|[=!]=|[A-Za-z0-9_.]+|\S"#).expect("a valid pattern")
-        });
-        let tokens: Vec<&str> = TOKEN.find_iter(condition).map(|token| token.as_str()).collect();
-        if tokens.iter().any(|token| ["(", "[", "{", "if", "\"", "'"].contains(token)) {
+impl<'a> Variables<'a> {
+    pub fn new(
+        front_matter: &'a Map<String, serde_json::Value>,
+        extra: &'a Map<String, serde_json::Value>,
+        are_all_known: bool,
+    ) -> Self {
+        Self { front_matter, extra, are_all_known, values: FxHashMap::default() }
+    }
+
+    pub fn holds(&mut self, condition: &str) -> Option<bool> {
+        self.evaluate(condition).map(|value| value.is_true())
+    }
+
+    /// Follows `{% set name = expression %}`.
+    pub fn assign(&mut self, name: &str, expression: &str) {
+        // Anything else that is made from variables could double in size with each statement.
+        let is_literal = || {
+            let compiled = JINJA.compile_expression(expression);
+            compiled.is_ok_and(|compiled| compiled.undeclared_variables(false).is_empty())
+        };
+        let is_small = |value: &Value| value.kind() == minijinja::value::ValueKind::Bool;
+        let value = self.evaluate(expression).filter(|value| is_small(value) || is_literal());
+        self.values.insert(name.to_owned(), value.unwrap_or_else(unknown));
+    }
+
+    /// Takes every name in the targets of a statement to be unknown from here on.
+    pub fn forget(&mut self, targets: &str) {
+        let names = targets.split(|letter| !super::is_in_name(letter));
+        self.values.extend(names.map(|name| (name.to_owned(), unknown())));
+    }
+
+    fn evaluate(&mut self, code: &str) -> Option<Value> {
+        // A `*` can repeat a list without bound.
+        if code.len() > MAX_BYTES || code.contains('*') {
             return None;
         }
-        let all = |terms: &[&str]| {
-            decide(terms.split(|token| *token == "and").map(|term| self.term(term)), false)
-        };
-        decide(tokens.split(|token| *token == "or").map(all), true)
-    }
-
-    fn term(&self, tokens: &[&str]) -> Option<bool> {
-        let negations = tokens.iter().take_while(|token| **token == "not").count();
-        let holds = match tokens[negations..] {
-            [only] => is_true(&self.value(only)?),
-            [left, sign @ ("==" | "!="), right] => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
-                // Values of two kinds may have been of one kind to Python, as `1.10` and `1.1` are.
-                let is_one_kind = std::mem::discriminant(&left) == std::mem::discriminant(&right);
-                let is_sure = (is_one_kind && !left.is_f64()) || left.is_null() || right.is_null();
-                is_sure.then_some((left == right) == (sign == "=="))?
+        let expression = JINJA.compile_expression(code).ok()?;
+        let mut context = FxHashMap::default();
+        for path in expression.undeclared_variables(true) {
+            let path: Vec<&str> = path.split('.').collect();
+            let value = self.value(path[0]);
+            let is_known = match path[..] {
+                ["config", "extra", ..] | ["page", "meta", ..] => true,
+                ["config" | "page", ..] => false,
+                _ => true,
+            };
+            let leaf = path[1..].iter().try_fold(value.clone(), |at, name| at.get_attr(name));
+            let entry = context.entry(path[0].to_owned()).or_insert(value);
+            if !is_known || leaf.is_ok_and(|leaf| is_ambiguous(&leaf, code)) {
+                *entry = unknown();
             }
-            _ => return None,
-        };
-        Some(holds == negations.is_multiple_of(2))
-    }
-
-    fn value(&self, token: &str) -> Option<Value> {
-        match token {
-            "true" | "True" => return Some(true.into()),
-            "false" | "False" => return Some(false.into()),
-            "none" | "None" => return Some(Value::Null),
-            _ if token.starts_with(['"', '\'']) => return Some(token[1..token.len() - 1].into()),
-            _ if token.starts_with(|c: char| c.is_ascii_digit()) => {
-                return token.parse::<u64>().ok().map(Value::from);
-            }
-            _ => {}
         }
-        let names: Vec<&str> = token.split('.').collect();
-        let (table, path) = match names.as_slice() {
-            [first, ..] if self.assigned.contains(first) => return None,
-            ["page", "meta", path @ ..] => (self.front_matter, path),
-            ["config", "extra", path @ ..] | ["extra", path @ ..] => (self.extra, path),
-            path @ [first, ..] if self.front_matter.contains_key(*first) => {
-                (self.front_matter, path)
-            }
-            path @ [first, ..] if self.extra.contains_key(*first) => (self.extra, path),
-            _ => return None,
+        expression.eval(Value::from_pairs(context)).ok()
+    }
+
+    fn value(&mut self, name: &str) -> Value {
+        let (front_matter, extra) = (self.front_matter, self.extra);
+        let read = || match (name, front_matter.get(name).or_else(|| extra.get(name))) {
+            ("page", _) => Serde(json!({"meta": front_matter})).into(),
+            ("config", _) => Serde(json!({"extra": extra})).into(),
+            (_, Some(value)) => Serde(value).into(),
+            ("extra", _) => Serde(extra).into(),
+            _ if self.are_all_known && !BUILT_IN.contains(&name) => Value::UNDEFINED,
+            _ => unknown(),
         };
-        let (first, inner) = path.split_first()?;
-        let top = table.get(*first).unwrap_or(&Value::Null);
-        let found = inner.iter().fold(top, |value, name| &value[*name]);
-        // To Python, a bare `no` in the front matter is false, and a quoted one is not.
-        let is_ambiguous = |text: &str| ["yes", "no", "on", "off"].contains(&&*text.to_lowercase());
-        Some(found.clone()).filter(|found| !found.as_str().is_some_and(is_ambiguous))
+        self.values.entry(name.to_owned()).or_insert_with(read).clone()
     }
 }
 
-/// Joins answers by `or` if `decisive` is true, and else by `and`.
-fn decide(answers: impl Iterator<Item = Option<bool>>, decisive: bool) -> Option<bool> {
-    let mut result = Some(!decisive);
-    for answer in answers {
-        match answer {
-            Some(answer) if answer == decisive => return Some(decisive),
-            Some(_) => {}
-            None => result = None,
-        }
-    }
-    result
+/// A value that fails any expression which gets as far as reading it.
+fn unknown() -> Value {
+    Error::from(ErrorKind::UndefinedError).into()
 }
 
-fn is_true(value: &Value) -> bool {
-    match value {
-        Value::Null => false,
-        Value::Bool(flag) => *flag,
-        Value::Number(number) => number.as_f64() != Some(0.0),
-        Value::String(text) => !text.is_empty(),
-        Value::Array(items) => !items.is_empty(),
-        Value::Object(map) => !map.is_empty(),
-    }
+/// Whether a text may be something else to Python. A bare `no` is false to it, and a bare `1.10` is
+/// a number, which `code` would not compare with anything in quotes.
+fn is_ambiguous(value: &Value, code: &str) -> bool {
+    value.as_str().is_some_and(|text| {
+        ["yes", "no", "on", "off"].iter().any(|word| word.eq_ignore_ascii_case(text))
+            || (text.parse::<f64>().is_ok() && !code.contains(['"', '\'']))
+    })
 }

@@ -87,8 +87,8 @@ impl Syntax {
         let closer = if is_statement { &self.marks.block[1] } else { &self.marks.variable[1] };
         let inside = self.length_of_code(rest, closer)?;
         let code = rest[..inside].trim_matches(['-', '+']).trim();
-        let (word, more) = code
-            .split_at(code.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(code.len()));
+        let (word, more) =
+            code.split_at(code.find(|letter| !super::is_in_name(letter)).unwrap_or(code.len()));
         let kind =
             if is_statement { Kind::Statement(word, more.trim()) } else { Kind::Value(code) };
         Some((kind, closed(inside, closer)))
