@@ -25,7 +25,7 @@ pub struct Article {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Renders the page at `index`. Without a highlighter, code is left out.
+/// Renders the page at `index`. Without a highlighter, code is plain text.
 pub fn render(
     site: &Site,
     index: usize,
@@ -127,7 +127,9 @@ impl Host for PageHost<'_> {
     fn highlight(&mut self, language: &str, code: &str) -> Arc<[String]> {
         match self.highlighter {
             Some(highlighter) => highlighter.lines(language, code),
-            None => code.split_terminator('\n').map(|_| String::new()).collect(),
+            None => {
+                code.split_terminator('\n').map(|line| escape::html(line).to_string()).collect()
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! The addresses in a file that a browser would fetch or follow.
+//! The addresses in a file that a browser or its reader would fetch or follow.
 
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ pub fn in_html(html: &str) -> Vec<String> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut found = Vec::new();
-    let mut in_text: Option<Finder> = None;
+    let mut in_text: Finder = in_prose;
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         match token {
             Token::StartTag(tag) => {
@@ -31,16 +31,16 @@ pub fn in_html(html: &str) -> Vec<String> {
                     found.extend(in_attribute(name, &value));
                 }
                 in_text = match tag.name.as_slice() {
-                    b"style" => Some(in_style),
-                    b"script" => Some(in_program),
-                    _ => None,
+                    b"style" => in_style,
+                    b"script" => in_program,
+                    _ => in_prose,
                 };
             }
             Token::String(text) => {
                 let text = String::from_utf8_lossy(&text.value);
-                found.extend(in_text.into_iter().flat_map(|finder| finder(&text)));
+                found.extend(in_text(&text));
             }
-            _ => in_text = None,
+            _ => in_text = in_prose,
         }
     }
     found
@@ -53,12 +53,21 @@ fn in_attribute(name: &[u8], value: &str) -> Vec<String> {
             let addresses = value.split(',').filter_map(|one| one.split_whitespace().next());
             addresses.map(str::to_owned).collect()
         }
-        b"poster" | b"data" | b"content" => vec![value.to_owned()],
+        b"poster" | b"data" | b"content" | b"action" => vec![value.to_owned()],
         _ if [&b"href"[..], b"src", b"url"].iter().any(|ending| name.ends_with(ending)) => {
             vec![value.to_owned()]
         }
+        _ if name.starts_with(b"on") => in_program(value),
         _ => Vec::new(),
     }
+}
+
+/// The whole addresses that readers are told to fetch, as with `wget`.
+fn in_prose(text: &str) -> Vec<String> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(https?://[^\s"'`<>|;]*[^\s"'`<>|;.,:!?)])"#).expect("a valid pattern")
+    });
+    captured(&ADDRESS, text)
 }
 
 fn in_style(css: &str) -> Vec<String> {
@@ -72,7 +81,7 @@ fn in_style(css: &str) -> Vec<String> {
 /// Every string of a script or template, since any of them may be an address.
 pub fn in_program(code: &str) -> Vec<String> {
     static STRING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"["'`]([^"'`\s<>{}=]*\.[^"'`\s<>{}]+)["'`]"#).expect("a valid pattern")
+        Regex::new(r#"["'`]([^"'`\s<>{}=]*\.[^"'`\s<>{}?]+)["'`?]"#).expect("a valid pattern")
     });
     captured(&STRING, code)
 }

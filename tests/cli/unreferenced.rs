@@ -54,18 +54,28 @@ fn an_ignored_file_is_published_if_the_site_refers_to_it() {
     let settings = "title = \"A\"\nbase_url = \"https://example.org/hpc/\"\npublish = [\"made/asked*\"]\n\
                     nav = [\"index.md\", \"made/nav.md\", \"apps\"]\ntheme.extra_css = [\"made/a.css\"]\n";
     let home = "[a](made/page.md) ![](made/a%20b.png) <a href=\"made/raw.zip\">b</a>\n\
-                <https://example.org/hpc/made/whole.zip>\n";
+                <https://example.org/hpc/made/whole.zip>\n\n\
+                ```sh\nwget https://example.org/hpc/made/typed.zip; unzip typed.zip\n```\n";
     let site = repository("made/\napps/*.md\n")
         .file("site.toml", settings)
         .page("index.md", home)
         .page("made/page.md", "[a](deep.html)\n")
-        .page("made/deep.html", "<img srcset='deep.png 2x'>")
+        .page("made/deep.html", "<img srcset='deep.png 2x' onclick='fetch(`a.json?t=${t}`)'>")
         .page("made/a.css", "@import 'b.css'; /* url(unused.png) */")
         .page("made/b.css", "a { background: url(font.woff?v=1) }")
         .page("made/unused.png", SECRET)
         .page("made/nav.md", "")
         .page("apps/one.md", "");
-    let files = ["a b.png", "raw.zip", "whole.zip", "deep.png", "font.woff", "asked.zip"];
+    let files = [
+        "a b.png",
+        "raw.zip",
+        "whole.zip",
+        "typed.zip",
+        "a.json",
+        "deep.png",
+        "font.woff",
+        "asked.zip",
+    ];
     files.iter().for_each(|name| site.write(&format!("content/made/{name}"), ""));
     site.run(&["build", "--strict"]).exits(0);
     assert_no_secret(&site, "public");
@@ -89,6 +99,31 @@ fn a_content_folder_that_is_generated_as_a_whole_is_published() {
         assert!(site.path("public/a/b").exists());
         assert_no_secret(&site, "public");
     }
+}
+
+#[test]
+fn a_link_to_a_generated_folder_refers_to_it() {
+    let site = repository("build/\n*.pem\nmine\n")
+        .file("build/api/a.md", "# A\n")
+        .file("build/api/x.pem", SECRET)
+        .file("build/notes/a.md", SECRET);
+    symlink("../build/api", site.path("content/api")).unwrap();
+    symlink("../build/notes", site.path("content/mine")).unwrap();
+    let site = site.build();
+    assert!(site.path("public/api/a").exists());
+    assert_no_secret(&site, "public");
+}
+
+#[test]
+fn a_private_key_is_known_in_its_usual_forms() {
+    let site = Site::new()
+        .page("a.ppk", "PuTTY-User-Key-File-3: ssh-rsa\nquokka\n")
+        .page("b.json", "{\"id\": 1, \"private_key\": \"-----BEGIN PRIVATE KEY-----\\nquokka\"}")
+        .page("c.yml", "key: |\n  -----BEGIN RSA PRIVATE KEY-----\n  quokka\n")
+        .page("d.pem", "-----BEGIN PUBLIC KEY-----\n")
+        .build();
+    assert_no_secret(&site, "public");
+    assert!(site.path("public/d.pem").exists());
 }
 
 #[test]

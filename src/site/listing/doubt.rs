@@ -55,8 +55,13 @@ impl Doubt {
             Regex::new(&format!("(?m)^({settings}|{tables}|{listings}|{json})"))
                 .expect("a valid pattern")
         });
-        let is_key = |line: &str| line.starts_with("-----BEGIN") && line.contains("PRIVATE KEY");
-        let key = start.lines().any(is_key).then_some(Self::PrivateKey);
+        static KEY: LazyLock<Regex> = LazyLock::new(|| {
+            // In a text, or as a value of YAML or JSON.
+            let pem = r#"([ \t]*|.*"private_key": ?")-----BEGIN[A-Z0-9 ]* PRIVATE KEY"#;
+            Regex::new(&format!("(?m)^({pem}|PuTTY-User-Key-File-|AGE-SECRET-KEY-)"))
+                .expect("a valid pattern")
+        });
+        let key = KEY.is_match(start).then_some(Self::PrivateKey);
         key.or_else(|| SLURM.is_match(start).then_some(Self::SlurmOutput))
     }
 }

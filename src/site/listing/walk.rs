@@ -55,8 +55,9 @@ impl<'a> Walk<'a> {
         // A setting that names a folder refers to it, so it does not matter if git ignores that.
         let trusted = if is_named { &top } else { self.root.dir() };
         let mut found = Vec::new();
-        // The real path of the folder at each depth, down to the present entry.
-        let mut folders = vec![top.clone()];
+        // The real path of the folder at each depth, down to the present entry, and of the last
+        // one that a setting or a link has named.
+        let mut folders = vec![(top.clone(), trusted.to_owned())];
         let mut entries =
             WalkDir::new(&top).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
         while let Some(entry) = entries.next() {
@@ -82,16 +83,19 @@ impl<'a> Walk<'a> {
                     filter.leaves_out_file(&path)
                 };
             folders.truncate(entry.depth());
-            let place = folders[folders.len() - 1].join(entry.file_name());
+            let (parent, named) = &folders[folders.len() - 1];
+            let place = parent.join(entry.file_name());
             let target = if is_left_out { None } else { self.target(&entry, &place, &shown) };
             match (is_folder, target) {
-                (true, Some(target)) => folders.push(target),
+                (true, Some(target)) => {
+                    let named = if entry.path_is_symlink() { &target } else { named }.clone();
+                    folders.push((target, named));
+                }
                 (true, None) => entries.skip_current_dir(),
                 (false, Some(target)) if !self.root.is_ignored_dot_file(&target) => {
-                    let is_ignored = |path: &Path| self.root.is_ignored(path, trusted);
-                    let is_linked = target != entry.path();
-                    let doubt = (is_ignored(entry.path()) || (is_linked && is_ignored(&target)))
-                        .then_some(Doubt::Ignored);
+                    let is_ignored = self.root.is_ignored(entry.path(), trusted)
+                        || (target != entry.path() && self.root.is_ignored(&target, named));
+                    let doubt = is_ignored.then_some(Doubt::Ignored);
                     found.push(File { path, shown, real: entry.into_path(), doubt });
                 }
                 (false, _) => {}
