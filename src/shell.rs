@@ -1,18 +1,22 @@
 //! Shell text as documentation shows it: scripts, batch scripts and terminal sessions.
 //!
-//! One lexer serves highlighting and the check of job examples, so the two agree on what is a
-//! prompt, a command or output. It cannot fail, and takes time in step with the text.
+//! One lexer serves highlighting, and through it the copy button, and the check of job examples. It
+//! cannot fail, and takes time in step with the text.
 
 mod command;
 mod lexer;
+mod likeness;
+mod prompt;
 mod scan;
+mod session;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
 pub use command::{Argument, Parsed, parse};
-pub use scan::{angle_placeholder, prompt};
+pub use prompt::prompt;
+pub use scan::{angle_placeholder, directive};
 
 /// How to take the lines before the first prompt. After a prompt, a line without one is output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +65,7 @@ pub enum Kind {
     Space,
     /// A line feed. No other token holds one.
     Newline,
-    /// The backslash before a line feed.
+    /// The backslash that ends a line, or that only blanks and a comment keep from doing so.
     Continuation,
     Comment,
     Shebang,
@@ -69,6 +73,8 @@ pub enum Kind {
     Directive,
     /// With the spaces after it.
     Prompt,
+    /// The `> ` before a later line of a command.
+    SecondPrompt,
     /// A line that a command printed.
     Output,
     Keyword,
@@ -105,6 +111,8 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub range: Range<usize>,
+    /// Whether it is in a line that a command printed. A printed script has tokens of all kinds.
+    pub is_printed: bool,
 }
 
 /// The lines between `<<WORD` and `WORD`.
@@ -116,6 +124,23 @@ pub struct Heredoc {
 }
 
 /// Splits a text into tokens, which are not empty and cover all of it in order.
+///
+/// There are prompts among them only if the text is surely a session, so that it is safe to leave
+/// out the prompts and all that was printed.
 pub fn lex(text: &str, dialect: Dialect) -> Vec<Token> {
-    lexer::run(text, dialect).0
+    let lexed = lexer::run(text, Some(dialect));
+    if lexed.is_doubtful_session { lexer::run(text, None).tokens } else { lexed.tokens }
+}
+
+/// Like [`lex`], but with the best guess at prompts and output where they are not certain.
+pub fn lex_by_guess(text: &str) -> Vec<Token> {
+    lexer::run(text, Some(Dialect::Script)).tokens
+}
+
+/// Whether a text is surely a terminal session.
+pub fn is_session(text: &str) -> bool {
+    // The first test spares most texts the lexer.
+    let first = text.lines().map(str::trim_start).find(|line| !line.is_empty());
+    first.is_some_and(|line| line.starts_with(['$', '#']) || prompt(line).is_some())
+        && lex(text, Dialect::Script).iter().any(|token| token.kind == Kind::Prompt)
 }

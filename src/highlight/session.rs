@@ -15,7 +15,21 @@ fn prompts(language: &str) -> Option<(&'static str, &'static str)> {
     }
 }
 
-/// `None` unless `code` starts with a prompt. `commands` highlights what was typed, all at once.
+/// Whether a line without a prompt may have been typed: after a statement that is not complete, or
+/// at a prompt of another kind.
+fn is_doubtful(language: &str, line: &str, typed_before: Option<&str>) -> bool {
+    const OPENING: &[&str] = &["for", "parfor", "while", "if", "function", "spmd"];
+    const OTHER_PROMPTS: &[&str] = &["pkg> ", "shell> ", "help?> "];
+    let is_open = |statement: &str| {
+        let opens_block = matches!(language, "matlab" | "julia")
+            && statement.split_whitespace().next().is_some_and(|word| OPENING.contains(&word))
+            && !statement.contains("end");
+        opens_block || statement.trim_end().ends_with([':', '(', '[', '{', ',', '\\', '.'])
+    };
+    typed_before.is_some_and(is_open) || OTHER_PROMPTS.iter().any(|prompt| line.contains(prompt))
+}
+
+/// `None` unless `code` is surely a session. `commands` highlights what was typed, all at once.
 pub fn highlight(
     language: &str,
     code: &str,
@@ -30,6 +44,10 @@ pub fn highlight(
         let starts = |prompt: &str| line.starts_with(prompt) || line == prompt.trim_end();
         let prompt =
             [Some(first), in_command.then_some(later)].into_iter().flatten().find(|p| starts(p));
+        let typed_before = typed.lines().next_back().filter(|_| in_command);
+        if prompt.is_none() && is_doubtful(language, line, typed_before) {
+            return None;
+        }
         in_command = prompt.is_some();
         is_typed.push(in_command);
         match prompt {
@@ -41,6 +59,9 @@ pub fn highlight(
             None => marks.push(Class::Output, line),
         }
         marks.push(Class::Plain, "\n");
+    }
+    if typed.trim().is_empty() {
+        return None;
     }
     let mut lines = marks.finish();
     let with_command = lines.iter_mut().zip(is_typed).filter(|(_, is_typed)| *is_typed);

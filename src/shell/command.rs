@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Dialect, Heredoc, Kind, Token, lexer};
+use super::lexer::{self, Lexed};
+use super::{Dialect, Heredoc, Kind, Token};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Argument {
@@ -51,12 +52,11 @@ struct Open {
 }
 
 pub fn parse(text: &str) -> Parsed {
-    let (tokens, heredocs) = lexer::run(text, Dialect::Script);
+    let Lexed { tokens, heredocs, .. } = lexer::run(text, Some(Dialect::Script));
     let mut invocations = Vec::new();
     let mut outer: Vec<Open> = Vec::new();
     let mut open = Open::default();
     let mut strings: Vec<Range<usize>> = Vec::new();
-    let mut prompted = false;
     let mut previous = Kind::Newline;
     let mut in_directive = false;
     for token in &tokens {
@@ -67,7 +67,8 @@ pub fn parse(text: &str) -> Parsed {
                 invocations.push(Invocation { arguments });
             }
         };
-        if open.in_quotes && !matches!(token.kind, Kind::Quote | Kind::Newline) {
+        if open.in_quotes && !matches!(token.kind, Kind::Quote | Kind::Newline | Kind::SecondPrompt)
+        {
             match strings.last_mut() {
                 Some(last) if last.end == token.range.start => last.end = token.range.end,
                 _ if previous == Kind::Newline => strings.push(token.range.clone()),
@@ -79,15 +80,13 @@ pub fn parse(text: &str) -> Parsed {
             Kind::Newline if open.in_quotes => open.push("\n", token),
             Kind::Newline => {
                 finish(&mut open);
-                (prompted, in_directive) = (false, false);
+                in_directive = false;
             }
             Kind::Directive => in_directive = true,
             _ if in_directive => {}
-            Kind::Prompt if text[token.range.clone()].trim() == ">" && prompted => {}
             Kind::Prompt => {
                 finish(&mut open);
                 outer.clear();
-                prompted = true;
             }
             Kind::Operator => finish(&mut open),
             Kind::Open => {
@@ -101,7 +100,7 @@ pub fn parse(text: &str) -> Parsed {
             }
             _ => open.read(&text[token.range.clone()], token),
         }
-        if token.kind != Kind::Space {
+        if !matches!(token.kind, Kind::Space | Kind::Comment | Kind::SecondPrompt) {
             previous = token.kind;
         }
     }

@@ -1,11 +1,16 @@
 //! The lexer. It keeps nesting on a stack of its own, so no text can exhaust the program's.
 
+use super::prompt::second_prompt;
 use super::scan::{self, first_line, is_blank, run_of};
+use super::session::{Opening, Session, Unfinished};
 use super::{Dialect, Heredoc, Kind, Token};
 
 /// Keywords after which a command follows.
 const LEADING: &[&str] = &["if", "then", "elif", "else", "while", "until", "do", "time", "!", "{"];
 const OTHER_KEYWORDS: &[&str] = &["fi", "for", "done", "case", "esac", "select", "function", "}"];
+/// The words that open and close a compound command, also in csh.
+const OPENING: &[&str] = &["if", "for", "foreach", "while", "until", "case", "select"];
+const CLOSING: &[&str] = &["fi", "done", "esac", "end", "endif"];
 /// Commands whose arguments are assignments.
 const DECLARING: &[&str] = &["export", "local", "declare", "readonly", "typeset", "alias"];
 
@@ -35,14 +40,24 @@ struct Lexer<'a> {
     nests: Vec<Nest>,
     expect: Expect,
     in_word: bool,
-    /// Whether the last line ended in a backslash, a pipe or `&&`.
-    continued: bool,
-    /// Whether a line without a prompt is output.
-    in_session: bool,
-    seen_command: bool,
+    /// Set if the last line ended in a backslash, a pipe or `&&`.
+    continued: Option<Unfinished>,
+    /// How many loops, conditions and braces are open at a prompt.
+    compounds: usize,
+    /// `None` if nothing is to be taken for a prompt.
+    session: Option<Session<'a>>,
+    in_printed_line: bool,
 }
 
-pub(super) fn run(text: &str, dialect: Dialect) -> (Vec<Token>, Vec<Heredoc>) {
+pub(super) struct Lexed {
+    pub(super) tokens: Vec<Token>,
+    pub(super) heredocs: Vec<Heredoc>,
+    /// Whether there are prompts, but which lines were typed is partly a guess.
+    pub(super) is_doubtful_session: bool,
+}
+
+/// Without a dialect, all of the text is a script.
+pub(super) fn run(text: &str, dialect: Option<Dialect>) -> Lexed {
     let mut lexer = Lexer {
         text,
         at: 0,
@@ -52,14 +67,19 @@ pub(super) fn run(text: &str, dialect: Dialect) -> (Vec<Token>, Vec<Heredoc>) {
         nests: Vec::new(),
         expect: Expect::Command,
         in_word: false,
-        continued: false,
-        in_session: dialect == Dialect::Console,
-        seen_command: false,
+        continued: None,
+        compounds: 0,
+        session: dialect.map(|dialect| Session::new(text, dialect)),
+        in_printed_line: false,
     };
     while lexer.at < text.len() {
         lexer.line();
     }
-    (lexer.tokens, lexer.heredocs)
+    if lexer.unfinished() == Some(Unfinished::Nest) {
+        lexer.session.iter_mut().for_each(Session::abandon);
+    }
+    let is_doubtful_session = lexer.session.is_some_and(|s| s.has_prompts() && !s.is_sure());
+    Lexed { tokens: lexer.tokens, heredocs: lexer.heredocs, is_doubtful_session }
 }
 
 impl<'a> Lexer<'a> {
@@ -69,7 +89,8 @@ impl<'a> Lexer<'a> {
 
     fn take(&mut self, kind: Kind, length: usize) {
         if length > 0 {
-            self.tokens.push(Token { kind, range: self.at..self.at + length });
+            let (range, is_printed) = (self.at..self.at + length, self.in_printed_line);
+            self.tokens.push(Token { kind, range, is_printed });
             self.at += length;
         }
     }
@@ -90,6 +111,15 @@ impl<'a> Lexer<'a> {
         matches!(self.nests.last(), Some(Nest::Quotes(_)))
     }
 
+    fn is_interactive(&self) -> bool {
+        self.session.as_ref().is_some_and(Session::is_interactive)
+    }
+
+    fn unfinished(&self) -> Option<Unfinished> {
+        let is_open = !self.nests.is_empty() || self.compounds > 0;
+        self.continued.or(is_open.then_some(Unfinished::Nest))
+    }
+
     fn line(&mut self) {
         let end = self.at + first_line(self.rest()).len();
         self.start_of_line();
@@ -104,7 +134,9 @@ impl<'a> Lexer<'a> {
         let mut last = last.filter(|token| !matches!(token.kind, Kind::Space | Kind::Comment));
         let last = last.next().map(|token| (token.kind, &self.text[token.range.clone()]));
         let escaped = matches!(last, Some((Kind::Continuation, _)));
-        self.continued = escaped || matches!(last, Some((Kind::Operator, "|" | "&&" | "||")));
+        let is_chained = matches!(last, Some((Kind::Operator, "|" | "|&" | "&&" | "||")));
+        self.continued =
+            escaped.then_some(Unfinished::Backslash).or(is_chained.then_some(Unfinished::Operator));
         self.take_newline();
         if !escaped && !self.in_quotes() {
             (self.expect, self.in_word) = (Expect::Command, false);
@@ -116,31 +148,26 @@ impl<'a> Lexer<'a> {
 
     /// Takes what only the start of a line can be: a prompt, a directive, a shebang or output.
     fn start_of_line(&mut self) {
-        let goes_on = self.continued || !self.nests.is_empty();
-        if self.in_quotes() && !self.in_session {
-            return;
-        }
-        let indent = run_of(self.rest(), is_blank);
-        let line = first_line(&self.rest()[indent..]);
-        // Outside a session, a line that starts with `>` is more likely a redirection.
-        let secondary = line.starts_with('>');
-        let may_prompt = self.in_session || !(goes_on || secondary && self.seen_command);
-        if let Some(prompt) = may_prompt.then(|| scan::prompt(line)).flatten() {
-            self.take(Kind::Prompt, indent + prompt);
-            self.in_session = true;
-            if !(secondary && goes_on) {
+        let (rest, unfinished) = (self.rest(), self.unfinished());
+        let opening = self.session.as_mut().map_or(Opening::Code, |s| s.open(rest, unfinished));
+        self.in_printed_line = self.session.as_ref().is_some_and(|session| {
+            session.is_printing() || session.has_prompts() && opening == Opening::Output
+        });
+        let line = first_line(rest).trim_ascii_start();
+        let may_be_marker = self.nests.is_empty() && self.continued.is_none();
+        match opening {
+            Opening::Prompt(length) => {
+                self.take(Kind::Prompt, length);
                 self.nests.clear();
-                (self.expect, self.in_word) = (Expect::Command, false);
+                (self.expect, self.in_word, self.compounds) = (Expect::Command, false, 0);
             }
-        } else if goes_on {
-            // The command of the line before is not complete.
-        } else if line.starts_with("#!") || scan::directive(line).is_some() {
-            // In a session, this is a script that was printed.
-            self.in_session = false;
-            self.take_blanks();
-            self.directive_or(Kind::Shebang);
-        } else if self.in_session {
-            self.take_line(if line.starts_with("# ") { Kind::Comment } else { Kind::Output });
+            Opening::SecondPrompt(length) => self.take(Kind::SecondPrompt, length),
+            Opening::Output => self.take_line(Kind::Output),
+            Opening::Code if may_be_marker && scan::is_marker(line) => {
+                self.take_blanks();
+                self.directive_or(Kind::Shebang);
+            }
+            Opening::Code => {}
         }
     }
 
@@ -171,11 +198,17 @@ impl<'a> Lexer<'a> {
 
     fn heredoc_body(&mut self, word: &str, mut heredoc: Heredoc) {
         heredoc.body = self.at..self.text.len();
+        let has_prompts = self.is_interactive() && second_prompt(self.rest()).is_some() && {
+            // A line of data may start with `>` too, but the last word does not.
+            let mut lines = self.rest().lines();
+            let end = lines.find(|line| line[second_prompt(line).unwrap_or(0)..].trim() == word);
+            end.is_some_and(|line| second_prompt(line).is_some())
+        };
         let mut ended = false;
         while !ended && self.at < self.text.len() {
             let start = self.at;
-            if self.in_session && self.rest().starts_with('>') {
-                self.take(Kind::Prompt, scan::prompt(self.rest()).unwrap_or(0));
+            if has_prompts {
+                self.take(Kind::SecondPrompt, second_prompt(self.rest()).unwrap_or(0));
             }
             ended = first_line(self.rest()).trim() == word;
             if ended {
@@ -183,6 +216,9 @@ impl<'a> Lexer<'a> {
             }
             self.directive_or(Kind::Heredoc);
             self.take_newline();
+        }
+        if !ended {
+            self.session.iter_mut().for_each(Session::doubt);
         }
         self.heredocs.push(heredoc);
     }
@@ -239,9 +275,10 @@ impl<'a> Lexer<'a> {
         match first {
             _ if is_blank(first) => self.take_blanks(),
             b'#' if !in_word => self.take(Kind::Comment, rest.len()),
-            b'\\' if rest.trim_ascii_end().len() == 1 => {
-                self.in_word = in_word;
+            b'\\' if let Some(blanks) = scan::after_continuation(&rest[1..], in_word) => {
+                self.in_word = in_word && blanks == 0;
                 self.take(Kind::Continuation, 1);
+                self.take(Kind::Space, blanks);
             }
             b'<' if scan::angle_placeholder(rest).is_some() => self.word(rest, in_word),
             b'<' | b'>' if rest[1..].starts_with('(') => self.open(b')', 2),
@@ -264,7 +301,8 @@ impl<'a> Lexer<'a> {
         let list = self.tokens.last().is_some_and(|token| token.kind == Kind::Assignment);
         self.expect =
             if list && rest.starts_with('(') { Expect::Argument } else { Expect::Command };
-        if rest.starts_with('(') && !self.in_session {
+        // At a prompt, a lone bracket is more likely part of a remark.
+        if rest.starts_with('(') && (list || rest.trim_end() == "(" || !self.is_interactive()) {
             self.nests.push(Nest::Parentheses);
         } else if rest.starts_with(')') {
             self.nests.pop_if(|nest| *nest == Nest::Parentheses);
@@ -291,7 +329,6 @@ impl<'a> Lexer<'a> {
     /// Takes the next part of a word.
     fn word(&mut self, rest: &str, in_word: bool) {
         self.in_word = true;
-        self.seen_command = true;
         if !in_word
             && self.expect != Expect::Argument
             && let Some(length) = scan::assignment(rest)
@@ -315,6 +352,11 @@ impl<'a> Lexer<'a> {
         }
         let start = rest.ceil_char_boundary(1);
         let word = &rest[..start + run_of(&rest[start..], is_plain)];
+        if !in_word && self.is_interactive() {
+            let opens = word == "{" || names_command && OPENING.contains(&word);
+            let closes = word == "}" || names_command && CLOSING.contains(&word);
+            self.compounds = (self.compounds + usize::from(opens)).saturating_sub(closes.into());
+        }
         match word {
             _ if first == b'-' && !in_word => self.take(Kind::Option, option(word)),
             _ if !names_command => self.take(Kind::Word, word.len()),

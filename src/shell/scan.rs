@@ -1,7 +1,6 @@
 //! Recognises single pieces of shell text. Each function gives the length of what starts its input.
 
 /// Longer ones are taken for text, which also keeps the cost of looking for them constant.
-const LONGEST_PROMPT: usize = 160;
 const LONGEST_PLACEHOLDER: usize = 100;
 const LONGEST_EXPANSION: usize = 400;
 
@@ -17,56 +16,8 @@ pub(super) fn first_line(text: &str) -> &str {
     &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
 }
 
-fn head(text: &str, bytes: usize) -> &str {
+pub(super) fn head(text: &str, bytes: usize) -> &str {
     first_line(&text[..text.floor_char_boundary(bytes)])
-}
-
-/// A prompt with the spaces after it: `$ `, `user@login:~> `, `(env) [user@login dir]$ `.
-pub fn prompt(line: &str) -> Option<usize> {
-    let line = head(line, LONGEST_PROMPT);
-    let ends_prompt = |&(at, sign): &(usize, &str)| {
-        let after = line.as_bytes().get(at + sign.len());
-        after.is_none_or(|&byte| is_blank(byte)) || line[..at].ends_with(']') && sign == "$"
-    };
-    let (at, sign) = line.match_indices(['$', '%', '>', '#', '❯', '➜']).find(ends_prompt)?;
-    let mut lead = &line[..at];
-    while let Some((environment, rest)) = lead.strip_prefix('(').and_then(|l| l.split_once(')')) {
-        if environment.contains(' ') {
-            return None;
-        }
-        lead = rest.trim_start();
-    }
-    let end = at + sign.len();
-    introduces_prompt(lead, sign).then(|| end + run_of(&line[end..], is_blank))
-}
-
-/// Whether `lead` is what shells print before the sign that ends a prompt.
-fn introduces_prompt(lead: &str, sign: &str) -> bool {
-    let is_name = |text: &str| {
-        text.chars().all(|c| c.is_alphanumeric() || "@:~/._-+<>[]()".contains(c))
-            && text.matches('<').count() == text.matches('>').count()
-    };
-    if lead.is_empty() {
-        return sign != "#";
-    }
-    let words: Vec<&str> = lead.split_whitespace().collect();
-    let Some(first) = words.first() else { return false };
-    if words.len() > 3 || !words.iter().all(|word| is_name(word)) {
-        return false;
-    }
-    let spaced = lead.ends_with(' ');
-    if first.len() > 1 && lead.starts_with('[') && !lead.starts_with("[[") {
-        return lead.trim_end().ends_with(']') && (sign == "$" || !spaced) || lead.contains('@');
-    }
-    if first.contains('@') {
-        return true;
-    }
-    let starts_well = first.starts_with(|c: char| c.is_alphabetic() || "~/<".contains(c));
-    match sign {
-        "$" => starts_well && (words.len() == 1 || first.contains(':')),
-        "#" => words.len() == 1 && !spaced && first.contains([':', '~']),
-        _ => starts_well && words.len() == 1 && !spaced,
-    }
 }
 
 /// `<name>`, `<some words>` or `<<name>>`, but not the redirections in `<in >out`.
@@ -84,10 +35,24 @@ pub fn angle_placeholder(text: &str) -> Option<usize> {
 }
 
 /// The marker of a scheduler's directive.
-pub(super) fn directive(line: &str) -> Option<usize> {
+pub fn directive(line: &str) -> Option<usize> {
     let marker = ["#SBATCH", "#PBS", "#BSUB", "#$"].into_iter().find(|m| line.starts_with(m))?;
     let next = line.as_bytes().get(marker.len());
     next.is_none_or(|&byte| is_blank(byte) || byte == b'-').then_some(marker.len())
+}
+
+/// Whether a line is a shebang or a directive.
+pub(super) fn is_marker(line: &str) -> bool {
+    line.starts_with("#!") || directive(line).is_some()
+}
+
+/// The blanks after a backslash, if only they and perhaps a comment are left of the line.
+pub(super) fn after_continuation(rest: &str, in_word: bool) -> Option<usize> {
+    let remark = rest.trim_start();
+    let blanks = rest.len() - remark.len();
+    // `a\ #1` is the name of a file.
+    let is_comment = blanks > 0 && remark.starts_with(if in_word { "# " } else { "#" });
+    (remark.is_empty() || is_comment).then_some(blanks)
 }
 
 fn name(text: &str) -> usize {

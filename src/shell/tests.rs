@@ -37,6 +37,10 @@ fn prompts_of_all_usual_forms_are_found() {
         "bash-4.4$ ",
         "Singularity> ",
         "login:~ $ ",
+        "$> ",
+        "-bash-4.1$ ",
+        "/home/<user> $ ",
+        "PS C:\\Users\\me> ",
     ] {
         assert_eq!(prompt(&format!("{typed}srun -n 2 > out")), Some(typed.len()), "{typed}");
     }
@@ -58,6 +62,8 @@ fn commands_are_not_taken_for_prompts() {
         "50% done",
         "x=$ y",
         "2> err",
+        "git@host:code.git # a remark",
+        "ls | sort > out",
     ] {
         assert_eq!(prompt(line), None, "{line}");
     }

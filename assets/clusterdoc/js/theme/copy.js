@@ -1,22 +1,38 @@
 // Copy buttons that take what a reader would type: no prompts, output or line numbers.
+// The highlighter decides what those are, and marks prompts only where a block is surely a session.
 
 const SHEETS = "M9 9h11v11H9zM5 15H4V4h11v1";
 const TICK = "m4 13 5 5L20 7";
 
+/**
+ * Removes the blanks and comments that keep a backslash from continuing a shell's command.
+ * @param {Element} code
+ */
+function mendContinuations(code) {
+  for (const sign of code.querySelectorAll(".o")) {
+    const after = sign.nextSibling;
+    if (!sign.textContent?.endsWith("\\") || !(after instanceof Text)) continue;
+    after.data = after.data.replace(/^[^\S\n]+/, "");
+    if (!after.data && sign.nextElementSibling?.matches(".c")) sign.nextElementSibling.remove();
+  }
+}
+
 /** @param {Element} code */
 function textToCopy(code) {
   const copy = /** @type {Element} */ (code.cloneNode(true));
+  mendContinuations(copy);
   const isSession = copy.querySelector(".gp") !== null;
-  const dropped = isSession ? ".gp, .go, .linenos, .cd-marker" : ".linenos, .cd-marker";
+  const dropped = isSession ? ".go, .linenos, .cd-marker" : ".linenos, .cd-marker";
   // A line goes altogether if nothing is left of it. A null character notes where something was.
   for (const part of copy.querySelectorAll(dropped)) part.replaceWith("\0");
-  return (copy.textContent ?? "")
+  for (const prompt of copy.querySelectorAll(".gp")) prompt.remove();
+  const typed = (copy.textContent ?? "")
     .split("\n")
     .filter((line) => !line.includes("\0") || line.replaceAll("\0", "").trim())
     .map((line) => (line.endsWith("\0") ? line.replaceAll("\0", "").trimEnd() : line))
     .join("\n")
-    .replaceAll("\0", "")
-    .replace(/\n+$/, "");
+    .replaceAll("\0", "");
+  return (typed.trim() ? typed : (code.textContent ?? "")).replace(/^\n+|\n+$/g, "");
 }
 
 /**
@@ -44,6 +60,7 @@ export function addCopyButtons(article) {
   document.body.append(status);
 
   for (const code of article.querySelectorAll("pre > code:not(:is(.no-copy, .mermaid) *)")) {
+    if (!code.textContent?.trim()) continue;
     const button = document.createElement("button");
     button.type = "button";
     button.className = "cd-button cd-copy";

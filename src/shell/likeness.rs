@@ -1,0 +1,119 @@
+//! Whether a line reads like a command, for the lines that no prompt settles.
+
+use super::scan;
+
+/// Commands that start jobs or prepare for them. Hardly any program prints a line that starts so.
+const OF_JOBS: &str =
+    "bsub export ml module mpiexec mpirun qsub salloc sbatch source srun ssh sudo";
+
+/// Commands that only root runs, and whose names start no sentence.
+const OF_ROOT: &str = "\
+    apk apt apt-get chown dnf dpkg firewall-cmd groupadd modprobe pacman rpm sacctmgr sysctl \
+    systemctl umount useradd usermod yum zypper";
+
+/// Commands that print nothing if all goes well.
+const SILENT: &str = "cd chmod cp export ln mkdir mv rm setenv source touch ulimit unset";
+
+/// Commands whose output is the text of a file, and so may look like anything.
+const SHOWING: &str = "bat cat crontab diff grep head history less more sed tail type zcat";
+
+const OTHERS: &str = "\
+    apptainer awk bash bjobs bkill cc cmake conda curl df docker du eb echo find ftn g++ gcc \
+    gfortran git hostname icc id ifort julia ls make mamba man matlab mount mpicc mpif90 nano nvcc \
+    nvidia-smi pip pip3 podman pwd python python3 qdel qstat quota rsync sacct scancel scontrol scp \
+    seff sftp sh sinfo singularity spack squeue ssh-keygen tar unzip vi vim wget which whoami";
+
+const OF_SENTENCES: &str =
+    "a an and are as be by for from if is it not of that the this to was we when will with your";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    /// A sentence, a message or a row of a table.
+    No,
+    /// It starts with a word that could be the name of a program.
+    Maybe,
+    Sure,
+}
+
+/// What a command is known to print.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Prints {
+    Nothing,
+    File,
+    /// The lines after it are typed into it, as for `python` or `cat > file`.
+    Dialogue,
+    #[default]
+    Anything,
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+fn program(line: &str) -> &str {
+    line.split_whitespace().next().unwrap_or("")
+}
+
+pub(super) fn is_known(line: &str) -> bool {
+    [OF_JOBS, OF_ROOT, SILENT, SHOWING, OTHERS].iter().any(|list| is_among(program(line), list))
+}
+
+pub(super) fn is_of_jobs(line: &str) -> bool {
+    is_among(program(line), OF_JOBS)
+}
+
+pub(super) fn is_of_root(line: &str) -> bool {
+    is_among(program(line), OF_ROOT)
+}
+
+pub(super) fn of(line: &str) -> Likeness {
+    let code = line.split(" #").next().unwrap_or(line).trim_end();
+    let unquoted = code.split(['"', '\'']).next().unwrap_or(code);
+    let name = program(code);
+    if scan::assignment(name).is_some() || code.ends_with("; do") || code.ends_with("; then") {
+        return Likeness::Sure;
+    }
+    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase() || "./~$".contains(c))
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "._/~+-${}".contains(c))
+        && name.contains(char::is_alphabetic);
+    let has_option = unquoted.split_whitespace().any(|word| {
+        word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic)
+    });
+    let is_sentence = unquoted.split_whitespace().any(|word| is_among(word, OF_SENTENCES))
+        && name != "echo"
+        && !name.starts_with("./")
+        && !has_option;
+    if !is_name || is_sentence {
+        Likeness::No
+    } else if is_known(code) || name.starts_with("./") || has_option {
+        Likeness::Sure
+    } else if unquoted.contains("   ") || unquoted.contains(": ") || code.ends_with(':') {
+        Likeness::No
+    } else {
+        Likeness::Maybe
+    }
+}
+
+/// Whether a line is a statement of a language such as MATLAB or R, and so nothing's output.
+pub(super) fn is_statement(line: &str) -> bool {
+    let line = line.trim();
+    let is_call = line.ends_with(')') && program(line).find('(').is_some_and(|at| at > 0);
+    is_call || line.ends_with(';') || matches!(line.split(' ').nth(1), Some("=" | "<-"))
+}
+
+pub(super) fn prints(command: &str) -> Prints {
+    let last = command.rsplit(['&', ';']).next().unwrap_or(command);
+    let words: Vec<&str> = last.split_whitespace().take_while(|w| !w.starts_with('#')).collect();
+    match words[..] {
+        ["cat", first, ..] if first.starts_with('>') && !command.contains("<<") => Prints::Dialogue,
+        ["python" | "python3" | "ipython" | "R" | "julia" | "octave"] => Prints::Dialogue,
+        ["matlab", ..] if !words.contains(&"-batch") && !words.contains(&"-r") => Prints::Dialogue,
+        ["module" | "ml", "show" | "display", ..] => Prints::File,
+        ["module" | "ml", "load" | "purge" | "use" | "unload" | "add", ..]
+        | ["conda", "activate", ..] => Prints::Nothing,
+        [name, ..] if is_among(name, SHOWING) => Prints::File,
+        [name, ..] if is_among(name, SILENT) => Prints::Nothing,
+        [name] if scan::assignment(name).is_some() => Prints::Nothing,
+        _ => Prints::Anything,
+    }
+}
