@@ -6,6 +6,7 @@ pub mod directives;
 pub mod examples;
 pub mod levels;
 pub mod links;
+pub mod script_text;
 pub mod scripts;
 pub mod spec;
 pub mod tables;

@@ -8,7 +8,7 @@ use crate::{check, config, files, import, markdown, render, site, slurm, spec, t
 /// The rules by what they are about.
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
     ("Specs", &[spec::RULES, check::spec::RULES]),
-    ("Jobs", &[slurm::RULES, check::context::RULES]),
+    ("Jobs", &[slurm::RULES, check::script_text::RULES, check::context::RULES]),
     ("Tables in pages", &[check::tables::RULES]),
     ("Slurm's output", &[import::RULES]),
     (

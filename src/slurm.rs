@@ -45,10 +45,10 @@ mod version;
 
 use std::sync::Arc;
 
-pub use arguments::INVALID_DIRECTIVE;
+pub use arguments::{INVALID_DIRECTIVE, UNKNOWN_OPTION, UNLISTED_OPTION};
 pub use bound::{Bound, Resource, Scope};
 pub use directive::split_directive;
-pub use foreign::ForeignLine;
+pub use foreign::{Foreign, ForeignLine};
 pub use gres::GresName;
 pub use machine::{Machine, MemoryPer, Queue, Service, Terms};
 pub use nodes::{Features, Group, Hardware};

@@ -17,7 +17,7 @@ use crate::source::Span;
 use crate::spec::Spec;
 use crate::{files, slurm, suggest};
 use names::Names;
-pub use place::Place;
+pub use place::{Place, label_of};
 
 pub static RULES: &[&Rule] = &[&UNKNOWN_CLUSTER_ID];
 

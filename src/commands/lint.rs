@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use rayon::prelude::*;
 
+use crate::check::script_text;
 use crate::diagnostic::Findings;
 use crate::files::{self, Decoded, MAX_TEXT_BYTES, ReadError};
 use crate::slurm::{Model, Verdict};
@@ -45,5 +46,8 @@ fn lint(model: &Model, script: &Path) -> anyhow::Result<Verdict> {
         Err(_) => bail!(cannot_read()),
     };
     // Slurm takes any bytes in comments, and refuses a byte-order mark, so the mark is kept.
-    Ok(model.check_script(&Decoded::new(&bytes).into_source_as_saved(&name)))
+    let source = Decoded::new(&bytes).into_source_as_saved(&name);
+    let mut verdict = model.check_script(&source);
+    script_text::add_faults(&source, &mut verdict.diagnostics);
+    Ok(verdict)
 }

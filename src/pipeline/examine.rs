@@ -26,6 +26,7 @@ pub struct Study {
     placed: (String, Vec<String>, Option<String>),
     pub article: Arc<Article>,
     pub findings: Findings,
+    pub doubts: Vec<check::examples::Doubt>,
     pub diagram: Option<Span>,
     pub entry: Option<Arc<search::Entry>>,
 }
@@ -101,7 +102,8 @@ impl Loaded {
         entry: Option<Arc<search::Entry>>,
     ) -> Study {
         let (page, info) = (&self.site.pages[index], self.info(index));
-        let mut findings = check::examples::check(page, &self.tools.clusters);
+        let check::examples::Checked { mut findings, doubts } =
+            check::examples::check(page, &self.tools.clusters);
         findings.merge(check::tables::check(page, &self.tools.clusters));
         findings
             .diagnostics
@@ -112,6 +114,7 @@ impl Loaded {
             diagram: check::scripts::diagram_in(page),
             article,
             findings,
+            doubts,
             entry,
         }
     }

@@ -7,7 +7,7 @@ use super::examine::Study;
 use super::{Examined, Loaded};
 use crate::check::baseline::Baseline;
 use crate::check::links::Links;
-use crate::check::{directives, levels, scripts};
+use crate::check::{directives, examples, levels, scripts};
 use crate::diagnostic::{Diagnostic, Findings, Rule, Severity};
 use crate::rules;
 use crate::site::Setup;
@@ -92,6 +92,7 @@ impl Examined {
         });
         let mut findings = loaded.findings.clone();
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
+        findings.merge(examples::settle(self.studies.iter().flat_map(|study| &study.doubts)));
         findings.merge(links.in_settings());
         if site.setup.theme.customised {
             findings.diagnostics.extend(loaded.faults_of_theme_files());

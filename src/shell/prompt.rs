@@ -55,7 +55,8 @@ fn of_unix(line: &str) -> Option<usize> {
         after.is_none_or(|&byte| is_blank(byte)) || follows_host && sign == "$"
     };
     // In `/home/<user> $`, the first sign closes a placeholder.
-    let is_early = |&(at, _): &(usize, &str)| line[at..].starts_with("> $ ") && line[..at].contains('<');
+    let is_early =
+        |&(at, _): &(usize, &str)| line[at..].starts_with("> $ ") && line[..at].contains('<');
     let signs = line.match_indices(['$', '%', '>', '#', '❯', '➜']);
     let (at, sign) = signs.filter(ends_prompt).find(|sign| !is_early(sign))?;
     let end = at + sign.len();

@@ -256,8 +256,10 @@ impl<'a> Session<'a> {
             _ => false,
         };
         // Programs print `NAME=value` too.
-        let could_be_printed = self.prints != Prints::Nothing && !line.trim().contains(' ') && line.contains('=');
-        if expects_command && likeness == Likeness::Sure && self.has_prompts() && !could_be_printed {
+        let could_be_printed =
+            self.prints != Prints::Nothing && !line.trim().contains(' ') && line.contains('=');
+        if expects_command && likeness == Likeness::Sure && self.has_prompts() && !could_be_printed
+        {
             self.prints = likeness::prints(line);
             return true;
         }

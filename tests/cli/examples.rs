@@ -1,5 +1,9 @@
 //! Job examples in pages, and the cluster that each is checked against.
 
+mod false_alarms;
+mod script_text;
+mod wrong_on_purpose;
+
 use crate::support::{BIRCH, Site};
 
 const CEDAR: &str = "format = 1\nname = \"Cedar\"\naliases = [\"the old system\"]\n\n\
@@ -13,6 +17,15 @@ fn findings(site: &Site) -> Vec<String> {
     all.map(|f| format!("{}:{} {} {}", f["line"], f["column"], f["severity"], f["rule"]))
         .map(|line| line.replace('"', ""))
         .collect()
+}
+
+/// How many examples the summary counts as checked, and as skipped.
+fn counts(site: &Site) -> (usize, usize) {
+    let summary = site.check().stderr;
+    let (before, after) = summary.split_once(" example").unwrap();
+    let checked = before.rsplit(' ').next().unwrap();
+    let skipped = after.split(['(', ' ']).nth(2).unwrap();
+    (checked.parse().unwrap(), skipped.parse().unwrap())
 }
 
 fn on_birch(page: &str) -> Vec<String> {
@@ -146,8 +159,8 @@ fn a_name_in_the_wrong_case_is_no_placeholder() {
 #[test]
 fn annotations_and_switched_off_lines_raise_nothing() {
     raises_nothing(&[
-        "#!/bin/bash\n#SBATCH --nodes=1   (1)\n#SBATCH --time=10 # (2)!\n#SBATCH -n 2 <-- your tasks\n\
-         #SBATCH --exclusive (optional)\nsrun -n 2 a.out # (3)!",
+        "#!/bin/bash\n#SBATCH --nodes=1   (1)\n#SBATCH --time=10 # (2)!\n#SBATCH --exclusive (4)!\n\
+         srun -n 2 a.out # (3)!",
         "#!/bin/bash\n#SBATCH -p batch\n##SBATCH -p old\n# SBATCH -p old\n#!SBATCH -p old\n\
          #xSBATCH -p old\n# #SBATCH -p old\n#srun -p old a.out\n#sbatch -p old job.sh",
     ]);
@@ -207,7 +220,6 @@ fn directives_that_slurm_never_reads_are_warnings() {
             "#!/bin/bash\nmodule load gcc\n#SBATCH -N 1\n#SBATCH -n 2",
             "4:1 warning directive-after-command",
         ),
-        ("!/bin/bash\n#SBATCH -N 1\n#SBATCH -n 2", "2:1 warning directive-after-command"),
         ("#SBATCH -N 1\nexport A=1\n#SBATCH -n 2", "4:1 warning directive-after-command"),
         ("#!/bin/bash\n  #SBATCH -N 1", "3:3 warning ignored-directive"),
         ("#!/bin/bash\n#sbatch --nodes=1", "3:1 warning ignored-directive"),
@@ -412,4 +424,40 @@ fn a_value_printed_into_a_script_is_checked() {
     let page = "```bash values\n#!/bin/sh\n#SBATCH -t {{ cluster.partitions.batch.max_time | slurm }} -p debug\n```\n";
     let run = Site::birch().page("birch/jobs.md", page).check();
     assert_eq!(run.places(), ["content/birch/jobs.md:3:1 time-over-limit"]);
+}
+
+#[test]
+fn whatever_is_not_compared_with_a_cluster_counts_as_skipped() {
+    let cases = [
+        (fenced("#!/bin/bash\n#SBATCH -p batch -t 5"), (1, 0)),
+        (fenced("#!/bin/bash\n#SBATCH -p batch -t 5\nsrun -n 1 a"), (1, 1)),
+        (fenced("#!/bin/bash\n#SBATCH -M elsewhere -t 5 --hint=fast"), (1, 0)),
+        (fenced("#!/bin/bash\n#PBS -q long\n#PBS -l walltime=1:00:00\n./solve"), (0, 1)),
+        (fenced("#!/bin/bash\n#BSUB -n 2\n\n#!/bin/bash\n#$ -pe smp 2"), (0, 2)),
+        (fenced("$ qsub -I -q long\n$ bsub -n 2 a\n$ qstat -u me"), (0, 2)),
+        (fenced("#PBS -q long    #SBATCH -p batch"), (1, 1)),
+        ("Add `#PBS -V`, or run `qsub -V job`.".to_owned(), (0, 2)),
+        ("<pre>\n#SBATCH -p other\n</pre>\n".to_owned(), (0, 1)),
+    ];
+    for (page, expected) in cases {
+        assert_eq!(counts(&Site::birch().page("birch/jobs.md", &page)), expected, "{page}");
+    }
+    assert_eq!(counts(&Site::new().page("jobs.md", TWO_HOURS)), (0, 1));
+    assert_eq!(counts(&two_clusters().page("jobs.md", fenced("#SBATCH -p other"))), (0, 1));
+    let only_a_name = Site::new().page("elm/cluster.toml", "name = \"Elm\"\n");
+    assert_eq!(counts(&only_a_name.page("elm/jobs.md", TWO_HOURS)), (0, 1));
+}
+
+#[test]
+fn lines_for_pbs_count_in_a_script_as_they_do_for_sbatch() {
+    let lines = "#SBATCH -p debug\n#PBS -l walltime=9:00:00";
+    let found = on_birch(&fenced(&format!("#!/bin/bash\n{lines}")));
+    assert!(
+        matches!(&found[..], [one] if one.starts_with("4:") && one.ends_with("time-over-limit"))
+    );
+    raises_nothing(&[
+        lines,
+        &format!("#!/bin/bash\n#SBATCH --ignore-pbs\n{lines}"),
+        "#!/bin/bash\n#SBATCH -n 1\n#PBS -q <queue>\n#PBS -l walltime=HH:MM:SS",
+    ]);
 }

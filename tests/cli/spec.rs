@@ -153,11 +153,8 @@ fn changing_a_figure_that_agrees_in_the_example_site_is_reported() {
 
 #[test]
 fn the_failing_constraint_of_the_example_site_really_fails() {
-    let site = example_site();
-    let path = "content/sherlock/constraints.md";
-    site.write(
-        path,
-        site.read(path).replace("<!-- clusterdoc: expect unsatisfiable-constraint -->", ""),
-    );
-    assert_eq!(site.check().exits(1).rules(), ["unsatisfiable-constraint"]);
+    let findings = example_site().check().exits(0).findings();
+    let in_page = findings.iter().filter(|f| f["file"] == "content/sherlock/constraints.md");
+    let rules: Vec<_> = in_page.map(|finding| &finding["rule"]).collect();
+    assert_eq!(rules, ["unsatisfiable-constraint"]);
 }

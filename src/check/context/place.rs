@@ -21,6 +21,8 @@ pub struct Place<'a> {
 
 struct Label<'a> {
     block: &'a Block,
+    /// The blocks before and after it in its container.
+    neighbours: (&'a [Block], &'a [Block]),
     /// The clusters that it names. For a set of tabs, those that any of its tabs names.
     names: OnceCell<Vec<usize>>,
     has_stranger: OnceCell<bool>,
@@ -44,7 +46,7 @@ impl Clusters {
 impl<'a> Place<'a> {
     fn descend(&mut self, blocks: &'a [Block], visit: &mut impl FnMut(&'a Block, &Self)) {
         let outer = self.labels.len();
-        for block in blocks {
+        for (index, block) in blocks.iter().enumerate() {
             if let BlockKind::Heading(level) = block.kind {
                 let ends =
                     |label: &Label| matches!(label.block.kind, BlockKind::Heading(l) if l >= level);
@@ -53,6 +55,7 @@ impl<'a> Place<'a> {
             }
             self.labels.push(Label {
                 block,
+                neighbours: (&blocks[..index], &blocks[index + 1..]),
                 names: OnceCell::new(),
                 has_stranger: OnceCell::new(),
             });
@@ -82,6 +85,35 @@ impl<'a> Place<'a> {
     /// Whether a comment tells the checks to skip this block.
     pub fn is_ignored(&self) -> bool {
         self.directives.iter().any(|directive| matches!(directive.kind, DirectiveKind::Ignore))
+    }
+
+    /// Whether a comment says which fault the block has.
+    pub fn expects_fault(&self) -> bool {
+        self.directives.iter().any(|directive| matches!(directive.kind, DirectiveKind::Expect(_)))
+    }
+
+    /// The block itself, then the containers and headings above it, nearest first.
+    pub fn labels(&self) -> impl Iterator<Item = &'a Block> {
+        self.labels.iter().rev().map(|label| label.block)
+    }
+
+    /// The blocks that lead up to this one, or to the container that it opens.
+    pub fn before(&self) -> &'a [Block] {
+        self.neighbours().map(|(before, _)| before).find(|all| !all.is_empty()).unwrap_or(&[])
+    }
+
+    /// The blocks that follow this one, or the container that it ends.
+    pub fn after(&self) -> &'a [Block] {
+        self.neighbours().map(|(_, after)| after).find(|all| !all.is_empty()).unwrap_or(&[])
+    }
+
+    /// Those of the block, then of each container but a tab or an item, which stand on their own.
+    fn neighbours(&self) -> impl Iterator<Item = (&'a [Block], &'a [Block])> {
+        let is_apart = |kind: &BlockKind| {
+            matches!(kind, BlockKind::Heading(_) | BlockKind::Tab { .. } | BlockKind::Item(_))
+        };
+        let labels = self.labels.iter().rev().filter(move |label| !is_apart(&label.block.kind));
+        labels.map(|label| label.neighbours)
     }
 
     pub fn about(&self) -> About<'a> {
@@ -132,7 +164,7 @@ impl<'a> Place<'a> {
 }
 
 /// The text by which a block says what it is about.
-fn label_of(block: &Block) -> String {
+pub fn label_of(block: &Block) -> String {
     match &block.kind {
         BlockKind::Code(code) => code.title.clone().unwrap_or_default(),
         BlockKind::Heading(_)

@@ -2,11 +2,16 @@
 
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
+use crate::check::script_text;
 use crate::shell::Argument;
 use crate::slurm::{Command, Form, Reading, Submission, Word};
 
 /// Programs that only run the command after them, and the dash of a YAML list.
 const WRAPPERS: &[&str] = &["command", "env", "eval", "exec", "nohup", "time", "-"];
+
+/// The commands that submit a job to PBS, Grid Engine, LSF and others.
+pub(super) const FOREIGN_COMMANDS: &[&str] =
+    &["qsub", "qrsh", "qlogin", "bsub", "oarsub", "pjsub", "msub"];
 
 /// Where a Slurm command stands among the arguments of a line.
 pub(super) struct Launch {
@@ -35,6 +40,22 @@ pub(super) fn launch(arguments: &[Argument]) -> Option<Launch> {
     })
 }
 
+/// Whether a line gives options to the submit command of another scheduler.
+pub(super) fn is_foreign(arguments: &[Argument]) -> bool {
+    matches!(arguments, [program, first, ..]
+        if FOREIGN_COMMANDS.contains(&&*program.text) && first.text.starts_with('-'))
+}
+
+/// Whether a line is a Slurm command with options, even if no plain space comes between them.
+pub(super) fn starts_with_slurm(arguments: &[Argument]) -> bool {
+    let mut words = arguments.iter().flat_map(|argument| argument.text.split_whitespace());
+    words.next().and_then(Command::named).is_some() && words.next().is_some_and(starts_option)
+}
+
+pub(super) fn starts_option(word: &str) -> bool {
+    word.starts_with('-') || script_text::starts_with_dash(word)
+}
+
 /// The submission that `arguments` make, if they run a Slurm command and give it an option.
 /// It is a whole job only if it names its partition and leaves nothing open.
 pub(super) fn read(
@@ -47,7 +68,7 @@ pub(super) fn read(
     let is_pattern = |word: &Word| word.text.starts_with('-') && placeholder::is_pattern(word);
     let pattern = words.iter().position(is_pattern);
     words.truncate(pattern.unwrap_or(words.len()));
-    if !words.first()?.text.starts_with('-') {
+    if !starts_option(&words.first()?.text) {
         return None;
     }
     let gives = |names: &[&str]| {

@@ -20,8 +20,10 @@ pub(super) fn check(html: &Span, vocabulary: &Vocabulary, no_model: &Model) -> V
     for code in fences(html).filter(|code| code.text.trim_start().starts_with("#!")) {
         script::find(&code, false, vocabulary, &mut found);
     }
-    let judged =
-        found.jobs.into_iter().flat_map(|job| judge::judge(job, &About::Unknown, no_model));
+    let judged = found
+        .jobs
+        .into_iter()
+        .flat_map(|mut job| judge::judge(&mut job, &About::Unknown, no_model).faults);
     let faults = found.faults.into_iter().chain(judged).filter(|f| f.severity > Severity::Note);
     let as_note = |mut fault: Diagnostic| {
         fault.message.push_str(" (the script is commented out)");

@@ -4,31 +4,45 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::alternatives;
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
-use crate::diagnostic::Diagnostic;
+use super::remark::{self, Remarks};
+use crate::check::script_text::{self, shebang};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::shell;
 use crate::slurm::{self, Word};
 
 const MARKER: &str = "#SBATCH";
+pub(super) const FOREIGN_MARKERS: &[&str] =
+    &["#PBS", "#BSUB", "#$ ", "#OAR", "#PJM", "#MSUB", "#COBALT"];
+
+/// A line without the blanks at its ends.
+pub(super) struct Row<'a> {
+    pub(super) text: &'a str,
+    pub(super) range: Range<usize>,
+    pub(super) indent: usize,
+    pub(super) kind: Line,
+    /// Whether it starts within a string of the shell, with which it then ends.
+    pub(super) is_quoted: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line {
-    /// A blank line, a comment or a directive that is switched off.
+    /// A blank line, a comment, a label such as `Option 1:` or a directive that is switched off.
     Silent,
+    /// `#!/bin/bash`, or a slip for it.
     Shebang,
-    /// `!/bin/bash`, which is a command.
-    ShebangWithoutHash,
-    /// `#/bin/bash` or `# !/bin/bash`, which are comments.
-    ShebangWithoutBang,
     Directive,
+    /// A directive for another scheduler.
+    Foreign,
     /// `#sbatch` or `#SBTACH`, with an option.
     Misspelt,
     /// Stands for lines that are left out.
     Ellipsis,
     /// `# or`, between two ways to do the same.
     Alternative,
-    /// `{% if … %}` and the like, in a template.
+    /// `{% if … %}` and the like in a template, a changed line in a diff, or a rule.
     Branch,
     Prompt,
     Command,
@@ -39,7 +53,8 @@ impl Line {
     pub(super) fn of(text: &str) -> Self {
         let is_path = |rest: &str| rest.split_whitespace().next().is_some_and(|w| w.contains('/'));
         if let Some(rest) = text.strip_prefix(MARKER) {
-            let is_other_word = rest.starts_with(|c: char| !c.is_whitespace() && c != '-');
+            let is_other_word = rest.starts_with(|c: char| !c.is_whitespace() && c != '-')
+                && !script_text::starts_with_dash(rest);
             return if is_other_word { Self::Silent } else { Self::Directive };
         }
         let remark = text.trim_start_matches(['#', ' ']);
@@ -48,10 +63,10 @@ impl Line {
         match text.as_bytes() {
             [] => Self::Silent,
             [b'#', b'!', ..] if is_path(&text[2..]) => Self::Shebang,
-            [b'!', b'/', ..] | [b'!', b'#', b'/', ..] => Self::ShebangWithoutHash,
-            [b'#', b'/', ..] | [b'#', b' ', b'!', b'/', ..] if text.contains("/bin/") => {
-                Self::ShebangWithoutBang
-            }
+            _ if shebang::is_meant(text) => Self::Shebang,
+            [b'#', ..] if is_foreign(text) => Self::Foreign,
+            // The changed lines of a diff.
+            [b'+' | b'-', b'#', ..] | [b'@', b'@', ..] => Self::Branch,
             [b'{', b'%', ..] => Self::Branch,
             _ if ["or", "alternatively"].iter().any(|or| or.eq_ignore_ascii_case(first)) => {
                 Self::Alternative
@@ -60,9 +75,16 @@ impl Line {
             [b'#', ..] if is_misspelt(text) => Self::Misspelt,
             [b'#', ..] => Self::Silent,
             _ if shell::prompt(text).is_some() => Self::Prompt,
+            _ if text.len() > 3 && text.chars().all(|c| "-=_*─".contains(c)) => Self::Branch,
+            _ if alternatives::is_label(text) => Self::Silent,
             _ => Self::Command,
         }
     }
+}
+
+pub(super) fn is_foreign(text: &str) -> bool {
+    let option = FOREIGN_MARKERS.iter().find_map(|marker| text.strip_prefix(marker));
+    option.is_some_and(|option| option.trim_start().starts_with('-'))
 }
 
 fn is_ellipsis(text: &str, is_comment: bool) -> bool {
@@ -114,15 +136,21 @@ pub(super) struct Read {
     pub(super) fault: Option<Diagnostic>,
 }
 
-/// Reads a line that starts with the marker, less its annotations.
+pub(super) fn after_marker(line: &Range<usize>) -> Range<usize> {
+    line.end.min(line.start + MARKER.len())..line.end
+}
+
+/// Reads what follows the marker of a directive.
 pub(super) fn read(
     listing: &Listing,
     line: Range<usize>,
     expands: bool,
+    remarks: Remarks,
     vocabulary: &Vocabulary,
 ) -> Read {
-    let start = line.end.min(line.start + MARKER.len());
-    let text = without_annotation(&listing.text[start..line.end]);
+    let (start, whole) = (line.start, &listing.text[line.clone()]);
+    let remark = remark::find(whole, remarks);
+    let text = &whole[..remark.map_or(whole.len(), |(at, _)| at)];
     let directive = slurm::split_directive(text);
     let word = |(text, range): (String, Range<usize>)| Word {
         unknown_from: text.find(['$', '`']).filter(|_| expands),
@@ -130,6 +158,9 @@ pub(super) fn read(
         text,
     };
     let mut words: Vec<Word> = directive.words.into_iter().map(word).collect();
+    if let Some((at, remark::Kind::Value)) = remark {
+        words.push(word(("…".to_owned(), at..whole.len())));
+    }
     vocabulary.mark(&mut words);
     placeholder::join_phrases(&mut words);
     let may_take_value = |word: &Word| word.text.starts_with('-') && !word.text.contains('=');
@@ -162,6 +193,14 @@ pub(super) fn read(
             word.unknown_from = Some(placeholder::split_option(&word.text).map_or(0, |(_, at)| at));
         });
     }
+    let is_at_fault = |&(_, kind): &_| kind == remark::Kind::Text && remarks == Remarks::NeedHash;
+    let fault = fault.or_else(|| {
+        let (at, _) = remark.filter(is_at_fault).filter(|_| pattern.is_none())?;
+        let message = "sbatch takes this remark for options, and refuses the script";
+        let finding =
+            Diagnostic::new(&slurm::INVALID_DIRECTIVE, listing.span(start + at..line.end), message);
+        Some(finding.severity(Severity::Warning).help("start the remark with `#`"))
+    });
     Read { words, is_pattern: pattern.is_some(), fault }
 }
 
@@ -169,30 +208,15 @@ fn is_or(word: &Word) -> bool {
     matches!(word.text.as_str(), "or" | "OR" | "|")
 }
 
-/// Cuts off what authors write beside a directive: `(1)`, `(optional)`, `<-- change this`.
-fn without_annotation(text: &str) -> &str {
-    let is_annotation = |&(at, _): &(usize, &str)| {
-        let rest = text[at + 1..].trim_end_matches('!');
-        let is_remark =
-            rest.starts_with('(') && !rest.split(')').next().unwrap_or("").contains(['|', '&']);
-        let is_arrow = ["<- ", "<--", "<= ", "<==", "←", "⇐", "// "]
-            .iter()
-            .any(|arrow| rest.starts_with(arrow));
-        (is_remark || is_arrow) && text[..at].matches(['"', '\'']).count().is_multiple_of(2)
-    };
-    let head = &text[..text.floor_char_boundary(400)];
-    head.match_indices([' ', '\t']).find(is_annotation).map_or(text, |(at, _)| &text[..at])
-}
-
-pub(super) fn misspelt(listing: &Listing, line: Range<usize>) -> Diagnostic {
-    let marker = line.start..line.start + MARKER.len();
+pub(super) fn misspelt(listing: &Listing, row: &Row) -> Diagnostic {
+    let marker = row.range.start..row.range.start + MARKER.len();
     let message = format!("Slurm takes `{}` for a comment", &listing.text[marker.clone()]);
     Diagnostic::new(&slurm::IGNORED_DIRECTIVE, listing.span(marker), message)
         .help("write `#SBATCH`, or `##SBATCH` to switch the line off")
 }
 
-pub(super) fn indented(listing: &Listing, line: Range<usize>) -> Diagnostic {
-    let span = listing.span(line.start..line.start + MARKER.len());
+pub(super) fn indented(listing: &Listing, row: &Row) -> Diagnostic {
+    let span = listing.span(row.range.start..row.range.start + MARKER.len());
     Diagnostic::new(
         &slurm::IGNORED_DIRECTIVE,
         span,

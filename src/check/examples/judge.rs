@@ -3,47 +3,106 @@
 use super::Job;
 use crate::check::context::{About, Cluster};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::slurm::{self, Model, Reading, Submission};
+use crate::slurm::{self, Model, Reading, Submission, Verdict};
 
-pub(super) fn judge(job: Job, about: &About, no_model: &Model) -> Vec<Diagnostic> {
-    let Job { mut submission, is_one_job } = job;
-    let mut faults = match about {
-        About::Unknown => no_model.check(&submission).diagnostics,
-        About::Named(clusters) => {
-            best_fit(&submission, clusters).map(|(_, f)| f).unwrap_or_default()
-        }
-        About::Any(clusters) => best_fit(&submission, clusters)
-            .map(|(c, faults)| as_guess(faults, c))
-            .unwrap_or_default(),
-    };
-    if is_one_job {
-        submission.reading = Reading::Whole;
-        let all = no_model.check(&submission).diagnostics.into_iter();
-        faults.extend(all.filter(|fault| fault.rule.name == slurm::REPEATED_OPTION.name));
+/// Of the values in one piece of inline code, only so many are tried as the start of a value.
+const MOST_PARTIAL_VALUES: usize = 8;
+
+pub(super) struct Judgement {
+    pub(super) faults: Vec<Diagnostic>,
+    /// Whether all that the job asks for was compared with a cluster.
+    pub(super) is_complete: bool,
+}
+
+pub(super) fn judge(job: &mut Job, about: &About, no_model: &Model) -> Judgement {
+    let mut judgement = on_clusters(job, about, no_model);
+    if job.submission.reading == Reading::Mention
+        && leave_partial_values_open(&mut job.submission, &judgement.faults, no_model)
+    {
+        judgement = Judgement { is_complete: false, ..on_clusters(job, about, no_model) };
     }
-    faults
+    judgement.is_complete &= job.submission.reading != Reading::Step;
+    if job.is_one_job {
+        job.submission.reading = Reading::Whole;
+        let all = no_model.check_mixed(&job.submission, &job.foreign).diagnostics.into_iter();
+        judgement.faults.extend(all.filter(|fault| fault.rule.name == slurm::REPEATED_OPTION.name));
+    }
+    judgement
+}
+
+fn on_clusters(job: &Job, about: &About, no_model: &Model) -> Judgement {
+    let best = match about {
+        About::Unknown => None,
+        About::Named(clusters) | About::Any(clusters) => best_fit(job, clusters),
+    };
+    let Some((cluster, verdict)) = best else {
+        let faults = no_model.check_mixed(&job.submission, &job.foreign).diagnostics;
+        return Judgement { faults, is_complete: false };
+    };
+    let is_complete = !verdict.is_skipped() && cluster.model().machine().is_some();
+    if matches!(about, About::Any(_)) && verdict.diagnostics.iter().any(slurm::is_about_cluster) {
+        return Judgement { faults: as_guess(verdict.diagnostics, cluster), is_complete: false };
+    }
+    Judgement { faults: verdict.diagnostics, is_complete }
+}
+
+/// Prose names a kind of value by its start: `--dependency=afterok`, `--gpu-bind=single:`.
+/// Marks each refused value that a number would complete, and says whether there was one.
+fn leave_partial_values_open(
+    mention: &mut Submission,
+    faults: &[Diagnostic],
+    model: &Model,
+) -> bool {
+    let refusals = |mention: &Submission| {
+        let faults = model.check(mention).diagnostics;
+        faults.iter().filter(|fault| fault.severity == Severity::Error).count()
+    };
+    let mut any = false;
+    for fault in faults.iter().take(MOST_PARTIAL_VALUES) {
+        let is_its = |word: &slurm::Word| word.span.contains(&fault.span);
+        let Some(at) = mention.words.iter().position(is_its) else { continue };
+        let (typed, before) = (mention.words[at].text.clone(), refusals(mention));
+        let start = typed.find('=').filter(|_| typed.starts_with("--")).map_or(0, |at| at + 1);
+        let endings: &[&str] = match &typed[start..] {
+            value if value.ends_with([':', '+', '-', '@', '%', '=', ',']) => &["1"],
+            value if value.starts_with(char::is_alphabetic) => &[":1", "=1"],
+            _ => &[],
+        };
+        let is_partial = endings.iter().any(|ending| {
+            // In a list of kinds, each lacks its number.
+            let items: Vec<&str> =
+                typed.split([',', '/']).filter(|item| !item.is_empty()).collect();
+            mention.words[at].text = items.join(&format!("{ending},")) + ending;
+            refusals(mention) < before
+        });
+        let word = &mut mention.words[at];
+        word.unknown_from = is_partial.then_some(start).or(word.unknown_from);
+        word.text = typed;
+        any |= is_partial;
+    }
+    any
 }
 
 /// The cluster with least to object to. One that knows the partition is nearer than one that does
 /// not, whatever else is wrong.
-fn best_fit<'a>(
-    submission: &Submission,
-    clusters: &[Cluster<'a>],
-) -> Option<(Cluster<'a>, Vec<Diagnostic>)> {
-    let distance = |faults: &[Diagnostic]| {
+fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Verdict)> {
+    let distance = |cluster: Cluster, verdict: &Verdict| {
+        let faults = &verdict.diagnostics;
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
         let is_foreign =
             faults.iter().any(|fault| fault.rule.name == slurm::UNKNOWN_PARTITION.name);
-        (is_foreign, errors, faults.len())
+        let has_gap = verdict.is_skipped() || cluster.model().machine().is_none();
+        (is_foreign, errors, faults.len(), has_gap)
     };
-    let mut best: Option<(Cluster, Vec<Diagnostic>)> = None;
+    let mut best: Option<(Cluster, Verdict)> = None;
     for &cluster in clusters {
-        let faults = cluster.model().check(submission).diagnostics;
-        if faults.is_empty() {
-            return None;
+        let verdict = cluster.model().check_mixed(&job.submission, &job.foreign);
+        let own = distance(cluster, &verdict);
+        if own == (false, 0, 0, false) {
+            return Some((cluster, verdict));
         }
-        if best.as_ref().is_none_or(|(_, best)| distance(&faults) < distance(best)) {
-            best = Some((cluster, faults));
+        if best.as_ref().is_none_or(|(other, its)| own < distance(*other, its)) {
+            best = Some((cluster, verdict));
         }
     }
     best

@@ -75,6 +75,8 @@ impl<'a> Vocabulary<'a> {
         let mut start = 0;
         for item in value.split(|c| ",&|*()[]=@%/+ ".contains(c) || c == ':' && !is_feature) {
             let is_placeholder = match option {
+                // The keys of `#PBS -l walltime=…` describe no value.
+                "l" if value[start + item.len()..].starts_with('=') => false,
                 _ if takes_names => words::stands_for_name(item, || self.names()),
                 // After the kind of a dependency come only the numbers of jobs.
                 "dependency" | "d" if value[..start].ends_with(':') => {

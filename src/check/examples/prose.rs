@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use super::command_line::{self, Launch};
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
-use super::{Found, Job, directives, mentions_slurm};
+use super::remark::Remarks;
+use super::{Found, Job, directives, mentions_scheduler, mentions_slurm};
 use crate::markdown::{BlockKind, Document, Inline, InlineKind, plain_text, walk_inlines};
 use crate::shell::{self, Argument};
 use crate::slurm::{self, Command, Form, Reading, Submission, Word};
@@ -82,7 +83,12 @@ pub(super) fn find<'e>(
     let setting = std::cell::LazyCell::new(|| Setting::of(run));
     walk_inlines(run, &mut |inline| {
         let InlineKind::Code { text, .. } = &inline.kind else { return };
-        if !(text.starts_with("--") || text.contains(" -") && mentions_slurm(text)) {
+        let has_option = || text.split(' ').skip(1).any(command_line::starts_option);
+        if !(text.starts_with("--") || mentions_scheduler(text) && has_option()) {
+            return;
+        }
+        if directives::is_foreign(text) {
+            found.unjudged += 1;
             return;
         }
         let listing = Listing::of_inline(text, &inline.span);
@@ -91,15 +97,16 @@ pub(super) fn find<'e>(
             if !words.is_empty() {
                 let (reading, span) = (Reading::Mention, inline.span.clone());
                 let submission = Submission { command, form, reading, words, span };
-                found.jobs.push(Job { submission, is_one_job: false });
+                found.jobs.push(Job::of(submission));
             }
         };
         if directives::Line::of(text) == directives::Line::Directive {
-            let words = directives::read(&listing, 0..text.len(), true, vocabulary).words;
+            let options = directives::after_marker(&(0..text.len()));
+            let words = directives::read(&listing, options, true, Remarks::Free, vocabulary).words;
             return add(Command::Sbatch, Form::CommandLine, words);
         }
-        for invocation in shell::parse(&listing.text).invocations {
-            let arguments = &invocation.arguments;
+        let invocations = shell::parse(&listing.text).invocations;
+        for arguments in invocations.iter().map(|invocation| &invocation.arguments) {
             if let Some(submission) = command_line::read(arguments, &listing, vocabulary) {
                 add(submission.command, submission.form, submission.words);
             } else if text.starts_with("--") {
@@ -108,6 +115,8 @@ pub(super) fn find<'e>(
                 add(Command::Sbatch, Form::CommandLine, options(words, &is_slurms));
             }
         }
+        found.unjudged +=
+            invocations.iter().filter(|i| command_line::is_foreign(&i.arguments)).count();
     });
 }
 

@@ -2,50 +2,34 @@
 //!
 //! A block may hold several scripts, a session that prints one, or a here-document that writes one.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::directives::{self, Line};
+use super::directives::{Line, Row};
 use super::listing::Listing;
 use super::placeholder::Vocabulary;
-use super::{Found, Job, command_line};
+use super::{Found, Job, alternatives, columns, command_line, mentions_scheduler};
+use crate::check::script_text::{ScriptText, shebang};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::Code;
 use crate::shell::{self, Dialect, Heredoc, Parsed};
-use crate::slurm::{self, Command, Form, Reading, Submission, Word};
+use crate::slurm::{self, Command, Reading};
 
 /// Here-documents nested more deeply than this are not searched.
 const DEEPEST: usize = 4;
 
 /// A stretch of a block: all of it, or a here-document.
-struct Stretch<'a, 's> {
-    listing: &'a Listing<'a>,
-    vocabulary: &'a Vocabulary<'s>,
+pub(super) struct Stretch<'a, 's> {
+    pub(super) listing: &'a Listing<'a>,
+    pub(super) vocabulary: &'a Vocabulary<'s>,
     range: Range<usize>,
     /// Whether variables are replaced before Slurm sees the text.
-    expands: bool,
+    pub(super) expands: bool,
     /// Whether the lines that are no directives are commands, and not some program's source.
-    is_shell: bool,
+    pub(super) is_shell: bool,
     /// Whether an `sbatch` command line nearby may add options to the scripts.
-    has_more_options: bool,
-    depth: usize,
-}
-
-#[derive(Default)]
-struct Script {
-    /// From its first line to its last.
-    range: Range<usize>,
-    shebang: Option<Range<usize>>,
-    /// The words of each directive that Slurm reads, and of each that comes too late.
-    directives: Vec<Vec<Word>>,
-    late: Vec<Vec<Word>>,
-    first_directive: Option<Range<usize>>,
-    first_late: Option<Range<usize>>,
-    first_command: Option<Range<usize>>,
-    /// Whether an ellipsis or a pattern stands for further directives.
-    is_partial: bool,
-    has_pattern: bool,
-    /// Whether commands follow the directives, which are then no mere list of alternatives.
-    has_body: bool,
+    pub(super) has_more_options: bool,
+    pub(super) depth: usize,
 }
 
 /// `has_more_options` says that the page goes on to submit the block with options of `sbatch`.
@@ -56,217 +40,195 @@ pub(super) fn find(
     found: &mut Found,
 ) {
     const PLAIN: &[&str] = &["", "text", "txt", "none", "plain", "plaintext", "output"];
-    if code.custom.is_some() || !super::mentions_slurm(&code.text) {
+    let has_jobs = mentions_scheduler(&code.text);
+    let is_labelled_shell = Dialect::of(&code.language).is_some();
+    let is_shell = is_labelled_shell || PLAIN.contains(&&*code.language);
+    let is_continued = code.text.contains('\\')
+        && (is_labelled_shell || is_shell && shell::is_session(&code.text));
+    if code.custom.is_some() || !has_jobs && !is_continued {
         return;
     }
-    let listing = &Listing::of_code(code);
-    let is_shell = Dialect::of(&code.language).is_some() || PLAIN.contains(&&*code.language);
     // Source in another language that holds directives is a template, unless it is the script.
     let expands = !is_shell && !code.text.starts_with("#!");
-    let range = 0..code.text.len();
-    Stretch { listing, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
-        .search(found);
+    let columns = if has_jobs && !expands { columns::split(code) } else { Vec::new() };
+    for code in if columns.is_empty() { std::slice::from_ref(code) } else { &columns } {
+        let (listing, range) = (&Listing::of_code(code), 0..code.text.len());
+        Stretch { listing, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
+            .search(found);
+    }
 }
 
-impl Stretch<'_, '_> {
+/// From the first line of a script to its last.
+fn extent(rows: &[Row]) -> Range<usize> {
+    rows[0].range.start..rows[rows.len() - 1].range.end
+}
+
+fn has(rows: &[Row], kind: Line) -> bool {
+    rows.iter().any(|row| row.kind == kind)
+}
+
+impl<'a> Stretch<'a, '_> {
     fn search(mut self, found: &mut Found) {
-        let start = self.range.start;
         let mut parsed = shell::parse(&self.listing.text[self.range.clone()]);
-        parsed.shift(start);
-        let mut commands: Vec<(usize, Submission)> = Vec::new();
-        for invocation in &parsed.invocations {
-            let submission =
-                command_line::read(&invocation.arguments, self.listing, self.vocabulary);
-            commands.extend(submission.map(|s| (invocation.arguments[0].range.start, s)));
-        }
-        self.has_more_options |= commands.iter().any(|(_, s)| s.command == Command::Sbatch);
-        let scripts = self.scripts(&parsed, found);
-        let mut batch = scripts.iter().filter(|s| s.first_directive.is_some()).peekable();
-        let mut in_allocation = false;
-        for (at, mut submission) in commands {
-            while batch.next_if(|script| script.range.end <= at).is_some() {}
-            let in_script = batch.peek().is_some_and(|script| script.range.contains(&at));
-            let is_step = in_script || in_allocation && submission.reading != Reading::Whole;
-            if submission.command == Command::Srun && is_step {
-                submission.reading = Reading::Step;
+        parsed.shift(self.range.start);
+        let rows = self.rows(&parsed);
+        let scripts = split(&rows);
+        let batch_scripts = scripts.iter().filter(|rows| has(rows, Line::Directive));
+        let batch_scripts: Vec<Range<usize>> = batch_scripts.map(|rows| extent(rows)).collect();
+        let command_lines = self.command_lines(&parsed, &batch_scripts, found);
+        for rows in &scripts {
+            let alternatives = alternatives::split(rows);
+            if alternatives.is_empty() {
+                self.read_script(&rows.iter().collect::<Vec<_>>(), false, found);
             }
-            in_allocation |= submission.command == Command::Salloc;
-            found.jobs.push(Job { submission, is_one_job: false });
+            alternatives.iter().for_each(|rows| self.read_script(rows, true, found));
         }
-        for script in scripts {
-            self.finish(script, found);
+        found
+            .faults
+            .extend(scripts.windows(2).filter_map(|pair| self.late_shebang(pair[0], pair[1])));
+        if self.is_shell {
+            self.read_shell_text(&batch_scripts, &command_lines, found);
         }
         for Heredoc { body, expands, .. } in parsed.heredocs {
-            if self.depth < DEEPEST && super::mentions_slurm(&self.listing.text[body.clone()]) {
+            if self.depth < DEEPEST && mentions_scheduler(&self.listing.text[body.clone()]) {
                 let (expands, depth) = (self.expands || expands, self.depth + 1);
                 Stretch { range: body, expands, depth, is_shell: true, ..self }.search(found);
             }
         }
     }
 
-    /// Each line that is not in a here-document, without the blanks at its end.
-    fn lines(&self, parsed: &Parsed) -> impl Iterator<Item = Range<usize>> {
+    /// Adds the jobs of the command lines, and gives the range of each that is in no batch script.
+    fn command_lines(
+        &mut self,
+        parsed: &Parsed,
+        batch_scripts: &[Range<usize>],
+        found: &mut Found,
+    ) -> Vec<Range<usize>> {
+        let mut ranges = Vec::new();
+        let mut in_allocation = false;
+        for arguments in parsed.invocations.iter().map(|invocation| &invocation.arguments) {
+            let range = arguments[0].range.start..arguments[arguments.len() - 1].range.end;
+            let next = batch_scripts.partition_point(|script| script.end <= range.start);
+            let in_script = batch_scripts.get(next).is_some_and(|s| s.contains(&range.start));
+            found.unjudged += usize::from(command_line::is_foreign(arguments));
+            if !in_script && command_line::starts_with_slurm(arguments) {
+                ranges.push(range);
+            }
+            let Some(mut submission) = command_line::read(arguments, self.listing, self.vocabulary)
+            else {
+                continue;
+            };
+            let is_step = in_script || in_allocation && submission.reading != Reading::Whole;
+            if submission.command == Command::Srun && is_step {
+                submission.reading = Reading::Step;
+            }
+            in_allocation |= submission.command == Command::Salloc;
+            self.has_more_options |= submission.command == Command::Sbatch;
+            found.jobs.push(Job::of(submission));
+        }
+        ranges
+    }
+
+    fn read_shell_text(
+        &self,
+        batch_scripts: &[Range<usize>],
+        command_lines: &[Range<usize>],
+        found: &mut Found,
+    ) {
+        let (start, text) = (self.range.start, &self.listing.text[self.range.clone()]);
+        let place = |range: Range<usize>| self.listing.span(start + range.start..start + range.end);
+        let within = |range: &Range<usize>| range.start - start..range.end - start;
+        let script = LazyCell::new(|| ScriptText::new(text, &place));
+        if text.contains('\\') {
+            found.faults.extend(script.broken_continuations(true));
+        }
+        // In a here-document that expands, the variables are those of the shell that writes it.
+        for range in batch_scripts.iter().filter(|_| !self.expands && text.contains('$')) {
+            found.faults.extend(script.foreign_variables(&within(range)));
+        }
+        if !text.is_ascii() {
+            for range in batch_scripts.iter().chain(command_lines) {
+                found.faults.extend(script.typographic_characters(&within(range)));
+            }
+        }
+    }
+
+    /// Each line that is not in a here-document.
+    fn rows(&self, parsed: &Parsed) -> Vec<Row<'a>> {
         let mut bodies = parsed.heredocs.iter().map(|heredoc| &heredoc.body).peekable();
+        let mut strings = parsed.strings.iter().peekable();
         let mut next = self.range.start;
-        self.listing.text[self.range.clone()].split_inclusive('\n').filter_map(move |line| {
-            let start = next;
+        let listing: &'a Listing = self.listing;
+        let row = |line: &'a str| {
+            let whole = next;
             next += line.len();
-            while bodies.next_if(|body| body.end < start).is_some() {}
-            let is_body = bodies.peek().is_some_and(|body| body.start <= start);
-            (!is_body).then(|| start..start + line.trim_end().len())
-        })
-    }
-
-    fn scripts(&self, parsed: &Parsed, found: &mut Found) -> Vec<Script> {
-        let mut scripts: Vec<Script> = Vec::new();
-        let mut script = Script { range: self.range.start..self.range.start, ..Script::default() };
-        let mut quoted = parsed.strings.iter().peekable();
-        for whole in self.lines(parsed) {
-            let text = self.listing.text[whole.clone()].trim_start();
-            let line = whole.end - text.len()..whole.end;
-            while quoted.next_if(|string| string.end < line.start).is_some() {}
-            let string =
-                quoted.peek().filter(|string| self.is_shell && string.contains(&line.start));
-            let kind = Line::of(text);
-            let starts_anew = match kind {
-                Line::Shebang | Line::ShebangWithoutHash | Line::Branch | Line::Prompt => true,
-                Line::ShebangWithoutBang => {
-                    script.shebang.is_none() && script.first_directive.is_none()
-                }
-                Line::Alternative => script.shebang.is_none(),
-                // A script that `echo` prints starts within the string.
-                Line::Directive => {
-                    string.is_some() && script.first_command.is_some() && script.late.is_empty()
-                }
-                _ => false,
-            };
-            if starts_anew {
-                let next = Script { range: line.clone(), ..Script::default() };
-                scripts.push(std::mem::replace(&mut script, next));
+            while bodies.next_if(|body| body.end < whole).is_some() {}
+            if bodies.peek().is_some_and(|body| body.start <= whole) {
+                return None;
             }
-            script.range.end = line.end;
-            match kind {
-                Line::Shebang | Line::ShebangWithoutBang if starts_anew => {
-                    script.shebang = Some(line)
-                }
-                Line::ShebangWithoutHash => {
-                    (script.shebang, script.first_command) = (Some(line.clone()), Some(line));
-                }
-                Line::Directive => {
-                    let line = line.start..string.map_or(line.end, |s| s.end.min(line.end));
-                    self.directive(line, string.is_some(), &mut script, found);
-                }
-                Line::Misspelt if script.first_command.is_none() => {
-                    found.faults.push(directives::misspelt(self.listing, line));
-                }
-                Line::Ellipsis => script.is_partial |= script.first_command.is_none(),
-                Line::Command => {
-                    script.has_body |=
-                        script.first_directive.is_some() && directives::is_surely_command(text);
-                    script.first_command.get_or_insert(line);
-                }
-                _ => {}
-            }
-        }
-        scripts.push(script);
-        scripts
-    }
-
-    fn directive(&self, line: Range<usize>, quoted: bool, script: &mut Script, found: &mut Found) {
-        let indent = |line: &Range<usize>| {
-            let before = &self.listing.text[self.range.start..line.start];
-            before.len() - before.trim_end_matches([' ', '\t']).len()
+            let text = line.trim();
+            let indent = line.trim_end().len() - text.len();
+            let (start, kind) = (whole + indent, Line::of(text));
+            while strings.next_if(|string| string.end < start).is_some() {}
+            let string = strings.peek().filter(|string| self.is_shell && string.contains(&start));
+            let end = string.map_or(usize::MAX, |string| string.end).min(start + text.len());
+            let text = &text[..end - start];
+            Some(Row { text, range: start..end, indent, kind, is_quoted: string.is_some() })
         };
-        script.first_directive.get_or_insert(line.clone());
-        if script.shebang.as_ref().is_some_and(|shebang| indent(&line) > indent(shebang))
-            && script.first_command.is_none()
-        {
-            found.faults.push(directives::indented(self.listing, line.clone()));
-        }
-        let expands = self.expands || quoted;
-        let read = directives::read(self.listing, line.clone(), expands, self.vocabulary);
-        found.faults.extend(read.fault);
-        script.has_pattern |= read.is_pattern;
-        script.is_partial |= read.is_pattern;
-        if read.words.is_empty() {
-            return;
-        }
-        if script.first_command.is_some() {
-            script.first_late.get_or_insert(line);
-            script.late.push(read.words);
-        } else {
-            script.directives.push(read.words);
-        }
+        listing.text[self.range.clone()].split_inclusive('\n').filter_map(row).collect()
     }
 
-    fn finish(&self, script: Script, found: &mut Found) {
-        found.faults.extend(self.too_late(&script));
-        let Some(first) = script.first_directive else { return };
-        found.faults.extend(script.shebang.clone().and_then(|line| self.no_shebang(line)));
-        let has_words = !script.directives.is_empty() || !script.late.is_empty();
-        found.patterns += usize::from(script.has_pattern && !has_words);
-        let mut add = |lines: Vec<Vec<Word>>, reading, is_one_job| {
-            let words: Vec<Word> = lines.into_iter().flatten().collect();
-            let span = match reading {
-                Reading::Whole => Some(self.listing.span(first.clone())),
-                _ => words.first().map(|word| word.span.clone()),
-            };
-            if let Some(span) = span.filter(|_| !words.is_empty()) {
-                let (command, form) = (Command::Sbatch, Form::Directives);
-                let submission = Submission { command, form, reading, words, span };
-                found.jobs.push(Job { submission, is_one_job });
+    /// Reports a shebang that comes right after the directives of its script.
+    fn late_shebang(&self, before: &[Row], script: &[Row]) -> Option<Diagnostic> {
+        let is_head = before.iter().all(|row| row.kind == Line::Directive);
+        let is_late = is_head && script[0].text.starts_with("#!/") && has(script, Line::Command);
+        is_late.then(|| {
+            let message = "`#!` does not come first, so sbatch refuses the script";
+            let span = self.listing.span(script[0].range.clone());
+            Diagnostic::new(&slurm::INVALID_SCRIPT, span, message).help("make this the first line")
+        })
+    }
+}
+
+/// What the lines of a script have been so far.
+#[derive(Default)]
+struct Seen {
+    shebang: bool,
+    directive: bool,
+    foreign: bool,
+    command: bool,
+    late_directive: bool,
+}
+
+/// The rows of each script. None is empty.
+fn split<'r>(rows: &'r [Row<'r>]) -> Vec<&'r [Row<'r>]> {
+    let mut scripts = Vec::new();
+    let (mut start, mut seen) = (0, Seen::default());
+    for (at, row) in rows.iter().enumerate() {
+        let starts_anew = match row.kind {
+            // Further down, `#/bin/bash` is a comment and `/bin/bash` a command.
+            Line::Shebang if shebang::could_be_other(row.text) => !seen.shebang && !seen.directive,
+            Line::Shebang | Line::Branch | Line::Prompt => true,
+            Line::Alternative => !seen.shebang,
+            // A script that `echo` prints starts within the string. One that follows a script for
+            // another scheduler is its translation.
+            Line::Directive => {
+                let is_translation = seen.foreign && !seen.directive;
+                seen.command && (row.is_quoted && !seen.late_directive || is_translation)
             }
+            Line::Foreign => seen.command && seen.directive && !seen.foreign && !seen.shebang,
+            _ => false,
         };
-        if script.shebang.is_none() {
-            add(script.directives, Reading::Fragment, script.has_body && !script.is_partial);
-        } else if script.is_partial || self.has_more_options || !script.late.is_empty() {
-            add(script.directives, Reading::Fragment, true);
-        } else {
-            add(script.directives, Reading::Whole, false);
+        if starts_anew {
+            scripts.extend(Some(&rows[start..at]).filter(|script| !script.is_empty()));
+            (start, seen) = (at, Seen::default());
         }
-        add(script.late, Reading::Fragment, false);
+        seen.shebang |= row.kind == Line::Shebang;
+        seen.directive |= row.kind == Line::Directive;
+        seen.late_directive |= row.kind == Line::Directive && seen.command;
+        seen.foreign |= row.kind == Line::Foreign;
+        seen.command |= row.kind == Line::Command;
     }
-
-    fn no_shebang(&self, line: Range<usize>) -> Option<Diagnostic> {
-        let text = &self.listing.text[line.clone()];
-        (Line::of(text) == Line::ShebangWithoutBang).then(|| {
-            let message =
-                format!("`{text}` is a comment, and sbatch refuses a script without `#!`");
-            Diagnostic::new(&slurm::INVALID_SCRIPT, self.listing.span(line), message)
-                .help(format!("write `#!{}`", text.trim_start_matches(['#', ' ', '!'])))
-        })
-    }
-
-    /// Reports directives that Slurm never reads, because a command comes first.
-    fn too_late(&self, script: &Script) -> Option<Diagnostic> {
-        let (late, command) = (script.first_late.clone()?, script.first_command.clone()?);
-        let text = &self.listing.text[command.clone()];
-        // Without a shebang, the lines may as well be two excerpts, or a program that writes them.
-        let is_one_script = script.shebang.is_some()
-            || self.is_shell
-                && directives::is_surely_command(text)
-                && !directives::repeats(&script.directives, &script.late);
-        if !is_one_script || self.expands && self.depth == 0 {
-            return None;
-        }
-        let (late, command) = (self.listing.span(late), self.listing.span(command));
-        let rule = &slurm::DIRECTIVE_AFTER_COMMAND;
-        Some(if Line::of(text) == Line::ShebangWithoutHash {
-            let message =
-                format!("`{text}` lacks its `#`, so it is a command and no directive is read");
-            Diagnostic::new(rule, command, message)
-                .related(late, "the first directive that is lost")
-                .help(format!("write `#{text}`"))
-        } else {
-            let message = match script.late.len() {
-                1 => "Slurm does not read this directive, because it follows a command".to_owned(),
-                n => format!(
-                    "Slurm does not read these {n} directives, because they follow a command"
-                ),
-            };
-            Diagnostic::new(rule, late, message)
-                .related(command, "the first command")
-                .help("move every `#SBATCH` line above the first command")
-        })
-    }
+    scripts.extend(Some(&rows[start..]).filter(|script| !script.is_empty()));
+    scripts
 }

@@ -7,7 +7,7 @@ use crate::markdown::Code;
 use crate::slurm::Model;
 use crate::source::Source;
 
-const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|sbatch <<E\n|\nE\n|\n\$ |--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;
+const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|sbatch <<E\n|\nE\n|\n\$ |   #SBATCH |   #!/bin/sh|\n#PBS -|\n# Option 1|\$NSLOTS|–|“|│|\t|--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;
 
 proptest! {
     #![proptest_config(crate::seeded::config())]
@@ -27,7 +27,7 @@ proptest! {
         let mut found = Found::default();
         script::find(&code, false, &Vocabulary::new(&[]), &mut found);
         let model = Model::default();
-        let judged = found.jobs.into_iter().flat_map(|job| judge::judge(job, &About::Unknown, &model));
+        let judged = found.jobs.into_iter().flat_map(|mut job| judge::judge(&mut job, &About::Unknown, &model).faults);
         for fault in found.faults.into_iter().chain(judged) {
             prop_assert!(!fault.span.text().contains('\n'), "{fault:?}");
         }

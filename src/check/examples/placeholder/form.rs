@@ -59,18 +59,39 @@ fn bracketed(text: &str) -> Option<usize> {
         .then_some(1 + inner.len() + closing.len())
 }
 
+/// The words in `(your project)`.
+fn described(text: &str) -> Option<&str> {
+    let (words, _) =
+        text[..text.floor_char_boundary(LONGEST)].strip_prefix('(')?.split_once(')')?;
+    (!words.is_empty() && words.chars().all(|c| c.is_alphabetic() || " _-".contains(c)))
+        .then_some(words)
+}
+
+/// Whether a text ends in `--name=`.
+fn is_after_option(text: &str) -> bool {
+    let name = text
+        .strip_suffix('=')
+        .map(|text| text.trim_end_matches(|c: char| c.is_alphabetic() || c == '-'));
+    name.is_some_and(|before| text[before.len()..].starts_with("--"))
+}
+
 /// Makes each placeholder one word, for a shell and for sbatch, without moving any offset.
 pub(in super::super) fn mask(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'<' | b'[' | b'{' | b'#')) {
+    while let Some(at) = rest.bytes().position(|byte| b"<[{#(".contains(&byte)) {
         masked.push_str(&rest[..at]);
         rest = &rest[at..];
+        if let Some(words) = described(rest).filter(|_| is_after_option(&masked)) {
+            masked.extend(["<", &words.replace(' ', "_"), ">"]);
+            rest = &rest[words.len() + 2..];
+            continue;
+        }
         let end = angle_placeholder(rest).or_else(|| bracketed(rest)).unwrap_or(1);
         match &rest[..end] {
             // In `--gres=gpu:#`, it stands for a number and starts no comment.
             "#" if masked.ends_with(['=', ':']) => masked.push('?'),
-            "#" => masked.push('#'),
+            sign @ ("#" | "(") => masked.push_str(sign),
             typed => {
                 masked.extend(typed.chars().map(|c| if " \t#'\";()".contains(c) { '_' } else { c }))
             }

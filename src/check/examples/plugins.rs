@@ -1,0 +1,127 @@
+//! Options of a site's plugins that are one letter from Slurm's own, such as `--ipus`.
+//!
+//! One page cannot tell them from slips, so the finding waits until all pages have been read.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Diagnostic, Findings};
+use crate::markdown::{Document, InlineKind, walk_inlines};
+use crate::slurm;
+
+/// A slip is copied along with its script, so two or three uses prove nothing.
+const THROUGHOUT: usize = 4;
+
+/// A finding of an unknown option that may be a plugin's.
+#[derive(Clone)]
+pub struct Doubt {
+    name: String,
+    difference: Difference,
+    /// Whether the page's sentences use the word, as a page about IPUs does.
+    is_spoken_of: bool,
+    finding: Diagnostic,
+    /// Whether the example is still to be counted.
+    pub(super) counts: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Difference {
+    /// The first letter of a word, which fingers seldom miss.
+    Initial,
+    Later,
+}
+
+/// The words of a page's sentences, in lower case and in the singular.
+pub(super) fn words_of(document: &Document) -> FxHashSet<String> {
+    let mut words = FxHashSet::default();
+    document.walk(|block, _| {
+        for run in block.runs() {
+            walk_inlines(run, &mut |inline| {
+                let InlineKind::Text(text) = &inline.kind else { return };
+                let all = text.split(|c: char| !c.is_alphanumeric());
+                words.extend(all.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()));
+            });
+        }
+    });
+    words
+}
+
+impl Doubt {
+    pub(super) fn of(finding: &Diagnostic, is_spoken_of: &dyn Fn(&str) -> bool) -> Option<Self> {
+        let typed = finding.span.text().strip_prefix("--")?;
+        let name = typed.split('=').next()?;
+        if finding.rule.name != slurm::UNKNOWN_OPTION.name || slurm::is_option(name) {
+            return None;
+        }
+        let nearest: Vec<_> = slurm::option_names()
+            .filter(|known| known.len().abs_diff(name.len()) <= 1)
+            .filter(|known| strsim::osa_distance(name, known) == 1)
+            .map(|known| new_word(name, known))
+            .collect::<Option<_>>()?;
+        let (word, difference) = *nearest.first()?;
+        let is_spoken_of = is_spoken_of(word.trim_end_matches('s'));
+        Some(Self {
+            name: name.to_owned(),
+            difference,
+            is_spoken_of,
+            finding: finding.clone(),
+            counts: false,
+        })
+    }
+
+    fn settle(&self, is_own: bool, findings: &mut Findings) {
+        let (name, count) = (&self.name, &mut findings.tally.examples);
+        if !is_own {
+            count.checked += usize::from(self.counts);
+            return findings.push(self.finding.clone());
+        }
+        count.skipped += usize::from(self.counts);
+        let message = format!("`--{name}` is not one of Slurm's own options");
+        let help = format!("if a plugin adds it, list \"{name}\" in `scheduler.extra_options`");
+        let span = self.finding.span.clone();
+        findings.push(Diagnostic::new(&slurm::UNLISTED_OPTION, span, message).help(help));
+    }
+}
+
+/// The word in which `name` differs from Slurm's option, unless the difference is a habitual slip:
+/// a letter dropped, doubled or swapped, a plural, or another of Slurm's words.
+fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, Difference)> {
+    let (word, meant) = name.split('-').zip(known.split('-')).find(|(a, b)| a != b)?;
+    let same_start = word.bytes().zip(meant.bytes()).take_while(|(a, b)| a == b).count();
+    let letter = *word.as_bytes().get(same_start)?;
+    let is_doubled = same_start > 0 && word.as_bytes()[same_start - 1] == letter;
+    let is_new_letter = match word.len().checked_sub(meant.len())? {
+        0 => word.get(same_start + 1..) == meant.get(same_start + 1..),
+        // `--ngpus`, `--email-type` and `--hints` are how people remember them.
+        1 => !is_doubled && !b"nes".contains(&letter),
+        _ => false,
+    };
+    let is_slurms = slurm::option_names().any(|option| option.split('-').any(|own| own == word));
+    let difference = if same_start == 0 { Difference::Initial } else { Difference::Later };
+    (is_new_letter && letter.is_ascii_lowercase() && !is_slurms).then_some((word, difference))
+}
+
+/// The findings that all the doubts of a site come to: errors for slips, and notes for the rest.
+pub fn settle<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> Findings {
+    let mut by_name: BTreeMap<&str, Vec<&Doubt>> = BTreeMap::new();
+    doubts.for_each(|doubt| by_name.entry(&doubt.name).or_default().push(doubt));
+    let mut findings = Findings::default();
+    for uses in by_name.values() {
+        let is_own = is_used_throughout(uses);
+        uses.iter().for_each(|doubt| doubt.settle(is_own, &mut findings));
+    }
+    findings
+}
+
+fn is_used_throughout(uses: &[&Doubt]) -> bool {
+    // A snippet is one use, however many pages include it.
+    let spans = uses.iter().map(|doubt| &doubt.finding.span);
+    let places: FxHashSet<_> = spans.map(|span| (span.path(), span.range().start)).collect();
+    let files: FxHashSet<_> = places.iter().map(|(path, _)| path).collect();
+    let is_spoken_of = uses.iter().any(|doubt| doubt.is_spoken_of);
+    match uses[0].difference {
+        Difference::Initial => places.len() >= if is_spoken_of { 2 } else { THROUGHOUT },
+        Difference::Later => files.len() >= THROUGHOUT,
+    }
+}

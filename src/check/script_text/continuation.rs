@@ -1,0 +1,80 @@
+//! Backslashes that are meant to continue a command, and do not.
+
+use super::ScriptText;
+use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
+use crate::shell::{Kind, Token};
+
+pub static BROKEN_CONTINUATION: Rule = Rule {
+    name: "broken-continuation",
+    severity: Severity::Warning,
+    summary: "A backslash is meant to continue a command, but the shell ends the command there.",
+    explanation: "A backslash joins two lines only if it is the last character of the first. A \
+                  blank or a comment after it, or an empty line or a comment below it, ends the \
+                  command, and the rest runs as a command of its own.",
+    failing: Example::site(&[(
+        "content/index.md",
+        "```bash\nsrun ./solve \\  # the solver\n    --steps 40\n```\n",
+    )]),
+    passing: Example::site(&[(
+        "content/index.md",
+        "```bash\n# the solver\nsrun ./solve \\\n    --steps 40\n```\n",
+    )]),
+};
+
+/// How many lines below a backslash are searched for the rest of its command.
+const REACH: usize = 8;
+
+impl ScriptText<'_> {
+    /// In a page, a comment that is an annotation is neither shown nor copied.
+    pub fn broken_continuations(&self, is_page: bool) -> Vec<Diagnostic> {
+        let backslashes =
+            (0..self.tokens.len()).filter(|&at| self.tokens[at].kind == Kind::Continuation);
+        let fault = |at: usize| {
+            let (cause, help) = self.cause(&self.tokens[at], &self.tokens[at + 1..], is_page)?;
+            let message = format!("the shell ends the command here, because {cause} the backslash");
+            let span = (self.place)(self.tokens[at].range.clone());
+            Some(Diagnostic::new(&BROKEN_CONTINUATION, span, message).help(help))
+        };
+        backslashes.filter_map(fault).collect()
+    }
+
+    fn cause(
+        &self,
+        backslash: &Token,
+        after: &[Token],
+        is_page: bool,
+    ) -> Option<(&'static str, &'static str)> {
+        const MOVE_COMMENT: &str = "move the comment above the command";
+        let line = self.text[..backslash.range.start].rsplit('\n').next()?;
+        let below = || self.text[backslash.range.end..].lines().skip(1).take(REACH).map(str::trim);
+        let next = below().next()?;
+        let code = below().find(|line| !line.is_empty() && !line.starts_with('#'))?;
+        // Logos are drawn with backslashes, and folders of Windows end in one.
+        let has_word = line.as_bytes().windows(2).any(|w| w.iter().all(u8::is_ascii_alphanumeric));
+        let stands_alone = line.ends_with([' ', '\t', '"', '\'']);
+        let goes_on = code.starts_with('-') && !code.starts_with("---");
+        if !has_word || !stands_alone && !goes_on {
+            return None;
+        }
+        match after {
+            [_, comment, ..] if comment.kind == Kind::Comment && after[0].kind == Kind::Space => {
+                let is_shown = !(is_page && is_annotation(self.of(comment)));
+                (is_shown && !next.is_empty()).then_some(("a comment follows", MOVE_COMMENT))
+            }
+            [blank, ..] if blank.kind == Kind::Space && self.of(blank) != "\r" => (!next
+                .is_empty())
+            .then_some(("a blank follows", "remove what follows the backslash")),
+            [end, ..] if end.kind != Kind::Newline || !goes_on => None,
+            _ if next.is_empty() => Some(("an empty line follows", "remove the empty line")),
+            _ => next.starts_with('#').then_some(("a line of comment follows", MOVE_COMMENT)),
+        }
+    }
+}
+
+/// `# (1)`, or any comment with `(1)!`.
+fn is_annotation(comment: &str) -> bool {
+    let Some((before, rest)) = comment.rsplit_once('(') else { return false };
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_bare = before.trim_end() == "#" && after.trim_end() == ")";
+    after.len() < rest.len() && (is_bare || after.starts_with(")!"))
+}
