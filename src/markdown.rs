@@ -9,6 +9,7 @@ mod block;
 mod context;
 mod directives;
 mod front_matter;
+mod glossary;
 pub mod icons;
 mod inline;
 mod limits;

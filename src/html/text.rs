@@ -59,7 +59,7 @@ fn is_word(c: char) -> bool {
 
 impl<'a> Typesetter<'a> {
     pub fn new(abbreviations: &'a IndexMap<String, String>, options: &'a Options) -> Self {
-        let terms = || abbreviations.keys().chain(options.glossary.keys());
+        let terms = || abbreviations.keys().chain(options.glossary.samples());
         let lengths: FxHashSet<usize> = terms().map(String::len).collect();
         let mut lengths = Vec::from_iter(lengths);
         lengths.sort_unstable_by(|a, b| b.cmp(a));
@@ -111,7 +111,7 @@ impl<'a> Typesetter<'a> {
         }
         let (term, meaning) = self.lengths.iter().find_map(|&len| {
             let (term, after) = text.split_at_checked(len).filter(|_| len > 0)?;
-            let meaning = || self.abbreviations.get(term).or(self.options.glossary.get(term));
+            let meaning = || self.abbreviations.get(term).or(self.options.glossary.meaning(term));
             let meaning = (!after.starts_with(is_word)).then(meaning)??;
             (!meaning.is_empty()).then_some((term, meaning))
         })?;

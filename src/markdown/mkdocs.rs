@@ -1,5 +1,6 @@
 //! Translates `markdown_extensions` of `mkdocs.yml` into [`Options`].
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::options::{Dialect, Options, Slug};
@@ -101,7 +102,9 @@ impl Options {
             }
             "abbr" => {
                 let terms = settings["glossary"].as_object().into_iter().flatten();
-                self.glossary.extend(terms.map(|(term, meaning)| (term.clone(), text(meaning))));
+                let mut meanings = IndexMap::from(std::mem::take(&mut self.glossary));
+                meanings.extend(terms.map(|(term, meaning)| (term.clone(), text(meaning))));
+                self.glossary = meanings.into();
             }
             "pymdownx.caret" => {
                 (self.underline, self.superscript) =

@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::glossary::Glossary;
+
 /// The syntax that pages may use besides CommonMark and tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -69,7 +71,8 @@ pub struct Options {
     /// Folders of the site's own icons: `a/b.svg` in one is `:a-b:`.
     pub icon_paths: Vec<String>,
     /// Terms that are explained on every page.
-    pub glossary: IndexMap<String, String>,
+    #[schemars(with = "IndexMap<String, String>")]
+    pub glossary: Glossary,
     pub code: CodeOptions,
     pub headings: HeadingOptions,
     pub snippets: SnippetOptions,
@@ -197,7 +200,7 @@ impl Options {
             tab_slug: None,
             tab_slug_with_heading: false,
             icon_paths: Vec::new(),
-            glossary: IndexMap::new(),
+            glossary: Glossary::default(),
             code: CodeOptions::default(),
             headings: HeadingOptions::default(),
             snippets: SnippetOptions { enabled: on, ..SnippetOptions::default() },
