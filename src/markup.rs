@@ -10,8 +10,10 @@ mod tokens;
 mod unclosed;
 
 pub use address::{Use, runs_as_script};
-pub use draft::{Draft, REFUSED, Refusal, marked};
-pub use tokens::{awaited_end, content_len, is_text_element, reopens, starts_with_open_tag};
+pub use draft::{Draft, REFUSED, Refusal};
+pub use tokens::{
+    awaited_end, content_len, is_arrow, is_text_element, reopens, starts_with_open_tag,
+};
 pub use unclosed::{Boundary, Enclosures, Open, boundaries, close, is_enclosure};
 
 use crate::diagnostic::{Example, Rule, Severity};
@@ -35,8 +37,8 @@ pub static UNCLOSED_COMMENT: Rule = Rule {
     severity: Severity::Error,
     summary: "An HTML comment is never closed.",
     explanation: "Nothing says where its text ends, so either private notes are published or the \
-                  page is cut short. End it with `-->`. This is a warning where the end of a later \
-                  comment closes it, and all between the two is hidden.",
+                  page is cut short. End it with `-->`. This is a warning where a later comment, \
+                  or an arrow in a later sentence, ends it, and all between the two is hidden.",
     failing: Example::site(&[("content/index.md", "<!-- Ask the vendor\n\nScratch is purged.\n")]),
     passing: Example::site(&[(
         "content/index.md",

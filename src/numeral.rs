@@ -11,3 +11,10 @@ pub fn number_or_text(text: &str) -> Value {
 pub fn number(text: &str) -> Option<Number> {
     text.parse::<Number>().ok().filter(|number| number.to_string() == text)
 }
+
+/// The number for which `text` stands, if it is one that is held as text to keep its spelling.
+pub fn spelt_number(text: &str) -> Option<f64> {
+    // TOML allows `+1_000.50`.
+    let digits = text.trim_start_matches('+').replace('_', "");
+    digits.parse::<Number>().ok().filter(|number| number.to_string() != digits)?.as_f64()
+}

@@ -23,8 +23,11 @@ pub const FORMAT: u32 = 1;
 /// Each fault costs one more pass over the file, so their number is bounded.
 const MAX_FAULTS: usize = 100;
 
+/// A fault in a later item of a list is placed at the list.
+const MAX_PLACED_ITEMS: usize = 100_000;
+
 /// The most values in a file of TOML, YAML, JSON or CSV. Each takes far more memory than its text.
-pub const MAX_VALUES: usize = 250_000;
+pub const MAX_VALUES: usize = 1_000_000;
 
 pub static RULES: &[&Rule] = &[&INVALID_SYNTAX, &UNKNOWN_KEY, &INVALID_VALUE, &NEWER_FORMAT];
 
@@ -156,7 +159,7 @@ pub fn newer_format(at: Span, format: u64) -> Diagnostic {
 /// The refusal of a file, at its first value past [`MAX_VALUES`].
 pub fn too_many_values(at: Span) -> Diagnostic {
     let message = format!("`{}` has more than the limit of {MAX_VALUES} values", at.path());
-    Diagnostic::new(&LIMIT_EXCEEDED, at, message).help("split it into smaller files")
+    Diagnostic::new(&LIMIT_EXCEEDED, at, message).help("split it, or leave out what no page prints")
 }
 
 /// The refusal of a data file in which one table has a key twice.
@@ -220,7 +223,10 @@ fn record_table(table: &DeTable<'_>, parent: &str, places: &mut Places) {
         if key.len() > MAX_PLACED_KEY {
             continue;
         }
-        record_children(value, &key, places);
+        // Each place within would hold a copy of a long key.
+        if key.len() <= MAX_PLACED_KEY / 4 {
+            record_children(value, &key, places);
+        }
         let place = if value.get_ref().is_table() { name.span() } else { value.span() };
         places.insert_range(key, place);
     }
@@ -230,7 +236,7 @@ fn record_children(value: &Spanned<DeValue<'_>>, key: &str, places: &mut Places)
     match value.get_ref() {
         DeValue::Table(table) => record_table(table, key, places),
         DeValue::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
+            for (index, item) in items.iter().enumerate().take(MAX_PLACED_ITEMS) {
                 let key = child_key(key, index);
                 record_children(item, &key, places);
                 places.insert_range(key, item.span());

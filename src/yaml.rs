@@ -129,10 +129,14 @@ impl<'a> Reader<'a> {
 
     fn syntax_fault(&self, at: usize, message: &str) -> Box<Diagnostic> {
         let span = self.source.span(at..at + 1);
-        let line = &self.source.text[self.source.line_around(span.range().start)];
-        let help = if line.contains('\u{a0}') {
-            "this line holds a no-break space: replace it with an ordinary one"
-        } else if line.contains('\t') {
+        // The parser may notice a fault one line early or late.
+        let (source, line) = (self.source, self.source.line_around(span.range().start));
+        let before = source.line_around(line.start.saturating_sub(1));
+        let after = source.line_around((line.end + 1).min(source.text.len()));
+        let near = &source.text[before.start..after.end];
+        let help = if near.contains('\u{a0}') {
+            "this line, or one beside it, holds a no-break space: replace it with an ordinary one"
+        } else if near.contains('\t') {
             "YAML is indented with spaces, not tabs"
         } else {
             "check the indentation, and put quotes around text that holds `: ` or `#`"
@@ -155,7 +159,9 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH {
             return Err(self.too_much(at, format!("YAML is nested more than {MAX_DEPTH} deep")));
         }
-        self.values += 1;
+        // A table takes more room than other values, and so does the place of a long key.
+        self.values += if matches!(event, Event::MappingStart { .. }) { 2 } else { 1 };
+        self.values += if self.is_data_file { 0 } else { key.len() / 64 };
         if self.values > MAX_VALUES {
             return Err(too_many_values(self.source.span(at)).into());
         }

@@ -87,6 +87,10 @@ impl ReadError {
     /// The finding for `path`. `at` is the place that names it, or else [`Span::file`].
     pub fn diagnostic(self, path: &str, at: Span) -> Diagnostic {
         let (rule, problem, help) = match self {
+            Self::Encoding(place) if place.text() == "\0" => {
+                return Diagnostic::new(&BAD_ENCODING, place, format!("`{path}` holds a NUL byte"))
+                    .help("remove it; if the file is UTF-16, save it as UTF-8");
+            }
             Self::Encoding(place) => {
                 return Diagnostic::new(&BAD_ENCODING, place, format!("`{path}` is not UTF-8"))
                     .help(

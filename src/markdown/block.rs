@@ -6,6 +6,7 @@
 
 mod admonition;
 mod body;
+mod comment;
 mod definitions;
 mod element;
 mod fence;

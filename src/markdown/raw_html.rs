@@ -96,12 +96,12 @@ impl Context<'_> {
         let typed = &run.text[range.clone()];
         let mut html = Html::default();
         let place = |part: Range<usize>| run.span(range.start + part.start..range.start + part.end);
-        let is_comment = typed.starts_with("<!--");
-        if self.known.is_some() && is_comment {
-            self.check_comment(typed, place);
-        }
-        if self.known.is_none() || is_comment {
+        if self.known.is_none() {
             typed.clone_into(&mut html.text);
+            return html;
+        }
+        if typed.starts_with("<!--") {
+            html.text = self.comment(typed, place);
             return html;
         }
         html.text = self.printed(typed, place);

@@ -50,12 +50,34 @@ impl Context<'_> {
         }
     }
 
-    /// Reports a comment that only the end of a later one closes. Its text stays hidden.
-    pub fn check_comment(&mut self, comment: &str, place: impl Fn(Range<usize>) -> Span) {
+    /// The HTML of a comment. One that is never closed is reported, and left out.
+    pub fn comment(&mut self, typed: &str, place: impl Fn(Range<usize>) -> Span) -> String {
+        let Some(inside) = typed.strip_suffix("-->") else {
+            self.report(Open::Comment.diagnostic(place(0..4)));
+            return String::new();
+        };
+        self.check_comment(typed, place);
+        inside.replace("-->", "--&gt;") + "-->"
+    }
+
+    /// Reports a comment that only an arrow in a later paragraph closes, or the end of a later
+    /// comment. Its text stays hidden.
+    fn check_comment(&mut self, comment: &str, place: impl Fn(Range<usize>) -> Span) {
+        let end = place(comment.len() - "-->".len()..comment.len());
+        let line = end.source().line_around(end.range().start);
+        let (before, rest) = end.source().text.split_at(end.range().end);
+        let line_start = &before[line.start..];
+        if comment.contains("\n\n")
+            && line_start.contains(char::is_alphanumeric)
+            && !line_start.contains("<!--")
+            && !rest.trim_start_matches(' ').starts_with('<')
+            && markup::is_arrow(&end.source().text[line.clone()], end.range().start - line.start)
+        {
+            let fault = Open::Comment.diagnostic(place(0..4)).severity(Severity::Warning);
+            return self.report(fault.related(end.clone(), "all is hidden up to this arrow"));
+        }
         let Some(later) = comment.rfind("<!--") else { return };
         let (hidden, own_end) = comment.split_at(later);
-        let rest = place(comment.len()..comment.len());
-        let rest = &rest.source().text[rest.range().end..];
         if !hidden.contains("\n\n") || own_end.starts_with("<!-->") {
             return;
         }

@@ -2,11 +2,15 @@
 
 use std::fmt::Write;
 
+use serde::de::IgnoredAny;
+
 /// Follows a script far enough to know whether it stands within quotes.
 #[derive(Default)]
 pub struct Script {
-    /// What ends the string or comment that is open.
+    /// What ends the string, comment or regular expression that is open.
     awaited: Option<&'static str>,
+    /// The last sign outside those, which tells a regular expression from a division.
+    last: char,
 }
 
 impl Script {
@@ -20,12 +24,17 @@ impl Script {
                     len += code[1..].chars().next().map_or(0, char::len_utf8)
                 }
                 Some(end) if code.starts_with(end) => (self.awaited, len) = (None, end.len()),
-                // This was a quote in a regular expression.
-                Some("\"" | "'") if next == '\n' => self.awaited = None,
+                // None of these can hold a line end, so its start was misread.
+                Some("\"" | "'" | "/") if next == '\n' => self.awaited = None,
                 Some(_) => {}
                 None => {
                     if let Some((start, end)) = PAIRS.iter().find(|it| code.starts_with(it.0)) {
                         (self.awaited, len) = (Some(*end), start.len());
+                    } else if next == '/' && "\0(,=:[!&|?;{".contains(self.last) {
+                        self.awaited = Some("/");
+                    }
+                    if !next.is_whitespace() {
+                        self.last = next;
                     }
                 }
             }
@@ -41,8 +50,10 @@ impl Script {
     /// escaped, so a mistake about the quotes runs nothing either.
     pub fn literal(&self, value: &str) -> Option<String> {
         if !self.is_in_text() {
-            let is_number = value.parse::<serde_json::Number>().is_ok();
-            return (is_number || matches!(value, "true" | "false")).then(|| value.to_owned());
+            // Numbers, `true` and `false`, alone or in lists.
+            let is_json = serde_json::from_str::<IgnoredAny>(&format!("[{value}]")).is_ok();
+            return (is_json && !value.is_empty() && !value.contains('"'))
+                .then(|| value.to_owned());
         }
         let mut escaped = String::new();
         for letter in value.chars() {
@@ -64,5 +75,10 @@ pub fn stays_in_style(value: &str, before: &str) -> bool {
     let signs = if is_address { " #.,%-_/+:?=&~@" } else { " #.,%-_/+" };
     let inside = |name: &&str| value.strip_prefix(*name)?.strip_prefix('(')?.strip_suffix(')');
     let colour = ["rgb", "rgba", "hsl", "hsla", "oklch", "var"].iter().find_map(inside);
-    colour.unwrap_or(value).chars().all(|it| it.is_alphanumeric() || signs.contains(it))
+    colour.unwrap_or(value).split(',').all(|item| {
+        // The name of a font may stand in quotes.
+        let font = |quote: char| item.trim().strip_prefix(quote)?.strip_suffix(quote);
+        let words = font('"').or(font('\'')).filter(|_| !is_address).unwrap_or(item);
+        words.chars().all(|it| it.is_alphanumeric() || signs.contains(it))
+    })
 }

@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::escape;
 use crate::source::Span;
 
-/// These enclose a value, or the number of its stand-in. Escaped text never holds them.
+/// These enclose the number of a stand-in. Escaped text never holds them.
 const START: char = '\u{1}';
 const END: char = '\u{2}';
 
@@ -23,18 +23,6 @@ pub const REFUSED: &str = "refused-value";
 
 /// Comes first in the stand-in of a value that starts with a letter, and so may name a tag.
 const LETTER: &str = "x";
-
-/// A value, escaped and marked so that [`Draft::of_marked`] finds it in what a template prints.
-///
-/// A single word is not marked. Nothing can be called with it, and a template may compare it, or
-/// choose a tag or an attribute by it.
-pub fn marked(value: &str) -> Cow<'_, str> {
-    let is_word = value.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
-    if is_word && !value.ends_with('-') {
-        return value.into();
-    }
-    format!("{START}{}{END}", escape::html(&value.replace([START, END], ""))).into()
-}
 
 #[derive(Default)]
 pub struct Draft {
@@ -47,6 +35,8 @@ struct Held {
     text: String,
     stand_in_len: usize,
     may_choose_script: bool,
+    /// Whether it is HTML that needs no second look.
+    is_settled: bool,
     /// Whether it stands in a `<script>` or `<style>`, where entities mean nothing.
     is_in_code: bool,
     /// How it is written, or why it is not.
@@ -80,21 +70,21 @@ impl Refusal {
 }
 
 impl Draft {
-    /// Reads the output of a template whose values went through [`marked`].
-    pub fn of_marked(html: &str) -> Self {
-        let (mut draft, mut parts) = (Self::default(), html.split(START));
-        draft.push_markup(parts.next().unwrap_or(""));
-        for part in parts {
-            // A filter may have cut the end off, or put tags within.
-            let len = part.find([END, '<', '>', '"', '\'']).unwrap_or(part.len());
-            draft.push_value(unescaped(&part[..len]), 0, true);
-            draft.push_markup(&part[len..]);
-        }
-        draft
-    }
-
     pub fn push_markup(&mut self, html: &str) {
         self.outline.extend(html.split([START, END]));
+    }
+
+    /// Adds HTML that has been checked where it was made.
+    pub fn push_settled(&mut self, html: &str) {
+        self.push_value(String::new(), 0, false);
+        if let Some(held) = self.values.last_mut() {
+            (held.is_settled, held.written) = (true, Ok(html.to_owned()));
+        }
+    }
+
+    /// Adds a value as a template printed it.
+    pub fn push_escaped(&mut self, html: &str) {
+        self.push_value(unescaped(html), 0, true);
     }
 
     /// Adds a value. Its stand-in takes at least `width` bytes, so that the places of faults can be
@@ -109,6 +99,7 @@ impl Draft {
             text,
             stand_in_len: stand_in.len(),
             may_choose_script,
+            is_settled: false,
             is_in_code: false,
             written,
         });
@@ -150,13 +141,14 @@ impl Draft {
         let (parts, last) = self.parts(&outline);
         for (before, index) in parts {
             html.push_str(before);
-            match &self.values[index].written {
-                Ok(written) if self.values[index].is_in_code => html.push_str(written),
+            let held = &self.values[index];
+            match &held.written {
+                Ok(written) if held.is_in_code || held.is_settled => html.push_str(written),
                 Ok(written) => push_apart(&mut html, written),
                 Err(reason) => {
                     let lead =
                         &before[before.ceil_char_boundary(before.len().saturating_sub(16))..];
-                    let (value, reason) = (self.values[index].text.clone(), reason.clone());
+                    let (value, reason) = (held.text.clone(), reason.clone());
                     refusals.push(Refusal { index, lead: lead.to_owned(), value, reason });
                     // Unless its place is taken, what follows it would be read in another way.
                     let is_quoted = html.ends_with("=\"") || html.ends_with("='");
@@ -186,7 +178,10 @@ impl Draft {
     /// Decides how each value in `text` is written, given the markup since the one before it.
     fn write(&mut self, text: &str, mut how: impl FnMut(&Held, &str) -> Result<String, String>) {
         for (before, index) in self.parts(text).0 {
-            self.values[index].written = how(&self.values[index], before);
+            let written = how(&self.values[index], before);
+            if !self.values[index].is_settled {
+                self.values[index].written = written;
+            }
         }
     }
 

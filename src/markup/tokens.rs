@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, Tokenizer};
+use rustc_hash::FxHashMap;
 
 use super::code::Script;
 use super::unclosed::Open;
@@ -21,7 +22,7 @@ pub enum Token {
     End(String),
     /// The content of the text element of this name.
     Content(String),
-    /// Covers the `<` of a tag, the first line of a comment, or the start tag of an element.
+    /// Covers the `<` of a tag, the text of a comment, or the start tag of an element.
     Unclosed(Open),
 }
 
@@ -131,14 +132,41 @@ pub fn starts_with_open_tag(html: &str) -> bool {
     matches!(tag(html).0, Token::Unclosed(_))
 }
 
+/// Whether the `-->` at this offset of a line points at a word, as in a diagram or a log.
+pub fn is_arrow(line: &str, at: usize) -> bool {
+    line.get(at..).is_some_and(|rest| rest.contains(char::is_alphanumeric))
+}
+
 fn comment(text: &str) -> (Token, usize) {
     let end = text[2..].find("-->").map(|end| end + 2);
     let within = &text[..end.unwrap_or(text.len())];
     let first_line = within.find('\n').unwrap_or(within.len());
-    match end.filter(|_| !within[first_line..].contains("<!--")) {
+    let later = within[first_line..].find("<!--").map(|at| first_line + at);
+    let fences = within.lines().filter(|line| line.trim_start().starts_with("```")).count();
+    let is_stray = |&end: &usize| {
+        let start = within.rfind('\n').unwrap_or(0) + 1;
+        fences % 2 == 1 && is_arrow(text[start..].lines().next().unwrap_or(""), end - start)
+    };
+    match end.filter(|end| later.is_none() && !is_stray(end)) {
         Some(end) => (Token::Comment, end + 3),
-        None => (Token::Unclosed(Open::Comment), first_line),
+        None => (Token::Unclosed(Open::Comment), hidden_len(&text[..later.unwrap_or(text.len())])),
     }
+}
+
+/// How much an unclosed comment takes: the rest of its element, but not the page's `<main>`.
+fn hidden_len(text: &str) -> usize {
+    let mut opened = FxHashMap::<&str, usize>::default();
+    for (at, _) in text.match_indices('<') {
+        let tag = text[at + 1..].trim_start_matches('/');
+        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+        let open = opened.entry(name).or_default();
+        match text[at..].starts_with("</") {
+            true if *open > 0 => *open -= 1,
+            false if name != "main" => *open += 1,
+            _ => return at,
+        }
+    }
+    text.len()
 }
 
 fn tag(html: &str) -> (Token, usize) {

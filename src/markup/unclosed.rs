@@ -122,19 +122,20 @@ impl Enclosures {
     }
 }
 
-/// `html` with every comment, tag and element closed that would swallow what follows it.
+/// `html` with every tag and element closed, and every comment left out, that would swallow the rest.
 /// Enclosures are left alone unless it `is_whole`, since a later piece may close them.
 pub fn close(html: &str, is_whole: bool) -> (Cow<'_, str>, Vec<Unclosed>) {
     let (mut found, mut edits) = (Vec::new(), Vec::new());
     for (token, range) in Tokens::new(html) {
         let Token::Unclosed(open) = token else { continue };
         edits.push(match &open {
-            Open::Comment => (range.end..range.end, "-->".to_owned()),
+            Open::Comment => (range.clone(), String::new()),
             Open::Element(name) if name != "plaintext" => {
                 (range.end..range.end, format!("</{name}>"))
             }
             _ => (range.start..range.start + 1, "&lt;".to_owned()),
         });
+        let range = if open == Open::Comment { range.start..range.start + 4 } else { range };
         found.extend((open != Open::Rest).then_some(Unclosed { open, range }));
     }
     let mut enclosures = Enclosures::default();
@@ -169,7 +170,8 @@ mod tests {
             ("<script a>\n<script>b</script>", "<script a></script>\n<script>b</script>"),
             ("<script>'<!--<script>'</script>-->", "<script></script>'<!--<script>'</script>-->"),
             ("<video>\n<source>a", "<video>\n<source></video>a"),
-            ("<!-- a\nb<!-- c -->", "<!-- a-->\nb<!-- c -->"),
+            ("<!-- a\nb<!-- c -->", "<!-- c -->"),
+            ("<p><!-- a\n<p>b</p>c</p>d", "<p></p>d"),
             ("<a b=\"c>d</a><a b=\"e\">", "&lt;a b=\"c>d</a><a b=\"e\">"),
             ("<p a\nb</p>", "&lt;p a\nb</p>"),
             ("<PLAINTEXT>a</plaintext>", "&lt;PLAINTEXT>a</plaintext>"),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Loaded;
 use crate::diagnostic::Diagnostic;
-use crate::render::layout::ThemeFile;
+use crate::render::layout::{Layout, ThemeFile};
 use crate::render::plain;
 use crate::render::templates::Rendered;
 use crate::site::{File, Target};
@@ -53,6 +53,9 @@ impl Loaded {
 
     /// What is wrong with the templates around a page.
     pub fn faults_around(&self, index: usize, article: &str) -> Vec<Diagnostic> {
+        if !self.tools.templates.is_customised(Layout::template(&self.site, index)) {
+            return Vec::new();
+        }
         faults(self.layout.page(&self.site, &self.tools.templates, index, article))
     }
 

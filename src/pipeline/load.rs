@@ -187,12 +187,13 @@ fn is_plain(file: &File) -> bool {
 
 impl Tools {
     fn new(setup: &Arc<Setup>, fingerprint: u128) -> Self {
+        // These come first, so that their copy of a large spec is gone when templates take theirs.
+        let spec_files = setup.specs.iter().flat_map(view::files).collect();
         let ((templates, faults), (clusters, mut findings)) = rayon::join(
             || Templates::new(setup),
             || (Clusters::new(setup), check::spec::check(&setup.specs)),
         );
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
-        let spec_files = setup.specs.iter().flat_map(view::files).collect();
         let settings = (format!("{:?}", setup.config), setup.is_mkdocs());
         Self { templates, clusters, spec_files, fingerprint, settings, findings }
     }

@@ -100,9 +100,9 @@ impl<'a> Reader<'a> {
         let url_of = |path: &str| Url::of_page(path, self.setup.config.urls.directories);
         let mut pages = Vec::new();
         for spec in &self.setup.specs {
-            let texts = [
-                ("index.md", Some(view::default_page(spec))),
-                ("job-builder.md", builder::page(spec)),
+            let texts: [(&str, &dyn Fn() -> Option<String>); 2] = [
+                ("index.md", &|| Some(view::default_page(spec))),
+                ("job-builder.md", &|| builder::page(spec)),
             ];
             let near = || listing.pages.iter().filter(|file| file.path.starts_with(&spec.folder));
             for (name, text) in texts {
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
                 let output = url.output_path();
                 let is_taken = near().any(|file| url_of(&file.path) == url)
                     || listing.files.iter().any(|file| file.path == output);
-                if let Some(text) = text.filter(|_| !is_taken) {
+                if !is_taken && let Some(text) = text() {
                     let shown = files::join(&self.setup.config.content_folder(), &path);
                     pages.push(self.page(&path, PageText::new(Source::new(shown, text), true)));
                 }

@@ -101,10 +101,15 @@ impl Layout {
             edit_url: site.edit_url(page),
             last_changed: site.last_changed(page),
         };
+        self.render(site, templates, Self::template(site, index), origin, &values)
+    }
+
+    /// The name of the template of the page at `index`.
+    pub fn template(site: &Site, index: usize) -> &str {
         // In an MkDocs site, `template` names a Jinja file, which is not among ours.
-        let chosen = meta.get("template").and_then(Value::as_str);
-        let chosen = chosen.filter(|name| site.setup.theme.templates.contains_key(*name));
-        self.render(site, templates, chosen.unwrap_or("page.html"), origin, &values)
+        let chosen =
+            site.pages[index].document.front_matter.get("template").and_then(Value::as_str);
+        chosen.filter(|name| site.setup.theme.templates.contains_key(*name)).unwrap_or("page.html")
     }
 
     /// The files of [`FILES`].

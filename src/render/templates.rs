@@ -6,17 +6,17 @@
 mod components;
 mod expression;
 mod faults;
+mod figures;
 mod filters;
 mod functions;
 mod ids;
 mod output;
 mod rules;
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+mod syntax;
+mod trace;
 
 use indexmap::IndexMap;
-use tera::{Context, Tera, Value};
+use tera::{Context, Tera, TeraResult, Value};
 
 pub use self::components::Components;
 use self::expression::Expression;
@@ -26,7 +26,7 @@ pub use self::rules::RULES;
 use crate::diagnostic::Diagnostic;
 use crate::published;
 use crate::site::Setup;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::spec::Spec;
 use crate::url::Url;
 
@@ -38,9 +38,9 @@ pub type Rendered = Result<(String, Vec<Diagnostic>), Box<Diagnostic>>;
 
 pub struct Templates {
     tera: Tera,
-    sources: BTreeMap<String, Arc<Source>>,
-    /// `None` if all templates are built in: those close what they open, and check their links.
-    output: Option<Output>,
+    sources: faults::Sources,
+    /// Built-in templates do not need it: they close what they open, and check their links.
+    output: Output,
     site: Value,
     clusters: Value,
     data: Value,
@@ -58,18 +58,18 @@ impl Templates {
         let by_id: IndexMap<_, _> = specs.iter().map(|(spec, shown)| (&spec.id, shown)).collect();
         let clusters = Value::from_serializable(&by_id);
         let site = Value::from_serializable(&setup.config);
-        let data = Value::from_serializable(&setup.data);
+        let data = Value::from(setup.data.values.clone());
 
         let mut tera = Tera::new();
+        tera.set_escape_fn(trace::escape);
+        figures::register(&mut tera);
         filters::register(&mut tera);
         functions::register(&mut tera, functions::Clusters(specs));
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }
-        let output =
-            setup.theme.customised.then(|| Output::new(&mut tera, setup.theme.own.clone()));
-        let sources = setup.theme.templates.clone();
-        let diagnostics = faults::load(&mut tera, &sources);
+        let output = Output::new(&setup.theme);
+        let (sources, diagnostics) = faults::load(&mut tera, &setup.theme);
         let lacks_a_spec = !setup.unreadable.is_empty();
         let broken = diagnostics.first().cloned();
         (Self { tera, sources, output, site, clusters, data, lacks_a_spec, broken }, diagnostics)
@@ -111,21 +111,35 @@ impl Templates {
     /// Renders a template of the theme, by its path in `templates/`. `settled` is the HTML in the
     /// context that has been checked where it was made.
     pub fn render(&self, name: &str, context: &Context, settled: &[&str]) -> Rendered {
-        let html = self.tera.render(name, context).map_err(|error| {
+        let render: trace::Render<'_> = &|out| self.tera.render_to(name, context, out);
+        let call = Span::file(format!("templates/{name}"));
+        self.print(render, self.is_customised(name), settled, &call).map_err(|error| {
             let fault = match &self.broken {
                 Some(broken) if !self.tera.contains_template(name) => broken.clone(),
                 _ => faults::in_template(&error, &self.sources, name),
             };
             Box::new(fault)
-        })?;
-        Ok(self.finish(html, settled, &Span::file(format!("templates/{name}"))))
+        })
     }
 
-    fn finish(&self, html: String, settled: &[&str], call: &Span) -> (String, Vec<Diagnostic>) {
-        match &self.output {
-            Some(output) => output.finish(&html, settled, call),
-            None => (html, Vec::new()),
+    /// Whether the site has a part in the template of this name. If not, it has no faults.
+    pub fn is_customised(&self, name: &str) -> bool {
+        self.output.touches_template(name)
+    }
+
+    fn print(
+        &self,
+        render: trace::Render<'_>,
+        is_customised: bool,
+        settled: &[&str],
+        call: &Span,
+    ) -> TeraResult<(String, Vec<Diagnostic>)> {
+        if is_customised {
+            return Ok(self.output.finish(trace::printed(render)?, settled, call));
         }
+        let mut html = Vec::with_capacity(settled.iter().map(|part| part.len()).sum());
+        render(&mut html)?;
+        Ok((String::from_utf8(html)?, Vec::new()))
     }
 
     fn cluster(&self, spec: &Spec) -> Option<&Value> {

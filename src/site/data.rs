@@ -5,38 +5,84 @@ mod json;
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use indexmap::IndexMap;
+use tera::Value;
 
 pub use self::json::json;
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
-use crate::files::Root;
+use crate::files::{LIMIT_EXCEEDED, Root};
 use crate::places::{Places, child_key};
 use crate::source::{Source, Span};
 use crate::toml_file::{self, INVALID_SYNTAX, INVALID_VALUE};
 use crate::yaml;
 
-/// A file that cannot be read is null, and one that holds nothing is an empty list.
+/// The most values in all data files of a site: room for a million cells and their rows.
+const MAX_VALUES_IN_ALL: usize = 2_000_000;
+/// Text counts as one more value for each so many bytes.
+const BYTES_PER_VALUE: usize = 64;
+
+#[derive(Default)]
+pub struct Data {
+    /// Held as templates take them, so that there is one copy. A file that cannot be read is none,
+    /// and one that holds nothing is an empty list.
+    pub values: IndexMap<String, Value>,
+    pub sources: Vec<Arc<Source>>,
+}
+
 pub fn read(
     root: &Root,
     config: &Config,
     places: &Places,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Map<String, Value> {
-    let mut data = Map::new();
+) -> Data {
+    let (mut data, mut in_all) = (Data::default(), 0);
     for (name, path) in &config.data {
         let at = places.get(&child_key("data", name));
-        let source = root.read(path).map_err(|error| Box::new(error.diagnostic(path, at.clone())));
-        let value = source.and_then(|source| parse(&source, at));
-        let or_empty =
-            |value: Value| if value.is_null() { Value::Array(Vec::new()) } else { value };
-        let value = value.map(or_empty).unwrap_or_else(|fault| {
-            diagnostics.push(*fault);
-            Value::Null
+        // Past the limit, no further file is read.
+        let value = (in_all <= MAX_VALUES_IN_ALL).then(|| {
+            let source = root.read(path).map_err(|error| error.diagnostic(path, at.clone()))?;
+            let value = parse(&source, at.clone())?;
+            data.sources.push(source);
+            in_all += count(&value);
+            if in_all > MAX_VALUES_IN_ALL {
+                return Err(Box::new(too_many_in_all(at)));
+            }
+            Ok(if value.is_none() { Vec::<Value>::new().into() } else { value })
         });
-        data.insert(name.clone(), value);
+        let value = value.and_then(|value| value.map_err(|fault| diagnostics.push(*fault)).ok());
+        data.values.insert(name.clone(), value.unwrap_or_else(Value::none));
     }
     data
+}
+
+/// How many values there are within this one.
+fn count(value: &Value) -> usize {
+    let items = value.as_array().into_iter().flatten();
+    let fields = value.as_map().into_iter().flat_map(|map| map.values());
+    let text = value.as_str().map_or(0, |text| text.len() / BYTES_PER_VALUE);
+    text + items.chain(fields).map(|inner| 1 + count(inner)).sum::<usize>()
+}
+
+fn too_many_in_all(at: Span) -> Diagnostic {
+    let message = format!(
+        "with this one, the data files have more than the limit of {MAX_VALUES_IN_ALL} values"
+    );
+    Diagnostic::new(&LIMIT_EXCEEDED, at, message).help("leave out what no page prints")
+}
+
+/// Frees each part as soon as it is converted.
+fn for_templates(value: serde_json::Value) -> Value {
+    match value {
+        serde_json::Value::Array(items) => {
+            items.into_iter().map(for_templates).collect::<Vec<_>>().into()
+        }
+        serde_json::Value::Object(fields) => {
+            let fields = fields.into_iter().map(|(key, value)| (key.into(), for_templates(value)));
+            fields.collect::<tera::Map>().into()
+        }
+        single => Value::from_serializable(&single),
+    }
 }
 
 pub fn parse(source: &Arc<Source>, named_at: Span) -> Result<Value, Box<Diagnostic>> {
@@ -47,9 +93,9 @@ pub fn parse(source: &Arc<Source>, named_at: Span) -> Result<Value, Box<Diagnost
         return Err(fault.help("remove the lines of backticks").into());
     }
     match source.path.rsplit('.').next().unwrap_or("").to_lowercase().as_str() {
-        "yml" | "yaml" => yaml::read_data(source),
-        "toml" => toml_file::read_data(source),
-        "json" => json::read_data(source),
+        "yml" | "yaml" => yaml::read_data(source).map(for_templates),
+        "toml" => toml_file::read_data(source).map(for_templates),
+        "json" => json::read_data(source).map(for_templates),
         "csv" | "tsv" => csv::parse(source),
         _ => {
             let message = format!("the name `{}` does not tell its format", source.path);

@@ -181,7 +181,8 @@ impl Environment for Surroundings<'_> {
         let setup = self.setup;
         let printed = (self.values)(expression, setup.cluster_of(self.path, front_matter));
         // MkDocs prints such braces as text, and this site has given us nothing to print.
-        let may_be_text = setup.is_mkdocs() && setup.specs.is_empty() && setup.data.is_empty();
+        let may_be_text =
+            setup.is_mkdocs() && setup.specs.is_empty() && setup.data.values.is_empty();
         printed.map_err(
             |fault| if may_be_text { fault.severity(Severity::Warning).into() } else { fault },
         )

@@ -27,7 +27,7 @@ pub struct Setup {
     pub specs: Vec<Spec>,
     /// The folders of specs that could not be read. Checks that depend on them stay silent.
     pub unreadable: Vec<String>,
-    pub data: Map<String, Value>,
+    pub data: data::Data,
     pub(super) spec_copies: SpecCopies,
 }
 
@@ -82,7 +82,7 @@ impl Setup {
         for (name, path) in &self.config.data {
             if let Err(error @ ReadError::HiddenEntries) = self.include(path) {
                 diagnostics.push(error.diagnostic(path, self.places.get(&child_key("data", name))));
-                self.data.insert(name.clone(), Value::Null);
+                self.data.values.insert(name.clone(), tera::Value::none());
             }
         }
     }
@@ -91,10 +91,11 @@ impl Setup {
     pub fn fingerprint(&self) -> u128 {
         let mut hasher = Xxh3::new();
         let specs = self.specs.iter().map(|spec| spec.places.source());
-        for source in specs.chain(self.theme.templates.values()).chain([self.places.source()]) {
+        let sources = specs.chain(self.theme.templates.values()).chain(&self.data.sources);
+        for source in sources.chain([self.places.source()]) {
             (&source.path, &source.text).hash(&mut hasher);
         }
-        serde_json::to_string(&(&self.config, &self.data, &self.unreadable)).ok().hash(&mut hasher);
+        serde_json::to_string(&(&self.config, &self.unreadable)).ok().hash(&mut hasher);
         hasher.digest128()
     }
 

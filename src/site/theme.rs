@@ -19,7 +19,9 @@ pub struct ThemeFiles {
     /// The built-in assets by output path, `assets/…`. A file of the site's at that path wins.
     pub assets: BTreeMap<String, &'static [u8]>,
     /// The templates that differ from the built-in ones.
-    pub own: Vec<Arc<Source>>,
+    pub own: BTreeMap<String, Arc<Source>>,
+    /// The names of those that take the place of a built-in one.
+    pub replaced: Vec<String>,
     /// Whether there are any, and so rendering may fail.
     pub customised: bool,
 }
@@ -31,13 +33,14 @@ impl ThemeFiles {
             let text = String::from_utf8_lossy(bytes);
             templates.insert(name.clone(), Source::new(format!("templates/{name}"), text));
         }
-        let mut own = Vec::new();
+        let (mut own, mut replaced) = (BTreeMap::new(), Vec::new());
         for file in &listing.templates {
             match files::read_text(&file.real, &file.shown) {
                 Ok(source) => {
-                    let replaced = templates.insert(file.path.clone(), Arc::clone(&source));
-                    if replaced.is_none_or(|built_in| built_in.text != source.text) {
-                        own.push(source);
+                    let built_in = templates.insert(file.path.clone(), Arc::clone(&source));
+                    if built_in.as_ref().is_none_or(|built_in| built_in.text != source.text) {
+                        replaced.extend(built_in.map(|_| file.path.clone()));
+                        own.insert(file.path.clone(), source);
                     }
                 }
                 Err(error) => {
@@ -47,7 +50,7 @@ impl ThemeFiles {
         }
         let assets = embedded(&ASSETS).into_iter();
         let assets = assets.map(|(name, bytes)| (format!("assets/{name}"), bytes)).collect();
-        Self { templates, assets, customised: !own.is_empty(), own }
+        Self { templates, assets, customised: !own.is_empty(), own, replaced }
     }
 }
 

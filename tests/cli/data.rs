@@ -72,6 +72,22 @@ fn a_file_that_would_lose_something_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_slip_of_syntax_is_named() {
+    for (name, text, cause) in [
+        ("d.json", "[1,\n]", "comma"),
+        ("d.json", "[1, // one\n2]", "comments"),
+        ("d.json", "[NaN]", "no such number"),
+        ("d.json", "", "empty"),
+        ("d.yml", "- a:\u{a0}1\n  b: 2\n", "no-break space"),
+        ("d.yml", "- a: 1\n\tb: 2\n", "not tabs"),
+        ("d.csv", "a\nb\0\n", "NUL"),
+    ] {
+        let finding = with_data(name, text, "").check().exits(1).findings()[0].to_string();
+        assert!(finding.contains(cause), "{finding}");
+    }
+}
+
+#[test]
 fn figures_print_as_they_were_typed_in_every_format() {
     let list = "3.10, 4.0, 1.5, 12345678901234567890123, 1e3, 7";
     for (name, text) in [
@@ -87,6 +103,32 @@ fn figures_print_as_they_were_typed_in_every_format() {
 fn a_figure_that_keeps_its_spelling_is_still_a_number_in_a_sum() {
     let page = "{{ data.d.a * 2 }} {{ data.d.b + 1 }} {{ data.d.a == \"2.50\" }}";
     assert_eq!(printed(with_data("d.json", "{\"a\": 2.50, \"b\": 4.0}", page)), "5 5 true");
+}
+
+#[test]
+fn such_a_figure_is_a_number_in_a_template_too() {
+    let own = "{% component own(rows) %}<p>{% for row in rows | sort(attribute='cost') %}\
+        {% set cost = row.cost %}{{ cost }} {{ 2 * cost }} {{ cost > 3 }} {{ cost == 2.5 }}\
+        {% if cost %} paid{% endif %}{% if row.absent %}?{% endif %};{% endfor %}</p>{% endcomponent %}";
+    for (name, text) in [
+        ("d.json", r#"{"v": [{"cost": 10.50}, {"cost": 2.50}, {"cost": 0.00}, {"cost": 4}]}"#),
+        ("d.toml", "v = [{cost = 10.50}, {cost = 2.50}, {cost = 0.00}, {cost = 4}]"),
+    ] {
+        let site = with_data(name, text, "{{ <own rows={data.d.v} /> }}");
+        assert_eq!(
+            printed(site.file("templates/own.html", own)),
+            "0.00 0.0 false false;2.50 5.0 false true paid;4 8 true false paid;10.50 21.0 true false paid;"
+        );
+    }
+    let page = "{{ data.d | sort | join(sep=\" \") }}";
+    assert_eq!(printed(with_data("d.json", "[10.50, 3, 2.50]", page)), "2.50 3 10.50");
+}
+
+#[test]
+fn a_fault_after_a_sum_in_a_template_has_its_own_place() {
+    let site =
+        Site::new().file("templates/partials/head.html", "{{ root | length * 2 }}{{ absent }}");
+    assert_eq!(site.check().places(), ["templates/partials/head.html:1:27 template-error"]);
 }
 
 #[test]

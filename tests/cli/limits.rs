@@ -81,3 +81,33 @@ fn a_file_of_too_many_values_is_refused_before_it_fills_the_memory() {
         assert_eq!(capped(&site).exits(1).rules(), ["limit-exceeded"]);
     }
 }
+
+#[test]
+fn a_million_cells_are_read_and_all_data_files_share_one_limit() {
+    let table = format!("a,b,c,d\n{}", "1,2,3,x\n".repeat(250_000));
+    let site = Site::new().file("d.csv", table).page("index.md", "{{ data.a[249999].d }}\n");
+    let site = site.file("site.toml", "title = 'A'\ndata.a = 'd.csv'\n");
+    capped(&site).exits(0);
+    let files = "title = 'A'\n[data]\na = 'd.csv'\nb = 'd.csv'\nc = 'd.csv'\n";
+    assert_eq!(capped(&site.file("site.toml", files)).places(), ["site.toml:4:5 limit-exceeded"]);
+}
+
+#[test]
+fn a_spec_with_as_many_entries_as_are_allowed_is_not_too_large() {
+    let names: Vec<String> = (0..50).map(|n| format!("\"n{n}\"")).collect();
+    let types = (0..50).map(|n| format!("[nodes.n{n}]\n"));
+    let partitions =
+        (0..5000).map(|n| format!("[partitions.p{n}]\nnodes = [{}]\n", names.join(",")));
+    let qos = (0..5000).map(|n| format!("[qos.q{n}]\nmax_nodes = 1\n"));
+    let entries: String = types.chain(partitions).chain(qos).collect();
+    capped(&Site::new().page("cluster.toml", format!("name = \"A\"\n{entries}"))).exits(0);
+}
+
+#[test]
+fn a_table_too_large_for_the_memory_is_refused() {
+    for table in ["a\n".repeat(200_002), format!("a,b,c\n{}", "1,2,3\n".repeat(170_000))] {
+        let site = Site::new().file("site.toml", "title = 'A'\ndata.d = 'd.csv'\n");
+        let site = site.file("d.csv", table).page("a.md", "{{ <data_table data={data.d} /> }}\n");
+        assert_eq!(capped(&site).exits(1).rules(), ["invalid-component"]);
+    }
+}

@@ -7,6 +7,7 @@ const DATA: &str = r##"{
   "page": "data:text/html,alert(1)", "java": "java", "rest": "script:alert(1)",
   "pair": "R onclick=alert(1)", "call": "alert(1)", "css": "red;x:alert(1)",
   "entity": "&#106;avascript:a", "tail": "#106;avascript:a", "none": "", "dashes": "--",
+  "series": "1, 2.5", "font": "\"Open Sans\", serif", "name": "Open MPI", "marks": "a\u0001b\u0002",
   "web": "https://example.org/?a=1&b=2", "ssh": "ssh://a.example.org", "mail": "a@example.org",
   "picture": "data:image/png;base64,AA==", "count": 4, "size": "50%", "quote": "it's </b>"
 }"##;
@@ -97,6 +98,9 @@ fn a_value_is_written_as_its_place_requires() {
         ("<a href=\"//a/&$tail\">", "//a/&&#35;106;avascript:a"),
         ("<p style=\"width: $size\">", "<p style=\"width: 50%\">"),
         ("<script>f($count, '$quote')</script>", r"f(4, 'it\u0027s \u003c/b\u003e')"),
+        ("<script>/[\"']/.test(\"$size\")</script>", r#".test("50\u0025")"#),
+        ("<script>plot([$series])</script>", "plot([1, 2.5])"),
+        ("<p style='font-family: $font'>", "font-family: &quot;Open Sans&quot;, serif'"),
         ("<script>f('?a&b$mail')</script>", "f('?a&ba@example.org')"),
         ("<p onclick=\"f('$quote')\">", r"f('it\u0027s \u003c/b\u003e')"),
         ("<!-- $dashes> -->", "<!-- &#45;&#45;> -->"),
@@ -131,6 +135,47 @@ fn no_setting_or_front_matter_makes_a_link_of_the_theme_a_script() {
         .file("templates/partials/footer.html", "\n<a href=\"{{ page.meta?.link or '' }}\">a</a>");
     assert_refused(&site, "front matter");
     assert_eq!(site.check().places(), ["templates/partials/footer.html:2:10 unsafe-value"]);
+}
+
+/// A site whose page calls a component with this markup, in which `box` prints its body.
+fn with_component(html: &str) -> Site {
+    let own = format!(
+        "{{% component own(@data) %}}{}{{% endcomponent %}}\
+         {{% component box() %}}{{{{ body }}}} {{{{ body | length }}}}{{% endcomponent %}}",
+        with_values(html)
+    );
+    with_data().file("templates/own.html", own).page("index.md", "{{ <own /> }}\n")
+}
+
+#[test]
+fn text_that_a_template_captures_or_writes_itself_is_what_it_seems() {
+    for (html, expected) in [
+        ("{% set a %}$name{% endset %}{{ a == 'Open MPI' }} {{ a | length }}", "true 8"),
+        ("{% set a %}$name{% endset %}{% set b = {'Open MPI': 7} %}[{{ b[a] }}]", "[7]"),
+        ("{% filter truncate(length=4) %}$name{% endfilter %}", "Open…"),
+        ("{% <box> %}$name{% </box> %}", "Open MPI 8"),
+        ("{% set a %}$marks{% endset %}<p title={{ a }}>", "title=a\u{fffd}b\u{fffd}>"),
+        ("{% set a %}$pair{% endset %}<p title={{ a }}>", "title=R&#32;onclick&#61;alert(1)>"),
+        ("<input {{ 'checked disabled' }} style=\"{{ 'top: 0' }}\">", "disabled style=\"top: 0\">"),
+    ] {
+        let site = with_component(html);
+        site.run(&["build", "--strict"]).exits(0);
+        assert!(site.article("").contains(expected), "{html}: {}", site.article(""));
+    }
+}
+
+#[test]
+fn a_value_in_captured_text_never_becomes_code() {
+    for html in [
+        "{% set a %}$script{% endset %}<a href=\"{{ a }}\">a</a>",
+        "{% set a %}$mixed{% endset %}<a href=\"{{ a | trim }}\">{{ a | length }}</a>",
+        "{% set a %}$script{% endset %}{% if a is starting_with(pat='j') %}<a href={{ a }}>{% endif %}",
+        "{% set a %}$pair{% endset %}<p {{ a | replace(from='R', to='b') }}>{{ a | length }}",
+        "{% <box> %}<a href=\"$java$rest\">a</a>{% </box> %}",
+        "{% filter lower %}<script>$call</script>{% endfilter %}",
+    ] {
+        assert_refused(&with_component(html), html);
+    }
 }
 
 #[test]
@@ -234,6 +279,48 @@ fn an_unclosed_comment_stops_the_build_unless_its_text_stays_hidden() {
     let site = Site::new().page("index.md", "<!-- private\n\ntext\n\n<!-- other -->\n").build();
     assert_eq!(site.check().places(), ["content/index.md:1:1 unclosed-comment"]);
     assert!(site.article("").contains("<!-- private"));
+}
+
+const DIAGRAM: &str = "```mermaid\ngraph LR\nprivate --> private\n```";
+
+#[test]
+fn an_unclosed_comment_is_an_error_and_its_text_is_in_no_file() {
+    let page = |text: &str| Site::new().page("index.md", format!("{text}\n\nLast words\n"));
+    for site in [
+        page("<!-- private\nprivate"),
+        page(&format!("<!-- private\n\nprivate\n\n{DIAGRAM}")),
+        page(&format!("<!-- private\n\n{DIAGRAM}\n\n<!-- other -->")),
+        page("<!-- private\n\n```\n--> private\n```"),
+        page("<div><!-- private\n<p>private</p>\n\nprivate\n</div>"),
+        page(&format!("<div><!-- private\n\n{DIAGRAM}\n</div>")),
+        page("").file("templates/partials/head.html", "<!-- private\n\n<meta name=private>\n"),
+        page("").file("templates/partials/header.html", "<!-- private\nprivate\n"),
+        page("").file("site.toml", "title = 'A'\ncopyright = \"B <!-- private\\nprivate\"\n"),
+    ] {
+        assert_eq!(site.check().exits(1).rules(), ["unclosed-comment"]);
+        site.run(&["build", "--allow-errors"]);
+        let html = site.read("public/index.html");
+        assert!(shows_the_end(&html) && !html.contains("private"), "{html}");
+    }
+}
+
+#[test]
+fn an_arrow_in_a_fence_does_not_end_a_comment_and_one_in_a_sentence_is_reported() {
+    let site = Site::new().page("index.md", format!("<!--\n{DIAGRAM}\n-->\n\nLast words\n"));
+    site.run(&["build", "--strict"]).exits(0);
+    assert!(site.article("").contains("private --&gt; private\n```\n-->"));
+    let site = Site::new().page("index.md", "<!-- private\n\nChoose File --> Save.\n");
+    assert_eq!(site.check().places(), ["content/index.md:1:1 unclosed-comment"]);
+}
+
+#[test]
+fn a_bare_element_on_a_line_of_its_own_is_reported() {
+    for name in ["script", "style", "textarea", "iframe"] {
+        for page in ["@\na", "Text\n@\n", "- a\n\n    @\n", "<div>\n@\n</div>"] {
+            let site = Site::new().page("index.md", page.replace('@', &format!("<{name}>")));
+            assert_eq!(site.check().rules(), ["unclosed-html"], "{name} in {page}");
+        }
+    }
 }
 
 #[test]

@@ -101,7 +101,7 @@ const EMPTY_TAGS: &[&str] = &["hr", "link", "meta"];
 const MAX_LEAD: usize = 256;
 
 /// A line, by its index, and an offset in its body.
-type Point = (usize, usize);
+pub(super) type Point = (usize, usize);
 
 /// Where an end tag starts and ends.
 struct EndTag {
@@ -142,7 +142,10 @@ impl<'a> Context<'a> {
 
     fn html_start(&self, lines: &[Line]) -> Option<Start> {
         let text = lines[0].body;
-        let ends = [("<!--", "-->"), ("<?", "?>"), ("<![CDATA[", "]]>"), ("<!DOCTYPE", ">")];
+        if text.starts_with("<!--") {
+            return Some(Start::Verbatim(self.comment_end(lines)));
+        }
+        let ends = [("<?", "?>"), ("<![CDATA[", "]]>"), ("<!DOCTYPE", ">")];
         if let Some((_, end)) = ends.iter().find(|(start, _)| text.starts_with(start)) {
             return self.point_after(lines, end).map(Start::Verbatim);
         }
@@ -229,13 +232,23 @@ impl<'a> Context<'a> {
         let (start, end) = markup::awaited_end(&Run::verbatim(taken).text)?;
         let lines = later.iter().take_while(|line| self.budget.scan(line.body.len() + 8));
         let lines = lines.map(|line| line.body.to_ascii_lowercase());
-        lines.take_while(|line| !line.contains(&start)).position(|line| line.contains(&end))
+        let mut last = None;
+        for (at, line) in lines.take_while(|line| !line.contains(&start)).enumerate() {
+            if line.contains(&end) {
+                return Some(at);
+            }
+            last = Some(at);
+        }
+        // The text of a comment stays hidden even if nothing ends it.
+        last.filter(|_| start == "<!--")
     }
 
     fn raw_block(&mut self, lines: &[Line<'a>]) -> Block {
         let run = Run::verbatim(lines);
-        let comment = run.text.strip_prefix("<!--").map(str::trim_start);
-        let kind = match comment.is_some_and(|comment| comment.starts_with("material/tags")) {
+        let comment = run.text.strip_prefix("<!--").filter(|it| it.ends_with("-->"));
+        let kind = match comment
+            .is_some_and(|comment| comment.trim_start().starts_with("material/tags"))
+        {
             true => BlockKind::Listing,
             false => BlockKind::Html(self.html(&run, 0..run.text.len())),
         };

@@ -5,7 +5,7 @@ use tera::Value;
 
 use super::expression::Expression;
 use super::rules::{INVALID_COMPONENT, UNKNOWN_COMPONENT};
-use super::{Rendered, Templates, faults, ids};
+use super::{Rendered, Templates, faults, ids, trace};
 use crate::diagnostic::Diagnostic;
 use crate::files::LIMIT_EXCEEDED;
 use crate::markdown::Ids;
@@ -61,11 +61,12 @@ impl<'a> Components<'a> {
         let cluster = self.cluster.and_then(|spec| templates.cluster(spec));
         context.insert_value("cluster", cluster.cloned().unwrap_or_else(Value::none));
         context.insert("root", &self.url.root());
-        match templates.tera.render_str(&format!("{{{{ {} }}}}", expression.code), &context, true) {
-            Ok(html) => {
-                let (html, faults) = templates.finish(html, &[], call);
-                Ok((self.settle(&html), faults))
-            }
+        let code = format!("{{{{ {} }}}}", expression.code);
+        let render: trace::Render<'_> =
+            &|out| templates.tera.render_str_to(&code, &context, true, out);
+        let name = expression.names.first().map_or("", Span::text);
+        match templates.print(render, templates.output.touches_component(name), &[], call) {
+            Ok((html, faults)) => Ok((self.settle(&html), faults)),
             Err(_) if templates.lacks_a_spec => Ok(Default::default()),
             Err(error) => {
                 Err(Box::new(faults::in_page(&error, &templates.sources, &INVALID_COMPONENT, call)))

@@ -10,7 +10,7 @@ use tera::value::Key;
 use tera::{Context, Value};
 
 use super::rules::{INVALID_EXPRESSION, UNDEFINED_VALUE};
-use super::{Templates, filters};
+use super::{Templates, figures, filters};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::files::LIMIT_EXCEEDED;
 use crate::source::Span;
@@ -53,7 +53,11 @@ impl Expression {
             let message = format!("this expression is longer than the limit of {MAX_LENGTH} bytes");
             return Err(reader.fault(&LIMIT_EXCEEDED, 0..1, message, "move it into a component"));
         }
-        Ok(reader.all()?.then_some(reader.read))
+        let mut read = reader.all()?.then_some(reader.read);
+        if let Some(read) = read.as_mut().filter(|read| read.as_lookup().is_none()) {
+            read.code = figures::with_additions(&read.code, &figures::in_expression(&read.code));
+        }
+        Ok(read)
     }
 
     /// The value, if the expression is only a key.
@@ -185,28 +189,20 @@ impl<'a> Reader<'a> {
         }
         self.read.code.push_str(&format!("v{}", self.read.values.len()));
         let is_free_form = root == "data" || self.text[start..self.at].contains(".extra");
-        let value = if is_free_form { self.for_its_use(value, start) } else { value.clone() };
-        self.read.values.push(value);
+        let is_as_typed = is_free_form && self.is_printed(start);
+        self.read.values.push(if is_as_typed {
+            with_decimals_as_text(value)
+        } else {
+            value.clone()
+        });
         Ok(true)
     }
 
-    /// A free-form figure, looked up from `start` to here. It is a number in a sum, and otherwise
-    /// prints as it was typed: `1.10` and `4.0` may be versions.
-    fn for_its_use(&self, value: &Value, start: usize) -> Value {
-        const SIGNS: [char; 7] = ['*', '/', '+', '-', '%', '<', '>'];
-        let before = self.text[..start].trim_end_matches([' ', '(']);
-        let after = self.rest().trim_start_matches([' ', ')']);
+    /// Whether what was looked up from `start` to here is printed, and not computed with.
+    fn is_printed(&self, start: usize) -> bool {
+        let after = self.rest().trim_start();
         let filter = after.strip_prefix('|').map(|rest| prefix(rest.trim_start(), is_word));
-        let is_in_sum = before.trim_end_matches('=').ends_with(SIGNS)
-            || after.starts_with(SIGNS)
-            || matches!(filter, Some("round" | "abs" | "int"));
-        let is_printed = before.is_empty()
-            && (after.is_empty() || matches!(filter, Some("default" | "list" | "join")));
-        match value.as_str().map(str::parse::<f64>) {
-            Some(Ok(number)) if is_in_sum && number.is_finite() => number.into(),
-            _ if is_printed && !is_in_sum => with_decimals_as_text(value),
-            _ => value.clone(),
-        }
+        start == 0 && (after.is_empty() || matches!(filter, Some("default" | "list" | "join")))
     }
 
     /// Takes `.key`, `?.key`, `["key"]` or `[0]`, if one comes next.
@@ -299,7 +295,7 @@ fn with_decimals_as_text(value: &Value) -> Value {
     }
 }
 
-/// Whether this is such as `4.0`, which a page would print as `4`.
+/// Whether this is such as `4.0`, which may be a version, and which a page would print as `4`.
 fn is_whole_decimal(value: &Value) -> bool {
     value.is_f64() && value.as_f64().is_some_and(|number| number.fract() == 0.0)
 }

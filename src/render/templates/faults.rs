@@ -1,24 +1,51 @@
 //! Tera's errors as findings with a place.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use tera::{Error, ErrorKind, Tera};
 
+use super::figures::{self, Addition};
 use super::rules::TEMPLATE_ERROR;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::site::ThemeFiles;
 use crate::source::{Source, Span};
 
-type Sources = BTreeMap<String, Arc<Source>>;
+/// Each template as it was typed, and what Tera reads in it besides.
+pub type Sources = BTreeMap<String, (Arc<Source>, Vec<Addition>)>;
+
+/// Gives Tera the templates, the site's own with the additions of [`figures`].
+pub fn load(tera: &mut Tera, theme: &ThemeFiles) -> (Sources, Vec<Diagnostic>) {
+    let typed =
+        theme.templates.iter().map(|(name, it)| (name.clone(), (Arc::clone(it), Vec::new())));
+    let mut sources: Sources = typed.collect();
+    // A syntax error is best told of the text as it was typed.
+    let diagnostics = load_as_typed(tera, &sources);
+    let mut longer = Vec::new();
+    for (name, (source, additions)) in &mut sources {
+        if theme.own.contains_key(name) && tera.contains_template(name) {
+            *additions = figures::in_template(&source.text);
+        }
+        if !additions.is_empty() {
+            longer.push((name.clone(), figures::with_additions(&source.text, additions)));
+        }
+    }
+    // Tera takes all or none. Without the additions, it says where it cannot compute with a figure.
+    if !longer.is_empty() && tera.add_raw_templates(longer).is_err() {
+        sources.values_mut().for_each(|(_, additions)| additions.clear());
+    }
+    (sources, diagnostics)
+}
 
 /// Adds every template that can be added, and reports the others.
 ///
 /// Tera takes all of a batch or none, and stops at the first syntax error, so the faulty files are
 /// taken out in turn. A template that only misses one of those goes without a finding of its own.
-pub fn load(tera: &mut Tera, sources: &Sources) -> Vec<Diagnostic> {
+fn load_as_typed(tera: &mut Tera, sources: &Sources) -> Vec<Diagnostic> {
     let mut left = sources.clone();
     let mut diagnostics = Vec::new();
-    while let Err(error) = tera.add_raw_templates(left.iter().map(|(name, s)| (name, &s.text))) {
+    while let Err(error) = tera.add_raw_templates(left.iter().map(|(name, s)| (name, &s.0.text))) {
         let is_consequence = !diagnostics.is_empty();
         let before = left.len();
         for (name, fault) in placed(&error, sources) {
@@ -64,8 +91,10 @@ pub fn in_page(
 
 /// Each fault that `error` holds, with the name of its template.
 fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<(&'a str, Diagnostic)> {
-    let at = |name: &str, range, text: &str| {
-        let (name, source) = sources.get_key_value(name)?;
+    let at = |name: &str, range: Range<usize>, text: &str| {
+        let (name, (source, additions)) = sources.get_key_value(name)?;
+        let typed = |offset| figures::typed_offset(offset, additions);
+        let range = typed(range.start)..typed(range.end);
         Some((name.as_str(), finding(&TEMPLATE_ERROR, source.span(range), text)))
     };
     match error.kind() {
@@ -81,7 +110,7 @@ fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<(&'a str, Diagnostic)>
         }
         ErrorKind::Msg(text) if text.starts_with("error: ") => preformatted(text)
             .filter_map(|(text, name, line, column)| {
-                let start = offset(&sources.get(name)?.text, line, column);
+                let start = offset(&sources.get(name)?.0.text, line, column);
                 at(name, start..start, text)
             })
             .collect(),

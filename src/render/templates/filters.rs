@@ -2,6 +2,7 @@
 
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
+use super::figures;
 use crate::render::view::words;
 use crate::units::{Duration, Memory, grouped};
 
@@ -41,8 +42,7 @@ pub fn register(tera: &mut Tera) {
                     format!("`{name}` would work on more than the limit of {MAX_WORK} bytes");
                 return Err(Error::message(problem));
             }
-            // Tera's `escape` would mark the value for a template.
-            state.call_filter(if name == "escape" { "escape_html" } else { name }, value, arguments)
+            state.call_filter(if name == "sort" { figures::SORT } else { name }, value, arguments)
         };
         tera.register_filter(format!("{GUARDED}{name}"), guard);
     }

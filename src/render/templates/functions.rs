@@ -70,8 +70,13 @@ fn comparison_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, St
 }
 
 fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    let data = serde_json::to_value(given(arguments, "data")).map_err(|error| error.to_string())?;
-    value(&table::of_data(&data, &choice(arguments)?)?)
+    let data = given(arguments, "data");
+    if data.and_then(Value::len).is_some_and(|records| records > table::MAX_RECORDS) {
+        let limit = table::MAX_RECORDS;
+        return Err(format!("`data` has more than the limit of {limit} records\nsplit the file"));
+    }
+    let data = serde_json::to_value(data).map_err(|error| error.to_string())?;
+    value(&table::of_data(data, &choice(arguments)?)?)
 }
 
 fn spec_diagrams(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {

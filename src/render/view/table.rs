@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 use super::cell::{Cell, Style, text};
 use super::columns::{self, Column};
 use super::notes::{self, Note, Notes};
-use crate::published::{at, entries, items};
+use crate::published::{at, entries};
 use crate::{suggest, url};
 
 /// A table that is turned on its side by default stays so up to this many entries.
 const MAX_TURNED: usize = 4;
 
-/// The most rows times columns of a table.
-const MAX_CELLS: usize = 1_000_000;
+/// The most rows times columns of a table. In a template, a cell takes almost a kilobyte.
+const MAX_CELLS: usize = 500_000;
+/// The most records from which a table of data is made.
+pub const MAX_RECORDS: usize = 200_000;
 
 /// One of the built-in tables.
 pub struct Kind {
@@ -137,13 +139,13 @@ pub fn of_clusters(kind: &Kind, clusters: &[&Value], choice: &Choice) -> Result<
 }
 
 /// The table of a data file: a list of records, or records by name.
-pub fn of_data(data: &Value, choice: &Choice) -> Result<Table, String> {
-    let mut records = items(data).to_vec();
-    for (name, record) in entries(data) {
+pub fn of_data(mut data: Value, choice: &Choice) -> Result<Table, String> {
+    let mut records = data.as_array_mut().map(std::mem::take).unwrap_or_default();
+    for (name, record) in data.as_object_mut().map(std::mem::take).unwrap_or_default() {
         let mut named = json!({ "name": name });
         match record {
-            Value::Object(fields) => fields.iter().for_each(|(key, v)| named[key] = v.clone()),
-            _ => named["value"] = record.clone(),
+            Value::Object(fields) => fields.into_iter().for_each(|(key, v)| named[key] = v),
+            _ => named["value"] = record,
         }
         records.push(named);
     }
@@ -166,9 +168,9 @@ pub fn of_data(data: &Value, choice: &Choice) -> Result<Table, String> {
     {
         offered[..=index].rotate_right(1);
     }
-    let rows = records.iter().map(|entry| {
-        let name = offered.first().map_or_else(String::new, |column| text(at(entry, &column.key)));
-        (&Value::Null, Row { name, place: String::new(), entry: entry.clone() })
+    let rows = records.into_iter().map(|entry| {
+        let name = offered.first().map_or_else(String::new, |column| text(at(&entry, &column.key)));
+        (&Value::Null, Row { name, place: String::new(), entry })
     });
     let kind = Kind { name: "data", prefix: "row", ..Kind::PLAIN };
     assemble(&kind, &offered, "Data".to_owned(), rows.collect(), None, choice)

@@ -5,7 +5,8 @@ mod header;
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use tera::Value;
+use tera::value::Key;
 
 use self::dialect::{Dialect, Row};
 use crate::diagnostic::Diagnostic;
@@ -14,7 +15,7 @@ use crate::numeral::number_or_text;
 use crate::source::Source;
 use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 
-/// Each cell holds a copy of its column's name.
+/// A longer name is a sign that the separator was not found.
 const MAX_NAME_BYTES: usize = 256;
 /// How many rows show which separator a file uses, and where its header is.
 const SAMPLE: usize = 50;
@@ -23,24 +24,32 @@ pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
     let dialect = Dialect::of(source)?;
     let sample: Vec<Row> = dialect.rows().take(SAMPLE).collect();
     let mut rows = dialect.rows().skip(header::position(&sample, dialect.separator.into())?);
-    let Some(header) = rows.next() else { return Ok(Value::Array(Vec::new())) };
+    let Some(header) = rows.next() else { return Ok(Vec::<Value>::new().into()) };
     let columns = columns(&header, dialect.separator)?;
-    let mut table = Vec::new();
-    for row in rows {
+    // All rows share these.
+    let keys: Vec<Key<'static>> =
+        columns.iter().map(|&it| header.cell(it).to_owned().into()).collect();
+    let mut table: Vec<Value> = Vec::new();
+    // Files that were joined have their header more than once.
+    for row in rows.filter(|row| columns.len() == 1 || row.cells != header.cells) {
         let is_lost = |&index: &usize| {
             !row.cell(index).is_empty() && index > 0 && header.cell(index).is_empty()
         };
         if let Some(index) = (0..row.cells.len()).find(is_lost) {
             return Err(cell_without_name(&header, &row, index, dialect.separator));
         }
-        // A row is a value too.
-        if (table.len() + 1) * (columns.len() + 1) > MAX_VALUES {
+        if (table.len() + 1) * columns.len() > MAX_VALUES {
             return Err(too_many_values(row.line).into());
         }
-        let value = |cell: &str| if cell.is_empty() { Value::Null } else { number_or_text(cell) };
-        let cells = columns.iter().map(|&index| (header.cell(index), value(row.cell(index))));
-        let is_shown = |(name, value): &(&str, Value)| !name.is_empty() || !value.is_null();
-        table.push(cells.filter(is_shown).collect::<Value>());
+        let mut record = tera::Map::with_capacity(keys.len());
+        for (key, &index) in keys.iter().zip(&columns) {
+            match row.cell(index) {
+                "" if header.cell(index).is_empty() => None,
+                "" => record.insert(key.clone(), Value::none()),
+                cell => record.insert(key.clone(), super::for_templates(number_or_text(cell))),
+            };
+        }
+        table.push(record.into());
     }
     Ok(table.into())
 }
@@ -94,8 +103,8 @@ mod tests {
 
     use super::*;
 
-    fn read(text: &str) -> Result<Value, Box<Diagnostic>> {
-        parse(&Source::new("a.csv", text))
+    fn read(text: &str) -> Result<serde_json::Value, Box<Diagnostic>> {
+        parse(&Source::new("a.csv", text)).map(|rows| json!(rows))
     }
 
     #[test]
@@ -105,6 +114,7 @@ mod tests {
             "app,cores\nR,4\n\"a, b\",\n",
             "app;cores\nR;4\na, b;",
             "app\tcores\nR\t4\na, b\n",
+            "\"app\", \"cores\"\nR, \"4\"\napp,cores\n  \"a, b\" ,\n",
             "sep=;\napp;cores\nR;4\na, b;\n",
             "Our software\n\napp, cores\nR, 4\n\"a, b\",\n\n",
             "Software, May 2026;;\n;;\napp;cores;\nR;4;\na, b;;\n",

@@ -24,8 +24,24 @@ pub fn json<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Box<Diagnost
         let message = error.to_string();
         let message = message.split(" at line ").next().unwrap_or(&message);
         let fault = Diagnostic::new(&INVALID_SYNTAX, source.span(at..at + 1), message);
-        fault.help("correct the JSON at this place").into()
+        fault.help(help(&source.text, at)).into()
     })
+}
+
+/// What to do about the fault at this offset.
+fn help(text: &str, at: usize) -> &'static str {
+    let (before, rest) = text.split_at(text.floor_char_boundary(at));
+    if text.trim().is_empty() {
+        "the file is empty: write `[]` for a list of nothing"
+    } else if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') {
+        "remove the comma after the last item"
+    } else if rest.starts_with(['/', '#']) {
+        "JSON has no comments: remove this one, or use YAML or TOML"
+    } else if rest.starts_with("NaN") || rest.starts_with("Infinity") {
+        "JSON has no such number: write `null`, or put it in quotes"
+    } else {
+        "correct the JSON at this place"
+    }
 }
 
 /// Reads a data file. serde_json alone would read `3.10` as `3.1`, and drop a repeated key.
@@ -53,7 +69,8 @@ pub fn read_data(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
             }
             _ => {}
         }
-        values += 1;
+        // A table takes more room than other values.
+        values += if text == "{" { 2 } else { 1 };
         if values > MAX_VALUES {
             return Err(too_many_values(source.span(token.range())).into());
         }

@@ -1,17 +1,20 @@
 //! How a file separates and quotes its cells.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
+use regex::Regex;
 
 use super::SAMPLE;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 use crate::toml_file::INVALID_SYNTAX;
 
-#[derive(Clone, Copy)]
 pub struct Dialect<'a> {
     source: &'a Arc<Source>,
+    /// What the reader is given. Each row has the same place in it as in the source.
+    text: Cow<'a, str>,
     /// Where the rows start, after any `sep=;` line.
     start: usize,
     pub separator: u8,
@@ -39,15 +42,19 @@ impl Row {
 impl<'a> Dialect<'a> {
     pub fn of(source: &'a Arc<Source>) -> Result<Self, Box<Diagnostic>> {
         let first = source.text.split_inclusive('\n').next().unwrap_or("");
-        let mut dialect = Self { source, start: 0, separator: b',', has_quoting: true };
+        let text = source.text.as_str().into();
+        let mut dialect = Self { source, text, start: 0, separator: b',', has_quoting: true };
         match declared_separator(first) {
             Some(separator) => (dialect.start, dialect.separator) = (first.len(), separator),
             None => dialect.separator = dialect.likeliest_separator(),
         }
+        dialect.text = with_quotes_first(&source.text, dialect.separator);
         match dialect.stray_quote() {
             None => Ok(dialect),
             // Spreadsheets quote the cells of such a file, but most programs and people do not.
-            Some(_) if dialect.separator == b'\t' => Ok(Self { has_quoting: false, ..dialect }),
+            Some(_) if dialect.separator == b'\t' => {
+                Ok(Self { text: source.text.as_str().into(), has_quoting: false, ..dialect })
+            }
             Some((at, message)) => {
                 let help =
                     "put quotes around the whole cell, and write each one within it as `\"\"`";
@@ -58,8 +65,8 @@ impl<'a> Dialect<'a> {
         }
     }
 
-    pub fn rows(self) -> impl Iterator<Item = Row> + 'a {
-        let text = &self.source.text[self.start..];
+    pub fn rows(&self) -> impl Iterator<Item = Row> + '_ {
+        let text = &self.text[self.start..];
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).flexible(true).trim(Trim::All);
         builder.delimiter(self.separator).quoting(self.has_quoting);
@@ -74,14 +81,15 @@ impl<'a> Dialect<'a> {
 
     /// The separator that splits the most rows into the same number of cells. A semicolon wins a
     /// tie with a comma, which is then a decimal mark.
-    fn likeliest_separator(self) -> u8 {
+    fn likeliest_separator(&self) -> u8 {
         let is_tsv = self.source.path.to_lowercase().ends_with(".tsv");
         if is_tsv && self.source.text.contains('\t') {
             return b'\t';
         }
         let agreement = |&separator: &u8| {
-            let rows = Self { separator, ..self }.rows().take(SAMPLE);
-            let widths: Vec<usize> = rows.map(|row| row.cells.len()).collect();
+            let tried =
+                Self { separator, text: with_quotes_first(&self.source.text, separator), ..*self };
+            let widths: Vec<usize> = tried.rows().take(SAMPLE).map(|row| row.cells.len()).collect();
             let same = |width: &usize| widths.iter().filter(|other| *other == width).count();
             let most = widths.iter().filter(|&&width| width > 1).map(same).max().unwrap_or(0);
             // One row among several proves nothing: a list of one column may hold any sign.
@@ -94,7 +102,7 @@ impl<'a> Dialect<'a> {
     /// The first quote that opens a cell but does not enclose it. The reader would drop it, or take
     /// the rows after it into the cell.
     fn stray_quote(&self) -> Option<(usize, &'static str)> {
-        let (text, ends) = (&self.source.text, [char::from(self.separator), '\n']);
+        let (text, ends) = (&self.text, [char::from(self.separator), '\n']);
         let mut rest = &text[self.start..];
         loop {
             if let Some(inside) = rest.strip_prefix('"') {
@@ -112,6 +120,23 @@ impl<'a> Dialect<'a> {
             rest = rest.split_once(ends)?.1;
         }
     }
+}
+
+/// Makes `a, "b"` into `a," b"`. The reader takes quotes after a space for text.
+fn with_quotes_first(text: &str, separator: u8) -> Cow<'_, str> {
+    if !text.contains(" \"") {
+        return text.into();
+    }
+    let sign = regex::escape(&char::from(separator).to_string());
+    let quoted =
+        Regex::new(&format!(r#"(?m)(^|{sign})( *)"((?:[^"]|"")*)""#)).expect("it is valid");
+    quoted.replace_all(text, |cell: &regex::Captures<'_>| {
+        let after = text[cell.get_match().end()..].bytes().find(|&byte| byte != b' ');
+        match after.is_none_or(|byte| byte == separator || byte == b'\n') {
+            true => format!("{}\"{}{}\"", &cell[1], &cell[2], &cell[3]),
+            false => cell[0].to_owned(),
+        }
+    })
 }
 
 /// Reads Excel's `sep=;`, which it quotes or pads when it saves the file again.
