@@ -43,7 +43,7 @@ pub struct Withhold {
     pub unused: Vec<String>,
     /// Folders in which a page with `draft: true` is left out.
     pub drafts: Vec<String>,
-    /// Folders in which a page may be a draft by its date, and so needs `draft: false`.
+    /// Folders in which a page without `draft` is also left out until its `date`.
     pub dated_drafts: Vec<String>,
     /// Leave out each page that has a `password`, `level` or `obfuscate` in its front matter.
     pub passwords: bool,

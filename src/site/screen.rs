@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
+use jiff::Timestamp;
+use jiff::tz::Offset;
 use regex::RegexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
@@ -23,7 +25,7 @@ pub static MAYBE_WITHHELD: Rule = Rule {
     severity: Severity::Error,
     summary: "A page, or a part of one, may not be meant for readers.",
     explanation: "It is left out, also if the finding is accepted. This happens to a post that may \
-                  be a draft by its date, since a build reads no clock; to text under an \
+                  be a draft by its date, if that cannot be read; to text under an \
                   `{% if %}` that needs more than `extra` and the front matter to decide; to a \
                   page whose `draft` or `password` cannot be read; and to a page that quotes a \
                   hidden entry of a spec.",
@@ -143,15 +145,20 @@ impl<'a> Screen<'a> {
             return Err(Withheld::Password);
         }
         let is_in = |folders: &[String]| {
-            folders.iter().any(|folder| path.starts_with(&files::normalise(folder)))
+            let mut folders = folders.iter().map(|folder| files::normalise(folder));
+            folders.any(|folder| folders_above(path).any(|above| above == folder))
         };
         let is_dated = is_in(&self.settings.dated_drafts);
         match switch(&keys, "draft") {
             Some(true) if is_dated || is_in(&self.settings.drafts) => return Err(Withheld::Draft),
-            None if is_dated => {
-                let problem = "it is a draft until its date, and a build reads no clock";
-                return doubt(problem, "write `draft: false` or `draft: true` in its front matter");
-            }
+            None if is_dated => match date_of_post(&keys) {
+                Some(date) if date > Timestamp::now() => return Err(Withheld::Draft),
+                Some(_) => {}
+                None => {
+                    let problem = "it is a draft until its date, which cannot be read";
+                    return doubt(problem, "write `date: 2025-03-31` in its front matter");
+                }
+            },
             _ => {}
         }
         let is_home = crate::url::is_index(path) && !path.contains('/');
@@ -250,6 +257,13 @@ fn switch(keys: &Map<String, Value>, key: &str) -> Option<bool> {
         Value::String(text) => Some(yaml::plain(text, Dialect::Mkdocs) != false),
         other => Some(*other != false),
     }
+}
+
+/// A post's `date` or `date.created`. As in Material, one without an offset is in UTC.
+fn date_of_post(keys: &Map<String, Value>) -> Option<Timestamp> {
+    let date = keys.get("date")?;
+    let text = date.get("created").unwrap_or(date).as_str()?;
+    text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())
 }
 
 /// The folders that hold a path, from the nearest to the top.

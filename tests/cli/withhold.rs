@@ -84,9 +84,25 @@ fn drafts_and_pages_with_a_password_are_nowhere() {
 }
 
 #[test]
+fn a_post_is_a_draft_until_its_date_where_the_blog_says_so() {
+    let post = |keys: &str, title: &str| format!("---\n{keys}\n---\n# {title}\n");
+    let site = mkdocs("plugins: [{blog: {draft_if_future_date: true}}]")
+        .file("docs/blog/posts/a.md", post("date: 2999-01-01", "Quokka"))
+        .file("docs/blog/posts/b.md", post("date: {created: 2999-01-01T08:00:00+02:00}", "Quokka"))
+        .file("docs/blog/posts/past.md", post("date: 2020-01-01", "Out"))
+        .file("docs/blog/posts/timed.md", post("date: {created: 2020-01-01 08:00:00}", "Out"))
+        .file("docs/blog/posts/early.md", post("date: 2999-01-01\ndraft: false", "Out"))
+        .file("docs/blog/posts-by-year.md", "# Out\n");
+    let site = build_and_import(site);
+    for url in ["posts/past", "posts/timed", "posts/early", "posts-by-year"] {
+        assert!(site.article(&format!("blog/{url}/")).contains("Out"));
+    }
+}
+
+#[test]
 fn what_may_be_withheld_is_an_error_and_stays_out_when_that_is_accepted() {
     for (settings, text) in [
-        ("plugins: [{blog: {draft_if_future_date: true}}]", "---\ndate: 2999-01-01\n---\nQuokka"),
+        ("plugins: [{blog: {draft_if_future_date: true}}]", "---\ndate: soon\n---\nQuokka"),
         ("plugins: [encryptcontent]", "---\ntitle: a: b\npassword: x\n---\nQuokka"),
         ("plugins: [macros]", "{% if is_staff() %}\nQuokka\n{% endif %}"),
         ("plugins: [macros]", "Text {# quokka"),
