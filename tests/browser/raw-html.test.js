@@ -88,7 +88,9 @@ test("what is left open hides nothing after it", async (t) => {
   const names =
     "iframe script style textarea title xmp noembed noframes noscript plaintext template " +
     "select datalist dialog video audio canvas";
-  const openings = [...names.split(" ").map((name) => `<${name} id="a"/>`), "<!-- a", '<p id="a'];
+  const elements = names.split(" ").map((name) => `<${name} id="a"/>`);
+  // A comment takes the rest of its element, which may be private.
+  const openings = [...elements, "<!-- a\n</div>", '<p id="a'];
   const pages = openings.map((opening, index) => [
     `content/${index}.md`,
     `<div>${opening}\n\n## Last words\n`,
