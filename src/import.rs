@@ -7,6 +7,7 @@ mod compare;
 mod conf;
 mod edit;
 mod fact;
+mod filtered;
 mod hardware;
 mod input;
 mod membership;
@@ -130,13 +131,10 @@ pub fn updated(
     let edits = marks.iter().chain(open.flat_map(|difference| &difference.edits));
     let old = spec.places.source();
     let new = Source::new(old.path.clone(), edit::apply(&old.text, edits)?);
-    let edited = crate::spec::read(&new, &spec.folder).0;
-    let lists = edited.map(|edited| partial::lists(cluster, &edited.cluster, slurm));
-    let Some(lists) = lists.filter(|lists| *lists != cluster.partial) else {
-        return Ok(new.text.clone());
-    };
-    let names = (!lists.is_empty()).then(|| Value::Names(list_names(&lists)));
-    edit::apply(&new.text, [&Edit::new(&["partial"], names)])
+    match crate::spec::read(&new, &spec.folder).0 {
+        Some(edited) => partial::updated(spec, &edited, slurm),
+        None => Ok(new.text.clone()),
+    }
 }
 
 /// Lists, as `partial` spells them.

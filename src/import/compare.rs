@@ -235,7 +235,10 @@ impl<'a> Comparison<'a> {
                 let sides =
                     [written.map(Toml::to_string), fact.value.as_ref().map(Value::to_string)];
                 self.differ(&path, sides, &fact.span, vec![Edit::new(&path, fact.value.clone())]);
-                self.unknown_if(verdict == Verdict::Lacking && !self.absence_denies(fact));
+                self.unknown_if(
+                    (verdict == Verdict::Lacking && !self.absence_denies(fact))
+                        || self.adds_only_unknown_qos(fact, written),
+                );
             }
         }
     }
@@ -258,8 +261,39 @@ impl<'a> Comparison<'a> {
             {
                 Verdict::Agrees
             }
+            // There is no limit for the partition to be free of.
+            (Verdict::Lacking, Some(Value::Unlimited))
+                if fact.key == "max_memory_per_cpu" && !self.cluster_limits_memory() =>
+            {
+                Verdict::Agrees
+            }
             (verdict, _) => verdict,
         }
+    }
+
+    fn cluster_limits_memory(&self) -> bool {
+        ["max_memory_per_cpu", "max_memory_per_core", "max_memory_per_node"].iter().any(|key| {
+            self.written(&["scheduler", key]).is_some()
+                || self.slurm.scheduler.as_ref().is_some_and(|facts| facts.value(key).is_some())
+        })
+    }
+
+    /// Whether a partition's list of QoS differs only by names that the spec has no QoS for. Without
+    /// all of Slurm's QoS, a new one cannot be told from a name that Slurm passes over.
+    fn adds_only_unknown_qos(&self, fact: &Fact, written: Option<&Toml>) -> bool {
+        let cluster = &self.spec.cluster;
+        let ("allowed_qos" | "denied_qos", Some(Value::Names(names))) = (&*fact.key, &fact.value)
+        else {
+            return false;
+        };
+        let known = names.iter().filter(|name| cluster.qos_named(name).is_some());
+        let known: Vec<String> = known.cloned().collect();
+        cluster.is_complete(List::Qos)
+            && self.slurm.qos.as_ref().is_none_or(|qos| !qos.complete)
+            && match written {
+                Some(written) => Value::Names(known).is_written_as(written),
+                None => known.is_empty() && fact.key == "denied_qos",
+            }
     }
 
     /// Whether the spec, by lacking this key, says that there is no such setting.

@@ -36,7 +36,9 @@ pub fn recognises(text: &str) -> bool {
 }
 
 pub fn is_of_gres_conf(line: &str) -> bool {
-    let words = text::without_comment(line).split_whitespace();
+    // Quotes hold free text, such as the reason why a node is down.
+    let unquoted = text::without_comment(line).split('"').step_by(2);
+    let words = unquoted.flat_map(str::split_whitespace);
     let mut keys = words.filter_map(|word| Some(word.split_once('=')?.0));
     keys.any(|key| ["Name", "AutoDetect"].iter().any(|own| own.eq_ignore_ascii_case(key)))
 }

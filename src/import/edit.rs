@@ -30,12 +30,18 @@ enum Change {
     Set(Value),
     Remove,
     MakeTable,
+    /// Puts a line above the key.
+    Comment(String),
 }
 
 impl Edit {
     /// Sets a key, or removes it.
     pub fn new(path: &[&str], value: Option<Value>) -> Self {
         Self { change: value.map_or(Change::Remove, Change::Set), ..Self::table(path) }
+    }
+
+    pub fn comment(path: &[&str], line: String) -> Self {
+        Self { change: Change::Comment(line), ..Self::table(path) }
     }
 
     pub fn table(path: &[&str]) -> Self {
@@ -56,6 +62,12 @@ pub fn apply<'a>(
             Change::Set(value) => set(table, path, value),
             Change::MakeTable => {
                 table.entry(key).or_insert(Item::Table(Table::new()));
+            }
+            Change::Comment(line) => {
+                let Some(mut key) = table.key_mut(key) else { continue };
+                let decor = key.leaf_decor_mut();
+                let above = decor.prefix().and_then(|text| text.as_str()).unwrap_or_default();
+                decor.set_prefix(format!("{above}{line}\n"));
             }
             Change::Remove => kept.extend(remove(table, path)),
         }

@@ -5,13 +5,42 @@
 
 use rustc_hash::FxHashSet;
 
-use super::rules::DRIFT;
+use super::edit::{self, Edit};
+use super::fact::Value;
 use super::snapshot::Snapshot;
 use crate::hostlist::HostList;
-use crate::spec::{Cluster, List, Role, sum};
+use crate::spec::{Cluster, List, Role, Spec, sum};
+
+/// The spec's text after an import's edits, with `partial` brought up to date.
+pub fn updated(old: &Spec, new: &Spec, slurm: &Snapshot) -> Result<String, toml_edit::TomlError> {
+    let mut text = new.places.source().text.clone();
+    let is_ours = |list: List| text.contains(&remark(list));
+    let (before, after) = (&old.cluster.partial, lists(&old.cluster, &new.cluster, slurm, is_ours));
+    if after == *before {
+        return Ok(text);
+    }
+    for &list in before.iter().filter(|list| !after.contains(list)) {
+        text = text.replace(&(remark(list) + "\n"), "");
+    }
+    let names = (!after.is_empty()).then(|| Value::Names(after.iter().copied().map(key).collect()));
+    let mut edits = vec![Edit::new(&["partial"], names)];
+    let added = after.iter().filter(|list| !before.contains(list) && **list != List::Features);
+    edits.extend(added.map(|&list| Edit::comment(&["partial"], remark(list))));
+    edit::apply(&text, &edits)
+}
+
+/// The comment that tells a name which an import put in `partial` from one of the author's.
+fn remark(list: List) -> String {
+    format!("# An import added `{}`, and takes it out once it has Slurm's whole list.", key(list))
+}
 
 /// What `partial` should be, given the spec before and after an import's edits.
-pub fn lists(old: &Cluster, new: &Cluster, slurm: &Snapshot) -> Vec<List> {
+fn lists(
+    old: &Cluster,
+    new: &Cluster,
+    slurm: &Snapshot,
+    is_ours: impl Fn(List) -> bool,
+) -> Vec<List> {
     let mut partial = old.partial.clone();
     for (list, was_empty, listing_is_complete) in [
         (List::Nodes, old.nodes.is_empty(), slurm.nodes.as_ref().map(|all| all.complete)),
@@ -27,7 +56,7 @@ pub fn lists(old: &Cluster, new: &Cluster, slurm: &Snapshot) -> Vec<List> {
         let names_are_slurms = slurm.partitions.is_some() || !old.is_complete(list);
         let was_partial = partial.contains(&list);
         let is_partial = match listing_is_complete {
-            Some(true) if !lacks_some => was_partial && leaves_out_on_purpose(new, list),
+            Some(true) if !lacks_some => was_partial && !is_ours(list),
             Some(false) if was_empty => true,
             _ => was_partial || (lacks_some && names_are_slurms && new.is_complete(list)),
         };
@@ -71,14 +100,6 @@ fn partitions_name_more(cluster: &Cluster, list: List) -> bool {
             .flat_map(|partition| &partition.alternate)
             .any(|name| !cluster.partitions.contains_key(name)),
     }
-}
-
-/// Whether the author keeps entries out of a list, or the spec spans further Slurm clusters.
-fn leaves_out_on_purpose(cluster: &Cluster, list: List) -> bool {
-    let table = key(list);
-    let mut allowed = cluster.allow.iter().filter(|allow| allow.rule == DRIFT.name);
-    allowed.any(|allow| allow.key().split('.').next() == Some(&table))
-        || cluster.partitions.values().any(|partition| partition.cluster.is_some())
 }
 
 /// A type without host names cannot say which of its nodes have a feature.

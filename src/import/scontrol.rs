@@ -46,21 +46,6 @@ const PARTITION: Shape = Shape {
 /// Free text follows these, and may look like further fields. All that a spec needs comes earlier.
 const FREE_TEXT: [&str; 3] = ["Reason", "Comment", "Extra"];
 
-/// Every version prints a key of each group in its configuration.
-const CONFIG_KEYS: [&[&str]; 11] = [
-    &["AccountingStorageEnforce"],
-    &["DefMemPerNode", "DefMemPerCPU"],
-    &["EnforcePartLimits"],
-    &["GresTypes"],
-    &["JobSubmitPlugins"],
-    &["Licenses"],
-    &["MaxArraySize"],
-    &["MaxJobCount"],
-    &["MaxMemPerNode", "MaxMemPerCPU"],
-    &["MaxTasksPerNode"],
-    &["SelectType"],
-];
-
 /// What a line starts a listing of, if that has keys in common with nodes or partitions.
 pub fn other_listing(line: &str) -> Option<&'static str> {
     match line.trim_start().split_once('=')?.0 {
@@ -249,11 +234,7 @@ pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> 
         record.get("SLURM_VERSION").is_some_and(|version| version.value.split('.').count() >= 3)
     };
     if let Some(record) = record.filter(ends) {
-        let Some(missing) = CONFIG_KEYS.iter().find(|keys| record.any(keys).is_none()) else {
-            return Ok(Some(record));
-        };
-        let message = format!("the output is truncated or filtered: it has no `{}`", missing[0]);
-        return Err(bad_output(record.name().span(), message, save_again(SAVE_CONFIG)));
+        return Ok(Some(record));
     }
     let last = source.text.trim_end().lines().next_back().unwrap_or("");
     let message = "the output is truncated: the configuration ends before `SLURM_VERSION`";

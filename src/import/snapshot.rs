@@ -13,7 +13,7 @@ use super::rules::{
     Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, gap, past_limit,
     save_again,
 };
-use super::settings;
+use super::{filtered, settings};
 use crate::diagnostic::Diagnostic;
 use crate::hostlist::HostList;
 use crate::source::Span;
@@ -67,15 +67,20 @@ impl Entry {
 impl Snapshot {
     /// What the running Slurm printed counts above its configuration.
     pub fn new(live: Records, conf: Conf) -> Fallible<Self> {
-        let config = live.config.as_ref().or(conf.settings.as_ref().filter(|_| conf.is_whole()));
+        let written = conf.settings.as_ref().filter(|_| conf.is_whole());
+        let config = live.config.as_ref().or(written);
         let mut snapshot = Self {
-            cluster_name: config
-                .and_then(|config| config.get("ClusterName"))
+            cluster_name: [config, written]
+                .into_iter()
+                .find_map(|config| config?.get("ClusterName"))
                 .map(|name| name.value.to_owned()),
             scheduler: config.map(settings::scheduler).transpose()?,
             qos: live.qos.as_ref().map(qos).transpose()?,
             ..Self::default()
         };
+        if let Some((printed, facts)) = live.config.as_ref().zip(snapshot.scheduler.as_mut()) {
+            snapshot.warnings.extend(filtered::complete(printed, facts, written)?);
+        }
         let node_records = live.nodes.as_ref().map_or(&conf.nodes, |listing| &listing.records);
         let mut nodes = Nodes::read(node_records, &conf)?;
         snapshot.warnings.extend(conf.unknown_key.clone());

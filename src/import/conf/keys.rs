@@ -48,6 +48,12 @@ const ALSO_ALONE: &str = "DefCpuPerGPU DefMemPerCPU DefMemPerGPU DefMemPerNode D
     MaxMemPerCPU MaxMemPerNode OverTimeLimit PreemptMode ResumeTimeout SelectTypeParameters \
     SuspendTime SuspendTimeout";
 
+/// The settings of the cluster that reach a spec. Slurm has no other key within one letter of them.
+const SETTINGS: &str = "AccountingStorageEnforce ClusterName DefCpuPerGPU DefMemPerCPU \
+    DefMemPerGPU DefMemPerNode EnforcePartLimits GresTypes JobSubmitPlugins Licenses MaxArraySize \
+    MaxJobCount MaxMemPerCPU MaxMemPerNode MaxNodeCount MaxTasksPerNode NodeName PartitionName \
+    SchedulerParameters SelectType SelectTypeParameters";
+
 /// Keys that Slurm does not take from a `DEFAULT` line.
 const NOT_INHERITED: &str = "ExclusiveTopo SelectTypeParameters";
 
@@ -69,6 +75,11 @@ pub fn seems_a_definition(line: &str) -> bool {
 /// Checks a line that defines nothing, and so must be one setting of the cluster.
 pub fn check_setting(line: &Record) -> Fallible<()> {
     let first = line.name();
+    if let Some(meant) = misspelt_setting(first.key) {
+        let message = format!("`{}` is not a setting of Slurm", first.key);
+        let help = format!("did you mean `{meant}`?");
+        return Err(bad_output(first.part(first.key).span(), message, help));
+    }
     let owner = DEFINITIONS.iter().find(|definition| definition.has(first.key));
     let help = "if it continues the line above, end that line with `\\`";
     match (owner, line.fields().get(1)) {
@@ -84,6 +95,12 @@ pub fn check_setting(line: &Record) -> Fallible<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// The setting that a key misses by one letter.
+fn misspelt_setting(key: &str) -> Option<&'static str> {
+    let meant = suggest::closest(key, SETTINGS.split(' '))?;
+    (strsim::osa_distance(&key.to_lowercase(), &meant.to_lowercase()) == 1).then_some(meant)
 }
 
 impl Definition {

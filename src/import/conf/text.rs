@@ -132,7 +132,10 @@ impl Text {
     fn field<'a>(&'a self, text: &'a str) -> Option<(Field<'a>, &'a str)> {
         let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let key = &text[..text.len() - rest.len()];
-        let rest = rest.trim_start().strip_prefix('=').filter(|_| !key.is_empty())?;
+        // Slurm takes `+=` and its like for `=`.
+        let rest = rest.trim_start();
+        let rest = rest.strip_prefix(['+', '-', '*', '/']).unwrap_or(rest);
+        let rest = rest.strip_prefix('=').filter(|_| !key.is_empty())?;
         let (value, rest) = value(rest.trim_start());
         Some((Field::new(self, key, value), rest.trim_start()))
     }
@@ -175,6 +178,7 @@ mod tests {
             ("A=1 b = 2 # C=3", "A:1;b:2;"),
             ("A=1 \\\n   B=\"x y\"", "A:1;B:x y;"),
             ("A=1\\\n B=2", "A:1;B:2;"),
+            ("A+=x", "A:x;"),
             ("A=1 \\ # why\n B=2", "A:1;B:2;"),
             ("A=x,\\\ny B=2", "A:x,y;B:2;"),
             ("A=x\\#y\\\\", "A:x#y\\;"),

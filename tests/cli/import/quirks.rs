@@ -112,7 +112,8 @@ fn what_slurm_would_refuse_or_misread_is_refused_at_its_place() {
         ("Name|Server|Flags\nmatlab|flex|\n", "1:6", "`Server` is not a column"),
         ("Name|MaxJobs\na|1\nlines 1-2\nb|2\n", "3:1", "broke the listing"),
         ("Name,MaxJobs\na,1\n", "1:1", "no `|` between"),
-        ("SelectType = select/linear\nSLURM_VERSION = 24.05.1\n", "1:14", "truncated or filtered"),
+        ("ClusterName=a\nMaxArraySze=50\n", "2:1", "`MaxArraySze` is not a setting"),
+        ("ClusterName=a\nLicences=x:1\n", "2:1", "`Licences` is not a setting"),
         (reservation, "1:1", "lists reservations"),
         (&two_in_one, "9:1", "belong to no name"),
     ] {
@@ -170,6 +171,64 @@ fn dynamic_nodes_are_unknown_until_scontrol_lists_them() {
     );
     import(&site, &["live.txt"]).exits(0);
     has(&site, &[("partial", ""), ("partitions.main.nodes", r#"["dyn"]"#)]);
+}
+
+#[test]
+fn a_name_that_the_author_put_in_partial_stays() {
+    let site = conf(&format!("MaxNodeCount=64\n{FOUR_NODES}PartitionName=main Nodes=n1\n"));
+    import(&site, &["slurm.conf"]).exits(0);
+    replace(&site, SPEC, r#"["nodes"]"#, r#"["nodes", "partitions"] # of a second controller"#);
+    site.write("live.txt", printed_node("n1", "IDLE") + &printed_partition("n1"));
+    for _ in 0..2 {
+        import(&site, &["live.txt"]).exits(0);
+        has(&site, &[("partial", r#"["partitions"]"#)]);
+    }
+    let text = site.read(SPEC);
+    assert!(text.contains("] # of a second") && !text.contains("An import added"), "{text}");
+}
+
+#[test]
+fn what_a_filtered_configuration_lacks_comes_from_slurm_conf_or_is_unknown() {
+    let printed = "MaxArraySize = 50\nSLURM_VERSION = 24.05.1\n";
+    let site = conf("MaxArraySize=9\nDefMemPerCPU=100\n").file("config.txt", printed);
+    assert_eq!(import_as_json(&site, &["config.txt"]).exits(0).rules(), ["slurm-setting-gap"]);
+    let (array, enforced) = ("scheduler.max_array_size", "scheduler.enforce_partition_limits");
+    has(&site, &[(array, "50"), (enforced, ""), ("scheduler.max_jobs", "")]);
+
+    assert!(import_as_json(&site, &["config.txt", "slurm.conf"]).exits(0).rules().is_empty());
+    let memory = "scheduler.default_memory_per_cpu";
+    has(&site, &[(array, "50"), (enforced, r#""all""#), (memory, r#""100 MiB""#)]);
+    drift(&site, &["config.txt"]).exits(0);
+}
+
+#[test]
+fn a_partition_drifts_by_lifting_a_limit_on_memory_only_if_there_is_one() {
+    let site = conf(&format!("{FOUR_NODES}PartitionName=a Nodes=n1 MaxMemPerNode=UNLIMITED\n"));
+    import(&site, &["slurm.conf"]).exits(0);
+    replace(&site, SPEC, "max_memory_per_cpu = \"unlimited\"\n", "");
+    drift(&site, &["slurm.conf"]).exits(0);
+    append(&site, "slurm.conf", "MaxMemPerCPU=100\n");
+    import(&site, &["slurm.conf"]).exits(0);
+    has(&site, &[("partitions.a.max_memory_per_cpu", r#""unlimited""#)]);
+}
+
+#[test]
+fn a_qos_that_does_not_exist_opens_no_partition_and_is_no_drift() {
+    let partitions =
+        "PartitionName=a Nodes=n1 AllowQos=gone\nPartitionName=b Nodes=n1 DenyQos=gone\n";
+    let site = conf(&format!("AccountingStorageEnforce=qos\n{FOUR_NODES}{partitions}"))
+        .file("qos.txt", "Name|MaxWall\nnormal|\n");
+    import(&site, &["slurm.conf", "qos.txt"]).exits(0);
+    assert_eq!(lint(&site, "-p a -q normal"), ["qos-not-allowed"]);
+    drift(&site, &["slurm.conf"]).exits(0);
+    replace(&site, "slurm.conf", "AllowQos=gone", "AllowQos=gone,normal");
+    drift(&site, &["slurm.conf"]).exits(1);
+}
+
+#[test]
+fn the_reason_why_a_node_is_down_may_quote_gres_conf() {
+    let site = conf("NodeName=n1 RealMemory=9 Reason=\"no line with Name=gpu\"\n");
+    import(&site, &["slurm.conf"]).exits(0);
 }
 
 #[test]
