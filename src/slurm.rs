@@ -200,6 +200,10 @@ impl Model {
             }
             previous = Some(request);
         }
+        if is_heterogeneous && submission.reading != Reading::Step && self.machine.is_some() {
+            let cause = "each of its components fits, but their sum is not held to any limit";
+            verdict.add_gap(Some(gap::gap(submission.span.clone(), cause)));
+        }
     }
 
     fn check_request(&self, submission: &Submission, request: &Request, verdict: &mut Verdict) {
@@ -249,7 +253,8 @@ impl Model {
         let unknown = names::check(machine, request, demand);
         if unknown.is_empty() {
             route::check(machine, request, demand, verdict);
-            return verdict.add_gap(gap::of_names(machine, request));
+            verdict.add_gap(gap::of_names(machine, request));
+            return verdict.add_gap(gap::of_placeholders(request));
         }
         // Nodes that do not exist leave open in which partition the job was meant to run.
         let mut rest = request.without(&unknown);

@@ -4,7 +4,7 @@ use super::bound::{Bound, Resource, Scope};
 use super::machine::Machine;
 use super::nodes::Hardware;
 use super::request::{Request, Setting};
-use super::trial::Trial;
+use super::trial::{SIZE_OPTIONS, Trial};
 use super::value::Value;
 use super::{access, names};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
@@ -39,6 +39,15 @@ pub fn gap(at: Span, cause: impl AsRef<str>) -> Diagnostic {
 
 fn in_spec(at: Span, cause: impl AsRef<str>) -> Diagnostic {
     gap(at, cause).help("add it to the spec")
+}
+
+/// The first option that decides where a job fits, and whose value is left to the reader.
+pub fn of_placeholders(request: &Request) -> Option<Diagnostic> {
+    let mut names =
+        ["partition", "qos", "clusters", "time", "constraint"].iter().chain(SIZE_OPTIONS);
+    let open =
+        names.find_map(|name| request.typed(name).filter(|_| request.get(name).is_none()))?;
+    Some(gap(open.span.clone(), format!("the value of `--{}` is not known", open.name)))
 }
 
 /// The first name in a job that the spec can neither confirm nor rule out.

@@ -14,6 +14,7 @@ use super::numbers;
 use super::placement::EXCEEDS_HARDWARE;
 use super::request::{Request, Setting};
 use super::value::Value;
+use super::version::Version;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::spec::List;
 use crate::suggest;
@@ -99,13 +100,8 @@ pub fn check(machine: &Machine, request: &Request, demand: &Demand) -> Vec<Diagn
                 }
             }
             Value::Text if setting.text.is_empty() => out.extend(empty_name(machine, setting)),
-            Value::Text if setting.name == "licenses" => {
-                out.extend(
-                    setting
-                        .text
-                        .split([',', ';'])
-                        .filter_map(|item| license(machine, setting, item)),
-                );
+            Value::Text if setting.name == "licenses" && knows_licenses(machine) => {
+                out.extend(licenses(machine, setting));
             }
             _ => {}
         }
@@ -192,13 +188,31 @@ pub fn knows_licenses(machine: &Machine) -> bool {
     scheduler.licenses.is_some() || scheduler.imported && scheduler.allocation.is_some()
 }
 
-fn license(machine: &Machine, setting: &Setting, item: &str) -> Option<Diagnostic> {
+/// The faults of a list such as `solver:2,mesher`. The counts of a name that is given twice add up.
+fn licenses(machine: &Machine, setting: &Setting) -> Vec<Diagnostic> {
+    let separates = |c: char| match c {
+        '*' => !machine.dialect.since(Version(20, 2)),
+        '=' => !machine.dialect.before(Version(23, 11)),
+        _ => c == ':',
+    };
+    let mut counts = IndexMap::<&str, u64>::new();
+    for item in setting.text.split([',', ';']).filter(|item| !item.contains(['@', '|'])) {
+        let (name, count) = item.split_once(separates).unwrap_or((item, "1"));
+        let Some(count) = numbers::whole(count).or(count.is_empty().then_some(0)) else {
+            let message = format!("`{count}` is not a number of licences");
+            let finding = Diagnostic::new(&INVALID_OPTION_VALUE, setting.span.clone(), message);
+            return vec![finding.help("write `name:count`")];
+        };
+        let total = counts.entry(name).or_default();
+        *total = total.saturating_add(count);
+    }
+    let named = counts.into_iter().filter(|(name, _)| !name.is_empty());
+    named.filter_map(|(name, count)| license(machine, setting, name, count)).collect()
+}
+
+fn license(machine: &Machine, setting: &Setting, name: &str, count: u64) -> Option<Diagnostic> {
     let none = IndexMap::new();
     let licenses = machine.cluster().scheduler.licenses.as_ref().unwrap_or(&none);
-    let (name, count) = item.split_once([':', '*', '=']).unwrap_or((item, "1"));
-    if !knows_licenses(machine) || name.is_empty() || item.contains(['@', '|']) {
-        return None;
-    }
     let Some(&available) = licenses.get(name) else {
         let finding = Diagnostic::new(
             &UNKNOWN_LICENSE,
@@ -210,7 +224,9 @@ fn license(machine: &Machine, setting: &Setting, item: &str) -> Option<Diagnosti
             finding.related(machine.place("scheduler.licenses"), "its licences").help(help),
         );
     };
-    let count = numbers::whole(count).filter(|&count| count > available)?;
+    if count <= available {
+        return None;
+    }
     let message = format!(
         "the job needs {} for `{name}`, but the cluster has {available}",
         counted(count, "licence")

@@ -234,8 +234,27 @@ fn a_job_that_passes_only_for_want_of_facts_is_skipped() {
             ("-F hosts.txt", "skipped"),
             ("-L matlab", "skipped"),
             ("--gres=gpu:9", "skipped"),
+            ("-t <time>", "skipped"),
+            ("-p <partition> -t 10", "skipped"),
+            ("-N <nodes> -t 10", "skipped"),
+            ("sbatch -N 4 : -N 4", "skipped"),
             ("-A <project> --plugin-option -t 10 -N 4 --mem=1G", "unlisted-option"),
         ],
+    );
+}
+
+#[test]
+fn licences_are_counted_as_each_version_counts_them() {
+    for (version, refused) in [("19.05", "a=2"), ("22.05", "a=2 a*2"), ("23.11", "a*2")] {
+        let spec = format!("scheduler.version = '{version}'\nscheduler.licenses.a = 2");
+        for item in ["a:2", "a*2", "a=2"] {
+            let expected = if refused.contains(item) { "unknown-license" } else { "" };
+            outcomes(&small(&spec, ""), &[(&format!("-L {item}"), expected)]);
+        }
+    }
+    outcomes(
+        &small("scheduler.licenses.a = 2", ""),
+        &[("-L a,a", ""), ("-L a,a:2", "exceeds-hardware"), ("-L a:two", "invalid-option-value")],
     );
 }
 

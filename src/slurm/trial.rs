@@ -16,7 +16,7 @@ use crate::spec::{Enforcement, State};
 use crate::units::Limit;
 
 /// Every option that can make a job larger.
-const SIZE_OPTIONS: &[&str] = &[
+pub const SIZE_OPTIONS: &[&str] = &[
     "nodes",
     "nodelist",
     "ntasks",

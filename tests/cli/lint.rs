@@ -227,11 +227,12 @@ fn lost_output_and_directives_that_are_never_read_are_reported() {
         ("#SBTACH --time=10", "ignored-directive"),
         ("#SBACH --time=10", "ignored-directive"),
         ("#!SBATCH --time=10", "ignored-directive"),
-        ("#SBATCH hetjob -N 2", "ignored-directive"),
         ("cd\n#SBATCH -N 2\n#SBATCH -t 5", "directive-after-command"),
     ] {
         assert_eq!(lint(format!("#!/bin/bash\n{line}\n")).exits(0).rules(), [rule], "{line}");
     }
+    let parted = lint("#!/bin/bash\n#SBATCH hetjob -N 2\n").exits(0);
+    assert_eq!(parted.rules(), ["unjudged-job", "ignored-directive"]);
     assert_eq!(said_of("##SBATCH -N 2\n#xSBATCH -N 2\n#sbatch -p gpu job.sh"), [""; 0]);
     for (version, count) in [("22.05", 1), ("23.02", 0)] {
         let site = Site::new()
