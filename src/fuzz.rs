@@ -9,6 +9,7 @@ use crate::files::Root;
 use crate::highlight::Highlighter;
 use crate::hostlist::HostList;
 use crate::pipeline::{Aim, Loaded, Look, Purpose, Request, Verdict};
+use crate::published::Publication;
 use crate::render::{builder, view};
 use crate::report::{self, Format};
 use crate::site::PageText;
@@ -84,7 +85,8 @@ impl Bench {
     fn spec(source: &Arc<Source>) -> Verdict {
         let (spec, faults) = spec::read(source, "a");
         let Some(spec) = spec else { return Verdict::of_faults(faults) };
-        let _ = (view::files(&spec), view::default_page(&spec), builder::page(&spec));
+        let publication = Publication::of(&spec);
+        let _ = (view::files(&publication), view::default_page(&publication), builder::page(&spec));
         let _ =
             Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
         Verdict::new(check::spec::check(&[spec]), None)

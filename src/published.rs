@@ -14,25 +14,25 @@ use serde_json::{Value, json};
 pub use self::secrets::WITHHELD;
 use crate::spec::Spec;
 
-/// The spec with its computed figures, and without hidden entries and withheld host names.
-pub fn cluster(spec: &Spec) -> Value {
-    let cluster = conceal::cluster(&spec.cluster);
-    let mut value = json!(cluster);
-    computed::add(&cluster, &mut value);
-    withheld::remove(&cluster, &mut value);
-    value["format"] = json!(1);
-    value["id"] = json!(spec.id);
-    value["url"] = json!(url(spec));
-    value
+/// What is published of one spec. It is large, so it is made once and shared.
+pub struct Publication {
+    /// For what must count hidden entries without naming them: diagrams and the job builder.
+    pub concealed: Spec,
+    /// The spec with its computed figures, and without hidden entries and withheld host names.
+    pub json: Value,
 }
 
-/// The spec for what must count hidden entries without naming them: diagrams and the job builder.
-pub fn conceal(spec: &Spec) -> Spec {
-    Spec {
-        id: spec.id.clone(),
-        folder: spec.folder.clone(),
-        cluster: conceal::cluster(&spec.cluster),
-        places: spec.places.clone(),
+impl Publication {
+    pub fn of(spec: &Spec) -> Self {
+        let cluster = conceal::cluster(&spec.cluster);
+        let mut json = json!(cluster);
+        computed::add(&cluster, &mut json);
+        withheld::remove(&cluster, &mut json);
+        json["format"] = json!(1);
+        json["id"] = json!(spec.id);
+        json["url"] = json!(url(spec));
+        let (id, folder, places) = (spec.id.clone(), spec.folder.clone(), spec.places.clone());
+        Self { concealed: Spec { id, folder, cluster, places }, json }
     }
 }
 

@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::published::Publication;
 use crate::spec::Spec;
 use crate::url::Url;
 pub use entry::Entry;
@@ -63,9 +64,9 @@ pub fn extract(page: &PageInfo, article_html: &str) -> Entry {
 }
 
 /// The files of the index. Pages are numbered in the order given, which also settles ties.
-pub fn build(entries: &[&Entry], specs: &[Spec], settings: &Settings) -> Vec<File> {
+pub fn build(entries: &[&Entry], publications: &[Publication], settings: &Settings) -> Vec<File> {
     let mut pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
-    let facts = facts::entries(specs, &pages);
+    let facts = facts::entries(publications, &pages);
     pages.extend(&facts);
     let (terms, excerpts) = rayon::join(|| terms::merge(&pages), || excerpts::pack(&pages));
     let mut files = terms.files;
@@ -77,7 +78,8 @@ pub fn build(entries: &[&Entry], specs: &[Spec], settings: &Settings) -> Vec<Fil
         version.update(bytes);
     }
     let has_pages = |spec: &&Spec| pages.iter().any(|page| page.cluster.as_ref() == Some(&spec.id));
-    let clusters: Vec<&Spec> = specs.iter().filter(has_pages).collect();
+    let clusters: Vec<&Spec> =
+        publications.iter().map(|one| &one.concealed).filter(has_pages).collect();
     let cluster_of = |page: &&Entry| {
         let position = clusters.iter().position(|spec| page.cluster.as_ref() == Some(&spec.id));
         position.map_or(0, |index| index + 1)

@@ -161,7 +161,7 @@ proptest! {
             prop_assert!(error.is_none(), "{index}: {:?}\n{text}", error.map(|e| &e.message));
             let differences = Comparison::new(&spec, &slurm, false).differences;
             prop_assert!(differences.is_empty(), "{index}: {differences:?}\n{text}");
-            let published = crate::published::cluster(&spec).to_string();
+            let published = crate::published::Publication::of(&spec).json.to_string();
             prop_assert!(start.is_empty() || !published.contains("zork"), "{index}: {text}");
         }
     }

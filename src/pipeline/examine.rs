@@ -80,8 +80,8 @@ impl Examined {
     pub fn search_files(&self) -> Vec<(String, Vec<u8>)> {
         let entries: Vec<_> =
             self.studies.iter().filter_map(|study| study.entry.as_deref()).collect();
-        let setup = &self.loaded.site.setup;
-        search::build(&entries, &setup.specs, &setup.config.search)
+        let Loaded { site, tools, .. } = &*self.loaded;
+        search::build(&entries, &tools.publications, &site.setup.config.search)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::check::{self, context::Clusters};
 use crate::config::{self, FORBIDDEN_VARIABLE, Lasting};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::files::{self, Root};
+use crate::published::Publication;
 use crate::render::layout::{self, Layout};
 use crate::render::templates::Templates;
 use crate::render::view;
@@ -48,6 +49,8 @@ pub enum Look<'a> {
 pub struct Tools {
     pub templates: Templates,
     pub clusters: Clusters,
+    /// One for each spec.
+    pub publications: Arc<[Publication]>,
     /// What is published for each spec besides its pages.
     pub spec_files: Vec<(String, Vec<u8>)>,
     pub fingerprint: u128,
@@ -187,15 +190,15 @@ fn is_plain(file: &File) -> bool {
 
 impl Tools {
     fn new(setup: &Arc<Setup>, fingerprint: u128) -> Self {
-        // These come first, so that their copy of a large spec is gone when templates take theirs.
-        let spec_files = setup.specs.iter().flat_map(view::files).collect();
+        let publications: Arc<[Publication]> = setup.specs.iter().map(Publication::of).collect();
+        let spec_files = publications.iter().flat_map(view::files).collect();
         let ((templates, faults), (clusters, mut findings)) = rayon::join(
-            || Templates::new(setup),
+            || Templates::new(setup, Arc::clone(&publications)),
             || (Clusters::new(setup), check::spec::check(&setup.specs)),
         );
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
         let settings = (format!("{:?}", setup.config), setup.is_mkdocs());
-        Self { templates, clusters, spec_files, fingerprint, settings, findings }
+        Self { templates, clusters, publications, spec_files, fingerprint, settings, findings }
     }
 
     pub fn parse(&self, path: &str, text: PageText, setup: &Setup) -> Arc<Page> {

@@ -99,9 +99,10 @@ impl<'a> Reader<'a> {
     fn generated(&self, listing: &Listing) -> Vec<Arc<Page>> {
         let url_of = |path: &str| Url::of_page(path, self.setup.config.urls.directories);
         let mut pages = Vec::new();
-        for spec in &self.setup.specs {
+        for publication in self.tools.publications.iter() {
+            let spec = &publication.concealed;
             let texts: [(&str, &dyn Fn() -> Option<String>); 2] = [
-                ("index.md", &|| Some(view::default_page(spec))),
+                ("index.md", &|| Some(view::default_page(publication))),
                 ("job-builder.md", &|| builder::page(spec)),
             ];
             let near = || listing.pages.iter().filter(|file| file.path.starts_with(&spec.folder));

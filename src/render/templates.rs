@@ -1,6 +1,6 @@
 //! Tera: values printed in pages, components, and the theme's templates.
 //!
-//! Templates see a cluster only as [`published::cluster`] leaves it, so no template can print a hidden
+//! Templates see a cluster only as its [`Publication`] has it, so no template can print a hidden
 //! entry. The site's templates are trusted; what a page writes between `{{` and `}}` is not.
 
 mod components;
@@ -15,6 +15,8 @@ mod rules;
 mod syntax;
 mod trace;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use tera::{Context, Tera, TeraResult, Value};
 
@@ -24,7 +26,7 @@ use self::output::Output;
 use self::rules::INVALID_EXPRESSION;
 pub use self::rules::RULES;
 use crate::diagnostic::Diagnostic;
-use crate::published;
+use crate::published::Publication;
 use crate::site::Setup;
 use crate::source::Span;
 use crate::spec::Spec;
@@ -51,11 +53,9 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn new(setup: &Setup) -> (Self, Vec<Diagnostic>) {
-        let specs =
-            setup.specs.iter().map(|spec| (published::conceal(spec), published::cluster(spec)));
-        let specs: Vec<_> = specs.collect();
-        let by_id: IndexMap<_, _> = specs.iter().map(|(spec, shown)| (&spec.id, shown)).collect();
+    pub fn new(setup: &Setup, publications: Arc<[Publication]>) -> (Self, Vec<Diagnostic>) {
+        let by_id: IndexMap<_, _> =
+            publications.iter().map(|one| (&one.concealed.id, &one.json)).collect();
         let clusters = Value::from_serializable(&by_id);
         let site = Value::from_serializable(&setup.config);
         let data = Value::from(setup.data.values.clone());
@@ -64,7 +64,7 @@ impl Templates {
         tera.set_escape_fn(trace::escape);
         figures::register(&mut tera);
         filters::register(&mut tera);
-        functions::register(&mut tera, functions::Clusters(specs));
+        functions::register(&mut tera, functions::Clusters(publications));
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }

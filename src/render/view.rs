@@ -11,11 +11,10 @@ mod summary;
 pub mod table;
 pub mod words;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::table::Kind;
-use crate::published;
-use crate::spec::Spec;
+use crate::published::{self, Publication};
 
 /// Every table that is made from one spec.
 pub static KINDS: &[&Kind] = &[
@@ -58,12 +57,11 @@ const SECTIONS: &[(&str, &[&str])] = &[
 
 /// The Markdown of a cluster that has no page. It holds no text of the spec, only values and
 /// components, so nothing in a spec can be taken for markup.
-pub fn default_page(spec: &Spec) -> String {
-    let cluster = published::cluster(spec);
+pub fn default_page(Publication { concealed: spec, json: cluster }: &Publication) -> String {
     let has_content = |name: &str| match KINDS.iter().find(|kind| kind.name == name) {
-        Some(kind) => table::has_figures(kind, &cluster),
+        Some(kind) => table::has_figures(kind, cluster),
         None if name == "sources" => !spec.cluster.sources.is_empty(),
-        None => (1..=MAX_DIAGRAMS).contains(&super::diagram::count(name, spec, &cluster)),
+        None => (1..=MAX_DIAGRAMS).contains(&super::diagram::count(name, spec, cluster)),
     };
     let calls = |names: &[&str]| -> String {
         let present = names.iter().filter(|name| has_content(name));
@@ -87,22 +85,24 @@ pub fn default_page(spec: &Spec) -> String {
 }
 
 /// The files of a cluster, by output path.
-pub fn files(spec: &Spec) -> Vec<(String, Vec<u8>)> {
-    let mut cluster = published::cluster(spec);
-    drop_unknown(&mut cluster);
-    vec![(format!("{}cluster.json", published::url(spec)), format!("{cluster:#}\n").into_bytes())]
+pub fn files(Publication { concealed, json }: &Publication) -> Vec<(String, Vec<u8>)> {
+    let path = format!("{}cluster.json", published::url(concealed));
+    vec![(path, format!("{:#}\n", without_unknown(json)).into_bytes())]
 }
 
 /// As in the spec, a key that is left out is unknown.
-fn drop_unknown(value: &mut Value) {
+fn without_unknown(value: &Value) -> Value {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_unknown),
-        Value::Object(entries) => entries.retain(|_, entry| {
-            // An entry of which only the name is known still exists.
-            let is_entry = entry.get("extra").is_some();
-            drop_unknown(entry);
-            is_entry || !(entry.is_null() || entry.as_object().is_some_and(|keys| keys.is_empty()))
-        }),
-        _ => {}
+        Value::Array(items) => items.iter().map(without_unknown).collect(),
+        Value::Object(entries) => {
+            let known = entries.iter().filter_map(|(key, entry)| {
+                let known = without_unknown(entry);
+                let is_empty = known.is_null() || known.as_object().is_some_and(Map::is_empty);
+                // An entry of which only the name is known still exists.
+                (!is_empty || entry.get("extra").is_some()).then(|| (key.clone(), known))
+            });
+            Value::Object(known.collect())
+        }
+        other => other.clone(),
     }
 }

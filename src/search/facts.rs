@@ -8,8 +8,7 @@ use serde_json::{Map, Value};
 
 use super::passages::{Passage, Row, Start, label, push_words};
 use super::{Entry, PageInfo};
-use crate::published;
-use crate::spec::Spec;
+use crate::published::{self, Publication};
 use crate::url::Url;
 
 /// The lists whose entries have names.
@@ -40,7 +39,7 @@ pub struct Printed {
 }
 
 /// The entry of each cluster whose own page is among `pages`.
-pub fn entries(specs: &[Spec], pages: &[&Entry]) -> Vec<Entry> {
+pub fn entries(publications: &[Publication], pages: &[&Entry]) -> Vec<Entry> {
     let mut rows: FxHashMap<&str, (&Url, &Printed)> = FxHashMap::default();
     for page in pages {
         for row in &page.rows {
@@ -50,7 +49,8 @@ pub fn entries(specs: &[Spec], pages: &[&Entry]) -> Vec<Entry> {
             }
         }
     }
-    let entry = |spec: &Spec| {
+    let entry = |publication: &Publication| {
+        let spec = &publication.concealed;
         let folder = published::url(spec);
         let is_home = |page: &&&Entry| {
             matches!(page.url.as_str().strip_prefix(&folder), Some("" | "index.html"))
@@ -63,13 +63,13 @@ pub fn entries(specs: &[Spec], pages: &[&Entry]) -> Vec<Entry> {
             trail: &[],
             front_matter: &Map::new(),
         };
-        Some(Entry { boost: Some(BOOST), ..Entry::new(&page, passages(spec, &rows), &[]) })
+        Some(Entry { boost: Some(BOOST), ..Entry::new(&page, passages(publication, &rows), &[]) })
     };
-    specs.iter().filter_map(entry).collect()
+    publications.iter().filter_map(entry).collect()
 }
 
-fn passages(spec: &Spec, rows: &FxHashMap<&str, (&Url, &Printed)>) -> Vec<Passage> {
-    let cluster = published::cluster(spec);
+fn passages(publication: &Publication, rows: &FxHashMap<&str, (&Url, &Printed)>) -> Vec<Passage> {
+    let Publication { concealed: spec, json: cluster } = publication;
     let mut top = Passage::new(Start::Continued, String::new(), label(&spec.cluster.name));
     for key in SUMMARY {
         describe(&mut top.text, key, &cluster[key], None);

@@ -7,14 +7,14 @@ use serde_json::Value as Json;
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::expression::field;
+use crate::published::Publication;
 use crate::render::view::table::{self, Choice};
 use crate::render::view::{COMPARISON, KINDS};
 use crate::render::{builder, diagram};
-use crate::spec::Spec;
 use crate::suggest;
 
-/// Each spec, with what is published of it.
-pub struct Clusters(pub Vec<(Spec, Json)>);
+/// What is published of each spec.
+pub struct Clusters(pub Arc<[Publication]>);
 
 type Function = fn(&Clusters, &Kwargs) -> Result<Value, String>;
 
@@ -36,15 +36,15 @@ pub fn register(tera: &mut Tera, clusters: Clusters) {
 }
 
 impl Clusters {
-    fn by_id(&self, id: &str) -> Result<&(Spec, Json), String> {
-        self.0.iter().find(|(spec, _)| spec.id == id).ok_or_else(|| {
-            let help = suggest::help(id, self.0.iter().map(|(spec, _)| spec.id.as_str()));
+    fn by_id(&self, id: &str) -> Result<&Publication, String> {
+        self.0.iter().find(|one| one.concealed.id == id).ok_or_else(|| {
+            let help = suggest::help(id, self.0.iter().map(|one| one.concealed.id.as_str()));
             format!("there is no cluster `{id}`\n{help}")
         })
     }
 
     /// The one that the argument `cluster` is, or is the id of.
-    fn meant(&self, arguments: &Kwargs) -> Result<&(Spec, Json), String> {
+    fn meant(&self, arguments: &Kwargs) -> Result<&Publication, String> {
         let cluster = given(arguments, "cluster").ok_or(
             "this page belongs to no cluster\nadd `cluster=\"ID\"`, or set `cluster:` in the front matter",
         )?;
@@ -60,12 +60,12 @@ fn spec_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> 
             suggest::help(&name, KINDS.iter().map(|k| k.name))
         )
     })?;
-    let (_, cluster) = clusters.meant(arguments)?;
+    let cluster = &clusters.meant(arguments)?.json;
     value(&table::of_clusters(kind, &[cluster], &choice(arguments)?)?)
 }
 
 fn comparison_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    let all: Vec<&Json> = clusters.0.iter().map(|(_, cluster)| cluster).collect();
+    let all: Vec<&Json> = clusters.0.iter().map(|one| &one.json).collect();
     value(&table::of_clusters(&COMPARISON, &all, &choice(arguments)?)?)
 }
 
@@ -80,13 +80,13 @@ fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
 }
 
 fn spec_diagrams(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    let (spec, cluster) = clusters.meant(arguments)?;
+    let Publication { concealed, json } = clusters.meant(arguments)?;
     let kind = text(arguments, "kind").unwrap_or_default();
-    value(&diagram::draw(&kind, spec, cluster, names(arguments, "of").as_deref())?)
+    value(&diagram::draw(&kind, concealed, json, names(arguments, "of").as_deref())?)
 }
 
 fn job_form(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    value(&builder::form(&clusters.meant(arguments)?.0))
+    value(&builder::form(&clusters.meant(arguments)?.concealed))
 }
 
 fn value(made: &impl Serialize) -> Result<Value, String> {
