@@ -127,8 +127,18 @@ struct Reader<'a> {
     out: &'a mut Vec<Diagnostic>,
 }
 
+const TYPOGRAPHIC_DASHES: [char; 10] = [
+    '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2015}', '−', '\u{fe58}', '\u{fe63}',
+    '\u{ff0d}',
+];
+
 fn looks_like_option(word: &Word) -> bool {
     word.text.len() > 1 && word.text.starts_with('-')
+}
+
+/// Whether a word processor has changed one of the dashes that start a word.
+fn has_typographic_dash(word: &Word) -> bool {
+    word.text.trim_start_matches('-').starts_with(TYPOGRAPHIC_DASHES)
 }
 
 impl<'a> Reader<'a> {
@@ -148,7 +158,7 @@ impl<'a> Reader<'a> {
             if word.unknown_from.is_some_and(|at| at < name_end) {
                 self.component.incomplete = true;
                 adrift = true;
-            } else if looks_like_option(word) && word.text != "--" {
+            } else if looks_like_option(word) && word.text != "--" && !has_typographic_dash(word) {
                 adrift = !match word.text.strip_prefix("--") {
                     Some(rest) => self.long(word, rest),
                     None => self.short(word),
@@ -177,15 +187,11 @@ impl<'a> Reader<'a> {
 
     /// Reports a word that is no option, unless it is the program. Says whether it did.
     fn stray(&mut self, word: &Word) -> bool {
-        const DASHES: [char; 10] = [
-            '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2015}', '−', '\u{fe58}', '\u{fe63}',
-            '\u{ff0d}',
-        ];
         let text = word.text.as_str();
-        let bare = text.trim_start_matches(DASHES).trim_start_matches('-');
+        let bare = text.trim_start_matches(|c| c == '-' || TYPOGRAPHIC_DASHES.contains(&c));
         let name = bare.split('=').next().unwrap_or_default();
         let dashes = if name.len() == 1 { "-" } else { "--" };
-        let help = if text.starts_with(DASHES) && !name.is_empty() {
+        let help = if has_typographic_dash(word) && (!name.is_empty() || text.starts_with('-')) {
             format!("it starts with a typographic dash: write `{dashes}{bare}`")
         } else if self.submission.form == Form::CommandLine || text == "--" && self.words.is_empty()
         {

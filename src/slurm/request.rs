@@ -4,7 +4,7 @@ use super::arguments::{Component, INVALID_OPTION_VALUE};
 use super::example::job;
 use super::foreign::Foreign;
 use super::gres::PerTask;
-use super::options::is_option;
+use super::options::{is_option, option_names};
 use super::submission::{Form, Reading, Submission};
 use super::value::{self, Value};
 use super::version::{Dialect, Version};
@@ -55,8 +55,27 @@ pub struct Setting {
     pub value: Value,
     /// The value, or the option if it has none.
     pub span: Span,
+    /// The word that names the option.
+    option: Span,
     /// The scheduler from whose directive it is translated.
     pub origin: Option<Foreign>,
+}
+
+impl Setting {
+    /// The option and its value, as the author spelt them.
+    fn as_typed(&self) -> String {
+        match self.option.contains(&self.span) {
+            true => self.option.text().to_owned(),
+            false => format!("{} {}", self.option.text(), self.span.text()),
+        }
+    }
+
+    /// The name as typed and in full, if only its start was typed.
+    fn abbreviation(&self) -> Option<(&str, &str)> {
+        let start = self.option.text().strip_prefix("--")?.split('=').next()?;
+        let mut names = [self.name].into_iter().chain(option_names());
+        names.find(|name| !is_option(start) && name.starts_with(start)).map(|name| (start, name))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -105,11 +124,12 @@ impl Request {
                     Diagnostic::new(&INVALID_OPTION_VALUE, argument.span.clone(), message);
                 out.push(finding.help("remove the option"));
             }
+            let option = argument.span.clone();
             let (text, span) = argument
                 .value
                 .map_or((String::new(), argument.span), |word| (word.text, word.span));
             let setting =
-                Setting { name: argument.name, text, value, span, origin: argument.origin };
+                Setting { name: argument.name, text, value, span, option, origin: argument.origin };
             let Some(earlier) = request.settings.iter_mut().find(|s| s.name == setting.name) else {
                 request.settings.push(setting);
                 continue;
@@ -263,12 +283,13 @@ fn overridden(own: &Setting, later: &Setting, scheduler: Foreign) -> Option<Diag
 fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {
     let name = later.name;
     let same = earlier.text == later.text;
-    let message = match same {
+    let mut message = match same {
         true => format!("`--{name}` is given twice"),
-        false => {
-            format!("`--{name}={}` cancels the earlier `--{name}={}`", later.text, earlier.text)
-        }
+        false => format!("`{}` cancels the earlier `{}`", later.as_typed(), earlier.as_typed()),
     };
+    if let Some((start, full)) = earlier.abbreviation().or_else(|| later.abbreviation()) {
+        message += &format!(", because Slurm reads `--{start}` as the start of `--{full}`");
+    }
     let joiner = match name {
         "gres" | "mail-type" | "licenses" | "export" | "dependency" => Some(','),
         "constraint" => Some('&'),

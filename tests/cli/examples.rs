@@ -98,6 +98,20 @@ fn command_lines_are_found_behind_prompts_and_across_lines() {
 }
 
 #[test]
+fn a_repeated_option_is_quoted_as_typed() {
+    let message = |first: &str, second: &str| {
+        let page = fenced(&format!("#!/bin/bash\n#SBATCH {first}\n#SBATCH {second}"));
+        Site::new().page("jobs.md", page).check().findings()[0]["message"].clone()
+    };
+    assert_eq!(message("-n4", "--ntasks=8"), "`--ntasks=8` cancels the earlier `-n4`");
+    assert_eq!(
+        message("--tasks 64", "--tasks-per-node 16"),
+        "`--tasks-per-node 16` cancels the earlier `--tasks 64`, \
+         because Slurm reads `--tasks` as the start of `--tasks-per-node`"
+    );
+}
+
+#[test]
 fn placeholders_raise_nothing() {
     raises_nothing(&[
         "#!/bin/bash\n#SBATCH --account=[budget code]\n#SBATCH --partition=<your partition>\n\

@@ -28,8 +28,10 @@ const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
 
 /// Whether a word is an option but for its typographic dash.
 pub fn starts_with_dash(word: &str) -> bool {
-    let rest = word.trim_start_matches(|c| DASHES.contains(c));
-    rest.len() < word.len() && rest.trim_start_matches('-').starts_with(char::is_alphabetic)
+    let is_typographic = |c| DASHES.contains(c);
+    let name = word.trim_start_matches(|c| c == '-' || is_typographic(c));
+    word.trim_start_matches('-').starts_with(is_typographic)
+        && name.starts_with(char::is_alphabetic)
 }
 
 impl ScriptText<'_> {
@@ -50,7 +52,7 @@ impl ScriptText<'_> {
         let word = self.of(token);
         let has_space = word.trim().contains(SPACES);
         let (what, help) = match token.kind {
-            Kind::Word if starts_with_dash(word) => {
+            Kind::Word | Kind::Option if starts_with_dash(word) => {
                 ("starts with a typographic dash", "write `-` or `--`")
             }
             Kind::Word if word.starts_with(QUOTES) => (

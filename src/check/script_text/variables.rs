@@ -69,7 +69,10 @@ impl ScriptText<'_> {
                 continue;
             }
             // Such a script serves several schedulers.
-            if is_any(&["[", "[[", "test"]) && is_any(&["-n", "-z"]) || is_any(&["if", "elif"]) {
+            let compares_numbers = is_any(&["-eq", "-ne", "-lt", "-le", "-gt", "-ge"]);
+            if is_any(&["[", "[[", "test"]) && is_any(&["-n", "-z"])
+                || is_any(&["if", "elif"]) && !compares_numbers
+            {
                 return Vec::new();
             }
             // A table of counterparts starts its rows with them.

@@ -79,6 +79,8 @@ fn a_variable_of_another_scheduler_is_a_warning_that_names_slurms() {
         assert_eq!(without_spec(&fenced(&code)), ["4:8 warning foreign-variable"], "{variable}");
         assert!(help(&code).contains(own), "{variable}");
     }
+    let compared = fenced(&script("if [ $PBS_ARRAYID -eq 1 ]; then solve; fi"));
+    assert_eq!(without_spec(&compared), ["4:6 warning foreign-variable"]);
 }
 
 #[test]
@@ -97,12 +99,14 @@ fn a_variable_that_the_script_provides_for_raises_nothing() {
 
 #[test]
 fn a_typographic_dash_is_an_error_wherever_it_stands() {
-    for dash in ["–", "—", "−", "\u{2011}", "–-"] {
+    for dash in ["–", "—", "−", "\u{2011}", "–-", "-–", "-−"] {
         let page = fenced(&format!("srun {dash}p batch --pty bash"));
         assert_eq!(on_birch(&page), ["2:6 error invalid-directive"], "{dash}");
     }
     assert_eq!(on_birch("Run `salloc –N 1`."), ["1:13 error invalid-directive"]);
     assert_eq!(on_birch(&fenced("#SBATCH–N 1")), ["2:8 error invalid-directive"]);
+    assert!(help("srun -−pty bash").ends_with("typographic dash: write `--pty`"));
+    assert!(help(&script("#SBATCH -–time=5")).ends_with("write `--time=5`"));
     raises_nothing(&["srun – runs a job"]);
 }
 
@@ -110,6 +114,7 @@ fn a_typographic_dash_is_an_error_wherever_it_stands() {
 fn other_typographic_characters_give_one_finding_that_names_them() {
     let cases = [
         (script("mpirun –np 2 ./solve"), "4:8 warning typographic-character"),
+        (script("solve -–steps 2"), "4:7 warning typographic-character"),
         (script("cd “$HOME”"), "4:4 warning typographic-character"),
         (script("#SBATCH -J “test”"), "4:12 warning typographic-character"),
         (script("#SBATCH -J “my test”"), "4:16 error invalid-directive"),
