@@ -10,8 +10,12 @@ use crate::diagnostic::{Diagnostic, Findings};
 use crate::markdown::{Document, InlineKind, walk_inlines};
 use crate::slurm;
 
-/// A slip is copied along with its script, so two or three uses prove nothing.
-const THROUGHOUT: usize = 4;
+/// How many uses make an option for a kind of processor a plugin's, if no sentence names the kind.
+const USES_OF_A_PROCESSOR: usize = 3;
+/// A slip is copied along with its script, so any other option needs so many pages, and a sentence.
+const PAGES_OF_ANOTHER_WORD: usize = 4;
+/// Nobody names an option one letter from a longer word of Slurm's, such as `account`.
+const LONGEST_WORD: usize = 4;
 
 /// A finding of an unknown option that may be a plugin's.
 #[derive(Clone)]
@@ -27,9 +31,9 @@ pub struct Doubt {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Difference {
-    /// The first letter of a word, which fingers seldom miss.
-    Initial,
-    Later,
+    /// Another kind of processing unit: `ipus`, `vgpus`.
+    Processor,
+    OtherWord,
 }
 
 /// The words of a page's sentences, in lower case and in the singular.
@@ -85,7 +89,7 @@ impl Doubt {
 }
 
 /// The word in which `name` differs from Slurm's option, unless the difference is a habitual slip:
-/// a letter dropped, doubled or swapped, a plural, or another of Slurm's words.
+/// a letter dropped, doubled or swapped, a plural, another of Slurm's words, or any change to a long word.
 fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, Difference)> {
     let (word, meant) = name.split('-').zip(known.split('-')).find(|(a, b)| a != b)?;
     let same_start = word.bytes().zip(meant.bytes()).take_while(|(a, b)| a == b).count();
@@ -98,8 +102,11 @@ fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, Difference)> {
         _ => false,
     };
     let is_slurms = slurm::option_names().any(|option| option.split('-').any(|own| own == word));
-    let difference = if same_start == 0 { Difference::Initial } else { Difference::Later };
-    (is_new_letter && letter.is_ascii_lowercase() && !is_slurms).then_some((word, difference))
+    let is_processor = word.ends_with("pu") || word.ends_with("pus");
+    let difference =
+        if is_processor && same_start == 0 { Difference::Processor } else { Difference::OtherWord };
+    (is_new_letter && letter.is_ascii_lowercase() && !is_slurms && meant.len() <= LONGEST_WORD)
+        .then_some((word, difference))
 }
 
 /// The findings that all the doubts of a site come to: errors for slips, and notes for the rest.
@@ -121,7 +128,7 @@ fn is_used_throughout(uses: &[&Doubt]) -> bool {
     let files: FxHashSet<_> = places.iter().map(|(path, _)| path).collect();
     let is_spoken_of = uses.iter().any(|doubt| doubt.is_spoken_of);
     match uses[0].difference {
-        Difference::Initial => places.len() >= if is_spoken_of { 2 } else { THROUGHOUT },
-        Difference::Later => files.len() >= THROUGHOUT,
+        Difference::Processor => is_spoken_of || places.len() >= USES_OF_A_PROCESSOR,
+        Difference::OtherWord => is_spoken_of && files.len() >= PAGES_OF_ANOTHER_WORD,
     }
 }

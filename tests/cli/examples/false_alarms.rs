@@ -9,22 +9,26 @@ fn on_pages(count: usize, text: &str) -> Site {
 
 #[test]
 fn an_option_that_the_site_uses_throughout_is_a_plugins() {
-    for option in ["--ipus=1", "--qpus 1", "--gpfs", "--cpus-per-ipu=2"] {
-        let site = on_pages(4, &fenced(&format!("srun {option} ./solve")));
+    for option in ["--ipus=1", "--qpus 1", "--vgpus=1", "--cpus-per-ipu=2"] {
+        let site = on_pages(3, &fenced(&format!("srun {option} ./solve")));
         assert_eq!(findings(&site), ["2:6 note unlisted-option"], "{option}");
-        assert_eq!(counts(&site), (0, 4), "{option}");
+        assert_eq!(counts(&site), (0, 3), "{option}");
     }
     let one_page = fenced(&"srun --ipus=1 ./solve\n".repeat(4));
     assert_eq!(without_spec(&one_page), ["2:6 note unlisted-option"]);
     let spoken_of = format!("Ask for IPUs:\n\n{}", fenced("#SBATCH --ipus=1"));
-    assert_eq!(findings(&on_pages(2, &spoken_of)), ["4:9 note unlisted-option"]);
+    assert_eq!(findings(&on_pages(1, &spoken_of)), ["4:9 note unlisted-option"]);
+    let other_word = format!("Mount GPFS:\n\n{}", fenced("#SBATCH --gpfs"));
+    assert_eq!(findings(&on_pages(4, &other_word)), ["4:9 note unlisted-option"]);
+    assert_eq!(findings(&on_pages(3, &other_word)), ["4:9 error unknown-option"; 3]);
 }
 
 #[test]
 fn a_slip_stays_an_error_when_it_is_copied() {
-    let slips = "ntask-per-node partiton gpsu nnodes ngpus cpus-per-node email-user job_name hints";
+    let slips = "ntask-per-node partiton gpsu nnodes ngpus cpus-per-node email-user job_name hints \
+                 parition gpu-per-node tine dime gpys nodez accound partitiom mtasks mail-typo";
     let copied = slips.split(' ').map(|slip| (6, slip));
-    for (pages, option) in copied.chain([(1, "ipus"), (3, "ipus"), (3, "tine")]) {
+    for (pages, option) in copied.chain([(1, "ipus"), (2, "ipus")]) {
         let site = on_pages(pages, &fenced(&format!("#SBATCH --{option}=1")));
         assert_eq!(findings(&site), vec!["2:9 error unknown-option"; pages], "{option}");
         assert_eq!(counts(&site), (pages, 0), "{option}");

@@ -55,6 +55,14 @@ fn a_lead_in_may_call_an_example_wrong() {
         "**Wrong:**",
         "Incorrect (a fraction):",
         "❌ A fraction",
+        "Thus the following sbatch options are invalid:",
+        "In this example the size has a fraction, and the job will be rejected:",
+        "Giving a fraction will result in an error:",
+        "The following example shows a job that Slurm refuses:",
+        "The following job will not run on Birch:",
+        "The script below has a fraction, so Slurm refuses it:",
+        "The following script has a fraction and will be rejected:",
+        "A common mistake is to give a fraction. For example:",
     ];
     let others = [
         "If your job fails with an error, ask for more memory:",
@@ -77,6 +85,11 @@ fn a_lead_in_may_call_an_example_wrong() {
         "Correct:",
         "The following script checks whether the input is invalid:",
         "This avoids a common mistake:",
+        "The following example does not work on the GPU nodes, only on CPU nodes:",
+        "This script skips invalid input files:",
+        "This is slower, but it does not need a licence:",
+        "Jobs exceeding the limits below are rejected.",
+        "Comments are ignored. For example:",
     ];
     assert_sorts(|text| format!("{text}\n\n{BAD}"), &wrong, &others);
 }
@@ -87,6 +100,9 @@ fn what_follows_may_call_an_example_wrong() {
     let wrong = [
         "This fails, because sizes are whole numbers.",
         "The script above is wrong.",
+        "The job is rejected at once, because sizes are whole numbers.",
+        "This fails with `Invalid --mem specification`.",
+        "Such a job is rejected at submission.",
         "will be rejected by Slurm.",
         "!!! warning\n    This job will never start.",
         REFUSAL,
@@ -98,6 +114,14 @@ fn what_follows_may_call_an_example_wrong() {
     let others = [
         "This will fail if you have no account.",
         "Errors are written to a file.",
+        "This will not work with MPI programs.",
+        "This is not allowed for trial accounts.",
+        "This has no effect on the time limit.",
+        "Jobs above this limit will be rejected.",
+        "Omitting this results in an error.",
+        "This job will not start immediately.",
+        "This example will not run as is: name your own program.",
+        "This makes sure the job fails early.",
         "Jobs that ask for more are rejected.",
         "This does not work:\n\n```\nsrun -n 1 a\n```",
         &refused("If you leave out the account, you will see:"),
@@ -126,6 +150,10 @@ fn a_heading_a_title_a_tab_or_an_admonition_may_call_an_example_wrong() {
         "Invalid partition",
         "Do not share nodes",
         "Failed jobs",
+        "Jobs that fail",
+        "Wrong results with hyperthreading",
+        "Old version",
+        "Before, during and after the job",
         "Right",
     ];
     let titled = |text: &str| BAD.replacen("bash", &format!("bash title=\"{text}\""), 1);
@@ -134,7 +162,7 @@ fn a_heading_a_title_a_tab_or_an_admonition_may_call_an_example_wrong() {
     assert_sorts(|text| format!("=== \"{text}\"\n\n{}", indented(BAD)), &wrong, &others);
     assert_sorts(|text| format!("!!! note \"{text}\"\n\n{}", indented(BAD)), &wrong, &others);
     assert_sorts(|kind| format!("!!! {kind}\n\n{}", indented(BAD)), &["failure"], &["warning"]);
-    let mended = ["Write this instead:", "### Solution", "## Next"];
+    let mended = ["Write this instead:", "### Solution", "## Next", "A complete script:"];
     assert_sorts(|text| format!("## Common mistakes\n\n{text}\n\n{BAD}"), &["A size:"], &mended);
 }
 
@@ -160,6 +188,10 @@ fn a_comment_or_the_output_may_call_some_lines_wrong() {
         "#SBATCH --mem=1.5G  # otherwise the job fails",
         "#SBATCH --mem=1.5G  # fails if too small",
         "# Error file\n#SBATCH --mem=1.5G",
+        "# ignored by PBS\n#SBATCH --mem=1.5G",
+        "# These lines are ignored by the shell\n#SBATCH --mem=1.5G",
+        "#!/bin/bash\n# fail on the first error\n#SBATCH --mem=1.5G",
+        "#SBATCH --mem=1.5G  # invalid values are rejected",
         "# not more than this\n#SBATCH --mem=1.5G",
         "$ srun -p old a\nok\n$ srun -t 9-0 a\nsrun: error: Unable to allocate resources",
     ];
@@ -180,6 +212,7 @@ fn a_sentence_or_a_column_may_call_inline_code_wrong() {
     ];
     let others = [
         "Do not forget @.",
+        "@ is not allowed for students.",
         "Instead of `--qos=long`, use @.",
         "Replace `--qos=long` with @.",
         "@ does not work if you have no account.",

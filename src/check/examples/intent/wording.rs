@@ -1,7 +1,7 @@
 //! The English in which pages call an example wrong, or right.
 //!
-//! A word such as "error" or "not" is never enough. A label must be nothing but a verdict, and a
-//! sentence must point at the example and hold without a condition.
+//! A word such as "error" or "not" is never enough. A label must be nothing but a verdict. A
+//! sentence must have the example as its subject, and hold without a condition or a limit.
 
 use std::sync::LazyLock;
 
@@ -24,24 +24,39 @@ const TICKS: [char; 4] = ['✅', '✓', '✔', '👍'];
 const BAD: &str = "wrong|incorrect|bad|invalid|broken|faulty|erroneous|illegal|malformed|failing|\
                    rejected|non-working";
 const THING: &str = "example|script|job|batch|submission|way|usage|use|version|syntax|request|form|\
-                     command|order|practice|one|code|sh|slurm|sbatch|[0-9]+";
+                     command|order|practice|one|code|sh|slurm|sbatch|line|directive|snippet|\
+                     combination|configuration|setup|header|specification|attempt|file|[0-9]+";
+const AT_ONCE: &str = "(?:immediately|at once|right away|outright)";
 const ADVERB: &str = "(?:(?:[a-z]+ly|also|then|thus|therefore|always|just|still|all|both) )?";
+
+/// What may follow a failure: the end of the clause, a cause, or how Slurm answers. Anything else,
+/// such as "with MPI programs" or "by PBS", limits it to a case that the example need not be.
+const IN_ANY_CASE: &str = "(?: (?:correctly|properly|silently|at all|too|either|any ?more|here))?\
+    (?:$|[.:,;!?)]| ?[(–—]| - \
+    | (?:because|since|as|due|and|so|for (?:[a-z]+ing|lack|example|instance|[a-z ]*reasons?))\\b\
+    | (?:with|like|such as|from) [^;]*(?:error|message|invalid|violat|limit|qos|unable|(?:following|this|output):$)| with:\
+    | (?:by|in|with|under|from) (?:slurm|sbatch|srun|salloc|the (?:[a-z]+ ){0,2}(?:scheduler|system|filter|plugin))\\b\
+    | (?:on|at|upon|during) (?:job )?submi| (?:when|if) \
+    | (?:on|in) (?:(?:this|our|the) (?:cluster|system)\\b|(?:the )?[a-z0-9_-]+(?: partition| queue| cluster)?(?::$|,? because)))";
 
 /// What is said of an example that fails. It follows its subject.
 static FAILS: LazyLock<String> = LazyLock::new(|| {
     format!(
         "{ADVERB}(?:\
-         (?:will |would |is going to )?{ADVERB}(?:fails?\\b|errors? out)|(?:is|are) not going to work\
-         |(?:does|do|will|would|did|can) {ADVERB}not {ADVERB}(?:work|do what|have any effect\
-           |be (?:accepted|read|expanded|submitted|scheduled)|(?:run|start|submit)(?: at all)?(?:[.:,;!]|$))\
-         |(?:will |would |can )?never (?:starts?|runs?|be scheduled)|no longer works?|ha(?:s|ve) no effect\
+         (?:will |would |is going to )?{ADVERB}(?:fails?(?: to (?:run|start|submit)| {AT_ONCE})?|errors? out)|(?:is|are) not going to work\
+         |(?:does|do|will|would|did|can) {ADVERB}not {ADVERB}(?:work|do what [a-z ]+|have any effect\
+           |be (?:accepted|read|expanded|submitted|scheduled)|run|start|submit)\
+         |(?:will |would |can )?never (?:starts?|runs?|be scheduled)|no longer works?|used to work|ha(?:s|ve) no effect\
          |(?:will |would )?(?:pends?|waits?|stays? (?:pending|in the queue)) (?:forever|for ever|indefinitely)\
-         |(?:is|are|will {ADVERB}be|would {ADVERB}be|will get|gets?) {ADVERB}(?:{BAD}|refused|denied|ignored|impossible|an? bad idea\
-           |not (?:an? )?(?:valid|allowed|correct|accepted|permitted)|an? (?:[a-z]+ )?(?:mistake|error|typo))\
+         |(?:is|are|will {ADVERB}be|would {ADVERB}be|will get|gets?) {ADVERB}(?:{BAD}|refused|denied|(?:rejected|refused) {AT_ONCE}|ignored|impossible|an? bad idea\
+           |not (?:an? )?(?:valid|allowed|correct|accepted|permitted)(?: (?:{THING}|option|value))?\
+           |(?:an? )?(?:{BAD}) (?:{THING})|an? (?:[a-z]+ )?(?:mistake|error|typo))\
          |(?:will |would )?(?:results? in|gives?|produces?|causes?|raises?|leads? to|returns?|throws?\
-           |triggers?|yields?) (?:an?|the following|this|the) (?:[a-z]+ )?error(?: message)?(?:[.:,;!]|$| like| such| from)\
-         |(?:contains?|has|have) (?:an?|one|two|three|several|some) (?:[a-z]+ )?(?:mistake|error|typo|bug|problem)s?(?:[.:,;!]|$| in)\
-         )"
+           |triggers?|yields?) (?:you )?(?:an?|the following|this|the) (?:[a-z]+ )?error(?: message)?\
+         |(?:contains?|has|have) (?:an?|one|two|three|several|some) (?:[a-z]+ )?(?:mistake|error|typo|bug|problem)s?(?: in [a-z ]+)?\
+         |(?:shows?|contains?|has|uses?|gives?|requests?|specifies|sets?) (?:an?|the) (?:{BAD})(?: [a-z-]+){{1,3}}\
+         |(?:incorrectly|wrongly|mistakenly) [a-z ]+\
+         ){IN_ANY_CASE}"
     )
 });
 
@@ -72,12 +87,13 @@ fn sentences(text: &str) -> Vec<&str> {
 pub(super) fn of_label(label: &str) -> Option<Stance> {
     static WRONG: Pattern = LazyLock::new(|| {
         pattern(&format!(
-            "^(?:(?:this is |example of )?(?:an? |the )?(?:{BAD}|old|obsolete|deprecated)(?: (?:{THING})s?)*\
-             |(?:do not|never|avoid)(?: (?:do|use|write|try))?(?: this| that)?|do nots|before|failure\
+            "^(?:(?:this is |example of )?(?:an? |the )?(?:{BAD})(?: (?:[a-z]+ )?(?:{THING}|examples))*\
+             |(?:the )?(?:old|obsolete)(?: (?:way|syntax|form|script|command))?\
+             |(?:do not|never|avoid)(?: (?:do|use|write|try))?(?: this| that)?|do nots|failure\
              |not (?:ok|okay|correct|allowed|valid|working|like this|this)|(?:this )?{fails}\
-             |(?:what|how) not to .*|(?:(?:some )?(?:common|typical|frequent) )?(?:mistake|pitfall|anti ?pattern)s?(?: to avoid| in .*)?\
+             |(?:what|how) not to .*|(?:an? |the )?(?:{BAD}) way .*|(?:(?:some )?(?:common|typical|frequent) )?(?:mistake|pitfall|anti ?pattern)s?(?: to avoid| in .*)?\
              |counter ?examples?|(?:spot|find) the (?:mistake|error|bug)s?|what is wrong.*\
-             |(?:wrong|incorrect) .*|(?:[a-z]+ ){{1,3}}(?:that|which) {fails})$",
+             |(?:an?|examples?) (?:[a-z]+ ){{0,3}}(?:that|which) {fails})$",
             fails = *FAILS
         ))
     });
@@ -97,7 +113,10 @@ pub(super) fn of_label(label: &str) -> Option<Stance> {
         parts.map(|part| if part == "fail" { String::new() } else { part }).collect();
     if label.contains(TICKS) || RIGHT.is_match(&parts[0]) {
         Some(Stance::Right)
-    } else if label.contains(CROSSES) || parts.iter().any(|part| WRONG.is_match(part)) {
+    } else if label.contains(CROSSES)
+        || parts.iter().filter(|part| !part.is_empty()).eq(["before"])
+        || parts.iter().any(|part| WRONG.is_match(part))
+    {
         Some(Stance::Wrong)
     } else {
         parts.iter().any(|part| RIGHT.is_match(part)).then_some(Stance::Right)
@@ -108,8 +127,8 @@ pub(super) fn of_label(label: &str) -> Option<Stance> {
 pub(super) fn of_comment(comment: &str) -> Option<Stance> {
     static TERSE: Pattern = LazyLock::new(|| {
         pattern(&format!(
-            "^(?:(?:error|typo)(?:$|[:!,]| -)|no!|(?:ignored|rejected|refused|too late|not (?:read|expanded))\\b\
-             |(?:wrong|incorrect|invalid)\\b|{})",
+            "^(?:(?:error|typo)(?:$|[:!,]| -)|no!|(?:ignored|rejected|refused|too late|not (?:read|expanded)\
+             |(?:wrong|incorrect|invalid)(?: [a-z-]+){{0,2}}){IN_ANY_CASE}|{})",
             *FAILS
         ))
     });
@@ -129,7 +148,7 @@ const ANY_WAY: &[&str] = &["following", "below", "next", "this", "these", "here"
 fn has_condition(sentence: &str) -> bool {
     static CONDITION: Pattern = LazyLock::new(|| {
         pattern(
-            "\\b(?:if|unless|when|whenever|otherwise|or else|in case|may|might|sometimes|until\
+            "\\b(?:if|unless|when|whenever|otherwise|or else|in case|may|might|sometimes|until|as is\
              |whether|fails? over|wrong to|to (?:avoid|prevent|fix|solve))\\b|(?:^|fails? |work )without\\b",
         )
     });
@@ -143,41 +162,42 @@ fn has_condition(sentence: &str) -> bool {
     CONDITION.is_match(&OF_THE_EXAMPLE.replace(claim, ""))
 }
 
-/// Whether a sentence has a word that is hardly used but of a wrong example, and none of mending.
-fn names_fault(sentence: &str) -> bool {
-    static FAULT: Pattern = LazyLock::new(|| {
-        pattern(
-            "\\b(?:incorrect(?:ly)?|invalid|erroneous|mistakes?|typos?|common error|but (?:it |that |this )?(?:does not|will not|no longer|fails))\\b",
-        )
-    });
-    static MENDING: Pattern = LazyLock::new(|| {
-        pattern(
-            "\\b(?:avoid|prevent|fix|correct|check|detect|catch|instead|mistake to)(?:s|es|ed|ing)?\\b",
-        )
-    });
-    FAULT.is_match(sentence) && !MENDING.is_match(sentence)
-}
-
-/// Whether a sentence says that what one of the `pointers` refers to fails.
+/// Whether a sentence says that an example fails, and refers to it by one of the `pointers`.
 fn points_at_failure(sentence: &str, pointers: &[&str]) -> bool {
-    static FAILURE: Pattern = LazyLock::new(|| pattern(&format!("\\b{}", *FAILS)));
-    static REFUSES: Pattern = LazyLock::new(|| {
-        pattern(&format!(
-            "\\b(?:slurm|sbatch|srun|salloc|scheduler) (?:will |would )?{ADVERB}(?:rejects?|refuses?|ignores?|(?:does )?not accept)(?: [a-z]+){{1,3}}"
-        ))
+    static CLAIMS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        let things = format!("(?:[a-z0-9-]+ ){{0,2}}(?:{THING})s?");
+        // "The following job script" and "the script above", but not "jobs above this limit".
+        let example = format!(
+            "(?:(?:the )?(?:following|next|above|previous)(?: {things}|(?: [a-z]+)? (?:option|setting|value)s?)?|(?:this|these|that|such an?) {things}\
+             |the {things} (?:shown )?(?:below|above|here|in (?:this|the following) example)\
+             |(?:an? )?{things} like (?:this|the following)|this|these|that|it)"
+        );
+        let clause = "(?:^|[,;:(] ?|\\b(?:so|and|but|because|since|thus|hence|therefore|however|then|note that|aware that|for example|for instance) )";
+        let doing = "(?:submit|run|writ|us|try|typ|do)[a-z]*";
+        // What may stand between the subject and its failure: ", which …," or "asks for …, so it".
+        let aside = "(?:, [^,;]+,| \\([^)]*\\)|,? [^;]*?\\b(?:and|but|so it|and it|but it))?";
+        let refuses = format!(
+            "(?:slurm|sbatch|srun|salloc|scheduler) (?:will |would )?{ADVERB}(?:rejects?|refuses?|ignores?|(?:does )?not accept)"
+        );
+        [
+            format!(
+                "{clause}(?:{doing} )?({example})(?:{aside} {}|,? [^;]*{refuses} it\\b)",
+                *FAILS
+            ),
+            format!(
+                "\\b(?:if|when) (?:you|we) (?:try to )?{doing} ({example}),? (?:it|the job) {}",
+                *FAILS
+            ),
+            format!(
+                "^in (this|the following|the above) {things}(?:[^;]*(?:,| and| so))? the job {}",
+                *FAILS
+            ),
+            format!("\\b{refuses} ({example}){IN_ANY_CASE}"),
+        ]
+        .map(|claim| pattern(&claim))
     });
-    let is_pointer = |word: &str| pointers.contains(&word.trim_matches([',', ':', '.']));
-    let has_subject = |failure: regex::Match| {
-        // "The following script, which asks for too much, fails", but not "… a job that fails".
-        let before = &sentence[..failure.start()];
-        let subject = before.split(", which ").next().unwrap_or(before);
-        let is_relative = [" that ", " which "].iter().any(|word| before.ends_with(word));
-        let reach = if subject.contains("if ") { 8 } else { 5 };
-        !is_relative && subject.split_whitespace().rev().take(reach).any(is_pointer)
-    };
-    let is_refused = REFUSES.find(sentence).is_some_and(|m| m.as_str().split(' ').any(is_pointer));
-    let names_fault = sentence.split(' ').any(is_pointer) && names_fault(sentence);
-    (is_refused || names_fault || FAILURE.find_iter(sentence).any(has_subject))
+    let mut subjects = CLAIMS.iter().flat_map(|claim| claim.captures_iter(sentence));
+    subjects.any(|subject| subject[1].split(' ').any(|word| pointers.contains(&word)))
         && !has_condition(sentence)
 }
 
@@ -186,20 +206,23 @@ pub(super) fn of_lead_in(paragraph: &str, follows_code: bool) -> Option<Stance> 
     static ANNOUNCES: Pattern = LazyLock::new(|| {
         pattern(&format!(
             "\\b(?:(?:here is|this is|following is|below is|consider|example of|shows) (?:an? |the |this )?{ADVERB}(?:{BAD}) (?:{THING})\
-             |(?:following|this) {ADVERB}(?:{BAD}) (?:{THING})|what not to do|how not to\
-             |(?:common|typical|frequent|classic) (?:mistake|error|pitfall) (?:is|would be|looks)|(?:this|following) (?:common )?mistake\
+             |(?:following|this) {ADVERB}(?:{BAD}) (?:{THING})|what (?:not to|you (?:should|must) not) do|how not to|avoid [a-z]+ like (?:this|the following)\
+             |(?:common|typical|frequent|classic) (?:mistake|error|pitfall) (?:is|would be|looks)|(?:this|following) (?:common )?mistake|(?:this|following) by mistake\
              |what is wrong (?:with|in|here)|(?:spot|find) the (?:mistake|error|bug)|(?:deliberate|intentional)(?:ly)? (?:{BAD}|mistake|error|typo)\
-             |(?:{BAD}) on purpose|(?:example of|here is) an? (?:[a-z]+ ){{1,2}}(?:that|which) {fails}\
+             |(?:{BAD}) on purpose|(?:example of|here is|shows) an? (?:[a-z]+ ){{1,2}}(?:that|which) (?:{fails}|(?:slurm|sbatch) (?:will )?(?:reject|refuse))\
              |(?:do not|never|must not|should not|can not|avoid) (?:do|write|use|try|type|run|submit|doing|writing|using) (?:this|these|the following|something like|it like)(?: [a-z]+)?[:.!]\
              |(?:do not|never|must not|should not|can not) (?:write|use|put|place|combine|mix|request|specify) [^;]*(?:like this|like so|as in|as follows|as below|such as|for example)[a-z ]*[:.]$)\
+             |^[a-z]+ing [^,;]* (?:will fail|(?:results? in|gives?|causes?) an error|(?:is|will be) (?:rejected|refused)):$\
              |^(?:so |that is, )?(?:instead of|rather than|and not|but not)(?: [a-z]+){{0,3}}:?$",
             fails = *FAILS
         ))
     });
     static REMEDY: Pattern = LazyLock::new(|| {
         pattern(
-            "\\b(?:instead[:,.]|correct(?:ed|ly)? (?:way|form|version|script|syntax|is)|fix(?:ed)?\\b|solution|should (?:be|read|look)|right way)\
-             |(?:^|[,;:] (?:so |but |and )?)(?:please |you (?:should|must|can|need to) )?(?:use|add|write|try|change|set|put|move|request)\\b",
+            "\\b(?:instead[:,.]|correct(?:ed|ly)? (?:way|form|version|script|syntax|is)|fix(?:ed)?\\b|solution|should (?:be|read|look)|right way\
+             |(?:an?|the|is) (?:complete|safe|working|good|proper|recommended|accepted|valid|better)\\b|template|helps|solves|avoids)\
+             |(?:^|[,;:] (?:so |but |and )?)(?:please |you (?:should|must|can|need to) )?\
+              (?:use|add|write|try|change|set|put|move|request|ask|specify|increase|reduce|bind|make sure)\\b",
         )
     });
     static ILLUSTRATES: Pattern = LazyLock::new(|| {
@@ -229,7 +252,13 @@ pub(super) fn of_lead_in(paragraph: &str, follows_code: bool) -> Option<Stance> 
     let rule = if last.contains(", ") { Some(last) } else { earlier.last().copied() };
     let illustrates_failure = ILLUSTRATES.is_match(last)
         && rule.is_some_and(|rule| {
-            FAILURE.is_match(rule) && !has_condition(rule) && !REMEDY.is_match(rule)
+            // That comments are ignored is no fault, but that a directive is ignored is one.
+            let is_harmless =
+                rule.contains("ignored") && !rule.contains("sbatch") && !rule.contains("directive");
+            (FAILURE.is_match(rule) || ANNOUNCES.is_match(rule))
+                && !is_harmless
+                && !has_condition(rule)
+                && !REMEDY.is_match(rule)
         });
     let earlier_pointers = if last.ends_with(':') { FORWARD } else { pointers };
     let is_wrong = says_wrong(last, pointers)
@@ -243,16 +272,17 @@ pub(super) fn of_lead_in(paragraph: &str, follows_code: bool) -> Option<Stance> 
 
 /// Whether the paragraph after an example says that it fails.
 pub(super) fn looks_back_at_failure(paragraph: &str, example_follows: bool) -> bool {
-    static GOES_ON: Pattern = LazyLock::new(|| pattern(&format!("^(?:which |and )?{}", *FAILS)));
+    static GOES_ON: Pattern = LazyLock::new(|| {
+        pattern(&format!("^(?:which |and |the (?:job|script|submission) )?{}", *FAILS))
+    });
     let text = plain(&paragraph[..paragraph.floor_char_boundary(REACH)]);
     let all = sentences(&text);
     let first = all[0];
     let looks_ahead = example_follows && first.ends_with(':') && !first.contains(['`', ',', ';'])
         || ["the following ", " below "].iter().any(|ahead| first.contains(ahead))
             && !first.contains("following error");
-    let pointers = if first.contains(" that ") { &BACKWARD[..5] } else { BACKWARD };
     !looks_ahead
-        && (points_at_failure(first, pointers) || GOES_ON.is_match(first) && !has_condition(first))
+        && (points_at_failure(first, BACKWARD) || GOES_ON.is_match(first) && !has_condition(first))
         || all.iter().any(|sentence| points_at_failure(sentence, &["above"]))
 }
 
