@@ -302,6 +302,7 @@ impl Bound {
             Scope::Total => " for all users",
         };
         let owner = &self.owner;
+        let the = if matches!(self.figure, Limit::About(_)) { "the limit of" } else { "the" };
         let (rule, message, side) = match least {
             true => (
                 &BELOW_MINIMUM,
@@ -310,7 +311,7 @@ impl Bound {
             ),
             false => (
                 self.resource.rule(),
-                format!("{asked} exceeds the {allowed}{scope} of {owner}"),
+                format!("{asked} exceeds {the} {allowed}{scope} of {owner}"),
                 "most",
             ),
         };
