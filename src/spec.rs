@@ -42,6 +42,19 @@ pub static RULES: &[&Rule] = &[];
 /// The name of every spec's file.
 pub const FILE_NAME: &str = "cluster.toml";
 
+/// The tables at the top of a spec whose entries have names, and can be hidden.
+pub const ENTRY_LISTS: [&str; 9] = [
+    "systems",
+    "cpus",
+    "nodes",
+    "features",
+    "partitions",
+    "qos",
+    "filesystems",
+    "login_hosts",
+    "networks",
+];
+
 /// Remarks on an entry's figures, by key. Readers see each beside its figure.
 pub type Notes = indexmap::IndexMap<String, String>;
 

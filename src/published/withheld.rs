@@ -4,20 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::secrets::{Secrets, WITHHELD, withholds_hosts};
-use crate::spec::{Allow, Cluster};
-
-/// The lists whose entries can be hidden, apart from cells and events.
-const LISTS: [&str; 9] = [
-    "systems",
-    "cpus",
-    "nodes",
-    "features",
-    "partitions",
-    "qos",
-    "filesystems",
-    "login_hosts",
-    "networks",
-];
+use crate::spec::{Allow, Cluster, ENTRY_LISTS};
 
 /// Each key that names other entries: its list, the key, and the list that the names are from.
 const REFERENCES: &[(&str, &str, &str)] = &[
@@ -92,7 +79,7 @@ pub fn remove(cluster: &Cluster, value: &mut Value) {
     let secrets = Secrets::of(cluster);
     remove_hosts(cluster, &secrets, value);
     let mut hidden = Hidden(FxHashSet::default());
-    for list in LISTS {
+    for list in ENTRY_LISTS {
         hidden.take(list, &mut value[list]);
     }
     for &(list, key, target) in REFERENCES {
@@ -110,7 +97,7 @@ pub fn remove(cluster: &Cluster, value: &mut Value) {
         remove_masked_options(partition);
     }
     remove_masked_options(&mut value["scheduler"]);
-    for list in LISTS {
+    for list in ENTRY_LISTS {
         for (_, entry) in value[list].as_object_mut().into_iter().flatten() {
             remove_secret_notes(&secrets, entry);
         }

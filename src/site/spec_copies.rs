@@ -8,21 +8,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// The tables of a spec.
-const TABLES: [&str; 12] = [
-    "scheduler",
-    "systems",
-    "cpus",
-    "nodes",
-    "features",
-    "partitions",
-    "qos",
-    "filesystems",
-    "login_hosts",
-    "networks",
-    "timeline",
-    "stated",
-];
+use crate::spec::ENTRY_LISTS;
+
+/// The tables of a spec besides its lists of entries.
+const OTHER_TABLES: [&str; 3] = ["scheduler", "timeline", "stated"];
 
 static HIDES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(hidden|hide_hosts)["']?[ \t\x{a0}]*=[ \t\x{a0}]*["']?[Tt]rue"#)
@@ -86,7 +75,8 @@ impl Outline {
             let is_header = line.starts_with('[') && !line.contains([',', '=', '(']);
             let key = line.trim_start_matches('[').split([']', '=']).next().unwrap_or("");
             let (table, entry) = key.split_once('.').unwrap_or((key, ""));
-            if (is_header || header.is_none()) && TABLES.contains(&table) {
+            let is_own = ENTRY_LISTS.contains(&table) || OTHER_TABLES.contains(&table);
+            if (is_header || header.is_none()) && is_own {
                 outline.own_tables += 1;
                 outline.marks.extend((!entry.is_empty()).then(|| line.clone()));
             } else if is_header && !["sources", "allow", "extra"].contains(&table) {
