@@ -4,7 +4,7 @@ use super::scan;
 
 /// Commands that start jobs or prepare for them. Hardly any program prints a line that starts so.
 const OF_JOBS: &str =
-    "bsub export ml module mpiexec mpirun qsub salloc sbatch source srun ssh sudo";
+    "bsub cd export make ml module mpiexec mpirun qsub salloc sbatch source srun ssh sudo";
 
 /// Commands that only root runs, and whose names start no sentence.
 const OF_ROOT: &str = "\
@@ -19,9 +19,12 @@ const SHOWING: &str = "bat cat crontab diff grep head history less more sed tail
 
 const OTHERS: &str = "\
     apptainer awk bash bjobs bkill cc cmake conda curl df docker du eb echo find ftn g++ gcc \
-    gfortran git hostname icc id ifort julia ls make mamba man matlab mount mpicc mpif90 nano nvcc \
+    gfortran git hostname icc id ifort julia ls mamba man matlab mount mpicc mpif90 nano nvcc \
     nvidia-smi pip pip3 podman pwd python python3 qdel qstat quota rsync sacct scancel scontrol scp \
     seff sftp sh sinfo singularity spack squeue ssh-keygen tar unzip vi vim wget which whoami";
+
+/// Options, without their dashes, with which a program prints its own name or what it would run.
+const ABOUT_ITSELF: &str = "V help show showme v version";
 
 const OF_SENTENCES: &str =
     "a an and are as be by for from if is it not of that the this to was we when will with your";
@@ -42,6 +45,8 @@ pub(super) enum Prints {
     File,
     /// The lines after it are typed into it, as for `python` or `cat > file`.
     Dialogue,
+    /// Its output may start with the name of a program, as that of `make` and `gcc --version` does.
+    Programs,
     #[default]
     Anything,
 }
@@ -60,6 +65,11 @@ pub(super) fn is_known(line: &str) -> bool {
 
 pub(super) fn is_of_jobs(line: &str) -> bool {
     is_among(program(line), OF_JOBS)
+}
+
+/// Whether a line starts as the later line of a command does: `--prefix=/opt` or `-n 2`.
+pub(super) fn is_option(line: &str) -> bool {
+    matches!(program(line).as_bytes(), [b'-', b'-', letter, ..] | [b'-', letter] if letter.is_ascii_alphabetic())
 }
 
 pub(super) fn is_of_root(line: &str) -> bool {
@@ -114,6 +124,10 @@ pub(super) fn prints(command: &str) -> Prints {
         [name, ..] if is_among(name, SHOWING) => Prints::File,
         [name, ..] if is_among(name, SILENT) => Prints::Nothing,
         [name] if scan::assignment(name).is_some() => Prints::Nothing,
+        ["make" | "ls" | "echo" | "rpm", ..] => Prints::Programs,
+        _ if words.iter().any(|word| is_among(word.trim_start_matches('-'), ABOUT_ITSELF)) => {
+            Prints::Programs
+        }
         _ => Prints::Anything,
     }
 }

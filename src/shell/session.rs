@@ -269,12 +269,16 @@ impl<'a> Session<'a> {
             Prints::Dialogue => true,
             _ if expects_command => likeness >= Likeness::Maybe,
             _ if self.follows_blank => likeness == Likeness::Sure && likeness::is_known(line),
-            _ => stands_apart && likeness == Likeness::Sure && likeness::is_of_jobs(line),
+            _ if !stands_apart || likeness != Likeness::Sure => false,
+            Prints::Programs => likeness::is_of_jobs(line),
+            _ => likeness::is_known(line) && !line.contains("   "),
         };
         // Then the prompts are the comments of another language, or of a script.
         let is_source = self.first.is_some_and(is_weak)
             && (likeness::is_statement(line) || likeness == Likeness::Sure && stands_apart);
-        self.is_in_doubt |= could_be_typed || is_source;
+        let lacks_backslash =
+            self.last == Last::Command && self.prints != Prints::File && likeness::is_option(line);
+        self.is_in_doubt |= could_be_typed || is_source || lacks_backslash;
         false
     }
 }
