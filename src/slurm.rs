@@ -45,7 +45,7 @@ mod version;
 
 use std::sync::Arc;
 
-pub use arguments::{INVALID_DIRECTIVE, UNKNOWN_OPTION, UNLISTED_OPTION};
+pub use arguments::{INVALID_DIRECTIVE, UNKNOWN_OPTION, UNLISTED_OPTION, has_typographic_dash};
 pub use bound::{Bound, Resource, Scope};
 pub use directive::split_directive;
 pub use foreign::{Foreign, ForeignLine};

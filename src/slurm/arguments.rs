@@ -137,8 +137,8 @@ fn looks_like_option(word: &Word) -> bool {
 }
 
 /// Whether a word processor has changed one of the dashes that start a word.
-fn has_typographic_dash(word: &Word) -> bool {
-    word.text.trim_start_matches('-').starts_with(TYPOGRAPHIC_DASHES)
+pub fn has_typographic_dash(word: &str) -> bool {
+    word.trim_start_matches('-').starts_with(TYPOGRAPHIC_DASHES)
 }
 
 impl<'a> Reader<'a> {
@@ -158,7 +158,10 @@ impl<'a> Reader<'a> {
             if word.unknown_from.is_some_and(|at| at < name_end) {
                 self.component.incomplete = true;
                 adrift = true;
-            } else if looks_like_option(word) && word.text != "--" && !has_typographic_dash(word) {
+            } else if looks_like_option(word)
+                && word.text != "--"
+                && !has_typographic_dash(&word.text)
+            {
                 adrift = !match word.text.strip_prefix("--") {
                     Some(rest) => self.long(word, rest),
                     None => self.short(word),
@@ -191,7 +194,7 @@ impl<'a> Reader<'a> {
         let bare = text.trim_start_matches(|c| c == '-' || TYPOGRAPHIC_DASHES.contains(&c));
         let name = bare.split('=').next().unwrap_or_default();
         let dashes = if name.len() == 1 { "-" } else { "--" };
-        let help = if has_typographic_dash(word) && (!name.is_empty() || text.starts_with('-')) {
+        let help = if has_typographic_dash(text) && (!name.is_empty() || text.starts_with('-')) {
             format!("it starts with a typographic dash: write `{dashes}{bare}`")
         } else if self.submission.form == Form::CommandLine || text == "--" && self.words.is_empty()
         {

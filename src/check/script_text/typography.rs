@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::ScriptText;
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::shell::{Kind, Token};
+use crate::slurm::has_typographic_dash;
 
 pub static TYPOGRAPHIC_CHARACTER: Rule = Rule {
     name: "typographic-character",
@@ -22,16 +23,12 @@ pub static TYPOGRAPHIC_CHARACTER: Rule = Rule {
     )]),
 };
 
-const DASHES: &str = "\u{2010}\u{2011}\u{2012}–—\u{2015}−\u{fe58}\u{fe63}\u{ff0d}";
 const QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '‚', '″'];
 const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
 
 /// Whether a word is an option but for its typographic dash.
 pub fn starts_with_dash(word: &str) -> bool {
-    let is_typographic = |c| DASHES.contains(c);
-    let name = word.trim_start_matches(|c| c == '-' || is_typographic(c));
-    word.trim_start_matches('-').starts_with(is_typographic)
-        && name.starts_with(char::is_alphabetic)
+    has_typographic_dash(word) && word.chars().take(3).any(char::is_alphabetic)
 }
 
 impl ScriptText<'_> {
