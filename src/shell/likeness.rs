@@ -3,31 +3,52 @@
 use super::scan;
 
 /// Commands that start jobs or prepare for them. Hardly any program prints a line that starts so.
-const OF_JOBS: &str =
-    "bsub cd export make ml module mpiexec mpirun qsub salloc sbatch source srun ssh sudo";
+#[rustfmt::skip]
+const OF_JOBS: &[&str] = &[
+    "bsub", "cd", "export", "make", "ml", "module", "mpiexec", "mpirun", "qsub", "salloc", "sbatch",
+    "source", "srun", "ssh", "sudo",
+];
 
 /// Commands that only root runs, and whose names start no sentence.
-const OF_ROOT: &str = "\
-    apk apt apt-get chown dnf dpkg firewall-cmd groupadd modprobe pacman rpm sacctmgr sysctl \
-    systemctl umount useradd usermod yum zypper";
+#[rustfmt::skip]
+const OF_ROOT: &[&str] = &[
+    "apk", "apt", "apt-get", "chown", "dnf", "dpkg", "firewall-cmd", "groupadd", "modprobe",
+    "pacman", "rpm", "sacctmgr", "sysctl", "systemctl", "umount", "useradd", "usermod", "yum",
+    "zypper",
+];
 
 /// Commands that print nothing if all goes well.
-const SILENT: &str = "cd chmod cp export ln mkdir mv rm setenv source touch ulimit unset";
+#[rustfmt::skip]
+const SILENT: &[&str] = &[
+    "cd", "chmod", "cp", "export", "ln", "mkdir", "mv", "rm", "setenv", "source", "touch", "ulimit",
+    "unset",
+];
 
 /// Commands whose output is the text of a file, and so may look like anything.
-const SHOWING: &str = "bat cat crontab diff grep head history less more sed tail type zcat";
+#[rustfmt::skip]
+const SHOWING: &[&str] = &[
+    "bat", "cat", "crontab", "diff", "grep", "head", "history", "less", "more", "sed", "tail",
+    "type", "zcat",
+];
 
-const OTHERS: &str = "\
-    apptainer awk bash bjobs bkill cc cmake conda curl df docker du eb echo find ftn g++ gcc \
-    gfortran git hostname icc id ifort julia ls mamba man matlab mount mpicc mpif90 nano nvcc \
-    nvidia-smi pip pip3 podman pwd python python3 qdel qstat quota rsync sacct scancel scontrol scp \
-    seff sftp sh sinfo singularity spack squeue ssh-keygen tar unzip vi vim wget which whoami";
+#[rustfmt::skip]
+const OTHERS: &[&str] = &[
+    "apptainer", "awk", "bash", "bjobs", "bkill", "cc", "cmake", "conda", "curl", "df", "docker",
+    "du", "eb", "echo", "find", "ftn", "g++", "gcc", "gfortran", "git", "hostname", "icc", "id",
+    "ifort", "julia", "ls", "mamba", "man", "matlab", "mount", "mpicc", "mpif90", "nano", "nvcc",
+    "nvidia-smi", "pip", "pip3", "podman", "pwd", "python", "python3", "qdel", "qstat", "quota",
+    "rsync", "sacct", "scancel", "scontrol", "scp", "seff", "sftp", "sh", "sinfo", "singularity",
+    "spack", "squeue", "ssh-keygen", "tar", "unzip", "vi", "vim", "wget", "which", "whoami",
+];
 
 /// Options, without their dashes, with which a program prints its own name or what it would run.
-const ABOUT_ITSELF: &str = "V help show showme v version";
+const ABOUT_ITSELF: &[&str] = &["V", "help", "show", "showme", "v", "version"];
 
-const OF_SENTENCES: &str =
-    "a an and are as be by for from if is it not of that the this to was we when will with your";
+#[rustfmt::skip]
+const OF_SENTENCES: &[&str] = &[
+    "a", "an", "and", "are", "as", "be", "by", "for", "from", "if", "is", "it", "not", "of", "that",
+    "the", "this", "to", "was", "we", "when", "will", "with", "your",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
@@ -51,8 +72,8 @@ pub(super) enum Prints {
     Anything,
 }
 
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.contains(&word)
 }
 
 fn program(line: &str) -> &str {
@@ -60,7 +81,8 @@ fn program(line: &str) -> &str {
 }
 
 pub(super) fn is_known(line: &str) -> bool {
-    [OF_JOBS, OF_ROOT, SILENT, SHOWING, OTHERS].iter().any(|list| is_among(program(line), list))
+    let name = program(line);
+    [OF_JOBS, OF_ROOT, SILENT, SHOWING, OTHERS].iter().any(|list| is_among(name, list))
 }
 
 pub(super) fn is_of_jobs(line: &str) -> bool {

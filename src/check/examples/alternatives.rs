@@ -8,8 +8,11 @@ use super::placeholder;
 /// So many alternatives are each judged with the lines that they share. Further ones stand alone.
 const MOST_WITH_SHARED_LINES: usize = 16;
 
-const WORDS_OF_CHOICE: &str = "alternative approach case choice config configuration example \
-                               layout method option possibility scenario setup variant version way";
+#[rustfmt::skip]
+const WORDS_OF_CHOICE: &[&str] = &[
+    "alternative", "approach", "case", "choice", "config", "configuration", "example", "layout",
+    "method", "option", "possibility", "scenario", "setup", "variant", "version", "way",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Label {
@@ -47,7 +50,7 @@ fn label(text: &str) -> Option<Label> {
             || ["a", "b", "c", "d", "e", "i", "ii", "iii", "iv", "one", "two", "three"]
                 .contains(&&*word)
     };
-    let is_choice = |word: &str| WORDS_OF_CHOICE.split(' ').any(|known| known == bare(word));
+    let is_choice = |word: &str| WORDS_OF_CHOICE.contains(&&*bare(word));
     let is_ordinal = ["first", "second", "third", "1st", "2nd", "3rd"].contains(&&*first);
     let is_file = [".sh", ".slurm", ".sbatch", ".job"]
         .iter()
