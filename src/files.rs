@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Context;
 
 pub use atomic::{write_atomically, write_new};
-pub use decode::{Decoded, decode};
+pub use decode::{Decoded, decode, decode_with_stray_bytes};
 pub use error::{FORBIDDEN_PATH, LIMIT_EXCEEDED, RULES, ReadError};
 
 use self::ignored::Ignored;

@@ -25,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;
-pub use filter::{is_stray, patterns};
+pub use filter::{is_stray, own_patterns};
 pub use history::History;
 pub use links::{Leads, Link};
 pub use listing::{Doubt, File, Listing, left_out, left_out_in_doubt};

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use crate::config::{FORBIDDEN_VARIABLE, Level, UNFOLLOWED_FILTER};
 use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::places::child_key;
-use crate::site::{EMPTY_SITE, Setup, patterns};
+use crate::site::{EMPTY_SITE, Setup, own_patterns};
 use crate::source::Span;
 use crate::{files, suggest, toml_file, url};
 
@@ -52,7 +52,7 @@ pub fn apply(setup: &Setup, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
         vec![(None, &setup.config.rules, "rules".to_owned())];
     for (index, entry) in setup.config.overrides.iter().enumerate() {
         let key = format!("overrides.{index}.paths");
-        let paths = patterns(std::iter::empty(), &entry.paths, &key, &setup.places, found);
+        let paths = own_patterns(&entry.paths, &key, &setup.places, found);
         layers.push((Some(paths), &entry.rules, format!("overrides.{index}.rules")));
     }
     for (_, levels, key) in &layers {

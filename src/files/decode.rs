@@ -42,9 +42,17 @@ impl Decoded {
 /// Decodes a file whose text may be published, and so refuses one with a byte that is not text.
 pub fn decode(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
     let decoded = Decoded::new(&bytes);
-    // A zero is valid UTF-8, but it is in no text that people write.
     let not_text = if decoded.has_stray_bytes { '\u{fffd}' } else { '\0' };
-    let source = decoded.into_source(path);
+    without(not_text, decoded.into_source(path))
+}
+
+/// Like [`decode`], for a file whose reader refuses a stray byte only where it matters.
+pub fn decode_with_stray_bytes(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
+    without('\0', Decoded::new(&bytes).into_source(path))
+}
+
+/// Refuses a text that holds `not_text`. A zero is valid UTF-8, but in no text that people write.
+fn without(not_text: char, source: Arc<Source>) -> Result<Arc<Source>, ReadError> {
     match source.text.find(not_text) {
         Some(at) => Err(ReadError::Encoding(source.span(at..at + 1))),
         None => Ok(source),

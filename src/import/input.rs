@@ -12,7 +12,7 @@ use super::rules::{
 };
 use super::{sacctmgr, scontrol};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Decoded, LIMIT_EXCEEDED, ReadError, Root};
+use crate::files::{self, LIMIT_EXCEEDED, ReadError, Root};
 use crate::source::{Source, Span};
 
 /// The largest saved output: `scontrol show nodes` prints about a kilobyte for each node.
@@ -51,15 +51,6 @@ fn past_limit(at: Span, limit: String) -> Box<Diagnostic> {
     Box::new(Diagnostic::new(&LIMIT_EXCEEDED, at, message))
 }
 
-/// Slurm reads bytes, so one that is not UTF-8 is a fault only in a value that a spec stores.
-fn decode(path: &str, bytes: Vec<u8>) -> Result<Arc<Source>, ReadError> {
-    let source = Decoded::new(&bytes).into_source(path);
-    match source.text.find('\0') {
-        Some(at) => Err(ReadError::Encoding(source.span(at..at + 1))),
-        None => Ok(source),
-    }
-}
-
 impl Inputs {
     /// Reads the files, of which `-` is standard input.
     pub fn open(paths: &[PathBuf], root: &Root) -> Result<Self, Vec<Diagnostic>> {
@@ -82,7 +73,8 @@ impl Inputs {
                 .map_err(ReadError::from)
                 .and_then(|file| files::read_stream(file, 0, MAX_OUTPUT_BYTES))
         };
-        let source = bytes.and_then(|bytes| decode(&shown, bytes));
+        // Slurm reads bytes, so one that is not UTF-8 is a fault only in a value that is stored.
+        let source = bytes.and_then(|bytes| files::decode_with_stray_bytes(&shown, bytes));
         let source =
             source.map_err(|error| error.diagnostic(&shown, Span::file(shown.as_ref())))?;
         if memchr::memchr2_iter(b'=', b'|', source.text.as_bytes()).count() > MAX_VALUES {
@@ -140,7 +132,7 @@ impl Inputs {
                     self.includes.insert((real.clone(), path.span().range().start), target.clone());
                     if !self.confs.contains_key(&target) {
                         let included = files::read_bytes(&target, MAX_CONF_BYTES)
-                            .and_then(|bytes| decode(&shown, bytes))
+                            .and_then(|bytes| files::decode_with_stray_bytes(&shown, bytes))
                             .map_err(|error| error.diagnostic(&shown, path.span()))?;
                         self.add_conf(target, &included, folder, depth + 1)?;
                     }

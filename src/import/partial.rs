@@ -9,7 +9,7 @@ use super::edit::{self, Edit};
 use super::fact::Value;
 use super::snapshot::Snapshot;
 use crate::hostlist::HostList;
-use crate::spec::{Cluster, List, Role, Spec, sum};
+use crate::spec::{Cluster, List, Spec, sum};
 
 /// The spec's text after an import's edits, with `partial` brought up to date.
 pub fn updated(old: &Spec, new: &Spec, slurm: &Snapshot) -> Result<String, toml_edit::TomlError> {
@@ -87,9 +87,7 @@ fn partitions_name_more(cluster: &Cluster, list: List) -> bool {
             }
             let typed = HostList::union_of(cluster.nodes.values().flat_map(|node| &node.hosts));
             let named = HostList::union_of(partitions.flat_map(|partition| &partition.hosts));
-            let unnamed = cluster.nodes.values();
-            let unnamed = unnamed.filter(|node| node.hosts.is_none() && node.role != Role::Login);
-            sum(unnamed.map(|node| node.count))
+            sum(cluster.unnamed_nodes().map(|(_, node)| node.count))
                 .is_some_and(|unnamed| named.difference(&typed).len() > unnamed)
         }
         List::Qos => partitions.any(|partition| {

@@ -179,9 +179,7 @@ fn add_uses(cluster: &Cluster, value: &mut Value) {
         let shares = cluster.members(partition).shares;
         let of_nodes = shares.iter().filter(|share| !share.node.hidden).map(|s| &s.node.features);
         let of_hosts = shares.iter().filter(|share| !share.node.hidden).flat_map(|share| {
-            let has = |some: &HostList| {
-                share.hosts.as_ref().is_some_and(|own| !own.intersection(some).is_empty())
-            };
+            let has = |some: &HostList| share.hosts.as_ref().is_some_and(|own| own.meets(some));
             share.node.host_features.iter().filter(move |(_, some)| has(some)).map(|(name, _)| name)
         });
         for feature in of_nodes.chain([&partition.features]).flatten().flatten().chain(of_hosts) {

@@ -90,7 +90,7 @@ impl<'a> Secrets<'a> {
 
     /// Whether a list of the cluster's nodes holds, or may hold, one whose name is withheld.
     pub fn is_in_hosts(&self, hosts: &HostList) -> bool {
-        !hosts.intersection(&self.withheld_hosts).is_empty()
+        hosts.meets(&self.withheld_hosts)
             || self.only_open_hosts.as_ref().is_some_and(|open| !hosts.is_subset(open))
     }
 
@@ -156,8 +156,7 @@ impl<'a> Secrets<'a> {
             let is_plain_word = start.chars().all(char::is_alphabetic);
             let counts = !is_plain_word || (is_surely_a_name && start == name);
             let is_host = || {
-                let is_withheld =
-                    |hosts: HostList| !hosts.intersection(&self.withheld_hosts).is_empty();
+                let is_withheld = |hosts: HostList| hosts.meets(&self.withheld_hosts);
                 !self.names.shown.contains(start) && HostList::parse(start).is_ok_and(is_withheld)
             };
             counts && (self.names.is_secret(start) || is_host())

@@ -111,7 +111,7 @@ pub fn matches(patterns: &Gitignore, path: &str) -> bool {
 }
 
 /// A matcher for the setting `key`, whose patterns are those of `.gitignore`.
-pub fn patterns<'a>(
+fn patterns<'a>(
     built_in: impl Iterator<Item = &'a str>,
     own: &'a [String],
     key: &str,
@@ -136,7 +136,7 @@ pub fn patterns<'a>(
     })
 }
 
-/// Like [`patterns`], for a setting that has no built-in ones.
+/// A matcher for a setting that has no built-in patterns.
 pub fn own_patterns(
     own: &[String],
     key: &str,

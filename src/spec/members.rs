@@ -10,7 +10,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::totals::sum;
-use super::{Cluster, NodeType, Partition};
+use super::{Cluster, NodeType, Partition, Role};
 use crate::hostlist::HostList;
 
 /// A partition's `nodes`: whole node types, or so many nodes of each.
@@ -115,6 +115,11 @@ impl<'a> Members<'a> {
 }
 
 impl Cluster {
+    /// The node types that list no hosts, and so may own those that only a partition names.
+    pub fn unnamed_nodes(&self) -> impl Iterator<Item = (&String, &NodeType)> {
+        self.nodes.iter().filter(|(_, node)| node.hosts.is_none() && node.role != Role::Login)
+    }
+
     /// The nodes of `partition`: those of its `nodes` together with its `hosts`.
     pub fn members<'a>(&'a self, partition: &'a Partition) -> Members<'a> {
         let chosen: IndexMap<&str, Option<u64>> =

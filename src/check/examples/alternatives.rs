@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::directives::{Line, Row};
+use super::directives::{Line, Row, has};
 use super::placeholder;
 
 /// So many alternatives are each judged with the lines that they share. Further ones stand alone.
@@ -88,10 +88,6 @@ impl Row<'_> {
             name => name,
         })
     }
-}
-
-fn has(rows: &[Row], kind: Line) -> bool {
-    rows.iter().any(|row| row.kind == kind)
 }
 
 /// The lines of each alternative, with those that all share. Empty if the script offers no choice.

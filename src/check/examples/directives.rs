@@ -82,6 +82,11 @@ impl Line {
     }
 }
 
+/// Whether any of the rows is of this kind.
+pub(super) fn has(rows: &[Row], kind: Line) -> bool {
+    rows.iter().any(|row| row.kind == kind)
+}
+
 pub(super) fn is_foreign(text: &str) -> bool {
     let option = FOREIGN_MARKERS.iter().find_map(|marker| text.strip_prefix(marker));
     option.is_some_and(|option| option.trim_start().starts_with('-'))

@@ -5,7 +5,7 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::directives::{Line, Row};
+use super::directives::{Line, Row, has};
 use super::listing::Listing;
 use super::placeholder::Vocabulary;
 use super::{Found, Job, alternatives, columns, command_line, mentions_scheduler};
@@ -61,10 +61,6 @@ pub(super) fn find(
 /// From the first line of a script to its last.
 fn extent(rows: &[Row]) -> Range<usize> {
     rows[0].range.start..rows[rows.len() - 1].range.end
-}
-
-fn has(rows: &[Row], kind: Line) -> bool {
-    rows.iter().any(|row| row.kind == kind)
 }
 
 impl<'a> Stretch<'a, '_> {

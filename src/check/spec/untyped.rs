@@ -4,7 +4,7 @@ use super::partitions::PARTITION_SIZE_MISMATCH;
 use super::references::UNKNOWN_REFERENCE;
 use super::report::{Report, counted};
 use crate::hostlist::HostList;
-use crate::spec::{Cluster, List, NodeType, Partition, Role, State, sum};
+use crate::spec::{Cluster, List, Partition, Role, State, sum};
 
 const HELP: &str =
     "correct the host list, minding its leading zeros, or add the hosts to a node type";
@@ -22,13 +22,9 @@ pub struct UntypedHosts<'a> {
     fitting: Vec<(&'a str, &'a HostList)>,
 }
 
-fn unnamed(cluster: &Cluster) -> impl Iterator<Item = (&String, &NodeType)> {
-    cluster.nodes.iter().filter(|(_, node)| node.hosts.is_none() && node.role != Role::Login)
-}
-
 impl Room {
     fn of(cluster: &Cluster) -> Option<Self> {
-        let counted = sum(unnamed(cluster).map(|(_, node)| node.count));
+        let counted = sum(cluster.unnamed_nodes().map(|(_, node)| node.count));
         if let Some(nodes) = counted.filter(|_| cluster.is_complete(List::Nodes)) {
             return Some(Self { nodes, is_stated: false });
         }
@@ -38,7 +34,7 @@ impl Room {
         let compute = cluster.nodes.values().filter(|node| node.role == Role::Compute);
         let named = HostList::union_of(compute.filter_map(|node| node.hosts.as_ref())).len();
         // That total counts only compute nodes.
-        let others = unnamed(cluster).filter(|(_, node)| node.role != Role::Compute);
+        let others = cluster.unnamed_nodes().filter(|(_, node)| node.role != Role::Compute);
         let others = sum(others.map(|(_, node)| node.count))?;
         Some(Self { nodes: stated.checked_sub(named)?.checked_add(others)?, is_stated: true })
     }
@@ -53,7 +49,8 @@ impl Room {
         );
         let places: Vec<_> = match self.is_stated {
             true => vec![(report.first_key("stated", &["nodes", "count"]), "all nodes".to_owned())],
-            false => unnamed(cluster)
+            false => cluster
+                .unnamed_nodes()
                 .take(super::report::SHOWN)
                 .map(|(kind, node)| {
                     (report.count_key(kind), counted(node.count.unwrap_or(0), "node"))
