@@ -6,7 +6,6 @@ pub mod directives;
 pub mod examples;
 pub mod levels;
 pub mod links;
+pub mod mermaid;
 pub mod script_text;
-pub mod scripts;
-pub mod spec;
 pub mod tables;

@@ -8,17 +8,17 @@ mod withhold;
 
 use std::path::{Path, PathBuf};
 
+use base::diagnostic::Rule;
+use base::places::Places;
+use base::source::Span;
+use base::toml_file::{self, Parsed};
 pub use export::to_toml;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
-pub use model::{Config, Level, Scheme, Script, SectionPage};
+pub use model::{Config, Level, Scheme, Script, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};
-pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, defeats_withholding};
+pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, may_leak};
 
-use crate::diagnostic::Rule;
-use crate::files::Root;
-use crate::places::Places;
-use crate::source::Span;
-use crate::toml_file::{self, Parsed};
+use crate::world::Root;
 
 pub static RULES: &[&Rule] = &[&UNSUPPORTED_SETTING, &UNFOLLOWED_FILTER, &FORBIDDEN_VARIABLE];
 

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
+use base::hostlist::HostList;
+use base::source::Source;
+use base::units;
+use jobs::slurm::{Model, import};
+use spec::published::Publication;
 use tempfile::TempDir;
 
-use crate::check;
-use crate::files::Root;
-use crate::highlight::Highlighter;
-use crate::hostlist::HostList;
+use crate::output::report::{self, Format};
 use crate::pipeline::{Aim, Loaded, Look, Purpose, Request, Verdict};
-use crate::published::Publication;
+use crate::render::highlight::Highlighter;
 use crate::render::{builder, view};
-use crate::report::{self, Format};
 use crate::site::PageText;
-use crate::slurm::Model;
-use crate::source::Source;
-use crate::{config, import, search, site, spec, units};
+use crate::world::Root;
+use crate::{config, search, site};
 
 /// A site with one cluster, for inputs to be read in.
 pub struct Bench {
@@ -78,7 +78,7 @@ impl Bench {
             loaded.tools.parse("a.md", PageText::new(source, false), &loaded.site.setup);
         let study = loaded.study(0, Purpose::Publish(&Highlighter::default()));
         let entries: Vec<_> = study.entry.as_deref().into_iter().collect();
-        assert!(!search::build(&entries, &[], &search::Settings::default()).is_empty());
+        assert!(!search::build(&entries, &[], &config::Search::default()).is_empty());
         loaded.first_verdict(Some((0, &study)))
     }
 
@@ -89,7 +89,7 @@ impl Bench {
         let _ = (view::files(&publication), view::default_page(&publication), builder::page(&spec));
         let _ =
             Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
-        Verdict::new(check::spec::check(&[spec]), None)
+        Verdict::new(spec::check::check(&[spec]), None)
     }
 
     fn slurm_output(&self, text: &str) -> Verdict {

@@ -14,6 +14,7 @@ pub mod icons;
 mod inline;
 mod limits;
 mod lines;
+pub mod markup;
 mod maths;
 mod mkdocs;
 mod options;
@@ -31,21 +32,30 @@ mod values;
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 pub use anchors::footnote_reference_id;
+use base::diagnostic::{Diagnostic, Severity};
+use base::source::{Source, Span};
 pub use front_matter::{FrontMatter, HIDDEN_SENTENCE, for_plugins as front_matter_for_plugins};
 pub use maths::mathml;
 pub use options::Options;
 pub use rules::RULES;
+use serde_json::{Map, Value};
 pub use slug::Ids;
 pub use tree::*;
 
 use self::context::{Context, Definitions, Input, Within};
 use self::options::Dialect;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::files::ReadError;
-use crate::source::{Source, Span};
+use crate::world::ReadError;
+
+/// How a link is written, which decides where its target starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    /// A Markdown link, relative to the page's source file.
+    Link,
+    Image,
+    /// An attribute in raw HTML, which MkDocs leaves relative to the page's URL.
+    Html,
+}
 
 /// What a page needs from the site around it.
 pub trait Environment {

@@ -8,6 +8,7 @@ mod files;
 mod load;
 mod pages;
 mod referred;
+pub mod rules;
 mod verdict;
 
 pub use examine::{Examined, Purpose};

@@ -3,6 +3,8 @@
 pub mod article;
 pub mod builder;
 mod diagram;
+pub mod highlight;
+pub mod html;
 pub mod layout;
 pub mod plain;
 pub mod templates;

@@ -21,29 +21,20 @@ mod postings;
 mod terms;
 mod words;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use base::url::Url;
+pub use entry::Entry;
 use serde_json::{Map, Value, json};
+use spec::Spec;
+use spec::published::Publication;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::published::Publication;
-use crate::spec::Spec;
-use crate::url::Url;
-pub use entry::Entry;
+use crate::config;
 
 /// The built-in groups of synonyms, one a line.
 const SYNONYMS: &str = include_str!("search/synonyms.txt");
 
 /// An output path and its content.
 type File = (String, Vec<u8>);
-
-/// `[search]` of `site.toml`.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    /// Groups of words or phrases that mean the same, added to the built-in ones.
-    pub synonyms: Vec<Vec<String>>,
-}
 
 /// What search needs to know of a page besides its text.
 pub struct PageInfo<'a> {
@@ -64,7 +55,11 @@ pub fn extract(page: &PageInfo, article_html: &str) -> Entry {
 }
 
 /// The files of the index. Pages are numbered in the order given, which also settles ties.
-pub fn build(entries: &[&Entry], publications: &[Publication], settings: &Settings) -> Vec<File> {
+pub fn build(
+    entries: &[&Entry],
+    publications: &[Publication],
+    settings: &config::Search,
+) -> Vec<File> {
     let mut pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
     let facts = facts::entries(publications, &pages);
     pages.extend(&facts);
@@ -107,7 +102,7 @@ fn logarithm(count: usize) -> usize {
     (count as u128 + 1).pow(2).ilog2() as usize
 }
 
-fn synonyms(settings: &Settings) -> Vec<Vec<&str>> {
+fn synonyms(settings: &config::Search) -> Vec<Vec<&str>> {
     let built_in = SYNONYMS.lines().map(|line| line.split(", ").collect());
     let own = settings.synonyms.iter().map(|group| group.iter().map(String::as_str).collect());
     built_in.chain(own).collect()

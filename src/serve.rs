@@ -15,13 +15,13 @@ mod worker;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
-use anyhow::Context;
-
-use crate::console;
-use crate::pipeline::Request;
 use access::Access;
+use anyhow::Context;
 use hosts::Hosts;
 use worker::Worker;
+
+use crate::output::console;
+use crate::pipeline::Request;
 
 const DEFAULT_PORT: u16 = 8000;
 

@@ -22,6 +22,7 @@ mod theme;
 
 use std::sync::{Arc, OnceLock};
 
+use base::diagnostic::{Diagnostic, Rule};
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;
@@ -38,8 +39,6 @@ pub use screen::{PageText, Screen, Withheld};
 pub use setup::Setup;
 pub use tags::{Selection, Tags};
 pub use theme::ThemeFiles;
-
-use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULES: &[&Rule] = &[
     &listing::BROKEN_SYMLINK,
@@ -108,8 +107,8 @@ impl Site {
     pub fn edit_url(&self, page: &Page) -> Option<String> {
         let template =
             self.setup.config.repository.edit_url.as_ref().filter(|_| !page.generated)?;
-        let stem = crate::url::page_stem(&page.path).unwrap_or(&page.path);
-        let url = template.replace("{path_noext}", &crate::url::encode(stem));
-        Some(url.replace("{path}", &crate::url::encode(&page.path)))
+        let stem = base::url::page_stem(&page.path).unwrap_or(&page.path);
+        let url = template.replace("{path_noext}", &base::url::encode(stem));
+        Some(url.replace("{path}", &base::url::encode(&page.path)))
     }
 }

@@ -5,15 +5,15 @@
 
 use std::sync::LazyLock;
 
+use base::diagnostic::Diagnostic;
+use base::toml_file;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::levels::is_binding;
-use crate::diagnostic::Diagnostic;
-use crate::files::ReadError;
 use crate::site::{self, Setup};
-use crate::toml_file;
+use crate::world::ReadError;
 
 const FORMAT: u64 = 1;
 /// How many characters of a finding's text and line identify it.

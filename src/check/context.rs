@@ -8,22 +8,24 @@ mod place;
 
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
-
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::markdown::DirectiveKind;
-use crate::site::{Page, Setup};
-use crate::source::Span;
-use crate::spec::Spec;
-use crate::{files, slurm, suggest};
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::source::Span;
+use base::{paths, suggest};
+use jobs::slurm;
 use names::Names;
 pub use place::{Place, label_of};
+use serde_json::Value;
+use spec::Spec;
+
+use crate::markdown::DirectiveKind;
+use crate::site::{Page, Setup};
 
 pub static RULES: &[&Rule] = &[&UNKNOWN_CLUSTER_ID];
 
 static UNKNOWN_CLUSTER_ID: Rule = Rule {
     name: "unknown-cluster-id",
     severity: Severity::Error,
+    properties: &[],
     summary: "A comment, front matter or setting names a cluster that has no spec.",
     explanation: "Nothing that it covers is checked against a cluster. Use the id of a spec: its \
         `id`, else the name of its folder.\n\nIn front matter, a name that is like no id is only a \
@@ -143,7 +145,7 @@ impl Clusters {
         let folders = self.specs().iter().map(|spec| &spec.folder).chain(&self.setup.unreadable);
         let mut folder = page.path.as_str();
         while !folder.is_empty() {
-            folder = files::parent(folder);
+            folder = paths::parent(folder);
             if let Some(index) = folders.clone().position(|known| known == folder) {
                 return vec![index];
             }

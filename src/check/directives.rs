@@ -1,15 +1,16 @@
 //! `<!-- clusterdoc: expect RULE -->` and `<!-- clusterdoc: ignore -->`.
 
+use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::source::Span;
 use rustc_hash::FxHashSet;
 
 use super::levels::unknown_rule;
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
 use crate::markdown::{Directive, DirectiveKind};
-use crate::source::Span;
 
 pub static UNMET_EXPECTATION: Rule = Rule {
     name: "unmet-expectation",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A block is marked as wrong on purpose, but is not wrong in that way.",
     explanation: "The page presumably tells its readers that the example fails. If the cluster has \
                   changed so that it works, the text is out of date.",
@@ -58,7 +59,7 @@ pub fn apply(
     let ignoring = directives.iter().filter(|it| matches!(it.kind, DirectiveKind::Ignore));
     let ignored: FxHashSet<usize> = ignoring.flat_map(|it| covered(it, found)).collect();
     // What was left out or could not be printed is no matter of opinion.
-    let stands = |f: &Diagnostic| crate::files::RULES.iter().any(|rule| rule.name == f.rule.name);
+    let stands = |f: &Diagnostic| f.rule.has(Property::FileNotRead);
     let mut is_ignored = (0..).map(|index| ignored.contains(&index));
     found.retain(|finding| is_ignored.next() == Some(false) || stands(finding));
     found.extend(faults);

@@ -1,7 +1,7 @@
 //! Job examples in pages: batch scripts, command lines, and options in inline code.
 //!
 //! This module decides what an example says: what is a placeholder, what is left out on purpose,
-//! where one script ends. Whether Slurm would accept that is for [`crate::slurm`] to say.
+//! where one script ends. Whether Slurm would accept that is for [`jobs::slurm`] to say.
 
 mod alternatives;
 mod batch;
@@ -22,17 +22,17 @@ mod tests;
 
 use std::cell::LazyCell;
 
+use base::diagnostic::{Diagnostic, Findings, Severity};
+use intent::Intent;
+use jobs::slurm::{ForeignLine, Submission};
+use placeholder::Vocabulary;
+pub use plugins::{Doubt, settle};
 use rustc_hash::FxHashSet;
 
 use super::context::{Clusters, Place};
 use super::script_text;
-use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::markdown::{Block, BlockKind, Code, Document};
 use crate::site::Page;
-use crate::slurm::{ForeignLine, Submission};
-use intent::Intent;
-use placeholder::Vocabulary;
-pub use plugins::{Doubt, settle};
 
 /// What the examples of a page come to.
 pub struct Checked {

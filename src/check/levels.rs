@@ -1,18 +1,19 @@
 //! The levels that a site gives to rules, throughout or by path.
 
+use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::places::child_key;
+use base::source::Span;
+use base::{suggest, url};
 use ignore::gitignore::Gitignore;
 use indexmap::IndexMap;
 
-use crate::config::{FORBIDDEN_VARIABLE, Level, UNFOLLOWED_FILTER};
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::places::child_key;
-use crate::site::{EMPTY_SITE, Setup, own_patterns};
-use crate::source::Span;
-use crate::{files, suggest, toml_file, url};
+use crate::config::Level;
+use crate::site::{Setup, own_patterns};
 
 pub static UNKNOWN_RULE: Rule = Rule {
     name: "unknown-rule",
     severity: Severity::Error,
+    properties: &[],
     summary: "A setting or a comment names a rule that does not exist.",
     explanation: "`clusterdoc explain` lists the rules.",
     failing: Example::site(&[(
@@ -38,12 +39,13 @@ pub fn unknown_rule(name: &str, at: &Span, rules: &[&Rule]) -> Option<Diagnostic
 /// Whether an error means that a file was not read, so that accepting it would publish a site
 /// with a part missing or a part too many. Neither a level nor the baseline can.
 pub fn is_binding(finding: &Diagnostic) -> bool {
-    let is_of = |rules: &[&Rule]| rules.iter().any(|rule| rule.name == finding.rule.name);
     let in_page = url::page_stem(finding.span.path()).is_some();
-    let is_unread = is_of(files::RULES) || (!in_page && is_of(toml_file::RULES));
-    let stops_build = is_of(&[&UNFOLLOWED_FILTER, &FORBIDDEN_VARIABLE, &EMPTY_SITE]);
-    finding.severity == Severity::Error
-        && (is_unread || stops_build || finding.rule.name == "template-error")
+    let binds = |property: &Property| match property {
+        Property::FileNotRead | Property::StopsBuild => true,
+        Property::SpoilsSettings => !in_page,
+        Property::MayLeak | Property::NeedsSpec | Property::NotedOnce => false,
+    };
+    finding.severity == Severity::Error && finding.rule.properties.iter().any(binds)
 }
 
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.

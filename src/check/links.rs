@@ -2,22 +2,23 @@
 
 use std::sync::OnceLock;
 
+use base::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
+use base::places::child_key;
+use base::source::Span;
+use base::url::{self, Url};
+use base::{paths, suggest};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
-use crate::html::LinkKind;
-use crate::places::child_key;
+use crate::markdown::LinkKind;
 use crate::site::{Leads, Link, Page, Site, Target};
-use crate::source::Span;
-use crate::url::{self, Url};
-use crate::{files, suggest};
 
 pub static RULES: &[&Rule] = &[&BROKEN_LINK, &BROKEN_FRAGMENT, &MISSING_IMAGE];
 
 static BROKEN_LINK: Rule = Rule {
     name: "broken-link",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A link leads to no page or file of the site.",
     explanation: "A link names the Markdown file of its target, from the folder of its own file. \
                   One that is written as an address, such as `../jobs/`, is followed as a browser \
@@ -35,6 +36,7 @@ static BROKEN_LINK: Rule = Rule {
 static BROKEN_FRAGMENT: Rule = Rule {
     name: "broken-fragment",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A link names a section that its page does not have.",
     explanation: "The reader lands at the top of the page. An id changes with its heading's text; \
                   `## Limits { #limits }` gives a heading one that lasts.",
@@ -45,6 +47,7 @@ static BROKEN_FRAGMENT: Rule = Rule {
 static MISSING_IMAGE: Rule = Rule {
     name: "missing-image",
     severity: Severity::Warning,
+    properties: &[],
     summary: "An image is not among the site's files.",
     explanation: "Images lie in the content folder, and their paths start from the page's file. \
                   Capitals matter on most web servers.",
@@ -149,7 +152,7 @@ impl<'a> Links<'a> {
                 continue;
             }
             findings.tally.links.checked += 1;
-            let path = files::normalise(url::decode(path_of(typed)).trim_start_matches('/'));
+            let path = paths::normalise(url::decode(path_of(typed)).trim_start_matches('/'));
             if self.site.published.at(&path).is_none() {
                 let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
                 let help = match suggests
@@ -251,7 +254,7 @@ impl<'a> Links<'a> {
     /// The link that the author probably meant to write.
     fn meant(&self, from: usize, typed: &str, kind: LinkKind) -> Option<String> {
         let (site, page) = (self.site, &self.site.pages[from]);
-        let path = files::join(files::parent(&page.path), &url::decode(typed));
+        let path = paths::join(paths::parent(&page.path), &url::decode(typed));
         let path = path.trim_start_matches(['.', '/']);
         let as_url = Url::of_page(path, site.setup.config.urls.directories);
         let exact =

@@ -8,11 +8,10 @@ mod variables;
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Rule};
+use base::shell::{self, Token};
+use base::source::{Source, Span};
 use rustc_hash::FxHashMap;
-
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::shell::{self, Token};
-use crate::source::{Source, Span};
 pub use typography::starts_with_dash;
 
 pub static RULES: &[&Rule] = &[
@@ -61,7 +60,7 @@ pub fn add_faults(source: &Arc<Source>, findings: &mut Vec<Diagnostic>) {
 /// Where a typographic character has made Slurm refuse a line, leaves only the refusal, and gives
 /// it the help that names the cause.
 pub fn say_once(findings: &mut Vec<Diagnostic>) {
-    let is_typographic = |f: &Diagnostic| f.rule.name == typography::TYPOGRAPHIC_CHARACTER.name;
+    let is_typographic = |f: &Diagnostic| f.is(&typography::TYPOGRAPHIC_CHARACTER);
     let line_of = |finding: &Diagnostic| (finding.span.path().to_owned(), finding.span.line());
     let mut causes: FxHashMap<_, Diagnostic> = FxHashMap::default();
     for cause in findings.extract_if(.., |finding| is_typographic(finding)) {
@@ -73,8 +72,8 @@ pub fn say_once(findings: &mut Vec<Diagnostic>) {
     for finding in findings.iter_mut() {
         let line = line_of(finding);
         let follows = |cause: &Diagnostic| cause.span.range().start < finding.span.range().end;
-        let is_of_options = finding.rule.name != continuation::BROKEN_CONTINUATION.name
-            && finding.rule.name != variables::FOREIGN_VARIABLE.name;
+        let is_of_options = !finding.is(&continuation::BROKEN_CONTINUATION)
+            && !finding.is(&variables::FOREIGN_VARIABLE);
         if is_of_options && causes.get(&line).is_some_and(follows) {
             let help = causes.remove(&line).and_then(|cause| cause.help);
             if !finding.help.as_ref().is_some_and(|own| own.contains("typographic")) {

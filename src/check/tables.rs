@@ -13,14 +13,15 @@ mod question;
 mod reading;
 mod subject;
 
-use super::context::{About, Clusters};
-use crate::diagnostic::{Example, Findings, Rule, Severity};
-use crate::markdown::{Block, BlockKind, Table, plain_text};
-use crate::site::Page;
-use crate::spec::Spec;
+use base::diagnostic::{Example, Findings, Rule, Severity};
 use grid::{Cell, Grid};
 use heading::{Kind, Topic};
 use reading::Reading;
+use spec::Spec;
+
+use super::context::{About, Clusters};
+use crate::markdown::{Block, BlockKind, Table, plain_text};
+use crate::site::Page;
 
 pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
 
@@ -33,6 +34,7 @@ const RIGHT: Example =
 static TABLE_MISMATCH: Rule = Rule {
     name: "table-mismatch",
     severity: Severity::Error,
+    properties: &[],
     summary: "A cell of a table typed in a page disagrees with the spec.",
     explanation: "One fact has two values, and readers cannot tell which holds. Correct the wrong \
                   one, or let a component such as `{{ <partitions /> }}` print the table. If the \
@@ -48,6 +50,7 @@ static TABLE_MISMATCH: Rule = Rule {
 static STALE_TABLE_ROW: Rule = Rule {
     name: "stale-table-row",
     severity: Severity::Error,
+    properties: &[],
     summary: "A table lists a partition, QoS, node type or file system that the cluster does not have.",
     explanation: "It has been removed or renamed, or the spec lacks it. Remove the row, strike its \
                   name through, or add the entry to the spec. If the spec leaves some entries out \

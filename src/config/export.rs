@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
+use base::toml_file::FORMAT;
 use serde_json::Value;
 
 use super::{Config, NavEntry, NavTarget};
-use crate::toml_file::FORMAT;
 
 pub fn to_toml(config: &Config) -> anyhow::Result<String> {
     let config = Config { format: Some(FORMAT), ..config.clone() };

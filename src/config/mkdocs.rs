@@ -11,22 +11,23 @@ mod withholding;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Value;
-use serde_path_to_error::Segment;
-
-use super::{Config, Lasting};
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files::Root;
-use crate::places::{Places, child_key};
-use crate::source::Source;
-use crate::toml_file::{self, Parsed};
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::places::{Places, child_key};
+use base::source::Source;
+use base::toml_file::{self, Parsed};
 pub use environment::FORBIDDEN_VARIABLE;
 use environment::Resolved;
+use serde_json::Value;
+use serde_path_to_error::Segment;
 use translation::{Translated, Translation};
+
+use super::{Config, Lasting};
+use crate::world::Root;
 
 pub static UNSUPPORTED_SETTING: Rule = Rule {
     name: "unsupported-setting",
     severity: Severity::Note,
+    properties: &[],
     summary: "A setting has no effect in this build.",
     explanation: "Hooks, most plugins and Jinja templates of an MkDocs site need Python, which \
                   clusterdoc never runs. The site is built without them, and the note says what to \

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{NavEntry, NavTarget, Withhold};
-use crate::{markdown, search};
+use crate::markdown;
 
 /// The settings of a clusterdoc site.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -58,7 +58,7 @@ pub struct Config {
     #[serde(default)]
     pub markdown: markdown::Options,
     #[serde(default)]
-    pub search: search::Settings,
+    pub search: Search,
     /// Moved pages: the old path, and the new page or an address.
     #[serde(default)]
     pub redirects: IndexMap<String, String>,
@@ -251,7 +251,7 @@ pub struct Override {
 impl Config {
     /// The content folder, relative to the root.
     pub fn content_folder(&self) -> String {
-        crate::files::normalise(self.content.as_deref().unwrap_or("content"))
+        base::paths::normalise(self.content.as_deref().unwrap_or("content"))
     }
 
     /// Each page, folder and address that `nav` names, as it is typed.
@@ -267,7 +267,7 @@ impl Config {
 
     /// Like [`Config::nav_targets`], as paths in the content folder.
     pub fn nav_paths(&self) -> Vec<String> {
-        let path = |typed: &str| crate::files::normalise(typed.trim_start_matches('/'));
+        let path = |typed: &str| base::paths::normalise(typed.trim_start_matches('/'));
         self.nav_targets().into_iter().map(path).collect()
     }
 
@@ -278,4 +278,12 @@ impl Config {
     pub fn baseline_file(&self) -> &str {
         self.baseline.as_deref().unwrap_or("clusterdoc-baseline.json")
     }
+}
+
+/// `[search]` of `site.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Search {
+    /// Groups of words or phrases that mean the same, added to the built-in ones.
+    pub synonyms: Vec<Vec<String>>,
 }

@@ -1,16 +1,16 @@
 //! What a site keeps from its readers: `[withhold]` of `site.toml`.
 
+use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::places::Places;
+use base::suggest;
+use base::toml_file::{INVALID_VALUE, UNKNOWN_KEY};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::places::Places;
-use crate::suggest;
-use crate::toml_file::{INVALID_VALUE, UNKNOWN_KEY};
 
 pub static UNFOLLOWED_FILTER: Rule = Rule {
     name: "unfollowed-filter",
     severity: Severity::Error,
+    properties: &[Property::StopsBuild, Property::MayLeak],
     summary: "A setting may keep something from readers, and clusterdoc cannot follow it.",
     explanation: "`build` and `serve` stop, whatever the levels, the baseline or `--allow-errors` \
                   say. Write what the plugin or hook leaves out in `exclude` or `[withhold]`, and \
@@ -103,10 +103,9 @@ impl Default for Jinja {
     }
 }
 
-/// Whether a finding means that a setting which withholds something has no effect.
-pub fn defeats_withholding(finding: &Diagnostic, places: &Places) -> bool {
+/// Whether a finding means that the site might show what it means to withhold.
+pub fn may_leak(finding: &Diagnostic, places: &Places) -> bool {
     const KEYS: [&str; 2] = ["exclude", "withhold"];
-    let is = |rule: &Rule| finding.rule.name == rule.name;
     let is_on_its_line = |key: &str| {
         let place = places.get(key);
         (place.path(), place.line()) == (finding.span.path(), finding.span.line())
@@ -116,7 +115,7 @@ pub fn defeats_withholding(finding: &Diagnostic, places: &Places) -> bool {
         places.keys().filter(withholds).any(is_on_its_line)
     };
     let misspells_a_key = || suggest::closest(finding.span.text(), KEYS).is_some();
-    is(&UNFOLLOWED_FILTER)
-        || (is(&INVALID_VALUE) && is_in_a_key())
-        || (is(&UNKNOWN_KEY) && (is_in_a_key() || misspells_a_key()))
+    finding.rule.has(Property::MayLeak)
+        || (finding.is(&INVALID_VALUE) && is_in_a_key())
+        || (finding.is(&UNKNOWN_KEY) && (is_in_a_key() || misspells_a_key()))
 }

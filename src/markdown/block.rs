@@ -15,13 +15,13 @@ mod list;
 mod slashes;
 mod table;
 
+pub use admonition::capitalised;
+pub use slashes::FIGURE_KIND;
+
 use super::context::{Context, Within};
 use super::limits::{MAX_ELEMENTS, MAX_NESTING};
 use super::lines::{Line, TAB};
 use super::tree::Block;
-
-pub use admonition::capitalised;
-pub use slashes::FIGURE_KIND;
 
 /// What a reader gives: how many lines it took, or `None` if they do not start its kind of block.
 ///

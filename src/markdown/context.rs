@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
@@ -11,8 +13,6 @@ use super::Environment;
 use super::limits::{self, Budget};
 use super::options::{Dialect, Options};
 use super::tree::{Block, BlockKind};
-use crate::diagnostic::Diagnostic;
-use crate::source::{Source, Span};
 
 /// What stays the same for the whole of a page.
 #[derive(Clone, Copy)]

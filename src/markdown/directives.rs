@@ -1,11 +1,12 @@
 //! `<!-- clusterdoc: … -->` comments, which speak about the block after them.
 
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use base::suggest;
+
 use super::rules::INVALID_COMMENT;
 use super::tree::{Block, BlockKind, Directive, DirectiveKind};
-use crate::diagnostic::Diagnostic;
 use crate::markdown::lines::offset_in;
-use crate::source::Span;
-use crate::suggest;
 
 /// Comments in a row, all about one block.
 const MAX_IN_A_ROW: usize = 32;

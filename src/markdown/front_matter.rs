@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::places::Places;
+use base::source::Source;
+use base::yaml::{self, Dialect};
 use serde_json::{Map, Value};
 
-use super::lines;
-use super::options;
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::places::Places;
-use crate::source::Source;
-use crate::yaml::{self, Dialect};
+use super::{lines, options};
 
 pub static HIDDEN_SENTENCE: Rule = Rule {
     name: "hidden-sentence",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A page's opening sentence is taken for a setting, and is not shown.",
     explanation: "In the `mkdocs` dialect, as in MkDocs, a first line such as `Summary: …` is a \
                   header of settings. Put a heading or an empty line above it to show it, or write \

@@ -5,7 +5,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::suggest;
+use base::suggest;
 
 /// A line `FIRST-NAME SIZE` for each chunk, an empty line, then the chunks. Each is deflated lines
 /// of a name, a space, and either an icon's SVG after `<svg ` or, for `emoji-NAME`, the emoji.

@@ -10,9 +10,9 @@ mod scan;
 
 use std::ops::Range;
 
-use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
-
+use base::source::Span;
 pub use destination::{split_title, unescape};
+use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 
 use self::pairs::Pieces;
 use self::scan::{Atom, Scanned};
@@ -21,8 +21,7 @@ use super::limits::{MAX_NESTING, MAX_RUN_BYTES};
 use super::lines::{Line, Run, offset_in};
 use super::raw_html::is_bare_text_element;
 use super::tree::{Inline, InlineKind};
-use crate::markup::Use;
-use crate::source::Span;
+use crate::markdown::markup::Use;
 
 impl<'a> Context<'a> {
     pub fn inlines(&mut self, lines: &[Line<'a>]) -> Vec<Inline> {

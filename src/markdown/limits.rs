@@ -2,9 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::diagnostic::Diagnostic;
-use crate::files::LIMIT_EXCEEDED;
-use crate::source::Span;
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::source::Span;
 
 /// Blocks within blocks, and markup within markup.
 pub const MAX_NESTING: usize = 48;

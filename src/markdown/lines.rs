@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::source::{Source, Span};
+use base::source::{Source, Span};
 
 /// The width of a tab, and of a level of indentation.
 pub const TAB: usize = 4;

@@ -1,13 +1,13 @@
 //! Turns TeX into MathML, which browsers show without a script.
 
+use base::diagnostic::Diagnostic;
+use base::source::Span;
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
 use super::context::Context;
 use super::limits::MAX_NESTING;
 use super::rules::INVALID_MATHS;
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
 
 const MAX_BYTES: usize = 10_000;
 /// The library recurses for each command that is the argument of another.

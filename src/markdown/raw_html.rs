@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use base::source::Span;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::attributes;
@@ -12,8 +13,7 @@ use super::limits::MAX_ATTRIBUTES;
 use super::lines::{Run, offset_in};
 use super::tree::{Attributes, Html, HtmlLink, InlineKind};
 use super::values::Part;
-use crate::markup::{self, Draft};
-use crate::source::Span;
+use crate::markdown::markup::{self, Draft};
 
 /// Elements that are commonly left open, so that a lone start tag is no sign of a placeholder.
 const LEFT_OPEN: &[&str] = &[

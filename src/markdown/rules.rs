@@ -1,7 +1,8 @@
 //! The faults that the parser itself reports.
 
-use crate::diagnostic::{Example, Rule, Severity};
-use crate::markup;
+use base::diagnostic::{Example, Rule, Severity};
+
+use crate::markdown::markup;
 
 pub static RULES: &[&Rule] = &[
     &MISSING_SNIPPET,
@@ -27,6 +28,7 @@ macro_rules! page {
 pub static MISSING_SNIPPET: Rule = Rule {
     name: "missing-snippet",
     severity: Severity::Error,
+    properties: &[],
     summary: "A snippet names a file or a section that does not exist, or includes itself.",
     explanation: "Readers would find a gap in the page. Paths start at the folders in \
                   `markdown.snippets.paths`, not at the page. This is a warning where \
@@ -41,6 +43,7 @@ pub static MISSING_SNIPPET: Rule = Rule {
 pub static REMOTE_SNIPPET: Rule = Rule {
     name: "remote-snippet",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A snippet names a web address, which is not fetched.",
     explanation: "No page can make clusterdoc open a connection, so the snippet is left out. \
                   Download the file before the build, or keep a copy in the repository.",
@@ -51,6 +54,7 @@ pub static REMOTE_SNIPPET: Rule = Rule {
 pub static UNCLOSED_FENCE: Rule = Rule {
     name: "unclosed-fence",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A block of code is opened and never closed.",
     explanation: "Either the code is shown as prose, or the prose after it as code. Close the \
                   block with the same marks, at the same indentation.",
@@ -61,6 +65,7 @@ pub static UNCLOSED_FENCE: Rule = Rule {
 pub static UNINDENTED_BODY: Rule = Rule {
     name: "unindented-body",
     severity: Severity::Warning,
+    properties: &[],
     summary: "The text of an admonition or tab is not indented enough to be in it.",
     explanation: "The box is published empty, with its text below it. Indent the text by four \
                   spaces. For a box that has only a title, leave a blank line after it.",
@@ -71,6 +76,7 @@ pub static UNINDENTED_BODY: Rule = Rule {
 pub static MALFORMED_TABLE: Rule = Rule {
     name: "malformed-table",
     severity: Severity::Warning,
+    properties: &[],
     summary: "The rows of a table do not have the same number of cells as its header.",
     explanation: "Cells beyond the header's are dropped, and a table whose line of dashes does not \
                   match its header is shown as plain text. Write `\\|` for a bar within a cell.",
@@ -81,6 +87,7 @@ pub static MALFORMED_TABLE: Rule = Rule {
 pub static UNKNOWN_ICON: Rule = Rule {
     name: "unknown-icon",
     severity: Severity::Warning,
+    properties: &[],
     summary: "An icon's name is not in the set that it names.",
     explanation: "The code is shown as typed. The sets are Material Design, Font Awesome Free, \
                   Octicons and Simple Icons; each drops and renames icons from time to time.",
@@ -91,6 +98,7 @@ pub static UNKNOWN_ICON: Rule = Rule {
 pub static INVALID_MATHS: Rule = Rule {
     name: "invalid-maths",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A formula cannot be typeset.",
     explanation: "Formulas become MathML when the site is built. One that cannot is shown as its \
                   TeX, where a script such as MathJax can still pick it up.",
@@ -107,6 +115,7 @@ pub static INVALID_MATHS: Rule = Rule {
 pub static MISPLACED_COMPONENT: Rule = Rule {
     name: "misplaced-component",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A component stands within other text, so it is shown as typed.",
     explanation: "A component is a paragraph of its own: put a blank line before and after it. To \
                   write about one, use backticks or `\\{{`.",
@@ -117,6 +126,7 @@ pub static MISPLACED_COMPONENT: Rule = Rule {
 pub static INVALID_COMMENT: Rule = Rule {
     name: "invalid-comment",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A `<!-- clusterdoc: … -->` comment is not understood, or has no block after it.",
     explanation: "The comment has no effect. Write `expect RULE`, `ignore` or `cluster ID` on a \
                   line of its own before the block, at the block's indentation.",

@@ -5,6 +5,9 @@ mod parts;
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Severity};
+use base::source::{Source, Span};
+use base::{paths, url};
 use indexmap::IndexMap;
 
 use self::parts::{Parts, section_mark};
@@ -13,10 +16,7 @@ use super::limits::{self, MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, M
 use super::lines::{self, Line};
 use super::options::SnippetOptions;
 use super::rules::{MISSING_SNIPPET, REMOTE_SNIPPET};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::files::{self, ReadError};
-use crate::source::{Source, Span};
-use crate::url;
+use crate::world::ReadError;
 
 /// A page with its snippets in place.
 pub struct Expanded {
@@ -207,7 +207,7 @@ impl Expander<'_> {
         for base in &self.options.paths {
             // A path in the settings may name the one file that can be included from there.
             let is_that_file = base.rsplit('/').next() == Some(path);
-            let full = if is_that_file { files::normalise(base) } else { files::join(base, path) };
+            let full = if is_that_file { paths::normalise(base) } else { paths::join(base, path) };
             if let Some(index) = self.files.get_index_of(&full) {
                 return Some(index);
             }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
 use serde_json::{Map, Value};
 
 use super::{Document, Environment, Options, parse};
-use crate::diagnostic::Diagnostic;
-use crate::files::ReadError;
-use crate::source::{Source, Span};
+use crate::world::ReadError;
 
 /// Snippets, as `(path, text)`. Every value is `4 <GB>`.
 pub struct Files<'a>(pub &'a [(&'a str, &'a str)]);

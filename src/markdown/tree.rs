@@ -1,13 +1,13 @@
 //! The tree of a page. Every node knows its true file and range, also inside a snippet.
 
+use base::diagnostic::Diagnostic;
+use base::places::Places;
+use base::source::Span;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::limits::MAX_ATTRIBUTES;
-use crate::diagnostic::Diagnostic;
-use crate::markup::Boundary;
-use crate::places::Places;
-use crate::source::Span;
+use crate::markdown::markup::Boundary;
 
 /// A parsed page.
 #[derive(Debug)]

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use base::diagnostic::{Diagnostic, Severity};
+use base::source::Span;
+
 use super::context::Context;
 use super::lines::Run;
 use super::raw_html::{TagEnd, tag_name};
 use super::tree::{Block, BlockKind, Html, Inline, InlineKind};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::markup::{self, Enclosures, Open};
-use crate::source::Span;
+use crate::markdown::markup::{self, Enclosures, Open};
 
 /// Elements whose names are also ordinary words for something to fill in, as in `sbatch <script>`.
 const WORDS: [&str; 10] = [

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use base::source::Span;
+
 use super::context::Context;
 use super::inline::unescape;
-use crate::markup::{Refusal, Use, runs_as_script};
-use crate::source::Span;
+use crate::markdown::markup::{Refusal, Use, runs_as_script};
 
 const ROOTS: [&str; 4] = ["clusters", "cluster", "site", "data"];
 

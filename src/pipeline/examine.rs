@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::Findings;
+use base::source::Span;
 use rayon::prelude::*;
 
 use super::{Loaded, Tick};
 use crate::check;
-use crate::diagnostic::Findings;
-use crate::highlight::Highlighter;
 use crate::render::article::{self, Article};
+use crate::render::highlight::Highlighter;
 use crate::search::{self, PageInfo};
 use crate::site::Page;
-use crate::source::Span;
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
@@ -111,7 +111,7 @@ impl Loaded {
         Study {
             page: Arc::clone(page),
             placed: (info.title.to_owned(), info.trail.to_vec(), info.cluster.map(str::to_owned)),
-            diagram: check::scripts::diagram_in(page),
+            diagram: check::mermaid::diagram_in(page),
             article,
             findings,
             doubts,

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use base::diagnostic::Diagnostic;
+
 use super::Loaded;
-use crate::diagnostic::Diagnostic;
 use crate::render::layout::{Layout, ThemeFile};
 use crate::render::plain;
 use crate::render::templates::Rendered;

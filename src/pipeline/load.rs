@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Findings};
+use base::paths;
 use rustc_hash::FxHashSet;
+use spec::published::Publication;
 
 use super::pages::Reader;
 use super::{Tick, referred};
-use crate::check::{self, context::Clusters};
-use crate::config::{self, FORBIDDEN_VARIABLE, Lasting};
-use crate::diagnostic::{Diagnostic, Findings};
-use crate::files::{self, Root};
-use crate::published::Publication;
+use crate::check::context::Clusters;
+use crate::config::{self, Lasting};
 use crate::render::layout::{self, Layout};
 use crate::render::templates::Templates;
 use crate::render::view;
 use crate::site::{EMPTY_SITE, File, History, Listing, Page, PageText, Screen, Setup, Site};
+use crate::world::{self, Root};
 
 /// Which site to read.
 pub struct Request {
@@ -126,10 +127,7 @@ impl Request {
             _ => Arc::new(Tools::new(&setup, fingerprint)),
         };
         let screen = Screen::new(&setup, &found, &mut faults);
-        let may_leak = |fault: &Diagnostic| {
-            fault.rule.name == FORBIDDEN_VARIABLE.name
-                || config::defeats_withholding(fault, &setup.places)
-        };
+        let may_leak = |fault: &Diagnostic| config::may_leak(fault, &setup.places);
         if matches!(self.aim, Aim::Preview | Aim::Build) && faults.iter().any(may_leak) {
             return Err(faults);
         }
@@ -194,8 +192,9 @@ impl Tools {
         let spec_files = publications.iter().flat_map(view::files).collect();
         let ((templates, faults), (clusters, mut findings)) = rayon::join(
             || Templates::new(setup, Arc::clone(&publications)),
-            || (Clusters::new(setup), check::spec::check(&setup.specs)),
+            || (Clusters::new(setup), spec::check::check(&setup.specs)),
         );
+        findings.diagnostics.extend(setup.specs.iter().flat_map(jobs::slurm::check_settings));
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
         let settings = (format!("{:?}", setup.config), setup.is_mkdocs());
         Self { templates, clusters, publications, spec_files, fingerprint, settings, findings }
@@ -222,10 +221,10 @@ impl Loaded {
                 .find(|file| file.real.as_os_str() == path.as_os_str());
             let file = file.filter(|file| is_plain(file))?;
             let mut snippets = self.site.pages.iter().flat_map(|page| &page.snippets);
-            if snippets.any(|(path, _)| files::normalise(path) == file.shown) {
+            if snippets.any(|(path, _)| paths::normalise(path) == file.shown) {
                 return None;
             }
-            let source = files::read_text(&file.real, &file.shown).ok()?;
+            let source = world::read_text(&file.real, &file.shown).ok()?;
             let text = screen.page(&file.path, source, &mut faults).ok()?;
             let mut earlier = self.findings.diagnostics.iter();
             if !faults.is_empty() || earlier.any(|fault| fault.span.path() == file.shown) {

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::paths;
+use base::source::Source;
+use base::url::Url;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::load::Tools;
 use super::{Loaded, Look, Tick};
-use crate::diagnostic::Diagnostic;
-use crate::files;
 use crate::render::{builder, view};
 use crate::site::{File, Listing, Page, PageText, Screen, Setup, Withheld, left_out};
-use crate::source::Source;
-use crate::url::Url;
 
 /// What came of each page's file, by its path, and what was wrong on the way to its text.
 pub type Written<'a> = FxHashMap<&'a str, (Result<Arc<Page>, Withheld>, Vec<Diagnostic>)>;
@@ -107,13 +107,13 @@ impl<'a> Reader<'a> {
             ];
             let near = || listing.pages.iter().filter(|file| file.path.starts_with(&spec.folder));
             for (name, text) in texts {
-                let path = files::join(&spec.folder, name);
+                let path = paths::join(&spec.folder, name);
                 let url = url_of(&path);
                 let output = url.output_path();
                 let is_taken = near().any(|file| url_of(&file.path) == url)
                     || listing.files.iter().any(|file| file.path == output);
                 if !is_taken && let Some(text) = text() {
-                    let shown = files::join(&self.setup.config.content_folder(), &path);
+                    let shown = paths::join(&self.setup.config.content_folder(), &path);
                     pages.push(self.page(&path, PageText::new(Source::new(shown, text), true)));
                 }
             }

@@ -7,15 +7,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::{paths, url};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::Diagnostic;
-use crate::files::{self, Decoded, MAX_TEXT_BYTES};
 use crate::render::article;
 use crate::render::templates::Templates;
 use crate::site::{Doubt, File, Listing, Site, Target, addresses, left_out_in_doubt};
-use crate::url;
+use crate::world::{self, Decoded, MAX_TEXT_BYTES};
 
 pub fn has_doubts(listing: &Listing) -> bool {
     listing.pages.iter().chain(&listing.files).any(|file| file.doubt.is_some())
@@ -86,7 +86,7 @@ fn references(site: &Site, from: Target, templates: &Templates) -> Vec<Target> {
         }
         Target::File(index) => {
             let file = &site.listing.files[index];
-            (files::parent(&file.path), in_file(file).unwrap_or_default())
+            (paths::parent(&file.path), in_file(file).unwrap_or_default())
         }
         Target::Redirect(_) | Target::Generated => return Vec::new(),
     };
@@ -99,7 +99,7 @@ fn references(site: &Site, from: Target, templates: &Templates) -> Vec<Target> {
 
 fn in_file(file: &File) -> Option<Vec<String>> {
     let finder = addresses::finder_for(&file.path)?;
-    let bytes = files::read_bytes(&file.real, MAX_TEXT_BYTES).ok()?;
+    let bytes = world::read_bytes(&file.real, MAX_TEXT_BYTES).ok()?;
     Some(finder(&Decoded::new(&bytes).into_source(&file.shown).text))
 }
 
@@ -113,8 +113,8 @@ fn resolve(site: &Site, folder: &str, address: &str) -> Option<Target> {
         return None;
     }
     let path = match path.strip_prefix('/') {
-        Some(from_top) => files::normalise(base.strip(&path).unwrap_or(from_top)),
-        None => files::join(folder, &path),
+        Some(from_top) => paths::normalise(base.strip(&path).unwrap_or(from_top)),
+        None => paths::join(folder, &path),
     };
     site.published.at_url(&path).or_else(|| site.published.page_at(&path).map(Target::Page))
 }

@@ -1,5 +1,6 @@
 //! Gathers the findings of every stage, and applies what the site says about them.
 
+use base::diagnostic::{Diagnostic, Findings, Property, Rule, Severity};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -7,9 +8,8 @@ use super::examine::Study;
 use super::{Examined, Loaded};
 use crate::check::baseline::Baseline;
 use crate::check::links::Links;
-use crate::check::{directives, examples, levels, scripts};
-use crate::diagnostic::{Diagnostic, Findings, Rule, Severity};
-use crate::rules;
+use crate::check::{directives, examples, levels, mermaid};
+use crate::pipeline::rules;
 use crate::site::Setup;
 
 /// Findings in the order of their files, each of them once.
@@ -37,8 +37,10 @@ impl Verdict {
         // A snippet is checked once for each page that includes it.
         found.sort_by(|a, b| (key(a), &a.allowed).cmp(&(key(b), &b.allowed)));
         found.dedup_by(|a, b| key(a) == key(b));
+        let is_said_once =
+            |f: &Diagnostic| f.severity == Severity::Note && f.rule.has(Property::NotedOnce);
         let mut said = FxHashSet::default();
-        found.retain(|f| !rules::is_said_once(f) || said.insert((f.rule.name, f.message.clone())));
+        found.retain(|f| !is_said_once(f) || said.insert((f.rule.name, f.message.clone())));
         Self { findings, stale: 0 }
     }
 
@@ -98,7 +100,7 @@ impl Examined {
             findings.diagnostics.extend(loaded.faults_of_theme_files());
         }
         let diagram = self.studies.iter().find_map(|study| study.diagram.as_ref());
-        findings.diagnostics.extend(diagram.and_then(|at| scripts::check(site, at)));
+        findings.diagnostics.extend(diagram.and_then(|at| mermaid::check(site, at)));
         Verdict::new(findings, Some(&site.setup))
     }
 }

@@ -3,14 +3,15 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::escape;
+use base::source::Span;
+
 use super::templates::{Components, Templates};
-use crate::diagnostic::Diagnostic;
-use crate::escape;
-use crate::highlight::Highlighter;
-use crate::html::{self, Host, LinkKind};
-use crate::markdown::{BlockKind, Ids};
+use crate::markdown::{BlockKind, Ids, LinkKind};
+use crate::render::highlight::Highlighter;
+use crate::render::html::{self, Host};
 use crate::site::{Leads, Link, Page, Selection, Site, Tags, without_html_comments};
-use crate::source::Span;
 
 #[derive(Default)]
 pub struct Article {

@@ -9,14 +9,14 @@ mod offer;
 mod required;
 
 use indexmap::{IndexMap, IndexSet};
+use jobs::slurm::{Machine, Model, Queue};
 use serde::Serialize;
+use spec::{Spec, State};
 
 use self::formula::{Bound, FIELDS};
 use self::hardware::NodeKind;
 use self::offer::Offer;
 use self::required::{Required, is_word};
-use crate::slurm::{Machine, Model, Queue};
-use crate::spec::{Spec, State};
 
 /// A builder holds the bounds of each partition with each QoS and each node type.
 const MAX_PARTITIONS: usize = 500;

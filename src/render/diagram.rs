@@ -12,12 +12,12 @@ mod partitions;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
+use spec::Spec;
 
 use self::canvas::Canvas;
 use super::view::cell::joined;
 use super::view::notes::{self, Notes};
 use super::view::table::{Row, choose_rows, slug};
-use crate::spec::Spec;
 
 #[derive(Serialize)]
 pub struct Diagram {

@@ -13,18 +13,18 @@ mod sitemap;
 
 use std::borrow::Cow;
 
+use base::diagnostic::Diagnostic;
+use base::escape;
+use base::url::Url;
+use links::{Link, Origin};
+use outline::Outline;
 use serde::Serialize;
 use serde_json::{Map, Value};
+use settings::Settings;
 use tera::Context;
 
 use super::templates::{Rendered, Templates};
-use crate::diagnostic::Diagnostic;
-use crate::escape;
 use crate::site::{Page, Site};
-use crate::url::Url;
-use links::{Link, Origin};
-use outline::Outline;
-use settings::Settings;
 
 const NOT_FOUND: &str = "404.html";
 const SEARCH: &str = "search/index.html";

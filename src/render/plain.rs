@@ -1,6 +1,6 @@
 //! Pages that need no template.
 
-use crate::escape;
+use base::escape;
 
 /// Sends the reader on to `href`, keeping the fragment that they came with unless it has its own.
 pub fn redirect(href: &str) -> String {

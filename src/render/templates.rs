@@ -17,7 +17,12 @@ mod trace;
 
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use base::url::Url;
 use indexmap::IndexMap;
+use spec::Spec;
+use spec::published::Publication;
 use tera::{Context, Tera, TeraResult, Value};
 
 pub use self::components::Components;
@@ -25,12 +30,7 @@ use self::expression::Expression;
 use self::output::Output;
 use self::rules::INVALID_EXPRESSION;
 pub use self::rules::RULES;
-use crate::diagnostic::Diagnostic;
-use crate::published::Publication;
 use crate::site::Setup;
-use crate::source::Span;
-use crate::spec::Spec;
-use crate::url::Url;
 
 /// Stands where a value depends on a spec that could not be read.
 const UNREADABLE: &str = "–";

@@ -12,9 +12,9 @@ pub mod table;
 pub mod words;
 
 use serde_json::{Map, Value};
+use spec::published::{self, Publication};
 
 use self::table::Kind;
-use crate::published::{self, Publication};
 
 /// Every table that is made from one spec.
 pub static KINDS: &[&Kind] = &[

@@ -1,16 +1,15 @@
 //! One page, indexed.
 
+use base::paths;
+use base::url::{self, Url};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::PageInfo;
 use super::excerpts::Text;
 use super::facts::Printed;
 use super::passages::{Link, Passage, Start, label};
 use super::postings::{self, Key, Place, Postings};
-use super::words;
-use crate::files;
-use crate::url::{self, Url};
+use super::{PageInfo, words};
 
 /// One page, ready to be merged into the index.
 pub struct Entry {
@@ -96,7 +95,7 @@ fn link_terms(from: &Url, passages: &[Passage], links: &[Link]) -> Vec<(Address,
         if path.is_empty() || url::is_external(path) {
             continue;
         }
-        let target = Address::of(&files::join(from.folder(), &url::decode(path)));
+        let target = Address::of(&paths::join(from.folder(), &url::decode(path)));
         if target != own {
             let text = &passages[link.passage].text[link.text.clone()];
             words::split(text, |token, _, _| terms.push((target, postings::key(token))));

@@ -5,9 +5,10 @@
 //! between them; a passage that leads to another page ends with that page's address. The blocks
 //! are of consecutive pages, and the first may start within its page.
 
+use base::url;
+
 use super::passages::{Passage, Row, Start, label};
 use super::{Entry, File, PageInfo, numbers};
-use crate::url;
 
 /// Ten results fetch ten of these, which is most of what a query costs. Smaller means more files.
 const FILE_SIZE: usize = 8 * 1024;

@@ -3,13 +3,13 @@
 //! Each cluster gets one more entry in the index. Its passages lead to the row of a partition,
 //! node type and so on where some page has one, and otherwise to the cluster's own page.
 
+use base::url::Url;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
+use spec::published::{self, Publication};
 
 use super::passages::{Passage, Row, Start, label, push_words};
 use super::{Entry, PageInfo};
-use crate::published::{self, Publication};
-use crate::url::Url;
 
 /// The lists whose entries have names.
 const LISTS: [&str; 9] = [

@@ -5,8 +5,9 @@
 use std::mem;
 use std::ops::Range;
 
+use base::url::Url;
+
 use super::markup::{Tag, Token, Tokens, decode};
-use crate::url::Url;
 
 /// A passage of this many bytes ends with its block.
 const USUAL_LENGTH: usize = 900;
@@ -458,7 +459,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::config())]
+        #![proptest_config(base::seeded::config())]
 
         #[test]
         fn any_markup_gives_lines_and_links_within_them(

@@ -287,7 +287,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::config())]
+        #![proptest_config(base::seeded::config())]
 
         #[test]
         fn a_word_splits_alike_whatever_follows_it(text in "[-_.$+ `{azAZ9é]{0,8}[a-z]{0,20}") {

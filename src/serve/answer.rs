@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::url::{self, Url};
+
 use super::reload;
 use super::snapshot::Snapshot;
-use crate::diagnostic::Diagnostic;
 use crate::pipeline::{Content, Loaded, Purpose};
 use crate::render::plain;
 use crate::site::{Published, Target};
-use crate::url::{self, Url};
 
 pub enum Answer {
     /// Holds the output path, which tells the type.

@@ -13,6 +13,7 @@ use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::serve::IncomingStream;
+use base::url;
 use futures_util::stream;
 use tokio::net::TcpListener;
 use tokio::sync::watch::Receiver;
@@ -23,7 +24,6 @@ use super::hosts::Hosts;
 use super::snapshot::Snapshot;
 use super::{peer, reload};
 use crate::site::Published;
-use crate::url;
 
 const CHUNK_BYTES: u64 = 1 << 20;
 

@@ -1,10 +1,10 @@
 //! The one script that the preview adds to a page, and what it is told.
 
+use base::diagnostic::{Diagnostic, Severity};
 use serde_json::{Value, json};
 
 use super::snapshot::Snapshot;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::report;
+use crate::output::report;
 
 /// Below the top of the site.
 pub const EVENTS: &str = ".clusterdoc-events";
@@ -20,7 +20,7 @@ pub fn inject(
     file: Option<&str>,
     findings: &[Diagnostic],
 ) -> Vec<u8> {
-    let events = format!("{root}{EVENTS}?{}", crate::url::encode(file.unwrap_or("")));
+    let events = format!("{root}{EVENTS}?{}", base::url::encode(file.unwrap_or("")));
     // With no `<` in it, a finding cannot end the script.
     let arguments =
         json!([events, state(snapshot, file, findings)]).to_string().replace('<', "\\u003c");

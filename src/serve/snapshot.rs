@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use base::diagnostic::Diagnostic;
+use base::url::Base;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::Diagnostic;
-use crate::highlight::Highlighter;
 use crate::pipeline::{Examined, Loaded};
-use crate::url::Base;
+use crate::render::highlight::Highlighter;
 
 pub type Files = FxHashMap<String, Vec<u8>>;
 

@@ -15,7 +15,7 @@ use notify::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::console;
+use crate::output::console;
 use crate::site::is_stray;
 
 /// A save is several events. They are one change if none is this far from the next.

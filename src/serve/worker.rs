@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use base::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;
 use tokio::sync::watch::{self, Receiver, Sender};
 
 use super::snapshot::Snapshot;
 use super::watch::{Interest, Watch};
 use crate::config;
-use crate::console::{self, Progress};
-use crate::diagnostic::Diagnostic;
+use crate::output::console::{self, Progress};
 use crate::pipeline::{Examined, Loaded, Look, Purpose, Request, Tick, Verdict};
 
 pub struct Worker {
@@ -71,7 +71,7 @@ impl Worker {
         };
         let is_touched = |path: &str| matches!(look, Look::At(paths) if paths.contains(&self.request.root.dir().join(path)));
         let stands = |old: &&Diagnostic| {
-            crate::url::page_stem(old.span.path()).is_some() && !is_touched(old.span.path())
+            base::url::page_stem(old.span.path()).is_some() && !is_touched(old.span.path())
         };
         let in_other_pages = self.current.findings.iter().filter(stands);
         let found = Verdict::of_faults(verdict.open().chain(in_other_pages).cloned().collect());

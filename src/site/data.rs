@@ -5,17 +5,17 @@ mod json;
 
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::places::{Places, child_key};
+use base::source::{Source, Span};
+use base::toml_file::{self, INVALID_SYNTAX, INVALID_VALUE};
+use base::yaml;
 use indexmap::IndexMap;
 use tera::Value;
 
 pub use self::json::json;
 use crate::config::Config;
-use crate::diagnostic::Diagnostic;
-use crate::files::{LIMIT_EXCEEDED, Root};
-use crate::places::{Places, child_key};
-use crate::source::{Source, Span};
-use crate::toml_file::{self, INVALID_SYNTAX, INVALID_VALUE};
-use crate::yaml;
+use crate::world::Root;
 
 /// The most values in all data files of a site: room for a million cells and their rows.
 const MAX_VALUES_IN_ALL: usize = 2_000_000;

@@ -3,16 +3,15 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use base::diagnostic::Diagnostic;
+use base::paths;
+use base::places::{Places, child_key};
+use base::source::Span;
+use base::toml_file::INVALID_VALUE;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regex::{Regex, RegexSet};
 
 use crate::config::{Config, UNFOLLOWED_FILTER};
-use crate::diagnostic::Diagnostic;
-use crate::files;
-use crate::places::{Places, child_key};
-use crate::source::Span;
-use crate::spec;
-use crate::toml_file::INVALID_VALUE;
 
 /// What editors, patch programs and operating systems leave behind. `exclude` can undo these.
 const STRAY: [&str; 18] = [
@@ -84,7 +83,7 @@ impl Filter {
     pub fn leaves_out_file(&self, path: &str) -> bool {
         // A spec is never published, so excluding it, as MkDocs needs, does not hide it from us.
         // It goes only with its folder, which it would otherwise give a page.
-        let index = || files::join(files::parent(path), "index.md");
+        let index = || paths::join(paths::parent(path), "index.md");
         self.matches(path) && (!is_spec(path) || self.matches(&index()))
     }
 

@@ -1,9 +1,10 @@
 //! The settings that the theme prints on every page, as HTML or as links.
 
+use base::diagnostic::Diagnostic;
+use base::places::{Places, child_key};
+
 use crate::config::Config;
-use crate::diagnostic::Diagnostic;
-use crate::markup::{self, Refusal, Use, runs_as_script};
-use crate::places::{Places, child_key};
+use crate::markdown::markup::{self, Refusal, Use, runs_as_script};
 
 /// Closes the HTML that the settings leave open, and removes each address that is a script.
 pub fn make_safe(config: &mut Config, places: &Places, faults: &mut Vec<Diagnostic>) {

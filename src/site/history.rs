@@ -5,12 +5,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Setup, filter};
 use crate::config::UNSUPPORTED_SETTING;
-use crate::diagnostic::Diagnostic;
-use crate::files;
+use crate::world;
 
 /// What is wrong, and what to do.
 type Problem = (&'static str, &'static str);
@@ -91,7 +91,7 @@ fn git(repository: &Path, folder: &Path, args: &[&str]) -> Result<String, Proble
     if !repository.join(".git").exists() {
         return Err(("the site is not in a git repository", "build it from a clone"));
     }
-    let output = files::git::run(repository, folder, args)
+    let output = world::git::run(repository, folder, args)
         .map_err(|_| ("`git` cannot be run", "install git"))?;
     let text =
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());
@@ -108,7 +108,7 @@ fn latest_dates(log: &str, ignored: &FxHashSet<&str>) -> FxHashMap<String, Strin
         if !(7..=hash.len())
             .any(|length| hash.get(..length).is_some_and(|start| ignored.contains(start)))
         {
-            for path in fields.filter(|path| crate::url::page_stem(path).is_some()) {
+            for path in fields.filter(|path| base::url::page_stem(path).is_some()) {
                 dates.entry(path.to_owned()).or_insert_with(|| date.to_owned());
             }
         }

@@ -244,12 +244,12 @@ impl Reader<'_> {
 
 #[cfg(test)]
 mod tests {
+    use base::source::Source;
     use proptest::prelude::*;
     use serde_json::json;
 
     use super::*;
     use crate::config::Jinja;
-    use crate::source::Source;
 
     fn printed(text: &str) -> (String, Vec<Doubt>) {
         let syntax = Syntax::new(&Jinja::default()).unwrap();
@@ -331,7 +331,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::config())]
+        #![proptest_config(base::seeded::config())]
 
         #[test]
         fn cutting_only_ever_shortens(text in r#"(\{#|#\}|\{%|%\}|\{\{|\}\}|-|if |else|endif|raw|endraw|for|endfor|set|["'\\ü $]){0,30}"#) {

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
+use base::source::Span;
+use base::{paths, url};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Page, Site, Target};
-use crate::files;
-use crate::html::LinkKind;
-use crate::markdown::AnchorKind;
-use crate::source::Span;
-use crate::url;
+use crate::markdown::{AnchorKind, LinkKind};
 
 /// A link as it was met while a page was rendered, kept for the link check.
 pub struct Link {
@@ -53,7 +51,7 @@ impl Site {
         let Some((target, found)) = find(&path).or_else(|| (!path.is_ascii()).then(respelt)?)
         else {
             let leaves =
-                path.starts_with('/') || files::join(page.url.folder(), &path).starts_with("..");
+                path.starts_with('/') || paths::join(page.url.folder(), &path).starts_with("..");
             let shared =
                 self.setup.config.urls.shared_host && leaves && url::page_stem(&path).is_none();
             return (if shared { Leads::Elsewhere } else { Leads::Nowhere }, typed.to_owned());
@@ -81,17 +79,17 @@ impl Site {
         let as_address = |path: String| self.published.at_url(&path).map(|target| (target, path));
         if path.starts_with('/') {
             let inside = [self.setup.base.strip(path), Some(path.trim_start_matches('/'))];
-            let mut inside = inside.into_iter().flatten().map(files::normalise);
+            let mut inside = inside.into_iter().flatten().map(paths::normalise);
             return inside.find_map(|path| as_source(path.clone()).or_else(|| as_address(path)));
         }
         let by_address = || {
-            let joined = files::join(page.url.folder(), path);
+            let joined = paths::join(page.url.folder(), path);
             // A browser stops at the top of the host, however many `..` there are.
             let at_top = self.setup.base.path() == "/";
             let clamped = if at_top { joined.trim_start_matches("../") } else { &joined };
             as_address(if at_top && clamped == ".." { String::new() } else { clamped.to_owned() })
         };
-        let by_source = || as_source(files::join(files::parent(&page.path), path));
+        let by_source = || as_source(paths::join(paths::parent(&page.path), path));
         match kind {
             LinkKind::Link | LinkKind::Image => by_source().or_else(by_address),
             // MkDocs leaves raw HTML alone, so a source's path is a broken link there.

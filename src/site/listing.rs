@@ -5,6 +5,10 @@ mod walk;
 
 use std::path::PathBuf;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::places::{Places, child_key};
+use base::source::Span;
+use base::{paths, url};
 use rayon::prelude::*;
 
 use self::doubt::Content;
@@ -13,15 +17,12 @@ use self::walk::Walk;
 use super::filter::{self, Filter, is_spec};
 use super::spec_copies::SpecCopies;
 use crate::config::{self, Config};
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files::{self, MAX_TEXT_BYTES, Root};
-use crate::places::{Places, child_key};
-use crate::source::Span;
-use crate::url;
+use crate::world::{self, MAX_TEXT_BYTES, Root};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     name: "broken-symlink",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A symbolic link leads nowhere, or round in a loop.",
     explanation: "It is left out of the site. Point it at something that exists, or remove it.",
     failing: Example::NONE,
@@ -31,6 +32,7 @@ pub static BROKEN_SYMLINK: Rule = Rule {
 pub static LEFT_OUT: Rule = Rule {
     name: "left-out",
     severity: Severity::Note,
+    properties: &[],
     summary: "A file among the pages is not published.",
     explanation: "A file that git ignores, a backup, a private key and saved Slurm output are \
                   published only if the site refers to them, or if `publish` names them. A page \
@@ -83,7 +85,7 @@ impl Listing {
         let filter = Filter::new(config, places, diagnostics);
         let mut listing = Self::walk(Walk::new(root, diagnostics), config, places, &filter);
         let settings = config::FILES.into_iter().chain([config.baseline_file()]);
-        let settings: Vec<String> = settings.map(files::normalise).collect();
+        let settings: Vec<String> = settings.map(paths::normalise).collect();
         listing.files.retain(|file| {
             let is_meta = file.path.rsplit('/').next() == config.withhold.meta_file.as_deref();
             !is_meta
@@ -109,7 +111,7 @@ impl Listing {
         }
         for (index, folder) in config.theme.static_folders.iter().enumerate() {
             let at = places.get(&child_key("theme.static_folders", index));
-            let found = walk.folder(&files::normalise(folder), &filter.without_exclude(), Some(at));
+            let found = walk.folder(&paths::normalise(folder), &filter.without_exclude(), Some(at));
             listing.files.extend(found.into_iter().flatten().filter(|file| is_static(&file.path)));
         }
         if config.theme.overrides {
@@ -125,7 +127,7 @@ impl Listing {
 
     /// Leaves out the copies of specs, and doubts the files whose content gives reason to.
     fn look_into_files(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        let read = |spec: &File| files::read_bytes(&spec.real, MAX_TEXT_BYTES).ok();
+        let read = |spec: &File| world::read_bytes(&spec.real, MAX_TEXT_BYTES).ok();
         let specs: Vec<String> =
             self.specs.iter().filter_map(read).map(|bytes| doubt::text_of(&bytes)).collect();
         self.spec_copies = SpecCopies::of(specs.iter().map(String::as_str));
@@ -182,7 +184,7 @@ impl Listing {
                 || config.cluster.as_deref() == folder.rsplit('/').next()
         };
         let is_unwanted =
-            |spec: &mut File| spec.doubt.is_some() && !is_wanted(files::parent(&spec.path));
+            |spec: &mut File| spec.doubt.is_some() && !is_wanted(paths::parent(&spec.path));
         self.ignored_specs = self.specs.extract_if(.., is_unwanted).collect();
         diagnostics.extend(left_out_in_doubt(&self.ignored_specs, Doubt::Ignored));
     }
@@ -214,7 +216,7 @@ fn is_named_after_spec(path: &str, specs: &[File]) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
     name.contains("cluster")
         && name.contains(".toml")
-        && specs.iter().any(|spec| files::parent(&spec.path) == files::parent(path))
+        && specs.iter().any(|spec| paths::parent(&spec.path) == paths::parent(path))
 }
 
 /// Whether a file in a folder of theme overrides is published, as MkDocs decides it.

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::places::child_key;
+use base::{paths, suggest, url};
+
 use super::folder::pages_in;
 use super::page::title_from_name;
 use super::{Page, Published, Setup, Target};
 use crate::config::{NavEntry, NavTarget, SectionPage};
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::markup::{Refusal, Use, runs_as_script};
-use crate::places::child_key;
-use crate::{files, suggest, url};
+use crate::markdown::markup::{Refusal, Use, runs_as_script};
 
 pub static BROKEN_NAV_ENTRY: Rule = Rule {
     name: "broken-nav-entry",
     severity: Severity::Warning,
+    properties: &[],
     summary: "An entry of the navigation names a page that does not exist.",
     explanation: "The entry is left out. Paths in `nav` start in the content folder, and may name \
                   a page, a folder, a static file or a whole address.",
@@ -100,7 +102,7 @@ impl Nav {
     /// Adds the generated pages that `nav` does not name, since nothing else would lead to them.
     fn add_generated(&mut self, setup: &Setup, pages: &[Arc<Page>]) {
         for spec in &setup.specs {
-            let of_spec = |page: &Page| files::parent(&page.path) == spec.folder;
+            let of_spec = |page: &Page| paths::parent(&page.path) == spec.folder;
             let home = pages.iter().position(|page| of_spec(page) && url::is_index(&page.path));
             let mut unnamed: Vec<NavItem> = (0..pages.len())
                 .filter(|&i| pages[i].generated && of_spec(&pages[i]) && self.entries[i].is_none())
@@ -210,7 +212,7 @@ impl Builder<'_> {
         if url::is_external(typed) {
             return address(typed.to_owned());
         }
-        let whole = files::normalise(typed.trim_start_matches('/'));
+        let whole = paths::normalise(typed.trim_start_matches('/'));
         if let Some(index) = self.published.page_at(&whole) {
             return Some(page_item(title, index, self.pages));
         }

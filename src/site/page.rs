@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Severity};
+use base::paths;
+use base::source::{Source, Span};
+use base::url::{self, Url};
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
+use spec::Spec;
 
 use super::{File, PageText, Setup, review};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::files::{self, ReadError};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
-use crate::source::{Source, Span};
-use crate::spec::Spec;
-use crate::url::{self, Url};
+use crate::world::{self, ReadError};
 
 /// Prints `{{ … }}` for a page of the given cluster.
 pub type Values<'a> = dyn Fn(&Span, Option<&Spec>) -> Result<String, Box<Diagnostic>> + 'a;
@@ -42,7 +43,7 @@ pub struct Page {
 impl Page {
     /// Reads a page's text. One that cannot be read is empty, so that links to it still hold.
     pub fn text_of(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Arc<Source> {
-        files::read_text(&file.real, &file.shown).unwrap_or_else(|error| {
+        world::read_text(&file.real, &file.shown).unwrap_or_else(|error| {
             diagnostics.push(error.diagnostic(&file.shown, Span::file(&file.shown)));
             Source::new(&file.shown, "")
         })
@@ -111,7 +112,7 @@ impl Page {
             if generated { Cow::default() } else { Cow::Borrowed(&setup.config.markdown) };
         if let Some(at) = options.snippets.paths.iter().position(|path| path == "$page_dir") {
             options.to_mut().snippets.paths[at] =
-                files::join(&setup.config.content_folder(), files::parent(path));
+                paths::join(&setup.config.content_folder(), paths::parent(path));
         }
         options
     }
@@ -133,7 +134,7 @@ impl Page {
 
 fn title_from_path(path: &str) -> String {
     let named = if url::is_index(path) {
-        files::parent(path)
+        paths::parent(path)
     } else {
         url::page_stem(path).unwrap_or(path)
     };

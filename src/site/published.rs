@@ -3,17 +3,17 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::source::Span;
+use base::{paths, url};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Listing, Page};
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files;
-use crate::source::Span;
-use crate::url;
 
 pub static DUPLICATE_OUTPUT: Rule = Rule {
     name: "duplicate-output",
     severity: Severity::Error,
+    properties: &[],
     summary: "Two sources would be published at the same address.",
     explanation: "`gpu.md` and `gpu/index.md` are both published at `gpu/`, so one would be lost. \
                   Static files, redirects and the files that clusterdoc generates count too. Two \
@@ -26,6 +26,7 @@ pub static DUPLICATE_OUTPUT: Rule = Rule {
 pub static EMPTY_SITE: Rule = Rule {
     name: "empty-site",
     severity: Severity::Error,
+    properties: &[Property::StopsBuild],
     summary: "The content folder has neither a page nor a spec to publish.",
     explanation: "Most often a checkout, a mount or a generator has failed. Building would delete \
                   the published site, so `build` stops, whatever the levels, the baseline or \
@@ -138,7 +139,7 @@ impl Published {
             self.pages.insert(page.path.clone(), index);
             let is_readme =
                 |page: &Page| url::is_index(&page.path) && page.path.contains("README.");
-            let beside = files::parent(&page.path) == files::parent(&pages[index].path);
+            let beside = paths::parent(&page.path) == paths::parent(&pages[index].path);
             if beside && is_readme(&pages[index]) != is_readme(&page) {
                 let readme = if is_readme(&page) {
                     page

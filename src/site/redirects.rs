@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::places::child_key;
+use base::source::Span;
+use base::url::{self, Url};
+use base::{paths, suggest};
+
 use super::published::collision;
 use super::{Page, Published, Setup, Target};
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files::{self, FORBIDDEN_PATH};
-use crate::places::child_key;
-use crate::source::Span;
-use crate::suggest;
-use crate::url::{self, Url};
+use crate::world::FORBIDDEN_PATH;
 
 pub static BROKEN_REDIRECT: Rule = Rule {
     name: "broken-redirect",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A redirect leads to no page, or starts from a page that still exists.",
     explanation: "The redirect is left out. Its target is a page of the content folder, with or \
                   without a fragment, or an `http` or `https` address.",
@@ -89,7 +91,7 @@ pub(super) fn add_home(
 
 /// The old address, given as a page's path, a folder or an HTML file.
 fn origin(old: &str, setup: &Setup, at: &Span) -> Result<Url, Box<Diagnostic>> {
-    let path = files::normalise(old.trim_start_matches('/'));
+    let path = paths::normalise(old.trim_start_matches('/'));
     let is_forbidden = |name: &str| {
         name == ".." || name.eq_ignore_ascii_case(".git") || name.starts_with(".clusterdoc")
     };
@@ -126,7 +128,7 @@ fn destination(
         }
         let (path, own_fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
         fragment = if own_fragment.is_empty() { fragment } else { own_fragment };
-        let normal = files::normalise(path.trim_start_matches('/'));
+        let normal = paths::normalise(path.trim_start_matches('/'));
         match published.page_at(&normal).map(Target::Page).or_else(|| published.at_url(&normal)) {
             Some(Target::Page(index)) => {
                 return Ok((from.href_to(pages[index].url.as_str()) + fragment, Some(index)));

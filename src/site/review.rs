@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::source::Source;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
 use crate::config::Changes;
-use crate::source::Source;
 
 /// What opens and closes an insertion, a deletion, a replacement, a highlight and a comment.
 const MARKS: [(&str, &str); 5] =

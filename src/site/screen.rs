@@ -3,6 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::paths;
+use base::source::{Source, Span};
+use base::toml_file::INVALID_VALUE;
+use base::yaml::{self, Dialect};
 use ignore::gitignore::Gitignore;
 use jiff::Timestamp;
 use jiff::tz::Offset;
@@ -13,16 +18,13 @@ use serde_json::{Map, Value};
 use super::jinja::{self, Doubt, Syntax, Variables};
 use super::{Listing, Setup, filter, review};
 use crate::config::Withhold;
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files::{self, ReadError};
 use crate::markdown::{self, FrontMatter};
-use crate::source::{Source, Span};
-use crate::toml_file::INVALID_VALUE;
-use crate::yaml::{self, Dialect};
+use crate::world::ReadError;
 
 pub static MAYBE_WITHHELD: Rule = Rule {
     name: "maybe-withheld",
     severity: Severity::Error,
+    properties: &[],
     summary: "A page, or a part of one, may not be meant for readers.",
     explanation: "It is left out, also if the finding is accepted. This happens to a post that may \
                   be a draft by its date, if that cannot be read; to text under an \
@@ -145,7 +147,7 @@ impl<'a> Screen<'a> {
             return Err(Withheld::Password);
         }
         let is_in = |folders: &[String]| {
-            let mut folders = folders.iter().map(|folder| files::normalise(folder));
+            let mut folders = folders.iter().map(|folder| paths::normalise(folder));
             folders.any(|folder| folders_above(path).any(|above| above == folder))
         };
         let is_dated = is_in(&self.settings.dated_drafts);
@@ -161,7 +163,7 @@ impl<'a> Screen<'a> {
             },
             _ => {}
         }
-        let is_home = crate::url::is_index(path) && !path.contains('/');
+        let is_home = base::url::is_index(path) && !path.contains('/');
         let is_unlisted = self.searchable.as_ref().is_some_and(|listed| !listed.contains(path));
         let is_unsearchable = keys.get("search").is_some_and(|search| search["exclude"] == true)
             || (!is_home && (is_unlisted || self.unsearchable.is_match(path)));
@@ -280,7 +282,7 @@ fn meta_files(
     let folders: FxHashSet<&str> =
         listing.pages.iter().flat_map(|page| folders_above(&page.path)).collect();
     let read = |folder: &str| {
-        let path = files::join(&files::join(&setup.config.content_folder(), folder), name);
+        let path = paths::join(&paths::join(&setup.config.content_folder(), folder), name);
         let value = match setup.root.consult(&path) {
             Ok(file) => yaml::read(&file, 0..file.text.len(), Dialect::Data).map(|read| read.0),
             Err(ReadError::Missing) => return None,

@@ -3,19 +3,20 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::paths;
+use base::places::{Places, child_key};
+use base::source::{Source, Span};
+use base::toml_file::INVALID_VALUE;
+use base::url::Base;
 use serde_json::{Map, Value};
+use spec::Spec;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::spec_copies::SpecCopies;
 use super::{Listing, ThemeFiles, data, frame};
 use crate::config::{self, Config};
-use crate::diagnostic::Diagnostic;
-use crate::files::{self, ReadError, Root};
-use crate::places::{Places, child_key};
-use crate::source::{Source, Span};
-use crate::spec::{self, Spec};
-use crate::toml_file::INVALID_VALUE;
-use crate::url::Base;
+use crate::world::{self, ReadError, Root};
 
 pub struct Setup {
     pub root: Root,
@@ -48,8 +49,8 @@ impl Setup {
         });
         let (mut specs, mut unreadable) = (Vec::new(), Vec::new());
         for file in &listing.specs {
-            let folder = files::parent(&file.path);
-            let (spec, faults) = match files::read_text(&file.real, &file.shown) {
+            let folder = paths::parent(&file.path);
+            let (spec, faults) = match world::read_text(&file.real, &file.shown) {
                 Ok(source) => spec::read(&source, folder),
                 Err(error) => (None, vec![error.diagnostic(&file.shown, Span::file(&file.shown))]),
             };
@@ -71,7 +72,7 @@ impl Setup {
     /// Reads a file whose text a page wants to show.
     pub fn include(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         let source = self.root.read(path)?;
-        let gives_away = match crate::url::page_stem(path) {
+        let gives_away = match base::url::page_stem(path) {
             Some(_) => self.spec_copies.is_quoted_in(&source.text),
             None => self.spec_copies.gives_away(&source.text),
         };
@@ -116,7 +117,7 @@ impl Setup {
         }
         let mut folder = path;
         while !folder.is_empty() {
-            folder = files::parent(folder);
+            folder = paths::parent(folder);
             if self.unreadable.iter().any(|unreadable| unreadable == folder) {
                 return None;
             }

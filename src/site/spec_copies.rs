@@ -7,8 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-
-use crate::spec::ENTRY_LISTS;
+use spec::ENTRY_LISTS;
 
 /// The tables of a spec besides its lists of entries.
 const OTHER_TABLES: [&str; 3] = ["scheduler", "timeline", "stated"];

@@ -4,6 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base::paths;
+use base::source::Span;
+use base::yaml::{self, Dialect};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -11,9 +14,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::folder::pages_in;
 use super::{Page, Setup};
-use crate::files;
-use crate::source::Span;
-use crate::yaml::{self, Dialect};
 
 #[derive(Default)]
 pub struct Tags {
@@ -49,7 +49,7 @@ impl Selection {
             .and_then(read)
             .map_or(Value::Null, |(value, _)| value);
         let scoped = options["scope"] == true || options == "scope";
-        let folder = files::parent(&page.path);
+        let folder = paths::parent(&page.path);
         Self {
             include: names(&options["include"]).into_iter().collect(),
             exclude: names(&options["exclude"]),

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
 use include_dir::{Dir, include_dir};
 
 use super::Listing;
-use crate::diagnostic::Diagnostic;
-use crate::files;
-use crate::source::{Source, Span};
+use crate::world;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -35,7 +35,7 @@ impl ThemeFiles {
         }
         let (mut own, mut replaced) = (BTreeMap::new(), Vec::new());
         for file in &listing.templates {
-            match files::read_text(&file.real, &file.shown) {
+            match world::read_text(&file.real, &file.shown) {
                 Ok(source) => {
                     let built_in = templates.insert(file.path.clone(), Arc::clone(&source));
                     if built_in.as_ref().is_none_or(|built_in| built_in.text != source.text) {

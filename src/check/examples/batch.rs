@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use base::diagnostic::Diagnostic;
+use jobs::slurm::{self, Command, Foreign, ForeignLine, Form, Reading, Submission, Word};
+
 use super::directives::{self, Line, Row};
 use super::remark::Remarks;
 use super::script::Stretch;
 use super::{Found, Job};
 use crate::check::script_text::shebang;
-use crate::diagnostic::Diagnostic;
-use crate::slurm::{self, Command, Foreign, ForeignLine, Form, Reading, Submission, Word};
 
 #[derive(Default)]
 struct Script<'r> {

@@ -1,10 +1,11 @@
 //! `srun`, `salloc` and `sbatch` command lines.
 
+use base::shell::Argument;
+use jobs::slurm::{Command, Form, Reading, Submission, Word};
+
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
 use crate::check::script_text;
-use crate::shell::Argument;
-use crate::slurm::{Command, Form, Reading, Submission, Word};
 
 /// Programs that only run the command after them, and the dash of a YAML list.
 const WRAPPERS: &[&str] = &["command", "env", "eval", "exec", "nohup", "time", "-"];

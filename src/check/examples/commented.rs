@@ -3,13 +3,14 @@
 //! No reader sees them, and they are often kept from an earlier cluster. So they are compared with
 //! no spec, and a fault that would be one on any cluster is only a note.
 
+use base::diagnostic::{Diagnostic, Severity};
+use base::source::Span;
+use jobs::slurm::Model;
+
 use super::placeholder::Vocabulary;
 use super::{Found, judge, script};
 use crate::check::context::About;
-use crate::diagnostic::{Diagnostic, Severity};
 use crate::markdown::Code;
-use crate::slurm::Model;
-use crate::source::Span;
 
 /// `html` is the place of a block of raw HTML.
 pub(super) fn check(html: &Span, vocabulary: &Vocabulary, no_model: &Model) -> Vec<Diagnostic> {

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use base::diagnostic::{Diagnostic, Severity};
+use base::shell;
+use jobs::slurm::{self, Word};
 use rustc_hash::FxHashSet;
 
 use super::alternatives;
@@ -9,9 +12,6 @@ use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
 use super::remark::{self, Remarks};
 use crate::check::script_text::{self, shebang};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::shell;
-use crate::slurm::{self, Word};
 
 const MARKER: &str = "#SBATCH";
 pub(super) const FOREIGN_MARKERS: &[&str] =

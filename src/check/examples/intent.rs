@@ -6,14 +6,14 @@ mod lines;
 mod mentions;
 mod wording;
 
+use base::diagnostic::Diagnostic;
+use base::source::Span;
 use rustc_hash::FxHashMap;
+use wording::Stance;
 
 use super::mentions_slurm;
 use crate::check::context::{Place, label_of};
-use crate::diagnostic::Diagnostic;
 use crate::markdown::{Block, BlockKind, Code, plain_text};
-use crate::source::Span;
-use wording::Stance;
 
 /// What a page says about the examples of one block.
 pub(super) struct Intent<'a> {

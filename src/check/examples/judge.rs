@@ -1,9 +1,10 @@
 //! Asks the models of the clusters that an example may be about.
 
+use base::diagnostic::{Diagnostic, Property, Severity};
+use jobs::slurm::{self, Model, Reading, Submission, Verdict};
+
 use super::Job;
 use crate::check::context::{About, Cluster};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::slurm::{self, Model, Reading, Submission, Verdict};
 
 /// Of the values in one piece of inline code, only so many are tried as the start of a value.
 const MOST_PARTIAL_VALUES: usize = 8;
@@ -25,7 +26,7 @@ pub(super) fn judge(job: &mut Job, about: &About, no_model: &Model) -> Judgement
     if job.is_one_job {
         job.submission.reading = Reading::Whole;
         let all = no_model.check_mixed(&job.submission, &job.foreign).diagnostics.into_iter();
-        judgement.faults.extend(all.filter(|fault| fault.rule.name == slurm::REPEATED_OPTION.name));
+        judgement.faults.extend(all.filter(|fault| fault.is(&slurm::REPEATED_OPTION)));
     }
     judgement
 }
@@ -40,7 +41,7 @@ fn on_clusters(job: &Job, about: &About, no_model: &Model) -> Judgement {
         return Judgement { faults, is_complete: false };
     };
     let is_complete = !verdict.is_skipped() && cluster.model().machine().is_some();
-    if matches!(about, About::Any(_)) && verdict.diagnostics.iter().any(slurm::is_about_cluster) {
+    if matches!(about, About::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
         return Judgement { faults: as_guess(verdict.diagnostics, cluster), is_complete: false };
     }
     Judgement { faults: verdict.diagnostics, is_complete }
@@ -89,8 +90,7 @@ fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Ver
     let distance = |cluster: Cluster, verdict: &Verdict| {
         let faults = &verdict.diagnostics;
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
-        let is_foreign =
-            faults.iter().any(|fault| fault.rule.name == slurm::UNKNOWN_PARTITION.name);
+        let is_foreign = faults.iter().any(|fault| fault.is(&slurm::UNKNOWN_PARTITION));
         let has_gap = verdict.is_skipped() || cluster.model().machine().is_none();
         (is_foreign, errors, faults.len(), has_gap)
     };
@@ -110,8 +110,7 @@ fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Ver
 
 /// The page names no cluster, so what only this one objects to becomes one note.
 fn as_guess(faults: Vec<Diagnostic>, cluster: Cluster) -> Vec<Diagnostic> {
-    let (of_cluster, mut faults): (Vec<_>, Vec<_>) =
-        faults.into_iter().partition(slurm::is_about_cluster);
+    let (of_cluster, mut faults): (Vec<_>, Vec<_>) = faults.into_iter().partition(needs_spec);
     let gravest = of_cluster.into_iter().rev().max_by_key(|fault| fault.severity);
     faults.extend(gravest.map(|mut fault| {
         fault.message.insert_str(0, "this fits no cluster that has a spec: ");
@@ -123,4 +122,8 @@ fn as_guess(faults: Vec<Diagnostic>, cluster: Cluster) -> Vec<Diagnostic> {
         fault.severity(Severity::Note).help(help)
     }));
     faults
+}
+
+fn needs_spec(finding: &Diagnostic) -> bool {
+    finding.rule.has(Property::NeedsSpec)
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use base::source::Span;
+
 use super::placeholder;
 use crate::markdown::Code;
-use crate::source::Span;
 
 pub(super) struct Listing<'a> {
     /// The code with each placeholder made one word. Offsets are those of the typed code.

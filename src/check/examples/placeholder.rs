@@ -8,9 +8,9 @@ mod words;
 
 use std::cell::OnceCell;
 
-use crate::slurm::Word;
-use crate::spec::Spec;
 pub(super) use form::mask;
+use jobs::slurm::Word;
+use spec::Spec;
 
 /// Options that take any text, so that a bare placeholder is as good a value as any.
 const FREE_TEXT: &str = "account A chdir D comment error e input i job-name J mail-user output o";
@@ -132,8 +132,9 @@ pub(super) fn is_pattern(word: &Word) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use base::source::Span;
+
     use super::*;
-    use crate::source::Span;
 
     /// The known part of the last word.
     fn known(line: &str) -> Option<String> {

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 
+use base::diagnostic::{Diagnostic, Findings};
+use jobs::slurm;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Diagnostic, Findings};
 use crate::markdown::{Document, InlineKind, walk_inlines};
-use crate::slurm;
 
 /// How many uses make an option for a kind of processor a plugin's, if no sentence names the kind.
 const USES_OF_A_PROCESSOR: usize = 3;
@@ -55,7 +55,7 @@ impl Doubt {
     pub(super) fn of(finding: &Diagnostic, is_spoken_of: &dyn Fn(&str) -> bool) -> Option<Self> {
         let typed = finding.span.text().strip_prefix("--")?;
         let name = typed.split('=').next()?;
-        if finding.rule.name != slurm::UNKNOWN_OPTION.name || slurm::is_option(name) {
+        if !finding.is(&slurm::UNKNOWN_OPTION) || slurm::is_option(name) {
             return None;
         }
         let nearest: Vec<_> = slurm::option_names()

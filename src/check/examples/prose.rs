@@ -3,6 +3,8 @@
 //! `--name` on its own may belong to any program. It counts as Slurm's only if its spelling or its
 //! surroundings say so, and never if the page gives it to another program.
 
+use base::shell::{self, Argument};
+use jobs::slurm::{self, Command, Form, Reading, Submission, Word};
 use rustc_hash::FxHashSet;
 
 use super::command_line::{self, Launch};
@@ -11,8 +13,6 @@ use super::placeholder::{self, Vocabulary};
 use super::remark::Remarks;
 use super::{Found, Job, directives, mentions_scheduler, mentions_slurm};
 use crate::markdown::{BlockKind, Document, Inline, InlineKind, plain_text, walk_inlines};
-use crate::shell::{self, Argument};
-use crate::slurm::{self, Command, Form, Reading, Submission, Word};
 
 /// Options of one word that hardly any other program has.
 const DISTINCTIVE: &[&str] = &["gres", "ntasks", "qos", "nodelist"];

@@ -5,15 +5,16 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
+use base::diagnostic::Diagnostic;
+use base::shell::{self, Dialect, Heredoc, Parsed};
+use jobs::slurm::{self, Command, Reading};
+
 use super::directives::{Line, Row, has};
 use super::listing::Listing;
 use super::placeholder::Vocabulary;
 use super::{Found, Job, alternatives, columns, command_line, mentions_scheduler};
 use crate::check::script_text::{ScriptText, shebang};
-use crate::diagnostic::Diagnostic;
 use crate::markdown::Code;
-use crate::shell::{self, Dialect, Heredoc, Parsed};
-use crate::slurm::{self, Command, Reading};
 
 /// Here-documents nested more deeply than this are not searched.
 const DEEPEST: usize = 4;

@@ -1,16 +1,16 @@
+use base::source::Source;
+use jobs::slurm::Model;
 use proptest::prelude::*;
 
 use super::placeholder::{Vocabulary, mask};
 use super::{Found, judge, script};
 use crate::check::context::About;
 use crate::markdown::Code;
-use crate::slurm::Model;
-use crate::source::Source;
 
 const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|sbatch <<E\n|\nE\n|\n\$ |   #SBATCH |   #!/bin/sh|\n#PBS -|\n# Option 1|\$NSLOTS|–|“|│|\t|--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;
 
 proptest! {
-    #![proptest_config(crate::seeded::config())]
+    #![proptest_config(base::seeded::config())]
 
     #[test]
     fn masking_moves_no_offset(text in PIECES) {

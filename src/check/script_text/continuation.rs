@@ -1,12 +1,14 @@
 //! Backslashes that are meant to continue a command, and do not.
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::shell::{Kind, Token};
+
 use super::ScriptText;
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::shell::{Kind, Token};
 
 pub static BROKEN_CONTINUATION: Rule = Rule {
     name: "broken-continuation",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A backslash is meant to continue a command, but the shell ends the command there.",
     explanation: "A backslash joins two lines only if it is the last character of the first. A \
                   blank or a comment after it, or an empty line or a comment below it, ends the \

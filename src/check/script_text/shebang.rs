@@ -1,8 +1,8 @@
 //! First lines that are meant as `#!/bin/bash`, and are not.
 
-use crate::diagnostic::Diagnostic;
-use crate::slurm::INVALID_SCRIPT;
-use crate::source::Span;
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+use jobs::slurm::INVALID_SCRIPT;
 
 const BASH: &str = "/bin/bash";
 

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::shell::{Kind, Token};
+use jobs::slurm::has_typographic_dash;
+
 use super::ScriptText;
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::shell::{Kind, Token};
-use crate::slurm::has_typographic_dash;
 
 pub static TYPOGRAPHIC_CHARACTER: Rule = Rule {
     name: "typographic-character",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A job's command has a typographic dash or quotation mark, or a no-break space.",
     explanation: "Word processors put them in. To the shell and to sbatch they are letters like \
                   any other, so they start no option, quote nothing and separate no words.",

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::shell::{Kind, Token};
 use rustc_hash::FxHashSet;
 
 use super::ScriptText;
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::shell::{Kind, Token};
 
 pub static FOREIGN_VARIABLE: Rule = Rule {
     name: "foreign-variable",
     severity: Severity::Warning,
+    properties: &[],
     summary: "A Slurm script uses a variable that only another scheduler sets.",
     explanation: "The shell puts nothing in its place, so `cd $PBS_O_WORKDIR` goes to the home \
                   folder. A script that sets the variable, tests it or gives it a default is not \

@@ -1,10 +1,11 @@
 //! What a spec says to a question about one of its entries.
 
+use base::units::{Limit, Memory, Storage};
+use spec::{Cluster, NodeType, Partition, Qos, Totals};
+
 use super::claim::Figure;
 use super::heading::{Kind, Topic};
 use super::question::Question;
-use crate::spec::{self, Cluster, NodeType, Partition, Qos, Totals};
-use crate::units::{Limit, Memory, Storage};
 
 /// A figure, and the dotted key that gives it.
 pub type Placed = (Figure, String);

@@ -1,12 +1,13 @@
 //! Judges one cell as the answer to one question.
 
+use base::hostlist::HostList;
+use spec::NodeType;
+
 use super::answer::{Answer, Placed, Subject};
 use super::claim::{self, Claim, Figure};
 use super::heading::{Heading, Kind, Topic};
 use super::question::Question;
 use super::subject::Names;
-use crate::hostlist::HostList;
-use crate::spec::NodeType;
 
 /// Usable memory is at least this many hundredths of the installed.
 const USABLE_PERCENT: u128 = 85;
@@ -419,7 +420,7 @@ fn names(subject: &Subject, question: &Question, kind: Kind, text: &str) -> Opti
 }
 
 /// Whether a job may have this QoS in this partition, as far as the spec says.
-fn admits(cluster: &crate::spec::Cluster, partition: &str, qos: &str) -> bool {
+fn admits(cluster: &spec::Cluster, partition: &str, qos: &str) -> bool {
     let is_it = |name: &String| name.eq_ignore_ascii_case(qos);
     let open = cluster.partitions.get(partition).is_none_or(|p| {
         p.allowed_qos.as_ref().is_none_or(|all| all.iter().any(is_it))

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use base::units::{Decimal, Duration, Limit, Memory, Storage, grouped, parse_count};
+
 use super::heading::{Bound, Heading, Scope, Topic, scope_named};
-use crate::units::{Decimal, Duration, Limit, Memory, Storage, grouped, parse_count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Figure {
@@ -309,7 +310,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::config())]
+        #![proptest_config(base::seeded::config())]
 
         #[test]
         fn any_range_that_is_read_runs_upwards(text in "(max |[0-9]{1,20}|[ .,:x×–()/-]| per node|h|GB|ü){0,8}", heading in "[a-zA-Z/( ü]{0,20}") {

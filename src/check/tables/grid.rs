@@ -1,8 +1,9 @@
 //! A table as text, laid out with one entry to a row.
 
+use base::source::Span;
+
 use super::heading::{self, Heading, Topic};
 use crate::markdown::{self, Inline, InlineKind, plain_text};
-use crate::source::Span;
 
 #[derive(Clone)]
 pub struct Cell {

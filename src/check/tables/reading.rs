@@ -2,7 +2,10 @@
 
 mod column;
 
+use base::diagnostic::Diagnostic;
+use base::suggest;
 use rustc_hash::FxHashMap;
+use spec::{List, Spec, State};
 
 use super::answer::Subject;
 use super::cell::{Difference, Outcome};
@@ -10,9 +13,6 @@ use super::grid::{Cell, Grid};
 use super::heading::{Kind, Topic};
 use super::subject::{Names, bare_name, is_total};
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
-use crate::diagnostic::Diagnostic;
-use crate::spec::{List, Spec, State};
-use crate::suggest;
 
 /// Words with which a row itself says that its entry is not in service.
 const NOT_IN_SERVICE: [&str; 10] = [

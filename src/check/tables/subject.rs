@@ -1,10 +1,10 @@
 //! Finds the entry of a spec that a row is about.
 
 use rustc_hash::FxHashMap;
+use spec::{Cluster, List};
 
 use super::claim::without_remarks;
 use super::heading::Kind;
-use crate::spec::{Cluster, List};
 
 /// Words that say what kind of thing a name is, as in "GPU nodes".
 const KIND_WORDS: [&str; 13] = [
@@ -157,8 +157,9 @@ pub fn is_total(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use spec::Spec;
+
     use super::*;
-    use crate::spec::Spec;
 
     #[test]
     fn an_entry_is_found_by_any_of_its_names() {

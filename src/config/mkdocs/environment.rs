@@ -6,17 +6,18 @@
 
 use std::collections::BTreeSet;
 
+use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::places::{Places, child_key};
+use base::yaml;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::diagnostic::{Diagnostic, Example, Rule, Severity};
-use crate::files::Root;
-use crate::places::{Places, child_key};
-use crate::yaml;
+use crate::world::Root;
 
 pub static FORBIDDEN_VARIABLE: Rule = Rule {
     name: "forbidden-variable",
     severity: Severity::Error,
+    properties: &[Property::StopsBuild, Property::MayLeak],
     summary: "`!ENV` would publish a variable that the command line has not allowed.",
     explanation: "A pull request must not be able to publish the secrets of the job that builds \
                   it. Pass `--allow-env NAME` for each variable whose text belongs in the site. A \

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::paths;
+use base::places::Places;
+use base::source::Source;
+use base::toml_file::INVALID_VALUE;
+use base::yaml::{self, Dialect};
 use serde_json::Value;
 
 use super::environment::Resolved;
-use crate::diagnostic::Diagnostic;
-use crate::files::{self, LIMIT_EXCEEDED, Root};
-use crate::places::Places;
-use crate::source::Source;
-use crate::toml_file::INVALID_VALUE;
-use crate::yaml::{self, Dialect};
+use crate::world::Root;
 
 const MAX_DEPTH: usize = 16;
 
@@ -43,7 +44,7 @@ fn read_at(
         let fault = Diagnostic::new(&LIMIT_EXCEEDED, at, message);
         return Err(fault.help("check that no file inherits from itself").into());
     }
-    let path = files::join(files::parent(&source.path), &parent);
+    let path = paths::join(paths::parent(&source.path), &parent);
     let parent = root.read(&path).map_err(|error| error.diagnostic(&path, at))?;
     let (mut inherited, inherited_places) = read_at(root, &parent, depth + 1)?;
     for key in inherited_places.keys() {

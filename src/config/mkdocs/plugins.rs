@@ -1,11 +1,12 @@
 //! The hooks, plugins and Markdown extensions of an MkDocs site.
 
+use base::paths;
 use serde_json::Value;
 
 use super::translation::{Setting, Translation};
 use super::withholding;
-use crate::files::{self, Root};
 use crate::markdown::Options;
+use crate::world::Root;
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
 const NEEDLESS: [&str; 12] = [
@@ -131,7 +132,7 @@ fn extensions(t: &mut Translation<'_>, has_references: bool) {
     options.references = has_references;
     let docs = t.get("docs_dir").text().unwrap_or("docs");
     for path in &mut options.snippets.paths {
-        let folder = files::normalise(&path.replace("$docs_dir", docs).replace("$config_dir", "."));
+        let folder = paths::normalise(&path.replace("$docs_dir", docs).replace("$config_dir", "."));
         *path = if folder.is_empty() { ".".to_owned() } else { folder };
     }
     t.set("markdown", serde_json::to_value(options).unwrap_or_default(), &setting);

@@ -1,10 +1,10 @@
 //! The settings of MkDocs itself.
 
+use base::url::{self, Base};
 use serde_json::{Value, json};
 
 use super::environment;
 use super::translation::{Setting, Translation};
-use crate::url::{self, Base};
 
 pub fn translate(t: &mut Translation<'_>) {
     for (ours, theirs) in [

@@ -1,9 +1,10 @@
 //! The settings of Material for MkDocs.
 
+use base::paths;
 use serde_json::Value;
 
 use super::translation::{Setting, Translation};
-use crate::files::{self, Root};
+use crate::world::Root;
 
 pub fn translate(t: &mut Translation<'_>, root: &Root) {
     let theme = t.get("theme");
@@ -92,7 +93,7 @@ fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>, root: &Root) {
         return;
     };
     t.push("theme.static_folders", folder, setting);
-    let main = root.read(&files::join(folder, "main.html")).ok();
+    let main = root.read(&paths::join(folder, "main.html")).ok();
     if let Some(banner) = main.as_ref().and_then(|main| plain_announcement(&main.text)) {
         t.set("announcement", banner, setting);
     }

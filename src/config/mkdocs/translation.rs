@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use base::diagnostic::Diagnostic;
+use base::places::{Places, child_key};
 use serde_json::{Value, json};
 
 use super::environment::{self, Resolved};
 use super::{UNSUPPORTED_SETTING, inherit};
 use crate::config::{Lasting, UNFOLLOWED_FILTER};
-use crate::diagnostic::Diagnostic;
-use crate::places::{Places, child_key};
 
 /// A value of `mkdocs.yml`, and its dotted key. A missing one is null.
 #[derive(Clone)]

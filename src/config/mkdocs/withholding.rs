@@ -3,13 +3,14 @@
 
 use std::sync::LazyLock;
 
+use base::paths;
+use base::yaml::{self, Dialect};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::translation::{Setting, Translation};
 use crate::config::Jinja;
-use crate::files::{self, ReadError, Root};
-use crate::yaml::{self, Dialect};
+use crate::world::{ReadError, Root};
 
 /// What the name of a plugin holds if its job is to keep files or text from readers.
 const TELLING_WORDS: [&str; 22] = [
@@ -169,7 +170,7 @@ fn unused_files(t: &mut Translation<'_>, options: &Setting<'_>) {
     let folders = list("folders_to_never_remove_from", "assets");
     let patterns = (endings.iter().map(|ending| format!("*{ending}")))
         .chain(names.iter().map(|name| format!("!{name}.*")))
-        .chain(folders.iter().map(|folder| format!("!/{}/**", files::normalise(folder))));
+        .chain(folders.iter().map(|folder| format!("!/{}/**", paths::normalise(folder))));
     patterns.for_each(|pattern| t.push("withhold.unused", pattern, options));
 }
 
@@ -249,7 +250,7 @@ fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
     let posts = options.get("post_dir").text().unwrap_or("{blog}/posts").replace("{blog}", blog);
     let is_dated = t.may_be_on(&options.get("draft_if_future_date"));
     let key = if is_dated { "withhold.dated_drafts" } else { "withhold.drafts" };
-    t.push(key, files::normalise(&posts), options);
+    t.push(key, paths::normalise(&posts), options);
 }
 
 /// Whether the macros plugin may get variables from elsewhere than `extra` and the page.

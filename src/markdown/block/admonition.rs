@@ -1,8 +1,9 @@
 //! `!!! note`, `??? note` and `=== "Tab"`, whose content is indented below them.
 
+use base::diagnostic::Diagnostic;
+
 use super::Taken;
 use super::body::Continuation;
-use crate::diagnostic::Diagnostic;
 use crate::markdown::context::{Context, Within};
 use crate::markdown::lines::{Line, SPACES, TAB, join_spans, next_filled, span_of};
 use crate::markdown::rules::UNINDENTED_BODY;

@@ -4,7 +4,7 @@ use super::element::Point;
 use super::fence::Fence;
 use crate::markdown::context::Context;
 use crate::markdown::lines::Line;
-use crate::markup;
+use crate::markdown::markup;
 
 impl Context<'_> {
     /// The point after the comment that these lines start with. An arrow in a fence does not end it.

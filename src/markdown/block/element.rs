@@ -7,9 +7,9 @@ use super::Taken;
 use super::fence::Fence;
 use crate::markdown::context::{Context, Within};
 use crate::markdown::lines::{Line, Run, dedent, span_of};
+use crate::markdown::markup;
 use crate::markdown::raw_html::{TagEnd, attributes_of, tag_name};
 use crate::markdown::tree::{Attributes, Block, BlockKind};
-use crate::markup;
 
 const BLOCK_TAGS: &[&str] = &[
     "address",

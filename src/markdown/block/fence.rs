@@ -1,7 +1,8 @@
 //! Fenced and indented code.
 
+use base::diagnostic::Diagnostic;
+
 use super::Taken;
-use crate::diagnostic::Diagnostic;
 use crate::markdown::attributes;
 use crate::markdown::context::Context;
 use crate::markdown::lines::{Line, SPACES, TAB, span_of};

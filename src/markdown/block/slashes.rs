@@ -1,17 +1,17 @@
 //! PyMdown's blocks: `/// name | argument`, options in YAML, content, and `///`.
 
+use base::escape;
+use base::source::Source;
+use base::yaml::{self, Dialect};
 use serde_json::Value;
 
 use super::admonition::{default_title, push_tab};
 use super::{Taken, list};
-use crate::escape;
 use crate::markdown::attributes;
 use crate::markdown::context::Context;
 use crate::markdown::limits::MAX_ATTRIBUTES;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, dedent, join_spans, span_of};
 use crate::markdown::tree::{Attributes, Block, BlockKind, Html};
-use crate::source::Source;
-use crate::yaml::{self, Dialect};
 
 /// Marks a figure that is to be numbered: the word before the number, then the number if given.
 pub const FIGURE_KIND: &str = "data-numbered";

@@ -1,7 +1,8 @@
 //! Pipe tables. As in Python-Markdown, a bar in code does not end a cell.
 
+use base::diagnostic::Diagnostic;
+
 use super::Taken;
-use crate::diagnostic::Diagnostic;
 use crate::markdown::context::Context;
 use crate::markdown::lines::{Line, SPACES, TAB, span_of};
 use crate::markdown::rules::MALFORMED_TABLE;

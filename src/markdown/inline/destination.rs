@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use base::source::Span;
 use html5gum::{Token, Tokenizer};
 
 use crate::markdown::context::Context;
 use crate::markdown::lines::{Run, offset_in};
-use crate::markup::Use;
-use crate::source::Span;
+use crate::markdown::markup::Use;
 
 pub struct Destination {
     pub target: String,

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
+use base::diagnostic::Diagnostic;
+use base::paths;
+use base::source::Span;
 use rustc_hash::FxHashMap;
 
 use super::destination::Destination;
 use super::keys;
-use crate::diagnostic::Diagnostic;
-use crate::files;
 use crate::markdown::context::{Context, link_key};
 use crate::markdown::lines::Run;
+use crate::markdown::markup::Use;
 use crate::markdown::raw_html::{TagEnd, tag_name};
 use crate::markdown::rules::{MISPLACED_COMPONENT, UNKNOWN_ICON};
 use crate::markdown::tree::{Attributes, Inline, InlineKind};
 use crate::markdown::values::Call;
 use crate::markdown::{attributes, icons};
-use crate::markup::Use;
-use crate::source::Span;
 
 /// Something that is read as a whole.
 pub enum Atom {
@@ -234,7 +234,7 @@ impl Context<'_> {
         let mut paths = self.options.icon_paths.iter().flat_map(|base| {
             depths
                 .clone()
-                .map(move |depth| files::join(base, &name.replacen('-', "/", depth)) + ".svg")
+                .map(move |depth| paths::join(base, &name.replacen('-', "/", depth)) + ".svg")
         });
         let read = |path: String| {
             self.budget.elements(8).then(|| self.input.environment.read(&path).ok())?

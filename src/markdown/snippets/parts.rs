@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use base::suggest;
 use indexmap::IndexMap;
 
 use crate::markdown::limits::MAX_LINES;
 use crate::markdown::lines;
-use crate::suggest;
 
 /// A suggestion costs a pass over a file's sections, so only its first missing ones get one.
 const MAX_SUGGESTIONS: usize = 20;

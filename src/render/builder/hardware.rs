@@ -4,18 +4,18 @@
 //! `given_cpus`, `given_mem`, `given_gpus`, `given_gpus:TYPE`, and `asked_mem`, which is what Slurm
 //! counts before it has chosen nodes. `core_cpus` is the number of CPUs in a core.
 
+use base::units::{Limit, Memory};
 use indexmap::{IndexMap, IndexSet};
+use jobs::slurm::{
+    Features, GresName, Group, Hardware, Machine, MemoryPer, Queue, Resource, Scope, Terms,
+};
 use serde::Serialize;
+use spec::Allocation;
 
 use super::formula::{Bound, Formula, name};
 use super::offer::shown;
 use super::required::{Required, is_word};
 use crate::render::view::words::count;
-use crate::slurm::{
-    Features, GresName, Group, Hardware, Machine, MemoryPer, Queue, Resource, Scope, Terms,
-};
-use crate::spec::Allocation;
-use crate::units::{Limit, Memory};
 
 /// Slurm keeps a job's CPUs in 32 bits.
 const MAX_CPUS: u64 = 1 << 30;

@@ -1,14 +1,14 @@
 //! A partition with one QoS: the limits of the two together, as bounds.
 
+use base::units::Limit;
 use indexmap::IndexMap;
+use jobs::slurm::{self, Hardware, Machine, Queue, Resource, Scope, Service, Terms};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use spec::List;
 
 use super::formula::{Bound, Formula, name};
 use super::required::{Required, is_word};
-use crate::slurm::{self, Hardware, Machine, Queue, Resource, Scope, Service, Terms};
-use crate::spec::List;
-use crate::units::Limit;
 
 #[derive(Serialize)]
 pub struct Offer {

@@ -1,11 +1,10 @@
 //! The options that every script for a partition must have, and what they do to a job.
 
+use base::diagnostic::Severity;
+use base::source::Source;
+use jobs::slurm::{Machine, Model, Queue};
 use serde::Serialize;
-
-use crate::diagnostic::Severity;
-use crate::published;
-use crate::slurm::{self, Machine, Model, Queue};
-use crate::source::Source;
+use spec::published;
 
 /// The form writes these anyway.
 const ALWAYS_WRITTEN: [&str; 6] =
@@ -142,5 +141,7 @@ impl Required {
 fn is_accepted(model: &Model, option: &str) -> bool {
     let script = Source::new("job.sh", format!("#!/bin/bash\n#SBATCH {option}\n"));
     let findings = model.check_script(&script).diagnostics;
-    findings.iter().all(|fault| fault.severity == Severity::Note || slurm::is_about_cluster(fault))
+    findings.iter().all(|fault| {
+        fault.severity == Severity::Note || fault.rule.has(base::diagnostic::Property::NeedsSpec)
+    })
 }

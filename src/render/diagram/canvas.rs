@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::escape;
+use base::escape;
 
 /// The width of every diagram, in its own units. A page shows it at about one pixel each.
 pub const WIDTH: f64 = 720.0;

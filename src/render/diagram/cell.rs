@@ -1,10 +1,10 @@
 //! One cell of a network: its levels of switches, down to its nodes.
 
 use serde_json::{Value, json};
+use spec::published::items;
 
 use super::Picture;
 use super::canvas::{Area, Canvas, LINE, WIDTH};
-use crate::published::items;
 use crate::render::view::cell::{text, times};
 use crate::render::view::network::{cell_nodes, levels, ports};
 use crate::render::view::words::count;

@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use serde_json::{Value, json};
+use spec::published::entries;
 
 use super::Picture;
 use super::canvas::{Canvas, LINE, WIDTH};
-use crate::published::entries;
 use crate::render::view::cell::{text, times};
 use crate::render::view::network::{cell_nodes, levels};
 use crate::render::view::words::{count, list};

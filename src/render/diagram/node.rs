@@ -1,10 +1,10 @@
 //! One node: its sockets with their cores and caches, its memory, GPUs and disks.
 
 use serde_json::Value;
+use spec::published::items;
 
 use super::Picture;
 use super::canvas::{Area, Canvas, LINE, WIDTH, fits, wrapped};
-use crate::published::items;
 use crate::render::view::cell::{joined, text, times};
 use crate::render::view::hardware::{disk, gpu_name, with_detail};
 use crate::render::view::words::count;

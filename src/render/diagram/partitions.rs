@@ -1,13 +1,13 @@
 //! Which partitions share which nodes: for each node type, a bar for every partition that has some.
 
+use base::hostlist::HostList;
+use base::units::grouped;
 use indexmap::IndexMap;
+use spec::{Cluster, Members, Partition};
 
 use super::Picture;
 use super::canvas::{Area, Canvas, LINE, WIDTH};
-use crate::hostlist::HostList;
 use crate::render::view::words::{count, list};
-use crate::spec::{Cluster, Members, Partition};
-use crate::units::grouped;
 
 /// More partitions or node types than this make no picture that anyone could read.
 const MAX_PARTITIONS: usize = 64;

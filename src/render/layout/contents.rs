@@ -1,10 +1,10 @@
 //! The contents list beside a page.
 
+use base::{escape, url};
 use indexmap::IndexSet;
 
 use crate::markdown::Heading;
 use crate::site::{Page, Selection, Site, Tags};
-use crate::{escape, url};
 
 /// The page's headings, then those that its listings of tags add.
 pub fn of_page(site: &Site, page: &Page) -> String {

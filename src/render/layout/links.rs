@@ -1,8 +1,7 @@
 //! Links from the page that is being laid out.
 
+use base::url::{self, Base, Url};
 use serde::Serialize;
-
-use crate::url::{self, Base, Url};
 
 /// Where a page is read.
 #[derive(Clone, Copy)]

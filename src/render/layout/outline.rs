@@ -1,11 +1,12 @@
 //! The navigation as a tree in which no list is long, with each page's place in it.
 
+use base::paths;
+use base::url::{self, Url};
 use rustc_hash::FxHashMap;
 
 use super::links::{Link, Origin};
+use crate::render::html;
 use crate::site::{NavItem, NavLink, Site};
-use crate::url::{self, Url};
-use crate::{files, html};
 
 /// A longer list is split into ranges, so that the size of a page does not depend on the site's.
 const LONGEST_LIST: usize = 80;
@@ -66,11 +67,11 @@ impl Outline {
         let paths = site.pages.iter().map(|page| page.path.as_str());
         let folders: FxHashMap<&str, usize> = (paths.clone().zip(&outline.places))
             .filter(|(path, _)| url::is_index(path))
-            .filter_map(|(path, place)| Some((files::parent(path), place.as_ref()?.node)))
+            .filter_map(|(path, place)| Some((paths::parent(path), place.as_ref()?.node)))
             .collect();
         for (path, place) in paths.zip(&mut outline.places).filter(|(_, place)| place.is_none()) {
             let above =
-                std::iter::successors(Some(files::parent(path)), |at| Some(files::parent(at)));
+                std::iter::successors(Some(paths::parent(path)), |at| Some(paths::parent(at)));
             let node = above.take_while(|at| !at.is_empty()).find_map(|at| folders.get(at));
             *place = node.map(|&node| Place { node, is_own: false });
         }

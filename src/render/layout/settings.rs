@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::links::Origin;
 use super::palette;
 use crate::config::{Config, Scheme, Script};
-use crate::html;
+use crate::render::html;
 use crate::site::Setup;
 
 const RIGHT_TO_LEFT: [&str; 6] = ["ar", "fa", "he", "ps", "ur", "yi"];

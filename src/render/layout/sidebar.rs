@@ -5,9 +5,10 @@
 
 use std::fmt::Write;
 
+use base::{escape, url};
+
 use super::links::Origin;
 use super::outline::{Outline, Place, TOP, Target};
-use crate::{escape, url};
 
 pub fn html(outline: &Outline, place: Option<Place>, origin: Origin<'_>) -> String {
     let mut sidebar = Sidebar {
@@ -78,9 +79,10 @@ impl Sidebar<'_> {
 
 #[cfg(test)]
 mod tests {
+    use base::url::Url;
+
     use super::*;
     use crate::site::{NavItem, NavLink};
-    use crate::url::Url;
 
     fn item(title: &str, link: NavLink, children: Vec<NavItem>) -> NavItem {
         NavItem { title: title.to_owned(), link, children }

@@ -1,7 +1,8 @@
 //! The list of pages for search engines.
 
+use base::escape;
+
 use super::links::Origin;
-use crate::escape;
 use crate::site::Site;
 
 /// Search engines need whole addresses. Where the site's host is not known, paths stand in.

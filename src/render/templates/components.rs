@@ -1,18 +1,17 @@
 //! The components of one page.
 
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::source::Span;
+use base::suggest;
+use base::url::Url;
 use rustc_hash::FxHashSet;
+use spec::Spec;
 use tera::Value;
 
 use super::expression::Expression;
 use super::rules::{INVALID_COMPONENT, UNKNOWN_COMPONENT};
 use super::{Rendered, Templates, faults, ids, trace};
-use crate::diagnostic::Diagnostic;
-use crate::files::LIMIT_EXCEEDED;
 use crate::markdown::Ids;
-use crate::source::Span;
-use crate::spec::Spec;
-use crate::suggest;
-use crate::url::Url;
 
 /// The most HTML that the components of one page may add up to, in bytes.
 const MAX_BYTES: usize = 32 << 20;

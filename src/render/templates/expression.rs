@@ -6,16 +6,15 @@
 
 use std::ops::Range;
 
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED, Rule};
+use base::source::Span;
+use base::suggest;
+use spec::Spec;
 use tera::value::Key;
 use tera::{Context, Value};
 
 use super::rules::{INVALID_EXPRESSION, UNDEFINED_VALUE};
 use super::{Templates, figures, filters};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::files::LIMIT_EXCEEDED;
-use crate::source::Span;
-use crate::spec::Spec;
-use crate::suggest;
 
 /// The longest value or component call, in bytes.
 const MAX_LENGTH: usize = 4096;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, Rule};
+use base::source::{Source, Span};
 use tera::{Error, ErrorKind, Tera};
 
 use super::figures::{self, Addition};
 use super::rules::TEMPLATE_ERROR;
-use crate::diagnostic::{Diagnostic, Rule};
 use crate::site::ThemeFiles;
-use crate::source::{Source, Span};
 
 /// Each template as it was typed, and what Tera reads in it besides.
 pub type Sources = BTreeMap<String, (Arc<Source>, Vec<Addition>)>;

@@ -3,10 +3,10 @@
 //! A number in Tera has no spelling, so such a figure is held as text. Before Tera reads an
 //! expression, a filter is added to each operand that is computed with, compared or tested.
 
+use base::numeral;
 use tera::{Kwargs, State, Tera, TeraResult, Value};
 
 use super::{filters, syntax};
-use crate::numeral;
 
 /// Text that is added to code, and the offset at which it goes.
 pub type Addition = (usize, &'static str);

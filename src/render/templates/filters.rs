@@ -1,10 +1,10 @@
 //! Filters beyond Tera's own, and the guard through which a page calls any of them.
 
+use base::units::{Duration, Memory, grouped};
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::figures;
 use crate::render::view::words;
-use crate::units::{Duration, Memory, grouped};
 
 /// The filters that a page may use.
 #[rustfmt::skip]

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
+use base::suggest;
 use serde::Serialize;
 use serde_json::Value as Json;
+use spec::published::Publication;
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::expression::field;
-use crate::published::Publication;
 use crate::render::view::table::{self, Choice};
 use crate::render::view::{COMPARISON, KINDS};
 use crate::render::{builder, diagram};
-use crate::suggest;
 
 /// What is published of each spec.
 pub struct Clusters(pub Arc<[Publication]>);

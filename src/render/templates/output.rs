@@ -7,15 +7,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::escape;
+use base::source::{Source, Span};
 use rustc_hash::FxHashSet;
 
 use super::syntax;
 use super::trace::Printed;
-use crate::diagnostic::Diagnostic;
-use crate::escape;
-use crate::markup::{self, Draft, Open};
+use crate::markdown::markup::{self, Draft, Open};
 use crate::site::ThemeFiles;
-use crate::source::{Source, Span};
 
 /// Further values are left out too, but a finding for each would say nothing new.
 const MAX_REFUSALS: usize = 100;

@@ -1,6 +1,6 @@
 //! The faults of values, components and templates.
 
-use crate::diagnostic::{Example, Rule, Severity};
+use base::diagnostic::{Example, Property, Rule, Severity};
 
 pub static RULES: &[&Rule] = &[
     &UNDEFINED_VALUE,
@@ -16,6 +16,7 @@ const SPEC: (&str, &str) =
 pub static UNDEFINED_VALUE: Rule = Rule {
     name: "undefined-value",
     severity: Severity::Error,
+    properties: &[],
     summary: "A page prints a value that does not exist, or that the spec does not give.",
     explanation: "The sentence would be published with a hole in it. Correct the key, or give the \
                   figure in the spec. For a figure that may be unknown, add \
@@ -34,6 +35,7 @@ pub static UNDEFINED_VALUE: Rule = Rule {
 pub static INVALID_EXPRESSION: Rule = Rule {
     name: "invalid-expression",
     severity: Severity::Error,
+    properties: &[],
     summary: "What a page writes between `{{` and `}}` cannot be worked out.",
     explanation: "A value is one Tera expression that gives a text, a number or a list of them. \
                   Loops belong in a component. To show the braces themselves, write `\\{{`.",
@@ -44,6 +46,7 @@ pub static INVALID_EXPRESSION: Rule = Rule {
 pub static UNKNOWN_COMPONENT: Rule = Rule {
     name: "unknown-component",
     severity: Severity::Error,
+    properties: &[],
     summary: "A page calls a component that does not exist.",
     explanation: "Components are the built-in tables and diagrams, and those that a file in the \
                   site's `templates/` defines with `{% component name() %}`.",
@@ -54,6 +57,7 @@ pub static UNKNOWN_COMPONENT: Rule = Rule {
 pub static INVALID_COMPONENT: Rule = Rule {
     name: "invalid-component",
     severity: Severity::Error,
+    properties: &[],
     summary: "A component is called with arguments that it cannot use.",
     explanation: "The call names an argument, cluster, row or column that does not exist, or is \
                   hidden. The help lists the choices.",
@@ -64,6 +68,7 @@ pub static INVALID_COMPONENT: Rule = Rule {
 pub static TEMPLATE_ERROR: Rule = Rule {
     name: "template-error",
     severity: Severity::Error,
+    properties: &[Property::StopsBuild],
     summary: "A file in `templates/` is not valid Tera, or fails when it is rendered.",
     explanation: "Templates are written in Tera 2, which has components in place of macros and \
                   fails on printing an undefined name.",

@@ -8,9 +8,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use base::escape;
 use tera::TeraResult;
-
-use crate::escape;
 
 /// These enclose each value in a trial, which is never published. Escaped text holds neither.
 const START: char = '\u{1}';

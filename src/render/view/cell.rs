@@ -1,10 +1,10 @@
 //! One value of a published cluster, as a table shows it.
 
+use base::units::{Bandwidth, Date, Duration, Frequency, Memory, Power, Storage, grouped};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::words;
-use crate::units::{Bandwidth, Date, Duration, Frequency, Memory, Power, Storage, grouped};
 
 /// More different figures than this in one cell are shown as a range.
 const MAX_ALTERNATIVES: usize = 3;

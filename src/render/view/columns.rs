@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
+use base::suggest;
 use serde_json::Value;
+use spec::published::{at, entries};
 
 use super::cell::Style;
 use super::table::Row;
 use super::words;
-use crate::published::{at, entries};
-use crate::suggest;
 
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -112,7 +112,7 @@ fn unlisted(key: &str, rows: &[Row], all: &[Column]) -> Result<Column, String> {
     if parent.is_empty() {
         known.extend(all.iter().map(|column| column.key.to_string()));
     }
-    let nested = rows.iter().flat_map(siblings).map(|name| crate::places::child_key(parent, name));
+    let nested = rows.iter().flat_map(siblings).map(|name| base::places::child_key(parent, name));
     let known: indexmap::IndexSet<String> = known.into_iter().chain(nested).collect();
     let help = suggest::help(key, known.iter().map(String::as_str));
     Err(format!("this table has no column `{key}`\n{help}"))

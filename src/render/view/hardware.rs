@@ -1,13 +1,13 @@
 //! The tables of node types, processors, GPUs and features.
 
 use serde_json::{Value, json};
+use spec::published::{entries, items};
 
 use super::cell::Style::{Code, Figure, Lines, Prose, Text};
 use super::cell::{joined, text, times};
 use super::columns::Column;
 use super::table::{Kind, Row};
 use super::words;
-use crate::published::{entries, items};
 
 pub static NODES: Kind = Kind {
     name: "hardware",

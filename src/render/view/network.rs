@@ -1,6 +1,7 @@
 //! The tables of networks, their cells and their switches.
 
 use serde_json::{Value, json};
+use spec::published::{entries, items};
 
 use super::cell::Style::{Code, Figure, Lines, Prose, Text};
 use super::cell::{joined, text, times};
@@ -8,7 +9,6 @@ use super::columns::Column;
 use super::hardware::{describe, names, unknown_if_empty, with_detail};
 use super::table::{Kind, Row};
 use super::words;
-use crate::published::{entries, items};
 
 pub static NETWORKS: Kind = Kind {
     name: "network",

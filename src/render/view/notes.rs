@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 use serde_json::Value;
+use spec::published::{at, entries, items};
 
 use super::cell::text;
 use super::table::Row;
-use crate::published::{at, entries, items};
 
 /// The notes of one table or diagram, numbered from 1. Equal notes share a number.
 #[derive(Default)]

@@ -2,13 +2,13 @@
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
+use spec::published::{entries, items};
 
 use super::cell::Style::{Code, Figure, Prose, Text};
 use super::cell::text;
 use super::columns::{Column, LIMITS};
 use super::hardware::{names, unknown_if_empty};
 use super::table::{Kind, Row};
-use crate::published::{entries, items};
 
 pub static PARTITIONS: Kind = Kind {
     name: "partitions",

@@ -1,13 +1,13 @@
 //! The tables of file systems, and of temporary space on nodes.
 
 use serde_json::{Value, json};
+use spec::published::{entries, items};
 
 use super::cell::Style::{Code, Figure, Prose, Text};
 use super::cell::text;
 use super::columns::Column;
 use super::hardware::{names, unknown_if_empty};
 use super::table::{Kind, Row};
-use crate::published::{entries, items};
 
 pub static FILESYSTEMS: Kind = Kind {
     name: "filesystems",

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
+use spec::published::{entries, items};
 
 use super::cell::Style::{Code, Date, Figure, Lines, Prose, Text};
 use super::cell::{day, joined, magnitude, text};
@@ -9,7 +10,6 @@ use super::columns::Column;
 use super::hardware::{gpu_name, names, unknown_if_empty};
 use super::table::{Kind, Row};
 use super::{notes, words};
-use crate::published::{entries, items};
 
 const NODES: Column =
     Column::new("nodes", "Compute nodes", Figure).about(&["count", "cpu_nodes", "gpu_nodes"]);

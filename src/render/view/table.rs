@@ -1,13 +1,13 @@
 //! Tables of a published cluster, ready for a template to print.
 
+use base::{suggest, url};
 use serde::Serialize;
 use serde_json::{Value, json};
+use spec::published::{at, entries};
 
 use super::cell::{Cell, Style, text};
 use super::columns::{self, Column};
 use super::notes::{self, Note, Notes};
-use crate::published::{at, entries};
-use crate::{suggest, url};
 
 /// A table that is turned on its side by default stays so up to this many entries.
 const MAX_TURNED: usize = 4;

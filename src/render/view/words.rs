@@ -1,6 +1,6 @@
 //! Figures and lists as they stand in a sentence.
 
-use crate::units::grouped;
+use base::units::grouped;
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn list<S: AsRef<str>>(items: &[S], last: &str) -> String {

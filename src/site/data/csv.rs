@@ -5,15 +5,14 @@ mod header;
 
 use std::sync::Arc;
 
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::numeral::number_or_text;
+use base::source::Source;
+use base::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 use tera::Value;
 use tera::value::Key;
 
 use self::dialect::{Dialect, Row};
-use crate::diagnostic::Diagnostic;
-use crate::files::LIMIT_EXCEEDED;
-use crate::numeral::number_or_text;
-use crate::source::Source;
-use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 
 /// A longer name is a sign that the separator was not found.
 const MAX_NAME_BYTES: usize = 256;
@@ -135,7 +134,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::config())]
+        #![proptest_config(base::seeded::config())]
         #[test]
         fn any_text_gives_rows_or_a_finding(text in "(sep=)?[a1ü,;\t\"\n ]{0,60}") {
             prop_assert!(read(&text).map_or_else(|fault| fault.help.is_some(), |rows| rows.is_array()));

@@ -2,15 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
+use base::diagnostic::Diagnostic;
+use base::numeral;
+use base::source::Source;
+use base::toml_file::{INVALID_SYNTAX, MAX_VALUES, repeated_key, too_many_values};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-
-use crate::diagnostic::Diagnostic;
-use crate::numeral;
-use crate::source::Source;
-use crate::toml_file::{INVALID_SYNTAX, MAX_VALUES, repeated_key, too_many_values};
 
 /// In valid JSON: a key with its colon, a text, a number or word, or a bracket.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

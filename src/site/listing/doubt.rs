@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::files::{self, Decoded, MAX_TEXT_BYTES};
 use crate::site::spec_copies::{SpecCopies, starts_like_a_spec};
+use crate::world::{self, Decoded, MAX_TEXT_BYTES};
 
 /// Enough to tell an image from text.
 const FIRST_BYTES: u64 = 512;
@@ -76,7 +76,7 @@ pub enum Content {
 impl Content {
     pub fn of(file: &Path, copies: &SpecCopies) -> Self {
         let Some(start) = start_of_text(file) else { return Self::Ordinary };
-        let whole = || files::read_bytes(file, MAX_TEXT_BYTES).ok().map(|bytes| text_of(&bytes));
+        let whole = || world::read_bytes(file, MAX_TEXT_BYTES).ok().map(|bytes| text_of(&bytes));
         if copies.gives_away(&start)
             || (starts_like_a_spec(&start) && whole().is_some_and(|text| copies.gives_away(&text)))
         {

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::paths;
+use base::source::Span;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{BROKEN_SYMLINK, Doubt, File};
-use crate::diagnostic::Diagnostic;
-use crate::files::{self, LIMIT_EXCEEDED, ReadError, Root};
 use crate::site::filter::Filter;
-use crate::source::Span;
+use crate::world::{ReadError, Root};
 
 const MAX_ENTRIES: usize = 500_000;
 /// How often links to folders may be met again by another way. Such links multiply each other.
@@ -68,13 +69,13 @@ impl<'a> Walk<'a> {
                     let real = error.path().unwrap_or(&top).to_owned();
                     let path = relative(&real, &top);
                     if !filter.leaves_out_file(&path) {
-                        self.unreadable(&files::join(folder, &path), &real, error);
+                        self.unreadable(&paths::join(folder, &path), &real, error);
                     }
                     continue;
                 }
             };
             let path = relative(entry.path(), &top);
-            let shown = files::join(folder, &path);
+            let shown = paths::join(folder, &path);
             let is_folder = entry.file_type().is_dir();
             let is_left_out = entry.file_name().eq_ignore_ascii_case(".git")
                 || if is_folder {

@@ -1,10 +1,10 @@
 //! What comments and output within a block say about its lines.
 
+use base::shell;
 use rustc_hash::FxHashMap;
 
 use super::wording::{self, Stance};
 use crate::markdown::Code;
-use crate::shell;
 
 /// The stance on each line that has one, by file and line.
 pub(super) fn stances(code: &Code) -> FxHashMap<(&str, usize), Stance> {

@@ -1,8 +1,9 @@
 //! Inline code that its sentence, its column or a stroke through it calls wrong.
 
+use base::source::Span;
+
 use super::wording::{self, Stance};
 use crate::markdown::{Block, BlockKind, Inline, InlineKind, plain_text};
-use crate::source::Span;
 
 /// How many bytes are read on each side of a mention.
 const REACH: usize = 160;

@@ -1,6 +1,6 @@
 //! Placeholders that are known by their form: brackets, ellipses and lists of alternatives.
 
-use crate::shell::angle_placeholder;
+use base::shell::angle_placeholder;
 
 /// Longer text in brackets is no placeholder, which keeps the cost of looking for one constant.
 const LONGEST: usize = 100;

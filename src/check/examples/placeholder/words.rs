@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use base::suggest;
 use rustc_hash::FxHashSet;
 
 use super::form::is_capitals;
-use crate::suggest;
 
 /// Words that describe a value and are none.
 const GENERIC: &str = "\

@@ -1,5 +1,8 @@
 //! Judges the cells of one column, under the meaning of its heading that fits them best.
 
+use base::hostlist::HostList;
+use base::units::Memory;
+
 use super::{Reader, Reading, Row};
 use crate::check::tables::answer::of_totals;
 use crate::check::tables::cell::{self, Difference, Outcome};
@@ -7,8 +10,6 @@ use crate::check::tables::claim::{self, Figure};
 use crate::check::tables::grid::Cell;
 use crate::check::tables::heading::{Bound, Heading, Kind, Topic};
 use crate::check::tables::question::{Question, questions};
-use crate::hostlist::HostList;
-use crate::units::Memory;
 
 impl<'a> Reader<'a> {
     /// The questions that a heading may ask, less those that another column plainly asks.

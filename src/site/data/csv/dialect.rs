@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
+use base::source::{Source, Span};
+use base::toml_file::INVALID_SYNTAX;
 use csv::{ReaderBuilder, StringRecord, Trim};
 use regex::Regex;
 
 use super::SAMPLE;
-use crate::diagnostic::Diagnostic;
-use crate::source::{Source, Span};
-use crate::toml_file::INVALID_SYNTAX;
 
 pub struct Dialect<'a> {
     source: &'a Arc<Source>,

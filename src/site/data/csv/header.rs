@@ -1,8 +1,9 @@
 //! Tells the header of a table from the lines of title above it.
 
+use base::diagnostic::Diagnostic;
+
 use super::dialect::Row;
 use super::fault;
-use crate::diagnostic::Diagnostic;
 
 /// The index of the header among the first rows of a file.
 pub fn position(rows: &[Row], separator: char) -> Result<usize, Box<Diagnostic>> {

@@ -1,0 +1,86 @@
+//! Findings as data. The terminal, JSON, CI and browser views all show these values.
+
+mod input;
+mod rule;
+mod tally;
+
+pub use input::{BAD_ENCODING, LIMIT_EXCEEDED, bad_encoding};
+pub use rule::{Example, Property, Rule, Severity};
+pub use tally::{Count, Tally};
+
+use crate::source::Span;
+
+/// A mistake in the author's files.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// Starts in lower case and quotes the actual values.
+    pub message: String,
+    pub span: Span,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The other side of the contradiction.
+    pub related: Vec<Related>,
+    /// Why the author accepts this finding. An allowed finding fails nothing.
+    pub allowed: Option<String>,
+}
+
+/// A second place that a finding is about.
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            message: message.into(),
+            span,
+            help: None,
+            related: Vec::new(),
+            allowed: None,
+        }
+    }
+
+    /// Whether this is a finding of `rule`.
+    pub fn is(&self, rule: &Rule) -> bool {
+        self.rule.name == rule.name
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push(Related { span, message: message.into() });
+        self
+    }
+
+    pub fn severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+}
+
+/// What a check found, and how much it looked at.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    pub tally: Tally,
+}
+
+impl Findings {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub fn merge(&mut self, other: Findings) {
+        self.diagnostics.extend(other.diagnostics);
+        self.tally += other.tally;
+    }
+}

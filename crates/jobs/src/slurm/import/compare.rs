@@ -1,0 +1,458 @@
+//! Finds where a spec and Slurm differ, and the edits that would close each gap.
+//!
+//! `drift` prints the differences and `import slurm` applies them, so the two cannot disagree. A
+//! first import is a comparison with a spec that has only a name.
+
+mod members;
+mod nodes;
+mod privacy;
+mod sharing;
+
+use std::cell::OnceCell;
+
+use base::diagnostic::{Count, Diagnostic};
+use base::source::Span;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spec::{Allow, List, Partition, Spec, State};
+use toml::Value as Toml;
+
+use super::edit::Edit;
+use super::fact::{Fact, Facts, Value, Verdict};
+use super::rules::DRIFT;
+use super::snapshot::{Covered, Entry, Snapshot};
+
+/// The most characters of a value that a message quotes.
+const MAX_QUOTED: usize = 160;
+
+#[derive(Debug)]
+pub struct Difference {
+    /// The dotted key, which is what an `[[allow]]` names.
+    pub key: String,
+    /// What each side has, in TOML. `None` is nothing at all.
+    pub in_spec: Option<String>,
+    pub in_slurm: Option<String>,
+    /// The spec does not claim to know, so this is only something that an import would add.
+    pub unknown: bool,
+    pub allowed: Option<String>,
+    /// Tells the author that an import withholds the new entry, and why.
+    pub withheld: Option<String>,
+    pub edits: Vec<Edit>,
+    span: Span,
+    slurm_span: Span,
+}
+
+impl Difference {
+    pub fn diagnostic(&self) -> Diagnostic {
+        let key = &self.key;
+        let message = match (&self.in_spec, &self.in_slurm) {
+            (Some(ours), Some(theirs)) => {
+                format!("`{key}` is {ours} in the spec, but {theirs} in Slurm")
+            }
+            (Some(ours), None) => format!("`{key}` is {ours} in the spec, but absent in Slurm"),
+            (None, theirs) => format!(
+                "`{key}` is absent in the spec, but {} in Slurm",
+                theirs.as_deref().unwrap_or("present")
+            ),
+        };
+        let help = format!(
+            "run `clusterdoc import slurm` on the same files; if the spec differs on purpose, add \
+             `[[allow]]` with `rule = \"{}\"`, `at = \"{key}\"` and a `reason`",
+            DRIFT.name
+        );
+        let diagnostic = Diagnostic::new(&DRIFT, self.span.clone(), message).help(help);
+        Diagnostic {
+            allowed: self.allowed.clone(),
+            ..diagnostic.related(self.slurm_span.clone(), "what Slurm has")
+        }
+    }
+}
+
+/// A place in the spec, such as `["partitions", "gpu"]`.
+type Path<'a> = &'a [&'a str];
+
+pub struct Comparison<'a> {
+    spec: &'a Spec,
+    slurm: &'a Snapshot,
+    written: Toml,
+    /// A limit that the spec lacks is one that it denies.
+    strict: bool,
+    compared: FxHashSet<String>,
+    removed: privacy::Removed,
+    /// The names of Slurm's partitions that are not published.
+    hidden: FxHashSet<String>,
+    /// The answer of [`Self::types_in_partitions`].
+    held_here: OnceCell<FxHashMap<String, bool>>,
+    pub differences: Vec<Difference>,
+    pub figures: Count,
+}
+
+fn quoted(value: impl ToString) -> String {
+    let text = value.to_string();
+    match text.char_indices().nth(MAX_QUOTED) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// Whether an entry is about `key`, a table that holds it, or a part of its value.
+fn concerns(allow: &Allow, key: &str) -> bool {
+    let within = || {
+        allow.key().strip_prefix(key).is_some_and(|rest| rest.starts_with('.'))
+            && key.matches('.').count() > usize::from(!key.starts_with("scheduler."))
+    };
+    allow.rule == DRIFT.name && (allow.covers(key) || within())
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(spec: &'a Spec, slurm: &'a Snapshot, importing: bool) -> Self {
+        let written = Toml::Table(spec.places.source().text.parse().unwrap_or_default());
+        let strict = importing || spec.cluster.scheduler.imported;
+        let mut this = Self {
+            spec,
+            slurm,
+            written,
+            strict,
+            compared: FxHashSet::default(),
+            removed: privacy::Removed::of(spec),
+            hidden: FxHashSet::default(),
+            held_here: OnceCell::new(),
+            differences: Vec::new(),
+            figures: Count::default(),
+        };
+        if let Some(facts) = &slurm.scheduler {
+            // Earlier imports may not have been given the configuration.
+            this.strict &= importing || spec.cluster.scheduler.enforce_partition_limits.is_some();
+            this.facts(&["scheduler"], facts);
+            this.strict = strict;
+        }
+        this.hidden = this.hidden_partitions().collect();
+        let types = this.nodes();
+        if let Some(partitions) = &slurm.partitions {
+            this.partitions(partitions, &types);
+        }
+        if let Some(qos) = &slurm.qos {
+            this.qos(qos);
+        }
+        this
+    }
+
+    /// The indices of the `[[allow]]` entries for drift that accept nothing, as far as the files tell.
+    pub fn stale_allowances(&self) -> Vec<usize> {
+        let is_stale = |allow: &Allow| {
+            let key = allow.key();
+            let covered = match key.split('.').next() {
+                Some("scheduler") => self.slurm.scheduler.is_some(),
+                Some("nodes") => self.slurm.nodes.is_some(),
+                Some("partitions") => self.slurm.partitions.is_some(),
+                Some("qos") => self.slurm.qos.is_some(),
+                _ => true,
+            };
+            let judged = self.compared.iter().any(|key| concerns(allow, key))
+                || self.spec.places.exact(&key).is_none();
+            covered
+                && judged
+                && !self
+                    .differences
+                    .iter()
+                    .any(|difference| difference.allowed.as_ref() == Some(&allow.reason))
+        };
+        let allowances = self.spec.cluster.allow.iter().enumerate();
+        allowances
+            .filter(|(_, allow)| allow.rule == DRIFT.name && is_stale(allow))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    fn written(&self, path: Path) -> Option<&Toml> {
+        path.iter().try_fold(&self.written, |table, key| table.get(key))
+    }
+
+    fn reason(&self, key: &str) -> Option<String> {
+        self.spec
+            .cluster
+            .allow
+            .iter()
+            .find(|allow| concerns(allow, key))
+            .map(|allow| allow.reason.clone())
+    }
+
+    fn agree(&mut self, path: Path) {
+        self.figures.checked += 1;
+        if !self.spec.cluster.allow.is_empty() {
+            self.compared.insert(path.join("."));
+        }
+    }
+
+    fn differ(
+        &mut self,
+        path: Path,
+        sides: [Option<String>; 2],
+        slurm: &Span,
+        edits: Vec<Edit>,
+    ) -> &mut Difference {
+        self.figures.checked += 1;
+        let (key, [in_spec, in_slurm]) = (path.join("."), sides.map(|side| side.map(quoted)));
+        let (span, allowed) = (self.spec.places.get(&key), self.reason(&key));
+        self.differences.push_mut(Difference {
+            key,
+            in_spec,
+            in_slurm,
+            unknown: false,
+            allowed,
+            withheld: None,
+            edits,
+            span,
+            slurm_span: slurm.clone(),
+        })
+    }
+
+    /// Makes the last difference one that the spec is merely silent about.
+    fn unknown_if(&mut self, unknown: bool) {
+        if let Some(last) = self.differences.last_mut().filter(|_| unknown) {
+            last.unknown = true;
+            self.figures.checked -= 1;
+            self.figures.skipped += 1;
+        }
+    }
+
+    fn facts(&mut self, path: Path, facts: &Facts) {
+        for fact in &facts.0 {
+            let written = self.written(&[path, &[&fact.key]].concat()).cloned();
+            self.fact(path, fact, written.as_ref());
+        }
+    }
+
+    fn fact(&mut self, owner: Path, fact: &Fact, written: Option<&Toml>) {
+        let path = [owner, &[&fact.key]].concat();
+        match self.verdict(fact, written) {
+            Verdict::Agrees if written.is_none() => {
+                self.compared.insert(path.join("."));
+            }
+            Verdict::Agrees => self.agree(&path),
+            Verdict::Vague => self.figures.skipped += 1,
+            verdict => {
+                let sides =
+                    [written.map(Toml::to_string), fact.value.as_ref().map(Value::to_string)];
+                self.differ(&path, sides, &fact.span, vec![Edit::new(&path, fact.value.clone())]);
+                self.unknown_if(
+                    (verdict == Verdict::Lacking && !self.absence_denies(fact))
+                        || self.adds_only_unknown_qos(fact, written),
+                );
+            }
+        }
+    }
+
+    fn verdict(&self, fact: &Fact, written: Option<&Toml>) -> Verdict {
+        let is_part = |all: &[String]| {
+            let listed = written.and_then(Toml::as_array);
+            listed.is_some_and(|some| {
+                some.iter()
+                    .filter_map(Toml::as_str)
+                    .all(|name| all.iter().any(|other| other == name))
+            })
+        };
+        match (fact.judge(written), &fact.value) {
+            (Verdict::Differs, _) if fact.uncertain && !self.strict => Verdict::Vague,
+            (Verdict::Differs, Some(Value::Names(all)))
+                if fact.key == "features"
+                    && self.spec.cluster.partial.contains(&List::Features)
+                    && is_part(all) =>
+            {
+                Verdict::Agrees
+            }
+            // There is no limit for the partition to be free of.
+            (Verdict::Lacking, Some(Value::Unlimited))
+                if fact.key == "max_memory_per_cpu" && !self.cluster_limits_memory() =>
+            {
+                Verdict::Agrees
+            }
+            (verdict, _) => verdict,
+        }
+    }
+
+    fn cluster_limits_memory(&self) -> bool {
+        ["max_memory_per_cpu", "max_memory_per_core", "max_memory_per_node"].iter().any(|key| {
+            self.written(&["scheduler", key]).is_some()
+                || self.slurm.scheduler.as_ref().is_some_and(|facts| facts.value(key).is_some())
+        })
+    }
+
+    /// Whether a partition's list of QoS differs only by names that the spec has no QoS for. Without
+    /// all of Slurm's QoS, a new one cannot be told from a name that Slurm passes over.
+    fn adds_only_unknown_qos(&self, fact: &Fact, written: Option<&Toml>) -> bool {
+        let cluster = &self.spec.cluster;
+        let ("allowed_qos" | "denied_qos", Some(Value::Names(names))) = (&*fact.key, &fact.value)
+        else {
+            return false;
+        };
+        let known = names.iter().filter(|name| cluster.qos_named(name).is_some());
+        let known: Vec<String> = known.cloned().collect();
+        cluster.is_complete(List::Qos)
+            && self.slurm.qos.as_ref().is_none_or(|qos| !qos.complete)
+            && match written {
+                Some(written) => Value::Names(known).is_written_as(written),
+                None => known.is_empty() && fact.key == "denied_qos",
+            }
+    }
+
+    /// Whether the spec, by lacking this key, says that there is no such setting.
+    fn absence_denies(&self, fact: &Fact) -> bool {
+        let cluster = &self.spec.cluster;
+        let list = match fact.key.as_str() {
+            "state" | "hidden" | "root_only" | "overrides_partition_time" => return true,
+            "default" => {
+                return self.strict
+                    || cluster.partitions.values().any(|partition| partition.default);
+            }
+            "gpus" => List::Gpus,
+            "gres" => List::Gres,
+            "features" | "host_features" => List::Features,
+            _ => return self.strict && !fact.always_set,
+        };
+        cluster.is_complete(list) || (self.strict && !cluster.partial.contains(&list))
+    }
+
+    /// Reports an entry that only Slurm has.
+    fn added(
+        &mut self,
+        path: Path,
+        list: List,
+        summary: String,
+        span: &Span,
+        values: Vec<(String, Value)>,
+    ) -> &mut Difference {
+        let set = values
+            .into_iter()
+            .map(|(key, value)| Edit::new(&[path, &[&key]].concat(), Some(value)));
+        let edits = std::iter::once(Edit::table(path)).chain(set).collect();
+        self.differ(path, [None, Some(summary)], span, edits);
+        self.unknown_if(!self.spec.cluster.is_complete(list));
+        let last = self.differences.len() - 1;
+        &mut self.differences[last]
+    }
+
+    /// Reports an entry that only the spec has.
+    fn removed(&mut self, path: Path, summary: String, listing: &Span) -> &mut Difference {
+        self.differ(path, [Some(summary), None], listing, vec![Edit::new(path, None)])
+    }
+
+    /// Whether a partition belongs to another of the Slurm clusters that the spec spans.
+    fn is_elsewhere(&self, partition: &Partition) -> bool {
+        let of_listed = || {
+            let mut listed = self.slurm.partitions.as_ref()?.items.keys();
+            listed.find_map(|name| self.spec.cluster.partitions.get(name)?.cluster.as_ref())
+        };
+        let here = self.slurm.cluster_name.as_ref().or_else(of_listed);
+        partition
+            .cluster
+            .as_ref()
+            .is_some_and(|its| here.is_none_or(|here| !here.eq_ignore_ascii_case(its)))
+    }
+
+    fn partitions(&mut self, listing: &Covered<IndexMap<String, Entry>>, types: &nodes::Types) {
+        let known = &self.spec.cluster.partitions;
+        let (unspeakable, ground) =
+            (self.unspeakable_hosts(types), self.hidden_ground(listing, types));
+        for (name, entry) in &listing.items {
+            let path = ["partitions", name];
+            match known.get(name) {
+                Some(partition)
+                    if self.slurm.cluster_name.is_some() && self.is_elsewhere(partition) =>
+                {
+                    self.figures.skipped += 1
+                }
+                Some(partition) => {
+                    self.members(&path, partition, entry, types, &unspeakable);
+                    self.facts(&path, &entry.facts);
+                }
+                None => {
+                    let summary = entry.hosts().map_or("a partition".into(), |hosts| {
+                        format!("a partition of {}", nodes::counted(hosts.len()))
+                    });
+                    let members = entry.hosts().map(|all| members::keys(all, types, &unspeakable));
+                    let mut values = members.unwrap_or_default();
+                    let inherits = self.inherits_hidden(name, entry, &ground);
+                    if inherits {
+                        self.hidden.insert(name.clone());
+                        values.push(("hidden".to_owned(), Value::Flag(true)));
+                    }
+                    values.extend(entry.facts.values());
+                    let why =
+                        "It is hidden, like the partition or nodes that it seems to take over.";
+                    self.added(&path, List::Partitions, summary, &entry.span, values).withheld =
+                        inherits.then(|| why.to_owned());
+                }
+            }
+        }
+        let default = listing.items.values().find(|entry| entry.facts.value("default").is_some());
+        for (name, partition) in known.iter().filter(|(name, _)| !listing.items.contains_key(*name))
+        {
+            if !self.stays_unlisted(partition, listing) {
+                self.removed(&["partitions", name], "a partition".into(), &listing.span);
+                continue;
+            }
+            self.figures.skipped += 1;
+            // A cluster has one default, so this partition is it no longer.
+            if let Some(default) = default.filter(|_| !self.is_elsewhere(partition)) {
+                let mut facts = Facts::default();
+                facts.optional("default", None, default.span.clone());
+                self.facts(&["partitions", name], &facts);
+            }
+        }
+    }
+
+    /// Whether a partition stays in the spec when Slurm's listing lacks it.
+    fn stays_unlisted(
+        &self,
+        partition: &Partition,
+        listing: &Covered<IndexMap<String, Entry>>,
+    ) -> bool {
+        !listing.complete
+            || (partition.hidden && !self.slurm.shows_hidden)
+            || matches!(partition.state, State::Disabled | State::Retired)
+            || self.is_elsewhere(partition)
+    }
+
+    fn qos(&mut self, listing: &Covered<IndexMap<String, Entry>>) {
+        let cluster = &self.spec.cluster;
+        let partitions = || self.slurm.partitions.iter().flat_map(|listing| &listing.items);
+        for (name, entry) in &listing.items {
+            if let Some((key, _)) = cluster.qos_named(name) {
+                self.facts(&["qos", key], &entry.facts);
+                continue;
+            }
+            let users: Vec<_> = partitions()
+                .filter(|(_, p)| {
+                    p.facts.names("qos").contains(name)
+                        || p.facts.names("allowed_qos").contains(name)
+                })
+                .collect();
+            // The default is set for each user, in a table that is private. Slurm's own is `normal`.
+            let open = partitions().next().is_none()
+                || !users.is_empty()
+                || partitions().any(|(_, p)| p.facts.value("allowed_qos").is_none());
+            let default = name == "normal" && open && !cluster.qos.values().any(|qos| qos.default);
+            let unseen =
+                !users.is_empty() && users.iter().all(|(user, _)| self.hidden.contains(*user));
+            let hidden = name != "normal" && (unseen || self.qos_inherits_hidden(name, listing));
+            let flags =
+                [("default", default), ("hidden", hidden)].into_iter().filter(|(_, set)| *set);
+            let values = flags
+                .map(|(key, _)| (key.to_owned(), Value::Flag(true)))
+                .chain(entry.facts.values());
+            self.added(&["qos", name], List::Qos, "a QoS".into(), &entry.span, values.collect())
+                .withheld = hidden
+                .then(|| "It is hidden, like its partitions or a QoS that is gone.".to_owned());
+        }
+        for name in
+            cluster.qos.keys().filter(|name| !listing.items.contains_key(&name.to_lowercase()))
+        {
+            if listing.complete {
+                self.removed(&["qos", name], "a QoS".into(), &listing.span);
+            } else {
+                self.figures.skipped += 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The lines of one file of `slurm.conf`, read in the steps that Slurm takes: comments go, continued
+//! lines are joined, escapes are resolved, and only then is a line split into settings.
+
+use std::sync::Arc;
+
+use base::source::{Source, Span};
+
+use super::keys;
+use crate::slurm::import::record::{Field, Origin, Record, range_in};
+use crate::slurm::import::rules::{Fallible, bad_output};
+
+const GIVE_WHOLE: &str = "give the whole `slurm.conf`, or the output of `scontrol show` instead";
+
+pub enum Line<'a> {
+    /// Holds the path.
+    Include(Field<'a>),
+    Settings(Record<'a>),
+}
+
+/// Text that is not a setting.
+enum Stray<'a> {
+    Line(&'a str),
+    /// One that follows settings on its line.
+    Word(&'a str),
+}
+
+#[derive(Debug)]
+pub struct Text {
+    pub source: Arc<Source>,
+    joined: String,
+    /// Where each unbroken piece starts in `joined`, and in the source.
+    pieces: Vec<(usize, usize)>,
+}
+
+impl Origin for Text {
+    fn place_of(&self, slice: &str) -> Span {
+        let in_source = |offset: usize| {
+            let after = self.pieces.partition_point(|piece| piece.0 <= offset);
+            let (joined, source) = self.pieces[after - 1];
+            source + offset - joined
+        };
+        let range = range_in(&self.joined, slice);
+        let start = in_source(range.start);
+        self.source.span(start..if range.is_empty() { start } else { in_source(range.end - 1) + 1 })
+    }
+}
+
+/// Whether a text ends in a backslash that is not itself escaped.
+fn ends_in_escape(text: &str) -> bool {
+    (text.len() - text.trim_end_matches('\\').len()) % 2 == 1
+}
+
+/// A comment starts at any `#` that is not escaped, even within quotes.
+pub fn without_comment(line: &str) -> &str {
+    let mut starts = line.match_indices('#').map(|(at, _)| &line[..at]);
+    starts.find(|before| !ends_in_escape(before)).unwrap_or(line)
+}
+
+impl Text {
+    pub fn new(source: &Arc<Source>) -> Fallible<Self> {
+        let mut text =
+            Self { source: Arc::clone(source), joined: String::new(), pieces: vec![(0, 0)] };
+        let mut continued = None;
+        for line in source.text.trim_end().lines() {
+            let line = without_comment(line).trim_end();
+            continued = ends_in_escape(line).then_some(line);
+            let mut rest = &line[..line.len() - usize::from(continued.is_some())];
+            while let Some((plain, escaped)) = rest.split_once('\\') {
+                let literal;
+                (literal, rest) = escaped.split_at(escaped.ceil_char_boundary(1));
+                text.append(plain);
+                text.append(literal);
+            }
+            text.append(rest);
+            if continued.is_none() {
+                text.joined.push('\n');
+            }
+        }
+        match continued {
+            Some(last) => {
+                let message = "the file is truncated: its last line is continued";
+                Err(bad_output(source.place_of(last), message, GIVE_WHOLE))
+            }
+            None => Ok(text),
+        }
+    }
+
+    /// Adds a slice of the source.
+    fn append(&mut self, piece: &str) {
+        if !piece.is_empty() {
+            self.pieces.push((self.joined.len(), range_in(&self.source.text, piece).start));
+            self.joined.push_str(piece);
+        }
+    }
+
+    /// The file's lines. Other text, such as a prompt, may come before and after them.
+    pub fn lines(&self) -> Fallible<Vec<Line<'_>>> {
+        let fault = |text, message: &str| bad_output(self.place_of(text), message, GIVE_WHOLE);
+        let broken = "this is not a `Key=value` setting: the line is truncated or mistyped";
+        let (mut lines, mut stray) = (Vec::new(), None);
+        for line in self.joined.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            match (self.line(line), stray) {
+                (Ok(_), Some(stray)) => {
+                    return Err(fault(stray, "this is not a `Key=value` setting"));
+                }
+                (Ok(line), None) => lines.push(line),
+                (Err(Stray::Word(word)), _) => return Err(fault(word, broken)),
+                (Err(Stray::Line(text)), _) if keys::seems_a_definition(text) => {
+                    return Err(fault(text, broken));
+                }
+                (Err(Stray::Line(text)), _) if !lines.is_empty() => stray = stray.or(Some(text)),
+                (Err(Stray::Line(_)), _) => {}
+            }
+        }
+        Ok(lines)
+    }
+
+    fn line<'a>(&'a self, line: &'a str) -> Result<Line<'a>, Stray<'a>> {
+        if let Some(path) = included(line) {
+            return Ok(Line::Include(Field::new(self, "Include", path)));
+        }
+        let (name, mut rest) = self.field(line).ok_or(Stray::Line(line))?;
+        let mut record = Record::new(name);
+        while !rest.is_empty() {
+            let field;
+            (field, rest) = self.field(rest).ok_or(Stray::Word(rest))?;
+            record.push(field);
+        }
+        Ok(Line::Settings(record))
+    }
+
+    /// The setting that a text starts with, and what follows it.
+    fn field<'a>(&'a self, text: &'a str) -> Option<(Field<'a>, &'a str)> {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let key = &text[..text.len() - rest.len()];
+        // Slurm takes `+=` and its like for `=`.
+        let rest = rest.trim_start();
+        let rest = rest.strip_prefix(['+', '-', '*', '/']).unwrap_or(rest);
+        let rest = rest.strip_prefix('=').filter(|_| !key.is_empty())?;
+        let (value, rest) = value(rest.trim_start());
+        Some((Field::new(self, key, value), rest.trim_start()))
+    }
+}
+
+/// The value that a text starts with, and what follows it. Quotes count only around a whole value.
+fn value(text: &str) -> (&str, &str) {
+    let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    quoted
+        .filter(|(_, rest)| rest.is_empty() || rest.starts_with(char::is_whitespace))
+        .unwrap_or_else(|| text.split_at(text.find(char::is_whitespace).unwrap_or(text.len())))
+}
+
+/// The path of an `Include` line.
+pub fn included(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_once(char::is_whitespace)?;
+    let (path, rest) = value(rest.trim());
+    (word.eq_ignore_ascii_case("include") && rest.is_empty()).then_some(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Vec<String>, String> {
+        let show = |line: &Line| match line {
+            Line::Include(path) => format!("<{}>", path.value),
+            Line::Settings(record) => {
+                record.fields().iter().map(|f| format!("{}:{};", f.key, f.value)).collect()
+            }
+        };
+        Text::new(&Source::new("slurm.conf", text))
+            .and_then(|text| Ok(text.lines()?.iter().map(show).collect()))
+            .map_err(|fault| fault.span.text().to_owned())
+    }
+
+    #[test]
+    fn lines_read_as_slurm_reads_them() {
+        for (text, line) in [
+            ("A=1 b = 2 # C=3", "A:1;b:2;"),
+            ("A=1 \\\n   B=\"x y\"", "A:1;B:x y;"),
+            ("A=1\\\n B=2", "A:1;B:2;"),
+            ("A+=x", "A:x;"),
+            ("A=1 \\ # why\n B=2", "A:1;B:2;"),
+            ("A=x,\\\ny B=2", "A:x,y;B:2;"),
+            ("A=x\\#y\\\\", "A:x#y\\;"),
+            ("A=\"x #y\" B=2", "A:\"x;"),
+            ("  include /etc/slurm/nodes.conf # all", "</etc/slurm/nodes.conf>"),
+            ("$ cat slurm.conf\n\nA=1\n$ ", "A:1;"),
+        ] {
+            assert_eq!(read(text).unwrap(), [line], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_broken_line_is_refused_at_its_place() {
+        for (text, place) in [
+            ("A=1 RealMem", "RealMem"),
+            ("# why\nA=\\#1 \\\n  RealMem", "RealMem"),
+            ("A=1\nrubbish\nB=2", "rubbish"),
+            ("A=1 \\\n", "A=1 \\"),
+            ("A=1 B=\"x y", "y"),
+            ("A=1\nPartitionNa", "PartitionNa"),
+            ("Node Name=n1 CPUs=4\nA=1", "Node Name=n1 CPUs=4"),
+        ] {
+            assert_eq!(read(text).unwrap_err(), place);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Groups Slurm's nodes by what they are made of. Passing state, such as load, plays no part.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::hostlist::HostList;
+use base::source::Span;
+use indexmap::IndexMap;
+
+use super::fact::{Facts, Value};
+use super::node::{Build, FEATURES, Node, features};
+use super::record::Record;
+
+/// Nodes of one build may have this many sets of features, as processor generations do, and still
+/// be a type each. With more, the features tell racks apart, and the nodes are one type.
+const MAX_FEATURE_SETS: usize = 4;
+
+/// Told only a count of CPUs, Slurm calls each a socket. From this many on, that is not believed.
+const MAX_SOCKETS: u64 = 9;
+
+/// Nodes that a job cannot tell apart, but for the features of their racks.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub hosts: HostList,
+    pub build: Build,
+    /// Those that every host has, in Slurm's order.
+    pub features: Vec<String>,
+    pub host_features: BTreeMap<String, HostList>,
+    /// The first node's name, and its values by key of the spec.
+    pub span: Span,
+    places: Vec<(&'static str, Span)>,
+}
+
+const PLACES: [(&str, &[&str]); 10] = [
+    ("sockets", &["Sockets", "SocketsPerBoard"]),
+    ("cores_per_socket", &["CoresPerSocket"]),
+    ("threads_per_core", &["ThreadsPerCore"]),
+    ("cpus_per_node", &["CPUTot", "CPUs"]),
+    ("reserved_cores", &["CoreSpecCount", "CPUSpecList"]),
+    ("usable_memory", &["RealMemory"]),
+    ("tmp_disk", &["TmpDisk"]),
+    ("gpus", &["Gres"]),
+    ("gres", &["Gres"]),
+    ("features", &FEATURES),
+];
+
+/// Groups nodes, in the order of their first hosts.
+pub fn group(nodes: &[Node]) -> Vec<Group> {
+    type Alike<'a, 'b> = IndexMap<BTreeSet<&'a str>, (&'b Record<'a>, Vec<&'b HostList>)>;
+    let mut builds: IndexMap<&Build, Alike> = IndexMap::new();
+    for Node { record, hosts, build } in nodes {
+        let alike = builds.entry(build).or_default();
+        alike.entry(features(record).collect()).or_insert((record, Vec::new())).1.push(hosts);
+    }
+    let mut groups = Vec::new();
+    for (build, alike) in builds {
+        let sets = alike.values().map(|(node, hosts)| {
+            Group::new(build, node, HostList::union_of(hosts.iter().copied()))
+        });
+        if alike.len() > MAX_FEATURE_SETS {
+            groups.extend(Group::fold(&sets.collect::<Vec<_>>()));
+        } else {
+            groups.extend(sets);
+        }
+    }
+    groups.sort_by_cached_key(|group| group.hosts.iter().next());
+    groups
+}
+
+impl Group {
+    fn new(build: &Build, node: &Record, hosts: HostList) -> Self {
+        let features: indexmap::IndexSet<&str> = features(node).collect();
+        Self {
+            hosts,
+            build: build.clone(),
+            features: features.into_iter().map(str::to_owned).collect(),
+            host_features: BTreeMap::new(),
+            span: node.name().span(),
+            places: PLACES
+                .iter()
+                .filter_map(|(key, settings)| Some((*key, node.any(settings)?.span())))
+                .collect(),
+        }
+    }
+
+    /// One group of several, with the build of the first.
+    pub fn fold(groups: &[Self]) -> Option<Self> {
+        let mut holders: BTreeMap<&str, Vec<&HostList>> = BTreeMap::new();
+        for group in groups {
+            let shared = group.features.iter().map(|name| (name, &group.hosts));
+            shared
+                .chain(&group.host_features)
+                .for_each(|(name, hosts)| holders.entry(name).or_default().push(hosts));
+        }
+        let all = Self {
+            hosts: HostList::union_of(groups.iter().map(|group| &group.hosts)),
+            host_features: holders
+                .into_iter()
+                .map(|(name, hosts)| (name.to_owned(), HostList::union_of(hosts)))
+                .collect(),
+            ..groups.first()?.clone()
+        };
+        Some(all.within(&all.hosts))
+    }
+
+    /// The part of this group that lies within `hosts`.
+    pub fn within(&self, hosts: &HostList) -> Self {
+        let hosts = self.hosts.intersection(hosts);
+        let mut partial: BTreeMap<String, HostList> = self
+            .host_features
+            .iter()
+            .map(|(name, some)| (name.clone(), some.intersection(&hosts)))
+            .collect();
+        let mut features = self.features.clone();
+        features.retain(|name| partial.get(name).is_none_or(|some| *some == hosts));
+        partial.retain(|name, some| {
+            if *some == hosts && !features.contains(name) {
+                features.push(name.clone());
+            }
+            *some != hosts && !some.is_empty()
+        });
+        Self {
+            hosts,
+            features,
+            host_features: partial,
+            build: self.build.clone(),
+            span: self.span.clone(),
+            places: self.places.clone(),
+        }
+    }
+
+    /// All but the hosts.
+    pub fn facts(&self) -> Facts {
+        let place = |key: &str| {
+            self.places
+                .iter()
+                .find(|(name, _)| *name == key)
+                .map_or(&self.span, |(_, span)| span)
+                .clone()
+        };
+        let (mut facts, build) = (Facts::default(), &self.build);
+        let layout = match (build.sockets, build.cores_per_socket) {
+            (MAX_SOCKETS.., 1) => vec![("cores_per_node", build.sockets)],
+            (sockets, cores) => vec![("sockets", sockets), ("cores_per_socket", cores)],
+        };
+        for (key, count) in layout.into_iter().chain([("threads_per_core", build.threads_per_core)])
+        {
+            facts.always(key, Value::Count(count), place(key));
+        }
+        let unusual = build.cpus != build.cores().saturating_mul(build.threads_per_core);
+        for (key, count, is_set) in [
+            ("cpus_per_node", build.cpus, unusual),
+            ("reserved_cores", build.reserved_cores, build.reserved_cores > 0),
+        ] {
+            facts
+                .optional(key, is_set.then_some(Value::Count(count)), place(key))
+                .or(Value::Count(count));
+        }
+        if let Some(mib) = build.usable_mebibytes {
+            facts.always("usable_memory", Value::Mebibytes(mib), place("usable_memory"));
+        }
+        facts
+            .optional("tmp_disk", build.tmp_mebibytes.map(Value::Mebibytes), place("tmp_disk"))
+            .or(Value::Mebibytes(build.tmp_mebibytes.unwrap_or(0)));
+        facts.optional("gpus", Some(Value::Gpus(build.gpus.clone())), place("gpus"));
+        facts.optional("gres", Some(Value::Amounts(build.gres.clone())), place("gres"));
+        facts.optional("features", Some(Value::Names(self.features.clone())), place("features"));
+        facts.optional(
+            "host_features",
+            Some(Value::HostsByName(self.host_features.clone())),
+            place("features"),
+        );
+        facts
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads what `sacctmgr show qos` prints with `-p` or `-P`, with any choice of columns.
+
+use std::sync::Arc;
+
+use base::diagnostic::Diagnostic;
+use base::source::Source;
+use base::suggest;
+
+use super::qos::{self, Column};
+use super::record::{Field, Origin, Record};
+use super::rules::{Fallible, SAVE_QOS, bad_output, save_again};
+
+/// Whether these headings are those of a QoS listing, and not of associations or users.
+pub fn is_header<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
+    let headings: Vec<String> =
+        headings.map(|heading| heading.trim().to_ascii_lowercase()).collect();
+    let known = |heading: &String| {
+        ["priority", "flags", "max", "min", "grp"].iter().any(|start| heading.starts_with(start))
+    };
+    headings.iter().any(|heading| heading == "name") && headings.iter().any(known)
+}
+
+/// Whether a pasted command asked for some QoS only.
+pub fn is_selection(text: &str) -> bool {
+    text.lines().filter_map(|line| line.split_once("sacctmgr ")).any(|(_, command)| {
+        let arguments =
+            command.split(['|', '>', ';', '&', '#']).next().unwrap_or("").to_lowercase();
+        let mut after = arguments.split_whitespace().skip_while(|word| *word != "qos").skip(1);
+        super::scontrol::is_filtered(command)
+            || after.any(|word| !word.starts_with('-') && !word.starts_with("format"))
+    })
+}
+
+fn fault(source: &Arc<Source>, text: &str, message: impl Into<String>) -> Box<Diagnostic> {
+    bad_output(source.place_of(text), message, save_again(SAVE_QOS))
+}
+
+/// The most columns of a listing. sacctmgr has about 50.
+const MAX_COLUMNS: usize = 200;
+
+/// A listing that is being read.
+struct Table<'a> {
+    header: &'a str,
+    columns: Vec<(&'a str, Column)>,
+    rows: usize,
+    /// The line that ended the rows, such as a prompt.
+    end: Option<&'a str>,
+}
+
+/// The QoS of a text, if it has any listing of them.
+pub fn read<'a>(source: &'a Arc<Source>) -> Fallible<Option<Vec<Record<'a>>>> {
+    let mut lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let (mut table, mut records) = (None::<Table>, None);
+    while let Some(line) = lines.next() {
+        if line.contains('|') && is_header(line.split('|').take(MAX_COLUMNS)) {
+            table.map_or(Ok(()), |table| table.close(source))?;
+            let headings = line.split('|').map(str::trim).take(MAX_COLUMNS);
+            let columns = headings.map(|heading| (heading, qos::column(heading))).collect();
+            table = Some(Table { header: line, columns, rows: 0, end: None });
+            records.get_or_insert_with(Vec::new);
+        } else if lines.peek().is_some_and(|next| next.starts_with("----"))
+            && is_header(line.split_whitespace())
+        {
+            return Err(table_for_people(source, line, lines));
+        } else if let Some(table) = &mut table
+            && let Some(record) = table.row(source, line, lines.peek().is_none())?
+            && !record.get("Flags").is_some_and(|flags| flags.has("Deleted"))
+        {
+            records.get_or_insert_with(Vec::new).push(record);
+        }
+    }
+    table.map_or(Ok(()), |table| table.close(source))?;
+    Ok(records)
+}
+
+fn table_for_people<'a>(
+    source: &Arc<Source>,
+    header: &str,
+    rows: impl Iterator<Item = &'a str>,
+) -> Box<Diagnostic> {
+    match rows.flat_map(str::split_whitespace).find(|word| word.len() > 1 && word.ends_with('+')) {
+        Some(cut) => {
+            let cause = "without `-P`, sacctmgr shortens values to fit its columns";
+            fault(source, cut, format!("`{cut}` is cut off: {cause}"))
+        }
+        None => {
+            fault(source, header, "this is sacctmgr's table for people, which cuts off long values")
+        }
+    }
+}
+
+impl<'a> Table<'a> {
+    /// The QoS on a line, unless that is other text.
+    fn row(
+        &mut self,
+        source: &'a Arc<Source>,
+        line: &'a str,
+        is_last: bool,
+    ) -> Fallible<Option<Record<'a>>> {
+        let cells: Vec<&str> = line.split('|').map(str::trim).collect();
+        if cells.iter().all(|cell| cell.is_empty()) {
+            return Ok(None);
+        }
+        let fits = cells.len() == self.columns.len();
+        // A prompt ends the listing, even one with a pipeline in it, and so does a code fence.
+        let seems_a_prompt = cells[0].contains(|c: char| c.is_whitespace() || "$#%>=`".contains(c));
+        if seems_a_prompt && (!fits || line.contains("sacctmgr ")) {
+            self.end = self.end.filter(|_| !line.contains("sacctmgr ")).or(Some(line));
+            return Ok(None);
+        }
+        match self.end {
+            Some(end) if fits && !seems_a_prompt && !end.contains("sacctmgr ") => {
+                let message = "other text, such as a pager's, broke the listing";
+                return Err(fault(source, end, message));
+            }
+            Some(_) => return Ok(None),
+            None if !fits => {
+                let cause = if is_last { "truncated" } else { "truncated or wrapped" };
+                let (has, of) = (cells.len(), self.columns.len());
+                let message = format!("the output is {cause}: this row has {has} of {of} columns");
+                return Err(fault(source, line, message));
+            }
+            None => self.rows += 1,
+        }
+        let mut fields = Vec::new();
+        for (&(heading, column), value) in self.columns.iter().zip(cells) {
+            match column {
+                Column::Read(_) if value.ends_with('+') => {
+                    return Err(fault(source, value, format!("`{value}` is cut off")));
+                }
+                Column::Read(key) => fields.push(Field::new(source, key, value)),
+                Column::Unknown if !value.is_empty() => return Err(unknown(source, heading)),
+                Column::Unknown | Column::Unused => {}
+            }
+        }
+        let Some(&name) = fields.iter().find(|field| field.is("Name") && !field.value.is_empty())
+        else {
+            return Err(fault(source, line, "this QoS has no name"));
+        };
+        let mut record = Record::new(name);
+        fields.into_iter().for_each(|field| record.push(field));
+        Ok(Some(record))
+    }
+
+    fn close(self, source: &Arc<Source>) -> Fallible<()> {
+        if self.rows > 0 {
+            return Ok(());
+        }
+        Err(fault(source, self.header, "the output is truncated: no QoS follows the headings"))
+    }
+}
+
+/// A column with values under an unknown heading may be a limit, or show another kind of listing.
+fn unknown(source: &Arc<Source>, heading: &str) -> Box<Diagnostic> {
+    let message = format!("`{heading}` is not a column of `sacctmgr show qos`, up to Slurm 26.05");
+    let help = match suggest::closest(heading, qos::headings()) {
+        Some(meant) => format!("did you mean `{meant}`? If not, leave it out with `format=`"),
+        None => format!("leave it out with `format=`, or {}", save_again(SAVE_QOS)),
+    };
+    bad_output(source.place_of(heading), message, help)
+}

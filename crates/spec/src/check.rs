@@ -1,0 +1,114 @@
+//! The spec against itself.
+//!
+//! Each finding is at one key, which is also the place that an `[[allow]]` entry must name. A
+//! comparison that lacks a figure says nothing, and counts as skipped.
+
+mod allowances;
+mod features;
+mod hardware;
+mod network;
+mod order;
+mod partitions;
+mod reach;
+mod references;
+mod report;
+mod stated;
+mod submission;
+#[cfg(test)]
+mod tests;
+mod untyped;
+
+use base::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
+use report::Report;
+use rustc_hash::FxHashMap;
+
+use crate::Spec;
+
+pub static RULES: &[&Rule] = &[
+    &DUPLICATE_CLUSTER_ID,
+    &references::UNKNOWN_REFERENCE,
+    &stated::WRONG_TOTAL,
+    &hardware::HARDWARE_MISMATCH,
+    &hardware::HOST_IN_TWO_NODE_TYPES,
+    &features::FEATURE_MISMATCH,
+    &partitions::PARTITION_SIZE_MISMATCH,
+    &partitions::OVERLAP_MISMATCH,
+    &partitions::SEVERAL_DEFAULTS,
+    &submission::CLOSED_PARTITION_OFFERED,
+    &submission::SUBMIT_HOST_MISMATCH,
+    &submission::SUBMISSION_MISMATCH,
+    &order::FIGURES_OUT_OF_ORDER,
+    &reach::UNREACHABLE_LIMIT,
+    &network::RACK_MISMATCH,
+    &network::PORT_MISMATCH,
+    &network::WRONG_OVERSUBSCRIPTION,
+    &allowances::STALE_ALLOWANCE,
+];
+
+/// A rule's example: a spec with these lines after its name.
+macro_rules! example {
+    ($($line:literal),+ $(,)?) => {
+        base::diagnostic::Example::site(&[(
+            "content/a/cluster.toml",
+            concat!("name = \"A\"\n", $($line, "\n"),+),
+        )])
+    };
+}
+
+use example;
+
+static DUPLICATE_CLUSTER_ID: Rule = Rule {
+    name: "duplicate-cluster-id",
+    severity: Severity::Error,
+    properties: &[],
+    summary: "Two specs have the same id.",
+    explanation: "Pages and commands name a cluster by its id, which is the name of its folder \
+                  unless the spec sets `id`. Give one of the two an `id` of its own.",
+    failing: Example::site(&[
+        ("content/old/gpu/cluster.toml", "name = \"A\"\n"),
+        ("content/new/gpu/cluster.toml", "name = \"B\"\n"),
+    ]),
+    passing: Example::site(&[
+        ("content/old/gpu/cluster.toml", "name = \"A\"\nid = \"old-gpu\"\n"),
+        ("content/new/gpu/cluster.toml", "name = \"B\"\n"),
+    ]),
+};
+
+/// Every contradiction within each spec. Those that the author accepts carry their reason.
+pub fn check(specs: &[Spec]) -> Findings {
+    let mut findings = Findings::default();
+    let mut by_id: FxHashMap<&str, &Spec> = FxHashMap::default();
+    for spec in specs {
+        let first = *by_id.entry(&spec.id).or_insert(spec);
+        if !std::ptr::eq(first, spec) {
+            findings.push(duplicate_id(spec, first));
+        }
+        findings.merge(check_one(spec));
+    }
+    findings
+}
+
+fn check_one(spec: &Spec) -> Findings {
+    let cluster = &spec.cluster;
+    let members = cluster.partitions.iter().map(|(name, p)| (name.as_str(), cluster.members(p)));
+    let members: partitions::AllMembers<'_> = members.collect();
+    let mut report = Report::new(spec);
+    references::check(&mut report);
+    hardware::check(&mut report);
+    features::check(&mut report, &members);
+    stated::check(&mut report, &members);
+    partitions::check(&mut report, &members);
+    submission::check(&mut report, &members);
+    order::check(&mut report);
+    reach::check(&mut report, &members);
+    network::check(&mut report);
+    allowances::apply(report)
+}
+
+fn duplicate_id(spec: &Spec, first: &Spec) -> Diagnostic {
+    let place = |spec: &Spec| spec.places.exact("id").unwrap_or_else(|| spec.places.get("name"));
+    let message = format!("the id `{}` is also that of {}", spec.id, first.cluster.name);
+    Diagnostic::new(&DUPLICATE_CLUSTER_ID, place(spec), message)
+        .related(place(first), "the other cluster")
+        .help("set `id` in one of the two specs")
+}

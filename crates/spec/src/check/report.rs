@@ -1,0 +1,109 @@
+//! Collects one spec's findings by key, and counts what was compared.
+
+use base::diagnostic::{Count, Diagnostic, Rule};
+use base::units::grouped;
+
+use crate::{Cluster, Spec};
+
+/// How many of a long list a finding shows.
+pub const SHOWN: usize = 6;
+
+pub struct Report<'a> {
+    pub spec: &'a Spec,
+    pub cluster: &'a Cluster,
+    /// Each finding, with the key that it is at.
+    pub found: Vec<(String, Diagnostic)>,
+    pub figures: Count,
+}
+
+/// A finding that has just been reported, and can be added to.
+pub struct Finding<'a> {
+    spec: &'a Spec,
+    diagnostic: &'a mut Diagnostic,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(spec: &'a Spec) -> Self {
+        Self { spec, cluster: &spec.cluster, found: Vec::new(), figures: Count::default() }
+    }
+
+    /// Counts a comparison with `other`, or a skipped one if that is unknown.
+    pub fn count<T>(&mut self, other: Option<T>) -> Option<T> {
+        *(if other.is_some() { &mut self.figures.checked } else { &mut self.figures.skipped }) += 1;
+        other
+    }
+
+    /// The figure that the author gave and the one to compare it with, if both are known.
+    pub fn both<A, B>(&mut self, given: Option<A>, other: Option<B>) -> Option<(A, B)> {
+        Some((given?, self.count(other)?))
+    }
+
+    pub fn add(&mut self, rule: &'static Rule, key: &str, message: String) -> Finding<'_> {
+        let diagnostic = Diagnostic::new(rule, self.spec.places.get(key), message);
+        let (_, diagnostic) = self.found.push_mut((key.to_owned(), diagnostic));
+        Finding { spec: self.spec, diagnostic }
+    }
+
+    /// The first of the keys `names` in the table `parent` that the file has, else the table.
+    pub fn first_key(&self, parent: &str, names: &[&str]) -> String {
+        let mut keys = names.iter().map(|name| format!("{parent}.{name}"));
+        keys.find(|key| self.spec.places.exact(key).is_some()).unwrap_or_else(|| parent.to_owned())
+    }
+
+    /// Where the size of a node type is given.
+    pub fn count_key(&self, node: &str) -> String {
+        self.first_key(&format!("nodes.{node}"), &["hosts", "count"])
+    }
+
+    /// Where the nodes of a partition are given.
+    pub fn members_key(&self, partition: &str) -> String {
+        self.first_key(&format!("partitions.{partition}"), &["node_count", "nodes", "hosts"])
+    }
+}
+
+impl Finding<'_> {
+    /// Adds the other side of the contradiction.
+    pub fn related(self, key: &str, message: impl Into<String>) -> Self {
+        let span = self.spec.places.get(key);
+        self.diagnostic.related.push(base::diagnostic::Related { span, message: message.into() });
+        self
+    }
+
+    /// Adds the first few of several other places.
+    pub fn related_all(self, places: impl IntoIterator<Item = (String, String)>) -> Self {
+        places
+            .into_iter()
+            .take(SHOWN)
+            .fold(self, |finding, (key, text)| finding.related(&key, text))
+    }
+
+    pub fn severity(self, severity: base::diagnostic::Severity) -> Self {
+        self.diagnostic.severity = severity;
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) {
+        self.diagnostic.help = Some(help.into());
+    }
+}
+
+/// `1 node`, `1,024 nodes`.
+pub fn counted(count: u64, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(count))
+}
+
+/// The first few of `names`, quoted.
+pub fn listed<S: AsRef<str>>(names: &[S]) -> String {
+    let shown: Vec<String> =
+        names.iter().take(SHOWN).map(|n| format!("`{}`", n.as_ref())).collect();
+    match names.len() - shown.len() {
+        0 if names.is_empty() => "none".to_owned(),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

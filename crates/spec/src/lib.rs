@@ -1,0 +1,106 @@
+//! A cluster's facts, as its `cluster.toml` gives them.
+//!
+//! The model is plain data. An absent key is unknown, and so is every figure computed from it.
+//! Reading checks only the form; [`check`] compares the figures with each other.
+
+mod allow;
+pub mod check;
+mod cluster;
+mod form;
+mod limits;
+mod members;
+mod network;
+mod node;
+mod partition;
+mod processor;
+pub mod published;
+mod qos;
+mod scheduler;
+mod storage;
+mod totals;
+
+use std::sync::Arc;
+
+pub use allow::Allow;
+use base::diagnostic::{Diagnostic, Rule};
+use base::places::Places;
+use base::source::Source;
+use base::toml_file;
+pub use cluster::{Cluster, Feature, List};
+pub use limits::Figure;
+pub use members::{Members, NodeChoice};
+pub use network::{Cell, Level, Network, Ports, Racks, Switches};
+pub use node::{Gpu, NodeType, Role};
+pub use partition::{Partition, State};
+pub use processor::Processor;
+pub use qos::Qos;
+pub use scheduler::{Allocation, Enforcement, Scheduler};
+pub use storage::{FileSystem, LocalStorage};
+pub use totals::{Stated, Totals, sum};
+
+pub static RULES: &[&Rule] = &[];
+
+/// The name of every spec's file.
+pub const FILE_NAME: &str = "cluster.toml";
+
+/// The tables at the top of a spec whose entries have names, and can be hidden.
+pub const ENTRY_LISTS: [&str; 9] = [
+    "systems",
+    "cpus",
+    "nodes",
+    "features",
+    "partitions",
+    "qos",
+    "filesystems",
+    "login_hosts",
+    "networks",
+];
+
+/// Remarks on an entry's figures, by key. Readers see each beside its figure.
+pub type Notes = indexmap::IndexMap<String, String>;
+
+/// Facts of the site's own, which pages can print and no check reads.
+pub type Extra = indexmap::IndexMap<String, serde_json::Value>;
+
+/// A cluster, and where each of its facts is written.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub id: String,
+    /// Within the content folder, with no slash at either end. Empty at the top.
+    pub folder: String,
+    pub cluster: Cluster,
+    pub places: Places,
+}
+
+/// Reads the spec of `folder`. With any fault there is no spec: one that lacks a faulty key would
+/// make true statements elsewhere look wrong.
+pub fn read(source: &Arc<Source>, folder: &str) -> (Option<Spec>, Vec<Diagnostic>) {
+    let toml_file::Parsed { value, places, mut diagnostics } = toml_file::read::<Cluster>(source);
+    let folder = folder.trim_matches('/');
+    let spec = value.map(|cluster| Spec {
+        id: cluster.id.clone().unwrap_or_else(|| default_id(folder, &cluster.name)),
+        folder: folder.to_owned(),
+        cluster,
+        places,
+    });
+    diagnostics.extend(spec.iter().flat_map(form::faults));
+    (spec.filter(|_| diagnostics.is_empty()), diagnostics)
+}
+
+/// The folder's name or, for a spec at the top of the content folder, the cluster's.
+fn default_id(folder: &str, name: &str) -> String {
+    match folder.rsplit('/').next() {
+        Some(last) if !last.is_empty() => last.to_owned(),
+        _ => name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-"),
+    }
+}
+
+#[cfg(any(test, feature = "testing"))]
+impl Spec {
+    /// A spec in the folder `a`, for tests. Panics on any fault.
+    pub fn of(text: &str) -> Self {
+        let (spec, faults) = read(&Source::new("content/a/cluster.toml", text), "a");
+        let messages: Vec<&str> = faults.iter().map(|fault| fault.message.as_str()).collect();
+        spec.unwrap_or_else(|| panic!("{messages:#?}"))
+    }
+}

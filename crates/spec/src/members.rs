@@ -1,0 +1,178 @@
+//! Which nodes a partition has, given by type, by count or by host.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use base::hostlist::HostList;
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::totals::sum;
+use super::{Cluster, NodeType, Partition, Role};
+
+/// A partition's `nodes`: whole node types, or so many nodes of each.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum NodeChoice {
+    Types(Vec<String>),
+    Counts(IndexMap<String, u64>),
+}
+
+impl NodeChoice {
+    /// Each node type, with its count if only some of its nodes are meant.
+    pub fn entries(&self) -> Vec<(&str, Option<u64>)> {
+        match self {
+            Self::Types(names) => names.iter().map(|name| (name.as_str(), None)).collect(),
+            Self::Counts(counts) => {
+                counts.iter().map(|(name, &n)| (name.as_str(), Some(n))).collect()
+            }
+        }
+    }
+}
+
+// By hand, because serde's untagged enums lose the place and the cause of a fault.
+impl<'de> Deserialize<'de> for NodeChoice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = NodeChoice;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(
+                    "node types; write `nodes = [\"standard\"]`, `nodes = { standard = 4 }`, \
+                     `hosts = \"n[1-4]\"` or `node_count = 4`",
+                )
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<NodeChoice, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(NodeChoice::Types)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<NodeChoice, A::Error> {
+                IndexMap::deserialize(MapAccessDeserializer::new(table)).map(NodeChoice::Counts)
+            }
+        }
+
+        deserializer.deserialize_any(Either)
+    }
+}
+
+impl JsonSchema for NodeChoice {
+    fn schema_name() -> Cow<'static, str> {
+        "NodeChoice".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let types = generator.subschema_for::<Vec<String>>();
+        let counts = generator.subschema_for::<IndexMap<String, u64>>();
+        json_schema!({ "anyOf": [types, counts] })
+    }
+}
+
+/// The nodes of one type that a partition has.
+#[derive(Clone, Debug)]
+pub struct Share<'a> {
+    /// The key of the node type.
+    pub name: &'a str,
+    pub node: &'a NodeType,
+    /// How many. Where this is unknown, the type's own count is still an upper bound.
+    pub count: Option<u64>,
+    /// Which ones, if that is known.
+    pub hosts: Option<Cow<'a, HostList>>,
+    /// Whether these are all the nodes of the type.
+    pub whole: bool,
+}
+
+/// The nodes of a partition. A node that is named twice is here once.
+#[derive(Clone, Debug)]
+pub struct Members<'a> {
+    /// In the order of the spec's node types.
+    pub shares: Vec<Share<'a>>,
+    /// Whether every node of the partition is of a type in `shares`.
+    pub complete: bool,
+    /// The size of the partition.
+    pub count: Option<u64>,
+    /// Hosts of the partition that no node type lists.
+    pub untyped_hosts: HostList,
+}
+
+impl<'a> Members<'a> {
+    /// The name of every node, if all are known.
+    pub fn hosts(&self) -> Option<HostList> {
+        let typed = self.shares.iter().filter_map(|share| share.hosts.as_deref());
+        let hosts = HostList::union_of(typed.chain([&self.untyped_hosts]));
+        (Some(hosts.len()) == self.count).then_some(hosts)
+    }
+
+    /// Each node type with its count, as [`super::Totals::of`] takes them.
+    pub fn groups(&self) -> Vec<(&'a NodeType, Option<u64>)> {
+        self.shares.iter().map(|share| (share.node, share.count)).collect()
+    }
+}
+
+impl Cluster {
+    /// The node types that list no hosts, and so may own those that only a partition names.
+    pub fn unnamed_nodes(&self) -> impl Iterator<Item = (&String, &NodeType)> {
+        self.nodes.iter().filter(|(_, node)| node.hosts.is_none() && node.role != Role::Login)
+    }
+
+    /// The nodes of `partition`: those of its `nodes` together with its `hosts`.
+    pub fn members<'a>(&'a self, partition: &'a Partition) -> Members<'a> {
+        let chosen: IndexMap<&str, Option<u64>> =
+            partition.nodes.iter().flat_map(NodeChoice::entries).collect();
+        // Only a host list makes it necessary to look at every node type.
+        let mut candidates: Vec<usize> = match partition.hosts {
+            Some(_) => (0..self.nodes.len()).collect(),
+            None => chosen.keys().filter_map(|&name| self.nodes.get_index_of(name)).collect(),
+        };
+        candidates.sort_unstable();
+        let mut shares: Vec<Share<'a>> = (candidates.into_iter())
+            .filter_map(|index| {
+                let (name, node) = self.nodes.get_index(index)?;
+                share(name, node, chosen.get(name.as_str()).copied(), partition.hosts.as_ref())
+            })
+            .collect();
+        let untyped_hosts = partition.hosts.as_ref().map_or_else(HostList::default, |hosts| {
+            hosts.difference(&HostList::union_of(shares.iter().filter_map(|s| s.hosts.as_deref())))
+        });
+        let resolved = (partition.nodes.is_some() || partition.hosts.is_some())
+            && chosen.keys().all(|&name| self.nodes.contains_key(name));
+        // Hosts of no known type may be nodes of a chosen type that does not list its hosts.
+        let distinct = untyped_hosts.is_empty() || shares.iter().all(|s| s.hosts.is_some());
+        let listed = sum(shares.iter().map(|share| share.count).chain([Some(untyped_hosts.len())]))
+            .filter(|_| resolved && distinct);
+
+        let complete = resolved && untyped_hosts.is_empty();
+        if let Some(size) = partition.node_count.filter(|&size| Some(size) != listed) {
+            // `node_count` takes only some of the nodes, and does not say which.
+            let count = (complete && shares.len() == 1).then_some(size);
+            for share in &mut shares {
+                *share = Share { count, hosts: None, whole: false, ..*share };
+            }
+        }
+        Members { shares, complete, count: partition.node_count.or(listed), untyped_hosts }
+    }
+}
+
+fn share<'a>(
+    name: &'a str,
+    node: &'a NodeType,
+    chosen: Option<Option<u64>>,
+    hosts: Option<&HostList>,
+) -> Option<Share<'a>> {
+    let all = || node.node_count();
+    let named =
+        || Some(hosts?.intersection(node.hosts.as_ref()?)).filter(|named| !named.is_empty());
+    let (count, hosts) = match chosen {
+        Some(count) if count.is_none() || count == all() => {
+            (all(), node.hosts.as_ref().map(Cow::Borrowed))
+        }
+        Some(count) => (count, named().filter(|named| Some(named.len()) == count).map(Cow::Owned)),
+        None => named().map(|named| (Some(named.len()), Some(Cow::Owned(named))))?,
+    };
+    Some(Share { name, node, count, hosts, whole: count == all() })
+}

@@ -1,0 +1,103 @@
+//! Partitions.
+
+use base::hostlist::HostList;
+use base::units::{Duration, Limit, Memory};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits::with_limits;
+use super::{Allocation, Extra, NodeChoice, Notes, Stated};
+
+with_limits! {
+    /// A partition, also called a queue.
+    #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Partition {
+        /// What it is for.
+        pub description: Option<String>,
+        /// Whether jobs that name no partition run here.
+        pub default: bool,
+        /// Its name in Slurm is not published, so its key is only a label.
+        pub unnamed: bool,
+        pub state: State,
+        /// The partition that gets its jobs while it is drained or inactive.
+        pub alternate: Option<String>,
+        /// The Slurm cluster that it belongs to, as `--clusters` names it.
+        pub cluster: Option<String>,
+        /// Its node types: `["standard"]`, or `{ standard = 4 }` for some nodes of a type.
+        pub nodes: Option<NodeChoice>,
+        /// Its hosts, besides those of `nodes`.
+        pub hosts: Option<HostList>,
+        /// Its size, where it has only some of `nodes` or their types are unknown.
+        pub node_count: Option<u64>,
+        /// Partitions that it shares nodes with, where `nodes` and `hosts` do not show that.
+        pub overlaps: Vec<String>,
+        /// The features of its nodes, where the node types are unknown.
+        pub features: Option<Vec<String>>,
+        /// The smallest unit that a job is given, where it is not the scheduler's.
+        pub allocation: Option<Allocation>,
+        /// The QoS whose limits hold for every job here.
+        pub qos: Option<String>,
+        /// The only QoS that jobs may have.
+        pub allowed_qos: Option<Vec<String>>,
+        /// The QoS that jobs may not have.
+        pub denied_qos: Vec<String>,
+        /// `ReqResv`.
+        pub requires_reservation: bool,
+        /// `RootOnly`.
+        pub root_only: bool,
+        /// Options that a job must give: `--qos=large`, or `--mem` for any value.
+        pub required_options: Vec<String>,
+        /// The login hosts from which its jobs are submitted.
+        pub submit_hosts: Option<Vec<String>>,
+        /// Who may use it, if not everyone.
+        pub access: Option<String>,
+        /// How its use is charged.
+        pub billing: Option<String>,
+        /// Published figures for its nodes. Each is recomputed.
+        pub stated: Stated,
+        /// Keeps the entry out of everything that is published.
+        pub hidden: bool,
+        pub notes: Notes,
+        pub extra: Extra,
+        /// The time limit of a job that gives none.
+        pub default_time: Option<Limit<Duration>>,
+        pub default_memory_per_cpu: Option<Limit<Memory>>,
+        /// For each physical core, however many CPUs it has.
+        pub default_memory_per_core: Option<Limit<Memory>>,
+        pub default_memory_per_node: Option<Limit<Memory>>,
+        pub default_memory_per_gpu: Option<Limit<Memory>>,
+        pub default_cpus_per_gpu: Option<Limit<u64>>,
+    }
+}
+
+/// Whether a partition takes and starts jobs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    #[default]
+    Up,
+    /// It takes jobs, but starts none.
+    Down,
+    /// It starts waiting jobs, but takes no new ones.
+    Drain,
+    /// It neither takes nor starts jobs.
+    Inactive,
+    /// The centre has closed it.
+    Disabled,
+    /// The centre has closed it for good.
+    Retired,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Drain => "drain",
+            Self::Inactive => "inactive",
+            Self::Disabled => "disabled",
+            Self::Retired => "retired",
+        }
+    }
+}

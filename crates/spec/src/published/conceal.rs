@@ -1,0 +1,108 @@
+//! Hides whatever would give a hidden entry or a withheld host away.
+//!
+//! The result is still a whole cluster, with its hidden entries, because totals, diagrams and the
+//! job builder's bounds count them.
+
+use base::units::{Amount, Limit};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::secrets::{Secrets, WITHHELD, withholds_hosts};
+use crate::{Cluster, NodeType};
+
+pub fn cluster(cluster: &Cluster) -> Cluster {
+    let mut implied = cluster.clone();
+    hide_processors(cluster, &mut implied);
+    hide_features(cluster, &mut implied);
+    hide_qos(cluster, &mut implied);
+
+    let secrets = Secrets::of(&implied);
+    let mut concealed = implied.clone();
+    let scheduler = &mut concealed.scheduler;
+    mask_options(&secrets, &mut scheduler.required_options);
+    scheduler.gres_types.iter_mut().for_each(|all| all.retain(|name| !secrets.is_resource(name)));
+    let redact = |text: &mut String| *text = secrets.redact(text).into_owned();
+    for partition in concealed.partitions.values_mut() {
+        mask_options(&secrets, &mut partition.required_options);
+        // No script for it can be written without naming the resource.
+        if partition.min_gres.keys().any(|name| secrets.is_resource(name)) {
+            partition.required_options.push(WITHHELD.to_owned());
+        }
+        drop_resources(&secrets, partition.gres_limits_mut());
+        partition.description.iter_mut().chain(&mut partition.access).for_each(redact);
+    }
+    for qos in concealed.qos.values_mut() {
+        drop_resources(&secrets, qos.gres_limits_mut());
+    }
+    concealed.nodes.values_mut().filter_map(|node| node.name.as_mut()).for_each(redact);
+    concealed
+}
+
+/// A processor that only hidden node types have would give them away.
+fn hide_processors(cluster: &Cluster, implied: &mut Cluster) {
+    let used_by = |hidden: bool| -> FxHashSet<&String> {
+        let nodes = cluster.nodes.values().filter(|node| node.hidden == hidden);
+        nodes.filter_map(|node| node.cpu.as_ref()).collect()
+    };
+    for &key in used_by(true).difference(&used_by(false)) {
+        if let Some(processor) = implied.cpus.get_mut(key) {
+            processor.hidden = true;
+        }
+    }
+}
+
+/// Hides the features that only hidden entries list, unless the spec describes them for readers,
+/// and those that are the name of the withheld host that has them.
+fn hide_features(cluster: &Cluster, implied: &mut Cluster) {
+    let nodes = cluster.nodes.values().filter(|node| !node.hidden);
+    let partitions = cluster.partitions.values().filter(|entry| !entry.hidden);
+    let of_partitions = partitions.flat_map(|entry| entry.features.iter().flatten());
+    let shown: FxHashSet<&str> =
+        nodes.flat_map(NodeType::feature_names).chain(of_partitions.map(String::as_str)).collect();
+    let only_hidden = cluster
+        .feature_names()
+        .filter(|&name| !shown.contains(name) && !cluster.features.contains_key(name));
+    let withheld = cluster.nodes.values().filter(|node| withholds_hosts(cluster, node));
+    let host_names = withheld.flat_map(|node| {
+        let of_all = node.features.iter().flatten().filter_map(|n| Some((n, node.hosts.as_ref()?)));
+        let is_host = of_all
+            .chain(&node.host_features)
+            .filter(|(name, hosts)| hosts.len() == 1 && hosts.contains(name));
+        is_host.map(|(name, _)| name.as_str())
+    });
+    for name in only_hidden.chain(host_names) {
+        implied.features.entry(name.to_owned()).or_default().hidden = true;
+    }
+}
+
+/// Hides a QoS that bears the name of a hidden partition and serves no other, and one that no job
+/// can have without a resource of hidden nodes.
+fn hide_qos(cluster: &Cluster, implied: &mut Cluster) {
+    let secrets = Secrets::of(cluster);
+    let shown = || cluster.partitions.values().filter(|partition| !partition.hidden);
+    let offered = shown().flat_map(|p| p.qos.iter().chain(p.allowed_qos.iter().flatten()));
+    let offered: FxHashSet<String> = offered.map(|name| name.to_lowercase()).collect();
+    let hidden = cluster.partitions.iter().filter(|(_, partition)| partition.hidden);
+    let hidden: FxHashSet<String> = hidden.map(|(name, _)| name.to_lowercase()).collect();
+    for (name, qos) in &mut implied.qos {
+        let is_shown = |name: &String| cluster.partitions.get(name).is_some_and(|p| !p.hidden);
+        let name = name.to_lowercase();
+        let serves_readers =
+            qos.default || offered.contains(&name) || qos.partitions.iter().flatten().any(is_shown);
+        qos.hidden |= (hidden.contains(&name) && !serves_readers)
+            || qos.min_gres.keys().any(|resource| secrets.is_resource(resource));
+    }
+}
+
+fn mask_options(secrets: &Secrets<'_>, options: &mut [String]) {
+    for option in options.iter_mut().filter(|option| secrets.is_in_option(option)) {
+        WITHHELD.clone_into(option);
+    }
+}
+
+fn drop_resources<'a>(
+    secrets: &Secrets<'_>,
+    limits: impl Iterator<Item = &'a mut IndexMap<String, Limit<Amount>>>,
+) {
+    limits.for_each(|limits| limits.retain(|resource, _| !secrets.is_resource(resource)));
+}

@@ -1,0 +1,221 @@
+//! The names that a spec keeps from readers, and where a text or an option gives one away.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use base::hostlist::HostList;
+use regex::{Captures, Regex};
+use rustc_hash::FxHashSet;
+
+use crate::{Cluster, NodeType};
+
+/// What readers see in place of a secret name.
+pub const WITHHELD: &str = "[withheld]";
+
+/// A name or a host list, such as `staff_only`, `n1.example.org` or `r[1-2]n[01,07]`.
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let piece = r"(?:\w|\[[0-9][0-9,-]*\])+";
+    Regex::new(&format!("{piece}(?:[.-]{piece})*")).expect("the pattern is valid")
+});
+
+/// How many of the pieces between a name's dots and hyphens are tried as its start.
+const MAX_PIECES: usize = 8;
+
+#[derive(Default)]
+struct Names<'a> {
+    hidden: FxHashSet<&'a str>,
+    shown: FxHashSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    fn add(&mut self, is_hidden: bool, names: impl IntoIterator<Item = &'a str>) {
+        if is_hidden { self.hidden.extend(names) } else { self.shown.extend(names) }
+    }
+
+    /// A name that something published has too is no secret.
+    fn is_secret(&self, name: &str) -> bool {
+        self.hidden.contains(name) && !self.shown.contains(name)
+    }
+}
+
+pub struct Secrets<'a> {
+    cluster: &'a Cluster,
+    /// The names of entries of every kind, and of generic resources.
+    names: Names<'a>,
+    /// The names and types of generic resources alone.
+    resources: Names<'a>,
+    withheld_hosts: HostList,
+    /// Set if there are withheld nodes that no list names: any host but these may be one of them.
+    only_open_hosts: Option<HostList>,
+}
+
+impl<'a> Secrets<'a> {
+    pub fn of(cluster: &'a Cluster) -> Self {
+        let mut resources = Names::default();
+        resources.add(false, ["gpu"]);
+        for node in cluster.nodes.values() {
+            resources.add(node.hidden, resources_of(node));
+        }
+        let mut names = entry_names(cluster);
+        names.add(true, resources.hidden.iter().copied());
+        names.add(false, resources.shown.iter().copied());
+
+        let (withheld, open): (Vec<&NodeType>, Vec<&NodeType>) =
+            cluster.nodes.values().partition(|node| withholds_hosts(cluster, node));
+        let hosts_of = |node: &&'a NodeType| node.hosts.iter().chain(node.host_features.values());
+        let of_partitions = (cluster.partitions.values().filter(|_| cluster.hide_hosts))
+            .filter_map(|partition| partition.hosts.as_ref());
+        let some_are_unnamed = cluster.hide_hosts || withheld.iter().any(|n| n.hosts.is_none());
+        Self {
+            cluster,
+            names,
+            resources,
+            withheld_hosts: HostList::union_of(
+                withheld.iter().flat_map(hosts_of).chain(of_partitions),
+            ),
+            only_open_hosts: some_are_unnamed
+                .then(|| HostList::union_of(open.iter().flat_map(hosts_of))),
+        }
+    }
+
+    /// Whether only hidden node types have a generic resource such as `fpga` or `gpu:h200`.
+    pub fn is_resource(&self, resource: &str) -> bool {
+        resource.split(':').any(|part| self.resources.is_secret(part))
+    }
+
+    /// Whether a dotted key, or a part of it, is a secret name.
+    pub fn is_in_key(&self, key: &str) -> bool {
+        key.split(['.', ':']).chain([key]).any(|name| self.names.is_secret(name))
+    }
+
+    /// Whether a list of the cluster's nodes holds, or may hold, one whose name is withheld.
+    pub fn is_in_hosts(&self, hosts: &HostList) -> bool {
+        hosts.meets(&self.withheld_hosts)
+            || self.only_open_hosts.as_ref().is_some_and(|open| !hosts.is_subset(open))
+    }
+
+    /// Whether an option such as `--qos=staff` or `-xn[1-2]` gives a secret away.
+    pub fn is_in_option(&self, option: &str) -> bool {
+        let mut name = "";
+        option.split(|c: char| c.is_whitespace() || "=\"'".contains(c)).any(|word| {
+            let value;
+            (name, value) = match word.split_at_checked(2) {
+                Some(("--", _)) => (word, ""),
+                Some(short) if word.starts_with('-') => short,
+                _ => (name, word),
+            };
+            self.is_in_value(name, value)
+        })
+    }
+
+    fn is_in_value(&self, option: &str, value: &str) -> bool {
+        // Slurm takes any unique start of a long option.
+        let is = |short: &str, long: &str| {
+            option == short || option.len() > 2 && long.starts_with(option)
+        };
+        let cluster = self.cluster;
+        let mut items = value.split(|c: char| ",&|*![]()".contains(c));
+        if is("-q", "--qos") {
+            items.any(|qos| cluster.qos_named(qos).is_some_and(|(_, qos)| qos.hidden))
+        } else if is("-p", "--partition") {
+            items.any(|name| cluster.partitions.get(name).is_some_and(|entry| entry.hidden))
+        } else if is("-C", "--constraint") || option == "--prefer" || option == "--batch" {
+            items.any(|name| cluster.features.get(name).is_some_and(|entry| entry.hidden))
+        } else if let Some(hosts) = HostList::parse(value)
+            .ok()
+            .filter(|_| is("-w", "--nodelist") || is("-x", "--exclude"))
+            .filter(|_| !value.starts_with(['<', '$']))
+        {
+            self.is_in_hosts(&hosts)
+        } else {
+            NAME.find_iter(value).any(|name| self.is_in_name(name.as_str(), true))
+        }
+    }
+
+    /// An author's text with [`WITHHELD`] in place of each secret name.
+    pub fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.names.hidden.is_empty() && self.withheld_hosts.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        NAME.replace_all(text, |found: &Captures<'_>| {
+            let name = found.get_match();
+            let is_quoted = text[..name.start()].ends_with(['`', '=']);
+            let is_secret = self.is_in_name(name.as_str(), is_quoted);
+            if is_secret { WITHHELD } else { name.as_str() }.to_owned()
+        })
+    }
+
+    /// Whether a name, or its start as in `n1-ib` and `n1.example.org`, is secret. A hidden entry
+    /// may be called `long` or `test`, so a plain word counts only if it is surely meant as a name.
+    fn is_in_name(&self, name: &str, is_surely_a_name: bool) -> bool {
+        if self.names.shown.contains(name) || !name.contains(char::is_alphabetic) {
+            return false;
+        }
+        let ends = name.match_indices(['.', '-']).map(|(at, _)| at).take(MAX_PIECES);
+        ends.chain([name.len()]).map(|end| &name[..end]).any(|start| {
+            let is_plain_word = start.chars().all(char::is_alphabetic);
+            let counts = !is_plain_word || (is_surely_a_name && start == name);
+            let is_host = || {
+                let is_withheld = |hosts: HostList| hosts.meets(&self.withheld_hosts);
+                !self.names.shown.contains(start) && HostList::parse(start).is_ok_and(is_withheld)
+            };
+            counts && (self.names.is_secret(start) || is_host())
+        })
+    }
+}
+
+/// The names and types of a node's generic resources.
+fn resources_of(node: &NodeType) -> impl Iterator<Item = &str> {
+    let gpus = node.gpus.iter().flatten().filter_map(|gpu| gpu.kind.as_ref());
+    let storage = node.local_storage.iter().filter_map(|storage| storage.gres.as_ref());
+    let others = node.gres.iter().flat_map(|gres| gres.keys());
+    gpus.chain(storage).chain(others).flat_map(|name| name.split(':'))
+}
+
+/// Every name that an entry goes by.
+fn entry_names(cluster: &Cluster) -> Names<'_> {
+    fn all<'a>(
+        key: &'a str,
+        name: Option<&'a String>,
+        aliases: &'a [String],
+    ) -> impl Iterator<Item = &'a str> {
+        name.into_iter().chain(aliases).map(String::as_str).chain([key])
+    }
+    let mut names = Names::default();
+    names.add(false, all(&cluster.name, cluster.id.as_ref(), &cluster.aliases));
+    for (key, system) in &cluster.systems {
+        names.add(system.hidden, all(key, system.name.as_ref(), &[]));
+    }
+    for (key, node) in &cluster.nodes {
+        names.add(node.hidden, all(key, node.name.as_ref(), &node.aliases));
+    }
+    for (key, filesystem) in &cluster.filesystems {
+        names.add(filesystem.hidden, all(key, filesystem.name.as_ref(), &filesystem.aliases));
+    }
+    for (key, host) in &cluster.login_hosts {
+        names.add(host.hidden, all(key, host.address.as_ref(), &[]));
+    }
+    for (key, network) in &cluster.networks {
+        names.add(network.hidden, all(key, network.name.as_ref(), &[]));
+        for (key, cell) in &network.cells {
+            names.add(network.hidden || cell.hidden, all(key, cell.name.as_ref(), &[]));
+        }
+    }
+    for (key, processor) in &cluster.cpus {
+        names.add(processor.hidden, [key.as_str()]);
+    }
+    for (key, partition) in &cluster.partitions {
+        names.add(partition.hidden, [key.as_str()]);
+    }
+    for (key, qos) in &cluster.qos {
+        names.add(qos.hidden, [key.as_str()]);
+    }
+    for name in cluster.feature_names() {
+        names.add(cluster.features.get(name).is_some_and(|feature| feature.hidden), [name]);
+    }
+    names
+}
+
+pub fn withholds_hosts(cluster: &Cluster, node: &NodeType) -> bool {
+    cluster.hide_hosts || node.hide_hosts || node.hidden
+}

@@ -1,0 +1,90 @@
+//! The scheduler, and the settings that hold for all of its partitions.
+
+use base::units::{Limit, Memory};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Extra, Notes};
+
+/// The batch system.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scheduler {
+    /// Such as `slurm`.
+    pub kind: Option<String>,
+    /// Such as `"24.05"`. It decides which options exist.
+    pub version: Option<String>,
+    /// Whether the figures come from Slurm itself, so that what the spec lacks, Slurm lacks too.
+    pub imported: bool,
+    /// Long options that the site's plugins add, without their dashes.
+    pub extra_options: Vec<String>,
+    /// Options that every job must give, such as `--account`.
+    pub required_options: Vec<String>,
+    /// The smallest unit that a job is given.
+    pub allocation: Option<Allocation>,
+    /// Whether memory is allocated like CPUs: `*_Memory` in `SelectTypeParameters`.
+    pub tracks_memory: Option<bool>,
+    /// Whether `--gpus`, `--gpus-per-task`, `--cpus-per-gpu` and `--mem-per-gpu` work. They need
+    /// `select/cons_tres`.
+    pub gpu_options: Option<bool>,
+    /// `CR_ONE_TASK_PER_CORE`.
+    pub one_task_per_core: Option<bool>,
+    /// `EnforcePartLimits`.
+    pub enforce_partition_limits: Option<Enforcement>,
+    /// Whether `AccountingStorageEnforce` has `limits`.
+    pub enforce_qos_limits: Option<bool>,
+    /// Whether `AccountingStorageEnforce` has `qos`.
+    pub enforce_qos: Option<bool>,
+    pub default_memory_per_cpu: Option<Limit<Memory>>,
+    /// For each physical core, however many CPUs it has.
+    pub default_memory_per_core: Option<Limit<Memory>>,
+    pub default_memory_per_node: Option<Limit<Memory>>,
+    pub default_memory_per_gpu: Option<Limit<Memory>>,
+    pub default_cpus_per_gpu: Option<Limit<u64>>,
+    pub max_memory_per_cpu: Option<Limit<Memory>>,
+    /// For each physical core, however many CPUs it has.
+    pub max_memory_per_core: Option<Limit<Memory>>,
+    pub max_memory_per_node: Option<Limit<Memory>>,
+    /// `MaxArraySize`: one more than the highest index.
+    pub max_array_size: Option<Limit<u64>>,
+    /// The most tasks that one array may have.
+    pub max_array_tasks: Option<Limit<u64>>,
+    pub max_tasks_per_node: Option<Limit<u64>>,
+    /// `MaxJobCount`.
+    pub max_jobs: Option<Limit<u64>>,
+    /// `GresTypes`.
+    pub gres_types: Option<Vec<String>>,
+    /// How many of each licence there are.
+    pub licenses: Option<IndexMap<String, u64>>,
+    /// `JobSubmitPlugins`.
+    pub submit_plugins: Vec<String>,
+    pub notes: Notes,
+    pub extra: Extra,
+}
+
+impl Scheduler {
+    /// A scheduler that is not named is taken for Slurm.
+    pub fn is_slurm(&self) -> bool {
+        self.kind.as_deref().is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"))
+    }
+}
+
+/// The smallest unit that a job is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Allocation {
+    Cpu,
+    Core,
+    Socket,
+    Node,
+}
+
+/// Which partitions' limits a job must meet when it is submitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Enforcement {
+    All,
+    Any,
+    No,
+}

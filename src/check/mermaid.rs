@@ -1,0 +1,70 @@
+//! Blocks that are left to a script which the site does not load.
+
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::paths;
+use base::source::Span;
+
+use crate::markdown::BlockKind;
+use crate::site::{Page, Site, Target};
+
+pub static MISSING_SCRIPT: Rule = Rule {
+    name: "missing-script",
+    severity: Severity::Note,
+    properties: &[],
+    summary: "Pages have Mermaid diagrams, but the site loads no script that draws them.",
+    explanation: "The theme loads nothing from other hosts, so it does not fetch Mermaid as \
+                  Material does. Until the site names a copy of its own, readers see the text of \
+                  each diagram.",
+    failing: Example::site(&[("content/index.md", "```mermaid\ngraph LR; A --> B\n```\n")]),
+    passing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\n\n[theme]\nextra_javascript = [\"mermaid.min.js\"]\n"),
+        ("content/index.md", "```mermaid\ngraph LR; A --> B\n```\n"),
+        ("content/mermaid.min.js", "// from a release of Mermaid\n"),
+    ]),
+};
+
+/// The first Mermaid block of a page.
+pub fn diagram_in(page: &Page) -> Option<Span> {
+    let mut first = None;
+    page.document.walk(|block, _| {
+        if matches!(&block.kind, BlockKind::Code(code) if code.custom.as_deref() == Some("mermaid"))
+        {
+            first.get_or_insert_with(|| block.span.clone());
+        }
+    });
+    first
+}
+
+/// The site's one note about the diagram at `at`, unless a script or template mentions Mermaid.
+pub fn check(site: &Site, at: &Span) -> Option<Diagnostic> {
+    let mentions = |text: &str| text.to_lowercase().contains("mermaid");
+    let setup = &site.setup;
+    let draws = |path: &str| match site.published.at(&paths::normalise(path)) {
+        Some(Target::File(index)) => {
+            setup.root.read(&site.listing.files[index].shown).is_ok_and(|js| mentions(&js.text))
+        }
+        _ => false,
+    };
+    let mut scripts = setup.config.theme.extra_javascript.iter().map(|script| script.path());
+    let mut templates =
+        site.listing.templates.iter().filter_map(|file| setup.theme.templates.get(&file.path));
+    if scripts.any(|path| mentions(path) || draws(path))
+        || templates.any(|template| mentions(&template.text))
+    {
+        return None;
+    }
+    let line = if setup.is_mkdocs() {
+        "`extra_javascript: [mermaid.min.js]`"
+    } else {
+        "`extra_javascript = [\"mermaid.min.js\"]` under `[theme]`"
+    };
+    let help = format!(
+        "copy `mermaid.min.js` from a release of Mermaid into the content folder, and add {line}"
+    );
+    let first_line =
+        at.source().span(at.range().start..at.source().line_around(at.range().start).end);
+    Some(
+        Diagnostic::new(&MISSING_SCRIPT, first_line, "no script draws the site's Mermaid diagrams")
+            .help(help),
+    )
+}

@@ -1,0 +1,63 @@
+//! `clusterdoc drift`: reports where a spec and saved Slurm output differ.
+
+use std::path::PathBuf;
+
+use base::diagnostic::{Diagnostic, Findings, Severity};
+use jobs::slurm::import::{self, Comparison, DRIFT, Difference};
+use spec::Spec;
+
+use crate::world::{self, Root};
+
+/// How many of the keys that a spec is silent about are named.
+const SHOWN: usize = 5;
+
+pub fn run(root: &Root, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findings> {
+    world::require_readable(files)?;
+    let slurm = match import::read(files, root) {
+        Ok(slurm) => slurm,
+        Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
+    };
+    let comparison = Comparison::new(spec, &slurm, false);
+    let (unknown, known): (Vec<&Difference>, Vec<&Difference>) =
+        comparison.differences.iter().partition(|difference| difference.unknown);
+    let mut findings = Findings {
+        diagnostics: known.into_iter().map(Difference::diagnostic).collect(),
+        ..Findings::default()
+    };
+    findings.diagnostics.extend(silence(spec, &unknown));
+    findings.diagnostics.extend(stale_allowances(spec, &comparison));
+    findings.tally.figures = comparison.figures;
+    Ok(findings)
+}
+
+/// One note for all that Slurm has and the spec does not claim to know.
+fn silence(spec: &Spec, unknown: &[&Difference]) -> Option<Diagnostic> {
+    let open: Vec<&str> = unknown
+        .iter()
+        .filter(|difference| difference.allowed.is_none())
+        .map(|difference| difference.key.as_str())
+        .collect();
+    let shown = open.chunks(SHOWN).next()?.join("`, `");
+    let more = if open.len() > SHOWN {
+        format!(" and {} more", open.len() - SHOWN)
+    } else {
+        String::new()
+    };
+    let note = Diagnostic::new(
+        &DRIFT,
+        spec.places.get("name"),
+        format!("not compared, because the spec does not give them: `{shown}`{more}"),
+    );
+    Some(note.severity(Severity::Note).help("`clusterdoc import slurm` adds them"))
+}
+
+pub fn stale_allowances(spec: &Spec, comparison: &Comparison) -> Vec<Diagnostic> {
+    let stale = |index: usize| {
+        let message =
+            format!("the spec and Slurm do not differ at `{}`", spec.cluster.allow[index].at);
+        let warning =
+            Diagnostic::new(&DRIFT, spec.places.get(&format!("allow.{index}.at")), message);
+        warning.severity(Severity::Warning).help("remove this `[[allow]]`, or correct its `at`")
+    };
+    comparison.stale_allowances().into_iter().map(stale).collect()
+}

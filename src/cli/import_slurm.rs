@@ -1,0 +1,189 @@
+//! `clusterdoc import slurm`: writes or updates a spec from saved Slurm output.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow, ensure};
+use base::diagnostic::Findings;
+use base::paths;
+use base::source::Source;
+use jobs::slurm::import::{self, Comparison, Difference, Snapshot};
+use spec::Spec;
+
+use crate::output::console;
+use crate::site::Setup;
+use crate::world;
+
+pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
+    let blank;
+    let (spec, is_new) = match setup.spec(id) {
+        Some(spec) => (spec, false),
+        None => {
+            blank = blank_spec(setup, id)?;
+            (&blank, true)
+        }
+    };
+    world::require_readable(files)?;
+    let slurm = match import::read(files, &setup.root) {
+        Ok(slurm) => slurm,
+        Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
+    };
+    let comparison = Comparison::new(spec, &slurm, true);
+    let old = spec.places.source();
+    let text = import::updated(spec, &slurm, &comparison.differences)
+        .with_context(|| format!("cannot edit {}", old.path))?;
+    // Nothing is written that the next command could not read.
+    let new = Source::new(old.path.clone(), text);
+    let (updated, diagnostics) = spec::read(&new, &spec.folder);
+    let Some(updated) = updated else {
+        return Ok(Findings { diagnostics, ..Findings::default() });
+    };
+    if let Some(fault) = import::orphaned_partition(spec, &updated, &slurm) {
+        return Ok(Findings { diagnostics: vec![fault], ..Findings::default() });
+    }
+    let mut report = if is_new {
+        format!("Wrote {}: {}.\n", old.path, contents(&updated))
+    } else if new.text == old.text {
+        format!("{} is up to date.\n", old.path)
+    } else {
+        format!("Updated {}.\n{}", old.path, changes(&comparison.differences))
+    };
+    if new.text != old.text {
+        write(setup, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
+    }
+    report += &completeness(spec, &updated);
+    report += &advice(setup, id, &slurm, is_new);
+    console::say(&report);
+    let mut diagnostics = super::drift::stale_allowances(spec, &comparison);
+    diagnostics.extend(slurm.warnings.iter().cloned());
+    Ok(Findings { diagnostics, ..Findings::default() })
+}
+
+/// The spec that a new cluster starts from.
+fn blank_spec(setup: &Setup, id: &str) -> anyhow::Result<Spec> {
+    let plain = id.starts_with(char::is_alphanumeric)
+        && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    ensure!(plain, "`{id}` cannot name a cluster's folder: use letters, digits, `-` and `_`");
+    let path = paths::join(&setup.config.content_folder(), &format!("{id}/{}", spec::FILE_NAME));
+    if let Some(other) = setup.specs.iter().find(|spec| spec.folder == id) {
+        return Err(anyhow!(
+            "{path} is the spec of `{0}`: pass `--cluster {0}` to update it",
+            other.id
+        ));
+    }
+    let taken = setup.root.dir().join(&path).symlink_metadata().is_ok();
+    ensure!(!taken, "{path} exists but is not read as a spec: mend it or move it away");
+    spec::read(&Source::new(path, import::blank_spec(id)), id).0.context("cannot start a spec")
+}
+
+/// Writes within the site only, and keeps the line ends that the author's editor uses.
+fn write(setup: &Setup, spec: &Source, is_new: bool) -> anyhow::Result<()> {
+    let locate = |path: &str| {
+        setup.root.locate(path).map_err(|error| {
+            anyhow!(error.diagnostic(path, base::source::Span::file(path)).message)
+        })
+    };
+    let file = setup.root.dir().join(&spec.path);
+    let mut text = spec.text.clone();
+    if is_new {
+        let folders = std::iter::successors(Some(paths::parent(&spec.path)), |folder| {
+            (!folder.is_empty()).then(|| paths::parent(folder))
+        });
+        locate(
+            folders.into_iter().find(|folder| setup.root.dir().join(folder).exists()).unwrap_or(""),
+        )?;
+        fs::create_dir_all(setup.root.dir().join(paths::parent(&spec.path)))?;
+        return Ok(world::write_new(&file, spec.text.as_bytes())?);
+    }
+    if fs::read(locate(&spec.path)?)?.windows(2).any(|pair| pair == b"\r\n") {
+        text = text.replace('\n', "\r\n");
+    }
+    Ok(world::write_atomically(&file, text.as_bytes())?)
+}
+
+fn contents(spec: &Spec) -> String {
+    let cluster = &spec.cluster;
+    let plural = |count: usize| if count == 1 { "" } else { "s" };
+    let (nodes, types, partitions) = (
+        cluster.nodes.values().filter_map(|node| node.node_count()).sum::<u64>(),
+        cluster.nodes.len(),
+        cluster.partitions.len(),
+    );
+    format!(
+        "{nodes} node{} of {types} type{}, {partitions} partition{}, {} QoS",
+        plural(nodes as usize),
+        plural(types),
+        plural(partitions),
+        cluster.qos.len()
+    )
+}
+
+fn changes(differences: &[Difference]) -> String {
+    let mut out = String::new();
+    for Difference { key, in_spec, in_slurm, allowed, withheld, .. } in differences {
+        let (old, new) =
+            (in_spec.as_deref().unwrap_or("absent"), in_slurm.as_deref().unwrap_or("absent"));
+        let _ = match (allowed, in_spec, in_slurm) {
+            (Some(_), ..) => writeln!(out, "  kept    {key}: {old}, though {new} in Slurm"),
+            (_, None, _) => writeln!(out, "  added   {key}: {new}"),
+            (_, _, None) => writeln!(out, "  removed {key}: {old}"),
+            _ => writeln!(out, "  changed {key}: {old} -> {new}"),
+        };
+        if let Some(how) = withheld.as_ref().filter(|_| allowed.is_none()) {
+            let _ = writeln!(out, "          {how}");
+        }
+    }
+    out
+}
+
+/// Which lists the import has found to be incomplete, and which it has completed.
+fn completeness(old: &Spec, new: &Spec) -> String {
+    let [before, after] = [old, new].map(|spec| import::list_names(&spec.cluster.partial));
+    let opened = after.iter().filter(|list| !before.contains(list)).map(|list| {
+        format!("Slurm may have more {list} than the spec, so `partial` now names `{list}`.\n")
+    });
+    let closed = before.iter().filter(|list| !after.contains(list)).map(|list| {
+        format!("The spec has all of Slurm's {list}, so `partial` no longer names `{list}`.\n")
+    });
+    opened.chain(closed).collect()
+}
+
+/// What is left for the author to do.
+fn advice(setup: &Setup, id: &str, slurm: &Snapshot, is_new: bool) -> String {
+    let mut out = String::new();
+    let missing = slurm.missing_commands();
+    if is_new && !missing.is_empty() {
+        let _ = writeln!(out, "\nFor the rest, import the output of:\n  {}", missing.join("\n  "));
+    }
+    if !setup.is_mkdocs() {
+        return out;
+    }
+    let mut lines = String::new();
+    if !setup
+        .config
+        .exclude
+        .iter()
+        .any(|pattern| pattern.contains(spec::FILE_NAME) || pattern.contains("*.toml"))
+    {
+        let _ = writeln!(
+            lines,
+            "# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {}",
+            spec::FILE_NAME
+        );
+    }
+    if setup.config.cluster.is_none() {
+        let _ = writeln!(
+            lines,
+            "# The cluster of pages that name no other.\nextra:\n  clusterdoc:\n    cluster: {id}"
+        );
+    }
+    if !lines.is_empty() {
+        let _ = write!(
+            out,
+            "\nAdd these lines to {}, merging them with any keys that it has:\n\n{lines}",
+            setup.places.source().path
+        );
+    }
+    out
+}

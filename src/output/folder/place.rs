@@ -1,0 +1,60 @@
+//! Which folder a build may write to.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use crate::world::Root;
+
+const DEFAULT: &str = "public";
+
+/// The real path of the output folder. It may neither hold nor lie in anything that the site reads.
+pub fn choose(
+    named: Option<&Path>,
+    root: &Root,
+    source_folders: &[PathBuf],
+) -> anyhow::Result<PathBuf> {
+    let shown = named.map_or_else(|| root.dir().join(DEFAULT), Path::to_owned);
+    let folder = resolve(&std::path::absolute(&shown).context("the output folder has no name")?);
+    let shown = shown.display();
+    if named.is_none() && !folder.starts_with(root.dir()) {
+        bail!("{shown} is a link that leaves the site; to write there, name it with `--out`");
+    }
+    if folder.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
+        bail!("the output folder {shown} lies in `.git`; choose another `--out`");
+    }
+    let asked = root.asked();
+    let read = source_folders.iter().chain(asked.iter().filter(|path| path.exists()));
+    if let Some(source) =
+        read.map(PathBuf::as_path).chain([root.dir()]).find(|path| path.starts_with(&folder))
+    {
+        bail!(
+            "the output folder {shown} holds the source {}; choose another `--out`",
+            source.display()
+        );
+    }
+    // One that does not exist yet, such as `templates/`, would be read by the next build.
+    let missing = asked.iter().filter(|path| !path.exists());
+    if let Some(source) = source_folders.iter().chain(missing).find(|path| folder.starts_with(path))
+    {
+        bail!(
+            "the output folder {shown} lies in the source folder {}; choose another `--out`",
+            source.display()
+        );
+    }
+    Ok(folder)
+}
+
+/// Follows the links of as much of an absolute path as exists.
+fn resolve(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    real
+}

@@ -1,0 +1,41 @@
+//! Colours for the tokens of the shell lexer.
+
+use base::shell::{self, Dialect, Kind};
+
+use super::lines::{Class, Lines};
+
+/// The dialect of a block without a label, if it is plainly a script or a terminal session.
+pub fn guess(code: &str) -> Option<Dialect> {
+    let first = code.lines().next()?;
+    let interpreter = first.strip_prefix("#!").into_iter().flat_map(|line| line.split(['/', ' ']));
+    let is_script = interpreter.filter_map(Dialect::of).next().is_some()
+        || code.lines().any(|line| line.starts_with("#SBATCH"));
+    (is_script || shell::is_session(code)).then_some(Dialect::Script)
+}
+
+/// The copy button leaves out prompts and whatever has the class of output.
+pub fn highlight(code: &str, dialect: Dialect, lines: &mut Lines) {
+    for token in shell::lex(code, dialect) {
+        let starts_line = token.range.start == 0 || code.as_bytes()[token.range.start - 1] == b'\n';
+        match (token.kind, token.is_printed && starts_line) {
+            (Kind::Directive, true) => lines.wrap_line("go sbatch"),
+            (Kind::Directive, false) => lines.wrap_line("sbatch"),
+            (Kind::Output, _) | (_, false) => {}
+            (_, true) => lines.wrap_line("go"),
+        }
+        let class = match token.kind {
+            Kind::Space | Kind::Newline | Kind::Word | Kind::Escape => Class::Plain,
+            Kind::Comment | Kind::Shebang => Class::Comment,
+            Kind::Directive | Kind::Keyword => Class::Keyword,
+            Kind::Prompt | Kind::SecondPrompt => Class::Prompt,
+            Kind::Output => Class::Output,
+            Kind::Command => Class::Function,
+            Kind::Option => Class::Attribute,
+            Kind::Placeholder => Class::Preprocessor,
+            Kind::Assignment | Kind::Variable | Kind::Open | Kind::Close => Class::Variable,
+            Kind::Quote | Kind::String | Kind::Heredoc => Class::String,
+            Kind::Continuation | Kind::Operator | Kind::Redirect => Class::Operator,
+        };
+        lines.push(class, &code[token.range]);
+    }
+}
