@@ -27,6 +27,9 @@ export function importAlpha(root) {
   if (status !== 0) throw new Error(`the import failed:\n${stdout}${stderr}`);
 }
 
+/** Fixed, unless the variable that also seeds the Rust tests names another. */
+export const SEED = Number(process.env.PROPTEST_RNG_SEED ?? 1);
+
 /** @param {number} seed */
 function generator(seed) {
   let state = seed;
@@ -47,7 +50,7 @@ function generator(seed) {
  * @param {number} count
  * @returns {Case[]}
  */
-export function cases(output, id, count, seed = 1) {
+export function cases(output, id, count, seed = SEED) {
   const html = fs.readFileSync(path.join(output, id, "job-builder/index.html"), "utf8");
   /** @type {Cluster} */
   const cluster = JSON.parse(/"application\/json">(\{"most".*?)<\/script>/s.exec(html)?.[1] ?? "");

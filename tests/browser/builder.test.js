@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
-import { cases, importAlpha, lint } from "./builder-jobs.js";
+import { SEED, cases, importAlpha, lint } from "./builder-jobs.js";
 import { folderWith, launch, open, publish, repository, violations } from "./harness.js";
 
 const read = (/** @type {string} */ name) => fs.readFileSync(path.join(repository, name), "utf8");
@@ -115,7 +115,7 @@ for (const id of ["alpha", "birch", ...EXAMPLES]) {
 
 for (const id of CLUSTERS) {
   test(`the bounds of ${id} agree with lint on both sides of each edge`, (context) => {
-    const all = cases(site.folder, id, 500, 2);
+    const all = cases(site.folder, id, 500, SEED + 1);
     const said = lint(
       root,
       id,

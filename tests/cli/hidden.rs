@@ -5,7 +5,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::subsequence;
-use proptest::test_runner::RngSeed;
 
 use crate::support::{Site, files_in};
 
@@ -177,13 +176,7 @@ fn assert_keeps_its_secrets(site: &Site) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48,
-        max_shrink_iters: 40,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 48, max_shrink_iters: 40, ..base::seeded::config() })]
 
     #[test]
     fn whatever_is_withheld_its_name_is_in_no_byte_of_the_output(

@@ -272,7 +272,7 @@ impl Edits {
 
 #[test]
 fn after_any_edits_the_preview_settles_on_a_cold_build() {
-    let mut edits = Edits { site: Site::birch(), state: 1 };
+    let mut edits = Edits { site: Site::birch(), state: base::seeded::seed() };
     let preview = Preview::of(&edits.site, &[]);
     let mut ever = BTreeSet::new();
     for round in 0..30 {
