@@ -5,7 +5,8 @@ use std::sync::Arc;
 use base::hostlist::HostList;
 use base::source::Source;
 use base::units;
-use jobs::slurm::{Model, import};
+use jobs::Model;
+use jobs::slurm::import;
 use spec::published::Publication;
 use tempfile::TempDir;
 

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::source::Span;
 use base::{paths, suggest};
-use jobs::slurm;
+use jobs::Model;
 use names::Names;
 pub use place::{Place, label_of};
 use serde_json::Value;
@@ -45,19 +45,19 @@ pub struct Clusters {
     setup: Arc<Setup>,
     /// Counts the specs first, then those that could not be read.
     names: Names,
-    models: Vec<OnceLock<slurm::Model>>,
-    no_model: slurm::Model,
+    models: Vec<OnceLock<Model>>,
+    no_model: Model,
 }
 
 #[derive(Clone, Copy)]
 pub struct Cluster<'a> {
     pub spec: &'a Spec,
-    model: &'a OnceLock<slurm::Model>,
+    model: &'a OnceLock<Model>,
 }
 
 impl<'a> Cluster<'a> {
-    pub fn model(self) -> &'a slurm::Model {
-        self.model.get_or_init(|| slurm::Model::new(self.spec))
+    pub fn model(self) -> &'a Model {
+        self.model.get_or_init(|| Model::new(self.spec))
     }
 }
 
@@ -86,7 +86,7 @@ impl Clusters {
             names.add(last_part(folder), setup.specs.len() + index);
         }
         let models = setup.specs.iter().map(|_| OnceLock::new()).collect();
-        Self { setup: Arc::clone(setup), names, models, no_model: slurm::Model::default() }
+        Self { setup: Arc::clone(setup), names, models, no_model: Model::default() }
     }
 
     pub fn specs(&self) -> &[Spec] {
@@ -94,7 +94,7 @@ impl Clusters {
     }
 
     /// The model for the checks that need no spec.
-    pub fn no_model(&self) -> &slurm::Model {
+    pub fn no_model(&self) -> &Model {
         &self.no_model
     }
 

@@ -1,7 +1,7 @@
 //! Job examples in pages: batch scripts, command lines, and options in inline code.
 //!
 //! This module decides what an example says: what is a placeholder, what is left out on purpose,
-//! where one script ends. Whether Slurm would accept that is for [`jobs::slurm`] to say.
+//! where one script ends. Whether Slurm would accept that is for [`jobs::Model`] to say.
 
 mod alternatives;
 mod batch;
@@ -24,7 +24,7 @@ use std::cell::LazyCell;
 
 use base::diagnostic::{Diagnostic, Findings, Severity};
 use intent::Intent;
-use jobs::slurm::{ForeignLine, Submission};
+use jobs::Submission;
 use placeholder::Vocabulary;
 pub use plugins::{Doubt, settle};
 use rustc_hash::FxHashSet;
@@ -53,8 +53,6 @@ struct Found {
 
 struct Job {
     submission: Submission,
-    /// The lines for other schedulers in the same script.
-    foreign: Vec<ForeignLine>,
     /// Whether a repeated option is a fault although the submission is read as a fragment, as in a
     /// script with a shebang and an ellipsis.
     is_one_job: bool,
@@ -62,7 +60,7 @@ struct Job {
 
 impl Job {
     fn of(submission: Submission) -> Self {
-        Self { submission, foreign: Vec::new(), is_one_job: false }
+        Self { submission, is_one_job: false }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use base::diagnostic::Findings;
 use base::source::Span;
-use jobs::slurm::{Model, Verdict};
+use jobs::{Model, Verdict};
 use rayon::prelude::*;
 use spec::Spec;
 
@@ -14,20 +14,20 @@ use crate::check::script_text;
 use crate::world::{self, Decoded, MAX_TEXT_BYTES, ReadError};
 
 pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
-    if !spec.cluster.scheduler.is_slurm() {
+    let model = Model::new(spec);
+    if !model.knows_cluster() {
         bail!(
             "`lint` checks scripts for Slurm, and `scheduler.kind` of `{}` is not \"slurm\"",
             spec.id
         );
     }
-    let model = Model::new(spec);
     let results: Vec<_> = scripts.par_iter().map(|script| lint(&model, script)).collect();
     let mut findings = Findings::default();
     for verdict in results {
         let verdict = verdict?;
         let examples = &mut findings.tally.examples;
         *if verdict.is_skipped() { &mut examples.skipped } else { &mut examples.checked } += 1;
-        findings.diagnostics.extend(verdict.diagnostics.into_iter().chain(verdict.gap));
+        findings.diagnostics.extend(verdict.diagnostics.into_iter().chain(verdict.unjudged));
     }
     Ok(findings)
 }

@@ -194,7 +194,7 @@ impl Tools {
             || Templates::new(setup, Arc::clone(&publications)),
             || (Clusters::new(setup), spec::check::check(&setup.specs)),
         );
-        findings.diagnostics.extend(setup.specs.iter().flat_map(jobs::slurm::check_settings));
+        findings.diagnostics.extend(setup.specs.iter().flat_map(jobs::check_settings));
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
         let settings = (format!("{:?}", setup.config), setup.is_mkdocs());
         Self { templates, clusters, publications, spec_files, fingerprint, settings, findings }

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use base::diagnostic::{Example, Rule};
 use base::toml_file;
-use jobs::slurm;
 use jobs::slurm::import;
 
 use crate::{check, config, markdown, render, site, world};
@@ -12,7 +11,7 @@ use crate::{check, config, markdown, render, site, world};
 /// The rules by what they are about.
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
     ("Specs", &[spec::RULES, spec::check::RULES]),
-    ("Jobs", &[slurm::RULES, check::script_text::RULES, check::context::RULES]),
+    ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::context::RULES]),
     ("Tables in pages", &[check::tables::RULES]),
     ("Slurm's output", &[import::RULES]),
     (

@@ -9,7 +9,8 @@ mod offer;
 mod required;
 
 use indexmap::{IndexMap, IndexSet};
-use jobs::slurm::{Machine, Model, Queue};
+use jobs::Model;
+use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition};
 use serde::Serialize;
 use spec::{Spec, State};
 
@@ -90,8 +91,8 @@ pub fn page(spec: &Spec) -> Option<String> {
 
 pub fn form(spec: &Spec) -> Option<Form> {
     let model = has_builder(spec).then(|| Model::new(spec))?;
-    let machine = model.machine()?;
-    let queues: Vec<&Queue> =
+    let machine = model.slurm()?;
+    let queues: Vec<&ResolvedPartition> =
         machine.queues.iter().filter(|queue| !queue.partition.hidden).collect();
     let features = features(spec, &queues);
     let gpu_types = hardware::gpu_types(machine, &queues);
@@ -145,7 +146,7 @@ pub fn form(spec: &Spec) -> Option<Form> {
 }
 
 /// The features that a reader may ask for.
-fn features<'a>(spec: &'a Spec, queues: &[&'a Queue]) -> IndexSet<&'a str> {
+fn features<'a>(spec: &'a Spec, queues: &[&'a ResolvedPartition]) -> IndexSet<&'a str> {
     let groups = || queues.iter().flat_map(|queue| &queue.groups);
     let is_hidden = |name: &str| spec.cluster.nodes.get(name).is_some_and(|node| node.hidden);
     let shown = groups().filter(|group| !is_hidden(&group.hardware.name));
@@ -162,8 +163,8 @@ fn features<'a>(spec: &'a Spec, queues: &[&'a Queue]) -> IndexSet<&'a str> {
 
 fn partition(
     model: &Model,
-    machine: &Machine,
-    queue: &Queue,
+    machine: &ResolvedCluster,
+    queue: &ResolvedPartition,
     gpu_types: &[String],
     features: &IndexSet<&str>,
 ) -> Partition {
@@ -197,7 +198,7 @@ fn partition(
 }
 
 /// What a reader should know before submitting there.
-fn remarks(machine: &Machine, queue: &Queue) -> Vec<String> {
+fn remarks(machine: &ResolvedCluster, queue: &ResolvedPartition) -> Vec<String> {
     let (cluster, entry) = (machine.cluster(), &queue.partition);
     let shown = entry.submit_hosts.iter().flatten().filter_map(|key| {
         let host = cluster.login_hosts.get(key);

@@ -1,9 +1,13 @@
 //! One batch script of a page: the job that its directives make, and the faults of its layout.
-
-use std::ops::Range;
+//!
+//! The lines that a reader would copy go to the same [`Script`] that `lint` reads files with. This
+//! module adds what only a page can tell: whether they are a whole job, a part or a mere list.
 
 use base::diagnostic::Diagnostic;
-use jobs::slurm::{self, Command, Foreign, ForeignLine, Form, Reading, Submission, Word};
+use base::source::Span;
+use jobs::slurm::script::flaw::{Flaw, Medium};
+use jobs::slurm::script::{MARKER, Script};
+use jobs::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission};
 
 use super::directives::{self, Line, Row};
 use super::remark::Remarks;
@@ -11,142 +15,97 @@ use super::script::Stretch;
 use super::{Found, Job};
 use crate::check::script_text::shebang;
 
-#[derive(Default)]
-struct Script<'r> {
-    shebang: Option<&'r Row<'r>>,
-    /// The words of each directive that Slurm reads, and of each that comes too late.
-    directives: Vec<Vec<Word>>,
-    late: Vec<Vec<Word>>,
-    foreign: Vec<ForeignLine>,
-    first_late: Option<&'r Row<'r>>,
-    first_command: Option<&'r Row<'r>>,
-    /// Whether an ellipsis or a pattern stands for further directives.
-    is_partial: bool,
-    has_pattern: bool,
-    /// Whether commands follow the directives, which are then no mere list of alternatives.
-    has_body: bool,
-}
-
 impl Stretch<'_, '_> {
     /// `is_alternative` says that the rows are one of several choices, and may lack shared lines.
     pub(super) fn read_script(&self, rows: &[&Row], is_alternative: bool, found: &mut Found) {
-        let Some(first) = rows.iter().position(|row| row.kind == Line::Directive) else {
-            found.unjudged += usize::from(rows.iter().any(|row| row.kind == Line::Foreign));
-            let head = rows.iter().take_while(|row| row.kind != Line::Command);
-            let misspelt = head.filter(|row| row.kind == Line::Misspelt);
-            found.faults.extend(misspelt.map(|row| directives::misspelt(self.listing, row)));
-            return;
-        };
-        let is_body =
+        let first = rows.iter().position(|row| row.kind == Line::Directive);
+        let shebang = rows.first().filter(|row| row.kind == Line::Shebang);
+        let is_sure_command =
             |row: &&Row| row.kind == Line::Command && directives::is_surely_command(row.text);
-        let mut script = Script {
-            shebang: Some(rows[0]).filter(|row| row.kind == Line::Shebang),
-            has_body: rows[first..].iter().any(is_body),
-            is_partial: is_alternative,
-            ..Script::default()
-        };
+        // Directives that commands follow are no mere list of alternatives.
+        let has_body = first.is_some_and(|first| rows[first..].iter().any(is_sure_command));
+        let remarks = if shebang.is_some() || has_body { Remarks::NeedHash } else { Remarks::Free };
+        let mut script = Script::default();
+        let (mut has_ellipsis, mut has_pattern) = (false, false);
         for &row in rows {
-            let is_in_head = script.first_command.is_none();
+            let is_in_head = script.is_in_head();
             match row.kind {
-                Line::Directive => self.directive(row, &mut script, found),
+                Line::Directive => {
+                    if is_in_head && shebang.is_some_and(|shebang| row.indent > shebang.indent) {
+                        found.faults.push(self.at_marker(row, Flaw::Indented));
+                    }
+                    let read = self.words(row, MARKER, remarks);
+                    found.faults.extend(read.fault);
+                    has_pattern |= read.is_pattern;
+                    if !read.words.is_empty() {
+                        script.add_directive(self.span_of(row), read.words);
+                    }
+                }
                 // Without a shebang, the lines are a table of what corresponds to what.
-                Line::Foreign if script.shebang.is_some() => {
-                    script.foreign.extend(self.foreign(row))
+                Line::Foreign if shebang.is_some() => {
+                    let read = |scheduler: OtherScheduler| {
+                        let words = self.words(row, scheduler.marker(), Remarks::Free).words;
+                        OtherDirective { scheduler, words }
+                    };
+                    script.other_directives.extend(OtherScheduler::of_line(row.text).map(read));
                 }
                 Line::Misspelt if is_in_head => {
-                    found.faults.push(directives::misspelt(self.listing, row))
+                    let marker = row.text.get(..MARKER.len()).unwrap_or(row.text);
+                    found.faults.push(self.at_marker(row, Flaw::MisspeltMarker(marker)));
                 }
-                Line::Ellipsis => script.is_partial |= is_in_head,
-                Line::Command if is_in_head => script.first_command = Some(row),
+                Line::Ellipsis => has_ellipsis |= is_in_head,
+                Line::Command if is_in_head => script.add_command(self.span_of(row)),
                 _ => {}
             }
         }
-        self.finish(script, rows[first], found);
-    }
-
-    fn foreign(&self, row: &Row) -> Option<ForeignLine> {
-        let scheduler = Foreign::of_line(row.text)?;
-        let after_marker = row.range.start + scheduler.marker().len()..row.range.end;
-        let read = directives::read(
-            self.listing,
-            after_marker,
-            self.expands || row.is_quoted,
-            Remarks::Free,
-            self.vocabulary,
-        );
-        Some((scheduler, read.words))
-    }
-
-    fn directive<'r>(&self, row: &'r Row, script: &mut Script<'r>, found: &mut Found) {
-        let is_in_head = script.first_command.is_none();
-        if is_in_head && script.shebang.is_some_and(|shebang| row.indent > shebang.indent) {
-            found.faults.push(directives::indented(self.listing, row));
-        }
-        let is_to_be_run = script.shebang.is_some() || script.has_body;
-        let remarks = if is_to_be_run { Remarks::NeedHash } else { Remarks::Free };
-        let expands = self.expands || row.is_quoted;
-        let after_marker = directives::after_marker(&row.range);
-        let read = directives::read(self.listing, after_marker, expands, remarks, self.vocabulary);
-        found.faults.extend(read.fault);
-        script.has_pattern |= read.is_pattern;
-        script.is_partial |= read.is_pattern;
-        if read.words.is_empty() {
+        let Some(first) = first else {
+            found.unjudged += usize::from(rows.iter().any(|row| row.kind == Line::Foreign));
             return;
-        }
-        if is_in_head {
-            script.directives.push(read.words);
-        } else {
-            script.first_late.get_or_insert(row);
-            script.late.push(read.words);
-        }
-    }
-
-    fn finish(&self, script: Script, first: &Row, found: &mut Found) {
-        let place = |range: &Range<usize>| self.listing.span(range.clone());
-        found.faults.extend(self.too_late(&script));
-        found
-            .faults
-            .extend(script.shebang.and_then(|row| shebang::fault(row.text, place(&row.range))));
-        let has_words = !script.directives.is_empty() || !script.late.is_empty();
-        found.unjudged += usize::from(script.has_pattern && !has_words);
-        let mut add = |lines: Vec<Vec<Word>>, foreign, reading, is_one_job| {
-            let words: Vec<Word> = lines.into_iter().flatten().collect();
-            let Some(word) = words.first() else { return };
-            let span =
-                if reading == Reading::Whole { place(&first.range) } else { word.span.clone() };
-            let (command, form) = (Command::Sbatch, Form::Directives);
-            let submission = Submission { command, form, reading, words, span };
-            found.jobs.push(Job { submission, foreign, is_one_job });
         };
-        let (reading, is_one_job) = if script.shebang.is_none() {
-            (Reading::Fragment, script.has_body && !script.is_partial)
-        } else if script.is_partial || self.has_more_options || !script.late.is_empty() {
-            (Reading::Fragment, true)
-        } else {
-            (Reading::Whole, false)
-        };
-        add(script.directives, script.foreign, reading, is_one_job);
-        add(script.late, Vec::new(), Reading::Fragment, false);
-    }
-
-    /// Reports directives that Slurm never reads, because a command comes first.
-    fn too_late(&self, script: &Script) -> Option<Diagnostic> {
-        let (late, command) = (script.first_late?, script.first_command?);
         // Without a shebang, the lines may as well be two excerpts, or a program that writes them.
-        let is_one_script = script.shebang.is_some()
+        let is_one_script = shebang.is_some()
             || self.is_shell
-                && directives::is_surely_command(command.text)
-                && !directives::repeats(&script.directives, &script.late);
-        if !is_one_script || self.expands && self.depth == 0 {
-            return None;
+                && rows.iter().find(|row| row.kind == Line::Command).is_some_and(is_sure_command)
+                && !directives::repeats(&script.words, &script.late_words);
+        let is_template = self.expands && self.depth == 0;
+        if is_one_script && !is_template {
+            found.faults.extend(script.late_directives(Medium::Page));
         }
-        let message = match script.late.len() {
-            1 => "Slurm does not read this directive, because it follows a command".to_owned(),
-            n => format!("Slurm does not read these {n} directives, because they follow a command"),
-        };
-        let late = self.listing.span(late.range.clone());
-        let finding = Diagnostic::new(&slurm::DIRECTIVE_AFTER_COMMAND, late, message)
-            .related(self.listing.span(command.range.clone()), "the first command");
-        Some(finding.help("move every `#SBATCH` line above the first command"))
+        found.faults.extend(shebang.and_then(|row| shebang::fault(row.text, self.span_of(row))));
+
+        let late = std::mem::take(&mut script.late_words);
+        found.unjudged += usize::from(has_pattern && script.words.is_empty() && late.is_empty());
+        let is_partial = is_alternative || has_ellipsis || has_pattern;
+        if let Some(word) = script.words.first() {
+            let (reading, span, is_one_job) = if shebang.is_none() {
+                (Reading::Fragment, word.span.clone(), has_body && !is_partial)
+            } else if is_partial || self.has_more_options || !late.is_empty() {
+                (Reading::Fragment, word.span.clone(), true)
+            } else {
+                (Reading::Whole, self.span_of(rows[first]), false)
+            };
+            found.jobs.push(Job { submission: script.submission(reading, span), is_one_job });
+        }
+        if let Some(span) = late.first().map(|word| word.span.clone()) {
+            let (command, form) = (Command::Sbatch, Form::Directives);
+            found.jobs.push(Job::of(Submission::new(command, form, Reading::Fragment, late, span)));
+        }
+    }
+
+    fn words(&self, row: &Row, marker: &str, remarks: Remarks) -> directives::Read {
+        let after_marker = row.range.end.min(row.range.start + marker.len())..row.range.end;
+        let expands = self.expands || row.is_quoted;
+        directives::read(self.listing, after_marker, expands, remarks, self.vocabulary)
+    }
+
+    pub(super) fn span_of(&self, row: &Row) -> Span {
+        self.listing.span(row.range.clone())
+    }
+
+    fn at_marker(&self, row: &Row, flaw: Flaw) -> Diagnostic {
+        flaw.finding(
+            self.listing.span(row.range.start..row.range.start + MARKER.len()),
+            Medium::Page,
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! `srun`, `salloc` and `sbatch` command lines.
 
 use base::shell::Argument;
-use jobs::slurm::{Command, Form, Reading, Submission, Word};
+use jobs::{Command, Form, Reading, Submission, Word};
 
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
@@ -86,7 +86,7 @@ pub(super) fn read(
         Reading::Fragment
     };
     let span = listing.span(arguments[at].range.clone());
-    Some(Submission { command, form: Form::CommandLine, reading, words, span })
+    Some(Submission::new(command, Form::CommandLine, reading, words, span))
 }
 
 pub(super) fn words(

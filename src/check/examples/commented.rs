@@ -5,7 +5,7 @@
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
-use jobs::slurm::Model;
+use jobs::Model;
 
 use super::placeholder::Vocabulary;
 use super::{Found, judge, script};

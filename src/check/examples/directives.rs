@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use base::diagnostic::{Diagnostic, Severity};
+use base::diagnostic::Diagnostic;
 use base::shell;
-use jobs::slurm::{self, Word};
+use jobs::Word;
+use jobs::slurm::script::MARKER;
+use jobs::slurm::script::directive::Directive;
+use jobs::slurm::script::flaw::{Flaw, Medium};
 use rustc_hash::FxHashSet;
 
 use super::alternatives;
@@ -13,7 +16,6 @@ use super::placeholder::{self, Vocabulary};
 use super::remark::{self, Remarks};
 use crate::check::script_text::{self, shebang};
 
-const MARKER: &str = "#SBATCH";
 pub(super) const FOREIGN_MARKERS: &[&str] =
     &["#PBS", "#BSUB", "#$ ", "#OAR", "#PJM", "#MSUB", "#COBALT"];
 
@@ -134,6 +136,7 @@ pub(super) fn is_surely_command(text: &str) -> bool {
     USUAL.contains(&first) || assigns || first.starts_with("./")
 }
 
+/// A directive as a page shows it, less its remark.
 pub(super) struct Read {
     pub(super) words: Vec<Word>,
     /// Whether the line, or its end, only shows the form of a directive.
@@ -156,15 +159,13 @@ pub(super) fn read(
     let (start, whole) = (line.start, &listing.text[line.clone()]);
     let remark = remark::find(whole, remarks);
     let text = &whole[..remark.map_or(whole.len(), |(at, _)| at)];
-    let directive = slurm::split_directive(text);
-    let word = |(text, range): (String, Range<usize>)| Word {
-        unknown_from: text.find(['$', '`']).filter(|_| expands),
-        span: listing.span(start + range.start..start + range.end),
-        text,
-    };
-    let mut words: Vec<Word> = directive.words.into_iter().map(word).collect();
+    let span = |range: Range<usize>| listing.span(start + range.start..start + range.end);
+    let Directive { mut words, open_quote } = Directive::read(text, span);
+    if expands {
+        words.iter_mut().for_each(|word| word.unknown_from = word.text.find(['$', '`']));
+    }
     if let Some((at, remark::Kind::Value)) = remark {
-        words.push(word(("…".to_owned(), at..whole.len())));
+        words.push(Word::known("…", span(at..whole.len())));
     }
     vocabulary.mark(&mut words);
     placeholder::join_phrases(&mut words);
@@ -188,24 +189,20 @@ pub(super) fn read(
     words.truncate(
         pattern.into_iter().chain(substitution.map(|at| at + 1)).min().unwrap_or(words.len()),
     );
-    let fault = directive.open_quote.filter(|_| !expands).map(|at| {
-        let span = listing.span(start + at..start + text.len());
-        Diagnostic::new(&slurm::INVALID_DIRECTIVE, span, "this quotation mark is never closed")
-            .help("close it: sbatch refuses the script")
-    });
-    if directive.open_quote.is_some() {
-        words.last_mut().into_iter().for_each(|word| {
-            word.unknown_from = Some(placeholder::split_option(&word.text).map_or(0, |(_, at)| at));
-        });
+    if open_quote.is_some()
+        && let Some(word) = words.last_mut()
+    {
+        word.unknown_from = Some(placeholder::split_option(&word.text).map_or(0, |(_, at)| at));
     }
-    let is_at_fault = |&(_, kind): &_| kind == remark::Kind::Text && remarks == Remarks::NeedHash;
-    let fault = fault.or_else(|| {
-        let (at, _) = remark.filter(is_at_fault).filter(|_| pattern.is_none())?;
-        let message = "sbatch takes this remark for options, and refuses the script";
-        let finding =
-            Diagnostic::new(&slurm::INVALID_DIRECTIVE, listing.span(start + at..line.end), message);
-        Some(finding.severity(Severity::Warning).help("start the remark with `#`"))
-    });
+    let fault = match (open_quote, remark) {
+        (Some(quote), _) if !expands => Some(Flaw::OpenQuote.finding(quote, Medium::Page)),
+        (_, Some((at, remark::Kind::Text)))
+            if remarks == Remarks::NeedHash && pattern.is_none() =>
+        {
+            Some(Flaw::BareRemark.finding(span(at..whole.len()), Medium::Page))
+        }
+        _ => None,
+    };
     Read { words, is_pattern: pattern.is_some(), fault }
 }
 
@@ -213,28 +210,10 @@ fn is_or(word: &Word) -> bool {
     matches!(word.text.as_str(), "or" | "OR" | "|")
 }
 
-pub(super) fn misspelt(listing: &Listing, row: &Row) -> Diagnostic {
-    let marker = row.range.start..row.range.start + MARKER.len();
-    let message = format!("Slurm takes `{}` for a comment", &listing.text[marker.clone()]);
-    Diagnostic::new(&slurm::IGNORED_DIRECTIVE, listing.span(marker), message)
-        .help("write `#SBATCH`, or `##SBATCH` to switch the line off")
-}
-
-pub(super) fn indented(listing: &Listing, row: &Row) -> Diagnostic {
-    let span = listing.span(row.range.start..row.range.start + MARKER.len());
-    Diagnostic::new(
-        &slurm::IGNORED_DIRECTIVE,
-        span,
-        "Slurm takes an indented directive for a comment",
-    )
-    .help("start the line with `#SBATCH`")
-}
-
-/// Whether some option is among both sets of lines.
-pub(super) fn repeats(earlier: &[Vec<Word>], later: &[Vec<Word>]) -> bool {
-    fn names(lines: &[Vec<Word>]) -> FxHashSet<&str> {
-        let options = lines.iter().flatten().filter_map(|w| placeholder::split_option(&w.text));
-        options.map(|(name, _)| name).collect()
+/// Whether some option is among both lists of words.
+pub(super) fn repeats(earlier: &[Word], later: &[Word]) -> bool {
+    fn names(words: &[Word]) -> FxHashSet<&str> {
+        words.iter().filter_map(|word| Some(placeholder::split_option(&word.text)?.0)).collect()
     }
     !names(earlier).is_disjoint(&names(later))
 }

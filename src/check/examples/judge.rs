@@ -1,7 +1,8 @@
 //! Asks the models of the clusters that an example may be about.
 
 use base::diagnostic::{Diagnostic, Property, Severity};
-use jobs::slurm::{self, Model, Reading, Submission, Verdict};
+use jobs::rules::{REPEATED_OPTION, UNKNOWN_PARTITION};
+use jobs::{Model, Reading, Submission, Verdict, Word};
 
 use super::Job;
 use crate::check::context::{About, Cluster};
@@ -25,8 +26,8 @@ pub(super) fn judge(job: &mut Job, about: &About, no_model: &Model) -> Judgement
     judgement.is_complete &= job.submission.reading != Reading::Step;
     if job.is_one_job {
         job.submission.reading = Reading::Whole;
-        let all = no_model.check_mixed(&job.submission, &job.foreign).diagnostics.into_iter();
-        judgement.faults.extend(all.filter(|fault| fault.is(&slurm::REPEATED_OPTION)));
+        let all = no_model.check(&job.submission).diagnostics.into_iter();
+        judgement.faults.extend(all.filter(|fault| fault.is(&REPEATED_OPTION)));
     }
     judgement
 }
@@ -37,10 +38,10 @@ fn on_clusters(job: &Job, about: &About, no_model: &Model) -> Judgement {
         About::Named(clusters) | About::Any(clusters) => best_fit(job, clusters),
     };
     let Some((cluster, verdict)) = best else {
-        let faults = no_model.check_mixed(&job.submission, &job.foreign).diagnostics;
+        let faults = no_model.check(&job.submission).diagnostics;
         return Judgement { faults, is_complete: false };
     };
-    let is_complete = !verdict.is_skipped() && cluster.model().machine().is_some();
+    let is_complete = !verdict.is_skipped() && cluster.model().knows_cluster();
     if matches!(about, About::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
         return Judgement { faults: as_guess(verdict.diagnostics, cluster), is_complete: false };
     }
@@ -60,10 +61,11 @@ fn leave_partial_values_open(
     };
     let mut any = false;
     for fault in faults.iter().take(MOST_PARTIAL_VALUES) {
-        let is_its = |word: &slurm::Word| word.span.contains(&fault.span);
+        let is_its = |word: &Word| word.span.contains(&fault.span);
         let Some(at) = mention.words.iter().position(is_its) else { continue };
         let (typed, before) = (mention.words[at].text.clone(), refusals(mention));
-        let start = typed.find('=').filter(|_| typed.starts_with("--")).map_or(0, |at| at + 1);
+        let start =
+            if typed.starts_with("--") { typed.find('=').map_or(0, |at| at + 1) } else { 0 };
         let endings: &[&str] = match &typed[start..] {
             value if value.ends_with([':', '+', '-', '@', '%', '=', ',']) => &["1"],
             value if value.starts_with(char::is_alphabetic) => &[":1", "=1"],
@@ -90,13 +92,13 @@ fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Ver
     let distance = |cluster: Cluster, verdict: &Verdict| {
         let faults = &verdict.diagnostics;
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
-        let is_foreign = faults.iter().any(|fault| fault.is(&slurm::UNKNOWN_PARTITION));
-        let has_gap = verdict.is_skipped() || cluster.model().machine().is_none();
-        (is_foreign, errors, faults.len(), has_gap)
+        let lacks_partition = faults.iter().any(|fault| fault.is(&UNKNOWN_PARTITION));
+        let has_gap = verdict.is_skipped() || !cluster.model().knows_cluster();
+        (lacks_partition, errors, faults.len(), has_gap)
     };
     let mut best: Option<(Cluster, Verdict)> = None;
     for &cluster in clusters {
-        let verdict = cluster.model().check_mixed(&job.submission, &job.foreign);
+        let verdict = cluster.model().check(&job.submission);
         let own = distance(cluster, &verdict);
         if own == (false, 0, 0, false) {
             return Some((cluster, verdict));

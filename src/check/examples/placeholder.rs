@@ -9,7 +9,7 @@ mod words;
 use std::cell::OnceCell;
 
 pub(super) use form::mask;
-use jobs::slurm::Word;
+use jobs::Word;
 use spec::Spec;
 
 /// Options that take any text, so that a bare placeholder is as good a value as any.

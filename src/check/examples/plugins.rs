@@ -5,7 +5,9 @@
 use std::collections::BTreeMap;
 
 use base::diagnostic::{Diagnostic, Findings};
-use jobs::slurm;
+use jobs::rules::UNKNOWN_OPTION;
+use jobs::slurm::options::lookup::{is_option, option_names};
+use jobs::slurm::script::arguments::unlisted_option;
 use rustc_hash::FxHashSet;
 
 use crate::markdown::{Document, InlineKind, walk_inlines};
@@ -55,10 +57,10 @@ impl Doubt {
     pub(super) fn of(finding: &Diagnostic, is_spoken_of: &dyn Fn(&str) -> bool) -> Option<Self> {
         let typed = finding.span.text().strip_prefix("--")?;
         let name = typed.split('=').next()?;
-        if !finding.is(&slurm::UNKNOWN_OPTION) || slurm::is_option(name) {
+        if !finding.is(&UNKNOWN_OPTION) || is_option(name) {
             return None;
         }
-        let nearest: Vec<_> = slurm::option_names()
+        let nearest: Vec<_> = option_names()
             .filter(|known| known.len().abs_diff(name.len()) <= 1)
             .filter(|known| strsim::osa_distance(name, known) == 1)
             .map(|known| new_word(name, known))
@@ -75,16 +77,13 @@ impl Doubt {
     }
 
     fn settle(&self, is_own: bool, findings: &mut Findings) {
-        let (name, count) = (&self.name, &mut findings.tally.examples);
+        let count = &mut findings.tally.examples;
         if !is_own {
             count.checked += usize::from(self.counts);
             return findings.push(self.finding.clone());
         }
         count.skipped += usize::from(self.counts);
-        let message = format!("`--{name}` is not one of Slurm's own options");
-        let help = format!("if a plugin adds it, list \"{name}\" in `scheduler.extra_options`");
-        let span = self.finding.span.clone();
-        findings.push(Diagnostic::new(&slurm::UNLISTED_OPTION, span, message).help(help));
+        findings.push(unlisted_option(&self.name, self.finding.span.clone()));
     }
 }
 
@@ -101,7 +100,7 @@ fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, Difference)> {
         1 => !is_doubled && !b"nes".contains(&letter),
         _ => false,
     };
-    let is_slurms = slurm::option_names().any(|option| option.split('-').any(|own| own == word));
+    let is_slurms = option_names().any(|option| option.split('-').any(|own| own == word));
     let is_processor = word.ends_with("pu") || word.ends_with("pus");
     let difference =
         if is_processor && same_start == 0 { Difference::Processor } else { Difference::OtherWord };

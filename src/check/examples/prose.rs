@@ -4,7 +4,8 @@
 //! surroundings say so, and never if the page gives it to another program.
 
 use base::shell::{self, Argument};
-use jobs::slurm::{self, Command, Form, Reading, Submission, Word};
+use jobs::slurm::options::lookup::{is_option, option_names};
+use jobs::{Command, Form, Reading, Submission, Word};
 use rustc_hash::FxHashSet;
 
 use super::command_line::{self, Launch};
@@ -96,7 +97,7 @@ pub(super) fn find<'e>(
             leave_figures_open(&mut words);
             if !words.is_empty() {
                 let (reading, span) = (Reading::Mention, inline.span.clone());
-                let submission = Submission { command, form, reading, words, span };
+                let submission = Submission::new(command, form, reading, words, span);
                 found.jobs.push(Job::of(submission));
             }
         };
@@ -183,7 +184,7 @@ fn options(words: Vec<Word>, is_slurms: &dyn Fn(&str) -> bool) -> Vec<Word> {
     // In a formula or a list, a word after an option need not be its value.
     let (valued, bare): (Vec<_>, Vec<_>) =
         words.into_iter().filter(is_kept).partition(|word| word.text.contains('='));
-    let near_miss = bare.into_iter().find(|word| !slurm::is_option(&word.text[2..]));
+    let near_miss = bare.into_iter().find(|word| !is_option(&word.text[2..]));
     valued.into_iter().chain(near_miss).collect()
 }
 
@@ -194,7 +195,7 @@ fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Eviden
     }
     let is_about_jobs = || setting == Setting::Jobs || evidence().has_jobs;
     let is_distinctive = |name: &str| name.contains("-per-") || DISTINCTIVE.contains(&name);
-    if slurm::is_option(name) {
+    if is_option(name) {
         // Tools that run on Slurm have a `--profile` or a `--network` of their own.
         let sizes_a_job = NUMERIC.contains(&name) || ["constraint", "dependency"].contains(&name);
         let is_likely = is_distinctive(name)
@@ -222,7 +223,7 @@ fn near_miss(name: &str) -> Option<(usize, &'static str)> {
         known.len() >= SHORTEST_NEAR_MISS || DISTINCTIVE.contains(known) && known.len() > 4
     };
     let tolerance = |known: &str| if known.contains("-per-") { 2 } else { 1 };
-    slurm::option_names()
+    option_names()
         .filter(is_long_enough)
         .filter(|known| known.len().abs_diff(name.len()) <= tolerance(known))
         .map(|known| (strsim::osa_distance(&name, known), known))

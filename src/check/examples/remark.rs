@@ -1,14 +1,12 @@
 //! What authors write beside a directive without a `#`: `(optional)`, `<-- change this`, `(1)`.
 
+use jobs::slurm::options::lookup::needs_no_value;
+
 /// A remark is looked for only so far into a line.
 const REACH: usize = 400;
 
 const ARROWS: &[&str] =
     &["<- ", "<--", "<= ", "<==", "←", "⇐", "// ", "→", "-> ", "--> ", "❌", "✅"];
-
-/// Options that need no value, so that a remark after one cannot stand for it.
-const FLAGS: &str = "--contiguous --exclusive --hold --no-kill --no-requeue --overcommit \
-                     --oversubscribe --parsable --requeue --spread-job --wait -H -O -s";
 
 /// Whether a remark is at fault.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +45,7 @@ pub(super) fn find(text: &str, remarks: Remarks) -> Option<(usize, Kind)> {
     let awaits_value = |option: &str| {
         let is_bare = option.starts_with("--") && !option.contains('=')
             || option.starts_with('-') && option.len() == 2;
-        is_bare && !FLAGS.split(' ').any(|flag| flag == option)
+        is_bare && !needs_no_value(option)
     };
     let kind = if text[..at].split_whitespace().next_back().is_none_or(awaits_value) {
         Kind::Value

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::shell::{self, Dialect, Heredoc, Parsed};
-use jobs::slurm::{self, Command, Reading};
+use jobs::slurm::script::flaw::{Flaw, Medium};
+use jobs::{Command, Reading};
 
 use super::directives::{Line, Row, has};
 use super::listing::Listing;
@@ -140,8 +141,10 @@ impl<'a> Stretch<'a, '_> {
             found.faults.extend(script.broken_continuations(true));
         }
         // In a here-document that expands, the variables are those of the shell that writes it.
-        for range in batch_scripts.iter().filter(|_| !self.expands && text.contains('$')) {
-            found.faults.extend(script.foreign_variables(&within(range)));
+        if !self.expands && text.contains('$') {
+            for range in batch_scripts {
+                found.faults.extend(script.foreign_variables(&within(range)));
+            }
         }
         if !text.is_ascii() {
             for range in batch_scripts.iter().chain(command_lines) {
@@ -179,11 +182,7 @@ impl<'a> Stretch<'a, '_> {
     fn late_shebang(&self, before: &[Row], script: &[Row]) -> Option<Diagnostic> {
         let is_head = before.iter().all(|row| row.kind == Line::Directive);
         let is_late = is_head && script[0].text.starts_with("#!/") && has(script, Line::Command);
-        is_late.then(|| {
-            let message = "`#!` does not come first, so sbatch refuses the script";
-            let span = self.listing.span(script[0].range.clone());
-            Diagnostic::new(&slurm::INVALID_SCRIPT, span, message).help("make this the first line")
-        })
+        is_late.then(|| Flaw::LateShebang.finding(self.span_of(&script[0]), Medium::Page))
     }
 }
 

@@ -1,5 +1,5 @@
 use base::source::Source;
-use jobs::slurm::Model;
+use jobs::Model;
 use proptest::prelude::*;
 
 use super::placeholder::{Vocabulary, mask};

@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use jobs::slurm::INVALID_SCRIPT;
+use jobs::rules::INVALID_SCRIPT;
 
 const BASH: &str = "/bin/bash";
 

@@ -6,9 +6,11 @@
 
 use base::units::{Limit, Memory};
 use indexmap::{IndexMap, IndexSet};
-use jobs::slurm::{
-    Features, GresName, Group, Hardware, Machine, MemoryPer, Queue, Resource, Scope, Terms,
-};
+use jobs::slurm::cluster::bound::{Resource, Scope};
+use jobs::slurm::cluster::nodes::{Features, Hardware, NodeGroup};
+use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition, Terms};
+use jobs::slurm::options::gres::GresName;
+use jobs::slurm::options::value::MemoryPer;
 use serde::Serialize;
 use spec::Allocation;
 
@@ -41,7 +43,7 @@ struct Nodes {
 }
 
 /// The features that a group's nodes may have, if they are known.
-pub fn features(group: &Group) -> Option<&[String]> {
+pub fn features(group: &NodeGroup) -> Option<&[String]> {
     match &group.features {
         Features::Exactly(names) | Features::Among(names) => Some(names),
         Features::Unknown => None,
@@ -53,7 +55,7 @@ fn gpus(kind: &str) -> GresName {
 }
 
 /// The empty name, for any type, and then each type. Nothing if no job can have a GPU.
-pub fn gpu_types(machine: &Machine, queues: &[&Queue]) -> Vec<String> {
+pub fn gpu_types(machine: &ResolvedCluster, queues: &[&ResolvedPartition]) -> Vec<String> {
     let cluster = machine.cluster();
     let nodes = || queues.iter().flat_map(|queue| &queue.groups).map(|group| &group.hardware);
     let is_declared =
@@ -83,7 +85,11 @@ pub fn gpu_types(machine: &Machine, queues: &[&Queue]) -> Vec<String> {
 }
 
 /// The bounds that hold whatever the nodes and the QoS.
-pub fn of_partition(machine: &Machine, queue: &Queue, required: &Required) -> Vec<Bound> {
+pub fn of_partition(
+    machine: &ResolvedCluster,
+    queue: &ResolvedPartition,
+    required: &Required,
+) -> Vec<Bound> {
     let all_cpus = name("nodes") * name("tasks") * name("cpus");
     let mut bounds =
         vec![all_cpus.must_not_exceed(MAX_CPUS, "nodes", "Slurm cannot count so many CPUs".into())];
@@ -108,8 +114,8 @@ pub fn of_partition(machine: &Machine, queue: &Queue, required: &Required) -> Ve
 }
 
 pub fn kinds(
-    machine: &Machine,
-    queue: &Queue,
+    machine: &ResolvedCluster,
+    queue: &ResolvedPartition,
     required: &Required,
     gpu_types: &[String],
     offered: &IndexSet<&str>,
@@ -135,8 +141,8 @@ pub fn kinds(
 
 /// A job on one kind of node.
 struct On<'a> {
-    machine: &'a Machine,
-    queue: &'a Queue,
+    machine: &'a ResolvedCluster,
+    queue: &'a ResolvedPartition,
     terms: &'a Terms<'a>,
     required: &'a Required,
     allocation: Option<Allocation>,

@@ -2,7 +2,10 @@
 
 use base::units::Limit;
 use indexmap::IndexMap;
-use jobs::slurm::{self, Hardware, Machine, Queue, Resource, Scope, Service, Terms};
+use jobs::slurm::cluster::bound::{self, Resource, Scope};
+use jobs::slurm::cluster::nodes::Hardware;
+use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition, Service, Terms};
+use jobs::slurm::options::gres::GresName;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use spec::List;
@@ -23,12 +26,16 @@ pub struct Offer {
 }
 
 /// A limit in words, with its unit.
-pub fn shown(limit: &slurm::Bound) -> String {
+pub fn shown(limit: &bound::Bound) -> String {
     limit.shown().replace('`', "")
 }
 
 /// The ways to submit to a partition, the usual one first.
-pub fn all(machine: &Machine, queue: &Queue, required: &Required) -> Vec<Offer> {
+pub fn all(
+    machine: &ResolvedCluster,
+    queue: &ResolvedPartition,
+    required: &Required,
+) -> Vec<Offer> {
     let (cluster, partition) = (machine.cluster(), &queue.partition);
     let offer = |qos: &str, named, service| Offer::new(machine, queue, qos, named, service);
     let by_name = |qos: &String| {
@@ -65,8 +72,8 @@ pub fn all(machine: &Machine, queue: &Queue, required: &Required) -> Vec<Offer> 
 
 impl Offer {
     fn new(
-        machine: &Machine,
-        queue: &Queue,
+        machine: &ResolvedCluster,
+        queue: &ResolvedPartition,
         qos: &str,
         named: bool,
         service: Option<&Service>,
@@ -79,7 +86,7 @@ impl Offer {
             .filter(|limit| matches!(limit.resource, Resource::Time | Resource::Nodes));
         let of_qos =
             service.map(|service| format!("QoS `{}`", service.name)).filter(|_| !qos.is_empty());
-        let bound = |limit: &&slurm::Bound| {
+        let bound = |limit: &&bound::Bound| {
             let with = if Some(&limit.owner) == of_qos.as_ref() {
                 format!(" with QoS {qos}")
             } else {
@@ -116,7 +123,7 @@ fn on_a_node(resource: &Resource, is_request: bool) -> Option<(Formula, &'static
     })
 }
 
-fn bound(limit: &slurm::Bound, on_submission: bool, with: &str) -> Option<Bound> {
+fn bound(limit: &bound::Bound, on_submission: bool, with: &str) -> Option<Bound> {
     // The builder keeps within an approximate limit too.
     let (figure, words) = (limit.written()?, shown(limit));
     let is_minimum = limit.scope == Scope::Least;
@@ -158,13 +165,17 @@ fn bound(limit: &slurm::Bound, on_submission: bool, with: &str) -> Option<Bound>
     })
 }
 
-fn unknown(machine: &Machine, queue: &Queue, terms: &Terms<'_>) -> IndexMap<&'static str, String> {
+fn unknown(
+    machine: &ResolvedCluster,
+    queue: &ResolvedPartition,
+    terms: &Terms<'_>,
+) -> IndexMap<&'static str, String> {
     // What an import did not find, Slurm does not have.
     let is_imported = machine.cluster().scheduler.imported;
     let lacks = |figure: &dyn Fn(&Hardware) -> Option<u64>| {
         queue.groups.iter().any(|group| figure(&group.hardware).is_none())
     };
-    let any_gpu = slurm::GresName::parse("gpu");
+    let any_gpu = GresName::parse("gpu");
     let fields = [
         ("nodes", Resource::Nodes, Scope::Job, !is_imported),
         ("tasks", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),

@@ -2,7 +2,8 @@
 
 use base::diagnostic::Severity;
 use base::source::Source;
-use jobs::slurm::{Machine, Model, Queue};
+use jobs::Model;
+use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition};
 use serde::Serialize;
 use spec::published;
 
@@ -58,7 +59,11 @@ pub fn is_word(text: &str) -> bool {
 
 impl Required {
     /// An error is why no script can be written for the partition.
-    pub fn of(model: &Model, machine: &Machine, queue: &Queue) -> Result<Self, String> {
+    pub fn of(
+        model: &Model,
+        machine: &ResolvedCluster,
+        queue: &ResolvedPartition,
+    ) -> Result<Self, String> {
         let (cluster, partition) = (machine.cluster(), &queue.partition);
         let mut required = Self::default();
         // A job that names no partition goes to the default one.
@@ -87,7 +92,7 @@ impl Required {
     }
 
     /// False if the builder could not vouch for a script with this option.
-    fn add(&mut self, model: &Model, machine: &Machine, option: &str) -> bool {
+    fn add(&mut self, model: &Model, machine: &ResolvedCluster, option: &str) -> bool {
         let (typed, value) = option.split_once(['=', ' ']).unwrap_or((option, ""));
         let bare = typed.trim_start_matches('-');
         let name = SHORT.iter().find(|(letter, _)| *letter == bare).map_or(bare, |(_, name)| name);

@@ -1,11 +1,24 @@
-//! The options of sbatch, srun and salloc in each series, and how a typed name finds one.
+//! The options of sbatch, srun and salloc in every series of Slurm, and the values that they take.
+//!
+//! The table below is the only list of options. `lookup` finds one by what an author typed, and
+//! `value` reads its value with the grammars in the other modules. None of this needs a cluster.
 
-use std::sync::LazyLock;
+pub(super) mod array;
+pub(super) mod constraint;
+pub(super) mod dates;
+pub mod gres;
+pub(super) mod keywords;
+mod lookalikes;
+pub mod lookup;
+pub mod numbers;
+pub mod value;
 
-use super::invented;
-use super::submission::Command;
-use super::version::{Dialect, Version};
+use std::fmt;
 
+use super::version::Version;
+use crate::submission::Command;
+
+/// Whether an option takes a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
     Nothing,
@@ -14,234 +27,240 @@ pub enum Takes {
     Required,
 }
 
-/// A row of `options.tsv`. An option that changed has several.
-#[derive(Debug)]
-pub struct Definition {
-    pub name: &'static str,
+/// One form of an option. An option has several if it has an alias, or differs between commands or
+/// between series.
+#[derive(Clone, Copy, Debug)]
+struct Syntax {
+    alias: Option<&'static str>,
     short: Option<char>,
-    pub takes: Takes,
-    commands: Vec<Command>,
+    takes: Takes,
+    commands: &'static [Command],
     first: Version,
     last: Version,
 }
 
-static TABLE: LazyLock<Vec<Definition>> =
-    LazyLock::new(|| include_str!("options.tsv").lines().filter_map(Definition::parse).collect());
+const ALL: &[Command] = &Command::ALL;
 
-impl Definition {
-    fn parse(row: &'static str) -> Option<Self> {
-        let mut cells = row.split('\t');
-        Some(Self {
-            name: cells.next()?,
-            short: cells.next()?.chars().next(),
-            takes: match cells.next()? {
-                "none" => Takes::Nothing,
-                "optional" => Takes::Optional,
-                _ => Takes::Required,
-            },
-            commands: cells.next()?.split(',').filter_map(Command::named).collect(),
-            first: Version::parse(cells.next()?)?,
-            last: Version::parse(cells.next()?)?,
-        })
+const fn flag(commands: &'static [Command]) -> Syntax {
+    let (first, last) = (Version::OLDEST, Version::NEWEST);
+    Syntax { alias: None, short: None, takes: Takes::Nothing, commands, first, last }
+}
+
+const fn optional(commands: &'static [Command]) -> Syntax {
+    Syntax { takes: Takes::Optional, ..flag(commands) }
+}
+
+const fn value(commands: &'static [Command]) -> Syntax {
+    Syntax { takes: Takes::Required, ..flag(commands) }
+}
+
+impl Syntax {
+    const fn alias(self, name: &'static str) -> Self {
+        Self { alias: Some(name), ..self }
     }
 
-    /// The name under which the option's value is kept: aliases share one.
-    pub fn canonical(&self) -> &'static str {
-        match self.name {
-            "tasks-per-node" => "ntasks-per-node",
-            "ntasks-per-tres" => "ntasks-per-gpu",
-            "cluster" => "clusters",
-            "cpu_bind" => "cpu-bind",
-            "pack-group" => "het-group",
-            name => name,
-        }
+    const fn short(self, letter: char) -> Self {
+        Self { short: Some(letter), ..self }
     }
 
-    fn exists_in(&self, version: Option<Version>) -> bool {
-        version.is_none_or(|version| (self.first..=self.last).contains(&version))
+    const fn since(self, year: u8, month: u8) -> Self {
+        Self { first: Version(year, month), ..self }
+    }
+
+    const fn until(self, year: u8, month: u8) -> Self {
+        Self { last: Version(year, month), ..self }
     }
 }
 
-/// Whether `name` is in full, without dashes, an option of any command in any series.
-pub fn is_option(name: &str) -> bool {
-    TABLE.iter().any(|row| row.name == name)
-}
+macro_rules! options {
+    ($($variant:ident $name:literal => $($syntax:expr),+;)*) => {
+        /// An option of sbatch, srun or salloc, however it is spelt. It prints as its long name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Opt { $($variant),* }
 
-/// The long names of all commands in all series.
-pub fn option_names() -> impl Iterator<Item = &'static str> {
-    TABLE.iter().map(|row| row.name)
-}
-
-#[derive(Debug)]
-pub enum Lookup {
-    Found(&'static Definition),
-    /// An option of one of the site's plugins, whose grammar is unknown.
-    Extra,
-    /// No such option, and what is known of why.
-    Missing(Reason),
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Reason {
-    Ambiguous(Vec<String>),
-    OtherCommand(Command),
-    AddedIn(Version),
-    RemovedAfter(Version),
-    NearMiss(String),
-    /// A name that only sounds like Slurm's, and the option that comes nearest.
-    Invented(&'static str),
-    Unheard,
-}
-
-/// The options that one command has on one cluster.
-#[derive(Clone, Copy)]
-pub struct Options<'a> {
-    /// `None` stands for any command.
-    pub command: Option<Command>,
-    pub dialect: &'a Dialect,
-}
-
-impl Options<'_> {
-    fn belongs(self, row: &Definition) -> bool {
-        self.command.is_none_or(|command| row.commands.contains(&command))
-    }
-
-    fn rows(self) -> impl Iterator<Item = &'static Definition> {
-        TABLE.iter().filter(move |row| row.exists_in(self.dialect.version) && self.belongs(row))
-    }
-
-    /// Of several rows for one name, the one that refuses least.
-    fn laxest(rows: impl Iterator<Item = &'static Definition>) -> Option<&'static Definition> {
-        rows.min_by_key(|row| row.takes != Takes::Optional)
-    }
-
-    pub fn short(self, letter: char) -> Lookup {
-        let is_it = |row: &Definition| row.short == Some(letter);
-        match Self::laxest(self.rows().filter(|row| is_it(row))) {
-            Some(row) => Lookup::Found(row),
-            None => Lookup::Missing(self.elsewhere(is_it).unwrap_or(Reason::Unheard)),
-        }
-    }
-
-    /// Finds a long option by its name, or as `getopt_long` does by a unique prefix.
-    pub fn long(self, name: &str) -> Lookup {
-        if let Some(row) = Self::laxest(self.rows().filter(|row| row.name == name)) {
-            return Lookup::Found(row);
-        }
-        let extras = || self.dialect.extra_options.iter().filter(|extra| extra.starts_with(name));
-        if extras().any(|extra| extra == name) {
-            return Lookup::Extra;
-        }
-        let mut rows: Vec<_> = self.rows().filter(|row| row.name.starts_with(name)).collect();
-        rows.dedup_by_key(|row| row.name);
-        match (&rows[..], extras().count()) {
-            ([row], 0) => return Lookup::Found(row),
-            ([], 1) => return Lookup::Extra,
-            _ => {}
-        }
-        if self.dialect.version.is_none() && extras().count() == 0 {
-            let was_alone = |row: &&&Definition| {
-                rows.iter().filter(|other| other.exists_in(Some(row.first))).count() == 1
-            };
-            if let Some(row) = rows.iter().find(was_alone) {
-                return Lookup::Found(row);
+        impl Opt {
+            /// The long name, without dashes.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
             }
         }
-        let names: Vec<String> =
-            rows.iter().map(|row| row.name.to_owned()).chain(extras().cloned()).collect();
-        let reason = self
-            .elsewhere(|row| row.name == name)
-            .or_else(|| (!names.is_empty()).then_some(Reason::Ambiguous(names)))
-            .or_else(|| self.near_miss(name).map(Reason::NearMiss))
-            .or_else(|| {
-                let own = self.rows().map(Definition::canonical);
-                invented::meant(&plain(name), own).map(Reason::Invented)
-            });
-        Lookup::Missing(reason.unwrap_or(Reason::Unheard))
-    }
 
-    fn elsewhere(self, is_it: impl Fn(&Definition) -> bool) -> Option<Reason> {
-        let row = TABLE.iter().filter(|row| is_it(row)).min_by_key(|row| !self.belongs(row))?;
-        Some(match self.belongs(row) {
-            false => Reason::OtherCommand(*row.commands.first()?),
-            true if self.dialect.before(row.first) => Reason::AddedIn(row.first),
-            true => Reason::RemovedAfter(row.last),
-        })
-    }
-
-    /// Stricter than other suggestions: plugins add real options, such as `--container-image`,
-    /// that are only a few letters from Slurm's own.
-    fn near_miss(self, typed: &str) -> Option<String> {
-        let typed = plain(typed);
-        let tolerance = |name: &str| match typed.len().max(name.len()) {
-            0..4 => 0,
-            4..9 => 1,
-            _ => 2,
+        static TABLE: &[(Opt, Syntax)] = {
+            use Command::{Salloc, Sbatch, Srun};
+            &[$($((Opt::$variant, $syntax),)+)*]
         };
-        let extras = self.dialect.extra_options.iter().map(String::as_str);
-        self.rows()
-            .map(|row| -> &str { row.canonical() })
-            .chain(extras)
-            .filter(|name| name.len().abs_diff(typed.len()) <= tolerance(name))
-            .map(|name| (strsim::osa_distance(&typed, name), name))
-            .filter(|&(distance, name)| distance <= tolerance(name))
-            .min_by_key(|&(distance, _)| distance)
-            .map(|(_, name)| name.to_owned())
+    };
+}
+
+impl fmt::Display for Opt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }
 
-/// A name as Slurm would spell it.
-fn plain(typed: &str) -> String {
-    typed.to_lowercase().replace('_', "-")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn find(name: &str, version: Option<Version>) -> Result<&'static str, Reason> {
-        let dialect = Dialect { version, extra_options: vec!["uenv".into()], ..Dialect::default() };
-        match (Options { command: Some(Command::Sbatch), dialect: &dialect }).long(name) {
-            Lookup::Found(row) => Ok(row.canonical()),
-            Lookup::Extra => Ok("(extra)"),
-            Lookup::Missing(reason) => Err(reason),
-        }
-    }
-
-    #[test]
-    fn every_row_of_the_table_is_read() {
-        assert_eq!(TABLE.len(), include_str!("options.tsv").lines().count() - 1);
-    }
-
-    #[test]
-    fn names_prefixes_and_aliases_are_found() {
-        for (typed, found) in [
-            ("mem", "mem"),
-            ("parti", "partition"),
-            ("tasks-per-node", "ntasks-per-node"),
-            ("uenv", "(extra)"),
-            ("uen", "(extra)"),
-            ("segment", "segment"),
-            ("spread", "spread-job"),
-        ] {
-            assert_eq!(find(typed, None), Ok(found), "{typed}");
-        }
-    }
-
-    #[test]
-    fn a_missing_option_comes_with_its_reason() {
-        let ambiguous = Reason::Ambiguous(vec!["time".into(), "time-min".into()]);
-        for (typed, reason) in [
-            ("tim", ambiguous),
-            ("cpu-bind", Reason::OtherCommand(Command::Srun)),
-            ("segment", Reason::AddedIn(Version(24, 5))),
-            ("checkpoint", Reason::RemovedAfter(Version(19, 5))),
-            ("ntask-per-node", Reason::NearMiss("ntasks-per-node".into())),
-            ("ntasks_per_node", Reason::NearMiss("ntasks-per-node".into())),
-            ("container-image", Reason::Unheard),
-            ("view", Reason::Unheard),
-        ] {
-            assert_eq!(find(typed, Some(Version(23, 2))), Err(reason), "{typed}");
-        }
-    }
+options! {
+    AccelBind "accel-bind" => value(&[Srun]);
+    Account "account" => value(ALL).short('A');
+    AcctgFreq "acctg-freq" => value(ALL);
+    Array "array" => value(&[Sbatch]).short('a');
+    Async "async" => flag(&[Srun]).since(26, 5);
+    Autocomplete "autocomplete" => value(ALL).since(23, 2);
+    Batch "batch" => value(&[Sbatch]);
+    Bb "bb" => value(ALL);
+    Bbf "bbf" => value(ALL);
+    Bcast "bcast" => optional(&[Srun]);
+    BcastExclude "bcast-exclude" => value(&[Srun]).since(21, 8);
+    Begin "begin" => value(ALL).short('b');
+    Bell "bell" => flag(&[Salloc]);
+    Chdir "chdir" => value(ALL).short('D');
+    Checkpoint "checkpoint" => value(&[Sbatch, Srun]).until(19, 5);
+    ClusterConstraint "cluster-constraint" => value(ALL);
+    Clusters "clusters" => value(ALL).short('M'), value(ALL).alias("cluster");
+    Comment "comment" => value(ALL);
+    Compress "compress" => optional(&[Srun]);
+    ConsolidateSegments "consolidate-segments" => flag(ALL).since(25, 11);
+    Constraint "constraint" => value(ALL).short('C');
+    Container "container" => value(ALL).since(21, 8);
+    ContainerId "container-id" => value(ALL).since(23, 2);
+    ContainerType "container-type" => value(ALL).since(26, 5);
+    Context "context" => value(ALL).since(21, 8);
+    Contiguous "contiguous" => flag(ALL);
+    CoreSpec "core-spec" => value(ALL).short('S');
+    CoresPerSocket "cores-per-socket" => value(ALL);
+    CpuBind "cpu-bind" => value(&[Srun]), value(&[Srun]).alias("cpu_bind");
+    CpuFreq "cpu-freq" => value(ALL);
+    CpusPerGpu "cpus-per-gpu" => value(ALL);
+    CpusPerTask "cpus-per-task" => value(ALL).short('c');
+    Deadline "deadline" => value(ALL);
+    DebuggerTest "debugger-test" => flag(&[Srun]);
+    DelayBoot "delay-boot" => value(ALL);
+    Dependency "dependency" => value(ALL).short('d');
+    DisableStatus "disable-status" => flag(&[Srun]).short('X');
+    Distribution "distribution" => value(ALL).short('m');
+    Epilog "epilog" => value(&[Srun]);
+    Error "error" => value(&[Sbatch, Srun]).short('e');
+    Exact "exact" => flag(&[Srun]).since(20, 11);
+    Exclude "exclude" => value(ALL).short('x');
+    Exclusive "exclusive" => optional(ALL);
+    Export "export" => value(&[Sbatch, Srun]);
+    ExportFile "export-file" => value(&[Sbatch]).until(23, 2), value(&[Sbatch]).since(24, 5);
+    External "external" => flag(&[Sbatch]).since(25, 5);
+    ExternalLauncher "external-launcher" =>
+        flag(&[Srun]).since(23, 11).until(23, 11), optional(&[Srun]).since(24, 5);
+    Extra "extra" => value(ALL).since(23, 2);
+    ExtraNodeInfo "extra-node-info" => value(ALL).short('B');
+    GetUserEnv "get-user-env" =>
+        optional(&[Salloc]).until(24, 5), optional(&[Sbatch]).until(24, 11), flag(&[Sbatch]).since(25, 5);
+    Gid "gid" => value(&[Srun, Salloc]).until(22, 5), value(&[Sbatch]);
+    GpuBind "gpu-bind" => value(ALL);
+    GpuFreq "gpu-freq" => value(ALL);
+    Gpus "gpus" => value(ALL).short('G');
+    GpusPerNode "gpus-per-node" => value(ALL);
+    GpusPerSocket "gpus-per-socket" => value(ALL);
+    GpusPerTask "gpus-per-task" => value(ALL);
+    Gres "gres" => value(ALL);
+    GresFlags "gres-flags" => value(ALL);
+    Help "help" => flag(ALL).short('h');
+    HetGroup "het-group" => value(&[Srun]).since(20, 2), value(&[Srun]).alias("pack-group");
+    Hint "hint" => value(ALL);
+    Hold "hold" => flag(ALL).short('H');
+    IgnorePbs "ignore-pbs" => flag(&[Sbatch]);
+    IgnoreSignals "ignore-signals" => value(&[Srun]).since(26, 5);
+    Immediate "immediate" => optional(&[Srun, Salloc]).short('I');
+    Input "input" => value(&[Sbatch, Srun]).short('i');
+    Interactive "interactive" => flag(&[Srun]).since(20, 11);
+    JobName "job-name" => value(ALL).short('J');
+    Jobid "jobid" => value(&[Srun]);
+    KillCommand "kill-command" => optional(&[Salloc]).short('K');
+    KillOnBadExit "kill-on-bad-exit" => optional(&[Srun]).short('K');
+    KillOnInvalidDep "kill-on-invalid-dep" => value(&[Sbatch]);
+    Label "label" => flag(&[Srun]).short('l');
+    Licenses "licenses" => value(ALL).short('L');
+    MailType "mail-type" => value(ALL);
+    MailUser "mail-user" => value(ALL);
+    McsLabel "mcs-label" => value(ALL);
+    Mem "mem" => value(ALL);
+    MemBind "mem-bind" => value(ALL);
+    MemPerCpu "mem-per-cpu" => value(ALL);
+    MemPerGpu "mem-per-gpu" => value(ALL);
+    MemUpdate "mem-update" => value(ALL).since(26, 5);
+    Mincpus "mincpus" => value(ALL);
+    Mpi "mpi" => value(&[Srun]);
+    MsgTimeout "msg-timeout" => value(&[Srun]);
+    MultiProg "multi-prog" => flag(&[Srun]);
+    Network "network" => value(ALL);
+    Nice "nice" => optional(ALL);
+    NoAllocate "no-allocate" => flag(&[Srun]).short('Z');
+    NoBell "no-bell" => flag(&[Salloc]);
+    NoKill "no-kill" => optional(ALL).short('k');
+    NoRequeue "no-requeue" => flag(&[Sbatch]);
+    NoShell "no-shell" => flag(&[Salloc]);
+    Nodefile "nodefile" => value(ALL).short('F');
+    Nodelist "nodelist" => value(ALL).short('w');
+    Nodes "nodes" => value(ALL).short('N');
+    Ntasks "ntasks" => value(ALL).short('n');
+    NtasksPerCore "ntasks-per-core" => value(ALL);
+    NtasksPerGpu "ntasks-per-gpu" =>
+        value(ALL).since(20, 11), value(ALL).since(20, 11).alias("ntasks-per-tres");
+    NtasksPerNode "ntasks-per-node" => value(ALL), value(ALL).alias("tasks-per-node");
+    NtasksPerSocket "ntasks-per-socket" => value(ALL);
+    OomKillStep "oom-kill-step" => optional(ALL).since(24, 11);
+    OpenMode "open-mode" => value(&[Sbatch, Srun]);
+    Output "output" => value(&[Sbatch, Srun]).short('o');
+    Overcommit "overcommit" => flag(ALL).short('O');
+    Overlap "overlap" => flag(&[Srun]).since(20, 11).until(21, 8), optional(&[Srun]).since(22, 5);
+    Oversubscribe "oversubscribe" => flag(ALL).short('s');
+    Parsable "parsable" => flag(&[Sbatch]), flag(&[Srun]).since(26, 5);
+    Partition "partition" => value(ALL).short('p');
+    Power "power" => value(ALL).until(23, 11);
+    Prefer "prefer" => value(ALL).since(22, 5);
+    PreserveEnv "preserve-env" => flag(&[Srun]).short('E');
+    Priority "priority" => value(ALL);
+    Profile "profile" => value(ALL);
+    Prolog "prolog" => value(&[Srun]);
+    Propagate "propagate" => optional(&[Sbatch, Srun]);
+    Pty "pty" => flag(&[Srun]).until(22, 5), optional(&[Srun]).since(23, 2);
+    Qos "qos" => value(ALL).short('q');
+    Quiet "quiet" => flag(ALL).short('Q');
+    QuitOnInterrupt "quit-on-interrupt" => flag(&[Srun]);
+    Reboot "reboot" => flag(ALL);
+    Relative "relative" => value(&[Srun]).short('r');
+    Requeue "requeue" => flag(&[Sbatch]).until(25, 5), optional(&[Sbatch]).since(25, 11);
+    Reservation "reservation" => value(ALL);
+    Resources "resources" => value(ALL).since(25, 11);
+    ResvPorts "resv-ports" => optional(&[Srun]), optional(&[Sbatch, Salloc]).since(24, 5);
+    Segment "segment" => value(ALL).since(24, 5);
+    SendLibs "send-libs" => optional(&[Srun]).since(21, 8);
+    Signal "signal" => value(ALL);
+    SlurmdDebug "slurmd-debug" => value(&[Srun]);
+    SocketsPerNode "sockets-per-node" => value(ALL);
+    SpreadJob "spread-job" => flag(ALL);
+    SpreadSegments "spread-segments" => flag(ALL).since(25, 11);
+    Stepmgr "stepmgr" => flag(ALL).since(24, 5);
+    Switches "switches" => value(ALL);
+    TaskEpilog "task-epilog" => value(&[Srun]);
+    TaskProlog "task-prolog" => value(&[Srun]);
+    TestOnly "test-only" => flag(&[Sbatch, Srun]);
+    ThreadSpec "thread-spec" => value(ALL);
+    Threads "threads" => value(&[Srun]).short('T');
+    ThreadsPerCore "threads-per-core" => value(ALL);
+    Time "time" => value(ALL).short('t');
+    TimeMin "time-min" => value(ALL);
+    Tmp "tmp" => value(ALL);
+    Treewidth "treewidth" => value(&[Srun]).since(23, 11);
+    TresBind "tres-bind" => value(ALL).since(23, 11);
+    TresPerTask "tres-per-task" => value(ALL).since(23, 2);
+    Uid "uid" => value(&[Srun, Salloc]).until(22, 5), value(&[Sbatch]);
+    Unbuffered "unbuffered" => flag(&[Srun]).short('u');
+    Usage "usage" => flag(ALL);
+    UseMinNodes "use-min-nodes" => flag(ALL);
+    Verbose "verbose" => flag(ALL).short('v');
+    Version "version" => flag(ALL).short('V');
+    Wait "wait" => flag(&[Sbatch]).short('W'), value(&[Srun]).short('W');
+    WaitAllNodes "wait-all-nodes" => value(&[Sbatch, Salloc]);
+    WaitForChildren "wait-for-children" => flag(&[Srun]).since(25, 5);
+    Wckey "wckey" => value(ALL);
+    Whole "whole" => flag(&[Srun]).since(20, 11);
+    Wrap "wrap" => value(&[Sbatch]);
+    X11 "x11" => optional(&[Srun, Salloc]);
 }

@@ -1,370 +1,354 @@
-//! Chooses nodes for a job on the empty cluster.
-//!
-//! Which nodes Slurm would take depends on weights and topology that a spec does not hold. So a few
-//! choices are made, from the roomiest nodes to the smallest, and the job passes if any of them does.
+//! Where a job goes: its Slurm cluster, partitions and QoS, named, defaulted or left open.
 
-use std::cmp::Reverse;
+mod access;
+mod candidate;
+mod names;
+mod node_fit;
+mod selection;
+mod shortage;
+pub(super) mod unjudged;
 
-use base::diagnostic::{Property, Rule, Severity};
-use spec::{Allocation, sum};
+use base::diagnostic::Diagnostic;
+use base::suggest;
+use spec::{Enforcement, List, State};
 
-use super::bound::{Fault, Resource};
-use super::constraint::Constraint;
-use super::example::{batch, job};
-use super::gres::GresName;
-use super::machine::MemoryPer;
-use super::nodes::{Group, Hardware};
-use super::shape::{AMPLE, Room, Shape};
-use super::shortage::Shortage;
-use super::trial::Trial;
-use super::value::Value;
-
-const TWO_FABRICS: &str = batch!(
-    "nodes = [\"old\", \"new\"]\n\n[nodes.old]\ncount = 8\ncores_per_node = 48\nthreads_per_core = 1\n\
-     features = [\"intel\", \"edr\"]\n\n[nodes.new]\ncount = 8\ncores_per_node = 64\n\
-     threads_per_core = 1\nfeatures = [\"amd\", \"hdr\"]"
-);
-
-pub static EXCEEDS_HARDWARE: Rule = Rule {
-    name: "exceeds-hardware",
-    severity: Severity::Error,
-    properties: &[Property::NeedsSpec],
-    summary: "The nodes of a job's partition cannot hold it, even when all are free.",
-    explanation: "A task never spans nodes. A CPU is a hardware thread, so `--hint=nomultithread` \
-                  lowers what fits. Sizes are binary, and jobs get only a node's usable memory.",
-    failing: job!(TWO_FABRICS, "#SBATCH --ntasks-per-node=24 --cpus-per-task=4"),
-    passing: job!(TWO_FABRICS, "#SBATCH --ntasks-per-node=16 --cpus-per-task=4"),
+use self::candidate::{Outcome, Trial};
+use super::cluster::bound::Fault;
+use super::cluster::{ResolvedCluster, ResolvedPartition, Service};
+use super::options::Opt;
+use super::request::Request;
+use super::request::demand::Demand;
+use super::version::Version;
+use crate::rules::{
+    UNKNOWN_FEATURE, UNKNOWN_GRES, UNKNOWN_HOST, UNKNOWN_PARTITION, UNKNOWN_QOS,
+    UNKNOWN_SLURM_CLUSTER,
 };
+use crate::submission::Command;
+use crate::verdict::Verdict;
 
-pub static UNSATISFIABLE_CONSTRAINT: Rule = Rule {
-    name: "unsatisfiable-constraint",
-    severity: Severity::Error,
-    properties: &[Property::NeedsSpec],
-    summary: "Each feature of a constraint exists, but too few nodes of the partition meet it.",
-    explanation: "`&` and `,` ask for features on the same node. Slurm reads from left to right, so \
-                  `a|b&c` means `(a|b)&c`.",
-    failing: job!(TWO_FABRICS, "#SBATCH --constraint='intel&hdr'"),
-    passing: job!(TWO_FABRICS, "#SBATCH --constraint='intel&edr'"),
-};
+/// The most pairs of a partition and a QoS that are tried for a job that leaves them open.
+const MAX_TRIALS: usize = 10_000;
 
-/// What a job counts for, against the limits of a QoS.
-#[derive(Clone, Debug)]
-pub struct Usage {
-    pub nodes: u64,
-    pub cpus: u64,
-    pub memory: Option<u64>,
-    pub gres: Vec<(GresName, u64)>,
-    /// Explains amounts that the options do not show.
-    pub why: &'static str,
+/// The submit plugins that come with Slurm and choose neither a partition nor a QoS.
+const PASSIVE_PLUGINS: &[&str] =
+    &["cray_aries", "defaults", "logging", "pbs", "require_timelimit", "throttle"];
+
+/// Those that choose only a partition.
+const PARTITION_PLUGINS: &[&str] = &["all_partitions", "partition"];
+
+/// The partitions of a job: all that it names, or any one of several.
+enum Partitions<'a> {
+    Named(Vec<&'a ResolvedPartition>),
+    AnyOf(Vec<&'a ResolvedPartition>),
 }
 
-impl Usage {
-    pub fn amount(&self, resource: &Resource) -> Option<u64> {
-        match resource {
-            Resource::Nodes => Some(self.nodes),
-            Resource::Cpus => Some(self.cpus),
-            Resource::Memory => self.memory,
-            Resource::Gres(limited) => {
-                let covered = self.gres.iter().filter(|(name, _)| limited.covers(name));
-                Some(covered.fold(0, |sum, &(_, amount)| amount.saturating_add(sum)))
-            }
-            _ => None,
-        }
+/// The gap if the job is meant for some Slurm cluster of which the spec knows nothing.
+pub fn goes_elsewhere(machine: &ResolvedCluster, request: &Request) -> Option<Diagnostic> {
+    let clusters = request.known(Opt::Clusters)?;
+    if machine.queues.iter().any(|queue| queue.partition.cluster.is_some()) {
+        return None;
     }
+    let cluster = machine.cluster();
+    let queues = machine.queues.iter().chain([&machine.unlisted_queue]);
+    let required = queues.flat_map(|queue| machine.required_values(queue, Opt::Clusters));
+    let names = cluster.aliases.iter().chain([&cluster.name, &machine.spec.id]).map(String::as_str);
+    let own: Vec<&str> = names.chain(required).chain(["all"]).collect();
+    let other = clusters
+        .text
+        .split(',')
+        .find(|name| !own.iter().any(|own| own.eq_ignore_ascii_case(name)))?;
+    let cause = format!("the spec does not know the Slurm cluster `{other}`");
+    Some(
+        unjudged::note(&clusters.span, cause)
+            .help("if it is this cluster, add the name to `aliases`"),
+    )
 }
 
-/// Nodes that the job may have.
-#[derive(Clone)]
-struct Slot<'a> {
-    group: &'a Group,
-    room: Room,
-    free: u64,
-    taken: u64,
-}
-
-/// The fault of a job that asks for more nodes or CPUs than its whole partition has.
-pub fn too_few_nodes(trial: &Trial<'_>) -> Option<Fault> {
-    let queue = trial.queue;
-    let total = |each: fn(&Hardware) -> Option<u64>| {
-        let amounts =
-            queue.groups.iter().map(|group| group.count?.checked_mul(each(&group.hardware)?));
-        sum(amounts)
+pub fn judge(
+    machine: &ResolvedCluster,
+    request: &Request,
+    demand: &Demand,
+    command: Command,
+    verdict: &mut Verdict,
+) {
+    if let Some(note) = goes_elsewhere(machine, request) {
+        return verdict.note_unjudged(Some(note));
+    }
+    let unknown = names::check(machine, request, demand);
+    if unknown.is_empty() {
+        check(machine, request, demand, verdict);
+        verdict.note_unjudged(unjudged::of_names(machine, request));
+        return verdict.note_unjudged(unjudged::of_placeholders(request));
+    }
+    // Nodes that do not exist leave open in which partition the job was meant to run.
+    let mut rest = request.without(&unknown);
+    let is_of_nodes = |found: &Diagnostic| {
+        [&UNKNOWN_GRES, &UNKNOWN_FEATURE, &UNKNOWN_HOST].iter().any(|rule| found.is(rule))
     };
-    let nodes = queue.size.or_else(|| total(|_| Some(1)));
-    let shortage = match (nodes, total(|node| node.cpus)) {
-        (Some(has), _) if has < trial.min_nodes => {
-            Shortage::Partition(Resource::Nodes, trial.min_nodes, has)
+    rest.partial |= !request.has(Opt::Partition) && unknown.iter().any(is_of_nodes);
+    verdict.diagnostics.extend(unknown);
+    if let Ok(demand) = Demand::new(&rest, command, &machine.dialect, &mut Vec::new()) {
+        check(machine, &rest, &demand, verdict);
+    }
+}
+
+fn check(machine: &ResolvedCluster, request: &Request, demand: &Demand, verdict: &mut Verdict) {
+    let (partitions, services) = match (partitions(machine, request), services(machine, request)) {
+        (Ok(partitions), Ok(services)) => (partitions, services),
+        // The limits of a partition hold or fall with no QoS but those that the cluster has.
+        (Ok(_), Err(unknown)) => {
+            let request = request.without([&*unknown]);
+            verdict.diagnostics.push(*unknown);
+            return check(machine, &request, demand, verdict);
         }
-        (_, Some(has)) if has < trial.demand.cpus() => {
-            Shortage::Partition(Resource::Cpus, trial.demand.cpus(), has)
-        }
-        _ => {
-            let all: Option<Vec<_>> =
-                queue.groups.iter().map(|group| group.hosts.as_ref()).collect();
-            let required = trial.demand.required_hosts.clone()?;
-            let outside = all?.into_iter().fold(required, |rest, hosts| rest.difference(hosts));
-            (!outside.is_empty()).then_some(Shortage::Outside(outside))?
+        (Err(unknown), services) => {
+            let all = [unknown].into_iter().chain(services.err());
+            return verdict.diagnostics.extend(all.map(|finding| *finding));
         }
     };
-    Some(shortage.fault(trial, None))
-}
-
-/// The ways in which the job could be placed, or why there is none.
-pub fn place(trial: &Trial<'_>, shape: &Shape<'_>) -> Result<Vec<Usage>, Box<Fault>> {
-    let constraint = match trial.constraint().map(|setting| &setting.value) {
-        Some(Value::Constraint(constraint)) => Some(constraint),
-        _ => None,
+    let lists: Vec<&[&ResolvedPartition]> = match &partitions {
+        Partitions::Named(list) => vec![list],
+        Partitions::AnyOf(queues) => queues.chunks(1).collect(),
     };
-    let mut usages = Vec::new();
-    let mut shortage: Option<Shortage> = None;
-    for choice in 0..constraint.map_or(1, Constraint::choices) {
-        let placer = Placer { trial, shape, constraint, choice };
-        match placer.usages() {
-            Ok(found) => usages.extend(found),
-            Err(new) => shortage = shortage.into_iter().chain([new]).min_by_key(Shortage::rank),
-        }
+    if lists.len().saturating_mul(services.len()) > MAX_TRIALS {
+        let cause = "it leaves too many partitions and QoS open";
+        return verdict.note_unjudged(Some(unjudged::note(&request.span, cause)));
     }
-    match shortage {
-        Some(shortage) if usages.is_empty() => Err(Box::new(shortage.fault(trial, Some(shape)))),
-        _ => Ok(usages),
-    }
-}
-
-struct Placer<'a> {
-    trial: &'a Trial<'a>,
-    shape: &'a Shape<'a>,
-    constraint: Option<&'a Constraint>,
-    /// Which of the constraint's bracketed alternatives all nodes have.
-    choice: usize,
-}
-
-fn total(slots: &[Slot<'_>], each: impl Fn(&Slot<'_>) -> u64) -> u64 {
-    slots.iter().fold(0, |sum, slot| slot.taken.saturating_mul(each(slot)).saturating_add(sum))
-}
-
-impl<'a> Placer<'a> {
-    fn usages(&self) -> Result<Vec<Usage>, Shortage<'a>> {
-        let mut slots = self.slots()?;
-        self.take_counted(&mut slots)?;
-        let gres = |slot: &Slot<'_>| slot.room.gres.iter().copied().min().unwrap_or(0);
-        let mut usages = Vec::new();
-        let mut shortage = None;
-        for order in 0..if slots.len() > 1 { 6 } else { 1 } {
-            let mut slots = slots.clone();
-            match order {
-                0 => slots.sort_by_key(|slot| Reverse((slot.room.tasks, gres(slot)))),
-                1 => slots.sort_by_key(|slot| Reverse((gres(slot), slot.room.tasks))),
-                2 => slots
-                    .sort_by_key(|slot| (slot.group.hardware.core_cpus, slot.group.hardware.cpus)),
-                3 => slots.sort_by_key(|slot| slot.group.hardware.cpus),
-                4 => slots.sort_by_key(|slot| slot.group.hardware.memory),
-                _ => slots.sort_by_key(|slot| Reverse(slot.group.hardware.memory)),
-            }
-            match self.fill(&mut slots) {
-                Ok(()) => usages.push(self.usage(&slots)),
-                Err(new) => shortage = shortage.or(Some(new)),
-            }
-        }
-        shortage.filter(|_| usages.is_empty()).map_or(Ok(usages), Err)
-    }
-
-    /// The nodes that can be part of the job, with those that it names already taken.
-    fn slots(&self) -> Result<Vec<Slot<'a>>, Shortage<'a>> {
-        let (trial, demand) = (self.trial, self.shape.demand);
-        let named = self.constraint.map(Constraint::features).unwrap_or_default();
-        let mut slots = Vec::new();
-        let mut shortages = Vec::new();
-        for group in &trial.queue.groups {
-            let mut free = group.count.unwrap_or(AMPLE);
-            let mut required = 0;
-            if let Some(hosts) = &group.hosts {
-                if let Some(Value::Hosts(excluded)) = trial.request.value("exclude") {
-                    free = free.min(hosts.difference(excluded).len());
+    let mut nearest: Option<Vec<Fault>> = None;
+    let mut first_gap = None;
+    for (list_index, list) in lists.iter().enumerate() {
+        for (service_index, &service) in services.iter().enumerate() {
+            match submit(machine, request, demand, list, service) {
+                Ok(trial) => {
+                    let is_usual = [
+                        lists.len() == 1 || list_index == 0 && trial.queue.partition.default,
+                        service_index == 0,
+                    ];
+                    let Some(gap) = guess(&trial, is_usual).or_else(|| unjudged::of_trial(&trial))
+                    else {
+                        return;
+                    };
+                    first_gap.get_or_insert(gap);
                 }
-                free = free.min(
-                    demand.host_pool.as_ref().map_or(AMPLE, |pool| pool.intersection(hosts).len()),
-                );
-                required = demand
-                    .required_hosts
-                    .as_ref()
-                    .map_or(0, |named| named.intersection(hosts).len());
+                Err(faults)
+                    if nearest.as_ref().is_none_or(|own| distance(&faults) < distance(own)) =>
+                {
+                    nearest = Some(faults);
+                }
+                Err(_) => {}
             }
-            let admitted = self.constraint.is_none_or(|constraint| {
-                group.features.may_pass(trial.machine.cluster(), &named, &|has| {
-                    constraint.admits(self.choice, has)
-                })
-            });
-            let room = match self.shape.room(&group.hardware) {
-                _ if free == 0 => Err(Shortage::Nodes(trial.min_nodes, 0)),
-                _ if !admitted => Err(Shortage::Constraint),
-                room => room.map_err(|misfit| Shortage::Node(&group.hardware, misfit)),
-            };
-            match room {
-                Ok(room) => slots.push(Slot {
-                    group,
-                    room,
-                    free: free.saturating_sub(required),
-                    taken: required,
-                }),
-                Err(shortage) if required > 0 => return Err(shortage),
-                Err(shortage) => shortages.push(shortage),
-            }
-        }
-        match shortages.into_iter().min_by_key(Shortage::rank) {
-            nearest if slots.is_empty() => {
-                Err(nearest.unwrap_or(Shortage::Nodes(trial.min_nodes, 0)))
-            }
-            _ => Ok(slots),
         }
     }
-
-    /// Takes the nodes that counts in the constraint ask for, as in `[fat*2&thin*8]`.
-    fn take_counted(&self, slots: &mut [Slot<'a>]) -> Result<(), Shortage<'a>> {
-        let Some(constraint) = self.constraint else { return Ok(()) };
-        let (terms, apart) = constraint.counted();
-        let named = constraint.features();
-        slots.sort_by_key(|slot| Reverse(slot.room.tasks));
-        // Nodes that the job names may serve any count.
-        let mut spare: Vec<u64> = slots.iter().map(|slot| slot.taken).collect();
-        for (at, term) in terms.iter().enumerate() {
-            let mut wanted = term.count.unwrap_or(0);
-            // Without brackets, Slurm chooses each count's nodes so as to include those before.
-            let binding = &terms[at..if apart { at + 1 } else { terms.len() }];
-            let matches = |slot: &Slot<'_>| {
-                slot.group.features.may_pass(self.trial.machine.cluster(), &named, &|has| {
-                    binding.iter().all(|term| term.matches(self.choice, has))
-                })
-            };
-            for (slot, spare) in slots.iter_mut().zip(&mut spare).filter(|(slot, _)| matches(slot))
-            {
-                let reused = wanted.min(if apart { *spare } else { slot.taken });
-                *spare = spare.saturating_sub(reused);
-                let new = (wanted - reused).min(slot.free);
-                slot.take(new);
-                wanted -= reused + new;
-            }
-            if wanted > 0 {
-                return Err(Shortage::Counted);
-            }
-        }
-        match self.shape.demand.max_nodes {
-            Some(most) if total(slots, |_| 1) > most => Err(Shortage::Counted),
-            _ => Ok(()),
-        }
+    if first_gap.is_some() {
+        return verdict.note_unjudged(first_gap);
     }
+    let others = match (lists.len() > 1, services.len() > 1) {
+        (true, true) => "no other partition or QoS takes this job either",
+        (true, false) => "no other partition takes this job either",
+        (false, true) => "no other QoS takes this job either",
+        (false, false) => "",
+    };
+    let explain = |Fault { mut finding, .. }| {
+        if !others.is_empty() {
+            let help = finding.help.take().unwrap_or_default();
+            let help = help.split(", or choose").next().unwrap_or_default();
+            finding.help =
+                Some(if help.is_empty() { others.to_owned() } else { format!("{help}; {others}") });
+        }
+        finding
+    };
+    verdict.diagnostics.extend(nearest.into_iter().flatten().map(explain));
+}
 
-    /// Takes nodes in order until the job has all that it asks for.
-    fn fill(&self, slots: &mut [Slot<'a>]) -> Result<(), Shortage<'a>> {
-        let (trial, demand) = (self.trial, self.shape.demand);
-        let least = trial.min_nodes;
-        let aim = if self.constraint.is_some_and(Constraint::has_counts) {
-            least
-        } else {
-            trial.wanted_nodes()
-        };
-        // Each node has at least one task.
-        let spread = trial.request.number("ntasks").map(|tasks| tasks.max(least));
-        let most = [demand.max_nodes, trial.queue.size, spread]
-            .into_iter()
-            .flatten()
-            .fold(AMPLE, u64::min);
-        let tasks = demand.tasks.unwrap_or(0);
-        let (mut nodes, mut placed) = (total(slots, |_| 1), total(slots, |slot| slot.room.tasks));
-        let mut gres: Vec<u64> =
-            (0..demand.gres.len()).map(|at| total(slots, |slot| slot.room.gres[at])).collect();
-        for slot in slots {
-            let for_tasks = tasks.saturating_sub(placed).div_ceil(slot.room.tasks.max(1));
-            let for_gres = (demand.gres.iter().zip(&gres).zip(&slot.room.gres)).map(
-                |((wanted, &got), &each)| wanted.per_job.saturating_sub(got).div_ceil(each.max(1)),
-            );
-            let wanted = for_gres.fold(for_tasks.max(aim.saturating_sub(nodes)), u64::max);
-            let new = wanted.min(slot.free).min(most.saturating_sub(nodes));
-            slot.take(new);
-            nodes += new;
-            placed = placed.saturating_add(new.saturating_mul(slot.room.tasks));
-            for (got, each) in gres.iter_mut().zip(&slot.room.gres) {
-                *got = got.saturating_add(new.saturating_mul(*each));
-            }
-        }
-        let short = demand.gres.iter().zip(&gres).position(|(wanted, &got)| got < wanted.per_job);
-        match short {
-            _ if nodes < least => Err(Shortage::Nodes(least, nodes)),
-            Some(at) => Err(Shortage::Gres { at, has: gres[at], nodes }),
-            None if placed < tasks => Err(Shortage::Tasks { has: placed, nodes }),
-            None => Ok(()),
-        }
+/// The gap if a job that leaves its partition or QoS to Slurm passes in one that it may not get.
+fn guess(trial: &Trial<'_>, is_usual: [bool; 2]) -> Option<Diagnostic> {
+    let request = trial.request;
+    let mut choices = [(Opt::Partition, "partition"), (Opt::Qos, "QoS")].into_iter().zip(is_usual);
+    let ((_, what), _) =
+        choices.find(|((option, _), is_usual)| !is_usual && !request.may_have(*option))?;
+    let cause = format!("it names no {what}, and the spec does not say which one it gets");
+    Some(unjudged::note(&request.span, cause).help(format!("name a {what}")))
+}
+
+/// Whether a submit plugin may choose what a job leaves open. `unable` are those that cannot.
+fn plugin_may_choose(machine: &ResolvedCluster, unable: &[&str]) -> bool {
+    machine.cluster().scheduler.submit_plugins.iter().any(|name| {
+        let name = name.trim_start_matches("job_submit/");
+        !PASSIVE_PLUGINS.contains(&name) && !unable.contains(&name)
+    })
+}
+
+fn distance(faults: &[Fault]) -> u64 {
+    faults.iter().map(|fault| fault.distance).sum()
+}
+
+/// Submits to a list of partitions. The job needs only one of them to start, but some faults in
+/// any of them get it refused.
+fn submit<'a>(
+    machine: &'a ResolvedCluster,
+    request: &'a Request,
+    demand: &'a Demand,
+    list: &[&'a ResolvedPartition],
+    service: Option<&'a Service>,
+) -> Result<Trial<'a>, Vec<Fault>> {
+    let takes_jobs =
+        |queue: &&ResolvedPartition| matches!(queue.partition.state, State::Up | State::Down);
+    let mut open: Vec<&ResolvedPartition> = list.iter().copied().filter(takes_jobs).collect();
+    if open.is_empty() {
+        open.extend(list.first());
     }
-
-    /// The least that the job is charged on these nodes.
-    fn usage(&self, slots: &[Slot<'a>]) -> Usage {
-        let (shape, demand) = (self.shape, self.shape.demand);
-        let nodes = total(slots, |_| 1);
-        let used: Vec<&Hardware> =
-            slots.iter().filter(|slot| slot.taken > 0).map(|slot| &*slot.group.hardware).collect();
-        let whole = shape.is_whole_node();
-        let asked = demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand)));
-        let mut gres: Vec<(GresName, u64)> = asked.collect();
-        // A whole node comes with all that it has, asked for or not.
-        if whole
-            && self.trial.machine.cluster().scheduler.imported
-            && used.iter().all(|node| node.gres.iter().all(|own| own.1.is_some()))
-        {
-            let of_slot = |slot: &Slot<'a>| {
-                let (own, taken) = (&slot.group.hardware.gres, slot.taken);
-                own.iter().map(move |(name, count)| {
-                    (name.clone(), count.unwrap_or(0).saturating_mul(taken))
-                })
-            };
-            gres = slots.iter().flat_map(of_slot).collect();
-        }
-        let mut usage = Usage { nodes, cpus: 0, memory: None, gres, why: "" };
-        let gpus = usage.amount(&Resource::gpus()).unwrap_or(0);
-        let tasks = if demand.overcommit { nodes } else { demand.tasks.unwrap_or(nodes) };
-        let asked = tasks
-            .saturating_mul(shape.cpus_per_task)
-            .max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
-        let given = |node: &Hardware, cpus: u64| match (shape.allocation, node.core_cpus) {
-            (Some(Allocation::Node), _) => node.cpus.unwrap_or(cpus),
-            (Some(unit @ (Allocation::Core | Allocation::Socket)), Some(threads)) => {
-                let cores = cpus.div_ceil(shape.threads_used(node).unwrap_or(threads).max(1));
-                let step =
-                    node.socket_cores.filter(|_| unit == Allocation::Socket).unwrap_or(1).max(1);
-                cores.div_ceil(step).saturating_mul(step).saturating_mul(threads)
-            }
-            _ => cpus,
-        };
-        let each = total(slots, |slot| given(&slot.group.hardware, shape.least_cpus()));
-        let all = used
-            .iter()
-            .map(|node| if whole { asked } else { given(node, asked) })
-            .min()
-            .unwrap_or(asked);
-        usage.cpus = each.max(all);
-        usage.memory = match shape.memory {
-            Some(MemoryPer::Node(0)) => {
-                Some(total(slots, |slot| slot.group.hardware.memory.unwrap_or(0)))
-                    .filter(|_| used.iter().all(|node| node.memory_is_usable))
-            }
-            Some(MemoryPer::Node(mib)) => Some(mib.saturating_mul(nodes)),
-            Some(MemoryPer::Cpu(mib)) if demand.threads.is_some() && !whole => {
-                Some(mib.saturating_mul(asked.max(nodes.saturating_mul(shape.least_cpus()))))
-            }
-            Some(MemoryPer::Cpu(mib)) => Some(mib.saturating_mul(usage.cpus)),
-            Some(MemoryPer::Gpu(mib)) => Some(mib.saturating_mul(gpus)),
-            None => None,
-        };
-        usage.why = match shape.cpus_added {
-            _ if whole => "in whole nodes",
-            true => "with the CPUs that Slurm adds for its memory",
-            false => "as Slurm would allocate it",
-        };
-        usage
+    let trials =
+        open.iter().map(|queue| Trial::new(machine, request, demand, &open, queue, service));
+    let mut tried: Vec<(Outcome, Trial<'a>)> = trials.map(|trial| (trial.run(), trial)).collect();
+    let all_must_fit =
+        machine.cluster().scheduler.enforce_partition_limits == Some(Enforcement::All);
+    let refuses =
+        |outcome: &Outcome| outcome.refuses_list || all_must_fit && outcome.breaks_partition;
+    tried.sort_by_key(|(outcome, _)| (!refuses(outcome)).then(|| distance(&outcome.faults)));
+    match tried.into_iter().next() {
+        Some((outcome, trial)) if outcome.faults.is_empty() => Ok(trial),
+        decisive => Err(decisive.map(|(outcome, _)| outcome.faults).unwrap_or_default()),
     }
 }
 
-impl Slot<'_> {
-    fn take(&mut self, nodes: u64) {
-        self.free -= nodes;
-        self.taken += nodes;
+fn partitions<'a>(
+    machine: &'a ResolvedCluster,
+    request: &Request,
+) -> Result<Partitions<'a>, Box<Diagnostic>> {
+    let cluster = machine.cluster();
+    let all_named = machine.queues.iter().all(|queue| !queue.partition.unnamed);
+    let complete = cluster.is_complete(List::Partitions)
+        && (all_named || request.known(Opt::Partition).is_none());
+    let clusters = request.known(Opt::Clusters).filter(|s| !s.text.eq_ignore_ascii_case("all"));
+    let in_reach = |queue: &&ResolvedPartition| match (clusters, &queue.partition.cluster) {
+        (Some(clusters), Some(own)) => {
+            clusters.text.split(',').any(|name| name.eq_ignore_ascii_case(own))
+        }
+        _ => true,
+    };
+    let named = request.known(Opt::Partition);
+    // Where only their names are unknown, a name that the spec lacks is one of those partitions.
+    if let Some(setting) = named
+        && cluster.is_complete(List::Partitions)
+        && !setting.text.contains(',')
+        && machine.queue(&setting.text).is_none()
+    {
+        let unnamed =
+            machine.queues.iter().filter(|queue| queue.partition.unnamed).filter(in_reach);
+        let unnamed: Vec<&ResolvedPartition> = unnamed.collect();
+        if !unnamed.is_empty() {
+            return Ok(Partitions::AnyOf(unnamed));
+        }
     }
+    let mut queues: Vec<&ResolvedPartition> = match named {
+        Some(setting) => {
+            let find = |name: &str| match machine.queue(name) {
+                Some(queue) => Ok(alternate(machine, queue)),
+                None if !complete => Ok(&machine.unlisted_queue),
+                None => {
+                    let shown = machine.queues.iter().filter(|queue| !queue.partition.hidden);
+                    let message = format!("{} has no partition `{name}`", cluster.name);
+                    let finding =
+                        Diagnostic::new(&UNKNOWN_PARTITION, setting.span.clone(), message)
+                            .related(machine.place("partitions"), "its partitions")
+                            .help(suggest::help(name, shown.map(|queue| queue.name.as_str())));
+                    Err(Box::new(finding))
+                }
+            };
+            setting
+                .text
+                .split(',')
+                .filter(|name| !name.is_empty())
+                .map(find)
+                .collect::<Result<_, _>>()?
+        }
+        None => {
+            machine.queues.iter().chain((!complete).then_some(&machine.unlisted_queue)).collect()
+        }
+    };
+    if let Some(setting) = clusters.filter(|_| !queues.iter().any(in_reach)) {
+        let mut names: Vec<&str> =
+            queues.iter().filter_map(|queue| queue.partition.cluster.as_deref()).collect();
+        names.sort_unstable();
+        names.dedup();
+        let (subject, key) = match (named, queues.first()) {
+            (Some(_), Some(queue)) => {
+                (format!("{} does not belong", queue.label()), queue.key("cluster"))
+            }
+            _ => ("no partition belongs".to_owned(), "partitions".to_owned()),
+        };
+        let message = format!("{subject} to the Slurm cluster `{}`", setting.text);
+        let finding = Diagnostic::new(&UNKNOWN_SLURM_CLUSTER, setting.span.clone(), message);
+        return Err(Box::new(
+            finding
+                .related(machine.place(&key), "as the spec has it")
+                .help(suggest::help(&setting.text, names)),
+        ));
+    }
+    queues.retain(in_reach);
+    if named.is_some() {
+        return Ok(Partitions::Named(queues));
+    }
+    // A reservation or a submit plugin may choose another partition than the default.
+    let open = request.may_be_unknown(&[Opt::Partition])
+        || request
+            .known(Opt::Reservation)
+            .map_or(request.may_have(Opt::Reservation), |s| !s.text.is_empty())
+        || plugin_may_choose(machine, &[]);
+    queues.sort_by_key(|queue| !queue.partition.default);
+    if !open && queues.first().is_some_and(|queue| queue.partition.default) {
+        queues.retain(|queue| queue.partition.default);
+    }
+    Ok(Partitions::AnyOf(queues.into_iter().map(|queue| alternate(machine, queue)).collect()))
+}
+
+/// The partition that gets the jobs of one that takes none.
+fn alternate<'a>(
+    machine: &'a ResolvedCluster,
+    queue: &'a ResolvedPartition,
+) -> &'a ResolvedPartition {
+    let is_closed =
+        |queue: &ResolvedPartition| matches!(queue.partition.state, State::Drain | State::Inactive);
+    let next = |queue: &&'a ResolvedPartition| machine.queue(queue.partition.alternate.as_deref()?);
+    let chain = std::iter::successors(Some(queue), next).take(machine.queues.len());
+    chain.into_iter().find(|queue| !is_closed(queue)).unwrap_or(queue)
+}
+
+/// The QoS that the job may have. `None` stands for one without limits or flags.
+fn services<'a>(
+    machine: &'a ResolvedCluster,
+    request: &Request,
+) -> Result<Vec<Option<&'a Service>>, Box<Diagnostic>> {
+    let cluster = machine.cluster();
+    let complete = cluster.is_complete(List::Qos);
+    let default = machine.services.iter().find(|service| service.qos.default);
+    if let Some(setting) = request.known(Opt::Qos).filter(|setting| !setting.text.is_empty()) {
+        let is_listed = !machine.dialect.before(Version(24, 11));
+        let find = |name: &str| match machine.service(name) {
+            Some(service) => Ok(Some(service)),
+            None if !complete => Ok(Some(&machine.unlisted_service)),
+            None if cluster.scheduler.enforce_qos == Some(false) => Ok(None),
+            None => {
+                let shown = machine.services.iter().filter(|service| !service.qos.hidden);
+                let message = format!("{} has no QoS `{name}`", cluster.name);
+                let finding = Diagnostic::new(&UNKNOWN_QOS, setting.span.clone(), message)
+                    .related(machine.place("qos"), "its QoS")
+                    .help(suggest::help(name, shown.map(|service| service.name.as_str())));
+                Err(Box::new(finding))
+            }
+        };
+        return setting.text.split(|c| c == ',' && is_listed).map(find).collect();
+    }
+    let open = request.may_be_unknown(&[Opt::Qos]) || plugin_may_choose(machine, PARTITION_PLUGINS);
+    if default.is_some() && !open {
+        return Ok(vec![default]);
+    }
+    let mut any: Vec<Option<&Service>> = vec![default];
+    if open {
+        any.extend(machine.services.iter().filter(|service| !service.qos.default).map(Some));
+        if cluster.partial.contains(&List::Qos) || !complete && request.has(Opt::Qos) {
+            any.push(Some(&machine.unlisted_service));
+        }
+    }
+    Ok(any)
 }

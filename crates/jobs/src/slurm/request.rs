@@ -1,85 +1,91 @@
-//! The options of one job with their values read, the last of each winning.
+//! What one job asks for, whichever cluster it goes to.
+//!
+//! A [`Request`] holds each option with its value, the last of each winning. `conflicts` finds the
+//! options that exclude each other, and `demand` combines the rest into amounts of resources.
 
-use base::diagnostic::{Diagnostic, Rule, Severity};
+pub(super) mod conflicts;
+pub(super) mod demand;
+mod gres_counts;
+mod values;
+
+use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 
-use super::arguments::{Component, INVALID_OPTION_VALUE};
-use super::example::job;
-use super::foreign::Foreign;
-use super::gres::PerTask;
-use super::options::{is_option, option_names};
-use super::submission::{Form, Reading, Submission};
-use super::value::{self, Value};
+use super::options::Opt;
+use super::options::gres::PerTask;
+use super::options::lookup::{is_option, option_names};
+use super::options::value::Value;
+use super::script::arguments::{Argument, Component};
+use super::script::translation;
 use super::version::{Dialect, Version};
-
-pub static REPEATED_OPTION: Rule = Rule {
-    name: "repeated-option",
-    severity: Severity::Warning,
-    properties: &[],
-    summary: "A job gives an option twice, and only the last counts.",
-    explanation: "Values are not combined: a second `--gres` or `--constraint` cancels the first. \
-                  Join them in one option. To show alternatives, switch all but one off with \
-                  `##SBATCH`, or leave out the `#!` line. A `#PBS` or `#BSUB` line counts as the \
-                  last, wherever it stands.",
-    failing: job!("#SBATCH --gres=gpu:1\n#SBATCH --gres=nvme:100"),
-    passing: job!("#SBATCH --gres=gpu:1,nvme:100"),
-};
+use crate::rules::{INVALID_OPTION_VALUE, REPEATED_OPTION};
+use crate::submission::{Form, OtherScheduler, Reading, Submission};
 
 /// Options that a component of a heterogeneous job takes over from the one before it.
-const INHERITED: &[&str] =
-    &["account", "clusters", "exclude", "mem", "qos", "reservation", "time", "time-min"];
+const INHERITED: &[Opt] = &[
+    Opt::Account,
+    Opt::Clusters,
+    Opt::Exclude,
+    Opt::Mem,
+    Opt::Qos,
+    Opt::Reservation,
+    Opt::Time,
+    Opt::TimeMin,
+];
 
 /// Options that choose where a job runs, and so hold for each of a list of alternatives.
-const DESTINATION: &[&str] = &["clusters", "partition", "qos", "reservation"];
+const DESTINATION: &[Opt] = &[Opt::Clusters, Opt::Partition, Opt::Qos, Opt::Reservation];
 
 /// Options that make Slurm ignore `--hint`, whatever its value.
-pub fn over_hint(dialect: &Dialect) -> &'static [&'static str] {
-    const ALL: &[&str] = &[
-        "ntasks-per-core",
-        "threads-per-core",
-        "extra-node-info",
-        "cores-per-socket",
-        "sockets-per-node",
+pub fn overriding_hint(dialect: &Dialect) -> &'static [Opt] {
+    const ALL: &[Opt] = &[
+        Opt::NtasksPerCore,
+        Opt::ThreadsPerCore,
+        Opt::ExtraNodeInfo,
+        Opt::CoresPerSocket,
+        Opt::SocketsPerNode,
     ];
     if dialect.since(Version(25, 11)) { ALL } else { &ALL[..3] }
 }
 
-const FOR_ADMINISTRATORS: [&str; 3] = ["reboot", "uid", "gid"];
+const FOR_ADMINISTRATORS: [Opt; 3] = [Opt::Reboot, Opt::Uid, Opt::Gid];
 
 /// The most alternatives of one fragment that are tried on the cluster.
 const MAX_ALTERNATIVES: usize = 200;
 
+/// One option of a job, with its value.
 #[derive(Clone, Debug)]
 pub struct Setting {
-    pub name: &'static str,
+    pub option: Opt,
     /// The value as typed.
     pub text: String,
     pub value: Value,
     /// The value, or the option if it has none.
     pub span: Span,
     /// The word that names the option.
-    option: Span,
+    name_span: Span,
     /// The scheduler from whose directive it is translated.
-    pub origin: Option<Foreign>,
+    pub origin: Option<OtherScheduler>,
 }
 
 impl Setting {
     /// The option and its value, as the author spelt them.
     fn as_typed(&self) -> String {
-        match self.option.contains(&self.span) {
-            true => self.option.text().to_owned(),
-            false => format!("{} {}", self.option.text(), self.span.text()),
+        match self.name_span.contains(&self.span) {
+            true => self.name_span.text().to_owned(),
+            false => format!("{} {}", self.name_span.text(), self.span.text()),
         }
     }
 
     /// The name as typed and in full, if only its start was typed.
     fn abbreviation(&self) -> Option<(&str, &str)> {
-        let start = self.option.text().strip_prefix("--")?.split('=').next()?;
-        let mut names = [self.name].into_iter().chain(option_names());
+        let start = self.name_span.text().strip_prefix("--")?.split('=').next()?;
+        let mut names = [self.option.name()].into_iter().chain(option_names());
         names.find(|name| !is_option(start) && name.starts_with(start)).map(|name| (start, name))
     }
 }
 
+/// The options of a job, or of one component of a heterogeneous job.
 #[derive(Clone, Debug)]
 pub struct Request {
     settings: Vec<Setting>,
@@ -108,31 +114,31 @@ impl Request {
             span: submission.span.clone(),
         };
         let hint_is_ignored =
-            component.arguments.iter().any(|a| over_hint(dialect).contains(&a.name));
+            component.arguments.iter().any(|a| overriding_hint(dialect).contains(&a.option));
         // sbatch takes these only from its command line.
-        let is_ignored =
-            |name| submission.form == Form::Directives && ["quiet", "verbose"].contains(&name);
+        let is_ignored = |name| {
+            submission.form == Form::Directives && [Opt::Quiet, Opt::Verbose].contains(&name)
+        };
         for argument in
-            component.arguments.into_iter().filter(|argument| !is_ignored(argument.name))
+            component.arguments.into_iter().filter(|argument| !is_ignored(argument.option))
         {
             let reported = out.len();
-            let value = value::read(&argument, submission, dialect, out);
-            if argument.name == "hint" && hint_is_ignored {
+            let value = values::read(&argument, submission, dialect, out);
+            if argument.option == Opt::Hint && hint_is_ignored {
                 out[reported..].iter_mut().for_each(|finding| finding.severity = Severity::Warning);
             }
-            if whole && FOR_ADMINISTRATORS.contains(&argument.name) {
-                let message = format!("only an administrator may give `--{}`", argument.name);
+            if whole && FOR_ADMINISTRATORS.contains(&argument.option) {
+                let message = format!("only an administrator may give `--{}`", argument.option);
                 let finding =
                     Diagnostic::new(&INVALID_OPTION_VALUE, argument.span.clone(), message);
                 out.push(finding.help("remove the option"));
             }
-            let option = argument.span.clone();
-            let (text, span) = argument
-                .value
-                .map_or((String::new(), argument.span), |word| (word.text, word.span));
-            let setting =
-                Setting { name: argument.name, text, value, span, option, origin: argument.origin };
-            let Some(earlier) = request.settings.iter_mut().find(|s| s.name == setting.name) else {
+            let Argument { option, span: name_span, value: word, origin } = argument;
+            let (text, span) =
+                word.map_or((String::new(), name_span.clone()), |word| (word.text, word.span));
+            let setting = Setting { option, text, value, span, name_span, origin };
+            let Some(earlier) = request.settings.iter_mut().find(|s| s.option == setting.option)
+            else {
                 request.settings.push(setting);
                 continue;
             };
@@ -143,8 +149,8 @@ impl Request {
             }
             let is_one_job = whole
                 || submission.form == Form::CommandLine && submission.reading != Reading::Mention;
-            let adds_up = ["verbose", "quiet"].contains(&setting.name)
-                || setting.name == "mail-type" && !dialect.since(Version(25, 5));
+            let adds_up = [Opt::Verbose, Opt::Quiet].contains(&setting.option)
+                || setting.option == Opt::MailType && !dialect.since(Version(25, 5));
             if is_one_job && !adds_up {
                 out.push(repeated(earlier, &setting));
             }
@@ -156,14 +162,20 @@ impl Request {
 
     /// `--tres-per-task` is another way to write `--cpus-per-task` and `--gpus-per-task`.
     fn spell_out_per_task(&mut self) {
-        let Some(whole) = self.typed("tres-per-task").cloned() else { return };
+        let Some(whole) = self.given(Opt::TresPerTask).cloned() else { return };
         let Value::PerTask(PerTask { cpus, gres }) = whole.value.clone() else {
-            return self.unread.extend(["cpus-per-task", "gpus-per-task"].map(str::to_owned));
+            return self
+                .unread
+                .extend([Opt::CpusPerTask, Opt::GpusPerTask].map(|option| option.to_string()));
         };
         let gres = (!gres.is_empty()).then_some(Value::Gres(gres));
-        for (name, value) in [("cpus-per-task", cpus.map(Value::Number)), ("gpus-per-task", gres)] {
-            if let Some(value) = value.filter(|_| self.typed(name).is_none()) {
-                self.settings.push(Setting { name, value, ..whole.clone() });
+        for (option, value) in
+            [(Opt::CpusPerTask, cpus.map(Value::Number)), (Opt::GpusPerTask, gres)]
+        {
+            if let Some(value) = value
+                && !self.has(option)
+            {
+                self.settings.push(Setting { option, value, ..whole.clone() });
             }
         }
     }
@@ -179,17 +191,16 @@ impl Request {
                 })
             };
             let at_fault = request.settings.extract_if(.., is_at_fault);
-            request.unread.extend(at_fault.map(|setting| setting.name.to_owned()));
+            request.unread.extend(at_fault.map(|setting| setting.option.to_string()));
         }
         request
     }
 
     /// Adds what a component of a heterogeneous job takes over from the one before it.
     pub fn inherit(&mut self, previous: &Self) {
-        let sets_memory =
-            ["mem-per-cpu", "mem-per-gpu"].iter().any(|name| self.typed(name).is_some());
-        for setting in previous.settings.iter().filter(|s| INHERITED.contains(&s.name)) {
-            if self.typed(setting.name).is_none() && !(setting.name == "mem" && sets_memory) {
+        let sets_memory = self.has(Opt::MemPerCpu) || self.has(Opt::MemPerGpu);
+        for setting in previous.settings.iter().filter(|s| INHERITED.contains(&s.option)) {
+            if !self.has(setting.option) && !(setting.option == Opt::Mem && sets_memory) {
                 self.settings.push(setting.clone());
             }
         }
@@ -206,11 +217,11 @@ impl Request {
 
     /// One request for each option of a fragment that lists options and is not one job.
     pub fn alternatives(&self) -> impl Iterator<Item = Self> {
-        let is_repeated = |name: &str| self.replaced.iter().any(|setting| setting.name == name);
+        let is_repeated = |name| self.replaced.iter().any(|setting| setting.option == name);
         let (shared, own): (Vec<&Setting>, Vec<&Setting>) = self
             .settings
             .iter()
-            .partition(|s| DESTINATION.contains(&s.name) && !is_repeated(s.name));
+            .partition(|s| DESTINATION.contains(&s.option) && !is_repeated(s.option));
         self.replaced.iter().chain(own).take(MAX_ALTERNATIVES).map(move |setting| Self {
             settings: shared.iter().copied().chain([setting]).cloned().collect(),
             replaced: Vec::new(),
@@ -221,14 +232,17 @@ impl Request {
     }
 
     /// The option, even if its value is unknown.
-    pub fn typed(&self, name: &str) -> Option<&Setting> {
-        self.settings.iter().find(|setting| setting.name == name)
+    pub fn given(&self, option: Opt) -> Option<&Setting> {
+        self.settings.iter().find(|setting| setting.option == option)
+    }
+
+    pub fn has(&self, option: Opt) -> bool {
+        self.given(option).is_some()
     }
 
     /// The option, if its value is known.
-    pub fn get(&self, name: &str) -> Option<&Setting> {
-        debug_assert!(is_option(name), "{name}");
-        self.typed(name)
+    pub fn known(&self, option: Opt) -> Option<&Setting> {
+        self.given(option)
             .filter(|setting| !matches!(setting.value, Value::Unknown | Value::SomeGres(_)))
     }
 
@@ -236,54 +250,65 @@ impl Request {
         &self.settings
     }
 
-    pub fn value(&self, name: &str) -> Option<&Value> {
-        self.get(name).map(|setting| &setting.value)
+    /// The value as typed, if it is known.
+    pub fn text(&self, option: Opt) -> Option<&str> {
+        self.known(option).map(|setting| setting.text.as_str())
     }
 
-    pub fn number(&self, name: &str) -> Option<u64> {
-        match self.get(name)?.value {
-            Value::Number(number) => Some(number),
-            _ => None,
-        }
+    pub fn value(&self, option: Opt) -> Option<&Value> {
+        self.known(option).map(|setting| &setting.value)
+    }
+
+    pub fn number(&self, option: Opt) -> Option<u64> {
+        if let Value::Number(number) = self.value(option)? { Some(*number) } else { None }
     }
 
     /// Whether an option is given, or may be given somewhere that is not read.
-    pub fn may_have(&self, name: &str) -> bool {
-        self.partial || self.typed(name).is_some() || self.unread.iter().any(|own| own == name)
+    pub fn may_have(&self, option: Opt) -> bool {
+        self.has(option) || self.may_have_unread(option.name())
+    }
+
+    /// Whether the job may have an option of this name that was not read, such as that of a plugin.
+    pub fn may_have_unread(&self, name: &str) -> bool {
+        self.partial || self.unread.iter().any(|own| own == name)
     }
 
     /// Whether any of these options may have a value that is not known here.
-    pub fn may_hide(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| self.get(name).is_none() && self.may_have(name))
+    pub fn may_be_unknown(&self, options: &[Opt]) -> bool {
+        options.iter().any(|&option| self.known(option).is_none() && self.may_have(option))
     }
 
-    /// The place of the first of these options that is given, else of the job.
-    pub fn place(&self, names: &[&str]) -> Span {
-        names.iter().find_map(|name| self.get(name)).map_or(&self.span, |s| &s.span).clone()
+    /// The place of the first of these options whose value is known, else of the job.
+    pub fn span_of(&self, options: &[Opt]) -> Span {
+        options
+            .iter()
+            .find_map(|&option| self.known(option))
+            .map_or(&self.span, |s| &s.span)
+            .clone()
     }
 }
 
 /// The finding for a directive that a line for another scheduler replaces with something else.
-fn overridden(own: &Setting, later: &Setting, scheduler: Foreign) -> Option<Diagnostic> {
+fn overridden(own: &Setting, later: &Setting, scheduler: OtherScheduler) -> Option<Diagnostic> {
     let is_same = match (&own.value, &later.value) {
         (Value::Number(one), Value::Number(other)) => one == other,
         (Value::Unknown, _) | (_, Value::Unknown) => true,
-        _ => own.text == later.text || own.name == "mail-type",
+        _ => own.text == later.text || own.option == Opt::MailType,
     };
     (own.origin.is_none() && !is_same).then(|| {
-        let (name, marker) = (own.name, scheduler.marker());
+        let (name, marker) = (own.option, scheduler.marker());
         let message = format!(
             "sbatch lets this `{marker}` line win, so the job gets `--{name}={}` and not `--{name}={}`",
             later.text, own.text
         );
         Diagnostic::new(&REPEATED_OPTION, later.span.clone(), message)
             .related(own.span.clone(), "this is cancelled")
-            .help(scheduler.advice())
+            .help(translation::advice(scheduler))
     })
 }
 
 fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {
-    let name = later.name;
+    let name = later.option;
     let same = earlier.text == later.text;
     let mut message = match same {
         true => format!("`--{name}` is given twice"),
@@ -293,8 +318,8 @@ fn repeated(earlier: &Setting, later: &Setting) -> Diagnostic {
         message += &format!(", because Slurm reads `--{start}` as the start of `--{full}`");
     }
     let joiner = match name {
-        "gres" | "mail-type" | "licenses" | "export" | "dependency" => Some(','),
-        "constraint" => Some('&'),
+        Opt::Gres | Opt::MailType | Opt::Licenses | Opt::Export | Opt::Dependency => Some(','),
+        Opt::Constraint => Some('&'),
         _ => None,
     };
     let is_held = |joiner: &char| {

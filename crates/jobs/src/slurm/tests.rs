@@ -1,8 +1,11 @@
 //! How the reading of a submission, and the gaps in a spec, decide what may be concluded.
 
+use base::source::Source;
 use proptest::prelude::*;
+use spec::Spec;
 
-use super::*;
+use super::script::directive::Directive;
+use crate::{Command, Form, Model, Reading, Submission, Verdict};
 
 const BIRCH: &str = include_str!("../../../../tests/fixtures/birch/content/birch/cluster.toml");
 const NOTHING: [&str; 0] = [];
@@ -15,25 +18,17 @@ fn rules(spec: &str, reading: Reading, line: &str) -> Vec<&'static str> {
 
 fn verdict(spec: &str, reading: Reading, line: &str) -> Verdict {
     let source = Source::new("job", line);
-    let word = |(text, range): (String, _)| Word {
-        unknown_from: text.find('<'),
-        text,
-        span: source.span(range),
-    };
-    let mut words: Vec<Word> = split_directive(line).words.into_iter().map(word).collect();
+    let mut words = Directive::read(line, |range| source.span(range)).words;
+    words.iter_mut().for_each(|word| word.unknown_from = word.text.find('<'));
     let command = words.first().and_then(|word| Command::named(&word.text));
     words.drain(..usize::from(command.is_some()));
-    let submission = Submission {
-        command: command.unwrap_or(Command::Sbatch),
-        form: if command.is_some() { Form::CommandLine } else { Form::Directives },
-        reading,
-        words,
-        span: source.span(0..0),
-    };
+    let form = if command.is_some() { Form::CommandLine } else { Form::Directives };
+    let command = command.unwrap_or(Command::Sbatch);
+    let submission = Submission::new(command, form, reading, words, source.span(0..0));
     Model::new(&Spec::of(spec)).check(&submission)
 }
 
-/// Like [`table`], with `skipped` for a job that has a gap.
+/// Like [`table`], with `skipped` for a job that is not fully judged.
 #[track_caller]
 fn outcomes(spec: &str, cases: &[(&str, &str)]) {
     for (line, expected) in cases {

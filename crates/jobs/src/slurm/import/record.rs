@@ -10,7 +10,7 @@ use base::source::{Source, Span};
 
 use super::numbers;
 use super::rules::{Fallible, bad_output};
-use crate::slurm;
+use crate::slurm::options::numbers::{UNLIMITED, minutes};
 
 /// The text that fields are cut from.
 pub trait Origin: Debug {
@@ -136,12 +136,12 @@ impl<'a> Field<'a> {
 
     /// A time limit in whole minutes, as Slurm keeps it. `None` is no limit.
     pub fn minutes(&self) -> Fallible<Option<u64>> {
-        let minutes = slurm::minutes(self.value).ok_or_else(|| self.fault("a time"))?;
+        let minutes = minutes(self.value).ok_or_else(|| self.fault("a time"))?;
         // A job that asks for no time has no limit, but a limit of no time is just that.
         if self.value.chars().all(|c| "0:-".contains(c)) {
             return Ok(Some(0));
         }
-        Ok((minutes != slurm::FOR_EVER).then_some(minutes))
+        Ok((minutes != UNLIMITED).then_some(minutes))
     }
 
     pub fn hosts(&self) -> Fallible<HostList> {

@@ -1,0 +1,149 @@
+//! Lists of generic resources, as in `--gres=gpu:a100:2,tmpfs:100G`.
+
+use std::fmt;
+
+use super::numbers;
+use crate::slurm::version::{Dialect, Version};
+
+pub const GPU: &str = "gpu";
+
+/// A generic resource, or one type of it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GresName {
+    pub name: String,
+    pub kind: Option<String>,
+}
+
+impl GresName {
+    /// Reads `name` or `name:type`.
+    pub fn parse(text: &str) -> Self {
+        let (name, kind) = text.split_once(':').map_or((text, None), |(n, kind)| (n, Some(kind)));
+        Self { name: name.to_owned(), kind: kind.map(str::to_owned) }
+    }
+
+    pub fn is_gpu(&self) -> bool {
+        self.name == GPU
+    }
+
+    /// Whether `other` counts as some of this: a `gpu:a100` is a `gpu`, but not the reverse.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.name == other.name && (self.kind.is_none() || self.kind == other.kind)
+    }
+}
+
+impl fmt::Display for GresName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            Some(kind) => write!(f, "{}:{kind}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// The series that brought `gres/name=count`, and took `gres:name` away.
+const NEW_SPELLING: Version = Version(23, 11);
+
+/// What `--tres-per-task` asks for.
+#[derive(Clone, Debug, Default)]
+pub struct PerTask {
+    pub cpus: Option<u64>,
+    pub gres: Vec<(GresName, u64)>,
+}
+
+impl PerTask {
+    pub fn parse(text: &str, dialect: &Dialect) -> Option<Self> {
+        let mut each = Self::default();
+        for item in text.split(',').filter(|item| !item.is_empty()) {
+            if item.contains(['=', '/']) && dialect.before(NEW_SPELLING) {
+                return None;
+            }
+            match item.split_once(['=', ':', '/'])? {
+                ("cpu", count) => each.cpus = Some(numbers::whole(count).filter(|&n| n > 0)?),
+                ("gres", rest) => each.gres.extend(parse(rest, None, dialect)?),
+                ("license", _) => {}
+                _ => return None,
+            }
+        }
+        Some(each)
+    }
+}
+
+/// Reads `name[:type][:count]` items, less those with a count of zero. `implied` is the name that
+/// options such as `--gpus` leave out.
+pub fn parse(text: &str, implied: Option<&str>, dialect: &Dialect) -> Option<Vec<(GresName, u64)>> {
+    let (is_old, is_new) = (dialect.before(NEW_SPELLING), dialect.since(NEW_SPELLING));
+    let mut list = Vec::new();
+    if implied.is_none() && text.eq_ignore_ascii_case("none") {
+        return Some(list);
+    }
+    for item in text.split(',') {
+        let skips_empty = is_new || implied.is_some() || !is_old && !text.is_empty();
+        if item.is_empty() && skips_empty {
+            continue;
+        }
+        let bare = (item.strip_prefix("gres/").filter(|_| !is_old))
+            .or(item.strip_prefix("gres:").filter(|_| !is_new));
+        let fields = bare.unwrap_or(item).split(|c| c == ':' || c == '=' && !is_old);
+        let fields: Vec<&str> = implied.into_iter().chain(fields).collect();
+        if fields.iter().any(|field| field.is_empty() || field.contains('=')) {
+            return None;
+        }
+        // The old controller takes a last field such as `1g.10gb` for a count.
+        let is_count = |field: &str| is_old && field.starts_with(|c: char| c.is_ascii_digit());
+        let (kind, count) = match fields[1..] {
+            [] => (None, 1),
+            [one] if is_count(one) => (None, numbers::scaled(one)?),
+            [one] => numbers::scaled(one).map_or((Some(one), 1), |count| (None, count)),
+            [kind, count] => (Some(kind), numbers::scaled(count)?),
+            _ => return None,
+        };
+        if count > 0 {
+            list.push((
+                GresName { name: fields[0].to_owned(), kind: kind.map(str::to_owned) },
+                count,
+            ));
+        }
+    }
+    Some(list)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn shown(text: &str, implied: Option<&str>) -> Option<String> {
+        let list = parse(text, implied, &Dialect::default())?;
+        Some(list.iter().map(|(name, n)| format!("{n} {name}")).collect::<Vec<_>>().join(", "))
+    }
+
+    #[test]
+    fn names_types_and_counts_are_told_apart() {
+        for (text, expected) in [
+            ("gpu", Some("1 gpu")),
+            ("gpu:a100", Some("1 gpu:a100")),
+            ("gpu:1g.10gb:2,nvme:1K", Some("2 gpu:1g.10gb, 1024 nvme")),
+            ("tmpfs:2GB", Some("2000000000 tmpfs")),
+            ("gres/gpu=2", Some("2 gpu")),
+            ("gpu:0", Some("")),
+            ("NONE", Some("")),
+            ("gpu:2:a100", None),
+            ("gpu:", None),
+        ] {
+            assert_eq!(shown(text, None).as_deref(), expected, "{text}");
+        }
+        assert_eq!(shown("v100:4", Some(GPU)).as_deref(), Some("4 gpu:v100"));
+    }
+
+    proptest! {
+        #![proptest_config(base::seeded::config())]
+
+        #[test]
+        fn what_is_read_can_be_printed_and_read_again(text in "[ab12Ké:,=]{0,20}") {
+            for (name, count) in parse(&text, None, &Dialect::default()).unwrap_or_default() {
+                prop_assert_eq!(parse(&format!("{name}:{count}"), None, &Dialect::default()), Some(vec![(name, count)]));
+            }
+        }
+    }
+}

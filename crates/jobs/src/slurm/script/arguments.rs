@@ -1,0 +1,373 @@
+//! Turns words into options and their values, as `getopt_long` does.
+
+use base::diagnostic::Diagnostic;
+use base::source::Span;
+
+use super::directive::{is_separator, with_escaped_spaces, without_idle_separators};
+use crate::rules::{
+    INVALID_DIRECTIVE, INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNKNOWN_OPTION,
+    UNLISTED_OPTION,
+};
+use crate::slurm::options::lookup::{Definition, Lookup, Options, Reason, is_option};
+use crate::slurm::options::{Opt, Takes};
+use crate::slurm::version::Dialect;
+use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
+
+/// Options that take any text, so that Slurm accepts another option as their value.
+const FREE_TEXT: &[Opt] = &[
+    Opt::Chdir,
+    Opt::Comment,
+    Opt::Error,
+    Opt::Export,
+    Opt::Extra,
+    Opt::Input,
+    Opt::JobName,
+    Opt::MailUser,
+    Opt::Network,
+    Opt::Output,
+    Opt::Wrap,
+];
+
+/// An option as typed.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub option: Opt,
+    pub span: Span,
+    pub value: Option<Word>,
+    /// The scheduler from whose directive it is translated.
+    pub origin: Option<OtherScheduler>,
+}
+
+/// The options of a job, or of one component of a heterogeneous job.
+#[derive(Clone, Debug, Default)]
+pub struct Component {
+    pub arguments: Vec<Argument>,
+    /// Names of options that are given, but not read: those of plugins, and misspelt ones.
+    pub unread: Vec<String>,
+    /// Whether some word could not be read, so that any option may be missing from `arguments`.
+    pub incomplete: bool,
+}
+
+/// Reads the options of a submission. There is always at least one component.
+pub(in crate::slurm) fn read(
+    submission: &Submission,
+    dialect: &Dialect,
+    out: &mut Vec<Diagnostic>,
+) -> Vec<Component> {
+    let words = match submission.form {
+        Form::Directives => {
+            without_idle_separators(&with_escaped_spaces(&submission.words, dialect), out)
+        }
+        Form::CommandLine => submission.words.clone(),
+    };
+    let mut parser = OptionParser {
+        submission,
+        options: Options { command: submission.known_command(), dialect },
+        words: &words,
+        component: Component::default(),
+        out,
+    };
+    let mut components = Vec::new();
+    loop {
+        let more = parser.component();
+        components.push(std::mem::take(&mut parser.component));
+        if !more {
+            return components;
+        }
+    }
+}
+
+struct OptionParser<'a> {
+    submission: &'a Submission,
+    options: Options<'a>,
+    words: &'a [Word],
+    component: Component,
+    out: &'a mut Vec<Diagnostic>,
+}
+
+const TYPOGRAPHIC_DASHES: [char; 10] = [
+    '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2015}', '−', '\u{fe58}', '\u{fe63}',
+    '\u{ff0d}',
+];
+
+fn looks_like_option(word: &Word) -> bool {
+    word.text.len() > 1 && word.text.starts_with('-')
+}
+
+/// Whether a word processor has changed one of the dashes that start a word.
+pub fn has_typographic_dash(word: &str) -> bool {
+    word.trim_start_matches('-').starts_with(TYPOGRAPHIC_DASHES)
+}
+
+/// The note on a long option that may be one of a plugin.
+pub fn unlisted_option(name: &str, at: Span) -> Diagnostic {
+    Diagnostic::new(&UNLISTED_OPTION, at, format!("`--{name}` is not one of Slurm's own options"))
+        .help(format!("if a plugin adds it, list \"{name}\" in `scheduler.extra_options`"))
+}
+
+impl OptionParser<'_> {
+    /// Reads up to the end of a component, and says whether another follows.
+    fn component(&mut self) -> bool {
+        // Only the first stray word of a run is reported: the rest are the same mistake.
+        let mut is_in_stray_run = false;
+        while let Some(word) = self.words.split_off_first() {
+            if self.is_separator(word) {
+                return true;
+            }
+            let name_end = match word.text.starts_with("--") {
+                true => word.text.find('=').map_or(word.text.len(), |at| at + 1),
+                false if looks_like_option(word) => 2,
+                false => word.text.len().max(1),
+            };
+            if word.unknown_from.is_some_and(|at| at < name_end) {
+                self.component.incomplete = true;
+                is_in_stray_run = true;
+            } else if looks_like_option(word)
+                && word.text != "--"
+                && !has_typographic_dash(&word.text)
+            {
+                is_in_stray_run = !match word.text.strip_prefix("--") {
+                    Some(rest) => self.long(word, rest),
+                    None => self.short(word),
+                };
+                continue;
+            } else if !is_in_stray_run {
+                is_in_stray_run = self.stray(word);
+            } else if self.submission.form == Form::CommandLine {
+                // This is the program, or the value of an option whose grammar is unknown.
+                self.component.incomplete = true;
+            }
+            if self.submission.form == Form::CommandLine {
+                let program = self.words.iter().position(|word| self.is_separator(word));
+                self.words = &self.words[program.unwrap_or(self.words.len())..];
+            }
+        }
+        false
+    }
+
+    fn is_separator(&self, word: &Word) -> bool {
+        match self.submission.form {
+            Form::CommandLine => word.text == ":",
+            Form::Directives => is_separator(word),
+        }
+    }
+
+    /// Reports a word that is no option, unless it is the program. Says whether it did.
+    fn stray(&mut self, word: &Word) -> bool {
+        let text = word.text.as_str();
+        let bare = text.trim_start_matches(|c| c == '-' || TYPOGRAPHIC_DASHES.contains(&c));
+        let name = bare.split('=').next().unwrap_or_default();
+        let dashes = if name.len() == 1 { "-" } else { "--" };
+        let help = if has_typographic_dash(text) && (!name.is_empty() || text.starts_with('-')) {
+            format!("it starts with a typographic dash: write `{dashes}{bare}`")
+        } else if self.submission.form == Form::CommandLine || text == "--" && self.words.is_empty()
+        {
+            return false;
+        } else if text.contains('\u{a0}') {
+            "it holds a no-break space, which Slurm does not take for a space".to_owned()
+        } else if is_option(name) && bare.contains('=') {
+            format!("write `--{bare}`")
+        } else {
+            "quote a value that holds spaces, put none around `=`, and start a remark with `#`"
+                .to_owned()
+        };
+        self.component.incomplete = true;
+        let message = format!("`{text}` is neither an option nor the value of one");
+        self.out.push(Diagnostic::new(&INVALID_DIRECTIVE, word.span.clone(), message).help(help));
+        true
+    }
+
+    /// Says whether the next word is known not to belong to this option.
+    fn long(&mut self, word: &Word, rest: &str) -> bool {
+        let name = rest.split('=').next().unwrap_or_default();
+        let value = (name.len() < rest.len()).then(|| word.tail(name.len() + 3));
+        match self.options.long(name) {
+            Lookup::Found(definition) => return self.take(definition, word, value),
+            Lookup::Extra => {}
+            Lookup::Missing(reason) => self.missing(&format!("--{name}"), word, reason),
+        }
+        self.component.unread.push(name.to_owned());
+        value.is_some()
+    }
+
+    fn short(&mut self, word: &Word) -> bool {
+        let name = word.text[1..].split('=').next().unwrap_or_default();
+        // `-time=5` would be read as `-t ime=5`, and whatever is said of that misleads.
+        if name.len() > 2 && is_option(name) && self.one_dash_is_refused(word, name) {
+            self.missing(&format!("-{name}"), word, Reason::NearMiss(name.to_owned()));
+            return false;
+        }
+        for (at, letter) in word.text.char_indices().skip(1) {
+            if word.unknown_from.is_some_and(|from| from <= at) {
+                return false;
+            }
+            let end = at + letter.len_utf8();
+            match self.options.short(letter) {
+                Lookup::Found(definition) if definition.takes() == Takes::Nothing => {
+                    self.take(definition, word, None);
+                }
+                Lookup::Found(definition) => {
+                    return self.take(
+                        definition,
+                        word,
+                        (end < word.text.len()).then(|| word.tail(end)),
+                    );
+                }
+                Lookup::Extra => return false,
+                Lookup::Missing(reason) => {
+                    self.missing(&format!("-{letter}"), word, reason);
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// `-output=x` is accepted, as `-o utput=x`.
+    fn one_dash_is_refused(&self, word: &Word, name: &str) -> bool {
+        let value_follows = self.words.first().is_some_and(|next| !looks_like_option(next));
+        let takes_any_text = name.starts_with(['o', 'e', 'i']);
+        !takes_any_text || !word.text.contains('=') && value_follows
+    }
+
+    fn take(&mut self, definition: &Definition, word: &Word, value: Option<Word>) -> bool {
+        let option = definition.option;
+        let value = match (definition.takes(), value) {
+            (Takes::Nothing, Some(_)) => {
+                let message = format!("`--{option}` takes no value");
+                Err(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message)
+                    .help("remove `=` and what follows it"))
+            }
+            (Takes::Required, value) if self.submission.reading == Reading::Mention => {
+                let has_next = self.words.first().is_some_and(|next| !looks_like_option(next));
+                let value = value.or_else(|| has_next.then(|| self.next())?);
+                let Some(value) = value.filter(|value| !value.text.is_empty()) else { return true };
+                Ok(Some(value))
+            }
+            (Takes::Required, value) => self.required_value(option, word, value).map(Some),
+            (_, value) => Ok(value.filter(|value| !value.text.is_empty())),
+        };
+        match value {
+            Ok(value) => {
+                let span = word.span.clone();
+                self.component.arguments.push(Argument { option, span, value, origin: None });
+            }
+            Err(finding) => {
+                self.component.unread.push(option.to_string());
+                self.out.push(finding);
+            }
+        }
+        true
+    }
+
+    fn next(&mut self) -> Option<Word> {
+        self.words.split_off_first().cloned()
+    }
+
+    /// Takes the next word of a directive, if it stands on the line of `word` and is no option.
+    fn next_value_beside(&mut self, word: &Word) -> Option<Word> {
+        let next = self.words.first()?;
+        let is_value = self.submission.form == Form::Directives
+            && word.shares_line(next)
+            && !looks_like_option(next);
+        (is_value && next.unknown_from != Some(0)).then(|| self.next())?
+    }
+
+    #[expect(clippy::result_large_err, reason = "the finding goes straight into a list")]
+    fn required_value(
+        &mut self,
+        option: Opt,
+        word: &Word,
+        attached: Option<Word>,
+    ) -> Result<Word, Diagnostic> {
+        let is_separate = attached.is_none();
+        let has_next = self.words.first().is_some_and(|next| !self.is_separator(next));
+        let Some(value) = attached.or_else(|| has_next.then(|| self.next())?) else {
+            let message = format!("`--{option}` needs a value");
+            return Err(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message)
+                .help("add one, or remove the option"));
+        };
+        if is_separate && self.is_swallowed(word, &value) {
+            return Err(self.swallowed(option, word, &value));
+        }
+        if ["", "="].contains(&value.text.as_str())
+            && let Some(meant) = self.next_value_beside(&value)
+        {
+            let message = format!("a space parts `--{option}` from its value `{}`", meant.text);
+            return Err(Diagnostic::new(&INVALID_DIRECTIVE, meant.span, message)
+                .help(format!("write `--{option}={}`", meant.text)));
+        }
+        if is_separate
+            && self.submission.form == Form::Directives
+            && value.span.text().starts_with(':')
+        {
+            let message = "sbatch refuses a word that starts with a colon";
+            return Err(Diagnostic::new(&INVALID_DIRECTIVE, value.span, message)
+                .help(format!("write `--{option}={}`", value.text)));
+        }
+        Ok(value)
+    }
+
+    /// Whether the word that an option takes for its value is meant as the next option.
+    fn is_swallowed(&self, option: &Word, value: &Word) -> bool {
+        let is_known = match value.text.strip_prefix("--") {
+            Some(long) => is_option(long.split('=').next().unwrap_or_default()),
+            None => matches!(value.text.as_bytes(), [b'-', letter] if letter.is_ascii_alphabetic()),
+        };
+        let starts_directive =
+            self.submission.form == Form::Directives && !option.shares_line(value);
+        is_known || starts_directive && looks_like_option(value)
+    }
+
+    /// The one finding for an option that lacks its value, and takes the next option for it.
+    fn swallowed(&mut self, option: Opt, word: &Word, value: &Word) -> Diagnostic {
+        self.component.incomplete = true;
+        let is_refused = self.next_value_beside(value).is_some() || !FREE_TEXT.contains(&option);
+        let rule = if is_refused { &INVALID_OPTION_VALUE } else { &SUSPICIOUS_OPTION_VALUE };
+        let message = format!("`{}` has no value, so it takes `{}` for one", word.text, value.text);
+        Diagnostic::new(rule, word.span.clone(), message)
+            .related(value.span.clone(), "this option is lost")
+            .help(format!("give `{}` a value, or remove it", word.text))
+    }
+
+    fn missing(&mut self, typed: &str, word: &Word, reason: Reason) {
+        let command = self.options.command.map_or("Slurm", |command| command.name());
+        let version = self.options.dialect.version.map(|v| v.to_string()).unwrap_or_default();
+        let mut message = format!("`{typed}` is not an option of {command}");
+
+        let help = match reason {
+            Reason::Ambiguous(names) => {
+                message = format!("`{typed}` is the start of several options");
+                format!("write one of `--{}`", names.join("`, `--"))
+            }
+            Reason::OtherCommand(other) => format!("it is an option of {}", other.name()),
+            Reason::AddedIn(first) => {
+                format!("it came with Slurm {first}, and the cluster runs {version}")
+            }
+            Reason::RemovedAfter(last) => {
+                format!("Slurm had it up to {last}, and the cluster runs {version}")
+            }
+            Reason::NearMiss(name) => {
+                let help = format!("did you mean `--{name}`?");
+                self.component.unread.push(name);
+                self.out
+                    .push(Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message).help(help));
+                return;
+            }
+            // Prose may be speaking of another program's option.
+            Reason::Lookalike(name) if self.submission.reading != Reading::Mention => {
+                format!("did you mean `--{name}`?")
+            }
+            Reason::Unknown if !typed.starts_with("--") => format!("see `man {command}`"),
+            Reason::Unknown | Reason::Lookalike(_) => {
+                let finding = unlisted_option(&typed[2..], word.span.clone());
+                if self.submission.reading != Reading::Literal {
+                    return self.out.push(finding);
+                }
+                finding.help.unwrap_or_default()
+            }
+        };
+        self.component.incomplete = true;
+        self.out.push(Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message).help(help));
+    }
+}

@@ -1,0 +1,93 @@
+//! What can be wrong with the layout of a script, and the finding for each.
+
+use base::diagnostic::{Diagnostic, Severity};
+use base::source::Span;
+
+use crate::rules::{DIRECTIVE_AFTER_COMMAND, IGNORED_DIRECTIVE, INVALID_DIRECTIVE, INVALID_SCRIPT};
+
+/// Where a script stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    /// A file for `lint`. Findings point at whole lines.
+    File,
+    /// An example in a page. Findings about a marker point at the marker.
+    Page,
+}
+
+/// A fault in a script that keeps sbatch from reading a line as it is meant.
+#[derive(Clone, Copy)]
+pub enum Flaw<'a> {
+    /// So many directives follow the first command.
+    AfterCommand(usize),
+    Indented,
+    /// Such as `#Sbatch`.
+    MisspeltMarker(&'a str),
+    /// `# SBATCH` or `#!SBATCH`.
+    SplitMarker,
+    OpenQuote,
+    /// A remark beside a directive that does not start with `#`.
+    BareRemark,
+    /// `#!` follows the directives.
+    LateShebang,
+}
+
+impl Flaw<'_> {
+    pub fn finding(self, at: Span, medium: Medium) -> Diagnostic {
+        let say =
+            |rule, message: &str, help: &str| Diagnostic::new(rule, at.clone(), message).help(help);
+        let comment = |cause: &str| {
+            let message = format!("sbatch takes this line for a comment, because {cause}");
+            let help = "start the line with `#SBATCH`, or with `##SBATCH` to switch it off";
+            say(&IGNORED_DIRECTIVE, &message, help)
+        };
+        match (self, medium) {
+            (Self::AfterCommand(count), _) => {
+                let which = match (count, medium) {
+                    (1, _) => "this directive".to_owned(),
+                    (_, Medium::File) => format!("this directive and {} more", count - 1),
+                    (_, Medium::Page) => format!("these {count} directives"),
+                };
+                let (reader, help) = match (count, medium) {
+                    (1, Medium::File) => ("sbatch", "move it above the command"),
+                    (_, Medium::File) => ("sbatch", "move them above the command"),
+                    (_, Medium::Page) => {
+                        ("Slurm", "move every `#SBATCH` line above the first command")
+                    }
+                };
+                let follow = if count == 1 { "it follows" } else { "they follow" };
+                let message = format!("{reader} does not read {which}, because {follow} a command");
+                say(&DIRECTIVE_AFTER_COMMAND, &message, help)
+            }
+            (Self::Indented, Medium::File) => comment("it is indented"),
+            (Self::Indented, Medium::Page) => {
+                let message = "Slurm takes an indented directive for a comment";
+                say(&IGNORED_DIRECTIVE, message, "start the line with `#SBATCH`")
+            }
+            (Self::MisspeltMarker(_), Medium::File) => comment("its marker is not `#SBATCH`"),
+            (Self::MisspeltMarker(marker), Medium::Page) => {
+                let help = "write `#SBATCH`, or `##SBATCH` to switch the line off";
+                say(&IGNORED_DIRECTIVE, &format!("Slurm takes `{marker}` for a comment"), help)
+            }
+            // Many switch a directive off in this way.
+            (Self::SplitMarker, _) => {
+                comment("something stands between `#` and `SBATCH`").severity(Severity::Note)
+            }
+            (Self::OpenQuote, _) => {
+                let help = match medium {
+                    Medium::File => "close it on the same line",
+                    Medium::Page => "close it: sbatch refuses the script",
+                };
+                say(&INVALID_DIRECTIVE, "this quotation mark is never closed", help)
+            }
+            (Self::BareRemark, _) => {
+                let message = "sbatch takes this remark for options, and refuses the script";
+                say(&INVALID_DIRECTIVE, message, "start the remark with `#`")
+                    .severity(Severity::Warning)
+            }
+            (Self::LateShebang, _) => {
+                let message = "`#!` does not come first, so sbatch refuses the script";
+                say(&INVALID_SCRIPT, message, "make this the first line")
+            }
+        }
+    }
+}

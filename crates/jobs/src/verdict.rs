@@ -1,0 +1,60 @@
+//! What the model says of a job.
+
+use base::diagnostic::{Diagnostic, Severity};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::rules::{SUSPICIOUS_OPTION_VALUE, UNEXPANDED_VARIABLE};
+
+#[derive(Debug, Default)]
+pub struct Verdict {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The first thing that could not be judged, as a note. A job with an error has none.
+    pub unjudged: Option<Diagnostic>,
+    /// Whether a mistake that has been reported keeps some options from being read.
+    pub(crate) is_misread: bool,
+}
+
+impl From<Diagnostic> for Verdict {
+    fn from(finding: Diagnostic) -> Self {
+        Self { diagnostics: vec![finding], ..Self::default() }
+    }
+}
+
+impl Verdict {
+    /// Whether no error was found, but the scheduler may yet refuse the job for something that it asks for.
+    pub fn is_skipped(&self) -> bool {
+        self.unjudged.is_some() || self.is_misread
+    }
+
+    pub(crate) fn note_unjudged(&mut self, unjudged: Option<Diagnostic>) {
+        self.unjudged = self.unjudged.take().or(unjudged);
+    }
+
+    /// Leaves one finding for each mistake.
+    pub(crate) fn deduplicated(mut self) -> Self {
+        // Components and alternatives share options, and so their faults.
+        let mut seen = FxHashSet::default();
+        self.diagnostics.retain(|found| seen.insert((found.span.range(), found.message.clone())));
+
+        // Where a misread value is also refused, the misreading is the cause, and says what to do.
+        let is_error = |finding: &Diagnostic| finding.severity == Severity::Error;
+        let refused: FxHashSet<_> =
+            self.diagnostics.iter().filter(|f| is_error(f)).map(|f| f.span.range()).collect();
+        let is_cause = |finding: &mut Diagnostic| {
+            (finding.is(&SUSPICIOUS_OPTION_VALUE) || finding.is(&UNEXPANDED_VARIABLE))
+                && refused.contains(&finding.span.range())
+        };
+        let causes = self.diagnostics.extract_if(.., is_cause);
+        let causes: FxHashMap<_, _> = causes.map(|cause| (cause.span.range(), cause)).collect();
+        for finding in &mut self.diagnostics {
+            if let Some(cause) = causes.get(&finding.span.range()) {
+                let advice = cause.help.as_deref().unwrap_or_default();
+                finding.help = Some(format!("{}: {advice}", cause.message));
+            }
+        }
+        if !refused.is_empty() {
+            (self.unjudged, self.is_misread) = (None, false);
+        }
+        self
+    }
+}
