@@ -1,11 +1,40 @@
 //! Cross-validation. Each check takes values and returns findings.
+//!
+//! [`page`] runs the checks that need only one page's inventory. Links, options that may be a
+//! plugin's and Mermaid's script are judged later, when every page has been read.
 
 pub mod baseline;
-pub mod context;
-pub mod directives;
+pub mod clusters;
 pub mod examples;
 pub mod levels;
 pub mod links;
 pub mod mermaid;
 pub mod script_text;
+pub mod suppressions;
 pub mod tables;
+
+use base::diagnostic::Findings;
+use base::source::Span;
+use clusters::Clusters;
+
+use crate::markdown::Directive;
+use crate::site::Link;
+use crate::site::inventory::Inventory;
+
+/// The findings of one page, and all of it that the site-wide checks need.
+pub struct PageReport {
+    pub findings: Findings,
+    pub doubts: Vec<examples::Doubt>,
+    pub links: Vec<Link>,
+    pub directives: Vec<Directive>,
+    pub first_diagram: Option<Span>,
+}
+
+pub fn page(page: Inventory<'_>, clusters: &Clusters) -> PageReport {
+    let (mut findings, doubts) = examples::check(&page, clusters);
+    findings.diagnostics.extend(clusters.check_ids(&page));
+    page.tables.iter().for_each(|table| findings.merge(tables::check(table, clusters)));
+    let first_diagram = mermaid::first_diagram(&page);
+    let (links, directives) = (page.links, page.directives.to_vec());
+    PageReport { findings, doubts, links, directives, first_diagram }
+}

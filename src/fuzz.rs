@@ -77,10 +77,10 @@ impl Bench {
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
         loaded.site.pages[0] =
             loaded.tools.parse("a.md", PageText::new(source, false), &loaded.site.setup);
-        let study = loaded.study(0, Purpose::Publish(&Highlighter::default()));
-        let entries: Vec<_> = study.entry.as_deref().into_iter().collect();
+        let page = loaded.examine(0, Purpose::Publish(&Highlighter::default()));
+        let entries: Vec<_> = page.rendered.entry.iter().collect();
         assert!(!search::build(&entries, &[], &config::Search::default()).is_empty());
-        loaded.first_verdict(Some((0, &study)))
+        loaded.first_verdict(Some((0, &page.report)))
     }
 
     fn spec(source: &Arc<Source>) -> Verdict {

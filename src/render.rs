@@ -3,6 +3,7 @@
 pub mod article;
 pub mod builder;
 mod diagram;
+pub mod expansion;
 pub mod highlight;
 pub mod html;
 pub mod layout;

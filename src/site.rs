@@ -1,16 +1,19 @@
 //! The loaded site: immutable data with lookups. It does not check, render, write or watch.
 
 pub mod addresses;
+mod cluster_names;
 mod data;
 mod filter;
 mod folder;
 mod frame;
 mod history;
+pub mod inventory;
 mod jinja;
 mod links;
 mod listing;
 mod nav;
 mod page;
+mod page_clusters;
 mod published;
 mod redirects;
 mod review;
@@ -23,6 +26,7 @@ mod theme;
 use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::{Diagnostic, Rule};
+pub use cluster_names::ClusterRef;
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;
@@ -32,6 +36,7 @@ pub use links::{Leads, Link};
 pub use listing::{Doubt, File, Listing, left_out, left_out_in_doubt};
 pub use nav::{Nav, NavItem, NavLink};
 pub use page::Page;
+pub use page_clusters::PageClusters;
 pub use published::{EMPTY_SITE, Published, Target};
 pub use redirects::Redirect;
 pub use review::without_html_comments;

@@ -20,7 +20,7 @@ mod script;
 #[cfg(test)]
 mod tests;
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use base::diagnostic::{Diagnostic, Findings, Severity};
 use intent::Intent;
@@ -29,17 +29,9 @@ use placeholder::Vocabulary;
 pub use plugins::{Doubt, settle};
 use rustc_hash::FxHashSet;
 
-use super::context::{Clusters, Place};
+use super::clusters::Clusters;
 use super::script_text;
-use crate::markdown::{Block, BlockKind, Code, Document};
-use crate::site::Page;
-
-/// What the examples of a page come to.
-pub struct Checked {
-    pub findings: Findings,
-    /// Findings that the rest of the site decides on.
-    pub doubts: Vec<Doubt>,
-}
+use crate::site::inventory::{CodeBlock, Inventory, Surroundings};
 
 /// What one block holds.
 #[derive(Default)]
@@ -64,51 +56,47 @@ impl Job {
     }
 }
 
-pub fn check(page: &Page, clusters: &Clusters) -> Checked {
-    let findings = Findings { diagnostics: clusters.check_ids(page), ..Findings::default() };
-    let mut checked = Checked { findings, doubts: Vec::new() };
+/// The findings of a page's examples, and those that wait for the rest of the site.
+pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Doubt>) {
+    let mut examples = PageExamples {
+        page,
+        clusters,
+        prose_words: OnceCell::new(),
+        findings: Findings::default(),
+        doubts: Vec::new(),
+    };
     let vocabulary = Vocabulary::new(clusters.specs());
-    let evidence = LazyCell::new(|| prose::Evidence::of(&page.document));
-    let submitted = LazyCell::new(|| submitted_with_options(&page.document));
-    let words = LazyCell::new(|| plugins::words_of(&page.document));
-    clusters.walk(page, |block, place| {
+    for (at, block) in page.code.iter().enumerate() {
+        // The next block of the section may submit this script with further options.
+        let submits = |next: &CodeBlock| {
+            let text = &next.code.text;
+            next.section == block.section && text.contains("sbatch -") && !text.contains("#SBATCH")
+        };
+        let has_more_options =
+            block.code.text.contains("#SBATCH") && page.code.get(at + 1).is_some_and(submits);
         let mut found = Found::default();
-        match &block.kind {
-            BlockKind::Code(code) => {
-                let has_more_options =
-                    code.text.contains("#SBATCH") && submitted.contains(&&raw const **code);
-                script::find(code, has_more_options, &vocabulary, &mut found);
-            }
-            BlockKind::Html(html) if !html.text.trim_start().starts_with("<!--") => {
-                found.unjudged += usize::from(html.text.contains("#SBATCH -"));
-            }
-            BlockKind::Html(_) if !place.is_ignored() => {
-                let faults = commented::check(&block.span, &vocabulary, clusters.no_model());
-                checked.findings.diagnostics.extend(faults);
-            }
-            _ => {}
+        script::find(block.code, has_more_options, &vocabulary, &mut found);
+        examples.add(found, &block.surroundings, || Intent::of_code(block));
+    }
+    let evidence = LazyCell::new(|| prose::Evidence::of(page));
+    for prose in &page.prose {
+        let mut found = Found::default();
+        prose::find(prose.text, &|| &evidence, &vocabulary, &mut found);
+        examples.add(found, &prose.surroundings, || Intent::of_prose(prose));
+    }
+    let PageExamples { mut findings, doubts, .. } = examples;
+    for html in page.html.iter().filter(|html| !html.is_inline) {
+        if !html.text.trim_start().starts_with("<!--") {
+            findings.tally.examples.skipped += usize::from(html.text.contains("#SBATCH -"));
+        } else if !html.surroundings.is_ignored {
+            findings.diagnostics.extend(commented::check(
+                html.span,
+                &vocabulary,
+                clusters.no_model(),
+            ));
         }
-        for run in block.runs() {
-            prose::find(run, &|| &evidence, &vocabulary, &mut found);
-        }
-        checked.add(found, block, place, clusters, &|word| words.contains(word));
-    });
-    checked
-}
-
-/// The blocks whose next block of code, in the same section, is `sbatch` with options.
-fn submitted_with_options(document: &Document) -> FxHashSet<*const Code> {
-    let mut blocks = FxHashSet::default();
-    let mut previous = None;
-    document.walk(|block, _| match &block.kind {
-        BlockKind::Heading(_) => previous = None,
-        BlockKind::Code(code) => {
-            let submits = code.text.contains("sbatch -") && !code.text.contains("#SBATCH");
-            blocks.extend(previous.replace(&raw const **code).filter(|_| submits));
-        }
-        _ => {}
-    });
-    blocks
+    }
+    (findings, doubts)
 }
 
 /// A quick test that spares most blocks the lexer.
@@ -121,29 +109,40 @@ fn mentions_scheduler(text: &str) -> bool {
     mentions_slurm(text) || others.any(|word| text.contains(word))
 }
 
-impl Checked {
-    /// Judges and counts the examples of one block.
-    fn add(
+/// What the examples of a page have come to so far.
+struct PageExamples<'a> {
+    page: &'a Inventory<'a>,
+    clusters: &'a Clusters,
+    prose_words: OnceCell<FxHashSet<String>>,
+    findings: Findings,
+    doubts: Vec<Doubt>,
+}
+
+impl PageExamples<'_> {
+    /// Judges and counts the examples of one block. `intent` is read only if one has a fault.
+    fn add<'a>(
         &mut self,
         found: Found,
-        block: &Block,
-        place: &Place,
-        clusters: &Clusters,
-        is_spoken_of: &dyn Fn(&str) -> bool,
+        surroundings: &Surroundings<'_>,
+        intent: impl FnOnce() -> Intent<'a>,
     ) {
+        let clusters = self.clusters;
+        let is_spoken_of = |word: &str| {
+            self.prose_words.get_or_init(|| plugins::words_of(self.page)).contains(word)
+        };
         let count = &mut self.findings.tally.examples;
         count.skipped += found.unjudged;
-        if place.is_ignored() {
+        if surroundings.is_ignored {
             count.skipped += found.jobs.len();
             return;
         }
         // Where a comment names the fault, the finding must reach it.
-        let is_lenient = !place.expects_fault();
-        let intent = LazyCell::new(|| Intent::of(block, place));
+        let is_lenient = !surroundings.expects_fault;
+        let intent = LazyCell::new(intent);
         let pass_over = |faults: &mut Vec<Diagnostic>| {
             faults.extract_if(.., |fault| is_lenient && intent.foretells(fault)).count() > 0
         };
-        let about = LazyCell::new(|| place.about());
+        let about = LazyCell::new(|| clusters.about(surroundings));
         let mut faults = found.faults;
         let has_wrong_layout = pass_over(&mut faults);
         for mut job in found.jobs {
@@ -153,7 +152,7 @@ impl Checked {
                 || has_wrong_layout && words.any(|word| intent.calls_wrong(&word.span));
             let mut doubts = Vec::new();
             judgement.faults.retain(|fault| {
-                let doubt = is_lenient.then(|| Doubt::of(fault, is_spoken_of)).flatten();
+                let doubt = is_lenient.then(|| Doubt::of(fault, &is_spoken_of)).flatten();
                 doubt.map(|doubt| doubts.push(doubt)).is_none()
             });
             let is_refused = judgement.faults.iter().any(|f| f.severity == Severity::Error);

@@ -10,7 +10,9 @@ use indexmap::IndexMap;
 use crate::config::Level;
 use crate::site::{Setup, own_patterns};
 
-pub static UNKNOWN_RULE: Rule = Rule {
+pub static RULES: &[&Rule] = &[&UNKNOWN_RULE];
+
+static UNKNOWN_RULE: Rule = Rule {
     name: "unknown-rule",
     severity: Severity::Error,
     properties: &[],
@@ -69,7 +71,8 @@ pub fn apply(setup: &Setup, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
                 |paths: &Gitignore| paths.matched_path_or_any_parents(path, false).is_ignore();
             paths.as_ref().is_none_or(applies).then_some(level)
         });
-        finding.severity = match level.filter(|_| !is_binding(finding)) {
+        finding.severity = match level {
+            _ if is_binding(finding) => finding.severity,
             Some(Level::Off) => return false,
             Some(Level::Note) => Severity::Note,
             Some(Level::Warning) => Severity::Warning,

@@ -1,8 +1,9 @@
 //! Links, fragments and images in pages, and the files that the settings name.
 
+use std::cell::LazyCell;
 use std::sync::OnceLock;
 
-use base::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
+use base::diagnostic::{Count, Diagnostic, Example, Findings, Rule, Severity};
 use base::places::child_key;
 use base::source::Span;
 use base::url::{self, Url};
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::markdown::LinkKind;
-use crate::site::{Leads, Link, Page, Site, Target};
+use crate::site::{Leads, Link, Site, Target};
 
 pub static RULES: &[&Rule] = &[&BROKEN_LINK, &BROKEN_FRAGMENT, &MISSING_IMAGE];
 
@@ -69,70 +70,80 @@ const NAMES_TO_COMPARE: usize = 2_000_000;
 
 pub struct Links<'a> {
     site: &'a Site,
-    /// For each page, the ids that rendering added. Without them fragments are not checked.
+    /// For each page, the ids that its components and listings add. Until all pages have been
+    /// examined these are unknown, and fragments are not checked.
     added_ids: Option<Vec<&'a [String]>>,
+    /// For each page, all of its ids, gathered when a link first asks.
     ids: Vec<OnceLock<FxHashSet<&'a str>>>,
-    /// The faults of the pages before this index get suggestions.
-    suggests_until: usize,
+}
+
+/// What a broken link does not find.
+enum Missing {
+    Target,
+    ReferenceId,
+    Fragment { page: usize, id: String },
 }
 
 impl<'a> Links<'a> {
     pub fn new(site: &'a Site, added_ids: Option<Vec<&'a [String]>>) -> Self {
         let ids = added_ids.iter().flatten().map(|_| OnceLock::new()).collect();
-        Self { site, added_ids, ids, suggests_until: usize::MAX }
+        Self { site, added_ids, ids }
     }
 
-    /// Bounds the work on suggestions, given the links of every page.
-    pub fn with_allowance_for(mut self, links: &[&[Link]]) -> Self {
-        self.suggests_until = 0;
-        let faults = links.par_iter().enumerate().map(|(index, links)| {
-            self.in_page(index, links).diagnostics.len().min(SUGGESTIONS_PER_PAGE)
-        });
-        let faults: Vec<usize> = faults.collect();
-        let anchors: usize = self.site.pages.iter().map(|page| page.document.anchors.len()).sum();
-        let names = anchors + self.site.pages.len() + self.site.listing.files.len();
+    /// Checks the links of some pages, each given with its index, and returns the findings of each.
+    pub fn in_pages(&self, pages: &[(usize, &[Link])]) -> Vec<Findings> {
+        let broken: Vec<Vec<(&Link, Missing)>> = (pages.par_iter())
+            .map(|(_, links)| links.iter().filter_map(|it| Some((it, self.missing(it)?))).collect())
+            .collect();
+        let ids: usize = self.site.pages.iter().map(|page| page.ids().len()).sum();
+        let names = ids + self.site.pages.len() + self.site.listing.files.len();
         let (allowed, mut given) = ((NAMES_TO_COMPARE / names.max(1)).max(SUGGESTIONS_PER_SITE), 0);
-        let is_past_allowance = |count: &usize| {
-            given += count;
-            given > allowed
-        };
-        self.suggests_until = faults.iter().position(is_past_allowance).unwrap_or(usize::MAX);
-        self
+        let with_suggestions = broken.iter().take_while(|faults| {
+            given += faults.len().min(SUGGESTIONS_PER_PAGE);
+            given <= allowed
+        });
+        let with_suggestions = with_suggestions.count();
+
+        let pages = pages.par_iter().zip(broken).enumerate();
+        let findings = pages.map(|(nth, (&(from, links), broken))| {
+            let mut findings = Findings::default();
+            let skipped = links.iter().filter(|link| link.leads == Leads::Elsewhere).count();
+            findings.tally.links = Count { checked: links.len() - skipped, skipped };
+            for (link, missing) in broken {
+                let suggests =
+                    nth < with_suggestions && findings.diagnostics.len() < SUGGESTIONS_PER_PAGE;
+                findings.push(match missing {
+                    Missing::Target => self.broken(from, link, suggests),
+                    Missing::ReferenceId => self.unknown_reference(link, suggests),
+                    Missing::Fragment { page, id } => {
+                        self.broken_fragment(page, &id, &link.at, suggests)
+                    }
+                });
+            }
+            findings
+        });
+        findings.collect()
     }
 
-    /// Checks the links that were met in the page at index `from`.
-    pub fn in_page(&self, from: usize, links: &[Link]) -> Findings {
-        let mut findings = Findings::default();
-        for link in links {
-            let suggests =
-                from < self.suggests_until && findings.diagnostics.len() < SUGGESTIONS_PER_PAGE;
-            let fault = match link.leads {
-                Leads::Elsewhere => {
-                    findings.tally.links.skipped += 1;
-                    continue;
-                }
-                Leads::To(Target::Page(index)) => {
-                    self.fragment(index, &link.typed, &link.at, suggests)
-                }
-                Leads::To(_) | Leads::Reference { found: true } => None,
-                Leads::Reference { found: false } => Some(self.unknown_reference(link, suggests)),
-                Leads::Nowhere => Some(self.broken(from, link, suggests)),
-            };
-            findings.tally.links.checked += 1;
-            findings.diagnostics.extend(fault);
+    fn missing(&self, link: &Link) -> Option<Missing> {
+        match link.leads {
+            Leads::To(Target::Page(page)) => {
+                Some(Missing::Fragment { page, id: self.missing_id(page, &link.typed)? })
+            }
+            Leads::To(_) | Leads::Elsewhere | Leads::Reference(Some(_)) => None,
+            Leads::Reference(None) => Some(Missing::ReferenceId),
+            Leads::Nowhere => Some(Missing::Target),
         }
-        findings
     }
 
     /// Checks the fragments of redirects, and the theme's logo, icon, styles and scripts.
     pub fn in_settings(&self) -> Findings {
         let mut findings = Findings::default();
         for redirect in self.site.redirects.iter() {
+            let Some(page) = redirect.page else { continue };
+            let Some(id) = self.missing_id(page, &redirect.href) else { continue };
             let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
-            let fault = redirect
-                .page
-                .and_then(|page| self.fragment(page, &redirect.href, &redirect.at, suggests));
-            findings.diagnostics.extend(fault);
+            findings.push(self.broken_fragment(page, &id, &redirect.at, suggests));
         }
         let theme = &self.site.setup.config.theme;
         let images = [("theme.logo", &theme.logo), ("theme.favicon", &theme.favicon)];
@@ -171,43 +182,40 @@ impl<'a> Links<'a> {
         findings
     }
 
-    fn fragment(&self, index: usize, typed: &str, at: &Span, suggests: bool) -> Option<Diagnostic> {
-        let added = self.added_ids.as_ref()?[index];
+    fn ids_of(&self, page: usize) -> impl Iterator<Item = &'a str> {
+        let added = self.added_ids.as_ref().map_or(&[][..], |added| added[page]);
+        self.site.pages[page].ids().chain(added.iter().map(String::as_str))
+    }
+
+    /// The decoded fragment of an address, if the page is known to have no such id.
+    fn missing_id(&self, page: usize, address: &str) -> Option<String> {
         // What follows `:~:` asks the browser to find text.
-        let fragment = typed.trim().split_once('#')?.1.split(":~:").next()?;
-        let page = &self.site.pages[index];
-        let all = || {
-            page.document
-                .anchors
-                .iter()
-                .map(|a| a.id.as_str())
-                .chain(added.iter().map(String::as_str))
-        };
-        let ids = self.ids[index].get_or_init(|| all().collect());
+        let fragment = address.trim().split_once('#')?.1.split(":~:").next()?;
+        let ids = self.ids.get(page)?.get_or_init(|| self.ids_of(page).collect());
         let decoded = url::decode(fragment);
         let is_top = fragment.is_empty() || fragment.eq_ignore_ascii_case("top");
-        if is_top || ids.contains(fragment) || ids.contains(&*decoded) {
-            return None;
+        (!is_top && !ids.contains(fragment) && !ids.contains(&*decoded)).then(|| decoded.into())
+    }
+
+    fn broken_fragment(&self, index: usize, id: &str, at: &Span, suggests: bool) -> Diagnostic {
+        let page = &self.site.pages[index];
+        let overlaps = |known: &&str| known.len() > 3 && (known.contains(id) || id.contains(known));
+        let nearest = LazyCell::new(|| {
+            let overlapping = self.ids_of(index).filter(overlaps);
+            suggest::closest(id, self.ids_of(index))
+                .or_else(|| overlapping.min_by_key(|known| known.len().abs_diff(id.len())))
+        });
+        let message = format!("`{}` has no section `#{id}`", page.path);
+        let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
+        // The level must not depend on whether this fault is among those that get a suggestion.
+        if self.site.setup.config.lacks_python && page.awaits_content() && nearest.is_none() {
+            let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
+            return fault.severity(Severity::Note).help(help);
         }
-        let holds = |id: &&str| id.len() > 3 && (id.contains(&*decoded) || decoded.contains(*id));
-        let suggestion = || {
-            suggest::closest(&decoded, all())
-                .or_else(|| all().filter(holds).min_by_key(|id| id.len().abs_diff(decoded.len())))
-        };
-        let meant = suggests.then(suggestion);
-        let help = match meant.flatten() {
+        fault.help(match suggests.then(|| *nearest).flatten() {
             Some(id) => format!("did you mean `#{id}`?"),
             None => "name the id of one of its headings, or leave the fragment out".to_owned(),
-        };
-        let message = format!("`{}` has no section `#{decoded}`", page.path);
-        let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
-        // The level must not depend on whether this fault was among the first.
-        let is_near = || meant.unwrap_or_else(suggestion).is_some();
-        if self.site.setup.config.lacks_python && awaits_content(page) && !is_near() {
-            let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
-            return Some(fault.severity(Severity::Note).help(help));
-        }
-        Some(fault.help(help))
+        })
     }
 
     fn unknown_reference(&self, link: &Link, suggests: bool) -> Diagnostic {
@@ -278,17 +286,6 @@ impl<'a> Links<'a> {
         let pages = self.site.pages.iter().map(|page| page.path.as_str());
         pages.chain(self.site.listing.files.iter().map(|file| file.path.as_str()))
     }
-}
-
-/// Whether a page shows signs that some program fills it in: a template of its own, nothing but a
-/// title, Jinja, or a comment that says so.
-fn awaits_content(page: &Page) -> bool {
-    let text = &page.source.text;
-    let mut comments = text.split("<!--").skip(1).filter_map(|rest| rest.split("-->").next());
-    page.document.front_matter.contains_key("template")
-        || page.document.blocks.len() <= 1
-        || text.lines().any(|line| ["{%", "{{ ", "::: "].iter().any(|mark| line.starts_with(mark)))
-        || comments.any(|comment| comment.to_lowercase().contains("generated"))
 }
 
 fn path_of(link: &str) -> &str {

@@ -4,10 +4,12 @@ use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::paths;
 use base::source::Span;
 
-use crate::markdown::BlockKind;
-use crate::site::{Page, Site, Target};
+use crate::site::inventory::Inventory;
+use crate::site::{Site, Target};
 
-pub static MISSING_SCRIPT: Rule = Rule {
+pub static RULES: &[&Rule] = &[&MISSING_SCRIPT];
+
+static MISSING_SCRIPT: Rule = Rule {
     name: "missing-script",
     severity: Severity::Note,
     properties: &[],
@@ -23,16 +25,9 @@ pub static MISSING_SCRIPT: Rule = Rule {
     ]),
 };
 
-/// The first Mermaid block of a page.
-pub fn diagram_in(page: &Page) -> Option<Span> {
-    let mut first = None;
-    page.document.walk(|block, _| {
-        if matches!(&block.kind, BlockKind::Code(code) if code.custom.as_deref() == Some("mermaid"))
-        {
-            first.get_or_insert_with(|| block.span.clone());
-        }
-    });
-    first
+pub fn first_diagram(page: &Inventory<'_>) -> Option<Span> {
+    let block = page.code.iter().find(|block| block.code.custom.as_deref() == Some("mermaid"))?;
+    Some(block.span.clone())
 }
 
 /// The site's one note about the diagram at `at`, unless a script or template mentions Mermaid.

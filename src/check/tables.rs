@@ -14,14 +14,13 @@ mod reading;
 mod subject;
 
 use base::diagnostic::{Example, Findings, Rule, Severity};
-use grid::{Cell, Grid};
+use grid::Grid;
 use heading::{Kind, Topic};
 use reading::Reading;
 use spec::Spec;
 
-use super::context::{About, Clusters};
-use crate::markdown::{Block, BlockKind, Table, plain_text};
-use crate::site::Page;
+use super::clusters::{About, Clusters};
+use crate::site::inventory::Table;
 
 pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
 
@@ -62,36 +61,13 @@ static STALE_TABLE_ROW: Rule = Rule {
     passing: RIGHT,
 };
 
-pub fn check(page: &Page, clusters: &Clusters) -> Findings {
+pub fn check(table: &Table<'_>, clusters: &Clusters) -> Findings {
     let mut findings = Findings::default();
-    let mut title: Option<&Block> = None;
-    clusters.walk(page, |block, place| match &block.kind {
-        BlockKind::Heading(_) | BlockKind::Tab { .. } => title = Some(block),
-        // A title stands for the first table below it only.
-        BlockKind::Table(table) => findings.merge(match (title.take(), place.is_ignored()) {
-            (title, false) => check_table(table, title, || place.about(), clusters.specs()),
-            (title, true) => check_table(table, title, || About::Unknown, &[]),
-        }),
-        _ => {}
-    });
-    findings
-}
-
-fn check_table<'a>(
-    table: &Table,
-    title: Option<&Block>,
-    about: impl FnOnce() -> About<'a>,
-    specs: &[Spec],
-) -> Findings {
-    let mut findings = Findings::default();
-    let title = title.map(|block| Cell {
-        text: plain_text(&block.content),
-        span: block.span.clone(),
-        struck: false,
-    });
-    let layouts = Grid::layouts(table, title);
+    let layouts = Grid::layouts(table);
     let Some(first) = layouts.first() else { return findings };
-    let (clusters, is_named) = match about() {
+    let specs = clusters.specs();
+    let (clusters, is_named) = match clusters.about(&table.surroundings) {
+        _ if table.surroundings.is_ignored => (Vec::new(), false),
         About::Named(clusters) => (clusters, true),
         About::Any(clusters) => (clusters, false),
         About::Unknown => (Vec::new(), false),

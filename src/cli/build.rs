@@ -75,7 +75,7 @@ fn stage(examined: &Examined, output: &Output) -> anyhow::Result<()> {
         tick(paths.len());
         match loaded.content(path, target) {
             Content::Page(index) => {
-                let article = &examined.studies[index].article.html;
+                let article = &examined.pages[index].rendered.article;
                 let page = loaded
                     .page(index, article)
                     .unwrap_or_else(|_| plain::bare(site.title(index), article));

@@ -52,9 +52,14 @@ impl Loaded {
         files.map(|(path, rendered)| (path, rendered.map(|(html, _)| html))).collect()
     }
 
+    /// Whether the site's own templates have a part in a page. The built-in ones cannot fail.
+    pub fn has_own_template(&self, index: usize) -> bool {
+        self.tools.templates.is_customised(Layout::template(&self.site, index))
+    }
+
     /// What is wrong with the templates around a page.
     pub fn faults_around(&self, index: usize, article: &str) -> Vec<Diagnostic> {
-        if !self.tools.templates.is_customised(Layout::template(&self.site, index)) {
+        if !self.has_own_template(index) {
             return Vec::new();
         }
         faults(self.layout.page(&self.site, &self.tools.templates, index, article))

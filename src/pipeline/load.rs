@@ -10,7 +10,7 @@ use spec::published::Publication;
 
 use super::pages::Reader;
 use super::{Tick, referred};
-use crate::check::context::Clusters;
+use crate::check::clusters::Clusters;
 use crate::config::{self, Lasting};
 use crate::render::layout::{self, Layout};
 use crate::render::templates::Templates;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::load::Tools;
 use super::{Loaded, Look, Tick};
 use crate::render::{builder, view};
-use crate::site::{File, Listing, Page, PageText, Screen, Setup, Withheld, left_out};
+use crate::site::{File, Listing, Page, PageClusters, PageText, Screen, Setup, Withheld, left_out};
 
 /// What came of each page's file, by its path, and what was wrong on the way to its text.
 pub type Written<'a> = FxHashMap<&'a str, (Result<Arc<Page>, Withheld>, Vec<Diagnostic>)>;
@@ -142,6 +142,11 @@ impl<'a> Reader<'a> {
             _ => false,
         };
         let values_hold = !page.has_values || old.tools.fingerprint == self.tools.fingerprint;
-        (page.path == path && values_hold && page.snippets.iter().all(is_same)).then_some(page)
+        let clusters = PageClusters::of(self.setup, path, &page.document.front_matter);
+        (page.path == path
+            && page.clusters == clusters
+            && values_hold
+            && page.snippets.iter().all(is_same))
+        .then_some(page)
     }
 }

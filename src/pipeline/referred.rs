@@ -12,9 +12,10 @@ use base::{paths, url};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::render::article;
+use crate::render::expansion::Expansion;
 use crate::render::templates::Templates;
-use crate::site::{Doubt, File, Listing, Site, Target, addresses, left_out_in_doubt};
+use crate::site::inventory::Inventory;
+use crate::site::{Doubt, File, Leads, Listing, Site, Target, addresses, left_out_in_doubt};
 use crate::world::{self, Decoded, MAX_TEXT_BYTES};
 
 pub fn has_doubts(listing: &Listing) -> bool {
@@ -27,7 +28,7 @@ pub fn listing(mut site: Site, templates: &Templates, notes: &mut Vec<Diagnostic
     let reached = reached(&site, templates);
     let mut left_out: BTreeMap<Doubt, Vec<File>> = BTreeMap::new();
     let mut keeps = |file: &File, is_reached: bool| {
-        let Some(doubt) = file.doubt.filter(|_| !is_reached) else { return true };
+        let (Some(doubt), false) = (file.doubt, is_reached) else { return true };
         left_out.entry(doubt).or_default().push(file.clone());
         false
     };
@@ -79,22 +80,35 @@ fn in_setup(site: &Site) -> Vec<Target> {
 }
 
 fn references(site: &Site, from: Target, templates: &Templates) -> Vec<Target> {
-    let (folder, found) = match from {
-        Target::Page(index) => {
-            let article = article::render(site, index, templates, None);
-            (site.pages[index].url.folder(), addresses::in_html(&article.html))
-        }
+    match from {
+        Target::Page(index) => of_page(site, index, templates),
         Target::File(index) => {
             let file = &site.listing.files[index];
-            (paths::parent(&file.path), in_file(file).unwrap_or_default())
+            // A script's addresses start from whichever page runs it, and most often from the top.
+            let top = file.path.ends_with("js").then_some("");
+            let follow = |address: &String| {
+                let mut folders = [paths::parent(&file.path)].into_iter().chain(top);
+                folders.find_map(|folder| resolve(site, folder, address))
+            };
+            in_file(file).iter().flatten().filter_map(follow).collect()
         }
-        Target::Redirect(_) | Target::Generated => return Vec::new(),
-    };
-    let is_script =
-        matches!(from, Target::File(index) if site.listing.files[index].path.ends_with("js"));
-    // A script's addresses start from whichever page runs it, and most often from the top.
-    let from_top = |address: &str| resolve(site, "", address).filter(|_| is_script);
-    found.iter().filter_map(|to| resolve(site, folder, to).or_else(|| from_top(to))).collect()
+        Target::Redirect(_) | Target::Generated => Vec::new(),
+    }
+}
+
+fn of_page(site: &Site, index: usize, templates: &Templates) -> Vec<Target> {
+    let inventory = Inventory::of(site, index);
+    let follow = |address: &str| resolve(site, site.pages[index].url.folder(), address);
+    let linked = inventory.links.iter().filter_map(|link| match link.leads {
+        Leads::To(target) => Some(target),
+        Leads::Reference(page) => page.map(Target::Page),
+        // It may be written with the site's own host.
+        Leads::Elsewhere | Leads::Nowhere => follow(&link.typed),
+    });
+    let expanded = Expansion::of(site, index, &inventory.calls, templates).html;
+    let printed = expanded.iter().flat_map(|html| addresses::in_html(html));
+    let others = addresses::in_page(&inventory).into_iter().chain(printed);
+    linked.chain(others.filter_map(|address| follow(&address))).collect()
 }
 
 fn in_file(file: &File) -> Option<Vec<String>> {

@@ -11,7 +11,7 @@ use crate::{check, config, markdown, render, site, world};
 /// The rules by what they are about.
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
     ("Specs", &[spec::RULES, spec::check::RULES]),
-    ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::context::RULES]),
+    ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::clusters::RULES]),
     ("Tables in pages", &[check::tables::RULES]),
     ("Slurm's output", &[import::RULES]),
     (
@@ -21,18 +21,13 @@ static GROUPS: &[(&str, &[&[&Rule]])] = &[
             &[&markdown::HIDDEN_SENTENCE],
             render::templates::RULES,
             check::links::RULES,
-            &[&check::directives::UNMET_EXPECTATION, &check::mermaid::MISSING_SCRIPT],
+            check::suppressions::RULES,
+            check::mermaid::RULES,
         ],
     ),
     (
         "Settings and files",
-        &[
-            toml_file::RULES,
-            config::RULES,
-            &[&check::levels::UNKNOWN_RULE],
-            site::RULES,
-            world::RULES,
-        ],
+        &[toml_file::RULES, config::RULES, check::levels::RULES, site::RULES, world::RULES],
     ),
 ];
 

@@ -4,12 +4,10 @@ use base::diagnostic::{Diagnostic, Findings, Property, Rule, Severity};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::examine::Study;
-use super::{Examined, Loaded};
+use super::{Examined, Loaded, rules};
 use crate::check::baseline::Baseline;
 use crate::check::links::Links;
-use crate::check::{directives, examples, levels, mermaid};
-use crate::pipeline::rules;
+use crate::check::{PageReport, examples, levels, mermaid, suppressions};
 use crate::site::Setup;
 
 /// Findings in the order of their files, each of them once.
@@ -78,65 +76,54 @@ impl Examined {
     /// Every finding of the site, before its baseline is applied.
     pub fn verdict(&self) -> Verdict {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
+        let reports = || self.pages.iter().map(|page| &page.report);
         let links =
-            Links::new(site, Some(self.studies.iter().map(|s| s.article.ids.as_slice()).collect()));
-        let met: Vec<_> = self.studies.iter().map(|study| study.article.links.as_slice()).collect();
-        let links = links.with_allowance_for(&met);
+            Links::new(site, Some(self.pages.iter().map(|page| &page.added_ids[..]).collect()));
+        let written: Vec<_> = reports().map(|report| &report.links[..]).enumerate().collect();
         let rules = rules::all();
-        let complete = site.setup.unreadable.is_empty();
-        let pages = self.studies.par_iter().enumerate().map(|(index, study)| {
-            let mut findings = loaded.of_page(index, study, &links, &rules, complete);
-            // The built-in templates cannot fail.
-            if site.setup.theme.customised {
-                findings.diagnostics.extend(loaded.faults_around(index, &study.article.html));
-            }
+        let is_complete = site.setup.unreadable.is_empty();
+        let pages = self.pages.par_iter().zip(links.in_pages(&written)).enumerate();
+        let pages = pages.map(|(index, (page, of_links))| {
+            let mut findings = of_page(&page.report, of_links, &rules, is_complete);
+            findings.diagnostics.extend(loaded.faults_around(index, &page.rendered.article));
             findings
         });
         let mut findings = loaded.findings.clone();
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
-        findings.merge(examples::settle(self.studies.iter().flat_map(|study| &study.doubts)));
+        findings.merge(examples::settle(reports().flat_map(|report| &report.doubts)));
         findings.merge(links.in_settings());
         if site.setup.theme.customised {
             findings.diagnostics.extend(loaded.faults_of_theme_files());
         }
-        let diagram = self.studies.iter().find_map(|study| study.diagram.as_ref());
+        let diagram = reports().find_map(|report| report.first_diagram.as_ref());
         findings.diagnostics.extend(diagram.and_then(|at| mermaid::check(site, at)));
         Verdict::new(findings, Some(&site.setup))
     }
 }
 
 impl Loaded {
-    /// The findings that are known without a look at any page but the one given, if any.
-    pub fn first_verdict(&self, page: Option<(usize, &Study)>) -> Verdict {
+    /// What the preview can report before all pages have been examined: the findings of the
+    /// settings and specs, and those of the one page that is given with its index.
+    pub fn first_verdict(&self, page: Option<(usize, &PageReport)>) -> Verdict {
         let mut findings = self.findings.clone();
-        if let Some((index, study)) = page {
-            findings.merge(self.of_page(
-                index,
-                study,
-                &Links::new(&self.site, None),
-                &rules::all(),
-                false,
-            ));
+        if let Some((index, report)) = page {
+            let of_links =
+                Links::new(&self.site, None).in_pages(&[(index, &report.links)]).remove(0);
+            findings.merge(of_page(report, of_links, &rules::all(), false));
         }
         Verdict::new(findings, Some(&self.site.setup))
     }
+}
 
-    fn of_page(
-        &self,
-        index: usize,
-        study: &Study,
-        links: &Links<'_>,
-        rules: &[&Rule],
-        complete: bool,
-    ) -> Findings {
-        let mut findings = links.in_page(index, &study.article.links);
-        findings.merge(study.findings.clone());
-        directives::apply(
-            &self.site.pages[index].document.directives,
-            &mut findings.diagnostics,
-            rules,
-            complete,
-        );
-        findings
-    }
+/// The findings of a page and of its links, with the page's `expect` and `ignore` comments applied.
+fn of_page(
+    report: &PageReport,
+    of_links: Findings,
+    rules: &[&Rule],
+    is_complete: bool,
+) -> Findings {
+    let mut findings = of_links;
+    findings.merge(report.findings.clone());
+    suppressions::apply(&report.directives, &mut findings.diagnostics, rules, is_complete);
+    findings
 }

@@ -10,7 +10,6 @@ mod text;
 use std::sync::Arc;
 
 use base::escape;
-use base::source::Span;
 
 use self::text::Typesetter;
 use crate::markdown::{Attributes, Document, Html, LinkKind, Options, icons};
@@ -18,19 +17,16 @@ use crate::markdown::{Attributes, Document, Html, LinkKind, Options, icons};
 /// What a page's HTML needs from the site around it.
 pub trait Host {
     /// The address to print for `target`, not yet escaped for HTML.
-    fn link(&mut self, target: &str, kind: LinkKind, at: Span) -> String;
+    fn link(&mut self, target: &str, kind: LinkKind) -> String;
 
     /// The address of a site-wide reference, if some page has that id.
-    fn reference(&mut self, id: &str, at: Span) -> Option<String>;
+    fn reference(&mut self, id: &str) -> Option<String>;
 
-    /// The HTML of `{{ <name … /> }}`. The span includes the braces.
-    fn component(&mut self, call: &Span) -> String;
+    /// The HTML of the page's next component or listing of tags.
+    fn expansion(&mut self) -> String;
 
     /// The HTML of each line of `code`, without line feeds.
     fn highlight(&mut self, language: &str, code: &str) -> Arc<[String]>;
-
-    /// The HTML of `[TAGS]` or `<!-- material/tags … -->`.
-    fn listing(&mut self, marker: &Span) -> String;
 }
 
 /// The content of a page's `<article>`.
@@ -104,7 +100,7 @@ impl Writer<'_> {
     fn raw(&mut self, html: &Html) {
         let mut done = 0;
         for link in &html.links {
-            let href = self.host.link(&link.target, LinkKind::Html, link.span.clone());
+            let href = self.host.link(&link.target, LinkKind::Html);
             if href != link.target && link.range.start >= done {
                 let (before, quote) =
                     (&html.text[done..link.range.start], if link.is_quoted { "" } else { "\"" });

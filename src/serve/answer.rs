@@ -93,19 +93,21 @@ fn body(
 fn page(snapshot: &Snapshot, loaded: &Loaded, index: usize, root: &str) -> Vec<u8> {
     let page = &loaded.site.pages[index];
     let purpose = Purpose::Publish(&snapshot.highlighter);
-    let study = loaded.study(index, purpose);
+    let examined = loaded.examine(index, purpose);
+    let article = &examined.rendered.article;
     let mut findings: Vec<Diagnostic> = snapshot.findings.to_vec();
     if !snapshot.is_settled {
-        let fresh = loaded.first_verdict(Some((index, &study))).with_baseline(&loaded.site.setup);
+        let fresh =
+            loaded.first_verdict(Some((index, &examined.report))).with_baseline(&loaded.site.setup);
         findings.retain(|old| old.span.path() != page.source.path);
         findings.extend(fresh.open().filter(|new| new.span.path() == page.source.path).cloned());
     }
     let as_it_was = || {
         let good = snapshot.last_good.as_ref()?;
-        good.page(good.site.published.page_at(&page.path)?, &study.article.html).ok()
+        good.page(good.site.published.page_at(&page.path)?, article).ok()
     };
-    let html = loaded.page(index, &study.article.html).ok().or_else(as_it_was);
-    let html = html.unwrap_or_else(|| plain::bare(&page.title, &study.article.html));
+    let html = loaded.page(index, article).ok().or_else(as_it_was);
+    let html = html.unwrap_or_else(|| plain::bare(&page.title, article));
     reload::inject(html, snapshot, root, Some(&page.source.path), &findings)
 }
 

@@ -111,9 +111,9 @@ impl Worker {
                     self.current.version +=
                         u64::from(shown.is_none_or(|shown| !shown.is_same(&loaded)));
                     if examined
-                        .studies
+                        .pages
                         .first()
-                        .is_some_and(|study| loaded.page(0, &study.article.html).is_ok())
+                        .is_some_and(|page| loaded.page(0, &page.rendered.article).is_ok())
                     {
                         self.current.last_good = Some(Arc::clone(&loaded));
                     }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use regex::Regex;
 
+use super::inventory::Inventory;
+
 /// Finds the addresses in a kind of text.
 pub type Finder = fn(&str) -> Vec<String>;
 
@@ -16,6 +18,22 @@ pub fn finder_for(path: &str) -> Option<Finder> {
         "js" | "mjs" | "json" | "webmanifest" => Some(in_program),
         _ => None,
     }
+}
+
+/// The addresses in a page besides its links: in raw HTML, in attributes, in text and in code.
+pub fn in_page(page: &Inventory<'_>) -> Vec<String> {
+    let mut found: Vec<String> = page.html.iter().flat_map(|html| in_html(html.text)).collect();
+    for (name, value) in page.attributes.iter().flat_map(|attributes| attributes.iter()) {
+        found.extend(in_attribute(name.to_lowercase().as_bytes(), value));
+    }
+    for prose in &page.prose {
+        // A printed value may be part of an address, and markup may be all that ends one.
+        found.extend(in_prose(&prose.text.plain()));
+        found.extend(prose.text.pieces().iter().flat_map(|piece| in_prose(piece.text)));
+    }
+    let code = page.code.iter().flat_map(|block| block.code.title.iter().chain([&block.code.text]));
+    found.extend(code.flat_map(|text| in_prose(text)));
+    found
 }
 
 pub fn in_html(html: &str) -> Vec<String> {

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Page, Site, Target};
 use crate::markdown::{AnchorKind, LinkKind};
 
-/// A link as it was met while a page was rendered, kept for the link check.
+/// A link, image or site-wide reference that a page's author wrote.
 pub struct Link {
     pub typed: String,
     pub kind: LinkKind,
@@ -25,49 +25,74 @@ pub enum Leads {
     /// To another site, which is not checked.
     Elsewhere,
     Nowhere,
-    /// `[text][id]`, to whichever page has that id.
-    Reference {
-        found: bool,
-    },
+    /// `[text][id]`, to whichever page has that id. Holds that page's index, if there is one.
+    Reference(Option<usize>),
+}
+
+impl Link {
+    /// A link in the page at index `from`.
+    pub(super) fn new(site: &Site, from: usize, typed: &str, kind: LinkKind, at: &Span) -> Self {
+        let (page, (path, _)) = (&site.pages[from], split_path(typed));
+        let leads = if url::is_external(typed.trim()) {
+            Leads::Elsewhere
+        } else if path.is_empty() {
+            Leads::To(Target::Page(from))
+        } else if let Some((target, _)) = site.find(page, path, kind) {
+            Leads::To(target)
+        } else {
+            // On a host that the site shares, an address above its folder may be another site's.
+            let path = url::decode(path);
+            let leaves =
+                path.starts_with('/') || paths::join(page.url.folder(), &path).starts_with("..");
+            let is_shared =
+                site.setup.config.urls.shared_host && leaves && url::page_stem(&path).is_none();
+            if is_shared { Leads::Elsewhere } else { Leads::Nowhere }
+        };
+        Self { typed: typed.to_owned(), kind, at: at.clone(), leads }
+    }
+
+    pub(super) fn reference(site: &Site, from: usize, id: &str, at: &Span) -> Self {
+        let leads = Leads::Reference(site.referent(from, id).map(|(page, _)| page));
+        Self { typed: id.to_owned(), kind: LinkKind::Link, at: at.clone(), leads }
+    }
+}
+
+/// The path of a link, and the query or fragment after it.
+fn split_path(typed: &str) -> (&str, &str) {
+    let typed = typed.trim();
+    typed.split_at(typed.find(['#', '?']).unwrap_or(typed.len()))
 }
 
 impl Site {
-    /// What `typed`, in the page at index `from`, leads to, and the address to print for it.
-    pub fn resolve(&self, from: usize, typed: &str, kind: LinkKind) -> (Leads, String) {
-        let trimmed = typed.trim();
-        let (path, suffix) = trimmed.split_at(trimmed.find(['#', '?']).unwrap_or(trimmed.len()));
-        if url::is_external(trimmed) {
-            return (Leads::Elsewhere, typed.to_owned());
+    /// The address to print for a link in the page at index `from`.
+    pub fn href(&self, from: usize, typed: &str, kind: LinkKind) -> String {
+        let (page, (path, suffix)) = (&self.pages[from], split_path(typed));
+        if path.is_empty() || url::is_external(typed.trim()) {
+            return typed.to_owned();
         }
-        if path.is_empty() {
-            return (Leads::To(Target::Page(from)), typed.to_owned());
-        }
-        let page = &self.pages[from];
+        let href = match self.find(page, path, kind) {
+            None => return typed.to_owned(),
+            Some((Target::Page(index), _)) => page.url.href_to(self.pages[index].url.as_str()),
+            Some((_, found)) if found.is_empty() || self.published.at(&found).is_some() => {
+                page.url.href_to(&found)
+            }
+            Some((_, folder)) => page.url.href_to(&format!("{folder}/")),
+        };
+        href + suffix
+    }
+
+    /// What the path of a link names, and its path from the top of the site.
+    fn find(&self, page: &Page, path: &str, kind: LinkKind) -> Option<(Target, String)> {
         let path = url::decode(path);
-        let find = |path: &str| self.find(page, path, kind);
+        let find = |path: &str| self.find_as_spelt(page, path, kind);
         // Some systems store `ü` in a file's name as two characters.
         let respelt =
             || [path.nfc().collect::<String>(), path.nfd().collect()].iter().find_map(|p| find(p));
-        let Some((target, found)) = find(&path).or_else(|| (!path.is_ascii()).then(respelt)?)
-        else {
-            let leaves =
-                path.starts_with('/') || paths::join(page.url.folder(), &path).starts_with("..");
-            let shared =
-                self.setup.config.urls.shared_host && leaves && url::page_stem(&path).is_none();
-            return (if shared { Leads::Elsewhere } else { Leads::Nowhere }, typed.to_owned());
-        };
-        let href = match target {
-            Target::Page(index) => page.url.href_to(self.pages[index].url.as_str()),
-            _ if found.is_empty() || self.published.at(&found).is_some() => {
-                page.url.href_to(&found)
-            }
-            _ => page.url.href_to(&format!("{found}/")),
-        };
-        (Leads::To(target), href + suffix)
+        find(&path).or_else(|| (!path.is_ascii()).then(respelt)?)
     }
 
     /// Tries a path as that of a source file and as an address, in the order that MkDocs has them.
-    fn find(&self, page: &Page, path: &str, kind: LinkKind) -> Option<(Target, String)> {
+    fn find_as_spelt(&self, page: &Page, path: &str, kind: LinkKind) -> Option<(Target, String)> {
         let as_source = |path: String| match self.published.page_at(&path) {
             Some(index) => Some((Target::Page(index), path)),
             None => self
@@ -98,24 +123,30 @@ impl Site {
         }
     }
 
-    /// The address of a site-wide reference: to an anchor of that id if there is one, else to a
-    /// heading, on the page itself if it has one.
-    pub fn reference(&self, from: usize, id: &str) -> Option<String> {
-        let references = self.references.get_or_init(|| References::new(&self.pages));
+    /// The address to print for a site-wide reference in the page at index `from`.
+    pub fn reference_href(&self, from: usize, id: &str) -> Option<String> {
+        let (index, id) = self.referent(from, id)?;
+        if index == from {
+            return Some(format!("#{id}"));
+        }
+        Some(format!("{}#{id}", self.pages[from].url.href_to(self.pages[index].url.as_str())))
+    }
+
+    /// The page and id that a site-wide reference leads to. An anchor of that id wins over a
+    /// heading, and a heading of the page itself over those of other pages.
+    fn referent(&self, from: usize, id: &str) -> Option<(usize, &str)> {
+        let References(all) = self.references.get_or_init(|| References::new(&self.pages));
         let slug = || id.trim().to_lowercase().replace(' ', "-");
-        let (id, places) =
-            references.0.get_key_value(id).or_else(|| references.0.get_key_value(&slug()))?;
-        let own = places.on_each_page.binary_search_by_key(&from, |(page, _)| *page).ok();
-        let first = places.first_anchor.unwrap_or(0);
-        let own = own.filter(|_| places.on_each_page[first].1 == AnchorKind::Heading);
-        let (index, ref kind) = places.on_each_page[own.unwrap_or(first)];
-        let id = if let AnchorKind::Target(Some(heading)) = kind { heading } else { id };
-        let page = if index == from {
-            String::new()
-        } else {
-            self.pages[from].url.href_to(self.pages[index].url.as_str())
+        let (id, holders) = all.get_key_value(id).or_else(|| all.get_key_value(&slug()))?;
+        let first = holders.first_anchor.unwrap_or(0);
+        let chosen = match holders.on_each_page.binary_search_by_key(&from, |(page, _)| *page) {
+            Ok(own) if holders.on_each_page[first].1 == AnchorKind::Heading => own,
+            _ => first,
         };
-        Some(format!("{page}#{id}"))
+        match &holders.on_each_page[chosen] {
+            (page, AnchorKind::Target(Some(heading))) => Some((*page, heading)),
+            (page, _) => Some((*page, id)),
+        }
     }
 
     /// Every id that a site-wide reference can name, in the order of the pages.
@@ -125,10 +156,10 @@ impl Site {
 }
 
 /// Where each id is that a site-wide reference can name.
-pub(super) struct References(IndexMap<String, Places, FxBuildHasher>);
+pub(super) struct References(IndexMap<String, Holders, FxBuildHasher>);
 
 #[derive(Default)]
-struct Places {
+struct Holders {
     /// Each page that has the id, in order, and what has it first there.
     on_each_page: Vec<(usize, AnchorKind)>,
     /// Which of those is the first to have it as an anchor, and not only as a heading.
@@ -137,15 +168,15 @@ struct Places {
 
 impl References {
     fn new(pages: &[Arc<Page>]) -> Self {
-        let mut all: IndexMap<String, Places, FxBuildHasher> = IndexMap::default();
+        let mut all: IndexMap<String, Holders, FxBuildHasher> = IndexMap::default();
         for (index, page) in pages.iter().enumerate() {
             for anchor in page.shared_anchors() {
-                let places = all.entry(anchor.id.clone()).or_default();
-                if places.on_each_page.last().is_none_or(|(page, _)| *page != index) {
-                    places.on_each_page.push((index, anchor.kind.clone()));
+                let holders = all.entry(anchor.id.clone()).or_default();
+                if holders.on_each_page.last().is_none_or(|(page, _)| *page != index) {
+                    holders.on_each_page.push((index, anchor.kind.clone()));
                 }
                 if anchor.kind != AnchorKind::Heading {
-                    places.first_anchor.get_or_insert(places.on_each_page.len() - 1);
+                    holders.first_anchor.get_or_insert(holders.on_each_page.len() - 1);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! One page: its text, its tree, and what else went into the tree.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Severity};
@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 use spec::Spec;
 
-use super::{File, PageText, Setup, review};
+use super::{File, PageClusters, PageText, Setup, review};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
 use crate::world::{self, ReadError};
 
@@ -29,6 +29,7 @@ pub struct Page {
     pub has_title: bool,
     pub source: Arc<Source>,
     pub document: Document,
+    pub clusters: PageClusters,
     /// Whether it was made from a spec, and has no file.
     pub generated: bool,
     is_unsearchable: bool,
@@ -51,16 +52,16 @@ impl Page {
 
     pub fn parse(path: &str, text: PageText, setup: &Setup, values: &Values<'_>) -> Self {
         let PageText { source, generated, is_unsearchable, withheld_tags } = text;
-        let surroundings = Surroundings {
+        let environment = PageEnvironment {
             path,
             setup,
             values,
+            clusters: OnceCell::new(),
             snippets: RefCell::default(),
             has_values: Cell::new(false),
         };
-        // A generated page is written in our syntax, whatever the site has switched on.
         let options = Self::options(path, generated, setup);
-        let mut document = markdown::parse(&source, &options, &surroundings);
+        let mut document = markdown::parse(&source, &options, &environment);
         if is_unsearchable {
             document.front_matter.insert("search".to_owned(), json!({ "exclude": true }));
         }
@@ -81,7 +82,10 @@ impl Page {
                 listings.push(block.span.clone());
             }
         });
+        let clusters = environment.clusters.into_inner();
         Self {
+            clusters: clusters
+                .unwrap_or_else(|| PageClusters::of(setup, path, &document.front_matter)),
             path: path.to_owned(),
             url: Url::of_page(path, setup.config.urls.directories),
             has_title: own_title.is_some(),
@@ -90,8 +94,8 @@ impl Page {
             document,
             generated,
             is_unsearchable,
-            snippets: surroundings.snippets.into_inner().into_iter().collect(),
-            has_values: surroundings.has_values.get(),
+            snippets: environment.snippets.into_inner().into_iter().collect(),
+            has_values: environment.has_values.get(),
             listings,
         }
     }
@@ -115,6 +119,23 @@ impl Page {
                 paths::join(&setup.config.content_folder(), paths::parent(path));
         }
         options
+    }
+
+    /// Every id that the page's own text makes. Components and listings of tags may add more.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.document.anchors.iter().map(|anchor| anchor.id.as_str())
+    }
+
+    /// Whether the page shows signs that some program fills it in: a template of its own, nothing
+    /// but a title, Jinja, or a comment that says so.
+    pub fn awaits_content(&self) -> bool {
+        let text = &self.source.text;
+        let mut comments = text.split("<!--").skip(1).filter_map(|rest| rest.split("-->").next());
+        let is_template = |line: &str| ["{%", "{{ ", "::: "].iter().any(|it| line.starts_with(it));
+        self.document.front_matter.contains_key("template")
+            || self.document.blocks.len() <= 1
+            || text.lines().any(is_template)
+            || comments.any(|comment| comment.to_lowercase().contains("generated"))
     }
 
     /// The ids that a site-wide reference may name.
@@ -153,15 +174,18 @@ pub(super) fn title_from_name(path: &str) -> String {
     }
 }
 
-struct Surroundings<'a> {
+/// What the parser may ask of the site, and a record of what it asked.
+struct PageEnvironment<'a> {
     path: &'a str,
     setup: &'a Setup,
     values: &'a Values<'a>,
+    /// Resolved when the front matter is first at hand.
+    clusters: OnceCell<PageClusters>,
     snippets: RefCell<IndexMap<String, Option<Arc<Source>>>>,
     has_values: Cell<bool>,
 }
 
-impl Environment for Surroundings<'_> {
+impl Environment for PageEnvironment<'_> {
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         let mut snippets = self.snippets.borrow_mut();
         if let Some(Some(source)) = snippets.get(path) {
@@ -180,7 +204,9 @@ impl Environment for Surroundings<'_> {
     ) -> Result<String, Box<Diagnostic>> {
         self.has_values.set(true);
         let setup = self.setup;
-        let printed = (self.values)(expression, setup.cluster_of(self.path, front_matter));
+        let clusters =
+            self.clusters.get_or_init(|| PageClusters::of(setup, self.path, front_matter));
+        let printed = (self.values)(expression, clusters.spec(setup));
         // MkDocs prints such braces as text, and this site has given us nothing to print.
         let may_be_text =
             setup.is_mkdocs() && setup.specs.is_empty() && setup.data.values.is_empty();

@@ -9,10 +9,10 @@ use base::places::{Places, child_key};
 use base::source::{Source, Span};
 use base::toml_file::INVALID_VALUE;
 use base::url::Base;
-use serde_json::{Map, Value};
 use spec::Spec;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::cluster_names::ClusterNames;
 use super::spec_copies::SpecCopies;
 use super::{Listing, ThemeFiles, data, frame};
 use crate::config::{self, Config};
@@ -28,6 +28,7 @@ pub struct Setup {
     pub specs: Vec<Spec>,
     /// The folders of specs that could not be read. Checks that depend on them stay silent.
     pub unreadable: Vec<String>,
+    pub(super) cluster_names: ClusterNames,
     pub data: data::Data,
     pub(super) spec_copies: SpecCopies,
 }
@@ -63,8 +64,19 @@ impl Setup {
         let theme = ThemeFiles::read(listing, diagnostics);
         let data = data::read(root, &config, &places, diagnostics);
         let (root, spec_copies) = (root.clone(), listing.spec_copies.clone());
-        let mut setup =
-            Self { root, config, places, base, theme, specs, unreadable, data, spec_copies };
+        let cluster_names = ClusterNames::new(&specs, &unreadable);
+        let mut setup = Self {
+            root,
+            config,
+            places,
+            base,
+            theme,
+            specs,
+            unreadable,
+            cluster_names,
+            data,
+            spec_copies,
+        };
         setup.drop_hidden_data(diagnostics);
         setup
     }
@@ -107,28 +119,5 @@ impl Setup {
 
     pub fn spec(&self, id: &str) -> Option<&Spec> {
         self.specs.iter().find(|spec| spec.id == id)
-    }
-
-    /// What `cluster` means in the values and components of the page at `path`: the cluster of its
-    /// front matter, else of the nearest spec up its folders, else the site's, else the only one.
-    pub fn cluster_of(&self, path: &str, front_matter: &Map<String, Value>) -> Option<&Spec> {
-        if let Some(id) = front_matter.get("cluster").and_then(Value::as_str) {
-            return self.spec(id);
-        }
-        let mut folder = path;
-        while !folder.is_empty() {
-            folder = paths::parent(folder);
-            if self.unreadable.iter().any(|unreadable| unreadable == folder) {
-                return None;
-            }
-            if let Some(spec) = self.specs.iter().find(|spec| spec.folder == folder) {
-                return Some(spec);
-            }
-        }
-        match (&self.config.cluster, self.specs.as_slice()) {
-            (Some(id), _) => self.spec(id),
-            (None, [only]) if self.unreadable.is_empty() => Some(only),
-            _ => None,
-        }
     }
 }

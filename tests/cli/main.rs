@@ -18,6 +18,7 @@ mod markdown;
 mod mkdocs;
 mod nav;
 mod output;
+mod page_cluster;
 mod preview;
 mod raw_html;
 mod report;

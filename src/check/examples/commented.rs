@@ -9,7 +9,7 @@ use jobs::Model;
 
 use super::placeholder::Vocabulary;
 use super::{Found, judge, script};
-use crate::check::context::About;
+use crate::check::clusters::About;
 use crate::markdown::Code;
 
 /// `html` is the place of a block of raw HTML.

@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use wording::Stance;
 
 use super::mentions_slurm;
-use crate::check::context::{Place, label_of};
-use crate::markdown::{Block, BlockKind, Code, plain_text};
+use crate::markdown::Code;
+use crate::site::inventory::{CodeBlock, Neighbour, Prose, Surroundings};
 
 /// What a page says about the examples of one block.
 pub(super) struct Intent<'a> {
@@ -25,24 +25,20 @@ pub(super) struct Intent<'a> {
 }
 
 impl<'a> Intent<'a> {
-    pub(super) fn of(block: &'a Block, place: &Place) -> Self {
-        let mut labels = place.labels().map(of_label);
-        let own = labels.next().flatten();
-        let mut outer = || labels.find_map(|stance| stance);
-        match &block.kind {
-            BlockKind::Code(code) => Self {
-                of_block: own
-                    .or_else(|| is_wrong_by(place.after()).then_some(Stance::Wrong))
-                    .or_else(|| lead_in(place.before()))
-                    .or_else(outer),
-                of_lines: lines::stances(code),
-                wrong_mentions: Vec::new(),
-            },
-            _ => Self {
-                of_block: outer(),
-                of_lines: FxHashMap::default(),
-                wrong_mentions: mentions::called_wrong(block),
-            },
+    /// The block's own title counts first, then the text after it, before it and above it.
+    pub(super) fn of_code(block: &CodeBlock<'a>) -> Self {
+        let of_block = (block.code.title.as_deref().and_then(wording::of_label))
+            .or_else(|| is_wrong_by(block.after).then_some(Stance::Wrong))
+            .or_else(|| lead_in(block.before))
+            .or_else(|| of_labels(&block.surroundings));
+        Self { of_block, of_lines: lines::stances(block.code), wrong_mentions: Vec::new() }
+    }
+
+    pub(super) fn of_prose(prose: &Prose<'a>) -> Self {
+        Self {
+            of_block: of_labels(&prose.surroundings),
+            of_lines: FxHashMap::default(),
+            wrong_mentions: mentions::called_wrong(prose),
         }
     }
 
@@ -54,6 +50,7 @@ impl<'a> Intent<'a> {
             || self.wrong_mentions.get(next).is_some_and(|mention| mention.contains(span))
     }
 
+    /// Whether the page itself says that the example has this fault.
     pub(super) fn foretells(&self, finding: &Diagnostic) -> bool {
         let is_wrong = |span| self.of_line(span) == Some(Stance::Wrong);
         self.calls_wrong(&finding.span) || finding.related.iter().any(|r| is_wrong(&r.span))
@@ -64,53 +61,37 @@ impl<'a> Intent<'a> {
     }
 }
 
-fn of_label(block: &Block) -> Option<Stance> {
-    // With more in it than the example, such a box is about a failure and how to mend it.
-    let mut classes = block.attributes.get("class").unwrap_or("").split(' ');
-    let shows_failure = matches!(&block.children[..], [only] if code_of(only).is_some())
-        && classes.any(|class| matches!(class, "failure" | "fail" | "error"));
-    wording::of_label(&label_of(block)).or(shows_failure.then_some(Stance::Wrong))
+/// The stance of the nearest heading, tab or admonition that has one.
+fn of_labels(surroundings: &Surroundings<'_>) -> Option<Stance> {
+    surroundings.labels().find_map(|label| {
+        let of_title = label.title.and_then(|title| wording::of_label(&title.plain()));
+        of_title.or(label.marks_failure.then_some(Stance::Wrong))
+    })
 }
 
-fn code_of(block: &Block) -> Option<&Code> {
-    if let BlockKind::Code(code) = &block.kind { Some(code) } else { None }
-}
-
-fn is_shown(block: &&Block) -> bool {
-    !matches!(&block.kind, BlockKind::Html(html) if html.text.starts_with("<!--"))
-}
-
-/// The text of a paragraph, or of an admonition or quotation that holds nothing else.
-fn text_of(block: &Block) -> Option<String> {
-    match (&block.kind, &block.children[..]) {
-        (BlockKind::Paragraph | BlockKind::Plain, _) => Some(plain_text(&block.content)),
-        (BlockKind::Admonition | BlockKind::Quote, [only]) => text_of(only),
-        _ => None,
-    }
-}
-
-fn lead_in(before: &[Block]) -> Option<Stance> {
-    let mut blocks = before.iter().rev().filter(is_shown);
-    let text = text_of(blocks.next()?)?;
-    wording::of_lead_in(&text, blocks.next().and_then(code_of).is_some())
+fn lead_in([nearest, earlier]: [Neighbour<'_>; 2]) -> Option<Stance> {
+    let Neighbour::Text(text) = nearest else { return None };
+    wording::of_lead_in(&text.plain(), matches!(earlier, Neighbour::Code(_)))
 }
 
 /// Whether what follows an example says that it fails, or shows how Slurm refuses it.
-fn is_wrong_by(after: &[Block]) -> bool {
-    let mut blocks = after.iter().filter(is_shown);
-    let Some(next) = blocks.next() else { return false };
-    let Some(text) = text_of(next) else { return shows_refusal(next) };
-    let then = blocks.next();
-    if then.is_some_and(shows_refusal) {
-        return wording::introduces_result(&text) || wording::looks_back_at_failure(&text, false);
+fn is_wrong_by(after: [Neighbour<'_>; 2]) -> bool {
+    match after {
+        [Neighbour::Code(code), _] => shows_refusal(code),
+        [Neighbour::Text(text), Neighbour::Code(code)] if shows_refusal(code) => {
+            let text = text.plain();
+            wording::introduces_result(&text) || wording::looks_back_at_failure(&text, false)
+        }
+        [Neighbour::Text(text), then] => {
+            let is_example = matches!(then, Neighbour::Code(code) if mentions_slurm(&code.text));
+            wording::looks_back_at_failure(&text.plain(), is_example)
+        }
+        [Neighbour::Other, _] => false,
     }
-    let has_example = then.and_then(code_of).is_some_and(|code| mentions_slurm(&code.text));
-    wording::looks_back_at_failure(&text, has_example)
 }
 
 /// Whether a block is Slurm's refusal, with no job of its own that could have caused it.
-fn shows_refusal(block: &Block) -> bool {
-    let Some(code) = code_of(block) else { return false };
+fn shows_refusal(code: &Code) -> bool {
     let gives_options = |line: &str| mentions_slurm(line) && line.contains(" -");
     let mut lines = code.text.lines();
     lines

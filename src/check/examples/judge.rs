@@ -5,7 +5,7 @@ use jobs::rules::{REPEATED_OPTION, UNKNOWN_PARTITION};
 use jobs::{Model, Reading, Submission, Verdict, Word};
 
 use super::Job;
-use crate::check::context::{About, Cluster};
+use crate::check::clusters::{About, Cluster};
 
 /// Of the values in one piece of inline code, only so many are tried as the start of a value.
 const MOST_PARTIAL_VALUES: usize = 8;

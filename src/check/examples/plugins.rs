@@ -10,7 +10,7 @@ use jobs::slurm::options::lookup::{is_option, option_names};
 use jobs::slurm::script::arguments::unlisted_option;
 use rustc_hash::FxHashSet;
 
-use crate::markdown::{Document, InlineKind, walk_inlines};
+use crate::site::inventory::Inventory;
 
 /// How many uses make an option for a kind of processor a plugin's, if no sentence names the kind.
 const USES_OF_A_PROCESSOR: usize = 3;
@@ -39,18 +39,11 @@ enum Difference {
 }
 
 /// The words of a page's sentences, in lower case and in the singular.
-pub(super) fn words_of(document: &Document) -> FxHashSet<String> {
-    let mut words = FxHashSet::default();
-    document.walk(|block, _| {
-        for run in block.runs() {
-            walk_inlines(run, &mut |inline| {
-                let InlineKind::Text(text) = &inline.kind else { return };
-                let all = text.split(|c: char| !c.is_alphanumeric());
-                words.extend(all.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()));
-            });
-        }
-    });
-    words
+pub(super) fn words_of(page: &Inventory<'_>) -> FxHashSet<String> {
+    let pieces = page.prose.iter().flat_map(|prose| prose.text.pieces());
+    let text = pieces.filter(|piece| !piece.is_code).map(|piece| piece.text);
+    let words = text.flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+    words.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect()
 }
 
 impl Doubt {

@@ -13,7 +13,7 @@ use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
 use super::remark::Remarks;
 use super::{Found, Job, directives, mentions_scheduler, mentions_slurm};
-use crate::markdown::{BlockKind, Document, Inline, InlineKind, plain_text, walk_inlines};
+use crate::site::inventory::{Inventory, Piece, Style, Text};
 
 /// Options of one word that hardly any other program has.
 const DISTINCTIVE: &[&str] = &["gres", "ntasks", "qos", "nodelist"];
@@ -34,19 +34,14 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn of(document: &Document) -> Self {
+    pub(super) fn of(page: &Inventory<'_>) -> Self {
         let mut evidence = Self { has_jobs: false, foreign: FxHashSet::default() };
-        document.walk(|block, _| {
-            if let BlockKind::Code(code) = &block.kind {
-                evidence.add(&code.text);
+        page.code.iter().for_each(|block| evidence.add(&block.code.text));
+        for piece in page.prose.iter().flat_map(|prose| prose.text.pieces()) {
+            if piece.is_code && !piece.text.starts_with('-') {
+                evidence.add(piece.text);
             }
-            for run in block.runs() {
-                walk_inlines(run, &mut |inline| match &inline.kind {
-                    InlineKind::Code { text, .. } if !text.starts_with('-') => evidence.add(text),
-                    _ => {}
-                });
-            }
-        });
+        }
         evidence
     }
 
@@ -76,27 +71,26 @@ impl Evidence {
 }
 
 pub(super) fn find<'e>(
-    run: &[Inline],
+    sentences: Text<'_>,
     evidence: &dyn Fn() -> &'e Evidence,
     vocabulary: &Vocabulary,
     found: &mut Found,
 ) {
-    let setting = std::cell::LazyCell::new(|| Setting::of(run));
-    walk_inlines(run, &mut |inline| {
-        let InlineKind::Code { text, .. } = &inline.kind else { return };
+    let setting = std::cell::LazyCell::new(|| Setting::of(sentences));
+    for Piece { text, span, .. } in sentences.pieces().into_iter().filter(|piece| piece.is_code) {
         let has_option = || text.split(' ').skip(1).any(command_line::starts_option);
         if !(text.starts_with("--") || mentions_scheduler(text) && has_option()) {
-            return;
+            continue;
         }
         if directives::is_foreign(text) {
             found.unjudged += 1;
-            return;
+            continue;
         }
-        let listing = Listing::of_inline(text, &inline.span);
+        let listing = Listing::of_inline(text, span);
         let mut add = |command, form, mut words: Vec<Word>| {
             leave_figures_open(&mut words);
             if !words.is_empty() {
-                let (reading, span) = (Reading::Mention, inline.span.clone());
+                let (reading, span) = (Reading::Mention, span.clone());
                 let submission = Submission::new(command, form, reading, words, span);
                 found.jobs.push(Job::of(submission));
             }
@@ -104,7 +98,8 @@ pub(super) fn find<'e>(
         if directives::Line::of(text) == directives::Line::Directive {
             let options = directives::after_marker(&(0..text.len()));
             let words = directives::read(&listing, options, true, Remarks::Free, vocabulary).words;
-            return add(Command::Sbatch, Form::CommandLine, words);
+            add(Command::Sbatch, Form::CommandLine, words);
+            continue;
         }
         let invocations = shell::parse(&listing.text).invocations;
         for arguments in invocations.iter().map(|invocation| &invocation.arguments) {
@@ -118,7 +113,7 @@ pub(super) fn find<'e>(
         }
         found.unjudged +=
             invocations.iter().filter(|i| command_line::is_foreign(&i.arguments)).count();
-    });
+    }
 }
 
 /// Lists of options describe figures in any words: `--mem=megabytes`.
@@ -148,13 +143,11 @@ enum Setting {
 }
 
 impl Setting {
-    fn of(run: &[Inline]) -> Self {
-        let text = plain_text(run).to_lowercase();
-        let prose = run.iter().filter_map(|inline| match &inline.kind {
-            InlineKind::Text(text) => Some(text.to_lowercase()),
-            _ => None,
-        });
-        let prose: String = prose.collect();
+    fn of(sentences: Text<'_>) -> Self {
+        let text = sentences.plain().to_lowercase();
+        let pieces = sentences.pieces().into_iter();
+        let prose = pieces.filter(|piece| !piece.is_code && piece.style == Style::Plain);
+        let prose: String = prose.map(|piece| piece.text.to_lowercase()).collect();
         if RELATIVES.iter().any(|name| text.contains(name)) {
             Self::OtherCommands
         } else if mentions_slurm(&text) || text.contains("slurm") {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::placeholder::{Vocabulary, mask};
 use super::{Found, judge, script};
-use crate::check::context::About;
+use crate::check::clusters::About;
 use crate::markdown::Code;
 
 const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|sbatch <<E\n|\nE\n|\n\$ |   #SBATCH |   #!/bin/sh|\n#PBS -|\n# Option 1|\$NSLOTS|–|“|│|\t|--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;

@@ -3,7 +3,7 @@
 use base::source::Span;
 
 use super::heading::{self, Heading, Topic};
-use crate::markdown::{self, Inline, InlineKind, plain_text};
+use crate::site::inventory::{Table, Text};
 
 #[derive(Clone)]
 pub struct Cell {
@@ -21,36 +21,9 @@ pub struct Grid {
     pub is_example: bool,
 }
 
-/// What a reader takes a run to say: without what is struck through, or raised as a footnote mark.
-fn text(run: &[Inline], out: &mut String, struck: &mut bool) {
-    let mut muted = false;
-    for inline in run {
-        match &inline.kind {
-            InlineKind::Styled("del") => *struck = true,
-            InlineKind::Styled("sup") => {}
-            InlineKind::Html(html) => {
-                match html.text.trim_matches(['<', '>', ' ']).to_ascii_lowercase().as_str() {
-                    "sup" => muted = true,
-                    "s" | "del" | "strike" => (muted, *struck) = (true, true),
-                    "/sup" | "/s" | "/del" | "/strike" => muted = false,
-                    "br" | "br/" | "br /" => out.push('\n'),
-                    _ => {}
-                }
-            }
-            _ if muted => {}
-            InlineKind::Text(part) => out.push_str(part),
-            InlineKind::Styled(_) | InlineKind::Link(_) | InlineKind::Reference(_) => {
-                text(&inline.children, out, struck)
-            }
-            _ => out.push_str(&plain_text(std::slice::from_ref(inline))),
-        }
-    }
-}
-
 impl Cell {
-    fn new(cell: &markdown::Cell) -> Self {
-        let (mut all, mut struck) = (String::new(), false);
-        text(&cell.content, &mut all, &mut struck);
+    fn new(cell: &Text<'_>) -> Self {
+        let (all, struck) = cell.statement();
         let lines = all.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
         Self { text, span: cell.span.clone(), struck }
@@ -59,25 +32,29 @@ impl Cell {
 
 impl Grid {
     /// The ways to read a table: by row, by column and, if it is a list of properties, as the one
-    /// entry that `title` names. Only those with a heading that can be read are given.
-    pub fn layouts(table: &markdown::Table, title: Option<Cell>) -> Vec<Self> {
-        let asks = |cell: &markdown::Cell| {
+    /// entry that its title names. Only those with a heading that can be read are given.
+    pub fn layouts(table: &Table<'_>) -> Vec<Self> {
+        let asks = |cell: &Text<'_>| {
             heading::read(&Cell::new(cell).text).iter().any(|heading| heading.topic != Topic::Name)
         };
-        let across = table.head.cells.iter().any(asks);
-        let down = table.rows.iter().filter_map(|row| row.cells.first()).any(asks);
+        let across = table.head.iter().any(asks);
+        let down = table.rows.iter().filter_map(|row| row.first()).any(asks);
         if !across && !down {
             return Vec::new();
         }
         let rows = std::iter::once(&table.head).chain(&table.rows);
-        let cells: Vec<Vec<Cell>> =
-            rows.map(|row| row.cells.iter().map(Cell::new).collect()).collect();
+        let cells: Vec<Vec<Cell>> = rows.map(|row| row.iter().map(Cell::new).collect()).collect();
+        let title = table.title.map(|title| Cell {
+            text: title.plain(),
+            span: title.span.clone(),
+            struck: false,
+        });
         let is_example = title.as_ref().is_some_and(|title| heading::suggests_example(&title.text));
         let mut layouts = Vec::new();
         if down {
             let column =
                 |index: usize| cells.iter().filter_map(|row| row.get(index).cloned()).collect();
-            let mut turned: Vec<Vec<Cell>> = (0..table.head.cells.len()).map(column).collect();
+            let mut turned: Vec<Vec<Cell>> = (0..table.head.len()).map(column).collect();
             layouts.push(Self::new(turned.clone(), true));
             if let (Some(title), [_, only]) = (title, &mut turned[..]) {
                 only[0] = title;

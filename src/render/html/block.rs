@@ -42,8 +42,7 @@ impl Writer<'_> {
                 self.maths(tex, true);
                 self.push("</div>");
             }
-            BlockKind::Component => self.out.push_str(&self.host.component(&block.span)),
-            BlockKind::Listing => self.out.push_str(&self.host.listing(&block.span)),
+            BlockKind::Component | BlockKind::Listing => self.out.push_str(&self.host.expansion()),
             BlockKind::Contents => self.contents(),
             BlockKind::Footnotes => {
                 self.push("<div class=\"footnote\">\n<hr>\n<ol>\n");

@@ -73,7 +73,7 @@ impl Writer<'_> {
             // A place to link to, which a reader could not tell from a link without a name.
             "" if link.children.is_empty() => None,
             "" => Some(String::new()),
-            _ => Some(self.host.link(target, LinkKind::Link, link.span.clone())),
+            _ => Some(self.host.link(target, LinkKind::Link)),
         };
         self.anchor(href.as_deref(), link);
     }
@@ -87,7 +87,7 @@ impl Writer<'_> {
     }
 
     fn reference(&mut self, id: &str, link: &Inline) {
-        if let Some(href) = self.host.reference(id, link.span.clone()) {
+        if let Some(href) = self.host.reference(id) {
             return self.anchor(Some(&href), link);
         }
         self.push("[");
@@ -98,7 +98,7 @@ impl Writer<'_> {
     }
 
     fn image(&mut self, target: &str, image: &Inline) {
-        let src = self.host.link(target, LinkKind::Image, image.span.clone());
+        let src = self.host.link(target, LinkKind::Image);
         self.begin("img", "", &image.attributes);
         if image.attributes.get("alt").is_none() {
             self.attribute("alt", &plain_text(&image.children));

@@ -7,24 +7,20 @@ use crate::markdown::testing::{Files, options, soup};
 struct Marking;
 
 impl Host for Marking {
-    fn link(&mut self, target: &str, _: LinkKind, _: Span) -> String {
+    fn link(&mut self, target: &str, _: LinkKind) -> String {
         target.replace(".md", "/")
     }
 
-    fn reference(&mut self, id: &str, _: Span) -> Option<String> {
+    fn reference(&mut self, id: &str) -> Option<String> {
         (id == "ref").then(|| "far/#ref".to_owned())
     }
 
-    fn component(&mut self, call: &Span) -> String {
-        format!("COMPONENT({})", call.text().len())
+    fn expansion(&mut self) -> String {
+        "EXPANSION".to_owned()
     }
 
     fn highlight(&mut self, _: &str, code: &str) -> Arc<[String]> {
         code.lines().map(escape::html).collect()
-    }
-
-    fn listing(&mut self, _: &Span) -> String {
-        "LISTING".to_owned()
     }
 }
 

@@ -1,3 +1,4 @@
+//! The comments by which a page accepts the findings of the next block:
 //! `<!-- clusterdoc: expect RULE -->` and `<!-- clusterdoc: ignore -->`.
 
 use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
@@ -7,7 +8,9 @@ use rustc_hash::FxHashSet;
 use super::levels::unknown_rule;
 use crate::markdown::{Directive, DirectiveKind};
 
-pub static UNMET_EXPECTATION: Rule = Rule {
+pub static RULES: &[&Rule] = &[&UNMET_EXPECTATION];
+
+static UNMET_EXPECTATION: Rule = Rule {
     name: "unmet-expectation",
     severity: Severity::Warning,
     properties: &[],

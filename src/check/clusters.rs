@@ -1,0 +1,135 @@
+//! The specs and job models that a block of a page is compared with.
+//!
+//! The page's inventory says which clusters a block is about. This module finds their specs, and
+//! reports an id that names none.
+
+use std::sync::{Arc, OnceLock};
+
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::source::Span;
+use base::suggest;
+use jobs::Model;
+use spec::Spec;
+
+use crate::markdown::DirectiveKind;
+use crate::site::inventory::{Inventory, Surroundings};
+use crate::site::{ClusterRef, Setup};
+
+pub static RULES: &[&Rule] = &[&UNKNOWN_CLUSTER_ID];
+
+static UNKNOWN_CLUSTER_ID: Rule = Rule {
+    name: "unknown-cluster-id",
+    severity: Severity::Error,
+    properties: &[],
+    summary: "A comment, front matter or setting names a cluster that has no spec.",
+    explanation: "Nothing that it covers is checked against a cluster. Use the id of a spec: its \
+        `id`, else the name of its folder.\n\nIn front matter, a name that is like no id is only a \
+        note, and on a site without specs it is not reported: the key may be the site's own.",
+    failing: Example::site(&[
+        ("content/birch/cluster.toml", "format = 1\nname = \"Birch\"\n"),
+        ("content/index.md", "<!-- clusterdoc: cluster brich -->\n```\nsrun -n 2 a.out\n```\n"),
+    ]),
+    passing: Example::site(&[
+        ("content/birch/cluster.toml", "format = 1\nname = \"Birch\"\n"),
+        ("content/index.md", "<!-- clusterdoc: cluster birch -->\n```\nsrun -n 2 a.out\n```\n"),
+    ]),
+};
+
+/// The clusters of a site. Built once, and shared by the checks of all pages.
+pub struct Clusters {
+    setup: Arc<Setup>,
+    /// One for each spec, built when a job first needs it.
+    models: Vec<OnceLock<Model>>,
+    no_model: Model,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cluster<'a> {
+    pub spec: &'a Spec,
+    model: &'a OnceLock<Model>,
+}
+
+impl<'a> Cluster<'a> {
+    pub fn model(self) -> &'a Model {
+        self.model.get_or_init(|| Model::new(self.spec))
+    }
+}
+
+/// What a block is to be compared with. The lists are never empty.
+pub enum About<'a> {
+    /// The page says so. If a label names several, the block has to fit one of them.
+    Named(Vec<Cluster<'a>>),
+    /// Any of these will do. If none does, that is only a note: it may be about another system.
+    Any(Vec<Cluster<'a>>),
+    /// There is no spec, or the one that is meant cannot be read.
+    Unknown,
+}
+
+impl Clusters {
+    pub fn new(setup: &Arc<Setup>) -> Self {
+        let models = setup.specs.iter().map(|_| OnceLock::new()).collect();
+        Self { setup: Arc::clone(setup), models, no_model: Model::default() }
+    }
+
+    pub fn specs(&self) -> &[Spec] {
+        &self.setup.specs
+    }
+
+    /// The model for the checks that need no spec.
+    pub fn no_model(&self) -> &Model {
+        &self.no_model
+    }
+
+    /// Reports a `cluster` setting that names no spec.
+    pub fn check_setting(&self) -> Option<Diagnostic> {
+        self.unknown(self.setup.config.cluster.as_deref()?, self.setup.places.get("cluster"))
+    }
+
+    /// Reports the ids in a page's comments and front matter that name no spec.
+    pub fn check_ids(&self, page: &Inventory<'_>) -> Vec<Diagnostic> {
+        let comments = page.directives.iter().filter_map(|directive| match &directive.kind {
+            DirectiveKind::Cluster(id) => self.unknown(id.text(), id.clone()),
+            _ => None,
+        });
+        // The key `cluster` may be the site's own, and mean something else.
+        if self.specs().is_empty() {
+            return comments.collect();
+        }
+        let front_matter = page.front_matter_clusters.iter().filter_map(|(id, at)| {
+            let fault = self.unknown(id, at.clone())?;
+            let is_slip = suggest::closest(id, self.ids()).is_some();
+            Some(if is_slip { fault } else { fault.severity(Severity::Note) })
+        });
+        front_matter.chain(comments).collect()
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &str> {
+        self.specs().iter().map(|spec| spec.id.as_str())
+    }
+
+    fn unknown(&self, id: &str, span: Span) -> Option<Diagnostic> {
+        // A spec that cannot be read may have any id.
+        (self.setup.spec(id).is_none() && self.setup.unreadable.is_empty()).then(|| {
+            Diagnostic::new(&UNKNOWN_CLUSTER_ID, span, format!("no cluster has the id `{id}`"))
+                .help(suggest::help(id, self.ids()))
+        })
+    }
+
+    /// What a block with these surroundings is compared with.
+    pub fn about(&self, surroundings: &Surroundings<'_>) -> About<'_> {
+        let cluster =
+            |index: usize| Cluster { spec: &self.specs()[index], model: &self.models[index] };
+        let with_spec = |named: &ClusterRef| match *named {
+            ClusterRef::Spec(index) => Some(cluster(index)),
+            ClusterRef::Unreadable(_) | ClusterRef::Unknown => None,
+        };
+        if !surroundings.clusters.is_empty() {
+            let named = surroundings.clusters.iter().map(with_spec).collect::<Option<_>>();
+            named.map_or(About::Unknown, About::Named)
+        } else if self.setup.unreadable.is_empty() && !self.specs().is_empty() {
+            About::Any((0..self.specs().len()).map(cluster).collect())
+        } else {
+            About::Unknown
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Evaluates the components and tag listings of a page.
+//!
+//! Their faults, and the ids that links may point at, are known only once they have run. So `check`
+//! runs this step too, although it writes no HTML for the page's Markdown. A page that calls none
+//! costs nothing here.
+
+use std::fmt::Write;
+
+use base::diagnostic::Diagnostic;
+use base::escape;
+
+use super::templates::{Components, Templates};
+use crate::markdown::Ids;
+use crate::site::inventory::Call;
+use crate::site::{Selection, Site, Tags};
+
+#[derive(Default)]
+pub struct Expansion {
+    /// What each call prints, in order, and then any listing that the settings add to the page.
+    pub html: Vec<String>,
+    /// The ids in that HTML.
+    pub ids: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub has_components: bool,
+    pub lists_pages: bool,
+}
+
+impl Expansion {
+    /// Evaluates the calls of the page at `index`.
+    pub fn of(site: &Site, index: usize, calls: &[Call<'_>], templates: &Templates) -> Self {
+        let page = &site.pages[index];
+        let (mut expansion, mut tag_ids) = (Self::default(), Ids::default());
+        let mut components = None;
+        let as_typed = |text| format!("<p>{}</p>\n", escape::html(text));
+        for call in calls {
+            let html = match *call {
+                Call::Component(call) => {
+                    let components = components.get_or_insert_with(|| {
+                        templates.components(&page.url, page.clusters.spec(&site.setup), page.ids())
+                    });
+                    let (html, faults) = components
+                        .render(call)
+                        .unwrap_or_else(|fault| (as_typed(call.text()), vec![*fault]));
+                    expansion.diagnostics.extend(faults);
+                    html
+                }
+                Call::Listing { marker, level } if site.setup.config.tags.enabled => {
+                    let selection = Selection::of_marker(marker, page);
+                    expansion.listing(site, index, &selection, level, &mut tag_ids)
+                }
+                Call::Listing { marker, .. } if marker.text().starts_with("<!--") => String::new(),
+                Call::Listing { marker, .. } => as_typed(marker.text()),
+            };
+            expansion.html.push(html);
+        }
+        if Tags::ends_with_listing(&site.setup, page) {
+            let html = expansion.listing(site, index, &Selection::default(), 2, &mut tag_ids);
+            expansion.html.push(html);
+        }
+        expansion.has_components = components.is_some();
+        expansion.ids.extend(components.into_iter().flat_map(Components::into_ids));
+        expansion
+    }
+
+    /// A heading of the given level for each selected tag, with links to its pages below.
+    fn listing(
+        &mut self,
+        site: &Site,
+        from: usize,
+        selection: &Selection,
+        level: u8,
+        tag_ids: &mut Ids,
+    ) -> String {
+        self.lists_pages = true;
+        let mut out = String::new();
+        for (tag, pages) in site.tags.list(selection, &site.pages) {
+            let id = tag_ids.suffixed(&Tags::id(tag));
+            let (name, shown_id) = (escape::html(tag), escape::html(&id));
+            let _ = writeln!(
+                out,
+                "<h{level} id=\"{shown_id}\"><span class=\"md-tag\">{name}</span></h{level}>\n<ul>"
+            );
+            for index in pages {
+                let href = site.pages[from].url.href_to(site.pages[index].url.as_str());
+                let title = escape::html(site.title(index));
+                let _ = writeln!(out, "<li><a href=\"{href}\">{title}</a></li>");
+            }
+            out.push_str("</ul>\n");
+            self.ids.push(id);
+        }
+        out
+    }
+}

@@ -1,0 +1,291 @@
+//! What a page says, listed in one pass over its tree.
+//!
+//! The checks read these lists, and neither the tree nor any HTML. Each entry has its span, and
+//! most have their [`Surroundings`], so no check needs to know how Markdown nests. An inventory
+//! borrows from the page and is dropped once the page is checked; only its links are kept.
+
+mod surroundings;
+mod text;
+
+use base::source::Span;
+use surroundings::is_comment;
+pub use surroundings::{Neighbour, Surroundings};
+pub use text::{Piece, Style, Text};
+
+use super::{Link, Site, page_clusters};
+use crate::markdown::{
+    self, Attributes, Block, BlockKind, Code, Directive, DirectiveKind, Html, Inline, InlineKind,
+    LinkKind,
+};
+
+/// Each list is in reading order.
+#[derive(Default)]
+pub struct Inventory<'a> {
+    pub code: Vec<CodeBlock<'a>>,
+    pub tables: Vec<Table<'a>>,
+    /// Every paragraph, heading, title and table cell.
+    pub prose: Vec<Prose<'a>>,
+    pub html: Vec<RawHtml<'a>>,
+    pub links: Vec<Link>,
+    /// The attributes given to blocks and phrases, as in `{ data-src=… }`.
+    pub attributes: Vec<&'a Attributes>,
+    pub calls: Vec<Call<'a>>,
+    /// The `<!-- clusterdoc: … -->` comments.
+    pub directives: &'a [Directive],
+    /// The ids that `cluster:` gives in the front matter, each with the place of that key.
+    pub front_matter_clusters: Vec<(&'a str, Span)>,
+}
+
+pub struct CodeBlock<'a> {
+    pub code: &'a Code,
+    pub span: &'a Span,
+    /// How many headings come before it.
+    pub section: usize,
+    /// The two blocks before it, nearest first. If it opens a container, those before that.
+    pub before: [Neighbour<'a>; 2],
+    /// Likewise the two blocks after it.
+    pub after: [Neighbour<'a>; 2],
+    pub surroundings: Surroundings<'a>,
+}
+
+pub struct Table<'a> {
+    /// The heading or tab label above it, unless an earlier table stands below that.
+    pub title: Option<Text<'a>>,
+    pub head: Vec<Text<'a>>,
+    /// Each has one cell for each column.
+    pub rows: Vec<Vec<Text<'a>>>,
+    pub surroundings: Surroundings<'a>,
+}
+
+pub struct Prose<'a> {
+    pub text: Text<'a>,
+    pub position: Position<'a>,
+    pub surroundings: Surroundings<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Position<'a> {
+    OutsideTables,
+    TableHead,
+    /// In a table's body, below this cell of its head.
+    Below(Text<'a>),
+}
+
+/// Raw HTML, or an HTML comment.
+pub struct RawHtml<'a> {
+    /// With its values printed.
+    pub text: &'a str,
+    pub span: &'a Span,
+    /// Whether it stands within a line of text.
+    pub is_inline: bool,
+    pub surroundings: Surroundings<'a>,
+}
+
+/// A block whose content the page does not hold itself.
+pub enum Call<'a> {
+    /// `{{ <name … /> }}`.
+    Component(&'a Span),
+    /// `[TAGS]` or `<!-- material/tags … -->`, and the level that its headings get.
+    Listing { marker: &'a Span, level: u8 },
+}
+
+impl<'a> Inventory<'a> {
+    /// Lists the page at `index`.
+    pub fn of(site: &'a Site, index: usize) -> Self {
+        let page = &site.pages[index];
+        let document = &page.document;
+        let ids = page_clusters::ids_in(&document.front_matter);
+        let ids = ids.map(|id| (id, document.front_matter_places.get("cluster"))).collect();
+        let directives = document.directives.as_slice();
+        let mut pass = Pass {
+            site,
+            index,
+            inventory: Self { directives, front_matter_clusters: ids, ..Self::default() },
+            upcoming: directives,
+            in_force: Vec::new(),
+            headings: 0,
+            heading_level: 1,
+            table_title: None,
+        };
+        let surroundings = Surroundings::of_page(&page.clusters.named);
+        pass.blocks(&document.blocks, &surroundings, Beside::default());
+        pass.inventory
+    }
+}
+
+struct Pass<'a> {
+    site: &'a Site,
+    index: usize,
+    inventory: Inventory<'a>,
+    /// The comments whose blocks are still to come.
+    upcoming: &'a [Directive],
+    /// The comments that cover the current block, outermost first.
+    in_force: Vec<&'a Directive>,
+    /// How many headings have been passed, and the level of the last.
+    headings: usize,
+    heading_level: u8,
+    /// The last heading or tab label, until a table takes it.
+    table_title: Option<Text<'a>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Beside<'a> {
+    before: [Neighbour<'a>; 2],
+    after: [Neighbour<'a>; 2],
+}
+
+impl<'a> Pass<'a> {
+    /// Lists the blocks of one container, given what is around that container and beside it.
+    fn blocks(&mut self, blocks: &'a [Block], outer: &Surroundings<'a>, outside: Beside<'a>) {
+        // The level of each heading that is still open, and the surroundings below it.
+        let mut sections: Vec<(u8, Surroundings<'a>)> = Vec::new();
+        for (at, block) in blocks.iter().enumerate() {
+            if let BlockKind::Heading(level) = block.kind {
+                sections.retain(|(open, _)| *open < level);
+            }
+            let mut surroundings = sections.last().map_or(outer, |(_, below)| below).clone();
+            surroundings.read_clusters(block, &self.site.setup.cluster_names);
+
+            // Tabs and items stand on their own, so the next one does not comment on this one.
+            let mut beside = outside;
+            let is_apart = matches!(block.kind, BlockKind::Tab { .. } | BlockKind::Item(_));
+            if !is_apart && !is_comment(block) {
+                if at > 0 {
+                    beside.before = Neighbour::nearest(blocks[..at].iter().rev());
+                }
+                if at + 1 < blocks.len() {
+                    beside.after = Neighbour::nearest(blocks[at + 1..].iter());
+                }
+            }
+            let own = self.with_comments(surroundings.clone(), &block.span);
+            self.block(block, own, beside);
+
+            surroundings.push_label(block);
+            self.blocks(&block.children, &surroundings, beside);
+            if let BlockKind::Heading(level) = block.kind {
+                sections.push((level, surroundings));
+            }
+        }
+    }
+
+    /// Adds what the comments say that cover the block at `span`, which is the next one.
+    fn with_comments(&mut self, mut own: Surroundings<'a>, span: &Span) -> Surroundings<'a> {
+        self.in_force.retain(|directive| directive.covers(span));
+        while let [next, later @ ..] = self.upcoming {
+            let is_passed =
+                |its: &Span| its.path() == span.path() && its.range().end <= span.range().start;
+            if next.covers(span) {
+                self.in_force.push(next);
+            } else if !next.block.first().is_none_or(is_passed) {
+                break;
+            }
+            self.upcoming = later;
+        }
+        for directive in &self.in_force {
+            match &directive.kind {
+                DirectiveKind::Ignore => own.is_ignored = true,
+                DirectiveKind::Expect(_) => own.expects_fault = true,
+                DirectiveKind::Cluster(id) => {
+                    own.clusters = [page_clusters::with_id(&self.site.setup, id.text())].into();
+                }
+            }
+        }
+        own
+    }
+
+    fn block(&mut self, block: &'a Block, surroundings: Surroundings<'a>, beside: Beside<'a>) {
+        let span = &block.span;
+        let text = Text { run: &block.content, span };
+        self.attributes(&block.attributes);
+        self.prose(text, Position::OutsideTables, &surroundings);
+        match &block.kind {
+            BlockKind::Heading(level) => {
+                self.headings += 1;
+                self.heading_level = *level;
+                self.table_title = Some(text);
+            }
+            BlockKind::Tab { .. } => self.table_title = Some(text),
+            BlockKind::Code(code) => {
+                let (section, Beside { before, after }) = (self.headings, beside);
+                let block = CodeBlock { code, span, section, before, after, surroundings };
+                self.inventory.code.push(block);
+            }
+            BlockKind::Table(table) => self.table(table, surroundings),
+            BlockKind::Html(html) => self.html(html, span, false, surroundings),
+            BlockKind::Component => self.inventory.calls.push(Call::Component(span)),
+            BlockKind::Listing => {
+                let level = (self.heading_level + 1).min(6);
+                self.inventory.calls.push(Call::Listing { marker: span, level });
+            }
+            _ => {}
+        }
+    }
+
+    fn table(&mut self, table: &'a markdown::Table, surroundings: Surroundings<'a>) {
+        let mut cells = |row: &'a markdown::Row, head: &[Text<'a>]| {
+            let cells = row.cells.iter().enumerate().map(|(column, cell)| {
+                let text = Text { run: &cell.content, span: &cell.span };
+                let position =
+                    head.get(column).copied().map_or(Position::TableHead, Position::Below);
+                self.attributes(&cell.attributes);
+                self.prose(text, position, &surroundings);
+                text
+            });
+            cells.collect::<Vec<_>>()
+        };
+        let head = cells(&table.head, &[]);
+        let rows = table.rows.iter().map(|row| cells(row, &head)).collect();
+        let title = self.table_title.take();
+        self.inventory.tables.push(Table { title, head, rows, surroundings });
+    }
+
+    fn prose(&mut self, text: Text<'a>, position: Position<'a>, surroundings: &Surroundings<'a>) {
+        if !text.run.is_empty() {
+            self.inventory.prose.push(Prose { text, position, surroundings: surroundings.clone() });
+            self.inlines(text.run, surroundings);
+        }
+    }
+
+    fn inlines(&mut self, run: &'a [Inline], surroundings: &Surroundings<'a>) {
+        for Inline { kind, span, attributes, children } in run {
+            self.attributes(attributes);
+            match kind {
+                InlineKind::Link(target) if !target.is_empty() => {
+                    self.link(target, LinkKind::Link, span);
+                }
+                // An image's children are its alternative text, in which nothing is a link.
+                InlineKind::Image(target) => {
+                    self.link(target, LinkKind::Image, span);
+                    continue;
+                }
+                InlineKind::Reference(id) => {
+                    self.inventory.links.push(Link::reference(self.site, self.index, id, span));
+                }
+                InlineKind::Html(html) => self.html(html, span, true, surroundings.clone()),
+                _ => {}
+            }
+            self.inlines(children, surroundings);
+        }
+    }
+
+    fn html(
+        &mut self,
+        html: &'a Html,
+        span: &'a Span,
+        is_inline: bool,
+        surroundings: Surroundings<'a>,
+    ) {
+        html.links.iter().for_each(|link| self.link(&link.target, LinkKind::Html, &link.span));
+        self.inventory.html.push(RawHtml { text: &html.text, span, is_inline, surroundings });
+    }
+
+    fn link(&mut self, target: &str, kind: LinkKind, at: &Span) {
+        self.inventory.links.push(Link::new(self.site, self.index, target, kind, at));
+    }
+
+    fn attributes(&mut self, attributes: &'a Attributes) {
+        if !attributes.is_empty() {
+            self.inventory.attributes.push(attributes);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A run of text, and the ways to read it without knowing its markup.
+
+use base::source::Span;
+
+use crate::markdown::{Inline, InlineKind, plain_text};
+
+/// The text of one paragraph, heading, title or table cell.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub(super) run: &'a [Inline],
+    pub span: &'a Span,
+}
+
+/// Some typed words, or one piece of inline code.
+pub struct Piece<'a> {
+    pub text: &'a str,
+    pub span: &'a Span,
+    pub is_code: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Style {
+    Plain,
+    /// Within emphasis, a link or the like.
+    Marked,
+    Struck,
+}
+
+impl<'a> Text<'a> {
+    /// All that a reader sees of it, printed values included.
+    pub fn plain(self) -> String {
+        plain_text(self.run)
+    }
+
+    /// What the author typed, in order. Printed values, formulas and raw HTML are left out.
+    pub fn pieces(self) -> Vec<Piece<'a>> {
+        let mut pieces = Vec::with_capacity(self.run.len());
+        push_pieces(self.run, Style::Plain, &mut pieces);
+        pieces
+    }
+
+    /// What it states, which leaves out footnote marks and what is struck through. The flag says
+    /// whether anything is struck through.
+    pub fn statement(self) -> (String, bool) {
+        let (mut text, mut is_struck) = (String::new(), false);
+        push_statement(self.run, &mut text, &mut is_struck);
+        (text, is_struck)
+    }
+}
+
+fn push_pieces<'a>(run: &'a [Inline], style: Style, pieces: &mut Vec<Piece<'a>>) {
+    for Inline { kind, span, children, .. } in run {
+        match kind {
+            InlineKind::Text(text) | InlineKind::Emoji(text) => {
+                pieces.push(Piece { text, span, is_code: false, style });
+            }
+            InlineKind::Code { text, .. } => {
+                pieces.push(Piece { text, span, is_code: true, style })
+            }
+            InlineKind::Styled("del") => push_pieces(children, Style::Struck, pieces),
+            _ => push_pieces(children, style.max(Style::Marked), pieces),
+        }
+    }
+}
+
+fn push_statement(run: &[Inline], out: &mut String, is_struck: &mut bool) {
+    let mut is_left_out = false;
+    for inline in run {
+        match &inline.kind {
+            InlineKind::Styled("del") => *is_struck = true,
+            InlineKind::Styled("sup") => {}
+            InlineKind::Html(html) => {
+                match html.text.trim_matches(['<', '>', ' ']).to_ascii_lowercase().as_str() {
+                    "sup" => is_left_out = true,
+                    "s" | "del" | "strike" => (is_left_out, *is_struck) = (true, true),
+                    "/sup" | "/s" | "/del" | "/strike" => is_left_out = false,
+                    "br" | "br/" | "br /" => out.push('\n'),
+                    _ => {}
+                }
+            }
+            _ if is_left_out => {}
+            InlineKind::Text(part) => out.push_str(part),
+            InlineKind::Styled(_) | InlineKind::Link(_) | InlineKind::Reference(_) => {
+                push_statement(&inline.children, out, is_struck);
+            }
+            _ => out.push_str(&plain_text(std::slice::from_ref(inline))),
+        }
+    }
+}

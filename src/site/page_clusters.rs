@@ -1,0 +1,76 @@
+//! Which cluster a page is about. Printed values, components, search, tables and job examples all
+//! take this one answer.
+//!
+//! The first of these that names any decides: the front matter, the nearest spec up the folders, a
+//! name in the page's path, and the site's `cluster` setting. A heading or tab within the page may
+//! name another for the blocks below it, which the page's inventory records.
+
+use base::paths;
+use serde_json::{Map, Value};
+use spec::Spec;
+
+use super::Setup;
+use super::cluster_names::ClusterRef;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PageClusters {
+    /// Empty if nothing names one. An example or table has to fit one of them.
+    pub(super) named: Vec<ClusterRef>,
+    /// The one that `cluster` means in a value or component.
+    own: Option<ClusterRef>,
+}
+
+impl PageClusters {
+    pub fn of(setup: &Setup, path: &str, front_matter: &Map<String, Value>) -> Self {
+        let by_id = |id: &str| with_id(setup, id);
+        let mut answers = vec![ids_in(front_matter).map(by_id).collect()];
+        answers.push(Vec::from_iter(of_nearest_folder(setup, path)));
+        answers.extend(path.rsplit('/').map(|part| setup.cluster_names.found_in(part)));
+        answers.push(Vec::from_iter(setup.config.cluster.as_deref().map(by_id)));
+        let named = answers.iter().find(|answer| !answer.is_empty()).cloned().unwrap_or_default();
+
+        // A value can print only one cluster. Where the first answer leaves a choice, a later one
+        // makes it, and on a site with one cluster there is none to make.
+        if setup.specs.len() == 1 && setup.unreadable.is_empty() {
+            answers.push(vec![ClusterRef::Spec(0)]);
+        }
+        let own = answers.iter().find_map(|answer| match answer[..] {
+            [only] if named.is_empty() || named.contains(&only) => Some(only),
+            _ => None,
+        });
+        Self { named, own }
+    }
+
+    /// The spec that `cluster` means in the page's values and components.
+    pub fn spec<'a>(&self, setup: &'a Setup) -> Option<&'a Spec> {
+        match self.own? {
+            ClusterRef::Spec(index) => setup.specs.get(index),
+            ClusterRef::Unreadable(_) | ClusterRef::Unknown => None,
+        }
+    }
+}
+
+pub(super) fn with_id(setup: &Setup, id: &str) -> ClusterRef {
+    setup.specs.iter().position(|spec| spec.id == id).map_or(ClusterRef::Unknown, ClusterRef::Spec)
+}
+
+/// The value of `cluster:`, which is one id or a list.
+pub(super) fn ids_in(front_matter: &Map<String, Value>) -> impl Iterator<Item = &str> {
+    let ids = front_matter.get("cluster").into_iter();
+    ids.flat_map(|ids| ids.as_array().map_or(std::slice::from_ref(ids), Vec::as_slice))
+        .filter_map(Value::as_str)
+}
+
+fn of_nearest_folder(setup: &Setup, path: &str) -> Option<ClusterRef> {
+    let mut folder = path;
+    while !folder.is_empty() {
+        folder = paths::parent(folder);
+        if let Some(index) = setup.specs.iter().position(|spec| spec.folder == folder) {
+            return Some(ClusterRef::Spec(index));
+        }
+        if let Some(index) = setup.unreadable.iter().position(|known| known == folder) {
+            return Some(ClusterRef::Unreadable(index));
+        }
+    }
+    None
+}
