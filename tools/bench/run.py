@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Run clusterdoc and its peers side by side, and print a table of ratios. For Linux.
 
-`hugo`, `pagefind` and `mkdocs` (with Material) are taken from PATH. A comparison whose peer or
-site is missing is left out, with a line on standard error.
+`hugo`, `pagefind` and `mkdocs` (with Material) are taken from PATH. If a part lacks its peer or
+its site, nothing is run: choose the other parts with --only.
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,16 @@ import preview
 from measure import Command, Cost, row, run, side_by_side
 
 HERE = Path(__file__).resolve().parent
-PARTS = ["build", "large", "archer2", "serve", "serve-large", "endurance", "growth"]
+# Each part, with the programs that it needs.
+PARTS = {
+    "build": ["hugo", "pagefind"],
+    "large": [],
+    "archer2": ["mkdocs"],
+    "serve": ["hugo"],
+    "serve-large": ["hugo"],
+    "endurance": [],
+    "growth": [],
+}
 
 
 class Bench:
@@ -47,10 +57,9 @@ class Bench:
         ours, theirs = side_by_side(builds, self.out, 5)
         work = "Cold build, 1,000 pages"
         row(work, ours, f"Hugo {theirs}", speed(ours, theirs))
-        if has("pagefind"):
-            index = run(["pagefind", "--site", self.out], self.work)
-            both = Cost(theirs.seconds + index.seconds, max(theirs.megabytes, index.megabytes))
-            row(work, ours, f"Hugo and Pagefind {both}", speed(ours, both))
+        index = run(["pagefind", "--site", self.out], self.work)
+        both = Cost(theirs.seconds + index.seconds, max(theirs.megabytes, index.megabytes))
+        row(work, ours, f"Hugo and Pagefind {both}", speed(ours, both))
 
     def large(self) -> None:
         sizes = []
@@ -64,26 +73,23 @@ class Bench:
         few, many = (f"{size / 1e6:.0f} MB" for size in sizes)
         row("Its output", many, f"1,000 pages: {few}", f"{sizes[1] / sizes[0]:.1f}× the size")
 
-    def against_material(self, archive: Path) -> None:
-        if not archive.exists():
-            print(f"{archive} is missing", file=sys.stderr)
-            return
-        subprocess.run(["tar", "-xzf", archive, "-C", self.work], check=True)
-        site = self.work / "archer2"
+    def against_material(self, checkout: Path) -> None:
+        history = shutil.ignore_patterns(".git")
+        site = shutil.copytree(checkout, self.work / "archer2", ignore=history)
         peer: Command = ["mkdocs", "build", "--site-dir", self.out]
         builds = [([*self.build, "--allow-errors"], site), (peer, site)]
         ours, theirs = side_by_side(builds, self.out, 5)
         row("Cold build, the archer2 site", ours, f"Material {theirs}", speed(ours, theirs))
 
-    def run(self, part: str, shared: Path) -> None:
+    def run(self, part: str, sites: Path | None) -> None:
         match part:
-            case "build" if has("hugo"):
+            case "build":
                 self.against_hugo()
             case "large":
                 self.large()
-            case "archer2" if has("mkdocs"):
-                self.against_material(shared / "sites/archer2.tar.gz")
-            case "serve" | "serve-large" if has("hugo"):
+            case "archer2" if sites:
+                self.against_material(sites / "archer2")
+            case "serve" | "serve-large":
                 pages = 1000 if part == "serve" else 10_000
                 preview.compare(self.ours, self.corpus(pages), "hugo", self.hugo_site(pages), pages)
             case "endurance":
@@ -96,27 +102,33 @@ def speed(ours: Cost, theirs: Cost) -> str:
     return f"{theirs.seconds / ours.seconds:.1f}×"
 
 
-def has(peer: str) -> bool:
-    if not shutil.which(peer):
-        print(f"{peer} is not on PATH", file=sys.stderr)
-    return bool(shutil.which(peer))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--binary", type=Path, help="default: a fresh release build")
-    parser.add_argument("--shared", type=Path, default=HERE.parents[2] / "shared")
+    parser.add_argument(
+        "--sites",
+        type=Path,
+        default=os.environ.get("CLUSTERDOC_SITES") or None,
+        metavar="FOLDER",
+        help="holds archer2, as tools/sites/sites.tsv names it (default: $CLUSTERDOC_SITES)",
+    )
     parser.add_argument("--work", type=Path, default=Path("/dev/shm"), help="default: %(default)s")
     args = parser.parse_args()
+    parts = args.only or list(PARTS)
+    for part in parts:
+        if missing := [peer for peer in PARTS[part] if not shutil.which(peer)]:
+            parser.error(f"the part `{part}` needs {' and '.join(missing)} on PATH")
+    if "archer2" in parts and not (args.sites and (args.sites / "archer2").is_dir()):
+        parser.error("the part `archer2` needs that site, in --sites or CLUSTERDOC_SITES")
     if not args.binary:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE, check=True)
     ours = (args.binary or HERE.parents[1] / "target/release/clusterdoc").resolve()
     print("| Work | clusterdoc | Compared with | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir=args.work) as work:
         bench = Bench(ours, Path(work))
-        for part in args.only or PARTS:
-            bench.run(part, args.shared.resolve())
+        for part in parts:
+            bench.run(part, args.sites)
 
 
 if __name__ == "__main__":

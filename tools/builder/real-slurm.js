@@ -1,7 +1,7 @@
 // Submits scripts that the job builder offers for Alpha to a real Slurm, and prints any that do not
-// start. Needs what `local-slurm.sh` needs.
+// start. Needs what `tools/slurm/local-slurm.sh` needs.
 //
-//   node tools/builder/real-slurm.js [SHARED_FOLDER] [COUNT] [SEED]
+//   node tools/builder/real-slurm.js [COUNT] [SEED]
 
 import { spawnSync } from "node:child_process";
 import path from "node:path";
@@ -9,12 +9,11 @@ import path from "node:path";
 import { cases, importAlpha } from "../../tests/browser/builder-jobs.js";
 import { build, folderWith, repository } from "../../tests/browser/harness.js";
 
-const [shared = path.join(repository, "../shared"), count = "100", seed = "3"] =
-  process.argv.slice(2);
+const [count = "100", seed = "3"] = process.argv.slice(2);
 
 /** @param {string[]} args */
 function slurm(...args) {
-  const command = path.resolve(shared, "slurm/local-slurm.sh");
+  const command = path.join(repository, "tools/slurm/local-slurm.sh");
   const result = spawnSync("bash", [command, ...args], { encoding: "utf8" });
   if (result.status !== 0 && result.status !== 1) throw new Error(`${command}: ${result.stderr}`);
   return result;
@@ -27,8 +26,9 @@ const scripts = [...new Set(all.filter(({ fits }) => fits).map(({ text }) => tex
   0,
   Number(count),
 );
+if (scripts.length === 0) throw new Error("usage: real-slurm.js [COUNT] [SEED]");
 
-const started = slurm("start", path.resolve(shared, "slurm/alpha")).stdout;
+const started = slurm("start", path.join(repository, "tests/fixtures/slurm/alpha")).stdout;
 process.env["LOCAL_SLURM_STATE"] = /LOCAL_SLURM_STATE=(.*)/.exec(started)?.[1];
 let failed = 0;
 try {

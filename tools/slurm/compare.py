@@ -35,12 +35,12 @@ def script(options: str) -> str:
 class Slurm:
     """A running `local-slurm.sh`."""
 
-    def __init__(self, program: Path, state: Path) -> None:
-        self.program, self.state = program, state
+    def __init__(self, state: Path) -> None:
+        self.state = state
 
     def start(self, *arguments: str) -> "subprocess.Popen[str]":
         return subprocess.Popen(
-            ["bash", str(self.program), *arguments],
+            ["bash", str(Path(__file__).with_name("local-slurm.sh")), *arguments],
             env=os.environ | {"LOCAL_SLURM_STATE": str(self.state)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -77,8 +77,8 @@ class Slurm:
 
 
 @contextmanager
-def running(program: Path, cluster: Path) -> Iterator[Slurm]:
-    slurm = Slurm(program, Path(tempfile.mkdtemp(prefix="clusterdoc-slurm-")))
+def running(cluster: Path) -> Iterator[Slurm]:
+    slurm = Slurm(Path(tempfile.mkdtemp(prefix="clusterdoc-slurm-")))
     slurm.call("start", str(cluster))
     try:
         yield slurm
@@ -95,7 +95,7 @@ def record(arguments: argparse.Namespace) -> None:
     """Asks Slurm about the jobs that have no verdict yet."""
     cluster: Path = arguments.cluster
     known = {job["options"] for job in read_jobs(cluster / "jobs.jsonl")}
-    with running(arguments.shared / "slurm" / "local-slurm.sh", cluster) as slurm:
+    with running(cluster) as slurm:
         if not (cluster / "show").exists():
             slurm.save_description(cluster / "show")
         asked = arguments.ask.read_text().splitlines() if arguments.ask else []
@@ -128,6 +128,8 @@ def lint(clusterdoc: Path, cluster: Path, jobs: list[dict[str, str]]) -> dict[in
 def compare(clusterdoc: Path, cluster: Path) -> bool:
     """Prints each disagreement, and says whether at least 98% agree."""
     jobs = read_jobs(cluster / "jobs.jsonl")
+    if not jobs or not (cluster / "show").is_dir():
+        sys.exit(f"{cluster} has no jobs.jsonl and show/: record them with --count or --ask")
     errors = lint(clusterdoc, cluster, jobs)
     false_alarms = misses = 0
     for index, job in enumerate(jobs):
@@ -138,7 +140,7 @@ def compare(clusterdoc: Path, cluster: Path) -> bool:
             misses += 1
             print(f"miss: {job['options']}  # {job['outcome']}: {job.get('reason', '')}")
     started = sum(job["outcome"] == "started" for job in jobs)
-    agreement = 1 - (false_alarms + misses) / max(1, len(jobs))
+    agreement = 1 - (false_alarms + misses) / len(jobs)
     print(
         f"{cluster.name}: {len(jobs)} jobs, {started} started; {agreement:.1%} agree, "
         f"{false_alarms} false alarms, {misses} misses"
@@ -152,7 +154,6 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=0, help="jobs to generate and ask about")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--ask", type=Path, help="a file with the options of one job on each line")
-    parser.add_argument("--shared", type=Path, default=REPOSITORY.parent / "shared")
     parser.add_argument("--clusterdoc", type=Path, default=REPOSITORY / "target/debug/clusterdoc")
     arguments = parser.parse_args()
     if arguments.count or arguments.ask:
