@@ -72,9 +72,8 @@ struct Partition {
 /// Whether the cluster has a Slurm partition to offer, and few enough for one page.
 fn has_builder(spec: &Spec) -> bool {
     let cluster = &spec.cluster;
-    let kind = cluster.scheduler.kind.as_deref();
     let partitions = cluster.partitions.values().filter(|partition| !partition.hidden).count();
-    kind.is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"))
+    cluster.scheduler.kind() == spec::SchedulerKind::Slurm
         && (1..=MAX_PARTITIONS).contains(&partitions)
         && partitions * (cluster.qos.len() + cluster.nodes.len()) <= MAX_PAIRS
 }

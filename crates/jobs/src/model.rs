@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::source::Source;
-use spec::Spec;
+use spec::{SchedulerKind, Spec};
 
 use crate::slurm;
 use crate::slurm::cluster::{ResolvedCluster, settings};
@@ -23,9 +23,9 @@ pub enum Model {
 
 impl Model {
     pub fn new(spec: &Spec) -> Self {
-        match spec.cluster.scheduler.is_slurm() {
-            true => Self::Slurm(Box::new(ResolvedCluster::new(spec))),
-            false => Self::AnyCluster,
+        match spec.cluster.scheduler.kind() {
+            SchedulerKind::Slurm => Self::Slurm(Box::new(ResolvedCluster::new(spec))),
+            SchedulerKind::Other => Self::AnyCluster,
         }
     }
 
@@ -54,8 +54,8 @@ impl Model {
 
 /// Checks the settings of a spec that only its scheduler can read, such as required options.
 pub fn check_settings(spec: &Spec) -> Vec<Diagnostic> {
-    match spec.cluster.scheduler.is_slurm() {
-        true => settings::check(spec),
-        false => settings::misspelt_kind(spec).into_iter().collect(),
+    match spec.cluster.scheduler.kind() {
+        SchedulerKind::Slurm => settings::check(spec),
+        SchedulerKind::Other => settings::misspelt_kind(spec).into_iter().collect(),
     }
 }

@@ -121,6 +121,11 @@ impl Cluster {
         self.features.keys().chain(of_partitions).map(String::as_str).chain(of_nodes)
     }
 
+    /// A partition and its name, borrowed from the spec.
+    pub fn partition_named(&self, name: &str) -> Option<(&str, &Partition)> {
+        self.partitions.get_key_value(name).map(|(key, partition)| (key.as_str(), partition))
+    }
+
     /// A QoS and its name as the spec spells it. Slurm ignores the case of these names.
     pub fn qos_named(&self, name: &str) -> Option<(&str, &Qos)> {
         let any_case = || self.qos.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));

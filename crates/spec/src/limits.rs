@@ -1,177 +1,228 @@
-//! The limits that partitions and QoS have in common.
+//! What a limit is: its key, its amount, and the table of the spec that sets it.
 //!
-//! Serde cannot both flatten a struct and refuse unknown keys, so a macro gives each owner the
-//! same fields. Checks rely on the names: `min_`, `default_` or `max_`, a resource, then a scope.
+//! [`fields`] lists the limits that a spec can give. [`Cluster::limits_in_effect`] works out which
+//! of them hold for a job.
+//!
+//! [`Cluster::limits_in_effect`]: crate::Cluster::limits_in_effect
+
+pub(crate) mod fields;
 
 use std::fmt;
 
-use base::units::{Amount, Duration, Memory, grouped};
-use serde::Serialize;
+use base::units::Limit;
 
-/// Declares a struct with its own fields and every limit, and gives it `figures()`.
-macro_rules! with_limits {
-    ($(#[$meta:meta])* pub struct $name:ident { $($own:tt)* }) => {
-        with_limits!(
-            @declare [$(#[$meta])*] $name { $($own)* }
-            {
-                /// The longest that a job may run.
-                max_time: Duration,
-                /// The shortest time limit that a job may ask for.
-                min_time: Duration,
-                /// The fewest nodes of a job.
-                min_nodes: u64,
-                /// The most nodes of a job.
-                max_nodes: u64,
-                /// The most nodes of all running jobs of a user.
-                max_nodes_per_user: u64,
-                /// The most nodes of all running jobs of an account.
-                max_nodes_per_account: u64,
-                /// The most nodes of all running jobs of all users.
-                max_nodes_in_total: u64,
-                /// The fewest CPUs of a job.
-                min_cpus: u64,
-                /// The most CPUs of a job.
-                max_cpus: u64,
-                /// The most CPUs of a job on one node.
-                max_cpus_per_node: u64,
-                /// The most CPUs of all running jobs of a user.
-                max_cpus_per_user: u64,
-                /// The most CPUs of all running jobs of an account.
-                max_cpus_per_account: u64,
-                /// The most CPUs of all running jobs of all users.
-                max_cpus_in_total: u64,
-                /// The least memory of a job.
-                min_memory: Memory,
-                /// The most memory of a job.
-                max_memory: Memory,
-                /// The most memory of a job on one node.
-                max_memory_per_node: Memory,
-                /// The most memory of all running jobs of a user.
-                max_memory_per_user: Memory,
-                /// The most memory of all running jobs of an account.
-                max_memory_per_account: Memory,
-                /// The most memory of all running jobs of all users.
-                max_memory_in_total: Memory,
-                /// The fewest GPUs of a job.
-                min_gpus: u64,
-                /// The most GPUs of a job.
-                max_gpus: u64,
-                /// The most GPUs of a job on one node.
-                max_gpus_per_node: u64,
-                /// The most GPUs of all running jobs of a user.
-                max_gpus_per_user: u64,
-                /// The most GPUs of all running jobs of an account.
-                max_gpus_per_account: u64,
-                /// The most GPUs of all running jobs of all users.
-                max_gpus_in_total: u64,
-                /// The most CPUs of a job on one socket.
-                max_cpus_per_socket: u64,
-                /// The most memory for each CPU. Slurm adds CPUs to a job that asks for more.
-                max_memory_per_cpu: Memory,
-                /// The most memory for each physical core, however many CPUs it has.
-                max_memory_per_core: Memory,
-                /// The most nodes times minutes of a job.
-                max_node_minutes: u64,
-                /// The most CPUs times minutes of a job.
-                max_cpu_minutes: u64,
-                /// The most GPUs times minutes of a job.
-                max_gpu_minutes: u64,
-                /// The most running jobs of a user.
-                max_running_jobs_per_user: u64,
-                /// The most running jobs of an account.
-                max_running_jobs_per_account: u64,
-                /// The most running jobs of all users.
-                max_running_jobs_in_total: u64,
-                /// The most running and waiting jobs of a user.
-                max_submitted_jobs_per_user: u64,
-                /// The most running and waiting jobs of an account.
-                max_submitted_jobs_per_account: u64,
-                /// The most running and waiting jobs of all users.
-                max_submitted_jobs_in_total: u64,
-            }
-            {
-                /// The fewest generic resources of a job, by `name` or `name:type`.
-                min_gres,
-                /// The most generic resources of a job, by `name` or `name:type`.
-                max_gres,
-                /// The most generic resources of a job on one node, by `name` or `name:type`.
-                max_gres_per_node,
-                /// The most generic resources of all running jobs of a user, by `name` or `name:type`.
-                max_gres_per_user,
-                /// The most generic resources of all running jobs of an account, by `name` or `name:type`.
-                max_gres_per_account,
-                /// The most generic resources of all running jobs of all users, by `name` or `name:type`.
-                max_gres_in_total,
-            }
-        );
-    };
-    (
-        @declare [$($meta:tt)*] $name:ident { $($own:tt)* }
-        { $($(#[$doc:meta])* $key:ident: $type:ident,)* }
-        { $($(#[$gres_doc:meta])* $gres:ident,)* }
-    ) => {
-        $($meta)*
-        pub struct $name {
-            $($own)*
-            $($(#[$doc])* pub $key: Option<base::units::Limit<$type>>,)*
-            $(
-                $(#[$gres_doc])*
-                pub $gres: indexmap::IndexMap<String, base::units::Limit<base::units::Amount>>,
-            )*
-        }
+use crate::figure::Figure;
+use crate::gres::{GPU, GresName};
 
-        impl $name {
-            /// Each limit that is given, by its key, such as `max_time` or `max_gres.tmpfs`.
-            pub fn figures(&self) -> Vec<(String, base::units::Limit<$crate::Figure>)> {
-                let plain = [$((stringify!($key), self.$key.map(|limit| limit.map(Into::into))),)*];
-                let gres = [$((stringify!($gres), &self.$gres),)*].into_iter().flat_map(|(key, all)| {
-                    all.iter().map(move |(name, limit)| (format!("{key}.{name}"), limit.map(Into::into)))
-                });
-                let plain = plain.into_iter().filter_map(|(key, limit)| Some((key.to_owned(), limit?)));
-                plain.chain(gres).collect()
-            }
-
-            /// Each table of limits on generic resources.
-            pub fn gres_limits_mut(
-                &mut self,
-            ) -> impl Iterator<Item = &mut indexmap::IndexMap<String, base::units::Limit<base::units::Amount>>> {
-                [$(&mut self.$gres,)*].into_iter()
-            }
-        }
-    };
+/// Whether a figure is the least that a job may ask for, what it gets unasked, or the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Min,
+    Default,
+    Max,
 }
 
-pub(super) use with_limits;
-
-/// The value of any limit. Only figures of one kind are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(untagged)]
-pub enum Figure {
-    Count(u64),
-    Time(Duration),
-    Memory(Memory),
-    Amount(Amount),
+/// What a limit counts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Time,
+    Nodes,
+    Cpus,
+    Memory,
+    /// GPUs of any type, whether the spec writes `max_gpus` or `max_gres.gpu`.
+    Gpus,
+    /// One type of GPU, or another generic resource. [`Resource::gres`] makes it.
+    Gres(GresName),
+    NodeMinutes,
+    CpuMinutes,
+    GpuMinutes,
+    RunningJobs,
+    SubmittedJobs,
 }
 
-macro_rules! figures {
-    ($($variant:ident($type:ty)),*) => {$(
-        impl From<$type> for Figure {
-            fn from(value: $type) -> Self {
-                Self::$variant(value)
-            }
+impl Resource {
+    pub fn gres(name: GresName) -> Self {
+        if name.is_gpu() && name.kind.is_none() { Self::Gpus } else { Self::Gres(name) }
+    }
+
+    /// Its name as a generic resource, if it is one.
+    pub fn gres_name(&self) -> Option<GresName> {
+        match self {
+            Self::Gpus => Some(GresName::parse(GPU)),
+            Self::Gres(name) => Some(name.clone()),
+            _ => None,
         }
-    )*};
+    }
+
+    /// For a product such as CPU-minutes, the resource that the time limit is multiplied by.
+    pub fn minutes_of(&self) -> Option<Self> {
+        match self {
+            Self::NodeMinutes => Some(Self::Nodes),
+            Self::CpuMinutes => Some(Self::Cpus),
+            Self::GpuMinutes => Some(Self::Gpus),
+            _ => None,
+        }
+    }
 }
 
-figures!(Count(u64), Time(Duration), Memory(Memory), Amount(Amount));
+/// What a resource is counted over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    Job,
+    /// What one job has on one node. The next four are parts of one job too.
+    Node,
+    Socket,
+    Core,
+    Cpu,
+    Gpu,
+    /// All jobs of a user.
+    User,
+    Account,
+    /// All jobs of all users.
+    Total,
+}
 
-impl fmt::Display for Figure {
+/// Which limit is meant. It prints as the spec spells it, such as `max_cpus_per_user`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LimitKey {
+    pub side: Side,
+    pub resource: Resource,
+    pub scope: Scope,
+}
+
+impl LimitKey {
+    pub const fn new(side: Side, resource: Resource, scope: Scope) -> Self {
+        Self { side, resource, scope }
+    }
+
+    pub const fn max(resource: Resource, scope: Scope) -> Self {
+        Self::new(Side::Max, resource, scope)
+    }
+
+    pub fn with_side(&self, side: Side) -> Self {
+        Self { side, ..self.clone() }
+    }
+
+    pub fn with_scope(&self, scope: Scope) -> Self {
+        Self { scope, ..self.clone() }
+    }
+}
+
+impl fmt::Display for LimitKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = match self.side {
+            Side::Min => "min",
+            Side::Default => "default",
+            Side::Max => "max",
+        };
+        let scope = match self.scope {
+            Scope::Job => "",
+            Scope::Node => "_per_node",
+            Scope::Socket => "_per_socket",
+            Scope::Core => "_per_core",
+            Scope::Cpu => "_per_cpu",
+            Scope::Gpu => "_per_gpu",
+            Scope::User => "_per_user",
+            Scope::Account => "_per_account",
+            Scope::Total => "_in_total",
+        };
+        let resource = match &self.resource {
+            Resource::Time => "time",
+            Resource::Nodes => "nodes",
+            Resource::Cpus => "cpus",
+            Resource::Memory => "memory",
+            Resource::Gpus => "gpus",
+            Resource::Gres(name) => return write!(f, "{side}_gres{scope}.{name}"),
+            Resource::NodeMinutes => "node_minutes",
+            Resource::CpuMinutes => "cpu_minutes",
+            Resource::GpuMinutes => "gpu_minutes",
+            Resource::RunningJobs => "running_jobs",
+            Resource::SubmittedJobs => "submitted_jobs",
+        };
+        write!(f, "{side}_{resource}{scope}")
+    }
+}
+
+/// The table of the spec that sets a limit. It prints as messages name it: ``QoS `long` ``.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin<'a> {
+    /// `[scheduler]`, which speaks for all partitions.
+    Cluster,
+    Partition(&'a str),
+    /// The QoS that the partition names in `qos`, which binds every job there.
+    PartitionQos(&'a str),
+    /// The QoS that the job asks for, or gets by default.
+    JobQos(&'a str),
+}
+
+impl Origin<'_> {
+    /// The dotted key of the table, such as `partitions.batch`.
+    pub fn table(self) -> String {
+        match self {
+            Self::Cluster => "scheduler".to_owned(),
+            Self::Partition(name) => format!("partitions.{name}"),
+            Self::PartitionQos(name) | Self::JobQos(name) => format!("qos.{name}"),
+        }
+    }
+
+    pub fn is_qos(self) -> bool {
+        matches!(self, Self::PartitionQos(_) | Self::JobQos(_))
+    }
+}
+
+impl fmt::Display for Origin<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Count(count) => f.write_str(&grouped(*count)),
-            Self::Time(time) => time.fmt(f),
-            Self::Memory(memory) => memory.fmt(f),
-            Self::Amount(amount) => amount.fmt(f),
+            Self::Cluster => f.write_str("the cluster"),
+            Self::Partition(name) => write!(f, "partition `{name}`"),
+            Self::PartitionQos(name) | Self::JobQos(name) => write!(f, "QoS `{name}`"),
         }
+    }
+}
+
+/// One limit or default that a spec gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpecLimit<'a> {
+    pub key: LimitKey,
+    pub value: Limit<Figure>,
+    pub origin: Origin<'a>,
+    /// The field of the origin's table that holds it, such as `max_time` or `max_gres`.
+    pub field: &'static str,
+    /// Its name within `field`, where that is a table of generic resources.
+    pub gres: Option<&'a str>,
+}
+
+impl<'a> SpecLimit<'a> {
+    pub fn new(
+        key: LimitKey,
+        value: Limit<impl Into<Figure>>,
+        origin: Origin<'a>,
+        field: &'static str,
+    ) -> Self {
+        Self { key, value: value.map(Into::into), origin, field, gres: None }
+    }
+
+    /// Its key within the origin's table, such as `max_time` or `max_gres.tmpfs`.
+    pub fn name(&self) -> String {
+        self.gres.map_or_else(|| self.field.to_owned(), |gres| format!("{}.{gres}", self.field))
+    }
+
+    /// Its dotted key in the spec, by which `Spec::places` finds its span.
+    pub fn place(&self) -> String {
+        format!("{}.{}", self.origin.table(), self.name())
+    }
+
+    /// Whether Slurm applies it as a limit of a QoS. `slurm.conf` has few limits for partitions, so
+    /// any other that a spec puts on a partition stands for one of the partition's QoS.
+    pub fn is_qos_policy(&self) -> bool {
+        let is_in_slurm_conf = matches!(
+            (self.key.side, &self.key.resource, self.key.scope),
+            (Side::Default, ..)
+                | (Side::Min | Side::Max, Resource::Nodes, Scope::Job)
+                | (Side::Max, Resource::Time, Scope::Job)
+                | (Side::Max, Resource::Cpus, Scope::Node | Scope::Socket)
+                | (Side::Max, Resource::Memory, Scope::Node | Scope::Cpu | Scope::Core)
+        );
+        self.origin.is_qos() || !is_in_slurm_conf
     }
 }

@@ -5,8 +5,8 @@ use base::units::{Duration, Limit, Memory};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::limits::with_limits;
-use super::{Allocation, Extra, NodeChoice, Notes, Stated};
+use super::limits::fields::{given_limits, with_limits};
+use super::{Allocation, Extra, NodeChoice, Notes, Origin, SpecLimit, Stated};
 
 with_limits! {
     /// A partition, also called a queue.
@@ -68,6 +68,20 @@ with_limits! {
         pub default_memory_per_node: Option<Limit<Memory>>,
         pub default_memory_per_gpu: Option<Limit<Memory>>,
         pub default_cpus_per_gpu: Option<Limit<u64>>,
+    }
+}
+
+impl Partition {
+    /// The defaults that it sets itself.
+    pub fn own_defaults<'a>(&self, origin: Origin<'a>) -> impl Iterator<Item = SpecLimit<'a>> {
+        given_limits!(self, origin, {
+            default_time = (Default, Time, Job),
+            default_memory_per_cpu = (Default, Memory, Cpu),
+            default_memory_per_core = (Default, Memory, Core),
+            default_memory_per_node = (Default, Memory, Node),
+            default_memory_per_gpu = (Default, Memory, Gpu),
+            default_cpus_per_gpu = (Default, Cpus, Gpu),
+        })
     }
 }
 

@@ -4,8 +4,8 @@ use base::units::{Duration, Memory};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::limits::with_limits;
-use super::{Extra, Notes};
+use super::limits::fields::with_limits;
+use super::{Extra, LimitKey, Notes, Origin, Resource, Scope, Side, SpecLimit};
 
 with_limits! {
     /// A quality of service.
@@ -40,5 +40,27 @@ with_limits! {
         pub hidden: bool,
         pub notes: Notes,
         pub extra: Extra,
+    }
+}
+
+impl Qos {
+    /// Whether one of its flags frees its jobs from this limit of a partition.
+    pub fn lifts(&self, key: &LimitKey) -> bool {
+        match (key.side, &key.resource, key.scope) {
+            (Side::Max, Resource::Time, Scope::Job) => self.overrides_partition_time,
+            (Side::Max, Resource::Nodes, Scope::Job) => self.overrides_partition_max_nodes,
+            (Side::Min, Resource::Nodes, Scope::Job) => self.overrides_partition_min_nodes,
+            _ => false,
+        }
+    }
+
+    /// Its own limits, less those that may be percentages. In a `relative` QoS, those cannot be
+    /// told from counts once they are imported, so only the longest time is left.
+    pub fn absolute_limits<'a>(&'a self, origin: Origin<'a>) -> Vec<SpecLimit<'a>> {
+        let mut limits = self.own_limits(origin);
+        if self.relative {
+            limits.retain(|limit| limit.key == LimitKey::max(Resource::Time, Scope::Job));
+        }
+        limits
     }
 }

@@ -5,14 +5,17 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Extra, Notes};
+use super::limits::fields::given_limits;
+use super::{Extra, Notes, Origin, SpecLimit};
 
 /// The batch system.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scheduler {
     /// Such as `slurm`.
-    pub kind: Option<String>,
+    // This is the spelling that readers see. Code asks `kind()`.
+    #[serde(rename = "kind")]
+    pub name: Option<String>,
     /// Such as `"24.05"`. It decides which options exist.
     pub version: Option<String>,
     /// Whether the figures come from Slurm itself, so that what the spec lacks, Slurm lacks too.
@@ -65,9 +68,34 @@ pub struct Scheduler {
 
 impl Scheduler {
     /// A scheduler that is not named is taken for Slurm.
-    pub fn is_slurm(&self) -> bool {
-        self.kind.as_deref().is_none_or(|kind| kind.eq_ignore_ascii_case("slurm"))
+    pub fn kind(&self) -> SchedulerKind {
+        match &self.name {
+            Some(name) if !name.eq_ignore_ascii_case("slurm") => SchedulerKind::Other,
+            _ => SchedulerKind::Slurm,
+        }
     }
+
+    /// The defaults and limits that it sets for the partitions that have none of their own.
+    pub fn partition_limits<'a>(&self) -> impl Iterator<Item = SpecLimit<'a>> {
+        given_limits!(self, Origin::Cluster, {
+            default_memory_per_cpu = (Default, Memory, Cpu),
+            default_memory_per_core = (Default, Memory, Core),
+            default_memory_per_node = (Default, Memory, Node),
+            default_memory_per_gpu = (Default, Memory, Gpu),
+            default_cpus_per_gpu = (Default, Cpus, Gpu),
+            max_memory_per_cpu = (Max, Memory, Cpu),
+            max_memory_per_core = (Max, Memory, Core),
+            max_memory_per_node = (Max, Memory, Node),
+        })
+    }
+}
+
+/// Which batch system a cluster runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SchedulerKind {
+    Slurm,
+    /// One whose jobs cannot be checked.
+    Other,
 }
 
 /// The smallest unit that a job is given.

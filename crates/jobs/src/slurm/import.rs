@@ -103,7 +103,7 @@ pub fn updated(
 ) -> Result<String, toml_edit::TomlError> {
     let cluster = &spec.cluster;
     let mut marks = Vec::new();
-    if cluster.scheduler.kind.is_none() {
+    if cluster.scheduler.name.is_none() {
         marks.push(Edit::new(&["scheduler", "kind"], Some(Value::word("slurm"))));
     }
     if !cluster.scheduler.imported {

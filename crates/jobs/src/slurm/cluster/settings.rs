@@ -10,7 +10,7 @@ use crate::slurm::version::{Dialect, Version};
 
 /// Reports a `kind` that is meant as Slurm, and is taken for another scheduler.
 pub fn misspelt_kind(spec: &Spec) -> Option<Diagnostic> {
-    let kind = spec.cluster.scheduler.kind.as_ref()?;
+    let kind = spec.cluster.scheduler.name.as_ref()?;
     let lower = kind.to_lowercase();
     (lower.contains("slurm") || strsim::osa_distance(&lower, "slurm") <= 2).then(|| {
         let message =
