@@ -11,6 +11,7 @@ mod commented;
 mod directives;
 mod intent;
 mod judge;
+mod labels;
 mod listing;
 mod placeholder;
 mod plugins;

@@ -24,33 +24,26 @@ pub fn run(root: &Root, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findin
         diagnostics: known.into_iter().map(Difference::diagnostic).collect(),
         ..Findings::default()
     };
-    findings.diagnostics.extend(silence(spec, &unknown));
+    findings.diagnostics.extend(not_compared(spec, &unknown));
     findings.diagnostics.extend(stale_allowances(spec, &comparison));
     findings.tally.figures = comparison.figures;
     Ok(findings)
 }
 
 /// One note for all that Slurm has and the spec does not claim to know.
-fn silence(spec: &Spec, unknown: &[&Difference]) -> Option<Diagnostic> {
-    let open: Vec<&str> = unknown
-        .iter()
-        .filter(|difference| difference.allowed.is_none())
-        .map(|difference| difference.key.as_str())
-        .collect();
+fn not_compared(spec: &Spec, unknown: &[&Difference]) -> Option<Diagnostic> {
+    let open = unknown.iter().filter(|difference| difference.allowed.is_none());
+    let open: Vec<&str> = open.map(|difference| difference.key.as_str()).collect();
     let shown = open.chunks(SHOWN).next()?.join("`, `");
-    let more = if open.len() > SHOWN {
-        format!(" and {} more", open.len() - SHOWN)
-    } else {
-        String::new()
-    };
-    let note = Diagnostic::new(
-        &DRIFT,
-        spec.places.get("name"),
-        format!("not compared, because the spec does not give them: `{shown}`{more}"),
-    );
+    let mut message = format!("not compared, because the spec does not give them: `{shown}`");
+    if open.len() > SHOWN {
+        message += &format!(" and {} more", open.len() - SHOWN);
+    }
+    let note = Diagnostic::new(&DRIFT, spec.places.get("name"), message);
     Some(note.severity(Severity::Note).help("`clusterdoc import slurm` adds them"))
 }
 
+/// A warning for each `[[allow]]` for drift that accepts nothing.
 pub fn stale_allowances(spec: &Spec, comparison: &Comparison) -> Vec<Diagnostic> {
     let stale = |index: usize| {
         let message =

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 use base::diagnostic::Findings;
 use base::paths;
 use base::source::Source;
-use jobs::slurm::import::{self, Comparison, Difference, Snapshot};
+use jobs::slurm::import::{self, Comparison, Difference, SlurmSnapshot};
 use spec::Spec;
 
 use crate::output::console;
@@ -104,19 +104,11 @@ fn write(setup: &Setup, spec: &Source, is_new: bool) -> anyhow::Result<()> {
 
 fn contents(spec: &Spec) -> String {
     let cluster = &spec.cluster;
-    let plural = |count: usize| if count == 1 { "" } else { "s" };
-    let (nodes, types, partitions) = (
-        cluster.nodes.values().filter_map(|node| node.node_count()).sum::<u64>(),
-        cluster.nodes.len(),
-        cluster.partitions.len(),
-    );
-    format!(
-        "{nodes} node{} of {types} type{}, {partitions} partition{}, {} QoS",
-        plural(nodes as usize),
-        plural(types),
-        plural(partitions),
-        cluster.qos.len()
-    )
+    let plural = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let nodes = plural(cluster.nodes.values().filter_map(|node| node.node_count()).sum(), "node");
+    let types = plural(cluster.nodes.len() as u64, "type");
+    let partitions = plural(cluster.partitions.len() as u64, "partition");
+    format!("{nodes} of {types}, {partitions}, {} QoS", cluster.qos.len())
 }
 
 fn changes(differences: &[Difference]) -> String {
@@ -130,7 +122,7 @@ fn changes(differences: &[Difference]) -> String {
             (_, _, None) => writeln!(out, "  removed {key}: {old}"),
             _ => writeln!(out, "  changed {key}: {old} -> {new}"),
         };
-        if let Some(how) = withheld.as_ref().filter(|_| allowed.is_none()) {
+        if let (Some(how), None) = (withheld, allowed) {
             let _ = writeln!(out, "          {how}");
         }
     }
@@ -150,7 +142,7 @@ fn completeness(old: &Spec, new: &Spec) -> String {
 }
 
 /// What is left for the author to do.
-fn advice(setup: &Setup, id: &str, slurm: &Snapshot, is_new: bool) -> String {
+fn advice(setup: &Setup, id: &str, slurm: &SlurmSnapshot, is_new: bool) -> String {
     let mut out = String::new();
     let missing = slurm.missing_commands();
     if is_new && !missing.is_empty() {
@@ -160,29 +152,18 @@ fn advice(setup: &Setup, id: &str, slurm: &Snapshot, is_new: bool) -> String {
         return out;
     }
     let mut lines = String::new();
-    if !setup
-        .config
-        .exclude
-        .iter()
-        .any(|pattern| pattern.contains(spec::FILE_NAME) || pattern.contains("*.toml"))
-    {
-        let _ = writeln!(
-            lines,
-            "# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {}",
-            spec::FILE_NAME
-        );
+    let (file, excluded) = (spec::FILE_NAME, &setup.config.exclude);
+    if !excluded.iter().any(|pattern| pattern.contains(file) || pattern.contains("*.toml")) {
+        lines += &format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {file}\n");
     }
     if setup.config.cluster.is_none() {
-        let _ = writeln!(
-            lines,
-            "# The cluster of pages that name no other.\nextra:\n  clusterdoc:\n    cluster: {id}"
-        );
+        lines += "# The cluster of pages that name no other.\n";
+        lines += &format!("extra:\n  clusterdoc:\n    cluster: {id}\n");
     }
     if !lines.is_empty() {
-        let _ = write!(
-            out,
-            "\nAdd these lines to {}, merging them with any keys that it has:\n\n{lines}",
-            setup.places.source().path
+        let path = &setup.places.source().path;
+        out += &format!(
+            "\nAdd these lines to {path}, merging them with any keys that it has:\n\n{lines}"
         );
     }
     out

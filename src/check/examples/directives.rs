@@ -10,7 +10,7 @@ use jobs::slurm::script::directive::Directive;
 use jobs::slurm::script::flaw::{Flaw, Medium};
 use rustc_hash::FxHashSet;
 
-use super::alternatives;
+use super::labels;
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
 use super::remark::{self, Remarks};
@@ -78,7 +78,7 @@ impl Line {
             [b'#', ..] => Self::Silent,
             _ if shell::prompt(text).is_some() => Self::Prompt,
             _ if text.len() > 3 && text.chars().all(|c| "-=_*─".contains(c)) => Self::Branch,
-            _ if alternatives::is_label(text) => Self::Silent,
+            _ if labels::is_label(text) => Self::Silent,
             _ => Self::Command,
         }
     }

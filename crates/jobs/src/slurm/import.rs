@@ -1,26 +1,15 @@
 //! Reads saved Slurm output, and compares a spec with it.
 //!
-//! Files become records of keys and values, records become a [`Snapshot`] in the spec's own terms,
-//! and a [`Comparison`] lists the differences, each with the edits that would remove it.
+//! `files` splits the given files into records of keys and values. A [`SlurmSnapshot`] holds those
+//! as facts under the keys of a spec. A [`Comparison`] lists where a spec differs from them, each
+//! time with the `edit` that would remove the difference.
 
 mod compare;
-mod conf;
 mod edit;
 mod fact;
-mod filtered;
-mod hardware;
-mod input;
-mod membership;
-mod naming;
-mod node;
-mod numbers;
+mod files;
 mod partial;
-mod qos;
-mod record;
 mod rules;
-mod sacctmgr;
-mod scontrol;
-mod settings;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -29,29 +18,35 @@ use std::path::PathBuf;
 
 use base::diagnostic::{Diagnostic, Rule};
 use base::source::Source;
-pub use compare::{Comparison, Difference};
-use edit::Edit;
-use fact::Value;
-pub use input::Disk;
-pub use rules::{DRIFT, Fallible};
-pub use snapshot::Snapshot;
 use spec::{List, Spec};
 
-pub static RULES: &[&Rule] = &[&DRIFT, &rules::BAD_SLURM_OUTPUT, &rules::SLURM_SETTING_GAP];
+use self::edit::Edit;
+use self::fact::SpecValue;
+use self::files::InputFiles;
+use self::rules::{BAD_SLURM_OUTPUT, SAVE_PARTITIONS, SLURM_SETTING_GAP, bad_output};
+
+pub use compare::{Comparison, Difference};
+pub use files::Disk;
+pub use rules::{DRIFT, Fallible};
+pub use snapshot::SlurmSnapshot;
+
+pub static RULES: &[&Rule] = &[&DRIFT, &BAD_SLURM_OUTPUT, &SLURM_SETTING_GAP];
 
 /// Reads the files of a command line, in any order. One faulty file spoils them all.
-pub fn read(files: &[PathBuf], disk: &dyn Disk) -> Result<Snapshot, Vec<Diagnostic>> {
-    let inputs = input::Inputs::open(files, disk)?;
+pub fn read(files: &[PathBuf], disk: &dyn Disk) -> Result<SlurmSnapshot, Vec<Diagnostic>> {
+    let inputs = InputFiles::open(files, disk)?;
     let (live, conf) = inputs.records()?;
-    Snapshot::new(live, conf).map_err(|fault| vec![*fault])
+    SlurmSnapshot::new(live, conf).map_err(|fault| vec![*fault])
 }
 
 /// Refuses an update that takes away what a partition uses, unless Slurm's partitions were given
 /// too: a listing that was cut between two records has just that effect.
-pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &Snapshot) -> Option<Diagnostic> {
+pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &SlurmSnapshot) -> Option<Diagnostic> {
     let (before, after) = (&old.cluster, &new.cluster);
-    let mut partitions = before.partitions.iter().filter(|_| slurm.partitions.is_none());
-    partitions.find_map(|(name, partition)| {
+    if slurm.partitions.is_some() {
+        return None;
+    }
+    before.partitions.iter().find_map(|(name, partition)| {
         let mut qos = partition
             .qos
             .iter()
@@ -60,24 +55,18 @@ pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &Snapshot) -> Option<Di
         let lost_qos =
             qos.find(|qos| before.qos_named(qos).is_some() && after.qos_named(qos).is_none());
         let members = before.members(partition);
-        let lost_type = members
-            .shares
-            .iter()
-            .map(|share| share.name)
-            .find(|name| !after.nodes.contains_key(*name));
+        let mut types = members.shares.iter().map(|share| share.name.to_owned());
+        let lost_type = types.find(|name| !after.nodes.contains_key(name));
         let lost_hosts = after.members(partition).untyped_hosts.difference(&members.untyped_hosts);
-        let lost = lost_qos
-            .cloned()
-            .or(lost_type.map(str::to_owned))
-            .or((!lost_hosts.is_empty()).then(|| lost_hosts.to_string()))?;
+        let lost_hosts = (!lost_hosts.is_empty()).then(|| lost_hosts.to_string());
+        let lost = lost_qos.cloned().or(lost_type).or(lost_hosts)?;
         let message = format!(
             "the files may be truncated: they lack `{lost}`, which partition `{name}` uses"
         );
         let help = format!(
-            "save them again; if it is really gone, also give the output of `{}`",
-            rules::SAVE_PARTITIONS
+            "save them again; if it is really gone, also give the output of `{SAVE_PARTITIONS}`"
         );
-        Some(*rules::bad_output(old.places.get(&format!("partitions.{name}")), message, help))
+        Some(*bad_output(old.places.get(&format!("partitions.{name}")), message, help))
     })
 }
 
@@ -91,23 +80,23 @@ pub fn blank_spec(id: &str) -> String {
          # what Slurm does not know: the next import changes only Slurm's figures.\n\
          format = {}\nname = {}\n",
         base::toml_file::FORMAT,
-        Value::Word(name)
+        SpecValue::Word(name)
     )
 }
 
 /// The spec's text with every difference removed that its author has not allowed.
 pub fn updated(
     spec: &Spec,
-    slurm: &Snapshot,
+    slurm: &SlurmSnapshot,
     differences: &[Difference],
 ) -> Result<String, toml_edit::TomlError> {
     let cluster = &spec.cluster;
     let mut marks = Vec::new();
     if cluster.scheduler.name.is_none() {
-        marks.push(Edit::new(&["scheduler", "kind"], Some(Value::word("slurm"))));
+        marks.push(Edit::new(&["scheduler", "kind"], Some(SpecValue::word("slurm"))));
     }
     if !cluster.scheduler.imported {
-        marks.push(Edit::new(&["scheduler", "imported"], Some(Value::Flag(true))));
+        marks.push(Edit::new(&["scheduler", "imported"], Some(SpecValue::Flag(true))));
     }
     let open = differences.iter().filter(|difference| difference.allowed.is_none());
     let edits = marks.iter().chain(open.flat_map(|difference| &difference.edits));

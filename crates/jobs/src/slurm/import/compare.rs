@@ -1,12 +1,13 @@
-//! Finds where a spec and Slurm differ, and the edits that would close each gap.
+//! Finds where a spec and Slurm differ, and the edits that would remove each difference.
 //!
 //! `drift` prints the differences and `import slurm` applies them, so the two cannot disagree. A
 //! first import is a comparison with a spec that has only a name.
 
+mod assignment;
 mod members;
+mod naming;
 mod nodes;
 mod privacy;
-mod sharing;
 
 use std::cell::OnceCell;
 
@@ -17,14 +18,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Allow, List, Partition, Spec, State};
 use toml::Value as Toml;
 
+use self::privacy::{NodeTypes, RemovedEntries};
 use super::edit::Edit;
-use super::fact::{Fact, Facts, Value, Verdict};
+use super::fact::{Agreement, Fact, Facts, SpecValue};
 use super::rules::DRIFT;
-use super::snapshot::{Covered, Entry, Snapshot};
+use super::snapshot::{Entry, Listed, SlurmSnapshot};
+use crate::slurm::options::numbers::counted;
 
 /// The most characters of a value that a message quotes.
 const MAX_QUOTED: usize = 160;
 
+/// One key at which the spec and Slurm differ.
 #[derive(Debug)]
 pub struct Difference {
     /// The dotted key, which is what an `[[allow]]` names.
@@ -69,22 +73,32 @@ impl Difference {
 }
 
 /// A place in the spec, such as `["partitions", "gpu"]`.
-type Path<'a> = &'a [&'a str];
+type KeyPath<'a> = &'a [&'a str];
 
+/// A spec held against a snapshot of Slurm.
 pub struct Comparison<'a> {
     spec: &'a Spec,
-    slurm: &'a Snapshot,
+    slurm: &'a SlurmSnapshot,
     written: Toml,
-    /// A limit that the spec lacks is one that it denies.
-    strict: bool,
+    /// Whether a key that the spec lacks is a claim that Slurm does not set it, as after an import.
+    absent_means_unset: bool,
+    /// The keys at which the two agree, which tell whether an `[[allow]]` is stale.
     compared: FxHashSet<String>,
-    removed: privacy::Removed,
+    removed: RemovedEntries,
     /// The names of Slurm's partitions that are not published.
     hidden: FxHashSet<String>,
     /// The answer of [`Self::types_in_partitions`].
-    held_here: OnceCell<FxHashMap<String, bool>>,
+    types_in_partitions: OnceCell<FxHashMap<String, bool>>,
     pub differences: Vec<Difference>,
     pub figures: Count,
+}
+
+/// The keys and values for those flags of a new entry that are set.
+fn set_flags(flags: [(&str, bool); 2]) -> impl Iterator<Item = (String, SpecValue)> {
+    flags
+        .into_iter()
+        .filter(|(_, set)| *set)
+        .map(|(key, _)| (key.to_owned(), SpecValue::Flag(true)))
 }
 
 fn quoted(value: impl ToString) -> String {
@@ -105,26 +119,27 @@ fn concerns(allow: &Allow, key: &str) -> bool {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(spec: &'a Spec, slurm: &'a Snapshot, importing: bool) -> Self {
+    pub fn new(spec: &'a Spec, slurm: &'a SlurmSnapshot, importing: bool) -> Self {
         let written = Toml::Table(spec.places.source().text.parse().unwrap_or_default());
-        let strict = importing || spec.cluster.scheduler.imported;
+        let absent_means_unset = importing || spec.cluster.scheduler.imported;
         let mut this = Self {
             spec,
             slurm,
             written,
-            strict,
+            absent_means_unset,
             compared: FxHashSet::default(),
-            removed: privacy::Removed::of(spec),
+            removed: RemovedEntries::of(spec),
             hidden: FxHashSet::default(),
-            held_here: OnceCell::new(),
+            types_in_partitions: OnceCell::new(),
             differences: Vec::new(),
             figures: Count::default(),
         };
         if let Some(facts) = &slurm.scheduler {
             // Earlier imports may not have been given the configuration.
-            this.strict &= importing || spec.cluster.scheduler.enforce_partition_limits.is_some();
+            this.absent_means_unset &=
+                importing || spec.cluster.scheduler.enforce_partition_limits.is_some();
             this.facts(&["scheduler"], facts);
-            this.strict = strict;
+            this.absent_means_unset = absent_means_unset;
         }
         this.hidden = this.hidden_partitions().collect();
         let types = this.nodes();
@@ -150,34 +165,25 @@ impl<'a> Comparison<'a> {
             };
             let judged = self.compared.iter().any(|key| concerns(allow, key))
                 || self.spec.places.exact(&key).is_none();
-            covered
-                && judged
-                && !self
-                    .differences
-                    .iter()
-                    .any(|difference| difference.allowed.as_ref() == Some(&allow.reason))
+            let is_used = |found: &Difference| found.allowed.as_ref() == Some(&allow.reason);
+            allow.rule == DRIFT.name && covered && judged && !self.differences.iter().any(is_used)
         };
         let allowances = self.spec.cluster.allow.iter().enumerate();
-        allowances
-            .filter(|(_, allow)| allow.rule == DRIFT.name && is_stale(allow))
-            .map(|(index, _)| index)
-            .collect()
+        allowances.filter(|(_, allow)| is_stale(allow)).map(|(index, _)| index).collect()
     }
 
-    fn written(&self, path: Path) -> Option<&Toml> {
+    /// What the spec's file has at a key.
+    fn written(&self, path: KeyPath) -> Option<&Toml> {
         path.iter().try_fold(&self.written, |table, key| table.get(key))
     }
 
+    /// The reason of the `[[allow]]` that accepts a difference at this key, if there is one.
     fn reason(&self, key: &str) -> Option<String> {
-        self.spec
-            .cluster
-            .allow
-            .iter()
-            .find(|allow| concerns(allow, key))
-            .map(|allow| allow.reason.clone())
+        let allow = self.spec.cluster.allow.iter().find(|allow| concerns(allow, key));
+        allow.map(|allow| allow.reason.clone())
     }
 
-    fn agree(&mut self, path: Path) {
+    fn agree(&mut self, path: KeyPath) {
         self.figures.checked += 1;
         if !self.spec.cluster.allow.is_empty() {
             self.compared.insert(path.join("."));
@@ -186,7 +192,7 @@ impl<'a> Comparison<'a> {
 
     fn differ(
         &mut self,
-        path: Path,
+        path: KeyPath,
         sides: [Option<String>; 2],
         slurm: &Span,
         edits: Vec<Edit>,
@@ -209,65 +215,63 @@ impl<'a> Comparison<'a> {
 
     /// Makes the last difference one that the spec is merely silent about.
     fn unknown_if(&mut self, unknown: bool) {
-        if let Some(last) = self.differences.last_mut().filter(|_| unknown) {
+        if unknown && let Some(last) = self.differences.last_mut() {
             last.unknown = true;
             self.figures.checked -= 1;
             self.figures.skipped += 1;
         }
     }
 
-    fn facts(&mut self, path: Path, facts: &Facts) {
+    fn facts(&mut self, path: KeyPath, facts: &Facts) {
         for fact in &facts.0 {
             let written = self.written(&[path, &[&fact.key]].concat()).cloned();
             self.fact(path, fact, written.as_ref());
         }
     }
 
-    fn fact(&mut self, owner: Path, fact: &Fact, written: Option<&Toml>) {
+    fn fact(&mut self, owner: KeyPath, fact: &Fact, written: Option<&Toml>) {
         let path = [owner, &[&fact.key]].concat();
-        match self.verdict(fact, written) {
-            Verdict::Agrees if written.is_none() => {
+        match self.agreement(fact, written) {
+            Agreement::Agrees if written.is_none() => {
                 self.compared.insert(path.join("."));
             }
-            Verdict::Agrees => self.agree(&path),
-            Verdict::Vague => self.figures.skipped += 1,
-            verdict => {
+            Agreement::Agrees => self.agree(&path),
+            Agreement::Vague => self.figures.skipped += 1,
+            agreement => {
                 let sides =
-                    [written.map(Toml::to_string), fact.value.as_ref().map(Value::to_string)];
+                    [written.map(Toml::to_string), fact.value.as_ref().map(SpecValue::to_string)];
                 self.differ(&path, sides, &fact.span, vec![Edit::new(&path, fact.value.clone())]);
                 self.unknown_if(
-                    (verdict == Verdict::Lacking && !self.absence_denies(fact))
+                    (agreement == Agreement::Lacking && !self.absence_denies(fact))
                         || self.adds_only_unknown_qos(fact, written),
                 );
             }
         }
     }
 
-    fn verdict(&self, fact: &Fact, written: Option<&Toml>) -> Verdict {
+    fn agreement(&self, fact: &Fact, written: Option<&Toml>) -> Agreement {
         let is_part = |all: &[String]| {
-            let listed = written.and_then(Toml::as_array);
-            listed.is_some_and(|some| {
-                some.iter()
-                    .filter_map(Toml::as_str)
-                    .all(|name| all.iter().any(|other| other == name))
-            })
+            let Some(listed) = written.and_then(Toml::as_array) else { return false };
+            listed.iter().filter_map(Toml::as_str).all(|name| all.iter().any(|own| own == name))
         };
         match (fact.judge(written), &fact.value) {
-            (Verdict::Differs, _) if fact.uncertain && !self.strict => Verdict::Vague,
-            (Verdict::Differs, Some(Value::Names(all)))
+            (Agreement::Differs, _) if fact.uncertain && !self.absent_means_unset => {
+                Agreement::Vague
+            }
+            (Agreement::Differs, Some(SpecValue::Names(all)))
                 if fact.key == "features"
                     && self.spec.cluster.partial.contains(&List::Features)
                     && is_part(all) =>
             {
-                Verdict::Agrees
+                Agreement::Agrees
             }
             // There is no limit for the partition to be free of.
-            (Verdict::Lacking, Some(Value::Unlimited))
+            (Agreement::Lacking, Some(SpecValue::Unlimited))
                 if fact.key == "max_memory_per_cpu" && !self.cluster_limits_memory() =>
             {
-                Verdict::Agrees
+                Agreement::Agrees
             }
-            (verdict, _) => verdict,
+            (agreement, _) => agreement,
         }
     }
 
@@ -282,7 +286,8 @@ impl<'a> Comparison<'a> {
     /// all of Slurm's QoS, a new one cannot be told from a name that Slurm passes over.
     fn adds_only_unknown_qos(&self, fact: &Fact, written: Option<&Toml>) -> bool {
         let cluster = &self.spec.cluster;
-        let ("allowed_qos" | "denied_qos", Some(Value::Names(names))) = (&*fact.key, &fact.value)
+        let ("allowed_qos" | "denied_qos", Some(SpecValue::Names(names))) =
+            (&*fact.key, &fact.value)
         else {
             return false;
         };
@@ -291,7 +296,7 @@ impl<'a> Comparison<'a> {
         cluster.is_complete(List::Qos)
             && self.slurm.qos.as_ref().is_none_or(|qos| !qos.complete)
             && match written {
-                Some(written) => Value::Names(known).is_written_as(written),
+                Some(written) => SpecValue::Names(known).is_written_as(written),
                 None => known.is_empty() && fact.key == "denied_qos",
             }
     }
@@ -302,30 +307,28 @@ impl<'a> Comparison<'a> {
         let list = match fact.key.as_str() {
             "state" | "hidden" | "root_only" | "overrides_partition_time" => return true,
             "default" => {
-                return self.strict
+                return self.absent_means_unset
                     || cluster.partitions.values().any(|partition| partition.default);
             }
             "gpus" => List::Gpus,
             "gres" => List::Gres,
             "features" | "host_features" => List::Features,
-            _ => return self.strict && !fact.always_set,
+            _ => return self.absent_means_unset && !fact.always_set,
         };
-        cluster.is_complete(list) || (self.strict && !cluster.partial.contains(&list))
+        cluster.is_complete(list) || (self.absent_means_unset && !cluster.partial.contains(&list))
     }
 
     /// Reports an entry that only Slurm has.
     fn added(
         &mut self,
-        path: Path,
+        path: KeyPath,
         list: List,
         summary: String,
         span: &Span,
-        values: Vec<(String, Value)>,
+        values: Vec<(String, SpecValue)>,
     ) -> &mut Difference {
-        let set = values
-            .into_iter()
-            .map(|(key, value)| Edit::new(&[path, &[&key]].concat(), Some(value)));
-        let edits = std::iter::once(Edit::table(path)).chain(set).collect();
+        let set = |(key, value): (String, _)| Edit::new(&[path, &[&key]].concat(), Some(value));
+        let edits = std::iter::once(Edit::table(path)).chain(values.into_iter().map(set)).collect();
         self.differ(path, [None, Some(summary)], span, edits);
         self.unknown_if(!self.spec.cluster.is_complete(list));
         let last = self.differences.len() - 1;
@@ -333,7 +336,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Reports an entry that only the spec has.
-    fn removed(&mut self, path: Path, summary: String, listing: &Span) -> &mut Difference {
+    fn removed(&mut self, path: KeyPath, summary: String, listing: &Span) -> &mut Difference {
         self.differ(path, [Some(summary), None], listing, vec![Edit::new(path, None)])
     }
 
@@ -344,16 +347,14 @@ impl<'a> Comparison<'a> {
             listed.find_map(|name| self.spec.cluster.partitions.get(name)?.cluster.as_ref())
         };
         let here = self.slurm.cluster_name.as_ref().or_else(of_listed);
-        partition
-            .cluster
-            .as_ref()
-            .is_some_and(|its| here.is_none_or(|here| !here.eq_ignore_ascii_case(its)))
+        let Some(its) = &partition.cluster else { return false };
+        here.is_none_or(|here| !here.eq_ignore_ascii_case(its))
     }
 
-    fn partitions(&mut self, listing: &Covered<IndexMap<String, Entry>>, types: &nodes::Types) {
+    fn partitions(&mut self, listing: &Listed<IndexMap<String, Entry>>, types: &NodeTypes) {
         let known = &self.spec.cluster.partitions;
-        let (unspeakable, ground) =
-            (self.unspeakable_hosts(types), self.hidden_ground(listing, types));
+        let (withheld, hidden_hosts) =
+            (self.untyped_withheld_hosts(types), self.hidden_hosts(listing, types));
         for (name, entry) in &listing.items {
             let path = ["partitions", name];
             match known.get(name) {
@@ -363,19 +364,19 @@ impl<'a> Comparison<'a> {
                     self.figures.skipped += 1
                 }
                 Some(partition) => {
-                    self.members(&path, partition, entry, types, &unspeakable);
+                    self.members(&path, partition, entry, types, &withheld);
                     self.facts(&path, &entry.facts);
                 }
                 None => {
                     let summary = entry.hosts().map_or("a partition".into(), |hosts| {
-                        format!("a partition of {}", nodes::counted(hosts.len()))
+                        format!("a partition of {}", counted(hosts.len(), "node"))
                     });
-                    let members = entry.hosts().map(|all| members::keys(all, types, &unspeakable));
+                    let members = entry.hosts().map(|all| members::keys(all, types, &withheld));
                     let mut values = members.unwrap_or_default();
-                    let inherits = self.inherits_hidden(name, entry, &ground);
+                    let inherits = self.inherits_hidden(name, entry, &hidden_hosts);
                     if inherits {
                         self.hidden.insert(name.clone());
-                        values.push(("hidden".to_owned(), Value::Flag(true)));
+                        values.push(("hidden".to_owned(), SpecValue::Flag(true)));
                     }
                     values.extend(entry.facts.values());
                     let why =
@@ -393,8 +394,10 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             self.figures.skipped += 1;
-            // A cluster has one default, so this partition is it no longer.
-            if let Some(default) = default.filter(|_| !self.is_elsewhere(partition)) {
+            // A cluster has one default, so this partition cannot be it too.
+            if let Some(default) = default
+                && !self.is_elsewhere(partition)
+            {
                 let mut facts = Facts::default();
                 facts.optional("default", None, default.span.clone());
                 self.facts(&["partitions", name], &facts);
@@ -406,7 +409,7 @@ impl<'a> Comparison<'a> {
     fn stays_unlisted(
         &self,
         partition: &Partition,
-        listing: &Covered<IndexMap<String, Entry>>,
+        listing: &Listed<IndexMap<String, Entry>>,
     ) -> bool {
         !listing.complete
             || (partition.hidden && !self.slurm.shows_hidden)
@@ -414,7 +417,7 @@ impl<'a> Comparison<'a> {
             || self.is_elsewhere(partition)
     }
 
-    fn qos(&mut self, listing: &Covered<IndexMap<String, Entry>>) {
+    fn qos(&mut self, listing: &Listed<IndexMap<String, Entry>>) {
         let cluster = &self.spec.cluster;
         let partitions = || self.slurm.partitions.iter().flat_map(|listing| &listing.items);
         for (name, entry) in &listing.items {
@@ -422,12 +425,10 @@ impl<'a> Comparison<'a> {
                 self.facts(&["qos", key], &entry.facts);
                 continue;
             }
-            let users: Vec<_> = partitions()
-                .filter(|(_, p)| {
-                    p.facts.names("qos").contains(name)
-                        || p.facts.names("allowed_qos").contains(name)
-                })
-                .collect();
+            let is_named_by = |facts: &Facts| {
+                ["qos", "allowed_qos"].iter().any(|key| facts.names(key).contains(name))
+            };
+            let users: Vec<_> = partitions().filter(|(_, p)| is_named_by(&p.facts)).collect();
             // The default is set for each user, in a table that is private. Slurm's own is `normal`.
             let open = partitions().next().is_none()
                 || !users.is_empty()
@@ -436,11 +437,8 @@ impl<'a> Comparison<'a> {
             let unseen =
                 !users.is_empty() && users.iter().all(|(user, _)| self.hidden.contains(*user));
             let hidden = name != "normal" && (unseen || self.qos_inherits_hidden(name, listing));
-            let flags =
-                [("default", default), ("hidden", hidden)].into_iter().filter(|(_, set)| *set);
-            let values = flags
-                .map(|(key, _)| (key.to_owned(), Value::Flag(true)))
-                .chain(entry.facts.values());
+            let values =
+                set_flags([("default", default), ("hidden", hidden)]).chain(entry.facts.values());
             self.added(&["qos", name], List::Qos, "a QoS".into(), &entry.span, values.collect())
                 .withheld = hidden
                 .then(|| "It is hidden, like its partitions or a QoS that is gone.".to_owned());

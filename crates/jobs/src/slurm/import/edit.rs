@@ -7,7 +7,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value as Toml};
 
-use super::fact::Value;
+use super::fact::SpecValue;
 
 /// A list that is longer than this gets a line for each item.
 const MAX_LINE: usize = 88;
@@ -19,15 +19,16 @@ const AUTHORS_KEYS: [&str; 3] = ["description", "notes", "extra"];
 const REMOVED: &str =
     "# No longer in Slurm. Delete this, or put it back with an [[allow]] for drift.";
 
+/// One change to one key of a spec.
 #[derive(Clone, Debug)]
 pub struct Edit {
     path: Vec<String>,
-    change: Change,
+    change: EditKind,
 }
 
 #[derive(Clone, Debug)]
-enum Change {
-    Set(Value),
+enum EditKind {
+    Set(SpecValue),
     Remove,
     MakeTable,
     /// Puts a line above the key.
@@ -36,16 +37,16 @@ enum Change {
 
 impl Edit {
     /// Sets a key, or removes it.
-    pub fn new(path: &[&str], value: Option<Value>) -> Self {
-        Self { change: value.map_or(Change::Remove, Change::Set), ..Self::table(path) }
+    pub fn new(path: &[&str], value: Option<SpecValue>) -> Self {
+        Self { change: value.map_or(EditKind::Remove, EditKind::Set), ..Self::table(path) }
     }
 
     pub fn comment(path: &[&str], line: String) -> Self {
-        Self { change: Change::Comment(line), ..Self::table(path) }
+        Self { change: EditKind::Comment(line), ..Self::table(path) }
     }
 
     pub fn table(path: &[&str]) -> Self {
-        Self { path: path.iter().map(|key| key.to_string()).collect(), change: Change::MakeTable }
+        Self { path: path.iter().map(|key| key.to_string()).collect(), change: EditKind::MakeTable }
     }
 }
 
@@ -59,17 +60,17 @@ pub fn apply<'a>(
         let Some((key, parents)) = path.split_last() else { continue };
         let Some(table) = table_at(&mut document, parents) else { continue };
         match change {
-            Change::Set(value) => set(table, path, value),
-            Change::MakeTable => {
+            EditKind::Set(value) => set(table, path, value),
+            EditKind::MakeTable => {
                 table.entry(key).or_insert(Item::Table(Table::new()));
             }
-            Change::Comment(line) => {
+            EditKind::Comment(line) => {
                 let Some(mut key) = table.key_mut(key) else { continue };
                 let decor = key.leaf_decor_mut();
                 let above = decor.prefix().and_then(|text| text.as_str()).unwrap_or_default();
                 decor.set_prefix(format!("{above}{line}\n"));
             }
-            Change::Remove => kept.extend(remove(table, path)),
+            EditKind::Remove => kept.extend(remove(table, path)),
         }
     }
     let mut new = document.to_string() + &kept;
@@ -92,12 +93,12 @@ fn table_at<'a>(document: &'a mut DocumentMut, path: &[String]) -> Option<&'a mu
     })
 }
 
-fn set(table: &mut dyn TableLike, path: &[String], value: &Value) {
+fn set(table: &mut dyn TableLike, path: &[String], value: &SpecValue) {
     let (key, mut new) = (&path[path.len() - 1], value.to_toml());
     match (table.get_mut(key), value) {
-        (Some(old), Value::Gpus(_)) => merge_gpus(old, new),
-        (Some(Item::Value(Toml::Array(old))), Value::Names(names)) => merge_names(old, names),
-        (Some(old), Value::Amounts(_) | Value::HostsByName(_)) if old.is_table() => {
+        (Some(old), SpecValue::Gpus(_)) => merge_gpus(old, new),
+        (Some(Item::Value(Toml::Array(old))), SpecValue::Names(names)) => merge_names(old, names),
+        (Some(old), SpecValue::Amounts(_) | SpecValue::HostsByName(_)) if old.is_table() => {
             if let Some((old, new)) = old.as_table_mut().zip(new.as_inline_table()) {
                 old.retain(|name, _| new.contains_key(name));
                 new.iter().for_each(|(name, value)| replace(&mut old[name], value.clone()));
@@ -135,18 +136,16 @@ fn replace(old: &mut Item, mut new: Toml) {
 
 /// Keeps the order and layout of the names that stay.
 fn merge_names(list: &mut Array, names: &[String]) {
-    let indent = list
-        .iter()
-        .filter_map(|item| item.decor().prefix()?.as_str()?.rsplit_once('\n'))
-        .map(|(_, indent)| format!("\n{indent}"))
-        .last();
+    let prefixes = list.iter().filter_map(|item| item.decor().prefix()?.as_str());
+    let indent =
+        prefixes.filter_map(|prefix| Some(prefix[prefix.rfind('\n')?..].to_owned())).last();
     for index in (0..list.len()).rev() {
         if !names.iter().any(|name| list.get(index).and_then(Toml::as_str) == Some(name)) {
-            let before = gap(list, index);
+            let before = space_before(list, index);
             list.remove(index);
             // The comment after an item is stored in front of the next one.
             if let (Some((comment, _)), Some((_, rest))) =
-                (before.split_once('\n'), gap(list, index).split_once('\n'))
+                (before.split_once('\n'), space_before(list, index).split_once('\n'))
             {
                 let joined = format!("{comment}\n{rest}");
                 match list.get_mut(index) {
@@ -159,7 +158,7 @@ fn merge_names(list: &mut Array, names: &[String]) {
     for name in names {
         if !list.iter().any(|item| item.as_str() == Some(name)) {
             let mut prefix = indent.clone().unwrap_or_else(|| " ".to_owned());
-            if let Some((comment, rest)) = gap(list, list.len()).split_once('\n')
+            if let Some((comment, rest)) = space_before(list, list.len()).split_once('\n')
                 && indent.is_some()
             {
                 prefix.insert_str(0, comment);
@@ -174,7 +173,7 @@ fn merge_names(list: &mut Array, names: &[String]) {
 }
 
 /// What stands before an item of a list, or before its end.
-fn gap(list: &Array, index: usize) -> String {
+fn space_before(list: &Array, index: usize) -> String {
     let raw = list.get(index).map_or(Some(list.trailing()), |item| item.decor().prefix());
     raw.and_then(|raw| raw.as_str()).unwrap_or("").to_owned()
 }
@@ -261,7 +260,7 @@ fn lost_comments<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
 mod tests {
     use super::*;
 
-    fn edited(text: &str, path: &str, value: Option<Value>) -> String {
+    fn edited(text: &str, path: &str, value: Option<SpecValue>) -> String {
         apply(text, [&Edit::new(&path.split('.').collect::<Vec<_>>(), value)]).unwrap()
     }
 
@@ -273,18 +272,18 @@ mod tests {
             "qos = { a = { max_nodes = 4 } }\n",
         ] {
             assert_eq!(
-                edited(text, "qos.a.max_nodes", Some(Value::Count(8))),
+                edited(text, "qos.a.max_nodes", Some(SpecValue::Count(8))),
                 text.replace('4', "8")
             );
             let added: toml::Table =
-                edited(text, "qos.b.max_nodes", Some(Value::Count(8))).parse().unwrap();
+                edited(text, "qos.b.max_nodes", Some(SpecValue::Count(8))).parse().unwrap();
             assert_eq!(added["qos"]["b"]["max_nodes"].as_integer(), Some(8));
         }
     }
 
     #[test]
     fn gpus_keep_what_the_author_added() {
-        let gpus = Some(Value::Gpus([("a100".into(), 8)].into()));
+        let gpus = Some(SpecValue::Gpus([("a100".into(), 8)].into()));
         for text in [
             "gpus = [{ type = \"a100\", count = 4, memory = \"96G\" }]\n",
             "[[gpus]]\ntype = \"a100\"\ncount = 4\nmemory = \"96G\"\n",
@@ -297,7 +296,7 @@ mod tests {
     fn no_comment_is_lost() {
         let text = "features = [\n  \"a\", # the old ones\n  \"b\",\n]\n";
         let with = |names: [&str; 2]| {
-            edited(text, "features", Some(Value::Names(names.map(Into::into).into())))
+            edited(text, "features", Some(SpecValue::Names(names.map(Into::into).into())))
         };
         assert_eq!(with(["a", "c"]), text.replace("\"b\"", "\"c\""));
         assert!(with(["b", "c"]).ends_with("# the old ones\n"));

@@ -8,8 +8,9 @@ use base::source::Span;
 use base::units::{Amount, Duration, Limit, Memory};
 use toml::Value as Toml;
 
+/// A value of Slurm's, in one of the forms that a spec has for values.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum SpecValue {
     Count(u64),
     Mebibytes(u64),
     Minutes(u64),
@@ -29,18 +30,19 @@ pub enum Value {
 pub struct Fact {
     pub key: String,
     /// `None` where Slurm sets nothing.
-    pub value: Option<Value>,
+    pub value: Option<SpecValue>,
     pub span: Span,
     /// Other values that mean the same for a job, such as a limit that the partition's QoS sets.
-    pub equivalents: Vec<Value>,
+    pub equivalents: Vec<SpecValue>,
     /// The files that would show such a value were not given.
     pub uncertain: bool,
     /// Slurm has a value for everything of this kind, so a spec that lacks one does not know it.
     pub always_set: bool,
 }
 
+/// How what a spec has under a key compares with a fact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Agreement {
     Agrees,
     Differs,
     /// The spec lacks the key, and Slurm has a value for it.
@@ -58,7 +60,7 @@ impl Facts {
     pub fn optional(
         &mut self,
         key: impl Into<String>,
-        value: Option<Value>,
+        value: Option<SpecValue>,
         span: Span,
     ) -> &mut Fact {
         let value = value.filter(|value| !value.is_nothing());
@@ -72,7 +74,8 @@ impl Facts {
         })
     }
 
-    pub fn always(&mut self, key: &str, value: Value, span: Span) -> &mut Fact {
+    /// Adds a setting that Slurm has a value for on any cluster.
+    pub fn always(&mut self, key: &str, value: SpecValue, span: Span) -> &mut Fact {
         let fact = self.optional(key, None, span);
         (fact.value, fact.always_set) = (Some(value), true);
         fact
@@ -86,64 +89,76 @@ impl Facts {
         self.0.iter_mut().find(|fact| fact.key == key)
     }
 
-    pub fn value(&self, key: &str) -> Option<&Value> {
+    pub fn value(&self, key: &str) -> Option<&SpecValue> {
         self.get(key)?.value.as_ref()
     }
 
     /// The keys and values of a new entry.
-    pub fn values(&self) -> impl Iterator<Item = (String, Value)> {
+    pub fn values(&self) -> impl Iterator<Item = (String, SpecValue)> {
         self.0.iter().filter_map(|fact| Some((fact.key.clone(), fact.value.clone()?)))
     }
 
     /// The names under a key, which may hold one or a list.
     pub fn names(&self, key: &str) -> &[String] {
         match self.value(key) {
-            Some(Value::Names(names)) => names,
-            Some(Value::Word(name)) => std::slice::from_ref(name),
+            Some(SpecValue::Names(names)) => names,
+            Some(SpecValue::Word(name)) => std::slice::from_ref(name),
             _ => &[],
         }
     }
 }
 
 impl Fact {
-    pub fn or(&mut self, equivalent: Value) -> &mut Self {
+    /// Accepts another value in the spec too.
+    pub fn or(&mut self, equivalent: SpecValue) -> &mut Self {
         self.equivalents.push(equivalent);
         self
     }
 
+    /// Whether Slurm sets nothing, or sets no limit.
+    pub fn is_unset(&self) -> bool {
+        matches!(self.value, None | Some(SpecValue::Unlimited))
+    }
+
     /// Compares with what a spec has under the key.
-    pub fn judge(&self, written: Option<&Toml>) -> Verdict {
+    pub fn judge(&self, written: Option<&Toml>) -> Agreement {
         let Some(written) = written else {
-            return if self.value.is_some() { Verdict::Lacking } else { Verdict::Agrees };
+            return if self.value.is_some() { Agreement::Lacking } else { Agreement::Agrees };
         };
-        let unset = self.value.as_ref().is_none_or(|value| *value == Value::Unlimited);
+        let unset = self.is_unset();
         if self.value.iter().chain(&self.equivalents).any(|value| value.is_written_as(written)) {
-            return Verdict::Agrees;
+            return Agreement::Agrees;
         }
-        let is_limit = matches!(
-            self.value,
-            None | Some(
-                Value::Count(_) | Value::Mebibytes(_) | Value::Minutes(_) | Value::Unlimited
-            )
-        );
-        let words = written.as_str().filter(|_| is_limit).and_then(|text| {
-            let time = text.parse::<Limit<Duration>>().map(|limit| limit.map(drop));
-            time.or_else(|_| text.parse::<Limit<Amount>>().map(|limit| limit.map(drop))).ok()
-        });
+        let words = match (&self.value, written.as_str()) {
+            (
+                None
+                | Some(
+                    SpecValue::Count(_)
+                    | SpecValue::Mebibytes(_)
+                    | SpecValue::Minutes(_)
+                    | SpecValue::Unlimited,
+                ),
+                Some(text),
+            ) => {
+                let time = text.parse::<Limit<Duration>>().map(|limit| limit.map(drop));
+                time.or_else(|_| text.parse::<Limit<Amount>>().map(|limit| limit.map(drop))).ok()
+            }
+            _ => None,
+        };
         match (words, written) {
-            (Some(Limit::About(()) | Limit::Varies(_)), _) => Verdict::Vague,
-            (Some(Limit::ToBeAnnounced), _) if unset => Verdict::Vague,
-            (Some(Limit::Unlimited), _) if unset => Verdict::Agrees,
-            (_, Toml::Boolean(false)) if unset && self.equivalents.is_empty() => Verdict::Agrees,
-            (_, Toml::Array(items)) if unset && items.is_empty() => Verdict::Agrees,
-            (_, Toml::Table(items)) if unset && items.is_empty() => Verdict::Agrees,
-            _ => Verdict::Differs,
+            (Some(Limit::About(()) | Limit::Varies(_)), _) => Agreement::Vague,
+            (Some(Limit::ToBeAnnounced), _) if unset => Agreement::Vague,
+            (Some(Limit::Unlimited), _) if unset => Agreement::Agrees,
+            (_, Toml::Boolean(false)) if unset && self.equivalents.is_empty() => Agreement::Agrees,
+            (_, Toml::Array(items)) if unset && items.is_empty() => Agreement::Agrees,
+            (_, Toml::Table(items)) if unset && items.is_empty() => Agreement::Agrees,
+            _ => Agreement::Differs,
         }
     }
 }
 
 /// A string or an integer, read as a spec reads it.
-pub fn parsed<T: std::str::FromStr>(written: &Toml) -> Option<T> {
+fn parsed<T: std::str::FromStr>(written: &Toml) -> Option<T> {
     match written {
         Toml::String(text) => text.parse().ok(),
         Toml::Integer(number) => number.to_string().parse().ok(),
@@ -152,7 +167,7 @@ pub fn parsed<T: std::str::FromStr>(written: &Toml) -> Option<T> {
 }
 
 /// The GPUs that a spec lists, by type.
-pub fn written_gpus(written: &Toml) -> Option<BTreeMap<String, u64>> {
+fn written_gpus(written: &Toml) -> Option<BTreeMap<String, u64>> {
     let mut gpus = BTreeMap::new();
     for gpu in written.as_array()? {
         let kind = gpu.get("type").and_then(Toml::as_str).unwrap_or("");
@@ -162,7 +177,7 @@ pub fn written_gpus(written: &Toml) -> Option<BTreeMap<String, u64>> {
     Some(gpus)
 }
 
-impl Value {
+impl SpecValue {
     pub fn word(word: &str) -> Self {
         Self::Word(word.to_owned())
     }
@@ -179,15 +194,9 @@ impl Value {
 
     /// Whether a spec's value means this, however it is spelt.
     pub fn is_written_as(&self, written: &Toml) -> bool {
-        fn table<T>(
-            written: &Toml,
-            read: impl Fn(&Toml) -> Option<T>,
-        ) -> Option<BTreeMap<String, T>> {
-            written
-                .as_table()?
-                .iter()
-                .map(|(name, value)| Some((name.clone(), read(value)?)))
-                .collect()
+        fn table<T>(written: &Toml, read: fn(&Toml) -> Option<T>) -> Option<BTreeMap<String, T>> {
+            let entries = written.as_table()?.iter();
+            entries.map(|(name, value)| Some((name.clone(), read(value)?))).collect()
         }
         match self {
             Self::Count(count) => parsed(written) == Some(Amount(*count)),
@@ -252,7 +261,7 @@ impl Value {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for SpecValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_toml().fmt(f)
     }
@@ -264,25 +273,25 @@ mod tests {
 
     #[test]
     fn a_value_agrees_in_any_spelling_and_words_are_not_figures() {
-        use Verdict::*;
-        let names = Value::Names(vec!["a".into(), "b".into()]);
-        for (value, written, verdict) in [
-            (Some(Value::Minutes(2880)), "'48 hours'", Agrees),
-            (Some(Value::Minutes(2880)), "'1-00:00:00'", Differs),
-            (Some(Value::Minutes(2880)), "'unlimited'", Differs),
-            (Some(Value::Minutes(2880)), "'to be announced'", Differs),
-            (Some(Value::Minutes(2880)), "'about 2 days'", Vague),
-            (Some(Value::Mebibytes(256_000)), "'250G'", Agrees),
-            (Some(Value::Mebibytes(256_001)), "'250G'", Differs),
-            (Some(Value::Count(1024)), "'1,024'", Agrees),
+        use Agreement::*;
+        let names = SpecValue::Names(vec!["a".into(), "b".into()]);
+        for (value, written, agreement) in [
+            (Some(SpecValue::Minutes(2880)), "'48 hours'", Agrees),
+            (Some(SpecValue::Minutes(2880)), "'1-00:00:00'", Differs),
+            (Some(SpecValue::Minutes(2880)), "'unlimited'", Differs),
+            (Some(SpecValue::Minutes(2880)), "'to be announced'", Differs),
+            (Some(SpecValue::Minutes(2880)), "'about 2 days'", Vague),
+            (Some(SpecValue::Mebibytes(256_000)), "'250G'", Agrees),
+            (Some(SpecValue::Mebibytes(256_001)), "'250G'", Differs),
+            (Some(SpecValue::Count(1024)), "'1,024'", Agrees),
             (Some(names), "['b', 'a']", Agrees),
             (
-                Some(Value::Gpus([(String::new(), 4)].into())),
+                Some(SpecValue::Gpus([(String::new(), 4)].into())),
                 "[{ type = 'a100', count = 4 }]",
                 Agrees,
             ),
             (
-                Some(Value::Gpus([("h100".into(), 4)].into())),
+                Some(SpecValue::Gpus([("h100".into(), 4)].into())),
                 "[{ type = 'a100', count = 4 }]",
                 Differs,
             ),
@@ -294,7 +303,7 @@ mod tests {
             let mut facts = Facts::default();
             assert_eq!(
                 facts.optional("key", value, Span::file("a")).judge(table.get("key")),
-                verdict,
+                agreement,
                 "{written}"
             );
         }

@@ -7,30 +7,36 @@ use base::hostlist::HostList;
 use rustc_hash::FxHashSet;
 use spec::{Cluster, List, Spec, sum};
 
-use super::edit::{self, Edit};
-use super::fact::Value;
-use super::snapshot::Snapshot;
+use super::edit;
+use super::edit::Edit;
+use super::fact::SpecValue;
+use super::snapshot::SlurmSnapshot;
 
 /// The spec's text after an import's edits, with `partial` brought up to date.
-pub fn updated(old: &Spec, new: &Spec, slurm: &Snapshot) -> Result<String, toml_edit::TomlError> {
+pub fn updated(
+    old: &Spec,
+    new: &Spec,
+    slurm: &SlurmSnapshot,
+) -> Result<String, toml_edit::TomlError> {
     let mut text = new.places.source().text.clone();
-    let is_ours = |list: List| text.contains(&remark(list));
+    let is_ours = |list: List| text.contains(&added_comment(list));
     let (before, after) = (&old.cluster.partial, lists(&old.cluster, &new.cluster, slurm, is_ours));
     if after == *before {
         return Ok(text);
     }
     for &list in before.iter().filter(|list| !after.contains(list)) {
-        text = text.replace(&(remark(list) + "\n"), "");
+        text = text.replace(&(added_comment(list) + "\n"), "");
     }
-    let names = (!after.is_empty()).then(|| Value::Names(after.iter().copied().map(key).collect()));
+    let names =
+        (!after.is_empty()).then(|| SpecValue::Names(after.iter().copied().map(key).collect()));
     let mut edits = vec![Edit::new(&["partial"], names)];
     let added = after.iter().filter(|list| !before.contains(list) && **list != List::Features);
-    edits.extend(added.map(|&list| Edit::comment(&["partial"], remark(list))));
+    edits.extend(added.map(|&list| Edit::comment(&["partial"], added_comment(list))));
     edit::apply(&text, &edits)
 }
 
 /// The comment that tells a name which an import put in `partial` from one of the author's.
-fn remark(list: List) -> String {
+fn added_comment(list: List) -> String {
     format!("# An import added `{}`, and takes it out once it has Slurm's whole list.", key(list))
 }
 
@@ -38,7 +44,7 @@ fn remark(list: List) -> String {
 fn lists(
     old: &Cluster,
     new: &Cluster,
-    slurm: &Snapshot,
+    slurm: &SlurmSnapshot,
     is_ours: impl Fn(List) -> bool,
 ) -> Vec<List> {
     let mut partial = old.partial.clone();
@@ -101,7 +107,7 @@ fn partitions_name_more(cluster: &Cluster, list: List) -> bool {
 }
 
 /// A type without host names cannot say which of its nodes have a feature.
-fn lacks_features_of_racks(cluster: &Cluster, slurm: &Snapshot) -> bool {
+fn lacks_features_of_racks(cluster: &Cluster, slurm: &SlurmSnapshot) -> bool {
     let known: FxHashSet<&str> = cluster.feature_names().collect();
     let groups = slurm.nodes.iter().flat_map(|listing| &listing.items);
     cluster.nodes.values().any(|node| node.hosts.is_none())

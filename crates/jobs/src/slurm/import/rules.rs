@@ -72,7 +72,7 @@ pub static SLURM_SETTING_GAP: Rule = Rule {
     },
 };
 
-pub fn gap(at: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+pub fn setting_gap(at: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::new(&SLURM_SETTING_GAP, at, message).help(help)
 }
 

@@ -1,43 +1,50 @@
 //! What the given files say about a cluster, checked against each other.
 
+mod filtered;
+pub mod hardware;
+mod membership;
+pub mod node;
+mod qos;
+mod settings;
+
 use base::diagnostic::Diagnostic;
 use base::hostlist::HostList;
 use base::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::conf::Conf;
-use super::fact::{Facts, Value};
-use super::hardware::{self, Group};
-use super::membership::{Coverage, Membership};
-use super::node::Nodes;
-use super::record::{Field, Listing, Record, Records};
+use self::hardware::HostGroup;
+use self::membership::{Coverage, Membership};
+use self::node::Nodes;
+use super::fact::{Fact, Facts, SpecValue};
+use super::files::conf::SlurmConf;
+use super::files::record::{Field, Record, RecordList, Records};
 use super::rules::{
-    Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, gap, past_limit,
-    save_again,
+    Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, past_limit,
+    save_again, setting_gap,
 };
-use super::{filtered, settings};
 
 const MAX_NODE_TYPES: usize = 2_000;
 /// The most partitions, and the most QoS.
 const MAX_ENTRIES: usize = 5_000;
 
-/// A part is `None` where no file covers it.
+/// Slurm's settings as facts. A part is `None` where no file covers it.
 #[derive(Debug, Default)]
-pub struct Snapshot {
+pub struct SlurmSnapshot {
     pub cluster_name: Option<String>,
     pub scheduler: Option<Facts>,
-    pub nodes: Option<Covered<Vec<Group>>>,
-    pub partitions: Option<Covered<IndexMap<String, Entry>>>,
-    pub qos: Option<Covered<IndexMap<String, Entry>>>,
+    pub nodes: Option<Listed<Vec<HostGroup>>>,
+    pub partitions: Option<Listed<IndexMap<String, Entry>>>,
+    pub qos: Option<Listed<IndexMap<String, Entry>>>,
     /// Hidden partitions would have been listed, which scontrol does only with `--all`.
     pub shows_hidden: bool,
     /// What the files lack, and what Slurm itself passes over in them.
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The nodes, the partitions or the QoS of a snapshot.
 #[derive(Debug)]
-pub struct Covered<T> {
+pub struct Listed<T> {
     pub items: T,
     /// What the listing lacks does not exist.
     pub complete: bool,
@@ -64,10 +71,10 @@ impl Entry {
     }
 }
 
-impl Snapshot {
+impl SlurmSnapshot {
     /// What the running Slurm printed counts above its configuration.
-    pub fn new(live: Records, conf: Conf) -> Fallible<Self> {
-        let written = conf.settings.as_ref().filter(|_| conf.is_whole());
+    pub fn new(live: Records, conf: SlurmConf) -> Fallible<Self> {
+        let written = if conf.is_whole() { conf.settings.as_ref() } else { None };
         let config = live.config.as_ref().or(written);
         let mut snapshot = Self {
             cluster_name: [config, written]
@@ -75,7 +82,7 @@ impl Snapshot {
                 .find_map(|config| config?.get("ClusterName"))
                 .map(|name| name.value.to_owned()),
             scheduler: config.map(settings::scheduler).transpose()?,
-            qos: live.qos.as_ref().map(qos).transpose()?,
+            qos: live.qos.as_ref().map(read_qos).transpose()?,
             ..Self::default()
         };
         if let Some((printed, facts)) = live.config.as_ref().zip(snapshot.scheduler.as_mut()) {
@@ -85,7 +92,8 @@ impl Snapshot {
         let mut nodes = Nodes::read(node_records, &conf)?;
         snapshot.warnings.extend(conf.unknown_key.clone());
         snapshot.warnings.append(&mut nodes.warnings);
-        let room = room_for_dynamic_nodes(&conf, &nodes)?.filter(|_| live.nodes.is_none());
+        let room = room_for_dynamic_nodes(&conf, &nodes)?;
+        let room = if live.nodes.is_none() { room } else { None };
         let coverage = match &live.nodes {
             Some(listing) if listing.selected => Coverage::Some,
             Some(_) => Coverage::All,
@@ -95,11 +103,15 @@ impl Snapshot {
         };
         if let Some(first) = node_records.first().map(Record::name).or(room) {
             let complete = coverage == Coverage::All;
-            snapshot.nodes = Some(Covered { items: groups(&nodes)?, complete, span: first.span() });
+            snapshot.nodes = Some(Listed { items: groups(&nodes)?, complete, span: first.span() });
         }
         snapshot.warnings.extend(room.map(|room| {
             let message = "`MaxNodeCount` leaves room for nodes that `slurm.conf` does not list";
-            gap(room.span(), message, format!("for all nodes, import the output of `{SAVE_NODES}`"))
+            setting_gap(
+                room.span(),
+                message,
+                format!("for all nodes, import the output of `{SAVE_NODES}`"),
+            )
         }));
         let records = live.partitions.as_ref().map_or(&conf.partitions, |listing| &listing.records);
         if !records.is_empty() {
@@ -109,7 +121,7 @@ impl Snapshot {
             let items = partitions(records, &mut membership)?;
             snapshot.shows_hidden =
                 live.partitions.is_none() || items.values().any(Entry::is_hidden);
-            snapshot.partitions = Some(Covered { items, complete, span: records[0].name().span() });
+            snapshot.partitions = Some(Listed { items, complete, span: records[0].name().span() });
             snapshot.note_unlisted_nodes(&membership);
         }
         snapshot.check_references(node_records)?;
@@ -130,7 +142,7 @@ impl Snapshot {
         };
         // Cloud nodes come and go from the listing, and are not gone when they are absent.
         nodes.complete = !membership.has_cloud_nodes;
-        self.warnings.push(gap(
+        self.warnings.push(setting_gap(
             at.clone(),
             format!("`{unlisted}` is in a partition, but is not listed among the nodes"),
             "scontrol leaves out future nodes, and before 23.02 cloud nodes that are powered down: \
@@ -144,18 +156,23 @@ impl Snapshot {
         let names: FxHashSet<String> = partitions.items.keys().cloned().collect();
         let mut warn = |at: &Span, noun: &str, name: &str| {
             let message = format!("there is no {noun} `{name}`, so it is left out");
-            self.warnings.push(gap(at.clone(), message, "remove it from the partition in Slurm"));
+            self.warnings.push(setting_gap(
+                at.clone(),
+                message,
+                "remove it from the partition in Slurm",
+            ));
         };
         for fact in partitions.items.values_mut().flat_map(|partition| &mut partition.facts.0) {
             match (fact.key.as_str(), &mut fact.value) {
-                ("alternate", Some(Value::Word(name)))
+                ("alternate", Some(SpecValue::Word(name)))
                     if partitions.complete && !names.contains(name) =>
                 {
                     warn(&fact.span, "partition", name);
                     // It may be a hidden one that the spec has.
-                    fact.equivalents.extend(fact.value.take().filter(|_| !self.shows_hidden));
+                    let stale = fact.value.take();
+                    fact.equivalents.extend(if self.shows_hidden { None } else { stale });
                 }
-                ("allowed_qos" | "denied_qos", Some(Value::Names(listed))) => {
+                ("allowed_qos" | "denied_qos", Some(SpecValue::Names(listed))) => {
                     let Some(qos) = self.qos.as_ref().filter(|qos| qos.complete) else { continue };
                     for name in listed.extract_if(.., |name| !qos.items.contains_key(name)) {
                         warn(&fact.span, "QoS", &name);
@@ -182,37 +199,33 @@ impl Snapshot {
     }
 
     /// A listing that stops between two records looks whole, but the others still name what it lost.
-    fn check_references(&self, nodes: &[Record]) -> Fallible<()> {
+    fn check_references<'a>(&self, nodes: &[Record<'a>]) -> Fallible<()> {
         let Some(partitions) = &self.partitions else { return Ok(()) };
         // A node names its partitions in the listing's order, so a lost end shows in its last.
-        let lists =
-            nodes.iter().filter_map(|node| node.get("Partitions")).filter(|_| partitions.complete);
+        let nodes = if partitions.complete { nodes } else { &[] };
+        let lists = nodes.iter().filter_map(|node| node.get("Partitions"));
         let is_lost = |name: &Field| !partitions.items.contains_key(name.value);
-        let inner: FxHashSet<&str> = lists
-            .clone()
-            .flat_map(|list| {
-                let names: Vec<Field> = list.items().collect();
-                let listed = names.iter().rposition(|name| !is_lost(name)).unwrap_or(0);
-                names.into_iter().take(listed).map(|name| name.value)
-            })
-            .collect();
+        let before_the_end = |list: Field<'a>| {
+            let names: Vec<Field> = list.items().collect();
+            let listed = names.iter().rposition(|name| !is_lost(name)).unwrap_or(0);
+            names.into_iter().take(listed).map(|name| name.value)
+        };
+        let inner: FxHashSet<&str> = lists.clone().flat_map(before_the_end).collect();
         let mut last = lists.filter_map(|list| list.items().last());
         if let Some(lost) = last.find(|name| is_lost(name) && !inner.contains(name.value)) {
-            let message = format!(
-                "`{}` is truncated or leaves out hidden partitions: it lacks `{}`",
-                partitions.span.path(),
-                lost.value
-            );
+            let (file, name) = (partitions.span.path(), lost.value);
+            let message =
+                format!("`{file}` is truncated or leaves out hidden partitions: it lacks `{name}`");
             return Err(bad_output(lost.span(), message, save_again(SAVE_PARTITIONS)));
         }
         let Some(qos) = self.qos.as_ref().filter(|qos| qos.complete) else { return Ok(()) };
         for fact in partitions.items.values().filter_map(|partition| partition.facts.get("qos")) {
-            if let Some(Value::Word(name)) = &fact.value
+            if let Some(SpecValue::Word(name)) = &fact.value
                 && !qos.items.contains_key(name)
             {
+                let file = qos.span.path();
                 let message = format!(
-                    "`{}` is truncated: it lacks QoS `{name}`, which this partition uses",
-                    qos.span.path()
+                    "`{file}` is truncated: it lacks QoS `{name}`, which this partition uses"
                 );
                 return Err(bad_output(fact.span.clone(), message, save_again(SAVE_QOS)));
             }
@@ -228,7 +241,7 @@ impl Snapshot {
             let name = partition.facts.names("qos").first().cloned();
             let qos = name.as_ref().and_then(|name| self.qos.as_ref()?.items.get(name));
             for fact in &mut partition.facts.0 {
-                let unset = fact.value.as_ref().is_none_or(|value| *value == Value::Unlimited);
+                let unset = fact.value.as_ref().is_none_or(|value| *value == SpecValue::Unlimited);
                 let inherited = fact.key == "allocation"
                     || fact.key.contains("memory")
                     || fact.key.ends_with("_gpu");
@@ -239,10 +252,10 @@ impl Snapshot {
                     fact.uncertain = self.scheduler.is_none();
                 }
                 if fact.key.starts_with("max_") || fact.key.starts_with("min_") {
-                    let tighter = |limit: &&Value| match (*limit, &fact.value) {
-                        (Value::Count(a), Some(Value::Count(b)))
-                        | (Value::Minutes(a), Some(Value::Minutes(b)))
-                        | (Value::Mebibytes(a), Some(Value::Mebibytes(b))) => {
+                    let tighter = |limit: &&SpecValue| match (*limit, &fact.value) {
+                        (SpecValue::Count(a), Some(SpecValue::Count(b)))
+                        | (SpecValue::Minutes(a), Some(SpecValue::Minutes(b)))
+                        | (SpecValue::Mebibytes(a), Some(SpecValue::Mebibytes(b))) => {
                             (a < b) == fact.key.starts_with("max_")
                         }
                         _ => true,
@@ -258,13 +271,13 @@ impl Snapshot {
 }
 
 /// `MaxNodeCount`, if it lets nodes join that `slurm.conf` does not name.
-fn room_for_dynamic_nodes<'a>(conf: &Conf<'a>, nodes: &Nodes) -> Fallible<Option<Field<'a>>> {
+fn room_for_dynamic_nodes<'a>(conf: &SlurmConf<'a>, nodes: &Nodes) -> Fallible<Option<Field<'a>>> {
     let Some(most) = conf.setting("MaxNodeCount") else { return Ok(None) };
     let named = nodes.present.iter().map(|node| node.hosts.len()).sum::<u64>() + nodes.future.len();
     Ok((most.count()? > named).then_some(most))
 }
 
-fn groups(nodes: &Nodes) -> Fallible<Vec<Group>> {
+fn groups(nodes: &Nodes) -> Fallible<Vec<HostGroup>> {
     let groups = hardware::group(&nodes.present);
     if let Some(group) = groups.get(MAX_NODE_TYPES) {
         return Err(past_limit(group.span.clone(), MAX_NODE_TYPES, "types of node"));
@@ -273,7 +286,7 @@ fn groups(nodes: &Nodes) -> Fallible<Vec<Group>> {
         > HostList::union_of(groups.iter().map(|group| &group.hosts)).len()
     {
         for (index, group) in groups.iter().enumerate() {
-            let shared = |other: &Group| group.hosts.intersection(&other.hosts).iter().next();
+            let shared = |other: &HostGroup| group.hosts.intersection(&other.hosts).iter().next();
             if let Some((host, other)) =
                 groups[..index].iter().find_map(|other| Some((shared(other)?, other)))
             {
@@ -285,11 +298,8 @@ fn groups(nodes: &Nodes) -> Fallible<Vec<Group>> {
 }
 
 fn twice(what: &str, here: &Span, there: &Span) -> Box<Diagnostic> {
-    let fault = bad_output(
-        here.clone(),
-        format!("{what} is listed twice, with different settings"),
-        "give only the newer listing",
-    );
+    let message = format!("{what} is listed twice, with different settings");
+    let fault = bad_output(here.clone(), message, "give only the newer listing");
     Box::new(fault.related(there.clone(), "the other"))
 }
 
@@ -314,15 +324,14 @@ fn partitions(
     Ok(partitions)
 }
 
-fn qos(listing: &Listing) -> Fallible<Covered<IndexMap<String, Entry>>> {
+fn read_qos(listing: &RecordList) -> Fallible<Listed<IndexMap<String, Entry>>> {
     let mut items = IndexMap::new();
     for record in &listing.records {
-        let entry =
-            Entry { span: record.name().span(), facts: super::qos::facts(record)?, members: None };
+        let entry = Entry { span: record.name().span(), facts: qos::facts(record)?, members: None };
         insert(&mut items, "QoS", record.name().name()?.to_lowercase(), entry)?;
     }
     let span = items.first().map_or_else(|| Span::file(""), |(_, entry)| entry.span.clone());
-    Ok(Covered { items, complete: !listing.selected, span })
+    Ok(Listed { items, complete: !listing.selected, span })
 }
 
 /// The same thing may be listed twice, as in both layouts, if the listings agree.
@@ -339,9 +348,8 @@ fn insert(
         entries.insert(name, entry);
         return Ok(());
     };
-    let differs = |fact: &super::fact::Fact| {
-        known.facts.get(&fact.key).is_some_and(|other| other.value != fact.value)
-    };
+    let differs =
+        |fact: &Fact| known.facts.get(&fact.key).is_some_and(|other| other.value != fact.value);
     if known.hosts() != entry.hosts() || entry.facts.0.iter().any(differs) {
         return Err(twice(&format!("{noun} `{name}`"), &entry.span, &known.span));
     }

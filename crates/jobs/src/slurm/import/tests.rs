@@ -43,11 +43,11 @@ impl Disk for Saved<'_> {
     }
 }
 
-fn snapshot(text: &str) -> Option<Snapshot> {
+fn snapshot(text: &str) -> Option<SlurmSnapshot> {
     read(&["saved".into()], &Saved(&[("saved", text)])).ok()
 }
 
-fn imported(spec: &Spec, slurm: &Snapshot) -> Spec {
+fn imported(spec: &Spec, slurm: &SlurmSnapshot) -> Spec {
     let text = updated(spec, slurm, &Comparison::new(spec, slurm, true).differences).unwrap();
     let (spec, faults) = spec::read(&Source::new("cluster.toml", text), "a");
     spec.unwrap_or_else(|| panic!("{faults:?}"))
@@ -139,7 +139,7 @@ fn cluster() -> impl Strategy<Value = [String; 4]> {
     })
 }
 
-fn snapshot_of(conf: &str, qos: &str) -> Option<Snapshot> {
+fn snapshot_of(conf: &str, qos: &str) -> Option<SlurmSnapshot> {
     let files = [("slurm.conf", conf), ("qos", qos)];
     let given = files.iter().filter(|(_, text)| !text.is_empty()).map(|(name, _)| name.into());
     read(&given.collect::<Vec<_>>(), &Saved(&files)).ok()

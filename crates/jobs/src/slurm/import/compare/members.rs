@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use base::hostlist::HostList;
 use spec::{NodeChoice, Partition};
 
-use super::nodes::{Types, counted};
-use super::{Comparison, Path};
+use super::privacy::NodeTypes;
+use super::{Comparison, KeyPath};
 use crate::slurm::import::edit::Edit;
-use crate::slurm::import::fact::Value;
+use crate::slurm::import::fact::SpecValue;
 use crate::slurm::import::snapshot::Entry;
+use crate::slurm::options::numbers::counted;
 
 const KEYS: [&str; 3] = ["nodes", "hosts", "node_count"];
 
 /// The keys that give these hosts: whole types by name and the rest by host, or by count where
-/// their names are withheld. With any `unspeakable` host, only the size is given.
-pub fn keys(hosts: &HostList, types: &Types, unspeakable: &HostList) -> Vec<(String, Value)> {
-    if hosts.meets(unspeakable) {
-        return vec![("node_count".to_owned(), Value::Count(hosts.len()))];
+/// their names are withheld. With any host of `withheld`, only the size is given.
+pub fn keys(hosts: &HostList, types: &NodeTypes, withheld: &HostList) -> Vec<(String, SpecValue)> {
+    if hosts.meets(withheld) {
+        return vec![("node_count".to_owned(), SpecValue::Count(hosts.len()))];
     }
     let (mut rest, mut whole, mut counts) = (hosts.clone(), Vec::new(), BTreeMap::new());
     for (name, node) in types {
@@ -29,19 +30,17 @@ pub fn keys(hosts: &HostList, types: &Types, unspeakable: &HostList) -> Vec<(Str
         }
     }
     let nodes = if whole.len() < counts.len() {
-        Some(Value::Amounts(counts))
+        Some(SpecValue::Amounts(counts))
     } else {
-        (!whole.is_empty() || rest.is_empty()).then_some(Value::Names(whole))
+        (!whole.is_empty() || rest.is_empty()).then_some(SpecValue::Names(whole))
     };
-    let hosts = (!rest.is_empty()).then_some(Value::Hosts(rest));
-    KEYS.into_iter()
-        .zip([nodes, hosts])
-        .filter_map(|(key, value)| Some((key.to_owned(), value?)))
-        .collect()
+    let hosts = (!rest.is_empty()).then_some(SpecValue::Hosts(rest));
+    let values = KEYS.into_iter().zip([nodes, hosts]);
+    values.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
 /// Whether a partition has these hosts. `None` if that depends on hosts that are not known.
-fn has_exactly(partition: &Partition, actual: &HostList, types: &Types) -> Option<bool> {
+fn has_exactly(partition: &Partition, actual: &HostList, types: &NodeTypes) -> Option<bool> {
     let named = partition.hosts.clone().unwrap_or_default();
     let mut rest = actual.difference(&named);
     let mut all_there = named.is_subset(actual);
@@ -60,11 +59,11 @@ fn has_exactly(partition: &Partition, actual: &HostList, types: &Types) -> Optio
 impl Comparison<'_> {
     pub(super) fn members(
         &mut self,
-        path: Path,
+        path: KeyPath,
         partition: &Partition,
         entry: &Entry,
-        types: &Types,
-        unspeakable: &HostList,
+        types: &NodeTypes,
+        withheld: &HostList,
     ) {
         let Some((actual, span)) = &entry.members else { return self.figures.skipped += 1 };
         let key = |key| [path, &[key]].concat();
@@ -80,29 +79,26 @@ impl Comparison<'_> {
         if !given.is_empty() && (exact == Some(true) || (by_count && count == Some(actual.len()))) {
             return given.iter().for_each(|name| self.agree(&key(name)));
         }
-        let withholds = actual.meets(unspeakable)
+        let withholds = actual.meets(withheld)
             || types.values().any(|node| node.privacy.counted && node.hosts.meets(actual));
         let edits = if by_count || given == ["node_count"] {
-            vec![Edit::new(&key("node_count"), Some(Value::Count(actual.len())))]
+            vec![Edit::new(&key("node_count"), Some(SpecValue::Count(actual.len())))]
         } else if given == ["hosts"] && !withholds {
-            vec![Edit::new(&key("hosts"), Some(Value::Hosts(actual.clone())))]
+            vec![Edit::new(&key("hosts"), Some(SpecValue::Hosts(actual.clone())))]
         } else {
-            let new = keys(actual, types, unspeakable);
+            let new = keys(actual, types, withheld);
             let value =
                 |name| new.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
             KEYS.into_iter().map(|name| Edit::new(&key(name), value(name))).collect()
         };
-        let written: Vec<String> = given
-            .iter()
-            .filter_map(|name| self.written(&key(name)))
-            .map(|value| value.to_string())
-            .collect();
-        let size = count
-            .filter(|_| given != ["node_count"])
-            .map(|count| format!(" ({})", counted(count)))
-            .unwrap_or_default();
+        let written = given.iter().filter_map(|name| self.written(&key(name)));
+        let written: Vec<String> = written.map(ToString::to_string).collect();
+        let size = match count {
+            Some(count) if given != ["node_count"] => format!(" ({})", counted(count, "node")),
+            _ => String::new(),
+        };
         let ours = (!given.is_empty()).then(|| written.join(" and ") + &size);
-        let theirs = format!("{} (\"{actual}\")", counted(actual.len()));
+        let theirs = format!("{} (\"{actual}\")", counted(actual.len(), "node"));
         let allowed = KEYS.into_iter().find_map(|name| self.reason(&key(name).join(".")));
         self.differ(&key(given.first().unwrap_or(&KEYS[0])), [ours, Some(theirs)], span, edits)
             .allowed = allowed;

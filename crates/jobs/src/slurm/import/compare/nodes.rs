@@ -3,49 +3,38 @@
 use std::collections::BTreeSet;
 
 use base::hostlist::HostList;
-use base::units::{Memory, grouped};
-use indexmap::IndexMap;
+use base::units::Memory;
 use rustc_hash::FxHashMap;
 use spec::{List, NodeType, Role};
 use toml::Value as Toml;
 
-use super::privacy::{KnownHosts, Privacy};
-use super::sharing::hosts_of;
-use super::{Comparison, Path};
+use super::assignment::hosts_of;
+use super::naming::TypeNamer;
+use super::privacy::{KnownHosts, NodeTypes, Privacy, TypeHosts};
+use super::{Comparison, KeyPath, set_flags};
 use crate::slurm::import::edit::Edit;
-use crate::slurm::import::fact::{Fact, Facts, Value, Verdict};
-use crate::slurm::import::hardware::Group;
-use crate::slurm::import::naming::Namer;
-
-/// The hosts of a node type, as an import leaves it.
-pub struct Hosts {
-    pub hosts: HostList,
-    pub privacy: Privacy,
-}
-
-/// Every node type whose hosts are known.
-pub type Types = IndexMap<String, Hosts>;
-
-pub fn counted(nodes: u64) -> String {
-    format!("{} node{}", grouped(nodes), if nodes == 1 { "" } else { "s" })
-}
+use crate::slurm::import::fact::{Agreement, Fact, Facts, SpecValue};
+use crate::slurm::import::snapshot::hardware::HostGroup;
 
 impl Comparison<'_> {
-    pub(super) fn nodes(&mut self) -> Types {
+    pub(super) fn nodes(&mut self) -> NodeTypes {
         let known = &self.spec.cluster.nodes;
         let as_written = |name: &String| {
             let node = &known[name];
-            Some((name.clone(), Hosts { hosts: node.hosts.clone()?, privacy: Privacy::of(node) }))
+            Some((
+                name.clone(),
+                TypeHosts { hosts: node.hosts.clone()?, privacy: Privacy::of(node) },
+            ))
         };
         let Some(listing) = &self.slurm.nodes else {
             return known.keys().filter_map(as_written).collect();
         };
-        let shares = self.share_out(listing);
+        let assignment = self.assign_nodes(listing);
         let (listed, in_partitions) = (hosts_of(&listing.items), self.hosts_in_partitions());
-        let mut types = Types::new();
+        let mut types = NodeTypes::new();
         for (name, node) in known {
             let (path, privacy) = (["nodes", name], Privacy::of(node));
-            let groups = shares.of_types.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+            let groups = assignment.of_types.get(name.as_str()).map_or(&[][..], Vec::as_slice);
             let unlisted = node.hosts.as_ref().map(|hosts| hosts.difference(&listed));
             let unlisted = match unlisted {
                 Some(hosts) if !listing.complete => hosts,
@@ -55,10 +44,8 @@ impl Comparison<'_> {
             };
             if groups.is_empty() {
                 if listing.complete && unlisted.is_empty() && self.should_be_in_slurm(name, node) {
-                    let summary = node
-                        .hosts
-                        .as_ref()
-                        .map_or("a node type".into(), |hosts| format!("\"{hosts}\""));
+                    let summary = node.hosts.as_ref().map(|hosts| format!("\"{hosts}\""));
+                    let summary = summary.unwrap_or_else(|| "a node type".into());
                     let also = self.hide_processor(node);
                     self.removed(&path, summary, &listing.span).edits.extend(also);
                     if self.reason(&path.join(".")).is_none() {
@@ -73,14 +60,14 @@ impl Comparison<'_> {
             let hosts = hosts_of(groups).union(&unlisted);
             let kept = self.size_of_type(&path, node, &hosts, &groups[0], listing.complete);
             self.hardware(&path, node, groups);
-            let hosts = node.hosts.clone().filter(|_| kept).unwrap_or(hosts);
-            types.insert(name.clone(), Hosts { hosts, privacy });
+            let hosts = if kept { node.hosts.clone().unwrap_or(hosts) } else { hosts };
+            types.insert(name.clone(), TypeHosts { hosts, privacy });
         }
-        let rest = shares.rest();
+        let rest = assignment.rest();
         for (name, (group, privacy)) in self.names(&rest).into_iter().zip(rest) {
             self.new_type(&name, &group, privacy);
             let allowed = self.reason(&format!("nodes.{name}")).is_some();
-            types.extend((!allowed).then_some((name, Hosts { hosts: group.hosts, privacy })));
+            types.extend((!allowed).then_some((name, TypeHosts { hosts: group.hosts, privacy })));
         }
         types
     }
@@ -98,7 +85,7 @@ impl Comparison<'_> {
 
     /// The hosts of Slurm's partitions that no type has, and that may be withheld ones. Since only
     /// a type can withhold a name, these must stay out of the spec.
-    pub(super) fn unspeakable_hosts(&self, types: &Types) -> HostList {
+    pub(super) fn untyped_withheld_hosts(&self, types: &NodeTypes) -> HostList {
         let typed = HostList::union_of(types.values().map(|node| &node.hosts));
         let untyped = self.hosts_in_partitions().difference(&typed);
         let mut known = self.spec.cluster.nodes.values();
@@ -108,24 +95,21 @@ impl Comparison<'_> {
             return untyped;
         }
         let matched = types.values().map(|node| (node.privacy, &node.hosts));
-        let needs = KnownHosts::new(self.spec, &self.removed, matched).needs(
-            &untyped,
-            Privacy::default(),
-            &HostList::default(),
-        );
+        let known = KnownHosts::new(self.spec, &self.removed, matched);
+        let needs = known.needs(&untyped, Privacy::default(), &HostList::default());
         let withheld = needs.iter().filter(|((needed, _), _)| needed.withholds());
         HostList::union_of(withheld.map(|(_, hosts)| hosts))
     }
 
     /// A key for each new type. Those of one privacy are named apart from the others, so that no
     /// published key depends on a withheld type.
-    fn names(&self, new: &[(Group, Privacy)]) -> Vec<String> {
+    fn names(&self, new: &[(HostGroup, Privacy)]) -> Vec<String> {
         let cluster = &self.spec.cluster;
-        let (mut namer, mut names) = (Namer::new(cluster), vec![String::new(); new.len()]);
+        let (mut namer, mut names) = (TypeNamer::new(cluster), vec![String::new(); new.len()]);
         let privacies: BTreeSet<Privacy> = new.iter().map(|(_, privacy)| *privacy).collect();
         for privacy in privacies {
             let indices = || (0..new.len()).filter(|&index| new[index].1 == privacy);
-            let groups: Vec<&Group> = indices().map(|index| &new[index].0).collect();
+            let groups: Vec<&HostGroup> = indices().map(|index| &new[index].0).collect();
             let hide_hosts = cluster.hide_hosts || privacy.withholds();
             for (index, name) in indices().zip(namer.names(&groups, hide_hosts)) {
                 names[index] = name;
@@ -135,41 +119,39 @@ impl Comparison<'_> {
     }
 
     /// How many of a type's figures agree with a group, and how many do not.
-    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &Group) -> (usize, usize) {
+    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &HostGroup) -> (usize, usize) {
         let (mut agreeing, mut differing) = (0, 0);
-        for fact in self
-            .facts_of(node, group)
-            .0
-            .iter()
-            .filter(|fact| self.reason(&format!("nodes.{name}.{}", fact.key)).is_none())
-        {
+        let is_open = |fact: &&Fact| self.reason(&format!("nodes.{name}.{}", fact.key)).is_none();
+        for fact in self.facts_of(node, group).0.iter().filter(is_open) {
             let written = self.figure(name, node, fact);
-            match self.verdict(fact, written.as_ref()) {
-                Verdict::Agrees => agreeing += usize::from(written.is_some()),
-                Verdict::Differs => differing += 1,
-                Verdict::Lacking => {
-                    differing += usize::from(
-                        self.absence_denies(fact)
-                            && (self.spec.cluster.scheduler.imported || fact.key == "gpus"),
-                    )
+            match self.agreement(fact, written.as_ref()) {
+                Agreement::Agrees => agreeing += usize::from(written.is_some()),
+                Agreement::Differs => differing += 1,
+                Agreement::Lacking => {
+                    let counts = self.spec.cluster.scheduler.imported || fact.key == "gpus";
+                    differing += usize::from(counts && self.absence_denies(fact));
                 }
-                Verdict::Vague => {}
+                Agreement::Vague => {}
             }
         }
         (agreeing, differing)
     }
 
     /// A group's facts, with those that only an author would have written.
-    pub(super) fn facts_of(&self, node: &NodeType, group: &Group) -> Facts {
+    pub(super) fn facts_of(&self, node: &NodeType, group: &HostGroup) -> Facts {
         let mut facts = group.facts();
         if node.cores_per_node.is_some() && facts.get("cores_per_node").is_none() {
-            facts.always("cores_per_node", Value::Count(group.build.cores()), group.span.clone());
+            facts.always(
+                "cores_per_node",
+                SpecValue::Count(group.config.cores()),
+                group.span.clone(),
+            );
         }
         // A layout of the author's cannot stay beside another number of cores.
         let cores = node.cores(&self.spec.cluster);
         if facts.get("sockets").is_none()
             && node.cpu.is_none()
-            && cores.is_some_and(|own| own != group.build.cores())
+            && cores.is_some_and(|own| own != group.config.cores())
         {
             for key in ["sockets", "cores_per_socket"] {
                 facts.optional(key, None, group.span.clone());
@@ -178,15 +160,15 @@ impl Comparison<'_> {
         if node.hosts.is_none() && node.host_features.is_empty() {
             facts.0.retain(|fact| fact.key != "host_features");
         }
-        let real = group.build.usable_mebibytes.map(Memory::from_mib);
-        if let Some(fact) = facts.0.iter_mut().find(|fact| fact.key == "usable_memory")
+        let real = group.config.usable_mebibytes.map(Memory::from_mib);
+        if let Some(fact) = facts.get_mut("usable_memory")
             && let Some((written, real)) = node.usable_memory.zip(real)
-            && !self.strict
+            && !self.absent_means_unset
             && written <= real
             && written.agrees_with(real)
         {
             // People round this figure down.
-            fact.or(Value::Mebibytes(written.mib()));
+            fact.or(SpecValue::Mebibytes(written.mib()));
         }
         facts
     }
@@ -202,7 +184,7 @@ impl Comparison<'_> {
     }
 
     /// Compares the figures that all of a type's groups share.
-    fn hardware(&mut self, path: Path, node: &NodeType, groups: &[Group]) {
+    fn hardware(&mut self, path: KeyPath, node: &NodeType, groups: &[HostGroup]) {
         let all: Vec<Facts> = groups.iter().map(|group| self.facts_of(node, group)).collect();
         for fact in &all[0].0 {
             if all.iter().all(|other| other.value(&fact.key) == fact.value.as_ref()) {
@@ -211,11 +193,8 @@ impl Comparison<'_> {
                 self.figures.skipped += 1;
             }
         }
-        let usable = groups
-            .iter()
-            .filter_map(|group| group.build.usable_mebibytes)
-            .max()
-            .map(Memory::from_mib);
+        let usable = groups.iter().filter_map(|group| group.config.usable_mebibytes).max();
+        let usable = usable.map(Memory::from_mib);
         if let Some((installed, usable)) = node.memory.zip(usable)
             && installed < usable
             && !installed.agrees_with(usable)
@@ -229,18 +208,18 @@ impl Comparison<'_> {
     /// Compares `hosts` and `count`. Says whether the author keeps hosts that differ.
     fn size_of_type(
         &mut self,
-        path: Path,
+        path: KeyPath,
         node: &NodeType,
         hosts: &HostList,
-        group: &Group,
+        group: &HostGroup,
         complete: bool,
     ) -> bool {
         let mut facts = Facts::default();
         if node.hosts.is_some() {
-            facts.always("hosts", Value::Hosts(hosts.clone()), group.span.clone());
+            facts.always("hosts", SpecValue::Hosts(hosts.clone()), group.span.clone());
         }
         if (node.count.is_some() || node.hosts.is_none()) && (complete || node.hosts.is_some()) {
-            facts.always("count", Value::Count(hosts.len()), group.span.clone());
+            facts.always("count", SpecValue::Count(hosts.len()), group.span.clone());
         }
         self.facts(path, &facts);
         self.reason(&[path, &["hosts"]].concat().join(".")).is_some()
@@ -250,7 +229,8 @@ impl Comparison<'_> {
     pub(super) fn should_be_in_slurm(&self, name: &str, node: &NodeType) -> bool {
         // Without `--all`, scontrol leaves out the nodes that only hidden partitions have.
         let unseen = node.hidden && !self.slurm.shows_hidden;
-        let is_here = self.held_here.get_or_init(|| self.types_in_partitions()).get(name).copied();
+        let is_here =
+            self.types_in_partitions.get_or_init(|| self.types_in_partitions()).get(name).copied();
         !unseen && is_here.unwrap_or(node.role == Role::Compute && node.hosts.is_some())
     }
 
@@ -266,23 +246,18 @@ impl Comparison<'_> {
         held
     }
 
-    fn new_type(&mut self, name: &str, group: &Group, privacy: Privacy) {
+    fn new_type(&mut self, name: &str, group: &HostGroup, privacy: Privacy) {
         let mut values = vec![match privacy.counted {
-            true => ("count".to_owned(), Value::Count(group.hosts.len())),
-            false => ("hosts".to_owned(), Value::Hosts(group.hosts.clone())),
+            true => ("count".to_owned(), SpecValue::Count(group.hosts.len())),
+            false => ("hosts".to_owned(), SpecValue::Hosts(group.hosts.clone())),
         }];
-        let flags = [("hidden", privacy.hidden), ("hide_hosts", privacy.hide_hosts)];
-        let flags = flags.into_iter().filter(|(_, set)| *set);
-        values.extend(flags.map(|(key, _)| (key.to_owned(), Value::Flag(true))));
+        values.extend(set_flags([("hidden", privacy.hidden), ("hide_hosts", privacy.hide_hosts)]));
         let facts = group.facts();
         values.extend(facts.values().filter(|(key, _)| !privacy.counted || key != "host_features"));
-        let memory = group.build.usable_mebibytes.map(|mib| format!(", {}", Memory::from_mib(mib)));
-        let summary = format!(
-            "\"{}\" ({} cores{})",
-            group.hosts,
-            group.build.cores(),
-            memory.unwrap_or_default()
-        );
+        let memory =
+            group.config.usable_mebibytes.map(|mib| format!(", {}", Memory::from_mib(mib)));
+        let (cores, memory) = (group.config.cores(), memory.unwrap_or_default());
+        let summary = format!("\"{}\" ({cores} cores{memory})", group.hosts);
         self.added(&["nodes", name], List::Nodes, summary, &group.span, values).withheld =
             privacy.withholds().then(|| {
                 let how = if privacy.hidden { "It is hidden" } else { "Its hosts are withheld" };

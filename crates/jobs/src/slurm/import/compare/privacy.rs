@@ -12,10 +12,10 @@ use serde::Deserialize;
 use spec::{NodeType, Partition, Qos, Spec, State};
 
 use super::Comparison;
-use super::nodes::Types;
-use crate::slurm::import::edit::{self, Edit};
-use crate::slurm::import::fact::Value;
-use crate::slurm::import::snapshot::{Covered, Entry};
+use crate::slurm::import::edit;
+use crate::slurm::import::edit::Edit;
+use crate::slurm::import::fact::SpecValue;
+use crate::slurm::import::snapshot::{Entry, Listed};
 
 /// Host names that start with fewer letters in common have nothing to do with each other.
 const MIN_COMMON_START: usize = 3;
@@ -55,9 +55,18 @@ impl Privacy {
     }
 }
 
+/// The hosts of a node type, as an import leaves it.
+pub struct TypeHosts {
+    pub hosts: HostList,
+    pub privacy: Privacy,
+}
+
+/// Every node type whose hosts are known.
+pub type NodeTypes = IndexMap<String, TypeHosts>;
+
 /// How a host's need for privacy is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum PrivacyBasis {
     /// The spec lists the host.
     Listed,
     /// Its name is like those of shown hosts, or like those of withheld ones, but not both.
@@ -66,18 +75,18 @@ pub enum Evidence {
 }
 
 /// Hosts by the privacy that they need.
-pub type Needs = BTreeMap<(Privacy, Evidence), HostList>;
+pub type PrivacyNeeds = BTreeMap<(Privacy, PrivacyBasis), HostList>;
 
 /// The entries that earlier imports have turned into comments. They may return.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Removed {
+pub struct RemovedEntries {
     nodes: IndexMap<String, NodeType>,
     partitions: IndexMap<String, Partition>,
     qos: IndexMap<String, Qos>,
 }
 
-impl Removed {
+impl RemovedEntries {
     pub fn of(spec: &Spec) -> Self {
         let mut all = Self::default();
         let entries = edit::removed_entries(&spec.places.source().text);
@@ -104,7 +113,7 @@ impl KnownHosts {
     /// The hosts that the spec lists or used to withhold, and those `matched` to its types.
     pub fn new<'a>(
         spec: &'a Spec,
-        removed: &Removed,
+        removed: &RemovedEntries,
         matched: impl IntoIterator<Item = (Privacy, &'a HostList)>,
     ) -> Self {
         let listed = |node: &'a NodeType| Some((Privacy::of(node), node.hosts.as_ref()?));
@@ -142,18 +151,18 @@ impl KnownHosts {
 
     /// Sorts hosts by their need. New ones need `in_doubt` unless their names are like those of
     /// shown hosts, and are hidden if they are among `unseen`.
-    pub fn needs(&self, hosts: &HostList, in_doubt: Privacy, unseen: &HostList) -> Needs {
+    pub fn needs(&self, hosts: &HostList, in_doubt: Privacy, unseen: &HostList) -> PrivacyNeeds {
         let mut parts: BTreeMap<_, Vec<HostList>> = BTreeMap::new();
         for (&privacy, known) in &self.by_privacy {
-            parts.insert((privacy, Evidence::Listed), vec![hosts.intersection(known)]);
+            parts.insert((privacy, PrivacyBasis::Listed), vec![hosts.intersection(known)]);
         }
         for (prefix, new) in hosts.difference(&self.select(|_| true)).by_prefix() {
             let (like_shown, _) = nearest(&self.shown_prefixes, prefix);
             let (like_withheld, theirs) = nearest(&self.withheld_prefixes, prefix);
             let (privacy, evidence) = match like_withheld.cmp(&like_shown) {
-                std::cmp::Ordering::Less => (Privacy::default(), Evidence::Name),
-                std::cmp::Ordering::Equal => (in_doubt, Evidence::None),
-                std::cmp::Ordering::Greater => (theirs, Evidence::Name),
+                std::cmp::Ordering::Less => (Privacy::default(), PrivacyBasis::Name),
+                std::cmp::Ordering::Equal => (in_doubt, PrivacyBasis::None),
+                std::cmp::Ordering::Greater => (theirs, PrivacyBasis::Name),
             };
             let hidden = Privacy { hidden: true, ..privacy };
             parts.entry((hidden, evidence)).or_default().push(new.intersection(unseen));
@@ -168,20 +177,16 @@ impl KnownHosts {
 fn nearest(known: &BTreeMap<String, Privacy>, prefix: &str) -> (usize, Privacy) {
     let before = known.range::<str, _>((Bound::Unbounded, Bound::Excluded(prefix))).next_back();
     let after = known.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next();
-    let likeness = |(other, &privacy): (&String, &Privacy)| match other
-        .bytes()
-        .zip(prefix.bytes())
-        .take_while(|(a, b)| a == b)
-        .count()
-    {
-        _ if other == prefix => Some((usize::MAX, privacy)),
-        common => (common >= MIN_COMMON_START).then_some((common, privacy)),
+    let likeness = |(other, &privacy): (&String, &Privacy)| {
+        let common = other.bytes().zip(prefix.bytes()).take_while(|(a, b)| a == b).count();
+        let likeness = if other == prefix { usize::MAX } else { common };
+        (likeness >= MIN_COMMON_START).then_some((likeness, privacy))
     };
     before.into_iter().chain(after).filter_map(likeness).max().unwrap_or_default()
 }
 
 /// The hosts of the spec's hidden partitions and node types that a new partition may have taken.
-pub struct HiddenGround {
+pub struct HiddenHosts {
     /// Those that a hidden partition no longer has under its name.
     vacated: HostList,
     /// A hidden partition is gone, and the spec does not say which hosts it had.
@@ -189,9 +194,9 @@ pub struct HiddenGround {
     of_hidden_types: HostList,
 }
 
-impl HiddenGround {
-    /// Whether a new partition with these hosts, if they are known, may be a hidden one's heir.
-    fn holds(&self, hosts: Option<&HostList>) -> bool {
+impl HiddenHosts {
+    /// Whether a new partition with these hosts, if they are known, may replace a hidden one.
+    fn may_be_taken_by(&self, hosts: Option<&HostList>) -> bool {
         self.vacated_anywhere
             || hosts.map_or(!self.vacated.is_empty(), |hosts| {
                 hosts.meets(&self.vacated)
@@ -206,7 +211,7 @@ impl Comparison<'_> {
         let cluster = &self.spec.cluster;
         let cpu = node.cpu.as_ref().filter(|cpu| cluster.cpus.contains_key(*cpu))?;
         let mut users = cluster.nodes.values().filter(|other| other.cpu == node.cpu);
-        let edit = || Edit::new(&["cpus", cpu, "hidden"], Some(Value::Flag(true)));
+        let edit = || Edit::new(&["cpus", cpu, "hidden"], Some(SpecValue::Flag(true)));
         users.all(|user| user.hidden).then(edit)
     }
 
@@ -225,18 +230,17 @@ impl Comparison<'_> {
         let partitions = self.slurm.partitions.iter().flat_map(|listing| &listing.items);
         let written =
             |name| self.spec.cluster.partitions.get(name).or(self.removed.partitions.get(name));
-        partitions
-            .filter(move |&(name, entry)| {
-                entry.is_hidden() || written(name).is_some_and(|p| p.hidden)
-            })
-            .map(|(name, _)| name.clone())
+        let is_hidden = move |&(name, entry): &(_, &Entry)| {
+            entry.is_hidden() || written(name).is_some_and(|p| p.hidden)
+        };
+        partitions.filter(is_hidden).map(|(name, _)| name.clone())
     }
 
-    pub(super) fn hidden_ground(
+    pub(super) fn hidden_hosts(
         &self,
-        listing: &Covered<IndexMap<String, Entry>>,
-        types: &Types,
-    ) -> HiddenGround {
+        listing: &Listed<IndexMap<String, Entry>>,
+        types: &NodeTypes,
+    ) -> HiddenHosts {
         let cluster = &self.spec.cluster;
         let (mut vacated, mut vacated_anywhere) = (Vec::new(), false);
         for (name, partition) in cluster.partitions.iter().filter(|(_, p)| p.hidden) {
@@ -257,7 +261,7 @@ impl Comparison<'_> {
             }
         }
         let hidden_types = types.values().filter(|node| node.privacy.hidden);
-        HiddenGround {
+        HiddenHosts {
             vacated: HostList::union_of(&vacated),
             vacated_anywhere,
             of_hidden_types: HostList::union_of(hidden_types.map(|node| &node.hosts)),
@@ -265,15 +269,21 @@ impl Comparison<'_> {
     }
 
     /// Whether a partition that the spec lacks is hidden, though Slurm shows it.
-    pub(super) fn inherits_hidden(&self, name: &str, entry: &Entry, ground: &HiddenGround) -> bool {
-        !entry.is_hidden() && (self.hidden.contains(name) || ground.holds(entry.hosts()))
+    pub(super) fn inherits_hidden(
+        &self,
+        name: &str,
+        entry: &Entry,
+        hidden_hosts: &HiddenHosts,
+    ) -> bool {
+        !entry.is_hidden()
+            && (self.hidden.contains(name) || hidden_hosts.may_be_taken_by(entry.hosts()))
     }
 
     /// Whether a QoS that the spec lacks was hidden before, or may be a hidden one that is gone.
     pub(super) fn qos_inherits_hidden(
         &self,
         name: &str,
-        listing: &Covered<IndexMap<String, Entry>>,
+        listing: &Listed<IndexMap<String, Entry>>,
     ) -> bool {
         let mut hidden = self.spec.cluster.qos.iter().filter(|(_, qos)| qos.hidden);
         let is_gone = |key: &String| !listing.items.contains_key(&key.to_lowercase());

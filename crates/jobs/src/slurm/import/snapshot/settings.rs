@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::fact::{Facts, Value};
-use super::record::{Field, Record};
-use super::rules::Fallible;
+use crate::slurm::import::fact::{Facts, SpecValue};
+use crate::slurm::import::files::record::{Field, Record};
+use crate::slurm::import::rules::Fallible;
 
 const MEMORY_KEYS: [(&str, &str); 5] = [
     ("default_memory_per_cpu", "DefMemPerCPU"),
@@ -31,22 +31,20 @@ fn defaults(record: &Record, facts: &mut Facts) -> Fallible<()> {
         let replaced = setting
             .strip_suffix("CPU")
             .is_some_and(|stem| record.get(&format!("{stem}Node")).is_some());
-        let value = match field.filter(|_| !replaced) {
-            Some(field) if key.contains("memory") => Some(Value::Mebibytes(field.count()?)),
-            Some(field) => Some(Value::Count(field.count()?)),
+        let value = match field {
+            _ if replaced => None,
+            Some(field) if key.contains("memory") => Some(SpecValue::Mebibytes(field.count()?)),
+            Some(field) => Some(SpecValue::Count(field.count()?)),
             None => None,
         };
-        facts.optional(
-            key,
-            value,
-            field.map_or_else(|| record.place(setting), |field| field.span()),
-        );
+        let place = field.map_or_else(|| record.place(setting), |field| field.span());
+        facts.optional(key, value, place);
     }
     Ok(())
 }
 
-fn names(field: Option<Field>) -> Fallible<Option<Value>> {
-    Ok(field.map(Field::names).transpose()?.map(Value::Names))
+fn names(field: Option<Field>) -> Fallible<Option<SpecValue>> {
+    Ok(field.map(Field::names).transpose()?.map(SpecValue::Names))
 }
 
 /// The unit of allocation that `SelectTypeParameters` names.
@@ -75,32 +73,34 @@ fn selection(config: &Record, facts: &mut Facts) {
         None => allocation(parameters).map(|unit| (unit, place())),
     };
     if let Some((unit, place)) = unit {
-        facts.always("allocation", Value::word(unit), place);
+        facts.always("allocation", SpecValue::word(unit), place);
     }
     if parameters.is_some() || whole_nodes.is_some() {
         // Without parameters, the plugins that share nodes take `CR_Core_Memory`.
         let memory = parameters.map_or(whole_nodes == Some(false), |list| {
             list.value.to_ascii_lowercase().contains("_memory")
         });
-        facts.always("tracks_memory", Value::Flag(memory), place());
+        facts.always("tracks_memory", SpecValue::Flag(memory), place());
     }
     if let Some(plugin) = config.get("SelectType") {
         let tracks_gpus = plugin.value.ends_with("cons_tres")
             || parameters.is_some_and(|list| list.has("other_cons_tres"));
-        let fact = facts.optional("gpu_options", None, plugin.span()).or(Value::Flag(tracks_gpus));
-        fact.value = (!tracks_gpus).then_some(Value::Flag(false));
+        let fact =
+            facts.optional("gpu_options", None, plugin.span()).or(SpecValue::Flag(tracks_gpus));
+        fact.value = (!tracks_gpus).then_some(SpecValue::Flag(false));
     }
     let one_task = parameters.is_some_and(|list| list.has("CR_ONE_TASK_PER_CORE"));
-    facts.optional("one_task_per_core", Some(Value::Flag(one_task)), place());
+    facts.optional("one_task_per_core", Some(SpecValue::Flag(one_task)), place());
 }
 
+/// The facts under `[scheduler]`.
 pub fn scheduler(config: &Record) -> Fallible<Facts> {
     let mut facts = Facts::default();
     if let Some(version) = config.get("SLURM_VERSION") {
         let series: Vec<&str> = version.value.split('.').take(2).collect();
         facts
-            .always("version", Value::Word(series.join(".")), version.span())
-            .or(Value::word(version.value));
+            .always("version", SpecValue::Word(series.join(".")), version.span())
+            .or(SpecValue::word(version.value));
     }
     for key in ["SelectType", "SelectTypeParameters", "AccountingStorageEnforce"] {
         config.get(key).map(Field::names).transpose()?;
@@ -111,18 +111,15 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
         Some(field) if field.is_any(&["ANY"]) || field.flag()? => "any",
         _ => "no",
     };
-    facts.always(
-        "enforce_partition_limits",
-        Value::word(enforced),
-        config.place("EnforcePartLimits"),
-    );
+    let place = config.place("EnforcePartLimits");
+    facts.always("enforce_partition_limits", SpecValue::word(enforced), place);
     let accounting = config.get("AccountingStorageEnforce");
     for (key, words) in [
         ("enforce_qos", &["qos", "all"][..]),
         ("enforce_qos_limits", &["limits", "safe", "all", "2"]),
     ] {
         let set = accounting.is_some_and(|list| list.items().any(|item| item.is_any(words)));
-        facts.always(key, Value::Flag(set), config.place("AccountingStorageEnforce"));
+        facts.always(key, SpecValue::Flag(set), config.place("AccountingStorageEnforce"));
     }
     defaults(config, &mut facts)?;
     for (key, setting, default) in [
@@ -131,23 +128,20 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
         ("max_jobs", "MaxJobCount", 10_000),
     ] {
         let count = config.count(setting)?.unwrap_or(default);
-        facts.always(key, Value::Count(count), config.place(setting));
+        facts.always(key, SpecValue::Count(count), config.place(setting));
     }
-    let tasks =
-        own_or_within(config, "max_array_tasks", "SchedulerParameters").map(|field| field.count());
-    facts.optional(
-        "max_array_tasks",
-        tasks.transpose()?.map(Value::Count),
-        config.place("SchedulerParameters"),
-    );
-    facts.optional("gres_types", names(config.get("GresTypes"))?, config.place("GresTypes"));
-    let licenses = config.set("Licenses").map(licenses).transpose()?;
-    facts.optional("licenses", licenses.map(Value::Amounts), config.place("Licenses"));
-    facts.optional(
-        "submit_plugins",
-        names(config.get("JobSubmitPlugins"))?,
-        config.place("JobSubmitPlugins"),
-    );
+    let tasks = own_or_within(config, "max_array_tasks", "SchedulerParameters");
+    let tasks = tasks.map(|field| field.count()).transpose()?.map(SpecValue::Count);
+    let gres_types = names(config.get("GresTypes"))?;
+    let licenses = config.set("Licenses").map(licenses).transpose()?.map(SpecValue::Amounts);
+    for (key, value, setting) in [
+        ("max_array_tasks", tasks, "SchedulerParameters"),
+        ("gres_types", gres_types, "GresTypes"),
+        ("licenses", licenses, "Licenses"),
+        ("submit_plugins", names(config.get("JobSubmitPlugins"))?, "JobSubmitPlugins"),
+    ] {
+        facts.optional(key, value, config.place(setting));
+    }
     Ok(facts)
 }
 
@@ -164,47 +158,44 @@ fn licenses(list: Field) -> Fallible<BTreeMap<String, u64>> {
     Ok(licenses)
 }
 
-/// All but a partition's members.
+/// The facts about a partition, apart from its nodes.
 pub fn partition(record: &Record, is_default: bool) -> Fallible<Facts> {
     let mut facts = Facts::default();
-    facts.optional("default", Some(Value::Flag(is_default)), record.place("Default"));
+    facts.optional("default", Some(SpecValue::Flag(is_default)), record.place("Default"));
     // Whether to publish a partition is the author's choice, once there is one.
     if record.flag("Hidden")? {
         facts
-            .optional("hidden", Some(Value::Flag(true)), record.place("Hidden"))
-            .or(Value::Flag(false));
+            .optional("hidden", Some(SpecValue::Flag(true)), record.place("Hidden"))
+            .or(SpecValue::Flag(false));
     }
     match record.get("State").map_or(Ok("up"), state)? {
-        "up" => facts.optional("state", None, record.place("State")).or(Value::word("up")),
+        "up" => facts.optional("state", None, record.place("State")).or(SpecValue::word("up")),
         state => facts
-            .optional("state", Some(Value::word(state)), record.place("State"))
-            .or(Value::word("disabled"))
-            .or(Value::word("retired")),
+            .optional("state", Some(SpecValue::word(state)), record.place("State"))
+            .or(SpecValue::word("disabled"))
+            .or(SpecValue::word("retired")),
     };
+    let unit = allocation(record.get("SelectTypeParameters")).map(SpecValue::word);
     match whole_nodes(record)? {
-        Some(field) => facts.optional("allocation", Some(Value::word("node")), field.span()),
-        None => facts.optional(
-            "allocation",
-            allocation(record.get("SelectTypeParameters")).map(Value::word),
-            record.place("OverSubscribe"),
-        ),
+        Some(field) => facts.optional("allocation", Some(SpecValue::word("node")), field.span()),
+        None => facts.optional("allocation", unit, record.place("OverSubscribe")),
     };
     partition_limits(record, &mut facts)?;
     let name = |key| record.set(key).map(|field| field.name()).transpose();
-    let qos = name("QOS")?.map(|name| Value::Word(name.to_lowercase()));
+    let qos = name("QOS")?.map(|name| SpecValue::Word(name.to_lowercase()));
     facts.optional("qos", qos, record.place("QOS"));
     let allowed = record.set("AllowQos").filter(|field| !field.is_any(&["ALL"]));
-    let denied = record.set("DenyQos").filter(|_| allowed.is_none());
+    let denied = if allowed.is_none() { record.set("DenyQos") } else { None };
     for (key, setting, field) in
         [("allowed_qos", "AllowQos", allowed), ("denied_qos", "DenyQos", denied)]
     {
         let names = field.map(Field::names).transpose()?;
         let names = names.map(|all| all.iter().map(|name| name.to_lowercase()).collect());
-        facts.optional(key, names.map(Value::Names), record.place(setting));
+        facts.optional(key, names.map(SpecValue::Names), record.place(setting));
     }
-    facts.optional("alternate", name("Alternate")?.map(Value::word), record.place("Alternate"));
+    facts.optional("alternate", name("Alternate")?.map(SpecValue::word), record.place("Alternate"));
     for (key, setting) in [("requires_reservation", "ReqResv"), ("root_only", "RootOnly")] {
-        facts.optional(key, Some(Value::Flag(record.flag(setting)?)), record.place(setting));
+        facts.optional(key, Some(SpecValue::Flag(record.flag(setting)?)), record.place(setting));
     }
     Ok(facts)
 }
@@ -234,26 +225,26 @@ fn partition_limits(record: &Record, facts: &mut Facts) -> Fallible<()> {
     // Slurm drops a default above the limit as it reads `slurm.conf`, but not on a later update.
     let default = minutes("DefaultTime")?
         .filter(|&default| is_printed(record) || longest.is_none_or(|longest| default <= longest));
-    facts.optional("default_time", default.map(Value::Minutes), record.place("DefaultTime"));
-    let longest = longest.map_or(Value::Unlimited, Value::Minutes);
+    facts.optional("default_time", default.map(SpecValue::Minutes), record.place("DefaultTime"));
+    let longest = longest.map_or(SpecValue::Unlimited, SpecValue::Minutes);
     facts.always("max_time", longest, record.place("MaxTime"));
     let least = record.count("MinNodes")?.filter(|&count| count > 1);
-    let fact = facts.optional("min_nodes", least.map(Value::Count), record.place("MinNodes"));
+    let fact = facts.optional("min_nodes", least.map(SpecValue::Count), record.place("MinNodes"));
     if least.is_none() {
-        fact.or(Value::Count(0)).or(Value::Count(1));
+        fact.or(SpecValue::Count(0)).or(SpecValue::Count(1));
     }
-    let most = record.count("MaxNodes")?.map_or(Value::Unlimited, Value::Count);
+    let most = record.count("MaxNodes")?.map_or(SpecValue::Unlimited, SpecValue::Count);
     facts.always("max_nodes", most, record.place("MaxNodes"));
     for (key, setting) in
         [("max_cpus_per_node", "MaxCPUsPerNode"), ("max_cpus_per_socket", "MaxCPUsPerSocket")]
     {
-        facts.optional(key, record.count(setting)?.map(Value::Count), record.place(setting));
+        facts.optional(key, record.count(setting)?.map(SpecValue::Count), record.place(setting));
     }
     defaults(record, facts)?;
     if lifts_memory_limit(record)
         && let Some(fact) = facts.get_mut("max_memory_per_cpu")
     {
-        fact.value = Some(Value::Unlimited);
+        fact.value = Some(SpecValue::Unlimited);
     }
     Ok(())
 }

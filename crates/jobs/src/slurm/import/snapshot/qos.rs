@@ -2,70 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::fact::{Facts, Value};
-use super::numbers;
-use super::record::{Field, Record};
-use super::rules::Fallible;
-
-/// The columns that reach a spec: the heading that sacctmgr prints, then the other names by which
-/// `format=` knows it.
-const READ: [&str; 25] = [
-    "Name",
-    "Flags",
-    "MaxWall MaxWallDurationPerJob",
-    "MinTRES MinTRESPerJob",
-    "MaxTRES MaxTRESPerJob MaxTRESPJ",
-    "MaxTRESPerNode MaxTRESPN",
-    "MaxTRESPU MaxTRESPerUser",
-    "MaxTRESPA MaxTRESPerAccount MaxTRESPerAcct",
-    "GrpTRES",
-    "MaxTRESMins MaxTRESMinsPerJob MaxTRESMinsPJ",
-    "MinCPUs MinCPUsPerJob",
-    "MaxCPUs MaxCPUsPerJob",
-    "MaxNodes MaxNodesPerJob",
-    "MaxCPUsPU MaxCPUsPerUser",
-    "MaxNodesPU MaxNodesPerUser",
-    "GrpCPUs",
-    "GrpNodes",
-    "GrpMem GrpMemory",
-    "MaxCPUMins MaxCPUMinsPerJob",
-    "MaxJobsPU MaxJobsPerUser MaxJobs",
-    "MaxSubmitPU MaxSubmitJobsPU MaxSubmitJobsPerUser MaxSubmit MaxSubmitJobs",
-    "MaxJobsPA MaxJobsPerAccount MaxJobsPerAcct",
-    "MaxSubmitPA MaxSubmitJobsPA MaxSubmitJobsPerAccount MaxSubmitJobsPerAcct",
-    "GrpJobs",
-    "GrpSubmit GrpSubmitJobs",
-];
-
-/// The columns that a spec has no key for, under all their names.
-const UNUSED: &str = "Descr Description GraceTime ID LimitFactor Preempt PreemptExemptTime \
-    PreemptMode Priority UsageFactor UsageThres UsageThreshold MinPrioThres MinPrioThreshold \
-    GrpCPUMins GrpCPURunMins GrpJobsAccrue GrpTRESMins GrpTRESRunMins GrpWall MaxCPURunMinsPU \
-    MaxCPURunMinsPerUser MaxJobsAccrue MaxJobsAccruePA MaxJobsAccruePerAccount \
-    MaxJobsAccruePerAcct MaxJobsAccruePU MaxJobsAccruePerUser MaxTRESRunMinsPA \
-    MaxTRESRunMinsPerAccount MaxTRESRunMinsPerAcct MaxTRESRunMinsPU MaxTRESRunMinsPerUser";
-
-#[derive(Clone, Copy)]
-pub enum Column {
-    /// Holds the heading that sacctmgr prints.
-    Read(&'static str),
-    Unused,
-    Unknown,
-}
-
-pub fn column(heading: &str) -> Column {
-    let has = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(heading));
-    match READ.into_iter().find(|names| has(names)).and_then(|names| names.split(' ').next()) {
-        Some(printed) => Column::Read(printed),
-        None if has(UNUSED) => Column::Unused,
-        None => Column::Unknown,
-    }
-}
-
-/// Every name of every column.
-pub fn headings<'a>() -> impl Iterator<Item = &'a str> {
-    READ.into_iter().chain([UNUSED]).flat_map(|names| names.split(' '))
-}
+use crate::slurm::import::fact::{Facts, SpecValue};
+use crate::slurm::import::files::numbers;
+use crate::slurm::import::files::record::{Field, Record};
+use crate::slurm::import::rules::Fallible;
 
 /// The columns that list several resources, and what goes around a resource in a key.
 const RESOURCE_COLUMNS: [(&str, &str, &str); 6] = [
@@ -114,9 +54,9 @@ fn amount(field: Field, bare_unit: u64) -> Fallible<u64> {
 fn limit(facts: &mut Facts, key: String, field: Option<Field>, column: Field) -> Fallible<()> {
     let value = match field.filter(Field::is_limit) {
         Some(field) if key.contains("memory") => {
-            Some(Value::Mebibytes(amount(field, 1 << 20)?.div_ceil(1 << 20)))
+            Some(SpecValue::Mebibytes(amount(field, 1 << 20)?.div_ceil(1 << 20)))
         }
-        Some(field) => Some(Value::Count(amount(field, 1)?)),
+        Some(field) => Some(SpecValue::Count(amount(field, 1)?)),
         None => None,
     };
     facts.optional(key, value, field.unwrap_or(column).span());
@@ -143,7 +83,7 @@ pub fn facts(record: &Record) -> Fallible<Facts> {
     let mut facts = Facts::default();
     if let Some(time) = record.get("MaxWall") {
         let minutes = Some(time).filter(Field::is_limit).map(|time| time.minutes()).transpose()?;
-        facts.optional("max_time", minutes.flatten().map(Value::Minutes), time.span());
+        facts.optional("max_time", minutes.flatten().map(SpecValue::Minutes), time.span());
     }
     for (heading, bound, scope) in RESOURCE_COLUMNS {
         let Some(column) = record.get(heading) else { continue };
@@ -162,7 +102,11 @@ pub fn facts(record: &Record) -> Fallible<Facts> {
                 gres.insert(name.to_owned(), amount(field, 1)?);
             }
         }
-        facts.optional(format!("{bound}_gres{scope}"), Some(Value::Amounts(gres)), column.span());
+        facts.optional(
+            format!("{bound}_gres{scope}"),
+            Some(SpecValue::Amounts(gres)),
+            column.span(),
+        );
     }
     if let Some(column) = record.get("MaxTRESMins") {
         let fields = resources(column)?;
@@ -180,7 +124,7 @@ pub fn facts(record: &Record) -> Fallible<Facts> {
     if let Some(flags) = record.get("Flags") {
         flags.names()?;
         for (flag, key) in QOS_FLAGS {
-            facts.optional(key, Some(Value::Flag(flags.has(flag))), flags.span());
+            facts.optional(key, Some(SpecValue::Flag(flags.has(flag))), flags.span());
         }
     }
     Ok(facts)

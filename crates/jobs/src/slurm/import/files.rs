@@ -1,5 +1,11 @@
 //! Opens the files named on the command line, and recognises each by its content.
 
+pub mod conf;
+pub mod numbers;
+pub mod record;
+mod sacctmgr;
+mod scontrol;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,12 +13,12 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use base::source::{Source, Span};
 
-use super::conf::{self, Conf, Line, Text};
-use super::record::{Field, Listing, Origin, Records};
+use self::conf::SlurmConf;
+use self::conf::lines::{ConfFile, ConfLine};
+use self::record::{Field, FieldSource, RecordList, Records};
 use super::rules::{
     Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again,
 };
-use super::{sacctmgr, scontrol};
 
 /// The largest saved output: `scontrol show nodes` prints about a kilobyte for each node.
 const MAX_OUTPUT_BYTES: u64 = 128 << 20;
@@ -47,11 +53,11 @@ pub trait Disk {
 
 /// The text of every file, includes too.
 #[derive(Default)]
-pub struct Inputs {
+pub struct InputFiles {
     /// What scontrol and sacctmgr printed, and what is not recognised.
     outputs: Vec<Arc<Source>>,
     /// The parts of `slurm.conf`, by real path.
-    confs: BTreeMap<PathBuf, Arc<Text>>,
+    confs: BTreeMap<PathBuf, Arc<ConfFile>>,
     /// The parts that the command line names.
     named: Vec<PathBuf>,
     /// The real path behind each `Include`, by the including file and the offset in it.
@@ -60,33 +66,30 @@ pub struct Inputs {
 }
 
 /// Where the includes of one `slurm.conf` are looked for.
-struct Folder<'a> {
+struct IncludeFolder<'a> {
     path: &'a Path,
     disk: &'a dyn Disk,
     cluster: String,
 }
 
-fn past_limit(at: Span, limit: String) -> Box<Diagnostic> {
-    let message = format!("`{}` exceeds the limit of {limit}", at.path());
+fn too_large(at: Span, limit: impl std::fmt::Display, unit: &str) -> Box<Diagnostic> {
+    let message = format!("`{}` exceeds the limit of {limit} {unit}", at.path());
     Box::new(Diagnostic::new(&LIMIT_EXCEEDED, at, message))
 }
 
-impl Inputs {
+impl InputFiles {
     /// Reads the files, of which `-` is standard input.
     pub fn open(paths: &[PathBuf], disk: &dyn Disk) -> Result<Self, Vec<Diagnostic>> {
         let mut inputs = Self::default();
-        let faults: Vec<_> = paths
-            .iter()
-            .filter_map(|path| inputs.add(path, disk).err())
-            .map(|fault| *fault)
-            .collect();
+        let fault = |path: &PathBuf| Some(*inputs.add(path, disk).err()?);
+        let faults: Vec<_> = paths.iter().filter_map(fault).collect();
         if faults.is_empty() { Ok(inputs) } else { Err(faults) }
     }
 
     fn add(&mut self, path: &Path, disk: &dyn Disk) -> Fallible<()> {
         let source = disk.read_named(path, MAX_OUTPUT_BYTES)?;
         if memchr::memchr2_iter(b'=', b'|', source.text.as_bytes()).count() > MAX_VALUES {
-            return Err(past_limit(source.span(0..0), format!("{MAX_VALUES} values")));
+            return Err(too_large(source.span(0..0), MAX_VALUES, "values"));
         }
         let is_printed = scontrol::recognises(&source.text) || scontrol::has_config(&source.text);
         if is_printed || !conf::recognises(&source.text) {
@@ -98,8 +101,11 @@ impl Inputs {
         }
         let real = disk.real_path(path).unwrap_or_else(|| path.to_owned());
         self.named.push(real.clone());
-        let mut folder =
-            Folder { path: path.parent().unwrap_or(Path::new("")), disk, cluster: String::new() };
+        let mut folder = IncludeFolder {
+            path: path.parent().unwrap_or(Path::new("")),
+            disk,
+            cluster: String::new(),
+        };
         self.add_conf(real, &source, &mut folder, 0)
     }
 
@@ -107,44 +113,37 @@ impl Inputs {
         &mut self,
         real: PathBuf,
         source: &Arc<Source>,
-        folder: &mut Folder,
+        folder: &mut IncludeFolder,
         depth: usize,
     ) -> Fallible<()> {
         if self.confs.contains_key(&real) {
             return Ok(());
         }
         if source.text.len() as u64 > MAX_CONF_BYTES {
-            return Err(past_limit(source.span(0..0), format!("{} MiB", MAX_CONF_BYTES >> 20)));
+            return Err(too_large(source.span(0..0), MAX_CONF_BYTES >> 20, "MiB"));
         }
         self.conf_lines += source.text.lines().count();
         if self.conf_lines > MAX_CONF_LINES {
-            return Err(past_limit(source.span(0..0), format!("{MAX_CONF_LINES} lines")));
+            return Err(too_large(source.span(0..0), MAX_CONF_LINES, "lines"));
         }
-        let text = Arc::new(Text::new(source)?);
+        let text = Arc::new(ConfFile::new(source)?);
         self.confs.insert(real.clone(), Arc::clone(&text));
         for line in text.lines()? {
             match line {
-                Line::Settings(record) => {
+                ConfLine::Settings(record) => {
                     if let Some(name) = record.get("ClusterName") {
                         folder.cluster = name.value.to_lowercase();
                     }
                 }
-                Line::Include(path) if depth == MAX_INCLUDE_DEPTH => {
-                    return Err(past_limit(
-                        path.span(),
-                        format!("{MAX_INCLUDE_DEPTH} nested includes"),
-                    ));
+                ConfLine::Include(path) if depth == MAX_INCLUDE_DEPTH => {
+                    return Err(too_large(path.span(), MAX_INCLUDE_DEPTH, "nested includes"));
                 }
-                Line::Include(path) => {
+                ConfLine::Include(path) => {
                     let (target, shown) = folder.find(path)?;
                     self.includes.insert((real.clone(), path.span().range().start), target.clone());
                     if !self.confs.contains_key(&target) {
-                        let included = folder.disk.read_included(
-                            &target,
-                            &shown,
-                            MAX_CONF_BYTES,
-                            path.span(),
-                        )?;
+                        let (disk, at) = (folder.disk, path.span());
+                        let included = disk.read_included(&target, &shown, MAX_CONF_BYTES, at)?;
                         self.add_conf(target, &included, folder, depth + 1)?;
                     }
                 }
@@ -154,41 +153,29 @@ impl Inputs {
     }
 
     /// What the running Slurm printed, and what its configuration says.
-    pub fn records(&self) -> Result<(Records<'_>, Conf<'_>), Vec<Diagnostic>> {
-        let (mut records, mut conf) = (Records::default(), Conf::default());
-        let mut faults: Vec<_> = self
-            .outputs
-            .iter()
-            .filter_map(|source| read_output(source, &mut records).err())
-            .collect();
+    pub fn records(&self) -> Result<(Records<'_>, SlurmConf<'_>), Vec<Diagnostic>> {
+        let (mut records, mut conf) = (Records::default(), SlurmConf::default());
+        let fault = |source| Some(*read_output(source, &mut records).err()?);
+        let mut faults: Vec<_> = self.outputs.iter().filter_map(fault).collect();
         // A part that another includes is read in its place there, whatever the order of the arguments.
-        let mut tops: Vec<&PathBuf> = self
-            .named
-            .iter()
-            .filter(|file| !self.includes.values().any(|target| target == *file))
-            .collect();
+        let is_top = |file: &&PathBuf| !self.includes.values().any(|target| target == *file);
+        let mut tops: Vec<&PathBuf> = self.named.iter().filter(is_top).collect();
         if tops.is_empty() {
             tops.extend(self.named.first());
         }
         tops.sort();
         tops.dedup();
         let mut budget = MAX_CONF_LINES;
-        faults.extend(
-            tops.into_iter()
-                .filter_map(|top| self.flatten(&mut vec![top], &mut conf, &mut budget).err()),
-        );
-        if faults.is_empty() {
-            Ok((records, conf))
-        } else {
-            Err(faults.into_iter().map(|fault| *fault).collect())
-        }
+        let fault = |top| Some(*self.flatten(&mut vec![top], &mut conf, &mut budget).err()?);
+        faults.extend(tops.into_iter().filter_map(fault));
+        if faults.is_empty() { Ok((records, conf)) } else { Err(faults) }
     }
 
     /// Adds the lines of the last file of `trail`, and of what it includes.
     fn flatten<'a>(
         &'a self,
         trail: &mut Vec<&'a PathBuf>,
-        conf: &mut Conf<'a>,
+        conf: &mut SlurmConf<'a>,
         budget: &mut usize,
     ) -> Fallible<()> {
         let Some((file, text)) = trail.last().and_then(|file| self.confs.get_key_value(*file))
@@ -199,40 +186,35 @@ impl Inputs {
         let cost = source.text.lines().count().max(source.text.len() >> 10);
         *budget = budget
             .checked_sub(cost)
-            .ok_or_else(|| past_limit(source.span(0..0), format!("{MAX_CONF_LINES} lines")))?;
+            .ok_or_else(|| too_large(source.span(0..0), MAX_CONF_LINES, "lines"))?;
         for line in text.lines()? {
-            match line {
-                Line::Settings(record) => conf.add(record)?,
-                Line::Include(path) => {
-                    let Some(target) =
-                        self.includes.get(&(file.clone(), path.span().range().start))
-                    else {
-                        continue;
-                    };
-                    if trail.contains(&target) {
-                        return Err(bad_output(
-                            path.span(),
-                            format!("`{}` includes itself", path.value),
-                            "remove this `Include`",
-                        ));
-                    }
-                    if trail.len() > MAX_INCLUDE_DEPTH {
-                        return Err(past_limit(
-                            path.span(),
-                            format!("{MAX_INCLUDE_DEPTH} nested includes"),
-                        ));
-                    }
-                    trail.push(target);
-                    self.flatten(trail, conf, budget)?;
-                    trail.pop();
+            let path = match line {
+                ConfLine::Settings(record) => {
+                    conf.add(record)?;
+                    continue;
                 }
+                ConfLine::Include(path) => path,
+            };
+            let at = path.span();
+            let Some(target) = self.includes.get(&(file.clone(), at.range().start)) else {
+                continue;
+            };
+            if trail.contains(&target) {
+                let message = format!("`{}` includes itself", path.value);
+                return Err(bad_output(at, message, "remove this `Include`"));
             }
+            if trail.len() > MAX_INCLUDE_DEPTH {
+                return Err(too_large(at, MAX_INCLUDE_DEPTH, "nested includes"));
+            }
+            trail.push(target);
+            self.flatten(trail, conf, budget)?;
+            trail.pop();
         }
         Ok(())
     }
 }
 
-impl Folder<'_> {
+impl IncludeFolder<'_> {
     /// The real path of an included file, and the name to show for it.
     ///
     /// A saved `slurm.conf` still names its parts as on the controller, so an absolute path is
@@ -243,26 +225,18 @@ impl Folder<'_> {
             let message = format!("Slurm does not expand the `*` in `{name}`");
             return Err(bad_output(include.span(), message, "give each file its own `Include`"));
         }
-        let endings = name
-            .match_indices('/')
-            .map(|(at, _)| name[at..].trim_start_matches('/'))
-            .filter(|_| name.starts_with('/'));
+        let absolute = if name.starts_with('/') { name.as_str() } else { "" };
+        let endings = absolute.match_indices('/').map(|(at, _)| name[at..].trim_start_matches('/'));
         let mut candidates = endings.chain([name.as_str()]).map(|ending| self.path.join(ending));
         let Some((real, path)) =
             candidates.find_map(|path| Some((self.disk.real_path(&path)?, path)))
         else {
             let message = format!("the included file `{name}` is missing");
-            return Err(bad_output(
-                include.span(),
-                message,
-                format!("copy it beside `slurm.conf`, or {}", save_again(SAVE_NODES)),
-            ));
+            let help = format!("copy it beside `slurm.conf`, or {}", save_again(SAVE_NODES));
+            return Err(bad_output(include.span(), message, help));
         };
-        let beside = self
-            .disk
-            .real_path(&self.path.join("."))
-            .is_some_and(|folder| real.starts_with(folder));
-        if !beside {
+        let folder = self.disk.real_path(&self.path.join("."));
+        if !folder.is_some_and(|folder| real.starts_with(folder)) {
             self.disk.permit(&real, &name, include.span())?;
         }
         Ok((real, path.to_string_lossy().into_owned()))
@@ -275,18 +249,15 @@ fn read_output<'a>(source: &'a Arc<Source>, records: &mut Records<'a>) -> Fallib
         (scontrol::read(source, records)?, sacctmgr::read(source)?, scontrol::read_config(source)?);
     if let Some(qos) = qos {
         let listing =
-            records.qos.get_or_insert_with(|| Listing { records: Vec::new(), selected: true });
+            records.qos.get_or_insert_with(|| RecordList { records: Vec::new(), selected: true });
         listing.selected &= sacctmgr::is_selection(&source.text);
         listing.records.extend(qos);
         recognised = true;
     }
     if let Some(config) = config {
         if let Some(other) = &records.config {
-            let fault = bad_output(
-                config.name().span(),
-                "two files hold Slurm's configuration",
-                "give only the newer one",
-            );
+            let message = "two files hold Slurm's configuration";
+            let fault = bad_output(config.name().span(), message, "give only the newer one");
             return Err(Box::new(fault.related(other.name().span(), "the other")));
         }
         records.config = Some(config);
@@ -320,10 +291,8 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         } else if has(&["SwitchName=", "BlockName=", "ConstrainCores=", "DbdHost="]) {
             ("holds settings of Slurm that a spec does not store", "leave it out".to_owned())
         } else if has(&["PARTITION", "NODELIST"]) {
-            (
-                "is the output of sinfo or squeue, which leaves out most limits",
-                save_again(SAVE_PARTITIONS),
-            )
+            let problem = "is the output of sinfo or squeue, which leaves out most limits";
+            (problem, save_again(SAVE_PARTITIONS))
         } else if has(&["Cluster|", "Account|", "User|"]) {
             ("lists accounts or users, not QoS", save_again(SAVE_QOS))
         } else if sacctmgr::is_header(line.split([',', ';', '\t', ' '])) {

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use spec::Cluster;
 
-use super::hardware::Group;
+use crate::slurm::import::snapshot::hardware::HostGroup;
 
 /// The letters that most of a group's host names start with, if any.
-fn stem(group: &Group) -> Option<String> {
+fn stem(group: &HostGroup) -> Option<String> {
     let first = group.hosts.iter().next()?.to_lowercase();
     let words = first.split(|c: char| c.is_ascii_digit()).next().unwrap_or("");
     // A digit may be part of the name, as in `a100-07`.
@@ -21,8 +21,8 @@ fn stem(group: &Group) -> Option<String> {
 }
 
 /// What the nodes are, in a word.
-fn kind(group: &Group) -> String {
-    match group.build.gpus.keys().next().map(|kind| slug(kind)) {
+fn kind(group: &HostGroup) -> String {
+    match group.config.gpus.keys().next().map(|kind| slug(kind)) {
         Some(kind) if kind.starts_with(char::is_alphabetic) => kind,
         Some(_) => "gpu".into(),
         None => "cpu".into(),
@@ -41,12 +41,13 @@ fn occurrences<'a>(names: impl Iterator<Item = &'a String>) -> FxHashMap<&'a str
     counts
 }
 
-pub struct Namer<'a> {
+/// Gives out keys that no node type has yet.
+pub struct TypeNamer<'a> {
     cluster: &'a Cluster,
     used: BTreeSet<String>,
 }
 
-impl<'a> Namer<'a> {
+impl<'a> TypeNamer<'a> {
     pub fn new(cluster: &'a Cluster) -> Self {
         Self { cluster, used: cluster.nodes.keys().cloned().collect() }
     }
@@ -55,27 +56,28 @@ impl<'a> Namer<'a> {
     /// and the first trait that tells it from the others.
     ///
     /// With `hide_hosts`, only the hardware is used, since features often repeat a host's name.
-    pub fn names(&mut self, groups: &[&Group], hide_hosts: bool) -> Vec<String> {
-        let with = |detail: &dyn Fn(&Group) -> Option<String>| -> Vec<Option<String>> {
-            let name = |group: &&Group| Some(slug(&format!("{} {}", kind(group), detail(group)?)));
+    pub fn names(&mut self, groups: &[&HostGroup], hide_hosts: bool) -> Vec<String> {
+        let with = |detail: &dyn Fn(&HostGroup) -> Option<String>| -> Vec<Option<String>> {
+            let name =
+                |group: &&HostGroup| Some(slug(&format!("{} {}", kind(group), detail(group)?)));
             groups.iter().map(name).collect()
         };
         let holders = occurrences(groups.iter().flat_map(|group| &group.features));
         let is_hidden = |name: &str| self.cluster.features.get(name).is_some_and(|f| f.hidden);
-        let own_feature = |group: &Group| {
+        let own_feature = |group: &HostGroup| {
             let mut shown = group.features.iter().filter(|name| !hide_hosts && !is_hidden(name));
             let name = shown.find(|name| holders[name.as_str()] == 1)?;
             name.rsplit(':').next().map(str::to_owned)
         };
         let choices = [
-            groups.iter().map(|group| stem(group).filter(|_| !hide_hosts)).collect(),
+            groups.iter().map(|group| if hide_hosts { None } else { stem(group) }).collect(),
             with(&|_| Some(String::new())),
             with(&own_feature),
-            with(&|group| Some(format!("{}g", group.build.usable_mebibytes? >> 10))),
-            with(&|group| Some(format!("{}c", group.build.cores()))),
+            with(&|group| Some(format!("{}g", group.config.usable_mebibytes? >> 10))),
+            with(&|group| Some(format!("{}c", group.config.cores()))),
         ];
         let counts = choices.each_ref().map(|names| occurrences(names.iter().flatten()));
-        let name = |(index, group): (usize, &&Group)| {
+        let name = |(index, group): (usize, &&HostGroup)| {
             let unique = choices.iter().zip(&counts).filter_map(|(names, counts)| {
                 names[index].clone().filter(|name| counts[name.as_str()] == 1)
             });

@@ -1,14 +1,14 @@
 //! Reads `slurm.conf`, with its includes, defaults and node sets.
 
 mod keys;
-mod text;
+pub mod lines;
 
 use base::diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
-pub use text::{Line, Text};
 
 use super::record::{Field, Record};
-use super::rules::Fallible;
+use super::scontrol;
+use crate::slurm::import::rules::Fallible;
 
 /// Keys that only `slurm.conf` starts a line with.
 const OPENING_KEYS: [&str; 7] = [
@@ -24,19 +24,19 @@ const OPENING_KEYS: [&str; 7] = [
 /// Whether a text is `slurm.conf` or a part of it. `gres.conf` and a listing of reservations have
 /// node names too, but are not.
 pub fn recognises(text: &str) -> bool {
-    let lines = || text.lines().map(|line| text::without_comment(line).trim());
+    let lines = || text.lines().map(|line| lines::without_comment(line).trim());
     let opens = |line: &str| {
         let key = line.split_once('=').map_or("", |(key, _)| key.trim_end());
         OPENING_KEYS.iter().any(|opening| opening.eq_ignore_ascii_case(key))
-            || text::included(line).is_some()
+            || lines::included(line).is_some()
     };
-    let is_foreign = |line| is_of_gres_conf(line) || super::scontrol::other_listing(line).is_some();
+    let is_foreign = |line| is_of_gres_conf(line) || scontrol::other_listing(line).is_some();
     lines().any(opens) && !lines().any(is_foreign)
 }
 
 pub fn is_of_gres_conf(line: &str) -> bool {
     // Quotes hold free text, such as the reason why a node is down.
-    let unquoted = text::without_comment(line).split('"').step_by(2);
+    let unquoted = lines::without_comment(line).split('"').step_by(2);
     let words = unquoted.flat_map(str::split_whitespace);
     let mut keys = words.filter_map(|word| Some(word.split_once('=')?.0));
     keys.any(|key| ["Name", "AutoDetect"].iter().any(|own| own.eq_ignore_ascii_case(key)))
@@ -44,7 +44,7 @@ pub fn is_of_gres_conf(line: &str) -> bool {
 
 /// The settings of a whole configuration, with `DEFAULT` lines applied.
 #[derive(Default)]
-pub struct Conf<'a> {
+pub struct SlurmConf<'a> {
     pub nodes: Vec<Record<'a>>,
     pub node_sets: Vec<Record<'a>>,
     pub partitions: Vec<Record<'a>>,
@@ -54,7 +54,7 @@ pub struct Conf<'a> {
     defaults: FxHashMap<&'static str, Vec<Field<'a>>>,
 }
 
-impl<'a> Conf<'a> {
+impl<'a> SlurmConf<'a> {
     pub fn add(&mut self, line: Record<'a>) -> Fallible<()> {
         let name = line.name();
         let (kind, list) = if name.is(keys::NODE.key) {
@@ -79,8 +79,7 @@ impl<'a> Conf<'a> {
                 defaults.push(*field);
             }
         } else {
-            let record = list.push_mut(Record::new(name));
-            defaults.iter().chain(own).for_each(|&field| record.push(field));
+            list.push(Record::with(name, defaults.iter().chain(own).copied()));
         }
         Ok(())
     }

@@ -9,16 +9,16 @@ use base::hostlist::{ErrorKind, HostList};
 use base::source::{Source, Span};
 
 use super::numbers;
-use super::rules::{Fallible, bad_output};
-use crate::slurm::options::numbers::{UNLIMITED, minutes};
+use crate::slurm::import::rules::{Fallible, bad_output};
+use crate::slurm::options::numbers::UNLIMITED;
 
 /// The text that fields are cut from.
-pub trait Origin: Debug {
+pub trait FieldSource: Debug {
     /// Where a slice of that text was written.
     fn place_of(&self, slice: &str) -> Span;
 }
 
-impl Origin for Arc<Source> {
+impl FieldSource for Arc<Source> {
     fn place_of(&self, slice: &str) -> Span {
         self.span(range_in(&self.text, slice))
     }
@@ -29,13 +29,13 @@ impl Origin for Arc<Source> {
 pub struct Field<'a> {
     pub key: &'a str,
     pub value: &'a str,
-    origin: &'a dyn Origin,
+    source: &'a dyn FieldSource,
 }
 
 impl<'a> Field<'a> {
-    /// `value` must be a slice of the origin's text.
-    pub fn new(origin: &'a dyn Origin, key: &'a str, value: &'a str) -> Self {
-        Self { key, value, origin }
+    /// `value` must be a slice of the text of `source`.
+    pub fn new(source: &'a dyn FieldSource, key: &'a str, value: &'a str) -> Self {
+        Self { key, value, source }
     }
 
     pub fn is(&self, key: &str) -> bool {
@@ -43,7 +43,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn span(&self) -> Span {
-        self.origin.place_of(self.value)
+        self.source.place_of(self.value)
     }
 
     /// The same key, with a part of the value.
@@ -76,12 +76,7 @@ impl<'a> Field<'a> {
 
     /// The value as a name that a spec will store.
     pub fn name(&self) -> Fallible<&'a str> {
-        let is_odd = |c: char| {
-            c.is_whitespace()
-                || c.is_control()
-                || "\"'“”‘’".contains(c)
-                || c == char::REPLACEMENT_CHARACTER
-        };
+        let is_odd = |c: char| c.is_whitespace() || c.is_control() || "\"'“”‘’\u{fffd}".contains(c);
         if self.value.is_empty() || self.value.contains(is_odd) {
             return Err(self.fault("a name"));
         }
@@ -109,10 +104,8 @@ impl<'a> Field<'a> {
             c == ',' && depth == 0
         };
         let list = if self.is_unset() { "" } else { self.value };
-        list.split(separates)
-            .map(str::trim)
-            .filter(|item| !item.is_empty())
-            .map(move |item| self.part(item))
+        let items = list.split(separates).map(str::trim).filter(|item| !item.is_empty());
+        items.map(move |item| self.part(item))
     }
 
     /// Whether a list has an item, in any case.
@@ -136,7 +129,8 @@ impl<'a> Field<'a> {
 
     /// A time limit in whole minutes, as Slurm keeps it. `None` is no limit.
     pub fn minutes(&self) -> Fallible<Option<u64>> {
-        let minutes = minutes(self.value).ok_or_else(|| self.fault("a time"))?;
+        let minutes = crate::slurm::options::numbers::minutes(self.value)
+            .ok_or_else(|| self.fault("a time"))?;
         // A job that asks for no time has no limit, but a limit of no time is just that.
         if self.value.chars().all(|c| "0:-".contains(c)) {
             return Ok(Some(0));
@@ -163,19 +157,17 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// The error for a value that is not what was `expected`.
     pub fn fault(&self, expected: &str) -> Box<Diagnostic> {
         if let Some(stray) = self.value.matches(char::REPLACEMENT_CHARACTER).next() {
             let at = self.part(stray).span();
             return Box::new(bad_encoding(at.path(), at.clone()));
         }
-        bad_output(
-            self.span(),
-            match self.value {
-                "" => format!("`{}` has no value: the file seems truncated", self.key),
-                value => format!("`{}` is `{value}`, which is not {expected}", self.key),
-            },
-            UNEDITED,
-        )
+        let message = match self.value {
+            "" => format!("`{}` has no value: the file seems truncated", self.key),
+            value => format!("`{}` is `{value}`, which is not {expected}", self.key),
+        };
+        bad_output(self.span(), message, UNEDITED)
     }
 }
 
@@ -196,6 +188,10 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     pub fn new(name: Field<'a>) -> Self {
         Self { fields: vec![name] }
+    }
+
+    pub fn with(name: Field<'a>, others: impl IntoIterator<Item = Field<'a>>) -> Self {
+        Self { fields: [name].into_iter().chain(others).collect() }
     }
 
     pub fn name(&self) -> Field<'a> {
@@ -249,14 +245,15 @@ impl<'a> Record<'a> {
 /// Everything that the given files hold. `None` is a kind of thing that they do not cover.
 #[derive(Debug, Default)]
 pub struct Records<'a> {
-    pub nodes: Option<Listing<'a>>,
-    pub partitions: Option<Listing<'a>>,
-    pub qos: Option<Listing<'a>>,
+    pub nodes: Option<RecordList<'a>>,
+    pub partitions: Option<RecordList<'a>>,
+    pub qos: Option<RecordList<'a>>,
     pub config: Option<Record<'a>>,
 }
 
+/// The records that one command printed.
 #[derive(Debug, Default)]
-pub struct Listing<'a> {
+pub struct RecordList<'a> {
     pub records: Vec<Record<'a>>,
     /// The command asked for some by name, so the others may well exist.
     pub selected: bool,

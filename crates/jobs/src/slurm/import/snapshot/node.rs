@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use base::diagnostic::Diagnostic;
 use base::hostlist::HostList;
 
-use super::conf::Conf;
-use super::numbers;
-use super::record::{Field, Record};
-use super::rules::{Fallible, gap, past_limit};
+use crate::slurm::import::files::conf::SlurmConf;
+use crate::slurm::import::files::numbers;
+use crate::slurm::import::files::record::{Field, Record};
+use crate::slurm::import::rules::{Fallible, past_limit, setting_gap};
 
 const MAX_NODES: u64 = 500_000;
 
@@ -16,8 +16,9 @@ pub const FEATURES: [&str; 3] = ["AvailableFeatures", "Features", "Feature"];
 
 type Counts = BTreeMap<String, u64>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Build {
+/// The hardware that Slurm has configured for a node.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NodeConfig {
     pub sockets: u64,
     pub cores_per_socket: u64,
     pub threads_per_core: u64,
@@ -30,7 +31,7 @@ pub struct Build {
     pub gres: Counts,
 }
 
-impl Build {
+impl NodeConfig {
     pub fn cores(&self) -> u64 {
         self.sockets.saturating_mul(self.cores_per_socket)
     }
@@ -40,7 +41,7 @@ impl Build {
 pub struct Node<'a> {
     pub record: &'a Record<'a>,
     pub hosts: HostList,
-    pub build: Build,
+    pub config: NodeConfig,
 }
 
 #[derive(Default)]
@@ -71,7 +72,7 @@ pub fn has_state(node: &Record, word: &str) -> bool {
 }
 
 impl<'a> Nodes<'a> {
-    pub fn read(records: &'a [Record<'a>], conf: &Conf) -> Fallible<Self> {
+    pub fn read(records: &'a [Record<'a>], conf: &SlurmConf) -> Fallible<Self> {
         let (mut nodes, mut future, mut count) = (Self::default(), Vec::new(), 0);
         let declared = conf.setting("GresTypes").map(Field::names).transpose()?;
         let declared = declared.map(BTreeSet::from_iter);
@@ -92,22 +93,20 @@ impl<'a> Nodes<'a> {
                 continue;
             }
             record.any(&FEATURES).map(Field::names).transpose()?;
-            let mut build = processors(record)?;
-            build.usable_mebibytes = usable_memory(record, has_defaults)?;
-            build.tmp_mebibytes = record.positive("TmpDisk")?;
+            let mut config = processors(record)?;
+            config.usable_mebibytes = usable_memory(record, has_defaults)?;
+            config.tmp_mebibytes = record.positive("TmpDisk")?;
+            let declared = if is_printed(record) { None } else { declared.as_ref() };
             for item in record.get("Gres").into_iter().flat_map(Field::items) {
-                nodes.add_gres(
-                    item,
-                    declared.as_ref().filter(|_| !is_printed(record)),
-                    &mut build,
-                )?;
+                nodes.add_gres(item, declared, &mut config)?;
             }
-            nodes.present.push(Node { record, hosts, build });
+            nodes.present.push(Node { record, hosts, config });
         }
         nodes.future = HostList::union_of(&future);
-        if let Some(node) = nodes.present.iter().find(|node| node.build.usable_mebibytes == Some(1))
+        if let Some(node) =
+            nodes.present.iter().find(|node| node.config.usable_mebibytes == Some(1))
         {
-            nodes.warnings.push(gap(
+            nodes.warnings.push(setting_gap(
                 node.record.place("RealMemory"),
                 format!("Slurm gives `{}` only its default memory of 1 MiB", node.hosts),
                 "it refuses jobs that ask for more: set `RealMemory` as `slurmd -C` prints it",
@@ -121,7 +120,7 @@ impl<'a> Nodes<'a> {
         &mut self,
         item: Field<'a>,
         declared: Option<&BTreeSet<String>>,
-        build: &mut Build,
+        config: &mut NodeConfig,
     ) -> Fallible<()> {
         let text = item.part(item.value.split('(').next().unwrap_or("")).name()?;
         let mut parts: Vec<&str> = text.split(':').filter(|part| *part != "no_consume").collect();
@@ -132,7 +131,7 @@ impl<'a> Nodes<'a> {
             }
             _ => 1,
         };
-        let Some(&name) = parts.first().filter(|_| !parts.contains(&"")) else {
+        let (Some(&name), false) = (parts.first(), parts.contains(&"")) else {
             return Err(item.fault("a generic resource"));
         };
         // Slurm loads `gpu` for the resources that are shares of one.
@@ -142,12 +141,16 @@ impl<'a> Nodes<'a> {
         if !declared.is_none_or(is_declared) {
             if self.undeclared.insert(name) {
                 let message = format!("Slurm ignores `{name}`, because `GresTypes` lacks it");
-                self.warnings.push(gap(item.span(), message, "add it there, or remove it here"));
+                self.warnings.push(setting_gap(
+                    item.span(),
+                    message,
+                    "add it there, or remove it here",
+                ));
             }
         } else if count > 0 {
             let total = match name {
-                "gpu" => build.gpus.entry(parts[1..].join(":")),
-                _ => build.gres.entry(parts.join(":")),
+                "gpu" => config.gpus.entry(parts[1..].join(":")),
+                _ => config.gres.entry(parts.join(":")),
             };
             let total = total.or_default();
             *total = total.saturating_add(count);
@@ -156,8 +159,8 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// A build with only its sockets, cores and threads.
-fn processors(node: &Record) -> Fallible<Build> {
+/// A configuration with only its sockets, cores and threads.
+fn processors(node: &Record) -> Fallible<NodeConfig> {
     let cores_per_socket = node.positive("CoresPerSocket")?.unwrap_or(1);
     let threads_per_core = node.positive("ThreadsPerCore")?.unwrap_or(1);
     let per_socket = cores_per_socket.saturating_mul(threads_per_core);
@@ -174,24 +177,21 @@ fn processors(node: &Record) -> Fallible<Build> {
     // Slurm replaces a count of CPUs that is not that of the sockets, cores or threads.
     let cpus = cpus.filter(|cpus| [sockets, cores].contains(cpus));
     let cpus = cpus.unwrap_or(cores.saturating_mul(threads_per_core));
-    Ok(Build {
+    Ok(NodeConfig {
         sockets,
         cores_per_socket,
         threads_per_core,
         cpus,
         reserved_cores: reserved_cores(node, cores, cpus)?,
-        usable_mebibytes: None,
-        tmp_mebibytes: None,
-        gpus: Counts::new(),
-        gres: Counts::new(),
+        ..NodeConfig::default()
     })
 }
 
 fn reserved_cores(node: &Record, cores: u64, cpus: u64) -> Fallible<u64> {
     let count = node.positive("CoreSpecCount")?;
     // In `slurm.conf` the list wins. scontrol prints the count that follows from it.
-    let Some(list) = node.set("CPUSpecList").filter(|_| count.is_none() || !is_printed(node))
-    else {
+    let list = if count.is_some() && is_printed(node) { None } else { node.set("CPUSpecList") };
+    let Some(list) = list else {
         return Ok(count.map_or(0, |count| if count < cores { count } else { 1 }));
     };
     // A core is reserved as a whole if any of its CPUs is listed.

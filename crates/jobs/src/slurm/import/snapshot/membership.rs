@@ -3,11 +3,11 @@
 use base::hostlist::HostList;
 use rustc_hash::FxHashMap;
 
-use super::conf::Conf;
-use super::node::{self, Nodes};
-use super::record::{Field, Record};
-use super::rules::{Fallible, SAVE_PARTITIONS, bad_output, past_limit, save_again};
-use super::settings;
+use super::node::Nodes;
+use super::{node, settings};
+use crate::slurm::import::files::conf::SlurmConf;
+use crate::slurm::import::files::record::{Field, Record};
+use crate::slurm::import::rules::{Fallible, SAVE_PARTITIONS, bad_output, past_limit, save_again};
 
 const MAX_NODE_SETS: usize = 5_000;
 /// The most ranges of hosts that all partitions and node sets may name together.
@@ -37,7 +37,7 @@ pub struct Membership<'a> {
 }
 
 impl<'a> Membership<'a> {
-    pub fn new(nodes: &'a Nodes<'a>, conf: &Conf<'a>, coverage: Coverage) -> Fallible<Self> {
+    pub fn new(nodes: &'a Nodes<'a>, conf: &SlurmConf<'a>, coverage: Coverage) -> Fallible<Self> {
         if let Some(set) = conf.node_sets.get(MAX_NODE_SETS) {
             return Err(past_limit(set.name().span(), MAX_NODE_SETS, "node sets"));
         }
@@ -62,7 +62,7 @@ impl<'a> Membership<'a> {
             let listed = set.get("Nodes").map(|list| this.resolve(list)).transpose()?;
             let featured = set.get("Feature").map(|feature| this.with_feature(feature.value));
             let hosts = union(listed.into_iter().chain(featured));
-            this.spend(hosts.as_ref(), set)?;
+            this.count_ranges(hosts.as_ref(), set)?;
             this.sets.insert(set.name().value, hosts);
         }
         Ok(this)
@@ -72,7 +72,7 @@ impl<'a> Membership<'a> {
     pub fn of(&mut self, partition: &Record) -> Fallible<Option<HostList>> {
         let Some(list) = partition.get("Nodes") else { return Ok(Some(HostList::default())) };
         let hosts = self.resolve(list)?;
-        self.spend(hosts.as_ref(), partition)?;
+        self.count_ranges(hosts.as_ref(), partition)?;
         // scontrol spells node sets out. In a lone part of `slurm.conf`, a bare word may be one.
         let has_bare_word = |hosts: &HostList| self.unlisted(hosts).has_name_without_number();
         let is_lone = self.coverage == Coverage::OneFile && !settings::is_printed(partition);
@@ -145,7 +145,7 @@ impl<'a> Membership<'a> {
             && (lost == all_named || lost.iter().all(|host| order(&host) > order(last)))
     }
 
-    fn spend(&mut self, hosts: Option<&HostList>, record: &Record) -> Fallible<()> {
+    fn count_ranges(&mut self, hosts: Option<&HostList>, record: &Record) -> Fallible<()> {
         self.ranges += hosts.map_or(0, HostList::ranges);
         if self.ranges > MAX_MEMBER_RANGES {
             return Err(past_limit(record.name().span(), MAX_MEMBER_RANGES, "ranges of hosts"));

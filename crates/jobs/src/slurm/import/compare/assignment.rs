@@ -1,4 +1,4 @@
-//! Shares Slurm's nodes out among the author's node types.
+//! Assigns Slurm's nodes to the author's node types.
 //!
 //! A type keeps its name for as long as it keeps most of its hosts. An author may split Slurm's
 //! groups by something that Slurm does not know, or join groups that the spec does not tell apart.
@@ -12,34 +12,34 @@ use indexmap::IndexMap;
 use spec::{NodeType, Role};
 
 use super::Comparison;
-use super::privacy::{Evidence, KnownHosts, Needs, Privacy};
+use super::privacy::{KnownHosts, Privacy, PrivacyBasis, PrivacyNeeds};
 use crate::slurm::import::fact::{Fact, Facts};
-use crate::slurm::import::hardware::Group;
-use crate::slurm::import::node::Build;
-use crate::slurm::import::snapshot::Covered;
+use crate::slurm::import::snapshot::Listed;
+use crate::slurm::import::snapshot::hardware::HostGroup;
+use crate::slurm::import::snapshot::node::NodeConfig;
 
 /// The part of Slurm's groups that each of the spec's types has, and the rest.
-pub struct Shares<'a> {
-    pub of_types: IndexMap<&'a str, Vec<Group>>,
+pub struct Assignment<'a> {
+    pub of_types: IndexMap<&'a str, Vec<HostGroup>>,
     /// One for each of Slurm's groups, with the hosts that no type has yet.
-    free: Vec<Group>,
-    needs: Needs,
+    free: Vec<HostGroup>,
+    needs: PrivacyNeeds,
 }
 
-pub fn hosts_of(groups: &[Group]) -> HostList {
+pub fn hosts_of(groups: &[HostGroup]) -> HostList {
     HostList::union_of(groups.iter().map(|group| &group.hosts))
 }
 
-fn size(groups: &[Group]) -> u64 {
+fn size(groups: &[HostGroup]) -> u64 {
     groups.iter().map(|group| group.hosts.len()).sum()
 }
 
-impl<'a> Shares<'a> {
+impl<'a> Assignment<'a> {
     fn size(&self, name: &str) -> u64 {
         self.of_types.get(name).map_or(0, |groups| size(groups))
     }
 
-    fn give(&mut self, name: &'a str, share: Vec<Group>) {
+    fn give(&mut self, name: &'a str, share: Vec<HostGroup>) {
         let hosts = hosts_of(&share);
         for group in self.free.iter_mut().filter(|group| group.hosts.meets(&hosts)) {
             *group = group.within(&group.hosts.difference(&hosts));
@@ -48,7 +48,7 @@ impl<'a> Shares<'a> {
     }
 
     /// The groups that become new types, each with the privacy that its hosts need.
-    pub fn rest(&self) -> Vec<(Group, Privacy)> {
+    pub fn rest(&self) -> Vec<(HostGroup, Privacy)> {
         let mut by_privacy: BTreeMap<Privacy, HostList> = BTreeMap::new();
         for (&(privacy, _), hosts) in &self.needs {
             let all = by_privacy.entry(privacy).or_default();
@@ -64,38 +64,43 @@ impl<'a> Shares<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn share_out(&self, listing: &Covered<Vec<Group>>) -> Shares<'a> {
+    pub(super) fn assign_nodes(&self, listing: &Listed<Vec<HostGroup>>) -> Assignment<'a> {
         let known = &self.spec.cluster.nodes;
-        let mut shares =
-            Shares { of_types: IndexMap::new(), free: listing.items.clone(), needs: Needs::new() };
+        let mut assignment = Assignment {
+            of_types: IndexMap::new(),
+            free: listing.items.clone(),
+            needs: PrivacyNeeds::new(),
+        };
         for (name, node) in known {
             if let Some(hosts) = &node.hosts {
-                shares.give(name, self.by_hosts(name, node, hosts, &shares.free));
+                assignment.give(name, self.by_hosts(name, node, hosts, &assignment.free));
             }
         }
         let listed = KnownHosts::new(self.spec, &self.removed, []);
         // Types without host names get what fits them exactly before any gets what fits it nearly.
         for tolerance in [0, 1] {
             for (name, node) in known.iter().filter(|(_, node)| node.hosts.is_none()) {
-                if shares.size(name) == 0 {
+                if assignment.size(name) == 0 {
                     let barred = listed.select(|needed| !Privacy::of(node).covers(needed));
-                    shares
-                        .give(name, self.by_hardware(name, node, &shares.free, &barred, tolerance));
+                    assignment.give(
+                        name,
+                        self.by_hardware(name, node, &assignment.free, &barred, tolerance),
+                    );
                 }
             }
         }
         // Withheld types go first, so that their hosts cannot pass for new ones of a shown type.
         if listing.complete {
-            self.follow_renamed_hosts(&mut shares, true, &listed.select(|_| true));
+            self.follow_renamed_hosts(&mut assignment, true, &listed.select(|_| true));
         }
-        shares.needs = self.needs(&shares);
-        self.join_like_types(&mut shares, &listing.items);
+        assignment.needs = self.needs(&assignment);
+        self.join_like_types(&mut assignment, &listing.items);
         if listing.complete {
-            let withheld = shares.needs.iter().filter(|((needed, _), _)| needed.withholds());
+            let withheld = assignment.needs.iter().filter(|((needed, _), _)| needed.withholds());
             let barred = HostList::union_of(withheld.map(|(_, hosts)| hosts));
-            self.follow_renamed_hosts(&mut shares, false, &barred);
+            self.follow_renamed_hosts(&mut assignment, false, &barred);
         }
-        shares
+        assignment
     }
 
     /// The largest part of a type's own hosts that it can still describe.
@@ -104,14 +109,14 @@ impl<'a> Comparison<'a> {
         name: &str,
         node: &NodeType,
         hosts: &HostList,
-        free: &[Group],
-    ) -> Vec<Group> {
+        free: &[HostGroup],
+    ) -> Vec<HostGroup> {
         let own = free.iter().filter(|group| group.hosts.meets(hosts));
-        let mut parts: Vec<Group> = own.map(|group| group.within(hosts)).collect();
+        let mut parts: Vec<HostGroup> = own.map(|group| group.within(hosts)).collect();
         parts.sort_by_key(|part| std::cmp::Reverse(part.hosts.len()));
         let largest = parts.first().cloned();
-        let whole = Group::fold(&parts).filter(|all| {
-            parts.iter().all(|part| part.build == all.build) && self.fit(name, node, all).1 == 0
+        let whole = HostGroup::fold(&parts).filter(|all| {
+            parts.iter().all(|part| part.config == all.config) && self.fit(name, node, all).1 == 0
         });
         parts.retain(|part| self.fit(name, node, part).1 == 0);
         let parts = self.describable(name, node, parts);
@@ -124,8 +129,8 @@ impl<'a> Comparison<'a> {
 
     /// The parts that a type can keep together once it is imported. From then on a key that it lacks
     /// is one that it denies, and an import writes only what all parts share.
-    fn describable(&self, name: &str, node: &NodeType, parts: Vec<Group>) -> Vec<Group> {
-        if !self.strict || parts.len() < 2 {
+    fn describable(&self, name: &str, node: &NodeType, parts: Vec<HostGroup>) -> Vec<HostGroup> {
+        if !self.absent_means_unset || parts.len() < 2 {
             return parts;
         }
         let all: Vec<Facts> = parts.iter().map(|part| self.facts_of(node, part)).collect();
@@ -141,32 +146,37 @@ impl<'a> Comparison<'a> {
     }
 
     /// A type whose hosts were all renamed is still the same hardware.
-    fn follow_renamed_hosts(&self, shares: &mut Shares<'a>, withheld: bool, barred: &HostList) {
+    fn follow_renamed_hosts(
+        &self,
+        assignment: &mut Assignment<'a>,
+        withheld: bool,
+        barred: &HostList,
+    ) {
         for (name, node) in &self.spec.cluster.nodes {
             if Privacy::of(node).withholds() == withheld
-                && shares.size(name) == 0
+                && assignment.size(name) == 0
                 && self.should_be_in_slurm(name, node)
             {
-                shares.give(name, self.by_hardware(name, node, &shares.free, barred, 0));
+                assignment.give(name, self.by_hardware(name, node, &assignment.free, barred, 0));
             }
         }
     }
 
     /// The privacy that the free hosts need.
-    fn needs(&self, shares: &Shares) -> Needs {
-        let (known, free) = (&self.spec.cluster.nodes, hosts_of(&shares.free));
+    fn needs(&self, assignment: &Assignment) -> PrivacyNeeds {
+        let (known, free) = (&self.spec.cluster.nodes, hosts_of(&assignment.free));
         let in_slurm = free.union(&HostList::union_of(
-            shares.of_types.values().flatten().map(|group| &group.hosts),
+            assignment.of_types.values().flatten().map(|group| &group.hosts),
         ));
         // Nodes that a withheld type has lost may be here under other names.
         let has_lost_nodes = |(name, node): &(&String, &NodeType)| {
             let found = node.hosts.as_ref().map_or(0, |hosts| hosts.intersection(&in_slurm).len());
-            found.max(shares.size(name)) < node.node_count().unwrap_or(1)
+            found.max(assignment.size(name)) < node.node_count().unwrap_or(1)
                 && (node.role == Role::Compute || self.should_be_in_slurm(name, node))
         };
         let shrunk = known.iter().filter(|(_, node)| Privacy::of(node).withholds());
         let shrunk = shrunk.filter(has_lost_nodes).map(|(_, node)| Privacy::of(node));
-        let matched = shares.of_types.iter().flat_map(|(name, groups)| {
+        let matched = assignment.of_types.iter().flat_map(|(name, groups)| {
             groups.iter().map(|group| (Privacy::of(&known[*name]), &group.hosts))
         });
         KnownHosts::new(self.spec, &self.removed, matched).needs(
@@ -177,30 +187,30 @@ impl<'a> Comparison<'a> {
     }
 
     /// Free hosts join a type that has their like.
-    fn join_like_types(&self, shares: &mut Shares, groups: &[Group]) {
+    fn join_like_types(&self, assignment: &mut Assignment, groups: &[HostGroup]) {
         let known = &self.spec.cluster.nodes;
-        for (rest, all) in shares.free.iter_mut().zip(groups) {
-            for (&(needed, evidence), hosts) in &shares.needs {
+        for (rest, all) in assignment.free.iter_mut().zip(groups) {
+            for (&(needed, evidence), hosts) in &assignment.needs {
                 if !rest.hosts.meets(hosts) {
                     continue;
                 }
-                let parts = shares.of_types.iter_mut().flat_map(|(name, parts)| {
+                let parts = assignment.of_types.iter_mut().flat_map(|(name, parts)| {
                     let privacy = Privacy::of(&known[*name]);
                     parts.iter_mut().map(move |part| (privacy, part))
                 });
                 let fitting = parts.filter(|(privacy, part)| {
                     let would_vanish =
-                        evidence == Evidence::Listed && privacy.hidden && !needed.hidden;
+                        evidence == PrivacyBasis::Listed && privacy.hidden && !needed.hidden;
                     privacy.covers(needed) && !would_vanish && part.hosts.meets(&all.hosts)
                 });
                 let chosen = match evidence {
-                    Evidence::None => {
+                    PrivacyBasis::None => {
                         fitting.min_by_key(|(privacy, _)| std::cmp::Reverse(*privacy))
                     }
                     _ => fitting.min_by_key(|(privacy, _)| *privacy),
                 };
                 if let Some((_, part)) = chosen
-                    && let Some(joined) = Group::fold(&[part.clone(), rest.within(hosts)])
+                    && let Some(joined) = HostGroup::fold(&[part.clone(), rest.within(hosts)])
                 {
                     *part = joined;
                     *rest = rest.within(&rest.hosts.difference(hosts));
@@ -222,13 +232,13 @@ impl<'a> Comparison<'a> {
         &self,
         name: &str,
         node: &NodeType,
-        free: &[Group],
+        free: &[HostGroup],
         barred: &HostList,
         tolerance: usize,
-    ) -> Vec<Group> {
+    ) -> Vec<HostGroup> {
         let count = node.node_count();
-        let same_size = |group: &Group| Some(group.hosts.len()) == count;
-        let looks_alike = |group: &Group| {
+        let same_size = |group: &HostGroup| Some(group.hosts.len()) == count;
+        let looks_alike = |group: &HostGroup| {
             let (agreeing, differing) = self.fit(name, node, group);
             let evidence = agreeing + usize::from(same_size(group));
             !group.hosts.is_empty()
@@ -238,22 +248,22 @@ impl<'a> Comparison<'a> {
         };
         // Comparing every figure is slow, and two of them rule out most groups.
         let (cores, is_excused) = (node.cores(&self.spec.cluster), self.has_allowance(name));
-        let may_fit = |build: &Build| {
-            let memory = node.usable_memory.zip(build.usable_mebibytes.map(Memory::from_mib));
+        let may_fit = |config: &NodeConfig| {
+            let memory = node.usable_memory.zip(config.usable_mebibytes.map(Memory::from_mib));
             let differs = [
-                cores.is_some_and(|cores| cores != build.cores()),
+                cores.is_some_and(|cores| cores != config.cores()),
                 memory.is_some_and(|(own, real)| own.mib() != real.mib() && !own.agrees_with(real)),
             ];
             is_excused || differs.into_iter().filter(|&differs| differs).count() <= tolerance
         };
-        let open = free.iter().filter(|group| !group.hosts.is_empty() && may_fit(&group.build));
+        let open = free.iter().filter(|group| !group.hosts.is_empty() && may_fit(&group.config));
         let open = open.map(|group| group.within(&group.hosts.difference(barred)));
-        let alike: Vec<Group> = open.filter(looks_alike).collect();
+        let alike: Vec<HostGroup> = open.filter(looks_alike).collect();
         let one = alike
             .iter()
             .find(|group| same_size(group))
             .or_else(|| alike.iter().max_by_key(|group| group.hosts.len()));
-        let Some(one) = one.filter(|_| Some(size(&alike)) != count).cloned() else { return alike };
+        let (Some(one), false) = (one, Some(size(&alike)) == count) else { return alike };
         // It takes only its own number, in case another type has the same hardware.
         let own =
             HostList::from_names(one.hosts.iter().take(count.unwrap_or(u64::MAX).max(1) as usize));

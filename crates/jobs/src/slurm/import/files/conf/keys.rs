@@ -5,11 +5,11 @@
 use base::diagnostic::Diagnostic;
 use base::suggest;
 
-use crate::slurm::import::record::{Field, Record};
-use crate::slurm::import::rules::{Fallible, bad_output, gap};
+use crate::slurm::import::files::record::{Field, Record};
+use crate::slurm::import::rules::{Fallible, bad_output, setting_gap};
 
 /// A kind of line that defines something. The lists of keys are separated by spaces.
-pub struct Definition {
+pub struct LineKind {
     pub key: &'static str,
     noun: &'static str,
     /// The keys that reach a spec.
@@ -17,7 +17,7 @@ pub struct Definition {
     others: &'static str,
 }
 
-pub const NODE: Definition = Definition {
+pub const NODE: LineKind = LineKind {
     key: "NodeName",
     noun: "node",
     read: "Boards CoreSpecCount CoresPerSocket CPUs CPUSpecList Feature Features Gres MemSpecLimit \
@@ -26,7 +26,7 @@ pub const NODE: Definition = Definition {
         RestrictedCoresPerGPU SuspendTime Topology TRESWeights Weight",
 };
 
-pub const PARTITION: Definition = Definition {
+pub const PARTITION: LineKind = LineKind {
     key: "PartitionName",
     noun: "partition",
     read: "AllowQos Alternate Default DefaultTime DefCpuPerGPU DefMemPerCPU DefMemPerGPU \
@@ -39,10 +39,10 @@ pub const PARTITION: Definition = Definition {
         TRESBillingWeights",
 };
 
-pub const NODE_SET: Definition =
-    Definition { key: "NodeSet", noun: "node set", read: "Feature Nodes", others: "" };
+pub const NODE_SET: LineKind =
+    LineKind { key: "NodeSet", noun: "node set", read: "Feature Nodes", others: "" };
 
-const DEFINITIONS: [Definition; 3] = [NODE, PARTITION, NODE_SET];
+const LINE_KINDS: [LineKind; 3] = [NODE, PARTITION, NODE_SET];
 
 /// Keys of a definition that may also stand alone, for the whole cluster.
 const ALSO_ALONE: &str = "DefCpuPerGPU DefMemPerCPU DefMemPerGPU DefMemPerNode DisableRootJobs \
@@ -66,10 +66,10 @@ fn lists(keys: &str, key: &str) -> bool {
 pub fn seems_a_definition(line: &str) -> bool {
     let start = line.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
     let keys = || line.split_whitespace().filter_map(|word| Some(word.split_once('=')?.0));
-    DEFINITIONS.iter().any(|definition| {
-        definition.key.eq_ignore_ascii_case(start)
-            || (line.len() > 1 && definition.key.starts_with(line))
-            || keys().any(|key| lists(definition.read, key))
+    LINE_KINDS.iter().any(|kind| {
+        kind.key.eq_ignore_ascii_case(start)
+            || (line.len() > 1 && kind.key.starts_with(line))
+            || keys().any(|key| lists(kind.read, key))
     })
 }
 
@@ -81,7 +81,7 @@ pub fn check_setting(line: &Record) -> Fallible<()> {
         let help = format!("did you mean `{meant}`?");
         return Err(bad_output(first.part(first.key).span(), message, help));
     }
-    let owner = DEFINITIONS.iter().find(|definition| definition.has(first.key));
+    let owner = LINE_KINDS.iter().find(|kind| kind.has(first.key));
     let help = "if it continues the line above, end that line with `\\`";
     match (owner, line.fields().get(1)) {
         (Some(owner), _) if !lists(ALSO_ALONE, first.key) => {
@@ -104,7 +104,7 @@ fn misspelt_setting(key: &str) -> Option<&'static str> {
     (strsim::osa_distance(&key.to_lowercase(), &meant.to_lowercase()) == 1).then_some(meant)
 }
 
-impl Definition {
+impl LineKind {
     fn has(&self, key: &str) -> bool {
         lists(self.read, key) || lists(self.others, key)
     }
@@ -133,8 +133,8 @@ impl Definition {
                 continue;
             }
             let message = format!("`{}` is not a setting of a {}", field.key, self.noun);
-            let is_anothers = |other: &Definition| field.is(other.key) || other.has(field.key);
-            if DEFINITIONS.iter().any(is_anothers) {
+            let is_anothers = |other: &LineKind| field.is(other.key) || other.has(field.key);
+            if LINE_KINDS.iter().any(is_anothers) {
                 let help = "move it to its own line, and remove any `\\` that joins the two";
                 return Err(bad_output(at(), message, help));
             }
@@ -142,7 +142,7 @@ impl Definition {
                 return Err(bad_output(at(), message, format!("did you mean `{meant}`?")));
             }
             let help = "it is left out, since no Slurm up to 26.05 has it";
-            warning.get_or_insert_with(|| gap(at(), message, help));
+            warning.get_or_insert_with(|| setting_gap(at(), message, help));
         }
         Ok(warning)
     }

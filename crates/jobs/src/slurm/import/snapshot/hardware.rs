@@ -6,11 +6,12 @@ use base::hostlist::HostList;
 use base::source::Span;
 use indexmap::IndexMap;
 
-use super::fact::{Facts, Value};
-use super::node::{Build, FEATURES, Node, features};
-use super::record::Record;
+use super::node;
+use super::node::{FEATURES, Node, NodeConfig};
+use crate::slurm::import::fact::{Facts, SpecValue};
+use crate::slurm::import::files::record::Record;
 
-/// Nodes of one build may have this many sets of features, as processor generations do, and still
+/// Like nodes may have this many sets of features, as processor generations do, and still
 /// be a type each. With more, the features tell racks apart, and the nodes are one type.
 const MAX_FEATURE_SETS: usize = 4;
 
@@ -19,9 +20,9 @@ const MAX_SOCKETS: u64 = 9;
 
 /// Nodes that a job cannot tell apart, but for the features of their racks.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct HostGroup {
     pub hosts: HostList,
-    pub build: Build,
+    pub config: NodeConfig,
     /// Those that every host has, in Slurm's order.
     pub features: Vec<String>,
     pub host_features: BTreeMap<String, HostList>,
@@ -44,20 +45,20 @@ const PLACES: [(&str, &[&str]); 10] = [
 ];
 
 /// Groups nodes, in the order of their first hosts.
-pub fn group(nodes: &[Node]) -> Vec<Group> {
+pub fn group(nodes: &[Node]) -> Vec<HostGroup> {
     type Alike<'a, 'b> = IndexMap<BTreeSet<&'a str>, (&'b Record<'a>, Vec<&'b HostList>)>;
-    let mut builds: IndexMap<&Build, Alike> = IndexMap::new();
-    for Node { record, hosts, build } in nodes {
-        let alike = builds.entry(build).or_default();
-        alike.entry(features(record).collect()).or_insert((record, Vec::new())).1.push(hosts);
+    let mut configs: IndexMap<&NodeConfig, Alike> = IndexMap::new();
+    for Node { record, hosts, config } in nodes {
+        let alike = configs.entry(config).or_default();
+        alike.entry(node::features(record).collect()).or_insert((record, Vec::new())).1.push(hosts);
     }
     let mut groups = Vec::new();
-    for (build, alike) in builds {
+    for (config, alike) in configs {
         let sets = alike.values().map(|(node, hosts)| {
-            Group::new(build, node, HostList::union_of(hosts.iter().copied()))
+            HostGroup::new(config, node, HostList::union_of(hosts.iter().copied()))
         });
         if alike.len() > MAX_FEATURE_SETS {
-            groups.extend(Group::fold(&sets.collect::<Vec<_>>()));
+            groups.extend(HostGroup::fold(&sets.collect::<Vec<_>>()));
         } else {
             groups.extend(sets);
         }
@@ -66,12 +67,12 @@ pub fn group(nodes: &[Node]) -> Vec<Group> {
     groups
 }
 
-impl Group {
-    fn new(build: &Build, node: &Record, hosts: HostList) -> Self {
-        let features: indexmap::IndexSet<&str> = features(node).collect();
+impl HostGroup {
+    fn new(config: &NodeConfig, node: &Record, hosts: HostList) -> Self {
+        let features: indexmap::IndexSet<&str> = node::features(node).collect();
         Self {
             hosts,
-            build: build.clone(),
+            config: config.clone(),
             features: features.into_iter().map(str::to_owned).collect(),
             host_features: BTreeMap::new(),
             span: node.name().span(),
@@ -82,7 +83,7 @@ impl Group {
         }
     }
 
-    /// One group of several, with the build of the first.
+    /// One group of several, with the hardware of the first.
     pub fn fold(groups: &[Self]) -> Option<Self> {
         let mut holders: BTreeMap<&str, Vec<&HostList>> = BTreeMap::new();
         for group in groups {
@@ -122,53 +123,52 @@ impl Group {
             hosts,
             features,
             host_features: partial,
-            build: self.build.clone(),
+            config: self.config.clone(),
             span: self.span.clone(),
             places: self.places.clone(),
         }
     }
 
-    /// All but the hosts.
+    /// The facts about the group, apart from its hosts.
     pub fn facts(&self) -> Facts {
         let place = |key: &str| {
-            self.places
-                .iter()
-                .find(|(name, _)| *name == key)
-                .map_or(&self.span, |(_, span)| span)
-                .clone()
+            let found = self.places.iter().find(|(name, _)| *name == key);
+            found.map_or(&self.span, |(_, span)| span).clone()
         };
-        let (mut facts, build) = (Facts::default(), &self.build);
-        let layout = match (build.sockets, build.cores_per_socket) {
-            (MAX_SOCKETS.., 1) => vec![("cores_per_node", build.sockets)],
+        let (mut facts, config) = (Facts::default(), &self.config);
+        let layout = match (config.sockets, config.cores_per_socket) {
+            (MAX_SOCKETS.., 1) => vec![("cores_per_node", config.sockets)],
             (sockets, cores) => vec![("sockets", sockets), ("cores_per_socket", cores)],
         };
-        for (key, count) in layout.into_iter().chain([("threads_per_core", build.threads_per_core)])
+        for (key, count) in
+            layout.into_iter().chain([("threads_per_core", config.threads_per_core)])
         {
-            facts.always(key, Value::Count(count), place(key));
+            facts.always(key, SpecValue::Count(count), place(key));
         }
-        let unusual = build.cpus != build.cores().saturating_mul(build.threads_per_core);
+        let unusual = config.cpus != config.cores().saturating_mul(config.threads_per_core);
         for (key, count, is_set) in [
-            ("cpus_per_node", build.cpus, unusual),
-            ("reserved_cores", build.reserved_cores, build.reserved_cores > 0),
+            ("cpus_per_node", config.cpus, unusual),
+            ("reserved_cores", config.reserved_cores, config.reserved_cores > 0),
         ] {
             facts
-                .optional(key, is_set.then_some(Value::Count(count)), place(key))
-                .or(Value::Count(count));
+                .optional(key, is_set.then_some(SpecValue::Count(count)), place(key))
+                .or(SpecValue::Count(count));
         }
-        if let Some(mib) = build.usable_mebibytes {
-            facts.always("usable_memory", Value::Mebibytes(mib), place("usable_memory"));
+        if let Some(mib) = config.usable_mebibytes {
+            facts.always("usable_memory", SpecValue::Mebibytes(mib), place("usable_memory"));
         }
         facts
-            .optional("tmp_disk", build.tmp_mebibytes.map(Value::Mebibytes), place("tmp_disk"))
-            .or(Value::Mebibytes(build.tmp_mebibytes.unwrap_or(0)));
-        facts.optional("gpus", Some(Value::Gpus(build.gpus.clone())), place("gpus"));
-        facts.optional("gres", Some(Value::Amounts(build.gres.clone())), place("gres"));
-        facts.optional("features", Some(Value::Names(self.features.clone())), place("features"));
+            .optional("tmp_disk", config.tmp_mebibytes.map(SpecValue::Mebibytes), place("tmp_disk"))
+            .or(SpecValue::Mebibytes(config.tmp_mebibytes.unwrap_or(0)));
+        facts.optional("gpus", Some(SpecValue::Gpus(config.gpus.clone())), place("gpus"));
+        facts.optional("gres", Some(SpecValue::Amounts(config.gres.clone())), place("gres"));
         facts.optional(
-            "host_features",
-            Some(Value::HostsByName(self.host_features.clone())),
+            "features",
+            Some(SpecValue::Names(self.features.clone())),
             place("features"),
         );
+        let host_features = SpecValue::HostsByName(self.host_features.clone());
+        facts.optional("host_features", Some(host_features), place("features"));
         facts
     }
 }

@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use base::source::Source;
 
-use super::record::{Field, Listing, Origin, Record, Records};
-use super::rules::{Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, bad_output, save_again};
+use super::record::{Field, FieldSource, Record, RecordList, Records};
+use crate::slurm::import::rules::{
+    Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, bad_output, save_again,
+};
 
 /// What marks one kind of record as whole.
-struct Shape {
+struct RecordKind {
     name: &'static str,
     noun: &'static str,
     command: &'static str,
@@ -21,7 +23,7 @@ struct Shape {
     closing: &'static [&'static str],
 }
 
-const NODE: Shape = Shape {
+const NODE: RecordKind = RecordKind {
     name: "NodeName",
     noun: "node",
     command: SAVE_NODES,
@@ -36,7 +38,7 @@ const NODE: Shape = Shape {
     closing: &["CfgTRES", "AllocTRES", "CurrentWatts", "AveWatts", "ExtSensorsTemp"],
 };
 
-const PARTITION: Shape = Shape {
+const PARTITION: RecordKind = RecordKind {
     name: "PartitionName",
     noun: "partition",
     command: SAVE_PARTITIONS,
@@ -63,10 +65,8 @@ pub fn recognises(text: &str) -> bool {
     let mut previous = "";
     text.lines().any(|line| {
         let marks = ["CPUAlloc=", "CPUTot=", "TotalCPUs=", "TotalNodes=", "QoS=N/A"];
-        let marked = line
-            .split_whitespace()
-            .take_while(|word| !word.starts_with('#'))
-            .any(|word| marks.iter().any(|mark| word.starts_with(mark)));
+        let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+        let marked = words.any(|word| marks.iter().any(|mark| word.starts_with(mark)));
         let opens = previous.starts_with("PartitionName=") && !previous.trim_end().contains(' ');
         previous = line;
         marked || (opens && line.trim_start().starts_with("AllowGroups="))
@@ -78,8 +78,8 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
     if !recognises(&source.text) {
         return Ok(false);
     }
-    let mut nodes = Listing::default();
-    let mut partitions = Listing::default();
+    let mut nodes = RecordList::default();
+    let mut partitions = RecordList::default();
     let mut open: Option<&mut Record> = None;
     for line in source.text.lines() {
         let mut fields = fields(source, line).peekable();
@@ -122,25 +122,21 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
         }
     }
     let last = source.text.trim_end().lines().next_back().unwrap_or("").trim();
-    if let Some(shape) = [NODE, PARTITION].iter().find(|shape| shape.name.starts_with(last)) {
+    if let Some(kind) = [NODE, PARTITION].iter().find(|kind| kind.name.starts_with(last)) {
         let message = "the output is truncated: it ends within a name";
-        return Err(bad_output(source.place_of(last), message, save_again(shape.command)));
+        return Err(bad_output(source.place_of(last), message, save_again(kind.command)));
     }
     let found = !nodes.records.is_empty() || !partitions.records.is_empty();
-    for (shape, listing, all) in
+    for (kind, listing, all) in
         [(&NODE, nodes, &mut into.nodes), (&PARTITION, partitions, &mut into.partitions)]
     {
         if listing.records.is_empty() {
             continue;
         }
-        shape.check(&listing.records)?;
-        match all {
-            Some(all) => {
-                all.selected &= listing.selected;
-                all.records.extend(listing.records);
-            }
-            None => *all = Some(listing),
-        }
+        kind.check(&listing.records)?;
+        let all = all.get_or_insert_with(|| RecordList { records: Vec::new(), selected: true });
+        all.selected &= listing.selected;
+        all.records.extend(listing.records);
     }
     Ok(found)
 }
@@ -181,24 +177,16 @@ fn asks_by_name(line: &str, entity: &str) -> bool {
     }
 }
 
-impl Shape {
+impl RecordKind {
     fn check(&self, records: &[Record]) -> Fallible<()> {
-        let closing: Vec<&[&str]> = self
-            .closing
-            .iter()
-            .filter(|key| records[0].get(key).is_some())
-            .map(std::slice::from_ref)
-            .collect();
+        let closing = self.closing.iter().filter(|key| records[0].get(key).is_some());
+        let closing: Vec<&[&str]> = closing.map(std::slice::from_ref).collect();
         for (index, record) in records.iter().enumerate() {
             let mut groups = self.required.iter().chain(&closing);
             let Some(missing) = groups.find(|keys| record.any(keys).is_none()) else { continue };
-            let cause = if index + 1 == records.len() {
-                "the output is truncated"
-            } else {
-                "the output is truncated, filtered or wrapped"
-            };
-            let message =
-                format!("{cause}: {} `{}` has no `{}`", self.noun, record.name().value, missing[0]);
+            let cause = if index + 1 == records.len() { "" } else { ", filtered or wrapped" };
+            let (noun, name, key) = (self.noun, record.name().value, missing[0]);
+            let message = format!("the output is truncated{cause}: {noun} `{name}` has no `{key}`");
             return Err(bad_output(record.name().span(), message, save_again(self.command)));
         }
         Ok(())
@@ -226,10 +214,7 @@ pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> 
         let padded = key.ends_with(char::is_whitespace) && key.split_whitespace().count() == 1;
         padded.then(|| Field::new(source, key.trim(), value.trim()))
     });
-    let mut record = settings.next().map(Record::new);
-    if let Some(record) = &mut record {
-        settings.for_each(|field| record.push(field));
-    }
+    let record = settings.next().map(|name| Record::with(name, settings));
     // The keys are sorted, and the version comes after all that matter here.
     let ends = |record: &Record| {
         record.get("SLURM_VERSION").is_some_and(|version| version.value.split('.').count() >= 3)

@@ -1,5 +1,7 @@
 //! The three ways in which Slurm writes a number. In each, a suffix means something else.
 
+use crate::slurm::options::numbers::scaled;
+
 /// A number in `slurm.conf`, which C's `strtoul` reads: `010` is 8. A `K` multiplies it by 1,024,
 /// also where it counts mebibytes.
 pub fn setting(text: &str) -> Option<u64> {
@@ -15,20 +17,13 @@ pub fn setting(text: &str) -> Option<u64> {
 
 /// The count of a generic resource: `G` and `GiB` are binary, but `GB` is decimal.
 pub fn gres(text: &str) -> Option<u64> {
-    let (digits, suffix) = split_suffix(text);
-    let unit = match suffix.as_bytes() {
-        [] => 1,
-        [prefix] | [prefix, b'I', b'B'] => 1024u64.pow(power(*prefix)?),
-        [prefix, b'B'] => 1000u64.pow(power(*prefix)?),
-        _ => return None,
-    };
-    whole(digits, 10)?.checked_mul(unit).filter(fits_toml)
+    if text.starts_with('+') { None } else { scaled(text).filter(fits_toml) }
 }
 
 /// An amount that sacctmgr prints, such as `1.50T`. A number without a prefix counts `bare_unit`s.
 pub fn printed(text: &str, bare_unit: u64) -> Option<u64> {
-    let (digits, suffix) = split_suffix(text);
-    let unit = match suffix.as_bytes() {
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = match text[digits.len()..].to_ascii_uppercase().as_bytes() {
         [] if digits.contains('.') => return None,
         [] => bare_unit,
         [prefix] | [prefix, b'B'] => 1024u64.pow(power(*prefix)?),
@@ -40,18 +35,12 @@ pub fn printed(text: &str, bare_unit: u64) -> Option<u64> {
     whole(units, 10)?.checked_mul(unit)?.checked_add(part as u64).filter(fits_toml)
 }
 
-/// The digits, and the letters after them in capitals.
-fn split_suffix(text: &str) -> (&str, String) {
-    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    (digits, text[digits.len()..].to_ascii_uppercase())
-}
-
 fn power(prefix: u8) -> Option<u32> {
     b"KMGTP".iter().zip(1..).find_map(|(&letter, power)| (letter == prefix).then_some(power))
 }
 
 fn whole(digits: &str, radix: u32) -> Option<u64> {
-    u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
+    if digits.starts_with('+') { None } else { u64::from_str_radix(digits, radix).ok() }
 }
 
 /// TOML's integers are signed.

@@ -6,9 +6,69 @@ use base::diagnostic::Diagnostic;
 use base::source::Source;
 use base::suggest;
 
-use super::qos::{self, Column};
-use super::record::{Field, Origin, Record};
-use super::rules::{Fallible, SAVE_QOS, bad_output, save_again};
+use super::record::{Field, FieldSource, Record};
+use super::scontrol;
+use crate::slurm::import::rules::{Fallible, SAVE_QOS, bad_output, save_again};
+
+/// The columns that reach a spec: the heading that sacctmgr prints, then the other names by which
+/// `format=` knows it.
+const READ: [&str; 25] = [
+    "Name",
+    "Flags",
+    "MaxWall MaxWallDurationPerJob",
+    "MinTRES MinTRESPerJob",
+    "MaxTRES MaxTRESPerJob MaxTRESPJ",
+    "MaxTRESPerNode MaxTRESPN",
+    "MaxTRESPU MaxTRESPerUser",
+    "MaxTRESPA MaxTRESPerAccount MaxTRESPerAcct",
+    "GrpTRES",
+    "MaxTRESMins MaxTRESMinsPerJob MaxTRESMinsPJ",
+    "MinCPUs MinCPUsPerJob",
+    "MaxCPUs MaxCPUsPerJob",
+    "MaxNodes MaxNodesPerJob",
+    "MaxCPUsPU MaxCPUsPerUser",
+    "MaxNodesPU MaxNodesPerUser",
+    "GrpCPUs",
+    "GrpNodes",
+    "GrpMem GrpMemory",
+    "MaxCPUMins MaxCPUMinsPerJob",
+    "MaxJobsPU MaxJobsPerUser MaxJobs",
+    "MaxSubmitPU MaxSubmitJobsPU MaxSubmitJobsPerUser MaxSubmit MaxSubmitJobs",
+    "MaxJobsPA MaxJobsPerAccount MaxJobsPerAcct",
+    "MaxSubmitPA MaxSubmitJobsPA MaxSubmitJobsPerAccount MaxSubmitJobsPerAcct",
+    "GrpJobs",
+    "GrpSubmit GrpSubmitJobs",
+];
+
+/// The columns that a spec has no key for, under all their names.
+const UNUSED: &str = "Descr Description GraceTime ID LimitFactor Preempt PreemptExemptTime \
+    PreemptMode Priority UsageFactor UsageThres UsageThreshold MinPrioThres MinPrioThreshold \
+    GrpCPUMins GrpCPURunMins GrpJobsAccrue GrpTRESMins GrpTRESRunMins GrpWall MaxCPURunMinsPU \
+    MaxCPURunMinsPerUser MaxJobsAccrue MaxJobsAccruePA MaxJobsAccruePerAccount \
+    MaxJobsAccruePerAcct MaxJobsAccruePU MaxJobsAccruePerUser MaxTRESRunMinsPA \
+    MaxTRESRunMinsPerAccount MaxTRESRunMinsPerAcct MaxTRESRunMinsPU MaxTRESRunMinsPerUser";
+
+#[derive(Clone, Copy)]
+enum Column {
+    /// Holds the heading that sacctmgr prints.
+    Read(&'static str),
+    Unused,
+    Unknown,
+}
+
+fn column(heading: &str) -> Column {
+    let has = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(heading));
+    match READ.into_iter().find(|names| has(names)).and_then(|names| names.split(' ').next()) {
+        Some(printed) => Column::Read(printed),
+        None if has(UNUSED) => Column::Unused,
+        None => Column::Unknown,
+    }
+}
+
+/// Every name of every column.
+fn headings<'a>() -> impl Iterator<Item = &'a str> {
+    READ.into_iter().chain([UNUSED]).flat_map(|names| names.split(' '))
+}
 
 /// Whether these headings are those of a QoS listing, and not of associations or users.
 pub fn is_header<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
@@ -26,7 +86,7 @@ pub fn is_selection(text: &str) -> bool {
         let arguments =
             command.split(['|', '>', ';', '&', '#']).next().unwrap_or("").to_lowercase();
         let mut after = arguments.split_whitespace().skip_while(|word| *word != "qos").skip(1);
-        super::scontrol::is_filtered(command)
+        scontrol::is_filtered(command)
             || after.any(|word| !word.starts_with('-') && !word.starts_with("format"))
     })
 }
@@ -39,7 +99,7 @@ fn fault(source: &Arc<Source>, text: &str, message: impl Into<String>) -> Box<Di
 const MAX_COLUMNS: usize = 200;
 
 /// A listing that is being read.
-struct Table<'a> {
+struct QosTable<'a> {
     header: &'a str,
     columns: Vec<(&'a str, Column)>,
     rows: usize,
@@ -50,13 +110,13 @@ struct Table<'a> {
 /// The QoS of a text, if it has any listing of them.
 pub fn read<'a>(source: &'a Arc<Source>) -> Fallible<Option<Vec<Record<'a>>>> {
     let mut lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
-    let (mut table, mut records) = (None::<Table>, None);
+    let (mut table, mut records) = (None::<QosTable>, None);
     while let Some(line) = lines.next() {
         if line.contains('|') && is_header(line.split('|').take(MAX_COLUMNS)) {
             table.map_or(Ok(()), |table| table.close(source))?;
             let headings = line.split('|').map(str::trim).take(MAX_COLUMNS);
-            let columns = headings.map(|heading| (heading, qos::column(heading))).collect();
-            table = Some(Table { header: line, columns, rows: 0, end: None });
+            let columns = headings.map(|heading| (heading, column(heading))).collect();
+            table = Some(QosTable { header: line, columns, rows: 0, end: None });
             records.get_or_insert_with(Vec::new);
         } else if lines.peek().is_some_and(|next| next.starts_with("----"))
             && is_header(line.split_whitespace())
@@ -89,7 +149,7 @@ fn table_for_people<'a>(
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> QosTable<'a> {
     /// The QoS on a line, unless that is other text.
     fn row(
         &mut self,
@@ -105,7 +165,9 @@ impl<'a> Table<'a> {
         // A prompt ends the listing, even one with a pipeline in it, and so does a code fence.
         let seems_a_prompt = cells[0].contains(|c: char| c.is_whitespace() || "$#%>=`".contains(c));
         if seems_a_prompt && (!fits || line.contains("sacctmgr ")) {
-            self.end = self.end.filter(|_| !line.contains("sacctmgr ")).or(Some(line));
+            if self.end.is_none() || line.contains("sacctmgr ") {
+                self.end = Some(line);
+            }
             return Ok(None);
         }
         match self.end {
@@ -137,9 +199,7 @@ impl<'a> Table<'a> {
         else {
             return Err(fault(source, line, "this QoS has no name"));
         };
-        let mut record = Record::new(name);
-        fields.into_iter().for_each(|field| record.push(field));
-        Ok(Some(record))
+        Ok(Some(Record::with(name, fields)))
     }
 
     fn close(self, source: &Arc<Source>) -> Fallible<()> {
@@ -153,7 +213,7 @@ impl<'a> Table<'a> {
 /// A column with values under an unknown heading may be a limit, or show another kind of listing.
 fn unknown(source: &Arc<Source>, heading: &str) -> Box<Diagnostic> {
     let message = format!("`{heading}` is not a column of `sacctmgr show qos`, up to Slurm 26.05");
-    let help = match suggest::closest(heading, qos::headings()) {
+    let help = match suggest::closest(heading, headings()) {
         Some(meant) => format!("did you mean `{meant}`? If not, leave it out with `format=`"),
         None => format!("leave it out with `format=`, or {}", save_again(SAVE_QOS)),
     };

@@ -4,10 +4,10 @@
 
 use base::diagnostic::Diagnostic;
 
-use super::fact::Facts;
-use super::record::Record;
-use super::rules::{Fallible, SAVE_CONFIG, gap};
 use super::settings;
+use crate::slurm::import::fact::Facts;
+use crate::slurm::import::files::record::Record;
+use crate::slurm::import::rules::{Fallible, SAVE_CONFIG, setting_gap};
 
 /// The settings that every version prints, under any of their names, and the keys that they give.
 const ALWAYS_PRINTED: [(&[&str], &[&str]); 11] = [
@@ -46,7 +46,7 @@ pub fn complete(
     let Some(conf) = conf else {
         let message = format!("the output is filtered: it does not give `{}`", first[0]);
         let help = format!("for the rest, import the whole output of `{SAVE_CONFIG}`");
-        return Ok(Some(gap(printed.name().span(), message, help)));
+        return Ok(Some(setting_gap(printed.name().span(), message, help)));
     };
     for fact in settings::scheduler(conf)?.0 {
         if facts.get(&fact.key).is_none() {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use base::source::{Source, Span};
 
 use super::keys;
-use crate::slurm::import::record::{Field, Origin, Record, range_in};
+use crate::slurm::import::files::record::{Field, FieldSource, Record, range_in};
 use crate::slurm::import::rules::{Fallible, bad_output};
 
 const GIVE_WHOLE: &str = "give the whole `slurm.conf`, or the output of `scontrol show` instead";
 
-pub enum Line<'a> {
+pub enum ConfLine<'a> {
     /// Holds the path.
     Include(Field<'a>),
     Settings(Record<'a>),
@@ -24,15 +24,16 @@ enum Stray<'a> {
     Word(&'a str),
 }
 
+/// One file of `slurm.conf`, with its comments gone and its continued lines joined.
 #[derive(Debug)]
-pub struct Text {
+pub struct ConfFile {
     pub source: Arc<Source>,
     joined: String,
     /// Where each unbroken piece starts in `joined`, and in the source.
     pieces: Vec<(usize, usize)>,
 }
 
-impl Origin for Text {
+impl FieldSource for ConfFile {
     fn place_of(&self, slice: &str) -> Span {
         let in_source = |offset: usize| {
             let after = self.pieces.partition_point(|piece| piece.0 <= offset);
@@ -56,7 +57,7 @@ pub fn without_comment(line: &str) -> &str {
     starts.find(|before| !ends_in_escape(before)).unwrap_or(line)
 }
 
-impl Text {
+impl ConfFile {
     pub fn new(source: &Arc<Source>) -> Fallible<Self> {
         let mut text =
             Self { source: Arc::clone(source), joined: String::new(), pieces: vec![(0, 0)] };
@@ -94,7 +95,7 @@ impl Text {
     }
 
     /// The file's lines. Other text, such as a prompt, may come before and after them.
-    pub fn lines(&self) -> Fallible<Vec<Line<'_>>> {
+    pub fn lines(&self) -> Fallible<Vec<ConfLine<'_>>> {
         let fault = |text, message: &str| bad_output(self.place_of(text), message, GIVE_WHOLE);
         let broken = "this is not a `Key=value` setting: the line is truncated or mistyped";
         let (mut lines, mut stray) = (Vec::new(), None);
@@ -115,9 +116,9 @@ impl Text {
         Ok(lines)
     }
 
-    fn line<'a>(&'a self, line: &'a str) -> Result<Line<'a>, Stray<'a>> {
+    fn line<'a>(&'a self, line: &'a str) -> Result<ConfLine<'a>, Stray<'a>> {
         if let Some(path) = included(line) {
-            return Ok(Line::Include(Field::new(self, "Include", path)));
+            return Ok(ConfLine::Include(Field::new(self, "Include", path)));
         }
         let (name, mut rest) = self.field(line).ok_or(Stray::Line(line))?;
         let mut record = Record::new(name);
@@ -126,7 +127,7 @@ impl Text {
             (field, rest) = self.field(rest).ok_or(Stray::Word(rest))?;
             record.push(field);
         }
-        Ok(Line::Settings(record))
+        Ok(ConfLine::Settings(record))
     }
 
     /// The setting that a text starts with, and what follows it.
@@ -136,9 +137,9 @@ impl Text {
         // Slurm takes `+=` and its like for `=`.
         let rest = rest.trim_start();
         let rest = rest.strip_prefix(['+', '-', '*', '/']).unwrap_or(rest);
-        let rest = rest.strip_prefix('=').filter(|_| !key.is_empty())?;
+        let rest = rest.strip_prefix('=')?;
         let (value, rest) = value(rest.trim_start());
-        Some((Field::new(self, key, value), rest.trim_start()))
+        (!key.is_empty()).then(|| (Field::new(self, key, value), rest.trim_start()))
     }
 }
 
@@ -162,13 +163,13 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<String>, String> {
-        let show = |line: &Line| match line {
-            Line::Include(path) => format!("<{}>", path.value),
-            Line::Settings(record) => {
+        let show = |line: &ConfLine| match line {
+            ConfLine::Include(path) => format!("<{}>", path.value),
+            ConfLine::Settings(record) => {
                 record.fields().iter().map(|f| format!("{}:{};", f.key, f.value)).collect()
             }
         };
-        Text::new(&Source::new("slurm.conf", text))
+        ConfFile::new(&Source::new("slurm.conf", text))
             .and_then(|text| Ok(text.lines()?.iter().map(show).collect()))
             .map_err(|fault| fault.span.text().to_owned())
     }
