@@ -3,7 +3,8 @@
 
 `check` runs twice: on the site as it is, and with the specs in specs/ laid over its pages. The
 build is compared with NAME.outline.json in the folder of the sites, which outline.py records from
-Material's build. Without that file, the comparison is skipped.
+Material's build. Without that file, the comparison is skipped. If NAME.text.json from text.py is
+there too, the pages that have the same text are counted.
 
 A site that the rules were tuned on fails unless
 - the build has the URLs, heading ids, tables and code blocks that Material gave it;
@@ -21,6 +22,7 @@ from collections import Counter
 from pathlib import Path
 
 import outline
+import text
 from sites import HERE, SITES, TUNED, Finding, Site, copy_of, parse_arguments, read_table
 
 EQUAL_PAGES = 0.99
@@ -46,9 +48,13 @@ def labels(site: Site, table: str, column: str) -> dict[Finding, str]:
     }
 
 
-def compare_outline(site: Site, record: Path) -> list[str]:
+def compare_build(site: Site, records: Path) -> list[str]:
     """Builds a site, and returns how it falls short of Material's build."""
     built = site.build()
+    if (words := records / f"{site.name}.text.json").exists():
+        _, summary = text.compare(json.loads(words.read_bytes()), text.record(built))
+        print(f"{site.name}: {summary}")
+    record = records / f"{site.name}.outline.json"
     if not record.exists():
         print(f"{site.name}: the comparison with Material is skipped, as there is no {record}")
         return []
@@ -71,9 +77,9 @@ def audit(site: Site, state: str, expected: list[Finding]) -> list[str]:
     reported = site.check()
     found = [finding for finding in reported if finding.severity != "note"]
     real = Counter(f.rule for f in found if verdicts.get(f) == "real")
-    total = Counter(f.rule for f in found)
+    total = Counter(f.rule for f in found if f in verdicts)
     unjudged = [f for f in found if f not in verdicts]
-    rest = f", and {len(unjudged)} have no verdict" if unjudged else ""
+    rest = f", and {len(unjudged)} more have no verdict" if unjudged else ""
     print(f"{label}: {real.total()} of {total.total()} errors and warnings are real{rest}")
     for rule, count in sorted(total.items()):
         print(f"    {rule}: {real[rule]} of {count}")
@@ -103,9 +109,9 @@ def misspell(site: Site) -> list[str]:
     return [f"{site.name}: too few slips are found"] if found < FOUND_SLIPS * len(planted) else []
 
 
-def verify(site: Site, record: Path) -> list[str]:
+def verify(site: Site, records: Path) -> list[str]:
     known = labels(site, "known-faults.tsv", "needs")
-    failures = compare_outline(site, record)
+    failures = compare_build(site, records)
     failures += audit(site, "as it is", [fault for fault in known if known[fault] != "spec"])
     if site.add_specs():
         failures += audit(site, "with specs", list(known))
@@ -117,7 +123,7 @@ def main() -> int:
     failures = []
     for name in arguments.names:
         with copy_of(name, arguments) as site:
-            shortfalls = verify(site, arguments.sites / f"{name}.outline.json")
+            shortfalls = verify(site, arguments.sites)
         if name in TUNED:
             failures += shortfalls
     for failure in failures:
