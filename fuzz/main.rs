@@ -1,6 +1,7 @@
 //! Runs libFuzzer on the target that `FUZZ_TARGET` names. Start it with `fuzz/run`.
 
 #![no_main]
+#![expect(clippy::disallowed_methods, reason = "the variable is no input of a site")]
 
 use std::sync::LazyLock;
 

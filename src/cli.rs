@@ -21,7 +21,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::output::console;
 use crate::pipeline::{Aim, Request};
-use crate::world::Root;
+use crate::world::World;
 use crate::{config, serve};
 
 /// Enough for the deepest nesting that the parsers accept.
@@ -71,19 +71,16 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> 
             serve::run(place.request(Aim::Preview)?, &options).map(|()| Outcome::Passed)
         }
         Command::Lint { cluster, report, scripts } => {
-            cluster::compare(&place.request(Aim::Cluster)?, &cluster, &report, |spec| {
-                lint::run(spec, &scripts)
-            })
+            cluster::compare(&place.open()?, &cluster, &report, |spec| lint::run(spec, &scripts))
         }
         Command::Drift(SlurmOutput { cluster, report, files }) => {
-            let request = place.request(Aim::Cluster)?;
-            cluster::compare(&request, &cluster, &report, |spec| {
-                drift::run(&request.root, spec, &files)
-            })
+            let world = place.open()?;
+            cluster::compare(&world, &cluster, &report, |spec| drift::run(&world, spec, &files))
         }
         Command::Import(Import::Slurm(SlurmOutput { cluster, report, files })) => {
-            cluster::change(&place.request(Aim::Cluster)?, &cluster, &report, |setup| {
-                import_slurm::run(setup, &cluster, &files)
+            let world = place.open()?;
+            cluster::change(&world, &cluster, &report, |setup| {
+                import_slurm::run(&world, setup, &cluster, &files)
             })
         }
         Command::Import(Import::Mkdocs) => import_mkdocs::run(&place.open()?),
@@ -96,11 +93,11 @@ fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> 
 
 impl Place {
     fn request(&self, aim: Aim) -> anyhow::Result<Request> {
-        Ok(Request { root: self.open()?, base_url: None, aim })
+        Ok(Request { world: self.open()?, base_url: None, aim })
     }
 
-    fn open(&self) -> anyhow::Result<Root> {
-        Ok(Root::open(&self.folder()?, &self.allow_read)?.allowing_variables(&self.allow_env))
+    fn open(&self) -> anyhow::Result<World> {
+        World::open(&self.folder()?, &self.allow_read, &self.allow_env)
     }
 
     fn folder(&self) -> anyhow::Result<PathBuf> {

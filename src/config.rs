@@ -8,9 +8,8 @@ mod withhold;
 
 use std::path::{Path, PathBuf};
 
-use base::diagnostic::Rule;
+use base::diagnostic::{Diagnostic, Rule};
 use base::places::Places;
-use base::source::Span;
 use base::toml_file::{self, Parsed};
 pub use export::to_toml;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
@@ -18,9 +17,17 @@ pub use model::{Config, Level, Scheme, Script, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};
 pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, may_leak};
 
-use crate::world::Root;
+use crate::world::{self, World};
 
 pub static RULES: &[&Rule] = &[&UNSUPPORTED_SETTING, &UNFOLLOWED_FILTER, &FORBIDDEN_VARIABLE];
+
+/// The settings as they were read.
+#[derive(Clone)]
+pub struct Settings {
+    pub config: Config,
+    /// Where each key was written. The keys are those of `site.toml`, whichever file it is.
+    pub places: Places,
+}
 
 /// How long the settings that are read must hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,18 +41,14 @@ pub const OWN_FILE: &str = "site.toml";
 /// The first of these that exists holds the settings.
 pub const FILES: [&str; 3] = [OWN_FILE, "mkdocs.yml", "mkdocs.yaml"];
 
-/// The settings file of the site in `folder`, if it holds one.
+/// The settings file of the site in `folder`, if it holds one. A link that leads nowhere counts, so
+/// that it is reported and not passed over.
 pub fn file_in(folder: &Path) -> Option<&'static str> {
-    FILES.into_iter().find(|name| is_there(folder, name))
+    FILES.into_iter().find(|name| world::is_present(&folder.join(name)))
 }
 
 pub fn mkdocs_file_in(folder: &Path) -> Option<&'static str> {
-    FILES.into_iter().skip(1).find(|name| is_there(folder, name))
-}
-
-/// A dangling link counts, so that it is reported and not passed over.
-fn is_there(folder: &Path, name: &str) -> bool {
-    folder.join(name).symlink_metadata().is_ok()
+    FILES.into_iter().skip(1).find(|name| world::is_present(&folder.join(name)))
 }
 
 /// The nearest folder, from `start` upwards, that holds a site.
@@ -53,23 +56,23 @@ pub fn find_root(start: &Path) -> Option<PathBuf> {
     start.ancestors().find(|folder| file_in(folder).is_some()).map(Path::to_owned)
 }
 
-/// Reads the settings in `file`. Places are by the keys of `site.toml`, whichever file it is.
-pub fn read(root: &Root, file: &str, lasting: Lasting) -> Parsed<Config> {
-    let source = match root.read(file) {
-        Ok(source) => source,
-        Err(error) => {
-            let at = Span::file(file);
-            let places = Places::new(at.source());
-            return Parsed { value: None, places, diagnostics: vec![error.diagnostic(file, at)] };
-        }
-    };
-    let own = file == OWN_FILE;
-    let mut parsed =
-        if own { toml_file::read(&source) } else { mkdocs::read(root, &source, lasting) };
-    if parsed.value.is_some() && parsed.places.exact("title").is_none() {
-        let missing = if own { "missing field `title`" } else { "missing field `site_name`" };
+/// Reads the settings in `file`. There are none if they are too faulty to go on with.
+pub fn read(
+    world: &World,
+    file: &str,
+    lasting: Lasting,
+    faults: &mut Vec<Diagnostic>,
+) -> Option<Settings> {
+    let source = world.read(file).map_err(|error| faults.push(error.about_file(file))).ok()?;
+    let is_own = file == OWN_FILE;
+    let Parsed { value, places, diagnostics } =
+        if is_own { toml_file::read(&source) } else { mkdocs::read(world, &source, lasting) };
+    faults.extend(diagnostics);
+    let config = value?;
+    if places.exact("title").is_none() {
+        let missing = if is_own { "missing field `title`" } else { "missing field `site_name`" };
         let fault = toml_file::value_fault(source.span(0..0), missing);
-        parsed.diagnostics.push(if own { fault } else { fault.help("add `site_name: …`") });
+        faults.push(if is_own { fault } else { fault.help("add `site_name: …`") });
     }
-    parsed
+    Some(Settings { config, places })
 }

@@ -11,11 +11,11 @@ use spec::published::Publication;
 use tempfile::TempDir;
 
 use crate::output::report::{self, Format};
-use crate::pipeline::{Aim, Loaded, Look, Purpose, Request, Verdict};
+use crate::pipeline::{Aim, Loaded, Purpose, Request, Verdict};
 use crate::render::highlight::Highlighter;
 use crate::render::{builder, view};
 use crate::site::PageText;
-use crate::world::Root;
+use crate::world::{Look, World};
 use crate::{config, search, site};
 
 /// A site with one cluster, for inputs to be read in.
@@ -40,9 +40,9 @@ impl Default for Bench {
         ] {
             std::fs::write(folder.path().join(path), text).expect("a file");
         }
-        let root = Root::open(folder.path(), &[]).expect("a root");
-        let loaded = Request { root, base_url: None, aim: Aim::Check }
-            .load(None, Look::Everywhere, &|_| true)
+        let world = World::open(folder.path(), &[], &[]).expect("a site");
+        let loaded = Request { world, base_url: None, aim: Aim::Check }
+            .load(None, Look::Once, &|_| true)
             .expect("a site");
         Self { model: Model::new(&loaded.site.setup.specs[0]), folder, loaded }
     }
@@ -76,8 +76,8 @@ impl Bench {
         let mut loaded = self.loaded.clone();
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
         loaded.site.pages[0] =
-            loaded.tools.parse("a.md", PageText::new(source, false), &loaded.site.setup);
-        let page = loaded.examine(0, Purpose::Publish(&Highlighter::default()));
+            loaded.prepared.parse(&loaded.site.world, "a.md", PageText::new(source, false));
+        let page = loaded.examine(0, Purpose::Publish(&Highlighter::default()), None);
         let entries: Vec<_> = page.rendered.entry.iter().collect();
         assert!(!search::build(&entries, &[], &config::Search::default()).is_empty());
         loaded.first_verdict(Some((0, &page.report)))
@@ -96,7 +96,7 @@ impl Bench {
     fn slurm_output(&self, text: &str) -> Verdict {
         let (file, setup) = (self.folder.path().join("slurm.txt"), &self.loaded.site.setup);
         std::fs::write(&file, text).expect("a file");
-        let slurm = match import::read(&[file], &setup.root) {
+        let slurm = match import::read(&[file], &self.loaded.site.world) {
             Ok(slurm) => slurm,
             Err(faults) => return Verdict::of_faults(faults),
         };
@@ -107,14 +107,12 @@ impl Bench {
 
     fn settings(&self, text: &str) -> Verdict {
         std::fs::write(self.folder.path().join("mkdocs.yml"), text).expect("a file");
-        // A new root, since one remembers every path that it is asked for.
-        let parsed = config::read(
-            &Root::open(self.folder.path(), &[]).expect("a root"),
-            "mkdocs.yml",
-            config::Lasting::Always,
-        );
-        let _ = parsed.value.as_ref().map(config::to_toml);
-        Verdict::of_faults(parsed.diagnostics)
+        // A new world, since one remembers every path that it is asked for.
+        let world = World::open(self.folder.path(), &[], &[]).expect("a site");
+        let mut faults = Vec::new();
+        let settings = config::read(&world, "mkdocs.yml", config::Lasting::Always, &mut faults);
+        let _ = settings.map(|settings| config::to_toml(&settings.config));
+        Verdict::of_faults(faults)
     }
 
     fn values(text: &str) -> Verdict {
@@ -150,9 +148,14 @@ impl Bench {
 
 #[cfg(test)]
 mod tests {
-    use super::Bench;
+    use encoding_rs::{UTF_8, UTF_16LE};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::markdown::BlockKind;
 
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "the inputs are no site")]
     fn every_kept_input_is_read_without_a_panic() {
         let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fuzz");
         let (bench, mut count) = (Bench::default(), 0);
@@ -163,5 +166,34 @@ mod tests {
             count += 1;
         }
         assert!(count >= 7);
+    }
+
+    #[test]
+    fn a_span_in_a_page_or_its_snippet_leads_to_the_bytes_of_that_file() {
+        let prepared = Bench::default().loaded.prepared;
+        let (folder, paragraph) = (tempfile::tempdir().unwrap(), "[aü€😀]{1,5}");
+        let world = World::open(folder.path(), &[], &[]).unwrap();
+        proptest!(base::seeded::config(), |(a in paragraph, b in paragraph, ways: [[bool; 2]; 2])| {
+            let page = format!("{a}\n\n!!! note\n\n    --8<-- \"part.md:b\"\n\n{b}\n");
+            let part = format!("{a}\n--8<-- [start:b]\n{b}\n--8<-- [end:b]\n");
+            let mut saved = std::collections::HashMap::new();
+            for ((path, text), [crlf, wide]) in [("a.md", page), ("part.md", part)].into_iter().zip(ways) {
+                let text = format!("\u{feff}{}", text.replace('\n', if crlf { "\r\n" } else { "\n" }));
+                let in_utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+                let (bytes, encoding) = if wide { (in_utf16, UTF_16LE) } else { (text.into_bytes(), UTF_8) };
+                std::fs::write(folder.path().join(path), &bytes).unwrap();
+                saved.insert(path, (bytes, encoding));
+            }
+            let text = PageText::new(world.read("a.md").unwrap(), false);
+            let mut on_disk = Vec::new();
+            prepared.parse(&world, "a.md", text).document.walk(|block, _| {
+                if matches!(block.kind, BlockKind::Paragraph) {
+                    let (bytes, encoding) = &saved[block.span.path()];
+                    let bytes = &bytes[block.span.bytes_on_disk().unwrap()];
+                    on_disk.push(encoding.decode_without_bom_handling(bytes).0.into_owned());
+                }
+            });
+            prop_assert_eq!(on_disk, [a, b.clone(), b]);
+        });
     }
 }

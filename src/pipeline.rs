@@ -1,19 +1,20 @@
 //! The stages in their order: load, examine, judge, and then each file on demand.
 //!
 //! `check`, `build` and `serve` all go through these, so they cannot disagree. A stage may be given
-//! its previous result, and reuses a part of it only when all inputs of that part are the same.
+//! its previous result, and reuses each [`Step`](crate::world::Step) of it whose inputs are the same.
 
 mod examine;
 mod files;
 mod load;
 mod pages;
+mod prepared;
 mod referred;
 pub mod rules;
 mod verdict;
 
 pub use examine::{Examined, Purpose};
 pub use files::Content;
-pub use load::{Aim, Loaded, Look, Request};
+pub use load::{Aim, Loaded, Request};
 pub use verdict::Verdict;
 
 /// Called before the work on each page with the number of pages, and told whether to go on.

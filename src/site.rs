@@ -42,8 +42,11 @@ pub use redirects::Redirect;
 pub use review::without_html_comments;
 pub use screen::{PageText, Screen, Withheld};
 pub use setup::Setup;
+pub use spec_copies::SpecCopies;
 pub use tags::{Selection, Tags};
 pub use theme::ThemeFiles;
+
+use crate::world::World;
 
 pub static RULES: &[&Rule] = &[
     &listing::BROKEN_SYMLINK,
@@ -57,6 +60,8 @@ pub static RULES: &[&Rule] = &[
 
 #[derive(Clone)]
 pub struct Site {
+    /// For the few files that are read outside any step, such as the baseline.
+    pub world: World,
     pub setup: Arc<Setup>,
     /// In the order of their paths. Everything else names a page by its index here.
     pub pages: Vec<Arc<Page>>,
@@ -73,6 +78,7 @@ pub struct Site {
 impl Site {
     /// Relates the pages to each other. `generated` are the other output paths that a build adds.
     pub fn assemble(
+        world: World,
         setup: Arc<Setup>,
         listing: Arc<Listing>,
         pages: Vec<Arc<Page>>,
@@ -88,7 +94,7 @@ impl Site {
         let (redirects, nav) = (redirects.into(), nav.into());
         let tags = Tags::new(&setup, &pages).into();
         let (published, references) = (published.into(), Arc::default());
-        Self { setup, pages, listing, published, nav, tags, redirects, history, references }
+        Self { world, setup, pages, listing, published, nav, tags, redirects, history, references }
     }
 
     /// Gives a page a new text, unless that would change what other pages show of it.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::levels::is_binding;
-use crate::site::{self, Setup};
+use crate::site::{self, Site};
 use crate::world::ReadError;
 
 const FORMAT: u64 = 1;
@@ -90,9 +90,9 @@ fn is_open(finding: &Diagnostic) -> bool {
 
 impl Baseline {
     /// The site's baseline, which is empty if it has no such file.
-    pub fn read(setup: &Setup) -> Result<Self, Box<Diagnostic>> {
+    pub fn read(Site { world, setup, .. }: &Site) -> Result<Self, Box<Diagnostic>> {
         let path = setup.config.baseline_file();
-        let source = match setup.root.read(path) {
+        let source = match world.read(path) {
             Err(ReadError::Missing) => return Ok(Self::default()),
             read => read.map_err(|error| error.diagnostic(path, setup.places.get("baseline")))?,
         };

@@ -36,7 +36,7 @@ pub fn check(site: &Site, at: &Span) -> Option<Diagnostic> {
     let setup = &site.setup;
     let draws = |path: &str| match site.published.at(&paths::normalise(path)) {
         Some(Target::File(index)) => {
-            setup.root.read(&site.listing.files[index].shown).is_ok_and(|js| mentions(&js.text))
+            site.world.read(&site.listing.files[index].shown).is_ok_and(|js| mentions(&js.text))
         }
         _ => false,
     };

@@ -33,8 +33,8 @@ pub fn run(request: &Request, options: &Build) -> anyhow::Result<Outcome> {
         }
     };
     let site = &examined.loaded.site;
-    let verdict = examined.verdict().with_baseline(&site.setup);
-    let folder = folder::choose(options.out.as_deref(), &request.root, &site.listing.sources)?;
+    let verdict = examined.verdict().with_baseline(site);
+    let folder = folder::choose(options.out.as_deref(), &request.world, &site.listing.sources)?;
     console::say_findings(verdict.open());
     console::say_summary(&verdict, Some(site.pages.len()));
     if verdict.fails(options.strict) && !options.allow_errors {

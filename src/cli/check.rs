@@ -9,9 +9,9 @@ use super::arguments::Check;
 use crate::check::baseline::Baseline;
 use crate::output::console::{self, Progress};
 use crate::output::report;
-use crate::pipeline::{Examined, Look, Purpose, Request, Verdict};
-use crate::site::Setup;
-use crate::world::{self, ReadError, Root};
+use crate::pipeline::{Examined, Purpose, Request, Verdict};
+use crate::site::Site;
+use crate::world::{self, Look, ReadError, World};
 
 pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
     let examined = examine(request, Purpose::Check, &Progress::start());
@@ -19,16 +19,16 @@ pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
         Ok(examined) => {
             let (verdict, site) = (examined.verdict(), &examined.loaded.site);
             // A baseline that cannot be read is reported below, and not written over.
-            if options.write_baseline && verdict.is_whole() && Baseline::read(&site.setup).is_ok() {
-                write_baseline(&site.setup, &Baseline::of(&verdict.findings.diagnostics))?;
+            if options.write_baseline && verdict.is_whole() && Baseline::read(site).is_ok() {
+                write_baseline(site, &Baseline::of(&verdict.findings.diagnostics))?;
             }
-            let result = (verdict.with_baseline(&site.setup), Some(site.pages.len()));
+            let result = (verdict.with_baseline(site), Some(site.pages.len()));
             leave(examined);
             result
         }
         Err(verdict) => (verdict, None),
     };
-    console::print_findings(&verdict, options.report.format, &within_repository(&request.root))?;
+    console::print_findings(&verdict, options.report.format, &within_repository(&request.world))?;
     console::say_summary(&verdict, pages);
     if options.write_baseline && verdict.fails(false) {
         console::say(
@@ -44,9 +44,8 @@ pub fn examine(
     purpose: Purpose<'_>,
     progress: &Progress,
 ) -> Result<Examined, Verdict> {
-    let loaded = request
-        .load(None, Look::Everywhere, &progress.stage("reading"))
-        .map_err(Verdict::of_faults)?;
+    let loaded =
+        request.load(None, Look::Once, &progress.stage("reading")).map_err(Verdict::of_faults)?;
     Examined::new(Arc::new(loaded), purpose, None, &progress.stage("checking"))
         .ok_or_else(Verdict::default)
 }
@@ -57,16 +56,16 @@ pub fn leave(examined: Examined) {
 }
 
 /// The path from the repository to the site's root, which annotations need.
-pub fn within_repository(root: &Root) -> String {
-    let folder = root.dir().strip_prefix(root.repository()).ok();
+pub fn within_repository(world: &World) -> String {
+    let folder = world.root().strip_prefix(world.repository()).ok();
     folder.map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
-fn write_baseline(setup: &Setup, baseline: &Baseline) -> anyhow::Result<()> {
-    let path = setup.config.baseline_file();
+fn write_baseline(site: &Site, baseline: &Baseline) -> anyhow::Result<()> {
+    let path = site.setup.config.baseline_file();
     let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
-    let file = match setup.root.locate(path) {
-        Err(ReadError::Missing) => setup.root.locate(folder).map(|folder| folder.join(name)),
+    let file = match site.world.locate(path) {
+        Err(ReadError::Missing) => site.world.locate(folder).map(|folder| folder.join(name)),
         found => found,
     };
     let Ok(file) = file else {

@@ -6,14 +6,14 @@ use base::diagnostic::{Diagnostic, Findings, Severity};
 use jobs::slurm::import::{self, Comparison, DRIFT, Difference};
 use spec::Spec;
 
-use crate::world::{self, Root};
+use crate::world::{self, World};
 
 /// How many of the keys that a spec is silent about are named.
 const SHOWN: usize = 5;
 
-pub fn run(root: &Root, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findings> {
+pub fn run(world: &World, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Findings> {
     world::require_readable(files)?;
-    let slurm = match import::read(files, root) {
+    let slurm = match import::read(files, world) {
         Ok(slurm) => slurm,
         Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
     };

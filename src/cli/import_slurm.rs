@@ -13,19 +13,19 @@ use spec::Spec;
 
 use crate::output::console;
 use crate::site::Setup;
-use crate::world;
+use crate::world::{self, World};
 
-pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
+pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
     let blank;
     let (spec, is_new) = match setup.spec(id) {
         Some(spec) => (spec, false),
         None => {
-            blank = blank_spec(setup, id)?;
+            blank = blank_spec(world, setup, id)?;
             (&blank, true)
         }
     };
     world::require_readable(files)?;
-    let slurm = match import::read(files, &setup.root) {
+    let slurm = match import::read(files, world) {
         Ok(slurm) => slurm,
         Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
     };
@@ -50,7 +50,7 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
         format!("Updated {}.\n{}", old.path, changes(&comparison.differences))
     };
     if new.text != old.text {
-        write(setup, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
+        write(world, old, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
     }
     report += &completeness(spec, &updated);
     report += &advice(setup, id, &slurm, is_new);
@@ -61,7 +61,7 @@ pub fn run(setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Finding
 }
 
 /// The spec that a new cluster starts from.
-fn blank_spec(setup: &Setup, id: &str) -> anyhow::Result<Spec> {
+fn blank_spec(world: &World, setup: &Setup, id: &str) -> anyhow::Result<Spec> {
     let plain = id.starts_with(char::is_alphanumeric)
         && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     ensure!(plain, "`{id}` cannot name a cluster's folder: use letters, digits, `-` and `_`");
@@ -72,31 +72,32 @@ fn blank_spec(setup: &Setup, id: &str) -> anyhow::Result<Spec> {
             other.id
         ));
     }
-    let taken = setup.root.dir().join(&path).symlink_metadata().is_ok();
+    let taken = world::is_present(&world.root().join(&path));
     ensure!(!taken, "{path} exists but is not read as a spec: mend it or move it away");
     spec::read(&Source::new(path, import::blank_spec(id)), id).0.context("cannot start a spec")
 }
 
 /// Writes within the site only, and keeps the line ends that the author's editor uses.
-fn write(setup: &Setup, spec: &Source, is_new: bool) -> anyhow::Result<()> {
-    let locate = |path: &str| {
-        setup.root.locate(path).map_err(|error| {
-            anyhow!(error.diagnostic(path, base::source::Span::file(path)).message)
-        })
-    };
-    let file = setup.root.dir().join(&spec.path);
+fn write(world: &World, old: &Source, spec: &Source, is_new: bool) -> anyhow::Result<()> {
+    let locate =
+        |path: &str| world.locate(path).map_err(|error| anyhow!(error.about_file(path).message));
+    let file = world.root().join(&spec.path);
     let mut text = spec.text.clone();
     if is_new {
         let folders = std::iter::successors(Some(paths::parent(&spec.path)), |folder| {
             (!folder.is_empty()).then(|| paths::parent(folder))
         });
         locate(
-            folders.into_iter().find(|folder| setup.root.dir().join(folder).exists()).unwrap_or(""),
+            folders
+                .into_iter()
+                .find(|folder| world.kind(&world.root().join(folder)).is_ok())
+                .unwrap_or(""),
         )?;
-        fs::create_dir_all(setup.root.dir().join(paths::parent(&spec.path)))?;
+        fs::create_dir_all(world.root().join(paths::parent(&spec.path)))?;
         return Ok(world::write_new(&file, spec.text.as_bytes())?);
     }
-    if fs::read(locate(&spec.path)?)?.windows(2).any(|pair| pair == b"\r\n") {
+    locate(&spec.path)?;
+    if old.had_crlf() {
         text = text.replace('\n', "\r\n");
     }
     Ok(world::write_atomically(&file, text.as_bytes())?)

@@ -24,7 +24,7 @@ pub fn run(dir: &Path) -> anyhow::Result<Outcome> {
     }
     for (path, text) in FILES {
         let file = dir.join(path);
-        if file.symlink_metadata().is_ok() {
+        if world::is_present(&file) {
             console::say(&format!("Kept {}.", file.display()));
             continue;
         }

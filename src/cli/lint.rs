@@ -1,17 +1,15 @@
 //! `clusterdoc lint`.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use base::diagnostic::Findings;
-use base::source::Span;
 use jobs::{Model, Verdict};
 use rayon::prelude::*;
 use spec::Spec;
 
 use crate::check::script_text;
-use crate::world::{self, Decoded, MAX_TEXT_BYTES, ReadError};
+use crate::world;
 
 pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
     let model = Model::new(spec);
@@ -33,20 +31,10 @@ pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
 }
 
 fn lint(model: &Model, script: &Path) -> anyhow::Result<Verdict> {
-    let name = script.to_string_lossy();
-    let cannot_read = || format!("cannot read `{name}`");
-    // Read as a stream, so that `/dev/stdin` and `<(command)` work.
-    let file = File::open(script).with_context(cannot_read)?;
-    let bytes = match world::read_stream(file, 0, MAX_TEXT_BYTES) {
-        Ok(bytes) => bytes,
-        Err(ReadError::Io(error)) => return Err(error).with_context(cannot_read),
-        Err(error @ ReadError::TooLarge { .. }) => {
-            return Ok(error.diagnostic(&name, Span::file(name.as_ref())).into());
-        }
-        Err(_) => bail!(cannot_read()),
+    let source = match world::read_script(script)? {
+        Ok(source) => source,
+        Err(fault) => return Ok((*fault).into()),
     };
-    // Slurm takes any bytes in comments, and refuses a byte-order mark, so the mark is kept.
-    let source = Decoded::new(&bytes).into_source_as_saved(&name);
     let mut verdict = model.check_script(&source);
     script_text::add_faults(&source, &mut verdict.diagnostics);
     Ok(verdict)

@@ -22,7 +22,7 @@ use serde_path_to_error::Segment;
 use translation::{Translated, Translation};
 
 use super::{Config, Lasting};
-use crate::world::Root;
+use crate::world::World;
 
 pub static UNSUPPORTED_SETTING: Rule = Rule {
     name: "unsupported-setting",
@@ -42,20 +42,20 @@ pub static UNSUPPORTED_SETTING: Rule = Rule {
 /// Each fault costs one more pass over the settings, so their number is bounded.
 const MAX_FAULTS: usize = 100;
 
-pub fn read(root: &Root, source: &Arc<Source>, lasting: Lasting) -> Parsed<Config> {
-    let (value, places) = match inherit::read(root, source) {
+pub fn read(world: &World, source: &Arc<Source>, lasting: Lasting) -> Parsed<Config> {
+    let (value, places) = match inherit::read(world, source) {
         Ok(read) => read,
         Err(fault) => {
             return Parsed { value: None, places: Places::new(source), diagnostics: vec![*fault] };
         }
     };
-    let resolved = Resolved::new(&value, root, &BTreeSet::new());
-    let (mut translated, mut lacks_python) = translate(&resolved, &places, root, lasting);
+    let resolved = Resolved::new(&value, world, &BTreeSet::new());
+    let (mut translated, mut lacks_python) = translate(&resolved, &places, world, lasting);
     let refused = translated.stand_ins;
     if !refused.is_empty() {
         // The rest of the site is still checked, as if those variables were not set.
-        let without = Resolved::new(&value, root, &refused);
-        (translated, lacks_python) = translate(&without, &places, root, lasting);
+        let without = Resolved::new(&value, world, &refused);
+        (translated, lacks_python) = translate(&without, &places, world, lasting);
     }
     let mut diagnostics = translated.diagnostics;
     diagnostics.extend(refused.iter().filter_map(|&number| resolved.refusal(number, &places)));
@@ -74,14 +74,14 @@ pub fn read(root: &Root, source: &Arc<Source>, lasting: Lasting) -> Parsed<Confi
 fn translate(
     from: &Resolved,
     places: &Places,
-    root: &Root,
+    world: &World,
     lasting: Lasting,
 ) -> (Translated, bool) {
     let texts_read = Default::default();
     let mut translation = Translation::new(from, places, lasting, &texts_read);
     site::translate(&mut translation);
-    theme::translate(&mut translation, root);
-    let lacks_python = plugins::translate(&mut translation, root);
+    theme::translate(&mut translation, world);
+    let lacks_python = plugins::translate(&mut translation, world);
     translation.overlay("extra.clusterdoc");
     (translation.finish(), lacks_python)
 }

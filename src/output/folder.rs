@@ -5,6 +5,8 @@
 //! wrote is widened before the moves and narrowed after, so it always covers them, and nothing
 //! outside it is ever replaced or deleted.
 
+#![expect(clippy::disallowed_methods, reason = "the output folder is no input of the site")]
+
 mod lock;
 mod moves;
 mod place;

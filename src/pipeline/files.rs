@@ -29,7 +29,7 @@ impl Loaded {
             ),
             Target::Generated => {
                 let of_spec = || {
-                    self.tools
+                    self.prepared
                         .spec_files
                         .iter()
                         .find(|(its, _)| its == path)
@@ -43,18 +43,18 @@ impl Loaded {
 
     /// A whole page, around its article.
     pub fn page(&self, index: usize, article: &str) -> Result<String, Box<Diagnostic>> {
-        self.layout.page(&self.site, &self.tools.templates, index, article).map(|(html, _)| html)
+        self.layout.page(&self.site, &self.prepared.templates, index, article).map(|(html, _)| html)
     }
 
     /// The pages and files that the theme adds.
     pub fn theme_files(&self) -> Vec<ThemeFile> {
-        let files = self.layout.files(&self.site, &self.tools.templates).into_iter();
+        let files = self.layout.files(&self.site, &self.prepared.templates).into_iter();
         files.map(|(path, rendered)| (path, rendered.map(|(html, _)| html))).collect()
     }
 
     /// Whether the site's own templates have a part in a page. The built-in ones cannot fail.
     pub fn has_own_template(&self, index: usize) -> bool {
-        self.tools.templates.is_customised(Layout::template(&self.site, index))
+        self.prepared.templates.is_customised(Layout::template(&self.site, index))
     }
 
     /// What is wrong with the templates around a page.
@@ -62,12 +62,12 @@ impl Loaded {
         if !self.has_own_template(index) {
             return Vec::new();
         }
-        faults(self.layout.page(&self.site, &self.tools.templates, index, article))
+        faults(self.layout.page(&self.site, &self.prepared.templates, index, article))
     }
 
     /// What is wrong with the templates of [`Loaded::theme_files`].
     pub fn faults_of_theme_files(&self) -> Vec<Diagnostic> {
-        let files = self.layout.files(&self.site, &self.tools.templates).into_iter();
+        let files = self.layout.files(&self.site, &self.prepared.templates).into_iter();
         files.flat_map(|(_, rendered)| faults(rendered)).collect()
     }
 }

@@ -16,7 +16,7 @@ use crate::render::expansion::Expansion;
 use crate::render::templates::Templates;
 use crate::site::inventory::Inventory;
 use crate::site::{Doubt, File, Leads, Listing, Site, Target, addresses, left_out_in_doubt};
-use crate::world::{self, Decoded, MAX_TEXT_BYTES};
+use crate::world::lossy_text;
 
 pub fn has_doubts(listing: &Listing) -> bool {
     listing.pages.iter().chain(&listing.files).any(|file| file.doubt.is_some())
@@ -90,7 +90,7 @@ fn references(site: &Site, from: Target, templates: &Templates) -> Vec<Target> {
                 let mut folders = [paths::parent(&file.path)].into_iter().chain(top);
                 folders.find_map(|folder| resolve(site, folder, address))
             };
-            in_file(file).iter().flatten().filter_map(follow).collect()
+            in_file(site, file).iter().flatten().filter_map(follow).collect()
         }
         Target::Redirect(_) | Target::Generated => Vec::new(),
     }
@@ -111,10 +111,10 @@ fn of_page(site: &Site, index: usize, templates: &Templates) -> Vec<Target> {
     linked.chain(others.filter_map(|address| follow(&address))).collect()
 }
 
-fn in_file(file: &File) -> Option<Vec<String>> {
+fn in_file(site: &Site, file: &File) -> Option<Vec<String>> {
     let finder = addresses::finder_for(&file.path)?;
-    let bytes = world::read_bytes(&file.real, MAX_TEXT_BYTES).ok()?;
-    Some(finder(&Decoded::new(&bytes).into_source(&file.shown).text))
+    let bytes = site.world.read_bytes(&file.real).ok()?;
+    Some(finder(&lossy_text(&bytes)))
 }
 
 /// What an address leads to from a folder of the built site.

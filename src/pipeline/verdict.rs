@@ -8,7 +8,7 @@ use super::{Examined, Loaded, rules};
 use crate::check::baseline::Baseline;
 use crate::check::links::Links;
 use crate::check::{PageReport, examples, levels, mermaid, suppressions};
-use crate::site::Setup;
+use crate::site::{Setup, Site};
 
 /// Findings in the order of their files, each of them once.
 #[derive(Default)]
@@ -47,10 +47,10 @@ impl Verdict {
     }
 
     /// Allows the findings that the site's baseline records.
-    pub fn with_baseline(mut self, setup: &Setup) -> Self {
+    pub fn with_baseline(mut self, site: &Site) -> Self {
         let found = &mut self.findings.diagnostics;
-        match Baseline::read(setup) {
-            Ok(baseline) => self.stale = baseline.apply(found, setup.config.baseline_file()),
+        match Baseline::read(site) {
+            Ok(baseline) => self.stale = baseline.apply(found, site.setup.config.baseline_file()),
             Err(fault) => found.push(*fault),
         }
         self

@@ -21,7 +21,6 @@ pub struct Expansion {
     /// The ids in that HTML.
     pub ids: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
-    pub has_components: bool,
     pub lists_pages: bool,
 }
 
@@ -57,7 +56,6 @@ impl Expansion {
             let html = expansion.listing(site, index, &Selection::default(), 2, &mut tag_ids);
             expansion.html.push(html);
         }
-        expansion.has_components = components.is_some();
         expansion.ids.extend(components.into_iter().flat_map(Components::into_ids));
         expansion
     }

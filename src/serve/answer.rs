@@ -1,6 +1,7 @@
 //! What the preview has at a path: only what a build would write there.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
@@ -22,7 +23,7 @@ pub enum Answer {
 
 pub enum Body {
     Bytes(Vec<u8>),
-    File(PathBuf),
+    File(File),
 }
 
 /// Answers for a decoded path from the top of the host.
@@ -72,9 +73,8 @@ fn body(
     let bytes = match loaded.content(&path, target) {
         Content::Page(index) => page(snapshot, loaded, index, root),
         Content::Bytes(bytes) => bytes.into_owned(),
-        // Asked again, since the file may have become a link since it was listed.
         Content::Copy(file) => {
-            return loaded.site.setup.root.confine(&file.real).ok().map(Body::File);
+            return loaded.site.world.open_static(&file.real).ok().map(Body::File);
         }
         Content::Theme => {
             let sites = [loaded].into_iter().chain(&snapshot.last_good);
@@ -93,12 +93,12 @@ fn body(
 fn page(snapshot: &Snapshot, loaded: &Loaded, index: usize, root: &str) -> Vec<u8> {
     let page = &loaded.site.pages[index];
     let purpose = Purpose::Publish(&snapshot.highlighter);
-    let examined = loaded.examine(index, purpose);
+    let examined = loaded.examine(index, purpose, None);
     let article = &examined.rendered.article;
     let mut findings: Vec<Diagnostic> = snapshot.findings.to_vec();
     if !snapshot.is_settled {
         let fresh =
-            loaded.first_verdict(Some((index, &examined.report))).with_baseline(&loaded.site.setup);
+            loaded.first_verdict(Some((index, &examined.report))).with_baseline(&loaded.site);
         findings.retain(|old| old.span.path() != page.source.path);
         findings.extend(fresh.open().filter(|new| new.span.path() == page.source.path).cloned());
     }
@@ -123,7 +123,10 @@ fn missing(snapshot: &Snapshot, loaded: &Arc<Loaded>) -> Answer {
     Answer::Missing(
         match target.and_then(|target| body(snapshot, loaded, &url, target, base.path())) {
             Some(Body::Bytes(bytes)) => bytes,
-            Some(Body::File(file)) => std::fs::read(file).unwrap_or_default(),
+            Some(Body::File(mut file)) => {
+                let mut bytes = Vec::new();
+                file.read_to_end(&mut bytes).map(|_| bytes).unwrap_or_default()
+            }
             None => {
                 let page = plain::bare("Not found", "<h1>Not found</h1>");
                 reload::inject(page, snapshot, base.path(), None, &snapshot.findings)

@@ -1,8 +1,8 @@
 //! The web server. Asynchronous code stays in this file.
 
 use std::convert::Infallible;
+use std::fs::File;
 use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use axum::Router;
@@ -111,10 +111,9 @@ async fn get(mut snapshots: Receiver<Snapshot>, path: &str, query: Option<&str>)
     let (snapshot, path) = (snapshots.borrow().clone(), path.to_owned());
     match tokio::task::spawn_blocking(move || answer(&snapshot, &path)).await {
         Ok(Answer::Found(path, Body::Bytes(bytes))) => (content_type(&path), bytes).into_response(),
-        Ok(Answer::Found(path, Body::File(file))) => match file_body(&file) {
-            Ok(body) => (content_type(&path), body).into_response(),
-            Err(_) => StatusCode::NOT_FOUND.into_response(),
-        },
+        Ok(Answer::Found(path, Body::File(file))) => {
+            (content_type(&path), file_body(file)).into_response()
+        }
         Ok(Answer::Missing(bytes)) => {
             (StatusCode::NOT_FOUND, content_type("404.html"), bytes).into_response()
         }
@@ -139,11 +138,7 @@ fn events(mut snapshots: Receiver<Snapshot>, file: String) -> Response {
 }
 
 /// A file in pieces, since it may be a video or an archive.
-fn file_body(path: &Path) -> std::io::Result<HttpBody> {
-    if !path.is_file() {
-        return Err(std::io::ErrorKind::NotFound.into());
-    }
-    let mut file = std::fs::File::open(path)?;
+fn file_body(mut file: File) -> HttpBody {
     let chunks = std::iter::from_fn(move || {
         let mut chunk = Vec::new();
         match file.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk) {
@@ -151,7 +146,7 @@ fn file_body(path: &Path) -> std::io::Result<HttpBody> {
             read => Some(read.map(|_| chunk)),
         }
     });
-    Ok(HttpBody::from_stream(stream::iter(chunks)))
+    HttpBody::from_stream(stream::iter(chunks))
 }
 
 fn content_type(path: &str) -> [(header::HeaderName, String); 1] {

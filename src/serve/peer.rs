@@ -2,6 +2,8 @@
 //!
 //! The near end of an SSH tunnel belongs to the user who logged in, so it is told apart too.
 
+#![expect(clippy::disallowed_methods, reason = "the kernel's tables are no input of the site")]
+
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};

@@ -1,5 +1,7 @@
 //! Says when to look again, and where.
 
+#![expect(clippy::disallowed_methods, reason = "what is watched has no part in what is built")]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -12,7 +12,8 @@ use super::snapshot::Snapshot;
 use super::watch::{Interest, Watch};
 use crate::config;
 use crate::output::console::{self, Progress};
-use crate::pipeline::{Examined, Loaded, Look, Purpose, Request, Tick, Verdict};
+use crate::pipeline::{Examined, Loaded, Purpose, Request, Tick, Verdict};
+use crate::world::Look;
 
 pub struct Worker {
     request: Request,
@@ -26,7 +27,7 @@ pub struct Worker {
 impl Worker {
     /// Reads the site for the first time.
     pub fn start(request: Request, poll: bool) -> anyhow::Result<(Self, Receiver<Snapshot>)> {
-        let watch = Watch::new(request.root.dir(), poll)?;
+        let watch = Watch::new(request.world.root(), poll)?;
         // A page from an earlier run of the server must not take itself for up to date.
         let version =
             SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |now| now.as_millis() as u64);
@@ -48,12 +49,12 @@ impl Worker {
     }
 
     fn follow(&mut self) -> bool {
-        let root = &self.request.root;
+        let world = &self.request.world;
         let site = self.current.loaded.as_ref().map(|loaded| &loaded.site);
-        let settings = config::FILES.iter().map(|name| root.dir().join(name));
+        let settings = config::FILES.iter().map(|name| world.root().join(name));
         self.watch.follow(Interest {
             folders: site.map(|site| site.listing.sources.clone()).unwrap_or_default(),
-            files: root.asked().into_iter().chain(settings).collect(),
+            files: world.named_paths().into_iter().chain(settings).collect(),
             keeps_strays: site
                 .is_some_and(|site| site.setup.config.exclude.iter().any(|p| p.starts_with('!'))),
         })
@@ -63,13 +64,13 @@ impl Worker {
     fn show(&mut self, look: Look<'_>, tick: &Tick<'_>) {
         let verdict = match self.request.load(self.current.loaded.as_deref(), look, tick) {
             Ok(loaded) => {
-                let verdict = loaded.first_verdict(None).with_baseline(&loaded.site.setup);
+                let verdict = loaded.first_verdict(None).with_baseline(&loaded.site);
                 self.adopt(Arc::new(loaded));
                 verdict
             }
             Err(faults) => Verdict::of_faults(faults),
         };
-        let is_touched = |path: &str| matches!(look, Look::At(paths) if paths.contains(&self.request.root.dir().join(path)));
+        let is_touched = |path: &str| matches!(look, Look::At(paths) if paths.contains(&self.request.world.root().join(path)));
         let stands = |old: &&Diagnostic| {
             base::url::page_stem(old.span.path()).is_some() && !is_touched(old.span.path())
         };
@@ -104,12 +105,12 @@ impl Worker {
                 else {
                     return false;
                 };
-                let verdict = examined.verdict().with_baseline(&loaded.site.setup);
+                let verdict = examined.verdict().with_baseline(&loaded.site);
                 self.adopt(Arc::clone(&loaded));
                 if self.current.loaded.as_ref().is_some_and(|adopted| Arc::ptr_eq(adopted, &loaded))
                 {
                     self.current.version +=
-                        u64::from(shown.is_none_or(|shown| !shown.is_same(&loaded)));
+                        u64::from(shown.is_none_or(|shown| shown.key != loaded.key));
                     if examined
                         .pages
                         .first()

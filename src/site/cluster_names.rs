@@ -14,7 +14,7 @@ pub enum ClusterRef {
 }
 
 /// Each name of each cluster as words in lower case, the names with most words first.
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub struct ClusterNames(Vec<(Vec<String>, ClusterRef)>);
 
 fn words(text: &str) -> Vec<String> {

@@ -14,8 +14,9 @@ use indexmap::IndexMap;
 use tera::Value;
 
 pub use self::json::json;
+use super::spec_copies::SpecCopies;
 use crate::config::Config;
-use crate::world::Root;
+use crate::world::World;
 
 /// The most values in all data files of a site: room for a million cells and their rows.
 const MAX_VALUES_IN_ALL: usize = 2_000_000;
@@ -27,13 +28,13 @@ pub struct Data {
     /// Held as templates take them, so that there is one copy. A file that cannot be read is none,
     /// and one that holds nothing is an empty list.
     pub values: IndexMap<String, Value>,
-    pub sources: Vec<Arc<Source>>,
 }
 
 pub fn read(
-    root: &Root,
+    world: &World,
     config: &Config,
     places: &Places,
+    spec_copies: &SpecCopies,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Data {
     let (mut data, mut in_all) = (Data::default(), 0);
@@ -41,9 +42,9 @@ pub fn read(
         let at = places.get(&child_key("data", name));
         // Past the limit, no further file is read.
         let value = (in_all <= MAX_VALUES_IN_ALL).then(|| {
-            let source = root.read(path).map_err(|error| error.diagnostic(path, at.clone()))?;
+            let source = spec_copies.read_unless_copy(world, path);
+            let source = source.map_err(|error| error.diagnostic(path, at.clone()))?;
             let value = parse(&source, at.clone())?;
-            data.sources.push(source);
             in_all += count(&value);
             if in_all > MAX_VALUES_IN_ALL {
                 return Err(Box::new(too_many_in_all(at)));

@@ -1,103 +1,60 @@
 //! The day on which each page was last committed.
-//!
-//! Nothing that a site contains can reach the arguments of `git`.
-
-use std::path::Path;
-use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Setup, filter};
 use crate::config::UNSUPPORTED_SETTING;
-use crate::world;
+use crate::world::{GitError, World};
 
-/// What is wrong, and what to do.
-type Problem = (&'static str, &'static str);
-
+/// Dates such as `2026-01-31`, by path in the content folder.
 #[derive(Default)]
-pub struct History {
-    /// By path in the content folder.
-    dates: FxHashMap<String, String>,
-    /// All that the rest was worked out from.
-    inputs: String,
-    pub diagnostics: Vec<Diagnostic>,
-}
+pub struct History(FxHashMap<String, String>);
 
 impl History {
-    /// Reads the dates, or returns `previous` if neither the commit nor the settings have changed.
-    pub fn read(setup: &Setup, previous: Option<&Arc<Self>>) -> Arc<Self> {
+    /// Asks git for the dates, if the site shows them.
+    pub fn read(world: &World, setup: &Setup, faults: &mut Vec<Diagnostic>) -> Self {
         let (settings, places) = (&setup.config.last_changed, &setup.places);
-        let content = setup.root.locate(&setup.config.content_folder());
-        let (true, Ok(content)) = (settings.enabled, content) else {
-            return previous.filter(|old| old.inputs.is_empty()).cloned().unwrap_or_default();
+        let (true, Ok(content)) = (settings.enabled, world.locate(&setup.config.content_folder()))
+        else {
+            return Self::default();
         };
-        let git = |args: &[&str]| git(setup.root.repository(), &content, args);
-        let head = git(&["rev-parse", "--is-shallow-repository", "HEAD"]);
-        let ignored =
-            settings.ignored_commits_file.as_ref().and_then(|path| setup.root.read(path).ok());
-        let ignored = ignored.as_ref().map_or("", |file| &file.text);
-        let inputs = format!("{:?}", (&head, settings, &content, ignored, &places.source().text));
-        if let Some(previous) = previous.filter(|old| old.inputs == inputs) {
-            return Arc::clone(previous);
-        }
-
-        let mut history = Self { inputs, ..Self::default() };
-        let (key, faults) = ("last_changed.exclude", &mut history.diagnostics);
-        let excluded = filter::own_patterns(&settings.exclude, key, places, faults);
-        let log =
-            head.and_then(|head| if head.starts_with("true") { Err(SHALLOW) } else { git(&LOG) });
-        match log {
-            Ok(log) => {
-                let ignored = ignored.lines().filter_map(|line| line.split_whitespace().next());
-                history.dates = latest_dates(&log, &ignored.collect());
-                history.dates.retain(|path, _| {
-                    !excluded.matched_path_or_any_parents(path, false).is_ignore()
-                });
-            }
-            Err((problem, help)) => {
-                let message = format!("pages show no date of their last change: {problem}");
-                let at = places.get("last_changed.enabled");
-                faults.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
-            }
-        }
-        Arc::new(history)
+        let ignored = settings.ignored_commits_file.as_ref().and_then(|path| world.read(path).ok());
+        let ignored = ignored.iter().flat_map(|file| file.text.lines());
+        let ignored = ignored.filter_map(|line| line.split_whitespace().next()).collect();
+        let excluded =
+            filter::own_patterns(&settings.exclude, "last_changed.exclude", places, faults);
+        let log = world.git_log(&content).unwrap_or_else(|error| {
+            let (problem, help) = explain(error);
+            let message = format!("pages show no date of their last change: {problem}");
+            let at = places.get("last_changed.enabled");
+            faults.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
+            String::new()
+        });
+        let mut dates = latest_dates(&log, &ignored);
+        dates.retain(|path, _| !excluded.matched_path_or_any_parents(path, false).is_ignore());
+        Self(dates)
     }
 
     pub fn date_of(&self, path: &str) -> Option<&str> {
-        self.dates.get(path).map(String::as_str)
+        self.0.get(path).map(String::as_str)
     }
 }
 
-const SHALLOW: Problem = (
-    "the clone is shallow, so the dates would be wrong",
-    "fetch the whole history, with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab",
-);
-
-const LOG: [&str; 10] = [
-    "log",
-    "-z",
-    "--format=%x01%H %as",
-    "--name-only",
-    "--relative",
-    "--no-renames",
-    "--no-show-signature",
-    "--no-ext-diff",
-    "--",
-    ".",
-];
-
-fn git(repository: &Path, folder: &Path, args: &[&str]) -> Result<String, Problem> {
-    if !repository.join(".git").exists() {
-        return Err(("the site is not in a git repository", "build it from a clone"));
+/// What is wrong, and what to do.
+fn explain(error: GitError) -> (&'static str, &'static str) {
+    match error {
+        GitError::NoRepository => ("the site is not in a git repository", "build it from a clone"),
+        GitError::NotInstalled => ("`git` cannot be run", "install git"),
+        GitError::Failed => ("`git log` fails", "run it in the content folder to see why"),
+        GitError::Shallow => (
+            "the clone is shallow, so the dates would be wrong",
+            "fetch the whole history, with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab",
+        ),
     }
-    let output = world::git::run(repository, folder, args)
-        .map_err(|_| ("`git` cannot be run", "install git"))?;
-    let text =
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned());
-    text.ok_or(("`git log` fails", "run it in the content folder to see why"))
 }
 
+/// The date of each page's latest commit in a log, leaving out the `ignored` commits.
 fn latest_dates(log: &str, ignored: &FxHashSet<&str>) -> FxHashMap<String, String> {
     let mut dates = FxHashMap::default();
     for commit in log.split('\u{1}') {

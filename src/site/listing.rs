@@ -4,30 +4,22 @@ mod doubt;
 mod walk;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::places::{Places, child_key};
-use base::source::Span;
+use base::source::{Source, Span};
 use base::{paths, url};
 use rayon::prelude::*;
 
 use self::doubt::Content;
 pub use self::doubt::Doubt;
+pub use self::walk::BROKEN_SYMLINK;
 use self::walk::Walk;
 use super::filter::{self, Filter, is_spec};
 use super::spec_copies::SpecCopies;
-use crate::config::{self, Config};
-use crate::world::{self, MAX_TEXT_BYTES, Root};
-
-pub static BROKEN_SYMLINK: Rule = Rule {
-    name: "broken-symlink",
-    severity: Severity::Warning,
-    properties: &[],
-    summary: "A symbolic link leads nowhere, or round in a loop.",
-    explanation: "It is left out of the site. Point it at something that exists, or remove it.",
-    failing: Example::NONE,
-    passing: Example::NONE,
-};
+use crate::config::{self, Config, Settings};
+use crate::world::{Kind, World};
 
 pub static LEFT_OUT: Rule = Rule {
     name: "left-out",
@@ -47,19 +39,27 @@ pub static LEFT_OUT: Rule = Rule {
 /// How many files a note names.
 const MAX_NAMED: usize = 10;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Hash)]
 pub struct File {
     /// Its path in its folder. For a static file, that is where it is published.
     pub path: String,
     /// Its path from the site's root.
     pub shown: String,
-    /// Where it can be opened.
+    /// Its absolute path, with all links resolved.
     pub real: PathBuf,
     pub doubt: Option<Doubt>,
 }
 
+impl File {
+    /// Reads the file as text, or reports why that fails.
+    pub fn read(&self, world: &World, faults: &mut Vec<Diagnostic>) -> Option<Arc<Source>> {
+        let text = world.read_text(&self.real, &self.shown);
+        text.map_err(|error| faults.push(error.about_file(&self.shown))).ok()
+    }
+}
+
 /// Each list is in a fixed order.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, Hash)]
 pub struct Listing {
     pub pages: Vec<File>,
     pub specs: Vec<File>,
@@ -70,36 +70,19 @@ pub struct Listing {
     pub files: Vec<File>,
     /// The real path of each source folder, and of whatever a link in one leads to.
     pub sources: Vec<PathBuf>,
-    pub spec_copies: SpecCopies,
     /// Whether the content folder could not be read, which has been reported.
     pub lacks_content: bool,
 }
 
 impl Listing {
-    pub fn read(
-        root: &Root,
-        config: &Config,
-        places: &Places,
-        diagnostics: &mut Vec<Diagnostic>,
+    /// Finds the files of a site, and opens none of them. [`Listing::sift`] has to follow.
+    pub fn walk(
+        world: &World,
+        Settings { config, places }: &Settings,
+        faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let filter = Filter::new(config, places, diagnostics);
-        let mut listing = Self::walk(Walk::new(root, diagnostics), config, places, &filter);
-        let settings = config::FILES.into_iter().chain([config.baseline_file()]);
-        let settings: Vec<String> = settings.map(paths::normalise).collect();
-        listing.files.retain(|file| {
-            let is_meta = file.path.rsplit('/').next() == config.withhold.meta_file.as_deref();
-            !is_meta
-                && !settings.contains(&file.shown)
-                && !is_named_after_spec(&file.path, &listing.specs)
-        });
-        listing.look_into_files(diagnostics);
-        listing.apply_settings(config, places, diagnostics);
-        listing.trust_generated_folders(root, config);
-        listing.set_ignored_specs_aside(config, diagnostics);
-        listing
-    }
-
-    fn walk(mut walk: Walk<'_>, config: &Config, places: &Places, filter: &Filter) -> Self {
+        let filter = &Filter::new(config, places, faults);
+        let mut walk = Walk::new(world, faults);
         let content = walk.folder(&config.content_folder(), filter, Some(places.get("content")));
         let mut listing = Self { lacks_content: content.is_none(), ..Self::default() };
         for file in content.into_iter().flatten() {
@@ -125,16 +108,45 @@ impl Listing {
         listing
     }
 
+    /// Reads the specs that were found, in order to recognise their copies.
+    pub fn spec_copies(&self, world: &World) -> SpecCopies {
+        SpecCopies::read(world, self.specs.iter().map(|spec| spec.real.as_path()))
+    }
+
+    /// Leaves out the files that are never published, and marks those that are in doubt.
+    pub fn sift(
+        mut self,
+        world: &World,
+        Settings { config, places }: &Settings,
+        spec_copies: &SpecCopies,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let settings = config::FILES.into_iter().chain([config.baseline_file()]);
+        let settings: Vec<String> = settings.map(paths::normalise).collect();
+        self.files.retain(|file| {
+            let is_meta = file.path.rsplit('/').next() == config.withhold.meta_file.as_deref();
+            !is_meta
+                && !settings.contains(&file.shown)
+                && !is_named_after_spec(&file.path, &self.specs)
+        });
+        self.look_into_files(world, spec_copies, faults);
+        self.apply_settings(config, places, faults);
+        self.trust_generated_folders(world, config);
+        self.set_ignored_specs_aside(config, faults);
+        self
+    }
+
     /// Leaves out the copies of specs, and doubts the files whose content gives reason to.
-    fn look_into_files(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        let read = |spec: &File| world::read_bytes(&spec.real, MAX_TEXT_BYTES).ok();
-        let specs: Vec<String> =
-            self.specs.iter().filter_map(read).map(|bytes| doubt::text_of(&bytes)).collect();
-        self.spec_copies = SpecCopies::of(specs.iter().map(String::as_str));
+    fn look_into_files(
+        &mut self,
+        world: &World,
+        spec_copies: &SpecCopies,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         let mut copies = Vec::new();
         for list in [&mut self.files, &mut self.templates] {
             let contents: Vec<Content> =
-                list.par_iter().map(|file| Content::of(&file.real, &self.spec_copies)).collect();
+                list.par_iter().map(|file| Content::of(world, &file.real, spec_copies)).collect();
             for (file, content) in std::mem::take(list).into_iter().zip(contents) {
                 match content {
                     Content::Ordinary => list.push(file),
@@ -162,14 +174,16 @@ impl Listing {
 
     /// A folder in which git would ignore any page at all is filled by some program. If it is the
     /// content folder or `nav` names it, the site refers to its pages.
-    fn trust_generated_folders(&mut self, root: &Root, config: &Config) {
+    fn trust_generated_folders(&mut self, world: &World, config: &Config) {
         if self.pages.iter().chain(&self.specs).all(|file| file.doubt.is_none()) {
             return;
         }
-        let Ok(content) = root.locate(&config.content_folder()) else { return };
+        let Ok(content) = world.locate(&config.content_folder()) else { return };
         for folder in config.nav_paths().iter().map(String::as_str).chain([""]) {
             let real = content.join(folder);
-            if real.is_dir() && root.is_ignored(&real.join("any page.md"), &content) {
+            if matches!(world.kind(&real), Ok(Kind::Folder))
+                && world.is_ignored(&real.join("any page.md"), &content)
+            {
                 let all = self.pages.iter_mut().chain(&mut self.specs);
                 all.filter(|file| is_within(&file.path, folder)).for_each(|file| file.doubt = None);
             }

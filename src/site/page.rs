@@ -1,20 +1,20 @@
-//! One page: its text, its tree, and what else went into the tree.
+//! One page: its text and its tree.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::paths;
 use base::source::{Source, Span};
 use base::url::{self, Url};
-use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use spec::Spec;
 
-use super::{File, PageClusters, PageText, Setup, review};
+use super::{PageClusters, PageText, Setup, review};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
-use crate::world::{self, ReadError};
+use crate::world::{ReadError, World};
 
 /// Prints `{{ … }}` for a page of the given cluster.
 pub type Values<'a> = dyn Fn(&Span, Option<&Spec>) -> Result<String, Box<Diagnostic>> + 'a;
@@ -32,33 +32,26 @@ pub struct Page {
     pub clusters: PageClusters,
     /// Whether it was made from a spec, and has no file.
     pub generated: bool,
-    is_unsearchable: bool,
-    /// Each snippet that was looked for, with what was found.
-    pub snippets: Vec<(String, Option<Arc<Source>>)>,
-    /// Whether it prints values, and so changes with the specs, data and settings.
-    pub has_values: bool,
     /// Its listings of tags.
     pub listings: Vec<Span>,
 }
 
 impl Page {
-    /// Reads a page's text. One that cannot be read is empty, so that links to it still hold.
-    pub fn text_of(file: &File, diagnostics: &mut Vec<Diagnostic>) -> Arc<Source> {
-        world::read_text(&file.real, &file.shown).unwrap_or_else(|error| {
-            diagnostics.push(error.diagnostic(&file.shown, Span::file(&file.shown)));
-            Source::new(&file.shown, "")
-        })
-    }
-
-    pub fn parse(path: &str, text: PageText, setup: &Setup, values: &Values<'_>) -> Self {
+    pub fn parse(
+        world: &World,
+        path: &str,
+        text: PageText,
+        setup: &Setup,
+        values: &Values<'_>,
+    ) -> Self {
         let PageText { source, generated, is_unsearchable, withheld_tags } = text;
         let environment = PageEnvironment {
+            world,
             path,
             setup,
             values,
             clusters: OnceCell::new(),
             snippets: RefCell::default(),
-            has_values: Cell::new(false),
         };
         let options = Self::options(path, generated, setup);
         let mut document = markdown::parse(&source, &options, &environment);
@@ -93,17 +86,8 @@ impl Page {
             source,
             document,
             generated,
-            is_unsearchable,
-            snippets: environment.snippets.into_inner().into_iter().collect(),
-            has_values: environment.has_values.get(),
             listings,
         }
-    }
-
-    pub fn is_made_from(&self, text: &PageText) -> bool {
-        (self.generated, self.is_unsearchable) == (text.generated, text.is_unsearchable)
-            && self.source.text == text.source.text
-            && self.source.as_written() == text.source.as_written()
     }
 
     /// The syntax of the page at `path`. A generated one is in ours, whatever the site has on.
@@ -174,27 +158,28 @@ pub(super) fn title_from_name(path: &str) -> String {
     }
 }
 
-/// What the parser may ask of the site, and a record of what it asked.
+/// What the parser may ask of the site.
 struct PageEnvironment<'a> {
+    world: &'a World,
     path: &'a str,
     setup: &'a Setup,
     values: &'a Values<'a>,
     /// Resolved when the front matter is first at hand.
     clusters: OnceCell<PageClusters>,
-    snippets: RefCell<IndexMap<String, Option<Arc<Source>>>>,
-    has_values: Cell<bool>,
+    /// A snippet that is included many times is read once.
+    snippets: RefCell<FxHashMap<String, Arc<Source>>>,
 }
 
 impl Environment for PageEnvironment<'_> {
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         let mut snippets = self.snippets.borrow_mut();
-        if let Some(Some(source)) = snippets.get(path) {
+        if let Some(source) = snippets.get(path) {
             return Ok(Arc::clone(source));
         }
-        let changes = self.setup.config.withhold.changes;
-        let source = self.setup.include(path).map(|text| review::settle_changes(text, changes));
-        snippets.insert(path.to_owned(), source.as_ref().ok().cloned());
-        source
+        let source = self.setup.spec_copies.read_unless_copy(self.world, path)?;
+        let source = review::settle_changes(source, self.setup.config.withhold.changes);
+        snippets.insert(path.to_owned(), Arc::clone(&source));
+        Ok(source)
     }
 
     fn value(
@@ -202,7 +187,6 @@ impl Environment for PageEnvironment<'_> {
         expression: &Span,
         front_matter: &Map<String, Value>,
     ) -> Result<String, Box<Diagnostic>> {
-        self.has_values.set(true);
         let setup = self.setup;
         let clusters =
             self.clusters.get_or_init(|| PageClusters::of(setup, self.path, front_matter));

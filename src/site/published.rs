@@ -1,6 +1,7 @@
 //! What lies at each path of the built site. No two things may claim one path.
 
 use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
@@ -9,6 +10,7 @@ use base::{paths, url};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Listing, Page};
+use crate::world::Key;
 
 pub static DUPLICATE_OUTPUT: Rule = Rule {
     name: "duplicate-output",
@@ -51,13 +53,21 @@ pub enum Target {
     Generated,
 }
 
-#[derive(Default, PartialEq, Eq)]
+#[derive(Default)]
 pub struct Published {
     outputs: FxHashMap<String, Target>,
     /// By path in the content folder. A page that lost its address leads to the one that has it.
     pages: FxHashMap<String, usize>,
     /// The paths of the pages that are there, but are kept from readers.
     withheld: FxHashSet<String>,
+}
+
+impl Hash for Published {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Key::of_unordered(&self.outputs).hash(state);
+        Key::of_unordered(&self.pages).hash(state);
+        Key::of_unordered(&self.withheld).hash(state);
+    }
 }
 
 impl Published {

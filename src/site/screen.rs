@@ -19,7 +19,7 @@ use super::jinja::{self, Doubt, Syntax, Variables};
 use super::{Listing, Setup, filter, review};
 use crate::config::Withhold;
 use crate::markdown::{self, FrontMatter};
-use crate::world::ReadError;
+use crate::world::{ReadError, World};
 
 pub static MAYBE_WITHHELD: Rule = Rule {
     name: "maybe-withheld",
@@ -85,7 +85,12 @@ impl PageText {
 }
 
 impl<'a> Screen<'a> {
-    pub fn new(setup: &'a Setup, listing: &Listing, faults: &mut Vec<Diagnostic>) -> Self {
+    pub fn new(
+        world: &World,
+        setup: &'a Setup,
+        listing: &Listing,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
         let (config, places) = (&setup.config, &setup.places);
         let settings = &config.withhold;
         let jinja = settings.jinja.as_ref().and_then(|jinja| {
@@ -102,7 +107,7 @@ impl<'a> Screen<'a> {
         Self {
             setup,
             settings,
-            meta: meta_files(setup, listing, faults),
+            meta: meta_files(world, setup, listing, faults),
             unsearchable: filter::globs(
                 &settings.unsearchable,
                 "withhold.unsearchable",
@@ -115,14 +120,10 @@ impl<'a> Screen<'a> {
         }
     }
 
-    /// Whether the outcome for a page depends on more than the page's text and the specs.
-    pub fn has_settings(&self) -> bool {
-        *self.settings != Withhold::default()
-    }
-
     /// What readers get of the page at `path` in the content folder.
     pub fn page(
         &self,
+        world: &World,
         path: &str,
         source: Arc<Source>,
         faults: &mut Vec<Diagnostic>,
@@ -135,7 +136,7 @@ impl<'a> Screen<'a> {
         if self.setup.spec_copies.is_quoted_in(&source.text) {
             return doubt("it quotes what a spec hides", "take that out, or print a component");
         }
-        if !self.has_settings() {
+        if *self.settings == Withhold::default() {
             return Ok(PageText::new(source, false));
         }
         let front = markdown::front_matter_for_plugins(&source);
@@ -154,7 +155,7 @@ impl<'a> Screen<'a> {
         match switch(&keys, "draft") {
             Some(true) if is_dated || is_in(&self.settings.drafts) => return Err(Withheld::Draft),
             None if is_dated => match date_of_post(&keys) {
-                Some(date) if date > Timestamp::now() => return Err(Withheld::Draft),
+                Some(date) if world.is_future(date) => return Err(Withheld::Draft),
                 Some(_) => {}
                 None => {
                     let problem = "it is a draft until its date, which cannot be read";
@@ -274,6 +275,7 @@ fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 }
 
 fn meta_files(
+    world: &World,
     setup: &Setup,
     listing: &Listing,
     faults: &mut Vec<Diagnostic>,
@@ -283,10 +285,10 @@ fn meta_files(
         listing.pages.iter().flat_map(|page| folders_above(&page.path)).collect();
     let read = |folder: &str| {
         let path = paths::join(&paths::join(&setup.config.content_folder(), folder), name);
-        let value = match setup.root.consult(&path) {
+        let value = match world.read_unpublished(&path) {
             Ok(file) => yaml::read(&file, 0..file.text.len(), Dialect::Data).map(|read| read.0),
             Err(ReadError::Missing) => return None,
-            Err(error) => Err(error.diagnostic(&path, Span::file(&path)).into()),
+            Err(error) => Err(error.about_file(&path).into()),
         };
         let value = value.map_err(|fault| faults.push(*fault)).ok();
         Some((folder.to_owned(), value.map(|value| value.as_object().cloned().unwrap_or_default())))

@@ -1,25 +1,21 @@
 //! Everything that is read before the pages: settings, theme, specs and data.
 
-use std::hash::Hash;
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::paths;
-use base::places::{Places, child_key};
-use base::source::{Source, Span};
+use base::places::Places;
 use base::toml_file::INVALID_VALUE;
 use base::url::Base;
 use spec::Spec;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::cluster_names::ClusterNames;
 use super::spec_copies::SpecCopies;
-use super::{Listing, ThemeFiles, data, frame};
-use crate::config::{self, Config};
-use crate::world::{self, ReadError, Root};
+use super::{File, ThemeFiles, data, frame};
+use crate::config::{self, Config, Settings};
+use crate::world::{Key, World};
 
 pub struct Setup {
-    pub root: Root,
     pub config: Config,
     /// Where each key of `config` was written.
     pub places: Places,
@@ -30,15 +26,16 @@ pub struct Setup {
     pub unreadable: Vec<String>,
     pub(super) cluster_names: ClusterNames,
     pub data: data::Data,
-    pub(super) spec_copies: SpecCopies,
+    pub(super) spec_copies: Arc<SpecCopies>,
 }
 
 impl Setup {
     pub fn read(
-        root: &Root,
-        mut config: Config,
-        places: Places,
-        listing: &Listing,
+        world: &World,
+        Settings { mut config, places }: Settings,
+        spec_files: &[File],
+        templates: &[File],
+        spec_copies: Arc<SpecCopies>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         frame::make_safe(&mut config, &places, diagnostics);
@@ -49,67 +46,35 @@ impl Setup {
             Base::default()
         });
         let (mut specs, mut unreadable) = (Vec::new(), Vec::new());
-        for file in &listing.specs {
+        for file in spec_files {
             let folder = paths::parent(&file.path);
-            let (spec, faults) = match world::read_text(&file.real, &file.shown) {
-                Ok(source) => spec::read(&source, folder),
-                Err(error) => (None, vec![error.diagnostic(&file.shown, Span::file(&file.shown))]),
-            };
+            let source = file.read(world, diagnostics);
+            let (spec, faults) = source.map(|text| spec::read(&text, folder)).unwrap_or_default();
             diagnostics.extend(faults);
             match spec {
                 Some(spec) => specs.push(spec),
                 None => unreadable.push(folder.to_owned()),
             }
         }
-        let theme = ThemeFiles::read(listing, diagnostics);
-        let data = data::read(root, &config, &places, diagnostics);
-        let (root, spec_copies) = (root.clone(), listing.spec_copies.clone());
+        let theme = ThemeFiles::read(world, templates, diagnostics);
+        let data = data::read(world, &config, &places, &spec_copies, diagnostics);
         let cluster_names = ClusterNames::new(&specs, &unreadable);
-        let mut setup = Self {
-            root,
-            config,
-            places,
-            base,
-            theme,
-            specs,
-            unreadable,
-            cluster_names,
-            data,
-            spec_copies,
-        };
-        setup.drop_hidden_data(diagnostics);
-        setup
+        Self { config, places, base, theme, specs, unreadable, cluster_names, data, spec_copies }
     }
 
-    /// Reads a file whose text a page wants to show.
-    pub fn include(&self, path: &str) -> Result<Arc<Source>, ReadError> {
-        let source = self.root.read(path)?;
-        let gives_away = match base::url::page_stem(path) {
-            Some(_) => self.spec_copies.is_quoted_in(&source.text),
-            None => self.spec_copies.gives_away(&source.text),
-        };
-        if gives_away { Err(ReadError::HiddenEntries) } else { Ok(source) }
-    }
-
-    fn drop_hidden_data(&mut self, diagnostics: &mut Vec<Diagnostic>) {
-        for (name, path) in &self.config.data {
-            if let Err(error @ ReadError::HiddenEntries) = self.include(path) {
-                diagnostics.push(error.diagnostic(path, self.places.get(&child_key("data", name))));
-                self.data.values.insert(name.clone(), tera::Value::none());
-            }
+    /// Stands for all that the tree of a page takes from the setup, unless it prints a value.
+    ///
+    /// It leaves out what authors often edit and no tree holds: the figures of the specs, the data,
+    /// the theme, the redirects and the navigation. A new setting counts until it is named here.
+    pub fn key_for_parsing(&self) -> Key {
+        let (nav, theme, redirects) = Default::default();
+        let mut config = Config { nav, theme, redirects, ..self.config.clone() };
+        if config.withhold.unsearchable_outside_nav {
+            config.nav.clone_from(&self.config.nav);
         }
-    }
-
-    /// A hash of all that a page's tree, findings and HTML can depend on here.
-    pub fn fingerprint(&self) -> u128 {
-        let mut hasher = Xxh3::new();
-        let specs = self.specs.iter().map(|spec| spec.places.source());
-        let sources = specs.chain(self.theme.templates.values()).chain(&self.data.sources);
-        for source in sources.chain([self.places.source()]) {
-            (&source.path, &source.text).hash(&mut hasher);
-        }
-        serde_json::to_string(&(&self.config, &self.unreadable)).ok().hash(&mut hasher);
-        hasher.digest128()
+        let folders: Vec<_> = self.specs.iter().map(|spec| (&spec.id, &spec.folder)).collect();
+        let clusters = (folders, &self.unreadable, &self.cluster_names, &self.spec_copies);
+        Key::of((serde_json::to_string(&config).ok(), self.is_mkdocs(), clusters))
     }
 
     /// Whether the settings are those of an MkDocs site.

@@ -4,10 +4,14 @@
 //! older than the decision to hide.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
+use base::source::Source;
 use regex::Regex;
 use spec::ENTRY_LISTS;
+
+use crate::world::{self, ReadError, World};
 
 /// The tables of a spec besides its lists of entries.
 const OTHER_TABLES: [&str; 3] = ["scheduler", "timeline", "stated"];
@@ -18,11 +22,11 @@ static HIDES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The site's specs that hide something.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Hash)]
 pub struct SpecCopies(Vec<Outline>);
 
 /// The lines by which a spec is known, each as [`bare`] gives it.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Default, Hash)]
 struct Outline {
     /// The cluster's `name`, and the header of each entry.
     marks: BTreeSet<String>,
@@ -33,8 +37,20 @@ struct Outline {
 }
 
 impl SpecCopies {
-    pub fn of<'a>(specs: impl Iterator<Item = &'a str>) -> Self {
-        Self(specs.filter(|text| HIDES.is_match(text)).map(Outline::of).collect())
+    /// Reads the specs at these real paths.
+    pub fn read<'a>(world: &World, specs: impl Iterator<Item = &'a Path>) -> Self {
+        let texts = specs.filter_map(|spec| Some(searchable_text(&world.read_bytes(spec).ok()?)));
+        Self(texts.filter(|text| HIDES.is_match(text)).map(|text| Outline::of(&text)).collect())
+    }
+
+    /// Reads a snippet or a data file, unless it would give away what a spec hides.
+    pub fn read_unless_copy(&self, world: &World, path: &str) -> Result<Arc<Source>, ReadError> {
+        let source = world.read(path)?;
+        let gives_away = match base::url::page_stem(path) {
+            Some(_) => self.is_quoted_in(&source.text),
+            None => self.gives_away(&source.text),
+        };
+        if gives_away { Err(ReadError::HiddenEntries) } else { Ok(source) }
     }
 
     /// Whether the text of a file other than a page is a spec that hides something, a copy of
@@ -57,6 +73,11 @@ impl SpecCopies {
         };
         !self.0.is_empty() && HIDES.is_match(text) && text.lines().any(is_hiding)
     }
+}
+
+/// All that can be made out of a file in whatever encoding, even UTF-16 without a mark.
+pub fn searchable_text(bytes: &[u8]) -> String {
+    world::lossy_text(bytes).replace('\0', "")
 }
 
 /// Whether the start of a file has the tables of a spec, so that the rest is worth reading.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
-use base::source::{Source, Span};
+use base::source::Source;
 use include_dir::{Dir, include_dir};
 
-use super::Listing;
-use crate::world;
+use super::File;
+use crate::world::World;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -27,25 +27,19 @@ pub struct ThemeFiles {
 }
 
 impl ThemeFiles {
-    pub fn read(listing: &Listing, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(world: &World, own_templates: &[File], diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut templates = BTreeMap::new();
         for (name, bytes) in embedded(&TEMPLATES) {
             let text = String::from_utf8_lossy(bytes);
             templates.insert(name.clone(), Source::new(format!("templates/{name}"), text));
         }
         let (mut own, mut replaced) = (BTreeMap::new(), Vec::new());
-        for file in &listing.templates {
-            match world::read_text(&file.real, &file.shown) {
-                Ok(source) => {
-                    let built_in = templates.insert(file.path.clone(), Arc::clone(&source));
-                    if built_in.as_ref().is_none_or(|built_in| built_in.text != source.text) {
-                        replaced.extend(built_in.map(|_| file.path.clone()));
-                        own.insert(file.path.clone(), source);
-                    }
-                }
-                Err(error) => {
-                    diagnostics.push(error.diagnostic(&file.shown, Span::file(&file.shown)));
-                }
+        for file in own_templates {
+            let Some(source) = file.read(world, diagnostics) else { continue };
+            let built_in = templates.insert(file.path.clone(), Arc::clone(&source));
+            if built_in.as_ref().is_none_or(|built_in| built_in.text != source.text) {
+                replaced.extend(built_in.map(|_| file.path.clone()));
+                own.insert(file.path.clone(), source);
             }
         }
         let assets = embedded(&ASSETS).into_iter();

@@ -1,5 +1,6 @@
 //! Why a file could not be read, and the finding that says so.
 
+use std::hash::{Hash, Hasher};
 use std::io;
 
 use base::diagnostic::{
@@ -66,8 +67,23 @@ impl From<io::Error> for ReadError {
     }
 }
 
+/// A failed read is recorded too, and holds for as long as it fails in the same way.
+impl Hash for ReadError {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        if let Self::Io(error) = self {
+            error.kind().hash(state);
+        }
+    }
+}
+
 impl ReadError {
-    /// The finding for `path`. `at` is the place that names it, or else [`Span::file`].
+    /// The finding for a file that no other file names.
+    pub fn about_file(self, path: &str) -> Diagnostic {
+        self.diagnostic(path, Span::file(path))
+    }
+
+    /// The finding for the file `path`, which is named at `at`.
     pub fn diagnostic(self, path: &str, at: Span) -> Diagnostic {
         let (rule, problem, help) = match self {
             Self::Encoding(place) => return bad_encoding(path, place),

@@ -1,21 +1,64 @@
-//! Runs `git`, the only other program that a build ever runs.
+//! Asks `git`, the only other program that a build ever runs.
+//!
+//! Nothing that a site contains can reach its arguments, or make it fetch.
 
-use std::io;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
-/// Runs git in a folder of a repository. Nothing that a site contains can make it fetch.
-pub fn run(repository: &Path, folder: &Path, args: &[&str]) -> io::Result<Output> {
+use super::World;
+use super::step::Question;
+
+/// Why git gave no answer.
+#[derive(Hash)]
+pub enum GitError {
+    NoRepository,
+    NotInstalled,
+    Failed,
+    /// The clone lacks the older commits.
+    Shallow,
+}
+
+impl World {
+    /// The commits that changed a folder, the latest first. Each starts with U+0001 and has fields
+    /// that end in NUL: its hash and date, and then each changed path from that folder.
+    pub fn git_log(&self, folder: &Path) -> Result<String, GitError> {
+        // The log is slow and follows from the commit, so only the commit is recorded.
+        if self.git_head()?.starts_with("true") {
+            return Err(GitError::Shallow);
+        }
+        let log = "log -z --format=%x01%H%x20%as --name-only --relative --no-renames \
+                   --no-show-signature --no-ext-diff -- .";
+        run(self.repository(), folder, log)
+    }
+
+    /// Whether the clone is shallow, and its commit.
+    pub(super) fn git_head(&self) -> Result<String, GitError> {
+        let head = run(self.repository(), self.root(), "rev-parse --is-shallow-repository HEAD");
+        self.record(|| Question::GitHead, head)
+    }
+}
+
+/// Runs git in a folder of a repository, and returns what it prints.
+pub fn run(repository: &Path, folder: &Path, arguments: &str) -> Result<String, GitError> {
+    let git_dir = repository.join(".git");
+    if !git_dir.exists() {
+        return Err(GitError::NoRepository);
+    }
     // Named, so that git never takes a committed folder for a repository and obeys its settings.
-    Command::new("git")
+    let output = Command::new("git")
         .arg("--git-dir")
-        .arg(repository.join(".git"))
+        .arg(git_dir)
         .arg("--work-tree")
         .arg(repository)
         .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
-        .args(args)
+        .args(arguments.split(' '))
         .env("GIT_NO_LAZY_FETCH", "1")
         .current_dir(folder)
         .stdin(Stdio::null())
         .output()
+        .map_err(|_| GitError::NotInstalled)?;
+    if !output.status.success() {
+        return Err(GitError::Failed);
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

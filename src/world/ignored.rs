@@ -10,10 +10,10 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 use rustc_hash::FxHashMap;
 
-use super::{Decoded, MAX_TEXT_BYTES, git, read_bytes};
+use super::{MAX_TEXT_BYTES, git, lossy_text, read_bytes};
 
 /// What has been read so far. All paths are real and absolute.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Ignored {
     folders: FxHashMap<PathBuf, Arc<Folder>>,
     /// By repository.
@@ -22,7 +22,6 @@ pub struct Ignored {
     pub consulted: Vec<PathBuf>,
 }
 
-#[derive(Debug)]
 struct Folder {
     repository: PathBuf,
     ignores_case: bool,
@@ -123,10 +122,7 @@ impl Ignored {
     fn is_tracked(&mut self, path: &Path, repository: &Path) -> bool {
         let tracked = self.tracked.entry(repository.to_owned()).or_insert_with(|| {
             self.consulted.push(repository.join(".git/index"));
-            let list = || git::run(repository, repository, &["ls-files", "-z"]).ok();
-            let listed = repository.join(".git").exists().then(list).flatten();
-            let names = listed.map(|output| output.stdout).unwrap_or_default();
-            let names = String::from_utf8_lossy(&names);
+            let names = git::run(repository, repository, "ls-files -z").unwrap_or_default();
             names.split_terminator('\0').map(|name| repository.join(name)).collect()
         });
         tracked.range(path.to_owned()..).next().is_some_and(|file| file.starts_with(path))
@@ -135,6 +131,5 @@ impl Ignored {
 }
 
 fn text_of(file: &Path) -> Option<String> {
-    let bytes = read_bytes(file, MAX_TEXT_BYTES).ok()?;
-    Some(Decoded::new(&bytes).into_source("").text.clone())
+    Some(lossy_text(&read_bytes(file, MAX_TEXT_BYTES).ok()?))
 }

@@ -1,5 +1,7 @@
 //! The product as a user runs it: one module per feature.
 
+#![expect(clippy::disallowed_methods, reason = "tests read what the binary has written")]
+
 mod baseline;
 mod builder;
 mod commands;

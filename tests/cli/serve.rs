@@ -234,19 +234,37 @@ impl Edits {
             "{{ <partitions cluster=\"birch\" /> }}".to_owned(),
             "--8<-- \"parts/shared.md\"".to_owned(),
             "<!-- material/tags -->".to_owned(),
+            "{{ data.words.first }} {{ site.title }}".to_owned(),
+            "{++added++} [old](/job.sh.old)".to_owned(),
         ];
         let chosen: Vec<String> = parts.into_iter().filter(|_| self.below(2) == 0).collect();
         format!(
-            "---\ntags: [t{}]\n---\n# Title {}\n\n{}\n",
+            "---\ntags: [t{}]\ndraft: {}\n---\n# Title {}\n\n{}\n",
             self.below(2),
+            self.below(4) == 0,
             self.below(2),
             chosen.join("\n\n")
         )
     }
 
+    fn settings(&mut self) -> String {
+        let title = format!("title = \"Docs {}\"\n", self.below(2));
+        let lines = [
+            "cluster = \"birch\"\n",
+            "nav = [\"a.md\", { Guide = \"guide\" }, \"birch\"]\n",
+            "data.words = \"words.yml\"\n",
+            "redirects = { \"gone.md\" = \"a.md\" }\n",
+            "withhold.drafts = [\"guide\"]\n",
+            "withhold.changes = \"accept\"\n",
+            "withhold.meta_file = \".meta.yml\"\n",
+            "withhold.unsearchable_outside_nav = true\n",
+        ];
+        lines.into_iter().filter(|_| self.below(3) > 0).fold(title, |all, line| all + line)
+    }
+
     fn step(&mut self) {
         let (page, other, text, number) = (self.page(), self.page(), self.text(), self.below(4));
-        let kind = self.below(12);
+        let (kind, settings) = (self.below(22), self.settings());
         let site = &self.site;
         match kind {
             0 => drop(fs::remove_file(site.path(&page))),
@@ -260,11 +278,14 @@ impl Edits {
                 BIRCH.replace("30 minutes", &format!("{} minutes", 15 + 15 * number)),
             ),
             4 => site.write("parts/shared.md", format!("### Shared {number}\n")),
-            5 => {
-                site.write("site.toml", format!("title = \"Docs {number}\"\ncluster = \"birch\"\n"))
-            }
+            5 | 8 | 9 => site.write("site.toml", settings),
             6 => site.write("content/logo.svg", format!("<svg id=\"{number}\"/>")),
             7 => save_by_rename(site, &page, &text),
+            10 => drop(fs::remove_file(site.path("parts/shared.md"))),
+            11 => site.write("words.yml", format!("first: word{number}\n")),
+            12 => site.write("content/guide/.meta.yml", format!("draft: {}\n", number == 0)),
+            13 => site.write(".gitignore", ["", "b.md", "*.svg", "deep/"][number as usize]),
+            14 => site.write("content/job.sh.old", "srun a\n"),
             _ => site.write(&page, text),
         }
     }
@@ -275,7 +296,7 @@ fn after_any_edits_the_preview_settles_on_a_cold_build() {
     let mut edits = Edits { site: Site::birch(), state: base::seeded::seed() };
     let preview = Preview::of(&edits.site, &[]);
     let mut ever = BTreeSet::new();
-    for round in 0..30 {
+    for round in 0..40 {
         (0..=round % 4).for_each(|_| edits.step());
         let site = &edits.site;
         let out = Site::empty();

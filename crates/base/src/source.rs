@@ -1,4 +1,8 @@
 //! The text of an input file, and places in it.
+//!
+//! Parsers see UTF-8 with a line feed at the end of each line, however the file was saved, and a
+//! page may have had parts cut out. A [`Span`] leads back through both: to the place that the author
+//! sees, and to the bytes on disk.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,32 +10,79 @@ use std::sync::{Arc, OnceLock};
 
 const BLOCK_BYTES: usize = 1024;
 
-/// A decoded input file.
+/// A text that findings can point into.
 pub struct Source {
     /// The name shown in findings: relative to the site's root, with `/` between folders.
     pub path: String,
     pub text: String,
+    origin: Origin,
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters start before each block, so that a column is cheap in any line.
     characters: OnceLock<Vec<usize>>,
-    cut_from: Option<CutFrom>,
 }
 
-/// The file that a text was made from by taking parts out.
-struct CutFrom {
-    file: Arc<Source>,
-    /// Where each part was in the shorter text, and how many bytes are gone after it.
-    gaps: Vec<(usize, usize)>,
+/// How a file was saved. "Marked" means that it starts with a byte-order mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    MarkedUtf8,
+    MarkedUtf16,
+}
+
+/// Where a text came from.
+enum Origin {
+    /// A program made it.
+    Generated,
+    File {
+        /// `None` if some of the bytes were not text.
+        encoding: Option<Encoding>,
+        /// Whether the text lacks the byte-order mark that the file has, if it has one.
+        drops_mark: bool,
+        /// The offset of each line feed that follows a carriage return on disk.
+        crlf: Vec<usize>,
+    },
+    /// It is another text with parts taken out.
+    Cut { whole: Arc<Source>, gaps: Vec<Gap> },
+}
+
+/// Where a part was taken out of a text.
+struct Gap {
+    /// Its offset in the shorter text.
+    at: usize,
+    /// How many bytes are gone here and before.
+    gone: usize,
 }
 
 impl Source {
+    /// A text that is not that of a file on disk.
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let (line_starts, characters) = Default::default();
-        let (path, text) = (path.into(), text.into());
-        Arc::new(Self { path, text, line_starts, characters, cut_from: None })
+        Self::with_origin(path.into(), text.into(), Origin::Generated)
     }
 
-    /// This file without some parts, which are in order and apart. See [`Span::as_written`].
+    /// The decoded text of a file, without its byte-order mark. Each line end becomes a line feed.
+    /// `encoding` is `None` if some of the bytes were not text.
+    pub fn of_file(path: &str, mut text: String, encoding: Option<Encoding>) -> Arc<Self> {
+        let mut crlf = Vec::new();
+        if text.contains('\r') {
+            let on_disk = text.match_indices("\r\n").map(|(at, _)| at);
+            crlf = on_disk.enumerate().map(|(earlier, at)| at - earlier).collect();
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self::with_origin(path.into(), text, Origin::File { encoding, drops_mark: true, crlf })
+    }
+
+    /// Like [`Source::of_file`], for a text that keeps its byte-order mark and its own line ends.
+    pub fn of_file_verbatim(path: &str, text: String, encoding: Option<Encoding>) -> Arc<Self> {
+        let origin = Origin::File { encoding, drops_mark: false, crlf: Vec::new() };
+        Self::with_origin(path.into(), text, origin)
+    }
+
+    fn with_origin(path: String, text: String, origin: Origin) -> Arc<Self> {
+        let (line_starts, characters) = Default::default();
+        Arc::new(Self { path, text, origin, line_starts, characters })
+    }
+
+    /// This text without some parts, which are in order and apart. See [`Span::as_written`].
     pub fn without(self: &Arc<Self>, cuts: &[Range<usize>]) -> Arc<Self> {
         if cuts.is_empty() {
             return Arc::clone(self);
@@ -39,18 +90,29 @@ impl Source {
         let (mut text, mut gaps, mut done) = (String::new(), Vec::new(), 0);
         for cut in cuts {
             text.push_str(&self.text[done..cut.start]);
-            gaps.push((text.len(), cut.end - text.len()));
+            gaps.push(Gap { at: text.len(), gone: cut.end - text.len() });
             done = cut.end;
         }
         text.push_str(&self.text[done..]);
-        let (line_starts, characters) = Default::default();
-        let cut_from = Some(CutFrom { file: Arc::clone(self), gaps });
-        Arc::new(Self { path: self.path.clone(), text, line_starts, characters, cut_from })
+        Self::with_origin(self.path.clone(), text, Origin::Cut { whole: Arc::clone(self), gaps })
     }
 
-    /// The text before any part was taken out.
-    pub fn as_written(&self) -> &str {
-        self.cut_from.as_ref().map_or(&self.text, |from| from.file.as_written())
+    /// Whether this is a file in which any line ends in CRLF on disk.
+    pub fn had_crlf(&self) -> bool {
+        matches!(&self.origin, Origin::File { crlf, .. } if !crlf.is_empty())
+    }
+
+    fn offset_on_disk(&self, offset: usize) -> Option<usize> {
+        let Origin::File { encoding, drops_mark, crlf } = &self.origin else { return None };
+        let returns = crlf.partition_point(|&line_feed| line_feed < offset);
+        let marks = usize::from(*drops_mark);
+        Some(match (*encoding)? {
+            Encoding::Utf8 => offset + returns,
+            Encoding::MarkedUtf8 => 3 * marks + offset + returns,
+            Encoding::MarkedUtf16 => {
+                2 * (marks + self.text[..offset].encode_utf16().count() + returns)
+            }
+        })
     }
 
     /// A place in this file. The range is clamped to whole characters, so any span can be shown.
@@ -114,11 +176,21 @@ impl Span {
 
     /// The same place in the file as its author sees it, if parts were taken out of this text.
     pub fn as_written(&self) -> Self {
-        let Some(CutFrom { file, gaps }) = &self.source.cut_from else { return self.clone() };
-        let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].1);
+        let Origin::Cut { whole, gaps } = &self.source.origin else { return self.clone() };
+        let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].gone);
         let Range { start, end } = self.range;
-        let start = start + gone(gaps.partition_point(|gap| gap.0 <= start));
-        file.span(start..end + gone(gaps.partition_point(|gap| gap.0 < end))).as_written()
+        let start = start + gone(gaps.partition_point(|gap| gap.at <= start));
+        whole.span(start..end + gone(gaps.partition_point(|gap| gap.at < end))).as_written()
+    }
+
+    /// The bytes of the file that hold exactly this span's text. There are none if the text was
+    /// generated, if a part was cut out of the span, or if the file has bytes that are not text.
+    pub fn bytes_on_disk(&self) -> Option<Range<usize>> {
+        let Self { source, range } = self.as_written();
+        if range.len() != self.range.len() {
+            return None;
+        }
+        Some(source.offset_on_disk(range.start)?..source.offset_on_disk(range.end)?)
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -163,6 +235,15 @@ mod tests {
     fn columns_count_characters() {
         let span = Source::new("a.md", "one\nJülich x\n").span(12..13);
         assert_eq!((span.line(), span.column(), span.text()), (2, 8, "x"));
+    }
+
+    #[test]
+    fn a_generated_text_and_a_span_across_a_cut_have_no_bytes_on_disk() {
+        assert_eq!(Source::new("a.md", "one").span(0..3).bytes_on_disk(), None);
+        let file = Source::of_file("a.md", "a\r\n{x}b".into(), Some(Encoding::MarkedUtf8));
+        let cut = file.without(std::slice::from_ref(&(2..5)));
+        assert_eq!(cut.span(2..3).bytes_on_disk(), Some(9..10));
+        assert_eq!(cut.span(1..3).bytes_on_disk(), None);
     }
 
     #[test]

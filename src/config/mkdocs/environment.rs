@@ -12,7 +12,7 @@ use base::yaml;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::world::Root;
+use crate::world::World;
 
 pub static FORBIDDEN_VARIABLE: Rule = Rule {
     name: "forbidden-variable",
@@ -47,20 +47,27 @@ pub struct Resolved {
 
 impl Resolved {
     /// The stand-ins whose numbers are in `unset` give way to their defaults.
-    pub fn new(settings: &Value, root: &Root, unset: &BTreeSet<usize>) -> Self {
+    pub fn new(settings: &Value, world: &World, unset: &BTreeSet<usize>) -> Self {
         let mut resolved =
             Self { value: Value::Null, keys: FxHashSet::default(), refused: Vec::new() };
-        resolved.value = resolved.resolve(settings, "", root, unset);
+        resolved.value = resolved.resolve(settings, "", world, unset);
         resolved
     }
 
-    fn resolve(&mut self, value: &Value, key: &str, root: &Root, unset: &BTreeSet<usize>) -> Value {
+    fn resolve(
+        &mut self,
+        value: &Value,
+        key: &str,
+        world: &World,
+        unset: &BTreeSet<usize>,
+    ) -> Value {
         if let Some((names, default)) = yaml::environment_reference(value) {
             self.keys.insert(key.to_owned());
-            let set = self.first_set(names, key, root, unset);
-            return set.unwrap_or_else(|| self.resolve(default, key, root, unset));
+            let set = self.first_set(names, key, world, unset);
+            return set.unwrap_or_else(|| self.resolve(default, key, world, unset));
         }
-        let mut inner = |name: &str, value| self.resolve(value, &child_key(key, name), root, unset);
+        let mut inner =
+            |name: &str, value| self.resolve(value, &child_key(key, name), world, unset);
         match value {
             Value::Array(items) => {
                 items.iter().enumerate().map(|(i, item)| inner(&i.to_string(), item)).collect()
@@ -74,13 +81,13 @@ impl Resolved {
         &mut self,
         names: &[Value],
         key: &str,
-        root: &Root,
+        world: &World,
         unset: &BTreeSet<usize>,
     ) -> Option<Value> {
         let mut names = names.iter().filter_map(Value::as_str);
-        let (name, text) = names.find_map(|name| Some((name, std::env::var_os(name)?)))?;
+        let (name, text) = names.find_map(|name| Some((name, world.variable(name)?)))?;
         let value = yaml::plain(&text.to_string_lossy(), yaml::Dialect::Mkdocs);
-        if value.is_boolean() || value.is_null() || root.allows_variable(name) {
+        if value.is_boolean() || value.is_null() || world.may_publish_variable(name) {
             return Some(value);
         }
         let number = self.refused.len();

@@ -12,16 +12,16 @@ use base::yaml::{self, Dialect};
 use serde_json::Value;
 
 use super::environment::Resolved;
-use crate::world::Root;
+use crate::world::World;
 
 const MAX_DEPTH: usize = 16;
 
-pub fn read(root: &Root, source: &Arc<Source>) -> Result<(Value, Places), Box<Diagnostic>> {
-    read_at(root, source, 0)
+pub fn read(world: &World, source: &Arc<Source>) -> Result<(Value, Places), Box<Diagnostic>> {
+    read_at(world, source, 0)
 }
 
 fn read_at(
-    root: &Root,
+    world: &World,
     source: &Arc<Source>,
     depth: usize,
 ) -> Result<(Value, Places), Box<Diagnostic>> {
@@ -33,7 +33,7 @@ fn read_at(
             .into());
     }
     let parent = value.as_object_mut().and_then(|settings| settings.shift_remove("INHERIT"));
-    let parent = Resolved::new(&parent.unwrap_or_default(), root, &BTreeSet::new());
+    let parent = Resolved::new(&parent.unwrap_or_default(), world, &BTreeSet::new());
     let at = places.get("INHERIT");
     if let Some(refusal) = parent.refusal(0, &places) {
         return Err(Diagnostic { span: at, ..refusal }.into());
@@ -45,8 +45,8 @@ fn read_at(
         return Err(fault.help("check that no file inherits from itself").into());
     }
     let path = paths::join(paths::parent(&source.path), &parent);
-    let parent = root.read(&path).map_err(|error| error.diagnostic(&path, at))?;
-    let (mut inherited, inherited_places) = read_at(root, &parent, depth + 1)?;
+    let parent = world.read(&path).map_err(|error| error.diagnostic(&path, at))?;
+    let (mut inherited, inherited_places) = read_at(world, &parent, depth + 1)?;
     for key in inherited_places.keys() {
         if places.exact(key).is_none() {
             places.insert(key.to_owned(), inherited_places.get(key));

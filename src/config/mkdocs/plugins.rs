@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::translation::{Setting, Translation};
 use super::withholding;
 use crate::markdown::Options;
-use crate::world::Root;
+use crate::world::World;
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
 const NEEDLESS: [&str; 12] = [
@@ -25,7 +25,7 @@ const NEEDLESS: [&str; 12] = [
 ];
 
 /// Returns whether any plugin or hook is left out.
-pub fn translate(t: &mut Translation<'_>, root: &Root) -> bool {
+pub fn translate(t: &mut Translation<'_>, world: &World) -> bool {
     let hooks = t.get("hooks");
     let mut lacks_python = !hooks.items().is_empty();
     if lacks_python {
@@ -33,11 +33,11 @@ pub fn translate(t: &mut Translation<'_>, root: &Root) -> bool {
                     print it with a component";
         t.note(&hooks, "Python hooks are not run", help);
     }
-    withholding::hooks(t, root, &hooks);
+    withholding::hooks(t, world, &hooks);
     let mut has_references = false;
     let mut has_tags = false;
     for Plugin { name, options, is_on } in listed(t, &t.get("plugins"), true) {
-        let is_followed = withholding::plugin(t, root, name, &options);
+        let is_followed = withholding::plugin(t, world, name, &options);
         if is_followed || !is_on {
             continue;
         }

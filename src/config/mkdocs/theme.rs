@@ -1,12 +1,14 @@
 //! The settings of Material for MkDocs.
 
+use std::path::Path;
+
 use base::paths;
 use serde_json::Value;
 
 use super::translation::{Setting, Translation};
-use crate::world::Root;
+use crate::world::{Kind, World};
 
-pub fn translate(t: &mut Translation<'_>, root: &Root) {
+pub fn translate(t: &mut Translation<'_>, world: &World) {
     let theme = t.get("theme");
     t.set("theme.overrides", false, &theme);
     t.copy_text("theme.logo", &theme.get("logo"));
@@ -17,7 +19,7 @@ pub fn translate(t: &mut Translation<'_>, root: &Root) {
         theme.get("features").items().iter().any(|f| f.text() == Some("navigation.indexes"));
     t.set("section_page", if has_indexes { "index" } else { "none" }, &theme);
     palette(t, &theme.get("palette"));
-    custom_dir(t, &theme.get("custom_dir"), root);
+    custom_dir(t, &theme.get("custom_dir"), world);
 
     for style in t.get("extra_css").items() {
         t.push("theme.extra_css", style.value.clone(), &style);
@@ -81,10 +83,10 @@ fn palette(t: &mut Translation<'_>, palette: &Setting<'_>) {
     }
 }
 
-fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>, root: &Root) {
+fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>, world: &World) {
     let Some(folder) = setting.text() else { return };
-    let Ok(real) = root.locate(folder) else {
-        if root.dir().join(folder).exists() {
+    let Ok(real) = world.locate(folder) else {
+        if world.kind(&world.root().join(folder)).is_ok() {
             // Listed so that loading reports why it cannot be read.
             t.push("theme.static_folders", folder, setting);
         } else {
@@ -93,18 +95,25 @@ fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>, root: &Root) {
         return;
     };
     t.push("theme.static_folders", folder, setting);
-    let main = root.read(&paths::join(folder, "main.html")).ok();
+    let main = world.read(&paths::join(folder, "main.html")).ok();
     if let Some(banner) = main.as_ref().and_then(|main| plain_announcement(&main.text)) {
         t.set("announcement", banner, setting);
     }
-    let mut entries = walkdir::WalkDir::new(real).into_iter().flatten();
-    if entries.any(|entry| entry.path().extension().is_some_and(|ending| ending == "html")) {
+    if holds_html(world, &real) {
         let message =
             format!("the Jinja templates in `{folder}` are not used; its other files are");
         let help = "put a banner in `extra.clusterdoc.announcement`; for anything else, set \
                     `extra.clusterdoc.theme.overrides: true` and write Tera templates in `templates/`";
         t.note(setting, message, help);
     }
+}
+
+fn holds_html(world: &World, folder: &Path) -> bool {
+    world.entries(folder).unwrap_or_default().iter().any(|entry| {
+        let path = folder.join(&entry.name);
+        path.extension().is_some_and(|ending| ending == "html")
+            || (entry.kind == Kind::Folder && holds_html(world, &path))
+    })
 }
 
 /// The `announce` block of a Material override, if it is HTML with no Jinja in it.

@@ -4,29 +4,29 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use crate::world::Root;
+use crate::world::World;
 
 const DEFAULT: &str = "public";
 
 /// The real path of the output folder. It may neither hold nor lie in anything that the site reads.
 pub fn choose(
     named: Option<&Path>,
-    root: &Root,
+    world: &World,
     source_folders: &[PathBuf],
 ) -> anyhow::Result<PathBuf> {
-    let shown = named.map_or_else(|| root.dir().join(DEFAULT), Path::to_owned);
+    let shown = named.map_or_else(|| world.root().join(DEFAULT), Path::to_owned);
     let folder = resolve(&std::path::absolute(&shown).context("the output folder has no name")?);
     let shown = shown.display();
-    if named.is_none() && !folder.starts_with(root.dir()) {
+    if named.is_none() && !folder.starts_with(world.root()) {
         bail!("{shown} is a link that leaves the site; to write there, name it with `--out`");
     }
     if folder.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
         bail!("the output folder {shown} lies in `.git`; choose another `--out`");
     }
-    let asked = root.asked();
-    let read = source_folders.iter().chain(asked.iter().filter(|path| path.exists()));
+    let named_paths = world.named_paths();
+    let read = source_folders.iter().chain(named_paths.iter().filter(|path| path.exists()));
     if let Some(source) =
-        read.map(PathBuf::as_path).chain([root.dir()]).find(|path| path.starts_with(&folder))
+        read.map(PathBuf::as_path).chain([world.root()]).find(|path| path.starts_with(&folder))
     {
         bail!(
             "the output folder {shown} holds the source {}; choose another `--out`",
@@ -34,7 +34,7 @@ pub fn choose(
         );
     }
     // One that does not exist yet, such as `templates/`, would be read by the next build.
-    let missing = asked.iter().filter(|path| !path.exists());
+    let missing = named_paths.iter().filter(|path| !path.exists());
     if let Some(source) = source_folders.iter().chain(missing).find(|path| folder.starts_with(path))
     {
         bail!(

@@ -1,13 +1,12 @@
 //! Files that usually lie among the pages by accident.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::site::spec_copies::{SpecCopies, starts_like_a_spec};
-use crate::world::{self, Decoded, MAX_TEXT_BYTES};
+use crate::site::spec_copies::{SpecCopies, searchable_text, starts_like_a_spec};
+use crate::world::World;
 
 /// Enough to tell an image from text.
 const FIRST_BYTES: u64 = 512;
@@ -15,7 +14,7 @@ const FIRST_BYTES: u64 = 512;
 const START_BYTES: u64 = 64 << 10;
 
 /// Why a file is published only if the site refers to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Doubt {
     Ignored,
     Backup,
@@ -74,9 +73,9 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn of(file: &Path, copies: &SpecCopies) -> Self {
-        let Some(start) = start_of_text(file) else { return Self::Ordinary };
-        let whole = || world::read_bytes(file, MAX_TEXT_BYTES).ok().map(|bytes| text_of(&bytes));
+    pub fn of(world: &World, file: &Path, copies: &SpecCopies) -> Self {
+        let Some(start) = start_of_text(world, file) else { return Self::Ordinary };
+        let whole = || world.read_bytes(file).ok().map(|bytes| searchable_text(&bytes));
         if copies.gives_away(&start)
             || (starts_like_a_spec(&start) && whole().is_some_and(|text| copies.gives_away(&text)))
         {
@@ -87,19 +86,15 @@ impl Content {
 }
 
 /// `None` for a file that is not text, or that cannot be read and so cannot be copied either.
-fn start_of_text(file: &Path) -> Option<String> {
-    let mut file = std::fs::File::open(file).ok()?;
-    let mut bytes = Vec::with_capacity(FIRST_BYTES as usize);
-    file.by_ref().take(FIRST_BYTES).read_to_end(&mut bytes).ok()?;
+fn start_of_text(world: &World, file: &Path) -> Option<String> {
+    let first = world.read_start(file, FIRST_BYTES).ok()?;
     let is_control = |c: &char| c.is_ascii_control() && !c.is_whitespace() && *c != '\u{1b}';
-    if text_of(&bytes).chars().filter(is_control).count() > bytes.len() / 32 {
+    let text = searchable_text(&first);
+    if text.chars().filter(is_control).count() > first.len() / 32 {
         return None;
     }
-    file.take(START_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(text_of(&bytes))
-}
-
-/// All that can be made out of a file, in whatever encoding: it is searched, and never shown.
-pub fn text_of(bytes: &[u8]) -> String {
-    Decoded::new(bytes).into_source("").text.replace('\0', "")
+    if (first.len() as u64) < FIRST_BYTES {
+        return Some(text);
+    }
+    Some(searchable_text(&world.read_start(file, FIRST_BYTES + START_BYTES).ok()?))
 }

@@ -1,108 +1,118 @@
-//! The only walk over a site's folders.
+//! The only walk over a site's folders. It follows links, but only to what the site may read.
 
 use std::path::{Path, PathBuf};
 
-use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
+use base::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Rule, Severity};
 use base::paths;
 use base::source::Span;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use walkdir::{DirEntry, WalkDir};
 
-use super::{BROKEN_SYMLINK, Doubt, File};
+use super::{Doubt, File};
 use crate::site::filter::Filter;
-use crate::world::{ReadError, Root};
+use crate::world::{Entry, Kind, ReadError, World};
+
+pub static BROKEN_SYMLINK: Rule = Rule {
+    name: "broken-symlink",
+    severity: Severity::Warning,
+    properties: &[],
+    summary: "A symbolic link leads nowhere, or round in a loop.",
+    explanation: "It is left out of the site. Point it at something that exists, or remove it.",
+    failing: Example::NONE,
+    passing: Example::NONE,
+};
 
 const MAX_ENTRIES: usize = 500_000;
 /// How often links to folders may be met again by another way. Such links multiply each other.
 const MAX_REPEATED_LINKS: usize = 1_000;
 
 pub struct Walk<'a> {
-    root: &'a Root,
+    world: &'a World,
     /// The real path of each source folder, and of whatever a link in one leads to.
     pub sources: IndexSet<PathBuf>,
     entries: usize,
     /// Where each link to a folder really lies.
     links: FxHashSet<PathBuf>,
     repeated_links: usize,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    faults: &'a mut Vec<Diagnostic>,
+}
+
+/// A folder that the walk has entered and not yet left.
+struct OpenFolder {
+    /// Its path from the top of the walk.
+    path: String,
+    real: PathBuf,
+    /// The nearest folder around it that a setting or a link names. Git may ignore that one.
+    trusted: PathBuf,
+    rest: std::vec::IntoIter<Entry>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(root: &'a Root, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+    pub fn new(world: &'a World, faults: &'a mut Vec<Diagnostic>) -> Self {
         let (sources, links) = Default::default();
-        Self { root, sources, entries: 0, links, repeated_links: 0, diagnostics }
+        Self { world, sources, entries: 0, links, repeated_links: 0, faults }
     }
 
-    /// The files below `folder`. It may be missing unless a setting names it, at `named_at`.
-    /// `None` if it cannot be read.
+    /// The files below `folder`, or `None` if it cannot be read. It may be missing unless a setting
+    /// names it, at `named_at`.
     pub fn folder(
         &mut self,
         folder: &str,
         filter: &Filter,
         named_at: Option<Span>,
     ) -> Option<Vec<File>> {
-        let is_named = named_at.is_some();
-        let top = match self.root.locate(folder) {
+        let (world, is_named) = (self.world, named_at.is_some());
+        let top = match world.locate(folder) {
             Ok(top) => top,
             Err(ReadError::Missing) if !is_named => return Some(Vec::new()),
             Err(error) => {
                 let at = named_at.unwrap_or_else(|| Span::file(folder));
-                self.diagnostics.push(error.diagnostic(folder, at));
+                self.faults.push(error.diagnostic(folder, at));
                 return None;
             }
         };
         self.sources.insert(top.clone());
-        // A setting that names a folder refers to it, so it does not matter if git ignores that.
-        let trusted = if is_named { &top } else { self.root.dir() };
+        let trusted = if is_named { &top } else { world.root() };
+        let mut open = vec![self.enter(String::new(), folder, top.clone(), trusted)];
         let mut found = Vec::new();
-        // The real path of the folder at each depth, down to the present entry, and of the last
-        // one that a setting or a link has named.
-        let mut folders = vec![(top.clone(), trusted.to_owned())];
-        let mut entries =
-            WalkDir::new(&top).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
-        while let Some(entry) = entries.next() {
-            self.count_entry(folder)?;
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let real = error.path().unwrap_or(&top).to_owned();
-                    let path = relative(&real, &top);
-                    if !filter.leaves_out_file(&path) {
-                        self.unreadable(&paths::join(folder, &path), &real, error);
-                    }
-                    continue;
-                }
+        while let Some(parent) = open.last_mut() {
+            let Some(entry) = parent.rest.next() else {
+                open.pop();
+                continue;
             };
-            let path = relative(entry.path(), &top);
-            let shown = paths::join(folder, &path);
-            let is_folder = entry.file_type().is_dir();
-            let is_left_out = entry.file_name().eq_ignore_ascii_case(".git")
-                || if is_folder {
-                    filter.leaves_out_folder(&path)
-                } else {
-                    filter.leaves_out_file(&path)
-                };
-            folders.truncate(entry.depth());
-            let (parent, named) = &folders[folders.len() - 1];
-            let place = parent.join(entry.file_name());
-            let target = if is_left_out { None } else { self.target(&entry, &place, &shown) };
-            match (is_folder, target) {
-                (true, Some(target)) => {
-                    let named = if entry.path_is_symlink() { &target } else { named }.clone();
-                    folders.push((target, named));
-                }
-                (true, None) => entries.skip_current_dir(),
-                (false, Some(target)) if !self.root.is_ignored_dot_file(&target) => {
-                    let is_ignored = self.root.is_ignored(entry.path(), trusted)
-                        || (target != entry.path() && self.root.is_ignored(&target, named));
-                    let doubt = is_ignored.then_some(Doubt::Ignored);
-                    found.push(File { path, shown, real: entry.into_path(), doubt });
-                }
-                (false, _) => {}
+            self.count_entry(folder)?;
+            let parent = &open[open.len() - 1];
+            let path = paths::join(&parent.path, &entry.name.to_string_lossy());
+            let (shown, listed) = (paths::join(folder, &path), top.join(&path));
+            let is_link = entry.kind == Kind::Link;
+            let kind = if is_link { world.kind(&listed) } else { Ok(entry.kind) };
+            let is_folder = matches!(kind, Ok(Kind::Folder));
+            let leaves_out =
+                if is_folder { Filter::leaves_out_folder } else { Filter::leaves_out_file };
+            if entry.name.eq_ignore_ascii_case(".git") || leaves_out(filter, &path) {
+                continue;
+            }
+            let Some(real) = self.target(&entry, kind, &open, &shown) else { continue };
+            if is_folder {
+                let trusted = if is_link { &real } else { &parent.trusted };
+                open.push(self.enter(path, &shown, real.clone(), trusted));
+            } else if !world.is_ignored_dot_file(&real) {
+                let is_ignored = world.is_ignored(&listed, trusted)
+                    || (real != listed && world.is_ignored(&real, &parent.trusted));
+                found.push(File { path, shown, real, doubt: is_ignored.then_some(Doubt::Ignored) });
             }
         }
         Some(found)
+    }
+
+    fn enter(&mut self, path: String, shown: &str, real: PathBuf, trusted: &Path) -> OpenFolder {
+        let entries = self.world.entries(&real).unwrap_or_else(|error| {
+            if !matches!(error, ReadError::Missing) {
+                self.faults.push(error.about_file(shown));
+            }
+            Vec::new()
+        });
+        OpenFolder { path, real, trusted: trusted.to_owned(), rest: entries.into_iter() }
     }
 
     fn count_entry(&mut self, folder: &str) -> Option<()> {
@@ -115,58 +125,50 @@ impl<'a> Walk<'a> {
             return Some(());
         };
         let fault = Diagnostic::new(&LIMIT_EXCEEDED, Span::file(folder), message);
-        self.diagnostics.push(fault.help("look for symbolic links that repeat folders"));
+        self.faults.push(fault.help("look for symbolic links that repeat folders"));
         None
     }
 
-    /// The real path of what an entry is or leads to, if the site may read it. The entry itself
-    /// really lies at `place`.
-    fn target(&mut self, entry: &DirEntry, place: &Path, shown: &str) -> Option<PathBuf> {
-        let kind = entry.file_type();
-        let error = if entry.file_name().to_str().is_none() {
-            ReadError::Io(std::io::Error::other("its name is not UTF-8"))
-        } else if entry.path_is_symlink() {
-            match self.root.permit(place) {
-                Ok(real) if place.starts_with(&real) => {
-                    self.diagnostics.push(broken_link(shown, entry.path(), "round in a loop"));
-                    return None;
-                }
-                Ok(real) if kind.is_dir() || kind.is_file() => {
-                    let is_repeated = kind.is_dir() && !self.links.insert(place.to_owned());
+    /// The real path of what an entry of the last open folder is or leads to, if the site may read
+    /// it. `kind` is what lies there.
+    fn target(
+        &mut self,
+        entry: &Entry,
+        kind: Result<Kind, ReadError>,
+        open: &[OpenFolder],
+        shown: &str,
+    ) -> Option<PathBuf> {
+        let place = open.last()?.real.join(&entry.name);
+        let broken = |problem: &str| {
+            let target = self.world.link_text(&place);
+            let message = format!("the link `{shown}` leads to `{}`, {problem}", target.display());
+            Diagnostic::new(&BROKEN_SYMLINK, Span::file(shown), message)
+                .help("mend the link, or remove it")
+        };
+        let is_loop =
+            |real: &Path| place.starts_with(real) || open.iter().any(|folder| folder.real == real);
+        let fault = match kind {
+            _ if entry.name.to_str().is_none() => {
+                ReadError::Io(std::io::Error::other("its name is not UTF-8")).about_file(shown)
+            }
+            // Sockets and pipes are some running program's, and no part of a site.
+            _ if entry.kind == Kind::Other => return None,
+            _ if entry.kind != Kind::Link => return Some(place),
+            Err(ReadError::Missing) => broken("which does not exist"),
+            Err(_) => broken("round in a loop"),
+            Ok(kind) => match self.world.permit(&place) {
+                Err(error) => error.about_file(shown),
+                Ok(real) if is_loop(&real) => broken("round in a loop"),
+                Ok(_) if kind == Kind::Other => ReadError::NotAFile.about_file(shown),
+                Ok(real) => {
+                    let is_repeated = kind == Kind::Folder && !self.links.insert(place);
                     self.repeated_links += usize::from(is_repeated);
                     self.sources.insert(real.clone());
                     return Some(real);
                 }
-                Ok(_) => ReadError::NotAFile,
-                Err(error) => error,
-            }
-        } else {
-            // Sockets and pipes are some running program's, and no part of a site.
-            return (kind.is_dir() || kind.is_file()).then(|| place.to_owned());
+            },
         };
-        self.diagnostics.push(error.diagnostic(shown, Span::file(shown)));
+        self.faults.push(fault);
         None
     }
-
-    fn unreadable(&mut self, shown: &str, real: &Path, error: walkdir::Error) {
-        let error = error.into_io_error().unwrap_or_else(|| std::io::Error::other("a loop"));
-        self.diagnostics.push(match ReadError::from(error) {
-            ReadError::Missing if real.is_symlink() => {
-                broken_link(shown, real, "which does not exist")
-            }
-            _ if real.is_symlink() => broken_link(shown, real, "round in a loop"),
-            error => error.diagnostic(shown, Span::file(shown)),
-        });
-    }
-}
-
-fn broken_link(shown: &str, link: &Path, problem: &str) -> Diagnostic {
-    let target = link.read_link().unwrap_or_default();
-    let message = format!("the link `{shown}` leads to `{}`, {problem}", target.display());
-    Diagnostic::new(&BROKEN_SYMLINK, Span::file(shown), message).help("mend the link, or remove it")
-}
-
-fn relative(path: &Path, top: &Path) -> String {
-    let path = path.strip_prefix(top).unwrap_or(path).to_string_lossy();
-    path.replace(std::path::MAIN_SEPARATOR, "/")
 }

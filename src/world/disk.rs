@@ -1,0 +1,136 @@
+//! The questions that the file system answers. Paths are absolute.
+//!
+//! Nothing here confines a path, so a file that is read must come from [`World::locate`],
+//! [`World::permit`] or a listing of a folder that did.
+
+use std::ffi::OsString;
+use std::fs::{File, FileType};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base::source::Source;
+
+use super::step::Question;
+use super::{ReadError, World, decode};
+
+/// The largest page, spec, settings file, snippet or data file.
+pub const MAX_TEXT_BYTES: u64 = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A socket, a pipe or a device.
+    Other,
+}
+
+impl From<FileType> for Kind {
+    fn from(kind: FileType) -> Self {
+        match kind {
+            _ if kind.is_file() => Self::File,
+            _ if kind.is_dir() => Self::Folder,
+            _ if kind.is_symlink() => Self::Link,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Something that a folder holds.
+#[derive(Hash)]
+pub struct Entry {
+    pub name: OsString,
+    pub kind: Kind,
+}
+
+impl World {
+    /// Reads a text file, which findings will call `shown`.
+    pub fn read_text(&self, file: &Path, shown: &str) -> Result<Arc<Source>, ReadError> {
+        decode::strictly(shown, &self.read_bytes(file)?)
+    }
+
+    /// Reads a file of at most [`MAX_TEXT_BYTES`].
+    pub fn read_bytes(&self, file: &Path) -> Result<Vec<u8>, ReadError> {
+        self.record(|| Question::Bytes(file.into()), read_bytes(file, MAX_TEXT_BYTES))
+    }
+
+    /// Reads the first `length` bytes of a file of any size.
+    pub fn read_start(&self, file: &Path, length: u64) -> Result<Vec<u8>, ReadError> {
+        let start = open(file).and_then(|(file, size)| read_up_to(file, size, length));
+        self.record(|| Question::Start(file.into(), length), start)
+    }
+
+    /// Opens a static file to send it as it is. It is confined again, since it may have become a
+    /// link after it was listed. No step may use this, because what is read is not recorded.
+    pub fn open_static(&self, file: &Path) -> Result<File, ReadError> {
+        Ok(open(&self.confine(file)?)?.0)
+    }
+
+    /// What a folder holds, in the order of the names.
+    pub fn entries(&self, folder: &Path) -> Result<Vec<Entry>, ReadError> {
+        self.record(|| Question::Entries(folder.into()), entries(folder))
+    }
+
+    /// What lies at a path, once its links are followed.
+    pub fn kind(&self, path: &Path) -> Result<Kind, ReadError> {
+        let kind = path.metadata().map(|metadata| metadata.file_type().into());
+        self.record(|| Question::Kind(path.into()), kind.map_err(ReadError::from))
+    }
+
+    /// What a symbolic link says. It is empty for anything else.
+    pub fn link_text(&self, link: &Path) -> PathBuf {
+        self.record(|| Question::LinkText(link.into()), link.read_link().unwrap_or_default())
+    }
+
+    pub(super) fn real_path(&self, path: &Path) -> Result<PathBuf, ReadError> {
+        self.record(
+            || Question::RealPath(path.into()),
+            path.canonicalize().map_err(ReadError::from),
+        )
+    }
+}
+
+fn entries(folder: &Path) -> Result<Vec<Entry>, ReadError> {
+    let mut entries = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        entries.push(Entry { name: entry.file_name(), kind: entry.file_type()?.into() });
+    }
+    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries)
+}
+
+/// Whether anything has this name, even a link that leads nowhere. This is for finding a site, and
+/// for commands that must not overwrite a file.
+pub fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Opens an ordinary file, and gives its size.
+fn open(file: &Path) -> Result<(File, u64), ReadError> {
+    // Asked before opening, which would wait for ever on a named pipe.
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(ReadError::NotAFile);
+    }
+    Ok((File::open(file)?, metadata.len()))
+}
+
+/// Reads an ordinary file of at most `limit` bytes, without recording it.
+pub fn read_bytes(file: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let (file, size) = open(file)?;
+    read_stream(file, size, limit)
+}
+
+/// Reads a whole stream that is expected to hold `size` bytes, and may hold at most `limit`.
+pub(super) fn read_stream(stream: impl Read, size: u64, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let bytes = read_up_to(stream, size, limit + 1)?;
+    if bytes.len() as u64 > limit { Err(ReadError::TooLarge { limit }) } else { Ok(bytes) }
+}
+
+fn read_up_to(stream: impl Read, size: u64, length: u64) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::with_capacity(size.min(length) as usize + 1);
+    stream.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
