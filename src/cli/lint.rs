@@ -30,7 +30,7 @@ pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
     Ok(findings)
 }
 
-fn lint(model: &Model, script: &Path) -> anyhow::Result<Verdict> {
+fn lint<'a>(model: &'a Model, script: &Path) -> anyhow::Result<Verdict<'a>> {
     let source = match world::read_script(script)? {
         Ok(source) => source,
         Err(fault) => return Ok((*fault).into()),

@@ -92,7 +92,7 @@ pub fn form(spec: &Spec) -> Option<Form> {
     let model = has_builder(spec).then(|| Model::new(spec))?;
     let machine = model.slurm()?;
     let queues: Vec<&ResolvedPartition> =
-        machine.queues.iter().filter(|queue| !queue.partition.hidden).collect();
+        machine.partitions.iter().filter(|queue| !queue.settings.hidden).collect();
     let features = features(spec, &queues);
     let gpu_types = hardware::gpu_types(machine, &queues);
     let partitions: Vec<Partition> = queues
@@ -101,7 +101,7 @@ pub fn form(spec: &Spec) -> Option<Form> {
         .collect();
     let open =
         || queues.iter().zip(&partitions).filter(|(_, partition)| partition.closed.is_none());
-    let first = open().find(|(queue, _)| queue.partition.default).or_else(|| open().next());
+    let first = open().find(|(queue, _)| queue.settings.default).or_else(|| open().next());
     let first = first.map_or(&partitions.first()?.name, |(_, partition)| &partition.name);
 
     let excluded = spec.cluster.features.iter().map(|(name, feature)| {
@@ -167,7 +167,7 @@ fn partition(
     gpu_types: &[String],
     features: &IndexSet<&str>,
 ) -> Partition {
-    let entry = &queue.partition;
+    let entry = &queue.settings;
     let required = match entry.state {
         State::Up if entry.root_only => Err("it is for administrators only".to_owned()),
         State::Up => Required::of(model, machine, queue),
@@ -198,7 +198,7 @@ fn partition(
 
 /// What a reader should know before submitting there.
 fn remarks(machine: &ResolvedCluster, queue: &ResolvedPartition) -> Vec<String> {
-    let (cluster, entry) = (machine.cluster(), &queue.partition);
+    let (cluster, entry) = (machine.facts(), &queue.settings);
     let shown = entry.submit_hosts.iter().flatten().filter_map(|key| {
         let host = cluster.login_hosts.get(key);
         let address = host.and_then(|host| host.address.as_ref()).unwrap_or(key);

@@ -40,12 +40,12 @@ impl Model {
     }
 
     /// Judges a command line, or the directives of a script.
-    pub fn check(&self, submission: &Submission) -> Verdict {
+    pub fn check(&self, submission: &Submission) -> Verdict<'_> {
         slurm::judge(self.slurm(), submission, Vec::new())
     }
 
     /// Judges a whole file as the scheduler would, taking every character literally.
-    pub fn check_script(&self, source: &Arc<Source>) -> Verdict {
+    pub fn check_script(&self, source: &Arc<Source>) -> Verdict<'_> {
         let mut findings = Vec::new();
         let submission = script::read_file(source, &mut findings);
         slurm::judge(self.slurm(), &submission, findings)

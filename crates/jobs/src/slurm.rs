@@ -35,30 +35,26 @@ use crate::verdict::Verdict;
 const MAX_COMPONENTS: usize = 128;
 
 /// Judges a job. `diagnostics` are the findings from reading its script.
-pub(crate) fn judge(
-    cluster: Option<&ResolvedCluster>,
+pub(crate) fn judge<'c>(
+    cluster: Option<&'c ResolvedCluster>,
     submission: &Submission,
     diagnostics: Vec<Diagnostic>,
-) -> Verdict {
+) -> Verdict<'c> {
     let any_version = Dialect::default();
     let dialect = cluster.map_or(&any_version, |cluster| &cluster.dialect);
-    let verdict = Verdict { diagnostics, ..Verdict::default() };
-    let mut judge = Judge { cluster, dialect, submission, verdict };
-    judge.components();
+    let mut judge = Judge { cluster, verdict: Verdict { diagnostics, ..Verdict::default() } };
+    judge.components(submission, dialect);
     judge.verdict.deduplicated()
 }
 
-/// One submission on its way through the stages.
-struct Judge<'a> {
-    cluster: Option<&'a ResolvedCluster>,
-    dialect: &'a Dialect,
-    submission: &'a Submission,
-    verdict: Verdict,
+/// Takes one submission through the stages, and collects its verdict.
+struct Judge<'c> {
+    cluster: Option<&'c ResolvedCluster>,
+    verdict: Verdict<'c>,
 }
 
 impl Judge<'_> {
-    fn components(&mut self) {
-        let (submission, dialect) = (self.submission, self.dialect);
+    fn components(&mut self, submission: &Submission, dialect: &Dialect) {
         let out = &mut self.verdict.diagnostics;
         let mut components = arguments::read(submission, dialect, out);
         if components.len() > MAX_COMPONENTS {
@@ -68,8 +64,8 @@ impl Judge<'_> {
             return out.push(finding.help("split it into several jobs"));
         }
         translation::add_to(&mut components, &submission.other_directives, dialect, out);
-        let (is_heterogeneous, is_step) =
-            (components.len() > 1, submission.reading == Reading::Step);
+        let is_heterogeneous = components.len() > 1;
+        let is_step = submission.reading == Reading::Step;
         let mut previous: Option<Request> = None;
         for component in components {
             self.verdict.is_misread |=
@@ -83,7 +79,7 @@ impl Judge<'_> {
             }
             if !is_step {
                 self.request(&request);
-            } else if let Err(conflict) = conflicts::exclusive(&request, dialect) {
+            } else if let Err(conflict) = conflicts::exclusive(&request) {
                 out.push(conflict.finding(&request));
             }
             previous = Some(request);
@@ -95,11 +91,11 @@ impl Judge<'_> {
     }
 
     fn request(&mut self, request: &Request) {
-        let Submission { command, form, reading, .. } = *self.submission;
+        let Submission { form, reading, .. } = *request.submission;
         let may_be_a_list =
             reading == Reading::Mention || reading == Reading::Fragment && form == Form::Directives;
         let mut warnings = Vec::new();
-        match Demand::new(request, command, self.dialect, &mut warnings) {
+        match Demand::new(request, &mut warnings) {
             Ok(demand) if !(may_be_a_list && request.has_repeats()) => {
                 self.verdict.diagnostics.append(&mut warnings);
                 self.place(request, &demand);
@@ -109,7 +105,7 @@ impl Judge<'_> {
                 let finding = conflict.finding(request);
                 let rest = request.without([&finding]);
                 self.verdict.diagnostics.push(finding);
-                if let Ok(demand) = Demand::new(&rest, command, self.dialect, &mut warnings) {
+                if let Ok(demand) = Demand::new(&rest, &mut warnings) {
                     self.place(&rest, &demand);
                 }
             }
@@ -120,12 +116,11 @@ impl Judge<'_> {
     /// Judges a list of options that do not make one job, as pages give them, option by option.
     fn each_option(&mut self, list: &Request) {
         if list.has_too_many_alternatives() {
-            self.verdict
-                .note_unjudged(Some(unjudged::note(&list.span, "it lists too many options")));
+            let note = unjudged::note(&list.submission.span, "it lists too many options");
+            self.verdict.note_unjudged(Some(note));
         }
         for request in list.alternatives() {
-            let out = &mut self.verdict.diagnostics;
-            if let Ok(demand) = Demand::new(&request, self.submission.command, self.dialect, out) {
+            if let Ok(demand) = Demand::new(&request, &mut self.verdict.diagnostics) {
                 self.place(&request, &demand);
             }
         }
@@ -133,7 +128,7 @@ impl Judge<'_> {
 
     fn place(&mut self, request: &Request, demand: &Demand) {
         if let Some(cluster) = self.cluster {
-            placement::judge(cluster, request, demand, self.submission.command, &mut self.verdict);
+            placement::judge(cluster, request, demand, &mut self.verdict);
         }
     }
 }

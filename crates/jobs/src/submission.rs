@@ -43,6 +43,13 @@ pub enum Reading {
     Mention,
 }
 
+impl Reading {
+    /// Whether an option that is absent is known not to be given.
+    pub(crate) fn is_whole_job(self) -> bool {
+        matches!(self, Self::Literal | Self::Whole)
+    }
+}
+
 /// One argument, as the command receives it.
 #[derive(Clone, Debug)]
 pub struct Word {
@@ -142,6 +149,11 @@ impl OtherScheduler {
     /// The scheduler whose marker starts a line.
     pub fn of_line(text: &str) -> Option<Self> {
         [Self::Lsf, Self::Pbs].into_iter().find(|scheduler| text.starts_with(scheduler.marker()))
+    }
+
+    /// What to do about a line that sbatch reads against its author's will.
+    pub(crate) fn advice(self) -> String {
+        format!("remove the `{}` lines, or add `#SBATCH --ignore-pbs`", self.marker())
     }
 
     pub fn marker(self) -> &'static str {

@@ -1,6 +1,8 @@
 //! `srun`, `salloc` and `sbatch` command lines.
 
 use base::shell::Argument;
+use jobs::slurm::options::Opt;
+use jobs::slurm::options::lookup::option_spelt;
 use jobs::{Command, Form, Reading, Submission, Word};
 
 use super::listing::Listing;
@@ -36,8 +38,8 @@ pub(super) fn launch(arguments: &[Argument]) -> Option<Launch> {
     };
     (program..arguments.len()).find_map(|at| {
         let is_wrapped = at > program;
-        let command = named(at).filter(|_| !is_wrapped || has_own_options(at))?;
-        Some(Launch { command, at, is_wrapped })
+        let command = named(at)?;
+        (!is_wrapped || has_own_options(at)).then_some(Launch { command, at, is_wrapped })
     })
 }
 
@@ -72,15 +74,15 @@ pub(super) fn read(
     if !starts_option(&words.first()?.text) {
         return None;
     }
-    let gives = |names: &[&str]| {
+    let gives = |option: Opt| {
         let mut options = words.iter().filter_map(|word| placeholder::split_option(&word.text));
-        options.any(|(name, _)| names.contains(&name))
+        options.any(|(name, _)| option_spelt(name) == Some(option))
     };
     // The script of `sbatch` may hold any further option.
     let is_open = command == Command::Sbatch || pattern.is_some() || has_gap(&words);
-    let reading = if is_wrapped || gives(&["jobid", "het-group"]) {
+    let reading = if is_wrapped || gives(Opt::Jobid) || gives(Opt::HetGroup) {
         Reading::Step
-    } else if gives(&["partition", "p"]) && !is_open && names_partition_early(&words) {
+    } else if !is_open && names_partition_early(&words) {
         Reading::Whole
     } else {
         Reading::Fragment
@@ -118,7 +120,7 @@ fn names_partition_early(words: &[Word]) -> bool {
     let mut awaits_value = false;
     for word in words {
         match placeholder::split_option(&word.text) {
-            Some(("p" | "partition", _)) => return true,
+            Some((name, _)) if option_spelt(name) == Some(Opt::Partition) => return true,
             Some((_, start)) => awaits_value = start == word.text.len(),
             None if std::mem::take(&mut awaits_value) => {}
             None => break,

@@ -5,32 +5,32 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::shell;
 use jobs::Word;
-use jobs::slurm::script::MARKER;
-use jobs::slurm::script::directive::Directive;
-use jobs::slurm::script::flaw::{Flaw, Medium};
+
+use jobs::slurm::script::directive::{Directive, MARKER};
+use jobs::slurm::script::flaw::{Flaw, Medium, has_misspelt_marker};
 use rustc_hash::FxHashSet;
 
 use super::labels;
 use super::listing::Listing;
 use super::placeholder::{self, Vocabulary};
-use super::remark::{self, Remarks};
+use super::remark::{self, RemarkKind, Remarks};
 use crate::check::script_text::{self, shebang};
 
 pub(super) const FOREIGN_MARKERS: &[&str] =
     &["#PBS", "#BSUB", "#$ ", "#OAR", "#PJM", "#MSUB", "#COBALT"];
 
 /// A line without the blanks at its ends.
-pub(super) struct Row<'a> {
+pub(super) struct ScriptLine<'a> {
     pub(super) text: &'a str,
     pub(super) range: Range<usize>,
     pub(super) indent: usize,
-    pub(super) kind: Line,
+    pub(super) kind: LineKind,
     /// Whether it starts within a string of the shell, with which it then ends.
     pub(super) is_quoted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Line {
+pub(super) enum LineKind {
     /// A blank line, a comment, a label such as `Option 1:` or a directive that is switched off.
     Silent,
     /// `#!/bin/bash`, or a slip for it.
@@ -50,7 +50,7 @@ pub(super) enum Line {
     Command,
 }
 
-impl Line {
+impl LineKind {
     /// `text` has no blanks at either end.
     pub(super) fn of(text: &str) -> Self {
         let is_path = |rest: &str| rest.split_whitespace().next().is_some_and(|w| w.contains('/'));
@@ -74,7 +74,7 @@ impl Line {
                 Self::Alternative
             }
             _ if is_ellipsis(remark, text.starts_with('#')) => Self::Ellipsis,
-            [b'#', ..] if is_misspelt(text) => Self::Misspelt,
+            [b'#', ..] if has_misspelt_marker(text, Medium::Page) => Self::Misspelt,
             [b'#', ..] => Self::Silent,
             _ if shell::prompt(text).is_some() => Self::Prompt,
             _ if text.len() > 3 && text.chars().all(|c| "-=_*─".contains(c)) => Self::Branch,
@@ -84,9 +84,9 @@ impl Line {
     }
 }
 
-/// Whether any of the rows is of this kind.
-pub(super) fn has(rows: &[Row], kind: Line) -> bool {
-    rows.iter().any(|row| row.kind == kind)
+/// Whether any of the lines is of this kind.
+pub(super) fn has(lines: &[ScriptLine], kind: LineKind) -> bool {
+    lines.iter().any(|line| line.kind == kind)
 }
 
 pub(super) fn is_foreign(text: &str) -> bool {
@@ -104,27 +104,6 @@ fn is_ellipsis(text: &str, is_comment: bool) -> bool {
         || !is_comment && text.ends_with("...") && !is_surely_command(text)
 }
 
-/// The right letters in the wrong case or order. Adding or dropping one is a way to switch it off.
-fn is_misspelt(text: &str) -> bool {
-    let sorted = |word: &str| {
-        let mut letters = word.to_ascii_uppercase().into_bytes();
-        letters.sort_unstable();
-        letters
-    };
-    // `#sbatch -p gpu job.sh` is a command that is commented out.
-    let mut words = text.split_whitespace();
-    let marker = words.next().filter(|marker| marker.len() == MARKER.len());
-    let rest: Vec<&str> = words.take_while(|word| !word.starts_with('#')).collect();
-    let is_one_option = match rest[..] {
-        [option] => option.starts_with('-'),
-        [option, value] => {
-            option.starts_with('-') && !option.contains('=') && !value.contains(".s")
-        }
-        _ => false,
-    };
-    is_one_option && marker.is_some_and(|marker| sorted(marker) == sorted(MARKER))
-}
-
 /// Whether a line is shell, and neither prose nor the command that shows the lines below it.
 pub(super) fn is_surely_command(text: &str) -> bool {
     const USUAL: &[&str] = &[
@@ -137,7 +116,7 @@ pub(super) fn is_surely_command(text: &str) -> bool {
 }
 
 /// A directive as a page shows it, less its remark.
-pub(super) struct Read {
+pub(super) struct ShownDirective {
     pub(super) words: Vec<Word>,
     /// Whether the line, or its end, only shows the form of a directive.
     pub(super) is_pattern: bool,
@@ -155,7 +134,7 @@ pub(super) fn read(
     expands: bool,
     remarks: Remarks,
     vocabulary: &Vocabulary,
-) -> Read {
+) -> ShownDirective {
     let (start, whole) = (line.start, &listing.text[line.clone()]);
     let remark = remark::find(whole, remarks);
     let text = &whole[..remark.map_or(whole.len(), |(at, _)| at)];
@@ -164,7 +143,7 @@ pub(super) fn read(
     if expands {
         words.iter_mut().for_each(|word| word.unknown_from = word.text.find(['$', '`']));
     }
-    if let Some((at, remark::Kind::Value)) = remark {
+    if let Some((at, RemarkKind::Value)) = remark {
         words.push(Word::known("…", span(at..whole.len())));
     }
     vocabulary.mark(&mut words);
@@ -196,14 +175,12 @@ pub(super) fn read(
     }
     let fault = match (open_quote, remark) {
         (Some(quote), _) if !expands => Some(Flaw::OpenQuote.finding(quote, Medium::Page)),
-        (_, Some((at, remark::Kind::Text)))
-            if remarks == Remarks::NeedHash && pattern.is_none() =>
-        {
+        (_, Some((at, RemarkKind::Text))) if remarks == Remarks::NeedHash && pattern.is_none() => {
             Some(Flaw::BareRemark.finding(span(at..whole.len()), Medium::Page))
         }
         _ => None,
     };
-    Read { words, is_pattern: pattern.is_some(), fault }
+    ShownDirective { words, is_pattern: pattern.is_some(), fault }
 }
 
 fn is_or(word: &Word) -> bool {

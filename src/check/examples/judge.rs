@@ -1,7 +1,8 @@
 //! Asks the models of the clusters that an example may be about.
 
 use base::diagnostic::{Diagnostic, Property, Severity};
-use jobs::rules::{REPEATED_OPTION, UNKNOWN_PARTITION};
+use jobs::rules::REPEATED_OPTION;
+use jobs::violation::{Cause, NameKind};
 use jobs::{Model, Reading, Submission, Verdict, Word};
 
 use super::Job;
@@ -88,11 +89,13 @@ fn leave_partial_values_open(
 
 /// The cluster with least to object to. One that knows the partition is nearer than one that does
 /// not, whatever else is wrong.
-fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Verdict)> {
+fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Verdict<'a>)> {
     let distance = |cluster: Cluster, verdict: &Verdict| {
         let faults = &verdict.diagnostics;
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
-        let lacks_partition = faults.iter().any(|fault| fault.is(&UNKNOWN_PARTITION));
+        let lacks_partition = verdict.violations.iter().any(|violation| {
+            matches!(violation.cause, Cause::Unknown { kind: NameKind::Partition, .. })
+        });
         let has_gap = verdict.is_skipped() || !cluster.model().knows_cluster();
         (lacks_partition, errors, faults.len(), has_gap)
     };

@@ -23,7 +23,7 @@ const LONGEST_WORD: usize = 4;
 #[derive(Clone)]
 pub struct Doubt {
     name: String,
-    difference: Difference,
+    difference: NewWord,
     /// Whether the page's sentences use the word, as a page about IPUs does.
     is_spoken_of: bool,
     finding: Diagnostic,
@@ -31,11 +31,12 @@ pub struct Doubt {
     pub(super) counts: bool,
 }
 
+/// The word in which a name differs from Slurm's option.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Difference {
+enum NewWord {
     /// Another kind of processing unit: `ipus`, `vgpus`.
     Processor,
-    OtherWord,
+    Other,
 }
 
 /// The words of a page's sentences, in lower case and in the singular.
@@ -60,13 +61,8 @@ impl Doubt {
             .collect::<Option<_>>()?;
         let (word, difference) = *nearest.first()?;
         let is_spoken_of = is_spoken_of(word.trim_end_matches('s'));
-        Some(Self {
-            name: name.to_owned(),
-            difference,
-            is_spoken_of,
-            finding: finding.clone(),
-            counts: false,
-        })
+        let (name, finding) = (name.to_owned(), finding.clone());
+        Some(Self { name, difference, is_spoken_of, finding, counts: false })
     }
 
     fn settle(&self, is_own: bool, findings: &mut Findings) {
@@ -82,7 +78,7 @@ impl Doubt {
 
 /// The word in which `name` differs from Slurm's option, unless the difference is a habitual slip:
 /// a letter dropped, doubled or swapped, a plural, another of Slurm's words, or any change to a long word.
-fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, Difference)> {
+fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, NewWord)> {
     let (word, meant) = name.split('-').zip(known.split('-')).find(|(a, b)| a != b)?;
     let same_start = word.bytes().zip(meant.bytes()).take_while(|(a, b)| a == b).count();
     let letter = *word.as_bytes().get(same_start)?;
@@ -96,7 +92,7 @@ fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, Difference)> {
     let is_slurms = option_names().any(|option| option.split('-').any(|own| own == word));
     let is_processor = word.ends_with("pu") || word.ends_with("pus");
     let difference =
-        if is_processor && same_start == 0 { Difference::Processor } else { Difference::OtherWord };
+        if is_processor && same_start == 0 { NewWord::Processor } else { NewWord::Other };
     (is_new_letter && letter.is_ascii_lowercase() && !is_slurms && meant.len() <= LONGEST_WORD)
         .then_some((word, difference))
 }
@@ -120,7 +116,7 @@ fn is_used_throughout(uses: &[&Doubt]) -> bool {
     let files: FxHashSet<_> = places.iter().map(|(path, _)| path).collect();
     let is_spoken_of = uses.iter().any(|doubt| doubt.is_spoken_of);
     match uses[0].difference {
-        Difference::Processor => is_spoken_of || places.len() >= USES_OF_A_PROCESSOR,
-        Difference::OtherWord => is_spoken_of && files.len() >= PAGES_OF_ANOTHER_WORD,
+        NewWord::Processor => is_spoken_of || places.len() >= USES_OF_A_PROCESSOR,
+        NewWord::Other => is_spoken_of && files.len() >= PAGES_OF_ANOTHER_WORD,
     }
 }

@@ -95,7 +95,7 @@ pub(super) fn find<'e>(
                 found.jobs.push(Job::of(submission));
             }
         };
-        if directives::Line::of(text) == directives::Line::Directive {
+        if directives::LineKind::of(text) == directives::LineKind::Directive {
             let options = directives::after_marker(&(0..text.len()));
             let words = directives::read(&listing, options, true, Remarks::Free, vocabulary).words;
             add(Command::Sbatch, Form::CommandLine, words);

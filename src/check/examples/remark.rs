@@ -18,7 +18,7 @@ pub(super) enum Remarks {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum RemarkKind {
     /// `(1)`, which becomes an annotation and is not copied.
     Marker,
     /// It stands where the option's value belongs, and describes that.
@@ -27,7 +27,7 @@ pub(super) enum Kind {
 }
 
 /// The offset and the kind of the remark in what follows a directive's marker.
-pub(super) fn find(text: &str, remarks: Remarks) -> Option<(usize, Kind)> {
+pub(super) fn find(text: &str, remarks: Remarks) -> Option<(usize, RemarkKind)> {
     let head = &text[..text.floor_char_boundary(REACH)];
     let head = head.split('#').next().unwrap_or(head);
     let is_remark = |&at: &usize| {
@@ -48,11 +48,11 @@ pub(super) fn find(text: &str, remarks: Remarks) -> Option<(usize, Kind)> {
         is_bare && !needs_no_value(option)
     };
     let kind = if text[..at].split_whitespace().next_back().is_none_or(awaits_value) {
-        Kind::Value
+        RemarkKind::Value
     } else if matches!(number.split('#').next().unwrap_or("").trim_end(), ")" | ")!") {
-        Kind::Marker
+        RemarkKind::Marker
     } else {
-        Kind::Text
+        RemarkKind::Text
     };
     Some((at, kind))
 }

@@ -10,7 +10,7 @@ use base::shell::{self, Dialect, Heredoc, Parsed};
 use jobs::slurm::script::flaw::{Flaw, Medium};
 use jobs::{Command, Reading};
 
-use super::directives::{Line, Row, has};
+use super::directives::{LineKind, ScriptLine, has};
 use super::listing::Listing;
 use super::placeholder::Vocabulary;
 use super::{Found, Job, alternatives, columns, command_line, mentions_scheduler};
@@ -61,29 +61,29 @@ pub(super) fn find(
 }
 
 /// From the first line of a script to its last.
-fn extent(rows: &[Row]) -> Range<usize> {
-    rows[0].range.start..rows[rows.len() - 1].range.end
+fn extent(lines: &[ScriptLine]) -> Range<usize> {
+    lines[0].range.start..lines[lines.len() - 1].range.end
 }
 
 impl<'a> Stretch<'a, '_> {
     fn search(mut self, found: &mut Found) {
         let mut parsed = shell::parse(&self.listing.text[self.range.clone()]);
         parsed.shift(self.range.start);
-        let rows = self.rows(&parsed);
-        let scripts = split(&rows);
-        let batch_scripts = scripts.iter().filter(|rows| has(rows, Line::Directive));
-        let batch_scripts: Vec<Range<usize>> = batch_scripts.map(|rows| extent(rows)).collect();
+        let lines = self.lines(&parsed);
+        let scripts = split(&lines);
+        let batch_scripts = scripts.iter().filter(|lines| has(lines, LineKind::Directive));
+        let batch_scripts: Vec<Range<usize>> = batch_scripts.map(|lines| extent(lines)).collect();
         let command_lines = self.command_lines(&parsed, &batch_scripts, found);
-        for rows in &scripts {
-            let alternatives = alternatives::split(rows);
+        for lines in &scripts {
+            let alternatives = alternatives::split(lines);
             if alternatives.is_empty() {
-                self.read_script(&rows.iter().collect::<Vec<_>>(), false, found);
+                self.read_script(&lines.iter().collect::<Vec<_>>(), false, found);
             }
-            alternatives.iter().for_each(|rows| self.read_script(rows, true, found));
+            alternatives.iter().for_each(|lines| self.read_script(lines, true, found));
         }
-        found
-            .faults
-            .extend(scripts.windows(2).filter_map(|pair| self.late_shebang(pair[0], pair[1])));
+        for pair in scripts.windows(2) {
+            found.faults.extend(self.late_shebang(pair[0], pair[1]));
+        }
         if self.is_shell {
             self.read_shell_text(&batch_scripts, &command_lines, found);
         }
@@ -154,12 +154,12 @@ impl<'a> Stretch<'a, '_> {
     }
 
     /// Each line that is not in a here-document.
-    fn rows(&self, parsed: &Parsed) -> Vec<Row<'a>> {
+    fn lines(&self, parsed: &Parsed) -> Vec<ScriptLine<'a>> {
         let mut bodies = parsed.heredocs.iter().map(|heredoc| &heredoc.body).peekable();
         let mut strings = parsed.strings.iter().peekable();
         let mut next = self.range.start;
         let listing: &'a Listing = self.listing;
-        let row = |line: &'a str| {
+        let read = |line: &'a str| {
             let whole = next;
             next += line.len();
             while bodies.next_if(|body| body.end < whole).is_some() {}
@@ -168,20 +168,21 @@ impl<'a> Stretch<'a, '_> {
             }
             let text = line.trim();
             let indent = line.trim_end().len() - text.len();
-            let (start, kind) = (whole + indent, Line::of(text));
+            let (start, kind) = (whole + indent, LineKind::of(text));
             while strings.next_if(|string| string.end < start).is_some() {}
             let string = strings.peek().filter(|string| self.is_shell && string.contains(&start));
             let end = string.map_or(usize::MAX, |string| string.end).min(start + text.len());
             let text = &text[..end - start];
-            Some(Row { text, range: start..end, indent, kind, is_quoted: string.is_some() })
+            Some(ScriptLine { text, range: start..end, indent, kind, is_quoted: string.is_some() })
         };
-        listing.text[self.range.clone()].split_inclusive('\n').filter_map(row).collect()
+        listing.text[self.range.clone()].split_inclusive('\n').filter_map(read).collect()
     }
 
     /// Reports a shebang that comes right after the directives of its script.
-    fn late_shebang(&self, before: &[Row], script: &[Row]) -> Option<Diagnostic> {
-        let is_head = before.iter().all(|row| row.kind == Line::Directive);
-        let is_late = is_head && script[0].text.starts_with("#!/") && has(script, Line::Command);
+    fn late_shebang(&self, before: &[ScriptLine], script: &[ScriptLine]) -> Option<Diagnostic> {
+        let is_head = before.iter().all(|line| line.kind == LineKind::Directive);
+        let is_late =
+            is_head && script[0].text.starts_with("#!/") && has(script, LineKind::Command);
         is_late.then(|| Flaw::LateShebang.finding(self.span_of(&script[0]), Medium::Page))
     }
 }
@@ -196,35 +197,37 @@ struct Seen {
     late_directive: bool,
 }
 
-/// The rows of each script. None is empty.
-fn split<'r>(rows: &'r [Row<'r>]) -> Vec<&'r [Row<'r>]> {
+/// The lines of each script. None is empty.
+fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<&'r [ScriptLine<'r>]> {
     let mut scripts = Vec::new();
     let (mut start, mut seen) = (0, Seen::default());
-    for (at, row) in rows.iter().enumerate() {
-        let starts_anew = match row.kind {
+    for (at, line) in lines.iter().enumerate() {
+        let starts_anew = match line.kind {
             // Further down, `#/bin/bash` is a comment and `/bin/bash` a command.
-            Line::Shebang if shebang::could_be_other(row.text) => !seen.shebang && !seen.directive,
-            Line::Shebang | Line::Branch | Line::Prompt => true,
-            Line::Alternative => !seen.shebang,
+            LineKind::Shebang if shebang::could_be_other(line.text) => {
+                !seen.shebang && !seen.directive
+            }
+            LineKind::Shebang | LineKind::Branch | LineKind::Prompt => true,
+            LineKind::Alternative => !seen.shebang,
             // A script that `echo` prints starts within the string. One that follows a script for
             // another scheduler is its translation.
-            Line::Directive => {
+            LineKind::Directive => {
                 let is_translation = seen.foreign && !seen.directive;
-                seen.command && (row.is_quoted && !seen.late_directive || is_translation)
+                seen.command && (line.is_quoted && !seen.late_directive || is_translation)
             }
-            Line::Foreign => seen.command && seen.directive && !seen.foreign && !seen.shebang,
+            LineKind::Foreign => seen.command && seen.directive && !seen.foreign && !seen.shebang,
             _ => false,
         };
         if starts_anew {
-            scripts.extend(Some(&rows[start..at]).filter(|script| !script.is_empty()));
+            scripts.extend(Some(&lines[start..at]).filter(|script| !script.is_empty()));
             (start, seen) = (at, Seen::default());
         }
-        seen.shebang |= row.kind == Line::Shebang;
-        seen.directive |= row.kind == Line::Directive;
-        seen.late_directive |= row.kind == Line::Directive && seen.command;
-        seen.foreign |= row.kind == Line::Foreign;
-        seen.command |= row.kind == Line::Command;
+        seen.shebang |= line.kind == LineKind::Shebang;
+        seen.directive |= line.kind == LineKind::Directive;
+        seen.late_directive |= line.kind == LineKind::Directive && seen.command;
+        seen.foreign |= line.kind == LineKind::Foreign;
+        seen.command |= line.kind == LineKind::Command;
     }
-    scripts.extend(Some(&rows[start..]).filter(|script| !script.is_empty()));
+    scripts.extend(Some(&lines[start..]).filter(|script| !script.is_empty()));
     scripts
 }

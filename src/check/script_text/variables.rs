@@ -90,7 +90,9 @@ impl ScriptText<'_> {
         // A name without its `$` is being set: by `=`, `for`, `read` or `--export`.
         let words = tokens.iter().filter(|t| matches!(t.kind, Kind::Assignment | Kind::Word));
         settled.extend(words.flat_map(|token| self.of(token).split([',', '=', '+'])));
-        settled.extend(COMMON.iter().filter(|_| reads_a_file));
+        if reads_a_file {
+            settled.extend(COMMON);
+        }
         uses.retain(|(_, (name, _))| settled.insert(name));
         let fault = |(token, (name, scheduler)): (&Token, (&str, &str))| {
             let message =
@@ -103,11 +105,11 @@ impl ScriptText<'_> {
 
     /// The name and the scheduler of a variable that is not Slurm's and has no default.
     fn foreign(&self, token: &Token) -> Option<(&str, &'static str)> {
-        let typed = self.of(token).strip_prefix('$').filter(|_| token.kind == Kind::Variable)?;
-        let typed = typed.trim_start_matches('{');
+        let typed = self.of(token).strip_prefix('$')?.trim_start_matches('{');
         let end = typed.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         let (name, rest) = typed.split_at(end.unwrap_or(typed.len()));
-        if rest.trim_start_matches(':').starts_with(['-', '=', '+']) {
+        let has_default = rest.trim_start_matches(':').starts_with(['-', '=', '+']);
+        if token.kind != Kind::Variable || has_default {
             return None;
         }
         let by_prefix = PREFIXES.iter().find(|(_, prefix)| name.starts_with(prefix));

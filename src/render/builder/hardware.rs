@@ -6,13 +6,12 @@
 
 use base::units::{Limit, Memory};
 use indexmap::{IndexMap, IndexSet};
-use jobs::slurm::cluster::bound::{Resource, Scope};
+use jobs::amounts::written;
 use jobs::slurm::cluster::nodes::{Features, Hardware, NodeGroup};
-use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition, Terms};
-use jobs::slurm::options::gres::GresName;
+use jobs::slurm::cluster::{JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
 use jobs::slurm::options::value::MemoryPer;
 use serde::Serialize;
-use spec::Allocation;
+use spec::{Allocation, GresName, Origin, Resource, Scope, SpecLimit};
 
 use super::formula::{Bound, Formula, name};
 use super::offer::shown;
@@ -56,16 +55,19 @@ fn gpus(kind: &str) -> GresName {
 
 /// The empty name, for any type, and then each type. Nothing if no job can have a GPU.
 pub fn gpu_types(machine: &ResolvedCluster, queues: &[&ResolvedPartition]) -> Vec<String> {
-    let cluster = machine.cluster();
+    let cluster = machine.facts();
     let nodes = || queues.iter().flat_map(|queue| &queue.groups).map(|group| &group.hardware);
     let is_declared =
         cluster.scheduler.gres_types.as_ref().is_none_or(|all| all.iter().any(|t| t == "gpu"));
     // A spec that describes its nodes and mentions no GPU anywhere is taken to have none.
-    let is_limited = |figures: Vec<(String, _)>| figures.iter().any(|(key, _)| key.contains("gpu"));
+    let is_limited = |limits: Vec<SpecLimit>| limits.iter().any(|it| it.name().contains("gpu"));
     let is_mentioned = cluster.nodes.values().any(|node| node.gpus.is_some())
         || nodes().any(|node| node.name.is_empty())
-        || cluster.partitions.values().any(|partition| is_limited(partition.figures()))
-        || cluster.qos.values().any(|qos| is_limited(qos.figures()));
+        || cluster
+            .partitions
+            .values()
+            .any(|partition| is_limited(partition.own_limits(Origin::Cluster)))
+        || cluster.qos.values().any(|qos| is_limited(qos.own_limits(Origin::Cluster)));
     let is_lacking = nodes().all(|node| node.amount_of(&gpus("")) == Some(0));
     if !is_declared || !is_mentioned || is_lacking {
         return Vec::new();
@@ -96,7 +98,7 @@ pub fn of_partition(
     bounds.extend(queue.size.map(|size| {
         name("nodes").must_not_exceed(size, "nodes", format!("it has only {}", count(size, "node")))
     }));
-    bounds.extend(machine.cluster().scheduler.max_tasks_per_node.and_then(Limit::exact).map(
+    bounds.extend(machine.facts().scheduler.max_tasks_per_node.and_then(Limit::exact).map(
         |most| {
             name("tasks").must_not_exceed(
                 most,
@@ -121,7 +123,7 @@ pub fn kinds(
     offered: &IndexSet<&str>,
 ) -> Vec<NodeKind> {
     // No QoS changes the limits that are read from these terms.
-    let terms = machine.terms(queue, None);
+    let terms = machine.limits(queue, JobQos::None);
     let allocation = if required.whole_nodes { Some(Allocation::Node) } else { queue.allocation };
     let mut kinds: IndexMap<&str, NodeKind> = IndexMap::new();
     for group in &queue.groups {
@@ -143,7 +145,7 @@ pub fn kinds(
 struct On<'a> {
     machine: &'a ResolvedCluster,
     queue: &'a ResolvedPartition,
-    terms: &'a Terms<'a>,
+    terms: &'a JobLimits<'a>,
     required: &'a Required,
     allocation: Option<Allocation>,
     node: &'a Hardware,
@@ -163,9 +165,9 @@ impl On<'_> {
         self.allocation == Some(Allocation::Node)
     }
 
-    fn limit(&self, resource: &Resource, scope: Scope) -> Option<(u64, String)> {
-        let bound = self.terms.own(resource, scope)?;
-        Some((bound.written()?, shown(bound)))
+    fn limit(&self, resource: Resource, scope: Scope) -> Option<(u64, String)> {
+        let bound = self.terms.partition_max(resource, scope)?;
+        Some((written(bound)?, shown(bound)))
     }
 
     /// Slurm judges some defaults by one node of the partition, which the spec may not tell.
@@ -225,7 +227,7 @@ impl On<'_> {
 
     fn most_memory_per_cpu(&self) -> Option<u64> {
         let used = if self.required.one_thread_per_core { 1 } else { self.core_cpus() };
-        self.terms.memory_per_cpu(used, |bound| bound.written())
+        self.terms.memory_per_cpu(used, written)
     }
 
     fn add_cpus(&self, kind: &mut NodeKind) {
@@ -235,7 +237,7 @@ impl On<'_> {
         let used = name("tasks") * name("task_cpus");
         let taken = if self.required.one_thread_per_core {
             used.clone() * core
-        } else if self.machine.cluster().scheduler.one_task_per_core == Some(true) {
+        } else if self.machine.facts().scheduler.one_task_per_core == Some(true) {
             name("tasks") * name("task_cpus").in_steps(core)
         } else {
             used.clone()
@@ -270,7 +272,7 @@ impl On<'_> {
             kind.bounds.push(name("given_cpus").must_not_exceed(has, "tasks", why));
         }
         let counted = if self.is_whole() || by_socket { name("given_cpus") } else { used };
-        if let Some((most, words)) = self.limit(&Resource::Cpus, Scope::Node) {
+        if let Some((most, words)) = self.limit(Resource::Cpus, Scope::Node) {
             kind.bounds.push(counted.clone().must_not_exceed(
                 most,
                 "tasks",
@@ -278,7 +280,7 @@ impl On<'_> {
             ));
         }
         if let Some(((most, words), sockets)) =
-            self.limit(&Resource::Cpus, Scope::Socket).zip(node.sockets)
+            self.limit(Resource::Cpus, Scope::Socket).zip(node.sockets)
         {
             let why = format!("at most {words} per socket{added}");
             kind.bounds.push(counted.must_not_exceed(most.saturating_mul(sockets), "tasks", why));
@@ -289,7 +291,7 @@ impl On<'_> {
     }
 
     fn add_memory(&self, kind: &mut NodeKind) {
-        let (node, scheduler) = (self.node, &self.machine.cluster().scheduler);
+        let (node, scheduler) = (self.node, &self.machine.facts().scheduler);
         let asked_cpus = name("tasks") * name("cpus");
         let (asked, given): (Formula, Formula) = match self.default_memory() {
             Some(MemoryPer::Node(0)) => (
@@ -320,7 +322,7 @@ impl On<'_> {
             }
             kind.bounds.push(name("mem").must_not_exceed(has, "mem", why));
         }
-        if let Some((most, words)) = self.limit(&Resource::Memory, Scope::Node) {
+        if let Some((most, words)) = self.limit(Resource::Memory, Scope::Node) {
             let why = format!("at most {words} per node");
             let counted = match (self.default_memory(), self.largest(|node| node.cpus)) {
                 (Some(MemoryPer::Cpu(mib)), Some(cpus)) if self.is_whole() => {

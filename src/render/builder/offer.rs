@@ -2,13 +2,12 @@
 
 use base::units::Limit;
 use indexmap::IndexMap;
-use jobs::slurm::cluster::bound::{self, Resource, Scope};
+use jobs::amounts::{show_limit, written};
 use jobs::slurm::cluster::nodes::Hardware;
-use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition, Service, Terms};
-use jobs::slurm::options::gres::GresName;
+use jobs::slurm::cluster::{JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use spec::List;
+use spec::{GresName, LimitKey, List, Origin, Qos, Resource, Scope, Side, SpecLimit};
 
 use super::formula::{Bound, Formula, name};
 use super::required::{Required, is_word};
@@ -26,8 +25,8 @@ pub struct Offer {
 }
 
 /// A limit in words, with its unit.
-pub fn shown(limit: &bound::Bound) -> String {
-    limit.shown().replace('`', "")
+pub fn shown(limit: &SpecLimit) -> String {
+    show_limit(limit).replace('`', "")
 }
 
 /// The ways to submit to a partition, the usual one first.
@@ -36,22 +35,23 @@ pub fn all(
     queue: &ResolvedPartition,
     required: &Required,
 ) -> Vec<Offer> {
-    let (cluster, partition) = (machine.cluster(), &queue.partition);
+    let (cluster, partition) = (machine.facts(), &queue.settings);
     let offer = |qos: &str, named, service| Offer::new(machine, queue, qos, named, service);
+    let admits = |qos: &str| cluster.allows_qos(&queue.name, qos);
     let by_name = |qos: &String| {
-        let service = machine.service(qos);
-        let is_valid =
-            service.map_or(!cluster.is_complete(List::Qos), |s| !s.qos.hidden && queue.admits(s));
+        let service = cluster.qos_named(qos);
+        let is_valid = service
+            .map_or(!cluster.is_complete(List::Qos), |(name, own)| !own.hidden && admits(name));
         (is_valid && is_word(qos) && !qos.contains(',')).then(|| offer(qos, true, service))
     };
     if let Some(qos) = required.qos.as_ref().filter(|qos| !qos.is_empty()) {
         return by_name(qos).into_iter().collect();
     }
-    let default = machine.services.iter().find(|service| service.qos.default);
+    let default = cluster.default_qos();
     let unnamed = match default {
         _ if required.qos.is_some() => None,
-        Some(service) if queue.admits(service) => {
-            Some(offer(if service.qos.hidden { "" } else { &service.name }, false, default))
+        Some((name, qos)) if admits(name) => {
+            Some(offer(if qos.hidden { "" } else { name }, false, default))
         }
         None if partition.allowed_qos.is_none() => Some(offer("", false, None)),
         _ => None,
@@ -76,30 +76,31 @@ impl Offer {
         queue: &ResolvedPartition,
         qos: &str,
         named: bool,
-        service: Option<&Service>,
+        service: Option<(&str, &Qos)>,
     ) -> Self {
-        let terms = machine.terms(queue, service);
+        let terms = machine
+            .limits(queue, service.map_or(JobQos::None, |(name, qos)| JobQos::Listed(name, qos)));
         // The limits of a partition on each node are among the bounds of its kinds of node.
-        let own = terms
-            .own
-            .iter()
-            .filter(|limit| matches!(limit.resource, Resource::Time | Resource::Nodes));
-        let of_qos =
-            service.map(|service| format!("QoS `{}`", service.name)).filter(|_| !qos.is_empty());
-        let bound = |limit: &&bound::Bound| {
-            let with = if Some(&limit.owner) == of_qos.as_ref() {
-                format!(" with QoS {qos}")
-            } else {
-                String::new()
+        let own = terms.of_partition.iter();
+        let own =
+            own.filter(|limit| matches!(limit.key.resource, Resource::Time | Resource::Nodes));
+        let bound = |limit: &SpecLimit| {
+            let with = match (limit.origin, service) {
+                (Origin::JobQos(owner) | Origin::PartitionQos(owner), Some((name, _)))
+                    if owner == name && !qos.is_empty() =>
+                {
+                    format!(" with QoS {qos}")
+                }
+                _ => String::new(),
             };
-            bound(limit, terms.on_submission, &with)
+            bound(limit, terms.deny_on_limit, &with)
         };
-        let reserves = service.is_some_and(|service| service.qos.requires_reservation);
+        let reserves = service.is_some_and(|(_, qos)| qos.requires_reservation);
         Self {
             qos: qos.to_owned(),
             named,
             asks: reserves.then(|| "reservation".to_owned()).into_iter().collect(),
-            bounds: own.chain(&terms.policy).filter_map(bound).collect(),
+            bounds: own.chain(&terms.of_qos).filter_map(bound).collect(),
             unknown: unknown(machine, queue, &terms),
         }
     }
@@ -114,6 +115,7 @@ fn on_a_node(resource: &Resource, is_request: bool) -> Option<(Formula, &'static
         Resource::Cpus if is_request => (name("tasks") * name("cpus"), "tasks"),
         Resource::Cpus => (name("given_cpus"), "tasks"),
         Resource::Memory => (name(if is_request { "asked_mem" } else { "given_mem" }), "mem"),
+        Resource::Gpus => (name(format!("{given}gpus")), "gpus"),
         Resource::Gres(gres) if gres.is_gpu() => {
             let kind = gres.kind.as_ref().map_or_else(String::new, |kind| format!(":{kind}"));
             (name(format!("{given}gpus{kind}")), "gpus")
@@ -123,16 +125,16 @@ fn on_a_node(resource: &Resource, is_request: bool) -> Option<(Formula, &'static
     })
 }
 
-fn bound(limit: &bound::Bound, on_submission: bool, with: &str) -> Option<Bound> {
+fn bound(limit: &SpecLimit, on_submission: bool, with: &str) -> Option<Bound> {
     // The builder keeps within an approximate limit too.
-    let (figure, words) = (limit.written()?, shown(limit));
-    let is_minimum = limit.scope == Scope::Least;
+    let (figure, words) = (written(limit)?, shown(limit));
+    let is_minimum = limit.key.side == Side::Min;
     let each = |resource: &Resource| {
         let (amount, field) = on_a_node(resource, is_minimum && on_submission)?;
         let also_asked = *resource == Resource::Memory && on_submission && !is_minimum;
         Some((if also_asked { amount.at_least(name("asked_mem")) } else { amount }, field))
     };
-    let (amount, field) = match (&limit.resource, limit.scope) {
+    let (amount, field) = match (&limit.key.resource, limit.key.scope) {
         (_, Scope::Socket) => return None,
         (_, Scope::Cpu) => (name("given_mem").over(name("given_cpus")), "mem"),
         (_, Scope::Core) => {
@@ -141,12 +143,14 @@ fn bound(limit: &bound::Bound, on_submission: bool, with: &str) -> Option<Bound>
         (Resource::Time, _) => (name("time"), "time"),
         (Resource::SubmittedJobs | Resource::RunningJobs, _) if figure > 0 => return None,
         (Resource::SubmittedJobs | Resource::RunningJobs, _) => (1.into(), "nodes"),
-        (Resource::Minutes(inner), _) => (each(inner)?.0 * name("nodes") * name("time"), "time"),
+        (product, _) if let Some(inner) = product.minutes_of() => {
+            (each(&inner)?.0 * name("nodes") * name("time"), "time")
+        }
         (resource, Scope::Node) => each(resource)?,
         (resource, _) => each(resource).map(|(amount, field)| (amount * name("nodes"), field))?,
     };
-    let scope = match limit.scope {
-        _ if limit.resource == Resource::Time => "",
+    let scope = match limit.key.scope {
+        _ if limit.key.resource == Resource::Time => "",
         Scope::Node => " per node",
         Scope::Cpu => " per CPU",
         Scope::Core => " per core",
@@ -155,7 +159,7 @@ fn bound(limit: &bound::Bound, on_submission: bool, with: &str) -> Option<Bound>
         Scope::Total => " for all users",
         _ => " per job",
     };
-    let is_rounded = matches!(limit.resource, Resource::Cpus) && !is_minimum;
+    let is_rounded = matches!(limit.key.resource, Resource::Cpus) && !is_minimum;
     let counted = if is_rounded { ", counted as Slurm allocates them" } else { "" };
     Some(match is_minimum {
         true => amount.must_reach(figure, field, format!("at least {words}{scope}{with}")),
@@ -168,10 +172,10 @@ fn bound(limit: &bound::Bound, on_submission: bool, with: &str) -> Option<Bound>
 fn unknown(
     machine: &ResolvedCluster,
     queue: &ResolvedPartition,
-    terms: &Terms<'_>,
+    terms: &JobLimits<'_>,
 ) -> IndexMap<&'static str, String> {
     // What an import did not find, Slurm does not have.
-    let is_imported = machine.cluster().scheduler.imported;
+    let is_imported = machine.facts().scheduler.imported;
     let lacks = |figure: &dyn Fn(&Hardware) -> Option<u64>| {
         queue.groups.iter().any(|group| figure(&group.hardware).is_none())
     };
@@ -186,15 +190,15 @@ fn unknown(
             Scope::Node,
             lacks(&|node| node.memory.filter(|_| node.memory_is_usable)),
         ),
-        ("gpus", Resource::gpus(), Scope::Node, lacks(&|node| node.amount_of(&any_gpu))),
+        ("gpus", Resource::Gpus, Scope::Node, lacks(&|node| node.amount_of(&any_gpu))),
         ("time", Resource::Time, Scope::Job, !is_imported),
     ];
     let said = |(field, resource, scope, is_open): (&'static str, Resource, Scope, bool)| {
-        let limits = terms.own.iter().chain(&terms.policy);
-        let limits: Vec<_> = limits.filter(|limit| limit.is(&resource, scope)).collect();
+        let key = LimitKey::max(resource, scope);
+        let limits: Vec<_> = terms.all().filter(|limit| limit.key == key).collect();
         let vague = limits
             .iter()
-            .find(|limit| !matches!(limit.figure, Limit::Exactly(_) | Limit::Unlimited));
+            .find(|limit| !matches!(limit.value, Limit::Exactly(_) | Limit::Unlimited));
         match vague {
             Some(limit) => Some((field, format!("limit: {}", shown(limit)))),
             None => (limits.is_empty() && is_open).then(|| (field, "limit unknown".to_owned())),

@@ -64,7 +64,7 @@ impl Required {
         machine: &ResolvedCluster,
         queue: &ResolvedPartition,
     ) -> Result<Self, String> {
-        let (cluster, partition) = (machine.cluster(), &queue.partition);
+        let (cluster, partition) = (machine.facts(), &queue.settings);
         let mut required = Self::default();
         // A job that names no partition goes to the default one.
         let is_reachable = match partition.unnamed {

@@ -47,11 +47,8 @@ pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &SlurmSnapshot) -> Opti
         return None;
     }
     before.partitions.iter().find_map(|(name, partition)| {
-        let mut qos = partition
-            .qos
-            .iter()
-            .chain(partition.allowed_qos.iter().flatten())
-            .chain(&partition.denied_qos);
+        let listed = partition.allowed_qos.iter().flatten().chain(&partition.denied_qos);
+        let mut qos = partition.qos.iter().chain(listed);
         let lost_qos =
             qos.find(|qos| before.qos_named(qos).is_some() && after.qos_named(qos).is_none());
         let members = before.members(partition);

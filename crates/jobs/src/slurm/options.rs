@@ -6,11 +6,11 @@
 pub(super) mod array;
 pub(super) mod constraint;
 pub(super) mod dates;
-pub mod gres;
+pub(super) mod gres;
 pub(super) mod keywords;
 mod lookalikes;
 pub mod lookup;
-pub mod numbers;
+pub(super) mod numbers;
 pub mod value;
 
 use std::fmt;
@@ -27,10 +27,25 @@ pub enum Takes {
     Required,
 }
 
+/// Why the value of an option is not read.
+#[derive(Debug)]
+pub enum ValueError {
+    /// Slurm refuses it. The text says what to write instead.
+    Invalid(String),
+    /// It would cost too much to check. The text says which bound it exceeds.
+    TooLarge(String),
+}
+
+impl From<&str> for ValueError {
+    fn from(help: &str) -> Self {
+        Self::Invalid(help.to_owned())
+    }
+}
+
 /// One form of an option. An option has several if it has an alias, or differs between commands or
 /// between series.
 #[derive(Clone, Copy, Debug)]
-struct Syntax {
+struct OptionForm {
     alias: Option<&'static str>,
     short: Option<char>,
     takes: Takes,
@@ -41,20 +56,20 @@ struct Syntax {
 
 const ALL: &[Command] = &Command::ALL;
 
-const fn flag(commands: &'static [Command]) -> Syntax {
+const fn flag(commands: &'static [Command]) -> OptionForm {
     let (first, last) = (Version::OLDEST, Version::NEWEST);
-    Syntax { alias: None, short: None, takes: Takes::Nothing, commands, first, last }
+    OptionForm { alias: None, short: None, takes: Takes::Nothing, commands, first, last }
 }
 
-const fn optional(commands: &'static [Command]) -> Syntax {
-    Syntax { takes: Takes::Optional, ..flag(commands) }
+const fn optional(commands: &'static [Command]) -> OptionForm {
+    OptionForm { takes: Takes::Optional, ..flag(commands) }
 }
 
-const fn value(commands: &'static [Command]) -> Syntax {
-    Syntax { takes: Takes::Required, ..flag(commands) }
+const fn value(commands: &'static [Command]) -> OptionForm {
+    OptionForm { takes: Takes::Required, ..flag(commands) }
 }
 
-impl Syntax {
+impl OptionForm {
     const fn alias(self, name: &'static str) -> Self {
         Self { alias: Some(name), ..self }
     }
@@ -73,23 +88,30 @@ impl Syntax {
 }
 
 macro_rules! options {
-    ($($variant:ident $name:literal => $($syntax:expr),+;)*) => {
+    ($($variant:ident $name:literal => $($form:expr),+;)*) => {
         /// An option of sbatch, srun or salloc, however it is spelt. It prints as its long name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Opt { $($variant),* }
 
         impl Opt {
-            /// The long name, without dashes.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name),* }
+            /// The long name with its dashes, such as `--time`.
+            pub fn long(self) -> &'static str {
+                match self { $(Self::$variant => concat!("--", $name)),* }
             }
         }
 
-        static TABLE: &[(Opt, Syntax)] = {
+        static TABLE: &[(Opt, OptionForm)] = {
             use Command::{Salloc, Sbatch, Srun};
-            &[$($((Opt::$variant, $syntax),)+)*]
+            &[$($((Opt::$variant, $form),)+)*]
         };
     };
+}
+
+impl Opt {
+    /// The long name without its dashes.
+    pub fn name(self) -> &'static str {
+        &self.long()[2..]
+    }
 }
 
 impl fmt::Display for Opt {

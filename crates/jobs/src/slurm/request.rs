@@ -15,11 +15,11 @@ use super::options::Opt;
 use super::options::gres::PerTask;
 use super::options::lookup::{is_option, option_names};
 use super::options::value::Value;
-use super::script::arguments::{Argument, Component};
-use super::script::translation;
+use super::script::arguments::{Component, GivenOption};
 use super::version::{Dialect, Version};
 use crate::rules::{INVALID_OPTION_VALUE, REPEATED_OPTION};
-use crate::submission::{Form, OtherScheduler, Reading, Submission};
+use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
+use crate::violation::{Cause, NameKind, Violation};
 
 /// Options that a component of a heterogeneous job takes over from the one before it.
 const INHERITED: &[Opt] = &[
@@ -69,6 +69,17 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// The violation of a value that names something which the cluster lacks.
+    pub fn unknown<'k>(
+        &self,
+        kind: NameKind,
+        name: &str,
+        known: impl IntoIterator<Item = &'k String>,
+    ) -> Violation<'static> {
+        let known = known.into_iter().cloned().collect();
+        Cause::Unknown { kind, name: name.to_owned(), known }.at(self.span.clone())
+    }
+
     /// The option and its value, as the author spelt them.
     fn as_typed(&self) -> String {
         match self.name_span.contains(&self.span) {
@@ -87,7 +98,9 @@ impl Setting {
 
 /// The options of a job, or of one component of a heterogeneous job.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct Request<'a> {
+    pub submission: &'a Submission,
+    pub dialect: &'a Dialect,
     settings: Vec<Setting>,
     /// Earlier values of repeated options.
     replaced: Vec<Setting>,
@@ -95,78 +108,76 @@ pub struct Request {
     unread: Vec<String>,
     /// Whether an option that is absent may still be given somewhere else.
     pub partial: bool,
-    pub span: Span,
 }
 
-impl Request {
+impl<'a> Request<'a> {
+    fn empty(submission: &'a Submission, dialect: &'a Dialect) -> Self {
+        let (settings, replaced, unread) = Default::default();
+        Self { submission, dialect, settings, replaced, unread, partial: true }
+    }
+
     pub fn read(
         component: Component,
-        submission: &Submission,
-        dialect: &Dialect,
+        submission: &'a Submission,
+        dialect: &'a Dialect,
         out: &mut Vec<Diagnostic>,
     ) -> Self {
-        let whole = matches!(submission.reading, Reading::Literal | Reading::Whole);
-        let mut request = Self {
-            settings: Vec::new(),
-            replaced: Vec::new(),
-            unread: component.unread,
-            partial: component.incomplete || !whole,
-            span: submission.span.clone(),
-        };
+        let Component { mut arguments, unread, incomplete } = component;
+        let is_whole = submission.reading.is_whole_job();
+        let partial = incomplete || !is_whole;
+        let mut request = Self { unread, partial, ..Self::empty(submission, dialect) };
         let hint_is_ignored =
-            component.arguments.iter().any(|a| overriding_hint(dialect).contains(&a.option));
-        // sbatch takes these only from its command line.
-        let is_ignored = |name| {
-            submission.form == Form::Directives && [Opt::Quiet, Opt::Verbose].contains(&name)
-        };
-        for argument in
-            component.arguments.into_iter().filter(|argument| !is_ignored(argument.option))
-        {
+            arguments.iter().any(|a| overriding_hint(dialect).contains(&a.option));
+        if submission.form == Form::Directives {
+            // sbatch takes these only from its command line.
+            arguments.retain(|given| !matches!(given.option, Opt::Quiet | Opt::Verbose));
+        }
+        for given in arguments {
             let reported = out.len();
-            let value = values::read(&argument, submission, dialect, out);
-            if argument.option == Opt::Hint && hint_is_ignored {
+            let value = values::read(&given, submission, dialect, out);
+            let GivenOption { option, span: name_span, value: word, origin } = given;
+            if option == Opt::Hint && hint_is_ignored {
                 out[reported..].iter_mut().for_each(|finding| finding.severity = Severity::Warning);
             }
-            if whole && FOR_ADMINISTRATORS.contains(&argument.option) {
-                let message = format!("only an administrator may give `--{}`", argument.option);
-                let finding =
-                    Diagnostic::new(&INVALID_OPTION_VALUE, argument.span.clone(), message);
+            if is_whole && FOR_ADMINISTRATORS.contains(&option) {
+                let message = format!("only an administrator may give `--{option}`");
+                let finding = Diagnostic::new(&INVALID_OPTION_VALUE, name_span.clone(), message);
                 out.push(finding.help("remove the option"));
             }
-            let Argument { option, span: name_span, value: word, origin } = argument;
-            let (text, span) =
-                word.map_or((String::new(), name_span.clone()), |word| (word.text, word.span));
-            let setting = Setting { option, text, value, span, name_span, origin };
-            let Some(earlier) = request.settings.iter_mut().find(|s| s.option == setting.option)
-            else {
-                request.settings.push(setting);
-                continue;
-            };
-            if let Some(scheduler) = setting.origin {
-                out.extend(overridden(earlier, &setting, scheduler));
-                *earlier = setting;
-                continue;
-            }
-            let is_one_job = whole
-                || submission.form == Form::CommandLine && submission.reading != Reading::Mention;
-            let adds_up = [Opt::Verbose, Opt::Quiet].contains(&setting.option)
-                || setting.option == Opt::MailType && !dialect.since(Version(25, 5));
-            if is_one_job && !adds_up {
-                out.push(repeated(earlier, &setting));
-            }
-            request.replaced.push(std::mem::replace(earlier, setting));
+            let Word { text, span, .. } =
+                word.unwrap_or_else(|| Word::known("", name_span.clone()));
+            out.extend(request.set(Setting { option, text, value, span, name_span, origin }));
         }
         request.spell_out_per_task();
         request
+    }
+
+    /// Adds an option. Returns a finding if that cancels an earlier value by mistake.
+    fn set(&mut self, later: Setting) -> Option<Diagnostic> {
+        let Some(slot) = self.settings.iter_mut().find(|own| own.option == later.option) else {
+            self.settings.push(later);
+            return None;
+        };
+        let earlier = std::mem::replace(slot, later);
+        if let Some(scheduler) = slot.origin {
+            return overridden(&earlier, slot, scheduler);
+        }
+        let Submission { form, reading, .. } = *self.submission;
+        let is_one_job =
+            reading.is_whole_job() || form == Form::CommandLine && reading != Reading::Mention;
+        let adds_up = matches!(slot.option, Opt::Verbose | Opt::Quiet)
+            || slot.option == Opt::MailType && !self.dialect.since(Version(25, 5));
+        let finding = (is_one_job && !adds_up).then(|| repeated(&earlier, slot));
+        self.replaced.push(earlier);
+        finding
     }
 
     /// `--tres-per-task` is another way to write `--cpus-per-task` and `--gpus-per-task`.
     fn spell_out_per_task(&mut self) {
         let Some(whole) = self.given(Opt::TresPerTask).cloned() else { return };
         let Value::PerTask(PerTask { cpus, gres }) = whole.value.clone() else {
-            return self
-                .unread
-                .extend([Opt::CpusPerTask, Opt::GpusPerTask].map(|option| option.to_string()));
+            let options = [Opt::CpusPerTask, Opt::GpusPerTask];
+            return self.unread.extend(options.map(|option| option.to_string()));
         };
         let gres = (!gres.is_empty()).then_some(Value::Gres(gres));
         for (option, value) in
@@ -180,18 +191,16 @@ impl Request {
         }
     }
 
-    /// The same job, with the options that a finding points at left unread.
-    pub fn without<'a>(&self, findings: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+    /// The same job, with the options that these findings point at left unread.
+    pub fn without<'d>(&self, findings: impl IntoIterator<Item = &'d Diagnostic>) -> Self {
         let mut request = self.clone();
         for finding in findings {
             let places = || finding.related.iter().map(|other| &other.span).chain([&finding.span]);
-            let is_at_fault = |setting: &mut Setting| {
-                places().any(|place| {
-                    place.path() == setting.span.path() && place.range() == setting.span.range()
-                })
+            let is_blamed = |own: &Span| {
+                places().any(|at| at.path() == own.path() && at.range() == own.range())
             };
-            let at_fault = request.settings.extract_if(.., is_at_fault);
-            request.unread.extend(at_fault.map(|setting| setting.option.to_string()));
+            let blamed = request.settings.extract_if(.., |setting| is_blamed(&setting.span));
+            request.unread.extend(blamed.map(|setting| setting.option.to_string()));
         }
         request
     }
@@ -224,10 +233,7 @@ impl Request {
             .partition(|s| DESTINATION.contains(&s.option) && !is_repeated(s.option));
         self.replaced.iter().chain(own).take(MAX_ALTERNATIVES).map(move |setting| Self {
             settings: shared.iter().copied().chain([setting]).cloned().collect(),
-            replaced: Vec::new(),
-            unread: Vec::new(),
-            partial: true,
-            span: self.span.clone(),
+            ..Self::empty(self.submission, self.dialect)
         })
     }
 
@@ -280,11 +286,8 @@ impl Request {
 
     /// The place of the first of these options whose value is known, else of the job.
     pub fn span_of(&self, options: &[Opt]) -> Span {
-        options
-            .iter()
-            .find_map(|&option| self.known(option))
-            .map_or(&self.span, |s| &s.span)
-            .clone()
+        let setting = options.iter().find_map(|&option| self.known(option));
+        setting.map_or(&self.submission.span, |setting| &setting.span).clone()
     }
 }
 
@@ -303,7 +306,7 @@ fn overridden(own: &Setting, later: &Setting, scheduler: OtherScheduler) -> Opti
         );
         Diagnostic::new(&REPEATED_OPTION, later.span.clone(), message)
             .related(own.span.clone(), "this is cancelled")
-            .help(translation::advice(scheduler))
+            .help(scheduler.advice())
     })
 }
 

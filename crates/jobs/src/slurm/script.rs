@@ -1,6 +1,6 @@
 //! Reads a batch script as sbatch does.
 //!
-//! A [`Script`] collects the lines of one script, and knows which of them sbatch reads. [`read_file`]
+//! A [`BatchScript`] collects the lines of one script, and knows which of them sbatch reads. [`read_file`]
 //! gives it the lines of a file as they are. A page first sets aside what no reader would copy, such
 //! as prompts and ellipses, and gives it the rest. What is wrong with a line is a [`Flaw`] in both.
 
@@ -15,12 +15,12 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
 
-use self::directive::Directive;
+use self::directive::{Directive, MARKER};
 use self::flaw::{Flaw, Medium};
+use super::options::Opt;
 use crate::rules::INVALID_SCRIPT;
 use crate::submission::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission, Word};
 
-pub const MARKER: &str = "#SBATCH";
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// sbatch looks for the directives of other schedulers up to this many lines that are not comments.
@@ -28,7 +28,7 @@ const OTHER_LINES_READ: usize = 100;
 
 /// The directives of one script, on either side of its first command.
 #[derive(Default)]
-pub struct Script {
+pub struct BatchScript {
     /// The words of the directives that sbatch reads.
     pub words: Vec<Word>,
     /// The words of those that follow a command.
@@ -38,7 +38,7 @@ pub struct Script {
     first_command: Option<Span>,
 }
 
-impl Script {
+impl BatchScript {
     /// Whether no command has come yet, so that sbatch still reads directives.
     pub fn is_in_head(&self) -> bool {
         self.first_command.is_none()
@@ -66,22 +66,15 @@ impl Script {
 
     /// The job of the directives that sbatch reads.
     pub fn submission(self, reading: Reading, span: Span) -> Submission {
-        let Self { words, other_directives, .. } = self;
-        Submission {
-            command: Command::Sbatch,
-            form: Form::Directives,
-            reading,
-            words,
-            other_directives,
-            span,
-        }
+        let job = Submission::new(Command::Sbatch, Form::Directives, reading, self.words, span);
+        Submission { other_directives: self.other_directives, ..job }
     }
 }
 
 /// The job of a file, in which every character is taken literally.
 pub(crate) fn read_file(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Submission {
     out.extend(unreadable(source));
-    let mut script = Script::default();
+    let mut script = BatchScript::default();
     let mut is_nested = false;
     for line in lines(source) {
         let (text, is_in_head) = (line.text(), script.is_in_head());
@@ -92,7 +85,9 @@ pub(crate) fn read_file(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Subm
             }
             Some(MARKER) if !is_nested => script.add_directive(line.clone(), Vec::new()),
             None if is_in_head => {
-                out.extend(disabled_by(text).map(|flaw| flaw.finding(line.clone(), Medium::File)));
+                out.extend(
+                    Flaw::of_comment(text).map(|flaw| flaw.finding(line.clone(), Medium::File)),
+                );
                 let code = text.trim_ascii_start();
                 if !code.is_empty() && !code.starts_with('#') && line.range().start > 0 {
                     script.add_command(line.clone());
@@ -104,11 +99,11 @@ pub(crate) fn read_file(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Subm
         is_nested |= !script.is_in_head() && (text.contains("<<") || text.contains("#!"));
     }
     out.extend(script.late_directives(Medium::File));
-    if !script
-        .words
-        .iter()
-        .any(|word| word.text.len() > 3 && "--ignore-pbs".starts_with(&word.text))
-    {
+    let ignores_others = |word: &Word| match word.text.strip_prefix("--") {
+        Some(start) => start.len() > 1 && Opt::IgnorePbs.name().starts_with(start),
+        None => false,
+    };
+    if !script.words.iter().any(ignores_others) {
         script.other_directives = other_directives(source, out);
     }
     script.submission(Reading::Literal, source.span(source.line_around(0)))
@@ -158,51 +153,9 @@ fn unreadable(source: &Arc<Source>) -> Vec<Diagnostic> {
         };
         fault(0, "the script does not start with `#!`", help)
     });
-    let dos = text.find("\r\n").map(|at| {
-        fault(
-            at,
-            "the script has DOS line breaks, which sbatch refuses",
-            "convert it with `dos2unix`",
-        )
-    });
+    let has_dos_breaks = "the script has DOS line breaks, which sbatch refuses";
+    let dos = text.find("\r\n").map(|at| fault(at, has_dos_breaks, "convert it with `dos2unix`"));
     let null =
         text.find('\0').map(|at| fault(at, "the script holds a null character", "remove it"));
     [start, dos, null].into_iter().flatten().collect()
-}
-
-/// Whether a comment starts with what is meant as `#SBATCH`, and goes on with an option. A second
-/// `#` is the usual way to switch a directive off, and is no slip.
-fn is_misspelt_marker(line: &str) -> bool {
-    let mut words = line.split_whitespace();
-    let marker = words.next().filter(|marker| marker.starts_with('#') && *marker != MARKER);
-    let letters = marker.map(|marker| marker[1..].to_ascii_uppercase());
-    let is_near = |letters: &String| {
-        letters.bytes().all(|letter| letter.is_ascii_alphabetic())
-            && !letters[letters.len().min(1)..].starts_with("SBATCH")
-            && strsim::osa_distance(letters, &MARKER[1..]) <= 1
-    };
-    letters.as_ref().is_some_and(is_near) && is_one_option(words)
-}
-
-/// `#sbatch -p gpu job.sh` is a command that is commented out, and not a directive.
-fn is_one_option<'a>(words: impl Iterator<Item = &'a str>) -> bool {
-    let words: Vec<&str> = words.take_while(|word| !word.starts_with('#')).collect();
-    words.first().is_some_and(|first| first.starts_with('-'))
-        && words.last().is_some_and(|last| last.starts_with('-') || !last.contains(".s"))
-}
-
-/// What turns a line that is meant as a directive into a comment.
-fn disabled_by(line: &str) -> Option<Flaw<'_>> {
-    let code = line.trim_ascii_start();
-    let is_directive = |text: &str| {
-        text.strip_prefix(&MARKER[1..]).is_some_and(|rest| rest.trim_start().starts_with('-'))
-    };
-    let comment = code.strip_prefix('#')?;
-    if is_directive(comment) {
-        Some(Flaw::Indented)
-    } else if is_misspelt_marker(code) {
-        code.split_whitespace().next().map(Flaw::MisspeltMarker)
-    } else {
-        is_directive(comment.trim_start_matches([' ', '\t', '!'])).then_some(Flaw::SplitMarker)
-    }
 }

@@ -2,9 +2,10 @@
 
 use base::source::Source;
 use proptest::prelude::*;
-use spec::Spec;
+use spec::{Origin, Spec};
 
 use super::script::directive::Directive;
+use crate::violation::{Basis, Cause, Violation};
 use crate::{Command, Form, Model, Reading, Submission, Verdict};
 
 const BIRCH: &str = include_str!("../../../../tests/fixtures/birch/content/birch/cluster.toml");
@@ -13,10 +14,11 @@ const NOTHING: [&str; 0] = [];
 /// The rules broken by directives, or by a command line that starts with its command. A `<` starts
 /// a placeholder.
 fn rules(spec: &str, reading: Reading, line: &str) -> Vec<&'static str> {
-    verdict(spec, reading, line).diagnostics.iter().map(|finding| finding.rule.name).collect()
+    let model = Model::new(&Spec::of(spec));
+    verdict(&model, reading, line).diagnostics.iter().map(|finding| finding.rule.name).collect()
 }
 
-fn verdict(spec: &str, reading: Reading, line: &str) -> Verdict {
+fn verdict<'a>(model: &'a Model, reading: Reading, line: &str) -> Verdict<'a> {
     let source = Source::new("job", line);
     let mut words = Directive::read(line, |range| source.span(range)).words;
     words.iter_mut().for_each(|word| word.unknown_from = word.text.find('<'));
@@ -25,14 +27,15 @@ fn verdict(spec: &str, reading: Reading, line: &str) -> Verdict {
     let form = if command.is_some() { Form::CommandLine } else { Form::Directives };
     let command = command.unwrap_or(Command::Sbatch);
     let submission = Submission::new(command, form, reading, words, source.span(0..0));
-    Model::new(&Spec::of(spec)).check(&submission)
+    model.check(&submission)
 }
 
 /// Like [`table`], with `skipped` for a job that is not fully judged.
 #[track_caller]
 fn outcomes(spec: &str, cases: &[(&str, &str)]) {
+    let model = Model::new(&Spec::of(spec));
     for (line, expected) in cases {
-        let verdict = verdict(spec, Reading::Whole, line);
+        let verdict = verdict(&model, Reading::Whole, line);
         let rules = verdict.diagnostics.iter().map(|finding| finding.rule.name);
         let said: Vec<&str> = rules.chain(verdict.is_skipped().then_some("skipped")).collect();
         assert_eq!(said.join(" "), *expected, "{line}");
@@ -195,6 +198,18 @@ fn small(top: &str, rest: &str) -> String {
          memory = '4000G'\n[partitions.a]\ndefault = true\nnodes = ['n']\nmax_time = '2 days'\n\
          max_nodes = 4\n{rest}"
     )
+}
+
+#[test]
+fn a_violation_gives_what_was_asked_and_the_limit_with_its_origin() {
+    let model = Model::new(&Spec::of(&small("", "qos = 'own'\n[qos.own]\nmax_cpus = 64")));
+    let violations = verdict(&model, Reading::Whole, "-n 65").violations;
+    let [Violation { cause: Cause::Limit { limit, asked, basis, .. }, span, .. }] = &violations[..]
+    else {
+        panic!("{violations:?}");
+    };
+    assert_eq!((*asked, *basis, span.text()), (65, Basis::Typed, "65"));
+    assert_eq!((limit.origin, limit.field), (Origin::PartitionQos("own"), "max_cpus"));
 }
 
 #[test]

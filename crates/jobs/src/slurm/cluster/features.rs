@@ -31,10 +31,9 @@ impl Features {
 pub fn clash<'a>(cluster: &Cluster, features: &[&'a str]) -> Option<[&'a str; 2]> {
     features.iter().find_map(|&one| {
         let excluded = &cluster.features.get(one)?.excludes;
-        let other = excluded
-            .iter()
-            .find_map(|name| features.iter().find(|&&other| other == name && other != one))?;
-        Some([one, *other])
+        let other =
+            excluded.iter().find_map(|name| features.iter().find(|&&it| it == name && it != one));
+        Some([one, *other?])
     })
 }
 
@@ -49,9 +48,10 @@ fn some_part_passes(
         return false;
     }
     *budget = budget.saturating_sub(1);
-    let Some(pair) = clash(cluster, features).filter(|_| *budget > 0) else { return true };
-    pair.iter().any(|dropped| {
-        let rest: Vec<&str> = features.iter().copied().filter(|name| name != dropped).collect();
-        some_part_passes(cluster, &rest, test, budget)
-    })
+    let Some(pair) = clash(cluster, features) else { return true };
+    *budget == 0
+        || pair.iter().any(|dropped| {
+            let rest: Vec<&str> = features.iter().copied().filter(|name| name != dropped).collect();
+            some_part_passes(cluster, &rest, test, budget)
+        })
 }

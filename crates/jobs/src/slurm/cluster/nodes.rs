@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use base::hostlist::HostList;
-use spec::{Cluster, List, NodeType, Partition, Role, sum};
-
-use crate::slurm::options::gres::{GPU, GresName};
+use spec::{Cluster, GPU, GresName, List, NodeType, Partition, Role, sum};
 
 /// What one node offers to jobs.
 #[derive(Debug, Default)]
@@ -63,29 +61,24 @@ pub fn lists_all(cluster: &Cluster, list: List) -> bool {
 
 /// What the spec as a whole says of its lists, worked out once for all node types.
 #[derive(Clone, Copy)]
-struct Listed {
+struct CompleteLists {
     gpus: bool,
     gres: bool,
 }
 
 impl Hardware {
-    fn new(name: &str, node: &NodeType, cluster: &Cluster, listed: Listed) -> Self {
+    fn new(name: &str, node: &NodeType, cluster: &Cluster, listed: CompleteLists) -> Self {
         let (all_cores, all_cpus) = (node.cores(cluster), node.cpus(cluster));
         let core_cpus = match (all_cpus, all_cores) {
             (Some(cpus), Some(cores)) => cpus.checked_div(cores).map(|share| share.max(1)),
             _ => node.threads_per_core.filter(|&threads| threads > 0),
         };
         let reserved = node.reserved_cores.unwrap_or(0);
-        let gpus = node
-            .gpus
-            .iter()
-            .flatten()
-            .map(|gpu| (GresName { name: GPU.to_owned(), kind: gpu.kind.clone() }, gpu.count));
-        let others = node
-            .gres
-            .iter()
-            .flatten()
-            .map(|(name, amount)| (GresName::parse(name), Some(amount.0)));
+        let gpu = |kind| GresName { name: GPU.to_owned(), kind };
+        let gpus = node.gpus.iter().flatten().map(|own| (gpu(own.kind.clone()), own.count));
+        let others = node.gres.iter().flatten().map(|(name, n)| (GresName::parse(name), Some(n.0)));
+        // An import leaves the key out where a node has no temporary disk.
+        let no_disk = cluster.scheduler.imported.then_some(0);
         Self {
             name: name.to_owned(),
             sockets: node.sockets,
@@ -97,15 +90,17 @@ impl Hardware {
                 .map(|cpus| cpus.saturating_sub(reserved.saturating_mul(core_cpus.unwrap_or(1)))),
             memory: node.job_memory().map(|memory| memory.mib()),
             memory_is_usable: node.usable_memory.is_some(),
-            tmp_disk: node
-                .tmp_disk
-                .map(|size| size.mib())
-                .or(cluster.scheduler.imported.then_some(0)),
+            tmp_disk: node.tmp_disk.map(|size| size.mib()).or(no_disk),
             gres: gpus.chain(others).collect(),
             all_gpus_listed: listed.gpus || node.gpus.as_ref().is_some_and(Vec::is_empty),
             all_gres_listed: listed.gres,
             types_listed: cluster.scheduler.imported,
         }
+    }
+
+    /// The memory that jobs can have, if the spec gives that and not only what is installed.
+    pub fn usable_memory(&self) -> Option<u64> {
+        if self.memory_is_usable { self.memory } else { None }
     }
 
     /// How many of a resource a node has.
@@ -146,26 +141,23 @@ impl NodeGroup {
 }
 
 /// The node types of a cluster.
-pub struct Inventory<'a> {
+pub struct NodeCatalog<'a> {
     cluster: &'a Cluster,
     /// In the order of the spec's node types.
     hardware: Vec<Arc<Hardware>>,
     features_listed: bool,
 }
 
-impl<'a> Inventory<'a> {
+impl<'a> NodeCatalog<'a> {
     pub fn new(cluster: &'a Cluster) -> Self {
-        let listed =
-            Listed { gpus: lists_all(cluster, List::Gpus), gres: lists_all(cluster, List::Gres) };
-        let hardware = cluster
-            .nodes
-            .iter()
-            .map(|(name, node)| Arc::new(Hardware::new(name, node, cluster, listed)));
-        Self {
-            cluster,
-            hardware: hardware.collect(),
-            features_listed: lists_all(cluster, List::Features),
-        }
+        let listed = CompleteLists {
+            gpus: lists_all(cluster, List::Gpus),
+            gres: lists_all(cluster, List::Gres),
+        };
+        let hardware =
+            |(name, node): (&String, _)| Hardware::new(name, node, cluster, listed).into();
+        let hardware = cluster.nodes.iter().map(hardware).collect();
+        Self { cluster, hardware, features_listed: lists_all(cluster, List::Features) }
     }
 
     /// The nodes of a partition and their number. Where the spec does not say which they are, they
@@ -184,22 +176,13 @@ impl<'a> Inventory<'a> {
                 |node: &NodeType| !matches!(node.role, Role::Login | Role::Service | Role::Storage);
             for (name, node) in cluster.nodes.iter().filter(|(_, node)| runs_jobs(node)) {
                 if members.shares.iter().all(|share| share.name != name) {
-                    groups.extend(self.groups(
-                        name,
-                        partition,
-                        node.node_count(),
-                        node.hosts.as_ref(),
-                    ));
+                    let (count, hosts) = (node.node_count(), node.hosts.as_ref());
+                    groups.extend(self.groups(name, partition, count, hosts));
                 }
             }
             if !cluster.is_complete(List::Nodes) || !members.untyped_hosts.is_empty() {
-                let features = self.features(None, partition);
-                groups.push(NodeGroup {
-                    hardware: Arc::default(),
-                    features,
-                    count: None,
-                    hosts: None,
-                });
+                let (hardware, features) = (Arc::default(), self.features(None, partition));
+                groups.push(NodeGroup { hardware, features, count: None, hosts: None });
             }
         }
         (groups, members.count)

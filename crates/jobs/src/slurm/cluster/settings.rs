@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::toml_file::INVALID_VALUE;
-use spec::Spec;
+use spec::{Origin, Spec};
 
 use crate::rules::UNKNOWN_OPTION;
 use crate::slurm::options::lookup::{Lookup, Reason, Requirement};
@@ -26,22 +26,14 @@ pub fn check(spec: &Spec) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     if let Some(text) = scheduler.version.as_ref().filter(|text| Version::series(text).is_none()) {
         let message = format!("`{text}` is not a version of Slurm");
-        let finding =
-            Diagnostic::new(&INVALID_VALUE, spec.places.get("scheduler.version"), message);
-        findings.push(
-            finding
-                .help("write it as `sinfo --version` prints it, such as \"24.05\" or \"24.05.3\""),
-        );
+        let help = "write it as `sinfo --version` prints it, such as \"24.05\" or \"24.05.3\"";
+        let at = spec.places.get("scheduler.version");
+        findings.push(Diagnostic::new(&INVALID_VALUE, at, message).help(help));
     }
     let dialect = Dialect::of(scheduler);
-    let partitions = spec
-        .cluster
-        .partitions
-        .iter()
-        .map(|(name, p)| (format!("partitions.{name}"), &p.required_options));
-    for (table, options) in
-        partitions.chain([("scheduler".to_owned(), &scheduler.required_options)])
-    {
+    let partitions = spec.cluster.partitions.iter();
+    let partitions = partitions.map(|(name, it)| (Origin::Partition(name), &it.required_options));
+    for (origin, options) in partitions.chain([(Origin::Cluster, &scheduler.required_options)]) {
         for (index, option) in options.iter().enumerate() {
             let Lookup::Missing(reason) = Requirement::parse(option, &dialect).lookup else {
                 continue;
@@ -51,7 +43,7 @@ pub fn check(spec: &Spec) -> Vec<Diagnostic> {
                 Reason::Lookalike(name) => format!("did you mean `--{name}`?"),
                 _ => "if a plugin adds it, list it in `scheduler.extra_options` too".to_owned(),
             };
-            let at = spec.places.get(&format!("{table}.required_options.{index}"));
+            let at = spec.places.get(&format!("{}.required_options.{index}", origin.table()));
             let message = format!("`{option}` is required, but is not an option of this Slurm");
             findings.push(Diagnostic::new(&UNKNOWN_OPTION, at, message).help(help));
         }

@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 
 use base::diagnostic::{Count, Diagnostic};
 use base::source::Span;
-use indexmap::IndexMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Allow, List, Partition, Spec, State};
 use toml::Value as Toml;
@@ -22,8 +22,8 @@ use self::privacy::{NodeTypes, RemovedEntries};
 use super::edit::Edit;
 use super::fact::{Agreement, Fact, Facts, SpecValue};
 use super::rules::DRIFT;
-use super::snapshot::{Entry, Listed, SlurmSnapshot};
-use crate::slurm::options::numbers::counted;
+use super::snapshot::{EntryList, SlurmSnapshot};
+use crate::amounts::counted;
 
 /// The most characters of a value that a message quotes.
 const MAX_QUOTED: usize = 160;
@@ -49,26 +49,17 @@ pub struct Difference {
 impl Difference {
     pub fn diagnostic(&self) -> Diagnostic {
         let key = &self.key;
-        let message = match (&self.in_spec, &self.in_slurm) {
-            (Some(ours), Some(theirs)) => {
-                format!("`{key}` is {ours} in the spec, but {theirs} in Slurm")
-            }
-            (Some(ours), None) => format!("`{key}` is {ours} in the spec, but absent in Slurm"),
-            (None, theirs) => format!(
-                "`{key}` is absent in the spec, but {} in Slurm",
-                theirs.as_deref().unwrap_or("present")
-            ),
-        };
+        let ours = self.in_spec.as_deref().unwrap_or("absent");
+        let theirs = self.in_slurm.as_deref().unwrap_or("absent");
+        let message = format!("`{key}` is {ours} in the spec, but {theirs} in Slurm");
         let help = format!(
             "run `clusterdoc import slurm` on the same files; if the spec differs on purpose, add \
              `[[allow]]` with `rule = \"{}\"`, `at = \"{key}\"` and a `reason`",
             DRIFT.name
         );
-        let diagnostic = Diagnostic::new(&DRIFT, self.span.clone(), message).help(help);
-        Diagnostic {
-            allowed: self.allowed.clone(),
-            ..diagnostic.related(self.slurm_span.clone(), "what Slurm has")
-        }
+        let finding = Diagnostic::new(&DRIFT, self.span.clone(), message).help(help);
+        let finding = finding.related(self.slurm_span.clone(), "what Slurm has");
+        Diagnostic { allowed: self.allowed.clone(), ..finding }
     }
 }
 
@@ -79,6 +70,7 @@ type KeyPath<'a> = &'a [&'a str];
 pub struct Comparison<'a> {
     spec: &'a Spec,
     slurm: &'a SlurmSnapshot,
+    /// The spec's file, as plain TOML.
     written: Toml,
     /// Whether a key that the spec lacks is a claim that Slurm does not set it, as after an import.
     absent_means_unset: bool,
@@ -87,7 +79,7 @@ pub struct Comparison<'a> {
     removed: RemovedEntries,
     /// The names of Slurm's partitions that are not published.
     hidden: FxHashSet<String>,
-    /// The answer of [`Self::types_in_partitions`].
+    /// Caches [`Self::types_in_partitions`].
     types_in_partitions: OnceCell<FxHashMap<String, bool>>,
     pub differences: Vec<Difference>,
     pub figures: Count,
@@ -95,10 +87,8 @@ pub struct Comparison<'a> {
 
 /// The keys and values for those flags of a new entry that are set.
 fn set_flags(flags: [(&str, bool); 2]) -> impl Iterator<Item = (String, SpecValue)> {
-    flags
-        .into_iter()
-        .filter(|(_, set)| *set)
-        .map(|(key, _)| (key.to_owned(), SpecValue::Flag(true)))
+    let set = flags.into_iter().filter(|(_, is_set)| *is_set);
+    set.map(|(key, _)| (key.to_owned(), SpecValue::Flag(true)))
 }
 
 fn quoted(value: impl ToString) -> String {
@@ -149,6 +139,9 @@ impl<'a> Comparison<'a> {
         if let Some(qos) = &slurm.qos {
             this.qos(qos);
         }
+        let unknown = this.differences.iter().filter(|difference| difference.unknown).count();
+        this.figures.checked += this.differences.len() - unknown;
+        this.figures.skipped += unknown;
         this
     }
 
@@ -183,6 +176,7 @@ impl<'a> Comparison<'a> {
         allow.map(|allow| allow.reason.clone())
     }
 
+    /// Counts a key at which the two agree.
     fn agree(&mut self, path: KeyPath) {
         self.figures.checked += 1;
         if !self.spec.cluster.allow.is_empty() {
@@ -190,6 +184,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Records a difference. `sides` are the values in the spec and in Slurm.
     fn differ(
         &mut self,
         path: KeyPath,
@@ -197,7 +192,6 @@ impl<'a> Comparison<'a> {
         slurm: &Span,
         edits: Vec<Edit>,
     ) -> &mut Difference {
-        self.figures.checked += 1;
         let (key, [in_spec, in_slurm]) = (path.join("."), sides.map(|side| side.map(quoted)));
         let (span, allowed) = (self.spec.places.get(&key), self.reason(&key));
         self.differences.push_mut(Difference {
@@ -211,15 +205,6 @@ impl<'a> Comparison<'a> {
             span,
             slurm_span: slurm.clone(),
         })
-    }
-
-    /// Makes the last difference one that the spec is merely silent about.
-    fn unknown_if(&mut self, unknown: bool) {
-        if unknown && let Some(last) = self.differences.last_mut() {
-            last.unknown = true;
-            self.figures.checked -= 1;
-            self.figures.skipped += 1;
-        }
     }
 
     fn facts(&mut self, path: KeyPath, facts: &Facts) {
@@ -240,11 +225,10 @@ impl<'a> Comparison<'a> {
             agreement => {
                 let sides =
                     [written.map(Toml::to_string), fact.value.as_ref().map(SpecValue::to_string)];
-                self.differ(&path, sides, &fact.span, vec![Edit::new(&path, fact.value.clone())]);
-                self.unknown_if(
-                    (agreement == Agreement::Lacking && !self.absence_denies(fact))
-                        || self.adds_only_unknown_qos(fact, written),
-                );
+                let unknown = (agreement == Agreement::Lacking && !self.absence_denies(fact))
+                    || self.adds_only_unknown_qos(fact, written);
+                let edit = Edit::new(&path, fact.value.clone());
+                self.differ(&path, sides, &fact.span, vec![edit]).unknown = unknown;
             }
         }
     }
@@ -329,10 +313,10 @@ impl<'a> Comparison<'a> {
     ) -> &mut Difference {
         let set = |(key, value): (String, _)| Edit::new(&[path, &[&key]].concat(), Some(value));
         let edits = std::iter::once(Edit::table(path)).chain(values.into_iter().map(set)).collect();
-        self.differ(path, [None, Some(summary)], span, edits);
-        self.unknown_if(!self.spec.cluster.is_complete(list));
-        let last = self.differences.len() - 1;
-        &mut self.differences[last]
+        let unknown = !self.spec.cluster.is_complete(list);
+        let difference = self.differ(path, [None, Some(summary)], span, edits);
+        difference.unknown = unknown;
+        difference
     }
 
     /// Reports an entry that only the spec has.
@@ -351,7 +335,7 @@ impl<'a> Comparison<'a> {
         here.is_none_or(|here| !here.eq_ignore_ascii_case(its))
     }
 
-    fn partitions(&mut self, listing: &Listed<IndexMap<String, Entry>>, types: &NodeTypes) {
+    fn partitions(&mut self, listing: &EntryList, types: &NodeTypes) {
         let known = &self.spec.cluster.partitions;
         let (withheld, hidden_hosts) =
             (self.untyped_withheld_hosts(types), self.hidden_hosts(listing, types));
@@ -373,7 +357,10 @@ impl<'a> Comparison<'a> {
                     });
                     let members = entry.hosts().map(|all| members::keys(all, types, &withheld));
                     let mut values = members.unwrap_or_default();
-                    let inherits = self.inherits_hidden(name, entry, &hidden_hosts);
+                    // Slurm shows it, but it may be a hidden partition under another name.
+                    let inherits = !entry.is_hidden()
+                        && (self.hidden.contains(name)
+                            || hidden_hosts.may_be_taken_by(entry.hosts()));
                     if inherits {
                         self.hidden.insert(name.clone());
                         values.push(("hidden".to_owned(), SpecValue::Flag(true)));
@@ -406,20 +393,16 @@ impl<'a> Comparison<'a> {
     }
 
     /// Whether a partition stays in the spec when Slurm's listing lacks it.
-    fn stays_unlisted(
-        &self,
-        partition: &Partition,
-        listing: &Listed<IndexMap<String, Entry>>,
-    ) -> bool {
+    fn stays_unlisted(&self, partition: &Partition, listing: &EntryList) -> bool {
         !listing.complete
             || (partition.hidden && !self.slurm.shows_hidden)
             || matches!(partition.state, State::Disabled | State::Retired)
             || self.is_elsewhere(partition)
     }
 
-    fn qos(&mut self, listing: &Listed<IndexMap<String, Entry>>) {
+    fn qos(&mut self, listing: &EntryList) {
         let cluster = &self.spec.cluster;
-        let partitions = || self.slurm.partitions.iter().flat_map(|listing| &listing.items);
+        let partitions = || self.slurm.each_partition();
         for (name, entry) in &listing.items {
             if let Some((key, _)) = cluster.qos_named(name) {
                 self.facts(&["qos", key], &entry.facts);

@@ -129,23 +129,19 @@ impl Fact {
         if self.value.iter().chain(&self.equivalents).any(|value| value.is_written_as(written)) {
             return Agreement::Agrees;
         }
-        let words = match (&self.value, written.as_str()) {
-            (
-                None
-                | Some(
-                    SpecValue::Count(_)
-                    | SpecValue::Mebibytes(_)
-                    | SpecValue::Minutes(_)
-                    | SpecValue::Unlimited,
-                ),
-                Some(text),
-            ) => {
+        let is_of_a_figure = unset
+            || matches!(
+                self.value,
+                Some(SpecValue::Count(_) | SpecValue::Mebibytes(_) | SpecValue::Minutes(_))
+            );
+        let limit = match written.as_str() {
+            Some(text) if is_of_a_figure => {
                 let time = text.parse::<Limit<Duration>>().map(|limit| limit.map(drop));
                 time.or_else(|_| text.parse::<Limit<Amount>>().map(|limit| limit.map(drop))).ok()
             }
             _ => None,
         };
-        match (words, written) {
+        match (limit, written) {
             (Some(Limit::About(()) | Limit::Varies(_)), _) => Agreement::Vague,
             (Some(Limit::ToBeAnnounced), _) if unset => Agreement::Vague,
             (Some(Limit::Unlimited), _) if unset => Agreement::Agrees,
@@ -274,38 +270,28 @@ mod tests {
     #[test]
     fn a_value_agrees_in_any_spelling_and_words_are_not_figures() {
         use Agreement::*;
-        let names = SpecValue::Names(vec!["a".into(), "b".into()]);
+        use SpecValue::{Count, Gpus, Mebibytes, Minutes, Names};
+        let a100s = "[{ type = 'a100', count = 4 }]";
         for (value, written, agreement) in [
-            (Some(SpecValue::Minutes(2880)), "'48 hours'", Agrees),
-            (Some(SpecValue::Minutes(2880)), "'1-00:00:00'", Differs),
-            (Some(SpecValue::Minutes(2880)), "'unlimited'", Differs),
-            (Some(SpecValue::Minutes(2880)), "'to be announced'", Differs),
-            (Some(SpecValue::Minutes(2880)), "'about 2 days'", Vague),
-            (Some(SpecValue::Mebibytes(256_000)), "'250G'", Agrees),
-            (Some(SpecValue::Mebibytes(256_001)), "'250G'", Differs),
-            (Some(SpecValue::Count(1024)), "'1,024'", Agrees),
-            (Some(names), "['b', 'a']", Agrees),
-            (
-                Some(SpecValue::Gpus([(String::new(), 4)].into())),
-                "[{ type = 'a100', count = 4 }]",
-                Agrees,
-            ),
-            (
-                Some(SpecValue::Gpus([("h100".into(), 4)].into())),
-                "[{ type = 'a100', count = 4 }]",
-                Differs,
-            ),
+            (Some(Minutes(2880)), "'48 hours'", Agrees),
+            (Some(Minutes(2880)), "'1-00:00:00'", Differs),
+            (Some(Minutes(2880)), "'unlimited'", Differs),
+            (Some(Minutes(2880)), "'to be announced'", Differs),
+            (Some(Minutes(2880)), "'about 2 days'", Vague),
+            (Some(Mebibytes(256_000)), "'250G'", Agrees),
+            (Some(Mebibytes(256_001)), "'250G'", Differs),
+            (Some(Count(1024)), "'1,024'", Agrees),
+            (Some(Names(vec!["a".into(), "b".into()])), "['b', 'a']", Agrees),
+            (Some(Gpus([(String::new(), 4)].into())), a100s, Agrees),
+            (Some(Gpus([("h100".into(), 4)].into())), a100s, Differs),
             (None, "'unlimited'", Agrees),
             (None, "false", Agrees),
             (None, "4", Differs),
         ] {
             let table: toml::Table = format!("key = {written}").parse().unwrap();
             let mut facts = Facts::default();
-            assert_eq!(
-                facts.optional("key", value, Span::file("a")).judge(table.get("key")),
-                agreement,
-                "{written}"
-            );
+            let fact = facts.optional("key", value, Span::file("a"));
+            assert_eq!(fact.judge(table.get("key")), agreement, "{written}");
         }
     }
 }

@@ -101,11 +101,8 @@ impl InputFiles {
         }
         let real = disk.real_path(path).unwrap_or_else(|| path.to_owned());
         self.named.push(real.clone());
-        let mut folder = IncludeFolder {
-            path: path.parent().unwrap_or(Path::new("")),
-            disk,
-            cluster: String::new(),
-        };
+        let path = path.parent().unwrap_or(Path::new(""));
+        let mut folder = IncludeFolder { path, disk, cluster: String::new() };
         self.add_conf(real, &source, &mut folder, 0)
     }
 

@@ -7,8 +7,7 @@ use base::hostlist::HostList;
 use rustc_hash::FxHashSet;
 use spec::{Cluster, List, Spec, sum};
 
-use super::edit;
-use super::edit::Edit;
+use super::edit::{self, Edit};
 use super::fact::SpecValue;
 use super::snapshot::SlurmSnapshot;
 
@@ -48,14 +47,11 @@ fn lists(
     is_ours: impl Fn(List) -> bool,
 ) -> Vec<List> {
     let mut partial = old.partial.clone();
+    let SlurmSnapshot { nodes, partitions, qos, .. } = slurm;
     for (list, was_empty, listing_is_complete) in [
-        (List::Nodes, old.nodes.is_empty(), slurm.nodes.as_ref().map(|all| all.complete)),
-        (
-            List::Partitions,
-            old.partitions.is_empty(),
-            slurm.partitions.as_ref().map(|all| all.complete),
-        ),
-        (List::Qos, old.qos.is_empty(), slurm.qos.as_ref().map(|all| all.complete)),
+        (List::Nodes, old.nodes.is_empty(), nodes.as_ref().map(|all| all.complete)),
+        (List::Partitions, old.partitions.is_empty(), partitions.as_ref().map(|all| all.complete)),
+        (List::Qos, old.qos.is_empty(), qos.as_ref().map(|all| all.complete)),
     ] {
         let lacks_some = partitions_name_more(new, list);
         // A wrong name that the author wrote stays a fault for `check` to report.

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use self::hardware::HostGroup;
 use self::membership::{Coverage, Membership};
-use self::node::Nodes;
+use self::node::SlurmNodes;
 use super::fact::{Fact, Facts, SpecValue};
 use super::files::conf::SlurmConf;
 use super::files::record::{Field, Record, RecordList, Records};
@@ -33,9 +33,9 @@ const MAX_ENTRIES: usize = 5_000;
 pub struct SlurmSnapshot {
     pub cluster_name: Option<String>,
     pub scheduler: Option<Facts>,
-    pub nodes: Option<Listed<Vec<HostGroup>>>,
-    pub partitions: Option<Listed<IndexMap<String, Entry>>>,
-    pub qos: Option<Listed<IndexMap<String, Entry>>>,
+    pub nodes: Option<SlurmList<Vec<HostGroup>>>,
+    pub partitions: Option<EntryList>,
+    pub qos: Option<EntryList>,
     /// Hidden partitions would have been listed, which scontrol does only with `--all`.
     pub shows_hidden: bool,
     /// What the files lack, and what Slurm itself passes over in them.
@@ -44,7 +44,7 @@ pub struct SlurmSnapshot {
 
 /// The nodes, the partitions or the QoS of a snapshot.
 #[derive(Debug)]
-pub struct Listed<T> {
+pub struct SlurmList<T> {
     pub items: T,
     /// What the listing lacks does not exist.
     pub complete: bool,
@@ -52,16 +52,19 @@ pub struct Listed<T> {
     pub span: Span,
 }
 
+/// The partitions or the QoS, by name.
+pub type EntryList = SlurmList<IndexMap<String, SlurmEntry>>;
+
 /// A partition or a QoS.
 #[derive(Debug)]
-pub struct Entry {
+pub struct SlurmEntry {
     pub span: Span,
     pub facts: Facts,
     /// A partition's hosts and their place, unless they are named in a file that was not given.
     pub members: Option<(HostList, Span)>,
 }
 
-impl Entry {
+impl SlurmEntry {
     pub fn hosts(&self) -> Option<&HostList> {
         self.members.as_ref().map(|(hosts, _)| hosts)
     }
@@ -76,11 +79,9 @@ impl SlurmSnapshot {
     pub fn new(live: Records, conf: SlurmConf) -> Fallible<Self> {
         let written = if conf.is_whole() { conf.settings.as_ref() } else { None };
         let config = live.config.as_ref().or(written);
+        let name = [config, written].into_iter().find_map(|config| config?.get("ClusterName"));
         let mut snapshot = Self {
-            cluster_name: [config, written]
-                .into_iter()
-                .find_map(|config| config?.get("ClusterName"))
-                .map(|name| name.value.to_owned()),
+            cluster_name: name.map(|name| name.value.to_owned()),
             scheduler: config.map(settings::scheduler).transpose()?,
             qos: live.qos.as_ref().map(read_qos).transpose()?,
             ..Self::default()
@@ -89,7 +90,7 @@ impl SlurmSnapshot {
             snapshot.warnings.extend(filtered::complete(printed, facts, written)?);
         }
         let node_records = live.nodes.as_ref().map_or(&conf.nodes, |listing| &listing.records);
-        let mut nodes = Nodes::read(node_records, &conf)?;
+        let mut nodes = SlurmNodes::read(node_records, &conf)?;
         snapshot.warnings.extend(conf.unknown_key.clone());
         snapshot.warnings.append(&mut nodes.warnings);
         let room = room_for_dynamic_nodes(&conf, &nodes)?;
@@ -103,16 +104,14 @@ impl SlurmSnapshot {
         };
         if let Some(first) = node_records.first().map(Record::name).or(room) {
             let complete = coverage == Coverage::All;
-            snapshot.nodes = Some(Listed { items: groups(&nodes)?, complete, span: first.span() });
+            snapshot.nodes =
+                Some(SlurmList { items: groups(&nodes)?, complete, span: first.span() });
         }
-        snapshot.warnings.extend(room.map(|room| {
+        if let Some(room) = room {
             let message = "`MaxNodeCount` leaves room for nodes that `slurm.conf` does not list";
-            setting_gap(
-                room.span(),
-                message,
-                format!("for all nodes, import the output of `{SAVE_NODES}`"),
-            )
-        }));
+            let help = format!("for all nodes, import the output of `{SAVE_NODES}`");
+            snapshot.warnings.push(setting_gap(room.span(), message, help));
+        }
         let records = live.partitions.as_ref().map_or(&conf.partitions, |listing| &listing.records);
         if !records.is_empty() {
             let mut membership = Membership::new(&nodes, &conf, coverage)?;
@@ -120,14 +119,20 @@ impl SlurmSnapshot {
                 live.partitions.as_ref().map_or(conf.is_whole(), |listing| !listing.selected);
             let items = partitions(records, &mut membership)?;
             snapshot.shows_hidden =
-                live.partitions.is_none() || items.values().any(Entry::is_hidden);
-            snapshot.partitions = Some(Listed { items, complete, span: records[0].name().span() });
+                live.partitions.is_none() || items.values().any(SlurmEntry::is_hidden);
+            snapshot.partitions =
+                Some(SlurmList { items, complete, span: records[0].name().span() });
             snapshot.note_unlisted_nodes(&membership);
         }
         snapshot.check_references(node_records)?;
         snapshot.drop_stale_references();
         snapshot.add_equivalents();
         Ok(snapshot)
+    }
+
+    /// Each partition with its name. There are none if no file covers them.
+    pub fn each_partition(&self) -> impl Iterator<Item = (&String, &SlurmEntry)> {
+        self.partitions.iter().flat_map(|listing| &listing.items)
     }
 
     /// Warns of hosts that partitions have, but that a listing of all nodes lacks.
@@ -156,11 +161,8 @@ impl SlurmSnapshot {
         let names: FxHashSet<String> = partitions.items.keys().cloned().collect();
         let mut warn = |at: &Span, noun: &str, name: &str| {
             let message = format!("there is no {noun} `{name}`, so it is left out");
-            self.warnings.push(setting_gap(
-                at.clone(),
-                message,
-                "remove it from the partition in Slurm",
-            ));
+            let help = "remove it from the partition in Slurm";
+            self.warnings.push(setting_gap(at.clone(), message, help));
         };
         for fact in partitions.items.values_mut().flat_map(|partition| &mut partition.facts.0) {
             match (fact.key.as_str(), &mut fact.value) {
@@ -235,20 +237,17 @@ impl SlurmSnapshot {
 
     /// An author may state on a partition what it gets from its QoS or from the cluster.
     fn add_equivalents(&mut self) {
-        for partition in
-            self.partitions.iter_mut().flat_map(|partitions| partitions.items.values_mut())
-        {
+        let Some(partitions) = &mut self.partitions else { return };
+        for partition in partitions.items.values_mut() {
             let name = partition.facts.names("qos").first().cloned();
             let qos = name.as_ref().and_then(|name| self.qos.as_ref()?.items.get(name));
             for fact in &mut partition.facts.0 {
-                let unset = fact.value.as_ref().is_none_or(|value| *value == SpecValue::Unlimited);
                 let inherited = fact.key == "allocation"
                     || fact.key.contains("memory")
                     || fact.key.ends_with("_gpu");
                 if inherited && fact.value.is_none() {
-                    fact.equivalents.extend(
-                        self.scheduler.as_ref().and_then(|facts| facts.value(&fact.key)).cloned(),
-                    );
+                    let of_cluster = self.scheduler.as_ref().and_then(|all| all.value(&fact.key));
+                    fact.equivalents.extend(of_cluster.cloned());
                     fact.uncertain = self.scheduler.is_none();
                 }
                 if fact.key.starts_with("max_") || fact.key.starts_with("min_") {
@@ -263,7 +262,7 @@ impl SlurmSnapshot {
                     let limit =
                         qos.and_then(|qos| qos.facts.value(&fact.key)).filter(tighter).cloned();
                     fact.equivalents.extend(limit);
-                    fact.uncertain |= unset && name.is_some() && qos.is_none();
+                    fact.uncertain |= fact.is_unset() && name.is_some() && qos.is_none();
                 }
             }
         }
@@ -271,13 +270,16 @@ impl SlurmSnapshot {
 }
 
 /// `MaxNodeCount`, if it lets nodes join that `slurm.conf` does not name.
-fn room_for_dynamic_nodes<'a>(conf: &SlurmConf<'a>, nodes: &Nodes) -> Fallible<Option<Field<'a>>> {
+fn room_for_dynamic_nodes<'a>(
+    conf: &SlurmConf<'a>,
+    nodes: &SlurmNodes,
+) -> Fallible<Option<Field<'a>>> {
     let Some(most) = conf.setting("MaxNodeCount") else { return Ok(None) };
     let named = nodes.present.iter().map(|node| node.hosts.len()).sum::<u64>() + nodes.future.len();
     Ok((most.count()? > named).then_some(most))
 }
 
-fn groups(nodes: &Nodes) -> Fallible<Vec<HostGroup>> {
+fn groups(nodes: &SlurmNodes) -> Fallible<Vec<HostGroup>> {
     let groups = hardware::group(&nodes.present);
     if let Some(group) = groups.get(MAX_NODE_TYPES) {
         return Err(past_limit(group.span.clone(), MAX_NODE_TYPES, "types of node"));
@@ -306,7 +308,7 @@ fn twice(what: &str, here: &Span, there: &Span) -> Box<Diagnostic> {
 fn partitions(
     records: &[Record],
     membership: &mut Membership,
-) -> Fallible<IndexMap<String, Entry>> {
+) -> Fallible<IndexMap<String, SlurmEntry>> {
     let mut default = None;
     for record in records {
         default = record.flag("Default")?.then_some(record).or(default);
@@ -314,7 +316,7 @@ fn partitions(
     let mut partitions = IndexMap::new();
     for record in records {
         let is_default = default.is_some_and(|default| default.name().value == record.name().value);
-        let entry = Entry {
+        let entry = SlurmEntry {
             span: record.name().span(),
             facts: settings::partition(record, is_default)?,
             members: membership.of(record)?.map(|hosts| (hosts, record.place("Nodes"))),
@@ -324,22 +326,23 @@ fn partitions(
     Ok(partitions)
 }
 
-fn read_qos(listing: &RecordList) -> Fallible<Listed<IndexMap<String, Entry>>> {
+fn read_qos(listing: &RecordList) -> Fallible<EntryList> {
     let mut items = IndexMap::new();
     for record in &listing.records {
-        let entry = Entry { span: record.name().span(), facts: qos::facts(record)?, members: None };
+        let entry =
+            SlurmEntry { span: record.name().span(), facts: qos::facts(record)?, members: None };
         insert(&mut items, "QoS", record.name().name()?.to_lowercase(), entry)?;
     }
     let span = items.first().map_or_else(|| Span::file(""), |(_, entry)| entry.span.clone());
-    Ok(Listed { items, complete: !listing.selected, span })
+    Ok(SlurmList { items, complete: !listing.selected, span })
 }
 
 /// The same thing may be listed twice, as in both layouts, if the listings agree.
 fn insert(
-    entries: &mut IndexMap<String, Entry>,
+    entries: &mut IndexMap<String, SlurmEntry>,
     noun: &str,
     name: String,
-    entry: Entry,
+    entry: SlurmEntry,
 ) -> Fallible<()> {
     if entries.len() == MAX_ENTRIES {
         return Err(past_limit(entry.span, MAX_ENTRIES, "partitions or QoS"));

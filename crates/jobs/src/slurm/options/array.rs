@@ -42,8 +42,8 @@ fn range(item: &str) -> Option<(u64, u64, u64)> {
         return number(item).map(|index| (index, index, 1));
     };
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let range = (number(first).filter(|_| !first.is_empty())?, number(last)?, number(step)?);
-    (range.0 <= range.1 && range.2 > 0).then_some(range)
+    let range = (number(first)?, number(last)?, number(step)?);
+    (!first.is_empty() && range.0 <= range.1 && range.2 > 0).then_some(range)
 }
 
 #[cfg(test)]

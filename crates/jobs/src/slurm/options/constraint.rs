@@ -1,25 +1,25 @@
 //! Expressions over node features. Slurm gives `&` no precedence over `|`: it reads left to right.
 
-use super::numbers;
+use super::{ValueError, numbers};
 
 /// The most operators of one expression.
-pub const MAX_OPERATORS: usize = 200;
+const MAX_OPERATORS: usize = 200;
 /// How deep parentheses may nest.
-pub const MAX_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 32;
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum ConstraintError {
-    Syntax(&'static str),
-    TooLarge,
+fn too_large() -> ValueError {
+    ValueError::TooLarge(format!(
+        "the limits are {MAX_OPERATORS} operators and {MAX_DEPTH} levels of parentheses"
+    ))
 }
 
 #[derive(Clone, Debug)]
 pub struct Constraint {
-    terms: Vec<Term>,
+    terms: Vec<FeatureTerm>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Term {
+pub struct FeatureTerm {
     /// Whether `|` and not `&` joins it to what came before.
     or: bool,
     operand: Operand,
@@ -30,9 +30,9 @@ pub struct Term {
 #[derive(Clone, Debug)]
 enum Operand {
     Feature(String),
-    Parentheses(Vec<Term>),
+    Parentheses(Vec<FeatureTerm>),
     /// `[a|b]`: all nodes match one and the same of these. `[a*2&b*2]`: so many match each.
-    Brackets(Vec<Term>),
+    Brackets(Vec<FeatureTerm>),
 }
 
 /// Says whether a node has a feature.
@@ -40,26 +40,24 @@ pub type HasFeature<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Constraint {
     /// `old` refuses nested parentheses, as Slurm did up to 22.05.
-    pub fn parse(text: &str, old: bool) -> Result<Self, ConstraintError> {
+    pub fn parse(text: &str, old: bool) -> Result<Self, ValueError> {
         if text.matches(['&', ',', '|']).count() > MAX_OPERATORS {
-            return Err(ConstraintError::TooLarge);
+            return Err(too_large());
         }
         if text.matches('[').count() > 1 {
-            return Err(ConstraintError::Syntax("only one pair of brackets is allowed"));
+            return Err("only one pair of brackets is allowed".into());
         }
         let mut parser = ExpressionParser { rest: text, old };
         let terms = parser.terms(0)?;
         match parser.rest {
             "" => Ok(Self { terms }),
-            _ => Err(ConstraintError::Syntax(
-                "join features with `&` or `|`, and pair every bracket",
-            )),
+            _ => Err("join features with `&` or `|`, and pair every bracket".into()),
         }
     }
 
     /// Every feature that is named.
     pub fn features(&self) -> Vec<&str> {
-        fn collect<'a>(terms: &'a [Term], names: &mut Vec<&'a str>) {
+        fn collect<'a>(terms: &'a [FeatureTerm], names: &mut Vec<&'a str>) {
             for term in terms {
                 match &term.operand {
                     Operand::Feature(name) if names.contains(&name.as_str()) => {}
@@ -73,7 +71,7 @@ impl Constraint {
         names
     }
 
-    fn bracketed(&self) -> &[Term] {
+    fn bracketed(&self) -> &[FeatureTerm] {
         let inner = self.terms.iter().find_map(|term| match &term.operand {
             Operand::Brackets(inner) => Some(inner.as_slice()),
             _ => None,
@@ -87,7 +85,7 @@ impl Constraint {
     }
 
     /// The terms with a count, and whether each needs nodes of its own.
-    pub fn counted(&self) -> (Vec<&Term>, bool) {
+    pub fn counted(&self) -> (Vec<&FeatureTerm>, bool) {
         let terms = self.terms.iter().chain(self.bracketed());
         let apart = self.bracketed().iter().any(|term| term.count.is_some());
         (terms.filter(|term| term.count.is_some()).collect(), apart)
@@ -104,7 +102,7 @@ impl Constraint {
     }
 }
 
-impl Term {
+impl FeatureTerm {
     pub fn matches(&self, choice: usize, has: HasFeature<'_>) -> bool {
         match &self.operand {
             Operand::Feature(name) => has(name),
@@ -114,7 +112,7 @@ impl Term {
     }
 }
 
-fn evaluate(terms: &[Term], choice: usize, has: HasFeature<'_>) -> bool {
+fn evaluate(terms: &[FeatureTerm], choice: usize, has: HasFeature<'_>) -> bool {
     terms.iter().fold(true, |so_far, term| match term.or {
         true => so_far || term.matches(choice, has),
         false => so_far && term.matches(choice, has),
@@ -131,14 +129,14 @@ impl ExpressionParser<'_> {
         self.rest.strip_prefix(any_of).map(|rest| self.rest = rest).is_some()
     }
 
-    fn terms(&mut self, depth: usize) -> Result<Vec<Term>, ConstraintError> {
+    fn terms(&mut self, depth: usize) -> Result<Vec<FeatureTerm>, ValueError> {
         let mut terms = Vec::new();
         let mut or = false;
         // Slurm ignores an operator at the very end.
         while !self.rest.is_empty() {
             let operand = self.operand(depth)?;
             let count = self.count(depth)?;
-            terms.push(Term { or, operand, count });
+            terms.push(FeatureTerm { or, operand, count });
             or = self.eat(&['|']);
             if !or && !self.eat(&['&', ',']) {
                 break;
@@ -147,52 +145,45 @@ impl ExpressionParser<'_> {
         Ok(terms)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<Operand, ConstraintError> {
+    fn operand(&mut self, depth: usize) -> Result<Operand, ValueError> {
         if self.eat(&['(']) {
             if depth >= MAX_DEPTH {
-                return Err(ConstraintError::TooLarge);
+                return Err(too_large());
             }
             if depth > 0 && self.old {
-                return Err(ConstraintError::Syntax(
-                    "this version of Slurm does not nest parentheses",
-                ));
+                return Err("this version of Slurm does not nest parentheses".into());
             }
             let inner = self.terms(depth + 1)?;
             let closed = self.eat(&[')']).then_some(Operand::Parentheses(inner));
-            return closed.ok_or(ConstraintError::Syntax("a `(` is never closed"));
+            return closed.ok_or("a `(` is never closed".into());
         }
         if self.eat(&['[']) {
             let inner = self.terms(depth)?;
-            let fits = |pair: &[Term]| pair.iter().all(|term| term.count.is_some() != pair[1].or);
+            let fits =
+                |pair: &[FeatureTerm]| pair.iter().all(|term| term.count.is_some() != pair[1].or);
             if !inner.windows(2).all(fits) {
-                return Err(ConstraintError::Syntax(
-                    "brackets hold either `a|b`, or `a*2&b*4` with a count on each",
-                ));
+                return Err("brackets hold either `a|b`, or `a*2&b*4` with a count on each".into());
             }
             let closed = self.eat(&[']']).then_some(Operand::Brackets(inner));
-            return closed.ok_or(ConstraintError::Syntax("a `[` is never closed"));
+            return closed.ok_or("a `[` is never closed".into());
         }
         let end =
             self.rest.find(['&', ',', '|', '*', '(', ')', '[', ']']).unwrap_or(self.rest.len());
         let (name, rest) = self.rest.split_at(end);
         self.rest = rest;
         match name {
-            "" => Err(ConstraintError::Syntax("a feature is missing beside an operator")),
-            _ if name.contains(' ') => {
-                Err(ConstraintError::Syntax("a space counts as part of a feature's name"))
-            }
+            "" => Err("a feature is missing beside an operator".into()),
+            _ if name.contains(' ') => Err("a space counts as part of a feature's name".into()),
             _ => Ok(Operand::Feature(name.to_owned())),
         }
     }
 
-    fn count(&mut self, depth: usize) -> Result<Option<u64>, ConstraintError> {
+    fn count(&mut self, depth: usize) -> Result<Option<u64>, ValueError> {
         if !self.eat(&['*']) {
             return Ok(None);
         }
         let count = numbers::leading(self.rest).filter(|&(count, _)| count > 0 && depth == 0);
-        let (count, rest) = count.ok_or(ConstraintError::Syntax(
-            "`*` needs a number of nodes, outside any parentheses",
-        ))?;
+        let (count, rest) = count.ok_or("`*` needs a number of nodes, outside any parentheses")?;
         self.rest = rest;
         Ok(Some(count))
     }
@@ -202,6 +193,7 @@ impl ExpressionParser<'_> {
 mod tests {
     use proptest::prelude::*;
 
+    use super::ValueError::{Invalid, TooLarge};
     use super::*;
 
     /// Whether a node with these one-letter features is admitted under some choice.
@@ -232,20 +224,12 @@ mod tests {
         for text in
             ["[a|b", "a)", "a||b", "a | b", "a*0", "(a*2)", "[a&b]", "[a*2|b]", "[a|b]&[c|d]"]
         {
-            assert!(
-                matches!(Constraint::parse(text, false), Err(ConstraintError::Syntax(_))),
-                "{text}"
-            );
+            assert!(matches!(Constraint::parse(text, false), Err(Invalid(_))), "{text}");
         }
         assert!(Constraint::parse("((a))", true).is_err());
-        assert_eq!(
-            Constraint::parse(&"(".repeat(99), false).unwrap_err(),
-            ConstraintError::TooLarge
-        );
-        assert_eq!(
-            Constraint::parse(&"a&".repeat(9999), false).unwrap_err(),
-            ConstraintError::TooLarge
-        );
+        for text in ["(".repeat(99), "a&".repeat(9999)] {
+            assert!(matches!(Constraint::parse(&text, false), Err(TooLarge(_))));
+        }
     }
 
     proptest! {

@@ -1,44 +1,9 @@
 //! Lists of generic resources, as in `--gres=gpu:a100:2,tmpfs:100G`.
 
-use std::fmt;
+use spec::GresName;
 
 use super::numbers;
 use crate::slurm::version::{Dialect, Version};
-
-pub const GPU: &str = "gpu";
-
-/// A generic resource, or one type of it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct GresName {
-    pub name: String,
-    pub kind: Option<String>,
-}
-
-impl GresName {
-    /// Reads `name` or `name:type`.
-    pub fn parse(text: &str) -> Self {
-        let (name, kind) = text.split_once(':').map_or((text, None), |(n, kind)| (n, Some(kind)));
-        Self { name: name.to_owned(), kind: kind.map(str::to_owned) }
-    }
-
-    pub fn is_gpu(&self) -> bool {
-        self.name == GPU
-    }
-
-    /// Whether `other` counts as some of this: a `gpu:a100` is a `gpu`, but not the reverse.
-    pub fn covers(&self, other: &Self) -> bool {
-        self.name == other.name && (self.kind.is_none() || self.kind == other.kind)
-    }
-}
-
-impl fmt::Display for GresName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.kind {
-            Some(kind) => write!(f, "{}:{kind}", self.name),
-            None => f.write_str(&self.name),
-        }
-    }
-}
 
 /// The series that brought `gres/name=count`, and took `gres:name` away.
 const NEW_SPELLING: Version = Version(23, 11);
@@ -81,9 +46,12 @@ pub fn parse(text: &str, implied: Option<&str>, dialect: &Dialect) -> Option<Vec
         if item.is_empty() && skips_empty {
             continue;
         }
-        let bare = (item.strip_prefix("gres/").filter(|_| !is_old))
-            .or(item.strip_prefix("gres:").filter(|_| !is_new));
-        let fields = bare.unwrap_or(item).split(|c| c == ':' || c == '=' && !is_old);
+        let bare = match item.split_at_checked("gres/".len()) {
+            Some(("gres/", rest)) if !is_old => rest,
+            Some(("gres:", rest)) if !is_new => rest,
+            _ => item,
+        };
+        let fields = bare.split(|c| c == ':' || c == '=' && !is_old);
         let fields: Vec<&str> = implied.into_iter().chain(fields).collect();
         if fields.iter().any(|field| field.is_empty() || field.contains('=')) {
             return None;
@@ -98,10 +66,8 @@ pub fn parse(text: &str, implied: Option<&str>, dialect: &Dialect) -> Option<Vec
             _ => return None,
         };
         if count > 0 {
-            list.push((
-                GresName { name: fields[0].to_owned(), kind: kind.map(str::to_owned) },
-                count,
-            ));
+            let name = GresName { name: fields[0].to_owned(), kind: kind.map(str::to_owned) };
+            list.push((name, count));
         }
     }
     Some(list)
@@ -110,6 +76,7 @@ pub fn parse(text: &str, implied: Option<&str>, dialect: &Dialect) -> Option<Vec
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use spec::GPU;
 
     use super::*;
 

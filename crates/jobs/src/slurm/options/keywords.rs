@@ -25,22 +25,22 @@ pub const MAIL_TYPES: &[&str] = &[
 ];
 
 /// Keywords, each list with the series that brought it.
-type Since = [(Version, &'static [&'static str])];
+type KeywordsBySeries = [(Version, &'static [&'static str])];
 
-const SIGNALS: &Since = &[
+const SIGNALS: &KeywordsBySeries = &[
     (Version::OLDEST, &["HUP", "INT", "QUIT", "ABRT", "KILL", "ALRM", "TERM", "USR1", "USR2"]),
     (Version::OLDEST, &["URG", "CONT", "STOP", "TSTP", "TTIN", "TTOU"]),
     (Version(20, 11), &["XCPU"]),
     (Version(23, 11), &["CHLD", "PIPE"]),
 ];
 
-const SHARING: &Since = &[
+const SHARING: &KeywordsBySeries = &[
     (Version::OLDEST, &["user", "mcs", "exclusive", "oversubscribe"]),
     (Version(24, 5), &["topo"]),
     (Version(26, 5), &["allocation"]),
 ];
 
-const GPU_BINDINGS: &Since = &[
+const GPU_BINDINGS: &KeywordsBySeries = &[
     (Version::OLDEST, &["closest", "map_gpu:", "mask_gpu:"]),
     (Version(20, 11), &["single:"]),
     (Version(21, 8), &["none", "per_task:"]),
@@ -113,7 +113,7 @@ fn each_of(list: &str, words: &[&'static str]) -> Result<(), String> {
     list.split(',').try_for_each(|word| one_of(word, words))
 }
 
-fn known(words: &Since, dialect: &Dialect) -> Vec<&'static str> {
+fn known(words: &KeywordsBySeries, dialect: &Dialect) -> Vec<&'static str> {
     let lists = words.iter().filter(|(first, _)| !dialect.before(*first));
     lists.flat_map(|(_, words)| words.iter().copied()).collect()
 }
@@ -140,14 +140,11 @@ pub fn check(
         Opt::GresFlags => gres_flags(text, command, dialect),
         Opt::Requeue if dialect.since(Version(26, 5)) => one_of(text, &["expedite"]),
         Opt::OomKillStep => ensure(["0", "1"].contains(&text), "write 0 or 1"),
-        Opt::GetUserEnv => ensure(
-            numbers::leading(text)
-                .map_or(text, |(_, mode)| mode)
-                .chars()
-                .take(1)
-                .all(|c| "sSlL".contains(c)),
-            "write seconds, `S` or `L`, as in `10L`",
-        ),
+        Opt::GetUserEnv => {
+            let mode = numbers::leading(text).map_or(text, |(_, mode)| mode);
+            let is_valid = mode.is_empty() || mode.starts_with(['s', 'S', 'l', 'L']);
+            ensure(is_valid, "write seconds, `S` or `L`, as in `10L`")
+        }
         Opt::Priority => {
             ensure(!text.starts_with('-'), "write a number that is not negative, or `TOP`")
         }
@@ -175,11 +172,7 @@ pub fn check(
         Opt::Profile => {
             let kinds = ["none", "all", "energy", "task", "lustre", "network"];
             let text = text.to_ascii_lowercase();
-            if kinds.iter().any(|kind| text.contains(kind)) {
-                Ok(())
-            } else {
-                one_of(&text, &kinds)
-            }
+            ensure(kinds.iter().any(|kind| text.contains(kind)), &suggest::help(&text, kinds))
         }
         Opt::CpuBind if dialect.since(Version(22, 5)) => binding(text, CPU_BINDINGS),
         Opt::CpuBind => binding(text, &[CPU_BINDINGS, &["boards", "board"]].concat()),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Opt, Syntax, TABLE, Takes, lookalikes};
+use super::{Opt, OptionForm, TABLE, Takes, lookalikes};
 use crate::slurm::version::{Dialect, Version};
 use crate::submission::Command;
 
@@ -11,15 +11,15 @@ use crate::submission::Command;
 pub struct Definition {
     pub option: Opt,
     name: &'static str,
-    syntax: Syntax,
+    form: OptionForm,
 }
 
 /// In the order of their names, which is the order of suggestions.
 static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    let define = |&(option, syntax): &(Opt, Syntax)| Definition {
+    let define = |&(option, form): &(Opt, OptionForm)| Definition {
         option,
-        name: syntax.alias.unwrap_or(option.name()),
-        syntax,
+        name: form.alias.unwrap_or(option.name()),
+        form,
     };
     let mut all: Vec<Definition> = TABLE.iter().map(define).collect();
     all.sort_by_key(|row| row.name);
@@ -28,11 +28,11 @@ static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
 
 impl Definition {
     pub fn takes(&self) -> Takes {
-        self.syntax.takes
+        self.form.takes
     }
 
     fn exists_in(&self, version: Option<Version>) -> bool {
-        version.is_none_or(|version| (self.syntax.first..=self.syntax.last).contains(&version))
+        version.is_none_or(|version| (self.form.first..=self.form.last).contains(&version))
     }
 }
 
@@ -40,15 +40,23 @@ impl Definition {
 pub fn needs_no_value(word: &str) -> bool {
     let is_it = |row: &Definition| match word.strip_prefix("--") {
         Some(name) => row.name == name,
-        None => row.syntax.short.is_some_and(|letter| word.chars().eq(['-', letter])),
+        None => row.form.short.is_some_and(|letter| word.chars().eq(['-', letter])),
     };
-    let mut rows = DEFINITIONS.iter().filter(|row| row.syntax.commands.contains(&Command::Sbatch));
+    let mut rows = DEFINITIONS.iter().filter(|row| row.form.commands.contains(&Command::Sbatch));
     rows.any(|row| is_it(row) && row.takes() != Takes::Required)
 }
 
 /// Whether `name` is in full, without dashes, an option of any command in any series.
 pub fn is_option(name: &str) -> bool {
     DEFINITIONS.iter().any(|row| row.name == name)
+}
+
+/// The option whose own long name or letter is `name`, without dashes.
+pub fn option_spelt(name: &str) -> Option<Opt> {
+    let is_letter = |letter: char| name.chars().eq([letter]);
+    let is_it =
+        |row: &&Definition| row.option.name() == name || row.form.short.is_some_and(is_letter);
+    DEFINITIONS.iter().find(is_it).map(|row| row.option)
 }
 
 /// The long names of all commands in all series.
@@ -82,15 +90,15 @@ pub enum Reason {
 
 /// The options that one command has on one cluster.
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct OptionTable<'a> {
     /// `None` stands for any command.
     pub command: Option<Command>,
     pub dialect: &'a Dialect,
 }
 
-impl Options<'_> {
+impl OptionTable<'_> {
     fn belongs(self, row: &Definition) -> bool {
-        self.command.is_none_or(|command| row.syntax.commands.contains(&command))
+        self.command.is_none_or(|command| row.form.commands.contains(&command))
     }
 
     fn rows(self) -> impl Iterator<Item = &'static Definition> {
@@ -99,13 +107,13 @@ impl Options<'_> {
             .filter(move |row| row.exists_in(self.dialect.version) && self.belongs(row))
     }
 
-    /// Of several rows for one name, the one that refuses least.
+    /// Picks the row that accepts most, where one name has several.
     fn laxest(rows: impl Iterator<Item = &'static Definition>) -> Option<&'static Definition> {
         rows.min_by_key(|row| row.takes() != Takes::Optional)
     }
 
     pub fn short(self, letter: char) -> Lookup {
-        let is_it = |row: &Definition| row.syntax.short == Some(letter);
+        let is_it = |row: &Definition| row.form.short == Some(letter);
         match Self::laxest(self.rows().filter(|row| is_it(row))) {
             Some(row) => Lookup::Found(row),
             None => Lookup::Missing(self.elsewhere(is_it).unwrap_or(Reason::Unknown)),
@@ -130,7 +138,7 @@ impl Options<'_> {
         }
         if self.dialect.version.is_none() && extras().count() == 0 {
             let was_alone = |row: &&&Definition| {
-                rows.iter().filter(|other| other.exists_in(Some(row.syntax.first))).count() == 1
+                rows.iter().filter(|other| other.exists_in(Some(row.form.first))).count() == 1
             };
             if let Some(row) = rows.iter().find(was_alone) {
                 return Lookup::Found(row);
@@ -153,9 +161,9 @@ impl Options<'_> {
         let row =
             DEFINITIONS.iter().filter(|row| is_it(row)).min_by_key(|row| !self.belongs(row))?;
         Some(match self.belongs(row) {
-            false => Reason::OtherCommand(*row.syntax.commands.first()?),
-            true if self.dialect.before(row.syntax.first) => Reason::AddedIn(row.syntax.first),
-            true => Reason::RemovedAfter(row.syntax.last),
+            false => Reason::OtherCommand(*row.form.commands.first()?),
+            true if self.dialect.before(row.form.first) => Reason::AddedIn(row.form.first),
+            true => Reason::RemovedAfter(row.form.last),
         })
     }
 
@@ -198,7 +206,8 @@ impl<'a> Requirement<'a> {
         } else {
             text.split_once(['=', ' ']).unwrap_or((text, ""))
         };
-        let (name, options) = (typed.trim_start_matches('-'), Options { command: None, dialect });
+        let (name, options) =
+            (typed.trim_start_matches('-'), OptionTable { command: None, dialect });
         let lookup = match *name.as_bytes() {
             [letter] => options.short(letter.into()),
             _ => options.long(name),
@@ -228,7 +237,7 @@ mod tests {
 
     fn find(name: &str, version: Option<Version>) -> Result<&'static str, Reason> {
         let dialect = Dialect { version, extra_options: vec!["uenv".into()], ..Dialect::default() };
-        match (Options { command: Some(Command::Sbatch), dialect: &dialect }).long(name) {
+        match (OptionTable { command: Some(Command::Sbatch), dialect: &dialect }).long(name) {
             Lookup::Found(row) => Ok(row.option.name()),
             Lookup::Extra => Ok("(extra)"),
             Lookup::Missing(reason) => Err(reason),

@@ -1,14 +1,6 @@
 //! Counts, sizes and times as Slurm's commands read them, which is stricter than a spec is.
 
-use base::units::grouped;
-
-/// A time limit of `UNLIMITED`, in minutes.
-pub const UNLIMITED: u64 = u64::MAX;
-
-/// A count in a message, such as `1 node` or `1,024 nodes`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
+use crate::amounts::UNLIMITED;
 
 /// The number at the start of `text` and what follows it, as C's `strtol` finds them.
 pub fn leading(text: &str) -> Option<(u64, &str)> {

@@ -1,12 +1,12 @@
 //! The value of an option, and the grammar that each option reads it with.
 
-use base::hostlist;
-use base::hostlist::HostList;
+use base::hostlist::{self, HostList};
+use spec::{GPU, GresName};
 
 use super::array::Array;
-use super::constraint::{Constraint, ConstraintError};
-use super::gres::{GPU, GresName, PerTask};
-use super::{Opt, constraint, gres, keywords, numbers};
+use super::constraint::Constraint;
+use super::gres::PerTask;
+use super::{Opt, ValueError, gres, keywords, numbers};
 use crate::slurm::version::{Dialect, Version};
 use crate::submission::{Command, Word};
 
@@ -50,18 +50,6 @@ pub enum MemoryPer {
     Gpu(u64),
 }
 
-/// Why a value is not read: what to write instead, or which bound of ours it exceeds.
-pub enum ValueError {
-    Invalid(String),
-    TooLarge(String),
-}
-
-impl From<&str> for ValueError {
-    fn from(help: &str) -> Self {
-        Self::Invalid(help.to_owned())
-    }
-}
-
 /// `command` is `None` where the option may belong to any.
 pub fn parse(
     option: Opt,
@@ -81,9 +69,10 @@ pub fn parse(
         ),
         Opt::Mem | Opt::MemPerCpu | Opt::MemPerGpu | Opt::Tmp => {
             // Before 20.11, only the first letter of the unit counts.
-            let unit = text.find(|c: char| c.is_ascii_alphabetic());
-            let end =
-                unit.filter(|_| dialect.before(Version(20, 11))).map_or(text.len(), |at| at + 1);
+            let end = match text.find(|c: char| c.is_ascii_alphabetic()) {
+                Some(unit) if dialect.before(Version(20, 11)) => unit + 1,
+                _ => text.len(),
+            };
             let size = numbers::mebibytes(&text[..end]);
             Value::Number(size.ok_or("write a whole number with K, M, G or T, such as `1500M`")?)
         }
@@ -143,16 +132,7 @@ pub fn parse(
             Array::parse(text)
                 .ok_or("write indices such as `0-9`, `1,3,5`, `0-15:4` or `1-100%10`")?,
         ),
-        Opt::Constraint | Opt::Prefer => {
-            Value::Constraint(Constraint::parse(text, old).map_err(|error| match error {
-                ConstraintError::Syntax(help) => ValueError::from(help),
-                ConstraintError::TooLarge => ValueError::TooLarge(format!(
-                    "the limits are {} operators and {} levels of parentheses",
-                    constraint::MAX_OPERATORS,
-                    constraint::MAX_DEPTH
-                )),
-            })?)
-        }
+        Opt::Constraint | Opt::Prefer => Value::Constraint(Constraint::parse(text, old)?),
         Opt::Nodelist | Opt::Exclude => hosts(text, old)?,
         _ => keywords::check(option, text, command, dialect)
             .map(|()| Value::Text)

@@ -1,142 +1,97 @@
 //! Whether a partition takes a job at all, whatever its size.
 
-use base::diagnostic::Diagnostic;
-use base::source::Span;
 use base::units::Limit;
-use spec::State;
+use spec::{Origin, State};
 
-use crate::rules::{CLOSED_PARTITION, MISSING_REQUIRED_OPTION, QOS_NOT_ALLOWED};
-use crate::slurm::cluster::{ResolvedCluster, ResolvedPartition, Service};
+use super::trial::Trial;
+use crate::slurm::cluster::JobQos;
 use crate::slurm::options::Opt;
 use crate::slurm::options::lookup::Requirement;
 use crate::slurm::options::value::Value;
-use crate::slurm::request::Request;
+use crate::violation::{Cause, Violation};
 
-pub fn closed(
-    machine: &ResolvedCluster,
-    request: &Request,
-    queue: &ResolvedPartition,
-) -> Option<Diagnostic> {
-    let partition = &queue.partition;
-    let (state, key) = match partition.state {
-        State::Up if partition.root_only => ("for root only", "root_only"),
-        State::Up => return None,
-        State::Drain => ("drained", "state"),
-        state => (state.name(), "state"),
-    };
-    let message = format!("{} is {state}, so the job would never start", queue.label());
-    let finding = Diagnostic::new(&CLOSED_PARTITION, request.span_of(&[Opt::Partition]), message);
-    Some(
-        finding
-            .related(machine.place(&queue.key(key)), "its state")
-            .help("choose another partition"),
-    )
+pub fn closed<'c>(trial: &Trial<'c, '_>) -> Option<Violation<'c>> {
+    let settings = &trial.partition.settings;
+    let cause = Cause::Closed { partition: trial.partition.origin(), state: settings.state };
+    let is_closed = settings.state != State::Up || settings.root_only;
+    is_closed.then(|| cause.at(trial.request.span_of(&[Opt::Partition])))
 }
 
-pub fn qos(
-    machine: &ResolvedCluster,
-    request: &Request,
-    queue: &ResolvedPartition,
-    service: Option<&Service>,
-) -> Option<Diagnostic> {
-    let service = service?;
-    // A partition can name the QoS that it takes even where the spec describes none.
-    let name = if service.name.is_empty() { &request.known(Opt::Qos)?.text } else { &service.name };
-    if queue.admits(service) && name.split(',').any(|name| queue.allows(name)) {
+pub fn qos_not_allowed<'c>(trial: &Trial<'c, '_>) -> Option<Violation<'c>> {
+    let (facts, request, partition) =
+        (trial.cluster.facts(), trial.request, &*trial.partition.name);
+    let qos = match trial.qos {
+        JobQos::Listed(name, _) => name,
+        // A partition can name the QoS that it takes even where the spec describes none.
+        JobQos::Unlisted => request.text(Opt::Qos)?,
+        JobQos::None => return None,
+    };
+    if !trial.partition.is_listed() || qos.split(',').any(|name| facts.allows_qos(partition, name))
+    {
         return None;
     }
-    let which = if request.known(Opt::Qos).is_some() { "QoS" } else { "the default QoS" };
-    let partition = &queue.partition;
-    let key = match service.qos.partitions.as_ref().is_some_and(|only| !only.contains(&queue.name))
-    {
-        true => format!("qos.{name}.partitions"),
-        false => {
-            queue.key(if partition.allowed_qos.is_some() { "allowed_qos" } else { "denied_qos" })
-        }
-    };
-    let usable = machine.services.iter().filter(|other| !other.qos.hidden && queue.admits(other));
-    let mut usable: Vec<&str> = usable.map(|other| other.name.as_str()).collect();
-    if machine.services.is_empty() {
-        usable.extend(partition.allowed_qos.iter().flatten().map(String::as_str));
+    let list = facts.qos_refusal(partition, qos.split(',').next()?)?;
+    let shown = facts.qos.iter().filter(|(_, other)| !other.hidden).map(|(name, _)| name.as_str());
+    let mut usable: Vec<&str> = shown.filter(|name| facts.allows_qos(partition, name)).collect();
+    if facts.qos.is_empty() {
+        usable.extend(trial.partition.settings.allowed_qos.iter().flatten().map(String::as_str));
     }
-    let help = match usable[..] {
-        [] => "choose another partition".to_owned(),
-        _ => format!("give `--qos` as `{}`, or choose another partition", usable.join("` or `")),
-    };
-    let message = format!("{} does not take jobs with {which} `{name}`", queue.label());
-    let finding =
-        Diagnostic::new(&QOS_NOT_ALLOWED, request.span_of(&[Opt::Qos, Opt::Partition]), message);
-    Some(finding.related(machine.place(&key), "the restriction").help(help))
+    let is_named = request.known(Opt::Qos).is_some();
+    let cause = Cause::QosNotAllowed { partition, qos: qos.to_owned(), is_named, list, usable };
+    Some(cause.at(request.span_of(&[Opt::Qos, Opt::Partition])))
 }
 
-pub fn required_options(
-    machine: &ResolvedCluster,
-    request: &Request,
-    queue: &ResolvedPartition,
-    service: Option<&Service>,
-) -> Vec<Diagnostic> {
-    let mut findings = Vec::new();
-    let mut require = |option: &str, owner: &dyn Fn() -> (String, String)| {
-        let Some((at, lack)) = unmet(machine, request, option) else { return };
-        let (owner, key) = owner();
-        let finding = Diagnostic::new(
-            &MISSING_REQUIRED_OPTION,
-            at,
-            format!("{owner} requires `{option}`, {lack}"),
-        );
-        findings.push(
-            finding
-                .related(machine.place(&key), "the requirement")
-                .help(format!("give `{option}`")),
-        );
-    };
-    for option in &machine.cluster().scheduler.required_options {
-        require(option, &|| ("the cluster".to_owned(), "scheduler.required_options".to_owned()));
+pub fn missing_options<'c>(trial: &Trial<'c, '_>) -> Vec<Violation<'c>> {
+    let (scheduler, settings) = (trial.cluster.scheduler(), &trial.partition.settings);
+    let mut missing = Vec::new();
+    let mut require = |option, origin, field| missing.extend(unmet(trial, option, origin, field));
+    let partition = trial.partition.origin();
+    for option in &scheduler.required_options {
+        require(option.as_str(), Origin::Cluster, "required_options");
     }
-    for option in &queue.partition.required_options {
-        require(option, &|| (queue.label(), queue.key("required_options")));
+    for option in &settings.required_options {
+        require(option, partition, "required_options");
     }
-    if machine
-        .cluster()
-        .scheduler
-        .submit_plugins
-        .iter()
-        .any(|name| name.ends_with("require_timelimit"))
+    if scheduler.submit_plugins.iter().any(|name| name.ends_with("require_timelimit")) {
+        require(Opt::Time.long(), Origin::Cluster, "submit_plugins");
+    }
+    if settings.default_time.and_then(Limit::exact).is_some_and(|time| time.minutes() == 0) {
+        require(Opt::Time.long(), partition, "default_time");
+    }
+    if settings.requires_reservation {
+        require(Opt::Reservation.long(), partition, "requires_reservation");
+    } else if let JobQos::Listed(name, qos) = trial.qos
+        && qos.requires_reservation
     {
-        require("--time", &|| ("the cluster".to_owned(), "scheduler.submit_plugins".to_owned()));
+        require(Opt::Reservation.long(), Origin::JobQos(name), "requires_reservation");
     }
-    if queue.partition.default_time.and_then(Limit::exact).is_some_and(|time| time.minutes() == 0) {
-        require("--time", &|| (queue.label(), queue.key("default_time")));
-    }
-    if queue.partition.requires_reservation {
-        require("--reservation", &|| (queue.label(), queue.key("requires_reservation")));
-    } else if let Some(Service { name, .. }) =
-        service.filter(|service| service.qos.requires_reservation)
-    {
-        require("--reservation", &|| {
-            (format!("QoS `{name}`"), format!("qos.{name}.requires_reservation"))
-        });
-    }
-    findings
+    missing
 }
 
-/// Where and how the job falls short of a requirement such as `--mem`, `-A` or `--qos=large`.
-fn unmet(machine: &ResolvedCluster, request: &Request, required: &str) -> Option<(Span, String)> {
-    let required = Requirement::parse(required, &machine.dialect);
+/// The violation if the job falls short of a requirement such as `--mem`, `-A` or `--qos=large`.
+fn unmet<'c>(
+    trial: &Trial,
+    option: &'c str,
+    origin: Origin<'c>,
+    field: &'static str,
+) -> Option<Violation<'c>> {
+    let request = trial.request;
+    let required = Requirement::parse(option, request.dialect);
+    let cause = |given| Cause::MissingOption { option, origin, field, given };
     let Some(setting) = required.option().and_then(|option| request.given(option)) else {
-        return (!request
-            .may_have_unread(required.option().map_or(required.name, |option| option.name())))
-        .then(|| (request.span_of(&[Opt::Partition]), "which the job lacks".to_owned()));
+        let may_have =
+            request.may_have_unread(required.option().map_or(required.name, |it| it.name()));
+        return (!may_have).then(|| cause(None).at(request.span_of(&[Opt::Partition])));
     };
-    if setting.text.is_empty() && matches!(setting.value, Value::Text) {
-        return Some((setting.span.clone(), "which the job leaves empty".to_owned()));
-    }
+    let is_empty = setting.text.is_empty() && matches!(setting.value, Value::Text);
     // Only names are compared: a count or a placeholder in the spec is an example of a value.
-    let value = required.literal_value()?;
     let is_name =
-        [Opt::Qos, Opt::Clusters, Opt::Reservation, Opt::Account].contains(&setting.option);
-    let differs =
-        !request.text(setting.option)?.split(',').any(|own| own.eq_ignore_ascii_case(value));
-    (is_name && differs)
-        .then(|| (setting.span.clone(), format!("but the job has `{}`", setting.text)))
+        matches!(setting.option, Opt::Qos | Opt::Clusters | Opt::Reservation | Opt::Account);
+    let differs = match (required.literal_value(), request.text(setting.option)) {
+        (Some(name), Some(own)) => {
+            is_name && !own.split(',').any(|it| it.eq_ignore_ascii_case(name))
+        }
+        _ => false,
+    };
+    (is_empty || differs).then(|| cause(Some(setting.text.clone())).at(setting.span.clone()))
 }

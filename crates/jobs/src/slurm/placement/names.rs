@@ -1,159 +1,129 @@
 //! Names that must exist somewhere on the cluster, whichever partition the job goes to.
 
+use std::collections::BTreeSet;
+
 use base::diagnostic::Diagnostic;
-use base::suggest;
 use base::units::Limit;
 use indexmap::IndexMap;
-use spec::List;
+use spec::{GPU, GresName, LimitKey, List, Origin, Resource, Scope, SpecLimit};
 
-use crate::rules::{
-    CONFLICTING_OPTIONS, EXCEEDS_HARDWARE, INVALID_OPTION_VALUE, JOBS_OVER_LIMIT, UNKNOWN_FEATURE,
-    UNKNOWN_GRES, UNKNOWN_HOST, UNKNOWN_LICENSE,
-};
+use crate::rules::{CONFLICTING_OPTIONS, INVALID_OPTION_VALUE};
 use crate::slurm::cluster::ResolvedCluster;
-use crate::slurm::cluster::bound::Resource;
 use crate::slurm::cluster::nodes::lists_all;
-use crate::slurm::options::gres::{GPU, GresName};
-use crate::slurm::options::numbers::counted;
 use crate::slurm::options::value::Value;
 use crate::slurm::options::{Opt, numbers};
 use crate::slurm::request::demand::Demand;
 use crate::slurm::request::{Request, Setting};
-use crate::slurm::script::translation;
+use crate::slurm::script::arguments::needs_value;
 use crate::slurm::version::Version;
+use crate::verdict::Verdict;
+use crate::violation::{Basis, Cause, NameKind, Violation};
 
 /// Options that only `select/cons_tres` understands.
 const TRES_OPTIONS: [Opt; 5] =
     [Opt::Gpus, Opt::GpusPerTask, Opt::GpusPerSocket, Opt::CpusPerGpu, Opt::MemPerGpu];
 
-pub fn check(machine: &ResolvedCluster, request: &Request, demand: &Demand) -> Vec<Diagnostic> {
-    let mut out = Vec::new();
+pub fn check<'c>(
+    cluster: &'c ResolvedCluster,
+    request: &Request,
+    demand: &Demand,
+    verdict: &mut Verdict<'c>,
+) {
+    let spec = &cluster.spec;
     for setting in request.settings() {
         match &setting.value {
             Value::Constraint(constraint) => {
-                out.extend(
-                    constraint
-                        .features()
-                        .into_iter()
-                        .filter_map(|name| feature(machine, setting, name)),
-                );
+                let names = constraint.features().into_iter();
+                verdict.add(names.filter_map(|name| feature(cluster, setting, name)), spec);
             }
             Value::Gres(list) | Value::SomeGres(list) => {
-                out.extend(list.iter().filter_map(|(name, _)| gres(machine, setting, name)));
+                verdict.add(list.iter().filter_map(|(name, _)| gres(cluster, setting, name)), spec);
             }
-            Value::Hosts(hosts) => {
-                let Some(missing) = machine.hosts.as_ref().map(|all| hosts.difference(all)) else {
-                    continue;
-                };
-                if !missing.is_empty() {
-                    let message = format!("the cluster has no host `{missing}`");
-                    let finding = Diagnostic::new(&UNKNOWN_HOST, setting.span.clone(), message);
-                    let help = match setting.origin {
-                        Some(scheduler) => {
-                            format!(
-                                "sbatch takes it for a host: {}",
-                                translation::advice(scheduler)
-                            )
-                        }
-                        None => "mind the leading zeros".to_owned(),
-                    };
-                    out.push(finding.related(machine.place("nodes"), "its nodes").help(help));
-                }
+            Value::Hosts(hosts)
+                if let Some(all) = &cluster.hosts
+                    && !hosts.is_subset(all) =>
+            {
+                let (hosts, translated_from) = (hosts.difference(all), setting.origin);
+                let cause = Cause::UnknownHosts { hosts, translated_from };
+                verdict.add([cause.at(setting.span.clone())], spec);
             }
-            Value::Text if setting.text.is_empty() => out.extend(empty_name(machine, setting)),
-            Value::Text if setting.option == Opt::Licenses && knows_licenses(machine) => {
-                out.extend(licenses(machine, setting));
+            Value::Text if setting.text.is_empty() => {
+                verdict.diagnostics.extend(empty_name(cluster, setting))
+            }
+            Value::Text if setting.option == Opt::Licenses && knows_licenses(cluster) => {
+                licenses(cluster, setting, verdict);
             }
             _ => {}
         }
     }
-    out.extend(array(machine, request));
-    if let (Some(required), Some(Value::Hosts(excluded))) =
-        (&demand.required_hosts, request.value(Opt::Exclude))
+    verdict.add(array(cluster, request).map(|it| it.at(request.span_of(&[Opt::Array]))), spec);
+    verdict.diagnostics.extend(required_and_excluded(request, demand));
+    if cluster.scheduler().gpu_options == Some(false)
+        && let Some(setting) = TRES_OPTIONS.iter().find_map(|&option| request.given(option))
     {
-        let both = required.intersection(excluded);
-        if !both.is_empty() {
-            let message = format!("`{both}` is both required and excluded");
-            out.push(
-                Diagnostic::new(&CONFLICTING_OPTIONS, request.span_of(&[Opt::Exclude]), message)
-                    .related(request.span_of(&[Opt::Nodelist]), "required here")
-                    .help("remove it from one of the lists"),
-            );
-        }
+        let cause = Cause::UnsupportedGpuOption(setting.option.name());
+        verdict.add([cause.at(setting.span.clone())], spec);
     }
-    if machine.cluster().scheduler.gpu_options == Some(false) {
-        out.extend(TRES_OPTIONS.iter().find_map(|&option| request.given(option)).map(|setting| {
-            let message = format!("the cluster's Slurm does not support `--{}`", setting.option);
-            Diagnostic::new(&UNKNOWN_GRES, setting.span.clone(), message)
-                .related(machine.place("scheduler.gpu_options"), "it lacks `select/cons_tres`")
-                .help("ask for GPUs with `--gres=gpu:COUNT`")
-        }));
-    }
-    out
 }
 
-/// Where accounting is enforced, an empty QoS or account does not stand for the default.
-fn empty_name(machine: &ResolvedCluster, setting: &Setting) -> Option<Diagnostic> {
-    let scheduler = &machine.cluster().scheduler;
-    let is_enforced = [scheduler.enforce_qos, scheduler.enforce_qos_limits].contains(&Some(true));
-    (is_enforced && [Opt::Qos, Opt::Account].contains(&setting.option)).then(|| {
-        let message = format!("`--{}` needs a value", setting.option);
-        Diagnostic::new(&INVALID_OPTION_VALUE, setting.span.clone(), message)
-            .help("add one, or remove the option")
+fn required_and_excluded(request: &Request, demand: &Demand) -> Option<Diagnostic> {
+    let Value::Hosts(excluded) = request.value(Opt::Exclude)? else { return None };
+    let both = demand.required_hosts.as_ref()?.intersection(excluded);
+    (!both.is_empty()).then(|| {
+        let message = format!("`{both}` is both required and excluded");
+        Diagnostic::new(&CONFLICTING_OPTIONS, request.span_of(&[Opt::Exclude]), message)
+            .related(request.span_of(&[Opt::Nodelist]), "required here")
+            .help("remove it from one of the lists")
     })
 }
 
-fn feature(machine: &ResolvedCluster, setting: &Setting, name: &str) -> Option<Diagnostic> {
-    let all = machine.features.as_ref()?;
-    all.binary_search_by(|known| known.as_str().cmp(name)).err()?;
-    let message = format!("no node has the feature `{name}`");
-    let key = if machine.cluster().features.is_empty() { "nodes" } else { "features" };
-    let finding = Diagnostic::new(&UNKNOWN_FEATURE, setting.span.clone(), message);
-    Some(
-        finding
-            .related(machine.place(key), "the features")
-            .help(suggest::help(name, all.iter().map(String::as_str))),
-    )
+/// Where accounting is enforced, an empty QoS or account does not stand for the default.
+fn empty_name(cluster: &ResolvedCluster, setting: &Setting) -> Option<Diagnostic> {
+    let scheduler = cluster.scheduler();
+    let is_enforced = [scheduler.enforce_qos, scheduler.enforce_qos_limits].contains(&Some(true));
+    let is_refused = is_enforced && matches!(setting.option, Opt::Qos | Opt::Account);
+    is_refused.then(|| needs_value(setting.option, setting.span.clone()))
 }
 
-fn gres(machine: &ResolvedCluster, setting: &Setting, wanted: &GresName) -> Option<Diagnostic> {
-    let cluster = machine.cluster();
-    let groups =
-        || machine.queues.iter().chain([&machine.unlisted_queue]).flat_map(|queue| &queue.groups);
+fn feature(cluster: &ResolvedCluster, setting: &Setting, name: &str) -> Option<Violation<'static>> {
+    let all = cluster.features.as_ref()?;
+    all.binary_search_by(|known| known.as_str().cmp(name)).err()?;
+    Some(setting.unknown(NameKind::Feature, name, all))
+}
+
+fn gres(
+    cluster: &ResolvedCluster,
+    setting: &Setting,
+    wanted: &GresName,
+) -> Option<Violation<'static>> {
+    let nodes = || cluster.any_partition().flat_map(|it| &it.groups).map(|group| &group.hardware);
+    let names = || nodes().flat_map(|node| &node.gres).map(|(name, _)| name);
     let is_slip_for_gpu = !wanted.is_gpu()
         && wanted.name.to_ascii_lowercase().trim_end_matches('s') == GPU
-        && groups().flat_map(|group| &group.hardware.gres).all(|(own, _)| own.name != wanted.name);
-    let declared = cluster.scheduler.gres_types.as_ref();
-    let undeclared = declared.map_or(is_slip_for_gpu, |types| !types.contains(&wanted.name));
-    let listed = lists_all(cluster, if wanted.is_gpu() { List::Gpus } else { List::Gres });
-    if !undeclared && (!listed || groups().any(|group| group.hardware.amount_of(wanted) != Some(0)))
-    {
+        && names().all(|own| own.name != wanted.name);
+    let declared = cluster.scheduler().gres_types.as_ref();
+    let is_declared = declared.map_or(!is_slip_for_gpu, |types| types.contains(&wanted.name));
+    let all_listed =
+        lists_all(cluster.facts(), if wanted.is_gpu() { List::Gpus } else { List::Gres });
+    if is_declared && (!all_listed || nodes().any(|node| node.amount_of(wanted) != Some(0))) {
         return None;
     }
-    let mut known: Vec<String> =
-        groups().flat_map(|group| &group.hardware.gres).map(|(name, _)| name.to_string()).collect();
-    known.sort_unstable();
-    known.dedup();
-    let message = format!("no node has the generic resource `{wanted}`");
-    let help = match is_slip_for_gpu {
-        true => "did you mean `gpu`?".to_owned(),
-        false => suggest::help(&wanted.to_string(), known.iter().map(String::as_str)),
-    };
-    let finding = Diagnostic::new(&UNKNOWN_GRES, setting.span.clone(), message);
-    Some(finding.related(machine.place("nodes"), "the nodes").help(help))
+    let known: BTreeSet<String> = names().map(GresName::to_string).collect();
+    let kind = if is_slip_for_gpu { NameKind::SlipForGpu } else { NameKind::Gres };
+    Some(setting.unknown(kind, &wanted.to_string(), &known))
 }
 
 /// Where Slurm's settings were imported, an absent list of licences is an empty one.
-pub fn knows_licenses(machine: &ResolvedCluster) -> bool {
-    let scheduler = &machine.cluster().scheduler;
+pub fn knows_licenses(cluster: &ResolvedCluster) -> bool {
+    let scheduler = cluster.scheduler();
     scheduler.licenses.is_some() || scheduler.imported && scheduler.allocation.is_some()
 }
 
-/// The faults of a list such as `solver:2,mesher`. The counts of a name that is given twice add up.
-fn licenses(machine: &ResolvedCluster, setting: &Setting) -> Vec<Diagnostic> {
+/// Checks a list such as `solver:2,mesher`. The counts of a name that is given twice add up.
+fn licenses(cluster: &ResolvedCluster, setting: &Setting, verdict: &mut Verdict) {
     let separates = |c: char| match c {
-        '*' => !machine.dialect.since(Version(20, 2)),
-        '=' => !machine.dialect.before(Version(23, 11)),
+        '*' => !cluster.dialect.since(Version(20, 2)),
+        '=' => !cluster.dialect.before(Version(23, 11)),
         _ => c == ':',
     };
     let mut counts = IndexMap::<&str, u64>::new();
@@ -162,69 +132,39 @@ fn licenses(machine: &ResolvedCluster, setting: &Setting) -> Vec<Diagnostic> {
         let Some(count) = numbers::whole(count).or(count.is_empty().then_some(0)) else {
             let message = format!("`{count}` is not a number of licences");
             let finding = Diagnostic::new(&INVALID_OPTION_VALUE, setting.span.clone(), message);
-            return vec![finding.help("write `name:count`")];
+            return verdict.diagnostics.push(finding.help("write `name:count`"));
         };
         let total = counts.entry(name).or_default();
         *total = total.saturating_add(count);
     }
-    let named = counts.into_iter().filter(|(name, _)| !name.is_empty());
-    named.filter_map(|(name, count)| license(machine, setting, name, count)).collect()
-}
-
-fn license(
-    machine: &ResolvedCluster,
-    setting: &Setting,
-    name: &str,
-    count: u64,
-) -> Option<Diagnostic> {
-    let none = IndexMap::new();
-    let licenses = machine.cluster().scheduler.licenses.as_ref().unwrap_or(&none);
-    let Some(&available) = licenses.get(name) else {
-        let finding = Diagnostic::new(
-            &UNKNOWN_LICENSE,
-            setting.span.clone(),
-            format!("the cluster has no licence `{name}`"),
-        );
-        let help = suggest::help(name, licenses.keys().map(String::as_str));
-        return Some(
-            finding.related(machine.place("scheduler.licenses"), "its licences").help(help),
-        );
-    };
-    if count <= available {
-        return None;
+    let all = cluster.scheduler().licenses.as_ref();
+    for (name, asked) in counts.into_iter().filter(|(name, _)| !name.is_empty()) {
+        let violation = match all.and_then(|all| all.get(name)) {
+            None => {
+                setting.unknown(NameKind::License, name, all.into_iter().flat_map(IndexMap::keys))
+            }
+            Some(&has) if asked <= has => continue,
+            Some(&has) => {
+                Cause::TooFewLicenses { name: name.to_owned(), asked, has }.at(setting.span.clone())
+            }
+        };
+        verdict.add([violation], &cluster.spec);
     }
-    let message = format!(
-        "the job needs {} for `{name}`, but the cluster has {available}",
-        counted(count, "licence")
-    );
-    let finding = Diagnostic::new(&EXCEEDS_HARDWARE, setting.span.clone(), message);
-    Some(
-        finding
-            .related(machine.place(&format!("scheduler.licenses.{name}")), "the licences")
-            .help(format!("ask for at most {available}")),
-    )
 }
 
-fn array(machine: &ResolvedCluster, request: &Request) -> Option<Diagnostic> {
-    let Some(Value::Array(array)) = request.value(Opt::Array) else { return None };
-    let at = || request.span_of(Resource::SubmittedJobs.options());
-    let size = machine.cluster().scheduler.max_array_size.and_then(Limit::exact);
-    let Some(size) = size.filter(|&size| array.highest >= size || array.step >= size.max(2)) else {
-        return machine
-            .array_bounds
-            .iter()
-            .find_map(|bound| Some(bound.test(array.tasks, at, "")?.finding));
-    };
-    let (message, help) = match size.checked_sub(1) {
-        Some(highest) => (
-            format!(
-                "{} exceeds the highest array index of the cluster, {highest}",
-                array.highest.max(array.step)
-            ),
-            "number the tasks from zero, and add an offset in the script",
-        ),
-        None => ("the cluster takes no arrays".to_owned(), "submit separate jobs"),
-    };
-    let finding = Diagnostic::new(&JOBS_OVER_LIMIT, at(), message).help(help);
-    Some(finding.related(machine.place("scheduler.max_array_size"), "indices stay below this"))
+/// Holds an array to the limits of the whole cluster.
+fn array(cluster: &ResolvedCluster, request: &Request) -> Option<Cause<'static>> {
+    let Value::Array(array) = request.value(Opt::Array)? else { return None };
+    let scheduler = cluster.scheduler();
+    if let Some(Limit::Exactly(size)) = scheduler.max_array_size
+        && (array.highest >= size || array.step >= size.max(2))
+    {
+        return Some(Cause::ArrayIndex { index: array.highest.max(array.step), size });
+    }
+    let limits = [("max_array_tasks", scheduler.max_array_tasks), ("max_jobs", scheduler.max_jobs)];
+    limits.into_iter().find_map(|(field, value)| {
+        let key = LimitKey::max(Resource::SubmittedJobs, Scope::Job);
+        let limit = SpecLimit::new(key, value?, Origin::Cluster, field);
+        Cause::of_limit(&limit, array.tasks, Basis::Typed)
+    })
 }

@@ -1,31 +1,30 @@
 //! What a job needs of each node once a partition's defaults and limits on memory have acted, and
 //! how much of the job one node can hold.
 
-use spec::Allocation;
+use spec::{Allocation, Resource, Scope};
 
-use super::candidate::Trial;
-use crate::slurm::cluster::ResolvedPartition;
-use crate::slurm::cluster::bound::{Fault, Resource, Scope};
-use crate::slurm::cluster::nodes::{Hardware, NodeGroup};
+use super::trial::Trial;
+use crate::amounts::threshold;
+use crate::slurm::cluster::nodes::Hardware;
 use crate::slurm::options::Opt;
-use crate::slurm::options::numbers::counted;
 use crate::slurm::options::value::MemoryPer;
 use crate::slurm::request::demand::{Demand, GresDemand};
+use crate::violation::{Basis, NodeLack, Shortfall, Violation};
 
 /// Stands for a figure that the spec lacks, which is enough for any job.
 pub const AMPLE: u64 = u64::MAX;
 
 #[derive(Debug)]
-pub struct Shape<'a> {
-    pub demand: &'a Demand,
+pub struct NodeNeeds<'a> {
+    demand: &'a Demand,
     pub cpus_per_task: u64,
     /// The fewest tasks and CPUs on each node.
-    pub node_tasks: u64,
-    pub node_cpus: u64,
-    pub tasks_per_core: Option<u64>,
+    node_tasks: u64,
+    node_cpus: u64,
+    tasks_per_core: Option<u64>,
     pub cpus_per_gpu: Option<u64>,
     pub memory: Option<MemoryPer>,
-    pub tracks_memory: bool,
+    tracks_memory: bool,
     pub allocation: Option<Allocation>,
     /// Whether Slurm has added CPUs to keep the memory of each within its limit.
     pub cpus_added: bool,
@@ -40,178 +39,146 @@ pub struct Shape<'a> {
 
 /// How much of a job one node can hold.
 #[derive(Clone, Debug)]
-pub struct Room {
+pub struct NodeCapacity {
     pub tasks: u64,
     /// Of each generic resource of the job, in its order.
     pub gres: Vec<u64>,
 }
 
-/// Why a node cannot be part of a job.
-#[derive(Clone, Debug)]
-pub struct Misfit {
-    pub lack: Lack,
-    pub asked: u64,
-    pub has: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Lack {
-    Gres(usize),
-    Sockets,
-    SocketCores,
-    Threads,
-    TmpDisk,
-    Cpus,
-    /// The node has the CPUs, but the partition does not give a job that many.
-    AllowedCpus(Scope),
-    Tasks,
-    SocketTasks,
-    Memory,
-}
-
-fn need(lack: Lack, asked: u64, has: Option<u64>) -> Result<(), Misfit> {
+/// Fails if a node is known to have less than the job asks for.
+fn need(lack: NodeLack, asked: u64, has: Option<u64>) -> Result<(), Shortfall<NodeLack>> {
     match has {
-        Some(has) if has < asked => Err(Misfit { lack, asked, has }),
+        Some(has) if has < asked => Err(Shortfall { lack, asked, has }),
         _ => Ok(()),
     }
 }
 
-/// The node that Slurm takes for typical of a partition: the first by name. Where the names are
-/// unknown, the one with the least of `figure`.
-fn typical(queue: &ResolvedPartition, figure: fn(&Hardware) -> Option<u64>) -> Option<u64> {
-    let first_host = |group: &NodeGroup| group.hosts.as_ref()?.iter().next();
-    let named: Option<Vec<_>> =
-        queue.groups.iter().map(|g| Some((first_host(g)?, figure(&g.hardware)))).collect();
-    match named {
-        Some(named) => named.into_iter().min()?.1,
-        None => queue.groups.iter().map(|group| figure(&group.hardware)).min()?,
-    }
-}
-
-impl<'a> Shape<'a> {
-    /// The memory that Slurm takes `--mem=0` to mean before it has chosen nodes.
-    pub fn node_memory(queue: &ResolvedPartition) -> Option<u64> {
-        typical(queue, |node| node.memory.filter(|_| node.memory_is_usable))
-    }
-
-    pub fn new(trial: &Trial<'a>) -> Result<Self, Box<Fault>> {
-        let (demand, queue, request) = (trial.demand, trial.queue, trial.request);
-        let scheduler = &trial.machine.cluster().scheduler;
-        let has_gpus = demand.gres.iter().any(|gres| gres.name.is_gpu());
-        let by_default = demand.cpus_per_task.is_none()
+impl<'a> NodeNeeds<'a> {
+    /// Fails if the job asks for more memory on a node than the partition allows.
+    pub fn new<'c>(trial: &Trial<'c, 'a>) -> Result<Self, Box<Violation<'c>>> {
+        let (demand, partition, request) = (trial.demand, trial.partition, trial.request);
+        let (scheduler, is_old) = (trial.cluster.scheduler(), request.dialect.is_old());
+        let gets_default_cpus = demand.cpus_per_task.is_none()
             && !request.may_be_unknown(&[Opt::CpusPerTask, Opt::CpusPerGpu]);
-        let cpus_per_gpu = demand
-            .cpus_per_gpu
-            .or(queue.default_cpus_per_gpu.filter(|_| by_default))
-            .filter(|_| has_gpus);
+        let cpus_per_gpu = match demand.cpus_per_gpu {
+            _ if !demand.has_gpus() => None,
+            None if gets_default_cpus => partition.default_cpus_per_gpu,
+            given => given,
+        };
         let gpus_per_task = demand.gres.iter().map(|gres| gres.per_task).max().unwrap_or(0);
-        let is_old = trial.machine.dialect.is_old();
+        let cpus_for_gpus = cpus_per_gpu.unwrap_or(0).saturating_mul(gpus_per_task);
         let node_tasks = match (demand.tasks_per_node, demand.tasks) {
             (Some(each), Some(all)) if !is_old => each.min(all.div_ceil(trial.min_nodes)),
             (Some(each), _) => each,
             (None, Some(all)) if demand.max_nodes == Some(1) => all,
             _ => 1,
         };
-        let limit = |scope| trial.terms.own_value(&Resource::Cpus, scope).unwrap_or(AMPLE);
         let one_task_per_core = scheduler.one_task_per_core == Some(true)
             && !request.may_be_unknown(&[Opt::NtasksPerCore, Opt::Hint])
-            && request
-                .known(Opt::Hint)
-                .is_none_or(|hint| !hint.text.eq_ignore_ascii_case("multithread"));
+            && request.text(Opt::Hint).is_none_or(|hint| !hint.eq_ignore_ascii_case("multithread"));
         // `select/linear` counts CPUs without looking at cores.
         let is_linear =
             scheduler.allocation == Some(Allocation::Node) && scheduler.gpu_options == Some(false);
-        let mut shape = Self {
+        let spare_tasks = match demand.tasks_per_node {
+            _ if !is_old || is_linear => None,
+            None if !demand.overcommit => demand.tasks_per_socket.or(demand.tasks_per_core),
+            given => given,
+        };
+        let max_cpus =
+            |scope| trial.limits.partition_max(Resource::Cpus, scope).and_then(threshold);
+        let mut needs = Self {
             demand,
-            cpus_per_task: demand
-                .cpus_per_task
-                .unwrap_or(1)
-                .max(cpus_per_gpu.unwrap_or(0).saturating_mul(gpus_per_task)),
+            cpus_per_task: demand.cpus_per_task.unwrap_or(1).max(cpus_for_gpus),
             node_tasks,
             node_cpus: demand.min_cpus.unwrap_or(1),
             tasks_per_core: demand.tasks_per_core.or(one_task_per_core.then_some(1)),
             cpus_per_gpu,
-            memory: trial.memory(queue),
+            memory: trial.memory(partition),
             tracks_memory: scheduler.tracks_memory != Some(false),
-            allocation: if demand.exclusive { Some(Allocation::Node) } else { queue.allocation },
+            allocation: if demand.exclusive {
+                Some(Allocation::Node)
+            } else {
+                partition.allocation
+            },
             cpus_added: false,
-            spare_tasks: demand
-                .tasks_per_node
-                .or(demand
-                    .tasks_per_socket
-                    .or(demand.tasks_per_core)
-                    .filter(|_| !demand.overcommit))
-                .filter(|_| is_old && !is_linear)
-                .unwrap_or(0),
+            spare_tasks: spare_tasks.unwrap_or(0),
             uses_all_threads: is_linear || one_task_per_core && cpus_per_gpu.is_some(),
             tmp_disk: request.number(Opt::Tmp).unwrap_or(0),
-            max_node_cpus: limit(Scope::Node),
-            max_socket_cpus: limit(Scope::Socket),
+            max_node_cpus: max_cpus(Scope::Node).unwrap_or(AMPLE),
+            max_socket_cpus: max_cpus(Scope::Socket).unwrap_or(AMPLE),
         };
-        shape.limit_memory(trial)?;
-        if has_gpus
-            && demand.memory.is_none()
-            && !request.may_be_unknown(Resource::Memory.options())
-        {
-            shape.memory = queue.default_memory_per_gpu.map(MemoryPer::Gpu).or(shape.memory);
+        if let Some(violation) = needs.memory_over_limit(trial) {
+            return Err(violation.into());
         }
-        Ok(shape)
+        needs.add_cpus_for_memory(trial);
+        if demand.has_gpus() && trial.gets_default_memory() {
+            needs.memory = partition.default_memory_per_gpu.map(MemoryPer::Gpu).or(needs.memory);
+        }
+        Ok(needs)
     }
 
     pub fn is_whole_node(&self) -> bool {
         self.allocation == Some(Allocation::Node)
     }
 
-    /// A limit for each node refuses a job. A limit for each CPU gives it more CPUs.
-    fn limit_memory(&mut self, trial: &Trial<'_>) -> Result<(), Box<Fault>> {
-        let (terms, queue, demand) = (&trial.terms, trial.queue, self.demand);
-        let memory = match self.memory {
-            Some(MemoryPer::Node(0)) => Self::node_memory(queue).map(MemoryPer::Node),
-            memory => memory,
+    /// The job's memory, with `--mem=0` taken as Slurm takes it before it has chosen nodes.
+    fn counted_memory(&self, trial: &Trial) -> Option<MemoryPer> {
+        match self.memory? {
+            MemoryPer::Node(0) => {
+                trial.partition.typical(Hardware::usable_memory).map(MemoryPer::Node)
+            }
+            memory => Some(memory),
+        }
+    }
+
+    /// Holds the job to the partition's limit on the memory of a node.
+    fn memory_over_limit<'c>(&self, trial: &Trial<'c, '_>) -> Option<Violation<'c>> {
+        let (demand, limit) =
+            (self.demand, trial.limits.partition_max(Resource::Memory, Scope::Node)?);
+        let (mib, basis) = match self.counted_memory(trial)? {
+            MemoryPer::Node(mib) if self.memory == Some(MemoryPer::Node(0)) => {
+                (mib, Basis::AllMemory)
+            }
+            MemoryPer::Node(mib) => (mib, Basis::Typed),
+            MemoryPer::Cpu(mib) => {
+                let spread =
+                    demand.tasks.zip(demand.max_nodes).map(|(all, n)| all.div_ceil(n.max(1)));
+                let tasks = spread.unwrap_or(1).max(demand.tasks_per_node.unwrap_or(1));
+                let asked = tasks.saturating_mul(demand.cpus_per_task.unwrap_or(1));
+                let cpus = match trial.partition.typical(|node| node.cpus) {
+                    Some(all) if self.is_whole_node() => all,
+                    _ => asked.max(demand.min_cpus.unwrap_or(1)),
+                };
+                (mib.saturating_mul(cpus), Basis::MemoryOfCpus(cpus))
+            }
+            MemoryPer::Gpu(_) => return None,
         };
+        trial.test(limit, mib, basis)
+    }
+
+    /// A limit on the memory of a CPU refuses no job: Slurm gives the job more CPUs instead.
+    fn add_cpus_for_memory(&mut self, trial: &Trial) {
         // Of nodes with different cores, those with the fewest threads give a CPU the most.
         let core_cpus = |node: &Hardware| self.threads_used(node).or(node.core_cpus).unwrap_or(1);
-        let core_cpus = queue.groups.iter().map(|group| core_cpus(&group.hardware)).min();
-        match (memory, terms.memory_per_cpu(core_cpus.unwrap_or(1), |bound| bound.value)) {
-            (Some(MemoryPer::Cpu(mib)), Some(most)) if mib > most => {
+        let core_cpus = trial.partition.groups.iter().map(|group| core_cpus(&group.hardware)).min();
+        let Some(most) = trial.limits.memory_per_cpu(core_cpus.unwrap_or(1), threshold) else {
+            return;
+        };
+        match self.counted_memory(trial) {
+            Some(MemoryPer::Cpu(mib)) if mib > most => {
                 let factor = mib.div_ceil(most);
                 self.cpus_per_task = self.cpus_per_task.saturating_mul(factor);
                 self.memory = Some(MemoryPer::Cpu(mib.div_ceil(factor)));
-                self.cpus_added = true;
             }
-            (Some(MemoryPer::Node(mib)), Some(most)) if mib.div_ceil(most) > self.least_cpus() => {
+            Some(MemoryPer::Node(mib)) if mib.div_ceil(most) > self.least_cpus() => {
                 self.node_cpus = mib.div_ceil(most);
-                if let Some(tasks) = demand.tasks_per_node {
+                if let Some(tasks) = self.demand.tasks_per_node {
                     self.cpus_per_task = self.node_cpus.div_ceil(tasks);
                 }
-                self.cpus_added = true;
             }
-            _ => {}
+            _ => return,
         }
-        let Some(bound) = terms.own(&Resource::Memory, Scope::Node) else { return Ok(()) };
-        let (mib, why) = match memory {
-            Some(MemoryPer::Node(mib)) if self.memory == Some(MemoryPer::Node(0)) => {
-                (mib, "all of a node".to_owned())
-            }
-            Some(MemoryPer::Node(mib)) => (mib, String::new()),
-            Some(MemoryPer::Cpu(mib)) => {
-                let spread = demand
-                    .tasks
-                    .zip(demand.max_nodes)
-                    .map_or(1, |(tasks, nodes)| tasks.div_ceil(nodes.max(1)));
-                let asked = spread
-                    .max(demand.tasks_per_node.unwrap_or(1))
-                    .saturating_mul(demand.cpus_per_task.unwrap_or(1));
-                let all = typical(queue, |node| node.cpus).filter(|_| self.is_whole_node());
-                let cpus = all.unwrap_or(asked.max(demand.min_cpus.unwrap_or(1)));
-                (mib.saturating_mul(cpus), format!("for {}", counted(cpus, "CPU")))
-            }
-            _ => return Ok(()),
-        };
-
-        bound
-            .test(mib, || trial.place(&Resource::Memory), &why)
-            .map_or(Ok(()), |fault| Err(Box::new(fault)))
+        self.cpus_added = true;
     }
 
     /// The CPUs that the job needs on each node at the least.
@@ -248,15 +215,16 @@ impl<'a> Shape<'a> {
     }
 
     /// How much of the job a node can hold, or the first thing that it lacks.
-    pub fn room(&self, node: &Hardware) -> Result<Room, Misfit> {
+    pub fn capacity(&self, node: &Hardware) -> Result<NodeCapacity, Shortfall<NodeLack>> {
         let demand = self.demand;
-        for (index, gres) in demand.gres.iter().enumerate() {
-            need(Lack::Gres(index), self.gres_on_a_node(gres), node.amount_of(&gres.name))?;
+        for gres in &demand.gres {
+            let lack = NodeLack::Gres(gres.resource());
+            need(lack, self.gres_on_a_node(gres), node.amount_of(&gres.name))?;
         }
-        need(Lack::Sockets, demand.sockets.unwrap_or(0), node.sockets)?;
-        need(Lack::SocketCores, demand.socket_cores.unwrap_or(0), node.socket_cores)?;
-        need(Lack::Threads, demand.threads.unwrap_or(0), node.threads)?;
-        need(Lack::TmpDisk, self.tmp_disk, node.tmp_disk)?;
+        need(NodeLack::Sockets, demand.sockets.unwrap_or(0), node.sockets)?;
+        need(NodeLack::SocketCores, demand.socket_cores.unwrap_or(0), node.socket_cores)?;
+        need(NodeLack::Threads, demand.threads.unwrap_or(0), node.threads)?;
+        need(NodeLack::TmpDisk, self.tmp_disk, node.tmp_disk)?;
 
         let gpus = demand.gres.iter().filter(|gres| gres.name.is_gpu());
         let gpus = gpus.map(|gres| match self.is_whole_node() {
@@ -264,46 +232,51 @@ impl<'a> Shape<'a> {
             false => self.gres_on_a_node(gres),
         });
         let gpus = gpus.fold(0, u64::saturating_add);
-        let cpus_per_gpu = self
-            .cpus_per_gpu
-            .or(demand.tasks_per_gpu.map(|tasks| tasks.saturating_mul(self.cpus_per_task)));
+        let by_tasks = demand.tasks_per_gpu.map(|tasks| tasks.saturating_mul(self.cpus_per_task));
+        let cpus_per_gpu = self.cpus_per_gpu.or(by_tasks);
         let for_gpus = cpus_per_gpu.unwrap_or(0).saturating_mul(gpus);
         let spare = self.spare_tasks.saturating_mul(self.cpus_per_task);
         let needed = self.least_cpus().max(for_gpus).max(spare);
         let usable = self.usable_cpus(node);
-        need(Lack::Cpus, needed, usable)?;
+        need(
+            if usable == node.cpus { NodeLack::Cpus } else { NodeLack::UsedThreads },
+            needed,
+            usable,
+        )?;
         if self.spare_tasks > 0 {
             let socket_cpus =
                 node.socket_cores.zip(node.core_cpus).map(|(a, b)| a.saturating_mul(b));
-            need(Lack::SocketTasks, demand.tasks_per_socket.unwrap_or(0), socket_cpus)?;
+            need(NodeLack::SocketTasks, demand.tasks_per_socket.unwrap_or(0), socket_cpus)?;
         }
         // `--mincpus` only chooses nodes as far as the partition's limits are concerned.
         let used = self.task_cpus().max(for_gpus).max(spare);
-        let given = node.cpus.filter(|_| self.is_whole_node()).unwrap_or(used);
+        let given = if self.is_whole_node() { node.cpus.unwrap_or(used) } else { used };
         let by_socket = self.max_socket_cpus.saturating_mul(node.sockets.unwrap_or(AMPLE));
-        need(Lack::AllowedCpus(Scope::Node), given, Some(self.max_node_cpus))?;
-        need(Lack::AllowedCpus(Scope::Socket), given, Some(by_socket))?;
+        need(NodeLack::AllowedCpus(Scope::Node), given, Some(self.max_node_cpus))?;
+        need(NodeLack::AllowedCpus(Scope::Socket), given, Some(by_socket))?;
         let cpus = usable.unwrap_or(AMPLE).min(self.max_node_cpus).min(by_socket);
         let cpus = cpus.min(self.cpus_with_memory(node, needed, gpus)?);
 
         let tasks = self.tasks_on(node, cpus);
-        need(Lack::Tasks, self.node_tasks, Some(tasks))?;
-        let mut room =
-            Room { tasks: tasks.min(demand.tasks_per_node.unwrap_or(AMPLE)), gres: Vec::new() };
+        need(NodeLack::Tasks, self.node_tasks, Some(tasks))?;
+        let mut capacity = NodeCapacity {
+            tasks: tasks.min(demand.tasks_per_node.unwrap_or(AMPLE)),
+            gres: Vec::new(),
+        };
         for gres in &demand.gres {
             let mut amount = node.amount_of(&gres.name).unwrap_or(AMPLE);
             if gres.name.is_gpu() {
                 amount = amount.min(cpus_per_gpu.map_or(AMPLE, |each| cpus / each));
-                if let (Some(MemoryPer::Gpu(mib)), Some(memory), true) =
-                    (self.memory, node.memory, self.tracks_memory)
+                if let (Some(MemoryPer::Gpu(mib)), Some(memory)) = (self.memory, node.memory)
+                    && self.tracks_memory
                 {
                     amount = amount.min(memory / mib);
                 }
             }
-            room.tasks = room.tasks.min(amount.checked_div(gres.per_task).unwrap_or(AMPLE));
-            room.gres.push(if gres.per_node > 0 { gres.per_node } else { amount });
+            capacity.tasks = capacity.tasks.min(amount.checked_div(gres.per_task).unwrap_or(AMPLE));
+            capacity.gres.push(if gres.per_node > 0 { gres.per_node } else { amount });
         }
-        Ok(room)
+        Ok(capacity)
     }
 
     /// How many tasks a node can hold, of which the job may use so many CPUs.
@@ -312,10 +285,12 @@ impl<'a> Shape<'a> {
             return AMPLE;
         }
         let by_cpus = (cpus != AMPLE).then(|| cpus / self.cpus_per_task);
-        let cores_each =
-            self.threads_used(node).map(|threads| self.cpus_per_task.div_ceil(threads.max(1)));
-        let by_cores = node.cores.zip(cores_each).filter(|_| self.tasks_per_core == Some(1));
-        let by_cores = by_cores.map(|(cores, each)| cores / each);
+        let by_cores = match (self.tasks_per_core, node.cores, self.threads_used(node)) {
+            (Some(1), Some(cores), Some(threads)) => {
+                Some(cores / self.cpus_per_task.div_ceil(threads.max(1)))
+            }
+            _ => None,
+        };
         let by_sockets =
             self.demand.tasks_per_socket.zip(node.sockets).map(|(a, b)| a.saturating_mul(b));
         [by_cpus, by_cores, by_sockets].into_iter().flatten().fold(AMPLE, u64::min)
@@ -334,7 +309,12 @@ impl<'a> Shape<'a> {
     }
 
     /// How many CPUs of a node its memory is enough for.
-    fn cpus_with_memory(&self, node: &Hardware, needed: u64, gpus: u64) -> Result<u64, Misfit> {
+    fn cpus_with_memory(
+        &self,
+        node: &Hardware,
+        needed: u64,
+        gpus: u64,
+    ) -> Result<u64, Shortfall<NodeLack>> {
         let Some(memory) = node.memory else { return Ok(AMPLE) };
         match self.memory {
             Some(MemoryPer::Cpu(mib)) if self.tracks_memory => {
@@ -343,23 +323,18 @@ impl<'a> Shape<'a> {
                 let is_alone = self.tasks_per_core == Some(1) && self.cpus_per_task == 1;
                 let by_core =
                     matches!(self.allocation, Some(Allocation::Core | Allocation::Socket));
-                let idle_threads = node
-                    .core_cpus
-                    .filter(|_| is_alone && by_core && self.demand.threads.is_none())
-                    .unwrap_or(1);
-                let each = mib.saturating_mul(idle_threads);
-                need(
-                    Lack::Memory,
-                    needed.div_ceil(unit).saturating_mul(unit).saturating_mul(each),
-                    Some(memory),
-                )?;
+                let pays_for_core = is_alone && by_core && self.demand.threads.is_none();
+                let each =
+                    mib.saturating_mul(if pays_for_core { node.core_cpus.unwrap_or(1) } else { 1 });
+                let charged = needed.div_ceil(unit).saturating_mul(unit);
+                need(NodeLack::Memory, charged.saturating_mul(each), Some(memory))?;
                 Ok(memory / each / unit * unit)
             }
             Some(MemoryPer::Gpu(mib)) if self.tracks_memory => {
-                need(Lack::Memory, mib.saturating_mul(gpus), Some(memory)).map(|()| AMPLE)
+                need(NodeLack::Memory, mib.saturating_mul(gpus), Some(memory)).map(|()| AMPLE)
             }
             Some(MemoryPer::Node(mib) | MemoryPer::Cpu(mib)) => {
-                need(Lack::Memory, mib, Some(memory)).map(|()| AMPLE)
+                need(NodeLack::Memory, mib, Some(memory)).map(|()| AMPLE)
             }
             _ => Ok(AMPLE),
         }

@@ -5,334 +5,293 @@
 
 use std::cmp::Reverse;
 
-use spec::{Allocation, sum};
+use spec::{Allocation, Resource, Side};
 
-use super::candidate::Trial;
-use super::node_fit::{AMPLE, Room, Shape};
+use super::node_fit::{AMPLE, NodeCapacity, NodeNeeds};
 use super::shortage::Shortage;
-use crate::slurm::cluster::bound::{Fault, Resource};
+use super::trial::{Trial, Usage};
+use crate::amounts::threshold;
 use crate::slurm::cluster::nodes::{Hardware, NodeGroup};
 use crate::slurm::options::Opt;
-use crate::slurm::options::constraint::Constraint;
-use crate::slurm::options::gres::GresName;
+use crate::slurm::options::constraint::{Constraint, HasFeature};
 use crate::slurm::options::value::{MemoryPer, Value};
+use crate::violation::{Basis, ChosenNodes, PartitionLack, Shortfall};
 
-/// What a job counts for, against the limits of a QoS.
-#[derive(Clone, Debug)]
-pub struct Usage {
-    pub nodes: u64,
-    pub cpus: u64,
-    pub memory: Option<u64>,
-    pub gres: Vec<(GresName, u64)>,
-    /// Explains amounts that the options do not show.
-    pub why: &'static str,
-}
-
-impl Usage {
-    pub fn amount(&self, resource: &Resource) -> Option<u64> {
-        match resource {
-            Resource::Nodes => Some(self.nodes),
-            Resource::Cpus => Some(self.cpus),
-            Resource::Memory => self.memory,
-            Resource::Gres(limited) => {
-                let covered = self.gres.iter().filter(|(name, _)| limited.covers(name));
-                Some(covered.fold(0, |sum, &(_, amount)| amount.saturating_add(sum)))
-            }
-            _ => None,
-        }
-    }
-}
-
-/// Nodes that the job may have.
+/// Like nodes that suit the job, of which it has taken some.
 #[derive(Clone)]
-struct Slot<'a> {
-    group: &'a NodeGroup,
-    room: Room,
+struct Pool<'c> {
+    group: &'c NodeGroup,
+    /// That of each node.
+    room: NodeCapacity,
     free: u64,
     taken: u64,
 }
 
-/// The fault of a job that asks for more nodes or CPUs than its whole partition has.
-pub fn too_few_nodes(trial: &Trial<'_>) -> Option<Fault> {
-    let queue = trial.queue;
-    let total = |each: fn(&Hardware) -> Option<u64>| {
-        let amounts =
-            queue.groups.iter().map(|group| group.count?.checked_mul(each(&group.hardware)?));
-        sum(amounts)
-    };
-    let nodes = queue.size.or_else(|| total(|_| Some(1)));
-    let shortage = match (nodes, total(|node| node.cpus)) {
-        (Some(has), _) if has < trial.min_nodes => {
-            Shortage::Partition(Resource::Nodes, trial.min_nodes, has)
-        }
-        (_, Some(has)) if has < trial.demand.cpus() => {
-            Shortage::Partition(Resource::Cpus, trial.demand.cpus(), has)
-        }
-        _ => {
-            let all: Option<Vec<_>> =
-                queue.groups.iter().map(|group| group.hosts.as_ref()).collect();
-            let required = trial.demand.required_hosts.clone()?;
-            let outside = all?.into_iter().fold(required, |rest, hosts| rest.difference(hosts));
-            (!outside.is_empty()).then_some(Shortage::Outside(outside))?
-        }
-    };
-    Some(shortage.fault(trial, None))
-}
-
-/// The ways in which the job could be placed, or why there is none.
-pub fn place(trial: &Trial<'_>, shape: &Shape<'_>) -> Result<Vec<Usage>, Box<Fault>> {
+/// What the job would be charged for each choice of nodes, or why there is none.
+pub fn usages<'c>(trial: &Trial<'c, '_>, needs: &NodeNeeds) -> Result<Vec<Usage>, Shortage<'c>> {
     let constraint = match trial.constraint().map(|setting| &setting.value) {
         Some(Value::Constraint(constraint)) => Some(constraint),
         _ => None,
     };
-    let mut usages = Vec::new();
-    let mut shortage: Option<Shortage> = None;
+    let (mut usages, mut shortages) = (Vec::new(), Vec::new());
     for choice in 0..constraint.map_or(1, Constraint::choices) {
-        let placer = Placer { trial, shape, constraint, choice };
-        match placer.usages() {
+        match (NodeSelector { trial, needs, constraint, choice }).usages() {
             Ok(found) => usages.extend(found),
-            Err(new) => shortage = shortage.into_iter().chain([new]).min_by_key(Shortage::rank),
+            Err(shortage) => shortages.push(shortage),
         }
     }
+    unless_empty(usages, shortages.into_iter().min_by_key(Shortage::rank))
+}
+
+/// What was found, or the shortage if nothing was.
+fn unless_empty<T>(found: Vec<T>, shortage: Option<Shortage>) -> Result<Vec<T>, Shortage> {
     match shortage {
-        Some(shortage) if usages.is_empty() => Err(Box::new(shortage.fault(trial, Some(shape)))),
-        _ => Ok(usages),
+        Some(shortage) if found.is_empty() => Err(shortage),
+        _ => Ok(found),
     }
 }
 
-struct Placer<'a> {
-    trial: &'a Trial<'a>,
-    shape: &'a Shape<'a>,
+struct NodeSelector<'c, 'a> {
+    trial: &'a Trial<'c, 'a>,
+    needs: &'a NodeNeeds<'a>,
     constraint: Option<&'a Constraint>,
     /// Which of the constraint's bracketed alternatives all nodes have.
     choice: usize,
 }
 
-fn total(slots: &[Slot<'_>], each: impl Fn(&Slot<'_>) -> u64) -> u64 {
-    slots.iter().fold(0, |sum, slot| slot.taken.saturating_mul(each(slot)).saturating_add(sum))
+/// The sum of a figure over the nodes that are taken.
+fn total(pools: &[Pool], each: impl Fn(&Pool) -> u64) -> u64 {
+    pools.iter().fold(0, |sum, pool| pool.taken.saturating_mul(each(pool)).saturating_add(sum))
 }
 
-impl<'a> Placer<'a> {
-    fn usages(&self) -> Result<Vec<Usage>, Shortage<'a>> {
-        let mut slots = self.slots()?;
-        self.take_counted(&mut slots)?;
-        let gres = |slot: &Slot<'_>| slot.room.gres.iter().copied().min().unwrap_or(0);
-        let mut usages = Vec::new();
-        let mut shortage = None;
-        for order in 0..if slots.len() > 1 { 6 } else { 1 } {
-            let mut slots = slots.clone();
+impl<'c> NodeSelector<'c, '_> {
+    fn usages(&self) -> Result<Vec<Usage>, Shortage<'c>> {
+        let mut pools = self.pools()?;
+        self.take_counted(&mut pools)?;
+        let gres = |pool: &Pool| pool.room.gres.iter().copied().min().unwrap_or(0);
+        let node = |pool: &Pool<'c>| &*pool.group.hardware;
+        let (mut usages, mut shortage) = (Vec::new(), None);
+        for order in 0..if pools.len() > 1 { 6 } else { 1 } {
+            let mut pools = pools.clone();
             match order {
-                0 => slots.sort_by_key(|slot| Reverse((slot.room.tasks, gres(slot)))),
-                1 => slots.sort_by_key(|slot| Reverse((gres(slot), slot.room.tasks))),
-                2 => slots
-                    .sort_by_key(|slot| (slot.group.hardware.core_cpus, slot.group.hardware.cpus)),
-                3 => slots.sort_by_key(|slot| slot.group.hardware.cpus),
-                4 => slots.sort_by_key(|slot| slot.group.hardware.memory),
-                _ => slots.sort_by_key(|slot| Reverse(slot.group.hardware.memory)),
+                0 => pools.sort_by_key(|pool| Reverse((pool.room.tasks, gres(pool)))),
+                1 => pools.sort_by_key(|pool| Reverse((gres(pool), pool.room.tasks))),
+                2 => pools.sort_by_key(|pool| (node(pool).core_cpus, node(pool).cpus)),
+                3 => pools.sort_by_key(|pool| node(pool).cpus),
+                4 => pools.sort_by_key(|pool| node(pool).memory),
+                _ => pools.sort_by_key(|pool| Reverse(node(pool).memory)),
             }
-            match self.fill(&mut slots) {
-                Ok(()) => usages.push(self.usage(&slots)),
+            match self.fill(&mut pools) {
+                Ok(()) => usages.push(self.usage(&pools)),
                 Err(new) => shortage = shortage.or(Some(new)),
             }
         }
-        shortage.filter(|_| usages.is_empty()).map_or(Ok(usages), Err)
+        unless_empty(usages, shortage)
     }
 
     /// The nodes that can be part of the job, with those that it names already taken.
-    fn slots(&self) -> Result<Vec<Slot<'a>>, Shortage<'a>> {
-        let (trial, demand) = (self.trial, self.shape.demand);
+    fn pools(&self) -> Result<Vec<Pool<'c>>, Shortage<'c>> {
+        let (trial, demand) = (self.trial, self.trial.demand);
         let named = self.constraint.map(Constraint::features).unwrap_or_default();
-        let mut slots = Vec::new();
+        let mut pools = Vec::new();
         let mut shortages = Vec::new();
-        for group in &trial.queue.groups {
+        for group in &trial.partition.groups {
             let mut free = group.count.unwrap_or(AMPLE);
             let mut required = 0;
             if let Some(hosts) = &group.hosts {
                 if let Some(Value::Hosts(excluded)) = trial.request.value(Opt::Exclude) {
                     free = free.min(hosts.difference(excluded).len());
                 }
-                free = free.min(
-                    demand.host_pool.as_ref().map_or(AMPLE, |pool| pool.intersection(hosts).len()),
-                );
-                required = demand
-                    .required_hosts
-                    .as_ref()
-                    .map_or(0, |named| named.intersection(hosts).len());
+                if let Some(allowed) = &demand.host_pool {
+                    free = free.min(allowed.intersection(hosts).len());
+                }
+                if let Some(named) = &demand.required_hosts {
+                    required = named.intersection(hosts).len();
+                }
             }
-            let admitted = self.constraint.is_none_or(|constraint| {
-                group.features.may_pass(trial.machine.cluster(), &named, &|has| {
-                    constraint.admits(self.choice, has)
-                })
+            let is_admitted = self.constraint.is_none_or(|constraint| {
+                let admits = |has: HasFeature| constraint.admits(self.choice, has);
+                group.features.may_pass(trial.cluster.facts(), &named, &admits)
             });
-            let room = match self.shape.room(&group.hardware) {
-                _ if free == 0 => Err(Shortage::Nodes(trial.min_nodes, 0)),
-                _ if !admitted => Err(Shortage::Constraint),
-                room => room.map_err(|misfit| Shortage::Node(&group.hardware, misfit)),
+            let room = match self.needs.capacity(&group.hardware) {
+                _ if free == 0 => Err(Shortage::of_nodes(trial.min_nodes, 0)),
+                _ if !is_admitted => Err(Shortage::Constraint { is_counted: false }),
+                room => room.map_err(|shortfall| Shortage::Node(&group.hardware, shortfall)),
             };
+            let free = free.saturating_sub(required);
             match room {
-                Ok(room) => slots.push(Slot {
-                    group,
-                    room,
-                    free: free.saturating_sub(required),
-                    taken: required,
-                }),
+                Ok(room) => pools.push(Pool { group, room, free, taken: required }),
                 Err(shortage) if required > 0 => return Err(shortage),
                 Err(shortage) => shortages.push(shortage),
             }
         }
-        match shortages.into_iter().min_by_key(Shortage::rank) {
-            nearest if slots.is_empty() => {
-                Err(nearest.unwrap_or(Shortage::Nodes(trial.min_nodes, 0)))
-            }
-            _ => Ok(slots),
-        }
+        let nearest = shortages.into_iter().min_by_key(Shortage::rank);
+        unless_empty(pools, nearest.or(Some(Shortage::of_nodes(trial.min_nodes, 0))))
     }
 
     /// Takes the nodes that counts in the constraint ask for, as in `[fat*2&thin*8]`.
-    fn take_counted(&self, slots: &mut [Slot<'a>]) -> Result<(), Shortage<'a>> {
+    fn take_counted(&self, pools: &mut [Pool<'c>]) -> Result<(), Shortage<'c>> {
         let Some(constraint) = self.constraint else { return Ok(()) };
         let (terms, apart) = constraint.counted();
         let named = constraint.features();
-        slots.sort_by_key(|slot| Reverse(slot.room.tasks));
+        pools.sort_by_key(|pool| Reverse(pool.room.tasks));
         // Nodes that the job names may serve any count.
-        let mut spare: Vec<u64> = slots.iter().map(|slot| slot.taken).collect();
+        let mut spare: Vec<u64> = pools.iter().map(|pool| pool.taken).collect();
         for (at, term) in terms.iter().enumerate() {
             let mut wanted = term.count.unwrap_or(0);
             // Without brackets, Slurm chooses each count's nodes so as to include those before.
             let binding = &terms[at..if apart { at + 1 } else { terms.len() }];
-            let matches = |slot: &Slot<'_>| {
-                slot.group.features.may_pass(self.trial.machine.cluster(), &named, &|has| {
+            let matches = |pool: &Pool| {
+                pool.group.features.may_pass(self.trial.cluster.facts(), &named, &|has| {
                     binding.iter().all(|term| term.matches(self.choice, has))
                 })
             };
-            for (slot, spare) in slots.iter_mut().zip(&mut spare).filter(|(slot, _)| matches(slot))
+            for (pool, spare) in pools.iter_mut().zip(&mut spare).filter(|(pool, _)| matches(pool))
             {
-                let reused = wanted.min(if apart { *spare } else { slot.taken });
+                let reused = wanted.min(if apart { *spare } else { pool.taken });
                 *spare = spare.saturating_sub(reused);
-                let new = (wanted - reused).min(slot.free);
-                slot.take(new);
+                let new = (wanted - reused).min(pool.free);
+                pool.take(new);
                 wanted -= reused + new;
             }
             if wanted > 0 {
-                return Err(Shortage::Counted);
+                return Err(Shortage::Constraint { is_counted: true });
             }
         }
-        match self.shape.demand.max_nodes {
-            Some(most) if total(slots, |_| 1) > most => Err(Shortage::Counted),
+        match self.trial.demand.max_nodes {
+            Some(most) if total(pools, |_| 1) > most => {
+                Err(Shortage::Constraint { is_counted: true })
+            }
             _ => Ok(()),
         }
     }
 
-    /// Takes nodes in order until the job has all that it asks for.
-    fn fill(&self, slots: &mut [Slot<'a>]) -> Result<(), Shortage<'a>> {
-        let (trial, demand) = (self.trial, self.shape.demand);
-        let least = trial.min_nodes;
-        let aim = if self.constraint.is_some_and(Constraint::has_counts) {
-            least
-        } else {
-            trial.wanted_nodes()
-        };
-        // Each node has at least one task.
-        let spread = trial.request.number(Opt::Ntasks).map(|tasks| tasks.max(least));
-        let most = [demand.max_nodes, trial.queue.size, spread]
-            .into_iter()
-            .flatten()
-            .fold(AMPLE, u64::min);
-        let tasks = demand.tasks.unwrap_or(0);
-        let (mut nodes, mut placed) = (total(slots, |_| 1), total(slots, |slot| slot.room.tasks));
-        let mut gres: Vec<u64> =
-            (0..demand.gres.len()).map(|at| total(slots, |slot| slot.room.gres[at])).collect();
-        for slot in slots {
-            let for_tasks = tasks.saturating_sub(placed).div_ceil(slot.room.tasks.max(1));
-            let for_gres = (demand.gres.iter().zip(&gres).zip(&slot.room.gres)).map(
-                |((wanted, &got), &each)| wanted.per_job.saturating_sub(got).div_ceil(each.max(1)),
-            );
-            let wanted = for_gres.fold(for_tasks.max(aim.saturating_sub(nodes)), u64::max);
-            let new = wanted.min(slot.free).min(most.saturating_sub(nodes));
-            slot.take(new);
-            nodes += new;
-            placed = placed.saturating_add(new.saturating_mul(slot.room.tasks));
-            for (got, each) in gres.iter_mut().zip(&slot.room.gres) {
-                *got = got.saturating_add(new.saturating_mul(*each));
+    /// The nodes that Slurm tries to give the job: on an empty cluster, the upper end of a range.
+    fn wanted_nodes(&self) -> u64 {
+        let Trial { cluster, request, demand, limits, min_nodes, .. } = self.trial;
+        let takes_most = cluster.scheduler().imported
+            && request.known(Opt::Nodes).is_some()
+            && !request.may_have(Opt::UseMinNodes)
+            && demand.gres.iter().all(|gres| gres.per_job == 0)
+            && !self.constraint.is_some_and(Constraint::has_counts);
+        let caps = limits
+            .of_qos
+            .iter()
+            .filter(|it| it.key.side == Side::Max && it.key.resource == Resource::Nodes);
+        match demand.max_nodes {
+            Some(most) if takes_most => {
+                caps.filter_map(threshold).fold(most, u64::min).max(*min_nodes)
             }
-        }
-        let short = demand.gres.iter().zip(&gres).position(|(wanted, &got)| got < wanted.per_job);
-        match short {
-            _ if nodes < least => Err(Shortage::Nodes(least, nodes)),
-            Some(at) => Err(Shortage::Gres { at, has: gres[at], nodes }),
-            None if placed < tasks => Err(Shortage::Tasks { has: placed, nodes }),
-            None => Ok(()),
+            _ => *min_nodes,
         }
     }
 
+    /// Takes nodes in order until the job has all that it asks for.
+    fn fill(&self, pools: &mut [Pool<'c>]) -> Result<(), Shortage<'c>> {
+        let (trial, demand) = (self.trial, self.trial.demand);
+        let (least, aim) = (trial.min_nodes, self.wanted_nodes());
+        // Each node has at least one task.
+        let spread = trial.request.number(Opt::Ntasks).map(|tasks| tasks.max(least));
+        let bounds = [demand.max_nodes, trial.partition.size, spread];
+        let most = bounds.into_iter().flatten().fold(AMPLE, u64::min);
+        let tasks = demand.tasks.unwrap_or(0);
+        let (mut nodes, mut placed) = (total(pools, |_| 1), total(pools, |pool| pool.room.tasks));
+        let mut gres: Vec<u64> =
+            (0..demand.gres.len()).map(|at| total(pools, |pool| pool.room.gres[at])).collect();
+        for pool in pools {
+            let for_tasks = tasks.saturating_sub(placed).div_ceil(pool.room.tasks.max(1));
+            let for_gres = (demand.gres.iter().zip(&gres).zip(&pool.room.gres)).map(
+                |((wanted, &got), &each)| wanted.per_job.saturating_sub(got).div_ceil(each.max(1)),
+            );
+            let wanted = for_gres.fold(for_tasks.max(aim.saturating_sub(nodes)), u64::max);
+            let new = wanted.min(pool.free).min(most.saturating_sub(nodes));
+            pool.take(new);
+            nodes += new;
+            placed = placed.saturating_add(new.saturating_mul(pool.room.tasks));
+            for (got, each) in gres.iter_mut().zip(&pool.room.gres) {
+                *got = got.saturating_add(new.saturating_mul(*each));
+            }
+        }
+        let chosen = match demand.max_nodes == Some(nodes) {
+            true => ChosenNodes::AllThatItAsksFor(nodes),
+            false => ChosenNodes::AllThatSuit(nodes),
+        };
+        let (lack, asked, has) =
+            match demand.gres.iter().zip(gres).find(|(it, got)| *got < it.per_job) {
+                _ if nodes < least => return Err(Shortage::of_nodes(least, nodes)),
+                Some((it, got)) => (PartitionLack::Gres(it.resource(), chosen), it.per_job, got),
+                None if placed < tasks => (PartitionLack::Tasks(chosen), tasks, placed),
+                None => return Ok(()),
+            };
+        Err(Shortage::Partition(Shortfall { lack, asked, has }))
+    }
+
     /// The least that the job is charged on these nodes.
-    fn usage(&self, slots: &[Slot<'a>]) -> Usage {
-        let (shape, demand) = (self.shape, self.shape.demand);
-        let nodes = total(slots, |_| 1);
+    fn usage(&self, pools: &[Pool<'c>]) -> Usage {
+        let (needs, demand) = (self.needs, self.trial.demand);
+        let nodes = total(pools, |_| 1);
         let used: Vec<&Hardware> =
-            slots.iter().filter(|slot| slot.taken > 0).map(|slot| &*slot.group.hardware).collect();
-        let whole = shape.is_whole_node();
-        let asked = demand.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, demand)));
-        let mut gres: Vec<(GresName, u64)> = asked.collect();
+            pools.iter().filter(|pool| pool.taken > 0).map(|pool| &*pool.group.hardware).collect();
+        let whole = needs.is_whole_node();
+        let mut gres = demand.gres_on(nodes);
         // A whole node comes with all that it has, asked for or not.
         if whole
-            && self.trial.machine.cluster().scheduler.imported
+            && self.trial.cluster.scheduler().imported
             && used.iter().all(|node| node.gres.iter().all(|own| own.1.is_some()))
         {
-            let of_slot = |slot: &Slot<'a>| {
-                let (own, taken) = (&slot.group.hardware.gres, slot.taken);
+            let of_slot = |pool: &Pool<'c>| {
+                let (own, taken) = (&pool.group.hardware.gres, pool.taken);
                 own.iter().map(move |(name, count)| {
                     (name.clone(), count.unwrap_or(0).saturating_mul(taken))
                 })
             };
-            gres = slots.iter().flat_map(of_slot).collect();
+            gres = pools.iter().flat_map(of_slot).collect();
         }
-        let mut usage = Usage { nodes, cpus: 0, memory: None, gres, why: "" };
-        let gpus = usage.amount(&Resource::gpus()).unwrap_or(0);
+        let basis = match needs.cpus_added {
+            _ if whole => Basis::WholeNodes,
+            true => Basis::AddedCpus,
+            false => Basis::Allocated,
+        };
+        let mut usage = Usage { nodes, cpus: 0, memory: None, gres, basis };
+        let gpus = usage.amount(&Resource::Gpus).unwrap_or(0);
         let tasks = if demand.overcommit { nodes } else { demand.tasks.unwrap_or(nodes) };
         let asked = tasks
-            .saturating_mul(shape.cpus_per_task)
-            .max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
-        let given = |node: &Hardware, cpus: u64| match (shape.allocation, node.core_cpus) {
+            .saturating_mul(needs.cpus_per_task)
+            .max(gpus.saturating_mul(needs.cpus_per_gpu.unwrap_or(0)));
+        let given = |node: &Hardware, cpus: u64| match (needs.allocation, node.core_cpus) {
             (Some(Allocation::Node), _) => node.cpus.unwrap_or(cpus),
             (Some(unit @ (Allocation::Core | Allocation::Socket)), Some(threads)) => {
-                let cores = cpus.div_ceil(shape.threads_used(node).unwrap_or(threads).max(1));
-                let step =
-                    node.socket_cores.filter(|_| unit == Allocation::Socket).unwrap_or(1).max(1);
+                let cores = cpus.div_ceil(needs.threads_used(node).unwrap_or(threads).max(1));
+                let step = if unit == Allocation::Socket {
+                    node.socket_cores.unwrap_or(1).max(1)
+                } else {
+                    1
+                };
                 cores.div_ceil(step).saturating_mul(step).saturating_mul(threads)
             }
             _ => cpus,
         };
-        let each = total(slots, |slot| given(&slot.group.hardware, shape.least_cpus()));
-        let all = used
-            .iter()
-            .map(|node| if whole { asked } else { given(node, asked) })
-            .min()
-            .unwrap_or(asked);
-        usage.cpus = each.max(all);
-        usage.memory = match shape.memory {
+        let each = total(pools, |pool| given(&pool.group.hardware, needs.least_cpus()));
+        let all = used.iter().map(|node| if whole { asked } else { given(node, asked) }).min();
+        usage.cpus = each.max(all.unwrap_or(asked));
+        usage.memory = match needs.memory {
+            Some(MemoryPer::Node(0)) if used.iter().any(|node| !node.memory_is_usable) => None,
             Some(MemoryPer::Node(0)) => {
-                Some(total(slots, |slot| slot.group.hardware.memory.unwrap_or(0)))
-                    .filter(|_| used.iter().all(|node| node.memory_is_usable))
+                Some(total(pools, |it| it.group.hardware.memory.unwrap_or(0)))
             }
             Some(MemoryPer::Node(mib)) => Some(mib.saturating_mul(nodes)),
             Some(MemoryPer::Cpu(mib)) if demand.threads.is_some() && !whole => {
-                Some(mib.saturating_mul(asked.max(nodes.saturating_mul(shape.least_cpus()))))
+                Some(mib.saturating_mul(asked.max(nodes.saturating_mul(needs.least_cpus()))))
             }
             Some(MemoryPer::Cpu(mib)) => Some(mib.saturating_mul(usage.cpus)),
             Some(MemoryPer::Gpu(mib)) => Some(mib.saturating_mul(gpus)),
             None => None,
         };
-        usage.why = match shape.cpus_added {
-            _ if whole => "in whole nodes",
-            true => "with the CPUs that Slurm adds for its memory",
-            false => "as Slurm would allocate it",
-        };
         usage
     }
 }
 
-impl Slot<'_> {
+impl Pool<'_> {
     fn take(&mut self, nodes: u64) {
         self.free -= nodes;
         self.taken += nodes;

@@ -1,17 +1,14 @@
-//! Why a job finds no nodes, and how to say so.
+//! Why a job finds no nodes, and which of its options is to blame.
 
-use base::diagnostic::Diagnostic;
-use base::hostlist::HostList;
+use spec::{Resource, Scope, sum};
 
-use super::candidate::Trial;
-use super::node_fit::{Lack, Misfit, Shape};
-use crate::rules::{EXCEEDS_HARDWARE, UNSATISFIABLE_CONSTRAINT};
-use crate::slurm::cluster::bound::{Fault, Resource, Scope};
+use super::node_fit::NodeNeeds;
+use super::trial::{Trial, options_for};
 use crate::slurm::cluster::features::clash;
 use crate::slurm::cluster::nodes::Hardware;
 use crate::slurm::options::Opt;
-use crate::slurm::options::numbers::counted;
 use crate::slurm::options::value::{MemoryPer, Value};
+use crate::violation::{Basis, Cause, NodeLack, PartitionLack, Shortfall, Violation};
 
 /// The options that decide the CPUs on a node, the most telling first.
 const CPU_OPTIONS: &[Opt] = &[
@@ -26,232 +23,131 @@ const CPU_OPTIONS: &[Opt] = &[
     Opt::Exclusive,
 ];
 
-/// Prints an amount with its unit.
-type Show<'a> = Box<dyn Fn(u64) -> String + 'a>;
-
-pub enum Shortage<'a> {
-    /// The whole partition has less than is asked for.
-    Partition(Resource, u64, u64),
-    /// Hosts that the job names, and the partition lacks.
-    Outside(HostList),
-    /// No node meets the constraint.
-    Constraint,
-    /// The counts of the constraint cannot be met.
-    Counted,
+pub enum Shortage<'c> {
+    /// No node meets the constraint, or fewer than it counts.
+    Constraint { is_counted: bool },
     /// No node is large enough, and this one comes nearest.
-    Node(&'a Hardware, Misfit),
-    /// So many nodes are asked for, and only so many are suitable.
-    Nodes(u64, u64),
-    Tasks {
-        has: u64,
-        nodes: u64,
-    },
-    Gres {
-        at: usize,
-        has: u64,
-        nodes: u64,
-    },
+    Node(&'c Hardware, Shortfall<NodeLack>),
+    /// The nodes that suit the job are too few.
+    Partition(Shortfall<PartitionLack>),
 }
 
-impl Shortage<'_> {
+impl<'c> Shortage<'c> {
+    pub fn of_nodes(asked: u64, has: u64) -> Self {
+        Self::Partition(Shortfall { lack: PartitionLack::SuitableNodes, asked, has })
+    }
+
     /// Orders shortages from the nearest miss, which is the one to report.
     pub fn rank(&self) -> (u8, u64) {
         match self {
-            Self::Tasks { has, .. } | Self::Gres { has, .. } | Self::Nodes(_, has @ 1..) => {
-                (0, u64::MAX - has)
-            }
-            Self::Node(_, Misfit { lack, asked, has }) => {
+            Self::Partition(Shortfall { lack: PartitionLack::SuitableNodes, has: 0, .. }) => (6, 0),
+            Self::Partition(shortfall) => (0, u64::MAX - shortfall.has),
+            Self::Node(_, Shortfall { lack, asked, has }) => {
                 let stage = match lack {
-                    Lack::Memory => 1,
-                    Lack::Tasks | Lack::AllowedCpus(_) => 2,
-                    Lack::Cpus => 3,
+                    NodeLack::Memory => 1,
+                    NodeLack::Tasks | NodeLack::AllowedCpus(_) => 2,
+                    NodeLack::Cpus | NodeLack::UsedThreads => 3,
                     _ => 4,
                 };
                 (stage, asked.saturating_mul(1000).checked_div(*has).unwrap_or(u64::MAX))
             }
-            Self::Counted | Self::Constraint => (5, 0),
-            _ => (6, 0),
+            Self::Constraint { .. } => (5, 0),
         }
     }
 
-    pub fn fault(self, trial: &Trial<'_>, shape: Option<&Shape<'_>>) -> Fault {
-        let (demand, label) = (trial.demand, trial.queue.label());
-        let suitable = |nodes: u64| match demand.max_nodes == Some(nodes) {
-            true => format!("{} of {label}", counted(nodes, "node")),
-            false => format!("the {} of {label} that suit the job", counted(nodes, "node")),
-        };
-        let (resource, asked, has, message) = match self {
-            Self::Constraint | Self::Counted => {
-                return constraint(trial, matches!(self, Self::Counted)).into();
-            }
-            Self::Node(node, misfit) => return too_small(trial, shape, node, &misfit),
-            Self::Outside(hosts) => (Resource::Nodes, 1, 0, format!("`{hosts}` is not in {label}")),
-            Self::Partition(resource, asked, has) => {
-                let message =
-                    format!("the job needs {}, but {label} has {has}", resource.show(asked));
-                (resource, asked, has, message)
-            }
-            Self::Nodes(asked, has) => {
-                let message = format!(
-                    "the job needs {}, but {has} in {label} can take it",
-                    counted(asked, "node")
-                );
-                (Resource::Nodes, asked, has, message)
-            }
-            Self::Tasks { has, nodes } => {
-                let tasks = demand.tasks.unwrap_or(1);
-                let message = format!(
-                    "the job has {}, but only {has} fit on {}",
-                    counted(tasks, "task"),
-                    suitable(nodes)
-                );
-                (Resource::Cpus, tasks, has, message)
-            }
-            Self::Gres { at, has, nodes } => {
-                let (resource, asked) =
-                    (Resource::Gres(demand.gres[at].name.clone()), demand.gres[at].per_job);
-                let message = format!(
-                    "the job needs {}, but can have only {has} on {}",
-                    resource.show(asked),
-                    suitable(nodes)
-                );
-                (resource, asked, has, message)
-            }
-        };
-        let key =
-            trial.queue.key(if trial.queue.partition.hosts.is_some() { "hosts" } else { "nodes" });
-        let finding = Diagnostic::new(&EXCEEDS_HARDWARE, trial.place(&resource), message)
-            .related(trial.machine.place(&key), "its nodes")
-            .help("make the job fit, or choose another partition");
-        Fault::by(finding, asked, has)
+    pub fn violation(self, trial: &Trial<'c, '_>, needs: &NodeNeeds) -> Violation<'c> {
+        match self {
+            Self::Constraint { is_counted } => constraint(trial, is_counted),
+            Self::Node(node, shortfall) => node_too_small(trial, needs, node, shortfall),
+            Self::Partition(shortfall) => too_few_nodes(trial, shortfall),
+        }
     }
 }
 
-fn constraint(trial: &Trial<'_>, counted: bool) -> Diagnostic {
-    let (machine, label) = (trial.machine, trial.queue.label());
-    let setting = trial.constraint();
-    let text = setting.map_or("", |setting| &setting.text);
+/// The violation of a job that asks for more nodes or CPUs than its whole partition has, or for
+/// hosts that are not in it.
+pub fn of_partition<'c>(trial: &Trial<'c, '_>) -> Option<Violation<'c>> {
+    let groups = &trial.partition.groups;
+    let total = |each: fn(&Hardware) -> Option<u64>| {
+        sum(groups.iter().map(|group| group.count?.checked_mul(each(&group.hardware)?)))
+    };
+    for (resource, asked, has) in [
+        (Resource::Nodes, trial.min_nodes, trial.partition.size.or_else(|| total(|_| Some(1)))),
+        (Resource::Cpus, trial.demand.cpus(), total(|node| node.cpus)),
+    ] {
+        if let Some(has) = has.filter(|&has| has < asked) {
+            let lack = PartitionLack::Total(resource);
+            return Some(too_few_nodes(trial, Shortfall { lack, asked, has }));
+        }
+    }
+    let required = trial.demand.required_hosts.clone()?;
+    let hosts =
+        groups.iter().try_fold(required, |rest, it| Some(rest.difference(it.hosts.as_ref()?)))?;
+    let (partition, span) = (trial.partition.origin(), trial.span_of(&Resource::Nodes));
+    (!hosts.is_empty()).then(|| Cause::HostsOutside { partition, hosts }.at(span))
+}
+
+fn too_few_nodes<'c>(trial: &Trial<'c, '_>, shortfall: Shortfall<PartitionLack>) -> Violation<'c> {
+    let span = trial.span_of(match &shortfall.lack {
+        PartitionLack::Total(resource) | PartitionLack::Gres(resource, _) => resource,
+        PartitionLack::SuitableNodes => &Resource::Nodes,
+        PartitionLack::Tasks(_) => &Resource::Cpus,
+    });
+    Cause::TooFewNodes { partition: trial.partition.origin(), shortfall }.at(span)
+}
+
+fn constraint<'c>(trial: &Trial<'c, '_>, is_counted: bool) -> Violation<'c> {
+    let (partition, setting) = (trial.partition.origin(), trial.constraint());
     let named = match setting.map(|setting| &setting.value) {
         Some(Value::Constraint(constraint)) => constraint.features(),
         _ => Vec::new(),
     };
-    let message = match counted {
-        true => format!("the job cannot have the nodes that `{text}` counts in {label}"),
-        false => format!("no node of {label} meets the constraint `{text}`"),
-    };
-    let finding = Diagnostic::new(
-        &UNSATISFIABLE_CONSTRAINT,
-        setting.map_or(&trial.request.span, |setting| &setting.span).clone(),
-        message,
-    )
-    .help("ask for features that occur together, or choose another partition");
-    match clash(machine.cluster(), &named) {
-        Some([one, other]) => finding.related(
-            machine.place(&format!("features.{one}.excludes")),
-            format!("`{one}` never occurs with `{other}`"),
-        ),
-        None => finding.related(machine.place(&trial.queue.key("nodes")), "its nodes"),
-    }
+    let clash = clash(trial.cluster.facts(), &named).map(|pair| pair.map(str::to_owned));
+    let text = setting.map(|setting| setting.text.clone()).unwrap_or_default();
+    let span = setting.map_or(&trial.request.submission.span, |setting| &setting.span);
+    Cause::Constraint { partition, text, is_counted, clash }.at(span.clone())
 }
 
-fn too_small(
-    trial: &Trial<'_>,
-    shape: Option<&Shape<'_>>,
-    node: &Hardware,
-    misfit: &Misfit,
-) -> Fault {
-    let &Misfit { ref lack, asked, has } = misfit;
-    let (demand, request) = (trial.demand, trial.request);
-    let mut why = match (lack, shape) {
-        (Lack::Cpus | Lack::AllowedCpus(_), Some(shape)) if shape.cpus_added => {
-            "with those that Slurm adds for its memory"
-        }
-        (Lack::AllowedCpus(_), Some(shape)) if shape.is_whole_node() => "a whole node",
-        (Lack::Memory, _) if demand.memory.is_none() => "by default",
-        (Lack::Memory, _) if !matches!(demand.memory, Some(MemoryPer::Node(_))) => "in all",
-        _ => "",
-    }
-    .to_owned();
-    if let Lack::AllowedCpus(scope) = lack {
-        let sockets = node.sockets.filter(|_| *scope == Scope::Socket).unwrap_or(1).max(1);
-        let bound = trial.terms.own(&Resource::Cpus, *scope);
-        if let Some(fault) = bound.and_then(|bound| {
-            bound.test(asked.div_ceil(sockets), || request.span_of(CPU_OPTIONS), &why)
-        }) {
-            return fault;
-        }
-    }
-    let (show, options, key): (Show<'_>, &[Opt], &str) = match lack {
-        Lack::Gres(at) => {
-            let gres = &demand.gres[*at];
-            let key = if gres.name.is_gpu() { "gpus" } else { "gres" };
-            (
-                Box::new(|n| Resource::Gres(gres.name.clone()).show(n)),
-                std::slice::from_ref(&gres.option),
-                key,
-            )
-        }
-        Lack::Sockets => (
-            Box::new(|n| counted(n, "socket")),
-            &[Opt::SocketsPerNode, Opt::ExtraNodeInfo],
-            "sockets",
-        ),
-        Lack::SocketCores => (
-            Box::new(|n| counted(n, "core") + " per socket"),
-            &[Opt::CoresPerSocket, Opt::ExtraNodeInfo],
-            "cores_per_socket",
-        ),
-        Lack::Threads => (
-            Box::new(|n| counted(n, "thread") + " per core"),
-            &[Opt::ThreadsPerCore, Opt::ExtraNodeInfo],
-            "threads_per_core",
-        ),
-        Lack::TmpDisk => {
-            (Box::new(|n| Resource::Memory.show(n) + " of temporary disk"), &[Opt::Tmp], "tmp_disk")
-        }
-        Lack::SocketTasks => (
-            Box::new(|n| format!("room for {} per socket", counted(n, "task"))),
-            &[Opt::NtasksPerSocket],
-            "cores_per_socket",
-        ),
-        Lack::Tasks => {
-            (Box::new(|n| format!("room for {}", counted(n, "task"))), CPU_OPTIONS, "cores")
-        }
-        Lack::Cpus | Lack::AllowedCpus(_) => {
-            (Box::new(|n| Resource::Cpus.show(n)), CPU_OPTIONS, "cores")
-        }
-        Lack::Memory => {
-            let key = if node.memory_is_usable { "usable_memory" } else { "memory" };
-            (Box::new(|n| Resource::Memory.show(n)), Resource::Memory.options(), key)
-        }
+fn node_too_small<'c>(
+    trial: &Trial<'c, '_>,
+    needs: &NodeNeeds,
+    node: &'c Hardware,
+    shortfall: Shortfall<NodeLack>,
+) -> Violation<'c> {
+    let (demand, request, lack) = (trial.demand, trial.request, &shortfall.lack);
+    let is_of_cpus =
+        matches!(lack, NodeLack::Cpus | NodeLack::UsedThreads | NodeLack::AllowedCpus(_));
+    let basis = match (lack, demand.memory) {
+        _ if is_of_cpus && needs.cpus_added => Basis::AddedNodeCpus,
+        (NodeLack::AllowedCpus(_), _) if needs.is_whole_node() => Basis::WholeNode,
+        (NodeLack::Memory, None) => Basis::DefaultMemory,
+        (NodeLack::Memory, Some(MemoryPer::Cpu(_) | MemoryPer::Gpu(_))) => Basis::MemorySum,
+        _ => Basis::Typed,
     };
-    if !why.is_empty() {
-        why = format!(" ({why})");
-    }
-    let halved = *lack == Lack::Cpus && node.cpus != Some(has);
-    let those = if trial.constraint().is_some()
-        || !demand.gres.is_empty() && !matches!(lack, Lack::Gres(_))
+    if let &NodeLack::AllowedCpus(scope) = lack
+        && let Some(limit) = trial.limits.partition_max(Resource::Cpus, scope)
     {
-        "the suitable nodes"
-    } else {
-        "the nodes"
+        let shares = if scope == Scope::Socket { node.sockets.unwrap_or(1).max(1) } else { 1 };
+        if let Some(cause) = Cause::of_limit(limit, shortfall.asked.div_ceil(shares), basis) {
+            return cause.at(request.span_of(CPU_OPTIONS));
+        }
+    }
+    let options: &[Opt] = match lack {
+        NodeLack::Gres(lacking) => {
+            let asked = demand.gres.iter().find(|gres| gres.resource() == *lacking);
+            &[asked.map_or(Opt::Gres, |gres| gres.option)]
+        }
+        NodeLack::Sockets => &[Opt::SocketsPerNode, Opt::ExtraNodeInfo],
+        NodeLack::SocketCores => &[Opt::CoresPerSocket, Opt::ExtraNodeInfo],
+        NodeLack::Threads => &[Opt::ThreadsPerCore, Opt::ExtraNodeInfo],
+        NodeLack::TmpDisk => &[Opt::Tmp],
+        NodeLack::SocketTasks => &[Opt::NtasksPerSocket],
+        NodeLack::Memory => options_for(&Resource::Memory),
+        _ => CPU_OPTIONS,
     };
-    let offer = match has {
-        0 => "none".to_owned(),
-        _ if halved => format!("at most {} for a job that leaves threads idle", show(has)),
-        _ => format!("at most {}", show(has)),
-    };
-    let message = format!(
-        "the job needs {} on a node{why}, but {those} of {} have {offer}",
-        show(asked),
-        trial.queue.label()
-    );
-    let at = request.span_of(&[options, &[Opt::Partition]].concat());
-    let finding = Diagnostic::new(&EXCEEDS_HARDWARE, at, message)
-        .related(
-            trial.machine.place(&format!("nodes.{}.{key}", node.name)),
-            format!("node type `{}`", node.name),
-        )
-        .help("ask for less on each node, or choose another partition");
-    Fault::by(finding, asked, has)
+    let span = request.span_of(&[options, &[Opt::Partition]].concat());
+    let is_narrowed = trial.constraint().is_some()
+        || !demand.gres.is_empty() && !matches!(lack, NodeLack::Gres(_));
+    let (partition, node_type) = (trial.partition.origin(), node.name.as_str());
+    Cause::NodeTooSmall { partition, node_type, shortfall, basis, is_narrowed }.at(span)
 }

@@ -3,11 +3,11 @@
 use base::diagnostic::Diagnostic;
 
 use super::Request;
+use crate::amounts::UNLIMITED;
 use crate::rules::CONFLICTING_OPTIONS;
-use crate::slurm::options::numbers::UNLIMITED;
 use crate::slurm::options::value::Value;
 use crate::slurm::options::{Opt, dates};
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::Version;
 
 /// Options that exclude each other, each pair with the series from which that is so. `None` is for
 /// all that have both.
@@ -64,43 +64,42 @@ impl Conflict {
 }
 
 /// Options that the command refuses to take together, even for a step.
-pub fn exclusive(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
+pub fn exclusive(request: &Request) -> Result<(), Conflict> {
     let applies = |&&(one, other, since): &&(Opt, Opt, Option<Version>)| {
-        request.has(one) && request.has(other) && since.is_none_or(|since| dialect.since(since))
+        let is_in_force = since.is_none_or(|since| request.dialect.since(since));
+        request.has(one) && request.has(other) && is_in_force
     };
     let pair = EXCLUSIVE_PAIRS.iter().find(applies).map(|&(one, other, _)| [one, other]);
-    let Some([one, other]) = pair.or_else(|| asked_twice(request, dialect)) else { return Ok(()) };
+    let Some([one, other]) = pair.or_else(|| asked_twice(request)) else { return Ok(()) };
     let message = format!("`--{one}` and `--{other}` exclude each other");
     conflict([other, one], message, "remove one of them")
 }
 
 /// Two options that exclude each other only where they ask for the same thing.
-fn asked_twice(request: &Request, dialect: &Dialect) -> Option<[Opt; 2]> {
+fn asked_twice(request: &Request) -> Option<[Opt; 2]> {
     if let Some(whole) = request.known(Opt::TresPerTask)
         && let Value::PerTask(each) = &whole.value
     {
         let is_apart =
             |name| request.given(name).is_some_and(|s| s.span.range() != whole.span.range());
         let has_gpus = each.gres.iter().any(|(name, _)| name.is_gpu());
-        for (name, is_asked) in
-            [(Opt::CpusPerTask, each.cpus.is_some()), (Opt::GpusPerTask, has_gpus)]
-        {
-            if is_asked && is_apart(name) {
-                return Some([name, Opt::TresPerTask]);
-            }
+        if each.cpus.is_some() && is_apart(Opt::CpusPerTask) {
+            return Some([Opt::CpusPerTask, Opt::TresPerTask]);
+        } else if has_gpus && is_apart(Opt::GpusPerTask) {
+            return Some([Opt::GpusPerTask, Opt::TresPerTask]);
         }
     }
     let by_gres = matches!(request.value(Opt::Gres), Some(Value::Gres(list)) if list.iter().any(|g| g.0.is_gpu()));
-    (by_gres && request.has(Opt::GpusPerNode) && dialect.since(Version(26, 5)))
+    (by_gres && request.has(Opt::GpusPerNode) && request.dialect.since(Version(26, 5)))
         .then_some([Opt::Gres, Opt::GpusPerNode])
 }
 
 /// Every conflict that the options of a job show before they are combined.
-pub fn check(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
-    exclusive(request, dialect)?;
+pub fn check(request: &Request) -> Result<(), Conflict> {
+    exclusive(request)?;
     needed(request)?;
-    in_order(request, dialect)?;
-    nodes(request, dialect)
+    in_order(request)?;
+    nodes(request)
 }
 
 fn is_arbitrary(request: &Request) -> bool {
@@ -111,13 +110,10 @@ fn is_arbitrary(request: &Request) -> bool {
 fn needed(request: &Request) -> Result<(), Conflict> {
     let has = |name| request.has(name);
     let says = |option, word: &str| request.text(option).is_some_and(|text| text.contains(word));
+    let counts_sockets = has(Opt::GpusPerSocket) && !has(Opt::ExtraNodeInfo);
     for (option, applies, needed) in [
         (Opt::Batch, has(Opt::Batch), Opt::Constraint),
-        (
-            Opt::GpusPerSocket,
-            has(Opt::GpusPerSocket) && !has(Opt::ExtraNodeInfo),
-            Opt::SocketsPerNode,
-        ),
+        (Opt::GpusPerSocket, counts_sockets, Opt::SocketsPerNode),
         (Opt::Distribution, is_arbitrary(request) && !has(Opt::Nodefile), Opt::Nodelist),
         (Opt::GresFlags, says(Opt::GresFlags, "one-task-per-sharing"), Opt::TresPerTask),
     ] {
@@ -136,7 +132,7 @@ fn needed(request: &Request) -> Result<(), Conflict> {
 }
 
 /// Figures of which one may not exceed the other.
-fn in_order(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
+fn in_order(request: &Request) -> Result<(), Conflict> {
     let exceeds = |one: Option<u64>, other: Option<u64>| one.zip(other).is_some_and(|(a, b)| a > b);
     let number = |option| request.number(option);
     let seconds = |option| dates::seconds_from_now(request.text(option)?);
@@ -152,7 +148,7 @@ fn in_order(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
         let message = "the job cannot end by its `--deadline`";
         conflict([Opt::Deadline, Opt::Time], message, "move it, or ask for less time")
     } else if exceeds(number(Opt::NtasksPerCore), number(Opt::ThreadsPerCore))
-        && dialect.since(Version(23, 2))
+        && request.dialect.since(Version(23, 2))
     {
         let message = "`--ntasks-per-core` is more than `--threads-per-core`";
         conflict([Opt::NtasksPerCore, Opt::ThreadsPerCore], message, "make them equal")
@@ -162,12 +158,12 @@ fn in_order(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
 }
 
 /// Options that decide the number of nodes in ways that do not agree.
-fn nodes(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
+fn nodes(request: &Request) -> Result<(), Conflict> {
     if request.text(Opt::Nodelist) == Some("") && !request.may_have(Opt::Nodes) {
         let message = "an empty `--nodelist` gives the job no nodes";
         return conflict([Opt::Nodelist, Opt::Nodes], message, "name hosts, or remove the option");
     }
-    if is_arbitrary(request) && request.has(Opt::Nodes) && dialect.since(Version(23, 11)) {
+    if is_arbitrary(request) && request.has(Opt::Nodes) && request.dialect.since(Version(23, 11)) {
         let message = "`--nodes` and `--distribution=arbitrary` exclude each other";
         return conflict([Opt::Nodes, Opt::Distribution], message, "remove `--nodes`");
     }
@@ -176,7 +172,7 @@ fn nodes(request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
         && most == Some(least)
         && least > size
         && !least.is_multiple_of(size)
-        && dialect.since(Version(26, 5))
+        && request.dialect.since(Version(26, 5))
     {
         let message = format!("{least} nodes cannot be cut into segments of {size}");
         return conflict([Opt::Segment, Opt::Nodes], message, "make `--nodes` a multiple of it");

@@ -2,15 +2,15 @@
 
 use base::diagnostic::Diagnostic;
 use base::hostlist::HostList;
+use spec::{GPU, GresName, Resource};
 
 use super::conflicts::{Conflict, conflict};
 use super::{Request, conflicts, overriding_hint};
 use crate::rules::FEWER_TASKS_THAN_NODES;
-use crate::slurm::options::gres::{GPU, GresName};
-use crate::slurm::options::numbers::counted;
+
+use crate::amounts::counted;
 use crate::slurm::options::value::{MemoryPer, Value};
 use crate::slurm::options::{Opt, numbers};
-use crate::slurm::version::Dialect;
 use crate::submission::Command;
 
 /// The options that ask for generic resources. Of two for each node, the later one wins.
@@ -56,15 +56,11 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn new(
-        request: &Request,
-        command: Command,
-        dialect: &Dialect,
-        out: &mut Vec<Diagnostic>,
-    ) -> Result<Self, Conflict> {
-        conflicts::check(request, dialect)?;
+    pub fn new(request: &Request, out: &mut Vec<Diagnostic>) -> Result<Self, Conflict> {
+        conflicts::check(request)?;
         let count = |name| request.number(name).filter(|&count| count > 0);
         let per_cpu = |mib: u64| if mib == 0 { MemoryPer::Node(0) } else { MemoryPer::Cpu(mib) };
+        let sharing = request.text(Opt::Exclusive);
         let mut demand = Self {
             tasks: count(Opt::Ntasks),
             tasks_per_node: count(Opt::NtasksPerNode),
@@ -81,42 +77,42 @@ impl Demand {
                 .or(request.number(Opt::MemPerCpu).map(per_cpu))
                 .or(count(Opt::MemPerGpu).map(MemoryPer::Gpu)),
             overcommit: request.has(Opt::Overcommit),
-            exclusive: matches!(
-                request.text(Opt::Exclusive),
-                Some("" | "exclusive" | "allocation")
-            ),
+            exclusive: matches!(sharing, Some("" | "exclusive" | "allocation")),
             ..Self::default()
         };
-        demand.read_topology(request, dialect);
-        demand.read_nodes(request, dialect)?;
-        demand.settle_tasks(request, dialect, out);
-        demand.check_plane(request, command, dialect)?;
+        demand.read_topology(request);
+        demand.read_nodes(request)?;
+        demand.settle_tasks(request, out);
+        demand.check_plane(request)?;
         demand.read_gres(request)?;
-        demand.settle_gres(request, command, dialect)?;
+        demand.settle_gres(request)?;
         Ok(demand)
     }
 
     /// The CPUs that Slurm counts for the job before it has chosen nodes.
     pub fn cpus(&self) -> u64 {
         let nodes = self.min_nodes.unwrap_or(1);
-        match self.overcommit {
-            true => nodes,
-            false => {
-                let tasks =
-                    self.tasks.unwrap_or(nodes.saturating_mul(self.tasks_per_node.unwrap_or(1)));
-                tasks.saturating_mul(self.cpus_per_task.unwrap_or(1))
-            }
-        }
+        let tasks = self.tasks.unwrap_or(nodes.saturating_mul(self.tasks_per_node.unwrap_or(1)));
+        if self.overcommit { nodes } else { tasks.saturating_mul(self.cpus_per_task.unwrap_or(1)) }
     }
 
-    fn read_topology(&mut self, request: &Request, dialect: &Dialect) {
+    /// The least of each generic resource that the job gets on so many nodes.
+    pub fn gres_on(&self, nodes: u64) -> Vec<(GresName, u64)> {
+        self.gres.iter().map(|gres| (gres.name.clone(), gres.total(nodes, self))).collect()
+    }
+
+    pub fn has_gpus(&self) -> bool {
+        self.gres.iter().any(|gres| gres.name.is_gpu())
+    }
+
+    fn read_topology(&mut self, request: &Request) {
         if let Some(Value::Topology([sockets, cores, threads])) = request.value(Opt::ExtraNodeInfo)
         {
             self.sockets = sockets.or(self.sockets);
             self.socket_cores = cores.or(self.socket_cores);
             self.threads = threads.or(self.threads).filter(|&threads| threads > 0);
         }
-        if overriding_hint(dialect).iter().any(|&option| request.has(option)) {
+        if overriding_hint(request.dialect).iter().any(|&option| request.has(option)) {
             return;
         }
         for hint in request.known(Opt::Hint).iter().flat_map(|hint| hint.text.split(',')) {
@@ -131,25 +127,20 @@ impl Demand {
         }
     }
 
-    fn read_nodes(&mut self, request: &Request, dialect: &Dialect) -> Result<(), Conflict> {
+    fn read_nodes(&mut self, request: &Request) -> Result<(), Conflict> {
         if let Some(&Value::Nodes(least, most)) = request.value(Opt::Nodes) {
             (self.min_nodes, self.max_nodes) = (Some(least.max(1)), most);
         }
         let Some(Value::Hosts(hosts)) = request.value(Opt::Nodelist) else { return Ok(()) };
         match self.max_nodes.filter(|&most| hosts.len() > most) {
-            Some(most) if dialect.is_old() => {
-                let message = format!(
-                    "{} are named, but the job has at most {most}",
-                    counted(hosts.len(), "host")
-                );
-                return conflict(
-                    [Opt::Nodelist, Opt::Nodes],
-                    message,
-                    "name fewer hosts, or ask for more nodes",
-                );
+            Some(most) if request.dialect.is_old() => {
+                let named = counted(hosts.len(), "host");
+                let message = format!("{named} are named, but the job has at most {most}");
+                let help = "name fewer hosts, or ask for more nodes";
+                return conflict([Opt::Nodelist, Opt::Nodes], message, help);
             }
             Some(_) => self.host_pool = Some(hosts.clone()),
-            None if request.may_be_unknown(&[Opt::Nodes]) && !dialect.is_old() => {
+            None if request.may_be_unknown(&[Opt::Nodes]) && !request.dialect.is_old() => {
                 self.host_pool = Some(hosts.clone())
             }
             None if hosts.is_empty() => {}
@@ -162,17 +153,11 @@ impl Demand {
     }
 
     /// `--distribution=plane=N` deals out tasks N at a time, and must reach every node.
-    fn check_plane(
-        &self,
-        request: &Request,
-        command: Command,
-        dialect: &Dialect,
-    ) -> Result<(), Conflict> {
-        let size = request
-            .text(Opt::Distribution)
-            .and_then(|text| numbers::whole(text.strip_prefix("plane=")?));
-        let counts_one = command == Command::Sbatch
-            && dialect.is_old()
+    fn check_plane(&self, request: &Request) -> Result<(), Conflict> {
+        let distribution = request.text(Opt::Distribution);
+        let size = distribution.and_then(|text| numbers::whole(text.strip_prefix("plane=")?));
+        let counts_one = request.submission.command == Command::Sbatch
+            && request.dialect.is_old()
             && !request.may_be_unknown(&[Opt::Ntasks, Opt::NtasksPerNode]);
         let (Some(size), Some(nodes), Some(tasks)) =
             (size, self.min_nodes, self.tasks.or(counts_one.then_some(1)))
@@ -187,7 +172,8 @@ impl Demand {
         conflict([Opt::Distribution, Opt::Ntasks], message, "make the planes smaller")
     }
 
-    fn settle_tasks(&mut self, request: &Request, dialect: &Dialect, out: &mut Vec<Diagnostic>) {
+    /// Works out the tasks from the nodes or the nodes from the tasks, where only one is given.
+    fn settle_tasks(&mut self, request: &Request, out: &mut Vec<Diagnostic>) {
         let nodes = self.min_nodes.unwrap_or(1);
         let is_fixed = self.max_nodes.is_none_or(|most| most == nodes);
         let Some(tasks) = self.tasks else {
@@ -198,7 +184,7 @@ impl Demand {
             }
             if let Some(each) = self.tasks_per_node {
                 let is_known = self.min_nodes.is_some()
-                    || dialect.is_old() && !request.may_be_unknown(&[Opt::Nodes]);
+                    || request.dialect.is_old() && !request.may_be_unknown(&[Opt::Nodes]);
                 self.tasks = (is_fixed && is_known).then(|| nodes.saturating_mul(each));
             } else if sized
                 && is_fixed
@@ -211,7 +197,7 @@ impl Demand {
             return;
         };
         if self.min_nodes.is_none() {
-            if dialect.spreads_tasks
+            if request.dialect.spreads_tasks
                 && !request.may_be_unknown(&[Opt::Nodes])
                 && self.tasks_per_node.is_none()
             {
@@ -221,11 +207,8 @@ impl Demand {
         }
         self.max_nodes = self.max_nodes.map(|most| most.min(tasks));
         if tasks < nodes {
-            let message = format!(
-                "with {}, the job gets {} and not {nodes}",
-                counted(tasks, "task"),
-                counted(tasks, "node")
-            );
+            let (few_tasks, few_nodes) = (counted(tasks, "task"), counted(tasks, "node"));
+            let message = format!("with {few_tasks}, the job gets {few_nodes} and not {nodes}");
             let finding =
                 Diagnostic::new(&FEWER_TASKS_THAN_NODES, request.span_of(&[Opt::Ntasks]), message)
                     .related(request.span_of(&[Opt::Nodes, Opt::Nodelist]), "the nodes")
@@ -247,11 +230,8 @@ impl Demand {
                 if let Some(other) = self.gres.iter().find(half_typed) {
                     let message =
                         format!("`{}` is asked for both with and without a type", name.name);
-                    return conflict(
-                        [option, other.option],
-                        message,
-                        "give the type in both places, or in neither",
-                    );
+                    let help = "give the type in both places, or in neither";
+                    return conflict([option, other.option], message, help);
                 }
                 let at =
                     self.gres.iter().position(|gres| gres.name == *name).unwrap_or_else(|| {
@@ -278,6 +258,10 @@ impl GresDemand {
 
     pub fn gpus_for_tasks(count: u64) -> Self {
         Self { per_job: count, ..Self::new(GresName::parse(GPU), Opt::NtasksPerGpu) }
+    }
+
+    pub fn resource(&self) -> Resource {
+        Resource::gres(self.name.clone())
     }
 
     /// The least that a job with so many nodes gets.

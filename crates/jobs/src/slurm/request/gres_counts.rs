@@ -4,21 +4,15 @@
 use super::Request;
 use super::conflicts::{Conflict, conflict};
 use super::demand::{Demand, GRES_OPTIONS, GresDemand};
+use crate::amounts::counted;
 use crate::slurm::options::Opt;
-use crate::slurm::options::numbers::counted;
 use crate::slurm::options::value::MemoryPer;
-use crate::slurm::version::Dialect;
 use crate::submission::Command;
 
 impl Demand {
-    pub(super) fn settle_gres(
-        &mut self,
-        request: &Request,
-        command: Command,
-        dialect: &Dialect,
-    ) -> Result<(), Conflict> {
+    pub(super) fn settle_gres(&mut self, request: &Request) -> Result<(), Conflict> {
         let is_fixed = self.min_nodes.is_some() && self.min_nodes == self.max_nodes;
-        let one_task_each = self.cpus_per_task.is_none() || !dialect.is_old();
+        let one_task_each = self.cpus_per_task.is_none() || !request.dialect.is_old();
         let by_task = self.gres.iter().any(|gres| gres.per_task > 0);
         if self.tasks.is_none()
             && is_fixed
@@ -31,58 +25,47 @@ impl Demand {
             };
         }
         self.settle_tasks_per_gpu(request)?;
-        let has_gpus = self.gres.iter().any(|gres| gres.name.is_gpu());
+
         for (option, is_given, instead) in [
             (Opt::MemPerGpu, matches!(self.memory, Some(MemoryPer::Gpu(_))), Opt::Mem),
             (Opt::CpusPerGpu, self.cpus_per_gpu.is_some(), Opt::CpusPerTask),
         ] {
-            if is_given && !has_gpus && !request.may_be_unknown(&GRES_OPTIONS) {
+            if is_given && !self.has_gpus() && !request.may_be_unknown(&GRES_OPTIONS) {
                 let message = format!("`--{option}` is given, but the job asks for no GPU");
                 let help = format!("add `--gpus`, or use `--{instead}`");
                 return conflict([option, Opt::Gpus], message, &help);
             }
         }
+        let deciding_tasks = [Opt::Ntasks, Opt::NtasksPerNode, Opt::Nodes, Opt::Gpus];
         for mut gres in std::mem::take(&mut self.gres) {
             self.settle_one(&mut gres, request)?;
-            let may_have_tasks = command == Command::Srun
-                || request.may_be_unknown(&[
-                    Opt::Ntasks,
-                    Opt::NtasksPerNode,
-                    Opt::Nodes,
-                    Opt::Gpus,
-                ])
-                || !dialect.is_old() && (self.min_nodes.is_some() || self.tasks_per_node.is_some());
+            let may_have_tasks = request.submission.command == Command::Srun
+                || request.may_be_unknown(&deciding_tasks)
+                || !request.dialect.is_old()
+                    && (self.min_nodes.is_some() || self.tasks_per_node.is_some());
             if gres.per_task > 0 && self.tasks.is_none() && !may_have_tasks {
                 let message = "`--gpus-per-task` needs a number of tasks";
-                return conflict(
-                    [Opt::GpusPerTask, Opt::Ntasks],
-                    message,
-                    "add `--ntasks` or `--gpus`",
-                );
+                let help = "add `--ntasks` or `--gpus`";
+                return conflict([Opt::GpusPerTask, Opt::Ntasks], message, help);
             }
             self.gres.push(gres);
         }
-        self.check_cpus_per_gpu(dialect)
+        if request.dialect.is_old() { self.check_cpus_per_gpu() } else { Ok(()) }
     }
 
     /// Up to 22.05, `--gpus` and `--cpus-per-gpu` fix the CPUs of the job, which its tasks must share.
-    fn check_cpus_per_gpu(&self, dialect: &Dialect) -> Result<(), Conflict> {
+    fn check_cpus_per_gpu(&self) -> Result<(), Conflict> {
         let gpus = self.gres.iter().map(|gres| gres.per_job).fold(0, u64::saturating_add);
         let cpus = gpus.saturating_mul(self.cpus_per_gpu.unwrap_or(0));
-        let Some(tasks) = self.tasks.filter(|&tasks| {
-            dialect.is_old() && !self.overcommit && !self.exclusive && (1..tasks).contains(&cpus)
-        }) else {
+        let tasks = self.tasks.unwrap_or(0);
+        if self.overcommit || self.exclusive || !(1..tasks).contains(&cpus) {
             return Ok(());
-        };
-        let message = format!(
-            "`--gpus` and `--cpus-per-gpu` make {}, too few for {tasks} tasks",
-            counted(cpus, "CPU")
-        );
-        conflict(
-            [Opt::CpusPerGpu, Opt::Ntasks],
-            message,
-            "raise `--cpus-per-gpu`, or use `--cpus-per-task`",
-        )
+        }
+        let cpus = counted(cpus, "CPU");
+        let message =
+            format!("`--gpus` and `--cpus-per-gpu` make {cpus}, too few for {tasks} tasks");
+        let help = "raise `--cpus-per-gpu`, or use `--cpus-per-task`";
+        conflict([Opt::CpusPerGpu, Opt::Ntasks], message, help)
     }
 
     fn settle_tasks_per_gpu(&mut self, request: &Request) -> Result<(), Conflict> {
@@ -97,29 +80,22 @@ impl Demand {
                 self.gres.push(GresDemand::gpus_for_tasks(tasks / each))
             }
             Some(tasks) => {
-                let message = format!(
-                    "{} cannot be shared out at {each} for each GPU",
-                    counted(tasks, "task")
-                );
-                return conflict(
-                    [Opt::NtasksPerGpu, Opt::Ntasks],
-                    message,
-                    "make `--ntasks` a multiple of it",
-                );
+                let tasks = counted(tasks, "task");
+                let message = format!("{tasks} cannot be shared out at {each} for each GPU");
+                let help = "make `--ntasks` a multiple of it";
+                return conflict([Opt::NtasksPerGpu, Opt::Ntasks], message, help);
             }
             None if request.may_be_unknown(&[Opt::Ntasks, Opt::Nodes]) => {}
             None => {
                 let message = "`--ntasks-per-gpu` needs a number of GPUs or tasks";
-                return conflict(
-                    [Opt::NtasksPerGpu, Opt::Gpus],
-                    message,
-                    "add `--gpus` or `--ntasks`",
-                );
+                let help = "add `--gpus` or `--ntasks`";
+                return conflict([Opt::NtasksPerGpu, Opt::Gpus], message, help);
             }
         }
         Ok(())
     }
 
+    /// Checks the counts of one resource against each other, and fills in what they imply.
     fn settle_one(&mut self, gres: &mut GresDemand, request: &Request) -> Result<(), Conflict> {
         let node_option =
             if request.known(Opt::GpusPerNode).is_some() { Opt::GpusPerNode } else { Opt::Gres };
@@ -149,10 +125,9 @@ impl Demand {
                 _ => (*settled, *settled),
             };
             if let Some(other) = least.filter(|&n| implied < n).or(most.filter(|&n| implied > n)) {
-                let message = format!(
-                    "`--{outer}` and `--{inner}` make {}, but the job has {other}",
-                    counted(implied, what)
-                );
+                let implied = counted(implied, what);
+                let message =
+                    format!("`--{outer}` and `--{inner}` make {implied}, but the job has {other}");
                 return conflict([outer, option], message, "give only one of them");
             }
             *settled = Some(implied);

@@ -6,17 +6,16 @@ use base::suggest;
 use crate::rules::{INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNEXPANDED_VARIABLE};
 use crate::slurm::options::keywords::MAIL_TYPES;
 use crate::slurm::options::lookup::is_option;
-use crate::slurm::options::value::{Value, ValueError, gres_before_placeholder};
-use crate::slurm::options::{Opt, keywords, value};
-use crate::slurm::script::arguments::Argument;
-use crate::slurm::script::translation;
+use crate::slurm::options::value::{Value, gres_before_placeholder};
+use crate::slurm::options::{Opt, ValueError, keywords, value};
+use crate::slurm::script::arguments::GivenOption;
 use crate::slurm::version::{Dialect, Version};
 use crate::submission::{Form, Reading, Submission, Word};
 
 const FILES: [Opt; 3] = [Opt::Output, Opt::Error, Opt::Input];
 
 pub fn read(
-    argument: &Argument,
+    argument: &GivenOption,
     submission: &Submission,
     dialect: &Dialect,
     out: &mut Vec<Diagnostic>,
@@ -43,7 +42,7 @@ pub fn read(
         Err(ValueError::Invalid(help)) => {
             let help = match argument.origin {
                 Some(scheduler) => {
-                    format!("sbatch reads the line in this way: {}", translation::advice(scheduler))
+                    format!("sbatch reads the line in this way: {}", scheduler.advice())
                 }
                 None if shown.starts_with('=') => "remove the `=` before the value".to_owned(),
                 None => help,
@@ -65,10 +64,8 @@ pub fn read(
 fn unexpanded(option: Opt, word: &Word) -> Option<Diagnostic> {
     let known = word.text.get(..word.unknown_from.unwrap_or(word.text.len()))?;
     let starts_name = |c: char| c.is_ascii_alphanumeric() || "_{(".contains(c);
-    let at = known
-        .match_indices('$')
-        .map(|(at, _)| at)
-        .find(|at| known[at + 1..].starts_with(starts_name))?;
+    let (at, _) =
+        known.match_indices('$').find(|(at, _)| known[at + 1..].starts_with(starts_name))?;
     // The text of `--wrap` does reach a shell.
     if option == Opt::Wrap {
         return None;
@@ -107,24 +104,18 @@ fn doubled_equals(option: Opt, word: &Word) -> Option<Diagnostic> {
 
 fn misread(option: Opt, word: &Word) -> Option<Diagnostic> {
     let text = word.text.as_str();
-    let (message, help) =
-        if text.strip_prefix("--").and_then(|rest| rest.split('=').next()).is_some_and(is_option) {
-            (
-                format!("`{text}` is taken as the value of `--{option}`"),
-                format!("give `--{option}` a value of its own"),
-            )
-        } else if option == Opt::MailType {
-            let dropped = text
-                .split(',')
-                .find(|kind| !kind.is_empty() && !keywords::is_one_of(kind, MAIL_TYPES))?;
-            (
-                format!("`{dropped}` is no mail type, and is ignored"),
-                suggest::help(dropped, MAIL_TYPES.iter().copied()),
-            )
-        } else {
-            return None;
-        };
-    Some(Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message).help(help))
+    let finding = |message| Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message);
+    if text.strip_prefix("--").and_then(|rest| rest.split('=').next()).is_some_and(is_option) {
+        let message = format!("`{text}` is taken as the value of `--{option}`");
+        return Some(finding(message).help(format!("give `--{option}` a value of its own")));
+    }
+    if option != Opt::MailType {
+        return None;
+    }
+    let is_dropped = |kind: &&str| !kind.is_empty() && !keywords::is_one_of(kind, MAIL_TYPES);
+    let dropped = text.split(',').find(is_dropped)?;
+    let help = suggest::help(dropped, MAIL_TYPES.iter().copied());
+    Some(finding(format!("`{dropped}` is no mail type, and is ignored")).help(help))
 }
 
 /// A path that leads elsewhere than it seems to, so that the job fails or its output is lost.
@@ -141,9 +132,8 @@ fn lost_path(
         |message: String| Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message);
     if is_directive && is_path && known.starts_with('~') {
         let message = format!("Slurm does not expand `~`, and takes `{}` as it is", word.text);
-        return Some(
-            finding(message).help("write the whole path, or one from where the job is submitted"),
-        );
+        let help = "write the whole path, or one from where the job is submitted";
+        return Some(finding(message).help(help));
     }
     // From 23.02 on, Slurm makes the folders of output files.
     let is_new = ["%j", "%J", "%A"].iter().any(|id| folder.contains(id));

@@ -8,12 +8,12 @@ use crate::rules::{
     INVALID_DIRECTIVE, INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNKNOWN_OPTION,
     UNLISTED_OPTION,
 };
-use crate::slurm::options::lookup::{Definition, Lookup, Options, Reason, is_option};
+use crate::slurm::options::lookup::{Definition, Lookup, OptionTable, Reason, is_option};
 use crate::slurm::options::{Opt, Takes};
 use crate::slurm::version::Dialect;
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
 
-/// Options that take any text, so that Slurm accepts another option as their value.
+/// OptionTable that take any text, so that Slurm accepts another option as their value.
 const FREE_TEXT: &[Opt] = &[
     Opt::Chdir,
     Opt::Comment,
@@ -30,7 +30,7 @@ const FREE_TEXT: &[Opt] = &[
 
 /// An option as typed.
 #[derive(Clone, Debug)]
-pub struct Argument {
+pub struct GivenOption {
     pub option: Opt,
     pub span: Span,
     pub value: Option<Word>,
@@ -41,7 +41,7 @@ pub struct Argument {
 /// The options of a job, or of one component of a heterogeneous job.
 #[derive(Clone, Debug, Default)]
 pub struct Component {
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<GivenOption>,
     /// Names of options that are given, but not read: those of plugins, and misspelt ones.
     pub unread: Vec<String>,
     /// Whether some word could not be read, so that any option may be missing from `arguments`.
@@ -62,7 +62,7 @@ pub(in crate::slurm) fn read(
     };
     let mut parser = OptionParser {
         submission,
-        options: Options { command: submission.known_command(), dialect },
+        options: OptionTable { command: submission.known_command(), dialect },
         words: &words,
         component: Component::default(),
         out,
@@ -79,7 +79,7 @@ pub(in crate::slurm) fn read(
 
 struct OptionParser<'a> {
     submission: &'a Submission,
-    options: Options<'a>,
+    options: OptionTable<'a>,
     words: &'a [Word],
     component: Component,
     out: &'a mut Vec<Diagnostic>,
@@ -103,6 +103,11 @@ pub fn has_typographic_dash(word: &str) -> bool {
 pub fn unlisted_option(name: &str, at: Span) -> Diagnostic {
     Diagnostic::new(&UNLISTED_OPTION, at, format!("`--{name}` is not one of Slurm's own options"))
         .help(format!("if a plugin adds it, list \"{name}\" in `scheduler.extra_options`"))
+}
+
+pub(in crate::slurm) fn needs_value(option: Opt, at: Span) -> Diagnostic {
+    Diagnostic::new(&INVALID_OPTION_VALUE, at, format!("`--{option}` needs a value"))
+        .help("add one, or remove the option")
 }
 
 impl OptionParser<'_> {
@@ -177,7 +182,7 @@ impl OptionParser<'_> {
         true
     }
 
-    /// Says whether the next word is known not to belong to this option.
+    /// Reads a long option. Returns false if the next word may be its value, or may not.
     fn long(&mut self, word: &Word, rest: &str) -> bool {
         let name = rest.split('=').next().unwrap_or_default();
         let value = (name.len() < rest.len()).then(|| word.tail(name.len() + 3));
@@ -190,6 +195,7 @@ impl OptionParser<'_> {
         value.is_some()
     }
 
+    /// Reads a word of short options, such as `-ln4`, and returns what [`Self::long`] does.
     fn short(&mut self, word: &Word) -> bool {
         let name = word.text[1..].split('=').next().unwrap_or_default();
         // `-time=5` would be read as `-t ime=5`, and whatever is said of that misleads.
@@ -207,11 +213,8 @@ impl OptionParser<'_> {
                     self.take(definition, word, None);
                 }
                 Lookup::Found(definition) => {
-                    return self.take(
-                        definition,
-                        word,
-                        (end < word.text.len()).then(|| word.tail(end)),
-                    );
+                    let attached = (end < word.text.len()).then(|| word.tail(end));
+                    return self.take(definition, word, attached);
                 }
                 Lookup::Extra => return false,
                 Lookup::Missing(reason) => {
@@ -250,7 +253,7 @@ impl OptionParser<'_> {
         match value {
             Ok(value) => {
                 let span = word.span.clone();
-                self.component.arguments.push(Argument { option, span, value, origin: None });
+                self.component.arguments.push(GivenOption { option, span, value, origin: None });
             }
             Err(finding) => {
                 self.component.unread.push(option.to_string());
@@ -283,9 +286,7 @@ impl OptionParser<'_> {
         let is_separate = attached.is_none();
         let has_next = self.words.first().is_some_and(|next| !self.is_separator(next));
         let Some(value) = attached.or_else(|| has_next.then(|| self.next())?) else {
-            let message = format!("`--{option}` needs a value");
-            return Err(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message)
-                .help("add one, or remove the option"));
+            return Err(needs_value(option, word.span.clone()));
         };
         if is_separate && self.is_swallowed(word, &value) {
             return Err(self.swallowed(option, word, &value));
@@ -330,6 +331,7 @@ impl OptionParser<'_> {
             .help(format!("give `{}` a value, or remove it", word.text))
     }
 
+    /// Reports a name that is no option of the command.
     fn missing(&mut self, typed: &str, word: &Word, reason: Reason) {
         let command = self.options.command.map_or("Slurm", |command| command.name());
         let version = self.options.dialect.version.map(|v| v.to_string()).unwrap_or_default();
@@ -350,9 +352,8 @@ impl OptionParser<'_> {
             Reason::NearMiss(name) => {
                 let help = format!("did you mean `--{name}`?");
                 self.component.unread.push(name);
-                self.out
-                    .push(Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message).help(help));
-                return;
+                let finding = Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message);
+                return self.out.push(finding.help(help));
             }
             // Prose may be speaking of another program's option.
             Reason::Lookalike(name) if self.submission.reading != Reading::Mention => {

@@ -9,6 +9,8 @@ use crate::rules::IGNORED_DIRECTIVE;
 use crate::slurm::version::{Dialect, Version};
 use crate::submission::Word;
 
+pub const MARKER: &str = "#SBATCH";
+
 /// The words of one directive.
 pub struct Directive {
     pub words: Vec<Word>,

@@ -3,6 +3,7 @@
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 
+use super::directive::MARKER;
 use crate::rules::{DIRECTIVE_AFTER_COMMAND, IGNORED_DIRECTIVE, INVALID_DIRECTIVE, INVALID_SCRIPT};
 
 /// Where a script stands.
@@ -31,7 +32,58 @@ pub enum Flaw<'a> {
     LateShebang,
 }
 
-impl Flaw<'_> {
+/// Whether a comment starts with a slip for `#SBATCH`, and goes on with an option.
+///
+/// A second `#` is the usual way to switch a directive off, and is no slip. Pages also do that by
+/// adding or dropping a letter, so there only the case and the order of the letters count.
+pub fn has_misspelt_marker(line: &str, medium: Medium) -> bool {
+    let mut words = line.split_whitespace();
+    let Some(typed) = words.next().and_then(|marker| marker.strip_prefix('#')) else {
+        return false;
+    };
+    let (letters, meant) = (typed.to_ascii_uppercase(), &MARKER[1..]);
+    let rest = words.take_while(|word| !word.starts_with('#'));
+    // `#sbatch -p gpu job.sh` is a command that is commented out, and not a directive.
+    match medium {
+        Medium::File => {
+            typed != meant
+                && letters.bytes().all(|letter| letter.is_ascii_alphabetic())
+                && letters.get(1..) != Some(meant)
+                && strsim::osa_distance(&letters, meant) <= 1
+                && rest.clone().next().is_some_and(|first| first.starts_with('-'))
+                && rest.last().is_some_and(|last| last.starts_with('-') || !last.contains(".s"))
+        }
+        Medium::Page if letters.len() == meant.len() => {
+            let is_one_option = match rest.collect::<Vec<_>>()[..] {
+                [option] => option.starts_with('-'),
+                [option, value] => {
+                    option.starts_with('-') && !option.contains('=') && !value.contains(".s")
+                }
+                _ => false,
+            };
+            is_one_option && meant.chars().all(|letter| letters.contains(letter))
+        }
+        Medium::Page => false,
+    }
+}
+
+impl<'a> Flaw<'a> {
+    /// What turns a line of a file into a comment, if it is meant as a directive.
+    pub(super) fn of_comment(line: &'a str) -> Option<Self> {
+        let code = line.trim_ascii_start();
+        let is_directive = |text: &str| {
+            text.strip_prefix(&MARKER[1..]).is_some_and(|rest| rest.trim_start().starts_with('-'))
+        };
+        let comment = code.strip_prefix('#')?;
+        if is_directive(comment) {
+            Some(Self::Indented)
+        } else if has_misspelt_marker(code, Medium::File) {
+            code.split_whitespace().next().map(Self::MisspeltMarker)
+        } else {
+            is_directive(comment.trim_start_matches([' ', '\t', '!'])).then_some(Self::SplitMarker)
+        }
+    }
+
     pub fn finding(self, at: Span, medium: Medium) -> Diagnostic {
         let say =
             |rule, message: &str, help: &str| Diagnostic::new(rule, at.clone(), message).help(help);

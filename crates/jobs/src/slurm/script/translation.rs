@@ -2,7 +2,7 @@
 
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 
-use super::arguments::{Argument, Component};
+use super::arguments::{Component, GivenOption};
 use crate::rules::INVALID_DIRECTIVE;
 use crate::slurm::options::value::MAX_ITEMS;
 use crate::slurm::options::{Opt, numbers};
@@ -97,11 +97,6 @@ const RESOURCES: &[(&str, char, Option<Opt>)] = &[
     ("vmem=", ',', None),
 ];
 
-/// What to do about a line that sbatch reads against its author's will.
-pub fn advice(scheduler: OtherScheduler) -> String {
-    format!("remove the `{}` lines, or add `#SBATCH --ignore-pbs`", scheduler.marker())
-}
-
 /// Gives each component the options that the lines stand for, unless the job has `--ignore-pbs`.
 pub fn add_to(
     components: &mut [Component],
@@ -124,7 +119,7 @@ fn translate(
     lines: &[OtherDirective],
     dialect: &Dialect,
     out: &mut Vec<Diagnostic>,
-) -> Vec<Argument> {
+) -> Vec<GivenOption> {
     let Some(scheduler) = lines.iter().map(|line| line.scheduler).min() else { return Vec::new() };
     let mut translator = Translator { scheduler, dialect, arguments: Vec::new() };
     let words =
@@ -148,7 +143,7 @@ fn translate(
         {
             let message = format!("sbatch reads `{}` lines too, and {fault}", scheduler.marker());
             let finding = Diagnostic::new(&INVALID_DIRECTIVE, word.span.clone(), message);
-            out.push(finding.help(advice(scheduler)));
+            out.push(finding.help(scheduler.advice()));
             break;
         }
     }
@@ -158,7 +153,7 @@ fn translate(
 struct Translator<'a> {
     scheduler: OtherScheduler,
     dialect: &'a Dialect,
-    arguments: Vec<Argument>,
+    arguments: Vec<GivenOption>,
 }
 
 impl Translator<'_> {
@@ -200,13 +195,14 @@ impl Translator<'_> {
 
     fn add(&mut self, option: Opt, value: Word) {
         let (span, origin) = (value.span.clone(), Some(self.scheduler));
-        self.arguments.push(Argument { option, span, value: Some(value), origin });
+        self.arguments.push(GivenOption { option, span, value: Some(value), origin });
     }
 
     fn flag(&mut self, flag: Flag, word: &Word, value: Option<Word>) {
         let Some(value) = value else {
             let (span, origin) = (word.span.clone(), Some(self.scheduler));
-            let argument = flag.option.map(|option| Argument { option, span, value: None, origin });
+            let argument =
+                flag.option.map(|option| GivenOption { option, span, value: None, origin });
             return self.arguments.extend(argument);
         };
         let text = value.text.as_str();
@@ -289,9 +285,8 @@ impl Translator<'_> {
                 nodes = nodes.saturating_add(count(part));
             }
         }
-        for (option, count) in
-            [(Opt::Nodes, nodes), (Opt::Ntasks, tasks.saturating_mul(nodes.max(1)))]
-        {
+        let tasks = tasks.saturating_mul(nodes.max(1));
+        for (option, count) in [(Opt::Nodes, nodes), (Opt::Ntasks, tasks)] {
             if count > 0 {
                 self.add(option, value.with_text(count.to_string()));
             }

@@ -14,7 +14,7 @@ use spec::{NodeType, Role};
 use super::Comparison;
 use super::privacy::{KnownHosts, Privacy, PrivacyBasis, PrivacyNeeds};
 use crate::slurm::import::fact::{Fact, Facts};
-use crate::slurm::import::snapshot::Listed;
+use crate::slurm::import::snapshot::SlurmList;
 use crate::slurm::import::snapshot::hardware::HostGroup;
 use crate::slurm::import::snapshot::node::NodeConfig;
 
@@ -24,6 +24,12 @@ pub struct Assignment<'a> {
     /// One for each of Slurm's groups, with the hosts that no type has yet.
     free: Vec<HostGroup>,
     needs: PrivacyNeeds,
+}
+
+/// How many of a node type's figures agree with a group of Slurm's, and how many do not.
+pub struct Fit {
+    pub agreeing: usize,
+    pub differing: usize,
 }
 
 pub fn hosts_of(groups: &[HostGroup]) -> HostList {
@@ -64,7 +70,7 @@ impl<'a> Assignment<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn assign_nodes(&self, listing: &Listed<Vec<HostGroup>>) -> Assignment<'a> {
+    pub(super) fn assign_nodes(&self, listing: &SlurmList<Vec<HostGroup>>) -> Assignment<'a> {
         let known = &self.spec.cluster.nodes;
         let mut assignment = Assignment {
             of_types: IndexMap::new(),
@@ -82,10 +88,8 @@ impl<'a> Comparison<'a> {
             for (name, node) in known.iter().filter(|(_, node)| node.hosts.is_none()) {
                 if assignment.size(name) == 0 {
                     let barred = listed.select(|needed| !Privacy::of(node).covers(needed));
-                    assignment.give(
-                        name,
-                        self.by_hardware(name, node, &assignment.free, &barred, tolerance),
-                    );
+                    let alike = self.by_hardware(name, node, &assignment.free, &barred, tolerance);
+                    assignment.give(name, alike);
                 }
             }
         }
@@ -116,9 +120,10 @@ impl<'a> Comparison<'a> {
         parts.sort_by_key(|part| std::cmp::Reverse(part.hosts.len()));
         let largest = parts.first().cloned();
         let whole = HostGroup::fold(&parts).filter(|all| {
-            parts.iter().all(|part| part.config == all.config) && self.fit(name, node, all).1 == 0
+            parts.iter().all(|part| part.config == all.config)
+                && self.fit(name, node, all).differing == 0
         });
-        parts.retain(|part| self.fit(name, node, part).1 == 0);
+        parts.retain(|part| self.fit(name, node, part).differing == 0);
         let parts = self.describable(name, node, parts);
         match (whole, largest) {
             (Some(whole), _) => vec![whole],
@@ -179,9 +184,10 @@ impl<'a> Comparison<'a> {
         let matched = assignment.of_types.iter().flat_map(|(name, groups)| {
             groups.iter().map(|group| (Privacy::of(&known[*name]), &group.hosts))
         });
+        let in_doubt = shrunk.fold(Privacy::default(), Privacy::and);
         KnownHosts::new(self.spec, &self.removed, matched).needs(
             &free,
-            shrunk.fold(Privacy::default(), Privacy::and),
+            in_doubt,
             &self.unseen_hosts(),
         )
     }
@@ -190,7 +196,7 @@ impl<'a> Comparison<'a> {
     fn join_like_types(&self, assignment: &mut Assignment, groups: &[HostGroup]) {
         let known = &self.spec.cluster.nodes;
         for (rest, all) in assignment.free.iter_mut().zip(groups) {
-            for (&(needed, evidence), hosts) in &assignment.needs {
+            for (&(needed, basis), hosts) in &assignment.needs {
                 if !rest.hosts.meets(hosts) {
                     continue;
                 }
@@ -200,10 +206,10 @@ impl<'a> Comparison<'a> {
                 });
                 let fitting = parts.filter(|(privacy, part)| {
                     let would_vanish =
-                        evidence == PrivacyBasis::Listed && privacy.hidden && !needed.hidden;
+                        basis == PrivacyBasis::Listed && privacy.hidden && !needed.hidden;
                     privacy.covers(needed) && !would_vanish && part.hosts.meets(&all.hosts)
                 });
-                let chosen = match evidence {
+                let chosen = match basis {
                     PrivacyBasis::None => {
                         fitting.min_by_key(|(privacy, _)| std::cmp::Reverse(*privacy))
                     }
@@ -239,7 +245,7 @@ impl<'a> Comparison<'a> {
         let count = node.node_count();
         let same_size = |group: &HostGroup| Some(group.hosts.len()) == count;
         let looks_alike = |group: &HostGroup| {
-            let (agreeing, differing) = self.fit(name, node, group);
+            let Fit { agreeing, differing } = self.fit(name, node, group);
             let evidence = agreeing + usize::from(same_size(group));
             !group.hosts.is_empty()
                 && differing <= tolerance
@@ -263,7 +269,10 @@ impl<'a> Comparison<'a> {
             .iter()
             .find(|group| same_size(group))
             .or_else(|| alike.iter().max_by_key(|group| group.hosts.len()));
-        let (Some(one), false) = (one, Some(size(&alike)) == count) else { return alike };
+        let Some(one) = one else { return alike };
+        if Some(size(&alike)) == count {
+            return alike;
+        }
         // It takes only its own number, in case another type has the same hardware.
         let own =
             HostList::from_names(one.hosts.iter().take(count.unwrap_or(u64::MAX).max(1) as usize));

@@ -7,10 +7,10 @@ use spec::{NodeChoice, Partition};
 
 use super::privacy::NodeTypes;
 use super::{Comparison, KeyPath};
+use crate::amounts::counted;
 use crate::slurm::import::edit::Edit;
 use crate::slurm::import::fact::SpecValue;
-use crate::slurm::import::snapshot::Entry;
-use crate::slurm::options::numbers::counted;
+use crate::slurm::import::snapshot::SlurmEntry;
 
 const KEYS: [&str; 3] = ["nodes", "hosts", "node_count"];
 
@@ -61,7 +61,7 @@ impl Comparison<'_> {
         &mut self,
         path: KeyPath,
         partition: &Partition,
-        entry: &Entry,
+        entry: &SlurmEntry,
         types: &NodeTypes,
         withheld: &HostList,
     ) {
@@ -100,8 +100,8 @@ impl Comparison<'_> {
         let ours = (!given.is_empty()).then(|| written.join(" and ") + &size);
         let theirs = format!("{} (\"{actual}\")", counted(actual.len(), "node"));
         let allowed = KEYS.into_iter().find_map(|name| self.reason(&key(name).join(".")));
-        self.differ(&key(given.first().unwrap_or(&KEYS[0])), [ours, Some(theirs)], span, edits)
-            .allowed = allowed;
-        self.unknown_if(given.is_empty());
+        let at = key(given.first().unwrap_or(&KEYS[0]));
+        let difference = self.differ(&at, [ours, Some(theirs)], span, edits);
+        (difference.allowed, difference.unknown) = (allowed, given.is_empty());
     }
 }

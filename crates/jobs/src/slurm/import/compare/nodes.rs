@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use spec::{List, NodeType, Role};
 use toml::Value as Toml;
 
-use super::assignment::hosts_of;
+use super::assignment::{Fit, hosts_of};
 use super::naming::TypeNamer;
 use super::privacy::{KnownHosts, NodeTypes, Privacy, TypeHosts};
 use super::{Comparison, KeyPath, set_flags};
@@ -20,11 +20,8 @@ impl Comparison<'_> {
     pub(super) fn nodes(&mut self) -> NodeTypes {
         let known = &self.spec.cluster.nodes;
         let as_written = |name: &String| {
-            let node = &known[name];
-            Some((
-                name.clone(),
-                TypeHosts { hosts: node.hosts.clone()?, privacy: Privacy::of(node) },
-            ))
+            let (hosts, privacy) = (known[name].hosts.clone()?, Privacy::of(&known[name]));
+            Some((name.clone(), TypeHosts { hosts, privacy }))
         };
         let Some(listing) = &self.slurm.nodes else {
             return known.keys().filter_map(as_written).collect();
@@ -118,8 +115,7 @@ impl Comparison<'_> {
         names
     }
 
-    /// How many of a type's figures agree with a group, and how many do not.
-    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &HostGroup) -> (usize, usize) {
+    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &HostGroup) -> Fit {
         let (mut agreeing, mut differing) = (0, 0);
         let is_open = |fact: &&Fact| self.reason(&format!("nodes.{name}.{}", fact.key)).is_none();
         for fact in self.facts_of(node, group).0.iter().filter(is_open) {
@@ -134,18 +130,15 @@ impl Comparison<'_> {
                 Agreement::Vague => {}
             }
         }
-        (agreeing, differing)
+        Fit { agreeing, differing }
     }
 
     /// A group's facts, with those that only an author would have written.
     pub(super) fn facts_of(&self, node: &NodeType, group: &HostGroup) -> Facts {
         let mut facts = group.facts();
         if node.cores_per_node.is_some() && facts.get("cores_per_node").is_none() {
-            facts.always(
-                "cores_per_node",
-                SpecValue::Count(group.config.cores()),
-                group.span.clone(),
-            );
+            let cores = SpecValue::Count(group.config.cores());
+            facts.always("cores_per_node", cores, group.span.clone());
         }
         // A layout of the author's cannot stay beside another number of cores.
         let cores = node.cores(&self.spec.cluster);

@@ -12,10 +12,9 @@ use serde::Deserialize;
 use spec::{NodeType, Partition, Qos, Spec, State};
 
 use super::Comparison;
-use crate::slurm::import::edit;
-use crate::slurm::import::edit::Edit;
+use crate::slurm::import::edit::{self, Edit};
 use crate::slurm::import::fact::SpecValue;
-use crate::slurm::import::snapshot::{Entry, Listed};
+use crate::slurm::import::snapshot::{EntryList, SlurmEntry};
 
 /// Host names that start with fewer letters in common have nothing to do with each other.
 const MIN_COMMON_START: usize = 3;
@@ -45,7 +44,7 @@ impl Privacy {
             && (self.withholds() || !needed.hide_hosts)
     }
 
-    /// All that either withholds.
+    /// The privacy that withholds all that either of the two does.
     pub fn and(self, other: Self) -> Self {
         Self {
             hidden: self.hidden || other.hidden,
@@ -159,14 +158,14 @@ impl KnownHosts {
         for (prefix, new) in hosts.difference(&self.select(|_| true)).by_prefix() {
             let (like_shown, _) = nearest(&self.shown_prefixes, prefix);
             let (like_withheld, theirs) = nearest(&self.withheld_prefixes, prefix);
-            let (privacy, evidence) = match like_withheld.cmp(&like_shown) {
+            let (privacy, basis) = match like_withheld.cmp(&like_shown) {
                 std::cmp::Ordering::Less => (Privacy::default(), PrivacyBasis::Name),
                 std::cmp::Ordering::Equal => (in_doubt, PrivacyBasis::None),
                 std::cmp::Ordering::Greater => (theirs, PrivacyBasis::Name),
             };
             let hidden = Privacy { hidden: true, ..privacy };
-            parts.entry((hidden, evidence)).or_default().push(new.intersection(unseen));
-            parts.entry((privacy, evidence)).or_default().push(new.difference(unseen));
+            parts.entry((hidden, basis)).or_default().push(new.intersection(unseen));
+            parts.entry((privacy, basis)).or_default().push(new.difference(unseen));
         }
         let needs = parts.into_iter().map(|(need, lists)| (need, HostList::union_of(&lists)));
         needs.filter(|(_, hosts)| !hosts.is_empty()).collect()
@@ -196,7 +195,7 @@ pub struct HiddenHosts {
 
 impl HiddenHosts {
     /// Whether a new partition with these hosts, if they are known, may replace a hidden one.
-    fn may_be_taken_by(&self, hosts: Option<&HostList>) -> bool {
+    pub fn may_be_taken_by(&self, hosts: Option<&HostList>) -> bool {
         self.vacated_anywhere
             || hosts.map_or(!self.vacated.is_empty(), |hosts| {
                 hosts.meets(&self.vacated)
@@ -217,9 +216,11 @@ impl Comparison<'_> {
 
     /// The hosts that only hidden partitions have.
     pub(super) fn unseen_hosts(&self) -> HostList {
-        let partitions = || self.slurm.partitions.iter().flat_map(|listing| &listing.items);
         let hosts = |hidden: bool| {
-            let some = partitions().filter(|(name, _)| self.hidden.contains(*name) == hidden);
+            let some = self
+                .slurm
+                .each_partition()
+                .filter(|(name, _)| self.hidden.contains(*name) == hidden);
             HostList::union_of(some.filter_map(|(_, entry)| entry.hosts()))
         };
         hosts(true).difference(&hosts(false))
@@ -227,20 +228,15 @@ impl Comparison<'_> {
 
     /// The names of Slurm's partitions that Slurm or the spec hides.
     pub(super) fn hidden_partitions(&self) -> impl Iterator<Item = String> {
-        let partitions = self.slurm.partitions.iter().flat_map(|listing| &listing.items);
         let written =
             |name| self.spec.cluster.partitions.get(name).or(self.removed.partitions.get(name));
-        let is_hidden = move |&(name, entry): &(_, &Entry)| {
+        let is_hidden = move |&(name, entry): &(_, &SlurmEntry)| {
             entry.is_hidden() || written(name).is_some_and(|p| p.hidden)
         };
-        partitions.filter(is_hidden).map(|(name, _)| name.clone())
+        self.slurm.each_partition().filter(is_hidden).map(|(name, _)| name.clone())
     }
 
-    pub(super) fn hidden_hosts(
-        &self,
-        listing: &Listed<IndexMap<String, Entry>>,
-        types: &NodeTypes,
-    ) -> HiddenHosts {
+    pub(super) fn hidden_hosts(&self, listing: &EntryList, types: &NodeTypes) -> HiddenHosts {
         let cluster = &self.spec.cluster;
         let (mut vacated, mut vacated_anywhere) = (Vec::new(), false);
         for (name, partition) in cluster.partitions.iter().filter(|(_, p)| p.hidden) {
@@ -268,23 +264,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// Whether a partition that the spec lacks is hidden, though Slurm shows it.
-    pub(super) fn inherits_hidden(
-        &self,
-        name: &str,
-        entry: &Entry,
-        hidden_hosts: &HiddenHosts,
-    ) -> bool {
-        !entry.is_hidden()
-            && (self.hidden.contains(name) || hidden_hosts.may_be_taken_by(entry.hosts()))
-    }
-
     /// Whether a QoS that the spec lacks was hidden before, or may be a hidden one that is gone.
-    pub(super) fn qos_inherits_hidden(
-        &self,
-        name: &str,
-        listing: &Listed<IndexMap<String, Entry>>,
-    ) -> bool {
+    pub(super) fn qos_inherits_hidden(&self, name: &str, listing: &EntryList) -> bool {
         let mut hidden = self.spec.cluster.qos.iter().filter(|(_, qos)| qos.hidden);
         let is_gone = |key: &String| !listing.items.contains_key(&key.to_lowercase());
         self.removed.qos.iter().any(|(key, qos)| qos.hidden && key.eq_ignore_ascii_case(name))

@@ -9,8 +9,8 @@ use base::hostlist::{ErrorKind, HostList};
 use base::source::{Source, Span};
 
 use super::numbers;
+use crate::amounts::UNLIMITED;
 use crate::slurm::import::rules::{Fallible, bad_output};
-use crate::slurm::options::numbers::UNLIMITED;
 
 /// The text that fields are cut from.
 pub trait FieldSource: Debug {

@@ -49,19 +49,19 @@ const UNUSED: &str = "Descr Description GraceTime ID LimitFactor Preempt Preempt
     MaxTRESRunMinsPerAccount MaxTRESRunMinsPerAcct MaxTRESRunMinsPU MaxTRESRunMinsPerUser";
 
 #[derive(Clone, Copy)]
-enum Column {
+enum QosColumn {
     /// Holds the heading that sacctmgr prints.
     Read(&'static str),
     Unused,
     Unknown,
 }
 
-fn column(heading: &str) -> Column {
+fn column(heading: &str) -> QosColumn {
     let has = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(heading));
     match READ.into_iter().find(|names| has(names)).and_then(|names| names.split(' ').next()) {
-        Some(printed) => Column::Read(printed),
-        None if has(UNUSED) => Column::Unused,
-        None => Column::Unknown,
+        Some(printed) => QosColumn::Read(printed),
+        None if has(UNUSED) => QosColumn::Unused,
+        None => QosColumn::Unknown,
     }
 }
 
@@ -101,7 +101,7 @@ const MAX_COLUMNS: usize = 200;
 /// A listing that is being read.
 struct QosTable<'a> {
     header: &'a str,
-    columns: Vec<(&'a str, Column)>,
+    columns: Vec<(&'a str, QosColumn)>,
     rows: usize,
     /// The line that ended the rows, such as a prompt.
     end: Option<&'a str>,
@@ -187,12 +187,12 @@ impl<'a> QosTable<'a> {
         let mut fields = Vec::new();
         for (&(heading, column), value) in self.columns.iter().zip(cells) {
             match column {
-                Column::Read(_) if value.ends_with('+') => {
+                QosColumn::Read(_) if value.ends_with('+') => {
                     return Err(fault(source, value, format!("`{value}` is cut off")));
                 }
-                Column::Read(key) => fields.push(Field::new(source, key, value)),
-                Column::Unknown if !value.is_empty() => return Err(unknown(source, heading)),
-                Column::Unknown | Column::Unused => {}
+                QosColumn::Read(key) => fields.push(Field::new(source, key, value)),
+                QosColumn::Unknown if !value.is_empty() => return Err(unknown(source, heading)),
+                QosColumn::Unknown | QosColumn::Unused => {}
             }
         }
         let Some(&name) = fields.iter().find(|field| field.is("Name") && !field.value.is_empty())

@@ -6,8 +6,7 @@ use base::hostlist::HostList;
 use base::source::Span;
 use indexmap::IndexMap;
 
-use super::node;
-use super::node::{FEATURES, Node, NodeConfig};
+use super::node::{self, FEATURES, NodeConfig, NodeRecord};
 use crate::slurm::import::fact::{Facts, SpecValue};
 use crate::slurm::import::files::record::Record;
 
@@ -45,10 +44,10 @@ const PLACES: [(&str, &[&str]); 10] = [
 ];
 
 /// Groups nodes, in the order of their first hosts.
-pub fn group(nodes: &[Node]) -> Vec<HostGroup> {
+pub fn group(nodes: &[NodeRecord]) -> Vec<HostGroup> {
     type Alike<'a, 'b> = IndexMap<BTreeSet<&'a str>, (&'b Record<'a>, Vec<&'b HostList>)>;
     let mut configs: IndexMap<&NodeConfig, Alike> = IndexMap::new();
-    for Node { record, hosts, config } in nodes {
+    for NodeRecord { record, hosts, config } in nodes {
         let alike = configs.entry(config).or_default();
         alike.entry(node::features(record).collect()).or_insert((record, Vec::new())).1.push(hosts);
     }
@@ -92,12 +91,10 @@ impl HostGroup {
                 .chain(&group.host_features)
                 .for_each(|(name, hosts)| holders.entry(name).or_default().push(hosts));
         }
+        let union = |(name, hosts): (&str, Vec<_>)| (name.to_owned(), HostList::union_of(hosts));
         let all = Self {
             hosts: HostList::union_of(groups.iter().map(|group| &group.hosts)),
-            host_features: holders
-                .into_iter()
-                .map(|(name, hosts)| (name.to_owned(), HostList::union_of(hosts)))
-                .collect(),
+            host_features: holders.into_iter().map(union).collect(),
             ..groups.first()?.clone()
         };
         Some(all.within(&all.hosts))
@@ -106,11 +103,8 @@ impl HostGroup {
     /// The part of this group that lies within `hosts`.
     pub fn within(&self, hosts: &HostList) -> Self {
         let hosts = self.hosts.intersection(hosts);
-        let mut partial: BTreeMap<String, HostList> = self
-            .host_features
-            .iter()
-            .map(|(name, some)| (name.clone(), some.intersection(&hosts)))
-            .collect();
+        let mut partial = self.host_features.clone();
+        partial.values_mut().for_each(|some| *some = some.intersection(&hosts));
         let mut features = self.features.clone();
         features.retain(|name| partial.get(name).is_none_or(|some| *some == hosts));
         partial.retain(|name, some| {
@@ -160,15 +154,14 @@ impl HostGroup {
         facts
             .optional("tmp_disk", config.tmp_mebibytes.map(SpecValue::Mebibytes), place("tmp_disk"))
             .or(SpecValue::Mebibytes(config.tmp_mebibytes.unwrap_or(0)));
-        facts.optional("gpus", Some(SpecValue::Gpus(config.gpus.clone())), place("gpus"));
-        facts.optional("gres", Some(SpecValue::Amounts(config.gres.clone())), place("gres"));
-        facts.optional(
-            "features",
-            Some(SpecValue::Names(self.features.clone())),
-            place("features"),
-        );
-        let host_features = SpecValue::HostsByName(self.host_features.clone());
-        facts.optional("host_features", Some(host_features), place("features"));
+        for (key, value, setting) in [
+            ("gpus", SpecValue::Gpus(config.gpus.clone()), "gpus"),
+            ("gres", SpecValue::Amounts(config.gres.clone()), "gres"),
+            ("features", SpecValue::Names(self.features.clone()), "features"),
+            ("host_features", SpecValue::HostsByName(self.host_features.clone()), "features"),
+        ] {
+            facts.optional(key, Some(value), place(setting));
+        }
         facts
     }
 }

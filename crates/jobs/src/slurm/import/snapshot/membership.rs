@@ -3,7 +3,7 @@
 use base::hostlist::HostList;
 use rustc_hash::FxHashMap;
 
-use super::node::Nodes;
+use super::node::SlurmNodes;
 use super::{node, settings};
 use crate::slurm::import::files::conf::SlurmConf;
 use crate::slurm::import::files::record::{Field, Record};
@@ -24,7 +24,7 @@ pub enum Coverage {
 }
 
 pub struct Membership<'a> {
-    nodes: &'a Nodes<'a>,
+    nodes: &'a SlurmNodes<'a>,
     coverage: Coverage,
     all: HostList,
     by_feature: FxHashMap<&'a str, Vec<&'a HostList>>,
@@ -37,7 +37,11 @@ pub struct Membership<'a> {
 }
 
 impl<'a> Membership<'a> {
-    pub fn new(nodes: &'a Nodes<'a>, conf: &SlurmConf<'a>, coverage: Coverage) -> Fallible<Self> {
+    pub fn new(
+        nodes: &'a SlurmNodes<'a>,
+        conf: &SlurmConf<'a>,
+        coverage: Coverage,
+    ) -> Fallible<Self> {
         if let Some(set) = conf.node_sets.get(MAX_NODE_SETS) {
             return Err(past_limit(set.name().span(), MAX_NODE_SETS, "node sets"));
         }

@@ -38,15 +38,15 @@ impl NodeConfig {
 }
 
 /// A node that scontrol printed, or all those of one line of `slurm.conf`.
-pub struct Node<'a> {
+pub struct NodeRecord<'a> {
     pub record: &'a Record<'a>,
     pub hosts: HostList,
     pub config: NodeConfig,
 }
 
 #[derive(Default)]
-pub struct Nodes<'a> {
-    pub present: Vec<Node<'a>>,
+pub struct SlurmNodes<'a> {
+    pub present: Vec<NodeRecord<'a>>,
     /// The names that Slurm only keeps a place for.
     pub future: HostList,
     pub warnings: Vec<Diagnostic>,
@@ -71,7 +71,7 @@ pub fn has_state(node: &Record, word: &str) -> bool {
     })
 }
 
-impl<'a> Nodes<'a> {
+impl<'a> SlurmNodes<'a> {
     pub fn read(records: &'a [Record<'a>], conf: &SlurmConf) -> Fallible<Self> {
         let (mut nodes, mut future, mut count) = (Self::default(), Vec::new(), 0);
         let declared = conf.setting("GresTypes").map(Field::names).transpose()?;
@@ -100,7 +100,7 @@ impl<'a> Nodes<'a> {
             for item in record.get("Gres").into_iter().flat_map(Field::items) {
                 nodes.add_gres(item, declared, &mut config)?;
             }
-            nodes.present.push(Node { record, hosts, config });
+            nodes.present.push(NodeRecord { record, hosts, config });
         }
         nodes.future = HostList::union_of(&future);
         if let Some(node) =
@@ -141,11 +141,8 @@ impl<'a> Nodes<'a> {
         if !declared.is_none_or(is_declared) {
             if self.undeclared.insert(name) {
                 let message = format!("Slurm ignores `{name}`, because `GresTypes` lacks it");
-                self.warnings.push(setting_gap(
-                    item.span(),
-                    message,
-                    "add it there, or remove it here",
-                ));
+                let help = "add it there, or remove it here";
+                self.warnings.push(setting_gap(item.span(), message, help));
             }
         } else if count > 0 {
             let total = match name {

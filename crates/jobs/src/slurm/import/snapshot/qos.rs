@@ -102,11 +102,8 @@ pub fn facts(record: &Record) -> Fallible<Facts> {
                 gres.insert(name.to_owned(), amount(field, 1)?);
             }
         }
-        facts.optional(
-            format!("{bound}_gres{scope}"),
-            Some(SpecValue::Amounts(gres)),
-            column.span(),
-        );
+        let gres = Some(SpecValue::Amounts(gres));
+        facts.optional(format!("{bound}_gres{scope}"), gres, column.span());
     }
     if let Some(column) = record.get("MaxTRESMins") {
         let fields = resources(column)?;
@@ -116,7 +113,9 @@ pub fn facts(record: &Record) -> Fallible<Facts> {
         }
     }
     for (heading, key) in FIGURE_COLUMNS {
-        if let Some(column) = record.get(heading).filter(|_| facts.value(key).is_none()) {
+        if let Some(column) = record.get(heading)
+            && facts.value(key).is_none()
+        {
             facts.0.retain(|fact| fact.key != key);
             limit(&mut facts, key.to_owned(), Some(column), column)?;
         }
