@@ -13,13 +13,23 @@ pub mod script_text;
 pub mod suppressions;
 pub mod tables;
 
-use base::diagnostic::Findings;
+use base::diagnostic::{Findings, Rule};
 use base::source::Span;
 use clusters::Clusters;
 
 use crate::markdown::Directive;
 use crate::site::Link;
 use crate::site::inventory::Inventory;
+
+/// The rules of these checks that the reference lists under "Pages". Those about jobs, tables and
+/// settings are in the `RULES` of their own modules.
+pub static RULES: &[&Rule] = &[
+    &links::BROKEN_LINK,
+    &links::BROKEN_FRAGMENT,
+    &links::MISSING_IMAGE,
+    &suppressions::UNMET_EXPECTATION,
+    &mermaid::MISSING_SCRIPT,
+];
 
 /// The findings of one page, and all of it that the site-wide checks need.
 pub struct PageReport {

@@ -35,7 +35,7 @@ use std::sync::Arc;
 pub use anchors::footnote_reference_id;
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::{Source, Span};
-pub use front_matter::{FrontMatter, HIDDEN_SENTENCE, for_plugins as front_matter_for_plugins};
+pub use front_matter::{FrontMatter, for_plugins as front_matter_for_plugins};
 pub use maths::mathml;
 pub use options::Options;
 pub use rules::RULES;

@@ -44,23 +44,23 @@ pub struct Clusters {
 }
 
 #[derive(Clone, Copy)]
-pub struct Cluster<'a> {
+pub struct ModelledCluster<'a> {
     pub spec: &'a Spec,
     model: &'a OnceLock<Model>,
 }
 
-impl<'a> Cluster<'a> {
+impl<'a> ModelledCluster<'a> {
     pub fn model(self) -> &'a Model {
         self.model.get_or_init(|| Model::new(self.spec))
     }
 }
 
 /// What a block is to be compared with. The lists are never empty.
-pub enum About<'a> {
+pub enum ClusterChoice<'a> {
     /// The page says so. If a label names several, the block has to fit one of them.
-    Named(Vec<Cluster<'a>>),
+    Named(Vec<ModelledCluster<'a>>),
     /// Any of these will do. If none does, that is only a note: it may be about another system.
-    Any(Vec<Cluster<'a>>),
+    Any(Vec<ModelledCluster<'a>>),
     /// There is no spec, or the one that is meant cannot be read.
     Unknown,
 }
@@ -116,20 +116,22 @@ impl Clusters {
     }
 
     /// What a block with these surroundings is compared with.
-    pub fn about(&self, surroundings: &Surroundings<'_>) -> About<'_> {
-        let cluster =
-            |index: usize| Cluster { spec: &self.specs()[index], model: &self.models[index] };
+    pub fn about(&self, surroundings: &Surroundings<'_>) -> ClusterChoice<'_> {
+        let cluster = |index: usize| ModelledCluster {
+            spec: &self.specs()[index],
+            model: &self.models[index],
+        };
         let with_spec = |named: &ClusterRef| match *named {
             ClusterRef::Spec(index) => Some(cluster(index)),
             ClusterRef::Unreadable(_) | ClusterRef::Unknown => None,
         };
         if !surroundings.clusters.is_empty() {
             let named = surroundings.clusters.iter().map(with_spec).collect::<Option<_>>();
-            named.map_or(About::Unknown, About::Named)
+            named.map_or(ClusterChoice::Unknown, ClusterChoice::Named)
         } else if self.setup.unreadable.is_empty() && !self.specs().is_empty() {
-            About::Any((0..self.specs().len()).map(cluster).collect())
+            ClusterChoice::Any((0..self.specs().len()).map(cluster).collect())
         } else {
-            About::Unknown
+            ClusterChoice::Unknown
         }
     }
 }

@@ -5,19 +5,19 @@
 
 mod alternatives;
 mod batch;
-mod columns;
 mod command_line;
 mod commented;
 mod directives;
+mod inline_code;
 mod intent;
 mod judge;
 mod labels;
-mod listing;
+mod masked_code;
 mod placeholder;
 mod plugins;
-mod prose;
 mod remark;
 mod script;
+mod side_by_side;
 #[cfg(test)]
 mod tests;
 
@@ -34,9 +34,9 @@ use super::clusters::Clusters;
 use super::script_text;
 use crate::site::inventory::{CodeBlock, Inventory, Surroundings};
 
-/// What one block holds.
+/// The examples that one block holds.
 #[derive(Default)]
-struct Found {
+struct BlockExamples {
     jobs: Vec<Job>,
     /// Faults in the layout and the shell text of a script, which need no model.
     faults: Vec<Diagnostic>,
@@ -44,6 +44,7 @@ struct Found {
     unjudged: usize,
 }
 
+/// One script, command line or mention of options.
 struct Job {
     submission: Submission,
     /// Whether a repeated option is a fault although the submission is read as a fragment, as in a
@@ -75,14 +76,14 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Doubt>
         };
         let has_more_options =
             block.code.text.contains("#SBATCH") && page.code.get(at + 1).is_some_and(submits);
-        let mut found = Found::default();
+        let mut found = BlockExamples::default();
         script::find(block.code, has_more_options, &vocabulary, &mut found);
         examples.add(found, &block.surroundings, || Intent::of_code(block));
     }
-    let evidence = LazyCell::new(|| prose::Evidence::of(page));
+    let page_code = LazyCell::new(|| inline_code::PageCode::of(page));
     for prose in &page.prose {
-        let mut found = Found::default();
-        prose::find(prose.text, &|| &evidence, &vocabulary, &mut found);
+        let mut found = BlockExamples::default();
+        inline_code::find(prose.text, &page_code, &vocabulary, &mut found);
         examples.add(found, &prose.surroundings, || Intent::of_prose(prose));
     }
     let PageExamples { mut findings, doubts, .. } = examples;
@@ -90,11 +91,8 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Doubt>
         if !html.text.trim_start().starts_with("<!--") {
             findings.tally.examples.skipped += usize::from(html.text.contains("#SBATCH -"));
         } else if !html.surroundings.is_ignored {
-            findings.diagnostics.extend(commented::check(
-                html.span,
-                &vocabulary,
-                clusters.no_model(),
-            ));
+            let faults = commented::check(html.span, &vocabulary, clusters.no_model());
+            findings.diagnostics.extend(faults);
         }
     }
     (findings, doubts)
@@ -123,7 +121,7 @@ impl PageExamples<'_> {
     /// Judges and counts the examples of one block. `intent` is read only if one has a fault.
     fn add<'a>(
         &mut self,
-        found: Found,
+        found: BlockExamples,
         surroundings: &Surroundings<'_>,
         intent: impl FnOnce() -> Intent<'a>,
     ) {
@@ -140,22 +138,25 @@ impl PageExamples<'_> {
         // Where a comment names the fault, the finding must reach it.
         let is_lenient = !surroundings.expects_fault;
         let intent = LazyCell::new(intent);
-        let pass_over = |faults: &mut Vec<Diagnostic>| {
-            faults.extract_if(.., |fault| is_lenient && intent.foretells(fault)).count() > 0
+        // Drops the faults that the page itself announces, and says whether there were any.
+        let drop_announced = |faults: &mut Vec<Diagnostic>| {
+            faults.extract_if(.., |fault| is_lenient && intent.announces(fault)).count() > 0
         };
         let about = LazyCell::new(|| clusters.about(surroundings));
         let mut faults = found.faults;
-        let has_wrong_layout = pass_over(&mut faults);
+        let has_wrong_layout = drop_announced(&mut faults);
         for mut job in found.jobs {
             let mut judgement = judge::judge(&mut job, &about, clusters.no_model());
             let mut words = job.submission.words.iter();
-            let is_wrong_on_purpose = pass_over(&mut judgement.faults)
+            let is_wrong_on_purpose = drop_announced(&mut judgement.faults)
                 || has_wrong_layout && words.any(|word| intent.calls_wrong(&word.span));
             let mut doubts = Vec::new();
-            judgement.faults.retain(|fault| {
-                let doubt = is_lenient.then(|| Doubt::of(fault, &is_spoken_of)).flatten();
-                doubt.map(|doubt| doubts.push(doubt)).is_none()
-            });
+            for fault in std::mem::take(&mut judgement.faults) {
+                match is_lenient.then(|| Doubt::of(&fault, &is_spoken_of)).flatten() {
+                    Some(doubt) => doubts.push(doubt),
+                    None => judgement.faults.push(fault),
+                }
+            }
             let is_refused = judgement.faults.iter().any(|f| f.severity == Severity::Error);
             match doubts.first_mut() {
                 _ if is_refused => count.checked += 1,

@@ -28,6 +28,7 @@ static UNKNOWN_RULE: Rule = Rule {
     )]),
 };
 
+/// A finding if no rule has this name.
 pub fn unknown_rule(name: &str, at: &Span, rules: &[&Rule]) -> Option<Diagnostic> {
     rules.iter().all(|rule| rule.name != name).then(|| {
         let help = match suggest::closest(name, rules.iter().map(|rule| rule.name)) {
@@ -50,23 +51,32 @@ pub fn is_binding(finding: &Diagnostic) -> bool {
     finding.severity == Severity::Error && finding.rule.properties.iter().any(binds)
 }
 
+/// The site's `rules`, or those of one of its `overrides`.
+struct Levels<'a> {
+    /// The files that they apply to, if not to all.
+    paths: Option<Gitignore>,
+    of_rules: &'a IndexMap<String, Level>,
+    /// Where they are in the settings.
+    key: String,
+}
+
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.
 pub fn apply(setup: &Setup, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
-    let mut layers: Vec<(Option<Gitignore>, &IndexMap<String, Level>, String)> =
-        vec![(None, &setup.config.rules, "rules".to_owned())];
+    let throughout = Levels { paths: None, of_rules: &setup.config.rules, key: "rules".to_owned() };
+    let mut layers = vec![throughout];
     for (index, entry) in setup.config.overrides.iter().enumerate() {
-        let key = format!("overrides.{index}.paths");
-        let paths = own_patterns(&entry.paths, &key, &setup.places, found);
-        layers.push((Some(paths), &entry.rules, format!("overrides.{index}.rules")));
+        let key = format!("overrides.{index}");
+        let paths = Some(own_patterns(&entry.paths, &format!("{key}.paths"), &setup.places, found));
+        layers.push(Levels { paths, of_rules: &entry.rules, key: format!("{key}.rules") });
     }
-    for (_, levels, key) in &layers {
+    for Levels { of_rules, key, .. } in &layers {
         let at = |name| setup.places.get(&child_key(key, name));
-        found.extend(levels.keys().filter_map(|name| unknown_rule(name, &at(name), rules)));
+        found.extend(of_rules.keys().filter_map(|name| unknown_rule(name, &at(name), rules)));
     }
     found.retain_mut(|finding| {
         let path = finding.span.path().trim_start_matches('/');
-        let level = layers.iter().rev().find_map(|(paths, levels, _)| {
-            let level = levels.get(finding.rule.name)?;
+        let level = layers.iter().rev().find_map(|Levels { paths, of_rules, .. }| {
+            let level = of_rules.get(finding.rule.name)?;
             let applies =
                 |paths: &Gitignore| paths.matched_path_or_any_parents(path, false).is_ignore();
             paths.as_ref().is_none_or(applies).then_some(level)

@@ -14,9 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::markdown::LinkKind;
 use crate::site::{Leads, Link, Site, Target};
 
-pub static RULES: &[&Rule] = &[&BROKEN_LINK, &BROKEN_FRAGMENT, &MISSING_IMAGE];
-
-static BROKEN_LINK: Rule = Rule {
+pub(super) static BROKEN_LINK: Rule = Rule {
     name: "broken-link",
     severity: Severity::Warning,
     properties: &[],
@@ -34,7 +32,7 @@ static BROKEN_LINK: Rule = Rule {
     ]),
 };
 
-static BROKEN_FRAGMENT: Rule = Rule {
+pub(super) static BROKEN_FRAGMENT: Rule = Rule {
     name: "broken-fragment",
     severity: Severity::Warning,
     properties: &[],
@@ -45,7 +43,7 @@ static BROKEN_FRAGMENT: Rule = Rule {
     passing: Example::site(&[("content/index.md", "## Limits\n\nSee [above](#limits).\n")]),
 };
 
-static MISSING_IMAGE: Rule = Rule {
+pub(super) static MISSING_IMAGE: Rule = Rule {
     name: "missing-image",
     severity: Severity::Warning,
     properties: &[],

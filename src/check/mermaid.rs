@@ -1,4 +1,4 @@
-//! Blocks that are left to a script which the site does not load.
+//! Mermaid diagrams on a site that loads no script to draw them.
 
 use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::paths;
@@ -7,9 +7,7 @@ use base::source::Span;
 use crate::site::inventory::Inventory;
 use crate::site::{Site, Target};
 
-pub static RULES: &[&Rule] = &[&MISSING_SCRIPT];
-
-static MISSING_SCRIPT: Rule = Rule {
+pub(super) static MISSING_SCRIPT: Rule = Rule {
     name: "missing-script",
     severity: Severity::Note,
     properties: &[],

@@ -8,9 +8,7 @@ use rustc_hash::FxHashSet;
 use super::levels::unknown_rule;
 use crate::markdown::{Directive, DirectiveKind};
 
-pub static RULES: &[&Rule] = &[&UNMET_EXPECTATION];
-
-static UNMET_EXPECTATION: Rule = Rule {
+pub(super) static UNMET_EXPECTATION: Rule = Rule {
     name: "unmet-expectation",
     severity: Severity::Warning,
     properties: &[],
@@ -27,13 +25,13 @@ static UNMET_EXPECTATION: Rule = Rule {
     )]),
 };
 
-/// Applies a page's directives to its findings. Unless `complete`, some check was not run, so a
-/// finding that is missing proves nothing.
+/// Applies a page's comments to its findings. If not `all_checks_ran`, an expected finding that is
+/// missing proves nothing, and is not reported.
 pub fn apply(
     directives: &[Directive],
     found: &mut Vec<Diagnostic>,
     rules: &[&Rule],
-    complete: bool,
+    all_checks_ran: bool,
 ) {
     if directives.is_empty() {
         return;
@@ -43,7 +41,7 @@ pub fn apply(
     for directive in directives {
         let DirectiveKind::Expect(name) = &directive.kind else { continue };
         faults.extend(unknown_rule(name.text(), name, rules));
-        let mut met = !complete || rules.iter().all(|rule| rule.name != name.text());
+        let mut met = !all_checks_ran || rules.iter().all(|rule| rule.name != name.text());
         for index in covered(directive, found) {
             if found[index].rule.name == name.text() {
                 found[index].allowed = Some("the page expects it".to_owned());
@@ -61,7 +59,7 @@ pub fn apply(
     }
     let ignoring = directives.iter().filter(|it| matches!(it.kind, DirectiveKind::Ignore));
     let ignored: FxHashSet<usize> = ignoring.flat_map(|it| covered(it, found)).collect();
-    // What was left out or could not be printed is no matter of opinion.
+    // No comment hides that a file could not be read.
     let stands = |f: &Diagnostic| f.rule.has(Property::FileNotRead);
     let mut is_ignored = (0..).map(|index| ignored.contains(&index));
     found.retain(|finding| is_ignored.next() == Some(false) || stands(finding));

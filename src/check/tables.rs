@@ -19,8 +19,8 @@ use heading::{Kind, Topic};
 use reading::Reading;
 use spec::Spec;
 
-use super::clusters::{About, Clusters};
-use crate::site::inventory::Table;
+use super::clusters::{ClusterChoice, Clusters};
+use crate::site::inventory::TypedTable;
 
 pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
 
@@ -61,16 +61,16 @@ static STALE_TABLE_ROW: Rule = Rule {
     passing: RIGHT,
 };
 
-pub fn check(table: &Table<'_>, clusters: &Clusters) -> Findings {
+pub fn check(table: &TypedTable<'_>, clusters: &Clusters) -> Findings {
     let mut findings = Findings::default();
     let layouts = Grid::layouts(table);
     let Some(first) = layouts.first() else { return findings };
     let specs = clusters.specs();
     let (clusters, is_named) = match clusters.about(&table.surroundings) {
         _ if table.surroundings.is_ignored => (Vec::new(), false),
-        About::Named(clusters) => (clusters, true),
-        About::Any(clusters) => (clusters, false),
-        About::Unknown => (Vec::new(), false),
+        ClusterChoice::Named(clusters) => (clusters, true),
+        ClusterChoice::Any(clusters) => (clusters, false),
+        ClusterChoice::Unknown => (Vec::new(), false),
     };
     let of_cluster = |spec: &Spec| {
         let tries = layouts.iter().flat_map(|grid| Kind::ALL.map(|kind| (grid, kind)));

@@ -17,6 +17,7 @@ pub static RULES: &[&Rule] = &[
     &markup::UNCLOSED_HTML,
     &markup::UNCLOSED_COMMENT,
     &markup::UNSAFE_VALUE,
+    &super::front_matter::HIDDEN_SENTENCE,
 ];
 
 macro_rules! page {

@@ -79,7 +79,7 @@ impl Loaded {
         let page_key = Key::of((self.page_key(index), info.title, info.trail, info.cluster));
         site.world.offering(self.key).step(previous, (page_key, prepared.key), |world, _| {
             let inventory = Inventory::of(site, index);
-            let expansion = Expansion::of(site, index, &inventory.calls, &prepared.templates);
+            let expansion = Expansion::of(site, index, &inventory.embeds, &prepared.templates);
             let mut report = check::page(inventory, &prepared.clusters);
             let faults = site.pages[index].document.diagnostics.iter().cloned();
             report.findings.diagnostics.extend(faults.chain(expansion.diagnostics));

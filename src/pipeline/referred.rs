@@ -105,7 +105,7 @@ fn of_page(site: &Site, index: usize, templates: &Templates) -> Vec<Target> {
         // It may be written with the site's own host.
         Leads::Elsewhere | Leads::Nowhere => follow(&link.typed),
     });
-    let expanded = Expansion::of(site, index, &inventory.calls, templates).html;
+    let expanded = Expansion::of(site, index, &inventory.embeds, templates).html;
     let printed = expanded.iter().flat_map(|html| addresses::in_html(html));
     let others = addresses::in_page(&inventory).into_iter().chain(printed);
     linked.chain(others.filter_map(|address| follow(&address))).collect()

@@ -1,30 +1,24 @@
-//! The list of all rules, and their reference.
+//! All rules, and the reference that `clusterdoc explain` prints from them.
+//!
+//! A rule is a `static` beside the check that reports it, and an entry in the nearest `RULES`.
+//! This file changes only when the reference gets a section, or a crate or top-level module its
+//! first rule.
 
 use std::fmt::Write;
 
-use base::diagnostic::{Example, Rule};
+use base::diagnostic::Rule;
 use base::toml_file;
 use jobs::slurm::import;
 
 use crate::{check, config, markdown, render, site, world};
 
-/// The rules by what they are about.
+/// The sections of the reference, each with its title and the modules' lists of rules.
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
     ("Specs", &[spec::RULES, spec::check::RULES]),
     ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::clusters::RULES]),
     ("Tables in pages", &[check::tables::RULES]),
     ("Slurm's output", &[import::RULES]),
-    (
-        "Pages",
-        &[
-            markdown::RULES,
-            &[&markdown::HIDDEN_SENTENCE],
-            render::templates::RULES,
-            check::links::RULES,
-            check::suppressions::RULES,
-            check::mermaid::RULES,
-        ],
-    ),
+    ("Pages", &[markdown::RULES, render::templates::RULES, check::RULES]),
     (
         "Settings and files",
         &[toml_file::RULES, config::RULES, check::levels::RULES, site::RULES, world::RULES],
@@ -42,13 +36,8 @@ pub fn overview() -> String {
     for (title, lists) in GROUPS {
         let _ = writeln!(out, "{}{title}", if out.is_empty() { "" } else { "\n" });
         for rule in lists.concat() {
-            let _ = writeln!(
-                out,
-                "  {:width$}  {:7}  {}",
-                rule.name,
-                rule.severity.name(),
-                rule.summary
-            );
+            let Rule { name, severity, summary, .. } = rule;
+            let _ = writeln!(out, "  {name:width$}  {:7}  {summary}", severity.name());
         }
     }
     out
@@ -56,31 +45,20 @@ pub fn overview() -> String {
 
 /// A rule's explanation and examples, in Markdown.
 pub fn explain(rule: &Rule) -> String {
-    let mut out = format!(
-        "### {}\n\n{} Default level: {}.\n\n{}\n",
-        rule.name,
-        rule.summary,
-        rule.severity.name(),
-        rule.explanation
-    );
+    let Rule { name, summary, explanation, .. } = rule;
+    let level = rule.severity.name();
+    let mut out = format!("### {name}\n\n{summary} Default level: {level}.\n\n{explanation}\n");
     for (verb, example) in [("reports", &rule.failing), ("accepts", &rule.passing)] {
-        write_example(&mut out, verb, example);
+        if !example.files.is_empty() {
+            let _ = writeln!(out, "\n`clusterdoc {}` {verb}:", example.command.join(" "));
+        }
+        for (path, text) in example.files {
+            let language = path.rsplit_once('.').map_or("text", |(_, ending)| ending);
+            let text = text.trim_end_matches('\n');
+            let _ = writeln!(out, "\n````{language} title=\"{path}\"\n{text}\n````");
+        }
     }
     out
-}
-
-fn write_example(out: &mut String, verb: &str, example: &Example) {
-    if !example.files.is_empty() {
-        let _ = writeln!(out, "\n`clusterdoc {}` {verb}:", example.command.join(" "));
-    }
-    for (path, text) in example.files {
-        let language = path.rsplit_once('.').map_or("text", |(_, ending)| ending);
-        let _ = writeln!(
-            out,
-            "\n````{language} title=\"{path}\"\n{}\n````",
-            text.trim_end_matches('\n')
-        );
-    }
 }
 
 /// The manual's page on rules.

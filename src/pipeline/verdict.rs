@@ -81,10 +81,10 @@ impl Examined {
             Links::new(site, Some(self.pages.iter().map(|page| &page.added_ids[..]).collect()));
         let written: Vec<_> = reports().map(|report| &report.links[..]).enumerate().collect();
         let rules = rules::all();
-        let is_complete = site.setup.unreadable.is_empty();
+        let all_checks_ran = site.setup.unreadable.is_empty();
         let pages = self.pages.par_iter().zip(links.in_pages(&written)).enumerate();
         let pages = pages.map(|(index, (page, of_links))| {
-            let mut findings = of_page(&page.report, of_links, &rules, is_complete);
+            let mut findings = of_page(&page.report, of_links, &rules, all_checks_ran);
             findings.diagnostics.extend(loaded.faults_around(index, &page.rendered.article));
             findings
         });
@@ -120,10 +120,10 @@ fn of_page(
     report: &PageReport,
     of_links: Findings,
     rules: &[&Rule],
-    is_complete: bool,
+    all_checks_ran: bool,
 ) -> Findings {
     let mut findings = of_links;
     findings.merge(report.findings.clone());
-    suppressions::apply(&report.directives, &mut findings.diagnostics, rules, is_complete);
+    suppressions::apply(&report.directives, &mut findings.diagnostics, rules, all_checks_ran);
     findings
 }

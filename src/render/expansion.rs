@@ -1,7 +1,7 @@
 //! Evaluates the components and tag listings of a page.
 //!
 //! Their faults, and the ids that links may point at, are known only once they have run. So `check`
-//! runs this step too, although it writes no HTML for the page's Markdown. A page that calls none
+//! runs this step too, although it writes no HTML for the page's Markdown. A page that has none
 //! costs nothing here.
 
 use std::fmt::Write;
@@ -11,12 +11,12 @@ use base::escape;
 
 use super::templates::{Components, Templates};
 use crate::markdown::Ids;
-use crate::site::inventory::Call;
+use crate::site::inventory::Embed;
 use crate::site::{Selection, Site, Tags};
 
 #[derive(Default)]
 pub struct Expansion {
-    /// What each call prints, in order, and then any listing that the settings add to the page.
+    /// What each of them prints, in order, and then any listing that the settings add to the page.
     pub html: Vec<String>,
     /// The ids in that HTML.
     pub ids: Vec<String>,
@@ -25,15 +25,15 @@ pub struct Expansion {
 }
 
 impl Expansion {
-    /// Evaluates the calls of the page at `index`.
-    pub fn of(site: &Site, index: usize, calls: &[Call<'_>], templates: &Templates) -> Self {
+    /// Evaluates the components and listings of the page at `index`.
+    pub fn of(site: &Site, index: usize, embeds: &[Embed<'_>], templates: &Templates) -> Self {
         let page = &site.pages[index];
         let (mut expansion, mut tag_ids) = (Self::default(), Ids::default());
         let mut components = None;
         let as_typed = |text| format!("<p>{}</p>\n", escape::html(text));
-        for call in calls {
-            let html = match *call {
-                Call::Component(call) => {
+        for embed in embeds {
+            let html = match *embed {
+                Embed::Component(call) => {
                     let components = components.get_or_insert_with(|| {
                         templates.components(&page.url, page.clusters.spec(&site.setup), page.ids())
                     });
@@ -43,12 +43,12 @@ impl Expansion {
                     expansion.diagnostics.extend(faults);
                     html
                 }
-                Call::Listing { marker, level } if site.setup.config.tags.enabled => {
+                Embed::Listing { marker, level } if site.setup.config.tags.enabled => {
                     let selection = Selection::of_marker(marker, page);
                     expansion.listing(site, index, &selection, level, &mut tag_ids)
                 }
-                Call::Listing { marker, .. } if marker.text().starts_with("<!--") => String::new(),
-                Call::Listing { marker, .. } => as_typed(marker.text()),
+                Embed::Listing { marker, .. } if marker.text().starts_with("<!--") => String::new(),
+                Embed::Listing { marker, .. } => as_typed(marker.text()),
             };
             expansion.html.push(html);
         }

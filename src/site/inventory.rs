@@ -10,7 +10,7 @@ mod text;
 use base::source::Span;
 use surroundings::is_comment;
 pub use surroundings::{Neighbour, Surroundings};
-pub use text::{Piece, Style, Text};
+pub use text::{InlineText, TextPiece, TextStyle};
 
 use super::{Link, Site, page_clusters};
 use crate::markdown::{
@@ -22,14 +22,14 @@ use crate::markdown::{
 #[derive(Default)]
 pub struct Inventory<'a> {
     pub code: Vec<CodeBlock<'a>>,
-    pub tables: Vec<Table<'a>>,
+    pub tables: Vec<TypedTable<'a>>,
     /// Every paragraph, heading, title and table cell.
     pub prose: Vec<Prose<'a>>,
     pub html: Vec<RawHtml<'a>>,
     pub links: Vec<Link>,
     /// The attributes given to blocks and phrases, as in `{ data-src=… }`.
     pub attributes: Vec<&'a Attributes>,
-    pub calls: Vec<Call<'a>>,
+    pub embeds: Vec<Embed<'a>>,
     /// The `<!-- clusterdoc: … -->` comments.
     pub directives: &'a [Directive],
     /// The ids that `cluster:` gives in the front matter, each with the place of that key.
@@ -48,17 +48,17 @@ pub struct CodeBlock<'a> {
     pub surroundings: Surroundings<'a>,
 }
 
-pub struct Table<'a> {
+pub struct TypedTable<'a> {
     /// The heading or tab label above it, unless an earlier table stands below that.
-    pub title: Option<Text<'a>>,
-    pub head: Vec<Text<'a>>,
+    pub title: Option<InlineText<'a>>,
+    pub head: Vec<InlineText<'a>>,
     /// Each has one cell for each column.
-    pub rows: Vec<Vec<Text<'a>>>,
+    pub rows: Vec<Vec<InlineText<'a>>>,
     pub surroundings: Surroundings<'a>,
 }
 
 pub struct Prose<'a> {
-    pub text: Text<'a>,
+    pub text: InlineText<'a>,
     pub position: Position<'a>,
     pub surroundings: Surroundings<'a>,
 }
@@ -68,7 +68,7 @@ pub enum Position<'a> {
     OutsideTables,
     TableHead,
     /// In a table's body, below this cell of its head.
-    Below(Text<'a>),
+    Below(InlineText<'a>),
 }
 
 /// Raw HTML, or an HTML comment.
@@ -82,7 +82,7 @@ pub struct RawHtml<'a> {
 }
 
 /// A block whose content the page does not hold itself.
-pub enum Call<'a> {
+pub enum Embed<'a> {
     /// `{{ <name … /> }}`.
     Component(&'a Span),
     /// `[TAGS]` or `<!-- material/tags … -->`, and the level that its headings get.
@@ -125,7 +125,7 @@ struct Pass<'a> {
     headings: usize,
     heading_level: u8,
     /// The last heading or tab label, until a table takes it.
-    table_title: Option<Text<'a>>,
+    table_title: Option<InlineText<'a>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -195,7 +195,7 @@ impl<'a> Pass<'a> {
 
     fn block(&mut self, block: &'a Block, surroundings: Surroundings<'a>, beside: Beside<'a>) {
         let span = &block.span;
-        let text = Text { run: &block.content, span };
+        let text = InlineText { run: &block.content, span };
         self.attributes(&block.attributes);
         self.prose(text, Position::OutsideTables, &surroundings);
         match &block.kind {
@@ -212,19 +212,19 @@ impl<'a> Pass<'a> {
             }
             BlockKind::Table(table) => self.table(table, surroundings),
             BlockKind::Html(html) => self.html(html, span, false, surroundings),
-            BlockKind::Component => self.inventory.calls.push(Call::Component(span)),
+            BlockKind::Component => self.inventory.embeds.push(Embed::Component(span)),
             BlockKind::Listing => {
                 let level = (self.heading_level + 1).min(6);
-                self.inventory.calls.push(Call::Listing { marker: span, level });
+                self.inventory.embeds.push(Embed::Listing { marker: span, level });
             }
             _ => {}
         }
     }
 
     fn table(&mut self, table: &'a markdown::Table, surroundings: Surroundings<'a>) {
-        let mut cells = |row: &'a markdown::Row, head: &[Text<'a>]| {
+        let mut cells = |row: &'a markdown::Row, head: &[InlineText<'a>]| {
             let cells = row.cells.iter().enumerate().map(|(column, cell)| {
-                let text = Text { run: &cell.content, span: &cell.span };
+                let text = InlineText { run: &cell.content, span: &cell.span };
                 let position =
                     head.get(column).copied().map_or(Position::TableHead, Position::Below);
                 self.attributes(&cell.attributes);
@@ -236,10 +236,15 @@ impl<'a> Pass<'a> {
         let head = cells(&table.head, &[]);
         let rows = table.rows.iter().map(|row| cells(row, &head)).collect();
         let title = self.table_title.take();
-        self.inventory.tables.push(Table { title, head, rows, surroundings });
+        self.inventory.tables.push(TypedTable { title, head, rows, surroundings });
     }
 
-    fn prose(&mut self, text: Text<'a>, position: Position<'a>, surroundings: &Surroundings<'a>) {
+    fn prose(
+        &mut self,
+        text: InlineText<'a>,
+        position: Position<'a>,
+        surroundings: &Surroundings<'a>,
+    ) {
         if !text.run.is_empty() {
             self.inventory.prose.push(Prose { text, position, surroundings: surroundings.clone() });
             self.inlines(text.run, surroundings);

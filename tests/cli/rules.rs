@@ -90,6 +90,21 @@ fn the_manual_holds_the_current_reference() {
     assert!(manual == reference(), "run `cargo run -- explain --all > docs/rules.md`");
 }
 
+/// A rule that no `RULES` lists would be reported, but could not be explained, expected or set off.
+#[test]
+fn every_rule_in_the_source_is_in_the_reference() {
+    let mut defined = Vec::new();
+    for (path, bytes) in ["src", "crates"].iter().flat_map(|folder| files_in(&repository(folder))) {
+        if path.ends_with(".rs") {
+            let source = String::from_utf8(bytes).unwrap();
+            let definitions = source.split(": Rule = Rule {\n    name: \"").skip(1);
+            defined.extend(definitions.map(|rest| rest.split('"').next().unwrap().to_owned()));
+        }
+    }
+    defined.sort();
+    assert_eq!(defined, sections().into_keys().collect::<Vec<_>>());
+}
+
 #[test]
 fn every_rule_reports_its_failing_example_and_not_its_passing_one() {
     let mut wrong = Vec::new();

@@ -85,6 +85,28 @@ fn an_ignored_file_is_published_if_the_site_refers_to_it() {
 }
 
 #[test]
+fn attributes_values_components_and_references_also_refer_to_files() {
+    let home = "# Home\n\n![a](index.md){ data-src=\"made/lazy.png\" } [b][far]\n\n\
+                Get {{ site.base_url }}made/value.zip or `https://example.org/made/code.zip`s.\n\n\
+                <div markdown style=\"background: url(made/style.png)\">\n\nText\n\n</div>\n\n\
+                {{ <get /> }}\n\n<!-- <a href=\"made/comment.zip\"> -->\n";
+    let get = "{% component get() %}<a href=\"made/component.zip\">a</a>{% endcomponent %}";
+    let site = repository("made/\n")
+        .file("site.toml", "title = \"A\"\nbase_url = \"https://example.org/\"\n")
+        .file("templates/components/get.html", get)
+        .page("index.md", home)
+        .page("made/page.md", "# Far\n")
+        .page("made/comment.zip", SECRET);
+    let files = ["lazy.png", "value.zip", "code.zip", "style.png", "component.zip"];
+    files.iter().for_each(|name| site.write(&format!("content/made/{name}"), ""));
+    site.run(&["build", "--strict"]).exits(0);
+    assert_no_secret(&site, "public");
+    for name in files.iter().chain(&["page"]) {
+        assert!(site.path("public/made").join(name).exists(), "{name}");
+    }
+}
+
+#[test]
 fn an_ignored_page_needs_more_than_the_automatic_navigation_unless_it_is_the_home_page() {
     let site =
         repository("index.md\n*.local.md\n").page("a.md", "").page("a.local.md", SECRET).build();

@@ -13,7 +13,7 @@ use jobs::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission};
 use super::directives::{self, LineKind, ScriptLine};
 use super::remark::Remarks;
 use super::script::Stretch;
-use super::{Found, Job};
+use super::{BlockExamples, Job};
 use crate::check::script_text::shebang;
 
 impl Stretch<'_, '_> {
@@ -22,7 +22,7 @@ impl Stretch<'_, '_> {
         &self,
         lines: &[&ScriptLine],
         is_alternative: bool,
-        found: &mut Found,
+        found: &mut BlockExamples,
     ) {
         let first = lines.iter().position(|line| line.kind == LineKind::Directive);
         let shebang = lines.first().filter(|line| line.kind == LineKind::Shebang);
@@ -110,15 +110,15 @@ impl Stretch<'_, '_> {
     ) -> directives::ShownDirective {
         let after_marker = line.range.end.min(line.range.start + marker.len())..line.range.end;
         let expands = self.expands || line.is_quoted;
-        directives::read(self.listing, after_marker, expands, remarks, self.vocabulary)
+        directives::read(self.masked, after_marker, expands, remarks, self.vocabulary)
     }
 
     pub(super) fn span_of(&self, line: &ScriptLine) -> Span {
-        self.listing.span(line.range.clone())
+        self.masked.span(line.range.clone())
     }
 
     fn at_marker(&self, line: &ScriptLine, flaw: Flaw) -> Diagnostic {
-        let marker = self.listing.span(line.range.start..line.range.start + MARKER.len());
+        let marker = self.masked.span(line.range.start..line.range.start + MARKER.len());
         flaw.finding(marker, Medium::Page)
     }
 }

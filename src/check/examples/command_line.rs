@@ -5,7 +5,7 @@ use jobs::slurm::options::Opt;
 use jobs::slurm::options::lookup::option_spelt;
 use jobs::{Command, Form, Reading, Submission, Word};
 
-use super::listing::Listing;
+use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use crate::check::script_text;
 
@@ -63,11 +63,11 @@ pub(super) fn starts_option(word: &str) -> bool {
 /// It is a whole job only if it names its partition and leaves nothing open.
 pub(super) fn read(
     arguments: &[Argument],
-    listing: &Listing,
+    masked: &MaskedCode,
     vocabulary: &Vocabulary,
 ) -> Option<Submission> {
     let Launch { command, at, is_wrapped } = launch(arguments)?;
-    let mut words = words(&arguments[at + 1..], listing, vocabulary);
+    let mut words = words(&arguments[at + 1..], masked, vocabulary);
     let is_pattern = |word: &Word| word.text.starts_with('-') && placeholder::is_pattern(word);
     let pattern = words.iter().position(is_pattern);
     words.truncate(pattern.unwrap_or(words.len()));
@@ -87,18 +87,18 @@ pub(super) fn read(
     } else {
         Reading::Fragment
     };
-    let span = listing.span(arguments[at].range.clone());
+    let span = masked.span(arguments[at].range.clone());
     Some(Submission::new(command, Form::CommandLine, reading, words, span))
 }
 
 pub(super) fn words(
     arguments: &[Argument],
-    listing: &Listing,
+    masked: &MaskedCode,
     vocabulary: &Vocabulary,
 ) -> Vec<Word> {
     let word = |argument: &Argument| Word {
         text: argument.text.clone(),
-        span: listing.span(argument.range.clone()),
+        span: masked.span(argument.range.clone()),
         unknown_from: argument.expands_from,
     };
     let mut words: Vec<Word> = arguments.iter().map(word).collect();

@@ -8,8 +8,8 @@ use base::source::Span;
 use jobs::Model;
 
 use super::placeholder::Vocabulary;
-use super::{Found, judge, script};
-use crate::check::clusters::About;
+use super::{BlockExamples, judge, script};
+use crate::check::clusters::ClusterChoice;
 use crate::markdown::Code;
 
 /// `html` is the place of a block of raw HTML.
@@ -17,14 +17,14 @@ pub(super) fn check(html: &Span, vocabulary: &Vocabulary, no_model: &Model) -> V
     if !html.text().trim_start().starts_with("<!--") || !html.text().contains("#SBATCH") {
         return Vec::new();
     }
-    let mut found = Found::default();
+    let mut found = BlockExamples::default();
     for code in fences(html).filter(|code| code.text.trim_start().starts_with("#!")) {
         script::find(&code, false, vocabulary, &mut found);
     }
     let judged = found
         .jobs
         .into_iter()
-        .flat_map(|mut job| judge::judge(&mut job, &About::Unknown, no_model).faults);
+        .flat_map(|mut job| judge::judge(&mut job, &ClusterChoice::Unknown, no_model).faults);
     let faults = found.faults.into_iter().chain(judged).filter(|f| f.severity > Severity::Note);
     let as_note = |mut fault: Diagnostic| {
         fault.message.push_str(" (the script is commented out)");

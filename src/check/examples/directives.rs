@@ -11,7 +11,7 @@ use jobs::slurm::script::flaw::{Flaw, Medium, has_misspelt_marker};
 use rustc_hash::FxHashSet;
 
 use super::labels;
-use super::listing::Listing;
+use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use super::remark::{self, RemarkKind, Remarks};
 use crate::check::script_text::{self, shebang};
@@ -129,16 +129,16 @@ pub(super) fn after_marker(line: &Range<usize>) -> Range<usize> {
 
 /// Reads what follows the marker of a directive.
 pub(super) fn read(
-    listing: &Listing,
+    masked: &MaskedCode,
     line: Range<usize>,
     expands: bool,
     remarks: Remarks,
     vocabulary: &Vocabulary,
 ) -> ShownDirective {
-    let (start, whole) = (line.start, &listing.text[line.clone()]);
+    let (start, whole) = (line.start, &masked.text[line.clone()]);
     let remark = remark::find(whole, remarks);
     let text = &whole[..remark.map_or(whole.len(), |(at, _)| at)];
-    let span = |range: Range<usize>| listing.span(start + range.start..start + range.end);
+    let span = |range: Range<usize>| masked.span(start + range.start..start + range.end);
     let Directive { mut words, open_quote } = Directive::read(text, span);
     if expands {
         words.iter_mut().for_each(|word| word.unknown_from = word.text.find(['$', '`']));

@@ -4,6 +4,7 @@
 
 mod lines;
 mod mentions;
+mod phrases;
 mod wording;
 
 use base::diagnostic::Diagnostic;
@@ -51,7 +52,7 @@ impl<'a> Intent<'a> {
     }
 
     /// Whether the page itself says that the example has this fault.
-    pub(super) fn foretells(&self, finding: &Diagnostic) -> bool {
+    pub(super) fn announces(&self, finding: &Diagnostic) -> bool {
         let is_wrong = |span| self.of_line(span) == Some(Stance::Wrong);
         self.calls_wrong(&finding.span) || finding.related.iter().any(|r| is_wrong(&r.span))
     }

@@ -6,7 +6,7 @@ use jobs::violation::{Cause, NameKind};
 use jobs::{Model, Reading, Submission, Verdict, Word};
 
 use super::Job;
-use crate::check::clusters::{About, Cluster};
+use crate::check::clusters::{ClusterChoice, ModelledCluster};
 
 /// Of the values in one piece of inline code, only so many are tried as the start of a value.
 const MOST_PARTIAL_VALUES: usize = 8;
@@ -17,7 +17,7 @@ pub(super) struct Judgement {
     pub(super) is_complete: bool,
 }
 
-pub(super) fn judge(job: &mut Job, about: &About, no_model: &Model) -> Judgement {
+pub(super) fn judge(job: &mut Job, about: &ClusterChoice, no_model: &Model) -> Judgement {
     let mut judgement = on_clusters(job, about, no_model);
     if job.submission.reading == Reading::Mention
         && leave_partial_values_open(&mut job.submission, &judgement.faults, no_model)
@@ -33,17 +33,17 @@ pub(super) fn judge(job: &mut Job, about: &About, no_model: &Model) -> Judgement
     judgement
 }
 
-fn on_clusters(job: &Job, about: &About, no_model: &Model) -> Judgement {
+fn on_clusters(job: &Job, about: &ClusterChoice, no_model: &Model) -> Judgement {
     let best = match about {
-        About::Unknown => None,
-        About::Named(clusters) | About::Any(clusters) => best_fit(job, clusters),
+        ClusterChoice::Unknown => None,
+        ClusterChoice::Named(clusters) | ClusterChoice::Any(clusters) => best_fit(job, clusters),
     };
     let Some((cluster, verdict)) = best else {
         let faults = no_model.check(&job.submission).diagnostics;
         return Judgement { faults, is_complete: false };
     };
     let is_complete = !verdict.is_skipped() && cluster.model().knows_cluster();
-    if matches!(about, About::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
+    if matches!(about, ClusterChoice::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
         return Judgement { faults: as_guess(verdict.diagnostics, cluster), is_complete: false };
     }
     Judgement { faults: verdict.diagnostics, is_complete }
@@ -89,8 +89,11 @@ fn leave_partial_values_open(
 
 /// The cluster with least to object to. One that knows the partition is nearer than one that does
 /// not, whatever else is wrong.
-fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Verdict<'a>)> {
-    let distance = |cluster: Cluster, verdict: &Verdict| {
+fn best_fit<'a>(
+    job: &Job,
+    clusters: &[ModelledCluster<'a>],
+) -> Option<(ModelledCluster<'a>, Verdict<'a>)> {
+    let distance = |cluster: ModelledCluster, verdict: &Verdict| {
         let faults = &verdict.diagnostics;
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
         let lacks_partition = verdict.violations.iter().any(|violation| {
@@ -99,7 +102,7 @@ fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Ver
         let has_gap = verdict.is_skipped() || !cluster.model().knows_cluster();
         (lacks_partition, errors, faults.len(), has_gap)
     };
-    let mut best: Option<(Cluster, Verdict)> = None;
+    let mut best: Option<(ModelledCluster, Verdict)> = None;
     for &cluster in clusters {
         let verdict = cluster.model().check(&job.submission);
         let own = distance(cluster, &verdict);
@@ -114,7 +117,7 @@ fn best_fit<'a>(job: &Job, clusters: &[Cluster<'a>]) -> Option<(Cluster<'a>, Ver
 }
 
 /// The page names no cluster, so what only this one objects to becomes one note.
-fn as_guess(faults: Vec<Diagnostic>, cluster: Cluster) -> Vec<Diagnostic> {
+fn as_guess(faults: Vec<Diagnostic>, cluster: ModelledCluster) -> Vec<Diagnostic> {
     let (of_cluster, mut faults): (Vec<_>, Vec<_>) = faults.into_iter().partition(needs_spec);
     let gravest = of_cluster.into_iter().rev().max_by_key(|fault| fault.severity);
     faults.extend(gravest.map(|mut fault| {

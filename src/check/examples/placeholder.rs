@@ -3,17 +3,28 @@
 //! Brackets and ellipses are placeholders by their form. Bare words, such as `PARTITION` or
 //! `my_qos`, are so only if no cluster has that name, or one that it could be a slip for.
 
-mod form;
-mod words;
+mod bare_words;
+mod brackets;
 
 use std::cell::OnceCell;
 
-pub(super) use form::mask;
+pub(super) use brackets::mask;
 use jobs::Word;
+use jobs::slurm::options::Opt;
+use jobs::slurm::options::lookup::option_spelt;
 use spec::Spec;
 
 /// Options that take any text, so that a bare placeholder is as good a value as any.
-const FREE_TEXT: &str = "account A chdir D comment error e input i job-name J mail-user output o";
+const FREE_TEXT: &[Opt] = &[
+    Opt::Account,
+    Opt::Chdir,
+    Opt::Comment,
+    Opt::Error,
+    Opt::Input,
+    Opt::JobName,
+    Opt::MailUser,
+    Opt::Output,
+];
 
 /// The names that the site's clusters define, gathered when first needed.
 pub(super) struct Vocabulary<'a> {
@@ -30,10 +41,8 @@ impl<'a> Vocabulary<'a> {
         self.names.get_or_init(|| {
             let mut names = vec!["gpu"];
             for cluster in self.specs.iter().map(|spec| &spec.cluster) {
-                names.extend(
-                    cluster.partitions.keys().chain(cluster.qos.keys()).map(String::as_str),
-                );
-                names.extend(cluster.feature_names());
+                let keys = cluster.partitions.keys().chain(cluster.qos.keys());
+                names.extend(keys.map(String::as_str).chain(cluster.feature_names()));
             }
             names.sort_unstable();
             names.dedup();
@@ -43,46 +52,48 @@ impl<'a> Vocabulary<'a> {
 
     /// Marks the placeholders among the arguments of one command or directive.
     pub(super) fn mark(&self, words: &mut [Word]) {
-        let mut before = String::new();
+        // The name of the option whose value is the next word, if any.
+        let mut awaiting = String::new();
         for word in words {
-            let (option, start) = match split_option(&word.text) {
-                Some((name, start)) => (name, start),
-                None => (before.as_str(), 0),
-            };
-            let in_name = form::first(&word.text[..start], "");
-            let value = &word.text[start..];
+            let (name, start) = split_option(&word.text).unwrap_or((awaiting.as_str(), 0));
+            let (option, value) = (option_spelt(name), &word.text[start..]);
+            let mut in_value = brackets::first(value, option);
             // Slurm does not expand `$NAME`, and no word beside it may keep the model from saying so.
             let has_variable = word.unknown_from.is_none() && value.contains('$');
-            let has_grammar = !option.is_empty() && !FREE_TEXT.split(' ').any(|o| o == option);
-            let bare = (has_grammar && !has_variable).then(|| self.bare(value, option)).flatten();
-            let in_value = form::first(value, option).into_iter().chain(bare).map(|at| start + at);
-            let first = word.unknown_from.into_iter().chain(in_name).chain(in_value).min();
+            let is_free_text = name.is_empty() || option.is_some_and(|it| FREE_TEXT.contains(&it));
+            if !is_free_text && !has_variable {
+                in_value = in_value.into_iter().chain(self.first_bare(value, name, option)).min();
+            }
+            let in_name = brackets::first(&word.text[..start], None);
+            let first = [word.unknown_from, in_name, in_value.map(|at| start + at)];
             let awaits_value = start > 0 && value.is_empty() && !word.text.ends_with('=');
-            before = if awaits_value { option.to_owned() } else { String::new() };
-            word.unknown_from = first;
+            awaiting = if awaits_value { name.to_owned() } else { String::new() };
+            word.unknown_from = first.into_iter().flatten().min();
         }
     }
 
-    /// The offset of the first word in `value` that stands for a value of `option`.
-    fn bare(&self, value: &str, option: &str) -> Option<usize> {
+    /// The offset of the first bare word in `value` that only stands for a value. `name` is the
+    /// option as it was typed, which need not be Slurm's.
+    fn first_bare(&self, value: &str, name: &str, option: Option<Opt>) -> Option<usize> {
         let value = value.split('$').next().unwrap_or(value);
-        if value.contains('[') && form::takes_hosts(option) {
-            return words::is_crossed_out(value).then_some(0);
+        if value.contains('[') && brackets::takes_hosts(option) {
+            return bare_words::is_crossed_out(value).then_some(0);
         }
-        let is_feature = form::takes_features(option);
+        let is_feature = brackets::takes_features(option);
         let takes_names = is_feature
-            || matches!(option, "partition" | "p" | "qos" | "q" | "clusters" | "M" | "gres");
+            || matches!(option, Some(Opt::Partition | Opt::Qos | Opt::Clusters | Opt::Gres));
         let mut start = 0;
         for item in value.split(|c| ",&|*()[]=@%/+ ".contains(c) || c == ':' && !is_feature) {
-            let is_placeholder = match option {
+            let is_placeholder = if takes_names {
+                bare_words::stands_for_name(item, || self.names())
+            } else if name == "l" && value[start + item.len()..].starts_with('=') {
                 // The keys of `#PBS -l walltime=…` describe no value.
-                "l" if value[start + item.len()..].starts_with('=') => false,
-                _ if takes_names => words::stands_for_name(item, || self.names()),
+                false
+            } else if option == Some(Opt::Dependency) && value[..start].ends_with(':') {
                 // After the kind of a dependency come only the numbers of jobs.
-                "dependency" | "d" if value[..start].ends_with(':') => {
-                    item.starts_with(char::is_alphabetic)
-                }
-                _ => words::stands_for_value(item, option),
+                item.starts_with(char::is_alphabetic)
+            } else {
+                bare_words::stands_for_value(item, name, option)
             };
             if is_placeholder {
                 return Some(start);
@@ -115,7 +126,7 @@ pub(super) fn join_phrases(words: &mut Vec<Word>) {
         }
         let tail = more.iter().map(|next: &Word| next.text.as_str());
         let phrase: Vec<&str> = std::iter::once(&word.text[start..]).chain(tail).collect();
-        if words::is_phrase(&phrase) {
+        if bare_words::is_phrase(&phrase) {
             word.unknown_from = Some(start);
             more.clear();
         }
@@ -127,7 +138,7 @@ pub(super) fn join_phrases(words: &mut Vec<Word>) {
 /// Whether an option is itself a pattern: `--option-name`, `--<flag>`.
 pub(super) fn is_pattern(word: &Word) -> bool {
     let name = split_option(&word.text).map_or(word.text.as_str(), |(name, _)| name);
-    form::first(name, "") == Some(0) || words::stands_for_option(name)
+    brackets::first(name, None) == Some(0) || bare_words::stands_for_option(name)
 }
 
 #[cfg(test)]

@@ -11,9 +11,9 @@ use jobs::slurm::script::flaw::{Flaw, Medium};
 use jobs::{Command, Reading};
 
 use super::directives::{LineKind, ScriptLine, has};
-use super::listing::Listing;
+use super::masked_code::MaskedCode;
 use super::placeholder::Vocabulary;
-use super::{Found, Job, alternatives, columns, command_line, mentions_scheduler};
+use super::{BlockExamples, Job, alternatives, command_line, mentions_scheduler, side_by_side};
 use crate::check::script_text::{ScriptText, shebang};
 use crate::markdown::Code;
 
@@ -22,7 +22,7 @@ const DEEPEST: usize = 4;
 
 /// A stretch of a block: all of it, or a here-document.
 pub(super) struct Stretch<'a, 's> {
-    pub(super) listing: &'a Listing<'a>,
+    pub(super) masked: &'a MaskedCode<'a>,
     pub(super) vocabulary: &'a Vocabulary<'s>,
     range: Range<usize>,
     /// Whether variables are replaced before Slurm sees the text.
@@ -39,7 +39,7 @@ pub(super) fn find(
     code: &Code,
     has_more_options: bool,
     vocabulary: &Vocabulary,
-    found: &mut Found,
+    found: &mut BlockExamples,
 ) {
     const PLAIN: &[&str] = &["", "text", "txt", "none", "plain", "plaintext", "output"];
     let has_jobs = mentions_scheduler(&code.text);
@@ -52,10 +52,10 @@ pub(super) fn find(
     }
     // Source in another language that holds directives is a template, unless it is the script.
     let expands = !is_shell && !code.text.starts_with("#!");
-    let columns = if has_jobs && !expands { columns::split(code) } else { Vec::new() };
+    let columns = if has_jobs && !expands { side_by_side::split(code) } else { Vec::new() };
     for code in if columns.is_empty() { std::slice::from_ref(code) } else { &columns } {
-        let (listing, range) = (&Listing::of_code(code), 0..code.text.len());
-        Stretch { listing, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
+        let (masked, range) = (&MaskedCode::of_code(code), 0..code.text.len());
+        Stretch { masked, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
             .search(found);
     }
 }
@@ -66,8 +66,8 @@ fn extent(lines: &[ScriptLine]) -> Range<usize> {
 }
 
 impl<'a> Stretch<'a, '_> {
-    fn search(mut self, found: &mut Found) {
-        let mut parsed = shell::parse(&self.listing.text[self.range.clone()]);
+    fn search(mut self, found: &mut BlockExamples) {
+        let mut parsed = shell::parse(&self.masked.text[self.range.clone()]);
         parsed.shift(self.range.start);
         let lines = self.lines(&parsed);
         let scripts = split(&lines);
@@ -88,7 +88,7 @@ impl<'a> Stretch<'a, '_> {
             self.read_shell_text(&batch_scripts, &command_lines, found);
         }
         for Heredoc { body, expands, .. } in parsed.heredocs {
-            if self.depth < DEEPEST && mentions_scheduler(&self.listing.text[body.clone()]) {
+            if self.depth < DEEPEST && mentions_scheduler(&self.masked.text[body.clone()]) {
                 let (expands, depth) = (self.expands || expands, self.depth + 1);
                 Stretch { range: body, expands, depth, is_shell: true, ..self }.search(found);
             }
@@ -100,7 +100,7 @@ impl<'a> Stretch<'a, '_> {
         &mut self,
         parsed: &Parsed,
         batch_scripts: &[Range<usize>],
-        found: &mut Found,
+        found: &mut BlockExamples,
     ) -> Vec<Range<usize>> {
         let mut ranges = Vec::new();
         let mut in_allocation = false;
@@ -112,7 +112,7 @@ impl<'a> Stretch<'a, '_> {
             if !in_script && command_line::starts_with_slurm(arguments) {
                 ranges.push(range);
             }
-            let Some(mut submission) = command_line::read(arguments, self.listing, self.vocabulary)
+            let Some(mut submission) = command_line::read(arguments, self.masked, self.vocabulary)
             else {
                 continue;
             };
@@ -131,10 +131,10 @@ impl<'a> Stretch<'a, '_> {
         &self,
         batch_scripts: &[Range<usize>],
         command_lines: &[Range<usize>],
-        found: &mut Found,
+        found: &mut BlockExamples,
     ) {
-        let (start, text) = (self.range.start, &self.listing.text[self.range.clone()]);
-        let place = |range: Range<usize>| self.listing.span(start + range.start..start + range.end);
+        let (start, text) = (self.range.start, &self.masked.text[self.range.clone()]);
+        let place = |range: Range<usize>| self.masked.span(start + range.start..start + range.end);
         let within = |range: &Range<usize>| range.start - start..range.end - start;
         let script = LazyCell::new(|| ScriptText::new(text, &place));
         if text.contains('\\') {
@@ -158,7 +158,7 @@ impl<'a> Stretch<'a, '_> {
         let mut bodies = parsed.heredocs.iter().map(|heredoc| &heredoc.body).peekable();
         let mut strings = parsed.strings.iter().peekable();
         let mut next = self.range.start;
-        let listing: &'a Listing = self.listing;
+        let masked: &'a MaskedCode = self.masked;
         let read = |line: &'a str| {
             let whole = next;
             next += line.len();
@@ -175,7 +175,7 @@ impl<'a> Stretch<'a, '_> {
             let text = &text[..end - start];
             Some(ScriptLine { text, range: start..end, indent, kind, is_quoted: string.is_some() })
         };
-        listing.text[self.range.clone()].split_inclusive('\n').filter_map(read).collect()
+        masked.text[self.range.clone()].split_inclusive('\n').filter_map(read).collect()
     }
 
     /// Reports a shebang that comes right after the directives of its script.

@@ -3,8 +3,8 @@ use jobs::Model;
 use proptest::prelude::*;
 
 use super::placeholder::{Vocabulary, mask};
-use super::{Found, judge, script};
-use crate::check::clusters::About;
+use super::{BlockExamples, judge, script};
+use crate::check::clusters::ClusterChoice;
 use crate::markdown::Code;
 
 const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|sbatch <<E\n|\nE\n|\n\$ |   #SBATCH |   #!/bin/sh|\n#PBS -|\n# Option 1|\$NSLOTS|–|“|│|\t|--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;
@@ -24,10 +24,10 @@ proptest! {
         let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
         let lines = starts.map(|start| source.span(source.line_around(start))).collect();
         let code = Code { text: source.text.clone(), lines, ..Code::default() };
-        let mut found = Found::default();
+        let mut found = BlockExamples::default();
         script::find(&code, false, &Vocabulary::new(&[]), &mut found);
         let model = Model::default();
-        let judged = found.jobs.into_iter().flat_map(|mut job| judge::judge(&mut job, &About::Unknown, &model).faults);
+        let judged = found.jobs.into_iter().flat_map(|mut job| judge::judge(&mut job, &ClusterChoice::Unknown, &model).faults);
         for fault in found.faults.into_iter().chain(judged) {
             prop_assert!(!fault.span.text().contains('\n'), "{fault:?}");
         }

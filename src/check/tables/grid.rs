@@ -3,7 +3,7 @@
 use base::source::Span;
 
 use super::heading::{self, Heading, Topic};
-use crate::site::inventory::{Table, Text};
+use crate::site::inventory::{InlineText, TypedTable};
 
 #[derive(Clone)]
 pub struct Cell {
@@ -22,7 +22,7 @@ pub struct Grid {
 }
 
 impl Cell {
-    fn new(cell: &Text<'_>) -> Self {
+    fn new(cell: &InlineText<'_>) -> Self {
         let (all, struck) = cell.statement();
         let lines = all.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
@@ -33,8 +33,8 @@ impl Cell {
 impl Grid {
     /// The ways to read a table: by row, by column and, if it is a list of properties, as the one
     /// entry that its title names. Only those with a heading that can be read are given.
-    pub fn layouts(table: &Table<'_>) -> Vec<Self> {
-        let asks = |cell: &Text<'_>| {
+    pub fn layouts(table: &TypedTable<'_>) -> Vec<Self> {
+        let asks = |cell: &InlineText<'_>| {
             heading::read(&Cell::new(cell).text).iter().any(|heading| heading.topic != Topic::Name)
         };
         let across = table.head.iter().any(asks);

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::text::Text;
+use super::text::InlineText;
 use crate::markdown::{Block, BlockKind, Code, plain_text};
 use crate::site::cluster_names::{ClusterNames, ClusterRef};
 
 #[derive(Clone)]
 pub struct Surroundings<'a> {
-    nearest_label: Option<Rc<Label<'a>>>,
+    nearest_label: Option<Rc<OuterLabel<'a>>>,
     /// The clusters that the block is about, or none if nothing names one. The nearest of these
     /// decides: a `cluster` comment, the block's title, the labels above it, and the page.
     pub clusters: Rc<[ClusterRef]>,
@@ -21,11 +21,11 @@ pub struct Surroundings<'a> {
 }
 
 /// A heading above a block, or the tab or admonition that holds it.
-pub struct Label<'a> {
-    pub title: Option<Text<'a>>,
+pub struct OuterLabel<'a> {
+    pub title: Option<InlineText<'a>>,
     /// Whether it is a box such as `!!! failure` around nothing but a block of code.
     pub marks_failure: bool,
-    outer: Option<Rc<Label<'a>>>,
+    outer: Option<Rc<OuterLabel<'a>>>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -35,7 +35,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The headings, tabs and admonitions above the block, nearest first.
-    pub fn labels(&self) -> impl Iterator<Item = &Label<'a>> {
+    pub fn labels(&self) -> impl Iterator<Item = &OuterLabel<'a>> {
         std::iter::successors(self.nearest_label.as_deref(), |label| label.outer.as_deref())
     }
 
@@ -48,7 +48,7 @@ impl<'a> Surroundings<'a> {
         let title = title_of(block);
         if title.is_some() || marks_failure {
             let outer = self.nearest_label.take();
-            self.nearest_label = Some(Rc::new(Label { title, marks_failure, outer }));
+            self.nearest_label = Some(Rc::new(OuterLabel { title, marks_failure, outer }));
         }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Surroundings<'a> {
                 None
             }
             BlockKind::Code(code) => code.title.clone(),
-            _ => title_of(block).map(Text::plain),
+            _ => title_of(block).map(InlineText::plain),
         };
         let Some(title) = title else { return };
         let named = names.found_in(&title);
@@ -86,17 +86,17 @@ fn only(clusters: &[ClusterRef], keeps: impl Fn(&ClusterRef) -> bool) -> Rc<[Clu
     clusters.iter().copied().filter(keeps).collect()
 }
 
-fn title_of(block: &Block) -> Option<Text<'_>> {
+fn title_of(block: &Block) -> Option<InlineText<'_>> {
     use BlockKind::{Admonition, Details, Heading, Tab};
     matches!(block.kind, Heading(_) | Tab { .. } | Admonition | Details)
-        .then_some(Text { run: &block.content, span: &block.span })
+        .then_some(InlineText { run: &block.content, span: &block.span })
 }
 
 /// A block beside a block of code.
 #[derive(Clone, Copy, Default)]
 pub enum Neighbour<'a> {
     /// A paragraph, or an admonition or quotation that holds nothing else.
-    Text(Text<'a>),
+    Text(InlineText<'a>),
     Code(&'a Code),
     /// Any other block, or none at all.
     #[default]
@@ -114,7 +114,7 @@ impl<'a> Neighbour<'a> {
         match (&block.kind, &block.children[..]) {
             (BlockKind::Code(code), _) => Self::Code(code),
             (BlockKind::Paragraph | BlockKind::Plain, _) => {
-                Self::Text(Text { run: &block.content, span: &block.span })
+                Self::Text(InlineText { run: &block.content, span: &block.span })
             }
             (BlockKind::Admonition | BlockKind::Quote, [only]) => match Self::of(only) {
                 text @ Self::Text(_) => text,

@@ -6,37 +6,37 @@ use crate::markdown::{Inline, InlineKind, plain_text};
 
 /// The text of one paragraph, heading, title or table cell.
 #[derive(Clone, Copy)]
-pub struct Text<'a> {
+pub struct InlineText<'a> {
     pub(super) run: &'a [Inline],
     pub span: &'a Span,
 }
 
 /// Some typed words, or one piece of inline code.
-pub struct Piece<'a> {
+pub struct TextPiece<'a> {
     pub text: &'a str,
     pub span: &'a Span,
     pub is_code: bool,
-    pub style: Style,
+    pub style: TextStyle,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Style {
+pub enum TextStyle {
     Plain,
     /// Within emphasis, a link or the like.
     Marked,
     Struck,
 }
 
-impl<'a> Text<'a> {
+impl<'a> InlineText<'a> {
     /// All that a reader sees of it, printed values included.
     pub fn plain(self) -> String {
         plain_text(self.run)
     }
 
     /// What the author typed, in order. Printed values, formulas and raw HTML are left out.
-    pub fn pieces(self) -> Vec<Piece<'a>> {
+    pub fn pieces(self) -> Vec<TextPiece<'a>> {
         let mut pieces = Vec::with_capacity(self.run.len());
-        push_pieces(self.run, Style::Plain, &mut pieces);
+        push_pieces(self.run, TextStyle::Plain, &mut pieces);
         pieces
     }
 
@@ -49,17 +49,17 @@ impl<'a> Text<'a> {
     }
 }
 
-fn push_pieces<'a>(run: &'a [Inline], style: Style, pieces: &mut Vec<Piece<'a>>) {
+fn push_pieces<'a>(run: &'a [Inline], style: TextStyle, pieces: &mut Vec<TextPiece<'a>>) {
     for Inline { kind, span, children, .. } in run {
         match kind {
             InlineKind::Text(text) | InlineKind::Emoji(text) => {
-                pieces.push(Piece { text, span, is_code: false, style });
+                pieces.push(TextPiece { text, span, is_code: false, style });
             }
             InlineKind::Code { text, .. } => {
-                pieces.push(Piece { text, span, is_code: true, style })
+                pieces.push(TextPiece { text, span, is_code: true, style })
             }
-            InlineKind::Styled("del") => push_pieces(children, Style::Struck, pieces),
-            _ => push_pieces(children, style.max(Style::Marked), pieces),
+            InlineKind::Styled("del") => push_pieces(children, TextStyle::Struck, pieces),
+            _ => push_pieces(children, style.max(TextStyle::Marked), pieces),
         }
     }
 }

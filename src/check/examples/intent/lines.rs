@@ -10,6 +10,7 @@ use crate::markdown::Code;
 pub(super) fn stances(code: &Code) -> FxHashMap<(&str, usize), Stance> {
     let lines: Vec<&str> = code.text.lines().map(str::trim).collect();
     let mut stances = by_comments(&lines);
+    // A refusal in a session is about the last command, and if it is sbatch's, about the script too.
     let mut start = 0;
     for at in (0..lines.len()).filter(|&at| wording::is_refusal(lines[at])) {
         let command = (start..at).rev().find(|&line| shell::prompt(lines[line]).is_some());
@@ -29,27 +30,32 @@ pub(super) fn stances(code: &Code) -> FxHashMap<(&str, usize), Stance> {
 /// or for the whole script if it stands at the top.
 fn by_comments(lines: &[&str]) -> Vec<Option<Stance>> {
     let mut stances: Vec<Option<Stance>> = Vec::with_capacity(lines.len());
-    let mut holding = None;
-    let (mut is_used, mut is_of_script) = (false, false);
+    // What the last comment said, and whether any code has followed it.
+    let (mut in_force, mut has_code_below) = (None, false);
+    let mut is_of_whole_script = false;
     for (at, line) in lines.iter().enumerate() {
         let is_shebang = line.starts_with("#!");
-        let is_code = is_shebang || shell::directive(line).is_some();
-        let is_comment = !is_code && line.starts_with('#');
-        let said = (is_comment || !is_code && line.len() < 40).then(|| wording::of_comment(line));
-        if let Some(stance) = said.flatten().filter(|_| is_comment || !line.contains(" -")) {
-            if line.contains(['^', '↑']) || line.contains("above") {
-                stances.last_mut().into_iter().for_each(|above| *above = Some(stance));
-            } else {
-                (holding, is_used) = (Some(stance), false);
-                is_of_script = at > 0 && lines[at - 1].starts_with("#!");
+        let is_for_scheduler = is_shebang || shell::directive(line).is_some();
+        let is_comment = !is_for_scheduler && line.starts_with('#');
+        // A short line such as "Wrong:" serves as a comment without a `#`.
+        let is_caption = !is_for_scheduler && line.len() < 40 && !line.contains(" -");
+        let is_break = is_comment || line.is_empty();
+        if (is_comment || is_caption)
+            && let Some(stance) = wording::of_comment(line)
+        {
+            if !line.contains(['^', '↑']) && !line.contains("above") {
+                (in_force, has_code_below) = (Some(stance), false);
+                is_of_whole_script = at > 0 && lines[at - 1].starts_with("#!");
+            } else if let Some(above) = stances.last_mut() {
+                *above = Some(stance);
             }
-        } else if is_used && (is_shebang || !is_of_script && (is_comment || line.is_empty())) {
-            holding = None;
-        } else if !is_comment && !line.is_empty() {
-            is_used = true;
-            is_of_script |= is_shebang;
+        } else if has_code_below && (is_shebang || is_break && !is_of_whole_script) {
+            in_force = None;
+        } else if !is_break {
+            has_code_below = true;
+            is_of_whole_script |= is_shebang;
         }
-        stances.push(remark(line).and_then(wording::of_comment).or(holding));
+        stances.push(remark(line).and_then(wording::of_comment).or(in_force));
     }
     stances
 }

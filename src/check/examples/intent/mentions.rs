@@ -3,7 +3,7 @@
 use base::source::Span;
 
 use super::wording::{self, Stance};
-use crate::site::inventory::{Position, Prose, Style};
+use crate::site::inventory::{Position, Prose, TextStyle};
 
 /// How many bytes are read on each side of a mention.
 const REACH: usize = 160;
@@ -29,7 +29,7 @@ pub(super) fn called_wrong<'a>(prose: &Prose<'a>) -> Vec<&'a Span> {
         let before = &text[text.ceil_char_boundary(at.saturating_sub(REACH))..at];
         let after = &text[at + CODE.len()..text.floor_char_boundary(at + REACH)];
         is_in_wrong_column
-            || mention.style == Style::Struck
+            || mention.style == TextStyle::Struck
             || wording::calls_mention_wrong(before, after)
     });
     mentions.into_iter().map(|(_, mention)| mention.span).collect()

@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use base::suggest;
+use jobs::slurm::options::Opt;
 use rustc_hash::FxHashSet;
 
-use super::form::is_capitals;
+use super::brackets::is_capitals;
 
 /// Words that describe a value and are none.
 const GENERIC: &str = "\
@@ -34,16 +35,17 @@ pub(super) fn stands_for_name<'a>(item: &str, names: impl Fn() -> &'a [&'a str])
         || is_capitals(item) && suggest::closest(item, names().iter().copied()).is_none()
 }
 
-/// Whether `item` stands for any other value of `option`.
-pub(super) fn stands_for_value(item: &str, option: &str) -> bool {
+/// Whether `item` stands for any other value of `option`, which was typed as `name`.
+pub(super) fn stands_for_value(item: &str, name: &str, option: Option<Opt>) -> bool {
     // Their values are a few keywords, so any other word in capitals is a wrong one.
-    if matches!(option, "mail-type" | "exclusive" | "hint") && item.len() > 1 && is_capitals(item) {
+    let takes_keyword = matches!(option, Some(Opt::MailType | Opt::Exclusive | Opt::Hint));
+    if takes_keyword && item.len() > 1 && is_capitals(item) {
         let describes = is_generic(item) || is_possessive(item) || is_crossed_out(item);
         return describes && suggest::closest(item, KEYWORDS.split(' ')).is_none();
     }
     // `cores` is a value of `--cpu-bind`, so a single generic word could be a slip for a keyword.
     let has_keywords =
-        ["hint", "bind", "distribution", "exclusive"].iter().any(|o| option.ends_with(o));
+        ["hint", "bind", "distribution", "exclusive"].iter().any(|o| name.ends_with(o));
     let is_word = |item: &str| {
         let without_unit = item.trim_end_matches('B').trim_end_matches(['M', 'G', 'T']);
         is_letter(item)

@@ -1,27 +1,29 @@
 //! Placeholders that are known by their form: brackets, ellipses and lists of alternatives.
 
 use base::shell::angle_placeholder;
+use jobs::slurm::options::Opt;
 
 /// Longer text in brackets is no placeholder, which keeps the cost of looking for one constant.
 const LONGEST: usize = 100;
 
-pub(super) fn takes_features(option: &str) -> bool {
-    matches!(option, "constraint" | "C" | "prefer")
+pub(super) fn takes_features(option: Option<Opt>) -> bool {
+    matches!(option, Some(Opt::Constraint | Opt::Prefer))
 }
 
-pub(super) fn takes_hosts(option: &str) -> bool {
-    matches!(option, "nodelist" | "w" | "exclude" | "x")
+pub(super) fn takes_hosts(option: Option<Opt>) -> bool {
+    matches!(option, Some(Opt::Nodelist | Opt::Exclude))
 }
 
+/// `PARTITION`, `JOB_NAME`.
 pub(super) fn is_capitals(item: &str) -> bool {
     item.starts_with(|c: char| c.is_ascii_uppercase() || c == '_')
         && item.bytes().all(|byte| byte.is_ascii_uppercase() || b"_-".contains(&byte))
 }
 
 /// The offset of the first placeholder in a value of `option`.
-pub(super) fn first(text: &str, option: &str) -> Option<usize> {
-    // Of `a|b`, the first is as open as the second.
-    let lists = matches!(option, "partition" | "p" | "qos" | "q" | "mail-type" | "hint");
+pub(super) fn first(text: &str, option: Option<Opt>) -> Option<usize> {
+    // In `a|b` the reader is to choose, so `a` is no more a value than `b`.
+    let lists = matches!(option, Some(Opt::Partition | Opt::Qos | Opt::MailType | Opt::Hint));
     if text.contains('|') && !takes_features(option) || lists && text.contains('/') {
         return Some(0);
     }
@@ -35,7 +37,7 @@ pub(super) fn first(text: &str, option: &str) -> Option<usize> {
             b'[' => !takes_hosts(option) || bracketed(rest).is_some(),
             b'{' => !text[..at].ends_with('$'),
             b'@' | b'%' => is_fenced_name(rest),
-            b'?' => option != "dependency" && option != "d",
+            b'?' => option != Some(Opt::Dependency),
             _ => ["..", "…", "⟨", "«", "‹"].iter().any(|sign| rest.starts_with(sign)),
         }
     })
@@ -82,7 +84,9 @@ pub(in super::super) fn mask(text: &str) -> String {
     while let Some(at) = rest.bytes().position(|byte| b"<[{#(".contains(&byte)) {
         masked.push_str(&rest[..at]);
         rest = &rest[at..];
-        if let Some(words) = described(rest).filter(|_| is_after_option(&masked)) {
+        if let Some(words) = described(rest)
+            && is_after_option(&masked)
+        {
             masked.extend(["<", &words.replace(' ', "_"), ">"]);
             rest = &rest[words.len() + 2..];
             continue;

@@ -3,46 +3,56 @@
 //! `--name` on its own may belong to any program. It counts as Slurm's only if its spelling or its
 //! surroundings say so, and never if the page gives it to another program.
 
+use std::cell::LazyCell;
+use std::ops::Deref;
+
 use base::shell::{self, Argument};
+use jobs::slurm::options::Opt;
 use jobs::slurm::options::lookup::{is_option, option_names};
 use jobs::{Command, Form, Reading, Submission, Word};
 use rustc_hash::FxHashSet;
 
 use super::command_line::{self, Launch};
-use super::listing::Listing;
+use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use super::remark::Remarks;
-use super::{Found, Job, directives, mentions_scheduler, mentions_slurm};
-use crate::site::inventory::{Inventory, Piece, Style, Text};
+use super::{BlockExamples, Job, directives, mentions_scheduler, mentions_slurm};
+use crate::site::inventory::{InlineText, Inventory, TextPiece, TextStyle};
 
 /// Options of one word that hardly any other program has.
-const DISTINCTIVE: &[&str] = &["gres", "ntasks", "qos", "nodelist"];
+const DISTINCTIVE: &[Opt] = &[Opt::Gres, Opt::Ntasks, Opt::Qos, Opt::Nodelist];
 /// Options that few other programs have, although some have a name like them.
-const TYPICAL: &[&str] = &["partition", "hint", "mail-type"];
+const TYPICAL: &[Opt] = &[Opt::Partition, Opt::Hint, Opt::MailType];
 /// Options whose values are figures, so that any word in their place describes one.
-const NUMERIC: &[&str] = &["nodes", "ntasks", "time", "time-min", "mem", "gpus", "array", "tmp"];
+const NUMERIC: &[Opt] =
+    &[Opt::Nodes, Opt::Ntasks, Opt::Time, Opt::TimeMin, Opt::Mem, Opt::Gpus, Opt::Array, Opt::Tmp];
 /// Slurm's other commands, whose options resemble those of a job.
-const RELATIVES: &[&str] = &["sacct", "squeue", "sinfo", "scancel", "sstat", "sprio", "sshare"];
+const OTHER_SLURM_COMMANDS: &[&str] =
+    &["sacct", "squeue", "sinfo", "scancel", "sstat", "sprio", "sshare"];
 /// Shorter names are a single edit away from too many other programs' options.
 const SHORTEST_NEAR_MISS: usize = 7;
 
-/// What the code of a page says about its prose.
-pub(super) struct Evidence {
+fn is_among(long_name: &str, options: &[Opt]) -> bool {
+    options.iter().any(|option| option.name() == long_name)
+}
+
+/// What all the code of a page tells about the options that its sentences mention.
+pub(super) struct PageCode {
     has_jobs: bool,
     /// The long options that the page gives to other programs.
     foreign: FxHashSet<String>,
 }
 
-impl Evidence {
+impl PageCode {
     pub(super) fn of(page: &Inventory<'_>) -> Self {
-        let mut evidence = Self { has_jobs: false, foreign: FxHashSet::default() };
-        page.code.iter().for_each(|block| evidence.add(&block.code.text));
+        let mut code = Self { has_jobs: false, foreign: FxHashSet::default() };
+        page.code.iter().for_each(|block| code.add(&block.code.text));
         for piece in page.prose.iter().flat_map(|prose| prose.text.pieces()) {
             if piece.is_code && !piece.text.starts_with('-') {
-                evidence.add(piece.text);
+                code.add(piece.text);
             }
         }
-        evidence
+        code
     }
 
     fn add(&mut self, code: &str) {
@@ -70,23 +80,24 @@ impl Evidence {
     }
 }
 
-pub(super) fn find<'e>(
-    sentences: Text<'_>,
-    evidence: &dyn Fn() -> &'e Evidence,
+/// Finds the examples in the inline code of a text. `page` is read only if an option is in doubt.
+pub(super) fn find(
+    sentences: InlineText<'_>,
+    page: &impl Deref<Target = PageCode>,
     vocabulary: &Vocabulary,
-    found: &mut Found,
+    found: &mut BlockExamples,
 ) {
-    let setting = std::cell::LazyCell::new(|| Setting::of(sentences));
-    for Piece { text, span, .. } in sentences.pieces().into_iter().filter(|piece| piece.is_code) {
+    let topic = LazyCell::new(|| SentenceTopic::of(sentences));
+    for TextPiece { text, span, is_code, .. } in sentences.pieces() {
         let has_option = || text.split(' ').skip(1).any(command_line::starts_option);
-        if !(text.starts_with("--") || mentions_scheduler(text) && has_option()) {
+        if !is_code || !(text.starts_with("--") || mentions_scheduler(text) && has_option()) {
             continue;
         }
         if directives::is_foreign(text) {
             found.unjudged += 1;
             continue;
         }
-        let listing = Listing::of_inline(text, span);
+        let masked = MaskedCode::of_inline(text, span);
         let mut add = |command, form, mut words: Vec<Word>| {
             leave_figures_open(&mut words);
             if !words.is_empty() {
@@ -97,17 +108,17 @@ pub(super) fn find<'e>(
         };
         if directives::LineKind::of(text) == directives::LineKind::Directive {
             let options = directives::after_marker(&(0..text.len()));
-            let words = directives::read(&listing, options, true, Remarks::Free, vocabulary).words;
+            let words = directives::read(&masked, options, true, Remarks::Free, vocabulary).words;
             add(Command::Sbatch, Form::CommandLine, words);
             continue;
         }
-        let invocations = shell::parse(&listing.text).invocations;
+        let invocations = shell::parse(&masked.text).invocations;
         for arguments in invocations.iter().map(|invocation| &invocation.arguments) {
-            if let Some(submission) = command_line::read(arguments, &listing, vocabulary) {
+            if let Some(submission) = command_line::read(arguments, &masked, vocabulary) {
                 add(submission.command, submission.form, submission.words);
             } else if text.starts_with("--") {
-                let words = command_line::words(arguments, &listing, vocabulary);
-                let is_slurms = |name: &str| is_slurms(name, *setting, evidence);
+                let words = command_line::words(arguments, &masked, vocabulary);
+                let is_slurms = |name: &str| is_slurms(name, *topic, page);
                 add(Command::Sbatch, Form::CommandLine, options(words, &is_slurms));
             }
         }
@@ -121,7 +132,7 @@ fn leave_figures_open(words: &mut [Word]) {
     let mut awaits_figure = false;
     for word in words {
         let (takes_figure, start) = match placeholder::split_option(&word.text) {
-            Some((name, start)) => (NUMERIC.contains(&name) || name.contains("-per-"), start),
+            Some((name, start)) => (is_among(name, NUMERIC) || name.contains("-per-"), start),
             None => (awaits_figure, 0),
         };
         awaits_figure = takes_figure && start == word.text.len();
@@ -133,7 +144,7 @@ fn leave_figures_open(words: &mut [Word]) {
 
 /// What the sentences around an option are about.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Setting {
+enum SentenceTopic {
     /// They name Slurm or one of its commands.
     Jobs,
     /// They speak of jobs or of what jobs ask for.
@@ -142,20 +153,18 @@ enum Setting {
     Unclear,
 }
 
-impl Setting {
-    fn of(sentences: Text<'_>) -> Self {
+impl SentenceTopic {
+    fn of(sentences: InlineText<'_>) -> Self {
         let text = sentences.plain().to_lowercase();
         let pieces = sentences.pieces().into_iter();
-        let prose = pieces.filter(|piece| !piece.is_code && piece.style == Style::Plain);
+        let prose = pieces.filter(|piece| !piece.is_code && piece.style == TextStyle::Plain);
         let prose: String = prose.map(|piece| piece.text.to_lowercase()).collect();
-        if RELATIVES.iter().any(|name| text.contains(name)) {
+        let resources = ["job", "queue", "partition", "node", "request", "wall"];
+        if OTHER_SLURM_COMMANDS.iter().any(|name| text.contains(name)) {
             Self::OtherCommands
         } else if mentions_slurm(&text) || text.contains("slurm") {
             Self::Jobs
-        } else if ["job", "queue", "partition", "node", "request", "wall"]
-            .iter()
-            .any(|word| prose.contains(word))
-        {
+        } else if resources.iter().any(|word| prose.contains(word)) {
             Self::Resources
         } else {
             Self::Unclear
@@ -168,8 +177,8 @@ fn options(words: Vec<Word>, is_slurms: &dyn Fn(&str) -> bool) -> Vec<Word> {
     let is_one_option = matches!(&words[..], [option, value]
         if !option.text.contains('=') && !value.text.starts_with('-'));
     let is_kept = |word: &Word| {
-        let name = placeholder::split_option(&word.text).filter(|_| word.text.starts_with("--"));
-        name.is_some_and(|(name, _)| is_slurms(name))
+        let option = placeholder::split_option(&word.text);
+        word.text.starts_with("--") && option.is_some_and(|(name, _)| is_slurms(name))
     };
     if is_one_option && is_kept(&words[0]) {
         return words;
@@ -181,20 +190,22 @@ fn options(words: Vec<Word>, is_slurms: &dyn Fn(&str) -> bool) -> Vec<Word> {
     valued.into_iter().chain(near_miss).collect()
 }
 
-fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Evidence) -> bool {
+/// Whether `--name` is meant as an option of Slurm, rightly spelt or not.
+fn is_slurms(name: &str, topic: SentenceTopic, page: &impl Deref<Target = PageCode>) -> bool {
     let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    if !is_name || setting == Setting::OtherCommands {
+    if !is_name || topic == SentenceTopic::OtherCommands {
         return false;
     }
-    let is_about_jobs = || setting == Setting::Jobs || evidence().has_jobs;
-    let is_distinctive = |name: &str| name.contains("-per-") || DISTINCTIVE.contains(&name);
+    let is_about_jobs = || topic == SentenceTopic::Jobs || page.has_jobs;
+    let is_distinctive = |name: &str| name.contains("-per-") || is_among(name, DISTINCTIVE);
     if is_option(name) {
         // Tools that run on Slurm have a `--profile` or a `--network` of their own.
-        let sizes_a_job = NUMERIC.contains(&name) || ["constraint", "dependency"].contains(&name);
+        let sizes_a_job =
+            is_among(name, NUMERIC) || is_among(name, &[Opt::Constraint, Opt::Dependency]);
         let is_likely = is_distinctive(name)
-            || TYPICAL.contains(&name)
-            || sizes_a_job && (setting == Setting::Resources || is_about_jobs());
-        return is_likely && !evidence().foreign.contains(name);
+            || is_among(name, TYPICAL)
+            || sizes_a_job && (topic == SentenceTopic::Resources || is_about_jobs());
+        return is_likely && !page.foreign.contains(name);
     }
     let Some((slips, meant)) = near_miss(name) else { return false };
     // Other programs have `--job_name` and `--partitions`, but none has `--partiton`.
@@ -202,18 +213,18 @@ fn is_slurms<'e>(name: &str, setting: Setting, evidence: &dyn Fn() -> &'e Eviden
     let is_likely = if is_distinctive(meant) && !name.contains('_') {
         slips == 1 || is_about_jobs()
     } else if is_variant {
-        setting == Setting::Jobs || is_distinctive(meant) && is_about_jobs()
+        topic == SentenceTopic::Jobs || is_distinctive(meant) && is_about_jobs()
     } else {
         meant.len() > SHORTEST_NEAR_MISS + 1 || is_about_jobs()
     };
-    is_likely && !evidence().foreign.contains(name)
+    is_likely && !page.foreign.contains(name)
 }
 
 /// The option that is one slip away, or two for a long one, and the number of slips.
 fn near_miss(name: &str) -> Option<(usize, &'static str)> {
     let name = name.replace('_', "-");
     let is_long_enough = |known: &&str| {
-        known.len() >= SHORTEST_NEAR_MISS || DISTINCTIVE.contains(known) && known.len() > 4
+        known.len() >= SHORTEST_NEAR_MISS || is_among(known, DISTINCTIVE) && known.len() > 4
     };
     let tolerance = |known: &str| if known.contains("-per-") { 2 } else { 1 };
     option_names()

@@ -1,4 +1,4 @@
-//! The text of a piece of code, and the way back from an offset in it to the author's file.
+//! Code with its placeholders masked, and the way back from an offset in it to the author's file.
 
 use std::ops::Range;
 
@@ -7,33 +7,42 @@ use base::source::Span;
 use super::placeholder;
 use crate::markdown::Code;
 
-pub(super) struct Listing<'a> {
+pub(super) struct MaskedCode<'a> {
     /// The code with each placeholder made one word. Offsets are those of the typed code.
     pub(super) text: String,
-    /// Each line's offset, its typed text and its place. Never empty.
-    lines: Vec<(usize, &'a str, &'a Span)>,
+    /// Never empty.
+    lines: Vec<CodeLine<'a>>,
 }
 
-impl<'a> Listing<'a> {
+#[derive(Clone, Copy)]
+struct CodeLine<'a> {
+    /// Its offset in the code.
+    start: usize,
+    /// Its text before masking.
+    line: &'a str,
+    place: &'a Span,
+}
+
+impl<'a> MaskedCode<'a> {
     /// `code` must have a line.
     pub(super) fn of_code(code: &'a Code) -> Self {
         let mut next = 0;
-        let lines = code.placed_lines().map(|(line, span)| {
+        let lines = code.placed_lines().map(|(line, place)| {
             let start = next;
             next += line.len() + 1;
-            (start, line, span)
+            CodeLine { start, line, place }
         });
         Self { text: placeholder::mask(&code.text), lines: lines.collect() }
     }
 
-    pub(super) fn of_inline(text: &'a str, span: &'a Span) -> Self {
-        Self { text: placeholder::mask(text), lines: vec![(0, text, span)] }
+    pub(super) fn of_inline(line: &'a str, place: &'a Span) -> Self {
+        Self { text: placeholder::mask(line), lines: vec![CodeLine { start: 0, line, place }] }
     }
 
     /// The place of a range, cut at the end of its first line.
     pub(super) fn span(&self, range: Range<usize>) -> Span {
-        let after = self.lines.partition_point(|&(start, ..)| start <= range.start);
-        let (start, line, place) = self.lines[after.saturating_sub(1)];
+        let after = self.lines.partition_point(|line| line.start <= range.start);
+        let CodeLine { start, line, place } = self.lines[after.saturating_sub(1)];
         let within = range.start - start..(range.end - start).min(line.len());
         let (typed, whole) = (place.text(), place.range());
         // Where values were printed into the line, only its two ends are as typed.
