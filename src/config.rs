@@ -70,8 +70,8 @@ pub fn read(
     faults.extend(diagnostics);
     let config = value?;
     if places.exact("title").is_none() {
-        let missing = if is_own { "missing field `title`" } else { "missing field `site_name`" };
-        let fault = toml_file::value_fault(source.span(0..0), missing);
+        let key = if is_own { "title" } else { "site_name" };
+        let fault = toml_file::SerdeError::MissingKey(key).diagnostic(source.span(0..0));
         faults.push(if is_own { fault } else { fault.help("add `site_name: …`") });
     }
     Some(Settings { config, places })

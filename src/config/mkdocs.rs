@@ -103,7 +103,9 @@ fn deserialize(mut value: Value, places: &Places, faults: &mut Vec<Diagnostic>) 
             })
             .collect();
         let key = path.iter().fold(String::new(), |key, name| child_key(&key, name));
-        faults.push(toml_file::value_fault(places.get(&key), &error.inner().to_string()));
+        faults.push(
+            toml_file::SerdeError::read(&error.inner().to_string()).diagnostic(places.get(&key)),
+        );
         let (last, parents) = path.split_last()?;
         let parent = parents.iter().try_fold(&mut value, |value, name| match value {
             Value::Array(items) => items.get_mut(name.parse::<usize>().ok()?),

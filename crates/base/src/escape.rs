@@ -1,11 +1,18 @@
 //! Keeps text as text in HTML, SVG and XML.
 
+use crate::bytes::ByteSet;
+
+/// The signs of markup, and every control character but the tab, line feed and carriage return.
+static SPECIAL: ByteSet = ByteSet::of(b"&<>\"'")
+    .with(b"\x00\x01\x02\x03\x04\x05\x06\x07\x08\x0b\x0c\x0e\x0f")
+    .with(b"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f");
+
 /// Appends `text`, escaped for both element content and quoted attributes.
 ///
 /// Control characters are replaced, because XML has no way to write them.
 pub fn push_html(out: &mut String, text: &str) {
     let mut rest = text;
-    while let Some(at) = first_special(rest.as_bytes()) {
+    while let Some(at) = SPECIAL.find(rest.as_bytes()) {
         out.push_str(&rest[..at]);
         out.push_str(match rest.as_bytes()[at] {
             b'&' => "&amp;",
@@ -18,17 +25,6 @@ pub fn push_html(out: &mut String, text: &str) {
         rest = &rest[at + 1..];
     }
     out.push_str(rest);
-}
-
-fn first_special(bytes: &[u8]) -> Option<usize> {
-    // Written without branches, so that the compiler tests sixteen bytes at once.
-    let is_special = |b: u8| {
-        let is_control = (b < 32) & (b != b'\t') & (b != b'\n') & (b != b'\r');
-        is_control | (b == b'&') | (b == b'<') | (b == b'>') | (b == b'"') | (b == b'\'')
-    };
-    let is_plain = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &b| any | is_special(b));
-    let plain = 16 * bytes.as_chunks().0.iter().take_while(is_plain).count();
-    bytes[plain..].iter().position(|&b| is_special(b)).map(|at| plain + at)
 }
 
 /// `text`, escaped as by [`push_html`].
@@ -46,7 +42,9 @@ mod tests {
             super::html("<a b='ü'>&\"\u{1b}\n"),
             "&lt;a b=&#39;ü&#39;&gt;&amp;&quot;\u{fffd}\n"
         );
-        let long = "a long stretch of plain text, ";
-        assert_eq!(super::html(&format!("{long}<{long}")), format!("{long}&lt;{long}"));
+        for control in '\0'..' ' {
+            let expected = if "\t\n\r".contains(control) { control } else { '\u{fffd}' };
+            assert_eq!(super::html(&control.to_string()), expected.to_string());
+        }
     }
 }

@@ -27,7 +27,7 @@ struct Family {
 }
 
 /// The first and last number, both included.
-type Run = (u64, u64);
+type NumberRange = (u64, u64);
 
 impl Family {
     fn of(name: &str) -> (Self, u64) {
@@ -51,7 +51,7 @@ impl Family {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct HostList {
     /// The runs of a family are sorted, do not touch, and are never empty.
-    families: BTreeMap<Family, Vec<Run>>,
+    families: BTreeMap<Family, Vec<NumberRange>>,
 }
 
 impl HostList {
@@ -70,22 +70,22 @@ impl HostList {
 
     /// The hosts that are in any of the lists.
     pub fn union_of<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut families: BTreeMap<Family, Vec<Run>> = BTreeMap::new();
+        let mut families: BTreeMap<Family, Vec<NumberRange>> = BTreeMap::new();
         for (family, runs) in lists.into_iter().flat_map(|list| &list.families) {
             families.entry(family.clone()).or_default().extend(runs);
         }
         Self::merged(families)
     }
 
-    fn from_runs(runs: impl IntoIterator<Item = (Family, Run)>) -> Self {
-        let mut families: BTreeMap<Family, Vec<Run>> = BTreeMap::new();
+    fn from_runs(runs: impl IntoIterator<Item = (Family, NumberRange)>) -> Self {
+        let mut families: BTreeMap<Family, Vec<NumberRange>> = BTreeMap::new();
         for (family, run) in runs {
             families.entry(family).or_default().push(run);
         }
         Self::merged(families)
     }
 
-    fn merged(mut families: BTreeMap<Family, Vec<Run>>) -> Self {
+    fn merged(mut families: BTreeMap<Family, Vec<NumberRange>>) -> Self {
         for runs in families.values_mut() {
             runs.sort_unstable();
             runs.dedup_by(|next, kept| {
@@ -180,12 +180,16 @@ impl HostList {
         })
     }
 
-    fn runs(&self, family: &Family) -> &[Run] {
+    fn runs(&self, family: &Family) -> &[NumberRange] {
         self.families.get(family).map_or(&[], Vec::as_slice)
     }
 
     /// Keeps what `keep` leaves of each run, given the other list's runs of the same family.
-    fn combine(&self, other: &Self, keep: impl Fn(Run, &[Run], &mut Vec<Run>)) -> Self {
+    fn combine(
+        &self,
+        other: &Self,
+        keep: impl Fn(NumberRange, &[NumberRange], &mut Vec<NumberRange>),
+    ) -> Self {
         let families = self.families.iter().filter_map(|(family, runs)| {
             let (theirs, mut kept) = (other.runs(family), Vec::new());
             runs.iter().for_each(|&run| keep(run, theirs, &mut kept));
@@ -197,7 +201,7 @@ impl HostList {
     /// The items of the short form. Prefixes that share an ending are folded in turn, which gives
     /// `r[1-2]n[1-3]`.
     fn patterns(&self) -> Vec<String> {
-        let mut numbered: BTreeMap<(&str, &str), Vec<(usize, Run)>> = BTreeMap::new();
+        let mut numbered: BTreeMap<(&str, &str), Vec<(usize, NumberRange)>> = BTreeMap::new();
         let mut patterns = Vec::new();
         for (family, runs) in &self.families {
             if family.digits == 0 {
@@ -224,7 +228,10 @@ impl HostList {
 }
 
 /// The parts of `runs` that lie within `within`.
-fn overlapping(runs: &[Run], within: Run) -> impl Iterator<Item = Run> + '_ {
+fn overlapping(
+    runs: &[NumberRange],
+    within: NumberRange,
+) -> impl Iterator<Item = NumberRange> + '_ {
     runs[runs.partition_point(|run| run.1 < within.0)..]
         .iter()
         .take_while(move |run| run.0 <= within.1)
@@ -232,7 +239,7 @@ fn overlapping(runs: &[Run], within: Run) -> impl Iterator<Item = Run> + '_ {
 }
 
 /// Runs, each with its count of digits, as `7` or `[8-11,020]`.
-fn numbers(mut runs: Vec<(usize, Run)>) -> String {
+fn numbers(mut runs: Vec<(usize, NumberRange)>) -> String {
     // A range may gain digits as it goes, as `8-11` does.
     runs.dedup_by(|(digits, next), (kept_digits, kept)| {
         let continues = next.0 == kept.1 + 1

@@ -2,6 +2,7 @@
 //!
 //! This crate reads no file and prints nothing. It knows neither clusters nor pages.
 
+pub mod bytes;
 pub mod diagnostic;
 pub mod escape;
 pub mod hostlist;

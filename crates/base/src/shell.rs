@@ -30,29 +30,14 @@ pub enum Dialect {
 impl Dialect {
     /// The dialect that a fence's label stands for, if it is shell at all.
     pub fn of(language: &str) -> Option<Self> {
+        #[rustfmt::skip]
         const SCRIPT: &[&str] = &[
-            "bash",
-            "sh",
-            "shell",
-            "zsh",
-            "ksh",
-            "csh",
-            "tcsh",
-            "dash",
-            "shell-script",
-            "shellscript",
-            "slurm",
-            "sbatch",
-            "pbs",
-            "lsf",
+            "bash", "sh", "shell", "zsh", "ksh", "csh", "tcsh", "dash", "shell-script",
+            "shellscript", "slurm", "sbatch", "pbs", "lsf",
         ];
+        #[rustfmt::skip]
         const CONSOLE: &[&str] = &[
-            "console",
-            "terminal",
-            "shell-session",
-            "shellsession",
-            "sh-session",
-            "bash-session",
+            "console", "terminal", "shell-session", "shellsession", "sh-session", "bash-session",
             "shell-console",
         ];
         let among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(language));

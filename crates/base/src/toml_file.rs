@@ -1,6 +1,7 @@
 //! Reads a TOML file into a typed value, reporting every fault and not just the first.
 
 mod plain;
+mod serde_error;
 mod size;
 
 use std::ops::Range;
@@ -11,10 +12,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use self::plain::read_data;
+pub use self::serde_error::SerdeError;
 use crate::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Property, Rule, Severity};
 use crate::places::{MAX_PLACED_KEY, Places, child_key};
 use crate::source::{Source, Span};
-use crate::suggest;
 
 /// The newest `format` of `site.toml` and `cluster.toml` that this version reads.
 pub const FORMAT: u32 = 1;
@@ -127,19 +128,21 @@ pub fn read<T: DeserializeOwned>(source: &Arc<Source>) -> Parsed<T> {
     for _ in 0..MAX_FAULTS {
         let error = match T::deserialize(Deserializer::from(tree.clone())) {
             Ok(read) => {
-                value = Some(read).filter(|_| errors.is_empty());
+                value = errors.is_empty().then_some(read);
                 break;
             }
             Err(error) => error,
         };
         let range = error.span().unwrap_or(0..0);
-        let fault = value_fault(source.span(range.clone()), error.message());
-        let follows_from_another = match quoted_after(error.message(), "missing field ") {
-            Some(key) => !errors.is_empty() || removed.iter().any(|gone| gone == key),
-            None => broken_lines.contains(&fault.span.line()),
+        let (error, at) = (SerdeError::read(error.message()), source.span(range.clone()));
+        let follows_from_another = match error {
+            SerdeError::MissingKey(key) => {
+                !errors.is_empty() || removed.iter().any(|gone| gone == key)
+            }
+            _ => broken_lines.contains(&at.line()),
         };
         if !follows_from_another {
-            diagnostics.push(fault);
+            diagnostics.push(error.diagnostic(at));
         }
         match remove_from_table(tree.get_mut(), &range) {
             Some(key) => removed.push(key),
@@ -173,51 +176,21 @@ pub fn repeated_key(at: Span, key: &str) -> Diagnostic {
 
 fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     let span = source.span(error.span().unwrap_or(0..0));
-    let line = &source.text[source.line_around(span.range().start)];
-    let value =
-        line.split_once('=').map_or("", |(_, rest)| rest.split('#').next().unwrap_or("").trim());
+    let line_range = source.line_around(span.range().start);
+    let line = &source.text[line_range.clone()];
+    let (key, rest) = line.split_once('=').unwrap_or((line, ""));
+    let value = rest.split('#').next().unwrap_or("").trim();
+    let is_in_value = span.range().start > line_range.start + key.len();
     let help = if line.contains('\u{a0}') {
         "this line holds a no-break space: replace it with an ordinary one".to_owned()
     } else if value.starts_with(['“', '”', '‘', '’']) {
         "replace the curly quotes with straight ones".to_owned()
-    } else if value.starts_with(char::is_alphanumeric) && !error.message().contains("duplicate") {
+    } else if is_in_value && value.starts_with(char::is_alphanumeric) {
         format!("text, times and sizes need quotes: \"{value}\"")
     } else {
         "correct the TOML at this place".to_owned()
     };
     Diagnostic::new(&INVALID_SYNTAX, span, error.message()).help(help)
-}
-
-/// Rewords a message of serde's for the author.
-pub fn value_fault(span: Span, message: &str) -> Diagnostic {
-    let choices = || message.split('`').skip(3).step_by(2);
-    if let Some(key) = quoted_after(message, "unknown field ") {
-        Diagnostic::new(&UNKNOWN_KEY, span, format!("unknown key `{key}`"))
-            .help(suggest::help(key, choices()))
-    } else if let Some(value) = quoted_after(message, "unknown variant ") {
-        Diagnostic::new(&INVALID_VALUE, span, format!("unknown value `{value}`"))
-            .help(suggest::help(value, choices()))
-    } else if let Some(key) = quoted_after(message, "missing field ") {
-        Diagnostic::new(&INVALID_VALUE, span, format!("the key `{key}` is missing"))
-            .help(format!("add `{key} = …`"))
-    } else if let Some((problem, help)) = message.split_once("; ") {
-        // Our own value types put their advice after a semicolon.
-        Diagnostic::new(&INVALID_VALUE, span, problem).help(help)
-    } else {
-        let message = ["u8", "u16", "u32", "u64", "usize"]
-            .iter()
-            .fold(message.to_owned(), |m, name| {
-                m.replace(&format!("expected {name}"), "expected a whole number, 0 or more")
-            })
-            .replace("a sequence", "a list")
-            .replace("expected f64", "expected a number");
-        Diagnostic::new(&INVALID_VALUE, span, message)
-            .help("`clusterdoc schema` describes each key")
-    }
-}
-
-fn quoted_after<'a>(message: &'a str, lead: &str) -> Option<&'a str> {
-    message.strip_prefix(lead)?.split('`').nth(1)
 }
 
 fn record_table(table: &DeTable<'_>, parent: &str, places: &mut Places) {
@@ -313,6 +286,16 @@ mod tests {
         assert_eq!((file.name.as_str(), &file.sizes["a"]), ("A", &vec![4, 5]));
         assert_eq!(parsed.places.get("sizes.a.1").text(), "5");
         assert_eq!(parsed.places.get("sizes.absent").text(), "sizes");
+    }
+
+    #[test]
+    fn quotes_are_advised_for_a_faulty_value_and_not_for_a_faulty_key() {
+        for (text, advises_quotes) in
+            [("name = big iron", true), ("name = 1\nname = 2", false), ("my name = 1", false)]
+        {
+            let help = read::<File>(&Source::new("a.toml", text)).diagnostics.remove(0).help;
+            assert_eq!(help.unwrap().contains("need quotes"), advises_quotes, "{text}");
+        }
     }
 
     #[test]

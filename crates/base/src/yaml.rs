@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
-use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Tag};
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, Tag};
 
 use crate::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use crate::numeral::number_or_text;
@@ -35,23 +35,23 @@ pub fn read(
     source: &Arc<Source>,
     range: Range<usize>,
     dialect: Dialect,
-) -> Result<(Value, Places), Box<Diagnostic>> {
-    let mut reader = Reader::new(source, range, dialect);
-    Ok((reader.document()?, reader.places))
+) -> YamlResult<(Value, Places)> {
+    let mut builder = TreeBuilder::new(source, range, dialect);
+    Ok((builder.document()?, builder.places))
 }
 
 /// Reads a data file. There a repeated key would lose a record, so it is refused.
-pub fn read_data(source: &Arc<Source>) -> Read<Value> {
-    Reader { is_data_file: true, ..Reader::new(source, 0..source.text.len(), Dialect::Data) }
-        .document()
+pub fn read_data(source: &Arc<Source>) -> YamlResult<Value> {
+    let builder = TreeBuilder::new(source, 0..source.text.len(), Dialect::Data);
+    TreeBuilder { is_data_file: true, ..builder }.document()
 }
 
-type Read<T> = Result<T, Box<Diagnostic>>;
+type YamlResult<T> = Result<T, Box<Diagnostic>>;
 
-struct Reader<'a> {
+struct TreeBuilder<'a> {
     source: &'a Arc<Source>,
     offset: usize,
-    events: Box<dyn Iterator<Item = Parsed<'a>> + 'a>,
+    events: Box<dyn Iterator<Item = Result<(Event<'a>, Span), ScanError>> + 'a>,
     is_data_file: bool,
     values: usize,
     dialect: Dialect,
@@ -60,10 +60,7 @@ struct Reader<'a> {
     copied: usize,
 }
 
-type Parsed<'a> =
-    Result<(Event<'a>, serde_saphyr::granit_parser::Span), serde_saphyr::granit_parser::ScanError>;
-
-impl<'a> Reader<'a> {
+impl<'a> TreeBuilder<'a> {
     fn new(source: &'a Arc<Source>, range: Range<usize>, dialect: Dialect) -> Self {
         Self {
             source,
@@ -79,7 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads to the end of the text, so that nothing after the first document is lost in silence.
-    fn document(&mut self) -> Read<Value> {
+    fn document(&mut self) -> YamlResult<Value> {
         let mut document = Value::Null;
         loop {
             let (event, at) = self.next()?;
@@ -102,7 +99,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next event that opens or closes something.
-    fn next(&mut self) -> Read<(Event<'a>, Range<usize>)> {
+    fn next(&mut self) -> YamlResult<(Event<'a>, Range<usize>)> {
         loop {
             match self.events.next() {
                 Some(Ok((event, span))) => {
@@ -154,7 +151,7 @@ impl<'a> Reader<'a> {
         at: Range<usize>,
         key: &str,
         depth: usize,
-    ) -> Read<Value> {
+    ) -> YamlResult<Value> {
         if depth > MAX_DEPTH {
             return Err(self.too_much(at, format!("YAML is nested more than {MAX_DEPTH} deep")));
         }
@@ -195,7 +192,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn count_copy(&mut self, value: &Value, at: Range<usize>, depth: usize) -> Read<()> {
+    fn count_copy(&mut self, value: &Value, at: Range<usize>, depth: usize) -> YamlResult<()> {
         self.copied = self.copied.saturating_add(weight(value, depth));
         if self.copied > MAX_ALIAS_WEIGHT {
             let message = format!(
@@ -206,7 +203,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn sequence(&mut self, key: &str, depth: usize) -> Read<Value> {
+    fn sequence(&mut self, key: &str, depth: usize) -> YamlResult<Value> {
         let mut items = Vec::new();
         loop {
             let (event, at) = self.next()?;
@@ -217,7 +214,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn mapping(&mut self, key: &str, depth: usize) -> Read<Value> {
+    fn mapping(&mut self, key: &str, depth: usize) -> YamlResult<Value> {
         // A key may replace one that `<<` has merged.
         let (mut map, mut own_keys) = (Map::new(), FxHashSet::default());
         loop {
@@ -325,7 +322,7 @@ mod tests {
 
     use super::*;
 
-    fn parse(text: &str, dialect: Dialect) -> Read<(Value, Places)> {
+    fn parse(text: &str, dialect: Dialect) -> YamlResult<(Value, Places)> {
         read(&Source::new("a.yml", text), 0..text.len(), dialect)
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Family, HostList, MAX_DIGITS, Run};
+use super::{Family, HostList, MAX_DIGITS, NumberRange};
 
 /// The most hosts in one list.
 const MAX_HOSTS: u64 = 1_000_000;
@@ -43,7 +43,7 @@ fn syntax(range: Range<usize>, message: impl Into<String>) -> Error {
 /// Numbers within brackets that all print with the same count of digits.
 struct Numbers {
     digits: usize,
-    run: Run,
+    run: NumberRange,
 }
 
 /// Text, then the brackets that follow it.
@@ -163,7 +163,7 @@ fn push_range(range: &str, out: &mut Vec<Numbers>) -> Result<(), String> {
     };
     let number = |text: &str| {
         let plain = text.len() <= MAX_DIGITS && text.trim().bytes().all(|b| b.is_ascii_digit());
-        text.trim().parse::<u64>().ok().filter(|_| plain)
+        if plain { text.trim().parse::<u64>().ok() } else { None }
     };
     let (Some(mut first), Some(last)) = (number(low), number(high)) else {
         return Err(match range.trim() {

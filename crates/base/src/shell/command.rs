@@ -43,7 +43,7 @@ impl Parsed {
 
 /// A command that is being read.
 #[derive(Default)]
-struct Open {
+struct PendingCommand {
     arguments: Vec<Argument>,
     word: Option<Argument>,
     /// Whether the word that is being read, or the next, is no argument.
@@ -54,13 +54,13 @@ struct Open {
 pub fn parse(text: &str) -> Parsed {
     let Lexed { tokens, heredocs, .. } = lexer::run(text, Some(Dialect::Script));
     let mut invocations = Vec::new();
-    let mut outer: Vec<Open> = Vec::new();
-    let mut open = Open::default();
+    let mut outer: Vec<PendingCommand> = Vec::new();
+    let mut open = PendingCommand::default();
     let mut strings: Vec<Range<usize>> = Vec::new();
     let mut previous = Kind::Newline;
     let mut in_directive = false;
     for token in &tokens {
-        let mut finish = |open: &mut Open| {
+        let mut finish = |open: &mut PendingCommand| {
             open.end_word();
             let arguments = std::mem::take(open).arguments;
             if !arguments.is_empty() {
@@ -112,7 +112,7 @@ pub fn parse(text: &str) -> Parsed {
     Parsed { invocations, heredocs, strings }
 }
 
-impl Open {
+impl PendingCommand {
     fn read(&mut self, text: &str, token: &Token) {
         match token.kind {
             Kind::Space => self.end_word(),

@@ -14,8 +14,9 @@ const CLOSING: &[&str] = &["fi", "done", "esac", "end", "endif"];
 /// Commands whose arguments are assignments.
 const DECLARING: &[&str] = &["export", "local", "declare", "readonly", "typeset", "alias"];
 
+/// Something that is open and waits for its closing character.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Nest {
+enum Nesting {
     Quotes(u8),
     /// Holds the closing character, and what the outer command expects after this word.
     Substitution(u8, Expect),
@@ -37,7 +38,7 @@ struct Lexer<'a> {
     heredocs: Vec<Heredoc>,
     /// Here-documents whose bodies start on the next line, each with the word that ends it.
     pending: Vec<(&'a str, Heredoc)>,
-    nests: Vec<Nest>,
+    nests: Vec<Nesting>,
     expect: Expect,
     in_word: bool,
     /// Set if the last line ended in a backslash, a pipe or `&&`.
@@ -75,7 +76,7 @@ pub(super) fn run(text: &str, dialect: Option<Dialect>) -> Lexed {
     while lexer.at < text.len() {
         lexer.line();
     }
-    if lexer.unfinished() == Some(Unfinished::Nest) {
+    if lexer.unfinished() == Some(Unfinished::Nesting) {
         lexer.session.iter_mut().for_each(Session::abandon);
     }
     let is_doubtful_session = lexer.session.is_some_and(|s| s.has_prompts() && !s.is_sure());
@@ -108,7 +109,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn in_quotes(&self) -> bool {
-        matches!(self.nests.last(), Some(Nest::Quotes(_)))
+        matches!(self.nests.last(), Some(Nesting::Quotes(_)))
     }
 
     fn is_interactive(&self) -> bool {
@@ -117,7 +118,7 @@ impl<'a> Lexer<'a> {
 
     fn unfinished(&self) -> Option<Unfinished> {
         let is_open = !self.nests.is_empty() || self.compounds > 0;
-        self.continued.or(is_open.then_some(Unfinished::Nest))
+        self.continued.or(is_open.then_some(Unfinished::Nesting))
     }
 
     fn line(&mut self) {
@@ -126,7 +127,7 @@ impl<'a> Lexer<'a> {
         while self.at < end {
             let rest = &self.text[self.at..end];
             match self.nests.last() {
-                Some(&Nest::Quotes(quote)) => self.quoted(rest, quote),
+                Some(&Nesting::Quotes(quote)) => self.quoted(rest, quote),
                 _ => self.unquoted(rest),
             }
         }
@@ -257,7 +258,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn open(&mut self, closing: u8, length: usize) {
-        self.nests.push(Nest::Substitution(closing, self.expect));
+        self.nests.push(Nesting::Substitution(closing, self.expect));
         (self.expect, self.in_word) = (Expect::Command, false);
         self.take(Kind::Open, length);
     }
@@ -265,7 +266,7 @@ impl<'a> Lexer<'a> {
     fn unquoted(&mut self, rest: &'a str) {
         let first = rest.as_bytes()[0];
         let in_word = std::mem::replace(&mut self.in_word, false);
-        if let Some(&Nest::Substitution(closing, expect)) = self.nests.last()
+        if let Some(&Nesting::Substitution(closing, expect)) = self.nests.last()
             && closing == first
         {
             self.nests.pop();
@@ -303,9 +304,9 @@ impl<'a> Lexer<'a> {
             if list && rest.starts_with('(') { Expect::Argument } else { Expect::Command };
         // At a prompt, a lone bracket is more likely part of a remark.
         if rest.starts_with('(') && (list || rest.trim_end() == "(" || !self.is_interactive()) {
-            self.nests.push(Nest::Parentheses);
+            self.nests.push(Nesting::Parentheses);
         } else if rest.starts_with(')') {
-            self.nests.pop_if(|nest| *nest == Nest::Parentheses);
+            self.nests.pop_if(|nest| *nest == Nesting::Parentheses);
         }
         let double = ["&&", "||", ";;", "|&"].iter().any(|sign| rest.starts_with(sign));
         self.take(Kind::Operator, 1 + usize::from(double));
@@ -344,7 +345,7 @@ impl<'a> Lexer<'a> {
             return self.take(Kind::Placeholder, length);
         }
         if matches!(first, b'"' | b'\'') && self.opens_quotes(rest, in_word) {
-            self.nests.push(Nest::Quotes(first));
+            self.nests.push(Nesting::Quotes(first));
             return self.take(Kind::Quote, 1);
         }
         if matches!(first, b'\\' | b'$' | b'`') && self.expansion(rest) {

@@ -4,14 +4,14 @@ use super::scan;
 
 /// Commands that start jobs or prepare for them. Hardly any program prints a line that starts so.
 #[rustfmt::skip]
-const OF_JOBS: &[&str] = &[
+const JOB_COMMANDS: &[&str] = &[
     "bsub", "cd", "export", "make", "ml", "module", "mpiexec", "mpirun", "qsub", "salloc", "sbatch",
     "source", "srun", "ssh", "sudo",
 ];
 
 /// Commands that only root runs, and whose names start no sentence.
 #[rustfmt::skip]
-const OF_ROOT: &[&str] = &[
+const ROOT_COMMANDS: &[&str] = &[
     "apk", "apt", "apt-get", "chown", "dnf", "dpkg", "firewall-cmd", "groupadd", "modprobe",
     "pacman", "rpm", "sacctmgr", "sysctl", "systemctl", "umount", "useradd", "usermod", "yum",
     "zypper",
@@ -19,20 +19,20 @@ const OF_ROOT: &[&str] = &[
 
 /// Commands that print nothing if all goes well.
 #[rustfmt::skip]
-const SILENT: &[&str] = &[
+const SILENT_COMMANDS: &[&str] = &[
     "cd", "chmod", "cp", "export", "ln", "mkdir", "mv", "rm", "setenv", "source", "touch", "ulimit",
     "unset",
 ];
 
 /// Commands whose output is the text of a file, and so may look like anything.
 #[rustfmt::skip]
-const SHOWING: &[&str] = &[
+const FILE_VIEWERS: &[&str] = &[
     "bat", "cat", "crontab", "diff", "grep", "head", "history", "less", "more", "sed", "tail",
     "type", "zcat",
 ];
 
 #[rustfmt::skip]
-const OTHERS: &[&str] = &[
+const OTHER_COMMANDS: &[&str] = &[
     "apptainer", "awk", "bash", "bjobs", "bkill", "cc", "cmake", "conda", "curl", "df", "docker",
     "du", "eb", "echo", "find", "ftn", "g++", "gcc", "gfortran", "git", "hostname", "icc", "id",
     "ifort", "julia", "ls", "mamba", "man", "matlab", "mount", "mpicc", "mpif90", "nano", "nvcc",
@@ -44,12 +44,14 @@ const OTHERS: &[&str] = &[
 /// Options, without their dashes, with which a program prints its own name or what it would run.
 const ABOUT_ITSELF: &[&str] = &["V", "help", "show", "showme", "v", "version"];
 
+/// Words that show a line to be a sentence.
 #[rustfmt::skip]
-const OF_SENTENCES: &[&str] = &[
+const ENGLISH_WORDS: &[&str] = &[
     "a", "an", "and", "are", "as", "be", "by", "for", "from", "if", "is", "it", "not", "of", "that",
     "the", "this", "to", "was", "we", "when", "will", "with", "your",
 ];
 
+/// How much a line looks like a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
     /// A sentence, a message or a row of a table.
@@ -72,21 +74,19 @@ pub(super) enum Prints {
     Anything,
 }
 
-fn is_among(word: &str, list: &[&str]) -> bool {
-    list.contains(&word)
-}
-
 fn program(line: &str) -> &str {
     line.split_whitespace().next().unwrap_or("")
 }
 
 pub(super) fn is_known(line: &str) -> bool {
     let name = program(line);
-    [OF_JOBS, OF_ROOT, SILENT, SHOWING, OTHERS].iter().any(|list| is_among(name, list))
+    [JOB_COMMANDS, ROOT_COMMANDS, SILENT_COMMANDS, FILE_VIEWERS, OTHER_COMMANDS]
+        .iter()
+        .any(|list| list.contains(&name))
 }
 
-pub(super) fn is_of_jobs(line: &str) -> bool {
-    is_among(program(line), OF_JOBS)
+pub(super) fn is_job_command(line: &str) -> bool {
+    JOB_COMMANDS.contains(&program(line))
 }
 
 /// Whether a line starts as the later line of a command does: `--prefix=/opt` or `-n 2`.
@@ -94,8 +94,8 @@ pub(super) fn is_option(line: &str) -> bool {
     matches!(program(line).as_bytes(), [b'-', b'-', letter, ..] | [b'-', letter] if letter.is_ascii_alphabetic())
 }
 
-pub(super) fn is_of_root(line: &str) -> bool {
-    is_among(program(line), OF_ROOT)
+pub(super) fn is_root_command(line: &str) -> bool {
+    ROOT_COMMANDS.contains(&program(line))
 }
 
 pub(super) fn of(line: &str) -> Likeness {
@@ -111,7 +111,7 @@ pub(super) fn of(line: &str) -> Likeness {
     let has_option = unquoted.split_whitespace().any(|word| {
         word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic)
     });
-    let is_sentence = unquoted.split_whitespace().any(|word| is_among(word, OF_SENTENCES))
+    let is_sentence = unquoted.split_whitespace().any(|word| ENGLISH_WORDS.contains(&word))
         && name != "echo"
         && !name.starts_with("./")
         && !has_option;
@@ -143,11 +143,11 @@ pub(super) fn prints(command: &str) -> Prints {
         ["module" | "ml", "show" | "display", ..] => Prints::File,
         ["module" | "ml", "load" | "purge" | "use" | "unload" | "add", ..]
         | ["conda", "activate", ..] => Prints::Nothing,
-        [name, ..] if is_among(name, SHOWING) => Prints::File,
-        [name, ..] if is_among(name, SILENT) => Prints::Nothing,
+        [name, ..] if FILE_VIEWERS.contains(&name) => Prints::File,
+        [name, ..] if SILENT_COMMANDS.contains(&name) => Prints::Nothing,
         [name] if scan::assignment(name).is_some() => Prints::Nothing,
         ["make" | "ls" | "echo" | "rpm", ..] => Prints::Programs,
-        _ if words.iter().any(|word| is_among(word.trim_start_matches('-'), ABOUT_ITSELF)) => {
+        _ if words.iter().any(|word| ABOUT_ITSELF.contains(&word.trim_start_matches('-'))) => {
             Prints::Programs
         }
         _ => Prints::Anything,

@@ -8,12 +8,13 @@ const LONGEST: usize = 160;
 /// A prompt with the spaces after it: `$ `, `user@login:~> `, `(env) [user@login dir]$ `.
 pub fn prompt(line: &str) -> Option<usize> {
     let line = head(line, LONGEST);
-    let end = of_windows(line).or_else(|| of_oh_my_zsh(line)).or_else(|| of_unix(line))?;
+    let end =
+        windows_prompt(line).or_else(|| oh_my_zsh_prompt(line)).or_else(|| unix_prompt(line))?;
     Some(end + run_of(&line[end..], is_blank))
 }
 
 /// Whether a prompt could as well start a comment, a quotation or the head of a column.
-pub(super) fn is_weak(prompt: &str) -> bool {
+pub(super) fn is_ambiguous(prompt: &str) -> bool {
     let prompt = prompt.trim();
     matches!(prompt, ">" | "#") || prompt.ends_with('%') && !prompt.contains(['@', '[', '(', '~'])
 }
@@ -31,14 +32,14 @@ pub(super) fn second_prompt(line: &str) -> Option<usize> {
 }
 
 /// `PS C:\Users\me>` or `C:\>`.
-fn of_windows(line: &str) -> Option<usize> {
+fn windows_prompt(line: &str) -> Option<usize> {
     let path = line.strip_prefix("PS ").unwrap_or(line);
     let is_path = matches!(path.as_bytes(), [b'A'..=b'Z', b':', b'\\', ..]);
     line.find('>').filter(|&at| is_path && !line[..at].ends_with(' ')).map(|at| at + 1)
 }
 
 /// `➜  folder git:(main) ✗`, where the sign comes first.
-fn of_oh_my_zsh(line: &str) -> Option<usize> {
+fn oh_my_zsh_prompt(line: &str) -> Option<usize> {
     let mut rest = line.strip_prefix("➜  ")?;
     loop {
         rest = rest.split_once(' ').map_or("", |(_, rest)| rest);
@@ -48,7 +49,7 @@ fn of_oh_my_zsh(line: &str) -> Option<usize> {
     }
 }
 
-fn of_unix(line: &str) -> Option<usize> {
+fn unix_prompt(line: &str) -> Option<usize> {
     let ends_prompt = |&(at, sign): &(usize, &str)| {
         let (lead, after) = (&line[..at], line.as_bytes().get(at + sign.len()));
         let follows_host = lead.ends_with(']') || lead.contains('@') && lead.ends_with(":~");

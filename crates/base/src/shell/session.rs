@@ -5,7 +5,7 @@
 
 use super::Dialect;
 use super::likeness::{self, Likeness, Prints};
-use super::prompt::{is_weak, prompt, second_prompt};
+use super::prompt::{is_ambiguous, prompt, second_prompt};
 use super::scan::{self, first_line, is_blank, run_of};
 
 /// How many lines are searched for what follows a comment.
@@ -28,12 +28,12 @@ pub(super) enum Unfinished {
     /// It ends in a pipe or `&&`.
     Operator,
     /// A quotation, a substitution, a loop or the like is open.
-    Nest,
+    Nesting,
 }
 
 /// What the last line that was not blank held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Last {
+enum LastLine {
     Nothing,
     Command,
     Comment,
@@ -44,13 +44,14 @@ enum Last {
     Script,
 }
 
+/// What is known of a session from the lines that have been read.
 pub(super) struct Session<'a> {
     dialect: Dialect,
     /// Whether the text is labelled as a session, but has none of the usual prompts.
     lacks_prompts: bool,
     /// The first prompt, with its indentation.
     first: Option<&'a str>,
-    last: Last,
+    last: LastLine,
     follows_blank: bool,
     /// What the last command prints.
     prints: Prints,
@@ -69,7 +70,7 @@ impl<'a> Session<'a> {
             dialect,
             lacks_prompts: dialect == Dialect::Console && text.lines().all(|l| prompt(l).is_none()),
             first: None,
-            last: Last::Nothing,
+            last: LastLine::Nothing,
             follows_blank: false,
             prints: Prints::Anything,
             has_second_prompts: None,
@@ -86,17 +87,17 @@ impl<'a> Session<'a> {
 
     /// Whether the present line is typed at a prompt, and no part of a script.
     pub(super) fn is_interactive(&self) -> bool {
-        self.has_prompts() && self.last != Last::Script
+        self.has_prompts() && self.last != LastLine::Script
     }
 
     /// Whether the present line belongs to a script that a command has printed.
     pub(super) fn is_printing(&self) -> bool {
-        self.has_prompts() && self.last == Last::Script
+        self.has_prompts() && self.last == LastLine::Script
     }
 
     /// Whether the text so far is a session in which every line's part is certain.
     pub(super) fn is_sure(&self) -> bool {
-        let needs_proof = self.first.is_some_and(is_weak) && self.dialect == Dialect::Script;
+        let needs_proof = self.first.is_some_and(is_ambiguous) && self.dialect == Dialect::Script;
         let least = if needs_proof { Likeness::Sure } else { Likeness::No };
         let is_mixed = self.has_unprompted && self.has_output;
         self.best_command >= Some(least) && !self.is_in_doubt && !is_mixed
@@ -124,20 +125,25 @@ impl<'a> Session<'a> {
     }
 
     fn go_on(&mut self, line: &'a str, reason: Unfinished) -> Opening {
-        let Some(first) = self.first.filter(|_| self.is_interactive()) else {
-            return Opening::Code;
+        let first = match self.first {
+            Some(first) if self.is_interactive() => first,
+            _ => return Opening::Code,
         };
         let indent = run_of(line, is_blank);
         if indent <= run_of(first, is_blank) + 1 {
             let second = second_prompt(&line[indent..]);
-            if let Some(length) = second.filter(|_| self.has_second_prompts != Some(false)) {
+            if let Some(length) = second
+                && self.has_second_prompts != Some(false)
+            {
                 let is_first = self.has_second_prompts.replace(true).is_none();
                 let could_redirect = reason == Unfinished::Backslash && length <= 2;
                 self.is_in_doubt |= is_first && could_redirect && is_file(&line[indent + length..]);
                 return Opening::SecondPrompt(indent + length);
             }
-            if let Some(length) = self.prompt_of(line).filter(|_| second.is_none()) {
-                if reason == Unfinished::Nest {
+            if second.is_none()
+                && let Some(length) = self.prompt_of(line)
+            {
+                if reason == Unfinished::Nesting {
                     self.abandon();
                 }
                 return self.prompted(line, length);
@@ -154,30 +160,30 @@ impl<'a> Session<'a> {
         }
         if scan::is_marker(text) {
             // Unless a command shows it, the script is what the reader is to copy.
-            self.is_in_doubt |= self.last != Last::Script && self.prints != Prints::File;
+            self.is_in_doubt |= self.last != LastLine::Script && self.prints != Prints::File;
             self.has_output |= self.has_prompts();
-            self.last = Last::Script;
+            self.last = LastLine::Script;
             return Opening::Code;
         }
         let is_script = self.dialect == Dialect::Script && !self.has_prompts();
-        if self.last == Last::Script || is_script && text.is_empty() {
+        if self.last == LastLine::Script || is_script && text.is_empty() {
             return Opening::Code;
         }
         if text.is_empty() {
             return Opening::Output;
         }
         let (last, opening) = if text.starts_with('#') && self.is_comment(rest) {
-            (Last::Comment, Opening::Code)
+            (LastLine::Comment, Opening::Code)
         } else if is_script {
             self.is_in_doubt = self.is_in_doubt || likeness::of(text) != Likeness::Sure;
-            (Last::Unprompted, Opening::Code)
+            (LastLine::Unprompted, Opening::Code)
         } else if self.is_unprompted_command(line) {
-            (Last::Unprompted, Opening::Code)
+            (LastLine::Unprompted, Opening::Code)
         } else {
-            (Last::Output, Opening::Output)
+            (LastLine::Output, Opening::Output)
         };
         self.last = last;
-        self.has_unprompted |= last == Last::Unprompted;
+        self.has_unprompted |= last == LastLine::Unprompted;
         opening
     }
 
@@ -188,20 +194,20 @@ impl<'a> Session<'a> {
         let length = prompt(text).or_else(|| self.unusual_prompt(text))?;
         let typed = text[..length].trim_end();
         let is_like_first = |first: &str| first.trim_end() == &line[..indent + typed.len()];
-        let may_be_first = matches!(self.last, Last::Nothing | Last::Comment);
+        let may_be_first = matches!(self.last, LastLine::Nothing | LastLine::Comment);
         let is_root = typed == "#" && self.dialect == Dialect::Console;
-        (!is_weak(typed) || is_root || self.first.map_or(may_be_first, is_like_first))
+        (!is_ambiguous(typed) || is_root || self.first.map_or(may_be_first, is_like_first))
             .then_some(indent + length)
     }
 
     /// `$srun` and root's `# apt`, which are prompts only because of the command that follows.
     fn unusual_prompt(&self, text: &str) -> Option<usize> {
-        let is_at_top = self.last == Last::Nothing;
+        let is_at_top = self.last == LastLine::Nothing;
         let is_console = self.dialect == Dialect::Console;
         let first = self.first.map(str::trim);
         if let Some(command) = text.strip_prefix('$') {
-            let is_in_place = first == Some("$") && self.last != Last::Script
-                || first.is_none() && matches!(self.last, Last::Nothing | Last::Comment);
+            let is_in_place = first == Some("$") && self.last != LastLine::Script
+                || first.is_none() && matches!(self.last, LastLine::Nothing | LastLine::Comment);
             let is_program = command.starts_with(|c: char| c.is_ascii_lowercase())
                 && likeness::of(command) >= Likeness::Maybe
                 && (is_console || self.first.is_some_and(|first| first.ends_with('$')));
@@ -211,28 +217,28 @@ impl<'a> Session<'a> {
         let command = text.strip_prefix("# ")?;
         // Where others have `$`, a line such as `# unset PATH` is a comment.
         let all_are_roots = first == Some("#") || is_at_top && self.lacks_prompts;
-        let is_in_place = likeness::is_of_root(command) && (is_at_top || is_console)
+        let is_in_place = likeness::is_root_command(command) && (is_at_top || is_console)
             || all_are_roots && likeness::is_known(command);
-        (is_in_place && self.last != Last::Script && likeness::of(command) == Likeness::Sure)
+        (is_in_place && self.last != LastLine::Script && likeness::of(command) == Likeness::Sure)
             .then_some(2)
     }
 
     fn prompted(&mut self, line: &'a str, length: usize) -> Opening {
         let (prompt, command) = line.split_at(length);
         self.first.get_or_insert(prompt);
-        (self.last, self.has_second_prompts) = (Last::Command, None);
+        (self.last, self.has_second_prompts) = (LastLine::Command, None);
         self.prints = likeness::prints(command);
         if !command.trim().is_empty() && !command.starts_with('#') {
             let likeness = likeness::of(command);
             self.best_command = self.best_command.max(Some(likeness));
-            self.is_in_doubt |= is_weak(prompt) && likeness == Likeness::No;
+            self.is_in_doubt |= is_ambiguous(prompt) && likeness == Likeness::No;
         }
         Opening::Prompt(length)
     }
 
     /// Whether the author wrote the `#` line that starts `rest`. Programs print such lines too.
     fn is_comment(&self, rest: &str) -> bool {
-        if !self.has_prompts() || self.last == Last::Comment {
+        if !self.has_prompts() || self.last == LastLine::Comment {
             return true;
         }
         let is_silent = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
@@ -241,7 +247,7 @@ impl<'a> Session<'a> {
         match next {
             _ if self.prints == Prints::File => leads_to_prompt && self.follows_blank,
             Some(next) => leads_to_prompt || likeness::of(next) >= Likeness::Maybe,
-            None => self.last != Last::Output,
+            None => self.last != LastLine::Output,
         }
     }
 
@@ -251,8 +257,8 @@ impl<'a> Session<'a> {
         let is_indented = run_of(line, is_blank) > indent;
         let likeness = if is_indented { Likeness::No } else { likeness::of(line) };
         let expects_command = match self.last {
-            Last::Comment | Last::Unprompted => true,
-            Last::Command => self.prints == Prints::Nothing,
+            LastLine::Comment | LastLine::Unprompted => true,
+            LastLine::Command => self.prints == Prints::Nothing,
             _ => false,
         };
         // Programs print `NAME=value` too.
@@ -263,21 +269,22 @@ impl<'a> Session<'a> {
             self.prints = likeness::prints(line);
             return true;
         }
-        let stands_apart = self.last != Last::Output || self.follows_blank;
+        let stands_apart = self.last != LastLine::Output || self.follows_blank;
         let could_be_typed = match self.prints {
             Prints::File => false,
             Prints::Dialogue => true,
             _ if expects_command => likeness >= Likeness::Maybe,
             _ if self.follows_blank => likeness == Likeness::Sure && likeness::is_known(line),
             _ if !stands_apart || likeness != Likeness::Sure => false,
-            Prints::Programs => likeness::is_of_jobs(line),
+            Prints::Programs => likeness::is_job_command(line),
             _ => likeness::is_known(line) && !line.contains("   "),
         };
         // Then the prompts are the comments of another language, or of a script.
-        let is_source = self.first.is_some_and(is_weak)
+        let is_source = self.first.is_some_and(is_ambiguous)
             && (likeness::is_statement(line) || likeness == Likeness::Sure && stands_apart);
-        let lacks_backslash =
-            self.last == Last::Command && self.prints != Prints::File && likeness::is_option(line);
+        let lacks_backslash = self.last == LastLine::Command
+            && self.prints != Prints::File
+            && likeness::is_option(line);
         self.is_in_doubt |= could_be_typed || is_source || lacks_backslash;
         false
     }

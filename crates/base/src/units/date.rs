@@ -23,11 +23,11 @@ const MONTHS: [&str; 12] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Date {
     year: u16,
-    within: Within,
+    precision: Precision,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Within {
+enum Precision {
     Year,
     Quarter(u16),
     Month(u16),
@@ -39,21 +39,21 @@ written_as_text!(Date, ["string", "integer"], "a date such as \"2023-03-15\" or 
 impl Date {
     /// The first day that this may mean, as year, month and day. Dates sort by it.
     pub fn start(self) -> (u16, u16, u16) {
-        match self.within {
-            Within::Year => (self.year, 1, 1),
-            Within::Quarter(quarter) => (self.year, quarter * 3 - 2, 1),
-            Within::Month(month) => (self.year, month, 1),
-            Within::Day(month, day) => (self.year, month, day),
+        match self.precision {
+            Precision::Year => (self.year, 1, 1),
+            Precision::Quarter(quarter) => (self.year, quarter * 3 - 2, 1),
+            Precision::Month(month) => (self.year, month, 1),
+            Precision::Day(month, day) => (self.year, month, day),
         }
     }
 
     /// Whether every day that this may mean is before every day that `other` may mean.
     pub fn is_before(self, other: Date) -> bool {
-        let end = match self.within {
-            Within::Year => (self.year, 12, 31),
-            Within::Quarter(quarter) => (self.year, quarter * 3, 31),
-            Within::Month(month) => (self.year, month, 31),
-            Within::Day(..) => self.start(),
+        let end = match self.precision {
+            Precision::Year => (self.year, 12, 31),
+            Precision::Quarter(quarter) => (self.year, quarter * 3, 31),
+            Precision::Month(month) => (self.year, month, 31),
+            Precision::Day(..) => self.start(),
         };
         end < other.start()
     }
@@ -66,11 +66,11 @@ impl Date {
             4 | 6 | 9 | 11 => 30,
             _ => 31,
         };
-        match self.within {
-            Within::Year => true,
-            Within::Quarter(quarter) => (1..=4).contains(&quarter),
-            Within::Month(month) => (1..=12).contains(&month),
-            Within::Day(month, day) => {
+        match self.precision {
+            Precision::Year => true,
+            Precision::Quarter(quarter) => (1..=4).contains(&quarter),
+            Precision::Month(month) => (1..=12).contains(&month),
+            Precision::Day(month, day) => {
                 (1..=12).contains(&month) && (1..=days(month)).contains(&day)
             }
         }
@@ -110,20 +110,20 @@ impl FromStr for Date {
             || format!("`{text}` is not a date; write it like \"2023-03-15\" or \"March 2023\"");
         let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let words: Vec<Word> = words.map(Word::parse).collect::<Option<_>>().ok_or_else(wrong)?;
-        let (year, within) = match words[..] {
-            [Year(y)] => (y, Within::Year),
-            [Quarter(q), Year(y)] | [Year(y), Quarter(q)] => (y, Within::Quarter(q)),
+        let (year, precision) = match words[..] {
+            [Year(y)] => (y, Precision::Year),
+            [Quarter(q), Year(y)] | [Year(y), Quarter(q)] => (y, Precision::Quarter(q)),
             [Month(m) | Number(m), Year(y)] | [Year(y), Month(m) | Number(m)] => {
-                (y, Within::Month(m))
+                (y, Precision::Month(m))
             }
             [Year(y), Month(m) | Number(m), Number(d)]
             | [Number(d), Month(m), Year(y)]
-            | [Month(m), Number(d), Year(y)] => (y, Within::Day(m, d)),
+            | [Month(m), Number(d), Year(y)] => (y, Precision::Day(m, d)),
             // With points, the day always comes first.
             [Number(d), Number(m), Year(y)] if text.contains('.') || d > 12 || d == m => {
-                (y, Within::Day(m, d))
+                (y, Precision::Day(m, d))
             }
-            [Number(m), Number(d), Year(y)] if d > 12 => (y, Within::Day(m, d)),
+            [Number(m), Number(d), Year(y)] if d > 12 => (y, Precision::Day(m, d)),
             [Number(a), Number(b), Year(y)] => {
                 return Err(format!(
                     "`{text}` could have the day or the month first; write \"{y}-{b:02}-{a:02}\" \
@@ -132,18 +132,18 @@ impl FromStr for Date {
             }
             _ => return Err(wrong()),
         };
-        Some(Self { year, within }).filter(|date| date.exists()).ok_or_else(wrong)
+        Some(Self { year, precision }).filter(|date| date.exists()).ok_or_else(wrong)
     }
 }
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |month: u16| MONTHS[usize::from(month) - 1];
-        match self.within {
-            Within::Year => {}
-            Within::Quarter(quarter) => write!(f, "Q{quarter} ")?,
-            Within::Month(month) => write!(f, "{} ", name(month))?,
-            Within::Day(month, day) => write!(f, "{day} {} ", name(month))?,
+        match self.precision {
+            Precision::Year => {}
+            Precision::Quarter(quarter) => write!(f, "Q{quarter} ")?,
+            Precision::Month(month) => write!(f, "{} ", name(month))?,
+            Precision::Day(month, day) => write!(f, "{day} {} ", name(month))?,
         }
         self.year.fmt(f)
     }

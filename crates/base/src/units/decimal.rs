@@ -103,9 +103,10 @@ impl Decimal {
     /// Whether rounding or truncating `numerator / denominator` gives the printed figure.
     pub fn agrees_with(self, numerator: u128, denominator: u128) -> bool {
         let (digits, scale) = self.fraction();
-        let Some(scaled) = numerator.checked_mul(scale).filter(|_| denominator > 0) else {
+        let Some(scaled) = numerator.checked_mul(scale) else { return false };
+        if denominator == 0 {
             return false;
-        };
+        }
         let rounded = scaled.saturating_add(denominator / 2) / denominator;
         digits == scaled / denominator || digits == rounded
     }
