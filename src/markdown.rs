@@ -2,12 +2,24 @@
 //!
 //! The steps are front matter, snippets, blocks, the text within each block, and ids. None of them
 //! can fail: what is not understood stays text, and what is wrong becomes a diagnostic.
+//!
+//! A new extension gets a row in `options.rs`, and its syntax goes into one of three files:
+//!
+//! | Syntax | Like | Where |
+//! |---|---|---|
+//! | A pair of marks around text | `==marked==` | a row of `PAIRS` in `inline/pairs.rs` |
+//! | Anything else within a line | `:smile:` | an arm of `node_at` in `inline/scan.rs` |
+//! | A block | `!!! note` | an arm of `block` in `block.rs` |
+//!
+//! [`InlineKind::Styled`] and [`BlockKind::Element`] stand for any HTML element, so most extensions
+//! need no new kind of node, and no change to the renderer.
 
 mod anchors;
 mod attributes;
 mod block;
-mod context;
-mod directives;
+mod checker_comments;
+mod escapes;
+mod fence;
 mod front_matter;
 mod glossary;
 pub mod icons;
@@ -18,6 +30,7 @@ pub mod markup;
 mod maths;
 mod mkdocs;
 mod options;
+mod parser;
 mod raw_html;
 mod rules;
 mod slug;
@@ -43,8 +56,8 @@ use serde_json::{Map, Value};
 pub use slug::Ids;
 pub use tree::*;
 
-use self::context::{Context, Definitions, Input, Within};
 use self::options::Dialect;
+use self::parser::{Definitions, PageInput, PageParser, Within};
 use crate::world::ReadError;
 
 /// How a link is written, which decides where its target starts.
@@ -81,25 +94,25 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
         if options.dialect == Dialect::Mkdocs { Severity::Warning } else { Severity::Error };
     diagnostics.extend(front.fault.map(|fault| fault.severity(severity)));
     let sources = &expanded.sources;
-    let input = Input { options, environment, front_matter: &front.values, sources };
+    let input = PageInput { options, environment, front_matter: &front.values, sources };
 
     // A link may come before its definition, so a page that has any is first read for those alone.
-    let mut known = Definitions::default();
+    let mut definitions = Definitions::default();
     let mut lines = expanded.lines();
     if lines.iter().any(|line| may_define(line.body)) {
-        let mut survey = Context::new(input, None);
+        let mut survey = PageParser::new(input, None);
         survey.blocks(&mut lines.clone(), Within::Page);
-        known = survey.found;
+        definitions = survey.found;
     }
-    let mut context = Context::new(input, Some(&known));
-    let mut blocks = context.blocks(&mut lines, Within::Page);
-    blocks.extend(context.take_footnotes());
-    diagnostics.append(&mut context.diagnostics);
-    let abbreviations = context.found.abbreviations;
+    let mut parser = PageParser::new(input, Some(&definitions));
+    let mut blocks = parser.blocks(&mut lines, Within::Page);
+    blocks.extend(parser.take_footnotes());
+    diagnostics.append(&mut parser.diagnostics);
+    let abbreviations = parser.found.abbreviations;
 
     unclosed::close_enclosures(&mut blocks, &mut diagnostics);
     let mut directives = Vec::new();
-    directives::take(&mut blocks, &mut directives, &mut diagnostics);
+    checker_comments::take(&mut blocks, &mut directives, &mut diagnostics);
     let mut document = Document {
         front_matter: front.values,
         front_matter_places: front.places,

@@ -1,4 +1,6 @@
-//! Gives headings, tabs, figures and lines of code their ids, once, for every consumer.
+//! Gives headings, tabs, figures and lines of code their ids.
+//!
+//! The ids are stored in the tree, so the HTML, the contents list and the check of links agree.
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +16,7 @@ use super::tree::{
 const MAX_SECTION_BYTES: usize = 512;
 
 pub fn assign(document: &mut Document, options: &Options) {
-    let mut assigner = Assigner {
+    let mut assigner = IdAssigner {
         options,
         ids: Ids::default(),
         headings: Vec::new(),
@@ -39,7 +41,7 @@ pub fn assign(document: &mut Document, options: &Options) {
     (document.headings, document.anchors) = (assigner.headings, assigner.anchors);
 }
 
-struct Assigner<'a> {
+struct IdAssigner<'a> {
     options: &'a Options,
     ids: Ids,
     headings: Vec<Heading>,
@@ -54,7 +56,7 @@ struct Assigner<'a> {
     section: String,
 }
 
-impl Assigner<'_> {
+impl IdAssigner<'_> {
     /// Headings choose first, so that a tab of the same name cannot take their ids.
     fn name_headings(&mut self, blocks: &mut [Block]) {
         let settings = &self.options.headings;
@@ -104,12 +106,15 @@ impl Assigner<'_> {
 
     /// Replaces the signs whose typeset form gives another id.
     fn as_typeset(&self, text: &str) -> String {
-        let symbols =
-            [("(c)", "©"), ("(r)", "®"), ("<-->", "↔"), ("-->", "→"), ("<--", "←"), ("+/-", "±")];
-        let dashes = [("---", "—"), ("--", "–")];
-        let symbols = symbols.iter().filter(|_| self.options.smart_symbols);
-        let signs = symbols.chain(dashes.iter().filter(|_| self.options.smart_punctuation));
-        signs.fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign))
+        const SYMBOLS: &[(&str, &str)] =
+            &[("(c)", "©"), ("(r)", "®"), ("<-->", "↔"), ("-->", "→"), ("<--", "←"), ("+/-", "±")];
+        const DASHES: &[(&str, &str)] = &[("---", "—"), ("--", "–")];
+        let symbols = if self.options.smart_symbols { SYMBOLS } else { &[] };
+        let dashes = if self.options.smart_punctuation { DASHES } else { &[] };
+        symbols
+            .iter()
+            .chain(dashes)
+            .fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign))
     }
 
     fn blocks(&mut self, blocks: &mut [Block]) {
@@ -203,7 +208,9 @@ impl Assigner<'_> {
     }
 
     fn name_lines(&mut self, code: &mut Code) {
-        if let Some(numbering) = code.numbering.filter(|_| self.options.code.line_anchors) {
+        if self.options.code.line_anchors
+            && let Some(numbering) = code.numbering
+        {
             let prefix = format!("__codelineno-{}-", self.code_blocks);
             (0..code.lines.len())
                 .for_each(|line| self.add(format!("{prefix}{}", numbering.start + line)));

@@ -1,6 +1,6 @@
 //! Attribute lists: `{ #id .class key="value" }`.
 
-use super::inline::unescape;
+use super::escapes::unescape;
 use super::limits::MAX_ATTRIBUTES;
 use super::lines::SPACES;
 use super::tree::Attributes;
@@ -11,7 +11,7 @@ const MAX_BYTES: usize = 1024;
 /// Words that mean something in HTML without a value.
 const FLAGS: &[&str] = &["download", "hidden", "open"];
 
-pub struct List {
+pub struct AttributeList {
     pub attributes: Attributes,
     /// The bytes that the list takes, with its braces.
     pub len: usize,
@@ -20,7 +20,7 @@ pub struct List {
 }
 
 /// Reads the list that `text` starts with.
-pub fn list_at(text: &str) -> Option<List> {
+pub fn list_at(text: &str) -> Option<AttributeList> {
     let text = &text[..text.floor_char_boundary(MAX_BYTES)];
     let inside = text.strip_prefix('{').filter(|inside| !inside.starts_with(['{', '%']))?;
     let (typed, rest, is_certain) = words(inside.strip_prefix(':').unwrap_or(inside));
@@ -29,11 +29,11 @@ pub fn list_at(text: &str) -> Option<List> {
     let mut attributes = Attributes::default();
     typed.iter().for_each(|(name, value)| attributes.set(name, &unescape(value)));
     let is_certain = is_certain || inside.starts_with(':');
-    (!attributes.is_empty()).then_some(List { attributes, len, is_certain })
+    (!attributes.is_empty()).then_some(AttributeList { attributes, len, is_certain })
 }
 
 /// Reads the list that `text` ends with, after a space, and gives the text before it.
-pub fn list_at_end(text: &str) -> Option<(&str, List)> {
+pub fn list_at_end(text: &str) -> Option<(&str, AttributeList)> {
     if !text.ends_with('}') {
         return None;
     }

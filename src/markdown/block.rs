@@ -6,29 +6,30 @@
 
 mod admonition;
 mod body;
-mod comment;
+mod code;
 mod definitions;
 mod element;
-mod fence;
 mod leaf;
 mod list;
+mod marker;
 mod slashes;
 mod table;
 
 pub use admonition::capitalised;
 pub use slashes::FIGURE_KIND;
 
-use super::context::{Context, Within};
+use self::marker::Marker;
 use super::limits::{MAX_ELEMENTS, MAX_NESTING};
 use super::lines::{Line, TAB};
+use super::parser::{PageParser, Within};
 use super::tree::Block;
 
-/// What a reader gives: how many lines it took, or `None` if they do not start its kind of block.
+/// How many lines a block took, or `None` if they do not start that kind of block.
 ///
-/// One that ends within a line leaves the rest of that line in its place, and does not count it.
+/// A block that ends within a line leaves the rest of that line in its place, and does not count it.
 type Taken = Option<usize>;
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     pub fn blocks(&mut self, lines: &mut [Line<'a>], within: Within) -> Vec<Block> {
         let mut out = Vec::new();
         self.read_into(lines, within, &mut out);
@@ -66,6 +67,8 @@ impl<'a> Context<'a> {
         is_spaced
     }
 
+    /// Reads one block. Each kind has an arm here by its first byte, and one in
+    /// [`Self::interrupts`] if it may follow a paragraph without a blank line.
     fn block(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> usize {
         if self.is_code(&lines[0]) {
             return self.indented_code(lines, out);
@@ -82,7 +85,7 @@ impl<'a> Context<'a> {
             b'!' | b'?' | b'=' => self.admonition(lines, out),
             b'/' => self.slashes(lines, out),
             b'[' => self.footnote(lines).or_else(|| self.link_definition(lines)),
-            b'$' | b'\\' => self.maths(lines, out),
+            b'$' | b'\\' if self.options.maths => self.maths(lines, out),
             b':' => self.definition(lines, out),
             b'*' | b'-' | b'+' | b'_' | b'0'..=b'9' => leaf::rule(lines, out)
                 .or_else(|| self.abbreviation(lines))
@@ -123,7 +126,7 @@ impl<'a> Context<'a> {
             b'*' | b'-' | b'+' | b'_' | b'0'..=b'9' => {
                 leaf::is_rule(line)
                     || self.abbreviation_at(line).is_some()
-                    || list::marker(line).is_some_and(|marker| marker.interrupts())
+                    || Marker::of(line).is_some_and(|marker| marker.interrupts())
             }
             _ => false,
         };

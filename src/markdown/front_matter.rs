@@ -88,7 +88,7 @@ impl FrontMatter {
 
     /// The finding for a header that is only one line of prose, under a key that no page shows.
     fn lone_sentence(&self) -> Option<Diagnostic> {
-        let (key, value) = self.values.iter().next().filter(|_| self.values.len() == 1)?;
+        let [(key, value)] = Vec::from_iter(&self.values)[..] else { return None };
         let text = value.as_str()?;
         let words = text.split_whitespace().count();
         let is_sentence = (words > 1 && text.ends_with(['.', '!', '?', ':']))

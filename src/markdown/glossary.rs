@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 type Meanings = IndexMap<String, String>;
 
-/// Costs a page the same, however many terms it has.
+/// The terms and their meanings. Preparing them for a page costs the same however many there are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Meanings", into = "Meanings")]
 pub struct Glossary {

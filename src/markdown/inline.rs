@@ -11,19 +11,19 @@ mod scan;
 use std::ops::Range;
 
 use base::source::Span;
-pub use destination::{split_title, unescape};
+pub use destination::split_title;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 
 use self::pairs::Pieces;
 use self::scan::{Atom, Scanned};
-use super::context::{Context, Definitions, link_key};
 use super::limits::{MAX_NESTING, MAX_RUN_BYTES};
 use super::lines::{Line, Run, offset_in};
+use super::parser::{Definitions, PageParser, link_key};
 use super::raw_html::is_bare_text_element;
 use super::tree::{Inline, InlineKind};
 use crate::markdown::markup::Use;
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     pub fn inlines(&mut self, lines: &[Line<'a>]) -> Vec<Inline> {
         self.read_run(lines, false)
     }
@@ -33,9 +33,10 @@ impl<'a> Context<'a> {
     }
 
     fn read_run(&mut self, lines: &[Line<'a>], is_cell: bool) -> Vec<Inline> {
-        let Some(known) = self.known.filter(|_| lines.iter().any(|line| !line.is_blank())) else {
+        let Some(definitions) = self.definitions else { return Vec::new() };
+        if lines.iter().all(Line::is_blank) {
             return Vec::new();
-        };
+        }
         let run = Run::paragraph(lines);
         if run.text.len() > MAX_RUN_BYTES {
             let message = format!("this text is longer than {} MiB", MAX_RUN_BYTES >> 20);
@@ -43,12 +44,12 @@ impl<'a> Context<'a> {
             return Vec::new();
         }
         let scanned = self.scan(&run);
-        let mut builder = Builder {
+        let mut builder = InlineBuilder {
             top: Pieces::default(),
             open: Vec::new(),
             pending: 0..0,
-            context: self,
-            known,
+            parser: self,
+            definitions,
             run: &run,
             is_cell,
         };
@@ -76,9 +77,9 @@ impl<'a> Context<'a> {
     }
 }
 
-struct Builder<'b, 'a> {
-    context: &'b mut Context<'a>,
-    known: &'a Definitions,
+struct InlineBuilder<'b, 'a> {
+    parser: &'b mut PageParser<'a>,
+    definitions: &'a Definitions,
     run: &'b Run<'a>,
     is_cell: bool,
     top: Pieces,
@@ -88,7 +89,7 @@ struct Builder<'b, 'a> {
     pending: Range<usize>,
 }
 
-impl Builder<'_, '_> {
+impl InlineBuilder<'_, '_> {
     fn read(&mut self, mut scanned: Scanned) {
         let typed = self.run.text.as_str();
         if !scanned.has_markup {
@@ -97,19 +98,19 @@ impl Builder<'_, '_> {
         }
         let masked = scanned.masked.take();
         let masked = masked.as_deref().unwrap_or(typed);
-        let (known, site_wide) = (self.known, self.context.options.references);
+        let (definitions, site_wide) = (self.definitions, self.parser.options.references);
         let is_link = |link: BrokenLink| {
-            let is_defined = || known.links.contains_key(&link_key(&link.reference));
+            let is_defined = || definitions.links.contains_key(&link_key(&link.reference));
             // `a[i][j]` is an array.
             let may_be_elsewhere = site_wide
                 && link.link_type != LinkType::Shortcut
                 && !masked[..link.span.start].ends_with(|c: char| c.is_alphanumeric() || c == '!');
-            (may_be_elsewhere || (!known.links.is_empty() && is_defined()))
+            (may_be_elsewhere || (!definitions.links.is_empty() && is_defined()))
                 .then(|| ("".into(), "".into()))
         };
         let options = pulldown_cmark::Options::empty();
-        let parser = Parser::new_with_broken_link_callback(masked, options, Some(is_link));
-        for (event, range) in parser.into_offset_iter() {
+        let events = Parser::new_with_broken_link_callback(masked, options, Some(is_link));
+        for (event, range) in events.into_offset_iter() {
             match event {
                 Event::Text(text) if *text == masked[range.clone()] => self.text(range),
                 Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}
@@ -118,7 +119,7 @@ impl Builder<'_, '_> {
                     self.event(event, range, &mut scanned);
                 }
             }
-            if !self.context.budget.scan(16) {
+            if !self.parser.budget.scan(16) {
                 break;
             }
         }
@@ -134,7 +135,7 @@ impl Builder<'_, '_> {
         let escaped = self.run.text[..range.start].ends_with('\\')
             && self.run.text[range.clone()].starts_with(|c: char| c.is_ascii_punctuation());
         // Python-Markdown has no such escapes, and `"\"` names a backslash.
-        let is_shown = |next: char| self.context.is_mkdocs() && "\"'/,:;%?@".contains(next);
+        let is_shown = |next: char| self.parser.is_mkdocs() && "\"'/,:;%?@".contains(next);
         if escaped && self.run.text[range.clone()].starts_with(is_shown) {
             self.top.push_text("\\", range.start - 1..range.start);
         }
@@ -145,16 +146,14 @@ impl Builder<'_, '_> {
 
     fn flush(&mut self) {
         let range = std::mem::replace(&mut self.pending, 0..0);
-        self.top.push_typed(self.run, range, self.context.options);
+        self.top.push_typed(self.run, range, self.parser.options);
     }
 
     fn event(&mut self, event: Event, range: Range<usize>, scanned: &mut Scanned) {
         let span = self.run.span(range.clone());
         match event {
             Event::Text(text) => self.top.push_text(&text, range),
-            Event::SoftBreak if !self.context.options.line_breaks => {
-                self.top.push_text("\n", range)
-            }
+            Event::SoftBreak if !self.parser.options.line_breaks => self.top.push_text("\n", range),
             Event::SoftBreak | Event::HardBreak => {
                 self.top.push(Inline::new(InlineKind::Break, span))
             }
@@ -165,7 +164,7 @@ impl Builder<'_, '_> {
             Event::InlineHtml(_) => self.tag_or_atom(range, span, scanned),
             Event::Start(_) if self.open.len() >= MAX_NESTING => {
                 let message = format!("markup is nested more than {MAX_NESTING} deep");
-                self.context.report_limit(span, message);
+                self.parser.report_limit(span, message);
                 self.open.push(None);
             }
             Event::Start(tag) => {
@@ -182,7 +181,7 @@ impl Builder<'_, '_> {
                 if let Some(Some((mut node, before))) = self.open.pop() {
                     let (children, count) =
                         std::mem::replace(&mut self.top, before).finish(self.run);
-                    self.context.budget.elements(count);
+                    self.parser.budget.elements(count);
                     node.children = children;
                     without_mail_scheme(&mut node);
                     self.top.push(node);
@@ -208,14 +207,14 @@ impl Builder<'_, '_> {
                 Some(node) => node.attributes.merge(&attributes),
                 None => self.top.push_text(typed, range),
             },
-            _ if self.context.is_placeholder(typed) || is_bare_text_element(typed) => {
+            _ if self.parser.is_placeholder(typed) || is_bare_text_element(typed) => {
                 let before = self.run.text[Run::START..range.start].trim_end_matches(' ');
                 let starts_line = !self.is_cell && (before.is_empty() || before.ends_with('\n'));
-                self.context.check_placeholder(typed, starts_line, &span);
+                self.parser.check_placeholder(typed, starts_line, &span);
                 self.top.push(Inline::new(InlineKind::Placeholder(one_line(typed)), span));
             }
             _ => {
-                let html = self.context.html(self.run, range);
+                let html = self.parser.html(self.run, range);
                 self.top.push(Inline::new(InlineKind::Html(Box::new(html)), span));
             }
         }
@@ -226,14 +225,14 @@ impl Builder<'_, '_> {
         let padded = inside.strip_prefix(' ').and_then(|inside| inside.strip_suffix(' '));
         let mut typed = match padded {
             _ if inside.trim().is_empty() => inside,
-            _ if self.context.is_mkdocs() || inside.contains('\n') => inside.trim(),
+            _ if self.parser.is_mkdocs() || inside.contains('\n') => inside.trim(),
             Some(unpadded) => unpadded,
             None => inside,
         };
         let mut language = None;
         let labelled = typed.strip_prefix("#!").or_else(|| typed.strip_prefix(":::"));
         if let Some((label, code)) = labelled.and_then(|rest| rest.split_once(' '))
-            && self.context.options.inline_highlight
+            && self.parser.options.inline_highlight
             && !label.is_empty()
             && label.chars().all(|c| c.is_alphanumeric() || "#.+-_".contains(c))
         {
@@ -262,7 +261,7 @@ impl Builder<'_, '_> {
             }
             (LinkType::Inline | LinkType::Autolink, _) => {}
             _ => {
-                let Some(definition) = self.known.links.get(&link_key(&id)) else {
+                let Some(definition) = self.definitions.links.get(&link_key(&id)) else {
                     let id = id.trim().trim_matches('`').to_owned();
                     return Inline::new(InlineKind::Reference(id), span);
                 };
@@ -271,9 +270,9 @@ impl Builder<'_, '_> {
                 let place =
                     |part: Range<usize>| span.source().span(start + part.start..start + part.end);
                 let used_as = if is_image { Use::Image } else { Use::Link };
-                target = self.context.address(&definition.target, place, used_as);
+                target = self.parser.address(&definition.target, place, used_as);
                 title = definition.title.clone().unwrap_or_default();
-                self.context.budget.keep(target.len() + title.len());
+                self.parser.budget.keep(target.len() + title.len());
             }
         }
         let kind = if is_image { InlineKind::Image(target) } else { InlineKind::Link(target) };
@@ -289,7 +288,8 @@ impl Builder<'_, '_> {
 fn without_mail_scheme(link: &mut Inline) {
     if let (InlineKind::Link(target), [only]) = (&link.kind, link.children.as_mut_slice())
         && let InlineKind::Text(text) = &mut only.kind
-        && let Some(address) = target.strip_prefix("mailto:").filter(|_| text == target)
+        && text == target
+        && let Some(address) = target.strip_prefix("mailto:")
     {
         address.clone_into(text);
     }

@@ -33,7 +33,7 @@ impl Budget {
         Self(Cell::new(MAX_ELEMENTS * Self::ELEMENT))
     }
 
-    /// Each of these pays for some work, and says whether more may be done.
+    /// This and the next three methods pay for some work, and say whether more may be done.
     pub fn scan(&self, bytes: usize) -> bool {
         self.0.set(self.0.get().saturating_sub(bytes));
         !self.is_spent()

@@ -11,6 +11,7 @@ pub const TAB: usize = 4;
 /// No-break spaces count, because they are typed by accident and cannot be seen.
 pub const SPACES: [char; 3] = [' ', '\t', '\u{a0}'];
 
+/// One line, less what the containers around it have taken off.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     pub source: &'a Arc<Source>,
@@ -20,7 +21,9 @@ pub struct Line<'a> {
     pub at: usize,
     /// The width of the indentation that is left.
     pub indent: usize,
-    /// Where that indentation starts in the file, and in which column.
+    /// Whether it continues a paragraph without the marker or indentation of its container.
+    pub is_lazy: bool,
+    /// Where the indentation starts in the file, and in which column.
     start: usize,
     column: usize,
     /// The part of `indent` that is not in the file: a snippet's offset, or the rest of a tab.
@@ -42,6 +45,7 @@ impl<'a> Line<'a> {
             body,
             at: range.end - body.len(),
             indent,
+            is_lazy: false,
             start: range.start,
             column,
             pad: 0,

@@ -4,18 +4,20 @@
 //! must not swallow the rest of the page, and a value that is printed into it stays text.
 
 mod address;
-mod code;
+mod comment;
 mod draft;
+mod script;
 mod tokens;
 mod unclosed;
 
 pub use address::{Use, runs_as_script};
 use base::diagnostic::{Example, Rule, Severity};
+pub use comment::{CommentEnd, is_arrow};
 pub use draft::{Draft, REFUSED, Refusal};
 pub use tokens::{
-    awaited_end, content_len, is_arrow, is_text_element, reopens, starts_with_open_tag,
+    LeftOpen, content_len, first_left_open, is_text_element, reopens, starts_with_open_tag,
 };
-pub use unclosed::{Boundary, Enclosures, Open, boundaries, close, is_enclosure};
+pub use unclosed::{Boundary, Enclosures, boundaries, close, is_enclosure};
 
 pub static UNCLOSED_HTML: Rule = Rule {
     name: "unclosed-html",

@@ -5,8 +5,8 @@ use base::source::Span;
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
-use super::context::Context;
 use super::limits::MAX_NESTING;
+use super::parser::PageParser;
 use super::rules::INVALID_MATHS;
 
 const MAX_BYTES: usize = 10_000;
@@ -61,10 +61,10 @@ pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
     Ok(out.replace("><<", ">&lt;<"))
 }
 
-impl Context<'_> {
+impl PageParser<'_> {
     /// Reports TeX that cannot be typeset, and gives it back.
     pub fn formula(&mut self, tex: &str, is_block: bool, span: &Span) -> String {
-        if self.known.is_some()
+        if self.definitions.is_some()
             && self.budget.scan(tex.len() * 64)
             && let Err(reason) = mathml(tex, is_block)
         {

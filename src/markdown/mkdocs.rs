@@ -44,14 +44,16 @@ impl Options {
     ///
     /// `references` is left off, since it comes from a plugin.
     pub fn from_mkdocs(extensions: &[(String, Value)]) -> (Self, Vec<Unsupported>) {
-        let mut options = Self { dialect: Dialect::Mkdocs, ..Self::all(false) };
+        let mut options = Self { dialect: Dialect::Mkdocs, ..Self::default() };
+        options.switches().into_iter().for_each(|(switch, _)| *switch = false);
+        options.snippets.enabled = false;
         options.headings.permalink.clear();
         options.snippets.required = false;
         let mut unsupported = Vec::new();
         for (index, (name, settings)) in extensions.iter().enumerate() {
             let name = name.split(':').next().unwrap_or(name);
             let name = name.strip_prefix("markdown.extensions.").unwrap_or(name);
-            if let Err((message, help)) = options.enable(name, settings) {
+            if let Err(NoEqual { message, help }) = options.enable(name, settings) {
                 unsupported.push(Unsupported { index, message, help });
             }
             for (_, option, help) in IGNORED.iter().filter(|ignored| ignored.0 == name) {
@@ -64,38 +66,22 @@ impl Options {
         (options, unsupported)
     }
 
-    fn switch(&mut self, extension: &str) -> Option<&mut bool> {
-        Some(match extension {
-            "abbr" => &mut self.abbreviations,
-            "admonition" => &mut self.admonitions,
-            "attr_list" => &mut self.attributes,
-            "def_list" => &mut self.definitions,
-            "footnotes" => &mut self.footnotes,
-            "md_in_html" => &mut self.markdown_in_html,
-            "nl2br" => &mut self.line_breaks,
-            "smarty" => &mut self.smart_punctuation,
-            "mdx_math" | "pymdownx.arithmatex" => &mut self.maths,
-
-            "pymdownx.critic" => &mut self.critic,
-            "pymdownx.details" => &mut self.collapsibles,
-            "pymdownx.emoji" => &mut self.icons,
-            "pymdownx.inlinehilite" => &mut self.inline_highlight,
-            "pymdownx.keys" => &mut self.keys,
-            "pymdownx.magiclink" => &mut self.autolinks,
-            "pymdownx.mark" => &mut self.mark,
-            "pymdownx.saneheaders" => &mut self.headings.need_space,
-            "pymdownx.smartsymbols" => &mut self.smart_symbols,
-            "pymdownx.snippets" => &mut self.snippets.enabled,
-            "pymdownx.tabbed" => &mut self.tabs,
-            "pymdownx.tasklist" => &mut self.tasks,
-
-            name if name.starts_with("pymdownx.blocks.") => &mut self.blocks,
-            _ => return None,
-        })
+    /// Turns on the switches that stand for an extension, and says whether there are any.
+    fn switch_on(&mut self, extension: &str) -> bool {
+        let is_block = extension.starts_with("pymdownx.blocks.");
+        let name = if is_block { "pymdownx.blocks.*" } else { extension };
+        let mut is_known = false;
+        for (switch, extensions) in self.switches() {
+            if extensions.contains(&name) {
+                (*switch, is_known) = (true, true);
+            }
+        }
+        is_known
     }
 
-    fn enable(&mut self, name: &str, settings: &Value) -> Result<(), Refusal> {
-        let is_switch = self.switch(name).map(|switch| *switch = true).is_some();
+    /// Turns an extension on, and reads its settings.
+    fn enable(&mut self, name: &str, settings: &Value) -> Result<(), NoEqual> {
+        let is_switch = self.switch_on(name);
         match name {
             "extra" | "pymdownx.extra" => {
                 return EXTRA.iter().try_for_each(|part| self.enable(part, &settings[part]));
@@ -125,7 +111,9 @@ impl Options {
                 set_text(&mut self.code.default_language, &settings["default_lang"]);
             }
             "pymdownx.superfences" => return self.read_fences(settings),
+            "pymdownx.saneheaders" => self.headings.need_space = true,
             "pymdownx.snippets" => {
+                self.snippets.enabled = true;
                 set_list(&mut self.snippets.paths, &settings["base_path"]);
                 set_list(&mut self.snippets.append, &settings["auto_append"]);
                 set_flag(&mut self.snippets.required, &settings["check_paths"]);
@@ -142,13 +130,14 @@ impl Options {
                 } else {
                     "its syntax is shown as typed: write that as Markdown, HTML or a component"
                 };
-                return Err((format!("the Markdown extension `{name}` is not supported"), help));
+                let message = format!("the Markdown extension `{name}` is not supported");
+                return Err(NoEqual { message, help });
             }
         }
         Ok(())
     }
 
-    fn read_toc(&mut self, settings: &Value) -> Result<(), Refusal> {
+    fn read_toc(&mut self, settings: &Value) -> Result<(), NoEqual> {
         let headings = &mut self.headings;
         match &settings["permalink"] {
             Value::Null | Value::Bool(false) => {}
@@ -174,7 +163,7 @@ impl Options {
         Ok(())
     }
 
-    fn read_fences(&mut self, settings: &Value) -> Result<(), Refusal> {
+    fn read_fences(&mut self, settings: &Value) -> Result<(), NoEqual> {
         let mut result = Ok(());
         for fence in settings["custom_fences"].as_array().into_iter().flatten() {
             let (name, format) = (text(&fence["name"]), text(&fence["format"]));
@@ -182,20 +171,25 @@ impl Options {
             if format.is_empty() || known.iter().any(|known| format.contains(known)) {
                 self.code.custom_fences.insert(name, text(&fence["class"]));
             } else {
-                result = Err((
-                    format!("the fence `{name}` is formatted by Python code, which is not run"),
-                    "such blocks are shown as code; draw them with a script, or use an image",
-                ));
+                result = Err(NoEqual {
+                    message: format!(
+                        "the fence `{name}` is formatted by Python code, which is not run"
+                    ),
+                    help: "such blocks are shown as code; draw them with a script, or use an image",
+                });
             }
         }
         result
     }
 }
 
-/// A message, and what to do instead.
-type Refusal = (String, &'static str);
+/// An [`Unsupported`] before its place in the list is known.
+struct NoEqual {
+    message: String,
+    help: &'static str,
+}
 
-fn slug(function: &Value) -> Result<Option<Slug>, Refusal> {
+fn slug(function: &Value) -> Result<Option<Slug>, NoEqual> {
     let name = function.as_str().or(function["!!python/object/apply"].as_str());
     let Some(name) = name.map(|name| name.trim_start_matches("!!python/name:")) else {
         return Ok(None);
@@ -217,10 +211,10 @@ fn slug(function: &Value) -> Result<Option<Slug>, Refusal> {
         "uslugify_cased_encoded" => Slug::CasedEncoded,
         "gfm" => Slug::LowerAscii,
         _ => {
-            return Err((
-                format!("`{name}` makes ids with Python code, which is not run"),
-                "the default ids are used; give a heading its old one with `{ #id }`",
-            ));
+            return Err(NoEqual {
+                message: format!("`{name}` makes ids with Python code, which is not run"),
+                help: "the default ids are used; give a heading its old one with `{ #id }`",
+            });
         }
     }))
 }

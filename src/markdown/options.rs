@@ -6,76 +6,107 @@ use serde::{Deserialize, Serialize};
 
 use super::glossary::Glossary;
 
-/// The syntax that pages may use besides CommonMark and tables.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "Markdown")]
-pub struct Options {
-    /// Whose reading wins where CommonMark and Python-Markdown disagree.
-    pub dialect: Dialect,
-    /// `*[HPC]: High-performance computing`.
-    pub abbreviations: bool,
-    /// `!!! note`.
-    pub admonitions: bool,
-    /// `{ #id .class key=value }` after a heading, link, image or paragraph.
-    pub attributes: bool,
-    /// Turns bare web and mail addresses into links.
-    pub autolinks: bool,
-    /// `/// note`, `/// tab`, `/// caption` and the like.
-    pub blocks: bool,
+/// Defines [`Options`] from a row for each switch: `name = default, [MkDocs extensions];`.
+macro_rules! options_with_switches {
+    ($($(#[$doc:meta])* $switch:ident = $default:literal, $extensions:expr;)*) => {
+        /// The syntax that pages may use besides CommonMark and tables.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        #[schemars(rename = "Markdown")]
+        pub struct Options {
+            /// Whose reading wins where CommonMark and Python-Markdown disagree.
+            pub dialect: Dialect,
+            $($(#[$doc])* pub $switch: bool,)*
+            /// Makes the ids of tabs from their labels, in place of numbers.
+            pub tab_slug: Option<Slug>,
+            /// Starts a tab's id with that of the heading above it.
+            pub tab_slug_with_heading: bool,
+            /// Folders of the site's own icons: `a/b.svg` in one is `:a-b:`.
+            pub icon_paths: Vec<String>,
+            /// Terms that are explained on every page.
+            #[schemars(with = "IndexMap<String, String>")]
+            pub glossary: Glossary,
+            pub code: CodeOptions,
+            pub headings: HeadingOptions,
+            pub snippets: SnippetOptions,
+        }
 
+        impl Default for Options {
+            fn default() -> Self {
+                Self {
+                    dialect: Dialect::Commonmark,
+                    $($switch: $default,)*
+                    tab_slug: None,
+                    tab_slug_with_heading: false,
+                    icon_paths: Vec::new(),
+                    glossary: Glossary::default(),
+                    code: CodeOptions::default(),
+                    headings: HeadingOptions::default(),
+                    snippets: SnippetOptions::default(),
+                }
+            }
+        }
+
+        impl Options {
+            /// Each switch, with the extensions in `mkdocs.yml` that turn it on.
+            pub(super) fn switches(&mut self) -> Vec<(&mut bool, &'static [&'static str])> {
+                vec![$((&mut self.$switch, &$extensions)),*]
+            }
+        }
+    };
+}
+
+options_with_switches! {
+    /// `*[HPC]: High-performance computing`.
+    abbreviations = true, ["abbr"];
+    /// `!!! note`.
+    admonitions = true, ["admonition"];
+    /// `{ #id .class key=value }` after a heading, link, image or paragraph.
+    attributes = true, ["attr_list"];
+    /// Turns bare web and mail addresses into links.
+    autolinks = true, ["pymdownx.magiclink"];
+    /// `/// note`, `/// tab`, `/// caption` and the like.
+    blocks = true, ["pymdownx.blocks.*"];
     /// `??? note`.
-    pub collapsibles: bool,
+    collapsibles = true, ["pymdownx.details"];
     /// `{++added++}`, `{--removed--}` and the rest of CriticMarkup.
-    pub critic: bool,
+    critic = true, ["pymdownx.critic"];
     /// A term, then `: its definition`.
-    pub definitions: bool,
+    definitions = true, ["def_list"];
     /// `[^1]`.
-    pub footnotes: bool,
+    footnotes = true, ["footnotes"];
     /// `:material-check:` and `:smile:`.
-    pub icons: bool,
+    icons = true, ["pymdownx.emoji"];
     /// `` `#!python len(x)` ``.
-    pub inline_highlight: bool,
+    inline_highlight = true, ["pymdownx.inlinehilite"];
     /// `++ctrl+c++`.
-    pub keys: bool,
+    keys = true, ["pymdownx.keys"];
     /// Keeps every line end of a paragraph. Off by default.
-    pub line_breaks: bool,
+    line_breaks = false, ["nl2br"];
     /// `==marked==`.
-    pub mark: bool,
+    mark = true, ["pymdownx.mark"];
     /// `<div markdown>`.
-    pub markdown_in_html: bool,
+    markdown_in_html = true, ["md_in_html"];
     /// `$x$`, `\(x\)`, `$$x$$` and `\[x\]`. Off by default.
-    pub maths: bool,
+    maths = false, ["mdx_math", "pymdownx.arithmatex"];
     /// `[text][id]` leads to the heading or anchor of that id on any page.
-    pub references: bool,
+    references = true, [];
     /// Curly quotes, dashes and ellipses. Off by default.
-    pub smart_punctuation: bool,
+    smart_punctuation = false, ["smarty"];
     /// `(tm)`, `+/-`, `-->`, `1/4` and the like.
-    pub smart_symbols: bool,
+    smart_symbols = true, ["pymdownx.smartsymbols"];
     /// `~~deleted~~`.
-    pub strikethrough: bool,
+    strikethrough = true, ["pymdownx.tilde"];
     /// `H~2~O`.
-    pub subscript: bool,
+    subscript = true, ["pymdownx.tilde"];
     /// `x^2^`.
-    pub superscript: bool,
+    superscript = true, ["pymdownx.caret"];
     /// `=== "Label"`.
-    pub tabs: bool,
+    tabs = true, ["pymdownx.tabbed"];
     /// `- [x] done`.
-    pub tasks: bool,
+    tasks = true, ["pymdownx.tasklist"];
     /// `^^inserted^^`.
-    pub underline: bool,
-    /// Makes the ids of tabs from their labels, in place of numbers.
-    pub tab_slug: Option<Slug>,
-    /// Starts a tab's id with that of the heading above it.
-    pub tab_slug_with_heading: bool,
-    /// Folders of the site's own icons: `a/b.svg` in one is `:a-b:`.
-    pub icon_paths: Vec<String>,
-    /// Terms that are explained on every page.
-    #[schemars(with = "IndexMap<String, String>")]
-    pub glossary: Glossary,
-    pub code: CodeOptions,
-    pub headings: HeadingOptions,
-    pub snippets: SnippetOptions,
+    underline = true, ["pymdownx.caret"];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -164,54 +195,6 @@ pub struct SnippetOptions {
     pub required: bool,
     /// Removes the common indentation of a section or range of lines.
     pub dedent: bool,
-}
-
-impl Options {
-    /// Every switch set to `on`, apart from those that are off by default.
-    pub(super) fn all(on: bool) -> Self {
-        Self {
-            dialect: Dialect::Commonmark,
-            abbreviations: on,
-            admonitions: on,
-            attributes: on,
-            autolinks: on,
-            blocks: on,
-
-            collapsibles: on,
-            critic: on,
-            definitions: on,
-            footnotes: on,
-            icons: on,
-            inline_highlight: on,
-            keys: on,
-            line_breaks: false,
-            mark: on,
-            markdown_in_html: on,
-            maths: false,
-            references: on,
-            smart_punctuation: false,
-            smart_symbols: on,
-            strikethrough: on,
-            subscript: on,
-            superscript: on,
-            tabs: on,
-            tasks: on,
-            underline: on,
-            tab_slug: None,
-            tab_slug_with_heading: false,
-            icon_paths: Vec::new(),
-            glossary: Glossary::default(),
-            code: CodeOptions::default(),
-            headings: HeadingOptions::default(),
-            snippets: SnippetOptions { enabled: on, ..SnippetOptions::default() },
-        }
-    }
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self::all(true)
-    }
 }
 
 impl Default for CodeOptions {

@@ -7,12 +7,12 @@ use base::source::Span;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::attributes;
-use super::context::Context;
-use super::inline::unescape;
+use super::escapes::unescape;
 use super::limits::MAX_ATTRIBUTES;
 use super::lines::{Run, offset_in};
+use super::parser::PageParser;
 use super::tree::{Attributes, Html, HtmlLink, InlineKind};
-use super::values::Part;
+use super::values::TextPart;
 use crate::markdown::markup::{self, Draft};
 
 /// Elements that are commonly left open, so that a lone start tag is no sign of a placeholder.
@@ -22,7 +22,7 @@ const LEFT_OPEN: &[&str] = &[
 ];
 
 /// The name of a tag, from the text after its `<` or `</`.
-pub fn name_at(text: &str) -> &str {
+fn name_at(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(text.len())]
 }
 
@@ -80,7 +80,7 @@ pub fn attributes_of(html: &str) -> Attributes {
     found
 }
 
-impl Context<'_> {
+impl PageParser<'_> {
     /// Whether a tag is a placeholder such as `<username>`: it has no values, and is never closed.
     pub fn is_placeholder(&self, tag: &str) -> bool {
         let Some((name, false)) = tag_name(tag) else { return false };
@@ -88,7 +88,16 @@ impl Context<'_> {
         !(tag.contains('=')
             || tag.ends_with("/>")
             || LEFT_OPEN.contains(&name.as_str())
-            || self.closes(&name))
+            || self.has_end_tag(&name))
+    }
+
+    /// Whether the page has `</name>` anywhere. The name is in lower case.
+    fn has_end_tag(&self, name: &str) -> bool {
+        let closed = self.closed_tags.get_or_init(|| {
+            let ends = self.input.sources.iter().flat_map(|source| source.text.split("</").skip(1));
+            ends.map(|end| name_at(end).to_ascii_lowercase()).collect()
+        });
+        closed.contains(name)
     }
 
     /// The raw HTML in a range of a run, with its values printed and its links and ids found.
@@ -96,7 +105,7 @@ impl Context<'_> {
         let typed = &run.text[range.clone()];
         let mut html = Html::default();
         let place = |part: Range<usize>| run.span(range.start + part.start..range.start + part.end);
-        if self.known.is_none() {
+        if self.definitions.is_none() {
             typed.clone_into(&mut html.text);
             return html;
         }
@@ -152,8 +161,8 @@ impl Context<'_> {
         let (mut draft, mut places) = (Draft::default(), Vec::new());
         for part in self.parts(typed, &place) {
             match part {
-                Part::Typed(text) => draft.push_markup(text),
-                Part::Value(text, span) => {
+                TextPart::Typed(text) => draft.push_markup(text),
+                TextPart::Value(text, span) => {
                     // The settings can add scripts to a page in any case.
                     let is_setting = span.text().trim_start_matches(['{', ' ']).starts_with("site");
                     draft.push_value(text, span.range().len(), is_setting);
@@ -188,7 +197,7 @@ impl Context<'_> {
 }
 
 /// Whether this is a start tag such as `<script>` with no values. One that is closed is read by
-/// [`Context::text_element`].
+/// [`PageParser::text_element`].
 pub fn is_bare_text_element(tag: &str) -> bool {
     let is_bare = !tag.contains('=') && !tag.ends_with("/>");
     is_bare && matches!(tag_name(tag), Some((name, false)) if markup::is_text_element(name))

@@ -23,10 +23,11 @@ pub struct Expanded {
     /// The page, then each file that it includes.
     pub sources: Vec<Arc<Source>>,
     pub diagnostics: Vec<Diagnostic>,
-    lines: Vec<Placed>,
+    lines: Vec<SourceLine>,
 }
 
-struct Placed {
+/// A line of the expanded page, by the index of its file and its range there.
+struct SourceLine {
     source: usize,
     range: Range<usize>,
     shift: Shift,
@@ -75,9 +76,10 @@ pub fn expand(
     };
     expander.add(page.path.clone(), page.clone());
     expander.copy(0, lines::ranges(&page.text, from), Shift::default());
-    for target in options.append.iter().filter(|_| options.enabled) {
+    let appended = if options.enabled { options.append.as_slice() } else { &[] };
+    for target in appended {
         let end = page.text.len();
-        expander.out.lines.push(Placed { source: 0, range: end..end, shift: Shift::default() });
+        expander.out.lines.push(SourceLine { source: 0, range: end..end, shift: Shift::default() });
         expander.include(target, Span::file(target), 0);
     }
     expander.out
@@ -123,20 +125,20 @@ impl Expander<'_> {
             if self.stopped {
                 return;
             }
-            let mut placed = Placed { source: index, range, shift };
+            let mut placed = SourceLine { source: index, range, shift };
             if has_marks {
                 let line = shift.of(&source, &placed.range);
                 let unescaped = line.body.trim_start_matches(';');
-                match command(unescaped) {
+                match snippet_mark(unescaped) {
                     Some(_) if unescaped.len() < line.body.len() => {
                         placed.range.start = line.at + 1;
                         placed.shift = Shift { strip: 0, pad: line.indent };
                     }
-                    Some(Command::Include(target)) => {
+                    Some(SnippetMark::Include(target)) => {
                         self.include(target, line.part(target).span(), line.indent);
                         continue;
                     }
-                    Some(Command::List) => {
+                    Some(SnippetMark::List) => {
                         in_list = !in_list;
                         continue;
                     }
@@ -239,21 +241,21 @@ impl Expander<'_> {
     }
 }
 
-enum Command<'a> {
+enum SnippetMark<'a> {
     Include(&'a str),
     /// Opens or closes a list of files.
     List,
     Section,
 }
 
-fn command(line: &str) -> Option<Command<'_>> {
+fn snippet_mark(line: &str) -> Option<SnippetMark<'_>> {
     let rest = line.strip_prefix('-')?.trim_start_matches('-').strip_prefix("8<-")?;
     let rest = rest.trim_start_matches('-').trim();
     let quoted = |quote| rest.strip_prefix(quote)?.strip_suffix(quote);
     match quoted('"').or_else(|| quoted('\'')) {
-        Some(target) => Some(Command::Include(target.trim())),
-        None if rest.is_empty() => Some(Command::List),
-        None => section_mark(line).map(|_| Command::Section),
+        Some(target) => Some(SnippetMark::Include(target.trim())),
+        None if rest.is_empty() => Some(SnippetMark::List),
+        None => section_mark(line).map(|_| SnippetMark::Section),
     }
 }
 

@@ -1,15 +1,17 @@
-//! Raw HTML that is left open, where one piece of it does not show that.
+//! Reports raw HTML that is left open, where that takes a look at the Markdown around it.
+//!
+//! What a piece of HTML shows by itself is found by [`markup::close`].
 
 use std::ops::Range;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 
-use super::context::Context;
 use super::lines::Run;
+use super::parser::PageParser;
 use super::raw_html::{TagEnd, tag_name};
 use super::tree::{Block, BlockKind, Html, Inline, InlineKind};
-use crate::markdown::markup::{self, Enclosures, Open};
+use crate::markdown::markup::{self, Enclosures, LeftOpen};
 
 /// Elements whose names are also ordinary words for something to fill in, as in `sbatch <script>`.
 const WORDS: [&str; 10] = [
@@ -21,13 +23,13 @@ fn is_word(name: &str) -> bool {
     WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
 }
 
-impl Context<'_> {
+impl PageParser<'_> {
     /// Reports a tag that is shown as text, if it was surely meant to open an element.
     pub fn check_placeholder(&mut self, tag: &str, starts_line: bool, at: &Span) {
         let Some((name, _)) = tag_name(tag) else { return };
         let swallows = markup::is_text_element(name) || markup::is_enclosure(name);
         if swallows && (starts_line || !is_word(name)) {
-            self.report(Open::Element(name.to_ascii_lowercase()).diagnostic(at.clone()));
+            self.report(LeftOpen::Element(name.to_ascii_lowercase()).diagnostic(at.clone()));
         }
     }
 
@@ -36,7 +38,7 @@ impl Context<'_> {
         let text = &run.text[at..];
         if text.starts_with("<!--") {
             if self.budget.find(text, "-->").is_none() {
-                self.report(Open::Comment.diagnostic(run.span(at..at + 4)));
+                self.report(LeftOpen::Comment.diagnostic(run.span(at..at + 4)));
             }
         } else if let Some((name, false)) = tag_name(text)
             && starts_with_quoted_attribute(&text[1 + name.len()..])
@@ -46,7 +48,7 @@ impl Context<'_> {
             let tag = &text[..len.unwrap_or(text.len())];
             self.budget.scan(tag.len());
             if len.is_none() || (tag[1..].contains('<') && markup::starts_with_open_tag(tag)) {
-                self.report(Open::Tag.diagnostic(run.span(at..at + 1)));
+                self.report(LeftOpen::Tag.diagnostic(run.span(at..at + 1)));
             }
         }
     }
@@ -54,7 +56,7 @@ impl Context<'_> {
     /// The HTML of a comment. One that is never closed is reported, and left out.
     pub fn comment(&mut self, typed: &str, place: impl Fn(Range<usize>) -> Span) -> String {
         let Some(inside) = typed.strip_suffix("-->") else {
-            self.report(Open::Comment.diagnostic(place(0..4)));
+            self.report(LeftOpen::Comment.diagnostic(place(0..4)));
             return String::new();
         };
         self.check_comment(typed, place);
@@ -74,7 +76,7 @@ impl Context<'_> {
             && !rest.trim_start_matches(' ').starts_with('<')
             && markup::is_arrow(&end.source().text[line.clone()], end.range().start - line.start)
         {
-            let fault = Open::Comment.diagnostic(place(0..4)).severity(Severity::Warning);
+            let fault = LeftOpen::Comment.diagnostic(place(0..4)).severity(Severity::Warning);
             return self.report(fault.related(end.clone(), "all is hidden up to this arrow"));
         }
         let Some(later) = comment.rfind("<!--") else { return };
@@ -85,7 +87,7 @@ impl Context<'_> {
         // A second end shows that a passage was put out of use together with its comments.
         let next_start = self.budget.find(rest, "<!--").unwrap_or(rest.len());
         if !rest[..next_start].lines().any(|line| line.trim_end().ends_with("-->")) {
-            let fault = Open::Comment.diagnostic(place(0..4)).severity(Severity::Warning);
+            let fault = LeftOpen::Comment.diagnostic(place(0..4)).severity(Severity::Warning);
             let message = "all is hidden up to the end of this comment";
             self.report(fault.related(place(later..later + 4), message));
         }
@@ -100,16 +102,16 @@ fn starts_with_quoted_attribute(text: &str) -> bool {
 
 /// Closes each element such as `<iframe>` that no later piece of the page's HTML closes.
 pub fn close_enclosures(blocks: &mut [Block], faults: &mut Vec<Diagnostic>) {
-    Closer { enclosures: Enclosures::default(), faults }.blocks(blocks);
+    EnclosureCloser { enclosures: Enclosures::default(), faults }.blocks(blocks);
 }
 
 /// Goes through a page from its end to its start.
-struct Closer<'a> {
+struct EnclosureCloser<'a> {
     enclosures: Enclosures,
     faults: &'a mut Vec<Diagnostic>,
 }
 
-impl Closer<'_> {
+impl EnclosureCloser<'_> {
     fn blocks(&mut self, blocks: &mut [Block]) {
         for block in blocks.iter_mut().rev() {
             self.blocks(&mut block.children);
@@ -148,7 +150,7 @@ impl Closer<'_> {
         let mut ends = Vec::new();
         for (tag, span) in html.boundaries.iter().rev() {
             if let Some(at) = self.enclosures.missing_end(tag) {
-                self.faults.push(Open::Element(tag.name.to_owned()).diagnostic(span.clone()));
+                self.faults.push(LeftOpen::Element(tag.name.to_owned()).diagnostic(span.clone()));
                 ends.push((at, format!("</{}>", tag.name)));
             }
         }

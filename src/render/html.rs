@@ -31,7 +31,7 @@ pub trait Host {
 
 /// The content of a page's `<article>`.
 pub fn render(document: &Document, options: &Options, host: &mut dyn Host) -> String {
-    let mut writer = Writer {
+    let mut writer = HtmlWriter {
         out: String::with_capacity(document.front_matter_places.source().text.len() * 2),
         typesetter: Typesetter::new(&document.abbreviations, options),
         document,
@@ -49,7 +49,7 @@ pub fn icon(name: &str) -> Option<String> {
     icons::svg(&name.replace('/', "-"))
 }
 
-struct Writer<'a> {
+struct HtmlWriter<'a> {
     out: String,
     document: &'a Document,
     options: &'a Options,
@@ -59,7 +59,7 @@ struct Writer<'a> {
     has_contents: bool,
 }
 
-impl Writer<'_> {
+impl HtmlWriter<'_> {
     fn push(&mut self, html: &str) {
         self.out.push_str(html);
     }

@@ -4,12 +4,12 @@ use base::diagnostic::Diagnostic;
 
 use super::Taken;
 use super::body::Continuation;
-use crate::markdown::context::{Context, Within};
 use crate::markdown::lines::{Line, SPACES, TAB, join_spans, next_filled, span_of};
+use crate::markdown::parser::{PageParser, Within};
 use crate::markdown::rules::UNINDENTED_BODY;
 use crate::markdown::tree::{Block, BlockKind, Inline, InlineKind};
 
-pub struct Header<'a> {
+pub struct AdmonitionHeader<'a> {
     mark: u8,
     /// The `+` and `!` after the marks.
     flags: &'a str,
@@ -17,8 +17,8 @@ pub struct Header<'a> {
     title: Option<Line<'a>>,
 }
 
-impl<'a> Context<'a> {
-    pub(super) fn admonition_header(&self, line: &Line<'a>) -> Option<Header<'a>> {
+impl<'a> PageParser<'a> {
+    pub(super) fn admonition_header(&self, line: &Line<'a>) -> Option<AdmonitionHeader<'a>> {
         let text = line.trimmed();
         let (is_on, allowed_flags) = match text.get(..3)? {
             "!!!" => (self.options.admonitions, ""),
@@ -39,7 +39,7 @@ impl<'a> Context<'a> {
             _ => title.is_some() || (after.is_empty() && !classes.is_empty()),
         };
         let title = title.map(|title| line.part(title));
-        (is_on && is_valid).then_some(Header { mark, flags, classes, title })
+        (is_on && is_valid).then_some(AdmonitionHeader { mark, flags, classes, title })
     }
 
     pub(super) fn admonition(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
@@ -49,7 +49,9 @@ impl<'a> Context<'a> {
         // Python-Markdown measures the content from the margin, even if the header is off it.
         let indent = first.map_or(0, |at| lines[at].indent).clamp(TAB.max(own + 1), own + TAB);
         let body = self.body(lines, indent, Continuation::Indented);
-        if let Some(first) = first.filter(|_| body.len == 1) {
+        if body.len == 1
+            && let Some(first) = first
+        {
             self.check_indentation(lines, first);
         }
         let kind = match header.mark {

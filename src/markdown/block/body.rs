@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use super::fence::Fence;
-use super::list;
-use crate::markdown::context::Context;
+use super::marker::{Marker, behind_markers};
+use crate::markdown::fence::Fence;
 use crate::markdown::lines::Line;
+use crate::markdown::parser::PageParser;
 
 /// The lines of a container, of which the first holds its marker.
-pub struct Body {
+pub struct ContainerBody {
     /// How many lines it has. The last is not blank.
     pub len: usize,
     /// The least indentation of the lines after the first that are in it by their indentation.
     pub least: usize,
+    /// The indentation that puts a line in it.
+    indent: usize,
     /// Fences, with the indentation of their first line.
     fences: Vec<(Range<usize>, usize)>,
 }
@@ -25,31 +27,37 @@ pub enum Continuation {
     Lazy,
 }
 
-impl Body {
+impl ContainerBody {
     /// Takes up to `columns` off the lines after the first. Code keeps its shape.
     pub fn strip(&self, lines: &mut [Line], columns: usize) {
         let mut fences = self.fences.iter().peekable();
         for (at, line) in lines.iter_mut().enumerate().take(self.len).skip(1) {
             fences.next_if(|(range, _)| range.end <= at);
             let fence = fences.peek().filter(|(range, _)| range.contains(&at));
+            line.is_lazy |= line.indent < self.indent;
             line.strip(fence.map_or(columns, |(_, indent)| columns.min(*indent)));
         }
     }
 }
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     /// The container that `lines[0]` opens, whose further lines have at least `indent`.
     ///
     /// The first line has lost its marker, and is indented as far as its text stands.
-    pub(super) fn body(&self, lines: &[Line<'a>], indent: usize, kind: Continuation) -> Body {
-        let mut body = Body { len: 1, least: usize::MAX, fences: Vec::new() };
+    pub(super) fn body(
+        &self,
+        lines: &[Line<'a>],
+        indent: usize,
+        kind: Continuation,
+    ) -> ContainerBody {
+        let mut body = ContainerBody { len: 1, least: usize::MAX, indent, fences: Vec::new() };
         let (mut at, mut in_paragraph) = (0, false);
         while let Some(line) = lines.get(at) {
             if line.is_blank() {
                 (at, in_paragraph) = (at + 1, false);
                 continue;
             }
-            let text = list::behind_markers(line);
+            let text = behind_markers(line);
             let fence = self.fence_within(&text, &lines[at + 1..], indent);
             if at > 0 && line.indent >= indent {
                 body.least = body.least.min(line.indent);
@@ -57,7 +65,7 @@ impl<'a> Context<'a> {
                 // Python-Markdown has taken fences out by now, and sees them as words.
                 let goes_on = || {
                     (fence.is_some() && text.at == line.at && self.is_mkdocs())
-                        || !(list::marker(line).is_some() || self.interrupts(&lines[at..]))
+                        || !(Marker::of(line).is_some() || self.interrupts(&lines[at..]))
                 };
                 if !(kind == Continuation::Lazy && in_paragraph && goes_on()) {
                     break;

@@ -2,45 +2,78 @@
 
 use super::body::Continuation;
 use super::{Taken, list};
-use crate::markdown::context::{Context, LinkDefinition, Within, link_key};
-use crate::markdown::inline::{split_title, unescape};
+use crate::markdown::escapes::unescape;
+use crate::markdown::inline::split_title;
 use crate::markdown::lines::{Line, SPACES, TAB, join_spans, span_of};
+use crate::markdown::parser::{LinkDefinition, PageParser, Within, link_key};
 use crate::markdown::tree::{Block, BlockKind};
 
 /// The longest abbreviation and the longest meaning, which is copied to every use.
 const MAX_TERM_BYTES: usize = 100;
 const MAX_MEANING_BYTES: usize = 2000;
 
-/// Splits `[label]: rest`, from after the `[`.
-fn labelled(text: &str) -> Option<(&str, &str)> {
+/// CommonMark's limit, applied to a link's label that takes several lines.
+const MAX_LABEL_BYTES: usize = 999;
+
+/// Splits a text at its first bracket that is not escaped.
+fn split_at_bracket(text: &str) -> Option<(&str, &str)> {
     let mut brackets = text.match_indices(['[', ']']).map(|(at, _)| at);
-    let end = brackets.find(|&at| !text[..at].ends_with('\\'))?;
-    let rest = text[end..].strip_prefix("]:").or_else(|| text[end..].strip_prefix("] :"))?;
-    (!text[..end].trim().is_empty()).then_some((&text[..end], rest))
+    Some(text.split_at(brackets.find(|&at| !text[..at].ends_with('\\'))?))
 }
 
+/// What follows the `]:` that `text` starts with.
+fn after_label(text: &str) -> Option<&str> {
+    text.strip_prefix("]:").or_else(|| text.strip_prefix("] :"))
+}
+
+/// Splits `[label]: rest`, from after the `[`.
+fn labelled(text: &str) -> Option<(&str, &str)> {
+    let (label, rest) = split_at_bracket(text)?;
+    (!label.trim().is_empty()).then_some((label, after_label(rest)?))
+}
+
+/// The definition of a link as it was typed.
 struct LinkLines<'a> {
-    label: &'a str,
+    label: String,
     target: Line<'a>,
     title: Option<&'a str>,
+    /// The number of its lines.
     len: usize,
 }
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     pub(super) fn starts_footnote_or_link(&self, lines: &[Line<'a>]) -> bool {
         self.footnote_at(&lines[0]).is_some() || self.link_at(lines).is_some()
     }
 
     fn link_at(&self, lines: &[Line<'a>]) -> Option<LinkLines<'a>> {
-        let (label, rest) = labelled(&lines[0].body[1..])?;
-        let (mut line, mut len) = (lines[0].part(rest), 1);
+        let (mut label, mut text, mut len) = (String::new(), &lines[0].body[1..], 1);
+        let mut line = loop {
+            if let Some((end, rest)) = split_at_bracket(text) {
+                let rest = lines[len - 1].part(after_label(rest)?);
+                label.push_str(end);
+                break rest;
+            }
+            label.extend([text, " "]);
+            text = lines.get(len)?.body;
+            if label.len() > MAX_LABEL_BYTES
+                || text.starts_with('[')
+                || self.interrupts(&lines[len..])
+            {
+                return None;
+            }
+            len += 1;
+        };
         if line.is_blank() {
-            (line, len) = (*lines.get(1).filter(|line| !line.is_blank())?, 2);
+            (line, len) = (*lines.get(len).filter(|line| !line.is_blank())?, len + 1);
         }
         let (target, mut title) = split_title(line.trimmed(), true);
         let bracketed = target.strip_prefix('<').and_then(|target| target.strip_suffix('>'));
         let is_spaced = target.contains(SPACES) && !target.contains("{{");
-        let target = line.part(bracketed.or(Some(target).filter(|_| !is_spaced))?);
+        if label.trim().is_empty() || (is_spaced && bracketed.is_none()) {
+            return None;
+        }
+        let target = line.part(bracketed.unwrap_or(target));
         if let (None, Some(next)) = (title, lines.get(len))
             && let ("", Some(text)) = split_title(next.trimmed(), true)
         {
@@ -51,7 +84,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn link_definition(&mut self, lines: &[Line<'a>]) -> Taken {
         let link = self.link_at(lines)?;
-        let key = link_key(link.label);
+        let key = link_key(&link.label);
         // The first definition counts in CommonMark, the last in Python-Markdown.
         if self.is_mkdocs() || !self.found.links.contains_key(&key) {
             let definition = LinkDefinition {
@@ -65,7 +98,7 @@ impl<'a> Context<'a> {
     }
 
     fn footnote_at(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
-        labelled(line.body.strip_prefix("[^").filter(|_| self.options.footnotes)?)
+        if self.options.footnotes { labelled(line.body.strip_prefix("[^")?) } else { None }
     }
 
     pub(super) fn footnote(&mut self, lines: &mut [Line<'a>]) -> Taken {
@@ -99,7 +132,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn abbreviation_at(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
-        labelled(line.body.strip_prefix("*[").filter(|_| self.options.abbreviations)?)
+        if self.options.abbreviations { labelled(line.body.strip_prefix("*[")?) } else { None }
     }
 
     pub(super) fn abbreviation(&mut self, lines: &[Line<'a>]) -> Taken {
@@ -114,7 +147,7 @@ impl<'a> Context<'a> {
                 "an abbreviation may have {MAX_TERM_BYTES} bytes, and its meaning {MAX_MEANING_BYTES}"
             );
             self.report_limit(lines[0].span(), message);
-        } else if self.known.is_some() {
+        } else if self.definitions.is_some() {
             self.found.abbreviations.insert(term.trim().to_owned(), unescape(meaning).into_owned());
         }
         Some(len)

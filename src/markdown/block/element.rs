@@ -4,104 +4,42 @@
 //! element reaches to its end tag, but text after a blank line within it is Markdown.
 
 use super::Taken;
-use super::fence::Fence;
-use crate::markdown::context::{Context, Within};
+use crate::markdown::fence::Fence;
 use crate::markdown::lines::{Line, Run, dedent, span_of};
-use crate::markdown::markup;
+use crate::markdown::markup::{self, CommentEnd, LeftOpen};
+use crate::markdown::parser::{PageParser, Within};
 use crate::markdown::raw_html::{TagEnd, attributes_of, tag_name};
 use crate::markdown::tree::{Attributes, Block, BlockKind};
 
+/// Elements that start a block of HTML at the start of a line.
+#[rustfmt::skip]
 const BLOCK_TAGS: &[&str] = &[
-    "address",
-    "article",
-    "aside",
-    "audio",
-    "blockquote",
-    "body",
-    "canvas",
-    "caption",
-    "center",
-    "colgroup",
-    "dd",
-    "details",
-    "dialog",
-    "div",
-    "dl",
-    "dt",
-    "fieldset",
-    "figcaption",
-    "figure",
-    "footer",
-    "form",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "head",
-    "header",
-    "hgroup",
-    "hr",
-    "html",
-    "iframe",
-    "legend",
-    "li",
-    "link",
-    "main",
-    "map",
-    "menu",
-    "meta",
-    "nav",
-    "noscript",
-    "object",
-    "ol",
-    "p",
-    "picture",
-    "section",
-    "summary",
-    "table",
-    "tbody",
-    "td",
-    "tfoot",
-    "th",
-    "thead",
-    "tr",
-    "ul",
-    "video",
+    "address", "article", "aside", "audio", "blockquote", "body", "canvas", "caption", "center",
+    "colgroup", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure",
+    "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html",
+    "iframe", "legend", "li", "link", "main", "map", "menu", "meta", "nav", "noscript", "object",
+    "ol", "p", "picture", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead",
+    "tr", "ul", "video",
 ];
 
 /// Elements whose content is never Markdown.
 const VERBATIM_TAGS: &[&str] = &["pre", "script", "style", "textarea", "svg", "math"];
 
 /// Elements that hold text rather than blocks.
+#[rustfmt::skip]
 const TEXT_TAGS: &[&str] = &[
-    "address",
-    "caption",
-    "dd",
-    "dt",
-    "figcaption",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "legend",
-    "li",
-    "p",
-    "summary",
-    "td",
-    "th",
+    "address", "caption", "dd", "dt", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6", "legend",
+    "li", "p", "summary", "td", "th",
 ];
 
+/// Block elements that have no end tag.
 const EMPTY_TAGS: &[&str] = &["hr", "link", "meta"];
 
 /// How far into a line a second `<script>` is looked for, which shows that the first is left open.
 const MAX_LEAD: usize = 256;
 
 /// A line, by its index, and an offset in its body.
-pub(super) type Point = (usize, usize);
+type Point = (usize, usize);
 
 /// Where an end tag starts and ends.
 struct EndTag {
@@ -110,14 +48,14 @@ struct EndTag {
     end: usize,
 }
 
-enum Start {
+enum HtmlStart {
     /// A comment or the like, and the point after its end.
     Verbatim(Point),
     Tag(&'static str),
     EndTag,
 }
 
-fn known(names: &[&'static str], name: &str) -> Option<&'static str> {
+fn name_among(names: &[&'static str], name: &str) -> Option<&'static str> {
     names.iter().copied().find(|known| known.eq_ignore_ascii_case(name))
 }
 
@@ -135,33 +73,62 @@ fn lines_until<'a>(lines: &[Line<'a>], (line, offset): Point) -> Vec<Line<'a>> {
     lines[..line].iter().copied().chain([lines[line].until(offset)]).collect()
 }
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     pub(super) fn starts_html(&self, lines: &[Line]) -> bool {
         self.html_start(lines).is_some()
     }
 
-    fn html_start(&self, lines: &[Line]) -> Option<Start> {
+    fn html_start(&self, lines: &[Line]) -> Option<HtmlStart> {
         let text = lines[0].body;
         if text.starts_with("<!--") {
-            return Some(Start::Verbatim(self.comment_end(lines)));
+            return Some(HtmlStart::Verbatim(self.comment_end(lines)));
         }
         let ends = [("<?", "?>"), ("<![CDATA[", "]]>"), ("<!DOCTYPE", ">")];
         if let Some((_, end)) = ends.iter().find(|(start, _)| text.starts_with(start)) {
-            return self.point_after(lines, end).map(Start::Verbatim);
+            return self.point_after(lines, end).map(HtmlStart::Verbatim);
         }
         let (name, is_end) = tag_name(text)?;
-        if let Some(name) = known(VERBATIM_TAGS, name).filter(|_| !is_end) {
+        if !is_end && let Some(name) = name_among(VERBATIM_TAGS, name) {
             let end = self.end_tag(lines, name, (0, 1), false)?;
             // An icon within a sentence is not a block.
             let is_alone = lines[end.line].trimmed().len() == end.end || name != "svg";
-            return is_alone.then_some(Start::Verbatim((end.line, end.end)));
+            return is_alone.then_some(HtmlStart::Verbatim((end.line, end.end)));
         }
-        let name = known(BLOCK_TAGS, name)?;
+        let name = name_among(BLOCK_TAGS, name)?;
         if is_end {
-            return Some(Start::EndTag);
+            return Some(HtmlStart::EndTag);
         }
         let tag = self.budget.find(text, ">").map(|end| &text[..=end]);
-        (!tag.is_some_and(|tag| self.is_placeholder(tag))).then_some(Start::Tag(name))
+        (!tag.is_some_and(|tag| self.is_placeholder(tag))).then_some(HtmlStart::Tag(name))
+    }
+
+    /// The point after the comment that these lines start with.
+    ///
+    /// One that is never closed takes its paragraph, or all up to the end of the fence whose arrow
+    /// a browser would take for its end.
+    fn comment_end(&self, lines: &[Line]) -> Point {
+        let (mut end, mut fence_end) = (CommentEnd::default(), None);
+        for (at, line) in lines.iter().enumerate() {
+            let starts_another =
+                end.has_passed_arrow && !end.is_in_fence() && line.body.contains("<!--");
+            if starts_another || !self.budget.lines(1) {
+                break;
+            }
+            let found = end.find(line.body, line.indent);
+            self.budget.scan(found.unwrap_or(line.body.len()));
+            if let Some(offset) = found {
+                return (at, offset);
+            }
+            if end.has_passed_arrow && !end.is_in_fence() {
+                fence_end.get_or_insert(at);
+            }
+        }
+        let last = match fence_end {
+            Some(last) => last,
+            None if end.has_passed_arrow => lines.len() - 1,
+            None => lines.iter().take_while(|line| !line.is_blank()).count().max(1) - 1,
+        };
+        (last, lines[last].body.len())
     }
 
     fn point_after(&self, lines: &[Line], end: &str) -> Option<Point> {
@@ -171,12 +138,12 @@ impl<'a> Context<'a> {
 
     pub(super) fn html_block(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
         let name = match self.html_start(lines)? {
-            Start::Verbatim(end) => {
+            HtmlStart::Verbatim(end) => {
                 out.push(self.raw_block(&lines_until(lines, end)));
                 return Some(take_until(lines, end));
             }
-            Start::Tag(name) => Some(name),
-            Start::EndTag => None,
+            HtmlStart::Tag(name) => Some(name),
+            HtmlStart::EndTag => None,
         };
         let tag_end = self.tag_end(lines).unwrap_or((0, lines[0].body.len()));
         let name = name.filter(|name| !EMPTY_TAGS.contains(name));
@@ -206,9 +173,9 @@ impl<'a> Context<'a> {
                 || self.fence_len(rest).is_some()
                 || (line.body.starts_with("##") && self.heading_marks(line).is_some())
                 || match self.html_start(rest) {
-                    Some(Start::Verbatim(_)) => true,
-                    Some(Start::Tag(_)) => self.markdown_attributes(rest).is_some(),
-                    Some(Start::EndTag) | None => false,
+                    Some(HtmlStart::Verbatim(_)) => true,
+                    Some(HtmlStart::Tag(_)) => self.markdown_attributes(rest).is_some(),
+                    Some(HtmlStart::EndTag) | None => false,
                 }
         };
         let end_after = |line: usize| (line + 1..lines.len()).find(is_other).unwrap_or(lines.len());
@@ -229,7 +196,10 @@ impl<'a> Context<'a> {
     /// Which of the `later` lines ends a comment, script or the like that `taken` leaves open.
     fn awaited_line(&self, taken: &[Line<'a>], later: &[Line]) -> Option<usize> {
         later.first()?;
-        let (start, end) = markup::awaited_end(&Run::verbatim(taken).text)?;
+        let (start, end) = match markup::first_left_open(&Run::verbatim(taken).text)? {
+            LeftOpen::Element(name) => (format!("<{name}"), format!("</{name}")),
+            _ => ("<!--".to_owned(), "-->".to_owned()),
+        };
         let lines = later.iter().take_while(|line| self.budget.scan(line.body.len() + 8));
         let lines = lines.map(|line| line.body.to_ascii_lowercase());
         let mut last = None;
@@ -240,17 +210,15 @@ impl<'a> Context<'a> {
             last = Some(at);
         }
         // The text of a comment stays hidden even if nothing ends it.
-        last.filter(|_| start == "<!--")
+        if start == "<!--" { last } else { None }
     }
 
     fn raw_block(&mut self, lines: &[Line<'a>]) -> Block {
         let run = Run::verbatim(lines);
         let comment = run.text.strip_prefix("<!--").filter(|it| it.ends_with("-->"));
-        let kind = match comment
-            .is_some_and(|comment| comment.trim_start().starts_with("material/tags"))
-        {
-            true => BlockKind::Listing,
-            false => BlockKind::Html(self.html(&run, 0..run.text.len())),
+        let kind = match comment {
+            Some(text) if text.trim_start().starts_with("material/tags") => BlockKind::Listing,
+            _ => BlockKind::Html(self.html(&run, 0..run.text.len())),
         };
         Block::new(kind, span_of(lines))
     }
@@ -268,7 +236,10 @@ impl<'a> Context<'a> {
 
     /// The attributes of the tag that these lines start with, if it asks for Markdown.
     fn markdown_attributes(&self, lines: &[Line]) -> Option<Attributes> {
-        let end = self.tag_end(lines).filter(|_| self.options.markdown_in_html)?;
+        if !self.options.markdown_in_html {
+            return None;
+        }
+        let end = self.tag_end(lines)?;
         let tag = Run::verbatim(&lines_until(lines, end)).text;
         let attributes = tag.contains("markdown").then(|| attributes_of(&tag))?;
         attributes.get("markdown").is_some_and(|mode| mode != "0").then_some(attributes)
@@ -325,7 +296,7 @@ impl<'a> Context<'a> {
         let mode = attributes.remove("markdown").unwrap_or_default();
         let is_text = mode == "span" || (mode != "block" && TEXT_TAGS.contains(&name));
         let end = self.end_tag(lines, name, from, true).unwrap_or_else(|| {
-            let blank = lines.iter().position(|line| line.is_blank()).filter(|_| is_text);
+            let blank = lines.iter().position(|line| is_text && line.is_blank());
             let line = blank.unwrap_or(lines.len()) - 1;
             EndTag { line, start: lines[line].body.len(), end: lines[line].body.len() }
         });

@@ -2,10 +2,10 @@
 
 use super::Taken;
 use crate::markdown::attributes;
-use crate::markdown::context::Context;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, next_filled, span_of};
+use crate::markdown::parser::PageParser;
 use crate::markdown::tree::{Attributes, Block, BlockKind, Inline, InlineKind};
-use crate::markdown::values::Call;
+use crate::markdown::values::TemplateCall;
 
 pub fn is_rule(line: &Line) -> bool {
     let Some(mark) = line.body.chars().next().filter(|mark| "*-_".contains(*mark)) else {
@@ -33,7 +33,7 @@ fn underline(line: &Line) -> Option<usize> {
     (line.indent < TAB).then_some(level)
 }
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     /// How many `#` make this line a heading.
     pub(super) fn heading_marks(&self, line: &Line) -> Option<usize> {
         let marks = line.body.bytes().take_while(|&byte| byte == b'#').count();
@@ -61,8 +61,8 @@ impl<'a> Context<'a> {
 
     /// Takes an attribute list off the end of a heading, term or cell.
     pub(super) fn take_trailing_attributes(&self, line: &mut Line, any_words: bool) -> Attributes {
-        match attributes::list_at_end(line.trimmed()).filter(|_| self.options.attributes) {
-            Some((text, list)) if list.is_certain || any_words => {
+        match attributes::list_at_end(line.trimmed()) {
+            Some((text, list)) if self.options.attributes && (list.is_certain || any_words) => {
                 *line = line.until(text.len());
                 list.attributes
             }
@@ -72,15 +72,17 @@ impl<'a> Context<'a> {
 
     /// The attributes of a line that holds nothing but a list.
     pub(super) fn attribute_line(&self, line: &Line) -> Option<Attributes> {
-        let list = attributes::list_at(line.body).filter(|_| self.options.attributes)?;
-        (list.is_certain && list.len == line.trimmed().len()).then_some(list.attributes)
+        let list = attributes::list_at(line.body)?;
+        let is_alone = list.len == line.trimmed().len();
+        (self.options.attributes && list.is_certain && is_alone).then_some(list.attributes)
     }
 
     pub(super) fn paragraph(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> usize {
         let mut len = 1;
         while let Some(line) = lines.get(len) {
             // To Python-Markdown, dashes below several lines are a rule.
-            if let Some(level) = underline(line).filter(|_| len == 1 || !self.is_mkdocs()) {
+            let may_underline = if self.is_mkdocs() { len == 1 } else { !line.is_lazy };
+            if may_underline && let Some(level) = underline(line) {
                 let block = Block::new(self.heading_kind(level), span_of(&lines[..=len]));
                 let attributes =
                     self.take_trailing_attributes(&mut lines[len - 1], self.is_mkdocs());
@@ -101,7 +103,7 @@ impl<'a> Context<'a> {
             return len;
         }
         self.check_for_broken_table(&lines[..len]);
-        let attributes = self.attribute_line(&lines[len - 1]).filter(|_| len > 1);
+        let attributes = if len > 1 { self.attribute_line(&lines[len - 1]) } else { None };
         let content = self.inlines(&lines[..len - usize::from(attributes.is_some())]);
         let attributes = attributes.unwrap_or_default();
         let is_lone_tag = attributes.is_empty() && is_lone_tag(&content);
@@ -126,7 +128,8 @@ impl<'a> Context<'a> {
             [line] if line.trimmed() == "[TAGS]" => Some(BlockKind::Listing),
             [first, ..] if first.body.starts_with("{{") => {
                 let text = Run::verbatim(lines).text;
-                let is_call = self.call_at(&text) == Some((Call::Component, text.trim_end().len()));
+                let is_call =
+                    self.call_at(&text) == Some((TemplateCall::Component, text.trim_end().len()));
                 is_call.then_some(BlockKind::Component)
             }
             _ => None,
@@ -136,7 +139,7 @@ impl<'a> Context<'a> {
     /// Reads `$$…$$`, `\[…\]` or `\begin{…}…\end{…}` on lines of their own.
     pub(super) fn maths(&mut self, lines: &[Line<'a>], out: &mut Vec<Block>) -> Taken {
         let first = lines[0].trimmed();
-        let (open, close) = match first.get(..2).filter(|_| self.options.maths)? {
+        let (open, close) = match first.get(..2)? {
             "$$" => (2, "$$".to_owned()),
             "\\[" => (2, "\\]".to_owned()),
             _ => (0, format!("\\end{{{}}}", first.strip_prefix("\\begin{")?.split_once('}')?.0)),

@@ -1,67 +1,23 @@
 //! Lists and quotations.
 
 use super::body::Continuation;
+use super::marker::Marker;
 use super::{Taken, leaf};
-use crate::markdown::context::{Context, Within};
-use crate::markdown::limits::MAX_NESTING;
-use crate::markdown::lines::{Line, SPACES, TAB, join_spans, next_filled, span_of};
+use crate::markdown::lines::{Line, TAB, join_spans, next_filled, span_of};
+use crate::markdown::parser::{PageParser, Within};
 use crate::markdown::tree::{Block, BlockKind};
 
-#[derive(Clone, Copy)]
-pub struct Marker {
-    number: Option<u32>,
-    /// The bullet, or what follows the number.
-    sign: u8,
-    len: usize,
-    is_empty: bool,
-}
-
-pub fn marker(line: &Line) -> Option<Marker> {
-    let digits = line.body.bytes().take(10).take_while(u8::is_ascii_digit).count();
-    let sign = *line.body.as_bytes().get(digits)?;
-    let number = match (digits, sign) {
-        (0, b'-' | b'+' | b'*') => None,
-        (1..=9, b'.' | b')') => line.body[..digits].parse().ok(),
-        _ => return None,
-    };
-    let rest = &line.body[digits + 1..];
-    let is_empty = rest.trim_start_matches(SPACES).is_empty();
-    (is_empty || rest.starts_with(SPACES)).then_some(Marker {
-        number,
-        sign,
-        len: digits + 1,
-        is_empty,
-    })
-}
-
-/// The text of a line after its list markers, indented as far as it stands.
-pub fn behind_markers<'a>(line: &Line<'a>) -> Line<'a> {
-    let mut line = *line;
-    for _ in 0..MAX_NESTING {
-        let Some(marker) = marker(&line) else { break };
-        line = line.after(marker.len).indented(line.indent + marker.len);
-    }
-    line
-}
-
-impl Marker {
-    /// Whether this starts a list even below a line of text, where `2026.` would not.
-    pub fn interrupts(self) -> bool {
-        !self.is_empty && self.number.is_none_or(|number| number == 1)
-    }
-}
-
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     /// Whether a line below text starts a list for Python-Markdown, at any number and indentation.
     pub(super) fn starts_sub_list(&self, line: &Line) -> bool {
         self.is_mkdocs()
             && self.within == Within::Container
-            && marker(line)
+            && Marker::of(line)
                 .is_some_and(|marker| !marker.is_empty && marker.len <= 3 && marker.sign != b')')
     }
 
     pub(super) fn list(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
-        let first = marker(&lines[0])?;
+        let first = Marker::of(&lines[0])?;
         let mut list = Block::new(BlockKind::List(first.number), lines[0].span());
         let (mut at, mut current, mut is_loose) = (0, first, false);
         let margin = if self.is_code(&lines[0]) { lines[0].indent } else { 0 };
@@ -89,10 +45,13 @@ impl<'a> Context<'a> {
         first: Marker,
         margin: usize,
     ) -> Option<(usize, Marker)> {
-        let at = next_filled(lines, from).filter(|_| self.budget.elements(1))?;
-        let is_level = |line: &Line| line.indent == margin || (margin == 0 && !self.is_code(line));
-        let line = Some(&lines[at]).filter(|line| is_level(line) && !leaf::is_rule(line))?;
-        let next = marker(line)?;
+        let at = next_filled(lines, from)?;
+        let line = &lines[at];
+        let is_level = line.indent == margin || (margin == 0 && !self.is_code(line));
+        if !self.budget.elements(1) || !is_level || leaf::is_rule(line) {
+            return None;
+        }
+        let next = Marker::of(line)?;
         let is_like = self.is_mkdocs() && next.number.is_some() == first.number.is_some();
         (next.sign == first.sign || is_like).then_some((at, next))
     }
@@ -105,14 +64,14 @@ impl<'a> Context<'a> {
         let gap = if marker.is_empty || starts_with_code { 1 } else { text.indent };
         let offset = typed.indent + marker.len + gap;
         text.strip(gap);
-        let task = self.take_task_box(&mut text);
+        let task = if self.options.tasks { take_task_box(&mut text) } else { None };
         lines[0] = text.indented(offset);
 
         // Python-Markdown's levels are four columns wide, whatever the marker.
         let mut indent = offset.min(TAB.max(typed.indent + 2));
         let is_other_kind = |line: &Line| {
             line.indent > typed.indent
-                && self::marker(line).is_some_and(|m| m.number.is_some() != marker.number.is_some())
+                && Marker::of(line).is_some_and(|m| m.number.is_some() != marker.number.is_some())
         };
         if let Some(next) = lines.get(1).filter(|line| self.is_mkdocs() && is_other_kind(line)) {
             indent = indent.min(next.indent);
@@ -128,16 +87,6 @@ impl<'a> Context<'a> {
         (item, body.len, is_spaced)
     }
 
-    fn take_task_box(&self, line: &mut Line<'a>) -> Option<bool> {
-        let is_done = match line.body.get(..4).filter(|_| self.options.tasks)? {
-            "[ ] " => false,
-            "[x] " | "[X] " => true,
-            _ => return None,
-        };
-        *line = line.part(&line.body[4..]);
-        Some(is_done)
-    }
-
     pub(super) fn quote(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
         let mut quote = Block::new(BlockKind::Quote, lines[0].span());
         let mut len = 0;
@@ -147,6 +96,8 @@ impl<'a> Context<'a> {
                 lines[len].strip(1);
             } else if !self.is_prose(&lines[len - 1]) || self.interrupts(&lines[len..]) {
                 break;
+            } else {
+                lines[len].is_lazy = true;
             }
             quote.span = join_spans(&quote.span, &line.span());
             len += 1;
@@ -156,6 +107,17 @@ impl<'a> Context<'a> {
         out.push(quote);
         Some(len)
     }
+}
+
+/// Takes `[ ]` or `[x]` off the start of a line, and says whether it was ticked.
+fn take_task_box(line: &mut Line) -> Option<bool> {
+    let is_done = match line.body.get(..4)? {
+        "[ ] " => false,
+        "[x] " | "[X] " => true,
+        _ => return None,
+    };
+    *line = line.part(&line.body[4..]);
+    Some(is_done)
 }
 
 /// Takes the `<p>` off an item's paragraphs. Their attributes go to the item.

@@ -8,22 +8,22 @@ use serde_json::Value;
 use super::admonition::{default_title, push_tab};
 use super::{Taken, list};
 use crate::markdown::attributes;
-use crate::markdown::context::Context;
 use crate::markdown::limits::MAX_ATTRIBUTES;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, dedent, join_spans, span_of};
+use crate::markdown::parser::PageParser;
 use crate::markdown::tree::{Attributes, Block, BlockKind, Html};
 
 /// Marks a figure that is to be numbered: the word before the number, then the number if given.
 pub const FIGURE_KIND: &str = "data-numbered";
 
-pub struct Header<'a> {
+pub struct SlashesHeader<'a> {
     marks: usize,
     name: &'a str,
     argument: Option<Line<'a>>,
 }
 
-impl<'a> Context<'a> {
-    pub(super) fn slashes_header(&self, line: &Line<'a>) -> Option<Header<'a>> {
+impl<'a> PageParser<'a> {
+    pub(super) fn slashes_header(&self, line: &Line<'a>) -> Option<SlashesHeader<'a>> {
         let rest = line.trimmed().trim_start_matches('/');
         let marks = line.trimmed().len() - rest.len();
         let (name, argument) = match rest.split_once('|') {
@@ -32,17 +32,16 @@ impl<'a> Context<'a> {
         };
         let name = name.trim_matches(SPACES);
         let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        (self.options.blocks && marks >= 3 && is_name && !name.is_empty()).then_some(Header {
-            marks,
-            name,
-            argument,
-        })
+        (self.options.blocks && marks >= 3 && is_name && !name.is_empty())
+            .then_some(SlashesHeader { marks, name, argument })
     }
 
     /// The index of the line that closes a block.
     fn closing_slashes(&self, lines: &[Line<'a>], marks: usize) -> Option<usize> {
         let (mut at, mut open) = (1, 1);
-        while let Some(line) = lines.get(at).filter(|_| self.budget.lines(2)) {
+        while let Some(line) = lines.get(at)
+            && self.budget.lines(2)
+        {
             if line.indent < TAB && line.body.starts_with("///") {
                 if line.trimmed().len() == marks && line.trimmed().bytes().all(|b| b == b'/') {
                     open -= 1;

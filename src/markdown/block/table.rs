@@ -3,8 +3,9 @@
 use base::diagnostic::Diagnostic;
 
 use super::Taken;
-use crate::markdown::context::Context;
+use super::marker::Marker;
 use crate::markdown::lines::{Line, SPACES, TAB, span_of};
+use crate::markdown::parser::PageParser;
 use crate::markdown::rules::MALFORMED_TABLE;
 use crate::markdown::tree::{Alignment, Block, BlockKind, Cell, Row, Table};
 
@@ -23,7 +24,7 @@ fn alignment(cell: &Line) -> Alignment {
     }
 }
 
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     fn cells(&self, line: &Line<'a>) -> Vec<Line<'a>> {
         let text = line.trimmed();
         let mut cells = Vec::new();
@@ -51,7 +52,7 @@ impl<'a> Context<'a> {
     fn columns(&self, lines: &[Line<'a>]) -> Option<Vec<Alignment>> {
         let [head, below, ..] = lines else { return None };
         // A delimiter that is indented further belongs to a table within a list item.
-        let is_in_item = below.indent > head.indent && super::list::marker(head).is_some();
+        let is_in_item = below.indent > head.indent && Marker::of(head).is_some();
         if !is_delimiter(below) || !head.body.contains('|') || is_in_item {
             return None;
         }
@@ -68,7 +69,9 @@ impl<'a> Context<'a> {
         let head = self.row(&lines[0], alignments.len());
         let mut table = Table { alignments, head, rows: Vec::new() };
         let (mut len, mut attributes) = (2, None);
-        while let Some(line) = lines.get(len).filter(|_| attributes.is_none()) {
+        while attributes.is_none()
+            && let Some(line) = lines.get(len)
+        {
             let is_row = line.body.contains('|') && !line.body.starts_with("<!--");
             let is_text = || line.indent < TAB && !self.interrupts(&lines[len..]);
             if !(is_row || is_text()) || !self.budget.elements(table.alignments.len()) {

@@ -1,14 +1,13 @@
 //! The target and title of a link. As in Python-Markdown, a target may hold spaces.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use base::source::Span;
-use html5gum::{Token, Tokenizer};
 
-use crate::markdown::context::Context;
+use crate::markdown::escapes::unescape;
 use crate::markdown::lines::{Run, offset_in};
 use crate::markdown::markup::Use;
+use crate::markdown::parser::PageParser;
 
 pub struct Destination {
     pub target: String,
@@ -31,37 +30,7 @@ pub fn split_title(text: &str, is_definition: bool) -> (&str, Option<&str>) {
     }
 }
 
-/// Resolves backslash escapes and whole entities.
-pub fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains(['\\', '&']) {
-        return Cow::Borrowed(text);
-    }
-    let (mut out, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.find(['\\', '&']) {
-        out.push_str(&rest[..at]);
-        let (mark, after) = rest[at..].split_at(1);
-        let name_len =
-            after.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b == b'#').count();
-        let taken = if mark == "\\" && after.starts_with(|c: char| c.is_ascii_punctuation()) {
-            out.push_str(&after[..1]);
-            1
-        } else if mark == "&" && after[name_len..].starts_with(';') {
-            for token in Tokenizer::new(&rest[at..at + name_len + 2]).flatten() {
-                if let Token::String(text) = token {
-                    out.push_str(&String::from_utf8_lossy(&text.value));
-                }
-            }
-            name_len + 1
-        } else {
-            out.push_str(mark);
-            0
-        };
-        rest = &after[taken..];
-    }
-    Cow::Owned(out + rest)
-}
-
-impl Context<'_> {
+impl PageParser<'_> {
     /// Reads the destination that starts at `from`, after `](`. Also gives where its `)` is.
     pub(super) fn destination(
         &mut self,
@@ -91,7 +60,9 @@ impl Context<'_> {
     fn destination_len(&self, text: &str) -> Option<usize> {
         let (mut at, mut depth) = (0, 0);
         let bytes = text.as_bytes();
-        while let Some(&byte) = bytes.get(at).filter(|_| self.budget.scan(1)) {
+        while let Some(&byte) = bytes.get(at)
+            && self.budget.scan(1)
+        {
             let closed_by =
                 |end: &str| self.budget.find(&text[at + 1..], end).map_or(0, |len| len + 1);
             at += 1 + match byte {

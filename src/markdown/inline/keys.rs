@@ -35,12 +35,18 @@ const PLAIN: &str = "alt backspace backtab break caps-lock clear copy eject end 
     page-up power print print-screen reset right-button scroll-lock select shift sleep space \
     super tab volume-down volume-up zoom";
 
+struct KeyboardKey {
+    /// The canonical name, from which its class is made.
+    name: String,
+    label: String,
+}
+
 fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
     table.split(' ').find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
 }
 
-/// The canonical name and the label of a key that is not one of a pair or on the number pad.
-fn simple_key(name: &str) -> Option<(String, String)> {
+/// A key that is neither one of a left and right pair nor on the number pad.
+fn simple_key(name: &str) -> Option<KeyboardKey> {
     let name = look_up(ALIASES, name).filter(|alias| !alias.starts_with("num-")).unwrap_or(name);
     let is_function =
         name.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok_and(|n| n <= 24));
@@ -54,10 +60,10 @@ fn simple_key(name: &str) -> Option<(String, String)> {
         None if is_plain => name.split('-').filter_map(capitalised).collect::<Vec<_>>().join(" "),
         None => return None,
     };
-    Some((name.to_owned(), label))
+    Some(KeyboardKey { name: name.to_owned(), label })
 }
 
-fn key(typed: &str) -> Option<(String, String)> {
+fn key(typed: &str) -> Option<KeyboardKey> {
     let typed = typed.to_ascii_lowercase().replace('_', "-");
     let name = look_up(ALIASES, &typed).unwrap_or(&typed);
     let groups = [
@@ -72,8 +78,9 @@ fn key(typed: &str) -> Option<(String, String)> {
         groups.into_iter().find_map(|(prefix, group)| {
             let rest =
                 name.strip_prefix(prefix).filter(|rest| rest.len() > 1 || prefix == "num")?;
-            let (key, label) = simple_key(rest)?;
-            Some((format!("{}-{key}", group.to_lowercase()), format!("{group} {label}")))
+            let key = simple_key(rest)?;
+            let name = format!("{}-{}", group.to_lowercase(), key.name);
+            Some(KeyboardKey { name, label: format!("{group} {}", key.label) })
         })
     })
 }
@@ -89,7 +96,7 @@ pub fn keys_at(run: &Run, at: usize) -> Option<(Inline, Range<usize>)> {
             Some((label, after)) => (None, label.to_owned(), after),
             None => {
                 let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))?;
-                let (name, label) = key(&rest[..end])?;
+                let KeyboardKey { name, label } = key(&rest[..end])?;
                 (Some(format!("key-{name}")), label, &rest[end..])
             }
         };

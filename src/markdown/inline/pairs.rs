@@ -1,11 +1,15 @@
 //! Pairs the marks that pulldown-cmark leaves as text: `==`, `~~`, `^^`, `~`, `^` and CriticMarkup.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use base::bytes::ByteSet;
 
 use crate::markdown::lines::Run;
 use crate::markdown::options::{Dialect, Options};
 use crate::markdown::tree::{Inline, InlineKind};
 
+/// Two marks that put the text between them into an HTML element.
 struct Pair {
     open: &'static str,
     close: &'static str,
@@ -22,8 +26,8 @@ const fn critic(open: &'static str, close: &'static str, tag: &'static str) -> P
     Pair { open, close, tag, class: "critic", is_on: |options| options.critic }
 }
 
-/// Longer marks come before those that they start with.
-const PAIRS: [Pair; 11] = [
+/// One row for each pair of marks. Longer marks come before those that they start with.
+const PAIRS: &[Pair] = &[
     critic("{++", "++}", "ins"),
     critic("{--", "--}", "del"),
     critic("{==", "==}", "mark"),
@@ -38,7 +42,13 @@ const PAIRS: [Pair; 11] = [
     pair("**", "strong", |options| options.dialect == Dialect::Mkdocs),
 ];
 
-/// `{~~old~>new~~}` goes on as `{++new++}` does.
+/// The first byte of every mark, and the backslash of an escaped space.
+static MARK_STARTS: LazyLock<ByteSet> = LazyLock::new(|| {
+    let marks = PAIRS.iter().flat_map(|pair| [pair.open, pair.close]);
+    marks.fold(ByteSet::of(b"\\"), |set, mark| set.with(&mark.as_bytes()[..1]))
+});
+
+/// Two rows of [`PAIRS`]: `{~~old~>new~~}` goes on as `{++new++}` does.
 const REPLACEMENT: usize = 4;
 const INSERTION: usize = 0;
 
@@ -49,12 +59,18 @@ enum Piece {
     Node(Inline),
 }
 
+/// A mark that has opened a pair: the index of the pair in [`PAIRS`], and that of the mark's piece.
+struct OpenMark {
+    pair: usize,
+    piece: usize,
+}
+
 /// The children of one node, while they are being read.
 #[derive(Default)]
 pub struct Pieces {
     pieces: Vec<Piece>,
-    /// The marks that are open, at most one of a pair: its index, and that of its piece.
-    open: Vec<(usize, usize)>,
+    /// The marks that are open, at most one of a pair.
+    open: Vec<OpenMark>,
     /// Whether the open replacement has passed its `~>`.
     is_replacing: bool,
     count: usize,
@@ -72,7 +88,7 @@ impl Pieces {
         }
         if !self.open.is_empty() && text.contains(char::is_whitespace) {
             // Sub- and superscripts hold no spaces.
-            self.open.retain(|&(pair, _)| PAIRS[pair].open.len() > 1);
+            self.open.retain(|mark| PAIRS[mark.pair].open.len() > 1);
         }
         match self.pieces.last_mut() {
             Some(Piece::Text(last, place)) => {
@@ -99,13 +115,13 @@ impl Pieces {
     /// Adds a range of the run in which marks count.
     pub fn push_typed(&mut self, run: &Run, range: Range<usize>, options: &Options) {
         let (mut done, mut at) = (range.start, range.start);
-        let is_mark = |byte: &u8| {
-            matches!(byte, b'{' | b'=' | b'~' | b'^' | b'*' | b'+' | b'-' | b'<' | b'\\')
-        };
-        while let Some(distance) = run.text.as_bytes()[at..range.end].iter().position(is_mark) {
+        while let Some(distance) = MARK_STARTS.find(&run.text.as_bytes()[at..range.end]) {
             at += distance;
             let rest = &run.text[at..range.end];
-            if rest.starts_with(['+', '-', '<', '\\']) && self.open.is_empty() {
+            // Most of these bytes can only close a pair, and are common in text.
+            if self.open.is_empty()
+                && !PAIRS.iter().any(|pair| pair.open.as_bytes()[0] == rest.as_bytes()[0])
+            {
                 at += 1;
                 continue;
             }
@@ -126,16 +142,15 @@ impl Pieces {
     /// Opens or closes a pair at the start of `range`, and gives the length of the mark, or 0.
     fn mark(&mut self, run: &Run, range: Range<usize>, options: &Options) -> usize {
         let (at, rest) = (range.start, &run.text[range]);
-        let position =
-            |open: &[(usize, usize)], wanted| open.iter().position(|&(pair, _)| pair == wanted);
         if rest.starts_with("\\ ")
-            && self.open.last().is_some_and(|&(pair, _)| PAIRS[pair].open.len() == 1)
+            && self.open.last().is_some_and(|mark| PAIRS[mark.pair].open.len() == 1)
         {
             self.pieces.push(Piece::Mark(" ", at..at + 2));
             return 2;
         }
-        if let Some(index) = position(&self.open, REPLACEMENT)
-            .filter(|_| rest.starts_with("~>") && !self.is_replacing)
+        if rest.starts_with("~>")
+            && !self.is_replacing
+            && let Some(index) = self.position_of(REPLACEMENT)
         {
             self.close(run, index, &PAIRS[REPLACEMENT], at + 2);
             self.open_pair(REPLACEMENT, "", at + 2..at + 2);
@@ -149,7 +164,7 @@ impl Pieces {
             }
             let end = at + pair.open.len();
             let (can_open, can_close) = pair.sides(&run.text[..at], &run.text[end..]);
-            match position(&self.open, index) {
+            match self.position_of(index) {
                 Some(open) if is_close && can_close => {
                     let is_new_text =
                         index == REPLACEMENT && std::mem::take(&mut self.is_replacing);
@@ -164,16 +179,19 @@ impl Pieces {
         0
     }
 
+    fn position_of(&self, pair: usize) -> Option<usize> {
+        self.open.iter().position(|mark| mark.pair == pair)
+    }
+
     fn open_pair(&mut self, pair: usize, typed: &'static str, range: Range<usize>) {
         // Marks that were opened after an earlier one of this pair can no longer close.
-        let earlier = self.open.iter().position(|&(open, _)| open == pair);
-        self.open.truncate(earlier.unwrap_or(self.open.len()));
-        self.open.push((pair, self.pieces.len()));
+        self.open.truncate(self.position_of(pair).unwrap_or(self.open.len()));
+        self.open.push(OpenMark { pair, piece: self.pieces.len() });
         self.pieces.push(Piece::Mark(typed, range));
     }
 
     fn close(&mut self, run: &Run, open: usize, pair: &Pair, end: usize) {
-        let index = self.open[open].1;
+        let index = self.open[open].piece;
         self.open.truncate(open);
         let children = nodes(self.pieces.drain(index + 1..), run);
         let start =

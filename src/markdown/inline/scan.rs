@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use base::bytes::ByteSet;
 use base::diagnostic::Diagnostic;
 use base::paths;
 use base::source::Span;
@@ -9,23 +10,25 @@ use rustc_hash::FxHashMap;
 
 use super::destination::Destination;
 use super::keys;
-use crate::markdown::context::{Context, link_key};
+use crate::markdown::escapes::unescape;
 use crate::markdown::lines::Run;
 use crate::markdown::markup::Use;
+use crate::markdown::parser::{PageParser, link_key};
 use crate::markdown::raw_html::{TagEnd, tag_name};
 use crate::markdown::rules::{MISPLACED_COMPONENT, UNKNOWN_ICON};
 use crate::markdown::tree::{Attributes, Inline, InlineKind};
-use crate::markdown::values::Call;
+use crate::markdown::values::TemplateCall;
 use crate::markdown::{attributes, icons};
 
-/// Something that is read as a whole.
+/// A piece of syntax that is read as a whole, so that no CommonMark is looked for within it.
 pub enum Atom {
     Node(Inline),
-    /// For the node before it.
+    /// An attribute list, which belongs to the node before it.
     Attributes(Attributes),
     Destination(Destination),
 }
 
+/// What [`PageParser::scan`] has found in the text of one block.
 #[derive(Default)]
 pub struct Scanned {
     /// Whether anything but plain text and paired marks was seen.
@@ -49,32 +52,26 @@ impl Scanned {
     }
 }
 
-/// The bytes that may start markup of any kind.
-const STARTS: [bool; 256] = {
-    let (mut table, mut starts) = ([false; 256], b"\\`*_[]<&{:+$@\n.".as_slice());
-    while let [byte, rest @ ..] = starts {
-        (table[*byte as usize], starts) = (true, rest);
-    }
-    table
-};
+/// The bytes that may start CommonMark's own markup.
+const COMMONMARK_STARTS: &[u8] = b"\\`*_[]<&\n";
+/// The other bytes at which [`PageParser::node_at`] looks for syntax.
+const EXTENSION_STARTS: &[u8] = b"{:+$@.";
+static STARTS: ByteSet = ByteSet::of(COMMONMARK_STARTS).with(EXTENSION_STARTS);
 
 /// A node, and the range of the run that it replaces, which has three bytes or more.
-type Found = Option<(Inline, Range<usize>)>;
+type FoundNode = Option<(Inline, Range<usize>)>;
 
-impl Context<'_> {
+impl PageParser<'_> {
     pub(super) fn scan(&mut self, run: &Run) -> Scanned {
         let (text, mut scanned) = (run.text.as_str(), Scanned::default());
         // `free` is where the text starts that nothing has taken, for atoms that reach back.
         let (mut at, mut free) = (Run::START, Run::START);
         // For each open bracket, how the target after it would be used.
         let mut brackets = Vec::new();
-        let is_start = |byte: &u8| STARTS[usize::from(*byte)];
-        while let Some(distance) =
-            text.as_bytes().get(at..).and_then(|r| r.iter().position(is_start))
-        {
+        while let Some(distance) = text.as_bytes().get(at..).and_then(|rest| STARTS.find(rest)) {
             at += distance;
             let (rest, byte) = (&text[at..], text.as_bytes()[at]);
-            scanned.has_markup |= !b"{:+$@.".contains(&byte);
+            scanned.has_markup |= COMMONMARK_STARTS.contains(&byte);
             if let Some((node, range)) = self.node_at(run, at, free) {
                 (at, free) = (range.end, range.end);
                 scanned.add(run, range, Atom::Node(node));
@@ -109,7 +106,8 @@ impl Context<'_> {
         scanned
     }
 
-    fn node_at(&mut self, run: &Run, at: usize, free: usize) -> Found {
+    /// Reads the syntax of an extension at `at`. Each kind has one arm here, by its first byte.
+    fn node_at(&mut self, run: &Run, at: usize, free: usize) -> FoundNode {
         let (options, rest) = (self.options, &run.text[at..]);
         let (kind, len) = match rest.as_bytes()[0] {
             b'{' => self.call(run, at)?,
@@ -135,7 +133,9 @@ impl Context<'_> {
         if text[end..].starts_with('>') && text[..end].contains([':', '@']) {
             return Some(end + 1);
         }
-        tag_name(text).filter(|_| !self.budget.is_spent())?;
+        if tag_name(text).is_none() || self.budget.is_spent() {
+            return None;
+        }
         let len = TagEnd::default().find(text);
         self.budget.scan(len.unwrap_or(text.len()));
         // Without a value, `a <b and c> d` has nothing that needs protecting.
@@ -162,12 +162,14 @@ impl Context<'_> {
         scanned: &mut Scanned,
     ) -> Option<usize> {
         let rest = &run.text[at..];
-        if let Some(label) = rest.strip_prefix("] [").filter(|_| self.is_mkdocs()) {
+        if self.is_mkdocs()
+            && let Some(label) = rest.strip_prefix("] [")
+        {
             // Python-Markdown allows this space. Within the label, CommonMark does too.
             let label = &label[..label.find(['[', ']'])?];
             let is_text = rest[3 + label.len()..].starts_with("](")
                 || rest[3 + label.len()..].starts_with("][");
-            if !is_text && self.known?.links.contains_key(&link_key(label)) {
+            if !is_text && self.definitions?.links.contains_key(&link_key(label)) {
                 scanned.mask(run, at..at + 3, "][ ");
             }
             return None;
@@ -183,7 +185,7 @@ impl Context<'_> {
         let (call, len) = self.call_at(&run.text[at..])?;
         let span = run.span(at..at + len);
         let typed = || InlineKind::Text(super::one_line(&run.text[at..at + len]));
-        if call == Call::Component {
+        if call == TemplateCall::Component {
             let message = "this component is not a paragraph of its own, so it is shown as typed";
             let fault = Diagnostic::new(&MISPLACED_COMPONENT, span, message);
             self.report(fault.help("put a blank line before and after it"));
@@ -196,7 +198,7 @@ impl Context<'_> {
         let label = text.strip_prefix("[^")?;
         let label =
             &label[..label.find(['[', ']']).filter(|&end| label[end..].starts_with(']'))?];
-        let index = self.known?.footnotes.get_index_of(label)?;
+        let index = self.definitions?.footnotes.get_index_of(label)?;
         let uses = self.footnote_uses.entry(index).or_default();
         *uses += 1;
         let kind = InlineKind::FootnoteReference {
@@ -211,18 +213,18 @@ impl Context<'_> {
         let rest = &run.text[at + 1..];
         let len =
             rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_+-".contains(b)).count();
-        let name = Some(&rest[..len]).filter(|_| len > 0 && rest[len..].starts_with(':'))?;
+        let name = (len > 0 && rest[len..].starts_with(':')).then(|| &rest[..len])?;
         // `gpu:100:2` and `a:b:c` are not pictures.
         let is_within_word = run.text[..at].ends_with(char::is_alphanumeric)
             && rest[len + 1..].starts_with(char::is_alphanumeric);
-        let emoji = || icons::emoji(name).filter(|_| !is_within_word);
         let kind = match self.own_icon(name).or_else(|| icons::svg(name)) {
             Some(svg) => self.budget.keep(svg.len()).then_some(InlineKind::Icon(svg))?,
             None if icons::is_in_a_set(name) => {
                 self.report_icon(name, run.span(at..at + len + 2));
                 return None;
             }
-            None => InlineKind::Emoji(emoji()?.to_owned()),
+            None if is_within_word => return None,
+            None => InlineKind::Emoji(icons::emoji(name)?.to_owned()),
         };
         Some((kind, len + 2))
     }
@@ -278,7 +280,7 @@ impl Context<'_> {
 }
 
 /// Reads a web or mail address around the `://`, `www.` or `@` at `at`, from no earlier than `free`.
-fn bare_address(run: &Run, at: usize, free: usize) -> Found {
+fn bare_address(run: &Run, at: usize, free: usize) -> FoundNode {
     let (before, rest) = (&run.text[free..at], &run.text[at..]);
     let is_host = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
     let is_address = |c: char| !c.is_whitespace() && !"<>\"`[]{}|\\".contains(c);
@@ -290,11 +292,7 @@ fn bare_address(run: &Run, at: usize, free: usize) -> Found {
         let is_mail = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphabetic());
         // `user@host:path` is for scp.
         let is_copy = after[host.len()..].starts_with(':');
-        (
-            Some(user).filter(|user| is_mail && !is_copy && !user.is_empty())?,
-            "mailto:",
-            1 + host.len(),
-        )
+        (is_mail && !is_copy && !user.is_empty()).then_some((user, "mailto:", 1 + host.len()))?
     } else {
         let (leads, scheme): (&[&str], _) = match rest.starts_with("://") {
             true => (&["https", "http", "ftps", "ftp"], ""),
@@ -303,11 +301,8 @@ fn bare_address(run: &Run, at: usize, free: usize) -> Found {
         let lead = leads.iter().copied().find(|lead| before.ends_with(lead))?;
         let is_whole = !before[..before.len() - lead.len()].ends_with(|c| is_host(c) || c == '/');
         let has_host = rest.trim_start_matches([':', '/', '.']).starts_with(char::is_alphanumeric);
-        (
-            Some(lead).filter(|_| is_whole && has_host)?,
-            scheme,
-            rest.find(|c| !is_address(c)).unwrap_or(rest.len()),
-        )
+        let len = || rest.find(|c| !is_address(c)).unwrap_or(rest.len());
+        (is_whole && has_host).then(|| (lead, scheme, len()))?
     };
     let start = at - lead.len();
     let mut address = &run.text[start..at + len];
@@ -315,11 +310,13 @@ fn bare_address(run: &Run, at: usize, free: usize) -> Found {
     loop {
         address =
             address.trim_end_matches(['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'', '=']);
-        let Some(shorter) = address.strip_suffix(')').filter(|_| unopened > 0) else { break };
-        (address, unopened) = (shorter, unopened - 1);
+        match address.strip_suffix(')') {
+            Some(shorter) if unopened > 0 => (address, unopened) = (shorter, unopened - 1),
+            _ => break,
+        }
     }
     let range = start..start + address.len();
-    let text = super::unescape(address);
+    let text = unescape(address);
     let mut link =
         Inline::new(InlineKind::Link(format!("{scheme}{text}")), run.span(range.clone()));
     link.children.push(Inline::new(InlineKind::Text(text.into_owned()), link.span.clone()));

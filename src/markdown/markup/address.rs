@@ -1,6 +1,6 @@
 //! Addresses that a browser runs, where it would fetch any other.
 
-use super::tokens::Tag;
+use super::tokens::StartTag;
 
 /// What a browser does with an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub fn runs_as_script(address: &str, used_as: Use) -> bool {
 }
 
 /// Whether an attribute with this value holds an address that is a script.
-pub fn is_in(tag: &Tag, attribute: &str, value: &str) -> bool {
+pub fn is_in(tag: &StartTag, attribute: &str, value: &str) -> bool {
     let Some(used_as) = use_of(tag, attribute) else { return false };
     // These hold a list of addresses, and `5; url='…'`.
     let has_parts = matches!(attribute, "values" | "content");
@@ -31,7 +31,7 @@ pub fn is_in(tag: &Tag, attribute: &str, value: &str) -> bool {
 }
 
 /// How an attribute is used, if it holds an address.
-pub fn use_of(tag: &Tag, attribute: &str) -> Option<Use> {
+pub fn use_of(tag: &StartTag, attribute: &str) -> Option<Use> {
     let has = |name: &str, ending: &str| {
         let mut named = tag.attributes.iter().filter(|other| other.name == name);
         named.any(|other| other.value.to_ascii_lowercase().ends_with(ending))

@@ -11,8 +11,8 @@ use base::source::Span;
 
 use super::UNSAFE_VALUE;
 use super::address::{self, Use, runs_as_script};
-use super::code::{Script, stays_in_style};
-use super::tokens::{Attribute, Tag, Token, Tokens};
+use super::script::{ScriptContext, stays_in_style};
+use super::tokens::{Attribute, HtmlTokens, StartTag, Token};
 use super::unclosed::{Unclosed, close};
 
 /// These enclose the number of a stand-in. Escaped text never holds them.
@@ -25,16 +25,18 @@ pub const REFUSED: &str = "refused-value";
 /// Comes first in the stand-in of a value that starts with a letter, and so may name a tag.
 const LETTER: &str = "x";
 
+/// HTML that is put together from markup and values, and then written by [`Draft::finish`].
 #[derive(Default)]
 pub struct Draft {
     /// The markup, with a stand-in for each value.
     outline: String,
-    values: Vec<Held>,
+    values: Vec<HeldValue>,
 }
 
-struct Held {
+struct HeldValue {
     text: String,
     stand_in_len: usize,
+    /// Whether it is trusted to name the host that a script is loaded from.
     may_choose_script: bool,
     /// Whether it is HTML that needs no second look.
     is_settled: bool,
@@ -96,7 +98,7 @@ impl Draft {
         let stand_in = format!("{lead}{START}{:0digits$}{END}", self.values.len());
         self.outline.push_str(&stand_in);
         let written = Err("stands within a tag, outside the value of an attribute".to_owned());
-        self.values.push(Held {
+        self.values.push(HeldValue {
             text,
             stand_in_len: stand_in.len(),
             may_choose_script,
@@ -126,7 +128,7 @@ impl Draft {
         if self.values.is_empty() {
             return (outline, Vec::new());
         }
-        for (token, range) in Tokens::new(&outline) {
+        for (token, range) in HtmlTokens::new(&outline) {
             let text = &outline[range];
             match token {
                 Token::Start(tag) => tag.attributes.iter().for_each(|it| self.attribute(&tag, it)),
@@ -177,7 +179,11 @@ impl Draft {
     }
 
     /// Decides how each value in `text` is written, given the markup since the one before it.
-    fn write(&mut self, text: &str, mut how: impl FnMut(&Held, &str) -> Result<String, String>) {
+    fn write(
+        &mut self,
+        text: &str,
+        mut how: impl FnMut(&HeldValue, &str) -> Result<String, String>,
+    ) {
         for (before, index) in self.parts(text).0 {
             let written = how(&self.values[index], before);
             if !self.values[index].is_settled {
@@ -186,7 +192,7 @@ impl Draft {
         }
     }
 
-    fn attribute(&mut self, tag: &Tag, attribute: &Attribute) {
+    fn attribute(&mut self, tag: &StartTag, attribute: &Attribute) {
         let (name, text) = (attribute.name.as_str(), attribute.value.as_str());
         let (parts, last) = self.parts(text);
         let Some(&(lead, _)) = parts.first() else { return };
@@ -228,13 +234,15 @@ impl Draft {
     }
 
     fn script(&mut self, text: &str, quote: fn(&str) -> String) {
-        let mut script = Script::default();
+        let mut script = ScriptContext::default();
         self.write(text, |value, before| {
             script.read(before);
             // The script may well go to an address that it is given.
             let is_address = !value.text.contains(": ") && runs_as_script(&value.text, Use::Image);
-            let literal = script.literal(&value.text).filter(|_| !is_address);
-            literal.map(|it| quote(&it)).ok_or_else(|| "would be run as a script here".to_owned())
+            match script.literal(&value.text) {
+                Some(literal) if !is_address => Ok(quote(&literal)),
+                _ => Err("would be run as a script here".to_owned()),
+            }
         });
     }
 

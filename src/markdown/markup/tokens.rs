@@ -5,8 +5,8 @@ use std::ops::Range;
 use html5gum::{DefaultEmitter, Tokenizer};
 use rustc_hash::FxHashMap;
 
-use super::code::Script;
-use super::unclosed::Open;
+use super::comment::CommentEnd;
+use super::script::ScriptContext;
 
 /// Elements whose content is not markup, up to their end tag. `plaintext` has none.
 const TEXT_ELEMENTS: [&str; 6] = ["script", "style", "textarea", "title", "xmp", "plaintext"];
@@ -18,15 +18,26 @@ pub enum Token {
     Text,
     /// Also a doctype, and whatever else a browser passes over.
     Comment,
-    Start(Tag),
+    Start(StartTag),
     End(String),
     /// The content of the text element of this name.
     Content(String),
     /// Covers the `<` of a tag, the text of a comment, or the start tag of an element.
-    Unclosed(Open),
+    Unclosed(LeftOpen),
 }
 
-pub struct Tag {
+/// What an author has opened and never closed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LeftOpen {
+    Comment,
+    /// A tag that lacks its `>`, or a quote.
+    Tag,
+    Element(String),
+    /// Any `<` after too many faults.
+    Rest,
+}
+
+pub struct StartTag {
     pub name: String,
     pub attributes: Vec<Attribute>,
     is_self_closing: bool,
@@ -47,21 +58,20 @@ pub fn is_text_element(name: &str) -> bool {
 /// element was left open. It does not in a string or a comment of a script.
 pub fn reopens(line: &str) -> bool {
     let line = line.trim_end();
-    let mut script = Script::default();
+    let mut script = ScriptContext::default();
     script.read(line.trim_end_matches('`'));
     line.is_empty() || (line.ends_with(['>', '`']) && !script.is_in_text())
 }
 
-/// How the comment or text element starts and ends that `html` leaves open, in lower case.
-pub fn awaited_end(html: &str) -> Option<(String, String)> {
-    Tokens::new(html).find_map(|(token, _)| match token {
-        Token::Unclosed(Open::Comment) => Some(("<!--".to_owned(), "-->".to_owned())),
-        Token::Unclosed(Open::Element(name)) => Some((format!("<{name}"), format!("</{name}"))),
+/// The first comment or text element that `html` leaves open.
+pub fn first_left_open(html: &str) -> Option<LeftOpen> {
+    HtmlTokens::new(html).find_map(|(token, _)| match token {
+        Token::Unclosed(open @ (LeftOpen::Comment | LeftOpen::Element(_))) => Some(open),
         _ => None,
     })
 }
 
-pub struct Tokens<'a> {
+pub struct HtmlTokens<'a> {
     html: &'a str,
     at: usize,
     /// The content that follows the start tag just given.
@@ -70,7 +80,7 @@ pub struct Tokens<'a> {
     left_open: usize,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> HtmlTokens<'a> {
     pub fn new(html: &'a str) -> Self {
         Self { html, at: 0, content: None, open_drawings: 0, left_open: 0 }
     }
@@ -78,7 +88,7 @@ impl<'a> Tokens<'a> {
     /// The token that `rest` starts with, and its length.
     fn token(&mut self, rest: &str) -> (Token, usize) {
         match rest.as_bytes() {
-            [b'<', ..] if self.left_open >= MAX_LEFT_OPEN => (Token::Unclosed(Open::Rest), 1),
+            [b'<', ..] if self.left_open >= MAX_LEFT_OPEN => (Token::Unclosed(LeftOpen::Rest), 1),
             [b'<', b'!', b'-', b'-', ..] => comment(rest),
             [b'<', b'/', first, ..] | [b'<', first, ..] if first.is_ascii_alphabetic() => {
                 match tag(rest) {
@@ -93,7 +103,7 @@ impl<'a> Tokens<'a> {
             }
             [b'<', b'!' | b'?' | b'/', ..] => match rest.find('>') {
                 Some(end) => (Token::Comment, end + 1),
-                None => (Token::Unclosed(Open::Tag), 1),
+                None => (Token::Unclosed(LeftOpen::Tag), 1),
             },
             bytes => {
                 (Token::Text, memchr::memchr(b'<', &bytes[1..]).map_or(rest.len(), |len| len + 1))
@@ -101,21 +111,21 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    fn start(&mut self, tag: Tag, rest: &str, len: usize) -> (Token, usize) {
+    fn start(&mut self, tag: StartTag, rest: &str, len: usize) -> (Token, usize) {
         self.open_drawings += usize::from(tag.name == "svg" && !tag.is_self_closing);
         // SVG is the one place where `<title/>` closes itself.
         let is_empty = tag.is_self_closing && self.open_drawings > 0;
         if is_text_element(&tag.name) && !is_empty {
             match content_len(&tag.name, &rest[len..]) {
                 Some(content) => self.content = Some((Token::Content(tag.name.clone()), content)),
-                None => return (Token::Unclosed(Open::Element(tag.name)), len),
+                None => return (Token::Unclosed(LeftOpen::Element(tag.name)), len),
             }
         }
         (Token::Start(tag), len)
     }
 }
 
-impl Iterator for Tokens<'_> {
+impl Iterator for HtmlTokens<'_> {
     type Item = (Token, Range<usize>);
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -132,24 +142,25 @@ pub fn starts_with_open_tag(html: &str) -> bool {
     matches!(tag(html).0, Token::Unclosed(_))
 }
 
-/// Whether the `-->` at this offset of a line points at a word, as in a diagram or a log.
-pub fn is_arrow(line: &str, at: usize) -> bool {
-    line.get(at..).is_some_and(|rest| rest.contains(char::is_alphanumeric))
-}
-
+/// This HTML is published as typed, so a comment whose first `-->` is only an arrow is unclosed.
 fn comment(text: &str) -> (Token, usize) {
-    let end = text[2..].find("-->").map(|end| end + 2);
+    let end = text.find("-->");
     let within = &text[..end.unwrap_or(text.len())];
     let first_line = within.find('\n').unwrap_or(within.len());
     let later = within[first_line..].find("<!--").map(|at| first_line + at);
-    let fences = within.lines().filter(|line| line.trim_start().starts_with("```")).count();
-    let is_stray = |&end: &usize| {
-        let start = within.rfind('\n').unwrap_or(0) + 1;
-        fences % 2 == 1 && is_arrow(text[start..].lines().next().unwrap_or(""), end - start)
+    let is_meant = |end: usize| {
+        let mut finder = CommentEnd::default();
+        let line_end = text[end..].find('\n').map_or(text.len(), |len| end + len);
+        text[..line_end].lines().any(|line| {
+            let body = line.trim_start();
+            finder.find(body, line.len() - body.len()).is_some()
+        })
     };
-    match end.filter(|end| later.is_none() && !is_stray(end)) {
-        Some(end) => (Token::Comment, end + 3),
-        None => (Token::Unclosed(Open::Comment), hidden_len(&text[..later.unwrap_or(text.len())])),
+    match end {
+        Some(end) if end == first_line || (later.is_none() && is_meant(end)) => {
+            (Token::Comment, end + "-->".len())
+        }
+        _ => (Token::Unclosed(LeftOpen::Comment), hidden_len(&text[..later.unwrap_or(text.len())])),
     }
 }
 
@@ -178,12 +189,12 @@ fn tag(html: &str) -> (Token, usize) {
         Some(html5gum::Token::EndTag(end)) if !html[1..end.span.end].contains('<') => {
             return (Token::End(text(&end.name)), end.span.end);
         }
-        _ => return (Token::Unclosed(Open::Tag), 1),
+        _ => return (Token::Unclosed(LeftOpen::Tag), 1),
     };
     let attributes = start.attributes.iter().map(|(name, value)| {
-        let typed = html.get(value.span.start..).filter(|_| !value.value.is_empty());
-        let typed = typed.and_then(|typed| typed.split_once('='));
-        let is_quoted = typed.is_some_and(|(_, value)| value.trim_start().starts_with(['"', '\'']));
+        let typed = html.get(value.span.start..).and_then(|typed| typed.split_once('='));
+        let is_quoted = !value.value.is_empty()
+            && typed.is_some_and(|(_, value)| value.trim_start().starts_with(['"', '\'']));
         Attribute { name: text(name), value: text(&value.value), is_quoted }
     });
     let attributes: Vec<Attribute> = attributes.collect();
@@ -193,14 +204,17 @@ fn tag(html: &str) -> (Token, usize) {
         it.name.contains('<') || (after_tag.contains('<') && after_tag.ends_with('='))
     };
     if start.name.contains(&b'<') || attributes.iter().any(takes_tags) {
-        return (Token::Unclosed(Open::Tag), 1);
+        return (Token::Unclosed(LeftOpen::Tag), 1);
     }
-    let tag = Tag { name: text(&start.name), attributes, is_self_closing: start.self_closing };
+    let tag = StartTag { name: text(&start.name), attributes, is_self_closing: start.self_closing };
     (Token::Start(tag), start.span.end)
 }
 
 /// The distance to the end tag of a text element, if it has one of its own.
 pub fn content_len(name: &str, text: &str) -> Option<usize> {
+    if name == "plaintext" {
+        return None;
+    }
     let is_named = |rest: &str| {
         rest.split_at_checked(name.len()).is_some_and(|(found, after)| {
             found.eq_ignore_ascii_case(name) && after.starts_with([' ', '\t', '\n', '/', '>'])
@@ -208,7 +222,7 @@ pub fn content_len(name: &str, text: &str) -> Option<usize> {
     };
     // After `<!--` in a script, a browser lets a start tag use up the next end tag.
     let (mut is_in_comment, mut has_inner, mut unread) = (false, false, 0);
-    for at in memchr::memchr2_iter(b'<', b'>', text.as_bytes()).filter(|_| name != "plaintext") {
+    for at in memchr::memchr2_iter(b'<', b'>', text.as_bytes()) {
         let Some(rest) = text[at..].strip_prefix('<') else {
             if text[..at].ends_with("--") {
                 (is_in_comment, has_inner) = (false, false);
@@ -223,7 +237,7 @@ pub fn content_len(name: &str, text: &str) -> Option<usize> {
         // Only the first start tag of a line is judged, which keeps this linear.
         if is_named(rest) {
             let line = text[unread..at].rsplit_once('\n').map(|(_, line)| line);
-            if line.or(Some(&text[..at]).filter(|_| unread == 0)).is_some_and(reopens) {
+            if line.or((unread == 0).then(|| &text[..at])).is_some_and(reopens) {
                 return None;
             }
             unread = at;

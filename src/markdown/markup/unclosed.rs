@@ -6,7 +6,7 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 
-use super::tokens::{Token, Tokens};
+use super::tokens::{HtmlTokens, LeftOpen, Token};
 use super::{UNCLOSED_COMMENT, UNCLOSED_HTML};
 
 /// Elements that may hold markup, and do not show it. They may reach over several blocks of a page.
@@ -18,17 +18,7 @@ const ENCLOSURES: [&str; 12] = [
 /// The children that an enclosure keeps when it is closed for its author.
 const PARTS: [&str; 3] = ["param", "source", "track"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Open {
-    Comment,
-    /// A tag that lacks its `>`, or a quote.
-    Tag,
-    Element(String),
-    /// Any `<` after too many faults.
-    Rest,
-}
-
-impl Open {
+impl LeftOpen {
     pub fn diagnostic(&self, at: Span) -> Diagnostic {
         let (message, help) = match self {
             Self::Comment => {
@@ -54,7 +44,7 @@ impl Open {
 /// Something that is left open, and where it starts.
 #[derive(Clone, Debug)]
 pub struct Unclosed {
-    pub open: Open,
+    pub open: LeftOpen,
     pub range: Range<usize>,
 }
 
@@ -78,7 +68,7 @@ pub fn boundaries(html: &str) -> Vec<Boundary> {
         return found;
     }
     let known = |name: &str| ENCLOSURES.into_iter().find(|known| *known == name);
-    for (token, range) in Tokens::new(html) {
+    for (token, range) in HtmlTokens::new(html) {
         let (name, content_end) = match &token {
             Token::Start(tag) => (&tag.name, Some(range.end)),
             Token::End(name) => (name, None),
@@ -127,23 +117,23 @@ impl Enclosures {
 /// Enclosures are left alone unless it `is_whole`, since a later piece may close them.
 pub fn close(html: &str, is_whole: bool) -> (Cow<'_, str>, Vec<Unclosed>) {
     let (mut found, mut edits) = (Vec::new(), Vec::new());
-    for (token, range) in Tokens::new(html) {
+    for (token, range) in HtmlTokens::new(html) {
         let Token::Unclosed(open) = token else { continue };
         edits.push(match &open {
-            Open::Comment => (range.clone(), String::new()),
-            Open::Element(name) if name != "plaintext" => {
+            LeftOpen::Comment => (range.clone(), String::new()),
+            LeftOpen::Element(name) if name != "plaintext" => {
                 (range.end..range.end, format!("</{name}>"))
             }
             _ => (range.start..range.start + 1, "&lt;".to_owned()),
         });
-        let range = if open == Open::Comment { range.start..range.start + 4 } else { range };
-        found.extend((open != Open::Rest).then_some(Unclosed { open, range }));
+        let range = if open == LeftOpen::Comment { range.start..range.start + 4 } else { range };
+        found.extend((open != LeftOpen::Rest).then_some(Unclosed { open, range }));
     }
     let mut enclosures = Enclosures::default();
     for tag in is_whole.then(|| boundaries(html)).into_iter().flatten().rev() {
         if let Some(end) = enclosures.missing_end(&tag) {
             edits.push((end..end, format!("</{}>", tag.name)));
-            found.push(Unclosed { open: Open::Element(tag.name.to_owned()), range: tag.range });
+            found.push(Unclosed { open: LeftOpen::Element(tag.name.to_owned()), range: tag.range });
         }
     }
     if edits.is_empty() {

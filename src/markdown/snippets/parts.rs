@@ -14,10 +14,17 @@ const MAX_SUGGESTIONS: usize = 20;
 /// Where the parts of one file lie. Each kind is looked for when it is first named.
 #[derive(Default)]
 pub struct Parts {
-    /// By name: where its first line starts, and where the line that ends it does.
-    sections: Option<IndexMap<String, (usize, Option<usize>)>>,
+    sections: Option<IndexMap<String, Section>>,
     lines: Option<Vec<Range<usize>>>,
     suggestions: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Section {
+    /// Where its first line starts.
+    start: usize,
+    /// Where the line with its end mark starts, if it has one.
+    end: Option<usize>,
 }
 
 impl Parts {
@@ -39,7 +46,7 @@ impl Parts {
 
     fn section(&mut self, text: &str, name: &str) -> Result<Vec<Range<usize>>, String> {
         let sections = self.sections.get_or_insert_with(|| sections(text));
-        let Some(&(start, end)) = sections.get(name) else {
+        let Some(&Section { start, end }) = sections.get(name) else {
             self.suggestions += 1;
             return Err(if self.suggestions <= MAX_SUGGESTIONS {
                 suggest::help(name, sections.keys().map(String::as_str))
@@ -57,16 +64,18 @@ fn all_lines(text: &str) -> Vec<Range<usize>> {
     lines::ranges(text, 0).take(MAX_LINES + 1).chain(last).collect()
 }
 
-fn sections(text: &str) -> IndexMap<String, (usize, Option<usize>)> {
-    let mut sections = IndexMap::<String, (usize, Option<usize>)>::new();
+fn sections(text: &str) -> IndexMap<String, Section> {
+    let mut sections = IndexMap::<String, Section>::new();
     for line in lines::ranges(text, 0) {
         match section_mark(&text[line.clone()]) {
             Some((true, name)) => {
-                sections.entry(name.to_owned()).or_insert((line.end + 1, None));
+                sections
+                    .entry(name.to_owned())
+                    .or_insert(Section { start: line.end + 1, end: None });
             }
             Some((false, name)) => {
-                if let Some((_, end)) = sections.get_mut(name) {
-                    end.get_or_insert(line.start);
+                if let Some(section) = sections.get_mut(name) {
+                    section.end.get_or_insert(line.start);
                 }
             }
             None => {}

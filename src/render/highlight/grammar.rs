@@ -46,16 +46,17 @@ const SCOPES: &[(&str, Class)] = &[
     ("meta.diff", Class::Heading),
 ];
 
-type Slot = Arc<OnceLock<Arc<[String]>>>;
+/// The lines of a block. The first thread that asks fills them in, and any other waits for it.
+type CachedBlock = Arc<OnceLock<Arc<[String]>>>;
 
 #[derive(Default)]
 pub struct Grammars {
-    loaded: OnceLock<Loaded>,
+    loaded: OnceLock<LoadedGrammars>,
     /// The latest generation of blocks and the one before, by a hash of language and text.
-    blocks: Mutex<[FxHashMap<u128, Slot>; 2]>,
+    blocks: Mutex<[FxHashMap<u128, CachedBlock>; 2]>,
 }
 
-struct Loaded {
+struct LoadedGrammars {
     syntaxes: SyntaxSet,
     classes: Vec<(Scope, Class)>,
 }
@@ -73,7 +74,7 @@ impl Grammars {
         }))
     }
 
-    fn slot(&self, language: &str, code: &str) -> Slot {
+    fn slot(&self, language: &str, code: &str) -> CachedBlock {
         let mut hasher = Xxh3::new();
         [language, "\n", code].iter().for_each(|part| hasher.update(part.as_bytes()));
         let key = hasher.digest128();
@@ -89,7 +90,7 @@ impl Grammars {
         if code.len() > MAX_BLOCK_BYTES || code.lines().any(|line| line.len() > MAX_LINE_BYTES) {
             return None;
         }
-        let loaded = self.loaded.get_or_init(|| Loaded {
+        let loaded = self.loaded.get_or_init(|| LoadedGrammars {
             syntaxes: two_face::syntax::extra_newlines(),
             classes: SCOPES
                 .iter()
@@ -100,7 +101,7 @@ impl Grammars {
     }
 }
 
-impl Loaded {
+impl LoadedGrammars {
     fn parse(&self, syntax: &SyntaxReference, code: &str) -> Option<Lines> {
         let (mut state, mut scopes) = (ParseState::new(syntax), ScopeStack::new());
         let mut lines = Lines::default();

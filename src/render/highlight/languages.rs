@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::lines::Class;
-use super::program::{Strings, Syntax};
+use super::program::{ProgramSyntax, Strings};
 
 /// The one name for a fence's label, which is in lower case.
 pub fn canonical(label: &str) -> &str {
@@ -37,17 +37,17 @@ pub fn canonical(label: &str) -> &str {
     }
 }
 
-pub fn program(language: &str) -> Option<&'static Syntax> {
+pub fn program(language: &str) -> Option<&'static ProgramSyntax> {
     match language {
         "python" => Some(&PYTHON),
         "c" => Some(&C),
-        "cpp" => Some(&Syntax { word: cpp_word, ..C }),
-        "json" => Some(&Syntax { word: json_word, directive: None, keys: true, ..C }),
+        "cpp" => Some(&ProgramSyntax { word: cpp_word, ..C }),
+        "json" => Some(&ProgramSyntax { word: json_word, directive: None, keys: true, ..C }),
         _ => None,
     }
 }
 
-const PYTHON: Syntax = Syntax {
+const PYTHON: ProgramSyntax = ProgramSyntax {
     line_comment: "#",
     block_comments: false,
     strings: Strings::Python,
@@ -56,7 +56,7 @@ const PYTHON: Syntax = Syntax {
     word: python_word,
 };
 
-const C: Syntax = Syntax {
+const C: ProgramSyntax = ProgramSyntax {
     line_comment: "//",
     block_comments: true,
     strings: Strings::C,

@@ -3,7 +3,7 @@
 use super::lines::{Class, Lines};
 use super::scan;
 
-pub struct Syntax {
+pub struct ProgramSyntax {
     pub line_comment: &'static str,
     /// Comments between `/*` and `*/`.
     pub block_comments: bool,
@@ -24,7 +24,7 @@ pub enum Strings {
     Python,
 }
 
-pub fn highlight(code: &str, syntax: &Syntax, lines: &mut Lines) {
+pub fn highlight(code: &str, syntax: &ProgramSyntax, lines: &mut Lines) {
     let (mut at, mut line_start) = (0, true);
     while at < code.len() {
         let rest = &code[at..];
@@ -54,7 +54,7 @@ fn directive(text: &str, mark: char) -> (Class, usize) {
     (Class::Preprocessor, length)
 }
 
-fn token(text: &str, syntax: &Syntax, after_dot: bool) -> (Class, usize) {
+fn token(text: &str, syntax: &ProgramSyntax, after_dot: bool) -> (Class, usize) {
     let is_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     if text.starts_with(char::is_whitespace) {
         (Class::Plain, scan::run(text, char::is_whitespace))
@@ -73,7 +73,7 @@ fn token(text: &str, syntax: &Syntax, after_dot: bool) -> (Class, usize) {
         let called = if rest.starts_with('(') { Class::Function } else { Class::Plain };
         // In `type=int`, a built-in's name is only the name of an argument.
         let named = known == Some(Class::Builtin) && rest.starts_with('=');
-        (known.filter(|_| !named).unwrap_or(called), word.len())
+        (if named { called } else { known.unwrap_or(called) }, word.len())
     } else {
         (Class::Plain, scan::character(text))
     }

@@ -44,7 +44,7 @@ pub fn highlight(
         let starts = |prompt: &str| line.starts_with(prompt) || line == prompt.trim_end();
         let prompt =
             [Some(first), in_command.then_some(later)].into_iter().flatten().find(|p| starts(p));
-        let typed_before = typed.lines().next_back().filter(|_| in_command);
+        let typed_before = if in_command { typed.lines().next_back() } else { None };
         if prompt.is_none() && is_doubtful(language, line, typed_before) {
             return None;
         }

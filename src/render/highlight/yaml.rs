@@ -4,7 +4,7 @@ use super::lines::{Class, Lines};
 use super::scan;
 
 pub fn highlight(code: &str, lines: &mut Lines) {
-    let mut lexer = Lexer { depth: 0, parent: 0 };
+    let mut lexer = YamlLexer { depth: 0, parent: 0 };
     let (mut at, mut line_start) = (0, 0);
     while at < code.len() {
         let rest = &code[at..];
@@ -25,14 +25,14 @@ pub fn highlight(code: &str, lines: &mut Lines) {
     }
 }
 
-struct Lexer {
+struct YamlLexer {
     /// How many brackets and braces are open.
     depth: usize,
     /// The column of the latest key or dash, which a block scalar is indented beyond.
     parent: usize,
 }
 
-impl Lexer {
+impl YamlLexer {
     /// The header of a block scalar is the only operator.
     fn token(&mut self, text: &str, column: usize, after_space: bool) -> (Class, usize) {
         match text.as_bytes()[0] {

@@ -1,9 +1,9 @@
 //! Writes blocks.
 
-use super::Writer;
+use super::HtmlWriter;
 use crate::markdown::{Alignment, Attributes, Block, BlockKind, Row, Table, footnote_reference_id};
 
-impl Writer<'_> {
+impl HtmlWriter<'_> {
     pub(super) fn blocks(&mut self, blocks: &[Block]) {
         for block in blocks {
             self.block(block);

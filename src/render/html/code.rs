@@ -1,9 +1,9 @@
 //! Writes blocks of code, with their titles, line numbers and marked lines.
 
-use super::Writer;
+use super::HtmlWriter;
 use crate::markdown::{Attributes, Code, Numbering};
 
-impl Writer<'_> {
+impl HtmlWriter<'_> {
     pub(super) fn code(&mut self, code: &Code, attributes: &Attributes) {
         if let Some(class) = &code.custom {
             // No `<code>`: Mermaid reads the element's HTML as the diagram.
@@ -16,7 +16,7 @@ impl Writer<'_> {
             if code.language.is_empty() { &settings.default_language } else { &code.language };
         let name = if language.is_empty() { "text".to_owned() } else { language.to_lowercase() };
         self.open("div", &format!("language-{name} highlight"), attributes);
-        let title = code.title.as_ref().or(Some(language).filter(|_| settings.auto_title));
+        let title = code.title.as_ref().or(settings.auto_title.then_some(language));
         let title = title
             .filter(|title| !title.is_empty())
             .map(|title| format!("<span class=\"filename\">{}</span>", base::escape::html(title)));

@@ -1,9 +1,9 @@
 //! Writes the text of a block.
 
-use super::{LinkKind, Writer};
+use super::{HtmlWriter, LinkKind};
 use crate::markdown::{Inline, InlineKind, footnote_reference_id, plain_text};
 
-impl Writer<'_> {
+impl HtmlWriter<'_> {
     pub(super) fn inlines(&mut self, run: &[Inline]) {
         self.typesetter.start_run();
         self.nodes(run);

@@ -2,6 +2,7 @@
 //!
 //! This is done on the way out, so that checks read `1/2` and `--mem` as the author typed them.
 
+use base::bytes::ByteSet;
 use base::escape::push_html;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -48,7 +49,7 @@ pub struct Typesetter<'a> {
     uses: usize,
     options: &'a Options,
     /// The bytes at which something may have to be done.
-    starts: [bool; 256],
+    starts: ByteSet,
     /// The character before the text that is written next.
     last: char,
 }
@@ -60,14 +61,17 @@ fn is_word(c: char) -> bool {
 impl<'a> Typesetter<'a> {
     pub fn new(abbreviations: &'a IndexMap<String, String>, options: &'a Options) -> Self {
         let terms = || abbreviations.keys().chain(options.glossary.samples());
-        let lengths: FxHashSet<usize> = terms().map(String::len).collect();
+        let lengths: FxHashSet<usize> = terms().map(String::len).filter(|&len| len > 0).collect();
         let mut lengths = Vec::from_iter(lengths);
         lengths.sort_unstable_by(|a, b| b.cmp(a));
-        let symbols = "(+=<-0123456789".bytes().filter(|_| options.smart_symbols);
-        let punctuation = "\"'-.".bytes().filter(|_| options.smart_punctuation);
-        let terms = terms().filter_map(|term| term.bytes().next());
-        let mut starts = [false; 256];
-        symbols.chain(punctuation).chain(terms).for_each(|byte| starts[usize::from(byte)] = true);
+        let mut starts =
+            ByteSet::of(&terms().filter_map(|term| term.bytes().next()).collect::<Vec<_>>());
+        if options.smart_symbols {
+            starts = starts.with(b"(+=<-0123456789");
+        }
+        if options.smart_punctuation {
+            starts = starts.with(b"\"'-.");
+        }
         Self { abbreviations, lengths, uses: 0, options, starts, last: ' ' }
     }
 
@@ -82,16 +86,17 @@ impl<'a> Typesetter<'a> {
 
     pub fn write(&mut self, text: &str, out: &mut String) {
         let (mut done, mut at) = (0, 0);
-        while let Some(distance) =
-            text.as_bytes()[at..].iter().position(|&b| self.starts[usize::from(b)])
-        {
+        while let Some(distance) = self.starts.find(&text.as_bytes()[at..]) {
             at += distance;
             let (before, rest) = (text[..at].chars().next_back(), &text[at..]);
             let last = before.unwrap_or(self.last);
-            let found = self
-                .abbreviation(before, rest)
-                .or_else(|| symbol(last, rest).filter(|_| self.options.smart_symbols))
-                .or_else(|| punctuation(last, rest).filter(|_| self.options.smart_punctuation));
+            let mut found = self.abbreviation(before, rest);
+            if found.is_none() && self.options.smart_symbols {
+                found = symbol(last, rest);
+            }
+            if found.is_none() && self.options.smart_punctuation {
+                found = punctuation(last, rest);
+            }
             let Some((len, html)) = found else {
                 at += 1;
                 continue;
@@ -104,13 +109,14 @@ impl<'a> Typesetter<'a> {
         self.last = text.chars().next_back().unwrap_or(self.last);
     }
 
-    /// Each of these gives the length of what `text` starts with, and the HTML to put in its place.
+    /// The length of the term that `text` starts with, and the HTML to put in its place. [`symbol`]
+    /// and [`punctuation`] answer in the same way.
     fn abbreviation(&mut self, before: Option<char>, text: &str) -> Option<(usize, String)> {
         if before.is_some_and(is_word) || self.uses >= MAX_ABBREVIATION_USES {
             return None;
         }
         let (term, meaning) = self.lengths.iter().find_map(|&len| {
-            let (term, after) = text.split_at_checked(len).filter(|_| len > 0)?;
+            let (term, after) = text.split_at_checked(len)?;
             let meaning = || self.abbreviations.get(term).or(self.options.glossary.meaning(term));
             let meaning = (!after.starts_with(is_word)).then(meaning)??;
             (!meaning.is_empty()).then_some((term, meaning))

@@ -1,4 +1,4 @@
-//! `<!-- clusterdoc: … -->` comments, which speak about the block after them.
+//! `<!-- clusterdoc: … -->` comments, which tell the checks how to treat the block after them.
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
@@ -8,10 +8,10 @@ use super::rules::INVALID_COMMENT;
 use super::tree::{Block, BlockKind, Directive, DirectiveKind};
 use crate::markdown::lines::offset_in;
 
-/// Comments in a row, all about one block.
+/// The most comments, or rules named in them, before one block.
 const MAX_IN_A_ROW: usize = 32;
 
-/// Takes the comments out of the tree.
+/// Moves the comments out of the tree and into `found`.
 pub fn take(blocks: &mut Vec<Block>, found: &mut Vec<Directive>, faults: &mut Vec<Diagnostic>) {
     let mut waiting: Vec<(DirectiveKind, Span)> = Vec::new();
     blocks.retain_mut(|block| {

@@ -1,4 +1,6 @@
-//! What the block and inline parsers share while they read one page.
+//! The state of the parser while it reads one page.
+//!
+//! Each kind of syntax adds its own methods to [`PageParser`], in the file that is named after it.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use super::tree::{Block, BlockKind};
 
 /// What stays the same for the whole of a page.
 #[derive(Clone, Copy)]
-pub struct Input<'a> {
+pub struct PageInput<'a> {
     pub options: &'a Options,
     pub environment: &'a dyn Environment,
     pub front_matter: &'a Map<String, Value>,
@@ -45,7 +47,7 @@ pub fn link_key(label: &str) -> String {
     label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// What the lines that are being read stand in.
+/// What encloses the lines that are being read.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Within {
     #[default]
@@ -54,31 +56,36 @@ pub enum Within {
     Container,
     /// An element with the `markdown` attribute.
     MarkdownElement,
+    /// Any other HTML element.
     RawElement,
 }
 
-pub struct Context<'a> {
-    pub input: Input<'a>,
+pub struct PageParser<'a> {
+    pub input: PageInput<'a>,
     pub options: &'a Options,
-    /// The page's definitions. `None` while they are being looked for, when text is not parsed.
-    pub known: Option<&'a Definitions>,
+    /// All of the page's definitions. It is `None` during the first pass, which only looks for
+    /// them and does not parse any text.
+    pub definitions: Option<&'a Definitions>,
+    /// The definitions that this pass has met so far.
     pub found: Definitions,
     /// How often each footnote has been referred to, by its index.
     pub footnote_uses: FxHashMap<usize, usize>,
     pub diagnostics: Vec<Diagnostic>,
     pub budget: Budget,
     pub within: Within,
+    /// How many containers are open.
     pub depth: usize,
-    closed_tags: OnceCell<FxHashSet<String>>,
+    /// The names of all end tags in the page and its snippets, in lower case.
+    pub closed_tags: OnceCell<FxHashSet<String>>,
     has_met_limit: bool,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(input: Input<'a>, known: Option<&'a Definitions>) -> Self {
+impl<'a> PageParser<'a> {
+    pub fn new(input: PageInput<'a>, definitions: Option<&'a Definitions>) -> Self {
         Self {
             input,
             options: input.options,
-            known,
+            definitions,
             found: Definitions::default(),
             footnote_uses: FxHashMap::default(),
             diagnostics: Vec::new(),
@@ -118,14 +125,5 @@ impl<'a> Context<'a> {
         }
         let block = Block::new(BlockKind::Footnotes, notes.first()?.span.clone());
         Some(Block { children: notes, ..block })
-    }
-
-    /// Whether the page has `</name>` anywhere. The name is in lower case.
-    pub fn closes(&self, name: &str) -> bool {
-        let closed = self.closed_tags.get_or_init(|| {
-            let ends = self.input.sources.iter().flat_map(|source| source.text.split("</").skip(1));
-            ends.map(|end| super::raw_html::name_at(end).to_ascii_lowercase()).collect()
-        });
-        closed.contains(name)
     }
 }

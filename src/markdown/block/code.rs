@@ -4,37 +4,19 @@ use base::diagnostic::Diagnostic;
 
 use super::Taken;
 use crate::markdown::attributes;
-use crate::markdown::context::Context;
+use crate::markdown::fence::Fence;
 use crate::markdown::lines::{Line, SPACES, TAB, span_of};
+use crate::markdown::parser::PageParser;
 use crate::markdown::rules::UNCLOSED_FENCE;
 use crate::markdown::tree::{Attributes, Block, BlockKind, Code, Numbering};
 
-pub struct Fence<'a> {
-    marks: &'a str,
-    info: &'a str,
-    indent: usize,
-}
-
-impl<'a> Fence<'a> {
-    pub fn opened_by(line: &Line<'a>) -> Option<Self> {
-        let mark = line.body.bytes().next().filter(|mark| matches!(mark, b'`' | b'~'))?;
-        let (marks, info) =
-            line.body.split_at(line.body.bytes().take_while(|&b| b == mark).count());
-        let is_code_span = mark == b'`' && info.contains('`');
-        (marks.len() >= 3 && !is_code_span).then_some(Self { marks, info, indent: line.indent })
-    }
-
-    pub fn is_closed_by(&self, line: &Line) -> bool {
-        line.body.starts_with(self.marks)
-            && line.indent < self.indent + TAB
-            && line.trimmed().bytes().all(|byte| byte == self.marks.as_bytes()[0])
-    }
-}
-
-impl<'a> Context<'a> {
+impl<'a> PageParser<'a> {
     /// The length of the closed fence that these lines open.
     pub(super) fn fence_len(&self, lines: &[Line]) -> Option<usize> {
-        let fence = Fence::opened_by(&lines[0]).filter(|_| !self.budget.is_spent())?;
+        if self.budget.is_spent() {
+            return None;
+        }
+        let fence = Fence::opened_by(&lines[0])?;
         let last = lines[1..].iter().position(|line| fence.is_closed_by(line));
         self.budget.lines(last.unwrap_or(lines.len()));
         Some(last? + 2)
@@ -79,7 +61,7 @@ impl<'a> Context<'a> {
     }
 
     fn fill(&mut self, code: &mut Code, lines: &mut [Line<'a>], indent: usize, has_values: bool) {
-        if self.known.is_none() {
+        if self.definitions.is_none() {
             return;
         }
         code.text.reserve(lines.iter().map(|line| line.indent.min(32) + line.body.len() + 1).sum());
@@ -141,7 +123,7 @@ impl<'a> Context<'a> {
             title: take("title").filter(|title| !title.is_empty()),
             numbering: match take("linenums") {
                 Some(numbers) => numbering(&numbers),
-                None => numbering("1").filter(|_| settings.line_numbers),
+                None => settings.line_numbers.then_some(Numbering { start: 1, step: 1 }),
             },
             highlighted: take("hl_lines").map(|lines| line_ranges(&lines)).unwrap_or_default(),
             custom: settings.custom_fences.get(&language).cloned(),

@@ -6,14 +6,14 @@ use serde::de::IgnoredAny;
 
 /// Follows a script far enough to know whether it stands within quotes.
 #[derive(Default)]
-pub struct Script {
+pub struct ScriptContext {
     /// What ends the string, comment or regular expression that is open.
     awaited: Option<&'static str>,
     /// The last sign outside those, which tells a regular expression from a division.
     last: char,
 }
 
-impl Script {
+impl ScriptContext {
     pub fn read(&mut self, mut code: &str) {
         const PAIRS: [(&str, &str); 5] =
             [("\"", "\""), ("'", "'"), ("`", "`"), ("//", "\n"), ("/*", "*/")];
@@ -78,7 +78,7 @@ pub fn stays_in_style(value: &str, before: &str) -> bool {
     colour.unwrap_or(value).split(',').all(|item| {
         // The name of a font may stand in quotes.
         let font = |quote: char| item.trim().strip_prefix(quote)?.strip_suffix(quote);
-        let words = font('"').or(font('\'')).filter(|_| !is_address).unwrap_or(item);
+        let words = if is_address { item } else { font('"').or(font('\'')).unwrap_or(item) };
         words.chars().all(|it| it.is_alphanumeric() || signs.contains(it))
     })
 }
