@@ -10,11 +10,11 @@
 //! | `text/PAGE-PASSAGE.txt` | titles and text, from that passage on |
 //! | `words/N.txt` | the words of N characters, to correct typing errors |
 
+mod content;
 mod entry;
 mod excerpts;
 mod facts;
 mod hosts;
-mod markup;
 mod numbers;
 mod passages;
 mod postings;
@@ -63,7 +63,10 @@ pub fn build(
     let mut pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
     let facts = facts::entries(publications, &pages);
     pages.extend(&facts);
-    let (terms, excerpts) = rayon::join(|| terms::merge(&pages), || excerpts::pack(&pages));
+    let (terms, excerpts) = rayon::join(
+        || terms::merge(&pages),
+        || excerpts::pack(pages.iter().map(|page| &page.text)),
+    );
     let mut files = terms.files;
     files.extend(excerpts.files);
 

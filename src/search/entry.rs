@@ -5,10 +5,10 @@ use base::url::{self, Url};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::excerpts::Text;
+use super::excerpts::PageBlock;
 use super::facts::Printed;
-use super::passages::{Link, Passage, Start, label};
-use super::postings::{self, Key, Place, Postings};
+use super::passages::{Passage, PassageLink, Start, label};
+use super::postings::{self, PageField, Postings, TermHash};
 use super::{PageInfo, words};
 
 /// One page, ready to be merged into the index.
@@ -19,17 +19,17 @@ pub struct Entry {
     pub(super) cluster: Option<String>,
     pub(super) boost: Option<f64>,
     pub(super) postings: Postings,
-    pub(super) text: Text,
+    pub(super) text: PageBlock,
     pub(super) rows: Vec<Printed>,
     /// Each other page that this one links to, with each term of the links' text. Sorted.
-    pub(super) links: Vec<(Address, Key)>,
+    pub(super) links: Vec<(PageKey, TermHash)>,
 }
 
-/// Stands for a page, however a link spells its path.
+/// The hash of a page's path, which is the same however a link spells it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Address(u64);
+pub struct PageKey(u64);
 
-impl Address {
+impl PageKey {
     pub fn of(path: &str) -> Self {
         Self(xxh3_64(bare(path).as_bytes()))
     }
@@ -42,7 +42,7 @@ fn bare(path: &str) -> &str {
 
 impl Entry {
     /// `passages` starts with the top of the page.
-    pub(super) fn new(page: &PageInfo, mut passages: Vec<Passage>, links: &[Link]) -> Self {
+    pub(super) fn new(page: &PageInfo, mut passages: Vec<Passage>, links: &[PassageLink]) -> Self {
         let setting = |key| page.front_matter.get("search").and_then(|search| search.get(key));
         let title = label(page.title);
         if passages[0].heading.is_empty() {
@@ -50,18 +50,20 @@ impl Entry {
         }
         let path = bare(page.url.as_str());
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let mut fields = vec![(Place::Surroundings, folders)];
+        let mut fields = vec![(PageField::Surroundings, folders)];
         // A spec's facts have no top of their own, and must not compete for the cluster's name.
         if passages[0].start != Start::Continued {
-            fields.extend([title.as_str(), &passages[0].heading].map(|text| (Place::Title, text)));
-            fields.push((Place::Address, name));
+            fields.extend(
+                [title.as_str(), &passages[0].heading].map(|text| (PageField::Title, text)),
+            );
+            fields.push((PageField::Address, name));
         }
         let surroundings = page.trail.iter().map(String::as_str).chain(page.cluster);
-        fields.extend(surroundings.map(|text| (Place::Surroundings, text)));
+        fields.extend(surroundings.map(|text| (PageField::Surroundings, text)));
         let described = ["description", "keywords"].map(|key| page.front_matter.get(key));
         let keywords = described.into_iter().flatten().flat_map(strings);
         let tags = page.tags.iter().map(String::as_str);
-        fields.extend(keywords.chain(tags).map(|text| (Place::Keywords, text)));
+        fields.extend(keywords.chain(tags).map(|text| (PageField::Keywords, text)));
         Self {
             is_listed: setting("exclude") != Some(&Value::Bool(true)),
             url: page.url.clone(),
@@ -69,7 +71,7 @@ impl Entry {
             cluster: page.cluster.map(str::to_owned),
             boost: setting("boost").and_then(Value::as_f64).filter(|boost| *boost > 0.0),
             postings: Postings::new(&passages, &fields),
-            text: Text::new(page, &passages),
+            text: PageBlock::new(page, &passages),
             links: link_terms(page.url, &passages, links),
         }
     }
@@ -87,15 +89,15 @@ fn strings(value: &Value) -> impl Iterator<Item = &str> {
     items.iter().filter_map(Value::as_str)
 }
 
-fn link_terms(from: &Url, passages: &[Passage], links: &[Link]) -> Vec<(Address, Key)> {
-    let own = Address::of(from.as_str());
+fn link_terms(from: &Url, passages: &[Passage], links: &[PassageLink]) -> Vec<(PageKey, TermHash)> {
+    let own = PageKey::of(from.as_str());
     let mut terms = Vec::new();
     for link in links {
         let path = link.href.split(['?', '#']).next().unwrap_or_default();
         if path.is_empty() || url::is_external(path) {
             continue;
         }
-        let target = Address::of(&paths::join(from.folder(), &url::decode(path)));
+        let target = PageKey::of(&paths::join(from.folder(), &url::decode(path)));
         if target != own {
             let text = &passages[link.passage].text[link.text.clone()];
             words::split(text, |token, _, _| terms.push((target, postings::key(token))));

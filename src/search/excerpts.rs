@@ -8,18 +8,19 @@
 use base::url;
 
 use super::passages::{Passage, Row, Start, label};
-use super::{Entry, File, PageInfo, numbers};
+use super::{File, PageInfo, numbers};
 
 /// Ten results fetch ten of these, which is most of what a query costs. Smaller means more files.
 const FILE_SIZE: usize = 8 * 1024;
 
-pub struct Text {
+/// The lines of one page's block.
+pub struct PageBlock {
     head: String,
     /// One for each passage.
     lines: String,
 }
 
-impl Text {
+impl PageBlock {
     pub fn new(page: &PageInfo, passages: &[Passage]) -> Self {
         let (address, trail) = (url::encode(page.url.as_str()), label(&page.trail.join(" › ")));
         let size = |p: &Passage| p.anchor.len() + p.heading.len() + p.text.len() + 3;
@@ -43,9 +44,9 @@ pub struct Excerpts {
 
 /// Small pages share a file. A page that does not fit starts a new one, so that an edit seldom
 /// moves any other page.
-pub fn pack(pages: &[&Entry]) -> Excerpts {
+pub fn pack<'a>(pages: impl Iterator<Item = &'a PageBlock>) -> Excerpts {
     let mut chunks: Vec<(usize, usize, Vec<u8>)> = Vec::new();
-    for (page, Text { head, lines }) in pages.iter().map(|entry| &entry.text).enumerate() {
+    for (page, PageBlock { head, lines }) in pages.enumerate() {
         let share = lines.len().div_ceil(lines.len().div_ceil(FILE_SIZE).max(1));
         let (mut rest, mut passage) = (lines.as_bytes(), 0);
         while !rest.is_empty() {

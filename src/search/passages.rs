@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use base::url::Url;
 
-use super::markup::{Tag, Token, Tokens, decode};
+use super::content::{self, StartTag, Token};
 
 /// A passage of this many bytes ends with its block.
 const USUAL_LENGTH: usize = 900;
@@ -18,7 +18,7 @@ const LONGEST_LABEL: usize = 300;
 
 /// How much a word says about the passage that it is in, least first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stress {
+pub enum Weight {
     /// In a code block or a link: used here, but explained elsewhere.
     Passing,
     #[default]
@@ -62,36 +62,32 @@ pub struct Passage {
     pub heading: String,
     /// With single spaces for all white space.
     pub text: String,
-    /// Each offset in `text` at which the stress changes.
-    pub stresses: Vec<(usize, Stress)>,
+    /// Each offset in `text` at which the weight changes.
+    pub weights: Vec<(usize, Weight)>,
 }
 
 impl Passage {
     pub fn new(start: Start, anchor: String, heading: String) -> Self {
-        Self { start, anchor, heading, text: String::new(), stresses: Vec::new() }
+        Self { start, anchor, heading, text: String::new(), weights: Vec::new() }
     }
 }
 
 /// A link, whose text is a range of a passage's.
-pub struct Link {
+pub struct PassageLink {
     pub href: String,
     pub passage: usize,
     pub text: Range<usize>,
 }
 
 /// The passages of an article, of which the first is the top of the page, and its links.
-pub fn read(html: &str) -> (Vec<Passage>, Vec<Link>) {
-    let mut reader = Reader::new();
-    let mut tokens = Tokens(html);
-    while let Some(token) = tokens.next() {
-        match token {
-            Token::Text(text) => reader.text(&decode(text)),
-            Token::Open(tag) if is_furniture(&tag) => tokens.skip_element(&tag),
-            Token::Open(tag) => reader.open(&tag),
-            Token::Close(name) => reader.close(name),
-        }
-    }
-    reader.finish()
+pub fn read(html: &str) -> (Vec<Passage>, Vec<PassageLink>) {
+    let mut splitter = Splitter::new();
+    content::read(html, |token| match token {
+        Token::Open(tag) => splitter.open(tag),
+        Token::Close(name) => splitter.close(name),
+        Token::Text(text) => splitter.text(text),
+    });
+    splitter.finish()
 }
 
 /// `text` on one line, of bounded length.
@@ -105,17 +101,10 @@ pub fn label(text: &str) -> String {
 /// Appends `text` with one space for each run of white space and control characters.
 pub fn push_words(out: &mut String, text: &str) {
     let mut after_space = out.is_empty() || out.ends_with(' ');
-    // Without an early exit, this test runs on many bytes at a time.
-    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
-    let is_untidy =
-        pairs.fold(false, |found, (a, b)| found | (*b < b' ') | ((*a == b' ') & (*b == b' ')));
-    if !is_untidy && text.bytes().next().is_some_and(|b| b > b' ' || (b == b' ' && !after_space)) {
-        return out.push_str(text);
-    }
     let mut done = 0;
     for (at, byte) in text.bytes().enumerate() {
         let is_space = byte <= b' ';
-        if byte < b' ' || (is_space & after_space) {
+        if byte < b' ' || (is_space && after_space) {
             out.push_str(&text[done..at]);
             if !after_space {
                 out.push(' ');
@@ -127,34 +116,13 @@ pub fn push_words(out: &mut String, text: &str) {
     out.push_str(&text[done..]);
 }
 
-fn is_furniture(tag: &Tag) -> bool {
-    let has_class = |names: &[&str]| {
-        tag.get("class").is_some_and(|all| all.split(' ').any(|class| names.contains(&class)))
-    };
-    match tag.name {
-        "script" | "style" | "svg" | "button" | "select" | "textarea" | "template" => true,
-        "noscript" | "nav" | "math" => true,
-        "a" => has_class(&["headerlink", "footnote-ref", "footnote-backref"]),
-        "span" => has_class(&["linenos"]) || tag.get("data-search-exclude").is_some(),
-        name if heading_level(name).is_some() => false,
-        _ => has_class(&["toc", "linenos", "mermaid"]) || tag.get("data-search-exclude").is_some(),
-    }
-}
-
-fn heading_level(name: &str) -> Option<u8> {
-    match name.as_bytes() {
-        [b'h', level @ b'1'..=b'6'] => Some(level - b'0'),
-        _ => None,
-    }
-}
-
 fn is_inline(name: &str) -> bool {
     matches!(name, "span" | "a" | "code" | "strong" | "em" | "b" | "i" | "abbr" | "kbd" | "mark")
         || matches!(name, "del" | "ins" | "s" | "u" | "small" | "var" | "samp" | "wbr")
 }
 
 #[derive(Default)]
-struct Table {
+struct OpenTable {
     /// The text of the cells in the head.
     columns: Vec<String>,
     in_head: bool,
@@ -166,58 +134,63 @@ struct Table {
     pending: Option<String>,
 }
 
-struct Reader<'a> {
-    done: Vec<Passage>,
-    current: Passage,
-    links: Vec<Link>,
-    link: Option<Link>,
-    /// The anchor and heading of the section, to go on with after a row or a cut.
-    section: (String, String),
-    /// The open elements that change the stress.
-    stresses: Vec<(&'a str, Stress)>,
-    /// The element whose text is the heading of the current passage.
-    heading_in: Option<&'a str>,
-    /// The element that is the current row.
-    row_in: Option<&'a str>,
-    /// The level of a heading whose section is left out.
-    excluded: Option<u8>,
-    table: Table,
+#[derive(Clone, Default)]
+struct Section {
+    anchor: String,
+    heading: String,
 }
 
-impl<'a> Reader<'a> {
+/// Follows the tokens of a page, and ends a passage wherever another has to start.
+struct Splitter {
+    done: Vec<Passage>,
+    current: Passage,
+    links: Vec<PassageLink>,
+    link: Option<PassageLink>,
+    /// The section to go on with after a row or a cut.
+    section: Section,
+    /// The open elements that change the weight.
+    weights: Vec<(String, Weight)>,
+    /// The element whose text is the heading of the current passage.
+    heading_in: Option<String>,
+    /// The element that is the current row.
+    row_in: Option<String>,
+    /// The level of a heading whose section is left out.
+    excluded: Option<u8>,
+    table: OpenTable,
+}
+
+impl Splitter {
     fn new() -> Self {
         Self {
             done: Vec::new(),
             current: Passage::new(Start::Section(0), String::new(), String::new()),
             links: Vec::new(),
             link: None,
-            section: Default::default(),
-            stresses: Vec::new(),
+            section: Section::default(),
+            weights: Vec::new(),
             heading_in: None,
             row_in: None,
             excluded: None,
-            table: Table::default(),
+            table: OpenTable::default(),
         }
     }
 
-    fn open(&mut self, tag: &Tag<'a>) {
-        if let Some(level) = heading_level(tag.name) {
+    fn open(&mut self, tag: &StartTag) {
+        if let Some(level) = tag.heading_level() {
             return self.open_heading(tag, level);
         }
         if self.excluded.is_some() {
             return;
         }
-        if !is_inline(tag.name) {
+        if !is_inline(&tag.name) {
             self.end_block();
         }
-        match tag.name {
+        match tag.name.as_str() {
             "a" => self.open_link(tag),
-            "pre" => self.stress(tag, Stress::Passing),
-            "strong" | "b" | "summary" | "dt" | "label" => self.stress(tag, Stress::Strong),
-            "p" if tag.get("class").is_some_and(|class| class == "admonition-title") => {
-                self.stress(tag, Stress::Strong);
-            }
-            "table" => self.table = Table::default(),
+            "pre" => self.weight(tag, Weight::Passing),
+            "strong" | "b" | "summary" | "dt" | "label" => self.weight(tag, Weight::Strong),
+            "p" if tag.class == "admonition-title" => self.weight(tag, Weight::Strong),
+            "table" => self.table = OpenTable::default(),
             "thead" => {
                 self.table.in_head = true;
                 self.table.head_at = Some((self.done.len(), self.current.text.len()));
@@ -235,14 +208,14 @@ impl<'a> Reader<'a> {
         if !is_inline(name) {
             self.end_block();
         }
-        if let Some(at) = self.stresses.iter().rposition(|(open, _)| *open == name) {
-            self.stresses.truncate(at);
+        if let Some(at) = self.weights.iter().rposition(|(open, _)| open == name) {
+            self.weights.truncate(at);
         }
-        if self.heading_in == Some(name) {
+        if self.heading_in.as_deref() == Some(name) {
             self.end_heading();
         }
-        if self.row_in == Some(name) {
-            self.go_on();
+        if self.row_in.as_deref() == Some(name) {
+            self.continue_section();
         }
         match name {
             "a" => self.close_link(),
@@ -272,9 +245,9 @@ impl<'a> Reader<'a> {
             push_words(&mut self.current.text, &format!("{separator}{column}{colon}"));
         }
         loop {
-            let stress = self.stresses.last().map_or(Stress::Prose, |(_, stress)| *stress);
-            if self.current.stresses.last().map_or(Stress::Prose, |(_, last)| *last) != stress {
-                self.current.stresses.push((self.current.text.len(), stress));
+            let weight = self.weights.last().map_or(Weight::Prose, |(_, weight)| *weight);
+            if self.current.weights.last().map_or(Weight::Prose, |(_, last)| *last) != weight {
+                self.current.weights.push((self.current.text.len(), weight));
             }
             let room =
                 text.ceil_char_boundary(GREATEST_LENGTH.saturating_sub(self.current.text.len()));
@@ -284,52 +257,53 @@ impl<'a> Reader<'a> {
             let space = text.as_bytes()[room..].iter().take(100).position(|byte| *byte <= b' ');
             let (fits, rest) = text.split_at(room + space.unwrap_or(0));
             push_words(&mut self.current.text, fits);
-            self.go_on();
+            self.continue_section();
             text = rest;
         }
     }
 
-    fn finish(mut self) -> (Vec<Passage>, Vec<Link>) {
-        self.go_on();
+    fn finish(mut self) -> (Vec<Passage>, Vec<PassageLink>) {
+        self.continue_section();
         (self.done, self.links)
     }
 
-    fn stress(&mut self, tag: &Tag<'a>, stress: Stress) {
+    fn weight(&mut self, tag: &StartTag, weight: Weight) {
         // Unclosed raw HTML must not make every closing tag search a long list.
-        if self.stresses.len() < 16 {
-            self.stresses.push((tag.name, stress));
+        if self.weights.len() < 16 {
+            self.weights.push((tag.name.clone(), weight));
         }
     }
 
-    fn open_heading(&mut self, tag: &Tag<'a>, level: u8) {
+    fn open_heading(&mut self, tag: &StartTag, level: u8) {
         if self.excluded.is_some_and(|excluded| level > excluded) {
             return;
         }
-        self.excluded = tag.get("data-search-exclude").map(|_| level);
+        self.excluded = tag.is_excluded.then_some(level);
         if self.excluded.is_some() {
             return;
         }
-        self.stresses.clear();
+        self.weights.clear();
         let is_title = level == 1 && self.done.is_empty() && self.current.heading.is_empty();
         if !is_title {
-            let anchor = tag.get("id").map_or_else(|| self.section.0.clone(), |id| label(&id));
+            let anchor = tag.id.as_deref().map_or_else(|| self.section.anchor.clone(), label);
             self.begin(Passage::new(Start::Section(level), anchor, String::new()));
         }
-        self.heading_in = Some(tag.name);
+        self.heading_in = Some(tag.name.clone());
     }
 
     fn end_heading(&mut self) {
         if self.heading_in.take().is_some() {
             self.current.heading = label(&self.current.heading);
             if self.row_in.is_none() {
-                self.section = (self.current.anchor.clone(), self.current.heading.clone());
+                let Passage { anchor, heading, .. } = &self.current;
+                self.section = Section { anchor: anchor.clone(), heading: heading.clone() };
             }
         }
     }
 
     /// A table that is turned on its side has the attributes of a row on the head of a column.
-    fn open_row(&mut self, tag: &Tag<'a>) {
-        let Some(id) = tag.get("id") else { return };
+    fn open_row(&mut self, tag: &StartTag) {
+        let Some(id) = &tag.id else { return };
         // Each row repeats the names of the columns, which by themselves would make a poor result.
         if let Some((passage, at)) =
             self.table.head_at.take().filter(|head| head.0 == self.done.len())
@@ -339,37 +313,36 @@ impl<'a> Reader<'a> {
             {
             }
         }
-        let fact = tag.get("data-fact").unwrap_or_default().into_owned();
-        let row = Row { fact, ..Row::default() };
+        let row = Row { fact: tag.fact.clone().unwrap_or_default(), ..Row::default() };
         let name = label(row.entry().1);
-        self.begin(Passage::new(Start::Row(row), label(&id), name));
-        self.row_in = Some(tag.name);
+        self.begin(Passage::new(Start::Row(row), label(id), name));
+        self.row_in = Some(tag.name.clone());
     }
 
-    fn open_cell(&mut self, tag: &Tag<'a>) {
+    fn open_cell(&mut self, tag: &StartTag) {
         self.table.cells += 1;
         self.table.pending = None;
         if self.table.in_head {
             self.table.columns.push(String::new());
         }
-        if self.row_in != Some("tr") {
+        if self.row_in.as_deref() != Some("tr") {
             self.open_row(tag);
         }
         if self.row_in.is_some() && self.current.heading.is_empty() {
-            self.heading_in = Some(tag.name);
-        } else if self.row_in == Some("tr") {
+            self.heading_in = Some(tag.name.clone());
+        } else if self.row_in.as_deref() == Some("tr") {
             let column = self.table.columns.get(self.table.cells - 1);
             self.table.pending = Some(column.map(|name| label(name)).unwrap_or_default());
         } else if self.table.cells == 1 || self.table.in_head {
-            self.stress(tag, Stress::Strong);
+            self.weight(tag, Weight::Strong);
         }
     }
 
-    fn open_link(&mut self, tag: &Tag<'a>) {
-        let Some(href) = tag.get("href") else { return };
-        self.stress(tag, Stress::Passing);
+    fn open_link(&mut self, tag: &StartTag) {
+        let Some(href) = tag.href.clone() else { return };
+        self.weight(tag, Weight::Passing);
         let at = self.current.text.len();
-        self.link = Some(Link { href: href.into_owned(), passage: self.done.len(), text: at..at });
+        self.link = Some(PassageLink { href, passage: self.done.len(), text: at..at });
     }
 
     fn close_link(&mut self) {
@@ -385,16 +358,16 @@ impl<'a> Reader<'a> {
         if self.heading_in.is_some() {
             push_words(&mut self.current.heading, " ");
         } else if self.current.text.len() >= USUAL_LENGTH && self.row_in.is_none() {
-            self.go_on();
+            self.continue_section();
         } else {
             push_words(&mut self.current.text, " ");
         }
     }
 
-    /// Ends the passage, and goes on with the section.
-    fn go_on(&mut self) {
+    /// Ends the passage, and starts another in the same section.
+    fn continue_section(&mut self) {
         self.end_heading();
-        let (anchor, heading) = self.section.clone();
+        let Section { anchor, heading } = self.section.clone();
         self.begin(Passage::new(Start::Continued, anchor, heading));
     }
 
@@ -453,7 +426,7 @@ mod tests {
             read(&format!("<h2 id=\"x\">X</h2><pre>{}</pre>", "word ".repeat(1000)));
         assert_eq!(passages.len(), 4);
         for passage in &passages[1..] {
-            assert_eq!((&*passage.anchor, &*passage.stresses), ("x", &[(0, Stress::Passing)][..]));
+            assert_eq!((&*passage.anchor, &*passage.weights), ("x", &[(0, Weight::Passing)][..]));
             assert!(passage.text.split_whitespace().all(|word| word == "word"));
         }
     }

@@ -1,25 +1,25 @@
 //! Where each term occurs in one page, already in the form in which it is published.
 //!
 //! ```text
-//! posting  = [field] passage*         the index puts the page and two flags before it
-//! field    = places + 16 × words in the title
-//! passage  = (8 × step + 2 × stress + more) [words in the heading, passages below it] position+
+//! posting  = [about] passage*         the index puts the page and two flags before it
+//! about    = fields + 16 × words in the title
+//! passage  = (8 × step + 2 × weight + more) [words in the heading, passages below it] position+
 //! position = 2 × step + more
 //! ```
 //!
 //! Steps count from the passage or position before. `more` is 0 on the last of its list. The two
-//! numbers in brackets follow the stress of a heading; no passages are below the name of a row.
+//! numbers in brackets follow the weight of a heading; no passages are below the name of a row.
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::passages::{Passage, Start, Stress};
-use super::words::{self, Role};
+use super::passages::{Passage, Start, Weight};
+use super::words::{self, TokenRole};
 use super::{hosts, numbers};
 
-/// Where a term describes the page as a whole.
+/// A text that describes the page as a whole. Each is one bit of `fields`.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum PageField {
     Title = 1,
     /// The last part of the address.
     Address = 2,
@@ -29,24 +29,26 @@ pub enum Place {
     Keywords = 8,
 }
 
-/// Stands for a term. Two terms that shared one would only share their results.
-pub type Key = u64;
+/// The hash of a term. If two terms had the same, they would merely share their results.
+pub type TermHash = u64;
 
-pub fn key(token: &str) -> Key {
+pub fn key(token: &str) -> TermHash {
     xxh3_64(words::term(token).as_bytes())
 }
 
+/// The terms of one page. They share two buffers, since a site keeps millions of them.
 #[derive(Default)]
 pub struct Postings {
-    terms: Vec<Ends>,
+    terms: Vec<TermRecord>,
     spellings: Box<str>,
     bytes: Box<[u8]>,
     /// The number of words in the page.
     pub length: usize,
 }
 
-struct Ends {
-    key: Key,
+/// A term of a page. `spelling` and `bytes` are where its parts end in the buffers of [`Postings`].
+struct TermRecord {
+    key: TermHash,
     spelling: u32,
     bytes: u32,
     flags: u8,
@@ -54,7 +56,7 @@ struct Ends {
 }
 
 pub struct Posting<'a> {
-    pub key: Key,
+    pub key: TermHash,
     /// The first token that gave the term.
     pub spelling: &'a str,
     /// Whether that token was a word by itself, and so could be what a typing error meant.
@@ -65,7 +67,7 @@ pub struct Posting<'a> {
 }
 
 impl Postings {
-    pub fn new(passages: &[Passage], fields: &[(Place, &str)]) -> Self {
+    pub fn new(passages: &[Passage], fields: &[(PageField, &str)]) -> Self {
         let bytes: usize = passages.iter().map(|passage| passage.text.len()).sum();
         let mut collector = Collector::default();
         collector.known.reserve(bytes.min(1 << 15) / 8);
@@ -75,29 +77,29 @@ impl Postings {
         let headings: Vec<_> = (0..passages.len())
             .map(|index| (collector.passage(index, &passages[index]), extent(&passages[index..])))
             .collect();
-        for (place, text) in fields {
-            collector.field(*place, text);
+        for (field, text) in fields {
+            collector.field(*field, text);
         }
         collector.finish(&headings)
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Posting<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = Posting<'_>> {
         let mut starts = (0, 0);
-        self.terms.iter().map(move |ends| {
+        self.terms.iter().map(move |record| {
             let (spelling, bytes) = starts;
-            starts = (ends.spelling as usize, ends.bytes as usize);
+            starts = (record.spelling as usize, record.bytes as usize);
             Posting {
-                key: ends.key,
+                key: record.key,
                 spelling: &self.spellings[spelling..starts.0],
-                is_word: ends.is_word,
-                flags: ends.flags,
+                is_word: record.is_word,
+                flags: record.flags,
                 bytes: &self.bytes[bytes..starts.1],
             }
         })
     }
 }
 
-/// How many passages, from the first, its heading stands over.
+/// How many passages are under the heading of the first one, including that one.
 fn extent(passages: &[Passage]) -> usize {
     let level = match passages[0].start {
         // The title is a field of the page, which covers the rest.
@@ -112,11 +114,12 @@ fn extent(passages: &[Passage]) -> usize {
 /// Ends a chain of occurrences, and stands for a stop word.
 const NONE: u32 = u32::MAX;
 
-struct Term {
-    ends: Ends,
+/// A term while the page is being read, with its first and last occurrence.
+struct OpenTerm {
+    record: TermRecord,
     first: u32,
     last: u32,
-    places: u8,
+    fields: u8,
     title_words: u8,
 }
 
@@ -124,15 +127,15 @@ struct Term {
 struct Occurrence {
     passage: u32,
     position: u32,
-    stress: Stress,
+    weight: Weight,
     /// The next occurrence of the same term.
     next: u32,
 }
 
 #[derive(Default)]
 struct Collector {
-    known: FxHashMap<Key, u32>,
-    terms: Vec<Term>,
+    known: FxHashMap<TermHash, u32>,
+    terms: Vec<OpenTerm>,
     spellings: String,
     occurrences: Vec<Occurrence>,
     passage: u32,
@@ -145,44 +148,44 @@ impl Collector {
     fn passage(&mut self, index: usize, passage: &Passage) -> usize {
         (self.passage, self.position) = (index as u32, 0);
         if passage.start != Start::Continued {
-            self.text(&passage.heading, &[(0, Stress::Heading)]);
+            self.text(&passage.heading, &[(0, Weight::Heading)]);
         }
         let heading_words = self.position as usize;
         if let Start::Row(row) = &passage.start {
-            self.text(row.entry().0, &[(0, Stress::Strong)]);
+            self.text(row.entry().0, &[(0, Weight::Strong)]);
             // A host that is listed by itself names the row as much as one in a range does.
             for host in row.hosts.split(',').filter(|host| host.starts_with(char::is_alphabetic)) {
                 if !host.contains('[') {
-                    self.text(host, &[(0, Stress::Heading)]);
+                    self.text(host, &[(0, Weight::Heading)]);
                 }
             }
-            hosts::lists(&row.hosts, |list, _| self.add(list, Role::Whole, Stress::Heading));
+            hosts::lists(&row.hosts, |list, _| self.add(list, TokenRole::Whole, Weight::Heading));
         }
         self.position += 2;
-        self.text(&passage.text, &passage.stresses);
-        hosts::lists(&passage.text, |list, _| self.add(list, Role::Whole, Stress::Prose));
+        self.text(&passage.text, &passage.weights);
+        hosts::lists(&passage.text, |list, _| self.add(list, TokenRole::Whole, Weight::Prose));
         self.length += self.position as usize;
         heading_words
     }
 
-    fn text(&mut self, text: &str, mut stresses: &[(usize, Stress)]) {
-        let mut stress = Stress::Prose;
+    fn text(&mut self, text: &str, mut weights: &[(usize, Weight)]) {
+        let mut weight = Weight::Prose;
         words::split(text, |token, role, at| {
-            while let [(from, next), rest @ ..] = stresses
+            while let [(from, next), rest @ ..] = weights
                 && *from <= at
             {
-                (stress, stresses) = (*next, rest);
+                (weight, weights) = (*next, rest);
             }
             // A heading that names HyperQueue is not about queues.
-            let most = if role == Role::Piece { Stress::Prose } else { Stress::Heading };
-            self.add(token, role, stress.min(most));
+            let most = if role == TokenRole::Piece { Weight::Prose } else { Weight::Heading };
+            self.add(token, role, weight.min(most));
         });
     }
 
-    fn add(&mut self, token: &str, role: Role, stress: Stress) {
+    fn add(&mut self, token: &str, role: TokenRole, weight: Weight) {
         let id = self.intern(token, role);
         let Some(term) = self.terms.get_mut(id as usize) else { return };
-        self.position += u32::from(role == Role::Word);
+        self.position += u32::from(role == TokenRole::Word);
         let index = self.occurrences.len() as u32;
         match self.occurrences.get_mut(term.last as usize) {
             Some(last) => last.next = index,
@@ -190,22 +193,23 @@ impl Collector {
         }
         term.last = index;
         let (passage, position) = (self.passage, self.position);
-        self.occurrences.push(Occurrence { passage, position, stress, next: NONE });
+        self.occurrences.push(Occurrence { passage, position, weight, next: NONE });
     }
 
-    fn field(&mut self, place: Place, text: &str) {
+    fn field(&mut self, field: PageField, text: &str) {
         let (mut ids, mut count) = (Vec::new(), 0_u8);
         words::split(text, |token, role, _| {
-            let id = if role == Role::Piece { NONE } else { self.intern(token, role) };
+            let id = if role == TokenRole::Piece { NONE } else { self.intern(token, role) };
             if id != NONE {
                 ids.push(id);
-                count = count.saturating_add(u8::from(role == Role::Word));
+                count = count.saturating_add(u8::from(role == TokenRole::Word));
             }
         });
         for id in ids {
             let term = &mut self.terms[id as usize];
-            term.places |= place as u8;
-            if matches!(place, Place::Title) && (term.title_words == 0 || count < term.title_words)
+            term.fields |= field as u8;
+            if matches!(field, PageField::Title)
+                && (term.title_words == 0 || count < term.title_words)
             {
                 term.title_words = count;
             }
@@ -213,7 +217,7 @@ impl Collector {
     }
 
     #[inline]
-    fn intern(&mut self, token: &str, role: Role) -> u32 {
+    fn intern(&mut self, token: &str, role: TokenRole) -> u32 {
         if words::is_stop_word(token) {
             return NONE;
         }
@@ -221,8 +225,15 @@ impl Collector {
         *self.known.entry(key).or_insert_with(|| {
             self.spellings.push_str(token);
             let spelling = self.spellings.len() as u32;
-            let ends = Ends { key, spelling, bytes: 0, flags: 0, is_word: role != Role::Whole };
-            self.terms.push(Term { ends, first: NONE, last: NONE, places: 0, title_words: 0 });
+            let record =
+                TermRecord { key, spelling, bytes: 0, flags: 0, is_word: role != TokenRole::Whole };
+            self.terms.push(OpenTerm {
+                record,
+                first: NONE,
+                last: NONE,
+                fields: 0,
+                title_words: 0,
+            });
             self.terms.len() as u32 - 1
         })
     }
@@ -230,13 +241,13 @@ impl Collector {
     fn finish(self, headings: &[(usize, usize)]) -> Postings {
         let mut bytes = Vec::with_capacity(self.occurrences.len() * 4);
         let mut terms = Vec::with_capacity(self.terms.len());
-        for Term { ends, first, places, title_words, .. } in self.terms {
-            if places != 0 {
-                numbers::push(&mut bytes, usize::from(places) + 16 * usize::from(title_words));
+        for OpenTerm { record, first, fields, title_words, .. } in self.terms {
+            if fields != 0 {
+                numbers::push(&mut bytes, usize::from(fields) + 16 * usize::from(title_words));
             }
             push_passages(&mut bytes, &self.occurrences, first, headings);
-            let flags = u8::from(places != 0) + 2 * u8::from(first != NONE);
-            terms.push(Ends { bytes: bytes.len() as u32, flags, ..ends });
+            let flags = u8::from(fields != 0) + 2 * u8::from(first != NONE);
+            terms.push(TermRecord { bytes: bytes.len() as u32, flags, ..record });
         }
         // Copies fit exactly, and the next page reuses the memory that is given back.
         let (spellings, bytes) = (self.spellings.as_str().into(), bytes.as_slice().into());
@@ -248,12 +259,12 @@ impl Collector {
 fn push_passages(out: &mut Vec<u8>, all: &[Occurrence], first: u32, headings: &[(usize, usize)]) {
     let (mut next, mut previous) = (all.get(first as usize), 0);
     while let Some(mut occurrence) = next {
-        // A heading comes first in its passage, so that stress is known at once. Other stresses,
+        // A heading comes first in its passage, so that weight is known at once. Other weights,
         // and whether more passages follow, only change the last digit of this number.
-        let (passage, mut stress) = (occurrence.passage as usize, occurrence.stress);
+        let (passage, mut weight) = (occurrence.passage as usize, occurrence.weight);
         numbers::push(out, 8 * (passage - previous));
         let (digit, mut position) = (out.len() - 1, 0);
-        if stress == Stress::Heading {
+        if weight == Weight::Heading {
             numbers::push(out, headings[passage].0);
             numbers::push(out, headings[passage].1);
         }
@@ -264,9 +275,9 @@ fn push_passages(out: &mut Vec<u8>, all: &[Occurrence], first: u32, headings: &[
             numbers::push(out, 2 * step + usize::from(same.is_some()));
             position = occurrence.position;
             let Some(following) = same else { break };
-            (occurrence, stress) = (following, stress.max(following.stress.min(Stress::Strong)));
+            (occurrence, weight) = (following, weight.max(following.weight.min(Weight::Strong)));
         }
-        out[digit] += 2 * stress as u8 + u8::from(next.is_some());
+        out[digit] += 2 * weight as u8 + u8::from(next.is_some());
         previous = passage;
     }
 }

@@ -4,7 +4,9 @@
 //! `tests/fixtures/search/words.json`, so a change here needs a row there.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// Words that say nothing about a page. They take no position, so phrases match across them.
@@ -19,7 +21,7 @@ pub const STOP_WORDS: [&str; 44] = [
 const LONGEST_TERM: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TokenRole {
     /// A run of letters and digits.
     Word,
     /// A piece of the word before it: `Max` of `MaxTime`.
@@ -29,7 +31,7 @@ pub enum Role {
 }
 
 /// Calls `emit` with each token in lower case and without accents, its role and its offset.
-pub fn split(text: &str, mut emit: impl FnMut(&str, Role, usize)) {
+pub fn split(text: &str, mut emit: impl FnMut(&str, TokenRole, usize)) {
     let mut emit = |token: &str, role, at| {
         if token.len() <= LONGEST_TERM || token.chars().count() <= LONGEST_TERM {
             emit(token, role, at);
@@ -40,9 +42,9 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, Role, usize)) {
     let mut at = 0;
     while at < bytes.len() {
         // Most of any text is plain words with single spaces between them.
-        let end = at + plain_length(&bytes[at..]);
+        let end = at + bytes[at..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
         if end > at && bytes.get(end) == Some(&b' ') && sigil(&bytes[..at]).is_none() {
-            emit(&text[at..end], Role::Word, at);
+            emit(&text[at..end], TokenRole::Word, at);
             at = end + 1;
             continue;
         }
@@ -54,23 +56,23 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, Role, usize)) {
         whole.clear();
         loop {
             let token = if word.is_plain { word.text } else { fold(word.text, &mut folded) };
-            emit(token, Role::Word, at);
+            emit(token, TokenRole::Word, at);
             let (is_first, end) = (at == start, at + word.text.len());
-            let next = joined_word(text, end).filter(|_| !word.stands_alone);
-            let sigil = sigil(&bytes[..start]).filter(|_| is_first && next.is_none());
+            let next = if word.stands_alone { None } else { joined_word(text, end) };
+            let sigil = if is_first && next.is_none() { sigil(&bytes[..start]) } else { None };
             whole.extend(sigil);
             if !is_first || next.is_some() || sigil.is_some() {
                 push_joined(&mut whole, token);
             }
             if !word.is_plain {
-                pieces(word.text, |piece| emit(fold(piece, &mut folded), Role::Piece, at));
+                pieces(word.text, |piece| emit(fold(piece, &mut folded), TokenRole::Piece, at));
             }
             at = end;
             let Some(joined) = next else { break };
             (at, word) = joined;
         }
         if !whole.is_empty() {
-            emit(&whole, Role::Whole, start);
+            emit(&whole, TokenRole::Whole, start);
         }
     }
 }
@@ -100,34 +102,8 @@ pub fn term(token: &str) -> Cow<'_, str> {
 }
 
 pub fn is_stop_word(token: &str) -> bool {
-    // As numbers, they are all compared at once.
-    const PACKED: [u64; STOP_WORDS.len()] = {
-        let (mut packed, mut index) = ([0; STOP_WORDS.len()], 0);
-        while index < STOP_WORDS.len() {
-            packed[index] = pack(STOP_WORDS[index].as_bytes());
-            index += 1;
-        }
-        packed
-    };
-    /// Tells apart all words of up to five bytes.
-    const fn pack(word: &[u8]) -> u64 {
-        let (last, middle) = (word.len() - 1, word.len() / 2);
-        let inner = [word[middle / 2], word[middle], word[(middle + last) / 2]];
-        u64::from_le_bytes([word[0], inner[0], inner[1], inner[2], word[last], last as u8, 0, 0])
-    }
-    token.is_empty() || (token.len() <= 5 && PACKED.contains(&pack(token.as_bytes())))
-}
-
-/// How many of the first 16 bytes are letters in lower case. Tests them all at once, because a
-/// loop's end would be mispredicted for every word.
-#[inline]
-fn plain_length(bytes: &[u8]) -> usize {
-    const ONES: u128 = u128::MAX / 255;
-    let Some(&chunk) = bytes.first_chunk() else { return 0 };
-    let all = u128::from_le_bytes(chunk);
-    let at_least = |byte: u8| (all & (ONES * 127)) + ONES * u128::from(128 - byte);
-    let letters = at_least(b'a') & !at_least(b'z' + 1) & !all;
-    (!letters & (ONES * 128)).trailing_zeros() as usize / 8
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.into_iter().collect());
+    token.is_empty() || WORDS.contains(token)
 }
 
 #[derive(Clone, Copy)]
@@ -267,9 +243,9 @@ mod tests {
             let mut terms = Vec::new();
             split(&text, |token, role, _| {
                 terms.push(match role {
-                    Role::Word => term(token).into_owned(),
-                    Role::Piece => format!("({})", term(token)),
-                    Role::Whole => format!("[{}]", term(token)),
+                    TokenRole::Word => term(token).into_owned(),
+                    TokenRole::Piece => format!("({})", term(token)),
+                    TokenRole::Whole => format!("[{}]", term(token)),
                 });
             });
             assert_eq!(terms.join(" "), expected, "{text}");

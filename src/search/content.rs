@@ -1,0 +1,190 @@
+//! The tags and text of a rendered page, without what nobody searches for, such as scripts, icons
+//! and line numbers.
+
+use std::convert::Infallible;
+
+use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
+use html5gum::{Emitter, ForwardingEmitter, Span, State, Tokenizer};
+
+pub enum Token<'a> {
+    Open(&'a StartTag),
+    Close(&'a str),
+    Text(&'a str),
+}
+
+/// A start tag, with those of its attributes that the index needs.
+#[derive(Default)]
+pub struct StartTag {
+    pub name: String,
+    pub class: String,
+    pub id: Option<String>,
+    pub href: Option<String>,
+    /// `data-fact`: the entry of a spec that a row is about.
+    pub fact: Option<String>,
+    /// Whether it has `data-search-exclude`.
+    pub is_excluded: bool,
+    is_self_closing: bool,
+}
+
+impl StartTag {
+    pub fn heading_level(&self) -> Option<u8> {
+        match self.name.as_bytes() {
+            [b'h', level @ b'1'..=b'6'] => Some(level - b'0'),
+            _ => None,
+        }
+    }
+
+    fn set(&mut self, attribute: &[u8], value: &str) {
+        match attribute {
+            b"class" => value.clone_into(&mut self.class),
+            b"id" => self.id = Some(value.to_owned()),
+            b"href" => self.href = Some(value.to_owned()),
+            b"data-fact" => self.fact = Some(value.to_owned()),
+            _ => {}
+        }
+    }
+
+    fn is_left_out(&self) -> bool {
+        let has_class = |names: &[&str]| self.class.split(' ').any(|class| names.contains(&class));
+        match self.name.as_str() {
+            "script" | "style" | "svg" | "button" | "select" | "textarea" | "template" => true,
+            "noscript" | "nav" | "math" => true,
+            "a" => has_class(&["headerlink", "footnote-ref", "footnote-backref"]),
+            "span" => self.is_excluded || has_class(&["linenos"]),
+            // An excluded heading takes its whole section with it, which is for the caller to do.
+            _ if self.heading_level().is_some() => false,
+            _ => self.is_excluded || has_class(&["toc", "linenos", "mermaid"]),
+        }
+    }
+
+    fn has_end_tag(&self) -> bool {
+        const VOID: [&str; 12] = [
+            "area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
+            "wbr",
+        ];
+        !self.is_self_closing && !VOID.contains(&self.name.as_str())
+    }
+}
+
+/// Calls `visit` with each token of `html`, in order.
+pub fn read(html: &str, visit: impl FnMut(Token)) {
+    let filter = TokenFilter {
+        visit,
+        tag: StartTag::default(),
+        attribute: Vec::new(),
+        left_out: String::new(),
+        depth: 0,
+    };
+    let mut emitter = CallbackEmitter::new(filter);
+    emitter.naively_switch_states(true);
+    let Ok(()) = Tokenizer::new_with_emitter(html, Lenient(emitter)).finish();
+}
+
+/// Gathers html5gum's events into tokens. It reuses its buffers, since a page has many tags.
+struct TokenFilter<F> {
+    visit: F,
+    tag: StartTag,
+    /// The name of the attribute whose value comes next.
+    attribute: Vec<u8>,
+    /// The name of the element that is being left out, and how many of that name are open.
+    left_out: String,
+    depth: usize,
+}
+
+impl<F: FnMut(Token)> Callback<Infallible, ()> for TokenFilter<F> {
+    fn handle_event(&mut self, event: CallbackEvent, _: Span<()>) -> Option<Infallible> {
+        let text = |bytes| str::from_utf8(bytes).unwrap_or_default();
+        let tag = &mut self.tag;
+        match event {
+            CallbackEvent::OpenStartTag { name } => {
+                text(name).clone_into(&mut tag.name);
+                tag.class.clear();
+                (tag.id, tag.href, tag.fact, tag.is_excluded) = (None, None, None, false);
+            }
+            CallbackEvent::AttributeName { name } => {
+                tag.is_excluded |= name == b"data-search-exclude";
+                // An empty value has no event of its own.
+                tag.set(name, "");
+                name.clone_into(&mut self.attribute);
+            }
+            CallbackEvent::AttributeValue { value } => tag.set(&self.attribute, text(value)),
+            CallbackEvent::CloseStartTag { self_closing } => {
+                tag.is_self_closing = self_closing;
+                if self.depth > 0 {
+                    self.depth += usize::from(tag.name == self.left_out && tag.has_end_tag());
+                } else if tag.is_left_out() {
+                    self.left_out.clone_from(&tag.name);
+                    self.depth = usize::from(tag.has_end_tag());
+                } else {
+                    (self.visit)(Token::Open(tag));
+                }
+            }
+            CallbackEvent::EndTag { name } if self.depth > 0 => {
+                self.depth -= usize::from(name == self.left_out.as_bytes());
+            }
+            CallbackEvent::EndTag { name } => (self.visit)(Token::Close(text(name))),
+            CallbackEvent::String { value } if self.depth == 0 => {
+                (self.visit)(Token::Text(text(value)));
+            }
+            _ => {}
+        }
+        None
+    }
+}
+
+/// Turns off two habits of html5gum's emitter.
+struct Lenient<F: FnMut(Token)>(CallbackEmitter<TokenFilter<F>>);
+
+impl<F: FnMut(Token)> ForwardingEmitter for Lenient<F> {
+    type Token = Infallible;
+
+    fn inner(&mut self) -> &mut impl Emitter<Token = Infallible> {
+        &mut self.0
+    }
+
+    /// Looking for errors, which nobody would be told of, takes much of the tokenizer's time.
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
+
+    /// Only code is read as raw text. `<title/>` in an SVG would otherwise take the rest of the page.
+    fn emit_current_tag(&mut self) -> Option<State> {
+        let state = self.0.emit_current_tag();
+        let tag = &self.0.callback_mut().tag;
+        let is_code = matches!(tag.name.as_str(), "script" | "style" | "textarea");
+        if is_code && !tag.is_self_closing { state } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(html: &str) -> String {
+        let mut outline = String::new();
+        read(html, |token| {
+            outline += &match token {
+                Token::Open(tag) => format!("({}:{})", tag.name, tag.id.as_deref().unwrap_or("")),
+                Token::Close(name) => format!("(/{name})"),
+                Token::Text(text) => text.to_owned(),
+            }
+        });
+        outline
+    }
+
+    #[test]
+    fn tags_attributes_and_references_are_read_as_a_browser_reads_them() {
+        let cases = [
+            ("<P>é</P>", "(p:)é(/p)"),
+            ("<a title=\"x > id=y\" hidden id = 'a&amp;b'>", "(a:a&b)"),
+            ("<a data-id=\"x\" id=y z>", "(a:y)"),
+            ("a<!-- <b> -->c < d", "ac < d"),
+            ("&lt;&copy;&#x41;&nope; & &amp;lt;", "<©A&nope; & &lt;"),
+            ("<svg><title/><style/><svg></svg>a</svg>b", "b"),
+            ("<script>'<script>'</script>a", "a"),
+        ];
+        for (html, expected) in cases {
+            assert_eq!(outline(html), expected);
+        }
+    }
+}
