@@ -1,4 +1,8 @@
-//! Tera's errors as findings with a place.
+//! Loads the templates, and turns Tera's errors into findings with a place.
+//!
+//! Tera has a type for an error of syntax, of rendering and of inheritance. An unknown filter,
+//! function, component or template comes only as text that is laid out for a terminal, which
+//! [`Report::in_text`] reads.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,28 +16,34 @@ use super::figures::{self, Addition};
 use super::rules::TEMPLATE_ERROR;
 use crate::site::ThemeFiles;
 
-/// Each template as it was typed, and what Tera reads in it besides.
-pub type Sources = BTreeMap<String, (Arc<Source>, Vec<Addition>)>;
+/// The templates by name.
+pub type Sources = BTreeMap<String, Template>;
+
+pub struct Template {
+    typed: Arc<Source>,
+    /// What Tera reads in it besides.
+    additions: Vec<Addition>,
+}
 
 /// Gives Tera the templates, the site's own with the additions of [`figures`].
 pub fn load(tera: &mut Tera, theme: &ThemeFiles) -> (Sources, Vec<Diagnostic>) {
-    let typed =
-        theme.templates.iter().map(|(name, it)| (name.clone(), (Arc::clone(it), Vec::new())));
-    let mut sources: Sources = typed.collect();
+    let template = |typed| Template { typed: Arc::clone(typed), additions: Vec::new() };
+    let mut sources: Sources =
+        theme.templates.iter().map(|(name, typed)| (name.clone(), template(typed))).collect();
     // A syntax error is best told of the text as it was typed.
     let diagnostics = load_as_typed(tera, &sources);
     let mut longer = Vec::new();
-    for (name, (source, additions)) in &mut sources {
+    for (name, Template { typed, additions }) in &mut sources {
         if theme.own.contains_key(name) && tera.contains_template(name) {
-            *additions = figures::in_template(&source.text);
+            *additions = figures::in_template(&typed.text);
         }
         if !additions.is_empty() {
-            longer.push((name.clone(), figures::with_additions(&source.text, additions)));
+            longer.push((name.clone(), figures::with_additions(&typed.text, additions)));
         }
     }
     // Tera takes all or none. Without the additions, it says where it cannot compute with a figure.
     if !longer.is_empty() && tera.add_raw_templates(longer).is_err() {
-        sources.values_mut().for_each(|(_, additions)| additions.clear());
+        sources.values_mut().for_each(|template| template.additions.clear());
     }
     (sources, diagnostics)
 }
@@ -43,18 +53,16 @@ pub fn load(tera: &mut Tera, theme: &ThemeFiles) -> (Sources, Vec<Diagnostic>) {
 /// Tera takes all of a batch or none, and stops at the first syntax error, so the faulty files are
 /// taken out in turn. A template that only misses one of those goes without a finding of its own.
 fn load_as_typed(tera: &mut Tera, sources: &Sources) -> Vec<Diagnostic> {
-    let mut left = sources.clone();
+    let mut left: BTreeMap<&str, &str> =
+        sources.iter().map(|(name, it)| (name.as_str(), it.typed.text.as_str())).collect();
     let mut diagnostics = Vec::new();
-    while let Err(error) = tera.add_raw_templates(left.iter().map(|(name, s)| (name, &s.0.text))) {
+    while let Err(error) = tera.add_raw_templates(left.iter()) {
         let is_consequence = !diagnostics.is_empty();
         let before = left.len();
-        for (name, fault) in placed(&error, sources) {
-            let misses_another = ["unknown component", "unknown template", "template '"]
-                .iter()
-                .any(|start| fault.message.starts_with(start));
-            left.remove(name);
-            if !(is_consequence && misses_another) {
-                diagnostics.push(fault);
+        for placed in placed(&error, sources) {
+            left.remove(placed.template);
+            if !(is_consequence && placed.misses_another) {
+                diagnostics.push(placed.diagnostic);
             }
         }
         if left.len() == before {
@@ -69,7 +77,7 @@ fn load_as_typed(tera: &mut Tera, sources: &Sources) -> Vec<Diagnostic> {
 pub fn in_template(error: &Error, sources: &Sources, name: &str) -> Diagnostic {
     placed(error, sources).into_iter().next().map_or_else(
         || finding(&TEMPLATE_ERROR, Span::file(format!("templates/{name}")), &message(error)),
-        |(_, fault)| fault,
+        |placed| placed.diagnostic,
     )
 }
 
@@ -84,57 +92,81 @@ pub fn in_page(
     let fault = finding(rule, written.clone(), &text);
     match placed(error, sources).into_iter().next() {
         // A message with help comes from a built-in function, and is about the page's arguments.
-        Some((_, inner)) if !text.contains('\n') => fault.related(inner.span, "raised here"),
+        Some(inner) if !text.contains('\n') => fault.related(inner.diagnostic.span, "raised here"),
         _ => fault,
     }
 }
 
-/// Each fault that `error` holds, with the name of its template.
-fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<(&'a str, Diagnostic)> {
-    let at = |name: &str, range: Range<usize>, text: &str| {
-        let (name, (source, additions)) = sources.get_key_value(name)?;
-        let typed = |offset| figures::typed_offset(offset, additions);
-        let range = typed(range.start)..typed(range.end);
-        Some((name.as_str(), finding(&TEMPLATE_ERROR, source.span(range), text)))
-    };
-    match error.kind() {
-        ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
-            at(report.filename(), report.span().range.clone(), report.message())
-                .into_iter()
-                .collect()
-        }
-        ErrorKind::CircularExtend { tpl: name, .. }
-        | ErrorKind::CircularInclude { tpl: name, .. }
-        | ErrorKind::MissingParent { current: name, .. } => {
-            at(name, 0..0, &error.to_string()).into_iter().collect()
-        }
-        ErrorKind::Msg(text) if text.starts_with("error: ") => preformatted(text)
-            .filter_map(|(text, name, line, column)| {
-                let start = offset(&sources.get(name)?.0.text, line, column);
-                at(name, start..start, text)
-            })
-            .collect(),
-        // "Component `a` is defined in both `b.html` and `c.html`" names its files only in words.
-        ErrorKind::Msg(text) => {
-            text.rsplit('`').find_map(|name| at(name, 0..0, text)).into_iter().collect()
-        }
-        _ => Vec::new(),
-    }
+/// A finding in a template.
+struct TemplateFault<'a> {
+    template: &'a str,
+    diagnostic: Diagnostic,
+    /// Whether the fault is that another template, or a component of one, is not loaded.
+    misses_another: bool,
 }
 
-/// The message, file, line and column of each report in a text that Tera has already laid out.
-fn preformatted(text: &str) -> impl Iterator<Item = (&str, &str, usize, usize)> {
-    text.lines().zip(text.lines().skip(1)).filter_map(|(first, second)| {
-        let mut place = second.trim_start().strip_prefix("--> ")?.rsplitn(3, ':');
-        let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
-        Some((first.strip_prefix("error: ")?, place.next()?, line, column))
+/// Each fault that `error` holds, if it is in one of the templates.
+fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<TemplateFault<'a>> {
+    let at = |name: &str, range: Range<usize>, text: &str, misses_another| {
+        let (template, Template { typed, additions }) = sources.get_key_value(name)?;
+        let offset = |offset| figures::typed_offset(offset, additions);
+        let span = typed.span(offset(range.start)..offset(range.end));
+        let diagnostic = finding(&TEMPLATE_ERROR, span, text);
+        Some(TemplateFault { template, diagnostic, misses_another })
+    };
+    Vec::from_iter(match error.kind() {
+        ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+            at(report.filename(), report.span().range.clone(), report.message(), false)
+        }
+        ErrorKind::CircularExtend { tpl, .. } | ErrorKind::CircularInclude { tpl, .. } => {
+            at(tpl, 0..0, &error.to_string(), false)
+        }
+        ErrorKind::MissingParent { current, .. } => at(current, 0..0, &error.to_string(), true),
+        ErrorKind::Msg(text) if text.starts_with("error: ") => {
+            let place = |report: Report| {
+                let start = report.offset_in(&sources.get(report.template)?.typed.text);
+                at(report.template, start..start, report.message, report.misses_another())
+            };
+            return Report::in_text(text).filter_map(place).collect();
+        }
+        // "Component `a` is defined in both `b.html` and `c.html`" names its files only in words.
+        ErrorKind::Msg(text) => text.rsplit('`').find_map(|name| at(name, 0..0, text, false)),
+        _ => None,
     })
 }
 
-fn offset(text: &str, line: usize, column: usize) -> usize {
-    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-    let within = text[start..].chars().take(column.saturating_sub(1));
-    start + within.map(char::len_utf8).sum::<usize>()
+/// An error that Tera has already laid out as `error: MESSAGE` and `--> TEMPLATE:LINE:COLUMN`.
+struct Report<'a> {
+    message: &'a str,
+    template: &'a str,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Report<'a> {
+    fn in_text(text: &'a str) -> impl Iterator<Item = Self> {
+        text.lines().zip(text.lines().skip(1)).filter_map(|(first, second)| {
+            let mut place = second.trim_start().strip_prefix("--> ")?.rsplitn(3, ':');
+            let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
+            Some(Self {
+                message: first.strip_prefix("error: ")?,
+                template: place.next()?,
+                line,
+                column,
+            })
+        })
+    }
+
+    fn misses_another(&self) -> bool {
+        ["Unknown component", "Unknown template"].iter().any(|lead| self.message.starts_with(lead))
+    }
+
+    fn offset_in(&self, template: &str) -> usize {
+        let lines = template.split_inclusive('\n').take(self.line.saturating_sub(1));
+        let start: usize = lines.map(str::len).sum();
+        let within = template[start..].chars().take(self.column.saturating_sub(1));
+        start + within.map(char::len_utf8).sum::<usize>()
+    }
 }
 
 fn message(error: &Error) -> String {
@@ -144,7 +176,7 @@ fn message(error: &Error) -> String {
         }
         other => {
             let text = other.to_string();
-            preformatted(&text).next().map_or_else(|| text.clone(), |report| report.0.to_owned())
+            Report::in_text(&text).next().map_or(&*text, |report| report.message).to_owned()
         }
     }
 }
@@ -156,4 +188,20 @@ fn finding(rule: &'static Rule, span: Span, text: &str) -> Diagnostic {
     let first = letters.next().into_iter().flat_map(char::to_lowercase);
     let fault = Diagnostic::new(rule, span, first.chain(letters).collect::<String>());
     if help.is_empty() { fault } else { fault.help(help) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reports_are_read_as_tera_words_them() {
+        let text = "ü {{ 1 | nope }}\n{{ <nope /> }}\n{% include 'nope' %}";
+        let error = Tera::new().add_raw_template("a.html", text).unwrap_err().to_string();
+        let reports: Vec<_> = Report::in_text(&error).collect();
+        let misses: Vec<_> =
+            reports.iter().map(|it| (it.template, it.line, it.misses_another())).collect();
+        assert_eq!(misses, [("a.html", 1, false), ("a.html", 2, true), ("a.html", 3, true)]);
+        assert!(text[reports[0].offset_in(text)..].starts_with("nope"));
+    }
 }

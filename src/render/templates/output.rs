@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::syntax;
 use super::trace::Printed;
-use crate::markdown::markup::{self, Draft, Open};
+use crate::markdown::markup::{self, Draft, LeftOpen};
 use crate::site::ThemeFiles;
 
 /// Further values are left out too, but a finding for each would say nothing new.
@@ -28,7 +28,7 @@ pub struct Output {
     /// The strings in their expressions, escaped. An author wrote these, so they are not values.
     strings: FxHashSet<String>,
     /// What each of them leaves open when it is read alone, which another template may yet close.
-    left_open: Vec<(Open, Span)>,
+    left_open: Vec<(LeftOpen, Span)>,
 }
 
 impl Output {
@@ -92,7 +92,7 @@ impl Output {
     }
 
     /// The place in a template that is most like the printed `line`.
-    fn place_of_opening(&self, open: &Open, line: &str) -> Option<&Span> {
+    fn place_of_opening(&self, open: &LeftOpen, line: &str) -> Option<&Span> {
         let places = self.left_open.iter().filter(|(its, _)| its == open).map(|(_, at)| at);
         places.max_by_key(|at| {
             let typed = at.source().text[at.range().start..].bytes();
