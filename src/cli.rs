@@ -11,46 +11,31 @@ mod init;
 mod lint;
 mod reference;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
-use arguments::{Arguments, Command, Import, Place, SlurmOutput};
+use anyhow::{Context, bail};
+use arguments::{Arguments, Command, Import, SiteOptions, SlurmOutput};
 use clap::Parser;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::output::console;
-use crate::pipeline::{Aim, Request};
 use crate::world::World;
 use crate::{config, serve};
 
 /// Enough for the deepest nesting that the parsers accept.
 const STACK_BYTES: usize = 8 << 20;
 
-/// How a command ended, when its call and its environment were sound.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Passed,
-    /// The author's files have errors.
-    Failed,
-}
-
-impl Outcome {
-    fn failed_if(failed: bool) -> Self {
-        if failed { Self::Failed } else { Self::Passed }
-    }
-}
+/// Success, or failure if the author's files have errors. An `Err` is a wrong call or a broken
+/// environment.
+type Outcome = anyhow::Result<ExitCode>;
 
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
-    match threads().and_then(|threads| threads.install(|| dispatch(arguments))) {
-        Ok(Outcome::Passed) => ExitCode::SUCCESS,
-        Ok(Outcome::Failed) => ExitCode::from(1),
-        Err(error) => {
-            console::say(&format!("error: {error:#}"));
-            ExitCode::from(2)
-        }
-    }
+    let outcome = threads().and_then(|threads| threads.install(|| dispatch(arguments)));
+    outcome.unwrap_or_else(|error| {
+        console::say(&format!("error: {error:#}"));
+        ExitCode::from(2)
+    })
 }
 
 /// A thread for each core, or fewer where a login node limits a user's threads.
@@ -59,58 +44,49 @@ fn threads() -> anyhow::Result<ThreadPool> {
     start(0).or_else(|_| start(2)).or_else(|_| start(1)).context("cannot start a thread")
 }
 
-fn dispatch(Arguments { place, command }: Arguments) -> anyhow::Result<Outcome> {
+fn dispatch(Arguments { site, command }: Arguments) -> Outcome {
+    let print = |text: String| console::print(&text).map(|()| ExitCode::SUCCESS);
     match command {
-        Command::Init { dir } => init::run(&place.root.unwrap_or_default().join(dir)),
-        Command::Check(options) => check::run(&place.request(Aim::Check)?, &options),
-        Command::Build(options) => {
-            let base_url = options.base_url.clone();
-            build::run(&Request { base_url, ..place.request(Aim::Build)? }, &options)
+        Command::Init { dir } => init::run(&site.root.unwrap_or_default().join(dir)),
+        Command::Check(options) => check::run(site.open()?, &options),
+        Command::Build(options) => build::run(site.open()?, &options),
+        Command::Serve(options) => serve::run(site.open()?, &options).map(|()| ExitCode::SUCCESS),
+        Command::Lint { target, scripts } => {
+            cluster::compare(&site.open()?, &target, |spec| lint::run(spec, &scripts))
         }
-        Command::Serve(options) => {
-            serve::run(place.request(Aim::Preview)?, &options).map(|()| Outcome::Passed)
+        Command::Drift(SlurmOutput { target, files }) => {
+            let world = site.open()?;
+            cluster::compare(&world, &target, |spec| drift::run(&world, spec, &files))
         }
-        Command::Lint { cluster, report, scripts } => {
-            cluster::compare(&place.open()?, &cluster, &report, |spec| lint::run(spec, &scripts))
-        }
-        Command::Drift(SlurmOutput { cluster, report, files }) => {
-            let world = place.open()?;
-            cluster::compare(&world, &cluster, &report, |spec| drift::run(&world, spec, &files))
-        }
-        Command::Import(Import::Slurm(SlurmOutput { cluster, report, files })) => {
-            let world = place.open()?;
-            cluster::change(&world, &cluster, &report, |setup| {
-                import_slurm::run(&world, setup, &cluster, &files)
+        Command::Import(Import::Slurm(SlurmOutput { target, files })) => {
+            let world = site.open()?;
+            cluster::change(&world, &target, |setup| {
+                import_slurm::run(&world, setup, &target.cluster, &files)
             })
         }
-        Command::Import(Import::Mkdocs) => import_mkdocs::run(&place.open()?),
-        Command::Explain { rule, all } => reference::explain(rule.as_deref(), all),
-        Command::Schema { file } => reference::schema(file),
-        Command::Completions { shell } => reference::completions(shell),
-        Command::Licenses => reference::licenses(),
+        Command::Import(Import::Mkdocs) => import_mkdocs::run(&site.open()?),
+        Command::Explain { rule, all } => print(reference::explain(rule.as_deref(), all)?),
+        Command::Schema { file } => print(reference::schema(file)),
+        Command::Completions { shell } => print(reference::completions(shell)),
+        Command::Licenses => print(reference::licenses()),
     }
 }
 
-impl Place {
-    fn request(&self, aim: Aim) -> anyhow::Result<Request> {
-        Ok(Request { world: self.open()?, base_url: None, aim })
-    }
-
+impl SiteOptions {
+    /// Opens the site in `--root`, or else the nearest one from the current folder upwards.
     fn open(&self) -> anyhow::Result<World> {
-        World::open(&self.folder()?, &self.allow_read, &self.allow_env)
-    }
-
-    fn folder(&self) -> anyhow::Result<PathBuf> {
-        const HINT: &str = "`clusterdoc init DIR` writes one";
-        if let Some(root) = &self.root {
-            let found = config::file_in(root).map(|_| root.clone());
-            return found.with_context(|| {
-                format!("there is no site.toml or mkdocs.yml in {}; {HINT}", root.display())
-            });
-        }
-        let here = std::env::current_dir().context("cannot open the current folder")?;
-        config::find_root(&here).with_context(|| {
-            format!("there is no site.toml or mkdocs.yml in or above {}; {HINT}", here.display())
-        })
+        let (start, depth, within) = match &self.root {
+            Some(root) => (root.clone(), 1, "in"),
+            None => {
+                let here = std::env::current_dir().context("cannot open the current folder")?;
+                (here, usize::MAX, "in or above")
+            }
+        };
+        let Some(root) = start.ancestors().take(depth).find(|it| config::file_in(it).is_some())
+        else {
+            let (start, hint) = (start.display(), "`clusterdoc init DIR` writes one");
+            bail!("there is no site.toml or mkdocs.yml {within} {start}; {hint}");
+        };
+        World::open(root, &self.allow_read, &self.allow_env)
     }
 }

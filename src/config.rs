@@ -6,7 +6,7 @@ mod model;
 mod nav;
 mod withhold;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base::diagnostic::{Diagnostic, Rule};
 use base::places::Places;
@@ -29,12 +29,12 @@ pub struct Settings {
     pub places: Places,
 }
 
-/// How long the settings that are read must hold.
+/// What the settings are read for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lasting {
+pub enum ReadFor {
     ThisRun,
-    /// They will be stored, so a switch in the environment cannot turn off what withholds.
-    Always,
+    /// `import mkdocs` stores them, so today's environment must not turn off what withholds pages.
+    Storing,
 }
 
 pub const OWN_FILE: &str = "site.toml";
@@ -51,22 +51,17 @@ pub fn mkdocs_file_in(folder: &Path) -> Option<&'static str> {
     FILES.into_iter().skip(1).find(|name| world::is_present(&folder.join(name)))
 }
 
-/// The nearest folder, from `start` upwards, that holds a site.
-pub fn find_root(start: &Path) -> Option<PathBuf> {
-    start.ancestors().find(|folder| file_in(folder).is_some()).map(Path::to_owned)
-}
-
 /// Reads the settings in `file`. There are none if they are too faulty to go on with.
 pub fn read(
     world: &World,
     file: &str,
-    lasting: Lasting,
+    read_for: ReadFor,
     faults: &mut Vec<Diagnostic>,
 ) -> Option<Settings> {
     let source = world.read(file).map_err(|error| faults.push(error.about_file(file))).ok()?;
     let is_own = file == OWN_FILE;
     let Parsed { value, places, diagnostics } =
-        if is_own { toml_file::read(&source) } else { mkdocs::read(world, &source, lasting) };
+        if is_own { toml_file::read(&source) } else { mkdocs::read(world, &source, read_for) };
     faults.extend(diagnostics);
     let config = value?;
     if places.exact("title").is_none() {

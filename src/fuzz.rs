@@ -11,7 +11,7 @@ use spec::published::Publication;
 use tempfile::TempDir;
 
 use crate::output::report::{self, Format};
-use crate::pipeline::{Aim, Loaded, Purpose, Request, Verdict};
+use crate::pipeline::{Loaded, Purpose, Request, Verdict};
 use crate::render::highlight::Highlighter;
 use crate::render::{builder, view};
 use crate::site::PageText;
@@ -41,7 +41,7 @@ impl Default for Bench {
             std::fs::write(folder.path().join(path), text).expect("a file");
         }
         let world = World::open(folder.path(), &[], &[]).expect("a site");
-        let loaded = Request { world, base_url: None, aim: Aim::Check }
+        let loaded = Request::new(world, Purpose::Preview)
             .load(None, Look::Once, &|_| true)
             .expect("a site");
         Self { model: Model::new(&loaded.site.setup.specs[0]), folder, loaded }
@@ -77,7 +77,7 @@ impl Bench {
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
         loaded.site.pages[0] =
             loaded.prepared.parse(&loaded.site.world, "a.md", PageText::new(source, false));
-        let page = loaded.examine(0, Purpose::Publish(&Highlighter::default()), None);
+        let page = loaded.examine(0, None);
         let entries: Vec<_> = page.rendered.entry.iter().collect();
         assert!(!search::build(&entries, &[], &config::Search::default()).is_empty());
         loaded.first_verdict(Some((0, &page.report)))
@@ -110,7 +110,7 @@ impl Bench {
         // A new world, since one remembers every path that it is asked for.
         let world = World::open(self.folder.path(), &[], &[]).expect("a site");
         let mut faults = Vec::new();
-        let settings = config::read(&world, "mkdocs.yml", config::Lasting::Always, &mut faults);
+        let settings = config::read(&world, "mkdocs.yml", config::ReadFor::Storing, &mut faults);
         let _ = settings.map(|settings| config::to_toml(&settings.config));
         Verdict::of_faults(faults)
     }
@@ -136,13 +136,8 @@ impl Bench {
             );
         }
         let table = Source::new("a.csv", text);
-        Verdict::of_faults(
-            site::parse_data(&table, table.span(0..0))
-                .err()
-                .map(|fault| *fault)
-                .into_iter()
-                .collect(),
-        )
+        let fault = site::parse_data(&table, table.span(0..0)).err();
+        Verdict::of_faults(Vec::from_iter(fault.map(|fault| *fault)))
     }
 }
 

@@ -8,13 +8,13 @@ mod files;
 mod load;
 mod pages;
 mod prepared;
-mod referred;
 pub mod rules;
+mod unreferenced;
 mod verdict;
 
-pub use examine::{Examined, Purpose};
+pub use examine::Examined;
 pub use files::Content;
-pub use load::{Aim, Loaded, Request};
+pub use load::{Loaded, Purpose, Request};
 pub use verdict::Verdict;
 
 /// Called before the work on each page with the number of pages, and told whether to go on.

@@ -21,7 +21,8 @@ use hosts::Hosts;
 use worker::Worker;
 
 use crate::output::console;
-use crate::pipeline::Request;
+use crate::pipeline::{Purpose, Request};
+use crate::world::World;
 
 const DEFAULT_PORT: u16 = 8000;
 
@@ -41,10 +42,10 @@ pub struct Options {
     open: bool,
 }
 
-pub fn run(request: Request, options: &Options) -> anyhow::Result<()> {
+pub fn run(world: World, options: &Options) -> anyhow::Result<()> {
     let listener = bind(options)?;
     let bound = listener.local_addr()?;
-    let (worker, snapshots) = Worker::start(request, options.poll)?;
+    let (worker, snapshots) = Worker::start(Request::new(world, Purpose::Preview), options.poll)?;
     let ip = if bound.ip().is_unspecified() { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { bound.ip() };
     let address =
         format!("http://{}{}", SocketAddr::new(ip, bound.port()), snapshots.borrow().base().path());

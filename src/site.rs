@@ -3,21 +3,20 @@
 pub mod addresses;
 mod cluster_names;
 mod data;
+mod editorial;
 mod filter;
-mod folder;
-mod frame;
 mod history;
 pub mod inventory;
 mod jinja;
 mod links;
 mod listing;
 mod nav;
+mod outputs;
 mod page;
 mod page_clusters;
-mod published;
+mod page_filter;
 mod redirects;
-mod review;
-mod screen;
+mod safe_settings;
 mod setup;
 mod spec_copies;
 mod tags;
@@ -30,17 +29,17 @@ pub use cluster_names::ClusterRef;
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;
+pub use editorial::without_html_comments;
 pub use filter::{is_stray, own_patterns};
 pub use history::History;
 pub use links::{Leads, Link};
-pub use listing::{Doubt, File, Listing, left_out, left_out_in_doubt};
+pub use listing::{File, Listing, Suspicion, left_out, left_out_as_suspect};
 pub use nav::{Nav, NavItem, NavLink};
+pub use outputs::{EMPTY_SITE, Outputs, Target};
 pub use page::Page;
 pub use page_clusters::PageClusters;
-pub use published::{EMPTY_SITE, Published, Target};
+pub use page_filter::{PageFilter, PageText, Withheld};
 pub use redirects::Redirect;
-pub use review::without_html_comments;
-pub use screen::{PageText, Screen, Withheld};
 pub use setup::Setup;
 pub use spec_copies::SpecCopies;
 pub use tags::{Selection, Tags};
@@ -51,9 +50,9 @@ use crate::world::World;
 pub static RULES: &[&Rule] = &[
     &listing::BROKEN_SYMLINK,
     &listing::LEFT_OUT,
-    &screen::MAYBE_WITHHELD,
-    &published::EMPTY_SITE,
-    &published::DUPLICATE_OUTPUT,
+    &page_filter::MAYBE_WITHHELD,
+    &outputs::EMPTY_SITE,
+    &outputs::DUPLICATE_OUTPUT,
     &nav::BROKEN_NAV_ENTRY,
     &redirects::BROKEN_REDIRECT,
 ];
@@ -67,7 +66,7 @@ pub struct Site {
     pub pages: Vec<Arc<Page>>,
     /// The files that are published as they are.
     pub listing: Arc<Listing>,
-    pub published: Arc<Published>,
+    pub outputs: Arc<Outputs>,
     pub nav: Arc<Nav>,
     pub tags: Arc<Tags>,
     pub redirects: Arc<[Redirect]>,
@@ -86,27 +85,27 @@ impl Site {
         history: Arc<History>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (mut published, pages) =
-            Published::new(pages, &listing, generated, setup.is_mkdocs(), diagnostics);
-        let mut redirects = redirects::read(&setup, &pages, &mut published, diagnostics);
-        let nav = Nav::new(&setup, &pages, &published, diagnostics);
-        redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut published);
+        let (mut outputs, pages) =
+            Outputs::new(pages, &listing, generated, setup.is_mkdocs(), diagnostics);
+        let mut redirects = redirects::read(&setup, &pages, &mut outputs, diagnostics);
+        let nav = Nav::new(&setup, &pages, &outputs, diagnostics);
+        redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut outputs);
         let (redirects, nav) = (redirects.into(), nav.into());
         let tags = Tags::new(&setup, &pages).into();
-        let (published, references) = (published.into(), Arc::default());
-        Self { world, setup, pages, listing, published, nav, tags, redirects, history, references }
+        let (outputs, references) = (outputs.into(), Arc::default());
+        Self { world, setup, pages, listing, outputs, nav, tags, redirects, history, references }
     }
 
     /// Gives a page a new text, unless that would change what other pages show of it.
     pub fn replace_page(&mut self, page: Arc<Page>) -> Option<()> {
-        let old = &mut self.pages[self.published.page_at(&page.path)?];
+        let old = &mut self.pages[self.outputs.page_at(&page.path)?];
         (old.path == page.path && old.looks_like(&page)).then(|| *old = page)
     }
 
     /// A page's own title, else what the navigation calls it, else its file's name.
     pub fn title(&self, index: usize) -> &str {
         let page = &self.pages[index];
-        self.nav.title(index).filter(|_| !page.has_title).unwrap_or(&page.title)
+        if page.has_title { &page.title } else { self.nav.title(index).unwrap_or(&page.title) }
     }
 
     /// The day of a page's last commit, such as `2026-01-31`, if the site shows it.
@@ -116,8 +115,10 @@ impl Site {
 
     /// Where a page is edited, if the site says.
     pub fn edit_url(&self, page: &Page) -> Option<String> {
-        let template =
-            self.setup.config.repository.edit_url.as_ref().filter(|_| !page.generated)?;
+        let (Some(template), false) = (&self.setup.config.repository.edit_url, page.generated)
+        else {
+            return None;
+        };
         let stem = base::url::page_stem(&page.path).unwrap_or(&page.path);
         let url = template.replace("{path_noext}", &base::url::encode(stem));
         Some(url.replace("{path}", &base::url::encode(&page.path)))

@@ -9,7 +9,6 @@
 
 #![expect(clippy::disallowed_methods, reason = "this is where inputs are read")]
 
-mod atomic;
 mod decode;
 mod disk;
 mod error;
@@ -24,11 +23,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
-pub use atomic::{write_atomically, write_new};
 use base::paths::normalise;
 use base::source::Source;
 pub use decode::lossy_text;
-pub use disk::{Entry, Kind, MAX_TEXT_BYTES, is_present, read_bytes};
+pub use disk::{Entry, MAX_TEXT_BYTES, is_present, read_bytes};
 pub use error::{FORBIDDEN_PATH, RULES, ReadError};
 pub use git::GitError;
 use jiff::Timestamp;
@@ -41,16 +39,19 @@ use self::step::{Question, Recorder};
 /// What one site may read. A clone shares everything with its original.
 #[derive(Clone)]
 pub struct World {
-    access: Arc<Access>,
+    bounds: Arc<Bounds>,
     ignored: Arc<Mutex<Ignored>>,
     recorder: Recorder,
 }
 
-struct Access {
+/// Where the site lies, and what else the command line has allowed it.
+struct Bounds {
     root: PathBuf,
     /// The repository or else the root, and then the folders that the command line allows.
     readable: Vec<PathBuf>,
+    /// The environment variables whose text may be published.
     variables: Vec<String>,
+    /// See [`World::named_paths`].
     named: Mutex<BTreeSet<PathBuf>>,
 }
 
@@ -71,30 +72,30 @@ impl World {
         for folder in folders {
             readable.push(real(folder)?);
         }
-        let access =
-            Access { root, readable, variables: variables.to_vec(), named: Mutex::default() };
-        Ok(Self { access: access.into(), ignored: Arc::default(), recorder: Recorder::default() })
+        let bounds =
+            Bounds { root, readable, variables: variables.to_vec(), named: Mutex::default() };
+        Ok(Self { bounds: bounds.into(), ignored: Arc::default(), recorder: Recorder::default() })
     }
 
     /// The real, absolute path of the site's folder.
     pub fn root(&self) -> &Path {
-        &self.access.root
+        &self.bounds.root
     }
 
     /// The repository that holds the root, or else the root.
     pub fn repository(&self) -> &Path {
-        &self.access.readable[0]
+        &self.bounds.readable[0]
     }
 
     /// Each path that the site has ever named and may read, whether or not it exists. The preview
     /// watches these, and a build writes over none of them.
     pub fn named_paths(&self) -> Vec<PathBuf> {
-        lock(&self.access.named).iter().cloned().collect()
+        lock(&self.bounds.named).iter().cloned().collect()
     }
 
     fn remember(&self, path: PathBuf) {
-        if self.access.readable.iter().any(|folder| path.starts_with(folder)) {
-            lock(&self.access.named).insert(path);
+        if self.bounds.readable.iter().any(|folder| path.starts_with(folder)) {
+            lock(&self.bounds.named).insert(path);
         }
     }
 
@@ -136,7 +137,7 @@ impl World {
     /// The real path of an absolute one, if the site may read it.
     fn confine(&self, path: &Path) -> Result<PathBuf, ReadError> {
         let real = self.real_path(path)?;
-        let inside = self.access.readable.iter().find_map(|folder| real.strip_prefix(folder).ok());
+        let inside = self.bounds.readable.iter().find_map(|folder| real.strip_prefix(folder).ok());
         let inside = inside.ok_or(ReadError::Outside)?;
         if inside.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
             return Err(ReadError::Git);
@@ -146,7 +147,7 @@ impl World {
 
     /// Whether git ignores an absolute path, or a folder that holds it and does not hold `trusted`.
     pub fn is_ignored(&self, path: &Path, trusted: &Path) -> bool {
-        let Some(top) = self.access.readable.iter().find(|top| path.starts_with(top)) else {
+        let Some(top) = self.bounds.readable.iter().find(|top| path.starts_with(top)) else {
             return false;
         };
         let below = trusted.ancestors().find(|folder| path.starts_with(folder)).unwrap_or(top);
@@ -159,7 +160,7 @@ impl World {
     /// Whether git ignores an absolute path in which a name starts with a dot. That is where secrets
     /// are kept. The folders that hold the root, or that the command line has allowed, do not count.
     pub fn is_ignored_dot_file(&self, path: &Path) -> bool {
-        let allowed = self.access.readable.iter().map(PathBuf::as_path);
+        let allowed = self.bounds.readable.iter().map(PathBuf::as_path);
         let trusted = self.root().ancestors().chain(allowed);
         let holding = trusted.filter_map(|folder| Some((folder, path.strip_prefix(folder).ok()?)));
         holding.max_by_key(|(folder, _)| folder.as_os_str().len()).is_some_and(|(folder, rest)| {
@@ -174,7 +175,7 @@ impl World {
     }
 
     pub fn may_publish_variable(&self, name: &str) -> bool {
-        self.access.variables.iter().any(|allowed| allowed == name)
+        self.bounds.variables.iter().any(|allowed| allowed == name)
     }
 
     /// Whether a moment is still to come.

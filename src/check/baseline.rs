@@ -142,9 +142,8 @@ impl Baseline {
         {
             for (finding, entry) in findings.iter_mut().zip(&entries).filter(|(f, _)| is_open(f)) {
                 let (place, figures) = entry.identity();
-                let Some(lines) = unused.get_mut(&(place, figures.filter(|_| has_figures))) else {
-                    continue;
-                };
+                let figures = if has_figures { figures } else { None };
+                let Some(lines) = unused.get_mut(&(place, figures)) else { continue };
                 let left = if same_line {
                     lines.get_mut(&*entry.context)
                 } else {

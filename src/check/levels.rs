@@ -31,10 +31,8 @@ static UNKNOWN_RULE: Rule = Rule {
 /// A finding if no rule has this name.
 pub fn unknown_rule(name: &str, at: &Span, rules: &[&Rule]) -> Option<Diagnostic> {
     rules.iter().all(|rule| rule.name != name).then(|| {
-        let help = match suggest::closest(name, rules.iter().map(|rule| rule.name)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`clusterdoc explain` lists the rules".to_owned(),
-        };
+        let meant = suggest::closest(name, rules.iter().map(|rule| rule.name));
+        let help = suggest::meant_or(meant, "`clusterdoc explain` lists the rules");
         Diagnostic::new(&UNKNOWN_RULE, at.clone(), format!("there is no rule `{name}`")).help(help)
     })
 }

@@ -161,20 +161,14 @@ impl<'a> Links<'a> {
                 continue;
             }
             findings.tally.links.checked += 1;
-            let path = paths::normalise(url::decode(path_of(typed)).trim_start_matches('/'));
-            if self.site.published.at(&path).is_none() {
+            let path = paths::from_top(&url::decode(url::split_suffix(typed).0));
+            if self.site.outputs.at(&path).is_none() {
                 let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
-                let help = match suggests
-                    .then(|| suggest::closest_path(&path, self.paths()))
-                    .flatten()
-                {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "add the file to the content folder, or remove the setting".to_owned(),
-                };
+                let meant = suggests.then(|| suggest::closest_path(&path, self.paths())).flatten();
+                let advice = "add the file to the content folder, or remove the setting";
                 let message = format!("`{typed}` is not a file of the site");
-                findings.push(
-                    Diagnostic::new(rule, self.site.setup.places.get(&key), message).help(help),
-                );
+                let fault = Diagnostic::new(rule, self.site.setup.places.get(&key), message);
+                findings.push(fault.help(suggest::meant_or(meant, advice)));
             }
         }
         findings
@@ -218,42 +212,35 @@ impl<'a> Links<'a> {
 
     fn unknown_reference(&self, link: &Link, suggests: bool) -> Diagnostic {
         let meant = suggests.then(|| suggest::closest(&link.typed, self.site.reference_ids()));
-        let help = match meant.flatten() {
-            Some(id) => format!("did you mean `{id}`?"),
-            None => {
-                format!("put `[](){{#{}}}` above the heading that it should lead to", link.typed)
-            }
-        };
+        let advice =
+            format!("put `[](){{#{}}}` above the heading that it should lead to", link.typed);
+        let help = suggest::meant_or(meant.flatten(), &advice);
         let message = format!("no page has the id `{}`", link.typed);
         Diagnostic::new(&BROKEN_LINK, link.at.clone(), message).help(help)
     }
 
     fn broken(&self, from: usize, link: &Link, suggests: bool) -> Diagnostic {
-        let typed = path_of(link.typed.trim());
-        let is_image = link.kind == LinkKind::Image
-            || mime_guess::from_path(typed)
-                .first()
-                .is_some_and(|kind| link.kind == LinkKind::Html && kind.type_() == "image");
+        let (typed, _) = url::split_suffix(link.typed.trim());
+        let names_image = mime_guess::from_path(typed).first_or_text_plain().type_() == "image";
+        let is_image = link.kind == LinkKind::Image || (link.kind == LinkKind::Html && names_image);
         let (rule, message) = if is_image {
             (&MISSING_IMAGE, format!("the image `{typed}` is not a file of the site"))
         } else {
             (&BROKEN_LINK, format!("`{typed}` is not a page or file of the site"))
         };
         let first = typed.split('/').next().unwrap_or(typed);
-        let help = match suggests.then(|| self.meant(from, typed, link.kind)).flatten() {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if first.contains('@') => format!("for a mail address, write `mailto:{typed}`"),
-            None if first.starts_with("www.")
-                || first.split('.').filter(|part| !part.is_empty()).count() > 2 =>
-            {
-                format!("for another site, write `https://{typed}`")
-            }
-            None if typed.starts_with('/') => {
-                "correct the path; for another site on this host, write the whole address"
-                    .to_owned()
-            }
-            None => "correct the path, or remove the link".to_owned(),
+        let labels = first.split('.').filter(|label| !label.is_empty()).count();
+        let advice = if first.contains('@') {
+            &format!("for a mail address, write `mailto:{typed}`")
+        } else if first.starts_with("www.") || labels > 2 {
+            &format!("for another site, write `https://{typed}`")
+        } else if typed.starts_with('/') {
+            "correct the path; for another site on this host, write the whole address"
+        } else {
+            "correct the path, or remove the link"
         };
+        let meant = suggests.then(|| self.meant(from, typed, link.kind)).flatten();
+        let help = suggest::meant_or(meant.as_deref(), advice);
         Diagnostic::new(rule, link.at.clone(), message).help(help)
     }
 
@@ -263,17 +250,15 @@ impl<'a> Links<'a> {
         let path = paths::join(paths::parent(&page.path), &url::decode(typed));
         let path = path.trim_start_matches(['.', '/']);
         let as_url = Url::of_page(path, site.setup.config.urls.directories);
-        let exact =
-            match site.published.at_url(path).or_else(|| site.published.at_url(as_url.as_str())) {
-                Some(Target::Page(index)) => Some(site.pages[index].path.as_str()),
-                Some(Target::Redirect(index)) => {
-                    site.redirects[index].page.map(|index| site.pages[index].path.as_str())
-                }
-                Some(Target::File(_) | Target::Generated) => Some(path),
-                None => None,
-            };
+        let target = site.outputs.at_url(path).or_else(|| site.outputs.at_url(as_url.as_str()));
+        let path_of = |index: usize| site.pages[index].path.as_str();
+        let exact = target.and_then(|target| match target {
+            Target::Page(index) => Some(path_of(index)),
+            Target::Redirect(index) => site.redirects[index].page.map(path_of),
+            Target::File(_) | Target::Generated => Some(path),
+        });
         let meant = exact.or_else(|| suggest::closest_path(path, self.paths()))?;
-        Some(match (kind, site.published.page_at(meant)) {
+        Some(match (kind, site.outputs.page_at(meant)) {
             (LinkKind::Html, Some(index)) => page.url.href_to(site.pages[index].url.as_str()),
             (LinkKind::Html, None) => page.url.href_to(meant),
             _ => Url::new(&page.path).href_to(meant),
@@ -284,8 +269,4 @@ impl<'a> Links<'a> {
         let pages = self.site.pages.iter().map(|page| page.path.as_str());
         pages.chain(self.site.listing.files.iter().map(|file| file.path.as_str()))
     }
-}
-
-fn path_of(link: &str) -> &str {
-    link.split(['#', '?']).next().unwrap_or(link)
 }

@@ -32,18 +32,15 @@ pub fn first_diagram(page: &Inventory<'_>) -> Option<Span> {
 pub fn check(site: &Site, at: &Span) -> Option<Diagnostic> {
     let mentions = |text: &str| text.to_lowercase().contains("mermaid");
     let setup = &site.setup;
-    let draws = |path: &str| match site.published.at(&paths::normalise(path)) {
+    let draws = |path: &str| match site.outputs.at(&paths::normalise(path)) {
         Some(Target::File(index)) => {
             site.world.read(&site.listing.files[index].shown).is_ok_and(|js| mentions(&js.text))
         }
         _ => false,
     };
     let mut scripts = setup.config.theme.extra_javascript.iter().map(|script| script.path());
-    let mut templates =
-        site.listing.templates.iter().filter_map(|file| setup.theme.templates.get(&file.path));
-    if scripts.any(|path| mentions(path) || draws(path))
-        || templates.any(|template| mentions(&template.text))
-    {
+    let mut templates = setup.theme.own.values().map(|template| template.text.as_str());
+    if scripts.any(|path| mentions(path) || draws(path)) || templates.any(mentions) {
         return None;
     }
     let line = if setup.is_mkdocs() {
@@ -54,10 +51,8 @@ pub fn check(site: &Site, at: &Span) -> Option<Diagnostic> {
     let help = format!(
         "copy `mermaid.min.js` from a release of Mermaid into the content folder, and add {line}"
     );
-    let first_line =
-        at.source().span(at.range().start..at.source().line_around(at.range().start).end);
-    Some(
-        Diagnostic::new(&MISSING_SCRIPT, first_line, "no script draws the site's Mermaid diagrams")
-            .help(help),
-    )
+    let (source, start) = (at.source(), at.range().start);
+    let first_line = source.span(start..source.line_around(start).end);
+    let message = "no script draws the site's Mermaid diagrams";
+    Some(Diagnostic::new(&MISSING_SCRIPT, first_line, message).help(help))
 }

@@ -12,7 +12,7 @@ use crate::output::report::Format;
 #[command(name = "clusterdoc", version, after_help = EXIT_STATUS)]
 pub struct Arguments {
     #[command(flatten)]
-    pub place: Place,
+    pub site: SiteOptions,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -20,7 +20,7 @@ pub struct Arguments {
 const EXIT_STATUS: &str = "Exit status: 0 without errors, 1 with errors in the site's files, 2 for a wrong call or a broken environment.";
 
 #[derive(Args)]
-pub struct Place {
+pub struct SiteOptions {
     /// The site's folder [default: the nearest one upwards with a site.toml or mkdocs.yml]
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]
     pub root: Option<PathBuf>,
@@ -44,11 +44,8 @@ pub enum Command {
     Serve(crate::serve::Options),
     /// Check batch scripts against a cluster
     Lint {
-        /// The cluster's id
-        #[arg(long, value_name = "ID")]
-        cluster: String,
         #[command(flatten)]
-        report: Report,
+        target: ClusterOptions,
         #[arg(required = true, value_name = "SCRIPT")]
         scripts: Vec<PathBuf>,
     },
@@ -81,19 +78,25 @@ pub enum Import {
 }
 
 #[derive(Args)]
-pub struct SlurmOutput {
+pub struct ClusterOptions {
     /// The cluster's id
     #[arg(long, value_name = "ID")]
     pub cluster: String,
     #[command(flatten)]
-    pub report: Report,
+    pub report: ReportOptions,
+}
+
+#[derive(Args)]
+pub struct SlurmOutput {
+    #[command(flatten)]
+    pub target: ClusterOptions,
     /// Output of `scontrol show nodes|partitions|config` or `sacctmgr -P show qos`, or slurm.conf
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }
 
 #[derive(Args)]
-pub struct Report {
+pub struct ReportOptions {
     /// How findings are printed
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
@@ -105,7 +108,7 @@ pub struct Report {
 #[derive(Args)]
 pub struct Check {
     #[command(flatten)]
-    pub report: Report,
+    pub report: ReportOptions,
     /// Record today's findings, so that only new ones fail
     #[arg(long)]
     pub write_baseline: bool,

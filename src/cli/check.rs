@@ -1,5 +1,6 @@
 //! `clusterdoc check`.
 
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
@@ -7,15 +8,15 @@ use anyhow::{Context, bail};
 use super::Outcome;
 use super::arguments::Check;
 use crate::check::baseline::Baseline;
-use crate::output::console::{self, Progress};
-use crate::output::report;
+use crate::output::{atomic, console, report};
 use crate::pipeline::{Examined, Purpose, Request, Verdict};
 use crate::site::Site;
-use crate::world::{self, Look, ReadError, World};
+use crate::world::{Look, ReadError, World};
 
-pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
-    let examined = examine(request, Purpose::Check, &Progress::start());
-    let (verdict, pages) = match examined {
+pub fn run(world: World, options: &Check) -> Outcome {
+    // Annotations name a file from the top of the repository.
+    let folder = world.root().strip_prefix(world.repository()).unwrap_or("".as_ref()).to_owned();
+    let (verdict, pages) = match examine(&Request::new(world, Purpose::Check)) {
         Ok(examined) => {
             let (verdict, site) = (examined.verdict(), &examined.loaded.site);
             // A baseline that cannot be read is reported below, and not written over.
@@ -28,37 +29,26 @@ pub fn run(request: &Request, options: &Check) -> anyhow::Result<Outcome> {
         }
         Err(verdict) => (verdict, None),
     };
-    console::print_findings(&verdict, options.report.format, &within_repository(&request.world))?;
+    console::print_findings(&verdict, options.report.format, &folder.to_string_lossy())?;
     console::say_summary(&verdict, pages);
     if options.write_baseline && verdict.fails(false) {
         console::say(
             "The baseline is unchanged: it cannot accept an error that leaves a file unread.",
         );
     }
-    Ok(Outcome::failed_if(verdict.fails(options.report.strict)))
+    Ok(if verdict.fails(options.report.strict) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 /// Reads and examines a whole site. The error is for one whose settings cannot be read.
-pub fn examine(
-    request: &Request,
-    purpose: Purpose<'_>,
-    progress: &Progress,
-) -> Result<Examined, Verdict> {
-    let loaded =
-        request.load(None, Look::Once, &progress.stage("reading")).map_err(Verdict::of_faults)?;
-    Examined::new(Arc::new(loaded), purpose, None, &progress.stage("checking"))
-        .ok_or_else(Verdict::default)
+pub fn examine(request: &Request) -> Result<Examined, Verdict> {
+    let loaded = request.load(None, Look::Once, &console::progress("reading"));
+    let loaded = Arc::new(loaded.map_err(Verdict::of_faults)?);
+    Examined::new(loaded, None, &console::progress("checking")).ok_or_else(Verdict::default)
 }
 
 /// Leaves a site's memory to the system, which frees it far sooner than its destructors would.
 pub fn leave(examined: Examined) {
     std::mem::forget(examined);
-}
-
-/// The path from the repository to the site's root, which annotations need.
-pub fn within_repository(world: &World) -> String {
-    let folder = world.root().strip_prefix(world.repository()).ok();
-    folder.map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
 fn write_baseline(site: &Site, baseline: &Baseline) -> anyhow::Result<()> {
@@ -71,7 +61,7 @@ fn write_baseline(site: &Site, baseline: &Baseline) -> anyhow::Result<()> {
     let Ok(file) = file else {
         bail!("cannot write `{path}`: its folder is missing or outside the repository")
     };
-    world::write_atomically(&file, baseline.to_json().as_bytes())
+    atomic::write(&file, baseline.to_json().as_bytes())
         .with_context(|| format!("cannot write {}", file.display()))?;
     console::say(&format!("Recorded {} in {path}.", report::amount(baseline.count(), "finding")));
     Ok(())

@@ -1,52 +1,48 @@
 //! What the commands about one cluster share: finding its spec, and reporting.
 
-use anyhow::bail;
+use std::process::ExitCode;
+
+use anyhow::Context;
 use base::diagnostic::{Diagnostic, Findings, Severity};
 use base::{paths, suggest};
 use spec::Spec;
 
 use super::Outcome;
-use super::arguments::Report;
-use crate::config::{self, Lasting};
+use super::arguments::ClusterOptions;
+use crate::config::{self, ReadFor};
 use crate::output::console;
 use crate::pipeline::Verdict;
 use crate::site::{Listing, Setup};
 use crate::world::World;
 
-/// Runs a command that compares something with the spec of the cluster `id`.
+/// Runs a command that compares something with the spec of a cluster.
 pub fn compare(
     world: &World,
-    id: &str,
-    report: &Report,
+    options: &ClusterOptions,
     command: impl FnOnce(&Spec) -> anyhow::Result<Findings>,
-) -> anyhow::Result<Outcome> {
-    change(world, id, report, |setup| match setup.spec(id) {
-        Some(spec) => command(spec),
-        None => {
-            let ids = setup.specs.iter().map(|spec| spec.id.as_str());
-            bail!("the site has no cluster `{id}`; {}", suggest::help(id, ids))
-        }
+) -> Outcome {
+    change(world, options, |setup| {
+        let (id, ids) = (&options.cluster, setup.specs.iter().map(|spec| spec.id.as_str()));
+        let unknown = || format!("the site has no cluster `{id}`; {}", suggest::help(id, ids));
+        command(setup.spec(id).with_context(unknown)?)
     })
 }
 
-/// Runs a command about the cluster `id`, unless its spec may be one that cannot be read.
+/// Runs a command about a cluster, unless its spec may be one that cannot be read.
 pub fn change(
     world: &World,
-    id: &str,
-    report: &Report,
+    ClusterOptions { cluster: id, report }: &ClusterOptions,
     command: impl FnOnce(&Setup) -> anyhow::Result<Findings>,
-) -> anyhow::Result<Outcome> {
+) -> Outcome {
     let mut faults = Vec::new();
     let verdict = match read_setup(world, &mut faults) {
         None => Verdict::of_faults(faults),
         Some(setup) if setup.spec(id).is_none() && !setup.unreadable.is_empty() => {
             let content = setup.config.content_folder();
-            let is_unread = |folder: &String, fault: &Diagnostic| {
-                fault.span.path() == paths::join(&paths::join(&content, folder), spec::FILE_NAME)
-            };
+            let spec_in = |folder| paths::join(&paths::join(&content, folder), spec::FILE_NAME);
+            let unread: Vec<String> = setup.unreadable.iter().map(|it| spec_in(it)).collect();
             faults.retain(|fault| {
-                fault.severity == Severity::Error
-                    && setup.unreadable.iter().any(|folder| is_unread(folder, fault))
+                fault.severity == Severity::Error && unread.iter().any(|it| it == fault.span.path())
             });
             Verdict::of_faults(faults)
         }
@@ -54,13 +50,13 @@ pub fn change(
     };
     console::print_findings(&verdict, report.format, "")?;
     console::say_summary(&verdict, None);
-    Ok(Outcome::failed_if(verdict.fails(report.strict)))
+    Ok(if verdict.fails(report.strict) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 /// Reads the settings and every spec, even one that a build leaves out because git ignores it.
 fn read_setup(world: &World, faults: &mut Vec<Diagnostic>) -> Option<Setup> {
     let file = config::file_in(world.root()).unwrap_or(config::OWN_FILE);
-    let settings = config::read(world, file, Lasting::ThisRun, faults)?;
+    let settings = config::read(world, file, ReadFor::ThisRun, faults)?;
     let found = Listing::walk(world, &settings, faults);
     let spec_copies = found.spec_copies(world);
     let listing = found.sift(world, &settings, &spec_copies, faults);

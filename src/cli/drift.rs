@@ -15,15 +15,12 @@ pub fn run(world: &World, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Find
     world::require_readable(files)?;
     let slurm = match import::read(files, world) {
         Ok(slurm) => slurm,
-        Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
+        Err(diagnostics) => return Ok(diagnostics.into()),
     };
     let comparison = Comparison::new(spec, &slurm, false);
     let (unknown, known): (Vec<&Difference>, Vec<&Difference>) =
         comparison.differences.iter().partition(|difference| difference.unknown);
-    let mut findings = Findings {
-        diagnostics: known.into_iter().map(Difference::diagnostic).collect(),
-        ..Findings::default()
-    };
+    let mut findings = Findings::from(Vec::from_iter(known.iter().map(|it| it.diagnostic())));
     findings.diagnostics.extend(not_compared(spec, &unknown));
     findings.diagnostics.extend(stale_allowances(spec, &comparison));
     findings.tally.figures = comparison.figures;
@@ -33,11 +30,11 @@ pub fn run(world: &World, spec: &Spec, files: &[PathBuf]) -> anyhow::Result<Find
 /// One note for all that Slurm has and the spec does not claim to know.
 fn not_compared(spec: &Spec, unknown: &[&Difference]) -> Option<Diagnostic> {
     let open = unknown.iter().filter(|difference| difference.allowed.is_none());
-    let open: Vec<&str> = open.map(|difference| difference.key.as_str()).collect();
-    let shown = open.chunks(SHOWN).next()?.join("`, `");
+    let keys: Vec<&str> = open.map(|difference| difference.key.as_str()).collect();
+    let shown = keys.chunks(SHOWN).next()?.join("`, `");
     let mut message = format!("not compared, because the spec does not give them: `{shown}`");
-    if open.len() > SHOWN {
-        message += &format!(" and {} more", open.len() - SHOWN);
+    if keys.len() > SHOWN {
+        message += &format!(" and {} more", keys.len() - SHOWN);
     }
     let note = Diagnostic::new(&DRIFT, spec.places.get("name"), message);
     Some(note.severity(Severity::Note).help("`clusterdoc import slurm` adds them"))

@@ -1,33 +1,30 @@
 //! `clusterdoc import slurm`: writes or updates a spec from saved Slurm output.
 
 use std::fmt::Write;
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use base::diagnostic::Findings;
 use base::paths;
 use base::source::Source;
 use jobs::slurm::import::{self, Comparison, Difference, SlurmSnapshot};
 use spec::Spec;
 
-use crate::output::console;
+use crate::output::report::amount;
+use crate::output::{atomic, console};
 use crate::site::Setup;
 use crate::world::{self, World};
 
 pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
-    let blank;
-    let (spec, is_new) = match setup.spec(id) {
-        Some(spec) => (spec, false),
-        None => {
-            blank = blank_spec(world, setup, id)?;
-            (&blank, true)
-        }
+    let is_new = setup.spec(id).is_none();
+    let spec = match setup.spec(id) {
+        Some(spec) => spec,
+        None => &blank_spec(world, setup, id)?,
     };
     world::require_readable(files)?;
     let slurm = match import::read(files, world) {
         Ok(slurm) => slurm,
-        Err(diagnostics) => return Ok(Findings { diagnostics, ..Findings::default() }),
+        Err(diagnostics) => return Ok(diagnostics.into()),
     };
     let comparison = Comparison::new(spec, &slurm, true);
     let old = spec.places.source();
@@ -36,11 +33,9 @@ pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow:
     // Nothing is written that the next command could not read.
     let new = Source::new(old.path.clone(), text);
     let (updated, diagnostics) = spec::read(&new, &spec.folder);
-    let Some(updated) = updated else {
-        return Ok(Findings { diagnostics, ..Findings::default() });
-    };
+    let Some(updated) = updated else { return Ok(diagnostics.into()) };
     if let Some(fault) = import::orphaned_partition(spec, &updated, &slurm) {
-        return Ok(Findings { diagnostics: vec![fault], ..Findings::default() });
+        return Ok(vec![fault].into());
     }
     let mut report = if is_new {
         format!("Wrote {}: {}.\n", old.path, contents(&updated))
@@ -57,7 +52,7 @@ pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow:
     console::say(&report);
     let mut diagnostics = super::drift::stale_allowances(spec, &comparison);
     diagnostics.extend(slurm.warnings.iter().cloned());
-    Ok(Findings { diagnostics, ..Findings::default() })
+    Ok(diagnostics.into())
 }
 
 /// The spec that a new cluster starts from.
@@ -67,10 +62,7 @@ fn blank_spec(world: &World, setup: &Setup, id: &str) -> anyhow::Result<Spec> {
     ensure!(plain, "`{id}` cannot name a cluster's folder: use letters, digits, `-` and `_`");
     let path = paths::join(&setup.config.content_folder(), &format!("{id}/{}", spec::FILE_NAME));
     if let Some(other) = setup.specs.iter().find(|spec| spec.folder == id) {
-        return Err(anyhow!(
-            "{path} is the spec of `{0}`: pass `--cluster {0}` to update it",
-            other.id
-        ));
+        bail!("{path} is the spec of `{0}`: pass `--cluster {0}` to update it", other.id);
     }
     let taken = world::is_present(&world.root().join(&path));
     ensure!(!taken, "{path} exists but is not read as a spec: mend it or move it away");
@@ -82,33 +74,20 @@ fn write(world: &World, old: &Source, spec: &Source, is_new: bool) -> anyhow::Re
     let locate =
         |path: &str| world.locate(path).map_err(|error| anyhow!(error.about_file(path).message));
     let file = world.root().join(&spec.path);
-    let mut text = spec.text.clone();
     if is_new {
-        let folders = std::iter::successors(Some(paths::parent(&spec.path)), |folder| {
-            (!folder.is_empty()).then(|| paths::parent(folder))
-        });
-        locate(
-            folders
-                .into_iter()
-                .find(|folder| world.kind(&world.root().join(folder)).is_ok())
-                .unwrap_or(""),
-        )?;
-        fs::create_dir_all(world.root().join(paths::parent(&spec.path)))?;
-        return Ok(world::write_new(&file, spec.text.as_bytes())?);
+        let exists = |folder: &&str| world.kind(&world.root().join(folder)).is_ok();
+        locate(paths::folders_above(&spec.path).find(exists).unwrap_or(""))?;
+        return Ok(atomic::write_new(&file, spec.text.as_bytes())?);
     }
     locate(&spec.path)?;
-    if old.had_crlf() {
-        text = text.replace('\n', "\r\n");
-    }
-    Ok(world::write_atomically(&file, text.as_bytes())?)
+    let text = if old.had_crlf() { &spec.text.replace('\n', "\r\n") } else { &spec.text };
+    Ok(atomic::write(&file, text.as_bytes())?)
 }
 
-fn contents(spec: &Spec) -> String {
-    let cluster = &spec.cluster;
-    let plural = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let nodes = plural(cluster.nodes.values().filter_map(|node| node.node_count()).sum(), "node");
-    let types = plural(cluster.nodes.len() as u64, "type");
-    let partitions = plural(cluster.partitions.len() as u64, "partition");
+fn contents(Spec { cluster, .. }: &Spec) -> String {
+    let nodes: u64 = cluster.nodes.values().filter_map(|node| node.node_count()).sum();
+    let (nodes, types) = (amount(nodes as usize, "node"), amount(cluster.nodes.len(), "type"));
+    let partitions = amount(cluster.partitions.len(), "partition");
     format!("{nodes} of {types}, {partitions}, {} QoS", cluster.qos.len())
 }
 
@@ -152,20 +131,17 @@ fn advice(setup: &Setup, id: &str, slurm: &SlurmSnapshot, is_new: bool) -> Strin
     if !setup.is_mkdocs() {
         return out;
     }
-    let mut lines = String::new();
-    let (file, excluded) = (spec::FILE_NAME, &setup.config.exclude);
-    if !excluded.iter().any(|pattern| pattern.contains(file) || pattern.contains("*.toml")) {
-        lines += &format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {file}\n");
+    let (mut lines, name) = (String::new(), spec::FILE_NAME);
+    if !setup.config.exclude.iter().any(|it| it.contains(name) || it.contains("*.toml")) {
+        lines += &format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {name}\n");
     }
     if setup.config.cluster.is_none() {
         lines += "# The cluster of pages that name no other.\n";
         lines += &format!("extra:\n  clusterdoc:\n    cluster: {id}\n");
     }
     if !lines.is_empty() {
-        let path = &setup.places.source().path;
-        out += &format!(
-            "\nAdd these lines to {path}, merging them with any keys that it has:\n\n{lines}"
-        );
+        let file = &setup.places.source().path;
+        out += &format!("\nAdd these lines to {file}, merging them with any keys that it has:\n\n");
     }
-    out
+    out + &lines
 }

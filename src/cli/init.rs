@@ -1,12 +1,12 @@
 //! `clusterdoc init`.
 
-use std::fs;
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
 use super::Outcome;
-use crate::output::console;
+use crate::output::{atomic, console};
 use crate::{config, world};
 
 /// `site.toml` comes last, so that an interrupted `init` can be run again.
@@ -18,7 +18,7 @@ const FILES: [(&str, &str); 5] = [
     (config::OWN_FILE, "format = 1\ntitle = \"User guide\"\n"),
 ];
 
-pub fn run(dir: &Path) -> anyhow::Result<Outcome> {
+pub fn run(dir: &Path) -> Outcome {
     if let Some(name) = config::file_in(dir) {
         bail!("{} is a site already, and is left as it is", dir.join(name).display());
     }
@@ -28,13 +28,12 @@ pub fn run(dir: &Path) -> anyhow::Result<Outcome> {
             console::say(&format!("Kept {}.", file.display()));
             continue;
         }
-        fs::create_dir_all(file.parent().unwrap_or(dir))
-            .and_then(|()| world::write_new(&file, text.as_bytes()))
+        atomic::write_new(&file, text.as_bytes())
             .with_context(|| format!("cannot write {}", file.display()))?;
     }
     console::say(&format!(
         "Wrote a site to {0}. Preview it with `clusterdoc serve --root {0}`.",
         dir.display()
     ));
-    Ok(Outcome::Passed)
+    Ok(ExitCode::SUCCESS)
 }

@@ -19,9 +19,9 @@ pub use environment::FORBIDDEN_VARIABLE;
 use environment::Resolved;
 use serde_json::Value;
 use serde_path_to_error::Segment;
-use translation::{Translated, Translation};
+use translation::Translation;
 
-use super::{Config, Lasting};
+use super::{Config, ReadFor};
 use crate::world::World;
 
 pub static UNSUPPORTED_SETTING: Rule = Rule {
@@ -42,24 +42,24 @@ pub static UNSUPPORTED_SETTING: Rule = Rule {
 /// Each fault costs one more pass over the settings, so their number is bounded.
 const MAX_FAULTS: usize = 100;
 
-pub fn read(world: &World, source: &Arc<Source>, lasting: Lasting) -> Parsed<Config> {
-    let (value, places) = match inherit::read(world, source) {
+pub fn read(world: &World, source: &Arc<Source>, read_for: ReadFor) -> Parsed<Config> {
+    let (value, places) = match inherit::read(world, source, 0) {
         Ok(read) => read,
         Err(fault) => {
             return Parsed { value: None, places: Places::new(source), diagnostics: vec![*fault] };
         }
     };
-    let resolved = Resolved::new(&value, world, &BTreeSet::new());
-    let (mut translated, mut lacks_python) = translate(&resolved, &places, world, lasting);
-    let refused = translated.stand_ins;
+    let (resolved, without_refused);
+    resolved = Resolved::new(&value, &places, world, BTreeSet::new());
+    let mut translation = translate(&resolved, read_for);
+    let refused = translation.used_stand_ins();
     if !refused.is_empty() {
         // The rest of the site is still checked, as if those variables were not set.
-        let without = Resolved::new(&value, world, &refused);
-        (translated, lacks_python) = translate(&without, &places, world, lasting);
+        without_refused = Resolved::new(&value, &places, world, refused.clone());
+        translation = translate(&without_refused, read_for);
     }
-    let mut diagnostics = translated.diagnostics;
-    diagnostics.extend(refused.iter().filter_map(|&number| resolved.refusal(number, &places)));
-    let (settings, places) = (translated.settings, translated.places);
+    let Translation { settings, places, mut diagnostics, lacks_python, .. } = translation;
+    diagnostics.extend(refused.iter().filter_map(|&number| resolved.refusals.get(number).cloned()));
 
     let format = settings["format"].as_u64().filter(|&format| format > toml_file::FORMAT.into());
     if let Some(format) = format {
@@ -70,20 +70,13 @@ pub fn read(world: &World, source: &Arc<Source>, lasting: Lasting) -> Parsed<Con
     Parsed { value: value.map(|config| Config { lacks_python, ..config }), places, diagnostics }
 }
 
-/// Returns the translation, and whether any plugin or hook is left out.
-fn translate(
-    from: &Resolved,
-    places: &Places,
-    world: &World,
-    lasting: Lasting,
-) -> (Translated, bool) {
-    let texts_read = Default::default();
-    let mut translation = Translation::new(from, places, lasting, &texts_read);
+fn translate<'a>(from: &'a Resolved<'a>, read_for: ReadFor) -> Translation<'a> {
+    let mut translation = Translation::new(from, read_for);
     site::translate(&mut translation);
-    theme::translate(&mut translation, world);
-    let lacks_python = plugins::translate(&mut translation, world);
+    theme::translate(&mut translation);
+    plugins::translate(&mut translation);
     translation.overlay("extra.clusterdoc");
-    (translation.finish(), lacks_python)
+    translation
 }
 
 /// Serde stops at the first fault, so the faulty key is taken out and the rest is tried again.
@@ -93,15 +86,12 @@ fn deserialize(mut value: Value, places: &Places, faults: &mut Vec<Diagnostic>) 
             Ok(config) => return Some(config),
             Err(error) => error,
         };
-        let path: Vec<String> = error
-            .path()
-            .iter()
-            .filter_map(|segment| match segment {
-                Segment::Seq { index } => Some(index.to_string()),
-                Segment::Map { key } => Some(key.clone()),
-                _ => None,
-            })
-            .collect();
+        let names = error.path().iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(index.to_string()),
+            Segment::Map { key } => Some(key.clone()),
+            _ => None,
+        });
+        let path: Vec<String> = names.collect();
         let key = path.iter().fold(String::new(), |key, name| child_key(&key, name));
         faults.push(
             toml_file::SerdeError::read(&error.inner().to_string()).diagnostic(places.get(&key)),

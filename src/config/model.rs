@@ -267,8 +267,7 @@ impl Config {
 
     /// Like [`Config::nav_targets`], as paths in the content folder.
     pub fn nav_paths(&self) -> Vec<String> {
-        let path = |typed: &str| base::paths::normalise(typed.trim_start_matches('/'));
-        self.nav_targets().into_iter().map(path).collect()
+        self.nav_targets().into_iter().map(base::paths::from_top).collect()
     }
 
     pub fn language(&self) -> &str {

@@ -1,7 +1,7 @@
 //! Standard output and standard error. A reader that has gone, as after `| head`, is no fault.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -55,45 +55,20 @@ pub fn say_summary(verdict: &Verdict, pages: Option<usize>) {
     }
 }
 
-/// A bar on a terminal, for work that takes long enough to notice.
-pub struct Progress {
-    bar: Option<ProgressBar>,
-    started: Instant,
-}
-
-impl Progress {
-    pub fn start() -> Self {
-        let style = ProgressStyle::with_template("{msg:8} {bar:30} {pos}/{len}").ok();
-        let style = style.filter(|_| io::stderr().is_terminal());
-        Self {
-            bar: style.map(|style| ProgressBar::hidden().with_style(style)),
-            started: Instant::now(),
-        }
-    }
-
-    /// Starts a stage. The result counts one of its steps, given their number.
-    pub fn stage(&self, name: &'static str) -> impl Fn(usize) -> bool + Sync {
-        if let Some(bar) = &self.bar {
-            bar.set_message(name);
-            bar.set_position(0);
-        }
-        move |steps| {
-            if let Some(bar) = &self.bar {
-                if bar.is_hidden() && self.started.elapsed() > PATIENCE {
-                    bar.set_draw_target(ProgressDrawTarget::stderr());
-                }
-                bar.set_length(steps as u64);
-                bar.inc(1);
+/// Counts one step of a stage, given their number. On a terminal, a stage that takes long enough to
+/// notice shows a bar, which is cleared when this is dropped.
+pub fn progress(stage: &'static str) -> impl Fn(usize) -> bool + Sync {
+    let style = ProgressStyle::with_template("{msg:8} {bar:30} {pos}/{len}");
+    let bar = style.map(|style| ProgressBar::hidden().with_style(style).with_message(stage));
+    let is_terminal = io::stderr().is_terminal();
+    move |steps| {
+        if is_terminal && let Ok(bar) = &bar {
+            if bar.is_hidden() && bar.elapsed() > PATIENCE {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
             }
-            true
+            bar.set_length(steps as u64);
+            bar.inc(1);
         }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
+        true
     }
 }

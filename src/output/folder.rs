@@ -5,11 +5,9 @@
 //! wrote is widened before the moves and narrowed after, so it always covers them, and nothing
 //! outside it is ever replaced or deleted.
 
-#![expect(clippy::disallowed_methods, reason = "the output folder is no input of the site")]
-
+mod destination;
 mod lock;
 mod moves;
-mod place;
 mod record;
 
 use std::collections::BTreeSet;
@@ -19,9 +17,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, bail};
+use base::paths;
+pub use destination::choose;
 use lock::Lock;
 use moves::Moves;
-pub use place::choose;
 use tempfile::TempDir;
 
 const STAGING: &str = ".clusterdoc-staging-";
@@ -78,14 +77,8 @@ impl Output {
         let staging =
             tempfile::Builder::new().prefix(STAGING).tempdir_in(folder).with_context(cannot)?;
         fs::create_dir(staging.path().join("site")).with_context(cannot)?;
-        Ok(Self {
-            folder: folder.to_owned(),
-            own,
-            was_empty,
-            files: Mutex::default(),
-            staging,
-            _lock: lock,
-        })
+        let (folder, files) = (folder.to_owned(), Mutex::default());
+        Ok(Self { folder, own, was_empty, files, staging, _lock: lock })
     }
 
     /// Adds a file. Nothing in the folder changes yet.
@@ -101,11 +94,7 @@ impl Output {
                 format!("cannot copy {} to {}", from.display(), self.folder.join(path).display())
             }
         };
-        let state = if self.was_empty {
-            State::Staged
-        } else {
-            self.compare(path, body).with_context(cannot)?
-        };
+        let state = self.compare(path, body).with_context(cannot)?;
         if state == State::Staged {
             write_new(&self.staging.path().join("site").join(path), body).with_context(cannot)?;
         }
@@ -114,8 +103,10 @@ impl Output {
     }
 
     fn compare(&self, path: &str, body: Body<'_>) -> anyhow::Result<State> {
-        for (slash, _) in path.match_indices('/') {
-            let above = &path[..slash];
+        if self.was_empty {
+            return Ok(State::Staged);
+        }
+        for above in paths::folders_above(path).rev() {
             match self.folder.join(above).symlink_metadata() {
                 Ok(found) if found.is_dir() => {}
                 Ok(_) if !self.own.contains(above) => return Err(in_the_way(above)),
@@ -147,11 +138,8 @@ impl Output {
         let files = std::mem::take(self.files.get_mut().unwrap_or_else(PoisonError::into_inner));
         let changed = files.iter().filter(|(_, state)| *state == State::Staged).count();
         let unchanged = files.len() - changed;
-        let new: BTreeSet<String> = files
-            .into_iter()
-            .filter(|(_, state)| *state != State::Theirs)
-            .map(|(path, _)| path)
-            .collect();
+        let ours = files.into_iter().filter(|(_, state)| *state != State::Theirs);
+        let new: BTreeSet<String> = ours.map(|(path, _)| path).collect();
         let stale: Vec<&String> = self.own.difference(&new).collect();
         let cannot = || format!("cannot write to {}", self.folder.display());
         // Both records are written before anything changes, since the disk may be full.

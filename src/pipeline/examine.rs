@@ -8,18 +8,10 @@ use super::{Loaded, Tick};
 use crate::check::{self, PageReport};
 use crate::render::article;
 use crate::render::expansion::Expansion;
-use crate::render::highlight::Highlighter;
 use crate::search::{self, PageInfo};
 use crate::site::Leads;
 use crate::site::inventory::Inventory;
 use crate::world::{Key, Step};
-
-#[derive(Clone, Copy)]
-pub enum Purpose<'a> {
-    /// Only findings are wanted, so nothing is highlighted or indexed.
-    Check,
-    Publish(&'a Highlighter),
-}
 
 pub struct ExaminedPage {
     pub report: PageReport,
@@ -43,15 +35,8 @@ pub struct Examined {
 
 impl Examined {
     /// `None` if `tick` said to stop.
-    pub fn new(
-        loaded: Arc<Loaded>,
-        purpose: Purpose<'_>,
-        previous: Option<&Self>,
-        tick: &Tick<'_>,
-    ) -> Option<Self> {
-        let examine = |index: usize| {
-            loaded.examine(index, purpose, previous.and_then(|old| old.pages.get(index)))
-        };
+    pub fn new(loaded: Arc<Loaded>, previous: Option<&Self>, tick: &Tick<'_>) -> Option<Self> {
+        let examine = |index| loaded.examine(index, previous.and_then(|old| old.pages.get(index)));
         let count = loaded.site.pages.len();
         let pages = (0..count).into_par_iter().with_max_len(4);
         let pages = pages.map(|index| tick(count).then(|| examine(index)));
@@ -68,11 +53,10 @@ impl Examined {
 }
 
 impl Loaded {
-    /// Examines the page at `index`, unless `previous` still holds. That had the same purpose.
+    /// Examines the page at `index`, unless `previous` still holds.
     pub fn examine(
         &self,
         index: usize,
-        purpose: Purpose<'_>,
         previous: Option<&Arc<Step<ExaminedPage>>>,
     ) -> Arc<Step<ExaminedPage>> {
         let (site, prepared, info) = (&self.site, &self.prepared, self.info(index));
@@ -92,19 +76,18 @@ impl Loaded {
             // A change to a spec may change the findings of any page, but the HTML of few.
             let given = Key::of((page_key, &expansion.html, has_references.then_some(self.key)));
             let rendered = site.world.step(previous.map(|old| &old.rendered), given, |_, _| {
-                self.render(index, expansion.html, purpose)
+                self.render(index, expansion.html)
             });
             ExaminedPage { report, added_ids: expansion.ids, rendered }
         })
     }
 
-    fn render(&self, index: usize, expanded: Vec<String>, purpose: Purpose<'_>) -> RenderedPage {
-        let highlighter = match purpose {
-            Purpose::Publish(highlighter) => Some(highlighter),
-            // A template of the site's own is given the article, and may fail on what it holds.
-            Purpose::Check if self.has_own_template(index) => None,
-            Purpose::Check => return RenderedPage::default(),
-        };
+    fn render(&self, index: usize, expanded: Vec<String>) -> RenderedPage {
+        let highlighter = self.highlighter.as_deref();
+        // `check` needs an article only for a template of the site's own, which may fail on it.
+        if highlighter.is_none() && !self.has_own_template(index) {
+            return RenderedPage::default();
+        }
         let article = article::render(&self.site, index, expanded, highlighter);
         let entry = highlighter.map(|_| search::extract(&self.info(index), &article));
         RenderedPage { article, entry }
@@ -112,14 +95,13 @@ impl Loaded {
 
     fn info(&self, index: usize) -> PageInfo<'_> {
         let (site, page) = (&self.site, &self.site.pages[index]);
-        let front_matter = &page.document.front_matter;
         PageInfo {
             url: &page.url,
             title: site.title(index),
             cluster: page.clusters.spec(&site.setup).map(|spec| spec.id.as_str()),
             tags: site.tags.of_page(index),
             trail: site.nav.trail(index),
-            front_matter,
+            front_matter: &page.document.front_matter,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use base::diagnostic::Diagnostic;
 
 use super::Loaded;
-use crate::render::layout::{Layout, ThemeFile};
+use crate::render::layout::{self, Layout};
 use crate::render::plain;
 use crate::render::templates::Rendered;
 use crate::site::{File, Target};
@@ -15,7 +15,7 @@ pub enum Content<'a> {
     Page(usize),
     Bytes(Cow<'a, [u8]>),
     Copy(&'a File),
-    /// One of [`Loaded::theme_files`].
+    /// See [`Loaded::theme_file`].
     Theme,
 }
 
@@ -24,32 +24,27 @@ impl Loaded {
         match target {
             Target::Page(index) => Content::Page(index),
             Target::File(index) => Content::Copy(&self.site.listing.files[index]),
-            Target::Redirect(index) => Content::Bytes(
-                plain::redirect(&self.site.redirects[index].href).into_bytes().into(),
-            ),
+            Target::Redirect(index) => {
+                let html = plain::redirect(&self.site.redirects[index].href);
+                Content::Bytes(html.into_bytes().into())
+            }
             Target::Generated => {
-                let of_spec = || {
-                    self.prepared
-                        .spec_files
-                        .iter()
-                        .find(|(its, _)| its == path)
-                        .map(|(_, bytes)| bytes.as_slice())
-                };
-                let bytes = self.site.setup.theme.assets.get(path).copied().or_else(of_spec);
+                let of_spec = self.prepared.spec_files.iter().find(|(its, _)| its == path);
+                let asset = self.site.setup.theme.assets.get(path).copied();
+                let bytes = asset.or(of_spec.map(|(_, bytes)| bytes.as_slice()));
                 bytes.map_or(Content::Theme, |bytes| Content::Bytes(bytes.into()))
             }
         }
     }
 
-    /// A whole page, around its article.
-    pub fn page(&self, index: usize, article: &str) -> Result<String, Box<Diagnostic>> {
-        self.layout.page(&self.site, &self.prepared.templates, index, article).map(|(html, _)| html)
+    /// A whole page, around its article. `None` if its template fails.
+    pub fn page(&self, index: usize, article: &str) -> Option<String> {
+        Some(self.layout.page(&self.site, &self.prepared.templates, index, article).ok()?.0)
     }
 
-    /// The pages and files that the theme adds.
-    pub fn theme_files(&self) -> Vec<ThemeFile> {
-        let files = self.layout.files(&self.site, &self.prepared.templates).into_iter();
-        files.map(|(path, rendered)| (path, rendered.map(|(html, _)| html))).collect()
+    /// The text of one of [`layout::FILES`]. `None` if its template fails.
+    pub fn theme_file(&self, path: &str) -> Option<String> {
+        Some(self.layout.file(&self.site, &self.prepared.templates, path).ok()?.0)
     }
 
     /// Whether the site's own templates have a part in a page. The built-in ones cannot fail.
@@ -65,10 +60,10 @@ impl Loaded {
         faults(self.layout.page(&self.site, &self.prepared.templates, index, article))
     }
 
-    /// What is wrong with the templates of [`Loaded::theme_files`].
+    /// What is wrong with the templates of the files that the theme adds.
     pub fn faults_of_theme_files(&self) -> Vec<Diagnostic> {
-        let files = self.layout.files(&self.site, &self.prepared.templates).into_iter();
-        files.flat_map(|(_, rendered)| faults(rendered)).collect()
+        let render = |path| self.layout.file(&self.site, &self.prepared.templates, path);
+        layout::FILES.into_iter().map(render).flat_map(faults).collect()
     }
 }
 

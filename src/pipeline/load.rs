@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Findings};
 
-use super::pages::{PageReader, PageSteps};
+use super::pages::{PageLoader, PageSteps};
 use super::prepared::Prepared;
-use super::{Tick, referred};
-use crate::config::{self, Lasting, Settings};
+use super::{Tick, unreferenced};
+use crate::config::{self, ReadFor, Settings};
+use crate::render::highlight::Highlighter;
 use crate::render::layout::{self, Layout};
-use crate::site::{EMPTY_SITE, File, History, Listing, Screen, Setup, Site, SpecCopies};
+use crate::site::{EMPTY_SITE, File, History, Listing, PageFilter, Setup, Site, SpecCopies};
 use crate::world::{Key, Look, Step, World};
 
 /// Which site to read.
@@ -20,12 +21,14 @@ pub struct Request {
     pub world: World,
     /// Replaces the site's own `base_url`.
     pub base_url: Option<String>,
-    pub aim: Aim,
+    pub purpose: Purpose,
+    /// Keeps its grammars from one reading to the next. `None` if only findings are wanted.
+    pub highlighter: Option<Arc<Highlighter>>,
 }
 
 /// What a site is read for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
+pub enum Purpose {
     Check,
     /// To show it, so there is no site if it might show too much.
     Preview,
@@ -39,6 +42,8 @@ pub struct Loaded {
     pub site: Site,
     pub prepared: Arc<Step<Prepared>>,
     pub layout: Arc<Layout>,
+    /// See [`Request::highlighter`].
+    pub(super) highlighter: Option<Arc<Highlighter>>,
     /// What is wrong outside the pages' text.
     pub findings: Findings,
     /// Stands for the whole site: if two keys are equal, so is every page.
@@ -54,7 +59,6 @@ struct Steps {
     walk: Arc<Step<Listing>>,
     spec_copies: Arc<Step<Arc<SpecCopies>>>,
     listing: Arc<Step<Arc<Listing>>>,
-    prepared: Arc<Step<Prepared>>,
     history: Arc<Step<Arc<History>>>,
     pages: PageSteps,
     /// Stands for every step but the pages.
@@ -62,6 +66,11 @@ struct Steps {
 }
 
 impl Request {
+    pub fn new(world: World, purpose: Purpose) -> Self {
+        let highlighter = (purpose != Purpose::Check).then(Arc::default);
+        Self { world, base_url: None, purpose, highlighter }
+    }
+
     /// Reads the site. The error holds why there is none, and is empty if `tick` said to stop.
     pub fn load(
         &self,
@@ -73,7 +82,7 @@ impl Request {
         let old = previous.map(|previous| &*previous.steps);
         let file = config::file_in(world.root()).unwrap_or(config::OWN_FILE);
         let settings = world.step(old.map(|old| &old.settings), file, |world, faults| {
-            let mut settings = config::read(world, file, Lasting::ThisRun, faults)?;
+            let mut settings = config::read(world, file, ReadFor::ThisRun, faults)?;
             settings.config.base_url = self.base_url.clone().or(settings.config.base_url);
             Some(settings)
         });
@@ -92,24 +101,24 @@ impl Request {
         });
         let Listing { specs, templates, .. } = &*listing.value;
         let given = (settings.key, specs, templates, spec_copies.key);
-        let prepared = world.step(old.map(|old| &old.prepared), given, |world, faults| {
+        let prepared = world.step(previous.map(|old| &old.prepared), given, |world, faults| {
             let (read, spec_copies) = (read.clone(), Arc::clone(&spec_copies.value));
             Prepared::new(Setup::read(world, read, specs, templates, spec_copies, faults))
         });
         let setup = &prepared.setup;
-        let screen =
-            world.step(None, (), |world, faults| Screen::new(world, setup, &listing, faults));
+        let filter =
+            world.step(None, (), |world, faults| PageFilter::new(world, setup, &listing, faults));
         let faults =
-            [&settings.faults, &walk.faults, &listing.faults, &prepared.faults, &screen.faults];
+            [&settings.faults, &walk.faults, &listing.faults, &prepared.faults, &filter.faults];
         let mut faults: Vec<_> = faults.into_iter().flatten().cloned().collect();
         let may_leak = |fault: &Diagnostic| config::may_leak(fault, &setup.places);
-        if self.aim != Aim::Check && faults.iter().any(may_leak) {
+        if self.purpose != Purpose::Check && faults.iter().any(may_leak) {
             return Err(faults);
         }
 
-        let reader = PageReader { world, prepared: &prepared, screen: &screen };
+        let loader = PageLoader { world, prepared: &prepared, filter: &filter };
         let (pages, history) = rayon::join(
-            || reader.read(&listing.pages, old.map(|old| &old.pages), tick),
+            || loader.read(&listing.pages, old.map(|old| &old.pages), tick),
             || {
                 world.step(old.map(|old| &old.history), settings.key, |world, faults| {
                     Arc::new(History::read(world, setup, faults))
@@ -118,9 +127,8 @@ impl Request {
         );
         faults.extend_from_slice(&history.faults);
         let steps = Arc::new(Steps {
-            around_pages: Key::of([listing.key, prepared.key, screen.key, history.key]),
+            around_pages: Key::of([listing.key, prepared.key, filter.key, history.key]),
             pages: pages.ok_or_else(Vec::new)?,
-            prepared: Arc::clone(&prepared),
             settings,
             walk,
             spec_copies,
@@ -134,7 +142,7 @@ impl Request {
             return Ok(Loaded { site, key, steps, ..previous.clone() });
         }
 
-        let site = assemble(&steps, &reader, &mut faults);
+        let site = assemble(&steps, &loader, &mut faults);
         // A site that has moved may be one page of HTML.
         let is_home = |file: &File| file.path == "index.html";
         let is_empty = site.pages.is_empty() && !site.listing.files.iter().any(is_home);
@@ -142,42 +150,35 @@ impl Request {
         if is_empty && !steps.listing.lacks_content && setup.unreadable.is_empty() {
             faults.push(empty_site(setup));
         }
-        if is_empty && self.aim == Aim::Build {
+        if is_empty && self.purpose == Purpose::Build {
             return Err(faults);
         }
         let mut findings = prepared.findings.clone();
         findings.diagnostics.extend(faults);
         let layout = Arc::new(Layout::new(&site));
-        let outputs_key = Key::of(&site.published);
-        let key = steps.key(outputs_key);
-        Ok(Loaded {
-            site,
-            prepared: Arc::clone(&prepared),
-            layout,
-            findings,
-            key,
-            outputs_key,
-            steps,
-        })
+        let outputs_key = Key::of(&site.outputs);
+        let (key, highlighter) = (steps.key(outputs_key), self.highlighter.clone());
+        let prepared = Arc::clone(&prepared);
+        Ok(Loaded { site, prepared, layout, highlighter, findings, key, outputs_key, steps })
     }
 }
 
-/// Relates the pages to each other, and leaves out the doubtful files that nothing refers to.
-fn assemble(steps: &Steps, reader: &PageReader<'_>, faults: &mut Vec<Diagnostic>) -> Site {
-    let Prepared { setup, templates, spec_files, .. } = &steps.prepared.value;
+/// Relates the pages to each other, and leaves out the suspect files that nothing refers to.
+fn assemble(steps: &Steps, loader: &PageLoader<'_>, faults: &mut Vec<Diagnostic>) -> Site {
+    let Prepared { setup, templates, spec_files, .. } = &loader.prepared.value;
     let generated: Vec<String> = (layout::FILES.iter().map(|path| (*path).to_owned()))
         .chain(setup.theme.assets.keys().cloned())
         .chain(spec_files.iter().map(|(path, _)| path.clone()))
         .collect();
     let site_of = |listing: Arc<Listing>, faults: &mut Vec<Diagnostic>| {
-        let pages = reader.published(&steps.pages, &listing, faults);
+        let pages = loader.published(&steps.pages, &listing, faults);
         let (setup, history) = (Arc::clone(setup), Arc::clone(&steps.history.value));
-        Site::assemble(reader.world.clone(), setup, listing, pages, &generated, history, faults)
+        Site::assemble(loader.world.clone(), setup, listing, pages, &generated, history, faults)
     };
     let mut listing = Arc::clone(&steps.listing.value);
-    if referred::has_doubts(&listing) {
-        let with_doubtful = site_of(listing, &mut Vec::new());
-        listing = Arc::new(referred::listing(with_doubtful, templates, faults));
+    if unreferenced::has_suspects(&listing) {
+        let with_suspect = site_of(listing, &mut Vec::new());
+        listing = Arc::new(unreferenced::leave_out(with_suspect, templates, faults));
     }
     site_of(listing, faults)
 }
@@ -220,7 +221,7 @@ impl Loaded {
 }
 
 impl Steps {
-    /// The outputs count too, since stylesheets and scripts decide on some of the doubtful files.
+    /// The outputs count too, since stylesheets and scripts decide on some of the suspect files.
     fn key(&self, outputs_key: Key) -> Key {
         let pages = Key::of_unordered(self.pages.values().map(|page| page.key));
         Key::of((self.around_pages, pages, outputs_key))

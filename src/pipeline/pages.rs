@@ -12,19 +12,19 @@ use rustc_hash::FxHashMap;
 use super::Tick;
 use super::prepared::Prepared;
 use crate::render::{builder, view};
-use crate::site::{File, Listing, Page, PageText, Screen, Withheld, left_out};
+use crate::site::{File, Listing, Page, PageFilter, PageText, Withheld, left_out};
 use crate::world::{Step, World};
 
-/// What came of each page's file, doubtful ones included, by its path in the content folder.
+/// What came of each page's file, suspect ones included, by its path in the content folder.
 pub type PageSteps = FxHashMap<String, Arc<Step<Result<Arc<Page>, Withheld>>>>;
 
-pub struct PageReader<'a> {
+pub struct PageLoader<'a> {
     pub world: &'a World,
     pub prepared: &'a Step<Prepared>,
-    pub screen: &'a Step<Screen<'a>>,
+    pub filter: &'a Step<PageFilter<'a>>,
 }
 
-impl PageReader<'_> {
+impl PageLoader<'_> {
     /// Reads the pages that have files. `None` if `tick` said to stop.
     pub fn read(
         &self,
@@ -37,12 +37,12 @@ impl PageReader<'_> {
         let world = self.world.offering(self.prepared.key);
         let read = |file: &File| {
             let previous = previous.and_then(|steps| steps.get(&file.path));
-            let given = (self.prepared.key_for_parsing, self.screen.key, &file.path);
+            let given = (self.prepared.key_for_parsing, self.filter.key, &file.path);
             world.step(previous, (given, file.real.as_os_str()), |world, faults| {
                 // A page that cannot be read is empty, so that links to it still hold.
                 let source = file.read(world, faults);
                 let source = source.unwrap_or_else(|| Source::new(&file.shown, ""));
-                let text = self.screen.page(world, &file.path, source, faults)?;
+                let text = self.filter.page(world, &file.path, source, faults)?;
                 Ok(self.prepared.parse(world, &file.path, text))
             })
         };
@@ -63,7 +63,7 @@ impl PageReader<'_> {
             match &step.value {
                 Ok(page) => pages.push(Arc::clone(page)),
                 Err(Withheld::Password) => with_password.push(file.clone()),
-                Err(Withheld::Draft | Withheld::InDoubt) => {}
+                Err(Withheld::Draft | Withheld::Uncertain) => {}
             }
         }
         let help = "clusterdoc encrypts nothing: publish such a page behind a login";

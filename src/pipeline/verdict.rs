@@ -43,7 +43,7 @@ impl Verdict {
     }
 
     pub fn of_faults(diagnostics: Vec<Diagnostic>) -> Self {
-        Self::new(Findings { diagnostics, ..Findings::default() }, None)
+        Self::new(diagnostics.into(), None)
     }
 
     /// Allows the findings that the site's baseline records.
@@ -92,7 +92,7 @@ impl Examined {
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
         findings.merge(examples::settle(reports().flat_map(|report| &report.doubts)));
         findings.merge(links.in_settings());
-        if site.setup.theme.customised {
+        if !site.setup.theme.own.is_empty() {
             findings.diagnostics.extend(loaded.faults_of_theme_files());
         }
         let diagram = reports().find_map(|report| report.first_diagram.as_ref());

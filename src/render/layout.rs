@@ -13,7 +13,6 @@ mod sitemap;
 
 use std::borrow::Cow;
 
-use base::diagnostic::Diagnostic;
 use base::escape;
 use base::url::Url;
 use links::{Link, Origin};
@@ -30,11 +29,8 @@ const NOT_FOUND: &str = "404.html";
 const SEARCH: &str = "search/index.html";
 const SITEMAP: &str = "sitemap.xml";
 
-/// The output paths of [`Layout::files`].
+/// The output paths of [`Layout::file`].
 pub const FILES: [&str; 3] = [NOT_FOUND, SEARCH, SITEMAP];
-
-/// One of [`FILES`] with its text, or with the fault of its template.
-pub type ThemeFile = (&'static str, Result<String, Box<Diagnostic>>);
 
 /// Holds for as long as the site's settings, its navigation and its list of pages do.
 pub struct Layout {
@@ -112,20 +108,19 @@ impl Layout {
         chosen.filter(|name| site.setup.theme.templates.contains_key(*name)).unwrap_or("page.html")
     }
 
-    /// The files of [`FILES`].
-    pub fn files(&self, site: &Site, templates: &Templates) -> Vec<(&'static str, Rendered)> {
+    /// The text of one of [`FILES`].
+    pub fn file(&self, site: &Site, templates: &Templates, path: &str) -> Rendered {
         let render = |template, title, url, origin| {
             let navigation = sidebar::html(&self.outline, None, origin);
             let values = PageValues { title, url, navigation, ..PageValues::default() };
             self.render(site, templates, template, origin, &values)
         };
         let search = Url::new("search/");
-        let texts = [
-            render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base)),
-            render("search.html", "Search", search.as_str(), Origin::Page(&search)),
-            Ok((sitemap::xml(site), Vec::new())),
-        ];
-        FILES.into_iter().zip(texts).collect()
+        match path {
+            SITEMAP => Ok((sitemap::xml(site), Vec::new())),
+            SEARCH => render("search.html", "Search", search.as_str(), Origin::Page(&search)),
+            _ => render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base)),
+        }
     }
 
     fn render(

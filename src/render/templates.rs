@@ -58,7 +58,7 @@ impl Templates {
             publications.iter().map(|one| (&one.concealed.id, &one.json)).collect();
         let clusters = Value::from_serializable(&by_id);
         let site = Value::from_serializable(&setup.config);
-        let data = Value::from(setup.data.values.clone());
+        let data = Value::from(setup.data.clone());
 
         let mut tera = Tera::new();
         tera.set_escape_fn(trace::escape);

@@ -23,7 +23,7 @@ use super::answer::{Answer, Body, answer};
 use super::hosts::Hosts;
 use super::snapshot::Snapshot;
 use super::{peer, reload};
-use crate::site::Published;
+use crate::site::Outputs;
 
 const CHUNK_BYTES: u64 = 1 << 20;
 
@@ -105,21 +105,18 @@ async fn get(mut snapshots: Receiver<Snapshot>, path: &str, query: Option<&str>)
         return events(snapshots, url::decode(query.unwrap_or("")).into_owned());
     }
     let base = snapshots.borrow().base();
-    if base.strip(path).is_some_and(Published::may_be_search_index) {
+    if base.strip(path).is_some_and(Outputs::may_be_search_index) {
         let _ = snapshots.wait_for(|snapshot| snapshot.is_settled).await;
     }
     let (snapshot, path) = (snapshots.borrow().clone(), path.to_owned());
     match tokio::task::spawn_blocking(move || answer(&snapshot, &path)).await {
-        Ok(Answer::Found(path, Body::Bytes(bytes))) => (content_type(&path), bytes).into_response(),
-        Ok(Answer::Found(path, Body::File(file))) => {
-            (content_type(&path), file_body(file)).into_response()
-        }
-        Ok(Answer::Missing(bytes)) => {
-            (StatusCode::NOT_FOUND, content_type("404.html"), bytes).into_response()
+        Ok(Answer::Found(path, body)) => response(&path, body),
+        Ok(Answer::Missing(body)) => {
+            (StatusCode::NOT_FOUND, response("404.html", body)).into_response()
         }
         Ok(Answer::Moved(to)) => {
-            Redirect::temporary(&query.map_or(to.clone(), |query| format!("{to}?{query}")))
-                .into_response()
+            let query = query.map(|query| format!("?{query}")).unwrap_or_default();
+            Redirect::temporary(&(to + &query)).into_response()
         }
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
@@ -149,8 +146,12 @@ fn file_body(mut file: File) -> HttpBody {
     HttpBody::from_stream(stream::iter(chunks))
 }
 
-fn content_type(path: &str) -> [(header::HeaderName, String); 1] {
+fn response(path: &str, body: Body) -> Response {
     let kind = mime_guess::from_path(path).first_or_octet_stream();
     let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
-    [(header::CONTENT_TYPE, format!("{kind}{charset}"))]
+    let headers = [(header::CONTENT_TYPE, format!("{kind}{charset}"))];
+    match body {
+        Body::Bytes(bytes) => (headers, bytes).into_response(),
+        Body::File(file) => (headers, file_body(file)).into_response(),
+    }
 }

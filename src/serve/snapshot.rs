@@ -7,9 +7,6 @@ use base::url::Base;
 use rustc_hash::FxHashMap;
 
 use crate::pipeline::{Examined, Loaded};
-use crate::render::highlight::Highlighter;
-
-pub type Files = FxHashMap<String, Vec<u8>>;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -22,12 +19,11 @@ pub struct Snapshot {
     /// The latest site that was checked in full.
     pub examined: Option<Arc<Examined>>,
     /// The search index of `examined`, made when it is first asked for.
-    pub search: Arc<OnceLock<Files>>,
+    pub search: Arc<OnceLock<FxHashMap<String, Vec<u8>>>>,
     /// Whether all checks have run since the last change.
     pub is_settled: bool,
     /// Those that are not allowed. Until the site has settled, the ones in pages may be out of date.
     pub findings: Arc<[Diagnostic]>,
-    pub highlighter: Arc<Highlighter>,
 }
 
 impl Snapshot {

@@ -68,11 +68,8 @@ impl Watch {
             }
             let is_touch = matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
             let filter = filter.read().unwrap_or_else(PoisonError::into_inner);
-            for path in event
-                .paths
-                .into_iter()
-                .filter(|path| filter.covers(path) && !(is_touch && path.is_dir()))
-            {
+            event.paths.retain(|path| filter.covers(path) && !(is_touch && path.is_dir()));
+            for path in event.paths {
                 flag.store(true, Ordering::Relaxed);
                 let _ = sender.send(path);
             }
@@ -94,18 +91,14 @@ impl Watch {
     /// Watches these paths from now on. If any is new, a change to it may have been missed.
     pub fn follow(&mut self, interest: Interest) -> bool {
         // An editor saves by renaming over a file, so it is the folder that is watched.
-        let holders = interest
-            .files
-            .iter()
-            .filter_map(|file| file.ancestors().skip(1).find(|above| above.is_dir()));
+        let files = interest.files.iter();
+        let holders = files.filter_map(|file| file.ancestors().skip(1).find(|it| it.is_dir()));
         let mut wanted: BTreeMap<PathBuf, RecursiveMode> =
             holders.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive)).collect();
-        let folders: BTreeSet<&PathBuf> =
-            interest.folders.iter().filter(|folder| folder.is_dir()).collect();
-        wanted.extend(folders.iter().map(|&folder| (folder.clone(), RecursiveMode::Recursive)));
-        wanted.retain(|path, _| {
-            !path.ancestors().skip(1).any(|above| folders.contains(&above.to_owned()))
-        });
+        let folders: BTreeSet<&Path> =
+            interest.folders.iter().map(PathBuf::as_path).filter(|it| it.is_dir()).collect();
+        wanted.extend(folders.iter().map(|&folder| (folder.to_owned(), RecursiveMode::Recursive)));
+        wanted.retain(|path, _| !path.ancestors().skip(1).any(|above| folders.contains(above)));
 
         let mut current = self.interest.write().unwrap_or_else(PoisonError::into_inner);
         let mut is_wider = !interest.files.is_subset(&current.files);
@@ -119,11 +112,9 @@ impl Watch {
             wanted.iter().filter(|(path, mode)| self.watched.get(*path) != Some(mode))
         {
             is_wider = true;
-            if let Some(error) = self.watcher.watch(path, mode).err().filter(|_| path.exists()) {
-                console::say(&format!(
-                    "Changes in {} may be missed; try `--poll`: {error}",
-                    path.display()
-                ));
+            if let (Err(error), true) = (self.watcher.watch(path, mode), path.exists()) {
+                let path = path.display();
+                console::say(&format!("Changes in {path} may be missed; try `--poll`: {error}"));
             }
         }
         self.watched = wanted;
@@ -139,16 +130,12 @@ impl Watch {
     pub fn next(&mut self) -> Option<FxHashSet<PathBuf>> {
         let mut paths = FxHashSet::from_iter([self.changes.recv().ok()?]);
         let started = Instant::now();
-        loop {
+        self.has_news.store(false, Ordering::Relaxed);
+        while started.elapsed() <= LONGEST_BATCH
+            && let Ok(path) = self.changes.recv_timeout(QUIET)
+        {
+            paths.insert(path);
             self.has_news.store(false, Ordering::Relaxed);
-            match self.changes.recv_timeout(QUIET) {
-                Ok(path) => drop(paths.insert(path)),
-                Err(_) => break,
-            }
-            if started.elapsed() > LONGEST_BATCH {
-                self.has_news.store(false, Ordering::Relaxed);
-                break;
-            }
         }
         // A watched folder that was replaced has to be watched again.
         self.watched.retain(|folder, _| {

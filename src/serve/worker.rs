@@ -11,8 +11,8 @@ use tokio::sync::watch::{self, Receiver, Sender};
 use super::snapshot::Snapshot;
 use super::watch::{Interest, Watch};
 use crate::config;
-use crate::output::console::{self, Progress};
-use crate::pipeline::{Examined, Loaded, Purpose, Request, Tick, Verdict};
+use crate::output::console;
+use crate::pipeline::{Examined, Loaded, Request, Tick, Verdict};
 use crate::world::Look;
 
 pub struct Worker {
@@ -34,7 +34,7 @@ impl Worker {
         let current = Snapshot { version, ..Snapshot::default() };
         let (snapshots, receiver) = watch::channel(current.clone());
         let mut worker = Self { request, watch, current, snapshots, said: FxHashSet::default() };
-        worker.show(Look::Everywhere, &Progress::start().stage("reading"));
+        worker.show(Look::Everywhere, &console::progress("reading"));
         Ok((worker, receiver))
     }
 
@@ -51,12 +51,12 @@ impl Worker {
     fn follow(&mut self) -> bool {
         let world = &self.request.world;
         let site = self.current.loaded.as_ref().map(|loaded| &loaded.site);
+        let mut excluded = site.iter().flat_map(|site| &site.setup.config.exclude);
         let settings = config::FILES.iter().map(|name| world.root().join(name));
         self.watch.follow(Interest {
             folders: site.map(|site| site.listing.sources.clone()).unwrap_or_default(),
             files: world.named_paths().into_iter().chain(settings).collect(),
-            keeps_strays: site
-                .is_some_and(|site| site.setup.config.exclude.iter().any(|p| p.starts_with('!'))),
+            keeps_strays: excluded.any(|pattern| pattern.starts_with('!')),
         })
     }
 
@@ -65,7 +65,7 @@ impl Worker {
         let verdict = match self.request.load(self.current.loaded.as_deref(), look, tick) {
             Ok(loaded) => {
                 let verdict = loaded.first_verdict(None).with_baseline(&loaded.site);
-                self.adopt(Arc::new(loaded));
+                self.adopt(&Arc::new(loaded));
                 verdict
             }
             Err(faults) => Verdict::of_faults(faults),
@@ -82,11 +82,13 @@ impl Worker {
         self.snapshots.send_replace(self.current.clone());
     }
 
-    /// Shows this site from now on, unless it has lost all its pages.
-    fn adopt(&mut self, loaded: Arc<Loaded>) {
-        if !loaded.site.listing.sources.is_empty() || self.current.loaded.is_none() {
-            self.current.loaded = Some(loaded);
+    /// Shows this site from now on, unless it has lost all its pages. Returns whether it does.
+    fn adopt(&mut self, loaded: &Arc<Loaded>) -> bool {
+        let is_shown = !loaded.site.listing.sources.is_empty() || self.current.loaded.is_none();
+        if is_shown {
+            self.current.loaded = Some(Arc::clone(loaded));
         }
+        is_shown
     }
 
     /// Reads and checks everything. Returns false if a further change came first.
@@ -99,23 +101,15 @@ impl Worker {
             Err(faults) => (Verdict::of_faults(faults), None),
             Ok(loaded) => {
                 let loaded = Arc::new(loaded);
-                let purpose = Purpose::Publish(&self.current.highlighter);
                 let previous = self.current.examined.as_deref();
-                let Some(examined) = Examined::new(Arc::clone(&loaded), purpose, previous, &go_on)
-                else {
+                let Some(examined) = Examined::new(Arc::clone(&loaded), previous, &go_on) else {
                     return false;
                 };
                 let verdict = examined.verdict().with_baseline(&loaded.site);
-                self.adopt(Arc::clone(&loaded));
-                if self.current.loaded.as_ref().is_some_and(|adopted| Arc::ptr_eq(adopted, &loaded))
-                {
-                    self.current.version +=
-                        u64::from(shown.is_none_or(|shown| shown.key != loaded.key));
-                    if examined
-                        .pages
-                        .first()
-                        .is_some_and(|page| loaded.page(0, &page.rendered.article).is_ok())
-                    {
+                if self.adopt(&loaded) {
+                    self.current.version += u64::from(shown.is_none_or(|it| it.key != loaded.key));
+                    let first = examined.pages.first();
+                    if first.is_some_and(|page| loaded.page(0, &page.rendered.article).is_some()) {
                         self.current.last_good = Some(Arc::clone(&loaded));
                     }
                     self.current.examined = Some(Arc::new(examined));

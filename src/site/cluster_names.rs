@@ -34,7 +34,7 @@ impl ClusterNames {
             }
         }
         for (index, folder) in unreadable.iter().enumerate() {
-            names.add(folder.rsplit('/').next().unwrap_or(folder), ClusterRef::Unreadable(index));
+            names.add(base::paths::file_name(folder), ClusterRef::Unreadable(index));
         }
         names
     }

@@ -23,21 +23,16 @@ const MAX_VALUES_IN_ALL: usize = 2_000_000;
 /// Text counts as one more value for each so many bytes.
 const BYTES_PER_VALUE: usize = 64;
 
-#[derive(Default)]
-pub struct Data {
-    /// Held as templates take them, so that there is one copy. A file that cannot be read is none,
-    /// and one that holds nothing is an empty list.
-    pub values: IndexMap<String, Value>,
-}
-
+/// Each file's value by its name, held as templates take it so that there is one copy. A file that
+/// cannot be read is none, and one that holds nothing is an empty list.
 pub fn read(
     world: &World,
     config: &Config,
     places: &Places,
     spec_copies: &SpecCopies,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Data {
-    let (mut data, mut in_all) = (Data::default(), 0);
+) -> IndexMap<String, Value> {
+    let (mut data, mut in_all) = (IndexMap::new(), 0);
     for (name, path) in &config.data {
         let at = places.get(&child_key("data", name));
         // Past the limit, no further file is read.
@@ -52,7 +47,7 @@ pub fn read(
             Ok(if value.is_none() { Vec::<Value>::new().into() } else { value })
         });
         let value = value.and_then(|value| value.map_err(|fault| diagnostics.push(*fault)).ok());
-        data.values.insert(name.clone(), value.unwrap_or_else(Value::none));
+        data.insert(name.clone(), value.unwrap_or_else(Value::none));
     }
     data
 }

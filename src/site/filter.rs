@@ -101,7 +101,7 @@ impl Filter {
 }
 
 pub fn is_spec(path: &str) -> bool {
-    path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(spec::FILE_NAME))
+    paths::file_name(path).eq_ignore_ascii_case(spec::FILE_NAME)
 }
 
 /// Whether patterns match a file, or a folder that holds it.

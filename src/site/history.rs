@@ -32,7 +32,7 @@ impl History {
             String::new()
         });
         let mut dates = latest_dates(&log, &ignored);
-        dates.retain(|path, _| !excluded.matched_path_or_any_parents(path, false).is_ignore());
+        dates.retain(|path, _| !filter::matches(&excluded, path));
         Self(dates)
     }
 
@@ -62,9 +62,8 @@ fn latest_dates(log: &str, ignored: &FxHashSet<&str>) -> FxHashMap<String, Strin
         let Some((hash, date)) = fields.next().and_then(|head| head.split_once(' ')) else {
             continue;
         };
-        if !(7..=hash.len())
-            .any(|length| hash.get(..length).is_some_and(|start| ignored.contains(start)))
-        {
+        let mut abbreviations = (7..=hash.len()).filter_map(|length| hash.get(..length));
+        if !abbreviations.any(|start| ignored.contains(start)) {
             for path in fields.filter(|path| base::url::page_stem(path).is_some()) {
                 dates.entry(path.to_owned()).or_insert_with(|| date.to_owned());
             }

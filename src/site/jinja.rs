@@ -19,11 +19,12 @@ pub struct Unprinted {
     /// In order, and apart from each other.
     pub cuts: Vec<Range<usize>>,
     /// Where text was cut that Jinja might have printed.
-    pub doubts: Vec<(Range<usize>, Doubt)>,
+    pub uncertain: Vec<(Range<usize>, Uncertainty)>,
 }
 
+/// Why it is not known whether Jinja would print some text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doubt {
+pub enum Uncertainty {
     Unclosed,
     Condition,
     /// A condition within a loop, which is template code whatever its outcome.
@@ -54,7 +55,7 @@ enum Branch {
 
 pub fn unprinted(text: &str, syntax: &Syntax, variables: Variables<'_>) -> Unprinted {
     let tags = syntax.tags(text);
-    let mut reader = Reader {
+    let mut interpreter = Interpreter {
         variables,
         open: Vec::new(),
         loops: 0,
@@ -65,14 +66,18 @@ pub fn unprinted(text: &str, syntax: &Syntax, variables: Variables<'_>) -> Unpri
     };
     let mut done = 0;
     for tag in &tags {
-        reader.text(text, done..tag.range.start.max(done));
-        reader.tag(tag);
+        interpreter.text(text, done..tag.range.start.max(done));
+        interpreter.tag(tag);
         done = tag.range.end;
     }
-    reader.text(text, done..text.len());
-    let unclosed = reader.open.iter().find(|open| !open.prints() && open.branch != Branch::Unknown);
-    reader.out.doubts.extend(unclosed.map(|open| (open.tag.clone(), Doubt::Unclosed)));
-    reader.out
+    interpreter.text(text, done..text.len());
+    let unclosed =
+        interpreter.open.iter().find(|open| !open.prints() && open.branch != Branch::Unknown);
+    interpreter
+        .out
+        .uncertain
+        .extend(unclosed.map(|open| (open.tag.clone(), Uncertainty::Unclosed)));
+    interpreter.out
 }
 
 /// The targets and the expression of a `set`. `None` if it has a body in place of an expression.
@@ -91,7 +96,8 @@ impl Open {
     }
 }
 
-struct Reader<'a> {
+/// Follows the statements of a text, as far as needed to tell which parts are printed.
+struct Interpreter<'a> {
     variables: Variables<'a>,
     open: Vec<Open>,
     loops: usize,
@@ -103,7 +109,7 @@ struct Reader<'a> {
     out: Unprinted,
 }
 
-impl Reader<'_> {
+impl Interpreter<'_> {
     fn prints(&self) -> bool {
         self.open.last().is_none_or(Open::prints)
     }
@@ -120,8 +126,9 @@ impl Reader<'_> {
     }
 
     fn report_undecided(&mut self) {
-        let doubt = if self.loops > 0 { Doubt::ConditionInLoop } else { Doubt::Condition };
-        self.out.doubts.extend(self.undecided.take().map(|tag| (tag, doubt)));
+        let why =
+            if self.loops > 0 { Uncertainty::ConditionInLoop } else { Uncertainty::Condition };
+        self.out.uncertain.extend(self.undecided.take().map(|tag| (tag, why)));
     }
 
     fn tag(&mut self, tag: &Tag<'_>) {
@@ -133,7 +140,9 @@ impl Reader<'_> {
         }
         match tag.kind {
             Kind::Comment | Kind::Statement("raw" | "endraw", _) => {}
-            Kind::UnclosedComment => self.out.doubts.push((tag.range.clone(), Doubt::Unclosed)),
+            Kind::UnclosedComment => {
+                self.out.uncertain.push((tag.range.clone(), Uncertainty::Unclosed))
+            }
             Kind::Statement("if", condition) => {
                 self.enter(tag, true, Branch::Passed);
                 self.next_branch(tag, condition);
@@ -251,7 +260,7 @@ mod tests {
     use super::*;
     use crate::config::Jinja;
 
-    fn printed(text: &str) -> (String, Vec<Doubt>) {
+    fn printed(text: &str) -> (String, Vec<Uncertainty>) {
         let syntax = Syntax::new(&Jinja::default()).unwrap();
         let (page, extra) = (
             json!({"gpu": true, "old": "no", "cuda": "12.10"}),
@@ -261,7 +270,7 @@ mod tests {
             Variables::new(page.as_object().unwrap(), extra.as_object().unwrap(), false);
         let found = unprinted(text, &syntax, variables);
         let shown = Source::new("a.md", text).without(&found.cuts).text.clone();
-        (shown, found.doubts.into_iter().map(|(_, doubt)| doubt).collect())
+        (shown, found.uncertain.into_iter().map(|(_, why)| why).collect())
     }
 
     #[test]
@@ -302,31 +311,31 @@ mod tests {
     }
 
     #[test]
-    fn what_jinja_might_not_print_is_cut_with_a_doubt() {
-        for (text, expected, doubt) in [
-            ("a{% if q %}x{% else %}y{% endif %}b", "ab", Doubt::Condition),
-            ("{% set gpu = f() %}{% if gpu %}x{% endif %}", "", Doubt::Condition),
+    fn what_jinja_might_not_print_is_cut_and_reported() {
+        for (text, expected, why) in [
+            ("a{% if q %}x{% else %}y{% endif %}b", "ab", Uncertainty::Condition),
+            ("{% set gpu = f() %}{% if gpu %}x{% endif %}", "", Uncertainty::Condition),
             (
                 "{% if q %}{% set gpu = 0 %}{% endif %}{% if gpu %}x{% endif %}",
                 "",
-                Doubt::Condition,
+                Uncertainty::Condition,
             ),
-            ("{% if q is defined %}x{% endif %}", "", Doubt::Condition),
-            ("{% if not q | default(0) %}x{% endif %}", "", Doubt::Condition),
-            ("{% if not config.site_name %}x{% endif %}", "", Doubt::Condition),
-            ("{% if page.meta.old %}x{% endif %}", "", Doubt::Condition),
-            ("{% if cuda > 12.5 %}x{% endif %}", "", Doubt::Condition),
-            ("{% if 2 in [1] * 99999999999 %}x{% endif %}", "", Doubt::Condition),
+            ("{% if q is defined %}x{% endif %}", "", Uncertainty::Condition),
+            ("{% if not q | default(0) %}x{% endif %}", "", Uncertainty::Condition),
+            ("{% if not config.site_name %}x{% endif %}", "", Uncertainty::Condition),
+            ("{% if page.meta.old %}x{% endif %}", "", Uncertainty::Condition),
+            ("{% if cuda > 12.5 %}x{% endif %}", "", Uncertainty::Condition),
+            ("{% if 2 in [1] * 99999999999 %}x{% endif %}", "", Uncertainty::Condition),
             (
                 "{% for a in b %}{% if a %}x{% endif %}{% endfor %}",
                 "{% for a in b %}{% endfor %}",
-                Doubt::ConditionInLoop,
+                Uncertainty::ConditionInLoop,
             ),
-            ("{% if q %}{{ <partitions /> }}{% endif %}", "", Doubt::Condition),
-            ("a {# x", "a ", Doubt::Unclosed),
-            ("a{% if false %}x", "a", Doubt::Unclosed),
+            ("{% if q %}{{ <partitions /> }}{% endif %}", "", Uncertainty::Condition),
+            ("a {# x", "a ", Uncertainty::Unclosed),
+            ("a{% if false %}x", "a", Uncertainty::Unclosed),
         ] {
-            assert_eq!(printed(text), (expected.to_owned(), vec![doubt]), "{text}");
+            assert_eq!(printed(text), (expected.to_owned(), vec![why]), "{text}");
         }
     }
 

@@ -32,7 +32,7 @@ pub enum Leads {
 impl Link {
     /// A link in the page at index `from`.
     pub(super) fn new(site: &Site, from: usize, typed: &str, kind: LinkKind, at: &Span) -> Self {
-        let (page, (path, _)) = (&site.pages[from], split_path(typed));
+        let (page, (path, _)) = (&site.pages[from], url::split_suffix(typed.trim()));
         let leads = if url::is_external(typed.trim()) {
             Leads::Elsewhere
         } else if path.is_empty() {
@@ -57,23 +57,17 @@ impl Link {
     }
 }
 
-/// The path of a link, and the query or fragment after it.
-fn split_path(typed: &str) -> (&str, &str) {
-    let typed = typed.trim();
-    typed.split_at(typed.find(['#', '?']).unwrap_or(typed.len()))
-}
-
 impl Site {
     /// The address to print for a link in the page at index `from`.
     pub fn href(&self, from: usize, typed: &str, kind: LinkKind) -> String {
-        let (page, (path, suffix)) = (&self.pages[from], split_path(typed));
+        let (page, (path, suffix)) = (&self.pages[from], url::split_suffix(typed.trim()));
         if path.is_empty() || url::is_external(typed.trim()) {
             return typed.to_owned();
         }
         let href = match self.find(page, path, kind) {
             None => return typed.to_owned(),
             Some((Target::Page(index), _)) => page.url.href_to(self.pages[index].url.as_str()),
-            Some((_, found)) if found.is_empty() || self.published.at(&found).is_some() => {
+            Some((_, found)) if found.is_empty() || self.outputs.at(&found).is_some() => {
                 page.url.href_to(&found)
             }
             Some((_, folder)) => page.url.href_to(&format!("{folder}/")),
@@ -93,15 +87,14 @@ impl Site {
 
     /// Tries a path as that of a source file and as an address, in the order that MkDocs has them.
     fn find_as_spelt(&self, page: &Page, path: &str, kind: LinkKind) -> Option<(Target, String)> {
-        let as_source = |path: String| match self.published.page_at(&path) {
+        let as_source = |path: String| match self.outputs.page_at(&path) {
             Some(index) => Some((Target::Page(index), path)),
-            None => self
-                .published
-                .at(&path)
-                .filter(|t| matches!(t, Target::File(_) | Target::Generated))
-                .map(|t| (t, path)),
+            None => match self.outputs.at(&path)? {
+                target @ (Target::File(_) | Target::Generated) => Some((target, path)),
+                Target::Page(_) | Target::Redirect(_) => None,
+            },
         };
-        let as_address = |path: String| self.published.at_url(&path).map(|target| (target, path));
+        let as_address = |path: String| self.outputs.at_url(&path).map(|target| (target, path));
         if path.starts_with('/') {
             let inside = [self.setup.base.strip(path), Some(path.trim_start_matches('/'))];
             let mut inside = inside.into_iter().flatten().map(paths::normalise);

@@ -1,6 +1,6 @@
 //! Which files a site consists of.
 
-mod doubt;
+mod suspect;
 mod walk;
 
 use std::path::PathBuf;
@@ -12,14 +12,14 @@ use base::source::{Source, Span};
 use base::{paths, url};
 use rayon::prelude::*;
 
-use self::doubt::Content;
-pub use self::doubt::Doubt;
+use self::suspect::Inspected;
+pub use self::suspect::Suspicion;
 pub use self::walk::BROKEN_SYMLINK;
 use self::walk::Walk;
 use super::filter::{self, Filter, is_spec};
 use super::spec_copies::SpecCopies;
 use crate::config::{self, Config, Settings};
-use crate::world::{Kind, World};
+use crate::world::World;
 
 pub static LEFT_OUT: Rule = Rule {
     name: "left-out",
@@ -47,7 +47,8 @@ pub struct File {
     pub shown: String,
     /// Its absolute path, with all links resolved.
     pub real: PathBuf,
-    pub doubt: Option<Doubt>,
+    /// With one, the file is published only if the site refers to it.
+    pub suspicion: Option<Suspicion>,
 }
 
 impl File {
@@ -113,7 +114,7 @@ impl Listing {
         SpecCopies::read(world, self.specs.iter().map(|spec| spec.real.as_path()))
     }
 
-    /// Leaves out the files that are never published, and marks those that are in doubt.
+    /// Leaves out the files that are never published, and marks those that are suspect.
     pub fn sift(
         mut self,
         world: &World,
@@ -136,7 +137,7 @@ impl Listing {
         self
     }
 
-    /// Leaves out the copies of specs, and doubts the files whose content gives reason to.
+    /// Leaves out the copies of specs, and marks the files whose content makes them suspect.
     fn look_into_files(
         &mut self,
         world: &World,
@@ -145,13 +146,15 @@ impl Listing {
     ) {
         let mut copies = Vec::new();
         for list in [&mut self.files, &mut self.templates] {
-            let contents: Vec<Content> =
-                list.par_iter().map(|file| Content::of(world, &file.real, spec_copies)).collect();
+            let contents: Vec<Inspected> =
+                list.par_iter().map(|file| Inspected::of(world, &file.real, spec_copies)).collect();
             for (file, content) in std::mem::take(list).into_iter().zip(contents) {
                 match content {
-                    Content::Ordinary => list.push(file),
-                    Content::Doubtful(doubt) => list.push(File { doubt: Some(doubt), ..file }),
-                    Content::HiddenEntries => copies.push(file),
+                    Inspected::Ordinary => list.push(file),
+                    Inspected::Suspect(suspicion) => {
+                        list.push(File { suspicion: Some(suspicion), ..file })
+                    }
+                    Inspected::HiddenEntries => copies.push(file),
                 }
             }
         }
@@ -163,29 +166,32 @@ impl Listing {
     fn apply_settings(&mut self, config: &Config, places: &Places, faults: &mut Vec<Diagnostic>) {
         let unused =
             filter::own_patterns(&config.withhold.unused, "withhold.unused", places, faults);
-        for file in self.files.iter_mut().filter(|file| file.doubt.is_none()) {
+        for file in self.files.iter_mut().filter(|file| file.suspicion.is_none()) {
             let is_unused = filter::matches(&unused, &file.path);
-            file.doubt = Doubt::of_name(&file.path).or(is_unused.then_some(Doubt::Unused));
+            file.suspicion =
+                Suspicion::of_name(&file.path).or(is_unused.then_some(Suspicion::Unused));
         }
         let wanted = filter::own_patterns(&config.publish, "publish", places, faults);
         let all = self.pages.iter_mut().chain(&mut self.specs).chain(&mut self.files);
-        all.filter(|file| filter::matches(&wanted, &file.path)).for_each(|file| file.doubt = None);
+        all.filter(|file| filter::matches(&wanted, &file.path))
+            .for_each(|file| file.suspicion = None);
     }
 
     /// A folder in which git would ignore any page at all is filled by some program. If it is the
     /// content folder or `nav` names it, the site refers to its pages.
     fn trust_generated_folders(&mut self, world: &World, config: &Config) {
-        if self.pages.iter().chain(&self.specs).all(|file| file.doubt.is_none()) {
+        if self.pages.iter().chain(&self.specs).all(|file| file.suspicion.is_none()) {
             return;
         }
         let Ok(content) = world.locate(&config.content_folder()) else { return };
         for folder in config.nav_paths().iter().map(String::as_str).chain([""]) {
             let real = content.join(folder);
-            if matches!(world.kind(&real), Ok(Kind::Folder))
+            if world.kind(&real).is_ok_and(|kind| kind.is_dir())
                 && world.is_ignored(&real.join("any page.md"), &content)
             {
                 let all = self.pages.iter_mut().chain(&mut self.specs);
-                all.filter(|file| is_within(&file.path, folder)).for_each(|file| file.doubt = None);
+                all.filter(|file| is_within(&file.path, folder))
+                    .for_each(|file| file.suspicion = None);
             }
         }
     }
@@ -193,20 +199,20 @@ impl Listing {
     /// A spec that git ignores counts if a page lies beside it, or the settings name its folder.
     fn set_ignored_specs_aside(&mut self, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
         let is_wanted = |folder: &str| {
-            self.pages.iter().any(|page| page.doubt.is_none() && is_within(&page.path, folder))
+            self.pages.iter().any(|page| page.suspicion.is_none() && is_within(&page.path, folder))
                 || config.nav_paths().iter().any(|path| path == folder || is_within(path, folder))
                 || config.cluster.as_deref() == folder.rsplit('/').next()
         };
         let is_unwanted =
-            |spec: &mut File| spec.doubt.is_some() && !is_wanted(paths::parent(&spec.path));
+            |spec: &mut File| spec.suspicion.is_some() && !is_wanted(paths::parent(&spec.path));
         self.ignored_specs = self.specs.extract_if(.., is_unwanted).collect();
-        diagnostics.extend(left_out_in_doubt(&self.ignored_specs, Doubt::Ignored));
+        diagnostics.extend(left_out_as_suspect(&self.ignored_specs, Suspicion::Ignored));
     }
 }
 
-/// Says which files are left out for a doubt, if there are any.
-pub fn left_out_in_doubt(files: &[File], doubt: Doubt) -> Option<Diagnostic> {
-    let note = left_out(files, &format!("{}, and nothing refers to it", doubt.reason()))?;
+/// Says which files are left out as suspect, if there are any.
+pub fn left_out_as_suspect(files: &[File], suspicion: Suspicion) -> Option<Diagnostic> {
+    let note = left_out(files, &format!("{}, and nothing refers to it", suspicion.reason()))?;
     Some(note.help("to publish such a file, link to it or list it in `publish`"))
 }
 
@@ -227,7 +233,7 @@ fn is_within(path: &str, folder: &str) -> bool {
 
 /// Whether a static file is, by its name, a copy of the spec beside it.
 fn is_named_after_spec(path: &str, specs: &[File]) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let name = paths::file_name(path).to_lowercase();
     name.contains("cluster")
         && name.contains(".toml")
         && specs.iter().any(|spec| paths::parent(&spec.path) == paths::parent(path))

@@ -7,9 +7,8 @@ use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::places::child_key;
 use base::{paths, suggest, url};
 
-use super::folder::pages_in;
-use super::page::title_from_name;
-use super::{Page, Published, Setup, Target};
+use super::page::{pages_in, title_from_name};
+use super::{Outputs, Page, Setup, Target};
 use crate::config::{NavEntry, NavTarget, SectionPage};
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
 
@@ -36,11 +35,16 @@ const MAX_SUGGESTIONS: usize = 50;
 pub struct Nav {
     pub items: Vec<NavItem>,
     /// For each page, its first entry.
-    entries: Vec<Option<Entry>>,
+    entries: Vec<Option<Position>>,
 }
 
-/// The titles of the sections above a page, and its own.
-type Entry = (Arc<[String]>, String);
+/// Where a page stands in the navigation.
+#[derive(Clone)]
+struct Position {
+    /// The titles of the sections above it.
+    trail: Arc<[String]>,
+    title: String,
+}
 
 pub struct NavItem {
     pub title: String,
@@ -62,10 +66,10 @@ impl Nav {
     pub(super) fn new(
         setup: &Setup,
         pages: &[Arc<Page>],
-        published: &Published,
+        outputs: &Outputs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut builder = Builder { setup, pages, published, diagnostics, faults: 0 };
+        let mut builder = NavBuilder { setup, pages, outputs, diagnostics, faults: 0 };
         let items = match &setup.config.nav {
             Some(entries) => builder.entries(entries, "nav"),
             None => builder.folder("", (0..pages.len()).collect()),
@@ -91,12 +95,12 @@ impl Nav {
 
     /// The titles of the sections that hold a page, outermost first.
     pub fn trail(&self, page: usize) -> &[String] {
-        self.entries[page].as_ref().map_or(&[], |(trail, _)| trail)
+        self.entries[page].as_ref().map_or(&[], |position| &position.trail)
     }
 
     /// What the navigation calls a page.
     pub fn title(&self, page: usize) -> Option<&str> {
-        self.entries[page].as_ref().map(|(_, title)| title.as_str())
+        self.entries[page].as_ref().map(|position| position.title.as_str())
     }
 
     /// Adds the generated pages that `nav` does not name, since nothing else would lead to them.
@@ -133,10 +137,11 @@ fn place_beside(items: &mut Vec<NavItem>, home: &NavLink, added: &mut Vec<NavIte
     true
 }
 
-fn record(items: &[NavItem], trail: &Arc<[String]>, entries: &mut [Option<Entry>]) {
+fn record(items: &[NavItem], trail: &Arc<[String]>, entries: &mut [Option<Position>]) {
     for item in items {
         if let NavLink::Page(page) = item.link {
-            entries[page].get_or_insert_with(|| (Arc::clone(trail), item.title.clone()));
+            let position = || Position { trail: Arc::clone(trail), title: item.title.clone() };
+            entries[page].get_or_insert_with(position);
         }
         if !item.children.is_empty() {
             record(&item.children, &trail.iter().chain([&item.title]).cloned().collect(), entries);
@@ -149,15 +154,15 @@ fn page_item(title: Option<&String>, index: usize, pages: &[Arc<Page>]) -> NavIt
     NavItem { title, link: NavLink::Page(index), children: Vec::new() }
 }
 
-struct Builder<'a> {
+struct NavBuilder<'a> {
     setup: &'a Setup,
     pages: &'a [Arc<Page>],
-    published: &'a Published,
+    outputs: &'a Outputs,
     diagnostics: &'a mut Vec<Diagnostic>,
     faults: usize,
 }
 
-impl Builder<'_> {
+impl NavBuilder<'_> {
     fn entries(&mut self, entries: &[NavEntry], key: &str) -> Vec<NavItem> {
         let mut items = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
@@ -212,11 +217,11 @@ impl Builder<'_> {
         if url::is_external(typed) {
             return address(typed.to_owned());
         }
-        let whole = paths::normalise(typed.trim_start_matches('/'));
-        if let Some(index) = self.published.page_at(&whole) {
+        let whole = paths::from_top(typed);
+        if let Some(index) = self.outputs.page_at(&whole) {
             return Some(page_item(title, index, self.pages));
         }
-        let (path, suffix) = whole.split_at(whole.find(['#', '?']).unwrap_or(whole.len()));
+        let (path, suffix) = url::split_suffix(&whole);
         let path = url::decode(path);
         let folder = format!("{path}/");
         let inside: Vec<usize> = pages_in(&folder, self.pages).collect();
@@ -224,8 +229,8 @@ impl Builder<'_> {
             let item = self.subfolder(&folder, inside)?;
             return Some(NavItem { title: title.cloned().unwrap_or(item.title), ..item });
         }
-        let target = self.published.page_at(&path).map(Target::Page);
-        match target.or_else(|| self.published.at_url(&path)) {
+        let target = self.outputs.page_at(&path).map(Target::Page);
+        match target.or_else(|| self.outputs.at_url(&path)) {
             Some(Target::Page(index)) if suffix.is_empty() => {
                 Some(page_item(title, index, self.pages))
             }
@@ -237,7 +242,7 @@ impl Builder<'_> {
                 let origin = self.setup.base.origin().unwrap_or("");
                 address(format!("{origin}{typed}"))
             }
-            None if self.published.withholds(&path) => None,
+            None if self.outputs.withholds(&path) => None,
             None => {
                 self.report(typed, &path, key);
                 None
@@ -249,10 +254,7 @@ impl Builder<'_> {
         self.faults += 1;
         let paths = self.pages.iter().map(|page| page.path.as_str());
         let meant = (self.faults <= MAX_SUGGESTIONS).then(|| suggest::closest_path(path, paths));
-        let help = meant.flatten().map_or_else(
-            || "correct the path, or remove the entry".to_owned(),
-            |meant| format!("did you mean `{meant}`?"),
-        );
+        let help = suggest::meant_or(meant.flatten(), "correct the path, or remove the entry");
         let message = format!("the navigation names `{typed}`, which is not a page of the site");
         let at = self.setup.places.get(key);
         self.diagnostics.push(Diagnostic::new(&BROKEN_NAV_ENTRY, at, message).help(help));
@@ -292,21 +294,15 @@ impl Builder<'_> {
     }
 
     fn subfolder(&self, folder: &str, members: Vec<usize>) -> Option<NavItem> {
-        let index =
-            self.index_of(folder).filter(|_| self.setup.config.section_page != SectionPage::None);
-        let title = index.map_or_else(
-            || title_from_name(folder.trim_end_matches('/')),
-            |page| page.title.clone(),
-        );
+        let title = match self.index_of(folder) {
+            Some(page) if self.setup.config.section_page != SectionPage::None => page.title.clone(),
+            _ => title_from_name(folder.trim_end_matches('/')),
+        };
         self.section(title, self.folder(folder, members), false)
     }
 
     fn index_of(&self, folder: &str) -> Option<&Page> {
-        match self.published.at_url(folder)? {
-            Target::Page(index) => {
-                Some(&*self.pages[index]).filter(|page| url::is_index(&page.path))
-            }
-            _ => None,
-        }
+        let Target::Page(index) = self.outputs.at_url(folder)? else { return None };
+        Some(&*self.pages[index]).filter(|page| url::is_index(&page.path))
     }
 }

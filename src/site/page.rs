@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Severity};
@@ -12,8 +13,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use spec::Spec;
 
-use super::{PageClusters, PageText, Setup, review};
-use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment};
+use super::{PageClusters, PageText, Setup, editorial};
+use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment, Options};
 use crate::world::{ReadError, World};
 
 /// Prints `{{ … }}` for a page of the given cluster.
@@ -45,14 +46,8 @@ impl Page {
         values: &Values<'_>,
     ) -> Self {
         let PageText { source, generated, is_unsearchable, withheld_tags } = text;
-        let environment = PageEnvironment {
-            world,
-            path,
-            setup,
-            values,
-            clusters: OnceCell::new(),
-            snippets: RefCell::default(),
-        };
+        let (clusters, snippets) = Default::default();
+        let environment = PageEnvironment { world, path, setup, values, clusters, snippets };
         let options = Self::options(path, generated, setup);
         let mut document = markdown::parse(&source, &options, &environment);
         if is_unsearchable {
@@ -91,11 +86,7 @@ impl Page {
     }
 
     /// The syntax of the page at `path`. A generated one is in ours, whatever the site has on.
-    pub fn options<'a>(
-        path: &str,
-        generated: bool,
-        setup: &'a Setup,
-    ) -> Cow<'a, markdown::Options> {
+    pub fn options<'a>(path: &str, generated: bool, setup: &'a Setup) -> Cow<'a, Options> {
         let mut options =
             if generated { Cow::default() } else { Cow::Borrowed(&setup.config.markdown) };
         if let Some(at) = options.snippets.paths.iter().position(|path| path == "$page_dir") {
@@ -137,6 +128,12 @@ impl Page {
     }
 }
 
+/// The indexes of the pages whose paths start with `folder`. Pages are in the order of their paths.
+pub(super) fn pages_in(folder: &str, pages: &[Arc<Page>]) -> Range<usize> {
+    let start = pages.partition_point(|page| page.path.as_str() < folder);
+    start..start + pages[start..].partition_point(|page| page.path.starts_with(folder))
+}
+
 fn title_from_path(path: &str) -> String {
     let named = if url::is_index(path) {
         paths::parent(path)
@@ -148,7 +145,7 @@ fn title_from_path(path: &str) -> String {
 
 /// The title that MkDocs makes of the last name in a path.
 pub(super) fn title_from_name(path: &str) -> String {
-    let title = path.rsplit('/').next().unwrap_or(path).replace(['-', '_'], " ");
+    let title = paths::file_name(path).replace(['-', '_'], " ");
     let mut letters = title.chars();
     match letters.next() {
         Some(first) if title == title.to_lowercase() => {
@@ -177,7 +174,7 @@ impl Environment for PageEnvironment<'_> {
             return Ok(Arc::clone(source));
         }
         let source = self.setup.spec_copies.read_unless_copy(self.world, path)?;
-        let source = review::settle_changes(source, self.setup.config.withhold.changes);
+        let source = editorial::settle_changes(source, self.setup.config.withhold.changes);
         snippets.insert(path.to_owned(), Arc::clone(&source));
         Ok(source)
     }
@@ -192,8 +189,7 @@ impl Environment for PageEnvironment<'_> {
             self.clusters.get_or_init(|| PageClusters::of(setup, self.path, front_matter));
         let printed = (self.values)(expression, clusters.spec(setup));
         // MkDocs prints such braces as text, and this site has given us nothing to print.
-        let may_be_text =
-            setup.is_mkdocs() && setup.specs.is_empty() && setup.data.values.is_empty();
+        let may_be_text = setup.is_mkdocs() && setup.specs.is_empty() && setup.data.is_empty();
         printed.map_err(
             |fault| if may_be_text { fault.severity(Severity::Warning).into() } else { fault },
         )

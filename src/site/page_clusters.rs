@@ -62,15 +62,9 @@ pub(super) fn ids_in(front_matter: &Map<String, Value>) -> impl Iterator<Item = 
 }
 
 fn of_nearest_folder(setup: &Setup, path: &str) -> Option<ClusterRef> {
-    let mut folder = path;
-    while !folder.is_empty() {
-        folder = paths::parent(folder);
-        if let Some(index) = setup.specs.iter().position(|spec| spec.folder == folder) {
-            return Some(ClusterRef::Spec(index));
-        }
-        if let Some(index) = setup.unreadable.iter().position(|known| known == folder) {
-            return Some(ClusterRef::Unreadable(index));
-        }
-    }
-    None
+    paths::folders_above(path).chain([""]).find_map(|folder| {
+        let read = setup.specs.iter().position(|spec| spec.folder == folder);
+        let unread = || setup.unreadable.iter().position(|known| known == folder);
+        read.map(ClusterRef::Spec).or_else(|| unread().map(ClusterRef::Unreadable))
+    })
 }

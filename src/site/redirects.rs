@@ -8,8 +8,8 @@ use base::source::Span;
 use base::url::{self, Url};
 use base::{paths, suggest};
 
-use super::published::collision;
-use super::{Page, Published, Setup, Target};
+use super::outputs::collision;
+use super::{Outputs, Page, Setup, Target};
 use crate::world::FORBIDDEN_PATH;
 
 pub static BROKEN_REDIRECT: Rule = Rule {
@@ -44,7 +44,7 @@ pub struct Redirect {
 pub(super) fn read(
     setup: &Setup,
     pages: &[Arc<Page>],
-    published: &mut Published,
+    outputs: &mut Outputs,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Redirect> {
     let mut redirects = Vec::new();
@@ -52,11 +52,10 @@ pub(super) fn read(
         let suggests = index - redirects.len() < MAX_SUGGESTIONS;
         let at = setup.places.get(&child_key("redirects", old));
         let redirect = origin(old, setup, &at).and_then(|from| {
-            let (href, page) = destination(old, &from, setup, pages, published, &at, suggests)?;
+            let (href, page) = destination(old, &from, setup, pages, outputs, &at, suggests)?;
             let path = from.output_path();
-            let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-            let blocked = folders.find_map(|folder| published.at(folder));
-            match blocked.or_else(|| published.claim(&path, Target::Redirect(redirects.len()))) {
+            let blocked = paths::folders_above(&path).rev().find_map(|folder| outputs.at(folder));
+            match blocked.or_else(|| outputs.claim(&path, Target::Redirect(redirects.len()))) {
                 None => Ok(Redirect { href, page, at }),
                 Some(Target::Page(index)) => {
                     let message = format!("`{old}` is redirected, but a page has that address");
@@ -80,10 +79,10 @@ pub(super) fn add_home(
     redirects: &mut Vec<Redirect>,
     first: Option<usize>,
     pages: &[Arc<Page>],
-    published: &mut Published,
+    outputs: &mut Outputs,
 ) {
     let (Some(index), from) = (first, Url::default()) else { return };
-    if published.claim(&from.output_path(), Target::Redirect(redirects.len())).is_none() {
+    if outputs.claim(&from.output_path(), Target::Redirect(redirects.len())).is_none() {
         let (href, at) = (from.href_to(pages[index].url.as_str()), pages[index].source.span(0..0));
         redirects.push(Redirect { href, page: first, at });
     }
@@ -91,7 +90,7 @@ pub(super) fn add_home(
 
 /// The old address, given as a page's path, a folder or an HTML file.
 fn origin(old: &str, setup: &Setup, at: &Span) -> Result<Url, Box<Diagnostic>> {
-    let path = paths::normalise(old.trim_start_matches('/'));
+    let path = paths::from_top(old);
     let is_forbidden = |name: &str| {
         name == ".." || name.eq_ignore_ascii_case(".git") || name.starts_with(".clusterdoc")
     };
@@ -114,7 +113,7 @@ fn destination(
     from: &Url,
     setup: &Setup,
     pages: &[Arc<Page>],
-    published: &Published,
+    outputs: &Outputs,
     at: &Span,
     suggests: bool,
 ) -> Result<(String, Option<usize>), Box<Diagnostic>> {
@@ -128,8 +127,8 @@ fn destination(
         }
         let (path, own_fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
         fragment = if own_fragment.is_empty() { fragment } else { own_fragment };
-        let normal = paths::normalise(path.trim_start_matches('/'));
-        match published.page_at(&normal).map(Target::Page).or_else(|| published.at_url(&normal)) {
+        let normal = paths::from_top(path);
+        match outputs.page_at(&normal).map(Target::Page).or_else(|| outputs.at_url(&normal)) {
             Some(Target::Page(index)) => {
                 return Ok((from.href_to(pages[index].url.as_str()) + fragment, Some(index)));
             }
@@ -145,9 +144,7 @@ fn destination(
     let message = format!("`{old}` is redirected to `{typed}`, which is not a page of the site");
     let path = typed.split('#').next().unwrap_or(typed);
     let paths = pages.iter().map(|page| page.path.as_str());
-    let help = match suggests.then(|| suggest::closest_path(path, paths)).flatten() {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => "name a page, or an `https://` address".to_owned(),
-    };
+    let meant = suggests.then(|| suggest::closest_path(path, paths)).flatten();
+    let help = suggest::meant_or(meant, "name a page, or an `https://` address");
     Err(Diagnostic::new(&BROKEN_REDIRECT, at.clone(), message).help(help).into())
 }

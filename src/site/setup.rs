@@ -7,11 +7,12 @@ use base::paths;
 use base::places::Places;
 use base::toml_file::INVALID_VALUE;
 use base::url::Base;
+use indexmap::IndexMap;
 use spec::Spec;
 
 use super::cluster_names::ClusterNames;
 use super::spec_copies::SpecCopies;
-use super::{File, ThemeFiles, data, frame};
+use super::{File, ThemeFiles, data, safe_settings};
 use crate::config::{self, Config, Settings};
 use crate::world::{Key, World};
 
@@ -25,7 +26,7 @@ pub struct Setup {
     /// The folders of specs that could not be read. Checks that depend on them stay silent.
     pub unreadable: Vec<String>,
     pub(super) cluster_names: ClusterNames,
-    pub data: data::Data,
+    pub data: IndexMap<String, tera::Value>,
     pub(super) spec_copies: Arc<SpecCopies>,
 }
 
@@ -38,7 +39,7 @@ impl Setup {
         spec_copies: Arc<SpecCopies>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        frame::make_safe(&mut config, &places, diagnostics);
+        safe_settings::make_safe(&mut config, &places, diagnostics);
         let base = Base::parse(config.base_url.as_deref().unwrap_or("")).unwrap_or_else(|| {
             let message = "the site's address has neither a scheme nor a leading `/`";
             let fault = Diagnostic::new(&INVALID_VALUE, places.get("base_url"), message);

@@ -113,7 +113,9 @@ impl Outline {
                 outline.hiding.extend(mark);
             }
         }
-        outline.hiding.extend(name.clone().filter(|_| hides_at_top));
+        if hides_at_top {
+            outline.hiding.extend(name.clone());
+        }
         outline.marks.extend(name);
         outline
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::folder::pages_in;
+use super::page::pages_in;
 use super::{Page, Setup};
 
 #[derive(Default)]
@@ -39,15 +39,13 @@ pub struct Selection {
 impl Selection {
     pub fn of_marker(marker: &Span, page: &Page) -> Self {
         let (text, start) = (marker.text(), marker.range().start);
-        let range = text
-            .find("tags")
-            .zip(text.rfind("-->"))
-            .map(|(name, end)| start + name + 4..start + end);
-        let read = |range| yaml::read(marker.source(), range, Dialect::Data).ok();
-        let options = range
-            .filter(|range| !range.is_empty())
-            .and_then(read)
-            .map_or(Value::Null, |(value, _)| value);
+        let options = || {
+            let range = start + text.find("tags")? + "tags".len()..start + text.rfind("-->")?;
+            let read =
+                (!range.is_empty()).then(|| yaml::read(marker.source(), range, Dialect::Data));
+            Some(read?.ok()?.0)
+        };
+        let options = options().unwrap_or_default();
         let scoped = options["scope"] == true || options == "scope";
         let folder = paths::parent(&page.path);
         Self {
@@ -137,9 +135,9 @@ impl Tags {
             let tagged = tagged.copied().take_while(|index| within.contains(index));
             tagged.filter(is_shown).for_each(|index| add(tag, index));
         }
-        found
-            .values_mut()
-            .for_each(|list| list.sort_by_cached_key(|&i| pages[i].title.to_lowercase()));
+        for list in found.values_mut() {
+            list.sort_by_cached_key(|&index| pages[index].title.to_lowercase());
+        }
         found.into_iter().map(|((_, tag), list)| (tag, list)).collect()
     }
 

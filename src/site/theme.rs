@@ -22,8 +22,6 @@ pub struct ThemeFiles {
     pub own: BTreeMap<String, Arc<Source>>,
     /// The names of those that take the place of a built-in one.
     pub replaced: Vec<String>,
-    /// Whether there are any, and so rendering may fail.
-    pub customised: bool,
 }
 
 impl ThemeFiles {
@@ -44,13 +42,13 @@ impl ThemeFiles {
         }
         let assets = embedded(&ASSETS).into_iter();
         let assets = assets.map(|(name, bytes)| (format!("assets/{name}"), bytes)).collect();
-        Self { templates, assets, customised: !own.is_empty(), own, replaced }
+        Self { templates, assets, own, replaced }
     }
 }
 
 fn embedded(folder: &'static Dir<'static>) -> Vec<(String, &'static [u8])> {
     let name = |file: &include_dir::File<'_>| file.path().to_string_lossy().replace('\\', "/");
     let own = folder.files().map(|file| (name(file), file.contents()));
-    let hidden = |name: &str| name.rsplit('/').next().is_some_and(|name| name.starts_with('.'));
-    own.filter(|(name, _)| !hidden(name)).chain(folder.dirs().flat_map(embedded)).collect()
+    let own = own.filter(|(name, _)| !base::paths::file_name(name).starts_with('.'));
+    own.chain(folder.dirs().flat_map(embedded)).collect()
 }

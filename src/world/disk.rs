@@ -17,31 +17,12 @@ use super::{ReadError, World, decode};
 /// The largest page, spec, settings file, snippet or data file.
 pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
-    File,
-    Folder,
-    Link,
-    /// A socket, a pipe or a device.
-    Other,
-}
-
-impl From<FileType> for Kind {
-    fn from(kind: FileType) -> Self {
-        match kind {
-            _ if kind.is_file() => Self::File,
-            _ if kind.is_dir() => Self::Folder,
-            _ if kind.is_symlink() => Self::Link,
-            _ => Self::Other,
-        }
-    }
-}
-
 /// Something that a folder holds.
 #[derive(Hash)]
 pub struct Entry {
     pub name: OsString,
-    pub kind: Kind,
+    /// A link is not followed.
+    pub kind: FileType,
 }
 
 impl World {
@@ -73,8 +54,8 @@ impl World {
     }
 
     /// What lies at a path, once its links are followed.
-    pub fn kind(&self, path: &Path) -> Result<Kind, ReadError> {
-        let kind = path.metadata().map(|metadata| metadata.file_type().into());
+    pub fn kind(&self, path: &Path) -> Result<FileType, ReadError> {
+        let kind = path.metadata().map(|metadata| metadata.file_type());
         self.record(|| Question::Kind(path.into()), kind.map_err(ReadError::from))
     }
 
@@ -84,10 +65,8 @@ impl World {
     }
 
     pub(super) fn real_path(&self, path: &Path) -> Result<PathBuf, ReadError> {
-        self.record(
-            || Question::RealPath(path.into()),
-            path.canonicalize().map_err(ReadError::from),
-        )
+        let real = path.canonicalize().map_err(ReadError::from);
+        self.record(|| Question::RealPath(path.into()), real)
     }
 }
 
@@ -95,7 +74,7 @@ fn entries(folder: &Path) -> Result<Vec<Entry>, ReadError> {
     let mut entries = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
-        entries.push(Entry { name: entry.file_name(), kind: entry.file_type()?.into() });
+        entries.push(Entry { name: entry.file_name(), kind: entry.file_type()? });
     }
     entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(entries)

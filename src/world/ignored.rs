@@ -22,6 +22,7 @@ pub struct Ignored {
     pub consulted: Vec<PathBuf>,
 }
 
+#[derive(Clone)]
 struct Folder {
     repository: PathBuf,
     ignores_case: bool,
@@ -62,16 +63,14 @@ impl Ignored {
         if let Some(known) = self.folders.get(path) {
             return Arc::clone(known);
         }
-        let parent = path.parent().filter(|_| path != top).map(|parent| self.folder(parent, top));
+        let parent = if path == top { None } else { path.parent() };
+        let parent = parent.map(|parent| self.folder(parent, top));
         let is_matched = parent.as_ref().is_some_and(|parent| parent.matches(path, true));
-        let mut folder = match parent.filter(|_| !path.join(".git").exists()) {
-            Some(parent) => Folder {
-                repository: parent.repository.clone(),
-                ignores_case: parent.ignores_case,
-                rules: parent.rules.clone(),
-                is_matched,
-            },
-            None => Folder { is_matched, ..self.repository(path) },
+        let mut folder = match parent {
+            Some(parent) if !path.join(".git").exists() => {
+                Folder { is_matched, ..(*parent).clone() }
+            }
+            _ => Folder { is_matched, ..self.repository(path) },
         };
         let own = self.rules(path, path.join(".gitignore"), folder.ignores_case);
         folder.rules.splice(0..0, own);

@@ -48,9 +48,9 @@ impl Disk for World {
         let bytes = if shown == "-" {
             read_stream(std::io::stdin(), 0, max_bytes)
         } else {
-            File::open(path)
-                .map_err(ReadError::from)
-                .and_then(|file| read_stream(file, 0, max_bytes))
+            let file =
+                File::open(path).map_err(|error| ReadError::from(error).about_file(&shown))?;
+            read_stream(file, 0, max_bytes)
         };
         let source = bytes.and_then(|bytes| decode::with_stray_bytes(&shown, &bytes));
         Ok(source.map_err(|error| error.about_file(&shown))?)

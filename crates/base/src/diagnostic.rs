@@ -74,6 +74,12 @@ pub struct Findings {
     pub tally: Tally,
 }
 
+impl From<Vec<Diagnostic>> for Findings {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, tally: Tally::default() }
+    }
+}
+
 impl Findings {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);

@@ -28,6 +28,21 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The folders that hold a path, from the nearest outwards, without the empty one at the top.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// A path that starts at the top of the site, whether or not it is typed with a `/`, normalised.
+pub fn from_top(path: &str) -> String {
+    normalise(path.trim_start_matches('/'))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -59,6 +59,11 @@ pub fn closest_path<'a>(typed: &str, paths: impl IntoIterator<Item = &'a str>) -
     }
 }
 
+/// Help that offers what was probably meant, or else gives other advice.
+pub fn meant_or(meant: Option<&str>, advice: &str) -> String {
+    meant.map_or_else(|| advice.to_owned(), |meant| format!("did you mean `{meant}`?"))
+}
+
 /// Help for a name that does not exist: the nearest candidate, else the first few of them.
 pub fn help<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 12;

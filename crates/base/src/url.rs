@@ -80,7 +80,7 @@ impl Url {
         if is_external(target) {
             return target.to_owned();
         }
-        let (path, suffix) = target.split_at(target.find(['?', '#']).unwrap_or(target.len()));
+        let (path, suffix) = split_suffix(target);
         self.href_to(decode(path).trim_start_matches('/')) + suffix
     }
 }
@@ -145,6 +145,11 @@ pub fn page_stem(path: &str) -> Option<&str> {
 /// Whether the page at `path` stands for its folder.
 pub fn is_index(path: &str) -> bool {
     matches!(page_stem(path).and_then(|stem| stem.rsplit('/').next()), Some("index" | "README"))
+}
+
+/// The path of a link, and the query or fragment after it.
+pub fn split_suffix(link: &str) -> (&str, &str) {
+    link.split_at(link.find(['?', '#']).unwrap_or(link.len()))
 }
 
 /// Whether a link has a scheme or a host of its own.

@@ -4,6 +4,7 @@
 //! has not allowed never enters the settings. A numbered stand-in takes its place, and shows
 //! whether the translation would have used it.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
@@ -37,37 +38,39 @@ pub static FORBIDDEN_VARIABLE: Rule = Rule {
 const MARK: char = '\u{f8fe}';
 
 /// Settings with a value in place of each `!ENV`.
-pub struct Resolved {
+pub struct Resolved<'a> {
     pub value: Value,
+    pub places: &'a Places,
+    pub world: &'a World,
     /// The keys whose values came from `!ENV`.
     pub keys: FxHashSet<String>,
-    /// The variable and the key of each stand-in, by its number.
-    refused: Vec<(String, String)>,
+    /// For each stand-in, by its number, the finding to report if it is used.
+    pub refusals: Vec<Diagnostic>,
+    /// The stand-ins in every text that has been asked for.
+    pub asked_for: RefCell<BTreeSet<usize>>,
+    /// The stand-ins that give way to their defaults.
+    unset: BTreeSet<usize>,
 }
 
-impl Resolved {
-    /// The stand-ins whose numbers are in `unset` give way to their defaults.
-    pub fn new(settings: &Value, world: &World, unset: &BTreeSet<usize>) -> Self {
-        let mut resolved =
-            Self { value: Value::Null, keys: FxHashSet::default(), refused: Vec::new() };
-        resolved.value = resolved.resolve(settings, "", world, unset);
+impl<'a> Resolved<'a> {
+    pub fn new(
+        typed: &Value,
+        places: &'a Places,
+        world: &'a World,
+        unset: BTreeSet<usize>,
+    ) -> Self {
+        let (value, keys, refusals, asked_for) = Default::default();
+        let mut resolved = Self { value, places, world, keys, refusals, asked_for, unset };
+        resolved.value = resolved.resolve(typed, "");
         resolved
     }
 
-    fn resolve(
-        &mut self,
-        value: &Value,
-        key: &str,
-        world: &World,
-        unset: &BTreeSet<usize>,
-    ) -> Value {
+    fn resolve(&mut self, value: &Value, key: &str) -> Value {
         if let Some((names, default)) = yaml::environment_reference(value) {
             self.keys.insert(key.to_owned());
-            let set = self.first_set(names, key, world, unset);
-            return set.unwrap_or_else(|| self.resolve(default, key, world, unset));
+            return self.first_set(names, key).unwrap_or_else(|| self.resolve(default, key));
         }
-        let mut inner =
-            |name: &str, value| self.resolve(value, &child_key(key, name), world, unset);
+        let mut inner = |name: &str, value| self.resolve(value, &child_key(key, name));
         match value {
             Value::Array(items) => {
                 items.iter().enumerate().map(|(i, item)| inner(&i.to_string(), item)).collect()
@@ -77,42 +80,24 @@ impl Resolved {
         }
     }
 
-    fn first_set(
-        &mut self,
-        names: &[Value],
-        key: &str,
-        world: &World,
-        unset: &BTreeSet<usize>,
-    ) -> Option<Value> {
+    /// The value of the first of these variables that is set, or a stand-in for it.
+    fn first_set(&mut self, names: &[Value], key: &str) -> Option<Value> {
         let mut names = names.iter().filter_map(Value::as_str);
-        let (name, text) = names.find_map(|name| Some((name, world.variable(name)?)))?;
+        let (name, text) = names.find_map(|name| Some((name, self.world.variable(name)?)))?;
         let value = yaml::plain(&text.to_string_lossy(), yaml::Dialect::Mkdocs);
-        if value.is_boolean() || value.is_null() || world.may_publish_variable(name) {
+        if value.is_boolean() || value.is_null() || self.world.may_publish_variable(name) {
             return Some(value);
         }
-        let number = self.refused.len();
-        self.refused.push((name.to_owned(), key.to_owned()));
-        (!unset.contains(&number)).then(|| format!("{MARK}{number}{MARK}").into())
-    }
-
-    /// The finding for a stand-in that was used.
-    pub fn refusal(&self, number: usize, places: &Places) -> Option<Diagnostic> {
-        let (name, key) = self.refused.get(number)?;
         let message =
             format!("`!ENV` may read the variable `{name}` only with `--allow-env {name}`");
         let help = "pass that flag if the variable's text may be published, or else unset it";
-        Some(Diagnostic::new(&FORBIDDEN_VARIABLE, places.get(key), message).help(help))
+        let (number, at) = (self.refusals.len(), self.places.get(key));
+        self.refusals.push(Diagnostic::new(&FORBIDDEN_VARIABLE, at, message).help(help));
+        (!self.unset.contains(&number)).then(|| format!("{MARK}{number}{MARK}").into())
     }
 }
 
 /// The numbers of the stand-ins in a text.
 pub fn stand_ins(text: &str) -> impl Iterator<Item = usize> {
     text.split(MARK).skip(1).step_by(2).filter_map(|number| number.parse().ok())
-}
-
-/// Takes the stand-ins out of a table that has no effect.
-pub fn remove_stand_ins(table: &mut Value) {
-    if let Value::Object(map) = table {
-        map.retain(|_, value| stand_ins(&value.to_string()).next().is_none());
-    }
 }

@@ -16,11 +16,8 @@ use crate::world::World;
 
 const MAX_DEPTH: usize = 16;
 
-pub fn read(world: &World, source: &Arc<Source>) -> Result<(Value, Places), Box<Diagnostic>> {
-    read_at(world, source, 0)
-}
-
-fn read_at(
+/// `depth` is the number of files that have led to this one.
+pub fn read(
     world: &World,
     source: &Arc<Source>,
     depth: usize,
@@ -28,14 +25,13 @@ fn read_at(
     let (mut value, mut places) = yaml::read(source, 0..source.text.len(), Dialect::Mkdocs)?;
     if !(value.is_object() || value.is_null()) {
         let fault = Diagnostic::new(&INVALID_VALUE, places.get(""), "the file holds no settings");
-        return Err(fault
-            .help("write one `key: value` on each line, such as `site_name: Docs`")
-            .into());
+        let help = "write one `key: value` on each line, such as `site_name: Docs`";
+        return Err(fault.help(help).into());
     }
     let parent = value.as_object_mut().and_then(|settings| settings.shift_remove("INHERIT"));
-    let parent = Resolved::new(&parent.unwrap_or_default(), world, &BTreeSet::new());
+    let parent = Resolved::new(&parent.unwrap_or_default(), &places, world, BTreeSet::new());
     let at = places.get("INHERIT");
-    if let Some(refusal) = parent.refusal(0, &places) {
+    if let Some(refusal) = parent.refusals.into_iter().next() {
         return Err(Diagnostic { span: at, ..refusal }.into());
     }
     let Value::String(parent) = parent.value else { return Ok((value, places)) };
@@ -46,7 +42,7 @@ fn read_at(
     }
     let path = paths::join(paths::parent(&source.path), &parent);
     let parent = world.read(&path).map_err(|error| error.diagnostic(&path, at))?;
-    let (mut inherited, inherited_places) = read_at(world, &parent, depth + 1)?;
+    let (mut inherited, inherited_places) = read(world, &parent, depth + 1)?;
     for key in inherited_places.keys() {
         if places.exact(key).is_none() {
             places.insert(key.to_owned(), inherited_places.get(key));

@@ -6,7 +6,6 @@ use serde_json::Value;
 use super::translation::{Setting, Translation};
 use super::withholding;
 use crate::markdown::Options;
-use crate::world::World;
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
 const NEEDLESS: [&str; 12] = [
@@ -24,20 +23,19 @@ const NEEDLESS: [&str; 12] = [
     "open-in-new-tab",
 ];
 
-/// Returns whether any plugin or hook is left out.
-pub fn translate(t: &mut Translation<'_>, world: &World) -> bool {
+pub fn translate(t: &mut Translation<'_>) {
     let hooks = t.get("hooks");
-    let mut lacks_python = !hooks.items().is_empty();
-    if lacks_python {
+    if !hooks.items().is_empty() {
+        t.lacks_python = true;
         let help = "commit the pages that they generate, or list their data under `data` and \
                     print it with a component";
         t.note(&hooks, "Python hooks are not run", help);
     }
-    withholding::hooks(t, world, &hooks);
+    withholding::hooks(t, &hooks);
     let mut has_references = false;
     let mut has_tags = false;
     for Plugin { name, options, is_on } in listed(t, &t.get("plugins"), true) {
-        let is_followed = withholding::plugin(t, world, name, &options);
+        let is_followed = withholding::plugin(t, name, &options);
         if is_followed || !is_on {
             continue;
         }
@@ -52,7 +50,7 @@ pub fn translate(t: &mut Translation<'_>, world: &World) -> bool {
             "git-revision-date" | "git-revision-date-localized" => last_changed(t, &options),
             _ if NEEDLESS.contains(&name) => {}
             _ => {
-                lacks_python = true;
+                t.lacks_python = true;
                 has_references |= name == "mkdocstrings";
                 t.note(&options, format!("the plugin `{name}` is not run"), instead_of(name));
             }
@@ -60,7 +58,6 @@ pub fn translate(t: &mut Translation<'_>, world: &World) -> bool {
     }
     t.set("tags.enabled", has_tags, &t.get("plugins"));
     extensions(t, has_references);
-    lacks_python
 }
 
 struct Plugin<'a> {

@@ -28,7 +28,9 @@ pub fn translate(t: &mut Translation<'_>) {
         let mut values = values.clone();
         values.shift_remove("clusterdoc");
         // Material's own key, which has no effect here and often names a variable.
-        values.get_mut("analytics").into_iter().for_each(environment::remove_stand_ins);
+        if let Some(Value::Object(analytics)) = values.get_mut("analytics") {
+            analytics.retain(|_, it| environment::stand_ins(&it.to_string()).next().is_none());
+        }
         t.set("extra", values, &extra);
     }
 }
@@ -101,24 +103,23 @@ fn repository(t: &mut Translation<'_>) {
     t.set("repository.edit_url", edit_url.replace("{path_noext!q}", "{path_noext}"), &uri);
 }
 
-fn validation(t: &mut Translation<'_>) {
+fn validation<'a>(t: &mut Translation<'a>) {
     // Each of these may be written under `validation`, or one level further down.
-    let find = |t: &Translation<'_>, group: &str, name: &str| {
+    let find = |t: &Translation<'a>, group: &str, name: &str| {
         let keys = [format!("validation.{group}.{name}"), format!("validation.{name}")];
-        keys.into_iter().find(|key| t.get(key).text().is_some())
+        keys.into_iter().map(|key| t.get(&key)).find(|setting| setting.text().is_some())
     };
     for (rule, group, name) in [
         ("broken-link", "links", "not_found"),
         ("broken-fragment", "links", "anchors"),
         ("broken-nav-entry", "nav", "not_found"),
     ] {
-        let setting = find(t, group, name).map(|key| t.get(&key));
-        if let Some(setting) = setting.filter(|setting| setting.text() == Some("ignore")) {
+        if let Some(setting) = find(t, group, name).filter(|it| it.text() == Some("ignore")) {
             t.set(&format!("rules.{rule}"), "off", &setting);
         }
     }
     // MkDocs leaves `/x` alone. Unless the site has its host to itself, that may be someone else's.
-    let absolute = find(t, "links", "absolute_links").and_then(|key| t.get(&key).text());
+    let absolute = find(t, "links", "absolute_links").and_then(|setting| setting.text());
     let site_url = t.get("site_url");
     let owns_host = site_url.text().and_then(Base::parse).is_some_and(|base| base.path() == "/");
     t.set("urls.shared_host", !owns_host && absolute != Some("relative_to_docs"), &site_url);

@@ -6,9 +6,9 @@ use base::paths;
 use serde_json::Value;
 
 use super::translation::{Setting, Translation};
-use crate::world::{Kind, World};
+use crate::world::World;
 
-pub fn translate(t: &mut Translation<'_>, world: &World) {
+pub fn translate(t: &mut Translation<'_>) {
     let theme = t.get("theme");
     t.set("theme.overrides", false, &theme);
     t.copy_text("theme.logo", &theme.get("logo"));
@@ -19,7 +19,7 @@ pub fn translate(t: &mut Translation<'_>, world: &World) {
         theme.get("features").items().iter().any(|f| f.text() == Some("navigation.indexes"));
     t.set("section_page", if has_indexes { "index" } else { "none" }, &theme);
     palette(t, &theme.get("palette"));
-    custom_dir(t, &theme.get("custom_dir"), world);
+    custom_dir(t, &theme.get("custom_dir"));
 
     for style in t.get("extra_css").items() {
         t.push("theme.extra_css", style.value.clone(), &style);
@@ -34,38 +34,27 @@ pub fn translate(t: &mut Translation<'_>, world: &World) {
             t.push("theme.social", fields.collect::<Value>(), &link);
         }
     }
-    for (key, what, help) in [
-        (
-            "extra.analytics",
-            "no analytics script is added",
-            "add the provider's script to `extra_javascript`",
-        ),
-        (
-            "extra.alternate",
-            "there is no language selector",
-            "build each language as a site of its own, and link them in `nav`",
-        ),
-        (
-            "extra.version",
-            "there is no version selector",
-            "build each version into a folder of its own, and link them in `nav`",
-        ),
-        (
-            "extra.consent",
-            "there is no cookie dialog",
-            "the theme sets no cookie; a script that does must ask by itself",
-        ),
-        (
-            "extra_templates",
-            "Jinja templates are not rendered",
-            "commit their output as ordinary files",
-        ),
-    ] {
+    unsupported(t);
+}
+
+/// Notes the settings of Material that have no equal here.
+fn unsupported(t: &mut Translation<'_>) {
+    let mut note = |key: &str, loss: &str, help: &str| {
         let setting = t.get(key);
         if !setting.items().is_empty() {
-            t.note(&setting, format!("`{key}` does not carry over: {what}"), help);
+            t.note(&setting, format!("`{key}` does not carry over: {loss}"), help);
         }
-    }
+    };
+    let help = "add the provider's script to `extra_javascript`";
+    note("extra.analytics", "no analytics script is added", help);
+    let help = "build each language as a site of its own, and link them in `nav`";
+    note("extra.alternate", "there is no language selector", help);
+    let help = "build each version into a folder of its own, and link them in `nav`";
+    note("extra.version", "there is no version selector", help);
+    let help = "the theme sets no cookie; a script that does must ask by itself";
+    note("extra.consent", "there is no cookie dialog", help);
+    let help = "commit their output as ordinary files";
+    note("extra_templates", "Jinja templates are not rendered", help);
 }
 
 fn palette(t: &mut Translation<'_>, palette: &Setting<'_>) {
@@ -83,18 +72,16 @@ fn palette(t: &mut Translation<'_>, palette: &Setting<'_>) {
     }
 }
 
-fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>, world: &World) {
-    let Some(folder) = setting.text() else { return };
-    let Ok(real) = world.locate(folder) else {
-        if world.kind(&world.root().join(folder)).is_ok() {
-            // Listed so that loading reports why it cannot be read.
-            t.push("theme.static_folders", folder, setting);
-        } else {
-            t.note(setting, format!("the folder `{folder}` does not exist"), "remove `custom_dir`");
-        }
+fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>) {
+    let (Some(folder), world) = (setting.text(), t.from.world) else { return };
+    let real = world.locate(folder);
+    if real.is_err() && world.kind(&world.root().join(folder)).is_err() {
+        t.note(setting, format!("the folder `{folder}` does not exist"), "remove `custom_dir`");
         return;
-    };
+    }
     t.push("theme.static_folders", folder, setting);
+    // If the site may not read it, the walk over the static folders reports why.
+    let Ok(real) = real else { return };
     let main = world.read(&paths::join(folder, "main.html")).ok();
     if let Some(banner) = main.as_ref().and_then(|main| plain_announcement(&main.text)) {
         t.set("announcement", banner, setting);
@@ -112,7 +99,7 @@ fn holds_html(world: &World, folder: &Path) -> bool {
     world.entries(folder).unwrap_or_default().iter().any(|entry| {
         let path = folder.join(&entry.name);
         path.extension().is_some_and(|ending| ending == "html")
-            || (entry.kind == Kind::Folder && holds_html(world, &path))
+            || (entry.kind.is_dir() && holds_html(world, &path))
     })
 }
 

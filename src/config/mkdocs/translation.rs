@@ -9,15 +9,15 @@ use serde_json::{Value, json};
 
 use super::environment::{self, Resolved};
 use super::{UNSUPPORTED_SETTING, inherit};
-use crate::config::{Lasting, UNFOLLOWED_FILTER};
+use crate::config::ReadFor;
 
 /// A value of `mkdocs.yml`, and its dotted key. A missing one is null.
 #[derive(Clone)]
 pub struct Setting<'a> {
     pub value: &'a Value,
     pub key: String,
-    /// The stand-ins for variables in every text that has been asked for.
-    stand_ins: &'a RefCell<BTreeSet<usize>>,
+    /// See [`Resolved::asked_for`].
+    asked_for: &'a RefCell<BTreeSet<usize>>,
 }
 
 impl<'a> Setting<'a> {
@@ -28,7 +28,7 @@ impl<'a> Setting<'a> {
     /// Its text, unless that is empty.
     pub fn text(&self) -> Option<&'a str> {
         let text = self.value.as_str().filter(|text| !text.is_empty())?;
-        self.stand_ins.borrow_mut().extend(environment::stand_ins(text));
+        self.asked_for.borrow_mut().extend(environment::stand_ins(text));
         Some(text)
     }
 
@@ -57,39 +57,25 @@ impl<'a> Setting<'a> {
 }
 
 pub struct Translation<'a> {
-    from: &'a Resolved,
-    from_places: &'a Places,
-    lasting: Lasting,
-    stand_ins: &'a RefCell<BTreeSet<usize>>,
-    to: Value,
-    to_places: Places,
-    diagnostics: Vec<Diagnostic>,
-}
-
-/// Settings in the keys of `site.toml`.
-pub struct Translated {
+    pub from: &'a Resolved<'a>,
+    read_for: ReadFor,
+    /// The settings so far, in the keys of `site.toml`.
     pub settings: Value,
     pub places: Places,
     pub diagnostics: Vec<Diagnostic>,
-    /// The stand-ins for variables that were read or carried over.
-    pub stand_ins: BTreeSet<usize>,
+    /// Whether any plugin or hook is left out.
+    pub lacks_python: bool,
 }
 
 impl<'a> Translation<'a> {
-    pub fn new(
-        from: &'a Resolved,
-        from_places: &'a Places,
-        lasting: Lasting,
-        stand_ins: &'a RefCell<BTreeSet<usize>>,
-    ) -> Self {
-        let to_places = Places::new(from_places.source());
-        let (to, diagnostics) = (json!({}), Vec::new());
-        Self { from, from_places, lasting, stand_ins, to, to_places, diagnostics }
+    pub fn new(from: &'a Resolved<'a>, read_for: ReadFor) -> Self {
+        let (settings, places) = (json!({}), Places::new(from.places.source()));
+        Self { from, read_for, settings, places, diagnostics: Vec::new(), lacks_python: false }
     }
 
     pub fn get(&self, key: &str) -> Setting<'a> {
-        let top =
-            Setting { value: &self.from.value, key: String::new(), stand_ins: self.stand_ins };
+        let Resolved { value, asked_for, .. } = self.from;
+        let top = Setting { value, key: String::new(), asked_for };
         key.split('.').fold(top, |setting, name| setting.get(name))
     }
 
@@ -105,19 +91,19 @@ impl<'a> Translation<'a> {
 
     /// Whether a later build may find another value than the one that will be stored.
     pub fn may_change(&self, setting: &Setting<'_>) -> bool {
-        self.lasting == Lasting::Always && self.from.keys.contains(&setting.key)
+        self.read_for == ReadFor::Storing && self.from.keys.contains(&setting.key)
     }
 
     /// Gives our `key` a value, which stands where `origin` does.
     pub fn set(&mut self, key: &str, value: impl Into<Value>, origin: &Setting<'_>) {
         *self.slot(key) = value.into();
-        self.to_places.insert(key.to_owned(), self.from_places.get(&origin.key));
+        self.places.insert(key.to_owned(), self.from.places.get(&origin.key));
     }
 
     /// Adds an item to our list at `key`.
     pub fn push(&mut self, key: &str, value: impl Into<Value>, origin: &Setting<'_>) {
         let mut items = self.slot(key).as_array_mut().map(std::mem::take).unwrap_or_default();
-        self.to_places.insert(child_key(key, items.len()), self.from_places.get(&origin.key));
+        self.places.insert(child_key(key, items.len()), self.from.places.get(&origin.key));
         items.push(value.into());
         *self.slot(key) = items.into();
     }
@@ -147,31 +133,30 @@ impl<'a> Translation<'a> {
         table.retain(|_, value| !value.is_null());
         // To YAML, a bare `off` is a boolean.
         let spell_out = |rules: Option<&mut Value>| {
-            let levels =
-                rules.and_then(Value::as_object_mut).into_iter().flat_map(|m| m.values_mut());
-            levels.filter(|level| **level == false).for_each(|level| *level = "off".into());
+            let Some(Value::Object(rules)) = rules else { return };
+            rules.values_mut().filter(|it| **it == false).for_each(|level| *level = "off".into());
         };
         spell_out(table.get_mut("rules"));
-        for entry in table.get_mut("overrides").and_then(Value::as_array_mut).into_iter().flatten()
-        {
-            spell_out(entry.get_mut("rules"));
+        if let Some(Value::Array(overrides)) = table.get_mut("overrides") {
+            overrides.iter_mut().for_each(|entry| spell_out(entry.get_mut("rules")));
         }
         // What MkDocs withholds stays withheld, so these lists are added to and not replaced.
-        let (mut added, places) = (Vec::new(), self.to_places.clone());
-        let withhold = self.to["withhold"].as_object().into_iter().flat_map(|table| table.keys());
+        let (mut added, places) = (Vec::new(), self.places.clone());
+        let withhold =
+            self.settings["withhold"].as_object().into_iter().flat_map(|table| table.keys());
         for list in withhold.map(|name| format!("withhold.{name}")).chain(["exclude".to_owned()]) {
             let pointer = format!("/{}", list.replace('.', "/"));
-            let pair = (self.to.pointer(&pointer), own.pointer_mut(&pointer));
+            let pair = (self.settings.pointer(&pointer), own.pointer_mut(&pointer));
             if let (Some(Value::Array(theirs)), Some(Value::Array(items))) = pair {
                 items.clone_from(theirs);
                 added.push((list, theirs.len()));
             }
         }
-        inherit::merge(&mut self.to, own);
+        inherit::merge(&mut self.settings, own);
         self.copy_places("", key);
         for (list, count) in added {
             for item in (0..count).map(|index| child_key(&list, index)) {
-                self.to_places.insert(item.clone(), places.get(&item));
+                self.places.insert(item.clone(), places.get(&item));
             }
             for item in self.get(&child_key(key, &list)).items() {
                 self.push(&list, item.value.clone(), &item);
@@ -181,30 +166,20 @@ impl<'a> Translation<'a> {
 
     /// Says that a setting has no effect, and what to do instead.
     pub fn note(&mut self, origin: &Setting<'_>, message: impl Into<String>, help: &str) {
-        let at = self.from_places.get(&origin.key);
+        let at = self.from.places.get(&origin.key);
         self.diagnostics.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
     }
 
-    /// Says that a setting may withhold something, and cannot be followed.
-    pub fn stop(&mut self, origin: &Setting<'_>, message: String, help: &str) {
-        let at = self.from_places.get(&origin.key);
-        self.diagnostics.push(Diagnostic::new(&UNFOLLOWED_FILTER, at, message).help(help));
-    }
-
-    pub fn finish(self) -> Translated {
-        let (mut stand_ins, text) = (self.stand_ins.take(), self.to.to_string());
+    /// The stand-ins for variables that were read or carried over.
+    pub fn used_stand_ins(&self) -> BTreeSet<usize> {
+        let (mut used, text) = (self.from.asked_for.take(), self.settings.to_string());
         let messages = self.diagnostics.iter().map(|finding| &finding.message);
-        stand_ins.extend(messages.chain([&text]).flat_map(|text| environment::stand_ins(text)));
-        Translated {
-            settings: self.to,
-            places: self.to_places,
-            diagnostics: self.diagnostics,
-            stand_ins,
-        }
+        used.extend(messages.chain([&text]).flat_map(|text| environment::stand_ins(text)));
+        used
     }
 
     fn slot(&mut self, key: &str) -> &mut Value {
-        key.split('.').fold(&mut self.to, |value, name| {
+        key.split('.').fold(&mut self.settings, |value, name| {
             if !value.is_object() {
                 *value = json!({});
             }
@@ -213,9 +188,9 @@ impl<'a> Translation<'a> {
     }
 
     fn copy_places(&mut self, to: &str, from: &str) {
-        for key in self.from_places.keys() {
+        for key in self.from.places.keys() {
             if let Some(rest) = key.strip_prefix(from).and_then(|rest| rest.strip_prefix('.')) {
-                self.to_places.insert(child_key(to, rest), self.from_places.get(key));
+                self.places.insert(child_key(to, rest), self.from.places.get(key));
             }
         }
     }

@@ -3,14 +3,15 @@
 
 use std::sync::LazyLock;
 
+use base::diagnostic::Diagnostic;
 use base::paths;
 use base::yaml::{self, Dialect};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::translation::{Setting, Translation};
-use crate::config::Jinja;
-use crate::world::{ReadError, World};
+use crate::config::{Jinja, UNFOLLOWED_FILTER};
+use crate::world::ReadError;
 
 /// What the name of a plugin holds if its job is to keep files or text from readers.
 const TELLING_WORDS: [&str; 22] = [
@@ -43,7 +44,7 @@ const UNUSED_ENDINGS: &str = "png jpg jpeg gif pdf ico drawio tif tiff zip rar t
     ogv mov svg pot potx ppsx ppt pptx xlt xltx xls xlsx doc docx dot dotx vst vstx vsd vsdx";
 
 /// Translates what a plugin withholds. Returns whether that is all that the plugin does.
-pub fn plugin(t: &mut Translation<'_>, world: &World, name: &str, options: &Setting<'_>) -> bool {
+pub fn plugin(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) -> bool {
     let spelling = name.to_lowercase().replace('_', "-");
     match spelling.trim_start_matches("mkdocs-") {
         "exclude" | "excluder" => {
@@ -64,7 +65,7 @@ pub fn plugin(t: &mut Translation<'_>, world: &World, name: &str, options: &Sett
             unsearchable_pages(t, options);
             return true;
         }
-        "encryptcontent" => passwords(t, world, name, options),
+        "encryptcontent" => passwords(t, name, options),
         "tags" => shadow_tags(t, options),
         "i18n" | "static-i18n" => unbuilt_languages(t, options),
         "minify" => {
@@ -80,7 +81,7 @@ pub fn plugin(t: &mut Translation<'_>, world: &World, name: &str, options: &Sett
             t.set("withhold.meta_file", file.text().unwrap_or(".meta.yml"), &file);
         }
         "macros" => {
-            let all_variables_known = !may_define_variables(t, world, options);
+            let all_variables_known = !may_define_variables(t, options);
             jinja(t, options, "j2_", Jinja { all_variables_known, ..Jinja::default() });
         }
         "markdownextradata" | "jinja2" => {
@@ -109,7 +110,7 @@ pub fn extension(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
 }
 
 /// Stops at each hook whose code takes files out of the site.
-pub fn hooks(t: &mut Translation<'_>, world: &World, hooks: &Setting<'_>) {
+pub fn hooks(t: &mut Translation<'_>, hooks: &Setting<'_>) {
     static REMOVES_FILES: LazyLock<Regex> = LazyLock::new(|| {
         let in_place = r"files\.remove\(|\.inclusion\s*=\s*[\w.]*(EXCLUDED|DRAFT)";
         let anew = r"\bFiles\(|type\(files\)\(";
@@ -117,7 +118,8 @@ pub fn hooks(t: &mut Translation<'_>, world: &World, hooks: &Setting<'_>) {
     });
     for hook in hooks.items() {
         let Some(path) = hook.value.as_str() else { continue };
-        if world.read_unpublished(path).is_ok_and(|code| REMOVES_FILES.is_match(&code.text)) {
+        if t.from.world.read_unpublished(path).is_ok_and(|code| REMOVES_FILES.is_match(&code.text))
+        {
             let problem = format!("the hook `{path}` may take files out of the site");
             stop_unless_checked(t, path, &hook, &problem);
         }
@@ -130,7 +132,9 @@ fn stop_unless_checked(t: &mut Translation<'_>, name: &str, at: &Setting<'_>, pr
         let help = format!(
             "list what must not be published in `extra.clusterdoc.exclude`, then add `{name}` to `{KEY}`"
         );
-        t.stop(at, format!("{problem}, and clusterdoc cannot follow it"), &help);
+        let message = format!("{problem}, and clusterdoc cannot follow it");
+        let at = t.from.places.get(&at.key);
+        t.diagnostics.push(Diagnostic::new(&UNFOLLOWED_FILTER, at, message).help(help));
     }
 }
 
@@ -194,7 +198,7 @@ fn unsearchable_pages(t: &mut Translation<'_>, options: &Setting<'_>) {
     }
 }
 
-fn passwords(t: &mut Translation<'_>, world: &World, name: &str, options: &Setting<'_>) {
+fn passwords(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
     t.set("withhold.passwords", true, options);
     // The key counts even if it is empty: its variable may be set only where the site is deployed.
     let has_global_level = |inventory: &Value| inventory.get("_global").is_some();
@@ -202,7 +206,7 @@ fn passwords(t: &mut Translation<'_>, world: &World, name: &str, options: &Setti
         || has_global_level(options.get("password_inventory").value);
     let is_global_in_file =
         options.get("password_file").value.as_str().map_or(Some(false), |path| {
-            let file = world.read_unpublished(path).ok()?;
+            let file = t.from.world.read_unpublished(path).ok()?;
             Some(has_global_level(&yaml::read(&file, 0..file.text.len(), Dialect::Data).ok()?.0))
         });
     let problem = match is_global_in_file {
@@ -254,9 +258,9 @@ fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
 }
 
 /// Whether the macros plugin may get variables from elsewhere than `extra` and the page.
-fn may_define_variables(t: &Translation<'_>, world: &World, options: &Setting<'_>) -> bool {
+fn may_define_variables(t: &Translation<'_>, options: &Setting<'_>) -> bool {
     let module = options.get("module_name").text().unwrap_or("main");
-    let exists = |path: &str| !matches!(world.locate(path), Err(ReadError::Missing));
+    let exists = |path: &str| !matches!(t.from.world.locate(path), Err(ReadError::Missing));
     let sources = [options.get("modules"), options.get("include_yaml"), t.get("hooks")];
     sources.iter().any(|source| !source.items().is_empty())
         || exists(module)

@@ -108,7 +108,7 @@ pub fn remove_empty_folders(folder: &Path, path: &str) {
 
 /// The folders between `folder` and `path`, innermost first.
 fn folders_above(folder: &Path, path: &str) -> impl Iterator<Item = PathBuf> {
-    path.rmatch_indices('/').map(move |(slash, _)| folder.join(&path[..slash]))
+    base::paths::folders_above(path).map(|above| folder.join(above))
 }
 
 /// What is at `path`. A folder that cannot be searched is an error, since it may hold something.

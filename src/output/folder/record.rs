@@ -13,11 +13,6 @@ pub const FILE: &str = ".clusterdoc-output.json";
 const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 256 << 20;
 
-#[derive(Deserialize)]
-struct Record {
-    files: BTreeSet<String>,
-}
-
 pub fn read(folder: &Path) -> anyhow::Result<BTreeSet<String>> {
     let file = folder.join(FILE);
     let unreadable =
@@ -33,10 +28,10 @@ pub fn read(folder: &Path) -> anyhow::Result<BTreeSet<String>> {
             file.display()
         );
     }
-    let mut record = Record::deserialize(value).with_context(unreadable)?;
+    let mut files = BTreeSet::<String>::deserialize(&value["files"]).with_context(unreadable)?;
     // The record may have come with a pull request.
-    record.files.retain(|path| is_output_path(path));
-    Ok(record.files)
+    files.retain(|path| is_output_path(path));
+    Ok(files)
 }
 
 pub fn text<'a>(files: impl Iterator<Item = &'a String>) -> String {

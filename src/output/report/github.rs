@@ -1,6 +1,6 @@
 //! A finding as a workflow command, which GitHub shows beside the line in a pull request.
 
-use base::diagnostic::{Diagnostic, Severity};
+use base::diagnostic::{Diagnostic, Related, Severity};
 use base::paths;
 use base::source::Span;
 
@@ -13,17 +13,11 @@ pub fn command(finding: &Diagnostic, folder: &str) -> String {
         Severity::Note => "notice",
     };
     let file = |span: &Span| paths::join(folder, span.path());
-    let related = finding
-        .related
-        .iter()
-        .map(|r| format!("{}:{}: {}", file(&r.span), r.span.line(), r.message));
-    let help = finding.help.iter().map(|help| format!("help: {help}"));
-    let lines: Vec<String> = [finding.message.clone()]
-        .into_iter()
-        .chain(related)
-        .chain(help)
-        .map(|line| data(&line))
-        .collect();
+    let mut lines = vec![data(&finding.message)];
+    for Related { span, message } in &finding.related {
+        lines.push(data(&format!("{}:{}: {message}", file(span), span.line())));
+    }
+    lines.extend(finding.help.iter().map(|help| data(&format!("help: {help}"))));
     let at = &finding.span;
     format!(
         "::{level} file={},line={},col={},title={}::{}\n",

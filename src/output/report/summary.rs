@@ -11,35 +11,24 @@ pub fn summary(findings: &Findings, pages: Option<usize>) -> String {
         ("table cell", tally.cells),
         ("link", tally.links),
     ];
-    let counts = counts
-        .into_iter()
-        .filter(|(_, count)| pages.is_some() || count.checked + count.skipped > 0);
-    let counts = counts.map(|(noun, count)| {
-        format!("{} ({} skipped)", amount(count.checked, noun), count.skipped)
-    });
-    let checked: Vec<String> =
-        pages.map(|pages| amount(pages, "page")).into_iter().chain(counts).collect();
-
-    let open = |severity| {
-        findings
-            .diagnostics
-            .iter()
-            .filter(|f| f.allowed.is_none() && f.severity == severity)
-            .count()
-    };
-    let mut found: Vec<String> = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|level| amount(open(level), level.name()))
-        .into();
-    match findings.diagnostics.iter().filter(|finding| finding.allowed.is_some()).count() {
-        0 => {}
-        allowed => found.push(format!("{allowed} allowed")),
+    let mut checked = Vec::from_iter(pages.map(|pages| amount(pages, "page")));
+    for (noun, count) in counts {
+        if pages.is_some() || count.checked + count.skipped > 0 {
+            checked.push(format!("{} ({} skipped)", amount(count.checked, noun), count.skipped));
+        }
     }
-    let checked = if checked.is_empty() {
-        String::new()
-    } else {
-        format!("Checked {}.\n", checked.join(", "))
-    };
-    format!("{checked}Found {}.", found.join(", "))
+    let (open, allowed): (Vec<_>, Vec<_>) =
+        findings.diagnostics.iter().partition(|finding| finding.allowed.is_none());
+    let count = |level| open.iter().filter(|finding| finding.severity == level).count();
+    let levels = [Severity::Error, Severity::Warning, Severity::Note];
+    let mut found = levels.map(|level| amount(count(level), level.name())).join(", ");
+    if !allowed.is_empty() {
+        found += &format!(", {} allowed", allowed.len());
+    }
+    match checked.join(", ").as_str() {
+        "" => format!("Found {found}."),
+        checked => format!("Checked {checked}.\nFound {found}."),
+    }
 }
 
 pub fn amount(count: usize, noun: &str) -> String {

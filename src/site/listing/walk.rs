@@ -1,5 +1,6 @@
 //! The only walk over a site's folders. It follows links, but only to what the site may read.
 
+use std::fs::FileType;
 use std::path::{Path, PathBuf};
 
 use base::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Rule, Severity};
@@ -8,9 +9,9 @@ use base::source::Span;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::{Doubt, File};
+use super::{File, Suspicion};
 use crate::site::filter::Filter;
-use crate::world::{Entry, Kind, ReadError, World};
+use crate::world::{Entry, ReadError, World};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     name: "broken-symlink",
@@ -84,9 +85,9 @@ impl<'a> Walk<'a> {
             let parent = &open[open.len() - 1];
             let path = paths::join(&parent.path, &entry.name.to_string_lossy());
             let (shown, listed) = (paths::join(folder, &path), top.join(&path));
-            let is_link = entry.kind == Kind::Link;
+            let is_link = entry.kind.is_symlink();
             let kind = if is_link { world.kind(&listed) } else { Ok(entry.kind) };
-            let is_folder = matches!(kind, Ok(Kind::Folder));
+            let is_folder = kind.as_ref().is_ok_and(FileType::is_dir);
             let leaves_out =
                 if is_folder { Filter::leaves_out_folder } else { Filter::leaves_out_file };
             if entry.name.eq_ignore_ascii_case(".git") || leaves_out(filter, &path) {
@@ -99,7 +100,12 @@ impl<'a> Walk<'a> {
             } else if !world.is_ignored_dot_file(&real) {
                 let is_ignored = world.is_ignored(&listed, trusted)
                     || (real != listed && world.is_ignored(&real, &parent.trusted));
-                found.push(File { path, shown, real, doubt: is_ignored.then_some(Doubt::Ignored) });
+                found.push(File {
+                    path,
+                    shown,
+                    real,
+                    suspicion: is_ignored.then_some(Suspicion::Ignored),
+                });
             }
         }
         Some(found)
@@ -134,7 +140,7 @@ impl<'a> Walk<'a> {
     fn target(
         &mut self,
         entry: &Entry,
-        kind: Result<Kind, ReadError>,
+        kind: Result<FileType, ReadError>,
         open: &[OpenFolder],
         shown: &str,
     ) -> Option<PathBuf> {
@@ -151,17 +157,17 @@ impl<'a> Walk<'a> {
             _ if entry.name.to_str().is_none() => {
                 ReadError::Io(std::io::Error::other("its name is not UTF-8")).about_file(shown)
             }
+            _ if entry.kind.is_file() || entry.kind.is_dir() => return Some(place),
             // Sockets and pipes are some running program's, and no part of a site.
-            _ if entry.kind == Kind::Other => return None,
-            _ if entry.kind != Kind::Link => return Some(place),
+            _ if !entry.kind.is_symlink() => return None,
             Err(ReadError::Missing) => broken("which does not exist"),
             Err(_) => broken("round in a loop"),
             Ok(kind) => match self.world.permit(&place) {
                 Err(error) => error.about_file(shown),
                 Ok(real) if is_loop(&real) => broken("round in a loop"),
-                Ok(_) if kind == Kind::Other => ReadError::NotAFile.about_file(shown),
+                Ok(_) if !kind.is_file() && !kind.is_dir() => ReadError::NotAFile.about_file(shown),
                 Ok(real) => {
-                    let is_repeated = kind == Kind::Folder && !self.links.insert(place);
+                    let is_repeated = kind.is_dir() && !self.links.insert(place);
                     self.repeated_links += usize::from(is_repeated);
                     self.sources.insert(real.clone());
                     return Some(real);

@@ -7,6 +7,7 @@ use anyhow::{Context, bail};
 use crate::world::World;
 
 const DEFAULT: &str = "public";
+const ADVICE: &str = "choose another `--out`";
 
 /// The real path of the output folder. It may neither hold nor lie in anything that the site reads.
 pub fn choose(
@@ -21,26 +22,18 @@ pub fn choose(
         bail!("{shown} is a link that leaves the site; to write there, name it with `--out`");
     }
     if folder.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
-        bail!("the output folder {shown} lies in `.git`; choose another `--out`");
+        bail!("the output folder {shown} lies in `.git`; {ADVICE}");
     }
-    let named_paths = world.named_paths();
-    let read = source_folders.iter().chain(named_paths.iter().filter(|path| path.exists()));
-    if let Some(source) =
-        read.map(PathBuf::as_path).chain([world.root()]).find(|path| path.starts_with(&folder))
-    {
-        bail!(
-            "the output folder {shown} holds the source {}; choose another `--out`",
-            source.display()
-        );
+    let (found, missing): (Vec<_>, Vec<_>) =
+        world.named_paths().into_iter().partition(|path| path.exists());
+    let mut read = source_folders.iter().chain(&found).map(PathBuf::as_path).chain([world.root()]);
+    if let Some(source) = read.find(|path| path.starts_with(&folder)).map(Path::display) {
+        bail!("the output folder {shown} holds the source {source}; {ADVICE}");
     }
     // One that does not exist yet, such as `templates/`, would be read by the next build.
-    let missing = named_paths.iter().filter(|path| !path.exists());
-    if let Some(source) = source_folders.iter().chain(missing).find(|path| folder.starts_with(path))
-    {
-        bail!(
-            "the output folder {shown} lies in the source folder {}; choose another `--out`",
-            source.display()
-        );
+    let mut folders = source_folders.iter().chain(&missing).map(PathBuf::as_path);
+    if let Some(source) = folders.find(|path| folder.starts_with(path)).map(Path::display) {
+        bail!("the output folder {shown} lies in the source folder {source}; {ADVICE}");
     }
     Ok(folder)
 }

@@ -54,23 +54,23 @@ pub enum Target {
 }
 
 #[derive(Default)]
-pub struct Published {
-    outputs: FxHashMap<String, Target>,
+pub struct Outputs {
+    targets: FxHashMap<String, Target>,
     /// By path in the content folder. A page that lost its address leads to the one that has it.
     pages: FxHashMap<String, usize>,
     /// The paths of the pages that are there, but are kept from readers.
     withheld: FxHashSet<String>,
 }
 
-impl Hash for Published {
+impl Hash for Outputs {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        Key::of_unordered(&self.outputs).hash(state);
+        Key::of_unordered(&self.targets).hash(state);
         Key::of_unordered(&self.pages).hash(state);
         Key::of_unordered(&self.withheld).hash(state);
     }
 }
 
-impl Published {
+impl Outputs {
     /// Gives each source its path, and returns the pages that got one.
     pub(super) fn new(
         candidates: Vec<Arc<Page>>,
@@ -79,11 +79,10 @@ impl Published {
         is_mkdocs: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> (Self, Vec<Arc<Page>>) {
-        let mut published = Self::default();
-        let pages = published.add_pages(candidates, diagnostics);
-        let unpublished =
-            listing.pages.iter().filter(|file| published.page_at(&file.path).is_none());
-        published.withheld = unpublished.map(|file| file.path.clone()).collect();
+        let mut outputs = Self::default();
+        let pages = outputs.add_pages(candidates, diagnostics);
+        let unpublished = listing.pages.iter().filter(|file| outputs.page_at(&file.path).is_none());
+        outputs.withheld = unpublished.map(|file| file.path.clone()).collect();
         let place = |target: Target| match target {
             Target::Page(index) => Some(pages[index].source.span(0..0)),
             Target::File(index) => Some(Span::file(&listing.files[index].shown)),
@@ -91,12 +90,12 @@ impl Published {
         };
         for (index, file) in listing.files.iter().enumerate() {
             // As in MkDocs, a file of the content folder replaces one of the theme's.
-            if let Some(page @ Target::Page(_)) = published.claim(&file.path, Target::File(index)) {
+            if let Some(page @ Target::Page(_)) = outputs.claim(&file.path, Target::File(index)) {
                 diagnostics.push(collision(Span::file(&file.shown), &file.path, place(page)));
             }
         }
         for path in generated {
-            let Some(own) = published.claim(path, Target::Generated).and_then(place) else {
+            let Some(own) = outputs.claim(path, Target::Generated).and_then(place) else {
                 continue;
             };
             // A site that MkDocs builds must keep its addresses. Its search box works all the same.
@@ -116,9 +115,9 @@ impl Published {
             listing.files.iter().filter(|file| Self::may_be_search_index(&file.path));
         diagnostics
             .extend(in_the_index.map(|file| collision(Span::file(&file.shown), &file.path, None)));
-        for (path, &target) in &published.outputs {
-            let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-            let mut blocked = folders.filter_map(|folder| Some((folder, published.at(folder)?)));
+        for (path, &target) in &outputs.targets {
+            let folders = paths::folders_above(path).rev();
+            let mut blocked = folders.filter_map(|folder| Some((folder, outputs.at(folder)?)));
             if let Some((folder, file)) = blocked.next() {
                 let places = [place(file), place(target)].into_iter().flatten();
                 diagnostics.extend(places.take(1).map(|at| {
@@ -128,7 +127,7 @@ impl Published {
                 }));
             }
         }
-        (published, pages)
+        (outputs, pages)
     }
 
     fn add_pages(
@@ -137,7 +136,7 @@ impl Published {
         faults: &mut Vec<Diagnostic>,
     ) -> Vec<Arc<Page>> {
         let mut pages: Vec<Arc<Page>> = Vec::with_capacity(candidates.len());
-        self.outputs.reserve(candidates.len());
+        self.targets.reserve(candidates.len());
         self.pages.reserve(candidates.len());
         for page in candidates {
             let path = page.url.output_path();
@@ -151,26 +150,16 @@ impl Published {
                 |page: &Page| url::is_index(&page.path) && page.path.contains("README.");
             let beside = paths::parent(&page.path) == paths::parent(&pages[index].path);
             if beside && is_readme(&pages[index]) != is_readme(&page) {
-                let readme = if is_readme(&page) {
-                    page
-                } else {
-                    std::mem::replace(&mut pages[index], page)
-                };
-                let message = format!(
-                    "`{}` is left out, because `{}` has its address",
-                    readme.path, pages[index].path
-                );
+                let winner = &mut pages[index];
+                let readme = if is_readme(&page) { page } else { std::mem::replace(winner, page) };
+                let (lost, won) = (&readme.path, &winner.path);
+                let message = format!("`{lost}` is left out, because `{won}` has its address");
                 let note = Diagnostic::new(&DUPLICATE_OUTPUT, readme.source.span(0..0), message);
-                faults.push(
-                    note.severity(Severity::Note)
-                        .help("rename it to publish it, or list it in `exclude`"),
-                );
+                let help = "rename it to publish it, or list it in `exclude`";
+                faults.push(note.severity(Severity::Note).help(help));
             } else {
-                faults.push(collision(
-                    page.source.span(0..0),
-                    &path,
-                    Some(pages[index].source.span(0..0)),
-                ));
+                let other = pages[index].source.span(0..0);
+                faults.push(collision(page.source.span(0..0), &path, Some(other)));
             }
         }
         pages
@@ -178,7 +167,7 @@ impl Published {
 
     /// Gives `path` to `target`, or returns what has it already.
     pub(super) fn claim(&mut self, path: &str, target: Target) -> Option<Target> {
-        match self.outputs.entry(path.to_owned()) {
+        match self.targets.entry(path.to_owned()) {
             Entry::Occupied(owner) => Some(*owner.get()),
             Entry::Vacant(free) => {
                 free.insert(target);
@@ -189,7 +178,7 @@ impl Published {
 
     /// What is written to an output path.
     pub fn at(&self, path: &str) -> Option<Target> {
-        self.outputs.get(path).copied()
+        self.targets.get(path).copied()
     }
 
     /// What a server answers for a path from the top of the site. A folder may lack its slash.
@@ -213,7 +202,7 @@ impl Published {
 
     /// Every output path, in no order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Target)> {
-        self.outputs.iter().map(|(path, &target)| (path.as_str(), target))
+        self.targets.iter().map(|(path, &target)| (path.as_str(), target))
     }
 
     /// Whether a file of the search index could have this path.

@@ -1,7 +1,7 @@
-//! Leaves out the doubtful files that a site does not refer to.
+//! Leaves out the suspect files, such as backups, that a site does not refer to.
 //!
-//! References start from the settings and from whatever is published without doubt, and go on
-//! through each doubtful file that they reach. An automatic navigation or a listing of tags names
+//! References start from the settings and from whatever is published in any case, and go on
+//! through each suspect file that they reach. An automatic navigation or a listing of tags names
 //! whatever is there, and so is no reference.
 
 use std::collections::BTreeMap;
@@ -15,41 +15,44 @@ use rustc_hash::FxHashSet;
 use crate::render::expansion::Expansion;
 use crate::render::templates::Templates;
 use crate::site::inventory::Inventory;
-use crate::site::{Doubt, File, Leads, Listing, Site, Target, addresses, left_out_in_doubt};
+use crate::site::{File, Leads, Listing, Site, Suspicion, Target, addresses, left_out_as_suspect};
 use crate::world::lossy_text;
 
-pub fn has_doubts(listing: &Listing) -> bool {
-    listing.pages.iter().chain(&listing.files).any(|file| file.doubt.is_some())
+pub fn has_suspects(listing: &Listing) -> bool {
+    listing.pages.iter().chain(&listing.files).any(|file| file.suspicion.is_some())
 }
 
-/// The listing that is left of a site which was assembled with all of its doubtful files.
-pub fn listing(mut site: Site, templates: &Templates, notes: &mut Vec<Diagnostic>) -> Listing {
+/// The listing without the suspect files that nothing refers to. `site` was assembled with them all.
+pub fn leave_out(mut site: Site, templates: &Templates, notes: &mut Vec<Diagnostic>) -> Listing {
     site.tags = Arc::default();
     let reached = reached(&site, templates);
-    let mut left_out: BTreeMap<Doubt, Vec<File>> = BTreeMap::new();
+    let mut left_out: BTreeMap<Suspicion, Vec<File>> = BTreeMap::new();
     let mut keeps = |file: &File, is_reached: bool| {
-        let (Some(doubt), false) = (file.doubt, is_reached) else { return true };
-        left_out.entry(doubt).or_default().push(file.clone());
+        let (Some(suspicion), false) = (file.suspicion, is_reached) else { return true };
+        left_out.entry(suspicion).or_default().push(file.clone());
         false
     };
     let mut listing = Listing::clone(&site.listing);
     listing.pages.retain(|file| {
-        let page = site.published.page_at(&file.path);
+        let page = site.outputs.page_at(&file.path);
         keeps(file, page.is_some_and(|index| reached.contains(&Target::Page(index))))
     });
     listing.files.retain(|file| {
-        let target = site.published.at(&file.path).filter(|at| matches!(at, Target::File(_)));
+        let target = site.outputs.at(&file.path).filter(|at| matches!(at, Target::File(_)));
         keeps(file, target.is_some_and(|target| reached.contains(&target)))
     });
-    notes.extend(left_out.iter().filter_map(|(&doubt, files)| left_out_in_doubt(files, doubt)));
+    notes.extend(
+        left_out.iter().filter_map(|(&suspicion, files)| left_out_as_suspect(files, suspicion)),
+    );
     listing
 }
 
 fn reached(site: &Site, templates: &Templates) -> FxHashSet<Target> {
-    let doubtful_pages = site.listing.pages.iter().filter(|file| file.doubt.is_some());
-    let doubtful_pages: FxHashSet<&str> = doubtful_pages.map(|file| file.path.as_str()).collect();
-    let pages = (0..site.pages.len()).filter(|&i| !doubtful_pages.contains(&*site.pages[i].path));
-    let files = (0..site.listing.files.len()).filter(|&i| site.listing.files[i].doubt.is_none());
+    let suspect_pages = site.listing.pages.iter().filter(|file| file.suspicion.is_some());
+    let suspect_pages: FxHashSet<&str> = suspect_pages.map(|file| file.path.as_str()).collect();
+    let pages = (0..site.pages.len()).filter(|&i| !suspect_pages.contains(&*site.pages[i].path));
+    let files =
+        (0..site.listing.files.len()).filter(|&i| site.listing.files[i].suspicion.is_none());
     let mut next: Vec<Target> =
         pages.map(Target::Page).chain(files.map(Target::File)).chain(in_setup(site)).collect();
     let mut reached = FxHashSet::default();
@@ -122,7 +125,7 @@ fn resolve(site: &Site, folder: &str, address: &str) -> Option<Target> {
     let base = &site.setup.base;
     let address = address.trim();
     let address = base.origin().and_then(|origin| address.strip_prefix(origin)).unwrap_or(address);
-    let path = url::decode(address.split(['#', '?']).next()?);
+    let path = url::decode(url::split_suffix(address).0);
     if path.is_empty() || url::is_external(address) {
         return None;
     }
@@ -130,5 +133,5 @@ fn resolve(site: &Site, folder: &str, address: &str) -> Option<Target> {
         Some(from_top) => paths::normalise(base.strip(&path).unwrap_or(from_top)),
         None => paths::join(folder, &path),
     };
-    site.published.at_url(&path).or_else(|| site.published.page_at(&path).map(Target::Page))
+    site.outputs.at_url(&path).or_else(|| site.outputs.page_at(&path).map(Target::Page))
 }

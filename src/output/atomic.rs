@@ -7,14 +7,15 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 /// Writes `bytes` to `file`, keeping its permissions. A symbolic link is written through.
-pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
     let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
     beside(&file, bytes)?.persist(&file)?;
     Ok(())
 }
 
-/// Writes a file that must not exist yet.
+/// Writes a file that must not exist yet, and makes the folders that it needs.
 pub fn write_new(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(file.parent().unwrap_or(file))?;
     beside(file, bytes)?.persist_noclobber(file)?;
     Ok(())
 }

@@ -15,8 +15,8 @@ use regex::RegexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
-use super::jinja::{self, Doubt, Syntax, Variables};
-use super::{Listing, Setup, filter, review};
+use super::jinja::{self, Syntax, Uncertainty, Variables};
+use super::{Listing, Setup, editorial, filter};
 use crate::config::Withhold;
 use crate::markdown::{self, FrontMatter};
 use crate::world::{ReadError, World};
@@ -43,8 +43,8 @@ pub static MAYBE_WITHHELD: Rule = Rule {
 
 /// The keys of the front matter that give a page a password.
 const PASSWORD_KEYS: [&str; 3] = ["password", "level", "obfuscate"];
-/// How many doubts about its Jinja one page reports.
-const MAX_DOUBTS: usize = 100;
+/// How many faults in its Jinja one page reports.
+const MAX_JINJA_FAULTS: usize = 100;
 
 /// The text that a page is made from.
 pub struct PageText {
@@ -63,10 +63,10 @@ pub enum Withheld {
     Draft,
     Password,
     /// A finding says why.
-    InDoubt,
+    Uncertain,
 }
 
-pub struct Screen<'a> {
+pub struct PageFilter<'a> {
     setup: &'a Setup,
     settings: &'a Withhold,
     /// What each folder's meta file holds. `None` if it cannot be read.
@@ -84,7 +84,7 @@ impl PageText {
     }
 }
 
-impl<'a> Screen<'a> {
+impl<'a> PageFilter<'a> {
     pub fn new(
         world: &World,
         setup: &'a Setup,
@@ -103,21 +103,13 @@ impl<'a> Screen<'a> {
             }
             Some((syntax?, pages))
         });
+        let mut globs = |globs, key| filter::globs(globs, key, places, faults);
+        let unsearchable = globs(&settings.unsearchable, "withhold.unsearchable");
+        let tags = globs(&settings.tags, "withhold.tags");
         let in_nav = || config.nav_paths().into_iter().collect();
-        Self {
-            setup,
-            settings,
-            meta: meta_files(world, setup, listing, faults),
-            unsearchable: filter::globs(
-                &settings.unsearchable,
-                "withhold.unsearchable",
-                places,
-                faults,
-            ),
-            tags: filter::globs(&settings.tags, "withhold.tags", places, faults),
-            searchable: settings.unsearchable_outside_nav.then(in_nav),
-            jinja,
-        }
+        let searchable = settings.unsearchable_outside_nav.then(in_nav);
+        let meta = meta_files(world, setup, listing, faults);
+        Self { setup, settings, meta, tags, unsearchable, searchable, jinja }
     }
 
     /// What readers get of the page at `path` in the content folder.
@@ -128,20 +120,20 @@ impl<'a> Screen<'a> {
         source: Arc<Source>,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<PageText, Withheld> {
-        let mut doubt = |problem: &str, help: &str| {
+        let mut leave_out = |problem: &str, help: &str| {
             let message = format!("`{path}` is left out, because {problem}");
             faults.push(Diagnostic::new(&MAYBE_WITHHELD, source.span(0..0), message).help(help));
-            Err(Withheld::InDoubt)
+            Err(Withheld::Uncertain)
         };
         if self.setup.spec_copies.is_quoted_in(&source.text) {
-            return doubt("it quotes what a spec hides", "take that out, or print a component");
+            return leave_out("it quotes what a spec hides", "take that out, or print a component");
         }
         if *self.settings == Withhold::default() {
             return Ok(PageText::new(source, false));
         }
         let front = markdown::front_matter_for_plugins(&source);
         let Some(keys) = self.keys(path, &front, &source) else {
-            return doubt("the keys that may withhold it cannot be read", "correct their YAML");
+            return leave_out("the keys that may withhold it cannot be read", "correct their YAML");
         };
         let is_set = |key: &&str| keys.get(*key).is_some_and(|value| value != "");
         if self.settings.passwords && PASSWORD_KEYS.iter().any(is_set) {
@@ -159,7 +151,7 @@ impl<'a> Screen<'a> {
                 Some(_) => {}
                 None => {
                     let problem = "it is a draft until its date, which cannot be read";
-                    return doubt(problem, "write `date: 2025-03-31` in its front matter");
+                    return leave_out(problem, "write `date: 2025-03-31` in its front matter");
                 }
             },
             _ => {}
@@ -169,7 +161,7 @@ impl<'a> Screen<'a> {
         let is_unsearchable = keys.get("search").is_some_and(|search| search["exclude"] == true)
             || (!is_home && (is_unlisted || self.unsearchable.is_match(path)));
         let source = self.without_jinja(path, source, &front, &keys, faults);
-        let source = review::settle_changes(source, self.settings.changes);
+        let source = editorial::settle_changes(source, self.settings.changes);
         let withheld_tags = self.withheld_tags(&keys);
         Ok(PageText { source, generated: false, is_unsearchable, withheld_tags })
     }
@@ -218,7 +210,7 @@ impl<'a> Screen<'a> {
         }
         // A header that is not set off by dashes may be shown as text, so it counts as such.
         let is_yaml = source.text.starts_with("---");
-        let title = front.places.exact("title").filter(|_| is_yaml).map(|title| title.range());
+        let title = if is_yaml { front.places.exact("title").map(|at| at.range()) } else { None };
         let body = if is_yaml { front.end.min(source.text.len()) } else { 0 }..source.text.len();
         let mut cuts = Vec::new();
         for part in title.into_iter().chain([body]) {
@@ -228,28 +220,29 @@ impl<'a> Screen<'a> {
             let found = jinja::unprinted(text, syntax, variables);
             let in_page = |range: Range<usize>| part.start + range.start..part.start + range.end;
             cuts.extend(found.cuts.into_iter().map(in_page));
-            for (range, doubt) in found.doubts.into_iter().take(MAX_DOUBTS) {
-                faults.push(jinja_fault(source.span(in_page(range)), doubt));
+            for (range, why) in found.uncertain.into_iter().take(MAX_JINJA_FAULTS) {
+                faults.push(jinja_fault(source.span(in_page(range)), why));
             }
         }
         source.without(&cuts)
     }
 }
 
-fn jinja_fault(tag: Span, doubt: Doubt) -> Diagnostic {
+fn jinja_fault(tag: Span, why: Uncertainty) -> Diagnostic {
     let start = tag.range().end - tag.text().trim_start().len();
     let at = tag.source().span(start..tag.source().line_around(start).end.min(tag.range().end));
-    let undecided =
-        "the text under this condition is left out, because clusterdoc cannot decide it";
-    let plainer = "test a plain value of `extra` or of the front matter, or remove the condition";
-    let (message, help) = match doubt {
-        Doubt::Unclosed => (
+    let (message, help) = match why {
+        Uncertainty::Unclosed => (
             "this is never closed, so the rest of the page is left out",
             "close it, or put it in `raw`",
         ),
-        Doubt::Condition | Doubt::ConditionInLoop => (undecided, plainer),
+        Uncertainty::Condition | Uncertainty::ConditionInLoop => (
+            "the text under this condition is left out, because clusterdoc cannot decide it",
+            "test a plain value of `extra` or of the front matter, or remove the condition",
+        ),
     };
-    let severity = if doubt == Doubt::ConditionInLoop { Severity::Note } else { Severity::Error };
+    let severity =
+        if why == Uncertainty::ConditionInLoop { Severity::Note } else { Severity::Error };
     Diagnostic::new(&MAYBE_WITHHELD, at, message).help(help).severity(severity)
 }
 
@@ -271,7 +264,7 @@ fn date_of_post(keys: &Map<String, Value>) -> Option<Timestamp> {
 
 /// The folders that hold a path, from the nearest to the top.
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(slash, _)| &path[..slash]).chain([""])
+    paths::folders_above(path).chain([""])
 }
 
 fn meta_files(

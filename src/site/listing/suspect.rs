@@ -15,7 +15,7 @@ const START_BYTES: u64 = 64 << 10;
 
 /// Why a file is published only if the site refers to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Doubt {
+pub enum Suspicion {
     Ignored,
     Backup,
     SlurmOutput,
@@ -23,7 +23,7 @@ pub enum Doubt {
     Unused,
 }
 
-impl Doubt {
+impl Suspicion {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Ignored => "ignored by git",
@@ -40,7 +40,7 @@ impl Doubt {
             let copy_of_page = r"\.(md|markdown)[._ -][^/]*$";
             Regex::new(&format!("(?i-u:{ending})|{copy_of_page}")).expect("a valid pattern")
         });
-        let name = path.rsplit('/').next().unwrap_or(path);
+        let name = base::paths::file_name(path);
         let of_job = name.starts_with("slurm-") && name.ends_with(".out");
         of_job.then_some(Self::SlurmOutput).or(BACKUP.is_match(path).then_some(Self::Backup))
     }
@@ -66,13 +66,13 @@ impl Doubt {
 }
 
 /// What a static file turns out to hold.
-pub enum Content {
+pub enum Inspected {
     Ordinary,
-    Doubtful(Doubt),
+    Suspect(Suspicion),
     HiddenEntries,
 }
 
-impl Content {
+impl Inspected {
     pub fn of(world: &World, file: &Path, copies: &SpecCopies) -> Self {
         let Some(start) = start_of_text(world, file) else { return Self::Ordinary };
         let whole = || world.read_bytes(file).ok().map(|bytes| searchable_text(&bytes));
@@ -81,7 +81,7 @@ impl Content {
         {
             return Self::HiddenEntries;
         }
-        Doubt::of_text(&start).map_or(Self::Ordinary, Self::Doubtful)
+        Suspicion::of_text(&start).map_or(Self::Ordinary, Self::Suspect)
     }
 }
 
