@@ -9,9 +9,12 @@ mod cell;
 mod claim;
 mod grid;
 mod heading;
+mod names;
+mod outcome;
 mod question;
 mod reading;
 mod subject;
+mod text_cell;
 
 use base::diagnostic::{Example, Findings, Rule, Severity};
 use grid::Grid;

@@ -14,6 +14,7 @@ mod hidden;
 mod import;
 mod leaks;
 mod limits;
+mod limits_in_effect;
 mod links;
 mod lint;
 mod markdown;

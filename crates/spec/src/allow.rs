@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Cluster;
-
 /// Accepts the findings of one rule at one place.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,12 +24,5 @@ impl Allow {
     /// Whether `key` is this entry's place or lies within it.
     pub fn covers(&self, key: &str) -> bool {
         key.strip_prefix(&self.key()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    }
-}
-
-impl Cluster {
-    /// The entry that accepts a finding of `rule` at `key`, and its index in `allow`.
-    pub fn allowance(&self, rule: &str, key: &str) -> Option<(usize, &Allow)> {
-        self.allow.iter().enumerate().find(|(_, allow)| allow.rule == rule && allow.covers(key))
     }
 }

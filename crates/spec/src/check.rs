@@ -9,14 +9,13 @@ mod hardware;
 mod network;
 mod order;
 mod partitions;
-mod reach;
 mod references;
 mod report;
 mod stated;
 mod submission;
 #[cfg(test)]
 mod tests;
-mod untyped;
+mod unreachable_limits;
 
 use base::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
 use report::Report;
@@ -38,7 +37,7 @@ pub static RULES: &[&Rule] = &[
     &submission::SUBMIT_HOST_MISMATCH,
     &submission::SUBMISSION_MISMATCH,
     &order::FIGURES_OUT_OF_ORDER,
-    &reach::UNREACHABLE_LIMIT,
+    &unreachable_limits::UNREACHABLE_LIMIT,
     &network::RACK_MISMATCH,
     &network::PORT_MISMATCH,
     &network::WRONG_OVERSUBSCRIPTION,
@@ -100,7 +99,7 @@ fn check_one(spec: &Spec) -> Findings {
     partitions::check(&mut report, &members);
     submission::check(&mut report, &members);
     order::check(&mut report);
-    reach::check(&mut report, &members);
+    unreachable_limits::check(&mut report, &members);
     network::check(&mut report);
     allowances::apply(report)
 }

@@ -121,6 +121,11 @@ impl Cluster {
         self.features.keys().chain(of_partitions).map(String::as_str).chain(of_nodes)
     }
 
+    /// The entry that accepts a finding of `rule` at `key`, and its index in `allow`.
+    pub fn allowance(&self, rule: &str, key: &str) -> Option<(usize, &Allow)> {
+        self.allow.iter().enumerate().find(|(_, allow)| allow.rule == rule && allow.covers(key))
+    }
+
     /// A partition and its name, borrowed from the spec.
     pub fn partition_named(&self, name: &str) -> Option<(&str, &Partition)> {
         self.partitions.get_key_value(name).map(|(key, partition)| (key.as_str(), partition))

@@ -48,3 +48,8 @@ impl fmt::Display for Figure {
         }
     }
 }
+
+/// Adds up figures. The sum is unknown if any part is, and on overflow.
+pub fn sum(parts: impl IntoIterator<Item = Option<u64>>) -> Option<u64> {
+    parts.into_iter().try_fold(0u64, |total, part| total.checked_add(part?))
+}

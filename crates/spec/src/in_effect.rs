@@ -92,9 +92,7 @@ impl Cluster {
             // A partition that is not known may allow more memory than the cluster does.
             return of_cluster.filter(|limit| limit.key.side == Side::Default).collect();
         };
-        let origin = Origin::Partition(name);
-        let mut own: Vec<_> =
-            partition.own_defaults(origin).chain(partition.own_limits(origin)).collect();
+        let mut own = partition.own_defaults_and_limits(name);
         let mut limits: Vec<_> =
             of_cluster.filter(|limit| !own.iter().any(|own| replaces(own, &limit.key))).collect();
         own.retain(|own| limits.iter().all(|inherited| inherited.key != own.key));

@@ -2,6 +2,7 @@
 //!
 //! The model is plain data. An absent key is unknown, and so is every figure computed from it.
 //! Reading checks only the form; [`check`] compares the figures with each other.
+//! [`Cluster::limits_in_effect`] and [`Cluster::qos_refusal`] say what a job may have.
 
 mod allow;
 pub mod check;
@@ -14,12 +15,15 @@ mod limits;
 mod members;
 mod network;
 mod node;
+mod node_choice;
+mod node_figures;
 mod partition;
 mod processor;
 pub mod published;
 mod qos;
 mod qos_access;
 mod scheduler;
+mod stated;
 mod storage;
 mod totals;
 
@@ -31,20 +35,22 @@ use base::places::Places;
 use base::source::Source;
 use base::toml_file;
 pub use cluster::{Cluster, Feature, List};
-pub use figure::Figure;
+pub use figure::{Figure, sum};
 pub use gres::{GPU, GresName};
 pub use in_effect::LimitsInEffect;
 pub use limits::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
-pub use members::{Members, NodeChoice};
+pub use members::{Members, Share};
 pub use network::{Cell, Level, Network, Ports, Racks, Switches};
 pub use node::{Gpu, NodeType, Role};
+pub use node_choice::NodeChoice;
 pub use partition::{Partition, State};
 pub use processor::Processor;
 pub use qos::Qos;
 pub use qos_access::QosRefusal;
 pub use scheduler::{Allocation, Enforcement, Scheduler, SchedulerKind};
+pub use stated::Stated;
 pub use storage::{FileSystem, LocalStorage};
-pub use totals::{Stated, Totals, sum};
+pub use totals::Totals;
 
 pub static RULES: &[&Rule] = &[];
 
@@ -74,7 +80,7 @@ pub type Extra = indexmap::IndexMap<String, serde_json::Value>;
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub id: String,
-    /// Within the content folder, with no slash at either end. Empty at the top.
+    /// Its folder within the content folder, with no slash at either end. It is empty at the top.
     pub folder: String,
     pub cluster: Cluster,
     pub places: Places,
@@ -92,7 +98,7 @@ pub fn read(source: &Arc<Source>, folder: &str) -> (Option<Spec>, Vec<Diagnostic
         places,
     });
     diagnostics.extend(spec.iter().flat_map(form::faults));
-    (spec.filter(|_| diagnostics.is_empty()), diagnostics)
+    (if diagnostics.is_empty() { spec } else { None }, diagnostics)
 }
 
 /// The folder's name or, for a spec at the top of the content folder, the cluster's.

@@ -1,77 +1,12 @@
 //! Which nodes a partition has, given by type, by count or by host.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use base::hostlist::HostList;
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
 
-use super::totals::sum;
-use super::{Cluster, NodeType, Partition, Role};
-
-/// A partition's `nodes`: whole node types, or so many nodes of each.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-pub enum NodeChoice {
-    Types(Vec<String>),
-    Counts(IndexMap<String, u64>),
-}
-
-impl NodeChoice {
-    /// Each node type, with its count if only some of its nodes are meant.
-    pub fn entries(&self) -> Vec<(&str, Option<u64>)> {
-        match self {
-            Self::Types(names) => names.iter().map(|name| (name.as_str(), None)).collect(),
-            Self::Counts(counts) => {
-                counts.iter().map(|(name, &n)| (name.as_str(), Some(n))).collect()
-            }
-        }
-    }
-}
-
-// By hand, because serde's untagged enums lose the place and the cause of a fault.
-impl<'de> Deserialize<'de> for NodeChoice {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-
-        impl<'de> Visitor<'de> for Either {
-            type Value = NodeChoice;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(
-                    "node types; write `nodes = [\"standard\"]`, `nodes = { standard = 4 }`, \
-                     `hosts = \"n[1-4]\"` or `node_count = 4`",
-                )
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<NodeChoice, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(list)).map(NodeChoice::Types)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<NodeChoice, A::Error> {
-                IndexMap::deserialize(MapAccessDeserializer::new(table)).map(NodeChoice::Counts)
-            }
-        }
-
-        deserializer.deserialize_any(Either)
-    }
-}
-
-impl JsonSchema for NodeChoice {
-    fn schema_name() -> Cow<'static, str> {
-        "NodeChoice".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let types = generator.subschema_for::<Vec<String>>();
-        let counts = generator.subschema_for::<IndexMap<String, u64>>();
-        json_schema!({ "anyOf": [types, counts] })
-    }
-}
+use super::figure::sum;
+use super::{Cluster, NodeChoice, NodeType, Partition, Role};
 
 /// The nodes of one type that a partition has.
 #[derive(Clone, Debug)]
@@ -85,6 +20,14 @@ pub struct Share<'a> {
     pub hosts: Option<Cow<'a, HostList>>,
     /// Whether these are all the nodes of the type.
     pub whole: bool,
+}
+
+impl<'a> Share<'a> {
+    /// All the nodes of a type.
+    pub fn whole(name: &'a str, node: &'a NodeType) -> Self {
+        let hosts = node.hosts.as_ref().map(Cow::Borrowed);
+        Self { name, node, count: node.node_count(), hosts, whole: true }
+    }
 }
 
 /// The nodes of a partition. A node that is named twice is here once.
@@ -143,8 +86,8 @@ impl Cluster {
             && chosen.keys().all(|&name| self.nodes.contains_key(name));
         // Hosts of no known type may be nodes of a chosen type that does not list its hosts.
         let distinct = untyped_hosts.is_empty() || shares.iter().all(|s| s.hosts.is_some());
-        let listed = sum(shares.iter().map(|share| share.count).chain([Some(untyped_hosts.len())]))
-            .filter(|_| resolved && distinct);
+        let counts = shares.iter().map(|share| share.count).chain([Some(untyped_hosts.len())]);
+        let listed = if resolved && distinct { sum(counts) } else { None };
 
         let complete = resolved && untyped_hosts.is_empty();
         if let Some(size) = partition.node_count.filter(|&size| Some(size) != listed) {
@@ -158,6 +101,8 @@ impl Cluster {
     }
 }
 
+/// The nodes of one type that a partition has. `chosen` is the type's entry in the partition's
+/// `nodes`, if it has one, and `hosts` are the partition's.
 fn share<'a>(
     name: &'a str,
     node: &'a NodeType,
@@ -168,9 +113,7 @@ fn share<'a>(
     let named =
         || Some(hosts?.intersection(node.hosts.as_ref()?)).filter(|named| !named.is_empty());
     let (count, hosts) = match chosen {
-        Some(count) if count.is_none() || count == all() => {
-            (all(), node.hosts.as_ref().map(Cow::Borrowed))
-        }
+        Some(count) if count.is_none() || count == all() => return Some(Share::whole(name, node)),
         Some(count) => (count, named().filter(|named| Some(named.len()) == count).map(Cow::Owned)),
         None => named().map(|named| (Some(named.len()), Some(Cow::Owned(named))))?,
     };

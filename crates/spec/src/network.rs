@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::totals::sum;
+use super::figure::sum;
 use super::{Extra, Notes};
 
 /// A network. One without cells, such as a fat tree, is a single cell.
@@ -184,7 +184,7 @@ impl Cell {
     /// The total in one cell of a figure that each rack has.
     pub fn sum_over_racks(&self, figure: impl Fn(&Racks) -> Option<u64>) -> Option<u64> {
         let parts = self.racks.iter().map(|racks| racks.count?.checked_mul(figure(racks)?));
-        sum(parts).filter(|_| !self.racks.is_empty())
+        if self.racks.is_empty() { None } else { sum(parts) }
     }
 
     /// The levels that have switches, lowest first.
@@ -211,6 +211,6 @@ impl Network {
     /// The total in the network of a figure that each cell has.
     pub fn sum_over_cells(&self, figure: impl Fn(&Cell) -> Option<u64>) -> Option<u64> {
         let parts = self.cells.values().map(|cell| cell.count?.checked_mul(figure(cell)?));
-        sum(parts).filter(|_| !self.cells.is_empty())
+        if self.cells.is_empty() { None } else { sum(parts) }
     }
 }

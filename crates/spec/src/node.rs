@@ -1,4 +1,4 @@
-//! Node types, and the figures of one node.
+//! Node types.
 
 use base::hostlist::HostList;
 use base::units::{Amount, Memory, Storage};
@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cluster, Extra, List, LocalStorage, Notes, Processor, Stated};
+use super::{Extra, LocalStorage, Notes, Stated};
 
 /// Nodes with the same hardware. Every figure but `count` is for one node.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -139,16 +139,7 @@ impl NodeType {
         self.features.iter().flatten().chain(self.host_features.keys()).map(String::as_str)
     }
 
-    pub fn processor<'a>(&self, cluster: &'a Cluster) -> Option<&'a Processor> {
-        cluster.cpus.get(self.cpu.as_ref()?)
-    }
-
-    /// The physical cores of one socket.
-    pub fn socket_cores(&self, cluster: &Cluster) -> Option<u64> {
-        self.socket_cores_as_given().or_else(|| self.processor(cluster)?.cores)
-    }
-
-    /// The same by the node type's own figures, whatever its processor has.
+    /// The physical cores of one socket by the node type's own figures, whatever its processor has.
     pub fn socket_cores_as_given(&self) -> Option<u64> {
         let divided = || {
             let (cores, sockets) = (self.cores_per_node?, self.sockets?);
@@ -157,33 +148,8 @@ impl NodeType {
         self.cores_per_socket.or_else(divided)
     }
 
-    /// The physical cores of one node.
-    pub fn cores(&self, cluster: &Cluster) -> Option<u64> {
-        self.cores_per_node.or_else(|| self.sockets?.checked_mul(self.socket_cores(cluster)?))
-    }
-
-    /// The hardware threads of one node.
-    pub fn threads(&self, cluster: &Cluster) -> Option<u64> {
-        self.cores(cluster)?.checked_mul(self.threads_per_core?)
-    }
-
-    /// What Slurm counts as the CPUs of one node, reserved ones included.
-    pub fn cpus(&self, cluster: &Cluster) -> Option<u64> {
-        self.cpus_per_node.or_else(|| self.threads(cluster))
-    }
-
     /// The most memory that a job could have on one node: usable if that is known, else installed.
     pub fn job_memory(&self) -> Option<Memory> {
         self.usable_memory.or(self.memory)
-    }
-
-    /// The GPUs of one node: empty if it has none, `None` if that is unknown.
-    pub fn gpu_list(&self, cluster: &Cluster) -> Option<&[Gpu]> {
-        self.gpus.as_deref().or_else(|| cluster.is_complete(List::Gpus).then_some(&[]))
-    }
-
-    /// How many GPUs one node has.
-    pub fn gpu_count(&self, cluster: &Cluster) -> Option<u64> {
-        super::totals::sum(self.gpu_list(cluster)?.iter().map(|gpu| gpu.count))
     }
 }

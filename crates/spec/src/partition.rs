@@ -72,16 +72,18 @@ with_limits! {
 }
 
 impl Partition {
-    /// The defaults that it sets itself.
-    pub fn own_defaults<'a>(&self, origin: Origin<'a>) -> impl Iterator<Item = SpecLimit<'a>> {
-        given_limits!(self, origin, {
+    /// All that the partition of this name sets itself, whether or not it is in effect.
+    pub fn own_defaults_and_limits<'a>(&'a self, name: &'a str) -> Vec<SpecLimit<'a>> {
+        let origin = Origin::Partition(name);
+        let defaults = given_limits!(self, origin, {
             default_time = (Default, Time, Job),
             default_memory_per_cpu = (Default, Memory, Cpu),
             default_memory_per_core = (Default, Memory, Core),
             default_memory_per_node = (Default, Memory, Node),
             default_memory_per_gpu = (Default, Memory, Gpu),
             default_cpus_per_gpu = (Default, Cpus, Gpu),
-        })
+        });
+        defaults.chain(self.own_limits(origin)).collect()
     }
 }
 

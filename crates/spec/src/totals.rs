@@ -1,40 +1,9 @@
-//! Totals: computed from node types, and as a centre states them.
+//! Totals that are computed from node types.
 
 use base::units::Memory;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Cluster, List, NodeType, Partition, Role};
-
-/// Figures that the centre publishes. Each is compared with the computed one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Stated {
-    /// The number of nodes.
-    pub nodes: Option<u64>,
-    /// The same as `nodes`.
-    pub count: Option<u64>,
-    /// Nodes without GPUs.
-    pub cpu_nodes: Option<u64>,
-    /// Nodes with GPUs.
-    pub gpu_nodes: Option<u64>,
-    pub sockets: Option<u64>,
-    /// Physical cores.
-    pub cores: Option<u64>,
-    /// Hardware threads.
-    pub threads: Option<u64>,
-    pub gpus: Option<u64>,
-    /// CUDA cores or stream processors.
-    pub gpu_cores: Option<u64>,
-    /// Installed memory.
-    pub memory: Option<Memory>,
-    pub gpu_memory: Option<Memory>,
-    pub cores_per_node: Option<u64>,
-    pub threads_per_node: Option<u64>,
-    pub gpus_per_node: Option<u64>,
-    pub memory_per_node: Option<Memory>,
-    pub memory_per_core: Option<Memory>,
-}
+use super::{Cluster, List, NodeType, Partition, Role, sum};
 
 /// Sums over some nodes. A sum is unknown if any of its parts is.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -55,11 +24,6 @@ pub struct Totals {
     pub gpu_memory: Option<Memory>,
 }
 
-/// `None` if any part is, or on overflow.
-pub fn sum(parts: impl IntoIterator<Item = Option<u64>>) -> Option<u64> {
-    parts.into_iter().try_fold(0u64, |total, part| total.checked_add(part?))
-}
-
 impl Totals {
     /// The totals of so many nodes of each type.
     pub fn of(cluster: &Cluster, groups: &[(&NodeType, Option<u64>)]) -> Self {
@@ -70,6 +34,7 @@ impl Totals {
                 each => each.checked_mul(count?),
             }))
         };
+        // This is `gpu_list`, which would look at every node type again for each one.
         let unlisted = cluster.is_complete(List::Gpus).then_some(&[][..]);
         let of_gpus = |figure: &dyn Fn(&super::Gpu) -> Option<u64>| {
             total(&|node| {

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use base::units::{Decimal, Duration, Limit, Memory, Storage, grouped, parse_count};
+use spec::Scope;
 
-use super::heading::{Bound, Heading, Scope, Topic, scope_named};
+use super::heading::{Bound, Heading, Topic, scope_named};
 
+/// A value that a cell can hold. Unlike a [`spec::Figure`], it can be disk space, or "unlimited".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Figure {
     Count(u64),
@@ -15,8 +17,39 @@ pub enum Figure {
     Unlimited,
 }
 
+impl From<spec::Figure> for Figure {
+    fn from(figure: spec::Figure) -> Self {
+        match figure {
+            spec::Figure::Count(_) | spec::Figure::Amount(_) => Self::Count(figure.size()),
+            spec::Figure::Time(time) => Self::Time(time),
+            spec::Figure::Memory(memory) => Self::Memory(memory),
+        }
+    }
+}
+
 impl Figure {
-    /// In the base unit.
+    /// What a cell must say of a limit. One that is approximate or in words demands nothing.
+    pub fn of_limit<T>(limit: Limit<T>, figure: impl Fn(T) -> Self) -> Option<Self> {
+        match limit {
+            Limit::Exactly(value) => Some(figure(value)),
+            Limit::Unlimited => Some(Self::Unlimited),
+            _ => None,
+        }
+    }
+
+    /// So many times a count or a size. `None` for anything else, and on overflow.
+    pub fn times(self, factor: u64) -> Option<Self> {
+        let product = self.size().checked_mul(factor)?;
+        match self {
+            Self::Time(_) | Self::Unlimited => None,
+            _ if factor == 1 => Some(self),
+            Self::Count(_) => Some(Self::Count(product)),
+            Self::Memory(_) => Some(Self::Memory(Memory::from_bytes(product).rounded())),
+            Self::Storage(_) => Some(Self::Storage(Storage::from_bytes(product))),
+        }
+    }
+
+    /// The figure in its smallest unit: seconds, bytes or pieces.
     pub fn size(self) -> u64 {
         match self {
             Self::Count(count) => count,
@@ -210,32 +243,18 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
                 "m" | "million" if topic == Topic::Files => 1_000_000,
                 _ => return None,
             };
-            Some(Figure::Count(number.times(scale)?.checked_mul(times)?))
+            Figure::Count(number.times(scale)?).times(times)
         }
         // `1-12` may be a day and a half, or a range of hours.
         Quantity::Time if rest.starts_with('-') && !rest.contains(':') => None,
         Quantity::Time => with_unit.parse().ok().map(Figure::Time),
-        Quantity::Memory => {
-            let each: Memory = with_unit.parse().ok()?;
-            Some(Figure::Memory(if times == 1 {
-                each
-            } else {
-                Memory::from_bytes(each.bytes().checked_mul(times)?).rounded()
-            }))
-        }
-        Quantity::Storage => {
-            let each: Storage = with_unit.parse().ok()?;
-            Some(Figure::Storage(if times == 1 {
-                each
-            } else {
-                Storage::from_bytes(each.bytes().checked_mul(times)?)
-            }))
-        }
+        Quantity::Memory => Figure::Memory(with_unit.parse().ok()?).times(times),
+        Quantity::Storage => Figure::Storage(with_unit.parse().ok()?).times(times),
     }
 }
 
 /// A cell that says yes or no.
-pub fn answer(text: &str) -> Option<bool> {
+pub fn yes_or_no(text: &str) -> Option<bool> {
     match without_remarks(&text.to_lowercase()).trim_end_matches('\u{fe0f}') {
         "yes" | "y" | "true" | "✓" | "✔" | "✅" | "daily" | "nightly" | "weekly" => Some(true),
         "no" | "n" | "false" | "none" | "never" | "✗" | "✘" | "❌" => Some(false),

@@ -1,5 +1,8 @@
 //! What a column's heading asks about. A heading with any word that is not known here is not read.
 
+use spec::Scope;
+
+/// What a column is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     Time,
@@ -69,6 +72,7 @@ impl Kind {
     }
 }
 
+/// The word that makes a heading or a cell one of limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     Min,
@@ -78,19 +82,6 @@ pub enum Bound {
     Limit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Job,
-    Node,
-    Socket,
-    Core,
-    Cpu,
-    Gpu,
-    User,
-    Account,
-    Total,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
     pub topic: Topic,
@@ -98,7 +89,7 @@ pub struct Heading {
     pub scope: Option<Scope>,
     /// The unit of cells that give none.
     pub unit: Option<String>,
-    /// It says "usable" or the like, or else "installed".
+    /// `Some(true)` if it says "usable" or the like, and `Some(false)` if it says "installed".
     pub usable: Option<bool>,
     /// It does not say what is counted, as "job size" does not, so each cell has to.
     pub needs_noun: bool,
@@ -297,18 +288,19 @@ pub fn read(text: &str) -> Vec<Heading> {
         return Vec::new();
     }
     let words = words(text);
+    // A state is that of jobs, such as "running".
     let (mut bounds, mut scopes, mut unit, mut usable) = (Vec::new(), Vec::new(), None, None);
     let (mut subject, mut states): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());
     let mut rest = words.iter().map(String::as_str).enumerate();
     while let Some((at, word)) = rest.next() {
         match word {
-            "per" => match rest
-                .find(|(_, word)| *word != "compute")
-                .map(|(_, word)| (word, scope_named(word)))
-            {
-                Some((_, Some(scope))) => scopes.push(scope),
-                _ => return Vec::new(),
-            },
+            "per" => {
+                let next = rest.find(|(_, word)| *word != "compute");
+                let Some(scope) = next.and_then(|(_, word)| scope_named(word)) else {
+                    return Vec::new();
+                };
+                scopes.push(scope);
+            }
             "min" if at > 0 && at + 1 == words.len() && subject.contains(&"time") => {
                 unit = Some(word.to_owned())
             }

@@ -3,38 +3,63 @@
 //! "Nodes" above partitions is their size on one site and the size of a job on another. The whole
 //! column decides between such readings, so one wrong cell cannot pass as the other meaning.
 
+use spec::{LimitKey, Resource, Scope, Side};
+
 use super::claim::Quantity;
-use super::heading::{Bound, Heading, Kind, Scope, Topic};
+use super::heading::{Bound, Heading, Kind, Topic};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
-    /// A limit or default of a partition or QoS, by its key.
-    Limit(String),
-    /// Of one node.
+    /// A limit or default of a partition or QoS.
+    Limit(LimitKey),
+    /// What one node has.
     Each(Topic),
-    /// Of all the nodes of a partition or type.
+    /// What all the nodes of a partition or type have together.
     Total(Topic),
     CoresPerSocket,
     ThreadsPerCore,
     MemoryPerCore,
-    /// A figure of a file system, by its key.
-    Storage(&'static str),
+    /// A figure of a file system.
+    Storage(StorageKey),
     /// Something that is no figure, such as a path or a list of names.
     Text(Topic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StorageKey {
+    Capacity,
+    Quota,
+    MaxQuota,
+    FileQuota,
+    MaxFileQuota,
+    PurgeAfter,
+}
+
+impl StorageKey {
+    /// As the spec spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Capacity => "capacity",
+            Self::Quota => "quota",
+            Self::MaxQuota => "max_quota",
+            Self::FileQuota => "file_quota",
+            Self::MaxFileQuota => "max_file_quota",
+            Self::PurgeAfter => "purge_after",
+        }
+    }
 }
 
 impl Question {
     pub fn quantity(&self) -> Quantity {
         match self {
-            Self::Limit(key) if key.ends_with("_time") => Quantity::Time,
-            Self::Limit(key) if key.contains("_memory") => Quantity::Memory,
+            Self::Limit(key) if key.resource == Resource::Time => Quantity::Time,
+            Self::Limit(key) if key.resource == Resource::Memory => Quantity::Memory,
             Self::Each(Topic::Memory | Topic::GpuMemory)
             | Self::Total(Topic::Memory)
             | Self::MemoryPerCore => Quantity::Memory,
-            Self::Storage("purge_after") => Quantity::Time,
-            Self::Storage("capacity" | "quota" | "max_quota") | Self::Each(Topic::Disk) => {
-                Quantity::Storage
-            }
+            Self::Storage(StorageKey::PurgeAfter) => Quantity::Time,
+            Self::Storage(StorageKey::FileQuota | StorageKey::MaxFileQuota) => Quantity::Count,
+            Self::Storage(_) | Self::Each(Topic::Disk) => Quantity::Storage,
             _ => Quantity::Count,
         }
     }
@@ -51,15 +76,14 @@ impl Question {
         };
         match self {
             Self::Limit(key) => format!("`{key}`"),
-            Self::Storage(key) => format!("`{key}`"),
+            Self::Storage(key) => format!("`{}`", key.name()),
             Self::Each(topic) => format!("{} per node", of(topic)),
             Self::Total(topic) => of(topic),
             Self::CoresPerSocket => "number of cores per socket".to_owned(),
             Self::ThreadsPerCore => "number of threads per core".to_owned(),
             Self::MemoryPerCore => "memory per core".to_owned(),
-            Self::Text(Topic::Names(kind)) => {
-                format!("list of {}s", kind.noun()).replace("QoSs", "QoS")
-            }
+            Self::Text(Topic::Names(Kind::Qos)) => "list of QoS".to_owned(),
+            Self::Text(Topic::Names(kind)) => format!("list of {}s", kind.noun()),
             Self::Text(Topic::Hosts) => "host list".to_owned(),
             Self::Text(Topic::CpuModel) => "processor".to_owned(),
             Self::Text(Topic::GpuModel) => "GPU".to_owned(),
@@ -125,70 +149,62 @@ fn of_hardware(heading: &Heading) -> Vec<Question> {
 }
 
 fn of_limits(heading: &Heading) -> Vec<Question> {
-    let resources: &[&str] = match heading.topic {
-        Topic::Time => &["time"],
-        Topic::Nodes => &["nodes"],
-        Topic::Cores | Topic::Cpus => &["cpus"],
-        Topic::Gpus => &["gpus"],
-        Topic::Memory => &["memory"],
-        Topic::Jobs => &["running_jobs", "submitted_jobs"],
-        Topic::RunningJobs => &["running_jobs"],
-        Topic::SubmittedJobs | Topic::QueuedJobs => &["submitted_jobs"],
+    use Resource::*;
+    use Scope::{Core, Cpu, Gpu, Job, Node, User};
+    let resources: &[Resource] = match heading.topic {
+        Topic::Time => &[Time],
+        Topic::Nodes => &[Nodes],
+        Topic::Cores | Topic::Cpus => &[Cpus],
+        Topic::Gpus => &[Gpus],
+        Topic::Memory => &[Memory],
+        Topic::Jobs => &[RunningJobs, SubmittedJobs],
+        Topic::RunningJobs => &[RunningJobs],
+        Topic::SubmittedJobs | Topic::QueuedJobs => &[SubmittedJobs],
         _ => return Vec::new(),
     };
-    let scopes: &[&str] = match (heading.scope, resources[0]) {
-        (None, "time") | (Some(Scope::Job), _) => &[""],
-        (None, "running_jobs" | "submitted_jobs") => &["_per_user"],
-        (None, "memory") if heading.bound == Some(Bound::Default) => {
-            &["_per_node", "_per_cpu", "_per_core"]
-        }
-        (None, "memory") => &["_per_node", "", "_per_user"],
-        (None, _) if heading.bound == Some(Bound::Min) => &[""],
-        (None, "nodes") => &["", "_per_user"],
-        (None, _) => &["", "_per_node", "_per_user"],
-        (Some(Scope::Node), _) => &["_per_node"],
-        (Some(Scope::Socket), _) => &["_per_socket"],
+    let scopes: &[Scope] = match (heading.scope, &resources[0]) {
         // Many call what Slurm counts a core, even where it is a thread.
-        (Some(Scope::Core), _) => &["_per_core", "_per_cpu"],
-        (Some(Scope::Cpu), _) => &["_per_cpu"],
-        (Some(Scope::Gpu), _) => &["_per_gpu"],
-        (Some(Scope::User), _) => &["_per_user"],
-        (Some(Scope::Account), _) => &["_per_account"],
-        (Some(Scope::Total), _) => &["_in_total"],
+        (Some(Core), _) => &[Core, Cpu],
+        (Some(scope), _) => &[scope],
+        (None, Time) => &[Job],
+        (None, RunningJobs | SubmittedJobs) => &[User],
+        (None, Memory) if heading.bound == Some(Bound::Default) => &[Node, Cpu, Core],
+        (None, Memory) => &[Node, Job, User],
+        (None, _) if heading.bound == Some(Bound::Min) => &[Job],
+        (None, Nodes) => &[Job, User],
+        (None, _) => &[Job, Node, User],
     };
-    let bounds: &[&str] = match heading.bound {
-        Some(Bound::Min) => &["min"],
-        Some(Bound::Default) => &["default"],
-        None if matches!(heading.scope, Some(Scope::Core | Scope::Cpu | Scope::Gpu)) => {
-            &["default", "max"]
-        }
-        _ => &["max"],
+    let sides: &[Side] = match heading.bound {
+        Some(Bound::Min) => &[Side::Min],
+        Some(Bound::Default) => &[Side::Default],
+        None if matches!(heading.scope, Some(Core | Cpu | Gpu)) => &[Side::Default, Side::Max],
+        _ => &[Side::Max],
     };
     let mut questions = Vec::new();
-    for (bound, resource) in
-        bounds.iter().flat_map(|bound| resources.iter().map(move |resource| (bound, resource)))
-    {
-        questions.extend(
-            scopes.iter().map(|scope| Question::Limit(format!("{bound}_{resource}{scope}"))),
-        );
+    for &side in sides {
+        for resource in resources {
+            let keys = scopes.iter().map(|&scope| LimitKey::new(side, resource.clone(), scope));
+            questions.extend(keys.map(Question::Limit));
+        }
     }
     questions
 }
 
 fn of_storage(heading: &Heading) -> Vec<Question> {
-    let keys: &[&str] = match (heading.topic, heading.bound, heading.scope) {
+    use StorageKey::*;
+    let keys: &[StorageKey] = match (heading.topic, heading.bound, heading.scope) {
         (Topic::Path | Topic::Variable | Topic::Backup | Topic::Name, ..) => {
             return vec![Question::Text(heading.topic)];
         }
         (_, Some(Bound::Min), _) | (.., Some(Scope::Node | Scope::Job)) => &[],
-        (Topic::Purge, ..) => &["purge_after"],
-        (Topic::Size | Topic::Quota, Some(Bound::Max), _) => &["max_quota", "quota"],
-        (Topic::Size, None, Some(Scope::Total)) => &["capacity"],
-        (Topic::Size, None, None) => &["capacity", "quota"],
-        (Topic::Size | Topic::Quota, ..) => &["quota"],
-        (Topic::Files, Some(Bound::Max), _) => &["max_file_quota", "file_quota"],
-        (Topic::Files, ..) => &["file_quota"],
+        (Topic::Purge, ..) => &[PurgeAfter],
+        (Topic::Size | Topic::Quota, Some(Bound::Max), _) => &[MaxQuota, Quota],
+        (Topic::Size, None, Some(Scope::Total)) => &[Capacity],
+        (Topic::Size, None, None) => &[Capacity, Quota],
+        (Topic::Size | Topic::Quota, ..) => &[Quota],
+        (Topic::Files, Some(Bound::Max), _) => &[MaxFileQuota, FileQuota],
+        (Topic::Files, ..) => &[FileQuota],
         _ => &[],
     };
-    keys.iter().map(|key| Question::Storage(key)).collect()
+    keys.iter().copied().map(Question::Storage).collect()
 }

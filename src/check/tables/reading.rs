@@ -7,11 +7,11 @@ use base::suggest;
 use rustc_hash::FxHashMap;
 use spec::{List, Spec, State};
 
-use super::answer::Subject;
-use super::cell::{Difference, Outcome};
 use super::grid::{Cell, Grid};
 use super::heading::{Kind, Topic};
-use super::subject::{Names, bare_name, is_total};
+use super::names::{EntryNames, bare_name, is_total};
+use super::outcome::{Difference, Outcome};
+use super::subject::{Partner, Subject};
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
 
 /// Words with which a row itself says that its entry is not in service.
@@ -28,14 +28,16 @@ const NOT_IN_SERVICE: [&str; 10] = [
     "closed",
 ];
 
+/// How well a table fits one spec and one kind of entry, and what is wrong with it if so.
 #[derive(Default)]
 pub struct Reading {
     pub diagnostics: Vec<Diagnostic>,
-    /// Rows that name an entry.
+    /// How many rows name an entry.
     pub found: usize,
+    /// How many cells agree with the spec.
     pub agreeing: usize,
     pub differing: usize,
-    /// The heading of the names says what they are.
+    /// Whether the heading above the names says what they are, as "Partition" does.
     pub explicit: bool,
 }
 
@@ -43,18 +45,18 @@ struct Row<'a> {
     cells: &'a [Cell],
     subject: Subject<'a>,
     /// Other rows have the same name, so this one may be about a part of the entry.
-    shared: bool,
+    is_repeated: bool,
     /// It names several entries, whose sizes it may add up.
-    joint: bool,
+    names_several: bool,
 }
 
-struct Reader<'a> {
+struct TableReader<'a> {
     grid: &'a Grid,
     spec: &'a Spec,
-    names: Names<'a>,
+    names: EntryNames<'a>,
     rows: Vec<Row<'a>>,
     /// Rows that name nothing in the spec, each with its name.
-    strangers: Vec<(&'a [Cell], &'a Cell)>,
+    unknown_rows: Vec<(&'a [Cell], &'a Cell)>,
     total: Option<&'a [Cell]>,
     reading: Reading,
     /// Columns with a bare heading that most cells contradict. They count if the others hold.
@@ -70,7 +72,7 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
             && matches!(grid.topic(0), Some(Topic::Path | Topic::Variable))))
     .then_some(0);
     let key = explicit.or(grid.column(Topic::Name).filter(|&column| column < 2)).or(first)?;
-    // Names further right are a property of what stands first, as the node types of a partition are.
+    // EntryNames further right are a property of what stands first, as the node types of a partition are.
     let is_label = |column: usize| match grid.topic(column) {
         Some(Topic::Cluster) => true,
         Some(Topic::Names(Kind::Partition)) => kind == Kind::Qos,
@@ -85,19 +87,19 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
         return None;
     }
     let reading = Reading { explicit: explicit.is_some() && !follows_other, ..Reading::default() };
-    let mut reader = Reader {
+    let mut reader = TableReader {
         grid,
         spec,
-        names: Names::new(&spec.cluster, kind),
+        names: EntryNames::new(&spec.cluster, kind),
         rows: Vec::new(),
-        strangers: Vec::new(),
+        unknown_rows: Vec::new(),
         total: None,
         reading,
         doubtful: Reading::default(),
     };
     reader.find_rows(key, others);
     let is_likely = reader.reading.explicit
-        || (!reader.rows.is_empty() && reader.rows.len() >= reader.strangers.len());
+        || (!reader.rows.is_empty() && reader.rows.len() >= reader.unknown_rows.len());
     if !is_likely {
         return None;
     }
@@ -115,10 +117,10 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
         reader.reading.add(std::mem::take(&mut reader.doubtful));
     }
     reader.stale_rows(key, asked);
-    // Names such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
+    // EntryNames such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
     let Reading { explicit, agreeing, differing, .. } = reader.reading;
     let is_borne_out = match grid.topic(key) {
-        Some(_) => agreeing > 0 || reader.strangers.is_empty(),
+        Some(_) => agreeing > 0 || reader.unknown_rows.is_empty(),
         None => agreeing > 0 && agreeing >= differing,
     };
     (explicit || is_borne_out).then_some(reader.reading)
@@ -129,7 +131,8 @@ fn has_word(text: &str, word: &str) -> bool {
         .any(|other| other.eq_ignore_ascii_case(word))
 }
 
-fn is_named(spec: &Spec, text: &str) -> bool {
+/// Whether `text` has one of the names of the spec's cluster.
+fn names_cluster(spec: &Spec, text: &str) -> bool {
     let names = [&spec.id, &spec.cluster.name]
         .into_iter()
         .chain(&spec.cluster.aliases)
@@ -137,7 +140,8 @@ fn is_named(spec: &Spec, text: &str) -> bool {
     names.into_iter().any(|name| text.eq_ignore_ascii_case(name) || has_word(text, name))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TableReader<'a> {
+    /// Sorts the rows into those that name an entry, those that name none, and the total.
     fn find_rows(&mut self, key: usize, others: &[Spec]) {
         let (grid, spec, kind) = (self.grid, self.spec, self.names.kind);
         let paired = match kind {
@@ -146,7 +150,7 @@ impl<'a> Reader<'a> {
             _ => None,
         };
         let paired = paired.and_then(|kind| {
-            Some((grid.column(Topic::Names(kind))?, Names::new(&spec.cluster, kind)))
+            Some((grid.column(Topic::Names(kind))?, EntryNames::new(&spec.cluster, kind)))
         });
         let mut above: Option<&Vec<Cell>> = None;
         let mut cluster_above = "";
@@ -157,76 +161,75 @@ impl<'a> Reader<'a> {
             } else {
                 &above.insert(cells)[key]
             };
-            if let Some(cell) = grid
-                .column(Topic::Cluster)
-                .map(|column| &cells[column])
-                .filter(|cell| !cell.text.is_empty())
+            if let Some(column) = grid.column(Topic::Cluster)
+                && !cells[column].text.is_empty()
             {
-                cluster_above = &cell.text;
+                cluster_above = &cells[column].text;
             }
             let found = self.names.find(&name.text);
-            let in_slurm_cluster = spec
-                .cluster
-                .partitions
-                .values()
-                .any(|p| p.cluster.as_deref() == Some(cluster_above));
+            let mut partitions = spec.cluster.partitions.values();
+            let in_slurm_cluster = partitions.any(|p| p.cluster.as_deref() == Some(cluster_above));
             let remark = name.text.split_once('(').map_or("", |(_, remark)| remark);
             let elsewhere = !(cluster_above.is_empty()
-                || is_named(spec, cluster_above)
+                || names_cluster(spec, cluster_above)
                 || in_slurm_cluster)
-                || (!is_named(spec, remark) && others.iter().any(|other| is_named(other, remark)));
-            let other = paired
-                .as_ref()
-                .map(|(column, names)| (&cells[*column].text, names.find(&cells[*column].text)));
+                || (!names_cluster(spec, remark)
+                    && others.iter().any(|other| names_cluster(other, remark)));
+            let partner = paired.as_ref().and_then(|(column, names)| {
+                Some(Partner { key: names.find(&cells[*column].text)?, comes_first: *column < key })
+            });
             // A row for a QoS that is not known has limits that are not known.
             let is_unknown_qos = kind == Kind::Partition
-                && other.is_some_and(|(text, found)| {
-                    found.is_none()
-                        && text.contains(char::is_alphabetic)
-                        && !text.contains([',', '/', ' '])
-                        && !spec.cluster.is_complete(List::Qos)
+                && partner.is_none()
+                && !spec.cluster.is_complete(List::Qos)
+                && paired.as_ref().is_some_and(|(column, _)| {
+                    let text = &cells[*column].text;
+                    text.contains(char::is_alphabetic) && !text.contains([',', '/', ' '])
                 });
             let parts = name.text.split([',', '/', '\n']).map(|part| self.names.find(part.trim()));
-            let several: Vec<&str> =
-                parts.collect::<Option<_>>().filter(|_| paired.is_none()).unwrap_or_default();
-            match found.filter(|_| several.len() < 2) {
+            let several: Vec<&str> = match paired {
+                Some(_) => Vec::new(),
+                None => parts.collect::<Option<_>>().unwrap_or_default(),
+            };
+            match if several.len() < 2 { found } else { None } {
                 _ if elsewhere || name.text.is_empty() || is_unknown_qos => {}
                 Some(key) => {
-                    let subject =
-                        Subject::new(&spec.cluster, kind, key, other.and_then(|(_, found)| found));
-                    self.rows.push(Row { cells, subject, shared: false, joint: false });
+                    let subject = Subject::new(&spec.cluster, kind, key, partner);
+                    self.rows.push(Row {
+                        cells,
+                        subject,
+                        is_repeated: false,
+                        names_several: false,
+                    });
                 }
                 None if !several.is_empty() => self.rows.extend(several.into_iter().map(|key| {
                     let subject = Subject::new(&spec.cluster, kind, key, None);
-                    Row { cells, subject, shared: false, joint: true }
+                    Row { cells, subject, is_repeated: false, names_several: true }
                 })),
                 None if is_total(&name.text) => self.total = Some(cells),
                 None if cells[key].text.is_empty()
                     || cells.iter().filter(|cell| !cell.text.is_empty()).count() < 2 => {}
-                None => self.strangers.push((cells, name)),
+                None => self.unknown_rows.push((cells, name)),
             }
         }
-        let pair = |row: &Row<'a>| {
-            (
-                row.subject.key,
-                row.subject.qos.map(|(key, _)| key),
-                row.subject.partition.map(|(key, _)| key),
-            )
+        let pair = |Row { subject, .. }: &Row<'a>| {
+            (subject.key, subject.qos.map(|(key, _)| key), subject.partition.map(|(key, _)| key))
         };
         let mut counts: FxHashMap<_, usize> = FxHashMap::default();
         self.rows.iter().for_each(|row| *counts.entry(pair(row)).or_default() += 1);
-        self.rows.iter_mut().for_each(|row| row.shared = counts[&pair(row)] > 1);
+        self.rows.iter_mut().for_each(|row| row.is_repeated = counts[&pair(row)] > 1);
         self.reading.found = self.rows.len();
     }
 
-    /// Reports rows for entries that the spec lacks or has retired.
+    /// Reports rows for entries that the spec lacks or has retired. `asked` is whether some column
+    /// asks about a property of such entries.
     fn stale_rows(&mut self, key: usize, asked: bool) {
         let (spec, kind) = (self.spec, self.names.kind);
         let is_formal = matches!(kind, Kind::Partition | Kind::Qos) && self.reading.explicit;
         let is_sure = if is_formal {
             asked || !self.rows.is_empty()
         } else {
-            self.reading.agreeing > 0 && self.rows.len() >= self.strangers.len()
+            self.reading.agreeing > 0 && self.rows.len() >= self.unknown_rows.len()
         };
         let in_service = |cells: &[Cell]| {
             let says = |cell: &Cell| {
@@ -234,10 +237,11 @@ impl<'a> Reader<'a> {
             };
             is_sure && !cells.iter().any(says)
         };
-        let mut stale = Vec::new();
-        for (_, name) in self.strangers.iter().filter(|(cells, name)| {
-            in_service(cells) && self.names.denies(&spec.cluster, &name.text)
-        }) {
+        let stale = &mut self.reading.diagnostics;
+        for (cells, name) in &self.unknown_rows {
+            if !in_service(cells) || !self.names.rules_out(&spec.cluster, &name.text) {
+                continue;
+            }
             let typed = bare_name(&name.text);
             let message = format!(
                 "this table lists {} `{typed}`, which {} does not have",
@@ -267,7 +271,6 @@ impl<'a> Reader<'a> {
                 );
             }
         }
-        self.reading.diagnostics.extend(stale);
     }
 }
 

@@ -128,9 +128,11 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
         let message = format!("a node has {}, but only {threads}", counted(cpus, "CPU"));
         mismatch(report, at, "cpus_per_node", message, ("threads_per_core", threads));
     }
+    // GPUs can be NUMA domains of their own.
+    let numa_domains = if node.gpus.is_none() { node.numa_domains } else { None };
     for (key, figure, noun) in [
         ("reserved_cores", node.reserved_cores, "reserved core"),
-        ("numa_domains", node.numa_domains.filter(|_| node.gpus.is_none()), "NUMA domain"),
+        ("numa_domains", numa_domains, "NUMA domain"),
     ] {
         if let Some((figure, cores)) = report.both(figure, node.cores(cluster))
             && figure > cores
@@ -146,9 +148,10 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
 fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu: &Processor) {
     let model =
         cpu.model.as_ref().map_or_else(|| format!("processor `{key}`"), |m| format!("the {m}"));
-    let mut differs = |own: String, message: String, other: &str, figure: String| {
+    let mut differs = |own: &str, message: String, other: &str, figure: String| {
+        let message = format!("{message}, but {model} has {figure}");
         report
-            .add(&HARDWARE_MISMATCH, &own, format!("{message}, but {model} has {figure}"))
+            .add(&HARDWARE_MISMATCH, &format!("{at}.{own}"), message)
             .related(&format!("cpus.{key}.{other}"), figure)
             .help("correct one of the two figures, or name another processor");
     };
@@ -159,7 +162,7 @@ fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu:
             let given =
                 if node.cores_per_socket.is_some() { "cores_per_socket" } else { "cores_per_node" };
             let message = format!("this node has {} per socket", counted(own, "core"));
-            differs(format!("{at}.{given}"), message, "cores", counted(cores, "core"));
+            differs(given, message, "cores", counted(cores, "core"));
         }
     } else if let (Some(own), None, Some(cores)) = (node.cores_per_node, node.sockets, cpu.cores) {
         compared += 1;
@@ -168,19 +171,14 @@ fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu:
                 "this node has {}, which is no whole number of sockets",
                 counted(own, "core")
             );
-            differs(format!("{at}.cores_per_node"), message, "cores", counted(cores, "core"));
+            differs("cores_per_node", message, "cores", counted(cores, "core"));
         }
     }
     if let Some((own, most)) = node.threads_per_core.zip(cpu.threads_per_core) {
         compared += 1;
         if own > most {
             let message = format!("this node runs {} per core", counted(own, "thread"));
-            differs(
-                format!("{at}.threads_per_core"),
-                message,
-                "threads_per_core",
-                format!("at most {most}"),
-            );
+            differs("threads_per_core", message, "threads_per_core", format!("at most {most}"));
         }
     }
     report.figures.checked += compared;

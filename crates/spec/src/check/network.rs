@@ -79,10 +79,10 @@ pub fn check(report: &mut Report<'_>) {
         let all_cells = !report.cluster.partial.contains(&List::Cells);
         stated(report, &at, network, all_cells);
         nodes_in_cells(report, &at, network, all_cells);
-        let others =
-            network.cell_count().filter(|_| all_cells).and_then(|cells| cells.checked_sub(1));
+        let cells = if all_cells { network.cell_count() } else { None };
+        let others = cells.and_then(|cells| cells.checked_sub(1));
         for (cell_name, cell) in &network.cells {
-            let cell = Place { key: format!("{at}.cells.{cell_name}"), name: cell_name, cell };
+            let cell = CellType { key: format!("{at}.cells.{cell_name}"), name: cell_name, cell };
             racks(report, &cell);
             cables(report, &cell);
             if let Some((links, others)) = network.links_between_cells.zip(others) {
@@ -96,56 +96,65 @@ pub fn check(report: &mut Report<'_>) {
 }
 
 /// A cell type and where it is.
-struct Place<'a> {
+struct CellType<'a> {
     key: String,
     name: &'a str,
     cell: &'a Cell,
 }
 
-impl Place<'_> {
+impl CellType<'_> {
     fn switches(&self, level: Level) -> impl Iterator<Item = (String, &Switches)> {
         let all = self.cell.switches.iter().enumerate().filter(move |(_, s)| s.level == level);
         all.map(|(index, switches)| (format!("{}.switches.{index}", self.key), switches))
     }
 
     /// The ports on one side, `up` or `down`, of the switches of a level.
-    fn side(&self, level: Level, side: &str) -> Option<End> {
+    fn side(&self, level: Level, side: &str) -> Option<CableEnd> {
         let groups = self.switches(level).map(|(key, switches)| {
             let ports = if side == "up" { switches.up } else { switches.down };
-            Some((format!("{key}.{side}"), switches.count?, "switch", ports?))
+            let key = format!("{key}.{side}");
+            Some(PortGroup { key, devices: switches.count?, noun: "switch", ports: ports? })
         });
-        Some(End(groups.collect::<Option<_>>()?))
+        Some(CableEnd(groups.collect::<Option<_>>()?))
     }
 }
 
-/// One end of some cables. Each group is a key, and so many devices of a kind with such ports.
-struct End(Vec<(String, u64, &'static str, Ports)>);
+/// So many nodes or switches that have the same ports.
+struct PortGroup {
+    /// The key that gives the ports.
+    key: String,
+    devices: u64,
+    /// What the devices are: "node" or "switch".
+    noun: &'static str,
+    ports: Ports,
+}
 
-impl End {
+/// All the ports at one end of some cables.
+struct CableEnd(Vec<PortGroup>);
+
+impl CableEnd {
     fn ports(&self) -> Option<u64> {
-        sum(self.0.iter().map(|(_, devices, _, ports)| devices.checked_mul(ports.count)))
+        sum(self.0.iter().map(|group| group.devices.checked_mul(group.ports.count)))
     }
 
     fn bandwidth(&self) -> Option<u64> {
-        sum(self.0.iter().map(|(_, devices, _, ports)| {
+        sum(self.0.iter().map(|PortGroup { devices, ports, .. }| {
             devices.checked_mul(ports.count)?.checked_mul(ports.speed?.bits_per_second())
         }))
     }
 
     fn places(&self) -> impl Iterator<Item = (String, String)> {
-        self.0.iter().map(|(key, devices, kind, ports)| {
-            (
-                key.clone(),
-                format!("{} with {} each", counted(*devices, kind), counted(ports.count, "port")),
-            )
+        self.0.iter().map(|PortGroup { key, devices, noun, ports }| {
+            let (devices, ports) = (counted(*devices, noun), counted(ports.count, "port"));
+            (key.clone(), format!("{devices} with {ports} each"))
         })
     }
 }
 
 fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool) {
     let switches = |cell: &Cell| {
-        sum(cell.switches.iter().map(|switches| switches.count))
-            .filter(|_| !cell.switches.is_empty())
+        let counts = cell.switches.iter().map(|switches| switches.count);
+        if cell.switches.is_empty() { None } else { sum(counts) }
     };
     type InOne = fn(&Cell) -> Option<u64>;
     let figures: [(&str, Option<u64>, InOne); 4] = [
@@ -155,8 +164,8 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
         ("nodes", network.stated.nodes, Cell::node_count),
     ];
     for (key, stated, in_one) in figures {
-        if let Some((stated, computed)) =
-            report.both(stated, network.sum_over_cells(in_one).filter(|_| all_cells))
+        let computed = if all_cells { network.sum_over_cells(in_one) } else { None };
+        if let Some((stated, computed)) = report.both(stated, computed)
             && stated != computed
         {
             let (stated, computed) = (grouped(stated), grouped(computed));
@@ -219,8 +228,8 @@ fn nodes_in_cells(report: &mut Report<'_>, at: &str, network: &Network, all_cell
     }
 }
 
-fn racks(report: &mut Report<'_>, place: &Place<'_>) {
-    let cell = place.cell;
+fn racks(report: &mut Report<'_>, cell_type: &CellType<'_>) {
+    let cell = cell_type.cell;
     if cell.racks.is_empty() {
         return;
     }
@@ -238,12 +247,12 @@ fn racks(report: &mut Report<'_>, place: &Place<'_>) {
                 .filter_map(|r| Some(format!("{} × {}", r.count?, in_one(r)?)));
             let message = format!(
                 "a `{}` cell has {}, but its racks hold {} = {}",
-                place.name,
+                cell_type.name,
                 counted(own, noun),
                 terms.collect::<Vec<_>>().join(" + "),
                 grouped(held)
             );
-            let key = format!("{}.racks", place.key);
+            let key = format!("{}.racks", cell_type.key);
             report
                 .add(&RACK_MISMATCH, &key, message)
                 .related_all(other)
@@ -251,11 +260,11 @@ fn racks(report: &mut Report<'_>, place: &Place<'_>) {
         }
     };
     let nodes = cell.nodes.as_ref().and(cell.node_count());
-    let by_type = (format!("{}.nodes", place.key), "the nodes of the cell".to_owned());
+    let by_type = (format!("{}.nodes", cell_type.key), "the nodes of the cell".to_owned());
     compare(nodes, "node", vec![by_type], &|racks| racks.nodes);
     for level in cell.levels() {
         let noun = format!("{level} switch");
-        let groups = place
+        let groups = cell_type
             .switches(level)
             .filter_map(|(key, s)| Some((format!("{key}.count"), counted(s.count?, &noun))));
         compare(cell.switch_count(level), &noun, groups.collect(), &|racks| {
@@ -264,50 +273,55 @@ fn racks(report: &mut Report<'_>, place: &Place<'_>) {
     }
 }
 
-fn cables(report: &mut Report<'_>, place: &Place<'_>) {
-    let levels = place.cell.levels();
-    if let (Some(Level(1)), Some(ports)) = (levels.first(), place.cell.node_ports) {
-        let key = format!("{}.node_ports", place.key);
-        let nodes = place.cell.node_count().map(|nodes| End(vec![(key, nodes, "node", ports)]));
-        ends(report, place, ("nodes", nodes), ("L1 switches", place.side(Level(1), "down")));
+fn cables(report: &mut Report<'_>, cell_type: &CellType<'_>) {
+    let levels = cell_type.cell.levels();
+    if let (Some(Level(1)), Some(ports)) = (levels.first(), cell_type.cell.node_ports) {
+        let key = format!("{}.node_ports", cell_type.key);
+        let nodes = cell_type
+            .cell
+            .node_count()
+            .map(|devices| CableEnd(vec![PortGroup { key, devices, noun: "node", ports }]));
+        ends(
+            report,
+            cell_type,
+            ("nodes", nodes),
+            ("L1 switches", cell_type.side(Level(1), "down")),
+        );
     }
     for pair in levels.windows(2).filter(|pair| pair[1].0 - pair[0].0 == 1) {
         let (lower, upper) = (format!("{} switches", pair[0]), format!("{} switches", pair[1]));
-        ends(
-            report,
-            place,
-            (&lower, place.side(pair[0], "up")),
-            (&upper, place.side(pair[1], "down")),
-        );
+        let (up, down) = (cell_type.side(pair[0], "up"), cell_type.side(pair[1], "down"));
+        ends(report, cell_type, (&lower, up), (&upper, down));
     }
 }
 
+/// Compares the two ends of some cables, each given with the name of its devices.
 fn ends(
     report: &mut Report<'_>,
-    place: &Place<'_>,
-    lower: (&str, Option<End>),
-    upper: (&str, Option<End>),
+    cell_type: &CellType<'_>,
+    lower: (&str, Option<CableEnd>),
+    upper: (&str, Option<CableEnd>),
 ) {
     let Some((below, above)) = report.both(lower.1, upper.1) else { return };
     let Some(ports) = below.ports().zip(above.ports()) else { return };
-    let speeds: Vec<_> = below.0.iter().chain(&above.0).filter_map(|group| group.3.speed).collect();
+    let speeds: Vec<_> =
+        below.0.iter().chain(&above.0).filter_map(|group| group.ports.speed).collect();
     let bandwidths = below.bandwidth().zip(above.bandwidth());
     // Equal counts are enough: a link runs at the speed of its slower end.
     if ports.0 == ports.1 || bandwidths.is_some_and(|(below, above)| below == above) {
         return;
     }
-    let (up, down) = match bandwidths.filter(|_| speeds.windows(2).any(|pair| pair[0] != pair[1])) {
-        Some((up, down)) => (
-            Bandwidth::from_bits_per_second(up).to_string(),
-            Bandwidth::from_bits_per_second(down).to_string(),
-        ),
-        None => (counted(ports.0, "port"), grouped(ports.1)),
+    let speeds_differ = speeds.windows(2).any(|pair| pair[0] != pair[1]);
+    let shown = |bits| Bandwidth::from_bits_per_second(bits).to_string();
+    let (up, down) = match bandwidths {
+        Some((up, down)) if speeds_differ => (shown(up), shown(down)),
+        _ => (counted(ports.0, "port"), grouped(ports.1)),
     };
     let message = format!(
         "the {} of a `{}` cell have {up} up, but its {} have {down} down",
-        lower.0, place.name, upper.0
+        lower.0, cell_type.name, upper.0
     );
-    let Some((key, ..)) = below.0.first() else { return };
+    let Some(PortGroup { key, .. }) = below.0.first() else { return };
     let help = "count only the ports that are in use";
     report
         .add(&PORT_MISMATCH, key, message)
@@ -318,25 +332,25 @@ fn ends(
 fn links_to_other_cells(
     report: &mut Report<'_>,
     at: &str,
-    place: &Place<'_>,
+    cell_type: &CellType<'_>,
     links: u64,
     others: u64,
 ) {
-    let Some(&top) = place.cell.levels().last() else { return };
-    let Some(end) = place.side(top, "up") else { return };
+    let Some(&top) = cell_type.cell.levels().last() else { return };
+    let Some(end) = cell_type.side(top, "up") else { return };
     if let Some((ports, needed)) = report.both(end.ports(), links.checked_mul(others))
         && ports != needed
     {
         let message = format!(
             "a `{}` cell has {} to other cells, but {} to each of {} need {}",
-            place.name,
+            cell_type.name,
             counted(ports, "port"),
             counted(links, "link"),
             counted(others, "other cell"),
             grouped(needed)
         );
         report
-            .add(&PORT_MISMATCH, &end.0[0].0, message)
+            .add(&PORT_MISMATCH, &end.0[0].key, message)
             .related(&format!("{at}.links_between_cells"), "the links between two cells")
             .help("correct the ports, the links or the number of cells");
     }
@@ -364,12 +378,9 @@ fn one_switch(report: &mut Report<'_>, at: &str, switches: &Switches) {
     {
         let [used, capacity] = [used, capacity]
             .map(|bits| Bandwidth::from_bits_per_second(bits.try_into().unwrap_or(u64::MAX)));
+        let message = format!("the ports of this switch carry {capacity}, but {used} are in use");
         report
-            .add(
-                &PORT_MISMATCH,
-                &format!("{at}.ports"),
-                format!("the ports of this switch carry {capacity}, but {used} are in use"),
-            )
+            .add(&PORT_MISMATCH, &format!("{at}.ports"), message)
             .related(&format!("{at}.down"), "in use down")
             .related(&format!("{at}.up"), "in use up")
             .help("correct the ports of the switch, or those in use");

@@ -1,14 +1,15 @@
-//! Minimum, default and maximum in order.
+//! Figures that must be in order, such as a minimum, a default and a maximum.
 
 use std::fmt::Display;
 
 use base::diagnostic::{Rule, Severity};
 use base::units::Limit;
-use indexmap::IndexMap;
 
 use super::example;
 use super::report::Report;
-use crate::{Figure, Partition, Qos, Scheduler};
+use crate::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
+
+const HELP: &str = "correct one of the two figures";
 
 pub static FIGURES_OUT_OF_ORDER: Rule = Rule {
     name: "figures-out-of-order",
@@ -31,59 +32,19 @@ pub static FIGURES_OUT_OF_ORDER: Rule = Rule {
     ),
 };
 
-/// The limits and defaults that are exact figures, by key.
-pub type Figures = IndexMap<String, Figure>;
-
-fn exact<T: Into<Figure>>(key: &str, limit: Option<Limit<T>>) -> Option<(String, Figure)> {
-    Some((key.to_owned(), limit?.exact()?.into()))
-}
-
-fn exact_limits(limits: Vec<(String, Limit<Figure>)>) -> impl Iterator<Item = (String, Figure)> {
-    limits.into_iter().filter_map(|(key, limit)| Some((key, limit.exact()?)))
-}
-
-pub fn of_partition(partition: &Partition) -> Figures {
-    let defaults = [
-        exact("default_time", partition.default_time),
-        exact("default_memory_per_cpu", partition.default_memory_per_cpu),
-        exact("default_memory_per_core", partition.default_memory_per_core),
-        exact("default_memory_per_node", partition.default_memory_per_node),
-        exact("default_memory_per_gpu", partition.default_memory_per_gpu),
-        exact("default_cpus_per_gpu", partition.default_cpus_per_gpu),
-    ];
-    defaults.into_iter().flatten().chain(exact_limits(partition.figures())).collect()
-}
-
-/// Nothing for a QoS whose figures are percentages.
-pub fn of_qos(qos: &Qos) -> Figures {
-    exact_limits(qos.figures()).filter(|_| !qos.relative).collect()
-}
-
-pub fn of_scheduler(scheduler: &Scheduler) -> Figures {
-    let figures = [
-        exact("default_memory_per_cpu", scheduler.default_memory_per_cpu),
-        exact("default_memory_per_core", scheduler.default_memory_per_core),
-        exact("default_memory_per_node", scheduler.default_memory_per_node),
-        exact("max_memory_per_cpu", scheduler.max_memory_per_cpu),
-        exact("max_memory_per_core", scheduler.max_memory_per_core),
-        exact("max_memory_per_node", scheduler.max_memory_per_node),
-    ];
-    figures.into_iter().flatten().collect()
-}
-
-/// The keys that `key` may not exceed.
-fn ceilings(key: &str) -> Vec<String> {
-    let (name, gres) = key.split_at(key.find('.').unwrap_or(key.len()));
-    if let Some(resource) = name.strip_prefix("min_") {
-        let scopes = ["", "_per_user", "_per_account", "_in_total"];
-        let maxima = scopes.iter().map(|scope| format!("max_{resource}{scope}{gres}"));
-        maxima.chain([format!("default_{resource}")]).collect()
-    } else if let Some(resource) = name.strip_prefix("default_") {
-        vec![format!("max_{resource}")]
-    } else if let Some(scope) = name.strip_prefix("max_running_") {
-        vec![format!("max_submitted_{scope}")]
-    } else {
-        Vec::new()
+/// The keys whose figures that of `key` may not exceed.
+fn ceilings(key: &LimitKey) -> Vec<LimitKey> {
+    match (key.side, &key.resource) {
+        (Side::Min, resource) => {
+            let scopes = [Scope::Job, Scope::User, Scope::Account, Scope::Total];
+            let maxima = scopes.map(|scope| LimitKey::max(resource.clone(), scope));
+            maxima.into_iter().chain([key.with_side(Side::Default)]).collect()
+        }
+        (Side::Default, _) => vec![key.with_side(Side::Max)],
+        (Side::Max, Resource::RunningJobs) => {
+            vec![LimitKey::max(Resource::SubmittedJobs, key.scope)]
+        }
+        (Side::Max, _) => Vec::new(),
     }
 }
 
@@ -118,26 +79,26 @@ pub fn check(report: &mut Report<'_>) {
 
 fn scheduling(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let figures = of_scheduler(&cluster.scheduler);
-    below(report, ("scheduler", &figures), ("scheduler", &figures));
+    let limits: Vec<_> = cluster.scheduler.partition_limits().collect();
+    compare_limits(report, &limits, &limits);
     for (name, qos) in &cluster.qos {
-        let (at, figures) = (format!("qos.{name}"), of_qos(qos));
-        below(report, (&at, &figures), (&at, &figures));
+        let limits = qos.absolute_limits(Origin::JobQos(name));
+        compare_limits(report, &limits, &limits);
     }
     for (name, partition) in &cluster.partitions {
-        let (at, mut figures) = (format!("partitions.{name}"), of_partition(partition));
-        below(report, (&at, &figures), (&at, &figures));
-        // No job starts if a minimum of one is above a maximum of the other.
-        if let Some((qos_name, qos)) = partition.qos.as_ref().and_then(|qos| cluster.qos_named(qos))
-            && !(qos.overrides_partition_max_nodes || qos.overrides_partition_min_nodes)
-        {
-            let (qos_at, mut of_qos) = (format!("qos.{qos_name}"), of_qos(qos));
-            for limits in [&mut figures, &mut of_qos] {
-                limits.retain(|key, _| !key.starts_with("default_") && !key.contains("_jobs_"));
-            }
-            below(report, (&at, &figures), (&qos_at, &of_qos));
-            below(report, (&qos_at, &of_qos), (&at, &figures));
-        }
+        let limits = partition.own_defaults_and_limits(name);
+        compare_limits(report, &limits, &limits);
+        // No job starts if a minimum of the partition is above a maximum of its QoS, or the other
+        // way round. A job may ask for that same QoS, whose flags then lift some of the limits.
+        let Some(qos) = cluster.partition_qos(partition) else { continue };
+        let mut limits = cluster.limits_in_effect(Some((name, partition)), Some(qos)).all;
+        limits.retain(|limit| {
+            limit.key.side != Side::Default && limit.key.resource != Resource::RunningJobs
+        });
+        let (of_qos, own): (Vec<_>, Vec<_>) =
+            limits.into_iter().partition(|limit| limit.origin.is_qos());
+        compare_limits(report, &own, &of_qos);
+        compare_limits(report, &of_qos, &own);
     }
 }
 
@@ -166,49 +127,58 @@ fn hardware(report: &mut Report<'_>) {
     }
 }
 
-/// Compares each figure of the table `low` with its ceilings in the table `high`.
-fn below(report: &mut Report<'_>, low: (&str, &Figures), high: (&str, &Figures)) {
-    for (key, &figure) in low.1 {
-        let ceilings = ceilings(key);
-        let known = ceilings.iter().filter_map(|other| Some((other.as_str(), *high.1.get(other)?)));
-        if let Some(lowest) = known.min_by_key(|&(_, ceiling)| ceiling) {
-            compare(report, (low.0, key, figure), (high.0, lowest.0, lowest.1));
+/// Compares each exact figure in `lows` with the lowest of its ceilings in `highs`.
+fn compare_limits(report: &mut Report<'_>, lows: &[SpecLimit<'_>], highs: &[SpecLimit<'_>]) {
+    for low in lows {
+        let Some(figure) = low.value.exact() else { continue };
+        let ceilings = ceilings(&low.key);
+        let known =
+            ceilings.iter().flat_map(|key| highs.iter().filter(move |high| high.key == *key));
+        let known = known.filter_map(|high| Some((high, high.value.exact()?)));
+        let lowest = known.min_by_key(|(_, ceiling)| ceiling.size());
+        let Some((high, ceiling)) = lowest else { continue };
+        if report.count(Some(figure.size() > ceiling.size())) == Some(false) {
+            continue;
         }
+        // Slurm applies the lower count of jobs, and adds CPUs to a job that has too much memory
+        // for those that it asks for.
+        let is_harmless = low.key.resource == Resource::RunningJobs
+            || low.key == LimitKey::new(Side::Default, Resource::Memory, Scope::Cpu);
+        // Slurm has no shortest time, so that figure is always the author's.
+        let is_from_slurm = report.cluster.scheduler.imported
+            && low.key != LimitKey::new(Side::Min, Resource::Time, Scope::Job);
+        let other = if low.origin == high.origin { high.name() } else { high.place() };
+        let message = format!("`{}` is {figure}, but `{other}` is only {ceiling}", low.name());
+        report
+            .add(&FIGURES_OUT_OF_ORDER, &low.place(), message)
+            .severity(if is_harmless || is_from_slurm {
+                Severity::Warning
+            } else {
+                Severity::Error
+            })
+            .related(&high.place(), ceiling.to_string())
+            .help(if is_from_slurm {
+                format!("{HELP} in Slurm, and import again")
+            } else {
+                HELP.to_owned()
+            });
     }
 }
 
-/// Compares each known figure with the next known one.
+/// Compares each known figure of the table `at` with the next known one.
 fn ascending<T: Copy + Ord + Display>(
     report: &mut Report<'_>,
     at: &str,
     figures: &[(&str, Option<T>)],
 ) {
-    let known = figures.iter().filter_map(|&(key, figure)| Some((at, key, figure?)));
-    for (low, high) in known.clone().zip(known.skip(1)) {
-        compare(report, low, high);
+    let known = figures.iter().filter_map(|&(key, figure)| Some((key, figure?)));
+    for ((key, figure), (other, ceiling)) in known.clone().zip(known.skip(1)) {
+        if report.count(Some(figure > ceiling)) == Some(true) {
+            let message = format!("`{key}` is {figure}, but `{other}` is only {ceiling}");
+            report
+                .add(&FIGURES_OUT_OF_ORDER, &format!("{at}.{key}"), message)
+                .related(&format!("{at}.{other}"), ceiling.to_string())
+                .help(HELP);
+        }
     }
-}
-
-/// Each side is a table, a key in it, and its figure.
-fn compare<T: Ord + Display>(report: &mut Report<'_>, low: (&str, &str, T), high: (&str, &str, T)) {
-    if report.count(Some(low.2 > high.2)) == Some(false) {
-        return;
-    }
-    let other = format!("{}.{}", high.0, high.1);
-    let named = if low.0 == high.0 { high.1 } else { &other };
-    let message = format!("`{}` is {}, but `{named}` is only {}", low.1, low.2, high.2);
-    // Slurm applies the lower count of jobs, and adds CPUs to a job that has too much memory for its own.
-    let harmless = low.1.starts_with("max_running_") || low.1 == "default_memory_per_cpu";
-    let is_slurms = report.cluster.scheduler.imported
-        && matches!(low.0.split('.').next(), Some("scheduler" | "partitions" | "qos"))
-        && ![low.1, high.1].contains(&"min_time");
-    let help = match is_slurms {
-        true => "correct one of the two figures in Slurm, and import again",
-        false => "correct one of the two figures",
-    };
-    report
-        .add(&FIGURES_OUT_OF_ORDER, &format!("{}.{}", low.0, low.1), message)
-        .severity(if harmless || is_slurms { Severity::Warning } else { Severity::Error })
-        .related(&other, high.2.to_string())
-        .help(help);
 }

@@ -1,12 +1,14 @@
 //! The size and overlap of partitions against the node types, and the choice of defaults.
 
+mod untyped_hosts;
+
 use base::diagnostic::{Rule, Severity};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use self::untyped_hosts::UntypedHosts;
 use super::example;
 use super::report::{Report, counted};
-use super::untyped::UntypedHosts;
 use crate::{List, Members, NodeChoice, NodeType, Partition, Role, sum};
 
 /// The members of every partition, by its name and in the spec's order.
@@ -66,7 +68,7 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
             && size > *most
         {
             let whole = format!("{} has {}", cluster.name, counted(*most, "node"));
-            too_large(report, name, size, &whole, places.clone());
+            wrong_size(report, name, size, &whole, places.clone());
         }
         overlaps(report, name, partition, all);
     }
@@ -101,15 +103,15 @@ fn cluster_size(report: &Report<'_>, all: &AllMembers<'_>) -> Option<(u64, Vec<(
     });
     nodes.extend(others.map(|(name, node)| (name.as_str(), node)));
     let computed = sum(nodes.iter().map(|(_, node)| node.node_count()));
-    if let Some(size) = computed.filter(|_| cluster.is_complete(List::Nodes)) {
+    if let (Some(size), true) = (computed, cluster.is_complete(List::Nodes)) {
         return Some((size, count_places(report, &nodes)));
     }
-    let stated = cluster.stated.nodes.or(cluster.stated.count)?;
+    let stated = cluster.stated.node_count()?;
     let place = report.first_key("stated", &["nodes", "count"]);
     Some((stated, vec![(place, counted(stated, "node"))]))
 }
 
-fn too_large(
+fn wrong_size(
     report: &mut Report<'_>,
     name: &str,
     size: u64,
@@ -147,7 +149,7 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
         if report.count(Some(hosts.len())) != Some(size) {
             let listed = counted(hosts.len(), "host");
             let place = (format!("partitions.{name}.hosts"), listed.clone());
-            too_large(report, name, size, &format!("its list has {listed}"), vec![place]);
+            wrong_size(report, name, size, &format!("its list has {listed}"), vec![place]);
         }
     } else if let (Some(NodeChoice::Counts(counts)), None) = (&partition.nodes, &partition.hosts) {
         if let Some(parts) = report.count(sum(counts.values().copied().map(Some)))
@@ -155,12 +157,12 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
         {
             let parts = counted(parts, "node");
             let place = (format!("partitions.{name}.nodes"), parts.clone());
-            too_large(report, name, size, &format!("its parts add up to {parts}"), vec![place]);
+            wrong_size(report, name, size, &format!("its parts add up to {parts}"), vec![place]);
         }
     } else if let Some(hosts) = partition.hosts.as_ref().filter(|hosts| hosts.len() > size) {
         let listed = counted(hosts.len(), "host");
         let place = (format!("partitions.{name}.hosts"), listed.clone());
-        too_large(report, name, size, &format!("its list alone has {listed}"), vec![place]);
+        wrong_size(report, name, size, &format!("its list alone has {listed}"), vec![place]);
     } else if let Some(chosen) = &partition.nodes
         && chosen.entries().iter().all(|(kind, _)| report.cluster.nodes.contains_key(*kind))
     {
@@ -172,13 +174,8 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
             && size > most
         {
             let places = count_places(report, &nodes);
-            too_large(
-                report,
-                name,
-                size,
-                &format!("its {parts} have {}", counted(most, "node")),
-                places,
-            );
+            let but = format!("its {parts} have {}", counted(most, "node"));
+            wrong_size(report, name, size, &but, places);
         }
     }
 }

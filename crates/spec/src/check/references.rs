@@ -1,9 +1,9 @@
-//! Names in a spec that must be those of other entries.
+//! Targets in a spec that must be those of other entries.
 
 use base::diagnostic::{Rule, Severity};
 use base::suggest;
 use indexmap::IndexSet;
-use serde::Serialize;
+use schemars::{JsonSchema, SchemaGenerator};
 
 use super::example;
 use super::report::Report;
@@ -24,7 +24,7 @@ pub static UNKNOWN_REFERENCE: Rule = Rule {
 };
 
 /// The entries that a name can refer to.
-struct Names<'a> {
+struct Targets<'a> {
     noun: &'static str,
     table: &'static str,
     names: IndexSet<&'a str>,
@@ -33,7 +33,7 @@ struct Names<'a> {
     any_case: bool,
 }
 
-impl<'a> Names<'a> {
+impl<'a> Targets<'a> {
     fn new(
         noun: &'static str,
         table: &'static str,
@@ -43,8 +43,8 @@ impl<'a> Names<'a> {
         Self { noun, table, names, complete: true, any_case: false }
     }
 
-    /// For names that also exist outside the spec, which may list only some of them.
-    fn open(self, cluster: &Cluster, list: List) -> Self {
+    /// Marks names that also exist outside the spec, which may then list only some of them.
+    fn maybe_partial(self, cluster: &Cluster, list: List) -> Self {
         Self { complete: cluster.is_complete(list), ..self }
     }
 
@@ -94,45 +94,50 @@ impl<'a> Names<'a> {
     }
 }
 
-struct Lists<'a> {
-    cpus: Names<'a>,
-    systems: Names<'a>,
-    nodes: Names<'a>,
-    networks: Names<'a>,
-    features: Names<'a>,
-    partitions: Names<'a>,
-    qos: Names<'a>,
-    logins: Names<'a>,
+struct AllTargets<'a> {
+    cpus: Targets<'a>,
+    systems: Targets<'a>,
+    nodes: Targets<'a>,
+    networks: Targets<'a>,
+    features: Targets<'a>,
+    partitions: Targets<'a>,
+    qos: Targets<'a>,
+    logins: Targets<'a>,
 }
 
-impl<'a> Lists<'a> {
+impl<'a> AllTargets<'a> {
     fn of(c: &'a Cluster) -> Self {
         let addresses = c.login_hosts.values().filter_map(|host| host.address.as_ref());
-        let features = Names::new("feature", "features", c.features.keys()).open(c, List::Features);
+        let features =
+            Targets::new("feature", "features", c.features.keys()).maybe_partial(c, List::Features);
         Self {
-            cpus: Names::new("processor", "cpus", c.cpus.keys()),
-            systems: Names::new("system", "systems", c.systems.keys()),
-            nodes: Names::new("node type", "nodes", c.nodes.keys()),
-            networks: Names::new("network", "networks", c.networks.keys()),
-            features: Names { names: c.feature_names().collect(), ..features },
-            partitions: Names::new("partition", "partitions", c.partitions.keys())
-                .open(c, List::Partitions),
-            qos: Names { any_case: true, ..Names::new("QoS", "qos", c.qos.keys()) }
-                .open(c, List::Qos),
-            logins: Names::new("login host", "login_hosts", c.login_hosts.keys().chain(addresses))
-                .open(c, List::LoginHosts),
+            cpus: Targets::new("processor", "cpus", c.cpus.keys()),
+            systems: Targets::new("system", "systems", c.systems.keys()),
+            nodes: Targets::new("node type", "nodes", c.nodes.keys()),
+            networks: Targets::new("network", "networks", c.networks.keys()),
+            features: Targets { names: c.feature_names().collect(), ..features },
+            partitions: Targets::new("partition", "partitions", c.partitions.keys())
+                .maybe_partial(c, List::Partitions),
+            qos: Targets { any_case: true, ..Targets::new("QoS", "qos", c.qos.keys()) }
+                .maybe_partial(c, List::Qos),
+            logins: Targets::new(
+                "login host",
+                "login_hosts",
+                c.login_hosts.keys().chain(addresses),
+            )
+            .maybe_partial(c, List::LoginHosts),
         }
     }
 }
 
 pub fn check(report: &mut Report<'_>) {
-    let lists = Lists::of(report.cluster);
+    let lists = AllTargets::of(report.cluster);
     hardware(report, &lists);
     scheduling(report, &lists);
-    services(report, &lists);
+    storage_and_logins(report, &lists);
 }
 
-fn hardware(report: &mut Report<'_>, lists: &Lists<'_>) {
+fn hardware(report: &mut Report<'_>, lists: &AllTargets<'_>) {
     let cluster = report.cluster;
     for (name, cpu) in &cluster.cpus {
         notes(report, &format!("cpus.{name}"), cpu, &cpu.notes);
@@ -151,17 +156,14 @@ fn hardware(report: &mut Report<'_>, lists: &Lists<'_>) {
         notes(report, &format!("networks.{name}"), network, &network.notes);
         for (cell_name, cell) in &network.cells {
             let at = format!("networks.{name}.cells.{cell_name}");
-            lists.nodes.keys(
-                report,
-                &format!("{at}.nodes"),
-                cell.nodes.iter().flat_map(|n| n.keys()),
-            );
+            let types = cell.nodes.iter().flat_map(|nodes| nodes.keys());
+            lists.nodes.keys(report, &format!("{at}.nodes"), types);
             notes(report, &at, cell, &cell.notes);
         }
     }
 }
 
-fn scheduling(report: &mut Report<'_>, lists: &Lists<'_>) {
+fn scheduling(report: &mut Report<'_>, lists: &AllTargets<'_>) {
     let cluster = report.cluster;
     notes(report, "scheduler", &cluster.scheduler, &cluster.scheduler.notes);
     for (name, partition) in &cluster.partitions {
@@ -188,7 +190,7 @@ fn scheduling(report: &mut Report<'_>, lists: &Lists<'_>) {
     }
 }
 
-fn services(report: &mut Report<'_>, lists: &Lists<'_>) {
+fn storage_and_logins(report: &mut Report<'_>, lists: &AllTargets<'_>) {
     let cluster = report.cluster;
     for (name, system) in &cluster.systems {
         let at = format!("systems.{name}");
@@ -210,12 +212,13 @@ fn services(report: &mut Report<'_>, lists: &Lists<'_>) {
 }
 
 /// A note on a key that the entry cannot have would never be shown.
-fn notes(report: &mut Report<'_>, at: &str, entry: &impl Serialize, notes: &Notes) {
+fn notes<T: JsonSchema>(report: &mut Report<'_>, at: &str, _entry: &T, notes: &Notes) {
     if notes.is_empty() {
         return;
     }
-    let Ok(serde_json::Value::Object(fields)) = serde_json::to_value(entry) else { return };
-    let keys = Names::new("key", "notes", fields.keys());
+    let schema = T::json_schema(&mut SchemaGenerator::default());
+    let Some(serde_json::Value::Object(fields)) = schema.get("properties") else { return };
+    let keys = Targets::new("key", "notes", fields.keys());
     for key in notes.keys() {
         keys.check(report, &format!("{at}.notes.{key}"), key.split('.').next().unwrap_or(key));
     }

@@ -33,7 +33,8 @@ impl<'a> Report<'a> {
         other
     }
 
-    /// The figure that the author gave and the one to compare it with, if both are known.
+    /// The figure that the author gave and the one to compare it with, if both are known. Once the
+    /// first is given, this counts as a comparison.
     pub fn both<A, B>(&mut self, given: Option<A>, other: Option<B>) -> Option<(A, B)> {
         Some((given?, self.count(other)?))
     }
@@ -87,7 +88,7 @@ impl Finding<'_> {
     }
 }
 
-/// `1 node`, `1,024 nodes`.
+/// A count with its noun, such as `1 node` or `1,024 nodes`.
 pub fn counted(count: u64, noun: &str) -> String {
     let ending = match count {
         1 => "",

@@ -7,7 +7,7 @@ use base::units::Memory;
 use super::example;
 use super::partitions::AllMembers;
 use super::report::{Report, SHOWN, counted};
-use crate::{Cluster, Figure, List, NodeType, Role, Stated, Totals};
+use crate::{Cluster, Figure, List, NodeType, Role, Share, Stated, Totals};
 
 pub static WRONG_TOTAL: Rule = Rule {
     name: "wrong-total",
@@ -31,19 +31,16 @@ pub static WRONG_TOTAL: Rule = Rule {
     ),
 };
 
-/// So many nodes of the type with this key.
-type Group<'a> = (&'a str, &'a NodeType, Option<u64>);
-
 /// Something with a `stated` table.
 struct Owner<'a> {
     /// The key of that table.
     key: String,
-    /// As messages name it.
+    /// Its name in messages.
     name: String,
-    groups: Vec<Group<'a>>,
-    /// Whether `groups` are all its nodes. If not, they still bound its totals from below.
+    shares: Vec<Share<'a>>,
+    /// Whether `shares` are all its nodes. If not, they still bound its totals from below.
     complete: bool,
-    /// Its number of nodes and the key that gives it, where `groups` do not.
+    /// Its number of nodes and the key that gives it, where `shares` do not.
     size: Option<(u64, String)>,
 }
 
@@ -65,6 +62,9 @@ fn memory(memory: Option<Memory>) -> Option<Figure> {
 /// Each figure that is stated: its key, its value, what it counts, and how to compute it.
 fn figures(s: &Stated) -> impl Iterator<Item = (&'static str, Figure, &'static str, Computed)> {
     use Computed::{Each, Sum};
+    let cores = |node: &NodeType, cluster: &Cluster| count(node.cores(cluster));
+    let threads = |node: &NodeType, cluster: &Cluster| count(node.threads(cluster));
+    let gpus = |node: &NodeType, cluster: &Cluster| count(node.gpu_count(cluster));
     let all = [
         ("nodes", count(s.nodes), "nodes", Sum(|t| count(t.nodes))),
         ("count", count(s.count), "nodes", Sum(|t| count(t.nodes))),
@@ -77,24 +77,9 @@ fn figures(s: &Stated) -> impl Iterator<Item = (&'static str, Figure, &'static s
         ("gpu_cores", count(s.gpu_cores), "GPU cores", Sum(|t| count(t.gpu_cores))),
         ("memory", memory(s.memory), "of memory", Sum(|t| memory(t.memory))),
         ("gpu_memory", memory(s.gpu_memory), "of GPU memory", Sum(|t| memory(t.gpu_memory))),
-        (
-            "cores_per_node",
-            count(s.cores_per_node),
-            "cores per node",
-            Each(|n, c| count(n.cores(c))),
-        ),
-        (
-            "threads_per_node",
-            count(s.threads_per_node),
-            "threads per node",
-            Each(|n, c| count(n.threads(c))),
-        ),
-        (
-            "gpus_per_node",
-            count(s.gpus_per_node),
-            "GPUs per node",
-            Each(|n, c| count(n.gpu_count(c))),
-        ),
+        ("cores_per_node", count(s.cores_per_node), "cores per node", Each(cores)),
+        ("threads_per_node", count(s.threads_per_node), "threads per node", Each(threads)),
+        ("gpus_per_node", count(s.gpus_per_node), "GPUs per node", Each(gpus)),
         ("memory_per_node", memory(s.memory_per_node), "per node", Each(|n, _| memory(n.memory))),
         ("memory_per_core", memory(s.memory_per_core), "per core", Each(memory_per_core)),
     ];
@@ -117,12 +102,12 @@ pub fn check(report: &mut Report<'_>, members: &AllMembers<'_>) {
     let cluster = report.cluster;
     let all_listed = !cluster.partial.contains(&List::Nodes);
     let compute = |key: String, name: String, system: Option<&String>| {
-        let groups: Vec<Group<'_>> = (cluster.nodes.iter())
+        let shares: Vec<Share<'_>> = (cluster.nodes.iter())
             .filter(|(_, node)| node.role == Role::Compute)
             .filter(|(_, node)| system.is_none() || node.system.as_ref() == system)
-            .map(|(name, node)| (name.as_str(), node, node.node_count()))
+            .map(|(name, node)| Share::whole(name, node))
             .collect();
-        Owner { key, name, complete: all_listed && !groups.is_empty(), groups, size: None }
+        Owner { key, name, complete: all_listed && !shares.is_empty(), shares, size: None }
     };
     compare(report, &cluster.stated, || compute("stated".into(), cluster.name.clone(), None));
     for (name, system) in &cluster.systems {
@@ -133,7 +118,7 @@ pub fn check(report: &mut Report<'_>, members: &AllMembers<'_>) {
         compare(report, &node.stated, || Owner {
             key: format!("nodes.{name}.stated"),
             name: format!("node type `{name}`"),
-            groups: vec![(name, node, node.node_count())],
+            shares: vec![Share::whole(name, node)],
             complete: true,
             size: None,
         });
@@ -143,7 +128,7 @@ pub fn check(report: &mut Report<'_>, members: &AllMembers<'_>) {
         compare(report, &partition.stated, || Owner {
             key: format!("partitions.{name}.stated"),
             name: format!("partition `{name}`"),
-            groups: members.shares.iter().map(|s| (s.name, s.node, s.count)).collect(),
+            shares: members.shares.clone(),
             complete: members.complete,
             size,
         });
@@ -159,20 +144,17 @@ fn compare<'a>(report: &mut Report<'_>, stated: &Stated, owner: impl FnOnce() ->
         return;
     }
     let owner = owner();
-    let groups: Vec<_> = owner.groups.iter().map(|&(_, node, count)| (node, count)).collect();
-    let totals = Totals::of(report.cluster, &groups);
+    let shares: Vec<_> = owner.shares.iter().map(|share| (share.node, share.count)).collect();
+    let totals = Totals::of(report.cluster, &shares);
     for (name, stated, noun, how) in figures {
         let key = format!("{}.{name}", owner.key);
         let claim = format!("{} is said to have {stated} {noun}", owner.name);
         match (how, &owner.size) {
             (Computed::Sum(_), Some((size, place))) if noun == "nodes" => {
                 if report.count(Some(Figure::Count(*size))) != Some(stated) {
+                    let message = format!("{claim}, but has {}", Figure::Count(*size));
                     report
-                        .add(
-                            &WRONG_TOTAL,
-                            &key,
-                            format!("{claim}, but has {}", Figure::Count(*size)),
-                        )
+                        .add(&WRONG_TOTAL, &key, message)
                         .related(place, counted(*size, "node"))
                         .help("correct the stated figure, or the partition's nodes");
                 }
@@ -197,11 +179,11 @@ fn compare_sum(
     let computed = of(totals).filter(|&known| owner.complete || known > stated);
     let Some(computed) = report.count(computed).filter(|&sum| !agrees(stated, sum)) else { return };
     let cluster = report.cluster;
-    let share = |node, count| of(&Totals::of(cluster, &[(node, count)]));
-    let parts: Vec<(String, String)> = (owner.groups.iter())
-        .filter_map(|&(name, node, count)| {
-            let (part, count) = (share(node, count)?, count?);
-            let text = match share(node, Some(1))? {
+    let total = |node, count| of(&Totals::of(cluster, &[(node, count)]));
+    let parts: Vec<(String, String)> = (owner.shares.iter())
+        .filter_map(|&Share { name, node, count, .. }| {
+            let (part, count) = (total(node, count)?, count?);
+            let text = match total(node, Some(1))? {
                 Figure::Count(0) => return None,
                 Figure::Count(1) => counted(count, "node"),
                 each => format!("{} of {each} each: {part}", counted(count, "node")),
@@ -211,7 +193,7 @@ fn compare_sum(
         .take(SHOWN)
         .collect();
     let of_one_node =
-        matches!(owner.groups[..], [(_, node, _)] if share(node, Some(1)) == Some(stated));
+        matches!(owner.shares[..], [Share { node, .. }] if total(node, Some(1)) == Some(stated));
     let at_least = if owner.complete { "" } else { "at least " };
     let help = if of_one_node {
         format!("{stated} is the figure of one node: state {computed} for all of them")
@@ -232,7 +214,7 @@ fn compare_each(
 ) {
     let cluster = report.cluster;
     let known =
-        || owner.groups.iter().filter_map(|&(name, node, _)| Some((name, of(node, cluster)?)));
+        || owner.shares.iter().filter_map(|share| Some((share.name, of(share.node, cluster)?)));
     report.count(known().next());
     if let Some((name, computed)) = known().find(|&(_, computed)| !agrees(stated, computed)) {
         report
@@ -245,7 +227,7 @@ fn compare_each(
 /// With no node types, the hosts of the partitions still bound the number of nodes.
 fn hosts_of_partitions(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let Some(stated) = cluster.stated.nodes.or(cluster.stated.count) else { return };
+    let Some(stated) = cluster.stated.node_count() else { return };
     let lists =
         || cluster.partitions.iter().filter_map(|(name, p)| Some((name, p.hosts.as_ref()?)));
     let hosts = HostList::union_of(lists().map(|(_, hosts)| hosts)).len();

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::example;
 use super::partitions::AllMembers;
 use super::report::{Report, listed};
-use crate::{Cluster, List, Members, Partition, State};
+use crate::{Cluster, List, Members, Partition, QosRefusal, State};
 
 pub static CLOSED_PARTITION_OFFERED: Rule = Rule {
     name: "closed-partition-offered",
@@ -68,31 +68,18 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
     }
     for (qos_name, qos) in &cluster.qos {
         for (index, name) in qos.partitions.iter().flatten().enumerate() {
-            if let Some(partition) = report.count(cluster.partitions.get(name))
-                && let Some(list) = refusing_list(partition, qos_name)
+            if report.count(cluster.partitions.get(name)).is_some()
+                && let Some(refusal) = cluster.qos_refusal(name, qos_name)
             {
                 let message =
                     format!("QoS `{qos_name}` is for partition `{name}`, which does not allow it");
+                let key = format!("qos.{qos_name}.partitions.{index}");
                 report
-                    .add(
-                        &SUBMISSION_MISMATCH,
-                        &format!("qos.{qos_name}.partitions.{index}"),
-                        message,
-                    )
-                    .related(&format!("partitions.{name}.{list}"), "this rules it out")
+                    .add(&SUBMISSION_MISMATCH, &key, message)
+                    .related(&refusal.place(name, qos_name), "this rules it out")
                     .help("correct one of the two lists");
             }
         }
-    }
-}
-
-/// The key of the partition's list that rules `qos` out, if one does.
-pub fn refusing_list(partition: &Partition, qos: &str) -> Option<&'static str> {
-    let has = |list: &[String]| list.iter().any(|name| name.eq_ignore_ascii_case(qos));
-    match &partition.allowed_qos {
-        // Slurm ignores `DenyQos` where there is an `AllowQos`.
-        Some(allowed) => (!has(allowed)).then_some("allowed_qos"),
-        None => has(&partition.denied_qos).then_some("denied_qos"),
     }
 }
 
@@ -106,7 +93,7 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
     let (scheduler, is_inactive) = (&report.cluster.scheduler, partition.state == State::Inactive);
     let is_routed =
         is_inactive && (partition.alternate.is_some() || !scheduler.submit_plugins.is_empty());
-    let is_slurms = is_inactive && scheduler.imported;
+    let is_from_slurm = is_inactive && scheduler.imported;
     let offers = [
         ("required_options", !partition.required_options.is_empty(), "has submit instructions"),
         (
@@ -120,7 +107,7 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
     report.count(Some(()));
     if let Some((key, _, first)) = offers.clone().next() {
         let severity =
-            if is_slurms && key == "default" { Severity::Warning } else { Severity::Error };
+            if is_from_slurm && key == "default" { Severity::Warning } else { Severity::Error };
         let message = format!("partition `{name}` is {}, but {first}", partition.state.name());
         let places =
             offers.map(|(key, _, text)| (format!("partitions.{name}.{key}"), format!("it {text}")));
@@ -148,9 +135,10 @@ fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, memb
             Some((key, system.submit_hosts.as_ref()?))
         })
         .collect();
-    let Some(systems) = systems.filter(|systems| members.complete && !systems.is_empty()) else {
+    let systems = systems.unwrap_or_default();
+    if !members.complete || systems.is_empty() {
         return;
-    };
+    }
     report.count(Some(()));
     let theirs: IndexSet<&str> =
         systems.iter().flat_map(|(_, hosts)| *hosts).map(|host| login_key(cluster, host)).collect();
@@ -191,25 +179,22 @@ fn required_option(
         "partition" | "p" => (value != name).then(|| (at, format!("this is partition `{name}`"))),
         "clusters" | "cluster" | "M" => (partition.cluster.as_ref().filter(|&own| own != value))
             .map(|own| (format!("{at}.cluster"), format!("`{name}` is in cluster `{own}`"))),
-        "qos" | "q" => match (cluster.qos_named(value), refusing_list(partition, value)) {
-            (_, Some(list)) => {
-                Some((format!("{at}.{list}"), format!("`{name}` does not allow that QoS")))
-            }
-            (None, _) if cluster.is_complete(List::Qos) => {
+        "qos" | "q" => {
+            let known = cluster.qos_named(value).map(|(key, _)| key);
+            let refusal = cluster.qos_refusal(name, value);
+            if refusal.is_none() && known.is_none() && cluster.is_complete(List::Qos) {
                 let help = suggest::help(value, cluster.qos.keys().map(String::as_str));
                 let message = format!("there is no QoS `{value}`");
                 return report.add(&super::references::UNKNOWN_REFERENCE, key, message).help(help);
             }
-            (Some((qos_name, qos)), _) => (qos.partitions.as_ref())
-                .filter(|valid| !valid.iter().any(|valid| valid == name))
-                .map(|_| {
-                    (
-                        format!("qos.{qos_name}.partitions"),
-                        format!("that QoS is not valid in `{name}`"),
-                    )
-                }),
-            (None, _) => None,
-        },
+            refusal.map(|refusal| {
+                let but = match refusal {
+                    QosRefusal::ForOtherPartitions => format!("that QoS is not valid in `{name}`"),
+                    _ => format!("`{name}` does not allow that QoS"),
+                };
+                (refusal.place(name, known.unwrap_or(value)), but)
+            })
+        }
         _ => return,
     };
     report.count(Some(()));

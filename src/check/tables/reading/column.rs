@@ -2,16 +2,18 @@
 
 use base::hostlist::HostList;
 use base::units::Memory;
+use spec::{LimitKey, Resource, Scope, Side};
 
-use super::{Reader, Reading, Row};
+use super::{Reading, Row, TableReader};
 use crate::check::tables::answer::of_totals;
-use crate::check::tables::cell::{self, Difference, Outcome};
+use crate::check::tables::cell;
 use crate::check::tables::claim::{self, Figure};
 use crate::check::tables::grid::Cell;
 use crate::check::tables::heading::{Bound, Heading, Kind, Topic};
+use crate::check::tables::outcome::Outcome;
 use crate::check::tables::question::{Question, questions};
 
-impl<'a> Reader<'a> {
+impl<'a> TableReader<'a> {
     /// The questions that a heading may ask, less those that another column plainly asks.
     fn open_questions(&self, column: usize, heading: &Heading) -> Vec<Question> {
         let kind = self.names.kind;
@@ -37,7 +39,8 @@ impl<'a> Reader<'a> {
         if open.iter().any(|question| !taken.contains(question)) {
             open.retain(|question| !taken.contains(question));
         }
-        if taken.contains(&Question::Limit("max_nodes".into()))
+        // Beside a column with the limit on nodes, a bare "Nodes" is the size of the partition.
+        if taken.contains(&Question::Limit(LimitKey::max(Resource::Nodes, Scope::Job)))
             && heading.bound.is_none()
             && heading.scope.is_none()
             && open.contains(&Question::Total(Topic::Nodes))
@@ -47,7 +50,8 @@ impl<'a> Reader<'a> {
         open
     }
 
-    /// Judges a column. Says whether its heading asks anything of such entries.
+    /// Judges a column, or one `half` of a column that asks two things. Returns whether its heading
+    /// asks anything of such entries.
     pub(super) fn column(
         &mut self,
         column: usize,
@@ -57,15 +61,17 @@ impl<'a> Reader<'a> {
     ) -> bool {
         let open = self.open_questions(column, heading);
         let is_limit = heading.bound.is_some() || matches!(open.first(), Some(Question::Text(_)));
-        let Some(first) = open.first().filter(|_| is_limit || !is_example) else { return false };
+        let Some(first) = open.first() else { return false };
+        if is_example && !is_limit {
+            return false;
+        }
         let text_of = |cells: &'a [Cell]| match self.grid.headings[column].len() {
             1 => Some(cells[column].text.as_str()),
             _ => claim::halves(&cells[column].text).map(|halves| halves[half]),
         };
-        let rows = self
-            .rows
-            .iter()
-            .filter(|row| !row.shared && (!row.joint || matches!(first, Question::Limit(_))));
+        let rows = self.rows.iter().filter(|row| {
+            !row.is_repeated && (!row.names_several || matches!(first, Question::Limit(_)))
+        });
         // A cell that says "per node" or "at least" asks a question of its own.
         let mut groups: Vec<(Heading, Vec<(&Row, &str)>)> = Vec::new();
         for (row, text) in rows.filter_map(|row| Some((row, text_of(row.cells)?))) {
@@ -124,40 +130,27 @@ impl<'a> Reader<'a> {
             Figure::Memory(_) => Figure::Memory(Memory::from_bytes(size).rounded()),
             _ => Figure::Count(size),
         };
-        let add = |mut sizes: Box<dyn Iterator<Item = Option<u64>> + '_>| {
-            sizes.try_fold(0u64, |sum, size| sum.checked_add(size?)).map(like)
+        let is_total = |cells: &[Cell]| self.total.is_some_and(|total| std::ptr::eq(total, cells));
+        let parts = self.grid.rows.iter().filter(|cells| !is_total(cells));
+        let texts = parts
+            .map(|cells| &cells[column].text)
+            .filter(|text| text.contains(char::is_alphanumeric));
+        let of_cells = spec::sum(texts.map(|text| Some(read(text)?.size()))).map(like);
+        let size =
+            |row: &Row| Some(row.subject.answer(question, None).stated.first()?.figure.size());
+        let of_spec = if self.unknown_rows.is_empty() {
+            spec::sum(self.rows.iter().map(size)).map(like)
+        } else {
+            None
         };
-        let parts = self
-            .grid
-            .rows
-            .iter()
-            .filter(|cells| !self.total.is_some_and(|total| std::ptr::eq(total, &cells[..])));
-        let of_cells = add(Box::new(
-            parts
-                .map(|cells| &cells[column].text)
-                .filter(|text| text.contains(char::is_alphanumeric))
-                .map(|text| Some(read(text)?.size())),
-        ));
-        let of_spec = add(Box::new(
-            self.rows
-                .iter()
-                .map(|row| Some(row.subject.answer(question, None).stated.first()?.0.size())),
-        ))
-        .filter(|_| self.strangers.is_empty());
         let distinct = || {
             let hosts: Vec<HostList> =
-                self.rows.iter().map(|row| cell::hosts(&row.subject)).collect::<Option<_>>()?;
+                self.rows.iter().map(|row| row.subject.hosts()).collect::<Option<_>>()?;
             (topic == Topic::Nodes).then(|| Figure::Count(HostList::union_of(&hosts).len()))
         };
         let whole = of_totals(&cluster.totals(), topic);
-        if whole
-            .iter()
-            .copied()
-            .chain(of_cells)
-            .chain(of_spec)
-            .chain(distinct())
-            .any(|actual| typed.agrees_with(actual))
-        {
+        let mut sums = whole.iter().copied().chain(of_cells).chain(of_spec).chain(distinct());
+        if sums.any(|sum| typed.agrees_with(sum)) {
             return Outcome::Agrees;
         }
         // Partitions may share nodes in ways that the spec does not show.
@@ -175,16 +168,11 @@ impl<'a> Reader<'a> {
             {
                 format!("the cluster has {}", whole[0])
             }
-            (Some(sum), _) if self.strangers.is_empty() => format!("the spec has {sum}"),
+            (Some(sum), _) if self.unknown_rows.is_empty() => format!("the spec has {sum}"),
             (_, Some(sum)) => format!("the rows add up to {sum}"),
             _ => return Outcome::Unknown,
         };
-        Outcome::Differs(Difference {
-            noun: question.noun(),
-            fact,
-            key: self.names.kind.key().to_owned(),
-            impossible: false,
-        })
+        Outcome::differs(question, fact, self.names.kind.key().to_owned())
     }
 }
 
@@ -192,7 +180,9 @@ impl<'a> Reader<'a> {
 fn is_rival(question: &Question) -> bool {
     match question {
         Question::Limit(key) => {
-            !key.contains("_per_") || key.starts_with("default") || key.contains("_jobs_")
+            matches!(key.scope, Scope::Job | Scope::Total)
+                || key.side == Side::Default
+                || matches!(key.resource, Resource::RunningJobs | Resource::SubmittedJobs)
         }
         Question::Total(topic) => *topic == Topic::Nodes,
         _ => true,

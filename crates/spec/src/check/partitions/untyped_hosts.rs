@@ -2,36 +2,38 @@
 
 use base::hostlist::HostList;
 
-use super::partitions::PARTITION_SIZE_MISMATCH;
-use super::references::UNKNOWN_REFERENCE;
-use super::report::{Report, counted};
+use super::PARTITION_SIZE_MISMATCH;
+use crate::check::references::UNKNOWN_REFERENCE;
+use crate::check::report::{Report, SHOWN, counted, listed};
 use crate::{Cluster, List, Partition, Role, State, sum};
 
 const HELP: &str =
     "correct the host list, minding its leading zeros, or add the hosts to a node type";
 
-/// How many nodes such hosts can be.
-struct Room {
+/// How many nodes have no name in the spec, and so can be such hosts.
+struct UnnamedNodes {
     nodes: u64,
     /// Whether this follows from the stated total, because the node types do not tell.
     is_stated: bool,
 }
 
 pub struct UntypedHosts<'a> {
-    room: Option<Room>,
-    /// Those of each partition that fit by themselves.
+    unnamed: Option<UnnamedNodes>,
+    /// The untyped hosts of each partition whose hosts fit when it is taken alone.
     fitting: Vec<(&'a str, &'a HostList)>,
 }
 
-impl Room {
+impl UnnamedNodes {
     fn of(cluster: &Cluster) -> Option<Self> {
         let counted = sum(cluster.unnamed_nodes().map(|(_, node)| node.count));
-        if let Some(nodes) = counted.filter(|_| cluster.is_complete(List::Nodes)) {
+        if let (Some(nodes), true) = (counted, cluster.is_complete(List::Nodes)) {
             return Some(Self { nodes, is_stated: false });
         }
         // Without any node type, the stated total is compared with all hosts as a total.
-        let stated = cluster.stated.nodes.or(cluster.stated.count);
-        let stated = stated.filter(|_| !cluster.nodes.is_empty())?;
+        if cluster.nodes.is_empty() {
+            return None;
+        }
+        let stated = cluster.stated.node_count()?;
         let compute = cluster.nodes.values().filter(|node| node.role == Role::Compute);
         let named = HostList::union_of(compute.filter_map(|node| node.hosts.as_ref())).len();
         // That total counts only compute nodes.
@@ -52,7 +54,7 @@ impl Room {
             true => vec![(report.first_key("stated", &["nodes", "count"]), "all nodes".to_owned())],
             false => cluster
                 .unnamed_nodes()
-                .take(super::report::SHOWN)
+                .take(SHOWN)
                 .map(|(kind, node)| {
                     (report.count_key(kind), counted(node.count.unwrap_or(0), "node"))
                 })
@@ -65,7 +67,7 @@ impl Room {
 
 impl<'a> UntypedHosts<'a> {
     pub fn new(cluster: &Cluster) -> Self {
-        Self { room: Room::of(cluster), fitting: Vec::new() }
+        Self { unnamed: UnnamedNodes::of(cluster), fitting: Vec::new() }
     }
 
     pub fn check(
@@ -78,12 +80,12 @@ impl<'a> UntypedHosts<'a> {
         if hosts.is_empty() {
             return;
         }
-        let Some(room) = report.count(self.room.as_ref()) else { return };
-        if hosts.len() <= room.nodes {
+        let Some(unnamed) = report.count(self.unnamed.as_ref()) else { return };
+        if hosts.len() <= unnamed.nodes {
             // The names of a retired partition's nodes may since have changed.
             self.fitting.extend((partition.state != State::Retired).then_some((name, hosts)));
-        } else if room.nodes > 0 || room.is_stated {
-            room.exceeded(report, name, &format!("partition `{name}` has"), hosts.len());
+        } else if unnamed.nodes > 0 || unnamed.is_stated {
+            unnamed.exceeded(report, name, &format!("partition `{name}` has"), hosts.len());
         } else {
             let message = format!("no node type has `{hosts}`, of partition `{name}`");
             let lists = report.cluster.nodes.iter().filter(|(_, node)| node.hosts.is_some());
@@ -98,17 +100,16 @@ impl<'a> UntypedHosts<'a> {
 
     /// Reports the first partition with which the hosts, each counted once, no longer fit.
     pub fn check_together(self, report: &mut Report<'_>) {
-        let Some(room) = self.room else { return };
+        let Some(unnamed) = self.unnamed else { return };
         let hosts_up_to = |last: usize| {
             HostList::union_of(self.fitting[..=last].iter().map(|(_, hosts)| *hosts)).len()
         };
         let indices: Vec<usize> = (0..self.fitting.len()).collect();
-        let last = indices.partition_point(|&index| hosts_up_to(index) <= room.nodes);
+        let last = indices.partition_point(|&index| hosts_up_to(index) <= unnamed.nodes);
         if let Some((name, _)) = self.fitting.get(last) {
             let earlier: Vec<&str> = self.fitting[..last].iter().map(|(name, _)| *name).collect();
-            let subject =
-                format!("with {}, partition `{name}` names", super::report::listed(&earlier));
-            room.exceeded(report, name, &subject, hosts_up_to(last));
+            let subject = format!("with {}, partition `{name}` names", listed(&earlier));
+            unnamed.exceeded(report, name, &subject, hosts_up_to(last));
         }
     }
 }

@@ -1,0 +1,140 @@
+//! What a spec says about a limit of a row's partition or QoS.
+//!
+//! The figure to expect is the one in effect, as for a script. A limit that the spec gives but
+//! another one overrides is no right answer, since a job that relies on it fails.
+
+use base::units::{Limit, Memory};
+use spec::{LimitKey, NodeType, Origin, Resource, Scope, Side, SpecLimit};
+
+use super::{Answer, Fact};
+use crate::check::tables::claim::Figure;
+use crate::check::tables::heading::{Kind, Topic};
+use crate::check::tables::subject::Subject;
+
+/// The figure of a limit, unless it is approximate or given in words.
+fn figure(limit: &SpecLimit<'_>) -> Option<Figure> {
+    Figure::of_limit(limit.value, Figure::from)
+}
+
+impl Subject<'_> {
+    /// The limit with this key in each set of limits that the row may mean.
+    fn limits(&self, key: &LimitKey) -> impl Iterator<Item = &SpecLimit<'_>> {
+        self.limits.iter().filter_map(move |limits| limits.get(key))
+    }
+
+    pub(super) fn limit_figures(&self, key: &LimitKey) -> Vec<Figure> {
+        self.limits(key).filter_map(figure).collect()
+    }
+
+    pub(super) fn limit(&self, key: &LimitKey) -> Answer {
+        let fact = |limit: &SpecLimit<'_>| Some(Fact::new(figure(limit)?, limit.place()));
+        let mut stated: Vec<Fact> = self.limits(key).filter_map(fact).collect();
+        stated.extend(self.shares_of_core(key));
+        // "Unlimited" is not the whole truth where another limit binds, so that one is shown.
+        stated.sort_by_key(|fact| fact.figure == Figure::Unlimited);
+        let mut tolerated: Vec<Figure> =
+            stated.drain(stated.len().min(1)..).map(|fact| fact.figure).collect();
+        let expected = stated.first().map_or(Figure::Unlimited, |fact| fact.figure);
+
+        // A maximum may be given as whatever stops a job sooner.
+        let reach = self.hardware_reach(key);
+        let mut caps: Vec<Figure> = reach.iter().map(|fact| fact.figure).collect();
+        if key.side == Side::Max {
+            if key.scope == Scope::Job {
+                caps.extend(self.limit_figures(&key.with_scope(Scope::User)));
+            }
+            caps.extend(self.most_in_any_partition(key));
+        }
+        tolerated.extend(caps.into_iter().filter(|cap| cap.size() < expected.size()));
+
+        // A limit on CPUs may be given in cores.
+        if let (Resource::Cpus, Figure::Count(cpus)) = (&key.resource, expected) {
+            let threads = self.nodes.iter().filter_map(|(_, node)| node.threads_per_core);
+            tolerated
+                .extend(threads.filter_map(|threads| cpus.checked_div(threads)).map(Figure::Count));
+        }
+        tolerated.extend(self.with_companion_qos(key));
+        Answer {
+            stated,
+            tolerated,
+            ceiling: reach.into_iter().max_by_key(|fact| fact.figure.size()),
+            overridden_by: self.overridden_by(key),
+        }
+    }
+
+    /// The origin of the limit in effect, where the row's own entry gives another figure.
+    fn overridden_by(&self, key: &LimitKey) -> Option<String> {
+        let in_effect = self.limits.first()?.get(key).filter(|limit| figure(limit).is_some())?;
+        let own = match (self.kind, self.partition, self.qos) {
+            (Kind::Partition, Some((name, own)), _) => own.own_limits(Origin::Partition(name)),
+            (Kind::Qos, _, Some((name, own))) => own.own_limits(Origin::JobQos(name)),
+            _ => return None,
+        };
+        let is_overridden = own.iter().any(|own| own.key == *key && own.value != in_effect.value);
+        is_overridden.then(|| in_effect.origin.to_string())
+    }
+
+    /// What a figure for each physical core makes for each CPU, on each kind of node.
+    fn shares_of_core(&self, key: &LimitKey) -> Vec<Fact> {
+        let per_core = key.with_scope(Scope::Core);
+        let (Scope::Cpu, Some(limit)) = (key.scope, self.limits(&per_core).next()) else {
+            return Vec::new();
+        };
+        let Limit::Exactly(spec::Figure::Memory(memory)) = limit.value else { return Vec::new() };
+        let share = |(_, node): &(&str, &NodeType)| {
+            let core_cpus = node.cpus(self.cluster)?.checked_div(node.cores(self.cluster)?)?;
+            let each = Memory::from_bytes(memory.bytes().checked_div(core_cpus)?);
+            Some(Fact::new(Figure::Memory(each), limit.place()))
+        };
+        self.nodes.iter().filter_map(share).collect()
+    }
+
+    /// For a row that names only a QoS, the most that its jobs get in any partition.
+    fn most_in_any_partition(&self, key: &LimitKey) -> Option<Figure> {
+        let (None, Some((qos, _))) = (self.partition, self.qos) else { return None };
+        let cluster = self.cluster;
+        let partitions = cluster.partitions.keys().filter(|name| cluster.allows_qos(name, qos));
+        let most_in = |name: &String| {
+            let limits = cluster.limits_in_effect(cluster.partition_named(name), self.qos);
+            limits.get(key).and_then(figure).unwrap_or(Figure::Unlimited)
+        };
+        partitions.map(most_in).max_by_key(|figure| figure.size())
+    }
+
+    /// Centres have jobs ask for the partition's own QoS, or for one of the partition's name, and
+    /// publish the limits of that pair under the partition alone.
+    fn with_companion_qos(&self, key: &LimitKey) -> Vec<Figure> {
+        let (Some((name, partition)), None) = (self.partition, self.qos) else { return Vec::new() };
+        let cluster = self.cluster;
+        let companions = [cluster.partition_qos(partition), cluster.qos_named(name)];
+        let limit_with =
+            |qos| figure(cluster.limits_in_effect(self.partition, Some(qos)).get(key)?);
+        companions.into_iter().flatten().filter_map(limit_with).collect()
+    }
+
+    /// The most that the hardware can give a job of what `key` limits, in each way of counting it.
+    fn hardware_reach(&self, key: &LimitKey) -> Vec<Fact> {
+        let nodes = match (key.side, key.scope) {
+            (Side::Max, Scope::Node) => Some(1),
+            (Side::Max, Scope::Job) => {
+                let limits = self.limit_figures(&LimitKey::max(Resource::Nodes, Scope::Job));
+                limits.into_iter().map(Figure::size).chain(self.totals.nodes).min()
+            }
+            _ => return Vec::new(),
+        };
+        let (topic, nodes) = match (&key.resource, nodes) {
+            (Resource::Nodes, _) => return self.total(Topic::Nodes).stated,
+            (Resource::Cpus, Some(nodes)) => (Topic::Cpus, nodes),
+            (Resource::Gpus, Some(nodes)) => (Topic::Gpus, nodes),
+            (Resource::Memory, Some(nodes)) => (Topic::Memory, nodes),
+            _ => return Vec::new(),
+        };
+        let Answer { stated, tolerated, .. } = self.each(topic, None);
+        let Some(largest) = stated.iter().max_by_key(|fact| fact.figure.size()) else {
+            return Vec::new();
+        };
+        let figures = stated.iter().map(|fact| fact.figure).chain(tolerated);
+        let in_all = figures.filter_map(|each| each.times(nodes));
+        in_all.map(|figure| Fact::new(figure, largest.place.clone())).collect()
+    }
+}

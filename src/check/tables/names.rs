@@ -1,0 +1,170 @@
+//! Finds the entry of a spec that a cell names.
+
+use rustc_hash::FxHashMap;
+use spec::{Cluster, FileSystem, List};
+
+use super::claim::without_remarks;
+use super::heading::Kind;
+
+/// Words that say what kind of thing a name is, as in "GPU nodes".
+const KIND_WORDS: [&str; 13] = [
+    "the",
+    "node",
+    "nodes",
+    "partition",
+    "queue",
+    "qos",
+    "directory",
+    "folder",
+    "storage",
+    "area",
+    "file",
+    "system",
+    "filesystem",
+];
+
+/// The names of one kind of entry, as pages may spell them.
+pub struct EntryNames<'a> {
+    pub kind: Kind,
+    pub keys: Vec<&'a str>,
+    /// `None` for a spelling that several entries share.
+    spellings: FxHashMap<String, Option<&'a str>>,
+}
+
+/// A name without its case and punctuation, which pages change freely.
+fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl<'a> EntryNames<'a> {
+    pub fn new(cluster: &'a Cluster, kind: Kind) -> Self {
+        let entries: Vec<(&String, Vec<&String>)> = match kind {
+            Kind::Partition => cluster.partitions.keys().map(|key| (key, Vec::new())).collect(),
+            Kind::Qos => cluster.qos.keys().map(|key| (key, Vec::new())).collect(),
+            Kind::NodeType => cluster
+                .nodes
+                .iter()
+                .map(|(key, node)| (key, node.name.iter().chain(&node.aliases).collect()))
+                .collect(),
+            Kind::FileSystem => {
+                let spellings = |(key, fs): (&'a String, &'a FileSystem)| {
+                    let names = fs.name.iter().chain(&fs.aliases);
+                    (key, names.chain(&fs.variable).chain(&fs.path).collect())
+                };
+                cluster.filesystems.iter().map(spellings).collect()
+            }
+        };
+        let mut names = Self {
+            kind,
+            keys: entries.iter().map(|(key, _)| key.as_str()).collect(),
+            spellings: FxHashMap::default(),
+        };
+        for (key, others) in entries {
+            for name in others.into_iter().chain([key]) {
+                let known = names.spellings.entry(names.spelling(name)).or_insert(Some(key));
+                *known = known.filter(|known| known == key);
+            }
+        }
+        names
+    }
+
+    /// Slurm's names are typed as they are, so only their case may change.
+    fn spelling(&self, name: &str) -> String {
+        match self.kind {
+            Kind::Partition | Kind::Qos => name.to_lowercase(),
+            Kind::NodeType | Kind::FileSystem => plain(name),
+        }
+    }
+
+    /// The entry that a cell names: `gpu`, "batch (default)", "GPU nodes" or "Large memory (XL)".
+    pub fn find(&self, text: &str) -> Option<&'a str> {
+        let exactly = |text: &str| match self.spellings.get(&self.spelling(text))? {
+            Some(key) => Some(*key),
+            None => self.keys.iter().copied().find(|key| *key == text),
+        };
+        let inner =
+            text.split_once('(').and_then(|(_, rest)| rest.split_once(')')).map(|(inner, _)| inner);
+        exactly(text)
+            .or_else(|| exactly(without_remarks(text)))
+            .or_else(|| exactly(&bare_name(text)))
+            .or_else(|| exactly(inner?))
+    }
+
+    /// Whether a name that was not found is known not to exist.
+    pub fn rules_out(&self, cluster: &Cluster, text: &str) -> bool {
+        const NO_NAMES: &str = "note notes remark comment all any none other others default various yes no tba tbd na n";
+        // Lists of node types and file systems need not have these.
+        const UNLISTED: [&str; 9] =
+            ["login", "head", "service", "transfer", "front", "manage", "local", "tmp", "shm"];
+        let name = bare_name(text).to_lowercase();
+        let (list, informal) = match self.kind {
+            Kind::Partition => (List::Partitions, false),
+            Kind::Qos => (List::Qos, false),
+            Kind::NodeType => (List::Nodes, true),
+            Kind::FileSystem => (List::Filesystems, true),
+        };
+        let word = if informal { name.trim_start_matches(['/', '$']) } else { &name };
+        let is_word = word.starts_with(char::is_alphabetic)
+            && word.ends_with(char::is_alphanumeric)
+            && word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        // An informal name that holds an entry's, or is held by one, may well be that entry.
+        let plain = plain(word);
+        let resembles = || {
+            self.spellings.keys().any(|known| {
+                known.len() > 2 && (known.contains(&plain) || plain.contains(known.as_str()))
+            })
+        };
+        cluster.is_complete(list)
+            && is_word
+            && !NO_NAMES.split(' ').any(|other| other == word)
+            && !(informal && (UNLISTED.iter().any(|part| word.contains(part)) || resembles()))
+    }
+}
+
+/// A name without remarks, marks and words such as "partition".
+pub fn bare_name(text: &str) -> String {
+    let first = text.lines().next().unwrap_or("");
+    // The option that selects it may stand for the name.
+    let option = first
+        .split_once(['=', ' '])
+        .filter(|(option, _)| ["--partition", "-p", "--qos", "-q"].contains(option));
+    let first = option.map_or(first, |(_, name)| name);
+    let words = without_remarks(first).split([' ', ':']).filter(|word| !word.is_empty());
+    let own: Vec<&str> = words
+        .clone()
+        .filter(|word| !KIND_WORDS.iter().any(|kind| kind.eq_ignore_ascii_case(word)))
+        .collect();
+    if own.is_empty() { words.collect::<Vec<_>>().join(" ") } else { own.join(" ") }
+}
+
+/// Whether a row sums up those above it.
+pub fn is_total(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let text = without_remarks(&text).trim_end_matches(':');
+    ["total", "totals", "sum", "grand total", "in total", "overall", "all", "σ"].contains(&text)
+}
+
+#[cfg(test)]
+mod tests {
+    use spec::Spec;
+
+    use super::*;
+
+    #[test]
+    fn an_entry_is_found_by_any_of_its_names() {
+        let spec = Spec::of(
+            "name = 'A'\n[nodes.big_mem]\nname = 'XL'\n[nodes.gpu]\n[partitions.gpu]\n[partitions.GPU]\n",
+        );
+        let nodes = EntryNames::new(&spec.cluster, Kind::NodeType);
+        for text in ["big-mem", "Big mem nodes", "Huge (XL) nodes", "XL*"] {
+            assert_eq!(nodes.find(text), Some("big_mem"), "{text}");
+        }
+        assert_eq!(
+            EntryNames::new(&spec.cluster, Kind::Partition).find("GPU (default)"),
+            Some("GPU")
+        );
+        let denied = ["knl", "Login", "Large memory", "gpu2", "…"]
+            .map(|text| nodes.rules_out(&spec.cluster, text));
+        assert_eq!(denied, [true, false, false, false, false]);
+    }
+}

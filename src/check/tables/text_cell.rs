@@ -1,0 +1,198 @@
+//! Judges a cell that holds no figure: a path, a model, a list of names, or yes or no.
+
+use base::hostlist::HostList;
+
+use super::claim;
+use super::heading::{Kind, Topic};
+use super::names::EntryNames;
+use super::outcome::Outcome;
+use super::question::Question;
+use super::subject::Subject;
+
+/// `None` if the cell cannot be read.
+pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
+    let cluster = subject.cluster;
+    let fs = match subject.kind {
+        Kind::FileSystem => cluster.filesystems.get(subject.key),
+        _ => None,
+    };
+    // `known` is whether the cell agrees with the spec, and what the spec has.
+    let outcome = |known: Option<(bool, String)>, key: &str| match known {
+        Some((true, _)) => Outcome::Agrees,
+        Some((false, value)) => differs(topic, &value, format!("{}.{key}", subject.place())),
+        None => Outcome::Unknown,
+    };
+    let flag = |typed: bool, actual: Option<bool>| {
+        actual.map(|actual| (typed == actual, actual.to_string()))
+    };
+    let typed = claim::without_remarks(text);
+    Some(match topic {
+        Topic::Backup => outcome(flag(claim::yes_or_no(text)?, fs?.backed_up), "backed_up"),
+        Topic::Default => {
+            let (is_default, has_default) = if subject.kind == Kind::Partition {
+                let (_, own) = subject.partition?;
+                let mut all = cluster.partitions.values();
+                (own.default, all.any(|other| other.default && other.cluster == own.cluster))
+            } else {
+                (subject.qos?.1.default, cluster.default_qos().is_some())
+            };
+            outcome(flag(claim::yes_or_no(text)?, has_default.then_some(is_default)), "default")
+        }
+        Topic::Variable => {
+            let (fs, name) = (fs?, variable_name(typed)?);
+            let is_named = |variable: &String| variable.trim_start_matches('$') == name;
+            let agrees = fs.variable.iter().chain(&fs.other_variables).any(is_named);
+            outcome(fs.variable.as_ref().map(|own| (agrees, format!("`{own}`"))), "variable")
+        }
+        Topic::Path
+            if typed.starts_with('/') && !typed.contains([',', '\n']) && !typed.contains(" /") =>
+        {
+            let own = fs?.path.as_ref().filter(|own| own.starts_with('/'));
+            outcome(own.map(|own| (same_path(typed, own), format!("`{own}`"))), "path")
+        }
+        Topic::Name => {
+            let (typed, own) = (software(text)?, fs?.kind.as_ref());
+            outcome(own.and_then(|own| Some((software(own)? == typed, own.clone()))), "kind")
+        }
+        Topic::Hosts if typed.contains('[') && typed.starts_with(char::is_alphabetic) => {
+            let typed = HostList::parse(typed).ok()?;
+            outcome(subject.hosts().map(|own| (own == typed, format!("`{own}`"))), "hosts")
+        }
+        Topic::CpuModel | Topic::GpuModel => model(subject, topic, text)?,
+        Topic::Names(kind) => names(subject, kind, text)?,
+        _ => return None,
+    })
+}
+
+fn differs(topic: Topic, value: &str, key: String) -> Outcome {
+    Outcome::differs(&Question::Text(topic), format!("the spec has {value}"), key)
+}
+
+/// The name in `$SCRATCH`, `${SCRATCH}` or `SCRATCH`.
+fn variable_name(text: &str) -> Option<&str> {
+    let name = text.trim_matches(['$', '{', '}']);
+    let is_name = name.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_');
+    (is_name && !["", "NA", "TBA", "TBD", "TBC", "NONE"].contains(&name)).then_some(name)
+}
+
+/// The parallel file system that a text names. Others, such as NFS, may stand in front of any.
+fn software(text: &str) -> Option<&'static str> {
+    let text = text.to_lowercase();
+    let names = ["lustre", "gpfs", "beegfs", "ceph", "weka", "panfs"];
+    let renamed = || text.contains(" scale").then_some("gpfs");
+    names.into_iter().find(|name| text.contains(name)).or_else(renamed)
+}
+
+/// Whether two paths agree as far as both go. A placeholder stands for anything.
+fn same_path(a: &str, b: &str) -> bool {
+    let fixed = |part: &&str| {
+        !part.contains(['$', '<', '[', '{', '*', '…'])
+            && !part.contains("..")
+            && !part.contains(char::is_uppercase)
+    };
+    let parts = |path| str::split(path, '/').filter(|part| !part.is_empty()).take_while(fixed);
+    parts(a).zip(parts(b)).all(|(a, b)| a == b)
+}
+
+/// The model numbers in a name: `7713` and `8480` of processors, `a100` and `t4` of GPUs.
+fn model_numbers(text: &str, topic: Topic) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
+    let is_model = |word: &String| {
+        let digits = word.bytes().filter(u8::is_ascii_digit).count();
+        let lettered = word.starts_with(char::is_alphabetic);
+        let other = ["hbm", "sxm", "gen", "pcie", "gddr", "ddr", "x", "nvl", "sm", "cc"]
+            .iter()
+            .any(|start| word.starts_with(start));
+        if topic == Topic::GpuModel {
+            lettered && digits > 0 && !other
+        } else {
+            !lettered && digits == 4 && !word.ends_with("hz")
+        }
+    };
+    words.filter(is_model).collect()
+}
+
+fn model(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
+    let typed = Some(model_numbers(text, topic)).filter(|typed| !typed.is_empty())?;
+    let (mut names, mut key): (Vec<&str>, _) = (Vec::new(), None);
+    for (name, node) in &subject.nodes {
+        let (own, place): (Vec<&String>, _) = if topic == Topic::GpuModel {
+            let gpus = node.gpus.iter().flatten();
+            let names = gpus.flat_map(|gpu| gpu.model.iter().chain(&gpu.kind));
+            (names.collect(), format!("nodes.{name}.gpus"))
+        } else {
+            let model = node.processor(subject.cluster).and_then(|cpu| cpu.model.as_ref());
+            (Vec::from_iter(model), format!("cpus.{}.model", node.cpu.as_deref().unwrap_or("")))
+        };
+        let has_none = topic == Topic::GpuModel && node.gpu_count(subject.cluster) == Some(0);
+        if !has_none && own.iter().all(|name| model_numbers(name, topic).is_empty()) {
+            return Some(Outcome::Unknown);
+        }
+        key = key.or((!has_none).then_some(place));
+        names.extend(own.into_iter().map(String::as_str));
+    }
+    let Some(key) = key else { return Some(Outcome::Unknown) };
+    // A suffix of letters is often left out, as in L40 for L40S.
+    let stem = |number: &str| number.trim_end_matches(char::is_alphabetic).to_owned();
+    let known: Vec<String> = names
+        .iter()
+        .flat_map(|name| model_numbers(name, topic))
+        .map(|number| stem(&number))
+        .collect();
+    Some(if typed.iter().any(|number| known.contains(&stem(number))) {
+        Outcome::Agrees
+    } else {
+        differs(topic, names[0], key)
+    })
+}
+
+/// A list of node types, partitions or QoS. It may leave some out, but may not add any.
+fn names(subject: &Subject, kind: Kind, text: &str) -> Option<Outcome> {
+    let cluster = subject.cluster;
+    let known = EntryNames::new(cluster, kind);
+    let text = text.replace(" and ", ",").replace(" or ", ",");
+    let items: Vec<&str> =
+        text.split([',', '/', '\n', ';']).map(str::trim).filter(|item| !item.is_empty()).collect();
+    // A partition's own QoS may be listed with it, even where no job may ask for that one.
+    let go_together = |partition: &str, qos: &str| {
+        cluster.allows_qos(partition, qos)
+            || cluster.partitions[partition].qos.as_deref() == Some(qos)
+    };
+    let may_hold = |partition: &str| {
+        let members = cluster.members(&cluster.partitions[partition]);
+        !members.complete || members.shares.iter().any(|share| share.name == subject.key)
+    };
+    let all = known.keys.iter().copied();
+    let (own, key): (Vec<&str>, _) = match (subject.kind, kind) {
+        (Kind::Partition, Kind::NodeType) => {
+            (subject.nodes.iter().map(|(name, _)| *name).collect(), ".nodes")
+        }
+        (Kind::Partition, Kind::Qos) => {
+            (all.filter(|qos| go_together(subject.key, qos)).collect(), ".allowed_qos")
+        }
+        (Kind::Qos, Kind::Partition) => {
+            (all.filter(|name| go_together(name, subject.key)).collect(), ".partitions")
+        }
+        (Kind::NodeType, Kind::Partition) => (all.filter(|name| may_hold(name)).collect(), ""),
+        _ => return None,
+    };
+    let topic = Topic::Names(kind);
+    let is_gone = |item: &&&str| {
+        kind != Kind::NodeType && known.find(item).is_none() && known.rules_out(cluster, item)
+    };
+    if let Some(gone) = items.iter().find(is_gone) {
+        return Some(differs(
+            topic,
+            &format!("no {} `{gone}`", kind.noun()),
+            kind.key().to_owned(),
+        ));
+    }
+    let listed: Vec<&str> = items.iter().map(|item| known.find(item)).collect::<Option<_>>()?;
+    Some(match own[..] {
+        _ if listed.is_empty() => return None,
+        [] if kind == Kind::NodeType => Outcome::Unknown,
+        [] => differs(topic, "none", subject.place() + key),
+        _ if listed.iter().all(|name| own.contains(name)) => Outcome::Agrees,
+        _ => differs(topic, &format!("`{}`", own.join("`, `")), subject.place() + key),
+    })
+}

@@ -1,0 +1,212 @@
+//! Typed tables, printed values and job scripts agree on the limits of a partition and a QoS.
+
+use proptest::prelude::*;
+
+use crate::support::Site;
+
+const NODES: &str = "name = 'A'\n\
+    nodes.n = { count = 16, cores_per_node = 128, threads_per_core = 1, memory = '64 GiB', gpus = [{ count = 8 }] }\n\
+    partitions.p.nodes = ['n']\n";
+
+fn site(spec: &str) -> Site {
+    Site::new().page("a/cluster.toml", format!("{NODES}{spec}"))
+}
+
+fn script(options: &str) -> String {
+    format!("```bash\n#!/bin/bash\n#SBATCH --partition=p {options}\nsrun ./work\n```\n\n")
+}
+
+/// A table with one row, for partition `p`.
+fn table(headings: &str, cells: &str) -> String {
+    let rule = "---|".repeat(headings.split('|').count());
+    format!("|Partition|{headings}|\n|---|{rule}\n|p|{cells}|\n\n")
+}
+
+/// For each of the blocks, which share one page, whether `check` finds no error in it.
+fn passes(site: &Site, blocks: &[String]) -> Vec<bool> {
+    site.write("content/a/jobs.md", blocks.concat());
+    let mut errors = site.check().findings();
+    errors.retain(|found| found["file"] == "content/a/jobs.md" && found["severity"] == "error");
+    let mut next_line = 1;
+    let is_clean = |block: &String| {
+        let lines = next_line..next_line + block.lines().count() as u64;
+        next_line = lines.end;
+        !errors.iter().any(|error| lines.contains(&error["line"].as_u64().unwrap()))
+    };
+    blocks.iter().map(is_clean).collect()
+}
+
+/// What a page prints for each of these limits of partition `p`.
+fn printed(site: Site, keys: &[&str]) -> Vec<String> {
+    let value = |key| {
+        format!("@{{{{ cluster.partitions.p.limits.{key} | default(value=\"unlimited\") }}}}@\n\n")
+    };
+    let site = site.page("a/jobs.md", keys.iter().map(value).collect::<String>()).build();
+    site.article("a/jobs/")
+        .split('@')
+        .skip(1)
+        .step_by(2)
+        .map(|text| text.replace('\u{a0}', " "))
+        .collect()
+}
+
+const TIGHTER_QOS: &str =
+    "partitions.p.max_gpus = 8\npartitions.p.qos = 'own'\nqos.own.max_gpus = 4\n";
+
+/// A table and a script with 8 GPUs, then the same with 4.
+fn eight_and_four_gpus() -> Vec<String> {
+    let blocks = |gpus| [table("Max GPUs per job", gpus), script(&format!("--gpus={gpus}"))];
+    ["8", "4"].map(blocks).concat()
+}
+
+#[test]
+fn a_partitions_own_limit_is_wrong_where_its_qos_binds_tighter() {
+    let site = site(TIGHTER_QOS);
+    assert_eq!(passes(&site, &eight_and_four_gpus()), [false, false, true, true]);
+    let finding = &site.check().findings()[0];
+    assert_eq!(
+        finding["message"],
+        "this table gives `8` as the `max_gpus` of partition `p`, but the limit in effect is 4, from QoS `own`"
+    );
+    assert_eq!(finding["related"][0]["line"], 6);
+    assert_eq!(printed(site, &["max_gpus"]), ["4"]);
+}
+
+#[test]
+fn the_limit_of_a_qos_that_is_not_enforced_is_not_published() {
+    let site = site(&format!("{TIGHTER_QOS}scheduler.enforce_qos_limits = false\n"));
+    assert_eq!(passes(&site, &eight_and_four_gpus()), [true, true, false, true]);
+    assert_eq!(printed(site, &["max_gpus"]), ["8"]);
+}
+
+#[test]
+fn a_qos_that_is_both_allowed_and_denied_is_allowed() {
+    let blocks = [table("QoS", "long, short"), script("--qos=long")];
+    let denied = "qos = { long = {}, short = {} }\npartitions.p.denied_qos = ['long']\n";
+    assert_eq!(passes(&site(denied), &blocks), [false, false]);
+    let both = format!("{denied}partitions.p.allowed_qos = ['long', 'short']\n");
+    assert_eq!(passes(&site(&both), &blocks), [true, true]);
+}
+
+#[test]
+fn a_table_is_judged_by_what_its_rows_name() {
+    let site = site(
+        "partitions.p.max_nodes = 8\n\
+         qos = { normal = { default = true, max_nodes = 4 }, wide.max_nodes = 12, small.max_nodes = 2 }\n",
+    );
+    let of_qos = |nodes| format!("|QoS|Partition|Max nodes|\n|---|---|---|\n|wide|p|{nodes}|\n\n");
+    let (blocks, expected): (Vec<String>, Vec<bool>) = [
+        // A job may choose its QoS, so the partition's limit and the default QoS's are both true.
+        (table("Max nodes", "8"), true),
+        (table("Max nodes", "4"), true),
+        (table("Max nodes", "2"), false),
+        // A row for a partition and a QoS gives what holds for the pair.
+        (table("QoS|Max nodes", "normal|8"), false),
+        (table("QoS|Max nodes", "wide|12"), false),
+        (table("QoS|Max nodes", "wide|8"), true),
+        // A table of QoS may give their own limits.
+        (of_qos(12), true),
+        (of_qos(8), true),
+        (of_qos(4), false),
+    ]
+    .into_iter()
+    .unzip();
+    assert_eq!(passes(&site, &blocks), expected);
+}
+
+/// One limit, as a spec, a table and a script spell it.
+struct Spelling {
+    key: &'static str,
+    heading: &'static str,
+    /// What follows a digit in the spec and in a cell.
+    unit: &'static str,
+    /// The options of a script, with `#` for the digit.
+    options: &'static str,
+}
+
+/// CPUs come in tens, so that a job of a few nodes stays within any limit on them.
+const LIMITS: [Spelling; 5] = [
+    Spelling { key: "max_time", heading: "Max time", unit: " hours", options: "--time=#:00:00" },
+    Spelling { key: "max_nodes", heading: "Max nodes per job", unit: "", options: "--nodes=#" },
+    Spelling {
+        key: "max_cpus",
+        heading: "Max CPUs per job",
+        unit: "0",
+        options: "-N 1 --ntasks=#0",
+    },
+    Spelling { key: "max_gpus", heading: "Max GPUs per job", unit: "", options: "-N 1 --gpus=#" },
+    Spelling {
+        key: "max_memory_per_node",
+        heading: "Max memory per node",
+        unit: " GiB",
+        options: "-N 1 --mem=#G",
+    },
+];
+
+/// The amounts that tables and scripts try. The last is above every limit that is generated.
+const DIGITS: [u8; 4] = [2, 3, 4, 5];
+
+/// A partition `p`, perhaps with the QoS `own`, and a QoS `job` that jobs may ask for.
+fn specs() -> impl Strategy<Value = String> {
+    let perhaps = |line: &str| prop::option::weighted(0.3, Just(format!("{line}\n"))).boxed();
+    let mut lines = vec![
+        prop::option::weighted(0.8, Just("partitions.p.qos = 'own'\n".to_owned())).boxed(),
+        perhaps("scheduler.enforce_qos_limits = false"),
+        perhaps("scheduler.max_memory_per_node = '3 GiB'"),
+        perhaps("qos.own.relative = true"),
+        perhaps("qos.job.overrides_partition_time = true"),
+        perhaps("qos.job.overrides_partition_max_nodes = true"),
+        perhaps("qos.job.overrides_partition_qos = true"),
+    ];
+    for owner in ["partitions.p", "qos.own", "qos.job"] {
+        for Spelling { key, unit, .. } in LIMITS {
+            let figure = (2..=4).prop_map(move |digit| format!("{digit}{unit}"));
+            let value = prop_oneof![5 => figure, 1 => Just("unlimited".to_owned())];
+            let line = value.prop_map(move |value| format!("{owner}.{key} = '{value}'\n"));
+            lines.push(prop::option::weighted(0.7, line).boxed());
+        }
+    }
+    lines.prop_map(|lines| {
+        let lines: String = lines.into_iter().flatten().collect();
+        format!("qos.own.deny_on_limit = true\nqos.job.deny_on_limit = true\n{lines}")
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, max_shrink_iters: 100, ..base::seeded::config() })]
+
+    #[test]
+    fn tables_and_printed_values_give_the_most_that_a_script_may_ask_for(spec in specs()) {
+        let site = site(&spec);
+        let cases = || LIMITS.iter().flat_map(|limit| [(limit, false), (limit, true)]);
+        let mut blocks = Vec::new();
+        for (limit, with_qos) in cases() {
+            let [option, heading, cell] = if with_qos { ["--qos=job ", "QoS|", "job|"] } else { [""; 3] };
+            blocks.extend(DIGITS.map(|digit| script(&(option.to_owned() + &limit.options.replace('#', &digit.to_string())))));
+            blocks.extend(DIGITS.map(|digit| table(&format!("{heading}{}", limit.heading), &format!("{cell}{digit}{}", limit.unit))));
+        }
+        let verdicts = passes(&site, &blocks);
+        let mut printed = printed(site, &LIMITS.map(|limit| limit.key)).into_iter();
+
+        for ((limit, with_qos), verdicts) in cases().zip(verdicts.chunks(2 * DIGITS.len())) {
+            let (scripts, tables) = verdicts.split_at(DIGITS.len());
+            let what = format!("{}, with a QoS: {with_qos}, scripts: {scripts:?}", limit.key);
+            let most = match scripts.iter().position(|passes| !passes) {
+                Some(refused) => {
+                    prop_assert!(refused > 0, "{what}");
+                    let most = DIGITS[refused - 1];
+                    prop_assert_eq!(tables, DIGITS.map(|digit| digit == most), "{}", what);
+                    format!("{most}{}", limit.unit)
+                }
+                None => {
+                    // Every figure is wrong if the spec says "unlimited", and none if it is silent.
+                    prop_assert!(tables.iter().all(|passes| *passes == tables[0]), "{what}");
+                    "unlimited".to_owned()
+                }
+            };
+            if !with_qos {
+                prop_assert_eq!(printed.next(), Some(most), "{}", what);
+            }
+        }
+    }
+}
