@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::output::report::{self, Format};
 use crate::pipeline::{Loaded, Purpose, Request, Verdict};
 use crate::render::highlight::Highlighter;
-use crate::render::{builder, view};
+use crate::render::{builder, generated};
 use crate::site::PageText;
 use crate::world::{Look, World};
 use crate::{config, search, site};
@@ -87,7 +87,11 @@ impl Bench {
         let (spec, faults) = spec::read(source, "a");
         let Some(spec) = spec else { return Verdict::of_faults(faults) };
         let publication = Publication::of(&spec);
-        let _ = (view::files(&publication), view::default_page(&publication), builder::page(&spec));
+        let _ = (
+            generated::files(&publication),
+            generated::default_page(&publication),
+            builder::page(&spec),
+        );
         let _ =
             Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
         Verdict::new(spec::check::check(&[spec]), None)

@@ -24,8 +24,7 @@ mod words;
 use base::url::Url;
 pub use entry::Entry;
 use serde_json::{Map, Value, json};
-use spec::Spec;
-use spec::published::Publication;
+use spec::published::{PublicCluster, Publication};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::config;
@@ -75,11 +74,13 @@ pub fn build(
     for (_, bytes) in &files {
         version.update(bytes);
     }
-    let has_pages = |spec: &&Spec| pages.iter().any(|page| page.cluster.as_ref() == Some(&spec.id));
-    let clusters: Vec<&Spec> =
-        publications.iter().map(|one| &one.concealed).filter(has_pages).collect();
+    let has_pages = |cluster: &&PublicCluster| {
+        pages.iter().any(|page| page.cluster.as_ref() == Some(&cluster.id))
+    };
+    let clusters: Vec<&PublicCluster> =
+        publications.iter().map(|one| &one.cluster).filter(has_pages).collect();
     let cluster_of = |page: &&Entry| {
-        let position = clusters.iter().position(|spec| page.cluster.as_ref() == Some(&spec.id));
+        let position = clusters.iter().position(|it| page.cluster.as_ref() == Some(&it.id));
         position.map_or(0, |index| index + 1)
     };
     let boosts = pages.iter().enumerate().filter_map(|(index, page)| Some((index, page.boost?)));
@@ -91,7 +92,7 @@ pub fn build(
         "lengths": numbers::text(pages.iter().map(|page| logarithm(page.postings.length))),
         "links": numbers::text(terms.links_to.into_iter().map(logarithm)),
         "boosts": boosts.collect::<Vec<_>>(),
-        "clusters": clusters.iter().map(|spec| [&spec.id, &spec.cluster.name]).collect::<Vec<_>>(),
+        "clusters": clusters.iter().map(|it| [&it.id, &it.name]).collect::<Vec<_>>(),
         "clusterOf": numbers::text(pages.iter().map(cluster_of)),
         "stopWords": words::STOP_WORDS.as_slice(),
         "synonyms": synonyms(settings),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tick;
 use super::prepared::Prepared;
-use crate::render::{builder, view};
+use crate::render::{builder, generated};
 use crate::site::{File, Listing, Page, PageFilter, PageText, Withheld, left_out};
 use crate::world::{Step, World};
 
@@ -81,7 +81,7 @@ impl PageLoader<'_> {
         for publication in self.prepared.publications.iter() {
             let spec = &publication.concealed;
             let texts: [(&str, &dyn Fn() -> Option<String>); 2] = [
-                ("index.md", &|| Some(view::default_page(publication))),
+                ("index.md", &|| Some(generated::default_page(publication))),
                 ("job-builder.md", &|| builder::page(spec)),
             ];
             let near = || listing.pages.iter().filter(|file| file.path.starts_with(&spec.folder));

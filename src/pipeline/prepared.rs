@@ -6,8 +6,8 @@ use base::diagnostic::Findings;
 use spec::published::Publication;
 
 use crate::check::clusters::Clusters;
+use crate::render::generated;
 use crate::render::templates::Templates;
-use crate::render::view;
 use crate::site::{Page, PageText, Setup};
 use crate::world::{Key, World};
 
@@ -30,7 +30,7 @@ impl Prepared {
     pub fn new(setup: Setup) -> Self {
         let setup = Arc::new(setup);
         let publications: Arc<[Publication]> = setup.specs.iter().map(Publication::of).collect();
-        let spec_files = publications.iter().flat_map(view::files).collect();
+        let spec_files = publications.iter().flat_map(generated::files).collect();
         let ((templates, faults), (clusters, mut findings)) = rayon::join(
             || Templates::new(&setup, Arc::clone(&publications)),
             || (Clusters::new(&setup), spec::check::check(&setup.specs)),

@@ -9,15 +9,16 @@ mod network;
 mod node;
 mod partitions;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use serde_json::Value;
-use spec::Spec;
+use spec::Role;
+use spec::published::{PublicCluster, PublicNodeType, Publication};
 
-use self::canvas::Canvas;
-use super::view::cell::joined;
-use super::view::notes::{self, Notes};
-use super::view::table::{Row, choose_rows, slug};
+use self::canvas::Picture;
+use super::view::network::all_cells;
+use super::view::notes;
+use super::view::row::choose;
+use super::view::table::slug;
 
 #[derive(Serialize)]
 pub struct Diagram {
@@ -30,88 +31,88 @@ pub struct Diagram {
     notes: Vec<String>,
 }
 
-/// A drawing before it is given its place in a page.
-struct Picture {
-    caption: String,
-    canvas: Canvas,
-    words: Vec<String>,
-}
-
-impl Picture {
-    fn finish(self, name: &str, reasons: impl IntoIterator<Item = String>) -> Diagram {
-        let id = format!("diagram-{}", slug(name));
-        let mut notes = Notes::default();
-        for reason in reasons {
-            notes.number(&reason);
-        }
-        let notes = notes.into_texts();
-        let svg = self.canvas.into_svg(&id, &self.caption);
+impl Diagram {
+    /// `entry` is the dotted key of what the picture shows.
+    fn new(picture: Picture, entry: &str, notes: IndexSet<String>) -> Self {
+        let Picture { caption, canvas, words } = picture;
+        let id = format!("diagram-{}", slug(entry));
+        let svg = canvas.into_svg(&id, &caption);
         let marks = (1..=notes.len()).collect();
-        Diagram { id, caption: self.caption, svg, words: self.words, marks, notes }
+        Self { id, caption, svg, words, marks, notes: notes.into_iter().collect() }
     }
-}
-
-/// How many diagrams [`draw`] gives when none is chosen.
-pub fn count(kind: &str, spec: &Spec, cluster: &Value) -> usize {
-    draw(kind, spec, cluster, None).map_or(0, |diagrams| diagrams.len())
-}
-
-/// One row for all node types that would be drawn alike, under the names of them all.
-fn without_repeats(cluster: &Value, rows: Vec<Row>) -> Vec<Row> {
-    let mut by_words: IndexMap<Vec<String>, Row> = IndexMap::new();
-    for row in rows {
-        let Some(picture) = node::draw(cluster, &row.entry) else { continue };
-        if let Some(first) = by_words.get_mut(&picture.words) {
-            first.entry["name"] = joined([&first.entry["name"], &row.entry["name"]], " / ").into();
-        } else {
-            by_words.insert(picture.words, row);
-        }
-    }
-    by_words.into_values().collect()
 }
 
 /// The diagrams of one kind, for the entries that are `chosen` or for all that have the figures.
 /// An error is a message, and help on a second line.
 pub fn draw(
     kind: &str,
-    spec: &Spec,
-    cluster: &Value,
+    Publication { cluster, concealed }: &Publication,
     chosen: Option<&[String]>,
 ) -> Result<Vec<Diagram>, String> {
-    let pick = |noun: &str, rows: Vec<Row>| -> Result<Vec<Row>, String> {
-        let order = choose_rows(&rows, chosen, noun)?;
-        let mut rows: Vec<Option<Row>> = rows.into_iter().map(Some).collect();
-        Ok(order.into_iter().filter_map(|index| rows[index].take()).collect())
+    let mut diagrams = Vec::new();
+    // The allowances within the key `not_drawn` are about figures that the picture lacks.
+    let mut add = |picture: Option<Picture>, entry: String, not_drawn: &str| {
+        let notes = notes::allowances(cluster, &entry).into_iter();
+        let notes = notes.filter(|note| !note.key.starts_with(not_drawn)).map(|note| note.text);
+        diagrams.extend(picture.map(|picture| Diagram::new(picture, &entry, notes.collect())));
     };
-    let each = |rows: Vec<Row>, picture: &dyn Fn(&Value) -> Option<Picture>, apart: &str| {
-        let diagram = |row: &Row| {
-            let own = notes::allowances(cluster, &row.place).into_iter();
-            let own = own.filter(|(key, _)| !key.starts_with(apart)).map(|(_, reason)| reason);
-            Some(picture(&row.entry)?.finish(&row.place, own))
-        };
-        rows.iter().filter_map(diagram).collect()
-    };
-    let list = |key: &str| Row::each(cluster, key, |_| {});
-    Ok(match kind {
+    match kind {
         "node_diagram" => {
-            let mut rows = pick("node type", list("nodes"))?;
-            rows.retain(|row| chosen.is_some() || row.entry["role"] == "compute");
-            let rows = if chosen.is_some() { rows } else { without_repeats(cluster, rows) };
-            each(rows, &|node| node::draw(cluster, node), "stated")
+            let all = if chosen.is_some() {
+                cluster.nodes.iter().map(|(key, node)| NamedNode::new(key, node)).collect()
+            } else {
+                distinct_compute_nodes(cluster)
+            };
+            for NamedNode { key, name, node } in choose(&all, |it| it.key, chosen, "node type")? {
+                add(node::draw(cluster, node, name), format!("nodes.{key}"), "stated");
+            }
         }
         "network_diagram" => {
-            each(pick("network", list("networks"))?, &|net| network::draw(cluster, net), "cells")
+            let all = Vec::from_iter(&cluster.networks);
+            for (key, network) in choose(&all, |(key, _)| key, chosen, "network")? {
+                add(network::draw(cluster, network), format!("networks.{key}"), "cells");
+            }
         }
         "cell_diagram" => {
-            let rows = pick("cell type", super::view::network::all_cells(cluster, |_| {}))?;
-            each(rows, &|entry| cell::draw(cluster, entry), "count")
+            let all = Vec::from_iter(all_cells(cluster));
+            for it in choose(&all, |it| it.key, chosen, "cell type")? {
+                add(cell::draw(cluster, it.cell), format!("{}.{}", it.table, it.key), "count");
+            }
         }
         "partition_diagram" => {
-            let rows = pick("partition", list("partitions"))?;
-            let names: Vec<&str> = rows.iter().map(|row| row.name.as_str()).collect();
-            let picture = partitions::draw(&spec.cluster, &names);
-            picture.map(|picture| picture.finish("partitions", None)).into_iter().collect()
+            let all = Vec::from_iter(cluster.partitions.keys().map(String::as_str));
+            let names =
+                Vec::from_iter(choose(&all, |key| key, chosen, "partition")?.into_iter().copied());
+            let picture = partitions::draw(&concealed.cluster, &names);
+            diagrams.extend(picture.map(|it| Diagram::new(it, "partitions", IndexSet::new())));
         }
         _ => return Err(format!("there is no diagram `{kind}`")),
-    })
+    }
+    Ok(diagrams)
+}
+
+/// A node type, with the name that its caption gives.
+struct NamedNode<'a> {
+    key: &'a str,
+    name: String,
+    node: &'a PublicNodeType,
+}
+
+impl<'a> NamedNode<'a> {
+    fn new(key: &'a str, node: &'a PublicNodeType) -> Self {
+        Self { key, name: node.name.clone(), node }
+    }
+}
+
+/// One for all compute node types that would be drawn alike, under the names of them all.
+fn distinct_compute_nodes(cluster: &PublicCluster) -> Vec<NamedNode<'_>> {
+    let mut by_words: IndexMap<Vec<String>, NamedNode<'_>> = IndexMap::new();
+    for (key, node) in cluster.nodes.iter().filter(|(_, node)| node.role == Role::Compute) {
+        let Some(picture) = node::draw(cluster, node, &node.name) else { continue };
+        let entry = by_words.entry(picture.words);
+        entry
+            .and_modify(|first| first.name += &format!(" / {}", node.name))
+            .or_insert_with(|| NamedNode::new(key, node));
+    }
+    by_words.into_values().collect()
 }

@@ -19,7 +19,7 @@ use links::{Link, Origin};
 use outline::Outline;
 use serde::Serialize;
 use serde_json::{Map, Value};
-use settings::Settings;
+use settings::ThemeSettings;
 use tera::Context;
 
 use super::templates::{Rendered, Templates};
@@ -35,7 +35,7 @@ pub const FILES: [&str; 3] = [NOT_FOUND, SEARCH, SITEMAP];
 /// Holds for as long as the site's settings, its navigation and its list of pages do.
 pub struct Layout {
     outline: Outline,
-    settings: Settings,
+    settings: ThemeSettings,
 }
 
 /// The `page` of templates. `docs/theme.md` describes each field.
@@ -60,7 +60,7 @@ struct PageValues<'a> {
 
 impl Layout {
     pub fn new(site: &Site) -> Self {
-        Self { outline: Outline::of_site(site), settings: Settings::new(&site.setup.config) }
+        Self { outline: Outline::of_site(site), settings: ThemeSettings::new(&site.setup.config) }
     }
 
     /// The whole HTML of the page at `index`.
@@ -74,7 +74,7 @@ impl Layout {
         let page = &*site.pages[index];
         let origin = Origin::Page(&page.url);
         let meta = &page.document.front_matter;
-        let place = self.outline.place(index);
+        let position = self.outline.position(index);
         let link = |node| self.outline.link(node, origin);
         let title = if page.has_title { &page.title } else { site.title(index) };
         let tags = site.tags.of_page(index).iter();
@@ -86,9 +86,9 @@ impl Layout {
             meta: Some(meta),
             hide: hidden_parts(page),
             content: with_heading(article, title),
-            navigation: sidebar::html(&self.outline, place, origin),
+            navigation: sidebar::html(&self.outline, position, origin),
             contents: contents::of_page(site, page),
-            breadcrumbs: self.outline.breadcrumbs(place).into_iter().map(link).collect(),
+            breadcrumbs: self.outline.breadcrumbs(position).into_iter().map(link).collect(),
             previous: self.outline.neighbour(index, -1).map(link),
             next: self.outline.neighbour(index, 1).map(link),
             tags: tags

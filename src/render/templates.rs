@@ -55,7 +55,7 @@ pub struct Templates {
 impl Templates {
     pub fn new(setup: &Setup, publications: Arc<[Publication]>) -> (Self, Vec<Diagnostic>) {
         let by_id: IndexMap<_, _> =
-            publications.iter().map(|one| (&one.concealed.id, &one.json)).collect();
+            publications.iter().map(|one| (&one.cluster.id, &one.cluster)).collect();
         let clusters = Value::from_serializable(&by_id);
         let site = Value::from_serializable(&setup.config);
         let data = Value::from(setup.data.clone());

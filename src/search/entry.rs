@@ -6,7 +6,6 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::excerpts::PageBlock;
-use super::facts::Printed;
 use super::passages::{Passage, PassageLink, Start, label};
 use super::postings::{self, PageField, Postings, TermHash};
 use super::{PageInfo, words};
@@ -20,7 +19,7 @@ pub struct Entry {
     pub(super) boost: Option<f64>,
     pub(super) postings: Postings,
     pub(super) text: PageBlock,
-    pub(super) rows: Vec<Printed>,
+    pub(super) rows: Vec<PrintedFact>,
     /// Each other page that this one links to, with each term of the links' text. Sorted.
     pub(super) links: Vec<(PageKey, TermHash)>,
 }
@@ -38,6 +37,14 @@ impl PageKey {
 fn bare(path: &str) -> &str {
     let file = path.strip_suffix("index.html").or_else(|| path.strip_suffix(".html"));
     file.unwrap_or(path).trim_end_matches('/')
+}
+
+/// A row that a page prints for an entry of a spec.
+pub struct PrintedFact {
+    /// Such as `birch/partitions/batch`.
+    pub fact: String,
+    pub anchor: String,
+    pub text: String,
 }
 
 impl Entry {
@@ -77,10 +84,10 @@ impl Entry {
     }
 }
 
-fn printed(passage: &Passage) -> Option<Printed> {
+fn printed(passage: &Passage) -> Option<PrintedFact> {
     let Start::Row(row) = &passage.start else { return None };
     let (anchor, text) = (passage.anchor.clone(), passage.text.clone());
-    Some(Printed { fact: row.fact.clone(), anchor, text })
+    Some(PrintedFact { fact: row.fact.clone(), anchor, text })
 }
 
 /// The text of a value that is a string or a list of them.

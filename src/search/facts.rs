@@ -5,42 +5,19 @@
 
 use base::url::Url;
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
-use spec::published::{self, Publication};
+use serde_json::{Map, Value, json};
+use spec::published::{PublicCluster, Publication};
 
+use super::entry::PrintedFact;
 use super::passages::{Passage, Row, Start, label, push_words};
 use super::{Entry, PageInfo};
-
-/// The lists whose entries have names.
-const LISTS: [&str; 9] = [
-    "nodes",
-    "partitions",
-    "qos",
-    "features",
-    "filesystems",
-    "login_hosts",
-    "cpus",
-    "networks",
-    "systems",
-];
-
-/// What the top of a spec says about the cluster.
-const SUMMARY: [&str; 6] = ["summary", "aliases", "operator", "location", "vendor", "os"];
 
 /// Pages that explain a fact come before the bare fact.
 const BOOST: f64 = 0.5;
 
-/// A row that a page prints for an entry of a spec.
-pub struct Printed {
-    /// Such as `birch/partitions/batch`.
-    pub fact: String,
-    pub anchor: String,
-    pub text: String,
-}
-
 /// The entry of each cluster whose own page is among `pages`.
 pub fn entries(publications: &[Publication], pages: &[&Entry]) -> Vec<Entry> {
-    let mut rows: FxHashMap<&str, (&Url, &Printed)> = FxHashMap::default();
+    let mut rows: FxHashMap<&str, (&Url, &PrintedFact)> = FxHashMap::default();
     for page in pages {
         for row in &page.rows {
             let fullest = rows.entry(&row.fact).or_insert((&page.url, row));
@@ -49,54 +26,73 @@ pub fn entries(publications: &[Publication], pages: &[&Entry]) -> Vec<Entry> {
             }
         }
     }
-    let entry = |publication: &Publication| {
-        let spec = &publication.concealed;
-        let folder = published::url(spec);
+    let entry = |Publication { cluster, .. }: &Publication| {
         let is_home = |page: &&&Entry| {
-            matches!(page.url.as_str().strip_prefix(&folder), Some("" | "index.html"))
+            matches!(page.url.as_str().strip_prefix(&cluster.url), Some("" | "index.html"))
         };
         let page = PageInfo {
             url: &pages.iter().find(is_home)?.url,
             title: "",
-            cluster: Some(&spec.id),
+            cluster: Some(&cluster.id),
             tags: &[],
             trail: &[],
             front_matter: &Map::new(),
         };
-        Some(Entry { boost: Some(BOOST), ..Entry::new(&page, passages(publication, &rows), &[]) })
+        Some(Entry { boost: Some(BOOST), ..Entry::new(&page, passages(cluster, &rows), &[]) })
     };
     publications.iter().filter_map(entry).collect()
 }
 
-fn passages(publication: &Publication, rows: &FxHashMap<&str, (&Url, &Printed)>) -> Vec<Passage> {
-    let Publication { concealed: spec, json: cluster } = publication;
-    let mut top = Passage::new(Start::Continued, String::new(), label(&spec.cluster.name));
-    for key in SUMMARY {
-        describe(&mut top.text, key, &cluster[key], None);
-    }
+fn passages(cluster: &PublicCluster, rows: &FxHashMap<&str, (&Url, &PrintedFact)>) -> Vec<Passage> {
+    let mut top = Passage::new(Start::Continued, String::new(), label(&cluster.name));
+    let summary = json!({
+        "summary": cluster.summary,
+        "aliases": cluster.aliases,
+        "operator": cluster.operator,
+        "location": cluster.location,
+        "vendor": cluster.vendor,
+        "os": cluster.os,
+    });
+    fields(&summary).for_each(|(key, value)| describe(&mut top.text, key, value, None));
     let mut passages = vec![top];
-    for list in LISTS {
-        for (name, entry) in published::entries(&cluster[list]) {
-            let fact = format!("{}/{list}/{name}", spec.id);
+    // Every published field of an entry can be found, under the key that templates know it by.
+    for (list, entries) in [
+        ("nodes", json!(cluster.nodes)),
+        ("partitions", json!(cluster.partitions)),
+        ("qos", json!(cluster.qos)),
+        ("features", json!(cluster.features)),
+        ("filesystems", json!(cluster.filesystems)),
+        ("login_hosts", json!(cluster.login_hosts)),
+        ("cpus", json!(cluster.cpus)),
+        ("networks", json!(cluster.networks)),
+        ("systems", json!(cluster.systems)),
+    ] {
+        for (name, entry) in fields(&entries) {
+            let fact = format!("{}/{list}/{name}", cluster.id);
             let printed = rows.get(fact.as_str());
             let mut text = String::new();
-            for (key, value) in published::entries(entry) {
+            for (key, value) in fields(entry) {
                 // A host's name leads to its node type, even if partitions print it too.
                 let is_name = list == "nodes" && key == "hosts";
-                let row = printed.filter(|_| !is_name).map(|(_, row)| row.text.as_str());
+                let row = if is_name { None } else { printed.map(|(_, row)| row.text.as_str()) };
                 describe(&mut text, key, value, row);
             }
             if printed.is_some() && text.is_empty() {
                 continue;
             }
-            let hosts = entry["hosts"].as_str().filter(|_| list == "nodes").unwrap_or_default();
+            let hosts = if list == "nodes" { cluster.nodes[name].hosts.as_ref() } else { None };
+            let hosts = hosts.map(ToString::to_string).unwrap_or_default();
             let page = printed.map(|(url, _)| (*url).clone());
             let anchor = printed.map(|(_, row)| row.anchor.clone()).unwrap_or_default();
-            let start = Start::Row(Row { fact, hosts: hosts.to_owned(), page });
+            let start = Start::Row(Row { fact, hosts, page });
             passages.push(Passage { text, ..Passage::new(start, anchor, label(name)) });
         }
     }
     passages
+}
+
+fn fields(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    table.as_object().into_iter().flatten()
 }
 
 /// Appends `key: value`. Beside a row, only text that the row lacks is worth a second result.

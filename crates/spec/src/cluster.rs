@@ -11,7 +11,7 @@ use super::{
 };
 
 /// The facts of one cluster. Only `name` is required: a key that is left out is unknown.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cluster {
     /// The version of this file's format: 1.
@@ -139,7 +139,7 @@ impl Cluster {
 }
 
 /// A document that the figures come from.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Link {
     pub title: String,
@@ -147,7 +147,7 @@ pub struct Link {
 }
 
 /// A machine with a name of its own. Node types say which one they belong to.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct System {
     /// The name that readers see. By default, its key.
@@ -164,7 +164,7 @@ pub struct System {
 }
 
 /// A node feature.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Feature {
     pub description: Option<String>,
@@ -176,7 +176,7 @@ pub struct Feature {
 }
 
 /// A host that users log in to.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LoginHost {
     /// The name to give to `ssh`, if it is not the key.
@@ -194,7 +194,7 @@ pub struct LoginHost {
 }
 
 /// A step in the cluster's life.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Event {
     pub date: Date,

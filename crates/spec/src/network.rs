@@ -13,7 +13,7 @@ use super::figure::sum;
 use super::{Extra, Notes};
 
 /// A network. One without cells, such as a fat tree, is a single cell.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Network {
     /// The name that readers see. By default, its key.
@@ -52,7 +52,7 @@ pub struct NetworkStated {
 }
 
 /// Cells that are built alike. Every figure but `count` is for one cell.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cell {
     /// The name that readers see. By default, its key.
@@ -75,7 +75,7 @@ pub struct Cell {
 }
 
 /// Racks that are filled alike. Every figure but `count` is for one rack.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Racks {
     /// How many such racks a cell has.
@@ -88,7 +88,7 @@ pub struct Racks {
 }
 
 /// Switches that are wired alike. Every figure but `count` is for one switch.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Switches {
     pub level: Level,

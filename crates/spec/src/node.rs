@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Extra, LocalStorage, Notes, Stated};
 
 /// Nodes with the same hardware. Every figure but `count` is for one node.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct NodeType {
     /// The name that readers see. By default, its key.
@@ -95,7 +95,7 @@ pub enum Role {
 }
 
 /// The GPUs of one model in a node.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Gpu {
     /// The type that `--gres=gpu:TYPE` takes, such as `a100`.
@@ -114,7 +114,7 @@ pub struct Gpu {
 }
 
 /// The disks of one model in a node.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Disk {
     /// Such as `SSD`, `NVMe` or `HDD`.

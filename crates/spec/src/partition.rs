@@ -10,7 +10,7 @@ use super::{Allocation, Extra, NodeChoice, Notes, Origin, SpecLimit, Stated};
 
 with_limits! {
     /// A partition, also called a queue.
-    #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+    #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
     #[serde(default, deny_unknown_fields)]
     pub struct Partition {
         /// What it is for.

@@ -2,12 +2,12 @@
 
 use base::units::{Frequency, Memory, Power};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Extra, Notes};
 
 /// A processor model. Its figures are for one socket.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Processor {
     /// The full name, such as `AMD EPYC 7713`.
@@ -42,7 +42,7 @@ pub struct Processor {
 }
 
 /// One cache of a processor.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cache {
     /// Such as `L1 data` or `L3`.
@@ -59,7 +59,7 @@ pub struct Cache {
 }
 
 /// One translation lookaside buffer of a processor.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tlb {
     /// Such as `Data TLB`.

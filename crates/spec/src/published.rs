@@ -1,63 +1,80 @@
 //! A cluster as readers may see it.
 //!
-//! Values in pages, components, search and `cluster.json` all start from this one JSON value, so
-//! what is withheld here appears nowhere. It has the keys of the spec, null where one is not given,
-//! and the figures that follow from them.
+//! Values in pages, tables, diagrams, search and `cluster.json` all start from a [`PublicCluster`].
+//! Its types list the fields that may be published, and the spec's own tables cannot be serialised,
+//! so a field that is added to the spec stays private until it is listed here too. Templates and
+//! `cluster.json` get the fields by these names and in this order.
 
-mod computed;
+/// Declares published tables, each with a constructor `of` that takes the listed arguments.
+///
+/// A field is made by the expression after its `=`. One without is copied from the first argument,
+/// which suits figures and the names of products. An author's own words and the keys of other
+/// entries must pass through [`Secrets`].
+macro_rules! public {
+    ($(
+        $(#[$doc:meta])*
+        pub struct $name:ident($source:ident: $from:ty $(, $argument:ident: $argument_type:ty)*) {
+            $($(#[$attribute:meta])* $field:ident: $type:ty $(= $value:expr)?,)*
+        }
+    )*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, serde::Serialize)]
+        pub struct $name {
+            $($(#[$attribute])* pub $field: $type,)*
+        }
+
+        impl $name {
+            pub(super) fn of($source: $from $(, $argument: $argument_type)*) -> Self {
+                Self { $($field: public!(@value $source.$field $(= $value)?),)* }
+            }
+        }
+    )*};
+    (@value $source:ident.$field:ident) => { Clone::clone(&$source.$field) };
+    (@value $source:ident.$field:ident = $value:expr) => { $value };
+}
+
+mod allowances;
+mod cluster;
 mod conceal;
+mod hardware;
+mod limits;
+mod network;
+mod scheduling;
 mod secrets;
-mod withheld;
 
-use serde_json::{Value, json};
-
+pub use self::allowances::{PublicAllow, value_at};
+pub use self::cluster::{PublicCluster, PublicFileSystem};
+pub use self::hardware::{PublicCache, PublicDisk, PublicGpu, PublicNodeType, PublicTlb};
+pub use self::limits::PublicLimits;
+pub use self::network::{PublicCell, PublicNetwork, PublicRacks, PublicSwitches};
+pub use self::scheduling::{PerNode, PublicPartition, PublicQos};
+use self::secrets::Secrets;
 pub use self::secrets::WITHHELD;
 use crate::Spec;
 
 /// What is published of one spec. It is large, so it is made once and shared.
 pub struct Publication {
-    /// For what must count hidden entries without naming them: diagrams and the job builder.
+    pub cluster: PublicCluster,
+    /// The spec with its hidden entries still in it, for the partition diagram and the job builder,
+    /// which must count them. They may print no name that `cluster` lacks.
     pub concealed: Spec,
-    /// The spec with its computed figures, and without hidden entries and withheld host names.
-    pub json: Value,
 }
 
 impl Publication {
     pub fn of(spec: &Spec) -> Self {
-        let cluster = conceal::cluster(&spec.cluster);
-        let mut json = json!(cluster);
-        computed::add(&cluster, &mut json);
-        withheld::remove(&cluster, &mut json);
-        json["format"] = json!(1);
-        json["id"] = json!(spec.id);
-        json["url"] = json!(url(spec));
-        let (id, folder, places) = (spec.id.clone(), spec.folder.clone(), spec.places.clone());
-        Self { concealed: Spec { id, folder, cluster, places }, json }
+        let marked = conceal::mark_implied(&spec.cluster);
+        let secrets = Secrets::of(&marked);
+        let concealed = Spec {
+            id: spec.id.clone(),
+            folder: spec.folder.clone(),
+            cluster: conceal::mask(&marked, &secrets),
+            places: spec.places.clone(),
+        };
+        let mut cluster = PublicCluster::of(&concealed.cluster, spec, &secrets);
+        cluster.list_partitions_of_nodes();
+        if !marked.allow.is_empty() {
+            cluster.allow = allowances::published(&marked, &serde_json::json!(cluster), &secrets);
+        }
+        Self { cluster, concealed }
     }
-}
-
-/// The cluster's folder, from the top of the site: empty, or ending in `/`.
-pub fn url(spec: &Spec) -> String {
-    if spec.folder.is_empty() { String::new() } else { format!("{}/", spec.folder) }
-}
-
-/// The entries of a table, by name. Anything else has none.
-pub fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    table.as_object().into_iter().flatten()
-}
-
-/// The items of a list. Anything else has none.
-pub fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// What a dotted key leads to, or null.
-pub fn at<'a>(value: &'a Value, key: &str) -> &'a Value {
-    if let Some(found) = value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?)) {
-        return found;
-    }
-    // Names may hold dots, as in `CPU_FRQ:2.50GHz`, so each dot is tried.
-    let mut splits = key.match_indices('.').map(|(dot, _)| (&key[..dot], &key[dot + 1..]));
-    let child = |name: &str| value.get(name).or_else(|| value.get(name.parse::<usize>().ok()?));
-    splits.find_map(|(name, rest)| Some(at(child(name)?, rest))).unwrap_or(&Value::Null)
 }

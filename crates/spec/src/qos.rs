@@ -2,14 +2,14 @@
 
 use base::units::{Duration, Memory};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::limits::fields::with_limits;
 use super::{Extra, LimitKey, Notes, Origin, Resource, Scope, Side, SpecLimit};
 
 with_limits! {
     /// A quality of service.
-    #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+    #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
     #[serde(default, deny_unknown_fields)]
     pub struct Qos {
         /// What it is for.

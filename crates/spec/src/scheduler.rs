@@ -9,7 +9,7 @@ use super::limits::fields::given_limits;
 use super::{Extra, Notes, Origin, SpecLimit};
 
 /// The batch system.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scheduler {
     /// Such as `slurm`.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Extra, Notes};
 
 /// A shared storage area.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FileSystem {
     /// The name that readers see. By default, its key.
@@ -65,7 +65,7 @@ pub enum Scope {
 }
 
 /// Temporary space on a node.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LocalStorage {
     pub description: Option<String>,

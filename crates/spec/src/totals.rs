@@ -3,7 +3,7 @@
 use base::units::Memory;
 use serde::Serialize;
 
-use super::{Cluster, List, NodeType, Partition, Role, sum};
+use super::{Cluster, List, NodeType, Partition, Role, Stated, sum};
 
 /// Sums over some nodes. A sum is unknown if any of its parts is.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -25,6 +25,23 @@ pub struct Totals {
 }
 
 impl Totals {
+    /// With a stated figure in place of each that cannot be computed.
+    pub fn or_stated(self, stated: &Stated) -> Self {
+        Self {
+            nodes: self.nodes.or(stated.node_count()),
+            cpu_nodes: self.cpu_nodes.or(stated.cpu_nodes),
+            gpu_nodes: self.gpu_nodes.or(stated.gpu_nodes),
+            sockets: self.sockets.or(stated.sockets),
+            cores: self.cores.or(stated.cores),
+            threads: self.threads.or(stated.threads),
+            gpus: self.gpus.or(stated.gpus),
+            gpu_cores: self.gpu_cores.or(stated.gpu_cores),
+            memory: self.memory.or(stated.memory),
+            gpu_memory: self.gpu_memory.or(stated.gpu_memory),
+            ..self
+        }
+    }
+
     /// The totals of so many nodes of each type.
     pub fn of(cluster: &Cluster, groups: &[(&NodeType, Option<u64>)]) -> Self {
         // Nodes that have none of something add nothing, however many they are.

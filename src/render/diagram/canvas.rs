@@ -39,6 +39,20 @@ impl Area {
     }
 }
 
+/// A drawing before it is given its place in a page.
+pub struct Picture {
+    pub caption: String,
+    pub canvas: Canvas,
+    /// The same facts, for a reader who cannot see it.
+    pub words: Vec<String>,
+}
+
+impl Picture {
+    pub fn new(caption: String) -> Self {
+        Self { caption, canvas: Canvas::default(), words: Vec::new() }
+    }
+}
+
 #[derive(Default)]
 pub struct Canvas {
     body: String,

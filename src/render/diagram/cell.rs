@@ -1,13 +1,11 @@
 //! One cell of a network: its levels of switches, down to its nodes.
 
-use serde_json::{Value, json};
-use spec::published::items;
+use spec::Ports;
+use spec::published::{PublicCell, PublicCluster, PublicSwitches};
 
-use super::Picture;
-use super::canvas::{Area, Canvas, LINE, WIDTH};
-use crate::render::view::cell::{text, times};
-use crate::render::view::network::{cell_nodes, levels, ports};
-use crate::render::view::words::count;
+use super::canvas::{Area, Canvas, LINE, Picture, WIDTH};
+use crate::render::view::network::{nodes_in_words, ports_in_words};
+use crate::render::view::words::{count, joined, text, times};
 
 /// The figures stand to the left of this, the switches to the right.
 const LEFT: f64 = 220.0;
@@ -20,24 +18,20 @@ const MAX_SWITCHES: u64 = 36;
 
 /// The switches of one level.
 struct Tier<'a> {
-    groups: Vec<&'a Value>,
+    groups: Vec<&'a PublicSwitches>,
     count: Option<u64>,
     /// The middle of each switch. Empty if they are not drawn one by one.
     places: Vec<f64>,
     y: f64,
 }
 
-pub fn draw(cluster: &Value, cell: &Value) -> Option<Picture> {
-    let mut picture = Picture {
-        caption: format!("The switch levels of one {} cell", text(&cell["name"])),
-        canvas: Canvas::default(),
-        words: Vec::new(),
-    };
+pub fn draw(cluster: &PublicCluster, cell: &PublicCell) -> Option<Picture> {
+    let mut picture = Picture::new(format!("The switch levels of one {} cell", cell.name));
     let (mut links, mut tiers, mut y) = (Canvas::default(), Vec::<Tier<'_>>::new(), 12.0);
-    for (level, switches) in levels(cell) {
-        let groups = items(&cell["switches"]).iter().filter(|group| group["level"] == level);
-        let groups: Vec<&Value> = groups.collect();
-        let leads_out = tiers.is_empty() && groups.iter().any(|group| !group["up"].is_null());
+    for &(level, switches) in &cell.levels {
+        let groups = Vec::from_iter(cell.switches.iter().filter(|group| group.level == level));
+        let level = level.to_string();
+        let leads_out = tiers.is_empty() && groups.iter().any(|group| group.up.is_some());
         if leads_out {
             picture.canvas.labelled("plain", Area::new(LEFT, y, SPAN, 26.0), &["Other cells"]);
             y += 60.0;
@@ -63,7 +57,7 @@ impl Tier<'_> {
     fn draw(&mut self, canvas: &mut Canvas, level: &str, depth: usize) {
         let (row, colour) = (Area::new(LEFT, self.y, SPAN, SWITCH), format!("c{}", depth % 2 * 3));
         let Some(switches) = self.count.filter(|n| (1..=MAX_SWITCHES).contains(n)) else {
-            return canvas.labelled(&colour, row, &[&times(&json!(self.count), level)]);
+            return canvas.labelled(&colour, row, &[&times(self.count, level)]);
         };
         for place in row.columns(switches as usize, 4.0) {
             let width = place.width.min(72.0);
@@ -81,11 +75,11 @@ impl Tier<'_> {
         let mut y = self.y;
         for group in &self.groups {
             let noun = format!("{level} switch");
-            let title = group["count"].as_u64().map_or(format!("{noun}es"), |n| count(n, &noun));
+            let title = group.count.map_or(format!("{noun}es"), |n| count(n, &noun));
             let details = [
-                ("up", ports(&group["up"])),
-                ("down", ports(&group["down"])),
-                ("oversubscription", text(&group["oversubscription"])),
+                ("up", ports_in_words(group.up)),
+                ("down", ports_in_words(group.down)),
+                ("oversubscription", text(&group.oversubscription)),
             ];
             let known = details.iter().filter(|(_, figure)| !figure.is_empty());
             let details: Vec<String> =
@@ -98,12 +92,15 @@ impl Tier<'_> {
     /// Joins each switch to each of the level below, if the ports on both sides come out even.
     /// Any other wiring is not in the spec, and a band stands for it.
     fn join(&self, lower: &Self, canvas: &mut Canvas) {
-        let is_even = |tier: &Self, side: &str, other: &Self| {
-            let divides = |ports: u64| ports > 0 && ports.is_multiple_of(other.places.len() as u64);
-            tier.groups.iter().all(|group| group[side]["count"].as_u64().is_some_and(divides))
+        let is_even = |ports: Option<Ports>, other: &Self| {
+            ports.is_some_and(|it| {
+                it.count > 0 && it.count.is_multiple_of(other.places.len() as u64)
+            })
         };
         let top = self.y + SWITCH;
-        if is_even(self, "down", lower) && is_even(lower, "up", self) {
+        if self.groups.iter().all(|group| is_even(group.down, lower))
+            && lower.groups.iter().all(|group| is_even(group.up, self))
+        {
             let from = |&a: &f64| lower.places.iter().map(move |&b| [(a, top), (b, lower.y)]);
             canvas.lines("mesh", self.places.iter().flat_map(from));
         } else {
@@ -119,14 +116,12 @@ impl Tier<'_> {
     }
 }
 
-fn draw_nodes(picture: &mut Picture, cluster: &Value, cell: &Value, y: f64) {
-    let title =
-        cell["node_count"].as_u64().map_or("Nodes".to_owned(), |nodes| count(nodes, "node"));
-    let each = Some(ports(&cell["node_ports"])).filter(|ports| !ports.is_empty());
-    let racks = cell["rack_count"].as_u64().map(|racks| format!("in {}", count(racks, "rack")));
-    let details: Vec<String> =
-        racks.into_iter().chain(each.map(|p| format!("each with {p}"))).collect();
-    let kinds = Some(cell_nodes(cluster, cell).join(", ")).filter(|kinds| !kinds.is_empty());
+fn draw_nodes(picture: &mut Picture, cluster: &PublicCluster, cell: &PublicCell, y: f64) {
+    let title = cell.node_count.map_or("Nodes".to_owned(), |nodes| count(nodes, "node"));
+    let each = cell.node_ports.map(|ports| format!("each with {}", ports_in_words(Some(ports))));
+    let racks = cell.rack_count.map(|racks| format!("in {}", count(racks, "rack")));
+    let details: Vec<String> = racks.into_iter().chain(each).collect();
+    let kinds = Some(nodes_in_words(cluster, cell).join(", ")).filter(|kinds| !kinds.is_empty());
     let bar = Area::new(LEFT, y, SPAN, 2.0 * LINE);
     picture.canvas.labelled("c1", bar, &[kinds.as_ref().unwrap_or(&title)]);
     side_text(picture, y, title, &details);
@@ -139,7 +134,6 @@ fn side_text(picture: &mut Picture, mut y: f64, title: String, details: &[String
         y += LINE;
         picture.canvas.text("faint", (12.0, y), LEFT - 20.0, detail);
     }
-    let colon = if details.is_empty() { "" } else { ": " };
-    picture.words.push(format!("{title}{colon}{}.", details.join(", ")));
+    picture.words.push(joined([title, details.join(", ")], ": ") + ".");
     y + LINE
 }

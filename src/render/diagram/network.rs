@@ -2,14 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use serde_json::{Value, json};
-use spec::published::entries;
+use spec::published::{PublicCell, PublicCluster, PublicNetwork};
 
-use super::Picture;
-use super::canvas::{Canvas, LINE, WIDTH};
-use crate::render::view::cell::{text, times};
-use crate::render::view::network::{cell_nodes, levels};
-use crate::render::view::words::{count, list};
+use super::canvas::{Canvas, LINE, Picture, WIDTH};
+use crate::render::view::network::{levels_in_words, nodes_in_words};
+use crate::render::view::words::{count, joined, list, text};
 
 const CENTRE: (f64, f64) = (180.0, 180.0);
 const RADIUS: f64 = 150.0;
@@ -20,11 +17,10 @@ const MAX_MESHED: usize = 32;
 /// Beyond this, one circle stands for all cells of a type.
 const MAX_CELLS: u64 = 128;
 
-pub fn draw(cluster: &Value, network: &Value) -> Option<Picture> {
-    let types: Vec<(&Value, u64)> = entries(&network["cells"])
-        .map(|(_, cell)| Some((cell, cell["count"].as_u64()?)))
-        .collect::<Option<_>>()?;
-    let total = types.iter().try_fold(0_u64, |sum, (_, cells)| sum.checked_add(*cells))?;
+pub fn draw(cluster: &PublicCluster, network: &PublicNetwork) -> Option<Picture> {
+    let types: Vec<(&PublicCell, u64)> =
+        network.cells.values().map(|cell| Some((cell, cell.count?))).collect::<Option<_>>()?;
+    let total = spec::sum(network.cells.values().map(|cell| cell.count))?;
     if total < 2 {
         return None;
     }
@@ -40,9 +36,9 @@ pub fn draw(cluster: &Value, network: &Value) -> Option<Picture> {
     };
 
     let mut canvas = Canvas::default();
-    let design = [&network["kind"], &network["topology"]].map(text);
+    let design = [&network.kind, &network.topology].map(text);
     let mut words: Vec<String> = design.into_iter().filter(|line| !line.is_empty()).collect();
-    if let Some(links) = network["links_between_cells"].as_u64() {
+    if let Some(links) = network.links_between_cells {
         let starts = if ring.len() > MAX_MESHED { 1 } else { ring.len() };
         let pairs = (0..starts).flat_map(|a| (a + 1..ring.len()).map(move |b| (a, b)));
         canvas.lines("mesh", pairs.map(|(a, b)| [place(a), place(b)]));
@@ -61,25 +57,20 @@ pub fn draw(cluster: &Value, network: &Value) -> Option<Picture> {
     for (kind, &(cell, cells)) in types.iter().enumerate() {
         y += 12.0;
         mark(&mut canvas, kind, (LEGEND + 11.0, y + 9.0), 11.0);
-        let title = format!("{}: {}", text(&cell["name"]), count(cells, "cell"));
-        let switches = levels(cell).into_iter().map(|(level, n)| times(&json!(n), &level));
-        let switches = Some(list(&switches.collect::<Vec<_>>(), "and")).filter(|s| !s.is_empty());
-        let mut details: Vec<String> = cell_nodes(cluster, cell);
-        details.extend(switches.map(|switches| switches + " switches"));
+        let title = format!("{}: {}", cell.name, count(cells, "cell"));
+        let mut details = nodes_in_words(cluster, cell);
+        if !cell.levels.is_empty() {
+            details.push(list(&levels_in_words(cell), "and") + " switches");
+        }
         for (index, line) in [&title].into_iter().chain(&details).enumerate() {
             let class = if index == 0 { "strong" } else { "faint" };
             canvas.text(class, (LEGEND + 30.0, y), WIDTH - LEGEND - 38.0, line);
             y += LINE;
         }
-        let each = if details.is_empty() {
-            String::new()
-        } else {
-            format!(", each with {}", details.join(", "))
-        };
-        words.push(title + &each);
+        words.push(joined([title, details.join(", ")], ", each with "));
     }
     words.iter_mut().for_each(|line| line.push('.'));
-    let caption = format!("The {} of {}", count(total, "cell"), text(&cluster["name"]));
+    let caption = format!("The {} of {}", count(total, "cell"), cluster.name);
     Some(Picture { caption, canvas, words })
 }
 

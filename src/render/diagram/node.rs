@@ -1,13 +1,10 @@
 //! One node: its sockets with their cores and caches, its memory, GPUs and disks.
 
-use serde_json::Value;
-use spec::published::items;
+use spec::published::{PublicCache, PublicCluster, PublicGpu, PublicNodeType};
 
-use super::Picture;
-use super::canvas::{Area, Canvas, LINE, WIDTH, fits, wrapped};
-use crate::render::view::cell::{joined, text, times};
-use crate::render::view::hardware::{disk, gpu_name, with_detail};
-use crate::render::view::words::count;
+use super::canvas::{Area, Canvas, LINE, Picture, WIDTH, fits, wrapped};
+use crate::render::view::hardware::{disks_in_words, gpus_in_words};
+use crate::render::view::words::{count, joined, text, with_detail};
 
 const MARGIN: f64 = 12.0;
 const GAP: f64 = 10.0;
@@ -25,47 +22,42 @@ struct Socket<'a> {
     model: String,
     cores: Option<u64>,
     threads: Option<u64>,
-    caches: &'a [Value],
+    caches: &'a [PublicCache],
 }
 
-pub fn draw(cluster: &Value, node: &Value) -> Option<Picture> {
-    let processor = &cluster["cpus"][text(&node["cpu"])];
-    let sockets = node["sockets"].as_u64().filter(|&sockets| sockets > 0);
-    let cores =
-        node[if sockets.is_some() { "cores_per_socket" } else { "cores_per_node" }].as_u64();
-    if cores.is_none() && items(&node["gpus"]).is_empty() {
+pub fn draw(cluster: &PublicCluster, node: &PublicNodeType, name: &str) -> Option<Picture> {
+    let processor = node.cpu.as_ref().and_then(|key| cluster.cpus.get(key));
+    let cores = if node.sockets.is_some() { node.cores_per_socket } else { node.cores_per_node };
+    let gpus = node.gpus.as_deref().unwrap_or_default();
+    if cores.is_none() && gpus.is_empty() {
         return None;
     }
     let socket = Socket {
-        model: text(&processor["model"]),
+        model: processor.and_then(|processor| processor.model.clone()).unwrap_or_default(),
         cores,
-        threads: node["threads_per_core"].as_u64(),
+        threads: node.threads_per_core,
         // How a processor's caches lie among a node's cores depends on the number of sockets.
-        caches: if sockets.is_some() { items(&processor["caches"]) } else { &[] },
+        caches: node.sockets.and(processor).map_or(&[], |processor| &processor.caches),
     };
-    let mut picture = Picture {
-        caption: format!("One node of type {}", text(&node["name"])),
-        canvas: Canvas::default(),
-        words: socket.words(sockets),
-    };
-    let mut y = draw_sockets(&mut picture.canvas, &socket, sockets);
-    let usable =
-        node["usable_memory"].as_str().map_or_else(String::new, |m| format!("{m} for jobs"));
-    let memory = match joined([&node["memory"], &node["memory_type"]], " ") {
+    let mut picture = Picture::new(format!("One node of type {name}"));
+    picture.words = socket.words(node.sockets);
+    let mut y = draw_sockets(&mut picture.canvas, &socket, node.sockets);
+    let usable = text(&node.usable_memory.map(|memory| format!("{memory} for jobs")));
+    let memory = match joined([text(&node.memory), text(&node.memory_type)], " ") {
         installed if installed.is_empty() => usable,
         installed => with_detail(installed, &usable),
     };
     y = bar(&mut picture, y, "c2", "Memory", &memory);
-    y = bar(&mut picture, y, "c2", "High-bandwidth memory", &text(&node["hbm"]));
-    for gpu in items(&node["gpus"]) {
+    y = bar(&mut picture, y, "c2", "High-bandwidth memory", &text(&node.hbm));
+    for gpu in gpus {
         y = draw_gpus(&mut picture, y, gpu);
     }
-    for each in items(&node["disks"]) {
-        y = bar(&mut picture, y, "plain", "Disk", &disk(each));
+    for disk in node.disks.iter().flatten() {
+        y = bar(&mut picture, y, "plain", "Disk", &disks_in_words(disk));
     }
-    for network in items(&node["networks"]).iter().map(|key| &cluster["networks"][text(key)]) {
-        let kind = &network[if network["kind"].is_null() { "name" } else { "kind" }];
-        y = bar(&mut picture, y, "plain", "Network", &text(kind));
+    for network in node.networks.iter().filter_map(|key| cluster.networks.get(key)) {
+        let kind = network.kind.as_ref().unwrap_or(&network.name);
+        y = bar(&mut picture, y, "plain", "Network", kind);
     }
     Some(picture)
 }
@@ -74,7 +66,7 @@ impl Socket<'_> {
     fn cores_in_words(&self) -> String {
         let cores = self.cores.map(|cores| count(cores, "core"));
         let threads = self.threads.map(|threads| count(threads, "thread") + " per core");
-        [cores, threads].into_iter().flatten().collect::<Vec<_>>().join(", ")
+        joined(cores.into_iter().chain(threads), ", ")
     }
 
     fn words(&self, sockets: Option<u64>) -> Vec<String> {
@@ -93,10 +85,9 @@ impl Socket<'_> {
     }
 
     /// The largest cache that some of the cores share, and how many they are.
-    fn group(&self) -> Option<(&Value, u64)> {
+    fn group(&self) -> Option<(&PublicCache, u64)> {
         let cores = self.cores?;
-        let shared =
-            self.caches.iter().filter_map(|cache| Some((cache, cache["shared_by"].as_u64()?)));
+        let shared = self.caches.iter().filter_map(|cache| Some((cache, cache.shared_by?)));
         let divides = |by: u64| by > 1 && by < cores && cores.is_multiple_of(by);
         shared
             .filter(|&(_, by)| divides(by) && cores / by <= MAX_CORE_GROUPS)
@@ -123,9 +114,8 @@ impl Socket<'_> {
             (Some(cores), None) => y += inside.squares(x, y, width, cores) + 4.0,
             (None, _) => {}
         }
-        let is_for_all =
-            |cache: &&Value| cache["shared_by"].as_u64() >= self.cores.or(Some(u64::MAX));
-        let (for_all, others): (Vec<&Value>, Vec<&Value>) =
+        let is_for_all = |cache: &&PublicCache| cache.shared_by >= self.cores.or(Some(u64::MAX));
+        let (for_all, others): (Vec<&PublicCache>, Vec<&PublicCache>) =
             self.caches.iter().partition(is_for_all);
         let others: Vec<String> =
             others.iter().map(|cache| label(cache) + &sharing(cache)).collect();
@@ -143,12 +133,12 @@ impl Socket<'_> {
     }
 }
 
-fn label(cache: &Value) -> String {
-    joined([&cache["name"], &cache["size"]], " ")
+fn label(cache: &PublicCache) -> String {
+    joined([cache.name.clone(), text(&cache.size)], " ")
 }
 
-fn sharing(cache: &Value) -> String {
-    match cache["shared_by"].as_u64() {
+fn sharing(cache: &PublicCache) -> String {
+    match cache.shared_by {
         Some(1) => " per core".to_owned(),
         Some(cores) => format!(" per {cores} cores"),
         None => String::new(),
@@ -156,7 +146,13 @@ fn sharing(cache: &Value) -> String {
 }
 
 /// Cores in boxes, one for each instance of the cache that they share. Returns the lower edge.
-fn draw_groups(canvas: &mut Canvas, area: Area, cache: &Value, groups: u64, cores: u64) -> f64 {
+fn draw_groups(
+    canvas: &mut Canvas,
+    area: Area,
+    cache: &PublicCache,
+    groups: u64,
+    cores: u64,
+) -> f64 {
     let narrowest = if cores <= 2 { 36.0 } else { 68.0 };
     let rows = groups.div_ceil(((area.width / narrowest) as u64).max(1));
     let in_row = groups.div_ceil(rows.max(1));
@@ -168,7 +164,7 @@ fn draw_groups(canvas: &mut Canvas, area: Area, cache: &Value, groups: u64, core
             let mut inside = Canvas::default();
             height = inside.squares(place.x + 2.0, y + 4.0, place.width - 4.0, cores) + LINE + 6.0;
             let name = Some(label(cache)).filter(|label| fits(label, place.width));
-            let name = name.unwrap_or_else(|| text(&cache["name"]));
+            let name = name.unwrap_or_else(|| cache.name.clone());
             inside.text("mid small", (place.centre(), y + height - LINE - 2.0), place.width, &name);
             canvas.rect("c3", Area { height, ..place });
             canvas.overlay(inside);
@@ -204,10 +200,10 @@ fn bar(picture: &mut Picture, y: f64, class: &str, name: &str, figure: &str) -> 
     y + BAR + GAP
 }
 
-fn draw_gpus(picture: &mut Picture, mut y: f64, gpu: &Value) -> f64 {
-    let memory = joined([&gpu["memory"], &gpu["memory_type"]], " ");
-    let all = with_detail(times(&gpu["count"], gpu_name(gpu)), &memory);
-    let Some(gpus) = gpu["count"].as_u64().filter(|gpus| (1..=MAX_GPUS).contains(gpus)) else {
+fn draw_gpus(picture: &mut Picture, mut y: f64, gpu: &PublicGpu) -> f64 {
+    let memory = joined([text(&gpu.memory), text(&gpu.memory_type)], " ");
+    let all = with_detail(gpus_in_words(gpu), &memory);
+    let Some(gpus) = gpu.count.filter(|gpus| (1..=MAX_GPUS).contains(gpus)) else {
         return bar(picture, y, "c1", "GPUs", &all);
     };
     picture.words.push(format!("GPUs: {all}."));
@@ -215,7 +211,7 @@ fn draw_gpus(picture: &mut Picture, mut y: f64, gpu: &Value) -> f64 {
     for row in 0..gpus.div_ceil(in_row) {
         let places = Area::new(MARGIN, y, INNER, 3.0 * LINE + GAP).columns(in_row as usize, GAP);
         for place in places.take((gpus - row * in_row) as usize) {
-            let name = Some(gpu_name(gpu)).filter(|&name| name != "GPU").unwrap_or("");
+            let name = gpu.name().filter(|&name| name != "GPU").unwrap_or("");
             picture.canvas.labelled("c1", place, &["GPU", name, &memory]);
             y = place.bottom() + GAP;
         }

@@ -5,8 +5,7 @@ use base::units::grouped;
 use indexmap::IndexMap;
 use spec::{Cluster, Members, Partition};
 
-use super::Picture;
-use super::canvas::{Area, Canvas, LINE, WIDTH};
+use super::canvas::{Area, Canvas, LINE, Picture, WIDTH};
 use crate::render::view::words::{count, list};
 
 /// More partitions or node types than this make no picture that anyone could read.
@@ -22,10 +21,11 @@ struct Pool<'a> {
     title: String,
     size: Option<u64>,
     hosts: HostList,
-    claims: Vec<Claim<'a>>,
+    bars: Vec<Bar<'a>>,
 }
 
-struct Claim<'a> {
+/// The nodes of a pool that one partition has.
+struct Bar<'a> {
     /// The place of the partition among those that are drawn, which gives its colour.
     index: usize,
     name: &'a str,
@@ -41,10 +41,10 @@ enum Extent {
     Unknown,
 }
 
-/// A run of a pool's nodes that are in the same partitions, which are indexes of its claims.
+/// A run of a pool's nodes that are in the same partitions, which are indexes of its bars.
 struct Segment {
     size: u64,
-    claims: Vec<usize>,
+    bars: Vec<usize>,
 }
 
 pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
@@ -55,14 +55,14 @@ pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
         caption += " (only the first are drawn)";
     }
     pools.truncate(MAX_POOLS);
-    let mut picture = Picture { caption, canvas: Canvas::default(), words: Vec::new() };
+    let mut picture = Picture::new(caption);
     let mut y = 10.0;
     for pool in &pools {
         let segments = pool.segments();
         y = pool.draw(&mut picture.canvas, &segments, y) + 12.0;
         picture.words.push(pool.words(&segments));
     }
-    if pools.iter().flat_map(|pool| &pool.claims).any(|c| matches!(c.extent, Extent::Unknown)) {
+    if pools.iter().flat_map(|pool| &pool.bars).any(|c| matches!(c.extent, Extent::Unknown)) {
         picture.canvas.rect("plain unsure", Area::new(NAMES, y + 3.0, 28.0, 12.0));
         let legend = "Which nodes these are is not published";
         picture.canvas.text("faint", (NAMES + 36.0, y), TRACK, legend);
@@ -74,9 +74,9 @@ fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
     let known = names.iter().filter_map(|&name| Some((name, cluster.partitions.get(name)?)));
     let all: Vec<(&str, &Partition, Members<'_>)> =
         known.map(|(name, partition)| (name, partition, cluster.members(partition))).collect();
-    let claim = |index: usize, count, extent| {
+    let bar = |index: usize, count, extent| {
         let (name, partition, _) = all[index];
-        Claim { index, name, partition, count, extent }
+        Bar { index, name, partition, count, extent }
     };
     let members = || all.iter().map(|(.., members)| members).enumerate();
 
@@ -92,9 +92,9 @@ fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
                 title: share.node.name.as_deref().unwrap_or(share.name).to_owned(),
                 size: share.node.node_count(),
                 hosts: share.node.hosts.clone().unwrap_or_default(),
-                claims: Vec::new(),
+                bars: Vec::new(),
             });
-            pool.claims.push(claim(index, share.count, extent));
+            pool.bars.push(bar(index, share.count, extent));
         }
     }
     by_type.sort_by_cached_key(|&key, _| cluster.nodes.get_index_of(key));
@@ -102,22 +102,22 @@ fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
 
     let untyped = || members().filter(|(_, members)| !members.untyped_hosts.is_empty());
     let hosts = HostList::union_of(untyped().map(|(_, members)| &members.untyped_hosts));
-    let claims = untyped().map(|(index, Members { untyped_hosts: hosts, .. })| {
-        claim(index, Some(hosts.len()), Extent::Hosts(hosts.clone()))
+    let bars = untyped().map(|(index, Members { untyped_hosts: hosts, .. })| {
+        bar(index, Some(hosts.len()), Extent::Hosts(hosts.clone()))
     });
     let title = "Nodes of no listed type".to_owned();
-    pools.push(Pool { title, size: Some(hosts.len()), hosts, claims: claims.collect() });
+    pools.push(Pool { title, size: Some(hosts.len()), hosts, bars: bars.collect() });
 
     let only_counted = members().filter(|(_, m)| m.shares.is_empty() && m.untyped_hosts.is_empty());
-    let claims = only_counted.filter_map(|(i, m)| Some(claim(i, Some(m.count?), Extent::Unknown)));
+    let bars = only_counted.filter_map(|(i, m)| Some(bar(i, Some(m.count?), Extent::Unknown)));
     let title = "Partitions of which only the size is published".to_owned();
-    pools.push(Pool { title, size: None, hosts: HostList::default(), claims: claims.collect() });
+    pools.push(Pool { title, size: None, hosts: HostList::default(), bars: bars.collect() });
 
-    pools.retain(|pool| !pool.claims.is_empty());
+    pools.retain(|pool| !pool.bars.is_empty());
     pools
 }
 
-impl Claim<'_> {
+impl Bar<'_> {
     fn overlaps(&self, other: &Self) -> bool {
         let names = |a: &Self, b: &Self| a.partition.overlaps.iter().any(|name| name == b.name);
         names(self, other) || names(other, self)
@@ -128,13 +128,13 @@ impl Pool<'_> {
     /// Splits the nodes wherever a partition begins or ends.
     fn segments(&self) -> Vec<Segment> {
         let mut parts: Vec<(HostList, Vec<usize>)> = vec![(self.hosts.clone(), Vec::new())];
-        for (index, claim) in self.claims.iter().enumerate() {
-            match &claim.extent {
-                Extent::Whole => parts.iter_mut().for_each(|(_, claims)| claims.push(index)),
+        for (index, bar) in self.bars.iter().enumerate() {
+            match &bar.extent {
+                Extent::Whole => parts.iter_mut().for_each(|(_, bars)| bars.push(index)),
                 Extent::Hosts(hosts) => {
-                    let split = |(part, claims): (HostList, Vec<usize>)| {
-                        let inside = [claims.as_slice(), &[index]].concat();
-                        [(part.intersection(hosts), inside), (part.difference(hosts), claims)]
+                    let split = |(part, bars): (HostList, Vec<usize>)| {
+                        let inside = [bars.as_slice(), &[index]].concat();
+                        [(part.intersection(hosts), inside), (part.difference(hosts), bars)]
                     };
                     parts =
                         parts.into_iter().flat_map(split).filter(|(p, _)| !p.is_empty()).collect();
@@ -144,17 +144,16 @@ impl Pool<'_> {
         }
         let size =
             |part: &HostList| if part.is_empty() { self.size.unwrap_or(0) } else { part.len() };
-        parts.into_iter().map(|(part, claims)| Segment { size: size(&part), claims }).collect()
+        parts.into_iter().map(|(part, bars)| Segment { size: size(&part), bars }).collect()
     }
 
-    /// Where the bar of each claim with unknown nodes starts: beneath one that it overlaps, else
+    /// Where each bar with unknown nodes starts: beneath one that it overlaps, else
     /// after the last, as far as there is room.
     fn guessed_starts(&self) -> Vec<u64> {
         let (mut starts, mut next): (Vec<u64>, u64) = (Vec::new(), 0);
-        for claim in &self.claims {
-            let count =
-                claim.count.filter(|_| matches!(claim.extent, Extent::Unknown)).unwrap_or(0);
-            let beneath = self.claims.iter().zip(&starts).find(|(other, _)| claim.overlaps(other));
+        for bar in &self.bars {
+            let count = bar.count.filter(|_| matches!(bar.extent, Extent::Unknown)).unwrap_or(0);
+            let beneath = self.bars.iter().zip(&starts).find(|(other, _)| bar.overlaps(other));
             let start = beneath.map_or(next, |(_, &start)| start);
             let start = start.min(self.size.map_or(start, |size| size.saturating_sub(count)));
             next = next.max(start.saturating_add(count));
@@ -169,18 +168,18 @@ impl Pool<'_> {
         y += LINE + 4.0;
         let starts = self.guessed_starts();
         let ends =
-            self.claims.iter().zip(&starts).map(|(c, s)| s.saturating_add(c.count.unwrap_or(0)));
+            self.bars.iter().zip(&starts).map(|(c, s)| s.saturating_add(c.count.unwrap_or(0)));
         let scale = TRACK / self.size.or(ends.max()).unwrap_or(1).max(1) as f64;
-        for (index, claim) in self.claims.iter().enumerate() {
+        for (index, bar) in self.bars.iter().enumerate() {
             let track = Area::new(NAMES, y, TRACK, ROW - 6.0);
-            canvas.text("end code", (NAMES - 10.0, y), NAMES - 22.0, claim.name);
+            canvas.text("end code", (NAMES - 10.0, y), NAMES - 22.0, bar.name);
             canvas.rect("track", track);
-            let colour = format!("solid c{}", claim.index % 6);
+            let colour = format!("solid c{}", bar.index % 6);
             let run = |(start, size): (u64, u64)| {
                 let width = (size as f64 * scale).clamp(3.0, TRACK);
                 Area { x: NAMES + (start as f64 * scale).min(TRACK - width), width, ..track }
             };
-            match (&claim.extent, claim.count) {
+            match (&bar.extent, bar.count) {
                 (Extent::Whole, _) => canvas.rect(&colour, track),
                 (Extent::Hosts(_), _) => {
                     runs(segments, index)
@@ -189,11 +188,11 @@ impl Pool<'_> {
                 }
                 (Extent::Unknown, count) => {
                     let area = count.map_or(track, |count| run((starts[index], count)));
-                    canvas.rect(&format!("unsure c{}", claim.index % 6), area);
+                    canvas.rect(&format!("unsure c{}", bar.index % 6), area);
                 }
             }
-            let unknown = if matches!(claim.extent, Extent::Whole) { "all" } else { "some" };
-            let figure = claim.count.map_or_else(|| unknown.to_owned(), grouped);
+            let unknown = if matches!(bar.extent, Extent::Whole) { "all" } else { "some" };
+            let figure = bar.count.map_or_else(|| unknown.to_owned(), grouped);
             canvas.text("faint", (NAMES + TRACK + 10.0, y), 70.0, &figure);
             y += ROW;
         }
@@ -206,30 +205,30 @@ impl Pool<'_> {
     }
 
     fn words(&self, segments: &[Segment]) -> String {
-        let placed = segments.iter().filter(|segment| !segment.claims.is_empty()).map(|segment| {
-            let names: Vec<&str> = segment.claims.iter().map(|&i| self.claims[i].name).collect();
+        let placed = segments.iter().filter(|segment| !segment.bars.is_empty()).map(|segment| {
+            let names: Vec<&str> = segment.bars.iter().map(|&i| self.bars[i].name).collect();
             let nodes = if segments.len() == 1 { "all".to_owned() } else { grouped(segment.size) };
             format!("{nodes} in {}", list(&names, "and"))
         });
-        let unplaced = self.claims.iter().filter(|claim| matches!(claim.extent, Extent::Unknown));
-        let unplaced = unplaced.map(|claim| {
-            let others = self.claims.iter().filter(|other| claim.overlaps(other));
+        let unplaced = self.bars.iter().filter(|bar| matches!(bar.extent, Extent::Unknown));
+        let unplaced = unplaced.map(|bar| {
+            let others = self.bars.iter().filter(|other| bar.overlaps(other));
             let others: Vec<&str> = others.map(|other| other.name).collect();
             let sharing = Some(list(&others, "and")).filter(|names| !names.is_empty());
             let sharing =
                 sharing.map_or_else(String::new, |names| format!(", overlapping {names}"));
-            format!("{} in {}{sharing}", claim.count.map_or("some".to_owned(), grouped), claim.name)
+            format!("{} in {}{sharing}", bar.count.map_or("some".to_owned(), grouped), bar.name)
         });
         format!("{}: {}.", self.heading(), placed.chain(unplaced).collect::<Vec<_>>().join("; "))
     }
 }
 
-/// The start and size of each unbroken run of a claim's nodes.
-fn runs(segments: &[Segment], claim: usize) -> Vec<(u64, u64)> {
+/// The start and size of each unbroken run of a bar's nodes.
+fn runs(segments: &[Segment], bar: usize) -> Vec<(u64, u64)> {
     let (mut runs, mut at): (Vec<(u64, u64)>, u64) = (Vec::new(), 0);
     for segment in segments {
         match runs.last_mut() {
-            _ if !segment.claims.contains(&claim) => {}
+            _ if !segment.bars.contains(&bar) => {}
             Some((start, size)) if *start + *size == at => *size += segment.size,
             _ => runs.push((at, segment.size)),
         }

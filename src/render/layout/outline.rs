@@ -1,4 +1,4 @@
-//! The navigation as a tree in which no list is long, with each page's place in it.
+//! The navigation as a tree in which no list is long, with each page's position in it.
 
 use base::paths;
 use base::url::{self, Url};
@@ -19,22 +19,23 @@ pub const TOP: usize = 0;
 
 pub struct Outline {
     /// Each comes before its children.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<OutlineNode>,
     /// For each page, its first entry, or else that of the nearest index page above it.
-    places: Vec<Option<Place>>,
+    positions: Vec<Option<Position>>,
     /// The first entries of pages, in reading order.
     order: Vec<usize>,
 }
 
+/// An entry or a section.
 #[derive(Default)]
-pub struct Node {
+pub struct OutlineNode {
     pub title: String,
     /// An `<svg>`, from the front matter of its page.
     pub icon: Option<String>,
-    pub target: Option<Target>,
+    pub target: Option<Destination>,
     pub children: Vec<usize>,
     /// The first entry, this or one below it, whose page shows this section open.
-    pub door: Option<usize>,
+    pub opened_by: Option<usize>,
     parent: usize,
     /// How many entries, from this one down, repeat a page.
     repeats: usize,
@@ -42,13 +43,14 @@ pub struct Node {
 }
 
 #[derive(Clone)]
-pub enum Target {
+pub enum Destination {
     Page(Url),
     Address(String),
 }
 
+/// Where a page is in the navigation.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Position {
     pub node: usize,
     /// Whether the node is the page's own entry.
     pub is_own: bool,
@@ -58,29 +60,32 @@ impl Outline {
     pub fn of_site(site: &Site) -> Self {
         let urls: Vec<&Url> = site.pages.iter().map(|page| &page.url).collect();
         let mut outline = Self::new(&site.nav.items, &urls);
-        for (page, place) in site.pages.iter().zip(&outline.places) {
+        for (page, position) in site.pages.iter().zip(&outline.positions) {
             let icon = page.document.front_matter.get("icon").and_then(|name| name.as_str());
-            if let Some((name, place)) = icon.zip(*place) {
-                outline.nodes[place.node].icon = html::icon(name);
+            if let Some((name, position)) = icon.zip(*position) {
+                outline.nodes[position.node].icon = html::icon(name);
             }
         }
         let paths = site.pages.iter().map(|page| page.path.as_str());
-        let folders: FxHashMap<&str, usize> = (paths.clone().zip(&outline.places))
+        let folders: FxHashMap<&str, usize> = (paths.clone().zip(&outline.positions))
             .filter(|(path, _)| url::is_index(path))
-            .filter_map(|(path, place)| Some((paths::parent(path), place.as_ref()?.node)))
+            .filter_map(|(path, position)| Some((paths::parent(path), position.as_ref()?.node)))
             .collect();
-        for (path, place) in paths.zip(&mut outline.places).filter(|(_, place)| place.is_none()) {
+        for (path, position) in
+            paths.zip(&mut outline.positions).filter(|(_, position)| position.is_none())
+        {
             let above =
                 std::iter::successors(Some(paths::parent(path)), |at| Some(paths::parent(at)));
             let node = above.take_while(|at| !at.is_empty()).find_map(|at| folders.get(at));
-            *place = node.map(|&node| Place { node, is_own: false });
+            *position = node.map(|&node| Position { node, is_own: false });
         }
         outline
     }
 
     pub(super) fn new(items: &[NavItem], urls: &[&Url]) -> Self {
-        let places = vec![None; urls.len()];
-        let mut outline = Self { nodes: vec![Node::default()], places, order: Vec::new() };
+        let positions = vec![None; urls.len()];
+        let mut outline =
+            Self { nodes: vec![OutlineNode::default()], positions, order: Vec::new() };
         outline.add_list(TOP, items, urls);
         outline
     }
@@ -91,23 +96,30 @@ impl Outline {
             let id = self.nodes.len();
             let (node, inner) = match range {
                 [item] => (self.entry(item, id, urls), item.children.as_slice()),
-                _ => (Node { title: range_title(range), is_range: true, ..Node::default() }, range),
+                _ => (
+                    OutlineNode {
+                        title: range_title(range),
+                        is_range: true,
+                        ..OutlineNode::default()
+                    },
+                    range,
+                ),
             };
-            self.nodes.push(Node { parent, ..node });
+            self.nodes.push(OutlineNode { parent, ..node });
             self.add_list(id, inner, urls);
             self.shorten_repeat(id);
-            let Node { door, repeats, .. } = self.nodes[id];
+            let OutlineNode { opened_by, repeats, .. } = self.nodes[id];
             let parent = &mut self.nodes[parent];
             parent.children.push(id);
-            parent.door = parent.door.or(door);
+            parent.opened_by = parent.opened_by.or(opened_by);
             parent.repeats += repeats;
         }
     }
 
-    /// A section that only repeats pages has no door, so every page beside it carries all of it.
-    /// A large one becomes a link to its first entry.
+    /// No page opens a section that only repeats pages, so every page beside it would carry all of
+    /// it. A large one becomes a link to its first entry.
     fn shorten_repeat(&mut self, id: usize) {
-        if self.nodes[id].door.is_none() && self.nodes[id].repeats > LONGEST_LIST {
+        if self.nodes[id].opened_by.is_none() && self.nodes[id].repeats > LONGEST_LIST {
             let target = self.nodes[id..].iter().find_map(|node| node.target.clone());
             self.nodes.truncate(id + 1);
             let node = &mut self.nodes[id];
@@ -115,17 +127,19 @@ impl Outline {
         }
     }
 
-    fn entry(&mut self, item: &NavItem, id: usize, urls: &[&Url]) -> Node {
-        let mut node = Node { title: item.title.clone(), ..Node::default() };
+    fn entry(&mut self, item: &NavItem, id: usize, urls: &[&Url]) -> OutlineNode {
+        let mut node = OutlineNode { title: item.title.clone(), ..OutlineNode::default() };
         match item.link {
             NavLink::None => {}
-            NavLink::Address(ref address) => node.target = Some(Target::Address(address.clone())),
+            NavLink::Address(ref address) => {
+                node.target = Some(Destination::Address(address.clone()))
+            }
             NavLink::Page(page) => {
-                node.target = Some(Target::Page(urls[page].clone()));
-                if self.places[page].is_none() {
-                    self.places[page] = Some(Place { node: id, is_own: true });
+                node.target = Some(Destination::Page(urls[page].clone()));
+                if self.positions[page].is_none() {
+                    self.positions[page] = Some(Position { node: id, is_own: true });
                     self.order.push(id);
-                    node.door = Some(id);
+                    node.opened_by = Some(id);
                 } else {
                     node.repeats = 1;
                 }
@@ -134,8 +148,8 @@ impl Outline {
         node
     }
 
-    pub fn place(&self, page: usize) -> Option<Place> {
-        self.places[page]
+    pub fn position(&self, page: usize) -> Option<Position> {
+        self.positions[page]
     }
 
     /// `node` and the sections above it, innermost first.
@@ -145,9 +159,9 @@ impl Outline {
     }
 
     /// The sections that hold a page, outermost first.
-    pub fn breadcrumbs(&self, place: Option<Place>) -> Vec<usize> {
-        let Some(place) = place else { return Vec::new() };
-        let above = self.path_up(place.node).skip(usize::from(place.is_own));
+    pub fn breadcrumbs(&self, position: Option<Position>) -> Vec<usize> {
+        let Some(position) = position else { return Vec::new() };
+        let above = self.path_up(position.node).skip(usize::from(position.is_own));
         let mut sections: Vec<usize> = above.filter(|&at| !self.nodes[at].is_range).collect();
         sections.reverse();
         sections
@@ -155,18 +169,18 @@ impl Outline {
 
     /// The entry of the page that is `step` pages further on.
     pub fn neighbour(&self, page: usize, step: isize) -> Option<usize> {
-        let place = self.places[page].filter(|place| place.is_own)?;
-        let position = self.order.binary_search(&place.node).ok()?;
-        self.order.get(position.checked_add_signed(step)?).copied()
+        let position = self.positions[page].filter(|position| position.is_own)?;
+        let index = self.order.binary_search(&position.node).ok()?;
+        self.order.get(index.checked_add_signed(step)?).copied()
     }
 
     /// A section without a page of its own leads to its first page.
     pub fn link(&self, node: usize, origin: Origin<'_>) -> Link<'_> {
-        let Node { title, target, door, .. } = &self.nodes[node];
-        let target = target.as_ref().or_else(|| self.nodes[(*door)?].target.as_ref());
+        let OutlineNode { title, target, opened_by, .. } = &self.nodes[node];
+        let target = target.as_ref().or_else(|| self.nodes[(*opened_by)?].target.as_ref());
         let href = target.map(|target| match target {
-            Target::Page(url) => origin.href(url.as_str()),
-            Target::Address(address) => origin.href_to_setting(address),
+            Destination::Page(url) => origin.href(url.as_str()),
+            Destination::Address(address) => origin.href_to_setting(address),
         });
         Link { title, href }
     }

@@ -13,15 +13,15 @@ use crate::site::Setup;
 const RIGHT_TO_LEFT: [&str; 6] = ["ar", "fa", "he", "ps", "ur", "yi"];
 
 /// What is the same on every page.
-pub struct Settings {
+pub struct ThemeSettings {
     colors: String,
-    repository: Option<Outside>,
-    social: Vec<Outside>,
+    repository: Option<ExternalLink>,
+    social: Vec<ExternalLink>,
 }
 
 /// A link to another site.
 #[derive(Serialize)]
-struct Outside {
+struct ExternalLink {
     title: String,
     href: String,
     icon: Option<String>,
@@ -41,8 +41,8 @@ pub struct ThemeValues<'a> {
     scripts: Vec<ScriptValues<'a>>,
     announcement: Option<Cow<'a, str>>,
     copyright: Option<Cow<'a, str>>,
-    repository: Option<&'a Outside>,
-    social: &'a [Outside],
+    repository: Option<&'a ExternalLink>,
+    social: &'a [ExternalLink],
 }
 
 #[derive(Serialize)]
@@ -53,21 +53,21 @@ struct ScriptValues<'a> {
     r#async: bool,
 }
 
-impl Settings {
+impl ThemeSettings {
     pub fn new(config: &Config) -> Self {
         let theme = &config.theme;
         let repository = config.repository.url.as_ref().map(|url| {
             let forge =
                 ["github", "gitlab", "bitbucket"].into_iter().find(|it| host(url).contains(it));
             let icon = format!("fontawesome/brands/{}", forge.unwrap_or("git-alt"));
-            outside(url, config.repository.name.as_deref(), Some(&icon))
+            external_link(url, config.repository.name.as_deref(), Some(&icon))
         });
         let social = theme.social.iter();
         Self {
             colors: palette::css(theme.primary.as_deref(), theme.accent.as_deref()),
             repository,
             social: social
-                .map(|it| outside(&it.link, it.name.as_deref(), it.icon.as_deref()))
+                .map(|it| external_link(&it.link, it.name.as_deref(), it.icon.as_deref()))
                 .collect(),
         }
     }
@@ -97,9 +97,9 @@ impl Settings {
     }
 }
 
-fn outside(address: &str, name: Option<&str>, icon: Option<&str>) -> Outside {
+fn external_link(address: &str, name: Option<&str>, icon: Option<&str>) -> ExternalLink {
     let title = name.unwrap_or_else(|| host(address)).to_owned();
-    Outside { title, href: address.to_owned(), icon: icon.and_then(html::icon) }
+    ExternalLink { title, href: address.to_owned(), icon: icon.and_then(html::icon) }
 }
 
 fn host(address: &str) -> &str {

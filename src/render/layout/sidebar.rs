@@ -8,14 +8,14 @@ use std::fmt::Write;
 use base::{escape, url};
 
 use super::links::Origin;
-use super::outline::{Outline, Place, TOP, Target};
+use super::outline::{Destination, Outline, Position, TOP};
 
-pub fn html(outline: &Outline, place: Option<Place>, origin: Origin<'_>) -> String {
+pub fn html(outline: &Outline, position: Option<Position>, origin: Origin<'_>) -> String {
     let mut sidebar = Sidebar {
         outline,
         origin,
-        open: place.iter().flat_map(|place| outline.path_up(place.node)).collect(),
-        current: place.filter(|place| place.is_own).map(|place| place.node),
+        open: position.iter().flat_map(|position| outline.path_up(position.node)).collect(),
+        current: position.filter(|position| position.is_own).map(|position| position.node),
         out: String::with_capacity(4096),
     };
     sidebar.list(TOP, false);
@@ -50,9 +50,10 @@ impl Sidebar<'_> {
         self.out.push('>');
         self.title(id);
         // Where the link leads to no page that shows the section, it is on every page with its title.
-        let has_door = node.door.is_some_and(|door| door == id || node.target.is_none());
+        let link_opens_it =
+            node.opened_by.is_some_and(|entry| entry == id || node.target.is_none());
         let is_open = self.open.contains(&id);
-        if is_open || !has_door {
+        if is_open || !link_opens_it {
             self.list(id, !is_open);
         }
         self.out.push_str("</li>");
@@ -68,7 +69,9 @@ impl Sidebar<'_> {
         escape::push_html(&mut self.out, &href);
         self.out.push_str(match &self.outline.nodes[id].target {
             _ if self.current == Some(id) => "\" aria-current=\"page\">",
-            Some(Target::Address(address)) if url::is_external(address) => "\" rel=\"external\">",
+            Some(Destination::Address(address)) if url::is_external(address) => {
+                "\" rel=\"external\">"
+            }
             _ => "\">",
         });
         self.out.extend(self.outline.nodes[id].icon.as_deref());
@@ -96,7 +99,7 @@ mod tests {
     fn sidebars(items: &[NavItem], pages: usize) -> impl Fn(usize) -> String + use<> {
         let urls: Vec<Url> = (0..pages).map(|index| Url::new(format!("{index}/"))).collect();
         let outline = Outline::new(items, &urls.iter().collect::<Vec<_>>());
-        move |index| html(&outline, outline.place(index), Origin::Page(&urls[index]))
+        move |index| html(&outline, outline.position(index), Origin::Page(&urls[index]))
     }
 
     #[test]

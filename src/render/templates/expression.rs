@@ -14,7 +14,7 @@ use tera::value::Key;
 use tera::{Context, Value};
 
 use super::rules::{INVALID_EXPRESSION, UNDEFINED_VALUE};
-use super::{Templates, figures, filters};
+use super::{Templates, figures, filters, syntax};
 
 /// The longest value or component call, in bytes.
 const MAX_LENGTH: usize = 4096;
@@ -46,13 +46,19 @@ impl Expression {
             text.strip_prefix("{{").and_then(|t| t.strip_suffix("}}")).unwrap_or(text).trim();
         let start = written.range().start + written.text().find(text).unwrap_or(0);
         let span = written.source().span(start..start + text.len());
-        let mut reader =
-            Reader { templates, cluster, span: &span, text, at: 0, read: Self::default() };
+        let mut parser = ExpressionParser {
+            templates,
+            cluster,
+            span: &span,
+            text,
+            at: 0,
+            read: Self::default(),
+        };
         if text.len() > MAX_LENGTH {
             let message = format!("this expression is longer than the limit of {MAX_LENGTH} bytes");
-            return Err(reader.fault(&LIMIT_EXCEEDED, 0..1, message, "move it into a component"));
+            return Err(parser.fault(&LIMIT_EXCEEDED, 0..1, message, "move it into a component"));
         }
-        let mut read = reader.all()?.then_some(reader.read);
+        let mut read = parser.all()?.then_some(parser.read);
         if let Some(read) = read.as_mut().filter(|read| read.as_lookup().is_none()) {
             read.code = figures::with_additions(&read.code, &figures::in_expression(&read.code));
         }
@@ -80,7 +86,7 @@ pub fn field<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
     }
 }
 
-struct Reader<'a> {
+struct ExpressionParser<'a> {
     templates: &'a Templates,
     cluster: Option<&'a Spec>,
     span: &'a Span,
@@ -89,7 +95,7 @@ struct Reader<'a> {
     read: Expression,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ExpressionParser<'a> {
     /// False if a file that it needs could not be read.
     fn all(&mut self) -> Result<bool, Box<Diagnostic>> {
         let is_call = self.text.starts_with('<');
@@ -137,7 +143,7 @@ impl<'a> Reader<'a> {
                     return Err(self.fault(&INVALID_EXPRESSION, start..self.at, message, help));
                 }
                 self.read.has_fallback |= word == "default";
-                self.read.code.push_str(filters::GUARDED);
+                self.read.code.push_str(syntax::GUARDED);
             }
             "for" | "range" => {
                 let help = "write a component for it in `templates/`";

@@ -6,7 +6,7 @@
 use base::numeral;
 use tera::{Kwargs, State, Tera, TeraResult, Value};
 
-use super::{filters, syntax};
+use super::syntax;
 
 /// Text that is added to code, and the offset at which it goes.
 pub type Addition = (usize, &'static str);
@@ -123,7 +123,7 @@ impl Tokens<'_> {
             _ if is_name => false,
             "." | "?." | "(" | "[" | "?[" => false,
             "|" => {
-                matches!(after_next.trim_start_matches(filters::GUARDED), "round" | "abs" | "int")
+                matches!(after_next.trim_start_matches(syntax::GUARDED), "round" | "abs" | "int")
             }
             "is" => self.0[last..].iter().take(4).any(|test| matches!(*test, "number" | "float")),
             "" | "and" | "or" | "else" => follows_sign || is_tested,

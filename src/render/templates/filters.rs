@@ -4,6 +4,7 @@ use base::units::{Duration, Memory, grouped};
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::figures;
+use super::syntax::GUARDED;
 use crate::render::view::words;
 
 /// The filters that a page may use.
@@ -16,8 +17,6 @@ pub const NAMES: &[&str] = &[
     "upper", "values", "wordcount",
 ];
 
-/// Put before a filter's name, this names its guard.
-pub const GUARDED: &str = "in_page_";
 /// The name of [`print`] as a filter.
 pub const PRINT: &str = "print_in_page";
 

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use base::suggest;
 use serde::Serialize;
-use serde_json::Value as Json;
 use spec::published::Publication;
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::expression::field;
-use crate::render::view::table::{self, Choice};
+use crate::render::view::table::{self, TableArguments};
 use crate::render::view::{COMPARISON, KINDS};
 use crate::render::{builder, diagram};
 
@@ -37,8 +36,8 @@ pub fn register(tera: &mut Tera, clusters: Clusters) {
 
 impl Clusters {
     fn by_id(&self, id: &str) -> Result<&Publication, String> {
-        self.0.iter().find(|one| one.concealed.id == id).ok_or_else(|| {
-            let help = suggest::help(id, self.0.iter().map(|one| one.concealed.id.as_str()));
+        self.0.iter().find(|one| one.cluster.id == id).ok_or_else(|| {
+            let help = suggest::help(id, self.0.iter().map(|one| one.cluster.id.as_str()));
             format!("there is no cluster `{id}`\n{help}")
         })
     }
@@ -60,13 +59,13 @@ fn spec_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> 
             suggest::help(&name, KINDS.iter().map(|k| k.name))
         )
     })?;
-    let cluster = &clusters.meant(arguments)?.json;
-    value(&table::of_clusters(kind, &[cluster], &choice(arguments)?)?)
+    let cluster = &clusters.meant(arguments)?.cluster;
+    value(&table::of_cluster(kind, cluster, &table_arguments(arguments)?)?)
 }
 
 fn comparison_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    let all: Vec<&Json> = clusters.0.iter().map(|one| &one.json).collect();
-    value(&table::of_clusters(&COMPARISON, &all, &choice(arguments)?)?)
+    let all = clusters.0.iter().map(|one| &one.cluster);
+    value(&table::of_clusters(&COMPARISON, all, &table_arguments(arguments)?)?)
 }
 
 fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
@@ -76,13 +75,12 @@ fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
         return Err(format!("`data` has more than the limit of {limit} records\nsplit the file"));
     }
     let data = serde_json::to_value(data).map_err(|error| error.to_string())?;
-    value(&table::of_data(data, &choice(arguments)?)?)
+    value(&table::of_data(data, &table_arguments(arguments)?)?)
 }
 
 fn spec_diagrams(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    let Publication { concealed, json } = clusters.meant(arguments)?;
     let kind = text(arguments, "kind").unwrap_or_default();
-    value(&diagram::draw(&kind, concealed, json, names(arguments, "of").as_deref())?)
+    value(&diagram::draw(&kind, clusters.meant(arguments)?, names(arguments, "of").as_deref())?)
 }
 
 fn job_form(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
@@ -93,7 +91,7 @@ fn value(made: &impl Serialize) -> Result<Value, String> {
     Value::try_from_serializable(made).map_err(|error| error.to_string())
 }
 
-fn choice(arguments: &Kwargs) -> Result<Choice, String> {
+fn table_arguments(arguments: &Kwargs) -> Result<TableArguments, String> {
     let transpose = match text(arguments, "transpose").as_deref() {
         None => None,
         Some("true") => Some(true),
@@ -101,7 +99,7 @@ fn choice(arguments: &Kwargs) -> Result<Choice, String> {
         Some(other) => return Err(format!("`transpose` is `{other}`\nwrite `transpose={{true}}`")),
     };
     let (rows, columns) = (names(arguments, "rows"), names(arguments, "columns"));
-    Ok(Choice { rows, columns, caption: text(arguments, "caption"), transpose })
+    Ok(TableArguments { rows, columns, caption: text(arguments, "caption"), transpose })
 }
 
 fn given<'a>(arguments: &'a Kwargs, name: &'a str) -> Option<&'a Value> {

@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
+/// Put before a filter's name, this names the guard through which a page calls it.
+pub const GUARDED: &str = "in_page_";
+
 const STRING: &str = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`"#;
 
 /// A comment, a raw passage, or a tag with its code as the first group.

@@ -1,4 +1,4 @@
-//! One value of a published cluster, as a table shows it.
+//! One value of a published cluster or a data file, as a table shows it.
 
 use base::units::{Bandwidth, Date, Duration, Frequency, Memory, Power, Storage, grouped};
 use serde::Serialize;
@@ -25,7 +25,7 @@ pub enum Style {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Cell {
+pub struct TableCell {
     pub style: Style,
     /// Empty if the value is unknown.
     pub items: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Cell {
     /// The numbers of its notes.
     pub notes: Vec<usize>,
     /// A word beside it, such as `default`.
-    pub badge: Option<String>,
+    pub badge: Option<&'static str>,
     /// A path from the top of the site, percent-encoded.
     pub link: Option<String>,
     /// Unknown, or none of something: a column of only such cells says nothing.
@@ -42,15 +42,17 @@ pub struct Cell {
     pub is_empty: bool,
 }
 
-impl Cell {
+impl TableCell {
     pub fn new(value: &Value, style: Style) -> Self {
         let mut items: Vec<String> = match value {
             Value::Null => Vec::new(),
-            Value::Array(all) => all.iter().map(text).collect(),
-            Value::Object(all) => all.iter().map(|(k, v)| format!("{k}: {}", text(v))).collect(),
+            Value::Array(all) => all.iter().map(value_text).collect(),
+            Value::Object(all) => {
+                all.iter().map(|(k, v)| format!("{k}: {}", value_text(v))).collect()
+            }
             // Ports and years are not amounts.
             Value::Number(number) if style != Style::Figure => vec![number.to_string()],
-            _ => vec![text(value)],
+            _ => vec![value_text(value)],
         };
         items.retain(|item| !item.is_empty());
         let is_empty = items.is_empty();
@@ -85,28 +87,14 @@ impl Cell {
 }
 
 /// A single value in words. Empty if it is unknown.
-pub fn text(value: &Value) -> String {
+pub fn value_text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::Bool(yes) => (if *yes { "yes" } else { "no" }).to_owned(),
         Value::Number(number) => number.as_u64().map_or_else(|| number.to_string(), grouped),
         Value::String(text) => text.clone(),
-        Value::Array(all) => all.iter().map(text).collect::<Vec<_>>().join(", "),
-        Value::Object(_) => Cell::new(value, Style::Text).items.join(", "),
-    }
-}
-
-/// The known values among `parts`, in words.
-pub fn joined<'a>(parts: impl IntoIterator<Item = &'a Value>, between: &str) -> String {
-    let known: Vec<String> = parts.into_iter().map(text).filter(|part| !part.is_empty()).collect();
-    known.join(between)
-}
-
-/// `4 × thing`, or the thing alone if the count is unknown.
-pub fn times(count: &Value, thing: &str) -> String {
-    match text(count) {
-        count if count.is_empty() || thing.is_empty() => count + thing,
-        count => format!("{count} × {thing}"),
+        Value::Array(all) => all.iter().map(value_text).collect::<Vec<_>>().join(", "),
+        Value::Object(_) => TableCell::new(value, Style::Text).items.join(", "),
     }
 }
 
@@ -132,7 +120,7 @@ pub fn magnitude(figure: &str) -> Option<f64> {
 }
 
 /// A printed date, as a number that sorts like it.
-pub fn day(date: &str) -> Option<f64> {
+fn day(date: &str) -> Option<f64> {
     let (year, month, day) = date.parse::<Date>().ok()?.start();
     Some(f64::from(year) * 1e4 + f64::from(month * 100 + day))
 }
@@ -160,7 +148,7 @@ mod tests {
 
     #[test]
     fn several_figures_are_alternatives_and_many_a_range() {
-        let shown = |value| Cell::new(&value, Style::Figure).items;
+        let shown = |value| TableCell::new(&value, Style::Figure).items;
         assert_eq!(shown(json!(["1 TiB", "256 GiB"])), ["256 GiB or 1 TiB"]);
         assert_eq!(shown(json!([64, 8, 1024, 32])), ["8 to 1,024"]);
     }

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use base::suggest;
+use indexmap::IndexSet;
 use serde_json::Value;
-use spec::published::{at, entries};
+use spec::Qos;
 
-use super::cell::Style;
-use super::table::Row;
+use super::cell::{Style, magnitude};
+use super::notes::within;
+use super::row::Row;
 use super::words;
 
 #[derive(Clone, Debug)]
@@ -51,9 +53,7 @@ impl Column {
     }
 
     fn covers(&self, key: &str) -> bool {
-        let within =
-            |own: &str| key.strip_prefix(own).is_some_and(|r| r.is_empty() || r.starts_with('.'));
-        within(&self.key) || self.about.iter().any(|own| within(own))
+        self.about.iter().chain([&&*self.key]).any(|own| within(key, own).is_some())
     }
 }
 
@@ -66,11 +66,10 @@ pub fn choose(
     rows: &[Row],
     chosen: Option<&[String]>,
 ) -> Result<Vec<Column>, String> {
-    let limits: Vec<Column> = rows.first().map_or_else(Vec::new, |row| limit_columns(&row.entry));
     let expand = |column: &Column| {
         // A data file may have a column of this name, which has a title.
         let is_every_limit = (&column.key, &column.title) == (&LIMITS.key, &LIMITS.title);
-        if is_every_limit { limits.clone() } else { vec![column.clone()] }
+        if is_every_limit { limit_columns() } else { vec![column.clone()] }
     };
     let mut all: Vec<Column> = offered.iter().flat_map(expand).collect();
     let mut seen = rustc_hash::FxHashSet::default();
@@ -101,44 +100,41 @@ pub fn choose(
 /// Any key of the entries can be a column, such as `extra.owner` or `totals.cores`.
 fn unlisted(key: &str, rows: &[Row], all: &[Column]) -> Result<Column, String> {
     let (parent, last) = key.rsplit_once('.').unwrap_or(("", key));
-    let siblings = |row: &'_ Row| -> Vec<String> {
-        let table = if parent.is_empty() { &row.entry } else { at(&row.entry, parent) };
-        entries(table).map(|(name, _)| name.clone()).collect()
+    let siblings = || {
+        let tables =
+            rows.iter().map(|row| if parent.is_empty() { &row.values } else { row.value(parent) });
+        tables.filter_map(Value::as_object).flat_map(|table| table.keys())
     };
-    if rows.iter().any(|row| siblings(row).iter().any(|name| name == last)) {
-        return Ok(Column::of_key(key, style_of(rows.iter().map(|row| at(&row.entry, key)))));
+    if siblings().any(|name| name == last) {
+        return Ok(Column::of_key(key, style_of(rows.iter().map(|row| row.value(key)))));
     }
-    let mut known: Vec<String> = Vec::new();
+    let mut known = IndexSet::new();
     if parent.is_empty() {
         known.extend(all.iter().map(|column| column.key.to_string()));
     }
-    let nested = rows.iter().flat_map(siblings).map(|name| base::places::child_key(parent, name));
-    let known: indexmap::IndexSet<String> = known.into_iter().chain(nested).collect();
+    known.extend(siblings().map(|name| base::places::child_key(parent, name)));
     let help = suggest::help(key, known.iter().map(String::as_str));
     Err(format!("this table has no column `{key}`\n{help}"))
 }
 
 /// Figures, if every value is one.
-pub fn style_of<'a>(values: impl Iterator<Item = &'a Value>) -> Style {
+fn style_of<'a>(values: impl Iterator<Item = &'a Value>) -> Style {
     let mut known = values.filter(|value| !value.is_null() && *value != "");
-    let is_figure = |value: &Value| {
-        value.is_number() || value.as_str().and_then(super::cell::magnitude).is_some()
-    };
+    let is_figure =
+        |value: &Value| value.is_number() || value.as_str().and_then(magnitude).is_some();
     if known.all(is_figure) { Style::Figure } else { Style::Text }
 }
 
-fn limit_columns(entry: &Value) -> Vec<Column> {
-    let keys = entries(entry).map(|(key, _)| key.as_str());
-    let limits = keys.filter(|key| key.starts_with("min_") || key.starts_with("max_"));
-    let column = |key: &str| {
-        let title = match key {
+fn limit_columns() -> Vec<Column> {
+    let column = |field: &str, style| {
+        let title = match field {
             "max_time" => "Time limit".to_owned(),
             "min_time" => "Min time".to_owned(),
-            _ if key.contains("_per_") || key.ends_with("_in_total") => words::title(key),
-            _ => words::title(key) + " per job",
+            _ if field.contains("_per_") || field.ends_with("_in_total") => words::title(field),
+            _ => words::title(field) + " per job",
         };
-        let style = if key.contains("_gres") { Style::Lines } else { Style::Figure };
-        Column { title: title.replace("gres", "GRES").into(), ..Column::of_key(key, style) }
+        Column { title: title.replace("gres", "GRES").into(), ..Column::of_key(field, style) }
     };
-    limits.map(column).collect()
+    let figures = Qos::LIMIT_FIELDS.iter().map(|field| column(field, Style::Figure));
+    figures.chain(Qos::GRES_LIMIT_FIELDS.iter().map(|field| column(field, Style::Lines))).collect()
 }

@@ -1,15 +1,17 @@
 //! The tables of node types, processors, GPUs and features.
 
-use serde_json::{Value, json};
-use spec::published::{entries, items};
+use base::units::grouped;
+use serde_json::json;
+use spec::published::{PublicCache, PublicCluster, PublicDisk, PublicGpu, PublicTlb};
+use spec::{Notes, Role};
 
 use super::cell::Style::{Code, Figure, Lines, Prose, Text};
-use super::cell::{joined, text, times};
 use super::columns::Column;
-use super::table::{Kind, Row};
-use super::words;
+use super::row::{Row, unless_empty};
+use super::table::TableKind;
+use super::words::{count, joined, list, text, times, with_detail};
 
-pub static NODES: Kind = Kind {
+pub static NODES: TableKind = TableKind {
     name: "hardware",
     title: "Node types",
     prefix: "node",
@@ -47,11 +49,11 @@ pub static NODES: Kind = Kind {
         Column::new("os", "Operating system", Text).optional(),
         Column::new("description", "Description", Prose),
     ],
-    total: Some(total),
-    ..Kind::PLAIN
+    total,
+    ..TableKind::PLAIN
 };
 
-pub static PROCESSORS: Kind = Kind {
+pub static PROCESSORS: TableKind = TableKind {
     name: "processors",
     title: "Processors",
     prefix: "cpu",
@@ -75,11 +77,11 @@ pub static PROCESSORS: Kind = Kind {
         Column::new("nodes", "Node types", Text).optional(),
         Column::new("description", "Description", Prose),
     ],
-    is_turned: true,
-    ..Kind::PLAIN
+    is_transposed: true,
+    ..TableKind::PLAIN
 };
 
-pub static GPUS: Kind = Kind {
+pub static GPUS: TableKind = TableKind {
     name: "gpus",
     title: "GPUs",
     prefix: "gpu",
@@ -94,19 +96,14 @@ pub static GPUS: Kind = Kind {
         Column::new("memory_type", "Memory type", Text),
         Column::new("cores", "Cores", Figure),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static FEATURES: Kind = Kind {
+pub static FEATURES: TableKind = TableKind {
     name: "features",
     title: "Node features",
     prefix: "feature",
-    rows: |cluster| {
-        Row::each(cluster, "features", |entry| {
-            entry["nodes"] = names(cluster, "nodes", &entry["nodes"]);
-            unknown_if_empty(&mut entry["excludes"]);
-        })
-    },
+    rows: features,
     columns: &[
         Column::new("name", "Feature", Code),
         Column::new("description", "Meaning", Prose),
@@ -114,139 +111,121 @@ pub static FEATURES: Kind = Kind {
         Column::new("partitions", "Partitions", Code),
         Column::new("excludes", "Never with", Code),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-/// The names that readers see for one key, or a list of keys, of the cluster's `list`.
-pub fn names(cluster: &Value, list: &str, keys: &Value) -> Value {
-    match keys {
-        Value::String(key) => {
-            let entry = &cluster[list][key];
-            let name = &entry[if list == "cpus" { "model" } else { "name" }];
-            (if name.is_null() { keys } else { name }).clone()
-        }
-        Value::Array(keys) => keys.iter().map(|key| names(cluster, list, key)).collect(),
-        _ => Value::Null,
-    }
-}
-
-/// For a list that is empty by default, where that does not say "none".
-pub fn unknown_if_empty(list: &mut Value) {
-    if items(list).is_empty() {
-        *list = Value::Null;
-    }
-}
-
-/// Such as `NVIDIA A100`, `a100` or `GPU`.
-pub fn gpu_name(gpu: &Value) -> &str {
-    gpu["model"].as_str().or(gpu["type"].as_str()).unwrap_or("GPU")
+/// Such as `4 × NVIDIA A100`.
+pub fn gpus_in_words(gpu: &PublicGpu) -> String {
+    times(gpu.count, gpu.name().unwrap_or("GPU"))
 }
 
 /// Such as `2 × 894 GiB SSD (RAID 1)`.
-pub fn disk(disk: &Value) -> String {
-    let what = joined([&disk["size"], &disk["kind"], &disk["model"]], " ");
+pub fn disks_in_words(disk: &PublicDisk) -> String {
+    let what = joined([text(&disk.size), text(&disk.kind), text(&disk.model)], " ");
     let what = if what.is_empty() { "disk" } else { &what };
-    with_detail(times(&disk["count"], what), &text(&disk["description"]))
+    with_detail(times(disk.count, what), &text(&disk.description))
 }
 
-/// `thing (detail)`, or the thing alone.
-pub fn with_detail(thing: String, detail: &str) -> String {
-    if detail.is_empty() { thing } else { format!("{thing} ({detail})") }
+/// The names that readers see for some node types.
+pub fn node_names<'a>(
+    cluster: &'a PublicCluster,
+    keys: &'a Option<Vec<String>>,
+) -> Option<Vec<&'a str>> {
+    keys.as_ref().map(|keys| keys.iter().map(|key| cluster.node_name(key)).collect())
 }
 
-/// Replaces each item of a list by its description.
-pub fn describe(list: &mut Value, description: impl Fn(&Value) -> String) {
-    for item in list.as_array_mut().into_iter().flatten() {
-        *item = json!(description(item));
-    }
-}
-
-fn nodes(cluster: &Value) -> Vec<Row> {
-    let all_compute = entries(&cluster["nodes"]).all(|(_, node)| node["role"] == "compute");
-    Row::each(cluster, "nodes", |entry| {
-        if all_compute {
-            entry["role"] = Value::Null;
-        }
-        entry["system"] = names(cluster, "systems", &entry["system"]);
-        entry["networks"] = names(cluster, "networks", &entry["networks"]);
-        unknown_if_empty(&mut entry["networks"]);
-        unknown_if_empty(&mut entry["partitions"]);
-        if let Some(model) = names(cluster, "cpus", &entry["cpu"]).as_str() {
-            entry["cpu"] = json!(times(&entry["sockets"], model));
-        } else if let Some(sockets) = entry["sockets"].as_u64() {
-            entry["cpu"] = json!(words::count(sockets, "socket"));
-        }
-        describe(&mut entry["gpus"], |gpu| {
-            with_detail(times(&gpu["count"], gpu_name(gpu)), &text(&gpu["memory"]))
-        });
-        describe(&mut entry["disks"], disk);
-    })
+fn nodes(cluster: &PublicCluster) -> Vec<Row> {
+    let has_roles = cluster.nodes.values().any(|node| node.role != Role::Compute);
+    let network_name = |key| cluster.networks.get(key).map_or(key, |network| &network.name);
+    let gpus = |gpu: &PublicGpu| with_detail(gpus_in_words(gpu), &text(&gpu.memory));
+    let rows = cluster.nodes.iter().map(|(key, node)| {
+        let processors = match &node.cpu {
+            Some(cpu) => Some(times(node.sockets, cluster.processor_name(cpu))),
+            None => node.sockets.map(|sockets| count(sockets, "socket")),
+        };
+        Row::of_entry("nodes", key, node, &node.notes).with(json!({
+            "role": has_roles.then_some(node.role),
+            "system": node.system.as_ref().map(|key| cluster.system_name(key)),
+            "networks": unless_empty(node.networks.iter().map(network_name)),
+            "partitions": unless_empty(&node.partitions),
+            "cpu": processors,
+            "gpus": node.gpus.as_ref().map(|all| Vec::from_iter(all.iter().map(gpus))),
+            "disks": node.disks.as_ref().map(|all| Vec::from_iter(all.iter().map(disks_in_words))),
+        }))
+    });
+    rows.collect()
 }
 
 /// Only where it is the sum of the rows above it, which it is not if some nodes are hidden.
-fn total(cluster: &Value) -> Option<Row> {
-    let compute = || entries(&cluster["nodes"]).filter(|(_, node)| node["role"] == "compute");
-    let shown =
-        compute().try_fold(0_u64, |sum, (_, node)| sum.checked_add(node["count"].as_u64()?))?;
-    let has_note =
-        items(&cluster["allow"]).iter().any(|allow| text(&allow["at"]).starts_with("stated"));
-    let is_all = compute().count() == entries(&cluster["nodes"]).count();
-    let name = if is_all { "Total" } else { "All compute nodes" };
-    let entry = json!({ "name": name, "count": shown, "totals": cluster["totals"] });
-    (cluster["totals"]["nodes"] == shown && (compute().count() > 1 || has_note)).then(|| Row {
-        name: "total".to_owned(),
-        place: String::new(),
-        entry,
-    })
+fn total(cluster: &PublicCluster) -> Option<Row> {
+    let compute = || cluster.nodes.values().filter(|node| node.role == Role::Compute);
+    let shown = spec::sum(compute().map(|node| node.count))?;
+    let has_note = cluster.allow.iter().any(|allow| allow.at.starts_with("stated"));
+    let name = if compute().count() == cluster.nodes.len() { "Total" } else { "All compute nodes" };
+    let values = json!({ "name": name, "count": shown, "totals": cluster.totals });
+    (cluster.totals.nodes == Some(shown) && (compute().count() > 1 || has_note))
+        .then(|| Row::new("total", String::new(), values))
 }
 
-fn processors(cluster: &Value) -> Vec<Row> {
-    let suffixed =
-        |figure: &Value, suffix: &str| json!((!figure.is_null()).then(|| text(figure) + suffix));
-    let labelled = |item: &Value, details: &[Value]| match joined(details, ", ") {
-        details if details.is_empty() => text(&item["name"]),
-        details => format!("{}: {details}", text(&item["name"])),
-    };
-    Row::each(cluster, "cpus", |entry| {
-        entry["model"] = names(cluster, "cpus", &entry["key"]);
-        let users = entries(&cluster["nodes"]).filter(|(_, node)| node["cpu"] == entry["key"]);
-        entry["nodes"] = users.map(|(_, node)| node["name"].clone()).collect();
-        describe(&mut entry["caches"], |cache| {
-            let sharing = match cache["shared_by"].as_u64() {
-                Some(1) => json!("per core"),
-                cores => json!(cores.map(|cores| format!("shared by {cores} cores"))),
-            };
-            let inclusion = cache["inclusive"]
-                .as_bool()
-                .map(|is| if is { "inclusive" } else { "not inclusive" });
-            let size = json!(joined([&cache["size"], &sharing], " "));
-            let (ways, lines) =
-                (suffixed(&cache["ways"], "-way"), suffixed(&cache["line_size"], " lines"));
-            labelled(cache, &[size, ways, lines, json!(inclusion)])
-        });
-        describe(&mut entry["tlbs"], |tlb| {
-            let sizes: Vec<String> = items(&tlb["page_sizes"]).iter().map(text).collect();
-            let pages = json!((!sizes.is_empty()).then(|| words::list(&sizes, "or") + " pages"));
-            let (ways, lines) =
-                (suffixed(&tlb["ways"], "-way"), suffixed(&tlb["line_size"], " lines"));
-            let entries = suffixed(&tlb["entries"], " entries");
-            labelled(tlb, &[pages, entries, tlb["size"].clone(), ways, lines])
-        });
-        ["nodes", "caches", "tlbs"].iter().for_each(|key| unknown_if_empty(&mut entry[key]));
-    })
+fn processors(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.cpus.iter().map(|(key, processor)| {
+        let nodes = cluster.nodes.values().filter(|node| node.cpu.as_ref() == Some(key));
+        Row::of_entry("cpus", key, processor, &processor.notes).with(json!({
+            "model": cluster.processor_name(key),
+            "nodes": unless_empty(nodes.map(|node| &node.name)),
+            "caches": unless_empty(processor.caches.iter().map(cache_in_words)),
+            "tlbs": unless_empty(processor.tlbs.iter().map(tlb_in_words)),
+        }))
+    });
+    rows.collect()
 }
 
-fn gpus(cluster: &Value) -> Vec<Row> {
-    let of_node = |(key, node): (&String, &Value)| -> Vec<Row> {
-        let row = |(index, gpu): (usize, &Value)| {
-            let mut entry = gpu.clone();
-            let total = || gpu["count"].as_u64()?.checked_mul(node["count"].as_u64()?);
-            entry["model"] = json!(gpu_name(gpu));
-            entry["node"] = node["name"].clone();
-            entry["total"] = json!(total());
-            Row { name: key.clone(), place: format!("nodes.{key}.gpus.{index}"), entry }
-        };
-        items(&node["gpus"]).iter().enumerate().map(row).collect()
-    };
-    entries(&cluster["nodes"]).flat_map(of_node).collect()
+fn cache_in_words(cache: &PublicCache) -> String {
+    let sharing = cache.shared_by.map(|cores| match cores {
+        1 => "per core".to_owned(),
+        _ => format!("shared by {cores} cores"),
+    });
+    let details = [
+        Some(joined([text(&cache.size), text(&sharing)], " ")),
+        cache.ways.map(|ways| grouped(ways) + "-way"),
+        cache.line_size.map(|size| format!("{size} lines")),
+        cache.inclusive.map(|is| if is { "inclusive" } else { "not inclusive" }.to_owned()),
+    ];
+    joined([cache.name.clone(), joined(details.into_iter().flatten(), ", ")], ": ")
+}
+
+fn tlb_in_words(tlb: &PublicTlb) -> String {
+    let sizes = unless_empty(tlb.page_sizes.iter().map(ToString::to_string));
+    let details = [
+        sizes.map(|sizes| list(&sizes, "or") + " pages"),
+        tlb.entries.map(|entries| grouped(entries) + " entries"),
+        tlb.size.map(|size| size.to_string()),
+        tlb.ways.map(|ways| grouped(ways) + "-way"),
+        tlb.line_size.map(|size| format!("{size} lines")),
+    ];
+    joined([tlb.name.clone(), joined(details.into_iter().flatten(), ", ")], ": ")
+}
+
+fn gpus(cluster: &PublicCluster) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (key, node) in &cluster.nodes {
+        for (index, gpu) in node.gpus.iter().flatten().enumerate() {
+            rows.push(Row::new(key, format!("nodes.{key}.gpus.{index}"), gpu).with(json!({
+                "model": gpu.name().unwrap_or("GPU"),
+                "node": node.name,
+                "total": gpu.count.and_then(|each| each.checked_mul(node.count?)),
+            })));
+        }
+    }
+    rows
+}
+
+fn features(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.features.iter().map(|(key, feature)| {
+        Row::of_entry("features", key, feature, &Notes::new()).with(json!({
+            "nodes": node_names(cluster, &feature.nodes),
+            "excludes": unless_empty(&feature.excludes),
+        }))
+    });
+    rows.collect()
 }

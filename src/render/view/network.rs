@@ -1,20 +1,20 @@
 //! The tables of networks, their cells and their switches.
 
-use serde_json::{Value, json};
-use spec::published::{entries, items};
+use serde_json::json;
+use spec::Ports;
+use spec::published::{PublicCell, PublicCluster, PublicRacks};
 
 use super::cell::Style::{Code, Figure, Lines, Prose, Text};
-use super::cell::{joined, text, times};
 use super::columns::Column;
-use super::hardware::{describe, names, unknown_if_empty, with_detail};
-use super::table::{Kind, Row};
-use super::words;
+use super::row::{Row, unless_empty};
+use super::table::TableKind;
+use super::words::{count, joined, text, times, with_detail};
 
-pub static NETWORKS: Kind = Kind {
+pub static NETWORKS: TableKind = TableKind {
     name: "network",
     title: "Networks",
     prefix: "network",
-    rows: |cluster| Row::each(cluster, "networks", |_| {}),
+    rows: networks,
     columns: &[
         Column::new("name", "Network", Text),
         Column::new("kind", "Technology", Text),
@@ -30,11 +30,11 @@ pub static NETWORKS: Kind = Kind {
         Column::new("totals.nodes", "Nodes", Figure).about(&["nodes"]),
         Column::new("description", "Description", Prose),
     ],
-    is_turned: true,
-    ..Kind::PLAIN
+    is_transposed: true,
+    ..TableKind::PLAIN
 };
 
-pub static CELLS: Kind = Kind {
+pub static CELLS: TableKind = TableKind {
     name: "cells",
     title: "Network cells",
     prefix: "cell",
@@ -49,10 +49,10 @@ pub static CELLS: Kind = Kind {
         Column::new("topology", "Topology", Text),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static SWITCHES: Kind = Kind {
+pub static SWITCHES: TableKind = TableKind {
     name: "switches",
     title: "Switches in each cell",
     prefix: "switches",
@@ -68,79 +68,88 @@ pub static SWITCHES: Kind = Kind {
         Column::new("oversubscription", "Oversubscription", Figure),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
 /// `22 × 200 Gb/s`. Empty if unknown.
-pub fn ports(ports: &Value) -> String {
-    times(&ports["count"], &text(&ports["speed"]))
+pub fn ports_in_words(ports: Option<Ports>) -> String {
+    ports.map(|ports| times(Some(ports.count), &text(&ports.speed))).unwrap_or_default()
 }
 
-/// Each level of a cell's switches, highest first, with their number if it is known.
-pub fn levels(cell: &Value) -> Vec<(String, Option<u64>)> {
-    let mut levels: indexmap::IndexMap<String, Option<u64>> = indexmap::IndexMap::new();
-    for group in items(&cell["switches"]) {
-        let sum = levels.entry(text(&group["level"])).or_insert(Some(0));
-        *sum = sum.and_then(|sum| sum.checked_add(group["count"].as_u64()?));
-    }
-    levels.sort_by(|a, _, b, _| (b.len(), b).cmp(&(a.len(), a)));
-    levels.into_iter().collect()
+/// The switches of each level of a cell, highest first, such as `18 × L2`.
+pub fn levels_in_words(cell: &PublicCell) -> Vec<String> {
+    cell.levels.iter().map(|(level, switches)| times(*switches, &level.to_string())).collect()
 }
 
 /// The nodes of a cell by type, such as `180 Booster nodes`, or else their number.
-pub fn cell_nodes(cluster: &Value, cell: &Value) -> Vec<String> {
-    let of_type = |(key, count): (&String, &Value)| {
-        let name = text(&names(cluster, "nodes", &json!(key)));
-        let name = name.trim_end_matches(" nodes").trim_end_matches(" node");
-        Some(words::count(count.as_u64()?, &format!("{name} node")))
-    };
-    let typed: Vec<String> = entries(&cell["nodes"]).filter_map(of_type).collect();
-    let all = cell["node_count"].as_u64().map(|nodes| match nodes {
-        0 => "no compute nodes".to_owned(),
-        _ => words::count(nodes, "node"),
+pub fn nodes_in_words(cluster: &PublicCluster, cell: &PublicCell) -> Vec<String> {
+    let typed = cell.nodes.iter().flatten().map(|(key, &nodes)| {
+        let name = cluster.node_name(key).trim_end_matches(" nodes").trim_end_matches(" node");
+        count(nodes, &format!("{name} node"))
     });
-    if typed.is_empty() { all.into_iter().collect() } else { typed }
+    let all = cell.node_count.map(|nodes| match nodes {
+        0 => "no compute nodes".to_owned(),
+        _ => count(nodes, "node"),
+    });
+    unless_empty(typed).unwrap_or_else(|| all.into_iter().collect())
 }
 
-/// A row for each cell type of each network.
-pub fn all_cells(cluster: &Value, adapt: impl Fn(&mut Value)) -> Vec<Row> {
-    let lists = entries(&cluster["networks"]).map(|(key, _)| format!("networks.{key}.cells"));
-    lists.flat_map(|list| Row::each(cluster, &list, &adapt)).collect()
+/// A cell type of any network.
+pub struct CellEntry<'a> {
+    /// The dotted key of the table that holds it.
+    pub table: String,
+    pub key: &'a str,
+    pub cell: &'a PublicCell,
 }
 
-fn cells(cluster: &Value) -> Vec<Row> {
-    all_cells(cluster, |entry| {
-        entry["nodes"] = json!(cell_nodes(cluster, entry));
-        entry["node_ports"] = json!(ports(&entry["node_ports"]));
-        describe(&mut entry["racks"], |racks| {
-            let nodes = json!(racks["nodes"].as_u64().map(|nodes| words::count(nodes, "node")));
-            let switches =
-                entries(&racks["switches"]).map(|(level, count)| json!(format!("{count} {level}")));
-            let contents: Vec<Value> = [nodes].into_iter().chain(switches).collect();
-            let model = racks["model"].as_str().unwrap_or("rack");
-            with_detail(times(&racks["count"], model), &joined(&contents, ", "))
-        });
-        let switches = levels(entry).into_iter().map(|(level, count)| times(&json!(count), &level));
-        entry["switches"] = switches.collect();
-        ["nodes", "racks", "switches"].iter().for_each(|key| unknown_if_empty(&mut entry[key]));
+pub fn all_cells(cluster: &PublicCluster) -> impl Iterator<Item = CellEntry<'_>> {
+    cluster.networks.iter().flat_map(|(name, network)| {
+        let cells = network.cells.iter();
+        cells.map(move |(key, cell)| CellEntry {
+            table: format!("networks.{name}.cells"),
+            key,
+            cell,
+        })
     })
 }
 
-fn switches(cluster: &Value) -> Vec<Row> {
-    let of_cell = |cell: Row| -> Vec<Row> {
-        let row = |(index, group): (usize, &Value)| {
-            let mut entry = group.clone();
-            entry["cell"] = cell.entry["name"].clone();
-            for key in ["ports", "up", "down"] {
-                entry[key] = json!(ports(&entry[key]));
-            }
-            Row {
-                name: cell.name.clone(),
-                place: format!("{}.switches.{index}", cell.place),
-                entry,
-            }
-        };
-        items(&cell.entry["switches"]).iter().enumerate().map(row).collect()
-    };
-    all_cells(cluster, |_| {}).into_iter().flat_map(of_cell).collect()
+fn networks(cluster: &PublicCluster) -> Vec<Row> {
+    let all = cluster.networks.iter();
+    all.map(|(key, network)| Row::of_entry("networks", key, network, &network.notes)).collect()
+}
+
+fn cells(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = all_cells(cluster).map(|CellEntry { table, key, cell }| {
+        Row::of_entry(&table, key, cell, &cell.notes).with(json!({
+            "nodes": unless_empty(nodes_in_words(cluster, cell)),
+            "node_ports": ports_in_words(cell.node_ports),
+            "racks": unless_empty(cell.racks.iter().map(racks_in_words)),
+            "switches": unless_empty(levels_in_words(cell)),
+        }))
+    });
+    rows.collect()
+}
+
+fn racks_in_words(racks: &PublicRacks) -> String {
+    let nodes = racks.nodes.map(|nodes| count(nodes, "node"));
+    let switches = racks.switches.iter().map(|(level, switches)| format!("{switches} {level}"));
+    let contents = joined(nodes.into_iter().chain(switches), ", ");
+    with_detail(times(racks.count, racks.model.as_deref().unwrap_or("rack")), &contents)
+}
+
+fn switches(cluster: &PublicCluster) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for CellEntry { table, key, cell } in all_cells(cluster) {
+        for (index, group) in cell.switches.iter().enumerate() {
+            rows.push(Row::new(key, format!("{table}.{key}.switches.{index}"), group).with(
+                json!({
+                    "cell": cell.name,
+                    "ports": ports_in_words(group.ports),
+                    "up": ports_in_words(group.up),
+                    "down": ports_in_words(group.down),
+                }),
+            ));
+        }
+    }
+    rows
 }

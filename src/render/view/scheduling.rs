@@ -1,16 +1,18 @@
 //! The tables of partitions, QoS and login hosts.
 
+use base::units::Limit;
 use indexmap::IndexSet;
-use serde_json::{Value, json};
-use spec::published::{entries, items};
+use serde_json::json;
+use spec::State;
+use spec::published::{PerNode, PublicCluster, PublicPartition};
 
 use super::cell::Style::{Code, Figure, Prose, Text};
-use super::cell::text;
 use super::columns::{Column, LIMITS};
-use super::hardware::{names, unknown_if_empty};
-use super::table::{Kind, Row};
+use super::hardware::node_names;
+use super::row::{Row, unless_empty};
+use super::table::TableKind;
 
-pub static PARTITIONS: Kind = Kind {
+pub static PARTITIONS: TableKind = TableKind {
     name: "partitions",
     title: "Partitions",
     prefix: "partition",
@@ -47,10 +49,10 @@ pub static PARTITIONS: Kind = Kind {
         Column::new("billing", "Billing", Prose),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static SUBMISSION: Kind = Kind {
+pub static SUBMISSION: TableKind = TableKind {
     name: "submission",
     title: "Submitting to the partitions",
     prefix: "submit",
@@ -62,10 +64,10 @@ pub static SUBMISSION: Kind = Kind {
         Column::new("description", "Typical use", Prose).optional(),
     ],
     is_secondary: true,
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static QOS: Kind = Kind {
+pub static QOS: TableKind = TableKind {
     name: "qos",
     title: "QoS",
     prefix: "qos",
@@ -79,10 +81,10 @@ pub static QOS: Kind = Kind {
         Column::new("billing", "Billing", Prose),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static LOGIN_HOSTS: Kind = Kind {
+pub static LOGIN_HOSTS: TableKind = TableKind {
     name: "login_hosts",
     title: "Login hosts",
     prefix: "login",
@@ -96,82 +98,86 @@ pub static LOGIN_HOSTS: Kind = Kind {
         Column::new("node", "Node type", Text),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-fn partitions(cluster: &Value) -> Vec<Row> {
-    Row::each(cluster, "partitions", |entry| {
-        for (key, limit) in entries(&entry["limits"].take()) {
-            entry[key] = limit.clone();
-        }
-        entry["badge"] = match entry["state"].as_str() {
-            Some("up") => badge(entry),
-            state => json!(state),
+fn partitions(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.partitions.iter().map(|(key, partition)| {
+        let nodes = partition.node_types.iter().flatten().filter_map(|key| cluster.nodes.get(key));
+        let systems: IndexSet<&String> = nodes.flat_map(|node| &node.system).collect();
+        let gpus = match &partition.gpus_per_node {
+            // An empty list reads as "none".
+            Some(PerNode::Same(0)) => json!([]),
+            gpus => json!(gpus),
         };
-        let nodes = items(&entry["node_types"]).iter().map(|key| &cluster["nodes"][text(key)]);
-        let systems: IndexSet<&str> = nodes.filter_map(|node| node["system"].as_str()).collect();
-        entry["system"] = names(cluster, "systems", &json!(systems));
-        entry["node_types"] = names(cluster, "nodes", &entry["node_types"]);
-        entry["options"] = options(cluster, entry);
-        if entry["gpus_per_node"] == 0 {
-            entry["gpus_per_node"] = json!([]);
-        }
-        for key in ["system", "options", "denied_qos", "overlaps"] {
-            unknown_if_empty(&mut entry[key]);
-        }
-    })
+        let row = Row::of_entry("partitions", key, partition, &partition.notes);
+        // The limits in effect take the place of the partition's own.
+        let row = row.with(json!(partition.limits)).with(json!({
+            "limits": null,
+            "system": unless_empty(systems.into_iter().map(|key| cluster.system_name(key))),
+            "node_types": node_names(cluster, &partition.node_types),
+            "options": unless_empty(required_options(cluster, partition)),
+            "gpus_per_node": gpus,
+            "denied_qos": unless_empty(&partition.denied_qos),
+            "overlaps": unless_empty(&partition.overlaps),
+        }));
+        let badge = match partition.state {
+            State::Up if partition.root_only => Some("administrators"),
+            State::Up => badge(partition.requires_reservation, partition.default),
+            state => Some(state.name()),
+        };
+        Row { badge, ..row }
+    });
+    rows.collect()
 }
 
-fn badge(entry: &Value) -> Value {
-    let flags = [
-        ("root_only", "administrators"),
-        ("requires_reservation", "by reservation"),
-        ("default", "default"),
-    ];
-    json!(flags.iter().find(|(flag, _)| entry[flag] == true).map(|(_, word)| word))
+fn badge(requires_reservation: bool, is_default: bool) -> Option<&'static str> {
+    if requires_reservation { Some("by reservation") } else { is_default.then_some("default") }
 }
 
 /// What a job must give, beyond the partition's name.
-fn options(cluster: &Value, partition: &Value) -> Value {
-    let required = [&partition["required_options"], &cluster["scheduler"]["required_options"]];
-    let mut options: IndexSet<String> = required.into_iter().flat_map(items).map(text).collect();
+fn required_options(cluster: &PublicCluster, partition: &PublicPartition) -> IndexSet<String> {
+    let required = partition.required_options.iter().chain(&cluster.scheduler.required_options);
+    let mut options: IndexSet<String> = required.cloned().collect();
     let names_cluster = options.iter().any(|o| o.starts_with("--cluster") || o.starts_with("-M"));
-    if let Some(name) = partition["cluster"].as_str().filter(|_| !names_cluster) {
+    if !names_cluster && let Some(name) = &partition.cluster {
         options.shift_insert(0, format!("--clusters={name}"));
     }
-    json!(options)
+    options
 }
 
-fn qos(cluster: &Value) -> Vec<Row> {
-    Row::each(cluster, "qos", |entry| {
-        entry["badge"] = badge(entry);
-        let overridden = [
-            ("overrides_partition_time", "time limit"),
-            ("overrides_partition_min_nodes", "min nodes"),
-            ("overrides_partition_max_nodes", "max nodes"),
-            ("overrides_partition_qos", "QoS"),
+fn qos(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.qos.iter().map(|(key, qos)| {
+        let overrides = [
+            qos.overrides_partition_time.then_some("time limit"),
+            qos.overrides_partition_min_nodes.then_some("min nodes"),
+            qos.overrides_partition_max_nodes.then_some("max nodes"),
+            qos.overrides_partition_qos.then_some("QoS"),
         ];
-        let set = overridden.iter().filter(|(flag, _)| entry[flag] == true);
-        entry["overrides"] = set.map(|&(_, limit)| limit).collect();
-        unknown_if_empty(&mut entry["overrides"]);
-        if entry["relative"] == true {
-            let is_share =
-                |key: &str| ["_nodes", "_cpus", "_gpus"].iter().any(|part| key.contains(part));
-            for (key, limit) in entry.as_object_mut().into_iter().flatten() {
-                if is_share(key) && limit.is_number() {
-                    *limit = json!(format!("{limit}%"));
+        let mut row = Row::of_entry("qos", key, qos, &qos.notes)
+            .with(json!({ "overrides": unless_empty(overrides.into_iter().flatten()) }));
+        if qos.relative {
+            for (&field, limit) in &qos.own_limits.figures {
+                let is_share = ["_nodes", "_cpus", "_gpus"].iter().any(|part| field.contains(part));
+                if is_share && let Some(Limit::Exactly(percent)) = limit {
+                    row.values[field] = json!(format!("{}%", percent.size()));
                 }
             }
         }
-    })
+        Row { badge: badge(qos.requires_reservation, qos.default), ..row }
+    });
+    rows.collect()
 }
 
-fn login_hosts(cluster: &Value) -> Vec<Row> {
-    Row::each(cluster, "login_hosts", |entry| {
-        let serves = |system: &&Value| items(&system["submit_hosts"]).contains(&entry["key"]);
-        let systems = entries(&cluster["systems"]).map(|(_, system)| system).filter(serves);
-        entry["systems"] = systems.map(|system| system["name"].clone()).collect();
-        unknown_if_empty(&mut entry["systems"]);
-        entry["node"] = names(cluster, "nodes", &entry["node"]);
-    })
+fn login_hosts(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.login_hosts.iter().map(|(key, host)| {
+        let systems = cluster.systems.values();
+        let served =
+            systems.filter(|system| system.submit_hosts.iter().flatten().any(|host| host == key));
+        Row::of_entry("login_hosts", key, host, &host.notes).with(json!({
+            "systems": unless_empty(served.map(|system| &system.name)),
+            "node": host.node.as_ref().map(|key| cluster.node_name(key)),
+        }))
+    });
+    rows.collect()
 }

@@ -1,28 +1,20 @@
 //! The tables of file systems, and of temporary space on nodes.
 
-use serde_json::{Value, json};
-use spec::published::{entries, items};
+use base::units::Limit;
+use serde_json::json;
+use spec::published::PublicCluster;
 
 use super::cell::Style::{Code, Figure, Prose, Text};
-use super::cell::text;
 use super::columns::Column;
-use super::hardware::{names, unknown_if_empty};
-use super::table::{Kind, Row};
+use super::hardware::node_names;
+use super::row::{Row, unless_empty};
+use super::table::TableKind;
 
-pub static FILESYSTEMS: Kind = Kind {
+pub static FILESYSTEMS: TableKind = TableKind {
     name: "filesystems",
     title: "File systems",
     prefix: "filesystem",
-    rows: |cluster| {
-        Row::each(cluster, "filesystems", |entry| {
-            entry["variable"] = variables(entry);
-            entry["nodes"] = names(cluster, "nodes", &entry["nodes"]);
-            unknown_if_empty(&mut entry["recommended_for"]);
-            if entry["purge_after"] == "unlimited" {
-                entry["purge_after"] = json!("never");
-            }
-        })
-    },
+    rows: filesystems,
     columns: &[
         Column::new("name", "File system", Text),
         Column::new("path", "Path", Code),
@@ -41,10 +33,10 @@ pub static FILESYSTEMS: Kind = Kind {
         Column::new("recommended_for", "Best for", Code),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static LOCAL_STORAGE: Kind = Kind {
+pub static LOCAL_STORAGE: TableKind = TableKind {
     name: "local_storage",
     title: "Local temporary space",
     prefix: "local",
@@ -62,29 +54,41 @@ pub static LOCAL_STORAGE: Kind = Kind {
         Column::new("billed", "Billed", Text),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-fn variables(entry: &Value) -> Value {
-    let names = [&entry["variable"]].into_iter().chain(items(&entry["other_variables"]));
-    let names = names.filter_map(Value::as_str);
-    let mut all = names.map(|name| format!("${}", name.trim_start_matches('$'))).collect();
-    unknown_if_empty(&mut all);
-    all
+fn variables<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<Vec<String>> {
+    unless_empty(names.into_iter().map(|name| format!("${}", name.trim_start_matches('$'))))
 }
 
-fn local_storage(cluster: &Value) -> Vec<Row> {
-    let row = |(key, node): (&String, &Value)| {
-        let mut entry = Some(node["local_storage"].clone()).filter(Value::is_object)?;
-        entry["name"] = node["name"].clone();
-        entry["variable"] = variables(&entry);
-        entry["gres"] = json!(entry["gres"].as_str().map(|name| format!("--gres={name}:SIZE")));
-        let remarks = entries(&node["notes"]).filter_map(|(key, remark)| {
-            let within = key.strip_prefix("local_storage")?.trim_start_matches('.');
-            Some((within.to_owned(), text(remark)))
+fn filesystems(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.filesystems.iter().map(|(key, area)| {
+        let purge_after = area.purge_after.map(|age| match age {
+            Limit::Unlimited => "never".to_owned(),
+            _ => age.to_string(),
         });
-        entry["notes"] = remarks.collect();
-        Some(Row { name: key.clone(), place: format!("nodes.{key}.local_storage"), entry })
-    };
-    entries(&cluster["nodes"]).filter_map(row).collect()
+        Row::of_entry("filesystems", key, area, &area.notes).with(json!({
+            "variable": variables(area.variable.iter().chain(&area.other_variables)),
+            "nodes": node_names(cluster, &area.nodes),
+            "recommended_for": unless_empty(&area.recommended_for),
+            "purge_after": purge_after,
+        }))
+    });
+    rows.collect()
+}
+
+fn local_storage(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.nodes.iter().filter_map(|(key, node)| {
+        let storage = node.local_storage.as_ref()?;
+        let remarks = node.notes.iter().filter_map(|(key, remark)| {
+            Some((key.strip_prefix("local_storage")?.trim_start_matches('.'), remark))
+        });
+        let row = Row::new(key, format!("nodes.{key}.local_storage"), storage).with(json!({
+            "name": node.name,
+            "variable": variables(&storage.variable),
+            "gres": storage.gres.as_ref().map(|name| format!("--gres={name}:SIZE")),
+        }));
+        Some(row.with_remarks(remarks))
+    });
+    rows.collect()
 }

@@ -1,15 +1,17 @@
 //! The tables about clusters as a whole.
 
+use base::units::Limit;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
-use spec::published::{entries, items};
+use spec::published::{PublicCluster, PublicGpu, PublicPartition};
+use spec::{List, Role, State, Totals};
 
 use super::cell::Style::{Code, Date, Figure, Lines, Prose, Text};
-use super::cell::{day, joined, magnitude, text};
 use super::columns::Column;
-use super::hardware::{gpu_name, names, unknown_if_empty};
-use super::table::{Kind, Row};
-use super::{notes, words};
+use super::notes;
+use super::row::{Row, unless_empty};
+use super::table::TableKind;
+use super::words::{joined, text, title};
 
 const NODES: Column =
     Column::new("nodes", "Compute nodes", Figure).about(&["count", "cpu_nodes", "gpu_nodes"]);
@@ -17,11 +19,11 @@ const CORES: Column = Column::new("cores", "Cores", Figure).about(&["threads", "
 const GPUS: Column = Column::new("gpus", "GPUs", Figure).about(&["gpu_cores", "gpu_memory"]);
 const MEMORY: Column = Column::new("memory", "Memory", Figure);
 
-pub static OVERVIEW: Kind = Kind {
+pub static OVERVIEW: TableKind = TableKind {
     name: "overview",
     title: "Key figures",
     prefix: "overview",
-    rows: whole,
+    rows: |cluster| vec![overview(cluster)],
     columns: &[
         Column::new("name", "Cluster", Text),
         Column::new("operator", "Operator", Text),
@@ -39,20 +41,16 @@ pub static OVERVIEW: Kind = Kind {
         Column::new("partitions", "Partitions", Figure).optional(),
         Column::new("max_time", "Longest time limit", Figure).optional(),
     ],
-    is_turned: true,
+    is_transposed: true,
     is_secondary: true,
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static COMPARISON: Kind = Kind {
+pub static COMPARISON: TableKind = TableKind {
     name: "comparison",
     title: "The clusters compared",
     prefix: "cluster",
-    rows: |cluster| {
-        let mut rows = whole(cluster);
-        rows.iter_mut().for_each(|row| row.entry["link"] = cluster["url"].clone());
-        rows
-    },
+    rows: |cluster| vec![Row { link: Some(cluster.url.clone()), ..overview(cluster) }],
     columns: &[
         Column::new("name", "Cluster", Text),
         Column::new("operator", "Operator", Text).optional(),
@@ -70,14 +68,14 @@ pub static COMPARISON: Kind = Kind {
         Column::new("summary", "Summary", Prose).optional(),
     ],
     is_secondary: true,
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static SYSTEMS: Kind = Kind {
+pub static SYSTEMS: TableKind = TableKind {
     name: "systems",
     title: "Systems",
     prefix: "system",
-    rows: |cluster| Row::each(cluster, "systems", add_totals),
+    rows: systems,
     columns: &[
         Column::new("name", "System", Text),
         NODES,
@@ -87,10 +85,10 @@ pub static SYSTEMS: Kind = Kind {
         Column::new("submit_hosts", "Submit hosts", Code),
         Column::new("description", "Description", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static TIMELINE: Kind = Kind {
+pub static TIMELINE: TableKind = TableKind {
     name: "timeline",
     title: "Timeline",
     prefix: "event",
@@ -100,85 +98,99 @@ pub static TIMELINE: Kind = Kind {
         Column::new("until", "Until", Date),
         Column::new("event", "Event", Prose),
     ],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-pub static DISCREPANCIES: Kind = Kind {
+pub static DISCREPANCIES: TableKind = TableKind {
     name: "discrepancies",
     title: "Known discrepancies in the figures",
     prefix: "discrepancy",
-    rows: |cluster| {
-        let row = |(at, reason): (String, String)| {
-            let entry = json!({ "at": at, "reason": reason });
-            Row { name: at, place: "allow".to_owned(), entry }
-        };
-        notes::allowances(cluster, "").into_iter().map(row).collect()
-    },
+    rows: discrepancies,
     columns: &[Column::new("at", "Figure", Code), Column::new("reason", "What is known", Prose)],
-    ..Kind::PLAIN
+    ..TableKind::PLAIN
 };
 
-fn add_totals(entry: &mut Value) {
-    for key in ["nodes", "cores", "gpus", "memory"] {
-        entry[key] = entry["totals"][key].clone();
-    }
-    if entry["gpus"] == 0 {
-        entry["gpus"] = json!([]);
-    }
+fn total_columns(totals: &Totals) -> Value {
+    // An empty list reads as "none".
+    let gpus = if totals.gpus == Some(0) { json!([]) } else { json!(totals.gpus) };
+    json!({ "nodes": totals.nodes, "cores": totals.cores, "gpus": gpus, "memory": totals.memory })
 }
 
-fn whole(cluster: &Value) -> Vec<Row> {
-    let kept = ["name", "summary", "operator", "location", "vendor", "os", "totals", "extra"];
-    let mut entry: Value = kept.into_iter().map(|key| (key, cluster[key].clone())).collect();
-    add_totals(&mut entry);
+fn systems(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = cluster.systems.iter().map(|(key, system)| {
+        Row::of_entry("systems", key, system, &system.notes).with(total_columns(&system.totals))
+    });
+    rows.collect()
+}
 
-    let nodes =
-        || entries(&cluster["nodes"]).map(|(_, node)| node).filter(|n| n["role"] == "compute");
-    let processors = nodes().map(|node| text(&names(cluster, "cpus", &node["cpu"])));
-    let mut processors: Vec<String> = processors.collect();
-    if processors.iter().any(String::is_empty) && !processors.iter().all(String::is_empty) {
-        processors.push("others that are not published".to_owned());
+fn overview(cluster: &PublicCluster) -> Row {
+    let nodes = || cluster.nodes.values().filter(|node| node.role == Role::Compute);
+    let processors =
+        nodes().map(|node| node.cpu.as_ref().map_or("", |cpu| cluster.processor_name(cpu)));
+    let mut processors: IndexSet<&str> = processors.collect();
+    if processors.shift_remove("") && !processors.is_empty() {
+        processors.insert("others that are not published");
     }
-    entry["processors"] = distinct(processors.into_iter());
-    let gpus = nodes().flat_map(|node| items(&node["gpus"]));
-    entry["gpu_models"] =
-        distinct(gpus.map(gpu_name).filter(|&name| name != "GPU").map(str::to_owned));
-    let networks = entries(&cluster["networks"])
-        .map(|(_, net)| joined([&net["kind"], &net["topology"]], ", "));
-    entry["network"] = distinct(networks);
-    let scheduler = &cluster["scheduler"];
-    let kind = json!(scheduler["kind"].as_str().map(words::title));
-    entry["scheduler"] = json!(joined([&kind, &scheduler["version"]], " "));
+    let gpus = nodes().flat_map(|node| node.gpus.iter().flatten()).filter_map(PublicGpu::name);
+    let gpus: IndexSet<&str> = gpus.filter(|name| !matches!(*name, "" | "GPU")).collect();
+    let networks =
+        cluster.networks.values().map(|net| joined([text(&net.kind), text(&net.topology)], ", "));
+    let networks: IndexSet<String> = networks.filter(|words| !words.is_empty()).collect();
+    let scheduler = &cluster.scheduler;
 
-    // A count, or the longest of some, is wrong if others are not listed or not known.
-    let open: Vec<&Value> =
-        entries(&cluster["partitions"]).map(|(_, p)| p).filter(|p| p["state"] == "up").collect();
-    let is_whole = !open.is_empty() && !items(&cluster["partial"]).contains(&json!("partitions"));
-    entry["partitions"] = json!(is_whole.then_some(open.len()));
-    let longer =
-        entries(&cluster["qos"]).filter(|(_, qos)| qos["overrides_partition_time"] == true);
-    let limits = open.iter().map(|partition| &partition["limits"]["max_time"]);
-    let limits = limits.chain(longer.map(|(_, qos)| &qos["max_time"]));
-    let times: Option<Vec<(f64, &Value)>> =
-        limits.map(|time| Some((magnitude(time.as_str()?)?, time))).collect();
-    let longest = times.into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
-    entry["max_time"] = json!(longest.filter(|_| is_whole).map(|(_, time)| time));
-    vec![Row { name: text(&cluster["id"]), place: String::new(), entry }]
+    // A count, or the longest of some, is wrong if others are not listed.
+    let open = unless_empty(cluster.partitions.values().filter(|entry| entry.state == State::Up));
+    let open = if cluster.partial.contains(&List::Partitions) { None } else { open };
+    let given = json!({
+        "name": cluster.name,
+        "summary": cluster.summary,
+        "operator": cluster.operator,
+        "location": cluster.location,
+        "vendor": cluster.vendor,
+        "os": cluster.os,
+        "totals": cluster.totals,
+        "extra": cluster.extra,
+    });
+    Row::new(&cluster.id, String::new(), given).with(total_columns(&cluster.totals)).with(json!({
+        "processors": unless_empty(processors),
+        "gpu_models": unless_empty(gpus),
+        "network": unless_empty(networks),
+        "scheduler": joined([title(&text(&scheduler.kind)), text(&scheduler.version)], " "),
+        "partitions": open.as_ref().map(Vec::len),
+        "max_time": open.and_then(|open| longest_time(cluster, &open)),
+    }))
 }
 
-fn distinct(texts: impl Iterator<Item = String>) -> Value {
-    let mut list = json!(texts.filter(|text| !text.is_empty()).collect::<IndexSet<_>>());
-    unknown_if_empty(&mut list);
-    list
+/// The longest time limit of any job. Unknown if that of any partition is.
+fn longest_time(cluster: &PublicCluster, open: &[&PublicPartition]) -> Option<Limit<spec::Figure>> {
+    let overriding = cluster.qos.values().filter(|qos| qos.overrides_partition_time);
+    let limits = open.iter().map(|partition| &partition.limits);
+    let limits = limits.chain(overriding.map(|qos| &qos.own_limits));
+    let mut longest = None;
+    for time in limits.map(|limits| limits.figures["max_time"]) {
+        let seconds = match time? {
+            Limit::Exactly(length) | Limit::About(length) => length.size(),
+            Limit::Unlimited => u64::MAX,
+            Limit::ToBeAnnounced | Limit::Varies(_) => return None,
+        };
+        if longest.is_none_or(|(most, _)| seconds >= most) {
+            longest = Some((seconds, time));
+        }
+    }
+    longest?.1
 }
 
-fn timeline(cluster: &Value) -> Vec<Row> {
-    let row = |(index, event): (usize, &Value)| Row {
-        name: text(&event["date"]),
-        place: format!("timeline.{index}"),
-        entry: event.clone(),
-    };
-    let mut rows: Vec<Row> = items(&cluster["timeline"]).iter().enumerate().map(row).collect();
-    rows.sort_by(|a, b| day(&a.name).unwrap_or(0.0).total_cmp(&day(&b.name).unwrap_or(0.0)));
-    rows
+fn timeline(cluster: &PublicCluster) -> Vec<Row> {
+    let mut events: Vec<_> = cluster.timeline.iter().enumerate().collect();
+    events.sort_by_key(|(_, event)| event.date.start());
+    let rows = events.into_iter();
+    rows.map(|(index, event)| Row::new(&event.date.to_string(), format!("timeline.{index}"), event))
+        .collect()
+}
+
+fn discrepancies(cluster: &PublicCluster) -> Vec<Row> {
+    let rows = notes::allowances(cluster, "").into_iter().map(|note| {
+        Row::new(&note.key, "allow".to_owned(), json!({ "at": note.key, "reason": note.text }))
+    });
+    rows.collect()
 }

@@ -1,16 +1,19 @@
 //! Tables of a published cluster, ready for a template to print.
 
-use base::{suggest, url};
+use base::url;
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Value, json};
-use spec::published::{at, entries};
+use spec::published::PublicCluster;
 
-use super::cell::{Cell, Style, text};
+use super::cell::{Style, TableCell, value_text};
 use super::columns::{self, Column};
-use super::notes::{self, Note, Notes};
+use super::notes::{Footnotes, Note};
+use super::row::{self, Row};
+use super::words;
 
-/// A table that is turned on its side by default stays so up to this many entries.
-const MAX_TURNED: usize = 4;
+/// A table that is transposed by default stays so up to this many entries.
+const MAX_TRANSPOSED: usize = 4;
 
 /// The most rows times columns of a table. In a template, a cell takes almost a kilobyte.
 const MAX_CELLS: usize = 500_000;
@@ -18,25 +21,25 @@ const MAX_CELLS: usize = 500_000;
 pub const MAX_RECORDS: usize = 200_000;
 
 /// One of the built-in tables.
-pub struct Kind {
+pub struct TableKind {
     /// The name of its component.
     pub name: &'static str,
     /// The caption, before the cluster's name.
     pub title: &'static str,
     /// What the id of a row starts with.
     pub prefix: &'static str,
-    pub rows: fn(&Value) -> Vec<Row>,
+    pub rows: fn(&PublicCluster) -> Vec<Row>,
     /// The first names the row.
     pub columns: &'static [Column],
     /// The row of totals beneath all rows.
-    pub total: Option<fn(&Value) -> Option<Row>>,
+    pub total: fn(&PublicCluster) -> Option<Row>,
     /// Entries are columns, because they are few and have many figures.
-    pub is_turned: bool,
+    pub is_transposed: bool,
     /// Another table is the home of these entries, and shows what is known to be wrong with them.
     pub is_secondary: bool,
 }
 
-impl Kind {
+impl TableKind {
     /// For the fields that most tables leave alone.
     pub const PLAIN: Self = Self {
         name: "",
@@ -44,40 +47,15 @@ impl Kind {
         prefix: "",
         rows: |_| Vec::new(),
         columns: &[],
-        total: None,
-        is_turned: false,
+        total: |_| None,
+        is_transposed: false,
         is_secondary: false,
     };
 }
 
-pub struct Row {
-    /// What an author writes in `rows`. Several rows may share it.
-    pub name: String,
-    /// The dotted key of its entry in the spec.
-    pub place: String,
-    /// The value of each column. `badge` and `link` go with the first.
-    pub entry: Value,
-}
-
-impl Row {
-    /// A row for each entry of one of a cluster's lists. `adapt` prepares its columns.
-    pub fn each(cluster: &Value, list: &str, adapt: impl Fn(&mut Value)) -> Vec<Self> {
-        let row = |(name, entry): (&String, &Value)| {
-            let mut entry = entry.clone();
-            entry["key"] = json!(name);
-            if entry["name"].is_null() {
-                entry["name"] = json!(name);
-            }
-            adapt(&mut entry);
-            Self { name: name.clone(), place: format!("{list}.{name}"), entry }
-        };
-        entries(at(cluster, list)).map(row).collect()
-    }
-}
-
 /// The arguments of a table's component.
 #[derive(Default)]
-pub struct Choice {
+pub struct TableArguments {
     pub rows: Option<Vec<String>>,
     pub columns: Option<Vec<String>>,
     pub caption: Option<String>,
@@ -92,8 +70,8 @@ pub struct Table {
     /// The notes that are about the table as a whole.
     marks: Vec<usize>,
     headers: Vec<Header>,
-    rows: Vec<Line>,
-    total: Option<Line>,
+    rows: Vec<PrintedRow>,
+    total: Option<PrintedRow>,
     notes: Vec<String>,
     transposed: bool,
 }
@@ -105,41 +83,49 @@ struct Header {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct PrintedRow {
     id: String,
-    /// Tells search which entry this is: `birch/partitions/batch`.
     fact: Option<String>,
-    cells: Vec<Cell>,
+    cells: Vec<TableCell>,
 }
 
 /// Whether the table would say anything beyond the names of its rows, or those are all it is for.
-pub fn has_figures(kind: &Kind, cluster: &Value) -> bool {
-    let table = of_clusters(kind, &[cluster], &Choice::default());
-    table.is_ok_and(|table| {
+pub fn has_figures(kind: &TableKind, cluster: &PublicCluster) -> bool {
+    of_cluster(kind, cluster, &TableArguments::default()).is_ok_and(|table| {
         !table.rows.is_empty()
-            && (table.headers.len() > 1 || !(kind.is_secondary || kind.is_turned))
+            && (table.headers.len() > 1 || !(kind.is_secondary || kind.is_transposed))
     })
 }
 
-/// The table of one or more clusters. An error is a message, and help on a second line.
-pub fn of_clusters(kind: &Kind, clusters: &[&Value], choice: &Choice) -> Result<Table, String> {
-    let rows = clusters
-        .iter()
-        .flat_map(|&cluster| (kind.rows)(cluster).into_iter().map(move |row| (cluster, row)));
-    let (caption, total) = match clusters {
-        [only] if kind.name != super::COMPARISON.name => (
-            format!("{} of {}", kind.title, text(&only["name"])),
-            kind.total
-                .filter(|_| choice.rows.is_none())
-                .and_then(|total| Some((*only, total(only)?))),
-        ),
-        _ => (kind.title.to_owned(), None),
-    };
-    assemble(kind, kind.columns, caption, rows.collect(), total, choice)
+/// The table of one cluster. Here and below, an error is a message, and help on a second line.
+pub fn of_cluster(
+    kind: &TableKind,
+    cluster: &PublicCluster,
+    arguments: &TableArguments,
+) -> Result<Table, String> {
+    let total = if arguments.rows.is_none() { (kind.total)(cluster) } else { None };
+    let total = total.map(|row| row.within(cluster));
+    let rows: Vec<Row> = rows_of(kind, cluster).collect();
+    let caption = format!("{} of {}", kind.title, cluster.name);
+    assemble(kind, kind.columns, caption, &rows, total.as_ref(), arguments)
+}
+
+/// One table with the rows of several clusters.
+pub fn of_clusters<'a>(
+    kind: &TableKind,
+    clusters: impl Iterator<Item = &'a PublicCluster>,
+    arguments: &TableArguments,
+) -> Result<Table, String> {
+    let rows: Vec<Row> = clusters.flat_map(|cluster| rows_of(kind, cluster)).collect();
+    assemble(kind, kind.columns, kind.title.to_owned(), &rows, None, arguments)
+}
+
+fn rows_of(kind: &TableKind, cluster: &PublicCluster) -> impl Iterator<Item = Row> {
+    (kind.rows)(cluster).into_iter().map(|row| row.within(cluster))
 }
 
 /// The table of a data file: a list of records, or records by name.
-pub fn of_data(mut data: Value, choice: &Choice) -> Result<Table, String> {
+pub fn of_data(mut data: Value, arguments: &TableArguments) -> Result<Table, String> {
     let mut records = data.as_array_mut().map(std::mem::take).unwrap_or_default();
     for (name, record) in data.as_object_mut().map(std::mem::take).unwrap_or_default() {
         let mut named = json!({ "name": name });
@@ -155,25 +141,28 @@ pub fn of_data(mut data: Value, choice: &Choice) -> Result<Table, String> {
         );
     }
     records.iter_mut().for_each(numbers_to_text);
-    let keys: indexmap::IndexSet<&String> =
-        records.iter().flat_map(entries).map(|(key, _)| key).collect();
+    let tables = records.iter().filter_map(Value::as_object);
+    let keys: IndexSet<&String> = tables.flat_map(|record| record.keys()).collect();
     let column = |key: &&String| Column {
-        title: super::words::title(key).into(),
+        title: words::title(key).into(),
         ..Column::of_key(key, Style::Text)
     };
     let mut offered: Vec<Column> = keys.iter().map(column).collect();
-    let first = choice.columns.iter().flatten().next().and_then(|choice| choice.split('=').next());
+    let first =
+        arguments.columns.iter().flatten().next().and_then(|column| column.split('=').next());
     if let Some(index) =
         offered.iter().position(|column| Some(&*column.key) == first.map(str::trim))
     {
         offered[..=index].rotate_right(1);
     }
-    let rows = records.into_iter().map(|entry| {
-        let name = offered.first().map_or_else(String::new, |column| text(at(&entry, &column.key)));
-        (&Value::Null, Row { name, place: String::new(), entry })
-    });
-    let kind = Kind { name: "data", prefix: "row", ..Kind::PLAIN };
-    assemble(&kind, &offered, "Data".to_owned(), rows.collect(), None, choice)
+    let row = |values| {
+        let row = Row { values, ..Row::default() };
+        let name = offered.first().map(|column| value_text(row.value(&column.key)));
+        Row { name: name.unwrap_or_default(), ..row }
+    };
+    let rows: Vec<Row> = records.into_iter().map(row).collect();
+    let kind = TableKind { name: "data", prefix: "row", ..TableKind::PLAIN };
+    assemble(&kind, &offered, "Data".to_owned(), &rows, None, arguments)
 }
 
 /// The figures of a data file are the author's own, and are printed as they are written: a year or
@@ -188,102 +177,59 @@ fn numbers_to_text(value: &mut Value) {
 }
 
 fn assemble(
-    kind: &Kind,
+    kind: &TableKind,
     offered: &[Column],
     caption: String,
-    rows: Vec<(&Value, Row)>,
-    total: Option<(&Value, Row)>,
-    choice: &Choice,
+    rows: &[Row],
+    total: Option<&Row>,
+    arguments: &TableArguments,
 ) -> Result<Table, String> {
-    let (clusters, rows): (Vec<&Value>, Vec<Row>) = rows.into_iter().unzip();
-    let shown = choose_rows(&rows, choice.rows.as_deref(), "row")?;
-    let chosen = choice.columns.as_deref().filter(|_| !rows.is_empty());
-    let mut columns = columns::choose(offered, &rows, chosen)?;
+    let shown = row::choose(rows, |row| &row.name, arguments.rows.as_deref(), "row")?;
+    let chosen = if rows.is_empty() { None } else { arguments.columns.as_deref() };
+    let mut columns = columns::choose(offered, rows, chosen)?;
     if shown.len().saturating_mul(columns.len()) > MAX_CELLS {
         let help = "choose some with `rows` and `columns`";
         return Err(format!("this table has more than the limit of {MAX_CELLS} cells\n{help}"));
     }
-    let mut lines: Vec<(&Value, &Row)> = shown.iter().map(|&i| (clusters[i], &rows[i])).collect();
-    lines.extend(total.as_ref().map(|(cluster, row)| (*cluster, row)));
-    let row_notes: Vec<Vec<Note>> = (lines.iter())
-        .map(
-            |(cluster, row)| {
-                if cluster.is_null() { Vec::new() } else { notes::of_row(cluster, row) }
-            },
-        )
-        .collect();
-
+    let with_total = || shown.iter().copied().chain(total);
     let first = columns.first().map(|column| column.key.clone());
     columns.retain(|column| {
-        let cell =
-            |&(_, row): &(&Value, &Row)| Cell::new(at(&row.entry, &column.key), column.style);
-        let has_note = || row_notes.iter().flatten().any(|note| column.shows(&note.key));
-        let says_something = || lines[..shown.len()].iter().map(cell).any(|cell| !cell.is_empty);
+        let has_note = || with_total().flat_map(|row| &row.notes).any(|n| column.shows(&n.key));
+        let says_something = || shown.iter().any(|row| !cell(row, column).is_empty);
         Some(&column.key) == first.as_ref()
             || ((!column.is_optional || has_note()) && says_something())
     });
 
-    let mut notes = Notes::default();
-    let general = lines.iter().flat_map(|(cluster, row)| notes::around(cluster, &row.place));
-    let mut marks: Vec<usize> = general.map(|reason| notes.number(&reason)).collect();
-    marks.sort_unstable();
-    marks.dedup();
-    let mut printed: Vec<Line> = (lines.iter().zip(&row_notes))
-        .map(|(&(cluster, row), own)| line(kind, &columns, cluster, row, own, &mut notes))
-        .collect();
+    let mut notes = Footnotes::default();
+    let table_notes = with_total().flat_map(|row| &row.table_notes);
+    let marks: IndexSet<usize> = table_notes.map(|reason| notes.number(reason)).collect();
     let header = |column: &Column| Header { title: column.title.to_string(), style: column.style };
     Ok(Table {
         id: format!("{}-table", kind.name.replace('_', "-")),
-        caption: choice.caption.clone().unwrap_or(caption),
-        marks,
+        caption: arguments.caption.clone().unwrap_or(caption),
+        marks: marks.into_iter().collect(),
         headers: columns.iter().map(header).collect(),
-        total: printed.split_off(shown.len()).pop(),
-        transposed: choice.transpose.unwrap_or(kind.is_turned && printed.len() <= MAX_TURNED),
-        rows: printed,
+        rows: shown.iter().map(|row| print(row, kind, &columns, &mut notes)).collect(),
+        total: total.map(|row| print(row, kind, &columns, &mut notes)),
         notes: notes.into_texts(),
+        transposed: arguments
+            .transpose
+            .unwrap_or(kind.is_transposed && shown.len() <= MAX_TRANSPOSED),
     })
 }
 
-/// The indexes of the rows that are named, in that order. A name may end in `*`.
-pub fn choose_rows(
-    rows: &[Row],
-    names: Option<&[String]>,
-    noun: &str,
-) -> Result<Vec<usize>, String> {
-    let Some(names) = names else { return Ok((0..rows.len()).collect()) };
-    let mut chosen = indexmap::IndexSet::new();
-    for name in names {
-        let is_meant = |row: &Row| {
-            row.name == *name
-                || name.strip_suffix('*').is_some_and(|start| row.name.starts_with(start))
-        };
-        let mut meant = (0..rows.len()).filter(|&index| is_meant(&rows[index])).peekable();
-        if meant.peek().is_none() {
-            let known: indexmap::IndexSet<&str> =
-                rows.iter().map(|row| row.name.as_str()).collect();
-            return Err(format!("there is no {noun} `{name}`\n{}", suggest::help(name, known)));
-        }
-        chosen.extend(meant);
-    }
-    Ok(chosen.into_iter().collect())
+fn cell(row: &Row, column: &Column) -> TableCell {
+    TableCell::new(row.value(&column.key), column.style)
 }
 
-fn line(
-    kind: &Kind,
-    columns: &[Column],
-    cluster: &Value,
-    row: &Row,
-    own: &[Note],
-    notes: &mut Notes,
-) -> Line {
-    let cell = |column: &Column| Cell::new(at(&row.entry, &column.key), column.style);
-    let mut cells: Vec<Cell> = columns.iter().map(cell).collect();
+fn print(row: &Row, kind: &TableKind, columns: &[Column], notes: &mut Footnotes) -> PrintedRow {
+    let mut cells: Vec<TableCell> = columns.iter().map(|column| cell(row, column)).collect();
     let column_of = |note: &Note| {
         let stays = note.key.is_empty() || (note.is_allowance && !kind.is_secondary);
         columns.iter().position(|column| column.shows(&note.key)).or(stays.then_some(0))
     };
     let mut placed: Vec<(usize, &Note)> =
-        own.iter().filter_map(|n| Some((column_of(n)?, n))).collect();
+        row.notes.iter().filter_map(|note| Some((column_of(note)?, note))).collect();
     placed.sort_by_key(|&(index, _)| index);
     for (index, note) in placed {
         let number = notes.number(&note.text);
@@ -291,17 +237,12 @@ fn line(
             cell.notes.push(number);
         }
     }
-    if let Some(first) = cells.first_mut().filter(|_| !cluster.is_null()) {
-        first.badge = row.entry["badge"].as_str().map(str::to_owned);
-        first.link = row.entry["link"].as_str().map(url::encode);
+    if let Some(first) = cells.first_mut() {
+        first.badge = row.badge;
+        first.link = row.link.as_deref().map(url::encode);
     }
-    let entry =
-        row.place.split_once('.').filter(|(_, name)| *name == row.name && !kind.is_secondary);
-    Line {
-        id: format!("{}-{}", kind.prefix, slug(&row.name)),
-        fact: entry.map(|(list, name)| format!("{}/{list}/{name}", text(&cluster["id"]))),
-        cells,
-    }
+    let fact = if kind.is_secondary { None } else { row.fact.clone() };
+    PrintedRow { id: format!("{}-{}", kind.prefix, slug(&row.name)), fact, cells }
 }
 
 /// A name as part of an id, which a link can hold as it is.

@@ -142,12 +142,6 @@ macro_rules! with_limits {
                 limits
             }
 
-            /// Each limit that is given, by its key, such as `max_time` or `max_gres.tmpfs`.
-            pub fn figures(&self) -> Vec<(String, base::units::Limit<$crate::Figure>)> {
-                let limits = self.own_limits($crate::Origin::Cluster);
-                limits.iter().map(|limit| (limit.name(), limit.value)).collect()
-            }
-
             /// Each table of limits on generic resources.
             pub fn gres_limits_mut(
                 &mut self,

@@ -10,42 +10,46 @@ use rustc_hash::FxHashSet;
 use super::secrets::{Secrets, WITHHELD, withholds_hosts};
 use crate::{Cluster, NodeType};
 
-pub fn cluster(cluster: &Cluster) -> Cluster {
-    let mut implied = cluster.clone();
-    hide_processors(cluster, &mut implied);
-    hide_features(cluster, &mut implied);
-    hide_qos(cluster, &mut implied);
+/// The cluster with `hidden` set on each entry that would give a hidden one away.
+pub fn mark_implied(cluster: &Cluster) -> Cluster {
+    let mut marked = cluster.clone();
+    hide_processors(cluster, &mut marked);
+    hide_features(cluster, &mut marked);
+    hide_qos(cluster, &mut marked);
+    marked
+}
 
-    let secrets = Secrets::of(&implied);
-    let mut concealed = implied.clone();
+/// The cluster without secret names in what the job builder and the partition diagram print.
+pub fn mask(cluster: &Cluster, secrets: &Secrets<'_>) -> Cluster {
+    let mut concealed = cluster.clone();
     let scheduler = &mut concealed.scheduler;
-    mask_options(&secrets, &mut scheduler.required_options);
+    mask_options(secrets, &mut scheduler.required_options);
     scheduler.gres_types.iter_mut().for_each(|all| all.retain(|name| !secrets.is_resource(name)));
-    let redact = |text: &mut String| *text = secrets.redact(text).into_owned();
+    let redact = |text: &mut String| *text = secrets.redact(text);
     for partition in concealed.partitions.values_mut() {
-        mask_options(&secrets, &mut partition.required_options);
+        mask_options(secrets, &mut partition.required_options);
         // No script for it can be written without naming the resource.
         if partition.min_gres.keys().any(|name| secrets.is_resource(name)) {
             partition.required_options.push(WITHHELD.to_owned());
         }
-        drop_resources(&secrets, partition.gres_limits_mut());
+        drop_resources(secrets, partition.gres_limits_mut());
         partition.description.iter_mut().chain(&mut partition.access).for_each(redact);
     }
     for qos in concealed.qos.values_mut() {
-        drop_resources(&secrets, qos.gres_limits_mut());
+        drop_resources(secrets, qos.gres_limits_mut());
     }
     concealed.nodes.values_mut().filter_map(|node| node.name.as_mut()).for_each(redact);
     concealed
 }
 
 /// A processor that only hidden node types have would give them away.
-fn hide_processors(cluster: &Cluster, implied: &mut Cluster) {
+fn hide_processors(cluster: &Cluster, marked: &mut Cluster) {
     let used_by = |hidden: bool| -> FxHashSet<&String> {
         let nodes = cluster.nodes.values().filter(|node| node.hidden == hidden);
         nodes.filter_map(|node| node.cpu.as_ref()).collect()
     };
     for &key in used_by(true).difference(&used_by(false)) {
-        if let Some(processor) = implied.cpus.get_mut(key) {
+        if let Some(processor) = marked.cpus.get_mut(key) {
             processor.hidden = true;
         }
     }
@@ -53,7 +57,7 @@ fn hide_processors(cluster: &Cluster, implied: &mut Cluster) {
 
 /// Hides the features that only hidden entries list, unless the spec describes them for readers,
 /// and those that are the name of the withheld host that has them.
-fn hide_features(cluster: &Cluster, implied: &mut Cluster) {
+fn hide_features(cluster: &Cluster, marked: &mut Cluster) {
     let nodes = cluster.nodes.values().filter(|node| !node.hidden);
     let partitions = cluster.partitions.values().filter(|entry| !entry.hidden);
     let of_partitions = partitions.flat_map(|entry| entry.features.iter().flatten());
@@ -71,20 +75,20 @@ fn hide_features(cluster: &Cluster, implied: &mut Cluster) {
         is_host.map(|(name, _)| name.as_str())
     });
     for name in only_hidden.chain(host_names) {
-        implied.features.entry(name.to_owned()).or_default().hidden = true;
+        marked.features.entry(name.to_owned()).or_default().hidden = true;
     }
 }
 
 /// Hides a QoS that bears the name of a hidden partition and serves no other, and one that no job
 /// can have without a resource of hidden nodes.
-fn hide_qos(cluster: &Cluster, implied: &mut Cluster) {
+fn hide_qos(cluster: &Cluster, marked: &mut Cluster) {
     let secrets = Secrets::of(cluster);
     let shown = || cluster.partitions.values().filter(|partition| !partition.hidden);
     let offered = shown().flat_map(|p| p.qos.iter().chain(p.allowed_qos.iter().flatten()));
     let offered: FxHashSet<String> = offered.map(|name| name.to_lowercase()).collect();
     let hidden = cluster.partitions.iter().filter(|(_, partition)| partition.hidden);
     let hidden: FxHashSet<String> = hidden.map(|(name, _)| name.to_lowercase()).collect();
-    for (name, qos) in &mut implied.qos {
+    for (name, qos) in &mut marked.qos {
         let is_shown = |name: &String| cluster.partitions.get(name).is_some_and(|p| !p.hidden);
         let name = name.to_lowercase();
         let serves_readers =

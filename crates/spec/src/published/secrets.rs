@@ -1,13 +1,14 @@
-//! The names that a spec keeps from readers, and where a text or an option gives one away.
+//! The names that a spec keeps from readers, and how to publish a text or a key without them.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use base::hostlist::HostList;
+use indexmap::IndexMap;
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
+use serde_json::Value;
 
-use crate::{Cluster, NodeType};
+use crate::{Cluster, Extra, NodeType, Notes};
 
 /// What readers see in place of a secret name.
 pub const WITHHELD: &str = "[withheld]";
@@ -21,13 +22,28 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 /// How many of the pieces between a name's dots and hyphens are tried as its start.
 const MAX_PIECES: usize = 8;
 
+/// A table of the spec whose entries can be hidden.
+#[derive(Clone, Copy)]
+pub enum Table {
+    Systems,
+    Cpus,
+    Nodes,
+    Features,
+    Partitions,
+    Qos,
+    FileSystems,
+    LoginHosts,
+    Networks,
+}
+
+/// The names of what is hidden, and of what is published.
 #[derive(Default)]
-struct Names<'a> {
+struct Visibility<'a> {
     hidden: FxHashSet<&'a str>,
     shown: FxHashSet<&'a str>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> Visibility<'a> {
     fn add(&mut self, is_hidden: bool, names: impl IntoIterator<Item = &'a str>) {
         if is_hidden { self.hidden.extend(names) } else { self.shown.extend(names) }
     }
@@ -41,9 +57,9 @@ impl<'a> Names<'a> {
 pub struct Secrets<'a> {
     cluster: &'a Cluster,
     /// The names of entries of every kind, and of generic resources.
-    names: Names<'a>,
+    names: Visibility<'a>,
     /// The names and types of generic resources alone.
-    resources: Names<'a>,
+    resources: Visibility<'a>,
     withheld_hosts: HostList,
     /// Set if there are withheld nodes that no list names: any host but these may be one of them.
     only_open_hosts: Option<HostList>,
@@ -51,7 +67,7 @@ pub struct Secrets<'a> {
 
 impl<'a> Secrets<'a> {
     pub fn of(cluster: &'a Cluster) -> Self {
-        let mut resources = Names::default();
+        let mut resources = Visibility::default();
         resources.add(false, ["gpu"]);
         for node in cluster.nodes.values() {
             resources.add(node.hidden, resources_of(node));
@@ -63,18 +79,98 @@ impl<'a> Secrets<'a> {
         let (withheld, open): (Vec<&NodeType>, Vec<&NodeType>) =
             cluster.nodes.values().partition(|node| withholds_hosts(cluster, node));
         let hosts_of = |node: &&'a NodeType| node.hosts.iter().chain(node.host_features.values());
-        let of_partitions = (cluster.partitions.values().filter(|_| cluster.hide_hosts))
-            .filter_map(|partition| partition.hosts.as_ref());
+        let mut withheld_hosts: Vec<&HostList> = withheld.iter().flat_map(hosts_of).collect();
+        if cluster.hide_hosts {
+            withheld_hosts.extend(cluster.partitions.values().flat_map(|entry| &entry.hosts));
+        }
         let some_are_unnamed = cluster.hide_hosts || withheld.iter().any(|n| n.hosts.is_none());
         Self {
             cluster,
             names,
             resources,
-            withheld_hosts: HostList::union_of(
-                withheld.iter().flat_map(hosts_of).chain(of_partitions),
-            ),
+            withheld_hosts: HostList::union_of(withheld_hosts),
             only_open_hosts: some_are_unnamed
                 .then(|| HostList::union_of(open.iter().flat_map(hosts_of))),
+        }
+    }
+
+    fn is_hidden(&self, table: Table, key: &str) -> bool {
+        let cluster = self.cluster;
+        let hidden = match table {
+            Table::Systems => cluster.systems.get(key).map(|entry| entry.hidden),
+            Table::Cpus => cluster.cpus.get(key).map(|entry| entry.hidden),
+            Table::Nodes => cluster.nodes.get(key).map(|entry| entry.hidden),
+            Table::Features => cluster.features.get(key).map(|entry| entry.hidden),
+            Table::Partitions => cluster.partitions.get(key).map(|entry| entry.hidden),
+            Table::Qos => cluster.qos_named(key).map(|(_, entry)| entry.hidden),
+            Table::FileSystems => cluster.filesystems.get(key).map(|entry| entry.hidden),
+            Table::LoginHosts => cluster.login_hosts.get(key).map(|entry| entry.hidden),
+            Table::Networks => cluster.networks.get(key).map(|entry| entry.hidden),
+        };
+        hidden == Some(true)
+    }
+
+    /// Publishes each of `entries` whose key is not that of a hidden entry of `table`.
+    pub fn entries<T, U>(
+        &self,
+        table: Table,
+        entries: &IndexMap<String, T>,
+        publish: impl Fn(&str, &T) -> U,
+    ) -> IndexMap<String, U> {
+        let shown = entries.iter().filter(|(key, _)| !self.is_hidden(table, key));
+        shown.map(|(key, entry)| (key.clone(), publish(key, entry))).collect()
+    }
+
+    /// A reference to an entry of `table`, unless that is hidden.
+    pub fn key(&self, table: Table, key: &Option<String>) -> Option<String> {
+        key.clone().filter(|key| !self.is_hidden(table, key))
+    }
+
+    pub fn keys(&self, table: Table, keys: &[String]) -> Vec<String> {
+        keys.iter().filter(|key| !self.is_hidden(table, key)).cloned().collect()
+    }
+
+    pub fn given_keys(&self, table: Table, keys: &Option<Vec<String>>) -> Option<Vec<String>> {
+        keys.as_ref().map(|keys| self.keys(table, keys))
+    }
+
+    /// Some hosts of a node type, unless their names are withheld.
+    pub fn hosts_of(&self, node: &NodeType, hosts: &HostList) -> Option<HostList> {
+        (!withholds_hosts(self.cluster, node) && !self.is_in_hosts(hosts)).then(|| hosts.clone())
+    }
+
+    /// The name that readers see for an entry, which by default is its key.
+    pub fn name(&self, name: &Option<String>, key: &str) -> String {
+        self.redact(name.as_deref().unwrap_or(key))
+    }
+
+    pub fn text(&self, text: &Option<String>) -> Option<String> {
+        text.as_ref().map(|text| self.redact(text))
+    }
+
+    pub fn texts(&self, texts: &[String]) -> Vec<String> {
+        texts.iter().map(|text| self.redact(text)).collect()
+    }
+
+    /// Leaves out the notes on what is not published, such as `max_gres.fpga`.
+    pub fn notes(&self, notes: &Notes) -> Notes {
+        let is_secret = |key: &str| key.split_once('.').is_some_and(|(_, end)| self.is_in_key(end));
+        let shown = notes.iter().filter(|(key, _)| !is_secret(key));
+        shown.map(|(key, note)| (key.clone(), self.redact(note))).collect()
+    }
+
+    pub fn extra(&self, extra: &Extra) -> Extra {
+        let mut extra = extra.clone();
+        extra.values_mut().for_each(|value| self.redact_within(value));
+        extra
+    }
+
+    fn redact_within(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.redact(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.redact_within(item)),
+            Value::Object(table) => table.values_mut().for_each(|item| self.redact_within(item)),
+            _ => {}
         }
     }
 
@@ -113,18 +209,16 @@ impl<'a> Secrets<'a> {
         let is = |short: &str, long: &str| {
             option == short || option.len() > 2 && long.starts_with(option)
         };
-        let cluster = self.cluster;
         let mut items = value.split(|c: char| ",&|*![]()".contains(c));
         if is("-q", "--qos") {
-            items.any(|qos| cluster.qos_named(qos).is_some_and(|(_, qos)| qos.hidden))
+            items.any(|qos| self.is_hidden(Table::Qos, qos))
         } else if is("-p", "--partition") {
-            items.any(|name| cluster.partitions.get(name).is_some_and(|entry| entry.hidden))
+            items.any(|name| self.is_hidden(Table::Partitions, name))
         } else if is("-C", "--constraint") || option == "--prefer" || option == "--batch" {
-            items.any(|name| cluster.features.get(name).is_some_and(|entry| entry.hidden))
-        } else if let Some(hosts) = HostList::parse(value)
-            .ok()
-            .filter(|_| is("-w", "--nodelist") || is("-x", "--exclude"))
-            .filter(|_| !value.starts_with(['<', '$']))
+            items.any(|name| self.is_hidden(Table::Features, name))
+        } else if (is("-w", "--nodelist") || is("-x", "--exclude"))
+            && !value.starts_with(['<', '$'])
+            && let Ok(hosts) = HostList::parse(value)
         {
             self.is_in_hosts(&hosts)
         } else {
@@ -133,9 +227,9 @@ impl<'a> Secrets<'a> {
     }
 
     /// An author's text with [`WITHHELD`] in place of each secret name.
-    pub fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
+    pub fn redact(&self, text: &str) -> String {
         if self.names.hidden.is_empty() && self.withheld_hosts.is_empty() {
-            return Cow::Borrowed(text);
+            return text.to_owned();
         }
         NAME.replace_all(text, |found: &Captures<'_>| {
             let name = found.get_match();
@@ -143,6 +237,7 @@ impl<'a> Secrets<'a> {
             let is_secret = self.is_in_name(name.as_str(), is_quoted);
             if is_secret { WITHHELD } else { name.as_str() }.to_owned()
         })
+        .into_owned()
     }
 
     /// Whether a name, or its start as in `n1-ib` and `n1.example.org`, is secret. A hidden entry
@@ -173,7 +268,7 @@ fn resources_of(node: &NodeType) -> impl Iterator<Item = &str> {
 }
 
 /// Every name that an entry goes by.
-fn entry_names(cluster: &Cluster) -> Names<'_> {
+fn entry_names(cluster: &Cluster) -> Visibility<'_> {
     fn all<'a>(
         key: &'a str,
         name: Option<&'a String>,
@@ -181,7 +276,7 @@ fn entry_names(cluster: &Cluster) -> Names<'_> {
     ) -> impl Iterator<Item = &'a str> {
         name.into_iter().chain(aliases).map(String::as_str).chain([key])
     }
-    let mut names = Names::default();
+    let mut names = Visibility::default();
     names.add(false, all(&cluster.name, cluster.id.as_ref(), &cluster.aliases));
     for (key, system) in &cluster.systems {
         names.add(system.hidden, all(key, system.name.as_ref(), &[]));

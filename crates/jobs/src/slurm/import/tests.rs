@@ -179,7 +179,7 @@ proptest! {
             prop_assert!(error.is_none(), "{index}: {:?}\n{text}", error.map(|e| &e.message));
             let differences = Comparison::new(&spec, &slurm, false).differences;
             prop_assert!(differences.is_empty(), "{index}: {differences:?}\n{text}");
-            let published = spec::published::Publication::of(&spec).json.to_string();
+            let published = serde_json::json!(spec::published::Publication::of(&spec).cluster).to_string();
             prop_assert!(start.is_empty() || !published.contains("zork"), "{index}: {text}");
         }
     }
