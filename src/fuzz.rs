@@ -185,7 +185,7 @@ mod tests {
             }
             let text = PageText::new(world.read("a.md").unwrap(), false);
             let mut on_disk = Vec::new();
-            prepared.parse(&world, "a.md", text).document.walk(|block, _| {
+            prepared.parse(&world, "a.md", text).document.walk(|block| {
                 if matches!(block.kind, BlockKind::Paragraph) {
                     let (bytes, encoding) = &saved[block.span.path()];
                     let bytes = &bytes[block.span.bytes_on_disk().unwrap()];

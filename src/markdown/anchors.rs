@@ -2,6 +2,7 @@
 //!
 //! The ids are stored in the tree, so the HTML, the contents list and the check of links agree.
 
+use base::text::capitalised;
 use rustc_hash::FxHashMap;
 
 use super::block::FIGURE_KIND;
@@ -28,7 +29,7 @@ pub fn assign(document: &mut Document, options: &Options) {
         section: String::new(),
     };
     // An id that the author gave is never given to a heading, wherever on the page it stands.
-    document.walk(|block, _| {
+    document.walk(|block| {
         let mut reserve =
             |attributes: &Attributes| attributes.get("id").map(|id| assigner.ids.reserve(id));
         reserve(&block.attributes);
@@ -242,16 +243,15 @@ impl IdAssigner<'_> {
         }
         let caption = figure.children.iter_mut().find(|child| child.is_element("figcaption"));
         let Some(caption) = caption else { return };
-        let node = |kind| Inline::new(kind, figure.span.clone());
-        let mut prefix = node(InlineKind::Styled("span"));
-        prefix.attributes.set("class", "caption-prefix");
-        let words = format!("{} {}.", super::block::capitalised(kind), number.join("."));
-        prefix.children.push(node(InlineKind::Text(words)));
+        let span = || figure.span.clone();
+        let words = format!("{} {}.", capitalised(&kind.to_lowercase()), number.join("."));
+        let prefix =
+            Inline::styled("span", "caption-prefix", vec![Inline::text(words, span())], span());
         let content = match caption.children.first_mut() {
             Some(first) if matches!(first.kind, BlockKind::Paragraph) => &mut first.content,
             _ => &mut caption.content,
         };
-        content.splice(0..0, [prefix, node(InlineKind::Text(" ".to_owned()))]);
+        content.splice(0..0, [prefix, Inline::text(" ", span())]);
     }
 }
 

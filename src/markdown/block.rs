@@ -15,7 +15,6 @@ mod marker;
 mod slashes;
 mod table;
 
-pub use admonition::capitalised;
 pub use slashes::FIGURE_KIND;
 
 use self::marker::Marker;

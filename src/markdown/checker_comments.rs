@@ -3,10 +3,10 @@
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use base::suggest;
+use base::text::offset_in;
 
 use super::rules::INVALID_COMMENT;
 use super::tree::{Block, BlockKind, Directive, DirectiveKind};
-use crate::markdown::lines::offset_in;
 
 /// The most comments, or rules named in them, before one block.
 const MAX_IN_A_ROW: usize = 32;

@@ -11,13 +11,14 @@ mod scan;
 use std::ops::Range;
 
 use base::source::Span;
+use base::text::offset_in;
 pub use destination::split_title;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 
 use self::pairs::Pieces;
 use self::scan::{Atom, Scanned};
 use super::limits::{MAX_NESTING, MAX_RUN_BYTES};
-use super::lines::{Line, Run, offset_in};
+use super::lines::{Line, Run};
 use super::parser::{Definitions, PageParser, link_key};
 use super::raw_html::is_bare_text_element;
 use super::tree::{Inline, InlineKind};

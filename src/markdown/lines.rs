@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use base::source::{Source, Span};
+use base::text::offset_in;
 
 /// The width of a tab, and of a level of indentation.
 pub const TAB: usize = 4;
@@ -119,11 +120,6 @@ impl<'a> Line<'a> {
 
 fn width(space: char, column: usize) -> usize {
     if space == '\t' { TAB - column % TAB } else { 1 }
-}
-
-/// Where `part`, a slice of `whole`, starts in it.
-pub fn offset_in(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 /// The ranges of the lines of `text` from an offset on, without their line feeds.

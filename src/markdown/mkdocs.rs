@@ -8,8 +8,6 @@ use super::options::{Dialect, Options, Slug};
 /// An extension, or an option of one, that has no equal here.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unsupported {
-    /// The place of the extension in the list.
-    pub index: usize,
     pub message: String,
     /// What to do instead.
     pub help: &'static str,
@@ -42,8 +40,9 @@ const EXTRA: &[&str] = &["abbr", "attr_list", "def_list", "footnotes", "md_in_ht
 impl Options {
     /// The options that equal a list of extensions, each with its settings or null.
     ///
-    /// `references` is left off, since it comes from a plugin.
-    pub fn from_mkdocs(extensions: &[(String, Value)]) -> (Self, Vec<Unsupported>) {
+    /// Also gives what has no equal, with its index in the list. `references` is left off,
+    /// since it comes from a plugin.
+    pub fn from_mkdocs(extensions: &[(String, Value)]) -> (Self, Vec<(usize, Unsupported)>) {
         let mut options = Self { dialect: Dialect::Mkdocs, ..Self::default() };
         options.switches().into_iter().for_each(|(switch, _)| *switch = false);
         options.snippets.enabled = false;
@@ -53,13 +52,11 @@ impl Options {
         for (index, (name, settings)) in extensions.iter().enumerate() {
             let name = name.split(':').next().unwrap_or(name);
             let name = name.strip_prefix("markdown.extensions.").unwrap_or(name);
-            if let Err(NoEqual { message, help }) = options.enable(name, settings) {
-                unsupported.push(Unsupported { index, message, help });
-            }
+            unsupported.extend(options.enable(name, settings).err().map(|fault| (index, fault)));
             for (_, option, help) in IGNORED.iter().filter(|ignored| ignored.0 == name) {
                 if !matches!(text(&settings[option]).as_str(), "" | "false" | "{}" | "[]") {
                     let message = format!("the option `{option}` of `{name}` is not supported");
-                    unsupported.push(Unsupported { index, message, help });
+                    unsupported.push((index, Unsupported { message, help }));
                 }
             }
         }
@@ -80,7 +77,7 @@ impl Options {
     }
 
     /// Turns an extension on, and reads its settings.
-    fn enable(&mut self, name: &str, settings: &Value) -> Result<(), NoEqual> {
+    fn enable(&mut self, name: &str, settings: &Value) -> Result<(), Unsupported> {
         let is_switch = self.switch_on(name);
         match name {
             "extra" | "pymdownx.extra" => {
@@ -131,23 +128,21 @@ impl Options {
                     "its syntax is shown as typed: write that as Markdown, HTML or a component"
                 };
                 let message = format!("the Markdown extension `{name}` is not supported");
-                return Err(NoEqual { message, help });
+                return Err(Unsupported { message, help });
             }
         }
         Ok(())
     }
 
-    fn read_toc(&mut self, settings: &Value) -> Result<(), NoEqual> {
+    fn read_toc(&mut self, settings: &Value) -> Result<(), Unsupported> {
         let headings = &mut self.headings;
         match &settings["permalink"] {
             Value::Null | Value::Bool(false) => {}
-            value => {
-                headings.permalink = match text(value).to_lowercase().as_str() {
-                    "true" | "yes" | "on" => "¶".to_owned(),
-                    "false" | "no" | "off" => String::new(),
-                    _ => text(value),
-                }
-            }
+            value => match text(value).to_lowercase().as_str() {
+                "true" | "yes" | "on" => headings.permalink = "¶".to_owned(),
+                "false" | "no" | "off" => headings.permalink.clear(),
+                _ => headings.permalink = text(value),
+            },
         }
         set_text(&mut headings.permalink_title, &settings["permalink_title"]);
         set_text(&mut headings.separator, &settings["separator"]);
@@ -163,7 +158,7 @@ impl Options {
         Ok(())
     }
 
-    fn read_fences(&mut self, settings: &Value) -> Result<(), NoEqual> {
+    fn read_fences(&mut self, settings: &Value) -> Result<(), Unsupported> {
         let mut result = Ok(());
         for fence in settings["custom_fences"].as_array().into_iter().flatten() {
             let (name, format) = (text(&fence["name"]), text(&fence["format"]));
@@ -171,7 +166,7 @@ impl Options {
             if format.is_empty() || known.iter().any(|known| format.contains(known)) {
                 self.code.custom_fences.insert(name, text(&fence["class"]));
             } else {
-                result = Err(NoEqual {
+                result = Err(Unsupported {
                     message: format!(
                         "the fence `{name}` is formatted by Python code, which is not run"
                     ),
@@ -183,13 +178,7 @@ impl Options {
     }
 }
 
-/// An [`Unsupported`] before its place in the list is known.
-struct NoEqual {
-    message: String,
-    help: &'static str,
-}
-
-fn slug(function: &Value) -> Result<Option<Slug>, NoEqual> {
+fn slug(function: &Value) -> Result<Option<Slug>, Unsupported> {
     let name = function.as_str().or(function["!!python/object/apply"].as_str());
     let Some(name) = name.map(|name| name.trim_start_matches("!!python/name:")) else {
         return Ok(None);
@@ -211,7 +200,7 @@ fn slug(function: &Value) -> Result<Option<Slug>, NoEqual> {
         "uslugify_cased_encoded" => Slug::CasedEncoded,
         "gfm" => Slug::LowerAscii,
         _ => {
-            return Err(NoEqual {
+            return Err(Unsupported {
                 message: format!("`{name}` makes ids with Python code, which is not run"),
                 help: "the default ids are used; give a heading its old one with `{ #id }`",
             });

@@ -6,45 +6,46 @@ use serde::{Deserialize, Serialize};
 
 use super::glossary::Glossary;
 
+/// Defines a table of settings from its name and a row for each key: `key: Type = default;`.
+macro_rules! settings {
+    ($(#[$meta:meta])* $name:ident; $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr;)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+    };
+}
+
 /// Defines [`Options`] from a row for each switch: `name = default, [MkDocs extensions];`.
 macro_rules! options_with_switches {
     ($($(#[$doc:meta])* $switch:ident = $default:literal, $extensions:expr;)*) => {
-        /// The syntax that pages may use besides CommonMark and tables.
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-        #[serde(default, deny_unknown_fields)]
-        #[schemars(rename = "Markdown")]
-        pub struct Options {
+        settings! {
+            /// The syntax that pages may use besides CommonMark and tables.
+            #[schemars(rename = "Markdown")]
+            Options;
             /// Whose reading wins where CommonMark and Python-Markdown disagree.
-            pub dialect: Dialect,
-            $($(#[$doc])* pub $switch: bool,)*
+            dialect: Dialect = Dialect::Commonmark;
+            $($(#[$doc])* $switch: bool = $default;)*
             /// Makes the ids of tabs from their labels, in place of numbers.
-            pub tab_slug: Option<Slug>,
+            tab_slug: Option<Slug> = None;
             /// Starts a tab's id with that of the heading above it.
-            pub tab_slug_with_heading: bool,
+            tab_slug_with_heading: bool = false;
             /// Folders of the site's own icons: `a/b.svg` in one is `:a-b:`.
-            pub icon_paths: Vec<String>,
+            icon_paths: Vec<String> = Vec::new();
             /// Terms that are explained on every page.
             #[schemars(with = "IndexMap<String, String>")]
-            pub glossary: Glossary,
-            pub code: CodeOptions,
-            pub headings: HeadingOptions,
-            pub snippets: SnippetOptions,
-        }
-
-        impl Default for Options {
-            fn default() -> Self {
-                Self {
-                    dialect: Dialect::Commonmark,
-                    $($switch: $default,)*
-                    tab_slug: None,
-                    tab_slug_with_heading: false,
-                    icon_paths: Vec::new(),
-                    glossary: Glossary::default(),
-                    code: CodeOptions::default(),
-                    headings: HeadingOptions::default(),
-                    snippets: SnippetOptions::default(),
-                }
-            }
+            glossary: Glossary = Glossary::default();
+            code: CodeOptions = CodeOptions::default();
+            headings: HeadingOptions = HeadingOptions::default();
+            snippets: SnippetOptions = SnippetOptions::default();
         }
 
         impl Options {
@@ -118,48 +119,46 @@ pub enum Dialect {
     Mkdocs,
 }
 
-/// Blocks of code.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct CodeOptions {
+settings! {
+    /// Blocks of code.
+    CodeOptions;
     /// Numbers the lines of every block.
-    pub line_numbers: bool,
+    line_numbers: bool = false;
     /// Gives each numbered line an id to link to.
-    pub line_anchors: bool,
+    line_anchors: bool = false;
     /// Shows the language as the title of a block that has none.
-    pub auto_title: bool,
+    auto_title: bool = false;
     /// The language of a block without a label.
-    pub default_language: String,
+    default_language: String = String::new();
     /// Fences that are left to the site's own script: the label, and the class to give the block.
-    pub custom_fences: IndexMap<String, String>,
+    custom_fences: IndexMap<String, String> = [("mermaid".into(), "mermaid".into())].into();
 }
 
-/// Headings and the contents list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct HeadingOptions {
+settings! {
+    /// Headings and the contents list.
+    HeadingOptions;
     /// How ids are made from the text.
-    pub slug: Slug,
+    slug: Slug = Slug::Ascii;
     /// What stands between the words of an id.
-    pub separator: String,
+    separator: String = "-".to_owned();
     /// The text of the link that each heading has to itself. Empty for no link.
-    pub permalink: String,
+    permalink: String = "¶".to_owned();
     /// The tooltip of that link.
-    pub permalink_title: String,
+    permalink_title: String = "Permanent link".to_owned();
     /// Makes the heading's own text a link to it.
-    pub anchor_link: bool,
+    anchor_link: bool = false;
     /// Whether `#Heading`, with no space, is text in the `mkdocs` dialect too.
-    pub need_space: bool,
+    need_space: bool = false;
     /// The level that `#` stands for.
-    pub base_level: u8,
+    base_level: u8 = 1;
     /// The highest level in the contents list.
-    pub contents_from: u8,
+    contents_from: u8 = 1;
     /// The deepest level in the contents list.
-    pub contents_to: u8,
+    contents_to: u8 = 6;
     /// The title of the contents list.
-    pub contents_title: Option<String>,
+    contents_title: Option<String> = None;
     /// The paragraph that the contents list replaces. Empty for none.
-    pub contents_marker: String,
+    contents_marker: String = "[TOC]".to_owned();
 }
 
 /// A way to make an id from text.
@@ -182,59 +181,16 @@ pub enum Slug {
     CasedEncoded,
 }
 
-/// `--8<-- "file"`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct SnippetOptions {
-    pub enabled: bool,
+settings! {
+    /// `--8<-- "file"`.
+    SnippetOptions;
+    enabled: bool = true;
     /// The folders that are searched, from the site's root.
-    pub paths: Vec<String>,
+    paths: Vec<String> = vec![".".to_owned()];
     /// Snippets that are added to every page, such as a list of abbreviations.
-    pub append: Vec<String>,
+    append: Vec<String> = Vec::new();
     /// Whether a missing snippet is an error. Otherwise it is a warning.
-    pub required: bool,
+    required: bool = true;
     /// Removes the common indentation of a section or range of lines.
-    pub dedent: bool,
-}
-
-impl Default for CodeOptions {
-    fn default() -> Self {
-        Self {
-            line_numbers: false,
-            line_anchors: false,
-            auto_title: false,
-            default_language: String::new(),
-            custom_fences: IndexMap::from([("mermaid".to_owned(), "mermaid".to_owned())]),
-        }
-    }
-}
-
-impl Default for HeadingOptions {
-    fn default() -> Self {
-        Self {
-            slug: Slug::Ascii,
-            separator: "-".to_owned(),
-            permalink: "¶".to_owned(),
-            permalink_title: "Permanent link".to_owned(),
-            anchor_link: false,
-            need_space: false,
-            base_level: 1,
-            contents_from: 1,
-            contents_to: 6,
-            contents_title: None,
-            contents_marker: "[TOC]".to_owned(),
-        }
-    }
-}
-
-impl Default for SnippetOptions {
-    fn default() -> Self {
-        Self {
-            enabled: true,
-            paths: vec![".".to_owned()],
-            append: Vec::new(),
-            required: true,
-            dedent: false,
-        }
-    }
+    dedent: bool = false;
 }

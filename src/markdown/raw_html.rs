@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use base::source::Span;
+use base::text::{leading, offset_in};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::attributes;
 use super::escapes::unescape;
 use super::limits::MAX_ATTRIBUTES;
-use super::lines::{Run, offset_in};
+use super::lines::Run;
 use super::parser::PageParser;
 use super::tree::{Attributes, Html, HtmlLink, InlineKind};
 use super::values::TextPart;
@@ -23,7 +24,7 @@ const LEFT_OPEN: &[&str] = &[
 
 /// The name of a tag, from the text after its `<` or `</`.
 fn name_at(text: &str) -> &str {
-    &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(text.len())]
+    leading(text, |c| c.is_ascii_alphanumeric() || c == '-')
 }
 
 /// The name of the tag that `text` starts with, and whether it is an end tag.

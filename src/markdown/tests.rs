@@ -14,7 +14,7 @@ fn place(span: &Span) -> String {
 
 fn code_lines(document: &Document) -> Vec<(String, String)> {
     let mut lines = Vec::new();
-    document.walk(|block, _| {
+    document.walk(|block| {
         if let BlockKind::Code(code) = &block.kind {
             lines.extend(code.placed_lines().map(|(text, span)| (text.to_owned(), place(span))));
         }
@@ -39,7 +39,7 @@ fn code_spans_targets_and_cells_have_their_places() {
         "!!! note\n    ü ` -p x `\n    [a](b.md \"t\") [c]\n\nA | B\n-|-\n1 | *2*\n\n[c]: d.md\n",
     );
     let mut places = Vec::new();
-    document.walk(|block, _| {
+    document.walk(|block| {
         for inline in block.runs().flatten() {
             if !matches!(inline.kind, InlineKind::Text(_)) {
                 places.push(place(&inline.span));
@@ -225,5 +225,5 @@ fn mkdocs_extensions_become_options() {
     let headings = options.headings;
     assert_eq!((headings.contents_from, headings.contents_to), (2, 3));
     assert_eq!((headings.slug, headings.permalink.as_str()), (Slug::Lower, "#"));
-    assert_eq!(unsupported.iter().map(|one| one.index).collect::<Vec<_>>(), [3]);
+    assert_eq!(unsupported.iter().map(|(index, _)| *index).collect::<Vec<_>>(), [3]);
 }

@@ -331,24 +331,31 @@ impl Inline {
     pub(super) fn new(kind: InlineKind, span: Span) -> Self {
         Self { kind, span, attributes: Attributes::default(), children: Vec::new() }
     }
+
+    pub(super) fn text(text: impl Into<String>, span: Span) -> Self {
+        Self::new(InlineKind::Text(text.into()), span)
+    }
+
+    /// A phrase element. An empty `class` is none.
+    pub(super) fn styled(tag: &'static str, class: &str, children: Vec<Self>, span: Span) -> Self {
+        let mut node = Self { children, ..Self::new(InlineKind::Styled(tag), span) };
+        if !class.is_empty() {
+            node.attributes.set("class", class);
+        }
+        node
+    }
 }
 
 impl Document {
-    /// Visits every block in reading order, with the blocks that hold it, outermost first.
-    pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Block, &[&'a Block])) {
-        fn descend<'a>(
-            blocks: &'a [Block],
-            parents: &mut Vec<&'a Block>,
-            visit: &mut impl FnMut(&'a Block, &[&'a Block]),
-        ) {
+    /// Visits every block in reading order.
+    pub fn walk<'a>(&'a self, mut visit: impl FnMut(&'a Block)) {
+        fn descend<'a>(blocks: &'a [Block], visit: &mut impl FnMut(&'a Block)) {
             for block in blocks {
-                visit(block, parents);
-                parents.push(block);
-                descend(&block.children, parents, visit);
-                parents.pop();
+                visit(block);
+                descend(&block.children, visit);
             }
         }
-        descend(&self.blocks, &mut Vec::new(), &mut visit);
+        descend(&self.blocks, &mut visit);
     }
 
     /// The text of a first-level heading that opens the page, which MkDocs takes as its title.
@@ -374,6 +381,9 @@ pub fn walk_inlines<'a>(run: &'a [Inline], visit: &mut impl FnMut(&'a Inline)) {
 /// What a reader sees of a run, trimmed: no markup, images, icons or footnote marks. A line break,
 /// `<br>` included, is a line feed; the end of a source line is a space.
 pub fn plain_text(run: &[Inline]) -> String {
+    fn is_break(html: &Html) -> bool {
+        html.text.trim_matches(['<', '>', '/', ' ']).eq_ignore_ascii_case("br")
+    }
     fn push(run: &[Inline], out: &mut String) {
         for inline in run {
             match &inline.kind {
@@ -387,7 +397,7 @@ pub fn plain_text(run: &[Inline]) -> String {
                 | InlineKind::Emoji(text)
                 | InlineKind::Code { text, .. } => out.push_str(text),
                 InlineKind::Break => out.push('\n'),
-                InlineKind::Html(html) if html.is_break() => out.push('\n'),
+                InlineKind::Html(html) if is_break(html) => out.push('\n'),
                 InlineKind::Image(_) => {}
                 _ => push(&inline.children, out),
             }
@@ -396,10 +406,4 @@ pub fn plain_text(run: &[Inline]) -> String {
     let mut out = String::new();
     push(run, &mut out);
     if out.trim().len() == out.len() { out } else { out.trim().to_owned() }
-}
-
-impl Html {
-    fn is_break(&self) -> bool {
-        self.text.trim_matches(['<', '>', '/', ' ']).eq_ignore_ascii_case("br")
-    }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
+use base::text::{among, spliced};
 
 use super::lines::Run;
 use super::parser::PageParser;
@@ -19,8 +20,8 @@ const WORDS: [&str; 10] = [
     "video",
 ];
 
-fn is_word(name: &str) -> bool {
-    WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
+fn is_plain_word(name: &str) -> bool {
+    among(&WORDS, name).is_some()
 }
 
 impl PageParser<'_> {
@@ -28,7 +29,7 @@ impl PageParser<'_> {
     pub fn check_placeholder(&mut self, tag: &str, starts_line: bool, at: &Span) {
         let Some((name, _)) = tag_name(tag) else { return };
         let swallows = markup::is_text_element(name) || markup::is_enclosure(name);
-        if swallows && (starts_line || !is_word(name)) {
+        if swallows && (starts_line || !is_plain_word(name)) {
             self.report(LeftOpen::Element(name.to_ascii_lowercase()).diagnostic(at.clone()));
         }
     }
@@ -136,7 +137,8 @@ impl EnclosureCloser<'_> {
                 self.html(html);
                 continue;
             };
-            let is_bare_word = is_word(tag.name) && html.text.len() == tag.name.len() + "<>".len();
+            let is_bare_word =
+                is_plain_word(tag.name) && html.text.len() == tag.name.len() + "<>".len();
             if !is_bare_word {
                 self.html(html);
             } else if self.enclosures.missing_end(tag).is_some() {
@@ -151,22 +153,20 @@ impl EnclosureCloser<'_> {
         for (tag, span) in html.boundaries.iter().rev() {
             if let Some(at) = self.enclosures.missing_end(tag) {
                 self.faults.push(LeftOpen::Element(tag.name.to_owned()).diagnostic(span.clone()));
-                ends.push((at, format!("</{}>", tag.name)));
+                ends.push((at..at, format!("</{}>", tag.name)));
             }
         }
         if ends.is_empty() {
             return;
         }
-        let (mut text, mut done) = (String::new(), 0);
-        let mut links = html.links.iter_mut().peekable();
-        for (at, end_tag) in ends.into_iter().rev().chain([(html.text.len(), String::new())]) {
-            let added = text.len() - done;
-            while let Some(link) = links.next_if(|link| link.range.start < at) {
-                link.range = link.range.start + added..link.range.end + added;
+        // Each link moves by the end tags that go before it.
+        let (mut earlier, mut added) = (ends.iter().rev().peekable(), 0);
+        for link in &mut html.links {
+            while let Some((_, tag)) = earlier.next_if(|(at, _)| at.start <= link.range.start) {
+                added += tag.len();
             }
-            text.extend([&html.text[done..at], &end_tag]);
-            done = at;
+            link.range = link.range.start + added..link.range.end + added;
         }
-        html.text = text;
+        html.text = spliced(&html.text, ends.into_iter().rev());
     }
 }

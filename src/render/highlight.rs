@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use base::shell::Dialect;
 use grammar::Grammars;
+use languages::Language;
 use lines::{Class, Lines};
 
 #[derive(Default)]
@@ -38,13 +39,16 @@ impl Highlighter {
     fn without_prompts(&self, language: &str, code: &str) -> Arc<[String]> {
         let mut lines = Lines::default();
         let dialect = if language.is_empty() { shell::guess(code) } else { Dialect::of(language) };
-        match (dialect, languages::program(language), language) {
-            (Some(dialect), ..) => shell::highlight(code, dialect, &mut lines),
-            (_, Some(syntax), _) => program::highlight(code, syntax, &mut lines),
-            (.., "yaml") => yaml::highlight(code, &mut lines),
-            (.., "toml") => ini::highlight(code, ini::Format::Toml, &mut lines),
-            (.., "ini") => ini::highlight(code, ini::Format::Ini, &mut lines),
-            (.., "" | "text") => lines.push(Class::Plain, code),
+        match (dialect, language) {
+            (Some(dialect), _) => shell::highlight(code, dialect, &mut lines),
+            (_, "python") => program::highlight(code, Language::Python, &mut lines),
+            (_, "c") => program::highlight(code, Language::C, &mut lines),
+            (_, "cpp") => program::highlight(code, Language::Cpp, &mut lines),
+            (_, "json") => program::highlight(code, Language::Json, &mut lines),
+            (_, "yaml") => yaml::highlight(code, &mut lines),
+            (_, "toml") => ini::highlight(code, ini::Format::Toml, &mut lines),
+            (_, "ini") => ini::highlight(code, ini::Format::Ini, &mut lines),
+            (_, "" | "text") => lines.push(Class::PLAIN, code),
             _ => return self.grammars.highlight(language, code),
         }
         lines.finish().into()

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use base::escape;
 
 use self::text::Typesetter;
-use crate::markdown::{Attributes, Document, Html, LinkKind, Options, icons};
+use crate::markdown::{Attributes, Document, Heading, Html, LinkKind, Options, icons};
 
 /// What a page's HTML needs from the site around it.
 pub trait Host {
@@ -49,6 +49,28 @@ pub fn icon(name: &str) -> Option<String> {
     icons::svg(&name.replace('/', "-"))
 }
 
+/// Nested lists of links to headings. `encode` writes an id, and `gap` stands before each item.
+pub fn contents_list<'a>(
+    headings: impl IntoIterator<Item = &'a Heading>,
+    encode: fn(&str) -> String,
+    gap: &str,
+) -> String {
+    let (mut out, mut open_levels) = (String::new(), Vec::new());
+    for heading in headings {
+        // A heading goes below the nearest earlier one of a higher rank.
+        let depth = open_levels.partition_point(|&level| level < heading.level);
+        match open_levels.drain(depth..).len() {
+            0 => out.push_str("<ul>"),
+            closed => out.extend([&"</li></ul>".repeat(closed - 1), "</li>"]),
+        }
+        open_levels.push(heading.level);
+        out.extend([gap, "<li><a href=\"#", &encode(&heading.id), "\">"]);
+        escape::push_html(&mut out, &heading.text);
+        out.push_str("</a>");
+    }
+    out + &"</li></ul>".repeat(open_levels.len())
+}
+
 struct HtmlWriter<'a> {
     out: String,
     document: &'a Document,
@@ -74,26 +96,37 @@ impl HtmlWriter<'_> {
         self.out.push('"');
     }
 
-    /// Writes a start tag without its `>`. `class` comes before the author's classes.
-    fn begin(&mut self, tag: &str, class: &str, attributes: &Attributes) {
-        self.out.extend(["<", tag]);
-        match (class, attributes.get("class")) {
-            ("", None) => {}
-            (class, None) | ("", Some(class)) => self.attribute("class", class),
-            (class, Some(own)) => self.attribute("class", &format!("{class} {own}")),
-        }
-        for (name, value) in attributes.iter().filter(|(name, _)| *name != "class") {
-            self.attribute(name, value);
-        }
+    /// Writes a start tag that has none of the author's attributes.
+    fn start(&mut self, tag: &str, attributes: &[(&str, &str)]) {
+        self.open_with(tag, "", &Attributes::default(), attributes);
     }
 
-    fn open(&mut self, tag: &str, class: &str, attributes: &Attributes) {
-        self.begin(tag, class, attributes);
+    fn open(&mut self, tag: &str, class: &str, authors: &Attributes) {
+        self.open_with(tag, class, authors, &[]);
+    }
+
+    /// Writes a start tag. `class` comes before the author's classes, and `own` comes last.
+    fn open_with(&mut self, tag: &str, class: &str, authors: &Attributes, own: &[(&str, &str)]) {
+        self.out.extend(["<", tag]);
+        match (class, authors.get("class")) {
+            ("", None) => {}
+            (class, None) | ("", Some(class)) => self.attribute("class", class),
+            (class, Some(more)) => self.attribute("class", &format!("{class} {more}")),
+        }
+        let others = authors.iter().filter(|(name, _)| *name != "class");
+        others.chain(own.iter().copied()).for_each(|(name, value)| self.attribute(name, value));
         self.out.push('>');
     }
 
     fn close(&mut self, tag: &str) {
         self.out.extend(["</", tag, ">"]);
+    }
+
+    /// Writes an element that holds only text.
+    fn text_element(&mut self, tag: &str, attributes: &[(&str, &str)], text: &str) {
+        self.start(tag, attributes);
+        self.escaped(text);
+        self.close(tag);
     }
 
     /// Writes raw HTML, with its links as the host gives them.
@@ -111,11 +144,15 @@ impl HtmlWriter<'_> {
         self.push(&html.text[done..]);
     }
 
-    fn maths(&mut self, tex: &str, is_block: bool) {
+    /// Writes a formula in a `div` or a `span`.
+    fn maths(&mut self, tag: &str, tex: &str, attributes: &Attributes) {
+        let is_block = tag == "div";
+        self.open(tag, "arithmatex", attributes);
         match crate::markdown::mathml(tex, is_block) {
             Ok(mathml) => self.push(&mathml),
             Err(_) if is_block => self.escaped(&format!("\\[{tex}\\]")),
             Err(_) => self.escaped(&format!("\\({tex}\\)")),
         }
+        self.close(tag);
     }
 }

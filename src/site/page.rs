@@ -65,7 +65,7 @@ impl Page {
         };
         let own_title = own_title.filter(|title| !title.trim().is_empty());
         let mut listings = Vec::new();
-        document.walk(|block, _| {
+        document.walk(|block| {
             if matches!(block.kind, BlockKind::Listing) {
                 listings.push(block.span.clone());
             }

@@ -1,6 +1,6 @@
 //! Keeps text as text in HTML, SVG and XML.
 
-use crate::bytes::ByteSet;
+use crate::text::ByteSet;
 
 /// The signs of markup, and every control character but the tab, line feed and carriage return.
 static SPECIAL: ByteSet = ByteSet::of(b"&<>\"'")

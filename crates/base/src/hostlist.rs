@@ -64,28 +64,24 @@ impl HostList {
     pub fn from_names<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Self {
         Self::from_runs(names.into_iter().map(|name| {
             let (family, number) = Family::of(name.as_ref());
-            (family, (number, number))
+            (family, [(number, number)])
         }))
     }
 
     /// The hosts that are in any of the lists.
     pub fn union_of<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut families: BTreeMap<Family, Vec<NumberRange>> = BTreeMap::new();
-        for (family, runs) in lists.into_iter().flat_map(|list| &list.families) {
-            families.entry(family.clone()).or_default().extend(runs);
-        }
-        Self::merged(families)
+        let families = lists.into_iter().flat_map(|list| &list.families);
+        Self::from_runs(families.map(|(family, runs)| (family.clone(), runs.iter().copied())))
     }
 
-    fn from_runs(runs: impl IntoIterator<Item = (Family, NumberRange)>) -> Self {
+    /// The runs may come in any order, and may overlap.
+    fn from_runs(
+        runs: impl IntoIterator<Item = (Family, impl IntoIterator<Item = NumberRange>)>,
+    ) -> Self {
         let mut families: BTreeMap<Family, Vec<NumberRange>> = BTreeMap::new();
-        for (family, run) in runs {
-            families.entry(family).or_default().push(run);
+        for (family, runs) in runs {
+            families.entry(family).or_default().extend(runs);
         }
-        Self::merged(families)
-    }
-
-    fn merged(mut families: BTreeMap<Family, Vec<NumberRange>>) -> Self {
         for runs in families.values_mut() {
             runs.sort_unstable();
             runs.dedup_by(|next, kept| {
@@ -115,8 +111,7 @@ impl HostList {
 
     pub fn contains(&self, name: &str) -> bool {
         let (family, number) = Family::of(name);
-        let runs = self.families.get(&family);
-        runs.is_some_and(|runs| overlapping(runs, (number, number)).next().is_some())
+        overlapping(self.runs(&family), (number, number)).next().is_some()
     }
 
     /// Every name once, in order.
@@ -149,12 +144,7 @@ impl HostList {
 
     /// Whether the two lists have a host in common.
     pub fn meets(&self, other: &Self) -> bool {
-        let (few, many) =
-            if self.families.len() <= other.families.len() { (self, other) } else { (other, self) };
-        few.families.iter().any(|(family, runs)| {
-            let theirs = many.runs(family);
-            runs.iter().any(|&run| overlapping(theirs, run).next().is_some())
-        })
+        !self.intersection(other).is_empty()
     }
 
     /// The hosts of this list that `other` lacks.
@@ -174,10 +164,7 @@ impl HostList {
     }
 
     pub fn is_subset(&self, other: &Self) -> bool {
-        self.families.iter().all(|(family, runs)| {
-            let theirs = other.runs(family);
-            runs.iter().all(|&run| overlapping(theirs, run).next() == Some(run))
-        })
+        self.difference(other).is_empty()
     }
 
     fn runs(&self, family: &Family) -> &[NumberRange] {
@@ -263,7 +250,7 @@ fn numbers(mut runs: Vec<(usize, NumberRange)>) -> String {
 
 /// Whether a name goes on after its last `]`, as in `n[1-2]-ib`, which old Slurm versions refuse.
 pub fn has_text_after_brackets(text: &str) -> bool {
-    parse::items(text).any(|(_, item)| item.contains('[') && !item.ends_with(']'))
+    parse::items(text).any(|item| item.contains('[') && !item.ends_with(']'))
 }
 
 impl fmt::Display for HostList {

@@ -2,7 +2,6 @@
 //!
 //! This crate reads no file and prints nothing. It knows neither clusters nor pages.
 
-pub mod bytes;
 pub mod diagnostic;
 pub mod escape;
 pub mod hostlist;
@@ -14,6 +13,7 @@ pub mod seeded;
 pub mod shell;
 pub mod source;
 pub mod suggest;
+pub mod text;
 pub mod toml_file;
 pub mod units;
 pub mod url;

@@ -18,6 +18,8 @@ pub use command::{Argument, Parsed, parse};
 pub use prompt::prompt;
 pub use scan::{angle_placeholder, directive};
 
+use crate::text::among;
+
 /// How to take the lines before the first prompt. After a prompt, a line without one is output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -40,8 +42,9 @@ impl Dialect {
             "console", "terminal", "shell-session", "shellsession", "sh-session", "bash-session",
             "shell-console",
         ];
-        let among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(language));
-        among(SCRIPT).then_some(Self::Script).or(among(CONSOLE).then_some(Self::Console))
+        among(SCRIPT, language)
+            .map(|_| Self::Script)
+            .or(among(CONSOLE, language).map(|_| Self::Console))
     }
 }
 

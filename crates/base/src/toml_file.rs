@@ -31,6 +31,16 @@ pub const MAX_VALUES: usize = 1_000_000;
 
 pub static RULES: &[&Rule] = &[&INVALID_SYNTAX, &UNKNOWN_KEY, &INVALID_VALUE, &NEWER_FORMAT];
 
+/// An example whose spec has one partition, with this line in it.
+macro_rules! partition_with {
+    ($line:literal) => {
+        Example::site(&[(
+            "content/a/cluster.toml",
+            concat!("name = \"A\"\n[partitions.batch]\n", $line, "\n"),
+        )])
+    };
+}
+
 pub static INVALID_SYNTAX: Rule = Rule {
     name: "invalid-syntax",
     severity: Severity::Error,
@@ -38,14 +48,8 @@ pub static INVALID_SYNTAX: Rule = Rule {
     summary: "A TOML, YAML, JSON or CSV file cannot be parsed.",
     explanation: "In TOML, times and sizes are text and need quotes: `\"48:00:00\"`, `\"256G\"`. \
                   Checks that depend on an unreadable spec stay silent until it is mended.",
-    failing: Example::site(&[(
-        "content/a/cluster.toml",
-        "name = \"A\"\n[partitions.batch]\nmax_time = 48:00:00\n",
-    )]),
-    passing: Example::site(&[(
-        "content/a/cluster.toml",
-        "name = \"A\"\n[partitions.batch]\nmax_time = \"48:00:00\"\n",
-    )]),
+    failing: partition_with!("max_time = 48:00:00"),
+    passing: partition_with!("max_time = \"48:00:00\""),
 };
 
 pub static UNKNOWN_KEY: Rule = Rule {
@@ -55,14 +59,8 @@ pub static UNKNOWN_KEY: Rule = Rule {
     summary: "A spec or the site's settings use a key that does not exist.",
     explanation: "A misspelt key would leave its figure unknown, and so unchecked. \
                   `clusterdoc schema` prints every key, in a form that editors can complete from.",
-    failing: Example::site(&[(
-        "content/a/cluster.toml",
-        "name = \"A\"\n[partitions.batch]\nmax_node = 4\n",
-    )]),
-    passing: Example::site(&[(
-        "content/a/cluster.toml",
-        "name = \"A\"\n[partitions.batch]\nmax_nodes = 4\n",
-    )]),
+    failing: partition_with!("max_node = 4"),
+    passing: partition_with!("max_nodes = 4"),
 };
 
 pub static INVALID_VALUE: Rule = Rule {
@@ -72,14 +70,8 @@ pub static INVALID_VALUE: Rule = Rule {
     summary: "A value in a spec or in the site's settings is missing, ambiguous or of the wrong kind.",
     explanation: "A value that could mean two things, such as `1,5 TB` or a limit of `48:00`, is \
                   refused and not guessed. The message says how to write each meaning.",
-    failing: Example::site(&[(
-        "content/a/cluster.toml",
-        "name = \"A\"\n[partitions.batch]\nmax_time = \"48:00\"\n",
-    )]),
-    passing: Example::site(&[(
-        "content/a/cluster.toml",
-        "name = \"A\"\n[partitions.batch]\nmax_time = \"48 hours\"\n",
-    )]),
+    failing: partition_with!("max_time = \"48:00\""),
+    passing: partition_with!("max_time = \"48 hours\""),
 };
 
 pub static NEWER_FORMAT: Rule = Rule {

@@ -133,7 +133,7 @@ fn extensions(t: &mut Translation<'_>, has_references: bool) {
         *path = if folder.is_empty() { ".".to_owned() } else { folder };
     }
     t.set("markdown", serde_json::to_value(options).unwrap_or_default(), &setting);
-    for one in unsupported {
-        t.note(named.get(one.index).map_or(&setting, |(_, at)| at), one.message, one.help);
+    for (index, one) in unsupported {
+        t.note(named.get(index).map_or(&setting, |(_, at)| at), one.message, one.help);
     }
 }

@@ -1,13 +1,14 @@
 //! `!!! note`, `??? note` and `=== "Tab"`, whose content is indented below them.
 
 use base::diagnostic::Diagnostic;
+use base::text::capitalised;
 
 use super::Taken;
 use super::body::Continuation;
 use crate::markdown::lines::{Line, SPACES, TAB, join_spans, next_filled, span_of};
 use crate::markdown::parser::{PageParser, Within};
 use crate::markdown::rules::UNINDENTED_BODY;
-use crate::markdown::tree::{Block, BlockKind, Inline, InlineKind};
+use crate::markdown::tree::{Block, BlockKind, Inline};
 
 pub struct AdmonitionHeader<'a> {
     mark: u8,
@@ -95,13 +96,8 @@ impl<'a> PageParser<'a> {
 
 /// The first word of an admonition's type, with a capital.
 pub fn default_title(classes: &str, header: &Line) -> Vec<Inline> {
-    let title = |word| Inline::new(InlineKind::Text(capitalised(word)), header.span());
+    let title = |word: &str| Inline::text(capitalised(&word.to_lowercase()), header.span());
     classes.split_whitespace().take(1).map(title).collect()
-}
-
-pub fn capitalised(word: &str) -> String {
-    let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-    first.to_uppercase() + &rest.to_lowercase()
 }
 
 /// Adds a tab to the set right before it, or starts a set.

@@ -3,6 +3,8 @@
 //! CommonMark ends a block of HTML at a blank line, and Python-Markdown at the end tag. Here the
 //! element reaches to its end tag, but text after a blank line within it is Markdown.
 
+use base::text::among;
+
 use super::Taken;
 use crate::markdown::fence::Fence;
 use crate::markdown::lines::{Line, Run, dedent, span_of};
@@ -55,10 +57,6 @@ enum HtmlStart {
     EndTag,
 }
 
-fn name_among(names: &[&'static str], name: &str) -> Option<&'static str> {
-    names.iter().copied().find(|known| known.eq_ignore_ascii_case(name))
-}
-
 /// Leaves what follows `end` on its line to be read next, and counts the lines before that.
 fn take_until(lines: &mut [Line], (line, offset): Point) -> usize {
     let rest = lines[line].part(&lines[line].body[offset..]);
@@ -88,13 +86,13 @@ impl<'a> PageParser<'a> {
             return self.point_after(lines, end).map(HtmlStart::Verbatim);
         }
         let (name, is_end) = tag_name(text)?;
-        if !is_end && let Some(name) = name_among(VERBATIM_TAGS, name) {
+        if !is_end && let Some(name) = among(VERBATIM_TAGS, name) {
             let end = self.end_tag(lines, name, (0, 1), false)?;
             // An icon within a sentence is not a block.
             let is_alone = lines[end.line].trimmed().len() == end.end || name != "svg";
             return is_alone.then_some(HtmlStart::Verbatim((end.line, end.end)));
         }
-        let name = name_among(BLOCK_TAGS, name)?;
+        let name = among(BLOCK_TAGS, name)?;
         if is_end {
             return Some(HtmlStart::EndTag);
         }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use base::source::Span;
+use base::text::offset_in;
 
 use crate::markdown::escapes::unescape;
-use crate::markdown::lines::{Run, offset_in};
+use crate::markdown::lines::Run;
 use crate::markdown::markup::Use;
 use crate::markdown::parser::PageParser;
 

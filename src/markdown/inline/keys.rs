@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use base::text::capitalised;
+
 use crate::markdown::lines::Run;
-use crate::markdown::tree::{Inline, InlineKind};
+use crate::markdown::tree::Inline;
 
 const MAX_BYTES: usize = 200;
 
@@ -54,10 +56,14 @@ fn simple_key(name: &str) -> Option<KeyboardKey> {
         || is_function
         || name.starts_with("browser-")
         || PLAIN.split(' ').any(|plain| plain == name);
-    let capitalised = |word: &str| word.get(..1).map(|first| first.to_uppercase() + &word[1..]);
     let label = match look_up(LABELS, name) {
         Some(label) => label.to_owned(),
-        None if is_plain => name.split('-').filter_map(capitalised).collect::<Vec<_>>().join(" "),
+        None if is_plain => name
+            .split('-')
+            .filter(|word| !word.is_empty())
+            .map(capitalised)
+            .collect::<Vec<_>>()
+            .join(" "),
         None => return None,
     };
     Some(KeyboardKey { name: name.to_owned(), label })
@@ -93,11 +99,11 @@ pub fn keys_at(run: &Run, at: usize) -> Option<(Inline, Range<usize>)> {
     loop {
         let quoted = |quote| rest.strip_prefix(quote)?.split_once(quote);
         let (class, label, after) = match quoted('"').or_else(|| quoted('\'')) {
-            Some((label, after)) => (None, label.to_owned(), after),
+            Some((label, after)) => (String::new(), label.to_owned(), after),
             None => {
                 let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c))?;
                 let KeyboardKey { name, label } = key(&rest[..end])?;
-                (Some(format!("key-{name}")), label, &rest[end..])
+                (format!("key-{name}"), label, &rest[end..])
             }
         };
         keys.push((class, label));
@@ -108,19 +114,11 @@ pub fn keys_at(run: &Run, at: usize) -> Option<(Inline, Range<usize>)> {
     }
     let range = at..at + text.len() - rest.len() + 1;
     let span = run.span(range.clone());
-    let styled = |tag, text: &str| Inline {
-        children: vec![Inline::new(InlineKind::Text(text.to_owned()), span.clone())],
-        ..Inline::new(InlineKind::Styled(tag), span.clone())
+    let styled = |tag, class: &str, text: &str| {
+        Inline::styled(tag, class, vec![Inline::text(text, span.clone())], span.clone())
     };
-    let mut group = Inline::new(InlineKind::Styled("span"), span.clone());
-    group.attributes.set("class", "keys");
-    for (class, label) in keys {
-        if !group.children.is_empty() {
-            group.children.push(styled("span", "+"));
-        }
-        let mut key = styled("kbd", &label);
-        class.iter().for_each(|class| key.attributes.set("class", class));
-        group.children.push(key);
-    }
-    Some((group, range))
+    let each_after_a_plus = keys
+        .iter()
+        .flat_map(|(class, label)| [styled("span", "", "+"), styled("kbd", class, label)]);
+    Some((Inline::styled("span", "keys", each_after_a_plus.skip(1).collect(), span.clone()), range))
 }

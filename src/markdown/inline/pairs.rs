@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use base::bytes::ByteSet;
+use base::text::ByteSet;
 
 use crate::markdown::lines::Run;
 use crate::markdown::options::{Dialect, Options};
@@ -53,9 +53,8 @@ const REPLACEMENT: usize = 4;
 const INSERTION: usize = 0;
 
 enum Piece {
+    /// A mark is text too, until it is closed.
     Text(String, Range<usize>),
-    /// A mark that may yet be closed.
-    Mark(&'static str, Range<usize>),
     Node(Inline),
 }
 
@@ -90,8 +89,9 @@ impl Pieces {
             // Sub- and superscripts hold no spaces.
             self.open.retain(|mark| PAIRS[mark.pair].open.len() > 1);
         }
+        let follows_mark = self.open.last().is_some_and(|mark| mark.piece + 1 == self.pieces.len());
         match self.pieces.last_mut() {
-            Some(Piece::Text(last, place)) => {
+            Some(Piece::Text(last, place)) if !follows_mark => {
                 last.push_str(text);
                 place.end = range.end;
             }
@@ -145,7 +145,7 @@ impl Pieces {
         if rest.starts_with("\\ ")
             && self.open.last().is_some_and(|mark| PAIRS[mark.pair].open.len() == 1)
         {
-            self.pieces.push(Piece::Mark(" ", at..at + 2));
+            self.pieces.push(Piece::Text(" ".to_owned(), at..at + 2));
             return 2;
         }
         if rest.starts_with("~>")
@@ -183,29 +183,25 @@ impl Pieces {
         self.open.iter().position(|mark| mark.pair == pair)
     }
 
-    fn open_pair(&mut self, pair: usize, typed: &'static str, range: Range<usize>) {
+    fn open_pair(&mut self, pair: usize, typed: &str, range: Range<usize>) {
         // Marks that were opened after an earlier one of this pair can no longer close.
         self.open.truncate(self.position_of(pair).unwrap_or(self.open.len()));
         self.open.push(OpenMark { pair, piece: self.pieces.len() });
-        self.pieces.push(Piece::Mark(typed, range));
+        self.pieces.push(Piece::Text(typed.to_owned(), range));
     }
 
     fn close(&mut self, run: &Run, open: usize, pair: &Pair, end: usize) {
         let index = self.open[open].piece;
         self.open.truncate(open);
-        let children = nodes(self.pieces.drain(index + 1..), run);
+        let children = nodes(self.pieces.split_off(index + 1), run);
         let start =
-            if let Some(Piece::Mark(_, range)) = self.pieces.pop() { range.start } else { end };
-        let mut node = Inline::new(InlineKind::Styled(pair.tag), run.span(start..end));
-        if !pair.class.is_empty() {
-            node.attributes.set("class", pair.class);
-        }
-        self.push(Inline { children, ..node });
+            if let Some(Piece::Text(_, range)) = self.pieces.pop() { range.start } else { end };
+        self.push(Inline::styled(pair.tag, pair.class, children, run.span(start..end)));
     }
 
     /// The nodes, and how many were made on the way.
     pub fn finish(self, run: &Run) -> (Vec<Inline>, usize) {
-        (nodes(self.pieces.into_iter(), run), self.count * 2)
+        (nodes(self.pieces, run), self.count * 2)
     }
 }
 
@@ -231,29 +227,21 @@ impl Pair {
     }
 }
 
-/// Turns pieces into nodes. Marks that never closed are text again.
-fn nodes(pieces: impl ExactSizeIterator<Item = Piece>, run: &Run) -> Vec<Inline> {
-    let mut out = Vec::with_capacity(pieces.len());
-    let mut text: Option<(String, Range<usize>)> = None;
-    let node = |(text, range)| Inline::new(InlineKind::Text(text), run.span(range));
-    for piece in pieces {
-        let (more, range) = match piece {
-            Piece::Text(more, range) => (more, range),
-            Piece::Mark(mark, range) => (mark.to_owned(), range),
-            Piece::Node(inline) => {
-                out.extend(text.take().map(node));
-                out.push(inline);
-                continue;
-            }
+/// Turns pieces into nodes. A mark that never closed joins the text around it.
+fn nodes(mut pieces: Vec<Piece>, run: &Run) -> Vec<Inline> {
+    pieces.dedup_by(|next, kept| {
+        let (Piece::Text(more, range), Piece::Text(text, place)) = (next, kept) else {
+            return false;
         };
-        match &mut text {
-            Some((text, place)) => {
-                text.push_str(&more);
-                place.end = range.end;
-            }
-            None => text = Some((more, range)),
-        }
-    }
-    out.extend(text.map(node));
-    out
+        text.push_str(more);
+        place.end = range.end;
+        true
+    });
+    // The tree is kept, so it gets no spare room.
+    let mut nodes = Vec::with_capacity(pieces.len());
+    nodes.extend(pieces.into_iter().map(|piece| match piece {
+        Piece::Text(text, range) => Inline::text(text, run.span(range)),
+        Piece::Node(node) => node,
+    }));
+    nodes
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use base::bytes::ByteSet;
 use base::diagnostic::Diagnostic;
 use base::paths;
 use base::source::Span;
+use base::text::{ByteSet, leading};
 use rustc_hash::FxHashMap;
 
 use super::destination::Destination;
@@ -287,7 +287,7 @@ fn bare_address(run: &Run, at: usize, free: usize) -> FoundNode {
     let (lead, scheme, len) = if let Some(after) = rest.strip_prefix('@') {
         let user = before.trim_end_matches(|c| is_host(c) || "_+".contains(c));
         let user = before[user.len()..].trim_start_matches('_');
-        let host = &after[..after.find(|c| !is_host(c)).unwrap_or(after.len())];
+        let host = leading(after, is_host);
         let ending = host.trim_end_matches('.').rsplit_once('.')?.1;
         let is_mail = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphabetic());
         // `user@host:path` is for scp.
@@ -301,8 +301,7 @@ fn bare_address(run: &Run, at: usize, free: usize) -> FoundNode {
         let lead = leads.iter().copied().find(|lead| before.ends_with(lead))?;
         let is_whole = !before[..before.len() - lead.len()].ends_with(|c| is_host(c) || c == '/');
         let has_host = rest.trim_start_matches([':', '/', '.']).starts_with(char::is_alphanumeric);
-        let len = || rest.find(|c| !is_address(c)).unwrap_or(rest.len());
-        (is_whole && has_host).then(|| (lead, scheme, len()))?
+        (is_whole && has_host).then(|| (lead, scheme, leading(rest, is_address).len()))?
     };
     let start = at - lead.len();
     let mut address = &run.text[start..at + len];
@@ -316,9 +315,7 @@ fn bare_address(run: &Run, at: usize, free: usize) -> FoundNode {
         }
     }
     let range = start..start + address.len();
-    let text = unescape(address);
-    let mut link =
-        Inline::new(InlineKind::Link(format!("{scheme}{text}")), run.span(range.clone()));
-    link.children.push(Inline::new(InlineKind::Text(text.into_owned()), link.span.clone()));
-    Some((link, range))
+    let (text, span) = (unescape(address), run.span(range.clone()));
+    let link = Inline::new(InlineKind::Link(format!("{scheme}{text}")), span.clone());
+    Some((Inline { children: vec![Inline::text(text, span)], ..link }, range))
 }

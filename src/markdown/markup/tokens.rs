@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use base::text::{after_prefix, among, leading};
 use html5gum::{DefaultEmitter, Tokenizer};
 use rustc_hash::FxHashMap;
 
@@ -51,7 +52,7 @@ pub struct Attribute {
 }
 
 pub fn is_text_element(name: &str) -> bool {
-    TEXT_ELEMENTS.iter().any(|known| known.eq_ignore_ascii_case(name))
+    among(&TEXT_ELEMENTS, name).is_some()
 }
 
 /// Whether a start tag, within a text element of its own name and after `line`, shows that the
@@ -169,7 +170,7 @@ fn hidden_len(text: &str) -> usize {
     let mut opened = FxHashMap::<&str, usize>::default();
     for (at, _) in text.match_indices('<') {
         let tag = text[at + 1..].trim_start_matches('/');
-        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or("");
+        let name = leading(tag, |c| c.is_ascii_alphanumeric());
         let open = opened.entry(name).or_default();
         match text[at..].starts_with("</") {
             true if *open > 0 => *open -= 1,
@@ -216,9 +217,7 @@ pub fn content_len(name: &str, text: &str) -> Option<usize> {
         return None;
     }
     let is_named = |rest: &str| {
-        rest.split_at_checked(name.len()).is_some_and(|(found, after)| {
-            found.eq_ignore_ascii_case(name) && after.starts_with([' ', '\t', '\n', '/', '>'])
-        })
+        after_prefix(rest, name).is_some_and(|after| after.starts_with([' ', '\t', '\n', '/', '>']))
     };
     // After `<!--` in a script, a browser lets a start tag use up the next end tag.
     let (mut is_in_comment, mut has_inner, mut unread) = (false, false, 0);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
+use base::text::{among, leading, spliced};
 
 use super::tokens::{HtmlTokens, LeftOpen, Token};
 use super::{UNCLOSED_COMMENT, UNCLOSED_HTML};
@@ -58,23 +59,24 @@ pub struct Boundary {
 }
 
 pub fn is_enclosure(name: &str) -> bool {
-    ENCLOSURES.iter().any(|known| known.eq_ignore_ascii_case(name))
+    among(&ENCLOSURES, name).is_some()
 }
 
 /// The tags of enclosures in `html`, in order.
 pub fn boundaries(html: &str) -> Vec<Boundary> {
     let mut found: Vec<Boundary> = Vec::new();
-    if !may_name(html, is_enclosure) {
+    // A quick look spares most HTML the tokenizer.
+    let mut tags = html.split('<').skip(1).map(|tag| tag.trim_start_matches('/'));
+    if !tags.any(|tag| is_enclosure(leading(tag, |c| c.is_ascii_alphabetic()))) {
         return found;
     }
-    let known = |name: &str| ENCLOSURES.into_iter().find(|known| *known == name);
     for (token, range) in HtmlTokens::new(html) {
         let (name, content_end) = match &token {
             Token::Start(tag) => (&tag.name, Some(range.end)),
             Token::End(name) => (name, None),
             _ => continue,
         };
-        if let Some(name) = known(name) {
+        if let Some(name) = among(&ENCLOSURES, name) {
             found.push(Boundary { name, range, content_end });
         } else if let Some(Boundary { content_end: Some(end), .. }) = found.last_mut()
             && PARTS.contains(&name.as_str())
@@ -84,14 +86,6 @@ pub fn boundaries(html: &str) -> Vec<Boundary> {
         }
     }
     found
-}
-
-/// A quick look that spares most HTML the tokenizer.
-fn may_name(html: &str, is_wanted: fn(&str) -> bool) -> bool {
-    html.split('<').skip(1).any(|tag| {
-        let mut words = tag.trim_start_matches('/').split(|c: char| !c.is_ascii_alphabetic());
-        words.next().is_some_and(is_wanted)
-    })
 }
 
 /// Pairs the tags of enclosures, when it is shown them from the last to the first.
@@ -140,12 +134,7 @@ pub fn close(html: &str, is_whole: bool) -> (Cow<'_, str>, Vec<Unclosed>) {
         return (html.into(), found);
     }
     edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut closed, mut done) = (String::new(), 0);
-    for (range, text) in edits {
-        closed.extend([&html[done..range.start], &text]);
-        done = range.end;
-    }
-    ((closed + &html[done..]).into(), found)
+    (spliced(html, edits).into(), found)
 }
 
 #[cfg(test)]

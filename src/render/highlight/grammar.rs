@@ -17,33 +17,33 @@ const GENERATION: usize = 2_048;
 
 /// The first of these that a scope starts with gives its class. Other scopes inherit one.
 const SCOPES: &[(&str, Class)] = &[
-    ("comment", Class::Comment),
-    ("string", Class::String),
-    ("constant.numeric", Class::Number),
-    ("constant.character", Class::String),
-    ("constant", Class::Constant),
-    ("keyword.operator.word", Class::Keyword),
-    ("keyword.operator", Class::Plain),
-    ("keyword.control.import.include", Class::Preprocessor),
-    ("keyword", Class::Keyword),
-    ("storage.type", Class::Type),
-    ("storage", Class::Keyword),
-    ("entity.name.tag", Class::Tag),
-    ("entity.name.section", Class::Heading),
-    ("entity.name", Class::Function),
-    ("entity.other.attribute-name", Class::Attribute),
-    ("support.type", Class::Type),
-    ("support", Class::Builtin),
-    ("variable.function", Class::Function),
-    ("variable.language", Class::Builtin),
-    ("variable.other.readwrite", Class::Variable),
-    ("punctuation.definition.variable", Class::Variable),
-    ("markup.heading", Class::Heading),
-    ("markup.inserted", Class::Inserted),
-    ("markup.deleted", Class::Deleted),
-    ("markup.raw", Class::String),
-    ("markup.underline.link", Class::Attribute),
-    ("meta.diff", Class::Heading),
+    ("comment", Class::COMMENT),
+    ("string", Class::STRING),
+    ("constant.numeric", Class::NUMBER),
+    ("constant.character", Class::STRING),
+    ("constant", Class::CONSTANT),
+    ("keyword.operator.word", Class::KEYWORD),
+    ("keyword.operator", Class::PLAIN),
+    ("keyword.control.import.include", Class::PREPROCESSOR),
+    ("keyword", Class::KEYWORD),
+    ("storage.type", Class::TYPE),
+    ("storage", Class::KEYWORD),
+    ("entity.name.tag", Class::TAG),
+    ("entity.name.section", Class::HEADING),
+    ("entity.name", Class::FUNCTION),
+    ("entity.other.attribute-name", Class::ATTRIBUTE),
+    ("support.type", Class::TYPE),
+    ("support", Class::BUILTIN),
+    ("variable.function", Class::FUNCTION),
+    ("variable.language", Class::BUILTIN),
+    ("variable.other.readwrite", Class::VARIABLE),
+    ("punctuation.definition.variable", Class::VARIABLE),
+    ("markup.heading", Class::HEADING),
+    ("markup.inserted", Class::INSERTED),
+    ("markup.deleted", Class::DELETED),
+    ("markup.raw", Class::STRING),
+    ("markup.underline.link", Class::ATTRIBUTE),
+    ("meta.diff", Class::HEADING),
 ];
 
 /// The lines of a block. The first thread that asks fills them in, and any other waits for it.
@@ -67,7 +67,7 @@ impl Grammars {
         Arc::clone(slot.get_or_init(|| {
             let lines = self.parse(language, code).unwrap_or_else(|| {
                 let mut plain = Lines::default();
-                plain.push(Class::Plain, code);
+                plain.push(Class::PLAIN, code);
                 plain
             });
             lines.finish().into()

@@ -1,5 +1,7 @@
 //! A lexer for TOML, and for the looser files of sections and settings that it resembles.
 
+use base::text::{first_line, is_word, leading};
+
 use super::lines::{Class, Lines};
 use super::scan;
 
@@ -17,27 +19,27 @@ pub fn highlight(code: &str, format: Format, lines: &mut Lines) {
         let after_space = at == 0 || code[..at].ends_with(char::is_whitespace);
         let (class, length) = match (text.as_bytes()[0], format) {
             _ if text.starts_with(char::is_whitespace) => {
-                let length = scan::run(text, char::is_whitespace);
+                let length = leading(text, char::is_whitespace).len();
                 in_value &= depth > 0 || !text[..length].contains('\n');
-                (Class::Plain, length)
+                (Class::PLAIN, length)
             }
-            (b'#', Format::Toml) => (Class::Comment, scan::line(text)),
-            (b'#' | b';', Format::Ini) if after_space => (Class::Comment, scan::line(text)),
-            (b'[', _) if !in_value => (Class::Keyword, section(text)),
+            (b'#', Format::Toml) => (Class::COMMENT, first_line(text).len()),
+            (b'#' | b';', Format::Ini) if after_space => (Class::COMMENT, first_line(text).len()),
+            (b'[', _) if !in_value => (Class::KEYWORD, section(text)),
             (_, Format::Ini) if in_value => {
-                (Class::String, scan::run(text, |c| !c.is_whitespace()))
+                (Class::STRING, leading(text, |c| !c.is_whitespace()).len())
             }
             (b'=', _) | (b':', Format::Ini) => {
                 in_value = true;
-                (Class::Plain, 1)
+                (Class::PLAIN, 1)
             }
             (b'[' | b'{', Format::Toml) => {
                 depth += 1;
-                (Class::Plain, 1)
+                (Class::PLAIN, 1)
             }
             (b']' | b'}', Format::Toml) => {
                 depth = depth.saturating_sub(1);
-                (Class::Plain, 1)
+                (Class::PLAIN, 1)
             }
             _ => word(text, in_value),
         };
@@ -47,25 +49,23 @@ pub fn highlight(code: &str, format: Format, lines: &mut Lines) {
 }
 
 fn section(text: &str) -> usize {
-    let name = scan::run(text, |c| c != ']' && c != '\n');
-    name + scan::run(&text[name..], |c| c == ']')
+    let name = leading(text, |c| c != ']' && c != '\n').len();
+    name + leading(&text[name..], |c| c == ']').len()
 }
 
 fn word(text: &str, in_value: bool) -> (Class, usize) {
     let quote = scan::quote(text, true);
     let length = match quote {
         Some(quote) => scan::string(text, quote, quote.starts_with('"'), quote.len() == 3),
-        None => {
-            scan::run(text, |c| scan::is_word(c) || "-+.".contains(c) || (in_value && c == ':'))
-        }
+        None => leading(text, |c| is_word(c) || "-+.".contains(c) || (in_value && c == ':')).len(),
     };
     let class = match &text[..length] {
-        "" => return (Class::Plain, scan::character(text)),
-        _ if !in_value || text[length..].trim_start_matches(' ').starts_with('=') => Class::Tag,
-        _ if quote.is_some() => Class::String,
-        "true" | "false" => Class::Constant,
-        word if word.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) => Class::Number,
-        _ => Class::Plain,
+        "" => return (Class::PLAIN, text.ceil_char_boundary(1)),
+        _ if !in_value || text[length..].trim_start_matches(' ').starts_with('=') => Class::TAG,
+        _ if quote.is_some() => Class::STRING,
+        "true" | "false" => Class::CONSTANT,
+        word if word.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) => Class::NUMBER,
+        _ => Class::PLAIN,
     };
     (class, length)
 }

@@ -1,11 +1,11 @@
-//! The labels of languages, and the words of those that [`super::program`] reads.
+//! The labels of languages, and the words of those that `program.rs` reads.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use self::Language::{C, Cpp, Json, Python};
 use super::lines::Class;
-use super::program::{ProgramSyntax, Strings};
 
 /// The one name for a fence's label, which is in lower case.
 pub fn canonical(label: &str) -> &str {
@@ -37,33 +37,13 @@ pub fn canonical(label: &str) -> &str {
     }
 }
 
-pub fn program(language: &str) -> Option<&'static ProgramSyntax> {
-    match language {
-        "python" => Some(&PYTHON),
-        "c" => Some(&C),
-        "cpp" => Some(&ProgramSyntax { word: cpp_word, ..C }),
-        "json" => Some(&ProgramSyntax { word: json_word, directive: None, keys: true, ..C }),
-        _ => None,
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Language {
+    Python,
+    C,
+    Cpp,
+    Json,
 }
-
-const PYTHON: ProgramSyntax = ProgramSyntax {
-    line_comment: "#",
-    block_comments: false,
-    strings: Strings::Python,
-    directive: Some('@'),
-    keys: false,
-    word: python_word,
-};
-
-const C: ProgramSyntax = ProgramSyntax {
-    line_comment: "//",
-    block_comments: true,
-    strings: Strings::C,
-    directive: Some('#'),
-    keys: false,
-    word: c_word,
-};
 
 const PYTHON_KEYWORDS: &str = "\
     and as assert async await break class continue def del elif else except finally for from \
@@ -90,39 +70,28 @@ const CPP_KEYWORDS: &str = "\
     typename using virtual __constant__ __device__ __global__ __host__ __managed__ __restrict__ \
     __shared__";
 
-type Words = LazyLock<FxHashMap<&'static str, Class>>;
+const WORDS: &[(&[Language], Class, &str)] = &[
+    (&[Python], Class::KEYWORD, PYTHON_KEYWORDS),
+    (&[Python], Class::BUILTIN, PYTHON_BUILTINS),
+    (&[Python], Class::CONSTANT, "True False None"),
+    (&[C, Cpp], Class::KEYWORD, C_KEYWORDS),
+    (&[C, Cpp], Class::TYPE, C_TYPES),
+    (&[C, Cpp], Class::CONSTANT, "true false NULL nullptr"),
+    (&[Cpp], Class::KEYWORD, CPP_KEYWORDS),
+    (&[Json], Class::CONSTANT, "true false null"),
+];
 
-fn words(lists: &[(Class, &'static str)]) -> FxHashMap<&'static str, Class> {
-    lists.iter().flat_map(|&(class, list)| list.split(' ').map(move |word| (word, class))).collect()
-}
-
-fn python_word(word: &str) -> Option<Class> {
-    static WORDS: Words = LazyLock::new(|| {
-        words(&[
-            (Class::Keyword, PYTHON_KEYWORDS),
-            (Class::Builtin, PYTHON_BUILTINS),
-            (Class::Constant, "True False None"),
-        ])
+/// The class of a reserved or built-in word.
+pub fn class_of(word: &str, language: Language) -> Option<Class> {
+    static CLASSES: LazyLock<FxHashMap<(Language, &str), Class>> = LazyLock::new(|| {
+        let mut classes = FxHashMap::default();
+        for &(languages, class, words) in WORDS {
+            for &language in languages {
+                classes.extend(words.split(' ').map(|word| ((language, word), class)));
+            }
+        }
+        classes
     });
-    WORDS.get(word).copied()
-}
-
-fn c_word(word: &str) -> Option<Class> {
-    static WORDS: Words = LazyLock::new(|| {
-        words(&[
-            (Class::Keyword, C_KEYWORDS),
-            (Class::Type, C_TYPES),
-            (Class::Constant, "true false NULL nullptr"),
-        ])
-    });
-    WORDS.get(word).copied().or(word.ends_with("_t").then_some(Class::Type))
-}
-
-fn cpp_word(word: &str) -> Option<Class> {
-    static WORDS: Words = LazyLock::new(|| words(&[(Class::Keyword, CPP_KEYWORDS)]));
-    WORDS.get(word).copied().or_else(|| c_word(word))
-}
-
-fn json_word(word: &str) -> Option<Class> {
-    matches!(word, "true" | "false" | "null").then_some(Class::Constant)
+    let is_type = matches!(language, C | Cpp) && word.ends_with("_t");
+    CLASSES.get(&(language, word)).copied().or(is_type.then_some(Class::TYPE))
 }

@@ -2,55 +2,31 @@
 
 use base::escape;
 
+/// A kind of token, by its class name in Pygments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Class {
-    #[default]
-    Plain,
-    Attribute,
-    Builtin,
-    Comment,
-    Constant,
-    Deleted,
-    Function,
-    Heading,
-    Inserted,
-    Keyword,
-    Number,
-    Operator,
-    Output,
-    Preprocessor,
-    Prompt,
-    String,
-    /// An element's name, or the key of a mapping.
-    Tag,
-    Type,
-    Variable,
-}
+pub struct Class(&'static str);
 
 impl Class {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "",
-            Self::Attribute => "na",
-            Self::Builtin => "nb",
-            Self::Comment => "c",
-            Self::Constant => "kc",
-            Self::Deleted => "gd",
-            Self::Function => "nf",
-            Self::Heading => "gh",
-            Self::Inserted => "gi",
-            Self::Keyword => "k",
-            Self::Number => "m",
-            Self::Operator => "o",
-            Self::Output => "go",
-            Self::Preprocessor => "cp",
-            Self::Prompt => "gp",
-            Self::String => "s",
-            Self::Tag => "nt",
-            Self::Type => "kt",
-            Self::Variable => "nv",
-        }
-    }
+    pub const PLAIN: Self = Self("");
+    pub const ATTRIBUTE: Self = Self("na");
+    pub const BUILTIN: Self = Self("nb");
+    pub const COMMENT: Self = Self("c");
+    pub const CONSTANT: Self = Self("kc");
+    pub const DELETED: Self = Self("gd");
+    pub const FUNCTION: Self = Self("nf");
+    pub const HEADING: Self = Self("gh");
+    pub const INSERTED: Self = Self("gi");
+    pub const KEYWORD: Self = Self("k");
+    pub const NUMBER: Self = Self("m");
+    pub const OPERATOR: Self = Self("o");
+    pub const OUTPUT: Self = Self("go");
+    pub const PREPROCESSOR: Self = Self("cp");
+    pub const PROMPT: Self = Self("gp");
+    pub const STRING: Self = Self("s");
+    /// An element's name, or the key of a mapping.
+    pub const TAG: Self = Self("nt");
+    pub const TYPE: Self = Self("kt");
+    pub const VARIABLE: Self = Self("nv");
 }
 
 /// Neighbours of one class share an element.
@@ -76,7 +52,7 @@ impl Lines {
     /// Puts the rest of this line in an element of the class `name`.
     pub fn wrap_line(&mut self, name: &str) {
         if !std::mem::replace(&mut self.wrapped, true) {
-            self.change_to(Class::Plain);
+            self.change_to(Class::PLAIN);
             self.line.extend(["<span class=\"", name, "\">"]);
         }
     }
@@ -99,16 +75,16 @@ impl Lines {
         if class == self.open {
             return;
         }
-        if std::mem::replace(&mut self.open, class) != Class::Plain {
+        if std::mem::replace(&mut self.open, class) != Class::PLAIN {
             self.line.push_str("</span>");
         }
-        if class != Class::Plain {
-            self.line.extend(["<span class=\"", class.name(), "\">"]);
+        if class != Class::PLAIN {
+            self.line.extend(["<span class=\"", class.0, "\">"]);
         }
     }
 
     fn end_line(&mut self) {
-        self.change_to(Class::Plain);
+        self.change_to(Class::PLAIN);
         if std::mem::take(&mut self.wrapped) {
             self.line.push_str("</span>");
         }

@@ -1,36 +1,19 @@
 //! A lexer for languages that are made of words, numbers, strings and comments.
 
+use base::text::{first_line, is_word, leading};
+
+use super::languages::{self, Language};
 use super::lines::{Class, Lines};
 use super::scan;
 
-pub struct ProgramSyntax {
-    pub line_comment: &'static str,
-    /// Comments between `/*` and `*/`.
-    pub block_comments: bool,
-    pub strings: Strings,
-    /// Starts a preprocessor line or a decorator, as the first character of a line.
-    pub directive: Option<char>,
-    /// A string before a colon is a key.
-    pub keys: bool,
-    /// The class of a reserved or built-in word.
-    pub word: fn(&str) -> Option<Class>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strings {
-    /// They end with their line, and may have a prefix such as `u8`. `R"(…)"` is raw.
-    C,
-    /// Three quotes span lines. They may have a prefix such as `rb`.
-    Python,
-}
-
-pub fn highlight(code: &str, syntax: &ProgramSyntax, lines: &mut Lines) {
+pub fn highlight(code: &str, language: Language, lines: &mut Lines) {
     let (mut at, mut line_start) = (0, true);
     while at < code.len() {
         let rest = &code[at..];
-        let (class, length) = match syntax.directive {
-            Some(mark) if line_start && rest.starts_with(mark) => directive(rest, mark),
-            _ => token(rest, syntax, code[..at].ends_with('.')),
+        let (class, length) = match (rest.as_bytes()[0], language) {
+            (b'@', Language::Python) if line_start => directive(rest, '@'),
+            (b'#', Language::C | Language::Cpp) if line_start => directive(rest, '#'),
+            _ => token(rest, language, code[..at].ends_with('.')),
         };
         let text = &rest[..length];
         lines.push(class, text);
@@ -39,10 +22,11 @@ pub fn highlight(code: &str, syntax: &ProgramSyntax, lines: &mut Lines) {
     }
 }
 
+/// A decorator, or a line for the preprocessor.
 fn directive(text: &str, mark: char) -> (Class, usize) {
-    let indent = 1 + scan::run(&text[1..], |c| c == ' ' && mark == '#');
-    let name = indent + scan::run(&text[indent..], |c| scan::is_word(c) || c == '.');
-    let line = &text[..scan::line(text)];
+    let indent = 1 + leading(&text[1..], |c| c == ' ' && mark == '#').len();
+    let name = indent + leading(&text[indent..], |c| is_word(c) || c == '.').len();
+    let line = first_line(text);
     let length = match &text[indent..name] {
         // What follows these is not code.
         "include" | "pragma" | "error" | "warning" if mark == '#' => {
@@ -51,41 +35,44 @@ fn directive(text: &str, mark: char) -> (Class, usize) {
         }
         _ => name,
     };
-    (Class::Preprocessor, length)
+    (Class::PREPROCESSOR, length)
 }
 
-fn token(text: &str, syntax: &ProgramSyntax, after_dot: bool) -> (Class, usize) {
+fn token(text: &str, language: Language, after_dot: bool) -> (Class, usize) {
+    let is_python = language == Language::Python;
     let is_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     if text.starts_with(char::is_whitespace) {
-        (Class::Plain, scan::run(text, char::is_whitespace))
-    } else if text.starts_with(syntax.line_comment) {
-        (Class::Comment, scan::line(text))
-    } else if syntax.block_comments && text.starts_with("/*") {
-        (Class::Comment, text[2..].find("*/").map_or(text.len(), |end| end + 4))
+        (Class::PLAIN, leading(text, char::is_whitespace).len())
+    } else if text.starts_with(if is_python { "#" } else { "//" }) {
+        (Class::COMMENT, first_line(text).len())
+    } else if !is_python && text.starts_with("/*") {
+        (Class::COMMENT, text[2..].find("*/").map_or(text.len(), |end| end + 4))
     } else if is_digit(text.strip_prefix('.').unwrap_or(text)) {
-        (Class::Number, scan::number(text))
-    } else if let Some(length) = string(text, syntax.strings) {
-        let is_key = syntax.keys && text[length..].trim_start_matches(' ').starts_with(':');
-        (if is_key { Class::Tag } else { Class::String }, length)
-    } else if text.starts_with(scan::is_word) {
-        let (word, rest) = text.split_at(scan::run(text, scan::is_word));
-        let known = if after_dot { None } else { (syntax.word)(word) };
-        let called = if rest.starts_with('(') { Class::Function } else { Class::Plain };
+        (Class::NUMBER, scan::number(text))
+    } else if let Some(length) = string(text, is_python) {
+        let is_key =
+            language == Language::Json && text[length..].trim_start_matches(' ').starts_with(':');
+        (if is_key { Class::TAG } else { Class::STRING }, length)
+    } else if text.starts_with(is_word) {
+        let (word, rest) = text.split_at(leading(text, is_word).len());
+        let known = if after_dot { None } else { languages::class_of(word, language) };
+        let called = if rest.starts_with('(') { Class::FUNCTION } else { Class::PLAIN };
         // In `type=int`, a built-in's name is only the name of an argument.
-        let named = known == Some(Class::Builtin) && rest.starts_with('=');
+        let named = known == Some(Class::BUILTIN) && rest.starts_with('=');
         (if named { called } else { known.unwrap_or(called) }, word.len())
     } else {
-        (Class::Plain, scan::character(text))
+        (Class::PLAIN, text.ceil_char_boundary(1))
     }
 }
 
-fn string(text: &str, strings: Strings) -> Option<usize> {
-    let letters: &[u8] = if strings == Strings::C { b"LuU8R" } else { b"rbfutRBFUT" };
+/// A string, with any prefix such as `u8` or `rb`. Python's `"""…"""` and C's `R"(…)"` span lines.
+fn string(text: &str, is_python: bool) -> Option<usize> {
+    let letters: &[u8] = if is_python { b"rbfutRBFUT" } else { b"LuU8R" };
     let prefix = text.bytes().take(3).take_while(|byte| letters.contains(byte)).count();
     let rest = &text[prefix..];
-    let quote = scan::quote(rest, strings == Strings::Python)?;
-    if strings == Strings::C && text[..prefix].ends_with('R') {
-        let name = &rest[1..][..scan::run(&rest[1..], scan::is_word)];
+    let quote = scan::quote(rest, is_python)?;
+    if !is_python && text[..prefix].ends_with('R') {
+        let name = leading(&rest[1..], is_word);
         let end = format!("){name}\"");
         return Some(text.find(&end).map_or(text.len(), |at| at + end.len()));
     }

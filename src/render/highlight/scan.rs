@@ -1,23 +1,5 @@
 //! What the lexers share. Each function gives the length of something at the start of a text.
 
-/// The characters that `accepts`.
-pub fn run(text: &str, accepts: impl Fn(char) -> bool) -> usize {
-    text.find(|c| !accepts(c)).unwrap_or(text.len())
-}
-
-/// The rest of the line, without its line feed.
-pub fn line(text: &str) -> usize {
-    memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
-}
-
-pub fn character(text: &str) -> usize {
-    text.chars().next().map_or(0, char::len_utf8)
-}
-
-pub fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
 /// A string between two of `quote`. If it has no end, it stops with its line or with the text.
 pub fn string(text: &str, quote: &str, escapes: bool, multiline: bool) -> usize {
     let bytes = text.as_bytes();

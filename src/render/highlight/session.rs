@@ -53,12 +53,12 @@ pub fn highlight(
         match prompt {
             Some(prompt) => {
                 let (prompt, command) = line.split_at(prompt.len().min(line.len()));
-                marks.push(Class::Prompt, prompt);
+                marks.push(Class::PROMPT, prompt);
                 typed.extend([command, "\n"]);
             }
-            None => marks.push(Class::Output, line),
+            None => marks.push(Class::OUTPUT, line),
         }
-        marks.push(Class::Plain, "\n");
+        marks.push(Class::PLAIN, "\n");
     }
     if typed.trim().is_empty() {
         return None;

@@ -24,17 +24,17 @@ pub fn highlight(code: &str, dialect: Dialect, lines: &mut Lines) {
             (_, true) => lines.wrap_line("go"),
         }
         let class = match token.kind {
-            Kind::Space | Kind::Newline | Kind::Word | Kind::Escape => Class::Plain,
-            Kind::Comment | Kind::Shebang => Class::Comment,
-            Kind::Directive | Kind::Keyword => Class::Keyword,
-            Kind::Prompt | Kind::SecondPrompt => Class::Prompt,
-            Kind::Output => Class::Output,
-            Kind::Command => Class::Function,
-            Kind::Option => Class::Attribute,
-            Kind::Placeholder => Class::Preprocessor,
-            Kind::Assignment | Kind::Variable | Kind::Open | Kind::Close => Class::Variable,
-            Kind::Quote | Kind::String | Kind::Heredoc => Class::String,
-            Kind::Continuation | Kind::Operator | Kind::Redirect => Class::Operator,
+            Kind::Space | Kind::Newline | Kind::Word | Kind::Escape => Class::PLAIN,
+            Kind::Comment | Kind::Shebang => Class::COMMENT,
+            Kind::Directive | Kind::Keyword => Class::KEYWORD,
+            Kind::Prompt | Kind::SecondPrompt => Class::PROMPT,
+            Kind::Output => Class::OUTPUT,
+            Kind::Command => Class::FUNCTION,
+            Kind::Option => Class::ATTRIBUTE,
+            Kind::Placeholder => Class::PREPROCESSOR,
+            Kind::Assignment | Kind::Variable | Kind::Open | Kind::Close => Class::VARIABLE,
+            Kind::Quote | Kind::String | Kind::Heredoc => Class::STRING,
+            Kind::Continuation | Kind::Operator | Kind::Redirect => Class::OPERATOR,
         };
         lines.push(class, &code[token.range]);
     }

@@ -1,5 +1,7 @@
 //! A lexer for YAML, which also takes fragments and templates that are not valid.
 
+use base::text::{first_line, leading};
+
 use super::lines::{Class, Lines};
 use super::scan;
 
@@ -13,13 +15,13 @@ pub fn highlight(code: &str, lines: &mut Lines) {
         lines.push(class, &rest[..length]);
         line_start = rest[..length].rfind('\n').map_or(line_start, |feed| at + feed + 1);
         at += length;
-        if class == Class::Operator {
-            let (header, body) = code[at..].split_at(scan::line(&code[at..]));
-            let (space, comment) = header.split_at(scan::run(header, char::is_whitespace));
+        if class == Class::OPERATOR {
+            let (header, body) = code[at..].split_at(first_line(&code[at..]).len());
+            let (space, comment) = header.split_at(leading(header, char::is_whitespace).len());
             let body = &body[..block_scalar(body, lexer.parent)];
-            lines.push(Class::Plain, space);
-            lines.push(Class::Comment, comment);
-            lines.push(Class::String, body);
+            lines.push(Class::PLAIN, space);
+            lines.push(Class::COMMENT, comment);
+            lines.push(Class::STRING, body);
             at += header.len() + body.len();
         }
     }
@@ -37,27 +39,27 @@ impl YamlLexer {
     fn token(&mut self, text: &str, column: usize, after_space: bool) -> (Class, usize) {
         match text.as_bytes()[0] {
             _ if text.starts_with(char::is_whitespace) => {
-                (Class::Plain, scan::run(text, char::is_whitespace))
+                (Class::PLAIN, leading(text, char::is_whitespace).len())
             }
-            b'#' if after_space => (Class::Comment, scan::line(text)),
+            b'#' if after_space => (Class::COMMENT, first_line(text).len()),
             b'-' | b'?' if is_break(&text[1..]) => {
                 (self.parent, self.depth) = (column, 0);
-                (Class::Plain, 1)
+                (Class::PLAIN, 1)
             }
-            b':' if is_break(&text[1..]) || !after_space => (Class::Plain, 1),
+            b':' if is_break(&text[1..]) || !after_space => (Class::PLAIN, 1),
             b'[' | b'{' => {
                 self.depth += 1;
-                (Class::Plain, 1)
+                (Class::PLAIN, 1)
             }
             b']' | b'}' | b',' => {
                 self.depth = self.depth.saturating_sub(usize::from(!text.starts_with(',')));
-                (Class::Plain, 1)
+                (Class::PLAIN, 1)
             }
             b'&' | b'*' | b'!' => {
-                (Class::Variable, scan::run(text, |c| !c.is_whitespace() && !",]}".contains(c)))
+                (Class::VARIABLE, leading(text, |c| !c.is_whitespace() && !",]}".contains(c)).len())
             }
             b'|' | b'>' if self.depth == 0 && is_block_header(text) => {
-                (Class::Operator, 1 + scan::run(&text[1..], is_block_indicator))
+                (Class::OPERATOR, 1 + leading(&text[1..], is_block_indicator).len())
             }
             _ => self.scalar(text, column),
         }
@@ -72,14 +74,14 @@ impl YamlLexer {
         let after = text[length..].trim_start_matches(' ').strip_prefix(':');
         if after.is_some_and(|after| is_break(after) || self.depth > 0) {
             self.parent = column;
-            return (Class::Tag, length);
+            return (Class::TAG, length);
         }
         let class = match &text[..length] {
-            "---" | "..." => Class::Plain,
+            "---" | "..." => Class::PLAIN,
             "true" | "True" | "TRUE" | "false" | "False" | "FALSE" | "yes" | "no" | "null"
-            | "~" => Class::Constant,
-            value if is_number(value) => Class::Number,
-            _ => Class::String,
+            | "~" => Class::CONSTANT,
+            value if is_number(value) => Class::NUMBER,
+            _ => Class::STRING,
         };
         (class, length)
     }
@@ -113,7 +115,7 @@ fn is_block_header(text: &str) -> bool {
 /// The length of the lines that are blank or indented beyond `parent`. `text` starts with a line
 /// feed, and what is left does too.
 fn block_scalar(text: &str, parent: usize) -> usize {
-    let inside = |line: &&str| line.trim().is_empty() || scan::run(line, |c| c == ' ') > parent;
+    let inside = |line: &&str| line.trim().is_empty() || leading(line, |c| c == ' ').len() > parent;
     text.split('\n').skip(1).take_while(inside).map(|line| line.len() + 1).sum()
 }
 

@@ -1,6 +1,8 @@
 //! Writes blocks.
 
-use super::HtmlWriter;
+use base::escape;
+
+use super::{HtmlWriter, contents_list};
 use crate::markdown::{Alignment, Attributes, Block, BlockKind, Row, Table, footnote_reference_id};
 
 impl HtmlWriter<'_> {
@@ -15,33 +17,26 @@ impl HtmlWriter<'_> {
 
     fn block(&mut self, block: &Block) {
         match &block.kind {
-            BlockKind::Paragraph => self.element("p", "", block),
+            BlockKind::Paragraph => self.element("p", block),
             BlockKind::Plain => self.inlines(&block.content),
             BlockKind::Heading(level) => self.heading(*level, block),
             BlockKind::Code(code) => self.code(code, &block.attributes),
             BlockKind::Table(table) => self.table(table, &block.attributes),
-            BlockKind::Quote => self.element("blockquote", "", block),
+            BlockKind::Quote => self.element("blockquote", block),
             BlockKind::List(start) => self.list(*start, block),
-            BlockKind::Item(None) => self.element("li", "", block),
+            BlockKind::Item(None) => self.element("li", block),
             BlockKind::Item(Some(is_done)) => self.task(*is_done, block),
-            BlockKind::Admonition => {
-                self.titled("div", "admonition", "p", "admonition-title", block)
-            }
-            BlockKind::Details => self.titled("details", "", "summary", "", block),
+            BlockKind::Admonition | BlockKind::Details => self.admonition(block),
             BlockKind::Tabs => self.tabs(&block.children),
             BlockKind::Tab { .. } => {
                 self.push("<div class=\"tabbed-block\">\n");
                 self.blocks(&block.children);
                 self.push("</div>");
             }
-            BlockKind::Element(name) => self.element(name, "", block),
+            BlockKind::Element(name) => self.element(name, block),
             BlockKind::Html(html) => self.raw(html),
             BlockKind::Rule => self.push("<hr>"),
-            BlockKind::Maths(tex) => {
-                self.push("<div class=\"arithmatex\">");
-                self.maths(tex, true);
-                self.push("</div>");
-            }
+            BlockKind::Maths(tex) => self.maths("div", tex, &block.attributes),
             BlockKind::Component | BlockKind::Listing => self.out.push_str(&self.host.expansion()),
             BlockKind::Contents => self.contents(),
             BlockKind::Footnotes => {
@@ -53,21 +48,18 @@ impl HtmlWriter<'_> {
         }
     }
 
-    fn element(&mut self, tag: &str, class: &str, block: &Block) {
-        self.open(tag, class, &block.attributes);
+    fn element(&mut self, tag: &str, block: &Block) {
+        self.open(tag, "", &block.attributes);
         self.inlines(&block.content);
         self.blocks(&block.children);
         self.close(tag);
     }
 
-    fn titled(
-        &mut self,
-        tag: &str,
-        class: &str,
-        title_tag: &str,
-        title_class: &str,
-        block: &Block,
-    ) {
+    fn admonition(&mut self, block: &Block) {
+        let (tag, class, title_tag, title_class) = match block.kind {
+            BlockKind::Details => ("details", "", "summary", ""),
+            _ => ("div", "admonition", "p", "admonition-title"),
+        };
         self.open(tag, class, &block.attributes);
         self.out.push('\n');
         if !block.content.is_empty() {
@@ -86,21 +78,16 @@ impl HtmlWriter<'_> {
         let href = format!("#{}", block.attributes.get("id").unwrap_or_default());
         self.open(tag, "", &block.attributes);
         if settings.anchor_link {
-            self.push("<a class=\"toclink\"");
-            self.attribute("href", &href);
-            self.push(">");
+            self.start("a", &[("class", "toclink"), ("href", &href)]);
         }
         self.inlines(&block.content);
         if settings.anchor_link {
             self.push("</a>");
         }
         if !settings.permalink.is_empty() {
-            self.push("<a class=\"headerlink\"");
-            self.attribute("href", &href);
-            self.attribute("title", &settings.permalink_title);
-            self.push(">");
-            self.escaped(&settings.permalink);
-            self.push("</a>");
+            let link =
+                [("class", "headerlink"), ("href", &href), ("title", &settings.permalink_title)];
+            self.text_element("a", &link, &settings.permalink);
         }
         self.close(tag);
     }
@@ -109,11 +96,15 @@ impl HtmlWriter<'_> {
         let tag = if start.is_some() { "ol" } else { "ul" };
         let has_tasks =
             list.children.iter().any(|item| matches!(item.kind, BlockKind::Item(Some(_))));
-        self.begin(tag, if has_tasks { "task-list" } else { "" }, &list.attributes);
-        if let Some(start) = start.filter(|&start| start != 1) {
-            self.attribute("start", &start.to_string());
-        }
-        self.push(">\n");
+        let number = start.filter(|&start| start != 1).map(|start| start.to_string());
+        let own = number.as_deref().map(|number| ("start", number));
+        self.open_with(
+            tag,
+            if has_tasks { "task-list" } else { "" },
+            &list.attributes,
+            own.as_slice(),
+        );
+        self.push("\n");
         self.blocks(&list.children);
         self.close(tag);
     }
@@ -152,14 +143,14 @@ impl HtmlWriter<'_> {
     fn row(&mut self, tag: &str, row: &Row, alignments: &[Alignment]) {
         self.push("<tr>");
         for (cell, alignment) in row.cells.iter().zip(alignments) {
-            self.begin(tag, "", &cell.attributes);
-            self.push(match alignment {
-                _ if cell.attributes.get("style").is_some() => ">",
-                Alignment::None => ">",
-                Alignment::Left => " style=\"text-align: left;\">",
-                Alignment::Center => " style=\"text-align: center;\">",
-                Alignment::Right => " style=\"text-align: right;\">",
-            });
+            let style = match alignment {
+                _ if cell.attributes.get("style").is_some() => None,
+                Alignment::None => None,
+                Alignment::Left => Some(("style", "text-align: left;")),
+                Alignment::Center => Some(("style", "text-align: center;")),
+                Alignment::Right => Some(("style", "text-align: right;")),
+            };
+            self.open_with(tag, "", &cell.attributes, style.as_slice());
             self.inlines(&cell.content);
             self.close(tag);
         }
@@ -172,9 +163,8 @@ impl HtmlWriter<'_> {
         let set = self.tab_sets;
         let is_selected = |tab: &Block| matches!(tab.kind, BlockKind::Tab { selected: true });
         let selected = tabs.iter().rposition(is_selected).unwrap_or(0);
-        self.push("<div class=\"tabbed-set tabbed-alternate\"");
-        self.attribute("data-tabs", &format!("{set}:{}", tabs.len()));
-        self.push(">");
+        let count = format!("{set}:{}", tabs.len());
+        self.start("div", &[("class", "tabbed-set tabbed-alternate"), ("data-tabs", &count)]);
         for (index, tab) in tabs.iter().enumerate() {
             self.push(if index == selected { "<input checked" } else { "<input" });
             self.attribute("id", tab.attributes.get("id").unwrap_or_default());
@@ -183,9 +173,7 @@ impl HtmlWriter<'_> {
         }
         self.push("<div class=\"tabbed-labels\">");
         for tab in tabs {
-            self.push("<label");
-            self.attribute("for", tab.attributes.get("id").unwrap_or_default());
-            self.push(">");
+            self.start("label", &[("for", tab.attributes.get("id").unwrap_or_default())]);
             self.inlines(&tab.content);
             self.push("</label>");
         }
@@ -201,33 +189,15 @@ impl HtmlWriter<'_> {
         }
         self.push("<div class=\"toc\">");
         if let Some(title) = &self.options.headings.contents_title {
-            self.push("<span class=\"toctitle\">");
-            self.escaped(title);
-            self.push("</span>");
+            self.text_element("span", &[("class", "toctitle")], title);
         }
-        // The level of the open item of each open list.
-        let mut levels: Vec<u8> = Vec::new();
-        for heading in &self.document.headings {
-            while levels.len() > 1 && levels[levels.len() - 2] >= heading.level {
-                levels.pop();
-                self.push("</li></ul>");
-            }
-            let has_sibling = levels.pop_if(|last| *last >= heading.level).is_some();
-            self.push(if has_sibling { "</li>\n<li><a" } else { "<ul>\n<li><a" });
-            levels.push(heading.level);
-            self.attribute("href", &format!("#{}", heading.id));
-            self.push(">");
-            self.escaped(&heading.text);
-            self.push("</a>");
-        }
-        self.push(&"</li></ul>".repeat(levels.len()));
+        self.push(&contents_list(&self.document.headings, escape::html, "\n"));
         self.push("</div>");
     }
 
     fn footnote(&mut self, label: &str, references: usize, note: &Block) {
-        self.push("<li");
-        self.attribute("id", &format!("fn:{label}"));
-        self.push(">\n");
+        self.start("li", &[("id", &format!("fn:{label}"))]);
+        self.push("\n");
         let last = note.children.last().filter(|last| matches!(last.kind, BlockKind::Paragraph));
         self.blocks(&note.children[..note.children.len() - usize::from(last.is_some())]);
         self.push("<p>");

@@ -52,17 +52,12 @@ impl HtmlWriter<'_> {
                 self.open("span", "", attributes);
                 self.out.extend([emoji, "</span>"]);
             }
-            InlineKind::Maths(tex) => {
-                self.open("span", "arithmatex", attributes);
-                self.maths(tex, false);
-                self.close("span");
-            }
+            InlineKind::Maths(tex) => self.maths("span", tex, attributes),
             InlineKind::FootnoteReference { label, number, repeat } => {
-                self.push("<sup");
-                self.attribute("id", &footnote_reference_id(label, *repeat));
-                self.push("><a class=\"footnote-ref\"");
-                self.attribute("href", &format!("#fn:{label}"));
-                self.push(&format!(">{number}</a></sup>"));
+                self.start("sup", &[("id", &footnote_reference_id(label, *repeat))]);
+                let link = [("class", "footnote-ref"), ("href", &format!("#fn:{label}"))];
+                self.text_element("a", &link, &number.to_string());
+                self.close("sup");
             }
         }
         self.typesetter.pass_word();
@@ -79,9 +74,7 @@ impl HtmlWriter<'_> {
     }
 
     fn anchor(&mut self, href: Option<&str>, link: &Inline) {
-        self.begin("a", "", &link.attributes);
-        href.into_iter().for_each(|href| self.attribute("href", href));
-        self.push(">");
+        self.open_with("a", "", &link.attributes, href.map(|href| ("href", href)).as_slice());
         self.nodes(&link.children);
         self.close("a");
     }
@@ -99,11 +92,8 @@ impl HtmlWriter<'_> {
 
     fn image(&mut self, target: &str, image: &Inline) {
         let src = self.host.link(target, LinkKind::Image);
-        self.begin("img", "", &image.attributes);
-        if image.attributes.get("alt").is_none() {
-            self.attribute("alt", &plain_text(&image.children));
-        }
-        self.attribute("src", &src);
-        self.push(">");
+        let own = [("alt", &*plain_text(&image.children)), ("src", &src)];
+        let has_alt = image.attributes.get("alt").is_some();
+        self.open_with("img", "", &image.attributes, if has_alt { &own[1..] } else { &own });
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! This is done on the way out, so that checks read `1/2` and `--mem` as the author typed them.
 
-use base::bytes::ByteSet;
 use base::escape::push_html;
+use base::text::{ByteSet, is_word};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
@@ -52,10 +52,6 @@ pub struct Typesetter<'a> {
     starts: ByteSet,
     /// The character before the text that is written next.
     last: char,
-}
-
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 impl<'a> Typesetter<'a> {

@@ -1,9 +1,10 @@
 //! The contents list beside a page.
 
-use base::{escape, url};
+use base::url;
 use indexmap::IndexSet;
 
 use crate::markdown::Heading;
+use crate::render::html::contents_list;
 use crate::site::{Page, Selection, Site, Tags};
 
 /// The page's headings, then those that its listings of tags add.
@@ -25,22 +26,8 @@ pub fn of_page(site: &Site, page: &Page) -> String {
 /// Nested lists of links, without the page's title. Empty if nothing else is there.
 fn html(headings: &[Heading]) -> String {
     let has_title = headings.first().is_some_and(|first| first.level == 1);
-    let mut out = String::new();
-    let mut open: Vec<u8> = Vec::new();
-    for heading in headings[usize::from(has_title)..].iter().filter(|it| !it.text.is_empty()) {
-        // A heading goes below the nearest earlier one of a higher rank.
-        let depth = open.iter().take_while(|&&level| level < heading.level).count();
-        match open.len() - depth {
-            0 => out.push_str("<ul>"),
-            closed => out.extend([&"</li></ul>".repeat(closed - 1), "</li>"]),
-        }
-        open.truncate(depth);
-        open.push(heading.level);
-        out.extend(["<li><a href=\"#", &url::encode(&heading.id), "\">"]);
-        escape::push_html(&mut out, &heading.text);
-        out.push_str("</a>");
-    }
-    out + &"</li></ul>".repeat(open.len())
+    let shown = headings[usize::from(has_title)..].iter().filter(|it| !it.text.is_empty());
+    contents_list(shown, url::encode, "")
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::{Family, HostList, MAX_DIGITS, NumberRange};
+use crate::text::offset_in;
 
 /// The most hosts in one list.
 const MAX_HOSTS: u64 = 1_000_000;
@@ -76,7 +77,8 @@ impl Segment<'_> {
 pub fn parse(text: &str) -> Result<HostList, Error> {
     let mut runs = Vec::new();
     let mut hosts = 0u64;
-    for (start, item) in items(text) {
+    for item in items(text) {
+        let start = offset_in(text, item);
         let (segments, tail) = segments(item, start)?;
         let too_large = |limit: String| Error {
             kind: ErrorKind::TooLarge,
@@ -105,29 +107,27 @@ pub fn parse(text: &str) -> Result<HostList, Error> {
         for head in spelt.iter().fold(vec![String::new()], |starts, next| next.spell(&starts)) {
             let Some(last) = last else {
                 let (family, number) = Family::of(&(head + tail));
-                runs.push((family, (number, number)));
+                runs.push((family, [(number, number)]));
                 continue;
             };
             for &Numbers { digits, run: (low, high) } in &last.numbers {
                 let (family, first) =
                     Family::of(&format!("{head}{}{low:0digits$}{tail}", last.text));
-                runs.push((family, (first, first + (high - low))));
+                runs.push((family, [(first, first + (high - low))]));
             }
         }
     }
     Ok(HostList::from_runs(runs))
 }
 
-/// The items of a list, each with its offset.
-pub fn items(text: &str) -> impl Iterator<Item = (usize, &str)> {
+/// The items of a list. A comma within brackets does not end one.
+pub fn items(text: &str) -> impl Iterator<Item = &str> {
     let mut inside = false;
     let separates = move |c: char| {
         inside = c == '[' || (inside && c != ']');
         !inside && (c == ',' || c.is_whitespace())
     };
-    text.split(separates)
-        .filter(|item| !item.is_empty())
-        .map(move |item| (item.as_ptr().addr() - text.as_ptr().addr(), item))
+    text.split(separates).filter(|item| !item.is_empty())
 }
 
 /// Splits an item at its brackets. The second part is what follows the last of them.

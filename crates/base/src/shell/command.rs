@@ -60,13 +60,6 @@ pub fn parse(text: &str) -> Parsed {
     let mut previous = Kind::Newline;
     let mut in_directive = false;
     for token in &tokens {
-        let mut finish = |open: &mut PendingCommand| {
-            open.end_word();
-            let arguments = std::mem::take(open).arguments;
-            if !arguments.is_empty() {
-                invocations.push(Invocation { arguments });
-            }
-        };
         if open.in_quotes && !matches!(token.kind, Kind::Quote | Kind::Newline | Kind::SecondPrompt)
         {
             match strings.last_mut() {
@@ -79,22 +72,22 @@ pub fn parse(text: &str) -> Parsed {
             Kind::Newline if previous == Kind::Continuation => {}
             Kind::Newline if open.in_quotes => open.push("\n", token),
             Kind::Newline => {
-                finish(&mut open);
+                open.finish(&mut invocations);
                 in_directive = false;
             }
             Kind::Directive => in_directive = true,
             _ if in_directive => {}
             Kind::Prompt => {
-                finish(&mut open);
+                open.finish(&mut invocations);
                 outer.clear();
             }
-            Kind::Operator => finish(&mut open),
+            Kind::Operator => open.finish(&mut invocations),
             Kind::Open => {
                 open.expand("$()", token);
                 outer.push(std::mem::take(&mut open));
             }
             Kind::Close => {
-                finish(&mut open);
+                open.finish(&mut invocations);
                 open = outer.pop().unwrap_or_default();
                 open.push("", token);
             }
@@ -104,15 +97,20 @@ pub fn parse(text: &str) -> Parsed {
             previous = token.kind;
         }
     }
-    open.end_word();
-    if !open.arguments.is_empty() {
-        invocations.push(Invocation { arguments: open.arguments });
-    }
+    open.finish(&mut invocations);
     invocations.sort_by_key(|invocation| invocation.arguments[0].range.start);
     Parsed { invocations, heredocs, strings }
 }
 
 impl PendingCommand {
+    fn finish(&mut self, invocations: &mut Vec<Invocation>) {
+        self.end_word();
+        let arguments = std::mem::take(self).arguments;
+        if !arguments.is_empty() {
+            invocations.push(Invocation { arguments });
+        }
+    }
+
     fn read(&mut self, text: &str, token: &Token) {
         match token.kind {
             Kind::Space => self.end_word(),

@@ -1,9 +1,10 @@
 //! The lexer. It keeps nesting on a stack of its own, so no text can exhaust the program's.
 
 use super::prompt::second_prompt;
-use super::scan::{self, first_line, is_blank, run_of};
+use super::scan::{self, is_blank, run_of};
 use super::session::{Opening, Session, Unfinished};
 use super::{Dialect, Heredoc, Kind, Token};
+use crate::text::first_line;
 
 /// Keywords after which a command follows.
 const LEADING: &[&str] = &["if", "then", "elif", "else", "while", "until", "do", "time", "!", "{"];

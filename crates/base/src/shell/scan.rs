@@ -1,5 +1,7 @@
 //! Recognises single pieces of shell text. Each function gives the length of what starts its input.
 
+use crate::text::first_line;
+
 /// Longer ones are taken for text, which also keeps the cost of looking for them constant.
 const LONGEST_PLACEHOLDER: usize = 100;
 const LONGEST_EXPANSION: usize = 400;
@@ -10,10 +12,6 @@ pub(super) fn run_of(text: &str, accept: impl Fn(u8) -> bool) -> usize {
 
 pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r')
-}
-
-pub(super) fn first_line(text: &str) -> &str {
-    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
 }
 
 pub(super) fn head(text: &str, bytes: usize) -> &str {

@@ -6,7 +6,8 @@
 use super::Dialect;
 use super::likeness::{self, Likeness, Prints};
 use super::prompt::{is_ambiguous, prompt, second_prompt};
-use super::scan::{self, first_line, is_blank, run_of};
+use super::scan::{self, is_blank, run_of};
+use crate::text::first_line;
 
 /// How many lines are searched for what follows a comment.
 const LOOKAHEAD: usize = 24;

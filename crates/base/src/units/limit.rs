@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::text::TextVisitor;
 use super::{Amount, Duration, Memory, Storage, parse_count};
+use crate::text::{after_prefix, among};
 
 const UNLIMITED: &[&str] = &["unlimited", "infinite", "infinity", "no limit", "no quota", "∞"];
 const TO_BE_ANNOUNCED: &[&str] = &["to be announced", "tba", "tbd", "tbc", "to be determined"];
@@ -74,18 +75,12 @@ impl<T: Limited> FromStr for Limit<T> {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        let among = |words: &[&'static str]| {
-            words.iter().copied().find(|word| word.eq_ignore_ascii_case(text))
-        };
-        let approximate = ABOUT.iter().find_map(|lead| {
-            let (head, rest) = text.split_at_checked(lead.len())?;
-            head.eq_ignore_ascii_case(lead).then_some(rest)
-        });
-        if among(UNLIMITED).is_some() {
+        let approximate = ABOUT.iter().find_map(|lead| after_prefix(text, lead));
+        if among(UNLIMITED, text).is_some() {
             Ok(Self::Unlimited)
-        } else if among(TO_BE_ANNOUNCED).is_some() {
+        } else if among(TO_BE_ANNOUNCED, text).is_some() {
             Ok(Self::ToBeAnnounced)
-        } else if let Some(words) = among(VARIES) {
+        } else if let Some(words) = among(VARIES, text) {
             Ok(Self::Varies(words))
         } else if let Some(figure) = approximate {
             T::parse(figure).map(Self::About)

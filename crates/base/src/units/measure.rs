@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::Decimal;
 use super::text::ordered_by;
+use crate::text::{after_prefix, among};
 use crate::written_as_text;
 
 const PREFIXES: [&str; 7] = ["", "kilo", "mega", "giga", "tera", "peta", "exa"];
@@ -23,12 +24,15 @@ impl Prefix {
         (if self.binary { 1024u64 } else { 1000 }).pow(self.power as u32)
     }
 
+    /// The largest prefix whose factor `fits`.
+    fn largest(binary: bool, fits: impl Fn(u64) -> bool) -> Self {
+        let power = (0..PREFIXES.len()).rfind(|&power| fits(Self { power, binary }.factor()));
+        Self { power: power.unwrap_or(0), binary }
+    }
+
     /// The prefix that a unit starts with, and the rest of the unit.
     fn split(unit: &str) -> (Self, &str) {
-        let after = |lead: &str| {
-            let (head, rest) = unit.split_at_checked(lead.len())?;
-            head.eq_ignore_ascii_case(lead).then_some(rest)
-        };
+        let after = |lead| after_prefix(unit, lead);
         let prefixed = (1..PREFIXES.len()).find_map(|power| {
             let (binary, rest) = if let Some(rest) = after(PREFIXES[power]) {
                 (false, rest)
@@ -75,19 +79,13 @@ impl Measure {
 
     /// Exactly `value`, with the largest prefix that divides it.
     fn exact(value: u64, binary: bool) -> Self {
-        let prefix = (0..PREFIXES.len())
-            .map(|power| Prefix { power, binary })
-            .rfind(|prefix| value > 0 && value.is_multiple_of(prefix.factor()))
-            .unwrap_or(Prefix { power: 0, binary });
+        let prefix = Prefix::largest(binary, |factor| value > 0 && value.is_multiple_of(factor));
         Self { value, number: Decimal::whole(value / prefix.factor()), prefix }
     }
 
     /// `value`, printed with the largest prefix below it and at most two decimals.
     fn rounded(value: u64, binary: bool) -> Self {
-        let prefix = (0..PREFIXES.len())
-            .map(|power| Prefix { power, binary })
-            .rfind(|prefix| value >= prefix.factor())
-            .unwrap_or(Prefix { power: 0, binary });
+        let prefix = Prefix::largest(binary, |factor| value >= factor);
         Self { value, number: Decimal::rounded(value.into(), prefix.factor().into(), 2), prefix }
     }
 
@@ -103,10 +101,6 @@ impl Measure {
             write!(f, "{} {letter}{unit}", self.number)
         }
     }
-}
-
-fn is_one_of(unit: &str, names: &[&str]) -> bool {
-    names.iter().any(|name| name.eq_ignore_ascii_case(unit))
 }
 
 const BYTES: &[&str] = &["", "b", "byte", "bytes", "o"];
@@ -146,20 +140,20 @@ macro_rules! measure {
 measure!(
     /// An amount of memory. It is binary whatever the spelling, as in Slurm.
     Memory, bytes, "B", "256 GiB", "memory such as \"256 GiB\" or \"256G\", always binary",
-    |prefix, unit| is_one_of(unit, BYTES).then_some(Prefix { binary: true, ..prefix })
+    |prefix, unit| among(BYTES, unit).and(Some(Prefix { binary: true, ..prefix }))
 );
 
 measure!(
     /// Disk space. It is decimal unless it says `TiB`.
     Storage, bytes, "B", "20 TB", "a size such as \"20 TB\" (decimal) or \"20 TiB\" (binary)",
-    |prefix, unit| is_one_of(unit, BYTES).then_some(prefix)
+    |prefix, unit| among(BYTES, unit).and(Some(prefix))
 );
 
 measure!(
     /// The speed of a link. Bytes a second are refused: one letter's case is a factor of eight.
     Bandwidth, bits_per_second, "b/s", "200 Gb/s", "a speed in bits, such as \"200 Gb/s\"",
     |prefix, unit| {
-        let bits = is_one_of(unit, &["bit/s", "bits/s", "bit", "bitps"])
+        let bits = among(&["bit/s", "bits/s", "bit", "bitps"], unit).is_some()
             || ["", "b", "b/s", "bps", "b/sec", "bE"].contains(&unit);
         (bits && !prefix.binary).then_some(prefix)
     }
@@ -168,13 +162,14 @@ measure!(
 measure!(
     /// A clock rate.
     Frequency, hertz, "Hz", "2.6 GHz", "a clock rate such as \"2.6 GHz\"",
-    |prefix, unit| (is_one_of(unit, &["hz", "hertz"]) && !prefix.binary).then_some(prefix)
+    |prefix, unit| (among(&["hz", "hertz"], unit).is_some() && !prefix.binary).then_some(prefix)
 );
 
 measure!(
     /// Electrical power.
     Power, watts, "W", "95 W", "power such as \"95 W\"",
-    |prefix, unit| (is_one_of(unit, &["w", "watt", "watts"]) && !prefix.binary).then_some(prefix)
+    |prefix, unit| (among(&["w", "watt", "watts"], unit).is_some() && !prefix.binary)
+        .then_some(prefix)
 );
 
 impl Memory {
