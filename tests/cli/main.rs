@@ -5,6 +5,7 @@
 mod baseline;
 mod builder;
 mod commands;
+mod commonmark;
 mod components;
 mod data;
 mod examples;

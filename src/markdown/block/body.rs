@@ -62,10 +62,13 @@ impl<'a> PageParser<'a> {
             if at > 0 && line.indent >= indent {
                 body.least = body.least.min(line.indent);
             } else if at > 0 {
+                // To CommonMark, a marker that is indented as far as code is text.
+                let starts_item =
+                    Marker::of(line).is_some() && (self.is_mkdocs() || !self.is_code(line));
                 // Python-Markdown has taken fences out by now, and sees them as words.
                 let goes_on = || {
                     (fence.is_some() && text.at == line.at && self.is_mkdocs())
-                        || !(Marker::of(line).is_some() || self.interrupts(&lines[at..]))
+                        || !(starts_item || self.interrupts(&lines[at..]))
                 };
                 if !(kind == Continuation::Lazy && in_paragraph && goes_on()) {
                     break;

@@ -36,7 +36,7 @@ fn labelled(text: &str) -> Option<(&str, &str)> {
 struct LinkLines<'a> {
     label: String,
     target: Line<'a>,
-    title: Option<&'a str>,
+    title: Option<String>,
     /// The number of its lines.
     len: usize,
 }
@@ -67,19 +67,51 @@ impl<'a> PageParser<'a> {
         if line.is_blank() {
             (line, len) = (*lines.get(len).filter(|line| !line.is_blank())?, len + 1);
         }
-        let (target, mut title) = split_title(line.trimmed(), true);
+        let (mut target, title) = split_title(line.trimmed(), true);
+        let mut title = title.map(str::to_owned);
+        if title.is_none()
+            && let Some((before, rest)) = target.split_once(SPACES)
+            && let Some((text, more)) = self.long_title(rest.trim_start(), &lines[len..])
+        {
+            (target, title, len) = (before, Some(text), len + more);
+        }
         let bracketed = target.strip_prefix('<').and_then(|target| target.strip_suffix('>'));
         let is_spaced = target.contains(SPACES) && !target.contains("{{");
         if label.trim().is_empty() || (is_spaced && bracketed.is_none()) {
             return None;
         }
         let target = line.part(bracketed.unwrap_or(target));
-        if let (None, Some(next)) = (title, lines.get(len))
-            && let ("", Some(text)) = split_title(next.trimmed(), true)
-        {
-            (title, len) = (Some(text), len + 1);
+        if let (None, Some(next)) = (&title, lines.get(len)) {
+            if let ("", Some(text)) = split_title(next.trimmed(), true) {
+                (title, len) = (Some(text.to_owned()), len + 1);
+            } else if let Some((text, more)) = self.long_title(next.trimmed(), &lines[len + 1..]) {
+                (title, len) = (Some(text), len + 1 + more);
+            }
         }
         Some(LinkLines { label, target, title, len })
+    }
+
+    /// A title that `first` opens and a `later` line closes, and how many of those lines it takes.
+    /// Python-Markdown shows such lines as text.
+    fn long_title(&self, first: &str, later: &[Line<'a>]) -> Option<(String, usize)> {
+        let marks = [('"', '"'), ('\'', '\''), ('(', ')')];
+        let (_, close) = marks.into_iter().find(|(open, _)| first.starts_with(*open))?;
+        if self.is_mkdocs() || first[1..].contains(close) {
+            return None;
+        }
+        let mut title = first[1..].to_owned();
+        for (at, line) in later.iter().enumerate() {
+            // The test for `[` keeps this from looking for a definition within a definition.
+            let has_ended = line.body.starts_with('[') || self.interrupts(&later[at..]);
+            if has_ended || !self.budget.keep(line.body.len()) {
+                break;
+            }
+            title.extend(["\n", line.trimmed()]);
+            if line.body.contains(close) {
+                return Some((title.strip_suffix(close)?.to_owned(), at + 1));
+            }
+        }
+        None
     }
 
     pub(super) fn link_definition(&mut self, lines: &[Line<'a>]) -> Taken {
@@ -89,7 +121,7 @@ impl<'a> PageParser<'a> {
         if self.is_mkdocs() || !self.found.links.contains_key(&key) {
             let definition = LinkDefinition {
                 target: link.target.body.to_owned(),
-                title: link.title.map(|title| unescape(title).into_owned()),
+                title: link.title.map(|title| unescape(&title).into_owned()),
                 span: link.target.span(),
             };
             self.found.links.insert(key, definition);

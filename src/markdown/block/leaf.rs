@@ -89,7 +89,9 @@ impl<'a> PageParser<'a> {
                 out.push(Block { attributes, content: self.inlines(&lines[..len]), ..block });
                 return len + 1;
             }
-            if self.interrupts(&lines[len..]) || self.starts_sub_list(line) {
+            // A lazy line was found to be text while it still had its indentation.
+            let is_text = line.is_lazy && !line.is_blank() && !self.is_mkdocs();
+            if !is_text && (self.interrupts(&lines[len..]) || self.starts_sub_list(line)) {
                 break;
             }
             len += 1;

@@ -69,11 +69,15 @@ impl<'a> PageParser<'a> {
 
         // Python-Markdown's levels are four columns wide, whatever the marker.
         let mut indent = offset.min(TAB.max(typed.indent + 2));
-        let is_other_kind = |line: &Line| {
+        let is_sub_item = |line: &&Line| {
+            let is_other_kind = |next: Marker| next.number.is_some() != marker.number.is_some();
+            let is_level_deeper = line.indent / TAB > typed.indent / TAB;
             line.indent > typed.indent
-                && Marker::of(line).is_some_and(|m| m.number.is_some() != marker.number.is_some())
+                && Marker::of(line).is_some_and(|next| is_other_kind(next) || is_level_deeper)
         };
-        if let Some(next) = lines.get(1).filter(|line| self.is_mkdocs() && is_other_kind(line)) {
+        if self.is_mkdocs()
+            && let Some(next) = lines.get(1).filter(is_sub_item)
+        {
             indent = indent.min(next.indent);
         }
         let body = self.body(lines, indent, Continuation::Lazy);
@@ -89,16 +93,22 @@ impl<'a> PageParser<'a> {
 
     pub(super) fn quote(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
         let mut quote = Block::new(BlockKind::Quote, lines[0].span());
-        let mut len = 0;
+        let (mut len, mut in_paragraph, mut has_container) = (0, false, false);
         while let Some(&line) = lines.get(len) {
             if line.body.starts_with('>') && !self.is_code(&line) {
                 lines[len] = line.after(1);
                 lines[len].strip(1);
-            } else if !self.is_prose(&lines[len - 1]) || self.interrupts(&lines[len..]) {
+            } else if !in_paragraph || self.interrupts(&lines[len..]) {
                 break;
             } else {
                 lines[len].is_lazy = true;
             }
+            // Indented text that goes on with no paragraph, and is in no item or box, is code. Only
+            // Python-Markdown lets code go on without the `>`.
+            let text = &lines[len];
+            let is_code = text.indent >= TAB && !in_paragraph && !has_container;
+            in_paragraph = self.is_prose(text) && (!is_code || self.is_mkdocs());
+            has_container |= Marker::of(text).is_some() || self.admonition_header(text).is_some();
             quote.span = join_spans(&quote.span, &line.span());
             len += 1;
         }
