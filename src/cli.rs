@@ -60,8 +60,8 @@ fn dispatch(Arguments { site, command }: Arguments) -> Outcome {
         }
         Command::Import(Import::Slurm(SlurmOutput { target, files })) => {
             let world = site.open()?;
-            cluster::change(&world, &target, |setup| {
-                import_slurm::run(&world, setup, &target.cluster, &files)
+            cluster::change(&world, &target, |inputs| {
+                import_slurm::run(&world, inputs, &target.cluster, &files)
             })
         }
         Command::Import(Import::Mkdocs) => import_mkdocs::run(&site.open()?),

@@ -47,10 +47,6 @@ pub fn file_in(folder: &Path) -> Option<&'static str> {
     FILES.into_iter().find(|name| world::is_present(&folder.join(name)))
 }
 
-pub fn mkdocs_file_in(folder: &Path) -> Option<&'static str> {
-    FILES.into_iter().skip(1).find(|name| world::is_present(&folder.join(name)))
-}
-
 /// Reads the settings in `file`. There are none if they are too faulty to go on with.
 pub fn read(
     world: &World,

@@ -11,7 +11,7 @@ use spec::published::Publication;
 use tempfile::TempDir;
 
 use crate::output::report::{self, Format};
-use crate::pipeline::{Loaded, Purpose, Request, Verdict};
+use crate::pipeline::{LoadedSite, Purpose, Request, Verdict};
 use crate::render::highlight::Highlighter;
 use crate::render::{builder, generated};
 use crate::site::PageText;
@@ -21,7 +21,7 @@ use crate::{config, search, site};
 /// A site with one cluster, for inputs to be read in.
 pub struct Bench {
     folder: TempDir,
-    loaded: Loaded,
+    loaded: LoadedSite,
     model: Model,
 }
 
@@ -44,7 +44,7 @@ impl Default for Bench {
         let loaded = Request::new(world, Purpose::Preview)
             .load(None, Look::Once, &|_| true)
             .expect("a site");
-        Self { model: Model::new(&loaded.site.setup.specs[0]), folder, loaded }
+        Self { model: Model::new(&loaded.site.inputs.specs[0]), folder, loaded }
     }
 }
 
@@ -98,14 +98,14 @@ impl Bench {
     }
 
     fn slurm_output(&self, text: &str) -> Verdict {
-        let (file, setup) = (self.folder.path().join("slurm.txt"), &self.loaded.site.setup);
+        let (file, inputs) = (self.folder.path().join("slurm.txt"), &self.loaded.site.inputs);
         std::fs::write(&file, text).expect("a file");
         let slurm = match import::read(&[file], &self.loaded.site.world) {
             Ok(slurm) => slurm,
             Err(faults) => return Verdict::of_faults(faults),
         };
-        let differences = import::Comparison::new(&setup.specs[0], &slurm, true).differences;
-        let text = import::updated(&setup.specs[0], &slurm, &differences).unwrap_or_default();
+        let differences = import::Comparison::new(&inputs.specs[0], &slurm, true).differences;
+        let text = import::updated(&inputs.specs[0], &slurm, &differences).unwrap_or_default();
         Self::spec(&Source::new("cluster.toml", text))
     }
 

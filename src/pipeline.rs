@@ -12,9 +12,9 @@ pub mod rules;
 mod unreferenced;
 mod verdict;
 
-pub use examine::Examined;
+pub use examine::ExaminedSite;
 pub use files::Content;
-pub use load::{Loaded, Purpose, Request};
+pub use load::{LoadedSite, Purpose, Request};
 pub use verdict::Verdict;
 
 /// Called before the work on each page with the number of pages, and told whether to go on.

@@ -17,7 +17,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
 use access::Access;
 use anyhow::Context;
-use hosts::Hosts;
+use hosts::AllowedHosts;
 use worker::Worker;
 
 use crate::output::console;
@@ -64,7 +64,7 @@ pub fn run(world: World, options: &Options) -> anyhow::Result<()> {
     if options.open && open::that_detached(own).is_err() {
         console::say("No browser could be started; open the address yourself.");
     }
-    http::start(listener, Hosts::new(&options.host, bound.ip()), access, snapshots)
+    http::start(listener, AllowedHosts::new(&options.host, bound.ip()), access, snapshots)
         .context("cannot start the server")?;
     worker.run();
     anyhow::bail!("changes can no longer be watched; try `--poll`")

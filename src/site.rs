@@ -17,7 +17,7 @@ mod page_clusters;
 mod page_filter;
 mod redirects;
 mod safe_settings;
-mod setup;
+mod shared_inputs;
 mod spec_copies;
 mod tags;
 mod theme;
@@ -40,7 +40,7 @@ pub use page::Page;
 pub use page_clusters::PageClusters;
 pub use page_filter::{PageFilter, PageText, Withheld};
 pub use redirects::Redirect;
-pub use setup::Setup;
+pub use shared_inputs::SharedInputs;
 pub use spec_copies::SpecCopies;
 pub use tags::{Selection, Tags};
 pub use theme::ThemeFiles;
@@ -61,10 +61,10 @@ pub static RULES: &[&Rule] = &[
 pub struct Site {
     /// For the few files that are read outside any step, such as the baseline.
     pub world: World,
-    pub setup: Arc<Setup>,
+    pub inputs: Arc<SharedInputs>,
     /// In the order of their paths. Everything else names a page by its index here.
     pub pages: Vec<Arc<Page>>,
-    /// The files that are published as they are.
+    /// The files that it is made of.
     pub listing: Arc<Listing>,
     pub outputs: Arc<Outputs>,
     pub nav: Arc<Nav>,
@@ -78,7 +78,7 @@ impl Site {
     /// Relates the pages to each other. `generated` are the other output paths that a build adds.
     pub fn assemble(
         world: World,
-        setup: Arc<Setup>,
+        inputs: Arc<SharedInputs>,
         listing: Arc<Listing>,
         pages: Vec<Arc<Page>>,
         generated: &[String],
@@ -86,14 +86,14 @@ impl Site {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let (mut outputs, pages) =
-            Outputs::new(pages, &listing, generated, setup.is_mkdocs(), diagnostics);
-        let mut redirects = redirects::read(&setup, &pages, &mut outputs, diagnostics);
-        let nav = Nav::new(&setup, &pages, &outputs, diagnostics);
+            Outputs::new(pages, &listing, generated, inputs.is_mkdocs(), diagnostics);
+        let mut redirects = redirects::read(&inputs, &pages, &mut outputs, diagnostics);
+        let nav = Nav::new(&inputs, &pages, &outputs, diagnostics);
         redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut outputs);
         let (redirects, nav) = (redirects.into(), nav.into());
-        let tags = Tags::new(&setup, &pages).into();
+        let tags = Tags::new(&inputs, &pages).into();
         let (outputs, references) = (outputs.into(), Arc::default());
-        Self { world, setup, pages, listing, outputs, nav, tags, redirects, history, references }
+        Self { world, inputs, pages, listing, outputs, nav, tags, redirects, history, references }
     }
 
     /// Gives a page a new text, unless that would change what other pages show of it.
@@ -115,7 +115,7 @@ impl Site {
 
     /// Where a page is edited, if the site says.
     pub fn edit_url(&self, page: &Page) -> Option<String> {
-        let (Some(template), false) = (&self.setup.config.repository.edit_url, page.generated)
+        let (Some(template), false) = (&self.inputs.config.repository.edit_url, page.generated)
         else {
             return None;
         };

@@ -90,11 +90,11 @@ fn is_open(finding: &Diagnostic) -> bool {
 
 impl Baseline {
     /// The site's baseline, which is empty if it has no such file.
-    pub fn read(Site { world, setup, .. }: &Site) -> Result<Self, Box<Diagnostic>> {
-        let path = setup.config.baseline_file();
+    pub fn read(Site { world, inputs, .. }: &Site) -> Result<Self, Box<Diagnostic>> {
+        let path = inputs.config.baseline_file();
         let source = match world.read(path) {
             Err(ReadError::Missing) => return Ok(Self::default()),
-            read => read.map_err(|error| error.diagnostic(path, setup.places.get("baseline")))?,
+            read => read.map_err(|error| error.diagnostic(path, inputs.places.get("baseline")))?,
         };
         let rewrite = |fault: Box<Diagnostic>| {
             fault.help("mend it, or remove it and run `clusterdoc check --write-baseline`")

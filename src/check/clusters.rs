@@ -13,7 +13,7 @@ use spec::Spec;
 
 use crate::markdown::DirectiveKind;
 use crate::site::inventory::{Inventory, Surroundings};
-use crate::site::{ClusterRef, Setup};
+use crate::site::{ClusterRef, SharedInputs};
 
 pub static RULES: &[&Rule] = &[&UNKNOWN_CLUSTER_ID];
 
@@ -37,7 +37,7 @@ static UNKNOWN_CLUSTER_ID: Rule = Rule {
 
 /// The clusters of a site. Built once, and shared by the checks of all pages.
 pub struct Clusters {
-    setup: Arc<Setup>,
+    inputs: Arc<SharedInputs>,
     /// One for each spec, built when a job first needs it.
     models: Vec<OnceLock<Model>>,
     no_model: Model,
@@ -66,13 +66,13 @@ pub enum ClusterChoice<'a> {
 }
 
 impl Clusters {
-    pub fn new(setup: &Arc<Setup>) -> Self {
-        let models = setup.specs.iter().map(|_| OnceLock::new()).collect();
-        Self { setup: Arc::clone(setup), models, no_model: Model::default() }
+    pub fn new(inputs: &Arc<SharedInputs>) -> Self {
+        let models = inputs.specs.iter().map(|_| OnceLock::new()).collect();
+        Self { inputs: Arc::clone(inputs), models, no_model: Model::default() }
     }
 
     pub fn specs(&self) -> &[Spec] {
-        &self.setup.specs
+        &self.inputs.specs
     }
 
     /// The model for the checks that need no spec.
@@ -82,7 +82,7 @@ impl Clusters {
 
     /// Reports a `cluster` setting that names no spec.
     pub fn check_setting(&self) -> Option<Diagnostic> {
-        self.unknown(self.setup.config.cluster.as_deref()?, self.setup.places.get("cluster"))
+        self.unknown(self.inputs.config.cluster.as_deref()?, self.inputs.places.get("cluster"))
     }
 
     /// Reports the ids in a page's comments and front matter that name no spec.
@@ -109,7 +109,7 @@ impl Clusters {
 
     fn unknown(&self, id: &str, span: Span) -> Option<Diagnostic> {
         // A spec that cannot be read may have any id.
-        (self.setup.spec(id).is_none() && self.setup.unreadable.is_empty()).then(|| {
+        (self.inputs.spec(id).is_none() && self.inputs.unreadable.is_empty()).then(|| {
             Diagnostic::new(&UNKNOWN_CLUSTER_ID, span, format!("no cluster has the id `{id}`"))
                 .help(suggest::help(id, self.ids()))
         })
@@ -128,7 +128,7 @@ impl Clusters {
         if !surroundings.clusters.is_empty() {
             let named = surroundings.clusters.iter().map(with_spec).collect::<Option<_>>();
             named.map_or(ClusterChoice::Unknown, ClusterChoice::Named)
-        } else if self.setup.unreadable.is_empty() && !self.specs().is_empty() {
+        } else if self.inputs.unreadable.is_empty() && !self.specs().is_empty() {
             ClusterChoice::Any((0..self.specs().len()).map(cluster).collect())
         } else {
             ClusterChoice::Unknown

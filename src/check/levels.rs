@@ -8,7 +8,7 @@ use ignore::gitignore::Gitignore;
 use indexmap::IndexMap;
 
 use crate::config::Level;
-use crate::site::{Setup, own_patterns};
+use crate::site::{SharedInputs, own_patterns};
 
 pub static RULES: &[&Rule] = &[&UNKNOWN_RULE];
 
@@ -59,16 +59,18 @@ struct Levels<'a> {
 }
 
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.
-pub fn apply(setup: &Setup, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
-    let throughout = Levels { paths: None, of_rules: &setup.config.rules, key: "rules".to_owned() };
+pub fn apply(inputs: &SharedInputs, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
+    let throughout =
+        Levels { paths: None, of_rules: &inputs.config.rules, key: "rules".to_owned() };
     let mut layers = vec![throughout];
-    for (index, entry) in setup.config.overrides.iter().enumerate() {
+    for (index, entry) in inputs.config.overrides.iter().enumerate() {
         let key = format!("overrides.{index}");
-        let paths = Some(own_patterns(&entry.paths, &format!("{key}.paths"), &setup.places, found));
+        let paths =
+            Some(own_patterns(&entry.paths, &format!("{key}.paths"), &inputs.places, found));
         layers.push(Levels { paths, of_rules: &entry.rules, key: format!("{key}.rules") });
     }
     for Levels { of_rules, key, .. } in &layers {
-        let at = |name| setup.places.get(&child_key(key, name));
+        let at = |name| inputs.places.get(&child_key(key, name));
         found.extend(of_rules.keys().filter_map(|name| unknown_rule(name, &at(name), rules)));
     }
     found.retain_mut(|finding| {

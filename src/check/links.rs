@@ -143,7 +143,7 @@ impl<'a> Links<'a> {
             let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
             findings.push(self.broken_fragment(page, &id, &redirect.at, suggests));
         }
-        let theme = &self.site.setup.config.theme;
+        let theme = &self.site.inputs.config.theme;
         let images = [("theme.logo", &theme.logo), ("theme.favicon", &theme.favicon)];
         let images = images
             .into_iter()
@@ -167,7 +167,7 @@ impl<'a> Links<'a> {
                 let meant = suggests.then(|| suggest::closest_path(&path, self.paths())).flatten();
                 let advice = "add the file to the content folder, or remove the setting";
                 let message = format!("`{typed}` is not a file of the site");
-                let fault = Diagnostic::new(rule, self.site.setup.places.get(&key), message);
+                let fault = Diagnostic::new(rule, self.site.inputs.places.get(&key), message);
                 findings.push(fault.help(suggest::meant_or(meant, advice)));
             }
         }
@@ -200,7 +200,7 @@ impl<'a> Links<'a> {
         let message = format!("`{}` has no section `#{id}`", page.path);
         let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
         // The level must not depend on whether this fault is among those that get a suggestion.
-        if self.site.setup.config.lacks_python && page.awaits_content() && nearest.is_none() {
+        if self.site.inputs.config.lacks_python && page.awaits_content() && nearest.is_none() {
             let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
             return fault.severity(Severity::Note).help(help);
         }
@@ -249,7 +249,7 @@ impl<'a> Links<'a> {
         let (site, page) = (self.site, &self.site.pages[from]);
         let path = paths::join(paths::parent(&page.path), &url::decode(typed));
         let path = path.trim_start_matches(['.', '/']);
-        let as_url = Url::of_page(path, site.setup.config.urls.directories);
+        let as_url = Url::of_page(path, site.inputs.config.urls.directories);
         let target = site.outputs.at_url(path).or_else(|| site.outputs.at_url(as_url.as_str()));
         let path_of = |index: usize| site.pages[index].path.as_str();
         let exact = target.and_then(|target| match target {

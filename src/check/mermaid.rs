@@ -31,19 +31,19 @@ pub fn first_diagram(page: &Inventory<'_>) -> Option<Span> {
 /// The site's one note about the diagram at `at`, unless a script or template mentions Mermaid.
 pub fn check(site: &Site, at: &Span) -> Option<Diagnostic> {
     let mentions = |text: &str| text.to_lowercase().contains("mermaid");
-    let setup = &site.setup;
+    let inputs = &site.inputs;
     let draws = |path: &str| match site.outputs.at(&paths::normalise(path)) {
         Some(Target::File(index)) => {
             site.world.read(&site.listing.files[index].shown).is_ok_and(|js| mentions(&js.text))
         }
         _ => false,
     };
-    let mut scripts = setup.config.theme.extra_javascript.iter().map(|script| script.path());
-    let mut templates = setup.theme.own.values().map(|template| template.text.as_str());
+    let mut scripts = inputs.config.theme.extra_javascript.iter().map(|script| script.path());
+    let mut templates = inputs.theme.own.values().map(|template| template.text.as_str());
     if scripts.any(|path| mentions(path) || draws(path)) || templates.any(mentions) {
         return None;
     }
-    let line = if setup.is_mkdocs() {
+    let line = if inputs.is_mkdocs() {
         "`extra_javascript: [mermaid.min.js]`"
     } else {
         "`extra_javascript = [\"mermaid.min.js\"]` under `[theme]`"

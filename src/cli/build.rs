@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::arguments::Build;
 use super::{Outcome, check};
 use crate::output::console;
-use crate::output::folder::{self, Body, Output, Written};
+use crate::output::folder::{self, Body, Transaction, Written};
 use crate::output::report::amount;
-use crate::pipeline::{Content, Examined, Purpose, Request};
+use crate::pipeline::{Content, ExaminedSite, Purpose, Request};
 use crate::render::plain;
 use crate::site::Target;
 use crate::world::World;
@@ -43,7 +43,7 @@ pub fn run(world: World, options: &Build) -> Outcome {
     }
 
     let waiting = || console::say(&format!("Waiting for another build into {}.", folder.display()));
-    let output = Output::begin(&folder, waiting)?;
+    let output = Transaction::begin(&folder, waiting)?;
     stage(&examined, &output)?;
     let Written { changed, unchanged, removed } = output.commit()?;
     let (files, seconds) = (amount(changed, "file"), started.elapsed().as_secs_f64());
@@ -56,7 +56,7 @@ pub fn run(world: World, options: &Build) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn stage(examined: &Examined, output: &Output) -> anyhow::Result<()> {
+fn stage(examined: &ExaminedSite, output: &Transaction) -> anyhow::Result<()> {
     let (loaded, site) = (&examined.loaded, &examined.loaded.site);
     let tick = console::progress("writing");
     let mut paths: Vec<(&str, Target)> = site.outputs.iter().collect();
@@ -76,7 +76,9 @@ fn stage(examined: &Examined, output: &Output) -> anyhow::Result<()> {
             }
             Content::Bytes(bytes) => output.put(path, Body::Bytes(&bytes)),
             Content::Copy(file) => output.put(path, Body::CopyOf(&file.real)),
-            Content::Theme => put_html(path, loaded.theme_file(path), &site.setup.config.title, ""),
+            Content::Theme => {
+                put_html(path, loaded.theme_file(path), &site.inputs.config.title, "")
+            }
         }
     };
     let put_search_index = || {

@@ -9,7 +9,7 @@ use super::Outcome;
 use super::arguments::Check;
 use crate::check::baseline::Baseline;
 use crate::output::{atomic, console, report};
-use crate::pipeline::{Examined, Purpose, Request, Verdict};
+use crate::pipeline::{ExaminedSite, Purpose, Request, Verdict};
 use crate::site::Site;
 use crate::world::{Look, ReadError, World};
 
@@ -40,19 +40,19 @@ pub fn run(world: World, options: &Check) -> Outcome {
 }
 
 /// Reads and examines a whole site. The error is for one whose settings cannot be read.
-pub fn examine(request: &Request) -> Result<Examined, Verdict> {
+pub fn examine(request: &Request) -> Result<ExaminedSite, Verdict> {
     let loaded = request.load(None, Look::Once, &console::progress("reading"));
     let loaded = Arc::new(loaded.map_err(Verdict::of_faults)?);
-    Examined::new(loaded, None, &console::progress("checking")).ok_or_else(Verdict::default)
+    ExaminedSite::new(loaded, None, &console::progress("checking")).ok_or_else(Verdict::default)
 }
 
 /// Leaves a site's memory to the system, which frees it far sooner than its destructors would.
-pub fn leave(examined: Examined) {
+pub fn leave(examined: ExaminedSite) {
     std::mem::forget(examined);
 }
 
 fn write_baseline(site: &Site, baseline: &Baseline) -> anyhow::Result<()> {
-    let path = site.setup.config.baseline_file();
+    let path = site.inputs.config.baseline_file();
     let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
     let file = match site.world.locate(path) {
         Err(ReadError::Missing) => site.world.locate(folder).map(|folder| folder.join(name)),

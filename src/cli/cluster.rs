@@ -12,7 +12,7 @@ use super::arguments::ClusterOptions;
 use crate::config::{self, ReadFor};
 use crate::output::console;
 use crate::pipeline::Verdict;
-use crate::site::{Listing, Setup};
+use crate::site::{Listing, SharedInputs};
 use crate::world::World;
 
 /// Runs a command that compares something with the spec of a cluster.
@@ -21,10 +21,10 @@ pub fn compare(
     options: &ClusterOptions,
     command: impl FnOnce(&Spec) -> anyhow::Result<Findings>,
 ) -> Outcome {
-    change(world, options, |setup| {
-        let (id, ids) = (&options.cluster, setup.specs.iter().map(|spec| spec.id.as_str()));
+    change(world, options, |inputs| {
+        let (id, ids) = (&options.cluster, inputs.specs.iter().map(|spec| spec.id.as_str()));
         let unknown = || format!("the site has no cluster `{id}`; {}", suggest::help(id, ids));
-        command(setup.spec(id).with_context(unknown)?)
+        command(inputs.spec(id).with_context(unknown)?)
     })
 }
 
@@ -32,21 +32,21 @@ pub fn compare(
 pub fn change(
     world: &World,
     ClusterOptions { cluster: id, report }: &ClusterOptions,
-    command: impl FnOnce(&Setup) -> anyhow::Result<Findings>,
+    command: impl FnOnce(&SharedInputs) -> anyhow::Result<Findings>,
 ) -> Outcome {
     let mut faults = Vec::new();
-    let verdict = match read_setup(world, &mut faults) {
+    let verdict = match read_inputs(world, &mut faults) {
         None => Verdict::of_faults(faults),
-        Some(setup) if setup.spec(id).is_none() && !setup.unreadable.is_empty() => {
-            let content = setup.config.content_folder();
+        Some(inputs) if inputs.spec(id).is_none() && !inputs.unreadable.is_empty() => {
+            let content = inputs.config.content_folder();
             let spec_in = |folder| paths::join(&paths::join(&content, folder), spec::FILE_NAME);
-            let unread: Vec<String> = setup.unreadable.iter().map(|it| spec_in(it)).collect();
+            let unread: Vec<String> = inputs.unreadable.iter().map(|it| spec_in(it)).collect();
             faults.retain(|fault| {
                 fault.severity == Severity::Error && unread.iter().any(|it| it == fault.span.path())
             });
             Verdict::of_faults(faults)
         }
-        Some(setup) => Verdict::new(command(&setup)?, Some(&setup)),
+        Some(inputs) => Verdict::new(command(&inputs)?, Some(&inputs)),
     };
     console::print_findings(&verdict, report.format, "")?;
     console::say_summary(&verdict, None);
@@ -54,12 +54,19 @@ pub fn change(
 }
 
 /// Reads the settings and every spec, even one that a build leaves out because git ignores it.
-fn read_setup(world: &World, faults: &mut Vec<Diagnostic>) -> Option<Setup> {
+fn read_inputs(world: &World, faults: &mut Vec<Diagnostic>) -> Option<SharedInputs> {
     let file = config::file_in(world.root()).unwrap_or(config::OWN_FILE);
     let settings = config::read(world, file, ReadFor::ThisRun, faults)?;
     let found = Listing::walk(world, &settings, faults);
     let spec_copies = found.spec_copies(world);
     let listing = found.sift(world, &settings, &spec_copies, faults);
     let specs = [listing.specs, listing.ignored_specs].concat();
-    Some(Setup::read(world, settings, &specs, &listing.templates, spec_copies.into(), faults))
+    Some(SharedInputs::read(
+        world,
+        settings,
+        &specs,
+        &listing.templates,
+        spec_copies.into(),
+        faults,
+    ))
 }

@@ -11,7 +11,8 @@ use crate::pipeline::Verdict;
 use crate::world::{self, World};
 
 pub fn run(world: &World) -> Outcome {
-    let from = config::mkdocs_file_in(world.root())
+    let is_here = |name: &&str| *name != OWN_FILE && world::is_present(&world.root().join(name));
+    let from = (config::FILES.into_iter().find(is_here))
         .with_context(|| format!("there is no mkdocs.yml in {}", world.root().display()))?;
     let file = world.root().join(OWN_FILE);
     if world::is_present(&file) {

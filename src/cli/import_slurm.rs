@@ -12,14 +12,19 @@ use spec::Spec;
 
 use crate::output::report::amount;
 use crate::output::{atomic, console};
-use crate::site::Setup;
+use crate::site::SharedInputs;
 use crate::world::{self, World};
 
-pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow::Result<Findings> {
-    let is_new = setup.spec(id).is_none();
-    let spec = match setup.spec(id) {
+pub fn run(
+    world: &World,
+    inputs: &SharedInputs,
+    id: &str,
+    files: &[PathBuf],
+) -> anyhow::Result<Findings> {
+    let is_new = inputs.spec(id).is_none();
+    let spec = match inputs.spec(id) {
         Some(spec) => spec,
-        None => &blank_spec(world, setup, id)?,
+        None => &blank_spec(world, inputs, id)?,
     };
     world::require_readable(files)?;
     let slurm = match import::read(files, world) {
@@ -48,7 +53,7 @@ pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow:
         write(world, old, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
     }
     report += &completeness(spec, &updated);
-    report += &advice(setup, id, &slurm, is_new);
+    report += &advice(inputs, id, &slurm, is_new);
     console::say(&report);
     let mut diagnostics = super::drift::stale_allowances(spec, &comparison);
     diagnostics.extend(slurm.warnings.iter().cloned());
@@ -56,12 +61,12 @@ pub fn run(world: &World, setup: &Setup, id: &str, files: &[PathBuf]) -> anyhow:
 }
 
 /// The spec that a new cluster starts from.
-fn blank_spec(world: &World, setup: &Setup, id: &str) -> anyhow::Result<Spec> {
+fn blank_spec(world: &World, inputs: &SharedInputs, id: &str) -> anyhow::Result<Spec> {
     let plain = id.starts_with(char::is_alphanumeric)
         && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     ensure!(plain, "`{id}` cannot name a cluster's folder: use letters, digits, `-` and `_`");
-    let path = paths::join(&setup.config.content_folder(), &format!("{id}/{}", spec::FILE_NAME));
-    if let Some(other) = setup.specs.iter().find(|spec| spec.folder == id) {
+    let path = paths::join(&inputs.config.content_folder(), &format!("{id}/{}", spec::FILE_NAME));
+    if let Some(other) = inputs.specs.iter().find(|spec| spec.folder == id) {
         bail!("{path} is the spec of `{0}`: pass `--cluster {0}` to update it", other.id);
     }
     let taken = world::is_present(&world.root().join(&path));
@@ -122,25 +127,25 @@ fn completeness(old: &Spec, new: &Spec) -> String {
 }
 
 /// What is left for the author to do.
-fn advice(setup: &Setup, id: &str, slurm: &SlurmSnapshot, is_new: bool) -> String {
+fn advice(inputs: &SharedInputs, id: &str, slurm: &SlurmSnapshot, is_new: bool) -> String {
     let mut out = String::new();
     let missing = slurm.missing_commands();
     if is_new && !missing.is_empty() {
         let _ = writeln!(out, "\nFor the rest, import the output of:\n  {}", missing.join("\n  "));
     }
-    if !setup.is_mkdocs() {
+    if !inputs.is_mkdocs() {
         return out;
     }
     let (mut lines, name) = (String::new(), spec::FILE_NAME);
-    if !setup.config.exclude.iter().any(|it| it.contains(name) || it.contains("*.toml")) {
+    if !inputs.config.exclude.iter().any(|it| it.contains(name) || it.contains("*.toml")) {
         lines += &format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {name}\n");
     }
-    if setup.config.cluster.is_none() {
+    if inputs.config.cluster.is_none() {
         lines += "# The cluster of pages that name no other.\n";
         lines += &format!("extra:\n  clusterdoc:\n    cluster: {id}\n");
     }
     if !lines.is_empty() {
-        let file = &setup.places.source().path;
+        let file = &inputs.places.source().path;
         out += &format!("\nAdd these lines to {file}, merging them with any keys that it has:\n\n");
     }
     out + &lines

@@ -34,7 +34,7 @@ enum State {
 }
 
 /// A build in progress. Dropped, it leaves the folder as it was.
-pub struct Output {
+pub struct Transaction {
     folder: PathBuf,
     /// What earlier builds wrote.
     own: BTreeSet<String>,
@@ -58,7 +58,7 @@ pub struct Written {
     pub removed: usize,
 }
 
-impl Output {
+impl Transaction {
     /// Waits for any other build into `folder`, calling `waiting` first if there is one.
     pub fn begin(folder: &Path, waiting: impl Fn()) -> anyhow::Result<Self> {
         let cannot = || format!("cannot write to {}", folder.display());

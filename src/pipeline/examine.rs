@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Loaded, Tick};
+use super::{LoadedSite, Tick};
 use crate::check::{self, PageReport};
 use crate::render::article;
 use crate::render::expansion::Expansion;
@@ -27,15 +27,15 @@ pub struct RenderedPage {
     pub entry: Option<search::Entry>,
 }
 
-pub struct Examined {
-    pub loaded: Arc<Loaded>,
+pub struct ExaminedSite {
+    pub loaded: Arc<LoadedSite>,
     /// In the order of the site's pages.
     pub pages: Vec<Arc<Step<ExaminedPage>>>,
 }
 
-impl Examined {
+impl ExaminedSite {
     /// `None` if `tick` said to stop.
-    pub fn new(loaded: Arc<Loaded>, previous: Option<&Self>, tick: &Tick<'_>) -> Option<Self> {
+    pub fn new(loaded: Arc<LoadedSite>, previous: Option<&Self>, tick: &Tick<'_>) -> Option<Self> {
         let examine = |index| loaded.examine(index, previous.and_then(|old| old.pages.get(index)));
         let count = loaded.site.pages.len();
         let pages = (0..count).into_par_iter().with_max_len(4);
@@ -47,12 +47,12 @@ impl Examined {
     pub fn search_files(&self) -> Vec<(String, Vec<u8>)> {
         let entries: Vec<_> =
             self.pages.iter().filter_map(|page| page.rendered.entry.as_ref()).collect();
-        let Loaded { site, prepared, .. } = &*self.loaded;
-        search::build(&entries, &prepared.publications, &site.setup.config.search)
+        let LoadedSite { site, prepared, .. } = &*self.loaded;
+        search::build(&entries, &prepared.publications, &site.inputs.config.search)
     }
 }
 
-impl Loaded {
+impl LoadedSite {
     /// Examines the page at `index`, unless `previous` still holds.
     pub fn examine(
         &self,
@@ -98,10 +98,47 @@ impl Loaded {
         PageInfo {
             url: &page.url,
             title: site.title(index),
-            cluster: page.clusters.spec(&site.setup).map(|spec| spec.id.as_str()),
+            cluster: page.clusters.spec(&site.inputs).map(|spec| spec.id.as_str()),
             tags: site.tags.of_page(index),
             trail: site.nav.trail(index),
             front_matter: &page.document.front_matter,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pipeline::{Purpose, Request};
+    use crate::world::{Look, World};
+
+    #[test]
+    fn only_what_an_edit_can_change_is_rendered_again_and_check_renders_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |path, text: &str| std::fs::write(folder.path().join(path), text).unwrap();
+        let examine = |purpose, old: Option<&ExaminedSite>| {
+            let request = Request::new(World::open(folder.path(), &[], &[]).unwrap(), purpose);
+            let loaded = request.load(old.map(|old| &*old.loaded), Look::Everywhere, &|_| true);
+            ExaminedSite::new(loaded.unwrap().into(), old, &|_| true).unwrap()
+        };
+        write("site.toml", "title = 'Docs'\ncontent = '.'\ndata.nodes = 'nodes.yml'\n");
+        write("nodes.yml", "count: 4\n");
+        write("a.md", "{{ data.nodes.count }} nodes\n");
+        write("b.md", "[Nodes](a.md)\n");
+        let checked = examine(Purpose::Check, None);
+        assert!(checked.pages.iter().all(|page| page.rendered.article.is_empty()));
+
+        let mut old = examine(Purpose::Preview, None);
+        for (path, text, expected) in [
+            ("b.md", "[The nodes](a.md)\n", [true, false]),
+            ("nodes.yml", "count: 8\n", [false, true]),
+            (".b.md.swp", "", [true, true]),
+        ] {
+            write(path, text);
+            let new = examine(Purpose::Preview, Some(&old));
+            let is_kept = |at: usize| Arc::ptr_eq(&old.pages[at].rendered, &new.pages[at].rendered);
+            assert_eq!([0, 1].map(is_kept), expected, "{path}");
+            old = new;
         }
     }
 }

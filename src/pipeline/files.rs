@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use base::diagnostic::Diagnostic;
 
-use super::Loaded;
+use super::LoadedSite;
 use crate::render::layout::{self, Layout};
 use crate::render::plain;
 use crate::render::templates::Rendered;
@@ -15,11 +15,11 @@ pub enum Content<'a> {
     Page(usize),
     Bytes(Cow<'a, [u8]>),
     Copy(&'a File),
-    /// See [`Loaded::theme_file`].
+    /// See [`LoadedSite::theme_file`].
     Theme,
 }
 
-impl Loaded {
+impl LoadedSite {
     pub fn content(&self, path: &str, target: Target) -> Content<'_> {
         match target {
             Target::Page(index) => Content::Page(index),
@@ -30,7 +30,7 @@ impl Loaded {
             }
             Target::Generated => {
                 let of_spec = self.prepared.spec_files.iter().find(|(its, _)| its == path);
-                let asset = self.site.setup.theme.assets.get(path).copied();
+                let asset = self.site.inputs.theme.assets.get(path).copied();
                 let bytes = asset.or(of_spec.map(|(_, bytes)| bytes.as_slice()));
                 bytes.map_or(Content::Theme, |bytes| Content::Bytes(bytes.into()))
             }

@@ -1,4 +1,4 @@
-//! Reads a site, in steps: the settings, the listing of its files, the setup, and each page.
+//! Reads a site, in steps: its settings, the listing of its files, the shared inputs, and each page.
 //!
 //! A step is given the keys of the earlier ones that it uses, and the world records what it reads.
 //! That alone decides whether its previous result is reused.
@@ -13,7 +13,7 @@ use super::{Tick, unreferenced};
 use crate::config::{self, ReadFor, Settings};
 use crate::render::highlight::Highlighter;
 use crate::render::layout::{self, Layout};
-use crate::site::{EMPTY_SITE, File, History, Listing, PageFilter, Setup, Site, SpecCopies};
+use crate::site::{EMPTY_SITE, File, History, Listing, PageFilter, SharedInputs, Site, SpecCopies};
 use crate::world::{Key, Look, Step, World};
 
 /// Which site to read.
@@ -30,15 +30,15 @@ pub struct Request {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Check,
-    /// To show it, so there is no site if it might show too much.
+    /// Loading fails if the site might show what it means to withhold.
     Preview,
-    /// To replace what is published, so there is none either if it is empty.
+    /// Loading also fails if the site is empty, since building it would delete the published one.
     Build,
 }
 
 /// A site that has been read, with all that it takes to check and render any of its pages.
 #[derive(Clone)]
-pub struct Loaded {
+pub struct LoadedSite {
     pub site: Site,
     pub prepared: Arc<Step<Prepared>>,
     pub layout: Arc<Layout>,
@@ -74,10 +74,10 @@ impl Request {
     /// Reads the site. The error holds why there is none, and is empty if `tick` said to stop.
     pub fn load(
         &self,
-        previous: Option<&Loaded>,
+        previous: Option<&LoadedSite>,
         look: Look<'_>,
         tick: &Tick<'_>,
-    ) -> Result<Loaded, Vec<Diagnostic>> {
+    ) -> Result<LoadedSite, Vec<Diagnostic>> {
         let world = &self.world.look(look);
         let old = previous.map(|previous| &*previous.steps);
         let file = config::file_in(world.root()).unwrap_or(config::OWN_FILE);
@@ -103,15 +103,15 @@ impl Request {
         let given = (settings.key, specs, templates, spec_copies.key);
         let prepared = world.step(previous.map(|old| &old.prepared), given, |world, faults| {
             let (read, spec_copies) = (read.clone(), Arc::clone(&spec_copies.value));
-            Prepared::new(Setup::read(world, read, specs, templates, spec_copies, faults))
+            Prepared::new(SharedInputs::read(world, read, specs, templates, spec_copies, faults))
         });
-        let setup = &prepared.setup;
+        let inputs = &prepared.inputs;
         let filter =
-            world.step(None, (), |world, faults| PageFilter::new(world, setup, &listing, faults));
+            world.step(None, (), |world, faults| PageFilter::new(world, inputs, &listing, faults));
         let faults =
             [&settings.faults, &walk.faults, &listing.faults, &prepared.faults, &filter.faults];
         let mut faults: Vec<_> = faults.into_iter().flatten().cloned().collect();
-        let may_leak = |fault: &Diagnostic| config::may_leak(fault, &setup.places);
+        let may_leak = |fault: &Diagnostic| config::may_leak(fault, &inputs.places);
         if self.purpose != Purpose::Check && faults.iter().any(may_leak) {
             return Err(faults);
         }
@@ -121,7 +121,7 @@ impl Request {
             || loader.read(&listing.pages, old.map(|old| &old.pages), tick),
             || {
                 world.step(old.map(|old| &old.history), settings.key, |world, faults| {
-                    Arc::new(History::read(world, setup, faults))
+                    Arc::new(History::read(world, inputs, faults))
                 })
             },
         );
@@ -139,7 +139,7 @@ impl Request {
             && let Some(site) = previous.with_edited_pages(&steps)
         {
             let key = steps.key(previous.outputs_key);
-            return Ok(Loaded { site, key, steps, ..previous.clone() });
+            return Ok(LoadedSite { site, key, steps, ..previous.clone() });
         }
 
         let site = assemble(&steps, &loader, &mut faults);
@@ -147,8 +147,8 @@ impl Request {
         let is_home = |file: &File| file.path == "index.html";
         let is_empty = site.pages.is_empty() && !site.listing.files.iter().any(is_home);
         // If the folder or a spec cannot be read, that is the one fault to report.
-        if is_empty && !steps.listing.lacks_content && setup.unreadable.is_empty() {
-            faults.push(empty_site(setup));
+        if is_empty && !steps.listing.lacks_content && inputs.unreadable.is_empty() {
+            faults.push(empty_site(inputs));
         }
         if is_empty && self.purpose == Purpose::Build {
             return Err(faults);
@@ -159,37 +159,37 @@ impl Request {
         let outputs_key = Key::of(&site.outputs);
         let (key, highlighter) = (steps.key(outputs_key), self.highlighter.clone());
         let prepared = Arc::clone(&prepared);
-        Ok(Loaded { site, prepared, layout, highlighter, findings, key, outputs_key, steps })
+        Ok(LoadedSite { site, prepared, layout, highlighter, findings, key, outputs_key, steps })
     }
 }
 
 /// Relates the pages to each other, and leaves out the suspect files that nothing refers to.
 fn assemble(steps: &Steps, loader: &PageLoader<'_>, faults: &mut Vec<Diagnostic>) -> Site {
-    let Prepared { setup, templates, spec_files, .. } = &loader.prepared.value;
+    let Prepared { inputs, templates, spec_files, .. } = &loader.prepared.value;
     let generated: Vec<String> = (layout::FILES.iter().map(|path| (*path).to_owned()))
-        .chain(setup.theme.assets.keys().cloned())
+        .chain(inputs.theme.assets.keys().cloned())
         .chain(spec_files.iter().map(|(path, _)| path.clone()))
         .collect();
     let site_of = |listing: Arc<Listing>, faults: &mut Vec<Diagnostic>| {
         let pages = loader.published(&steps.pages, &listing, faults);
-        let (setup, history) = (Arc::clone(setup), Arc::clone(&steps.history.value));
-        Site::assemble(loader.world.clone(), setup, listing, pages, &generated, history, faults)
+        let (inputs, history) = (Arc::clone(inputs), Arc::clone(&steps.history.value));
+        Site::assemble(loader.world.clone(), inputs, listing, pages, &generated, history, faults)
     };
     let mut listing = Arc::clone(&steps.listing.value);
     if unreferenced::has_suspects(&listing) {
-        let with_suspect = site_of(listing, &mut Vec::new());
-        listing = Arc::new(unreferenced::leave_out(with_suspect, templates, faults));
+        let with_suspects = site_of(listing, &mut Vec::new());
+        listing = Arc::new(unreferenced::leave_out(with_suspects, templates, faults));
     }
     site_of(listing, faults)
 }
 
-fn empty_site(setup: &Setup) -> Diagnostic {
-    let message = format!("`{}` has no page to publish", setup.config.content_folder());
-    Diagnostic::new(&EMPTY_SITE, setup.places.get("content"), message)
+fn empty_site(inputs: &SharedInputs) -> Diagnostic {
+    let message = format!("`{}` has no page to publish", inputs.config.content_folder());
+    Diagnostic::new(&EMPTY_SITE, inputs.places.get("content"), message)
         .help("add an `index.md`, or see why the pages are missing or left out")
 }
 
-impl Loaded {
+impl LoadedSite {
     /// The site of `steps`, if they differ from this one's only in the bodies of some pages. That
     /// spares a quick look from assembling the site again.
     fn with_edited_pages(&self, steps: &Steps) -> Option<Site> {

@@ -32,8 +32,8 @@ impl PageLoader<'_> {
         previous: Option<&PageSteps>,
         tick: &Tick<'_>,
     ) -> Option<PageSteps> {
-        // Only a page that prints a value depends on all of the setup, so that the others outlive
-        // a change to a spec's figures.
+        // Only a page that prints a value depends on all the shared inputs, so that the others
+        // outlive a change to a spec's figures.
         let world = self.world.offering(self.prepared.key);
         let read = |file: &File| {
             let previous = previous.and_then(|steps| steps.get(&file.path));
@@ -75,7 +75,7 @@ impl PageLoader<'_> {
 
     /// The pages of each cluster that its author has not written.
     fn generated(&self, listing: &Listing) -> Vec<Arc<Page>> {
-        let config = &self.prepared.setup.config;
+        let config = &self.prepared.inputs.config;
         let url_of = |path: &str| Url::of_page(path, config.urls.directories);
         let mut pages = Vec::new();
         for publication in self.prepared.publications.iter() {

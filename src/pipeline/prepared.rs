@@ -1,4 +1,4 @@
-//! What is made once from a site's setup, and then serves every page.
+//! What is made once from a site's shared inputs, and then serves every page.
 
 use std::sync::Arc;
 
@@ -8,12 +8,12 @@ use spec::published::Publication;
 use crate::check::clusters::Clusters;
 use crate::render::generated;
 use crate::render::templates::Templates;
-use crate::site::{Page, PageText, Setup};
+use crate::site::{Page, PageText, SharedInputs};
 use crate::world::{Key, World};
 
 pub struct Prepared {
-    pub setup: Arc<Setup>,
-    /// See [`Setup::key_for_parsing`].
+    pub inputs: Arc<SharedInputs>,
+    /// See [`SharedInputs::key_for_parsing`].
     pub key_for_parsing: Key,
     pub templates: Templates,
     pub clusters: Clusters,
@@ -27,18 +27,18 @@ pub struct Prepared {
 
 impl Prepared {
     /// Compiles the templates and checks the specs.
-    pub fn new(setup: Setup) -> Self {
-        let setup = Arc::new(setup);
-        let publications: Arc<[Publication]> = setup.specs.iter().map(Publication::of).collect();
+    pub fn new(inputs: SharedInputs) -> Self {
+        let inputs = Arc::new(inputs);
+        let publications: Arc<[Publication]> = inputs.specs.iter().map(Publication::of).collect();
         let spec_files = publications.iter().flat_map(generated::files).collect();
         let ((templates, faults), (clusters, mut findings)) = rayon::join(
-            || Templates::new(&setup, Arc::clone(&publications)),
-            || (Clusters::new(&setup), spec::check::check(&setup.specs)),
+            || Templates::new(&inputs, Arc::clone(&publications)),
+            || (Clusters::new(&inputs), spec::check::check(&inputs.specs)),
         );
-        findings.diagnostics.extend(setup.specs.iter().flat_map(jobs::check_settings));
+        findings.diagnostics.extend(inputs.specs.iter().flat_map(jobs::check_settings));
         findings.diagnostics.extend(faults.into_iter().chain(clusters.check_setting()));
-        let key_for_parsing = setup.key_for_parsing();
-        Self { setup, key_for_parsing, templates, clusters, publications, spec_files, findings }
+        let key_for_parsing = inputs.key_for_parsing();
+        Self { inputs, key_for_parsing, templates, clusters, publications, spec_files, findings }
     }
 
     /// Parses a page. If that is a step, its world has to offer the key of `self`.
@@ -47,6 +47,6 @@ impl Prepared {
             world.depend_on_offer();
             self.templates.value(at, cluster)
         };
-        Arc::new(Page::parse(world, path, text, &self.setup, &values))
+        Arc::new(Page::parse(world, path, text, &self.inputs, &values))
     }
 }

@@ -54,7 +54,7 @@ fn reached(site: &Site, templates: &Templates) -> FxHashSet<Target> {
     let files =
         (0..site.listing.files.len()).filter(|&i| site.listing.files[i].suspicion.is_none());
     let mut next: Vec<Target> =
-        pages.map(Target::Page).chain(files.map(Target::File)).chain(in_setup(site)).collect();
+        pages.map(Target::Page).chain(files.map(Target::File)).chain(in_settings(site)).collect();
     let mut reached = FxHashSet::default();
     while !next.is_empty() {
         next.retain(|&target| reached.insert(target));
@@ -64,18 +64,18 @@ fn reached(site: &Site, templates: &Templates) -> FxHashSet<Target> {
 }
 
 /// What the settings and the theme refer to.
-fn in_setup(site: &Site) -> Vec<Target> {
-    let (config, theme) = (&site.setup.config, &site.setup.config.theme);
+fn in_settings(site: &Site) -> Vec<Target> {
+    let (config, theme) = (&site.inputs.config, &site.inputs.config.theme);
     let named = (theme.logo.iter().chain(&theme.favicon).chain(&theme.extra_css))
         .chain(config.redirects.values().chain(&config.tags.page))
-        .chain(site.setup.theme.assets.keys())
+        .chain(site.inputs.theme.assets.keys())
         .map(String::as_str)
         .chain(theme.extra_javascript.iter().map(|script| script.path()))
         // The theme links every page to the home page, which is often a copy of the README.
         .chain(["index.html"])
         .chain(theme.social.iter().map(|social| social.link.as_str()));
     let html = config.announcement.iter().chain(&config.copyright);
-    let templates = site.setup.theme.templates.values();
+    let templates = site.inputs.theme.templates.values();
     let all = (named.map(str::to_owned).chain(config.nav_targets().into_iter().map(str::to_owned)))
         .chain(html.flat_map(|html| addresses::in_html(html)))
         .chain(templates.flat_map(|template| addresses::in_program(&template.text)));
@@ -122,7 +122,7 @@ fn in_file(site: &Site, file: &File) -> Option<Vec<String>> {
 
 /// What an address leads to from a folder of the built site.
 fn resolve(site: &Site, folder: &str, address: &str) -> Option<Target> {
-    let base = &site.setup.base;
+    let base = &site.inputs.base;
     let address = address.trim();
     let address = base.origin().and_then(|origin| address.strip_prefix(origin)).unwrap_or(address);
     let path = url::decode(url::split_suffix(address).0);

@@ -4,11 +4,11 @@ use base::diagnostic::{Diagnostic, Findings, Property, Rule, Severity};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Examined, Loaded, rules};
+use super::{ExaminedSite, LoadedSite, rules};
 use crate::check::baseline::Baseline;
 use crate::check::links::Links;
 use crate::check::{PageReport, examples, levels, mermaid, suppressions};
-use crate::site::{Setup, Site};
+use crate::site::{SharedInputs, Site};
 
 /// Findings in the order of their files, each of them once.
 #[derive(Default)]
@@ -19,15 +19,15 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Sorts findings and, given the site's setup, gives them their levels.
-    pub fn new(mut findings: Findings, setup: Option<&Setup>) -> Self {
+    /// Sorts findings and, given the site's settings, gives them their levels.
+    pub fn new(mut findings: Findings, inputs: Option<&SharedInputs>) -> Self {
         let found = &mut findings.diagnostics;
         for finding in found.iter_mut() {
             let related = finding.related.iter_mut().map(|related| &mut related.span);
             related.chain([&mut finding.span]).for_each(|span| *span = span.as_written());
         }
-        if let Some(setup) = setup {
-            levels::apply(setup, found, &rules::all());
+        if let Some(inputs) = inputs {
+            levels::apply(inputs, found, &rules::all());
         }
         fn key(finding: &Diagnostic) -> (&str, usize, &str, &str) {
             (finding.span.path(), finding.span.range().start, finding.rule.name, &finding.message)
@@ -50,7 +50,7 @@ impl Verdict {
     pub fn with_baseline(mut self, site: &Site) -> Self {
         let found = &mut self.findings.diagnostics;
         match Baseline::read(site) {
-            Ok(baseline) => self.stale = baseline.apply(found, site.setup.config.baseline_file()),
+            Ok(baseline) => self.stale = baseline.apply(found, site.inputs.config.baseline_file()),
             Err(fault) => found.push(*fault),
         }
         self
@@ -72,7 +72,7 @@ impl Verdict {
     }
 }
 
-impl Examined {
+impl ExaminedSite {
     /// Every finding of the site, before its baseline is applied.
     pub fn verdict(&self) -> Verdict {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
@@ -81,7 +81,7 @@ impl Examined {
             Links::new(site, Some(self.pages.iter().map(|page| &page.added_ids[..]).collect()));
         let written: Vec<_> = reports().map(|report| &report.links[..]).enumerate().collect();
         let rules = rules::all();
-        let all_checks_ran = site.setup.unreadable.is_empty();
+        let all_checks_ran = site.inputs.unreadable.is_empty();
         let pages = self.pages.par_iter().zip(links.in_pages(&written)).enumerate();
         let pages = pages.map(|(index, (page, of_links))| {
             let mut findings = of_page(&page.report, of_links, &rules, all_checks_ran);
@@ -92,16 +92,16 @@ impl Examined {
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
         findings.merge(examples::settle(reports().flat_map(|report| &report.doubts)));
         findings.merge(links.in_settings());
-        if !site.setup.theme.own.is_empty() {
+        if !site.inputs.theme.own.is_empty() {
             findings.diagnostics.extend(loaded.faults_of_theme_files());
         }
         let diagram = reports().find_map(|report| report.first_diagram.as_ref());
         findings.diagnostics.extend(diagram.and_then(|at| mermaid::check(site, at)));
-        Verdict::new(findings, Some(&site.setup))
+        Verdict::new(findings, Some(&site.inputs))
     }
 }
 
-impl Loaded {
+impl LoadedSite {
     /// What the preview can report before all pages have been examined: the findings of the
     /// settings and specs, and those of the one page that is given with its index.
     pub fn first_verdict(&self, page: Option<(usize, &PageReport)>) -> Verdict {
@@ -111,7 +111,7 @@ impl Loaded {
                 Links::new(&self.site, None).in_pages(&[(index, &report.links)]).remove(0);
             findings.merge(of_page(report, of_links, &rules::all(), false));
         }
-        Verdict::new(findings, Some(&self.site.setup))
+        Verdict::new(findings, Some(&self.site.inputs))
     }
 }
 

@@ -19,10 +19,10 @@ pub fn render(
 ) -> String {
     let page = &site.pages[index];
     let mut host = PageHost { site, index, highlighter, expanded: expanded.into_iter() };
-    let options = Page::options(&page.path, page.generated, &site.setup);
+    let options = Page::options(&page.path, page.generated, &site.inputs);
     let mut html = html::render(&page.document, &options, &mut host);
     html.extend(host.expanded);
-    if site.setup.config.withhold.html_comments { without_html_comments(&html) } else { html }
+    if site.inputs.config.withhold.html_comments { without_html_comments(&html) } else { html }
 }
 
 struct PageHost<'a> {

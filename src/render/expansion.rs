@@ -35,7 +35,11 @@ impl Expansion {
             let html = match *embed {
                 Embed::Component(call) => {
                     let components = components.get_or_insert_with(|| {
-                        templates.components(&page.url, page.clusters.spec(&site.setup), page.ids())
+                        templates.components(
+                            &page.url,
+                            page.clusters.spec(&site.inputs),
+                            page.ids(),
+                        )
                     });
                     let (html, faults) = components
                         .render(call)
@@ -43,7 +47,7 @@ impl Expansion {
                     expansion.diagnostics.extend(faults);
                     html
                 }
-                Embed::Listing { marker, level } if site.setup.config.tags.enabled => {
+                Embed::Listing { marker, level } if site.inputs.config.tags.enabled => {
                     let selection = Selection::of_marker(marker, page);
                     expansion.listing(site, index, &selection, level, &mut tag_ids)
                 }
@@ -52,7 +56,7 @@ impl Expansion {
             };
             expansion.html.push(html);
         }
-        if Tags::ends_with_listing(&site.setup, page) {
+        if Tags::ends_with_listing(&site.inputs, page) {
             let html = expansion.listing(site, index, &Selection::default(), 2, &mut tag_ids);
             expansion.html.push(html);
         }

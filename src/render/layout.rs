@@ -60,7 +60,7 @@ struct PageValues<'a> {
 
 impl Layout {
     pub fn new(site: &Site) -> Self {
-        Self { outline: Outline::of_site(site), settings: ThemeSettings::new(&site.setup.config) }
+        Self { outline: Outline::of_site(site), settings: ThemeSettings::new(&site.inputs.config) }
     }
 
     /// The whole HTML of the page at `index`.
@@ -81,7 +81,7 @@ impl Layout {
         let values = PageValues {
             title,
             url: page.url.as_str(),
-            canonical: site.setup.base.absolute(&page.url),
+            canonical: site.inputs.base.absolute(&page.url),
             description: meta.get("description").and_then(Value::as_str),
             meta: Some(meta),
             hide: hidden_parts(page),
@@ -105,7 +105,7 @@ impl Layout {
         // In an MkDocs site, `template` names a Jinja file, which is not among ours.
         let chosen =
             site.pages[index].document.front_matter.get("template").and_then(Value::as_str);
-        chosen.filter(|name| site.setup.theme.templates.contains_key(*name)).unwrap_or("page.html")
+        chosen.filter(|name| site.inputs.theme.templates.contains_key(*name)).unwrap_or("page.html")
     }
 
     /// The text of one of [`FILES`].
@@ -119,7 +119,9 @@ impl Layout {
         match path {
             SITEMAP => Ok((sitemap::xml(site), Vec::new())),
             SEARCH => render("search.html", "Search", search.as_str(), Origin::Page(&search)),
-            _ => render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.setup.base)),
+            _ => {
+                render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.inputs.base))
+            }
         }
     }
 
@@ -133,7 +135,7 @@ impl Layout {
     ) -> Rendered {
         let mut context = Context::new();
         context.insert("root", &origin.href(""));
-        context.insert("theme", &self.settings.values(&site.setup, origin));
+        context.insert("theme", &self.settings.values(&site.inputs, origin));
         context.insert("page", page);
         templates.render(name, &context, &[&page.content, &page.navigation, &page.contents])
     }

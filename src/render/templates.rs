@@ -30,7 +30,7 @@ use self::expression::Expression;
 use self::output::Output;
 use self::rules::INVALID_EXPRESSION;
 pub use self::rules::RULES;
-use crate::site::Setup;
+use crate::site::SharedInputs;
 
 /// Stands where a value depends on a spec that could not be read.
 const UNREADABLE: &str = "–";
@@ -53,12 +53,12 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn new(setup: &Setup, publications: Arc<[Publication]>) -> (Self, Vec<Diagnostic>) {
+    pub fn new(inputs: &SharedInputs, publications: Arc<[Publication]>) -> (Self, Vec<Diagnostic>) {
         let by_id: IndexMap<_, _> =
             publications.iter().map(|one| (&one.cluster.id, &one.cluster)).collect();
         let clusters = Value::from_serializable(&by_id);
-        let site = Value::from_serializable(&setup.config);
-        let data = Value::from(setup.data.clone());
+        let site = Value::from_serializable(&inputs.config);
+        let data = Value::from(inputs.data.clone());
 
         let mut tera = Tera::new();
         tera.set_escape_fn(trace::escape);
@@ -68,9 +68,9 @@ impl Templates {
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }
-        let output = Output::new(&setup.theme);
-        let (sources, diagnostics) = faults::load(&mut tera, &setup.theme);
-        let lacks_a_spec = !setup.unreadable.is_empty();
+        let output = Output::new(&inputs.theme);
+        let (sources, diagnostics) = faults::load(&mut tera, &inputs.theme);
+        let lacks_a_spec = !inputs.unreadable.is_empty();
         let broken = diagnostics.first().cloned();
         (Self { tera, sources, output, site, clusters, data, lacks_a_spec, broken }, diagnostics)
     }

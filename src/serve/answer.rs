@@ -7,7 +7,7 @@ use base::url::{self, Url};
 
 use super::reload;
 use super::snapshot::Snapshot;
-use crate::pipeline::{Content, Loaded};
+use crate::pipeline::{Content, LoadedSite};
 use crate::render::plain;
 use crate::site::{Outputs, Target};
 
@@ -51,7 +51,13 @@ pub fn answer(snapshot: &Snapshot, path: &str) -> Answer {
 }
 
 /// `root` is the link from the answer to the top of the site.
-fn body(snapshot: &Snapshot, loaded: &Loaded, path: &str, at: Target, root: &str) -> Option<Body> {
+fn body(
+    snapshot: &Snapshot,
+    loaded: &LoadedSite,
+    path: &str,
+    at: Target,
+    root: &str,
+) -> Option<Body> {
     let bytes = match loaded.content(path, at) {
         Content::Page(index) => page(snapshot, loaded, index, root),
         Content::Bytes(bytes) => bytes.into_owned(),
@@ -71,7 +77,7 @@ fn body(snapshot: &Snapshot, loaded: &Loaded, path: &str, at: Target, root: &str
     Some(Body::Bytes(bytes))
 }
 
-fn page(snapshot: &Snapshot, loaded: &Loaded, index: usize, root: &str) -> Vec<u8> {
+fn page(snapshot: &Snapshot, loaded: &LoadedSite, index: usize, root: &str) -> Vec<u8> {
     let page = &loaded.site.pages[index];
     let examined = loaded.examine(index, None);
     let article = &examined.rendered.article;
@@ -97,7 +103,7 @@ fn search_file(snapshot: &Snapshot, path: &str) -> Option<Body> {
     files.get(path).cloned().map(Body::Bytes)
 }
 
-fn missing(snapshot: &Snapshot, loaded: &Loaded) -> Answer {
+fn missing(snapshot: &Snapshot, loaded: &LoadedSite) -> Answer {
     let (path, base) = ("404.html", snapshot.base());
     let target = loaded.site.outputs.at(path);
     let own = target.and_then(|target| body(snapshot, loaded, path, target, base.path()));

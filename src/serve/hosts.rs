@@ -5,13 +5,13 @@
 
 use std::net::IpAddr;
 
-pub struct Hosts {
+pub struct AllowedHosts {
     /// What was given as `--host`, and this machine's name if others can reach the server.
     names: Vec<String>,
     bound: IpAddr,
 }
 
-impl Hosts {
+impl AllowedHosts {
     pub fn new(named: &str, bound: IpAddr) -> Self {
         let mut names = vec!["localhost".to_owned(), named.to_lowercase()];
         if !bound.is_loopback() {
@@ -40,7 +40,7 @@ mod tests {
 
     #[test]
     fn only_names_of_this_machine_are_answered_on_any_port() {
-        let hosts = Hosts::new("127.0.0.1", "127.0.0.1".parse().unwrap());
+        let hosts = AllowedHosts::new("127.0.0.1", "127.0.0.1".parse().unwrap());
         for own in
             ["localhost", "LOCALHOST:9000", "127.0.0.1:1", "[::1]:8000", "[::1]", "a.localhost"]
         {

@@ -20,7 +20,7 @@ use tokio::sync::watch::Receiver;
 
 use super::access::{Access, Admission};
 use super::answer::{Answer, Body, answer};
-use super::hosts::Hosts;
+use super::hosts::AllowedHosts;
 use super::snapshot::Snapshot;
 use super::{peer, reload};
 use crate::site::Outputs;
@@ -28,7 +28,7 @@ use crate::site::Outputs;
 const CHUNK_BYTES: u64 = 1 << 20;
 
 struct Server {
-    hosts: Hosts,
+    hosts: AllowedHosts,
     access: Access,
     snapshots: Receiver<Snapshot>,
 }
@@ -51,7 +51,7 @@ impl Connected<IncomingStream<'_, TcpListener>> for Caller {
 /// Answers requests, on a thread of its own, until the process ends.
 pub fn start(
     listener: std::net::TcpListener,
-    hosts: Hosts,
+    hosts: AllowedHosts,
     access: Access,
     snapshots: Receiver<Snapshot>,
 ) -> std::io::Result<()> {

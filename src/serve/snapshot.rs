@@ -6,18 +6,18 @@ use base::diagnostic::Diagnostic;
 use base::url::Base;
 use rustc_hash::FxHashMap;
 
-use crate::pipeline::{Examined, Loaded};
+use crate::pipeline::{ExaminedSite, LoadedSite};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
     /// Changes whenever a page might. A browser that has seen another reloads.
     pub version: u64,
     /// The latest site that could be read.
-    pub loaded: Option<Arc<Loaded>>,
+    pub loaded: Option<Arc<LoadedSite>>,
     /// The latest site whose templates worked.
-    pub last_good: Option<Arc<Loaded>>,
+    pub last_good: Option<Arc<LoadedSite>>,
     /// The latest site that was checked in full.
-    pub examined: Option<Arc<Examined>>,
+    pub examined: Option<Arc<ExaminedSite>>,
     /// The search index of `examined`, made when it is first asked for.
     pub search: Arc<OnceLock<FxHashMap<String, Vec<u8>>>>,
     /// Whether all checks have run since the last change.
@@ -28,6 +28,6 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn base(&self) -> Base {
-        self.loaded.as_ref().map(|loaded| loaded.site.setup.base.clone()).unwrap_or_default()
+        self.loaded.as_ref().map(|loaded| loaded.site.inputs.base.clone()).unwrap_or_default()
     }
 }

@@ -12,7 +12,7 @@ use super::snapshot::Snapshot;
 use super::watch::{Interest, Watch};
 use crate::config;
 use crate::output::console;
-use crate::pipeline::{Examined, Loaded, Request, Tick, Verdict};
+use crate::pipeline::{ExaminedSite, LoadedSite, Request, Tick, Verdict};
 use crate::world::Look;
 
 pub struct Worker {
@@ -48,10 +48,11 @@ impl Worker {
         }
     }
 
+    /// Watches all that the site reads. Returns whether any of it was not watched before.
     fn follow(&mut self) -> bool {
         let world = &self.request.world;
         let site = self.current.loaded.as_ref().map(|loaded| &loaded.site);
-        let mut excluded = site.iter().flat_map(|site| &site.setup.config.exclude);
+        let mut excluded = site.iter().flat_map(|site| &site.inputs.config.exclude);
         let settings = config::FILES.iter().map(|name| world.root().join(name));
         self.watch.follow(Interest {
             folders: site.map(|site| site.listing.sources.clone()).unwrap_or_default(),
@@ -70,7 +71,8 @@ impl Worker {
             }
             Err(faults) => Verdict::of_faults(faults),
         };
-        let is_touched = |path: &str| matches!(look, Look::At(paths) if paths.contains(&self.request.world.root().join(path)));
+        let root = self.request.world.root();
+        let is_touched = |path: &str| matches!(look, Look::At(at) if at.contains(&root.join(path)));
         let stands = |old: &&Diagnostic| {
             base::url::page_stem(old.span.path()).is_some() && !is_touched(old.span.path())
         };
@@ -83,7 +85,7 @@ impl Worker {
     }
 
     /// Shows this site from now on, unless it has lost all its pages. Returns whether it does.
-    fn adopt(&mut self, loaded: &Arc<Loaded>) -> bool {
+    fn adopt(&mut self, loaded: &Arc<LoadedSite>) -> bool {
         let is_shown = !loaded.site.listing.sources.is_empty() || self.current.loaded.is_none();
         if is_shown {
             self.current.loaded = Some(Arc::clone(loaded));
@@ -102,7 +104,8 @@ impl Worker {
             Ok(loaded) => {
                 let loaded = Arc::new(loaded);
                 let previous = self.current.examined.as_deref();
-                let Some(examined) = Examined::new(Arc::clone(&loaded), previous, &go_on) else {
+                let Some(examined) = ExaminedSite::new(Arc::clone(&loaded), previous, &go_on)
+                else {
                     return false;
                 };
                 let verdict = examined.verdict().with_baseline(&loaded.site);

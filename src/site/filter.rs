@@ -37,7 +37,7 @@ const STRAY: [&str; 18] = [
 
 /// Decides on the paths within one source folder.
 #[derive(Clone)]
-pub struct Filter {
+pub struct PathFilter {
     /// The stray files, and then `exclude`.
     excluded: Gitignore,
     patterns: Gitignore,
@@ -45,7 +45,7 @@ pub struct Filter {
     regexes: Vec<Regex>,
 }
 
-impl Filter {
+impl PathFilter {
     /// The filter of the content folder.
     pub fn new(config: &Config, places: &Places, faults: &mut Vec<Diagnostic>) -> Self {
         let withhold = &config.withhold;

@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Setup, filter};
+use super::{SharedInputs, filter};
 use crate::config::UNSUPPORTED_SETTING;
 use crate::world::{GitError, World};
 
@@ -13,9 +13,9 @@ pub struct History(FxHashMap<String, String>);
 
 impl History {
     /// Asks git for the dates, if the site shows them.
-    pub fn read(world: &World, setup: &Setup, faults: &mut Vec<Diagnostic>) -> Self {
-        let (settings, places) = (&setup.config.last_changed, &setup.places);
-        let (true, Ok(content)) = (settings.enabled, world.locate(&setup.config.content_folder()))
+    pub fn read(world: &World, inputs: &SharedInputs, faults: &mut Vec<Diagnostic>) -> Self {
+        let (settings, places) = (&inputs.config.last_changed, &inputs.places);
+        let (true, Ok(content)) = (settings.enabled, world.locate(&inputs.config.content_folder()))
         else {
             return Self::default();
         };

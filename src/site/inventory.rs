@@ -144,7 +144,7 @@ impl<'a> Pass<'a> {
                 sections.retain(|(open, _)| *open < level);
             }
             let mut surroundings = sections.last().map_or(outer, |(_, below)| below).clone();
-            surroundings.read_clusters(block, &self.site.setup.cluster_names);
+            surroundings.read_clusters(block, &self.site.inputs.cluster_names);
 
             // Tabs and items stand on their own, so the next one does not comment on this one.
             let mut beside = outside;
@@ -186,7 +186,7 @@ impl<'a> Pass<'a> {
                 DirectiveKind::Ignore => own.is_ignored = true,
                 DirectiveKind::Expect(_) => own.expects_fault = true,
                 DirectiveKind::Cluster(id) => {
-                    own.clusters = [page_clusters::with_id(&self.site.setup, id.text())].into();
+                    own.clusters = [page_clusters::with_id(&self.site.inputs, id.text())].into();
                 }
             }
         }

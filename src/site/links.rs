@@ -45,7 +45,7 @@ impl Link {
             let leaves =
                 path.starts_with('/') || paths::join(page.url.folder(), &path).starts_with("..");
             let is_shared =
-                site.setup.config.urls.shared_host && leaves && url::page_stem(&path).is_none();
+                site.inputs.config.urls.shared_host && leaves && url::page_stem(&path).is_none();
             if is_shared { Leads::Elsewhere } else { Leads::Nowhere }
         };
         Self { typed: typed.to_owned(), kind, at: at.clone(), leads }
@@ -96,14 +96,14 @@ impl Site {
         };
         let as_address = |path: String| self.outputs.at_url(&path).map(|target| (target, path));
         if path.starts_with('/') {
-            let inside = [self.setup.base.strip(path), Some(path.trim_start_matches('/'))];
+            let inside = [self.inputs.base.strip(path), Some(path.trim_start_matches('/'))];
             let mut inside = inside.into_iter().flatten().map(paths::normalise);
             return inside.find_map(|path| as_source(path.clone()).or_else(|| as_address(path)));
         }
         let by_address = || {
             let joined = paths::join(page.url.folder(), path);
             // A browser stops at the top of the host, however many `..` there are.
-            let at_top = self.setup.base.path() == "/";
+            let at_top = self.inputs.base.path() == "/";
             let clamped = if at_top { joined.trim_start_matches("../") } else { &joined };
             as_address(if at_top && clamped == ".." { String::new() } else { clamped.to_owned() })
         };
@@ -111,7 +111,7 @@ impl Site {
         match kind {
             LinkKind::Link | LinkKind::Image => by_source().or_else(by_address),
             // MkDocs leaves raw HTML alone, so a source's path is a broken link there.
-            LinkKind::Html if self.setup.is_mkdocs() => by_address(),
+            LinkKind::Html if self.inputs.is_mkdocs() => by_address(),
             LinkKind::Html => by_address().or_else(by_source),
         }
     }

@@ -16,7 +16,7 @@ use self::suspect::Inspected;
 pub use self::suspect::Suspicion;
 pub use self::walk::BROKEN_SYMLINK;
 use self::walk::Walk;
-use super::filter::{self, Filter, is_spec};
+use super::filter::{self, PathFilter, is_spec};
 use super::spec_copies::SpecCopies;
 use crate::config::{self, Config, Settings};
 use crate::world::World;
@@ -82,7 +82,7 @@ impl Listing {
         Settings { config, places }: &Settings,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let filter = &Filter::new(config, places, faults);
+        let filter = &PathFilter::new(config, places, faults);
         let mut walk = Walk::new(world, faults);
         let content = walk.folder(&config.content_folder(), filter, Some(places.get("content")));
         let mut listing = Self { lacks_content: content.is_none(), ..Self::default() };
@@ -99,7 +99,7 @@ impl Listing {
             listing.files.extend(found.into_iter().flatten().filter(|file| is_static(&file.path)));
         }
         if config.theme.overrides {
-            let strays = Filter::of_strays();
+            let strays = PathFilter::of_strays();
             listing.templates = walk.folder("templates", &strays, None).unwrap_or_default();
             let assets = walk.folder("assets", &strays, None).into_iter().flatten();
             let assets = assets.filter(|file| !is_spec(&file.path));

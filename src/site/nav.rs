@@ -8,7 +8,7 @@ use base::places::child_key;
 use base::{paths, suggest, url};
 
 use super::page::{pages_in, title_from_name};
-use super::{Outputs, Page, Setup, Target};
+use super::{Outputs, Page, SharedInputs, Target};
 use crate::config::{NavEntry, NavTarget, SectionPage};
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
 
@@ -64,20 +64,20 @@ pub enum NavLink {
 
 impl Nav {
     pub(super) fn new(
-        setup: &Setup,
+        inputs: &SharedInputs,
         pages: &[Arc<Page>],
         outputs: &Outputs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut builder = NavBuilder { setup, pages, outputs, diagnostics, faults: 0 };
-        let items = match &setup.config.nav {
+        let mut builder = NavBuilder { inputs, pages, outputs, diagnostics, faults: 0 };
+        let items = match &inputs.config.nav {
             Some(entries) => builder.entries(entries, "nav"),
             None => builder.folder("", (0..pages.len()).collect()),
         };
         let mut nav = Self { items, entries: vec![None; pages.len()] };
         record(&nav.items, &Arc::default(), &mut nav.entries);
-        if setup.config.nav.is_some() {
-            nav.add_generated(setup, pages);
+        if inputs.config.nav.is_some() {
+            nav.add_generated(inputs, pages);
             record(&nav.items, &Arc::default(), &mut nav.entries);
         }
         nav
@@ -104,8 +104,8 @@ impl Nav {
     }
 
     /// Adds the generated pages that `nav` does not name, since nothing else would lead to them.
-    fn add_generated(&mut self, setup: &Setup, pages: &[Arc<Page>]) {
-        for spec in &setup.specs {
+    fn add_generated(&mut self, inputs: &SharedInputs, pages: &[Arc<Page>]) {
+        for spec in &inputs.specs {
             let of_spec = |page: &Page| paths::parent(&page.path) == spec.folder;
             let home = pages.iter().position(|page| of_spec(page) && url::is_index(&page.path));
             let mut unnamed: Vec<NavItem> = (0..pages.len())
@@ -155,7 +155,7 @@ fn page_item(title: Option<&String>, index: usize, pages: &[Arc<Page>]) -> NavIt
 }
 
 struct NavBuilder<'a> {
-    setup: &'a Setup,
+    inputs: &'a SharedInputs,
     pages: &'a [Arc<Page>],
     outputs: &'a Outputs,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -193,7 +193,7 @@ impl NavBuilder<'_> {
         };
         let is_index = |item: &NavItem| page(item).is_some_and(|page| url::is_index(&page.path));
         let first = children.first()?;
-        let own = match self.setup.config.section_page {
+        let own = match self.inputs.config.section_page {
             SectionPage::Index => children.iter().position(is_index),
             SectionPage::First => {
                 (is_index(first) || first_is_untitled && page(first).is_some()).then_some(0)
@@ -210,7 +210,7 @@ impl NavBuilder<'_> {
             Some(NavItem { title, link: NavLink::Address(link), children: Vec::new() })
         };
         if runs_as_script(typed, Use::Link) {
-            let at = self.setup.places.get(key);
+            let at = self.inputs.places.get(key);
             self.diagnostics.push(Refusal::of_address(typed).diagnostic(at));
             return None;
         }
@@ -238,8 +238,8 @@ impl NavBuilder<'_> {
                 address(url::encode(self.pages[index].url.as_str()) + suffix)
             }
             Some(_) => address(typed.to_owned()),
-            None if typed.starts_with('/') && self.setup.config.urls.shared_host => {
-                let origin = self.setup.base.origin().unwrap_or("");
+            None if typed.starts_with('/') && self.inputs.config.urls.shared_host => {
+                let origin = self.inputs.base.origin().unwrap_or("");
                 address(format!("{origin}{typed}"))
             }
             None if self.outputs.withholds(&path) => None,
@@ -256,7 +256,7 @@ impl NavBuilder<'_> {
         let meant = (self.faults <= MAX_SUGGESTIONS).then(|| suggest::closest_path(path, paths));
         let help = suggest::meant_or(meant.flatten(), "correct the path, or remove the entry");
         let message = format!("the navigation names `{typed}`, which is not a page of the site");
-        let at = self.setup.places.get(key);
+        let at = self.inputs.places.get(key);
         self.diagnostics.push(Diagnostic::new(&BROKEN_NAV_ENTRY, at, message).help(help));
     }
 
@@ -295,7 +295,9 @@ impl NavBuilder<'_> {
 
     fn subfolder(&self, folder: &str, members: Vec<usize>) -> Option<NavItem> {
         let title = match self.index_of(folder) {
-            Some(page) if self.setup.config.section_page != SectionPage::None => page.title.clone(),
+            Some(page) if self.inputs.config.section_page != SectionPage::None => {
+                page.title.clone()
+            }
             _ => title_from_name(folder.trim_end_matches('/')),
         };
         self.section(title, self.folder(folder, members), false)

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use spec::Spec;
 
-use super::{PageClusters, PageText, Setup, editorial};
+use super::{PageClusters, PageText, SharedInputs, editorial};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment, Options};
 use crate::world::{ReadError, World};
 
@@ -42,13 +42,13 @@ impl Page {
         world: &World,
         path: &str,
         text: PageText,
-        setup: &Setup,
+        inputs: &SharedInputs,
         values: &Values<'_>,
     ) -> Self {
         let PageText { source, generated, is_unsearchable, withheld_tags } = text;
         let (clusters, snippets) = Default::default();
-        let environment = PageEnvironment { world, path, setup, values, clusters, snippets };
-        let options = Self::options(path, generated, setup);
+        let environment = PageEnvironment { world, path, inputs, values, clusters, snippets };
+        let options = Self::options(path, generated, inputs);
         let mut document = markdown::parse(&source, &options, &environment);
         if is_unsearchable {
             document.front_matter.insert("search".to_owned(), json!({ "exclude": true }));
@@ -73,9 +73,9 @@ impl Page {
         let clusters = environment.clusters.into_inner();
         Self {
             clusters: clusters
-                .unwrap_or_else(|| PageClusters::of(setup, path, &document.front_matter)),
+                .unwrap_or_else(|| PageClusters::of(inputs, path, &document.front_matter)),
             path: path.to_owned(),
-            url: Url::of_page(path, setup.config.urls.directories),
+            url: Url::of_page(path, inputs.config.urls.directories),
             has_title: own_title.is_some(),
             title: own_title.unwrap_or_else(|| title_from_path(path)),
             source,
@@ -86,12 +86,12 @@ impl Page {
     }
 
     /// The syntax of the page at `path`. A generated one is in ours, whatever the site has on.
-    pub fn options<'a>(path: &str, generated: bool, setup: &'a Setup) -> Cow<'a, Options> {
+    pub fn options<'a>(path: &str, generated: bool, inputs: &'a SharedInputs) -> Cow<'a, Options> {
         let mut options =
-            if generated { Cow::default() } else { Cow::Borrowed(&setup.config.markdown) };
+            if generated { Cow::default() } else { Cow::Borrowed(&inputs.config.markdown) };
         if let Some(at) = options.snippets.paths.iter().position(|path| path == "$page_dir") {
             options.to_mut().snippets.paths[at] =
-                paths::join(&setup.config.content_folder(), paths::parent(path));
+                paths::join(&inputs.config.content_folder(), paths::parent(path));
         }
         options
     }
@@ -159,7 +159,7 @@ pub(super) fn title_from_name(path: &str) -> String {
 struct PageEnvironment<'a> {
     world: &'a World,
     path: &'a str,
-    setup: &'a Setup,
+    inputs: &'a SharedInputs,
     values: &'a Values<'a>,
     /// Resolved when the front matter is first at hand.
     clusters: OnceCell<PageClusters>,
@@ -173,8 +173,8 @@ impl Environment for PageEnvironment<'_> {
         if let Some(source) = snippets.get(path) {
             return Ok(Arc::clone(source));
         }
-        let source = self.setup.spec_copies.read_unless_copy(self.world, path)?;
-        let source = editorial::settle_changes(source, self.setup.config.withhold.changes);
+        let source = self.inputs.spec_copies.read_unless_copy(self.world, path)?;
+        let source = editorial::settle_changes(source, self.inputs.config.withhold.changes);
         snippets.insert(path.to_owned(), Arc::clone(&source));
         Ok(source)
     }
@@ -184,12 +184,12 @@ impl Environment for PageEnvironment<'_> {
         expression: &Span,
         front_matter: &Map<String, Value>,
     ) -> Result<String, Box<Diagnostic>> {
-        let setup = self.setup;
+        let inputs = self.inputs;
         let clusters =
-            self.clusters.get_or_init(|| PageClusters::of(setup, self.path, front_matter));
-        let printed = (self.values)(expression, clusters.spec(setup));
+            self.clusters.get_or_init(|| PageClusters::of(inputs, self.path, front_matter));
+        let printed = (self.values)(expression, clusters.spec(inputs));
         // MkDocs prints such braces as text, and this site has given us nothing to print.
-        let may_be_text = setup.is_mkdocs() && setup.specs.is_empty() && setup.data.is_empty();
+        let may_be_text = inputs.is_mkdocs() && inputs.specs.is_empty() && inputs.data.is_empty();
         printed.map_err(
             |fault| if may_be_text { fault.severity(Severity::Warning).into() } else { fault },
         )

@@ -9,7 +9,7 @@ use base::paths;
 use serde_json::{Map, Value};
 use spec::Spec;
 
-use super::Setup;
+use super::SharedInputs;
 use super::cluster_names::ClusterRef;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,17 +21,17 @@ pub struct PageClusters {
 }
 
 impl PageClusters {
-    pub fn of(setup: &Setup, path: &str, front_matter: &Map<String, Value>) -> Self {
-        let by_id = |id: &str| with_id(setup, id);
+    pub fn of(inputs: &SharedInputs, path: &str, front_matter: &Map<String, Value>) -> Self {
+        let by_id = |id: &str| with_id(inputs, id);
         let mut answers = vec![ids_in(front_matter).map(by_id).collect()];
-        answers.push(Vec::from_iter(of_nearest_folder(setup, path)));
-        answers.extend(path.rsplit('/').map(|part| setup.cluster_names.found_in(part)));
-        answers.push(Vec::from_iter(setup.config.cluster.as_deref().map(by_id)));
+        answers.push(Vec::from_iter(of_nearest_folder(inputs, path)));
+        answers.extend(path.rsplit('/').map(|part| inputs.cluster_names.found_in(part)));
+        answers.push(Vec::from_iter(inputs.config.cluster.as_deref().map(by_id)));
         let named = answers.iter().find(|answer| !answer.is_empty()).cloned().unwrap_or_default();
 
         // A value can print only one cluster. Where the first answer leaves a choice, a later one
         // makes it, and on a site with one cluster there is none to make.
-        if setup.specs.len() == 1 && setup.unreadable.is_empty() {
+        if inputs.specs.len() == 1 && inputs.unreadable.is_empty() {
             answers.push(vec![ClusterRef::Spec(0)]);
         }
         let own = answers.iter().find_map(|answer| match answer[..] {
@@ -42,16 +42,16 @@ impl PageClusters {
     }
 
     /// The spec that `cluster` means in the page's values and components.
-    pub fn spec<'a>(&self, setup: &'a Setup) -> Option<&'a Spec> {
+    pub fn spec<'a>(&self, inputs: &'a SharedInputs) -> Option<&'a Spec> {
         match self.own? {
-            ClusterRef::Spec(index) => setup.specs.get(index),
+            ClusterRef::Spec(index) => inputs.specs.get(index),
             ClusterRef::Unreadable(_) | ClusterRef::Unknown => None,
         }
     }
 }
 
-pub(super) fn with_id(setup: &Setup, id: &str) -> ClusterRef {
-    setup.specs.iter().position(|spec| spec.id == id).map_or(ClusterRef::Unknown, ClusterRef::Spec)
+pub(super) fn with_id(inputs: &SharedInputs, id: &str) -> ClusterRef {
+    inputs.specs.iter().position(|spec| spec.id == id).map_or(ClusterRef::Unknown, ClusterRef::Spec)
 }
 
 /// The value of `cluster:`, which is one id or a list.
@@ -61,10 +61,10 @@ pub(super) fn ids_in(front_matter: &Map<String, Value>) -> impl Iterator<Item = 
         .filter_map(Value::as_str)
 }
 
-fn of_nearest_folder(setup: &Setup, path: &str) -> Option<ClusterRef> {
+fn of_nearest_folder(inputs: &SharedInputs, path: &str) -> Option<ClusterRef> {
     paths::folders_above(path).chain([""]).find_map(|folder| {
-        let read = setup.specs.iter().position(|spec| spec.folder == folder);
-        let unread = || setup.unreadable.iter().position(|known| known == folder);
+        let read = inputs.specs.iter().position(|spec| spec.folder == folder);
+        let unread = || inputs.unreadable.iter().position(|known| known == folder);
         read.map(ClusterRef::Spec).or_else(|| unread().map(ClusterRef::Unreadable))
     })
 }

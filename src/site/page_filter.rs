@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::jinja::{self, Syntax, Uncertainty, Variables};
-use super::{Listing, Setup, editorial, filter};
+use super::{Listing, SharedInputs, editorial, filter};
 use crate::config::Withhold;
 use crate::markdown::{self, FrontMatter};
 use crate::world::{ReadError, World};
@@ -67,7 +67,7 @@ pub enum Withheld {
 }
 
 pub struct PageFilter<'a> {
-    setup: &'a Setup,
+    inputs: &'a SharedInputs,
     settings: &'a Withhold,
     /// What each folder's meta file holds. `None` if it cannot be read.
     meta: FxHashMap<String, Option<Map<String, Value>>>,
@@ -87,11 +87,11 @@ impl PageText {
 impl<'a> PageFilter<'a> {
     pub fn new(
         world: &World,
-        setup: &'a Setup,
+        inputs: &'a SharedInputs,
         listing: &Listing,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (config, places) = (&setup.config, &setup.places);
+        let (config, places) = (&inputs.config, &inputs.places);
         let settings = &config.withhold;
         let jinja = settings.jinja.as_ref().and_then(|jinja| {
             let pages = filter::own_patterns(&jinja.pages, "withhold.jinja.pages", places, faults);
@@ -108,8 +108,8 @@ impl<'a> PageFilter<'a> {
         let tags = globs(&settings.tags, "withhold.tags");
         let in_nav = || config.nav_paths().into_iter().collect();
         let searchable = settings.unsearchable_outside_nav.then(in_nav);
-        let meta = meta_files(world, setup, listing, faults);
-        Self { setup, settings, meta, tags, unsearchable, searchable, jinja }
+        let meta = meta_files(world, inputs, listing, faults);
+        Self { inputs, settings, meta, tags, unsearchable, searchable, jinja }
     }
 
     /// What readers get of the page at `path` in the content folder.
@@ -125,7 +125,7 @@ impl<'a> PageFilter<'a> {
             faults.push(Diagnostic::new(&MAYBE_WITHHELD, source.span(0..0), message).help(help));
             Err(Withheld::Uncertain)
         };
-        if self.setup.spec_copies.is_quoted_in(&source.text) {
+        if self.inputs.spec_copies.is_quoted_in(&source.text) {
             return leave_out("it quotes what a spec hides", "take that out, or print a component");
         }
         if *self.settings == Withhold::default() {
@@ -215,7 +215,7 @@ impl<'a> PageFilter<'a> {
         let mut cuts = Vec::new();
         for part in title.into_iter().chain([body]) {
             let text = &source.text[part.clone()];
-            let extra = &self.setup.config.extra;
+            let extra = &self.inputs.config.extra;
             let variables = Variables::new(keys, extra, jinja.all_variables_known);
             let found = jinja::unprinted(text, syntax, variables);
             let in_page = |range: Range<usize>| part.start + range.start..part.start + range.end;
@@ -269,15 +269,15 @@ fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 
 fn meta_files(
     world: &World,
-    setup: &Setup,
+    inputs: &SharedInputs,
     listing: &Listing,
     faults: &mut Vec<Diagnostic>,
 ) -> FxHashMap<String, Option<Map<String, Value>>> {
-    let Some(name) = &setup.config.withhold.meta_file else { return FxHashMap::default() };
+    let Some(name) = &inputs.config.withhold.meta_file else { return FxHashMap::default() };
     let folders: FxHashSet<&str> =
         listing.pages.iter().flat_map(|page| folders_above(&page.path)).collect();
     let read = |folder: &str| {
-        let path = paths::join(&paths::join(&setup.config.content_folder(), folder), name);
+        let path = paths::join(&paths::join(&inputs.config.content_folder(), folder), name);
         let value = match world.read_unpublished(&path) {
             Ok(file) => yaml::read(&file, 0..file.text.len(), Dialect::Data).map(|read| read.0),
             Err(ReadError::Missing) => return None,

@@ -9,7 +9,7 @@ use base::url::{self, Url};
 use base::{paths, suggest};
 
 use super::outputs::collision;
-use super::{Outputs, Page, Setup, Target};
+use super::{Outputs, Page, SharedInputs, Target};
 use crate::world::FORBIDDEN_PATH;
 
 pub static BROKEN_REDIRECT: Rule = Rule {
@@ -42,17 +42,17 @@ pub struct Redirect {
 }
 
 pub(super) fn read(
-    setup: &Setup,
+    inputs: &SharedInputs,
     pages: &[Arc<Page>],
     outputs: &mut Outputs,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Redirect> {
     let mut redirects = Vec::new();
-    for (index, old) in setup.config.redirects.keys().enumerate() {
+    for (index, old) in inputs.config.redirects.keys().enumerate() {
         let suggests = index - redirects.len() < MAX_SUGGESTIONS;
-        let at = setup.places.get(&child_key("redirects", old));
-        let redirect = origin(old, setup, &at).and_then(|from| {
-            let (href, page) = destination(old, &from, setup, pages, outputs, &at, suggests)?;
+        let at = inputs.places.get(&child_key("redirects", old));
+        let redirect = origin(old, inputs, &at).and_then(|from| {
+            let (href, page) = destination(old, &from, inputs, pages, outputs, &at, suggests)?;
             let path = from.output_path();
             let blocked = paths::folders_above(&path).rev().find_map(|folder| outputs.at(folder));
             match blocked.or_else(|| outputs.claim(&path, Target::Redirect(redirects.len()))) {
@@ -89,13 +89,13 @@ pub(super) fn add_home(
 }
 
 /// The old address, given as a page's path, a folder or an HTML file.
-fn origin(old: &str, setup: &Setup, at: &Span) -> Result<Url, Box<Diagnostic>> {
+fn origin(old: &str, inputs: &SharedInputs, at: &Span) -> Result<Url, Box<Diagnostic>> {
     let path = paths::from_top(old);
     let is_forbidden = |name: &str| {
         name == ".." || name.eq_ignore_ascii_case(".git") || name.starts_with(".clusterdoc")
     };
     let url = match url::page_stem(&path) {
-        Some(_) => Url::of_page(&path, setup.config.urls.directories),
+        Some(_) => Url::of_page(&path, inputs.config.urls.directories),
         None if path.is_empty() || path.ends_with(".html") => Url::new(path),
         None => Url::new(path + "/"),
     };
@@ -111,13 +111,13 @@ fn origin(old: &str, setup: &Setup, at: &Span) -> Result<Url, Box<Diagnostic>> {
 fn destination(
     old: &str,
     from: &Url,
-    setup: &Setup,
+    inputs: &SharedInputs,
     pages: &[Arc<Page>],
     outputs: &Outputs,
     at: &Span,
     suggests: bool,
 ) -> Result<(String, Option<usize>), Box<Diagnostic>> {
-    let redirects = &setup.config.redirects;
+    let redirects = &inputs.config.redirects;
     let typed = &redirects[old];
     let (mut target, mut fragment) = (typed.as_str(), "");
     for _ in 0..MAX_CHAIN {

@@ -13,7 +13,7 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::page::pages_in;
-use super::{Page, Setup};
+use super::{Page, SharedInputs};
 
 #[derive(Default)]
 pub struct Tags {
@@ -57,8 +57,8 @@ impl Selection {
 }
 
 impl Tags {
-    pub(super) fn new(setup: &Setup, pages: &[Arc<Page>]) -> Self {
-        let settings = &setup.config.tags;
+    pub(super) fn new(inputs: &SharedInputs, pages: &[Arc<Page>]) -> Self {
+        let settings = &inputs.config.tags;
         if !settings.enabled {
             return Self::default();
         }
@@ -67,7 +67,7 @@ impl Tags {
         let mut listings = Vec::new();
         for (index, page) in pages.iter().enumerate() {
             listings.extend(page.listings.iter().map(|at| (index, Selection::of_marker(at, page))));
-            if Self::ends_with_listing(setup, page) {
+            if Self::ends_with_listing(inputs, page) {
                 listings.push((index, Selection::default()));
             }
         }
@@ -86,8 +86,8 @@ impl Tags {
     }
 
     /// Whether the settings give this page a listing that it has no marker for.
-    pub fn ends_with_listing(setup: &Setup, page: &Page) -> bool {
-        let tags = &setup.config.tags;
+    pub fn ends_with_listing(inputs: &SharedInputs, page: &Page) -> bool {
+        let tags = &inputs.config.tags;
         tags.enabled && page.listings.is_empty() && tags.page.as_ref() == Some(&page.path)
     }
 

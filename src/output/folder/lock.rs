@@ -47,7 +47,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
-        if let Some(folder) = self.path.parent().filter(|_| self.made_folder) {
+        if let (true, Some(folder)) = (self.made_folder, self.path.parent()) {
             let _ = fs::remove_dir(folder);
         }
     }

@@ -11,7 +11,7 @@ use crate::site::{Page, Selection, Site, Tags};
 pub fn of_page(site: &Site, page: &Page) -> String {
     let marked = page.listings.iter().map(|marker| Selection::of_marker(marker, page));
     let listings =
-        marked.chain(Tags::ends_with_listing(&site.setup, page).then(Selection::default));
+        marked.chain(Tags::ends_with_listing(&site.inputs, page).then(Selection::default));
     let tags: IndexSet<&str> = listings
         .flat_map(|selection| site.tags.list(&selection, &site.pages))
         .map(|(tag, _)| tag)

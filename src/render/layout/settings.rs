@@ -8,7 +8,7 @@ use super::links::Origin;
 use super::palette;
 use crate::config::{Config, Scheme, Script};
 use crate::render::html;
-use crate::site::Setup;
+use crate::site::SharedInputs;
 
 const RIGHT_TO_LEFT: [&str; 6] = ["ar", "fa", "he", "ps", "ur", "yi"];
 
@@ -72,10 +72,10 @@ impl ThemeSettings {
         }
     }
 
-    pub fn values<'a>(&'a self, setup: &'a Setup, origin: Origin<'_>) -> ThemeValues<'a> {
-        let (config, theme) = (&setup.config, &setup.config.theme);
+    pub fn values<'a>(&'a self, inputs: &'a SharedInputs, origin: Origin<'_>) -> ThemeValues<'a> {
+        let (config, theme) = (&inputs.config, &inputs.config.theme);
         let href = |target: &str| origin.href_to_setting(target);
-        let markup = |html: &'a Option<String>| Some(with_links(html.as_ref()?, setup, origin));
+        let markup = |html: &'a Option<String>| Some(with_links(html.as_ref()?, inputs, origin));
         let language = config.language();
         let is_rtl = RIGHT_TO_LEFT.contains(&language.split(['-', '_']).next().unwrap_or(language));
         ThemeValues {
@@ -120,20 +120,20 @@ fn script(script: &Script, src: String) -> ScriptValues<'_> {
 }
 
 /// HTML that is on every page cannot hold relative links, so there `/` is the top of the site.
-fn with_links<'a>(html: &'a str, setup: &Setup, origin: Origin<'_>) -> Cow<'a, str> {
+fn with_links<'a>(html: &'a str, inputs: &SharedInputs, origin: Origin<'_>) -> Cow<'a, str> {
     let (mut out, mut done) = (String::new(), 0);
     for (at, _) in html.match_indices('/') {
         let (before, target) = html.split_at(at);
         let name = before.strip_suffix(['"', '\'']).unwrap_or(before);
         let is_link = name.ends_with("href=") || name.ends_with("src=");
-        let under_base = target.starts_with(setup.base.path());
+        let under_base = target.starts_with(inputs.base.path());
         if is_link
             && at >= done
             && !target.starts_with("//")
-            && (under_base || !setup.config.urls.shared_host)
+            && (under_base || !inputs.config.urls.shared_host)
         {
             out.extend([&html[done..at], &origin.href("")]);
-            done = at + if under_base { setup.base.path().len() } else { 1 };
+            done = at + if under_base { inputs.base.path().len() } else { 1 };
         }
     }
     if done == 0 { html.into() } else { (out + &html[done..]).into() }

@@ -7,7 +7,7 @@ use crate::site::Site;
 
 /// Search engines need whole addresses. Where the site's host is not known, paths stand in.
 pub fn xml(site: &Site) -> String {
-    let base = &site.setup.base;
+    let base = &site.inputs.base;
     let mut out = String::from(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",

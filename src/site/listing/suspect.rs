@@ -1,4 +1,4 @@
-//! Files that usually lie among the pages by accident.
+//! Suspect files: those that usually lie among the pages by accident, such as backups and keys.
 
 use std::path::Path;
 use std::sync::LazyLock;

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{File, Suspicion};
-use crate::site::filter::Filter;
+use crate::site::filter::PathFilter;
 use crate::world::{Entry, ReadError, World};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
@@ -59,7 +59,7 @@ impl<'a> Walk<'a> {
     pub fn folder(
         &mut self,
         folder: &str,
-        filter: &Filter,
+        filter: &PathFilter,
         named_at: Option<Span>,
     ) -> Option<Vec<File>> {
         let (world, is_named) = (self.world, named_at.is_some());
@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
             let kind = if is_link { world.kind(&listed) } else { Ok(entry.kind) };
             let is_folder = kind.as_ref().is_ok_and(FileType::is_dir);
             let leaves_out =
-                if is_folder { Filter::leaves_out_folder } else { Filter::leaves_out_file };
+                if is_folder { PathFilter::leaves_out_folder } else { PathFilter::leaves_out_file };
             if entry.name.eq_ignore_ascii_case(".git") || leaves_out(filter, &path) {
                 continue;
             }

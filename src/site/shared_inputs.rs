@@ -1,4 +1,4 @@
-//! Everything that is read before the pages: settings, theme, specs and data.
+//! The inputs that all pages share, and that are read before them: settings, theme, specs and data.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use super::{File, ThemeFiles, data, safe_settings};
 use crate::config::{self, Config, Settings};
 use crate::world::{Key, World};
 
-pub struct Setup {
+pub struct SharedInputs {
     pub config: Config,
     /// Where each key of `config` was written.
     pub places: Places,
@@ -30,7 +30,7 @@ pub struct Setup {
     pub(super) spec_copies: Arc<SpecCopies>,
 }
 
-impl Setup {
+impl SharedInputs {
     pub fn read(
         world: &World,
         Settings { mut config, places }: Settings,
@@ -63,7 +63,7 @@ impl Setup {
         Self { config, places, base, theme, specs, unreadable, cluster_names, data, spec_copies }
     }
 
-    /// Stands for all that the tree of a page takes from the setup, unless it prints a value.
+    /// Stands for all that the tree of a page takes from these inputs, unless it prints a value.
     ///
     /// It leaves out what authors often edit and no tree holds: the figures of the specs, the data,
     /// the theme, the redirects and the navigation. A new setting counts until it is named here.
