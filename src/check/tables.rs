@@ -16,9 +16,11 @@ mod reading;
 mod subject;
 mod text_cell;
 
+use std::cmp::Reverse;
+
 use base::diagnostic::{Example, Findings, Rule, Severity};
 use grid::Grid;
-use heading::{Kind, Topic};
+use heading::{ROW_KINDS, Topic};
 use reading::Reading;
 use spec::Spec;
 
@@ -76,17 +78,12 @@ pub fn check(table: &TypedTable<'_>, clusters: &Clusters) -> Findings {
         ClusterChoice::Unknown => (Vec::new(), false),
     };
     let of_cluster = |spec: &Spec| {
-        let tries = layouts.iter().flat_map(|grid| Kind::ALL.map(|kind| (grid, kind)));
+        let tries = layouts.iter().flat_map(|grid| ROW_KINDS.map(|kind| (grid, kind)));
         let readings =
             tries.filter_map(|(grid, kind)| Some((grid, reading::read(grid, kind, spec, specs)?)));
-        readings.min_by_key(|(_, r)| {
-            std::cmp::Reverse((
-                r.explicit && r.found > 0,
-                r.agreeing,
-                r.found,
-                r.differing,
-                r.diagnostics.len(),
-            ))
+        readings.min_by_key(|(_, it)| {
+            let is_explicit = it.explicit && it.found > 0;
+            Reverse((is_explicit, it.agreeing, it.found, it.differing, it.diagnostics.len()))
         })
     };
     let fit = |reading: &Reading| {
@@ -95,9 +92,9 @@ pub fn check(table: &TypedTable<'_>, clusters: &Clusters) -> Findings {
     let best = clusters
         .iter()
         .filter_map(|cluster| of_cluster(cluster.spec))
-        .min_by_key(|(_, reading)| std::cmp::Reverse(fit(reading)));
+        .min_by_key(|(_, reading)| Reverse(fit(reading)));
     let Some((grid, mut reading)) = best else {
-        if Kind::ALL.iter().any(|kind| first.topic(0) == Some(Topic::Names(*kind))) {
+        if ROW_KINDS.iter().any(|kind| first.topic(0) == Some(Topic::Names(*kind))) {
             findings.tally.cells.skipped = first.size();
         }
         return findings;

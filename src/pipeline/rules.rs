@@ -14,7 +14,7 @@ use crate::{check, config, markdown, render, site, world};
 
 /// The sections of the reference, each with its title and the modules' lists of rules.
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
-    ("Specs", &[spec::RULES, spec::check::RULES]),
+    ("Specs", &[spec::check::RULES]),
     ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::clusters::RULES]),
     ("Tables in pages", &[check::tables::RULES]),
     ("Slurm's output", &[import::RULES]),

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use base::source::Source;
 use regex::Regex;
-use spec::ENTRY_LISTS;
+use spec::EntryKind;
 
 use crate::world::{self, ReadError, World};
 
@@ -95,7 +95,8 @@ impl Outline {
             let is_header = line.starts_with('[') && !line.contains([',', '=', '(']);
             let key = line.trim_start_matches('[').split([']', '=']).next().unwrap_or("");
             let (table, entry) = key.split_once('.').unwrap_or((key, ""));
-            let is_own = ENTRY_LISTS.contains(&table) || OTHER_TABLES.contains(&table);
+            let is_own = EntryKind::ALL.iter().any(|kind| kind.table() == table)
+                || OTHER_TABLES.contains(&table);
             if (is_header || header.is_none()) && is_own {
                 outline.own_tables += 1;
                 outline.marks.extend((!entry.is_empty()).then(|| line.clone()));

@@ -114,6 +114,24 @@ fn a_table_is_judged_by_what_its_rows_name() {
     assert_eq!(passes(&site, &blocks), expected);
 }
 
+#[test]
+fn the_longest_time_limit_of_a_cluster_is_one_that_a_script_may_ask_for() {
+    let spec = "partitions.p.max_time = '2 hours'\n\
+                qos.long = { max_time = '9 hours', overrides_partition_time = true }\n";
+    for (more, hours) in [
+        ("", 9),
+        ("partitions.p.denied_qos = ['long']", 2),
+        ("partitions.p.qos = 'own'\nqos.own.max_time = '5 hours'", 5),
+    ] {
+        let site = site(&format!("{spec}{more}"));
+        let qos = if hours > 2 { "--qos=long" } else { "" };
+        let scripts = [hours, hours + 1].map(|hours| script(&format!("{qos} -t {hours}:00:00")));
+        assert_eq!(passes(&site, &scripts), [true, false], "{more}");
+        let site = site.page("a/jobs.md", "{{ <overview columns=\"max_time\" /> }}\n").build();
+        assert!(site.article("a/jobs/").contains(&format!(">{hours} hours<")), "{more}");
+    }
+}
+
 /// One limit, as a spec, a table and a script spell it.
 struct Spelling {
     key: &'static str,

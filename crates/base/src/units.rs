@@ -21,3 +21,13 @@ pub use duration::Duration;
 pub use limit::Limit;
 pub use measure::{Bandwidth, Frequency, Memory, Power, Storage};
 pub use ratio::Ratio;
+
+/// A count with its noun, such as `1 node`, `3,456 nodes` or `18 switches`.
+pub fn counted(count: u64, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(count))
+}

@@ -90,16 +90,16 @@ pub fn check(specs: &[Spec]) -> Findings {
 fn check_one(spec: &Spec) -> Findings {
     let cluster = &spec.cluster;
     let members = cluster.partitions.iter().map(|(name, p)| (name.as_str(), cluster.members(p)));
-    let members: partitions::AllMembers<'_> = members.collect();
-    let mut report = Report::new(spec);
+    let members = members.collect();
+    let mut report = Report::new(spec, &members);
     references::check(&mut report);
     hardware::check(&mut report);
-    features::check(&mut report, &members);
-    stated::check(&mut report, &members);
-    partitions::check(&mut report, &members);
-    submission::check(&mut report, &members);
+    features::check(&mut report);
+    stated::check(&mut report);
+    partitions::check(&mut report);
+    submission::check(&mut report);
     order::check(&mut report);
-    unreachable_limits::check(&mut report, &members);
+    unreachable_limits::check(&mut report);
     network::check(&mut report);
     allowances::apply(report)
 }

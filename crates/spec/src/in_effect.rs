@@ -39,11 +39,6 @@ impl<'a> LimitsInEffect<'a> {
         };
         self.all.iter().filter(|limit| limit.key == *key).min_by_key(slack)
     }
-
-    /// The tightest limit of each key.
-    pub fn tightest(&self) -> impl Iterator<Item = &SpecLimit<'a>> {
-        self.all.iter().filter(|&limit| self.get(&limit.key) == Some(limit))
-    }
 }
 
 impl Cluster {
@@ -84,15 +79,15 @@ impl Cluster {
 
     /// A partition's own limits and defaults, after those that it inherits from the cluster.
     fn limits_of_partition<'a>(
-        &self,
+        &'a self,
         partition: Option<(&'a str, &'a Partition)>,
     ) -> Vec<SpecLimit<'a>> {
-        let of_cluster = self.scheduler.partition_limits();
+        let of_cluster = self.scheduler.own_limits(Origin::Cluster).into_iter();
         let Some((name, partition)) = partition else {
             // A partition that is not known may allow more memory than the cluster does.
             return of_cluster.filter(|limit| limit.key.side == Side::Default).collect();
         };
-        let mut own = partition.own_defaults_and_limits(name);
+        let mut own = partition.own_limits(Origin::Partition(name));
         let mut limits: Vec<_> =
             of_cluster.filter(|limit| !own.iter().any(|own| replaces(own, &limit.key))).collect();
         own.retain(|own| limits.iter().all(|inherited| inherited.key != own.key));
@@ -127,7 +122,8 @@ mod tests {
         let cluster = Spec::of(&format!("name = 'A'\n{spec}")).cluster;
         let limits =
             cluster.limits_in_effect(cluster.partition_named("p"), cluster.qos_named("job"));
-        limits.tightest().map(|limit| format!("{} = {}", limit.place(), limit.value)).collect()
+        let tightest = limits.all.iter().filter(|&limit| limits.get(&limit.key) == Some(limit));
+        tightest.map(|limit| format!("{} = {}", limit.place(), limit.value)).collect()
     }
 
     #[test]

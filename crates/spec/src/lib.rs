@@ -7,6 +7,7 @@
 mod allow;
 pub mod check;
 mod cluster;
+mod entries;
 mod figure;
 mod form;
 mod gres;
@@ -30,17 +31,18 @@ mod totals;
 use std::sync::Arc;
 
 pub use allow::Allow;
-use base::diagnostic::{Diagnostic, Rule};
+use base::diagnostic::Diagnostic;
 use base::places::Places;
 use base::source::Source;
 use base::toml_file;
 pub use cluster::{Cluster, Feature, List};
+pub use entries::{Entry, EntryKind};
 pub use figure::{Figure, sum};
 pub use gres::{GPU, GresName};
 pub use in_effect::LimitsInEffect;
 pub use limits::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
 pub use members::{Members, Share};
-pub use network::{Cell, Level, Network, Ports, Racks, Switches};
+pub use network::{Cell, Level, Network, NetworkTotals, Ports, Racks, Switches};
 pub use node::{Gpu, NodeType, Role};
 pub use node_choice::NodeChoice;
 pub use partition::{Partition, State};
@@ -52,23 +54,8 @@ pub use stated::Stated;
 pub use storage::{FileSystem, LocalStorage};
 pub use totals::Totals;
 
-pub static RULES: &[&Rule] = &[];
-
 /// The name of every spec's file.
 pub const FILE_NAME: &str = "cluster.toml";
-
-/// The tables at the top of a spec whose entries have names, and can be hidden.
-pub const ENTRY_LISTS: [&str; 9] = [
-    "systems",
-    "cpus",
-    "nodes",
-    "features",
-    "partitions",
-    "qos",
-    "filesystems",
-    "login_hosts",
-    "networks",
-];
 
 /// Remarks on an entry's figures, by key. Readers see each beside its figure.
 pub type Notes = indexmap::IndexMap<String, String>;

@@ -91,6 +91,8 @@ pub struct LimitKey {
 }
 
 impl LimitKey {
+    pub const MAX_TIME: Self = Self::max(Resource::Time, Scope::Job);
+
     pub const fn new(side: Side, resource: Resource, scope: Scope) -> Self {
         Self { side, resource, scope }
     }

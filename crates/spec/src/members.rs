@@ -1,4 +1,5 @@
-//! Which nodes a partition has, given by type, by count or by host.
+//! Sets of nodes: those of a node type, a system or the cluster, and those of a partition, which
+//! gives them by type, by count or by host.
 
 use std::borrow::Cow;
 
@@ -6,9 +7,9 @@ use base::hostlist::HostList;
 use indexmap::IndexMap;
 
 use super::figure::sum;
-use super::{Cluster, NodeChoice, NodeType, Partition, Role};
+use super::{Cluster, List, NodeChoice, NodeType, Partition, Role};
 
-/// The nodes of one type that a partition has.
+/// The nodes of one type within a set.
 #[derive(Clone, Debug)]
 pub struct Share<'a> {
     /// The key of the node type.
@@ -30,20 +31,42 @@ impl<'a> Share<'a> {
     }
 }
 
-/// The nodes of a partition. A node that is named twice is here once.
-#[derive(Clone, Debug)]
+/// The total in these nodes of a figure that each node has.
+pub fn sum_over_nodes(
+    shares: &[Share<'_>],
+    in_one: impl Fn(&NodeType) -> Option<u64>,
+) -> Option<u64> {
+    sum(shares.iter().map(|share| match in_one(share.node)? {
+        // Nodes that have none of something add nothing, however many they are.
+        0 => Some(0),
+        each => each.checked_mul(share.count?),
+    }))
+}
+
+/// A set of nodes. A node that is named twice is here once.
+#[derive(Clone, Debug, Default)]
 pub struct Members<'a> {
     /// In the order of the spec's node types.
     pub shares: Vec<Share<'a>>,
-    /// Whether every node of the partition is of a type in `shares`.
+    /// Whether every node is of a type in `shares`.
     pub complete: bool,
-    /// The size of the partition.
+    /// How many nodes there are.
     pub count: Option<u64>,
     /// Hosts of the partition that no node type lists.
     pub untyped_hosts: HostList,
 }
 
 impl<'a> Members<'a> {
+    /// All the nodes of one type.
+    pub fn of_type(name: &'a str, node: &'a NodeType) -> Self {
+        Self::of_shares(vec![Share::whole(name, node)], true)
+    }
+
+    pub fn of_shares(shares: Vec<Share<'a>>, complete: bool) -> Self {
+        let count = if complete { sum_over_nodes(&shares, |_| Some(1)) } else { None };
+        Self { shares, complete, count, untyped_hosts: HostList::default() }
+    }
+
     /// The name of every node, if all are known.
     pub fn hosts(&self) -> Option<HostList> {
         let typed = self.shares.iter().filter_map(|share| share.hosts.as_deref());
@@ -51,9 +74,9 @@ impl<'a> Members<'a> {
         (Some(hosts.len()) == self.count).then_some(hosts)
     }
 
-    /// Each node type with its count, as [`super::Totals::of`] takes them.
-    pub fn groups(&self) -> Vec<(&'a NodeType, Option<u64>)> {
-        self.shares.iter().map(|share| (share.node, share.count)).collect()
+    /// The share of each node type, or none if some nodes are of a type that is not known.
+    pub fn all_shares(&self) -> &[Share<'a>] {
+        if self.complete { &self.shares } else { &[] }
     }
 }
 
@@ -61,6 +84,16 @@ impl Cluster {
     /// The node types that list no hosts, and so may own those that only a partition names.
     pub fn unnamed_nodes(&self) -> impl Iterator<Item = (&String, &NodeType)> {
         self.nodes.iter().filter(|(_, node)| node.hosts.is_none() && node.role != Role::Login)
+    }
+
+    /// The compute nodes of the cluster or of one of its systems, hidden ones included.
+    pub fn compute_nodes(&self, system: Option<&str>) -> Members<'_> {
+        let nodes = self.nodes.iter().filter(|(_, node)| {
+            node.role == Role::Compute && (system.is_none() || node.system.as_deref() == system)
+        });
+        let shares = Vec::from_iter(nodes.map(|(name, node)| Share::whole(name, node)));
+        let complete = !shares.is_empty() && !self.partial.contains(&List::Nodes);
+        Members::of_shares(shares, complete)
     }
 
     /// The nodes of `partition`: those of its `nodes` together with its `hosts`.

@@ -35,7 +35,7 @@ pub struct Network {
     /// Cell types, also called groups or islands.
     pub cells: IndexMap<String, Cell>,
     /// Published figures. Each is recomputed.
-    pub stated: NetworkStated,
+    pub stated: NetworkTotals,
     /// Keeps the entry out of everything that is published.
     pub hidden: bool,
     pub notes: Notes,
@@ -44,7 +44,8 @@ pub struct Network {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct NetworkStated {
+#[schemars(rename = "NetworkStated")]
+pub struct NetworkTotals {
     pub cells: Option<u64>,
     pub racks: Option<u64>,
     pub switches: Option<u64>,
@@ -195,19 +196,14 @@ impl Cell {
         levels
     }
 
-    /// The switches of one cell at `level`.
-    pub fn switch_count(&self, level: Level) -> Option<u64> {
-        let mut groups = self.switches.iter().filter(|switches| switches.level == level).peekable();
-        groups.peek()?;
-        sum(groups.map(|switches| switches.count))
+    /// The switches of one cell at `level`, or at all levels.
+    pub fn switch_count(&self, level: Option<Level>) -> Option<u64> {
+        let groups = self.switches.iter().filter(|group| level.is_none_or(|it| group.level == it));
+        groups.map(|group| group.count).reduce(|a, b| sum([a, b]))?
     }
 }
 
 impl Network {
-    pub fn cell_count(&self) -> Option<u64> {
-        self.sum_over_cells(|_| Some(1))
-    }
-
     /// The total in the network of a figure that each cell has.
     pub fn sum_over_cells(&self, figure: impl Fn(&Cell) -> Option<u64>) -> Option<u64> {
         let parts = self.cells.values().map(|cell| cell.count?.checked_mul(figure(cell)?));

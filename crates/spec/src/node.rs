@@ -143,7 +143,7 @@ impl NodeType {
     pub fn socket_cores_as_given(&self) -> Option<u64> {
         let divided = || {
             let (cores, sockets) = (self.cores_per_node?, self.sockets?);
-            cores.checked_div(sockets).filter(|_| cores.is_multiple_of(sockets))
+            if cores.is_multiple_of(sockets) { cores.checked_div(sockets) } else { None }
         };
         self.cores_per_socket.or_else(divided)
     }

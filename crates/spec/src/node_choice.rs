@@ -1,16 +1,15 @@
 //! The two ways to write a partition's `nodes`.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// A partition's `nodes`: whole node types, or so many nodes of each.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum NodeChoice {
     Types(Vec<String>),
@@ -54,17 +53,5 @@ impl<'de> Deserialize<'de> for NodeChoice {
         }
 
         deserializer.deserialize_any(Either)
-    }
-}
-
-impl JsonSchema for NodeChoice {
-    fn schema_name() -> Cow<'static, str> {
-        "NodeChoice".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let types = generator.subschema_for::<Vec<String>>();
-        let counts = generator.subschema_for::<IndexMap<String, u64>>();
-        json_schema!({ "anyOf": [types, counts] })
     }
 }

@@ -1,14 +1,14 @@
 //! Partitions.
 
 use base::hostlist::HostList;
-use base::units::{Duration, Limit, Memory};
+use base::units::{Duration, Memory};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::limits::fields::{given_limits, with_limits};
-use super::{Allocation, Extra, NodeChoice, Notes, Origin, SpecLimit, Stated};
+use super::limits::fields::with_all_limits;
+use super::{Allocation, Extra, NodeChoice, Notes, Stated};
 
-with_limits! {
+with_all_limits! {
     /// A partition, also called a queue.
     #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
     #[serde(default, deny_unknown_fields)]
@@ -60,30 +60,16 @@ with_limits! {
         pub hidden: bool,
         pub notes: Notes,
         pub extra: Extra,
-        /// The time limit of a job that gives none.
-        pub default_time: Option<Limit<Duration>>,
-        pub default_memory_per_cpu: Option<Limit<Memory>>,
-        /// For each physical core, however many CPUs it has.
-        pub default_memory_per_core: Option<Limit<Memory>>,
-        pub default_memory_per_node: Option<Limit<Memory>>,
-        pub default_memory_per_gpu: Option<Limit<Memory>>,
-        pub default_cpus_per_gpu: Option<Limit<u64>>,
     }
-}
-
-impl Partition {
-    /// All that the partition of this name sets itself, whether or not it is in effect.
-    pub fn own_defaults_and_limits<'a>(&'a self, name: &'a str) -> Vec<SpecLimit<'a>> {
-        let origin = Origin::Partition(name);
-        let defaults = given_limits!(self, origin, {
-            default_time = (Default, Time, Job),
-            default_memory_per_cpu = (Default, Memory, Cpu),
-            default_memory_per_core = (Default, Memory, Core),
-            default_memory_per_node = (Default, Memory, Node),
-            default_memory_per_gpu = (Default, Memory, Gpu),
-            default_cpus_per_gpu = (Default, Cpus, Gpu),
-        });
-        defaults.chain(self.own_limits(origin)).collect()
+    defaults {
+        /// The time limit of a job that gives none.
+        default_time: Duration = (Default, Time, Job),
+        default_memory_per_cpu: Memory = (Default, Memory, Cpu),
+        /// For each physical core, however many CPUs it has.
+        default_memory_per_core: Memory = (Default, Memory, Core),
+        default_memory_per_node: Memory = (Default, Memory, Node),
+        default_memory_per_gpu: Memory = (Default, Memory, Gpu),
+        default_cpus_per_gpu: u64 = (Default, Cpus, Gpu),
     }
 }
 

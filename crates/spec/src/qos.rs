@@ -4,10 +4,10 @@ use base::units::{Duration, Memory};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::limits::fields::with_limits;
+use super::limits::fields::with_all_limits;
 use super::{Extra, LimitKey, Notes, Origin, Resource, Scope, Side, SpecLimit};
 
-with_limits! {
+with_all_limits! {
     /// A quality of service.
     #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
     #[serde(default, deny_unknown_fields)]
@@ -59,7 +59,7 @@ impl Qos {
     pub fn absolute_limits<'a>(&'a self, origin: Origin<'a>) -> Vec<SpecLimit<'a>> {
         let mut limits = self.own_limits(origin);
         if self.relative {
-            limits.retain(|limit| limit.key == LimitKey::max(Resource::Time, Scope::Job));
+            limits.retain(|limit| limit.key == LimitKey::MAX_TIME);
         }
         limits
     }

@@ -26,7 +26,7 @@ pub struct FileSystem {
     /// The drives, such as `NVMe`.
     pub media: Option<String>,
     /// Whom a folder and its quota belong to.
-    pub scope: Option<Scope>,
+    pub scope: Option<StorageScope>,
     pub capacity: Option<Storage>,
     /// The default quota.
     pub quota: Option<Limit<Storage>>,
@@ -54,7 +54,8 @@ pub struct FileSystem {
 /// Whom a storage area belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Scope {
+#[schemars(rename = "Scope")]
+pub enum StorageScope {
     User,
     Project,
     Group,
@@ -75,7 +76,7 @@ pub struct LocalStorage {
     pub variable: Option<String>,
     /// What holds the files, such as `SSD` or `RAM`.
     pub media: Option<String>,
-    pub scope: Option<Scope>,
+    pub scope: Option<StorageScope>,
     pub capacity: Option<Storage>,
     /// What a job gets if it asks for nothing.
     pub default_size: Option<Storage>,

@@ -3,7 +3,8 @@
 use base::units::Memory;
 use serde::Serialize;
 
-use super::{Cluster, List, NodeType, Partition, Role, Stated, sum};
+use super::members::sum_over_nodes;
+use super::{Cluster, List, Members, NodeType, Share, Stated, sum};
 
 /// Sums over some nodes. A sum is unknown if any of its parts is.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -42,15 +43,8 @@ impl Totals {
         }
     }
 
-    /// The totals of so many nodes of each type.
-    pub fn of(cluster: &Cluster, groups: &[(&NodeType, Option<u64>)]) -> Self {
-        // Nodes that have none of something add nothing, however many they are.
-        let total = |figure: &dyn Fn(&NodeType) -> Option<u64>| {
-            sum(groups.iter().map(|&(node, count)| match figure(node)? {
-                0 => Some(0),
-                each => each.checked_mul(count?),
-            }))
-        };
+    pub fn of(cluster: &Cluster, shares: &[Share<'_>]) -> Self {
+        let total = |figure: &dyn Fn(&NodeType) -> Option<u64>| sum_over_nodes(shares, figure);
         // This is `gpu_list`, which would look at every node type again for each one.
         let unlisted = cluster.is_complete(List::Gpus).then_some(&[][..]);
         let of_gpus = |figure: &dyn Fn(&super::Gpu) -> Option<u64>| {
@@ -78,40 +72,11 @@ impl Totals {
     }
 }
 
-impl NodeType {
-    /// The totals of all nodes of this type.
+impl Members<'_> {
+    /// Only the number of nodes can be known unless the type of each is.
     pub fn totals(&self, cluster: &Cluster) -> Totals {
-        Totals::of(cluster, &[(self, self.node_count())])
-    }
-}
-
-impl Cluster {
-    /// The totals of the compute nodes, hidden ones included. Partitions play no part, so nodes
-    /// that several of them share count once.
-    pub fn totals(&self) -> Totals {
-        self.totals_where(|_| true)
-    }
-
-    /// The totals of the compute nodes whose type passes `keep`.
-    pub fn totals_where(&self, keep: impl Fn(&NodeType) -> bool) -> Totals {
-        let groups = self.compute_nodes(keep);
-        if groups.is_empty() || self.partial.contains(&List::Nodes) {
-            return Totals::default();
-        }
-        Totals::of(self, &groups)
-    }
-
-    /// The compute node types that pass `keep`, each with its number of nodes.
-    pub fn compute_nodes(&self, keep: impl Fn(&NodeType) -> bool) -> Vec<(&NodeType, Option<u64>)> {
-        let kept = self.nodes.values().filter(|node| node.role == Role::Compute && keep(node));
-        kept.map(|node| (node, node.node_count())).collect()
-    }
-
-    /// The totals of a partition's nodes.
-    pub fn partition_totals(&self, partition: &Partition) -> Totals {
-        let members = self.members(partition);
         let totals =
-            if members.complete { Totals::of(self, &members.groups()) } else { Totals::default() };
-        Totals { nodes: members.count, ..totals }
+            if self.complete { Totals::of(cluster, &self.shares) } else { Totals::default() };
+        Totals { nodes: self.count, ..totals }
     }
 }

@@ -3,25 +3,19 @@
 mod limits;
 
 use base::units::{Limit, Memory, Storage};
-use spec::{LimitKey, List, NodeType, Resource, Scope, Totals};
+use spec::{EntryKind, LimitKey, List, NodeType, Resource, Scope, Totals};
 
-use super::claim::Figure;
-use super::heading::{Kind, Topic};
+use super::claim::CellFigure;
+use super::heading::Topic;
 use super::question::{Question, StorageKey};
 use super::subject::Subject;
 
 /// A figure of the spec.
 #[derive(Debug)]
 pub struct Fact {
-    pub figure: Figure,
+    pub figure: CellFigure,
     /// The dotted key that gives it.
     pub place: String,
-}
-
-impl Fact {
-    fn new(figure: Figure, place: String) -> Self {
-        Self { figure, place }
-    }
 }
 
 #[derive(Debug, Default)]
@@ -29,7 +23,7 @@ pub struct Answer {
     /// The figures that a cell should have. A partition has one for each of its node types.
     pub stated: Vec<Fact>,
     /// Others that a careful author might give, such as threads for CPUs.
-    pub tolerated: Vec<Figure>,
+    pub tolerated: Vec<CellFigure>,
     /// What the hardware allows, where the figure itself is unknown.
     pub ceiling: Option<Fact>,
     /// Who sets the limit in `stated`, where that overrides the one of the row's own entry.
@@ -37,7 +31,7 @@ pub struct Answer {
 }
 
 /// The figures that a total may be given as, the likeliest first.
-pub fn of_totals(totals: &Totals, topic: Topic) -> Vec<Figure> {
+pub fn of_totals(totals: &Totals, topic: Topic) -> Vec<CellFigure> {
     let counts = match topic {
         Topic::Nodes => vec![totals.nodes],
         Topic::Sockets => vec![totals.sockets],
@@ -46,16 +40,16 @@ pub fn of_totals(totals: &Totals, topic: Topic) -> Vec<Figure> {
         Topic::Threads => vec![totals.threads],
         Topic::Gpus => vec![totals.gpus],
         Topic::Memory => {
-            return totals
-                .memory
+            let Some(installed) = totals.memory else { return Vec::new() };
+            return [installed]
                 .into_iter()
-                .chain(totals.memory.and(totals.usable_memory))
-                .map(Figure::Memory)
+                .chain(totals.usable_memory)
+                .map(CellFigure::Memory)
                 .collect();
         }
         _ => Vec::new(),
     };
-    counts.into_iter().map_while(|count| count.map(Figure::Count)).collect()
+    counts.into_iter().map_while(|count| count.map(CellFigure::Count)).collect()
 }
 
 impl Subject<'_> {
@@ -66,19 +60,22 @@ impl Subject<'_> {
             Question::Each(topic) => self.each(*topic, usable),
             Question::Total(topic) => self.total(*topic),
             Question::CoresPerSocket => self.of_nodes(|node| {
-                Some((vec![Figure::Count(node.socket_cores(self.cluster)?)], "cores_per_socket"))
+                Some((
+                    vec![CellFigure::Count(node.socket_cores(self.cluster)?)],
+                    "cores_per_socket",
+                ))
             }),
             Question::ThreadsPerCore => self.of_nodes(|node| {
                 let most = node.processor(self.cluster).and_then(|cpu| cpu.threads_per_core);
                 let counts = [node.threads_per_core?].into_iter().chain(most);
-                Some((counts.map(Figure::Count).collect(), "threads_per_core"))
+                Some((counts.map(CellFigure::Count).collect(), "threads_per_core"))
             }),
             Question::MemoryPerCore => self.of_nodes(|node| {
                 let divisors = [node.cores(self.cluster)?, node.cpus(self.cluster).unwrap_or(1)];
                 let amounts = [node.memory?].into_iter().chain(node.usable_memory);
                 let shares = amounts.flat_map(|all| {
                     divisors.map(|cores| {
-                        Figure::Memory(Memory::from_bytes(all.bytes() / cores.max(1)).rounded())
+                        CellFigure::Memory(Memory::from_bytes(all.bytes() / cores.max(1)).rounded())
                     })
                 });
                 Some((shares.collect(), "memory"))
@@ -92,16 +89,14 @@ impl Subject<'_> {
     /// by those to tolerate, and the key that gives it.
     fn of_nodes(
         &self,
-        figures: impl Fn(&NodeType) -> Option<(Vec<Figure>, &'static str)>,
+        figures: impl Fn(&NodeType) -> Option<(Vec<CellFigure>, &'static str)>,
     ) -> Answer {
         let mut answer = Answer::default();
-        for (name, node) in &self.nodes {
+        for (name, node) in self.nodes() {
             let Some((figures, key)) = figures(node) else { return Answer::default() };
-            let mut figures = figures.into_iter();
-            answer
-                .stated
-                .extend(figures.next().map(|it| Fact::new(it, format!("nodes.{name}.{key}"))));
-            answer.tolerated.extend(figures);
+            let place = format!("nodes.{name}.{key}");
+            answer.stated.extend(figures.first().map(|&figure| Fact { figure, place }));
+            answer.tolerated.extend(figures.iter().skip(1));
         }
         answer
     }
@@ -128,13 +123,14 @@ impl Subject<'_> {
                 Topic::GpuMemory => {
                     let [gpu] = node.gpu_list(cluster)? else { return None };
                     let all = gpu.memory?.bytes().checked_mul(gpu.count.unwrap_or(1))?;
-                    let figures = [gpu.memory?, Memory::from_bytes(all)].map(Figure::Memory);
+                    let figures = [gpu.memory?, Memory::from_bytes(all)].map(CellFigure::Memory);
                     return Some((figures.to_vec(), "gpus.0.memory"));
                 }
                 Topic::Disk => return disk(node),
                 _ => return None,
             };
-            counts[0].map(|_| (counts.iter().flatten().copied().map(Figure::Count).collect(), key))
+            counts[0]
+                .map(|_| (counts.iter().flatten().copied().map(CellFigure::Count).collect(), key))
         });
         // Under a partition, authors give what a job can have of a node.
         let resource = match topic {
@@ -150,66 +146,62 @@ impl Subject<'_> {
     /// What all the nodes have together.
     fn total(&self, topic: Topic) -> Answer {
         let figures = of_totals(&self.totals, topic);
-        let key = match (self.partition, self.nodes.first()) {
+        let key = match (self.partition, self.nodes().next()) {
             _ if topic != Topic::Nodes => "",
             (Some((_, partition)), _) if partition.node_count.is_some() => ".node_count",
             (Some((_, partition)), _) if partition.nodes.is_some() => ".nodes",
             (None, Some((_, node))) if node.hosts.is_none() => ".count",
             _ => ".hosts",
         };
-        let stated = figures.first().map(|&figure| Fact::new(figure, self.place() + key));
+        let stated = figures.first().map(|&figure| Fact { figure, place: self.place() + key });
         let mut answer =
             Answer { stated: Vec::from_iter(stated), tolerated: figures, ..Answer::default() };
         let cluster = self.cluster;
-        if topic == Topic::Nodes && self.kind == Kind::Partition && cluster.is_complete(List::Nodes)
+        if topic == Topic::Nodes
+            && self.kind == EntryKind::Partition
+            && cluster.is_complete(List::Nodes)
         {
             let all = spec::sum(cluster.nodes.values().map(NodeType::node_count));
-            answer.ceiling = all.map(|count| Fact::new(Figure::Count(count), "nodes".to_owned()));
+            answer.ceiling =
+                all.map(|count| Fact { figure: CellFigure::Count(count), place: "nodes".into() });
         }
         answer
     }
 
     fn storage(&self, key: StorageKey) -> Answer {
         let figure = self.cluster.filesystems.get(self.key).and_then(|fs| match key {
-            StorageKey::Capacity => fs.capacity.map(Figure::Storage),
-            StorageKey::Quota => Figure::of_limit(fs.quota?, Figure::Storage),
-            StorageKey::MaxQuota => Figure::of_limit(fs.max_quota?, Figure::Storage),
-            StorageKey::FileQuota => Figure::of_limit(fs.file_quota?, Figure::Count),
-            StorageKey::MaxFileQuota => Figure::of_limit(fs.max_file_quota?, Figure::Count),
-            StorageKey::PurgeAfter => Figure::of_limit(fs.purge_after?, Figure::Time),
+            StorageKey::Capacity => fs.capacity.map(CellFigure::Storage),
+            StorageKey::Quota => CellFigure::of_limit(fs.quota?, CellFigure::Storage),
+            StorageKey::MaxQuota => CellFigure::of_limit(fs.max_quota?, CellFigure::Storage),
+            StorageKey::FileQuota => CellFigure::of_limit(fs.file_quota?, CellFigure::Count),
+            StorageKey::MaxFileQuota => CellFigure::of_limit(fs.max_file_quota?, CellFigure::Count),
+            StorageKey::PurgeAfter => CellFigure::of_limit(fs.purge_after?, CellFigure::Time),
         });
-        let fact = figure.map(|it| Fact::new(it, format!("{}.{}", self.place(), key.name())));
+        let place = format!("{}.{}", self.place(), key.name());
+        let fact = figure.map(|figure| Fact { figure, place });
         Answer { stated: Vec::from_iter(fact), ..Answer::default() }
     }
 }
 
 /// A node's usable or installed memory. Either will do if the heading does not say which it means.
-fn memory(node: &NodeType, usable: Option<bool>) -> Option<(Vec<Figure>, &'static str)> {
+fn memory(node: &NodeType, usable: Option<bool>) -> Option<(Vec<CellFigure>, &'static str)> {
     let (amounts, key) = match (usable, node.memory) {
         (Some(true), _) | (None, None) => (vec![node.usable_memory?], "usable_memory"),
         (Some(false), installed) => (vec![installed?], "memory"),
         (None, installed) => (installed.into_iter().chain(node.usable_memory).collect(), "memory"),
     };
-    Some((amounts.into_iter().map(Figure::Memory).collect(), key))
+    Some((amounts.into_iter().map(CellFigure::Memory).collect(), key))
 }
 
 /// The size of a node's disks together, then of each, then what jobs may use of them.
-fn disk(node: &NodeType) -> Option<(Vec<Figure>, &'static str)> {
-    let disks = node.disks.as_ref()?;
-    let total = disks.iter().try_fold(0u64, |sum, disk| {
-        sum.checked_add(disk.size?.bytes().checked_mul(disk.count.unwrap_or(1))?)
-    })?;
-    let local = node
-        .local_storage
-        .iter()
-        .flat_map(|local| local.capacity.into_iter().chain(local.max_size.and_then(Limit::exact)));
-    let others = disks
-        .iter()
-        .filter_map(|disk| disk.size)
-        .chain(local)
-        .chain(node.tmp_disk.map(|size| Storage::from_bytes(size.bytes())));
-    Some((
-        [Storage::from_bytes(total)].into_iter().chain(others).map(Figure::Storage).collect(),
-        "disks",
-    ))
+fn disk(node: &NodeType) -> Option<(Vec<CellFigure>, &'static str)> {
+    let disks = node.disks.as_ref()?.iter();
+    let groups = disks.clone().map(|disk| disk.size?.bytes().checked_mul(disk.count.unwrap_or(1)));
+    let mut sizes = vec![Some(Storage::from_bytes(spec::sum(groups)?))];
+    sizes.extend(disks.map(|disk| disk.size));
+    if let Some(local) = &node.local_storage {
+        sizes.extend([local.capacity, local.max_size.and_then(Limit::exact)]);
+    }
+    sizes.push(node.tmp_disk.map(|size| Storage::from_bytes(size.bytes())));
+    Some((sizes.into_iter().flatten().map(CellFigure::Storage).collect(), "disks"))
 }

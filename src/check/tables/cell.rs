@@ -1,10 +1,10 @@
 //! Judges one cell as the answer to one question.
 
-use spec::{LimitKey, NodeType, Resource, Scope, Side};
+use spec::{EntryKind, LimitKey, NodeType, Resource, Scope, Side};
 
 use super::answer::Answer;
-use super::claim::{self, Claim, Figure};
-use super::heading::{Heading, Kind, Topic};
+use super::claim::{self, CellFigure, Claim};
+use super::heading::{Heading, Topic};
 use super::outcome::{Difference, Outcome};
 use super::question::Question;
 use super::subject::Subject;
@@ -33,7 +33,7 @@ pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &s
         return text_cell::judge(subject, *topic, text).unwrap_or(Outcome::Unread);
     }
     let Some(claim) = claim(text, question, heading) else { return Outcome::Unread };
-    if claim.figure == Figure::Unlimited
+    if claim.figure == CellFigure::Unlimited
         && !matches!(question, Question::Limit(_) | Question::Storage(_))
     {
         return Outcome::Unread;
@@ -78,10 +78,10 @@ fn compare(
 ) -> Outcome {
     let is_limit = matches!(question, Question::Limit(_));
     let typed = claim.figure;
-    let near = |actual: Figure| {
+    let near = |actual: CellFigure| {
         typed.size().abs_diff(actual.size()) <= actual.size() / 100 * LIMIT_PERCENT
     };
-    let agrees = |actual: Figure| {
+    let agrees = |actual: CellFigure| {
         [Some(typed), claim.binary].into_iter().flatten().any(|typed| typed.agrees_with(actual))
             && (!is_limit || near(actual))
     };
@@ -93,11 +93,11 @@ fn compare(
         };
         let running = Question::Limit(LimitKey { resource: Resource::RunningJobs, ..key.clone() });
         let running = subject.answer(&running, None).stated.first()?.figure.size();
-        Some(Figure::Count(stated().next()?.size().checked_sub(running)?))
+        Some(CellFigure::Count(stated().next()?.size().checked_sub(running)?))
     };
     let is_right = stated().chain(answer.tolerated.iter().copied()).chain(waiting()).any(agrees);
     let exceeded = answer.ceiling.as_ref().filter(|ceiling| {
-        typed != Figure::Unlimited
+        typed != CellFigure::Unlimited
             && typed.size() > ceiling.figure.size()
             && !agrees(ceiling.figure)
     });
@@ -116,10 +116,10 @@ fn compare(
     let (fact, key) = match (answer.stated.first(), exceeded) {
         (Some(first), _) if !is_right => {
             // A partition without a limit of its own may get one from a QoS that the spec lacks.
-            let has_unknown_qos = subject.kind == Kind::Partition
+            let has_unknown_qos = subject.kind == EntryKind::Partition
                 && subject.cluster.qos.is_empty()
                 && subject.partition.is_some_and(|(_, partition)| partition.qos.is_some());
-            if first.figure == Figure::Unlimited && has_unknown_qos {
+            if first.figure == CellFigure::Unlimited && has_unknown_qos {
                 return Outcome::Unknown;
             }
             let mut values: Vec<String> = stated().map(|figure| figure.to_string()).collect();
@@ -149,7 +149,7 @@ fn is_other_memory(
     subject: &Subject,
     question: &Question,
     heading: &Heading,
-    typed: Figure,
+    typed: CellFigure,
 ) -> bool {
     let within = |usable: u64, installed: u64| {
         usable <= installed && u128::from(usable) * 100 >= u128::from(installed) * USABLE_PERCENT
@@ -157,11 +157,11 @@ fn is_other_memory(
     let is_other = |node: &NodeType| match (node.memory, node.usable_memory) {
         (None, Some(usable)) => within(usable.bytes(), typed.size()),
         (Some(installed), None) => {
-            subject.kind == Kind::Partition && within(typed.size(), installed.bytes())
+            subject.kind == EntryKind::Partition && within(typed.size(), installed.bytes())
         }
         _ => false,
     };
     *question == Question::Each(Topic::Memory)
         && heading.usable.is_none()
-        && subject.nodes.iter().any(|(_, node)| is_other(node))
+        && subject.nodes().any(|(_, node)| is_other(node))
 }

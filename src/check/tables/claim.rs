@@ -9,7 +9,7 @@ use super::heading::{Bound, Heading, Topic, scope_named};
 
 /// A value that a cell can hold. Unlike a [`spec::Figure`], it can be disk space, or "unlimited".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
+pub enum CellFigure {
     Count(u64),
     Time(Duration),
     Memory(Memory),
@@ -17,7 +17,7 @@ pub enum Figure {
     Unlimited,
 }
 
-impl From<spec::Figure> for Figure {
+impl From<spec::Figure> for CellFigure {
     fn from(figure: spec::Figure) -> Self {
         match figure {
             spec::Figure::Count(_) | spec::Figure::Amount(_) => Self::Count(figure.size()),
@@ -27,7 +27,7 @@ impl From<spec::Figure> for Figure {
     }
 }
 
-impl Figure {
+impl CellFigure {
     /// What a cell must say of a limit. One that is approximate or in words demands nothing.
     pub fn of_limit<T>(limit: Limit<T>, figure: impl Fn(T) -> Self) -> Option<Self> {
         match limit {
@@ -72,7 +72,7 @@ impl Figure {
     }
 }
 
-impl fmt::Display for Figure {
+impl fmt::Display for CellFigure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Count(count) => f.write_str(&grouped(*count)),
@@ -96,10 +96,10 @@ pub enum Quantity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim {
     /// The lower end of a range, whose upper end is `figure`.
-    pub from: Option<Figure>,
-    pub figure: Figure,
+    pub from: Option<CellFigure>,
+    pub figure: CellFigure,
     /// The figure in binary units, where `50G` leaves that open.
-    pub binary: Option<Figure>,
+    pub binary: Option<CellFigure>,
     /// What the cell itself says, as in "at least 4" and "384 per node".
     pub bound: Option<Bound>,
     pub scope: Option<Scope>,
@@ -199,15 +199,16 @@ pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> 
         })?,
     };
     let is_open = quantity == Quantity::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
-    let binary = is_open.then(|| format!("{text}iB").parse().ok().map(Figure::Storage)).flatten();
+    let binary =
+        is_open.then(|| format!("{text}iB").parse().ok().map(CellFigure::Storage)).flatten();
     Some(Claim { from, figure, binary, bound: lead.map(|(_, bound)| bound), scope })
 }
 
-fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> Option<Figure> {
+fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> Option<CellFigure> {
     let never =
         topic == Topic::Purge && ["no", "none", "never", "not purged", "no purge"].contains(&text);
     if never || text.parse() == Ok(Limit::<u64>::Unlimited) {
-        return Some(Figure::Unlimited);
+        return Some(CellFigure::Unlimited);
     }
     let (times, text) =
         match text.split_once(['x', '×']).map(|(times, rest)| (parse_count(times), rest.trim())) {
@@ -218,7 +219,7 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
                     && !rest.contains([',', '+', '×'])
                     && !rest.contains(" or ") =>
             {
-                return Some(Figure::Count(times));
+                return Some(CellFigure::Count(times));
             }
             Some((Ok(times), rest)) if quantity != Quantity::Time => (times, rest),
             _ => (1, text),
@@ -243,13 +244,13 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
                 "m" | "million" if topic == Topic::Files => 1_000_000,
                 _ => return None,
             };
-            Figure::Count(number.times(scale)?).times(times)
+            CellFigure::Count(number.times(scale)?).times(times)
         }
         // `1-12` may be a day and a half, or a range of hours.
         Quantity::Time if rest.starts_with('-') && !rest.contains(':') => None,
-        Quantity::Time => with_unit.parse().ok().map(Figure::Time),
-        Quantity::Memory => Figure::Memory(with_unit.parse().ok()?).times(times),
-        Quantity::Storage => Figure::Storage(with_unit.parse().ok()?).times(times),
+        Quantity::Time => with_unit.parse().ok().map(CellFigure::Time),
+        Quantity::Memory => CellFigure::Memory(with_unit.parse().ok()?).times(times),
+        Quantity::Storage => CellFigure::Storage(with_unit.parse().ok()?).times(times),
     }
 }
 

@@ -6,7 +6,7 @@ use super::heading::{self, Heading, Topic};
 use crate::site::inventory::{InlineText, TypedTable};
 
 #[derive(Clone)]
-pub struct Cell {
+pub struct GridCell {
     pub text: String,
     pub span: Span,
     /// Struck through, which is how authors keep a row for something that is gone.
@@ -16,12 +16,12 @@ pub struct Cell {
 pub struct Grid {
     /// What each column asks: nothing if its heading cannot be read, and rarely two things.
     pub headings: Vec<Vec<Heading>>,
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Vec<GridCell>>,
     /// It seems to hold measurements or examples.
     pub is_example: bool,
 }
 
-impl Cell {
+impl GridCell {
     fn new(cell: &InlineText<'_>) -> Self {
         let (all, struck) = cell.statement();
         let lines = all.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
@@ -35,7 +35,9 @@ impl Grid {
     /// entry that its title names. Only those with a heading that can be read are given.
     pub fn layouts(table: &TypedTable<'_>) -> Vec<Self> {
         let asks = |cell: &InlineText<'_>| {
-            heading::read(&Cell::new(cell).text).iter().any(|heading| heading.topic != Topic::Name)
+            heading::read(&GridCell::new(cell).text)
+                .iter()
+                .any(|heading| heading.topic != Topic::Name)
         };
         let across = table.head.iter().any(asks);
         let down = table.rows.iter().filter_map(|row| row.first()).any(asks);
@@ -43,8 +45,9 @@ impl Grid {
             return Vec::new();
         }
         let rows = std::iter::once(&table.head).chain(&table.rows);
-        let cells: Vec<Vec<Cell>> = rows.map(|row| row.iter().map(Cell::new).collect()).collect();
-        let title = table.title.map(|title| Cell {
+        let cells: Vec<Vec<GridCell>> =
+            rows.map(|row| row.iter().map(GridCell::new).collect()).collect();
+        let title = table.title.map(|title| GridCell {
             text: title.plain(),
             span: title.span.clone(),
             struck: false,
@@ -54,7 +57,7 @@ impl Grid {
         if down {
             let column =
                 |index: usize| cells.iter().filter_map(|row| row.get(index).cloned()).collect();
-            let mut turned: Vec<Vec<Cell>> = (0..table.head.len()).map(column).collect();
+            let mut turned: Vec<Vec<GridCell>> = (0..table.head.len()).map(column).collect();
             layouts.push(Self::new(turned.clone(), true));
             if let (Some(title), [_, only]) = (title, &mut turned[..]) {
                 only[0] = title;
@@ -68,7 +71,7 @@ impl Grid {
         layouts
     }
 
-    fn new(mut rows: Vec<Vec<Cell>>, turned: bool) -> Self {
+    fn new(mut rows: Vec<Vec<GridCell>>, turned: bool) -> Self {
         let head = rows.remove(0);
         let mut headings: Vec<Vec<Heading>> =
             head.iter().map(|cell| heading::read(&cell.text)).collect();
@@ -95,10 +98,6 @@ impl Grid {
 
     /// The cells that say something, outside the column of names.
     pub fn size(&self) -> usize {
-        self.rows
-            .iter()
-            .flat_map(|row| row.iter().skip(1))
-            .filter(|cell| !cell.text.is_empty())
-            .count()
+        self.rows.iter().flat_map(|row| &row[1..]).filter(|cell| !cell.text.is_empty()).count()
     }
 }

@@ -1,6 +1,8 @@
 //! What a column's heading asks about. A heading with any word that is not known here is not read.
 
-use spec::Scope;
+use std::collections::BTreeSet;
+
+use spec::{EntryKind, Scope};
 
 /// What a column is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,43 +36,15 @@ pub enum Topic {
     CpuModel,
     GpuModel,
     /// The names of entries of a kind.
-    Names(Kind),
+    Names(EntryKind),
     /// Names of no stated kind.
     Name,
     Cluster,
 }
 
 /// What a row can stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Partition,
-    Qos,
-    NodeType,
-    FileSystem,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Partition, Self::Qos, Self::NodeType, Self::FileSystem];
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Partition => "partition",
-            Self::Qos => "QoS",
-            Self::NodeType => "node type",
-            Self::FileSystem => "file system",
-        }
-    }
-
-    /// The spec's table of such entries.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Partition => "partitions",
-            Self::Qos => "qos",
-            Self::NodeType => "nodes",
-            Self::FileSystem => "filesystems",
-        }
-    }
-}
+pub const ROW_KINDS: [EntryKind; 4] =
+    [EntryKind::Partition, EntryKind::Qos, EntryKind::NodeType, EntryKind::FileSystem];
 
 /// The word that makes a heading or a cell one of limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,119 +116,64 @@ pub fn scope_named(word: &str) -> Option<Scope> {
     })
 }
 
-/// The words that say what is measured, sorted, for each topic. Each word has one spelling here.
-const TOPICS: &[(Topic, &[&str])] = &[
-    (Topic::Time, &["time", "job time", "run time", "job run time", "length time", "job length"]),
-    (
-        Topic::Nodes,
-        &[
-            "node",
-            "job node",
-            "node size",
-            "job node size",
-            "compute node",
-            "node partition",
-            "partition size",
-            "job size",
-        ],
-    ),
-    (Topic::Sockets, &["socket", "cpu socket"]),
-    (Topic::Cores, &["core", "core cpu", "core physical", "core cpu physical"]),
-    (Topic::Cpus, &["cpu"]),
-    (Topic::Threads, &["thread", "cpu thread", "hardware thread", "core logical", "cpu logical"]),
-    (Topic::Gpus, &["gpu", "device gpu", "card gpu"]),
-    (
-        Topic::Memory,
-        &[
-            "memory",
-            "memory size",
-            "cpu memory",
-            "main memory",
-            "host memory",
-            "memory node",
-            "memory real",
-        ],
-    ),
-    (Topic::GpuMemory, &["gpu memory", "vram"]),
-    (
-        Topic::Disk,
-        &[
-            "disk local",
-            "local storage",
-            "disk local size",
-            "local scratch",
-            "disk local space",
-            "local ssd",
-        ],
-    ),
-    (Topic::Jobs, &["job"]),
-    (Topic::RunningJobs, &["running", "job running"]),
-    (Topic::SubmittedJobs, &["submitted", "job submitted"]),
-    (Topic::QueuedJobs, &["queued", "job queued", "job queue"]),
-    (Topic::Size, &["", "size", "capacity", "space", "capacity storage"]),
-    (
-        Topic::Quota,
-        &[
-            "quota",
-            "quota size",
-            "disk quota",
-            "quota space",
-            "quota storage",
-            "capacity quota",
-            "block quota",
-        ],
-    ),
-    (Topic::Files, &["file", "file quota"]),
-    (
-        Topic::Purge,
-        &[
-            "purge",
-            "after purge",
-            "after file purge",
-            "policy purge",
-            "period purge",
-            "purge time",
-            "automatic purge",
-            "file purge",
-            "data purge",
-        ],
-    ),
-    (Topic::Backup, &["backup", "backup up", "automatic backup"]),
-    (Topic::Hosts, &["host", "host name", "list node", "name node", "host list"]),
-    (Topic::Path, &["path", "mount", "mount point", "location", "directory path"]),
-    (Topic::Variable, &["variable", "environment variable", "environment"]),
-    (Topic::CpuModel, &["processor", "cpu type", "processor type", "compute"]),
-    (Topic::GpuModel, &["gpu type", "accelerator"]),
-    (
-        Topic::Names(Kind::Partition),
-        &["partition", "queue", "name partition", "name queue", "partition queue"],
-    ),
-    (Topic::Names(Kind::Qos), &["qos", "name qos", "quality service", "qos quality service"]),
-    (
-        Topic::Names(Kind::NodeType),
-        &["node type", "node class", "class node", "kind node", "group node"],
-    ),
-    (
-        Topic::Names(Kind::FileSystem),
-        &[
-            "filesystem",
-            "file system",
-            "storage",
-            "area storage",
-            "area disk",
-            "area",
-            "directory",
-            "folder",
-            "space storage",
-            "file space",
-            "location storage",
-        ],
-    ),
-    (Topic::Name, &["name", "type"]),
-    (Topic::Cluster, &["cluster", "system", "machine", "cluster name"]),
-];
+/// The topic of the words that say what is measured. Their order does not matter, so each phrase
+/// here has its words in the order of the alphabet, and in their one [`spelling`].
+fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
+    let words: BTreeSet<&str> = subject.iter().chain(state).copied().collect();
+    Some(match Vec::from_iter(words).join(" ").as_str() {
+        "time" | "job time" | "run time" | "job run time" | "length time" | "job length" => {
+            Topic::Time
+        }
+        "node" | "job node" | "node size" | "job node size" | "compute node" | "node partition"
+        | "partition size" | "job size" => Topic::Nodes,
+        "socket" | "cpu socket" => Topic::Sockets,
+        "core" | "core cpu" | "core physical" | "core cpu physical" => Topic::Cores,
+        "cpu" => Topic::Cpus,
+        "thread" | "cpu thread" | "hardware thread" | "core logical" | "cpu logical" => {
+            Topic::Threads
+        }
+        "gpu" | "device gpu" | "card gpu" => Topic::Gpus,
+        "memory" | "memory size" | "cpu memory" | "main memory" | "host memory" | "memory node"
+        | "memory real" => Topic::Memory,
+        "gpu memory" | "vram" => Topic::GpuMemory,
+        "disk local" | "local storage" | "disk local size" | "local scratch"
+        | "disk local space" | "local ssd" => Topic::Disk,
+        "job" => Topic::Jobs,
+        "running" | "job running" => Topic::RunningJobs,
+        "submitted" | "job submitted" => Topic::SubmittedJobs,
+        "queued" | "job queued" | "job queue" => Topic::QueuedJobs,
+        "" | "size" | "capacity" | "space" | "capacity storage" => Topic::Size,
+        "quota" | "quota size" | "disk quota" | "quota space" | "quota storage"
+        | "capacity quota" | "block quota" => Topic::Quota,
+        "file" | "file quota" => Topic::Files,
+        "purge" | "after purge" | "after file purge" | "policy purge" | "period purge"
+        | "purge time" | "automatic purge" | "file purge" | "data purge" => Topic::Purge,
+        "backup" | "backup up" | "automatic backup" => Topic::Backup,
+        "host" | "host name" | "list node" | "name node" | "host list" => Topic::Hosts,
+        "path" | "mount" | "mount point" | "location" | "directory path" => Topic::Path,
+        "variable" | "environment variable" | "environment" => Topic::Variable,
+        "processor" | "cpu type" | "processor type" | "compute" => Topic::CpuModel,
+        "gpu type" | "accelerator" => Topic::GpuModel,
+        "partition" | "queue" | "name partition" | "name queue" | "partition queue" => {
+            Topic::Names(EntryKind::Partition)
+        }
+        "qos" | "name qos" | "quality service" | "qos quality service" => {
+            Topic::Names(EntryKind::Qos)
+        }
+        "node type" | "node class" | "class node" | "kind node" | "group node" => {
+            Topic::Names(EntryKind::NodeType)
+        }
+        "filesystem" | "file system" | "storage" | "area storage" | "area disk" | "area"
+        | "directory" | "folder" | "space storage" | "file space" | "location storage" => {
+            Topic::Names(EntryKind::FileSystem)
+        }
+        "name" | "type" => Topic::Name,
+        "cluster" | "system" | "machine" | "cluster name" => Topic::Cluster,
+        _ => return None,
+    })
+}
 
-/// The one spelling of a word that [`TOPICS`] uses.
+/// The one spelling of a word that [`topic`] knows.
 fn spelling(word: &str) -> &str {
     match word {
         "walltime" | "wall" | "wallclock" | "clock" | "runtime" | "duration" | "timelimit"
@@ -275,6 +194,11 @@ fn spelling(word: &str) -> &str {
         "qos" | "class" => word,
         _ => word.strip_suffix('s').unwrap_or(word),
     }
+}
+
+/// Whether `word` is one of `words`, which have spaces between them.
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|other| other.eq_ignore_ascii_case(word))
 }
 
 const UNITS: &str =
@@ -312,8 +236,8 @@ pub fn read(text: &str) -> Vec<Heading> {
             "installed" => usable = Some(false),
             "pu" | "user" => scopes.push(Scope::User),
             "/" | "limit" | "limits" => {}
-            _ if UNITS.split(' ').any(|unit| unit == word) => unit = Some(word.to_owned()),
-            _ if NOISE.split(' ').any(|noise| noise == word) => {}
+            _ if is_among(word, UNITS) => unit = Some(word.to_owned()),
+            _ if is_among(word, NOISE) => {}
             _ if ["running", "submitted", "queued"].contains(&spelling(word)) => {
                 states.push(spelling(word))
             }
@@ -356,17 +280,6 @@ pub fn read(text: &str) -> Vec<Heading> {
         .unwrap_or_default()
 }
 
-fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
-    let mut words: Vec<&str> = subject.iter().chain(state).copied().collect();
-    words.sort_unstable();
-    words.dedup();
-    let words = words.join(" ");
-    TOPICS
-        .iter()
-        .find(|(_, spellings)| spellings.contains(&words.as_str()))
-        .map(|(topic, _)| *topic)
-}
-
 impl Heading {
     /// Settles what the other words mean for this topic.
     fn refine(&mut self, subject: &[&str], words: &[String]) -> Option<()> {
@@ -392,7 +305,7 @@ impl Heading {
             Topic::Memory if subject.contains(&"node") => {
                 self.scope = self.scope.or(Some(Scope::Node))
             }
-            Topic::Nodes if words == ["node"] => self.topic = Topic::Names(Kind::NodeType),
+            Topic::Nodes if words == ["node"] => self.topic = Topic::Names(EntryKind::NodeType),
             _ => {}
         }
         Some(())
@@ -402,7 +315,7 @@ impl Heading {
 /// Whether a heading belongs to measurements or examples, in which a time or size is no limit.
 pub fn suggests_example(text: &str) -> bool {
     const SIGNS: &str = "results scaling benchmarks examples speedup speed efficiency elapsed example benchmark performance throughput typical recommended suggested jobid used usage requested taken";
-    words(text).iter().any(|word| SIGNS.split(' ').any(|sign| sign == word))
+    words(text).iter().any(|word| is_among(word, SIGNS))
 }
 
 #[cfg(test)]

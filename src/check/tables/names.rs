@@ -1,31 +1,18 @@
 //! Finds the entry of a spec that a cell names.
 
 use rustc_hash::FxHashMap;
-use spec::{Cluster, FileSystem, List};
+use spec::{Cluster, EntryKind};
 
 use super::claim::without_remarks;
-use super::heading::Kind;
+use super::heading::is_among;
 
 /// Words that say what kind of thing a name is, as in "GPU nodes".
-const KIND_WORDS: [&str; 13] = [
-    "the",
-    "node",
-    "nodes",
-    "partition",
-    "queue",
-    "qos",
-    "directory",
-    "folder",
-    "storage",
-    "area",
-    "file",
-    "system",
-    "filesystem",
-];
+const KIND_WORDS: &str =
+    "the node nodes partition queue qos directory folder storage area file system filesystem";
 
 /// The names of one kind of entry, as pages may spell them.
 pub struct EntryNames<'a> {
-    pub kind: Kind,
+    pub kind: EntryKind,
     pub keys: Vec<&'a str>,
     /// `None` for a spelling that several entries share.
     spellings: FxHashMap<String, Option<&'a str>>,
@@ -37,43 +24,31 @@ fn plain(name: &str) -> String {
 }
 
 impl<'a> EntryNames<'a> {
-    pub fn new(cluster: &'a Cluster, kind: Kind) -> Self {
-        let entries: Vec<(&String, Vec<&String>)> = match kind {
-            Kind::Partition => cluster.partitions.keys().map(|key| (key, Vec::new())).collect(),
-            Kind::Qos => cluster.qos.keys().map(|key| (key, Vec::new())).collect(),
-            Kind::NodeType => cluster
-                .nodes
-                .iter()
-                .map(|(key, node)| (key, node.name.iter().chain(&node.aliases).collect()))
-                .collect(),
-            Kind::FileSystem => {
-                let spellings = |(key, fs): (&'a String, &'a FileSystem)| {
-                    let names = fs.name.iter().chain(&fs.aliases);
-                    (key, names.chain(&fs.variable).chain(&fs.path).collect())
-                };
-                cluster.filesystems.iter().map(spellings).collect()
+    pub fn new(cluster: &'a Cluster, kind: EntryKind) -> Self {
+        let mut names = Self { kind, keys: Vec::new(), spellings: FxHashMap::default() };
+        for mut entry in cluster.entries(kind) {
+            if kind == EntryKind::FileSystem {
+                let area = &cluster.filesystems[entry.key];
+                entry
+                    .other_names
+                    .extend(area.variable.iter().chain(&area.path).map(String::as_str));
             }
-        };
-        let mut names = Self {
-            kind,
-            keys: entries.iter().map(|(key, _)| key.as_str()).collect(),
-            spellings: FxHashMap::default(),
-        };
-        for (key, others) in entries {
-            for name in others.into_iter().chain([key]) {
-                let known = names.spellings.entry(names.spelling(name)).or_insert(Some(key));
-                *known = known.filter(|known| known == key);
+            for name in entry.other_names.into_iter().chain([entry.key]) {
+                let known = names.spellings.entry(names.spelling(name)).or_insert(Some(entry.key));
+                *known = known.filter(|&known| known == entry.key);
             }
+            names.keys.push(entry.key);
         }
         names
     }
 
-    /// Slurm's names are typed as they are, so only their case may change.
+    /// Slurm's names are typed as they are, so only their case may change. Others are informal.
+    pub fn are_informal(&self) -> bool {
+        !matches!(self.kind, EntryKind::Partition | EntryKind::Qos)
+    }
+
     fn spelling(&self, name: &str) -> String {
-        match self.kind {
-            Kind::Partition | Kind::Qos => name.to_lowercase(),
-            Kind::NodeType | Kind::FileSystem => plain(name),
-        }
+        if self.are_informal() { plain(name) } else { name.to_lowercase() }
     }
 
     /// The entry that a cell names: `gpu`, "batch (default)", "GPU nodes" or "Large memory (XL)".
@@ -97,12 +72,7 @@ impl<'a> EntryNames<'a> {
         const UNLISTED: [&str; 9] =
             ["login", "head", "service", "transfer", "front", "manage", "local", "tmp", "shm"];
         let name = bare_name(text).to_lowercase();
-        let (list, informal) = match self.kind {
-            Kind::Partition => (List::Partitions, false),
-            Kind::Qos => (List::Qos, false),
-            Kind::NodeType => (List::Nodes, true),
-            Kind::FileSystem => (List::Filesystems, true),
-        };
+        let informal = self.are_informal();
         let word = if informal { name.trim_start_matches(['/', '$']) } else { &name };
         let is_word = word.starts_with(char::is_alphabetic)
             && word.ends_with(char::is_alphanumeric)
@@ -114,9 +84,9 @@ impl<'a> EntryNames<'a> {
                 known.len() > 2 && (known.contains(&plain) || plain.contains(known.as_str()))
             })
         };
-        cluster.is_complete(list)
+        cluster.lists_all(self.kind)
             && is_word
-            && !NO_NAMES.split(' ').any(|other| other == word)
+            && !is_among(word, NO_NAMES)
             && !(informal && (UNLISTED.iter().any(|part| word.contains(part)) || resembles()))
     }
 }
@@ -130,10 +100,7 @@ pub fn bare_name(text: &str) -> String {
         .filter(|(option, _)| ["--partition", "-p", "--qos", "-q"].contains(option));
     let first = option.map_or(first, |(_, name)| name);
     let words = without_remarks(first).split([' ', ':']).filter(|word| !word.is_empty());
-    let own: Vec<&str> = words
-        .clone()
-        .filter(|word| !KIND_WORDS.iter().any(|kind| kind.eq_ignore_ascii_case(word)))
-        .collect();
+    let own: Vec<&str> = words.clone().filter(|word| !is_among(word, KIND_WORDS)).collect();
     if own.is_empty() { words.collect::<Vec<_>>().join(" ") } else { own.join(" ") }
 }
 
@@ -155,12 +122,12 @@ mod tests {
         let spec = Spec::of(
             "name = 'A'\n[nodes.big_mem]\nname = 'XL'\n[nodes.gpu]\n[partitions.gpu]\n[partitions.GPU]\n",
         );
-        let nodes = EntryNames::new(&spec.cluster, Kind::NodeType);
+        let nodes = EntryNames::new(&spec.cluster, EntryKind::NodeType);
         for text in ["big-mem", "Big mem nodes", "Huge (XL) nodes", "XL*"] {
             assert_eq!(nodes.find(text), Some("big_mem"), "{text}");
         }
         assert_eq!(
-            EntryNames::new(&spec.cluster, Kind::Partition).find("GPU (default)"),
+            EntryNames::new(&spec.cluster, EntryKind::Partition).find("GPU (default)"),
             Some("GPU")
         );
         let denied = ["knl", "Login", "Large memory", "gpu2", "…"]

@@ -3,10 +3,10 @@
 //! "Nodes" above partitions is their size on one site and the size of a job on another. The whole
 //! column decides between such readings, so one wrong cell cannot pass as the other meaning.
 
-use spec::{LimitKey, Resource, Scope, Side};
+use spec::{EntryKind, LimitKey, Resource, Scope, Side};
 
 use super::claim::Quantity;
-use super::heading::{Bound, Heading, Kind, Topic};
+use super::heading::{Bound, Heading, Topic};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -82,7 +82,7 @@ impl Question {
             Self::CoresPerSocket => "number of cores per socket".to_owned(),
             Self::ThreadsPerCore => "number of threads per core".to_owned(),
             Self::MemoryPerCore => "memory per core".to_owned(),
-            Self::Text(Topic::Names(Kind::Qos)) => "list of QoS".to_owned(),
+            Self::Text(Topic::Names(EntryKind::Qos)) => "list of QoS".to_owned(),
             Self::Text(Topic::Names(kind)) => format!("list of {}s", kind.noun()),
             Self::Text(Topic::Hosts) => "host list".to_owned(),
             Self::Text(Topic::CpuModel) => "processor".to_owned(),
@@ -94,25 +94,24 @@ impl Question {
     }
 }
 
-pub fn questions(kind: Kind, heading: &Heading) -> Vec<Question> {
+pub fn questions(kind: EntryKind, heading: &Heading) -> Vec<Question> {
     let mut questions = match (kind, heading.topic) {
-        (Kind::FileSystem, _) => return of_storage(heading),
+        (EntryKind::FileSystem, _) => return of_storage(heading),
         (_, Topic::Names(other)) if other == kind => Vec::new(),
         (
             _,
             Topic::Names(_) | Topic::Hosts | Topic::Default | Topic::CpuModel | Topic::GpuModel,
         ) => vec![Question::Text(heading.topic)],
-        (Kind::NodeType, _) => of_hardware(heading),
-        (Kind::Qos, _) => of_limits(heading),
-        (Kind::Partition, _) => match (heading.bound, heading.scope) {
-            (None, _) | (_, Some(Scope::Total)) => {
-                [of_hardware(heading), of_limits(heading)].concat()
-            }
-            (Some(_), _) => of_limits(heading),
-        },
+        (EntryKind::NodeType, _) => of_hardware(heading),
+        (EntryKind::Partition, _)
+            if heading.bound.is_none() || heading.scope == Some(Scope::Total) =>
+        {
+            [of_hardware(heading), of_limits(heading)].concat()
+        }
+        _ => of_limits(heading),
     };
     // These headings also stand above names: `n[1-4]`, `A100`, `EPYC 7713`.
-    if kind != Kind::Qos && heading.bound.is_none() && heading.scope.is_none() {
+    if kind != EntryKind::Qos && heading.bound.is_none() && heading.scope.is_none() {
         questions.extend(match heading.topic {
             Topic::Nodes => Some(Question::Text(Topic::Hosts)),
             Topic::Gpus => Some(Question::Text(Topic::GpuModel)),

@@ -5,28 +5,17 @@ mod column;
 use base::diagnostic::Diagnostic;
 use base::suggest;
 use rustc_hash::FxHashMap;
-use spec::{List, Spec, State};
+use spec::{EntryKind, List, Spec, State};
 
-use super::grid::{Cell, Grid};
-use super::heading::{Kind, Topic};
+use super::grid::{Grid, GridCell};
+use super::heading::Topic;
 use super::names::{EntryNames, bare_name, is_total};
 use super::outcome::{Difference, Outcome};
 use super::subject::{Partner, Subject};
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
 
 /// Words with which a row itself says that its entry is not in service.
-const NOT_IN_SERVICE: [&str; 10] = [
-    "retired",
-    "removed",
-    "decommissioned",
-    "deprecated",
-    "disabled",
-    "no longer",
-    "discontinued",
-    "planned",
-    "coming",
-    "closed",
-];
+const NOT_IN_SERVICE: &str = "retired, removed, decommissioned, deprecated, disabled, no longer, discontinued, planned, coming, closed";
 
 /// How well a table fits one spec and one kind of entry, and what is wrong with it if so.
 #[derive(Default)]
@@ -41,8 +30,8 @@ pub struct Reading {
     pub explicit: bool,
 }
 
-struct Row<'a> {
-    cells: &'a [Cell],
+struct EntryRow<'a> {
+    cells: &'a [GridCell],
     subject: Subject<'a>,
     /// Other rows have the same name, so this one may be about a part of the entry.
     is_repeated: bool,
@@ -54,36 +43,33 @@ struct TableReader<'a> {
     grid: &'a Grid,
     spec: &'a Spec,
     names: EntryNames<'a>,
-    rows: Vec<Row<'a>>,
+    rows: Vec<EntryRow<'a>>,
     /// Rows that name nothing in the spec, each with its name.
-    unknown_rows: Vec<(&'a [Cell], &'a Cell)>,
-    total: Option<&'a [Cell]>,
+    unknown_rows: Vec<(&'a [GridCell], &'a GridCell)>,
+    total: Option<&'a [GridCell]>,
     reading: Reading,
     /// Columns with a bare heading that most cells contradict. They count if the others hold.
     doubtful: Reading,
 }
 
 /// `others` are the site's specs, which a row may name. `None` if the rows are not of this kind.
-pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Reading> {
+pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Option<Reading> {
     let explicit = grid.column(Topic::Names(kind));
     // A column of variables or paths names file systems as well as any.
     let first = (matches!(grid.topic(0), None | Some(Topic::Name))
-        || (kind == Kind::FileSystem
+        || (kind == EntryKind::FileSystem
             && matches!(grid.topic(0), Some(Topic::Path | Topic::Variable))))
     .then_some(0);
     let key = explicit.or(grid.column(Topic::Name).filter(|&column| column < 2)).or(first)?;
-    // EntryNames further right are a property of what stands first, as the node types of a partition are.
+    // Names further right are a property of what stands first, as the node types of a partition are.
     let is_label = |column: usize| match grid.topic(column) {
         Some(Topic::Cluster) => true,
-        Some(Topic::Names(Kind::Partition)) => kind == Kind::Qos,
+        Some(Topic::Names(EntryKind::Partition)) => kind == EntryKind::Qos,
         _ => false,
     };
     let follows_other = !(0..key).all(is_label);
-    if follows_other
-        && (explicit.is_none()
-            || (0..key)
-                .any(|column| matches!(grid.topic(column), Some(Topic::Names(_) | Topic::Name))))
-    {
+    let has_names = |column| matches!(grid.topic(column), Some(Topic::Names(_) | Topic::Name));
+    if follows_other && (explicit.is_none() || (0..key).any(has_names)) {
         return None;
     }
     let reading = Reading { explicit: explicit.is_some() && !follows_other, ..Reading::default() };
@@ -117,7 +103,7 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
         reader.reading.add(std::mem::take(&mut reader.doubtful));
     }
     reader.stale_rows(key, asked);
-    // EntryNames such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
+    // Names such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
     let Reading { explicit, agreeing, differing, .. } = reader.reading;
     let is_borne_out = match grid.topic(key) {
         Some(_) => agreeing > 0 || reader.unknown_rows.is_empty(),
@@ -126,18 +112,13 @@ pub fn read(grid: &Grid, kind: Kind, spec: &Spec, others: &[Spec]) -> Option<Rea
     (explicit || is_borne_out).then_some(reader.reading)
 }
 
-fn has_word(text: &str, word: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
-        .any(|other| other.eq_ignore_ascii_case(word))
-}
-
 /// Whether `text` has one of the names of the spec's cluster.
 fn names_cluster(spec: &Spec, text: &str) -> bool {
-    let names = [&spec.id, &spec.cluster.name]
-        .into_iter()
-        .chain(&spec.cluster.aliases)
-        .chain(spec.cluster.systems.keys());
-    names.into_iter().any(|name| text.eq_ignore_ascii_case(name) || has_word(text, name))
+    let cluster = &spec.cluster;
+    let others = cluster.aliases.iter().chain(cluster.systems.keys());
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').chain([text]);
+    let mut names = [&spec.id, &cluster.name].into_iter().chain(others);
+    names.any(|name| words.clone().any(|word| word.eq_ignore_ascii_case(name)))
 }
 
 impl<'a> TableReader<'a> {
@@ -145,14 +126,14 @@ impl<'a> TableReader<'a> {
     fn find_rows(&mut self, key: usize, others: &[Spec]) {
         let (grid, spec, kind) = (self.grid, self.spec, self.names.kind);
         let paired = match kind {
-            Kind::Partition => Some(Kind::Qos),
-            Kind::Qos => Some(Kind::Partition),
+            EntryKind::Partition => Some(EntryKind::Qos),
+            EntryKind::Qos => Some(EntryKind::Partition),
             _ => None,
         };
         let paired = paired.and_then(|kind| {
             Some((grid.column(Topic::Names(kind))?, EntryNames::new(&spec.cluster, kind)))
         });
-        let mut above: Option<&Vec<Cell>> = None;
+        let mut above: Option<&Vec<GridCell>> = None;
         let mut cluster_above = "";
         for cells in &grid.rows {
             // An empty cell repeats the one above, as a merged cell would.
@@ -179,7 +160,7 @@ impl<'a> TableReader<'a> {
                 Some(Partner { key: names.find(&cells[*column].text)?, comes_first: *column < key })
             });
             // A row for a QoS that is not known has limits that are not known.
-            let is_unknown_qos = kind == Kind::Partition
+            let is_unknown_qos = kind == EntryKind::Partition
                 && partner.is_none()
                 && !spec.cluster.is_complete(List::Qos)
                 && paired.as_ref().is_some_and(|(column, _)| {
@@ -191,28 +172,23 @@ impl<'a> TableReader<'a> {
                 Some(_) => Vec::new(),
                 None => parts.collect::<Option<_>>().unwrap_or_default(),
             };
-            match if several.len() < 2 { found } else { None } {
-                _ if elsewhere || name.text.is_empty() || is_unknown_qos => {}
-                Some(key) => {
-                    let subject = Subject::new(&spec.cluster, kind, key, partner);
-                    self.rows.push(Row {
-                        cells,
-                        subject,
-                        is_repeated: false,
-                        names_several: false,
-                    });
-                }
-                None if !several.is_empty() => self.rows.extend(several.into_iter().map(|key| {
-                    let subject = Subject::new(&spec.cluster, kind, key, None);
-                    Row { cells, subject, is_repeated: false, names_several: true }
-                })),
-                None if is_total(&name.text) => self.total = Some(cells),
-                None if cells[key].text.is_empty()
-                    || cells.iter().filter(|cell| !cell.text.is_empty()).count() < 2 => {}
-                None => self.unknown_rows.push((cells, name)),
+            if elsewhere || name.text.is_empty() || is_unknown_qos {
+                continue;
             }
+            let names_several = several.len() > 1 || found.is_none();
+            let keys = if names_several { several } else { Vec::from_iter(found) };
+            let has_figures = cells.iter().filter(|cell| !cell.text.is_empty()).count() > 1;
+            if keys.is_empty() && is_total(&name.text) {
+                self.total = Some(cells);
+            } else if keys.is_empty() && has_figures && !cells[key].text.is_empty() {
+                self.unknown_rows.push((cells, name));
+            }
+            self.rows.extend(keys.into_iter().map(|key| {
+                let subject = Subject::new(&spec.cluster, kind, key, partner);
+                EntryRow { cells, subject, is_repeated: false, names_several }
+            }));
         }
-        let pair = |Row { subject, .. }: &Row<'a>| {
+        let pair = |EntryRow { subject, .. }: &EntryRow<'a>| {
             (subject.key, subject.qos.map(|(key, _)| key), subject.partition.map(|(key, _)| key))
         };
         let mut counts: FxHashMap<_, usize> = FxHashMap::default();
@@ -225,15 +201,15 @@ impl<'a> TableReader<'a> {
     /// asks about a property of such entries.
     fn stale_rows(&mut self, key: usize, asked: bool) {
         let (spec, kind) = (self.spec, self.names.kind);
-        let is_formal = matches!(kind, Kind::Partition | Kind::Qos) && self.reading.explicit;
+        let is_formal = !self.names.are_informal() && self.reading.explicit;
         let is_sure = if is_formal {
             asked || !self.rows.is_empty()
         } else {
             self.reading.agreeing > 0 && self.rows.len() >= self.unknown_rows.len()
         };
-        let in_service = |cells: &[Cell]| {
-            let says = |cell: &Cell| {
-                NOT_IN_SERVICE.iter().any(|words| cell.text.to_lowercase().contains(words))
+        let in_service = |cells: &[GridCell]| {
+            let says = |cell: &GridCell| {
+                NOT_IN_SERVICE.split(", ").any(|words| cell.text.to_lowercase().contains(words))
             };
             is_sure && !cells.iter().any(says)
         };
@@ -255,10 +231,12 @@ impl<'a> TableReader<'a> {
             stale.push(
                 Diagnostic::new(&STALE_TABLE_ROW, name.span.clone(), message)
                     .help(help)
-                    .related(spec.places.get(kind.key()), "those that it has"),
+                    .related(spec.places.get(kind.table()), "those that it has"),
             );
         }
-        for row in self.rows.iter().filter(|row| kind == Kind::Partition && in_service(row.cells)) {
+        for row in
+            self.rows.iter().filter(|row| kind == EntryKind::Partition && in_service(row.cells))
+        {
             if row.subject.partition.is_some_and(|(_, partition)| partition.state == State::Retired)
             {
                 let message =
@@ -281,7 +259,7 @@ impl Reading {
         self.diagnostics.extend(other.diagnostics);
     }
 
-    fn count(&mut self, outcome: Outcome, cell: &Cell, text: &str, subject: &str, spec: &Spec) {
+    fn count(&mut self, outcome: Outcome, cell: &GridCell, text: &str, subject: &str, spec: &Spec) {
         match outcome {
             Outcome::Agrees => self.agreeing += 1,
             Outcome::Differs(Difference { noun, fact, key, .. }) => {

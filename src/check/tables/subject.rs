@@ -1,19 +1,16 @@
 //! The entry of a spec that a row is about, with its nodes and the limits that the row may mean.
 
 use base::hostlist::HostList;
-use spec::{Cluster, LimitsInEffect, NodeType, Origin, Partition, Qos, Totals};
-
-use super::heading::Kind;
+use spec::{Cluster, EntryKind, LimitsInEffect, Members, NodeType, Origin, Partition, Qos, Totals};
 
 /// What a row is about. A row of a partition may name a QoS too, and the other way round.
 pub struct Subject<'a> {
     pub cluster: &'a Cluster,
-    pub kind: Kind,
+    pub kind: EntryKind,
     pub key: &'a str,
     pub partition: Option<(&'a str, &'a Partition)>,
     pub qos: Option<(&'a str, &'a Qos)>,
-    /// Its node types, if all are known.
-    pub nodes: Vec<(&'a str, &'a NodeType)>,
+    members: Members<'a>,
     pub totals: Totals,
     /// The sets of limits that a reader may take the row to give, the likeliest first.
     pub limits: Vec<LimitsInEffect<'a>>,
@@ -30,21 +27,21 @@ pub struct Partner<'a> {
 impl<'a> Subject<'a> {
     pub fn new(
         cluster: &'a Cluster,
-        kind: Kind,
+        kind: EntryKind,
         key: &'a str,
         partner: Option<Partner<'a>>,
     ) -> Self {
         let other = partner.map(|partner| partner.key);
         let (partition, qos) = match kind {
-            Kind::Partition => (Some(key), other),
-            Kind::Qos => (other, Some(key)),
-            Kind::NodeType | Kind::FileSystem => (None, None),
+            EntryKind::Partition => (Some(key), other),
+            EntryKind::Qos => (other, Some(key)),
+            _ => (None, None),
         };
         let partition = partition.and_then(|key| cluster.partition_named(key));
         let qos = qos.and_then(|key| cluster.qos_named(key));
-        let (mut nodes, mut totals, mut limits) = (Vec::new(), Totals::default(), Vec::new());
+        let (mut members, mut limits) = (Members::default(), Vec::new());
         // A table that starts with the QoS describes the QoS, and only lists where it is valid.
-        if let (Kind::Qos, Some((name, qos))) = (kind, qos)
+        if let (EntryKind::Qos, Some((name, qos))) = (kind, qos)
             && !partner.is_some_and(|partner| partner.comes_first)
         {
             limits.push(LimitsInEffect {
@@ -53,38 +50,33 @@ impl<'a> Subject<'a> {
             });
         }
         if let Some((name, own)) = partition {
-            let members = cluster.members(own);
-            if members.complete {
-                nodes.extend(members.shares.iter().map(|share| (share.name, share.node)));
-            }
-            totals = cluster.partition_totals(own);
+            members = cluster.members(own);
             limits.push(cluster.limits_in_effect(partition, qos));
             // A row that names no QoS may also give what a job gets there without choosing one.
             if let (None, Some(usual)) = (qos, usual_qos(cluster, name, own)) {
                 limits.push(cluster.limits_in_effect(partition, Some(usual)));
             }
-        } else if let (Kind::NodeType, Some(node)) = (kind, cluster.nodes.get(key)) {
-            (nodes, totals) = (vec![(key, node)], node.totals(cluster));
+        } else if let (EntryKind::NodeType, Some(node)) = (kind, cluster.nodes.get(key)) {
+            members = Members::of_type(key, node);
         }
-        Self { cluster, kind, key, partition, qos, nodes, totals, limits }
+        let totals = members.totals(cluster);
+        Self { cluster, kind, key, partition, qos, members, totals, limits }
+    }
+
+    /// Its node types by their keys, if all are known.
+    pub fn nodes(&self) -> impl Iterator<Item = (&'a str, &'a NodeType)> {
+        self.members.all_shares().iter().map(|share| (share.name, share.node))
     }
 
     /// The dotted key of the entry.
     pub fn place(&self) -> String {
-        format!("{}.{}", self.kind.key(), self.key)
+        format!("{}.{}", self.kind.table(), self.key)
     }
 
     /// The name of each of its nodes, if all are known.
     pub fn hosts(&self) -> Option<HostList> {
-        let Some((_, partition)) = self.partition else {
-            return self.nodes.first()?.1.hosts.clone();
-        };
-        let members = self.cluster.members(partition);
-        if members.shares.iter().all(|share| share.hosts.is_some()) {
-            members.hosts()
-        } else {
-            None
-        }
+        let all_are_named = self.members.shares.iter().all(|share| share.hosts.is_some());
+        if all_are_named { self.members.hosts() } else { None }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Judges a cell that holds no figure: a path, a model, a list of names, or yes or no.
 
 use base::hostlist::HostList;
+use spec::EntryKind;
 
 use super::claim;
-use super::heading::{Kind, Topic};
+use super::heading::Topic;
 use super::names::EntryNames;
 use super::outcome::Outcome;
 use super::question::Question;
@@ -13,7 +14,7 @@ use super::subject::Subject;
 pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
     let cluster = subject.cluster;
     let fs = match subject.kind {
-        Kind::FileSystem => cluster.filesystems.get(subject.key),
+        EntryKind::FileSystem => cluster.filesystems.get(subject.key),
         _ => None,
     };
     // `known` is whether the cell agrees with the spec, and what the spec has.
@@ -29,7 +30,7 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
     Some(match topic {
         Topic::Backup => outcome(flag(claim::yes_or_no(text)?, fs?.backed_up), "backed_up"),
         Topic::Default => {
-            let (is_default, has_default) = if subject.kind == Kind::Partition {
+            let (is_default, has_default) = if subject.kind == EntryKind::Partition {
                 let (_, own) = subject.partition?;
                 let mut all = cluster.partitions.values();
                 (own.default, all.any(|other| other.default && other.cluster == own.cluster))
@@ -115,7 +116,7 @@ fn model_numbers(text: &str, topic: Topic) -> Vec<String> {
 fn model(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
     let typed = Some(model_numbers(text, topic)).filter(|typed| !typed.is_empty())?;
     let (mut names, mut key): (Vec<&str>, _) = (Vec::new(), None);
-    for (name, node) in &subject.nodes {
+    for (name, node) in subject.nodes() {
         let (own, place): (Vec<&String>, _) = if topic == Topic::GpuModel {
             let gpus = node.gpus.iter().flatten();
             let names = gpus.flat_map(|gpu| gpu.model.iter().chain(&gpu.kind));
@@ -134,11 +135,8 @@ fn model(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
     let Some(key) = key else { return Some(Outcome::Unknown) };
     // A suffix of letters is often left out, as in L40 for L40S.
     let stem = |number: &str| number.trim_end_matches(char::is_alphabetic).to_owned();
-    let known: Vec<String> = names
-        .iter()
-        .flat_map(|name| model_numbers(name, topic))
-        .map(|number| stem(&number))
-        .collect();
+    let numbers = names.iter().flat_map(|name| model_numbers(name, topic));
+    let known: Vec<String> = numbers.map(|number| stem(&number)).collect();
     Some(if typed.iter().any(|number| known.contains(&stem(number))) {
         Outcome::Agrees
     } else {
@@ -147,7 +145,7 @@ fn model(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
 }
 
 /// A list of node types, partitions or QoS. It may leave some out, but may not add any.
-fn names(subject: &Subject, kind: Kind, text: &str) -> Option<Outcome> {
+fn names(subject: &Subject, kind: EntryKind, text: &str) -> Option<Outcome> {
     let cluster = subject.cluster;
     let known = EntryNames::new(cluster, kind);
     let text = text.replace(" and ", ",").replace(" or ", ",");
@@ -164,33 +162,32 @@ fn names(subject: &Subject, kind: Kind, text: &str) -> Option<Outcome> {
     };
     let all = known.keys.iter().copied();
     let (own, key): (Vec<&str>, _) = match (subject.kind, kind) {
-        (Kind::Partition, Kind::NodeType) => {
-            (subject.nodes.iter().map(|(name, _)| *name).collect(), ".nodes")
+        (EntryKind::Partition, EntryKind::NodeType) => {
+            (subject.nodes().map(|(name, _)| name).collect(), ".nodes")
         }
-        (Kind::Partition, Kind::Qos) => {
+        (EntryKind::Partition, EntryKind::Qos) => {
             (all.filter(|qos| go_together(subject.key, qos)).collect(), ".allowed_qos")
         }
-        (Kind::Qos, Kind::Partition) => {
+        (EntryKind::Qos, EntryKind::Partition) => {
             (all.filter(|name| go_together(name, subject.key)).collect(), ".partitions")
         }
-        (Kind::NodeType, Kind::Partition) => (all.filter(|name| may_hold(name)).collect(), ""),
+        (EntryKind::NodeType, EntryKind::Partition) => {
+            (all.filter(|name| may_hold(name)).collect(), "")
+        }
         _ => return None,
     };
     let topic = Topic::Names(kind);
     let is_gone = |item: &&&str| {
-        kind != Kind::NodeType && known.find(item).is_none() && known.rules_out(cluster, item)
+        kind != EntryKind::NodeType && known.find(item).is_none() && known.rules_out(cluster, item)
     };
     if let Some(gone) = items.iter().find(is_gone) {
-        return Some(differs(
-            topic,
-            &format!("no {} `{gone}`", kind.noun()),
-            kind.key().to_owned(),
-        ));
+        let fact = format!("no {} `{gone}`", kind.noun());
+        return Some(differs(topic, &fact, kind.table().to_owned()));
     }
     let listed: Vec<&str> = items.iter().map(|item| known.find(item)).collect::<Option<_>>()?;
     Some(match own[..] {
         _ if listed.is_empty() => return None,
-        [] if kind == Kind::NodeType => Outcome::Unknown,
+        [] if kind == EntryKind::NodeType => Outcome::Unknown,
         [] => differs(topic, "none", subject.place() + key),
         _ if listed.iter().all(|name| own.contains(name)) => Outcome::Agrees,
         _ => differs(topic, &format!("`{}`", own.join("`, `")), subject.place() + key),

@@ -4,6 +4,7 @@
 //! `given_cpus`, `given_mem`, `given_gpus`, `given_gpus:TYPE`, and `asked_mem`, which is what Slurm
 //! counts before it has chosen nodes. `core_cpus` is the number of CPUs in a core.
 
+use base::units::counted;
 use base::units::{Limit, Memory};
 use indexmap::{IndexMap, IndexSet};
 use jobs::amounts::written;
@@ -16,7 +17,6 @@ use spec::{Allocation, GresName, Origin, Resource, Scope, SpecLimit};
 use super::formula::{Bound, Formula, name};
 use super::offer::shown;
 use super::required::{Required, is_word};
-use crate::render::view::words::count;
 
 /// Slurm keeps a job's CPUs in 32 bits.
 const MAX_CPUS: u64 = 1 << 30;
@@ -60,7 +60,9 @@ pub fn gpu_types(machine: &ResolvedCluster, queues: &[&ResolvedPartition]) -> Ve
     let is_declared =
         cluster.scheduler.gres_types.as_ref().is_none_or(|all| all.iter().any(|t| t == "gpu"));
     // A spec that describes its nodes and mentions no GPU anywhere is taken to have none.
-    let is_limited = |limits: Vec<SpecLimit>| limits.iter().any(|it| it.name().contains("gpu"));
+    let is_limited = |limits: Vec<SpecLimit>| {
+        limits.iter().any(|it| it.key.side != spec::Side::Default && it.name().contains("gpu"))
+    };
     let is_mentioned = cluster.nodes.values().any(|node| node.gpus.is_some())
         || nodes().any(|node| node.name.is_empty())
         || cluster
@@ -96,14 +98,18 @@ pub fn of_partition(
     let mut bounds =
         vec![all_cpus.must_not_exceed(MAX_CPUS, "nodes", "Slurm cannot count so many CPUs".into())];
     bounds.extend(queue.size.map(|size| {
-        name("nodes").must_not_exceed(size, "nodes", format!("it has only {}", count(size, "node")))
+        name("nodes").must_not_exceed(
+            size,
+            "nodes",
+            format!("it has only {}", counted(size, "node")),
+        )
     }));
     bounds.extend(machine.facts().scheduler.max_tasks_per_node.and_then(Limit::exact).map(
         |most| {
             name("tasks").must_not_exceed(
                 most,
                 "tasks",
-                format!("at most {} per node", count(most, "task")),
+                format!("at most {} per node", counted(most, "task")),
             )
         },
     ));
@@ -185,7 +191,7 @@ impl On<'_> {
                 let amount = if has == 0 {
                     format!("no {noun}s")
                 } else {
-                    format!("only {}", count(has, &noun))
+                    format!("only {}", counted(has, &noun))
                 };
                 asked.clone().must_not_exceed(has, "gpus", format!("its nodes have {amount}"))
             }));
@@ -257,10 +263,10 @@ impl On<'_> {
         });
         if let Some(has) = node.cpus {
             let why = match taken == used {
-                true => format!("its nodes have only {}{added}", count(has, "CPU")),
+                true => format!("its nodes have only {}{added}", counted(has, "CPU")),
                 false => format!(
                     "its nodes have only {}, which tasks do not share{added}",
-                    count(has / core, "core")
+                    counted(has / core, "core")
                 ),
             };
             kind.bounds.push(taken.must_not_exceed(has, "tasks", why));
@@ -268,7 +274,7 @@ impl On<'_> {
         let by_socket = self.allocation == Some(Allocation::Socket);
         if let Some(has) = node.cpus.filter(|&has| by_socket && !has.is_multiple_of(socket.max(1)))
         {
-            let why = format!("a job gets whole sockets, and {} are for jobs", count(has, "CPU"));
+            let why = format!("a job gets whole sockets, and {} are for jobs", counted(has, "CPU"));
             kind.bounds.push(name("given_cpus").must_not_exceed(has, "tasks", why));
         }
         let counted = if self.is_whole() || by_socket { name("given_cpus") } else { used };

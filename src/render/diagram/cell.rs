@@ -1,11 +1,12 @@
 //! One cell of a network: its levels of switches, down to its nodes.
 
+use base::units::counted;
 use spec::Ports;
 use spec::published::{PublicCell, PublicCluster, PublicSwitches};
 
 use super::canvas::{Area, Canvas, LINE, Picture, WIDTH};
 use crate::render::view::network::{nodes_in_words, ports_in_words};
-use crate::render::view::words::{count, joined, text, times};
+use crate::render::view::words::{joined, text, times};
 
 /// The figures stand to the left of this, the switches to the right.
 const LEFT: f64 = 220.0;
@@ -75,7 +76,7 @@ impl Tier<'_> {
         let mut y = self.y;
         for group in &self.groups {
             let noun = format!("{level} switch");
-            let title = group.count.map_or(format!("{noun}es"), |n| count(n, &noun));
+            let title = group.count.map_or(format!("{noun}es"), |n| counted(n, &noun));
             let details = [
                 ("up", ports_in_words(group.up)),
                 ("down", ports_in_words(group.down)),
@@ -117,9 +118,9 @@ impl Tier<'_> {
 }
 
 fn draw_nodes(picture: &mut Picture, cluster: &PublicCluster, cell: &PublicCell, y: f64) {
-    let title = cell.node_count.map_or("Nodes".to_owned(), |nodes| count(nodes, "node"));
+    let title = cell.node_count.map_or("Nodes".to_owned(), |nodes| counted(nodes, "node"));
     let each = cell.node_ports.map(|ports| format!("each with {}", ports_in_words(Some(ports))));
-    let racks = cell.rack_count.map(|racks| format!("in {}", count(racks, "rack")));
+    let racks = cell.rack_count.map(|racks| format!("in {}", counted(racks, "rack")));
     let details: Vec<String> = racks.into_iter().chain(each).collect();
     let kinds = Some(nodes_in_words(cluster, cell).join(", ")).filter(|kinds| !kinds.is_empty());
     let bar = Area::new(LEFT, y, SPAN, 2.0 * LINE);

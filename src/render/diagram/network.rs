@@ -2,11 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use base::units::counted;
 use spec::published::{PublicCell, PublicCluster, PublicNetwork};
 
 use super::canvas::{Canvas, LINE, Picture, WIDTH};
 use crate::render::view::network::{levels_in_words, nodes_in_words};
-use crate::render::view::words::{count, joined, list, text};
+use crate::render::view::words::{joined, list, text};
 
 const CENTRE: (f64, f64) = (180.0, 180.0);
 const RADIUS: f64 = 150.0;
@@ -25,11 +26,8 @@ pub fn draw(cluster: &PublicCluster, network: &PublicNetwork) -> Option<Picture>
         return None;
     }
     let circles = |cells: u64| if total > MAX_CELLS { cells.min(1) } else { cells } as usize;
-    let ring = types
-        .iter()
-        .enumerate()
-        .flat_map(|(index, &(_, n))| std::iter::repeat_n(index, circles(n)));
-    let ring: Vec<usize> = ring.collect();
+    let of_type = |index: usize| std::iter::repeat_n(index, circles(types[index].1));
+    let ring: Vec<usize> = (0..types.len()).flat_map(of_type).collect();
     let place = |index: usize| {
         let angle = TAU * index as f64 / ring.len() as f64;
         (CENTRE.0 + RADIUS * angle.sin(), CENTRE.1 - RADIUS * angle.cos())
@@ -42,7 +40,7 @@ pub fn draw(cluster: &PublicCluster, network: &PublicNetwork) -> Option<Picture>
         let starts = if ring.len() > MAX_MESHED { 1 } else { ring.len() };
         let pairs = (0..starts).flat_map(|a| (a + 1..ring.len()).map(move |b| (a, b)));
         canvas.lines("mesh", pairs.map(|(a, b)| [place(a), place(b)]));
-        words.push(format!("{} between every two cells", count(links, "link")));
+        words.push(format!("{} between every two cells", counted(links, "link")));
     }
     let radius = (TAU * RADIUS / ring.len() as f64 / 2.0 - 2.0).clamp(2.0, 16.0);
     for (index, &kind) in ring.iter().enumerate() {
@@ -57,7 +55,7 @@ pub fn draw(cluster: &PublicCluster, network: &PublicNetwork) -> Option<Picture>
     for (kind, &(cell, cells)) in types.iter().enumerate() {
         y += 12.0;
         mark(&mut canvas, kind, (LEGEND + 11.0, y + 9.0), 11.0);
-        let title = format!("{}: {}", cell.name, count(cells, "cell"));
+        let title = format!("{}: {}", cell.name, counted(cells, "cell"));
         let mut details = nodes_in_words(cluster, cell);
         if !cell.levels.is_empty() {
             details.push(list(&levels_in_words(cell), "and") + " switches");
@@ -70,7 +68,7 @@ pub fn draw(cluster: &PublicCluster, network: &PublicNetwork) -> Option<Picture>
         words.push(joined([title, details.join(", ")], ", each with "));
     }
     words.iter_mut().for_each(|line| line.push('.'));
-    let caption = format!("The {} of {}", count(total, "cell"), cluster.name);
+    let caption = format!("The {} of {}", counted(total, "cell"), cluster.name);
     Some(Picture { caption, canvas, words })
 }
 

@@ -1,10 +1,11 @@
 //! One node: its sockets with their cores and caches, its memory, GPUs and disks.
 
+use base::units::counted;
 use spec::published::{PublicCache, PublicCluster, PublicGpu, PublicNodeType};
 
 use super::canvas::{Area, Canvas, LINE, Picture, WIDTH, fits, wrapped};
 use crate::render::view::hardware::{disks_in_words, gpus_in_words};
-use crate::render::view::words::{count, joined, text, with_detail};
+use crate::render::view::words::{joined, text, with_detail};
 
 const MARGIN: f64 = 12.0;
 const GAP: f64 = 10.0;
@@ -64,15 +65,15 @@ pub fn draw(cluster: &PublicCluster, node: &PublicNodeType, name: &str) -> Optio
 
 impl Socket<'_> {
     fn cores_in_words(&self) -> String {
-        let cores = self.cores.map(|cores| count(cores, "core"));
-        let threads = self.threads.map(|threads| count(threads, "thread") + " per core");
+        let cores = self.cores.map(|cores| counted(cores, "core"));
+        let threads = self.threads.map(|threads| counted(threads, "thread") + " per core");
         joined(cores.into_iter().chain(threads), ", ")
     }
 
     fn words(&self, sockets: Option<u64>) -> Vec<String> {
         let (what, each) = match sockets {
-            Some(1) => (count(1, "socket"), ""),
-            Some(sockets) => (count(sockets, "socket"), " each with"),
+            Some(1) => (counted(1, "socket"), ""),
+            Some(sockets) => (counted(sockets, "socket"), " each with"),
             None => ("Processors".to_owned(), ""),
         };
         let mut first = with_detail(what, &self.model);
@@ -177,7 +178,7 @@ fn draw_groups(
 fn draw_sockets(canvas: &mut Canvas, socket: &Socket<'_>, sockets: Option<u64>) -> f64 {
     let titles: Vec<String> = match sockets {
         None => vec!["Processors".to_owned()],
-        Some(many) if many > MAX_SOCKETS => vec![format!("Each of {}", count(many, "socket"))],
+        Some(many) if many > MAX_SOCKETS => vec![format!("Each of {}", counted(many, "socket"))],
         Some(sockets) => (0..sockets).map(|index| format!("Socket {index}")).collect(),
     };
     let mut y = MARGIN;

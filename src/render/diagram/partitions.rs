@@ -1,12 +1,12 @@
 //! Which partitions share which nodes: for each node type, a bar for every partition that has some.
 
 use base::hostlist::HostList;
-use base::units::grouped;
+use base::units::{counted, grouped};
 use indexmap::IndexMap;
 use spec::{Cluster, Members, Partition};
 
 use super::canvas::{Area, Canvas, LINE, Picture, WIDTH};
-use crate::render::view::words::{count, list};
+use crate::render::view::words::list;
 
 /// More partitions or node types than this make no picture that anyone could read.
 const MAX_PARTITIONS: usize = 64;
@@ -62,7 +62,7 @@ pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
         y = pool.draw(&mut picture.canvas, &segments, y) + 12.0;
         picture.words.push(pool.words(&segments));
     }
-    if pools.iter().flat_map(|pool| &pool.bars).any(|c| matches!(c.extent, Extent::Unknown)) {
+    if pools.iter().flat_map(|pool| &pool.bars).any(Bar::is_unplaced) {
         picture.canvas.rect("plain unsure", Area::new(NAMES, y + 3.0, 28.0, 12.0));
         let legend = "Which nodes these are is not published";
         picture.canvas.text("faint", (NAMES + 36.0, y), TRACK, legend);
@@ -118,6 +118,10 @@ fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
 }
 
 impl Bar<'_> {
+    fn is_unplaced(&self) -> bool {
+        matches!(self.extent, Extent::Unknown)
+    }
+
     fn overlaps(&self, other: &Self) -> bool {
         let names = |a: &Self, b: &Self| a.partition.overlaps.iter().any(|name| name == b.name);
         names(self, other) || names(other, self)
@@ -152,7 +156,7 @@ impl Pool<'_> {
     fn guessed_starts(&self) -> Vec<u64> {
         let (mut starts, mut next): (Vec<u64>, u64) = (Vec::new(), 0);
         for bar in &self.bars {
-            let count = bar.count.filter(|_| matches!(bar.extent, Extent::Unknown)).unwrap_or(0);
+            let count = if bar.is_unplaced() { bar.count.unwrap_or(0) } else { 0 };
             let beneath = self.bars.iter().zip(&starts).find(|(other, _)| bar.overlaps(other));
             let start = beneath.map_or(next, |(_, &start)| start);
             let start = start.min(self.size.map_or(start, |size| size.saturating_sub(count)));
@@ -182,9 +186,9 @@ impl Pool<'_> {
             match (&bar.extent, bar.count) {
                 (Extent::Whole, _) => canvas.rect(&colour, track),
                 (Extent::Hosts(_), _) => {
-                    runs(segments, index)
-                        .into_iter()
-                        .for_each(|each| canvas.rect(&colour, run(each)));
+                    for each in runs(segments, index) {
+                        canvas.rect(&colour, run(each));
+                    }
                 }
                 (Extent::Unknown, count) => {
                     let area = count.map_or(track, |count| run((starts[index], count)));
@@ -201,7 +205,7 @@ impl Pool<'_> {
 
     fn heading(&self) -> String {
         self.size
-            .map_or(self.title.clone(), |size| format!("{}, {}", self.title, count(size, "node")))
+            .map_or(self.title.clone(), |size| format!("{}, {}", self.title, counted(size, "node")))
     }
 
     fn words(&self, segments: &[Segment]) -> String {
@@ -210,14 +214,12 @@ impl Pool<'_> {
             let nodes = if segments.len() == 1 { "all".to_owned() } else { grouped(segment.size) };
             format!("{nodes} in {}", list(&names, "and"))
         });
-        let unplaced = self.bars.iter().filter(|bar| matches!(bar.extent, Extent::Unknown));
-        let unplaced = unplaced.map(|bar| {
+        let unplaced = self.bars.iter().filter(|bar| bar.is_unplaced()).map(|bar| {
             let others = self.bars.iter().filter(|other| bar.overlaps(other));
             let others: Vec<&str> = others.map(|other| other.name).collect();
-            let sharing = Some(list(&others, "and")).filter(|names| !names.is_empty());
-            let sharing =
-                sharing.map_or_else(String::new, |names| format!(", overlapping {names}"));
-            format!("{} in {}{sharing}", bar.count.map_or("some".to_owned(), grouped), bar.name)
+            let nodes = bar.count.map_or("some".to_owned(), grouped);
+            let sharing = if others.is_empty() { "" } else { ", overlapping " };
+            format!("{nodes} in {}{sharing}{}", bar.name, list(&others, "and"))
         });
         format!("{}: {}.", self.heading(), placed.chain(unplaced).collect::<Vec<_>>().join("; "))
     }

@@ -40,9 +40,8 @@ impl Column {
         self
     }
 
-    /// A column for any key, titled after it.
-    pub fn of_key(key: &str, style: Style) -> Self {
-        let title = words::title(key.rsplit('.').next().unwrap_or(key));
+    /// A column that is known only once the site is read.
+    pub fn titled(key: &str, title: String, style: Style) -> Self {
         Self { key: key.to_owned().into(), title: title.into(), ..Self::new("", "", style) }
     }
 
@@ -106,7 +105,8 @@ fn unlisted(key: &str, rows: &[Row], all: &[Column]) -> Result<Column, String> {
         tables.filter_map(Value::as_object).flat_map(|table| table.keys())
     };
     if siblings().any(|name| name == last) {
-        return Ok(Column::of_key(key, style_of(rows.iter().map(|row| row.value(key)))));
+        let style = style_of(rows.iter().map(|row| row.value(key)));
+        return Ok(Column::titled(key, words::title(last), style));
     }
     let mut known = IndexSet::new();
     if parent.is_empty() {
@@ -133,7 +133,7 @@ fn limit_columns() -> Vec<Column> {
             _ if field.contains("_per_") || field.ends_with("_in_total") => words::title(field),
             _ => words::title(field) + " per job",
         };
-        Column { title: title.replace("gres", "GRES").into(), ..Column::of_key(field, style) }
+        Column::titled(field, title.replace("gres", "GRES"), style)
     };
     let figures = Qos::LIMIT_FIELDS.iter().map(|field| column(field, Style::Figure));
     figures.chain(Qos::GRES_LIMIT_FIELDS.iter().map(|field| column(field, Style::Lines))).collect()

@@ -1,6 +1,6 @@
 //! The tables of node types, processors, GPUs and features.
 
-use base::units::grouped;
+use base::units::{counted, grouped};
 use serde_json::json;
 use spec::published::{PublicCache, PublicCluster, PublicDisk, PublicGpu, PublicTlb};
 use spec::{Notes, Role};
@@ -9,7 +9,7 @@ use super::cell::Style::{Code, Figure, Lines, Prose, Text};
 use super::columns::Column;
 use super::row::{Row, unless_empty};
 use super::table::TableKind;
-use super::words::{count, joined, list, text, times, with_detail};
+use super::words::{joined, list, text, times, with_detail};
 
 pub static NODES: TableKind = TableKind {
     name: "hardware",
@@ -141,7 +141,7 @@ fn nodes(cluster: &PublicCluster) -> Vec<Row> {
     let rows = cluster.nodes.iter().map(|(key, node)| {
         let processors = match &node.cpu {
             Some(cpu) => Some(times(node.sockets, cluster.processor_name(cpu))),
-            None => node.sockets.map(|sockets| count(sockets, "socket")),
+            None => node.sockets.map(|sockets| counted(sockets, "socket")),
         };
         Row::of_entry("nodes", key, node, &node.notes).with(json!({
             "role": has_roles.then_some(node.role),

@@ -1,5 +1,6 @@
 //! The tables of networks, their cells and their switches.
 
+use base::units::counted;
 use serde_json::json;
 use spec::Ports;
 use spec::published::{PublicCell, PublicCluster, PublicRacks};
@@ -8,7 +9,7 @@ use super::cell::Style::{Code, Figure, Lines, Prose, Text};
 use super::columns::Column;
 use super::row::{Row, unless_empty};
 use super::table::TableKind;
-use super::words::{count, joined, text, times, with_detail};
+use super::words::{joined, text, times, with_detail};
 
 pub static NETWORKS: TableKind = TableKind {
     name: "network",
@@ -85,11 +86,11 @@ pub fn levels_in_words(cell: &PublicCell) -> Vec<String> {
 pub fn nodes_in_words(cluster: &PublicCluster, cell: &PublicCell) -> Vec<String> {
     let typed = cell.nodes.iter().flatten().map(|(key, &nodes)| {
         let name = cluster.node_name(key).trim_end_matches(" nodes").trim_end_matches(" node");
-        count(nodes, &format!("{name} node"))
+        counted(nodes, &format!("{name} node"))
     });
     let all = cell.node_count.map(|nodes| match nodes {
         0 => "no compute nodes".to_owned(),
-        _ => count(nodes, "node"),
+        _ => counted(nodes, "node"),
     });
     unless_empty(typed).unwrap_or_else(|| all.into_iter().collect())
 }
@@ -104,12 +105,8 @@ pub struct CellEntry<'a> {
 
 pub fn all_cells(cluster: &PublicCluster) -> impl Iterator<Item = CellEntry<'_>> {
     cluster.networks.iter().flat_map(|(name, network)| {
-        let cells = network.cells.iter();
-        cells.map(move |(key, cell)| CellEntry {
-            table: format!("networks.{name}.cells"),
-            key,
-            cell,
-        })
+        let table = format!("networks.{name}.cells");
+        network.cells.iter().map(move |(key, cell)| CellEntry { table: table.clone(), key, cell })
     })
 }
 
@@ -131,7 +128,7 @@ fn cells(cluster: &PublicCluster) -> Vec<Row> {
 }
 
 fn racks_in_words(racks: &PublicRacks) -> String {
-    let nodes = racks.nodes.map(|nodes| count(nodes, "node"));
+    let nodes = racks.nodes.map(|nodes| counted(nodes, "node"));
     let switches = racks.switches.iter().map(|(level, switches)| format!("{switches} {level}"));
     let contents = joined(nodes.into_iter().chain(switches), ", ");
     with_detail(times(racks.count, racks.model.as_deref().unwrap_or("rack")), &contents)
@@ -141,14 +138,11 @@ fn switches(cluster: &PublicCluster) -> Vec<Row> {
     let mut rows = Vec::new();
     for CellEntry { table, key, cell } in all_cells(cluster) {
         for (index, group) in cell.switches.iter().enumerate() {
-            rows.push(Row::new(key, format!("{table}.{key}.switches.{index}"), group).with(
-                json!({
-                    "cell": cell.name,
-                    "ports": ports_in_words(group.ports),
-                    "up": ports_in_words(group.up),
-                    "down": ports_in_words(group.down),
-                }),
-            ));
+            let row = Row::new(key, format!("{table}.{key}.switches.{index}"), group);
+            let [ports, up, down] = [group.ports, group.up, group.down].map(ports_in_words);
+            rows.push(
+                row.with(json!({ "cell": cell.name, "ports": ports, "up": up, "down": down })),
+            );
         }
     }
     rows

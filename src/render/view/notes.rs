@@ -1,23 +1,8 @@
 //! The reasons of allowances and the author's remarks, each beside the figure that it is about.
 
-use indexmap::IndexSet;
 use spec::published::{PublicAllow, PublicCluster};
 
 use super::cell::value_text;
-
-/// The notes beneath one table, numbered from 1. Equal notes share a number.
-#[derive(Default)]
-pub struct Footnotes(IndexSet<String>);
-
-impl Footnotes {
-    pub fn number(&mut self, text: &str) -> usize {
-        self.0.insert_full(text.to_owned()).0 + 1
-    }
-
-    pub fn into_texts(self) -> Vec<String> {
-        self.0.into_iter().collect()
-    }
-}
 
 pub struct Note {
     /// The key of its figure within the entry. Empty for the entry as a whole.

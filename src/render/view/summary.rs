@@ -1,9 +1,8 @@
 //! The tables about clusters as a whole.
 
-use base::units::Limit;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
-use spec::published::{PublicCluster, PublicGpu, PublicPartition};
+use spec::published::{PublicCluster, PublicGpu};
 use spec::{List, Role, State, Totals};
 
 use super::cell::Style::{Code, Date, Figure, Lines, Prose, Text};
@@ -139,8 +138,8 @@ fn overview(cluster: &PublicCluster) -> Row {
     let scheduler = &cluster.scheduler;
 
     // A count, or the longest of some, is wrong if others are not listed.
-    let open = unless_empty(cluster.partitions.values().filter(|entry| entry.state == State::Up));
-    let open = if cluster.partial.contains(&List::Partitions) { None } else { open };
+    let open = cluster.partitions.values().filter(|entry| entry.state == State::Up).count();
+    let all_are_listed = open > 0 && !cluster.partial.contains(&List::Partitions);
     let given = json!({
         "name": cluster.name,
         "summary": cluster.summary,
@@ -156,28 +155,9 @@ fn overview(cluster: &PublicCluster) -> Row {
         "gpu_models": unless_empty(gpus),
         "network": unless_empty(networks),
         "scheduler": joined([title(&text(&scheduler.kind)), text(&scheduler.version)], " "),
-        "partitions": open.as_ref().map(Vec::len),
-        "max_time": open.and_then(|open| longest_time(cluster, &open)),
+        "partitions": all_are_listed.then_some(open),
+        "max_time": if all_are_listed { cluster.longest_time } else { None },
     }))
-}
-
-/// The longest time limit of any job. Unknown if that of any partition is.
-fn longest_time(cluster: &PublicCluster, open: &[&PublicPartition]) -> Option<Limit<spec::Figure>> {
-    let overriding = cluster.qos.values().filter(|qos| qos.overrides_partition_time);
-    let limits = open.iter().map(|partition| &partition.limits);
-    let limits = limits.chain(overriding.map(|qos| &qos.own_limits));
-    let mut longest = None;
-    for time in limits.map(|limits| limits.figures["max_time"]) {
-        let seconds = match time? {
-            Limit::Exactly(length) | Limit::About(length) => length.size(),
-            Limit::Unlimited => u64::MAX,
-            Limit::ToBeAnnounced | Limit::Varies(_) => return None,
-        };
-        if longest.is_none_or(|(most, _)| seconds >= most) {
-            longest = Some((seconds, time));
-        }
-    }
-    longest?.1
 }
 
 fn timeline(cluster: &PublicCluster) -> Vec<Row> {

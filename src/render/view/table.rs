@@ -8,7 +8,7 @@ use spec::published::PublicCluster;
 
 use super::cell::{Style, TableCell, value_text};
 use super::columns::{self, Column};
-use super::notes::{Footnotes, Note};
+use super::notes::Note;
 use super::row::{self, Row};
 use super::words;
 
@@ -143,16 +143,11 @@ pub fn of_data(mut data: Value, arguments: &TableArguments) -> Result<Table, Str
     records.iter_mut().for_each(numbers_to_text);
     let tables = records.iter().filter_map(Value::as_object);
     let keys: IndexSet<&String> = tables.flat_map(|record| record.keys()).collect();
-    let column = |key: &&String| Column {
-        title: words::title(key).into(),
-        ..Column::of_key(key, Style::Text)
-    };
+    let column = |key: &&String| Column::titled(key, words::title(key), Style::Text);
     let mut offered: Vec<Column> = keys.iter().map(column).collect();
-    let first =
-        arguments.columns.iter().flatten().next().and_then(|column| column.split('=').next());
-    if let Some(index) =
-        offered.iter().position(|column| Some(&*column.key) == first.map(str::trim))
-    {
+    // The first column that the author has chosen names the rows.
+    let first = arguments.columns.iter().flatten().next().and_then(|it| it.split('=').next());
+    if let Some(index) = offered.iter().position(|it| Some(&*it.key) == first.map(str::trim)) {
         offered[..=index].rotate_right(1);
     }
     let row = |values| {
@@ -200,9 +195,9 @@ fn assemble(
             || ((!column.is_optional || has_note()) && says_something())
     });
 
-    let mut notes = Footnotes::default();
+    let mut notes = Footnotes::new();
     let table_notes = with_total().flat_map(|row| &row.table_notes);
-    let marks: IndexSet<usize> = table_notes.map(|reason| notes.number(reason)).collect();
+    let marks: IndexSet<usize> = table_notes.map(|reason| number(&mut notes, reason)).collect();
     let header = |column: &Column| Header { title: column.title.to_string(), style: column.style };
     Ok(Table {
         id: format!("{}-table", kind.name.replace('_', "-")),
@@ -211,11 +206,19 @@ fn assemble(
         headers: columns.iter().map(header).collect(),
         rows: shown.iter().map(|row| print(row, kind, &columns, &mut notes)).collect(),
         total: total.map(|row| print(row, kind, &columns, &mut notes)),
-        notes: notes.into_texts(),
+        notes: notes.into_iter().collect(),
         transposed: arguments
             .transpose
             .unwrap_or(kind.is_transposed && shown.len() <= MAX_TRANSPOSED),
     })
+}
+
+/// The notes beneath one table.
+type Footnotes = IndexSet<String>;
+
+/// Notes are numbered from 1, and equal ones share a number.
+fn number(notes: &mut Footnotes, text: &str) -> usize {
+    notes.insert_full(text.to_owned()).0 + 1
 }
 
 fn cell(row: &Row, column: &Column) -> TableCell {
@@ -232,7 +235,7 @@ fn print(row: &Row, kind: &TableKind, columns: &[Column], notes: &mut Footnotes)
         row.notes.iter().filter_map(|note| Some((column_of(note)?, note))).collect();
     placed.sort_by_key(|&(index, _)| index);
     for (index, note) in placed {
-        let number = notes.number(&note.text);
+        let number = number(notes, &note.text);
         if let Some(cell) = cells.get_mut(index).filter(|cell| !cell.notes.contains(&number)) {
             cell.notes.push(number);
         }

@@ -36,7 +36,7 @@ pub static STALE_ALLOWANCE: Rule = Rule {
 };
 
 pub fn apply(report: Report<'_>) -> Findings {
-    let Report { spec, cluster, mut found, figures } = report;
+    let Report { spec, cluster, mut found, figures, .. } = report;
     let mut used = vec![false; cluster.allow.len()];
     for (key, diagnostic) in &mut found {
         if let Some((index, allow)) = cluster.allowance(diagnostic.rule.name, key) {

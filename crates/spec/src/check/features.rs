@@ -5,7 +5,6 @@ use base::suggest;
 use rustc_hash::FxHashSet;
 
 use super::example;
-use super::partitions::AllMembers;
 use super::report::Report;
 use crate::List;
 
@@ -23,10 +22,10 @@ pub static FEATURE_MISMATCH: Rule = Rule {
     ),
 };
 
-pub fn check(report: &mut Report<'_>, members: &AllMembers<'_>) {
+pub fn check(report: &mut Report<'_>) {
     exclusions(report);
     if report.cluster.is_complete(List::Features) {
-        partitions(report, members);
+        partitions(report);
     }
 }
 
@@ -37,7 +36,7 @@ fn exclusions(report: &mut Report<'_>) {
         for feature in &own {
             let excluded = cluster.features.get(*feature).map_or(&[][..], |f| &f.excludes);
             for (index, other) in excluded.iter().enumerate() {
-                if report.count(Some(own.contains(other))) == Some(true) {
+                if report.compared(own.contains(other)) {
                     let message = format!(
                         "`{name}` nodes have both `{feature}` and `{other}`, which never occur together"
                     );
@@ -51,8 +50,8 @@ fn exclusions(report: &mut Report<'_>) {
     }
 }
 
-fn partitions(report: &mut Report<'_>, members: &AllMembers<'_>) {
-    for ((name, partition), members) in report.cluster.partitions.iter().zip(members.values()) {
+fn partitions(report: &mut Report<'_>) {
+    for (name, partition, members) in report.partitions() {
         let Some(features) = &partition.features else { continue };
         if !members.complete || members.shares.iter().any(|share| share.node.features.is_none()) {
             continue;
@@ -60,7 +59,7 @@ fn partitions(report: &mut Report<'_>, members: &AllMembers<'_>) {
         let of_nodes = || members.shares.iter().flat_map(|share| share.node.feature_names());
         let known: FxHashSet<&str> = of_nodes().collect();
         for (index, feature) in features.iter().enumerate() {
-            if report.count(Some(known.contains(feature.as_str()))) == Some(false) {
+            if !report.compared(known.contains(feature.as_str())) {
                 let message = format!("no node of partition `{name}` has the feature `{feature}`");
                 let nodes = report.members_key(name);
                 report

@@ -2,9 +2,10 @@
 
 use base::diagnostic::{Rule, Severity};
 use base::hostlist::HostList;
+use base::units::counted;
 
 use super::example;
-use super::report::{Report, counted};
+use super::report::Report;
 use crate::{NodeType, Processor};
 
 pub static HARDWARE_MISMATCH: Rule = Rule {
@@ -46,8 +47,7 @@ pub fn check(report: &mut Report<'_>) {
         let at = format!("nodes.{name}");
         hosts(report, &at, node);
         cores(report, &at, node);
-        if let Some((key, cpu)) = node.cpu.as_ref().and_then(|cpu| cluster.cpus.get_key_value(cpu))
-        {
+        if let Some((key, cpu)) = node.cpu.as_ref().zip(node.processor(cluster)) {
             processor(report, &at, node, key, cpu);
         }
     }
@@ -71,16 +71,16 @@ fn mismatch(report: &mut Report<'_>, at: &str, key: &str, message: String, other
 
 fn hosts(report: &mut Report<'_>, at: &str, node: &NodeType) {
     let Some(hosts) = &node.hosts else { return hosts_of_features(report, at, node) };
-    if let Some((count, listed)) = report.both(node.count, Some(hosts.len()))
-        && count != listed
+    if let Some(count) = node.count
+        && report.compared(count != hosts.len())
     {
-        let listed = counted(listed, "host");
+        let listed = counted(hosts.len(), "host");
         let message = format!("the count is {}, but the list has {listed}", counted(count, "node"));
         mismatch(report, at, "count", message, ("hosts", listed));
     }
     for (feature, some) in &node.host_features {
-        if let Some(foreign) = report.count(Some(some.difference(hosts))).filter(|f| !f.is_empty())
-        {
+        let foreign = some.difference(hosts);
+        if !report.compared(foreign.is_empty()) {
             let message =
                 format!("`{foreign}` has feature `{feature}`, but is not of this node type");
             let key = format!("host_features.{feature}");
@@ -148,40 +148,31 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
 fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu: &Processor) {
     let model =
         cpu.model.as_ref().map_or_else(|| format!("processor `{key}`"), |m| format!("the {m}"));
-    let mut differs = |own: &str, message: String, other: &str, figure: String| {
-        let message = format!("{message}, but {model} has {figure}");
-        report
-            .add(&HARDWARE_MISMATCH, &format!("{at}.{own}"), message)
-            .related(&format!("cpus.{key}.{other}"), figure)
-            .help("correct one of the two figures, or name another processor");
+    // Compares the node's figure at the key `own` with the processor's at `other`.
+    let mut compare = |differs, own: &str, claim: String, other: &str, figure: String| {
+        if report.compared(differs) {
+            let message = format!("this node {claim}, but {model} has {figure}");
+            report
+                .add(&HARDWARE_MISMATCH, &format!("{at}.{own}"), message)
+                .related(&format!("cpus.{key}.{other}"), figure)
+                .help("correct one of the two figures, or name another processor");
+        }
     };
-    let mut compared = 0;
     if let Some((own, cores)) = node.socket_cores_as_given().zip(cpu.cores) {
-        compared += 1;
-        if own != cores {
-            let given =
-                if node.cores_per_socket.is_some() { "cores_per_socket" } else { "cores_per_node" };
-            let message = format!("this node has {} per socket", counted(own, "core"));
-            differs(given, message, "cores", counted(cores, "core"));
-        }
+        let given =
+            if node.cores_per_socket.is_some() { "cores_per_socket" } else { "cores_per_node" };
+        let claim = format!("has {} per socket", counted(own, "core"));
+        compare(own != cores, given, claim, "cores", counted(cores, "core"));
     } else if let (Some(own), None, Some(cores)) = (node.cores_per_node, node.sockets, cpu.cores) {
-        compared += 1;
-        if !own.is_multiple_of(cores) {
-            let message = format!(
-                "this node has {}, which is no whole number of sockets",
-                counted(own, "core")
-            );
-            differs("cores_per_node", message, "cores", counted(cores, "core"));
-        }
+        let claim = format!("has {}, which is no whole number of sockets", counted(own, "core"));
+        let differs = !own.is_multiple_of(cores);
+        compare(differs, "cores_per_node", claim, "cores", counted(cores, "core"));
     }
     if let Some((own, most)) = node.threads_per_core.zip(cpu.threads_per_core) {
-        compared += 1;
-        if own > most {
-            let message = format!("this node runs {} per core", counted(own, "thread"));
-            differs("threads_per_core", message, "threads_per_core", format!("at most {most}"));
-        }
+        let (key, claim) =
+            ("threads_per_core", format!("runs {} per core", counted(own, "thread")));
+        compare(own > most, key, claim, key, format!("at most {most}"));
     }
-    report.figures.checked += compared;
 }
 
 fn caches(report: &mut Report<'_>, at: &str, cpu: &Processor) {

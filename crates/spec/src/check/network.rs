@@ -1,11 +1,11 @@
 //! The arithmetic of cells, racks, switches and ports.
 
 use base::diagnostic::{Rule, Severity};
-use base::units::{Bandwidth, Ratio, grouped};
+use base::units::{Bandwidth, Ratio, counted, grouped};
 use indexmap::IndexMap;
 
 use super::example;
-use super::report::{Report, SHOWN, counted};
+use super::report::{Report, SHOWN};
 use super::stated::WRONG_TOTAL;
 use crate::{Cell, Level, List, Network, Ports, Racks, Role, Switches, sum};
 
@@ -79,7 +79,7 @@ pub fn check(report: &mut Report<'_>) {
         let all_cells = !report.cluster.partial.contains(&List::Cells);
         stated(report, &at, network, all_cells);
         nodes_in_cells(report, &at, network, all_cells);
-        let cells = if all_cells { network.cell_count() } else { None };
+        let cells = if all_cells { network.sum_over_cells(|_| Some(1)) } else { None };
         let others = cells.and_then(|cells| cells.checked_sub(1));
         for (cell_name, cell) in &network.cells {
             let cell = CellType { key: format!("{at}.cells.{cell_name}"), name: cell_name, cell };
@@ -152,15 +152,11 @@ impl CableEnd {
 }
 
 fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool) {
-    let switches = |cell: &Cell| {
-        let counts = cell.switches.iter().map(|switches| switches.count);
-        if cell.switches.is_empty() { None } else { sum(counts) }
-    };
     type InOne = fn(&Cell) -> Option<u64>;
     let figures: [(&str, Option<u64>, InOne); 4] = [
         ("cells", network.stated.cells, |_| Some(1)),
         ("racks", network.stated.racks, Cell::rack_count),
-        ("switches", network.stated.switches, switches),
+        ("switches", network.stated.switches, |cell| cell.switch_count(None)),
         ("nodes", network.stated.nodes, Cell::node_count),
     ];
     for (key, stated, in_one) in figures {
@@ -172,12 +168,10 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
             let message = format!(
                 "the network is said to have {stated} {key}, but they add up to {computed}"
             );
-            let help = "correct the stated figure, or the cells";
-            let parts = cell_parts(at, network, in_one);
             report
                 .add(&WRONG_TOTAL, &format!("{at}.stated.{key}"), message)
-                .related_all(parts)
-                .help(help);
+                .related_all(cell_parts(at, network, in_one))
+                .help("correct the stated figure, or the cells");
         }
     }
 }
@@ -229,80 +223,58 @@ fn nodes_in_cells(report: &mut Report<'_>, at: &str, network: &Network, all_cell
 }
 
 fn racks(report: &mut Report<'_>, cell_type: &CellType<'_>) {
-    let cell = cell_type.cell;
+    let CellType { key, name, cell } = cell_type;
     if cell.racks.is_empty() {
         return;
     }
-    let mut compare = |own: Option<u64>,
-                       noun: &str,
-                       other: Vec<(String, String)>,
-                       in_one: &dyn Fn(&Racks) -> Option<u64>| {
+    let mut compare = |own, noun: &str, places: Vec<_>, in_one: &dyn Fn(&Racks) -> Option<u64>| {
         if let Some((own, held)) = report.both(own, cell.sum_over_racks(in_one))
             && own != held
         {
-            let terms = cell
-                .racks
-                .iter()
-                .take(SHOWN)
-                .filter_map(|r| Some(format!("{} × {}", r.count?, in_one(r)?)));
-            let message = format!(
-                "a `{}` cell has {}, but its racks hold {} = {}",
-                cell_type.name,
-                counted(own, noun),
-                terms.collect::<Vec<_>>().join(" + "),
-                grouped(held)
-            );
-            let key = format!("{}.racks", cell_type.key);
+            let term = |racks: &Racks| Some(format!("{} × {}", racks.count?, in_one(racks)?));
+            let terms = Vec::from_iter(cell.racks.iter().take(SHOWN).filter_map(term)).join(" + ");
+            let (own, held) = (counted(own, noun), grouped(held));
+            let message = format!("a `{name}` cell has {own}, but its racks hold {terms} = {held}");
             report
-                .add(&RACK_MISMATCH, &key, message)
-                .related_all(other)
+                .add(&RACK_MISMATCH, &format!("{key}.racks"), message)
+                .related_all(places)
                 .help("correct the racks, or the cell");
         }
     };
     let nodes = cell.nodes.as_ref().and(cell.node_count());
-    let by_type = (format!("{}.nodes", cell_type.key), "the nodes of the cell".to_owned());
+    let by_type = (format!("{key}.nodes"), "the nodes of the cell".to_owned());
     compare(nodes, "node", vec![by_type], &|racks| racks.nodes);
     for level in cell.levels() {
         let noun = format!("{level} switch");
         let groups = cell_type
             .switches(level)
             .filter_map(|(key, s)| Some((format!("{key}.count"), counted(s.count?, &noun))));
-        compare(cell.switch_count(level), &noun, groups.collect(), &|racks| {
-            racks.switches.get(&level).copied()
-        });
+        let in_one = |racks: &Racks| racks.switches.get(&level).copied();
+        compare(cell.switch_count(Some(level)), &noun, groups.collect(), &in_one);
     }
 }
 
-fn cables(report: &mut Report<'_>, cell_type: &CellType<'_>) {
-    let levels = cell_type.cell.levels();
-    if let (Some(Level(1)), Some(ports)) = (levels.first(), cell_type.cell.node_ports) {
-        let key = format!("{}.node_ports", cell_type.key);
-        let nodes = cell_type
-            .cell
-            .node_count()
-            .map(|devices| CableEnd(vec![PortGroup { key, devices, noun: "node", ports }]));
-        ends(
-            report,
-            cell_type,
-            ("nodes", nodes),
-            ("L1 switches", cell_type.side(Level(1), "down")),
-        );
+fn cables(report: &mut Report<'_>, cell: &CellType<'_>) {
+    let levels = cell.cell.levels();
+    if let (Some(Level(1)), Some(ports)) = (levels.first(), cell.cell.node_ports) {
+        let key = format!("{}.node_ports", cell.key);
+        let end = |devices| CableEnd(vec![PortGroup { key, devices, noun: "node", ports }]);
+        ends(report, cell, "nodes", cell.cell.node_count().map(end), Level(1));
     }
     for pair in levels.windows(2).filter(|pair| pair[1].0 - pair[0].0 == 1) {
-        let (lower, upper) = (format!("{} switches", pair[0]), format!("{} switches", pair[1]));
-        let (up, down) = (cell_type.side(pair[0], "up"), cell_type.side(pair[1], "down"));
-        ends(report, cell_type, (&lower, up), (&upper, down));
+        ends(report, cell, &format!("{} switches", pair[0]), cell.side(pair[0], "up"), pair[1]);
     }
 }
 
-/// Compares the two ends of some cables, each given with the name of its devices.
+/// Compares the ports up of some `devices` with the ports down of the level above them.
 fn ends(
     report: &mut Report<'_>,
-    cell_type: &CellType<'_>,
-    lower: (&str, Option<CableEnd>),
-    upper: (&str, Option<CableEnd>),
+    cell: &CellType<'_>,
+    devices: &str,
+    up: Option<CableEnd>,
+    to: Level,
 ) {
-    let Some((below, above)) = report.both(lower.1, upper.1) else { return };
+    let Some((below, above)) = report.both(up, cell.side(to, "down")) else { return };
     let Some(ports) = below.ports().zip(above.ports()) else { return };
     let speeds: Vec<_> =
         below.0.iter().chain(&above.0).filter_map(|group| group.ports.speed).collect();
@@ -318,15 +290,14 @@ fn ends(
         _ => (counted(ports.0, "port"), grouped(ports.1)),
     };
     let message = format!(
-        "the {} of a `{}` cell have {up} up, but its {} have {down} down",
-        lower.0, cell_type.name, upper.0
+        "the {devices} of a `{}` cell have {up} up, but its {to} switches have {down} down",
+        cell.name
     );
     let Some(PortGroup { key, .. }) = below.0.first() else { return };
-    let help = "count only the ports that are in use";
     report
         .add(&PORT_MISMATCH, key, message)
         .related_all(above.places().chain(below.places().skip(1)))
-        .help(help);
+        .help("count only the ports that are in use");
 }
 
 fn links_to_other_cells(

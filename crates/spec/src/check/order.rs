@@ -54,15 +54,11 @@ pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
     for (name, area) in &cluster.filesystems {
         let at = format!("filesystems.{name}");
-        let (quota, most) =
-            (area.quota.and_then(Limit::exact), area.max_quota.and_then(Limit::exact));
-        ascending(
-            report,
-            &at,
-            &[("quota", quota), ("max_quota", most), ("capacity", area.capacity)],
-        );
-        let files = [("file_quota", area.file_quota), ("max_file_quota", area.max_file_quota)];
-        ascending(report, &at, &files.map(|(key, limit)| (key, limit.and_then(Limit::exact))));
+        let [quota, most] = [area.quota, area.max_quota].map(|limit| limit?.exact());
+        let sizes = [("quota", quota), ("max_quota", most), ("capacity", area.capacity)];
+        ascending(report, &at, &sizes);
+        let [quota, most] = [area.file_quota, area.max_file_quota].map(|limit| limit?.exact());
+        ascending(report, &at, &[("file_quota", quota), ("max_file_quota", most)]);
     }
     for (index, event) in cluster.timeline.iter().enumerate() {
         if let Some((until, date)) = report.both(event.until, Some(event.date))
@@ -79,14 +75,14 @@ pub fn check(report: &mut Report<'_>) {
 
 fn scheduling(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let limits: Vec<_> = cluster.scheduler.partition_limits().collect();
+    let limits = cluster.scheduler.own_limits(Origin::Cluster);
     compare_limits(report, &limits, &limits);
     for (name, qos) in &cluster.qos {
         let limits = qos.absolute_limits(Origin::JobQos(name));
         compare_limits(report, &limits, &limits);
     }
     for (name, partition) in &cluster.partitions {
-        let limits = partition.own_defaults_and_limits(name);
+        let limits = partition.own_limits(Origin::Partition(name));
         compare_limits(report, &limits, &limits);
         // No job starts if a minimum of the partition is above a maximum of its QoS, or the other
         // way round. A job may ask for that same QoS, whose flags then lift some of the limits.
@@ -137,7 +133,7 @@ fn compare_limits(report: &mut Report<'_>, lows: &[SpecLimit<'_>], highs: &[Spec
         let known = known.filter_map(|high| Some((high, high.value.exact()?)));
         let lowest = known.min_by_key(|(_, ceiling)| ceiling.size());
         let Some((high, ceiling)) = lowest else { continue };
-        if report.count(Some(figure.size() > ceiling.size())) == Some(false) {
+        if report.compared(figure.size() <= ceiling.size()) {
             continue;
         }
         // Slurm applies the lower count of jobs, and adds CPUs to a job that has too much memory
@@ -147,21 +143,15 @@ fn compare_limits(report: &mut Report<'_>, lows: &[SpecLimit<'_>], highs: &[Spec
         // Slurm has no shortest time, so that figure is always the author's.
         let is_from_slurm = report.cluster.scheduler.imported
             && low.key != LimitKey::new(Side::Min, Resource::Time, Scope::Job);
+        let is_error = !is_harmless && !is_from_slurm;
         let other = if low.origin == high.origin { high.name() } else { high.place() };
         let message = format!("`{}` is {figure}, but `{other}` is only {ceiling}", low.name());
+        let remedy = if is_from_slurm { " in Slurm, and import again" } else { "" };
         report
             .add(&FIGURES_OUT_OF_ORDER, &low.place(), message)
-            .severity(if is_harmless || is_from_slurm {
-                Severity::Warning
-            } else {
-                Severity::Error
-            })
+            .severity(if is_error { Severity::Error } else { Severity::Warning })
             .related(&high.place(), ceiling.to_string())
-            .help(if is_from_slurm {
-                format!("{HELP} in Slurm, and import again")
-            } else {
-                HELP.to_owned()
-            });
+            .help(format!("{HELP}{remedy}"));
     }
 }
 
@@ -173,7 +163,7 @@ fn ascending<T: Copy + Ord + Display>(
 ) {
     let known = figures.iter().filter_map(|&(key, figure)| Some((key, figure?)));
     for ((key, figure), (other, ceiling)) in known.clone().zip(known.skip(1)) {
-        if report.count(Some(figure > ceiling)) == Some(true) {
+        if report.compared(figure > ceiling) {
             let message = format!("`{key}` is {figure}, but `{other}` is only {ceiling}");
             report
                 .add(&FIGURES_OUT_OF_ORDER, &format!("{at}.{key}"), message)

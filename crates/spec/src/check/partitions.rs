@@ -3,16 +3,13 @@
 mod untyped_hosts;
 
 use base::diagnostic::{Rule, Severity};
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use base::units::counted;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::untyped_hosts::UntypedHosts;
 use super::example;
-use super::report::{Report, counted};
-use crate::{List, Members, NodeChoice, NodeType, Partition, Role, sum};
-
-/// The members of every partition, by its name and in the spec's order.
-pub type AllMembers<'a> = IndexMap<&'a str, Members<'a>>;
+use super::report::Report;
+use crate::{List, Members, NodeChoice, NodeType, Partition, Role, Share, sum};
 
 pub static PARTITION_SIZE_MISMATCH: Rule = Rule {
     name: "partition-size-mismatch",
@@ -53,11 +50,11 @@ pub static SEVERAL_DEFAULTS: Rule = Rule {
     passing: example!("partitions.batch.default = true", "partitions.debug.default = false"),
 };
 
-pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
+pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let ceiling = cluster_size(report, all);
+    let ceiling = cluster_size(report);
     let mut untyped = UntypedHosts::new(cluster);
-    for ((name, partition), members) in cluster.partitions.iter().zip(all.values()) {
+    for (name, partition, members) in report.partitions() {
         let before = report.found.len();
         counts_by_type(report, name, partition);
         untyped.check(report, name, partition, &members.untyped_hosts);
@@ -70,41 +67,40 @@ pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
             let whole = format!("{} has {}", cluster.name, counted(*most, "node"));
             wrong_size(report, name, size, &whole, places.clone());
         }
-        overlaps(report, name, partition, all);
+        overlaps(report, name, partition);
     }
     untyped.check_together(report);
     defaults(report);
 }
 
 /// The node types on which jobs can run: compute nodes, and any others that a partition has.
-pub fn schedulable<'a>(report: &Report<'a>, all: &AllMembers<'_>) -> Vec<(&'a str, &'a NodeType)> {
-    let used: rustc_hash::FxHashSet<&str> =
-        all.values().flat_map(|members| &members.shares).map(|share| share.name).collect();
-    let nodes = report.cluster.nodes.iter().map(|(name, node)| (name.as_str(), node));
-    nodes.filter(|(name, node)| node.role == Role::Compute || used.contains(name)).collect()
+pub fn schedulable<'a>(report: &Report<'a>) -> Vec<Share<'a>> {
+    let shares = report.members.values().flat_map(|members| &members.shares);
+    let used: FxHashSet<&str> = shares.map(|share| share.name).collect();
+    let nodes = report.cluster.nodes.iter().map(|(name, node)| Share::whole(name, node));
+    nodes.filter(|share| share.node.role == Role::Compute || used.contains(share.name)).collect()
 }
 
-fn count_places(report: &Report<'_>, nodes: &[(&str, &NodeType)]) -> Vec<(String, String)> {
-    let known = nodes.iter().filter_map(|(name, node)| Some((name, node.node_count()?)));
-    let shown = known.take(super::report::SHOWN);
-    shown.map(|(name, count)| (report.count_key(name), counted(count, "node"))).collect()
+fn count_places(report: &Report<'_>, shares: &[Share<'_>]) -> Vec<(String, String)> {
+    let place =
+        |s: &Share<'_>| Some((report.count_key(s.name), counted(s.node.node_count()?, "node")));
+    shares.iter().filter_map(place).take(super::report::SHOWN).collect()
 }
 
 /// The most nodes that any partition could have, and the places that say so.
-fn cluster_size(report: &Report<'_>, all: &AllMembers<'_>) -> Option<(u64, Vec<(String, String)>)> {
+fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<(String, String)>)> {
     let cluster = report.cluster;
-    let mut nodes = schedulable(report, all);
+    let mut shares = schedulable(report);
     // A partition that gives only its size may be one of visualisation or transfer nodes.
-    let counted_already: rustc_hash::FxHashSet<&str> =
-        nodes.iter().map(|(name, _)| *name).collect();
+    let counted_already: FxHashSet<&str> = shares.iter().map(|share| share.name).collect();
     let others = cluster.nodes.iter().filter(|(name, node)| {
         matches!(node.role, Role::Visualisation | Role::Transfer)
             && !counted_already.contains(name.as_str())
     });
-    nodes.extend(others.map(|(name, node)| (name.as_str(), node)));
-    let computed = sum(nodes.iter().map(|(_, node)| node.node_count()));
-    if let (Some(size), true) = (computed, cluster.is_complete(List::Nodes)) {
-        return Some((size, count_places(report, &nodes)));
+    shares.extend(others.map(|(name, node)| Share::whole(name, node)));
+    let all = Members::of_shares(shares, cluster.is_complete(List::Nodes));
+    if let Some(size) = all.count {
+        return Some((size, count_places(report, &all.shares)));
     }
     let stated = cluster.stated.node_count()?;
     let place = report.first_key("stated", &["nodes", "count"]);
@@ -146,7 +142,7 @@ fn counts_by_type(report: &mut Report<'_>, name: &str, partition: &Partition) {
 fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Members<'_>) {
     let Some(size) = partition.node_count else { return };
     if let (None, Some(hosts)) = (&partition.nodes, &partition.hosts) {
-        if report.count(Some(hosts.len())) != Some(size) {
+        if report.compared(hosts.len() != size) {
             let listed = counted(hosts.len(), "host");
             let place = (format!("partitions.{name}.hosts"), listed.clone());
             wrong_size(report, name, size, &format!("its list has {listed}"), vec![place]);
@@ -166,24 +162,23 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
     } else if let Some(chosen) = &partition.nodes
         && chosen.entries().iter().all(|(kind, _)| report.cluster.nodes.contains_key(*kind))
     {
-        let nodes: Vec<_> = members.shares.iter().map(|share| (share.name, share.node)).collect();
         let untyped = members.untyped_hosts.len();
-        let counts = nodes.iter().map(|(_, node)| node.node_count()).chain([Some(untyped)]);
+        let counts = members.shares.iter().map(|s| s.node.node_count()).chain([Some(untyped)]);
         let parts = if untyped == 0 { "node types" } else { "node types and hosts" };
         if let Some(most) = report.count(sum(counts))
             && size > most
         {
-            let places = count_places(report, &nodes);
+            let places = count_places(report, &members.shares);
             let but = format!("its {parts} have {}", counted(most, "node"));
             wrong_size(report, name, size, &but, places);
         }
     }
 }
 
-fn overlaps(report: &mut Report<'_>, name: &str, partition: &Partition, all: &AllMembers<'_>) {
+fn overlaps(report: &mut Report<'_>, name: &str, partition: &Partition) {
     for (index, other) in partition.overlaps.iter().enumerate() {
-        let Some(theirs) = all.get(other.as_str()) else { continue };
-        if report.count(may_share(&all[name], theirs)) == Some(false) {
+        let Some(theirs) = report.members.get(other.as_str()) else { continue };
+        if report.count(may_share(&report.members[name], theirs)) == Some(false) {
             let message =
                 format!("`{name}` is said to overlap `{other}`, but they have no node in common");
             let places =

@@ -1,9 +1,9 @@
 //! Collects one spec's findings by key, and counts what was compared.
 
 use base::diagnostic::{Count, Diagnostic, Rule};
-use base::units::grouped;
+use indexmap::IndexMap;
 
-use crate::{Cluster, Spec};
+use crate::{Cluster, Members, Partition, Spec};
 
 /// How many of a long list a finding shows.
 pub const SHOWN: usize = 6;
@@ -11,6 +11,8 @@ pub const SHOWN: usize = 6;
 pub struct Report<'a> {
     pub spec: &'a Spec,
     pub cluster: &'a Cluster,
+    /// The nodes of every partition, by its name and in the spec's order.
+    pub members: &'a IndexMap<&'a str, Members<'a>>,
     /// Each finding, with the key that it is at.
     pub found: Vec<(String, Diagnostic)>,
     pub figures: Count,
@@ -23,8 +25,21 @@ pub struct Finding<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(spec: &'a Spec) -> Self {
-        Self { spec, cluster: &spec.cluster, found: Vec::new(), figures: Count::default() }
+    pub fn new(spec: &'a Spec, members: &'a IndexMap<&'a str, Members<'a>>) -> Self {
+        Self { spec, cluster: &spec.cluster, members, found: Vec::new(), figures: Count::default() }
+    }
+
+    pub fn partitions(
+        &self,
+    ) -> impl Iterator<Item = (&'a str, &'a Partition, &'a Members<'a>)> + use<'a> {
+        let all = self.cluster.partitions.values().zip(self.members);
+        all.map(|(partition, (&name, members))| (name, partition, members))
+    }
+
+    /// Counts a comparison that was made, and passes its result on.
+    pub fn compared(&mut self, result: bool) -> bool {
+        self.figures.checked += 1;
+        result
     }
 
     /// Counts a comparison with `other`, or a skipped one if that is unknown.
@@ -72,10 +87,8 @@ impl Finding<'_> {
 
     /// Adds the first few of several other places.
     pub fn related_all(self, places: impl IntoIterator<Item = (String, String)>) -> Self {
-        places
-            .into_iter()
-            .take(SHOWN)
-            .fold(self, |finding, (key, text)| finding.related(&key, text))
+        let shown = places.into_iter().take(SHOWN);
+        shown.fold(self, |finding, (key, text)| finding.related(&key, text))
     }
 
     pub fn severity(self, severity: base::diagnostic::Severity) -> Self {
@@ -86,16 +99,6 @@ impl Finding<'_> {
     pub fn help(self, help: impl Into<String>) {
         self.diagnostic.help = Some(help.into());
     }
-}
-
-/// A count with its noun, such as `1 node` or `1,024 nodes`.
-pub fn counted(count: u64, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{} {noun}{ending}", grouped(count))
 }
 
 /// The first few of `names`, quoted.

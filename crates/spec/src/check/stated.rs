@@ -2,12 +2,11 @@
 
 use base::diagnostic::{Rule, Severity};
 use base::hostlist::HostList;
-use base::units::Memory;
+use base::units::{Memory, counted, grouped};
 
 use super::example;
-use super::partitions::AllMembers;
-use super::report::{Report, SHOWN, counted};
-use crate::{Cluster, Figure, List, NodeType, Role, Share, Stated, Totals};
+use super::report::{Report, SHOWN};
+use crate::{Cluster, Figure, Members, NodeType, Share, Stated, Totals};
 
 pub static WRONG_TOTAL: Rule = Rule {
     name: "wrong-total",
@@ -31,17 +30,14 @@ pub static WRONG_TOTAL: Rule = Rule {
     ),
 };
 
-/// Something with a `stated` table.
-struct Owner<'a> {
-    /// The key of that table.
+/// A figure under `stated`, and the nodes that it is about.
+struct Statement<'a> {
     key: String,
-    /// Its name in messages.
-    name: String,
-    shares: Vec<Share<'a>>,
-    /// Whether `shares` are all its nodes. If not, they still bound its totals from below.
-    complete: bool,
-    /// Its number of nodes and the key that gives it, where `shares` do not.
-    size: Option<(u64, String)>,
+    figure: Figure,
+    /// The start of a message, such as "system `big` is said to have 8 nodes".
+    words: String,
+    /// If some are of no known type, the others still bound the totals from below.
+    nodes: &'a Members<'a>,
 }
 
 /// How a stated figure follows from the node types.
@@ -91,136 +87,108 @@ fn memory_per_core(node: &NodeType, cluster: &Cluster) -> Option<Figure> {
     Some(Figure::Memory(Memory::from_bytes(bytes).rounded()))
 }
 
-fn agrees(stated: Figure, computed: Figure) -> bool {
-    match (stated, computed) {
-        (Figure::Memory(stated), Figure::Memory(computed)) => stated.agrees_with_total(computed),
-        _ => stated == computed,
-    }
-}
-
-pub fn check(report: &mut Report<'_>, members: &AllMembers<'_>) {
+pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let all_listed = !cluster.partial.contains(&List::Nodes);
-    let compute = |key: String, name: String, system: Option<&String>| {
-        let shares: Vec<Share<'_>> = (cluster.nodes.iter())
-            .filter(|(_, node)| node.role == Role::Compute)
-            .filter(|(_, node)| system.is_none() || node.system.as_ref() == system)
-            .map(|(name, node)| Share::whole(name, node))
-            .collect();
-        Owner { key, name, complete: all_listed && !shares.is_empty(), shares, size: None }
-    };
-    compare(report, &cluster.stated, || compute("stated".into(), cluster.name.clone(), None));
+    compare(report, "stated", &cluster.stated, &cluster.name, &cluster.compute_nodes(None), None);
     for (name, system) in &cluster.systems {
-        let key = format!("systems.{name}.stated");
-        compare(report, &system.stated, || compute(key, format!("system `{name}`"), Some(name)));
+        let (key, owner) = (format!("systems.{name}.stated"), format!("system `{name}`"));
+        compare(report, &key, &system.stated, &owner, &cluster.compute_nodes(Some(name)), None);
     }
     for (name, node) in &cluster.nodes {
-        compare(report, &node.stated, || Owner {
-            key: format!("nodes.{name}.stated"),
-            name: format!("node type `{name}`"),
-            shares: vec![Share::whole(name, node)],
-            complete: true,
-            size: None,
-        });
+        let (key, owner) = (format!("nodes.{name}.stated"), format!("node type `{name}`"));
+        compare(report, &key, &node.stated, &owner, &Members::of_type(name, node), None);
     }
-    for ((name, partition), members) in cluster.partitions.iter().zip(members.values()) {
-        let size = members.count.map(|size| (size, report.members_key(name)));
-        compare(report, &partition.stated, || Owner {
-            key: format!("partitions.{name}.stated"),
-            name: format!("partition `{name}`"),
-            shares: members.shares.clone(),
-            complete: members.complete,
-            size,
-        });
+    for (name, partition, members) in report.partitions() {
+        let (key, owner) = (format!("partitions.{name}.stated"), format!("partition `{name}`"));
+        compare(report, &key, &partition.stated, &owner, members, Some(name));
     }
     if cluster.nodes.is_empty() {
         hosts_of_partitions(report);
     }
 }
 
-fn compare<'a>(report: &mut Report<'_>, stated: &Stated, owner: impl FnOnce() -> Owner<'a>) {
-    let mut figures = figures(stated).peekable();
-    if figures.peek().is_none() {
-        return;
-    }
-    let owner = owner();
-    let shares: Vec<_> = owner.shares.iter().map(|share| (share.node, share.count)).collect();
-    let totals = Totals::of(report.cluster, &shares);
-    for (name, stated, noun, how) in figures {
-        let key = format!("{}.{name}", owner.key);
-        let claim = format!("{} is said to have {stated} {noun}", owner.name);
-        match (how, &owner.size) {
-            (Computed::Sum(_), Some((size, place))) if noun == "nodes" => {
-                if report.count(Some(Figure::Count(*size))) != Some(stated) {
-                    let message = format!("{claim}, but has {}", Figure::Count(*size));
-                    report
-                        .add(&WRONG_TOTAL, &key, message)
-                        .related(place, counted(*size, "node"))
-                        .help("correct the stated figure, or the partition's nodes");
-                }
+/// Checks the table `stated` at the key `at`. The size of a `partition` may be known even where its
+/// node types are not.
+fn compare(
+    report: &mut Report<'_>,
+    at: &str,
+    stated: &Stated,
+    owner: &str,
+    nodes: &Members<'_>,
+    partition: Option<&str>,
+) {
+    for (name, figure, noun, how) in figures(stated) {
+        let words = format!("{owner} is said to have {figure} {noun}");
+        let statement = Statement { key: format!("{at}.{name}"), figure, words, nodes };
+        match (how, partition.zip(nodes.count)) {
+            (_, Some((name, size))) if noun == "nodes" => {
+                statement.against_size(report, name, size)
             }
-            (Computed::Sum(of), _) => {
-                compare_sum(report, &owner, &key, &claim, stated, of, &totals)
-            }
-            (Computed::Each(of), _) => compare_each(report, &owner, &key, &claim, stated, of),
+            (Computed::Sum(of), _) => statement.against_sum(report, of),
+            (Computed::Each(of), _) => statement.against_each(report, of),
         }
     }
 }
 
-fn compare_sum(
-    report: &mut Report<'_>,
-    owner: &Owner<'_>,
-    key: &str,
-    claim: &str,
-    stated: Figure,
-    of: fn(&Totals) -> Option<Figure>,
-    totals: &Totals,
-) {
-    let computed = of(totals).filter(|&known| owner.complete || known > stated);
-    let Some(computed) = report.count(computed).filter(|&sum| !agrees(stated, sum)) else { return };
-    let cluster = report.cluster;
-    let total = |node, count| of(&Totals::of(cluster, &[(node, count)]));
-    let parts: Vec<(String, String)> = (owner.shares.iter())
-        .filter_map(|&Share { name, node, count, .. }| {
-            let (part, count) = (total(node, count)?, count?);
-            let text = match total(node, Some(1))? {
-                Figure::Count(0) => return None,
-                Figure::Count(1) => counted(count, "node"),
-                each => format!("{} of {each} each: {part}", counted(count, "node")),
-            };
-            Some((report.count_key(name), text))
-        })
-        .take(SHOWN)
-        .collect();
-    let of_one_node =
-        matches!(owner.shares[..], [Share { node, .. }] if total(node, Some(1)) == Some(stated));
-    let at_least = if owner.complete { "" } else { "at least " };
-    let help = if of_one_node {
-        format!("{stated} is the figure of one node: state {computed} for all of them")
-    } else {
-        "correct the stated figure, or the node types".to_owned()
-    };
-    let message = format!("{claim}, but its nodes add up to {at_least}{computed}");
-    report.add(&WRONG_TOTAL, key, message).related_all(parts).help(help);
-}
+impl Statement<'_> {
+    fn agrees(&self, computed: Figure) -> bool {
+        match (self.figure, computed) {
+            (Figure::Memory(stated), Figure::Memory(sum)) => stated.agrees_with_total(sum),
+            (stated, _) => stated == computed,
+        }
+    }
 
-fn compare_each(
-    report: &mut Report<'_>,
-    owner: &Owner<'_>,
-    key: &str,
-    claim: &str,
-    stated: Figure,
-    of: fn(&NodeType, &Cluster) -> Option<Figure>,
-) {
-    let cluster = report.cluster;
-    let known =
-        || owner.shares.iter().filter_map(|share| Some((share.name, of(share.node, cluster)?)));
-    report.count(known().next());
-    if let Some((name, computed)) = known().find(|&(_, computed)| !agrees(stated, computed)) {
-        report
-            .add(&WRONG_TOTAL, key, format!("{claim}, but `{name}` nodes have {computed}"))
-            .related(&format!("nodes.{name}"), format!("these figures give {computed}"))
-            .help("correct the stated figure, or the node type");
+    fn against_size(&self, report: &mut Report<'_>, partition: &str, size: u64) {
+        if !report.compared(self.agrees(Figure::Count(size))) {
+            let place = report.members_key(partition);
+            report
+                .add(&WRONG_TOTAL, &self.key, format!("{}, but has {}", self.words, grouped(size)))
+                .related(&place, counted(size, "node"))
+                .help("correct the stated figure, or the partition's nodes");
+        }
+    }
+
+    fn against_sum(&self, report: &mut Report<'_>, of: fn(&Totals) -> Option<Figure>) {
+        let (cluster, stated) = (report.cluster, self.figure);
+        let Members { shares, complete, .. } = self.nodes;
+        let total = |shares: &[Share<'_>]| of(&Totals::of(cluster, shares));
+        let in_one = |share: &Share<'_>| total(&[Share { count: Some(1), hosts: None, ..*share }]);
+        let computed = total(shares).filter(|&known| *complete || known > stated);
+        let Some(computed) = report.count(computed).filter(|&sum| !self.agrees(sum)) else {
+            return;
+        };
+        let part = |share: &Share<'_>| {
+            let (part, nodes) =
+                (total(std::slice::from_ref(share))?, counted(share.count?, "node"));
+            let text = match in_one(share)? {
+                Figure::Count(0) => return None,
+                Figure::Count(1) => nodes,
+                each => format!("{nodes} of {each} each: {part}"),
+            };
+            Some((report.count_key(share.name), text))
+        };
+        let parts = Vec::from_iter(shares.iter().filter_map(part).take(SHOWN));
+        let help = if matches!(&shares[..], [only] if in_one(only) == Some(stated)) {
+            format!("{stated} is the figure of one node: state {computed} for all of them")
+        } else {
+            "correct the stated figure, or the node types".to_owned()
+        };
+        let at_least = if *complete { "" } else { "at least " };
+        let message = format!("{}, but its nodes add up to {at_least}{computed}", self.words);
+        report.add(&WRONG_TOTAL, &self.key, message).related_all(parts).help(help);
+    }
+
+    fn against_each(&self, report: &mut Report<'_>, of: fn(&NodeType, &Cluster) -> Option<Figure>) {
+        let (cluster, shares) = (report.cluster, self.nodes.shares.iter());
+        let mut known = shares.filter_map(|it| Some((it.name, of(it.node, cluster)?))).peekable();
+        report.count(known.peek());
+        if let Some((name, computed)) = known.find(|&(_, computed)| !self.agrees(computed)) {
+            let message = format!("{}, but `{name}` nodes have {computed}", self.words);
+            report
+                .add(&WRONG_TOTAL, &self.key, message)
+                .related(&format!("nodes.{name}"), format!("these figures give {computed}"))
+                .help("correct the stated figure, or the node type");
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use base::suggest;
 use indexmap::IndexSet;
 
 use super::example;
-use super::partitions::AllMembers;
 use super::report::{Report, listed};
 use crate::{Cluster, List, Members, Partition, QosRefusal, State};
 
@@ -56,14 +55,14 @@ pub static SUBMISSION_MISMATCH: Rule = Rule {
     passing: example!(r#"partitions.long.required_options = ["--partition=long"]"#),
 };
 
-pub fn check(report: &mut Report<'_>, all: &AllMembers<'_>) {
+pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    for ((name, partition), members) in cluster.partitions.iter().zip(all.values()) {
+    for (name, partition, members) in report.partitions() {
         closed(report, name, partition);
         submit_hosts(report, name, partition, members);
         for (index, option) in partition.required_options.iter().enumerate() {
             let key = format!("partitions.{name}.required_options.{index}");
-            required_option(report, &key, name, partition, option);
+            required_option(report, &key, name, option);
         }
     }
     for (qos_name, qos) in &cluster.qos {
@@ -94,13 +93,10 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
     let is_routed =
         is_inactive && (partition.alternate.is_some() || !scheduler.submit_plugins.is_empty());
     let is_from_slurm = is_inactive && scheduler.imported;
+    let has_hosts = partition.submit_hosts.as_ref().is_some_and(|hosts| !hosts.is_empty());
     let offers = [
         ("required_options", !partition.required_options.is_empty(), "has submit instructions"),
-        (
-            "submit_hosts",
-            partition.submit_hosts.iter().flatten().next().is_some(),
-            "has submit hosts",
-        ),
+        ("submit_hosts", has_hosts, "has submit hosts"),
         ("default", partition.default && !is_routed, "is the default"),
     ];
     let offers = offers.into_iter().filter(|&(_, given, _)| given);
@@ -129,14 +125,14 @@ fn login_key<'a>(cluster: &'a Cluster, name: &'a str) -> &'a str {
 fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Members<'_>) {
     let cluster = report.cluster;
     let Some(own) = &partition.submit_hosts else { return };
-    let systems: Option<IndexSet<(&String, &Vec<String>)>> = (members.shares.iter())
+    let systems: Option<IndexSet<(&String, &Vec<String>)>> = (members.all_shares().iter())
         .map(|share| {
             let (key, system) = cluster.systems.get_key_value(share.node.system.as_ref()?)?;
             Some((key, system.submit_hosts.as_ref()?))
         })
         .collect();
     let systems = systems.unwrap_or_default();
-    if !members.complete || systems.is_empty() {
+    if systems.is_empty() {
         return;
     }
     report.count(Some(()));
@@ -160,14 +156,9 @@ fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, memb
     }
 }
 
-fn required_option(
-    report: &mut Report<'_>,
-    key: &str,
-    name: &str,
-    partition: &Partition,
-    text: &str,
-) {
-    let cluster = report.cluster;
+/// Checks the option `text`, which stands at `key` in the partition `name`.
+fn required_option(report: &mut Report<'_>, key: &str, name: &str, text: &str) {
+    let (cluster, partition) = (report.cluster, &report.cluster.partitions[name]);
     let Some((option, value)) = text.trim().split_once(['=', ' ']) else { return };
     let value = value.trim();
     // Anything but a plain name is a placeholder or a list.

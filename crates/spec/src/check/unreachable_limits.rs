@@ -5,11 +5,12 @@ use base::units::{Amount, Limit, Memory};
 use rustc_hash::FxHashMap;
 
 use super::example;
-use super::partitions::{AllMembers, schedulable};
+use super::partitions::schedulable;
 use super::report::Report;
+use crate::members::sum_over_nodes;
 use crate::{
-    Cluster, Figure, GresName, LimitKey, List, Members, NodeType, Origin, Qos, Resource, Scope,
-    Share, SpecLimit, sum,
+    Cluster, Figure, GresName, LimitKey, List, Members, NodeType, Origin, Resource, Scope, Share,
+    SpecLimit, sum,
 };
 
 pub static UNREACHABLE_LIMIT: Rule = Rule {
@@ -40,11 +41,11 @@ struct Most<'a> {
 }
 
 /// The nodes that some limits apply to.
-struct Pool<'a> {
+struct LimitedNodes<'a> {
     /// Its name in messages.
     name: String,
-    /// The most nodes of each type, if every type is known.
-    shares: Option<Vec<Share<'a>>>,
+    /// The most nodes of each type. Empty unless every type is known.
+    shares: Vec<Share<'a>>,
     size: Option<u64>,
     /// The key that gives its nodes.
     place: String,
@@ -55,7 +56,6 @@ struct Pool<'a> {
 /// How much of a resource one node has. Memory is in bytes.
 fn in_one(node: &NodeType, cluster: &Cluster, resource: &Resource) -> Option<u64> {
     match resource {
-        Resource::Nodes => Some(1),
         Resource::Cpus => node.cpus(cluster),
         Resource::Memory if node.usable_memory.is_some() => node.usable_memory.map(Memory::bytes),
         Resource::Memory => node.memory?.bytes().checked_add(node.hbm.map_or(0, Memory::bytes)),
@@ -75,102 +75,82 @@ fn gres_in_one(node: &NodeType, cluster: &Cluster, name: &GresName) -> Option<u6
     sum(matching.map(|(_, amount)| Some(amount.0)))
 }
 
-pub fn check<'a>(report: &mut Report<'a>, all: &AllMembers<'a>) {
+pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let mut whole = cluster_pool(report, all);
-    let of_cluster = cluster.scheduler.partition_limits();
-    compare(report, of_cluster.filter(|limit| limit.key.scope != Scope::Gpu), &mut whole);
-    for ((name, partition), members) in cluster.partitions.iter().zip(all.values()) {
-        let mut pool = partition_pool(report, name, members);
-        compare(report, partition.own_defaults_and_limits(name), &mut pool);
+    let mut whole = LimitedNodes::of_cluster(report);
+    let mut of_cluster = cluster.scheduler.own_limits(Origin::Cluster);
+    of_cluster.retain(|limit| limit.key.scope != Scope::Gpu);
+    compare(report, of_cluster, &mut whole);
+    for (name, partition, members) in report.partitions() {
+        let mut nodes = LimitedNodes::of_partition(report, name, members);
+        compare(report, partition.own_limits(Origin::Partition(name)), &mut nodes);
     }
     for (name, qos) in &cluster.qos {
         let mut own = match qos.partitions.as_deref() {
-            Some([only]) => {
-                all.get(only.as_str()).map(|members| partition_pool(report, only, members))
-            }
+            Some([only]) => report
+                .members
+                .get(only.as_str())
+                .map(|members| LimitedNodes::of_partition(report, only, members)),
             _ => None,
         };
         let limits = qos.absolute_limits(Origin::JobQos(name));
         compare(report, limits, own.as_mut().unwrap_or(&mut whole));
-        qos_time(report, name, qos);
     }
+    qos_times(report);
 }
 
-fn cluster_pool<'a>(report: &Report<'a>, all: &AllMembers<'_>) -> Pool<'a> {
-    let cluster = report.cluster;
-    let nodes = schedulable(report, all).into_iter().map(|(name, node)| Share::whole(name, node));
-    let shares: Option<Vec<_>> = cluster.is_complete(List::Nodes).then(|| nodes.collect());
-    let size = shares.as_ref().and_then(|shares| sum(shares.iter().map(|share| share.count)));
-    let first =
-        shares.iter().flatten().next().map_or("nodes".to_owned(), |s| report.count_key(s.name));
-    let (size, place) = match (size, cluster.stated.nodes) {
-        (None, stated @ Some(_)) => (stated, "stated.nodes".to_owned()),
-        _ => (size, first),
-    };
-    Pool { name: cluster.name.clone(), shares, size, place, known: FxHashMap::default() }
-}
-
-fn partition_pool<'a>(report: &Report<'_>, name: &str, members: &Members<'a>) -> Pool<'a> {
-    let most = members.shares.iter().map(|s| Share {
-        count: s.count.or(s.node.node_count()),
-        hosts: None,
-        ..*s
-    });
-    let known = members.complete && !members.shares.is_empty();
-    Pool {
-        name: format!("partition `{name}`"),
-        shares: known.then(|| most.collect()),
-        // A partition without nodes is waiting for some.
-        size: members.count.filter(|&size| size > 0),
-        place: report.members_key(name),
-        known: FxHashMap::default(),
+impl<'a> LimitedNodes<'a> {
+    fn of_cluster(report: &Report<'a>) -> Self {
+        let cluster = report.cluster;
+        let nodes = Members::of_shares(schedulable(report), cluster.is_complete(List::Nodes));
+        let shares = nodes.all_shares().to_vec();
+        let (size, place) = match (nodes.count, cluster.stated.nodes) {
+            (None, stated @ Some(_)) => (stated, "stated.nodes".to_owned()),
+            (size, _) => {
+                (size, shares.first().map_or("nodes".into(), |s| report.count_key(s.name)))
+            }
+        };
+        Self { name: cluster.name.clone(), shares, size, place, known: FxHashMap::default() }
     }
-}
 
-impl<'a> Pool<'a> {
+    fn of_partition(report: &Report<'_>, name: &str, members: &Members<'a>) -> Self {
+        let most =
+            |s: &Share<'a>| Share { count: s.count.or(s.node.node_count()), hosts: None, ..*s };
+        Self {
+            name: format!("partition `{name}`"),
+            shares: members.all_shares().iter().map(most).collect(),
+            // A partition without nodes is waiting for some.
+            size: members.count.filter(|&size| size > 0),
+            place: report.members_key(name),
+            known: FxHashMap::default(),
+        }
+    }
+
     /// The most that the nodes can give of what `key` limits: one of them, or all together.
     fn most(&mut self, key: &LimitKey, cluster: &Cluster) -> Option<Most<'a>> {
-        if let Some(&answer) = self.known.get(key) {
-            return answer;
-        }
-        let answer = match key.scope {
-            Scope::Job | Scope::User | Scope::Account | Scope::Total => {
-                self.total(&key.resource, cluster).map(|amount| Most { amount, node: None })
-            }
-            _ => self.largest(&key.resource, cluster),
-        };
-        self.known.insert(key.clone(), answer);
-        answer
-    }
-
-    fn largest(&self, resource: &Resource, cluster: &Cluster) -> Option<Most<'a>> {
-        let of_share = |share: &Share<'a>| {
-            Some(Most { amount: in_one(share.node, cluster, resource)?, node: Some(share.name) })
-        };
-        let each: Vec<Most<'a>> =
-            self.shares.as_ref()?.iter().map(of_share).collect::<Option<_>>()?;
-        each.into_iter().min_by_key(|most| std::cmp::Reverse(most.amount))
-    }
-
-    fn total(&self, resource: &Resource, cluster: &Cluster) -> Option<u64> {
-        if *resource == Resource::Nodes {
-            return self.size;
-        }
-        sum(self.shares.as_ref()?.iter().map(|share| {
-            match in_one(share.node, cluster, resource)? {
-                0 => Some(0),
-                each => each.checked_mul(share.count?),
-            }
-        }))
+        let in_one = |node: &NodeType| in_one(node, cluster, &key.resource);
+        let is_total =
+            matches!(key.scope, Scope::Job | Scope::User | Scope::Account | Scope::Total);
+        *self.known.entry(key.clone()).or_insert_with(|| {
+            let amount = match key.resource {
+                Resource::Nodes => self.size?,
+                _ if self.shares.is_empty() => return None,
+                _ if is_total => sum_over_nodes(&self.shares, in_one)?,
+                _ => {
+                    let each = self
+                        .shares
+                        .iter()
+                        .map(|s| Some(Most { amount: in_one(s.node)?, node: Some(s.name) }));
+                    let each: Vec<Most<'a>> = each.collect::<Option<_>>()?;
+                    return each.into_iter().min_by_key(|most| std::cmp::Reverse(most.amount));
+                }
+            };
+            Some(Most { amount, node: None })
+        })
     }
 }
 
-fn compare<'a>(
-    report: &mut Report<'_>,
-    limits: impl IntoIterator<Item = SpecLimit<'a>>,
-    pool: &mut Pool<'_>,
-) {
+fn compare(report: &mut Report<'_>, limits: Vec<SpecLimit<'_>>, nodes: &mut LimitedNodes<'_>) {
     for limit in limits {
         // The keys of a node type that may give the resource.
         let node_keys: &[&str] = match &limit.key.resource {
@@ -181,7 +161,7 @@ fn compare<'a>(
             _ => continue,
         };
         let Some(figure) = limit.value.exact() else { continue };
-        let most = pool.most(&limit.key, report.cluster);
+        let most = nodes.most(&limit.key, report.cluster);
         let Some(Most { amount, node }) = report.count(most) else { continue };
         let most = match figure {
             _ if figure.size() <= amount => continue,
@@ -191,10 +171,10 @@ fn compare<'a>(
         };
         let (holder, place) = match node {
             Some(node) => (
-                format!("the largest node of {}", pool.name),
+                format!("the largest node of {}", nodes.name),
                 report.first_key(&format!("nodes.{node}"), node_keys),
             ),
-            None => (format!("all of {}", pool.name), pool.place.clone()),
+            None => (format!("all of {}", nodes.name), nodes.place.clone()),
         };
         let message = format!("`{}` is {figure}, but {holder} has {most}", limit.name());
         report
@@ -204,33 +184,39 @@ fn compare<'a>(
     }
 }
 
-/// A QoS's time limit against that of every partition in which it is valid.
-fn qos_time(report: &mut Report<'_>, name: &str, qos: &Qos) {
+/// The time limit of each QoS against that of every partition in which it is valid.
+fn qos_times(report: &mut Report<'_>) {
     let cluster = report.cluster;
-    let (Some(Limit::Exactly(time)), false) = (qos.max_time, qos.overrides_partition_time) else {
-        return;
+    let own_time = |name: &String| {
+        let limits = cluster.limits_in_effect(cluster.partition_named(name), None).all;
+        limits.iter().find(|it| it.key == LimitKey::MAX_TIME && !it.origin.is_qos())?.value.exact()
     };
-    let all_are_known = match &qos.partitions {
-        Some(names) => names.iter().all(|name| cluster.partitions.contains_key(name)),
-        None => cluster.is_complete(List::Partitions),
-    };
-    // A partition's own QoS binds it whatever the job's is, and may lift the limit too.
-    let mut attached = cluster.partitions.values().filter_map(|it| cluster.partition_qos(it));
-    let is_open = attached.any(|(own, qos)| own == name || qos.overrides_partition_time);
-    let mut longest = None;
-    if all_are_known && !is_open {
-        let valid = cluster.partitions.iter().filter(|(key, _)| cluster.allows_qos(key, name));
-        let times: Option<Vec<_>> =
-            valid.map(|(key, p)| Some((p.max_time?.exact()?, key))).collect();
-        longest = times.into_iter().flatten().max();
-    }
-    if let Some((longest, partition)) = report.count(longest).filter(|&(longest, _)| time > longest)
-    {
-        let message =
-            format!("QoS `{name}` allows {time}, but no partition of it allows over {longest}");
-        report
-            .add(&UNREACHABLE_LIMIT, &format!("qos.{name}.max_time"), message)
-            .related(&format!("partitions.{partition}.max_time"), "the longest")
-            .help("lower it, or set `overrides_partition_time = true` if the QoS has the flag `PartitionTimeLimit`");
+    let times = Vec::from_iter(cluster.partitions.keys().map(|name| (own_time(name), name)));
+    let attached =
+        Vec::from_iter(cluster.partitions.values().flat_map(|p| cluster.partition_qos(p)));
+    for (name, qos) in cluster.qos.iter().filter(|(_, qos)| !qos.lifts(&LimitKey::MAX_TIME)) {
+        let Some(Limit::Exactly(time)) = qos.max_time else { continue };
+        let all_are_known = match &qos.partitions {
+            Some(names) => names.iter().all(|name| cluster.partitions.contains_key(name)),
+            None => cluster.is_complete(List::Partitions),
+        };
+        // A partition's own QoS binds it whatever the job's is, and may lift the limit too.
+        let is_open = attached.iter().any(|(own, it)| own == name || it.lifts(&LimitKey::MAX_TIME));
+        let mut longest = None;
+        if all_are_known && !is_open {
+            let valid = times.iter().filter(|(_, partition)| cluster.allows_qos(partition, name));
+            let valid: Option<Vec<_>> = valid.map(|&(time, key)| Some((time?, key))).collect();
+            longest = valid.into_iter().flatten().max();
+        }
+        if let Some((longest, partition)) = report.count(longest)
+            && Figure::Time(time) > longest
+        {
+            let message =
+                format!("QoS `{name}` allows {time}, but no partition of it allows over {longest}");
+            report
+                .add(&UNREACHABLE_LIMIT, &format!("qos.{name}.max_time"), message)
+                .related(&format!("partitions.{partition}.max_time"), "the longest")
+                .help("lower it, or set `overrides_partition_time = true` if the QoS has the flag `PartitionTimeLimit`");
+        }
     }
 }

@@ -6,12 +6,13 @@
 //!
 //! [`LimitKey`]: crate::LimitKey
 
-/// Declares a struct with its own fields and a field for every limit.
-macro_rules! with_limits {
-    ($(#[$meta:meta])* pub struct $name:ident { $($own:tt)* }) => {
-        with_limits!(
-            @declare [$(#[$meta])*] $name { $($own)* }
-            {
+/// Declares a struct with its own fields, any `defaults` that it lists, and every limit.
+macro_rules! with_all_limits {
+    ($(#[$meta:meta])* pub struct $name:ident { $($own:tt)* } $(defaults { $($defaults:tt)* })?) => {
+        $crate::limits::fields::with_limits!(
+            $(#[$meta])* pub struct $name { $($own)* }
+            limits {
+                $($($defaults)*)?
                 /// The longest that a job may run.
                 max_time: Duration = (Max, Time, Job),
                 /// The shortest time limit that a job may ask for.
@@ -87,7 +88,7 @@ macro_rules! with_limits {
                 /// The most running and waiting jobs of all users.
                 max_submitted_jobs_in_total: u64 = (Max, SubmittedJobs, Total),
             }
-            {
+            gres_limits {
                 /// The fewest generic resources of a job, by `name` or `name:type`.
                 min_gres = (Min, Job),
                 /// The most generic resources of a job, by `name` or `name:type`.
@@ -103,12 +104,16 @@ macro_rules! with_limits {
             }
         );
     };
+}
+
+/// Declares a struct with its own fields and the limits that it lists.
+macro_rules! with_limits {
     (
-        @declare [$($meta:tt)*] $name:ident { $($own:tt)* }
-        { $($(#[$doc:meta])* $field:ident: $type:ident = ($side:ident, $resource:ident, $scope:ident),)* }
-        { $($(#[$gres_doc:meta])* $gres:ident = ($gres_side:ident, $gres_scope:ident),)* }
+        $(#[$meta:meta])* pub struct $name:ident { $($own:tt)* }
+        limits { $($(#[$doc:meta])* $field:ident: $type:ident = ($side:ident, $resource:ident, $scope:ident),)* }
+        gres_limits { $($(#[$gres_doc:meta])* $gres:ident = ($gres_side:ident, $gres_scope:ident),)* }
     ) => {
-        $($meta)*
+        $(#[$meta])*
         pub struct $name {
             $($own)*
             $($(#[$doc])* pub $field: Option<base::units::Limit<$type>>,)*
@@ -125,7 +130,7 @@ macro_rules! with_limits {
             /// The name of each field that holds a table of limits on generic resources.
             pub const GRES_LIMIT_FIELDS: &[&str] = &[$(stringify!($gres),)*];
 
-            /// The minimums and maximums that it sets itself, whether or not they are in effect.
+            /// The limits and defaults that it sets itself, whether or not they are in effect.
             pub fn own_limits<'a>(&'a self, origin: $crate::Origin<'a>) -> Vec<$crate::SpecLimit<'a>> {
                 use $crate::{LimitKey, Resource, Scope, Side, SpecLimit};
                 let mut limits = Vec::new();
@@ -142,29 +147,13 @@ macro_rules! with_limits {
                 limits
             }
 
-            /// Each table of limits on generic resources.
-            pub fn gres_limits_mut(
-                &mut self,
-            ) -> impl Iterator<Item = &mut indexmap::IndexMap<String, base::units::Limit<base::units::Amount>>> {
-                [$(&mut self.$gres,)*].into_iter()
+            /// Removes its limits on the generic resources that `is_meant`.
+            #[allow(unused_variables, reason = "the scheduler has no such limits")]
+            pub fn drop_gres_limits(&mut self, is_meant: impl Fn(&str) -> bool) {
+                $(self.$gres.retain(|name, _| !is_meant(name));)*
             }
         }
     };
 }
 
-pub(crate) use with_limits;
-
-/// Lists those of the named fields of `$owner` that are given, for limits that only one kind of
-/// table has.
-macro_rules! given_limits {
-    ($owner:expr, $origin:expr, { $($field:ident = ($side:ident, $resource:ident, $scope:ident),)* }) => {{
-        use $crate::{LimitKey, Resource, Scope, Side, SpecLimit};
-        let limits = [$($owner.$field.map(|value| {
-            let key = LimitKey::new(Side::$side, Resource::$resource, Scope::$scope);
-            SpecLimit::new(key, value, $origin, stringify!($field))
-        }),)*];
-        limits.into_iter().flatten()
-    }};
-}
-
-pub(crate) use given_limits;
+pub(crate) use {with_all_limits, with_limits};

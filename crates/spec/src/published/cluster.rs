@@ -5,15 +5,16 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::allowances::PublicAllow;
 use super::hardware::{PublicNodeType, PublicProcessor};
+use super::limits::longest_time;
 use super::network::PublicNetwork;
 use super::scheduling::{PublicPartition, PublicQos, PublicScheduler};
 use super::secrets::Secrets;
-use super::secrets::Table::{
-    Cpus, Features, FileSystems, LoginHosts, Networks, Nodes, Partitions, Qos, Systems,
-};
 use crate::cluster::{Event, Link, LoginHost, System};
-use crate::storage::Scope;
-use crate::{Cluster, Extra, Feature, FileSystem, List, Notes, Spec, Stated, Totals};
+use crate::storage::StorageScope;
+use crate::{
+    Cluster, EntryKind as Kind, Extra, Feature, Figure, FileSystem, List, Notes, Spec, Stated,
+    Totals,
+};
 
 public! {
     /// A cluster with its computed figures, and without hidden entries and withheld host names.
@@ -31,24 +32,24 @@ public! {
             cluster.sources.iter().map(|link| PublicLink::of(link, secrets)).collect(),
         partial: Vec<List>,
         scheduler: PublicScheduler = PublicScheduler::of(&cluster.scheduler, secrets),
-        systems: IndexMap<String, PublicSystem> = secrets.entries(Systems, &cluster.systems,
+        systems: IndexMap<String, PublicSystem> = secrets.entries(Kind::System, &cluster.systems,
             |key, system| PublicSystem::of(system, key, cluster, secrets)),
-        cpus: IndexMap<String, PublicProcessor> = secrets.entries(Cpus, &cluster.cpus,
+        cpus: IndexMap<String, PublicProcessor> = secrets.entries(Kind::Processor, &cluster.cpus,
             |_, processor| PublicProcessor::of(processor, secrets)),
-        nodes: IndexMap<String, PublicNodeType> = secrets.entries(Nodes, &cluster.nodes,
+        nodes: IndexMap<String, PublicNodeType> = secrets.entries(Kind::NodeType, &cluster.nodes,
             |key, node| PublicNodeType::of(node, key, cluster, secrets)),
         features: IndexMap<String, PublicFeature> = features(cluster, secrets),
         partitions: IndexMap<String, PublicPartition> =
-            secrets.entries(Partitions, &cluster.partitions, |key, partition| {
+            secrets.entries(Kind::Partition, &cluster.partitions, |key, partition| {
                 PublicPartition::of(partition, key, &cluster.members(partition), cluster, secrets)
             }),
         qos: IndexMap<String, PublicQos> =
-            secrets.entries(Qos, &cluster.qos, |key, qos| PublicQos::of(qos, key, secrets)),
-        filesystems: IndexMap<String, PublicFileSystem> = secrets.entries(FileSystems,
+            secrets.entries(Kind::Qos, &cluster.qos, |key, qos| PublicQos::of(qos, key, secrets)),
+        filesystems: IndexMap<String, PublicFileSystem> = secrets.entries(Kind::FileSystem,
             &cluster.filesystems, |key, area| PublicFileSystem::of(area, key, secrets)),
-        login_hosts: IndexMap<String, PublicLoginHost> = secrets.entries(LoginHosts,
+        login_hosts: IndexMap<String, PublicLoginHost> = secrets.entries(Kind::LoginHost,
             &cluster.login_hosts, |_, host| PublicLoginHost::of(host, secrets)),
-        networks: IndexMap<String, PublicNetwork> = secrets.entries(Networks, &cluster.networks,
+        networks: IndexMap<String, PublicNetwork> = secrets.entries(Kind::Network, &cluster.networks,
             |key, network| PublicNetwork::of(network, key, secrets)),
         timeline: Vec<PublicEvent> = cluster.timeline.iter().filter(|event| !event.hidden)
             .map(|event| PublicEvent::of(event, secrets)).collect(),
@@ -56,9 +57,11 @@ public! {
         /// Filled in last, since it depends on what else is published.
         allow: Vec<PublicAllow> = Vec::new(),
         extra: Extra = secrets.extra(&cluster.extra),
-        totals: Totals = cluster.totals().or_stated(&cluster.stated),
+        totals: Totals = cluster.compute_nodes(None).totals(cluster).or_stated(&cluster.stated),
         /// The cluster's folder, from the top of the site: empty, or ending in `/`.
         url: String = if spec.folder.is_empty() { String::new() } else { format!("{}/", spec.folder) },
+        #[serde(skip)]
+        longest_time: Option<Limit<Figure>> = longest_time(cluster),
     }
 
     pub struct PublicLink(link: &Link, secrets: &Secrets<'_>) {
@@ -69,17 +72,16 @@ public! {
     pub struct PublicSystem(system: &System, key: &str, cluster: &Cluster, secrets: &Secrets<'_>) {
         name: String = secrets.name(&system.name, key),
         description: Option<String> = secrets.text(&system.description),
-        submit_hosts: Option<Vec<String>> = secrets.given_keys(LoginHosts, &system.submit_hosts),
+        submit_hosts: Option<Vec<String>> = secrets.given_keys(Kind::LoginHost, &system.submit_hosts),
         stated: Stated,
         notes: Notes = secrets.notes(&system.notes),
         extra: Extra = secrets.extra(&system.extra),
-        totals: Totals = cluster.totals_where(|node| node.system.as_deref() == Some(key))
-            .or_stated(&system.stated),
+        totals: Totals = cluster.compute_nodes(Some(key)).totals(cluster).or_stated(&system.stated),
     }
 
     pub struct PublicFeature(feature: &Feature, uses: &FeatureUses<'_>, secrets: &Secrets<'_>) {
         description: Option<String> = secrets.text(&feature.description),
-        excludes: Vec<String> = secrets.keys(Features, &feature.excludes),
+        excludes: Vec<String> = secrets.keys(Kind::Feature, &feature.excludes),
         extra: Extra = secrets.extra(&feature.extra),
         nodes: Option<Vec<String>> = unless_empty(&uses.nodes),
         partitions: Option<Vec<String>> = unless_empty(&uses.partitions),
@@ -94,7 +96,7 @@ public! {
         other_variables: Vec<String>,
         kind: Option<String>,
         media: Option<String>,
-        scope: Option<Scope>,
+        scope: Option<StorageScope>,
         capacity: Option<Storage>,
         quota: Option<Limit<Storage>>,
         max_quota: Option<Limit<Storage>>,
@@ -103,8 +105,8 @@ public! {
         purge_after: Option<Limit<Duration>>,
         backed_up: Option<bool>,
         for_jobs: Option<bool>,
-        nodes: Option<Vec<String>> = secrets.given_keys(Nodes, &area.nodes),
-        recommended_for: Vec<String> = secrets.keys(Partitions, &area.recommended_for),
+        nodes: Option<Vec<String>> = secrets.given_keys(Kind::NodeType, &area.nodes),
+        recommended_for: Vec<String> = secrets.keys(Kind::Partition, &area.recommended_for),
         notes: Notes = secrets.notes(&area.notes),
         extra: Extra = secrets.extra(&area.extra),
     }
@@ -113,8 +115,8 @@ public! {
         address: Option<String>,
         port: Option<u16>,
         description: Option<String> = secrets.text(&host.description),
-        via: Option<String> = secrets.key(LoginHosts, &host.via),
-        node: Option<String> = secrets.key(Nodes, &host.node),
+        via: Option<String> = secrets.key(Kind::LoginHost, &host.via),
+        node: Option<String> = secrets.key(Kind::NodeType, &host.node),
         notes: Notes = secrets.notes(&host.notes),
         extra: Extra = secrets.extra(&host.extra),
     }
@@ -180,7 +182,7 @@ fn features(cluster: &Cluster, secrets: &Secrets<'_>) -> IndexMap<String, Public
             uses.entry(feature.clone()).or_default().partitions.insert(key);
         }
     }
-    secrets.entries(Features, &uses, |name, uses| {
+    secrets.entries(Kind::Feature, &uses, |name, uses| {
         PublicFeature::of(cluster.features.get(name).unwrap_or(&Feature::default()), uses, secrets)
     })
 }

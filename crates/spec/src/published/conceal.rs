@@ -3,8 +3,6 @@
 //! The result is still a whole cluster, with its hidden entries, because totals, diagrams and the
 //! job builder's bounds count them.
 
-use base::units::{Amount, Limit};
-use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::secrets::{Secrets, WITHHELD, withholds_hosts};
@@ -32,11 +30,11 @@ pub fn mask(cluster: &Cluster, secrets: &Secrets<'_>) -> Cluster {
         if partition.min_gres.keys().any(|name| secrets.is_resource(name)) {
             partition.required_options.push(WITHHELD.to_owned());
         }
-        drop_resources(secrets, partition.gres_limits_mut());
+        partition.drop_gres_limits(|name| secrets.is_resource(name));
         partition.description.iter_mut().chain(&mut partition.access).for_each(redact);
     }
     for qos in concealed.qos.values_mut() {
-        drop_resources(secrets, qos.gres_limits_mut());
+        qos.drop_gres_limits(|name| secrets.is_resource(name));
     }
     concealed.nodes.values_mut().filter_map(|node| node.name.as_mut()).for_each(redact);
     concealed
@@ -102,11 +100,4 @@ fn mask_options(secrets: &Secrets<'_>, options: &mut [String]) {
     for option in options.iter_mut().filter(|option| secrets.is_in_option(option)) {
         WITHHELD.clone_into(option);
     }
-}
-
-fn drop_resources<'a>(
-    secrets: &Secrets<'_>,
-    limits: impl Iterator<Item = &'a mut IndexMap<String, Limit<Amount>>>,
-) {
-    limits.for_each(|limits| limits.retain(|resource, _| !secrets.is_resource(resource)));
 }

@@ -5,11 +5,13 @@ use base::units::{Amount, Frequency, Limit, Memory, Power, Storage};
 use indexmap::IndexMap;
 
 use super::secrets::Secrets;
-use super::secrets::Table::{Cpus, Features, Networks, Systems};
 use crate::node::Disk;
 use crate::processor::{Cache, Tlb};
-use crate::storage::Scope;
-use crate::{Cluster, Extra, Gpu, LocalStorage, NodeType, Notes, Processor, Role, Stated, Totals};
+use crate::storage::StorageScope;
+use crate::{
+    Cluster, EntryKind as Kind, Extra, Gpu, LocalStorage, Members, NodeType, Notes, Processor,
+    Role, Stated, Totals,
+};
 
 public! {
     pub struct PublicProcessor(processor: &Processor, secrets: &Secrets<'_>) {
@@ -57,13 +59,13 @@ public! {
         aliases: Vec<String> = secrets.texts(&node.aliases),
         description: Option<String> = secrets.text(&node.description),
         role: Role,
-        system: Option<String> = secrets.key(Systems, &node.system),
+        system: Option<String> = secrets.key(Kind::System, &node.system),
         model: Option<String>,
         vendor: Option<String>,
         os: Option<String>,
         hosts: Option<HostList> = node.hosts.as_ref().and_then(|hosts| secrets.hosts_of(node, hosts)),
         count: Option<u64> = node.node_count().or(node.stated.node_count()),
-        cpu: Option<String> = secrets.key(Cpus, &node.cpu),
+        cpu: Option<String> = secrets.key(Kind::Processor, &node.cpu),
         sockets: Option<u64>,
         cores_per_socket: Option<u64> = node.socket_cores(cluster),
         cores_per_node: Option<u64> = node.cores(cluster).or(node.stated.cores_per_node),
@@ -84,14 +86,14 @@ public! {
         gpus: Option<Vec<PublicGpu>> =
             node.gpu_list(cluster).map(|gpus| gpus.iter().map(PublicGpu::of).collect()),
         gres: Option<IndexMap<String, Amount>>,
-        features: Option<Vec<String>> = secrets.given_keys(Features, &node.features),
+        features: Option<Vec<String>> = secrets.given_keys(Kind::Feature, &node.features),
         host_features: IndexMap<String, Option<HostList>> =
-            secrets.entries(Features, &node.host_features, |_, hosts| secrets.hosts_of(node, hosts)),
-        networks: Vec<String> = secrets.keys(Networks, &node.networks),
+            secrets.entries(Kind::Feature, &node.host_features, |_, hosts| secrets.hosts_of(node, hosts)),
+        networks: Vec<String> = secrets.keys(Kind::Network, &node.networks),
         stated: Stated,
         notes: Notes = secrets.notes(&node.notes),
         extra: Extra = secrets.extra(&node.extra),
-        totals: Totals = node.totals(cluster).or_stated(&node.stated),
+        totals: Totals = Members::of_type(key, node).totals(cluster).or_stated(&node.stated),
         /// Filled in once the partitions are published.
         partitions: Vec<String> = Vec::new(),
         threads_per_node: Option<u64> = node.threads(cluster).or(node.stated.threads_per_node),
@@ -121,7 +123,7 @@ public! {
         path: Option<String> = secrets.text(&storage.path),
         variable: Option<String>,
         media: Option<String>,
-        scope: Option<Scope>,
+        scope: Option<StorageScope>,
         capacity: Option<Storage>,
         default_size: Option<Storage>,
         max_size: Option<Limit<Storage>>,

@@ -4,9 +4,9 @@ use base::units::{Bandwidth, Ratio};
 use indexmap::IndexMap;
 
 use super::secrets::Secrets;
-use super::secrets::Table::Nodes;
-use crate::network::{NetworkStated, SwitchesStated};
-use crate::{Cell, Extra, Level, Network, Notes, Ports, Racks, Switches, sum};
+use crate::EntryKind::NodeType;
+use crate::network::SwitchesStated;
+use crate::{Cell, Extra, Level, Network, NetworkTotals, Notes, Ports, Racks, Switches};
 
 public! {
     pub struct PublicNetwork(network: &Network, key: &str, secrets: &Secrets<'_>) {
@@ -21,13 +21,13 @@ public! {
         links_between_cells: Option<u64>,
         cells: IndexMap<String, PublicCell> = network.cells.iter().filter(|(_, cell)| !cell.hidden)
             .map(|(key, cell)| (key.clone(), PublicCell::of(cell, key, secrets))).collect(),
-        stated: NetworkStated,
+        stated: NetworkTotals,
         notes: Notes = secrets.notes(&network.notes),
         extra: Extra = secrets.extra(&network.extra),
-        totals: NetworkStated = NetworkStated {
-            cells: network.cell_count().or(network.stated.cells),
+        totals: NetworkTotals = NetworkTotals {
+            cells: network.sum_over_cells(|_| Some(1)).or(network.stated.cells),
             racks: network.sum_over_cells(Cell::rack_count).or(network.stated.racks),
-            switches: network.sum_over_cells(switch_count).or(network.stated.switches),
+            switches: network.sum_over_cells(|cell| cell.switch_count(None)).or(network.stated.switches),
             nodes: network.sum_over_cells(Cell::node_count).or(network.stated.nodes),
         },
     }
@@ -38,7 +38,7 @@ public! {
         count: Option<u64>,
         topology: Option<String>,
         nodes: Option<IndexMap<String, u64>> =
-            cell.nodes.as_ref().map(|nodes| secrets.entries(Nodes, nodes, |_, &count| count)),
+            cell.nodes.as_ref().map(|nodes| secrets.entries(NodeType, nodes, |_, &count| count)),
         node_ports: Option<Ports>,
         racks: Vec<PublicRacks> = cell.racks.iter().map(|racks| PublicRacks::of(racks, secrets)).collect(),
         switches: Vec<PublicSwitches> =
@@ -47,11 +47,11 @@ public! {
         extra: Extra = secrets.extra(&cell.extra),
         node_count: Option<u64> = cell.node_count(),
         rack_count: Option<u64> = cell.rack_count(),
-        switch_count: Option<u64> = switch_count(cell),
+        switch_count: Option<u64> = cell.switch_count(None),
         /// Each level, highest first, with the number of its switches.
         #[serde(skip)]
         levels: Vec<(Level, Option<u64>)> =
-            cell.levels().into_iter().rev().map(|level| (level, cell.switch_count(level))).collect(),
+            cell.levels().into_iter().rev().map(|level| (level, cell.switch_count(Some(level)))).collect(),
     }
 
     pub struct PublicRacks(racks: &Racks, secrets: &Secrets<'_>) {
@@ -74,9 +74,4 @@ public! {
         oversubscription: Option<Ratio> =
             switches.stated.oversubscription.or_else(|| switches.oversubscription()),
     }
-}
-
-/// The switches of one cell, at all levels.
-fn switch_count(cell: &Cell) -> Option<u64> {
-    if cell.switches.is_empty() { None } else { sum(cell.switches.iter().map(|group| group.count)) }
 }

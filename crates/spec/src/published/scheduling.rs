@@ -3,16 +3,15 @@
 use std::fmt::Display;
 
 use base::hostlist::HostList;
-use base::units::{Duration, Limit, Memory};
+use base::units::{Limit, Memory};
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::limits::PublicLimits;
-use super::secrets::Table::{self, Features, LoginHosts, Nodes, Partitions};
 use super::secrets::{Secrets, WITHHELD};
 use crate::{
-    Allocation, Cluster, Enforcement, Extra, Members, NodeChoice, NodeType, Notes, Origin,
-    Partition, Qos, Scheduler, State, Stated, Totals,
+    Allocation, Cluster, Enforcement, EntryKind as Kind, Extra, Members, NodeChoice, NodeType,
+    Notes, Origin, Partition, Qos, Scheduler, State, Stated, Totals,
 };
 
 public! {
@@ -29,14 +28,9 @@ public! {
         enforce_partition_limits: Option<Enforcement>,
         enforce_qos_limits: Option<bool>,
         enforce_qos: Option<bool>,
-        default_memory_per_cpu: Option<Limit<Memory>>,
-        default_memory_per_core: Option<Limit<Memory>>,
-        default_memory_per_node: Option<Limit<Memory>>,
-        default_memory_per_gpu: Option<Limit<Memory>>,
-        default_cpus_per_gpu: Option<Limit<u64>>,
-        max_memory_per_cpu: Option<Limit<Memory>>,
-        max_memory_per_core: Option<Limit<Memory>>,
-        max_memory_per_node: Option<Limit<Memory>>,
+        #[serde(flatten)]
+        own_limits: PublicLimits =
+            PublicLimits::of(Scheduler::LIMIT_FIELDS, &[], scheduler.own_limits(Origin::Cluster)),
         max_array_size: Option<Limit<u64>>,
         max_array_tasks: Option<Limit<u64>>,
         max_tasks_per_node: Option<Limit<u64>>,
@@ -56,38 +50,33 @@ public! {
         default: bool,
         unnamed: bool,
         state: State,
-        alternate: Option<String> = secrets.key(Partitions, &partition.alternate),
+        alternate: Option<String> = secrets.key(Kind::Partition, &partition.alternate),
         cluster: Option<String>,
         nodes: Option<NodeChoice> = partition.nodes.as_ref().map(|choice| match choice {
-            NodeChoice::Types(keys) => NodeChoice::Types(secrets.keys(Nodes, keys)),
-            NodeChoice::Counts(counts) => NodeChoice::Counts(secrets.entries(Nodes, counts, |_, &n| n)),
+            NodeChoice::Types(keys) => NodeChoice::Types(secrets.keys(Kind::NodeType, keys)),
+            NodeChoice::Counts(counts) => NodeChoice::Counts(secrets.entries(Kind::NodeType, counts, |_, &n| n)),
         }),
         hosts: Option<HostList> = partition.hosts.clone().filter(|hosts| !secrets.is_in_hosts(hosts)),
         node_count: Option<u64> = members.count.or(partition.stated.node_count()),
-        overlaps: Vec<String> = secrets.keys(Partitions, &partition.overlaps),
-        features: Option<Vec<String>> = secrets.given_keys(Features, &partition.features),
+        overlaps: Vec<String> = secrets.keys(Kind::Partition, &partition.overlaps),
+        features: Option<Vec<String>> = secrets.given_keys(Kind::Feature, &partition.features),
         allocation: Option<Allocation>,
-        qos: Option<String> = secrets.key(Table::Qos, &partition.qos),
-        allowed_qos: Option<Vec<String>> = secrets.given_keys(Table::Qos, &partition.allowed_qos),
-        denied_qos: Vec<String> = secrets.keys(Table::Qos, &partition.denied_qos),
+        qos: Option<String> = secrets.key(Kind::Qos, &partition.qos),
+        allowed_qos: Option<Vec<String>> = secrets.given_keys(Kind::Qos, &partition.allowed_qos),
+        denied_qos: Vec<String> = secrets.keys(Kind::Qos, &partition.denied_qos),
         requires_reservation: bool,
         root_only: bool,
         required_options: Vec<String> = unmasked(&partition.required_options),
-        submit_hosts: Option<Vec<String>> = secrets.given_keys(LoginHosts, &partition.submit_hosts),
+        submit_hosts: Option<Vec<String>> = secrets.given_keys(Kind::LoginHost, &partition.submit_hosts),
         access: Option<String> = secrets.text(&partition.access),
         billing: Option<String> = secrets.text(&partition.billing),
         stated: Stated,
         notes: Notes = secrets.notes(&partition.notes),
         extra: Extra = secrets.extra(&partition.extra),
-        default_time: Option<Limit<Duration>>,
-        default_memory_per_cpu: Option<Limit<Memory>>,
-        default_memory_per_core: Option<Limit<Memory>>,
-        default_memory_per_node: Option<Limit<Memory>>,
-        default_memory_per_gpu: Option<Limit<Memory>>,
-        default_cpus_per_gpu: Option<Limit<u64>>,
         #[serde(flatten)]
-        own_limits: PublicLimits = PublicLimits::of(partition.own_limits(Origin::Partition(key))),
-        totals: Totals = cluster.partition_totals(partition).or_stated(&partition.stated),
+        own_limits: PublicLimits = PublicLimits::of(Partition::LIMIT_FIELDS,
+            Partition::GRES_LIMIT_FIELDS, partition.own_limits(Origin::Partition(key))),
+        totals: Totals = members.totals(cluster).or_stated(&partition.stated),
         node_types: Option<Vec<String>> = (!members.shares.is_empty()).then(|| {
             let shown = members.shares.iter().filter(|share| !share.node.hidden);
             shown.map(|share| share.name.to_owned()).collect()
@@ -104,7 +93,7 @@ public! {
     pub struct PublicQos(qos: &Qos, key: &str, secrets: &Secrets<'_>) {
         description: Option<String> = secrets.text(&qos.description),
         default: bool,
-        partitions: Option<Vec<String>> = secrets.given_keys(Partitions, &qos.partitions),
+        partitions: Option<Vec<String>> = secrets.given_keys(Kind::Partition, &qos.partitions),
         overrides_partition_time: bool,
         overrides_partition_max_nodes: bool,
         overrides_partition_min_nodes: bool,
@@ -117,7 +106,8 @@ public! {
         notes: Notes = secrets.notes(&qos.notes),
         extra: Extra = secrets.extra(&qos.extra),
         #[serde(flatten)]
-        own_limits: PublicLimits = PublicLimits::of(qos.own_limits(Origin::JobQos(key))),
+        own_limits: PublicLimits =
+            PublicLimits::of(Qos::LIMIT_FIELDS, Qos::GRES_LIMIT_FIELDS, qos.own_limits(Origin::JobQos(key))),
     }
 }
 
@@ -135,8 +125,8 @@ fn per_node<T: Display>(
     figure: impl Fn(&NodeType) -> Option<T>,
     stated: Option<T>,
 ) -> Option<PerNode<T>> {
-    let shares = if members.complete { members.shares.as_slice() } else { &[] };
-    let figures = shares.iter().map(|share| figure(share.node).map(|it| (it.to_string(), it)));
+    let figures =
+        members.all_shares().iter().map(|share| figure(share.node).map(|it| (it.to_string(), it)));
     let mut different = figures.collect::<Option<IndexMap<_, _>>>().unwrap_or_default();
     match different.len() {
         0 | 1 => different.pop().map(|(_, only)| only).or(stated).map(PerNode::Same),

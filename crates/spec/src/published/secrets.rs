@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::{Cluster, Extra, NodeType, Notes};
+use crate::{Cluster, EntryKind, Extra, NodeType, Notes};
 
 /// What readers see in place of a secret name.
 pub const WITHHELD: &str = "[withheld]";
@@ -21,20 +21,6 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// How many of the pieces between a name's dots and hyphens are tried as its start.
 const MAX_PIECES: usize = 8;
-
-/// A table of the spec whose entries can be hidden.
-#[derive(Clone, Copy)]
-pub enum Table {
-    Systems,
-    Cpus,
-    Nodes,
-    Features,
-    Partitions,
-    Qos,
-    FileSystems,
-    LoginHosts,
-    Networks,
-}
 
 /// The names of what is hidden, and of what is published.
 #[derive(Default)]
@@ -56,6 +42,7 @@ impl<'a> Visibility<'a> {
 
 pub struct Secrets<'a> {
     cluster: &'a Cluster,
+    hidden_entries: FxHashSet<(EntryKind, &'a str)>,
     /// The names of entries of every kind, and of generic resources.
     names: Visibility<'a>,
     /// The names and types of generic resources alone.
@@ -72,7 +59,14 @@ impl<'a> Secrets<'a> {
         for node in cluster.nodes.values() {
             resources.add(node.hidden, resources_of(node));
         }
-        let mut names = entry_names(cluster);
+        let (mut names, mut hidden_entries) =
+            (names_outside_entries(cluster), FxHashSet::default());
+        for kind in EntryKind::ALL {
+            for entry in cluster.entries(kind) {
+                names.add(entry.hidden, entry.other_names.into_iter().chain([entry.key]));
+                hidden_entries.extend(entry.hidden.then_some((kind, entry.key)));
+            }
+        }
         names.add(true, resources.hidden.iter().copied());
         names.add(false, resources.shown.iter().copied());
 
@@ -86,6 +80,7 @@ impl<'a> Secrets<'a> {
         let some_are_unnamed = cluster.hide_hosts || withheld.iter().any(|n| n.hosts.is_none());
         Self {
             cluster,
+            hidden_entries,
             names,
             resources,
             withheld_hosts: HostList::union_of(withheld_hosts),
@@ -94,44 +89,35 @@ impl<'a> Secrets<'a> {
         }
     }
 
-    fn is_hidden(&self, table: Table, key: &str) -> bool {
-        let cluster = self.cluster;
-        let hidden = match table {
-            Table::Systems => cluster.systems.get(key).map(|entry| entry.hidden),
-            Table::Cpus => cluster.cpus.get(key).map(|entry| entry.hidden),
-            Table::Nodes => cluster.nodes.get(key).map(|entry| entry.hidden),
-            Table::Features => cluster.features.get(key).map(|entry| entry.hidden),
-            Table::Partitions => cluster.partitions.get(key).map(|entry| entry.hidden),
-            Table::Qos => cluster.qos_named(key).map(|(_, entry)| entry.hidden),
-            Table::FileSystems => cluster.filesystems.get(key).map(|entry| entry.hidden),
-            Table::LoginHosts => cluster.login_hosts.get(key).map(|entry| entry.hidden),
-            Table::Networks => cluster.networks.get(key).map(|entry| entry.hidden),
-        };
-        hidden == Some(true)
+    fn is_hidden(&self, kind: EntryKind, key: &str) -> bool {
+        match kind {
+            EntryKind::Qos => self.cluster.qos_named(key).is_some_and(|(_, qos)| qos.hidden),
+            _ => self.hidden_entries.contains(&(kind, key)),
+        }
     }
 
-    /// Publishes each of `entries` whose key is not that of a hidden entry of `table`.
+    /// Publishes each of `entries` whose key is not that of a hidden entry of this kind.
     pub fn entries<T, U>(
         &self,
-        table: Table,
+        kind: EntryKind,
         entries: &IndexMap<String, T>,
         publish: impl Fn(&str, &T) -> U,
     ) -> IndexMap<String, U> {
-        let shown = entries.iter().filter(|(key, _)| !self.is_hidden(table, key));
+        let shown = entries.iter().filter(|(key, _)| !self.is_hidden(kind, key));
         shown.map(|(key, entry)| (key.clone(), publish(key, entry))).collect()
     }
 
-    /// A reference to an entry of `table`, unless that is hidden.
-    pub fn key(&self, table: Table, key: &Option<String>) -> Option<String> {
-        key.clone().filter(|key| !self.is_hidden(table, key))
+    /// A reference to an entry of this kind, unless that is hidden.
+    pub fn key(&self, kind: EntryKind, key: &Option<String>) -> Option<String> {
+        key.clone().filter(|key| !self.is_hidden(kind, key))
     }
 
-    pub fn keys(&self, table: Table, keys: &[String]) -> Vec<String> {
-        keys.iter().filter(|key| !self.is_hidden(table, key)).cloned().collect()
+    pub fn keys(&self, kind: EntryKind, keys: &[String]) -> Vec<String> {
+        keys.iter().filter(|key| !self.is_hidden(kind, key)).cloned().collect()
     }
 
-    pub fn given_keys(&self, table: Table, keys: &Option<Vec<String>>) -> Option<Vec<String>> {
-        keys.as_ref().map(|keys| self.keys(table, keys))
+    pub fn given_keys(&self, kind: EntryKind, keys: &Option<Vec<String>>) -> Option<Vec<String>> {
+        keys.as_ref().map(|keys| self.keys(kind, keys))
     }
 
     /// Some hosts of a node type, unless their names are withheld.
@@ -211,11 +197,11 @@ impl<'a> Secrets<'a> {
         };
         let mut items = value.split(|c: char| ",&|*![]()".contains(c));
         if is("-q", "--qos") {
-            items.any(|qos| self.is_hidden(Table::Qos, qos))
+            items.any(|qos| self.is_hidden(EntryKind::Qos, qos))
         } else if is("-p", "--partition") {
-            items.any(|name| self.is_hidden(Table::Partitions, name))
+            items.any(|name| self.is_hidden(EntryKind::Partition, name))
         } else if is("-C", "--constraint") || option == "--prefer" || option == "--batch" {
-            items.any(|name| self.is_hidden(Table::Features, name))
+            items.any(|name| self.is_hidden(EntryKind::Feature, name))
         } else if (is("-w", "--nodelist") || is("-x", "--exclude"))
             && !value.starts_with(['<', '$'])
             && let Ok(hosts) = HostList::parse(value)
@@ -267,47 +253,20 @@ fn resources_of(node: &NodeType) -> impl Iterator<Item = &str> {
     gpus.chain(storage).chain(others).flat_map(|name| name.split(':'))
 }
 
-/// Every name that an entry goes by.
-fn entry_names(cluster: &Cluster) -> Visibility<'_> {
-    fn all<'a>(
-        key: &'a str,
-        name: Option<&'a String>,
-        aliases: &'a [String],
-    ) -> impl Iterator<Item = &'a str> {
-        name.into_iter().chain(aliases).map(String::as_str).chain([key])
-    }
+/// The names of the cluster itself, of its cell types, and of the features that its nodes have.
+fn names_outside_entries(cluster: &Cluster) -> Visibility<'_> {
     let mut names = Visibility::default();
-    names.add(false, all(&cluster.name, cluster.id.as_ref(), &cluster.aliases));
-    for (key, system) in &cluster.systems {
-        names.add(system.hidden, all(key, system.name.as_ref(), &[]));
-    }
-    for (key, node) in &cluster.nodes {
-        names.add(node.hidden, all(key, node.name.as_ref(), &node.aliases));
-    }
-    for (key, filesystem) in &cluster.filesystems {
-        names.add(filesystem.hidden, all(key, filesystem.name.as_ref(), &filesystem.aliases));
-    }
-    for (key, host) in &cluster.login_hosts {
-        names.add(host.hidden, all(key, host.address.as_ref(), &[]));
-    }
-    for (key, network) in &cluster.networks {
-        names.add(network.hidden, all(key, network.name.as_ref(), &[]));
+    let own = cluster.aliases.iter().chain(&cluster.id).chain([&cluster.name]);
+    names.add(false, own.map(String::as_str));
+    for network in cluster.networks.values() {
         for (key, cell) in &network.cells {
-            names.add(network.hidden || cell.hidden, all(key, cell.name.as_ref(), &[]));
+            names.add(
+                network.hidden || cell.hidden,
+                cell.name.iter().chain([key]).map(String::as_str),
+            );
         }
     }
-    for (key, processor) in &cluster.cpus {
-        names.add(processor.hidden, [key.as_str()]);
-    }
-    for (key, partition) in &cluster.partitions {
-        names.add(partition.hidden, [key.as_str()]);
-    }
-    for (key, qos) in &cluster.qos {
-        names.add(qos.hidden, [key.as_str()]);
-    }
-    for name in cluster.feature_names() {
-        names.add(cluster.features.get(name).is_some_and(|feature| feature.hidden), [name]);
-    }
+    names.add(false, cluster.feature_names().filter(|&name| !cluster.features.contains_key(name)));
     names
 }
 

@@ -4,16 +4,16 @@
 //! another one overrides is no right answer, since a job that relies on it fails.
 
 use base::units::{Limit, Memory};
-use spec::{LimitKey, NodeType, Origin, Resource, Scope, Side, SpecLimit};
+use spec::{EntryKind, LimitKey, NodeType, Origin, Resource, Scope, Side, SpecLimit};
 
 use super::{Answer, Fact};
-use crate::check::tables::claim::Figure;
-use crate::check::tables::heading::{Kind, Topic};
+use crate::check::tables::claim::CellFigure;
+use crate::check::tables::heading::Topic;
 use crate::check::tables::subject::Subject;
 
 /// The figure of a limit, unless it is approximate or given in words.
-fn figure(limit: &SpecLimit<'_>) -> Option<Figure> {
-    Figure::of_limit(limit.value, Figure::from)
+fn figure(limit: &SpecLimit<'_>) -> Option<CellFigure> {
+    CellFigure::of_limit(limit.value, CellFigure::from)
 }
 
 impl Subject<'_> {
@@ -22,23 +22,24 @@ impl Subject<'_> {
         self.limits.iter().filter_map(move |limits| limits.get(key))
     }
 
-    pub(super) fn limit_figures(&self, key: &LimitKey) -> Vec<Figure> {
+    pub(super) fn limit_figures(&self, key: &LimitKey) -> Vec<CellFigure> {
         self.limits(key).filter_map(figure).collect()
     }
 
     pub(super) fn limit(&self, key: &LimitKey) -> Answer {
-        let fact = |limit: &SpecLimit<'_>| Some(Fact::new(figure(limit)?, limit.place()));
+        let fact =
+            |limit: &SpecLimit<'_>| Some(Fact { figure: figure(limit)?, place: limit.place() });
         let mut stated: Vec<Fact> = self.limits(key).filter_map(fact).collect();
         stated.extend(self.shares_of_core(key));
         // "Unlimited" is not the whole truth where another limit binds, so that one is shown.
-        stated.sort_by_key(|fact| fact.figure == Figure::Unlimited);
-        let mut tolerated: Vec<Figure> =
+        stated.sort_by_key(|fact| fact.figure == CellFigure::Unlimited);
+        let mut tolerated: Vec<CellFigure> =
             stated.drain(stated.len().min(1)..).map(|fact| fact.figure).collect();
-        let expected = stated.first().map_or(Figure::Unlimited, |fact| fact.figure);
+        let expected = stated.first().map_or(CellFigure::Unlimited, |fact| fact.figure);
 
         // A maximum may be given as whatever stops a job sooner.
         let reach = self.hardware_reach(key);
-        let mut caps: Vec<Figure> = reach.iter().map(|fact| fact.figure).collect();
+        let mut caps: Vec<CellFigure> = reach.iter().map(|fact| fact.figure).collect();
         if key.side == Side::Max {
             if key.scope == Scope::Job {
                 caps.extend(self.limit_figures(&key.with_scope(Scope::User)));
@@ -48,10 +49,11 @@ impl Subject<'_> {
         tolerated.extend(caps.into_iter().filter(|cap| cap.size() < expected.size()));
 
         // A limit on CPUs may be given in cores.
-        if let (Resource::Cpus, Figure::Count(cpus)) = (&key.resource, expected) {
-            let threads = self.nodes.iter().filter_map(|(_, node)| node.threads_per_core);
-            tolerated
-                .extend(threads.filter_map(|threads| cpus.checked_div(threads)).map(Figure::Count));
+        if let (Resource::Cpus, CellFigure::Count(cpus)) = (&key.resource, expected) {
+            let threads = self.nodes().filter_map(|(_, node)| node.threads_per_core);
+            tolerated.extend(
+                threads.filter_map(|threads| cpus.checked_div(threads)).map(CellFigure::Count),
+            );
         }
         tolerated.extend(self.with_companion_qos(key));
         Answer {
@@ -66,8 +68,8 @@ impl Subject<'_> {
     fn overridden_by(&self, key: &LimitKey) -> Option<String> {
         let in_effect = self.limits.first()?.get(key).filter(|limit| figure(limit).is_some())?;
         let own = match (self.kind, self.partition, self.qos) {
-            (Kind::Partition, Some((name, own)), _) => own.own_limits(Origin::Partition(name)),
-            (Kind::Qos, _, Some((name, own))) => own.own_limits(Origin::JobQos(name)),
+            (EntryKind::Partition, Some((name, own)), _) => own.own_limits(Origin::Partition(name)),
+            (EntryKind::Qos, _, Some((name, own))) => own.own_limits(Origin::JobQos(name)),
             _ => return None,
         };
         let is_overridden = own.iter().any(|own| own.key == *key && own.value != in_effect.value);
@@ -81,29 +83,29 @@ impl Subject<'_> {
             return Vec::new();
         };
         let Limit::Exactly(spec::Figure::Memory(memory)) = limit.value else { return Vec::new() };
-        let share = |(_, node): &(&str, &NodeType)| {
+        let share = |(_, node): (&str, &NodeType)| {
             let core_cpus = node.cpus(self.cluster)?.checked_div(node.cores(self.cluster)?)?;
             let each = Memory::from_bytes(memory.bytes().checked_div(core_cpus)?);
-            Some(Fact::new(Figure::Memory(each), limit.place()))
+            Some(Fact { figure: CellFigure::Memory(each), place: limit.place() })
         };
-        self.nodes.iter().filter_map(share).collect()
+        self.nodes().filter_map(share).collect()
     }
 
     /// For a row that names only a QoS, the most that its jobs get in any partition.
-    fn most_in_any_partition(&self, key: &LimitKey) -> Option<Figure> {
+    fn most_in_any_partition(&self, key: &LimitKey) -> Option<CellFigure> {
         let (None, Some((qos, _))) = (self.partition, self.qos) else { return None };
         let cluster = self.cluster;
         let partitions = cluster.partitions.keys().filter(|name| cluster.allows_qos(name, qos));
         let most_in = |name: &String| {
             let limits = cluster.limits_in_effect(cluster.partition_named(name), self.qos);
-            limits.get(key).and_then(figure).unwrap_or(Figure::Unlimited)
+            limits.get(key).and_then(figure).unwrap_or(CellFigure::Unlimited)
         };
         partitions.map(most_in).max_by_key(|figure| figure.size())
     }
 
     /// Centres have jobs ask for the partition's own QoS, or for one of the partition's name, and
     /// publish the limits of that pair under the partition alone.
-    fn with_companion_qos(&self, key: &LimitKey) -> Vec<Figure> {
+    fn with_companion_qos(&self, key: &LimitKey) -> Vec<CellFigure> {
         let (Some((name, partition)), None) = (self.partition, self.qos) else { return Vec::new() };
         let cluster = self.cluster;
         let companions = [cluster.partition_qos(partition), cluster.qos_named(name)];
@@ -118,7 +120,7 @@ impl Subject<'_> {
             (Side::Max, Scope::Node) => Some(1),
             (Side::Max, Scope::Job) => {
                 let limits = self.limit_figures(&LimitKey::max(Resource::Nodes, Scope::Job));
-                limits.into_iter().map(Figure::size).chain(self.totals.nodes).min()
+                limits.into_iter().map(CellFigure::size).chain(self.totals.nodes).min()
             }
             _ => return Vec::new(),
         };
@@ -135,6 +137,6 @@ impl Subject<'_> {
         };
         let figures = stated.iter().map(|fact| fact.figure).chain(tolerated);
         let in_all = figures.filter_map(|each| each.times(nodes));
-        in_all.map(|figure| Fact::new(figure, largest.place.clone())).collect()
+        in_all.map(|figure| Fact { figure, place: largest.place.clone() }).collect()
     }
 }

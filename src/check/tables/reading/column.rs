@@ -2,14 +2,14 @@
 
 use base::hostlist::HostList;
 use base::units::Memory;
-use spec::{LimitKey, Resource, Scope, Side};
+use spec::{EntryKind, LimitKey, Resource, Scope, Side};
 
-use super::{Reading, Row, TableReader};
+use super::{EntryRow, Reading, TableReader};
 use crate::check::tables::answer::of_totals;
 use crate::check::tables::cell;
-use crate::check::tables::claim::{self, Figure};
-use crate::check::tables::grid::Cell;
-use crate::check::tables::heading::{Bound, Heading, Kind, Topic};
+use crate::check::tables::claim::{self, CellFigure};
+use crate::check::tables::grid::GridCell;
+use crate::check::tables::heading::{Bound, Heading, Topic};
 use crate::check::tables::outcome::Outcome;
 use crate::check::tables::question::{Question, questions};
 
@@ -21,21 +21,13 @@ impl<'a> TableReader<'a> {
         if heading.scope.is_none() && self.grid.column(Topic::Sockets).is_none() {
             open.retain(|question| *question != Question::CoresPerSocket);
         }
-        let elsewhere = self
-            .grid
-            .headings
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != column)
-            .flat_map(|(_, headings)| headings);
         let plainer = |other: &&Heading| {
             other.bound.is_some() && heading.bound.is_none()
                 || other.scope.is_some() && heading.scope.is_none()
         };
-        let taken: Vec<Question> = elsewhere
-            .filter(plainer)
-            .filter_map(|other| questions(kind, other).into_iter().next())
-            .collect();
+        let others = self.grid.headings.iter().enumerate().filter(|(other, _)| *other != column);
+        let others = others.flat_map(|(_, headings)| headings).filter(plainer);
+        let taken = Vec::from_iter(others.flat_map(|it| questions(kind, it).into_iter().next()));
         if open.iter().any(|question| !taken.contains(question)) {
             open.retain(|question| !taken.contains(question));
         }
@@ -65,7 +57,7 @@ impl<'a> TableReader<'a> {
         if is_example && !is_limit {
             return false;
         }
-        let text_of = |cells: &'a [Cell]| match self.grid.headings[column].len() {
+        let text_of = |cells: &'a [GridCell]| match self.grid.headings[column].len() {
             1 => Some(cells[column].text.as_str()),
             _ => claim::halves(&cells[column].text).map(|halves| halves[half]),
         };
@@ -73,7 +65,7 @@ impl<'a> TableReader<'a> {
             !row.is_repeated && (!row.names_several || matches!(first, Question::Limit(_)))
         });
         // A cell that says "per node" or "at least" asks a question of its own.
-        let mut groups: Vec<(Heading, Vec<(&Row, &str)>)> = Vec::new();
+        let mut groups: Vec<(Heading, Vec<(&EntryRow, &str)>)> = Vec::new();
         for (row, text) in rows.filter_map(|row| Some((row, text_of(row.cells)?))) {
             let own = cell::claim(text, first, heading);
             let bound = own.as_ref().and_then(|claim| claim.bound).or(heading.bound);
@@ -127,17 +119,18 @@ impl<'a> TableReader<'a> {
         };
         let Some(typed) = read(text) else { return Outcome::Unread };
         let like = |size: u64| match typed {
-            Figure::Memory(_) => Figure::Memory(Memory::from_bytes(size).rounded()),
-            _ => Figure::Count(size),
+            CellFigure::Memory(_) => CellFigure::Memory(Memory::from_bytes(size).rounded()),
+            _ => CellFigure::Count(size),
         };
-        let is_total = |cells: &[Cell]| self.total.is_some_and(|total| std::ptr::eq(total, cells));
+        let is_total =
+            |cells: &[GridCell]| self.total.is_some_and(|total| std::ptr::eq(total, cells));
         let parts = self.grid.rows.iter().filter(|cells| !is_total(cells));
         let texts = parts
             .map(|cells| &cells[column].text)
             .filter(|text| text.contains(char::is_alphanumeric));
         let of_cells = spec::sum(texts.map(|text| Some(read(text)?.size()))).map(like);
         let size =
-            |row: &Row| Some(row.subject.answer(question, None).stated.first()?.figure.size());
+            |row: &EntryRow| Some(row.subject.answer(question, None).stated.first()?.figure.size());
         let of_spec = if self.unknown_rows.is_empty() {
             spec::sum(self.rows.iter().map(size)).map(like)
         } else {
@@ -146,16 +139,16 @@ impl<'a> TableReader<'a> {
         let distinct = || {
             let hosts: Vec<HostList> =
                 self.rows.iter().map(|row| row.subject.hosts()).collect::<Option<_>>()?;
-            (topic == Topic::Nodes).then(|| Figure::Count(HostList::union_of(&hosts).len()))
+            (topic == Topic::Nodes).then(|| CellFigure::Count(HostList::union_of(&hosts).len()))
         };
-        let whole = of_totals(&cluster.totals(), topic);
+        let whole = of_totals(&cluster.compute_nodes(None).totals(cluster), topic);
         let mut sums = whole.iter().copied().chain(of_cells).chain(of_spec).chain(distinct());
         if sums.any(|sum| typed.agrees_with(sum)) {
             return Outcome::Agrees;
         }
         // Partitions may share nodes in ways that the spec does not show.
-        let may_overlap = |sum: Figure| {
-            self.names.kind == Kind::Partition
+        let may_overlap = |sum: CellFigure| {
+            self.names.kind == EntryKind::Partition
                 && typed.size() < sum.size()
                 && whole.is_empty()
                 && distinct().is_none()
@@ -163,7 +156,7 @@ impl<'a> TableReader<'a> {
         let fact = match (distinct().or(of_spec), of_cells) {
             (Some(sum), _) | (None, Some(sum)) if may_overlap(sum) => return Outcome::Unknown,
             (Some(sum), _)
-                if self.names.kind == Kind::Partition
+                if self.names.kind == EntryKind::Partition
                     && whole.first().is_some_and(|all| all.size() < sum.size()) =>
             {
                 format!("the cluster has {}", whole[0])
@@ -172,7 +165,7 @@ impl<'a> TableReader<'a> {
             (_, Some(sum)) => format!("the rows add up to {sum}"),
             _ => return Outcome::Unknown,
         };
-        Outcome::differs(question, fact, self.names.kind.key().to_owned())
+        Outcome::differs(question, fact, self.names.kind.table().to_owned())
     }
 }
 
@@ -194,16 +187,14 @@ fn is_rival(question: &Question) -> bool {
 fn likeliest<'q>(
     open: &'q [Question],
     heading: &Heading,
-    cells: &[(&Row, &str)],
+    cells: &[(&EntryRow, &str)],
 ) -> Option<(&'q Question, Vec<Outcome>, bool)> {
     let judge = |question| {
-        cells
-            .iter()
-            .map(|(row, text)| cell::judge(&row.subject, question, heading, text))
-            .collect::<Vec<_>>()
+        let outcome =
+            |(row, text): &(&EntryRow, &str)| cell::judge(&row.subject, question, heading, text);
+        (question, cells.iter().map(outcome).collect())
     };
-    let mut all: Vec<(&Question, Vec<Outcome>)> =
-        open.iter().map(|question| (question, judge(question))).collect();
+    let mut all: Vec<(&Question, Vec<Outcome>)> = open.iter().map(judge).collect();
     let count = |outcomes: &[Outcome], wanted: Outcome| {
         outcomes.iter().filter(|outcome| **outcome == wanted).count()
     };

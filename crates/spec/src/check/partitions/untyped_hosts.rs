@@ -1,11 +1,12 @@
 //! The hosts that partitions name and no node type lists, against the nodes that have no names.
 
 use base::hostlist::HostList;
+use base::units::counted;
 
 use super::PARTITION_SIZE_MISMATCH;
 use crate::check::references::UNKNOWN_REFERENCE;
-use crate::check::report::{Report, SHOWN, counted, listed};
-use crate::{Cluster, List, Partition, Role, State, sum};
+use crate::check::report::{Report, SHOWN, listed};
+use crate::{Cluster, List, NodeType, Partition, Role, State, sum};
 
 const HELP: &str =
     "correct the host list, minding its leading zeros, or add the hosts to a node type";
@@ -50,15 +51,12 @@ impl UnnamedNodes {
             counted(hosts, "host"),
             cluster.name,
         );
+        let size = |(kind, node): (&String, &NodeType)| {
+            (report.count_key(kind), counted(node.count.unwrap_or(0), "node"))
+        };
         let places: Vec<_> = match self.is_stated {
             true => vec![(report.first_key("stated", &["nodes", "count"]), "all nodes".to_owned())],
-            false => cluster
-                .unnamed_nodes()
-                .take(SHOWN)
-                .map(|(kind, node)| {
-                    (report.count_key(kind), counted(node.count.unwrap_or(0), "node"))
-                })
-                .collect(),
+            false => cluster.unnamed_nodes().take(SHOWN).map(size).collect(),
         };
         let key = format!("partitions.{name}.hosts");
         report.add(&PARTITION_SIZE_MISMATCH, &key, message).related_all(places).help(HELP);
