@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use base::text::capitalised;
 use base::units::grouped;
 
 /// `a`, `a and b`, `a, b and c`.
@@ -43,7 +44,5 @@ pub fn title(key: &str) -> String {
         "qos" => "QoS",
         _ => word,
     });
-    let text = words.collect::<Vec<_>>().join(" ");
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalised(&words.collect::<Vec<_>>().join(" "))
 }
