@@ -34,17 +34,17 @@ pub static RULES: &[&Rule] = &[
 /// The findings of one page, and all of it that the site-wide checks need.
 pub struct PageReport {
     pub findings: Findings,
-    pub doubts: Vec<examples::Doubt>,
+    pub suspect_options: Vec<examples::SuspectOption>,
     pub links: Vec<Link>,
     pub directives: Vec<Directive>,
     pub first_diagram: Option<Span>,
 }
 
 pub fn page(page: Inventory<'_>, clusters: &Clusters) -> PageReport {
-    let (mut findings, doubts) = examples::check(&page, clusters);
+    let (mut findings, suspect_options) = examples::check(&page, clusters);
     findings.diagnostics.extend(clusters.check_ids(&page));
     page.tables.iter().for_each(|table| findings.merge(tables::check(table, clusters)));
     let first_diagram = mermaid::first_diagram(&page);
     let (links, directives) = (page.links, page.directives.to_vec());
-    PageReport { findings, doubts, links, directives, first_diagram }
+    PageReport { findings, suspect_options, links, directives, first_diagram }
 }

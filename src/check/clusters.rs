@@ -40,7 +40,6 @@ pub struct Clusters {
     inputs: Arc<SharedInputs>,
     /// One for each spec, built when a job first needs it.
     models: Vec<OnceLock<Model>>,
-    no_model: Model,
 }
 
 #[derive(Clone, Copy)]
@@ -68,16 +67,11 @@ pub enum ClusterChoice<'a> {
 impl Clusters {
     pub fn new(inputs: &Arc<SharedInputs>) -> Self {
         let models = inputs.specs.iter().map(|_| OnceLock::new()).collect();
-        Self { inputs: Arc::clone(inputs), models, no_model: Model::default() }
+        Self { inputs: Arc::clone(inputs), models }
     }
 
     pub fn specs(&self) -> &[Spec] {
         &self.inputs.specs
-    }
-
-    /// The model for the checks that need no spec.
-    pub fn no_model(&self) -> &Model {
-        &self.no_model
     }
 
     /// Reports a `cluster` setting that names no spec.

@@ -4,19 +4,19 @@
 //! where one script ends. Whether Slurm would accept that is for [`jobs::Model`] to say.
 
 mod alternatives;
-mod batch;
+mod batch_script;
+mod code_block;
 mod command_line;
 mod commented;
-mod directives;
 mod inline_code;
 mod intent;
 mod judge;
 mod labels;
 mod masked_code;
 mod placeholder;
-mod plugins;
+mod plugin_options;
 mod remark;
-mod script;
+mod script_line;
 mod side_by_side;
 #[cfg(test)]
 mod tests;
@@ -27,7 +27,7 @@ use base::diagnostic::{Diagnostic, Findings, Severity};
 use intent::Intent;
 use jobs::Submission;
 use placeholder::Vocabulary;
-pub use plugins::{Doubt, settle};
+pub use plugin_options::{SuspectOption, settle};
 use rustc_hash::FxHashSet;
 
 use super::clusters::Clusters;
@@ -37,7 +37,7 @@ use crate::site::inventory::{CodeBlock, Inventory, Surroundings};
 /// The examples that one block holds.
 #[derive(Default)]
 struct BlockExamples {
-    jobs: Vec<Job>,
+    jobs: Vec<JobExample>,
     /// Faults in the layout and the shell text of a script, which need no model.
     faults: Vec<Diagnostic>,
     /// How many examples are for another scheduler, or only a pattern such as `#SBATCH <option>`.
@@ -45,27 +45,27 @@ struct BlockExamples {
 }
 
 /// One script, command line or mention of options.
-struct Job {
+struct JobExample {
     submission: Submission,
     /// Whether a repeated option is a fault although the submission is read as a fragment, as in a
     /// script with a shebang and an ellipsis.
     is_one_job: bool,
 }
 
-impl Job {
+impl JobExample {
     fn of(submission: Submission) -> Self {
         Self { submission, is_one_job: false }
     }
 }
 
-/// The findings of a page's examples, and those that wait for the rest of the site.
-pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Doubt>) {
+/// The findings of a page's examples, and the unknown options that only the whole site can judge.
+pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<SuspectOption>) {
     let mut examples = PageExamples {
         page,
         clusters,
         prose_words: OnceCell::new(),
         findings: Findings::default(),
-        doubts: Vec::new(),
+        suspects: Vec::new(),
     };
     let vocabulary = Vocabulary::new(clusters.specs());
     for (at, block) in page.code.iter().enumerate() {
@@ -77,7 +77,7 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Doubt>
         let has_more_options =
             block.code.text.contains("#SBATCH") && page.code.get(at + 1).is_some_and(submits);
         let mut found = BlockExamples::default();
-        script::find(block.code, has_more_options, &vocabulary, &mut found);
+        code_block::find(block.code, has_more_options, &vocabulary, &mut found);
         examples.add(found, &block.surroundings, || Intent::of_code(block));
     }
     let page_code = LazyCell::new(|| inline_code::PageCode::of(page));
@@ -86,16 +86,15 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Doubt>
         inline_code::find(prose.text, &page_code, &vocabulary, &mut found);
         examples.add(found, &prose.surroundings, || Intent::of_prose(prose));
     }
-    let PageExamples { mut findings, doubts, .. } = examples;
+    let PageExamples { mut findings, suspects, .. } = examples;
     for html in page.html.iter().filter(|html| !html.is_inline) {
         if !html.text.trim_start().starts_with("<!--") {
             findings.tally.examples.skipped += usize::from(html.text.contains("#SBATCH -"));
         } else if !html.surroundings.is_ignored {
-            let faults = commented::check(html.span, &vocabulary, clusters.no_model());
-            findings.diagnostics.extend(faults);
+            findings.diagnostics.extend(commented::check(html.span, &vocabulary));
         }
     }
-    (findings, doubts)
+    (findings, suspects)
 }
 
 /// A quick test that spares most blocks the lexer.
@@ -104,7 +103,7 @@ fn mentions_slurm(text: &str) -> bool {
 }
 
 fn mentions_scheduler(text: &str) -> bool {
-    let mut others = directives::FOREIGN_MARKERS.iter().chain(command_line::FOREIGN_COMMANDS);
+    let mut others = script_line::FOREIGN_MARKERS.iter().chain(command_line::FOREIGN_COMMANDS);
     mentions_slurm(text) || others.any(|word| text.contains(word))
 }
 
@@ -114,7 +113,7 @@ struct PageExamples<'a> {
     clusters: &'a Clusters,
     prose_words: OnceCell<FxHashSet<String>>,
     findings: Findings,
-    doubts: Vec<Doubt>,
+    suspects: Vec<SuspectOption>,
 }
 
 impl PageExamples<'_> {
@@ -127,7 +126,7 @@ impl PageExamples<'_> {
     ) {
         let clusters = self.clusters;
         let is_spoken_of = |word: &str| {
-            self.prose_words.get_or_init(|| plugins::words_of(self.page)).contains(word)
+            self.prose_words.get_or_init(|| plugin_options::words_of(self.page)).contains(word)
         };
         let count = &mut self.findings.tally.examples;
         count.skipped += found.unjudged;
@@ -142,29 +141,29 @@ impl PageExamples<'_> {
         let drop_announced = |faults: &mut Vec<Diagnostic>| {
             faults.extract_if(.., |fault| is_lenient && intent.announces(fault)).count() > 0
         };
-        let about = LazyCell::new(|| clusters.about(surroundings));
+        let choice = LazyCell::new(|| clusters.about(surroundings));
         let mut faults = found.faults;
         let has_wrong_layout = drop_announced(&mut faults);
         for mut job in found.jobs {
-            let mut judgement = judge::judge(&mut job, &about, clusters.no_model());
+            let mut judgement = judge::judge(&mut job, &choice);
             let mut words = job.submission.words.iter();
             let is_wrong_on_purpose = drop_announced(&mut judgement.faults)
                 || has_wrong_layout && words.any(|word| intent.calls_wrong(&word.span));
-            let mut doubts = Vec::new();
+            let mut suspects = Vec::new();
             for fault in std::mem::take(&mut judgement.faults) {
-                match is_lenient.then(|| Doubt::of(&fault, &is_spoken_of)).flatten() {
-                    Some(doubt) => doubts.push(doubt),
+                match is_lenient.then(|| SuspectOption::of(&fault, &is_spoken_of)).flatten() {
+                    Some(suspect) => suspects.push(suspect),
                     None => judgement.faults.push(fault),
                 }
             }
             let is_refused = judgement.faults.iter().any(|f| f.severity == Severity::Error);
-            match doubts.first_mut() {
+            match suspects.first_mut() {
                 _ if is_refused => count.checked += 1,
-                Some(doubt) => doubt.counts = true,
+                Some(suspect) => suspect.counts = true,
                 None if judgement.is_complete && !is_wrong_on_purpose => count.checked += 1,
                 None => count.skipped += 1,
             }
-            self.doubts.append(&mut doubts);
+            self.suspects.append(&mut suspects);
             faults.append(&mut judgement.faults);
         }
         script_text::say_once(&mut faults);

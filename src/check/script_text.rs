@@ -11,6 +11,7 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, Rule};
 use base::shell::{self, Token};
 use base::source::{Source, Span};
+use jobs::rules::INVALID_DIRECTIVE;
 use rustc_hash::FxHashMap;
 pub use typography::starts_with_dash;
 
@@ -76,7 +77,8 @@ pub fn say_once(findings: &mut Vec<Diagnostic>) {
             && !finding.is(&variables::FOREIGN_VARIABLE);
         if is_of_options && causes.get(&line).is_some_and(follows) {
             let help = causes.remove(&line).and_then(|cause| cause.help);
-            if !finding.help.as_ref().is_some_and(|own| own.contains("typographic")) {
+            // The model's own help for a word with such a dash spells the option out.
+            if !(finding.is(&INVALID_DIRECTIVE) && starts_with_dash(finding.span.text())) {
                 finding.help = help;
             }
         }

@@ -90,7 +90,7 @@ impl ExaminedSite {
         });
         let mut findings = loaded.findings.clone();
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
-        findings.merge(examples::settle(reports().flat_map(|report| &report.doubts)));
+        findings.merge(examples::settle(reports().flat_map(|report| &report.suspect_options)));
         findings.merge(links.in_settings());
         if !site.inputs.theme.own.is_empty() {
             findings.diagnostics.extend(loaded.faults_of_theme_files());

@@ -11,13 +11,14 @@ mod required;
 use indexmap::{IndexMap, IndexSet};
 use jobs::Model;
 use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition};
+use jobs::slurm::options::Opt;
 use serde::Serialize;
 use spec::{Spec, State};
 
 use self::formula::{Bound, FIELDS};
 use self::hardware::NodeKind;
 use self::offer::Offer;
-use self::required::{Required, is_word};
+use self::required::{OpenPartition, Required, is_word};
 
 /// A builder holds the bounds of each partition with each QoS and each node type.
 const MAX_PARTITIONS: usize = 500;
@@ -25,9 +26,9 @@ const MAX_PAIRS: usize = 50_000;
 
 /// What the template prints.
 #[derive(Serialize)]
-pub struct Form {
+pub struct BuilderForm {
     cluster: String,
-    partitions: Vec<Choice>,
+    partitions: Vec<PartitionChoice>,
     has_qos: bool,
     /// Empty if no node can have a GPU. The first is the empty name, for any type.
     gpu_types: Vec<String>,
@@ -37,26 +38,26 @@ pub struct Form {
     keyed_features: IndexMap<String, Vec<String>>,
     /// Options whose value only the reader knows, such as `account`.
     asks: Vec<String>,
-    /// [`Data`] as JSON that is safe within a `script` element.
+    /// [`ScriptData`] as JSON that is safe within a `script` element.
     data: String,
 }
 
 #[derive(Serialize)]
-struct Choice {
+struct PartitionChoice {
     name: String,
     is_default: bool,
 }
 
 /// What the page's script reads. `assets/clusterdoc/js/builder-bounds.js` describes each field.
 #[derive(Serialize)]
-struct Data<'a> {
+struct ScriptData<'a> {
     most: IndexMap<&'static str, u64>,
     excludes: IndexMap<&'a str, Vec<&'a str>>,
-    partitions: &'a [Partition],
+    partitions: &'a [PartitionData],
 }
 
-#[derive(Serialize)]
-struct Partition {
+#[derive(Default, Serialize)]
+struct PartitionData {
     name: String,
     description: Option<String>,
     /// Why no script is written for it.
@@ -88,33 +89,26 @@ pub fn page(spec: &Spec) -> Option<String> {
     })
 }
 
-pub fn form(spec: &Spec) -> Option<Form> {
+pub fn form(spec: &Spec) -> Option<BuilderForm> {
     let model = has_builder(spec).then(|| Model::new(spec))?;
-    let machine = model.slurm()?;
-    let queues: Vec<&ResolvedPartition> =
-        machine.partitions.iter().filter(|queue| !queue.settings.hidden).collect();
-    let features = features(spec, &queues);
-    let gpu_types = hardware::gpu_types(machine, &queues);
-    let partitions: Vec<Partition> = queues
-        .iter()
-        .map(|queue| partition(&model, machine, queue, &gpu_types, &features))
-        .collect();
-    let open =
-        || queues.iter().zip(&partitions).filter(|(_, partition)| partition.closed.is_none());
-    let first = open().find(|(queue, _)| queue.settings.default).or_else(|| open().next());
+    let cluster = model.slurm()?;
+    let shown: Vec<&ResolvedPartition> =
+        cluster.partitions.iter().filter(|partition| !partition.settings.hidden).collect();
+    let features = features(spec, &shown);
+    let gpu_types = hardware::gpu_types(cluster, &shown);
+    let data = |&partition| partition_data(&model, cluster, partition, &gpu_types, &features);
+    let partitions: Vec<PartitionData> = shown.iter().map(data).collect();
+    let open = || shown.iter().zip(&partitions).filter(|(_, partition)| partition.closed.is_none());
+    let first = open().find(|(it, _)| it.settings.default).or_else(|| open().next());
     let first = first.map_or(&partitions.first()?.name, |(_, partition)| &partition.name);
 
     let excluded = spec.cluster.features.iter().map(|(name, feature)| {
         let others = feature.excludes.iter().map(String::as_str);
         (name.as_str(), others.filter(|other| features.contains(other)).collect::<Vec<_>>())
     });
-    let data = Data {
-        most: FIELDS.into_iter().collect(),
-        excludes: excluded
-            .filter(|(name, all)| features.contains(name) && !all.is_empty())
-            .collect(),
-        partitions: &partitions,
-    };
+    let excludes = excluded.filter(|(name, all)| features.contains(name) && !all.is_empty());
+    let (most, excludes) = (FIELDS.into_iter().collect(), excludes.collect());
+    let data = ScriptData { most, excludes, partitions: &partitions };
     let mut keyed_features: IndexMap<String, Vec<String>> = IndexMap::new();
     for (key, feature) in features.iter().filter_map(|name| Some((name.split_once(':')?.0, name))) {
         keyed_features.entry(key.to_owned()).or_default().push((*feature).to_owned());
@@ -122,35 +116,30 @@ pub fn form(spec: &Spec) -> Option<Form> {
     let asked = partitions.iter().flat_map(|partition| {
         partition.required.asks.iter().chain(partition.offers.iter().flat_map(|offer| &offer.asks))
     });
-    let choice = |p: &Partition| Choice { name: p.name.clone(), is_default: p.name == *first };
-    Some(Form {
+    let asks: IndexSet<&String> = asked.filter(|name| *name != Opt::Account.name()).collect();
+    let unkeyed = features.iter().filter(|name| !name.contains(':'));
+    let choice =
+        |p: &PartitionData| PartitionChoice { name: p.name.clone(), is_default: p.name == *first };
+    Some(BuilderForm {
         cluster: spec.cluster.name.clone(),
         partitions: partitions.iter().map(choice).collect(),
         has_qos: partitions.iter().flat_map(|p| &p.offers).any(|offer| !offer.qos.is_empty()),
-        features: features
-            .iter()
-            .filter(|name| !name.contains(':'))
-            .map(|&n| n.to_owned())
-            .collect(),
+        features: unkeyed.map(|&name| name.to_owned()).collect(),
         keyed_features,
-        asks: asked
-            .filter(|&name| name != "account")
-            .cloned()
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .collect(),
+        asks: asks.into_iter().cloned().collect(),
         data: serde_json::to_string(&data).ok()?.replace('<', "\\u003c"),
         gpu_types,
     })
 }
 
 /// The features that a reader may ask for.
-fn features<'a>(spec: &'a Spec, queues: &[&'a ResolvedPartition]) -> IndexSet<&'a str> {
-    let groups = || queues.iter().flat_map(|queue| &queue.groups);
+fn features<'a>(spec: &'a Spec, partitions: &[&'a ResolvedPartition]) -> IndexSet<&'a str> {
+    let groups = || partitions.iter().flat_map(|partition| &partition.groups);
     let is_hidden = |name: &str| spec.cluster.nodes.get(name).is_some_and(|node| node.hidden);
     let shown = groups().filter(|group| !is_hidden(&group.hardware.name));
-    let described =
-        spec.cluster.features.keys().filter(|_| groups().any(|g| hardware::features(g).is_none()));
+    // A node whose features are unknown may have any that the spec describes.
+    let any_unknown = groups().any(|group| hardware::features(group).is_none());
+    let described = any_unknown.then(|| spec.cluster.features.keys()).into_iter().flatten();
     let names = shown.filter_map(hardware::features).flatten().chain(described);
     let is_offered = |name: &&str| {
         is_word(name)
@@ -160,59 +149,52 @@ fn features<'a>(spec: &'a Spec, queues: &[&'a ResolvedPartition]) -> IndexSet<&'
     names.map(String::as_str).filter(is_offered).collect()
 }
 
-fn partition(
+fn partition_data(
     model: &Model,
-    machine: &ResolvedCluster,
-    queue: &ResolvedPartition,
+    cluster: &ResolvedCluster,
+    partition: &ResolvedPartition,
     gpu_types: &[String],
     features: &IndexSet<&str>,
-) -> Partition {
-    let entry = &queue.settings;
-    let required = match entry.state {
-        State::Up if entry.root_only => Err("it is for administrators only".to_owned()),
-        State::Up => Required::of(model, machine, queue),
+) -> PartitionData {
+    let required = match partition.settings.state {
+        State::Up if partition.settings.root_only => {
+            Err("it is for administrators only".to_owned())
+        }
+        State::Up => Required::of(model, cluster, partition),
         State::Drain => Err("it is drained".to_owned()),
         state => Err(format!("it is {}", state.name())),
     };
-    let mut partition = Partition {
-        name: queue.name.clone(),
-        description: entry.description.clone(),
-        closed: required.as_ref().err().cloned(),
-        remarks: remarks(machine, queue),
-        required: required.unwrap_or_default(),
-        bounds: Vec::new(),
-        kinds: Vec::new(),
-        offers: Vec::new(),
+    let mut data = PartitionData {
+        name: partition.name.clone(),
+        description: partition.settings.description.clone(),
+        remarks: remarks(cluster, partition),
+        ..PartitionData::default()
     };
-    if partition.closed.is_none() {
-        let required = &partition.required;
-        partition.bounds = hardware::of_partition(machine, queue, required);
-        partition.kinds = hardware::kinds(machine, queue, required, gpu_types, features);
-        partition.offers = offer::all(machine, queue, required);
-        if partition.offers.is_empty() {
-            partition.closed = Some("no published QoS is valid in it".to_owned());
-        }
-    }
-    partition
+    let required = match required {
+        Ok(required) => required,
+        Err(why) => return PartitionData { closed: Some(why), ..data },
+    };
+    let open = OpenPartition { cluster, partition, required: &required };
+    data.bounds = hardware::of_partition(open);
+    data.kinds = hardware::kinds(open, gpu_types, features);
+    data.offers = offer::all(open);
+    data.closed = data.offers.is_empty().then(|| "no published QoS is valid in it".to_owned());
+    PartitionData { required, ..data }
 }
 
 /// What a reader should know before submitting there.
-fn remarks(machine: &ResolvedCluster, queue: &ResolvedPartition) -> Vec<String> {
-    let (cluster, entry) = (machine.facts(), &queue.settings);
-    let shown = entry.submit_hosts.iter().flatten().filter_map(|key| {
-        let host = cluster.login_hosts.get(key);
-        let address = host.and_then(|host| host.address.as_ref()).unwrap_or(key);
-        Some(address.as_str()).filter(|_| !host.is_some_and(|host| host.hidden))
+fn remarks(cluster: &ResolvedCluster, partition: &ResolvedPartition) -> Vec<String> {
+    let settings = &partition.settings;
+    let shown = settings.submit_hosts.iter().flatten().filter_map(|key| {
+        let Some(host) = cluster.facts().login_hosts.get(key) else { return Some(key) };
+        (!host.hidden).then(|| host.address.as_ref().unwrap_or(key))
     });
     let hosts = super::view::words::list(&shown.collect::<Vec<_>>(), "or");
-    [
+    let unnamed = "The partition's name in Slurm is not published: add --partition.";
+    let remarks = [
         (!hosts.is_empty()).then(|| format!("Submit from {hosts}.")),
-        entry
-            .unnamed
-            .then(|| "The partition's name in Slurm is not published: add --partition.".into()),
-        entry.access.as_ref().map(|access| format!("Access: {access}")),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+        settings.unnamed.then(|| unnamed.to_owned()),
+        settings.access.as_ref().map(|access| format!("Access: {access}")),
+    ];
+    remarks.into_iter().flatten().collect()
 }

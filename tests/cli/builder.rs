@@ -60,6 +60,15 @@ fn required_options_are_written_or_asked_for() {
 }
 
 #[test]
+fn a_required_option_may_be_spelt_in_any_way_that_lint_reads() {
+    let spec =
+        "partitions.a.required_options = ['-Acourse', '-o log', '--tasks-per-node', '--wck']";
+    let partition = &partitions(spec)[0];
+    assert_eq!(partition["options"], json!(["--partition=a", "--account=course", "--output=log"]));
+    assert_eq!(partition["asks"], json!(["wckey"]));
+}
+
+#[test]
 fn a_partition_is_offered_with_each_qos_that_a_user_can_name_there() {
     let spec = "qos = { normal.default = true, long = {}, own = {}, staff.hidden = true }\n\
                 [partitions]\na.qos = 'own'\nb.allowed_qos = ['long']\nc.denied_qos = ['long']\n";

@@ -1,16 +1,11 @@
 //! Amounts of resources, in the units in which jobs are compared with limits: time in minutes,
 //! memory in MiB, and everything else in pieces.
 
-use base::units::{Amount, Duration, Limit, Memory, grouped};
-use spec::{Figure, GresName, Resource, Side, SpecLimit};
+use base::units::{Amount, Duration, Limit, Memory, counted, grouped};
+use spec::{Figure, GresName, Resource, Scope, Side, SpecLimit};
 
 /// The minutes of a job that asks for unlimited time.
 pub const UNLIMITED: u64 = u64::MAX;
-
-/// A count in a message, such as `1 node` or `1,024 nodes`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
 
 /// The figure of a limit, even if it is approximate.
 pub fn written(limit: &SpecLimit) -> Option<u64> {
@@ -63,4 +58,19 @@ pub fn show_limit(limit: &SpecLimit) -> String {
         Figure::Time(_) | Figure::Memory(_) => figure.to_string(),
     };
     limit.value.map(in_words).to_string()
+}
+
+/// The words that follow a limit to say what it is counted over.
+pub fn per(scope: Scope) -> &'static str {
+    match scope {
+        Scope::Job => "",
+        Scope::Node => " per node",
+        Scope::Socket => " per socket",
+        Scope::Core => " per core",
+        Scope::Cpu => " per CPU",
+        Scope::Gpu => " per GPU",
+        Scope::User => " per user",
+        Scope::Account => " per account",
+        Scope::Total => " for all users",
+    }
 }

@@ -23,9 +23,8 @@ mod version;
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 
 use self::cluster::ResolvedCluster;
-use self::placement::unjudged;
-use self::request::demand::Demand;
-use self::request::{Request, conflicts};
+use self::placement::{Job, unjudged};
+use self::request::{Demand, Request, conflicts};
 use self::script::{arguments, translation};
 use self::version::Dialect;
 use crate::submission::{Form, Reading, Submission};
@@ -128,7 +127,7 @@ impl Judge<'_> {
 
     fn place(&mut self, request: &Request, demand: &Demand) {
         if let Some(cluster) = self.cluster {
-            placement::judge(cluster, request, demand, &mut self.verdict);
+            placement::judge(Job { cluster, request, demand }, &mut self.verdict);
         }
     }
 }

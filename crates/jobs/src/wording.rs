@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use base::diagnostic::Diagnostic;
 use base::suggest;
-use base::units::Limit;
+use base::units::{Limit, counted};
 use spec::{LimitKey, Origin, Resource, Scope, Side, Spec, SpecLimit, State};
 
-use crate::amounts::{counted, show, show_limit};
+use crate::amounts::{per, show, show_limit};
 use crate::violation::{
     Basis, Cause, ChosenNodes, NameKind, NodeLack, PartitionLack, Shortfall, Violation,
 };
@@ -62,18 +62,7 @@ impl Wording<'_> {
                 let key = key_of(*partition, "default_time");
                 self.say(message, &key, "the default").help(self.help("add `--time`"))
             }
-            Cause::ArrayIndex { index, size } => {
-                let (message, help) = match size.checked_sub(1) {
-                    Some(highest) => (
-                        format!(
-                            "{index} exceeds the highest array index of the cluster, {highest}"
-                        ),
-                        "number the tasks from zero, and add an offset in the script",
-                    ),
-                    None => ("the cluster takes no arrays".to_owned(), "submit separate jobs"),
-                };
-                self.say(message, "scheduler.max_array_size", "indices stay below this").help(help)
-            }
+            Cause::ArrayIndex { index, size } => self.array_index(*index, *size),
             Cause::Closed { partition, state } => {
                 let (state, field) = match state {
                     State::Up => ("for root only", "root_only"),
@@ -114,13 +103,7 @@ impl Wording<'_> {
                     .help(help)
             }
             Cause::OtherSlurmCluster { name, partition, known } => {
-                let (subject, key) = match partition {
-                    Some(own) => (format!("{own} does not belong"), key_of(*own, "cluster")),
-                    None => ("no partition belongs".to_owned(), "partitions".to_owned()),
-                };
-                let message = format!("{subject} to the Slurm cluster `{name}`");
-                let help = suggest::help(name, known.iter().copied());
-                self.say(message, &key, "as the spec has it").help(help)
+                self.other_cluster(name, *partition, known)
             }
             Cause::UnsupportedGpuOption(option) => {
                 let message = format!("the cluster's Slurm does not support `--{option}`");
@@ -164,21 +147,32 @@ impl Wording<'_> {
         }
     }
 
+    fn array_index(&self, index: u64, size: u64) -> Diagnostic {
+        let (message, help) = match size.checked_sub(1) {
+            Some(highest) => (
+                format!("{index} exceeds the highest array index of the cluster, {highest}"),
+                "number the tasks from zero, and add an offset in the script",
+            ),
+            None => ("the cluster takes no arrays".to_owned(), "submit separate jobs"),
+        };
+        self.say(message, "scheduler.max_array_size", "indices stay below this").help(help)
+    }
+
+    fn other_cluster(&self, name: &str, partition: Option<Origin>, known: &[&str]) -> Diagnostic {
+        let (subject, key) = match partition {
+            Some(own) => (format!("{own} does not belong"), key_of(own, "cluster")),
+            None => ("no partition belongs".to_owned(), "partitions".to_owned()),
+        };
+        let message = format!("{subject} to the Slurm cluster `{name}`");
+        let help = suggest::help(name, known.iter().copied());
+        self.say(message, &key, "as the spec has it").help(help)
+    }
+
     fn limit(&self, limit: &SpecLimit, asked: u64, basis: Basis, qos: Option<&str>) -> Diagnostic {
         let LimitKey { side, resource, scope } = &limit.key;
         let (origin, allowed) = (limit.origin, show_limit(limit));
         let asked = show(resource, asked) + &explanation(basis);
-        let per = match scope {
-            Scope::Job => "",
-            Scope::Node => " per node",
-            Scope::Socket => " per socket",
-            Scope::Core => " per core",
-            Scope::Cpu => " per CPU",
-            Scope::Gpu => " per GPU",
-            Scope::User => " per user",
-            Scope::Account => " per account",
-            Scope::Total => " for all users",
-        };
+        let per = per(*scope);
         let the = if matches!(limit.value, Limit::About(_)) { "the limit of" } else { "the" };
         let (message, bound) = match side {
             Side::Min => {

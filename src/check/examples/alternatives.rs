@@ -1,17 +1,16 @@
 //! Numbered alternatives within one script, of which the reader is to choose one.
 
-use jobs::slurm::options::Opt;
-use jobs::slurm::options::lookup::option_spelt;
+use jobs::slurm::options::{Opt, option_spelt};
 use rustc_hash::FxHashSet;
 
-use super::directives::{LineKind, ScriptLine, has};
 use super::labels::{Label, label};
 use super::placeholder;
+use super::script_line::{LineKind, ScriptLine, has};
 
 /// So many alternatives are each judged with the lines that they share. Further ones stand alone.
 const MOST_WITH_SHARED_LINES: usize = 16;
 
-struct Section<'r> {
+struct LabelledLines<'r> {
     label: Label,
     lines: &'r [ScriptLine<'r>],
 }
@@ -44,8 +43,10 @@ impl ScriptLine<'_> {
 /// The lines of each alternative, with those that all share. Empty if the script offers no choice.
 pub(super) fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<Vec<&'r ScriptLine<'r>>> {
     let parts = lines.chunk_by(|_, next| next.label().is_none());
-    let sections = parts.filter_map(|lines| Some(Section { label: lines[0].label()?, lines }));
-    let sections: Vec<Section> = sections.filter(|s| has(s.lines, LineKind::Directive)).collect();
+    let sections =
+        parts.filter_map(|lines| Some(LabelledLines { label: lines[0].label()?, lines }));
+    let sections: Vec<LabelledLines> =
+        sections.filter(|s| has(s.lines, LineKind::Directive)).collect();
     let Some(first) = sections.first() else { return Vec::new() };
     let head =
         &lines[..lines.partition_point(|line| line.range.start < first.lines[0].range.start)];
@@ -60,7 +61,7 @@ pub(super) fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<Vec<&'r ScriptLine<'
     if choices + usize::from(head_is_script) < 2 && first_subjects.all(|s| subjects.insert(s)) {
         return Vec::new();
     }
-    let with_head = |(index, section): (usize, &Section<'r>)| {
+    let with_head = |(index, section): (usize, &LabelledLines<'r>)| {
         let own: FxHashSet<&str> = section.lines.iter().filter_map(ScriptLine::subject).collect();
         let shared = if head_is_script || index >= MOST_WITH_SHARED_LINES { &[] } else { head };
         let is_kept =

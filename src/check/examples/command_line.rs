@@ -1,8 +1,7 @@
 //! `srun`, `salloc` and `sbatch` command lines.
 
 use base::shell::Argument;
-use jobs::slurm::options::Opt;
-use jobs::slurm::options::lookup::option_spelt;
+use jobs::slurm::options::{Opt, option_spelt};
 use jobs::{Command, Form, Reading, Submission, Word};
 
 use super::masked_code::MaskedCode;
@@ -17,14 +16,14 @@ pub(super) const FOREIGN_COMMANDS: &[&str] =
     &["qsub", "qrsh", "qlogin", "bsub", "oarsub", "pjsub", "msub"];
 
 /// Where a Slurm command stands among the arguments of a line.
-pub(super) struct Launch {
+pub(super) struct SlurmCommand {
     command: Command,
     pub(super) at: usize,
     /// Whether it is an argument of another program, such as a debugger, which may add to it.
     is_wrapped: bool,
 }
 
-pub(super) fn launch(arguments: &[Argument]) -> Option<Launch> {
+pub(super) fn slurm_command(arguments: &[Argument]) -> Option<SlurmCommand> {
     // A notebook runs `!srun`.
     let named = |at: usize| Command::named(arguments[at].text.rsplit(['/', '!']).next()?);
     let is_wrapper = |text: &str| WRAPPERS.contains(&text) || text.contains('=');
@@ -39,7 +38,7 @@ pub(super) fn launch(arguments: &[Argument]) -> Option<Launch> {
     (program..arguments.len()).find_map(|at| {
         let is_wrapped = at > program;
         let command = named(at)?;
-        (!is_wrapped || has_own_options(at)).then_some(Launch { command, at, is_wrapped })
+        (!is_wrapped || has_own_options(at)).then_some(SlurmCommand { command, at, is_wrapped })
     })
 }
 
@@ -66,7 +65,7 @@ pub(super) fn read(
     masked: &MaskedCode,
     vocabulary: &Vocabulary,
 ) -> Option<Submission> {
-    let Launch { command, at, is_wrapped } = launch(arguments)?;
+    let SlurmCommand { command, at, is_wrapped } = slurm_command(arguments)?;
     let mut words = words(&arguments[at + 1..], masked, vocabulary);
     let is_pattern = |word: &Word| word.text.starts_with('-') && placeholder::is_pattern(word);
     let pattern = words.iter().position(is_pattern);

@@ -5,26 +5,23 @@
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
-use jobs::Model;
 
 use super::placeholder::Vocabulary;
-use super::{BlockExamples, judge, script};
+use super::{BlockExamples, code_block, judge};
 use crate::check::clusters::ClusterChoice;
 use crate::markdown::Code;
 
-/// `html` is the place of a block of raw HTML.
-pub(super) fn check(html: &Span, vocabulary: &Vocabulary, no_model: &Model) -> Vec<Diagnostic> {
-    if !html.text().trim_start().starts_with("<!--") || !html.text().contains("#SBATCH") {
+/// `html` is the place of a block of raw HTML that starts with a comment.
+pub(super) fn check(html: &Span, vocabulary: &Vocabulary) -> Vec<Diagnostic> {
+    if !html.text().contains("#SBATCH") {
         return Vec::new();
     }
     let mut found = BlockExamples::default();
     for code in fences(html).filter(|code| code.text.trim_start().starts_with("#!")) {
-        script::find(&code, false, vocabulary, &mut found);
+        code_block::find(&code, false, vocabulary, &mut found);
     }
-    let judged = found
-        .jobs
-        .into_iter()
-        .flat_map(|mut job| judge::judge(&mut job, &ClusterChoice::Unknown, no_model).faults);
+    let judge = |mut job| judge::judge(&mut job, &ClusterChoice::Unknown).faults;
+    let judged = found.jobs.into_iter().flat_map(judge);
     let faults = found.faults.into_iter().chain(judged).filter(|f| f.severity > Severity::Note);
     let as_note = |mut fault: Diagnostic| {
         fault.message.push_str(" (the script is commented out)");

@@ -7,16 +7,16 @@ use std::cell::LazyCell;
 use std::ops::Deref;
 
 use base::shell::{self, Argument};
-use jobs::slurm::options::Opt;
-use jobs::slurm::options::lookup::{is_option, option_names};
+use jobs::slurm::options::{Opt, is_option, option_names};
+use jobs::slurm::script::MARKER;
 use jobs::{Command, Form, Reading, Submission, Word};
 use rustc_hash::FxHashSet;
 
-use super::command_line::{self, Launch};
+use super::command_line::{self, SlurmCommand};
 use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use super::remark::Remarks;
-use super::{BlockExamples, Job, directives, mentions_scheduler, mentions_slurm};
+use super::{BlockExamples, JobExample, mentions_scheduler, mentions_slurm, script_line};
 use crate::site::inventory::{InlineText, Inventory, TextPiece, TextStyle};
 
 /// Options of one word that hardly any other program has.
@@ -62,7 +62,7 @@ impl PageCode {
         }
         for invocation in shell::parse(code).invocations {
             let mut arguments = &invocation.arguments[..];
-            if let Some(Launch { at, .. }) = command_line::launch(arguments) {
+            if let Some(SlurmCommand { at, .. }) = command_line::slurm_command(arguments) {
                 // After two words in a row that are no options, the launched program has begun.
                 let is_plain = |argument: &Argument| !argument.text.starts_with('-');
                 let ends_option =
@@ -93,7 +93,7 @@ pub(super) fn find(
         if !is_code || !(text.starts_with("--") || mentions_scheduler(text) && has_option()) {
             continue;
         }
-        if directives::is_foreign(text) {
+        if script_line::is_foreign(text) {
             found.unjudged += 1;
             continue;
         }
@@ -103,12 +103,12 @@ pub(super) fn find(
             if !words.is_empty() {
                 let (reading, span) = (Reading::Mention, span.clone());
                 let submission = Submission::new(command, form, reading, words, span);
-                found.jobs.push(Job::of(submission));
+                found.jobs.push(JobExample::of(submission));
             }
         };
-        if directives::LineKind::of(text) == directives::LineKind::Directive {
-            let options = directives::after_marker(&(0..text.len()));
-            let words = directives::read(&masked, options, true, Remarks::Free, vocabulary).words;
+        if script_line::LineKind::of(text) == script_line::LineKind::Directive {
+            let options = MARKER.len()..text.len();
+            let words = script_line::read(&masked, options, true, Remarks::Free, vocabulary).words;
             add(Command::Sbatch, Form::CommandLine, words);
             continue;
         }

@@ -5,12 +5,12 @@
 mod lines;
 mod mentions;
 mod phrases;
-mod wording;
+mod stance;
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
 use rustc_hash::FxHashMap;
-use wording::Stance;
+use stance::Stance;
 
 use super::mentions_slurm;
 use crate::markdown::Code;
@@ -28,7 +28,7 @@ pub(super) struct Intent<'a> {
 impl<'a> Intent<'a> {
     /// The block's own title counts first, then the text after it, before it and above it.
     pub(super) fn of_code(block: &CodeBlock<'a>) -> Self {
-        let of_block = (block.code.title.as_deref().and_then(wording::of_label))
+        let of_block = (block.code.title.as_deref().and_then(stance::of_label))
             .or_else(|| is_wrong_by(block.after).then_some(Stance::Wrong))
             .or_else(|| lead_in(block.before))
             .or_else(|| of_labels(&block.surroundings));
@@ -65,14 +65,14 @@ impl<'a> Intent<'a> {
 /// The stance of the nearest heading, tab or admonition that has one.
 fn of_labels(surroundings: &Surroundings<'_>) -> Option<Stance> {
     surroundings.labels().find_map(|label| {
-        let of_title = label.title.and_then(|title| wording::of_label(&title.plain()));
+        let of_title = label.title.and_then(|title| stance::of_label(&title.plain()));
         of_title.or(label.marks_failure.then_some(Stance::Wrong))
     })
 }
 
 fn lead_in([nearest, earlier]: [Neighbour<'_>; 2]) -> Option<Stance> {
     let Neighbour::Text(text) = nearest else { return None };
-    wording::of_lead_in(&text.plain(), matches!(earlier, Neighbour::Code(_)))
+    stance::of_lead_in(&text.plain(), matches!(earlier, Neighbour::Code(_)))
 }
 
 /// Whether what follows an example says that it fails, or shows how Slurm refuses it.
@@ -81,11 +81,11 @@ fn is_wrong_by(after: [Neighbour<'_>; 2]) -> bool {
         [Neighbour::Code(code), _] => shows_refusal(code),
         [Neighbour::Text(text), Neighbour::Code(code)] if shows_refusal(code) => {
             let text = text.plain();
-            wording::introduces_result(&text) || wording::looks_back_at_failure(&text, false)
+            stance::introduces_result(&text) || stance::looks_back_at_failure(&text, false)
         }
         [Neighbour::Text(text), then] => {
             let is_example = matches!(then, Neighbour::Code(code) if mentions_slurm(&code.text));
-            wording::looks_back_at_failure(&text.plain(), is_example)
+            stance::looks_back_at_failure(&text.plain(), is_example)
         }
         [Neighbour::Other, _] => false,
     }
@@ -96,6 +96,6 @@ fn shows_refusal(code: &Code) -> bool {
     let gives_options = |line: &str| mentions_slurm(line) && line.contains(" -");
     let mut lines = code.text.lines();
     lines
-        .find(|line| wording::is_refusal(line) || gives_options(line))
-        .is_some_and(wording::is_refusal)
+        .find(|line| stance::is_refusal(line) || gives_options(line))
+        .is_some_and(stance::is_refusal)
 }

@@ -5,7 +5,7 @@ use jobs::rules::REPEATED_OPTION;
 use jobs::violation::{Cause, NameKind};
 use jobs::{Model, Reading, Submission, Verdict, Word};
 
-use super::Job;
+use super::JobExample;
 use crate::check::clusters::{ClusterChoice, ModelledCluster};
 
 /// Of the values in one piece of inline code, only so many are tried as the start of a value.
@@ -17,33 +17,33 @@ pub(super) struct Judgement {
     pub(super) is_complete: bool,
 }
 
-pub(super) fn judge(job: &mut Job, about: &ClusterChoice, no_model: &Model) -> Judgement {
-    let mut judgement = on_clusters(job, about, no_model);
+pub(super) fn judge(job: &mut JobExample, choice: &ClusterChoice) -> Judgement {
+    let mut judgement = on_clusters(job, choice);
     if job.submission.reading == Reading::Mention
-        && leave_partial_values_open(&mut job.submission, &judgement.faults, no_model)
+        && leave_partial_values_open(&mut job.submission, &judgement.faults)
     {
-        judgement = Judgement { is_complete: false, ..on_clusters(job, about, no_model) };
+        judgement = Judgement { is_complete: false, ..on_clusters(job, choice) };
     }
     judgement.is_complete &= job.submission.reading != Reading::Step;
     if job.is_one_job {
         job.submission.reading = Reading::Whole;
-        let all = no_model.check(&job.submission).diagnostics.into_iter();
+        let all = Model::AnyCluster.check(&job.submission).diagnostics.into_iter();
         judgement.faults.extend(all.filter(|fault| fault.is(&REPEATED_OPTION)));
     }
     judgement
 }
 
-fn on_clusters(job: &Job, about: &ClusterChoice, no_model: &Model) -> Judgement {
-    let best = match about {
+fn on_clusters(job: &JobExample, choice: &ClusterChoice) -> Judgement {
+    let best = match choice {
         ClusterChoice::Unknown => None,
         ClusterChoice::Named(clusters) | ClusterChoice::Any(clusters) => best_fit(job, clusters),
     };
     let Some((cluster, verdict)) = best else {
-        let faults = no_model.check(&job.submission).diagnostics;
+        let faults = Model::AnyCluster.check(&job.submission).diagnostics;
         return Judgement { faults, is_complete: false };
     };
     let is_complete = !verdict.is_skipped() && cluster.model().knows_cluster();
-    if matches!(about, ClusterChoice::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
+    if matches!(choice, ClusterChoice::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
         return Judgement { faults: as_guess(verdict.diagnostics, cluster), is_complete: false };
     }
     Judgement { faults: verdict.diagnostics, is_complete }
@@ -51,13 +51,9 @@ fn on_clusters(job: &Job, about: &ClusterChoice, no_model: &Model) -> Judgement 
 
 /// Prose names a kind of value by its start: `--dependency=afterok`, `--gpu-bind=single:`.
 /// Marks each refused value that a number would complete, and says whether there was one.
-fn leave_partial_values_open(
-    mention: &mut Submission,
-    faults: &[Diagnostic],
-    model: &Model,
-) -> bool {
+fn leave_partial_values_open(mention: &mut Submission, faults: &[Diagnostic]) -> bool {
     let refusals = |mention: &Submission| {
-        let faults = model.check(mention).diagnostics;
+        let faults = Model::AnyCluster.check(mention).diagnostics;
         faults.iter().filter(|fault| fault.severity == Severity::Error).count()
     };
     let mut any = false;
@@ -90,7 +86,7 @@ fn leave_partial_values_open(
 /// The cluster with least to object to. One that knows the partition is nearer than one that does
 /// not, whatever else is wrong.
 fn best_fit<'a>(
-    job: &Job,
+    job: &JobExample,
     clusters: &[ModelledCluster<'a>],
 ) -> Option<(ModelledCluster<'a>, Verdict<'a>)> {
     let distance = |cluster: ModelledCluster, verdict: &Verdict| {
@@ -102,18 +98,15 @@ fn best_fit<'a>(
         let has_gap = verdict.is_skipped() || !cluster.model().knows_cluster();
         (lacks_partition, errors, faults.len(), has_gap)
     };
-    let mut best: Option<(ModelledCluster, Verdict)> = None;
+    let mut verdicts = Vec::new();
     for &cluster in clusters {
         let verdict = cluster.model().check(&job.submission);
-        let own = distance(cluster, &verdict);
-        if own == (false, 0, 0, false) {
+        if distance(cluster, &verdict) == (false, 0, 0, false) {
             return Some((cluster, verdict));
         }
-        if best.as_ref().is_none_or(|(other, its)| own < distance(*other, its)) {
-            best = Some((cluster, verdict));
-        }
+        verdicts.push((cluster, verdict));
     }
-    best
+    verdicts.into_iter().min_by_key(|(cluster, verdict)| distance(*cluster, verdict))
 }
 
 /// The page names no cluster, so what only this one objects to becomes one note.

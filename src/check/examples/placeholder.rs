@@ -10,8 +10,7 @@ use std::cell::OnceCell;
 
 pub(super) use brackets::mask;
 use jobs::Word;
-use jobs::slurm::options::Opt;
-use jobs::slurm::options::lookup::option_spelt;
+use jobs::slurm::options::{Opt, option_spelt};
 use spec::Spec;
 
 /// Options that take any text, so that a bare placeholder is as good a value as any.

@@ -1,6 +1,6 @@
 //! What authors write beside a directive without a `#`: `(optional)`, `<-- change this`, `(1)`.
 
-use jobs::slurm::options::lookup::needs_no_value;
+use jobs::slurm::options::needs_no_value;
 
 /// A remark is looked for only so far into a line.
 const REACH: usize = 400;

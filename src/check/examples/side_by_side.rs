@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::directives;
 use super::masked_code::MaskedCode;
+use super::script_line;
 use crate::markdown::Code;
 
 /// What may be drawn between two columns.
@@ -68,7 +68,8 @@ fn columns(code: &Code) -> Vec<usize> {
             // One `#SBATCH` behind another may be a remark, but not behind another scheduler's.
             let right = &line[start.at..];
             has_columns |= right.starts_with("#!")
-                || directives::is_foreign(left) != directives::is_foreign(right) && is_marker(left);
+                || script_line::is_foreign(left) != script_line::is_foreign(right)
+                    && is_marker(left);
             marked.push(start.column);
         }
         has_columns |= marked.len() > 1;
@@ -79,7 +80,7 @@ fn columns(code: &Code) -> Vec<usize> {
 }
 
 fn is_marker(text: &str) -> bool {
-    text.starts_with("#SBATCH") || text.starts_with("#!/") || directives::is_foreign(text)
+    text.starts_with("#SBATCH") || text.starts_with("#!/") || script_line::is_foreign(text)
 }
 
 /// Each place where text follows a gap, or a marker follows a blank.

@@ -1,9 +1,9 @@
 use base::source::Source;
-use jobs::Model;
+
 use proptest::prelude::*;
 
 use super::placeholder::{Vocabulary, mask};
-use super::{BlockExamples, judge, script};
+use super::{BlockExamples, code_block, judge};
 use crate::check::clusters::ClusterChoice;
 use crate::markdown::Code;
 
@@ -25,9 +25,8 @@ proptest! {
         let lines = starts.map(|start| source.span(source.line_around(start))).collect();
         let code = Code { text: source.text.clone(), lines, ..Code::default() };
         let mut found = BlockExamples::default();
-        script::find(&code, false, &Vocabulary::new(&[]), &mut found);
-        let model = Model::default();
-        let judged = found.jobs.into_iter().flat_map(|mut job| judge::judge(&mut job, &ClusterChoice::Unknown, &model).faults);
+        code_block::find(&code, false, &Vocabulary::new(&[]), &mut found);
+        let judged = found.jobs.into_iter().flat_map(|mut job| judge::judge(&mut job, &ClusterChoice::Unknown).faults);
         for fault in found.faults.into_iter().chain(judged) {
             prop_assert!(!fault.span.text().contains('\n'), "{fault:?}");
         }

@@ -29,23 +29,12 @@ const REACH: usize = 8;
 impl ScriptText<'_> {
     /// In a page, a comment that is an annotation is neither shown nor copied.
     pub fn broken_continuations(&self, is_page: bool) -> Vec<Diagnostic> {
-        let backslashes =
-            (0..self.tokens.len()).filter(|&at| self.tokens[at].kind == Kind::Continuation);
-        let fault = |at: usize| {
-            let (cause, help) = self.cause(&self.tokens[at], &self.tokens[at + 1..], is_page)?;
-            let message = format!("the shell ends the command here, because {cause} the backslash");
-            let span = (self.place)(self.tokens[at].range.clone());
-            Some(Diagnostic::new(&BROKEN_CONTINUATION, span, message).help(help))
-        };
-        backslashes.filter_map(fault).collect()
+        let is_backslash = |&at: &usize| self.tokens[at].kind == Kind::Continuation;
+        let fault = |at: usize| self.fault(&self.tokens[at], &self.tokens[at + 1..], is_page);
+        (0..self.tokens.len()).filter(is_backslash).filter_map(fault).collect()
     }
 
-    fn cause(
-        &self,
-        backslash: &Token,
-        after: &[Token],
-        is_page: bool,
-    ) -> Option<(&'static str, &'static str)> {
+    fn fault(&self, backslash: &Token, after: &[Token], is_page: bool) -> Option<Diagnostic> {
         const MOVE_COMMENT: &str = "move the comment above the command";
         let line = self.text[..backslash.range.start].rsplit('\n').next()?;
         let below = || self.text[backslash.range.end..].lines().skip(1).take(REACH).map(str::trim);
@@ -58,18 +47,24 @@ impl ScriptText<'_> {
         if !has_word || !stands_alone && !goes_on {
             return None;
         }
-        match after {
+        let (is_broken, cause, help) = match after {
             [_, comment, ..] if comment.kind == Kind::Comment && after[0].kind == Kind::Space => {
                 let is_shown = !(is_page && is_annotation(self.of(comment)));
-                (is_shown && !next.is_empty()).then_some(("a comment follows", MOVE_COMMENT))
+                (is_shown && !next.is_empty(), "a comment", MOVE_COMMENT)
             }
-            [blank, ..] if blank.kind == Kind::Space && self.of(blank) != "\r" => (!next
-                .is_empty())
-            .then_some(("a blank follows", "remove what follows the backslash")),
-            [end, ..] if end.kind != Kind::Newline || !goes_on => None,
-            _ if next.is_empty() => Some(("an empty line follows", "remove the empty line")),
-            _ => next.starts_with('#').then_some(("a line of comment follows", MOVE_COMMENT)),
-        }
+            [blank, ..] if blank.kind == Kind::Space && self.of(blank) != "\r" => {
+                (!next.is_empty(), "a blank", "remove what follows the backslash")
+            }
+            [end, ..] if end.kind != Kind::Newline || !goes_on => return None,
+            _ if next.is_empty() => (true, "an empty line", "remove the empty line"),
+            _ => (next.starts_with('#'), "a line of comment", MOVE_COMMENT),
+        };
+        is_broken.then(|| {
+            let message =
+                format!("the shell ends the command here, because {cause} follows the backslash");
+            Diagnostic::new(&BROKEN_CONTINUATION, (self.place)(backslash.range.clone()), message)
+                .help(help)
+        })
     }
 }
 

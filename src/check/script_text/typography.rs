@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::shell::{Kind, Token};
-use jobs::slurm::script::arguments::has_typographic_dash;
+use jobs::slurm::script::has_typographic_dash;
 
 use super::ScriptText;
 

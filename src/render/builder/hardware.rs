@@ -4,19 +4,19 @@
 //! `given_cpus`, `given_mem`, `given_gpus`, `given_gpus:TYPE`, and `asked_mem`, which is what Slurm
 //! counts before it has chosen nodes. `core_cpus` is the number of CPUs in a core.
 
-use base::units::counted;
-use base::units::{Limit, Memory};
+use base::units::{Limit, Memory, counted};
 use indexmap::{IndexMap, IndexSet};
 use jobs::amounts::written;
-use jobs::slurm::cluster::nodes::{Features, Hardware, NodeGroup};
-use jobs::slurm::cluster::{JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
-use jobs::slurm::options::value::MemoryPer;
+use jobs::slurm::cluster::{
+    Features, Hardware, JobLimits, JobQos, NodeGroup, ResolvedCluster, ResolvedPartition,
+};
+use jobs::slurm::options::MemoryPer;
 use serde::Serialize;
-use spec::{Allocation, GresName, Origin, Resource, Scope, SpecLimit};
+use spec::{Allocation, GPU, GresName, Origin, Resource, Scope, Side, SpecLimit};
 
 use super::formula::{Bound, Formula, name};
 use super::offer::shown;
-use super::required::{Required, is_word};
+use super::required::{OpenPartition, Required, is_word};
 
 /// Slurm keeps a job's CPUs in 32 bits.
 const MAX_CPUS: u64 = 1 << 30;
@@ -29,12 +29,12 @@ const MAX_GPU_TYPES: usize = 64;
 pub struct NodeKind {
     amounts: IndexMap<String, Formula>,
     bounds: Vec<Bound>,
-    groups: Vec<Nodes>,
+    groups: Vec<FeatureGroup>,
 }
 
 /// Nodes of a kind that have the same features. What is `None` is unknown.
 #[derive(Serialize)]
-struct Nodes {
+struct FeatureGroup {
     count: Option<u64>,
     features: Option<Vec<String>>,
     /// Whether every node is known to have all of them.
@@ -50,69 +50,52 @@ pub fn features(group: &NodeGroup) -> Option<&[String]> {
 }
 
 fn gpus(kind: &str) -> GresName {
-    GresName { name: "gpu".to_owned(), kind: Some(kind.to_owned()).filter(|kind| !kind.is_empty()) }
+    GresName { name: GPU.to_owned(), kind: (!kind.is_empty()).then(|| kind.to_owned()) }
 }
 
 /// The empty name, for any type, and then each type. Nothing if no job can have a GPU.
-pub fn gpu_types(machine: &ResolvedCluster, queues: &[&ResolvedPartition]) -> Vec<String> {
-    let cluster = machine.facts();
-    let nodes = || queues.iter().flat_map(|queue| &queue.groups).map(|group| &group.hardware);
+pub fn gpu_types(cluster: &ResolvedCluster, partitions: &[&ResolvedPartition]) -> Vec<String> {
+    let facts = cluster.facts();
+    let nodes =
+        || partitions.iter().flat_map(|partition| &partition.groups).map(|group| &group.hardware);
     let is_declared =
-        cluster.scheduler.gres_types.as_ref().is_none_or(|all| all.iter().any(|t| t == "gpu"));
+        facts.scheduler.gres_types.as_ref().is_none_or(|all| all.iter().any(|t| t == GPU));
     // A spec that describes its nodes and mentions no GPU anywhere is taken to have none.
-    let is_limited = |limits: Vec<SpecLimit>| {
-        limits.iter().any(|it| it.key.side != spec::Side::Default && it.name().contains("gpu"))
+    let is_of_gpus = |limit: SpecLimit| {
+        let resource = limit.key.resource.minutes_of().unwrap_or(limit.key.resource);
+        limit.key.side != Side::Default
+            && resource.gres_name().is_some_and(|gres| gres.name.contains(GPU))
     };
-    let is_mentioned = cluster.nodes.values().any(|node| node.gpus.is_some())
+    let of_partitions = facts.partitions.values().flat_map(|it| it.own_limits(Origin::Cluster));
+    let of_qos = facts.qos.values().flat_map(|qos| qos.own_limits(Origin::Cluster));
+    let is_mentioned = facts.nodes.values().any(|node| node.gpus.is_some())
         || nodes().any(|node| node.name.is_empty())
-        || cluster
-            .partitions
-            .values()
-            .any(|partition| is_limited(partition.own_limits(Origin::Cluster)))
-        || cluster.qos.values().any(|qos| is_limited(qos.own_limits(Origin::Cluster)));
+        || of_partitions.chain(of_qos).any(is_of_gpus);
     let is_lacking = nodes().all(|node| node.amount_of(&gpus("")) == Some(0));
     if !is_declared || !is_mentioned || is_lacking {
         return Vec::new();
     }
-    let shown =
-        nodes().filter(|node| !cluster.nodes.get(&node.name).is_some_and(|node| node.hidden));
+    let shown = nodes().filter(|node| !facts.nodes.get(&node.name).is_some_and(|node| node.hidden));
     let types = shown.flat_map(|node| &node.gres).filter(|(gres, _)| gres.is_gpu());
     let types = types.filter_map(|(gres, _)| gres.kind.clone());
     let types = types.filter(|kind| is_word(kind) && !kind.contains([',', ':', '=']));
-    [String::new()]
-        .into_iter()
-        .chain(types)
-        .collect::<IndexSet<_>>()
-        .into_iter()
-        .take(MAX_GPU_TYPES)
-        .collect()
+    let types: IndexSet<String> = [String::new()].into_iter().chain(types).collect();
+    types.into_iter().take(MAX_GPU_TYPES).collect()
 }
 
 /// The bounds that hold whatever the nodes and the QoS.
-pub fn of_partition(
-    machine: &ResolvedCluster,
-    queue: &ResolvedPartition,
-    required: &Required,
-) -> Vec<Bound> {
+pub fn of_partition(OpenPartition { cluster, partition, required }: OpenPartition) -> Vec<Bound> {
     let all_cpus = name("nodes") * name("tasks") * name("cpus");
-    let mut bounds =
-        vec![all_cpus.must_not_exceed(MAX_CPUS, "nodes", "Slurm cannot count so many CPUs".into())];
-    bounds.extend(queue.size.map(|size| {
-        name("nodes").must_not_exceed(
-            size,
-            "nodes",
-            format!("it has only {}", counted(size, "node")),
-        )
-    }));
-    bounds.extend(machine.facts().scheduler.max_tasks_per_node.and_then(Limit::exact).map(
-        |most| {
-            name("tasks").must_not_exceed(
-                most,
-                "tasks",
-                format!("at most {} per node", counted(most, "task")),
-            )
-        },
-    ));
+    let why = "Slurm cannot count so many CPUs".to_owned();
+    let mut bounds = vec![all_cpus.must_not_exceed(MAX_CPUS, "nodes", why)];
+    if let Some(size) = partition.size {
+        let why = format!("it has only {}", counted(size, "node"));
+        bounds.push(name("nodes").must_not_exceed(size, "nodes", why));
+    }
+    if let Some(Limit::Exactly(most)) = cluster.scheduler().max_tasks_per_node {
+        let why = format!("at most {} per node", counted(most, "task"));
+        bounds.push(name("tasks").must_not_exceed(most, "tasks", why));
+    }
     bounds.extend(required.fields.iter().map(|&field| {
         let what =
             if field == "mem" { "how much memory it needs" } else { "how many GPUs it needs" };
@@ -121,24 +104,21 @@ pub fn of_partition(
     bounds
 }
 
-pub fn kinds(
-    machine: &ResolvedCluster,
-    queue: &ResolvedPartition,
-    required: &Required,
-    gpu_types: &[String],
-    offered: &IndexSet<&str>,
-) -> Vec<NodeKind> {
-    // No QoS changes the limits that are read from these terms.
-    let terms = machine.limits(queue, JobQos::None);
-    let allocation = if required.whole_nodes { Some(Allocation::Node) } else { queue.allocation };
+/// The kinds of node in a partition. `offered` are the features that the form shows.
+pub fn kinds(open: OpenPartition, gpu_types: &[String], offered: &IndexSet<&str>) -> Vec<NodeKind> {
+    let OpenPartition { cluster, partition, required } = open;
+    // No QoS changes the limits that are read from these.
+    let limits = &cluster.limits(partition, JobQos::None);
+    let allocation =
+        if required.whole_nodes { Some(Allocation::Node) } else { partition.allocation };
     let mut kinds: IndexMap<&str, NodeKind> = IndexMap::new();
-    for group in &queue.groups {
+    for group in &partition.groups {
         let node = &*group.hardware;
-        let on = On { machine, queue, terms: &terms, required, allocation, node };
-        let kind = kinds.entry(&node.name).or_insert_with(|| on.kind(gpu_types));
+        let job = JobOnNode { cluster, partition, limits, required, allocation, node };
+        let kind = kinds.entry(&node.name).or_insert_with(|| job.kind(gpu_types));
         let published =
             |all: &[String]| all.iter().filter(|n| offered.contains(n.as_str())).cloned().collect();
-        kind.groups.push(Nodes {
+        kind.groups.push(FeatureGroup {
             count: group.count,
             features: features(group).map(published),
             together: matches!(group.features, Features::Exactly(_)),
@@ -148,16 +128,16 @@ pub fn kinds(
 }
 
 /// A job on one kind of node.
-struct On<'a> {
-    machine: &'a ResolvedCluster,
-    queue: &'a ResolvedPartition,
-    terms: &'a JobLimits<'a>,
+struct JobOnNode<'a> {
+    cluster: &'a ResolvedCluster,
+    partition: &'a ResolvedPartition,
+    limits: &'a JobLimits<'a>,
     required: &'a Required,
     allocation: Option<Allocation>,
     node: &'a Hardware,
 }
 
-impl On<'_> {
+impl JobOnNode<'_> {
     fn kind(&self, gpu_types: &[String]) -> NodeKind {
         let mut kind =
             NodeKind { amounts: IndexMap::new(), bounds: Vec::new(), groups: Vec::new() };
@@ -172,13 +152,13 @@ impl On<'_> {
     }
 
     fn limit(&self, resource: Resource, scope: Scope) -> Option<(u64, String)> {
-        let bound = self.terms.partition_max(resource, scope)?;
+        let bound = self.limits.partition_max(resource, scope)?;
         Some((written(bound)?, shown(bound)))
     }
 
     /// Slurm judges some defaults by one node of the partition, which the spec may not tell.
     fn largest(&self, figure: fn(&Hardware) -> Option<u64>) -> Option<u64> {
-        self.queue.groups.iter().filter_map(|group| figure(&group.hardware)).max()
+        self.partition.groups.iter().filter_map(|group| figure(&group.hardware)).max()
     }
 
     fn add_gpus(&self, kind: &mut NodeKind, types: &[String]) {
@@ -188,12 +168,11 @@ impl On<'_> {
             let has = self.node.amount_of(&gpus(gpu));
             let noun = format!("{gpu} GPU").trim().to_owned();
             kind.bounds.extend(has.map(|has| {
-                let amount = if has == 0 {
-                    format!("no {noun}s")
-                } else {
-                    format!("only {}", counted(has, &noun))
+                let why = match has {
+                    0 => format!("its nodes have no {noun}s"),
+                    _ => format!("its nodes have only {}", counted(has, &noun)),
                 };
-                asked.clone().must_not_exceed(has, "gpus", format!("its nodes have {amount}"))
+                asked.clone().must_not_exceed(has, "gpus", why)
             }));
             let given = match has.filter(|&has| self.is_whole() && has > 0) {
                 Some(has) => asked.then(has, 0),
@@ -228,12 +207,12 @@ impl On<'_> {
     }
 
     fn default_memory(&self) -> Option<MemoryPer> {
-        self.queue.default_memory(self.core_cpus())
+        self.partition.default_memory(self.core_cpus())
     }
 
     fn most_memory_per_cpu(&self) -> Option<u64> {
         let used = if self.required.one_thread_per_core { 1 } else { self.core_cpus() };
-        self.terms.memory_per_cpu(used, written)
+        self.limits.memory_per_cpu(used, written)
     }
 
     fn add_cpus(&self, kind: &mut NodeKind) {
@@ -243,7 +222,7 @@ impl On<'_> {
         let used = name("tasks") * name("task_cpus");
         let taken = if self.required.one_thread_per_core {
             used.clone() * core
-        } else if self.machine.facts().scheduler.one_task_per_core == Some(true) {
+        } else if self.cluster.scheduler().one_task_per_core == Some(true) {
             name("tasks") * name("task_cpus").in_steps(core)
         } else {
             used.clone()
@@ -277,19 +256,16 @@ impl On<'_> {
             let why = format!("a job gets whole sockets, and {} are for jobs", counted(has, "CPU"));
             kind.bounds.push(name("given_cpus").must_not_exceed(has, "tasks", why));
         }
-        let counted = if self.is_whole() || by_socket { name("given_cpus") } else { used };
+        let charged = if self.is_whole() || by_socket { name("given_cpus") } else { used };
         if let Some((most, words)) = self.limit(Resource::Cpus, Scope::Node) {
-            kind.bounds.push(counted.clone().must_not_exceed(
-                most,
-                "tasks",
-                format!("at most {words} per node{added}"),
-            ));
+            let why = format!("at most {words} per node{added}");
+            kind.bounds.push(charged.clone().must_not_exceed(most, "tasks", why));
         }
         if let Some(((most, words), sockets)) =
             self.limit(Resource::Cpus, Scope::Socket).zip(node.sockets)
         {
             let why = format!("at most {words} per socket{added}");
-            kind.bounds.push(counted.must_not_exceed(most.saturating_mul(sockets), "tasks", why));
+            kind.bounds.push(charged.must_not_exceed(most.saturating_mul(sockets), "tasks", why));
         }
         kind.amounts.insert("core_cpus".to_owned(), core.into());
         kind.amounts.insert("task_cpus".to_owned(), self.cpus_per_task());
@@ -297,13 +273,11 @@ impl On<'_> {
     }
 
     fn add_memory(&self, kind: &mut NodeKind) {
-        let (node, scheduler) = (self.node, &self.machine.facts().scheduler);
+        let (node, scheduler) = (self.node, self.cluster.scheduler());
         let asked_cpus = name("tasks") * name("cpus");
+        let largest = self.largest(|node| node.memory).unwrap_or(0);
         let (asked, given): (Formula, Formula) = match self.default_memory() {
-            Some(MemoryPer::Node(0)) => (
-                self.largest(|node| node.memory).unwrap_or(0).into(),
-                node.memory.unwrap_or(0).into(),
-            ),
+            Some(MemoryPer::Node(0)) => (largest.into(), node.memory.unwrap_or(0).into()),
             Some(MemoryPer::Node(mib)) => (mib.into(), mib.into()),
             Some(MemoryPer::Cpu(mib)) => {
                 let parts = self.most_memory_per_cpu().map_or(1, |most| mib.div_ceil(most).max(1));
@@ -311,39 +285,32 @@ impl On<'_> {
             }
             Some(MemoryPer::Gpu(_)) | None => (0.into(), 0.into()),
         };
-        let given = match self.queue.default_memory_per_gpu {
+        let given = match self.partition.default_memory_per_gpu {
             Some(mib) => name("gpus").then(name("given_gpus") * mib, given),
             None => given,
         };
         let has_default = given != 0.into();
-        let by_default = |why: &str| format!("the default memory is too much: {why}");
+        // Holds the memory that a job asks for to `most`, and also what it gets if it asks for none.
+        let mut hold = |most: u64, why: String, default: Option<Formula>| {
+            kind.bounds.extend(default.map(|default| {
+                let why = format!("the default memory is too much: {why}");
+                name("mem").then(0, default).must_not_exceed(most, "mem", why)
+            }));
+            kind.bounds.push(name("mem").must_not_exceed(most, "mem", why));
+        };
         if let Some(has) = node.memory {
             let why = format!("its nodes have only {} for jobs", Memory::from_mib(has).rounded());
-            if has_default && given != has.into() && scheduler.tracks_memory != Some(false) {
-                kind.bounds.push(name("mem").then(0, name("given_mem")).must_not_exceed(
-                    has,
-                    "mem",
-                    by_default(&why),
-                ));
-            }
-            kind.bounds.push(name("mem").must_not_exceed(has, "mem", why));
+            let may_exceed = given != has.into() && scheduler.tracks_memory != Some(false);
+            hold(has, why, (has_default && may_exceed).then(|| name("given_mem")));
         }
         if let Some((most, words)) = self.limit(Resource::Memory, Scope::Node) {
-            let why = format!("at most {words} per node");
-            let counted = match (self.default_memory(), self.largest(|node| node.cpus)) {
+            let charged = match (self.default_memory(), self.largest(|node| node.cpus)) {
                 (Some(MemoryPer::Cpu(mib)), Some(cpus)) if self.is_whole() => {
                     Formula::from(cpus) * mib
                 }
                 _ => asked.clone(),
             };
-            if has_default {
-                kind.bounds.push(name("mem").then(0, counted).must_not_exceed(
-                    most,
-                    "mem",
-                    by_default(&why),
-                ));
-            }
-            kind.bounds.push(name("mem").must_not_exceed(most, "mem", why));
+            hold(most, format!("at most {words} per node"), has_default.then_some(charged));
         }
         kind.amounts.insert("asked_mem".to_owned(), name("mem").then(name("mem"), asked));
         kind.amounts.insert("given_mem".to_owned(), name("mem").then(name("mem"), given));

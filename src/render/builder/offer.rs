@@ -2,15 +2,15 @@
 
 use base::units::Limit;
 use indexmap::IndexMap;
-use jobs::amounts::{show_limit, written};
-use jobs::slurm::cluster::nodes::Hardware;
-use jobs::slurm::cluster::{JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
+use jobs::amounts::{per, show_limit, written};
+use jobs::slurm::cluster::{Hardware, JobLimits, JobQos};
+use jobs::slurm::options::Opt;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use spec::{GresName, LimitKey, List, Origin, Qos, Resource, Scope, Side, SpecLimit};
+use spec::{GPU, GresName, LimitKey, List, Origin, Qos, Resource, Scope, Side, SpecLimit};
 
 use super::formula::{Bound, Formula, name};
-use super::required::{Required, is_word};
+use super::required::{OpenPartition, is_word};
 
 #[derive(Serialize)]
 pub struct Offer {
@@ -30,39 +30,36 @@ pub fn shown(limit: &SpecLimit) -> String {
 }
 
 /// The ways to submit to a partition, the usual one first.
-pub fn all(
-    machine: &ResolvedCluster,
-    queue: &ResolvedPartition,
-    required: &Required,
-) -> Vec<Offer> {
-    let (cluster, partition) = (machine.facts(), &queue.settings);
-    let offer = |qos: &str, named, service| Offer::new(machine, queue, qos, named, service);
-    let admits = |qos: &str| cluster.allows_qos(&queue.name, qos);
+pub fn all(open: OpenPartition) -> Vec<Offer> {
+    let OpenPartition { cluster, partition, required } = open;
+    let (facts, allowed_qos) = (cluster.facts(), &partition.settings.allowed_qos);
+    let offer = |qos: &str, named, listed| Offer::new(open, qos, named, listed);
+    let admits = |qos: &str| facts.allows_qos(&partition.name, qos);
     let by_name = |qos: &String| {
-        let service = cluster.qos_named(qos);
-        let is_valid = service
-            .map_or(!cluster.is_complete(List::Qos), |(name, own)| !own.hidden && admits(name));
-        (is_valid && is_word(qos) && !qos.contains(',')).then(|| offer(qos, true, service))
+        let listed = facts.qos_named(qos);
+        let is_valid =
+            listed.map_or(!facts.is_complete(List::Qos), |(name, own)| !own.hidden && admits(name));
+        (is_valid && is_word(qos) && !qos.contains(',')).then(|| offer(qos, true, listed))
     };
     if let Some(qos) = required.qos.as_ref().filter(|qos| !qos.is_empty()) {
         return by_name(qos).into_iter().collect();
     }
-    let default = cluster.default_qos();
+    let default = facts.default_qos();
     let unnamed = match default {
         _ if required.qos.is_some() => None,
         Some((name, qos)) if admits(name) => {
             Some(offer(if qos.hidden { "" } else { name }, false, default))
         }
-        None if partition.allowed_qos.is_none() => Some(offer("", false, None)),
+        None if allowed_qos.is_none() => Some(offer("", false, None)),
         _ => None,
     };
     // A QoS that only carries the limits of a partition is not one that users are given.
-    let carriers = cluster.partitions.values().filter_map(|partition| partition.qos.as_ref());
+    let carriers = facts.partitions.values().filter_map(|partition| partition.qos.as_ref());
     let carriers: FxHashSet<String> = carriers.map(|qos| qos.to_lowercase()).collect();
     let is_for_jobs = |qos: &&String| !carriers.contains(&qos.to_lowercase());
-    let names: Vec<&String> = match &partition.allowed_qos {
+    let names: Vec<&String> = match allowed_qos {
         Some(allowed) => allowed.iter().collect(),
-        None => cluster.qos.keys().filter(is_for_jobs).collect(),
+        None => facts.qos.keys().filter(is_for_jobs).collect(),
     };
     let is_new =
         |qos: &&String| unnamed.as_ref().is_none_or(|own| !own.qos.eq_ignore_ascii_case(qos));
@@ -71,21 +68,16 @@ pub fn all(
 }
 
 impl Offer {
-    fn new(
-        machine: &ResolvedCluster,
-        queue: &ResolvedPartition,
-        qos: &str,
-        named: bool,
-        service: Option<(&str, &Qos)>,
-    ) -> Self {
-        let terms = machine
-            .limits(queue, service.map_or(JobQos::None, |(name, qos)| JobQos::Listed(name, qos)));
+    /// `listed` is the spec's entry for the QoS, if it has one.
+    fn new(open: OpenPartition, qos: &str, named: bool, listed: Option<(&str, &Qos)>) -> Self {
+        let job_qos = listed.map_or(JobQos::None, |(name, qos)| JobQos::Listed(name, qos));
+        let limits = open.cluster.limits(open.partition, job_qos);
         // The limits of a partition on each node are among the bounds of its kinds of node.
-        let own = terms.of_partition.iter();
-        let own =
-            own.filter(|limit| matches!(limit.key.resource, Resource::Time | Resource::Nodes));
+        let is_of_job =
+            |it: &&SpecLimit| matches!(it.key.resource, Resource::Time | Resource::Nodes);
+        let own = limits.of_partition.iter().filter(is_of_job);
         let bound = |limit: &SpecLimit| {
-            let with = match (limit.origin, service) {
+            let with = match (limit.origin, listed) {
                 (Origin::JobQos(owner) | Origin::PartitionQos(owner), Some((name, _)))
                     if owner == name && !qos.is_empty() =>
                 {
@@ -93,15 +85,15 @@ impl Offer {
                 }
                 _ => String::new(),
             };
-            bound(limit, terms.deny_on_limit, &with)
+            bound(limit, limits.deny_on_limit, &with)
         };
-        let reserves = service.is_some_and(|(_, qos)| qos.requires_reservation);
+        let reserves = listed.is_some_and(|(_, qos)| qos.requires_reservation);
         Self {
             qos: qos.to_owned(),
             named,
-            asks: reserves.then(|| "reservation".to_owned()).into_iter().collect(),
-            bounds: own.chain(&terms.of_qos).filter_map(bound).collect(),
-            unknown: unknown(machine, queue, &terms),
+            asks: reserves.then(|| Opt::Reservation.to_string()).into_iter().collect(),
+            bounds: own.chain(&limits.of_qos).filter_map(bound).collect(),
+            unknown: unknown_limits(open, &limits),
         }
     }
 }
@@ -151,13 +143,8 @@ fn bound(limit: &SpecLimit, on_submission: bool, with: &str) -> Option<Bound> {
     };
     let scope = match limit.key.scope {
         _ if limit.key.resource == Resource::Time => "",
-        Scope::Node => " per node",
-        Scope::Cpu => " per CPU",
-        Scope::Core => " per core",
-        Scope::User => " per user",
-        Scope::Account => " per account",
-        Scope::Total => " for all users",
-        _ => " per job",
+        Scope::Job | Scope::Gpu => " per job",
+        scope => per(scope),
     };
     let is_rounded = matches!(limit.key.resource, Resource::Cpus) && !is_minimum;
     let counted = if is_rounded { ", counted as Slurm allocates them" } else { "" };
@@ -169,39 +156,31 @@ fn bound(limit: &SpecLimit, on_submission: bool, with: &str) -> Option<Bound> {
     })
 }
 
-fn unknown(
-    machine: &ResolvedCluster,
-    queue: &ResolvedPartition,
-    terms: &JobLimits<'_>,
-) -> IndexMap<&'static str, String> {
+/// What to say of each field of the form whose limit is not a figure.
+fn unknown_limits(open: OpenPartition, limits: &JobLimits) -> IndexMap<&'static str, String> {
     // What an import did not find, Slurm does not have.
-    let is_imported = machine.facts().scheduler.imported;
+    let is_imported = open.cluster.scheduler().imported;
     let lacks = |figure: &dyn Fn(&Hardware) -> Option<u64>| {
-        queue.groups.iter().any(|group| figure(&group.hardware).is_none())
+        open.partition.groups.iter().any(|group| figure(&group.hardware).is_none())
     };
-    let any_gpu = GresName::parse("gpu");
+    let any_gpu = GresName::parse(GPU);
     let fields = [
         ("nodes", Resource::Nodes, Scope::Job, !is_imported),
         ("tasks", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),
         ("cpus", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),
-        (
-            "mem",
-            Resource::Memory,
-            Scope::Node,
-            lacks(&|node| node.memory.filter(|_| node.memory_is_usable)),
-        ),
+        ("mem", Resource::Memory, Scope::Node, lacks(&Hardware::usable_memory)),
         ("gpus", Resource::Gpus, Scope::Node, lacks(&|node| node.amount_of(&any_gpu))),
         ("time", Resource::Time, Scope::Job, !is_imported),
     ];
     let said = |(field, resource, scope, is_open): (&'static str, Resource, Scope, bool)| {
         let key = LimitKey::max(resource, scope);
-        let limits: Vec<_> = terms.all().filter(|limit| limit.key == key).collect();
-        let vague = limits
-            .iter()
-            .find(|limit| !matches!(limit.value, Limit::Exactly(_) | Limit::Unlimited));
+        let own = || limits.all().filter(|limit| limit.key == key);
+        let vague = own().find(|it| !matches!(it.value, Limit::Exactly(_) | Limit::Unlimited));
         match vague {
             Some(limit) => Some((field, format!("limit: {}", shown(limit)))),
-            None => (limits.is_empty() && is_open).then(|| (field, "limit unknown".to_owned())),
+            None => {
+                (own().next().is_none() && is_open).then(|| (field, "limit unknown".to_owned()))
+            }
         }
     };
     fields.into_iter().filter_map(said).collect()

@@ -1,31 +1,20 @@
 //! The options that every script for a partition must have, and what they do to a job.
 
-use base::diagnostic::Severity;
+use base::diagnostic::{Property, Severity};
 use base::source::Source;
 use jobs::Model;
 use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition};
+use jobs::slurm::options::{Opt, OptionProperty, Requirement};
 use serde::Serialize;
-use spec::published;
+use spec::{GPU, published};
 
-/// The form writes these anyway.
-const ALWAYS_WRITTEN: [&str; 6] =
-    ["partition", "nodes", "ntasks-per-node", "cpus-per-task", "time", "job-name"];
-
-/// Options that leave the size and the place of a job alone, so that no bound depends on them.
-#[rustfmt::skip]
-const INERT: &[&str] = &[
-    "account", "reservation", "wckey", "comment", "mail-user", "mail-type", "output", "error",
-    "export", "get-user-env", "no-requeue", "requeue", "chdir", "network", "licenses", "mcs-label",
-    "no-kill", "propagate", "open-mode", "signal", "nice", "profile",
-];
-
-/// Other names of the options that the builder can write.
-#[rustfmt::skip]
-const SHORT: &[(&str, &str)] = &[
-    ("A", "account"), ("C", "constraint"), ("c", "cpus-per-task"), ("J", "job-name"),
-    ("L", "licenses"), ("M", "clusters"), ("N", "nodes"), ("n", "ntasks"), ("p", "partition"),
-    ("q", "qos"), ("t", "time"), ("cluster", "clusters"),
-];
+/// A partition that the builder writes scripts for.
+#[derive(Clone, Copy)]
+pub struct OpenPartition<'a> {
+    pub cluster: &'a ResolvedCluster,
+    pub partition: &'a ResolvedPartition,
+    pub required: &'a Required,
+}
 
 #[derive(Default, Serialize)]
 pub struct Required {
@@ -61,30 +50,30 @@ impl Required {
     /// An error is why no script can be written for the partition.
     pub fn of(
         model: &Model,
-        machine: &ResolvedCluster,
-        queue: &ResolvedPartition,
+        cluster: &ResolvedCluster,
+        partition: &ResolvedPartition,
     ) -> Result<Self, String> {
-        let (cluster, partition) = (machine.facts(), &queue.settings);
+        let (facts, settings) = (cluster.facts(), &partition.settings);
         let mut required = Self::default();
         // A job that names no partition goes to the default one.
-        let is_reachable = match partition.unnamed {
-            true => partition.default || !cluster.partitions.values().any(|other| other.default),
-            false => is_word(&queue.name) && !queue.name.contains(','),
+        let is_reachable = match settings.unnamed {
+            true => settings.default || !facts.partitions.values().any(|other| other.default),
+            false => is_word(&partition.name) && !partition.name.contains(','),
         };
-        if !is_reachable || partition.cluster.as_deref().is_some_and(|name| !is_word(name)) {
+        if !is_reachable || settings.cluster.as_deref().is_some_and(|name| !is_word(name)) {
             return Err("the builder cannot name it in a script".to_owned());
         }
-        required.options.extend(partition.cluster.iter().map(|name| format!("--clusters={name}")));
-        required
-            .options
-            .extend((!partition.unnamed).then(|| format!("--partition={}", queue.name)));
-        let reservation = partition.requires_reservation.then_some("--reservation");
-        let listed = cluster.scheduler.required_options.iter().chain(&partition.required_options);
+        required.options.extend(settings.cluster.iter().map(|name| format!("--clusters={name}")));
+        if !settings.unnamed {
+            required.options.push(format!("--partition={}", partition.name));
+        }
+        let reservation = settings.requires_reservation.then_some(Opt::Reservation.long());
+        let listed = facts.scheduler.required_options.iter().chain(&settings.required_options);
         for option in listed.map(|option| option.trim()).chain(reservation) {
             if option == published::WITHHELD {
                 return Err("it requires an option that is not published".to_owned());
             }
-            if !required.add(model, machine, option) {
+            if !required.add(model, cluster, option) {
                 return Err(format!("it requires {option}, which the builder cannot write"));
             }
         }
@@ -92,44 +81,48 @@ impl Required {
     }
 
     /// False if the builder could not vouch for a script with this option.
-    fn add(&mut self, model: &Model, machine: &ResolvedCluster, option: &str) -> bool {
-        let (typed, value) = option.split_once(['=', ' ']).unwrap_or((option, ""));
-        let bare = typed.trim_start_matches('-');
-        let name = SHORT.iter().find(|(letter, _)| *letter == bare).map_or(bare, |(_, name)| name);
+    fn add(&mut self, model: &Model, cluster: &ResolvedCluster, option: &str) -> bool {
+        let requirement = Requirement::parse(option, &cluster.dialect);
+        let name = requirement.option().map_or(requirement.name, |option| option.name());
         // A placeholder stands for the reader's own value.
-        let value = Some(value.trim()).filter(|value| is_word(value) && !value.contains('['));
+        let value =
+            Some(requirement.value.trim()).filter(|value| is_word(value) && !value.contains('['));
         let written = value.map_or(format!("--{name}"), |value| format!("--{name}={value}"));
-        match (name, value) {
-            (name, _) if ALWAYS_WRITTEN.contains(&name) => {}
-            ("clusters", _) if self.options.iter().any(|own| own.starts_with("--clusters=")) => {}
-            ("clusters", Some(_)) => self.options.insert(0, written),
-            ("qos", value) => self.qos = Some(value.unwrap_or("").to_owned()),
-            ("ntasks", _) => self.total_tasks = true,
-            ("mem", _) => self.fields.push("mem"),
-            ("gres", value) if value.is_none_or(|value| value.starts_with("gpu")) => {
+        let names_cluster = self.options.iter().any(|own| own.starts_with("--clusters="));
+        match (requirement.option(), value) {
+            // The form writes these anyway.
+            (Some(Opt::Partition | Opt::Nodes | Opt::Time | Opt::JobName), _) => {}
+            (Some(Opt::NtasksPerNode | Opt::CpusPerTask), _) => {}
+            (Some(Opt::Clusters), _) if names_cluster => {}
+            (Some(Opt::Clusters), Some(_)) => self.options.insert(0, written),
+            (Some(Opt::Qos), value) => self.qos = Some(value.unwrap_or("").to_owned()),
+            (Some(Opt::Ntasks), _) => self.total_tasks = true,
+            (Some(Opt::Mem), _) => self.fields.push("mem"),
+            (Some(Opt::Gres), value) if value.is_none_or(|value| value.starts_with(GPU)) => {
                 self.fields.push("gpus");
             }
-            ("gpus-per-node", _) => {
+            (Some(Opt::GpusPerNode), _) => {
                 self.fields.push("gpus");
                 self.gpu_option = Some("--gpus-per-node=");
             }
-            ("constraint", Some(all)) if !all.contains(['|', '*', '(', '!']) => {
+            (Some(Opt::Constraint), Some(all)) if !all.contains(['|', '*', '(', '!']) => {
                 self.features.extend(all.split(['&', ',']).map(str::to_owned));
             }
-            ("exclusive", None) => {
+            (Some(Opt::Exclusive), None) => {
                 self.whole_nodes = true;
                 self.options.push(written);
             }
-            ("hint", Some("nomultithread")) | ("threads-per-core", Some("1")) => {
+            (Some(Opt::Hint), Some("nomultithread")) | (Some(Opt::ThreadsPerCore), Some("1")) => {
                 self.one_thread_per_core = true;
                 self.options.push(written);
             }
-            (name, _) => {
-                let of_plugin = machine.dialect.extra_options.iter().any(|own| own == name);
-                if !is_word(name) || !(of_plugin || INERT.contains(&name)) {
+            (own, _) => {
+                let is_inert = own.is_some_and(|own| own.is(OptionProperty::Inert));
+                let is_of_plugin = cluster.dialect.extra_options.iter().any(|own| own == name);
+                let has_placeholder = value.is_none() && option.contains('=');
+                if !is_word(name) || !(is_of_plugin || is_inert) {
                     return false;
-                } else if is_accepted(model, &written) && (value.is_some() || !option.contains('='))
-                {
+                } else if !has_placeholder && is_accepted(model, &written) {
                     self.options.push(written);
                 } else if is_accepted(model, &format!("--{name}=any")) {
                     self.asks.push(name.to_owned());
@@ -146,7 +139,5 @@ impl Required {
 fn is_accepted(model: &Model, option: &str) -> bool {
     let script = Source::new("job.sh", format!("#!/bin/bash\n#SBATCH {option}\n"));
     let findings = model.check_script(&script).diagnostics;
-    findings.iter().all(|fault| {
-        fault.severity == Severity::Note || fault.rule.has(base::diagnostic::Property::NeedsSpec)
-    })
+    findings.iter().all(|it| it.severity == Severity::Note || it.rule.has(Property::NeedsSpec))
 }

@@ -1,7 +1,7 @@
 //! A spec resolved once into what the model needs: each partition with its nodes and defaults.
 
 pub(super) mod features;
-pub mod nodes;
+mod nodes;
 pub(crate) mod settings;
 
 use base::hostlist::HostList;
@@ -11,10 +11,9 @@ use spec::{
     Spec, SpecLimit,
 };
 
-use self::nodes::{Hardware, NodeCatalog, NodeGroup, lists_all};
-use super::options::Opt;
-use super::options::lookup::Requirement;
-use super::options::value::MemoryPer;
+use self::nodes::NodeCatalog;
+pub use self::nodes::{Features, Hardware, NodeGroup, lists_all};
+use super::options::{MemoryPer, Opt, Requirement};
 use super::version::Dialect;
 use crate::amounts;
 

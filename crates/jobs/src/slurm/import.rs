@@ -18,6 +18,7 @@ use std::path::PathBuf;
 
 use base::diagnostic::{Diagnostic, Rule};
 use base::source::Source;
+use base::text::capitalised;
 use spec::{List, Spec};
 
 use self::edit::Edit;
@@ -69,15 +70,12 @@ pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &SlurmSnapshot) -> Opti
 
 /// The text of a spec that has only a name, for a first import to fill.
 pub fn blank_spec(id: &str) -> String {
-    let mut letters = id.chars();
-    let name: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     format!(
         "# Written by `clusterdoc import slurm`. Rename node types, and add comments, descriptions and\n\
          # what Slurm does not know: the next import changes only Slurm's figures.\n\
          format = {}\nname = {}\n",
         base::toml_file::FORMAT,
-        SpecValue::Word(name)
+        SpecValue::Word(capitalised(id))
     )
 }
 

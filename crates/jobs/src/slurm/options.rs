@@ -3,18 +3,23 @@
 //! The table below is the only list of options. `lookup` finds one by what an author typed, and
 //! `value` reads its value with the grammars in the other modules. None of this needs a cluster.
 
-pub(super) mod array;
-pub(super) mod constraint;
+mod array;
+mod constraint;
 pub(super) mod dates;
-pub(super) mod gres;
+mod gres;
 pub(super) mod keywords;
 mod lookalikes;
-pub mod lookup;
+mod lookup;
 pub(super) mod numbers;
-pub mod value;
+mod value;
 
 use std::fmt;
 
+pub(super) use self::constraint::{Constraint, HasFeature};
+pub(super) use self::gres::PerTask;
+pub(super) use self::lookup::{Definition, Lookup, OptionTable, Reason};
+pub use self::lookup::{Requirement, is_option, needs_no_value, option_names, option_spelt};
+pub use self::value::{MAX_ITEMS, MemoryPer, Value, gres_before_placeholder, parse_value};
 use super::version::Version;
 use crate::submission::Command;
 
@@ -87,8 +92,22 @@ impl OptionForm {
     }
 }
 
+/// What is true of an option in every command and series.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OptionProperty {
+    /// Its value may be any text, so Slurm accepts another option as its value.
+    FreeText,
+    /// A component of a heterogeneous job takes it over from the one before.
+    Inherited,
+    /// It changes neither the size of a job nor where the job can run.
+    Inert,
+    /// No known plugin extends its name, as Pyxis extends `--container`.
+    NeverExtended,
+    AdminOnly,
+}
+
 macro_rules! options {
-    ($($variant:ident $name:literal => $($form:expr),+;)*) => {
+    ($($variant:ident $name:literal $($property:ident)* => $($form:expr),+;)*) => {
         /// An option of sbatch, srun or salloc, however it is spelt. It prints as its long name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Opt { $($variant),* }
@@ -97,6 +116,10 @@ macro_rules! options {
             /// The long name with its dashes, such as `--time`.
             pub fn long(self) -> &'static str {
                 match self { $(Self::$variant => concat!("--", $name)),* }
+            }
+
+            pub fn is(self, property: OptionProperty) -> bool {
+                match self { $(Self::$variant => [$(OptionProperty::$property),*].contains(&property)),* }
             }
         }
 
@@ -120,11 +143,12 @@ impl fmt::Display for Opt {
     }
 }
 
+// Each row has an option, its long name, its properties, and its forms.
 options! {
     AccelBind "accel-bind" => value(&[Srun]);
-    Account "account" => value(ALL).short('A');
+    Account "account" Inherited Inert NeverExtended => value(ALL).short('A');
     AcctgFreq "acctg-freq" => value(ALL);
-    Array "array" => value(&[Sbatch]).short('a');
+    Array "array" NeverExtended => value(&[Sbatch]).short('a');
     Async "async" => flag(&[Srun]).since(26, 5);
     Autocomplete "autocomplete" => value(ALL).since(23, 2);
     Batch "batch" => value(&[Sbatch]);
@@ -134,14 +158,14 @@ options! {
     BcastExclude "bcast-exclude" => value(&[Srun]).since(21, 8);
     Begin "begin" => value(ALL).short('b');
     Bell "bell" => flag(&[Salloc]);
-    Chdir "chdir" => value(ALL).short('D');
+    Chdir "chdir" FreeText Inert => value(ALL).short('D');
     Checkpoint "checkpoint" => value(&[Sbatch, Srun]).until(19, 5);
     ClusterConstraint "cluster-constraint" => value(ALL);
-    Clusters "clusters" => value(ALL).short('M'), value(ALL).alias("cluster");
-    Comment "comment" => value(ALL);
+    Clusters "clusters" Inherited => value(ALL).short('M'), value(ALL).alias("cluster");
+    Comment "comment" FreeText Inert => value(ALL);
     Compress "compress" => optional(&[Srun]);
     ConsolidateSegments "consolidate-segments" => flag(ALL).since(25, 11);
-    Constraint "constraint" => value(ALL).short('C');
+    Constraint "constraint" NeverExtended => value(ALL).short('C');
     Container "container" => value(ALL).since(21, 8);
     ContainerId "container-id" => value(ALL).since(23, 2);
     ContainerType "container-type" => value(ALL).since(26, 5);
@@ -152,35 +176,35 @@ options! {
     CpuBind "cpu-bind" => value(&[Srun]), value(&[Srun]).alias("cpu_bind");
     CpuFreq "cpu-freq" => value(ALL);
     CpusPerGpu "cpus-per-gpu" => value(ALL);
-    CpusPerTask "cpus-per-task" => value(ALL).short('c');
+    CpusPerTask "cpus-per-task" NeverExtended => value(ALL).short('c');
     Deadline "deadline" => value(ALL);
     DebuggerTest "debugger-test" => flag(&[Srun]);
     DelayBoot "delay-boot" => value(ALL);
-    Dependency "dependency" => value(ALL).short('d');
+    Dependency "dependency" NeverExtended => value(ALL).short('d');
     DisableStatus "disable-status" => flag(&[Srun]).short('X');
     Distribution "distribution" => value(ALL).short('m');
     Epilog "epilog" => value(&[Srun]);
-    Error "error" => value(&[Sbatch, Srun]).short('e');
+    Error "error" FreeText Inert NeverExtended => value(&[Sbatch, Srun]).short('e');
     Exact "exact" => flag(&[Srun]).since(20, 11);
-    Exclude "exclude" => value(ALL).short('x');
-    Exclusive "exclusive" => optional(ALL);
-    Export "export" => value(&[Sbatch, Srun]);
+    Exclude "exclude" Inherited => value(ALL).short('x');
+    Exclusive "exclusive" NeverExtended => optional(ALL);
+    Export "export" FreeText Inert => value(&[Sbatch, Srun]);
     ExportFile "export-file" => value(&[Sbatch]).until(23, 2), value(&[Sbatch]).since(24, 5);
     External "external" => flag(&[Sbatch]).since(25, 5);
     ExternalLauncher "external-launcher" =>
         flag(&[Srun]).since(23, 11).until(23, 11), optional(&[Srun]).since(24, 5);
-    Extra "extra" => value(ALL).since(23, 2);
+    Extra "extra" FreeText => value(ALL).since(23, 2);
     ExtraNodeInfo "extra-node-info" => value(ALL).short('B');
-    GetUserEnv "get-user-env" =>
+    GetUserEnv "get-user-env" Inert =>
         optional(&[Salloc]).until(24, 5), optional(&[Sbatch]).until(24, 11), flag(&[Sbatch]).since(25, 5);
-    Gid "gid" => value(&[Srun, Salloc]).until(22, 5), value(&[Sbatch]);
+    Gid "gid" AdminOnly => value(&[Srun, Salloc]).until(22, 5), value(&[Sbatch]);
     GpuBind "gpu-bind" => value(ALL);
     GpuFreq "gpu-freq" => value(ALL);
-    Gpus "gpus" => value(ALL).short('G');
-    GpusPerNode "gpus-per-node" => value(ALL);
+    Gpus "gpus" NeverExtended => value(ALL).short('G');
+    GpusPerNode "gpus-per-node" NeverExtended => value(ALL);
     GpusPerSocket "gpus-per-socket" => value(ALL);
     GpusPerTask "gpus-per-task" => value(ALL);
-    Gres "gres" => value(ALL);
+    Gres "gres" NeverExtended => value(ALL);
     GresFlags "gres-flags" => value(ALL);
     Help "help" => flag(ALL).short('h');
     HetGroup "het-group" => value(&[Srun]).since(20, 2), value(&[Srun]).alias("pack-group");
@@ -189,71 +213,72 @@ options! {
     IgnorePbs "ignore-pbs" => flag(&[Sbatch]);
     IgnoreSignals "ignore-signals" => value(&[Srun]).since(26, 5);
     Immediate "immediate" => optional(&[Srun, Salloc]).short('I');
-    Input "input" => value(&[Sbatch, Srun]).short('i');
+    Input "input" FreeText => value(&[Sbatch, Srun]).short('i');
     Interactive "interactive" => flag(&[Srun]).since(20, 11);
-    JobName "job-name" => value(ALL).short('J');
+    JobName "job-name" FreeText NeverExtended => value(ALL).short('J');
     Jobid "jobid" => value(&[Srun]);
     KillCommand "kill-command" => optional(&[Salloc]).short('K');
     KillOnBadExit "kill-on-bad-exit" => optional(&[Srun]).short('K');
     KillOnInvalidDep "kill-on-invalid-dep" => value(&[Sbatch]);
     Label "label" => flag(&[Srun]).short('l');
-    Licenses "licenses" => value(ALL).short('L');
-    MailType "mail-type" => value(ALL);
-    MailUser "mail-user" => value(ALL);
-    McsLabel "mcs-label" => value(ALL);
-    Mem "mem" => value(ALL);
+    Licenses "licenses" Inert => value(ALL).short('L');
+    MailType "mail-type" Inert NeverExtended => value(ALL);
+    MailUser "mail-user" FreeText Inert NeverExtended => value(ALL);
+    McsLabel "mcs-label" Inert => value(ALL);
+    Mem "mem" Inherited NeverExtended => value(ALL);
     MemBind "mem-bind" => value(ALL);
-    MemPerCpu "mem-per-cpu" => value(ALL);
+    MemPerCpu "mem-per-cpu" NeverExtended => value(ALL);
     MemPerGpu "mem-per-gpu" => value(ALL);
     MemUpdate "mem-update" => value(ALL).since(26, 5);
     Mincpus "mincpus" => value(ALL);
     Mpi "mpi" => value(&[Srun]);
     MsgTimeout "msg-timeout" => value(&[Srun]);
     MultiProg "multi-prog" => flag(&[Srun]);
-    Network "network" => value(ALL);
-    Nice "nice" => optional(ALL);
+    Network "network" FreeText Inert => value(ALL);
+    Nice "nice" Inert => optional(ALL);
     NoAllocate "no-allocate" => flag(&[Srun]).short('Z');
     NoBell "no-bell" => flag(&[Salloc]);
-    NoKill "no-kill" => optional(ALL).short('k');
-    NoRequeue "no-requeue" => flag(&[Sbatch]);
+    NoKill "no-kill" Inert => optional(ALL).short('k');
+    NoRequeue "no-requeue" Inert => flag(&[Sbatch]);
     NoShell "no-shell" => flag(&[Salloc]);
     Nodefile "nodefile" => value(ALL).short('F');
-    Nodelist "nodelist" => value(ALL).short('w');
-    Nodes "nodes" => value(ALL).short('N');
-    Ntasks "ntasks" => value(ALL).short('n');
+    Nodelist "nodelist" NeverExtended => value(ALL).short('w');
+    Nodes "nodes" NeverExtended => value(ALL).short('N');
+    Ntasks "ntasks" NeverExtended => value(ALL).short('n');
     NtasksPerCore "ntasks-per-core" => value(ALL);
     NtasksPerGpu "ntasks-per-gpu" =>
         value(ALL).since(20, 11), value(ALL).since(20, 11).alias("ntasks-per-tres");
-    NtasksPerNode "ntasks-per-node" => value(ALL), value(ALL).alias("tasks-per-node");
+    NtasksPerNode "ntasks-per-node" NeverExtended =>
+        value(ALL), value(ALL).alias("tasks-per-node");
     NtasksPerSocket "ntasks-per-socket" => value(ALL);
     OomKillStep "oom-kill-step" => optional(ALL).since(24, 11);
-    OpenMode "open-mode" => value(&[Sbatch, Srun]);
-    Output "output" => value(&[Sbatch, Srun]).short('o');
+    OpenMode "open-mode" Inert => value(&[Sbatch, Srun]);
+    Output "output" FreeText Inert NeverExtended => value(&[Sbatch, Srun]).short('o');
     Overcommit "overcommit" => flag(ALL).short('O');
     Overlap "overlap" => flag(&[Srun]).since(20, 11).until(21, 8), optional(&[Srun]).since(22, 5);
     Oversubscribe "oversubscribe" => flag(ALL).short('s');
     Parsable "parsable" => flag(&[Sbatch]), flag(&[Srun]).since(26, 5);
-    Partition "partition" => value(ALL).short('p');
+    Partition "partition" NeverExtended => value(ALL).short('p');
     Power "power" => value(ALL).until(23, 11);
     Prefer "prefer" => value(ALL).since(22, 5);
     PreserveEnv "preserve-env" => flag(&[Srun]).short('E');
     Priority "priority" => value(ALL);
-    Profile "profile" => value(ALL);
+    Profile "profile" Inert => value(ALL);
     Prolog "prolog" => value(&[Srun]);
-    Propagate "propagate" => optional(&[Sbatch, Srun]);
+    Propagate "propagate" Inert => optional(&[Sbatch, Srun]);
     Pty "pty" => flag(&[Srun]).until(22, 5), optional(&[Srun]).since(23, 2);
-    Qos "qos" => value(ALL).short('q');
+    Qos "qos" Inherited NeverExtended => value(ALL).short('q');
     Quiet "quiet" => flag(ALL).short('Q');
     QuitOnInterrupt "quit-on-interrupt" => flag(&[Srun]);
-    Reboot "reboot" => flag(ALL);
+    Reboot "reboot" AdminOnly => flag(ALL);
     Relative "relative" => value(&[Srun]).short('r');
-    Requeue "requeue" => flag(&[Sbatch]).until(25, 5), optional(&[Sbatch]).since(25, 11);
-    Reservation "reservation" => value(ALL);
+    Requeue "requeue" Inert => flag(&[Sbatch]).until(25, 5), optional(&[Sbatch]).since(25, 11);
+    Reservation "reservation" Inherited Inert NeverExtended => value(ALL);
     Resources "resources" => value(ALL).since(25, 11);
     ResvPorts "resv-ports" => optional(&[Srun]), optional(&[Sbatch, Salloc]).since(24, 5);
     Segment "segment" => value(ALL).since(24, 5);
     SendLibs "send-libs" => optional(&[Srun]).since(21, 8);
-    Signal "signal" => value(ALL);
+    Signal "signal" Inert => value(ALL);
     SlurmdDebug "slurmd-debug" => value(&[Srun]);
     SocketsPerNode "sockets-per-node" => value(ALL);
     SpreadJob "spread-job" => flag(ALL);
@@ -266,13 +291,13 @@ options! {
     ThreadSpec "thread-spec" => value(ALL);
     Threads "threads" => value(&[Srun]).short('T');
     ThreadsPerCore "threads-per-core" => value(ALL);
-    Time "time" => value(ALL).short('t');
-    TimeMin "time-min" => value(ALL);
+    Time "time" Inherited NeverExtended => value(ALL).short('t');
+    TimeMin "time-min" Inherited => value(ALL);
     Tmp "tmp" => value(ALL);
     Treewidth "treewidth" => value(&[Srun]).since(23, 11);
     TresBind "tres-bind" => value(ALL).since(23, 11);
     TresPerTask "tres-per-task" => value(ALL).since(23, 2);
-    Uid "uid" => value(&[Srun, Salloc]).until(22, 5), value(&[Sbatch]);
+    Uid "uid" AdminOnly => value(&[Srun, Salloc]).until(22, 5), value(&[Sbatch]);
     Unbuffered "unbuffered" => flag(&[Srun]).short('u');
     Usage "usage" => flag(ALL);
     UseMinNodes "use-min-nodes" => flag(ALL);
@@ -281,8 +306,8 @@ options! {
     Wait "wait" => flag(&[Sbatch]).short('W'), value(&[Srun]).short('W');
     WaitAllNodes "wait-all-nodes" => value(&[Sbatch, Salloc]);
     WaitForChildren "wait-for-children" => flag(&[Srun]).since(25, 5);
-    Wckey "wckey" => value(ALL);
+    Wckey "wckey" Inert => value(ALL);
     Whole "whole" => flag(&[Srun]).since(20, 11);
-    Wrap "wrap" => value(&[Sbatch]);
+    Wrap "wrap" FreeText => value(&[Sbatch]);
     X11 "x11" => optional(&[Srun, Salloc]);
 }

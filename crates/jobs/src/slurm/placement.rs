@@ -20,11 +20,12 @@ use spec::{Enforcement, State};
 
 use self::destination::Partitions;
 use self::outcome::TrialOutcome;
+pub use self::trial::Job;
 use self::trial::Trial;
-use super::cluster::{JobQos, ResolvedCluster, ResolvedPartition};
+use super::cluster::{JobQos, ResolvedPartition};
 use super::options::Opt;
-use super::request::Request;
-use super::request::demand::Demand;
+
+use super::request::Demand;
 use crate::rules::{UNKNOWN_FEATURE, UNKNOWN_GRES, UNKNOWN_HOST};
 use crate::verdict::Verdict;
 use crate::violation::Violation;
@@ -32,20 +33,16 @@ use crate::violation::Violation;
 /// The most pairs of a partition and a QoS that are tried for a job that leaves them open.
 const MAX_TRIALS: usize = 10_000;
 
-pub fn judge<'c>(
-    cluster: &'c ResolvedCluster,
-    request: &Request,
-    demand: &Demand,
-    verdict: &mut Verdict<'c>,
-) {
+pub fn judge<'c>(job: Job<'c, '_>, verdict: &mut Verdict<'c>) {
+    let Job { cluster, request, .. } = job;
     if let Some(note) = unjudged::of_slurm_cluster(cluster, request) {
         return verdict.note_unjudged(Some(note));
     }
     let reported = verdict.diagnostics.len();
-    names::check(cluster, request, demand, verdict);
+    names::check(job, verdict);
     let unknown = &verdict.diagnostics[reported..];
     if unknown.is_empty() {
-        try_destinations(cluster, request, demand, verdict);
+        try_destinations(job, verdict);
         verdict.note_unjudged(unjudged::of_names(cluster, request));
         return verdict.note_unjudged(unjudged::of_placeholders(request));
     }
@@ -56,17 +53,13 @@ pub fn judge<'c>(
     };
     rest.partial |= !request.has(Opt::Partition) && unknown.iter().any(is_of_nodes);
     if let Ok(demand) = Demand::new(&rest, &mut Vec::new()) {
-        try_destinations(cluster, &rest, &demand, verdict);
+        try_destinations(Job { cluster, request: &rest, demand: &demand }, verdict);
     }
 }
 
 /// Tries each partition and QoS that the job may get, and reports the nearest miss if none takes it.
-fn try_destinations<'c>(
-    cluster: &'c ResolvedCluster,
-    request: &Request,
-    demand: &Demand,
-    verdict: &mut Verdict<'c>,
-) {
+fn try_destinations<'c>(job: Job<'c, '_>, verdict: &mut Verdict<'c>) {
+    let Job { cluster, request, .. } = job;
     let all_qos = destination::qos(cluster, request);
     let (partitions, all_qos) = match (destination::partitions(cluster, request), all_qos) {
         (Ok(partitions), Ok(all_qos)) => (partitions, all_qos),
@@ -74,11 +67,11 @@ fn try_destinations<'c>(
         (Ok(_), Err(unknown)) => {
             verdict.add([*unknown], &cluster.spec);
             let rest = request.without(verdict.diagnostics.last());
-            return try_destinations(cluster, &rest, demand, verdict);
+            return try_destinations(Job { request: &rest, ..job }, verdict);
         }
         (Err(unknown), qos) => {
-            return verdict
-                .add([*unknown].into_iter().chain(qos.err().map(|it| *it)), &cluster.spec);
+            let both = [unknown].into_iter().chain(qos.err());
+            return verdict.add(both.map(|it| *it), &cluster.spec);
         }
     };
     let lists: Vec<&[&ResolvedPartition]> = match &partitions {
@@ -93,7 +86,7 @@ fn try_destinations<'c>(
     let mut first_note = None;
     for (list_index, list) in lists.iter().enumerate() {
         for (qos_index, &qos) in all_qos.iter().enumerate() {
-            match submit(cluster, request, demand, list, qos) {
+            match submit(job, list, qos) {
                 Ok(trial) => {
                     let is_default = list_index == 0 && trial.partition.settings.default;
                     let guess =
@@ -122,9 +115,7 @@ fn distance(violations: &[Violation]) -> u64 {
 /// Submits to a list of partitions. The job needs only one of them to start, but some violations
 /// in any of them get it refused.
 fn submit<'c, 'r>(
-    cluster: &'c ResolvedCluster,
-    request: &'r Request,
-    demand: &'r Demand,
+    job: Job<'c, 'r>,
     list: &[&'c ResolvedPartition],
     qos: JobQos<'c>,
 ) -> Result<Trial<'c, 'r>, Vec<Violation<'c>>> {
@@ -133,9 +124,8 @@ fn submit<'c, 'r>(
     if open.is_empty() {
         open.extend(list.first());
     }
-    let all_must_fit = cluster.scheduler().enforce_partition_limits == Some(Enforcement::All);
-    let trials =
-        open.iter().map(|partition| Trial::new(cluster, request, demand, &open, partition, qos));
+    let all_must_fit = job.cluster.scheduler().enforce_partition_limits == Some(Enforcement::All);
+    let trials = open.iter().map(|partition| Trial::new(job, &open, partition, qos));
     // An outcome that refuses the whole list comes first, and then the nearest to passing.
     let decisive =
         trials.map(|trial| (TrialOutcome::of(&trial), trial)).min_by_key(|(outcome, _)| {

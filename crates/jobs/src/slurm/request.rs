@@ -4,34 +4,20 @@
 //! options that exclude each other, and `demand` combines the rest into amounts of resources.
 
 pub(super) mod conflicts;
-pub(super) mod demand;
+mod demand;
 mod gres_counts;
 mod values;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 
-use super::options::Opt;
-use super::options::gres::PerTask;
-use super::options::lookup::{is_option, option_names};
-use super::options::value::Value;
+pub use self::demand::{Demand, GresDemand};
+use super::options::{Opt, OptionProperty, PerTask, Value, is_option, option_names};
 use super::script::arguments::{Component, GivenOption};
 use super::version::{Dialect, Version};
 use crate::rules::{INVALID_OPTION_VALUE, REPEATED_OPTION};
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
 use crate::violation::{Cause, NameKind, Violation};
-
-/// Options that a component of a heterogeneous job takes over from the one before it.
-const INHERITED: &[Opt] = &[
-    Opt::Account,
-    Opt::Clusters,
-    Opt::Exclude,
-    Opt::Mem,
-    Opt::Qos,
-    Opt::Reservation,
-    Opt::Time,
-    Opt::TimeMin,
-];
 
 /// Options that choose where a job runs, and so hold for each of a list of alternatives.
 const DESTINATION: &[Opt] = &[Opt::Clusters, Opt::Partition, Opt::Qos, Opt::Reservation];
@@ -47,8 +33,6 @@ pub fn overriding_hint(dialect: &Dialect) -> &'static [Opt] {
     ];
     if dialect.since(Version(25, 11)) { ALL } else { &ALL[..3] }
 }
-
-const FOR_ADMINISTRATORS: [Opt; 3] = [Opt::Reboot, Opt::Uid, Opt::Gid];
 
 /// The most alternatives of one fragment that are tried on the cluster.
 const MAX_ALTERNATIVES: usize = 200;
@@ -139,7 +123,7 @@ impl<'a> Request<'a> {
             if option == Opt::Hint && hint_is_ignored {
                 out[reported..].iter_mut().for_each(|finding| finding.severity = Severity::Warning);
             }
-            if is_whole && FOR_ADMINISTRATORS.contains(&option) {
+            if is_whole && option.is(OptionProperty::AdminOnly) {
                 let message = format!("only an administrator may give `--{option}`");
                 let finding = Diagnostic::new(&INVALID_OPTION_VALUE, name_span.clone(), message);
                 out.push(finding.help("remove the option"));
@@ -208,8 +192,9 @@ impl<'a> Request<'a> {
     /// Adds what a component of a heterogeneous job takes over from the one before it.
     pub fn inherit(&mut self, previous: &Self) {
         let sets_memory = self.has(Opt::MemPerCpu) || self.has(Opt::MemPerGpu);
-        for setting in previous.settings.iter().filter(|s| INHERITED.contains(&s.option)) {
-            if !self.has(setting.option) && !(setting.option == Opt::Mem && sets_memory) {
+        for setting in previous.settings.iter().filter(|s| s.option.is(OptionProperty::Inherited)) {
+            let is_set = self.has(setting.option) || setting.option == Opt::Mem && sets_memory;
+            if !is_set {
                 self.settings.push(setting.clone());
             }
         }

@@ -4,9 +4,9 @@
 //! gives it the lines of a file as they are. A page first sets aside what no reader would copy, such
 //! as prompts and ellipses, and gives it the rest. What is wrong with a line is a [`Flaw`] in both.
 
-pub mod arguments;
-pub mod directive;
-pub mod flaw;
+pub(super) mod arguments;
+mod directive;
+mod flaw;
 pub(super) mod translation;
 
 use std::ops::Range;
@@ -15,8 +15,9 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
 
-use self::directive::{Directive, MARKER};
-use self::flaw::{Flaw, Medium};
+pub use self::arguments::{has_typographic_dash, unlisted_option};
+pub use self::directive::{Directive, MARKER};
+pub use self::flaw::{Flaw, Medium, has_misspelt_marker};
 use super::options::Opt;
 use crate::rules::INVALID_SCRIPT;
 use crate::submission::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission, Word};

@@ -4,7 +4,7 @@ use base::source::Source;
 use proptest::prelude::*;
 use spec::{Origin, Spec};
 
-use super::script::directive::Directive;
+use super::script::Directive;
 use crate::violation::{Basis, Cause, Violation};
 use crate::{Command, Form, Model, Reading, Submission, Verdict};
 

@@ -9,8 +9,6 @@ use spec::{Enforcement, Scheduler};
 pub struct Version(pub u8, pub u8);
 
 impl Version {
-    /// The series that the model was compared with, whose own quirks it follows.
-    pub const MEASURED: Self = Self(22, 5);
     /// The newest series in the table of options.
     pub const NEWEST: Self = Self(26, 5);
     pub const OLDEST: Self = Self(19, 5);
@@ -70,9 +68,10 @@ impl Dialect {
         self.version.is_some_and(|own| own >= version)
     }
 
-    /// Whether a refusal that is known of 22.05, but not of later series, applies.
-    pub fn is_old(&self) -> bool {
-        self.version.is_some_and(|own| own <= Version::MEASURED)
+    /// Whether the cluster is known to run 22.05 or earlier, which refuse some jobs that later series
+    /// are not known to.
+    pub fn up_to_22_05(&self) -> bool {
+        self.version.is_some_and(|own| own <= Version(22, 5))
     }
 }
 

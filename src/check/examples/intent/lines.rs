@@ -3,7 +3,7 @@
 use base::shell;
 use rustc_hash::FxHashMap;
 
-use super::wording::{self, Stance};
+use super::stance::{self, Stance};
 use crate::markdown::Code;
 
 /// The stance on each line that has one, by file and line.
@@ -12,7 +12,7 @@ pub(super) fn stances(code: &Code) -> FxHashMap<(&str, usize), Stance> {
     let mut stances = by_comments(&lines);
     // A refusal in a session is about the last command, and if it is sbatch's, about the script too.
     let mut start = 0;
-    for at in (0..lines.len()).filter(|&at| wording::is_refusal(lines[at])) {
+    for at in (0..lines.len()).filter(|&at| stance::is_refusal(lines[at])) {
         let command = (start..at).rev().find(|&line| shell::prompt(lines[line]).is_some());
         let is_of_script = lines[at].contains("sbatch:");
         for line in start..at {
@@ -41,7 +41,7 @@ fn by_comments(lines: &[&str]) -> Vec<Option<Stance>> {
         let is_caption = !is_for_scheduler && line.len() < 40 && !line.contains(" -");
         let is_break = is_comment || line.is_empty();
         if (is_comment || is_caption)
-            && let Some(stance) = wording::of_comment(line)
+            && let Some(stance) = stance::of_comment(line)
         {
             if !line.contains(['^', '↑']) && !line.contains("above") {
                 (in_force, has_code_below) = (Some(stance), false);
@@ -55,7 +55,7 @@ fn by_comments(lines: &[&str]) -> Vec<Option<Stance>> {
             has_code_below = true;
             is_of_whole_script |= is_shebang;
         }
-        stances.push(remark(line).and_then(wording::of_comment).or(in_force));
+        stances.push(remark(line).and_then(stance::of_comment).or(in_force));
     }
     stances
 }

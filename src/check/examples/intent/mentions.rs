@@ -2,7 +2,7 @@
 
 use base::source::Span;
 
-use super::wording::{self, Stance};
+use super::stance::{self, Stance};
 use crate::site::inventory::{Position, Prose, TextStyle};
 
 /// How many bytes are read on each side of a mention.
@@ -15,7 +15,7 @@ pub(super) fn called_wrong<'a>(prose: &Prose<'a>) -> Vec<&'a Span> {
     let is_in_wrong_column = match prose.position {
         Position::OutsideTables => false,
         Position::TableHead => return Vec::new(),
-        Position::Below(head) => wording::of_label(&head.plain()) == Some(Stance::Wrong),
+        Position::Below(head) => stance::of_label(&head.plain()) == Some(Stance::Wrong),
     };
     let (mut text, mut mentions) = (String::new(), Vec::new());
     for piece in prose.text.pieces() {
@@ -30,7 +30,7 @@ pub(super) fn called_wrong<'a>(prose: &Prose<'a>) -> Vec<&'a Span> {
         let after = &text[at + CODE.len()..text.floor_char_boundary(at + REACH)];
         is_in_wrong_column
             || mention.style == TextStyle::Struck
-            || wording::calls_mention_wrong(before, after)
+            || stance::calls_mention_wrong(before, after)
     });
     mentions.into_iter().map(|(_, mention)| mention.span).collect()
 }

@@ -3,7 +3,7 @@
 use spec::Cluster;
 
 use super::nodes::Features;
-use crate::slurm::options::constraint::HasFeature;
+use crate::slurm::options::HasFeature;
 
 /// The most combinations of features that are tried. Past it, the constraint is taken to be met.
 const MAX_COMBINATIONS: u32 = 64;

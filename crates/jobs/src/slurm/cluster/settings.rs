@@ -5,7 +5,7 @@ use base::toml_file::INVALID_VALUE;
 use spec::{Origin, Spec};
 
 use crate::rules::UNKNOWN_OPTION;
-use crate::slurm::options::lookup::{Lookup, Reason, Requirement};
+use crate::slurm::options::{Lookup, Reason, Requirement};
 use crate::slurm::version::{Dialect, Version};
 
 /// Reports a `kind` that is meant as Slurm, and is taken for another scheduler.

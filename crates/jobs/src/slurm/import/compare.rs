@@ -13,6 +13,7 @@ use std::cell::OnceCell;
 
 use base::diagnostic::{Count, Diagnostic};
 use base::source::Span;
+use base::units::counted;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Allow, List, Partition, Spec, State};
@@ -23,7 +24,6 @@ use super::edit::Edit;
 use super::fact::{Agreement, Fact, Facts, SpecValue};
 use super::rules::DRIFT;
 use super::snapshot::{EntryList, SlurmSnapshot};
-use crate::amounts::counted;
 
 /// The most characters of a value that a message quotes.
 const MAX_QUOTED: usize = 160;

@@ -6,6 +6,7 @@ use std::fmt;
 use base::hostlist::HostList;
 use base::source::Span;
 use base::units::{Amount, Duration, Limit, Memory};
+use spec::{LimitKey, Resource};
 use toml::Value as Toml;
 
 /// A value of Slurm's, in one of the forms that a spec has for values.
@@ -29,6 +30,8 @@ pub enum SpecValue {
 #[derive(Clone, Debug)]
 pub struct Fact {
     pub key: String,
+    /// What `key` stands for, if it is a limit or a default.
+    pub limit: Option<LimitKey>,
     /// `None` where Slurm sets nothing.
     pub value: Option<SpecValue>,
     pub span: Span,
@@ -66,12 +69,25 @@ impl Facts {
         let value = value.filter(|value| !value.is_nothing());
         self.0.push_mut(Fact {
             key: key.into(),
+            limit: None,
             value,
             span,
             equivalents: Vec::new(),
             uncertain: false,
             always_set: false,
         })
+    }
+
+    /// Adds a limit or a default. `amount` is in the units of [`crate::amounts`].
+    pub fn limit(&mut self, key: LimitKey, amount: Option<u64>, span: Span) -> &mut Fact {
+        let value = amount.map(match key.resource {
+            Resource::Time => SpecValue::Minutes,
+            Resource::Memory => SpecValue::Mebibytes,
+            _ => SpecValue::Count,
+        });
+        let fact = self.optional(key.to_string(), value, span);
+        fact.limit = Some(key);
+        fact
     }
 
     /// Adds a setting that Slurm has a value for on any cluster.
@@ -113,6 +129,12 @@ impl Fact {
     pub fn or(&mut self, equivalent: SpecValue) -> &mut Self {
         self.equivalents.push(equivalent);
         self
+    }
+
+    /// Makes an import write that there is no limit, where Slurm has none.
+    pub fn or_unlimited(&mut self) {
+        self.value.get_or_insert(SpecValue::Unlimited);
+        self.always_set = true;
     }
 
     /// Whether Slurm sets nothing, or sets no limit.

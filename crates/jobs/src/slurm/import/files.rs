@@ -3,7 +3,7 @@
 pub mod conf;
 pub mod numbers;
 pub mod record;
-mod sacctmgr;
+pub mod sacctmgr;
 mod scontrol;
 
 use std::collections::BTreeMap;
@@ -14,8 +14,8 @@ use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use base::source::{Source, Span};
 
 use self::conf::SlurmConf;
-use self::conf::lines::{ConfFile, ConfLine};
-use self::record::{Field, FieldSource, RecordList, Records};
+use self::conf::lines::{self, ConfLine};
+use self::record::{Field, RecordList, Records, place_of};
 use super::rules::{
     Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again,
 };
@@ -56,8 +56,8 @@ pub trait Disk {
 pub struct InputFiles {
     /// What scontrol and sacctmgr printed, and what is not recognised.
     outputs: Vec<Arc<Source>>,
-    /// The parts of `slurm.conf`, by real path.
-    confs: BTreeMap<PathBuf, Arc<ConfFile>>,
+    /// The parts of `slurm.conf` by real path, each with its lines joined.
+    confs: BTreeMap<PathBuf, Arc<Source>>,
     /// The parts that the command line names.
     named: Vec<PathBuf>,
     /// The real path behind each `Include`, by the including file and the offset in it.
@@ -123,9 +123,9 @@ impl InputFiles {
         if self.conf_lines > MAX_CONF_LINES {
             return Err(too_large(source.span(0..0), MAX_CONF_LINES, "lines"));
         }
-        let text = Arc::new(ConfFile::new(source)?);
+        let text = lines::joined(source)?;
         self.confs.insert(real.clone(), Arc::clone(&text));
-        for line in text.lines()? {
+        for line in lines::read(&text)? {
             match line {
                 ConfLine::Settings(record) => {
                     if let Some(name) = record.get("ClusterName") {
@@ -175,16 +175,14 @@ impl InputFiles {
         conf: &mut SlurmConf<'a>,
         budget: &mut usize,
     ) -> Fallible<()> {
-        let Some((file, text)) = trail.last().and_then(|file| self.confs.get_key_value(*file))
-        else {
+        let Some((file, source)) = trail.last().and_then(|it| self.confs.get_key_value(*it)) else {
             return Ok(());
         };
-        let source = &text.source;
+
         let cost = source.text.lines().count().max(source.text.len() >> 10);
-        *budget = budget
-            .checked_sub(cost)
-            .ok_or_else(|| too_large(source.span(0..0), MAX_CONF_LINES, "lines"))?;
-        for line in text.lines()? {
+        let too_long = || too_large(source.span(0..0).as_written(), MAX_CONF_LINES, "lines");
+        *budget = budget.checked_sub(cost).ok_or_else(too_long)?;
+        for line in lines::read(source)? {
             let path = match line {
                 ConfLine::Settings(record) => {
                     conf.add(record)?;
@@ -273,7 +271,7 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         lines().find_map(|line| Some((line, scontrol::other_listing(line)?)))
     {
         let message = format!("`{}` lists {noun}, which a spec does not store", source.path);
-        return bad_output(source.place_of(line), message, format!("leave it out, and {any}"));
+        return bad_output(place_of(source, line), message, format!("leave it out, and {any}"));
     }
     let guess = |line: &str| {
         let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
@@ -307,5 +305,5 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         }
         None => (&source.text[..0], ("is empty", any.clone())),
     });
-    bad_output(source.place_of(line), format!("`{}` {problem}", source.path), help)
+    bad_output(place_of(source, line), format!("`{}` {problem}", source.path), help)
 }

@@ -12,6 +12,7 @@ use base::hostlist::HostList;
 use base::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
+use spec::{Resource, Scope, Side};
 
 use self::hardware::HostGroup;
 use self::membership::{Coverage, Membership};
@@ -242,20 +243,22 @@ impl SlurmSnapshot {
             let name = partition.facts.names("qos").first().cloned();
             let qos = name.as_ref().and_then(|name| self.qos.as_ref()?.items.get(name));
             for fact in &mut partition.facts.0 {
+                let limit = fact.limit.as_ref();
                 let inherited = fact.key == "allocation"
-                    || fact.key.contains("memory")
-                    || fact.key.ends_with("_gpu");
+                    || limit.is_some_and(|it| {
+                        it.resource == Resource::Memory || it.scope == Scope::Gpu
+                    });
                 if inherited && fact.value.is_none() {
                     let of_cluster = self.scheduler.as_ref().and_then(|all| all.value(&fact.key));
                     fact.equivalents.extend(of_cluster.cloned());
                     fact.uncertain = self.scheduler.is_none();
                 }
-                if fact.key.starts_with("max_") || fact.key.starts_with("min_") {
+                if let Some(side @ (Side::Min | Side::Max)) = limit.map(|limit| limit.side) {
                     let tighter = |limit: &&SpecValue| match (*limit, &fact.value) {
                         (SpecValue::Count(a), Some(SpecValue::Count(b)))
                         | (SpecValue::Minutes(a), Some(SpecValue::Minutes(b)))
                         | (SpecValue::Mebibytes(a), Some(SpecValue::Mebibytes(b))) => {
-                            (a < b) == fact.key.starts_with("max_")
+                            (a < b) == (side == Side::Max)
                         }
                         _ => true,
                     };

@@ -47,7 +47,7 @@ impl Constraint {
         if text.matches('[').count() > 1 {
             return Err("only one pair of brackets is allowed".into());
         }
-        let mut parser = ExpressionParser { rest: text, old };
+        let mut parser = ConstraintParser { rest: text, old };
         let terms = parser.terms(0)?;
         match parser.rest {
             "" => Ok(Self { terms }),
@@ -119,12 +119,12 @@ fn evaluate(terms: &[FeatureTerm], choice: usize, has: HasFeature<'_>) -> bool {
     })
 }
 
-struct ExpressionParser<'a> {
+struct ConstraintParser<'a> {
     rest: &'a str,
     old: bool,
 }
 
-impl ExpressionParser<'_> {
+impl ConstraintParser<'_> {
     fn eat(&mut self, any_of: &[char]) -> bool {
         self.rest.strip_prefix(any_of).map(|rest| self.rest = rest).is_some()
     }

@@ -1,6 +1,7 @@
 //! The grammars of options that ask for no resources, so that only their form matters.
 
 use base::suggest;
+use base::text::{after_prefix, among};
 
 use super::{Opt, dates, numbers};
 use crate::slurm::version::{Dialect, Version};
@@ -99,7 +100,7 @@ const DEPENDENCIES: &[&str] =
     &["after", "afterany", "afterok", "afternotok", "aftercorr", "afterburstbuffer", "expand"];
 
 pub fn is_one_of(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+    among(words, word).is_some()
 }
 
 fn one_of(word: &str, words: &[&'static str]) -> Result<(), String> {
@@ -303,7 +304,7 @@ fn cpu_frequency(text: &str) -> Result<(), String> {
 }
 
 fn distribution(text: &str) -> Result<(), String> {
-    if text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("plane")) {
+    if after_prefix(text, "plane").is_some() {
         let size = text.split_once('=').and_then(|(_, size)| numbers::whole(size));
         return ensure(size.is_some_and(|size| size > 0), "write `plane=SIZE`");
     }

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::Opt;
+use super::{Opt, OptionProperty::NeverExtended, TABLE};
 
 /// The spellings of each word. The first stands for all.
 const WORDS: &[&[&str]] = &[
@@ -46,34 +46,6 @@ const FILLERS: &[&str] = &[
     "working",
 ];
 
-/// Options that no known plugin extends, as Pyxis extends `--container`.
-const NEVER_EXTENDED: &[Opt] = &[
-    Opt::Account,
-    Opt::Array,
-    Opt::Constraint,
-    Opt::CpusPerTask,
-    Opt::Dependency,
-    Opt::Error,
-    Opt::Exclusive,
-    Opt::Gpus,
-    Opt::GpusPerNode,
-    Opt::Gres,
-    Opt::JobName,
-    Opt::MailType,
-    Opt::MailUser,
-    Opt::Mem,
-    Opt::MemPerCpu,
-    Opt::Nodelist,
-    Opt::Nodes,
-    Opt::Ntasks,
-    Opt::NtasksPerNode,
-    Opt::Output,
-    Opt::Partition,
-    Opt::Qos,
-    Opt::Reservation,
-    Opt::Time,
-];
-
 /// No option is longer, and splitting a name takes time.
 const MAX_LENGTH: usize = 40;
 
@@ -84,18 +56,14 @@ pub fn meant(typed: &str, options: impl Iterator<Item = Opt>) -> Option<Opt> {
             let rest = typed.strip_prefix(option.name());
             rest.is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_alphabetic()))
         };
-        return NEVER_EXTENDED
-            .iter()
-            .copied()
-            .filter(is_extended)
-            .max_by_key(|option| option.name().len());
+        let all = TABLE.iter().map(|&(option, _)| option).filter(|option| option.is(NeverExtended));
+        return all.filter(is_extended).max_by_key(|option| option.name().len());
     };
     let likeness = |option: Opt| {
         let own = self::words(option.name())?;
         let shared = own.iter().filter(|word| words.contains(word)).count();
         let is_same = own.len() == shared && shared == words.len();
-        let rank =
-            (is_same, own.first() == words.first(), shared, NEVER_EXTENDED.contains(&option));
+        let rank = (is_same, own.first() == words.first(), shared, option.is(NeverExtended));
         (shared > 0).then_some(((rank, Reverse(own.len()), Reverse(option.name().len())), option))
     };
     options.filter_map(likeness).max().map(|(_, option)| option)
@@ -119,8 +87,7 @@ mod tests {
     use super::*;
 
     fn meant(typed: &str) -> Option<&'static str> {
-        let options = crate::slurm::options::TABLE.iter().map(|&(option, _)| option);
-        super::meant(typed, options).map(Opt::name)
+        super::meant(typed, TABLE.iter().map(|&(option, _)| option)).map(Opt::name)
     }
 
     #[test]

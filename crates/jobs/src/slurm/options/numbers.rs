@@ -21,13 +21,18 @@ fn prefix(unit: &str) -> Option<(u32, String)> {
     Some((power as u32 + 1, letters.collect()))
 }
 
+/// The power of 1,024 that a unit such as `G` or `GB` stands for in a size.
+pub fn binary_power(unit: &str) -> Option<u32> {
+    prefix(unit).filter(|(_, rest)| rest.is_empty() || rest == "b").map(|(power, _)| power)
+}
+
 /// A size for `--mem` and the like, in MiB.
 pub fn mebibytes(text: &str) -> Option<u64> {
     let (number, unit) = leading(text)?;
     if unit.is_empty() {
         return Some(number);
     }
-    match prefix(unit).filter(|(_, rest)| rest.is_empty() || rest == "b")?.0 {
+    match binary_power(unit)? {
         1 => Some(number.div_ceil(1024)),
         power @ 2..=4 => Some(number.saturating_mul(1024u64.pow(power - 2))),
         _ => None,

@@ -51,13 +51,13 @@ pub enum MemoryPer {
 }
 
 /// `command` is `None` where the option may belong to any.
-pub fn parse(
+pub fn parse_value(
     option: Opt,
     text: &str,
     command: Option<Command>,
     dialect: &Dialect,
 ) -> Result<Value, ValueError> {
-    let old = dialect.is_old();
+    let old = dialect.up_to_22_05();
     let listed = || match text.matches(',').count() < MAX_ITEMS {
         true => Ok(text),
         false => Err(ValueError::TooLarge(format!("it has more than {MAX_ITEMS} items"))),

@@ -5,9 +5,7 @@ use spec::{Origin, State};
 
 use super::trial::Trial;
 use crate::slurm::cluster::JobQos;
-use crate::slurm::options::Opt;
-use crate::slurm::options::lookup::Requirement;
-use crate::slurm::options::value::Value;
+use crate::slurm::options::{Opt, Requirement, Value};
 use crate::violation::{Cause, Violation};
 
 pub fn closed<'c>(trial: &Trial<'c, '_>) -> Option<Violation<'c>> {

@@ -7,13 +7,11 @@ use base::units::Limit;
 use indexmap::IndexMap;
 use spec::{GPU, GresName, LimitKey, List, Origin, Resource, Scope, SpecLimit};
 
+use super::trial::Job;
 use crate::rules::{CONFLICTING_OPTIONS, INVALID_OPTION_VALUE};
-use crate::slurm::cluster::ResolvedCluster;
-use crate::slurm::cluster::nodes::lists_all;
-use crate::slurm::options::value::Value;
-use crate::slurm::options::{Opt, numbers};
-use crate::slurm::request::demand::Demand;
-use crate::slurm::request::{Request, Setting};
+use crate::slurm::cluster::{ResolvedCluster, lists_all};
+use crate::slurm::options::{Opt, Value, numbers};
+use crate::slurm::request::{Demand, Request, Setting};
 use crate::slurm::script::arguments::needs_value;
 use crate::slurm::version::Version;
 use crate::verdict::Verdict;
@@ -23,12 +21,7 @@ use crate::violation::{Basis, Cause, NameKind, Violation};
 const TRES_OPTIONS: [Opt; 5] =
     [Opt::Gpus, Opt::GpusPerTask, Opt::GpusPerSocket, Opt::CpusPerGpu, Opt::MemPerGpu];
 
-pub fn check<'c>(
-    cluster: &'c ResolvedCluster,
-    request: &Request,
-    demand: &Demand,
-    verdict: &mut Verdict<'c>,
-) {
+pub fn check<'c>(Job { cluster, request, demand }: Job<'c, '_>, verdict: &mut Verdict<'c>) {
     let spec = &cluster.spec;
     for setting in request.settings() {
         match &setting.value {

@@ -5,10 +5,9 @@ use spec::{Allocation, Resource, Scope};
 
 use super::trial::Trial;
 use crate::amounts::threshold;
-use crate::slurm::cluster::nodes::Hardware;
-use crate::slurm::options::Opt;
-use crate::slurm::options::value::MemoryPer;
-use crate::slurm::request::demand::{Demand, GresDemand};
+use crate::slurm::cluster::Hardware;
+use crate::slurm::options::{MemoryPer, Opt};
+use crate::slurm::request::{Demand, GresDemand};
 use crate::violation::{Basis, NodeLack, Shortfall, Violation};
 
 /// Stands for a figure that the spec lacks, which is enough for any job.
@@ -57,7 +56,7 @@ impl<'a> NodeNeeds<'a> {
     /// Fails if the job asks for more memory on a node than the partition allows.
     pub fn new<'c>(trial: &Trial<'c, 'a>) -> Result<Self, Box<Violation<'c>>> {
         let (demand, partition, request) = (trial.demand, trial.partition, trial.request);
-        let (scheduler, is_old) = (trial.cluster.scheduler(), request.dialect.is_old());
+        let (scheduler, is_old) = (trial.cluster.scheduler(), request.dialect.up_to_22_05());
         let gets_default_cpus = demand.cpus_per_task.is_none()
             && !request.may_be_unknown(&[Opt::CpusPerTask, Opt::CpusPerGpu]);
         let cpus_per_gpu = match demand.cpus_per_gpu {

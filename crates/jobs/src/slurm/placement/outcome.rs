@@ -12,8 +12,7 @@ use crate::rules::{
     NODES_OVER_LIMIT, TIME_OVER_LIMIT,
 };
 use crate::slurm::cluster::JobQos;
-use crate::slurm::options::Opt;
-use crate::slurm::options::value::{MemoryPer, Value};
+use crate::slurm::options::{MemoryPer, Opt, Value};
 use crate::violation::{Basis, Cause, Violation};
 
 static SIZE_RULES: [&Rule; 5] =
@@ -129,7 +128,7 @@ fn qos_limits<'c>(trial: &Trial<'c, '_>, usage: &Usage, moment: Moment) -> Vec<V
     let memory_is_known = matches!(demand.memory, Some(MemoryPer::Node(1..) | MemoryPer::Cpu(_)));
     let nodes_are_known = is_allocated
         || demand.max_nodes == Some(usage.nodes)
-        || denies && request.dialect.is_old() && !request.may_be_unknown(&[Opt::Nodes]);
+        || denies && request.dialect.up_to_22_05() && !request.may_be_unknown(&[Opt::Nodes]);
     let test = |limit: &SpecLimit<'c>| {
         let LimitKey { side, resource, scope } = &limit.key;
         let amount = match (resource, resource.minutes_of()) {

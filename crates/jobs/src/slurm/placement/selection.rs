@@ -11,15 +11,13 @@ use super::node_fit::{AMPLE, NodeCapacity, NodeNeeds};
 use super::shortage::Shortage;
 use super::trial::{Trial, Usage};
 use crate::amounts::threshold;
-use crate::slurm::cluster::nodes::{Hardware, NodeGroup};
-use crate::slurm::options::Opt;
-use crate::slurm::options::constraint::{Constraint, HasFeature};
-use crate::slurm::options::value::{MemoryPer, Value};
+use crate::slurm::cluster::{Hardware, NodeGroup};
+use crate::slurm::options::{Constraint, HasFeature, MemoryPer, Opt, Value};
 use crate::violation::{Basis, ChosenNodes, PartitionLack, Shortfall};
 
 /// Like nodes that suit the job, of which it has taken some.
 #[derive(Clone)]
-struct Pool<'c> {
+struct NodePool<'c> {
     group: &'c NodeGroup,
     /// That of each node.
     room: NodeCapacity,
@@ -60,7 +58,7 @@ struct NodeSelector<'c, 'a> {
 }
 
 /// The sum of a figure over the nodes that are taken.
-fn total(pools: &[Pool], each: impl Fn(&Pool) -> u64) -> u64 {
+fn total(pools: &[NodePool], each: impl Fn(&NodePool) -> u64) -> u64 {
     pools.iter().fold(0, |sum, pool| pool.taken.saturating_mul(each(pool)).saturating_add(sum))
 }
 
@@ -68,8 +66,8 @@ impl<'c> NodeSelector<'c, '_> {
     fn usages(&self) -> Result<Vec<Usage>, Shortage<'c>> {
         let mut pools = self.pools()?;
         self.take_counted(&mut pools)?;
-        let gres = |pool: &Pool| pool.room.gres.iter().copied().min().unwrap_or(0);
-        let node = |pool: &Pool<'c>| &*pool.group.hardware;
+        let gres = |pool: &NodePool| pool.room.gres.iter().copied().min().unwrap_or(0);
+        let node = |pool: &NodePool<'c>| &*pool.group.hardware;
         let (mut usages, mut shortage) = (Vec::new(), None);
         for order in 0..if pools.len() > 1 { 6 } else { 1 } {
             let mut pools = pools.clone();
@@ -90,7 +88,7 @@ impl<'c> NodeSelector<'c, '_> {
     }
 
     /// The nodes that can be part of the job, with those that it names already taken.
-    fn pools(&self) -> Result<Vec<Pool<'c>>, Shortage<'c>> {
+    fn pools(&self) -> Result<Vec<NodePool<'c>>, Shortage<'c>> {
         let (trial, demand) = (self.trial, self.trial.demand);
         let named = self.constraint.map(Constraint::features).unwrap_or_default();
         let mut pools = Vec::new();
@@ -120,7 +118,7 @@ impl<'c> NodeSelector<'c, '_> {
             };
             let free = free.saturating_sub(required);
             match room {
-                Ok(room) => pools.push(Pool { group, room, free, taken: required }),
+                Ok(room) => pools.push(NodePool { group, room, free, taken: required }),
                 Err(shortage) if required > 0 => return Err(shortage),
                 Err(shortage) => shortages.push(shortage),
             }
@@ -130,7 +128,7 @@ impl<'c> NodeSelector<'c, '_> {
     }
 
     /// Takes the nodes that counts in the constraint ask for, as in `[fat*2&thin*8]`.
-    fn take_counted(&self, pools: &mut [Pool<'c>]) -> Result<(), Shortage<'c>> {
+    fn take_counted(&self, pools: &mut [NodePool<'c>]) -> Result<(), Shortage<'c>> {
         let Some(constraint) = self.constraint else { return Ok(()) };
         let (terms, apart) = constraint.counted();
         let named = constraint.features();
@@ -141,7 +139,7 @@ impl<'c> NodeSelector<'c, '_> {
             let mut wanted = term.count.unwrap_or(0);
             // Without brackets, Slurm chooses each count's nodes so as to include those before.
             let binding = &terms[at..if apart { at + 1 } else { terms.len() }];
-            let matches = |pool: &Pool| {
+            let matches = |pool: &NodePool| {
                 pool.group.features.may_pass(self.trial.cluster.facts(), &named, &|has| {
                     binding.iter().all(|term| term.matches(self.choice, has))
                 })
@@ -187,7 +185,7 @@ impl<'c> NodeSelector<'c, '_> {
     }
 
     /// Takes nodes in order until the job has all that it asks for.
-    fn fill(&self, pools: &mut [Pool<'c>]) -> Result<(), Shortage<'c>> {
+    fn fill(&self, pools: &mut [NodePool<'c>]) -> Result<(), Shortage<'c>> {
         let (trial, demand) = (self.trial, self.trial.demand);
         let (least, aim) = (trial.min_nodes, self.wanted_nodes());
         // Each node has at least one task.
@@ -227,7 +225,7 @@ impl<'c> NodeSelector<'c, '_> {
     }
 
     /// The least that the job is charged on these nodes.
-    fn usage(&self, pools: &[Pool<'c>]) -> Usage {
+    fn usage(&self, pools: &[NodePool<'c>]) -> Usage {
         let (needs, demand) = (self.needs, self.trial.demand);
         let nodes = total(pools, |_| 1);
         let used: Vec<&Hardware> =
@@ -239,7 +237,7 @@ impl<'c> NodeSelector<'c, '_> {
             && self.trial.cluster.scheduler().imported
             && used.iter().all(|node| node.gres.iter().all(|own| own.1.is_some()))
         {
-            let of_slot = |pool: &Pool<'c>| {
+            let of_slot = |pool: &NodePool<'c>| {
                 let (own, taken) = (&pool.group.hardware.gres, pool.taken);
                 own.iter().map(move |(name, count)| {
                     (name.clone(), count.unwrap_or(0).saturating_mul(taken))
@@ -291,7 +289,7 @@ impl<'c> NodeSelector<'c, '_> {
     }
 }
 
-impl Pool<'_> {
+impl NodePool<'_> {
     fn take(&mut self, nodes: u64) {
         self.free -= nodes;
         self.taken += nodes;

@@ -4,10 +4,9 @@ use spec::{Resource, Scope, sum};
 
 use super::node_fit::NodeNeeds;
 use super::trial::{Trial, options_for};
+use crate::slurm::cluster::Hardware;
 use crate::slurm::cluster::features::clash;
-use crate::slurm::cluster::nodes::Hardware;
-use crate::slurm::options::Opt;
-use crate::slurm::options::value::{MemoryPer, Value};
+use crate::slurm::options::{MemoryPer, Opt, Value};
 use crate::violation::{Basis, Cause, NodeLack, PartitionLack, Shortfall, Violation};
 
 /// The options that decide the CPUs on a node, the most telling first.

@@ -5,12 +5,9 @@ use base::units::Limit;
 use spec::{GresName, Resource, Scope, Side, SpecLimit};
 
 use crate::amounts::threshold;
-use crate::slurm::cluster::nodes::Hardware;
-use crate::slurm::cluster::{JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
-use crate::slurm::options::Opt;
-use crate::slurm::options::value::MemoryPer;
-use crate::slurm::request::demand::Demand;
-use crate::slurm::request::{Request, Setting};
+use crate::slurm::cluster::{Hardware, JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
+use crate::slurm::options::{MemoryPer, Opt};
+use crate::slurm::request::{Demand, Request, Setting};
 use crate::violation::{Basis, Cause, Violation};
 
 /// Every option that can make a job larger.
@@ -81,7 +78,16 @@ impl Usage {
     }
 }
 
-/// Violations borrow from the cluster for `'c`, and outlive the request, which lasts for `'r`.
+/// A job on a cluster. Violations borrow from the cluster for `'c`, and outlive the request, which
+/// lasts for `'r`.
+#[derive(Clone, Copy)]
+pub struct Job<'c, 'r> {
+    pub cluster: &'c ResolvedCluster,
+    pub request: &'r Request<'r>,
+    pub demand: &'r Demand,
+}
+
+/// A [`Job`] in one partition with one QoS.
 pub struct Trial<'c, 'r> {
     pub cluster: &'c ResolvedCluster,
     pub request: &'r Request<'r>,
@@ -100,9 +106,7 @@ pub struct Trial<'c, 'r> {
 impl<'c, 'r> Trial<'c, 'r> {
     /// `list` holds all partitions of the job.
     pub fn new(
-        cluster: &'c ResolvedCluster,
-        request: &'r Request,
-        demand: &'r Demand,
+        Job { cluster, request, demand }: Job<'c, 'r>,
         list: &[&'c ResolvedPartition],
         partition: &'c ResolvedPartition,
         qos: JobQos<'c>,
@@ -130,7 +134,7 @@ impl<'c, 'r> Trial<'c, 'r> {
         if let Some(Limit::Exactly(default)) = self.first.settings.default_time {
             return Some((default.minutes(), Basis::PartitionDefault(self.first.origin())));
         }
-        if !self.cluster.scheduler().imported || !self.cluster.dialect.is_old() {
+        if !self.cluster.scheduler().imported || !self.cluster.dialect.up_to_22_05() {
             return None;
         }
         // Up to 22.05, the job gets all that its QoS allows, even more than its partition does.
@@ -149,7 +153,7 @@ impl<'c, 'r> Trial<'c, 'r> {
     /// met, and 22.05 refuses the job where it cannot.
     pub fn constraint(&self) -> Option<&'r Setting> {
         match self.request.given(Opt::Prefer) {
-            Some(_) if self.cluster.dialect.is_old() => self.request.known(Opt::Prefer),
+            Some(_) if self.cluster.dialect.up_to_22_05() => self.request.known(Opt::Prefer),
             Some(_) => None,
             None => self.request.known(Opt::Constraint),
         }

@@ -10,11 +10,9 @@ use super::names;
 use super::trial::{SIZE_OPTIONS, Trial};
 use crate::amounts::written;
 use crate::rules::UNJUDGED_JOB;
-use crate::slurm::cluster::nodes::Hardware;
-use crate::slurm::cluster::{JobQos, ResolvedCluster};
-use crate::slurm::options::Opt;
+use crate::slurm::cluster::{Hardware, JobQos, ResolvedCluster};
 use crate::slurm::options::keywords::is_one_of;
-use crate::slurm::options::value::Value;
+use crate::slurm::options::{Opt, Value};
 use crate::slurm::request::{Request, Setting};
 
 /// `cause` is a clause that says what is not known.

@@ -5,8 +5,7 @@ use base::diagnostic::Diagnostic;
 use super::Request;
 use crate::amounts::UNLIMITED;
 use crate::rules::CONFLICTING_OPTIONS;
-use crate::slurm::options::value::Value;
-use crate::slurm::options::{Opt, dates};
+use crate::slurm::options::{Opt, Value, dates};
 use crate::slurm::version::Version;
 
 /// Options that exclude each other, each pair with the series from which that is so. `None` is for

@@ -2,15 +2,13 @@
 
 use base::diagnostic::Diagnostic;
 use base::hostlist::HostList;
+use base::units::counted;
 use spec::{GPU, GresName, Resource};
 
 use super::conflicts::{Conflict, conflict};
 use super::{Request, conflicts, overriding_hint};
 use crate::rules::FEWER_TASKS_THAN_NODES;
-
-use crate::amounts::counted;
-use crate::slurm::options::value::{MemoryPer, Value};
-use crate::slurm::options::{Opt, numbers};
+use crate::slurm::options::{MemoryPer, Opt, Value, numbers};
 use crate::submission::Command;
 
 /// The options that ask for generic resources. Of two for each node, the later one wins.
@@ -133,14 +131,14 @@ impl Demand {
         }
         let Some(Value::Hosts(hosts)) = request.value(Opt::Nodelist) else { return Ok(()) };
         match self.max_nodes.filter(|&most| hosts.len() > most) {
-            Some(most) if request.dialect.is_old() => {
+            Some(most) if request.dialect.up_to_22_05() => {
                 let named = counted(hosts.len(), "host");
                 let message = format!("{named} are named, but the job has at most {most}");
                 let help = "name fewer hosts, or ask for more nodes";
                 return conflict([Opt::Nodelist, Opt::Nodes], message, help);
             }
             Some(_) => self.host_pool = Some(hosts.clone()),
-            None if request.may_be_unknown(&[Opt::Nodes]) && !request.dialect.is_old() => {
+            None if request.may_be_unknown(&[Opt::Nodes]) && !request.dialect.up_to_22_05() => {
                 self.host_pool = Some(hosts.clone())
             }
             None if hosts.is_empty() => {}
@@ -157,7 +155,7 @@ impl Demand {
         let distribution = request.text(Opt::Distribution);
         let size = distribution.and_then(|text| numbers::whole(text.strip_prefix("plane=")?));
         let counts_one = request.submission.command == Command::Sbatch
-            && request.dialect.is_old()
+            && request.dialect.up_to_22_05()
             && !request.may_be_unknown(&[Opt::Ntasks, Opt::NtasksPerNode]);
         let (Some(size), Some(nodes), Some(tasks)) =
             (size, self.min_nodes, self.tasks.or(counts_one.then_some(1)))
@@ -184,7 +182,7 @@ impl Demand {
             }
             if let Some(each) = self.tasks_per_node {
                 let is_known = self.min_nodes.is_some()
-                    || request.dialect.is_old() && !request.may_be_unknown(&[Opt::Nodes]);
+                    || request.dialect.up_to_22_05() && !request.may_be_unknown(&[Opt::Nodes]);
                 self.tasks = (is_fixed && is_known).then(|| nodes.saturating_mul(each));
             } else if sized
                 && is_fixed

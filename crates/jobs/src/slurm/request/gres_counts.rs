@@ -1,18 +1,18 @@
 //! The arithmetic between counts of GPUs for the job, a node, a socket and a task. Any two must
 //! divide, and together they fix the number of nodes or tasks.
 
+use base::units::counted;
+
 use super::Request;
 use super::conflicts::{Conflict, conflict};
 use super::demand::{Demand, GRES_OPTIONS, GresDemand};
-use crate::amounts::counted;
-use crate::slurm::options::Opt;
-use crate::slurm::options::value::MemoryPer;
+use crate::slurm::options::{MemoryPer, Opt};
 use crate::submission::Command;
 
 impl Demand {
     pub(super) fn settle_gres(&mut self, request: &Request) -> Result<(), Conflict> {
         let is_fixed = self.min_nodes.is_some() && self.min_nodes == self.max_nodes;
-        let one_task_each = self.cpus_per_task.is_none() || !request.dialect.is_old();
+        let one_task_each = self.cpus_per_task.is_none() || !request.dialect.up_to_22_05();
         let by_task = self.gres.iter().any(|gres| gres.per_task > 0);
         if self.tasks.is_none()
             && is_fixed
@@ -41,7 +41,7 @@ impl Demand {
             self.settle_one(&mut gres, request)?;
             let may_have_tasks = request.submission.command == Command::Srun
                 || request.may_be_unknown(&deciding_tasks)
-                || !request.dialect.is_old()
+                || !request.dialect.up_to_22_05()
                     && (self.min_nodes.is_some() || self.tasks_per_node.is_some());
             if gres.per_task > 0 && self.tasks.is_none() && !may_have_tasks {
                 let message = "`--gpus-per-task` needs a number of tasks";
@@ -50,7 +50,7 @@ impl Demand {
             }
             self.gres.push(gres);
         }
-        if request.dialect.is_old() { self.check_cpus_per_gpu() } else { Ok(()) }
+        if request.dialect.up_to_22_05() { self.check_cpus_per_gpu() } else { Ok(()) }
     }
 
     /// Up to 22.05, `--gpus` and `--cpus-per-gpu` fix the CPUs of the job, which its tasks must share.

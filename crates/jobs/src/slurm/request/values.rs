@@ -5,9 +5,9 @@ use base::suggest;
 
 use crate::rules::{INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNEXPANDED_VARIABLE};
 use crate::slurm::options::keywords::MAIL_TYPES;
-use crate::slurm::options::lookup::is_option;
-use crate::slurm::options::value::{Value, gres_before_placeholder};
-use crate::slurm::options::{Opt, ValueError, keywords, value};
+use crate::slurm::options::{
+    Opt, Value, ValueError, gres_before_placeholder, is_option, keywords, parse_value,
+};
 use crate::slurm::script::arguments::GivenOption;
 use crate::slurm::version::{Dialect, Version};
 use crate::submission::{Form, Reading, Submission, Word};
@@ -31,7 +31,7 @@ pub fn read(
         return gres_before_placeholder(option, word).map_or(Value::Unknown, Value::SomeGres);
     }
     let shown = &word.text;
-    match value::parse(option, &word.text, submission.known_command(), dialect) {
+    match parse_value(option, &word.text, submission.known_command(), dialect) {
         Ok(value) => {
             out.extend(doubled_equals(option, word).or_else(|| misread(option, word)));
             if submission.reading == Reading::Literal {

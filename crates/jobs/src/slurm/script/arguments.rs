@@ -8,25 +8,11 @@ use crate::rules::{
     INVALID_DIRECTIVE, INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNKNOWN_OPTION,
     UNLISTED_OPTION,
 };
-use crate::slurm::options::lookup::{Definition, Lookup, OptionTable, Reason, is_option};
-use crate::slurm::options::{Opt, Takes};
+use crate::slurm::options::{
+    Definition, Lookup, Opt, OptionProperty::FreeText, OptionTable, Reason, Takes, is_option,
+};
 use crate::slurm::version::Dialect;
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
-
-/// OptionTable that take any text, so that Slurm accepts another option as their value.
-const FREE_TEXT: &[Opt] = &[
-    Opt::Chdir,
-    Opt::Comment,
-    Opt::Error,
-    Opt::Export,
-    Opt::Extra,
-    Opt::Input,
-    Opt::JobName,
-    Opt::MailUser,
-    Opt::Network,
-    Opt::Output,
-    Opt::Wrap,
-];
 
 /// An option as typed.
 #[derive(Clone, Debug)]
@@ -49,7 +35,7 @@ pub struct Component {
 }
 
 /// Reads the options of a submission. There is always at least one component.
-pub(in crate::slurm) fn read(
+pub fn read(
     submission: &Submission,
     dialect: &Dialect,
     out: &mut Vec<Diagnostic>,
@@ -105,7 +91,7 @@ pub fn unlisted_option(name: &str, at: Span) -> Diagnostic {
         .help(format!("if a plugin adds it, list \"{name}\" in `scheduler.extra_options`"))
 }
 
-pub(in crate::slurm) fn needs_value(option: Opt, at: Span) -> Diagnostic {
+pub fn needs_value(option: Opt, at: Span) -> Diagnostic {
     Diagnostic::new(&INVALID_OPTION_VALUE, at, format!("`--{option}` needs a value"))
         .help("add one, or remove the option")
 }
@@ -323,7 +309,7 @@ impl OptionParser<'_> {
     /// The one finding for an option that lacks its value, and takes the next option for it.
     fn swallowed(&mut self, option: Opt, word: &Word, value: &Word) -> Diagnostic {
         self.component.incomplete = true;
-        let is_refused = self.next_value_beside(value).is_some() || !FREE_TEXT.contains(&option);
+        let is_refused = self.next_value_beside(value).is_some() || !option.is(FreeText);
         let rule = if is_refused { &INVALID_OPTION_VALUE } else { &SUSPICIOUS_OPTION_VALUE };
         let message = format!("`{}` has no value, so it takes `{}` for one", word.text, value.text);
         Diagnostic::new(rule, word.span.clone(), message)

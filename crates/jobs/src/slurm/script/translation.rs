@@ -4,8 +4,7 @@ use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 
 use super::arguments::{Component, GivenOption};
 use crate::rules::INVALID_DIRECTIVE;
-use crate::slurm::options::value::MAX_ITEMS;
-use crate::slurm::options::{Opt, numbers};
+use crate::slurm::options::{MAX_ITEMS, Opt, numbers};
 use crate::slurm::version::{Dialect, Version};
 use crate::submission::{OtherDirective, OtherScheduler, Word};
 

@@ -27,7 +27,7 @@ pub struct Assignment<'a> {
 }
 
 /// How many of a node type's figures agree with a group of Slurm's, and how many do not.
-pub struct Fit {
+pub struct HardwareFit {
     pub agreeing: usize,
     pub differing: usize,
 }
@@ -245,7 +245,7 @@ impl<'a> Comparison<'a> {
         let count = node.node_count();
         let same_size = |group: &HostGroup| Some(group.hosts.len()) == count;
         let looks_alike = |group: &HostGroup| {
-            let Fit { agreeing, differing } = self.fit(name, node, group);
+            let HardwareFit { agreeing, differing } = self.fit(name, node, group);
             let evidence = agreeing + usize::from(same_size(group));
             !group.hosts.is_empty()
                 && differing <= tolerance

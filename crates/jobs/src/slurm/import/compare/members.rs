@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use base::hostlist::HostList;
+use base::units::counted;
 use spec::{NodeChoice, Partition};
 
 use super::privacy::NodeTypes;
 use super::{Comparison, KeyPath};
-use crate::amounts::counted;
 use crate::slurm::import::edit::Edit;
 use crate::slurm::import::fact::SpecValue;
 use crate::slurm::import::snapshot::SlurmEntry;

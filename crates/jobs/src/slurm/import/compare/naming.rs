@@ -41,50 +41,42 @@ fn occurrences<'a>(names: impl Iterator<Item = &'a String>) -> FxHashMap<&'a str
     counts
 }
 
-/// Gives out keys that no node type has yet.
-pub struct TypeNamer<'a> {
-    cluster: &'a Cluster,
-    used: BTreeSet<String>,
-}
-
-impl<'a> TypeNamer<'a> {
-    pub fn new(cluster: &'a Cluster) -> Self {
-        Self { cluster, used: cluster.nodes.keys().cloned().collect() }
-    }
-
-    /// An unused name for each group: the stem of its hosts where that is its own, else its kind
-    /// and the first trait that tells it from the others.
-    ///
-    /// With `hide_hosts`, only the hardware is used, since features often repeat a host's name.
-    pub fn names(&mut self, groups: &[&HostGroup], hide_hosts: bool) -> Vec<String> {
-        let with = |detail: &dyn Fn(&HostGroup) -> Option<String>| -> Vec<Option<String>> {
-            let name =
-                |group: &&HostGroup| Some(slug(&format!("{} {}", kind(group), detail(group)?)));
-            groups.iter().map(name).collect()
-        };
-        let holders = occurrences(groups.iter().flat_map(|group| &group.features));
-        let is_hidden = |name: &str| self.cluster.features.get(name).is_some_and(|f| f.hidden);
-        let own_feature = |group: &HostGroup| {
-            let mut shown = group.features.iter().filter(|name| !hide_hosts && !is_hidden(name));
-            let name = shown.find(|name| holders[name.as_str()] == 1)?;
-            name.rsplit(':').next().map(str::to_owned)
-        };
-        let choices = [
-            groups.iter().map(|group| if hide_hosts { None } else { stem(group) }).collect(),
-            with(&|_| Some(String::new())),
-            with(&own_feature),
-            with(&|group| Some(format!("{}g", group.config.usable_mebibytes? >> 10))),
-            with(&|group| Some(format!("{}c", group.config.cores()))),
-        ];
-        let counts = choices.each_ref().map(|names| occurrences(names.iter().flatten()));
-        let name = |(index, group): (usize, &&HostGroup)| {
-            let unique = choices.iter().zip(&counts).filter_map(|(names, counts)| {
-                names[index].clone().filter(|name| counts[name.as_str()] == 1)
-            });
-            let kind = kind(group);
-            let numbered = (1..).map(|number| format!("{kind}_{number}"));
-            unique.chain(numbered).find(|name| self.used.insert(name.clone())).unwrap_or_default()
-        };
-        groups.iter().enumerate().map(name).collect()
-    }
+/// An unused name for each group: the stem of its hosts where that is its own, else its kind
+/// and the first trait that tells it from the others.
+///
+/// With `hide_hosts`, only the hardware is used, since features often repeat a host's name.
+pub fn names(
+    cluster: &Cluster,
+    groups: &[&HostGroup],
+    hide_hosts: bool,
+    used: &mut BTreeSet<String>,
+) -> Vec<String> {
+    let with = |detail: &dyn Fn(&HostGroup) -> Option<String>| -> Vec<Option<String>> {
+        let name = |group: &&HostGroup| Some(slug(&format!("{} {}", kind(group), detail(group)?)));
+        groups.iter().map(name).collect()
+    };
+    let holders = occurrences(groups.iter().flat_map(|group| &group.features));
+    let is_hidden = |name: &str| cluster.features.get(name).is_some_and(|f| f.hidden);
+    let own_feature = |group: &HostGroup| {
+        let mut shown = group.features.iter().filter(|name| !hide_hosts && !is_hidden(name));
+        let name = shown.find(|name| holders[name.as_str()] == 1)?;
+        name.rsplit(':').next().map(str::to_owned)
+    };
+    let choices = [
+        groups.iter().map(|group| if hide_hosts { None } else { stem(group) }).collect(),
+        with(&|_| Some(String::new())),
+        with(&own_feature),
+        with(&|group| Some(format!("{}g", group.config.usable_mebibytes? >> 10))),
+        with(&|group| Some(format!("{}c", group.config.cores()))),
+    ];
+    let counts = choices.each_ref().map(|names| occurrences(names.iter().flatten()));
+    let name = |(index, group): (usize, &&HostGroup)| {
+        let unique = choices.iter().zip(&counts).filter_map(|(names, counts)| {
+            names[index].clone().filter(|name| counts[name.as_str()] == 1)
+        });
+        let kind = kind(group);
+        let numbered = (1..).map(|number| format!("{kind}_{number}"));
+        unique.chain(numbered).find(|name| used.insert(name.clone())).unwrap_or_default()
+    };
+    groups.iter().enumerate().map(name).collect()
 }

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use spec::{List, NodeType, Role};
 use toml::Value as Toml;
 
-use super::assignment::{Fit, hosts_of};
-use super::naming::TypeNamer;
+use super::assignment::{HardwareFit, hosts_of};
+
 use super::privacy::{KnownHosts, NodeTypes, Privacy, TypeHosts};
-use super::{Comparison, KeyPath, set_flags};
+use super::{Comparison, KeyPath, naming, set_flags};
 use crate::slurm::import::edit::Edit;
 use crate::slurm::import::fact::{Agreement, Fact, Facts, SpecValue};
 use crate::slurm::import::snapshot::hardware::HostGroup;
@@ -102,20 +102,23 @@ impl Comparison<'_> {
     /// published key depends on a withheld type.
     fn names(&self, new: &[(HostGroup, Privacy)]) -> Vec<String> {
         let cluster = &self.spec.cluster;
-        let (mut namer, mut names) = (TypeNamer::new(cluster), vec![String::new(); new.len()]);
+        let mut used = cluster.nodes.keys().cloned().collect();
+        let mut names = vec![String::new(); new.len()];
         let privacies: BTreeSet<Privacy> = new.iter().map(|(_, privacy)| *privacy).collect();
         for privacy in privacies {
             let indices = || (0..new.len()).filter(|&index| new[index].1 == privacy);
             let groups: Vec<&HostGroup> = indices().map(|index| &new[index].0).collect();
             let hide_hosts = cluster.hide_hosts || privacy.withholds();
-            for (index, name) in indices().zip(namer.names(&groups, hide_hosts)) {
+            for (index, name) in
+                indices().zip(naming::names(cluster, &groups, hide_hosts, &mut used))
+            {
                 names[index] = name;
             }
         }
         names
     }
 
-    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &HostGroup) -> Fit {
+    pub(super) fn fit(&self, name: &str, node: &NodeType, group: &HostGroup) -> HardwareFit {
         let (mut agreeing, mut differing) = (0, 0);
         let is_open = |fact: &&Fact| self.reason(&format!("nodes.{name}.{}", fact.key)).is_none();
         for fact in self.facts_of(node, group).0.iter().filter(is_open) {
@@ -130,7 +133,7 @@ impl Comparison<'_> {
                 Agreement::Vague => {}
             }
         }
-        Fit { agreeing, differing }
+        HardwareFit { agreeing, differing }
     }
 
     /// A group's facts, with those that only an author would have written.

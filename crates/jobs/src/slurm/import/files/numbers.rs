@@ -1,6 +1,6 @@
 //! The three ways in which Slurm writes a number. In each, a suffix means something else.
 
-use crate::slurm::options::numbers::scaled;
+use crate::slurm::options::numbers::{binary_power, scaled};
 
 /// A number in `slurm.conf`, which C's `strtoul` reads: `010` is 8. A `K` multiplies it by 1,024,
 /// also where it counts mebibytes.
@@ -23,20 +23,15 @@ pub fn gres(text: &str) -> Option<u64> {
 /// An amount that sacctmgr prints, such as `1.50T`. A number without a prefix counts `bare_unit`s.
 pub fn printed(text: &str, bare_unit: u64) -> Option<u64> {
     let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit = match text[digits.len()..].to_ascii_uppercase().as_bytes() {
-        [] if digits.contains('.') => return None,
-        [] => bare_unit,
-        [prefix] | [prefix, b'B'] => 1024u64.pow(power(*prefix)?),
-        _ => return None,
+    let unit = match &text[digits.len()..] {
+        "" if digits.contains('.') => return None,
+        "" => bare_unit,
+        unit => 1024u64.pow(binary_power(unit)?),
     };
     let (units, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
     let part = u128::from(whole(fraction, 10)?) * u128::from(unit)
         / 10u128.checked_pow(fraction.len() as u32)?;
     whole(units, 10)?.checked_mul(unit)?.checked_add(part as u64).filter(fits_toml)
-}
-
-fn power(prefix: u8) -> Option<u32> {
-    b"KMGTP".iter().zip(1..).find_map(|(&letter, power)| (letter == prefix).then_some(power))
 }
 
 fn whole(digits: &str, radix: u32) -> Option<u64> {

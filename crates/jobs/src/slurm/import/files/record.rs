@@ -1,27 +1,25 @@
 //! One node, partition, QoS or configuration, as the keys and values that Slurm gave it.
 
-use std::fmt::Debug;
-use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED, bad_encoding};
 use base::hostlist::{ErrorKind, HostList};
 use base::source::{Source, Span};
+use base::text::among;
 
 use super::numbers;
 use crate::amounts::UNLIMITED;
 use crate::slurm::import::rules::{Fallible, bad_output};
 
-/// The text that fields are cut from.
-pub trait FieldSource: Debug {
-    /// Where a slice of that text was written.
-    fn place_of(&self, slice: &str) -> Span;
-}
-
-impl FieldSource for Arc<Source> {
-    fn place_of(&self, slice: &str) -> Span {
-        self.span(range_in(&self.text, slice))
+/// Where a slice of a source's text was written.
+pub fn place_of(source: &Arc<Source>, slice: &str) -> Span {
+    let start = slice.as_ptr().addr().saturating_sub(source.text.as_ptr().addr());
+    if slice.is_empty() && start > 0 {
+        // An empty value stands right after its `=`, and not after a comment that was cut out there.
+        let before = source.span(start - 1..start).as_written();
+        return before.source().span(before.range().end..before.range().end);
     }
+    source.span(start..start.saturating_add(slice.len())).as_written()
 }
 
 /// A key and its value, in the file that they came from.
@@ -29,12 +27,12 @@ impl FieldSource for Arc<Source> {
 pub struct Field<'a> {
     pub key: &'a str,
     pub value: &'a str,
-    source: &'a dyn FieldSource,
+    source: &'a Arc<Source>,
 }
 
 impl<'a> Field<'a> {
     /// `value` must be a slice of the text of `source`.
-    pub fn new(source: &'a dyn FieldSource, key: &'a str, value: &'a str) -> Self {
+    pub fn new(source: &'a Arc<Source>, key: &'a str, value: &'a str) -> Self {
         Self { key, value, source }
     }
 
@@ -43,7 +41,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn span(&self) -> Span {
-        self.source.place_of(self.value)
+        place_of(self.source, self.value)
     }
 
     /// The same key, with a part of the value.
@@ -89,7 +87,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_any(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.value.eq_ignore_ascii_case(word))
+        among(words, self.value).is_some()
     }
 
     /// The items of a list. Commas within brackets, as in `gpu:4(S:0,1)`, separate nothing.
@@ -172,12 +170,6 @@ impl<'a> Field<'a> {
 }
 
 const UNEDITED: &str = "save it from Slurm again, and do not edit it";
-
-/// Where a slice of a text lies in it.
-pub fn range_in(text: &str, slice: &str) -> Range<usize> {
-    let start = slice.as_ptr().addr().saturating_sub(text.as_ptr().addr());
-    start..start.saturating_add(slice.len())
-}
 
 /// The fields of one thing. The first is its name.
 #[derive(Clone, Debug)]

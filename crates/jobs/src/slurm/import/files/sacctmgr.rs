@@ -5,40 +5,62 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::source::Source;
 use base::suggest;
+use spec::{LimitKey, Scope, Side};
 
-use super::record::{Field, FieldSource, Record};
+use super::record::{Field, Record, place_of};
 use super::scontrol;
 use crate::slurm::import::rules::{Fallible, SAVE_QOS, bad_output, save_again};
 
-/// The columns that reach a spec: the heading that sacctmgr prints, then the other names by which
-/// `format=` knows it.
-const READ: [&str; 25] = [
-    "Name",
-    "Flags",
-    "MaxWall MaxWallDurationPerJob",
-    "MinTRES MinTRESPerJob",
-    "MaxTRES MaxTRESPerJob MaxTRESPJ",
-    "MaxTRESPerNode MaxTRESPN",
-    "MaxTRESPU MaxTRESPerUser",
-    "MaxTRESPA MaxTRESPerAccount MaxTRESPerAcct",
-    "GrpTRES",
-    "MaxTRESMins MaxTRESMinsPerJob MaxTRESMinsPJ",
-    "MinCPUs MinCPUsPerJob",
-    "MaxCPUs MaxCPUsPerJob",
-    "MaxNodes MaxNodesPerJob",
-    "MaxCPUsPU MaxCPUsPerUser",
-    "MaxNodesPU MaxNodesPerUser",
-    "GrpCPUs",
-    "GrpNodes",
-    "GrpMem GrpMemory",
-    "MaxCPUMins MaxCPUMinsPerJob",
-    "MaxJobsPU MaxJobsPerUser MaxJobs",
-    "MaxSubmitPU MaxSubmitJobsPU MaxSubmitJobsPerUser MaxSubmit MaxSubmitJobs",
-    "MaxJobsPA MaxJobsPerAccount MaxJobsPerAcct",
-    "MaxSubmitPA MaxSubmitJobsPA MaxSubmitJobsPerAccount MaxSubmitJobsPerAcct",
-    "GrpJobs",
-    "GrpSubmit GrpSubmitJobs",
-];
+/// What a column holds.
+pub enum ColumnContent {
+    Name,
+    Flags,
+    One(LimitKey),
+    /// Limits on several resources. The text is the spec's key for the generic ones among them.
+    Tres(Side, Scope, &'static str),
+    TresMinutes,
+}
+
+/// The columns that reach a spec, in the order in which an import writes them. Each has the heading
+/// that sacctmgr prints, then the other names by which `format=` knows it.
+pub static COLUMNS: &[(&str, ColumnContent)] = {
+    use ColumnContent::*;
+    use spec::{Resource::*, Scope::*, Side::*};
+    &[
+        ("Name", Name),
+        ("MaxWall MaxWallDurationPerJob", One(LimitKey::max(Time, Job))),
+        ("MinTRES MinTRESPerJob", Tres(Min, Job, "min_gres")),
+        ("MaxTRES MaxTRESPerJob MaxTRESPJ", Tres(Max, Job, "max_gres")),
+        ("MaxTRESPerNode MaxTRESPN", Tres(Max, Node, "max_gres_per_node")),
+        ("MaxTRESPU MaxTRESPerUser", Tres(Max, User, "max_gres_per_user")),
+        ("MaxTRESPA MaxTRESPerAccount MaxTRESPerAcct", Tres(Max, Account, "max_gres_per_account")),
+        ("GrpTRES", Tres(Max, Total, "max_gres_in_total")),
+        ("MaxTRESMins MaxTRESMinsPerJob MaxTRESMinsPJ", TresMinutes),
+        // Those of CPUs, nodes and memory repeat a part of a column above.
+        ("MinCPUs MinCPUsPerJob", One(LimitKey::new(Min, Cpus, Job))),
+        ("MaxNodes MaxNodesPerJob", One(LimitKey::max(Nodes, Job))),
+        ("MaxCPUs MaxCPUsPerJob", One(LimitKey::max(Cpus, Job))),
+        ("MaxNodesPU MaxNodesPerUser", One(LimitKey::max(Nodes, User))),
+        ("MaxCPUsPU MaxCPUsPerUser", One(LimitKey::max(Cpus, User))),
+        ("GrpNodes", One(LimitKey::max(Nodes, Total))),
+        ("GrpCPUs", One(LimitKey::max(Cpus, Total))),
+        ("GrpMem GrpMemory", One(LimitKey::max(Memory, Total))),
+        ("MaxCPUMins MaxCPUMinsPerJob", One(LimitKey::max(CpuMinutes, Job))),
+        ("MaxJobsPU MaxJobsPerUser MaxJobs", One(LimitKey::max(RunningJobs, User))),
+        (
+            "MaxSubmitPU MaxSubmitJobsPU MaxSubmitJobsPerUser MaxSubmit MaxSubmitJobs",
+            One(LimitKey::max(SubmittedJobs, User)),
+        ),
+        ("MaxJobsPA MaxJobsPerAccount MaxJobsPerAcct", One(LimitKey::max(RunningJobs, Account))),
+        (
+            "MaxSubmitPA MaxSubmitJobsPA MaxSubmitJobsPerAccount MaxSubmitJobsPerAcct",
+            One(LimitKey::max(SubmittedJobs, Account)),
+        ),
+        ("GrpJobs", One(LimitKey::max(RunningJobs, Total))),
+        ("GrpSubmit GrpSubmitJobs", One(LimitKey::max(SubmittedJobs, Total))),
+        ("Flags", Flags),
+    ]
+};
 
 /// The columns that a spec has no key for, under all their names.
 const UNUSED: &str = "Descr Description GraceTime ID LimitFactor Preempt PreemptExemptTime \
@@ -56,10 +78,14 @@ enum QosColumn {
     Unknown,
 }
 
+pub fn printed_heading(names: &str) -> &str {
+    names.split(' ').next().unwrap_or(names)
+}
+
 fn column(heading: &str) -> QosColumn {
     let has = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(heading));
-    match READ.into_iter().find(|names| has(names)).and_then(|names| names.split(' ').next()) {
-        Some(printed) => QosColumn::Read(printed),
+    match COLUMNS.iter().find(|(names, _)| has(names)) {
+        Some((names, _)) => QosColumn::Read(printed_heading(names)),
         None if has(UNUSED) => QosColumn::Unused,
         None => QosColumn::Unknown,
     }
@@ -67,7 +93,7 @@ fn column(heading: &str) -> QosColumn {
 
 /// Every name of every column.
 fn headings<'a>() -> impl Iterator<Item = &'a str> {
-    READ.into_iter().chain([UNUSED]).flat_map(|names| names.split(' '))
+    COLUMNS.iter().map(|(names, _)| *names).chain([UNUSED]).flat_map(|names| names.split(' '))
 }
 
 /// Whether these headings are those of a QoS listing, and not of associations or users.
@@ -92,7 +118,7 @@ pub fn is_selection(text: &str) -> bool {
 }
 
 fn fault(source: &Arc<Source>, text: &str, message: impl Into<String>) -> Box<Diagnostic> {
-    bad_output(source.place_of(text), message, save_again(SAVE_QOS))
+    bad_output(place_of(source, text), message, save_again(SAVE_QOS))
 }
 
 /// The most columns of a listing. sacctmgr has about 50.
@@ -217,5 +243,5 @@ fn unknown(source: &Arc<Source>, heading: &str) -> Box<Diagnostic> {
         Some(meant) => format!("did you mean `{meant}`? If not, leave it out with `format=`"),
         None => format!("leave it out with `format=`, or {}", save_again(SAVE_QOS)),
     };
-    bad_output(source.place_of(heading), message, help)
+    bad_output(place_of(source, heading), message, help)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use base::source::Source;
 
-use super::record::{Field, FieldSource, Record, RecordList, Records};
+use super::record::{Field, Record, RecordList, Records, place_of};
 use crate::slurm::import::rules::{
     Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, bad_output, save_again,
 };
@@ -113,7 +113,7 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
         {
             let message =
                 "these fields belong to no name: other text, such as a pager's, broke the listing";
-            return Err(bad_output(source.place_of(line), message, save_again(command)));
+            return Err(bad_output(place_of(source, line), message, save_again(command)));
         }
         if let Some(record) = &mut open {
             fields
@@ -124,7 +124,7 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
     let last = source.text.trim_end().lines().next_back().unwrap_or("").trim();
     if let Some(kind) = [NODE, PARTITION].iter().find(|kind| kind.name.starts_with(last)) {
         let message = "the output is truncated: it ends within a name";
-        return Err(bad_output(source.place_of(last), message, save_again(kind.command)));
+        return Err(bad_output(place_of(source, last), message, save_again(kind.command)));
     }
     let found = !nodes.records.is_empty() || !partitions.records.is_empty();
     for (kind, listing, all) in
@@ -224,7 +224,7 @@ pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> 
     }
     let last = source.text.trim_end().lines().next_back().unwrap_or("");
     let message = "the output is truncated: the configuration ends before `SLURM_VERSION`";
-    Err(bad_output(source.place_of(last), message, save_again(SAVE_CONFIG)))
+    Err(bad_output(place_of(source, last), message, save_again(SAVE_CONFIG)))
 }
 
 #[cfg(test)]

@@ -4,16 +4,20 @@
 
 use std::collections::BTreeMap;
 
+use spec::{LimitKey, Resource, Scope, Side};
+
 use crate::slurm::import::fact::{Facts, SpecValue};
 use crate::slurm::import::files::record::{Field, Record};
 use crate::slurm::import::rules::Fallible;
 
-const MEMORY_KEYS: [(&str, &str); 5] = [
-    ("default_memory_per_cpu", "DefMemPerCPU"),
-    ("default_memory_per_node", "DefMemPerNode"),
-    ("default_memory_per_gpu", "DefMemPerGPU"),
-    ("max_memory_per_cpu", "MaxMemPerCPU"),
-    ("max_memory_per_node", "MaxMemPerNode"),
+/// The settings that the cluster and each partition may have.
+const INHERITED_LIMITS: [(&str, LimitKey); 6] = [
+    ("DefMemPerCPU", LimitKey::new(Side::Default, Resource::Memory, Scope::Cpu)),
+    ("DefMemPerNode", LimitKey::new(Side::Default, Resource::Memory, Scope::Node)),
+    ("DefMemPerGPU", LimitKey::new(Side::Default, Resource::Memory, Scope::Gpu)),
+    ("MaxMemPerCPU", LimitKey::max(Resource::Memory, Scope::Cpu)),
+    ("MaxMemPerNode", LimitKey::max(Resource::Memory, Scope::Node)),
+    ("DefCpuPerGPU", LimitKey::new(Side::Default, Resource::Cpus, Scope::Gpu)),
 ];
 
 /// A setting that `slurm.conf` has by itself and scontrol prints within a list.
@@ -22,23 +26,17 @@ fn own_or_within<'a>(record: &Record<'a>, key: &str, list: &str) -> Option<Field
     record.get(key).or_else(within).filter(|field| field.is_limit() && field.value != "0")
 }
 
-/// Memory and GPU defaults, which the cluster and each partition may set.
-fn defaults(record: &Record, facts: &mut Facts) -> Fallible<()> {
-    for (key, setting) in MEMORY_KEYS.into_iter().chain([("default_cpus_per_gpu", "DefCpuPerGPU")])
-    {
+fn inherited_limits(record: &Record, facts: &mut Facts) -> Fallible<()> {
+    for (setting, key) in INHERITED_LIMITS {
         let field = own_or_within(record, setting, "JobDefaults");
         // One variable holds the amount per CPU or per node, and even no limit per node wins.
-        let replaced = setting
-            .strip_suffix("CPU")
-            .is_some_and(|stem| record.get(&format!("{stem}Node")).is_some());
-        let value = match field {
-            _ if replaced => None,
-            Some(field) if key.contains("memory") => Some(SpecValue::Mebibytes(field.count()?)),
-            Some(field) => Some(SpecValue::Count(field.count()?)),
-            None => None,
+        let per_node = setting.strip_suffix("CPU").and_then(|it| record.get(&format!("{it}Node")));
+        let amount = match field {
+            Some(field) if per_node.is_none() => Some(field.count()?),
+            _ => None,
         };
         let place = field.map_or_else(|| record.place(setting), |field| field.span());
-        facts.optional(key, value, place);
+        facts.limit(key, amount, place);
     }
     Ok(())
 }
@@ -121,7 +119,7 @@ pub fn scheduler(config: &Record) -> Fallible<Facts> {
         let set = accounting.is_some_and(|list| list.items().any(|item| item.is_any(words)));
         facts.always(key, SpecValue::Flag(set), config.place("AccountingStorageEnforce"));
     }
-    defaults(config, &mut facts)?;
+    inherited_limits(config, &mut facts)?;
     for (key, setting, default) in [
         ("max_array_size", "MaxArraySize", 1001),
         ("max_tasks_per_node", "MaxTasksPerNode", 512),
@@ -225,22 +223,21 @@ fn partition_limits(record: &Record, facts: &mut Facts) -> Fallible<()> {
     // Slurm drops a default above the limit as it reads `slurm.conf`, but not on a later update.
     let default = minutes("DefaultTime")?
         .filter(|&default| is_printed(record) || longest.is_none_or(|longest| default <= longest));
-    facts.optional("default_time", default.map(SpecValue::Minutes), record.place("DefaultTime"));
-    let longest = longest.map_or(SpecValue::Unlimited, SpecValue::Minutes);
-    facts.always("max_time", longest, record.place("MaxTime"));
     let least = record.count("MinNodes")?.filter(|&count| count > 1);
-    let fact = facts.optional("min_nodes", least.map(SpecValue::Count), record.place("MinNodes"));
+    let of_job = |side, resource| LimitKey::new(side, resource, Scope::Job);
+    facts.limit(of_job(Side::Default, Resource::Time), default, record.place("DefaultTime"));
+    facts.limit(of_job(Side::Max, Resource::Time), longest, record.place("MaxTime")).or_unlimited();
+    let fact = facts.limit(of_job(Side::Min, Resource::Nodes), least, record.place("MinNodes"));
     if least.is_none() {
         fact.or(SpecValue::Count(0)).or(SpecValue::Count(1));
     }
-    let most = record.count("MaxNodes")?.map_or(SpecValue::Unlimited, SpecValue::Count);
-    facts.always("max_nodes", most, record.place("MaxNodes"));
-    for (key, setting) in
-        [("max_cpus_per_node", "MaxCPUsPerNode"), ("max_cpus_per_socket", "MaxCPUsPerSocket")]
-    {
-        facts.optional(key, record.count(setting)?.map(SpecValue::Count), record.place(setting));
+    let most = record.count("MaxNodes")?;
+    facts.limit(of_job(Side::Max, Resource::Nodes), most, record.place("MaxNodes")).or_unlimited();
+    for (setting, scope) in [("MaxCPUsPerNode", Scope::Node), ("MaxCPUsPerSocket", Scope::Socket)] {
+        let key = LimitKey::max(Resource::Cpus, scope);
+        facts.limit(key, record.count(setting)?, record.place(setting));
     }
-    defaults(record, facts)?;
+    inherited_limits(record, facts)?;
     if lifts_memory_limit(record)
         && let Some(fact) = facts.get_mut("max_memory_per_cpu")
     {

@@ -9,7 +9,7 @@ use crate::slurm::import::files::record::{Field, Record};
 use crate::slurm::import::rules::{Fallible, bad_output, setting_gap};
 
 /// A kind of line that defines something. The lists of keys are separated by spaces.
-pub struct LineKind {
+pub struct DefinitionKind {
     pub key: &'static str,
     noun: &'static str,
     /// The keys that reach a spec.
@@ -17,7 +17,7 @@ pub struct LineKind {
     others: &'static str,
 }
 
-pub const NODE: LineKind = LineKind {
+pub const NODE: DefinitionKind = DefinitionKind {
     key: "NodeName",
     noun: "node",
     read: "Boards CoreSpecCount CoresPerSocket CPUs CPUSpecList Feature Features Gres MemSpecLimit \
@@ -26,7 +26,7 @@ pub const NODE: LineKind = LineKind {
         RestrictedCoresPerGPU SuspendTime Topology TRESWeights Weight",
 };
 
-pub const PARTITION: LineKind = LineKind {
+pub const PARTITION: DefinitionKind = DefinitionKind {
     key: "PartitionName",
     noun: "partition",
     read: "AllowQos Alternate Default DefaultTime DefCpuPerGPU DefMemPerCPU DefMemPerGPU \
@@ -39,10 +39,10 @@ pub const PARTITION: LineKind = LineKind {
         TRESBillingWeights",
 };
 
-pub const NODE_SET: LineKind =
-    LineKind { key: "NodeSet", noun: "node set", read: "Feature Nodes", others: "" };
+pub const NODE_SET: DefinitionKind =
+    DefinitionKind { key: "NodeSet", noun: "node set", read: "Feature Nodes", others: "" };
 
-const LINE_KINDS: [LineKind; 3] = [NODE, PARTITION, NODE_SET];
+const DEFINITION_KINDS: [DefinitionKind; 3] = [NODE, PARTITION, NODE_SET];
 
 /// Keys of a definition that may also stand alone, for the whole cluster.
 const ALSO_ALONE: &str = "DefCpuPerGPU DefMemPerCPU DefMemPerGPU DefMemPerNode DisableRootJobs \
@@ -66,7 +66,7 @@ fn lists(keys: &str, key: &str) -> bool {
 pub fn seems_a_definition(line: &str) -> bool {
     let start = line.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
     let keys = || line.split_whitespace().filter_map(|word| Some(word.split_once('=')?.0));
-    LINE_KINDS.iter().any(|kind| {
+    DEFINITION_KINDS.iter().any(|kind| {
         kind.key.eq_ignore_ascii_case(start)
             || (line.len() > 1 && kind.key.starts_with(line))
             || keys().any(|key| lists(kind.read, key))
@@ -81,7 +81,7 @@ pub fn check_setting(line: &Record) -> Fallible<()> {
         let help = format!("did you mean `{meant}`?");
         return Err(bad_output(first.part(first.key).span(), message, help));
     }
-    let owner = LINE_KINDS.iter().find(|kind| kind.has(first.key));
+    let owner = DEFINITION_KINDS.iter().find(|kind| kind.has(first.key));
     let help = "if it continues the line above, end that line with `\\`";
     match (owner, line.fields().get(1)) {
         (Some(owner), _) if !lists(ALSO_ALONE, first.key) => {
@@ -104,7 +104,7 @@ fn misspelt_setting(key: &str) -> Option<&'static str> {
     (strsim::osa_distance(&key.to_lowercase(), &meant.to_lowercase()) == 1).then_some(meant)
 }
 
-impl LineKind {
+impl DefinitionKind {
     fn has(&self, key: &str) -> bool {
         lists(self.read, key) || lists(self.others, key)
     }
@@ -133,8 +133,8 @@ impl LineKind {
                 continue;
             }
             let message = format!("`{}` is not a setting of a {}", field.key, self.noun);
-            let is_anothers = |other: &LineKind| field.is(other.key) || other.has(field.key);
-            if LINE_KINDS.iter().any(is_anothers) {
+            let is_anothers = |other: &DefinitionKind| field.is(other.key) || other.has(field.key);
+            if DEFINITION_KINDS.iter().any(is_anothers) {
                 let help = "move it to its own line, and remove any `\\` that joins the two";
                 return Err(bad_output(at(), message, help));
             }

@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use base::source::{Source, Span};
+use base::source::Source;
 
 use super::keys;
-use crate::slurm::import::files::record::{Field, FieldSource, Record, range_in};
+use crate::slurm::import::files::record::{Field, Record, place_of};
 use crate::slurm::import::rules::{Fallible, bad_output};
 
 const GIVE_WHOLE: &str = "give the whole `slurm.conf`, or the output of `scontrol show` instead";
@@ -24,28 +24,6 @@ enum Stray<'a> {
     Word(&'a str),
 }
 
-/// One file of `slurm.conf`, with its comments gone and its continued lines joined.
-#[derive(Debug)]
-pub struct ConfFile {
-    pub source: Arc<Source>,
-    joined: String,
-    /// Where each unbroken piece starts in `joined`, and in the source.
-    pieces: Vec<(usize, usize)>,
-}
-
-impl FieldSource for ConfFile {
-    fn place_of(&self, slice: &str) -> Span {
-        let in_source = |offset: usize| {
-            let after = self.pieces.partition_point(|piece| piece.0 <= offset);
-            let (joined, source) = self.pieces[after - 1];
-            source + offset - joined
-        };
-        let range = range_in(&self.joined, slice);
-        let start = in_source(range.start);
-        self.source.span(start..if range.is_empty() { start } else { in_source(range.end - 1) + 1 })
-    }
-}
-
 /// Whether a text ends in a backslash that is not itself escaped.
 fn ends_in_escape(text: &str) -> bool {
     (text.len() - text.trim_end_matches('\\').len()) % 2 == 1
@@ -57,90 +35,73 @@ pub fn without_comment(line: &str) -> &str {
     starts.find(|before| !ends_in_escape(before)).unwrap_or(line)
 }
 
-impl ConfFile {
-    pub fn new(source: &Arc<Source>) -> Fallible<Self> {
-        let mut text =
-            Self { source: Arc::clone(source), joined: String::new(), pieces: vec![(0, 0)] };
-        let mut continued = None;
-        for line in source.text.trim_end().lines() {
-            let line = without_comment(line).trim_end();
-            continued = ends_in_escape(line).then_some(line);
-            let mut rest = &line[..line.len() - usize::from(continued.is_some())];
-            while let Some((plain, escaped)) = rest.split_once('\\') {
-                let literal;
-                (literal, rest) = escaped.split_at(escaped.ceil_char_boundary(1));
-                text.append(plain);
-                text.append(literal);
-            }
-            text.append(rest);
-            if continued.is_none() {
-                text.joined.push('\n');
-            }
+/// The text of a file without its comments and escapes, and with its continued lines joined.
+pub fn joined(source: &Arc<Source>) -> Fallible<Arc<Source>> {
+    let (mut cuts, mut start, mut continued) = (Vec::new(), 0, None);
+    for line in source.text.trim_end().split_inclusive('\n') {
+        let code = without_comment(line.trim_end_matches('\n'));
+        continued = ends_in_escape(code.trim_end()).then_some(code.trim_end());
+        let kept = continued.map_or(code, |code| &code[..code.len() - 1]);
+        let mut is_escaped = false;
+        for (at, byte) in kept.bytes().enumerate() {
+            is_escaped = byte == b'\\' && !is_escaped;
+            cuts.extend(is_escaped.then_some(start + at..start + at + 1));
         }
-        match continued {
-            Some(last) => {
-                let message = "the file is truncated: its last line is continued";
-                Err(bad_output(source.place_of(last), message, GIVE_WHOLE))
-            }
-            None => Ok(text),
-        }
+        let end = if continued.is_some() { line } else { line.trim_end_matches('\n') }.len();
+        cuts.extend((kept.len() < end).then_some(start + kept.len()..start + end));
+        start += line.len();
     }
+    let Some(last) = continued else { return Ok(source.without(&cuts)) };
+    let message = "the file is truncated: its last line is continued";
+    Err(bad_output(place_of(source, last), message, GIVE_WHOLE))
+}
 
-    /// Adds a slice of the source.
-    fn append(&mut self, piece: &str) {
-        if !piece.is_empty() {
-            self.pieces.push((self.joined.len(), range_in(&self.source.text, piece).start));
-            self.joined.push_str(piece);
-        }
-    }
-
-    /// The file's lines. Other text, such as a prompt, may come before and after them.
-    pub fn lines(&self) -> Fallible<Vec<ConfLine<'_>>> {
-        let fault = |text, message: &str| bad_output(self.place_of(text), message, GIVE_WHOLE);
-        let broken = "this is not a `Key=value` setting: the line is truncated or mistyped";
-        let (mut lines, mut stray) = (Vec::new(), None);
-        for line in self.joined.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            match (self.line(line), stray) {
-                (Ok(_), Some(stray)) => {
-                    return Err(fault(stray, "this is not a `Key=value` setting"));
-                }
-                (Ok(line), None) => lines.push(line),
-                (Err(Stray::Word(word)), _) => return Err(fault(word, broken)),
-                (Err(Stray::Line(text)), _) if keys::seems_a_definition(text) => {
-                    return Err(fault(text, broken));
-                }
-                (Err(Stray::Line(text)), _) if !lines.is_empty() => stray = stray.or(Some(text)),
-                (Err(Stray::Line(_)), _) => {}
+/// The lines of a [`joined`] file. Other text, such as a prompt, may come before and after them.
+pub fn read(file: &Arc<Source>) -> Fallible<Vec<ConfLine<'_>>> {
+    let fault = |text, message: &str| bad_output(place_of(file, text), message, GIVE_WHOLE);
+    let broken = "this is not a `Key=value` setting: the line is truncated or mistyped";
+    let (mut lines, mut stray) = (Vec::new(), None);
+    for line in file.text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        match (read_line(file, line), stray) {
+            (Ok(_), Some(stray)) => {
+                return Err(fault(stray, "this is not a `Key=value` setting"));
             }
+            (Ok(line), None) => lines.push(line),
+            (Err(Stray::Word(word)), _) => return Err(fault(word, broken)),
+            (Err(Stray::Line(text)), _) if keys::seems_a_definition(text) => {
+                return Err(fault(text, broken));
+            }
+            (Err(Stray::Line(text)), _) if !lines.is_empty() => stray = stray.or(Some(text)),
+            (Err(Stray::Line(_)), _) => {}
         }
-        Ok(lines)
     }
+    Ok(lines)
+}
 
-    fn line<'a>(&'a self, line: &'a str) -> Result<ConfLine<'a>, Stray<'a>> {
-        if let Some(path) = included(line) {
-            return Ok(ConfLine::Include(Field::new(self, "Include", path)));
-        }
-        let (name, mut rest) = self.field(line).ok_or(Stray::Line(line))?;
-        let mut record = Record::new(name);
-        while !rest.is_empty() {
-            let field;
-            (field, rest) = self.field(rest).ok_or(Stray::Word(rest))?;
-            record.push(field);
-        }
-        Ok(ConfLine::Settings(record))
+fn read_line<'a>(file: &'a Arc<Source>, line: &'a str) -> Result<ConfLine<'a>, Stray<'a>> {
+    if let Some(path) = included(line) {
+        return Ok(ConfLine::Include(Field::new(file, "Include", path)));
     }
+    let (name, mut rest) = first_field(file, line).ok_or(Stray::Line(line))?;
+    let mut record = Record::new(name);
+    while !rest.is_empty() {
+        let field;
+        (field, rest) = first_field(file, rest).ok_or(Stray::Word(rest))?;
+        record.push(field);
+    }
+    Ok(ConfLine::Settings(record))
+}
 
-    /// The setting that a text starts with, and what follows it.
-    fn field<'a>(&'a self, text: &'a str) -> Option<(Field<'a>, &'a str)> {
-        let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        let key = &text[..text.len() - rest.len()];
-        // Slurm takes `+=` and its like for `=`.
-        let rest = rest.trim_start();
-        let rest = rest.strip_prefix(['+', '-', '*', '/']).unwrap_or(rest);
-        let rest = rest.strip_prefix('=')?;
-        let (value, rest) = value(rest.trim_start());
-        (!key.is_empty()).then(|| (Field::new(self, key, value), rest.trim_start()))
-    }
+/// The setting that a text starts with, and what follows it.
+fn first_field<'a>(file: &'a Arc<Source>, text: &'a str) -> Option<(Field<'a>, &'a str)> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let key = &text[..text.len() - rest.len()];
+    // Slurm takes `+=` and its like for `=`.
+    let rest = rest.trim_start();
+    let rest = rest.strip_prefix(['+', '-', '*', '/']).unwrap_or(rest);
+    let rest = rest.strip_prefix('=')?;
+    let (value, rest) = value(rest.trim_start());
+    (!key.is_empty()).then(|| (Field::new(file, key, value), rest.trim_start()))
 }
 
 /// The value that a text starts with, and what follows it. Quotes count only around a whole value.
@@ -169,8 +130,8 @@ mod tests {
                 record.fields().iter().map(|f| format!("{}:{};", f.key, f.value)).collect()
             }
         };
-        ConfFile::new(&Source::new("slurm.conf", text))
-            .and_then(|text| Ok(text.lines()?.iter().map(show).collect()))
+        joined(&Source::new("slurm.conf", text))
+            .and_then(|file| Ok(super::read(&file)?.iter().map(show).collect()))
             .map_err(|fault| fault.span.text().to_owned())
     }
 
@@ -190,6 +151,12 @@ mod tests {
         ] {
             assert_eq!(read(text).unwrap(), [line], "{text}");
         }
+    }
+
+    #[test]
+    fn an_empty_value_is_placed_before_the_comment_that_follows_it() {
+        let file = joined(&Source::new("slurm.conf", "A=#why\n")).unwrap();
+        assert_eq!(first_field(&file, &file.text[..2]).unwrap().0.span().range(), 2..2);
     }
 
     #[test]

@@ -5,18 +5,16 @@
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use jobs::slurm::script::BatchScript;
-use jobs::slurm::script::directive::MARKER;
-use jobs::slurm::script::flaw::{Flaw, Medium};
+use jobs::slurm::script::{BatchScript, Flaw, MARKER, Medium};
 use jobs::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission};
 
-use super::directives::{self, LineKind, ScriptLine};
+use super::code_block::CodeRegion;
 use super::remark::Remarks;
-use super::script::Stretch;
-use super::{BlockExamples, Job};
+use super::script_line::{self, LineKind, ScriptLine, ShownDirective};
+use super::{BlockExamples, JobExample};
 use crate::check::script_text::shebang;
 
-impl Stretch<'_, '_> {
+impl CodeRegion<'_, '_> {
     /// `is_alternative` says that the lines are one of several choices, and may lack shared lines.
     pub(super) fn read_script(
         &self,
@@ -27,7 +25,7 @@ impl Stretch<'_, '_> {
         let first = lines.iter().position(|line| line.kind == LineKind::Directive);
         let shebang = lines.first().filter(|line| line.kind == LineKind::Shebang);
         let is_sure_command = |line: &&ScriptLine| {
-            line.kind == LineKind::Command && directives::is_surely_command(line.text)
+            line.kind == LineKind::Command && script_line::is_surely_command(line.text)
         };
         // Directives that commands follow are no mere list of alternatives.
         let has_body = first.is_some_and(|first| lines[first..].iter().any(is_sure_command));
@@ -69,14 +67,12 @@ impl Stretch<'_, '_> {
             found.unjudged += usize::from(lines.iter().any(|line| line.kind == LineKind::Foreign));
             return;
         };
+        let first_command = lines.iter().find(|line| line.kind == LineKind::Command);
         // Without a shebang, the lines may as well be two excerpts, or a program that writes them.
         let is_one_script = shebang.is_some()
             || self.is_shell
-                && lines
-                    .iter()
-                    .find(|line| line.kind == LineKind::Command)
-                    .is_some_and(is_sure_command)
-                && !directives::repeats(&script.words, &script.late_words);
+                && first_command.is_some_and(is_sure_command)
+                && !script_line::repeats(&script.words, &script.late_words);
         let is_template = self.expands && self.depth == 0;
         if is_one_script && !is_template {
             found.faults.extend(script.late_directives(Medium::Page));
@@ -94,23 +90,26 @@ impl Stretch<'_, '_> {
             } else {
                 (Reading::Whole, self.span_of(lines[first]), false)
             };
-            found.jobs.push(Job { submission: script.submission(reading, span), is_one_job });
+            found
+                .jobs
+                .push(JobExample { submission: script.submission(reading, span), is_one_job });
         }
         if let Some(span) = late.first().map(|word| word.span.clone()) {
             let (command, form) = (Command::Sbatch, Form::Directives);
-            found.jobs.push(Job::of(Submission::new(command, form, Reading::Fragment, late, span)));
+            found.jobs.push(JobExample::of(Submission::new(
+                command,
+                form,
+                Reading::Fragment,
+                late,
+                span,
+            )));
         }
     }
 
-    fn words(
-        &self,
-        line: &ScriptLine,
-        marker: &str,
-        remarks: Remarks,
-    ) -> directives::ShownDirective {
+    fn words(&self, line: &ScriptLine, marker: &str, remarks: Remarks) -> ShownDirective {
         let after_marker = line.range.end.min(line.range.start + marker.len())..line.range.end;
         let expands = self.expands || line.is_quoted;
-        directives::read(self.masked, after_marker, expands, remarks, self.vocabulary)
+        script_line::read(self.masked, after_marker, expands, remarks, self.vocabulary)
     }
 
     pub(super) fn span_of(&self, line: &ScriptLine) -> Span {

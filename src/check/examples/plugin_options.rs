@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use base::diagnostic::{Diagnostic, Findings};
 use jobs::rules::UNKNOWN_OPTION;
-use jobs::slurm::options::lookup::{is_option, option_names};
-use jobs::slurm::script::arguments::unlisted_option;
+use jobs::slurm::options::{is_option, option_names};
+use jobs::slurm::script::unlisted_option;
 use rustc_hash::FxHashSet;
 
 use crate::site::inventory::Inventory;
@@ -21,7 +21,7 @@ const LONGEST_WORD: usize = 4;
 
 /// A finding of an unknown option that may be a plugin's.
 #[derive(Clone)]
-pub struct Doubt {
+pub struct SuspectOption {
     name: String,
     difference: NewWord,
     /// Whether the page's sentences use the word, as a page about IPUs does.
@@ -47,7 +47,7 @@ pub(super) fn words_of(page: &Inventory<'_>) -> FxHashSet<String> {
     words.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect()
 }
 
-impl Doubt {
+impl SuspectOption {
     pub(super) fn of(finding: &Diagnostic, is_spoken_of: &dyn Fn(&str) -> bool) -> Option<Self> {
         let typed = finding.span.text().strip_prefix("--")?;
         let name = typed.split('=').next()?;
@@ -65,9 +65,9 @@ impl Doubt {
         Some(Self { name, difference, is_spoken_of, finding, counts: false })
     }
 
-    fn settle(&self, is_own: bool, findings: &mut Findings) {
+    fn settle(&self, is_of_plugin: bool, findings: &mut Findings) {
         let count = &mut findings.tally.examples;
-        if !is_own {
+        if !is_of_plugin {
             count.checked += usize::from(self.counts);
             return findings.push(self.finding.clone());
         }
@@ -97,24 +97,24 @@ fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, NewWord)> {
         .then_some((word, difference))
 }
 
-/// The findings that all the doubts of a site come to: errors for slips, and notes for the rest.
-pub fn settle<'a>(doubts: impl Iterator<Item = &'a Doubt>) -> Findings {
-    let mut by_name: BTreeMap<&str, Vec<&Doubt>> = BTreeMap::new();
-    doubts.for_each(|doubt| by_name.entry(&doubt.name).or_default().push(doubt));
+/// Judges the suspect options of a whole site: a slip is an error, and a plugin's option a note.
+pub fn settle<'a>(suspects: impl Iterator<Item = &'a SuspectOption>) -> Findings {
+    let mut by_name: BTreeMap<&str, Vec<&SuspectOption>> = BTreeMap::new();
+    suspects.for_each(|suspect| by_name.entry(&suspect.name).or_default().push(suspect));
     let mut findings = Findings::default();
     for uses in by_name.values() {
-        let is_own = is_used_throughout(uses);
-        uses.iter().for_each(|doubt| doubt.settle(is_own, &mut findings));
+        let is_of_plugin = is_used_throughout(uses);
+        uses.iter().for_each(|suspect| suspect.settle(is_of_plugin, &mut findings));
     }
     findings
 }
 
-fn is_used_throughout(uses: &[&Doubt]) -> bool {
+fn is_used_throughout(uses: &[&SuspectOption]) -> bool {
     // A snippet is one use, however many pages include it.
-    let spans = uses.iter().map(|doubt| &doubt.finding.span);
+    let spans = uses.iter().map(|suspect| &suspect.finding.span);
     let places: FxHashSet<_> = spans.map(|span| (span.path(), span.range().start)).collect();
     let files: FxHashSet<_> = places.iter().map(|(path, _)| path).collect();
-    let is_spoken_of = uses.iter().any(|doubt| doubt.is_spoken_of);
+    let is_spoken_of = uses.iter().any(|suspect| suspect.is_spoken_of);
     match uses[0].difference {
         NewWord::Processor => is_spoken_of || places.len() >= USES_OF_A_PROCESSOR,
         NewWord::Other => is_spoken_of && files.len() >= PAGES_OF_ANOTHER_WORD,

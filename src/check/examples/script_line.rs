@@ -5,9 +5,7 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::shell;
 use jobs::Word;
-
-use jobs::slurm::script::directive::{Directive, MARKER};
-use jobs::slurm::script::flaw::{Flaw, Medium, has_misspelt_marker};
+use jobs::slurm::script::{Directive, Flaw, MARKER, Medium, has_misspelt_marker};
 use rustc_hash::FxHashSet;
 
 use super::labels;
@@ -121,10 +119,6 @@ pub(super) struct ShownDirective {
     /// Whether the line, or its end, only shows the form of a directive.
     pub(super) is_pattern: bool,
     pub(super) fault: Option<Diagnostic>,
-}
-
-pub(super) fn after_marker(line: &Range<usize>) -> Range<usize> {
-    line.end.min(line.start + MARKER.len())..line.end
 }
 
 /// Reads what follows the marker of a directive.

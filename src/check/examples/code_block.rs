@@ -7,21 +7,23 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::shell::{self, Dialect, Heredoc, Parsed};
-use jobs::slurm::script::flaw::{Flaw, Medium};
+use jobs::slurm::script::{Flaw, Medium};
 use jobs::{Command, Reading};
 
-use super::directives::{LineKind, ScriptLine, has};
 use super::masked_code::MaskedCode;
 use super::placeholder::Vocabulary;
-use super::{BlockExamples, Job, alternatives, command_line, mentions_scheduler, side_by_side};
+use super::script_line::{LineKind, ScriptLine, has};
+use super::{
+    BlockExamples, JobExample, alternatives, command_line, mentions_scheduler, side_by_side,
+};
 use crate::check::script_text::{ScriptText, shebang};
 use crate::markdown::Code;
 
 /// Here-documents nested more deeply than this are not searched.
 const DEEPEST: usize = 4;
 
-/// A stretch of a block: all of it, or a here-document.
-pub(super) struct Stretch<'a, 's> {
+/// A whole block of code, or a here-document within it.
+pub(super) struct CodeRegion<'a, 's> {
     pub(super) masked: &'a MaskedCode<'a>,
     pub(super) vocabulary: &'a Vocabulary<'s>,
     range: Range<usize>,
@@ -55,7 +57,7 @@ pub(super) fn find(
     let columns = if has_jobs && !expands { side_by_side::split(code) } else { Vec::new() };
     for code in if columns.is_empty() { std::slice::from_ref(code) } else { &columns } {
         let (masked, range) = (&MaskedCode::of_code(code), 0..code.text.len());
-        Stretch { masked, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
+        CodeRegion { masked, vocabulary, range, expands, is_shell, has_more_options, depth: 0 }
             .search(found);
     }
 }
@@ -65,7 +67,7 @@ fn extent(lines: &[ScriptLine]) -> Range<usize> {
     lines[0].range.start..lines[lines.len() - 1].range.end
 }
 
-impl<'a> Stretch<'a, '_> {
+impl<'a> CodeRegion<'a, '_> {
     fn search(mut self, found: &mut BlockExamples) {
         let mut parsed = shell::parse(&self.masked.text[self.range.clone()]);
         parsed.shift(self.range.start);
@@ -90,7 +92,7 @@ impl<'a> Stretch<'a, '_> {
         for Heredoc { body, expands, .. } in parsed.heredocs {
             if self.depth < DEEPEST && mentions_scheduler(&self.masked.text[body.clone()]) {
                 let (expands, depth) = (self.expands || expands, self.depth + 1);
-                Stretch { range: body, expands, depth, is_shell: true, ..self }.search(found);
+                CodeRegion { range: body, expands, depth, is_shell: true, ..self }.search(found);
             }
         }
     }
@@ -122,7 +124,7 @@ impl<'a> Stretch<'a, '_> {
             }
             in_allocation |= submission.command == Command::Salloc;
             self.has_more_options |= submission.command == Command::Sbatch;
-            found.jobs.push(Job::of(submission));
+            found.jobs.push(JobExample::of(submission));
         }
         ranges
     }
@@ -189,7 +191,7 @@ impl<'a> Stretch<'a, '_> {
 
 /// What the lines of a script have been so far.
 #[derive(Default)]
-struct Seen {
+struct LinesSoFar {
     shebang: bool,
     directive: bool,
     foreign: bool,
@@ -200,7 +202,7 @@ struct Seen {
 /// The lines of each script. None is empty.
 fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<&'r [ScriptLine<'r>]> {
     let mut scripts = Vec::new();
-    let (mut start, mut seen) = (0, Seen::default());
+    let (mut start, mut seen) = (0, LinesSoFar::default());
     for (at, line) in lines.iter().enumerate() {
         let starts_anew = match line.kind {
             // Further down, `#/bin/bash` is a comment and `/bin/bash` a command.
@@ -220,7 +222,7 @@ fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<&'r [ScriptLine<'r>]> {
         };
         if starts_anew {
             scripts.extend(Some(&lines[start..at]).filter(|script| !script.is_empty()));
-            (start, seen) = (at, Seen::default());
+            (start, seen) = (at, LinesSoFar::default());
         }
         seen.shebang |= line.kind == LineKind::Shebang;
         seen.directive |= line.kind == LineKind::Directive;
