@@ -33,7 +33,7 @@ use crate::config;
 const SYNONYMS: &str = include_str!("search/synonyms.txt");
 
 /// An output path and its content.
-type File = (String, Vec<u8>);
+type IndexFile = (String, Vec<u8>);
 
 /// What search needs to know of a page besides its text.
 pub struct PageInfo<'a> {
@@ -58,7 +58,7 @@ pub fn build(
     entries: &[&Entry],
     publications: &[Publication],
     settings: &config::Search,
-) -> Vec<File> {
+) -> Vec<IndexFile> {
     let mut pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
     let facts = facts::entries(publications, &pages);
     pages.extend(&facts);

@@ -46,8 +46,8 @@ impl Highlighter {
             (_, "cpp") => program::highlight(code, Language::Cpp, &mut lines),
             (_, "json") => program::highlight(code, Language::Json, &mut lines),
             (_, "yaml") => yaml::highlight(code, &mut lines),
-            (_, "toml") => ini::highlight(code, ini::Format::Toml, &mut lines),
-            (_, "ini") => ini::highlight(code, ini::Format::Ini, &mut lines),
+            (_, "toml") => ini::highlight(code, ini::Syntax::Toml, &mut lines),
+            (_, "ini") => ini::highlight(code, ini::Syntax::Ini, &mut lines),
             (_, "" | "text") => lines.push(Class::PLAIN, code),
             _ => return self.grammars.highlight(language, code),
         }

@@ -13,9 +13,9 @@ mod sitemap;
 
 use std::borrow::Cow;
 
-use base::escape;
 use base::url::Url;
-use links::{Link, Origin};
+use base::{escape, yaml};
+use links::{LinkBase, ThemeLink};
 use outline::Outline;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -23,7 +23,7 @@ use settings::ThemeSettings;
 use tera::Context;
 
 use super::templates::{Rendered, Templates};
-use crate::site::{Page, Site};
+use crate::site::Site;
 
 const NOT_FOUND: &str = "404.html";
 const SEARCH: &str = "search/index.html";
@@ -50,10 +50,10 @@ struct PageValues<'a> {
     content: Cow<'a, str>,
     navigation: String,
     contents: String,
-    breadcrumbs: Vec<Link<'a>>,
-    previous: Option<Link<'a>>,
-    next: Option<Link<'a>>,
-    tags: Vec<Link<'a>>,
+    breadcrumbs: Vec<ThemeLink<'a>>,
+    previous: Option<ThemeLink<'a>>,
+    next: Option<ThemeLink<'a>>,
+    tags: Vec<ThemeLink<'a>>,
     edit_url: Option<String>,
     last_changed: Option<&'a str>,
 }
@@ -72,10 +72,10 @@ impl Layout {
         article: &str,
     ) -> Rendered {
         let page = &*site.pages[index];
-        let origin = Origin::Page(&page.url);
+        let from = LinkBase::Page(&page.url);
         let meta = &page.document.front_matter;
         let position = self.outline.position(index);
-        let link = |node| self.outline.link(node, origin);
+        let link = |node| self.outline.link(node, from);
         let title = if page.has_title { &page.title } else { site.title(index) };
         let tags = site.tags.of_page(index).iter();
         let values = PageValues {
@@ -84,20 +84,20 @@ impl Layout {
             canonical: site.inputs.base.absolute(&page.url),
             description: meta.get("description").and_then(Value::as_str),
             meta: Some(meta),
-            hide: hidden_parts(page),
+            hide: meta.get("hide").into_iter().flat_map(yaml::texts).collect(),
             content: with_heading(article, title),
-            navigation: sidebar::html(&self.outline, position, origin),
+            navigation: sidebar::html(&self.outline, position, from),
             contents: contents::of_page(site, page),
             breadcrumbs: self.outline.breadcrumbs(position).into_iter().map(link).collect(),
             previous: self.outline.neighbour(index, -1).map(link),
             next: self.outline.neighbour(index, 1).map(link),
             tags: tags
-                .map(|title| Link { title, href: site.tags.href(title, index, &site.pages) })
+                .map(|title| ThemeLink { title, href: site.tags.href(title, index, &site.pages) })
                 .collect(),
             edit_url: site.edit_url(page),
             last_changed: site.last_changed(page),
         };
-        self.render(site, templates, Self::template(site, index), origin, &values)
+        self.render(site, templates, Self::template(site, index), from, &values)
     }
 
     /// The name of the template of the page at `index`.
@@ -110,18 +110,21 @@ impl Layout {
 
     /// The text of one of [`FILES`].
     pub fn file(&self, site: &Site, templates: &Templates, path: &str) -> Rendered {
-        let render = |template, title, url, origin| {
-            let navigation = sidebar::html(&self.outline, None, origin);
+        let render = |template, title, url, from| {
+            let navigation = sidebar::html(&self.outline, None, from);
             let values = PageValues { title, url, navigation, ..PageValues::default() };
-            self.render(site, templates, template, origin, &values)
+            self.render(site, templates, template, from, &values)
         };
         let search = Url::new("search/");
         match path {
             SITEMAP => Ok((sitemap::xml(site), Vec::new())),
-            SEARCH => render("search.html", "Search", search.as_str(), Origin::Page(&search)),
-            _ => {
-                render(NOT_FOUND, "Page not found", NOT_FOUND, Origin::Anywhere(&site.inputs.base))
-            }
+            SEARCH => render("search.html", "Search", search.as_str(), LinkBase::Page(&search)),
+            _ => render(
+                NOT_FOUND,
+                "Page not found",
+                NOT_FOUND,
+                LinkBase::Anywhere(&site.inputs.base),
+            ),
         }
     }
 
@@ -130,22 +133,15 @@ impl Layout {
         site: &Site,
         templates: &Templates,
         name: &str,
-        origin: Origin<'_>,
+        from: LinkBase<'_>,
         page: &PageValues<'_>,
     ) -> Rendered {
         let mut context = Context::new();
-        context.insert("root", &origin.href(""));
-        context.insert("theme", &self.settings.values(&site.inputs, origin));
+        context.insert("root", &from.href(""));
+        context.insert("theme", &self.settings.values(&site.inputs, from));
         context.insert("page", page);
         templates.render(name, &context, &[&page.content, &page.navigation, &page.contents])
     }
-}
-
-/// The `hide` of a page's front matter: a list of parts, or one.
-fn hidden_parts(page: &Page) -> Vec<&str> {
-    let Some(hide) = page.document.front_matter.get("hide") else { return Vec::new() };
-    let parts = hide.as_array().map_or(std::slice::from_ref(hide), Vec::as_slice);
-    parts.iter().filter_map(Value::as_str).collect()
 }
 
 fn with_heading<'a>(article: &'a str, title: &str) -> Cow<'a, str> {

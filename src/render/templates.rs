@@ -10,7 +10,7 @@ mod figures;
 mod filters;
 mod functions;
 mod ids;
-mod output;
+mod own;
 mod rules;
 mod syntax;
 mod trace;
@@ -19,7 +19,6 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::source::Span;
-use base::url::Url;
 use indexmap::IndexMap;
 use spec::Spec;
 use spec::published::Publication;
@@ -27,7 +26,7 @@ use tera::{Context, Tera, TeraResult, Value};
 
 pub use self::components::Components;
 use self::expression::Expression;
-use self::output::Output;
+use self::own::OwnTemplates;
 use self::rules::INVALID_EXPRESSION;
 pub use self::rules::RULES;
 use crate::site::SharedInputs;
@@ -41,8 +40,8 @@ pub type Rendered = Result<(String, Vec<Diagnostic>), Box<Diagnostic>>;
 pub struct Templates {
     tera: Tera,
     sources: faults::Sources,
-    /// Built-in templates do not need it: they close what they open, and check their links.
-    output: Output,
+    /// Only these are checked. Built-in templates close what they open, and check their links.
+    own: OwnTemplates,
     site: Value,
     clusters: Value,
     data: Value,
@@ -64,24 +63,24 @@ impl Templates {
         tera.set_escape_fn(trace::escape);
         figures::register(&mut tera);
         filters::register(&mut tera);
-        functions::register(&mut tera, functions::Clusters(publications));
+        functions::register(&mut tera, publications);
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }
-        let output = Output::new(&inputs.theme);
+        let own = OwnTemplates::new(&inputs.theme);
         let (sources, diagnostics) = faults::load(&mut tera, &inputs.theme);
         let lacks_a_spec = !inputs.unreadable.is_empty();
         let broken = diagnostics.first().cloned();
-        (Self { tera, sources, output, site, clusters, data, lacks_a_spec, broken }, diagnostics)
+        (Self { tera, sources, own, site, clusters, data, lacks_a_spec, broken }, diagnostics)
     }
 
-    /// The plain text of a page's `{{ cluster.… }}`. The span may leave out the braces.
+    /// The plain text of a page's `{{ cluster.… }}`.
     pub fn value(&self, written: &Span, cluster: Option<&Spec>) -> Result<String, Box<Diagnostic>> {
         let Some(expression) = Expression::read(written, self, cluster)? else {
             return Ok(UNREADABLE.to_owned());
         };
-        if let Some(unknown) = expression.unknown.clone().filter(|_| !expression.has_fallback) {
-            return Err(Box::new(unknown));
+        if let (Some(unknown), false) = (&expression.unknown, expression.has_fallback) {
+            return Err(Box::new(unknown.clone()));
         }
         let printed = match expression.as_lookup() {
             Some(value) => filters::print(value),
@@ -96,16 +95,6 @@ impl Templates {
             });
             Box::new(fault)
         })
-    }
-
-    /// Renders the components of the page at `url`, on which the ids in `taken` are in use.
-    pub fn components<'a>(
-        &'a self,
-        url: &'a Url,
-        cluster: Option<&'a Spec>,
-        taken: impl IntoIterator<Item = &'a str>,
-    ) -> Components<'a> {
-        Components::new(self, url, cluster, taken)
     }
 
     /// Renders a template of the theme, by its path in `templates/`. `settled` is the HTML in the
@@ -124,7 +113,7 @@ impl Templates {
 
     /// Whether the site has a part in the template of this name. If not, it has no faults.
     pub fn is_customised(&self, name: &str) -> bool {
-        self.output.touches_template(name)
+        self.own.touches_template(name)
     }
 
     fn print(
@@ -135,7 +124,7 @@ impl Templates {
         call: &Span,
     ) -> TeraResult<(String, Vec<Diagnostic>)> {
         if is_customised {
-            return Ok(self.output.finish(trace::printed(render)?, settled, call));
+            return Ok(self.own.finish(trace::printed(render)?, settled, call));
         }
         let mut html = Vec::with_capacity(settled.iter().map(|part| part.len()).sum());
         render(&mut html)?;

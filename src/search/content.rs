@@ -6,15 +6,15 @@ use std::convert::Infallible;
 use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
 use html5gum::{Emitter, ForwardingEmitter, Span, State, Tokenizer};
 
-pub enum Token<'a> {
-    Open(&'a StartTag),
+pub enum Content<'a> {
+    Open(&'a Element),
     Close(&'a str),
     Text(&'a str),
 }
 
 /// A start tag, with those of its attributes that the index needs.
 #[derive(Default)]
-pub struct StartTag {
+pub struct Element {
     pub name: String,
     pub class: String,
     pub id: Option<String>,
@@ -26,7 +26,7 @@ pub struct StartTag {
     is_self_closing: bool,
 }
 
-impl StartTag {
+impl Element {
     pub fn heading_level(&self) -> Option<u8> {
         match self.name.as_bytes() {
             [b'h', level @ b'1'..=b'6'] => Some(level - b'0'),
@@ -66,11 +66,11 @@ impl StartTag {
     }
 }
 
-/// Calls `visit` with each token of `html`, in order.
-pub fn read(html: &str, visit: impl FnMut(Token)) {
-    let filter = TokenFilter {
+/// Calls `visit` with each tag and text of `html`, in order.
+pub fn read(html: &str, visit: impl FnMut(Content)) {
+    let filter = ContentFilter {
         visit,
-        tag: StartTag::default(),
+        tag: Element::default(),
         attribute: Vec::new(),
         left_out: String::new(),
         depth: 0,
@@ -80,10 +80,10 @@ pub fn read(html: &str, visit: impl FnMut(Token)) {
     let Ok(()) = Tokenizer::new_with_emitter(html, Lenient(emitter)).finish();
 }
 
-/// Gathers html5gum's events into tokens. It reuses its buffers, since a page has many tags.
-struct TokenFilter<F> {
+/// Gathers html5gum's events into tags. It reuses its buffers, since a page has many tags.
+struct ContentFilter<F> {
     visit: F,
-    tag: StartTag,
+    tag: Element,
     /// The name of the attribute whose value comes next.
     attribute: Vec<u8>,
     /// The name of the element that is being left out, and how many of that name are open.
@@ -91,7 +91,7 @@ struct TokenFilter<F> {
     depth: usize,
 }
 
-impl<F: FnMut(Token)> Callback<Infallible, ()> for TokenFilter<F> {
+impl<F: FnMut(Content)> Callback<Infallible, ()> for ContentFilter<F> {
     fn handle_event(&mut self, event: CallbackEvent, _: Span<()>) -> Option<Infallible> {
         let text = |bytes| str::from_utf8(bytes).unwrap_or_default();
         let tag = &mut self.tag;
@@ -116,15 +116,15 @@ impl<F: FnMut(Token)> Callback<Infallible, ()> for TokenFilter<F> {
                     self.left_out.clone_from(&tag.name);
                     self.depth = usize::from(tag.has_end_tag());
                 } else {
-                    (self.visit)(Token::Open(tag));
+                    (self.visit)(Content::Open(tag));
                 }
             }
             CallbackEvent::EndTag { name } if self.depth > 0 => {
                 self.depth -= usize::from(name == self.left_out.as_bytes());
             }
-            CallbackEvent::EndTag { name } => (self.visit)(Token::Close(text(name))),
+            CallbackEvent::EndTag { name } => (self.visit)(Content::Close(text(name))),
             CallbackEvent::String { value } if self.depth == 0 => {
-                (self.visit)(Token::Text(text(value)));
+                (self.visit)(Content::Text(text(value)));
             }
             _ => {}
         }
@@ -133,9 +133,9 @@ impl<F: FnMut(Token)> Callback<Infallible, ()> for TokenFilter<F> {
 }
 
 /// Turns off two habits of html5gum's emitter.
-struct Lenient<F: FnMut(Token)>(CallbackEmitter<TokenFilter<F>>);
+struct Lenient<F: FnMut(Content)>(CallbackEmitter<ContentFilter<F>>);
 
-impl<F: FnMut(Token)> ForwardingEmitter for Lenient<F> {
+impl<F: FnMut(Content)> ForwardingEmitter for Lenient<F> {
     type Token = Infallible;
 
     fn inner(&mut self) -> &mut impl Emitter<Token = Infallible> {
@@ -164,9 +164,9 @@ mod tests {
         let mut outline = String::new();
         read(html, |token| {
             outline += &match token {
-                Token::Open(tag) => format!("({}:{})", tag.name, tag.id.as_deref().unwrap_or("")),
-                Token::Close(name) => format!("(/{name})"),
-                Token::Text(text) => text.to_owned(),
+                Content::Open(tag) => format!("({}:{})", tag.name, tag.id.as_deref().unwrap_or("")),
+                Content::Close(name) => format!("(/{name})"),
+                Content::Text(text) => text.to_owned(),
             }
         });
         outline

@@ -1,7 +1,7 @@
 //! One page, indexed.
 
-use base::paths;
 use base::url::{self, Url};
+use base::{paths, yaml};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -68,7 +68,7 @@ impl Entry {
         let surroundings = page.trail.iter().map(String::as_str).chain(page.cluster);
         fields.extend(surroundings.map(|text| (PageField::Surroundings, text)));
         let described = ["description", "keywords"].map(|key| page.front_matter.get(key));
-        let keywords = described.into_iter().flatten().flat_map(strings);
+        let keywords = described.into_iter().flatten().flat_map(yaml::texts);
         let tags = page.tags.iter().map(String::as_str);
         fields.extend(keywords.chain(tags).map(|text| (PageField::Keywords, text)));
         Self {
@@ -90,17 +90,11 @@ fn printed(passage: &Passage) -> Option<PrintedFact> {
     Some(PrintedFact { fact: row.fact.clone(), anchor, text })
 }
 
-/// The text of a value that is a string or a list of them.
-fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    items.iter().filter_map(Value::as_str)
-}
-
 fn link_terms(from: &Url, passages: &[Passage], links: &[PassageLink]) -> Vec<(PageKey, TermHash)> {
     let own = PageKey::of(from.as_str());
     let mut terms = Vec::new();
     for link in links {
-        let path = link.href.split(['?', '#']).next().unwrap_or_default();
+        let path = url::split_suffix(&link.href).0;
         if path.is_empty() || url::is_external(path) {
             continue;
         }

@@ -7,8 +7,8 @@
 
 use base::url;
 
-use super::passages::{Passage, Row, Start, label};
-use super::{File, PageInfo, numbers};
+use super::passages::{Passage, Start, TableRow, label};
+use super::{IndexFile, PageInfo, numbers};
 
 /// Ten results fetch ten of these, which is most of what a query costs. Smaller means more files.
 const FILE_SIZE: usize = 8 * 1024;
@@ -27,7 +27,7 @@ impl PageBlock {
         let mut lines = String::with_capacity(passages.iter().map(size).sum());
         for Passage { start, anchor, heading, text, .. } in passages {
             lines.extend([anchor, "\t", heading, "\t", text.trim_end()]);
-            if let Start::Row(Row { page: Some(page), .. }) = start {
+            if let Start::Row(TableRow { page: Some(page), .. }) = start {
                 lines.extend(["\t", &url::encode(page.as_str())]);
             }
             lines.push('\n');
@@ -37,7 +37,7 @@ impl PageBlock {
 }
 
 pub struct Excerpts {
-    pub files: Vec<File>,
+    pub files: Vec<IndexFile>,
     /// For each file, the step in pages from the one before, and its first passage.
     pub starts: String,
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use spec::published::{PublicCluster, Publication};
 
 use super::entry::PrintedFact;
-use super::passages::{Passage, Row, Start, label, push_words};
+use super::passages::{Passage, Start, TableRow, label, push_words};
 use super::{Entry, PageInfo};
 
 /// Pages that explain a fact come before the bare fact.
@@ -84,7 +84,7 @@ fn passages(cluster: &PublicCluster, rows: &FxHashMap<&str, (&Url, &PrintedFact)
             let hosts = hosts.map(ToString::to_string).unwrap_or_default();
             let page = printed.map(|(url, _)| (*url).clone());
             let anchor = printed.map(|(_, row)| row.anchor.clone()).unwrap_or_default();
-            let start = Start::Row(Row { fact, hosts, page });
+            let start = Start::Row(TableRow { fact, hosts, page });
             passages.push(Passage { text, ..Passage::new(start, anchor, label(name)) });
         }
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use base::url::Url;
 
-use super::content::{self, StartTag, Token};
+use super::content::{self, Content, Element};
 
 /// A passage of this many bytes ends with its block.
 const USUAL_LENGTH: usize = 900;
@@ -34,11 +34,11 @@ pub enum Start {
     Section(u8),
     /// In the middle of a section.
     Continued,
-    Row(Row),
+    Row(TableRow),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Row {
+pub struct TableRow {
     /// The entry of a spec that it is about, such as `birch/partitions/batch`, or empty.
     pub fact: String,
     /// A host list, each of whose names stands for the row.
@@ -47,7 +47,7 @@ pub struct Row {
     pub page: Option<Url>,
 }
 
-impl Row {
+impl TableRow {
     /// The list and the name of its entry.
     pub fn entry(&self) -> (&str, &str) {
         self.fact.split_once('/').and_then(|(_, rest)| rest.split_once('/')).unwrap_or_default()
@@ -72,6 +72,13 @@ impl Passage {
     }
 }
 
+impl Default for Passage {
+    /// The top of a page.
+    fn default() -> Self {
+        Self::new(Start::Section(0), String::new(), String::new())
+    }
+}
+
 /// A link, whose text is a range of a passage's.
 pub struct PassageLink {
     pub href: String,
@@ -81,11 +88,11 @@ pub struct PassageLink {
 
 /// The passages of an article, of which the first is the top of the page, and its links.
 pub fn read(html: &str) -> (Vec<Passage>, Vec<PassageLink>) {
-    let mut splitter = Splitter::new();
+    let mut splitter = Splitter::default();
     content::read(html, |token| match token {
-        Token::Open(tag) => splitter.open(tag),
-        Token::Close(name) => splitter.close(name),
-        Token::Text(text) => splitter.text(text),
+        Content::Open(tag) => splitter.open(tag),
+        Content::Close(name) => splitter.close(name),
+        Content::Text(text) => splitter.text(text),
     });
     splitter.finish()
 }
@@ -135,19 +142,20 @@ struct OpenTable {
 }
 
 #[derive(Clone, Default)]
-struct Section {
+struct SectionHead {
     anchor: String,
     heading: String,
 }
 
 /// Follows the tokens of a page, and ends a passage wherever another has to start.
+#[derive(Default)]
 struct Splitter {
     done: Vec<Passage>,
     current: Passage,
     links: Vec<PassageLink>,
     link: Option<PassageLink>,
     /// The section to go on with after a row or a cut.
-    section: Section,
+    section: SectionHead,
     /// The open elements that change the weight.
     weights: Vec<(String, Weight)>,
     /// The element whose text is the heading of the current passage.
@@ -160,22 +168,7 @@ struct Splitter {
 }
 
 impl Splitter {
-    fn new() -> Self {
-        Self {
-            done: Vec::new(),
-            current: Passage::new(Start::Section(0), String::new(), String::new()),
-            links: Vec::new(),
-            link: None,
-            section: Section::default(),
-            weights: Vec::new(),
-            heading_in: None,
-            row_in: None,
-            excluded: None,
-            table: OpenTable::default(),
-        }
-    }
-
-    fn open(&mut self, tag: &StartTag) {
+    fn open(&mut self, tag: &Element) {
         if let Some(level) = tag.heading_level() {
             return self.open_heading(tag, level);
         }
@@ -267,14 +260,14 @@ impl Splitter {
         (self.done, self.links)
     }
 
-    fn weight(&mut self, tag: &StartTag, weight: Weight) {
+    fn weight(&mut self, tag: &Element, weight: Weight) {
         // Unclosed raw HTML must not make every closing tag search a long list.
         if self.weights.len() < 16 {
             self.weights.push((tag.name.clone(), weight));
         }
     }
 
-    fn open_heading(&mut self, tag: &StartTag, level: u8) {
+    fn open_heading(&mut self, tag: &Element, level: u8) {
         if self.excluded.is_some_and(|excluded| level > excluded) {
             return;
         }
@@ -296,13 +289,13 @@ impl Splitter {
             self.current.heading = label(&self.current.heading);
             if self.row_in.is_none() {
                 let Passage { anchor, heading, .. } = &self.current;
-                self.section = Section { anchor: anchor.clone(), heading: heading.clone() };
+                self.section = SectionHead { anchor: anchor.clone(), heading: heading.clone() };
             }
         }
     }
 
     /// A table that is turned on its side has the attributes of a row on the head of a column.
-    fn open_row(&mut self, tag: &StartTag) {
+    fn open_row(&mut self, tag: &Element) {
         let Some(id) = &tag.id else { return };
         // Each row repeats the names of the columns, which by themselves would make a poor result.
         if let Some((passage, at)) =
@@ -313,13 +306,13 @@ impl Splitter {
             {
             }
         }
-        let row = Row { fact: tag.fact.clone().unwrap_or_default(), ..Row::default() };
+        let row = TableRow { fact: tag.fact.clone().unwrap_or_default(), ..TableRow::default() };
         let name = label(row.entry().1);
         self.begin(Passage::new(Start::Row(row), label(id), name));
         self.row_in = Some(tag.name.clone());
     }
 
-    fn open_cell(&mut self, tag: &StartTag) {
+    fn open_cell(&mut self, tag: &Element) {
         self.table.cells += 1;
         self.table.pending = None;
         if self.table.in_head {
@@ -338,7 +331,7 @@ impl Splitter {
         }
     }
 
-    fn open_link(&mut self, tag: &StartTag) {
+    fn open_link(&mut self, tag: &Element) {
         let Some(href) = tag.href.clone() else { return };
         self.weight(tag, Weight::Passing);
         let at = self.current.text.len();
@@ -367,7 +360,7 @@ impl Splitter {
     /// Ends the passage, and starts another in the same section.
     fn continue_section(&mut self) {
         self.end_heading();
-        let Section { anchor, heading } = self.section.clone();
+        let SectionHead { anchor, heading } = self.section.clone();
         self.begin(Passage::new(Start::Continued, anchor, heading));
     }
 

@@ -241,11 +241,15 @@ impl Collector {
     fn finish(self, headings: &[(usize, usize)]) -> Postings {
         let mut bytes = Vec::with_capacity(self.occurrences.len() * 4);
         let mut terms = Vec::with_capacity(self.terms.len());
+        let mut chain = Vec::new();
         for OpenTerm { record, first, fields, title_words, .. } in self.terms {
             if fields != 0 {
                 numbers::push(&mut bytes, usize::from(fields) + 16 * usize::from(title_words));
             }
-            push_passages(&mut bytes, &self.occurrences, first, headings);
+            let at = |index: u32| self.occurrences.get(index as usize);
+            chain.clear();
+            chain.extend(std::iter::successors(at(first), |occurrence| at(occurrence.next)));
+            push_passages(&mut bytes, &chain, headings);
             let flags = u8::from(fields != 0) + 2 * u8::from(first != NONE);
             terms.push(TermRecord { bytes: bytes.len() as u32, flags, ..record });
         }
@@ -255,29 +259,26 @@ impl Collector {
     }
 }
 
-/// Writes the chain of occurrences that starts at `first`.
-fn push_passages(out: &mut Vec<u8>, all: &[Occurrence], first: u32, headings: &[(usize, usize)]) {
-    let (mut next, mut previous) = (all.get(first as usize), 0);
-    while let Some(mut occurrence) = next {
-        // A heading comes first in its passage, so that weight is known at once. Other weights,
-        // and whether more passages follow, only change the last digit of this number.
-        let (passage, mut weight) = (occurrence.passage as usize, occurrence.weight);
-        numbers::push(out, 8 * (passage - previous));
-        let (digit, mut position) = (out.len() - 1, 0);
+/// Writes the occurrences of one term. `headings` has the two numbers of each passage's heading.
+fn push_passages(out: &mut Vec<u8>, occurrences: &[Occurrence], headings: &[(usize, usize)]) {
+    let mut passages = occurrences.chunk_by(|a, b| a.passage == b.passage).peekable();
+    let mut previous = 0;
+    while let Some(found) = passages.next() {
+        // A heading comes first in its passage, so only the first occurrence can have that weight.
+        let later = found[1..].iter().map(|it| it.weight.min(Weight::Strong));
+        let (passage, weight) = (found[0].passage as usize, later.fold(found[0].weight, Ord::max));
+        let more = usize::from(passages.peek().is_some());
+        numbers::push(out, 8 * (passage - previous) + 2 * weight as usize + more);
         if weight == Weight::Heading {
             numbers::push(out, headings[passage].0);
             numbers::push(out, headings[passage].1);
         }
-        loop {
-            next = all.get(occurrence.next as usize);
-            let same = next.filter(|next| next.passage == occurrence.passage);
+        let mut position = 0;
+        for (count, occurrence) in (1..).zip(found) {
             let step = (occurrence.position - position) as usize;
-            numbers::push(out, 2 * step + usize::from(same.is_some()));
+            numbers::push(out, 2 * step + usize::from(count < found.len()));
             position = occurrence.position;
-            let Some(following) = same else { break };
-            (occurrence, weight) = (following, weight.max(following.weight.min(Weight::Strong)));
         }
-        out[digit] += 2 * weight as u8 + u8::from(next.is_some());
         previous = passage;
     }
 }

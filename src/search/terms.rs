@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::PageKey;
 use super::postings::TermHash;
-use super::{Entry, File, numbers, words};
+use super::{Entry, IndexFile, numbers, words};
 
 /// A query fetches one file for each of its words.
 const SMALLEST_SHARD: usize = 10 * 1024;
@@ -24,7 +24,7 @@ const MOST_WORDS: usize = 20_000;
 const WORD_LENGTHS: std::ops::RangeInclusive<usize> = 3..=24;
 
 pub struct TermFiles {
-    pub files: Vec<File>,
+    pub files: Vec<IndexFile>,
     /// For each shard, the shortest text that sorts after the terms of the shard before.
     pub starts: Vec<String>,
     /// The lengths for which there is a list of words.
@@ -105,11 +105,11 @@ fn size(lists: &[PostingList]) -> usize {
 }
 
 /// Where each shard starts, and its file.
-fn shards(lists: &[PostingList]) -> (Vec<String>, Vec<File>) {
+fn shards(lists: &[PostingList]) -> (Vec<String>, Vec<IndexFile>) {
     let limit = SMALLEST_SHARD * size(lists).div_ceil(SMALLEST_SHARD * MOST_SHARDS);
     let mut families = Vec::new();
     divide(lists, 0, limit, &mut families);
-    let (mut starts, mut files): (Vec<String>, Vec<File>) = Default::default();
+    let (mut starts, mut files): (Vec<String>, Vec<IndexFile>) = Default::default();
     for (prefix, family) in families {
         if files.last().is_none_or(|(_, bytes)| bytes.len() + size(family) > limit) {
             files.push((format!("search/terms/{}.txt", starts.len()), Vec::with_capacity(limit)));

@@ -34,6 +34,12 @@ pub fn html(text: &str) -> String {
     out
 }
 
+/// Reverses [`html`], and leaves any other entity as text.
+pub fn reversed(html: &str) -> String {
+    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
+    entities.iter().fold(html.to_owned(), |text, (entity, sign)| text.replace(entity, sign))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

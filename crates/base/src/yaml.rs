@@ -307,6 +307,12 @@ fn tagged(tag: &Tag, value: Value, dialect: Dialect) -> Value {
     }
 }
 
+/// The texts of a setting that may be a list of them or a single one.
+pub fn texts(value: &Value) -> impl Iterator<Item = &str> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Value::as_str)
+}
+
 /// The names and the default of a value that was `!ENV NAME` or `!ENV [NAME, …, default]`.
 pub fn environment_reference(value: &Value) -> Option<(&[Value], &Value)> {
     Some(match value.get(ENVIRONMENT)?.as_array()?.as_slice() {

@@ -12,7 +12,7 @@ use base::source::Span;
 use super::UNSAFE_VALUE;
 use super::address::{self, Use, runs_as_script};
 use super::script::{ScriptContext, stays_in_style};
-use super::tokens::{Attribute, HtmlTokens, StartTag, Token};
+use super::tokens::{Attribute, HtmlToken, HtmlTokens, StartTag};
 use super::unclosed::{Unclosed, close};
 
 /// These enclose the number of a stand-in. Escaped text never holds them.
@@ -87,7 +87,7 @@ impl Draft {
 
     /// Adds a value as a template printed it.
     pub fn push_escaped(&mut self, html: &str) {
-        self.push_value(unescaped(html), 0, true);
+        self.push_value(escape::reversed(html), 0, true);
     }
 
     /// Adds a value. Its stand-in takes at least `width` bytes, so that the places of faults can be
@@ -131,12 +131,14 @@ impl Draft {
         for (token, range) in HtmlTokens::new(&outline) {
             let text = &outline[range];
             match token {
-                Token::Start(tag) => tag.attributes.iter().for_each(|it| self.attribute(&tag, it)),
-                Token::End(_) => {}
-                Token::Content(name) if name == "script" || name == "style" => {
+                HtmlToken::Start(tag) => {
+                    tag.attributes.iter().for_each(|it| self.attribute(&tag, it))
+                }
+                HtmlToken::End(_) => {}
+                HtmlToken::Content(name) if name == "script" || name == "style" => {
                     self.code(&name, text)
                 }
-                Token::Comment => self.write(text, |value, _| Ok(in_comment(&value.text))),
+                HtmlToken::Comment => self.write(text, |value, _| Ok(in_comment(&value.text))),
                 _ => self.write(text, |value, _| Ok(escape::html(&value.text))),
             }
         }
@@ -263,12 +265,6 @@ fn has_own_host(lead: &str, address: &str) -> bool {
     let address: String = address.chars().filter(|&c| c > ' ').collect();
     !base::url::is_external(&address.replace('\\', "/"))
         || lead.split_once("//").is_some_and(|(_, host)| host.contains('/'))
-}
-
-/// Reverses [`escape::html`], and leaves any other entity as text.
-fn unescaped(html: &str) -> String {
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
-    entities.iter().fold(html.to_owned(), |text, (entity, sign)| text.replace(entity, sign))
 }
 
 fn unquoted(text: &str) -> String {

@@ -15,7 +15,7 @@ const TEXT_ELEMENTS: [&str; 6] = ["script", "style", "textarea", "title", "xmp",
 /// Each thing that is left open costs a search to the end of the text.
 const MAX_LEFT_OPEN: usize = 20;
 
-pub enum Token {
+pub enum HtmlToken {
     Text,
     /// Also a doctype, and whatever else a browser passes over.
     Comment,
@@ -67,7 +67,7 @@ pub fn reopens(line: &str) -> bool {
 /// The first comment or text element that `html` leaves open.
 pub fn first_left_open(html: &str) -> Option<LeftOpen> {
     HtmlTokens::new(html).find_map(|(token, _)| match token {
-        Token::Unclosed(open @ (LeftOpen::Comment | LeftOpen::Element(_))) => Some(open),
+        HtmlToken::Unclosed(open @ (LeftOpen::Comment | LeftOpen::Element(_))) => Some(open),
         _ => None,
     })
 }
@@ -76,7 +76,7 @@ pub struct HtmlTokens<'a> {
     html: &'a str,
     at: usize,
     /// The content that follows the start tag just given.
-    content: Option<(Token, usize)>,
+    content: Option<(HtmlToken, usize)>,
     open_drawings: usize,
     left_open: usize,
 }
@@ -87,52 +87,57 @@ impl<'a> HtmlTokens<'a> {
     }
 
     /// The token that `rest` starts with, and its length.
-    fn token(&mut self, rest: &str) -> (Token, usize) {
+    fn token(&mut self, rest: &str) -> (HtmlToken, usize) {
         match rest.as_bytes() {
-            [b'<', ..] if self.left_open >= MAX_LEFT_OPEN => (Token::Unclosed(LeftOpen::Rest), 1),
+            [b'<', ..] if self.left_open >= MAX_LEFT_OPEN => {
+                (HtmlToken::Unclosed(LeftOpen::Rest), 1)
+            }
             [b'<', b'!', b'-', b'-', ..] => comment(rest),
             [b'<', b'/', first, ..] | [b'<', first, ..] if first.is_ascii_alphabetic() => {
                 match tag(rest) {
-                    (Token::Start(tag), len) => self.start(tag, rest, len),
-                    (Token::End(name), len) => {
+                    (HtmlToken::Start(tag), len) => self.start(tag, rest, len),
+                    (HtmlToken::End(name), len) => {
                         let is_drawing = usize::from(name == "svg");
                         self.open_drawings = self.open_drawings.saturating_sub(is_drawing);
-                        (Token::End(name), len)
+                        (HtmlToken::End(name), len)
                     }
                     other => other,
                 }
             }
             [b'<', b'!' | b'?' | b'/', ..] => match rest.find('>') {
-                Some(end) => (Token::Comment, end + 1),
-                None => (Token::Unclosed(LeftOpen::Tag), 1),
+                Some(end) => (HtmlToken::Comment, end + 1),
+                None => (HtmlToken::Unclosed(LeftOpen::Tag), 1),
             },
-            bytes => {
-                (Token::Text, memchr::memchr(b'<', &bytes[1..]).map_or(rest.len(), |len| len + 1))
-            }
+            bytes => (
+                HtmlToken::Text,
+                memchr::memchr(b'<', &bytes[1..]).map_or(rest.len(), |len| len + 1),
+            ),
         }
     }
 
-    fn start(&mut self, tag: StartTag, rest: &str, len: usize) -> (Token, usize) {
+    fn start(&mut self, tag: StartTag, rest: &str, len: usize) -> (HtmlToken, usize) {
         self.open_drawings += usize::from(tag.name == "svg" && !tag.is_self_closing);
         // SVG is the one place where `<title/>` closes itself.
         let is_empty = tag.is_self_closing && self.open_drawings > 0;
         if is_text_element(&tag.name) && !is_empty {
             match content_len(&tag.name, &rest[len..]) {
-                Some(content) => self.content = Some((Token::Content(tag.name.clone()), content)),
-                None => return (Token::Unclosed(LeftOpen::Element(tag.name)), len),
+                Some(content) => {
+                    self.content = Some((HtmlToken::Content(tag.name.clone()), content))
+                }
+                None => return (HtmlToken::Unclosed(LeftOpen::Element(tag.name)), len),
             }
         }
-        (Token::Start(tag), len)
+        (HtmlToken::Start(tag), len)
     }
 }
 
 impl Iterator for HtmlTokens<'_> {
-    type Item = (Token, Range<usize>);
+    type Item = (HtmlToken, Range<usize>);
 
     fn next(&mut self) -> Option<Self::Item> {
         let rest = Some(&self.html[self.at..]).filter(|rest| !rest.is_empty())?;
         let (token, len) = self.content.take().unwrap_or_else(|| self.token(rest));
-        self.left_open += usize::from(matches!(token, Token::Unclosed(_)));
+        self.left_open += usize::from(matches!(token, HtmlToken::Unclosed(_)));
         self.at += len;
         Some((token, self.at - len..self.at))
     }
@@ -140,11 +145,11 @@ impl Iterator for HtmlTokens<'_> {
 
 /// Whether the tag that `html` starts with lacks a quote or its `>`.
 pub fn starts_with_open_tag(html: &str) -> bool {
-    matches!(tag(html).0, Token::Unclosed(_))
+    matches!(tag(html).0, HtmlToken::Unclosed(_))
 }
 
 /// This HTML is published as typed, so a comment whose first `-->` is only an arrow is unclosed.
-fn comment(text: &str) -> (Token, usize) {
+fn comment(text: &str) -> (HtmlToken, usize) {
     let end = text.find("-->");
     let within = &text[..end.unwrap_or(text.len())];
     let first_line = within.find('\n').unwrap_or(within.len());
@@ -159,9 +164,12 @@ fn comment(text: &str) -> (Token, usize) {
     };
     match end {
         Some(end) if end == first_line || (later.is_none() && is_meant(end)) => {
-            (Token::Comment, end + "-->".len())
+            (HtmlToken::Comment, end + "-->".len())
         }
-        _ => (Token::Unclosed(LeftOpen::Comment), hidden_len(&text[..later.unwrap_or(text.len())])),
+        _ => (
+            HtmlToken::Unclosed(LeftOpen::Comment),
+            hidden_len(&text[..later.unwrap_or(text.len())]),
+        ),
     }
 }
 
@@ -181,16 +189,16 @@ fn hidden_len(text: &str) -> usize {
     text.len()
 }
 
-fn tag(html: &str) -> (Token, usize) {
+fn tag(html: &str) -> (HtmlToken, usize) {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let emitter = DefaultEmitter::<usize>::new_with_span();
     let mut tokens = Tokenizer::new_with_emitter(html, emitter).flatten();
     let start = match tokens.find(|token| !matches!(token, html5gum::Token::Error(_))) {
         Some(html5gum::Token::StartTag(start)) => start,
         Some(html5gum::Token::EndTag(end)) if !html[1..end.span.end].contains('<') => {
-            return (Token::End(text(&end.name)), end.span.end);
+            return (HtmlToken::End(text(&end.name)), end.span.end);
         }
-        _ => return (Token::Unclosed(LeftOpen::Tag), 1),
+        _ => return (HtmlToken::Unclosed(LeftOpen::Tag), 1),
     };
     let attributes = start.attributes.iter().map(|(name, value)| {
         let typed = html.get(value.span.start..).and_then(|typed| typed.split_once('='));
@@ -205,10 +213,10 @@ fn tag(html: &str) -> (Token, usize) {
         it.name.contains('<') || (after_tag.contains('<') && after_tag.ends_with('='))
     };
     if start.name.contains(&b'<') || attributes.iter().any(takes_tags) {
-        return (Token::Unclosed(LeftOpen::Tag), 1);
+        return (HtmlToken::Unclosed(LeftOpen::Tag), 1);
     }
     let tag = StartTag { name: text(&start.name), attributes, is_self_closing: start.self_closing };
-    (Token::Start(tag), start.span.end)
+    (HtmlToken::Start(tag), start.span.end)
 }
 
 /// The distance to the end tag of a text element, if it has one of its own.

@@ -7,7 +7,7 @@ use base::diagnostic::Diagnostic;
 use base::source::Span;
 use base::text::{among, leading, spliced};
 
-use super::tokens::{HtmlTokens, LeftOpen, Token};
+use super::tokens::{HtmlToken, HtmlTokens, LeftOpen};
 use super::{UNCLOSED_COMMENT, UNCLOSED_HTML};
 
 /// Elements that may hold markup, and do not show it. They may reach over several blocks of a page.
@@ -72,8 +72,8 @@ pub fn boundaries(html: &str) -> Vec<Boundary> {
     }
     for (token, range) in HtmlTokens::new(html) {
         let (name, content_end) = match &token {
-            Token::Start(tag) => (&tag.name, Some(range.end)),
-            Token::End(name) => (name, None),
+            HtmlToken::Start(tag) => (&tag.name, Some(range.end)),
+            HtmlToken::End(name) => (name, None),
             _ => continue,
         };
         if let Some(name) = among(&ENCLOSURES, name) {
@@ -112,7 +112,7 @@ impl Enclosures {
 pub fn close(html: &str, is_whole: bool) -> (Cow<'_, str>, Vec<Unclosed>) {
     let (mut found, mut edits) = (Vec::new(), Vec::new());
     for (token, range) in HtmlTokens::new(html) {
-        let Token::Unclosed(open) = token else { continue };
+        let HtmlToken::Unclosed(open) = token else { continue };
         edits.push(match &open {
             LeftOpen::Comment => (range.clone(), String::new()),
             LeftOpen::Element(name) if name != "plaintext" => {

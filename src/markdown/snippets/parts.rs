@@ -14,13 +14,13 @@ const MAX_SUGGESTIONS: usize = 20;
 /// Where the parts of one file lie. Each kind is looked for when it is first named.
 #[derive(Default)]
 pub struct Parts {
-    sections: Option<IndexMap<String, Section>>,
+    sections: Option<IndexMap<String, SectionRange>>,
     lines: Option<Vec<Range<usize>>>,
     suggestions: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Section {
+struct SectionRange {
     /// Where its first line starts.
     start: usize,
     /// Where the line with its end mark starts, if it has one.
@@ -46,7 +46,7 @@ impl Parts {
 
     fn section(&mut self, text: &str, name: &str) -> Result<Vec<Range<usize>>, String> {
         let sections = self.sections.get_or_insert_with(|| sections(text));
-        let Some(&Section { start, end }) = sections.get(name) else {
+        let Some(&SectionRange { start, end }) = sections.get(name) else {
             self.suggestions += 1;
             return Err(if self.suggestions <= MAX_SUGGESTIONS {
                 suggest::help(name, sections.keys().map(String::as_str))
@@ -64,14 +64,14 @@ fn all_lines(text: &str) -> Vec<Range<usize>> {
     lines::ranges(text, 0).take(MAX_LINES + 1).chain(last).collect()
 }
 
-fn sections(text: &str) -> IndexMap<String, Section> {
-    let mut sections = IndexMap::<String, Section>::new();
+fn sections(text: &str) -> IndexMap<String, SectionRange> {
+    let mut sections = IndexMap::<String, SectionRange>::new();
     for line in lines::ranges(text, 0) {
         match section_mark(&text[line.clone()]) {
             Some((true, name)) => {
                 sections
                     .entry(name.to_owned())
-                    .or_insert(Section { start: line.end + 1, end: None });
+                    .or_insert(SectionRange { start: line.end + 1, end: None });
             }
             Some((false, name)) => {
                 if let Some(section) = sections.get_mut(name) {

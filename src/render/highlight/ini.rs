@@ -6,13 +6,13 @@ use super::lines::{Class, Lines};
 use super::scan;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum Syntax {
     Toml,
     /// A value is the rest of its line, and `;` starts a comment too.
     Ini,
 }
 
-pub fn highlight(code: &str, format: Format, lines: &mut Lines) {
+pub fn highlight(code: &str, format: Syntax, lines: &mut Lines) {
     let (mut at, mut depth, mut in_value) = (0, 0_usize, false);
     while at < code.len() {
         let text = &code[at..];
@@ -23,21 +23,21 @@ pub fn highlight(code: &str, format: Format, lines: &mut Lines) {
                 in_value &= depth > 0 || !text[..length].contains('\n');
                 (Class::PLAIN, length)
             }
-            (b'#', Format::Toml) => (Class::COMMENT, first_line(text).len()),
-            (b'#' | b';', Format::Ini) if after_space => (Class::COMMENT, first_line(text).len()),
+            (b'#', Syntax::Toml) => (Class::COMMENT, first_line(text).len()),
+            (b'#' | b';', Syntax::Ini) if after_space => (Class::COMMENT, first_line(text).len()),
             (b'[', _) if !in_value => (Class::KEYWORD, section(text)),
-            (_, Format::Ini) if in_value => {
+            (_, Syntax::Ini) if in_value => {
                 (Class::STRING, leading(text, |c| !c.is_whitespace()).len())
             }
-            (b'=', _) | (b':', Format::Ini) => {
+            (b'=', _) | (b':', Syntax::Ini) => {
                 in_value = true;
                 (Class::PLAIN, 1)
             }
-            (b'[' | b'{', Format::Toml) => {
+            (b'[' | b'{', Syntax::Toml) => {
                 depth += 1;
                 (Class::PLAIN, 1)
             }
-            (b']' | b'}', Format::Toml) => {
+            (b']' | b'}', Syntax::Toml) => {
                 depth = depth.saturating_sub(1);
                 (Class::PLAIN, 1)
             }

@@ -1,5 +1,6 @@
 use std::sync::LazyLock;
 
+use base::escape;
 use proptest::prelude::*;
 
 use super::*;
@@ -9,12 +10,9 @@ static HIGHLIGHTER: LazyLock<Highlighter> = LazyLock::new(Highlighter::default);
 /// The highlighted text, with `class«text»` for each element.
 fn marked(language: &str, code: &str) -> String {
     let html = HIGHLIGHTER.lines(language, &format!("{code}\n")).join("\n");
-    unescaped(&html.replace("<span class=\"", "").replace("\">", "«").replace("</span>", "»"))
-}
-
-fn unescaped(html: &str) -> String {
-    let entities = [("&quot;", "\""), ("&#39;", "'"), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")];
-    entities.iter().fold(html.to_owned(), |text, (entity, plain)| text.replace(entity, plain))
+    escape::reversed(
+        &html.replace("<span class=\"", "").replace("\">", "«").replace("</span>", "»"),
+    )
 }
 
 #[track_caller]
@@ -169,7 +167,7 @@ proptest! {
         let mut text = String::new();
         for line in HIGHLIGHTER.lines(language, &code).iter() {
             prop_assert_eq!(line.matches("<span").count(), line.matches("</span>").count());
-            text.extend([unescaped(&tags.replace_all(line, "")).as_str(), "\n"]);
+            text.extend([escape::reversed(&tags.replace_all(line, "")).as_str(), "\n"]);
         }
         prop_assert_eq!(text, code);
     }

@@ -3,21 +3,21 @@
 use base::url::{self, Base, Url};
 use serde::Serialize;
 
-/// Where a page is read.
+/// What the links of a page start from.
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum LinkBase<'a> {
     Page(&'a Url),
     /// The 404 page is served at any depth, so its links start from the top of the host.
     Anywhere(&'a Base),
 }
 
 #[derive(Serialize)]
-pub struct Link<'a> {
+pub struct ThemeLink<'a> {
     pub title: &'a str,
     pub href: Option<String>,
 }
 
-impl Origin<'_> {
+impl LinkBase<'_> {
     /// The link to a path from the top of the site.
     pub fn href(self, path: &str) -> String {
         match self {

@@ -4,7 +4,7 @@ use base::paths;
 use base::url::{self, Url};
 use rustc_hash::FxHashMap;
 
-use super::links::{Link, Origin};
+use super::links::{LinkBase, ThemeLink};
 use crate::render::html;
 use crate::site::{NavItem, NavLink, Site};
 
@@ -21,7 +21,7 @@ pub struct Outline {
     /// Each comes before its children.
     pub nodes: Vec<OutlineNode>,
     /// For each page, its first entry, or else that of the nearest index page above it.
-    positions: Vec<Option<Position>>,
+    positions: Vec<Option<NavPosition>>,
     /// The first entries of pages, in reading order.
     order: Vec<usize>,
 }
@@ -32,7 +32,7 @@ pub struct OutlineNode {
     pub title: String,
     /// An `<svg>`, from the front matter of its page.
     pub icon: Option<String>,
-    pub target: Option<Destination>,
+    pub target: Option<NavTarget>,
     pub children: Vec<usize>,
     /// The first entry, this or one below it, whose page shows this section open.
     pub opened_by: Option<usize>,
@@ -43,14 +43,14 @@ pub struct OutlineNode {
 }
 
 #[derive(Clone)]
-pub enum Destination {
+pub enum NavTarget {
     Page(Url),
     Address(String),
 }
 
 /// Where a page is in the navigation.
 #[derive(Clone, Copy)]
-pub struct Position {
+pub struct NavPosition {
     pub node: usize,
     /// Whether the node is the page's own entry.
     pub is_own: bool,
@@ -77,7 +77,7 @@ impl Outline {
             let above =
                 std::iter::successors(Some(paths::parent(path)), |at| Some(paths::parent(at)));
             let node = above.take_while(|at| !at.is_empty()).find_map(|at| folders.get(at));
-            *position = node.map(|&node| Position { node, is_own: false });
+            *position = node.map(|&node| NavPosition { node, is_own: false });
         }
         outline
     }
@@ -94,18 +94,14 @@ impl Outline {
         let size = range_size(items.len());
         for range in items.chunks(size) {
             let id = self.nodes.len();
-            let (node, inner) = match range {
-                [item] => (self.entry(item, id, urls), item.children.as_slice()),
-                _ => (
-                    OutlineNode {
-                        title: range_title(range),
-                        is_range: true,
-                        ..OutlineNode::default()
-                    },
-                    range,
-                ),
-            };
-            self.nodes.push(OutlineNode { parent, ..node });
+            let (mut node, mut inner) = (OutlineNode { parent, ..OutlineNode::default() }, range);
+            if let [item] = range {
+                self.fill_entry(&mut node, item, id, urls);
+                inner = &item.children;
+            } else {
+                (node.title, node.is_range) = (range_title(range), true);
+            }
+            self.nodes.push(node);
             self.add_list(id, inner, urls);
             self.shorten_repeat(id);
             let OutlineNode { opened_by, repeats, .. } = self.nodes[id];
@@ -127,17 +123,17 @@ impl Outline {
         }
     }
 
-    fn entry(&mut self, item: &NavItem, id: usize, urls: &[&Url]) -> OutlineNode {
-        let mut node = OutlineNode { title: item.title.clone(), ..OutlineNode::default() };
+    fn fill_entry(&mut self, node: &mut OutlineNode, item: &NavItem, id: usize, urls: &[&Url]) {
+        node.title.clone_from(&item.title);
         match item.link {
             NavLink::None => {}
             NavLink::Address(ref address) => {
-                node.target = Some(Destination::Address(address.clone()))
+                node.target = Some(NavTarget::Address(address.clone()))
             }
             NavLink::Page(page) => {
-                node.target = Some(Destination::Page(urls[page].clone()));
+                node.target = Some(NavTarget::Page(urls[page].clone()));
                 if self.positions[page].is_none() {
-                    self.positions[page] = Some(Position { node: id, is_own: true });
+                    self.positions[page] = Some(NavPosition { node: id, is_own: true });
                     self.order.push(id);
                     node.opened_by = Some(id);
                 } else {
@@ -145,10 +141,9 @@ impl Outline {
                 }
             }
         }
-        node
     }
 
-    pub fn position(&self, page: usize) -> Option<Position> {
+    pub fn position(&self, page: usize) -> Option<NavPosition> {
         self.positions[page]
     }
 
@@ -159,7 +154,7 @@ impl Outline {
     }
 
     /// The sections that hold a page, outermost first.
-    pub fn breadcrumbs(&self, position: Option<Position>) -> Vec<usize> {
+    pub fn breadcrumbs(&self, position: Option<NavPosition>) -> Vec<usize> {
         let Some(position) = position else { return Vec::new() };
         let above = self.path_up(position.node).skip(usize::from(position.is_own));
         let mut sections: Vec<usize> = above.filter(|&at| !self.nodes[at].is_range).collect();
@@ -175,14 +170,14 @@ impl Outline {
     }
 
     /// A section without a page of its own leads to its first page.
-    pub fn link(&self, node: usize, origin: Origin<'_>) -> Link<'_> {
+    pub fn link(&self, node: usize, from: LinkBase<'_>) -> ThemeLink<'_> {
         let OutlineNode { title, target, opened_by, .. } = &self.nodes[node];
         let target = target.as_ref().or_else(|| self.nodes[(*opened_by)?].target.as_ref());
         let href = target.map(|target| match target {
-            Destination::Page(url) => origin.href(url.as_str()),
-            Destination::Address(address) => origin.href_to_setting(address),
+            NavTarget::Page(url) => from.href(url.as_str()),
+            NavTarget::Address(address) => from.href_to_setting(address),
         });
-        Link { title, href }
+        ThemeLink { title, href }
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::links::Origin;
+use super::links::LinkBase;
 use super::palette;
 use crate::config::{Config, Scheme, Script};
 use crate::render::html;
@@ -72,10 +72,10 @@ impl ThemeSettings {
         }
     }
 
-    pub fn values<'a>(&'a self, inputs: &'a SharedInputs, origin: Origin<'_>) -> ThemeValues<'a> {
+    pub fn values<'a>(&'a self, inputs: &'a SharedInputs, from: LinkBase<'_>) -> ThemeValues<'a> {
         let (config, theme) = (&inputs.config, &inputs.config.theme);
-        let href = |target: &str| origin.href_to_setting(target);
-        let markup = |html: &'a Option<String>| Some(with_links(html.as_ref()?, inputs, origin));
+        let href = |target: &str| from.href_to_setting(target);
+        let markup = |html: &'a Option<String>| Some(with_links(html.as_ref()?, inputs, from));
         let language = config.language();
         let is_rtl = RIGHT_TO_LEFT.contains(&language.split(['-', '_']).next().unwrap_or(language));
         ThemeValues {
@@ -120,7 +120,7 @@ fn script(script: &Script, src: String) -> ScriptValues<'_> {
 }
 
 /// HTML that is on every page cannot hold relative links, so there `/` is the top of the site.
-fn with_links<'a>(html: &'a str, inputs: &SharedInputs, origin: Origin<'_>) -> Cow<'a, str> {
+fn with_links<'a>(html: &'a str, inputs: &SharedInputs, from: LinkBase<'_>) -> Cow<'a, str> {
     let (mut out, mut done) = (String::new(), 0);
     for (at, _) in html.match_indices('/') {
         let (before, target) = html.split_at(at);
@@ -132,7 +132,7 @@ fn with_links<'a>(html: &'a str, inputs: &SharedInputs, origin: Origin<'_>) -> C
             && !target.starts_with("//")
             && (under_base || !inputs.config.urls.shared_host)
         {
-            out.extend([&html[done..at], &origin.href("")]);
+            out.extend([&html[done..at], &from.href("")]);
             done = at + if under_base { inputs.base.path().len() } else { 1 };
         }
     }

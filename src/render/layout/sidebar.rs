@@ -7,13 +7,13 @@ use std::fmt::Write;
 
 use base::{escape, url};
 
-use super::links::Origin;
-use super::outline::{Destination, Outline, Position, TOP};
+use super::links::LinkBase;
+use super::outline::{NavPosition, NavTarget, Outline, TOP};
 
-pub fn html(outline: &Outline, position: Option<Position>, origin: Origin<'_>) -> String {
+pub fn html(outline: &Outline, position: Option<NavPosition>, from: LinkBase<'_>) -> String {
     let mut sidebar = Sidebar {
         outline,
-        origin,
+        from,
         open: position.iter().flat_map(|position| outline.path_up(position.node)).collect(),
         current: position.filter(|position| position.is_own).map(|position| position.node),
         out: String::with_capacity(4096),
@@ -24,7 +24,7 @@ pub fn html(outline: &Outline, position: Option<Position>, origin: Origin<'_>) -
 
 struct Sidebar<'a> {
     outline: &'a Outline,
-    origin: Origin<'a>,
+    from: LinkBase<'a>,
     open: Vec<usize>,
     current: Option<usize>,
     out: String,
@@ -60,7 +60,7 @@ impl Sidebar<'_> {
     }
 
     fn title(&mut self, id: usize) {
-        let link = self.outline.link(id, self.origin);
+        let link = self.outline.link(id, self.from);
         let Some(href) = link.href else {
             self.out.extend(["<span>", &escape::html(link.title), "</span>"]);
             return;
@@ -69,7 +69,7 @@ impl Sidebar<'_> {
         escape::push_html(&mut self.out, &href);
         self.out.push_str(match &self.outline.nodes[id].target {
             _ if self.current == Some(id) => "\" aria-current=\"page\">",
-            Some(Destination::Address(address)) if url::is_external(address) => {
+            Some(NavTarget::Address(address)) if url::is_external(address) => {
                 "\" rel=\"external\">"
             }
             _ => "\">",
@@ -99,7 +99,7 @@ mod tests {
     fn sidebars(items: &[NavItem], pages: usize) -> impl Fn(usize) -> String + use<> {
         let urls: Vec<Url> = (0..pages).map(|index| Url::new(format!("{index}/"))).collect();
         let outline = Outline::new(items, &urls.iter().collect::<Vec<_>>());
-        move |index| html(&outline, outline.position(index), Origin::Page(&urls[index]))
+        move |index| html(&outline, outline.position(index), LinkBase::Page(&urls[index]))
     }
 
     #[test]

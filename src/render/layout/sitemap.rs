@@ -2,7 +2,7 @@
 
 use base::escape;
 
-use super::links::Origin;
+use super::links::LinkBase;
 use crate::site::Site;
 
 /// Search engines need whole addresses. Where the site's host is not known, paths stand in.
@@ -13,7 +13,7 @@ pub fn xml(site: &Site) -> String {
          <urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
     );
     for page in &site.pages {
-        let path = || Origin::Anywhere(base).href(page.url.as_str());
+        let path = || LinkBase::Anywhere(base).href(page.url.as_str());
         out.push_str("<url><loc>");
         escape::push_html(&mut out, &base.absolute(&page.url).unwrap_or_else(path));
         out.push_str("</loc>");

@@ -21,27 +21,29 @@ pub struct Components<'a> {
     templates: &'a Templates,
     url: &'a Url,
     cluster: Option<&'a Spec>,
-    taken: Vec<&'a str>,
-    /// `taken` and `ids`, filled at the first call: most pages have no component.
+    /// The page's own ids, and `ids`.
     in_use: Ids,
     ids: Vec<String>,
     assets: FxHashSet<String>,
     bytes: usize,
 }
 
-impl<'a> Components<'a> {
-    pub(super) fn new(
-        templates: &'a Templates,
+impl Templates {
+    /// Renders the components of the page at `url`, on which the ids in `taken` are in use.
+    pub fn components<'a>(
+        &'a self,
         url: &'a Url,
         cluster: Option<&'a Spec>,
         taken: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
-        let taken = taken.into_iter().collect();
-        let (in_use, ids, assets) = Default::default();
-        Self { templates, url, cluster, taken, in_use, ids, assets, bytes: 0 }
+    ) -> Components<'a> {
+        let (mut in_use, ids, assets) = (Ids::default(), Vec::new(), FxHashSet::default());
+        taken.into_iter().for_each(|id| in_use.reserve(id));
+        Components { templates: self, url, cluster, in_use, ids, assets, bytes: 0 }
     }
+}
 
-    /// The HTML of `{{ <name … /> }}`. The span may leave out the braces.
+impl Components<'_> {
+    /// The HTML of `{{ <name … /> }}`.
     pub fn render(&mut self, call: &Span) -> Rendered {
         if self.bytes > MAX_BYTES {
             let message = format!(
@@ -64,7 +66,7 @@ impl<'a> Components<'a> {
         let render: trace::Render<'_> =
             &|out| templates.tera.render_str_to(&code, &context, true, out);
         let name = expression.names.first().map_or("", Span::text);
-        match templates.print(render, templates.output.touches_component(name), &[], call) {
+        match templates.print(render, templates.own.touches_component(name), &[], call) {
             Ok((html, faults)) => Ok((self.settle(&html), faults)),
             Err(_) if templates.lacks_a_spec => Ok(Default::default()),
             Err(error) => {
@@ -92,15 +94,16 @@ impl<'a> Components<'a> {
         };
         let known = || definition.args().iter().map(tera::ComponentArg::name);
         let is_unknown = |argument: &&Span| !known().any(|name| name == argument.text());
-        match arguments.iter().find(is_unknown).filter(|_| definition.rest_param().is_none()) {
-            Some(argument) => {
-                let message = format!("`{}` has no argument `{}`", name.text(), argument.text());
-                let help = suggest::help(argument.text(), known().filter(|&name| name != "root"));
-                let fault = Diagnostic::new(&INVALID_COMPONENT, argument.clone(), message);
-                Err(Box::new(fault.help(help)))
-            }
-            None => Ok(()),
+        if definition.rest_param().is_none()
+            && let Some(argument) = arguments.iter().find(is_unknown)
+        {
+            let message = format!("`{}` has no argument `{}`", name.text(), argument.text());
+            let help = suggest::help(argument.text(), known().filter(|&name| name != "root"));
+            return Err(Diagnostic::new(&INVALID_COMPONENT, argument.clone(), message)
+                .help(help)
+                .into());
         }
+        Ok(())
     }
 
     /// `html` without the assets that the page already loads, and with ids that it does not have.
@@ -117,7 +120,6 @@ impl<'a> Components<'a> {
                 kept.push_str(line);
             }
         }
-        self.taken.drain(..).for_each(|id| self.in_use.reserve(id));
         ids::make_unique(&kept, &mut self.in_use, &mut self.ids)
     }
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED, Rule};
 use base::source::Span;
 use base::suggest;
+use base::text::{is_word, leading, offset_in};
 use spec::Spec;
 use tera::value::Key;
 use tera::{Context, Value};
@@ -44,30 +45,27 @@ impl Expression {
         let text = written.text().trim();
         let text =
             text.strip_prefix("{{").and_then(|t| t.strip_suffix("}}")).unwrap_or(text).trim();
-        let start = written.range().start + written.text().find(text).unwrap_or(0);
+        let start = written.range().start + offset_in(written.text(), text);
         let span = written.source().span(start..start + text.len());
-        let mut parser = ExpressionParser {
-            templates,
-            cluster,
-            span: &span,
-            text,
-            at: 0,
-            read: Self::default(),
-        };
+        let mut rewriter =
+            TeraRewriter { templates, cluster, span: &span, text, at: 0, read: Self::default() };
         if text.len() > MAX_LENGTH {
             let message = format!("this expression is longer than the limit of {MAX_LENGTH} bytes");
-            return Err(parser.fault(&LIMIT_EXCEEDED, 0..1, message, "move it into a component"));
+            return Err(rewriter.fault(&LIMIT_EXCEEDED, 0..1, message, "move it into a component"));
         }
-        let mut read = parser.all()?.then_some(parser.read);
-        if let Some(read) = read.as_mut().filter(|read| read.as_lookup().is_none()) {
+        if !rewriter.read_all()? {
+            return Ok(None);
+        }
+        let mut read = rewriter.read;
+        if read.as_lookup().is_none() {
             read.code = figures::with_additions(&read.code, &figures::in_expression(&read.code));
         }
-        Ok(read)
+        Ok(Some(read))
     }
 
     /// The value, if the expression is only a key.
     pub fn as_lookup(&self) -> Option<&Value> {
-        self.values.first().filter(|_| self.code == "v0")
+        if self.code == "v0" { self.values.first() } else { None }
     }
 
     pub fn context(&self) -> Context {
@@ -86,7 +84,7 @@ pub fn field<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
     }
 }
 
-struct ExpressionParser<'a> {
+struct TeraRewriter<'a> {
     templates: &'a Templates,
     cluster: Option<&'a Spec>,
     span: &'a Span,
@@ -95,9 +93,9 @@ struct ExpressionParser<'a> {
     read: Expression,
 }
 
-impl<'a> ExpressionParser<'a> {
+impl<'a> TeraRewriter<'a> {
     /// False if a file that it needs could not be read.
-    fn all(&mut self) -> Result<bool, Box<Diagnostic>> {
+    fn read_all(&mut self) -> Result<bool, Box<Diagnostic>> {
         let is_call = self.text.starts_with('<');
         let mut depth = 0_usize;
         while let Some(next) = self.rest().chars().next() {
@@ -206,7 +204,7 @@ impl<'a> ExpressionParser<'a> {
     /// Whether what was looked up from `start` to here is printed, and not computed with.
     fn is_printed(&self, start: usize) -> bool {
         let after = self.rest().trim_start();
-        let filter = after.strip_prefix('|').map(|rest| prefix(rest.trim_start(), is_word));
+        let filter = after.strip_prefix('|').map(|rest| leading(rest.trim_start(), is_word));
         start == 0 && (after.is_empty() || matches!(filter, Some("default" | "list" | "join")))
     }
 
@@ -218,14 +216,14 @@ impl<'a> ExpressionParser<'a> {
         let (key, length) = match opening {
             "." => {
                 let (plain, dashed) =
-                    (prefix(rest, is_word), prefix(rest, |c| is_word(c) || c == '-'));
+                    (leading(rest, is_word), leading(rest, |c| is_word(c) || c == '-'));
                 let is_difference = field(parent, dashed).is_none()
                     && field(parent, plain).is_some_and(Value::is_number);
                 let key = if is_difference { plain } else { dashed };
                 (key, key.len())
             }
             "[" => {
-                let inner = quoted(rest).unwrap_or_else(|| prefix(rest, |c| c.is_ascii_digit()));
+                let inner = quoted(rest).unwrap_or_else(|| leading(rest, |c| c.is_ascii_digit()));
                 rest[inner.len()..].strip_prefix(']')?;
                 (inner.trim_matches(['"', '\'', '`']), inner.len() + 1)
             }
@@ -269,7 +267,7 @@ impl<'a> ExpressionParser<'a> {
     }
 
     fn take(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        let taken = prefix(self.rest(), belongs);
+        let taken = leading(self.rest(), belongs);
         self.at += taken.len();
         taken
     }
@@ -303,14 +301,6 @@ fn with_decimals_as_text(value: &Value) -> Value {
 /// Whether this is such as `4.0`, which may be a version, and which a page would print as `4`.
 fn is_whole_decimal(value: &Value) -> bool {
     value.is_f64() && value.as_f64().is_some_and(|number| number.fract() == 0.0)
-}
-
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn prefix(text: &str, belongs: impl Fn(char) -> bool) -> &str {
-    &text[..text.find(|c| !belongs(c)).unwrap_or(text.len())]
 }
 
 /// The string literal that `text` starts with, quotes included.

@@ -2,7 +2,7 @@
 //!
 //! Tera has a type for an error of syntax, of rendering and of inheritance. An unknown filter,
 //! function, component or template comes only as text that is laid out for a terminal, which
-//! [`Report::in_text`] reads.
+//! [`LaidOutError::in_text`] reads.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -123,11 +123,11 @@ fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<TemplateFault<'a>> {
         }
         ErrorKind::MissingParent { current, .. } => at(current, 0..0, &error.to_string(), true),
         ErrorKind::Msg(text) if text.starts_with("error: ") => {
-            let place = |report: Report| {
+            let place = |report: LaidOutError| {
                 let start = report.offset_in(&sources.get(report.template)?.typed.text);
                 at(report.template, start..start, report.message, report.misses_another())
             };
-            return Report::in_text(text).filter_map(place).collect();
+            return LaidOutError::in_text(text).filter_map(place).collect();
         }
         // "Component `a` is defined in both `b.html` and `c.html`" names its files only in words.
         ErrorKind::Msg(text) => text.rsplit('`').find_map(|name| at(name, 0..0, text, false)),
@@ -136,14 +136,14 @@ fn placed<'a>(error: &Error, sources: &'a Sources) -> Vec<TemplateFault<'a>> {
 }
 
 /// An error that Tera has already laid out as `error: MESSAGE` and `--> TEMPLATE:LINE:COLUMN`.
-struct Report<'a> {
+struct LaidOutError<'a> {
     message: &'a str,
     template: &'a str,
     line: usize,
     column: usize,
 }
 
-impl<'a> Report<'a> {
+impl<'a> LaidOutError<'a> {
     fn in_text(text: &'a str) -> impl Iterator<Item = Self> {
         text.lines().zip(text.lines().skip(1)).filter_map(|(first, second)| {
             let mut place = second.trim_start().strip_prefix("--> ")?.rsplitn(3, ':');
@@ -176,7 +176,7 @@ fn message(error: &Error) -> String {
         }
         other => {
             let text = other.to_string();
-            Report::in_text(&text).next().map_or(&*text, |report| report.message).to_owned()
+            LaidOutError::in_text(&text).next().map_or(&*text, |report| report.message).to_owned()
         }
     }
 }
@@ -198,7 +198,7 @@ mod tests {
     fn reports_are_read_as_tera_words_them() {
         let text = "ü {{ 1 | nope }}\n{{ <nope /> }}\n{% include 'nope' %}";
         let error = Tera::new().add_raw_template("a.html", text).unwrap_err().to_string();
-        let reports: Vec<_> = Report::in_text(&error).collect();
+        let reports: Vec<_> = LaidOutError::in_text(&error).collect();
         let misses: Vec<_> =
             reports.iter().map(|it| (it.template, it.line, it.misses_another())).collect();
         assert_eq!(misses, [("a.html", 1, false), ("a.html", 2, true), ("a.html", 3, true)]);

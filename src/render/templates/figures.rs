@@ -4,6 +4,7 @@
 //! expression, a filter is added to each operand that is computed with, compared or tested.
 
 use base::numeral;
+use base::text::spliced;
 use tera::{Kwargs, State, Tera, TeraResult, Value};
 
 use super::syntax;
@@ -70,12 +71,7 @@ pub fn in_expression(code: &str) -> Vec<Addition> {
 }
 
 pub fn with_additions(text: &str, additions: &[Addition]) -> String {
-    let (mut longer, mut done) = (String::new(), 0);
-    for &(at, added) in additions {
-        longer.extend([&text[done..at], added]);
-        done = at;
-    }
-    longer + &text[done..]
+    spliced(text, additions.iter().map(|&(at, added)| (at..at, added)))
 }
 
 /// The offset in the text as it was typed, for one in the text with its additions.

@@ -70,10 +70,10 @@ fn scalar(value: &Value) -> TeraResult<String> {
         return Err(Error::message("this expression has no value"));
     }
     // Tera prints the result of `4 / 2` as `2.0`.
-    Ok(value
-        .as_f64()
-        .filter(|_| value.is_f64())
-        .map_or_else(|| value.to_string(), |f| f.to_string()))
+    Ok(match value.as_f64() {
+        Some(number) if value.is_f64() => number.to_string(),
+        _ => value.to_string(),
+    })
 }
 
 /// An upper estimate of what a filter reads or writes.

@@ -12,13 +12,9 @@ use crate::render::view::table::{self, TableArguments};
 use crate::render::view::{COMPARISON, KINDS};
 use crate::render::{builder, diagram};
 
-/// What is published of each spec.
-pub struct Clusters(pub Arc<[Publication]>);
+type Function = fn(&[Publication], &Kwargs) -> Result<Value, String>;
 
-type Function = fn(&Clusters, &Kwargs) -> Result<Value, String>;
-
-pub fn register(tera: &mut Tera, clusters: Clusters) {
-    let clusters = Arc::new(clusters);
+pub fn register(tera: &mut Tera, clusters: Arc<[Publication]>) {
     let functions: [(&str, Function); 5] = [
         ("spec_table", spec_table),
         ("comparison_table", comparison_table),
@@ -34,24 +30,19 @@ pub fn register(tera: &mut Tera, clusters: Clusters) {
     }
 }
 
-impl Clusters {
-    fn by_id(&self, id: &str) -> Result<&Publication, String> {
-        self.0.iter().find(|one| one.cluster.id == id).ok_or_else(|| {
-            let help = suggest::help(id, self.0.iter().map(|one| one.cluster.id.as_str()));
-            format!("there is no cluster `{id}`\n{help}")
-        })
-    }
-
-    /// The one that the argument `cluster` is, or is the id of.
-    fn meant(&self, arguments: &Kwargs) -> Result<&Publication, String> {
-        let cluster = given(arguments, "cluster").ok_or(
-            "this page belongs to no cluster\nadd `cluster=\"ID\"`, or set `cluster:` in the front matter",
-        )?;
-        self.by_id(&field(cluster, "id").unwrap_or(cluster).to_string())
-    }
+/// The cluster that the argument `cluster` is, or is the id of.
+fn meant<'a>(clusters: &'a [Publication], arguments: &Kwargs) -> Result<&'a Publication, String> {
+    let cluster = given(arguments, "cluster").ok_or(
+        "this page belongs to no cluster\nadd `cluster=\"ID\"`, or set `cluster:` in the front matter",
+    )?;
+    let id = field(cluster, "id").unwrap_or(cluster).to_string();
+    clusters.iter().find(|one| one.cluster.id == id).ok_or_else(|| {
+        let help = suggest::help(&id, clusters.iter().map(|one| one.cluster.id.as_str()));
+        format!("there is no cluster `{id}`\n{help}")
+    })
 }
 
-fn spec_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+fn spec_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
     let name = text(arguments, "kind").unwrap_or_default();
     let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
         format!(
@@ -59,16 +50,16 @@ fn spec_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> 
             suggest::help(&name, KINDS.iter().map(|k| k.name))
         )
     })?;
-    let cluster = &clusters.meant(arguments)?.cluster;
+    let cluster = &meant(clusters, arguments)?.cluster;
     value(&table::of_cluster(kind, cluster, &table_arguments(arguments)?)?)
 }
 
-fn comparison_table(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    let all = clusters.0.iter().map(|one| &one.cluster);
+fn comparison_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
+    let all = clusters.iter().map(|one| &one.cluster);
     value(&table::of_clusters(&COMPARISON, all, &table_arguments(arguments)?)?)
 }
 
-fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+fn data_table(_: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
     let data = given(arguments, "data");
     if data.and_then(Value::len).is_some_and(|records| records > table::MAX_RECORDS) {
         let limit = table::MAX_RECORDS;
@@ -78,13 +69,13 @@ fn data_table(_: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
     value(&table::of_data(data, &table_arguments(arguments)?)?)
 }
 
-fn spec_diagrams(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
+fn spec_diagrams(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
     let kind = text(arguments, "kind").unwrap_or_default();
-    value(&diagram::draw(&kind, clusters.meant(arguments)?, names(arguments, "of").as_deref())?)
+    value(&diagram::draw(&kind, meant(clusters, arguments)?, names(arguments, "of").as_deref())?)
 }
 
-fn job_form(clusters: &Clusters, arguments: &Kwargs) -> Result<Value, String> {
-    value(&builder::form(&clusters.meant(arguments)?.concealed))
+fn job_form(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
+    value(&builder::form(&meant(clusters, arguments)?.concealed))
 }
 
 fn value(made: &impl Serialize) -> Result<Value, String> {
@@ -114,15 +105,11 @@ fn text(arguments: &Kwargs, name: &str) -> Option<String> {
 /// A list, or a text with commas.
 fn names(arguments: &Kwargs, name: &str) -> Option<Vec<String>> {
     let names = given(arguments, name)?;
-    Some(match names.as_array() {
-        Some(all) => all.iter().map(ToString::to_string).collect(),
-        None => {
-            let all = names.to_string();
-            all.split(',')
-                .map(str::trim)
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect()
-        }
-    })
+    if let Some(all) = names.as_array() {
+        return Some(all.iter().map(ToString::to_string).collect());
+    }
+    let text = names.to_string();
+    Some(
+        text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect(),
+    )
 }

@@ -28,7 +28,7 @@ pub struct Printed {
 }
 
 #[derive(Default)]
-struct Record {
+struct Trace {
     html: Vec<u8>,
     values: Vec<Range<usize>>,
     /// The values that went into text which the template keeps for later, as `{% set %}` does.
@@ -37,12 +37,12 @@ struct Record {
 }
 
 thread_local! {
-    static RECORD: RefCell<Option<Record>> = const { RefCell::new(None) };
+    static RECORD: RefCell<Option<Trace>> = const { RefCell::new(None) };
 }
 
-struct Recorder;
+struct TraceWriter;
 
-impl Write for Recorder {
+impl Write for TraceWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         with_record(|record| record.html.extend_from_slice(bytes));
         Ok(bytes.len())
@@ -53,7 +53,7 @@ impl Write for Recorder {
     }
 }
 
-fn with_record<T>(change: impl FnOnce(&mut Record) -> T) -> Option<T> {
+fn with_record<T>(change: impl FnOnce(&mut Trace) -> T) -> Option<T> {
     RECORD.with_borrow_mut(|record| record.as_mut().map(change))
 }
 
@@ -82,7 +82,7 @@ pub fn escape(value: &str, out: &mut dyn Write) -> io::Result<()> {
 /// Those in captured text are found by a trial in which they are marked. If the marks change what
 /// the template does, as when it compares that text, the values are searched for instead.
 pub fn printed(render: Render<'_>) -> TeraResult<Printed> {
-    let Record { html, mut values, captured, .. } = record(render, false)?;
+    let Trace { html, mut values, captured, .. } = record(render, false)?;
     let html = String::from_utf8(html)?;
     if !captured.is_empty() {
         let trial = record(render, true).unwrap_or_default();
@@ -97,9 +97,9 @@ pub fn printed(render: Render<'_>) -> TeraResult<Printed> {
     Ok(Printed { html, values })
 }
 
-fn record(render: Render<'_>, is_trial: bool) -> TeraResult<Record> {
-    RECORD.set(Some(Record { is_trial, ..Record::default() }));
-    let outcome = render(&mut Recorder);
+fn record(render: Render<'_>, is_trial: bool) -> TeraResult<Trace> {
+    RECORD.set(Some(Trace { is_trial, ..Trace::default() }));
+    let outcome = render(&mut TraceWriter);
     let record = RECORD.take().unwrap_or_default();
     outcome.map(|()| record)
 }

@@ -48,12 +48,12 @@ struct Numbers {
 }
 
 /// Text, then the brackets that follow it.
-struct Segment<'a> {
+struct NamePart<'a> {
     text: &'a str,
     numbers: Vec<Numbers>,
 }
 
-impl Segment<'_> {
+impl NamePart<'_> {
     fn count(&self) -> u64 {
         self.numbers.iter().fold(0, |sum, n| sum.saturating_add(n.run.1 - n.run.0 + 1))
     }
@@ -85,12 +85,12 @@ pub fn parse(text: &str) -> Result<HostList, Error> {
             range: start..start + item.len(),
             message: format!("the host list exceeds the limit of {limit}"),
         };
-        let count = |some: &[Segment]| some.iter().fold(1u64, |n, s| n.saturating_mul(s.count()));
+        let count = |some: &[NamePart]| some.iter().fold(1u64, |n, s| n.saturating_mul(s.count()));
         hosts = hosts.saturating_add(count(&segments));
         if hosts > MAX_HOSTS {
             return Err(too_large(format!("{MAX_HOSTS} hosts")));
         }
-        if segments.iter().map(Segment::longest).sum::<usize>() + tail.len() > MAX_NAME_BYTES {
+        if segments.iter().map(NamePart::longest).sum::<usize>() + tail.len() > MAX_NAME_BYTES {
             return Err(too_large(format!("{MAX_NAME_BYTES} bytes in a name")));
         }
         // The last brackets stay ranges if they end the name's last number.
@@ -131,7 +131,7 @@ pub fn items(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Splits an item at its brackets. The second part is what follows the last of them.
-fn segments(item: &str, mut at: usize) -> Result<(Vec<Segment<'_>>, &str), Error> {
+fn segments(item: &str, mut at: usize) -> Result<(Vec<NamePart<'_>>, &str), Error> {
     let mut segments = Vec::new();
     let mut rest = item;
     while let Some(open) = rest.find(['[', ']']) {
@@ -148,7 +148,7 @@ fn segments(item: &str, mut at: usize) -> Result<(Vec<Segment<'_>>, &str), Error
                 .map_err(|message| syntax(start..start + range.len(), message))?;
             start += range.len() + 1;
         }
-        segments.push(Segment { text: &rest[..open], numbers });
+        segments.push(NamePart { text: &rest[..open], numbers });
         rest = &rest[close + 1..];
         at += close + 1;
     }

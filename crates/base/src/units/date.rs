@@ -78,14 +78,14 @@ impl Date {
 }
 
 #[derive(Clone, Copy)]
-enum Word {
+enum DatePart {
     Year(u16),
     Number(u16),
     Month(u16),
     Quarter(u16),
 }
 
-impl Word {
+impl DatePart {
     fn parse(word: &str) -> Option<Self> {
         let word = word.to_ascii_lowercase();
         let bare = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
@@ -104,12 +104,13 @@ impl FromStr for Date {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        use Word::{Month, Number, Quarter, Year};
+        use DatePart::{Month, Number, Quarter, Year};
         let text = text.trim();
         let wrong =
             || format!("`{text}` is not a date; write it like \"2023-03-15\" or \"March 2023\"");
         let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words: Vec<Word> = words.map(Word::parse).collect::<Option<_>>().ok_or_else(wrong)?;
+        let words: Vec<DatePart> =
+            words.map(DatePart::parse).collect::<Option<_>>().ok_or_else(wrong)?;
         let (year, precision) = match words[..] {
             [Year(y)] => (y, Precision::Year),
             [Quarter(q), Year(y)] | [Year(y), Quarter(q)] => (y, Precision::Quarter(q)),

@@ -20,9 +20,9 @@ use crate::site::ThemeFiles;
 /// Further values are left out too, but a finding for each would say nothing new.
 const MAX_REFUSALS: usize = 100;
 
-pub struct Output {
-    /// The templates that are not the built-in ones.
-    own: BTreeMap<String, Arc<Source>>,
+/// The templates that are not the built-in ones.
+pub struct OwnTemplates {
+    sources: BTreeMap<String, Arc<Source>>,
     replaces_frame: bool,
     replaces_components: bool,
     /// The strings in their expressions, escaped. An author wrote these, so they are not values.
@@ -31,32 +31,32 @@ pub struct Output {
     left_open: Vec<(LeftOpen, Span)>,
 }
 
-impl Output {
+impl OwnTemplates {
     pub fn new(theme: &ThemeFiles) -> Self {
-        let own = theme.own.clone();
-        let left_open = own.values().flat_map(|source| {
+        let sources = theme.own.clone();
+        let left_open = sources.values().flat_map(|source| {
             let found = markup::close(&source.text, true).1.into_iter();
             found.map(|fault| (fault.open, source.span(fault.range)))
         });
-        let strings = own.values().flat_map(|source| syntax::strings(&source.text));
+        let strings = sources.values().flat_map(|source| syntax::strings(&source.text));
         let is_component = |name: &String| name.starts_with("components/");
         Self {
             replaces_frame: !theme.replaced.iter().all(is_component),
             replaces_components: theme.replaced.iter().any(is_component),
             strings: strings.map(escape::html).collect(),
             left_open: left_open.collect(),
-            own,
+            sources,
         }
     }
 
     /// Whether a template of the site's own may have a part in the template of this name.
     pub fn touches_template(&self, name: &str) -> bool {
-        self.replaces_frame || self.own.contains_key(name)
+        self.replaces_frame || self.sources.contains_key(name)
     }
 
     /// Whether one may have a part in the component of this name.
     pub fn touches_component(&self, name: &str) -> bool {
-        self.replaces_components || self.own.values().any(|source| source.text.contains(name))
+        self.replaces_components || self.sources.values().any(|source| source.text.contains(name))
     }
 
     /// The HTML with its values written and nothing left open. The `settled` parts of it, such as a
@@ -103,7 +103,7 @@ impl Output {
     /// The first expression in a template that follows the markup `lead`.
     fn place_of_value(&self, lead: &str) -> Option<Span> {
         let typed = format!("{}{{{{", lead.rsplit('\n').next().filter(|lead| !lead.is_empty())?);
-        self.own.values().find_map(|source| {
+        self.sources.values().find_map(|source| {
             let end = source.text.find(&typed)? + typed.len();
             Some(source.span(end - 2..end + source.text[end..].find("}}")? + 2))
         })
