@@ -17,7 +17,7 @@ use base::diagnostic::{Findings, Rule};
 use base::source::Span;
 use clusters::Clusters;
 
-use crate::markdown::Directive;
+use crate::markdown::CheckerComment;
 use crate::site::Link;
 use crate::site::inventory::Inventory;
 
@@ -36,7 +36,7 @@ pub struct PageReport {
     pub findings: Findings,
     pub suspect_options: Vec<examples::SuspectOption>,
     pub links: Vec<Link>,
-    pub directives: Vec<Directive>,
+    pub checker_comments: Vec<CheckerComment>,
     pub first_diagram: Option<Span>,
 }
 
@@ -45,6 +45,6 @@ pub fn page(page: Inventory<'_>, clusters: &Clusters) -> PageReport {
     findings.diagnostics.extend(clusters.check_ids(&page));
     page.tables.iter().for_each(|table| findings.merge(tables::check(table, clusters)));
     let first_diagram = mermaid::first_diagram(&page);
-    let (links, directives) = (page.links, page.directives.to_vec());
-    PageReport { findings, suspect_options, links, directives, first_diagram }
+    let (links, checker_comments) = (page.links, page.checker_comments.to_vec());
+    PageReport { findings, suspect_options, links, checker_comments, first_diagram }
 }

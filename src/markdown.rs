@@ -111,15 +111,15 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
     let abbreviations = parser.found.abbreviations;
 
     unclosed::close_enclosures(&mut blocks, &mut diagnostics);
-    let mut directives = Vec::new();
-    checker_comments::take(&mut blocks, &mut directives, &mut diagnostics);
+    let mut checker_comments = Vec::new();
+    checker_comments::take(&mut blocks, &mut checker_comments, &mut diagnostics);
     let mut document = Document {
         front_matter: front.values,
         front_matter_places: front.places,
         blocks,
         headings: Vec::new(),
         anchors: Vec::new(),
-        directives,
+        checker_comments,
         abbreviations,
         diagnostics,
     };

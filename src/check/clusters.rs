@@ -11,7 +11,7 @@ use base::suggest;
 use jobs::Model;
 use spec::Spec;
 
-use crate::markdown::DirectiveKind;
+use crate::markdown::Instruction;
 use crate::site::inventory::{Inventory, Surroundings};
 use crate::site::{ClusterRef, SharedInputs};
 
@@ -81,8 +81,8 @@ impl Clusters {
 
     /// Reports the ids in a page's comments and front matter that name no spec.
     pub fn check_ids(&self, page: &Inventory<'_>) -> Vec<Diagnostic> {
-        let comments = page.directives.iter().filter_map(|directive| match &directive.kind {
-            DirectiveKind::Cluster(id) => self.unknown(id.text(), id.clone()),
+        let comments = page.checker_comments.iter().filter_map(|comment| match &comment.kind {
+            Instruction::Cluster(id) => self.unknown(id.text(), id.clone()),
             _ => None,
         });
         // The key `cluster` may be the site's own, and mean something else.

@@ -6,7 +6,7 @@ use base::source::Span;
 use rustc_hash::FxHashSet;
 
 use super::levels::unknown_rule;
-use crate::markdown::{Directive, DirectiveKind};
+use crate::markdown::{CheckerComment, Instruction};
 
 pub(super) static UNMET_EXPECTATION: Rule = Rule {
     name: "unmet-expectation",
@@ -28,21 +28,21 @@ pub(super) static UNMET_EXPECTATION: Rule = Rule {
 /// Applies a page's comments to its findings. If not `all_checks_ran`, an expected finding that is
 /// missing proves nothing, and is not reported.
 pub fn apply(
-    directives: &[Directive],
+    checker_comments: &[CheckerComment],
     found: &mut Vec<Diagnostic>,
     rules: &[&Rule],
     all_checks_ran: bool,
 ) {
-    if directives.is_empty() {
+    if checker_comments.is_empty() {
         return;
     }
     found.sort_by(|a, b| start(&a.span).cmp(&start(&b.span)));
     let mut faults = Vec::new();
-    for directive in directives {
-        let DirectiveKind::Expect(name) = &directive.kind else { continue };
+    for comment in checker_comments {
+        let Instruction::Expect(name) = &comment.kind else { continue };
         faults.extend(unknown_rule(name.text(), name, rules));
         let mut met = !all_checks_ran || rules.iter().all(|rule| rule.name != name.text());
-        for index in covered(directive, found) {
+        for index in covered(comment, found) {
             if found[index].rule.name == name.text() {
                 found[index].allowed = Some("the page expects it".to_owned());
                 met = true;
@@ -57,7 +57,7 @@ pub fn apply(
             );
         }
     }
-    let ignoring = directives.iter().filter(|it| matches!(it.kind, DirectiveKind::Ignore));
+    let ignoring = checker_comments.iter().filter(|it| matches!(it.kind, Instruction::Ignore));
     let ignored: FxHashSet<usize> = ignoring.flat_map(|it| covered(it, found)).collect();
     // No comment hides that a file could not be read.
     let stands = |f: &Diagnostic| f.rule.has(Property::FileNotRead);
@@ -70,9 +70,9 @@ fn start(span: &Span) -> (&str, usize) {
     (span.path(), span.range().start)
 }
 
-/// The indexes of the findings in a directive's block. They are in the order of their starts.
-fn covered(directive: &Directive, found: &[Diagnostic]) -> Vec<usize> {
+/// The indexes of the findings in a comment's block. They are in the order of their starts.
+fn covered(comment: &CheckerComment, found: &[Diagnostic]) -> Vec<usize> {
     let before = |place: (&str, usize)| found.partition_point(|it| start(&it.span) < place);
     let within = |part: &Span| before(start(part))..before((part.path(), part.range().end));
-    directive.block.iter().flat_map(within).collect()
+    comment.block.iter().flat_map(within).collect()
 }

@@ -6,14 +6,18 @@ use base::suggest;
 use base::text::offset_in;
 
 use super::rules::INVALID_COMMENT;
-use super::tree::{Block, BlockKind, Directive, DirectiveKind};
+use super::tree::{Block, BlockKind, CheckerComment, Instruction};
 
 /// The most comments, or rules named in them, before one block.
 const MAX_IN_A_ROW: usize = 32;
 
 /// Moves the comments out of the tree and into `found`.
-pub fn take(blocks: &mut Vec<Block>, found: &mut Vec<Directive>, faults: &mut Vec<Diagnostic>) {
-    let mut waiting: Vec<(DirectiveKind, Span)> = Vec::new();
+pub fn take(
+    blocks: &mut Vec<Block>,
+    found: &mut Vec<CheckerComment>,
+    faults: &mut Vec<Diagnostic>,
+) {
+    let mut waiting: Vec<(Instruction, Span)> = Vec::new();
     blocks.retain_mut(|block| {
         if let Some(words) = words(block) {
             match read(&block.span, words) {
@@ -33,8 +37,8 @@ pub fn take(blocks: &mut Vec<Block>, found: &mut Vec<Directive>, faults: &mut Ve
         if !waiting.is_empty() && comment(block).is_none() {
             let mut places = Vec::new();
             add_places(block, &mut places);
-            let directive = |(kind, _)| Directive { kind, block: places.clone() };
-            found.extend(waiting.drain(..).map(directive));
+            let placed = |(kind, _)| CheckerComment { kind, block: places.clone() };
+            found.extend(waiting.drain(..).map(placed));
         }
         take(&mut block.children, found, faults);
         true
@@ -63,20 +67,20 @@ fn words(block: &Block) -> Option<Vec<&str>> {
     Some(words.filter(|word| !word.is_empty()).collect())
 }
 
-/// The directives of a comment, or what to write instead.
-fn read(comment: &Span, words: Vec<&str>) -> Result<Vec<DirectiveKind>, String> {
+/// The instructions of a comment, or what to write instead.
+fn read(comment: &Span, words: Vec<&str>) -> Result<Vec<Instruction>, String> {
     let place = |word: &str| {
         let start = offset_in(&comment.source().text, word);
         comment.source().span(start..start + word.len())
     };
     match words.as_slice() {
-        ["ignore"] => Ok(vec![DirectiveKind::Ignore]),
+        ["ignore"] => Ok(vec![Instruction::Ignore]),
         ["ignore", ..] => Err("`ignore` stands alone; to name a rule, write `expect RULE`".into()),
-        ["cluster", id] => Ok(vec![DirectiveKind::Cluster(place(id))]),
+        ["cluster", id] => Ok(vec![Instruction::Cluster(place(id))]),
         ["cluster", ..] => Err("name one cluster: `cluster ID`".into()),
         ["expect"] => Err("name the rule: `expect RULE`".into()),
         ["expect", rules @ ..] => {
-            Ok(rules.iter().map(|rule| DirectiveKind::Expect(place(rule))).collect())
+            Ok(rules.iter().map(|rule| Instruction::Expect(place(rule))).collect())
         }
         _ => Err(suggest::help(words.first().unwrap_or(&""), ["expect", "ignore", "cluster"])),
     }

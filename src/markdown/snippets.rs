@@ -208,7 +208,7 @@ impl Expander<'_> {
     fn find(&mut self, path: &str, at: &Span) -> Option<usize> {
         for base in &self.options.paths {
             // A path in the settings may name the one file that can be included from there.
-            let is_that_file = base.rsplit('/').next() == Some(path);
+            let is_that_file = paths::file_name(base) == path;
             let full = if is_that_file { paths::normalise(base) } else { paths::join(base, path) };
             if let Some(index) = self.files.get_index_of(&full) {
                 return Some(index);

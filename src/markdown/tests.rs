@@ -106,16 +106,18 @@ fn values_are_printed_in_code_only_where_the_fence_asks() {
 }
 
 #[test]
-fn a_directive_covers_its_block_and_the_snippets_in_it() {
+fn a_checker_comment_covers_its_block_and_the_snippets_in_it() {
     let files = Files(&[("job.sh", "one\ntwo\n")]);
     let text =
         "<!-- clusterdoc: expect a, b -->\n<!-- why -->\n```\n--8<-- 'job.sh'\n```\n\nAfter.";
     let document = files.parse(text, &Options::default());
-    let [_, directive] = &document.directives[..] else { panic!("{:?}", document.directives) };
-    assert!(matches!(&directive.kind, DirectiveKind::Expect(rule) if rule.text() == "b"));
+    let [_, comment] = &document.checker_comments[..] else {
+        panic!("{:?}", document.checker_comments)
+    };
+    assert!(matches!(&comment.kind, Instruction::Expect(rule) if rule.text() == "b"));
     let BlockKind::Code(code) = &document.blocks[1].kind else { panic!("{:?}", document.blocks) };
-    assert!(directive.covers(&code.lines[1]));
-    assert!(!directive.covers(&document.blocks[2].span));
+    assert!(comment.covers(&code.lines[1]));
+    assert!(!comment.covers(&document.blocks[2].span));
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub struct Document {
     pub headings: Vec<Heading>,
     /// Every id of the page, in order.
     pub anchors: Vec<Anchor>,
-    pub directives: Vec<Directive>,
+    pub checker_comments: Vec<CheckerComment>,
     /// The page's own terms and their meanings. An empty meaning switches a term off.
     pub abbreviations: IndexMap<String, String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -50,15 +50,15 @@ pub enum AnchorKind {
 
 /// A `<!-- clusterdoc: … -->` comment, and the block that follows it.
 #[derive(Clone, Debug)]
-pub struct Directive {
-    pub kind: DirectiveKind,
+pub struct CheckerComment {
+    pub kind: Instruction,
     /// The block: first its own span, then those of the snippets in it.
     pub block: Vec<Span>,
 }
 
-/// A comment that names several rules gives one directive for each.
+/// What a comment tells the checks. One that names several rules counts as one comment for each.
 #[derive(Clone, Debug)]
-pub enum DirectiveKind {
+pub enum Instruction {
     /// Holds the rule's name.
     Expect(Span),
     Ignore,
@@ -66,7 +66,7 @@ pub enum DirectiveKind {
     Cluster(Span),
 }
 
-impl Directive {
+impl CheckerComment {
     /// Whether `span` starts within the block that this is about.
     pub fn covers(&self, span: &Span) -> bool {
         self.block.iter().any(|part| part.contains(span))

@@ -124,6 +124,6 @@ fn of_page(
 ) -> Findings {
     let mut findings = of_links;
     findings.merge(report.findings.clone());
-    suppressions::apply(&report.directives, &mut findings.diagnostics, rules, all_checks_ran);
+    suppressions::apply(&report.checker_comments, &mut findings.diagnostics, rules, all_checks_ran);
     findings
 }

@@ -14,8 +14,8 @@ pub use text::{InlineText, TextPiece, TextStyle};
 
 use super::{Link, Site, page_clusters};
 use crate::markdown::{
-    self, Attributes, Block, BlockKind, Code, Directive, DirectiveKind, Html, Inline, InlineKind,
-    LinkKind,
+    self, Attributes, Block, BlockKind, CheckerComment, Code, Html, Inline, InlineKind,
+    Instruction, LinkKind,
 };
 
 /// Each list is in reading order.
@@ -31,7 +31,7 @@ pub struct Inventory<'a> {
     pub attributes: Vec<&'a Attributes>,
     pub embeds: Vec<Embed<'a>>,
     /// The `<!-- clusterdoc: … -->` comments.
-    pub directives: &'a [Directive],
+    pub checker_comments: &'a [CheckerComment],
     /// The ids that `cluster:` gives in the front matter, each with the place of that key.
     pub front_matter_clusters: Vec<(&'a str, Span)>,
 }
@@ -96,12 +96,12 @@ impl<'a> Inventory<'a> {
         let document = &page.document;
         let ids = page_clusters::ids_in(&document.front_matter);
         let ids = ids.map(|id| (id, document.front_matter_places.get("cluster"))).collect();
-        let directives = document.directives.as_slice();
+        let checker_comments = document.checker_comments.as_slice();
         let mut pass = Pass {
             site,
             index,
-            inventory: Self { directives, front_matter_clusters: ids, ..Self::default() },
-            upcoming: directives,
+            inventory: Self { checker_comments, front_matter_clusters: ids, ..Self::default() },
+            upcoming: checker_comments,
             in_force: Vec::new(),
             headings: 0,
             heading_level: 1,
@@ -118,9 +118,9 @@ struct Pass<'a> {
     index: usize,
     inventory: Inventory<'a>,
     /// The comments whose blocks are still to come.
-    upcoming: &'a [Directive],
+    upcoming: &'a [CheckerComment],
     /// The comments that cover the current block, outermost first.
-    in_force: Vec<&'a Directive>,
+    in_force: Vec<&'a CheckerComment>,
     /// How many headings have been passed, and the level of the last.
     headings: usize,
     heading_level: u8,
@@ -170,7 +170,7 @@ impl<'a> Pass<'a> {
 
     /// Adds what the comments say that cover the block at `span`, which is the next one.
     fn with_comments(&mut self, mut own: Surroundings<'a>, span: &Span) -> Surroundings<'a> {
-        self.in_force.retain(|directive| directive.covers(span));
+        self.in_force.retain(|comment| comment.covers(span));
         while let [next, later @ ..] = self.upcoming {
             let is_passed =
                 |its: &Span| its.path() == span.path() && its.range().end <= span.range().start;
@@ -181,11 +181,11 @@ impl<'a> Pass<'a> {
             }
             self.upcoming = later;
         }
-        for directive in &self.in_force {
-            match &directive.kind {
-                DirectiveKind::Ignore => own.is_ignored = true,
-                DirectiveKind::Expect(_) => own.expects_fault = true,
-                DirectiveKind::Cluster(id) => {
+        for comment in &self.in_force {
+            match &comment.kind {
+                Instruction::Ignore => own.is_ignored = true,
+                Instruction::Expect(_) => own.expects_fault = true,
+                Instruction::Cluster(id) => {
                     own.clusters = [page_clusters::with_id(&self.site.inputs, id.text())].into();
                 }
             }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::paths;
 use base::source::Span;
 use base::text::{ByteSet, leading};
+use base::{paths, suggest};
 use rustc_hash::FxHashMap;
 
 use super::destination::Destination;
@@ -247,13 +247,10 @@ impl PageParser<'_> {
     fn report_icon(&mut self, name: &str, span: Span) {
         // Looking for a likely name costs far more than an element does.
         self.budget.elements(64);
-        let help = match icons::closest(name) {
-            Some(known) => format!("did you mean `:{known}:`?"),
-            None => "look its name up in that set; it may have been renamed or dropped".to_owned(),
-        };
-        self.report(
-            Diagnostic::new(&UNKNOWN_ICON, span, format!("there is no icon `{name}`")).help(help),
-        );
+        let meant = icons::closest(name).map(|known| format!(":{known}:"));
+        let advice = "look its name up in that set; it may have been renamed or dropped";
+        let fault = Diagnostic::new(&UNKNOWN_ICON, span, format!("there is no icon `{name}`"));
+        self.report(fault.help(suggest::meant_or(meant.as_deref(), advice)));
     }
 
     /// Reads `\(x\)`, `$$x$$` or `$x$`. In `$HOME/$USER` and `$5 or $6` no dollar closes.

@@ -74,9 +74,7 @@ impl Outline {
         for (path, position) in
             paths.zip(&mut outline.positions).filter(|(_, position)| position.is_none())
         {
-            let above =
-                std::iter::successors(Some(paths::parent(path)), |at| Some(paths::parent(at)));
-            let node = above.take_while(|at| !at.is_empty()).find_map(|at| folders.get(at));
+            let node = paths::folders_above(path).find_map(|folder| folders.get(folder));
             *position = node.map(|&node| NavPosition { node, is_own: false });
         }
         outline
