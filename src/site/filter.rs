@@ -51,7 +51,7 @@ impl PathFilter {
         let withhold = &config.withhold;
         let excluded = match config.exclude.as_slice() {
             [] => stray().clone(),
-            own => patterns(STRAY.into_iter(), own, "exclude", places, faults),
+            own => patterns(&STRAY, own, "exclude", places, faults),
         };
         Self {
             excluded,
@@ -110,9 +110,9 @@ pub fn matches(patterns: &Gitignore, path: &str) -> bool {
 }
 
 /// A matcher for the setting `key`, whose patterns are those of `.gitignore`.
-fn patterns<'a>(
-    built_in: impl Iterator<Item = &'a str>,
-    own: &'a [String],
+fn patterns(
+    built_in: &[&str],
+    own: &[String],
     key: &str,
     places: &Places,
     diagnostics: &mut Vec<Diagnostic>,
@@ -124,7 +124,7 @@ fn patterns<'a>(
     };
     let mut builder = GitignoreBuilder::new("");
     let own = own.iter().enumerate().map(|(index, pattern)| (index, pattern.as_str()));
-    for (index, pattern) in built_in.map(|pattern| (0, pattern)).chain(own) {
+    for (index, pattern) in built_in.iter().map(|&pattern| (0, pattern)).chain(own) {
         if let Err(error) = builder.add_line(None, pattern) {
             report(index, error);
         }
@@ -142,7 +142,7 @@ pub fn own_patterns(
     places: &Places,
     faults: &mut Vec<Diagnostic>,
 ) -> Gitignore {
-    patterns(std::iter::empty(), own, key, places, faults)
+    patterns(&[], own, key, places, faults)
 }
 
 /// Whether a path within a source folder is left out unless the settings say otherwise.
@@ -153,7 +153,7 @@ pub fn is_stray(path: &Path) -> bool {
 fn stray() -> &'static Gitignore {
     static MATCHER: LazyLock<Gitignore> = LazyLock::new(|| {
         let nowhere = Places::new(Span::file("").source());
-        patterns(STRAY.into_iter(), &[], "", &nowhere, &mut Vec::new())
+        patterns(&STRAY, &[], "", &nowhere, &mut Vec::new())
     });
     &MATCHER
 }

@@ -6,6 +6,8 @@ mod tags;
 
 use std::ops::Range;
 
+use base::text::is_word;
+
 pub use self::condition::Variables;
 pub use self::tags::Syntax;
 use self::tags::{Kind, Tag};
@@ -84,10 +86,6 @@ pub fn unprinted(text: &str, syntax: &Syntax, variables: Variables<'_>) -> Unpri
 fn assignment(statement: &str) -> Option<(&str, &str)> {
     let (targets, expression) = statement.split_once('=')?;
     (!targets.contains('|')).then_some((targets.trim(), expression))
-}
-
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
 }
 
 impl Open {
@@ -185,7 +183,7 @@ impl Interpreter<'_> {
     fn is_loop_over_nothing(&mut self, statement: &str) -> bool {
         // A condition after the items is about each of them.
         let items = statement.split_once(" in ").and_then(|(_, rest)| rest.split(" if ").next());
-        let is_plain = |items: &&str| items.trim().chars().all(|c| is_in_name(c) || c == '.');
+        let is_plain = |items: &&str| items.trim().chars().all(|c| is_word(c) || c == '.');
         let items = items.filter(|items| is_plain(items) && !statement.contains(" else "));
         items.is_some_and(|items| self.variables.holds(items) == Some(false))
     }
@@ -197,7 +195,7 @@ impl Interpreter<'_> {
         let is_sure = self.prints() && self.loops + self.scopes == 0;
         match word {
             "set" => match assignment(rest) {
-                Some((name, expression)) if is_sure && name.chars().all(is_in_name) => {
+                Some((name, expression)) if is_sure && name.chars().all(is_word) => {
                     self.variables.assign(name, expression);
                 }
                 other => self.variables.forget(other.map_or(rest, |(targets, _)| targets)),

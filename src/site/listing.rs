@@ -125,7 +125,8 @@ impl Listing {
         let settings = config::FILES.into_iter().chain([config.baseline_file()]);
         let settings: Vec<String> = settings.map(paths::normalise).collect();
         self.files.retain(|file| {
-            let is_meta = file.path.rsplit('/').next() == config.withhold.meta_file.as_deref();
+            let is_meta =
+                Some(paths::file_name(&file.path)) == config.withhold.meta_file.as_deref();
             !is_meta
                 && !settings.contains(&file.shown)
                 && !is_named_after_spec(&file.path, &self.specs)
@@ -201,7 +202,7 @@ impl Listing {
         let is_wanted = |folder: &str| {
             self.pages.iter().any(|page| page.suspicion.is_none() && is_within(&page.path, folder))
                 || config.nav_paths().iter().any(|path| path == folder || is_within(path, folder))
-                || config.cluster.as_deref() == folder.rsplit('/').next()
+                || config.cluster.as_deref() == Some(paths::file_name(folder))
         };
         let is_unwanted =
             |spec: &mut File| spec.suspicion.is_some() && !is_wanted(paths::parent(&spec.path));

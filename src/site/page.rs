@@ -146,13 +146,7 @@ fn title_from_path(path: &str) -> String {
 /// The title that MkDocs makes of the last name in a path.
 pub(super) fn title_from_name(path: &str) -> String {
     let title = paths::file_name(path).replace(['-', '_'], " ");
-    let mut letters = title.chars();
-    match letters.next() {
-        Some(first) if title == title.to_lowercase() => {
-            first.to_uppercase().chain(letters).collect()
-        }
-        _ => title,
-    }
+    if title == title.to_lowercase() { base::text::capitalised(&title) } else { title }
 }
 
 /// What the parser may ask of the site.

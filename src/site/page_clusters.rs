@@ -5,7 +5,7 @@
 //! name in the page's path, and the site's `cluster` setting. A heading or tab within the page may
 //! name another for the blocks below it, which the page's inventory records.
 
-use base::paths;
+use base::{paths, yaml};
 use serde_json::{Map, Value};
 use spec::Spec;
 
@@ -56,9 +56,7 @@ pub(super) fn with_id(inputs: &SharedInputs, id: &str) -> ClusterRef {
 
 /// The value of `cluster:`, which is one id or a list.
 pub(super) fn ids_in(front_matter: &Map<String, Value>) -> impl Iterator<Item = &str> {
-    let ids = front_matter.get("cluster").into_iter();
-    ids.flat_map(|ids| ids.as_array().map_or(std::slice::from_ref(ids), Vec::as_slice))
-        .filter_map(Value::as_str)
+    front_matter.get("cluster").into_iter().flat_map(yaml::texts)
 }
 
 fn of_nearest_folder(inputs: &SharedInputs, path: &str) -> Option<ClusterRef> {

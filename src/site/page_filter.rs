@@ -162,17 +162,9 @@ impl<'a> PageFilter<'a> {
             || (!is_home && (is_unlisted || self.unsearchable.is_match(path)));
         let source = self.without_jinja(path, source, &front, &keys, faults);
         let source = editorial::settle_changes(source, self.settings.changes);
-        let withheld_tags = self.withheld_tags(&keys);
+        let tags = keys.get("tags").into_iter().flat_map(yaml::texts);
+        let withheld_tags = tags.filter(|tag| self.tags.is_match(tag)).map(Value::from).collect();
         Ok(PageText { source, generated: false, is_unsearchable, withheld_tags })
-    }
-
-    fn withheld_tags(&self, keys: &Map<String, Value>) -> Vec<Value> {
-        let tags = keys.get("tags").into_iter();
-        let tags =
-            tags.flat_map(|one| one.as_array().map_or(std::slice::from_ref(one), Vec::as_slice));
-        tags.filter(|tag| tag.as_str().is_some_and(|name| self.tags.is_match(name)))
-            .cloned()
-            .collect()
     }
 
     /// The page's front matter over its folders' meta files. `None` if a key may have been missed.

@@ -66,7 +66,7 @@ impl<'a> Variables<'a> {
 
     /// Takes every name in the targets of a statement to be unknown from here on.
     pub fn forget(&mut self, targets: &str) {
-        let names = targets.split(|letter| !super::is_in_name(letter));
+        let names = targets.split(|letter| !base::text::is_word(letter));
         self.values.extend(names.map(|name| (name.to_owned(), unknown())));
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use base::text::{is_word, leading};
 use regex::Regex;
 
 use crate::config::Jinja;
@@ -87,10 +88,9 @@ impl Syntax {
         let closer = if is_statement { &self.marks.block[1] } else { &self.marks.variable[1] };
         let inside = self.length_of_code(rest, closer)?;
         let code = rest[..inside].trim_matches(['-', '+']).trim();
-        let (word, more) =
-            code.split_at(code.find(|letter| !super::is_in_name(letter)).unwrap_or(code.len()));
-        let kind =
-            if is_statement { Kind::Statement(word, more.trim()) } else { Kind::Value(code) };
+        let word = leading(code, is_word);
+        let more = code[word.len()..].trim();
+        let kind = if is_statement { Kind::Statement(word, more) } else { Kind::Value(code) };
         Some((kind, closed(inside, closer)))
     }
 

@@ -141,12 +141,11 @@ fn with_quotes_first(text: &str, separator: u8) -> Cow<'_, str> {
 
 /// Reads Excel's `sep=;`, which it quotes or pads when it saves the file again.
 fn declared_separator(line: &str) -> Option<u8> {
-    let (name, rest) = line.trim_start_matches('"').split_at_checked(4)?;
+    let rest = base::text::after_prefix(line.trim_start_matches('"'), "sep=")?;
     let (&separator, padding) = rest.as_bytes().split_first()?;
     let is_padding = |byte: &u8| *byte == separator || b"\",; \n".contains(byte);
     let is_sign = separator.is_ascii_punctuation() || separator == b'\t';
-    (name.eq_ignore_ascii_case("sep=") && is_sign && padding.iter().all(is_padding))
-        .then_some(separator)
+    (is_sign && padding.iter().all(is_padding)).then_some(separator)
 }
 
 /// The distance to the quote that closes a cell.
