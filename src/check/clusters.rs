@@ -18,9 +18,6 @@ use crate::site::{ClusterRef, SharedInputs};
 pub static RULES: &[&Rule] = &[&UNKNOWN_CLUSTER_ID];
 
 static UNKNOWN_CLUSTER_ID: Rule = Rule {
-    name: "unknown-cluster-id",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A comment, front matter or setting names a cluster that has no spec.",
     explanation: "Nothing that it covers is checked against a cluster. Use the id of a spec: its \
         `id`, else the name of its folder.\n\nIn front matter, a name that is like no id is only a \
@@ -33,6 +30,7 @@ static UNKNOWN_CLUSTER_ID: Rule = Rule {
         ("content/birch/cluster.toml", "format = 1\nname = \"Birch\"\n"),
         ("content/index.md", "<!-- clusterdoc: cluster birch -->\n```\nsrun -n 2 a.out\n```\n"),
     ]),
+    ..Rule::error("unknown-cluster-id")
 };
 
 /// The clusters of a site. Built once, and shared by the checks of all pages.

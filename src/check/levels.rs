@@ -13,9 +13,6 @@ use crate::site::{SharedInputs, own_patterns};
 pub static RULES: &[&Rule] = &[&UNKNOWN_RULE];
 
 static UNKNOWN_RULE: Rule = Rule {
-    name: "unknown-rule",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A setting or a comment names a rule that does not exist.",
     explanation: "`clusterdoc explain` lists the rules.",
     failing: Example::site(&[(
@@ -26,6 +23,7 @@ static UNKNOWN_RULE: Rule = Rule {
         "site.toml",
         "title = \"Docs\"\n\n[rules]\nbroken-link = \"error\"\n",
     )]),
+    ..Rule::error("unknown-rule")
 };
 
 /// A finding if no rule has this name.

@@ -15,9 +15,6 @@ use crate::markdown::LinkKind;
 use crate::site::{Leads, Link, Site, Target};
 
 pub(super) static BROKEN_LINK: Rule = Rule {
-    name: "broken-link",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A link leads to no page or file of the site.",
     explanation: "A link names the Markdown file of its target, from the folder of its own file. \
                   One that is written as an address, such as `../jobs/`, is followed as a browser \
@@ -30,23 +27,19 @@ pub(super) static BROKEN_LINK: Rule = Rule {
         ("content/index.md", "[Jobs](jobs.md)\n"),
         ("content/jobs.md", "# Jobs\n"),
     ]),
+    ..Rule::warning("broken-link")
 };
 
 pub(super) static BROKEN_FRAGMENT: Rule = Rule {
-    name: "broken-fragment",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A link names a section that its page does not have.",
     explanation: "The reader lands at the top of the page. An id changes with its heading's text; \
                   `## Limits { #limits }` gives a heading one that lasts.",
     failing: Example::site(&[("content/index.md", "## Limits\n\nSee [above](#limit).\n")]),
     passing: Example::site(&[("content/index.md", "## Limits\n\nSee [above](#limits).\n")]),
+    ..Rule::warning("broken-fragment")
 };
 
 pub(super) static MISSING_IMAGE: Rule = Rule {
-    name: "missing-image",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "An image is not among the site's files.",
     explanation: "Images lie in the content folder, and their paths start from the page's file. \
                   Capitals matter on most web servers.",
@@ -58,6 +51,7 @@ pub(super) static MISSING_IMAGE: Rule = Rule {
         ("content/index.md", "![A rack](rack.svg)\n"),
         ("content/rack.svg", "<svg/>\n"),
     ]),
+    ..Rule::warning("missing-image")
 };
 
 /// A suggestion costs a pass over the site or the page, so only a page's first faults get one.

@@ -1,6 +1,6 @@
 //! Mermaid diagrams on a site that loads no script to draw them.
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::paths;
 use base::source::Span;
 
@@ -8,9 +8,6 @@ use crate::site::inventory::Inventory;
 use crate::site::{Site, Target};
 
 pub(super) static MISSING_SCRIPT: Rule = Rule {
-    name: "missing-script",
-    severity: Severity::Note,
-    properties: &[],
     summary: "Pages have Mermaid diagrams, but the site loads no script that draws them.",
     explanation: "The theme loads nothing from other hosts, so it does not fetch Mermaid as \
                   Material does. Until the site names a copy of its own, readers see the text of \
@@ -21,6 +18,7 @@ pub(super) static MISSING_SCRIPT: Rule = Rule {
         ("content/index.md", "```mermaid\ngraph LR; A --> B\n```\n"),
         ("content/mermaid.min.js", "// from a release of Mermaid\n"),
     ]),
+    ..Rule::note("missing-script")
 };
 
 pub fn first_diagram(page: &Inventory<'_>) -> Option<Span> {

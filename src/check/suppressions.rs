@@ -1,7 +1,7 @@
 //! The comments by which a page accepts the findings of the next block:
 //! `<!-- clusterdoc: expect RULE -->` and `<!-- clusterdoc: ignore -->`.
 
-use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Property, Rule};
 use base::source::Span;
 use rustc_hash::FxHashSet;
 
@@ -9,9 +9,6 @@ use super::levels::unknown_rule;
 use crate::markdown::{CheckerComment, Instruction};
 
 pub(super) static UNMET_EXPECTATION: Rule = Rule {
-    name: "unmet-expectation",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A block is marked as wrong on purpose, but is not wrong in that way.",
     explanation: "The page presumably tells its readers that the example fails. If the cluster has \
                   changed so that it works, the text is out of date.",
@@ -23,6 +20,7 @@ pub(super) static UNMET_EXPECTATION: Rule = Rule {
         "content/index.md",
         "<!-- clusterdoc: expect broken-link -->\n[Gone](gone.md)\n",
     )]),
+    ..Rule::warning("unmet-expectation")
 };
 
 /// Applies a page's comments to its findings. If not `all_checks_ran`, an expected finding that is

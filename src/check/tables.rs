@@ -36,9 +36,6 @@ const RIGHT: Example =
     Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);
 
 static TABLE_MISMATCH: Rule = Rule {
-    name: "table-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A cell of a table typed in a page disagrees with the spec.",
     explanation: "One fact has two values, and readers cannot tell which holds. Correct the wrong \
                   one, or let a component such as `{{ <partitions /> }}` print the table. If the \
@@ -49,12 +46,10 @@ static TABLE_MISMATCH: Rule = Rule {
         (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 3 days |\n"),
     ]),
     passing: RIGHT,
+    ..Rule::error("table-mismatch")
 };
 
 static STALE_TABLE_ROW: Rule = Rule {
-    name: "stale-table-row",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A table lists a partition, QoS, node type or file system that the cluster does not have.",
     explanation: "It has been removed or renamed, or the spec lacks it. Remove the row, strike its \
                   name through, or add the entry to the spec. If the spec leaves some entries out \
@@ -64,6 +59,7 @@ static STALE_TABLE_ROW: Rule = Rule {
         (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n| `knl` | 1 day |\n"),
     ]),
     passing: RIGHT,
+    ..Rule::error("stale-table-row")
 };
 
 pub fn check(table: &TypedTable<'_>, clusters: &Clusters) -> Findings {

@@ -11,7 +11,7 @@ mod withholding;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::{Places, child_key};
 use base::source::Source;
 use base::toml_file::{self, Parsed};
@@ -25,9 +25,6 @@ use super::{Config, ReadFor};
 use crate::world::World;
 
 pub static UNSUPPORTED_SETTING: Rule = Rule {
-    name: "unsupported-setting",
-    severity: Severity::Note,
-    properties: &[],
     summary: "A setting has no effect in this build.",
     explanation: "Hooks, most plugins and Jinja templates of an MkDocs site need Python, which \
                   clusterdoc never runs. The site is built without them, and the note says what to \
@@ -37,6 +34,7 @@ pub static UNSUPPORTED_SETTING: Rule = Rule {
         ("docs/index.md", "# Home\n"),
     ]),
     passing: Example::site(&[("mkdocs.yml", "site_name: Docs\n"), ("docs/index.md", "# Home\n")]),
+    ..Rule::note("unsupported-setting")
 };
 
 /// Each fault costs one more pass over the settings, so their number is bounded.

@@ -1,6 +1,6 @@
 //! What a site keeps from its readers: `[withhold]` of `site.toml`.
 
-use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Property, Rule};
 use base::places::Places;
 use base::suggest;
 use base::toml_file::{INVALID_VALUE, UNKNOWN_KEY};
@@ -8,8 +8,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub static UNFOLLOWED_FILTER: Rule = Rule {
-    name: "unfollowed-filter",
-    severity: Severity::Error,
     properties: &[Property::StopsBuild, Property::MayLeak],
     summary: "A setting may keep something from readers, and clusterdoc cannot follow it.",
     explanation: "`build` and `serve` stop, whatever the levels, the baseline or `--allow-errors` \
@@ -27,6 +25,7 @@ pub static UNFOLLOWED_FILTER: Rule = Rule {
         ),
         ("docs/index.md", "# Home\n"),
     ]),
+    ..Rule::error("unfollowed-filter")
 };
 
 /// What is kept from readers, besides `exclude`. Paths start in the content folder.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::Places;
 use base::source::Source;
 use base::yaml::{self, Dialect};
@@ -11,9 +11,6 @@ use serde_json::{Map, Value};
 use super::{lines, options};
 
 pub static HIDDEN_SENTENCE: Rule = Rule {
-    name: "hidden-sentence",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A page's opening sentence is taken for a setting, and is not shown.",
     explanation: "In the `mkdocs` dialect, as in MkDocs, a first line such as `Summary: …` is a \
                   header of settings. Put a heading or an empty line above it to show it, or write \
@@ -26,6 +23,7 @@ pub static HIDDEN_SENTENCE: Rule = Rule {
         ("mkdocs.yml", "site_name: Docs\n"),
         ("docs/index.md", "# Limits\n\nSummary: jobs over 2 days are killed.\n"),
     ]),
+    ..Rule::warning("hidden-sentence")
 };
 
 pub struct FrontMatter {

@@ -11,7 +11,7 @@ mod tokens;
 mod unclosed;
 
 pub use address::{Use, runs_as_script};
-use base::diagnostic::{Example, Rule, Severity};
+use base::diagnostic::{Example, Rule};
 pub use comment::{CommentEnd, is_arrow};
 pub use draft::{Draft, REFUSED, Refusal};
 pub use tokens::{
@@ -20,9 +20,6 @@ pub use tokens::{
 pub use unclosed::{Boundary, Enclosures, boundaries, close, is_enclosure};
 
 pub static UNCLOSED_HTML: Rule = Rule {
-    name: "unclosed-html",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A tag, a quote in it, or an element such as `<iframe>` or `<script>` is never closed.",
     explanation: "A browser would take the rest of the page for a part of it, and show none of \
                   that. So the element is published empty, and a broken tag as text. In HTML, \
@@ -32,12 +29,10 @@ pub static UNCLOSED_HTML: Rule = Rule {
         "content/index.md",
         "<iframe src=\"https://example.org/\"></iframe>\n",
     )]),
+    ..Rule::warning("unclosed-html")
 };
 
 pub static UNCLOSED_COMMENT: Rule = Rule {
-    name: "unclosed-comment",
-    severity: Severity::Error,
-    properties: &[],
     summary: "An HTML comment is never closed.",
     explanation: "Nothing says where its text ends, so either private notes are published or the \
                   page is cut short. End it with `-->`. This is a warning where a later comment, \
@@ -47,12 +42,10 @@ pub static UNCLOSED_COMMENT: Rule = Rule {
         "content/index.md",
         "<!-- Ask the vendor -->\n\nScratch is purged.\n",
     )]),
+    ..Rule::error("unclosed-comment")
 };
 
 pub static UNSAFE_VALUE: Rule = Rule {
-    name: "unsafe-value",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A value would be published as a script or as markup, not as text.",
     explanation: "Whoever can change a data file or a spec must not be able to run a script in a \
                   reader's browser, so the value is left out. A link cannot start with \
@@ -67,4 +60,5 @@ pub static UNSAFE_VALUE: Rule = Rule {
         ("site.toml", "title = \"Docs\"\nextra.portal = \"https://example.org/\"\n"),
         ("content/index.md", "[The portal]({{ site.extra.portal }})\n"),
     ]),
+    ..Rule::error("unsafe-value")
 };

@@ -1,6 +1,6 @@
 //! The faults that the parser itself reports.
 
-use base::diagnostic::{Example, Rule, Severity};
+use base::diagnostic::{Example, Rule};
 
 use crate::markdown::markup;
 
@@ -27,9 +27,6 @@ macro_rules! page {
 }
 
 pub static MISSING_SNIPPET: Rule = Rule {
-    name: "missing-snippet",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A snippet names a file or a section that does not exist, or includes itself.",
     explanation: "Readers would find a gap in the page. Paths start at the folders in \
                   `markdown.snippets.paths`, not at the page. This is a warning where \
@@ -39,67 +36,55 @@ pub static MISSING_SNIPPET: Rule = Rule {
         ("content/index.md", "--8<-- \"parts/contact.md\"\n"),
         ("parts/contact.md", "Write to the service desk.\n"),
     ]),
+    ..Rule::error("missing-snippet")
 };
 
 pub static REMOTE_SNIPPET: Rule = Rule {
-    name: "remote-snippet",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A snippet names a web address, which is not fetched.",
     explanation: "No page can make clusterdoc open a connection, so the snippet is left out. \
                   Download the file before the build, or keep a copy in the repository.",
     failing: page!("--8<-- \"https://example.org/job.sh\"\n"),
     passing: page!("See [the script](https://example.org/job.sh).\n"),
+    ..Rule::warning("remote-snippet")
 };
 
 pub static UNCLOSED_FENCE: Rule = Rule {
-    name: "unclosed-fence",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A block of code is opened and never closed.",
     explanation: "Either the code is shown as prose, or the prose after it as code. Close the \
                   block with the same marks, at the same indentation.",
     failing: page!("```bash\nsqueue --me\n\nThen wait.\n"),
     passing: page!("```bash\nsqueue --me\n```\n\nThen wait.\n"),
+    ..Rule::warning("unclosed-fence")
 };
 
 pub static UNINDENTED_BODY: Rule = Rule {
-    name: "unindented-body",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "The text of an admonition or tab is not indented enough to be in it.",
     explanation: "The box is published empty, with its text below it. Indent the text by four \
                   spaces. For a box that has only a title, leave a blank line after it.",
     failing: page!("!!! warning\n  Scratch is purged.\n"),
     passing: page!("!!! warning\n    Scratch is purged.\n"),
+    ..Rule::warning("unindented-body")
 };
 
 pub static MALFORMED_TABLE: Rule = Rule {
-    name: "malformed-table",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "The rows of a table do not have the same number of cells as its header.",
     explanation: "Cells beyond the header's are dropped, and a table whose line of dashes does not \
                   match its header is shown as plain text. Write `\\|` for a bar within a cell.",
     failing: page!("| Queue | Limit |\n|---|---|\n| short | 1 h | free |\n"),
     passing: page!("| Queue | Limit |\n|---|---|\n| short | 1 h, free |\n"),
+    ..Rule::warning("malformed-table")
 };
 
 pub static UNKNOWN_ICON: Rule = Rule {
-    name: "unknown-icon",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "An icon's name is not in the set that it names.",
     explanation: "The code is shown as typed. The sets are Material Design, Font Awesome Free, \
                   Octicons and Simple Icons; each drops and renames icons from time to time.",
     failing: page!(":material-chekc: Done\n"),
     passing: page!(":material-check: Done\n"),
+    ..Rule::warning("unknown-icon")
 };
 
 pub static INVALID_MATHS: Rule = Rule {
-    name: "invalid-maths",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A formula cannot be typeset.",
     explanation: "Formulas become MathML when the site is built. One that cannot is shown as its \
                   TeX, where a script such as MathJax can still pick it up.",
@@ -111,26 +96,23 @@ pub static INVALID_MATHS: Rule = Rule {
         ("site.toml", "title = \"Docs\"\n\n[markdown]\nmaths = true\n"),
         ("content/index.md", "The cost is $n \\times t$.\n"),
     ]),
+    ..Rule::warning("invalid-maths")
 };
 
 pub static MISPLACED_COMPONENT: Rule = Rule {
-    name: "misplaced-component",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A component stands within other text, so it is shown as typed.",
     explanation: "A component is a paragraph of its own: put a blank line before and after it. To \
                   write about one, use backticks or `\\{{`.",
     failing: page!("The clusters are {{ <comparison /> }}\n"),
     passing: page!("Call `{{ <comparison /> }}` in a paragraph of its own.\n"),
+    ..Rule::warning("misplaced-component")
 };
 
 pub static INVALID_COMMENT: Rule = Rule {
-    name: "invalid-comment",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A `<!-- clusterdoc: … -->` comment is not understood, or has no block after it.",
     explanation: "The comment has no effect. Write `expect RULE`, `ignore` or `cluster ID` on a \
                   line of its own before the block, at the block's indentation.",
     failing: page!("<!-- clusterdoc: ingore -->\n```\nsqueue\n```\n"),
     passing: page!("<!-- clusterdoc: ignore -->\n```\nsqueue\n```\n"),
+    ..Rule::warning("invalid-comment")
 };

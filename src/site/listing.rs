@@ -6,7 +6,7 @@ mod walk;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::{Places, child_key};
 use base::source::{Source, Span};
 use base::{paths, url};
@@ -22,9 +22,6 @@ use crate::config::{self, Config, Settings};
 use crate::world::World;
 
 pub static LEFT_OUT: Rule = Rule {
-    name: "left-out",
-    severity: Severity::Note,
-    properties: &[],
     summary: "A file among the pages is not published.",
     explanation: "A file that git ignores, a backup, a private key and saved Slurm output are \
                   published only if the site refers to them, or if `publish` names them. A page \
@@ -34,6 +31,7 @@ pub static LEFT_OUT: Rule = Rule {
         ("content/index.md", "# Home\n\n[The earlier script](job.sh.old)\n"),
         ("content/job.sh.old", "srun a\n"),
     ]),
+    ..Rule::note("left-out")
 };
 
 /// How many files a note names.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::child_key;
 use base::{paths, suggest, url};
 
@@ -13,9 +13,6 @@ use crate::config::{NavEntry, NavTarget, SectionPage};
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
 
 pub static BROKEN_NAV_ENTRY: Rule = Rule {
-    name: "broken-nav-entry",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "An entry of the navigation names a page that does not exist.",
     explanation: "The entry is left out. Paths in `nav` start in the content folder, and may name \
                   a page, a folder, a static file or a whole address.",
@@ -27,6 +24,7 @@ pub static BROKEN_NAV_ENTRY: Rule = Rule {
         ("site.toml", "title = \"Docs\"\nnav = [\"jobs.md\"]\n"),
         ("content/jobs.md", "# Jobs\n"),
     ]),
+    ..Rule::warning("broken-nav-entry")
 };
 
 /// Suggestions cost a pass over every page, so only the first faults get one.

@@ -13,9 +13,6 @@ use super::{Listing, Page};
 use crate::world::Key;
 
 pub static DUPLICATE_OUTPUT: Rule = Rule {
-    name: "duplicate-output",
-    severity: Severity::Error,
-    properties: &[],
     summary: "Two sources would be published at the same address.",
     explanation: "`gpu.md` and `gpu/index.md` are both published at `gpu/`, so one would be lost. \
                   Static files, redirects and the files that clusterdoc generates count too. Two \
@@ -23,11 +20,10 @@ pub static DUPLICATE_OUTPUT: Rule = Rule {
                   site's own `404.html` or `sitemap.xml` to the generated one.",
     failing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/index.md", "# GPUs\n")]),
     passing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/mig.md", "# MIG\n")]),
+    ..Rule::error("duplicate-output")
 };
 
 pub static EMPTY_SITE: Rule = Rule {
-    name: "empty-site",
-    severity: Severity::Error,
     properties: &[Property::StopsBuild],
     summary: "The content folder has neither a page nor a spec to publish.",
     explanation: "Most often a checkout, a mount or a generator has failed. Building would delete \
@@ -35,6 +31,7 @@ pub static EMPTY_SITE: Rule = Rule {
                   `--allow-errors` say.",
     failing: Example::site(&[("content/logo.svg", "<svg/>\n")]),
     passing: Example::site(&[("content/index.md", "# Home\n")]),
+    ..Rule::error("empty-site")
 };
 
 /// The generated files that a site may replace with its own, besides the theme's assets.

@@ -22,9 +22,6 @@ use crate::markdown::{self, FrontMatter};
 use crate::world::{ReadError, World};
 
 pub static MAYBE_WITHHELD: Rule = Rule {
-    name: "maybe-withheld",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A page, or a part of one, may not be meant for readers.",
     explanation: "It is left out, also if the finding is accepted. This happens to a post that may \
                   be a draft by its date, if that cannot be read; to text under an \
@@ -39,6 +36,7 @@ pub static MAYBE_WITHHELD: Rule = Rule {
         ("mkdocs.yml", "site_name: Docs\nplugins: [macros]\nextra:\n  staff: false\n"),
         ("docs/index.md", "{% if staff %}Call the operator.{% endif %}\n"),
     ]),
+    ..Rule::error("maybe-withheld")
 };
 
 /// The keys of the front matter that give a page a password.

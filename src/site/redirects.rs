@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::child_key;
 use base::source::Span;
 use base::url::{self, Url};
@@ -13,9 +13,6 @@ use super::{Outputs, Page, SharedInputs, Target};
 use crate::world::FORBIDDEN_PATH;
 
 pub static BROKEN_REDIRECT: Rule = Rule {
-    name: "broken-redirect",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A redirect leads to no page, or starts from a page that still exists.",
     explanation: "The redirect is left out. Its target is a page of the content folder, with or \
                   without a fragment, or an `http` or `https` address.",
@@ -27,6 +24,7 @@ pub static BROKEN_REDIRECT: Rule = Rule {
         ("site.toml", "title = \"Docs\"\n\n[redirects]\n\"old.md\" = \"new.md\"\n"),
         ("content/new.md", "# New\n"),
     ]),
+    ..Rule::warning("broken-redirect")
 };
 
 const MAX_CHAIN: usize = 16;

@@ -4,15 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::io;
 
 use base::diagnostic::{
-    BAD_ENCODING, Diagnostic, Example, LIMIT_EXCEEDED, Property, Rule, Severity, bad_encoding,
+    BAD_ENCODING, Diagnostic, Example, LIMIT_EXCEEDED, Property, Rule, bad_encoding,
 };
 use base::source::Span;
 
 pub static RULES: &[&Rule] = &[&UNREADABLE_FILE, &BAD_ENCODING, &FORBIDDEN_PATH, &LIMIT_EXCEEDED];
 
 pub static UNREADABLE_FILE: Rule = Rule {
-    name: "unreadable-file",
-    severity: Severity::Error,
     properties: &[Property::FileNotRead],
     summary: "A file that the site names does not exist or cannot be read.",
     explanation: "Paths in the settings start at the site's root. Correct the path, or the file's \
@@ -22,11 +20,10 @@ pub static UNREADABLE_FILE: Rule = Rule {
         ("site.toml", "title = \"Docs\"\n\n[data]\napps = \"apps.csv\"\n"),
         ("apps.csv", "name,version\nGROMACS,2025\n"),
     ]),
+    ..Rule::error("unreadable-file")
 };
 
 pub static FORBIDDEN_PATH: Rule = Rule {
-    name: "forbidden-path",
-    severity: Severity::Error,
     properties: &[Property::FileNotRead],
     summary: "A path leads out of the site's repository, or to a file that must stay private.",
     explanation: "A pull request must not be able to publish the files of the machine that builds \
@@ -39,6 +36,7 @@ pub static FORBIDDEN_PATH: Rule = Rule {
         ("content/index.md", "--8<-- \"parts/contact.md\"\n"),
         ("parts/contact.md", "Write to the service desk.\n"),
     ]),
+    ..Rule::error("forbidden-path")
 };
 
 #[derive(Debug)]

@@ -97,8 +97,12 @@ fn every_rule_in_the_source_is_in_the_reference() {
     for (path, bytes) in ["src", "crates"].iter().flat_map(|folder| files_in(&repository(folder))) {
         if path.ends_with(".rs") {
             let source = String::from_utf8(bytes).unwrap();
-            let definitions = source.split(": Rule = Rule {\n    name: \"").skip(1);
-            defined.extend(definitions.map(|rest| rest.split('"').next().unwrap().to_owned()));
+            for definition in source.split(": Rule = Rule {").skip(1) {
+                let (fields, base) = definition.split_once("..Rule::").unwrap();
+                let name = base.split('"').nth(1).unwrap();
+                assert!(fields.contains("summary:") && fields.contains("explanation:"), "{name}");
+                defined.push(name.to_owned());
+            }
         }
     }
     defined.sort();

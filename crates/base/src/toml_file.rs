@@ -13,7 +13,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use self::plain::read_data;
 pub use self::serde_error::SerdeError;
-use crate::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Property, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Property, Rule};
 use crate::places::{MAX_PLACED_KEY, Places, child_key};
 use crate::source::{Source, Span};
 
@@ -42,47 +42,43 @@ macro_rules! partition_with {
 }
 
 pub static INVALID_SYNTAX: Rule = Rule {
-    name: "invalid-syntax",
-    severity: Severity::Error,
     properties: &[Property::SpoilsSettings],
     summary: "A TOML, YAML, JSON or CSV file cannot be parsed.",
     explanation: "In TOML, times and sizes are text and need quotes: `\"48:00:00\"`, `\"256G\"`. \
                   Checks that depend on an unreadable spec stay silent until it is mended.",
     failing: partition_with!("max_time = 48:00:00"),
     passing: partition_with!("max_time = \"48:00:00\""),
+    ..Rule::error("invalid-syntax")
 };
 
 pub static UNKNOWN_KEY: Rule = Rule {
-    name: "unknown-key",
-    severity: Severity::Error,
     properties: &[Property::SpoilsSettings],
     summary: "A spec or the site's settings use a key that does not exist.",
     explanation: "A misspelt key would leave its figure unknown, and so unchecked. \
                   `clusterdoc schema` prints every key, in a form that editors can complete from.",
     failing: partition_with!("max_node = 4"),
     passing: partition_with!("max_nodes = 4"),
+    ..Rule::error("unknown-key")
 };
 
 pub static INVALID_VALUE: Rule = Rule {
-    name: "invalid-value",
-    severity: Severity::Error,
     properties: &[Property::SpoilsSettings],
     summary: "A value in a spec or in the site's settings is missing, ambiguous or of the wrong kind.",
     explanation: "A value that could mean two things, such as `1,5 TB` or a limit of `48:00`, is \
                   refused and not guessed. The message says how to write each meaning.",
     failing: partition_with!("max_time = \"48:00\""),
     passing: partition_with!("max_time = \"48 hours\""),
+    ..Rule::error("invalid-value")
 };
 
 pub static NEWER_FORMAT: Rule = Rule {
-    name: "newer-format",
-    severity: Severity::Error,
     properties: &[Property::SpoilsSettings],
     summary: "A file was written for a later version of clusterdoc.",
     explanation: "Its keys may mean something that this version does not know, so it is not read \
                   at all. Upgrade clusterdoc.",
     failing: Example::site(&[("site.toml", "format = 2\ntitle = \"Docs\"\n")]),
     passing: Example::site(&[("site.toml", "format = 1\ntitle = \"Docs\"\n")]),
+    ..Rule::error("newer-format")
 };
 
 /// A file's value, the places of its keys, and its faults.

@@ -17,7 +17,7 @@ mod submission;
 mod tests;
 mod unreachable_limits;
 
-use base::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Findings, Rule};
 use report::Report;
 use rustc_hash::FxHashMap;
 
@@ -57,9 +57,6 @@ macro_rules! example {
 use example;
 
 static DUPLICATE_CLUSTER_ID: Rule = Rule {
-    name: "duplicate-cluster-id",
-    severity: Severity::Error,
-    properties: &[],
     summary: "Two specs have the same id.",
     explanation: "Pages and commands name a cluster by its id, which is the name of its folder \
                   unless the spec sets `id`. Give one of the two an `id` of its own.",
@@ -71,6 +68,7 @@ static DUPLICATE_CLUSTER_ID: Rule = Rule {
         ("content/old/gpu/cluster.toml", "name = \"A\"\nid = \"old-gpu\"\n"),
         ("content/new/gpu/cluster.toml", "name = \"B\"\n"),
     ]),
+    ..Rule::error("duplicate-cluster-id")
 };
 
 /// Every contradiction within each spec. Those that the author accepts carry their reason.

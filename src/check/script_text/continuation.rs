@@ -1,14 +1,11 @@
 //! Backslashes that are meant to continue a command, and do not.
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::shell::{Kind, Token};
 
 use super::ScriptText;
 
 pub static BROKEN_CONTINUATION: Rule = Rule {
-    name: "broken-continuation",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A backslash is meant to continue a command, but the shell ends the command there.",
     explanation: "A backslash joins two lines only if it is the last character of the first. A \
                   blank or a comment after it, or an empty line or a comment below it, ends the \
@@ -21,6 +18,7 @@ pub static BROKEN_CONTINUATION: Rule = Rule {
         "content/index.md",
         "```bash\n# the solver\nsrun ./solve \\\n    --steps 40\n```\n",
     )]),
+    ..Rule::warning("broken-continuation")
 };
 
 /// How many lines below a backslash are searched for the rest of its command.

@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::shell::{Kind, Token};
 use jobs::slurm::script::has_typographic_dash;
 
 use super::ScriptText;
 
 pub static TYPOGRAPHIC_CHARACTER: Rule = Rule {
-    name: "typographic-character",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A job's command has a typographic dash or quotation mark, or a no-break space.",
     explanation: "Word processors put them in. To the shell and to sbatch they are letters like \
                   any other, so they start no option, quote nothing and separate no words.",
@@ -23,6 +20,7 @@ pub static TYPOGRAPHIC_CHARACTER: Rule = Rule {
         "content/index.md",
         "```bash\n#!/bin/bash\n#SBATCH --job-name=\"test\"\nsrun ./solve\n```\n",
     )]),
+    ..Rule::warning("typographic-character")
 };
 
 const QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '‚', '″'];

@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use base::diagnostic::{Diagnostic, Example, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Rule};
 use base::shell::{Kind, Token};
 use rustc_hash::FxHashSet;
 
 use super::ScriptText;
 
 pub static FOREIGN_VARIABLE: Rule = Rule {
-    name: "foreign-variable",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A Slurm script uses a variable that only another scheduler sets.",
     explanation: "The shell puts nothing in its place, so `cd $PBS_O_WORKDIR` goes to the home \
                   folder. A script that sets the variable, tests it or gives it a default is not \
@@ -24,6 +21,7 @@ pub static FOREIGN_VARIABLE: Rule = Rule {
         "content/index.md",
         "```bash\n#!/bin/bash\n#SBATCH --ntasks=8\nmpirun -np $SLURM_NTASKS ./solve\n```\n",
     )]),
+    ..Rule::warning("foreign-variable")
 };
 
 /// Each scheduler, and how the names of its variables start.

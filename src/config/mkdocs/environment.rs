@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Property, Rule};
 use base::places::{Places, child_key};
 use base::yaml;
 use rustc_hash::FxHashSet;
@@ -16,8 +16,6 @@ use serde_json::Value;
 use crate::world::World;
 
 pub static FORBIDDEN_VARIABLE: Rule = Rule {
-    name: "forbidden-variable",
-    severity: Severity::Error,
     properties: &[Property::StopsBuild, Property::MayLeak],
     summary: "`!ENV` would publish a variable that the command line has not allowed.",
     explanation: "A pull request must not be able to publish the secrets of the job that builds \
@@ -32,6 +30,7 @@ pub static FORBIDDEN_VARIABLE: Rule = Rule {
         ("mkdocs.yml", "site_name: Docs\nplugins:\n  - tags:\n      enabled: !ENV [CI, false]\n"),
         ("docs/index.md", "# Home\n"),
     ]),
+    ..Rule::error("forbidden-variable")
 };
 
 /// Stands on both sides of a stand-in's number. It is a character for private use.

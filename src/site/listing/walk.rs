@@ -3,7 +3,7 @@
 use std::fs::FileType;
 use std::path::{Path, PathBuf};
 
-use base::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Rule, Severity};
+use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED, Rule};
 use base::paths;
 use base::source::Span;
 use indexmap::IndexSet;
@@ -14,13 +14,9 @@ use crate::site::filter::PathFilter;
 use crate::world::{Entry, ReadError, World};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
-    name: "broken-symlink",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A symbolic link leads nowhere, or round in a loop.",
     explanation: "It is left out of the site. Point it at something that exists, or remove it.",
-    failing: Example::NONE,
-    passing: Example::NONE,
+    ..Rule::warning("broken-symlink")
 };
 
 const MAX_ENTRIES: usize = 500_000;

@@ -24,6 +24,8 @@ impl Severity {
 }
 
 /// A kind of fault. `explain` and the rule reference print this, and the tests run its examples.
+///
+/// A definition gives the texts and examples, and ends as in `..Rule::warning("broken-link")`.
 #[derive(Debug)]
 pub struct Rule {
     /// Names the fault, in kebab case. Users write it in their files, so it never changes.
@@ -39,6 +41,28 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// What a definition starts from. A fault that small text files cannot show, such as a link
+    /// loop, keeps these empty examples.
+    pub const fn error(name: &'static str) -> Self {
+        Self {
+            name,
+            severity: Severity::Error,
+            properties: &[],
+            summary: "",
+            explanation: "",
+            failing: Example::site(&[]),
+            passing: Example::site(&[]),
+        }
+    }
+
+    pub const fn warning(name: &'static str) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(name) }
+    }
+
+    pub const fn note(name: &'static str) -> Self {
+        Self { severity: Severity::Note, ..Self::error(name) }
+    }
+
     pub fn has(&self, property: Property) -> bool {
         self.properties.contains(&property)
     }
@@ -74,7 +98,4 @@ impl Example {
     pub const fn site(files: &'static [(&'static str, &'static str)]) -> Self {
         Self { files, command: &["check"] }
     }
-
-    /// For a fault that small text files cannot show, such as a link loop.
-    pub const NONE: Self = Self::site(&[]);
 }

@@ -1,6 +1,6 @@
 //! Applies `[[allow]]`, and reports the entries that no longer match anything.
 
-use base::diagnostic::{Diagnostic, Findings, Rule, Severity, Tally};
+use base::diagnostic::{Diagnostic, Findings, Rule, Tally};
 use base::suggest;
 
 use super::report::Report;
@@ -11,9 +11,6 @@ use crate::{Allow, Spec};
 const DRIFT: &str = "drift";
 
 pub static STALE_ALLOWANCE: Rule = Rule {
-    name: "stale-allowance",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "An `[[allow]]` entry matches no finding.",
     explanation: "Readers see its reason beside the figure, so an entry that has outlived its \
                   discrepancy misleads them. Remove it, or correct its `rule` or `at`.",
@@ -33,6 +30,7 @@ pub static STALE_ALLOWANCE: Rule = Rule {
         r#"at = "stated.nodes""#,
         r#"reason = "Eight more nodes are on order.""#,
     ),
+    ..Rule::warning("stale-allowance")
 };
 
 pub fn apply(report: Report<'_>) -> Findings {

@@ -1,6 +1,6 @@
 //! Node features against what is said of them elsewhere.
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::suggest;
 use rustc_hash::FxHashSet;
 
@@ -9,9 +9,6 @@ use super::report::Report;
 use crate::List;
 
 pub static FEATURE_MISMATCH: Rule = Rule {
-    name: "feature-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "The features of a node type contradict a feature's `excludes` or a partition's list.",
     explanation: "Constraints in job examples are judged by these lists, so they must agree.",
     failing: example!(r#"features.hdr.excludes = ["edr"]"#, r#"nodes.a.features = ["hdr", "edr"]"#),
@@ -20,6 +17,7 @@ pub static FEATURE_MISMATCH: Rule = Rule {
         r#"nodes.a.features = ["hdr"]"#,
         r#"nodes.b.features = ["edr"]"#,
     ),
+    ..Rule::error("feature-mismatch")
 };
 
 pub fn check(report: &mut Report<'_>) {

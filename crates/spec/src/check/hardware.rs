@@ -1,6 +1,6 @@
 //! The figures of a node type against each other, its processor and its hosts.
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::hostlist::HostList;
 use base::units::counted;
 
@@ -9,9 +9,6 @@ use super::report::Report;
 use crate::{NodeType, Processor};
 
 pub static HARDWARE_MISMATCH: Rule = Rule {
-    name: "hardware-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "Two figures of a node type or its processor cannot both be true.",
     explanation: "The number of nodes is compared with the host list, and sockets, cores and \
                   threads with each other and with the processor. Give each fact once, and let \
@@ -28,17 +25,16 @@ pub static HARDWARE_MISMATCH: Rule = Rule {
         r#"cpu = "milan""#,
         "cores_per_socket = 64"
     ),
+    ..Rule::error("hardware-mismatch")
 };
 
 pub static HOST_IN_TWO_NODE_TYPES: Rule = Rule {
-    name: "host-in-two-node-types",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A host is listed in two node types.",
     explanation: "A node has one kind of hardware, and would be counted twice in the totals. \
                   Partitions may overlap; node types may not.",
     failing: example!(r#"nodes.thin.hosts = "n[01-20]""#, r#"nodes.fat.hosts = "n[20-24]""#),
     passing: example!(r#"nodes.thin.hosts = "n[01-20]""#, r#"nodes.fat.hosts = "n[21-24]""#),
+    ..Rule::error("host-in-two-node-types")
 };
 
 pub fn check(report: &mut Report<'_>) {

@@ -1,6 +1,6 @@
 //! The arithmetic of cells, racks, switches and ports.
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::units::{Bandwidth, Ratio, counted, grouped};
 use indexmap::IndexMap;
 
@@ -10,9 +10,6 @@ use super::stated::WRONG_TOTAL;
 use crate::{Cell, Level, List, Network, Ports, Racks, Role, Switches, sum};
 
 pub static RACK_MISMATCH: Rule = Rule {
-    name: "rack-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "The racks of a cell hold another number of nodes or switches than the cell has.",
     explanation: "Racks times what each holds is compared with the cell's nodes, and with its \
                   switches level by level. A level that some rack leaves out is not compared.",
@@ -26,12 +23,10 @@ pub static RACK_MISMATCH: Rule = Rule {
         "racks = [{ count = 8, switches = { L1 = 2 } }]",
         r#"switches = [{ level = "L1", count = 16 }]"#,
     ),
+    ..Rule::error("rack-mismatch")
 };
 
 pub static PORT_MISMATCH: Rule = Rule {
-    name: "port-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "The two ends of a network's cables do not add up, or a switch has too few ports.",
     explanation: "`up` and `down` count ports in use. They are compared between nodes and the \
                   lowest switches, between levels, and between cells. Where the two ends have \
@@ -48,12 +43,10 @@ pub static PORT_MISMATCH: Rule = Rule {
         "node_ports.count = 1",
         r#"switches = [{ level = "L1", count = 2, down.count = 32 }]"#,
     ),
+    ..Rule::error("port-mismatch")
 };
 
 pub static WRONG_OVERSUBSCRIPTION: Rule = Rule {
-    name: "wrong-oversubscription",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A switch's stated oversubscription differs from the one that its ports give.",
     explanation: "It is the bandwidth down, to the bandwidth up. It agrees if rounding or \
                   truncating gives the printed figure.",
@@ -71,6 +64,7 @@ pub static WRONG_OVERSUBSCRIPTION: Rule = Rule {
         r#"up = { count = 18, speed = "200 Gb/s" }"#,
         r#"stated.oversubscription = "1.11:1""#,
     ),
+    ..Rule::error("wrong-oversubscription")
 };
 
 pub fn check(report: &mut Report<'_>) {

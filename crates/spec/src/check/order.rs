@@ -12,9 +12,6 @@ use crate::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
 const HELP: &str = "correct one of the two figures";
 
 pub static FIGURES_OUT_OF_ORDER: Rule = Rule {
-    name: "figures-out-of-order",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A minimum or default is above its maximum, or a part is larger than its whole.",
     explanation: "This holds for the limits of partitions and QoS, usable and installed memory, \
                   clock rates, quotas and dates. It is only a warning where Slurm copes: with more \
@@ -30,6 +27,7 @@ pub static FIGURES_OUT_OF_ORDER: Rule = Rule {
         r#"default_time = "10 minutes""#,
         r#"max_time = "30 minutes""#
     ),
+    ..Rule::error("figures-out-of-order")
 };
 
 /// The keys whose figures that of `key` may not exceed.

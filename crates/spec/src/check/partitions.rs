@@ -2,7 +2,7 @@
 
 mod untyped_hosts;
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::units::counted;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,21 +12,16 @@ use super::report::Report;
 use crate::{List, Members, NodeChoice, NodeType, Partition, Role, Share, sum};
 
 pub static PARTITION_SIZE_MISMATCH: Rule = Rule {
-    name: "partition-size-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A partition has more nodes than exist, or another number than its host list.",
     explanation: "Such a figure is often copied from another cluster. Partitions may overlap, so \
                   their sizes are never added up. But all the hosts that they name and no node type \
                   lists must fit among the nodes that have no names.",
     failing: example!("nodes.standard.count = 300", "partitions.batch.node_count = 900"),
     passing: example!("nodes.standard.count = 300", "partitions.batch.node_count = 290"),
+    ..Rule::error("partition-size-mismatch")
 };
 
 pub static OVERLAP_MISMATCH: Rule = Rule {
-    name: "overlap-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "Two partitions are said to overlap, but have no node in common.",
     explanation: "`overlaps` is needed only where `nodes` and `hosts` do not show the overlap.",
     failing: example!(
@@ -37,17 +32,16 @@ pub static OVERLAP_MISMATCH: Rule = Rule {
         r#"partitions.batch = { hosts = "n[1-8]", overlaps = ["debug"] }"#,
         r#"partitions.debug.hosts = "n8""#,
     ),
+    ..Rule::error("overlap-mismatch")
 };
 
 pub static SEVERAL_DEFAULTS: Rule = Rule {
-    name: "several-defaults",
-    severity: Severity::Error,
-    properties: &[],
     summary: "Two partitions, or two QoS, are both the default.",
     explanation: "Each Slurm cluster has one default partition. Two QoS can both be the default \
                   only if their `partitions` have none in common.",
     failing: example!("partitions.batch.default = true", "partitions.debug.default = true"),
     passing: example!("partitions.batch.default = true", "partitions.debug.default = false"),
+    ..Rule::error("several-defaults")
 };
 
 pub fn check(report: &mut Report<'_>) {

@@ -1,6 +1,6 @@
 //! Names in a spec that must be those of other entries.
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::suggest;
 use indexmap::{IndexMap, IndexSet};
 use schemars::{JsonSchema, SchemaGenerator};
@@ -13,14 +13,12 @@ use crate::{Cluster, EntryKind, NodeChoice, Notes};
 const MAX_SUGGESTIONS: usize = 200;
 
 pub static UNKNOWN_REFERENCE: Rule = Rule {
-    name: "unknown-reference",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A spec names a processor, node type, partition, QoS or host that it does not have.",
     explanation: "Correct the name, or add the entry. If a list of partitions, QoS, features or \
                   login hosts is incomplete on purpose, name it in `partial`.",
     failing: example!("nodes.standard.count = 8", r#"partitions.batch.nodes = ["standrad"]"#),
     passing: example!("nodes.standard.count = 8", r#"partitions.batch.nodes = ["standard"]"#),
+    ..Rule::error("unknown-reference")
 };
 
 /// The entries that a name can refer to.

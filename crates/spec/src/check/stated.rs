@@ -1,6 +1,6 @@
 //! Published figures against those computed from the node types.
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::hostlist::HostList;
 use base::units::{Memory, counted, grouped};
 
@@ -9,9 +9,6 @@ use super::report::{Report, SHOWN};
 use crate::{Cluster, Figure, Members, NodeType, Share, Stated, Totals};
 
 pub static WRONG_TOTAL: Rule = Rule {
-    name: "wrong-total",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A stated figure differs from the one that its parts give.",
     explanation: "Every figure under `stated` is recomputed. Counts must be exact; a capacity \
                   agrees if rounding or truncating gives the printed figure. The totals of a \
@@ -28,6 +25,7 @@ pub static WRONG_TOTAL: Rule = Rule {
         "cores_per_node = 48",
         "stated.cores = 480"
     ),
+    ..Rule::error("wrong-total")
 };
 
 /// A figure under `stated`, and the nodes that it is about.

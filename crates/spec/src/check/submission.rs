@@ -9,9 +9,6 @@ use super::report::{Report, listed};
 use crate::{Cluster, List, Members, Partition, QosRefusal, State};
 
 pub static CLOSED_PARTITION_OFFERED: Rule = Rule {
-    name: "closed-partition-offered",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A partition that takes no jobs has submit instructions, or is the default.",
     explanation: "Readers who follow the instructions have their jobs refused. Remove them while \
                   the partition is disabled, inactive or retired. An inactive default is sound if \
@@ -23,12 +20,10 @@ pub static CLOSED_PARTITION_OFFERED: Rule = Rule {
         r#"required_options = ["--qos=large"]"#
     ),
     passing: example!("[partitions.large]", r#"state = "disabled""#),
+    ..Rule::error("closed-partition-offered")
 };
 
 pub static SUBMIT_HOST_MISMATCH: Rule = Rule {
-    name: "submit-host-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A partition names a submit host that is not one of its system's.",
     explanation: "A partition belongs to the systems of its node types. It may name fewer submit \
                   hosts than they do, but no others.",
@@ -42,17 +37,16 @@ pub static SUBMIT_HOST_MISMATCH: Rule = Rule {
         r#"nodes.fat.system = "big""#,
         r#"partitions.fat = { nodes = ["fat"], submit_hosts = ["login8"] }"#,
     ),
+    ..Rule::error("submit-host-mismatch")
 };
 
 pub static SUBMISSION_MISMATCH: Rule = Rule {
-    name: "submission-mismatch",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A partition's required options or QoS lists rule each other out.",
     explanation: "The `--partition`, `--clusters` and `--qos` in `required_options` must lead to \
                   this partition, and a QoS must be valid in the partitions that it names.",
     failing: example!(r#"partitions.long.required_options = ["--partition=short"]"#),
     passing: example!(r#"partitions.long.required_options = ["--partition=long"]"#),
+    ..Rule::error("submission-mismatch")
 };
 
 pub fn check(report: &mut Report<'_>) {

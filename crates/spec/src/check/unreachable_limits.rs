@@ -1,6 +1,6 @@
 //! Limits against the hardware that they apply to.
 
-use base::diagnostic::{Rule, Severity};
+use base::diagnostic::Rule;
 use base::units::{Amount, Limit, Memory};
 use rustc_hash::FxHashMap;
 
@@ -14,9 +14,6 @@ use crate::{
 };
 
 pub static UNREACHABLE_LIMIT: Rule = Rule {
-    name: "unreachable-limit",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "A limit promises more than the hardware, or the partitions, can give.",
     explanation: "Readers take a limit for something that they can ask for. A limit for one node \
                   is compared with the largest node, any other with all the nodes that it applies \
@@ -30,6 +27,7 @@ pub static UNREACHABLE_LIMIT: Rule = Rule {
         r#"nodes.standard.memory = "256 GiB""#,
         r#"partitions.batch = { nodes = ["standard"], max_memory_per_node = "240 GiB" }"#,
     ),
+    ..Rule::warning("unreachable-limit")
 };
 
 /// The most of a resource that some nodes have.

@@ -1,6 +1,6 @@
 //! The findings of `import slurm` and `drift`.
 
-use base::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, LIMIT_EXCEEDED, Rule};
 use base::source::Span;
 
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
@@ -19,9 +19,6 @@ const AGREEING: Example = Example {
 };
 
 pub static DRIFT: Rule = Rule {
-    name: "drift",
-    severity: Severity::Error,
-    properties: &[],
     summary: "The spec and Slurm's saved output differ.",
     explanation: "Pages and job examples are checked against the spec, so it must follow the \
                   cluster. `clusterdoc import slurm` updates it. Where the spec differs on purpose, \
@@ -33,12 +30,10 @@ pub static DRIFT: Rule = Rule {
         command: DRIFT_COMMAND,
     },
     passing: AGREEING,
+    ..Rule::error("drift")
 };
 
 pub static BAD_SLURM_OUTPUT: Rule = Rule {
-    name: "bad-slurm-output",
-    severity: Severity::Error,
-    properties: &[],
     summary: "A file given to `import slurm` or `drift` is truncated, cut off or not recognised.",
     explanation: "Half a listing would read as a cluster that has lost its other half, so nothing \
                   is compared or written. Save the output of `scontrol --all show nodes`, \
@@ -49,14 +44,12 @@ pub static BAD_SLURM_OUTPUT: Rule = Rule {
         command: DRIFT_COMMAND,
     },
     passing: AGREEING,
+    ..Rule::error("bad-slurm-output")
 };
 
 const IMPORT_COMMAND: &[&str] = &["import", "slurm", "--cluster", "a", "slurm.conf"];
 
 pub static SLURM_SETTING_GAP: Rule = Rule {
-    name: "slurm-setting-gap",
-    severity: Severity::Warning,
-    properties: &[],
     summary: "Slurm's files lack something, or name something that Slurm itself passes over.",
     explanation: "The spec is written, and says what Slurm would do: it leaves out a QoS, partition \
                   or generic resource that does not exist, gives 1 MiB to a node without \
@@ -70,6 +63,7 @@ pub static SLURM_SETTING_GAP: Rule = Rule {
         files: &[("slurm.conf", "ClusterName=a\nNodeName=n[1-4] CPUs=8 RealMemory=64000\n")],
         command: IMPORT_COMMAND,
     },
+    ..Rule::warning("slurm-setting-gap")
 };
 
 pub fn setting_gap(at: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
