@@ -34,14 +34,22 @@ impl Element {
         }
     }
 
+    /// Of an attribute that is given twice, the first value counts.
     fn set(&mut self, attribute: &[u8], value: &str) {
-        match attribute {
-            b"class" => value.clone_into(&mut self.class),
-            b"id" => self.id = Some(value.to_owned()),
-            b"href" => self.href = Some(value.to_owned()),
-            b"data-fact" => self.fact = Some(value.to_owned()),
-            _ => {}
+        let field = match attribute {
+            b"class" => &mut self.class,
+            b"id" => self.id.get_or_insert_default(),
+            b"href" => self.href.get_or_insert_default(),
+            b"data-fact" => self.fact.get_or_insert_default(),
+            _ => return,
+        };
+        if field.is_empty() {
+            field.push_str(value);
         }
+    }
+
+    fn is_code(&self) -> bool {
+        matches!(self.name.as_str(), "script" | "style" | "textarea")
     }
 
     fn is_left_out(&self) -> bool {
@@ -109,7 +117,9 @@ impl<F: FnMut(Content)> Callback<Infallible, ()> for ContentFilter<F> {
             }
             CallbackEvent::AttributeValue { value } => tag.set(&self.attribute, text(value)),
             CallbackEvent::CloseStartTag { self_closing } => {
-                tag.is_self_closing = self_closing;
+                // `<script/>` closes itself only in an SVG.
+                let is_in_svg = self.depth > 0 && self.left_out == "svg";
+                tag.is_self_closing = self_closing && (is_in_svg || !tag.is_code());
                 if self.depth > 0 {
                     self.depth += usize::from(tag.name == self.left_out && tag.has_end_tag());
                 } else if tag.is_left_out() {
@@ -151,8 +161,7 @@ impl<F: FnMut(Content)> ForwardingEmitter for Lenient<F> {
     fn emit_current_tag(&mut self) -> Option<State> {
         let state = self.0.emit_current_tag();
         let tag = &self.0.callback_mut().tag;
-        let is_code = matches!(tag.name.as_str(), "script" | "style" | "textarea");
-        if is_code && !tag.is_self_closing { state } else { None }
+        if tag.is_code() && !tag.is_self_closing { state } else { None }
     }
 }
 
@@ -182,6 +191,8 @@ mod tests {
             ("&lt;&copy;&#x41;&nope; & &amp;lt;", "<©A&nope; & &lt;"),
             ("<svg><title/><style/><svg></svg>a</svg>b", "b"),
             ("<script>'<script>'</script>a", "a"),
+            ("<script src=\"x\"/>a</script>b", "b"),
+            ("<h2 id=a id=b><p class=x class=toc>c", "(h2:a)(p:)c"),
         ];
         for (html, expected) in cases {
             assert_eq!(outline(html), expected);
