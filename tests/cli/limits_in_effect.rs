@@ -115,6 +115,48 @@ fn a_table_is_judged_by_what_its_rows_name() {
 }
 
 #[test]
+fn a_row_that_lists_several_qos_is_not_about_the_first_alone() {
+    let site = site(
+        "partitions.p.max_time = '2 days'\n\
+         qos = { debug.max_time = '1 hour', long = { max_time = '7 days', overrides_partition_time = true } }\n",
+    );
+    let row = |list, time| table("QoS|Max time", &format!("{list}|{time}"));
+    for list in ["debug, long", "debug<br>long"] {
+        let blocks = ["2 days", "7 days", "1 hour", "3 days"].map(|time| row(list, time));
+        assert_eq!(passes(&site, &blocks), [true, true, false, false], "{list}");
+    }
+    assert_eq!(passes(&site, &[row("debug (long)", "2 days")]), [true]);
+}
+
+#[test]
+fn a_partition_may_give_the_most_that_any_of_its_allowed_qos_leaves() {
+    let site = site(
+        "partitions.p.max_time = 'unlimited'\npartitions.p.allowed_qos = ['short', 'long']\n\
+         qos = { short.max_time = '4 hours', long.max_time = '5 days' }\n",
+    );
+    let blocks = ["5 days", "4 hours", "6 days"].map(|time| table("Max time", time));
+    assert_eq!(passes(&site, &blocks), [true, false, false]);
+}
+
+#[test]
+fn the_percentage_of_a_relative_qos_is_not_taken_for_a_count() {
+    let site =
+        site("partitions.p.max_nodes = 16\nqos.half = { relative = true, max_nodes = 50 }\n");
+    let of_qos = "|QoS|Max nodes|\n|---|---|\n|half|8|\n\n".to_owned();
+    assert_eq!(passes(&site, &[table("QoS|Max nodes", "half|8"), of_qos]), [true, true]);
+}
+
+#[test]
+fn a_finding_names_what_overrides_the_qos_of_a_row() {
+    let site = site("partitions.p.qos = 'own'\nqos = { own.max_nodes = 8, debug.max_nodes = 2 }\n");
+    assert_eq!(passes(&site, &[table("QoS|Max nodes", "debug|2")]), [false]);
+    assert_eq!(
+        site.check().findings()[0]["message"],
+        "this table gives `2` as the `max_nodes` of partition `p`, but the limit in effect is 8, from QoS `own`"
+    );
+}
+
+#[test]
 fn the_longest_time_limit_of_a_cluster_is_one_that_a_script_may_ask_for() {
     let spec = "partitions.p.max_time = '2 hours'\n\
                 qos.long = { max_time = '9 hours', overrides_partition_time = true }\n";

@@ -26,7 +26,7 @@ pub struct Answer {
     pub tolerated: Vec<CellFigure>,
     /// What the hardware allows, where the figure itself is unknown.
     pub ceiling: Option<Fact>,
-    /// Who sets the limit in `stated`, where that overrides the one of the row's own entry.
+    /// Who sets the limit in `stated`, where that overrides that of an entry which the row names.
     pub overridden_by: Option<String>,
 }
 

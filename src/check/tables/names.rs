@@ -1,5 +1,6 @@
 //! Finds the entry of a spec that a cell names.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use spec::{Cluster, EntryKind};
 
@@ -63,6 +64,13 @@ impl<'a> EntryNames<'a> {
             .or_else(|| exactly(without_remarks(text)))
             .or_else(|| exactly(&bare_name(text)))
             .or_else(|| exactly(inner?))
+    }
+
+    /// Every entry that a cell names, as in "normal (long, debug)".
+    pub fn find_all(&self, text: &str) -> Vec<&'a str> {
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+        let all: IndexSet<&str> = words.filter_map(|word| self.find(word)).collect();
+        if all.len() > 1 { Vec::from_iter(all) } else { Vec::from_iter(self.find(text)) }
     }
 
     /// Whether a name that was not found is known not to exist.

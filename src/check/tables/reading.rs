@@ -11,7 +11,7 @@ use super::grid::{Grid, GridCell};
 use super::heading::Topic;
 use super::names::{EntryNames, bare_name, is_total};
 use super::outcome::{Difference, Outcome};
-use super::subject::{Partner, Subject};
+use super::subject::{Partners, Subject};
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
 
 /// Words with which a row itself says that its entry is not in service.
@@ -156,23 +156,22 @@ impl<'a> TableReader<'a> {
                 || in_slurm_cluster)
                 || (!names_cluster(spec, remark)
                     && others.iter().any(|other| names_cluster(other, remark)));
-            let partner = paired.as_ref().and_then(|(column, names)| {
-                Some(Partner { key: names.find(&cells[*column].text)?, comes_first: *column < key })
+            let partners = paired.as_ref().map_or_else(Partners::default, |(column, names)| {
+                Partners { keys: names.find_all(&cells[*column].text), comes_first: *column < key }
             });
             // A row for a QoS that is not known has limits that are not known.
             let is_unknown_qos = kind == EntryKind::Partition
-                && partner.is_none()
+                && partners.keys.is_empty()
                 && !spec.cluster.is_complete(List::Qos)
                 && paired.as_ref().is_some_and(|(column, _)| {
                     let text = &cells[*column].text;
                     text.contains(char::is_alphabetic) && !text.contains([',', '/', ' '])
                 });
             let parts = name.text.split([',', '/', '\n']).map(|part| self.names.find(part.trim()));
-            let several: Vec<&str> = match paired {
-                Some(_) => Vec::new(),
-                None => parts.collect::<Option<_>>().unwrap_or_default(),
-            };
-            if elsewhere || name.text.is_empty() || is_unknown_qos {
+            let several: Vec<&str> = parts.collect::<Option<_>>().unwrap_or_default();
+            // A row that pairs several names with others may give the figures of any one pair.
+            let is_ambiguous = paired.is_some() && several.len() > 1;
+            if elsewhere || name.text.is_empty() || is_unknown_qos || is_ambiguous {
                 continue;
             }
             let names_several = several.len() > 1 || found.is_none();
@@ -184,7 +183,7 @@ impl<'a> TableReader<'a> {
                 self.unknown_rows.push((cells, name));
             }
             self.rows.extend(keys.into_iter().map(|key| {
-                let subject = Subject::new(&spec.cluster, kind, key, partner);
+                let subject = Subject::new(&spec.cluster, kind, key, &partners);
                 EntryRow { cells, subject, is_repeated: false, names_several }
             }));
         }
@@ -224,13 +223,11 @@ impl<'a> TableReader<'a> {
                 kind.noun(),
                 spec.cluster.name
             );
-            let help = match suggest::closest(&typed, self.names.keys.iter().copied()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!("remove the row, or add the {} to the spec", kind.noun()),
-            };
+            let near = suggest::closest(&typed, self.names.keys.iter().copied());
+            let advice = format!("remove the row, or add the {} to the spec", kind.noun());
             stale.push(
                 Diagnostic::new(&STALE_TABLE_ROW, name.span.clone(), message)
-                    .help(help)
+                    .help(suggest::meant_or(near, &advice))
                     .related(spec.places.get(kind.table()), "those that it has"),
             );
         }

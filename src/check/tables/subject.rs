@@ -10,17 +10,19 @@ pub struct Subject<'a> {
     pub key: &'a str,
     pub partition: Option<(&'a str, &'a Partition)>,
     pub qos: Option<(&'a str, &'a Qos)>,
+    /// The QoS that the row of a partition offers a choice of, if it names several.
+    pub listed_qos: Vec<&'a str>,
     members: Members<'a>,
     pub totals: Totals,
     /// The sets of limits that a reader may take the row to give, the likeliest first.
     pub limits: Vec<LimitsInEffect<'a>>,
 }
 
-/// The second name in a row of a table that has both partitions and QoS.
-#[derive(Clone, Copy)]
-pub struct Partner<'a> {
-    pub key: &'a str,
-    /// Whether its column stands before that of the row's own name.
+/// The QoS that the row of a partition names, or the partitions that the row of a QoS names.
+#[derive(Default)]
+pub struct Partners<'a> {
+    pub keys: Vec<&'a str>,
+    /// Whether their column stands before that of the row's own name.
     pub comes_first: bool,
 }
 
@@ -29,9 +31,13 @@ impl<'a> Subject<'a> {
         cluster: &'a Cluster,
         kind: EntryKind,
         key: &'a str,
-        partner: Option<Partner<'a>>,
+        partners: &Partners<'a>,
     ) -> Self {
-        let other = partner.map(|partner| partner.key);
+        let (other, listed_qos) = match partners.keys[..] {
+            [only] => (Some(only), Vec::new()),
+            _ if kind == EntryKind::Partition => (None, partners.keys.clone()),
+            _ => (None, Vec::new()),
+        };
         let (partition, qos) = match kind {
             EntryKind::Partition => (Some(key), other),
             EntryKind::Qos => (other, Some(key)),
@@ -42,7 +48,7 @@ impl<'a> Subject<'a> {
         let (mut members, mut limits) = (Members::default(), Vec::new());
         // A table that starts with the QoS describes the QoS, and only lists where it is valid.
         if let (EntryKind::Qos, Some((name, qos))) = (kind, qos)
-            && !partner.is_some_and(|partner| partner.comes_first)
+            && !(partition.is_some() && partners.comes_first)
         {
             limits.push(LimitsInEffect {
                 all: qos.own_limits(Origin::JobQos(name)),
@@ -60,7 +66,7 @@ impl<'a> Subject<'a> {
             members = Members::of_type(key, node);
         }
         let totals = members.totals(cluster);
-        Self { cluster, kind, key, partition, qos, members, totals, limits }
+        Self { cluster, kind, key, partition, qos, listed_qos, members, totals, limits }
     }
 
     /// Its node types by their keys, if all are known.

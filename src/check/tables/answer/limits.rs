@@ -4,7 +4,7 @@
 //! another one overrides is no right answer, since a job that relies on it fails.
 
 use base::units::{Limit, Memory};
-use spec::{EntryKind, LimitKey, NodeType, Origin, Resource, Scope, Side, SpecLimit};
+use spec::{LimitKey, NodeType, Origin, Resource, Scope, Side, SpecLimit};
 
 use super::{Answer, Fact};
 use crate::check::tables::claim::CellFigure;
@@ -27,6 +27,9 @@ impl Subject<'_> {
     }
 
     pub(super) fn limit(&self, key: &LimitKey) -> Answer {
+        if self.is_percentage(key) {
+            return Answer::default();
+        }
         let fact =
             |limit: &SpecLimit<'_>| Some(Fact { figure: figure(limit)?, place: limit.place() });
         let mut stated: Vec<Fact> = self.limits(key).filter_map(fact).collect();
@@ -45,6 +48,12 @@ impl Subject<'_> {
                 caps.extend(self.limit_figures(&key.with_scope(Scope::User)));
             }
             caps.extend(self.most_in_any_partition(key));
+            let allowed = self.partition.and_then(|(_, partition)| partition.allowed_qos.as_ref());
+            caps.extend(
+                self.most_with_any_qos(key, allowed.into_iter().flatten().map(String::as_str)),
+            );
+            // A row that lists a QoS may count on it, even to lift the partition's limit.
+            tolerated.extend(self.most_with_any_qos(key, self.listed_qos.iter().copied()));
         }
         tolerated.extend(caps.into_iter().filter(|cap| cap.size() < expected.size()));
 
@@ -64,15 +73,21 @@ impl Subject<'_> {
         }
     }
 
-    /// The origin of the limit in effect, where the row's own entry gives another figure.
+    /// Whether the row's QoS gives this limit as a percentage, which no cell is compared with.
+    fn is_percentage(&self, key: &LimitKey) -> bool {
+        let Some((name, qos)) = self.qos else { return false };
+        qos.relative
+            && matches!(key.resource, Resource::Nodes | Resource::Cpus | Resource::Gpus)
+            && qos.own_limits(Origin::JobQos(name)).iter().any(|own| own.key == *key)
+    }
+
+    /// The origin of the limit in effect, where an entry that the row names gives another figure.
     fn overridden_by(&self, key: &LimitKey) -> Option<String> {
         let in_effect = self.limits.first()?.get(key).filter(|limit| figure(limit).is_some())?;
-        let own = match (self.kind, self.partition, self.qos) {
-            (EntryKind::Partition, Some((name, own)), _) => own.own_limits(Origin::Partition(name)),
-            (EntryKind::Qos, _, Some((name, own))) => own.own_limits(Origin::JobQos(name)),
-            _ => return None,
-        };
-        let is_overridden = own.iter().any(|own| own.key == *key && own.value != in_effect.value);
+        let of_partition = self.partition.map(|(name, it)| it.own_limits(Origin::Partition(name)));
+        let of_qos = self.qos.map(|(name, it)| it.own_limits(Origin::JobQos(name)));
+        let mut named = of_partition.into_iter().chain(of_qos).flatten();
+        let is_overridden = named.any(|own| own.key == *key && own.value != in_effect.value);
         is_overridden.then(|| in_effect.origin.to_string())
     }
 
@@ -96,11 +111,26 @@ impl Subject<'_> {
         let (None, Some((qos, _))) = (self.partition, self.qos) else { return None };
         let cluster = self.cluster;
         let partitions = cluster.partitions.keys().filter(|name| cluster.allows_qos(name, qos));
-        let most_in = |name: &String| {
-            let limits = cluster.limits_in_effect(cluster.partition_named(name), self.qos);
-            limits.get(key).and_then(figure).unwrap_or(CellFigure::Unlimited)
-        };
+        let most_in = |name: &String| self.maximum(key, name, qos);
         partitions.map(most_in).max_by_key(|figure| figure.size())
+    }
+
+    /// For a row that names no single QoS, the most that a job gets there with any of `choices`.
+    fn most_with_any_qos<'q>(
+        &self,
+        key: &LimitKey,
+        choices: impl Iterator<Item = &'q str>,
+    ) -> Option<CellFigure> {
+        let (Some((partition, _)), None) = (self.partition, self.qos) else { return None };
+        choices.map(|qos| self.maximum(key, partition, qos)).max_by_key(|figure| figure.size())
+    }
+
+    /// The maximum in effect for a job with this partition and QoS.
+    fn maximum(&self, key: &LimitKey, partition: &str, qos: &str) -> CellFigure {
+        let cluster = self.cluster;
+        let limits =
+            cluster.limits_in_effect(cluster.partition_named(partition), cluster.qos_named(qos));
+        limits.get(key).and_then(figure).unwrap_or(CellFigure::Unlimited)
     }
 
     /// Centres have jobs ask for the partition's own QoS, or for one of the partition's name, and
