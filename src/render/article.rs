@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use base::escape;
-
-use super::highlight::Highlighter;
+use super::highlight::{self, Highlighter};
 use super::html::{self, Host};
 use crate::markdown::LinkKind;
 use crate::site::{Page, Site, without_html_comments};
@@ -48,7 +46,7 @@ impl Host for PageHost<'_> {
     fn highlight(&mut self, language: &str, code: &str) -> Arc<[String]> {
         match self.highlighter {
             Some(highlighter) => highlighter.lines(language, code),
-            None => code.split_terminator('\n').map(escape::html).collect(),
+            None => highlight::plain(code),
         }
     }
 }

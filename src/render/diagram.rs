@@ -12,7 +12,7 @@ mod partitions;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use spec::Role;
-use spec::published::{PublicCluster, PublicNodeType, Publication};
+use spec::published::{PublicCluster, Publication};
 
 use self::canvas::Picture;
 use super::view::network::all_cells;
@@ -59,12 +59,16 @@ pub fn draw(
     match kind {
         "node_diagram" => {
             let all = if chosen.is_some() {
-                cluster.nodes.iter().map(|(key, node)| NamedNode::new(key, node)).collect()
+                cluster.nodes.iter().map(|(key, node)| (key, node.name.clone())).collect()
             } else {
                 distinct_compute_nodes(cluster)
             };
-            for NamedNode { key, name, node } in choose(&all, |it| it.key, chosen, "node type")? {
-                add(node::draw(cluster, node, name), format!("nodes.{key}"), "stated");
+            for (key, name) in choose(&all, |(key, _)| key, chosen, "node type")? {
+                add(
+                    node::draw(cluster, &cluster.nodes[*key], name),
+                    format!("nodes.{key}"),
+                    "stated",
+                );
             }
         }
         "network_diagram" => {
@@ -80,9 +84,8 @@ pub fn draw(
             }
         }
         "partition_diagram" => {
-            let all = Vec::from_iter(cluster.partitions.keys().map(String::as_str));
-            let names =
-                Vec::from_iter(choose(&all, |key| key, chosen, "partition")?.into_iter().copied());
+            let all = Vec::from_iter(cluster.partitions.keys().cloned());
+            let names = choose(&all, String::as_str, chosen, "partition")?;
             let picture = partitions::draw(&concealed.cluster, &names);
             diagrams.extend(picture.map(|it| Diagram::new(it, "partitions", IndexSet::new())));
         }
@@ -91,28 +94,15 @@ pub fn draw(
     Ok(diagrams)
 }
 
-/// A node type, with the name that its caption gives.
-struct NamedNode<'a> {
-    key: &'a str,
-    name: String,
-    node: &'a PublicNodeType,
-}
-
-impl<'a> NamedNode<'a> {
-    fn new(key: &'a str, node: &'a PublicNodeType) -> Self {
-        Self { key, name: node.name.clone(), node }
-    }
-}
-
-/// One for all compute node types that would be drawn alike, under the names of them all.
-fn distinct_compute_nodes(cluster: &PublicCluster) -> Vec<NamedNode<'_>> {
-    let mut by_words: IndexMap<Vec<String>, NamedNode<'_>> = IndexMap::new();
+/// One key for all compute node types that would be drawn alike, with the names of them all.
+fn distinct_compute_nodes(cluster: &PublicCluster) -> Vec<(&String, String)> {
+    let mut by_words: IndexMap<Vec<String>, (&String, String)> = IndexMap::new();
     for (key, node) in cluster.nodes.iter().filter(|(_, node)| node.role == Role::Compute) {
         let Some(picture) = node::draw(cluster, node, &node.name) else { continue };
         let entry = by_words.entry(picture.words);
         entry
-            .and_modify(|first| first.name += &format!(" / {}", node.name))
-            .or_insert_with(|| NamedNode::new(key, node));
+            .and_modify(|(_, names)| *names += &format!(" / {}", node.name))
+            .or_insert_with(|| (key, node.name.clone()));
     }
     by_words.into_values().collect()
 }

@@ -35,11 +35,8 @@ impl Expansion {
             let html = match *embed {
                 Embed::Component(call) => {
                     let components = components.get_or_insert_with(|| {
-                        templates.components(
-                            &page.url,
-                            page.clusters.spec(&site.inputs),
-                            page.ids(),
-                        )
+                        let cluster = page.clusters.spec(&site.inputs);
+                        Components::new(templates, &page.url, cluster, page.ids())
                     });
                     let (html, faults) = components
                         .render(call)

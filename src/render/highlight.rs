@@ -20,7 +20,8 @@ use std::sync::Arc;
 use base::shell::Dialect;
 use grammar::Grammars;
 use languages::Language;
-use lines::{Class, Lines};
+use lines::Lines;
+pub use lines::plain;
 
 #[derive(Default)]
 pub struct Highlighter {
@@ -48,7 +49,7 @@ impl Highlighter {
             (_, "yaml") => yaml::highlight(code, &mut lines),
             (_, "toml") => ini::highlight(code, ini::Syntax::Toml, &mut lines),
             (_, "ini") => ini::highlight(code, ini::Syntax::Ini, &mut lines),
-            (_, "" | "text") => lines.push(Class::PLAIN, code),
+            (_, "" | "text") => return plain(code),
             _ => return self.grammars.highlight(language, code),
         }
         lines.finish().into()

@@ -115,16 +115,11 @@ impl Layout {
             let values = PageValues { title, url, navigation, ..PageValues::default() };
             self.render(site, templates, template, from, &values)
         };
-        let search = Url::new("search/");
+        let (search, anywhere) = (Url::new("search/"), LinkBase::Anywhere(&site.inputs.base));
         match path {
             SITEMAP => Ok((sitemap::xml(site), Vec::new())),
             SEARCH => render("search.html", "Search", search.as_str(), LinkBase::Page(&search)),
-            _ => render(
-                NOT_FOUND,
-                "Page not found",
-                NOT_FOUND,
-                LinkBase::Anywhere(&site.inputs.base),
-            ),
+            _ => render(NOT_FOUND, "Page not found", NOT_FOUND, anywhere),
         }
     }
 

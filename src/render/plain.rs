@@ -11,11 +11,8 @@ pub fn redirect(href: &str) -> String {
          location.replace(to.includes(\"#\") ? to : to + location.hash)</script>\n\
          <meta http-equiv=\"refresh\" content=\"0; url={href}\">\n"
     );
-    document(
-        "Moved",
-        &head,
-        &format!("<p>This page has moved to <a href=\"{href}\">{href}</a>.</p>"),
-    )
+    let body = format!("<p>This page has moved to <a href=\"{href}\">{href}</a>.</p>");
+    document("Moved", &head, &body)
 }
 
 /// Stands in for a page whose template fails.

@@ -60,9 +60,7 @@ impl Entry {
         let mut fields = vec![(PageField::Surroundings, folders)];
         // A spec's facts have no top of their own, and must not compete for the cluster's name.
         if passages[0].start != Start::Continued {
-            fields.extend(
-                [title.as_str(), &passages[0].heading].map(|text| (PageField::Title, text)),
-            );
+            fields.extend([(PageField::Title, &*title), (PageField::Title, &passages[0].heading)]);
             fields.push((PageField::Address, name));
         }
         let surroundings = page.trail.iter().map(String::as_str).chain(page.cluster);

@@ -65,10 +65,8 @@ pub fn pack<'a>(pages: impl Iterator<Item = &'a PageBlock>) -> Excerpts {
         }
     }
     let mut previous = 0;
-    let starts =
-        numbers::text(chunks.iter().flat_map(|&(page, passage, _)| {
-            [page - std::mem::replace(&mut previous, page), passage]
-        }));
+    let mut step = |page| page - std::mem::replace(&mut previous, page);
+    let starts = numbers::text(chunks.iter().flat_map(|&(page, passage, _)| [step(page), passage]));
     let file = |(page, passage, bytes)| (format!("search/text/{page}-{passage}.txt"), bytes);
     Excerpts { files: chunks.into_iter().map(file).collect(), starts }
 }

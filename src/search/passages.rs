@@ -94,7 +94,8 @@ pub fn read(html: &str) -> (Vec<Passage>, Vec<PassageLink>) {
         Content::Close(name) => splitter.close(name),
         Content::Text(text) => splitter.text(text),
     });
-    splitter.finish()
+    splitter.continue_section();
+    (splitter.done, splitter.links)
 }
 
 /// `text` on one line, of bounded length.
@@ -141,12 +142,6 @@ struct OpenTable {
     pending: Option<String>,
 }
 
-#[derive(Clone, Default)]
-struct SectionHead {
-    anchor: String,
-    heading: String,
-}
-
 /// Follows the tokens of a page, and ends a passage wherever another has to start.
 #[derive(Default)]
 struct Splitter {
@@ -155,7 +150,8 @@ struct Splitter {
     links: Vec<PassageLink>,
     link: Option<PassageLink>,
     /// The section to go on with after a row or a cut.
-    section: SectionHead,
+    section_anchor: String,
+    section_heading: String,
     /// The open elements that change the weight.
     weights: Vec<(String, Weight)>,
     /// The element whose text is the heading of the current passage.
@@ -255,11 +251,6 @@ impl Splitter {
         }
     }
 
-    fn finish(mut self) -> (Vec<Passage>, Vec<PassageLink>) {
-        self.continue_section();
-        (self.done, self.links)
-    }
-
     fn weight(&mut self, tag: &Element, weight: Weight) {
         // Unclosed raw HTML must not make every closing tag search a long list.
         if self.weights.len() < 16 {
@@ -278,7 +269,7 @@ impl Splitter {
         self.weights.clear();
         let is_title = level == 1 && self.done.is_empty() && self.current.heading.is_empty();
         if !is_title {
-            let anchor = tag.id.as_deref().map_or_else(|| self.section.anchor.clone(), label);
+            let anchor = tag.id.as_deref().map_or_else(|| self.section_anchor.clone(), label);
             self.begin(Passage::new(Start::Section(level), anchor, String::new()));
         }
         self.heading_in = Some(tag.name.clone());
@@ -288,8 +279,8 @@ impl Splitter {
         if self.heading_in.take().is_some() {
             self.current.heading = label(&self.current.heading);
             if self.row_in.is_none() {
-                let Passage { anchor, heading, .. } = &self.current;
-                self.section = SectionHead { anchor: anchor.clone(), heading: heading.clone() };
+                self.section_anchor.clone_from(&self.current.anchor);
+                self.section_heading.clone_from(&self.current.heading);
             }
         }
     }
@@ -298,13 +289,12 @@ impl Splitter {
     fn open_row(&mut self, tag: &Element) {
         let Some(id) = &tag.id else { return };
         // Each row repeats the names of the columns, which by themselves would make a poor result.
-        if let Some((passage, at)) =
-            self.table.head_at.take().filter(|head| head.0 == self.done.len())
+        if let Some((passage, at)) = self.table.head_at.take()
+            && passage == self.done.len()
         {
             self.current.text.truncate(at);
-            while self.links.pop_if(|link| link.passage == passage && link.text.end > at).is_some()
-            {
-            }
+            let is_cut = |link: &mut PassageLink| link.passage == passage && link.text.end > at;
+            while self.links.pop_if(is_cut).is_some() {}
         }
         let row = TableRow { fact: tag.fact.clone().unwrap_or_default(), ..TableRow::default() };
         let name = label(row.entry().1);
@@ -339,8 +329,8 @@ impl Splitter {
     }
 
     fn close_link(&mut self) {
-        if let Some(mut link) =
-            self.link.take().filter(|link| link.text.start < self.current.text.len())
+        if let Some(mut link) = self.link.take()
+            && link.text.start < self.current.text.len()
         {
             link.text.end = self.current.text.len();
             self.links.push(link);
@@ -360,7 +350,7 @@ impl Splitter {
     /// Ends the passage, and starts another in the same section.
     fn continue_section(&mut self) {
         self.end_heading();
-        let SectionHead { anchor, heading } = self.section.clone();
+        let (anchor, heading) = (self.section_anchor.clone(), self.section_heading.clone());
         self.begin(Passage::new(Start::Continued, anchor, heading));
     }
 

@@ -225,15 +225,10 @@ impl Collector {
         *self.known.entry(key).or_insert_with(|| {
             self.spellings.push_str(token);
             let spelling = self.spellings.len() as u32;
-            let record =
-                TermRecord { key, spelling, bytes: 0, flags: 0, is_word: role != TokenRole::Whole };
-            self.terms.push(OpenTerm {
-                record,
-                first: NONE,
-                last: NONE,
-                fields: 0,
-                title_words: 0,
-            });
+            let is_word = role != TokenRole::Whole;
+            let record = TermRecord { key, spelling, bytes: 0, flags: 0, is_word };
+            let term = OpenTerm { record, first: NONE, last: NONE, fields: 0, title_words: 0 };
+            self.terms.push(term);
             self.terms.len() as u32 - 1
         })
     }

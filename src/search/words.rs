@@ -77,27 +77,19 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, TokenRole, usize)) {
     }
 }
 
-/// The term under which a token is indexed, as a stem and an ending: plurals are made singular.
+/// The term under which a token is indexed: plurals are made singular.
 ///
 /// It need not be a word, as long as both numbers agree: `cache` and `caches` give `cach`.
-fn singular(token: &str) -> (&str, &'static str) {
-    let without = |bytes: usize| &token[..token.len() - bytes];
-    match token.as_bytes() {
-        [_, _, .., b'i', b'e', b's'] => (without(3), "y"),
-        [.., b's', b's', b'e', b's'] | [_, _, .., b'x', b'e', b's'] => (without(2), ""),
-        [_, .., b'c' | b's', b'h', b'e', b's'] => (without(2), ""),
-        [_, .., b'c', b'h', b'e'] => (without(1), ""),
-        [.., b's', b's'] => (token, ""),
-        [_, _, _, .., b's'] if token.is_ascii() => (without(1), ""),
-        _ => (token, ""),
-    }
-}
-
-/// `token` as it is indexed.
 pub fn term(token: &str) -> Cow<'_, str> {
-    match singular(token) {
-        (stem, "") => stem.into(),
-        (stem, ending) => [stem, ending].concat().into(),
+    let without = |bytes: usize| Cow::Borrowed(&token[..token.len() - bytes]);
+    match token.as_bytes() {
+        [_, _, .., b'i', b'e', b's'] => without(3) + "y",
+        [.., b's', b's', b'e', b's'] | [_, _, .., b'x', b'e', b's'] => without(2),
+        [_, .., b'c' | b's', b'h', b'e', b's'] => without(2),
+        [_, .., b'c', b'h', b'e'] => without(1),
+        [.., b's', b's'] => token.into(),
+        [_, _, _, .., b's'] if token.is_ascii() => without(1),
+        _ => token.into(),
     }
 }
 
@@ -255,11 +247,9 @@ mod tests {
     #[test]
     fn only_the_listed_words_are_stop_words() {
         assert!(STOP_WORDS.iter().all(|word| is_stop_word(word)));
-        assert!(
-            !["ares", "doe", "r", "thire", "theme", "wall", "thereof"]
-                .iter()
-                .any(|word| is_stop_word(word))
-        );
+        for word in ["ares", "doe", "r", "thire", "theme", "wall", "thereof"] {
+            assert!(!is_stop_word(word), "{word}");
+        }
     }
 
     proptest! {

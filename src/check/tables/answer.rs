@@ -40,12 +40,8 @@ pub fn of_totals(totals: &Totals, topic: Topic) -> Vec<CellFigure> {
         Topic::Threads => vec![totals.threads],
         Topic::Gpus => vec![totals.gpus],
         Topic::Memory => {
-            let Some(installed) = totals.memory else { return Vec::new() };
-            return [installed]
-                .into_iter()
-                .chain(totals.usable_memory)
-                .map(CellFigure::Memory)
-                .collect();
+            let amounts = [totals.memory, totals.usable_memory].into_iter();
+            return amounts.map_while(|amount| amount.map(CellFigure::Memory)).collect();
         }
         _ => Vec::new(),
     };
@@ -60,10 +56,8 @@ impl Subject<'_> {
             Question::Each(topic) => self.each(*topic, usable),
             Question::Total(topic) => self.total(*topic),
             Question::CoresPerSocket => self.of_nodes(|node| {
-                Some((
-                    vec![CellFigure::Count(node.socket_cores(self.cluster)?)],
-                    "cores_per_socket",
-                ))
+                let cores = CellFigure::Count(node.socket_cores(self.cluster)?);
+                Some((vec![cores], "cores_per_socket"))
             }),
             Question::ThreadsPerCore => self.of_nodes(|node| {
                 let most = node.processor(self.cluster).and_then(|cpu| cpu.threads_per_core);

@@ -136,12 +136,8 @@ fn compare(
         }
         _ => return Outcome::Unknown,
     };
-    Outcome::Differs(Difference {
-        noun: question.noun(),
-        fact,
-        key,
-        impossible: exceeded.is_some(),
-    })
+    let impossible = exceeded.is_some();
+    Outcome::Differs(Difference { noun: question.noun(), fact, key, impossible })
 }
 
 /// Whether a cell may give installed memory where the spec has only the usable, or the reverse.

@@ -232,13 +232,8 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
     match quantity {
         Quantity::Count => {
             let rest = rest.strip_suffix('s').unwrap_or(rest);
-            let rest = nouns(topic)
-                .iter()
-                .rev()
-                .find_map(|noun| rest.strip_suffix(noun))
-                .unwrap_or(rest)
-                .trim_end();
-            let scale = match rest {
+            let before_noun = nouns(topic).iter().rev().find_map(|noun| rest.strip_suffix(noun));
+            let scale = match before_noun.unwrap_or(rest).trim_end() {
                 "" if number.decimals() == 0 => 1,
                 "k" if topic == Topic::Files => 1_000,
                 "m" | "million" if topic == Topic::Files => 1_000_000,

@@ -35,9 +35,8 @@ impl Grid {
     /// entry that its title names. Only those with a heading that can be read are given.
     pub fn layouts(table: &TypedTable<'_>) -> Vec<Self> {
         let asks = |cell: &InlineText<'_>| {
-            heading::read(&GridCell::new(cell).text)
-                .iter()
-                .any(|heading| heading.topic != Topic::Name)
+            let headings = heading::read(&GridCell::new(cell).text);
+            headings.iter().any(|heading| heading.topic != Topic::Name)
         };
         let across = table.head.iter().any(asks);
         let down = table.rows.iter().filter_map(|row| row.first()).any(asks);
@@ -80,11 +79,8 @@ impl Grid {
             headings[0] = heading::read("");
         }
         rows.retain(|row| row.len() == headings.len());
-        Self {
-            headings,
-            rows,
-            is_example: head.iter().any(|cell| heading::suggests_example(&cell.text)),
-        }
+        let is_example = head.iter().any(|cell| heading::suggests_example(&cell.text));
+        Self { headings, rows, is_example }
     }
 
     pub fn topic(&self, column: usize) -> Option<Topic> {

@@ -160,7 +160,7 @@ fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
         "qos" | "name qos" | "quality service" | "qos quality service" => {
             Topic::Names(EntryKind::Qos)
         }
-        "node type" | "node class" | "class node" | "kind node" | "group node" => {
+        "node type" | "class node" | "kind node" | "group node" => {
             Topic::Names(EntryKind::NodeType)
         }
         "filesystem" | "file system" | "storage" | "area storage" | "area disk" | "area"
@@ -255,34 +255,24 @@ pub fn read(text: &str) -> Vec<Heading> {
     if scopes.len() > 1 {
         scopes.retain(|scope| *scope != Scope::Total);
     }
-    if scopes.len() > 1
-        || (bounds.len() > 1 && states.len() > 1)
-        || bounds.len().max(states.len()) > 2
-    {
+    let count = bounds.len().max(states.len());
+    if scopes.len() > 1 || (bounds.len() > 1 && states.len() > 1) || count > 2 {
         return Vec::new();
     }
     let heading = |index: usize| {
-        let bound = bounds.get(index).or(bounds.first()).copied();
-        let mut heading = Heading {
-            topic: topic(&subject, states.get(index).or(states.first()))?,
-            bound,
-            scope: scopes.first().copied(),
-            unit: unit.clone(),
-            usable,
-            needs_noun: false,
-        };
-        heading.refine(&subject, &words)?;
-        Some(heading)
+        let topic = topic(&subject, states.get(index).or(states.first()))?;
+        let (bound, scope) =
+            (bounds.get(index).or(bounds.first()).copied(), scopes.first().copied());
+        let heading =
+            Heading { topic, bound, scope, unit: unit.clone(), usable, needs_noun: false };
+        heading.refined(&subject, &words)
     };
-    (0..bounds.len().max(states.len()).max(1))
-        .map(heading)
-        .collect::<Option<_>>()
-        .unwrap_or_default()
+    (0..count.max(1)).map(heading).collect::<Option<_>>().unwrap_or_default()
 }
 
 impl Heading {
     /// Settles what the other words mean for this topic.
-    fn refine(&mut self, subject: &[&str], words: &[String]) -> Option<()> {
+    fn refined(mut self, subject: &[&str], words: &[String]) -> Option<Self> {
         let has = |word: &str| words.iter().any(|other| other == word);
         match self.topic {
             Topic::Size if words.is_empty() => self.topic = Topic::Name,
@@ -308,7 +298,7 @@ impl Heading {
             Topic::Nodes if words == ["node"] => self.topic = Topic::Names(EntryKind::NodeType),
             _ => {}
         }
-        Some(())
+        Some(self)
     }
 }
 

@@ -30,9 +30,8 @@ impl<'a> EntryNames<'a> {
         for mut entry in cluster.entries(kind) {
             if kind == EntryKind::FileSystem {
                 let area = &cluster.filesystems[entry.key];
-                entry
-                    .other_names
-                    .extend(area.variable.iter().chain(&area.path).map(String::as_str));
+                let places = area.variable.iter().chain(&area.path);
+                entry.other_names.extend(places.map(String::as_str));
             }
             for name in entry.other_names.into_iter().chain([entry.key]) {
                 let known = names.spellings.entry(names.spelling(name)).or_insert(Some(entry.key));

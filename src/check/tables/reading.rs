@@ -231,11 +231,10 @@ impl<'a> TableReader<'a> {
                     .related(spec.places.get(kind.table()), "those that it has"),
             );
         }
-        for row in
-            self.rows.iter().filter(|row| kind == EntryKind::Partition && in_service(row.cells))
-        {
-            if row.subject.partition.is_some_and(|(_, partition)| partition.state == State::Retired)
-            {
+        for row in &self.rows {
+            let is_retired =
+                row.subject.partition.is_some_and(|(_, it)| it.state == State::Retired);
+            if kind == EntryKind::Partition && is_retired && in_service(row.cells) {
                 let message =
                     format!("this table lists partition `{}`, which is retired", row.subject.key);
                 let place = spec.places.get(&format!("{}.state", row.subject.place()));

@@ -1,7 +1,5 @@
 //! The few shapes that diagrams are made of. All text is escaped here.
 
-use std::borrow::Cow;
-
 use base::escape;
 
 /// The width of every diagram, in its own units. A page shows it at about one pixel each.
@@ -162,12 +160,12 @@ pub fn wrapped(parts: &[String], width: f64) -> Vec<String> {
     lines
 }
 
-fn shortened(text: &str, width: f64) -> Cow<'_, str> {
+fn shortened(text: &str, width: f64) -> String {
     if fits(text, width) {
-        return text.into();
+        return text.to_owned();
     }
     let room = ((width / CHARACTER) as usize).saturating_sub(1);
-    text.chars().take(room).chain(['…']).collect::<String>().into()
+    text.chars().take(room).chain(['…']).collect()
 }
 
 fn short(value: f64) -> f64 {

@@ -47,7 +47,7 @@ struct Segment {
     bars: Vec<usize>,
 }
 
-pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
+pub fn draw(cluster: &Cluster, names: &[&String]) -> Option<Picture> {
     let drawn = &names[..names.len().min(MAX_PARTITIONS)];
     let mut pools = pools(cluster, drawn);
     let mut caption = format!("Which partitions of {} share which nodes", cluster.name);
@@ -70,8 +70,8 @@ pub fn draw(cluster: &Cluster, names: &[&str]) -> Option<Picture> {
     (!pools.is_empty()).then_some(picture)
 }
 
-fn pools<'a>(cluster: &'a Cluster, names: &[&'a str]) -> Vec<Pool<'a>> {
-    let known = names.iter().filter_map(|&name| Some((name, cluster.partitions.get(name)?)));
+fn pools<'a>(cluster: &'a Cluster, names: &[&String]) -> Vec<Pool<'a>> {
+    let known = names.iter().filter_map(|name| cluster.partition_named(name));
     let all: Vec<(&str, &Partition, Members<'_>)> =
         known.map(|(name, partition)| (name, partition, cluster.members(partition))).collect();
     let bar = |index: usize, count, extent| {

@@ -1,12 +1,12 @@
 //! Highlighting by syntect's grammars. They are loaded on first use, and results are remembered.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
-use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
+use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::lines::{Class, Lines};
+use super::lines::{Class, Lines, plain};
 
 /// Some grammars take far more than linear time on a line, so a block with a longer one is plain.
 const MAX_LINE_BYTES: usize = 2_000;
@@ -46,32 +46,29 @@ const SCOPES: &[(&str, Class)] = &[
     ("meta.diff", Class::HEADING),
 ];
 
+static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
+
+static CLASSES: LazyLock<Vec<(Scope, Class)>> = LazyLock::new(|| {
+    SCOPES.iter().filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class))).collect()
+});
+
 /// The lines of a block. The first thread that asks fills them in, and any other waits for it.
 type CachedBlock = Arc<OnceLock<Arc<[String]>>>;
 
 #[derive(Default)]
 pub struct Grammars {
-    loaded: OnceLock<LoadedGrammars>,
     /// The latest generation of blocks and the one before, by a hash of language and text.
     blocks: Mutex<[FxHashMap<u128, CachedBlock>; 2]>,
-}
-
-struct LoadedGrammars {
-    syntaxes: SyntaxSet,
-    classes: Vec<(Scope, Class)>,
 }
 
 impl Grammars {
     pub fn highlight(&self, language: &str, code: &str) -> Arc<[String]> {
         let slot = self.slot(language, code);
-        Arc::clone(slot.get_or_init(|| {
-            let lines = self.parse(language, code).unwrap_or_else(|| {
-                let mut plain = Lines::default();
-                plain.push(Class::PLAIN, code);
-                plain
-            });
-            lines.finish().into()
-        }))
+        let lines = || match parse(language, code) {
+            Some(lines) => lines.finish().into(),
+            None => plain(code),
+        };
+        Arc::clone(slot.get_or_init(lines))
     }
 
     fn slot(&self, language: &str, code: &str) -> CachedBlock {
@@ -85,44 +82,31 @@ impl Grammars {
         }
         Arc::clone(latest.entry(key).or_insert_with(|| earlier.remove(&key).unwrap_or_default()))
     }
-
-    fn parse(&self, language: &str, code: &str) -> Option<Lines> {
-        if code.len() > MAX_BLOCK_BYTES || code.lines().any(|line| line.len() > MAX_LINE_BYTES) {
-            return None;
-        }
-        let loaded = self.loaded.get_or_init(|| LoadedGrammars {
-            syntaxes: two_face::syntax::extra_newlines(),
-            classes: SCOPES
-                .iter()
-                .filter_map(|&(scope, class)| Some((Scope::new(scope).ok()?, class)))
-                .collect(),
-        });
-        loaded.parse(loaded.syntaxes.find_syntax_by_token(language)?, code)
-    }
 }
 
-impl LoadedGrammars {
-    fn parse(&self, syntax: &SyntaxReference, code: &str) -> Option<Lines> {
-        let (mut state, mut scopes) = (ParseState::new(syntax), ScopeStack::new());
-        let mut lines = Lines::default();
-        for line in code.split_inclusive('\n') {
-            let mut done = 0;
-            for (at, change) in state.parse_line(line, &self.syntaxes).ok()? {
-                if at > done {
-                    lines.push(self.class(&scopes), line.get(done..at)?);
-                    done = at;
-                }
-                scopes.apply(&change).ok()?;
+fn parse(language: &str, code: &str) -> Option<Lines> {
+    if code.len() > MAX_BLOCK_BYTES || code.lines().any(|line| line.len() > MAX_LINE_BYTES) {
+        return None;
+    }
+    let mut state = ParseState::new(SYNTAXES.find_syntax_by_token(language)?);
+    let (mut scopes, mut lines) = (ScopeStack::new(), Lines::default());
+    for line in code.split_inclusive('\n') {
+        let mut done = 0;
+        for (at, change) in state.parse_line(line, &SYNTAXES).ok()? {
+            if at > done {
+                lines.push(class(&scopes), line.get(done..at)?);
+                done = at;
             }
-            lines.push(self.class(&scopes), &line[done..]);
+            scopes.apply(&change).ok()?;
         }
-        Some(lines)
+        lines.push(class(&scopes), &line[done..]);
     }
+    Some(lines)
+}
 
-    fn class(&self, scopes: &ScopeStack) -> Class {
-        let class_of = |&scope: &Scope| {
-            self.classes.iter().find(|(prefix, _)| prefix.is_prefix_of(scope)).map(|entry| entry.1)
-        };
-        scopes.as_slice().iter().rev().find_map(class_of).unwrap_or_default()
-    }
+fn class(scopes: &ScopeStack) -> Class {
+    let class_of = |&scope: &Scope| {
+        CLASSES.iter().find(|(prefix, _)| prefix.is_prefix_of(scope)).map(|entry| entry.1)
+    };
+    scopes.as_slice().iter().rev().find_map(class_of).unwrap_or_default()
 }

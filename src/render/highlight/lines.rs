@@ -1,5 +1,7 @@
 //! Collects classified text as lines of HTML.
 
+use std::sync::Arc;
+
 use base::escape;
 
 /// A kind of token, by its class name in Pygments.
@@ -27,6 +29,11 @@ impl Class {
     pub const TAG: Self = Self("nt");
     pub const TYPE: Self = Self("kt");
     pub const VARIABLE: Self = Self("nv");
+}
+
+/// The lines of code that is not highlighted.
+pub fn plain(code: &str) -> Arc<[String]> {
+    code.split_terminator('\n').map(escape::html).collect()
 }
 
 /// Neighbours of one class share an element.

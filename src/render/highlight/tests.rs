@@ -15,115 +15,91 @@ fn marked(language: &str, code: &str) -> String {
     )
 }
 
-#[track_caller]
-fn assert_marks(language: &str, cases: &[(&str, &str)]) {
-    for (code, expected) in cases {
-        assert_eq!(&marked(language, code), expected, "{language}");
-    }
-}
-
 #[test]
 fn a_directive_is_not_a_comment() {
-    assert_marks(
-        "slurm",
-        &[
-            ("#SBATCH --time=5 # short", "sbatch«k«#SBATCH» na«--time=»5 c«# short»»"),
-            ("##SBATCH --time=5", "c«##SBATCH --time=5»"),
-        ],
+    assert_eq!(
+        marked("slurm", "#SBATCH --time=5 # short"),
+        "sbatch«k«#SBATCH» na«--time=»5 c«# short»»"
     );
+    assert_eq!(marked("slurm", "##SBATCH --time=5"), "c«##SBATCH --time=5»");
 }
 
 #[test]
 fn a_block_without_a_label_is_shell_only_if_it_plainly_is() {
-    assert_marks(
-        "",
-        &[
-            ("$ sinfo -s\nbatch up", "gp«$ »nf«sinfo» na«-s»\ngo«batch up»"),
-            ("#!/usr/bin/env bash\nls", "c«#!/usr/bin/env bash»\nnf«ls»"),
-            ("#!/usr/bin/python\nls", "#!/usr/bin/python\nls"),
-            ("it's <here>", "it's <here>"),
-        ],
-    );
-    assert_marks("text", &[("$ sinfo", "$ sinfo")]);
+    assert_eq!(marked("", "$ sinfo -s\nbatch up"), "gp«$ »nf«sinfo» na«-s»\ngo«batch up»");
+    assert_eq!(marked("", "#!/usr/bin/env bash\nls"), "c«#!/usr/bin/env bash»\nnf«ls»");
+    assert_eq!(marked("", "#!/usr/bin/python\nls"), "#!/usr/bin/python\nls");
+    assert_eq!(marked("", "it's <here>"), "it's <here>");
+    assert_eq!(marked("text", "$ sinfo"), "$ sinfo");
 }
 
 #[test]
 fn python_is_highlighted() {
-    assert_marks(
-        "Python",
-        &[
-            ("def f(x=1e-3): # a 'b", "k«def» nf«f»(x=m«1e-3»): c«# a 'b»"),
-            ("a = rb'\\'#' + f\"{x}\"", "a = s«rb'\\'#'» + s«f\"{x}\"»"),
-            ("'''a\n\n' b''' if None", "s«'''a»\n\ns«' b'''» k«if» kc«None»"),
-            ("@a.b\nx.print(type=int) @ y", "cp«@a.b»\nx.nf«print»(type=nb«int») @ y"),
-            ("'open\nfor", "s«'open»\nk«for»"),
-        ],
+    assert_eq!(marked("Python", "def f(x=1e-3): # a 'b"), "k«def» nf«f»(x=m«1e-3»): c«# a 'b»");
+    assert_eq!(marked("Python", "a = rb'\\'#' + f\"{x}\""), "a = s«rb'\\'#'» + s«f\"{x}\"»");
+    assert_eq!(marked("Python", "'''a\n\n' b''' if None"), "s«'''a»\n\ns«' b'''» k«if» kc«None»");
+    assert_eq!(
+        marked("Python", "@a.b\nx.print(type=int) @ y"),
+        "cp«@a.b»\nx.nf«print»(type=nb«int») @ y"
     );
+    assert_eq!(marked("Python", "'open\nfor"), "s«'open»\nk«for»");
 }
 
 #[test]
 fn the_c_family_is_highlighted() {
-    assert_marks(
-        "c",
-        &[
-            ("#include <mpi.h> // a", "cp«#include <mpi.h>» c«// a»"),
-            (" # define N 0x1e+2", " cp«# define» N m«0x1e»+m«2»"),
-            ("size_t new; /* a\nb */ '\"'", "kt«size_t» new; c«/* a»\nc«b */» s«'\"'»"),
-        ],
+    assert_eq!(marked("c", "#include <mpi.h> // a"), "cp«#include <mpi.h>» c«// a»");
+    assert_eq!(marked("c", " # define N 0x1e+2"), " cp«# define» N m«0x1e»+m«2»");
+    assert_eq!(
+        marked("c", "size_t new; /* a\nb */ '\"'"),
+        "kt«size_t» new; c«/* a»\nc«b */» s«'\"'»"
     );
-    assert_marks(
-        "cuda",
-        &[
-            ("__global__ void k(1'000)", "k«__global__» kt«void» nf«k»(m«1'000»)"),
-            ("R\"x(a\")\n)x\";", "s«R\"x(a\")»\ns«)x\"»;"),
-        ],
+    assert_eq!(
+        marked("cuda", "__global__ void k(1'000)"),
+        "k«__global__» kt«void» nf«k»(m«1'000»)"
     );
-    assert_marks(
-        "json",
-        &[("{\"a\": [\"b\", 1, null]}", "{nt«\"a\"»: [s«\"b\"», m«1», kc«null»]}")],
+    assert_eq!(marked("cuda", "R\"x(a\")\n)x\";"), "s«R\"x(a\")»\ns«)x\"»;");
+    assert_eq!(
+        marked("json", "{\"a\": [\"b\", 1, null]}"),
+        "{nt«\"a\"»: [s«\"b\"», m«1», kc«null»]}"
     );
 }
 
 #[test]
 fn yaml_is_highlighted() {
-    assert_marks(
-        "yml",
-        &[
-            ("a b: it's http://x#y # z", "nt«a b»: s«it's http://x#y» c«# z»"),
-            ("- {a: [1, no], 'b': 1.2.3}", "- {nt«a»: [m«1», kc«no»], nt«'b'»: s«1.2.3»}"),
-            (
-                "- a: |- # c\n    b: #\n  d: *e",
-                "- nt«a»: o«|-» c«# c»\ns«    b: #»\n  nt«d»: nv«*e»",
-            ),
-            ("a: \"b\n c: d\"", "nt«a»: s«\"b»\ns« c: d\"»"),
-            ("a: {{ b }}\nc: d, e", "nt«a»: {{ s«b» }}\nnt«c»: s«d, e»"),
-        ],
+    assert_eq!(marked("yml", "a b: it's http://x#y # z"), "nt«a b»: s«it's http://x#y» c«# z»");
+    assert_eq!(
+        marked("yml", "- {a: [1, no], 'b': 1.2.3}"),
+        "- {nt«a»: [m«1», kc«no»], nt«'b'»: s«1.2.3»}"
     );
+    assert_eq!(
+        marked("yml", "- a: |- # c\n    b: #\n  d: *e"),
+        "- nt«a»: o«|-» c«# c»\ns«    b: #»\n  nt«d»: nv«*e»"
+    );
+    assert_eq!(marked("yml", "a: \"b\n c: d\""), "nt«a»: s«\"b»\ns« c: d\"»");
+    assert_eq!(marked("yml", "a: {{ b }}\nc: d, e"), "nt«a»: {{ s«b» }}\nnt«c»: s«d, e»");
 }
 
 #[test]
 fn toml_and_ini_are_highlighted() {
-    assert_marks(
-        "toml",
-        &[
-            ("[[a.b]] # c\nd = 'e\\'", "k«[[a.b]]» c«# c»\nnt«d» = s«'e\\'»"),
-            ("a = [\n[1], {b = true}]\n[c]", "nt«a» = [\n[m«1»], {nt«b» = kc«true»}]\nk«[c]»"),
-        ],
+    assert_eq!(marked("toml", "[[a.b]] # c\nd = 'e\\'"), "k«[[a.b]]» c«# c»\nnt«d» = s«'e\\'»");
+    assert_eq!(
+        marked("toml", "a = [\n[1], {b = true}]\n[c]"),
+        "nt«a» = [\n[m«1»], {nt«b» = kc«true»}]\nk«[c]»"
     );
-    assert_marks("ini", &[("; a\nb = it's#[ ;c\n[d]", "c«; a»\nnt«b» = s«it's#[» c«;c»\nk«[d]»")]);
+    assert_eq!(marked("ini", "; a\nb = it's#[ ;c\n[d]"), "c«; a»\nnt«b» = s«it's#[» c«;c»\nk«[d]»");
 }
 
 #[test]
 fn the_prompts_and_output_of_an_interpreter_are_marked() {
     let expected = "gp«>>> »k«if» a:\ngp«... »  m«1»\ngp«...»\ngo«1»\ngo«... b»";
-    assert_marks("pycon", &[(">>> if a:\n...   1\n...\n1\n... b", expected)]);
-    assert_marks("julia", &[("julia> 1\n1", "gp«julia> »m«1»\ngo«1»")]);
+    assert_eq!(marked("pycon", ">>> if a:\n...   1\n...\n1\n... b"), expected);
+    assert_eq!(marked("julia", "julia> 1\n1"), "gp«julia> »m«1»\ngo«1»");
 }
 
 #[test]
 fn other_languages_go_through_syntect() {
-    assert_marks("diff", &[("-a\n+b", "gd«-a»\ngi«+b»")]);
-    assert_marks("no-such-language", &[("if <a>", "if <a>")]);
+    assert_eq!(marked("diff", "-a\n+b"), "gd«-a»\ngi«+b»");
+    assert_eq!(marked("no-such-language", "if <a>"), "if <a>");
     let comments = [
         ("Fortran", "! a"),
         ("docker", "# a"),

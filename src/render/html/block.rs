@@ -98,12 +98,8 @@ impl HtmlWriter<'_> {
             list.children.iter().any(|item| matches!(item.kind, BlockKind::Item(Some(_))));
         let number = start.filter(|&start| start != 1).map(|start| start.to_string());
         let own = number.as_deref().map(|number| ("start", number));
-        self.open_with(
-            tag,
-            if has_tasks { "task-list" } else { "" },
-            &list.attributes,
-            own.as_slice(),
-        );
+        let class = if has_tasks { "task-list" } else { "" };
+        self.open_with(tag, class, &list.attributes, own.as_slice());
         self.push("\n");
         self.blocks(&list.children);
         self.close(tag);
@@ -116,13 +112,9 @@ impl HtmlWriter<'_> {
         if let Some(paragraph) = first {
             self.open("p", "", &paragraph.attributes);
         }
-        self.push("<label class=\"task-list-control\"><input type=\"checkbox\" disabled");
-        self.push(if is_done {
-            " checked aria-label=\"Done\""
-        } else {
-            " aria-label=\"Not done\""
-        });
-        self.push("><span class=\"task-list-indicator\"></span></label> ");
+        let state = if is_done { "checked aria-label=\"Done\"" } else { "aria-label=\"Not done\"" };
+        self.push("<label class=\"task-list-control\"><input type=\"checkbox\" disabled ");
+        self.out.extend([state, "><span class=\"task-list-indicator\"></span></label> "]);
         if let Some(paragraph) = first {
             self.inlines(&paragraph.content);
             self.push("</p>\n");

@@ -23,11 +23,7 @@ impl HtmlWriter<'_> {
         if let Some(numbering) = code.numbering {
             self.push("<table class=\"highlighttable\" role=\"presentation\">");
             if let Some(title) = title {
-                self.out.extend([
-                    "<tr><th colspan=\"2\" class=\"filename\">",
-                    &title,
-                    "</th></tr>",
-                ]);
+                self.push(&format!("<tr><th colspan=\"2\" class=\"filename\">{title}</th></tr>"));
             }
             self.push("<tr><td class=\"linenos\"><div class=\"linenodiv\"><pre>");
             self.line_numbers(code, numbering);

@@ -28,21 +28,19 @@ pub struct Components<'a> {
     bytes: usize,
 }
 
-impl Templates {
-    /// Renders the components of the page at `url`, on which the ids in `taken` are in use.
-    pub fn components<'a>(
-        &'a self,
+impl<'a> Components<'a> {
+    /// For the page at `url`, on which the ids in `taken` are in use.
+    pub fn new(
+        templates: &'a Templates,
         url: &'a Url,
         cluster: Option<&'a Spec>,
         taken: impl IntoIterator<Item = &'a str>,
-    ) -> Components<'a> {
+    ) -> Self {
         let (mut in_use, ids, assets) = (Ids::default(), Vec::new(), FxHashSet::default());
         taken.into_iter().for_each(|id| in_use.reserve(id));
-        Components { templates: self, url, cluster, in_use, ids, assets, bytes: 0 }
+        Self { templates, url, cluster, in_use, ids, assets, bytes: 0 }
     }
-}
 
-impl Components<'_> {
     /// The HTML of `{{ <name … /> }}`.
     pub fn render(&mut self, call: &Span) -> Rendered {
         if self.bytes > MAX_BYTES {
@@ -99,9 +97,8 @@ impl Components<'_> {
         {
             let message = format!("`{}` has no argument `{}`", name.text(), argument.text());
             let help = suggest::help(argument.text(), known().filter(|&name| name != "root"));
-            return Err(Diagnostic::new(&INVALID_COMPONENT, argument.clone(), message)
-                .help(help)
-                .into());
+            let fault = Diagnostic::new(&INVALID_COMPONENT, argument.clone(), message);
+            return Err(Box::new(fault.help(help)));
         }
         Ok(())
     }

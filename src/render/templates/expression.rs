@@ -193,11 +193,8 @@ impl<'a> TeraRewriter<'a> {
         self.read.code.push_str(&format!("v{}", self.read.values.len()));
         let is_free_form = root == "data" || self.text[start..self.at].contains(".extra");
         let is_as_typed = is_free_form && self.is_printed(start);
-        self.read.values.push(if is_as_typed {
-            with_decimals_as_text(value)
-        } else {
-            value.clone()
-        });
+        let value = if is_as_typed { with_decimals_as_text(value) } else { value.clone() };
+        self.read.values.push(value);
         Ok(true)
     }
 
@@ -305,14 +302,8 @@ fn is_whole_decimal(value: &Value) -> bool {
 
 /// The string literal that `text` starts with, quotes included.
 fn quoted(text: &str) -> Option<&str> {
-    let quote = text.bytes().next().filter(|byte| b"\"'`".contains(byte))?;
-    let mut bytes = text.bytes().enumerate().skip(1);
-    while let Some((at, byte)) = bytes.next() {
-        if byte == quote {
-            return Some(&text[..=at]);
-        } else if byte == b'\\' {
-            bytes.next();
-        }
+    if !text.starts_with(['"', '\'', '`']) {
+        return None;
     }
-    None
+    Some(syntax::tokens(text).next()?.as_str()).filter(|token| syntax::string(token).is_some())
 }

@@ -148,12 +148,8 @@ impl<'a> LaidOutError<'a> {
         text.lines().zip(text.lines().skip(1)).filter_map(|(first, second)| {
             let mut place = second.trim_start().strip_prefix("--> ")?.rsplitn(3, ':');
             let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
-            Some(Self {
-                message: first.strip_prefix("error: ")?,
-                template: place.next()?,
-                line,
-                column,
-            })
+            let message = first.strip_prefix("error: ")?;
+            Some(Self { message, template: place.next()?, line, column })
         })
     }
 

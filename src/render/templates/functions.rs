@@ -45,10 +45,8 @@ fn meant<'a>(clusters: &'a [Publication], arguments: &Kwargs) -> Result<&'a Publ
 fn spec_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
     let name = text(arguments, "kind").unwrap_or_default();
     let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
-        format!(
-            "there is no table `{name}`\n{}",
-            suggest::help(&name, KINDS.iter().map(|k| k.name))
-        )
+        let help = suggest::help(&name, KINDS.iter().map(|kind| kind.name));
+        format!("there is no table `{name}`\n{help}")
     })?;
     let cluster = &meant(clusters, arguments)?.cluster;
     value(&table::of_cluster(kind, cluster, &table_arguments(arguments)?)?)
@@ -83,12 +81,10 @@ fn value(made: &impl Serialize) -> Result<Value, String> {
 }
 
 fn table_arguments(arguments: &Kwargs) -> Result<TableArguments, String> {
-    let transpose = match text(arguments, "transpose").as_deref() {
-        None => None,
-        Some("true") => Some(true),
-        Some("false") => Some(false),
-        Some(other) => return Err(format!("`transpose` is `{other}`\nwrite `transpose={{true}}`")),
+    let as_flag = |typed: String| {
+        typed.parse().map_err(|_| format!("`transpose` is `{typed}`\nwrite `transpose={{true}}`"))
     };
+    let transpose = text(arguments, "transpose").map(as_flag).transpose()?;
     let (rows, columns) = (names(arguments, "rows"), names(arguments, "columns"));
     Ok(TableArguments { rows, columns, caption: text(arguments, "caption"), transpose })
 }
@@ -109,7 +105,6 @@ fn names(arguments: &Kwargs, name: &str) -> Option<Vec<String>> {
         return Some(all.iter().map(ToString::to_string).collect());
     }
     let text = names.to_string();
-    Some(
-        text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect(),
-    )
+    let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+    Some(names.map(str::to_owned).collect())
 }

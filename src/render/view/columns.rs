@@ -48,11 +48,9 @@ impl Column {
     /// Whether the figure at `key` within a row's entry, or what it is the published form of, is
     /// shown here.
     pub fn shows(&self, key: &str) -> bool {
-        self.covers(key) || key.strip_prefix("stated.").is_some_and(|key| self.covers(key))
-    }
-
-    fn covers(&self, key: &str) -> bool {
-        self.about.iter().chain([&&*self.key]).any(|own| within(key, own).is_some())
+        let mut own = self.about.iter().copied().chain([&*self.key]);
+        let published = key.strip_prefix("stated.").unwrap_or(key);
+        own.any(|own| within(key, own).or(within(published, own)).is_some())
     }
 }
 
@@ -76,10 +74,10 @@ pub fn choose(
     let Some(chosen) = chosen else { return Ok(all) };
     let mut columns: Vec<Column> = all.first().cloned().into_iter().collect();
     for choice in chosen {
-        let (key, title) =
-            choice.split_once('=').map_or((choice.as_str(), None), |(key, title)| {
-                (key.trim(), Some(title.trim().to_owned()))
-            });
+        let (key, title) = match choice.split_once('=') {
+            Some((key, title)) => (key.trim(), Some(title.trim().to_owned())),
+            None => (choice.as_str(), None),
+        };
         let found = match offered.iter().chain(&all).find(|column| column.key == key) {
             Some(column) => expand(column),
             None => vec![unlisted(key, rows, &all)?],

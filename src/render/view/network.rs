@@ -138,11 +138,9 @@ fn switches(cluster: &PublicCluster) -> Vec<Row> {
     let mut rows = Vec::new();
     for CellEntry { table, key, cell } in all_cells(cluster) {
         for (index, group) in cell.switches.iter().enumerate() {
-            let row = Row::new(key, format!("{table}.{key}.switches.{index}"), group);
             let [ports, up, down] = [group.ports, group.up, group.down].map(ports_in_words);
-            rows.push(
-                row.with(json!({ "cell": cell.name, "ports": ports, "up": up, "down": down })),
-            );
+            let words = json!({ "cell": cell.name, "ports": ports, "up": up, "down": down });
+            rows.push(Row::new(key, format!("{table}.{key}.switches.{index}"), group).with(words));
         }
     }
     rows

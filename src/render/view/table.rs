@@ -198,6 +198,7 @@ fn assemble(
     let mut notes = Footnotes::new();
     let table_notes = with_total().flat_map(|row| &row.table_notes);
     let marks: IndexSet<usize> = table_notes.map(|reason| number(&mut notes, reason)).collect();
+    let suits_transposing = kind.is_transposed && shown.len() <= MAX_TRANSPOSED;
     let header = |column: &Column| Header { title: column.title.to_string(), style: column.style };
     Ok(Table {
         id: format!("{}-table", kind.name.replace('_', "-")),
@@ -207,9 +208,7 @@ fn assemble(
         rows: shown.iter().map(|row| print(row, kind, &columns, &mut notes)).collect(),
         total: total.map(|row| print(row, kind, &columns, &mut notes)),
         notes: notes.into_iter().collect(),
-        transposed: arguments
-            .transpose
-            .unwrap_or(kind.is_transposed && shown.len() <= MAX_TRANSPOSED),
+        transposed: arguments.transpose.unwrap_or(suits_transposing),
     })
 }
 

@@ -52,9 +52,9 @@ impl<'a> TableReader<'a> {
         is_example: bool,
     ) -> bool {
         let open = self.open_questions(column, heading);
-        let is_limit = heading.bound.is_some() || matches!(open.first(), Some(Question::Text(_)));
         let Some(first) = open.first() else { return false };
-        if is_example && !is_limit {
+        // In a table of examples, only a figure under a heading with a bound is a limit.
+        if is_example && heading.bound.is_none() && !matches!(first, Question::Text(_)) {
             return false;
         }
         let text_of = |cells: &'a [GridCell]| match self.grid.headings[column].len() {
@@ -131,11 +131,9 @@ impl<'a> TableReader<'a> {
         let of_cells = spec::sum(texts.map(|text| Some(read(text)?.size()))).map(like);
         let size =
             |row: &EntryRow| Some(row.subject.answer(question, None).stated.first()?.figure.size());
-        let of_spec = if self.unknown_rows.is_empty() {
-            spec::sum(self.rows.iter().map(size)).map(like)
-        } else {
-            None
-        };
+        let all_are_known = self.unknown_rows.is_empty();
+        let of_spec =
+            if all_are_known { spec::sum(self.rows.iter().map(size)).map(like) } else { None };
         let distinct = || {
             let hosts: Vec<HostList> =
                 self.rows.iter().map(|row| row.subject.hosts()).collect::<Option<_>>()?;
@@ -161,7 +159,7 @@ impl<'a> TableReader<'a> {
             {
                 format!("the cluster has {}", whole[0])
             }
-            (Some(sum), _) if self.unknown_rows.is_empty() => format!("the spec has {sum}"),
+            (Some(sum), _) if all_are_known => format!("the spec has {sum}"),
             (_, Some(sum)) => format!("the rows add up to {sum}"),
             _ => return Outcome::Unknown,
         };
@@ -209,14 +207,16 @@ fn likeliest<'q>(
             is_rival(question) && count(outcomes, Outcome::Unknown) + fewest_unread == cells.len()
         });
     let (question, mut outcomes) = all.swap_remove(best);
-    let (right, read) = (
-        count(&outcomes, Outcome::Agrees),
-        cells.len() - fewest_unread - count(&outcomes, Outcome::Unknown),
-    );
+    let right = count(&outcomes, Outcome::Agrees);
+    let read = cells.len() - fewest_unread - count(&outcomes, Outcome::Unknown);
     let is_figure = !matches!(question, Question::Text(_));
     if is_figure && right == 0 && may_be_other {
-        let is_doubtful = |outcome: &&mut Outcome| !matches!(outcome, Outcome::Differs(difference) if difference.impossible && open.len() < 3);
-        outcomes.iter_mut().filter(is_doubtful).for_each(|outcome| *outcome = Outcome::Unknown);
+        // What the hardware rules out is wrong in any sense, unless the heading has many.
+        for outcome in &mut outcomes {
+            if !matches!(outcome, Outcome::Differs(it) if it.impossible && open.len() < 3) {
+                *outcome = Outcome::Unknown;
+            }
+        }
     }
     Some((question, outcomes, !(is_vague && is_figure && read > 1 && right * 3 < read)))
 }
