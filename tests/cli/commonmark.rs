@@ -47,6 +47,11 @@ const ACCIDENTAL: &[(&str, &[usize])] = &[
     ("the later lines of a comment within a paragraph gain indentation", &[625]),
 ];
 
+const PROBE_MANIFEST: &str = "package = { name = 'probe', edition = '2024' }
+dependencies.pulldown-cmark = { version = '*', default-features = false }
+[workspace]
+";
+
 struct Example {
     markdown: String,
     html: String,
@@ -54,9 +59,16 @@ struct Example {
 
 /// The examples, in the order of their numbers.
 fn examples() -> Vec<Example> {
+    // About our own workspace, Cargo would answer only after fetching what the fuzz targets need.
+    // So it is asked about a package that needs nothing but the locked pulldown-cmark.
+    let probe = Site::empty()
+        .file("Cargo.toml", PROBE_MANIFEST)
+        .file("Cargo.lock", std::fs::read(repository("Cargo.lock")).unwrap())
+        .file("src/lib.rs", "");
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["metadata", "--format-version=1", "--locked", "--filter-platform=host-tuple"]);
-    cargo.current_dir(repository(""));
+    cargo.args(["metadata", "--format-version=1", "--offline", "--manifest-path"]);
+    // The folder decides which of Cargo's settings apply, such as a mirror or vendored sources.
+    cargo.arg(probe.path("Cargo.toml")).current_dir(repository(""));
     let metadata: Value = serde_json::from_str(&Run::of(cargo).exits(0).stdout).unwrap();
     let packages = metadata["packages"].as_array().unwrap();
     let package = packages.iter().find(|package| package["name"] == "pulldown-cmark").unwrap();
