@@ -5,10 +5,11 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::Places;
 use base::source::Source;
-use base::yaml::{self, Dialect};
+use base::yaml;
 use serde_json::{Map, Value};
 
-use super::{lines, options};
+use super::lines;
+use super::options::Dialect;
 
 pub static HIDDEN_SENTENCE: Rule = Rule {
     summary: "A page's opening sentence is taken for a setting, and is not shown.",
@@ -50,8 +51,8 @@ const HEADER_KEYS: &[&str] = &[
 ];
 
 /// Only MkDocs knows a header without dashes.
-pub fn read(source: &Arc<Source>, dialect: options::Dialect) -> FrontMatter {
-    let has_header = dialect == options::Dialect::Mkdocs && opens_with_a_setting(&source.text);
+pub fn read(source: &Arc<Source>, dialect: Dialect) -> FrontMatter {
+    let has_header = dialect == Dialect::Mkdocs && opens_with_a_setting(&source.text);
     let mut front = FrontMatter::new(source, has_header);
     if has_header {
         front.hidden_sentence = front.lone_sentence();
@@ -105,7 +106,7 @@ impl FrontMatter {
         let last = lines.find(|line| matches!(text[line.clone()].trim_end(), "---" | "..."))?;
         let inside = &text[start..last.start];
         // Anything else between two lines of dashes is Markdown between two rules.
-        match yaml::read(source, start..last.start, Dialect::Data) {
+        match yaml::read(source, start..last.start) {
             Ok((Value::Object(values), places)) => (self.values, self.places) = (values, places),
             Ok((Value::Null, _)) if !inside.starts_with('\n') => {}
             Err(fault) if inside.lines().take(2).any(|line| key_and_value(line).is_some()) => {

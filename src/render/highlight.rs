@@ -17,7 +17,7 @@ mod yaml;
 
 use std::sync::Arc;
 
-use base::shell::Dialect;
+use base::shell::ShellLabel;
 use grammar::Grammars;
 use languages::Language;
 use lines::Lines;
@@ -39,9 +39,9 @@ impl Highlighter {
 
     fn without_prompts(&self, language: &str, code: &str) -> Arc<[String]> {
         let mut lines = Lines::default();
-        let dialect = if language.is_empty() { shell::guess(code) } else { Dialect::of(language) };
-        match (dialect, language) {
-            (Some(dialect), _) => shell::highlight(code, dialect, &mut lines),
+        let label = if language.is_empty() { shell::guess(code) } else { ShellLabel::of(language) };
+        match (label, language) {
+            (Some(label), _) => shell::highlight(code, label, &mut lines),
             (_, "python") => program::highlight(code, Language::Python, &mut lines),
             (_, "c") => program::highlight(code, Language::C, &mut lines),
             (_, "cpp") => program::highlight(code, Language::Cpp, &mut lines),

@@ -7,7 +7,7 @@ use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::paths;
 use base::source::{Source, Span};
 use base::toml_file::INVALID_VALUE;
-use base::yaml::{self, Dialect};
+use base::yaml;
 use ignore::gitignore::Gitignore;
 use jiff::Timestamp;
 use jiff::tz::Offset;
@@ -240,7 +240,7 @@ fn jinja_fault(tag: Span, why: Uncertainty) -> Diagnostic {
 fn switch(keys: &Map<String, Value>, key: &str) -> Option<bool> {
     match keys.get(key)? {
         Value::Null => None,
-        Value::String(text) => Some(yaml::plain(text, Dialect::Mkdocs) != false),
+        Value::String(text) => Some(yaml::mkdocs_scalar(text) != false),
         other => Some(*other != false),
     }
 }
@@ -269,7 +269,7 @@ fn meta_files(
     let read = |folder: &str| {
         let path = paths::join(&paths::join(&inputs.config.content_folder(), folder), name);
         let value = match world.read_unpublished(&path) {
-            Ok(file) => yaml::read(&file, 0..file.text.len(), Dialect::Data).map(|read| read.0),
+            Ok(file) => yaml::read(&file, 0..file.text.len()).map(|read| read.0),
             Err(ReadError::Missing) => return None,
             Err(error) => Err(error.about_file(&path).into()),
         };

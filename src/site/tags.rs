@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use base::paths;
 use base::source::Span;
-use base::yaml::{self, Dialect};
+use base::yaml;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -41,8 +41,7 @@ impl Selection {
         let (text, start) = (marker.text(), marker.range().start);
         let options = || {
             let range = start + text.find("tags")? + "tags".len()..start + text.rfind("-->")?;
-            let read =
-                (!range.is_empty()).then(|| yaml::read(marker.source(), range, Dialect::Data));
+            let read = (!range.is_empty()).then(|| yaml::read(marker.source(), range));
             Some(read?.ok()?.0)
         };
         let options = options().unwrap_or_default();

@@ -20,17 +20,19 @@ pub use scan::{angle_placeholder, directive};
 
 use crate::text::among;
 
-/// How to take the lines before the first prompt. After a prompt, a line without one is output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// They are commands.
+/// What a block's label says that it holds. In both, a line without a prompt is output once there
+/// has been a prompt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ShellLabel {
+    /// The lines before the first prompt are commands.
+    #[default]
     Script,
-    /// They are output.
+    /// The lines before the first prompt are output.
     Console,
 }
 
-impl Dialect {
-    /// The dialect that a fence's label stands for, if it is shell at all.
+impl ShellLabel {
+    /// `None` if the fence's language is not shell at all.
     pub fn of(language: &str) -> Option<Self> {
         #[rustfmt::skip]
         const SCRIPT: &[&str] = &[
@@ -115,14 +117,14 @@ pub struct Heredoc {
 ///
 /// There are prompts among them only if the text is surely a session, so that it is safe to leave
 /// out the prompts and all that was printed.
-pub fn lex(text: &str, dialect: Dialect) -> Vec<Token> {
-    let lexed = lexer::run(text, Some(dialect));
+pub fn lex(text: &str, label: ShellLabel) -> Vec<Token> {
+    let lexed = lexer::run(text, Some(label));
     if lexed.is_doubtful_session { lexer::run(text, None).tokens } else { lexed.tokens }
 }
 
 /// Like [`lex`], but with the best guess at prompts and output where they are not certain.
 pub fn lex_by_guess(text: &str) -> Vec<Token> {
-    lexer::run(text, Some(Dialect::Script)).tokens
+    lexer::run(text, Some(ShellLabel::Script)).tokens
 }
 
 /// Whether a text is surely a terminal session.
@@ -130,5 +132,5 @@ pub fn is_session(text: &str) -> bool {
     // The first test spares most texts the lexer.
     let first = text.lines().map(str::trim_start).find(|line| !line.is_empty());
     first.is_some_and(|line| line.starts_with(['$', '#']) || prompt(line).is_some())
-        && lex(text, Dialect::Script).iter().any(|token| token.kind == Kind::Prompt)
+        && lex(text, ShellLabel::Script).iter().any(|token| token.kind == Kind::Prompt)
 }

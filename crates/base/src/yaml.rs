@@ -22,28 +22,45 @@ const MAX_DEPTH: usize = 64;
 /// How much anchors and aliases may copy in one file: a unit for each value and 16 bytes of text.
 const MAX_ALIAS_WEIGHT: usize = MAX_VALUES;
 
+/// What a text is read as. Only the settings of MkDocs may see the environment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    /// `!ENV` is kept for [`environment_reference`], and `yes` and `off` are booleans.
-    Mkdocs,
-    /// Front matter and data files, which must not see the environment.
-    Data,
+enum Purpose {
+    General,
+    MkdocsSettings,
+    DataFile,
 }
 
-/// Reads the one document in `range` of a file. An empty one is null.
-pub fn read(
-    source: &Arc<Source>,
-    range: Range<usize>,
-    dialect: Dialect,
-) -> YamlResult<(Value, Places)> {
-    let mut builder = TreeBuilder::new(source, range, dialect);
-    Ok((builder.document()?, builder.places))
+/// Reads the one document in `range` of a file, such as front matter. An empty one is null.
+pub fn read(source: &Arc<Source>, range: Range<usize>) -> YamlResult<(Value, Places)> {
+    read_as(source, range, Purpose::General)
+}
+
+/// Reads `mkdocs.yml`. `!ENV` is kept for [`environment_reference`], and `yes` and `off` are booleans.
+pub fn read_mkdocs(source: &Arc<Source>) -> YamlResult<(Value, Places)> {
+    read_as(source, 0..source.text.len(), Purpose::MkdocsSettings)
 }
 
 /// Reads a data file. There a repeated key would lose a record, so it is refused.
 pub fn read_data(source: &Arc<Source>) -> YamlResult<Value> {
-    let builder = TreeBuilder::new(source, 0..source.text.len(), Dialect::Data);
-    TreeBuilder { is_data_file: true, ..builder }.document()
+    Ok(read_as(source, 0..source.text.len(), Purpose::DataFile)?.0)
+}
+
+fn read_as(
+    source: &Arc<Source>,
+    range: Range<usize>,
+    purpose: Purpose,
+) -> YamlResult<(Value, Places)> {
+    let mut builder = TreeBuilder {
+        source,
+        offset: range.start,
+        events: Box::new(Parser::new_from_str(&source.text[range])),
+        purpose,
+        values: 0,
+        places: Places::new(source),
+        anchors: FxHashMap::default(),
+        copied: 0,
+    };
+    Ok((builder.document()?, builder.places))
 }
 
 type YamlResult<T> = Result<T, Box<Diagnostic>>;
@@ -52,29 +69,14 @@ struct TreeBuilder<'a> {
     source: &'a Arc<Source>,
     offset: usize,
     events: Box<dyn Iterator<Item = Result<(Event<'a>, Span), ScanError>> + 'a>,
-    is_data_file: bool,
+    purpose: Purpose,
     values: usize,
-    dialect: Dialect,
     places: Places,
     anchors: FxHashMap<usize, Value>,
     copied: usize,
 }
 
 impl<'a> TreeBuilder<'a> {
-    fn new(source: &'a Arc<Source>, range: Range<usize>, dialect: Dialect) -> Self {
-        Self {
-            source,
-            offset: range.start,
-            events: Box::new(Parser::new_from_str(&source.text[range])),
-            is_data_file: false,
-            values: 0,
-            dialect,
-            places: Places::new(source),
-            anchors: FxHashMap::default(),
-            copied: 0,
-        }
-    }
-
     /// Reads to the end of the text, so that nothing after the first document is lost in silence.
     fn document(&mut self) -> YamlResult<Value> {
         let mut document = Value::Null;
@@ -157,7 +159,7 @@ impl<'a> TreeBuilder<'a> {
         }
         // A table takes more room than other values, and so does the place of a long key.
         self.values += if matches!(event, Event::MappingStart { .. }) { 2 } else { 1 };
-        self.values += if self.is_data_file { 0 } else { key.len() / 64 };
+        self.values += if self.purpose == Purpose::DataFile { 0 } else { key.len() / 64 };
         if self.values > MAX_VALUES {
             return Err(too_many_values(self.source.span(at)).into());
         }
@@ -169,14 +171,14 @@ impl<'a> TreeBuilder<'a> {
                 return Ok(value);
             }
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, tag: None, .. } => {
-                plain(value, self.dialect)
+                plain(value, self.purpose)
             }
             Event::Scalar { value, .. } => Value::from(value.as_ref()),
             Event::SequenceStart { .. } => self.sequence(key, depth)?,
             _ => self.mapping(key, depth)?,
         };
         let value = match event.tag() {
-            Some(tag) => tagged(tag, value, self.dialect),
+            Some(tag) => tagged(tag, value, self.purpose),
             None => value,
         };
         if let Some(id) = event.anchor_id() {
@@ -187,7 +189,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     fn place(&mut self, key: &str, at: Range<usize>) {
-        if !self.is_data_file && key.len() <= MAX_PLACED_KEY {
+        if self.purpose != Purpose::DataFile && key.len() <= MAX_PLACED_KEY {
             self.places.insert_range(key.to_owned(), at);
         }
     }
@@ -226,7 +228,7 @@ impl<'a> TreeBuilder<'a> {
                 }
                 None => return Ok(Value::Object(map)),
             };
-            if self.is_data_file && !own_keys.insert(name.clone()) {
+            if self.purpose == Purpose::DataFile && !own_keys.insert(name.clone()) {
                 return Err(repeated_key(self.source.span(name_at), &name).into());
             }
             let (event, at) = self.next()?;
@@ -273,19 +275,24 @@ fn weight(value: &Value, depth: usize) -> usize {
     }
 }
 
-/// The value of text that stands without quotes.
-pub fn plain(text: &str, dialect: Dialect) -> Value {
+/// The value of text that stands without quotes in `mkdocs.yml`.
+pub fn mkdocs_scalar(text: &str) -> Value {
+    plain(text, Purpose::MkdocsSettings)
+}
+
+fn plain(text: &str, purpose: Purpose) -> Value {
+    let is_mkdocs = purpose == Purpose::MkdocsSettings;
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => true.into(),
         "false" | "False" | "FALSE" => false.into(),
-        "yes" | "Yes" | "YES" | "on" | "On" | "ON" if dialect == Dialect::Mkdocs => true.into(),
-        "no" | "No" | "NO" | "off" | "Off" | "OFF" if dialect == Dialect::Mkdocs => false.into(),
+        "yes" | "Yes" | "YES" | "on" | "On" | "ON" if is_mkdocs => true.into(),
+        "no" | "No" | "NO" | "off" | "Off" | "OFF" if is_mkdocs => false.into(),
         _ => number_or_text(text),
     }
 }
 
-fn tagged(tag: &Tag, value: Value, dialect: Dialect) -> Value {
+fn tagged(tag: &Tag, value: Value, purpose: Purpose) -> Value {
     let name = tag.suffix();
     match (name.strip_prefix("python/object/apply:"), value) {
         (Some(function), value) => {
@@ -294,14 +301,14 @@ fn tagged(tag: &Tag, value: Value, dialect: Dialect) -> Value {
             call.into()
         }
         _ if name.starts_with("python/name:") => format!("!!{name}").into(),
-        (_, value) if name == "ENV" && dialect == Dialect::Mkdocs => {
+        (_, value) if name == "ENV" && purpose == Purpose::MkdocsSettings => {
             let names = if value.is_array() { value } else { vec![value].into() };
             Map::from_iter([(ENVIRONMENT.to_owned(), names)]).into()
         }
         // MkDocs replaces these with a folder; the config's translation does the same.
         (_, Value::String(path)) if name == "relative" && path.is_empty() => "$page_dir".into(),
         (_, Value::String(text)) if matches!(name, "int" | "float" | "bool" | "null") => {
-            plain(&text, dialect)
+            plain(&text, purpose)
         }
         (_, value) => value,
     }
@@ -328,8 +335,8 @@ mod tests {
 
     use super::*;
 
-    fn parse(text: &str, dialect: Dialect) -> YamlResult<(Value, Places)> {
-        read(&Source::new("a.yml", text), 0..text.len(), dialect)
+    fn parse(text: &str) -> YamlResult<(Value, Places)> {
+        read(&Source::new("a.yml", text), 0..text.len())
     }
 
     #[test]
@@ -349,19 +356,19 @@ mod tests {
             ("# nothing", json!(null)),
         ];
         for (text, expected) in cases {
-            assert_eq!(parse(text, Dialect::Mkdocs).unwrap().0, expected, "{text}");
+            assert_eq!(read_mkdocs(&Source::new("a.yml", text)).unwrap().0, expected, "{text}");
         }
     }
 
     #[test]
     fn data_keeps_its_spelling_and_never_sees_the_environment() {
-        let (value, _) = parse("[1.10, 1.5, 007, no, !ENV CARGO_PKG_NAME]", Dialect::Data).unwrap();
+        let (value, _) = parse("[1.10, 1.5, 007, no, !ENV CARGO_PKG_NAME]").unwrap();
         assert_eq!(value, json!(["1.10", 1.5, "007", "no", "CARGO_PKG_NAME"]));
     }
 
     #[test]
     fn values_have_their_places() {
-        let (_, places) = parse("ü: 1\nnav:\n  - Home: index.md\n", Dialect::Data).unwrap();
+        let (_, places) = parse("ü: 1\nnav:\n  - Home: index.md\n").unwrap();
         assert_eq!(places.get("nav.0.Home").text(), "index.md");
         assert_eq!(places.get("nav").text(), "nav");
     }
@@ -373,7 +380,7 @@ mod tests {
             laughs += &format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 8].join(", "));
         }
         for text in [laughs, "- ".repeat(200)] {
-            assert_eq!(parse(&text, Dialect::Data).unwrap_err().rule.name, "limit-exceeded");
+            assert_eq!(parse(&text).unwrap_err().rule.name, "limit-exceeded");
         }
     }
 
@@ -383,7 +390,7 @@ mod tests {
         #[test]
         fn json_is_read_as_json(map in prop::collection::btree_map("[a-zü :#]{1,6}", prop::collection::vec("\\PC{0,8}", 0..4), 0..5)) {
             let value = json!(map);
-            prop_assert_eq!(parse(&value.to_string(), Dialect::Data).unwrap().0, value);
+            prop_assert_eq!(parse(&value.to_string()).unwrap().0, value);
         }
     }
 }

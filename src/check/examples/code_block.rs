@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::shell::{self, Dialect, Heredoc, Parsed};
+use base::shell::{self, Heredoc, Parsed, ShellLabel};
 use jobs::slurm::script::{Flaw, Medium};
 use jobs::{Command, Reading};
 
@@ -45,7 +45,7 @@ pub(super) fn find(
 ) {
     const PLAIN: &[&str] = &["", "text", "txt", "none", "plain", "plaintext", "output"];
     let has_jobs = mentions_scheduler(&code.text);
-    let is_labelled_shell = Dialect::of(&code.language).is_some();
+    let is_labelled_shell = ShellLabel::of(&code.language).is_some();
     let is_shell = is_labelled_shell || PLAIN.contains(&&*code.language);
     let is_continued = code.text.contains('\\')
         && (is_labelled_shell || is_shell && shell::is_session(&code.text));

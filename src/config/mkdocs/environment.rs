@@ -83,7 +83,7 @@ impl<'a> Resolved<'a> {
     fn first_set(&mut self, names: &[Value], key: &str) -> Option<Value> {
         let mut names = names.iter().filter_map(Value::as_str);
         let (name, text) = names.find_map(|name| Some((name, self.world.variable(name)?)))?;
-        let value = yaml::plain(&text.to_string_lossy(), yaml::Dialect::Mkdocs);
+        let value = yaml::mkdocs_scalar(&text.to_string_lossy());
         if value.is_boolean() || value.is_null() || self.world.may_publish_variable(name) {
             return Some(value);
         }

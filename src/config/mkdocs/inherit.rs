@@ -8,7 +8,7 @@ use base::paths;
 use base::places::Places;
 use base::source::Source;
 use base::toml_file::INVALID_VALUE;
-use base::yaml::{self, Dialect};
+use base::yaml;
 use serde_json::Value;
 
 use super::environment::Resolved;
@@ -22,7 +22,7 @@ pub fn read(
     source: &Arc<Source>,
     depth: usize,
 ) -> Result<(Value, Places), Box<Diagnostic>> {
-    let (mut value, mut places) = yaml::read(source, 0..source.text.len(), Dialect::Mkdocs)?;
+    let (mut value, mut places) = yaml::read_mkdocs(source)?;
     if !(value.is_object() || value.is_null()) {
         let fault = Diagnostic::new(&INVALID_VALUE, places.get(""), "the file holds no settings");
         let help = "write one `key: value` on each line, such as `site_name: Docs`";

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use base::diagnostic::Diagnostic;
 use base::paths;
-use base::yaml::{self, Dialect};
+use base::yaml;
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -207,7 +207,7 @@ fn passwords(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
     let is_global_in_file =
         options.get("password_file").value.as_str().map_or(Some(false), |path| {
             let file = t.from.world.read_unpublished(path).ok()?;
-            Some(has_global_level(&yaml::read(&file, 0..file.text.len(), Dialect::Data).ok()?.0))
+            Some(has_global_level(&yaml::read(&file, 0..file.text.len()).ok()?.0))
         });
     let problem = match is_global_in_file {
         _ if is_global => "the whole site has a password",

@@ -2,7 +2,7 @@
 
 use base::escape;
 use base::source::Source;
-use base::yaml::{self, Dialect};
+use base::yaml;
 use serde_json::Value;
 
 use super::admonition::{default_title, push_tab};
@@ -169,7 +169,7 @@ fn settings(lines: &[Line]) -> (Value, usize) {
     let mut typed = lines[..len].to_vec();
     dedent(&mut typed);
     let source = Source::new("", Run::verbatim(&typed).text);
-    match (len > 0).then(|| yaml::read(&source, 0..source.text.len(), Dialect::Data)) {
+    match (len > 0).then(|| yaml::read(&source, 0..source.text.len())) {
         Some(Ok((settings @ Value::Object(_), _))) => (settings, len),
         _ => (Value::Null, 0),
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{self, Lexed};
-use super::{Dialect, Heredoc, Kind, Token};
+use super::{Heredoc, Kind, ShellLabel, Token};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Argument {
@@ -52,7 +52,7 @@ struct PendingCommand {
 }
 
 pub fn parse(text: &str) -> Parsed {
-    let Lexed { tokens, heredocs, .. } = lexer::run(text, Some(Dialect::Script));
+    let Lexed { tokens, heredocs, .. } = lexer::run(text, Some(ShellLabel::Script));
     let mut invocations = Vec::new();
     let mut outer: Vec<PendingCommand> = Vec::new();
     let mut open = PendingCommand::default();

@@ -3,7 +3,7 @@
 use super::prompt::second_prompt;
 use super::scan::{self, is_blank, run_of};
 use super::session::{Opening, Session, Unfinished};
-use super::{Dialect, Heredoc, Kind, Token};
+use super::{Heredoc, Kind, ShellLabel, Token};
 use crate::text::first_line;
 
 /// Keywords after which a command follows.
@@ -25,13 +25,15 @@ enum Nesting {
 }
 
 /// What the next word is.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Expect {
+    #[default]
     Command,
     Argument,
     Declaration,
 }
 
+#[derive(Default)]
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
@@ -58,22 +60,11 @@ pub(super) struct Lexed {
     pub(super) is_doubtful_session: bool,
 }
 
-/// Without a dialect, all of the text is a script.
-pub(super) fn run(text: &str, dialect: Option<Dialect>) -> Lexed {
-    let mut lexer = Lexer {
-        text,
-        at: 0,
-        tokens: Vec::with_capacity(text.len() / 4),
-        heredocs: Vec::new(),
-        pending: Vec::new(),
-        nests: Vec::new(),
-        expect: Expect::Command,
-        in_word: false,
-        continued: None,
-        compounds: 0,
-        session: dialect.map(|dialect| Session::new(text, dialect)),
-        in_printed_line: false,
-    };
+/// Without a label, all of the text is a script.
+pub(super) fn run(text: &str, label: Option<ShellLabel>) -> Lexed {
+    let session = label.map(|label| Session::new(text, label));
+    let tokens = Vec::with_capacity(text.len() / 4);
+    let mut lexer = Lexer { text, tokens, session, ..Lexer::default() };
     while lexer.at < text.len() {
         lexer.line();
     }
@@ -132,15 +123,16 @@ impl<'a> Lexer<'a> {
                 _ => self.unquoted(rest),
             }
         }
-        let last = self.tokens.iter().rev().take(3);
-        let mut last = last.filter(|token| !matches!(token.kind, Kind::Space | Kind::Comment));
-        let last = last.next().map(|token| (token.kind, &self.text[token.range.clone()]));
-        let escaped = matches!(last, Some((Kind::Continuation, _)));
-        let is_chained = matches!(last, Some((Kind::Operator, "|" | "|&" | "&&" | "||")));
-        self.continued =
-            escaped.then_some(Unfinished::Backslash).or(is_chained.then_some(Unfinished::Operator));
+        let mut last = self.tokens.iter().rev().take(3);
+        let last = last.find(|token| !matches!(token.kind, Kind::Space | Kind::Comment));
+        let last = last.map(|token| (token.kind, &self.text[token.range.clone()]));
+        self.continued = match last {
+            Some((Kind::Continuation, _)) => Some(Unfinished::Backslash),
+            Some((Kind::Operator, "|" | "|&" | "&&" | "||")) => Some(Unfinished::Operator),
+            _ => None,
+        };
         self.take_newline();
-        if !escaped && !self.in_quotes() {
+        if self.continued != Some(Unfinished::Backslash) && !self.in_quotes() {
             (self.expect, self.in_word) = (Expect::Command, false);
             for (word, heredoc) in std::mem::take(&mut self.pending) {
                 self.heredoc_body(word, heredoc);

@@ -3,7 +3,7 @@
 //! Much that looks like a session is none, and many a session leaves out some of its prompts. So
 //! this makes its best guess at each line, and keeps note of whether it ever had to guess.
 
-use super::Dialect;
+use super::ShellLabel;
 use super::likeness::{self, Likeness, Prints};
 use super::prompt::{is_ambiguous, prompt, second_prompt};
 use super::scan::{self, is_blank, run_of};
@@ -33,8 +33,9 @@ pub(super) enum Unfinished {
 }
 
 /// What the last line that was not blank held.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum LastLine {
+    #[default]
     Nothing,
     Command,
     Comment,
@@ -46,8 +47,9 @@ enum LastLine {
 }
 
 /// What is known of a session from the lines that have been read.
+#[derive(Default)]
 pub(super) struct Session<'a> {
-    dialect: Dialect,
+    label: ShellLabel,
     /// Whether the text is labelled as a session, but has none of the usual prompts.
     lacks_prompts: bool,
     /// The first prompt, with its indentation.
@@ -66,20 +68,10 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(text: &str, dialect: Dialect) -> Self {
-        Self {
-            dialect,
-            lacks_prompts: dialect == Dialect::Console && text.lines().all(|l| prompt(l).is_none()),
-            first: None,
-            last: LastLine::Nothing,
-            follows_blank: false,
-            prints: Prints::Anything,
-            has_second_prompts: None,
-            best_command: None,
-            has_output: false,
-            has_unprompted: false,
-            is_in_doubt: false,
-        }
+    pub(super) fn new(text: &str, label: ShellLabel) -> Self {
+        let lacks_prompts =
+            label == ShellLabel::Console && text.lines().all(|line| prompt(line).is_none());
+        Self { label, lacks_prompts, ..Self::default() }
     }
 
     pub(super) fn has_prompts(&self) -> bool {
@@ -98,7 +90,7 @@ impl<'a> Session<'a> {
 
     /// Whether the text so far is a session in which every line's part is certain.
     pub(super) fn is_sure(&self) -> bool {
-        let needs_proof = self.first.is_some_and(is_ambiguous) && self.dialect == Dialect::Script;
+        let needs_proof = self.first.is_some_and(is_ambiguous) && self.label == ShellLabel::Script;
         let least = if needs_proof { Likeness::Sure } else { Likeness::No };
         let is_mixed = self.has_unprompted && self.has_output;
         self.best_command >= Some(least) && !self.is_in_doubt && !is_mixed
@@ -166,7 +158,7 @@ impl<'a> Session<'a> {
             self.last = LastLine::Script;
             return Opening::Code;
         }
-        let is_script = self.dialect == Dialect::Script && !self.has_prompts();
+        let is_script = self.label == ShellLabel::Script && !self.has_prompts();
         if self.last == LastLine::Script || is_script && text.is_empty() {
             return Opening::Code;
         }
@@ -196,7 +188,7 @@ impl<'a> Session<'a> {
         let typed = text[..length].trim_end();
         let is_like_first = |first: &str| first.trim_end() == &line[..indent + typed.len()];
         let may_be_first = matches!(self.last, LastLine::Nothing | LastLine::Comment);
-        let is_root = typed == "#" && self.dialect == Dialect::Console;
+        let is_root = typed == "#" && self.label == ShellLabel::Console;
         (!is_ambiguous(typed) || is_root || self.first.map_or(may_be_first, is_like_first))
             .then_some(indent + length)
     }
@@ -204,7 +196,7 @@ impl<'a> Session<'a> {
     /// `$srun` and root's `# apt`, which are prompts only because of the command that follows.
     fn unusual_prompt(&self, text: &str) -> Option<usize> {
         let is_at_top = self.last == LastLine::Nothing;
-        let is_console = self.dialect == Dialect::Console;
+        let is_console = self.label == ShellLabel::Console;
         let first = self.first.map(str::trim);
         if let Some(command) = text.strip_prefix('$') {
             let is_in_place = first == Some("$") && self.last != LastLine::Script

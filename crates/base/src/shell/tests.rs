@@ -3,8 +3,8 @@ use proptest::prelude::*;
 use super::command::Invocation;
 use super::*;
 
-fn of_kind(text: &str, dialect: Dialect, kind: Kind) -> Vec<&str> {
-    let tokens = lex(text, dialect).into_iter().filter(|token| token.kind == kind);
+fn of_kind(text: &str, label: ShellLabel, kind: Kind) -> Vec<&str> {
+    let tokens = lex(text, label).into_iter().filter(|token| token.kind == kind);
     tokens.map(|token| &text[token.range]).collect()
 }
 
@@ -72,15 +72,15 @@ fn commands_are_not_taken_for_prompts() {
 #[test]
 fn a_session_has_output_and_a_printed_script_has_none() {
     let text = "$ sinfo \\\n  -s\nit's up\n$ cat job\n#!/bin/sh\nsrun x\n$ ls\njob\n";
-    assert_eq!(of_kind(text, Dialect::Script, Kind::Output), ["it's up", "job"]);
+    assert_eq!(of_kind(text, ShellLabel::Script, Kind::Output), ["it's up", "job"]);
     assert_eq!(commands(text), ["sinfo|-s", "cat|job", "srun|x", "ls"]);
-    assert_eq!(of_kind("done\n", Dialect::Console, Kind::Output), ["done"]);
+    assert_eq!(of_kind("done\n", ShellLabel::Console, Kind::Output), ["done"]);
 }
 
 #[test]
 fn a_directive_is_marked_in_parts_also_in_a_here_document() {
     let text = "#SBATCH --account=<my project> # yours\n##SBATCH -x\ncat <<E\n#SBATCH -N 1\nE\n";
-    let parts = |kind| of_kind(text, Dialect::Script, kind);
+    let parts = |kind| of_kind(text, ShellLabel::Script, kind);
     assert_eq!(parts(Kind::Directive), ["#SBATCH", "#SBATCH"]);
     assert_eq!(parts(Kind::Option), ["--account=", "-N"]);
     assert_eq!(parts(Kind::Placeholder), ["<my project>"]);
@@ -140,7 +140,7 @@ proptest! {
         console: bool,
     ) {
         let mut at = 0;
-        for token in lex(&text, if console { Dialect::Console } else { Dialect::Script }) {
+        for token in lex(&text, if console { ShellLabel::Console } else { ShellLabel::Script }) {
             let piece = &text[token.range.clone()];
             prop_assert!(token.range.start == at && !piece.is_empty());
             prop_assert_eq!(piece.contains('\n'), token.kind == Kind::Newline);
