@@ -39,9 +39,10 @@ impl Highlighter {
 
     fn without_prompts(&self, language: &str, code: &str) -> Arc<[String]> {
         let mut lines = Lines::default();
-        let label = if language.is_empty() { shell::guess(code) } else { ShellLabel::of(language) };
-        match (label, language) {
-            (Some(label), _) => shell::highlight(code, label, &mut lines),
+        let shell_label =
+            if language.is_empty() { shell::guess(code) } else { ShellLabel::of(language) };
+        match (shell_label, language) {
+            (Some(shell_label), _) => shell::highlight(code, shell_label, &mut lines),
             (_, "python") => program::highlight(code, Language::Python, &mut lines),
             (_, "c") => program::highlight(code, Language::C, &mut lines),
             (_, "cpp") => program::highlight(code, Language::Cpp, &mut lines),
