@@ -147,13 +147,11 @@ impl IdAssigner<'_> {
             }
             BlockKind::Tabs => self.name_tabs(&mut block.children),
             BlockKind::Code(code) => self.name_lines(code),
-            BlockKind::Html(html) => html.ids.iter().for_each(|id| self.add(id.clone())),
-            BlockKind::Footnote { label, .. } => self.add(format!("fn:{label}")),
+            BlockKind::Html(html) => html.ids.iter().for_each(|id| self.add(id)),
+            BlockKind::Footnote { label, .. } => self.add(&format!("fn:{label}")),
             BlockKind::Table(table) => {
                 let cells = table.rows.iter().chain([&table.head]).flat_map(|row| &row.cells);
-                cells
-                    .filter_map(|cell| cell.attributes.get("id"))
-                    .for_each(|id| self.add(id.to_owned()));
+                cells.filter_map(|cell| cell.attributes.get("id")).for_each(|id| self.add(id));
             }
             BlockKind::Element(_) => self.number_figure(block),
             _ => {}
@@ -169,8 +167,8 @@ impl IdAssigner<'_> {
         }
     }
 
-    fn add(&mut self, id: String) {
-        self.anchors.push(Anchor { id, kind: AnchorKind::Other });
+    fn add(&mut self, id: &str) {
+        self.anchors.push(Anchor { id: id.to_owned(), kind: AnchorKind::Other });
     }
 
     fn inline(&mut self, inline: &Inline) {
@@ -178,10 +176,10 @@ impl IdAssigner<'_> {
             (InlineKind::Link(_), Some(id)) => {
                 self.anchors.push(Anchor { id: id.to_owned(), kind: AnchorKind::Target(None) });
             }
-            (_, Some(id)) => self.add(id.to_owned()),
-            (InlineKind::Html(html), _) => html.ids.iter().for_each(|id| self.add(id.clone())),
+            (_, Some(id)) => self.add(id),
+            (InlineKind::Html(html), _) => html.ids.iter().for_each(|id| self.add(id)),
             (InlineKind::FootnoteReference { label, repeat, .. }, _) => {
-                self.add(footnote_reference_id(label, *repeat));
+                self.add(&footnote_reference_id(label, *repeat));
             }
             _ => {}
         }
@@ -214,7 +212,7 @@ impl IdAssigner<'_> {
         {
             let prefix = format!("__codelineno-{}-", self.code_blocks);
             (0..code.lines.len())
-                .for_each(|line| self.add(format!("{prefix}{}", numbering.start + line)));
+                .for_each(|line| self.add(&format!("{prefix}{}", numbering.start + line)));
             code.line_anchor = Some(prefix);
         }
         self.code_blocks += usize::from(code.custom.is_none());
@@ -229,11 +227,8 @@ impl IdAssigner<'_> {
         if let Ok(number) = given.take(8).collect() {
             *counter = number;
         } else {
-            let depth = typed
-                .strip_prefix('^')
-                .and_then(|depth| depth.parse().ok())
-                .unwrap_or(0_usize)
-                .min(8);
+            let depth = typed.strip_prefix('^').and_then(|depth| depth.parse::<usize>().ok());
+            let depth = depth.unwrap_or(0).min(8);
             counter.resize(depth + 1, 0);
             counter[depth] += 1;
         }

@@ -117,11 +117,11 @@ impl<'a> PageParser<'a> {
         let is_marked = match first {
             b'#' => self.heading_marks(line).is_some(),
             b'>' => true,
-            b'<' => self.starts_html(lines),
+            b'<' => self.html_start(lines).is_some(),
             b'!' | b'?' | b'=' => self.admonition_header(line).is_some(),
             b'/' => self.slashes_header(line).is_some(),
             b':' => self.is_definition(line),
-            b'[' => self.starts_footnote_or_link(lines),
+            b'[' => self.footnote_at(line).is_some() || self.link_at(lines).is_some(),
             b'*' | b'-' | b'+' | b'_' | b'0'..=b'9' => {
                 leaf::is_rule(line)
                     || self.abbreviation_at(line).is_some()
@@ -129,6 +129,6 @@ impl<'a> PageParser<'a> {
             }
             _ => false,
         };
-        is_marked || self.starts_table(lines)
+        is_marked || self.table_columns(lines).is_some()
     }
 }

@@ -29,7 +29,8 @@ pub fn take(
                     faults.push(super::limits::exceeded(block.span.clone(), message));
                 }
                 Err(help) => {
-                    faults.push(fault(&block.span, "this comment is not understood", help))
+                    let (at, message) = (block.span.clone(), "this comment is not understood");
+                    faults.push(Diagnostic::new(&INVALID_COMMENT, at, message).help(help));
                 }
             }
             return false;
@@ -44,19 +45,17 @@ pub fn take(
         true
     });
     for (_, span) in waiting {
-        let help = "put it right before the block, at the same indentation".to_owned();
-        faults.push(fault(&span, "no block follows this comment", help));
+        let fault = Diagnostic::new(&INVALID_COMMENT, span, "no block follows this comment");
+        faults.push(fault.help("put it right before the block, at the same indentation"));
     }
-}
-
-fn fault(span: &Span, message: &str, help: String) -> Diagnostic {
-    Diagnostic::new(&INVALID_COMMENT, span.clone(), message).help(help)
 }
 
 /// What is inside a block that is a comment.
 fn comment(block: &Block) -> Option<&str> {
     let BlockKind::Html(html) = &block.kind else { return None };
-    html.text.starts_with("<!--").then_some(())?;
+    if !html.text.starts_with("<!--") {
+        return None;
+    }
     let inside = block.span.text().strip_prefix("<!--")?;
     Some(inside.split("-->").next()?.trim_matches('-'))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule};
+use base::diagnostic::Diagnostic;
 use base::places::Places;
 use base::source::Source;
 use base::yaml;
@@ -10,22 +10,7 @@ use serde_json::{Map, Value};
 
 use super::lines;
 use super::options::Dialect;
-
-pub static HIDDEN_SENTENCE: Rule = Rule {
-    summary: "A page's opening sentence is taken for a setting, and is not shown.",
-    explanation: "In the `mkdocs` dialect, as in MkDocs, a first line such as `Summary: …` is a \
-                  header of settings. Put a heading or an empty line above it to show it, or write \
-                  it as front matter between lines of `---`.",
-    failing: Example::site(&[
-        ("mkdocs.yml", "site_name: Docs\n"),
-        ("docs/index.md", "Summary: jobs over 2 days are killed.\n"),
-    ]),
-    passing: Example::site(&[
-        ("mkdocs.yml", "site_name: Docs\n"),
-        ("docs/index.md", "# Limits\n\nSummary: jobs over 2 days are killed.\n"),
-    ]),
-    ..Rule::warning("hidden-sentence")
-};
+use super::rules::HIDDEN_SENTENCE;
 
 pub struct FrontMatter {
     pub values: Map<String, Value>,

@@ -3,6 +3,7 @@
 //! `tools/pack_icons.py` writes the icons in order of name, in small compressed chunks. A chunk is
 //! unpacked when a name in it is first asked for.
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use base::suggest;
@@ -16,7 +17,7 @@ const SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
 struct Chunk {
     first: &'static str,
     packed: &'static [u8],
-    entries: OnceLock<Vec<(String, String)>>,
+    entries: OnceLock<BTreeMap<String, String>>,
 }
 
 static CHUNKS: LazyLock<Vec<Chunk>> = LazyLock::new(|| {
@@ -24,18 +25,15 @@ static CHUNKS: LazyLock<Vec<Chunk>> = LazyLock::new(|| {
     let (index, mut rest) = (&PACK[..end], &PACK[end + 2..]);
     let chunk = |line: &'static str| {
         let (first, size) = line.split_once(' ')?;
-        Some(Chunk {
-            first,
-            packed: rest.split_off(..size.parse().ok()?)?,
-            entries: OnceLock::new(),
-        })
+        let packed = rest.split_off(..size.parse().ok()?)?;
+        Some(Chunk { first, packed, entries: OnceLock::new() })
     };
     let lines = str::from_utf8(index).expect("the index is text").lines();
     lines.map(chunk).collect::<Option<_>>().expect("the index matches the chunks")
 });
 
 /// The entries of the chunk where `name` belongs.
-fn neighbours(name: &str) -> &'static [(String, String)] {
+fn neighbours(name: &str) -> &'static BTreeMap<String, String> {
     let chunk = &CHUNKS[CHUNKS.partition_point(|chunk| chunk.first <= name).saturating_sub(1)];
     chunk.entries.get_or_init(|| {
         let bytes = miniz_oxide::inflate::decompress_to_vec(chunk.packed).expect("a whole chunk");
@@ -46,8 +44,7 @@ fn neighbours(name: &str) -> &'static [(String, String)] {
 }
 
 fn entry(name: &str) -> Option<&'static str> {
-    let entries = neighbours(name);
-    Some(&entries[entries.binary_search_by(|entry| entry.0.as_str().cmp(name)).ok()?].1)
+    neighbours(name).get(name).map(String::as_str)
 }
 
 pub fn is_in_a_set(name: &str) -> bool {
@@ -71,7 +68,7 @@ fn hidden_svg(after_name: &str) -> String {
 
 /// A known name that differs from `name` by a slip near its end.
 pub fn closest(name: &str) -> Option<&'static str> {
-    suggest::closest(name, neighbours(name).iter().map(|icon| icon.0.as_str()))
+    suggest::closest(name, neighbours(name).keys().map(String::as_str))
 }
 
 /// An emoji by its name in Material, or else on GitHub.

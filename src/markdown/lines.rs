@@ -41,16 +41,8 @@ impl<'a> Line<'a> {
         let body = text.trim_start_matches(SPACES);
         let spaces = &text[..text.len() - body.len()];
         let indent = spaces.chars().fold(column, |at, space| at + width(space, at)) - column;
-        Self {
-            source,
-            body,
-            at: range.end - body.len(),
-            indent,
-            is_lazy: false,
-            start: range.start,
-            column,
-            pad: 0,
-        }
+        let (start, at) = (range.start, range.end - body.len());
+        Self { source, body, at, indent, is_lazy: false, start, column, pad: 0 }
     }
 
     pub fn is_blank(&self) -> bool {

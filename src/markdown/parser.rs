@@ -48,9 +48,8 @@ pub fn link_key(label: &str) -> String {
 }
 
 /// What encloses the lines that are being read.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Within {
-    #[default]
     Page,
     /// A list item, admonition or the like.
     Container,

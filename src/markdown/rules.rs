@@ -2,8 +2,6 @@
 
 use base::diagnostic::{Example, Rule};
 
-use crate::markdown::markup;
-
 pub static RULES: &[&Rule] = &[
     &MISSING_SNIPPET,
     &REMOTE_SNIPPET,
@@ -14,10 +12,10 @@ pub static RULES: &[&Rule] = &[
     &INVALID_MATHS,
     &MISPLACED_COMPONENT,
     &INVALID_COMMENT,
-    &markup::UNCLOSED_HTML,
-    &markup::UNCLOSED_COMMENT,
-    &markup::UNSAFE_VALUE,
-    &super::front_matter::HIDDEN_SENTENCE,
+    &UNCLOSED_HTML,
+    &UNCLOSED_COMMENT,
+    &UNSAFE_VALUE,
+    &HIDDEN_SENTENCE,
 ];
 
 macro_rules! page {
@@ -115,4 +113,58 @@ pub static INVALID_COMMENT: Rule = Rule {
     failing: page!("<!-- clusterdoc: ingore -->\n```\nsqueue\n```\n"),
     passing: page!("<!-- clusterdoc: ignore -->\n```\nsqueue\n```\n"),
     ..Rule::warning("invalid-comment")
+};
+
+pub static UNCLOSED_HTML: Rule = Rule {
+    summary: "A tag, a quote in it, or an element such as `<iframe>` or `<script>` is never closed.",
+    explanation: "A browser would take the rest of the page for a part of it, and show none of \
+                  that. So the element is published empty, and a broken tag as text. In HTML, \
+                  `<iframe/>` and `<script/>` do not close themselves.",
+    failing: page!("<iframe src=\"https://example.org/\" />\n"),
+    passing: page!("<iframe src=\"https://example.org/\"></iframe>\n"),
+    ..Rule::warning("unclosed-html")
+};
+
+pub static UNCLOSED_COMMENT: Rule = Rule {
+    summary: "An HTML comment is never closed.",
+    explanation: "Nothing says where its text ends, so either private notes are published or the \
+                  page is cut short. End it with `-->`. This is a warning where a later comment, \
+                  or an arrow in a later sentence, ends it, and all between the two is hidden.",
+    failing: page!("<!-- Ask the vendor\n\nScratch is purged.\n"),
+    passing: page!("<!-- Ask the vendor -->\n\nScratch is purged.\n"),
+    ..Rule::error("unclosed-comment")
+};
+
+pub static UNSAFE_VALUE: Rule = Rule {
+    summary: "A value would be published as a script or as markup, not as text.",
+    explanation: "Whoever can change a data file or a spec must not be able to run a script in a \
+                  reader's browser, so the value is left out. A link cannot start with \
+                  `javascript:`, `vbscript:` or `data:`. A value cannot name a tag or an attribute, \
+                  or stand in `srcdoc`. In a script it is a number or stands in quotes, and in CSS \
+                  it is a word, a size or a colour.",
+    failing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\nextra.portal = \"javascript:start()\"\n"),
+        ("content/index.md", "[The portal]({{ site.extra.portal }})\n"),
+    ]),
+    passing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\nextra.portal = \"https://example.org/\"\n"),
+        ("content/index.md", "[The portal]({{ site.extra.portal }})\n"),
+    ]),
+    ..Rule::error("unsafe-value")
+};
+
+pub static HIDDEN_SENTENCE: Rule = Rule {
+    summary: "A page's opening sentence is taken for a setting, and is not shown.",
+    explanation: "In the `mkdocs` dialect, as in MkDocs, a first line such as `Summary: …` is a \
+                  header of settings. Put a heading or an empty line above it to show it, or write \
+                  it as front matter between lines of `---`.",
+    failing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\n"),
+        ("docs/index.md", "Summary: jobs over 2 days are killed.\n"),
+    ]),
+    passing: Example::site(&[
+        ("mkdocs.yml", "site_name: Docs\n"),
+        ("docs/index.md", "# Limits\n\nSummary: jobs over 2 days are killed.\n"),
+    ]),
+    ..Rule::warning("hidden-sentence")
 };

@@ -42,10 +42,8 @@ struct Shift {
 
 impl Expanded {
     pub fn lines(&self) -> Vec<Line<'_>> {
-        self.lines
-            .iter()
-            .map(|line| line.shift.of(&self.sources[line.source], &line.range))
-            .collect()
+        let placed = |line: &SourceLine| line.shift.of(&self.sources[line.source], &line.range);
+        self.lines.iter().map(placed).collect()
     }
 }
 
@@ -174,8 +172,7 @@ impl Expander<'_> {
         let (path, selection) = split_target(target);
         let Some(index) = self.find(path, &at) else { return };
         if self.open.contains(&index) {
-            let fault = self.missing(at, format!("`{path}` includes itself"));
-            return self.out.diagnostics.push(fault.help("remove this line"));
+            return self.missing(at, format!("`{path}` includes itself"), "remove this line");
         }
         let source = self.out.sources[index].clone();
         let included = &mut self.files[index];
@@ -190,8 +187,7 @@ impl Expander<'_> {
         let ranges = match ranges {
             Ok(ranges) => ranges,
             Err(help) => {
-                let fault = self.missing(at, format!("`{path}` has no part `{selection}`"));
-                return self.out.diagnostics.push(fault.help(help));
+                return self.missing(at, format!("`{path}` has no part `{selection}`"), &help);
             }
         };
         let mut shift = Shift { strip: 0, pad };
@@ -224,14 +220,14 @@ impl Expander<'_> {
         }
         let folders: Vec<_> = self.options.paths.iter().map(|base| format!("`{base}`")).collect();
         let help = format!("snippets are looked for in {} of the site's root", folders.join(", "));
-        let fault = self.missing(at.clone(), format!("the snippet `{path}` does not exist"));
-        self.out.diagnostics.push(fault.help(help));
+        self.missing(at.clone(), format!("the snippet `{path}` does not exist"), &help);
         None
     }
 
-    fn missing(&self, at: Span, message: String) -> Diagnostic {
+    fn missing(&mut self, at: Span, message: String, help: &str) {
         let severity = if self.options.required { Severity::Error } else { Severity::Warning };
-        Diagnostic::new(&MISSING_SNIPPET, at, message).severity(severity)
+        let fault = Diagnostic::new(&MISSING_SNIPPET, at, message).severity(severity);
+        self.out.diagnostics.push(fault.help(help));
     }
 
     fn stop(&mut self, at: Span, message: String) {

@@ -4,6 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::places::Places;
 use base::source::Span;
 use indexmap::IndexMap;
+pub use pulldown_cmark::Alignment;
 use serde_json::{Map, Value};
 
 use super::limits::MAX_ATTRIBUTES;
@@ -165,14 +166,6 @@ pub struct Table {
     pub alignments: Vec<Alignment>,
     pub head: Row,
     pub rows: Vec<Row>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Alignment {
-    None,
-    Left,
-    Center,
-    Right,
 }
 
 /// Has one cell for each column.

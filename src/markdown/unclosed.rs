@@ -133,16 +133,15 @@ impl EnclosureCloser<'_> {
         for inline in run.iter_mut().rev() {
             self.inlines(&mut inline.children);
             let InlineKind::Html(html) = &mut inline.kind else { continue };
-            let [(tag, _)] = html.boundaries.as_slice() else {
+            if let [(tag, _)] = html.boundaries.as_slice()
+                && is_plain_word(tag.name)
+                && html.text.len() == tag.name.len() + "<>".len()
+            {
+                if self.enclosures.missing_end(tag).is_some() {
+                    inline.kind = InlineKind::Placeholder(std::mem::take(&mut html.text));
+                }
+            } else {
                 self.html(html);
-                continue;
-            };
-            let is_bare_word =
-                is_plain_word(tag.name) && html.text.len() == tag.name.len() + "<>".len();
-            if !is_bare_word {
-                self.html(html);
-            } else if self.enclosures.missing_end(tag).is_some() {
-                inline.kind = InlineKind::Placeholder(std::mem::take(&mut html.text));
             }
         }
     }

@@ -22,15 +22,6 @@ pub enum TextPart<'t> {
     Value(String, Span),
 }
 
-impl TextPart<'_> {
-    fn text(&self) -> &str {
-        match self {
-            Self::Typed(text) => text,
-            Self::Value(text, _) => text,
-        }
-    }
-}
-
 impl PageParser<'_> {
     /// The call that `text` starts with, and its length.
     pub fn call_at(&self, text: &str) -> Option<(TemplateCall, usize)> {
@@ -88,7 +79,11 @@ impl PageParser<'_> {
 
     /// A line of code with its values printed.
     pub fn with_values(&mut self, text: &str, place: impl Fn(Range<usize>) -> Span) -> String {
-        self.parts(text, place).iter().map(TextPart::text).collect()
+        let printed = |part: TextPart| match part {
+            TextPart::Typed(text) => text.to_owned(),
+            TextPart::Value(text, _) => text,
+        };
+        self.parts(text, place).into_iter().map(printed).collect()
     }
 
     /// The target of a link or image with its values printed. It is empty if they make it a script.

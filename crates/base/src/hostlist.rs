@@ -5,13 +5,12 @@
 
 mod parse;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
 pub use parse::{Error, ErrorKind};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The most digits that are read as a number. Any before them count as letters.
@@ -26,7 +25,7 @@ struct Family {
     digits: usize,
 }
 
-/// The first and last number, both included.
+/// An unbroken run of numbers: the first and the last, both included.
 type NumberRange = (u64, u64);
 
 impl Family {
@@ -48,7 +47,9 @@ impl Family {
 }
 
 /// A set of host names. It prints as a short host list.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, JsonSchema)]
+#[schemars(with = "String")]
+#[schemars(description = "Host names as Slurm writes them, such as `n[001-120],gpu[1-2,7]`.")]
 pub struct HostList {
     /// The runs of a family are sorted, do not touch, and are never empty.
     families: BTreeMap<Family, Vec<NumberRange>>,
@@ -276,19 +277,6 @@ impl Serialize for HostList {
 impl<'de> Deserialize<'de> for HostList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
-}
-
-impl JsonSchema for HostList {
-    fn schema_name() -> Cow<'static, str> {
-        "HostList".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "type": "string",
-            "description": "Host names as Slurm writes them, such as `n[001-120],gpu[1-2,7]`.",
-        })
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod plain;
 mod serde_error;
-mod size;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,6 +9,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
+use toml_parser::lexer::TokenKind::{Comma, Dot, Equals, LeftCurlyBracket, LeftSquareBracket};
 
 pub use self::plain::read_data;
 pub use self::serde_error::SerdeError;
@@ -28,6 +28,12 @@ const MAX_PLACED_ITEMS: usize = 100_000;
 
 /// The most values in a file of TOML, YAML, JSON or CSV. Each takes far more memory than its text.
 pub const MAX_VALUES: usize = 1_000_000;
+
+/// Spaces, line ends, comments and punctuation are kept while a file is parsed, at less cost.
+const TOKENS_PER_VALUE: usize = 4;
+/// How many values a key counts as, and a table or list. They take that much more room.
+const VALUES_PER_KEY: usize = 3;
+const VALUES_PER_TABLE: usize = 4;
 
 pub static RULES: &[&Rule] = &[&INVALID_SYNTAX, &UNKNOWN_KEY, &INVALID_VALUE, &NEWER_FORMAT];
 
@@ -92,7 +98,7 @@ pub struct Parsed<T> {
 /// Reads one of our own formats, whose top-level `format` key gives its version.
 pub fn read<T: DeserializeOwned>(source: &Arc<Source>) -> Parsed<T> {
     let mut places = Places::new(source);
-    if let Some(fault) = size::fault(source) {
+    if let Some(fault) = size_fault(source) {
         return Parsed { value: None, places, diagnostics: vec![fault] };
     }
     let (mut tree, errors) = DeTable::parse_recoverable(&source.text);
@@ -160,6 +166,22 @@ pub fn too_many_values(at: Span) -> Diagnostic {
 pub fn repeated_key(at: Span, key: &str) -> Diagnostic {
     let message = format!("the key `{key}` is given twice, so one of its values would be lost");
     Diagnostic::new(&INVALID_SYNTAX, at, message).help("rename or remove one of the two")
+}
+
+/// Refuses a file that would fill the memory, before its tree is built.
+fn size_fault(source: &Arc<Source>) -> Option<Diagnostic> {
+    let mut values = 0;
+    let mut tokens = toml_parser::Source::new(&source.text).lex().enumerate();
+    let (_, token) = tokens.find(|(index, token)| {
+        values += match token.kind() {
+            Comma => 1,
+            Equals => VALUES_PER_KEY,
+            Dot | LeftSquareBracket | LeftCurlyBracket => VALUES_PER_TABLE,
+            _ => 0,
+        };
+        values > MAX_VALUES || *index > MAX_VALUES * TOKENS_PER_VALUE
+    })?;
+    Some(too_many_values(source.span(token.span().start()..token.span().end())))
 }
 
 fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {

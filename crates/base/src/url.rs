@@ -2,6 +2,8 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
+use crate::paths::file_name;
+
 /// What cannot stand in the path of a link. A colon would turn a first segment into a scheme.
 const ESCAPED: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -33,8 +35,7 @@ impl Url {
     /// Where the page at `path` in the content folder is published.
     pub fn of_page(path: &str, directories: bool) -> Self {
         let stem = page_stem(path).unwrap_or(path);
-        let name = stem.rsplit('/').next().unwrap_or(stem);
-        let folder = &stem[..stem.len() - name.len()];
+        let folder = &stem[..stem.len() - file_name(stem).len()];
         Self(match (is_index(path), directories) {
             (true, true) => folder.to_owned(),
             (true, false) => format!("{folder}index.html"),
@@ -144,7 +145,7 @@ pub fn page_stem(path: &str) -> Option<&str> {
 
 /// Whether the page at `path` stands for its folder.
 pub fn is_index(path: &str) -> bool {
-    matches!(page_stem(path).and_then(|stem| stem.rsplit('/').next()), Some("index" | "README"))
+    matches!(page_stem(path).map(file_name), Some("index" | "README"))
 }
 
 /// The path of a link, and the query or fragment after it.

@@ -74,14 +74,14 @@ impl<'a> PageParser<'a> {
             }
             let typed = &line.source.text[range.clone()];
             let span = line.source.span(range.clone());
-            let first_line = code.text.len();
+            let line_start = code.text.len();
             code.text.extend(std::iter::repeat_n(' ', pad));
             if has_values {
                 let place = |part: std::ops::Range<usize>| {
                     line.source.span(range.start + part.start..range.start + part.end)
                 };
                 code.text.push_str(&self.with_values(typed, place));
-                let added = code.text[first_line..].matches('\n').count();
+                let added = code.text[line_start..].matches('\n').count();
                 code.lines.extend(std::iter::repeat_n(span.clone(), added));
             } else {
                 code.text.push_str(typed);

@@ -33,7 +33,7 @@ fn labelled(text: &str) -> Option<(&str, &str)> {
 }
 
 /// The definition of a link as it was typed.
-struct LinkLines<'a> {
+pub struct LinkLines<'a> {
     label: String,
     target: Line<'a>,
     title: Option<String>,
@@ -42,11 +42,7 @@ struct LinkLines<'a> {
 }
 
 impl<'a> PageParser<'a> {
-    pub(super) fn starts_footnote_or_link(&self, lines: &[Line<'a>]) -> bool {
-        self.footnote_at(&lines[0]).is_some() || self.link_at(lines).is_some()
-    }
-
-    fn link_at(&self, lines: &[Line<'a>]) -> Option<LinkLines<'a>> {
+    pub(super) fn link_at(&self, lines: &[Line<'a>]) -> Option<LinkLines<'a>> {
         let (mut label, mut text, mut len) = (String::new(), &lines[0].body[1..], 1);
         let mut line = loop {
             if let Some((end, rest)) = split_at_bracket(text) {
@@ -129,7 +125,7 @@ impl<'a> PageParser<'a> {
         Some(link.len)
     }
 
-    fn footnote_at(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+    pub(super) fn footnote_at(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
         if self.options.footnotes { labelled(line.body.strip_prefix("[^")?) } else { None }
     }
 

@@ -50,7 +50,7 @@ struct EndTag {
     end: usize,
 }
 
-enum HtmlStart {
+pub enum HtmlStart {
     /// A comment or the like, and the point after its end.
     Verbatim(Point),
     Tag(&'static str),
@@ -72,11 +72,7 @@ fn lines_until<'a>(lines: &[Line<'a>], (line, offset): Point) -> Vec<Line<'a>> {
 }
 
 impl<'a> PageParser<'a> {
-    pub(super) fn starts_html(&self, lines: &[Line]) -> bool {
-        self.html_start(lines).is_some()
-    }
-
-    fn html_start(&self, lines: &[Line]) -> Option<HtmlStart> {
+    pub(super) fn html_start(&self, lines: &[Line]) -> Option<HtmlStart> {
         let text = lines[0].body;
         if text.starts_with("<!--") {
             return Some(HtmlStart::Verbatim(self.comment_end(lines)));
@@ -253,7 +249,9 @@ impl<'a> PageParser<'a> {
                 continue;
             }
             let next = text.as_bytes().get(at..).and_then(|rest| memchr::memchr2(b'<', b'`', rest));
-            self.budget.scan(16 + next.unwrap_or(text.len().saturating_sub(at))).then_some(())?;
+            if !self.budget.scan(16 + next.unwrap_or(text.len().saturating_sub(at))) {
+                break;
+            }
             let Some(start) = next.map(|next| at + next) else {
                 (line, at) = (line + 1, 0);
                 continue;

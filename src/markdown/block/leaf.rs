@@ -54,7 +54,7 @@ impl<'a> PageParser<'a> {
         Some(1)
     }
 
-    pub(super) fn heading_kind(&self, level: usize) -> BlockKind {
+    fn heading_kind(&self, level: usize) -> BlockKind {
         let level = level + usize::from(self.options.headings.base_level.saturating_sub(1));
         BlockKind::Heading(level.min(6) as u8)
     }

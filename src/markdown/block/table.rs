@@ -49,7 +49,8 @@ impl<'a> PageParser<'a> {
         cells
     }
 
-    fn columns(&self, lines: &[Line<'a>]) -> Option<Vec<Alignment>> {
+    /// The columns of the table that these lines start, if they start one.
+    pub(super) fn table_columns(&self, lines: &[Line<'a>]) -> Option<Vec<Alignment>> {
         let [head, below, ..] = lines else { return None };
         // A delimiter that is indented further belongs to a table within a list item.
         let is_in_item = below.indent > head.indent && Marker::of(head).is_some();
@@ -60,12 +61,8 @@ impl<'a> PageParser<'a> {
         (!columns.is_empty() && columns.len() == self.cells(head).len()).then_some(columns)
     }
 
-    pub(super) fn starts_table(&self, lines: &[Line<'a>]) -> bool {
-        self.columns(lines).is_some()
-    }
-
     pub(super) fn table(&mut self, lines: &[Line<'a>], out: &mut Vec<Block>) -> Taken {
-        let alignments = self.columns(lines).filter(|all| self.budget.elements(all.len()))?;
+        let alignments = self.table_columns(lines).filter(|all| self.budget.elements(all.len()))?;
         let head = self.row(&lines[0], alignments.len());
         let mut table = Table { alignments, head, rows: Vec::new() };
         let (mut len, mut attributes) = (2, None);

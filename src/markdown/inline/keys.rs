@@ -56,14 +56,10 @@ fn simple_key(name: &str) -> Option<KeyboardKey> {
         || is_function
         || name.starts_with("browser-")
         || PLAIN.split(' ').any(|plain| plain == name);
+    let words = name.split('-').filter(|word| !word.is_empty());
     let label = match look_up(LABELS, name) {
         Some(label) => label.to_owned(),
-        None if is_plain => name
-            .split('-')
-            .filter(|word| !word.is_empty())
-            .map(capitalised)
-            .collect::<Vec<_>>()
-            .join(" "),
+        None if is_plain => words.map(capitalised).collect::<Vec<_>>().join(" "),
         None => return None,
     };
     Some(KeyboardKey { name: name.to_owned(), label })

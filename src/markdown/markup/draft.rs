@@ -9,11 +9,11 @@ use base::diagnostic::Diagnostic;
 use base::escape;
 use base::source::Span;
 
-use super::UNSAFE_VALUE;
 use super::address::{self, Use, runs_as_script};
 use super::script::{ScriptContext, stays_in_style};
 use super::tokens::{Attribute, HtmlToken, HtmlTokens, StartTag};
 use super::unclosed::{Unclosed, close};
+use crate::markdown::rules::UNSAFE_VALUE;
 
 /// These enclose the number of a stand-in. Escaped text never holds them.
 const START: char = '\u{1}';
@@ -93,7 +93,7 @@ impl Draft {
     /// Adds a value. Its stand-in takes at least `width` bytes, so that the places of faults can be
     /// those of the text as it was typed.
     pub fn push_value(&mut self, text: String, width: usize, may_choose_script: bool) {
-        let lead = if starts_with_letter(&text) { LETTER } else { "" };
+        let lead = if text.starts_with(|c: char| c.is_ascii_alphabetic()) { LETTER } else { "" };
         let digits = width.saturating_sub(lead.len() + 2).min(4096);
         let stand_in = format!("{lead}{START}{:0digits$}{END}", self.values.len());
         self.outline.push_str(&stand_in);
@@ -254,10 +254,6 @@ impl Draft {
             false => Err("would be read as CSS here".to_owned()),
         });
     }
-}
-
-fn starts_with_letter(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_alphabetic())
 }
 
 /// Whether an address is within the site, or its `lead`, which the author typed, holds its host.

@@ -8,7 +8,7 @@ use base::source::Span;
 use base::text::{among, leading, spliced};
 
 use super::tokens::{HtmlToken, HtmlTokens, LeftOpen};
-use super::{UNCLOSED_COMMENT, UNCLOSED_HTML};
+use crate::markdown::rules::{UNCLOSED_COMMENT, UNCLOSED_HTML};
 
 /// Elements that may hold markup, and do not show it. They may reach over several blocks of a page.
 const ENCLOSURES: [&str; 12] = [
@@ -21,24 +21,18 @@ const PARTS: [&str; 3] = ["param", "source", "track"];
 
 impl LeftOpen {
     pub fn diagnostic(&self, at: Span) -> Diagnostic {
-        let (message, help) = match self {
-            Self::Comment => {
-                return Diagnostic::new(&UNCLOSED_COMMENT, at, "this comment is never closed")
-                    .help("end it with `-->`; to show the marks themselves, write `&lt;!--`");
-            }
-            Self::Tag | Self::Rest => (
-                "this tag, or a quote in it, is never closed".to_owned(),
-                "add the quote or the `>`; to show a `<`, write `&lt;`".to_owned(),
-            ),
+        let unclosed = |message: &str| Diagnostic::new(&UNCLOSED_HTML, at.clone(), message);
+        match self {
+            Self::Comment => Diagnostic::new(&UNCLOSED_COMMENT, at, "this comment is never closed")
+                .help("end it with `-->`; to show the marks themselves, write `&lt;!--`"),
+            Self::Tag | Self::Rest => unclosed("this tag, or a quote in it, is never closed")
+                .help("add the quote or the `>`; to show a `<`, write `&lt;`"),
             Self::Element(name) if name == "plaintext" => {
-                ("`<plaintext>` cannot be closed".to_owned(), "write `<pre>` or a fence".to_owned())
+                unclosed("`<plaintext>` cannot be closed").help("write `<pre>` or a fence")
             }
-            Self::Element(name) => (
-                format!("this `<{name}>` is never closed"),
-                format!("add `</{name}>`; to show the tag itself, put it in backticks"),
-            ),
-        };
-        Diagnostic::new(&UNCLOSED_HTML, at, message).help(help)
+            Self::Element(name) => unclosed(&format!("this `<{name}>` is never closed"))
+                .help(format!("add `</{name}>`; to show the tag itself, put it in backticks")),
+        }
     }
 }
 

@@ -69,9 +69,8 @@ fn sections(text: &str) -> IndexMap<String, SectionRange> {
     for line in lines::ranges(text, 0) {
         match section_mark(&text[line.clone()]) {
             Some((true, name)) => {
-                sections
-                    .entry(name.to_owned())
-                    .or_insert(SectionRange { start: line.end + 1, end: None });
+                let section = SectionRange { start: line.end + 1, end: None };
+                sections.entry(name.to_owned()).or_insert(section);
             }
             Some((false, name)) => {
                 if let Some(section) = sections.get_mut(name) {

@@ -35,8 +35,6 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
-
 fn syntax(range: Range<usize>, message: impl Into<String>) -> Error {
     Error { kind: ErrorKind::Syntax, range, message: message.into() }
 }
@@ -62,7 +60,7 @@ impl NamePart<'_> {
         self.text.len() + self.numbers.iter().map(|n| n.digits).max().unwrap_or(0)
     }
 
-    /// Each of `starts` followed by each spelling of this segment.
+    /// Each of `starts` followed by each spelling of this part.
     fn spell(&self, starts: &[String]) -> Vec<String> {
         let mut names = Vec::new();
         for start in starts {
@@ -79,26 +77,26 @@ pub fn parse(text: &str) -> Result<HostList, Error> {
     let mut hosts = 0u64;
     for item in items(text) {
         let start = offset_in(text, item);
-        let (segments, tail) = segments(item, start)?;
+        let (parts, tail) = split_at_brackets(item, start)?;
         let too_large = |limit: String| Error {
             kind: ErrorKind::TooLarge,
             range: start..start + item.len(),
             message: format!("the host list exceeds the limit of {limit}"),
         };
         let count = |some: &[NamePart]| some.iter().fold(1u64, |n, s| n.saturating_mul(s.count()));
-        hosts = hosts.saturating_add(count(&segments));
+        hosts = hosts.saturating_add(count(&parts));
         if hosts > MAX_HOSTS {
             return Err(too_large(format!("{MAX_HOSTS} hosts")));
         }
-        if segments.iter().map(NamePart::longest).sum::<usize>() + tail.len() > MAX_NAME_BYTES {
+        if parts.iter().map(NamePart::longest).sum::<usize>() + tail.len() > MAX_NAME_BYTES {
             return Err(too_large(format!("{MAX_NAME_BYTES} bytes in a name")));
         }
         // The last brackets stay ranges if they end the name's last number.
-        let (last, spelt) = match segments.split_last() {
+        let (last, spelt) = match parts.split_last() {
             Some((last, rest)) if !tail.contains(|c: char| c.is_ascii_digit()) => {
                 (Some(last), rest)
             }
-            _ => (None, &segments[..]),
+            _ => (None, &parts[..]),
         };
         let added = count(spelt).saturating_mul(last.map_or(1, |last| last.numbers.len() as u64));
         if runs.len() as u64 + added > MAX_RUNS {
@@ -130,9 +128,9 @@ pub fn items(text: &str) -> impl Iterator<Item = &str> {
     text.split(separates).filter(|item| !item.is_empty())
 }
 
-/// Splits an item at its brackets. The second part is what follows the last of them.
-fn segments(item: &str, mut at: usize) -> Result<(Vec<NamePart<'_>>, &str), Error> {
-    let mut segments = Vec::new();
+/// Splits an item at its brackets. Also gives what follows the last of them.
+fn split_at_brackets(item: &str, mut at: usize) -> Result<(Vec<NamePart<'_>>, &str), Error> {
+    let mut parts = Vec::new();
     let mut rest = item;
     while let Some(open) = rest.find(['[', ']']) {
         if rest[open..].starts_with(']') {
@@ -148,11 +146,11 @@ fn segments(item: &str, mut at: usize) -> Result<(Vec<NamePart<'_>>, &str), Erro
                 .map_err(|message| syntax(start..start + range.len(), message))?;
             start += range.len() + 1;
         }
-        segments.push(NamePart { text: &rest[..open], numbers });
+        parts.push(NamePart { text: &rest[..open], numbers });
         rest = &rest[close + 1..];
         at += close + 1;
     }
-    Ok((segments, rest))
+    Ok((parts, rest))
 }
 
 fn push_range(range: &str, out: &mut Vec<Numbers>) -> Result<(), String> {

@@ -7,14 +7,14 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::{size, syntax_fault};
+use super::{size_fault, syntax_fault};
 use crate::diagnostic::Diagnostic;
 use crate::numeral;
 use crate::source::Source;
 
 /// Reads a data file.
 pub fn read_data(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
-    if let Some(fault) = size::fault(source) {
+    if let Some(fault) = size_fault(source) {
         return Err(fault.into());
     }
     let fault = |error| Box::new(syntax_fault(source, &error));

@@ -59,21 +59,14 @@ impl Date {
     }
 
     fn exists(self) -> bool {
-        let divides = |n| self.year.is_multiple_of(n);
-        let leap = divides(4) && (!divides(100) || divides(400));
-        let days = |month| match month {
-            2 => 28 + u16::from(leap),
+        let (year, month, day) = self.start();
+        let divides = |n| year.is_multiple_of(n);
+        let days = match month {
+            2 => 28 + u16::from(divides(4) && (!divides(100) || divides(400))),
             4 | 6 | 9 | 11 => 30,
             _ => 31,
         };
-        match self.precision {
-            Precision::Year => true,
-            Precision::Quarter(quarter) => (1..=4).contains(&quarter),
-            Precision::Month(month) => (1..=12).contains(&month),
-            Precision::Day(month, day) => {
-                (1..=12).contains(&month) && (1..=days(month)).contains(&day)
-            }
-        }
+        (1..=12).contains(&month) && (1..=days).contains(&day)
     }
 }
 
@@ -93,7 +86,7 @@ impl DatePart {
             return Some(if number >= 1000 { Self::Year(number) } else { Self::Number(number) });
         }
         if let Some(quarter) = word.strip_prefix('q') {
-            return quarter.parse().ok().map(Self::Quarter);
+            return quarter.parse().ok().filter(|n| (1..=4).contains(n)).map(Self::Quarter);
         }
         let named = |name: &str| word.len() >= 3 && name.to_ascii_lowercase().starts_with(&word);
         (1..).zip(MONTHS).find(|(_, name)| named(name)).map(|(month, _)| Self::Month(month))

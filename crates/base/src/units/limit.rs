@@ -48,27 +48,22 @@ impl<T> Limit<T> {
 }
 
 /// What a limit can be a limit of.
-pub trait Limited: Sized {
-    fn parse(text: &str) -> Result<Self, String>;
+pub trait Limited: FromStr<Err: fmt::Display> {
+    fn parse(text: &str) -> Result<Self, String> {
+        Self::from_str(text).map_err(|error| error.to_string())
+    }
 }
+
+impl Limited for Amount {}
+impl Limited for Duration {}
+impl Limited for Memory {}
+impl Limited for Storage {}
 
 impl Limited for u64 {
     fn parse(text: &str) -> Result<Self, String> {
         parse_count(text)
     }
 }
-
-macro_rules! limited {
-    ($($type:ty),*) => {$(
-        impl Limited for $type {
-            fn parse(text: &str) -> Result<Self, String> {
-                text.parse()
-            }
-        }
-    )*};
-}
-
-limited!(Amount, Duration, Memory, Storage);
 
 impl<T: Limited> FromStr for Limit<T> {
     type Err = String;

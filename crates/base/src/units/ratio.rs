@@ -25,13 +25,11 @@ impl Ratio {
     /// Whether rounding or truncating `left : right` gives this printed ratio.
     pub fn agrees_with(self, left: u128, right: u128) -> bool {
         // The side that is not 1 carries the precision.
-        let (printed, other, left, right) = if self.left == ONE && self.right != ONE {
-            (self.right, self.left, right, left)
-        } else {
-            (self.left, self.right, left, right)
-        };
-        let (numerator, denominator) = other.fraction();
-        printed.agrees_with(left.saturating_mul(numerator), right.saturating_mul(denominator))
+        if self.left == ONE && self.right != ONE {
+            return Self { left: self.right, right: ONE }.agrees_with(right, left);
+        }
+        let (numerator, denominator) = self.right.fraction();
+        self.left.agrees_with(left.saturating_mul(numerator), right.saturating_mul(denominator))
     }
 }
 

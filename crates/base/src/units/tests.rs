@@ -140,6 +140,8 @@ fn dates_keep_their_precision() {
     refuses::<Date>(&[
         ("03/04/2023", "day or the month"),
         ("2023-02-29", "not a date"),
+        ("Q0 2023", "not a date"),
+        ("2023-13", "not a date"),
         ("soon", "not a date"),
     ]);
 }
