@@ -15,7 +15,7 @@ pub struct Source {
     /// The name shown in findings: relative to the site's root, with `/` between folders.
     pub path: String,
     pub text: String,
-    origin: Origin,
+    origin: TextOrigin,
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters start before each block, so that a column is cheap in any line.
     characters: OnceLock<Vec<usize>>,
@@ -30,7 +30,7 @@ pub enum Encoding {
 }
 
 /// Where a text came from.
-enum Origin {
+enum TextOrigin {
     /// A program made it.
     Generated,
     File {
@@ -56,7 +56,7 @@ struct Gap {
 impl Source {
     /// A text that is not that of a file on disk.
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Self::with_origin(path.into(), text.into(), Origin::Generated)
+        Self::with_origin(path.into(), text.into(), TextOrigin::Generated)
     }
 
     /// The decoded text of a file, without its byte-order mark. Each line end becomes a line feed.
@@ -68,16 +68,16 @@ impl Source {
             crlf = on_disk.enumerate().map(|(earlier, at)| at - earlier).collect();
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self::with_origin(path.into(), text, Origin::File { encoding, drops_mark: true, crlf })
+        Self::with_origin(path.into(), text, TextOrigin::File { encoding, drops_mark: true, crlf })
     }
 
     /// Like [`Source::of_file`], for a text that keeps its byte-order mark and its own line ends.
     pub fn of_file_verbatim(path: &str, text: String, encoding: Option<Encoding>) -> Arc<Self> {
-        let origin = Origin::File { encoding, drops_mark: false, crlf: Vec::new() };
+        let origin = TextOrigin::File { encoding, drops_mark: false, crlf: Vec::new() };
         Self::with_origin(path.into(), text, origin)
     }
 
-    fn with_origin(path: String, text: String, origin: Origin) -> Arc<Self> {
+    fn with_origin(path: String, text: String, origin: TextOrigin) -> Arc<Self> {
         let (line_starts, characters) = Default::default();
         Arc::new(Self { path, text, origin, line_starts, characters })
     }
@@ -94,16 +94,17 @@ impl Source {
             done = cut.end;
         }
         text.push_str(&self.text[done..]);
-        Self::with_origin(self.path.clone(), text, Origin::Cut { whole: Arc::clone(self), gaps })
+        let origin = TextOrigin::Cut { whole: Arc::clone(self), gaps };
+        Self::with_origin(self.path.clone(), text, origin)
     }
 
     /// Whether this is a file in which any line ends in CRLF on disk.
     pub fn had_crlf(&self) -> bool {
-        matches!(&self.origin, Origin::File { crlf, .. } if !crlf.is_empty())
+        matches!(&self.origin, TextOrigin::File { crlf, .. } if !crlf.is_empty())
     }
 
     fn offset_on_disk(&self, offset: usize) -> Option<usize> {
-        let Origin::File { encoding, drops_mark, crlf } = &self.origin else { return None };
+        let TextOrigin::File { encoding, drops_mark, crlf } = &self.origin else { return None };
         let returns = crlf.partition_point(|&line_feed| line_feed < offset);
         let marks = usize::from(*drops_mark);
         Some(match (*encoding)? {
@@ -176,7 +177,7 @@ impl Span {
 
     /// The same place in the file as its author sees it, if parts were taken out of this text.
     pub fn as_written(&self) -> Self {
-        let Origin::Cut { whole, gaps } = &self.source.origin else { return self.clone() };
+        let TextOrigin::Cut { whole, gaps } = &self.source.origin else { return self.clone() };
         let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].gone);
         let Range { start, end } = self.range;
         let start = start + gone(gaps.partition_point(|gap| gap.at <= start));

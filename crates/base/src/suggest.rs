@@ -6,7 +6,10 @@ const MAX_BYTES: usize = 256;
 /// The candidate nearest to `typed`, if it is near enough to be a slip: a difference of case, or
 /// one edit in three characters. The first of several equally near candidates wins.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = Some(typed).filter(|typed| typed.len() <= MAX_BYTES)?.to_lowercase();
+    if typed.len() > MAX_BYTES {
+        return None;
+    }
+    let typed = typed.to_lowercase();
     let tolerance = (typed.chars().count() / 3).clamp(1, 4);
     let mut counts = [0; 128];
     typed.bytes().filter(u8::is_ascii).for_each(|byte| counts[usize::from(byte)] += 1);

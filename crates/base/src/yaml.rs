@@ -24,7 +24,7 @@ const MAX_ALIAS_WEIGHT: usize = MAX_VALUES;
 
 /// What a text is read as. Only the settings of MkDocs may see the environment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+enum ReadAs {
     General,
     MkdocsSettings,
     DataFile,
@@ -32,29 +32,29 @@ enum Purpose {
 
 /// Reads the one document in `range` of a file, such as front matter. An empty one is null.
 pub fn read(source: &Arc<Source>, range: Range<usize>) -> YamlResult<(Value, Places)> {
-    read_as(source, range, Purpose::General)
+    read_range(source, range, ReadAs::General)
 }
 
 /// Reads `mkdocs.yml`. `!ENV` is kept for [`environment_reference`], and `yes` and `off` are booleans.
 pub fn read_mkdocs(source: &Arc<Source>) -> YamlResult<(Value, Places)> {
-    read_as(source, 0..source.text.len(), Purpose::MkdocsSettings)
+    read_range(source, 0..source.text.len(), ReadAs::MkdocsSettings)
 }
 
 /// Reads a data file. There a repeated key would lose a record, so it is refused.
 pub fn read_data(source: &Arc<Source>) -> YamlResult<Value> {
-    Ok(read_as(source, 0..source.text.len(), Purpose::DataFile)?.0)
+    Ok(read_range(source, 0..source.text.len(), ReadAs::DataFile)?.0)
 }
 
-fn read_as(
+fn read_range(
     source: &Arc<Source>,
     range: Range<usize>,
-    purpose: Purpose,
+    read_as: ReadAs,
 ) -> YamlResult<(Value, Places)> {
     let mut builder = TreeBuilder {
         source,
         offset: range.start,
         events: Box::new(Parser::new_from_str(&source.text[range])),
-        purpose,
+        read_as,
         values: 0,
         places: Places::new(source),
         anchors: FxHashMap::default(),
@@ -69,7 +69,7 @@ struct TreeBuilder<'a> {
     source: &'a Arc<Source>,
     offset: usize,
     events: Box<dyn Iterator<Item = Result<(Event<'a>, Span), ScanError>> + 'a>,
-    purpose: Purpose,
+    read_as: ReadAs,
     values: usize,
     places: Places,
     anchors: FxHashMap<usize, Value>,
@@ -159,7 +159,7 @@ impl<'a> TreeBuilder<'a> {
         }
         // A table takes more room than other values, and so does the place of a long key.
         self.values += if matches!(event, Event::MappingStart { .. }) { 2 } else { 1 };
-        self.values += if self.purpose == Purpose::DataFile { 0 } else { key.len() / 64 };
+        self.values += if self.read_as == ReadAs::DataFile { 0 } else { key.len() / 64 };
         if self.values > MAX_VALUES {
             return Err(too_many_values(self.source.span(at)).into());
         }
@@ -171,14 +171,14 @@ impl<'a> TreeBuilder<'a> {
                 return Ok(value);
             }
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, tag: None, .. } => {
-                plain(value, self.purpose)
+                plain(value, self.read_as)
             }
             Event::Scalar { value, .. } => Value::from(value.as_ref()),
             Event::SequenceStart { .. } => self.sequence(key, depth)?,
             _ => self.mapping(key, depth)?,
         };
         let value = match event.tag() {
-            Some(tag) => tagged(tag, value, self.purpose),
+            Some(tag) => tagged(tag, value, self.read_as),
             None => value,
         };
         if let Some(id) = event.anchor_id() {
@@ -189,7 +189,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     fn place(&mut self, key: &str, at: Range<usize>) {
-        if self.purpose != Purpose::DataFile && key.len() <= MAX_PLACED_KEY {
+        if self.read_as != ReadAs::DataFile && key.len() <= MAX_PLACED_KEY {
             self.places.insert_range(key.to_owned(), at);
         }
     }
@@ -228,7 +228,7 @@ impl<'a> TreeBuilder<'a> {
                 }
                 None => return Ok(Value::Object(map)),
             };
-            if self.purpose == Purpose::DataFile && !own_keys.insert(name.clone()) {
+            if self.read_as == ReadAs::DataFile && !own_keys.insert(name.clone()) {
                 return Err(repeated_key(self.source.span(name_at), &name).into());
             }
             let (event, at) = self.next()?;
@@ -277,11 +277,11 @@ fn weight(value: &Value, depth: usize) -> usize {
 
 /// The value of text that stands without quotes in `mkdocs.yml`.
 pub fn mkdocs_scalar(text: &str) -> Value {
-    plain(text, Purpose::MkdocsSettings)
+    plain(text, ReadAs::MkdocsSettings)
 }
 
-fn plain(text: &str, purpose: Purpose) -> Value {
-    let is_mkdocs = purpose == Purpose::MkdocsSettings;
+fn plain(text: &str, read_as: ReadAs) -> Value {
+    let is_mkdocs = read_as == ReadAs::MkdocsSettings;
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => true.into(),
@@ -292,7 +292,7 @@ fn plain(text: &str, purpose: Purpose) -> Value {
     }
 }
 
-fn tagged(tag: &Tag, value: Value, purpose: Purpose) -> Value {
+fn tagged(tag: &Tag, value: Value, read_as: ReadAs) -> Value {
     let name = tag.suffix();
     match (name.strip_prefix("python/object/apply:"), value) {
         (Some(function), value) => {
@@ -301,14 +301,14 @@ fn tagged(tag: &Tag, value: Value, purpose: Purpose) -> Value {
             call.into()
         }
         _ if name.starts_with("python/name:") => format!("!!{name}").into(),
-        (_, value) if name == "ENV" && purpose == Purpose::MkdocsSettings => {
+        (_, value) if name == "ENV" && read_as == ReadAs::MkdocsSettings => {
             let names = if value.is_array() { value } else { vec![value].into() };
             Map::from_iter([(ENVIRONMENT.to_owned(), names)]).into()
         }
         // MkDocs replaces these with a folder; the config's translation does the same.
         (_, Value::String(path)) if name == "relative" && path.is_empty() => "$page_dir".into(),
         (_, Value::String(text)) if matches!(name, "int" | "float" | "bool" | "null") => {
-            plain(&text, purpose)
+            plain(&text, read_as)
         }
         (_, value) => value,
     }

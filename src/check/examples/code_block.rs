@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::shell::{self, Heredoc, Parsed, ShellLabel};
+use base::shell::{self, Heredoc, ParsedShell, ShellLabel};
 use jobs::slurm::script::{Flaw, Medium};
 use jobs::{Command, Reading};
 
@@ -100,7 +100,7 @@ impl<'a> CodeRegion<'a, '_> {
     /// Adds the jobs of the command lines, and gives the range of each that is in no batch script.
     fn command_lines(
         &mut self,
-        parsed: &Parsed,
+        parsed: &ParsedShell,
         batch_scripts: &[Range<usize>],
         found: &mut BlockExamples,
     ) -> Vec<Range<usize>> {
@@ -156,7 +156,7 @@ impl<'a> CodeRegion<'a, '_> {
     }
 
     /// Each line that is not in a here-document.
-    fn lines(&self, parsed: &Parsed) -> Vec<ScriptLine<'a>> {
+    fn lines(&self, parsed: &ParsedShell) -> Vec<ScriptLine<'a>> {
         let mut bodies = parsed.heredocs.iter().map(|heredoc| &heredoc.body).peekable();
         let mut strings = parsed.strings.iter().peekable();
         let mut next = self.range.start;

@@ -22,7 +22,7 @@ pub struct Invocation {
 }
 
 #[derive(Debug)]
-pub struct Parsed {
+pub struct ParsedShell {
     /// In the order of their first words.
     pub invocations: Vec<Invocation>,
     pub heredocs: Vec<Heredoc>,
@@ -30,7 +30,7 @@ pub struct Parsed {
     pub strings: Vec<Range<usize>>,
 }
 
-impl Parsed {
+impl ParsedShell {
     /// Moves every range, for a text that is part of a larger one.
     pub fn shift(&mut self, by: usize) {
         let arguments = self.invocations.iter_mut().flat_map(|i| &mut i.arguments);
@@ -51,7 +51,7 @@ struct PendingCommand {
     in_quotes: bool,
 }
 
-pub fn parse(text: &str) -> Parsed {
+pub fn parse(text: &str) -> ParsedShell {
     let Lexed { tokens, heredocs, .. } = lexer::run(text, Some(ShellLabel::Script));
     let mut invocations = Vec::new();
     let mut outer: Vec<PendingCommand> = Vec::new();
@@ -99,7 +99,7 @@ pub fn parse(text: &str) -> Parsed {
     }
     open.finish(&mut invocations);
     invocations.sort_by_key(|invocation| invocation.arguments[0].range.start);
-    Parsed { invocations, heredocs, strings }
+    ParsedShell { invocations, heredocs, strings }
 }
 
 impl PendingCommand {
