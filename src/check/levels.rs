@@ -4,8 +4,6 @@ use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
 use base::places::child_key;
 use base::source::Span;
 use base::{suggest, url};
-use ignore::gitignore::Gitignore;
-use indexmap::IndexMap;
 
 use crate::config::Level;
 use crate::site::{SharedInputs, own_patterns};
@@ -47,38 +45,24 @@ pub fn is_binding(finding: &Diagnostic) -> bool {
     finding.severity == Severity::Error && finding.rule.properties.iter().any(binds)
 }
 
-/// The site's `rules`, or those of one of its `overrides`.
-struct Levels<'a> {
-    /// The files that they apply to, if not to all.
-    paths: Option<Gitignore>,
-    of_rules: &'a IndexMap<String, Level>,
-    /// Where they are in the settings.
-    key: String,
-}
-
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.
 pub fn apply(inputs: &SharedInputs, found: &mut Vec<Diagnostic>, rules: &[&Rule]) {
-    let throughout =
-        Levels { paths: None, of_rules: &inputs.config.rules, key: "rules".to_owned() };
-    let mut layers = vec![throughout];
-    for (index, entry) in inputs.config.overrides.iter().enumerate() {
-        let key = format!("overrides.{index}");
-        let paths =
-            Some(own_patterns(&entry.paths, &format!("{key}.paths"), &inputs.places, found));
-        layers.push(Levels { paths, of_rules: &entry.rules, key: format!("{key}.rules") });
-    }
-    for Levels { of_rules, key, .. } in &layers {
-        let at = |name| inputs.places.get(&child_key(key, name));
-        found.extend(of_rules.keys().filter_map(|name| unknown_rule(name, &at(name), rules)));
+    let SharedInputs { config, places, .. } = inputs;
+    let unknown = |key: &str, name| unknown_rule(name, &places.get(&child_key(key, name)), rules);
+    found.extend(config.rules.keys().filter_map(|name| unknown("rules", name)));
+    let mut overrides = Vec::new();
+    for (index, entry) in config.overrides.iter().enumerate() {
+        let key = |name| format!("overrides.{index}.{name}");
+        found.extend(entry.rules.keys().filter_map(|name| unknown(&key("rules"), name)));
+        overrides.push((own_patterns(&entry.paths, &key("paths"), places, found), &entry.rules));
     }
     found.retain_mut(|finding| {
-        let path = finding.span.path().trim_start_matches('/');
-        let level = layers.iter().rev().find_map(|Levels { paths, of_rules, .. }| {
-            let level = of_rules.get(finding.rule.name)?;
-            let applies =
-                |paths: &Gitignore| paths.matched_path_or_any_parents(path, false).is_ignore();
-            paths.as_ref().is_none_or(applies).then_some(level)
+        let (path, rule) = (finding.span.path().trim_start_matches('/'), finding.rule.name);
+        let overridden = overrides.iter().rev().find_map(|(paths, levels)| {
+            let level = levels.get(rule)?;
+            paths.matched_path_or_any_parents(path, false).is_ignore().then_some(level)
         });
+        let level = overridden.or_else(|| config.rules.get(rule));
         finding.severity = match level {
             _ if is_binding(finding) => finding.severity,
             Some(Level::Off) => return false,

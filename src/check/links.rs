@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::markdown::LinkKind;
-use crate::site::{Leads, Link, Site, Target};
+use crate::site::{Leads, Link, Redirect, Site, Target};
 
 pub(super) static BROKEN_LINK: Rule = Rule {
     summary: "A link leads to no page or file of the site.",
@@ -69,13 +69,6 @@ pub struct Links<'a> {
     ids: Vec<OnceLock<FxHashSet<&'a str>>>,
 }
 
-/// What a broken link does not find.
-enum Missing {
-    Target,
-    ReferenceId,
-    Fragment { page: usize, id: String },
-}
-
 impl<'a> Links<'a> {
     pub fn new(site: &'a Site, added_ids: Option<Vec<&'a [String]>>) -> Self {
         let ids = added_ids.iter().flatten().map(|_| OnceLock::new()).collect();
@@ -84,58 +77,50 @@ impl<'a> Links<'a> {
 
     /// Checks the links of some pages, each given with its index, and returns the findings of each.
     pub fn in_pages(&self, pages: &[(usize, &[Link])]) -> Vec<Findings> {
-        let broken: Vec<Vec<(&Link, Missing)>> = (pages.par_iter())
-            .map(|(_, links)| links.iter().filter_map(|it| Some((it, self.missing(it)?))).collect())
-            .collect();
+        let mut findings: Vec<Findings> =
+            pages.par_iter().map(|&(from, links)| self.in_page(from, links, 0)).collect();
+
+        // Now that the faults are counted, the first pages that have any are done with suggestions.
         let ids: usize = self.site.pages.iter().map(|page| page.ids().len()).sum();
         let names = ids + self.site.pages.len() + self.site.listing.files.len();
         let (allowed, mut given) = ((NAMES_TO_COMPARE / names.max(1)).max(SUGGESTIONS_PER_SITE), 0);
-        let with_suggestions = broken.iter().take_while(|faults| {
-            given += faults.len().min(SUGGESTIONS_PER_PAGE);
+        let faulty = findings.iter_mut().zip(pages).filter(|(it, _)| !it.diagnostics.is_empty());
+        let first = faulty.take_while(|(found, _)| {
+            given += found.diagnostics.len().min(SUGGESTIONS_PER_PAGE);
             given <= allowed
         });
-        let with_suggestions = with_suggestions.count();
-
-        let pages = pages.par_iter().zip(broken).enumerate();
-        let findings = pages.map(|(nth, (&(from, links), broken))| {
-            let mut findings = Findings::default();
-            let skipped = links.iter().filter(|link| link.leads == Leads::Elsewhere).count();
-            findings.tally.links = Count { checked: links.len() - skipped, skipped };
-            for (link, missing) in broken {
-                let suggests =
-                    nth < with_suggestions && findings.diagnostics.len() < SUGGESTIONS_PER_PAGE;
-                findings.push(match missing {
-                    Missing::Target => self.broken(from, link, suggests),
-                    Missing::ReferenceId => self.unknown_reference(link, suggests),
-                    Missing::Fragment { page, id } => {
-                        self.broken_fragment(page, &id, &link.at, suggests)
-                    }
-                });
-            }
-            findings
+        Vec::from_iter(first).into_par_iter().for_each(|(found, &(from, links))| {
+            *found = self.in_page(from, links, SUGGESTIONS_PER_PAGE);
         });
-        findings.collect()
+        findings
     }
 
-    fn missing(&self, link: &Link) -> Option<Missing> {
-        match link.leads {
-            Leads::To(Target::Page(page)) => {
-                Some(Missing::Fragment { page, id: self.missing_id(page, &link.typed)? })
-            }
-            Leads::To(_) | Leads::Elsewhere | Leads::Reference(Some(_)) => None,
-            Leads::Reference(None) => Some(Missing::ReferenceId),
-            Leads::Nowhere => Some(Missing::Target),
+    /// Checks the links of the page at index `from`. Its first so many faults get a suggestion.
+    fn in_page(&self, from: usize, links: &[Link], suggestions: usize) -> Findings {
+        let mut findings = Findings::default();
+        let skipped = links.iter().filter(|link| link.leads == Leads::Elsewhere).count();
+        findings.tally.links = Count { checked: links.len() - skipped, skipped };
+        for link in links {
+            let suggests = findings.diagnostics.len() < suggestions;
+            findings.diagnostics.extend(match link.leads {
+                Leads::To(Target::Page(page)) => {
+                    self.broken_fragment(page, &link.typed, &link.at, suggests)
+                }
+                Leads::To(_) | Leads::Elsewhere | Leads::Reference(Some(_)) => None,
+                Leads::Reference(None) => Some(self.unknown_reference(link, suggests)),
+                Leads::Nowhere => Some(self.broken(from, link, suggests)),
+            });
         }
+        findings
     }
 
     /// Checks the fragments of redirects, and the theme's logo, icon, styles and scripts.
     pub fn in_settings(&self) -> Findings {
         let mut findings = Findings::default();
-        for redirect in self.site.redirects.iter() {
-            let Some(page) = redirect.page else { continue };
-            let Some(id) = self.missing_id(page, &redirect.href) else { continue };
+        for Redirect { href, page, at } in self.site.redirects.iter() {
+            let Some(page) = *page else { continue };
             let suggests = findings.diagnostics.len() < SUGGESTIONS_PER_SITE;
-            findings.push(self.broken_fragment(page, &id, &redirect.at, suggests));
+            findings.diagnostics.extend(self.broken_fragment(page, href, at, suggests));
         }
         let theme = &self.site.inputs.config.theme;
         let images = [("theme.logo", &theme.logo), ("theme.favicon", &theme.favicon)];
@@ -183,7 +168,14 @@ impl<'a> Links<'a> {
         (!is_top && !ids.contains(fragment) && !ids.contains(&*decoded)).then(|| decoded.into())
     }
 
-    fn broken_fragment(&self, index: usize, id: &str, at: &Span, suggests: bool) -> Diagnostic {
+    fn broken_fragment(
+        &self,
+        index: usize,
+        to: &str,
+        at: &Span,
+        suggests: bool,
+    ) -> Option<Diagnostic> {
+        let id: &str = &self.missing_id(index, to)?;
         let page = &self.site.pages[index];
         let overlaps = |known: &&str| known.len() > 3 && (known.contains(id) || id.contains(known));
         let nearest = LazyCell::new(|| {
@@ -196,12 +188,12 @@ impl<'a> Links<'a> {
         // The level must not depend on whether this fault is among those that get a suggestion.
         if self.site.inputs.config.lacks_python && page.awaits_content() && nearest.is_none() {
             let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";
-            return fault.severity(Severity::Note).help(help);
+            return Some(fault.severity(Severity::Note).help(help));
         }
-        fault.help(match suggests.then(|| *nearest).flatten() {
+        Some(fault.help(match suggests.then(|| *nearest).flatten() {
             Some(id) => format!("did you mean `#{id}`?"),
             None => "name the id of one of its headings, or leave the fragment out".to_owned(),
-        })
+        }))
     }
 
     fn unknown_reference(&self, link: &Link, suggests: bool) -> Diagnostic {

@@ -39,7 +39,7 @@ pub fn run(world: World, options: &Check) -> Outcome {
     Ok(if verdict.fails(options.report.strict) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// Reads and examines a whole site. The error is for one whose settings cannot be read.
+/// Reads and examines a whole site. The error holds the faults that kept it from being loaded.
 pub fn examine(request: &Request) -> Result<ExaminedSite, Verdict> {
     let loaded = request.load(None, Look::Once, &console::progress("reading"));
     let loaded = Arc::new(loaded.map_err(Verdict::of_faults)?);

@@ -1,6 +1,7 @@
 //! What the commands about one cluster share: finding its spec, and reporting.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use base::diagnostic::{Diagnostic, Findings, Severity};
@@ -58,15 +59,8 @@ fn read_inputs(world: &World, faults: &mut Vec<Diagnostic>) -> Option<SharedInpu
     let file = config::file_in(world.root()).unwrap_or(config::OWN_FILE);
     let settings = config::read(world, file, ReadFor::ThisRun, faults)?;
     let found = Listing::walk(world, &settings, faults);
-    let spec_copies = found.spec_copies(world);
+    let spec_copies = Arc::new(found.spec_copies(world));
     let listing = found.sift(world, &settings, &spec_copies, faults);
     let specs = [listing.specs, listing.ignored_specs].concat();
-    Some(SharedInputs::read(
-        world,
-        settings,
-        &specs,
-        &listing.templates,
-        spec_copies.into(),
-        faults,
-    ))
+    Some(SharedInputs::read(world, settings, &specs, &listing.templates, spec_copies, faults))
 }

@@ -10,13 +10,12 @@ use crate::markdown;
 
 /// The settings of a clusterdoc site.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 #[schemars(extend("required" = ["title"]))]
 pub struct Config {
     /// The version of this file's format.
     pub format: Option<u32>,
     /// The site's name.
-    #[serde(default)]
     pub title: String,
     /// One sentence for search engines.
     pub description: Option<String>,
@@ -33,48 +32,32 @@ pub struct Config {
     /// The cluster that a page is about when nothing nearer names one.
     pub cluster: Option<String>,
     /// Files of the content folder to leave out, as in `.gitignore`.
-    #[serde(default)]
     pub exclude: Vec<String>,
     /// Files to publish although git ignores them and nothing refers to them, as in `.gitignore`.
-    #[serde(default)]
     pub publish: Vec<String>,
-    #[serde(default)]
     pub withhold: Withhold,
     /// The navigation. Without it, navigation follows the folders.
     pub nav: Option<Vec<NavEntry>>,
     /// Which page of a section its title leads to.
-    #[serde(default)]
     pub section_page: SectionPage,
-    #[serde(default)]
     pub urls: Urls,
-    #[serde(default)]
     pub repository: Repository,
-    #[serde(default)]
     pub theme: Theme,
-    #[serde(default)]
     pub tags: Tags,
-    #[serde(default)]
     pub last_changed: LastChanged,
-    #[serde(default)]
     pub markdown: markdown::Options,
-    #[serde(default)]
     pub search: Search,
     /// Moved pages: the old path, and the new page or an address.
-    #[serde(default)]
     pub redirects: IndexMap<String, String>,
     /// YAML, TOML, JSON or CSV files, by the name that follows `data.` in pages.
-    #[serde(default)]
     pub data: IndexMap<String, String>,
     /// The level of a rule throughout the site.
-    #[serde(default)]
     pub rules: IndexMap<String, Level>,
     /// Levels for some files only. A later entry wins.
-    #[serde(default)]
     pub overrides: Vec<Override>,
     /// The file of accepted findings. The default is `clusterdoc-baseline.json`.
     pub baseline: Option<String>,
     /// The site's own values, printed with `{{ site.extra.NAME }}`.
-    #[serde(default)]
     pub extra: Map<String, Value>,
     /// Whether MkDocs runs hooks or plugins for this site that may add to its pages.
     #[serde(skip)]
@@ -248,6 +231,14 @@ pub struct Override {
     pub rules: IndexMap<String, Level>,
 }
 
+/// `[search]` of `site.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Search {
+    /// Groups of words or phrases that mean the same, added to the built-in ones.
+    pub synonyms: Vec<Vec<String>>,
+}
+
 impl Config {
     /// The content folder, relative to the root.
     pub fn content_folder(&self) -> String {
@@ -277,12 +268,4 @@ impl Config {
     pub fn baseline_file(&self) -> &str {
         self.baseline.as_deref().unwrap_or("clusterdoc-baseline.json")
     }
-}
-
-/// `[search]` of `site.toml`.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Search {
-    /// Groups of words or phrases that mean the same, added to the built-in ones.
-    pub synonyms: Vec<Vec<String>>,
 }

@@ -5,7 +5,6 @@ use std::fmt;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
-use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Clone, Debug)]
@@ -25,9 +24,7 @@ pub enum NavTarget {
 impl Serialize for NavEntry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Some(title) = &self.title else { return self.target.serialize(serializer) };
-        let mut map = serializer.serialize_map(Some(1))?;
-        map.serialize_entry(title, &self.target)?;
-        map.end()
+        serializer.collect_map([(title, &self.target)])
     }
 }
 

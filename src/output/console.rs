@@ -1,7 +1,8 @@
 //! Standard output and standard error. A reader that has gone, as after `| head`, is no fault.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -55,15 +56,17 @@ pub fn say_summary(verdict: &Verdict, pages: Option<usize>) {
     }
 }
 
-/// Counts one step of a stage, given their number. On a terminal, a stage that takes long enough to
-/// notice shows a bar, which is cleared when this is dropped.
+/// Counts one step of a stage, given their number. On a terminal, once the stages together have
+/// taken long enough to notice, it shows a bar, which is cleared when this is dropped.
 pub fn progress(stage: &'static str) -> impl Fn(usize) -> bool + Sync {
+    static FIRST_STAGE: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let started = *FIRST_STAGE;
     let style = ProgressStyle::with_template("{msg:8} {bar:30} {pos}/{len}");
     let bar = style.map(|style| ProgressBar::hidden().with_style(style).with_message(stage));
     let is_terminal = io::stderr().is_terminal();
     move |steps| {
         if is_terminal && let Ok(bar) = &bar {
-            if bar.is_hidden() && bar.elapsed() > PATIENCE {
+            if bar.is_hidden() && started.elapsed() > PATIENCE {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
             }
             bar.set_length(steps as u64);

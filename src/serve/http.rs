@@ -1,17 +1,14 @@
 //! The web server. Asynchronous code stays in this file.
 
 use std::convert::Infallible;
-use std::fs::File;
-use std::io::Read;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::Body as HttpBody;
 use axum::extract::connect_info::Connected;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::sse::{Event, Sse};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use axum::serve::IncomingStream;
 use base::url;
 use futures_util::stream;
@@ -19,13 +16,11 @@ use tokio::net::TcpListener;
 use tokio::sync::watch::Receiver;
 
 use super::access::{Access, Admission};
-use super::answer::{Answer, Body, answer};
+use super::answer::answer;
 use super::hosts::AllowedHosts;
 use super::snapshot::Snapshot;
 use super::{peer, reload};
 use crate::site::Outputs;
-
-const CHUNK_BYTES: u64 = 1 << 20;
 
 struct Server {
     hosts: AllowedHosts,
@@ -109,17 +104,9 @@ async fn get(mut snapshots: Receiver<Snapshot>, path: &str, query: Option<&str>)
         let _ = snapshots.wait_for(|snapshot| snapshot.is_settled).await;
     }
     let (snapshot, path) = (snapshots.borrow().clone(), path.to_owned());
-    match tokio::task::spawn_blocking(move || answer(&snapshot, &path)).await {
-        Ok(Answer::Found(path, body)) => response(&path, body),
-        Ok(Answer::Missing(body)) => {
-            (StatusCode::NOT_FOUND, response("404.html", body)).into_response()
-        }
-        Ok(Answer::Moved(to)) => {
-            let query = query.map(|query| format!("?{query}")).unwrap_or_default();
-            Redirect::temporary(&(to + &query)).into_response()
-        }
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-    }
+    let query = query.map(|query| format!("?{query}")).unwrap_or_default();
+    let answered = tokio::task::spawn_blocking(move || answer(&snapshot, &path, &query)).await;
+    answered.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
 /// The state of the site now and after every change, for the page made from `file`.
@@ -132,26 +119,4 @@ fn events(mut snapshots: Receiver<Snapshot>, file: String) -> Response {
         Some((Ok::<_, Infallible>(Event::default().data(state.to_string())), (snapshots, file)))
     });
     Sse::new(states).into_response()
-}
-
-/// A file in pieces, since it may be a video or an archive.
-fn file_body(mut file: File) -> HttpBody {
-    let chunks = std::iter::from_fn(move || {
-        let mut chunk = Vec::new();
-        match file.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk) {
-            Ok(0) => None,
-            read => Some(read.map(|_| chunk)),
-        }
-    });
-    HttpBody::from_stream(stream::iter(chunks))
-}
-
-fn response(path: &str, body: Body) -> Response {
-    let kind = mime_guess::from_path(path).first_or_octet_stream();
-    let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
-    let headers = [(header::CONTENT_TYPE, format!("{kind}{charset}"))];
-    match body {
-        Body::Bytes(bytes) => (headers, bytes).into_response(),
-        Body::File(file) => (headers, file_body(file)).into_response(),
-    }
 }
