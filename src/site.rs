@@ -62,7 +62,8 @@ pub struct Site {
     /// For the few files that are read outside any step, such as the baseline.
     pub world: World,
     pub inputs: Arc<SharedInputs>,
-    /// In the order of their paths. Everything else names a page by its index here.
+    /// In the order of their paths, but an index page stands where a README beside it would.
+    /// Everything else names a page by its index here.
     pub pages: Vec<Arc<Page>>,
     /// The files that it is made of.
     pub listing: Arc<Listing>,
@@ -110,7 +111,7 @@ impl Site {
 
     /// The day of a page's last commit, such as `2026-01-31`, if the site shows it.
     pub fn last_changed(&self, page: &Page) -> Option<&str> {
-        self.history.date_of(&page.path)
+        self.history.0.get(&page.path).map(String::as_str)
     }
 
     /// Where a page is edited, if the site says.

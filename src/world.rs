@@ -26,7 +26,7 @@ use anyhow::Context;
 use base::paths::normalise;
 use base::source::Source;
 pub use decode::lossy_text;
-pub use disk::{Entry, MAX_TEXT_BYTES, is_present, read_bytes};
+pub use disk::{FolderEntry, MAX_TEXT_BYTES, is_present, read_bytes};
 pub use error::{FORBIDDEN_PATH, RULES, ReadError};
 pub use git::GitError;
 use jiff::Timestamp;
@@ -35,6 +35,9 @@ pub use step::{Key, Look, Step};
 
 use self::ignored::Ignored;
 use self::step::{Question, Recorder};
+
+/// How many symbolic links Linux follows along one path.
+const MAX_LINKS: usize = 40;
 
 /// What one site may read. A clone shares everything with its original.
 #[derive(Clone)]
@@ -97,6 +100,23 @@ impl World {
         if self.bounds.readable.iter().any(|folder| path.starts_with(folder)) {
             lock(&self.bounds.named).insert(path);
         }
+    }
+
+    /// For the preview, remembers each symbolic link on the way along a path, and where they end,
+    /// even if nothing is there yet.
+    fn remember_links(&self, path: &Path) {
+        if !self.is_recording() {
+            return;
+        }
+        let mut path = path.to_owned();
+        for _ in 0..MAX_LINKS {
+            let links = path.ancestors().filter_map(|link| Some((link, link.read_link().ok()?)));
+            let Some((link, target)) = links.last() else { break };
+            self.remember(without_dots(link));
+            let rest = path.strip_prefix(link).unwrap_or(&path);
+            path = link.with_file_name(target).iter().chain(rest).collect();
+        }
+        self.remember(without_dots(&path));
     }
 
     /// Reads a text file, given from the root.

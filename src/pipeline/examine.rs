@@ -84,7 +84,8 @@ impl LoadedSite {
 
     fn render(&self, index: usize, expanded: Vec<String>) -> RenderedPage {
         let highlighter = self.highlighter.as_deref();
-        // `check` needs an article only for a template of the site's own, which may fail on it.
+        // `check` needs an article only for a template of the site's own. That may fail on what
+        // the article says, and `check` has to report all that `build` would.
         if highlighter.is_none() && !self.has_own_template(index) {
             return RenderedPage::default();
         }

@@ -176,7 +176,7 @@ fn assemble(steps: &Steps, loader: &PageLoader<'_>, faults: &mut Vec<Diagnostic>
         Site::assemble(loader.world.clone(), inputs, listing, pages, &generated, history, faults)
     };
     let mut listing = Arc::clone(&steps.listing.value);
-    if unreferenced::has_suspects(&listing) {
+    if listing.pages.iter().chain(&listing.files).any(|file| file.suspicion.is_some()) {
         let with_suspects = site_of(listing, &mut Vec::new());
         listing = Arc::new(unreferenced::leave_out(with_suspects, templates, faults));
     }

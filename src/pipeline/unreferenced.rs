@@ -18,10 +18,6 @@ use crate::site::inventory::Inventory;
 use crate::site::{File, Leads, Listing, Site, Suspicion, Target, addresses, left_out_as_suspect};
 use crate::world::lossy_text;
 
-pub fn has_suspects(listing: &Listing) -> bool {
-    listing.pages.iter().chain(&listing.files).any(|file| file.suspicion.is_some())
-}
-
 /// The listing without the suspect files that nothing refers to. `site` was assembled with them all.
 pub fn leave_out(mut site: Site, templates: &Templates, notes: &mut Vec<Diagnostic>) -> Listing {
     site.tags = Arc::default();

@@ -72,7 +72,7 @@ impl Expansion {
     ) -> String {
         self.lists_pages = true;
         let mut out = String::new();
-        for (tag, pages) in site.tags.list(selection, &site.pages) {
+        for (tag, pages) in site.tags.list(selection, site) {
             let id = tag_ids.suffixed(&Tags::id(tag));
             let (name, shown_id) = (escape::html(tag), escape::html(&id));
             let _ = writeln!(

@@ -61,12 +61,6 @@ impl PathFilter {
         }
     }
 
-    /// Leaves out nothing but stray files.
-    pub fn of_strays() -> Self {
-        let (patterns, globs) = (Gitignore::empty(), RegexSet::empty());
-        Self { excluded: stray().clone(), patterns, globs, regexes: Vec::new() }
-    }
-
     /// The filter of a static folder, for which `exclude` does not hold.
     pub fn without_exclude(&self) -> Self {
         Self { excluded: stray().clone(), ..self.clone() }

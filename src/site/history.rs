@@ -9,7 +9,7 @@ use crate::world::{GitError, World};
 
 /// Dates such as `2026-01-31`, by path in the content folder.
 #[derive(Default)]
-pub struct History(FxHashMap<String, String>);
+pub struct History(pub(super) FxHashMap<String, String>);
 
 impl History {
     /// Asks git for the dates, if the site shows them.
@@ -34,10 +34,6 @@ impl History {
         let mut dates = latest_dates(&log, &ignored);
         dates.retain(|path, _| !filter::matches(&excluded, path));
         Self(dates)
-    }
-
-    pub fn date_of(&self, path: &str) -> Option<&str> {
-        self.0.get(path).map(String::as_str)
     }
 }
 

@@ -73,13 +73,10 @@ pub fn unprinted(text: &str, syntax: &Syntax, variables: Variables<'_>) -> Unpri
         done = tag.range.end;
     }
     interpreter.text(text, done..text.len());
-    let unclosed =
-        interpreter.open.iter().find(|open| !open.prints() && open.branch != Branch::Unknown);
-    interpreter
-        .out
-        .uncertain
-        .extend(unclosed.map(|open| (open.tag.clone(), Uncertainty::Unclosed)));
-    interpreter.out
+    let Interpreter { open, mut out, .. } = interpreter;
+    let unclosed = open.iter().find(|open| !open.prints() && open.branch != Branch::Unknown);
+    out.uncertain.extend(unclosed.map(|open| (open.tag.clone(), Uncertainty::Unclosed)));
+    out
 }
 
 /// The targets and the expression of a `set`. `None` if it has a body in place of an expression.

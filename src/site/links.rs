@@ -128,7 +128,7 @@ impl Site {
     /// The page and id that a site-wide reference leads to. An anchor of that id wins over a
     /// heading, and a heading of the page itself over those of other pages.
     fn referent(&self, from: usize, id: &str) -> Option<(usize, &str)> {
-        let References(all) = self.references.get_or_init(|| References::new(&self.pages));
+        let all = self.references.get_or_init(|| references(&self.pages));
         let slug = || id.trim().to_lowercase().replace(' ', "-");
         let (id, holders) = all.get_key_value(id).or_else(|| all.get_key_value(&slug()))?;
         let first = holders.first_anchor.unwrap_or(0);
@@ -144,35 +144,33 @@ impl Site {
 
     /// Every id that a site-wide reference can name, in the order of the pages.
     pub fn reference_ids(&self) -> impl Iterator<Item = &str> {
-        self.references.get_or_init(|| References::new(&self.pages)).0.keys().map(String::as_str)
+        self.references.get_or_init(|| references(&self.pages)).keys().map(String::as_str)
     }
 }
 
 /// Where each id is that a site-wide reference can name.
-pub(super) struct References(IndexMap<String, Holders, FxBuildHasher>);
+pub(super) type References = IndexMap<String, Holders, FxBuildHasher>;
 
 #[derive(Default)]
-struct Holders {
+pub(super) struct Holders {
     /// Each page that has the id, in order, and what has it first there.
     on_each_page: Vec<(usize, AnchorKind)>,
     /// Which of those is the first to have it as an anchor, and not only as a heading.
     first_anchor: Option<usize>,
 }
 
-impl References {
-    fn new(pages: &[Arc<Page>]) -> Self {
-        let mut all: IndexMap<String, Holders, FxBuildHasher> = IndexMap::default();
-        for (index, page) in pages.iter().enumerate() {
-            for anchor in page.shared_anchors() {
-                let holders = all.entry(anchor.id.clone()).or_default();
-                if holders.on_each_page.last().is_none_or(|(page, _)| *page != index) {
-                    holders.on_each_page.push((index, anchor.kind.clone()));
-                }
-                if anchor.kind != AnchorKind::Heading {
-                    holders.first_anchor.get_or_insert(holders.on_each_page.len() - 1);
-                }
+fn references(pages: &[Arc<Page>]) -> References {
+    let mut all = References::default();
+    for (index, page) in pages.iter().enumerate() {
+        for anchor in page.shared_anchors() {
+            let holders = all.entry(anchor.id.clone()).or_default();
+            if holders.on_each_page.last().is_none_or(|(page, _)| *page != index) {
+                holders.on_each_page.push((index, anchor.kind.clone()));
+            }
+            if anchor.kind != AnchorKind::Heading {
+                holders.first_anchor.get_or_insert(holders.on_each_page.len() - 1);
             }
         }
-        Self(all)
     }
+    all
 }

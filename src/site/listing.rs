@@ -12,7 +12,6 @@ use base::source::{Source, Span};
 use base::{paths, url};
 use rayon::prelude::*;
 
-use self::suspect::Inspected;
 pub use self::suspect::Suspicion;
 pub use self::walk::BROKEN_SYMLINK;
 use self::walk::Walk;
@@ -97,7 +96,8 @@ impl Listing {
             listing.files.extend(found.into_iter().flatten().filter(|file| is_static(&file.path)));
         }
         if config.theme.overrides {
-            let strays = PathFilter::of_strays();
+            // The default settings leave out nothing but stray files.
+            let strays = PathFilter::new(&Config::default(), places, &mut Vec::new());
             listing.templates = walk.folder("templates", &strays, None).unwrap_or_default();
             let assets = walk.folder("assets", &strays, None).into_iter().flatten();
             let assets = assets.filter(|file| !is_spec(&file.path));
@@ -145,20 +145,14 @@ impl Listing {
     ) {
         let mut copies = Vec::new();
         for list in [&mut self.files, &mut self.templates] {
-            let contents: Vec<Inspected> =
-                list.par_iter().map(|file| Inspected::of(world, &file.real, spec_copies)).collect();
-            for (file, content) in std::mem::take(list).into_iter().zip(contents) {
-                match content {
-                    Inspected::Ordinary => list.push(file),
-                    Inspected::Suspect(suspicion) => {
-                        list.push(File { suspicion: Some(suspicion), ..file })
-                    }
-                    Inspected::HiddenEntries => copies.push(file),
-                }
-            }
+            list.par_iter_mut().for_each(|file| {
+                let of_content = Suspicion::of_content(world, &file.real, spec_copies);
+                file.suspicion = of_content.or(file.suspicion);
+            });
+            copies.extend(list.extract_if(.., |file| file.suspicion == Some(Suspicion::SpecCopy)));
         }
         let help = "readers get what a spec does not hide from the `cluster.json` in its folder";
-        let note = left_out(&copies, "holding what a spec hides");
+        let note = left_out(&copies, Suspicion::SpecCopy.reason());
         diagnostics.extend(note.map(|note| note.help(help)));
     }
 

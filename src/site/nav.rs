@@ -1,13 +1,13 @@
 //! The navigation tree, from the `nav` setting or else from the folders.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::child_key;
 use base::{paths, suggest, url};
 
-use super::page::{pages_in, title_from_name};
+use super::page::title_from_name;
 use super::{Outputs, Page, SharedInputs, Target};
 use crate::config::{NavEntry, NavTarget, SectionPage};
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
@@ -33,12 +33,12 @@ const MAX_SUGGESTIONS: usize = 50;
 pub struct Nav {
     pub items: Vec<NavItem>,
     /// For each page, its first entry.
-    entries: Vec<Option<Position>>,
+    entries: Vec<Option<NavPosition>>,
 }
 
 /// Where a page stands in the navigation.
 #[derive(Clone)]
-struct Position {
+struct NavPosition {
     /// The titles of the sections above it.
     trail: Arc<[String]>,
     title: String,
@@ -70,7 +70,7 @@ impl Nav {
         let mut builder = NavBuilder { inputs, pages, outputs, diagnostics, faults: 0 };
         let items = match &inputs.config.nav {
             Some(entries) => builder.entries(entries, "nav"),
-            None => builder.folder("", (0..pages.len()).collect()),
+            None => builder.folder(""),
         };
         let mut nav = Self { items, entries: vec![None; pages.len()] };
         record(&nav.items, &Arc::default(), &mut nav.entries);
@@ -135,10 +135,10 @@ fn place_beside(items: &mut Vec<NavItem>, home: &NavLink, added: &mut Vec<NavIte
     true
 }
 
-fn record(items: &[NavItem], trail: &Arc<[String]>, entries: &mut [Option<Position>]) {
+fn record(items: &[NavItem], trail: &Arc<[String]>, entries: &mut [Option<NavPosition>]) {
     for item in items {
         if let NavLink::Page(page) = item.link {
-            let position = || Position { trail: Arc::clone(trail), title: item.title.clone() };
+            let position = || NavPosition { trail: Arc::clone(trail), title: item.title.clone() };
             entries[page].get_or_insert_with(position);
         }
         if !item.children.is_empty() {
@@ -222,9 +222,9 @@ impl NavBuilder<'_> {
         let (path, suffix) = url::split_suffix(&whole);
         let path = url::decode(path);
         let folder = format!("{path}/");
-        let inside: Vec<usize> = pages_in(&folder, self.pages).collect();
-        if !inside.is_empty() && suffix.is_empty() {
-            let item = self.subfolder(&folder, inside)?;
+        if suffix.is_empty()
+            && let Some(item) = self.subfolder(&folder)
+        {
             return Some(NavItem { title: title.cloned().unwrap_or(item.title), ..item });
         }
         let target = self.outputs.page_at(&path).map(Target::Page);
@@ -258,24 +258,17 @@ impl NavBuilder<'_> {
         self.diagnostics.push(Diagnostic::new(&BROKEN_NAV_ENTRY, at, message).help(help));
     }
 
-    /// The entries for `members`, whose paths start with `folder`: the index page, the other pages,
+    /// The entries for the pages whose paths start with `folder`: the index page, the other pages,
     /// then the folders, with any `weight` in the front matter coming first.
-    fn folder(&self, folder: &str, members: Vec<usize>) -> Vec<NavItem> {
-        let mut own = Vec::new();
-        let mut folders: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for index in members {
-            let path = &self.pages[index].path;
-            match path[folder.len()..].find('/') {
-                Some(slash) => {
-                    folders.entry(&path[..=folder.len() + slash]).or_default().push(index)
-                }
-                None => own.push(index),
-            }
-        }
+    fn folder(&self, folder: &str) -> Vec<NavItem> {
         let weight = |page: &Page| page.document.front_matter.get("weight")?.as_f64();
-        let mut items = Vec::new();
-        for index in own {
+        let (mut items, mut folders) = (Vec::new(), BTreeSet::new());
+        for index in self.outputs.pages_in(folder, self.pages) {
             let page = &self.pages[index];
+            if let Some(slash) = page.path[folder.len()..].find('/') {
+                folders.insert(&page.path[..=folder.len() + slash]);
+                continue;
+            }
             let weight = match (url::is_index(&page.path), page.generated) {
                 (true, _) => f64::NEG_INFINITY,
                 (false, true) => f64::INFINITY,
@@ -283,22 +276,22 @@ impl NavBuilder<'_> {
             };
             items.push((weight, page_item(None, index, self.pages)));
         }
-        for (folder, members) in folders {
+        for folder in folders {
             let weight = self.index_of(folder).and_then(weight).unwrap_or(f64::MAX);
-            items.extend(self.subfolder(folder, members).map(|item| (weight, item)));
+            items.extend(self.subfolder(folder).map(|item| (weight, item)));
         }
         items.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         items.into_iter().map(|(_, item)| item).collect()
     }
 
-    fn subfolder(&self, folder: &str, members: Vec<usize>) -> Option<NavItem> {
+    fn subfolder(&self, folder: &str) -> Option<NavItem> {
         let title = match self.index_of(folder) {
             Some(page) if self.inputs.config.section_page != SectionPage::None => {
                 page.title.clone()
             }
             _ => title_from_name(folder.trim_end_matches('/')),
         };
-        self.section(title, self.folder(folder, members), false)
+        self.section(title, self.folder(folder), false)
     }
 
     fn index_of(&self, folder: &str) -> Option<&Page> {

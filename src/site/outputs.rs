@@ -1,7 +1,7 @@
 //! What lies at each path of the built site. No two things may claim one path.
 
-use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
@@ -57,6 +57,8 @@ pub struct Outputs {
     pages: FxHashMap<String, usize>,
     /// The paths of the pages that are there, but are kept from readers.
     withheld: FxHashSet<String>,
+    /// For an index page that took the place of a README among the pages, the README's path.
+    sorted_as: FxHashMap<String, String>,
 }
 
 impl Hash for Outputs {
@@ -150,6 +152,7 @@ impl Outputs {
                 let winner = &mut pages[index];
                 let readme = if is_readme(&page) { page } else { std::mem::replace(winner, page) };
                 let (lost, won) = (&readme.path, &winner.path);
+                self.sorted_as.insert(won.clone(), lost.clone());
                 let message = format!("`{lost}` is left out, because `{won}` has its address");
                 let note = Diagnostic::new(&DUPLICATE_OUTPUT, readme.source.span(0..0), message);
                 let help = "rename it to publish it, or list it in `exclude`";
@@ -164,13 +167,8 @@ impl Outputs {
 
     /// Gives `path` to `target`, or returns what has it already.
     pub(super) fn claim(&mut self, path: &str, target: Target) -> Option<Target> {
-        match self.targets.entry(path.to_owned()) {
-            Entry::Occupied(owner) => Some(*owner.get()),
-            Entry::Vacant(free) => {
-                free.insert(target);
-                None
-            }
-        }
+        let owner = *self.targets.entry(path.to_owned()).or_insert(target);
+        (owner != target).then_some(owner)
     }
 
     /// What is written to an output path.
@@ -190,6 +188,14 @@ impl Outputs {
     /// The page at a path in the content folder.
     pub fn page_at(&self, path: &str) -> Option<usize> {
         self.pages.get(path).copied()
+    }
+
+    /// The indexes of those of the site's `pages` whose paths start with `folder`.
+    pub(super) fn pages_in(&self, folder: &str, pages: &[Arc<Page>]) -> Range<usize> {
+        let start = pages.partition_point(|page| {
+            self.sorted_as.get(&page.path).unwrap_or(&page.path).as_str() < folder
+        });
+        start..start + pages[start..].partition_point(|page| page.path.starts_with(folder))
     }
 
     /// Whether the page at a path in the content folder is a draft, or has a password.

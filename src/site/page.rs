@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Severity};
@@ -126,12 +125,6 @@ impl Page {
             && (self.shared_anchors().map(|anchor| (&anchor.id, &anchor.kind)))
                 .eq(other.shared_anchors().map(|anchor| (&anchor.id, &anchor.kind)))
     }
-}
-
-/// The indexes of the pages whose paths start with `folder`. Pages are in the order of their paths.
-pub(super) fn pages_in(folder: &str, pages: &[Arc<Page>]) -> Range<usize> {
-    let start = pages.partition_point(|page| page.path.as_str() < folder);
-    start..start + pages[start..].partition_point(|page| page.path.starts_with(folder))
 }
 
 fn title_from_path(path: &str) -> String {

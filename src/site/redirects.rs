@@ -46,27 +46,36 @@ pub(super) fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Redirect> {
     let mut redirects = Vec::new();
-    for (index, old) in inputs.config.redirects.keys().enumerate() {
-        let suggests = index - redirects.len() < MAX_SUGGESTIONS;
+    for (index, (old, new)) in inputs.config.redirects.iter().enumerate() {
         let at = inputs.places.get(&child_key("redirects", old));
-        let redirect = origin(old, inputs, &at).and_then(|from| {
-            let (href, page) = destination(old, &from, inputs, pages, outputs, &at, suggests)?;
-            let path = from.output_path();
-            let blocked = paths::folders_above(&path).rev().find_map(|folder| outputs.at(folder));
-            match blocked.or_else(|| outputs.claim(&path, Target::Redirect(redirects.len()))) {
-                None => Ok(Redirect { href, page, at }),
-                Some(Target::Page(index)) => {
-                    let message = format!("`{old}` is redirected, but a page has that address");
-                    let fault = Diagnostic::new(&BROKEN_REDIRECT, at, message)
-                        .related(pages[index].source.span(0..0), "this page is published");
-                    Err(fault.help("remove either the redirect or the page").into())
-                }
-                Some(_) => Err(collision(at, &path, None).into()),
+        let Some(from) = origin(old, inputs) else {
+            let message = format!("the redirect from `{old}` would be written outside the site");
+            let fault = Diagnostic::new(&FORBIDDEN_PATH, at, message);
+            diagnostics.push(fault.help("name a path within the content folder"));
+            continue;
+        };
+        let Some((href, page)) = destination(new, &from, inputs, pages, outputs) else {
+            let suggests = index - redirects.len() < MAX_SUGGESTIONS;
+            let path = new.split('#').next().unwrap_or(new);
+            let paths = pages.iter().map(|page| page.path.as_str());
+            let meant = suggests.then(|| suggest::closest_path(path, paths)).flatten();
+            let help = suggest::meant_or(meant, "name a page, or an `https://` address");
+            let message =
+                format!("`{old}` is redirected to `{new}`, which is not a page of the site");
+            diagnostics.push(Diagnostic::new(&BROKEN_REDIRECT, at, message).help(help));
+            continue;
+        };
+        let path = from.output_path();
+        let blocked = paths::folders_above(&path).rev().find_map(|folder| outputs.at(folder));
+        match blocked.or_else(|| outputs.claim(&path, Target::Redirect(redirects.len()))) {
+            None => redirects.push(Redirect { href, page, at }),
+            Some(Target::Page(index)) => {
+                let message = format!("`{old}` is redirected, but a page has that address");
+                let fault = Diagnostic::new(&BROKEN_REDIRECT, at, message)
+                    .related(pages[index].source.span(0..0), "this page is published");
+                diagnostics.push(fault.help("remove either the redirect or the page"));
             }
-        });
-        match redirect {
-            Ok(redirect) => redirects.push(redirect),
-            Err(fault) => diagnostics.push(*fault),
+            Some(_) => diagnostics.push(collision(at, &path, None)),
         }
     }
     redirects
@@ -86,8 +95,8 @@ pub(super) fn add_home(
     }
 }
 
-/// The old address, given as a page's path, a folder or an HTML file.
-fn origin(old: &str, inputs: &SharedInputs, at: &Span) -> Result<Url, Box<Diagnostic>> {
+/// The old address, given as a page's path, a folder or an HTML file. `None` if it is forbidden.
+fn origin(old: &str, inputs: &SharedInputs) -> Option<Url> {
     let path = paths::from_top(old);
     let is_forbidden = |name: &str| {
         name == ".." || name.eq_ignore_ascii_case(".git") || name.starts_with(".clusterdoc")
@@ -97,52 +106,36 @@ fn origin(old: &str, inputs: &SharedInputs, at: &Span) -> Result<Url, Box<Diagno
         None if path.is_empty() || path.ends_with(".html") => Url::new(path),
         None => Url::new(path + "/"),
     };
-    if url.as_str().split(['/', '\\']).any(is_forbidden) || url.as_str().contains(char::is_control)
-    {
-        let message = format!("the redirect from `{old}` would be written outside the site");
-        let fault = Diagnostic::new(&FORBIDDEN_PATH, at.clone(), message);
-        return Err(fault.help("name a path within the content folder").into());
-    }
-    Ok(url)
+    let text = url.as_str();
+    (!text.split(['/', '\\']).any(is_forbidden) && !text.contains(char::is_control)).then_some(url)
 }
 
-fn destination(
-    old: &str,
+/// The link from `from` to where `target` ends after any further redirects, and the page there.
+fn destination<'a>(
+    mut target: &'a str,
     from: &Url,
-    inputs: &SharedInputs,
+    inputs: &'a SharedInputs,
     pages: &[Arc<Page>],
     outputs: &Outputs,
-    at: &Span,
-    suggests: bool,
-) -> Result<(String, Option<usize>), Box<Diagnostic>> {
-    let redirects = &inputs.config.redirects;
-    let typed = &redirects[old];
-    let (mut target, mut fragment) = (typed.as_str(), "");
+) -> Option<(String, Option<usize>)> {
+    let mut fragment = "";
     for _ in 0..MAX_CHAIN {
         // Any other scheme could be `javascript:`.
         if ["http://", "https://"].iter().any(|web| target.to_lowercase().starts_with(web)) {
-            return Ok((target.to_owned(), None));
+            return Some((target.to_owned(), None));
         }
         let (path, own_fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
         fragment = if own_fragment.is_empty() { fragment } else { own_fragment };
         let normal = paths::from_top(path);
         match outputs.page_at(&normal).map(Target::Page).or_else(|| outputs.at_url(&normal)) {
             Some(Target::Page(index)) => {
-                return Ok((from.href_to(pages[index].url.as_str()) + fragment, Some(index)));
+                return Some((from.href_to(pages[index].url.as_str()) + fragment, Some(index)));
             }
             Some(Target::File(_) | Target::Generated) => {
-                return Ok((from.href_to(&normal) + fragment, None));
+                return Some((from.href_to(&normal) + fragment, None));
             }
-            _ => match redirects.get(path) {
-                Some(next) => target = next,
-                None => break,
-            },
+            _ => target = inputs.config.redirects.get(path)?,
         }
     }
-    let message = format!("`{old}` is redirected to `{typed}`, which is not a page of the site");
-    let path = typed.split('#').next().unwrap_or(typed);
-    let paths = pages.iter().map(|page| page.path.as_str());
-    let meant = suggests.then(|| suggest::closest_path(path, paths)).flatten();
-    let help = suggest::meant_or(meant, "name a page, or an `https://` address");
-    Err(Diagnostic::new(&BROKEN_REDIRECT, at.clone(), message).help(help).into())
+    None
 }

@@ -12,8 +12,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::page::pages_in;
-use super::{Page, SharedInputs};
+use super::{Page, SharedInputs, Site};
 
 #[derive(Default)]
 pub struct Tags {
@@ -112,16 +111,12 @@ impl Tags {
     }
 
     /// The tags of a listing in alphabetical order, each with its pages in the order of their titles.
-    pub fn list<'a>(
-        &'a self,
-        selection: &Selection,
-        pages: &[Arc<Page>],
-    ) -> Vec<(&'a str, Vec<usize>)> {
+    pub fn list<'a>(&'a self, selection: &Selection, site: &Site) -> Vec<(&'a str, Vec<usize>)> {
         let mut found: BTreeMap<(String, &str), Vec<usize>> = BTreeMap::new();
         let mut add = |tag: &'a str, index: usize| {
             found.entry((tag.to_lowercase(), tag)).or_default().push(index);
         };
-        let within = pages_in(&selection.folder, pages);
+        let within = site.outputs.pages_in(&selection.folder, &site.pages);
         let is_shown = |index: &usize| !self.is_excluded(*index, selection);
         if selection.include.is_empty() {
             for index in within.clone().filter(is_shown) {
@@ -135,7 +130,7 @@ impl Tags {
             tagged.filter(is_shown).for_each(|index| add(tag, index));
         }
         for list in found.values_mut() {
-            list.sort_by_cached_key(|&index| pages[index].title.to_lowercase());
+            list.sort_by_cached_key(|&index| site.pages[index].title.to_lowercase());
         }
         found.into_iter().map(|((_, tag), list)| (tag, list)).collect()
     }
@@ -154,13 +149,11 @@ impl Tags {
 
 /// A list of names, or one name.
 fn names(value: &Value) -> Vec<String> {
-    let mut names = IndexSet::new();
-    for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
-        match item {
-            Value::String(name) if !name.trim().is_empty() => drop(names.insert(name.clone())),
-            Value::Number(_) | Value::Bool(_) => drop(names.insert(item.to_string())),
-            _ => {}
-        }
-    }
-    names.into_iter().collect()
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let names = items.iter().filter_map(|item| match item {
+        Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(item.to_string()),
+        _ => None,
+    });
+    names.collect::<IndexSet<_>>().into_iter().collect()
 }

@@ -19,7 +19,7 @@ pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 
 /// Something that a folder holds.
 #[derive(Hash)]
-pub struct Entry {
+pub struct FolderEntry {
     pub name: OsString,
     /// A link is not followed.
     pub kind: FileType,
@@ -49,7 +49,7 @@ impl World {
     }
 
     /// What a folder holds, in the order of the names.
-    pub fn entries(&self, folder: &Path) -> Result<Vec<Entry>, ReadError> {
+    pub fn entries(&self, folder: &Path) -> Result<Vec<FolderEntry>, ReadError> {
         self.record(|| Question::Entries(folder.into()), entries(folder))
     }
 
@@ -61,20 +61,24 @@ impl World {
 
     /// What a symbolic link says. It is empty for anything else.
     pub fn link_text(&self, link: &Path) -> PathBuf {
+        self.remember_links(link);
         self.record(|| Question::LinkText(link.into()), link.read_link().unwrap_or_default())
     }
 
     pub(super) fn real_path(&self, path: &Path) -> Result<PathBuf, ReadError> {
         let real = path.canonicalize().map_err(ReadError::from);
+        if !real.as_ref().is_ok_and(|real| real == path) {
+            self.remember_links(path);
+        }
         self.record(|| Question::RealPath(path.into()), real)
     }
 }
 
-fn entries(folder: &Path) -> Result<Vec<Entry>, ReadError> {
+fn entries(folder: &Path) -> Result<Vec<FolderEntry>, ReadError> {
     let mut entries = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
-        entries.push(Entry { name: entry.file_name(), kind: entry.file_type()? });
+        entries.push(FolderEntry { name: entry.file_name(), kind: entry.file_type()? });
     }
     entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(entries)

@@ -116,6 +116,11 @@ impl World {
         Self { recorder, ignored: Arc::default(), ..self.clone() }
     }
 
+    /// Whether there may be a later look, as in the preview.
+    pub(super) fn is_recording(&self) -> bool {
+        self.recorder.look.is_some()
+    }
+
     /// Does `work`, unless `previous` was given the same and all that it read is unchanged.
     ///
     /// `given` must stand for all that the work depends on, besides what it reads from the world
@@ -134,7 +139,7 @@ impl World {
             return Arc::clone(previous);
         }
         let (mut world, mut faults) = (self.clone(), Vec::new());
-        world.recorder.reads = self.recorder.look.is_some().then(Arc::default);
+        world.recorder.reads = self.is_recording().then(Arc::default);
         let value = work(&world, &mut faults);
         let reads = world.recorder.reads.map(|reads| std::mem::take(&mut *lock(&reads)));
         let reads = reads.unwrap_or_default();

@@ -281,6 +281,24 @@ fn an_index_page_wins_over_a_readme_and_a_sites_own_404_page_over_ours() {
 }
 
 #[test]
+fn a_readme_that_gives_way_leaves_the_folders_of_the_navigation_whole() {
+    let site = Site::new()
+        .file("site.toml", "title = \"Docs\"\nnav = [\"hardware-guides\"]\n")
+        .page("README.md", "# Read me\n")
+        .page("hardware-guides/gpu.md", "# Accelerators\n")
+        .build();
+    assert!(site.read("public/index.html").contains("href=\"hardware-guides/gpu/\""));
+}
+
+#[test]
+fn check_finds_a_template_that_fails_only_on_what_a_page_says() {
+    let template = "{% if \"zebra\" in page.content %}{{ nothing }}{% endif %}";
+    let site = Site::new().file("templates/page.html", template);
+    site.check().exits(0);
+    site.page("a.md", "A zebra.\n").check().exits(1);
+}
+
+#[test]
 fn a_broken_template_removes_no_file_when_errors_are_allowed() {
     let site = Site::new().build();
     let paths = |site: &Site| public(site).into_iter().map(|(path, _)| path).collect::<Vec<_>>();

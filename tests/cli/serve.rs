@@ -63,6 +63,21 @@ fn a_replaced_content_folder_is_watched_again() {
 }
 
 #[test]
+fn the_missing_target_of_a_link_and_each_link_on_the_way_are_watched() {
+    let site = Site::new().file("other/b.md", "# Second\n").file("links/keep", "");
+    symlink("../links/a.md", site.path("content/a.md")).unwrap();
+    symlink("../shared/a.md", site.path("links/a.md")).unwrap();
+    let preview = Preview::of(&site, &[]);
+    preview.settled();
+    site.write("shared/a.md", "# First\n");
+    preview.shows("a/", "First");
+    preview.settled();
+    fs::remove_file(site.path("links/a.md")).unwrap();
+    symlink("../other/b.md", site.path("links/a.md")).unwrap();
+    preview.shows("a/", "Second");
+}
+
+#[test]
 fn reading_building_and_an_editors_files_start_no_rebuild() {
     let site =
         Site::new().page("index.md", "--8<-- \"content/part.md\"\n").page("part.md", "one\n");

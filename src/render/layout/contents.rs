@@ -13,7 +13,7 @@ pub fn of_page(site: &Site, page: &Page) -> String {
     let listings =
         marked.chain(Tags::ends_with_listing(&site.inputs, page).then(Selection::default));
     let tags: IndexSet<&str> = listings
-        .flat_map(|selection| site.tags.list(&selection, &site.pages))
+        .flat_map(|selection| site.tags.list(&selection, site))
         .map(|(tag, _)| tag)
         .collect();
     if tags.is_empty() {

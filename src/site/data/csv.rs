@@ -62,7 +62,8 @@ fn columns(header: &Row, separator: u8) -> Result<Vec<usize>, Box<Diagnostic>> {
         if name.len() > MAX_NAME_BYTES {
             let message = format!("a column's name is longer than {MAX_NAME_BYTES} bytes");
             let fault = Diagnostic::new(&LIMIT_EXCEEDED, header.line.clone(), message);
-            let help = format!("shorten it, or put `{}` between the names", shown(separator));
+            let help =
+                format!("shorten it, or put `{}` between the names", separator.escape_ascii());
             return Err(fault.help(help).into());
         }
         if !seen.insert(name) {
@@ -80,7 +81,7 @@ fn cell_without_name(header: &Row, row: &Row, index: usize, separator: u8) -> Bo
         fault(header, message, help).related(row.line.clone(), "this row fills it")
     } else {
         let (cells, names) = (row.cells.len(), header.cells.len());
-        let help = format!("put quotes around a cell that holds `{}`", shown(separator));
+        let help = format!("put quotes around a cell that holds `{}`", separator.escape_ascii());
         fault(row, format!("this row has {cells} cells, the header {names}"), &help)
             .related(header.line.clone(), "this is read as the header")
     };
@@ -89,10 +90,6 @@ fn cell_without_name(header: &Row, row: &Row, index: usize, separator: u8) -> Bo
 
 fn fault(row: &Row, message: impl Into<String>, help: &str) -> Box<Diagnostic> {
     Diagnostic::new(&INVALID_SYNTAX, row.line.clone(), message).help(help).into()
-}
-
-fn shown(separator: u8) -> std::ascii::EscapeDefault {
-    separator.escape_ascii()
 }
 
 #[cfg(test)]

@@ -21,6 +21,8 @@ pub enum Suspicion {
     SlurmOutput,
     PrivateKey,
     Unused,
+    /// No reference excuses this one, so such a file leaves the listing as soon as it is found.
+    SpecCopy,
 }
 
 impl Suspicion {
@@ -31,6 +33,7 @@ impl Suspicion {
             Self::SlurmOutput => "saved from Slurm",
             Self::PrivateKey => "holding a private key",
             Self::Unused => "listed in `withhold.unused`",
+            Self::SpecCopy => "holding what a spec hides",
         }
     }
 
@@ -63,25 +66,13 @@ impl Suspicion {
         let key = KEY.is_match(start).then_some(Self::PrivateKey);
         key.or_else(|| SLURM.is_match(start).then_some(Self::SlurmOutput))
     }
-}
 
-/// What a static file turns out to hold.
-pub enum Inspected {
-    Ordinary,
-    Suspect(Suspicion),
-    HiddenEntries,
-}
-
-impl Inspected {
-    pub fn of(world: &World, file: &Path, copies: &SpecCopies) -> Self {
-        let Some(start) = start_of_text(world, file) else { return Self::Ordinary };
+    pub(super) fn of_content(world: &World, file: &Path, copies: &SpecCopies) -> Option<Self> {
+        let start = start_of_text(world, file)?;
         let whole = || world.read_bytes(file).ok().map(|bytes| searchable_text(&bytes));
-        if copies.gives_away(&start)
-            || (starts_like_a_spec(&start) && whole().is_some_and(|text| copies.gives_away(&text)))
-        {
-            return Self::HiddenEntries;
-        }
-        Suspicion::of_text(&start).map_or(Self::Ordinary, Self::Suspect)
+        let is_copy = copies.gives_away(&start)
+            || (starts_like_a_spec(&start) && whole().is_some_and(|text| copies.gives_away(&text)));
+        if is_copy { Some(Self::SpecCopy) } else { Self::of_text(&start) }
     }
 }
 

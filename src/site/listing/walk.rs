@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{File, Suspicion};
 use crate::site::filter::PathFilter;
-use crate::world::{Entry, ReadError, World};
+use crate::world::{FolderEntry, ReadError, World};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     summary: "A symbolic link leads nowhere, or round in a loop.",
@@ -41,7 +41,7 @@ struct OpenFolder {
     real: PathBuf,
     /// The nearest folder around it that a setting or a link names. Git may ignore that one.
     trusted: PathBuf,
-    rest: std::vec::IntoIter<Entry>,
+    rest: std::vec::IntoIter<FolderEntry>,
 }
 
 impl<'a> Walk<'a> {
@@ -96,12 +96,8 @@ impl<'a> Walk<'a> {
             } else if !world.is_ignored_dot_file(&real) {
                 let is_ignored = world.is_ignored(&listed, trusted)
                     || (real != listed && world.is_ignored(&real, &parent.trusted));
-                found.push(File {
-                    path,
-                    shown,
-                    real,
-                    suspicion: is_ignored.then_some(Suspicion::Ignored),
-                });
+                let suspicion = is_ignored.then_some(Suspicion::Ignored);
+                found.push(File { path, shown, real, suspicion });
             }
         }
         Some(found)
@@ -135,7 +131,7 @@ impl<'a> Walk<'a> {
     /// it. `kind` is what lies there.
     fn target(
         &mut self,
-        entry: &Entry,
+        entry: &FolderEntry,
         kind: Result<FileType, ReadError>,
         open: &[OpenFolder],
         shown: &str,
