@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::support::Site;
 
 const NODES: &str = "name = 'A'\n\
-    nodes.n = { count = 16, cores_per_node = 128, threads_per_core = 1, memory = '64 GiB', gpus = [{ count = 8 }] }\n\
+    nodes.n = { count = 16, cores_per_node = 128, threads_per_core = 1, memory = '64 GiB', gpus = [{ type = 'a1', count = 8 }], gres.tmpfs = 9 }\n\
     partitions.p.nodes = ['n']\n";
 
 fn site(spec: &str) -> Site {
@@ -38,8 +38,14 @@ fn passes(site: &Site, blocks: &[String]) -> Vec<bool> {
 
 /// What a page prints for each of these limits of partition `p`.
 fn printed(site: Site, keys: &[&str]) -> Vec<String> {
-    let value = |key| {
-        format!("@{{{{ cluster.partitions.p.limits.{key} | default(value=\"unlimited\") }}}}@\n\n")
+    let value = |key: &&str| {
+        let value = match key.split_once('.') {
+            Some((table, gres)) => {
+                format!("{table} | get(key=\"{}\", default=\"unlimited\")", gres.trim_matches('\''))
+            }
+            None => format!("{key} | default(value=\"unlimited\")"),
+        };
+        format!("@{{{{ cluster.partitions.p.limits.{value} }}}}@\n\n")
     };
     let site = site.page("a/jobs.md", keys.iter().map(value).collect::<String>()).build();
     site.article("a/jobs/")
@@ -175,8 +181,10 @@ fn the_longest_time_limit_of_a_cluster_is_one_that_a_script_may_ask_for() {
 }
 
 /// One limit, as a spec, a table and a script spell it.
+#[derive(Clone, Copy, Debug)]
 struct Spelling {
     key: &'static str,
+    /// Empty if no typed table can state the limit.
     heading: &'static str,
     /// What follows a digit in the spec and in a cell.
     unit: &'static str,
@@ -184,44 +192,71 @@ struct Spelling {
     options: &'static str,
 }
 
-/// CPUs come in tens, so that a job of a few nodes stays within any limit on them.
-const LIMITS: [Spelling; 5] = [
-    Spelling { key: "max_time", heading: "Max time", unit: " hours", options: "--time=#:00:00" },
-    Spelling { key: "max_nodes", heading: "Max nodes per job", unit: "", options: "--nodes=#" },
-    Spelling {
-        key: "max_cpus",
-        heading: "Max CPUs per job",
-        unit: "0",
-        options: "-N 1 --ntasks=#0",
-    },
-    Spelling { key: "max_gpus", heading: "Max GPUs per job", unit: "", options: "-N 1 --gpus=#" },
-    Spelling {
-        key: "max_memory_per_node",
-        heading: "Max memory per node",
-        unit: " GiB",
-        options: "-N 1 --mem=#G",
-    },
+const fn limit(
+    key: &'static str,
+    heading: &'static str,
+    unit: &'static str,
+    options: &'static str,
+) -> Spelling {
+    Spelling { key, heading, unit, options }
+}
+
+/// Limits that can share a spec, as a script that tries one meets the others. CPUs come in tens, so
+/// that a job of a few nodes stays within any limit on them.
+const MAXIMA: [Spelling; 6] = [
+    limit("max_time", "Max time", " hours", "--time=#:00:00"),
+    limit("max_nodes", "Max nodes per job", "", "--nodes=#"),
+    limit("max_cpus", "Max CPUs per job", "0", "-N 1 --ntasks=#0"),
+    limit("max_gpus", "Max GPUs per job", "", "-N 1 --gpus=#"),
+    limit("max_memory_per_node", "Max memory per node", " GiB", "-N 1 --mem=#G"),
+    limit("max_gres.tmpfs", "", "", "-N 1 --gres=tmpfs:#"),
 ];
 
-/// The amounts that tables and scripts try. The last is above every limit that is generated.
-const DIGITS: [u8; 4] = [2, 3, 4, 5];
+/// Limits that each need a spec of their own, since they would refuse the scripts of another.
+const OTHERS: [Spelling; 9] = [
+    limit("min_time", "Min time", " hours", "--time=#:00:00"),
+    limit("min_nodes", "Min nodes per job", "", "--nodes=#"),
+    limit("min_cpus", "Min CPUs per job", "0", "-N 1 --ntasks=#0"),
+    limit("min_gpus", "Min GPUs per job", "", "-N 1 --gpus=#"),
+    limit("min_memory", "Min memory per job", " GiB", "-N 1 --mem=#G"),
+    limit("min_gres.tmpfs", "", "", "-N 1 --gres=tmpfs:#"),
+    limit("max_gres.gpu", "Max GPUs per job", "", "-N 1 --gpus=#"),
+    limit("max_gres.'gpu:a1'", "", "", "-N 1 --gres=gpu:a1:#"),
+    limit("max_gres_per_node.gpu", "Max GPUs per node", "", "-N 2 --gres=gpu:#"),
+];
+
+impl Spelling {
+    fn is_minimum(&self) -> bool {
+        self.key.starts_with("min_")
+    }
+
+    /// The amounts that tables and scripts try. The first meets every limit that is generated, and
+    /// the last meets none.
+    fn digits(&self) -> [u8; 4] {
+        if self.is_minimum() { [4, 3, 2, 1] } else { [2, 3, 4, 5] }
+    }
+}
 
 /// A partition `p`, perhaps with the QoS `own`, and a QoS `job` that jobs may ask for.
-fn specs() -> impl Strategy<Value = String> {
+fn specs(limits: &[Spelling]) -> impl Strategy<Value = String> + use<> {
     let perhaps = |line: &str| prop::option::weighted(0.3, Just(format!("{line}\n"))).boxed();
     let mut lines = vec![
         prop::option::weighted(0.8, Just("partitions.p.qos = 'own'\n".to_owned())).boxed(),
         perhaps("scheduler.enforce_qos_limits = false"),
-        perhaps("scheduler.max_memory_per_node = '3 GiB'"),
         perhaps("qos.own.relative = true"),
         perhaps("qos.job.overrides_partition_time = true"),
         perhaps("qos.job.overrides_partition_max_nodes = true"),
+        perhaps("qos.job.overrides_partition_min_nodes = true"),
         perhaps("qos.job.overrides_partition_qos = true"),
     ];
-    for owner in ["partitions.p", "qos.own", "qos.job"] {
-        for Spelling { key, unit, .. } in LIMITS {
+    for limit @ &Spelling { key, unit, .. } in limits {
+        if key == "max_memory_per_node" {
+            lines.push(perhaps("scheduler.max_memory_per_node = '3 GiB'"));
+        }
+        for owner in ["partitions.p", "qos.own", "qos.job"] {
             let figure = (2..=4).prop_map(move |digit| format!("{digit}{unit}"));
-            let value = prop_oneof![5 => figure, 1 => Just("unlimited".to_owned())];
+            let unlimited = u32::from(!limit.is_minimum());
+            let value = prop_oneof![5 => figure, unlimited => Just("unlimited".to_owned())];
             let line = value.prop_map(move |value| format!("{owner}.{key} = '{value}'\n"));
             lines.push(prop::option::weighted(0.7, line).boxed());
         }
@@ -232,41 +267,64 @@ fn specs() -> impl Strategy<Value = String> {
     })
 }
 
+/// For each limit, with and without a QoS: the last amount that a script may ask for is the only
+/// one that a table may give, and the one that a page prints.
+fn all_agree(limits: &[Spelling], spec: &str) -> Result<(), TestCaseError> {
+    let site = site(spec);
+    let cases = || limits.iter().flat_map(|limit| [(limit, false), (limit, true)]);
+    let mut blocks = Vec::new();
+    for (limit @ Spelling { heading, unit, options, .. }, with_qos) in cases() {
+        let [qos, column, cell] = if with_qos { ["--qos=job", "QoS|", "job|"] } else { [""; 3] };
+        let (options, headings) = (format!("{qos} {options}"), format!("{column}{heading}"));
+        let digits = limit.digits();
+        blocks.extend(digits.map(|digit| script(&options.replace('#', &digit.to_string()))));
+        blocks.extend(digits.map(|digit| table(&headings, &format!("{cell}{digit}{unit}"))));
+    }
+    let verdicts = passes(&site, &blocks);
+    let keys = Vec::from_iter(limits.iter().map(|limit| limit.key));
+    let mut printed = printed(site, &keys).into_iter();
+
+    for ((limit, with_qos), verdicts) in cases().zip(verdicts.chunks(8)) {
+        let (digits, (scripts, tables)) = (limit.digits(), verdicts.split_at(4));
+        let what = format!("{}, with a QoS: {with_qos}, scripts: {scripts:?}", limit.key);
+        let bound = match scripts.iter().position(|passes| !passes) {
+            Some(refused) => {
+                prop_assert!(refused > 0, "{what}");
+                let bound = digits[refused - 1];
+                if !limit.heading.is_empty() {
+                    prop_assert_eq!(tables, digits.map(|digit| digit == bound), "{}", what);
+                }
+                format!("{bound}{}", limit.unit)
+            }
+            None => {
+                // Every figure is wrong if the spec says "unlimited", and none if it is silent.
+                prop_assert!(tables.iter().all(|passes| *passes == tables[0]), "{what}");
+                "unlimited".to_owned()
+            }
+        };
+        if !with_qos {
+            prop_assert_eq!(printed.next(), Some(bound), "{}", what);
+        }
+    }
+    Ok(())
+}
+
+fn cases(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, max_shrink_iters: 100, ..base::seeded::config() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 32, max_shrink_iters: 100, ..base::seeded::config() })]
+    #![proptest_config(cases(32))]
 
     #[test]
-    fn tables_and_printed_values_give_the_most_that_a_script_may_ask_for(spec in specs()) {
-        let site = site(&spec);
-        let cases = || LIMITS.iter().flat_map(|limit| [(limit, false), (limit, true)]);
-        let mut blocks = Vec::new();
-        for (limit, with_qos) in cases() {
-            let [option, heading, cell] = if with_qos { ["--qos=job ", "QoS|", "job|"] } else { [""; 3] };
-            blocks.extend(DIGITS.map(|digit| script(&(option.to_owned() + &limit.options.replace('#', &digit.to_string())))));
-            blocks.extend(DIGITS.map(|digit| table(&format!("{heading}{}", limit.heading), &format!("{cell}{digit}{}", limit.unit))));
-        }
-        let verdicts = passes(&site, &blocks);
-        let mut printed = printed(site, &LIMITS.map(|limit| limit.key)).into_iter();
+    fn tables_and_printed_values_give_the_most_that_a_script_may_ask_for(spec in specs(&MAXIMA)) {
+        all_agree(&MAXIMA, &spec)?;
+    }
+}
 
-        for ((limit, with_qos), verdicts) in cases().zip(verdicts.chunks(2 * DIGITS.len())) {
-            let (scripts, tables) = verdicts.split_at(DIGITS.len());
-            let what = format!("{}, with a QoS: {with_qos}, scripts: {scripts:?}", limit.key);
-            let most = match scripts.iter().position(|passes| !passes) {
-                Some(refused) => {
-                    prop_assert!(refused > 0, "{what}");
-                    let most = DIGITS[refused - 1];
-                    prop_assert_eq!(tables, DIGITS.map(|digit| digit == most), "{}", what);
-                    format!("{most}{}", limit.unit)
-                }
-                None => {
-                    // Every figure is wrong if the spec says "unlimited", and none if it is silent.
-                    prop_assert!(tables.iter().all(|passes| *passes == tables[0]), "{what}");
-                    "unlimited".to_owned()
-                }
-            };
-            if !with_qos {
-                prop_assert_eq!(printed.next(), Some(most), "{}", what);
-            }
-        }
+#[test]
+fn tables_printed_values_and_scripts_agree_on_minimums_and_generic_resources() {
+    for limit in OTHERS {
+        proptest!(cases(8), |(spec in specs(&[limit]))| all_agree(&[limit], &spec)?);
     }
 }
