@@ -314,6 +314,11 @@ fn figures_are_in_order() {
     ] {
         differs(spec, wrong, right, &format!("figures-out-of-order: {message}"));
     }
+    // A partition is held against its QoS by the limits in effect.
+    let pair = "qos.q.max_gres.gpu = 2\npartitions.x = { qos = 'q', min_gpus = 3 }\n@";
+    let finding = "figures-out-of-order: `min_gpus` is 3, but `qos.q.max_gres.gpu` is only 2";
+    let unenforced = "scheduler.enforce_qos_limits = false";
+    differs(pair, "qos.q.overrides_partition_max_nodes = true", unenforced, finding);
     silent(
         "partitions.x = { min_nodes = 9, max_nodes = 'about 4', default_time = '9d', max_time = 'TBA' }",
     );
