@@ -116,7 +116,7 @@ fn changes(differences: &[Difference]) -> String {
 
 /// Which lists the import has found to be incomplete, and which it has completed.
 fn completeness(old: &Spec, new: &Spec) -> String {
-    let [before, after] = [old, new].map(|spec| import::list_names(&spec.cluster.partial));
+    let [before, after] = [old, new].map(|spec| &spec.cluster.partial);
     let opened = after.iter().filter(|list| !before.contains(list)).map(|list| {
         format!("Slurm may have more {list} than the spec, so `partial` now names `{list}`.\n")
     });

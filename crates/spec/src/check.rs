@@ -17,7 +17,7 @@ mod submission;
 mod tests;
 mod unreachable_limits;
 
-use base::diagnostic::{Diagnostic, Example, Findings, Rule};
+use base::diagnostic::{Count, Diagnostic, Example, Findings, Rule};
 use report::Report;
 use rustc_hash::FxHashMap;
 
@@ -88,8 +88,9 @@ pub fn check(specs: &[Spec]) -> Findings {
 fn check_one(spec: &Spec) -> Findings {
     let cluster = &spec.cluster;
     let members = cluster.partitions.iter().map(|(name, p)| (name.as_str(), cluster.members(p)));
-    let members = members.collect();
-    let mut report = Report::new(spec, &members);
+    let members = &members.collect();
+    let mut report =
+        Report { spec, cluster, members, found: Vec::new(), figures: Count::default() };
     references::check(&mut report);
     hardware::check(&mut report);
     features::check(&mut report);

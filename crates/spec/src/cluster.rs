@@ -1,13 +1,14 @@
 //! The top of a spec, and its small entries.
 
+use std::fmt;
+
 use base::units::Date;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Allow, Extra, FileSystem, Network, NodeType, Notes, Partition, Processor, Qos, Scheduler,
-    Stated,
+    Extra, FileSystem, Network, NodeType, Notes, Partition, Processor, Qos, Scheduler, Stated,
 };
 
 /// The facts of one cluster. Only `name` is required: a key that is left out is unknown.
@@ -94,6 +95,13 @@ pub enum List {
     LoginHosts,
     /// The cell types of networks.
     Cells,
+}
+
+/// As `partial` spells it.
+impl fmt::Display for List {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Cluster {
@@ -205,4 +213,28 @@ pub struct Event {
     /// Keeps the entry out of everything that is published.
     #[serde(default)]
     pub hidden: bool,
+}
+
+/// Accepts the findings of one rule at one place.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Allow {
+    /// The name of the rule.
+    pub rule: String,
+    /// The dotted key of the figure, such as `stated.nodes`, or of a table that holds it.
+    pub at: String,
+    /// Why the figures differ. Readers see this beside the figure.
+    pub reason: String,
+}
+
+impl Allow {
+    /// `at` as `Places` spells it: without TOML's quotes, and with `.0` for `[0]`.
+    pub fn key(&self) -> String {
+        self.at.trim().replace('[', ".").replace(['"', '\'', ']'], "")
+    }
+
+    /// Whether `key` is this entry's place or lies within it.
+    pub fn covers(&self, key: &str) -> bool {
+        key.strip_prefix(&self.key()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
 }

@@ -3,7 +3,7 @@
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use base::toml_file::INVALID_VALUE;
 
-use super::Spec;
+use super::{Cluster, Spec};
 
 /// The most node types, partitions, QoS or allowances of one spec.
 const MAX_ENTRIES: usize = 5000;
@@ -57,28 +57,23 @@ fn is_id(id: &str) -> bool {
 }
 
 fn too_large(spec: &Spec) -> Vec<Diagnostic> {
-    let cluster = &spec.cluster;
-    let (nodes, partitions, qos) =
-        (cluster.nodes.len(), cluster.partitions.len(), cluster.qos.len());
-    let lists = [
-        ("nodes", nodes),
-        ("partitions", partitions),
-        ("qos", qos),
-        ("allow", cluster.allow.len()),
-    ];
-    let long = lists.into_iter().filter(|&(_, count)| count > MAX_ENTRIES).map(|(key, count)| {
-        (key, format!("`{key}` has {count} entries, over the limit of {MAX_ENTRIES}"))
-    });
-    let pairs = (nodes.saturating_mul(partitions + qos) > MAX_PAIRS).then(|| {
-        let others = partitions + qos;
-        ("nodes", format!("{nodes} node types times {others} partitions and QoS are over the limit of {MAX_PAIRS}"))
-    });
-    let help = "merge entries that are alike, or split the cluster into several specs";
-    long.chain(pairs)
-        .map(|(key, message)| {
-            Diagnostic::new(&LIMIT_EXCEEDED, spec.places.get(key), message).help(help)
-        })
-        .collect()
+    let Cluster { nodes, partitions, qos, allow, .. } = &spec.cluster;
+    let (nodes, partitions, qos, allow) = (nodes.len(), partitions.len(), qos.len(), allow.len());
+    let mut faults = Vec::new();
+    let mut exceeded = |key: &str, message: String| {
+        let help = "merge entries that are alike, or split the cluster into several specs";
+        faults.push(Diagnostic::new(&LIMIT_EXCEEDED, spec.places.get(key), message).help(help));
+    };
+    let lists = [("nodes", nodes), ("partitions", partitions), ("qos", qos), ("allow", allow)];
+    for (key, count) in lists.into_iter().filter(|&(_, count)| count > MAX_ENTRIES) {
+        exceeded(key, format!("`{key}` has {count} entries, over the limit of {MAX_ENTRIES}"));
+    }
+    let others = partitions + qos;
+    if nodes.saturating_mul(others) > MAX_PAIRS {
+        let pairs = format!("{nodes} node types times {others} partitions and QoS");
+        exceeded("nodes", format!("{pairs} are over the limit of {MAX_PAIRS}"));
+    }
+    faults
 }
 
 #[cfg(test)]

@@ -4,7 +4,6 @@
 //! Reading checks only the form; [`check`] compares the figures with each other.
 //! [`Cluster::limits_in_effect`] and [`Cluster::qos_refusal`] say what a job may have.
 
-mod allow;
 pub mod check;
 mod cluster;
 mod entries;
@@ -16,7 +15,6 @@ mod limits;
 mod members;
 mod network;
 mod node;
-mod node_choice;
 mod node_figures;
 mod partition;
 mod processor;
@@ -30,12 +28,11 @@ mod totals;
 
 use std::sync::Arc;
 
-pub use allow::Allow;
 use base::diagnostic::Diagnostic;
 use base::places::Places;
 use base::source::Source;
 use base::toml_file;
-pub use cluster::{Cluster, Feature, List};
+pub use cluster::{Allow, Cluster, Feature, List};
 pub use entries::{Entry, EntryKind};
 pub use figure::{Figure, sum};
 pub use gres::{GPU, GresName};
@@ -44,8 +41,7 @@ pub use limits::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
 pub use members::{Members, Share};
 pub use network::{Cell, Level, Network, NetworkTotals, Ports, Racks, Switches};
 pub use node::{Gpu, NodeType, Role};
-pub use node_choice::NodeChoice;
-pub use partition::{Partition, State};
+pub use partition::{NodeChoice, Partition, State};
 pub use processor::Processor;
 pub use qos::Qos;
 pub use qos_access::QosRefusal;

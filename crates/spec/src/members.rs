@@ -106,12 +106,11 @@ impl Cluster {
             None => chosen.keys().filter_map(|&name| self.nodes.get_index_of(name)).collect(),
         };
         candidates.sort_unstable();
-        let mut shares: Vec<Share<'a>> = (candidates.into_iter())
-            .filter_map(|index| {
-                let (name, node) = self.nodes.get_index(index)?;
-                share(name, node, chosen.get(name.as_str()).copied(), partition.hosts.as_ref())
-            })
-            .collect();
+        let mut shares = Vec::new();
+        for (name, node) in candidates.into_iter().filter_map(|index| self.nodes.get_index(index)) {
+            let chosen = chosen.get(name.as_str()).copied();
+            shares.extend(share(name, node, chosen, partition.hosts.as_ref()));
+        }
         let untyped_hosts = partition.hosts.as_ref().map_or_else(HostList::default, |hosts| {
             hosts.difference(&HostList::union_of(shares.iter().filter_map(|s| s.hosts.as_deref())))
         });

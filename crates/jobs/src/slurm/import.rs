@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use base::diagnostic::{Diagnostic, Rule};
 use base::source::Source;
 use base::text::capitalised;
-use spec::{List, Spec};
+use spec::Spec;
 
 use self::edit::Edit;
 use self::fact::SpecValue;
@@ -101,9 +101,4 @@ pub fn updated(
         Some(edited) => partial::updated(spec, &edited, slurm),
         None => Ok(new.text.clone()),
     }
-}
-
-/// Lists, as `partial` spells them.
-pub fn list_names(lists: &[List]) -> Vec<String> {
-    lists.iter().copied().map(partial::key).collect()
 }

@@ -102,7 +102,7 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
     if let Some((cores, sockets)) = node.cores_per_node.zip(node.sockets) {
         let claim = format!("a node has {}", counted(cores, "core"));
         let sockets_text = counted(sockets, "socket");
-        report.count(Some(()));
+        report.figures.checked += 1;
         match node.cores_per_socket {
             Some(each) if sockets.checked_mul(each) != Some(cores) => {
                 let product = sockets.saturating_mul(each);

@@ -5,7 +5,7 @@ use base::units::{Bandwidth, Ratio, counted, grouped};
 use indexmap::IndexMap;
 
 use super::example;
-use super::report::{Report, SHOWN};
+use super::report::{Label, Report, SHOWN, label};
 use super::stated::WRONG_TOTAL;
 use crate::{Cell, Level, List, Network, Ports, Racks, Role, Switches, sum};
 
@@ -137,10 +137,10 @@ impl CableEnd {
         }))
     }
 
-    fn places(&self) -> impl Iterator<Item = (String, String)> {
+    fn places(&self) -> impl Iterator<Item = Label> {
         self.0.iter().map(|PortGroup { key, devices, noun, ports }| {
             let (devices, ports) = (counted(*devices, noun), counted(ports.count, "port"));
-            (key.clone(), format!("{devices} with {ports} each"))
+            label(key, format!("{devices} with {ports} each"))
         })
     }
 }
@@ -171,18 +171,14 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
 }
 
 /// What each cell type adds to a total.
-fn cell_parts(
-    at: &str,
-    network: &Network,
-    in_one: impl Fn(&Cell) -> Option<u64>,
-) -> Vec<(String, String)> {
+fn cell_parts(at: &str, network: &Network, in_one: impl Fn(&Cell) -> Option<u64>) -> Vec<Label> {
     let parts = network.cells.iter().filter_map(|(name, cell)| {
         let cells = counted(cell.count?, "cell");
         let text = match in_one(cell).filter(|&each| each > 0)? {
             1 => cells,
             each => format!("{cells} with {} each", grouped(each)),
         };
-        Some((format!("{at}.cells.{name}.count"), text))
+        Some(label(format!("{at}.cells.{name}.count"), text))
     });
     parts.take(SHOWN).collect()
 }
@@ -236,13 +232,13 @@ fn racks(report: &mut Report<'_>, cell_type: &CellType<'_>) {
         }
     };
     let nodes = cell.nodes.as_ref().and(cell.node_count());
-    let by_type = (format!("{key}.nodes"), "the nodes of the cell".to_owned());
+    let by_type = label(format!("{key}.nodes"), "the nodes of the cell");
     compare(nodes, "node", vec![by_type], &|racks| racks.nodes);
     for level in cell.levels() {
         let noun = format!("{level} switch");
         let groups = cell_type
             .switches(level)
-            .filter_map(|(key, s)| Some((format!("{key}.count"), counted(s.count?, &noun))));
+            .filter_map(|(key, s)| Some(label(format!("{key}.count"), counted(s.count?, &noun))));
         let in_one = |racks: &Racks| racks.switches.get(&level).copied();
         compare(cell.switch_count(Some(level)), &noun, groups.collect(), &in_one);
     }

@@ -6,10 +6,10 @@ use base::diagnostic::Rule;
 use base::units::counted;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::untyped_hosts::UntypedHosts;
+use self::untyped_hosts::UnnamedNodes;
 use super::example;
-use super::report::Report;
-use crate::{List, Members, NodeChoice, NodeType, Partition, Role, Share, sum};
+use super::report::{Label, Report, SHOWN, label};
+use crate::{List, Members, NodeChoice, NodeType, Partition, Qos, Role, Share, sum};
 
 pub static PARTITION_SIZE_MISMATCH: Rule = Rule {
     summary: "A partition has more nodes than exist, or another number than its host list.",
@@ -47,11 +47,11 @@ pub static SEVERAL_DEFAULTS: Rule = Rule {
 pub fn check(report: &mut Report<'_>) {
     let cluster = report.cluster;
     let ceiling = cluster_size(report);
-    let mut untyped = UntypedHosts::new(cluster);
+    let unnamed = UnnamedNodes::of(cluster);
     for (name, partition, members) in report.partitions() {
         let before = report.found.len();
         counts_by_type(report, name, partition);
-        untyped.check(report, name, partition, &members.untyped_hosts);
+        untyped_hosts::check(report, unnamed.as_ref(), name, &members.untyped_hosts);
         size(report, name, partition, members);
         if report.found.len() == before
             && !members.complete
@@ -63,7 +63,9 @@ pub fn check(report: &mut Report<'_>) {
         }
         overlaps(report, name, partition);
     }
-    untyped.check_together(report);
+    if let Some(unnamed) = &unnamed {
+        untyped_hosts::check_together(report, unnamed);
+    }
     defaults(report);
 }
 
@@ -75,14 +77,15 @@ pub fn schedulable<'a>(report: &Report<'a>) -> Vec<Share<'a>> {
     nodes.filter(|share| share.node.role == Role::Compute || used.contains(share.name)).collect()
 }
 
-fn count_places(report: &Report<'_>, shares: &[Share<'_>]) -> Vec<(String, String)> {
-    let place =
-        |s: &Share<'_>| Some((report.count_key(s.name), counted(s.node.node_count()?, "node")));
-    shares.iter().filter_map(place).take(super::report::SHOWN).collect()
+fn count_places(report: &Report<'_>, shares: &[Share<'_>]) -> Vec<Label> {
+    let place = |s: &Share<'_>| {
+        Some(label(report.count_key(s.name), counted(s.node.node_count()?, "node")))
+    };
+    shares.iter().filter_map(place).take(SHOWN).collect()
 }
 
 /// The most nodes that any partition could have, and the places that say so.
-fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<(String, String)>)> {
+fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<Label>)> {
     let cluster = report.cluster;
     let mut shares = schedulable(report);
     // A partition that gives only its size may be one of visualisation or transfer nodes.
@@ -98,16 +101,10 @@ fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<(String, String)>)> {
     }
     let stated = cluster.stated.node_count()?;
     let place = report.first_key("stated", &["nodes", "count"]);
-    Some((stated, vec![(place, counted(stated, "node"))]))
+    Some((stated, vec![label(place, counted(stated, "node"))]))
 }
 
-fn wrong_size(
-    report: &mut Report<'_>,
-    name: &str,
-    size: u64,
-    but: &str,
-    places: Vec<(String, String)>,
-) {
+fn wrong_size(report: &mut Report<'_>, name: &str, size: u64, but: &str, places: Vec<Label>) {
     let message = format!("partition `{name}` has {}, but {but}", counted(size, "node"));
     let key = report.members_key(name);
     let help = "correct the size of the partition, or the nodes";
@@ -138,7 +135,7 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
     if let (None, Some(hosts)) = (&partition.nodes, &partition.hosts) {
         if report.compared(hosts.len() != size) {
             let listed = counted(hosts.len(), "host");
-            let place = (format!("partitions.{name}.hosts"), listed.clone());
+            let place = label(format!("partitions.{name}.hosts"), &listed);
             wrong_size(report, name, size, &format!("its list has {listed}"), vec![place]);
         }
     } else if let (Some(NodeChoice::Counts(counts)), None) = (&partition.nodes, &partition.hosts) {
@@ -146,12 +143,12 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
             && parts != size
         {
             let parts = counted(parts, "node");
-            let place = (format!("partitions.{name}.nodes"), parts.clone());
+            let place = label(format!("partitions.{name}.nodes"), &parts);
             wrong_size(report, name, size, &format!("its parts add up to {parts}"), vec![place]);
         }
     } else if let Some(hosts) = partition.hosts.as_ref().filter(|hosts| hosts.len() > size) {
         let listed = counted(hosts.len(), "host");
-        let place = (format!("partitions.{name}.hosts"), listed.clone());
+        let place = label(format!("partitions.{name}.hosts"), &listed);
         wrong_size(report, name, size, &format!("its list alone has {listed}"), vec![place]);
     } else if let Some(chosen) = &partition.nodes
         && chosen.entries().iter().all(|(kind, _)| report.cluster.nodes.contains_key(*kind))
@@ -176,7 +173,7 @@ fn overlaps(report: &mut Report<'_>, name: &str, partition: &Partition) {
             let message =
                 format!("`{name}` is said to overlap `{other}`, but they have no node in common");
             let places =
-                [name, other].map(|p| (report.members_key(p), format!("the nodes of `{p}`")));
+                [name, other].map(|p| label(report.members_key(p), format!("the nodes of `{p}`")));
             report
                 .add(&OVERLAP_MISMATCH, &format!("partitions.{name}.overlaps.{index}"), message)
                 .related_all(places)
@@ -208,13 +205,11 @@ fn defaults(report: &mut Report<'_>) {
     }
     let defaults: Vec<_> = cluster.qos.iter().filter(|(_, qos)| qos.default).collect();
     for (index, (name, qos)) in defaults.iter().enumerate() {
-        let rival = defaults[..index].iter().find(|(_, other)| {
-            match (&qos.partitions, &other.partitions) {
-                (Some(own), Some(theirs)) => own.iter().any(|partition| theirs.contains(partition)),
-                _ => true,
-            }
-        });
-        if let Some((other, _)) = rival {
+        let is_rival = |other: &Qos| match (&qos.partitions, &other.partitions) {
+            (Some(own), Some(theirs)) => own.iter().any(|partition| theirs.contains(partition)),
+            _ => true,
+        };
+        if let Some((other, _)) = defaults[..index].iter().find(|(_, other)| is_rival(other)) {
             second_default(report, "qos", name, other);
         }
     }

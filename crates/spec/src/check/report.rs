@@ -24,11 +24,18 @@ pub struct Finding<'a> {
     diagnostic: &'a mut Diagnostic,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(spec: &'a Spec, members: &'a IndexMap<&'a str, Members<'a>>) -> Self {
-        Self { spec, cluster: &spec.cluster, members, found: Vec::new(), figures: Count::default() }
-    }
+/// Another key that a finding points to, and what it says there.
+#[derive(Clone)]
+pub struct Label {
+    key: String,
+    text: String,
+}
 
+pub fn label(key: impl Into<String>, text: impl Into<String>) -> Label {
+    Label { key: key.into(), text: text.into() }
+}
+
+impl<'a> Report<'a> {
     pub fn partitions(
         &self,
     ) -> impl Iterator<Item = (&'a str, &'a Partition, &'a Members<'a>)> + use<'a> {
@@ -86,9 +93,9 @@ impl Finding<'_> {
     }
 
     /// Adds the first few of several other places.
-    pub fn related_all(self, places: impl IntoIterator<Item = (String, String)>) -> Self {
+    pub fn related_all(self, places: impl IntoIterator<Item = Label>) -> Self {
         let shown = places.into_iter().take(SHOWN);
-        shown.fold(self, |finding, (key, text)| finding.related(&key, text))
+        shown.fold(self, |finding, Label { key, text }| finding.related(&key, text))
     }
 
     pub fn severity(self, severity: base::diagnostic::Severity) -> Self {

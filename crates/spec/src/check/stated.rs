@@ -5,7 +5,7 @@ use base::hostlist::HostList;
 use base::units::{Memory, counted, grouped};
 
 use super::example;
-use super::report::{Report, SHOWN};
+use super::report::{Report, SHOWN, label};
 use crate::{Cluster, Figure, Members, NodeType, Share, Stated, Totals};
 
 pub static WRONG_TOTAL: Rule = Rule {
@@ -163,7 +163,7 @@ impl Statement<'_> {
                 Figure::Count(1) => nodes,
                 each => format!("{nodes} of {each} each: {part}"),
             };
-            Some((report.count_key(share.name), text))
+            Some(label(report.count_key(share.name), text))
         };
         let parts = Vec::from_iter(shares.iter().filter_map(part).take(SHOWN));
         let help = if matches!(&shares[..], [only] if in_one(only) == Some(stated)) {
@@ -207,7 +207,7 @@ fn hosts_of_partitions(report: &mut Report<'_>) {
         );
         let key = report.first_key("stated", &["nodes", "count"]);
         let parts =
-            lists().map(|(n, h)| (format!("partitions.{n}.hosts"), counted(h.len(), "host")));
+            lists().map(|(n, h)| label(format!("partitions.{n}.hosts"), counted(h.len(), "host")));
         let help = "correct the stated figure, or the partitions";
         report.add(&WRONG_TOTAL, &key, message).related_all(parts).help(help);
     }

@@ -5,7 +5,7 @@ use base::suggest;
 use indexmap::IndexSet;
 
 use super::example;
-use super::report::{Report, listed};
+use super::report::{Report, label, listed};
 use crate::{Cluster, List, Members, Partition, QosRefusal, State};
 
 pub static CLOSED_PARTITION_OFFERED: Rule = Rule {
@@ -94,13 +94,13 @@ fn closed(report: &mut Report<'_>, name: &str, partition: &Partition) {
         ("default", partition.default && !is_routed, "is the default"),
     ];
     let offers = offers.into_iter().filter(|&(_, given, _)| given);
-    report.count(Some(()));
+    report.figures.checked += 1;
     if let Some((key, _, first)) = offers.clone().next() {
         let severity =
             if is_from_slurm && key == "default" { Severity::Warning } else { Severity::Error };
         let message = format!("partition `{name}` is {}, but {first}", partition.state.name());
-        let places =
-            offers.map(|(key, _, text)| (format!("partitions.{name}.{key}"), format!("it {text}")));
+        let places = offers
+            .map(|(key, _, text)| label(format!("partitions.{name}.{key}"), format!("it {text}")));
         report
             .add(&CLOSED_PARTITION_OFFERED, &format!("partitions.{name}.state"), message)
             .severity(severity)
@@ -125,11 +125,8 @@ fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, memb
             Some((key, system.submit_hosts.as_ref()?))
         })
         .collect();
-    let systems = systems.unwrap_or_default();
-    if systems.is_empty() {
-        return;
-    }
-    report.count(Some(()));
+    let Some(systems) = systems.filter(|systems| !systems.is_empty()) else { return };
+    report.figures.checked += 1;
     let theirs: IndexSet<&str> =
         systems.iter().flat_map(|(_, hosts)| *hosts).map(|host| login_key(cluster, host)).collect();
     let others: Vec<&String> =
@@ -141,7 +138,7 @@ fn submit_hosts(report: &mut Report<'_>, name: &str, partition: &Partition, memb
             listed(&others)
         );
         let places = systems.iter().map(|(key, _)| {
-            (format!("systems.{key}.submit_hosts"), format!("the submit hosts of `{key}`"))
+            label(format!("systems.{key}.submit_hosts"), format!("the submit hosts of `{key}`"))
         });
         report
             .add(&SUBMIT_HOST_MISMATCH, &format!("partitions.{name}.submit_hosts"), message)
@@ -182,7 +179,7 @@ fn required_option(report: &mut Report<'_>, key: &str, name: &str, text: &str) {
         }
         _ => return,
     };
-    report.count(Some(()));
+    report.figures.checked += 1;
     if let Some((other, but)) = fault {
         report
             .add(&SUBMISSION_MISMATCH, key, format!("jobs must give `{text}`, but {but}"))

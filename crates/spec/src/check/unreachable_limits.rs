@@ -84,15 +84,14 @@ pub fn check(report: &mut Report<'_>) {
         compare(report, partition.own_limits(Origin::Partition(name)), &mut nodes);
     }
     for (name, qos) in &cluster.qos {
-        let mut own = match qos.partitions.as_deref() {
-            Some([only]) => report
-                .members
-                .get(only.as_str())
-                .map(|members| LimitedNodes::of_partition(report, only, members)),
-            _ => None,
-        };
         let limits = qos.absolute_limits(Origin::JobQos(name));
-        compare(report, limits, own.as_mut().unwrap_or(&mut whole));
+        if let Some([only]) = qos.partitions.as_deref()
+            && let Some(members) = report.members.get(only.as_str())
+        {
+            compare(report, limits, &mut LimitedNodes::of_partition(report, only, members));
+        } else {
+            compare(report, limits, &mut whole);
+        }
     }
     qos_times(report);
 }
@@ -135,11 +134,11 @@ impl<'a> LimitedNodes<'a> {
                 _ if self.shares.is_empty() => return None,
                 _ if is_total => sum_over_nodes(&self.shares, in_one)?,
                 _ => {
-                    let each = self
-                        .shares
-                        .iter()
-                        .map(|s| Some(Most { amount: in_one(s.node)?, node: Some(s.name) }));
-                    let each: Vec<Most<'a>> = each.collect::<Option<_>>()?;
+                    let most = |it: &Share<'a>| {
+                        Some(Most { amount: in_one(it.node)?, node: Some(it.name) })
+                    };
+                    let each: Vec<Most<'a>> =
+                        self.shares.iter().map(most).collect::<Option<_>>()?;
                     return each.into_iter().min_by_key(|most| std::cmp::Reverse(most.amount));
                 }
             };

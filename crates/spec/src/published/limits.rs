@@ -58,12 +58,11 @@ pub(super) fn longest_time(cluster: &Cluster) -> Option<Limit<Figure>> {
     let key = LimitKey::MAX_TIME;
     let lifting = Vec::from_iter(cluster.qos.iter().filter(|(_, it)| !it.hidden && it.lifts(&key)));
     let mut times = Vec::new();
-    for (name, it) in
-        cluster.partitions.iter().filter(|(_, it)| !it.hidden && it.state == State::Up)
-    {
+    let open = cluster.partitions.iter().filter(|(_, it)| !it.hidden && it.state == State::Up);
+    for (name, partition) in open {
         let allowed = lifting.iter().filter(|(qos, _)| cluster.allows_qos(name, qos));
         for qos in allowed.map(|(qos, _)| cluster.qos_named(qos)).chain([None]) {
-            let limits = cluster.limits_in_effect(Some((name, it)), qos);
+            let limits = cluster.limits_in_effect(Some((name, partition)), qos);
             let time = limits.get(&key).filter(|limit| says_something(limit))?.value;
             times.push(match time {
                 Limit::Exactly(length) | Limit::About(length) => (length.size(), time),

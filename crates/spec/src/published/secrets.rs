@@ -260,10 +260,8 @@ fn names_outside_entries(cluster: &Cluster) -> Visibility<'_> {
     names.add(false, own.map(String::as_str));
     for network in cluster.networks.values() {
         for (key, cell) in &network.cells {
-            names.add(
-                network.hidden || cell.hidden,
-                cell.name.iter().chain([key]).map(String::as_str),
-            );
+            let is_hidden = network.hidden || cell.hidden;
+            names.add(is_hidden, cell.name.iter().chain([key]).map(String::as_str));
         }
     }
     names.add(false, cluster.feature_names().filter(|&name| !cluster.features.contains_key(name)));

@@ -14,7 +14,6 @@ use std::cell::OnceCell;
 use base::diagnostic::{Count, Diagnostic};
 use base::source::Span;
 use base::units::counted;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::{Allow, List, Partition, Spec, State};
 use toml::Value as Toml;

@@ -15,7 +15,7 @@ use base::source::{Source, Span};
 
 use self::conf::SlurmConf;
 use self::conf::lines::{self, ConfLine};
-use self::record::{Field, RecordList, Records, place_of};
+use self::record::{Field, Records, place_of};
 use super::rules::{
     Fallible, SAVE_CONFIG, SAVE_NODES, SAVE_PARTITIONS, SAVE_QOS, bad_output, save_again,
 };
@@ -243,9 +243,8 @@ fn read_output<'a>(source: &'a Arc<Source>, records: &mut Records<'a>) -> Fallib
     let (mut recognised, qos, config) =
         (scontrol::read(source, records)?, sacctmgr::read(source)?, scontrol::read_config(source)?);
     if let Some(qos) = qos {
-        let listing =
-            records.qos.get_or_insert_with(|| RecordList { records: Vec::new(), selected: true });
-        listing.selected &= sacctmgr::is_selection(&source.text);
+        let listing = records.qos.get_or_insert_default();
+        listing.complete |= !sacctmgr::is_selection(&source.text);
         listing.records.extend(qos);
         recognised = true;
     }
@@ -299,11 +298,12 @@ fn unrecognised(source: &Arc<Source>) -> Box<Diagnostic> {
         })
     };
     let found = lines().find_map(|line| Some((line, guess(line)?)));
-    let (line, (problem, help)) = found.unwrap_or_else(|| match lines().next() {
-        Some(line) => {
-            (line, ("is not recognised as Slurm's output or as `slurm.conf`", any.clone()))
+    let (line, (problem, help)) = match (found, lines().next()) {
+        (Some(found), _) => found,
+        (None, Some(line)) => {
+            (line, ("is not recognised as Slurm's output or as `slurm.conf`", any))
         }
-        None => (&source.text[..0], ("is empty", any.clone())),
-    });
+        (None, None) => (&source.text[..0], ("is empty", any)),
+    };
     bad_output(place_of(source, line), format!("`{}` {problem}", source.path), help)
 }

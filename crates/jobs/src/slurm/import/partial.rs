@@ -27,7 +27,7 @@ pub fn updated(
         text = text.replace(&(added_comment(list) + "\n"), "");
     }
     let names =
-        (!after.is_empty()).then(|| SpecValue::Names(after.iter().copied().map(key).collect()));
+        (!after.is_empty()).then(|| SpecValue::Names(after.iter().map(List::to_string).collect()));
     let mut edits = vec![Edit::new(&["partial"], names)];
     let added = after.iter().filter(|list| !before.contains(list) && **list != List::Features);
     edits.extend(added.map(|&list| Edit::comment(&["partial"], added_comment(list))));
@@ -36,7 +36,7 @@ pub fn updated(
 
 /// The comment that tells a name which an import put in `partial` from one of the author's.
 fn added_comment(list: List) -> String {
-    format!("# An import added `{}`, and takes it out once it has Slurm's whole list.", key(list))
+    format!("# An import added `{list}`, and takes it out once it has Slurm's whole list.")
 }
 
 /// What `partial` should be, given the spec before and after an import's edits.
@@ -69,12 +69,6 @@ fn lists(
         partial.push(List::Features);
     }
     partial
-}
-
-/// How `partial` spells a list.
-pub fn key(list: List) -> String {
-    let value = serde_json::to_value(list).unwrap_or_default();
-    value.as_str().unwrap_or_default().to_owned()
 }
 
 /// Whether the partitions name something that the list lacks.

@@ -97,8 +97,8 @@ impl SlurmSnapshot {
         let room = room_for_dynamic_nodes(&conf, &nodes)?;
         let room = if live.nodes.is_none() { room } else { None };
         let coverage = match &live.nodes {
-            Some(listing) if listing.selected => Coverage::Some,
-            Some(_) => Coverage::All,
+            Some(listing) if listing.complete => Coverage::All,
+            Some(_) => Coverage::Some,
             None if room.is_some() => Coverage::Some,
             None if conf.is_whole() => Coverage::All,
             None => Coverage::OneFile,
@@ -117,7 +117,7 @@ impl SlurmSnapshot {
         if !records.is_empty() {
             let mut membership = Membership::new(&nodes, &conf, coverage)?;
             let complete =
-                live.partitions.as_ref().map_or(conf.is_whole(), |listing| !listing.selected);
+                live.partitions.as_ref().map_or(conf.is_whole(), |listing| listing.complete);
             let items = partitions(records, &mut membership)?;
             snapshot.shows_hidden =
                 live.partitions.is_none() || items.values().any(SlurmEntry::is_hidden);
@@ -287,9 +287,7 @@ fn groups(nodes: &SlurmNodes) -> Fallible<Vec<HostGroup>> {
     if let Some(group) = groups.get(MAX_NODE_TYPES) {
         return Err(past_limit(group.span.clone(), MAX_NODE_TYPES, "types of node"));
     }
-    if groups.iter().map(|group| group.hosts.len()).sum::<u64>()
-        > HostList::union_of(groups.iter().map(|group| &group.hosts)).len()
-    {
+    if hardware::size(&groups) > hardware::hosts_of(&groups).len() {
         for (index, group) in groups.iter().enumerate() {
             let shared = |other: &HostGroup| group.hosts.intersection(&other.hosts).iter().next();
             if let Some((host, other)) =
@@ -337,7 +335,7 @@ fn read_qos(listing: &RecordList) -> Fallible<EntryList> {
         insert(&mut items, "QoS", record.name().name()?.to_lowercase(), entry)?;
     }
     let span = items.first().map_or_else(|| Span::file(""), |(_, entry)| entry.span.clone());
-    Ok(SlurmList { items, complete: !listing.selected, span })
+    Ok(SlurmList { items, complete: listing.complete, span })
 }
 
 /// The same thing may be listed twice, as in both layouts, if the listings agree.

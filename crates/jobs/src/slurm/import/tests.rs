@@ -43,8 +43,11 @@ impl Disk for Saved<'_> {
     }
 }
 
-fn snapshot(text: &str) -> Option<SlurmSnapshot> {
-    read(&["saved".into()], &Saved(&[("saved", text)])).ok()
+/// What Slurm has according to these files. An empty one is not given.
+fn snapshot(first: &str, second: &str) -> Option<SlurmSnapshot> {
+    let files = [("first", first), ("second", second)];
+    let given = files.iter().filter(|(_, text)| !text.is_empty()).map(|(name, _)| name.into());
+    read(&given.collect::<Vec<_>>(), &Saved(&files)).ok()
 }
 
 fn imported(spec: &Spec, slurm: &SlurmSnapshot) -> Spec {
@@ -66,9 +69,9 @@ proptest! {
         let mut text = FILES[file].to_owned();
         let start = at.index(text.len());
         text.replace_range(start..text.len().min(start + cut), &inserted);
-        if let Some(slurm) = snapshot(&text) {
+        if let Some(slurm) = snapshot(&text, "") {
             let blank = Spec::of(&blank_spec("a"));
-            let earlier = imported(&blank, &snapshot(FILES[file]).unwrap());
+            let earlier = imported(&blank, &snapshot(FILES[file], "").unwrap());
             for spec in [blank, earlier] {
                 let spec = imported(&spec, &slurm);
                 let differences = Comparison::new(&spec, &slurm, false).differences;
@@ -139,12 +142,6 @@ fn cluster() -> impl Strategy<Value = [String; 4]> {
     })
 }
 
-fn snapshot_of(conf: &str, qos: &str) -> Option<SlurmSnapshot> {
-    let files = [("slurm.conf", conf), ("qos", qos)];
-    let given = files.iter().filter(|(_, text)| !text.is_empty()).map(|(name, _)| name.into());
-    read(&given.collect::<Vec<_>>(), &Saved(&files)).ok()
-}
-
 proptest! {
     #![proptest_config(base::seeded::config())]
 
@@ -167,7 +164,7 @@ proptest! {
                 3 => ("", qos.as_str()),
                 _ => (whole.as_str(), qos.as_str()),
             };
-            let slurm = snapshot_of(conf, qos).expect("a sound configuration");
+            let slurm = snapshot(conf, qos).expect("a sound configuration");
             let new = imported(&spec, &slurm);
             if orphaned_partition(&spec, &new, &slurm).is_some() {
                 continue;

@@ -15,7 +15,7 @@ use super::Comparison;
 use super::privacy::{KnownHosts, Privacy, PrivacyBasis, PrivacyNeeds};
 use crate::slurm::import::fact::{Fact, Facts};
 use crate::slurm::import::snapshot::SlurmList;
-use crate::slurm::import::snapshot::hardware::HostGroup;
+use crate::slurm::import::snapshot::hardware::{HostGroup, hosts_of, size};
 use crate::slurm::import::snapshot::node::NodeConfig;
 
 /// The part of Slurm's groups that each of the spec's types has, and the rest.
@@ -30,14 +30,6 @@ pub struct Assignment<'a> {
 pub struct HardwareFit {
     pub agreeing: usize,
     pub differing: usize,
-}
-
-pub fn hosts_of(groups: &[HostGroup]) -> HostList {
-    HostList::union_of(groups.iter().map(|group| &group.hosts))
-}
-
-fn size(groups: &[HostGroup]) -> u64 {
-    groups.iter().map(|group| group.hosts.len()).sum()
 }
 
 impl<'a> Assignment<'a> {
@@ -170,9 +162,8 @@ impl<'a> Comparison<'a> {
     /// The privacy that the free hosts need.
     fn needs(&self, assignment: &Assignment) -> PrivacyNeeds {
         let (known, free) = (&self.spec.cluster.nodes, hosts_of(&assignment.free));
-        let in_slurm = free.union(&HostList::union_of(
-            assignment.of_types.values().flatten().map(|group| &group.hosts),
-        ));
+        let assigned = assignment.of_types.values().flatten().map(|group| &group.hosts);
+        let in_slurm = HostList::union_of(assigned.chain([&free]));
         // Nodes that a withheld type has lost may be here under other names.
         let has_lost_nodes = |(name, node): &(&String, &NodeType)| {
             let found = node.hosts.as_ref().map_or(0, |hosts| hosts.intersection(&in_slurm).len());
@@ -185,11 +176,8 @@ impl<'a> Comparison<'a> {
             groups.iter().map(|group| (Privacy::of(&known[*name]), &group.hosts))
         });
         let in_doubt = shrunk.fold(Privacy::default(), Privacy::and);
-        KnownHosts::new(self.spec, &self.removed, matched).needs(
-            &free,
-            in_doubt,
-            &self.unseen_hosts(),
-        )
+        let known = KnownHosts::new(self.spec, &self.removed, matched);
+        known.needs(&free, in_doubt, &self.unseen_hosts())
     }
 
     /// Free hosts join a type that has their like.
@@ -265,11 +253,8 @@ impl<'a> Comparison<'a> {
         let open = free.iter().filter(|group| !group.hosts.is_empty() && may_fit(&group.config));
         let open = open.map(|group| group.within(&group.hosts.difference(barred)));
         let alike: Vec<HostGroup> = open.filter(looks_alike).collect();
-        let one = alike
-            .iter()
-            .find(|group| same_size(group))
-            .or_else(|| alike.iter().max_by_key(|group| group.hosts.len()));
-        let Some(one) = one else { return alike };
+        let Some(largest) = alike.iter().max_by_key(|it| it.hosts.len()) else { return alike };
+        let one = alike.iter().find(|group| same_size(group)).unwrap_or(largest);
         if Some(size(&alike)) == count {
             return alike;
         }

@@ -65,7 +65,10 @@ impl Comparison<'_> {
         types: &NodeTypes,
         withheld: &HostList,
     ) {
-        let Some((actual, span)) = &entry.members else { return self.figures.skipped += 1 };
+        let Some((actual, span)) = &entry.members else {
+            self.figures.skipped += 1;
+            return;
+        };
         let key = |key| [path, &[key]].concat();
         let given: Vec<&str> =
             KEYS.into_iter().filter(|name| self.written(&key(name)).is_some()).collect();
@@ -74,7 +77,8 @@ impl Comparison<'_> {
         // Types that withhold their hosts can only be counted, unless Slurm's nodes were given too.
         let by_count = exact.is_none() && self.slurm.nodes.is_none();
         if by_count && count.is_none() {
-            return self.figures.skipped += 1;
+            self.figures.skipped += 1;
+            return;
         }
         if !given.is_empty() && (exact == Some(true) || (by_count && count == Some(actual.len()))) {
             return given.iter().for_each(|name| self.agree(&key(name)));

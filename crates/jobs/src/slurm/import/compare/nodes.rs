@@ -8,13 +8,12 @@ use rustc_hash::FxHashMap;
 use spec::{List, NodeType, Role};
 use toml::Value as Toml;
 
-use super::assignment::{HardwareFit, hosts_of};
-
+use super::assignment::HardwareFit;
 use super::privacy::{KnownHosts, NodeTypes, Privacy, TypeHosts};
 use super::{Comparison, KeyPath, naming, set_flags};
 use crate::slurm::import::edit::Edit;
 use crate::slurm::import::fact::{Agreement, Fact, Facts, SpecValue};
-use crate::slurm::import::snapshot::hardware::HostGroup;
+use crate::slurm::import::snapshot::hardware::{HostGroup, hosts_of};
 
 impl Comparison<'_> {
     pub(super) fn nodes(&mut self) -> NodeTypes {
@@ -109,9 +108,8 @@ impl Comparison<'_> {
             let indices = || (0..new.len()).filter(|&index| new[index].1 == privacy);
             let groups: Vec<&HostGroup> = indices().map(|index| &new[index].0).collect();
             let hide_hosts = cluster.hide_hosts || privacy.withholds();
-            for (index, name) in
-                indices().zip(naming::names(cluster, &groups, hide_hosts, &mut used))
-            {
+            let chosen = naming::names(cluster, &groups, hide_hosts, &mut used);
+            for (index, name) in indices().zip(chosen) {
                 names[index] = name;
             }
         }
@@ -254,10 +252,11 @@ impl Comparison<'_> {
             group.config.usable_mebibytes.map(|mib| format!(", {}", Memory::from_mib(mib)));
         let (cores, memory) = (group.config.cores(), memory.unwrap_or_default());
         let summary = format!("\"{}\" ({cores} cores{memory})", group.hosts);
-        self.added(&["nodes", name], List::Nodes, summary, &group.span, values).withheld =
-            privacy.withholds().then(|| {
-                let how = if privacy.hidden { "It is hidden" } else { "Its hosts are withheld" };
-                format!("{how}, like the nodes or partitions that it seems to belong with.")
-            });
+        let difference = self.added(&["nodes", name], List::Nodes, summary, &group.span, values);
+        if privacy.withholds() {
+            let how = if privacy.hidden { "It is hidden" } else { "Its hosts are withheld" };
+            let why = "like the nodes or partitions that it seems to belong with";
+            difference.withheld = Some(format!("{how}, {why}."));
+        }
     }
 }

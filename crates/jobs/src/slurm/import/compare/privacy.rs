@@ -217,10 +217,8 @@ impl Comparison<'_> {
     /// The hosts that only hidden partitions have.
     pub(super) fn unseen_hosts(&self) -> HostList {
         let hosts = |hidden: bool| {
-            let some = self
-                .slurm
-                .each_partition()
-                .filter(|(name, _)| self.hidden.contains(*name) == hidden);
+            let all = self.slurm.each_partition();
+            let some = all.filter(|(name, _)| self.hidden.contains(*name) == hidden);
             HostList::union_of(some.filter_map(|(_, entry)| entry.hosts()))
         };
         hosts(true).difference(&hosts(false))

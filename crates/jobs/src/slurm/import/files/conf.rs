@@ -67,7 +67,7 @@ impl<'a> SlurmConf<'a> {
             return Ok(());
         } else {
             keys::check_setting(&line)?;
-            self.settings.get_or_insert_with(|| Record::new(name)).push(name);
+            self.settings.get_or_insert_with(|| Record::new(name, [])).push(name);
             return Ok(());
         };
         self.unknown_key = self.unknown_key.take().or(kind.check(&line)?);
@@ -79,7 +79,7 @@ impl<'a> SlurmConf<'a> {
                 defaults.push(*field);
             }
         } else {
-            list.push(Record::with(name, defaults.iter().chain(own).copied()));
+            list.push(Record::new(name, defaults.iter().chain(own).copied()));
         }
         Ok(())
     }

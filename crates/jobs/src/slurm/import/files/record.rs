@@ -178,11 +178,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn new(name: Field<'a>) -> Self {
-        Self { fields: vec![name] }
-    }
-
-    pub fn with(name: Field<'a>, others: impl IntoIterator<Item = Field<'a>>) -> Self {
+    pub fn new(name: Field<'a>, others: impl IntoIterator<Item = Field<'a>>) -> Self {
         Self { fields: [name].into_iter().chain(others).collect() }
     }
 
@@ -243,10 +239,10 @@ pub struct Records<'a> {
     pub config: Option<Record<'a>>,
 }
 
-/// The records that one command printed.
+/// The nodes, partitions or QoS that commands printed.
 #[derive(Debug, Default)]
 pub struct RecordList<'a> {
     pub records: Vec<Record<'a>>,
-    /// The command asked for some by name, so the others may well exist.
-    pub selected: bool,
+    /// Whether some command asked for all of them, and not for a few by name.
+    pub complete: bool,
 }

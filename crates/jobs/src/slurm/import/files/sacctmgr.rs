@@ -225,7 +225,7 @@ impl<'a> QosTable<'a> {
         else {
             return Err(fault(source, line, "this QoS has no name"));
         };
-        Ok(Some(Record::with(name, fields)))
+        Ok(Some(Record::new(name, fields)))
     }
 
     fn close(self, source: &Arc<Source>) -> Fallible<()> {

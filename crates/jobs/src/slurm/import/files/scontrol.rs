@@ -78,8 +78,8 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
     if !recognises(&source.text) {
         return Ok(false);
     }
-    let mut nodes = RecordList::default();
-    let mut partitions = RecordList::default();
+    let mut nodes = RecordList { records: Vec::new(), complete: true };
+    let mut partitions = RecordList { records: Vec::new(), complete: true };
     let mut open: Option<&mut Record> = None;
     for line in source.text.lines() {
         let mut fields = fields(source, line).peekable();
@@ -95,14 +95,14 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
             Some("NodeName") | Some("PartitionName") => {
                 let Some(name) = fields.next() else { continue };
                 let listing = if name.key == NODE.name { &mut nodes } else { &mut partitions };
-                open = Some(listing.records.push_mut(Record::new(name)));
+                open = Some(listing.records.push_mut(Record::new(name, [])));
             }
             Some(_) => {}
             None if line.trim().is_empty() => {}
             None => {
                 open = None;
-                nodes.selected |= asks_by_name(line, "node");
-                partitions.selected |= asks_by_name(line, "part");
+                nodes.complete &= !asks_by_name(line, "node");
+                partitions.complete &= !asks_by_name(line, "part");
             }
         }
         // Each record has one of these, and only once.
@@ -116,9 +116,9 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
             return Err(bad_output(place_of(source, line), message, save_again(command)));
         }
         if let Some(record) = &mut open {
-            fields
-                .take_while(|field| !FREE_TEXT.contains(&field.key))
-                .for_each(|field| record.push(field));
+            for field in fields.take_while(|field| !FREE_TEXT.contains(&field.key)) {
+                record.push(field);
+            }
         }
     }
     let last = source.text.trim_end().lines().next_back().unwrap_or("").trim();
@@ -134,8 +134,8 @@ pub fn read<'a>(source: &'a Arc<Source>, into: &mut Records<'a>) -> Fallible<boo
             continue;
         }
         kind.check(&listing.records)?;
-        let all = all.get_or_insert_with(|| RecordList { records: Vec::new(), selected: true });
-        all.selected &= listing.selected;
+        let all = all.get_or_insert_default();
+        all.complete |= listing.complete;
         all.records.extend(listing.records);
     }
     Ok(found)
@@ -214,7 +214,7 @@ pub fn read_config<'a>(source: &'a Arc<Source>) -> Fallible<Option<Record<'a>>> 
         let padded = key.ends_with(char::is_whitespace) && key.split_whitespace().count() == 1;
         padded.then(|| Field::new(source, key.trim(), value.trim()))
     });
-    let record = settings.next().map(|name| Record::with(name, settings));
+    let record = settings.next().map(|name| Record::new(name, settings));
     // The keys are sorted, and the version comes after all that matter here.
     let ends = |record: &Record| {
         record.get("SLURM_VERSION").is_some_and(|version| version.value.split('.').count() >= 3)

@@ -1,6 +1,7 @@
 //! Groups Slurm's nodes by what they are made of. Passing state, such as load, plays no part.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use base::hostlist::HostList;
 use base::source::Span;
@@ -25,23 +26,20 @@ pub struct HostGroup {
     /// Those that every host has, in Slurm's order.
     pub features: Vec<String>,
     pub host_features: BTreeMap<String, HostList>,
-    /// The first node's name, and its values by key of the spec.
+    /// The first node's name.
     pub span: Span,
-    places: Vec<(&'static str, Span)>,
+    features_span: Span,
+    /// What `config` comes to, placed in the first node's record.
+    config_facts: Arc<Facts>,
 }
 
-const PLACES: [(&str, &[&str]); 10] = [
-    ("sockets", &["Sockets", "SocketsPerBoard"]),
-    ("cores_per_socket", &["CoresPerSocket"]),
-    ("threads_per_core", &["ThreadsPerCore"]),
-    ("cpus_per_node", &["CPUTot", "CPUs"]),
-    ("reserved_cores", &["CoreSpecCount", "CPUSpecList"]),
-    ("usable_memory", &["RealMemory"]),
-    ("tmp_disk", &["TmpDisk"]),
-    ("gpus", &["Gres"]),
-    ("gres", &["Gres"]),
-    ("features", &FEATURES),
-];
+pub fn hosts_of(groups: &[HostGroup]) -> HostList {
+    HostList::union_of(groups.iter().map(|group| &group.hosts))
+}
+
+pub fn size(groups: &[HostGroup]) -> u64 {
+    groups.iter().map(|group| group.hosts.len()).sum()
+}
 
 /// Groups nodes, in the order of their first hosts.
 pub fn group(nodes: &[NodeRecord]) -> Vec<HostGroup> {
@@ -75,10 +73,8 @@ impl HostGroup {
             features: features.into_iter().map(str::to_owned).collect(),
             host_features: BTreeMap::new(),
             span: node.name().span(),
-            places: PLACES
-                .iter()
-                .filter_map(|(key, settings)| Some((*key, node.any(settings)?.span())))
-                .collect(),
+            features_span: node.any(&FEATURES).unwrap_or(node.name()).span(),
+            config_facts: Arc::new(config_facts(config, node)),
         }
     }
 
@@ -93,7 +89,7 @@ impl HostGroup {
         }
         let union = |(name, hosts): (&str, Vec<_>)| (name.to_owned(), HostList::union_of(hosts));
         let all = Self {
-            hosts: HostList::union_of(groups.iter().map(|group| &group.hosts)),
+            hosts: hosts_of(groups),
             host_features: holders.into_iter().map(union).collect(),
             ..groups.first()?.clone()
         };
@@ -102,66 +98,62 @@ impl HostGroup {
 
     /// The part of this group that lies within `hosts`.
     pub fn within(&self, hosts: &HostList) -> Self {
-        let hosts = self.hosts.intersection(hosts);
-        let mut partial = self.host_features.clone();
-        partial.values_mut().for_each(|some| *some = some.intersection(&hosts));
-        let mut features = self.features.clone();
-        features.retain(|name| partial.get(name).is_none_or(|some| *some == hosts));
-        partial.retain(|name, some| {
-            if *some == hosts && !features.contains(name) {
+        let mut part = self.clone();
+        let Self { hosts: own, features, host_features, .. } = &mut part;
+        *own = own.intersection(hosts);
+        host_features.values_mut().for_each(|some| *some = some.intersection(own));
+        features.retain(|name| host_features.get(name).is_none_or(|some| some == own));
+        host_features.retain(|name, some| {
+            if some == own && !features.contains(name) {
                 features.push(name.clone());
             }
-            *some != hosts && !some.is_empty()
+            some != own && !some.is_empty()
         });
-        Self {
-            hosts,
-            features,
-            host_features: partial,
-            config: self.config.clone(),
-            span: self.span.clone(),
-            places: self.places.clone(),
-        }
+        part
     }
 
     /// The facts about the group, apart from its hosts.
     pub fn facts(&self) -> Facts {
-        let place = |key: &str| {
-            let found = self.places.iter().find(|(name, _)| *name == key);
-            found.map_or(&self.span, |(_, span)| span).clone()
-        };
-        let (mut facts, config) = (Facts::default(), &self.config);
-        let layout = match (config.sockets, config.cores_per_socket) {
-            (MAX_SOCKETS.., 1) => vec![("cores_per_node", config.sockets)],
-            (sockets, cores) => vec![("sockets", sockets), ("cores_per_socket", cores)],
-        };
-        for (key, count) in
-            layout.into_iter().chain([("threads_per_core", config.threads_per_core)])
-        {
-            facts.always(key, SpecValue::Count(count), place(key));
-        }
-        let unusual = config.cpus != config.cores().saturating_mul(config.threads_per_core);
-        for (key, count, is_set) in [
-            ("cpus_per_node", config.cpus, unusual),
-            ("reserved_cores", config.reserved_cores, config.reserved_cores > 0),
-        ] {
-            facts
-                .optional(key, is_set.then_some(SpecValue::Count(count)), place(key))
-                .or(SpecValue::Count(count));
-        }
-        if let Some(mib) = config.usable_mebibytes {
-            facts.always("usable_memory", SpecValue::Mebibytes(mib), place("usable_memory"));
-        }
-        facts
-            .optional("tmp_disk", config.tmp_mebibytes.map(SpecValue::Mebibytes), place("tmp_disk"))
-            .or(SpecValue::Mebibytes(config.tmp_mebibytes.unwrap_or(0)));
-        for (key, value, setting) in [
-            ("gpus", SpecValue::Gpus(config.gpus.clone()), "gpus"),
-            ("gres", SpecValue::Amounts(config.gres.clone()), "gres"),
-            ("features", SpecValue::Names(self.features.clone()), "features"),
-            ("host_features", SpecValue::HostsByName(self.host_features.clone()), "features"),
-        ] {
-            facts.optional(key, Some(value), place(setting));
-        }
+        let mut facts = Facts::clone(&self.config_facts);
+        let of_all = SpecValue::Names(self.features.clone());
+        let of_some = SpecValue::HostsByName(self.host_features.clone());
+        facts.optional("features", Some(of_all), self.features_span.clone());
+        facts.optional("host_features", Some(of_some), self.features_span.clone());
         facts
     }
+}
+
+fn config_facts(config: &NodeConfig, node: &Record) -> Facts {
+    use SpecValue::{Amounts, Count, Gpus, Mebibytes};
+    let place = |settings: &[&str]| node.any(settings).unwrap_or(node.name()).span();
+    let mut facts = Facts::default();
+    if config.sockets >= MAX_SOCKETS && config.cores_per_socket == 1 {
+        facts.always("cores_per_node", Count(config.sockets), node.name().span());
+    } else {
+        facts.always("sockets", Count(config.sockets), place(&["Sockets", "SocketsPerBoard"]));
+        facts.always(
+            "cores_per_socket",
+            Count(config.cores_per_socket),
+            node.place("CoresPerSocket"),
+        );
+    }
+    facts.always("threads_per_core", Count(config.threads_per_core), node.place("ThreadsPerCore"));
+    let threads = config.cores().saturating_mul(config.threads_per_core);
+    for (key, count, usual, settings) in [
+        ("cpus_per_node", config.cpus, threads, ["CPUTot", "CPUs"]),
+        ("reserved_cores", config.reserved_cores, 0, ["CoreSpecCount", "CPUSpecList"]),
+    ] {
+        let value = (count != usual).then_some(Count(count));
+        facts.optional(key, value, place(&settings)).or(Count(count));
+    }
+    if let Some(mib) = config.usable_mebibytes {
+        facts.always("usable_memory", Mebibytes(mib), node.place("RealMemory"));
+    }
+    let tmp = config.tmp_mebibytes;
+    facts
+        .optional("tmp_disk", tmp.map(Mebibytes), node.place("TmpDisk"))
+        .or(Mebibytes(tmp.unwrap_or(0)));
+    facts.optional("gpus", Some(Gpus(config.gpus.clone())), node.place("Gres"));
+    facts.optional("gres", Some(Amounts(config.gres.clone())), node.place("Gres"));
+    facts
 }

@@ -38,7 +38,7 @@ fn amount(field: Field, bare_unit: u64) -> Fallible<u64> {
     numbers::printed(field.value, bare_unit).ok_or_else(|| field.fault("an amount"))
 }
 
-/// Adds the limit that a field gives, if there is the field and it gives one.
+/// Adds the limit that a field of `column` gives. Without the field, there is no such limit.
 fn limit(facts: &mut Facts, key: LimitKey, field: Option<Field>, column: Field) -> Fallible<()> {
     let amount = match (field.filter(Field::is_limit), &key.resource) {
         (Some(field), Resource::Time) => field.minutes()?,

@@ -83,7 +83,7 @@ fn read_line<'a>(file: &'a Arc<Source>, line: &'a str) -> Result<ConfLine<'a>, S
         return Ok(ConfLine::Include(Field::new(file, "Include", path)));
     }
     let (name, mut rest) = first_field(file, line).ok_or(Stray::Line(line))?;
-    let mut record = Record::new(name);
+    let mut record = Record::new(name, []);
     while !rest.is_empty() {
         let field;
         (field, rest) = first_field(file, rest).ok_or(Stray::Word(rest))?;
