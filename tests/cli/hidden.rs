@@ -200,6 +200,16 @@ fn withholding_all_hosts_covers_those_that_only_a_partition_or_an_option_names()
 }
 
 #[test]
+fn the_name_that_readers_would_see_for_a_hidden_node_type_is_withheld_like_its_key() {
+    let site = build(
+        "name = 'B'\nsummary = 'Ask for zqzq_box.'\nnodes.a.count = 8\npartitions.all.nodes = ['a']\n\
+         nodes.b = { name = 'zqzq_box', count = 1, hidden = true }\n",
+    );
+    assert_keeps_its_secrets(&site);
+    assert!(site.read("public/b/cluster.json").contains("Ask for [withheld]."));
+}
+
+#[test]
 fn what_is_not_withheld_is_published() {
     let json = build(&spec(&[], &[], OPTIONS)).read("public/b/cluster.json");
     for option in OPTIONS {
