@@ -5,6 +5,7 @@ pub mod shebang;
 mod typography;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,7 +13,6 @@ use base::diagnostic::{Diagnostic, Rule};
 use base::shell::{self, Token};
 use base::source::{Source, Span};
 use jobs::rules::INVALID_DIRECTIVE;
-use rustc_hash::FxHashMap;
 pub use typography::starts_with_dash;
 
 pub static RULES: &[&Rule] = &[
@@ -63,7 +63,7 @@ pub fn add_faults(source: &Arc<Source>, findings: &mut Vec<Diagnostic>) {
 pub fn say_once(findings: &mut Vec<Diagnostic>) {
     let is_typographic = |f: &Diagnostic| f.is(&typography::TYPOGRAPHIC_CHARACTER);
     let line_of = |finding: &Diagnostic| (finding.span.path().to_owned(), finding.span.line());
-    let mut causes: FxHashMap<_, Diagnostic> = FxHashMap::default();
+    let mut causes = BTreeMap::new();
     for cause in findings.extract_if(.., |finding| is_typographic(finding)) {
         causes.entry(line_of(&cause)).or_insert(cause);
     }
@@ -83,7 +83,5 @@ pub fn say_once(findings: &mut Vec<Diagnostic>) {
             }
         }
     }
-    let mut left: Vec<_> = causes.into_iter().collect();
-    left.sort_by(|(a, _), (b, _)| a.cmp(b));
-    findings.extend(left.into_iter().map(|(_, cause)| cause));
+    findings.extend(causes.into_values());
 }

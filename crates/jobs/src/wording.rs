@@ -260,12 +260,9 @@ impl Wording<'_> {
         };
         let why = explanation(basis);
         let message = format!("the job needs {needed} on a node{why}, but {nodes} have {offer}");
-        self.say(
-            message,
-            &format!("nodes.{node_type}.{field}"),
-            &format!("node type `{node_type}`"),
-        )
-        .help(self.help_or("ask for less on each node", OTHER_PARTITION))
+        let help = self.help_or("ask for less on each node", OTHER_PARTITION);
+        let key = format!("nodes.{node_type}.{field}");
+        self.say(message, &key, &format!("node type `{node_type}`")).help(help)
     }
 }
 
@@ -292,10 +289,8 @@ fn too_few_nodes(partition: Origin, shortfall: &Shortfall<PartitionLack>) -> Str
             format!("the job needs {}, but {partition} has {has}", show(resource, asked))
         }
         PartitionLack::SuitableNodes => {
-            format!(
-                "the job needs {}, but {has} in {partition} can take it",
-                counted(asked, "node")
-            )
+            let asked = counted(asked, "node");
+            format!("the job needs {asked}, but {has} in {partition} can take it")
         }
         PartitionLack::Tasks(nodes) => {
             format!("the job has {}, but only {has} fit on {}", counted(asked, "task"), on(nodes))

@@ -90,19 +90,13 @@ impl CodeRegion<'_, '_> {
             } else {
                 (Reading::Whole, self.span_of(lines[first]), false)
             };
-            found
-                .jobs
-                .push(JobExample { submission: script.submission(reading, span), is_one_job });
+            let submission = script.submission(reading, span);
+            found.jobs.push(JobExample { submission, is_one_job });
         }
         if let Some(span) = late.first().map(|word| word.span.clone()) {
-            let (command, form) = (Command::Sbatch, Form::Directives);
-            found.jobs.push(JobExample::of(Submission::new(
-                command,
-                form,
-                Reading::Fragment,
-                late,
-                span,
-            )));
+            let job =
+                Submission::new(Command::Sbatch, Form::Directives, Reading::Fragment, late, span);
+            found.jobs.push(JobExample::of(job));
         }
     }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::shell::{self, Heredoc, ParsedShell, ShellLabel};
+use base::text::offset_in;
 use jobs::slurm::script::{Flaw, Medium};
 use jobs::{Command, Reading};
 
@@ -159,11 +160,9 @@ impl<'a> CodeRegion<'a, '_> {
     fn lines(&self, parsed: &ParsedShell) -> Vec<ScriptLine<'a>> {
         let mut bodies = parsed.heredocs.iter().map(|heredoc| &heredoc.body).peekable();
         let mut strings = parsed.strings.iter().peekable();
-        let mut next = self.range.start;
         let masked: &'a MaskedCode = self.masked;
         let read = |line: &'a str| {
-            let whole = next;
-            next += line.len();
+            let whole = offset_in(&masked.text, line);
             while bodies.next_if(|body| body.end < whole).is_some() {}
             if bodies.peek().is_some_and(|body| body.start <= whole) {
                 return None;
@@ -221,7 +220,7 @@ fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<&'r [ScriptLine<'r>]> {
             _ => false,
         };
         if starts_anew {
-            scripts.extend(Some(&lines[start..at]).filter(|script| !script.is_empty()));
+            scripts.push(&lines[start..at]);
             (start, seen) = (at, LinesSoFar::default());
         }
         seen.shebang |= line.kind == LineKind::Shebang;
@@ -230,6 +229,7 @@ fn split<'r>(lines: &'r [ScriptLine<'r>]) -> Vec<&'r [ScriptLine<'r>]> {
         seen.foreign |= line.kind == LineKind::Foreign;
         seen.command |= line.kind == LineKind::Command;
     }
-    scripts.extend(Some(&lines[start..]).filter(|script| !script.is_empty()));
+    scripts.push(&lines[start..]);
+    scripts.retain(|script| !script.is_empty());
     scripts
 }

@@ -3,7 +3,6 @@
 //! The page is only read for this once an example has a finding, which few have.
 
 mod lines;
-mod mentions;
 mod phrases;
 mod stance;
 
@@ -14,7 +13,12 @@ use stance::Stance;
 
 use super::mentions_slurm;
 use crate::markdown::Code;
-use crate::site::inventory::{CodeBlock, Neighbour, Prose, Surroundings};
+use crate::site::inventory::{CodeBlock, Neighbour, Position, Prose, Surroundings, TextStyle};
+
+/// How many bytes are read on each side of inline code.
+const REACH: usize = 160;
+/// What stands for each piece of code while the sentence is read.
+const CODE: &str = "code";
 
 /// What a page says about the examples of one block.
 pub(super) struct Intent<'a> {
@@ -39,7 +43,7 @@ impl<'a> Intent<'a> {
         Self {
             of_block: of_labels(&prose.surroundings),
             of_lines: FxHashMap::default(),
-            wrong_mentions: mentions::called_wrong(prose),
+            wrong_mentions: mentions_called_wrong(prose),
         }
     }
 
@@ -98,4 +102,29 @@ fn shows_refusal(code: &Code) -> bool {
     lines
         .find(|line| stance::is_refusal(line) || gives_options(line))
         .is_some_and(stance::is_refusal)
+}
+
+/// The inline code that its sentence, its column or a stroke through it calls wrong, in order.
+fn mentions_called_wrong<'a>(prose: &Prose<'a>) -> Vec<&'a Span> {
+    let is_in_wrong_column = match prose.position {
+        Position::OutsideTables => false,
+        Position::TableHead => return Vec::new(),
+        Position::Below(head) => stance::of_label(&head.plain()) == Some(Stance::Wrong),
+    };
+    let (mut text, mut mentions) = (String::new(), Vec::new());
+    for piece in prose.text.pieces() {
+        let at = text.len();
+        text.push_str(if piece.is_code { CODE } else { piece.text });
+        if piece.is_code {
+            mentions.push((at, piece));
+        }
+    }
+    mentions.retain(|&(at, ref mention)| {
+        let before = &text[text.ceil_char_boundary(at.saturating_sub(REACH))..at];
+        let after = &text[at + CODE.len()..text.floor_char_boundary(at + REACH)];
+        is_in_wrong_column
+            || mention.style == TextStyle::Struck
+            || stance::calls_mention_wrong(before, after)
+    });
+    mentions.into_iter().map(|(_, mention)| mention.span).collect()
 }

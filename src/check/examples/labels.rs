@@ -39,11 +39,10 @@ pub(super) fn label(text: &str) -> Option<Label> {
     };
     let is_choice = |word: &str| WORDS_OF_CHOICE.contains(&&*bare(word));
     let is_ordinal = ["first", "second", "third", "1st", "2nd", "3rd"].contains(&&*first);
-    let is_file = [".sh", ".slurm", ".sbatch", ".job"]
-        .iter()
-        .any(|e| first.trim_end_matches(':').ends_with(e));
-    let name = first.trim_end_matches(':').trim_end_matches(char::is_numeric);
-    let is_glued = name.len() < first.trim_end_matches(':').len();
+    let title = first.trim_end_matches(':');
+    let is_file = [".sh", ".slurm", ".sbatch", ".job"].iter().any(|ending| title.ends_with(ending));
+    let name = title.trim_end_matches(char::is_numeric);
+    let is_glued = name.len() < title.len();
     if is_choice(name) && (is_glued || is_number(&second)) || is_ordinal && is_choice(&second) {
         Some(Label::Choice)
     } else {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use base::source::Span;
+use base::text::offset_in;
 
 use super::placeholder;
 use crate::markdown::Code;
@@ -26,13 +27,11 @@ struct CodeLine<'a> {
 impl<'a> MaskedCode<'a> {
     /// `code` must have a line.
     pub(super) fn of_code(code: &'a Code) -> Self {
-        let mut next = 0;
-        let lines = code.placed_lines().map(|(line, place)| {
-            let start = next;
-            next += line.len() + 1;
-            CodeLine { start, line, place }
-        });
-        Self { text: placeholder::mask(&code.text), lines: lines.collect() }
+        let placed = |(line, place)| CodeLine { start: offset_in(&code.text, line), line, place };
+        Self {
+            text: placeholder::mask(&code.text),
+            lines: code.placed_lines().map(placed).collect(),
+        }
     }
 
     pub(super) fn of_inline(line: &'a str, place: &'a Span) -> Self {

@@ -23,20 +23,13 @@ const LONGEST_WORD: usize = 4;
 #[derive(Clone)]
 pub struct SuspectOption {
     name: String,
-    difference: NewWord,
+    /// Whether the word in which it differs from Slurm's is a kind of processor: `ipus`, `vgpus`.
+    is_processor: bool,
     /// Whether the page's sentences use the word, as a page about IPUs does.
     is_spoken_of: bool,
     finding: Diagnostic,
     /// Whether the example is still to be counted.
     pub(super) counts: bool,
-}
-
-/// The word in which a name differs from Slurm's option.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum NewWord {
-    /// Another kind of processing unit: `ipus`, `vgpus`.
-    Processor,
-    Other,
 }
 
 /// The words of a page's sentences, in lower case and in the singular.
@@ -59,26 +52,17 @@ impl SuspectOption {
             .filter(|known| strsim::osa_distance(name, known) == 1)
             .map(|known| new_word(name, known))
             .collect::<Option<_>>()?;
-        let (word, difference) = *nearest.first()?;
+        let (word, is_processor) = *nearest.first()?;
         let is_spoken_of = is_spoken_of(word.trim_end_matches('s'));
         let (name, finding) = (name.to_owned(), finding.clone());
-        Some(Self { name, difference, is_spoken_of, finding, counts: false })
-    }
-
-    fn settle(&self, is_of_plugin: bool, findings: &mut Findings) {
-        let count = &mut findings.tally.examples;
-        if !is_of_plugin {
-            count.checked += usize::from(self.counts);
-            return findings.push(self.finding.clone());
-        }
-        count.skipped += usize::from(self.counts);
-        findings.push(unlisted_option(&self.name, self.finding.span.clone()));
+        Some(Self { name, is_processor, is_spoken_of, finding, counts: false })
     }
 }
 
-/// The word in which `name` differs from Slurm's option, unless the difference is a habitual slip:
-/// a letter dropped, doubled or swapped, a plural, another of Slurm's words, or any change to a long word.
-fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, NewWord)> {
+/// The word in which `name` differs from Slurm's option, and whether it is a kind of processor.
+/// Nothing if the difference is a habitual slip: a letter dropped, doubled or swapped, a plural,
+/// another of Slurm's words, or any change to a long word.
+fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, bool)> {
     let (word, meant) = name.split('-').zip(known.split('-')).find(|(a, b)| a != b)?;
     let same_start = word.bytes().zip(meant.bytes()).take_while(|(a, b)| a == b).count();
     let letter = *word.as_bytes().get(same_start)?;
@@ -90,11 +74,9 @@ fn new_word<'a>(name: &'a str, known: &str) -> Option<(&'a str, NewWord)> {
         _ => false,
     };
     let is_slurms = option_names().any(|option| option.split('-').any(|own| own == word));
-    let is_processor = word.ends_with("pu") || word.ends_with("pus");
-    let difference =
-        if is_processor && same_start == 0 { NewWord::Processor } else { NewWord::Other };
+    let is_processor = same_start == 0 && (word.ends_with("pu") || word.ends_with("pus"));
     (is_new_letter && letter.is_ascii_lowercase() && !is_slurms && meant.len() <= LONGEST_WORD)
-        .then_some((word, difference))
+        .then_some((word, is_processor))
 }
 
 /// Judges the suspect options of a whole site: a slip is an error, and a plugin's option a note.
@@ -104,7 +86,15 @@ pub fn settle<'a>(suspects: impl Iterator<Item = &'a SuspectOption>) -> Findings
     let mut findings = Findings::default();
     for uses in by_name.values() {
         let is_of_plugin = is_used_throughout(uses);
-        uses.iter().for_each(|suspect| suspect.settle(is_of_plugin, &mut findings));
+        for SuspectOption { name, finding, counts, .. } in uses {
+            if is_of_plugin {
+                findings.tally.examples.skipped += usize::from(*counts);
+                findings.push(unlisted_option(name, finding.span.clone()));
+            } else {
+                findings.tally.examples.checked += usize::from(*counts);
+                findings.push(finding.clone());
+            }
+        }
     }
     findings
 }
@@ -115,8 +105,8 @@ fn is_used_throughout(uses: &[&SuspectOption]) -> bool {
     let places: FxHashSet<_> = spans.map(|span| (span.path(), span.range().start)).collect();
     let files: FxHashSet<_> = places.iter().map(|(path, _)| path).collect();
     let is_spoken_of = uses.iter().any(|suspect| suspect.is_spoken_of);
-    match uses[0].difference {
-        NewWord::Processor => is_spoken_of || places.len() >= USES_OF_A_PROCESSOR,
-        NewWord::Other => is_spoken_of && files.len() >= PAGES_OF_ANOTHER_WORD,
+    match uses[0].is_processor {
+        true => is_spoken_of || places.len() >= USES_OF_A_PROCESSOR,
+        false => is_spoken_of && files.len() >= PAGES_OF_ANOTHER_WORD,
     }
 }

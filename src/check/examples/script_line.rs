@@ -156,12 +156,10 @@ pub(super) fn read(
     };
     let pattern = (0..words.len()).find(is_pattern);
     // What `$(…)` holds may have spaces, so nothing after it can be read.
-    let substitution = words
-        .iter()
-        .position(|word| expands && (word.text.contains("$(") || word.text.contains('`')));
-    words.truncate(
-        pattern.into_iter().chain(substitution.map(|at| at + 1)).min().unwrap_or(words.len()),
-    );
+    let substitutes =
+        |word: &Word| expands && (word.text.contains("$(") || word.text.contains('`'));
+    let after_substitution = words.iter().position(substitutes).map(|at| at + 1);
+    words.truncate(pattern.into_iter().chain(after_substitution).min().unwrap_or(words.len()));
     if open_quote.is_some()
         && let Some(word) = words.last_mut()
     {

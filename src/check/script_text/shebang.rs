@@ -45,7 +45,9 @@ pub fn fault(line: &str, span: Span) -> Option<Diagnostic> {
         }
         _ => {
             let program = line.strip_prefix("#!")?.split_whitespace().next()?;
-            is_slip_for_bash(program).then_some(())?;
+            if !is_slip_for_bash(program) {
+                return None;
+            }
             (format!("`{program}` is no interpreter, so the job fails"), BASH.to_owned())
         }
     };

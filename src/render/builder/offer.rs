@@ -168,7 +168,7 @@ fn unknown_limits(open: OpenPartition, limits: &JobLimits) -> IndexMap<&'static 
         ("nodes", Resource::Nodes, Scope::Job, !is_imported),
         ("tasks", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),
         ("cpus", Resource::Cpus, Scope::Node, lacks(&|node| node.cpus)),
-        ("mem", Resource::Memory, Scope::Node, lacks(&Hardware::usable_memory)),
+        ("mem", Resource::Memory, Scope::Node, lacks(&|node| node.usable_memory)),
         ("gpus", Resource::Gpus, Scope::Node, lacks(&|node| node.amount_of(&any_gpu))),
         ("time", Resource::Time, Scope::Job, !is_imported),
     ];

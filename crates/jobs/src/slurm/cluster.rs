@@ -231,6 +231,14 @@ impl ResolvedPartition {
         })
     }
 
+    /// A job's memory, with `--mem=0` taken as Slurm takes it before it has chosen nodes.
+    pub(super) fn counted_memory(&self, memory: MemoryPer) -> Option<MemoryPer> {
+        match memory {
+            MemoryPer::Node(0) => self.typical(|node| node.usable_memory).map(MemoryPer::Node),
+            memory => Some(memory),
+        }
+    }
+
     /// The most CPUs that a core of its nodes is known to have.
     pub(super) fn most_core_cpus(&self) -> u64 {
         self.groups.iter().filter_map(|group| group.hardware.core_cpus).fold(1, u64::max)

@@ -18,13 +18,11 @@ pub(super) mod unjudged;
 use base::diagnostic::Diagnostic;
 use spec::{Enforcement, State};
 
-use self::destination::Partitions;
 use self::outcome::TrialOutcome;
 pub use self::trial::Job;
 use self::trial::Trial;
 use super::cluster::{JobQos, ResolvedPartition};
 use super::options::Opt;
-
 use super::request::Demand;
 use crate::rules::{UNKNOWN_FEATURE, UNKNOWN_GRES, UNKNOWN_HOST};
 use crate::verdict::Verdict;
@@ -61,8 +59,8 @@ pub fn judge<'c>(job: Job<'c, '_>, verdict: &mut Verdict<'c>) {
 fn try_destinations<'c>(job: Job<'c, '_>, verdict: &mut Verdict<'c>) {
     let Job { cluster, request, .. } = job;
     let all_qos = destination::qos(cluster, request);
-    let (partitions, all_qos) = match (destination::partitions(cluster, request), all_qos) {
-        (Ok(partitions), Ok(all_qos)) => (partitions, all_qos),
+    let (lists, all_qos) = match (destination::partitions(cluster, request), all_qos) {
+        (Ok(lists), Ok(all_qos)) => (lists, all_qos),
         // The job is still held to its partition's limits, with any QoS that the cluster has.
         (Ok(_), Err(unknown)) => {
             verdict.add([*unknown], &cluster.spec);
@@ -73,10 +71,6 @@ fn try_destinations<'c>(job: Job<'c, '_>, verdict: &mut Verdict<'c>) {
             let both = [unknown].into_iter().chain(qos.err());
             return verdict.add(both.map(|it| *it), &cluster.spec);
         }
-    };
-    let lists: Vec<&[&ResolvedPartition]> = match &partitions {
-        Partitions::Named(list) => vec![list],
-        Partitions::AnyOf(each) => each.chunks(1).collect(),
     };
     if lists.len().saturating_mul(all_qos.len()) > MAX_TRIALS {
         let cause = "it leaves too many partitions and QoS open";
@@ -132,8 +126,6 @@ fn submit<'c, 'r>(
             let refuses = outcome.refuses_list || all_must_fit && outcome.breaks_partition;
             (!refuses).then(|| distance(&outcome.violations))
         });
-    match decisive {
-        Some((outcome, trial)) if outcome.violations.is_empty() => Ok(trial),
-        _ => Err(decisive.map(|(outcome, _)| outcome.violations).unwrap_or_default()),
-    }
+    let Some((outcome, trial)) = decisive else { return Err(Vec::new()) };
+    if outcome.violations.is_empty() { Ok(trial) } else { Err(outcome.violations) }
 }

@@ -12,7 +12,7 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
 
 pub use self::demand::{Demand, GresDemand};
-use super::options::{Opt, OptionProperty, PerTask, Value, is_option, option_names};
+use super::options::{Constraint, Opt, OptionProperty, PerTask, Value, is_option, option_names};
 use super::script::arguments::{Component, GivenOption};
 use super::version::{Dialect, Version};
 use crate::rules::{INVALID_OPTION_VALUE, REPEATED_OPTION};
@@ -64,6 +64,10 @@ impl Setting {
         Cause::Unknown { kind, name: name.to_owned(), known }.at(self.span.clone())
     }
 
+    pub fn constraint(&self) -> Option<&Constraint> {
+        if let Value::Constraint(constraint) = &self.value { Some(constraint) } else { None }
+    }
+
     /// The option and its value, as the author spelt them.
     fn as_typed(&self) -> String {
         match self.name_span.contains(&self.span) {
@@ -85,7 +89,7 @@ impl Setting {
 pub struct Request<'a> {
     pub submission: &'a Submission,
     pub dialect: &'a Dialect,
-    settings: Vec<Setting>,
+    pub settings: Vec<Setting>,
     /// Earlier values of repeated options.
     replaced: Vec<Setting>,
     /// Names of options that are given, but not read.
@@ -235,10 +239,6 @@ impl<'a> Request<'a> {
     pub fn known(&self, option: Opt) -> Option<&Setting> {
         self.given(option)
             .filter(|setting| !matches!(setting.value, Value::Unknown | Value::SomeGres(_)))
-    }
-
-    pub fn settings(&self) -> &[Setting] {
-        &self.settings
     }
 
     /// The value as typed, if it is known.

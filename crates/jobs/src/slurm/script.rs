@@ -1,8 +1,9 @@
 //! Reads a batch script as sbatch does.
 //!
-//! A [`BatchScript`] collects the lines of one script, and knows which of them sbatch reads. [`read_file`]
-//! gives it the lines of a file as they are. A page first sets aside what no reader would copy, such
-//! as prompts and ellipses, and gives it the rest. What is wrong with a line is a [`Flaw`] in both.
+//! A [`BatchScript`] collects the lines of one script, and knows which of them sbatch reads.
+//! [`read_file`] gives it the lines of a file as they are. A page first sets aside what no reader
+//! would copy, such as prompts and ellipses, and gives it the rest. What is wrong with a line is a
+//! [`Flaw`] in both.
 
 pub(super) mod arguments;
 mod directive;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
+use base::text::offset_in;
 
 pub use self::arguments::{has_typographic_dash, unlisted_option};
 pub use self::directive::{Directive, MARKER};
@@ -86,9 +88,8 @@ pub(crate) fn read_file(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Subm
             }
             Some(MARKER) if !is_nested => script.add_directive(line.clone(), Vec::new()),
             None if is_in_head => {
-                out.extend(
-                    Flaw::of_comment(text).map(|flaw| flaw.finding(line.clone(), Medium::File)),
-                );
+                let flaw = Flaw::of_comment(text);
+                out.extend(flaw.map(|flaw| flaw.finding(line.clone(), Medium::File)));
                 let code = text.trim_ascii_start();
                 if !code.is_empty() && !code.starts_with('#') && line.range().start > 0 {
                     script.add_command(line.clone());
@@ -100,11 +101,8 @@ pub(crate) fn read_file(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Subm
         is_nested |= !script.is_in_head() && (text.contains("<<") || text.contains("#!"));
     }
     out.extend(script.late_directives(Medium::File));
-    let ignores_others = |word: &Word| match word.text.strip_prefix("--") {
-        Some(start) => start.len() > 1 && Opt::IgnorePbs.name().starts_with(start),
-        None => false,
-    };
-    if !script.words.iter().any(ignores_others) {
+    let mut long_names = script.words.iter().filter_map(|word| word.text.strip_prefix("--"));
+    if !long_names.any(|start| start.len() > 1 && Opt::IgnorePbs.name().starts_with(start)) {
         script.other_directives = other_directives(source, out);
     }
     script.submission(Reading::Literal, source.span(source.line_around(0)))
@@ -124,11 +122,9 @@ fn other_directives(source: &Arc<Source>, out: &mut Vec<Diagnostic>) -> Vec<Othe
 }
 
 fn lines(source: &Arc<Source>) -> impl Iterator<Item = Span> {
-    let mut start = 0;
-    source.text.split_inclusive('\n').map(move |line| {
-        let range = start..start + line.trim_end_matches(['\n', '\r']).len();
-        start += line.len();
-        source.span(range)
+    source.text.lines().map(|line| {
+        let start = offset_in(&source.text, line);
+        source.span(start..start + line.trim_end_matches('\r').len())
     })
 }
 

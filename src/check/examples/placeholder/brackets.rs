@@ -71,10 +71,9 @@ fn described(text: &str) -> Option<&str> {
 
 /// Whether a text ends in `--name=`.
 fn is_after_option(text: &str) -> bool {
-    let name = text
-        .strip_suffix('=')
-        .map(|text| text.trim_end_matches(|c: char| c.is_alphabetic() || c == '-'));
-    name.is_some_and(|before| text[before.len()..].starts_with("--"))
+    let Some(option) = text.strip_suffix('=') else { return false };
+    let before = option.trim_end_matches(|c: char| c.is_alphabetic() || c == '-');
+    option[before.len()..].starts_with("--")
 }
 
 /// Makes each placeholder one word, for a shell and for sbatch, without moving any offset.

@@ -20,10 +20,10 @@ pub struct Hardware {
     pub core_cpus: Option<u64>,
     /// Slurm CPUs, less those kept for the system.
     pub cpus: Option<u64>,
-    /// In MiB.
+    /// In MiB: what jobs can have if the spec gives that, and else what is installed.
     pub memory: Option<u64>,
-    /// Whether `memory` is what jobs can have, and not only what is installed.
-    pub memory_is_usable: bool,
+    /// In MiB: only what jobs can have.
+    pub usable_memory: Option<u64>,
     /// In MiB.
     pub tmp_disk: Option<u64>,
     /// GPUs and other generic resources, each with its count.
@@ -59,15 +59,8 @@ pub fn lists_all(cluster: &Cluster, list: List) -> bool {
     cluster.is_complete(list) || imported && !cluster.partial.contains(&list)
 }
 
-/// What the spec as a whole says of its lists, worked out once for all node types.
-#[derive(Clone, Copy)]
-struct CompleteLists {
-    gpus: bool,
-    gres: bool,
-}
-
 impl Hardware {
-    fn new(name: &str, node: &NodeType, cluster: &Cluster, listed: CompleteLists) -> Self {
+    fn new(name: &str, node: &NodeType, cluster: &Cluster, complete: &[List]) -> Self {
         let (all_cores, all_cpus) = (node.cores(cluster), node.cpus(cluster));
         let core_cpus = match (all_cpus, all_cores) {
             (Some(cpus), Some(cores)) => cpus.checked_div(cores).map(|share| share.max(1)),
@@ -77,6 +70,7 @@ impl Hardware {
         let gpu = |kind| GresName { name: GPU.to_owned(), kind };
         let gpus = node.gpus.iter().flatten().map(|own| (gpu(own.kind.clone()), own.count));
         let others = node.gres.iter().flatten().map(|(name, n)| (GresName::parse(name), Some(n.0)));
+        let has_no_gpus = node.gpus.as_ref().is_some_and(Vec::is_empty);
         // An import leaves the key out where a node has no temporary disk.
         let no_disk = cluster.scheduler.imported.then_some(0);
         Self {
@@ -89,18 +83,13 @@ impl Hardware {
             cpus: all_cpus
                 .map(|cpus| cpus.saturating_sub(reserved.saturating_mul(core_cpus.unwrap_or(1)))),
             memory: node.job_memory().map(|memory| memory.mib()),
-            memory_is_usable: node.usable_memory.is_some(),
+            usable_memory: node.usable_memory.map(|memory| memory.mib()),
             tmp_disk: node.tmp_disk.map(|size| size.mib()).or(no_disk),
             gres: gpus.chain(others).collect(),
-            all_gpus_listed: listed.gpus || node.gpus.as_ref().is_some_and(Vec::is_empty),
-            all_gres_listed: listed.gres,
+            all_gpus_listed: complete.contains(&List::Gpus) || has_no_gpus,
+            all_gres_listed: complete.contains(&List::Gres),
             types_listed: cluster.scheduler.imported,
         }
-    }
-
-    /// The memory that jobs can have, if the spec gives that and not only what is installed.
-    pub fn usable_memory(&self) -> Option<u64> {
-        if self.memory_is_usable { self.memory } else { None }
     }
 
     /// How many of a resource a node has.
@@ -112,7 +101,7 @@ impl Hardware {
         let mut counts =
             self.gres.iter().filter(|(own, _)| may_be(own)).map(|own| own.1).peekable();
         let listed = if wanted.is_gpu() { self.all_gpus_listed } else { self.all_gres_listed };
-        (listed || counts.peek().is_some()).then(|| sum(counts))?
+        if listed || counts.peek().is_some() { sum(counts) } else { None }
     }
 }
 
@@ -145,19 +134,17 @@ pub struct NodeCatalog<'a> {
     cluster: &'a Cluster,
     /// In the order of the spec's node types.
     hardware: Vec<Arc<Hardware>>,
-    features_listed: bool,
+    /// The lists about nodes of which the spec has every entry.
+    complete: Vec<List>,
 }
 
 impl<'a> NodeCatalog<'a> {
     pub fn new(cluster: &'a Cluster) -> Self {
-        let listed = CompleteLists {
-            gpus: lists_all(cluster, List::Gpus),
-            gres: lists_all(cluster, List::Gres),
-        };
-        let hardware =
-            |(name, node): (&String, _)| Hardware::new(name, node, cluster, listed).into();
-        let hardware = cluster.nodes.iter().map(hardware).collect();
-        Self { cluster, hardware, features_listed: lists_all(cluster, List::Features) }
+        let mut complete = vec![List::Gpus, List::Gres, List::Features];
+        complete.retain(|&list| lists_all(cluster, list));
+        let nodes = cluster.nodes.iter();
+        let hardware = nodes.map(|(name, node)| Hardware::new(name, node, cluster, &complete));
+        Self { cluster, hardware: hardware.map(Arc::new).collect(), complete }
     }
 
     /// The nodes of a partition and their number. Where the spec does not say which they are, they
@@ -172,10 +159,9 @@ impl<'a> NodeCatalog<'a> {
             groups.extend(self.groups(share.name, partition, count, hosts));
         }
         if !members.complete {
-            let runs_jobs =
-                |node: &NodeType| !matches!(node.role, Role::Login | Role::Service | Role::Storage);
-            for (name, node) in cluster.nodes.iter().filter(|(_, node)| runs_jobs(node)) {
-                if members.shares.iter().all(|share| share.name != name) {
+            for (name, node) in &cluster.nodes {
+                let runs_jobs = !matches!(node.role, Role::Login | Role::Service | Role::Storage);
+                if runs_jobs && members.shares.iter().all(|share| share.name != name) {
                     let (count, hosts) = (node.node_count(), node.hosts.as_ref());
                     groups.extend(self.groups(name, partition, count, hosts));
                 }
@@ -190,7 +176,7 @@ impl<'a> NodeCatalog<'a> {
 
     fn features(&self, node: Option<&NodeType>, partition: &Partition) -> Features {
         match (node.map(|node| &node.features), &partition.features) {
-            _ if !self.features_listed => Features::Unknown,
+            _ if !self.complete.contains(&List::Features) => Features::Unknown,
             (Some(Some(own)), _) => Features::Exactly(own.clone()),
             (Some(None), _) if self.cluster.scheduler.imported => Features::Exactly(Vec::new()),
             (_, Some(some)) => Features::Among(some.clone()),

@@ -39,15 +39,15 @@ enum Operand {
 pub type HasFeature<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Constraint {
-    /// `old` refuses nested parentheses, as Slurm did up to 22.05.
-    pub fn parse(text: &str, old: bool) -> Result<Self, ValueError> {
+    /// Slurm refuses nested parentheses up to 22.05.
+    pub fn parse(text: &str, refuses_nesting: bool) -> Result<Self, ValueError> {
         if text.matches(['&', ',', '|']).count() > MAX_OPERATORS {
             return Err(too_large());
         }
         if text.matches('[').count() > 1 {
             return Err("only one pair of brackets is allowed".into());
         }
-        let mut parser = ConstraintParser { rest: text, old };
+        let mut parser = ConstraintParser { rest: text, refuses_nesting };
         let terms = parser.terms(0)?;
         match parser.rest {
             "" => Ok(Self { terms }),
@@ -121,7 +121,7 @@ fn evaluate(terms: &[FeatureTerm], choice: usize, has: HasFeature<'_>) -> bool {
 
 struct ConstraintParser<'a> {
     rest: &'a str,
-    old: bool,
+    refuses_nesting: bool,
 }
 
 impl ConstraintParser<'_> {
@@ -150,7 +150,7 @@ impl ConstraintParser<'_> {
             if depth >= MAX_DEPTH {
                 return Err(too_large());
             }
-            if depth > 0 && self.old {
+            if depth > 0 && self.refuses_nesting {
                 return Err("this version of Slurm does not nest parentheses".into());
             }
             let inner = self.terms(depth + 1)?;

@@ -104,10 +104,7 @@ pub fn is_one_of(word: &str, words: &[&str]) -> bool {
 }
 
 fn one_of(word: &str, words: &[&'static str]) -> Result<(), String> {
-    match is_one_of(word, words) {
-        true => Ok(()),
-        false => Err(suggest::help(word, words.iter().copied())),
-    }
+    if is_one_of(word, words) { Ok(()) } else { Err(suggest::help(word, words.iter().copied())) }
 }
 
 fn each_of(list: &str, words: &[&'static str]) -> Result<(), String> {
@@ -120,7 +117,7 @@ fn known(words: &KeywordsBySeries, dialect: &Dialect) -> Vec<&'static str> {
 }
 
 fn ensure(holds: bool, help: &str) -> Result<(), String> {
-    holds.then_some(()).ok_or_else(|| help.to_owned())
+    if holds { Ok(()) } else { Err(help.to_owned()) }
 }
 
 /// Checks the value of an option; the error says what to write. Options not named take any text.

@@ -145,8 +145,8 @@ pub fn gres_before_placeholder(option: Opt, word: &Word) -> Option<Vec<(GresName
     let known = word.text.get(..word.unknown_from?)?.strip_suffix([':', ','])?;
     let implied = GPU_OPTIONS.contains(&option).then_some(GPU);
     let is_gres = option == Opt::Gres || implied.is_some();
-    (is_gres && known.matches(',').count() < MAX_ITEMS)
-        .then(|| gres::parse(known, implied, &Dialect::default()))?
+    let is_readable = is_gres && known.matches(',').count() < MAX_ITEMS;
+    if is_readable { gres::parse(known, implied, &Dialect::default()) } else { None }
 }
 
 fn hosts(text: &str, old: bool) -> Result<Value, ValueError> {

@@ -15,17 +15,12 @@ const PASSIVE_PLUGINS: &[&str] =
 /// Those that choose only a partition.
 const PARTITION_PLUGINS: &[&str] = &["all_partitions", "partition"];
 
-pub enum Partitions<'c> {
-    /// The job is submitted to all of these at once.
-    Named(Vec<&'c ResolvedPartition>),
-    /// The job gets one of these, and it is not known which.
-    AnyOf(Vec<&'c ResolvedPartition>),
-}
-
+/// Each list of partitions that the job may be submitted to. A job that names its partitions has one
+/// list. Otherwise it gets one partition, and it may not be known which.
 pub fn partitions<'c>(
     cluster: &'c ResolvedCluster,
     request: &Request,
-) -> Result<Partitions<'c>, Box<Violation<'c>>> {
+) -> Result<Vec<Vec<&'c ResolvedPartition>>, Box<Violation<'c>>> {
     let (named, all_listed) =
         (request.known(Opt::Partition), cluster.facts().is_complete(List::Partitions));
     let slurm_clusters =
@@ -46,7 +41,7 @@ pub fn partitions<'c>(
                 && cluster.partition(text).is_none()
                 && unnamed().any(|it| in_reach(&it)) =>
         {
-            return Ok(Partitions::AnyOf(unnamed().filter(in_reach).collect()));
+            return Ok(unnamed().filter(in_reach).map(|it| vec![it]).collect());
         }
         Some(setting) => by_name(cluster, setting, all_listed && unnamed().next().is_none())?,
         None if all_listed => cluster.partitions.iter().collect(),
@@ -65,7 +60,7 @@ pub fn partitions<'c>(
     }
     partitions.retain(in_reach);
     if named.is_some() {
-        return Ok(Partitions::Named(partitions));
+        return Ok(vec![partitions]);
     }
     // A reservation or a submit plugin may choose another partition than the default.
     let is_open = request.may_be_unknown(&[Opt::Partition, Opt::Reservation])
@@ -75,7 +70,7 @@ pub fn partitions<'c>(
     if !is_open && partitions.first().is_some_and(|partition| partition.settings.default) {
         partitions.retain(|partition| partition.settings.default);
     }
-    Ok(Partitions::AnyOf(partitions.into_iter().map(|it| or_alternate(cluster, it)).collect()))
+    Ok(partitions.into_iter().map(|it| vec![or_alternate(cluster, it)]).collect())
 }
 
 /// The partitions of `--partition`. `all_named` says that the cluster has none that the spec lacks.

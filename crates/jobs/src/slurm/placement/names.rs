@@ -23,7 +23,7 @@ const TRES_OPTIONS: [Opt; 5] =
 
 pub fn check<'c>(Job { cluster, request, demand }: Job<'c, '_>, verdict: &mut Verdict<'c>) {
     let spec = &cluster.spec;
-    for setting in request.settings() {
+    for setting in &request.settings {
         match &setting.value {
             Value::Constraint(constraint) => {
                 let names = constraint.features().into_iter();
@@ -80,8 +80,8 @@ fn empty_name(cluster: &ResolvedCluster, setting: &Setting) -> Option<Diagnostic
 
 fn feature(cluster: &ResolvedCluster, setting: &Setting, name: &str) -> Option<Violation<'static>> {
     let all = cluster.features.as_ref()?;
-    all.binary_search_by(|known| known.as_str().cmp(name)).err()?;
-    Some(setting.unknown(NameKind::Feature, name, all))
+    let is_known = all.binary_search_by(|known| known.as_str().cmp(name)).is_ok();
+    (!is_known).then(|| setting.unknown(NameKind::Feature, name, all))
 }
 
 fn gres(

@@ -85,6 +85,8 @@ impl<'a> NodeNeeds<'a> {
         };
         let max_cpus =
             |scope| trial.limits.partition_max(Resource::Cpus, scope).and_then(threshold);
+        let allocation =
+            if demand.exclusive { Some(Allocation::Node) } else { partition.allocation };
         let mut needs = Self {
             demand,
             cpus_per_task: demand.cpus_per_task.unwrap_or(1).max(cpus_for_gpus),
@@ -94,11 +96,7 @@ impl<'a> NodeNeeds<'a> {
             cpus_per_gpu,
             memory: trial.memory(partition),
             tracks_memory: scheduler.tracks_memory != Some(false),
-            allocation: if demand.exclusive {
-                Some(Allocation::Node)
-            } else {
-                partition.allocation
-            },
+            allocation,
             cpus_added: false,
             spare_tasks: spare_tasks.unwrap_or(0),
             uses_all_threads: is_linear || one_task_per_core && cpus_per_gpu.is_some(),
@@ -120,21 +118,11 @@ impl<'a> NodeNeeds<'a> {
         self.allocation == Some(Allocation::Node)
     }
 
-    /// The job's memory, with `--mem=0` taken as Slurm takes it before it has chosen nodes.
-    fn counted_memory(&self, trial: &Trial) -> Option<MemoryPer> {
-        match self.memory? {
-            MemoryPer::Node(0) => {
-                trial.partition.typical(Hardware::usable_memory).map(MemoryPer::Node)
-            }
-            memory => Some(memory),
-        }
-    }
-
     /// Holds the job to the partition's limit on the memory of a node.
     fn memory_over_limit<'c>(&self, trial: &Trial<'c, '_>) -> Option<Violation<'c>> {
         let (demand, limit) =
             (self.demand, trial.limits.partition_max(Resource::Memory, Scope::Node)?);
-        let (mib, basis) = match self.counted_memory(trial)? {
+        let (mib, basis) = match trial.partition.counted_memory(self.memory?)? {
             MemoryPer::Node(mib) if self.memory == Some(MemoryPer::Node(0)) => {
                 (mib, Basis::AllMemory)
             }
@@ -163,7 +151,7 @@ impl<'a> NodeNeeds<'a> {
         let Some(most) = trial.limits.memory_per_cpu(core_cpus.unwrap_or(1), threshold) else {
             return;
         };
-        match self.counted_memory(trial) {
+        match self.memory.and_then(|memory| trial.partition.counted_memory(memory)) {
             Some(MemoryPer::Cpu(mib)) if mib > most => {
                 let factor = mib.div_ceil(most);
                 self.cpus_per_task = self.cpus_per_task.saturating_mul(factor);
@@ -237,11 +225,8 @@ impl<'a> NodeNeeds<'a> {
         let spare = self.spare_tasks.saturating_mul(self.cpus_per_task);
         let needed = self.least_cpus().max(for_gpus).max(spare);
         let usable = self.usable_cpus(node);
-        need(
-            if usable == node.cpus { NodeLack::Cpus } else { NodeLack::UsedThreads },
-            needed,
-            usable,
-        )?;
+        let lack = if usable == node.cpus { NodeLack::Cpus } else { NodeLack::UsedThreads };
+        need(lack, needed, usable)?;
         if self.spare_tasks > 0 {
             let socket_cpus =
                 node.socket_cores.zip(node.core_cpus).map(|(a, b)| a.saturating_mul(b));

@@ -4,7 +4,7 @@ use base::diagnostic::Rule;
 use spec::{Enforcement, LimitKey, Resource, Scope, Side, SpecLimit, State};
 
 use super::node_fit::NodeNeeds;
-use super::trial::{SIZE_OPTIONS, Trial, Usage, options_for};
+use super::trial::{Trial, Usage, options_for, size_options};
 use super::{access, selection, shortage};
 use crate::amounts::threshold;
 use crate::rules::{
@@ -41,12 +41,9 @@ impl<'c> TrialOutcome<'c> {
     pub fn of(trial: &Trial<'c, '_>) -> Self {
         let (settings, wrong_qos) = (&trial.partition.settings, access::qos_not_allowed(trial));
         if let Some(closed) = access::closed(trial) {
+            let refuses_list = settings.root_only;
             let breaks_partition = settings.state == State::Down && wrong_qos.is_some();
-            return Self {
-                violations: vec![closed],
-                refuses_list: settings.root_only,
-                breaks_partition,
-            };
+            return Self { violations: vec![closed], refuses_list, breaks_partition };
         }
         let missing = access::missing_options(trial);
         let mut of_partition = Vec::from_iter(wrong_qos);
@@ -165,7 +162,7 @@ fn cannot_grow(trial: &Trial, resource: &Resource) -> bool {
         && demand.gres.is_empty()
         && !demand.exclusive
         && !request.may_be_unknown(&[options_for(resource), &[Opt::Exclusive]].concat());
-    is_typed || is_absent || !request.may_be_unknown(SIZE_OPTIONS)
+    is_typed || is_absent || !request.may_be_unknown(&size_options())
 }
 
 /// Looks for nodes on which the job fits and stays within its limits.

@@ -13,13 +13,14 @@ use super::trial::{Trial, Usage};
 use crate::amounts::threshold;
 use crate::slurm::cluster::{Hardware, NodeGroup};
 use crate::slurm::options::{Constraint, HasFeature, MemoryPer, Opt, Value};
+use crate::slurm::request::Setting;
 use crate::violation::{Basis, ChosenNodes, PartitionLack, Shortfall};
 
-/// Like nodes that suit the job, of which it has taken some.
+/// A group of nodes that suit the job, and how many of them it has taken.
 #[derive(Clone)]
 struct NodePool<'c> {
     group: &'c NodeGroup,
-    /// That of each node.
+    /// What each of the nodes can hold.
     room: NodeCapacity,
     free: u64,
     taken: u64,
@@ -27,10 +28,7 @@ struct NodePool<'c> {
 
 /// What the job would be charged for each choice of nodes, or why there is none.
 pub fn usages<'c>(trial: &Trial<'c, '_>, needs: &NodeNeeds) -> Result<Vec<Usage>, Shortage<'c>> {
-    let constraint = match trial.constraint().map(|setting| &setting.value) {
-        Some(Value::Constraint(constraint)) => Some(constraint),
-        _ => None,
-    };
+    let constraint = trial.constraint().and_then(Setting::constraint);
     let (mut usages, mut shortages) = (Vec::new(), Vec::new());
     for choice in 0..constraint.map_or(1, Constraint::choices) {
         match (NodeSelector { trial, needs, constraint, choice }).usages() {
@@ -156,12 +154,10 @@ impl<'c> NodeSelector<'c, '_> {
                 return Err(Shortage::Constraint { is_counted: true });
             }
         }
-        match self.trial.demand.max_nodes {
-            Some(most) if total(pools, |_| 1) > most => {
-                Err(Shortage::Constraint { is_counted: true })
-            }
-            _ => Ok(()),
+        if total(pools, |_| 1) > self.trial.demand.max_nodes.unwrap_or(AMPLE) {
+            return Err(Shortage::Constraint { is_counted: true });
         }
+        Ok(())
     }
 
     /// The nodes that Slurm tries to give the job: on an empty cluster, the upper end of a range.
@@ -172,16 +168,10 @@ impl<'c> NodeSelector<'c, '_> {
             && !request.may_have(Opt::UseMinNodes)
             && demand.gres.iter().all(|gres| gres.per_job == 0)
             && !self.constraint.is_some_and(Constraint::has_counts);
-        let caps = limits
-            .of_qos
-            .iter()
-            .filter(|it| it.key.side == Side::Max && it.key.resource == Resource::Nodes);
-        match demand.max_nodes {
-            Some(most) if takes_most => {
-                caps.filter_map(threshold).fold(most, u64::min).max(*min_nodes)
-            }
-            _ => *min_nodes,
-        }
+        let Some(most) = demand.max_nodes else { return *min_nodes };
+        let maximums = limits.of_qos.iter().filter(|limit| limit.key.side == Side::Max);
+        let caps = maximums.filter(|it| it.key.resource == Resource::Nodes).filter_map(threshold);
+        if takes_most { caps.fold(most, u64::min).max(*min_nodes) } else { *min_nodes }
     }
 
     /// Takes nodes in order until the job has all that it asks for.
@@ -237,13 +227,12 @@ impl<'c> NodeSelector<'c, '_> {
             && self.trial.cluster.scheduler().imported
             && used.iter().all(|node| node.gres.iter().all(|own| own.1.is_some()))
         {
-            let of_slot = |pool: &NodePool<'c>| {
-                let (own, taken) = (&pool.group.hardware.gres, pool.taken);
-                own.iter().map(move |(name, count)| {
-                    (name.clone(), count.unwrap_or(0).saturating_mul(taken))
-                })
-            };
-            gres = pools.iter().flat_map(of_slot).collect();
+            gres.clear();
+            for pool in pools {
+                for (name, count) in &pool.group.hardware.gres {
+                    gres.push((name.clone(), count.unwrap_or(0).saturating_mul(pool.taken)));
+                }
+            }
         }
         let basis = match needs.cpus_added {
             _ if whole => Basis::WholeNodes,
@@ -260,11 +249,8 @@ impl<'c> NodeSelector<'c, '_> {
             (Some(Allocation::Node), _) => node.cpus.unwrap_or(cpus),
             (Some(unit @ (Allocation::Core | Allocation::Socket)), Some(threads)) => {
                 let cores = cpus.div_ceil(needs.threads_used(node).unwrap_or(threads).max(1));
-                let step = if unit == Allocation::Socket {
-                    node.socket_cores.unwrap_or(1).max(1)
-                } else {
-                    1
-                };
+                let socket_cores = node.socket_cores.unwrap_or(1).max(1);
+                let step = if unit == Allocation::Socket { socket_cores } else { 1 };
                 cores.div_ceil(step).saturating_mul(step).saturating_mul(threads)
             }
             _ => cpus,
@@ -273,7 +259,9 @@ impl<'c> NodeSelector<'c, '_> {
         let all = used.iter().map(|node| if whole { asked } else { given(node, asked) }).min();
         usage.cpus = each.max(all.unwrap_or(asked));
         usage.memory = match needs.memory {
-            Some(MemoryPer::Node(0)) if used.iter().any(|node| !node.memory_is_usable) => None,
+            Some(MemoryPer::Node(0)) if used.iter().any(|node| node.usable_memory.is_none()) => {
+                None
+            }
             Some(MemoryPer::Node(0)) => {
                 Some(total(pools, |it| it.group.hardware.memory.unwrap_or(0)))
             }

@@ -6,7 +6,8 @@ use super::node_fit::NodeNeeds;
 use super::trial::{Trial, options_for};
 use crate::slurm::cluster::Hardware;
 use crate::slurm::cluster::features::clash;
-use crate::slurm::options::{MemoryPer, Opt, Value};
+use crate::slurm::options::{Constraint, MemoryPer, Opt};
+use crate::slurm::request::Setting;
 use crate::violation::{Basis, Cause, NodeLack, PartitionLack, Shortfall, Violation};
 
 /// The options that decide the CPUs on a node, the most telling first.
@@ -97,10 +98,7 @@ fn too_few_nodes<'c>(trial: &Trial<'c, '_>, shortfall: Shortfall<PartitionLack>)
 
 fn constraint<'c>(trial: &Trial<'c, '_>, is_counted: bool) -> Violation<'c> {
     let (partition, setting) = (trial.partition.origin(), trial.constraint());
-    let named = match setting.map(|setting| &setting.value) {
-        Some(Value::Constraint(constraint)) => constraint.features(),
-        _ => Vec::new(),
-    };
+    let named = setting.and_then(Setting::constraint).map_or(Vec::new(), Constraint::features);
     let clash = clash(trial.cluster.facts(), &named).map(|pair| pair.map(str::to_owned));
     let text = setting.map(|setting| setting.text.clone()).unwrap_or_default();
     let span = setting.map_or(&trial.request.submission.span, |setting| &setting.span);

@@ -5,34 +5,16 @@ use base::units::Limit;
 use spec::{GresName, Resource, Scope, Side, SpecLimit};
 
 use crate::amounts::threshold;
-use crate::slurm::cluster::{Hardware, JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
+use crate::slurm::cluster::{JobLimits, JobQos, ResolvedCluster, ResolvedPartition};
 use crate::slurm::options::{MemoryPer, Opt};
 use crate::slurm::request::{Demand, Request, Setting};
 use crate::violation::{Basis, Cause, Violation};
 
 /// Every option that can make a job larger.
-pub const SIZE_OPTIONS: &[Opt] = {
-    use Opt::*;
-    &[
-        Nodes,
-        Nodelist,
-        Ntasks,
-        NtasksPerNode,
-        NtasksPerGpu,
-        CpusPerTask,
-        CpusPerGpu,
-        Mincpus,
-        Exclusive,
-        Mem,
-        MemPerCpu,
-        MemPerGpu,
-        Gres,
-        Gpus,
-        GpusPerNode,
-        GpusPerTask,
-        GpusPerSocket,
-    ]
-};
+pub fn size_options() -> Vec<Opt> {
+    let resources = [Resource::Nodes, Resource::Cpus, Resource::Memory, Resource::Gpus];
+    resources.iter().flat_map(options_for).copied().collect()
+}
 
 /// The options that decide the amount of a resource, the most telling first.
 pub fn options_for(resource: &Resource) -> &'static [Opt] {
@@ -197,8 +179,7 @@ impl<'c, 'r> Trial<'c, 'r> {
         let (cpus, gres) = (demand.cpus(), demand.gres_on(nodes));
         let usage = Usage { nodes, cpus, memory: None, gres, basis: Basis::Typed };
         let memory = self.memory(self.first).and_then(|memory| {
-            let (mib, times) = match memory {
-                MemoryPer::Node(0) => (self.first.typical(Hardware::usable_memory)?, nodes),
+            let (mib, times) = match self.first.counted_memory(memory)? {
                 MemoryPer::Node(mib) => (mib, nodes),
                 MemoryPer::Cpu(mib) => (mib, cpus),
                 MemoryPer::Gpu(mib) => (mib, usage.amount(&Resource::Gpus)?),

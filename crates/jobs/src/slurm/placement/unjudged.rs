@@ -7,7 +7,7 @@ use base::units::Limit;
 use spec::{Resource, Scope, Side, SpecLimit};
 
 use super::names;
-use super::trial::{SIZE_OPTIONS, Trial};
+use super::trial::{Trial, size_options};
 use crate::amounts::written;
 use crate::rules::UNJUDGED_JOB;
 use crate::slurm::cluster::{Hardware, JobQos, ResolvedCluster};
@@ -56,7 +56,8 @@ pub fn of_guess(request: &Request, usual_partition: bool, usual_qos: bool) -> Op
 /// The first option that decides where a job fits, and whose value is left to the reader.
 pub fn of_placeholders(request: &Request) -> Option<Diagnostic> {
     let others = [Opt::Partition, Opt::Qos, Opt::Clusters, Opt::Time, Opt::Constraint];
-    let mut given = others.iter().chain(SIZE_OPTIONS).filter_map(|&option| request.given(option));
+    let options = others.into_iter().chain(size_options());
+    let mut given = options.filter_map(|option| request.given(option));
     let open = given.find(|setting| request.known(setting.option).is_none())?;
     Some(note(&open.span, format!("the value of `--{}` is not known", open.option)))
 }
@@ -77,7 +78,7 @@ pub fn of_names(cluster: &ResolvedCluster, request: &Request) -> Option<Diagnost
         }
         _ => None,
     };
-    request.settings().iter().find_map(|s| Some(in_spec(&s.span, unconfirmed(s)?)))
+    request.settings.iter().find_map(|s| Some(in_spec(&s.span, unconfirmed(s)?)))
 }
 
 /// The first thing that a trial without faults had to take on trust.
@@ -125,7 +126,7 @@ fn hosts_and_features(trial: &Trial) -> Option<Diagnostic> {
     let is_file = |s: &&Setting| {
         s.option == Opt::Nodefile || s.option == Opt::Nodelist && s.text.contains('/')
     };
-    if let Some(file) = request.settings().iter().find(is_file) {
+    if let Some(file) = request.settings.iter().find(is_file) {
         return Some(note(&file.span, "its hosts are in a file"));
     }
     let constraint = request.known(Opt::Constraint)?;

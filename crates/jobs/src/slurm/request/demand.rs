@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::hostlist::HostList;
 use base::units::counted;
-use spec::{GPU, GresName, Resource};
+use spec::{GresName, Resource};
 
 use super::conflicts::{Conflict, conflict};
 use super::{Request, conflicts, overriding_hint};
@@ -250,12 +250,8 @@ impl Demand {
 }
 
 impl GresDemand {
-    fn new(name: GresName, option: Opt) -> Self {
+    pub(super) fn new(name: GresName, option: Opt) -> Self {
         Self { name, option, per_job: 0, per_node: 0, per_socket: 0, per_task: 0 }
-    }
-
-    pub fn gpus_for_tasks(count: u64) -> Self {
-        Self { per_job: count, ..Self::new(GresName::parse(GPU), Opt::NtasksPerGpu) }
     }
 
     pub fn resource(&self) -> Resource {

@@ -2,6 +2,7 @@
 //! divide, and together they fix the number of nodes or tasks.
 
 use base::units::counted;
+use spec::{GPU, GresName};
 
 use super::Request;
 use super::conflicts::{Conflict, conflict};
@@ -77,7 +78,8 @@ impl Demand {
             _ if gpus > 0 => self.tasks = Some(gpus.saturating_mul(each)),
             _ if request.may_be_unknown(&GRES_OPTIONS) => {}
             Some(tasks) if tasks.is_multiple_of(each) => {
-                self.gres.push(GresDemand::gpus_for_tasks(tasks / each))
+                let gpus = GresDemand::new(GresName::parse(GPU), Opt::NtasksPerGpu);
+                self.gres.push(GresDemand { per_job: tasks / each, ..gpus });
             }
             Some(tasks) => {
                 let tasks = counted(tasks, "task");
@@ -137,9 +139,8 @@ impl Demand {
         }
         if gres.per_task > 0 {
             gres.per_job = gres.per_job.max(gres.per_task.saturating_mul(self.tasks.unwrap_or(0)));
-            self.cpus_per_task = self
-                .cpus_per_task
-                .or(self.cpus_per_gpu.map(|cpus| cpus.saturating_mul(gres.per_task)));
+            let for_gpus = self.cpus_per_gpu.map(|cpus| cpus.saturating_mul(gres.per_task));
+            self.cpus_per_task = self.cpus_per_task.or(for_gpus);
         }
         if gres.per_job == 0 {
             return Ok(());

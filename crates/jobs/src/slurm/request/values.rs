@@ -23,7 +23,9 @@ pub fn read(
     let option = argument.option;
     let Some(word) = &argument.value else { return Value::Flag };
     let is_directive = submission.form == Form::Directives;
-    let variable = is_directive.then(|| unexpanded(option, word)).flatten();
+    // The text of `--wrap` does reach a shell.
+    let variable =
+        if is_directive && option != Opt::Wrap { unexpanded(option, word) } else { None };
     let stands_for_something = variable.is_some() && submission.reading != Reading::Literal;
     out.extend(variable.or_else(|| lost_path(option, word, is_directive, dialect)));
     if word.unknown_from.is_some() || stands_for_something {
@@ -66,10 +68,6 @@ fn unexpanded(option: Opt, word: &Word) -> Option<Diagnostic> {
     let starts_name = |c: char| c.is_ascii_alphanumeric() || "_{(".contains(c);
     let (at, _) =
         known.match_indices('$').find(|(at, _)| known[at + 1..].starts_with(starts_name))?;
-    // The text of `--wrap` does reach a shell.
-    if option == Opt::Wrap {
-        return None;
-    }
     let variable = known[at + 1..].trim_start_matches('{');
     let variable = variable.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
     let pattern = match variable {
@@ -93,21 +91,23 @@ fn unexpanded(option: Opt, word: &Word) -> Option<Diagnostic> {
     Some(Diagnostic::new(&UNEXPANDED_VARIABLE, word.span.clone(), message).help(help))
 }
 
+fn suspicious(word: &Word, message: String, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message).help(help)
+}
+
 fn doubled_equals(option: Opt, word: &Word) -> Option<Diagnostic> {
     let is_doubled = word.text.starts_with('=') && word.unknown_from != Some(0);
     is_doubled.then(|| {
         let message = format!("the value of `--{option}` is `{}`, with the equals sign", word.text);
-        Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message)
-            .help("a long option takes one `=`, and a short option none")
+        suspicious(word, message, "a long option takes one `=`, and a short option none")
     })
 }
 
 fn misread(option: Opt, word: &Word) -> Option<Diagnostic> {
     let text = word.text.as_str();
-    let finding = |message| Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message);
     if text.strip_prefix("--").and_then(|rest| rest.split('=').next()).is_some_and(is_option) {
         let message = format!("`{text}` is taken as the value of `--{option}`");
-        return Some(finding(message).help(format!("give `--{option}` a value of its own")));
+        return Some(suspicious(word, message, format!("give `--{option}` a value of its own")));
     }
     if option != Opt::MailType {
         return None;
@@ -115,7 +115,7 @@ fn misread(option: Opt, word: &Word) -> Option<Diagnostic> {
     let is_dropped = |kind: &&str| !kind.is_empty() && !keywords::is_one_of(kind, MAIL_TYPES);
     let dropped = text.split(',').find(is_dropped)?;
     let help = suggest::help(dropped, MAIL_TYPES.iter().copied());
-    Some(finding(format!("`{dropped}` is no mail type, and is ignored")).help(help))
+    Some(suspicious(word, format!("`{dropped}` is no mail type, and is ignored"), help))
 }
 
 /// A path that leads elsewhere than it seems to, so that the job fails or its output is lost.
@@ -128,12 +128,10 @@ fn lost_path(
     let known = word.text.get(..word.unknown_from.unwrap_or(word.text.len()))?;
     let folder = known.rsplit_once('/').map_or("", |(folder, _)| folder);
     let is_path = FILES.contains(&option) || option == Opt::Chdir;
-    let finding =
-        |message: String| Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message);
     if is_directive && is_path && known.starts_with('~') {
         let message = format!("Slurm does not expand `~`, and takes `{}` as it is", word.text);
         let help = "write the whole path, or one from where the job is submitted";
-        return Some(finding(message).help(help));
+        return Some(suspicious(word, message, help));
     }
     // From 23.02 on, Slurm makes the folders of output files.
     let is_new = ["%j", "%J", "%A"].iter().any(|id| folder.contains(id));
@@ -143,13 +141,15 @@ fn lost_path(
     let message =
         format!("`{folder}` cannot exist before the job, and Slurm makes it only from 23.02 on");
     let severity = if dialect.version.is_some() { Severity::Warning } else { Severity::Note };
-    Some(finding(message).severity(severity).help("put the job's number in the name of the file"))
+    Some(
+        suspicious(word, message, "put the job's number in the name of the file")
+            .severity(severity),
+    )
 }
 
 fn left_empty(option: Opt, word: &Word) -> Option<Diagnostic> {
     (word.text.is_empty() && [Opt::Account, Opt::Qos].contains(&option)).then(|| {
         let message = format!("Slurm refuses an empty `--{option}` where it enforces accounting");
-        Diagnostic::new(&SUSPICIOUS_OPTION_VALUE, word.span.clone(), message)
-            .help("add a value, or remove the option")
+        suspicious(word, message, "add a value, or remove the option")
     })
 }

@@ -54,13 +54,11 @@ pub fn read(
         out,
     };
     let mut components = Vec::new();
-    loop {
-        let more = parser.component();
+    while parser.component() {
         components.push(std::mem::take(&mut parser.component));
-        if !more {
-            return components;
-        }
     }
+    components.push(parser.component);
+    components
 }
 
 struct OptionParser<'a> {
@@ -78,6 +76,13 @@ const TYPOGRAPHIC_DASHES: [char; 10] = [
 
 fn looks_like_option(word: &Word) -> bool {
     word.text.len() > 1 && word.text.starts_with('-')
+}
+
+fn ends_component(word: &Word, form: Form) -> bool {
+    match form {
+        Form::CommandLine => word.text == ":",
+        Form::Directives => is_separator(word),
+    }
 }
 
 /// Whether a word processor has changed one of the dashes that start a word.
@@ -99,10 +104,11 @@ pub fn needs_value(option: Opt, at: Span) -> Diagnostic {
 impl OptionParser<'_> {
     /// Reads up to the end of a component, and says whether another follows.
     fn component(&mut self) -> bool {
+        let form = self.submission.form;
         // Only the first stray word of a run is reported: the rest are the same mistake.
         let mut is_in_stray_run = false;
         while let Some(word) = self.words.split_off_first() {
-            if self.is_separator(word) {
+            if ends_component(word, form) {
                 return true;
             }
             let name_end = match word.text.starts_with("--") {
@@ -124,23 +130,16 @@ impl OptionParser<'_> {
                 continue;
             } else if !is_in_stray_run {
                 is_in_stray_run = self.stray(word);
-            } else if self.submission.form == Form::CommandLine {
+            } else if form == Form::CommandLine {
                 // This is the program, or the value of an option whose grammar is unknown.
                 self.component.incomplete = true;
             }
-            if self.submission.form == Form::CommandLine {
-                let program = self.words.iter().position(|word| self.is_separator(word));
+            if form == Form::CommandLine {
+                let program = self.words.iter().position(|word| ends_component(word, form));
                 self.words = &self.words[program.unwrap_or(self.words.len())..];
             }
         }
         false
-    }
-
-    fn is_separator(&self, word: &Word) -> bool {
-        match self.submission.form {
-            Form::CommandLine => word.text == ":",
-            Form::Directives => is_separator(word),
-        }
     }
 
     /// Reports a word that is no option, unless it is the program. Says whether it did.
@@ -228,8 +227,7 @@ impl OptionParser<'_> {
                     .help("remove `=` and what follows it"))
             }
             (Takes::Required, value) if self.submission.reading == Reading::Mention => {
-                let has_next = self.words.first().is_some_and(|next| !looks_like_option(next));
-                let value = value.or_else(|| has_next.then(|| self.next())?);
+                let value = value.or_else(|| self.next_if(|next| !looks_like_option(next)));
                 let Some(value) = value.filter(|value| !value.text.is_empty()) else { return true };
                 Ok(Some(value))
             }
@@ -249,17 +247,16 @@ impl OptionParser<'_> {
         true
     }
 
-    fn next(&mut self) -> Option<Word> {
-        self.words.split_off_first().cloned()
+    /// Takes the next word, if it passes a test.
+    fn next_if(&mut self, passes: impl Fn(&Word) -> bool) -> Option<Word> {
+        if passes(self.words.first()?) { self.words.split_off_first().cloned() } else { None }
     }
 
     /// Takes the next word of a directive, if it stands on the line of `word` and is no option.
     fn next_value_beside(&mut self, word: &Word) -> Option<Word> {
-        let next = self.words.first()?;
-        let is_value = self.submission.form == Form::Directives
-            && word.shares_line(next)
-            && !looks_like_option(next);
-        (is_value && next.unknown_from != Some(0)).then(|| self.next())?
+        let is_directive = self.submission.form == Form::Directives;
+        let is_value = |next: &Word| !looks_like_option(next) && next.unknown_from != Some(0);
+        self.next_if(|next| is_directive && word.shares_line(next) && is_value(next))
     }
 
     #[expect(clippy::result_large_err, reason = "the finding goes straight into a list")]
@@ -269,9 +266,9 @@ impl OptionParser<'_> {
         word: &Word,
         attached: Option<Word>,
     ) -> Result<Word, Diagnostic> {
-        let is_separate = attached.is_none();
-        let has_next = self.words.first().is_some_and(|next| !self.is_separator(next));
-        let Some(value) = attached.or_else(|| has_next.then(|| self.next())?) else {
+        let (is_separate, form) = (attached.is_none(), self.submission.form);
+        let Some(value) = attached.or_else(|| self.next_if(|next| !ends_component(next, form)))
+        else {
             return Err(needs_value(option, word.span.clone()));
         };
         if is_separate && self.is_swallowed(word, &value) {
@@ -284,10 +281,7 @@ impl OptionParser<'_> {
             return Err(Diagnostic::new(&INVALID_DIRECTIVE, meant.span, message)
                 .help(format!("write `--{option}={}`", meant.text)));
         }
-        if is_separate
-            && self.submission.form == Form::Directives
-            && value.span.text().starts_with(':')
-        {
+        if is_separate && form == Form::Directives && value.span.text().starts_with(':') {
             let message = "sbatch refuses a word that starts with a colon";
             return Err(Diagnostic::new(&INVALID_DIRECTIVE, value.span, message)
                 .help(format!("write `--{option}={}`", value.text)));

@@ -200,9 +200,8 @@ impl Translator<'_> {
     fn flag(&mut self, flag: Flag, word: &Word, value: Option<Word>) {
         let Some(value) = value else {
             let (span, origin) = (word.span.clone(), Some(self.scheduler));
-            let argument =
-                flag.option.map(|option| GivenOption { option, span, value: None, origin });
-            return self.arguments.extend(argument);
+            let given = |option| GivenOption { option, span, value: None, origin };
+            return self.arguments.extend(flag.option.map(given));
         };
         let text = value.text.as_str();
         let Some(option) = flag.option else {
