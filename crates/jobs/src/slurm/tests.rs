@@ -322,6 +322,15 @@ fn one_slip_gives_one_finding_and_hides_no_other() {
 }
 
 #[test]
+fn a_missing_qos_is_one_finding_however_its_requirement_is_spelt() {
+    for option in ["--qos=x", "-q x"] {
+        let qos = "allowed_qos = ['x']\n[qos.x]\n[qos.usual]\ndefault = true";
+        let spec = small("", &format!("required_options = ['{option}']\n{qos}"));
+        outcomes(&spec, &[("-p a", "missing-required-option")]);
+    }
+}
+
+#[test]
 fn memory_for_a_core_is_shared_among_its_threads() {
     let cases = [
         ("-c 32 --mem=960G", ""),

@@ -12,7 +12,7 @@ use crate::rules::{
     NODES_OVER_LIMIT, TIME_OVER_LIMIT,
 };
 use crate::slurm::cluster::JobQos;
-use crate::slurm::options::{MemoryPer, Opt, Value};
+use crate::slurm::options::{MemoryPer, Opt, Requirement, Value};
 use crate::violation::{Basis, Cause, Violation};
 
 static SIZE_RULES: [&Rule; 5] =
@@ -62,7 +62,7 @@ impl<'c> TrialOutcome<'c> {
         {
             violations.extend(allocation(trial, &needs));
         }
-        Self { violations: one_for_each_slip(violations), refuses_list, breaks_partition }
+        Self { violations: one_for_each_slip(trial, violations), refuses_list, breaks_partition }
     }
 }
 
@@ -184,7 +184,7 @@ fn allocation<'c>(trial: &Trial<'c, '_>, needs: &NodeNeeds) -> Vec<Violation<'c>
 }
 
 /// Drops the violations that only follow from another.
-fn one_for_each_slip(mut all: Vec<Violation>) -> Vec<Violation> {
+fn one_for_each_slip<'c>(trial: &Trial, mut all: Vec<Violation<'c>>) -> Vec<Violation<'c>> {
     let is_of_size = |violation: &Violation| SIZE_RULES.iter().any(|rule| is(violation, rule));
     // Too many nodes bring too much of all that nodes have.
     if let Some(first) = all.iter().position(|violation| is(violation, &NODES_OVER_LIMIT)) {
@@ -195,7 +195,7 @@ fn one_for_each_slip(mut all: Vec<Violation>) -> Vec<Violation> {
     let is_alike = |earlier: &Violation, later: &Violation| match (&earlier.cause, &later.cause) {
         (_, Cause::MissingOption { .. }) => false,
         (Cause::MissingOption { option, .. }, Cause::QosNotAllowed { .. }) => {
-            option.starts_with(Opt::Qos.long())
+            Requirement::parse(option, trial.request.dialect).option() == Some(Opt::Qos)
         }
         (cause, _) => is(later, cause.rule()) || is_of_size(earlier) && is_of_size(later),
     };
