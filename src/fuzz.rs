@@ -11,7 +11,7 @@ use spec::published::Publication;
 use tempfile::TempDir;
 
 use crate::output::report::{self, Format};
-use crate::pipeline::{LoadedSite, Purpose, Request, Verdict};
+use crate::pipeline::{LoadedSite, Purpose, SiteRequest, SiteVerdict};
 use crate::render::highlight::Highlighter;
 use crate::render::{builder, generated};
 use crate::site::PageText;
@@ -41,7 +41,7 @@ impl Default for Bench {
             std::fs::write(folder.path().join(path), text).expect("a file");
         }
         let world = World::open(folder.path(), &[], &[]).expect("a site");
-        let loaded = Request::new(world, Purpose::Preview)
+        let loaded = SiteRequest::new(world, Purpose::Preview)
             .load(None, Look::Once, &|_| true)
             .expect("a site");
         Self { model: Model::new(&loaded.site.inputs.specs[0]), folder, loaded }
@@ -54,7 +54,9 @@ impl Bench {
         let source = |name: &str| Source::new(name, text);
         let findings = match target {
             "page" => self.page(source("content/a.md")),
-            "script" => Verdict::of_faults(self.model.check_script(&source("job.sh")).diagnostics),
+            "script" => {
+                SiteVerdict::of_faults(self.model.check_script(&source("job.sh")).diagnostics)
+            }
             "spec" => Self::spec(&source("content/a/cluster.toml")),
             "slurm-output" => self.slurm_output(text),
             "settings" => self.settings(text),
@@ -63,7 +65,7 @@ impl Bench {
                 let (language, code) = text.split_once('\n').unwrap_or(("bash", text));
                 let lines = Highlighter::default().lines(language, &format!("{code}\n"));
                 assert_eq!(lines.len(), code.split('\n').count());
-                Verdict::default()
+                SiteVerdict::default()
             }
             _ => panic!("there is no fuzz target `{target}`"),
         };
@@ -72,7 +74,7 @@ impl Bench {
         }
     }
 
-    fn page(&self, source: Arc<Source>) -> Verdict {
+    fn page(&self, source: Arc<Source>) -> SiteVerdict {
         let mut loaded = self.loaded.clone();
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
         loaded.site.pages[0] =
@@ -83,9 +85,9 @@ impl Bench {
         loaded.first_verdict(Some((0, &page.report)))
     }
 
-    fn spec(source: &Arc<Source>) -> Verdict {
+    fn spec(source: &Arc<Source>) -> SiteVerdict {
         let (spec, faults) = spec::read(source, "a");
-        let Some(spec) = spec else { return Verdict::of_faults(faults) };
+        let Some(spec) = spec else { return SiteVerdict::of_faults(faults) };
         let publication = Publication::of(&spec);
         let _ = (
             generated::files(&publication),
@@ -94,32 +96,32 @@ impl Bench {
         );
         let _ =
             Model::new(&spec).check_script(&Source::new("a", "#!/bin/sh\n#SBATCH -N2 -n9 -G1\n"));
-        Verdict::new(spec::check::check(&[spec]), None)
+        SiteVerdict::new(spec::check::check(&[spec]), None)
     }
 
-    fn slurm_output(&self, text: &str) -> Verdict {
+    fn slurm_output(&self, text: &str) -> SiteVerdict {
         let (file, inputs) = (self.folder.path().join("slurm.txt"), &self.loaded.site.inputs);
         std::fs::write(&file, text).expect("a file");
         let slurm = match import::read(&[file], &self.loaded.site.world) {
             Ok(slurm) => slurm,
-            Err(faults) => return Verdict::of_faults(faults),
+            Err(faults) => return SiteVerdict::of_faults(faults),
         };
         let differences = import::Comparison::new(&inputs.specs[0], &slurm, true).differences;
         let text = import::updated(&inputs.specs[0], &slurm, &differences).unwrap_or_default();
         Self::spec(&Source::new("cluster.toml", text))
     }
 
-    fn settings(&self, text: &str) -> Verdict {
+    fn settings(&self, text: &str) -> SiteVerdict {
         std::fs::write(self.folder.path().join("mkdocs.yml"), text).expect("a file");
         // A new world, since one remembers every path that it is asked for.
         let world = World::open(self.folder.path(), &[], &[]).expect("a site");
         let mut faults = Vec::new();
         let settings = config::read(&world, "mkdocs.yml", config::ReadFor::Storing, &mut faults);
         let _ = settings.map(|settings| config::to_toml(&settings.config));
-        Verdict::of_faults(faults)
+        SiteVerdict::of_faults(faults)
     }
 
-    fn values(text: &str) -> Verdict {
+    fn values(text: &str) -> SiteVerdict {
         use units::{Amount, Bandwidth, Date, Duration, Limit, Memory, Ratio, Storage};
         fn round<T: std::str::FromStr + ToString>(text: &str) -> Option<String> {
             text.parse::<T>().ok().map(|value| value.to_string())
@@ -141,7 +143,7 @@ impl Bench {
         }
         let table = Source::new("a.csv", text);
         let fault = site::parse_data(&table, table.span(0..0)).err();
-        Verdict::of_faults(Vec::from_iter(fault.map(|fault| *fault)))
+        SiteVerdict::of_faults(Vec::from_iter(fault.map(|fault| *fault)))
     }
 }
 

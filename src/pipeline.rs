@@ -14,8 +14,8 @@ mod verdict;
 
 pub use examine::ExaminedSite;
 pub use files::Content;
-pub use load::{LoadedSite, Purpose, Request};
-pub use verdict::Verdict;
+pub use load::{LoadedSite, Purpose, SiteRequest};
+pub use verdict::SiteVerdict;
 
 /// Called before the work on each page with the number of pages, and told whether to go on.
 pub type Tick<'a> = dyn Fn(usize) -> bool + Sync + 'a;

@@ -22,7 +22,7 @@ mod terms;
 mod words;
 
 use base::url::Url;
-pub use entry::Entry;
+pub use entry::SearchEntry;
 use serde_json::{Map, Value, json};
 use spec::published::{PublicCluster, Publication};
 use xxhash_rust::xxh3::Xxh3;
@@ -48,18 +48,19 @@ pub struct PageInfo<'a> {
 }
 
 /// Indexes one page.
-pub fn extract(page: &PageInfo, article_html: &str) -> Entry {
+pub fn extract(page: &PageInfo, article_html: &str) -> SearchEntry {
     let (passages, links) = passages::read(article_html);
-    Entry::new(page, passages, &links)
+    SearchEntry::new(page, passages, &links)
 }
 
 /// The files of the index. Pages are numbered in the order given, which also settles ties.
 pub fn build(
-    entries: &[&Entry],
+    entries: &[&SearchEntry],
     publications: &[Publication],
     settings: &config::Search,
 ) -> Vec<IndexFile> {
-    let mut pages: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.is_listed).collect();
+    let mut pages: Vec<&SearchEntry> =
+        entries.iter().copied().filter(|entry| entry.is_listed).collect();
     let facts = facts::entries(publications, &pages);
     pages.extend(&facts);
     let (terms, excerpts) = rayon::join(
@@ -79,7 +80,7 @@ pub fn build(
     };
     let clusters: Vec<&PublicCluster> =
         publications.iter().map(|one| &one.cluster).filter(has_pages).collect();
-    let cluster_of = |page: &&Entry| {
+    let cluster_of = |page: &&SearchEntry| {
         let position = clusters.iter().position(|it| page.cluster.as_ref() == Some(&it.id));
         position.map_or(0, |index| index + 1)
     };

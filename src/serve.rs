@@ -21,7 +21,7 @@ use hosts::AllowedHosts;
 use worker::Worker;
 
 use crate::output::console;
-use crate::pipeline::{Purpose, Request};
+use crate::pipeline::{Purpose, SiteRequest};
 use crate::world::World;
 
 const DEFAULT_PORT: u16 = 8000;
@@ -45,7 +45,8 @@ pub struct Options {
 pub fn run(world: World, options: &Options) -> anyhow::Result<()> {
     let listener = bind(options)?;
     let bound = listener.local_addr()?;
-    let (worker, snapshots) = Worker::start(Request::new(world, Purpose::Preview), options.poll)?;
+    let (worker, snapshots) =
+        Worker::start(SiteRequest::new(world, Purpose::Preview), options.poll)?;
     let ip = if bound.ip().is_unspecified() { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { bound.ip() };
     let address =
         format!("http://{}{}", SocketAddr::new(ip, bound.port()), snapshots.borrow().base().path());

@@ -34,7 +34,7 @@ pub use named_files::{read_script, require_readable};
 pub use step::{Key, Look, Step};
 
 use self::ignored::Ignored;
-use self::step::{Question, Recorder};
+use self::step::{Recorder, WorldQuestion};
 
 /// How many symbolic links Linux follows along one path.
 const MAX_LINKS: usize = 40;
@@ -174,7 +174,10 @@ impl World {
         let mut ignored = lock(&self.ignored);
         let holds = ignored.holds(path, below, top);
         ignored.consulted.drain(..).for_each(|file| self.remember(file));
-        self.record(|| Question::IsIgnored { path: path.into(), trusted: trusted.into() }, holds)
+        self.record(
+            || WorldQuestion::IsIgnored { path: path.into(), trusted: trusted.into() },
+            holds,
+        )
     }
 
     /// Whether git ignores an absolute path in which a name starts with a dot. That is where secrets
@@ -191,7 +194,7 @@ impl World {
 
     /// The value of an environment variable. See [`World::may_publish_variable`].
     pub fn variable(&self, name: &str) -> Option<OsString> {
-        self.record(|| Question::Variable(name.into()), std::env::var_os(name))
+        self.record(|| WorldQuestion::Variable(name.into()), std::env::var_os(name))
     }
 
     pub fn may_publish_variable(&self, name: &str) -> bool {
@@ -200,7 +203,7 @@ impl World {
 
     /// Whether a moment is still to come.
     pub fn is_future(&self, moment: Timestamp) -> bool {
-        self.record(|| Question::IsFuture(moment), moment > Timestamp::now())
+        self.record(|| WorldQuestion::IsFuture(moment), moment > Timestamp::now())
     }
 }
 

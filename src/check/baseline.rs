@@ -27,11 +27,11 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Baseline {
-    findings: Vec<Entry>,
+    findings: Vec<BaselineEntry>,
 }
 
 #[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
+struct BaselineEntry {
     file: String,
     rule: String,
     /// What the finding points at.
@@ -46,11 +46,11 @@ struct Entry {
 type Identity<'a> = ([&'a str; 3], Option<&'a [String]>);
 
 #[derive(Deserialize)]
-struct Version {
+struct FormatOnly {
     format: u64,
 }
 
-impl Entry {
+impl BaselineEntry {
     fn of(finding: &Diagnostic) -> Self {
         let quote = |text: &str| {
             let words = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
@@ -99,7 +99,7 @@ impl Baseline {
         let rewrite = |fault: Box<Diagnostic>| {
             fault.help("mend it, or remove it and run `clusterdoc check --write-baseline`")
         };
-        match site::json::<Version>(&source).map_err(rewrite)?.format {
+        match site::json::<FormatOnly>(&source).map_err(rewrite)?.format {
             format if format > FORMAT => {
                 Err(toml_file::newer_format(source.span(0..0), format).into())
             }
@@ -109,8 +109,8 @@ impl Baseline {
 
     /// The findings that can be accepted, and are not allowed in some other way.
     pub fn of(findings: &[Diagnostic]) -> Self {
-        let mut findings: Vec<Entry> =
-            findings.iter().filter(|f| is_open(f)).map(Entry::of).collect();
+        let mut findings: Vec<BaselineEntry> =
+            findings.iter().filter(|f| is_open(f)).map(BaselineEntry::of).collect();
         findings.sort();
         Self { findings }
     }
@@ -135,7 +135,7 @@ impl Baseline {
         for entry in &self.findings {
             *unused.entry(entry.identity()).or_default().entry(&entry.context).or_default() += 1;
         }
-        let entries: Vec<Entry> = findings.iter().map(Entry::of).collect();
+        let entries: Vec<BaselineEntry> = findings.iter().map(BaselineEntry::of).collect();
         let mut stale = self.findings.len();
         // Those on an unchanged line are served first, so that the new one of several is reported.
         for (same_line, has_figures) in [(true, true), (true, false), (false, true), (false, false)]

@@ -21,7 +21,7 @@ use std::cmp::Reverse;
 use base::diagnostic::{Example, Findings, Rule, Severity};
 use grid::Grid;
 use heading::{ROW_KINDS, Topic};
-use reading::Reading;
+use reading::TableReading;
 use spec::Spec;
 
 use super::clusters::{ClusterChoice, Clusters};
@@ -82,7 +82,7 @@ pub fn check(table: &TypedTable<'_>, clusters: &Clusters) -> Findings {
             Reverse((is_explicit, it.agreeing, it.found, it.differing, it.diagnostics.len()))
         })
     };
-    let fit = |reading: &Reading| {
+    let fit = |reading: &TableReading| {
         (reading.diagnostics.is_empty() && reading.agreeing > 0, reading.agreeing, reading.found)
     };
     let best = clusters

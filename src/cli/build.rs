@@ -10,7 +10,7 @@ use super::{Outcome, check};
 use crate::output::console;
 use crate::output::folder::{self, Body, Transaction, Written};
 use crate::output::report::amount;
-use crate::pipeline::{Content, ExaminedSite, Purpose, Request};
+use crate::pipeline::{Content, ExaminedSite, Purpose, SiteRequest};
 use crate::render::plain;
 use crate::site::Target;
 use crate::world::World;
@@ -21,7 +21,7 @@ const WAYS_FORWARD: &str = "Nothing was written. To publish all the same, pass `
 pub fn run(world: World, options: &Build) -> Outcome {
     let started = Instant::now();
     let base_url = options.base_url.clone();
-    let request = Request { base_url, ..Request::new(world, Purpose::Build) };
+    let request = SiteRequest { base_url, ..SiteRequest::new(world, Purpose::Build) };
     let examined = match check::examine(&request) {
         Ok(examined) => examined,
         Err(verdict) => {

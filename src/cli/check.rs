@@ -9,14 +9,14 @@ use super::Outcome;
 use super::arguments::Check;
 use crate::check::baseline::Baseline;
 use crate::output::{atomic, console, report};
-use crate::pipeline::{ExaminedSite, Purpose, Request, Verdict};
+use crate::pipeline::{ExaminedSite, Purpose, SiteRequest, SiteVerdict};
 use crate::site::Site;
 use crate::world::{Look, ReadError, World};
 
 pub fn run(world: World, options: &Check) -> Outcome {
     // Annotations name a file from the top of the repository.
     let folder = world.root().strip_prefix(world.repository()).unwrap_or("".as_ref()).to_owned();
-    let (verdict, pages) = match examine(&Request::new(world, Purpose::Check)) {
+    let (verdict, pages) = match examine(&SiteRequest::new(world, Purpose::Check)) {
         Ok(examined) => {
             let (verdict, site) = (examined.verdict(), &examined.loaded.site);
             // A baseline that cannot be read is reported below, and not written over.
@@ -40,10 +40,10 @@ pub fn run(world: World, options: &Check) -> Outcome {
 }
 
 /// Reads and examines a whole site. The error holds the faults that kept it from being loaded.
-pub fn examine(request: &Request) -> Result<ExaminedSite, Verdict> {
+pub fn examine(request: &SiteRequest) -> Result<ExaminedSite, SiteVerdict> {
     let loaded = request.load(None, Look::Once, &console::progress("reading"));
-    let loaded = Arc::new(loaded.map_err(Verdict::of_faults)?);
-    ExaminedSite::new(loaded, None, &console::progress("checking")).ok_or_else(Verdict::default)
+    let loaded = Arc::new(loaded.map_err(SiteVerdict::of_faults)?);
+    ExaminedSite::new(loaded, None, &console::progress("checking")).ok_or_else(SiteVerdict::default)
 }
 
 /// Leaves a site's memory to the system, which frees it far sooner than its destructors would.

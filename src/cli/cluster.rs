@@ -12,7 +12,7 @@ use super::Outcome;
 use super::arguments::ClusterOptions;
 use crate::config::{self, ReadFor};
 use crate::output::console;
-use crate::pipeline::Verdict;
+use crate::pipeline::SiteVerdict;
 use crate::site::{Listing, SharedInputs};
 use crate::world::World;
 
@@ -37,7 +37,7 @@ pub fn change(
 ) -> Outcome {
     let mut faults = Vec::new();
     let verdict = match read_inputs(world, &mut faults) {
-        None => Verdict::of_faults(faults),
+        None => SiteVerdict::of_faults(faults),
         Some(inputs) if inputs.spec(id).is_none() && !inputs.unreadable.is_empty() => {
             let content = inputs.config.content_folder();
             let spec_in = |folder| paths::join(&paths::join(&content, folder), spec::FILE_NAME);
@@ -45,9 +45,9 @@ pub fn change(
             faults.retain(|fault| {
                 fault.severity == Severity::Error && unread.iter().any(|it| it == fault.span.path())
             });
-            Verdict::of_faults(faults)
+            SiteVerdict::of_faults(faults)
         }
-        Some(inputs) => Verdict::new(command(&inputs)?, Some(&inputs)),
+        Some(inputs) => SiteVerdict::new(command(&inputs)?, Some(&inputs)),
     };
     console::print_findings(&verdict, report.format, "")?;
     console::say_summary(&verdict, None);

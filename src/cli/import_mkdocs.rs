@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::Outcome;
 use crate::config::{self, OWN_FILE};
 use crate::output::{atomic, console};
-use crate::pipeline::Verdict;
+use crate::pipeline::SiteVerdict;
 use crate::world::{self, World};
 
 pub fn run(world: &World) -> Outcome {
@@ -21,7 +21,7 @@ pub fn run(world: &World) -> Outcome {
     }
     let mut faults = Vec::new();
     let settings = config::read(world, from, config::ReadFor::Storing, &mut faults);
-    let verdict = Verdict::of_faults(faults);
+    let verdict = SiteVerdict::of_faults(faults);
     console::say_findings(verdict.open());
     let (Some(settings), false) = (settings, verdict.fails(false)) else {
         console::say(&format!("Nothing was written, because {from} has errors."));

@@ -8,7 +8,7 @@ use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::output::report::{self, Format};
-use crate::pipeline::Verdict;
+use crate::pipeline::SiteVerdict;
 
 /// Work that is done sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -31,7 +31,7 @@ pub fn print(text: &str) -> anyhow::Result<()> {
 }
 
 /// Writes findings to standard output. `folder` leads from the repository to their files.
-pub fn print_findings(verdict: &Verdict, format: Format, folder: &str) -> anyhow::Result<()> {
+pub fn print_findings(verdict: &SiteVerdict, format: Format, folder: &str) -> anyhow::Result<()> {
     let mut batches = verdict.findings.diagnostics.chunks(100);
     batches.try_for_each(|batch| {
         print(&batch.iter().map(|f| report::render(f, format, folder)).collect::<String>())
@@ -46,7 +46,7 @@ pub fn say_findings<'a>(findings: impl Iterator<Item = &'a base::diagnostic::Dia
     }
 }
 
-pub fn say_summary(verdict: &Verdict, pages: Option<usize>) {
+pub fn say_summary(verdict: &SiteVerdict, pages: Option<usize>) {
     say(&report::summary(&verdict.findings, pages));
     if verdict.stale > 0 && verdict.is_whole() {
         let fixed = report::amount(verdict.stale, "finding");

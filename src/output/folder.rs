@@ -26,7 +26,7 @@ use tempfile::TempDir;
 const STAGING: &str = ".clusterdoc-staging-";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum FileState {
     Staged,
     Unchanged,
     /// Someone else's file, which happens to hold what the build would write.
@@ -40,7 +40,7 @@ pub struct Transaction {
     own: BTreeSet<String>,
     /// With nothing in the folder, there is nothing to compare with or to protect.
     was_empty: bool,
-    files: Mutex<Vec<(String, State)>>,
+    files: Mutex<Vec<(String, FileState)>>,
     // Dropped in this order.
     staging: TempDir,
     _lock: Lock,
@@ -95,26 +95,26 @@ impl Transaction {
             }
         };
         let state = self.compare(path, body).with_context(cannot)?;
-        if state == State::Staged {
+        if state == FileState::Staged {
             write_new(&self.staging.path().join("site").join(path), body).with_context(cannot)?;
         }
         self.files.lock().unwrap_or_else(PoisonError::into_inner).push((path.to_owned(), state));
         Ok(())
     }
 
-    fn compare(&self, path: &str, body: Body<'_>) -> anyhow::Result<State> {
+    fn compare(&self, path: &str, body: Body<'_>) -> anyhow::Result<FileState> {
         if self.was_empty {
-            return Ok(State::Staged);
+            return Ok(FileState::Staged);
         }
         for above in paths::folders_above(path).rev() {
             match self.folder.join(above).symlink_metadata() {
                 Ok(found) if found.is_dir() => {}
                 Ok(_) if !self.own.contains(above) => return Err(in_the_way(above)),
-                _ => return Ok(State::Staged),
+                _ => return Ok(FileState::Staged),
             }
         }
         let file = self.folder.join(path);
-        let Ok(found) = file.symlink_metadata() else { return Ok(State::Staged) };
+        let Ok(found) = file.symlink_metadata() else { return Ok(FileState::Staged) };
         if found.is_dir() {
             for entry in walkdir::WalkDir::new(&file) {
                 let entry = entry?;
@@ -123,12 +123,12 @@ impl Transaction {
                     return Err(in_the_way(&inner));
                 }
             }
-            return Ok(State::Staged);
+            return Ok(FileState::Staged);
         }
         match (self.own.contains(path), found.is_file() && holds(&file, found.len(), body)?) {
-            (true, true) => Ok(State::Unchanged),
-            (true, false) => Ok(State::Staged),
-            (false, true) => Ok(State::Theirs),
+            (true, true) => Ok(FileState::Unchanged),
+            (true, false) => Ok(FileState::Staged),
+            (false, true) => Ok(FileState::Theirs),
             (false, false) => Err(in_the_way(path)),
         }
     }
@@ -136,9 +136,9 @@ impl Transaction {
     /// Moves the site into place, and removes what only earlier builds had.
     pub fn commit(mut self) -> anyhow::Result<Written> {
         let files = std::mem::take(self.files.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let changed = files.iter().filter(|(_, state)| *state == State::Staged).count();
+        let changed = files.iter().filter(|(_, state)| *state == FileState::Staged).count();
         let unchanged = files.len() - changed;
-        let ours = files.into_iter().filter(|(_, state)| *state != State::Theirs);
+        let ours = files.into_iter().filter(|(_, state)| *state != FileState::Theirs);
         let new: BTreeSet<String> = ours.map(|(path, _)| path).collect();
         let stale: Vec<&String> = self.own.difference(&new).collect();
         let cannot = || format!("cannot write to {}", self.folder.display());

@@ -24,7 +24,7 @@ pub struct ExaminedPage {
 #[derive(Default)]
 pub struct RenderedPage {
     pub article: String,
-    pub entry: Option<search::Entry>,
+    pub entry: Option<search::SearchEntry>,
 }
 
 pub struct ExaminedSite {
@@ -110,7 +110,7 @@ impl LoadedSite {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pipeline::{Purpose, Request};
+    use crate::pipeline::{Purpose, SiteRequest};
     use crate::world::{Look, World};
 
     #[test]
@@ -118,7 +118,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let write = |path, text: &str| std::fs::write(folder.path().join(path), text).unwrap();
         let examine = |purpose, old: Option<&ExaminedSite>| {
-            let request = Request::new(World::open(folder.path(), &[], &[]).unwrap(), purpose);
+            let request = SiteRequest::new(World::open(folder.path(), &[], &[]).unwrap(), purpose);
             let loaded = request.load(old.map(|old| &*old.loaded), Look::Everywhere, &|_| true);
             ExaminedSite::new(loaded.unwrap().into(), old, &|_| true).unwrap()
         };

@@ -17,7 +17,7 @@ use crate::site::{EMPTY_SITE, File, History, Listing, PageFilter, SharedInputs, 
 use crate::world::{Key, Look, Step, World};
 
 /// Which site to read.
-pub struct Request {
+pub struct SiteRequest {
     pub world: World,
     /// Replaces the site's own `base_url`.
     pub base_url: Option<String>,
@@ -42,7 +42,7 @@ pub struct LoadedSite {
     pub site: Site,
     pub prepared: Arc<Step<Prepared>>,
     pub layout: Arc<Layout>,
-    /// See [`Request::highlighter`].
+    /// See [`SiteRequest::highlighter`].
     pub(super) highlighter: Option<Arc<Highlighter>>,
     /// What is wrong outside the pages' text.
     pub findings: Findings,
@@ -65,7 +65,7 @@ struct Steps {
     around_pages: Key,
 }
 
-impl Request {
+impl SiteRequest {
     pub fn new(world: World, purpose: Purpose) -> Self {
         let highlighter = (purpose != Purpose::Check).then(Arc::default);
         Self { world, base_url: None, purpose, highlighter }

@@ -12,13 +12,13 @@ use crate::site::{SharedInputs, Site};
 
 /// Findings in the order of their files, each of them once.
 #[derive(Default)]
-pub struct Verdict {
+pub struct SiteVerdict {
     pub findings: Findings,
     /// How many entries of the baseline match nothing any longer.
     pub stale: usize,
 }
 
-impl Verdict {
+impl SiteVerdict {
     /// Sorts findings and, given the site's settings, gives them their levels.
     pub fn new(mut findings: Findings, inputs: Option<&SharedInputs>) -> Self {
         let found = &mut findings.diagnostics;
@@ -74,7 +74,7 @@ impl Verdict {
 
 impl ExaminedSite {
     /// Every finding of the site, before its baseline is applied.
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> SiteVerdict {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
         let reports = || self.pages.iter().map(|page| &page.report);
         let links =
@@ -97,21 +97,21 @@ impl ExaminedSite {
         }
         let diagram = reports().find_map(|report| report.first_diagram.as_ref());
         findings.diagnostics.extend(diagram.and_then(|at| mermaid::check(site, at)));
-        Verdict::new(findings, Some(&site.inputs))
+        SiteVerdict::new(findings, Some(&site.inputs))
     }
 }
 
 impl LoadedSite {
     /// What the preview can report before all pages have been examined: the findings of the
     /// settings and specs, and those of the one page that is given with its index.
-    pub fn first_verdict(&self, page: Option<(usize, &PageReport)>) -> Verdict {
+    pub fn first_verdict(&self, page: Option<(usize, &PageReport)>) -> SiteVerdict {
         let mut findings = self.findings.clone();
         if let Some((index, report)) = page {
             let of_links =
                 Links::new(&self.site, None).in_pages(&[(index, &report.links)]).remove(0);
             findings.merge(of_page(report, of_links, &rules::all(), false));
         }
-        Verdict::new(findings, Some(&self.site.inputs))
+        SiteVerdict::new(findings, Some(&self.site.inputs))
     }
 }
 

@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
 use html5gum::{Emitter, ForwardingEmitter, Span, State, Tokenizer};
 
-pub enum Content<'a> {
+pub enum ArticleContent<'a> {
     Open(&'a Element),
     Close(&'a str),
     Text(&'a str),
@@ -75,7 +75,7 @@ impl Element {
 }
 
 /// Calls `visit` with each tag and text of `html`, in order.
-pub fn read(html: &str, visit: impl FnMut(Content)) {
+pub fn read(html: &str, visit: impl FnMut(ArticleContent)) {
     let filter = ContentFilter {
         visit,
         tag: Element::default(),
@@ -99,7 +99,7 @@ struct ContentFilter<F> {
     depth: usize,
 }
 
-impl<F: FnMut(Content)> Callback<Infallible, ()> for ContentFilter<F> {
+impl<F: FnMut(ArticleContent)> Callback<Infallible, ()> for ContentFilter<F> {
     fn handle_event(&mut self, event: CallbackEvent, _: Span<()>) -> Option<Infallible> {
         let text = |bytes| str::from_utf8(bytes).unwrap_or_default();
         let tag = &mut self.tag;
@@ -126,15 +126,15 @@ impl<F: FnMut(Content)> Callback<Infallible, ()> for ContentFilter<F> {
                     self.left_out.clone_from(&tag.name);
                     self.depth = usize::from(tag.has_end_tag());
                 } else {
-                    (self.visit)(Content::Open(tag));
+                    (self.visit)(ArticleContent::Open(tag));
                 }
             }
             CallbackEvent::EndTag { name } if self.depth > 0 => {
                 self.depth -= usize::from(name == self.left_out.as_bytes());
             }
-            CallbackEvent::EndTag { name } => (self.visit)(Content::Close(text(name))),
+            CallbackEvent::EndTag { name } => (self.visit)(ArticleContent::Close(text(name))),
             CallbackEvent::String { value } if self.depth == 0 => {
-                (self.visit)(Content::Text(text(value)));
+                (self.visit)(ArticleContent::Text(text(value)));
             }
             _ => {}
         }
@@ -143,9 +143,9 @@ impl<F: FnMut(Content)> Callback<Infallible, ()> for ContentFilter<F> {
 }
 
 /// Turns off two habits of html5gum's emitter.
-struct Lenient<F: FnMut(Content)>(CallbackEmitter<ContentFilter<F>>);
+struct Lenient<F: FnMut(ArticleContent)>(CallbackEmitter<ContentFilter<F>>);
 
-impl<F: FnMut(Content)> ForwardingEmitter for Lenient<F> {
+impl<F: FnMut(ArticleContent)> ForwardingEmitter for Lenient<F> {
     type Token = Infallible;
 
     fn inner(&mut self) -> &mut impl Emitter<Token = Infallible> {
@@ -173,9 +173,11 @@ mod tests {
         let mut outline = String::new();
         read(html, |token| {
             outline += &match token {
-                Content::Open(tag) => format!("({}:{})", tag.name, tag.id.as_deref().unwrap_or("")),
-                Content::Close(name) => format!("(/{name})"),
-                Content::Text(text) => text.to_owned(),
+                ArticleContent::Open(tag) => {
+                    format!("({}:{})", tag.name, tag.id.as_deref().unwrap_or(""))
+                }
+                ArticleContent::Close(name) => format!("(/{name})"),
+                ArticleContent::Text(text) => text.to_owned(),
             }
         });
         outline

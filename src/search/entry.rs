@@ -11,7 +11,7 @@ use super::postings::{self, PageField, Postings, TermHash};
 use super::{PageInfo, words};
 
 /// One page, ready to be merged into the index.
-pub struct Entry {
+pub struct SearchEntry {
     /// False if the front matter keeps the page out of search.
     pub(super) is_listed: bool,
     pub(super) url: Url,
@@ -47,7 +47,7 @@ pub struct PrintedFact {
     pub text: String,
 }
 
-impl Entry {
+impl SearchEntry {
     /// `passages` starts with the top of the page.
     pub(super) fn new(page: &PageInfo, mut passages: Vec<Passage>, links: &[PassageLink]) -> Self {
         let setting = |key| page.front_matter.get("search").and_then(|search| search.get(key));

@@ -10,13 +10,13 @@ use spec::published::{PublicCluster, Publication};
 
 use super::entry::PrintedFact;
 use super::passages::{Passage, Start, TableRow, label, push_words};
-use super::{Entry, PageInfo};
+use super::{PageInfo, SearchEntry};
 
 /// Pages that explain a fact come before the bare fact.
 const BOOST: f64 = 0.5;
 
 /// The entry of each cluster whose own page is among `pages`.
-pub fn entries(publications: &[Publication], pages: &[&Entry]) -> Vec<Entry> {
+pub fn entries(publications: &[Publication], pages: &[&SearchEntry]) -> Vec<SearchEntry> {
     let mut rows: FxHashMap<&str, (&Url, &PrintedFact)> = FxHashMap::default();
     for page in pages {
         for row in &page.rows {
@@ -27,7 +27,7 @@ pub fn entries(publications: &[Publication], pages: &[&Entry]) -> Vec<Entry> {
         }
     }
     let entry = |Publication { cluster, .. }: &Publication| {
-        let is_home = |page: &&&Entry| {
+        let is_home = |page: &&&SearchEntry| {
             matches!(page.url.as_str().strip_prefix(&cluster.url), Some("" | "index.html"))
         };
         let page = PageInfo {
@@ -38,7 +38,10 @@ pub fn entries(publications: &[Publication], pages: &[&Entry]) -> Vec<Entry> {
             trail: &[],
             front_matter: &Map::new(),
         };
-        Some(Entry { boost: Some(BOOST), ..Entry::new(&page, passages(cluster, &rows), &[]) })
+        Some(SearchEntry {
+            boost: Some(BOOST),
+            ..SearchEntry::new(&page, passages(cluster, &rows), &[])
+        })
     };
     publications.iter().filter_map(entry).collect()
 }

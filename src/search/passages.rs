@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use base::url::Url;
 
-use super::content::{self, Content, Element};
+use super::content::{self, ArticleContent, Element};
 
 /// A passage of this many bytes ends with its block.
 const USUAL_LENGTH: usize = 900;
@@ -90,9 +90,9 @@ pub struct PassageLink {
 pub fn read(html: &str) -> (Vec<Passage>, Vec<PassageLink>) {
     let mut splitter = Splitter::default();
     content::read(html, |token| match token {
-        Content::Open(tag) => splitter.open(tag),
-        Content::Close(name) => splitter.close(name),
-        Content::Text(text) => splitter.text(text),
+        ArticleContent::Open(tag) => splitter.open(tag),
+        ArticleContent::Close(name) => splitter.close(name),
+        ArticleContent::Text(text) => splitter.text(text),
     });
     splitter.continue_section();
     (splitter.done, splitter.links)

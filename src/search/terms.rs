@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::PageKey;
 use super::postings::TermHash;
-use super::{Entry, IndexFile, numbers, words};
+use super::{IndexFile, SearchEntry, numbers, words};
 
 /// A query fetches one file for each of its words.
 const SMALLEST_SHARD: usize = 10 * 1024;
@@ -44,7 +44,7 @@ struct PostingList<'a> {
     bytes: Vec<u8>,
 }
 
-pub fn merge(pages: &[&Entry]) -> TermFiles {
+pub fn merge(pages: &[&SearchEntry]) -> TermFiles {
     let mut lists: FxHashMap<TermHash, PostingList> = FxHashMap::default();
     for (page, entry) in pages.iter().enumerate() {
         for posting in entry.postings.iter() {
@@ -73,7 +73,7 @@ pub fn merge(pages: &[&Entry]) -> TermFiles {
 }
 
 /// Adds the third part to each line that has one, and counts for each page the others that link to it.
-fn add_links(pages: &[&Entry], lists: &mut FxHashMap<TermHash, PostingList>) -> Vec<usize> {
+fn add_links(pages: &[&SearchEntry], lists: &mut FxHashMap<TermHash, PostingList>) -> Vec<usize> {
     // In reverse, so that the first of two entries with one address gets its links.
     let numbered: FxHashMap<_, _> = (pages.iter().enumerate().rev())
         .map(|(page, entry)| (PageKey::of(entry.url.as_str()), page))

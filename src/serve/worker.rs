@@ -12,11 +12,11 @@ use super::snapshot::Snapshot;
 use super::watch::{Interest, Watch};
 use crate::config;
 use crate::output::console;
-use crate::pipeline::{ExaminedSite, LoadedSite, Request, Tick, Verdict};
+use crate::pipeline::{ExaminedSite, LoadedSite, SiteRequest, SiteVerdict, Tick};
 use crate::world::Look;
 
 pub struct Worker {
-    request: Request,
+    request: SiteRequest,
     watch: Watch,
     current: Snapshot,
     snapshots: Sender<Snapshot>,
@@ -26,7 +26,7 @@ pub struct Worker {
 
 impl Worker {
     /// Reads the site for the first time.
-    pub fn start(request: Request, poll: bool) -> anyhow::Result<(Self, Receiver<Snapshot>)> {
+    pub fn start(request: SiteRequest, poll: bool) -> anyhow::Result<(Self, Receiver<Snapshot>)> {
         let watch = Watch::new(request.world.root(), poll)?;
         // A page from an earlier run of the server must not take itself for up to date.
         let version =
@@ -69,7 +69,7 @@ impl Worker {
                 self.adopt(&Arc::new(loaded));
                 verdict
             }
-            Err(faults) => Verdict::of_faults(faults),
+            Err(faults) => SiteVerdict::of_faults(faults),
         };
         let root = self.request.world.root();
         let is_touched = |path: &str| matches!(look, Look::At(at) if at.contains(&root.join(path)));
@@ -77,7 +77,7 @@ impl Worker {
             base::url::page_stem(old.span.path()).is_some() && !is_touched(old.span.path())
         };
         let in_other_pages = self.current.findings.iter().filter(stands);
-        let found = Verdict::of_faults(verdict.open().chain(in_other_pages).cloned().collect());
+        let found = SiteVerdict::of_faults(verdict.open().chain(in_other_pages).cloned().collect());
         self.current.findings = found.findings.diagnostics.into();
         self.current.version += 1;
         self.current.is_settled = false;
@@ -100,7 +100,7 @@ impl Worker {
         let shown = self.current.loaded.clone();
         let (verdict, pages) = match self.request.load(shown.as_deref(), Look::Everywhere, &go_on) {
             Err(faults) if faults.is_empty() => return false,
-            Err(faults) => (Verdict::of_faults(faults), None),
+            Err(faults) => (SiteVerdict::of_faults(faults), None),
             Ok(loaded) => {
                 let loaded = Arc::new(loaded);
                 let previous = self.current.examined.as_deref();
@@ -128,7 +128,7 @@ impl Worker {
         true
     }
 
-    fn say(&mut self, verdict: &Verdict, pages: Option<usize>, is_news: bool) {
+    fn say(&mut self, verdict: &SiteVerdict, pages: Option<usize>, is_news: bool) {
         let key = |finding: &Diagnostic| {
             (finding.rule.name, finding.span.path().to_owned(), finding.message.clone())
         };

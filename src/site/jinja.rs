@@ -9,8 +9,8 @@ use std::ops::Range;
 use base::text::is_word;
 
 pub use self::condition::Variables;
-pub use self::tags::Syntax;
-use self::tags::{Kind, Tag};
+pub use self::tags::JinjaSyntax;
+use self::tags::{Tag, TagKind};
 
 /// How the values and components start that clusterdoc prints, so that readers would miss them.
 const OWN_CALLS: [&str; 5] = ["<", "cluster.", "clusters.", "site.", "data."];
@@ -55,7 +55,7 @@ enum Branch {
     Loop,
 }
 
-pub fn unprinted(text: &str, syntax: &Syntax, variables: Variables<'_>) -> Unprinted {
+pub fn unprinted(text: &str, syntax: &JinjaSyntax, variables: Variables<'_>) -> Unprinted {
     let tags = syntax.tags(text);
     let mut interpreter = Interpreter {
         variables,
@@ -130,47 +130,51 @@ impl Interpreter<'_> {
         let in_condition = self.open.last().is_some_and(|open| open.is_condition);
         let in_loop = self.open.last().is_some_and(|open| open.branch == Branch::Loop);
         let mut stays = false;
-        if let Kind::Statement(word, rest) = tag.kind {
+        if let TagKind::Statement(word, rest) = tag.kind {
             self.follow_assignments(word, rest);
         }
         match tag.kind {
-            Kind::Comment | Kind::Statement("raw" | "endraw", _) => {}
-            Kind::UnclosedComment => {
+            TagKind::Comment | TagKind::Statement("raw" | "endraw", _) => {}
+            TagKind::UnclosedComment => {
                 self.out.uncertain.push((tag.range.clone(), Uncertainty::Unclosed))
             }
-            Kind::Statement("if", condition) => {
+            TagKind::Statement("if", condition) => {
                 self.enter(tag, true, Branch::Passed);
                 self.next_branch(tag, condition);
             }
-            Kind::Statement("elif", condition) if in_condition => self.next_branch(tag, condition),
-            Kind::Statement("else", _) if in_condition => self.next_branch(tag, "true"),
-            Kind::Statement("endif" | "endfor", _) if in_condition => self.leave(),
-            Kind::Statement("macro", _) => self.enter(tag, false, Branch::Over),
-            Kind::Statement("set", rest) if assignment(rest).is_none() => {
+            TagKind::Statement("elif", condition) if in_condition => {
+                self.next_branch(tag, condition)
+            }
+            TagKind::Statement("else", _) if in_condition => self.next_branch(tag, "true"),
+            TagKind::Statement("endif" | "endfor", _) if in_condition => self.leave(),
+            TagKind::Statement("macro", _) => self.enter(tag, false, Branch::Over),
+            TagKind::Statement("set", rest) if assignment(rest).is_none() => {
                 self.enter(tag, false, Branch::Over);
             }
-            Kind::Statement("set", _) => {}
-            Kind::Statement("endmacro" | "endset", _) if !in_condition && !in_loop => self.leave(),
+            TagKind::Statement("set", _) => {}
+            TagKind::Statement("endmacro" | "endset", _) if !in_condition && !in_loop => {
+                self.leave()
+            }
             // A loop over nothing is like a condition that does not hold: only its `else` is printed.
-            Kind::Statement("for", rest) if self.is_loop_over_nothing(rest) => {
+            TagKind::Statement("for", rest) if self.is_loop_over_nothing(rest) => {
                 self.enter(tag, true, Branch::Passed);
             }
-            Kind::Statement("for", rest) => {
+            TagKind::Statement("for", rest) => {
                 self.variables.forget(rest.split(" in ").next().unwrap_or(rest));
                 self.enter(tag, false, Branch::Loop);
                 self.loops += 1;
                 stays = true;
             }
-            Kind::Statement("endfor", _) if in_loop => {
+            TagKind::Statement("endfor", _) if in_loop => {
                 self.leave();
                 self.loops -= 1;
                 stays = true;
             }
-            Kind::Value(code) if OWN_CALLS.iter().any(|start| code.starts_with(start)) => {
+            TagKind::Value(code) if OWN_CALLS.iter().any(|start| code.starts_with(start)) => {
                 self.report_undecided();
                 stays = true;
             }
-            Kind::Statement(..) | Kind::Value(_) => stays = true,
+            TagKind::Statement(..) | TagKind::Value(_) => stays = true,
         }
         if !(stays && self.prints()) {
             self.cut(tag.range.clone());
@@ -256,7 +260,7 @@ mod tests {
     use crate::config::Jinja;
 
     fn printed(text: &str) -> (String, Vec<Uncertainty>) {
-        let syntax = Syntax::new(&Jinja::default()).unwrap();
+        let syntax = JinjaSyntax::new(&Jinja::default()).unwrap();
         let (page, extra) = (
             json!({"gpu": true, "old": "no", "cuda": "12.10"}),
             json!({"staff": false, "site": {"kind": "open"}}),

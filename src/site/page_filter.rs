@@ -15,7 +15,7 @@ use regex::RegexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
-use super::jinja::{self, Syntax, Uncertainty, Variables};
+use super::jinja::{self, JinjaSyntax, Uncertainty, Variables};
 use super::{Listing, SharedInputs, editorial, filter};
 use crate::config::Withhold;
 use crate::markdown::{self, FrontMatter};
@@ -73,7 +73,7 @@ pub struct PageFilter<'a> {
     unsearchable: RegexSet,
     /// The pages that search may find, if not all.
     searchable: Option<FxHashSet<String>>,
-    jinja: Option<(Syntax, Gitignore)>,
+    jinja: Option<(JinjaSyntax, Gitignore)>,
 }
 
 impl PageText {
@@ -93,7 +93,7 @@ impl<'a> PageFilter<'a> {
         let settings = &config.withhold;
         let jinja = settings.jinja.as_ref().and_then(|jinja| {
             let pages = filter::own_patterns(&jinja.pages, "withhold.jinja.pages", places, faults);
-            let syntax = Syntax::new(jinja);
+            let syntax = JinjaSyntax::new(jinja);
             if syntax.is_none() {
                 let message = "Jinja's marks must each be a few characters";
                 let fault = Diagnostic::new(&INVALID_VALUE, places.get("withhold.jinja"), message);

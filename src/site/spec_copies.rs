@@ -23,11 +23,11 @@ static HIDES: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The site's specs that hide something.
 #[derive(Hash)]
-pub struct SpecCopies(Vec<Outline>);
+pub struct SpecCopies(Vec<SpecOutline>);
 
 /// The lines by which a spec is known, each as [`bare`] gives it.
 #[derive(Default, Hash)]
-struct Outline {
+struct SpecOutline {
     /// The cluster's `name`, and the header of each entry.
     marks: BTreeSet<String>,
     /// Those under which something is hidden.
@@ -40,7 +40,7 @@ impl SpecCopies {
     /// Reads the specs at these real paths.
     pub fn read<'a>(world: &World, specs: impl Iterator<Item = &'a Path>) -> Self {
         let texts = specs.filter_map(|spec| Some(searchable_text(&world.read_bytes(spec).ok()?)));
-        Self(texts.filter(|text| HIDES.is_match(text)).map(|text| Outline::of(&text)).collect())
+        Self(texts.filter(|text| HIDES.is_match(text)).map(|text| SpecOutline::of(&text)).collect())
     }
 
     /// Reads a snippet or a data file, unless it would give away what a spec hides.
@@ -60,7 +60,7 @@ impl SpecCopies {
         if !hides && self.0.is_empty() {
             return false;
         }
-        let outline = Outline::of(text);
+        let outline = SpecOutline::of(text);
         let is_copy = self.0.iter().any(|spec| !spec.marks.is_disjoint(&outline.marks));
         (outline.is_spec() && (hides || is_copy)) || self.is_quoted_in(text)
     }
@@ -82,10 +82,10 @@ pub fn searchable_text(bytes: &[u8]) -> String {
 
 /// Whether the start of a file has the tables of a spec, so that the rest is worth reading.
 pub fn starts_like_a_spec(start: &str) -> bool {
-    Outline::of(start).own_tables > 0
+    SpecOutline::of(start).own_tables > 0
 }
 
-impl Outline {
+impl SpecOutline {
     fn of(text: &str) -> Self {
         let mut outline = Self::default();
         let (mut name, mut header) = (None::<String>, None::<String>);

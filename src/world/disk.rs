@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use base::source::Source;
 
-use super::step::Question;
+use super::step::WorldQuestion;
 use super::{ReadError, World, decode};
 
 /// The largest page, spec, settings file, snippet or data file.
@@ -33,13 +33,13 @@ impl World {
 
     /// Reads a file of at most [`MAX_TEXT_BYTES`].
     pub fn read_bytes(&self, file: &Path) -> Result<Vec<u8>, ReadError> {
-        self.record(|| Question::Bytes(file.into()), read_bytes(file, MAX_TEXT_BYTES))
+        self.record(|| WorldQuestion::Bytes(file.into()), read_bytes(file, MAX_TEXT_BYTES))
     }
 
     /// Reads the first `length` bytes of a file of any size.
     pub fn read_start(&self, file: &Path, length: u64) -> Result<Vec<u8>, ReadError> {
         let start = open(file).and_then(|(file, size)| read_up_to(file, size, length));
-        self.record(|| Question::Start(file.into(), length), start)
+        self.record(|| WorldQuestion::Start(file.into(), length), start)
     }
 
     /// Opens a static file to send it as it is. It is confined again, since it may have become a
@@ -50,19 +50,19 @@ impl World {
 
     /// What a folder holds, in the order of the names.
     pub fn entries(&self, folder: &Path) -> Result<Vec<FolderEntry>, ReadError> {
-        self.record(|| Question::Entries(folder.into()), entries(folder))
+        self.record(|| WorldQuestion::Entries(folder.into()), entries(folder))
     }
 
     /// What lies at a path, once its links are followed.
     pub fn kind(&self, path: &Path) -> Result<FileType, ReadError> {
         let kind = path.metadata().map(|metadata| metadata.file_type());
-        self.record(|| Question::Kind(path.into()), kind.map_err(ReadError::from))
+        self.record(|| WorldQuestion::Kind(path.into()), kind.map_err(ReadError::from))
     }
 
     /// What a symbolic link says. It is empty for anything else.
     pub fn link_text(&self, link: &Path) -> PathBuf {
         self.remember_links(link);
-        self.record(|| Question::LinkText(link.into()), link.read_link().unwrap_or_default())
+        self.record(|| WorldQuestion::LinkText(link.into()), link.read_link().unwrap_or_default())
     }
 
     pub(super) fn real_path(&self, path: &Path) -> Result<PathBuf, ReadError> {
@@ -70,7 +70,7 @@ impl World {
         if !real.as_ref().is_ok_and(|real| real == path) {
             self.remember_links(path);
         }
-        self.record(|| Question::RealPath(path.into()), real)
+        self.record(|| WorldQuestion::RealPath(path.into()), real)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::World;
-use super::step::Question;
+use super::step::WorldQuestion;
 
 /// Why git gave no answer.
 #[derive(Hash)]
@@ -34,7 +34,7 @@ impl World {
     /// Whether the clone is shallow, and its commit.
     pub(super) fn git_head(&self) -> Result<String, GitError> {
         let head = run(self.repository(), self.root(), "rev-parse --is-shallow-repository HEAD");
-        self.record(|| Question::GitHead, head)
+        self.record(|| WorldQuestion::GitHead, head)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use base::source::{Source, Span};
-use jobs::slurm::import::{Disk, Fallible};
+use jobs::slurm::import::{Fallible, FileReader};
 
 use super::disk::{MAX_TEXT_BYTES, read_bytes, read_stream};
 use super::{ReadError, World, decode};
@@ -42,7 +42,7 @@ pub fn require_readable(files: &[PathBuf]) -> anyhow::Result<()> {
     Ok(())
 }
 
-impl Disk for World {
+impl FileReader for World {
     fn read_named(&self, path: &Path, max_bytes: u64) -> Fallible<Arc<Source>> {
         let shown = path.to_string_lossy();
         let bytes = if shown == "-" {

@@ -65,7 +65,7 @@ impl<T> Deref for Step<T> {
 
 /// Everything that can be read, each named after the method of [`World`] that reads it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Question {
+pub(super) enum WorldQuestion {
     Bytes(PathBuf),
     Start(PathBuf, u64),
     Entries(PathBuf),
@@ -80,7 +80,7 @@ pub(super) enum Question {
 }
 
 /// Each question, with the hash of its answer.
-type Reads = Vec<(Question, Key)>;
+type Reads = Vec<(WorldQuestion, Key)>;
 
 /// The part of a [`World`] that serves its steps.
 #[derive(Clone, Default)]
@@ -97,7 +97,7 @@ struct CurrentLook {
     /// The only paths that may have changed, if they are known.
     changed: Option<FxHashSet<PathBuf>>,
     /// The answers so far, so that a snippet is read once however many pages include it.
-    answers: Mutex<FxHashMap<Question, Key>>,
+    answers: Mutex<FxHashMap<WorldQuestion, Key>>,
 }
 
 impl World {
@@ -173,11 +173,11 @@ impl World {
 
     /// Records that the running step may be reused only while the same result is offered.
     pub fn depend_on_offer(&self) {
-        self.record(|| Question::Offered, self.recorder.offered);
+        self.record(|| WorldQuestion::Offered, self.recorder.offered);
     }
 
     /// Records an answer for the running step, if there is one, and hands it back.
-    pub(super) fn record<A: Hash>(&self, question: impl FnOnce() -> Question, answer: A) -> A {
+    pub(super) fn record<A: Hash>(&self, question: impl FnOnce() -> WorldQuestion, answer: A) -> A {
         if let Some(reads) = &self.recorder.reads {
             let read = (question(), Key::of(&answer));
             lock(reads).push(read);
@@ -186,8 +186,8 @@ impl World {
     }
 
     /// Whether a question still has the answer that was recorded.
-    fn confirms(&self, look: &CurrentLook, (question, recorded): &(Question, Key)) -> bool {
-        use Question::*;
+    fn confirms(&self, look: &CurrentLook, (question, recorded): &(WorldQuestion, Key)) -> bool {
+        use WorldQuestion::*;
         let may_have_changed = match (question, &look.changed) {
             (Offered, _) => return Key::of(self.recorder.offered) == *recorded,
             (Variable(_) | IsFuture(_), _) | (_, None) => true,
@@ -206,19 +206,19 @@ impl World {
         answer == *recorded
     }
 
-    fn ask_again(&self, question: &Question) -> Key {
+    fn ask_again(&self, question: &WorldQuestion) -> Key {
         match question {
-            Question::Bytes(file) => Key::of(self.read_bytes(file)),
-            Question::Start(file, length) => Key::of(self.read_start(file, *length)),
-            Question::Entries(folder) => Key::of(self.entries(folder)),
-            Question::Kind(path) => Key::of(self.kind(path)),
-            Question::LinkText(link) => Key::of(self.link_text(link)),
-            Question::RealPath(path) => Key::of(self.real_path(path)),
-            Question::IsIgnored { path, trusted } => Key::of(self.is_ignored(path, trusted)),
-            Question::GitHead => Key::of(self.git_head()),
-            Question::Variable(name) => Key::of(self.variable(name)),
-            Question::IsFuture(moment) => Key::of(self.is_future(*moment)),
-            Question::Offered => Key::of(self.recorder.offered),
+            WorldQuestion::Bytes(file) => Key::of(self.read_bytes(file)),
+            WorldQuestion::Start(file, length) => Key::of(self.read_start(file, *length)),
+            WorldQuestion::Entries(folder) => Key::of(self.entries(folder)),
+            WorldQuestion::Kind(path) => Key::of(self.kind(path)),
+            WorldQuestion::LinkText(link) => Key::of(self.link_text(link)),
+            WorldQuestion::RealPath(path) => Key::of(self.real_path(path)),
+            WorldQuestion::IsIgnored { path, trusted } => Key::of(self.is_ignored(path, trusted)),
+            WorldQuestion::GitHead => Key::of(self.git_head()),
+            WorldQuestion::Variable(name) => Key::of(self.variable(name)),
+            WorldQuestion::IsFuture(moment) => Key::of(self.is_future(*moment)),
+            WorldQuestion::Offered => Key::of(self.recorder.offered),
         }
     }
 }

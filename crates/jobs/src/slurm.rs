@@ -26,7 +26,7 @@ use self::cluster::ResolvedCluster;
 use self::placement::{Job, unjudged};
 use self::request::{Demand, Request, conflicts};
 use self::script::{arguments, translation};
-use self::version::Dialect;
+use self::version::SlurmDialect;
 use crate::submission::{Form, Reading, Submission};
 use crate::verdict::Verdict;
 
@@ -39,7 +39,7 @@ pub(crate) fn judge<'c>(
     submission: &Submission,
     diagnostics: Vec<Diagnostic>,
 ) -> Verdict<'c> {
-    let any_version = Dialect::default();
+    let any_version = SlurmDialect::default();
     let dialect = cluster.map_or(&any_version, |cluster| &cluster.dialect);
     let mut judge = Judge { cluster, verdict: Verdict { diagnostics, ..Verdict::default() } };
     judge.components(submission, dialect);
@@ -53,7 +53,7 @@ struct Judge<'c> {
 }
 
 impl Judge<'_> {
-    fn components(&mut self, submission: &Submission, dialect: &Dialect) {
+    fn components(&mut self, submission: &Submission, dialect: &SlurmDialect) {
         let out = &mut self.verdict.diagnostics;
         let mut components = arguments::read(submission, dialect, out);
         if components.len() > MAX_COMPONENTS {

@@ -12,7 +12,7 @@ use super::subject::Subject;
 
 /// A figure of the spec.
 #[derive(Debug)]
-pub struct Fact {
+pub struct SpecFact {
     pub figure: CellFigure,
     /// The dotted key that gives it.
     pub place: String,
@@ -21,11 +21,11 @@ pub struct Fact {
 #[derive(Debug, Default)]
 pub struct Answer {
     /// The figures that a cell should have. A partition has one for each of its node types.
-    pub stated: Vec<Fact>,
+    pub stated: Vec<SpecFact>,
     /// Others that a careful author might give, such as threads for CPUs.
     pub tolerated: Vec<CellFigure>,
     /// What the hardware allows, where the figure itself is unknown.
-    pub ceiling: Option<Fact>,
+    pub ceiling: Option<SpecFact>,
     /// Who sets the limit in `stated`, where that overrides that of an entry which the row names.
     pub overridden_by: Option<String>,
 }
@@ -89,7 +89,7 @@ impl Subject<'_> {
         for (name, node) in self.nodes() {
             let Some((figures, key)) = figures(node) else { return Answer::default() };
             let place = format!("nodes.{name}.{key}");
-            answer.stated.extend(figures.first().map(|&figure| Fact { figure, place }));
+            answer.stated.extend(figures.first().map(|&figure| SpecFact { figure, place }));
             answer.tolerated.extend(figures.iter().skip(1));
         }
         answer
@@ -147,7 +147,7 @@ impl Subject<'_> {
             (None, Some((_, node))) if node.hosts.is_none() => ".count",
             _ => ".hosts",
         };
-        let stated = figures.first().map(|&figure| Fact { figure, place: self.place() + key });
+        let stated = figures.first().map(|&figure| SpecFact { figure, place: self.place() + key });
         let mut answer =
             Answer { stated: Vec::from_iter(stated), tolerated: figures, ..Answer::default() };
         let cluster = self.cluster;
@@ -156,8 +156,8 @@ impl Subject<'_> {
             && cluster.is_complete(List::Nodes)
         {
             let all = spec::sum(cluster.nodes.values().map(NodeType::node_count));
-            answer.ceiling =
-                all.map(|count| Fact { figure: CellFigure::Count(count), place: "nodes".into() });
+            answer.ceiling = all
+                .map(|count| SpecFact { figure: CellFigure::Count(count), place: "nodes".into() });
         }
         answer
     }
@@ -172,7 +172,7 @@ impl Subject<'_> {
             StorageKey::PurgeAfter => CellFigure::of_limit(fs.purge_after?, CellFigure::Time),
         });
         let place = format!("{}.{}", self.place(), key.name());
-        let fact = figure.map(|figure| Fact { figure, place });
+        let fact = figure.map(|figure| SpecFact { figure, place });
         Answer { stated: Vec::from_iter(fact), ..Answer::default() }
     }
 }

@@ -4,8 +4,8 @@ use spec::{EntryKind, LimitKey, NodeType, Resource, Scope, Side};
 
 use super::answer::Answer;
 use super::claim::{self, CellFigure, Claim};
-use super::heading::{Heading, Topic};
-use super::outcome::{Difference, Outcome};
+use super::heading::{ColumnHeading, Topic};
+use super::outcome::{CellDifference, CellOutcome};
 use super::question::Question;
 use super::subject::Subject;
 use super::text_cell;
@@ -17,7 +17,7 @@ const LIMIT_PERCENT: u64 = 5;
 
 /// Reads the whole of a cell. Under a heading of hardware, the first line will do if a second one
 /// tells of the GPUs.
-pub fn claim(text: &str, question: &Question, heading: &Heading) -> Option<Claim> {
+pub fn claim(text: &str, question: &Question, heading: &ColumnHeading) -> Option<Claim> {
     let read = |text: &str| claim::read(text, question.quantity(), heading);
     let first_line = || match question {
         Question::Each(_) | Question::Total(_) | Question::CoresPerSocket => text
@@ -28,22 +28,28 @@ pub fn claim(text: &str, question: &Question, heading: &Heading) -> Option<Claim
     read(&text.replace('\n', " ")).or_else(|| read(first_line()?.0))
 }
 
-pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &str) -> Outcome {
+pub fn judge(
+    subject: &Subject,
+    question: &Question,
+    heading: &ColumnHeading,
+    text: &str,
+) -> CellOutcome {
     if let Question::Text(topic) = question {
-        return text_cell::judge(subject, *topic, text).unwrap_or(Outcome::Unread);
+        return text_cell::judge(subject, *topic, text).unwrap_or(CellOutcome::Unread);
     }
-    let Some(claim) = claim(text, question, heading) else { return Outcome::Unread };
+    let Some(claim) = claim(text, question, heading) else { return CellOutcome::Unread };
     if claim.figure == CellFigure::Unlimited
         && !matches!(question, Question::Limit(_) | Question::Storage(_))
     {
-        return Outcome::Unread;
+        return CellOutcome::Unread;
     }
     let answer = subject.answer(question, heading.usable);
     let upper = compare(subject, question, heading, &claim, &answer);
     // `4 × A100` gives a model too.
-    if upper == Outcome::Agrees
+    if upper == CellOutcome::Agrees
         && heading.topic == Topic::Gpus
-        && let Some(wrong @ Outcome::Differs(_)) = text_cell::judge(subject, Topic::GpuModel, text)
+        && let Some(wrong @ CellOutcome::Differs(_)) =
+            text_cell::judge(subject, Topic::GpuModel, text)
     {
         return wrong;
     }
@@ -55,15 +61,15 @@ pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &s
             let question = Question::Limit(key.with_side(Side::Min));
             compare(subject, &question, heading, &low, &subject.answer(&question, None))
         }
-        Question::Limit(key) if key.side == Side::Max => Outcome::Unknown,
+        Question::Limit(key) if key.side == Side::Max => CellOutcome::Unknown,
         Question::Each(_) if answer.stated.len() > 1 => {
             compare(subject, question, heading, &low, &answer)
         }
-        _ => return Outcome::Unread,
+        _ => return CellOutcome::Unread,
     };
     match (lower, upper) {
-        (_, wrong @ Outcome::Differs(_)) | (wrong @ Outcome::Differs(_), _) => wrong,
-        (Outcome::Agrees, _) => Outcome::Agrees,
+        (_, wrong @ CellOutcome::Differs(_)) | (wrong @ CellOutcome::Differs(_), _) => wrong,
+        (CellOutcome::Agrees, _) => CellOutcome::Agrees,
         (_, upper) => upper,
     }
 }
@@ -72,10 +78,10 @@ pub fn judge(subject: &Subject, question: &Question, heading: &Heading, text: &s
 fn compare(
     subject: &Subject,
     question: &Question,
-    heading: &Heading,
+    heading: &ColumnHeading,
     claim: &Claim,
     answer: &Answer,
-) -> Outcome {
+) -> CellOutcome {
     let is_limit = matches!(question, Question::Limit(_));
     let typed = claim.figure;
     let near = |actual: CellFigure| {
@@ -108,10 +114,10 @@ fn compare(
             || exceeded.is_none()
             || answer.stated.iter().any(|fact| is_allowed(&fact.place)))
     {
-        return Outcome::Agrees;
+        return CellOutcome::Agrees;
     }
     if is_other_memory(subject, question, heading, typed) {
-        return Outcome::Unknown;
+        return CellOutcome::Unknown;
     }
     let (fact, key) = match (answer.stated.first(), exceeded) {
         (Some(first), _) if !is_right => {
@@ -120,7 +126,7 @@ fn compare(
                 && subject.cluster.qos.is_empty()
                 && subject.partition.is_some_and(|(_, partition)| partition.qos.is_some());
             if first.figure == CellFigure::Unlimited && has_unknown_qos {
-                return Outcome::Unknown;
+                return CellOutcome::Unknown;
             }
             let mut values: Vec<String> = stated().map(|figure| figure.to_string()).collect();
             values.dedup();
@@ -134,17 +140,17 @@ fn compare(
             let holder = if is_limit { "its hardware allows" } else { "the whole cluster has" };
             (format!("{holder} only {}", ceiling.figure), ceiling.place.clone())
         }
-        _ => return Outcome::Unknown,
+        _ => return CellOutcome::Unknown,
     };
     let impossible = exceeded.is_some();
-    Outcome::Differs(Difference { noun: question.noun(), fact, key, impossible })
+    CellOutcome::Differs(CellDifference { noun: question.noun(), fact, key, impossible })
 }
 
 /// Whether a cell may give installed memory where the spec has only the usable, or the reverse.
 fn is_other_memory(
     subject: &Subject,
     question: &Question,
-    heading: &Heading,
+    heading: &ColumnHeading,
     typed: CellFigure,
 ) -> bool {
     let within = |usable: u64, installed: u64| {

@@ -5,7 +5,7 @@ use std::fmt;
 use base::units::{Decimal, Duration, Limit, Memory, Storage, grouped, parse_count};
 use spec::Scope;
 
-use super::heading::{Bound, Heading, Topic, scope_named};
+use super::heading::{BoundWord, ColumnHeading, Topic, scope_named};
 
 /// A value that a cell can hold. Unlike a [`spec::Figure`], it can be disk space, or "unlimited".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,21 +101,21 @@ pub struct Claim {
     /// The figure in binary units, where `50G` leaves that open.
     pub binary: Option<CellFigure>,
     /// What the cell itself says, as in "at least 4" and "384 per node".
-    pub bound: Option<Bound>,
+    pub bound: Option<BoundWord>,
     pub scope: Option<Scope>,
 }
 
-const LEADS: [(&str, Bound); 10] = [
-    ("up to", Bound::Max),
-    ("at most", Bound::Max),
-    ("maximum", Bound::Max),
-    ("max", Bound::Max),
-    ("≤", Bound::Max),
-    ("<=", Bound::Max),
-    ("at least", Bound::Min),
-    ("minimum", Bound::Min),
-    ("min", Bound::Min),
-    ("≥", Bound::Min),
+const LEADS: [(&str, BoundWord); 10] = [
+    ("up to", BoundWord::Max),
+    ("at most", BoundWord::Max),
+    ("maximum", BoundWord::Max),
+    ("max", BoundWord::Max),
+    ("≤", BoundWord::Max),
+    ("<=", BoundWord::Max),
+    ("at least", BoundWord::Min),
+    ("minimum", BoundWord::Min),
+    ("min", BoundWord::Min),
+    ("≥", BoundWord::Min),
 ];
 
 /// Words after a count that only repeat the heading.
@@ -150,7 +150,7 @@ pub fn halves(text: &str) -> Option<[&str; 2]> {
     Some([halves.0.trim(), halves.1.trim()])
 }
 
-pub fn read(text: &str, quantity: Quantity, heading: &Heading) -> Option<Claim> {
+pub fn read(text: &str, quantity: Quantity, heading: &ColumnHeading) -> Option<Claim> {
     let text = text.to_lowercase();
     // A figure that holds on a condition is not the entry's own.
     let remark = text.split_once('(').map_or("", |(_, remark)| remark);

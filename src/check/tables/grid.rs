@@ -2,7 +2,7 @@
 
 use base::source::Span;
 
-use super::heading::{self, Heading, Topic};
+use super::heading::{self, ColumnHeading, Topic};
 use crate::site::inventory::{InlineText, TypedTable};
 
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct GridCell {
 
 pub struct Grid {
     /// What each column asks: nothing if its heading cannot be read, and rarely two things.
-    pub headings: Vec<Vec<Heading>>,
+    pub headings: Vec<Vec<ColumnHeading>>,
     pub rows: Vec<Vec<GridCell>>,
     /// It seems to hold measurements or examples.
     pub is_example: bool,
@@ -72,10 +72,10 @@ impl Grid {
 
     fn new(mut rows: Vec<Vec<GridCell>>, turned: bool) -> Self {
         let head = rows.remove(0);
-        let mut headings: Vec<Vec<Heading>> =
+        let mut headings: Vec<Vec<ColumnHeading>> =
             head.iter().map(|cell| heading::read(&cell.text)).collect();
         // The corner of such a table may say anything: "Property", "Limit".
-        if turned && !matches!(headings[0][..], [Heading { topic: Topic::Names(_), .. }]) {
+        if turned && !matches!(headings[0][..], [ColumnHeading { topic: Topic::Names(_), .. }]) {
             headings[0] = heading::read("");
         }
         rows.retain(|row| row.len() == headings.len());

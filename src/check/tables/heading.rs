@@ -48,7 +48,7 @@ pub const ROW_KINDS: [EntryKind; 4] =
 
 /// The word that makes a heading or a cell one of limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bound {
+pub enum BoundWord {
     Min,
     Default,
     Max,
@@ -57,9 +57,9 @@ pub enum Bound {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Heading {
+pub struct ColumnHeading {
     pub topic: Topic,
-    pub bound: Option<Bound>,
+    pub bound: Option<BoundWord>,
     pub scope: Option<Scope>,
     /// The unit of cells that give none.
     pub unit: Option<String>,
@@ -206,7 +206,7 @@ const UNITS: &str =
 const NOISE: &str = "of the in on at for a number no num nr count amount quantity qty allowed permitted slurm range requestable";
 
 /// Reads a heading. One that asks two things, as "running (submitted) jobs" does, gives both.
-pub fn read(text: &str) -> Vec<Heading> {
+pub fn read(text: &str) -> Vec<ColumnHeading> {
     // No known word has a digit, which rules out most cells of other tables cheaply.
     if text.bytes().any(|b| b.is_ascii_digit()) {
         return Vec::new();
@@ -228,9 +228,9 @@ pub fn read(text: &str) -> Vec<Heading> {
             "min" if at > 0 && at + 1 == words.len() && subject.contains(&"time") => {
                 unit = Some(word.to_owned())
             }
-            "min" | "minimum" | "minimal" => bounds.push(Bound::Min),
-            "max" | "maximum" | "maximal" => bounds.push(Bound::Max),
-            "default" | "def" => bounds.push(Bound::Default),
+            "min" | "minimum" | "minimal" => bounds.push(BoundWord::Min),
+            "max" | "maximum" | "maximal" => bounds.push(BoundWord::Max),
+            "default" | "def" => bounds.push(BoundWord::Default),
             "total" | "overall" => scopes.push(Scope::Total),
             "available" | "usable" | "allocatable" | "useable" => usable = Some(true),
             "installed" => usable = Some(false),
@@ -245,11 +245,11 @@ pub fn read(text: &str) -> Vec<Heading> {
         }
     }
     if bounds.is_empty() && words.iter().any(|word| word.contains("limit")) {
-        bounds.push(Bound::Limit);
+        bounds.push(BoundWord::Limit);
     }
     // A range is told by its cells.
-    if bounds == [Bound::Min, Bound::Max] {
-        bounds = vec![Bound::Max];
+    if bounds == [BoundWord::Min, BoundWord::Max] {
+        bounds = vec![BoundWord::Max];
     }
     states.dedup();
     if scopes.len() > 1 {
@@ -264,20 +264,20 @@ pub fn read(text: &str) -> Vec<Heading> {
         let (bound, scope) =
             (bounds.get(index).or(bounds.first()).copied(), scopes.first().copied());
         let heading =
-            Heading { topic, bound, scope, unit: unit.clone(), usable, needs_noun: false };
+            ColumnHeading { topic, bound, scope, unit: unit.clone(), usable, needs_noun: false };
         heading.refined(&subject, &words)
     };
     (0..count.max(1)).map(heading).collect::<Option<_>>().unwrap_or_default()
 }
 
-impl Heading {
+impl ColumnHeading {
     /// Settles what the other words mean for this topic.
     fn refined(mut self, subject: &[&str], words: &[String]) -> Option<Self> {
         let has = |word: &str| words.iter().any(|other| other == word);
         match self.topic {
             Topic::Size if words.is_empty() => self.topic = Topic::Name,
             Topic::Size | Topic::Names(_)
-                if self.bound == Some(Bound::Default) && subject.is_empty() =>
+                if self.bound == Some(BoundWord::Default) && subject.is_empty() =>
             {
                 self.topic = Topic::Default
             }
@@ -313,7 +313,7 @@ mod tests {
     use super::*;
 
     fn shown(text: &str) -> String {
-        let show = |h: Heading| {
+        let show = |h: ColumnHeading| {
             let parts = [
                 h.bound.map(|b| format!("{b:?}")),
                 Some(format!("{:?}", h.topic)),

@@ -3,9 +3,9 @@
 use super::question::Question;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum CellOutcome {
     Agrees,
-    Differs(Difference),
+    Differs(CellDifference),
     /// The cell was read, but the spec does not say.
     Unknown,
     /// The cell is no answer to this question.
@@ -13,7 +13,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Difference {
+pub struct CellDifference {
     /// What the cell gives. It follows "the" in the message.
     pub noun: String,
     /// What the spec has instead. It follows "but" in the message.
@@ -24,8 +24,8 @@ pub struct Difference {
     pub impossible: bool,
 }
 
-impl Outcome {
+impl CellOutcome {
     pub fn differs(question: &Question, fact: String, key: String) -> Self {
-        Self::Differs(Difference { noun: question.noun(), fact, key, impossible: false })
+        Self::Differs(CellDifference { noun: question.noun(), fact, key, impossible: false })
     }
 }

@@ -6,7 +6,7 @@
 use spec::{EntryKind, LimitKey, Resource, Scope, Side};
 
 use super::claim::Quantity;
-use super::heading::{Bound, Heading, Topic};
+use super::heading::{BoundWord, ColumnHeading, Topic};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -94,7 +94,7 @@ impl Question {
     }
 }
 
-pub fn questions(kind: EntryKind, heading: &Heading) -> Vec<Question> {
+pub fn questions(kind: EntryKind, heading: &ColumnHeading) -> Vec<Question> {
     let mut questions = match (kind, heading.topic) {
         (EntryKind::FileSystem, _) => return of_storage(heading),
         (_, Topic::Names(other)) if other == kind => Vec::new(),
@@ -122,7 +122,7 @@ pub fn questions(kind: EntryKind, heading: &Heading) -> Vec<Question> {
     questions
 }
 
-fn of_hardware(heading: &Heading) -> Vec<Question> {
+fn of_hardware(heading: &ColumnHeading) -> Vec<Question> {
     use Question::{CoresPerSocket, Each, MemoryPerCore, Total};
     use Topic::*;
     let topic = heading.topic;
@@ -147,7 +147,7 @@ fn of_hardware(heading: &Heading) -> Vec<Question> {
     }
 }
 
-fn of_limits(heading: &Heading) -> Vec<Question> {
+fn of_limits(heading: &ColumnHeading) -> Vec<Question> {
     use Resource::*;
     use Scope::{Core, Cpu, Gpu, Job, Node, User};
     let resources: &[Resource] = match heading.topic {
@@ -167,15 +167,15 @@ fn of_limits(heading: &Heading) -> Vec<Question> {
         (Some(scope), _) => &[scope],
         (None, Time) => &[Job],
         (None, RunningJobs | SubmittedJobs) => &[User],
-        (None, Memory) if heading.bound == Some(Bound::Default) => &[Node, Cpu, Core],
+        (None, Memory) if heading.bound == Some(BoundWord::Default) => &[Node, Cpu, Core],
         (None, Memory) => &[Node, Job, User],
-        (None, _) if heading.bound == Some(Bound::Min) => &[Job],
+        (None, _) if heading.bound == Some(BoundWord::Min) => &[Job],
         (None, Nodes) => &[Job, User],
         (None, _) => &[Job, Node, User],
     };
     let sides: &[Side] = match heading.bound {
-        Some(Bound::Min) => &[Side::Min],
-        Some(Bound::Default) => &[Side::Default],
+        Some(BoundWord::Min) => &[Side::Min],
+        Some(BoundWord::Default) => &[Side::Default],
         None if matches!(heading.scope, Some(Core | Cpu | Gpu)) => &[Side::Default, Side::Max],
         _ => &[Side::Max],
     };
@@ -189,19 +189,19 @@ fn of_limits(heading: &Heading) -> Vec<Question> {
     questions
 }
 
-fn of_storage(heading: &Heading) -> Vec<Question> {
+fn of_storage(heading: &ColumnHeading) -> Vec<Question> {
     use StorageKey::*;
     let keys: &[StorageKey] = match (heading.topic, heading.bound, heading.scope) {
         (Topic::Path | Topic::Variable | Topic::Backup | Topic::Name, ..) => {
             return vec![Question::Text(heading.topic)];
         }
-        (_, Some(Bound::Min), _) | (.., Some(Scope::Node | Scope::Job)) => &[],
+        (_, Some(BoundWord::Min), _) | (.., Some(Scope::Node | Scope::Job)) => &[],
         (Topic::Purge, ..) => &[PurgeAfter],
-        (Topic::Size | Topic::Quota, Some(Bound::Max), _) => &[MaxQuota, Quota],
+        (Topic::Size | Topic::Quota, Some(BoundWord::Max), _) => &[MaxQuota, Quota],
         (Topic::Size, None, Some(Scope::Total)) => &[Capacity],
         (Topic::Size, None, None) => &[Capacity, Quota],
         (Topic::Size | Topic::Quota, ..) => &[Quota],
-        (Topic::Files, Some(Bound::Max), _) => &[MaxFileQuota, FileQuota],
+        (Topic::Files, Some(BoundWord::Max), _) => &[MaxFileQuota, FileQuota],
         (Topic::Files, ..) => &[FileQuota],
         _ => &[],
     };

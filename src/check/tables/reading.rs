@@ -10,7 +10,7 @@ use spec::{EntryKind, List, Spec, State};
 use super::grid::{Grid, GridCell};
 use super::heading::Topic;
 use super::names::{EntryNames, bare_name, is_total};
-use super::outcome::{Difference, Outcome};
+use super::outcome::{CellDifference, CellOutcome};
 use super::subject::{Partners, Subject};
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
 
@@ -19,7 +19,7 @@ const NOT_IN_SERVICE: &str = "retired, removed, decommissioned, deprecated, disa
 
 /// How well a table fits one spec and one kind of entry, and what is wrong with it if so.
 #[derive(Default)]
-pub struct Reading {
+pub struct TableReading {
     pub diagnostics: Vec<Diagnostic>,
     /// How many rows name an entry.
     pub found: usize,
@@ -47,13 +47,13 @@ struct TableReader<'a> {
     /// Rows that name nothing in the spec, each with its name.
     unknown_rows: Vec<(&'a [GridCell], &'a GridCell)>,
     total: Option<&'a [GridCell]>,
-    reading: Reading,
+    reading: TableReading,
     /// Columns with a bare heading that most cells contradict. They count if the others hold.
-    doubtful: Reading,
+    doubtful: TableReading,
 }
 
 /// `others` are the site's specs, which a row may name. `None` if the rows are not of this kind.
-pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Option<Reading> {
+pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Option<TableReading> {
     let explicit = grid.column(Topic::Names(kind));
     // A column of variables or paths names file systems as well as any.
     let first = (matches!(grid.topic(0), None | Some(Topic::Name))
@@ -72,7 +72,8 @@ pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Optio
     if follows_other && (explicit.is_none() || (0..key).any(has_names)) {
         return None;
     }
-    let reading = Reading { explicit: explicit.is_some() && !follows_other, ..Reading::default() };
+    let reading =
+        TableReading { explicit: explicit.is_some() && !follows_other, ..TableReading::default() };
     let mut reader = TableReader {
         grid,
         spec,
@@ -81,7 +82,7 @@ pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Optio
         unknown_rows: Vec::new(),
         total: None,
         reading,
-        doubtful: Reading::default(),
+        doubtful: TableReading::default(),
     };
     reader.find_rows(key, others);
     let is_likely = reader.reading.explicit
@@ -104,7 +105,7 @@ pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Optio
     }
     reader.stale_rows(key, asked);
     // Names such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
-    let Reading { explicit, agreeing, differing, .. } = reader.reading;
+    let TableReading { explicit, agreeing, differing, .. } = reader.reading;
     let is_borne_out = match grid.topic(key) {
         Some(_) => agreeing > 0 || reader.unknown_rows.is_empty(),
         None => agreeing > 0 && agreeing >= differing,
@@ -248,17 +249,24 @@ impl<'a> TableReader<'a> {
     }
 }
 
-impl Reading {
+impl TableReading {
     fn add(&mut self, other: Self) {
         self.agreeing += other.agreeing;
         self.differing += other.differing;
         self.diagnostics.extend(other.diagnostics);
     }
 
-    fn count(&mut self, outcome: Outcome, cell: &GridCell, text: &str, subject: &str, spec: &Spec) {
+    fn count(
+        &mut self,
+        outcome: CellOutcome,
+        cell: &GridCell,
+        text: &str,
+        subject: &str,
+        spec: &Spec,
+    ) {
         match outcome {
-            Outcome::Agrees => self.agreeing += 1,
-            Outcome::Differs(Difference { noun, fact, key, .. }) => {
+            CellOutcome::Agrees => self.agreeing += 1,
+            CellOutcome::Differs(CellDifference { noun, fact, key, .. }) => {
                 self.differing += 1;
                 let message = format!(
                     "this table gives `{}` as the {noun} of {subject}, but {fact}",
@@ -269,7 +277,7 @@ impl Reading {
                     Diagnostic::new(&TABLE_MISMATCH, cell.span.clone(), message).help(help);
                 self.diagnostics.push(diagnostic.related(spec.places.get(&key), "the spec"));
             }
-            Outcome::Unknown | Outcome::Unread => {}
+            CellOutcome::Unknown | CellOutcome::Unread => {}
         }
     }
 }

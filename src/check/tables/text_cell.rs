@@ -6,12 +6,12 @@ use spec::EntryKind;
 use super::claim;
 use super::heading::Topic;
 use super::names::EntryNames;
-use super::outcome::Outcome;
+use super::outcome::CellOutcome;
 use super::question::Question;
 use super::subject::Subject;
 
 /// `None` if the cell cannot be read.
-pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
+pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome> {
     let cluster = subject.cluster;
     let fs = match subject.kind {
         EntryKind::FileSystem => cluster.filesystems.get(subject.key),
@@ -19,9 +19,9 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
     };
     // `known` is whether the cell agrees with the spec, and what the spec has.
     let outcome = |known: Option<(bool, String)>, key: &str| match known {
-        Some((true, _)) => Outcome::Agrees,
+        Some((true, _)) => CellOutcome::Agrees,
         Some((false, value)) => differs(topic, &value, format!("{}.{key}", subject.place())),
-        None => Outcome::Unknown,
+        None => CellOutcome::Unknown,
     };
     let flag = |typed: bool, actual: Option<bool>| {
         actual.map(|actual| (typed == actual, actual.to_string()))
@@ -65,8 +65,8 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
     })
 }
 
-fn differs(topic: Topic, value: &str, key: String) -> Outcome {
-    Outcome::differs(&Question::Text(topic), format!("the spec has {value}"), key)
+fn differs(topic: Topic, value: &str, key: String) -> CellOutcome {
+    CellOutcome::differs(&Question::Text(topic), format!("the spec has {value}"), key)
 }
 
 /// The name in `$SCRATCH`, `${SCRATCH}` or `SCRATCH`.
@@ -113,7 +113,7 @@ fn model_numbers(text: &str, topic: Topic) -> Vec<String> {
     words.filter(is_model).collect()
 }
 
-fn model(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
+fn model(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome> {
     let typed = Some(model_numbers(text, topic)).filter(|typed| !typed.is_empty())?;
     let (mut names, mut key): (Vec<&str>, _) = (Vec::new(), None);
     for (name, node) in subject.nodes() {
@@ -127,25 +127,25 @@ fn model(subject: &Subject, topic: Topic, text: &str) -> Option<Outcome> {
         };
         let has_none = topic == Topic::GpuModel && node.gpu_count(subject.cluster) == Some(0);
         if !has_none && own.iter().all(|name| model_numbers(name, topic).is_empty()) {
-            return Some(Outcome::Unknown);
+            return Some(CellOutcome::Unknown);
         }
         key = key.or((!has_none).then_some(place));
         names.extend(own.into_iter().map(String::as_str));
     }
-    let Some(key) = key else { return Some(Outcome::Unknown) };
+    let Some(key) = key else { return Some(CellOutcome::Unknown) };
     // A suffix of letters is often left out, as in L40 for L40S.
     let stem = |number: &str| number.trim_end_matches(char::is_alphabetic).to_owned();
     let numbers = names.iter().flat_map(|name| model_numbers(name, topic));
     let known: Vec<String> = numbers.map(|number| stem(&number)).collect();
     Some(if typed.iter().any(|number| known.contains(&stem(number))) {
-        Outcome::Agrees
+        CellOutcome::Agrees
     } else {
         differs(topic, names[0], key)
     })
 }
 
 /// A list of node types, partitions or QoS. It may leave some out, but may not add any.
-fn names(subject: &Subject, kind: EntryKind, text: &str) -> Option<Outcome> {
+fn names(subject: &Subject, kind: EntryKind, text: &str) -> Option<CellOutcome> {
     let cluster = subject.cluster;
     let known = EntryNames::new(cluster, kind);
     let text = text.replace(" and ", ",").replace(" or ", ",");
@@ -187,9 +187,9 @@ fn names(subject: &Subject, kind: EntryKind, text: &str) -> Option<Outcome> {
     let listed: Vec<&str> = items.iter().map(|item| known.find(item)).collect::<Option<_>>()?;
     Some(match own[..] {
         _ if listed.is_empty() => return None,
-        [] if kind == EntryKind::NodeType => Outcome::Unknown,
+        [] if kind == EntryKind::NodeType => CellOutcome::Unknown,
         [] => differs(topic, "none", subject.place() + key),
-        _ if listed.iter().all(|name| own.contains(name)) => Outcome::Agrees,
+        _ if listed.iter().all(|name| own.contains(name)) => CellOutcome::Agrees,
         _ => differs(topic, &format!("`{}`", own.join("`, `")), subject.place() + key),
     })
 }

@@ -3,7 +3,7 @@
 use base::paths;
 use serde_json::Value;
 
-use super::translation::{Setting, Translation};
+use super::translation::{MkdocsSetting, Translation};
 use super::withholding;
 use crate::markdown::Options;
 
@@ -62,13 +62,13 @@ pub fn translate(t: &mut Translation<'_>) {
 
 struct Plugin<'a> {
     name: &'a str,
-    options: Setting<'a>,
+    options: MkdocsSetting<'a>,
     /// If not, it may be on in a later build.
     is_on: bool,
 }
 
 /// The plugins that are or may be on, with those of each of Material's groups in its place.
-fn listed<'a>(t: &Translation<'a>, list: &Setting<'a>, list_is_on: bool) -> Vec<Plugin<'a>> {
+fn listed<'a>(t: &Translation<'a>, list: &MkdocsSetting<'a>, list_is_on: bool) -> Vec<Plugin<'a>> {
     let mut plugins = Vec::new();
     for (name, options) in list.named() {
         let name = name.strip_prefix("material/").unwrap_or(name);
@@ -111,7 +111,7 @@ fn instead_of(plugin: &str) -> &'static str {
     }
 }
 
-fn last_changed(t: &mut Translation<'_>, options: &Setting<'_>) {
+fn last_changed(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     t.set("last_changed.enabled", true, options);
     t.copy_text("last_changed.ignored_commits_file", &options.get("ignored_commits_file"));
     for pattern in options.get("exclude").items() {

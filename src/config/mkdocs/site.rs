@@ -4,7 +4,7 @@ use base::url::{self, Base};
 use serde_json::{Value, json};
 
 use super::environment;
-use super::translation::{Setting, Translation};
+use super::translation::{MkdocsSetting, Translation};
 
 pub fn translate(t: &mut Translation<'_>) {
     for (ours, theirs) in [
@@ -40,7 +40,7 @@ fn excluded_pages(t: &mut Translation<'_>) {
     // Each is a list of its own, so a `!` in one brings back nothing that the other leaves out.
     for (ours, theirs) in [("exclude", "exclude_docs"), ("withhold.patterns", "draft_docs")] {
         let setting = t.get(theirs);
-        for line in setting.items().iter().filter_map(Setting::text).flat_map(str::lines) {
+        for line in setting.items().iter().filter_map(MkdocsSetting::text).flat_map(str::lines) {
             let pattern = line.split(" #").next().unwrap_or(line).trim();
             if !pattern.is_empty() && !pattern.starts_with('#') {
                 t.push(ours, pattern, &setting);

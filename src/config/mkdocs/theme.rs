@@ -5,7 +5,7 @@ use std::path::Path;
 use base::paths;
 use serde_json::Value;
 
-use super::translation::{Setting, Translation};
+use super::translation::{MkdocsSetting, Translation};
 use crate::world::World;
 
 pub fn translate(t: &mut Translation<'_>) {
@@ -57,7 +57,7 @@ fn unsupported(t: &mut Translation<'_>) {
     note("extra_templates", "Jinja templates are not rendered", help);
 }
 
-fn palette(t: &mut Translation<'_>, palette: &Setting<'_>) {
+fn palette(t: &mut Translation<'_>, palette: &MkdocsSetting<'_>) {
     let palettes = palette.items();
     for colour in ["primary", "accent"] {
         // `custom` leaves the colour to the site's own style sheet.
@@ -72,7 +72,7 @@ fn palette(t: &mut Translation<'_>, palette: &Setting<'_>) {
     }
 }
 
-fn custom_dir(t: &mut Translation<'_>, setting: &Setting<'_>) {
+fn custom_dir(t: &mut Translation<'_>, setting: &MkdocsSetting<'_>) {
     let (Some(folder), world) = (setting.text(), t.from.world) else { return };
     let real = world.locate(folder);
     if real.is_err() && world.kind(&world.root().join(folder)).is_err() {

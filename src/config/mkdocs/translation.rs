@@ -13,14 +13,14 @@ use crate::config::ReadFor;
 
 /// A value of `mkdocs.yml`, and its dotted key. A missing one is null.
 #[derive(Clone)]
-pub struct Setting<'a> {
+pub struct MkdocsSetting<'a> {
     pub value: &'a Value,
     pub key: String,
     /// See [`Resolved::asked_for`].
     asked_for: &'a RefCell<BTreeSet<usize>>,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> MkdocsSetting<'a> {
     pub fn get(&self, name: &str) -> Self {
         Self { value: &self.value[name], key: child_key(&self.key, name), ..*self }
     }
@@ -73,35 +73,35 @@ impl<'a> Translation<'a> {
         Self { from, read_for, settings, places, diagnostics: Vec::new(), lacks_python: false }
     }
 
-    pub fn get(&self, key: &str) -> Setting<'a> {
+    pub fn get(&self, key: &str) -> MkdocsSetting<'a> {
         let Resolved { value, asked_for, .. } = self.from;
-        let top = Setting { value, key: String::new(), asked_for };
+        let top = MkdocsSetting { value, key: String::new(), asked_for };
         key.split('.').fold(top, |setting, name| setting.get(name))
     }
 
     /// Whether a switch is in the given position for as long as the translation will be used.
-    pub fn is_surely(&self, switch: &Setting<'_>, position: bool) -> bool {
+    pub fn is_surely(&self, switch: &MkdocsSetting<'_>, position: bool) -> bool {
         *switch.value == position && !self.may_change(switch)
     }
 
     /// Whether a switch that is off by default is on, or may be in a later build.
-    pub fn may_be_on(&self, switch: &Setting<'_>) -> bool {
+    pub fn may_be_on(&self, switch: &MkdocsSetting<'_>) -> bool {
         self.may_change(switch) || !(switch.value.is_null() || *switch.value == false)
     }
 
     /// Whether a later build may find another value than the one that will be stored.
-    pub fn may_change(&self, setting: &Setting<'_>) -> bool {
+    pub fn may_change(&self, setting: &MkdocsSetting<'_>) -> bool {
         self.read_for == ReadFor::Storing && self.from.keys.contains(&setting.key)
     }
 
     /// Gives our `key` a value, which stands where `origin` does.
-    pub fn set(&mut self, key: &str, value: impl Into<Value>, origin: &Setting<'_>) {
+    pub fn set(&mut self, key: &str, value: impl Into<Value>, origin: &MkdocsSetting<'_>) {
         *self.slot(key) = value.into();
         self.places.insert(key.to_owned(), self.from.places.get(&origin.key));
     }
 
     /// Adds an item to our list at `key`.
-    pub fn push(&mut self, key: &str, value: impl Into<Value>, origin: &Setting<'_>) {
+    pub fn push(&mut self, key: &str, value: impl Into<Value>, origin: &MkdocsSetting<'_>) {
         let mut items = self.slot(key).as_array_mut().map(std::mem::take).unwrap_or_default();
         self.places.insert(child_key(key, items.len()), self.from.places.get(&origin.key));
         items.push(value.into());
@@ -109,7 +109,7 @@ impl<'a> Translation<'a> {
     }
 
     /// Gives our `key` a setting as it is, if there is one.
-    pub fn copy(&mut self, key: &str, origin: &Setting<'_>) {
+    pub fn copy(&mut self, key: &str, origin: &MkdocsSetting<'_>) {
         if !origin.value.is_null() {
             self.set(key, origin.value.clone(), origin);
             self.copy_places(key, &origin.key);
@@ -117,7 +117,7 @@ impl<'a> Translation<'a> {
     }
 
     /// Like [`Translation::copy`], for text that YAML may have taken for a number.
-    pub fn copy_text(&mut self, key: &str, origin: &Setting<'_>) {
+    pub fn copy_text(&mut self, key: &str, origin: &MkdocsSetting<'_>) {
         match origin.value {
             Value::Number(number) => self.set(key, number.to_string(), origin),
             Value::Bool(false) => {}
@@ -165,7 +165,7 @@ impl<'a> Translation<'a> {
     }
 
     /// Says that a setting has no effect, and what to do instead.
-    pub fn note(&mut self, origin: &Setting<'_>, message: impl Into<String>, help: &str) {
+    pub fn note(&mut self, origin: &MkdocsSetting<'_>, message: impl Into<String>, help: &str) {
         let at = self.from.places.get(&origin.key);
         self.diagnostics.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
     }

@@ -9,7 +9,7 @@ use base::yaml;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::translation::{Setting, Translation};
+use super::translation::{MkdocsSetting, Translation};
 use crate::config::{Jinja, UNFOLLOWED_FILTER};
 use crate::world::ReadError;
 
@@ -44,7 +44,7 @@ const UNUSED_ENDINGS: &str = "png jpg jpeg gif pdf ico drawio tif tiff zip rar t
     ogv mov svg pot potx ppsx ppt pptx xlt xltx xls xlsx doc docx dot dotx vst vstx vsd vsdx";
 
 /// Translates what a plugin withholds. Returns whether that is all that the plugin does.
-pub fn plugin(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) -> bool {
+pub fn plugin(t: &mut Translation<'_>, name: &str, options: &MkdocsSetting<'_>) -> bool {
     let spelling = name.to_lowercase().replace('_', "-");
     match spelling.trim_start_matches("mkdocs-") {
         "exclude" | "excluder" => {
@@ -97,7 +97,7 @@ pub fn plugin(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) -> boo
 }
 
 /// Translates what a Markdown extension withholds.
-pub fn extension(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
+pub fn extension(t: &mut Translation<'_>, name: &str, options: &MkdocsSetting<'_>) {
     match name.split(':').next() {
         Some("pymdownx.striphtml") if !t.is_surely(&options.get("strip_comments"), false) => {
             t.set("withhold.html_comments", true, options);
@@ -110,7 +110,7 @@ pub fn extension(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
 }
 
 /// Stops at each hook whose code takes files out of the site.
-pub fn hooks(t: &mut Translation<'_>, hooks: &Setting<'_>) {
+pub fn hooks(t: &mut Translation<'_>, hooks: &MkdocsSetting<'_>) {
     static REMOVES_FILES: LazyLock<Regex> = LazyLock::new(|| {
         let in_place = r"files\.remove\(|\.inclusion\s*=\s*[\w.]*(EXCLUDED|DRAFT)";
         let anew = r"\bFiles\(|type\(files\)\(";
@@ -126,7 +126,7 @@ pub fn hooks(t: &mut Translation<'_>, hooks: &Setting<'_>) {
     }
 }
 
-fn stop_unless_checked(t: &mut Translation<'_>, name: &str, at: &Setting<'_>, problem: &str) {
+fn stop_unless_checked(t: &mut Translation<'_>, name: &str, at: &MkdocsSetting<'_>, problem: &str) {
     const KEY: &str = "extra.clusterdoc.withhold.checked_plugins";
     if !t.get(KEY).items().iter().any(|checked| checked.text() == Some(name)) {
         let help = format!(
@@ -139,13 +139,13 @@ fn stop_unless_checked(t: &mut Translation<'_>, name: &str, at: &Setting<'_>, pr
 }
 
 /// Adds the items of a list as they are, so that one of the wrong kind is reported.
-fn push_all(t: &mut Translation<'_>, key: &str, list: &Setting<'_>) {
+fn push_all(t: &mut Translation<'_>, key: &str, list: &MkdocsSetting<'_>) {
     for item in list.items().iter().filter(|item| !item.value.is_null()) {
         t.push(key, item.value.clone(), item);
     }
 }
 
-fn only_excludes_paths(options: &Setting<'_>) -> bool {
+fn only_excludes_paths(options: &MkdocsSetting<'_>) -> bool {
     const FOLLOWED: [&str; 5] =
         ["enabled", "enabled_on_serve", "filter_nav", "exclude_glob", "exclude_regex"];
     let mut given = options.value.as_object().into_iter().flatten();
@@ -154,13 +154,13 @@ fn only_excludes_paths(options: &Setting<'_>) -> bool {
     })
 }
 
-fn unused_files(t: &mut Translation<'_>, options: &Setting<'_>) {
+fn unused_files(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     if t.is_surely(&options.get("dry_run"), true) {
         return;
     }
     let list = |key: &str, default: &'static str| match options.get(key) {
         unset if unset.value.is_null() => default.split_whitespace().collect(),
-        given => given.items().iter().filter_map(Setting::text).collect::<Vec<_>>(),
+        given => given.items().iter().filter_map(MkdocsSetting::text).collect::<Vec<_>>(),
     };
     let given = list("file_types_to_check", "");
     let mut endings: Vec<&str> = UNUSED_ENDINGS.split_whitespace().collect();
@@ -178,7 +178,7 @@ fn unused_files(t: &mut Translation<'_>, options: &Setting<'_>) {
     patterns.for_each(|pattern| t.push("withhold.unused", pattern, options));
 }
 
-fn unsearchable_pages(t: &mut Translation<'_>, options: &Setting<'_>) {
+fn unsearchable_pages(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     for entry in options.get("exclude").items() {
         let Some(text) = entry.text() else { continue };
         let (page, section) = text.split_once('#').unwrap_or((text, ""));
@@ -198,7 +198,7 @@ fn unsearchable_pages(t: &mut Translation<'_>, options: &Setting<'_>) {
     }
 }
 
-fn passwords(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
+fn passwords(t: &mut Translation<'_>, name: &str, options: &MkdocsSetting<'_>) {
     t.set("withhold.passwords", true, options);
     // The key counts even if it is empty: its variable may be set only where the site is deployed.
     let has_global_level = |inventory: &Value| inventory.get("_global").is_some();
@@ -218,7 +218,7 @@ fn passwords(t: &mut Translation<'_>, name: &str, options: &Setting<'_>) {
     stop_unless_checked(t, name, options, problem);
 }
 
-fn shadow_tags(t: &mut Translation<'_>, options: &Setting<'_>) {
+fn shadow_tags(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     if t.is_surely(&options.get("shadow"), true) {
         return;
     }
@@ -234,7 +234,7 @@ fn shadow_tags(t: &mut Translation<'_>, options: &Setting<'_>) {
 }
 
 /// Leaves out the translations that are not built yet.
-fn unbuilt_languages(t: &mut Translation<'_>, options: &Setting<'_>) {
+fn unbuilt_languages(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     let in_folders = options.get("docs_structure").text() == Some("folder");
     for language in options.get("languages").items() {
         let build = language.get("build");
@@ -246,7 +246,7 @@ fn unbuilt_languages(t: &mut Translation<'_>, options: &Setting<'_>) {
     }
 }
 
-fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
+fn drafts(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     if t.is_surely(&options.get("draft"), true) {
         return;
     }
@@ -258,7 +258,7 @@ fn drafts(t: &mut Translation<'_>, options: &Setting<'_>) {
 }
 
 /// Whether the macros plugin may get variables from elsewhere than `extra` and the page.
-fn may_define_variables(t: &Translation<'_>, options: &Setting<'_>) -> bool {
+fn may_define_variables(t: &Translation<'_>, options: &MkdocsSetting<'_>) -> bool {
     let module = options.get("module_name").text().unwrap_or("main");
     let exists = |path: &str| !matches!(t.from.world.locate(path), Err(ReadError::Missing));
     let sources = [options.get("modules"), options.get("include_yaml"), t.get("hooks")];
@@ -269,7 +269,7 @@ fn may_define_variables(t: &Translation<'_>, options: &Setting<'_>) -> bool {
 }
 
 /// `prefix` starts the options that the plugin hands on to Jinja.
-fn jinja(t: &mut Translation<'_>, options: &Setting<'_>, prefix: &str, mut jinja: Jinja) {
+fn jinja(t: &mut Translation<'_>, options: &MkdocsSetting<'_>, prefix: &str, mut jinja: Jinja) {
     for (kind, marks) in [
         ("comment", &mut jinja.comment),
         ("block", &mut jinja.block),

@@ -12,7 +12,7 @@ use base::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 use tera::Value;
 use tera::value::Key;
 
-use self::dialect::{Dialect, Row};
+use self::dialect::{CsvDialect, CsvRow};
 
 /// A longer name is a sign that the separator was not found.
 const MAX_NAME_BYTES: usize = 256;
@@ -20,8 +20,8 @@ const MAX_NAME_BYTES: usize = 256;
 const SAMPLE: usize = 50;
 
 pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
-    let dialect = Dialect::of(source)?;
-    let sample: Vec<Row> = dialect.rows().take(SAMPLE).collect();
+    let dialect = CsvDialect::of(source)?;
+    let sample: Vec<CsvRow> = dialect.rows().take(SAMPLE).collect();
     let mut rows = dialect.rows().skip(header::position(&sample, dialect.separator.into())?);
     let Some(header) = rows.next() else { return Ok(Vec::<Value>::new().into()) };
     let columns = columns(&header, dialect.separator)?;
@@ -54,7 +54,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
 }
 
 /// The columns that have a name, and the first: the corner of a table is often left empty.
-fn columns(header: &Row, separator: u8) -> Result<Vec<usize>, Box<Diagnostic>> {
+fn columns(header: &CsvRow, separator: u8) -> Result<Vec<usize>, Box<Diagnostic>> {
     let is_kept = |&index: &usize| index == 0 || !header.cell(index).is_empty();
     let columns: Vec<usize> = (0..header.cells.len()).filter(is_kept).collect();
     let mut seen = rustc_hash::FxHashSet::default();
@@ -74,7 +74,12 @@ fn columns(header: &Row, separator: u8) -> Result<Vec<usize>, Box<Diagnostic>> {
     Ok(columns)
 }
 
-fn cell_without_name(header: &Row, row: &Row, index: usize, separator: u8) -> Box<Diagnostic> {
+fn cell_without_name(
+    header: &CsvRow,
+    row: &CsvRow,
+    index: usize,
+    separator: u8,
+) -> Box<Diagnostic> {
     let fault = if index < header.cells.len() {
         let message = format!("column {} has values, but no name in the header", index + 1);
         let help = "name it; if this line is a title, leave an empty line below it";
@@ -88,7 +93,7 @@ fn cell_without_name(header: &Row, row: &Row, index: usize, separator: u8) -> Bo
     fault.into()
 }
 
-fn fault(row: &Row, message: impl Into<String>, help: &str) -> Box<Diagnostic> {
+fn fault(row: &CsvRow, message: impl Into<String>, help: &str) -> Box<Diagnostic> {
     Diagnostic::new(&INVALID_SYNTAX, row.line.clone(), message).help(help).into()
 }
 

@@ -9,20 +9,20 @@ use regex::Regex;
 use crate::config::Jinja;
 
 /// The marks of a site's Jinja, ready to be searched for.
-pub struct Syntax {
+pub struct JinjaSyntax {
     marks: Jinja,
     openers: Regex,
     end_of_raw: Regex,
 }
 
 pub struct Tag<'a> {
-    pub kind: Kind<'a>,
+    pub kind: TagKind<'a>,
     /// With the white space that a `-` at either end takes away.
     pub range: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind<'a> {
+pub enum TagKind<'a> {
     Comment,
     /// Runs to the end of the text.
     UnclosedComment,
@@ -32,7 +32,7 @@ pub enum Kind<'a> {
     Value(&'a str),
 }
 
-impl Syntax {
+impl JinjaSyntax {
     /// `None` if a mark is empty, or absurdly long.
     pub fn new(marks: &Jinja) -> Option<Self> {
         let pairs = [&marks.comment, &marks.block, &marks.variable];
@@ -58,10 +58,10 @@ impl Syntax {
             let Some((kind, range)) = self.tag_at(text, opener.range()) else { continue };
             from = range.end;
             tags.push(self.tag(kind, text, range));
-            if may_end_raw && matches!(kind, Kind::Statement("raw", "")) {
+            if may_end_raw && matches!(kind, TagKind::Statement("raw", "")) {
                 let end = self.end_of_raw.find_at(text, from);
                 tags.extend(
-                    end.map(|end| self.tag(Kind::Statement("endraw", ""), text, end.range())),
+                    end.map(|end| self.tag(TagKind::Statement("endraw", ""), text, end.range())),
                 );
                 (from, may_end_raw) = end.map_or((from, false), |end| (end.end(), true));
             }
@@ -69,7 +69,11 @@ impl Syntax {
         tags
     }
 
-    fn tag_at<'a>(&self, text: &'a str, opener: Range<usize>) -> Option<(Kind<'a>, Range<usize>)> {
+    fn tag_at<'a>(
+        &self,
+        text: &'a str,
+        opener: Range<usize>,
+    ) -> Option<(TagKind<'a>, Range<usize>)> {
         let (mark, rest) = (&text[opener.clone()], &text[opener.end..]);
         let closed = |inside: usize, closer: &str| opener.start..opener.end + inside + closer.len();
         if mark == self.marks.comment[0] {
@@ -77,11 +81,11 @@ impl Syntax {
             // What looks like something else is a comment only if a closer is left over for it.
             if is_look_alike(&text[..opener.start], &text[opener.start..]) {
                 let before_next = &rest[..rest.find(mark).unwrap_or(rest.len())];
-                return Some((Kind::Comment, closed(before_next.find(closer)?, closer)));
+                return Some((TagKind::Comment, closed(before_next.find(closer)?, closer)));
             }
             return Some(match rest.find(closer) {
-                Some(inside) => (Kind::Comment, closed(inside, closer)),
-                None => (Kind::UnclosedComment, opener.start..text.len()),
+                Some(inside) => (TagKind::Comment, closed(inside, closer)),
+                None => (TagKind::UnclosedComment, opener.start..text.len()),
             });
         }
         let is_statement = mark == self.marks.block[0];
@@ -90,7 +94,7 @@ impl Syntax {
         let code = rest[..inside].trim_matches(['-', '+']).trim();
         let word = leading(code, is_word);
         let more = code[word.len()..].trim();
-        let kind = if is_statement { Kind::Statement(word, more) } else { Kind::Value(code) };
+        let kind = if is_statement { TagKind::Statement(word, more) } else { TagKind::Value(code) };
         Some((kind, closed(inside, closer)))
     }
 
@@ -112,11 +116,11 @@ impl Syntax {
         None
     }
 
-    fn tag<'a>(&self, kind: Kind<'a>, text: &str, mut range: Range<usize>) -> Tag<'a> {
+    fn tag<'a>(&self, kind: TagKind<'a>, text: &str, mut range: Range<usize>) -> Tag<'a> {
         let [opener, closer] = match kind {
-            Kind::Comment => &self.marks.comment,
-            Kind::Statement(..) => &self.marks.block,
-            Kind::Value(_) | Kind::UnclosedComment => return Tag { kind, range },
+            TagKind::Comment => &self.marks.comment,
+            TagKind::Statement(..) => &self.marks.block,
+            TagKind::Value(_) | TagKind::UnclosedComment => return Tag { kind, range },
         };
         let inside = &text[range.start + opener.len()..range.end - closer.len()];
         if inside.starts_with('-') {

@@ -14,13 +14,13 @@ use spec::{
 use self::nodes::NodeCatalog;
 pub use self::nodes::{Features, Hardware, NodeGroup, lists_all};
 use super::options::{MemoryPer, Opt, Requirement};
-use super::version::Dialect;
+use super::version::SlurmDialect;
 use crate::amounts;
 
 #[derive(Debug)]
 pub struct ResolvedCluster {
     pub spec: Spec,
-    pub dialect: Dialect,
+    pub dialect: SlurmDialect,
     /// In the order of the spec.
     pub partitions: Vec<ResolvedPartition>,
     /// Stands for any partition that the spec does not list.
@@ -110,7 +110,7 @@ impl ResolvedCluster {
         let unlisted = Partition::default();
         Self {
             spec: spec.clone(),
-            dialect: Dialect::of(&cluster.scheduler),
+            dialect: SlurmDialect::of(&cluster.scheduler),
             partitions: cluster.partitions.iter().map(|(name, own)| resolve(name, own)).collect(),
             unlisted_partition: resolve("", &unlisted),
             unlisted_qos: Qos {

@@ -27,14 +27,14 @@ use self::files::InputFiles;
 use self::rules::{BAD_SLURM_OUTPUT, SAVE_PARTITIONS, SLURM_SETTING_GAP, bad_output};
 
 pub use compare::{Comparison, Difference};
-pub use files::Disk;
+pub use files::FileReader;
 pub use rules::{DRIFT, Fallible};
 pub use snapshot::SlurmSnapshot;
 
 pub static RULES: &[&Rule] = &[&DRIFT, &BAD_SLURM_OUTPUT, &SLURM_SETTING_GAP];
 
 /// Reads the files of a command line, in any order. One faulty file spoils them all.
-pub fn read(files: &[PathBuf], disk: &dyn Disk) -> Result<SlurmSnapshot, Vec<Diagnostic>> {
+pub fn read(files: &[PathBuf], disk: &dyn FileReader) -> Result<SlurmSnapshot, Vec<Diagnostic>> {
     let inputs = InputFiles::open(files, disk)?;
     let (live, conf) = inputs.records()?;
     SlurmSnapshot::new(live, conf).map_err(|fault| vec![*fault])

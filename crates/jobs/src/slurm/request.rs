@@ -14,7 +14,7 @@ use base::source::Span;
 pub use self::demand::{Demand, GresDemand};
 use super::options::{Constraint, Opt, OptionProperty, PerTask, Value, is_option, option_names};
 use super::script::arguments::{Component, GivenOption};
-use super::version::{Dialect, Version};
+use super::version::{SlurmDialect, Version};
 use crate::rules::{INVALID_OPTION_VALUE, REPEATED_OPTION};
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
 use crate::violation::{Cause, NameKind, Violation};
@@ -23,7 +23,7 @@ use crate::violation::{Cause, NameKind, Violation};
 const DESTINATION: &[Opt] = &[Opt::Clusters, Opt::Partition, Opt::Qos, Opt::Reservation];
 
 /// Options that make Slurm ignore `--hint`, whatever its value.
-pub fn overriding_hint(dialect: &Dialect) -> &'static [Opt] {
+pub fn overriding_hint(dialect: &SlurmDialect) -> &'static [Opt] {
     const ALL: &[Opt] = &[
         Opt::NtasksPerCore,
         Opt::ThreadsPerCore,
@@ -88,7 +88,7 @@ impl Setting {
 #[derive(Clone, Debug)]
 pub struct Request<'a> {
     pub submission: &'a Submission,
-    pub dialect: &'a Dialect,
+    pub dialect: &'a SlurmDialect,
     pub settings: Vec<Setting>,
     /// Earlier values of repeated options.
     replaced: Vec<Setting>,
@@ -99,7 +99,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    fn empty(submission: &'a Submission, dialect: &'a Dialect) -> Self {
+    fn empty(submission: &'a Submission, dialect: &'a SlurmDialect) -> Self {
         let (settings, replaced, unread) = Default::default();
         Self { submission, dialect, settings, replaced, unread, partial: true }
     }
@@ -107,7 +107,7 @@ impl<'a> Request<'a> {
     pub fn read(
         component: Component,
         submission: &'a Submission,
-        dialect: &'a Dialect,
+        dialect: &'a SlurmDialect,
         out: &mut Vec<Diagnostic>,
     ) -> Self {
         let Component { mut arguments, unread, incomplete } = component;

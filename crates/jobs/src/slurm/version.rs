@@ -34,7 +34,7 @@ impl fmt::Display for Version {
 
 /// What the commands of one cluster understand.
 #[derive(Clone, Debug, Default)]
-pub struct Dialect {
+pub struct SlurmDialect {
     /// Where it is unknown, whatever some version accepts is accepted.
     pub version: Option<Version>,
     /// Options that the site's plugins add, without their dashes.
@@ -44,7 +44,7 @@ pub struct Dialect {
     pub spreads_tasks: bool,
 }
 
-impl Dialect {
+impl SlurmDialect {
     pub fn of(scheduler: &Scheduler) -> Self {
         let extra_options =
             scheduler.extra_options.iter().map(|name| name.trim_start_matches('-').to_owned());

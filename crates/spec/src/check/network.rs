@@ -5,7 +5,7 @@ use base::units::{Bandwidth, Ratio, counted, grouped};
 use indexmap::IndexMap;
 
 use super::example;
-use super::report::{Label, Report, SHOWN, label};
+use super::report::{RelatedLabel, Report, SHOWN, label};
 use super::stated::WRONG_TOTAL;
 use crate::{Cell, Level, List, Network, Ports, Racks, Role, Switches, sum};
 
@@ -137,7 +137,7 @@ impl CableEnd {
         }))
     }
 
-    fn places(&self) -> impl Iterator<Item = Label> {
+    fn places(&self) -> impl Iterator<Item = RelatedLabel> {
         self.0.iter().map(|PortGroup { key, devices, noun, ports }| {
             let (devices, ports) = (counted(*devices, noun), counted(ports.count, "port"));
             label(key, format!("{devices} with {ports} each"))
@@ -171,7 +171,11 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
 }
 
 /// What each cell type adds to a total.
-fn cell_parts(at: &str, network: &Network, in_one: impl Fn(&Cell) -> Option<u64>) -> Vec<Label> {
+fn cell_parts(
+    at: &str,
+    network: &Network,
+    in_one: impl Fn(&Cell) -> Option<u64>,
+) -> Vec<RelatedLabel> {
     let parts = network.cells.iter().filter_map(|(name, cell)| {
         let cells = counted(cell.count?, "cell");
         let text = match in_one(cell).filter(|&each| each > 0)? {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::untyped_hosts::UnnamedNodes;
 use super::example;
-use super::report::{Label, Report, SHOWN, label};
+use super::report::{RelatedLabel, Report, SHOWN, label};
 use crate::{List, Members, NodeChoice, NodeType, Partition, Qos, Role, Share, sum};
 
 pub static PARTITION_SIZE_MISMATCH: Rule = Rule {
@@ -77,7 +77,7 @@ pub fn schedulable<'a>(report: &Report<'a>) -> Vec<Share<'a>> {
     nodes.filter(|share| share.node.role == Role::Compute || used.contains(share.name)).collect()
 }
 
-fn count_places(report: &Report<'_>, shares: &[Share<'_>]) -> Vec<Label> {
+fn count_places(report: &Report<'_>, shares: &[Share<'_>]) -> Vec<RelatedLabel> {
     let place = |s: &Share<'_>| {
         Some(label(report.count_key(s.name), counted(s.node.node_count()?, "node")))
     };
@@ -85,7 +85,7 @@ fn count_places(report: &Report<'_>, shares: &[Share<'_>]) -> Vec<Label> {
 }
 
 /// The most nodes that any partition could have, and the places that say so.
-fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<Label>)> {
+fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<RelatedLabel>)> {
     let cluster = report.cluster;
     let mut shares = schedulable(report);
     // A partition that gives only its size may be one of visualisation or transfer nodes.
@@ -104,7 +104,13 @@ fn cluster_size(report: &Report<'_>) -> Option<(u64, Vec<Label>)> {
     Some((stated, vec![label(place, counted(stated, "node"))]))
 }
 
-fn wrong_size(report: &mut Report<'_>, name: &str, size: u64, but: &str, places: Vec<Label>) {
+fn wrong_size(
+    report: &mut Report<'_>,
+    name: &str,
+    size: u64,
+    but: &str,
+    places: Vec<RelatedLabel>,
+) {
     let message = format!("partition `{name}` has {}, but {but}", counted(size, "node"));
     let key = report.members_key(name);
     let help = "correct the size of the partition, or the nodes";

@@ -26,13 +26,13 @@ pub struct Finding<'a> {
 
 /// Another key that a finding points to, and what it says there.
 #[derive(Clone)]
-pub struct Label {
+pub struct RelatedLabel {
     key: String,
     text: String,
 }
 
-pub fn label(key: impl Into<String>, text: impl Into<String>) -> Label {
-    Label { key: key.into(), text: text.into() }
+pub fn label(key: impl Into<String>, text: impl Into<String>) -> RelatedLabel {
+    RelatedLabel { key: key.into(), text: text.into() }
 }
 
 impl<'a> Report<'a> {
@@ -93,9 +93,9 @@ impl Finding<'_> {
     }
 
     /// Adds the first few of several other places.
-    pub fn related_all(self, places: impl IntoIterator<Item = Label>) -> Self {
+    pub fn related_all(self, places: impl IntoIterator<Item = RelatedLabel>) -> Self {
         let shown = places.into_iter().take(SHOWN);
-        shown.fold(self, |finding, Label { key, text }| finding.related(&key, text))
+        shown.fold(self, |finding, RelatedLabel { key, text }| finding.related(&key, text))
     }
 
     pub fn severity(self, severity: base::diagnostic::Severity) -> Self {

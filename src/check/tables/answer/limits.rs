@@ -6,7 +6,7 @@
 use base::units::{Limit, Memory};
 use spec::{LimitKey, NodeType, Origin, Resource, Scope, Side, SpecLimit};
 
-use super::{Answer, Fact};
+use super::{Answer, SpecFact};
 use crate::check::tables::claim::CellFigure;
 use crate::check::tables::heading::Topic;
 use crate::check::tables::subject::Subject;
@@ -31,8 +31,8 @@ impl Subject<'_> {
             return Answer::default();
         }
         let fact =
-            |limit: &SpecLimit<'_>| Some(Fact { figure: figure(limit)?, place: limit.place() });
-        let mut stated: Vec<Fact> = self.limits(key).filter_map(fact).collect();
+            |limit: &SpecLimit<'_>| Some(SpecFact { figure: figure(limit)?, place: limit.place() });
+        let mut stated: Vec<SpecFact> = self.limits(key).filter_map(fact).collect();
         stated.extend(self.shares_of_core(key));
         // "Unlimited" is not the whole truth where another limit binds, so that one is shown.
         stated.sort_by_key(|fact| fact.figure == CellFigure::Unlimited);
@@ -92,7 +92,7 @@ impl Subject<'_> {
     }
 
     /// What a figure for each physical core makes for each CPU, on each kind of node.
-    fn shares_of_core(&self, key: &LimitKey) -> Vec<Fact> {
+    fn shares_of_core(&self, key: &LimitKey) -> Vec<SpecFact> {
         let per_core = key.with_scope(Scope::Core);
         let (Scope::Cpu, Some(limit)) = (key.scope, self.limits(&per_core).next()) else {
             return Vec::new();
@@ -101,7 +101,7 @@ impl Subject<'_> {
         let share = |(_, node): (&str, &NodeType)| {
             let core_cpus = node.cpus(self.cluster)?.checked_div(node.cores(self.cluster)?)?;
             let each = Memory::from_bytes(memory.bytes().checked_div(core_cpus)?);
-            Some(Fact { figure: CellFigure::Memory(each), place: limit.place() })
+            Some(SpecFact { figure: CellFigure::Memory(each), place: limit.place() })
         };
         self.nodes().filter_map(share).collect()
     }
@@ -145,7 +145,7 @@ impl Subject<'_> {
     }
 
     /// The most that the hardware can give a job of what `key` limits, in each way of counting it.
-    fn hardware_reach(&self, key: &LimitKey) -> Vec<Fact> {
+    fn hardware_reach(&self, key: &LimitKey) -> Vec<SpecFact> {
         let nodes = match (key.side, key.scope) {
             (Side::Max, Scope::Node) => Some(1),
             (Side::Max, Scope::Job) => {
@@ -167,6 +167,6 @@ impl Subject<'_> {
         };
         let figures = stated.iter().map(|fact| fact.figure).chain(tolerated);
         let in_all = figures.filter_map(|each| each.times(nodes));
-        in_all.map(|figure| Fact { figure, place: largest.place.clone() }).collect()
+        in_all.map(|figure| SpecFact { figure, place: largest.place.clone() }).collect()
     }
 }

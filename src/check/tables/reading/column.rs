@@ -4,24 +4,24 @@ use base::hostlist::HostList;
 use base::units::Memory;
 use spec::{EntryKind, LimitKey, Resource, Scope, Side};
 
-use super::{EntryRow, Reading, TableReader};
+use super::{EntryRow, TableReader, TableReading};
 use crate::check::tables::answer::of_totals;
 use crate::check::tables::cell;
 use crate::check::tables::claim::{self, CellFigure};
 use crate::check::tables::grid::GridCell;
-use crate::check::tables::heading::{Bound, Heading, Topic};
-use crate::check::tables::outcome::Outcome;
+use crate::check::tables::heading::{BoundWord, ColumnHeading, Topic};
+use crate::check::tables::outcome::CellOutcome;
 use crate::check::tables::question::{Question, questions};
 
 impl<'a> TableReader<'a> {
     /// The questions that a heading may ask, less those that another column plainly asks.
-    fn open_questions(&self, column: usize, heading: &Heading) -> Vec<Question> {
+    fn open_questions(&self, column: usize, heading: &ColumnHeading) -> Vec<Question> {
         let kind = self.names.kind;
         let mut open = questions(kind, heading);
         if heading.scope.is_none() && self.grid.column(Topic::Sockets).is_none() {
             open.retain(|question| *question != Question::CoresPerSocket);
         }
-        let plainer = |other: &&Heading| {
+        let plainer = |other: &&ColumnHeading| {
             other.bound.is_some() && heading.bound.is_none()
                 || other.scope.is_some() && heading.scope.is_none()
         };
@@ -48,7 +48,7 @@ impl<'a> TableReader<'a> {
         &mut self,
         column: usize,
         half: usize,
-        heading: &Heading,
+        heading: &ColumnHeading,
         is_example: bool,
     ) -> bool {
         let open = self.open_questions(column, heading);
@@ -65,11 +65,11 @@ impl<'a> TableReader<'a> {
             !row.is_repeated && (!row.names_several || matches!(first, Question::Limit(_)))
         });
         // A cell that says "per node" or "at least" asks a question of its own.
-        let mut groups: Vec<(Heading, Vec<(&EntryRow, &str)>)> = Vec::new();
+        let mut groups: Vec<(ColumnHeading, Vec<(&EntryRow, &str)>)> = Vec::new();
         for (row, text) in rows.filter_map(|row| Some((row, text_of(row.cells)?))) {
             let own = cell::claim(text, first, heading);
             let bound = own.as_ref().and_then(|claim| claim.bound).or(heading.bound);
-            let own = Heading {
+            let own = ColumnHeading {
                 bound,
                 scope: own.and_then(|claim| claim.scope).or(heading.scope),
                 ..heading.clone()
@@ -79,7 +79,7 @@ impl<'a> TableReader<'a> {
                 None => groups.push((own, vec![(row, text)])),
             }
         }
-        let (mut sure, mut doubtful) = (Reading::default(), Reading::default());
+        let (mut sure, mut doubtful) = (TableReading::default(), TableReading::default());
         for (own, cells) in &groups {
             let open = if own == heading { open.clone() } else { questions(self.names.kind, own) };
             let Some((question, outcomes, is_sure)) = likeliest(&open, own, cells) else {
@@ -108,16 +108,16 @@ impl<'a> TableReader<'a> {
         column: usize,
         question: &Question,
         topic: Topic,
-        heading: &Heading,
+        heading: &ColumnHeading,
         text: &str,
-    ) -> Outcome {
+    ) -> CellOutcome {
         let cluster = &self.spec.cluster;
         let read = |text: &str| {
             cell::claim(text, question, heading)
                 .filter(|claim| claim.from.is_none())
                 .map(|claim| claim.figure)
         };
-        let Some(typed) = read(text) else { return Outcome::Unread };
+        let Some(typed) = read(text) else { return CellOutcome::Unread };
         let like = |size: u64| match typed {
             CellFigure::Memory(_) => CellFigure::Memory(Memory::from_bytes(size).rounded()),
             _ => CellFigure::Count(size),
@@ -142,7 +142,7 @@ impl<'a> TableReader<'a> {
         let whole = of_totals(&cluster.compute_nodes(None).totals(cluster), topic);
         let mut sums = whole.iter().copied().chain(of_cells).chain(of_spec).chain(distinct());
         if sums.any(|sum| typed.agrees_with(sum)) {
-            return Outcome::Agrees;
+            return CellOutcome::Agrees;
         }
         // Partitions may share nodes in ways that the spec does not show.
         let may_overlap = |sum: CellFigure| {
@@ -152,7 +152,7 @@ impl<'a> TableReader<'a> {
                 && distinct().is_none()
         };
         let fact = match (distinct().or(of_spec), of_cells) {
-            (Some(sum), _) | (None, Some(sum)) if may_overlap(sum) => return Outcome::Unknown,
+            (Some(sum), _) | (None, Some(sum)) if may_overlap(sum) => return CellOutcome::Unknown,
             (Some(sum), _)
                 if self.names.kind == EntryKind::Partition
                     && whole.first().is_some_and(|all| all.size() < sum.size()) =>
@@ -161,9 +161,9 @@ impl<'a> TableReader<'a> {
             }
             (Some(sum), _) if all_are_known => format!("the spec has {sum}"),
             (_, Some(sum)) => format!("the rows add up to {sum}"),
-            _ => return Outcome::Unknown,
+            _ => return CellOutcome::Unknown,
         };
-        Outcome::differs(question, fact, self.names.kind.table().to_owned())
+        CellOutcome::differs(question, fact, self.names.kind.table().to_owned())
     }
 }
 
@@ -184,37 +184,39 @@ fn is_rival(question: &Question) -> bool {
 /// them do. Where none does, a heading that may mean something which the spec lacks proves nothing.
 fn likeliest<'q>(
     open: &'q [Question],
-    heading: &Heading,
+    heading: &ColumnHeading,
     cells: &[(&EntryRow, &str)],
-) -> Option<(&'q Question, Vec<Outcome>, bool)> {
+) -> Option<(&'q Question, Vec<CellOutcome>, bool)> {
     let judge = |question| {
         let outcome =
             |(row, text): &(&EntryRow, &str)| cell::judge(&row.subject, question, heading, text);
         (question, cells.iter().map(outcome).collect())
     };
-    let mut all: Vec<(&Question, Vec<Outcome>)> = open.iter().map(judge).collect();
-    let count = |outcomes: &[Outcome], wanted: Outcome| {
+    let mut all: Vec<(&Question, Vec<CellOutcome>)> = open.iter().map(judge).collect();
+    let count = |outcomes: &[CellOutcome], wanted: CellOutcome| {
         outcomes.iter().filter(|outcome| **outcome == wanted).count()
     };
-    let fewest_unread = all.iter().map(|(_, outcomes)| count(outcomes, Outcome::Unread)).min()?;
-    all.retain(|(_, outcomes)| count(outcomes, Outcome::Unread) == fewest_unread);
+    let fewest_unread =
+        all.iter().map(|(_, outcomes)| count(outcomes, CellOutcome::Unread)).min()?;
+    all.retain(|(_, outcomes)| count(outcomes, CellOutcome::Unread) == fewest_unread);
     let best = (0..all.len())
-        .min_by_key(|&index| std::cmp::Reverse(count(&all[index].1, Outcome::Agrees)))?;
+        .min_by_key(|&index| std::cmp::Reverse(count(&all[index].1, CellOutcome::Agrees)))?;
     let is_vague =
-        heading.bound.is_none_or(|bound| bound == Bound::Default) && heading.scope.is_none();
+        heading.bound.is_none_or(|bound| bound == BoundWord::Default) && heading.scope.is_none();
     let may_be_other = is_vague
         && all.iter().any(|(question, outcomes)| {
-            is_rival(question) && count(outcomes, Outcome::Unknown) + fewest_unread == cells.len()
+            is_rival(question)
+                && count(outcomes, CellOutcome::Unknown) + fewest_unread == cells.len()
         });
     let (question, mut outcomes) = all.swap_remove(best);
-    let right = count(&outcomes, Outcome::Agrees);
-    let read = cells.len() - fewest_unread - count(&outcomes, Outcome::Unknown);
+    let right = count(&outcomes, CellOutcome::Agrees);
+    let read = cells.len() - fewest_unread - count(&outcomes, CellOutcome::Unknown);
     let is_figure = !matches!(question, Question::Text(_));
     if is_figure && right == 0 && may_be_other {
         // What the hardware rules out is wrong in any sense, unless the heading has many.
         for outcome in &mut outcomes {
-            if !matches!(outcome, Outcome::Differs(it) if it.impossible && open.len() < 3) {
-                *outcome = Outcome::Unknown;
+            if !matches!(outcome, CellOutcome::Differs(it) if it.impossible && open.len() < 3) {
+                *outcome = CellOutcome::Unknown;
             }
         }
     }

@@ -11,7 +11,7 @@ use regex::Regex;
 
 use super::SAMPLE;
 
-pub struct Dialect<'a> {
+pub struct CsvDialect<'a> {
     source: &'a Arc<Source>,
     /// What the reader is given. Each row has the same place in it as in the source.
     text: Cow<'a, str>,
@@ -22,13 +22,13 @@ pub struct Dialect<'a> {
 }
 
 /// A row that holds anything.
-pub struct Row {
+pub struct CsvRow {
     pub cells: StringRecord,
     /// Its first line.
     pub line: Span,
 }
 
-impl Row {
+impl CsvRow {
     /// Empty where the row is too short.
     pub fn cell(&self, index: usize) -> &str {
         self.cells.get(index).unwrap_or("")
@@ -39,7 +39,7 @@ impl Row {
     }
 }
 
-impl<'a> Dialect<'a> {
+impl<'a> CsvDialect<'a> {
     pub fn of(source: &'a Arc<Source>) -> Result<Self, Box<Diagnostic>> {
         let first = source.text.split_inclusive('\n').next().unwrap_or("");
         let text = source.text.as_str().into();
@@ -65,7 +65,7 @@ impl<'a> Dialect<'a> {
         }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row> + '_ {
+    pub fn rows(&self) -> impl Iterator<Item = CsvRow> + '_ {
         let text = &self.text[self.start..];
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).flexible(true).trim(Trim::All);
@@ -75,7 +75,7 @@ impl<'a> Dialect<'a> {
             let after_last = cells.position().map_or(0, |position| position.byte() as usize);
             let rest = text.get(after_last..).unwrap_or("").trim_start_matches('\n');
             let line = self.source.line_around(self.source.text.len() - rest.len());
-            Row { cells, line: self.source.span(line) }
+            CsvRow { cells, line: self.source.span(line) }
         })
     }
 

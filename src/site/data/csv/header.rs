@@ -2,12 +2,12 @@
 
 use base::diagnostic::Diagnostic;
 
-use super::dialect::Row;
+use super::dialect::CsvRow;
 use super::fault;
 
 /// The index of the header among the first rows of a file.
-pub fn position(rows: &[Row], separator: char) -> Result<usize, Box<Diagnostic>> {
-    let is_wide = |row: &Row| row.filled().count() > 1;
+pub fn position(rows: &[CsvRow], separator: char) -> Result<usize, Box<Diagnostic>> {
+    let is_wide = |row: &CsvRow| row.filled().count() > 1;
     let mut first = 0;
     while let Some(next) = (first + 1..rows.len()).find(|&index| is_wide(&rows[index])) {
         let table = &rows[next..];
@@ -30,7 +30,7 @@ pub fn position(rows: &[Row], separator: char) -> Result<usize, Box<Diagnostic>>
 
 /// Whether a row that fills one cell is a title, and not a header that lacks names. `last` is the
 /// row right above `table`.
-fn is_narrow_title(row: &Row, last: &Row, table: &[Row]) -> bool {
+fn is_narrow_title(row: &CsvRow, last: &CsvRow, table: &[CsvRow]) -> bool {
     let is_phrase = row.filled().any(|cell| cell.contains(' '));
     let is_unlike_a_header = row.cells.len() == 1 || (is_phrase && row.cells.len() > 2);
     is_set_apart(last, &table[0])
@@ -39,7 +39,7 @@ fn is_narrow_title(row: &Row, last: &Row, table: &[Row]) -> bool {
 }
 
 /// Whether a row of several cells is a title that holds the separator, such as `Software, May 2026`.
-fn is_wide_title(row: &Row, table: &[Row], separator: char) -> Result<bool, Box<Diagnostic>> {
+fn is_wide_title(row: &CsvRow, table: &[CsvRow], separator: char) -> Result<bool, Box<Diagnostic>> {
     let next = &table[0];
     if starts_with_figures(table) {
         return Ok(false);
@@ -47,7 +47,7 @@ fn is_wide_title(row: &Row, table: &[Row], separator: char) -> Result<bool, Box<
     let is_narrower = row.filled().count() < next.filled().count() && !row.cell(0).is_empty();
     let stands_alone =
         is_set_apart(row, next) && table.get(1).is_some_and(|after| !is_set_apart(next, after));
-    let is_spaced = |row: &Row| {
+    let is_spaced = |row: &CsvRow| {
         let mut parts = row.line.text().trim_end_matches(separator).split(separator).skip(1);
         !row.line.text().contains('"') && parts.all(|part| part.starts_with(' '))
     };
@@ -70,13 +70,13 @@ fn is_wide_title(row: &Row, table: &[Row], separator: char) -> Result<bool, Box<
 }
 
 /// Whether an empty row stands between two rows.
-fn is_set_apart(row: &Row, next: &Row) -> bool {
+fn is_set_apart(row: &CsvRow, next: &CsvRow) -> bool {
     let own_lines = 1 + row.cells.as_slice().matches('\n').count();
     next.line.line() > row.line.line() + own_lines
 }
 
 /// Whether the first row reads as a header: it has words above a column of figures.
-fn starts_with_names(table: &[Row]) -> bool {
+fn starts_with_names(table: &[CsvRow]) -> bool {
     let has_figures = |index: usize| {
         let cells = table[1..].iter().map(|row| row.cell(index)).filter(|cell| !cell.is_empty());
         let (figures, words): (Vec<&str>, Vec<&str>) = cells.partition(|cell| is_figure(cell));
@@ -87,7 +87,7 @@ fn starts_with_names(table: &[Row]) -> bool {
 }
 
 /// Whether the first row reads as values. A year above other figures may be a column's name.
-fn starts_with_figures(table: &[Row]) -> bool {
+fn starts_with_figures(table: &[CsvRow]) -> bool {
     let is_year = |cell: &str| cell.parse().is_ok_and(|year: u16| (1990..2100).contains(&year));
     table[0].cells.iter().enumerate().any(|(index, cell)| {
         let is_name = is_year(cell) && table.get(1).is_some_and(|row| !is_year(row.cell(index)));

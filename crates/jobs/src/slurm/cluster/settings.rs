@@ -6,7 +6,7 @@ use spec::{Origin, Spec};
 
 use crate::rules::UNKNOWN_OPTION;
 use crate::slurm::options::{Lookup, Reason, Requirement};
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 
 /// Reports a `kind` that is meant as Slurm, and is taken for another scheduler.
 pub fn misspelt_kind(spec: &Spec) -> Option<Diagnostic> {
@@ -30,7 +30,7 @@ pub fn check(spec: &Spec) -> Vec<Diagnostic> {
         let at = spec.places.get("scheduler.version");
         findings.push(Diagnostic::new(&INVALID_VALUE, at, message).help(help));
     }
-    let dialect = Dialect::of(scheduler);
+    let dialect = SlurmDialect::of(scheduler);
     let partitions = spec.cluster.partitions.iter();
     let partitions = partitions.map(|(name, it)| (Origin::Partition(name), &it.required_options));
     for (origin, options) in partitions.chain([(Origin::Cluster, &scheduler.required_options)]) {

@@ -31,7 +31,7 @@ const MAX_CONF_BYTES: u64 = 32 << 20;
 const MAX_INCLUDE_DEPTH: usize = 16;
 
 /// Gives an import the files that it asks for, since this crate opens none itself.
-pub trait Disk {
+pub trait FileReader {
     /// The text of a file that the command line names. `-` is standard input.
     fn read_named(&self, path: &Path, max_bytes: u64) -> Fallible<Arc<Source>>;
 
@@ -68,7 +68,7 @@ pub struct InputFiles {
 /// Where the includes of one `slurm.conf` are looked for.
 struct IncludeFolder<'a> {
     path: &'a Path,
-    disk: &'a dyn Disk,
+    disk: &'a dyn FileReader,
     cluster: String,
 }
 
@@ -79,14 +79,14 @@ fn too_large(at: Span, limit: impl std::fmt::Display, unit: &str) -> Box<Diagnos
 
 impl InputFiles {
     /// Reads the files, of which `-` is standard input.
-    pub fn open(paths: &[PathBuf], disk: &dyn Disk) -> Result<Self, Vec<Diagnostic>> {
+    pub fn open(paths: &[PathBuf], disk: &dyn FileReader) -> Result<Self, Vec<Diagnostic>> {
         let mut inputs = Self::default();
         let fault = |path: &PathBuf| Some(*inputs.add(path, disk).err()?);
         let faults: Vec<_> = paths.iter().filter_map(fault).collect();
         if faults.is_empty() { Ok(inputs) } else { Err(faults) }
     }
 
-    fn add(&mut self, path: &Path, disk: &dyn Disk) -> Fallible<()> {
+    fn add(&mut self, path: &Path, disk: &dyn FileReader) -> Fallible<()> {
         let source = disk.read_named(path, MAX_OUTPUT_BYTES)?;
         if memchr::memchr2_iter(b'=', b'|', source.text.as_bytes()).count() > MAX_VALUES {
             return Err(too_large(source.span(0..0), MAX_VALUES, "values"));

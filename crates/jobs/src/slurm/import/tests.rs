@@ -24,7 +24,7 @@ const FILES: [&str; 5] = [
 /// Files by name, none of which can be included.
 struct Saved<'a>(&'a [(&'a str, &'a str)]);
 
-impl Disk for Saved<'_> {
+impl FileReader for Saved<'_> {
     fn read_named(&self, path: &Path, _: u64) -> Fallible<Arc<Source>> {
         let (name, text) = self.0.iter().find(|(name, _)| path == Path::new(name)).unwrap();
         Ok(Source::new(*name, *text))

@@ -3,7 +3,7 @@
 use spec::GresName;
 
 use super::numbers;
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 
 /// The series that brought `gres/name=count`, and took `gres:name` away.
 const NEW_SPELLING: Version = Version(23, 11);
@@ -16,7 +16,7 @@ pub struct PerTask {
 }
 
 impl PerTask {
-    pub fn parse(text: &str, dialect: &Dialect) -> Option<Self> {
+    pub fn parse(text: &str, dialect: &SlurmDialect) -> Option<Self> {
         let mut each = Self::default();
         for item in text.split(',').filter(|item| !item.is_empty()) {
             if item.contains(['=', '/']) && dialect.before(NEW_SPELLING) {
@@ -35,7 +35,11 @@ impl PerTask {
 
 /// Reads `name[:type][:count]` items, less those with a count of zero. `implied` is the name that
 /// options such as `--gpus` leave out.
-pub fn parse(text: &str, implied: Option<&str>, dialect: &Dialect) -> Option<Vec<(GresName, u64)>> {
+pub fn parse(
+    text: &str,
+    implied: Option<&str>,
+    dialect: &SlurmDialect,
+) -> Option<Vec<(GresName, u64)>> {
     let (is_old, is_new) = (dialect.before(NEW_SPELLING), dialect.since(NEW_SPELLING));
     let mut list = Vec::new();
     if implied.is_none() && text.eq_ignore_ascii_case("none") {
@@ -81,7 +85,7 @@ mod tests {
     use super::*;
 
     fn shown(text: &str, implied: Option<&str>) -> Option<String> {
-        let list = parse(text, implied, &Dialect::default())?;
+        let list = parse(text, implied, &SlurmDialect::default())?;
         Some(list.iter().map(|(name, n)| format!("{n} {name}")).collect::<Vec<_>>().join(", "))
     }
 
@@ -108,8 +112,8 @@ mod tests {
 
         #[test]
         fn what_is_read_can_be_printed_and_read_again(text in "[ab12Ké:,=]{0,20}") {
-            for (name, count) in parse(&text, None, &Dialect::default()).unwrap_or_default() {
-                prop_assert_eq!(parse(&format!("{name}:{count}"), None, &Dialect::default()), Some(vec![(name, count)]));
+            for (name, count) in parse(&text, None, &SlurmDialect::default()).unwrap_or_default() {
+                prop_assert_eq!(parse(&format!("{name}:{count}"), None, &SlurmDialect::default()), Some(vec![(name, count)]));
             }
         }
     }

@@ -4,7 +4,7 @@ use base::suggest;
 use base::text::{after_prefix, among};
 
 use super::{Opt, dates, numbers};
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::Command;
 
 const HINTS: &[&str] = &["compute_bound", "memory_bound", "multithread", "nomultithread"];
@@ -111,7 +111,7 @@ fn each_of(list: &str, words: &[&'static str]) -> Result<(), String> {
     list.split(',').try_for_each(|word| one_of(word, words))
 }
 
-fn known(words: &KeywordsBySeries, dialect: &Dialect) -> Vec<&'static str> {
+fn known(words: &KeywordsBySeries, dialect: &SlurmDialect) -> Vec<&'static str> {
     let lists = words.iter().filter(|(first, _)| !dialect.before(*first));
     lists.flat_map(|(_, words)| words.iter().copied()).collect()
 }
@@ -126,7 +126,7 @@ pub fn check(
     option: Opt,
     text: &str,
     command: Option<Command>,
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
 ) -> Result<(), String> {
     match option {
         Opt::Hint | Opt::MemBind | Opt::CpuBind if text == "help" => Ok(()),
@@ -238,7 +238,7 @@ fn binding(text: &str, words: &[&'static str]) -> Result<(), String> {
         .try_for_each(|item| one_of(item.split([':', '=']).next().unwrap_or(item), words))
 }
 
-fn gres_flags(text: &str, command: Option<Command>, dialect: &Dialect) -> Result<(), String> {
+fn gres_flags(text: &str, command: Option<Command>, dialect: &SlurmDialect) -> Result<(), String> {
     if dialect.before(Version(23, 11)) {
         return one_of(text, &GRES_FLAGS[0]);
     }
@@ -253,7 +253,7 @@ fn gres_flags(text: &str, command: Option<Command>, dialect: &Dialect) -> Result
     }
 }
 
-fn gpu_binding(text: &str, dialect: &Dialect) -> Result<(), String> {
+fn gpu_binding(text: &str, dialect: &SlurmDialect) -> Result<(), String> {
     let text = text.to_ascii_lowercase();
     let text = text.strip_prefix("verbose,").unwrap_or(&text);
     let kinds = known(GPU_BINDINGS, dialect);
@@ -321,7 +321,7 @@ fn distribution(text: &str) -> Result<(), String> {
     }
 }
 
-fn signal(text: &str, dialect: &Dialect) -> Result<(), String> {
+fn signal(text: &str, dialect: &SlurmDialect) -> Result<(), String> {
     let text = text.to_ascii_uppercase();
     let text =
         ['R', 'B', 'R'].iter().fold(&*text, |text, flag| text.strip_prefix(*flag).unwrap_or(text));
@@ -334,7 +334,7 @@ fn signal(text: &str, dialect: &Dialect) -> Result<(), String> {
     signal_name(name, dialect)
 }
 
-fn signal_name(name: &str, dialect: &Dialect) -> Result<(), String> {
+fn signal_name(name: &str, dialect: &SlurmDialect) -> Result<(), String> {
     let name = name.to_ascii_uppercase();
     match numbers::whole(&name) {
         Some(1..) => Ok(()),
@@ -393,8 +393,12 @@ mod tests {
             (Opt::Propagate, "STACK,core", "STACKS"),
             (Opt::AcctgFreq, "task=30,energy=60", "often"),
         ] {
-            assert_eq!(check(option, good, None, &Dialect::default()), Ok(()), "{option}={good}");
-            assert!(check(option, bad, None, &Dialect::default()).is_err(), "{option}={bad}");
+            assert_eq!(
+                check(option, good, None, &SlurmDialect::default()),
+                Ok(()),
+                "{option}={good}"
+            );
+            assert!(check(option, bad, None, &SlurmDialect::default()).is_err(), "{option}={bad}");
         }
     }
 }

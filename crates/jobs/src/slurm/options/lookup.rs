@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Opt, OptionForm, TABLE, Takes, lookalikes};
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::Command;
 
 /// A row of the table of options, under the name that is typed for it.
@@ -93,7 +93,7 @@ pub enum Reason {
 pub struct OptionTable<'a> {
     /// `None` stands for any command.
     pub command: Option<Command>,
-    pub dialect: &'a Dialect,
+    pub dialect: &'a SlurmDialect,
 }
 
 impl OptionTable<'_> {
@@ -198,7 +198,7 @@ pub struct Requirement<'a> {
 }
 
 impl<'a> Requirement<'a> {
-    pub fn parse(text: &'a str, dialect: &Dialect) -> Self {
+    pub fn parse(text: &'a str, dialect: &SlurmDialect) -> Self {
         let is_short =
             matches!(text.as_bytes(), [b'-', letter, ..] if letter.is_ascii_alphabetic());
         let (typed, value) = if is_short {
@@ -236,7 +236,8 @@ mod tests {
     use super::*;
 
     fn find(name: &str, version: Option<Version>) -> Result<&'static str, Reason> {
-        let dialect = Dialect { version, extra_options: vec!["uenv".into()], ..Dialect::default() };
+        let dialect =
+            SlurmDialect { version, extra_options: vec!["uenv".into()], ..SlurmDialect::default() };
         match (OptionTable { command: Some(Command::Sbatch), dialect: &dialect }).long(name) {
             Lookup::Found(row) => Ok(row.option.name()),
             Lookup::Extra => Ok("(extra)"),

@@ -7,7 +7,7 @@ use super::array::Array;
 use super::constraint::Constraint;
 use super::gres::PerTask;
 use super::{Opt, ValueError, gres, keywords, numbers};
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::{Command, Word};
 
 /// The most items that are read from one comma-separated value.
@@ -55,7 +55,7 @@ pub fn parse_value(
     option: Opt,
     text: &str,
     command: Option<Command>,
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
 ) -> Result<Value, ValueError> {
     let old = dialect.up_to_22_05();
     let listed = || match text.matches(',').count() < MAX_ITEMS {
@@ -146,7 +146,7 @@ pub fn gres_before_placeholder(option: Opt, word: &Word) -> Option<Vec<(GresName
     let implied = GPU_OPTIONS.contains(&option).then_some(GPU);
     let is_gres = option == Opt::Gres || implied.is_some();
     let is_readable = is_gres && known.matches(',').count() < MAX_ITEMS;
-    if is_readable { gres::parse(known, implied, &Dialect::default()) } else { None }
+    if is_readable { gres::parse(known, implied, &SlurmDialect::default()) } else { None }
 }
 
 fn hosts(text: &str, old: bool) -> Result<Value, ValueError> {

@@ -9,7 +9,7 @@ use crate::slurm::options::{
     Opt, Value, ValueError, gres_before_placeholder, is_option, keywords, parse_value,
 };
 use crate::slurm::script::arguments::GivenOption;
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::{Form, Reading, Submission, Word};
 
 const FILES: [Opt; 3] = [Opt::Output, Opt::Error, Opt::Input];
@@ -17,7 +17,7 @@ const FILES: [Opt; 3] = [Opt::Output, Opt::Error, Opt::Input];
 pub fn read(
     argument: &GivenOption,
     submission: &Submission,
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
     out: &mut Vec<Diagnostic>,
 ) -> Value {
     let option = argument.option;
@@ -123,7 +123,7 @@ fn lost_path(
     option: Opt,
     word: &Word,
     is_directive: bool,
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
 ) -> Option<Diagnostic> {
     let known = word.text.get(..word.unknown_from.unwrap_or(word.text.len()))?;
     let folder = known.rsplit_once('/').map_or("", |(folder, _)| folder);

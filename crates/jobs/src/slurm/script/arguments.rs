@@ -11,7 +11,7 @@ use crate::rules::{
 use crate::slurm::options::{
     Definition, Lookup, Opt, OptionProperty::FreeText, OptionTable, Reason, Takes, is_option,
 };
-use crate::slurm::version::Dialect;
+use crate::slurm::version::SlurmDialect;
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
 
 /// An option as typed.
@@ -37,7 +37,7 @@ pub struct Component {
 /// Reads the options of a submission. There is always at least one component.
 pub fn read(
     submission: &Submission,
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
     out: &mut Vec<Diagnostic>,
 ) -> Vec<Component> {
     let words = match submission.form {

@@ -6,7 +6,7 @@ use base::diagnostic::Diagnostic;
 use base::source::Span;
 
 use crate::rules::IGNORED_DIRECTIVE;
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::Word;
 
 pub const MARKER: &str = "#SBATCH";
@@ -53,7 +53,7 @@ impl Directive {
 }
 
 /// From 24.05 on, a backslash before a space joins two words of a directive.
-pub fn with_escaped_spaces(words: &[Word], dialect: &Dialect) -> Vec<Word> {
+pub fn with_escaped_spaces(words: &[Word], dialect: &SlurmDialect) -> Vec<Word> {
     let is_joined = |one: &Word, next: &Word| {
         let backslashes = one.span.text().bytes().rev().take_while(|&byte| byte == b'\\').count();
         backslashes % 2 == 1

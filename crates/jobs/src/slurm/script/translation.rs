@@ -5,7 +5,7 @@ use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use super::arguments::{Component, GivenOption};
 use crate::rules::INVALID_DIRECTIVE;
 use crate::slurm::options::{MAX_ITEMS, Opt, numbers};
-use crate::slurm::version::{Dialect, Version};
+use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::{OtherDirective, OtherScheduler, Word};
 
 /// A flag of qsub or bsub that sbatch takes.
@@ -100,7 +100,7 @@ const RESOURCES: &[(&str, char, Option<Opt>)] = &[
 pub fn add_to(
     components: &mut [Component],
     lines: &[OtherDirective],
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
     out: &mut Vec<Diagnostic>,
 ) {
     if components.iter().flat_map(|own| &own.arguments).any(|own| own.option == Opt::IgnorePbs) {
@@ -116,7 +116,7 @@ pub fn add_to(
 
 fn translate(
     lines: &[OtherDirective],
-    dialect: &Dialect,
+    dialect: &SlurmDialect,
     out: &mut Vec<Diagnostic>,
 ) -> Vec<GivenOption> {
     let Some(scheduler) = lines.iter().map(|line| line.scheduler).min() else { return Vec::new() };
@@ -151,7 +151,7 @@ fn translate(
 
 struct Translator<'a> {
     scheduler: OtherScheduler,
-    dialect: &'a Dialect,
+    dialect: &'a SlurmDialect,
     arguments: Vec<GivenOption>,
 }
 
