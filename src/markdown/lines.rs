@@ -149,7 +149,7 @@ pub fn dedent(lines: &mut [Line]) {
     lines.iter_mut().for_each(|line| line.strip(least.unwrap_or(0)));
 }
 
-/// Lines joined into one text, from which places can be traced back.
+/// The lines of a paragraph, heading or cell as one text, from which places can be traced back.
 pub struct Run<'a> {
     pub text: String,
     /// For each line: where it starts in `text`, its file, and its range there.

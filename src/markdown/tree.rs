@@ -222,8 +222,7 @@ pub enum InlineKind {
         text: String,
         language: Option<String>,
     },
-    /// A phrase element, by tag name: `em`, `strong`, `del`, `ins`, `mark`, `sub`, `sup`, `kbd`
-    /// or `span`.
+    /// A phrase element of HTML, by its tag name, such as `em` or `kbd`.
     Styled(&'static str),
     /// The node's span is the target, where that was typed. A title is among the attributes.
     Link(String),

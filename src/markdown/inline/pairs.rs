@@ -26,13 +26,18 @@ const fn critic(open: &'static str, close: &'static str, tag: &'static str) -> P
     Pair { open, close, tag, class: "critic", is_on: |options| options.critic }
 }
 
-/// One row for each pair of marks. Longer marks come before those that they start with.
+/// The first two rows of [`PAIRS`]: `{~~old~>new~~}` goes on as `{++new++}` does.
+const INSERTION: usize = 0;
+const REPLACEMENT: usize = 1;
+
+/// One row for each pair of marks. Longer marks come before those that they start with. A mark that
+/// both opens and closes does neither within a word, unless [`Pair::sides`] has an arm for it.
 const PAIRS: &[Pair] = &[
     critic("{++", "++}", "ins"),
+    critic("{~~", "~~}", "del"),
     critic("{--", "--}", "del"),
     critic("{==", "==}", "mark"),
     Pair { class: "critic comment", ..critic("{>>", "<<}", "span") },
-    critic("{~~", "~~}", "del"),
     pair("==", "mark", |options| options.mark),
     pair("~~", "del", |options| options.strikethrough),
     pair("^^", "ins", |options| options.underline),
@@ -48,9 +53,10 @@ static MARK_STARTS: LazyLock<ByteSet> = LazyLock::new(|| {
     marks.fold(ByteSet::of(b"\\"), |set, mark| set.with(&mark.as_bytes()[..1]))
 });
 
-/// Two rows of [`PAIRS`]: `{~~old~>new~~}` goes on as `{++new++}` does.
-const REPLACEMENT: usize = 4;
-const INSERTION: usize = 0;
+/// Whether a mark that both opens and closes, such as `==`, is made of this character.
+pub fn is_mark(character: char) -> bool {
+    PAIRS.iter().any(|pair| pair.open == pair.close && pair.open.starts_with(character))
+}
 
 enum Piece {
     /// A mark is text too, until it is closed.
@@ -130,7 +136,7 @@ impl Pieces {
             done = at + len;
             at += match rest.as_bytes()[0] {
                 // A longer row of one mark, such as `====`, is text as a whole.
-                mark @ (b'=' | b'~' | b'^' | b'*') if len == 0 => {
+                mark if len == 0 && is_mark(mark.into()) => {
                     rest.bytes().take_while(|&byte| byte == mark).count()
                 }
                 _ => len.max(1),
@@ -199,7 +205,7 @@ impl Pieces {
         self.push(Inline::styled(pair.tag, pair.class, children, run.span(start..end)));
     }
 
-    /// The nodes, and how many were made on the way.
+    /// The nodes, and their cost to the page's budget: each element, and a text beside it.
     pub fn finish(self, run: &Run) -> (Vec<Inline>, usize) {
         (nodes(self.pieces, run), self.count * 2)
     }

@@ -9,7 +9,7 @@ use base::{paths, suggest};
 use rustc_hash::FxHashMap;
 
 use super::destination::Destination;
-use super::keys;
+use super::{keys, pairs};
 use crate::markdown::escapes::unescape;
 use crate::markdown::lines::Run;
 use crate::markdown::markup::Use;
@@ -64,7 +64,8 @@ type FoundNode = Option<(Inline, Range<usize>)>;
 impl PageParser<'_> {
     pub(super) fn scan(&mut self, run: &Run) -> Scanned {
         let (text, mut scanned) = (run.text.as_str(), Scanned::default());
-        // `free` is where the text starts that nothing has taken, for atoms that reach back.
+        // `free` is the end of the last markup. A bare address is found at its `:` or `@`, and may
+        // start as far back as that.
         let (mut at, mut free) = (Run::START, Run::START);
         // For each open bracket, how the target after it would be used.
         let mut brackets = Vec::new();
@@ -106,7 +107,8 @@ impl PageParser<'_> {
         scanned
     }
 
-    /// Reads the syntax of an extension at `at`. Each kind has one arm here, by its first byte.
+    /// Reads the syntax of an extension at `at`. Only the first arm that matches is tried, so one
+    /// that shares its first byte with another needs a guard, and must come before it.
     fn node_at(&mut self, run: &Run, at: usize, free: usize) -> FoundNode {
         let (options, rest) = (self.options, &run.text[at..]);
         let (kind, len) = match rest.as_bytes()[0] {
@@ -144,7 +146,7 @@ impl PageParser<'_> {
 
     fn attributes_at(&self, run: &Run, at: usize, scanned: &mut Scanned) -> Option<usize> {
         let follows_element =
-            run.text[..at].ends_with([')', ']', '*', '_', '`', ':', '>', '+', '=', '~', '^']);
+            run.text[..at].ends_with(|last| ")]*_`:>+".contains(last) || pairs::is_mark(last));
         if !(self.options.attributes && follows_element && self.budget.elements(4)) {
             return None;
         }
