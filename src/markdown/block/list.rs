@@ -95,10 +95,13 @@ impl<'a> PageParser<'a> {
         let mut quote = Block::new(BlockKind::Quote, lines[0].span());
         let (mut len, mut in_paragraph, mut has_container) = (0, false, false);
         while let Some(&line) = lines.get(len) {
+            // To CommonMark, a line without the `>` starts a list at any number.
+            let starts_item =
+                || !self.is_mkdocs() && !self.is_code(&line) && Marker::of(&line).is_some();
             if line.body.starts_with('>') && !self.is_code(&line) {
                 lines[len] = line.after(1);
                 lines[len].strip(1);
-            } else if !in_paragraph || self.interrupts(&lines[len..]) {
+            } else if !in_paragraph || starts_item() || self.interrupts(&lines[len..]) {
                 break;
             } else {
                 lines[len].is_lazy = true;
