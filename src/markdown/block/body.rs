@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::marker::{Marker, behind_markers};
+use super::marker::behind_markers;
 use crate::markdown::fence::Fence;
 use crate::markdown::lines::Line;
 use crate::markdown::parser::PageParser;
@@ -62,13 +62,10 @@ impl<'a> PageParser<'a> {
             if at > 0 && line.indent >= indent {
                 body.least = body.least.min(line.indent);
             } else if at > 0 {
-                // To CommonMark, a marker that is indented as far as code is text.
-                let starts_item =
-                    Marker::of(line).is_some() && (self.is_mkdocs() || !self.is_code(line));
                 // Python-Markdown has taken fences out by now, and sees them as words.
                 let goes_on = || {
                     (fence.is_some() && text.at == line.at && self.is_mkdocs())
-                        || !(starts_item || self.interrupts(&lines[at..]))
+                        || !(self.starts_item(line) || self.interrupts(&lines[at..]))
                 };
                 if !(kind == Continuation::Lazy && in_paragraph && goes_on()) {
                     break;

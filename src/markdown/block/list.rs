@@ -8,6 +8,11 @@ use crate::markdown::parser::{PageParser, Within};
 use crate::markdown::tree::{Block, BlockKind};
 
 impl<'a> PageParser<'a> {
+    /// Whether a line has an item's marker. To CommonMark, one that is indented as far as code is text.
+    pub(super) fn starts_item(&self, line: &Line) -> bool {
+        Marker::of(line).is_some() && (self.is_mkdocs() || !self.is_code(line))
+    }
+
     /// Whether a line below text starts a list for Python-Markdown, at any number and indentation.
     pub(super) fn starts_sub_list(&self, line: &Line) -> bool {
         self.is_mkdocs()
@@ -96,12 +101,11 @@ impl<'a> PageParser<'a> {
         let (mut len, mut in_paragraph, mut has_container) = (0, false, false);
         while let Some(&line) = lines.get(len) {
             // To CommonMark, a line without the `>` starts a list at any number.
-            let starts_item =
-                || !self.is_mkdocs() && !self.is_code(&line) && Marker::of(&line).is_some();
+            let starts_list = || !self.is_mkdocs() && self.starts_item(&line);
             if line.body.starts_with('>') && !self.is_code(&line) {
                 lines[len] = line.after(1);
                 lines[len].strip(1);
-            } else if !in_paragraph || starts_item() || self.interrupts(&lines[len..]) {
+            } else if !in_paragraph || starts_list() || self.interrupts(&lines[len..]) {
                 break;
             } else {
                 lines[len].is_lazy = true;
