@@ -29,6 +29,7 @@ pub static RULES: &[&Rule] = &[
     &links::MISSING_IMAGE,
     &suppressions::UNMET_EXPECTATION,
     &mermaid::MISSING_SCRIPT,
+    &base::diagnostic::SKIPPED,
 ];
 
 /// The findings of one page, and all of it that the site-wide checks need.

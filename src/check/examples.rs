@@ -8,6 +8,7 @@ mod batch_script;
 mod code_block;
 mod command_line;
 mod commented;
+mod gap;
 mod inline_code;
 mod intent;
 mod judge;
@@ -23,7 +24,8 @@ mod tests;
 
 use std::cell::{LazyCell, OnceCell};
 
-use base::diagnostic::{Diagnostic, Findings, Severity};
+use base::diagnostic::{Diagnostic, Findings, Severity, Skip};
+use gap::Gap;
 use intent::Intent;
 use jobs::Submission;
 use placeholder::Vocabulary;
@@ -40,8 +42,8 @@ struct BlockExamples {
     jobs: Vec<JobExample>,
     /// Faults in the layout and the shell text of a script, which need no model.
     faults: Vec<Diagnostic>,
-    /// How many examples are for another scheduler, or only a pattern such as `#SBATCH <option>`.
-    unjudged: usize,
+    /// Those that are for another scheduler, or only a pattern such as `#SBATCH <option>`.
+    unjudged: Vec<Skip>,
 }
 
 /// One script, command line or mention of options.
@@ -89,7 +91,9 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Suspec
     let PageExamples { mut findings, suspects, .. } = examples;
     for html in page.html.iter().filter(|html| !html.is_inline) {
         if !html.text.trim_start().starts_with("<!--") {
-            findings.tally.examples.skipped += usize::from(html.text.contains("#SBATCH -"));
+            if html.text.contains("#SBATCH -") {
+                findings.tally.add_skip(Gap::RawHtml.at(html.span.clone()));
+            }
         } else if !html.surroundings.is_ignored {
             findings.diagnostics.extend(commented::check(html.span, &vocabulary));
         }
@@ -128,10 +132,12 @@ impl PageExamples<'_> {
         let is_spoken_of = |word: &str| {
             self.prose_words.get_or_init(|| plugin_options::words_of(self.page)).contains(word)
         };
-        let count = &mut self.findings.tally.examples;
-        count.skipped += found.unjudged;
+        let tally = &mut self.findings.tally;
+        found.unjudged.into_iter().for_each(|skip| tally.add_skip(skip));
         if surroundings.is_ignored {
-            count.skipped += found.jobs.len();
+            for job in found.jobs {
+                tally.add_skip(Gap::Ignored.at(job.submission.span));
+            }
             return;
         }
         // Where a comment names the fault, the finding must reach it.
@@ -157,11 +163,12 @@ impl PageExamples<'_> {
                 }
             }
             let is_refused = judgement.faults.iter().any(|f| f.severity == Severity::Error);
-            match suspects.first_mut() {
-                _ if is_refused => count.checked += 1,
-                Some(suspect) => suspect.counts = true,
-                None if judgement.is_complete && !is_wrong_on_purpose => count.checked += 1,
-                None => count.skipped += 1,
+            let gap = is_wrong_on_purpose.then_some(Gap::WrongOnPurpose).or(judgement.gap);
+            match (suspects.first_mut(), gap) {
+                _ if is_refused => tally.examples.checked += 1,
+                (Some(suspect), _) => suspect.counts = true,
+                (None, None) => tally.examples.checked += 1,
+                (None, Some(gap)) => tally.add_skip(gap.at(job.submission.span)),
             }
             self.suspects.append(&mut suspects);
             faults.append(&mut judgement.faults);

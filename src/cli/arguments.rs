@@ -112,6 +112,9 @@ pub struct Check {
     /// Record today's findings, so that only new ones fail
     #[arg(long)]
     pub write_baseline: bool,
+    /// Add a note for each table, figure and example that was not judged
+    #[arg(long)]
+    pub skipped: bool,
 }
 
 #[derive(Args)]

@@ -23,7 +23,11 @@ pub fn run(world: World, options: &Check) -> Outcome {
             if options.write_baseline && verdict.is_whole() && Baseline::read(site).is_ok() {
                 write_baseline(site, &Baseline::of(&verdict.findings.diagnostics))?;
             }
-            let result = (verdict.with_baseline(site), Some(site.pages.len()));
+            let mut verdict = verdict.with_baseline(site);
+            if options.skipped {
+                verdict.note_skips(&site.inputs);
+            }
+            let result = (verdict, Some(site.pages.len()));
             leave(examined);
             result
         }

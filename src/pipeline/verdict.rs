@@ -1,6 +1,6 @@
 //! Gathers the findings of every stage, and applies what the site says about them.
 
-use base::diagnostic::{Diagnostic, Findings, Property, Rule, Severity};
+use base::diagnostic::{Diagnostic, Findings, Property, Rule, SKIPPED, Severity, Skip};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -18,6 +18,11 @@ pub struct SiteVerdict {
     pub stale: usize,
 }
 
+/// What findings are sorted by. Two with the same key are the same finding.
+fn key(finding: &Diagnostic) -> (&str, usize, &str, &str) {
+    (finding.span.path(), finding.span.range().start, finding.rule.name, &finding.message)
+}
+
 impl SiteVerdict {
     /// Sorts findings and, given the site's settings, gives them their levels.
     pub fn new(mut findings: Findings, inputs: Option<&SharedInputs>) -> Self {
@@ -28,9 +33,6 @@ impl SiteVerdict {
         }
         if let Some(inputs) = inputs {
             levels::apply(inputs, found, &rules::all());
-        }
-        fn key(finding: &Diagnostic) -> (&str, usize, &str, &str) {
-            (finding.span.path(), finding.span.range().start, finding.rule.name, &finding.message)
         }
         // A snippet is checked once for each page that includes it.
         found.sort_by(|a, b| (key(a), &a.allowed).cmp(&(key(b), &b.allowed)));
@@ -54,6 +56,16 @@ impl SiteVerdict {
             Err(fault) => found.push(*fault),
         }
         self
+    }
+
+    /// Adds a note for each thing that was skipped. It comes after the baseline, which neither
+    /// records nor accepts these.
+    pub fn note_skips(&mut self, inputs: &SharedInputs) {
+        let notes: Vec<Diagnostic> = self.findings.tally.skips.iter().map(Skip::note).collect();
+        let notes = Self::new(notes.into(), Some(inputs)).findings.diagnostics;
+        let found = &mut self.findings.diagnostics;
+        found.extend(notes.into_iter().filter(|note| note.is(&SKIPPED)));
+        found.sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
     /// The findings that the author has not accepted.

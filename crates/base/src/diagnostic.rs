@@ -2,10 +2,14 @@
 
 mod input;
 mod rule;
+mod skip;
 mod tally;
+
+use std::borrow::Cow;
 
 pub use input::{BAD_ENCODING, LIMIT_EXCEEDED, bad_encoding};
 pub use rule::{Example, Property, Rule, Severity};
+pub use skip::{SKIPPED, Skip, Skipped};
 pub use tally::{Count, Tally};
 
 use crate::source::Span;
@@ -83,6 +87,18 @@ impl From<Vec<Diagnostic>> for Findings {
 impl Findings {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    /// Counts something as skipped. `reason` is a clause that says why, and `remedy` says what
+    /// would get it checked. Fixed texts cost nothing, so prefer them: the note shows the place.
+    pub fn skip(
+        &mut self,
+        what: Skipped,
+        span: Span,
+        reason: impl Into<Cow<'static, str>>,
+        remedy: impl Into<Cow<'static, str>>,
+    ) {
+        self.tally.add_skip(Skip { what, span, reason: reason.into(), remedy: remedy.into() });
     }
 
     pub fn merge(&mut self, other: Findings) {

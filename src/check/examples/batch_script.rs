@@ -9,6 +9,7 @@ use jobs::slurm::script::{BatchScript, Flaw, MARKER, Medium};
 use jobs::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission};
 
 use super::code_block::CodeRegion;
+use super::gap::Gap;
 use super::remark::Remarks;
 use super::script_line::{self, LineKind, ScriptLine, ShownDirective};
 use super::{BlockExamples, JobExample};
@@ -64,7 +65,8 @@ impl CodeRegion<'_, '_> {
             }
         }
         let Some(first) = first else {
-            found.unjudged += usize::from(lines.iter().any(|line| line.kind == LineKind::Foreign));
+            let foreign = lines.iter().find(|line| line.kind == LineKind::Foreign);
+            found.unjudged.extend(foreign.map(|line| Gap::OtherScheduler.at(self.span_of(line))));
             return;
         };
         let first_command = lines.iter().find(|line| line.kind == LineKind::Command);
@@ -80,7 +82,9 @@ impl CodeRegion<'_, '_> {
         found.faults.extend(shebang.and_then(|line| shebang::fault(line.text, self.span_of(line))));
 
         let late = std::mem::take(&mut script.late_words);
-        found.unjudged += usize::from(has_pattern && script.words.is_empty() && late.is_empty());
+        if has_pattern && script.words.is_empty() && late.is_empty() {
+            found.unjudged.push(Gap::Pattern.at(self.span_of(lines[first])));
+        }
         let is_partial = is_alternative || has_ellipsis || has_pattern;
         if let Some(word) = script.words.first() {
             let (reading, span, is_one_job) = if shebang.is_none() {

@@ -111,7 +111,7 @@ impl<'a> CodeRegion<'a, '_> {
             let range = arguments[0].range.start..arguments[arguments.len() - 1].range.end;
             let next = batch_scripts.partition_point(|script| script.end <= range.start);
             let in_script = batch_scripts.get(next).is_some_and(|s| s.contains(&range.start));
-            found.unjudged += usize::from(command_line::is_foreign(arguments));
+            found.unjudged.extend(command_line::skip(arguments, self.masked));
             if !in_script && command_line::starts_with_slurm(arguments) {
                 ranges.push(range);
             }

@@ -1,9 +1,11 @@
 //! `srun`, `salloc` and `sbatch` command lines.
 
+use base::diagnostic::Skip;
 use base::shell::Argument;
 use jobs::slurm::options::{Opt, option_spelt};
 use jobs::{Command, Form, Reading, Submission, Word};
 
+use super::gap::Gap;
 use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use crate::check::script_text;
@@ -43,9 +45,14 @@ pub(super) fn slurm_command(arguments: &[Argument]) -> Option<SlurmCommand> {
 }
 
 /// Whether a line gives options to the submit command of another scheduler.
-pub(super) fn is_foreign(arguments: &[Argument]) -> bool {
+fn is_foreign(arguments: &[Argument]) -> bool {
     matches!(arguments, [program, first, ..]
         if FOREIGN_COMMANDS.contains(&&*program.text) && first.text.starts_with('-'))
+}
+
+/// The skip of a line that submits a job which cannot be judged.
+pub(super) fn skip(arguments: &[Argument], masked: &MaskedCode) -> Option<Skip> {
+    is_foreign(arguments).then(|| Gap::OtherScheduler.at(masked.span(arguments[0].range.clone())))
 }
 
 /// Whether a line is a Slurm command with options, even if no plain space comes between them.

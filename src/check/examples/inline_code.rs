@@ -13,6 +13,7 @@ use jobs::{Command, Form, Reading, Submission, Word};
 use rustc_hash::FxHashSet;
 
 use super::command_line::{self, SlurmCommand};
+use super::gap::Gap;
 use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use super::remark::Remarks;
@@ -94,7 +95,7 @@ pub(super) fn find(
             continue;
         }
         if script_line::is_foreign(text) {
-            found.unjudged += 1;
+            found.unjudged.push(Gap::OtherScheduler.at(span.clone()));
             continue;
         }
         let masked = MaskedCode::of_inline(text, span);
@@ -122,8 +123,9 @@ pub(super) fn find(
                 add(Command::Sbatch, Form::CommandLine, options(words, &is_slurms));
             }
         }
-        found.unjudged +=
-            invocations.iter().filter(|i| command_line::is_foreign(&i.arguments)).count();
+        found
+            .unjudged
+            .extend(invocations.iter().filter_map(|it| command_line::skip(&it.arguments, &masked)));
     }
 }
 

@@ -6,6 +6,7 @@ use jobs::violation::{Cause, NameKind};
 use jobs::{Model, Reading, Submission, Verdict, Word};
 
 use super::JobExample;
+use super::gap::Gap;
 use crate::check::clusters::{ClusterChoice, ModelledCluster};
 
 /// Of the values in one piece of inline code, only so many are tried as the start of a value.
@@ -13,8 +14,8 @@ const MOST_PARTIAL_VALUES: usize = 8;
 
 pub(super) struct Judgement {
     pub(super) faults: Vec<Diagnostic>,
-    /// Whether all that the job asks for was compared with a cluster.
-    pub(super) is_complete: bool,
+    /// Why not all that the job asks for was compared with a cluster.
+    pub(super) gap: Option<Gap>,
 }
 
 pub(super) fn judge(job: &mut JobExample, choice: &ClusterChoice) -> Judgement {
@@ -22,9 +23,11 @@ pub(super) fn judge(job: &mut JobExample, choice: &ClusterChoice) -> Judgement {
     if job.submission.reading == Reading::Mention
         && leave_partial_values_open(&mut job.submission, &judgement.faults)
     {
-        judgement = Judgement { is_complete: false, ..on_clusters(job, choice) };
+        judgement = Judgement { gap: Some(Gap::PartialValue), ..on_clusters(job, choice) };
     }
-    judgement.is_complete &= job.submission.reading != Reading::Step;
+    if job.submission.reading == Reading::Step {
+        judgement.gap = Some(Gap::Step);
+    }
     if job.is_one_job {
         job.submission.reading = Reading::Whole;
         let all = Model::AnyCluster.check(&job.submission).diagnostics.into_iter();
@@ -40,13 +43,17 @@ fn on_clusters(job: &JobExample, choice: &ClusterChoice) -> Judgement {
     };
     let Some((cluster, verdict)) = best else {
         let faults = Model::AnyCluster.check(&job.submission).diagnostics;
-        return Judgement { faults, is_complete: false };
+        return Judgement { faults, gap: Some(Gap::NoSpec) };
     };
-    let is_complete = !verdict.is_skipped() && cluster.model().knows_cluster();
+    let gap =
+        if cluster.model().knows_cluster() { Gap::of(&verdict) } else { Some(Gap::NoSlurmCluster) };
     if matches!(choice, ClusterChoice::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
-        return Judgement { faults: as_guess(verdict.diagnostics, cluster), is_complete: false };
+        return Judgement {
+            faults: as_guess(verdict.diagnostics, cluster),
+            gap: Some(Gap::FitsNoCluster),
+        };
     }
-    Judgement { faults: verdict.diagnostics, is_complete }
+    Judgement { faults: verdict.diagnostics, gap }
 }
 
 /// Prose names a kind of value by its start: `--dependency=afterok`, `--gpu-bind=single:`.

@@ -10,6 +10,7 @@ use jobs::slurm::options::{is_option, option_names};
 use jobs::slurm::script::unlisted_option;
 use rustc_hash::FxHashSet;
 
+use super::gap::Gap;
 use crate::site::inventory::Inventory;
 
 /// How many uses make an option for a kind of processor a plugin's, if no sentence names the kind.
@@ -88,7 +89,9 @@ pub fn settle<'a>(suspects: impl Iterator<Item = &'a SuspectOption>) -> Findings
         let is_of_plugin = is_used_throughout(uses);
         for SuspectOption { name, finding, counts, .. } in uses {
             if is_of_plugin {
-                findings.tally.examples.skipped += usize::from(*counts);
+                if *counts {
+                    findings.tally.add_skip(Gap::PluginOption.at(finding.span.clone()));
+                }
                 findings.push(unlisted_option(name, finding.span.clone()));
             } else {
                 findings.tally.examples.checked += usize::from(*counts);

@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use super::{Skip, Skipped};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {
     pub checked: usize,
@@ -15,7 +17,7 @@ impl AddAssign for Count {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     /// Figures of a spec, compared with each other or with Slurm's output.
     pub figures: Count,
@@ -24,6 +26,21 @@ pub struct Tally {
     /// Cells of tables typed in pages.
     pub cells: Count,
     pub links: Count,
+    /// Where and why figures, examples and cells were skipped.
+    pub skips: Vec<Skip>,
+}
+
+impl Tally {
+    pub fn add_skip(&mut self, skip: Skip) {
+        match skip.what {
+            Skipped::Figure => self.figures.skipped += 1,
+            Skipped::Example => self.examples.skipped += 1,
+            Skipped::Cell => self.cells.skipped += 1,
+            Skipped::Cells(0) => return,
+            Skipped::Cells(count) => self.cells.skipped += count,
+        }
+        self.skips.push(skip);
+    }
 }
 
 impl AddAssign for Tally {
@@ -32,5 +49,6 @@ impl AddAssign for Tally {
         self.examples += other.examples;
         self.cells += other.cells;
         self.links += other.links;
+        self.skips.extend(other.skips);
     }
 }
