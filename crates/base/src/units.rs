@@ -19,7 +19,7 @@ pub use date::Date;
 pub use decimal::{Decimal, grouped, parse_count};
 pub use duration::Duration;
 pub use limit::Limit;
-pub use measure::{Bandwidth, Frequency, Memory, Power, Storage};
+pub use measure::{Bandwidth, Flops, Frequency, Memory, Power, Storage};
 pub use ratio::Ratio;
 
 /// A count with its noun, such as `1 node`, `3,456 nodes` or `18 switches`.

@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Extra, FileSystem, Network, NodeType, Notes, Partition, Processor, Qos, Scheduler, Stated,
+    Extra, FileSystem, Network, NodeType, Notes, Partition, Processor, Qos, Scheduler,
+    SharedLimits, Stated, Wrapper,
 };
 
 /// The facts of one cluster. Only `name` is required: a key that is left out is unknown.
@@ -59,6 +60,12 @@ pub struct Cluster {
     pub partitions: IndexMap<String, Partition>,
     #[serde(default)]
     pub qos: IndexMap<String, Qos>,
+    /// Quotas that several partitions have together.
+    #[serde(default)]
+    pub shared_limits: IndexMap<String, SharedLimits>,
+    /// The site's own commands that submit jobs, by the name that users type.
+    #[serde(default)]
+    pub wrappers: IndexMap<String, Wrapper>,
     #[serde(default)]
     pub filesystems: IndexMap<String, FileSystem>,
     /// Hosts that users log in to, by the name that `submit_hosts` uses.

@@ -22,9 +22,11 @@ pub mod published;
 mod qos;
 mod qos_access;
 mod scheduler;
+mod shared_limits;
 mod stated;
 mod storage;
 mod totals;
+mod wrapper;
 
 use std::sync::Arc;
 
@@ -40,15 +42,17 @@ pub use in_effect::LimitsInEffect;
 pub use limits::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
 pub use members::{Members, Share};
 pub use network::{Cell, Level, Network, NetworkTotals, Ports, Racks, Switches};
-pub use node::{Gpu, NodeType, Role};
+pub use node::{Gpu, GpuSlice, NodeType, Role};
 pub use partition::{NodeChoice, Partition, State};
 pub use processor::Processor;
 pub use qos::Qos;
 pub use qos_access::QosRefusal;
 pub use scheduler::{Allocation, Enforcement, Scheduler, SchedulerKind};
+pub use shared_limits::SharedLimits;
 pub use stated::Stated;
 pub use storage::{FileSystem, LocalStorage};
 pub use totals::Totals;
+pub use wrapper::Wrapper;
 
 /// The name of every spec's file.
 pub const FILE_NAME: &str = "cluster.toml";

@@ -151,6 +151,8 @@ pub enum Origin<'a> {
     /// `[scheduler]`, which speaks for all partitions.
     Cluster,
     Partition(&'a str),
+    /// An entry of `[shared_limits]` that lists the partition.
+    Shared(&'a str),
     /// The QoS that the partition names in `qos`, which binds every job there.
     PartitionQos(&'a str),
     /// The QoS that the job asks for, or gets by default.
@@ -163,6 +165,7 @@ impl Origin<'_> {
         match self {
             Self::Cluster => "scheduler".to_owned(),
             Self::Partition(name) => format!("partitions.{name}"),
+            Self::Shared(name) => format!("shared_limits.{name}"),
             Self::PartitionQos(name) | Self::JobQos(name) => format!("qos.{name}"),
         }
     }
@@ -177,6 +180,7 @@ impl fmt::Display for Origin<'_> {
         match self {
             Self::Cluster => f.write_str("the cluster"),
             Self::Partition(name) => write!(f, "partition `{name}`"),
+            Self::Shared(name) => write!(f, "the shared quota `{name}`"),
             Self::PartitionQos(name) | Self::JobQos(name) => write!(f, "QoS `{name}`"),
         }
     }

@@ -1,7 +1,7 @@
 //! Node types.
 
 use base::hostlist::HostList;
-use base::units::{Amount, Memory, Storage};
+use base::units::{Amount, Flops, Memory, Storage};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,10 @@ pub struct NodeType {
     pub count: Option<u64>,
     /// The key of its processor in `cpus`.
     pub cpu: Option<String>,
+    /// Physical sockets.
     pub sockets: Option<u64>,
+    /// Slurm's `Sockets`, where that is not the physical number, as when it counts NUMA domains.
+    pub slurm_sockets: Option<u64>,
     /// By default, the `cores` of the processor.
     pub cores_per_socket: Option<u64>,
     /// By default, sockets times cores per socket.
@@ -46,6 +49,8 @@ pub struct NodeType {
     /// Cores that are kept for the system, and that jobs cannot have.
     pub reserved_cores: Option<u64>,
     pub numa_domains: Option<u64>,
+    /// The theoretical peak of one node with its GPUs, such as `"4.6 TFLOPS"`.
+    pub peak_flops: Option<Flops>,
     /// Installed memory.
     pub memory: Option<Memory>,
     /// The most that jobs can have: Slurm's `RealMemory` less `MemSpecLimit`.
@@ -101,6 +106,8 @@ pub struct Gpu {
     /// The type that `--gres=gpu:TYPE` takes, such as `a100`.
     #[serde(rename = "type")]
     pub kind: Option<String>,
+    /// Other names for it, in pages and in `--gres`.
+    pub aliases: Vec<String>,
     /// The full name, such as `NVIDIA A100`.
     pub model: Option<String>,
     /// How many a node has.
@@ -111,6 +118,21 @@ pub struct Gpu {
     pub memory_type: Option<String>,
     /// The CUDA cores or stream processors of one GPU.
     pub cores: Option<u64>,
+    /// The parts into which some or all of these GPUs are divided (MIG). Totals do not count them.
+    pub slices: Vec<GpuSlice>,
+}
+
+/// Parts of one size of a divided GPU, which a job asks for as it does for a whole one.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GpuSlice {
+    /// The type that `--gres=gpu:TYPE` takes, such as `1g.10gb`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// How many a node has.
+    pub count: Option<u64>,
+    /// The memory of one slice.
+    pub memory: Option<Memory>,
 }
 
 /// The disks of one model in a node.

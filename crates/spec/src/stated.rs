@@ -1,6 +1,6 @@
 //! Totals as a centre states them.
 
-use base::units::Memory;
+use base::units::{Flops, Memory};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,8 @@ pub struct Stated {
     /// Installed memory.
     pub memory: Option<Memory>,
     pub gpu_memory: Option<Memory>,
+    /// The theoretical peak, such as `"1.88 PFLOPS"`.
+    pub peak_flops: Option<Flops>,
     pub cores_per_node: Option<u64>,
     pub threads_per_node: Option<u64>,
     pub gpus_per_node: Option<u64>,

@@ -36,6 +36,10 @@ pub struct FileSystem {
     pub file_quota: Option<Limit<u64>>,
     /// The largest quota on the number of files that can be granted.
     pub max_file_quota: Option<Limit<u64>>,
+    /// The quota of a group or project, where `quota` is that of a user.
+    pub group_quota: Option<Limit<Storage>>,
+    /// The quota on the number of files of a group or project, where `file_quota` is that of a user.
+    pub group_file_quota: Option<Limit<u64>>,
     /// The age at which files are deleted. `unlimited` if they never are.
     pub purge_after: Option<Limit<Duration>>,
     pub backed_up: Option<bool>,

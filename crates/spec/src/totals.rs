@@ -1,6 +1,6 @@
 //! Totals that are computed from node types.
 
-use base::units::Memory;
+use base::units::{Flops, Memory};
 use serde::Serialize;
 
 use super::members::sum_over_nodes;
@@ -23,6 +23,7 @@ pub struct Totals {
     pub memory: Option<Memory>,
     pub usable_memory: Option<Memory>,
     pub gpu_memory: Option<Memory>,
+    pub peak_flops: Option<Flops>,
 }
 
 impl Totals {
@@ -39,6 +40,7 @@ impl Totals {
             gpu_cores: self.gpu_cores.or(stated.gpu_cores),
             memory: self.memory.or(stated.memory),
             gpu_memory: self.gpu_memory.or(stated.gpu_memory),
+            peak_flops: self.peak_flops.or(stated.peak_flops),
             ..self
         }
     }
@@ -68,6 +70,8 @@ impl Totals {
             memory: memory(total(&|node| node.memory.map(Memory::bytes))),
             usable_memory: memory(total(&|node| node.usable_memory.map(Memory::bytes))),
             gpu_memory: memory(of_gpus(&|gpu| gpu.memory.map(Memory::bytes))),
+            peak_flops: total(&|node| node.peak_flops.map(Flops::per_second))
+                .map(Flops::from_per_second),
         }
     }
 }

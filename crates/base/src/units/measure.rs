@@ -1,4 +1,4 @@
-//! A number with a prefixed unit: memory, storage, bandwidth, clock rate and power.
+//! A number with a prefixed unit: memory, storage, bandwidth, clock rate, power and FLOPS.
 
 use std::fmt;
 use std::str::FromStr;
@@ -172,6 +172,18 @@ measure!(
         .then_some(prefix)
 );
 
+measure!(
+    /// Floating-point operations a second.
+    Flops, per_second, "FLOPS", "1.88 PFLOPS", "a rate of operations such as \"1.88 PFLOPS\"",
+    |prefix, unit| {
+        // The prefix may stand apart, as in `peta-flops`. `TF` alone is common in tables.
+        let unit = unit.strip_prefix('-').unwrap_or(unit);
+        let spellings = ["flops", "flop/s", "flops/s", "flop/sec", "flop"];
+        let is_flops = among(&spellings, unit).is_some() || (unit == "F" && prefix.power >= 3);
+        (is_flops && !prefix.binary).then_some(prefix)
+    }
+);
+
 impl Memory {
     /// Prints exactly, in the largest unit that divides it.
     pub fn from_bytes(bytes: u64) -> Self {
@@ -230,5 +242,22 @@ impl Storage {
 impl Bandwidth {
     pub fn from_bits_per_second(bits: u64) -> Self {
         Self(Measure::rounded(bits, false))
+    }
+}
+
+impl Flops {
+    /// Prints in the unit that suits it, to two decimals.
+    pub fn from_per_second(operations: u64) -> Self {
+        Self(Measure::rounded(operations, false))
+    }
+
+    /// Whether rounding or truncating `actual` gives this printed figure.
+    pub fn agrees_with(self, actual: Flops) -> bool {
+        self.0.agrees_with(actual.per_second())
+    }
+
+    /// What the last printed digit is worth: a tenth of a TFLOPS for `3.7 TFLOPS`.
+    pub fn last_digit(self) -> u64 {
+        self.0.prefix.factor() / 10u64.pow(self.0.number.decimals())
     }
 }
