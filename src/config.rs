@@ -1,4 +1,4 @@
-//! The site's settings, from `site.toml` or else from `mkdocs.yml`.
+//! The site's settings, from `site.toml` or else from `zensical.toml` or `mkdocs.yml`.
 
 mod export;
 mod mkdocs;
@@ -38,8 +38,9 @@ pub enum ReadFor {
 }
 
 pub const OWN_FILE: &str = "site.toml";
+pub const ZENSICAL_FILE: &str = "zensical.toml";
 /// The first of these that exists holds the settings.
-pub const FILES: [&str; 3] = [OWN_FILE, "mkdocs.yml", "mkdocs.yaml"];
+pub const FILES: [&str; 4] = [OWN_FILE, ZENSICAL_FILE, "mkdocs.yml", "mkdocs.yaml"];
 
 /// The settings file of the site in `folder`, if it holds one. A link that leads nowhere counts, so
 /// that it is reported and not passed over.
@@ -55,15 +56,21 @@ pub fn read(
     faults: &mut Vec<Diagnostic>,
 ) -> Option<Settings> {
     let source = world.read(file).map_err(|error| faults.push(error.about_file(file))).ok()?;
+    let source = if file == ZENSICAL_FILE { mkdocs::choose(world, source, faults) } else { source };
     let is_own = file == OWN_FILE;
     let Parsed { value, places, diagnostics } =
         if is_own { toml_file::read(&source) } else { mkdocs::read(world, &source, read_for) };
     faults.extend(diagnostics);
-    let config = value?;
+    let mut config = value?;
+    config.markdown.includes.folder = config.content_folder();
     if places.exact("title").is_none() {
         let key = if is_own { "title" } else { "site_name" };
         let fault = toml_file::SerdeError::MissingKey(key).diagnostic(source.span(0..0));
-        faults.push(if is_own { fault } else { fault.help("add `site_name: …`") });
+        faults.push(match source.path.as_str() {
+            OWN_FILE => fault,
+            ZENSICAL_FILE => fault.help("add `site_name = \"…\"` under `[project]`"),
+            _ => fault.help("add `site_name: …`"),
+        });
     }
     Some(Settings { config, places })
 }

@@ -1,6 +1,6 @@
 //! Parses a page into a tree with byte ranges.
 //!
-//! The steps are front matter, snippets, blocks, the text within each block, and ids. None of them
+//! The steps are front matter, includes, snippets, blocks, the text within each block, and ids. None
 //! can fail: what is not understood stays text, and what is wrong becomes a diagnostic.
 //!
 //! A new extension gets a row in `options.rs`, and its syntax goes into one of three files:
@@ -23,6 +23,7 @@ mod fence;
 mod front_matter;
 mod glossary;
 pub mod icons;
+mod includes;
 mod inline;
 mod limits;
 mod lines;
@@ -56,6 +57,7 @@ use serde_json::{Map, Value};
 pub use slug::Ids;
 pub use tree::*;
 
+use self::includes::Included;
 use self::options::Dialect;
 use self::parser::{Definitions, PageInput, PageParser, Within};
 use crate::world::ReadError;
@@ -75,6 +77,21 @@ pub trait Environment {
     /// Reads a snippet, by its path from the site's root.
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError>;
 
+    /// Like [`Environment::read`], for a file that is said to be in an encoding, such as `latin-1`.
+    fn read_in(&self, path: &str, _encoding: &str) -> Result<Arc<Source>, ReadError> {
+        self.read(path)
+    }
+
+    /// Like [`Environment::read_in`], for text that joins the page before any Jinja would run.
+    fn read_included(&self, path: &str, encoding: &str) -> Result<Arc<Source>, ReadError> {
+        self.read_in(path, encoding)
+    }
+
+    /// The paths of the files that lie at most `depth` names below a folder, without dot files.
+    fn files_below(&self, _folder: &str, _depth: usize) -> Result<Vec<String>, ReadError> {
+        Err(std::io::Error::other("patterns are not followed, so name each file").into())
+    }
+
     /// Prints `{{ cluster.… }}` as plain text. The span includes the braces.
     fn value(
         &self,
@@ -86,15 +103,18 @@ pub trait Environment {
 /// Parses a page. Whatever is wrong with it is among the document's diagnostics.
 pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environment) -> Document {
     let front = front_matter::read(source, options.dialect);
-    let mut expanded = snippets::expand(source, front.end, &options.snippets, environment);
-    let mut diagnostics = std::mem::take(&mut expanded.diagnostics);
+    let Included { lines, link_folders, mut diagnostics } =
+        includes::expand(source, front.end, options, environment);
+    let mut expanded = snippets::expand(source, front.end, lines, &options.snippets, environment);
+    diagnostics.append(&mut expanded.diagnostics);
     diagnostics.extend(front.hidden_sentence);
     // MkDocs builds such a page, so it must not stop a site that comes from there.
     let severity =
         if options.dialect == Dialect::Mkdocs { Severity::Warning } else { Severity::Error };
     diagnostics.extend(front.fault.map(|fault| fault.severity(severity)));
-    let sources = &expanded.sources;
-    let input = PageInput { options, environment, front_matter: &front.values, sources };
+    let (sources, link_folders) = (&expanded.sources, &link_folders);
+    let input =
+        PageInput { options, environment, front_matter: &front.values, sources, link_folders };
 
     // A link may come before its definition, so a page that has any is first read for those alone.
     let mut definitions = Definitions::default();

@@ -12,8 +12,9 @@ use crate::world::{self, World};
 
 pub fn run(world: &World) -> Outcome {
     let is_here = |name: &&str| *name != OWN_FILE && world::is_present(&world.root().join(name));
-    let from = (config::FILES.into_iter().find(is_here))
-        .with_context(|| format!("there is no mkdocs.yml in {}", world.root().display()))?;
+    let from = (config::FILES.into_iter().find(is_here)).with_context(|| {
+        format!("there is no mkdocs.yml or zensical.toml in {}", world.root().display())
+    })?;
     let file = world.root().join(OWN_FILE);
     if world::is_present(&file) {
         let file = file.display();
@@ -27,6 +28,7 @@ pub fn run(world: &World) -> Outcome {
         console::say(&format!("Nothing was written, because {from} has errors."));
         return Ok(ExitCode::FAILURE);
     };
+    let from = &settings.places.source().path;
     atomic::write_new(&file, config::to_toml(&settings.config)?.as_bytes())
         .with_context(|| format!("cannot write {}", file.display()))?;
     console::say(&format!("Wrote {OWN_FILE}, which clusterdoc now reads in place of {from}."));

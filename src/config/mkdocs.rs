@@ -1,12 +1,15 @@
-//! Translates `mkdocs.yml` into the keys of `site.toml`, so that nothing later knows the difference.
+//! Translates `mkdocs.yml` or `zensical.toml` into the keys of `site.toml`, so that nothing later
+//! knows the difference.
 
 mod environment;
+mod includes;
 mod inherit;
 mod plugins;
 mod site;
 mod theme;
 mod translation;
 mod withholding;
+mod zensical;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,7 +24,7 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 use translation::Translation;
 
-use super::{Config, ReadFor};
+use super::{Config, FILES, ReadFor, ZENSICAL_FILE};
 use crate::world::World;
 
 pub static UNSUPPORTED_SETTING: Rule = Rule {
@@ -40,11 +43,38 @@ pub static UNSUPPORTED_SETTING: Rule = Rule {
 /// Each fault costs one more pass over the settings, so their number is bounded.
 const MAX_FAULTS: usize = 100;
 
+/// Which file holds the settings of a site that has a `zensical.toml`. Zensical reads that one, and
+/// so do we, unless only a `mkdocs.yml` beside it has settings of ours.
+pub fn choose(world: &World, zensical: Arc<Source>, faults: &mut Vec<Diagnostic>) -> Arc<Source> {
+    let mut names = FILES.into_iter().filter(|name| name.starts_with("mkdocs."));
+    let Some(mkdocs) = names.find_map(|name| world.read(name).ok()) else { return zensical };
+    let has_ours =
+        |file| parse(world, file).is_ok_and(|(value, _)| value["extra"]["clusterdoc"].is_object());
+    let (chosen, other, why) = if has_ours(&mkdocs) && !has_ours(&zensical) {
+        (mkdocs, zensical, "has the settings under `extra.clusterdoc`")
+    } else {
+        (zensical, mkdocs, "comes first, as in Zensical")
+    };
+    let message = format!("`{}` is not read, because `{}` {why}", other.path, chosen.path);
+    let help = "put `extra.clusterdoc` in only the file that should be read, or remove the other";
+    faults.push(Diagnostic::new(&UNSUPPORTED_SETTING, other.span(0..0), message).help(help));
+    chosen
+}
+
+/// The settings in the keys of MkDocs, and their places.
+fn parse(world: &World, source: &Arc<Source>) -> Result<(Value, Places), Vec<Diagnostic>> {
+    if source.path == ZENSICAL_FILE {
+        zensical::read(source)
+    } else {
+        inherit::read(world, source, 0).map_err(|fault| vec![*fault])
+    }
+}
+
 pub fn read(world: &World, source: &Arc<Source>, read_for: ReadFor) -> Parsed<Config> {
-    let (value, places) = match inherit::read(world, source, 0) {
+    let (value, places) = match parse(world, source) {
         Ok(read) => read,
-        Err(fault) => {
-            return Parsed { value: None, places: Places::new(source), diagnostics: vec![*fault] };
+        Err(diagnostics) => {
+            return Parsed { value: None, places: Places::new(source), diagnostics };
         }
     };
     let (resolved, without_refused);

@@ -276,6 +276,7 @@ impl InlineBuilder<'_, '_> {
                 self.parser.budget.keep(target.len() + title.len());
             }
         }
+        let target = self.parser.input.link_folders.target(target, &span);
         let kind = if is_image { InlineKind::Image(target) } else { InlineKind::Link(target) };
         let mut node = Inline::new(kind, span);
         if !title.is_empty() {

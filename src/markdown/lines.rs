@@ -24,6 +24,8 @@ pub struct Line<'a> {
     pub indent: usize,
     /// Whether it continues a paragraph without the marker or indentation of its container.
     pub is_lazy: bool,
+    /// The levels that an include adds, if it is a heading.
+    pub heading_shift: i8,
     /// Where the indentation starts in the file, and in which column.
     start: usize,
     column: usize,
@@ -42,7 +44,7 @@ impl<'a> Line<'a> {
         let spaces = &text[..text.len() - body.len()];
         let indent = spaces.chars().fold(column, |at, space| at + width(space, at)) - column;
         let (start, at) = (range.start, range.end - body.len());
-        Self { source, body, at, indent, is_lazy: false, start, column, pad: 0 }
+        Self { source, body, at, indent, is_lazy: false, heading_shift: 0, start, column, pad: 0 }
     }
 
     pub fn is_blank(&self) -> bool {

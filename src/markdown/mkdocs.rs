@@ -48,6 +48,7 @@ impl Options {
         options.snippets.enabled = false;
         options.headings.permalink.clear();
         options.snippets.required = false;
+        options.short_includes.required = false;
         let mut unsupported = Vec::new();
         for (index, (name, settings)) in extensions.iter().enumerate() {
             let name = name.split(':').next().unwrap_or(name);
@@ -115,6 +116,15 @@ impl Options {
                 set_list(&mut self.snippets.append, &settings["auto_append"]);
                 set_flag(&mut self.snippets.required, &settings["check_paths"]);
                 set_flag(&mut self.snippets.dedent, &settings["dedent_subsections"]);
+            }
+            "markdown_include.include" => {
+                let includes = &mut self.short_includes;
+                includes.enabled = true;
+                includes.heading_offset = text(&settings["headingOffset"]).parse().unwrap_or(0);
+                set_text(&mut includes.folder, &settings["base_path"]);
+                set_text(&mut includes.encoding, &settings["encoding"]);
+                set_flag(&mut includes.inherit_heading_depth, &settings["inheritHeadingDepth"]);
+                set_flag(&mut includes.required, &settings["throwException"]);
             }
             "pymdownx.tabbed" | "pymdownx.blocks.tab" => {
                 set_flag(&mut self.tab_slug_with_heading, &settings["combine_header_slug"]);

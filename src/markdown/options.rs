@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::glossary::Glossary;
+use super::includes::Order;
 
 /// Defines a table of settings from its name and a row for each key: `key: Type = default;`.
 macro_rules! settings {
@@ -46,6 +47,8 @@ macro_rules! options_with_switches {
             code: CodeOptions = CodeOptions::default();
             headings: HeadingOptions = HeadingOptions::default();
             snippets: SnippetOptions = SnippetOptions::default();
+            includes: IncludeOptions = IncludeOptions::default();
+            short_includes: ShortIncludeOptions = ShortIncludeOptions::default();
         }
 
         impl Options {
@@ -193,4 +196,62 @@ settings! {
     required: bool = true;
     /// Removes the common indentation of a section or range of lines.
     dedent: bool = false;
+}
+
+settings! {
+    /// `{% include-markdown "file" %}` and `{% include "file" %}`. A tag's arguments win over these.
+    IncludeOptions;
+    enabled: bool = false;
+    /// What opens a tag.
+    opening_tag: String = "{%".to_owned();
+    /// What closes a tag.
+    closing_tag: String = "%}".to_owned();
+    /// The name of the tag that includes Markdown.
+    markdown_directive: String = "include-markdown".to_owned();
+    /// The name of the tag that includes any text as it is.
+    text_directive: String = "include".to_owned();
+    /// Only what follows this text is included.
+    start: Option<String> = None;
+    /// Only what comes before this text is included.
+    end: Option<String> = None;
+    /// Patterns, from the content folder, of files that are not included and whose tags stay text.
+    exclude: Vec<String> = Vec::new();
+    /// The order of the files that a pattern matches, such as `natural-name` or `-size`.
+    #[schemars(with = "String")]
+    order: Order = Order::default();
+    /// How the files are saved.
+    encoding: String = "utf-8".to_owned();
+    /// Indents each line as far as the tag.
+    preserve_includer_indent: bool = true;
+    /// Removes the indentation that the lines share.
+    dedent: bool = false;
+    /// Keeps the line ends at the end of the text.
+    trailing_newlines: bool = true;
+    /// Follows the tags in what is included.
+    recursive: bool = true;
+    /// Levels to add to each heading of included Markdown.
+    heading_offset: i8 = 0;
+    /// Links in included Markdown start from its own file, and not from the page.
+    rewrite_relative_urls: bool = true;
+    /// Puts HTML comments around included Markdown that name its file.
+    comments: bool = false;
+    /// Where paths start, unless they open with `./` or `../`. It is the content folder.
+    #[serde(skip)]
+    folder: String = String::new();
+}
+
+settings! {
+    /// `{!file!}`.
+    ShortIncludeOptions;
+    enabled: bool = false;
+    /// Where paths start, from the site's root.
+    folder: String = ".".to_owned();
+    /// How the files are saved.
+    encoding: String = "utf-8".to_owned();
+    /// Levels to add to each heading.
+    heading_offset: i8 = 0;
+    /// Also adds the level of the heading above the include.
+    inherit_heading_depth: bool = false;
+    /// Whether a missing file is an error. Otherwise it is a warning.
+    required: bool = true;
 }

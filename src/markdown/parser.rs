@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::Environment;
+use super::includes::LinkFolders;
 use super::limits::{self, Budget};
 use super::options::{Dialect, Options};
 use super::tree::{Block, BlockKind};
@@ -24,6 +25,7 @@ pub struct PageInput<'a> {
     pub front_matter: &'a Map<String, Value>,
     /// The page and its snippets.
     pub sources: &'a [Arc<Source>],
+    pub link_folders: &'a LinkFolders,
 }
 
 /// What a page defines in one place and may use in any other.

@@ -145,6 +145,7 @@ impl PageParser<'_> {
                         for (range, target) in addresses.into_iter().filter(is_whole) {
                             let span =
                                 place(if is_as_typed { range.clone() } else { 0..typed.len() });
+                            let target = self.input.link_folders.target(target, &span);
                             html.links.push(HtmlLink { range, is_quoted, target, span });
                         }
                     }

@@ -5,6 +5,7 @@ use base::diagnostic::{Example, Rule};
 pub static RULES: &[&Rule] = &[
     &MISSING_SNIPPET,
     &REMOTE_SNIPPET,
+    &INVALID_INCLUDE,
     &UNCLOSED_FENCE,
     &UNINDENTED_BODY,
     &MALFORMED_TABLE,
@@ -25,10 +26,11 @@ macro_rules! page {
 }
 
 pub static MISSING_SNIPPET: Rule = Rule {
-    summary: "A snippet names a file or a section that does not exist, or includes itself.",
-    explanation: "Readers would find a gap in the page. Paths start at the folders in \
-                  `markdown.snippets.paths`, not at the page. This is a warning where \
-                  `markdown.snippets.required` is off, as it is in MkDocs without `check_paths`.",
+    summary: "A snippet or include names a file or a part that does not exist, or includes itself.",
+    explanation: "Readers would find a gap in the page. A snippet's path starts at the folders \
+                  in `markdown.snippets.paths`, not at the page. This is a warning where \
+                  `markdown.snippets.required` is off, as it is in MkDocs without `check_paths`, \
+                  and where a file lacks the `start` or `end` of an include.",
     failing: page!("--8<-- \"parts/contact.md\"\n"),
     passing: Example::site(&[
         ("content/index.md", "--8<-- \"parts/contact.md\"\n"),
@@ -38,12 +40,30 @@ pub static MISSING_SNIPPET: Rule = Rule {
 };
 
 pub static REMOTE_SNIPPET: Rule = Rule {
-    summary: "A snippet names a web address, which is not fetched.",
+    summary: "A snippet or include names a web address, which is not fetched.",
     explanation: "No page can make clusterdoc open a connection, so the snippet is left out. \
                   Download the file before the build, or keep a copy in the repository.",
     failing: page!("--8<-- \"https://example.org/job.sh\"\n"),
     passing: page!("See [the script](https://example.org/job.sh).\n"),
     ..Rule::warning("remote-snippet")
+};
+
+pub static INVALID_INCLUDE: Rule = Rule {
+    summary: "An include names no file, or has an argument that cannot be followed.",
+    explanation: "Nothing is included in its place. Paths and other texts stand in quotes; \
+                  numbers, `true` and `false` do not. This is a warning where only one argument \
+                  is passed over.",
+    failing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\nmarkdown.includes.enabled = true\n"),
+        ("content/index.md", "{% include-markdown contact.md %}\n"),
+        ("content/contact.md", "Write to the service desk.\n"),
+    ]),
+    passing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\nmarkdown.includes.enabled = true\n"),
+        ("content/index.md", "{% include-markdown \"contact.md\" %}\n"),
+        ("content/contact.md", "Write to the service desk.\n"),
+    ]),
+    ..Rule::error("invalid-include")
 };
 
 pub static UNCLOSED_FENCE: Rule = Rule {

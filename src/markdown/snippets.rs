@@ -8,10 +8,11 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::{Source, Span};
 use base::{paths, url};
-use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use self::parts::{Parts, section_mark};
 use super::Environment;
+use super::includes::IncludedLine;
 use super::limits::{self, MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_LINES};
 use super::lines::{self, Line};
 use super::options::SnippetOptions;
@@ -33,11 +34,12 @@ struct SourceLine {
     shift: Shift,
 }
 
-/// Columns to take off a snippet's lines, and then to add.
+/// Columns to take off a snippet's lines, and then to add, and levels to add to its headings.
 #[derive(Clone, Copy, Default)]
 struct Shift {
     strip: usize,
     pad: usize,
+    headings: i8,
 }
 
 impl Expanded {
@@ -51,14 +53,17 @@ impl Shift {
     fn of<'a>(self, source: &'a Arc<Source>, range: &Range<usize>) -> Line<'a> {
         let mut line = Line::new(source, range.clone());
         line.strip(self.strip);
+        line.heading_shift = self.headings;
         if line.is_blank() { line } else { line.indented(self.pad) }
     }
 }
 
-/// Expands a page from the offset where its front matter ends.
+/// Expands a page from the offset where its front matter ends, or else the lines that its
+/// includes have made of it.
 pub fn expand(
     page: &Arc<Source>,
     from: usize,
+    included: Option<Vec<IncludedLine>>,
     options: &SnippetOptions,
     environment: &dyn Environment,
 ) -> Expanded {
@@ -66,14 +71,18 @@ pub fn expand(
         options,
         environment,
         out: Expanded { sources: Vec::new(), diagnostics: Vec::new(), lines: Vec::new() },
-        files: IndexMap::new(),
+        files: Vec::new(),
+        by_path: FxHashMap::default(),
         open: Vec::new(),
         includes: 0,
         bytes: 0,
         stopped: false,
     };
-    expander.add(page.path.clone(), page.clone());
-    expander.copy(0, lines::ranges(&page.text, from), Shift::default());
+    expander.add_file(page.path.clone(), page.clone());
+    match included {
+        Some(lines) => expander.copy_included(lines),
+        None => expander.copy(lines_of(0, lines::ranges(&page.text, from), Shift::default())),
+    }
     let appended = if options.enabled { options.append.as_slice() } else { &[] };
     for target in appended {
         let end = page.text.len();
@@ -83,12 +92,22 @@ pub fn expand(
     expander.out
 }
 
+fn lines_of(
+    source: usize,
+    ranges: impl Iterator<Item = Range<usize>>,
+    shift: Shift,
+) -> impl Iterator<Item = SourceLine> {
+    ranges.map(move |range| SourceLine { source, range, shift })
+}
+
 struct Expander<'a> {
     options: &'a SnippetOptions,
     environment: &'a dyn Environment,
     out: Expanded,
-    /// By path, in the order of the sources.
-    files: IndexMap<String, Included>,
+    /// One for each of the sources.
+    files: Vec<Included>,
+    /// The index of the page and of each snippet.
+    by_path: FxHashMap<String, usize>,
     /// The files that are being included, outermost first.
     open: Vec<usize>,
     includes: usize,
@@ -104,33 +123,48 @@ struct Included {
 }
 
 impl Expander<'_> {
-    fn add(&mut self, path: String, source: Arc<Source>) -> usize {
+    fn add(&mut self, source: Arc<Source>) -> usize {
         let has_marks = self.options.enabled && source.text.contains("8<-");
-        self.bytes += source.text.len();
         self.out.sources.push(source);
-        self.files.insert_full(path, Included { has_marks, parts: Parts::default() }).0
+        self.files.push(Included { has_marks, parts: Parts::default() });
+        self.files.len() - 1
     }
 
-    fn copy(&mut self, index: usize, ranges: impl Iterator<Item = Range<usize>>, shift: Shift) {
-        let source = self.out.sources[index].clone();
-        let has_marks = self.files[index].has_marks;
+    fn add_file(&mut self, path: String, source: Arc<Source>) -> usize {
+        self.bytes += source.text.len();
+        let index = self.add(source);
+        self.by_path.insert(path, index);
+        index
+    }
+
+    fn copy_included(&mut self, lines: Vec<IncludedLine>) {
+        let mut indexes = FxHashMap::from_iter([(Arc::as_ptr(&self.out.sources[0]), 0)]);
+        let placed = |IncludedLine { source, range, pad, heading_shift }| {
+            let source = *indexes.entry(Arc::as_ptr(&source)).or_insert_with(|| self.add(source));
+            SourceLine { source, range, shift: Shift { strip: 0, pad, headings: heading_shift } }
+        };
+        let lines: Vec<_> = lines.into_iter().map(placed).collect();
+        self.copy(lines.into_iter());
+    }
+
+    fn copy(&mut self, lines: impl Iterator<Item = SourceLine>) {
         let mut in_list = false;
-        for range in ranges {
+        for mut placed in lines {
             if self.out.lines.len() >= MAX_LINES {
                 let message = format!("the page has more than {MAX_LINES} lines");
-                self.stop(source.span(range.clone()), message);
+                self.stop(self.out.sources[placed.source].span(placed.range.clone()), message);
             }
             if self.stopped {
                 return;
             }
-            let mut placed = SourceLine { source: index, range, shift };
-            if has_marks {
-                let line = shift.of(&source, &placed.range);
+            if self.files[placed.source].has_marks {
+                let source = self.out.sources[placed.source].clone();
+                let line = placed.shift.of(&source, &placed.range);
                 let unescaped = line.body.trim_start_matches(';');
                 match snippet_mark(unescaped) {
                     Some(_) if unescaped.len() < line.body.len() => {
                         placed.range.start = line.at + 1;
-                        placed.shift = Shift { strip: 0, pad: line.indent };
+                        placed.shift = Shift { pad: line.indent, ..Shift::default() };
                     }
                     Some(SnippetMark::Include(target)) => {
                         self.include(target, line.part(target).span(), line.indent);
@@ -190,13 +224,13 @@ impl Expander<'_> {
                 return self.missing(at, format!("`{path}` has no part `{selection}`"), &help);
             }
         };
-        let mut shift = Shift { strip: 0, pad };
+        let mut shift = Shift { pad, ..Shift::default() };
         if self.options.dedent && !selection.is_empty() {
             let lines = ranges.iter().map(|range| Line::new(&source, range.clone()));
             shift.strip = lines.filter(|l| !l.is_blank()).map(|l| l.indent).min().unwrap_or(0);
         }
         self.open.push(index);
-        self.copy(index, ranges.into_iter(), shift);
+        self.copy(lines_of(index, ranges.into_iter(), shift));
         self.open.pop();
     }
 
@@ -206,11 +240,11 @@ impl Expander<'_> {
             // A path in the settings may name the one file that can be included from there.
             let is_that_file = paths::file_name(base) == path;
             let full = if is_that_file { paths::normalise(base) } else { paths::join(base, path) };
-            if let Some(index) = self.files.get_index_of(&full) {
+            if let Some(&index) = self.by_path.get(&full) {
                 return Some(index);
             }
             match self.environment.read(&full) {
-                Ok(source) => return Some(self.add(full, source)),
+                Ok(source) => return Some(self.add_file(full, source)),
                 Err(ReadError::Missing) => {}
                 Err(error) => {
                     self.out.diagnostics.push(error.diagnostic(&full, at.clone()));

@@ -86,9 +86,6 @@ def copy_of(name: str, arguments: argparse.Namespace) -> Iterator[Site]:
         else:
             with tarfile.open(arguments.sites / f"{name}.tar.gz") as archive:
                 archive.extractall(scratch, filter="data")
-        if not (root / "mkdocs.yml").exists():
-            # clusterdoc does not read zensical.toml, but can check the pages without it.
-            (root / "site.toml").write_text(f'title = "{name}"\ncontent = "docs"\n')
         yield Site(name, root, arguments.binary.resolve())
 
 

@@ -4,7 +4,7 @@ use base::paths;
 use serde_json::Value;
 
 use super::translation::{MkdocsSetting, Translation};
-use super::withholding;
+use super::{includes, withholding};
 use crate::markdown::Options;
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
@@ -34,6 +34,7 @@ pub fn translate(t: &mut Translation<'_>) {
     withholding::hooks(t, &hooks);
     let mut has_references = false;
     let mut has_tags = false;
+    let mut include_plugin = None;
     for Plugin { name, options, is_on } in listed(t, &t.get("plugins"), true) {
         let is_followed = withholding::plugin(t, name, &options);
         if is_followed || !is_on {
@@ -43,6 +44,7 @@ pub fn translate(t: &mut Translation<'_>) {
             "autorefs" => has_references = true,
             "section-index" => t.set("section_page", "first", &options),
             "redirects" => t.copy("redirects", &options.get("redirect_maps")),
+            "include-markdown" => include_plugin = Some(options),
             "tags" => {
                 has_tags = true;
                 t.copy_text("tags.page", &options.get("tags_file"));
@@ -58,6 +60,9 @@ pub fn translate(t: &mut Translation<'_>) {
     }
     t.set("tags.enabled", has_tags, &t.get("plugins"));
     extensions(t, has_references);
+    if let Some(options) = include_plugin {
+        includes::plugin(t, &options);
+    }
 }
 
 struct Plugin<'a> {
@@ -93,7 +98,7 @@ fn instead_of(plugin: &str) -> &'static str {
              data files under `data`, and turn loops into components"
         }
         "table-reader" => "list the file under `data`, and print it with a component",
-        "include-markdown" | "include" => "include the file with a snippet: `--8<-- \"FILE\"`",
+        "include" => "include the file with a snippet: `--8<-- \"FILE\"`",
         "awesome-pages" | "awesome-nav" | "literate-nav" => {
             "write `nav`, in which a folder stands for its pages, or give pages a `weight`"
         }
@@ -128,7 +133,7 @@ fn extensions(t: &mut Translation<'_>, has_references: bool) {
     let (mut options, unsupported) = Options::from_mkdocs(&list);
     options.references = has_references;
     let docs = t.get("docs_dir").text().unwrap_or("docs");
-    for path in &mut options.snippets.paths {
+    for path in options.snippets.paths.iter_mut().chain([&mut options.short_includes.folder]) {
         let folder = paths::normalise(&path.replace("$docs_dir", docs).replace("$config_dir", "."));
         *path = if folder.is_empty() { ".".to_owned() } else { folder };
     }

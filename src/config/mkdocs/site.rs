@@ -79,15 +79,15 @@ fn repository(t: &mut Translation<'_>) {
     t.copy_text("repository.url", &repository);
     t.copy_text("repository.name", &t.get("repo_name"));
     let address = repository.text().unwrap_or("");
-    let host = address.split('/').nth(2).unwrap_or("").to_lowercase();
     let (template, uri) = (t.get("edit_uri_template"), t.get("edit_uri"));
     let path = match (template.text(), uri.value) {
         (Some(template), _) => template.replace("{path!q}", "{path}"),
         (_, Value::String(uri)) if uri.is_empty() => return,
         (_, Value::String(uri)) => format!("{}/{{path}}", uri.trim_end_matches('/')),
-        _ if host == "github.com" || host == "gitlab.com" => "edit/master/docs/{path}".to_owned(),
-        _ if host == "bitbucket.org" => "src/default/docs/{path}".to_owned(),
-        _ => return,
+        _ => match default_edit_uri(address, "docs") {
+            Some(uri) => format!("{uri}/{{path}}"),
+            None => return,
+        },
     };
     let edit_url = if url::is_external(&path) {
         path
@@ -101,6 +101,15 @@ fn repository(t: &mut Translation<'_>) {
         format!("{}/{path}", address.trim_end_matches('/'))
     };
     t.set("repository.edit_url", edit_url.replace("{path_noext!q}", "{path_noext}"), &uri);
+}
+
+/// Where the folder `docs` is edited within a repository, if its host is a well-known one.
+pub fn default_edit_uri(repository: &str, docs: &str) -> Option<String> {
+    match repository.split('/').nth(2)?.to_lowercase().as_str() {
+        "github.com" | "gitlab.com" => Some(format!("edit/master/{docs}")),
+        "bitbucket.org" => Some(format!("src/default/{docs}")),
+        _ => None,
+    }
 }
 
 fn validation<'a>(t: &mut Translation<'a>) {

@@ -49,6 +49,7 @@ impl<'a> PageParser<'a> {
         let mut text = [without_closing_marks(lines[0].after(level))];
         let attributes = self.take_trailing_attributes(&mut text[0], self.is_mkdocs());
         text[0] = without_closing_marks(text[0]);
+        let level = level.saturating_add_signed(lines[0].heading_shift.into()).max(1);
         let block = Block::new(self.heading_kind(level), lines[0].span());
         out.push(Block { attributes, content: self.inlines(&text), ..block });
         Some(1)

@@ -1,0 +1,1 @@
+//! Includes, from the text of a page to its tree.
