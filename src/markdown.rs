@@ -1,7 +1,7 @@
 //! Parses a page into a tree with byte ranges.
 //!
 //! The steps are front matter, includes, snippets, blocks, the text within each block, and ids. None
-//! can fail: what is not understood stays text, and what is wrong becomes a diagnostic.
+//! of them can fail: what is not understood stays text, and what is wrong becomes a diagnostic.
 //!
 //! A new extension gets a row in `options.rs`, and its syntax goes into one of three files:
 //!

@@ -95,6 +95,11 @@ pub fn read(world: &World, source: &Arc<Source>, read_for: ReadFor) -> Parsed<Co
         return Parsed { value: None, places, diagnostics };
     }
     let value = deserialize(settings, &places, &mut diagnostics);
+    if source.path == ZENSICAL_FILE {
+        for help in diagnostics.iter_mut().filter_map(|finding| finding.help.as_mut()) {
+            *help = help.replace("`extra.clusterdoc", "`project.extra.clusterdoc");
+        }
+    }
     Parsed { value: value.map(|config| Config { lacks_python, ..config }), places, diagnostics }
 }
 

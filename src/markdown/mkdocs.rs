@@ -25,6 +25,7 @@ const ALWAYS_ON: &[&str] = &[
     "pymdownx.betterem",
     "pymdownx.escapeall",
     "pymdownx.pathconverter",
+    "zensical.extensions.preview",
 ];
 
 /// Options that change what a page says and have no equal: the extension, the option, and help.

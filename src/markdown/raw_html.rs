@@ -145,7 +145,6 @@ impl PageParser<'_> {
                         for (range, target) in addresses.into_iter().filter(is_whole) {
                             let span =
                                 place(if is_as_typed { range.clone() } else { 0..typed.len() });
-                            let target = self.input.link_folders.target(target, &span);
                             html.links.push(HtmlLink { range, is_quoted, target, span });
                         }
                     }
@@ -155,6 +154,7 @@ impl PageParser<'_> {
         }
         self.budget.elements(html.links.len() + html.ids.len());
         html.links.sort_by_key(|link| link.range.start);
+        self.input.link_folders.rewrite(&mut html);
         html
     }
 

@@ -18,6 +18,11 @@ impl Environment for Files<'_> {
         Ok(Source::new(path, file.1))
     }
 
+    fn files_below(&self, folder: &str, _: usize) -> Result<Vec<String>, ReadError> {
+        let paths = self.0.iter().map(|file| file.0.to_owned());
+        Ok(paths.filter(|path| path.starts_with(folder)).collect())
+    }
+
     fn value(&self, _: &Span, _: &Map<String, Value>) -> Result<String, Box<Diagnostic>> {
         Ok("4 <GB>".to_owned())
     }

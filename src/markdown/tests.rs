@@ -218,7 +218,7 @@ fn mkdocs_extensions_become_options() {
         ("markdown.extensions.extra", Value::Null),
         ("toc", json!({"permalink": "#", "toc_depth": "2-3", "slugify": slugify})),
         ("pymdownx.snippets", json!({"base_path": "parts", "check_paths": true})),
-        ("markdown_include.include", Value::Null),
+        ("pymdownx.progressbar", Value::Null),
     ];
     let (options, unsupported) =
         Options::from_mkdocs(&extensions.map(|(name, v)| (name.to_owned(), v)));

@@ -1,5 +1,8 @@
 //! Sites that keep their `mkdocs.yml`, and `import mkdocs`.
 
+mod includes;
+mod zensical;
+
 use crate::support::{Run, Site, files_in};
 
 const SETTINGS: &str = r#"INHERIT: shared/base.yml

@@ -89,8 +89,8 @@ fn custom_dir(t: &mut Translation<'_>, setting: &MkdocsSetting<'_>) {
     if holds_html(world, &real) {
         let message =
             format!("the Jinja templates in `{folder}` are not used; its other files are");
-        let help = "put a banner in `extra.clusterdoc.announcement`; for anything else, set \
-                    `extra.clusterdoc.theme.overrides: true` and write Tera templates in `templates/`";
+        let help = "put a banner in `extra.clusterdoc.announcement`; for anything else, turn on \
+                    `extra.clusterdoc.theme.overrides` and write Tera templates in `templates/`";
         t.note(setting, message, help);
     }
 }

@@ -6,6 +6,9 @@ use base::source::{Source, Span};
 use base::{paths, url};
 use rustc_hash::FxHashMap;
 
+use crate::markdown::markup;
+use crate::markdown::tree::Html;
+
 /// The folder from which relative links start, in each text where that is not the page's.
 #[derive(Default)]
 pub struct LinkFolders {
@@ -57,6 +60,39 @@ impl LinkFolders {
         }
         let slash = if path.ends_with('/') { "/" } else { "" };
         format!("{}{slash}{suffix}", way(&self.page_folder, &paths::join(folder, path)))
+    }
+
+    /// Does the same to each link of some raw HTML, whose links are in order.
+    pub fn rewrite(&self, html: &mut Html) {
+        if self.texts.is_empty() {
+            return;
+        }
+        html.links.dedup_by(|next, link| next.range.start < link.range.end);
+        let (mut text, mut done) = (String::new(), 0);
+        for link in &mut html.links {
+            let target = self.target(link.target.clone(), &link.span);
+            text.push_str(&html.text[done..link.range.start]);
+            let start = text.len();
+            if target == link.target {
+                text.push_str(&html.text[link.range.clone()]);
+            } else {
+                text.extend(target.chars().map(in_attribute));
+            }
+            (done, link.range, link.target) = (link.range.end, start..text.len(), target);
+        }
+        html.text = text + &html.text[done..];
+        for ((old, _), moved) in html.boundaries.iter_mut().zip(markup::boundaries(&html.text)) {
+            *old = moved;
+        }
+    }
+}
+
+/// A character as it is written in an attribute's value, in any quotes or none.
+fn in_attribute(character: char) -> String {
+    if character.is_whitespace() || "&<>\"'".contains(character) {
+        format!("&#{};", u32::from(character))
+    } else {
+        character.to_string()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base::source::{Source, Span};
 
 use super::LinkFolders;
-use crate::markdown::limits::Budget;
+use crate::markdown::limits::{Budget, MAX_LINES};
 use crate::markdown::lines::{self, TAB};
 
 #[derive(Default)]
@@ -154,8 +154,8 @@ impl Spliced {
         links: &mut LinkFolders,
         budget: &Budget,
     ) -> Vec<IncludedLine> {
-        let affordable = lines::ranges(&self.text, 0).take_while(|_| budget.lines(8));
-        affordable.map(|range| self.line(range, page, links, budget)).collect()
+        let affordable = lines::ranges(&self.text, 0).take_while(|_| !budget.is_spent());
+        affordable.take(MAX_LINES + 1).map(|range| self.line(range, page, links, budget)).collect()
     }
 
     fn line(

@@ -68,16 +68,8 @@ impl Includer<'_> {
         let [start, end] = [&options.start, &options.end]
             .map(|typed| typed.as_deref().filter(|it| !it.is_empty()).map(tag::unescaped));
         let files = self.files(&request, holder);
-        for (name, delimiter) in [("start", &start), ("end", &end)] {
-            let Some(delimiter) = delimiter.as_ref().filter(|_| !files.is_empty()) else {
-                continue;
-            };
-            if !files.iter().any(|file| file.text.contains(delimiter)) {
-                let message = format!("`{}` has no `{}`", request.target, delimiter.trim());
-                let fault = Diagnostic::new(&MISSING_SNIPPET, at.clone(), message);
-                let help = format!("put it where the part should {name}, or correct `{name}`");
-                self.report(fault.severity(Severity::Warning).help(help));
-            }
+        if let Some(fault) = missing_delimiters(&files, &request.target, [&start, &end], at) {
+            self.report(fault);
         }
         let mut parts = Vec::new();
         for file in files {
@@ -200,6 +192,30 @@ impl Includer<'_> {
         text.shift_headings(options.heading_offset);
         Some(if options.dedent { text.dedented() } else { text })
     }
+}
+
+/// The finding for a `start` or `end` that none of a tag's files has.
+fn missing_delimiters(
+    files: &[Arc<Source>],
+    target: &str,
+    delimiters: [&Option<String>; 2],
+    at: &Span,
+) -> Option<Diagnostic> {
+    let is_missing = |text: &&str| !files.iter().any(|file| file.text.contains(text));
+    let missing = delimiters.map(|delimiter| delimiter.as_deref().filter(is_missing));
+    let outcome = match missing {
+        _ if files.is_empty() => return None,
+        [None, None] => return None,
+        [Some(_), Some(_)] => "all of it is included",
+        [Some(_), None] if delimiters[1].is_none() => "nothing is included",
+        [Some(_), None] => "it is included from its start",
+        [None, Some(_)] => "it is included to its end",
+    };
+    let shown = |text: &str| format!("`{}`", text.replace('\n', "\\n"));
+    let missing: Vec<_> = missing.into_iter().flatten().map(shown).collect();
+    let message = format!("`{target}` has no {}, so {outcome}", missing.join(" and no "));
+    let fault = Diagnostic::new(&MISSING_SNIPPET, at.clone(), message).severity(Severity::Warning);
+    Some(fault.help("mark the part in that file, or correct `start` and `end`"))
 }
 
 fn end_of_front_matter(file: &Arc<Source>) -> usize {

@@ -225,6 +225,12 @@ impl PageParser<'_> {
                 self.report_icon(name, run.span(at..at + len + 2));
                 return None;
             }
+            None if name.starts_with("lucide-") => {
+                let message = "Lucide's icons, which Zensical has, are not built in";
+                let fault = Diagnostic::new(&UNKNOWN_ICON, run.span(at..at + len + 2), message);
+                self.report(fault.help("save it as `lucide/NAME.svg` in a folder of `icon_paths`"));
+                return None;
+            }
             None if is_within_word => return None,
             None => InlineKind::Emoji(icons::emoji(name)?.to_owned()),
         };
