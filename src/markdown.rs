@@ -20,6 +20,7 @@ mod block;
 mod checker_comments;
 mod escapes;
 mod fence;
+mod file_order;
 mod front_matter;
 mod glossary;
 pub mod icons;

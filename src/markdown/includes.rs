@@ -4,8 +4,8 @@
 //! Unlike snippets, these work on text and not on lines: a tag may stand within a line, and bring
 //! in a part of one. They come first, so what they bring in may have snippets.
 
-mod files;
 mod links;
+mod pattern;
 mod short;
 mod spliced;
 mod tag;
@@ -19,7 +19,6 @@ use base::diagnostic::Diagnostic;
 use base::paths;
 use base::source::{Source, Span};
 
-pub use self::files::Order;
 pub use self::links::LinkFolders;
 pub use self::spliced::IncludedLine;
 use self::spliced::Spliced;

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::file_order::Order;
 use super::glossary::Glossary;
-use super::includes::Order;
 
 /// Defines a table of settings from its name and a row for each key: `key: Type = default;`.
 macro_rules! settings {

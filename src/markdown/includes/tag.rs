@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::text::is_word;
 
-use super::files::Order;
+use crate::markdown::file_order::Order;
 use crate::markdown::options::IncludeOptions;
 
 /// The arguments of both tags, and then the three that only Markdown has.

@@ -7,8 +7,8 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::source::{Source, Span};
 use base::{paths, url};
 
-use super::files::Pattern;
 use super::links::way;
+use super::pattern::Pattern;
 use super::tag::{self, Request, Tag};
 use super::{Includer, Spliced};
 use crate::markdown::front_matter;

@@ -145,7 +145,7 @@ fn what_cannot_be_included_is_reported_and_shows_no_tag() {
         ("{% include 'n/9.txt' comments=true %}", "nine!", "Warning invalid-include"),
         ("{% include 'n/*' order='mtime' %}", "ten\nnine!", "Warning invalid-include"),
         ("{!gone.md!}", "", "Error missing-snippet"),
-        ("{!circle.md!}", "one", "Error missing-snippet"),
+        ("{!circle.md!}", "one one", "Error missing-snippet"),
         ("{!https://example.org/a!}", "", "Warning remote-snippet"),
         ("{!five.txt!lines=2 7}", "2", "Warning invalid-include"),
     ] {
