@@ -3,6 +3,7 @@
 //! Each bound is a formula over the fields of the form, a limit, and the reason to show. The script
 //! in the page only works formulas out and compares them, so it knows none of Slurm's rules.
 
+mod forbidden;
 mod formula;
 mod hardware;
 mod offer;
@@ -10,7 +11,7 @@ mod required;
 
 use indexmap::{IndexMap, IndexSet};
 use jobs::Model;
-use jobs::slurm::cluster::{ResolvedCluster, ResolvedPartition};
+use jobs::slurm::cluster::{JobQos, ResolvedCluster, ResolvedPartition};
 use jobs::slurm::options::Opt;
 use serde::Serialize;
 use spec::{Spec, State};
@@ -94,7 +95,8 @@ pub fn form(spec: &Spec) -> Option<BuilderForm> {
     let cluster = model.slurm()?;
     let shown: Vec<&ResolvedPartition> =
         cluster.partitions.iter().filter(|partition| !partition.settings.hidden).collect();
-    let features = features(spec, &shown);
+    let mut features = features(spec, &shown);
+    features.retain(|name| !shown.iter().all(|it| forbids_feature(cluster, it, name)));
     let gpu_types = hardware::gpu_types(cluster, &shown);
     let data = |&partition| partition_data(&model, cluster, partition, &gpu_types, &features);
     let partitions: Vec<PartitionData> = shown.iter().map(data).collect();
@@ -149,6 +151,10 @@ fn features<'a>(spec: &'a Spec, partitions: &[&'a ResolvedPartition]) -> IndexSe
     names.map(String::as_str).filter(is_offered).collect()
 }
 
+fn forbids_feature(cluster: &ResolvedCluster, partition: &ResolvedPartition, name: &str) -> bool {
+    cluster.forbids(partition, &format!("--constraint={name}"))
+}
+
 fn partition_data(
     model: &Model,
     cluster: &ResolvedCluster,
@@ -175,8 +181,14 @@ fn partition_data(
         Err(why) => return PartitionData { closed: Some(why), ..data },
     };
     let open = OpenPartition { cluster, partition, required: &required };
+    if let Err(option) = forbidden::bounds(open, JobQos::None, None) {
+        let why = format!("it forbids {option}, which the builder would write");
+        return PartitionData { closed: Some(why), ..data };
+    }
     data.bounds = hardware::of_partition(open);
-    data.kinds = hardware::kinds(open, gpu_types, features);
+    let mut features = features.clone();
+    features.retain(|name| !forbids_feature(cluster, partition, name));
+    data.kinds = hardware::kinds(open, gpu_types, &features);
     data.offers = offer::all(open);
     data.closed = data.offers.is_empty().then(|| "no published QoS is valid in it".to_owned());
     PartitionData { required, ..data }
@@ -191,10 +203,12 @@ fn remarks(cluster: &ResolvedCluster, partition: &ResolvedPartition) -> Vec<Stri
     });
     let hosts = super::view::words::list(&shown.collect::<Vec<_>>(), "or");
     let unnamed = "The partition's name in Slurm is not published: add --partition.";
+    let forbidden = cluster.forbidden_options(partition, JobQos::None);
     let remarks = [
         (!hosts.is_empty()).then(|| format!("Submit from {hosts}.")),
         settings.unnamed.then(|| unnamed.to_owned()),
         settings.access.as_ref().map(|access| format!("Access: {access}")),
+        forbidden::remark(forbidden.iter().map(|option| option.text)),
     ];
     remarks.into_iter().flatten().collect()
 }

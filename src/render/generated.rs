@@ -12,7 +12,7 @@ const MAX_DIAGRAMS: usize = 8;
 /// The sections of a generated page: each heading, with the components beneath it.
 const SECTIONS: &[(&str, &[&str])] = &[
     ("Logging in", &["login_hosts"]),
-    ("Partitions", &["partitions", "submission", "partition_diagram"]),
+    ("Partitions", &["partitions", "shared_limits", "submission", "partition_diagram"]),
     ("Quality of service", &["qos"]),
     ("Hardware", &["systems", "hardware", "processors", "gpus", "node_diagram"]),
     ("Node features", &["features"]),

@@ -29,6 +29,7 @@ pub static KINDS: &[&TableKind] = &[
     &hardware::GPUS,
     &hardware::FEATURES,
     &scheduling::PARTITIONS,
+    &scheduling::SHARED_LIMITS,
     &scheduling::SUBMISSION,
     &scheduling::QOS,
     &scheduling::LOGIN_HOSTS,

@@ -63,6 +63,7 @@ fn passages(cluster: &PublicCluster, rows: &FxHashMap<&str, (&Url, &PrintedFact)
         ("nodes", json!(cluster.nodes)),
         ("partitions", json!(cluster.partitions)),
         ("qos", json!(cluster.qos)),
+        ("shared_limits", json!(cluster.shared_limits)),
         ("features", json!(cluster.features)),
         ("filesystems", json!(cluster.filesystems)),
         ("login_hosts", json!(cluster.login_hosts)),

@@ -9,6 +9,7 @@ use base::toml_file::INVALID_VALUE;
 use base::url::Base;
 use indexmap::IndexMap;
 use spec::Spec;
+use spec::sharing::{self, Resolved};
 
 use super::cluster_names::ClusterNames;
 use super::spec_copies::SpecCopies;
@@ -57,6 +58,9 @@ impl SharedInputs {
                 None => unreadable.push(folder.to_owned()),
             }
         }
+        let Resolved { specs, failed, diagnostics: faults } = sharing::resolve(specs, &unreadable);
+        unreadable.extend(failed);
+        diagnostics.extend(faults);
         let theme = ThemeFiles::read(world, templates, diagnostics);
         let data = data::read(world, &config, &places, &spec_copies, diagnostics);
         let cluster_names = ClusterNames::new(&specs, &unreadable);

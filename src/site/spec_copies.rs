@@ -14,7 +14,8 @@ use spec::EntryKind;
 use crate::world::{self, ReadError, World};
 
 /// The tables of a spec besides its lists of entries.
-const OTHER_TABLES: [&str; 3] = ["scheduler", "timeline", "stated"];
+const OTHER_TABLES: [&str; 6] =
+    ["scheduler", "shared_limits", "shared_with", "wrappers", "timeline", "stated"];
 
 static HIDES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(hidden|hide_hosts)["']?[ \t\x{a0}]*=[ \t\x{a0}]*["']?[Tt]rue"#)

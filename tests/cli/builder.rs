@@ -48,6 +48,32 @@ fn a_partition_that_the_builder_cannot_vouch_for_says_why() {
 }
 
 #[test]
+fn no_script_has_a_forbidden_option() {
+    let spec = "qos = { normal.default = true, low.forbidden_options = ['--nodes'] }\n\
+                [partitions]\na.forbidden_options = ['--mem', '--gres']\n\
+                b.forbidden_options = ['--cpus-per-task']\n";
+    let [a, b] = &partitions(spec)[..] else { panic!("two partitions") };
+    assert_eq!(a["remarks"], json!(["Jobs may not give --mem or --gres."]));
+    assert_eq!(a["gpu_option"], "--gpus-per-node=");
+    assert_eq!(each(a["offers"].as_array().unwrap(), "qos"), json!(["normal"]));
+    assert!(a["offers"][0]["bounds"].to_string().contains("a job may not give --mem"));
+    assert_eq!(b["closed"], "it forbids --cpus-per-task, which the builder would write");
+}
+
+#[test]
+fn slices_are_offered_and_shared_quotas_are_bounds() {
+    let spec = "nodes.g.gpus = [{ type = 'g1', count = 4, slices = [{ type = '1g', count = 7 }] }]\n\
+                partitions = { a.nodes = ['g'], b = {} }\nscheduler.max_time = '1 day'\n\
+                shared_limits.both = { partitions = ['a', 'b'], max_gpus_per_user = 6 }\n";
+    let data = partitions(spec)[0].to_string();
+    for reason in
+        ["its nodes have only 7 1g GPUs", "in a quota that partitions share", "at most 1 day"]
+    {
+        assert!(data.contains(reason), "{reason} is not in {data}");
+    }
+}
+
+#[test]
 fn required_options_are_written_or_asked_for() {
     let spec = "scheduler.required_options = ['-A <project>', '--no-requeue']\n\
                 partitions.a = { cluster = 'c', required_options = ['--wckey', '--comment=course'] }\n";

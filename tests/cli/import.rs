@@ -1,5 +1,6 @@
 //! `import slurm` and `drift`, on what a real Slurm printed for the invented cluster Alpha.
 
+mod described;
 mod files;
 mod privacy;
 mod quirks;

@@ -1,5 +1,8 @@
 //! Specs checked against themselves, and the example site.
 
+mod printed;
+mod shared_with;
+
 use serde_json::Value;
 
 use crate::support::{BIRCH, Site, repository};

@@ -26,6 +26,7 @@ pub static RULES: &[&Rule] = &[
     &CLOSED_PARTITION,
     &QOS_NOT_ALLOWED,
     &MISSING_REQUIRED_OPTION,
+    &FORBIDDEN_OPTION,
     &TIME_OVER_LIMIT,
     &NODES_OVER_LIMIT,
     &CPUS_OVER_LIMIT,
@@ -300,6 +301,16 @@ pub static MISSING_REQUIRED_OPTION: Rule = Rule {
     failing: job!(batch!("required_options = [\"--mem\"]"), "#SBATCH --time=10"),
     passing: job!(batch!("required_options = [\"--mem\"]"), "#SBATCH --time=10 --mem=1G"),
     ..Rule::error("missing-required-option")
+};
+
+pub static FORBIDDEN_OPTION: Rule = Rule {
+    properties: &[Property::NeedsSpec],
+    summary: "A job gives an option that the cluster, its partition or its QoS forbids.",
+    explanation: "`forbidden_options` in the spec lists them, as `--mem` for any value or \
+                  `--mem=0` for one. A sentence may still name such an option.",
+    failing: job!(batch!("forbidden_options = [\"--mem\"]"), "#SBATCH --time=10 --mem=1G"),
+    passing: job!(batch!("forbidden_options = [\"--mem\"]"), "#SBATCH --time=10"),
+    ..Rule::error("forbidden-option")
 };
 
 pub static TIME_OVER_LIMIT: Rule = Rule {

@@ -71,6 +71,9 @@ impl Judge<'_> {
                 component.incomplete && submission.reading == Reading::Literal;
             let out = &mut self.verdict.diagnostics;
             let mut request = Request::read(component, submission, dialect, out);
+            if let Some(cluster) = self.cluster {
+                request.replace_gpu_aliases(cluster.facts());
+            }
             if let Some(previous) = &previous {
                 request.inherit(previous);
             } else if is_heterogeneous {

@@ -6,7 +6,7 @@
 use base::diagnostic::Rule;
 use base::hostlist::HostList;
 use base::source::Span;
-use spec::{Origin, QosRefusal, Resource, Scope, Side, SpecLimit, State};
+use spec::{ForbiddenOption, Origin, QosRefusal, Resource, Scope, Side, SpecLimit, State};
 
 use crate::submission::OtherScheduler;
 use crate::{amounts, rules};
@@ -62,6 +62,7 @@ pub enum Cause<'a> {
         field: &'static str,
         given: Option<String>,
     },
+    Forbidden(ForbiddenOption<'a>),
     /// The cluster has nothing of this name. `known` are the names to suggest.
     Unknown {
         kind: NameKind,
@@ -223,6 +224,7 @@ impl<'a> Cause<'a> {
             Self::Closed { .. } => &rules::CLOSED_PARTITION,
             Self::QosNotAllowed { .. } => &rules::QOS_NOT_ALLOWED,
             Self::MissingOption { .. } => &rules::MISSING_REQUIRED_OPTION,
+            Self::Forbidden(_) => &rules::FORBIDDEN_OPTION,
             Self::Unknown { kind, .. } => match kind {
                 NameKind::Partition => &rules::UNKNOWN_PARTITION,
                 NameKind::Qos => &rules::UNKNOWN_QOS,

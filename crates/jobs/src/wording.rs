@@ -59,7 +59,7 @@ impl Wording<'_> {
                 let message = format!(
                     "`--time-min` is longer than the {default} that {partition} gives a job without `--time`"
                 );
-                let key = key_of(*partition, "default_time");
+                let key = format!("{}.default_time", partition.table());
                 self.say(message, &key, "the default").help(self.help("add `--time`"))
             }
             Cause::ArrayIndex { index, size } => self.array_index(*index, *size),
@@ -92,6 +92,14 @@ impl Wording<'_> {
                 let key = format!("{}.{field}", origin.table());
                 self.say(message, &key, "the requirement")
                     .help(self.help(format!("give `{option}`")))
+            }
+            Cause::Forbidden(option) => {
+                let message = format!("{} forbids `{}`", option.origin, option.text);
+                let help = match option.origin {
+                    Origin::Cluster => "remove it".to_owned(),
+                    _ => self.help_or("remove it", &format!("{OTHER_PARTITION} or QoS")),
+                };
+                self.say(message, &option.place(), "the restriction").help(help)
             }
             Cause::Unknown { kind, name, known } => self.unknown(*kind, name, known),
             Cause::UnknownHosts { hosts, translated_from } => {
@@ -233,6 +241,7 @@ impl Wording<'_> {
         let Shortfall { lack, asked, has } = shortfall;
         let node = self.spec.cluster.nodes.get(node_type);
         let has_usable_memory = node.is_some_and(|node| node.usable_memory.is_some());
+        let has_slurm_sockets = node.is_some_and(|node| node.slurm_sockets.is_some());
         let is_gpu = |gres: &Resource| gres.gres_name().is_some_and(|name| name.is_gpu());
         let words_and_field = |n: u64| match lack {
             NodeLack::Gres(gres) => (show(gres, n), if is_gpu(gres) { "gpus" } else { "gres" }),
@@ -261,6 +270,8 @@ impl Wording<'_> {
         let why = explanation(basis);
         let message = format!("the job needs {needed} on a node{why}, but {nodes} have {offer}");
         let help = self.help_or("ask for less on each node", OTHER_PARTITION);
+        let is_of_sockets = matches!(field, "sockets" | "cores_per_socket");
+        let field = if is_of_sockets && has_slurm_sockets { "slurm_sockets" } else { field };
         let key = format!("nodes.{node_type}.{field}");
         self.say(message, &key, &format!("node type `{node_type}`")).help(help)
     }

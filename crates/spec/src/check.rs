@@ -5,6 +5,8 @@
 
 mod allowances;
 mod features;
+mod flops;
+mod gpus;
 mod hardware;
 mod network;
 mod order;
@@ -19,7 +21,7 @@ mod unreachable_limits;
 
 use base::diagnostic::{Count, Diagnostic, Example, Findings, Rule};
 use report::Report;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Spec;
 
@@ -80,12 +82,12 @@ pub fn check(specs: &[Spec]) -> Findings {
         if !std::ptr::eq(first, spec) {
             findings.push(duplicate_id(spec, first));
         }
-        findings.merge(check_one(spec));
+        findings.merge(check_one(spec, specs));
     }
     findings
 }
 
-fn check_one(spec: &Spec) -> Findings {
+fn check_one(spec: &Spec, all: &[Spec]) -> Findings {
     let cluster = &spec.cluster;
     let members = cluster.partitions.iter().map(|(name, p)| (name.as_str(), cluster.members(p)));
     let members = &members.collect();
@@ -93,14 +95,30 @@ fn check_one(spec: &Spec) -> Findings {
         Report { spec, cluster, members, found: Vec::new(), figures: Count::default() };
     references::check(&mut report);
     hardware::check(&mut report);
+    gpus::check(&mut report);
     features::check(&mut report);
     stated::check(&mut report);
+    flops::check(&mut report);
     partitions::check(&mut report);
     submission::check(&mut report);
     order::check(&mut report);
-    unreachable_limits::check(&mut report);
+    unreachable_limits::check(&mut report, &shared_qos(spec, all));
     network::check(&mut report);
     allowances::apply(report)
+}
+
+/// The QoS that `spec` takes from another cluster, and those that another takes from it.
+fn shared_qos<'a>(spec: &Spec, all: &'a [Spec]) -> FxHashSet<&'a str> {
+    let mut shared = FxHashSet::default();
+    for taker in all.iter().filter(|taker| !taker.cluster.shared_with.is_empty()) {
+        for name in taker.cluster.qos.keys() {
+            let Some(file) = taker.taken_from(&format!("qos.{name}")) else { continue };
+            if std::ptr::eq(taker, spec) || file.path == spec.places.source().path {
+                shared.insert(name.as_str());
+            }
+        }
+    }
+    shared
 }
 
 fn duplicate_id(spec: &Spec, first: &Spec) -> Diagnostic {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Extra, FileSystem, Network, NodeType, Notes, Partition, Processor, Qos, Scheduler,
-    SharedLimits, Stated, Wrapper,
+    SharedLimits, SharedWith, Stated, Wrapper,
 };
 
 /// The facts of one cluster. Only `name` is required: a key that is left out is unknown.
@@ -68,6 +68,9 @@ pub struct Cluster {
     pub wrappers: IndexMap<String, Wrapper>,
     #[serde(default)]
     pub filesystems: IndexMap<String, FileSystem>,
+    /// QoS and file systems that the spec of another cluster defines, by that cluster's id.
+    #[serde(default)]
+    pub shared_with: IndexMap<String, SharedWith>,
     /// Hosts that users log in to, by the name that `submit_hosts` uses.
     #[serde(default)]
     pub login_hosts: IndexMap<String, LoginHost>,

@@ -5,7 +5,7 @@ use base::toml_file::INVALID_VALUE;
 
 use super::{Cluster, Spec};
 
-/// The most node types, partitions, QoS or allowances of one spec.
+/// The most node types, partitions, QoS, shared quotas or allowances of one spec.
 const MAX_ENTRIES: usize = 5000;
 /// Each partition and QoS is compared with each node type, so their product is bounded too.
 const MAX_PAIRS: usize = 1_000_000;
@@ -38,6 +38,7 @@ pub fn faults(spec: &Spec) -> Vec<Diagnostic> {
     for (name, node) in &cluster.nodes {
         for (key, figure) in [
             ("sockets", node.sockets),
+            ("slurm_sockets", node.slurm_sockets),
             ("cores_per_socket", node.cores_per_socket),
             ("cores_per_node", node.cores_per_node),
             ("threads_per_core", node.threads_per_core),
@@ -48,6 +49,18 @@ pub fn faults(spec: &Spec) -> Vec<Diagnostic> {
                 invalid(&format!("nodes.{name}.{key}"), format!("`{key}` cannot be 0"), help);
             }
         }
+        for (index, gpu) in node.gpus.iter().flatten().enumerate() {
+            if gpu.aliases.iter().chain(gpu.slices.iter().map(|it| &it.kind)).any(String::is_empty)
+            {
+                let message = "an alias, or the type of a slice, is empty".into();
+                invalid(&format!("nodes.{name}.gpus.{index}"), message, "give its name");
+            }
+        }
+    }
+    for (name, _) in cluster.shared_limits.iter().filter(|(_, it)| it.partitions.is_empty()) {
+        let message = format!("the shared quota `{name}` has no partitions");
+        let help = "list them in `partitions`; a limit for each partition goes in `[scheduler]`";
+        invalid(&format!("shared_limits.{name}.partitions"), message, help);
     }
     faults
 }
@@ -56,7 +69,7 @@ fn is_id(id: &str) -> bool {
     !id.is_empty() && id.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
 }
 
-fn too_large(spec: &Spec) -> Vec<Diagnostic> {
+pub fn too_large(spec: &Spec) -> Vec<Diagnostic> {
     let Cluster { nodes, partitions, qos, allow, .. } = &spec.cluster;
     let (nodes, partitions, qos, allow) = (nodes.len(), partitions.len(), qos.len(), allow.len());
     let mut faults = Vec::new();
@@ -64,7 +77,13 @@ fn too_large(spec: &Spec) -> Vec<Diagnostic> {
         let help = "merge entries that are alike, or split the cluster into several specs";
         faults.push(Diagnostic::new(&LIMIT_EXCEEDED, spec.places.get(key), message).help(help));
     };
-    let lists = [("nodes", nodes), ("partitions", partitions), ("qos", qos), ("allow", allow)];
+    let lists = [
+        ("nodes", nodes),
+        ("partitions", partitions),
+        ("qos", qos),
+        ("shared_limits", spec.cluster.shared_limits.len()),
+        ("allow", allow),
+    ];
     for (key, count) in lists.into_iter().filter(|&(_, count)| count > MAX_ENTRIES) {
         exceeded(key, format!("`{key}` has {count} entries, over the limit of {MAX_ENTRIES}"));
     }

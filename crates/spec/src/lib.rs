@@ -8,6 +8,7 @@ pub mod check;
 mod cluster;
 mod entries;
 mod figure;
+mod forbidden;
 mod form;
 mod gres;
 mod in_effect;
@@ -23,6 +24,8 @@ mod qos;
 mod qos_access;
 mod scheduler;
 mod shared_limits;
+mod shared_with;
+pub mod sharing;
 mod stated;
 mod storage;
 mod totals;
@@ -37,6 +40,7 @@ use base::toml_file;
 pub use cluster::{Allow, Cluster, Feature, List};
 pub use entries::{Entry, EntryKind};
 pub use figure::{Figure, sum};
+pub use forbidden::ForbiddenOption;
 pub use gres::{GPU, GresName};
 pub use in_effect::LimitsInEffect;
 pub use limits::{LimitKey, Origin, Resource, Scope, Side, SpecLimit};
@@ -49,6 +53,7 @@ pub use qos::Qos;
 pub use qos_access::QosRefusal;
 pub use scheduler::{Allocation, Enforcement, Scheduler, SchedulerKind};
 pub use shared_limits::SharedLimits;
+pub use shared_with::SharedWith;
 pub use stated::Stated;
 pub use storage::{FileSystem, LocalStorage};
 pub use totals::Totals;
@@ -73,8 +78,16 @@ pub struct Spec {
     pub places: Places,
 }
 
+impl Spec {
+    /// The file that has a dotted key, if that is another cluster's spec and this one takes it.
+    pub fn taken_from(&self, key: &str) -> Option<Arc<Source>> {
+        let place = self.places.get(key);
+        (place.path() != self.places.source().path).then(|| Arc::clone(place.source()))
+    }
+}
+
 /// Reads the spec of `folder`. With any fault there is no spec: one that lacks a faulty key would
-/// make true statements elsewhere look wrong.
+/// make true statements elsewhere look wrong. [`sharing::resolve`] adds what it takes from others.
 pub fn read(source: &Arc<Source>, folder: &str) -> (Option<Spec>, Vec<Diagnostic>) {
     let toml_file::Parsed { value, places, mut diagnostics } = toml_file::read::<Cluster>(source);
     let folder = folder.trim_matches('/');

@@ -92,6 +92,7 @@ pub struct LimitKey {
 
 impl LimitKey {
     pub const MAX_TIME: Self = Self::max(Resource::Time, Scope::Job);
+    pub const DEFAULT_TIME: Self = Self::new(Side::Default, Resource::Time, Scope::Job);
 
     pub const fn new(side: Side, resource: Resource, scope: Scope) -> Self {
         Self { side, resource, scope }
@@ -99,6 +100,12 @@ impl LimitKey {
 
     pub const fn max(resource: Resource, scope: Scope) -> Self {
         Self::new(Side::Max, resource, scope)
+    }
+
+    /// Memory per CPU, per core and per node are one setting in `slurm.conf`.
+    pub fn is_memory_setting(&self) -> bool {
+        self.resource == Resource::Memory
+            && matches!(self.scope, Scope::Cpu | Scope::Core | Scope::Node)
     }
 
     pub fn with_side(&self, side: Side) -> Self {
@@ -219,7 +226,8 @@ impl<'a> SpecLimit<'a> {
     }
 
     /// Whether Slurm applies it as a limit of a QoS. `slurm.conf` has few limits for partitions, so
-    /// any other that a spec puts on a partition stands for one of the partition's QoS.
+    /// any other that a spec puts on a partition stands for one of the partition's QoS. So does a
+    /// shared quota, which Slurm keeps as one QoS on several partitions.
     pub fn is_qos_policy(&self) -> bool {
         let is_in_slurm_conf = matches!(
             (self.key.side, &self.key.resource, self.key.scope),
@@ -229,6 +237,6 @@ impl<'a> SpecLimit<'a> {
                 | (Side::Max, Resource::Cpus, Scope::Node | Scope::Socket)
                 | (Side::Max, Resource::Memory, Scope::Node | Scope::Cpu | Scope::Core)
         );
-        self.origin.is_qos() || !is_in_slurm_conf
+        self.origin.is_qos() || matches!(self.origin, Origin::Shared(_)) || !is_in_slurm_conf
     }
 }

@@ -150,6 +150,18 @@ pub struct Disk {
     pub description: Option<String>,
 }
 
+impl Gpu {
+    /// Its type and its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.kind.iter().chain(&self.aliases).map(String::as_str)
+    }
+
+    /// Every type by which a job asks for it or for a slice of it.
+    pub fn gres_types(&self) -> impl Iterator<Item = &str> {
+        self.names().chain(self.slices.iter().map(|slice| slice.kind.as_str()))
+    }
+}
+
 impl NodeType {
     /// How many nodes there are. The hosts decide where both are given.
     pub fn node_count(&self) -> Option<u64> {

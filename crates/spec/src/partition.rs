@@ -53,6 +53,8 @@ with_all_limits! {
         pub root_only: bool,
         /// Options that a job must give: `--qos=large`, or `--mem` for any value.
         pub required_options: Vec<String>,
+        /// Options that a job may not give: `--mem` with any value, or `--mem=0` with that one.
+        pub forbidden_options: Vec<String>,
         /// The login hosts from which its jobs are submitted.
         pub submit_hosts: Option<Vec<String>>,
         /// Who may use it, if not everyone.

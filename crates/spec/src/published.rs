@@ -37,6 +37,7 @@ mod allowances;
 mod cluster;
 mod conceal;
 mod hardware;
+mod lend;
 mod limits;
 mod network;
 mod scheduling;
@@ -44,10 +45,13 @@ mod secrets;
 
 pub use self::allowances::{PublicAllow, value_at};
 pub use self::cluster::{PublicCluster, PublicFileSystem};
-pub use self::hardware::{PublicCache, PublicDisk, PublicGpu, PublicNodeType, PublicTlb};
+pub use self::hardware::{
+    PublicCache, PublicDisk, PublicGpu, PublicGpuSlice, PublicNodeType, PublicTlb,
+};
+pub(crate) use self::lend::lendable;
 pub use self::limits::PublicLimits;
 pub use self::network::{PublicCell, PublicNetwork, PublicRacks, PublicSwitches};
-pub use self::scheduling::{PerNode, PublicPartition, PublicQos};
+pub use self::scheduling::{PerNode, PublicPartition, PublicQos, PublicSharedLimits};
 use self::secrets::Secrets;
 pub use self::secrets::WITHHELD;
 use crate::Spec;

@@ -18,6 +18,8 @@ with_all_limits! {
         pub default: bool,
         /// The only partitions in which it is valid.
         pub partitions: Option<Vec<String>>,
+        /// Options that its jobs may not give: `--mem` with any value, or `--mem=0` with that one.
+        pub forbidden_options: Vec<String>,
         /// `PartitionTimeLimit`: its jobs may run longer than the partition allows.
         pub overrides_partition_time: bool,
         /// `PartitionMaxNodes`.

@@ -1,14 +1,14 @@
 //! The scheduler, and the settings that hold for all of its partitions.
 
-use base::units::{Limit, Memory};
+use base::units::{Duration, Limit, Memory};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::limits::fields::with_limits;
+use super::limits::fields::with_all_limits;
 use super::{Extra, Notes};
 
-with_limits! {
+with_all_limits! {
     /// The batch system.
     #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
     #[serde(default, deny_unknown_fields)]
@@ -25,6 +25,8 @@ with_limits! {
         pub extra_options: Vec<String>,
         /// Options that every job must give, such as `--account`.
         pub required_options: Vec<String>,
+        /// Options that no job may give: `--mem` with any value, or `--mem=0` with that one.
+        pub forbidden_options: Vec<String>,
         /// The smallest unit that a job is given.
         pub allocation: Option<Allocation>,
         /// Whether memory is allocated like CPUs: `*_Memory` in `SelectTypeParameters`.
@@ -56,20 +58,17 @@ with_limits! {
         pub notes: Notes,
         pub extra: Extra,
     }
-    // These hold for the partitions that have none of their own.
-    limits {
+    // These, and the limits, hold for the partitions that have none of their own.
+    defaults {
+        /// The time limit of a job that gives none.
+        default_time: Duration = (Default, Time, Job),
         default_memory_per_cpu: Memory = (Default, Memory, Cpu),
         /// For each physical core, however many CPUs it has.
         default_memory_per_core: Memory = (Default, Memory, Core),
         default_memory_per_node: Memory = (Default, Memory, Node),
         default_memory_per_gpu: Memory = (Default, Memory, Gpu),
         default_cpus_per_gpu: u64 = (Default, Cpus, Gpu),
-        max_memory_per_cpu: Memory = (Max, Memory, Cpu),
-        /// For each physical core, however many CPUs it has.
-        max_memory_per_core: Memory = (Max, Memory, Core),
-        max_memory_per_node: Memory = (Max, Memory, Node),
     }
-    gres_limits {}
 }
 
 impl Scheduler {

@@ -68,15 +68,19 @@ pub fn gpu_types(cluster: &ResolvedCluster, partitions: &[&ResolvedPartition]) -
     };
     let of_partitions = facts.partitions.values().flat_map(|it| it.own_limits(Origin::Cluster));
     let of_qos = facts.qos.values().flat_map(|qos| qos.own_limits(Origin::Cluster));
+    let of_shared = facts.shared_limits.values().flat_map(|it| it.own_limits(Origin::Cluster));
+    let of_all = facts.scheduler.own_limits(Origin::Cluster).into_iter().chain(of_shared);
     let is_mentioned = facts.nodes.values().any(|node| node.gpus.is_some())
         || nodes().any(|node| node.name.is_empty())
-        || of_partitions.chain(of_qos).any(is_of_gpus);
+        || of_partitions.chain(of_qos).chain(of_all).any(is_of_gpus);
     let is_lacking = nodes().all(|node| node.amount_of(&gpus("")) == Some(0));
     if !is_declared || !is_mentioned || is_lacking {
         return Vec::new();
     }
     let shown = nodes().filter(|node| !facts.nodes.get(&node.name).is_some_and(|node| node.hidden));
-    let types = shown.flat_map(|node| &node.gres).filter(|(gres, _)| gres.is_gpu());
+    let types = shown
+        .flat_map(|node| node.gres.iter().chain(&node.slices))
+        .filter(|(gres, _)| gres.is_gpu());
     let types = types.filter_map(|(gres, _)| gres.kind.clone());
     let types = types.filter(|kind| is_word(kind) && !kind.contains([',', ':', '=']));
     let types: IndexSet<String> = [String::new()].into_iter().chain(types).collect();

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use spec::{GPU, GresName, LimitKey, List, Origin, Qos, Resource, Scope, Side, SpecLimit};
 
+use super::forbidden;
 use super::formula::{Bound, Formula, name};
 use super::required::{OpenPartition, is_word};
 
@@ -39,7 +40,7 @@ pub fn all(open: OpenPartition) -> Vec<Offer> {
         let listed = facts.qos_named(qos);
         let is_valid =
             listed.map_or(!facts.is_complete(List::Qos), |(name, own)| !own.hidden && admits(name));
-        (is_valid && is_word(qos) && !qos.contains(',')).then(|| offer(qos, true, listed))
+        (is_valid && is_word(qos) && !qos.contains(',')).then(|| offer(qos, true, listed))?
     };
     if let Some(qos) = required.qos.as_ref().filter(|qos| !qos.is_empty()) {
         return by_name(qos).into_iter().collect();
@@ -48,9 +49,9 @@ pub fn all(open: OpenPartition) -> Vec<Offer> {
     let unnamed = match default {
         _ if required.qos.is_some() => None,
         Some((name, qos)) if admits(name) => {
-            Some(offer(if qos.hidden { "" } else { name }, false, default))
+            offer(if qos.hidden { "" } else { name }, false, default)
         }
-        None if allowed_qos.is_none() => Some(offer("", false, None)),
+        None if allowed_qos.is_none() => offer("", false, None),
         _ => None,
     };
     // A QoS that only carries the limits of a partition is not one that users are given.
@@ -68,9 +69,16 @@ pub fn all(open: OpenPartition) -> Vec<Offer> {
 }
 
 impl Offer {
-    /// `listed` is the spec's entry for the QoS, if it has one.
-    fn new(open: OpenPartition, qos: &str, named: bool, listed: Option<(&str, &Qos)>) -> Self {
+    /// `listed` is the spec's entry for the QoS, if it has one. `None` if the script would need an
+    /// option that is forbidden.
+    fn new(
+        open: OpenPartition,
+        qos: &str,
+        named: bool,
+        listed: Option<(&str, &Qos)>,
+    ) -> Option<Self> {
         let job_qos = listed.map_or(JobQos::None, |(name, qos)| JobQos::Listed(name, qos));
+        let forbidden = forbidden::bounds(open, job_qos, named.then_some(qos)).ok()?;
         let limits = open.cluster.limits(open.partition, job_qos);
         // The limits of a partition on each node are among the bounds of its kinds of node.
         let is_of_job =
@@ -83,18 +91,19 @@ impl Offer {
                 {
                     format!(" with QoS {qos}")
                 }
+                (Origin::Shared(_), _) => ", in a quota that partitions share".to_owned(),
                 _ => String::new(),
             };
             bound(limit, limits.deny_on_limit, &with)
         };
         let reserves = listed.is_some_and(|(_, qos)| qos.requires_reservation);
-        Self {
+        Some(Self {
             qos: qos.to_owned(),
             named,
             asks: reserves.then(|| Opt::Reservation.to_string()).into_iter().collect(),
-            bounds: own.chain(&limits.of_qos).filter_map(bound).collect(),
+            bounds: own.chain(&limits.of_qos).filter_map(bound).chain(forbidden).collect(),
             unknown: unknown_limits(open, &limits),
-        }
+        })
     }
 }
 

@@ -8,6 +8,8 @@ use jobs::slurm::options::{Opt, OptionProperty, Requirement};
 use serde::Serialize;
 use spec::{GPU, published};
 
+const GPUS_PER_NODE: &str = "--gpus-per-node=";
+
 /// A partition that the builder writes scripts for.
 #[derive(Clone, Copy)]
 pub struct OpenPartition<'a> {
@@ -77,7 +79,23 @@ impl Required {
                 return Err(format!("it requires {option}, which the builder cannot write"));
             }
         }
+        if cluster.forbids(partition, "--gres=gpu") && facts.scheduler.gpu_options != Some(false) {
+            required.gpu_option = Some(GPUS_PER_NODE);
+        }
         Ok(required)
+    }
+
+    /// The option by which a script asks for GPUs.
+    pub fn gpu_option(&self) -> Opt {
+        if self.gpu_option == Some(GPUS_PER_NODE) { Opt::GpusPerNode } else { Opt::Gres }
+    }
+
+    /// What every script has because of these requirements, with its value where that is fixed.
+    pub fn written(&self) -> Vec<String> {
+        let asked = self.asks.iter().map(|name| format!("--{name}"));
+        let features = self.features.iter().map(|name| format!("--constraint={name}"));
+        let tasks = self.total_tasks.then(|| Opt::Ntasks.long().to_owned());
+        self.options.iter().cloned().chain(asked).chain(features).chain(tasks).collect()
     }
 
     /// False if the builder could not vouch for a script with this option.
@@ -103,7 +121,7 @@ impl Required {
             }
             (Some(Opt::GpusPerNode), _) => {
                 self.fields.push("gpus");
-                self.gpu_option = Some("--gpus-per-node=");
+                self.gpu_option = Some(GPUS_PER_NODE);
             }
             (Some(Opt::Constraint), Some(all)) if !all.contains(['|', '*', '(', '!']) => {
                 self.features.extend(all.split(['&', ',']).map(str::to_owned));

@@ -2,7 +2,9 @@
 
 use base::units::{counted, grouped};
 use serde_json::json;
-use spec::published::{PublicCache, PublicCluster, PublicDisk, PublicGpu, PublicTlb};
+use spec::published::{
+    PublicCache, PublicCluster, PublicDisk, PublicGpu, PublicGpuSlice, PublicTlb,
+};
 use spec::{Notes, Role};
 
 use super::cell::Style::{Code, Figure, Lines, Prose, Text};
@@ -26,6 +28,7 @@ pub static NODES: TableKind = TableKind {
         Column::new("vendor", "Vendor", Text).optional(),
         Column::new("cpu", "Processors", Text).about(&["sockets"]),
         Column::new("sockets", "Sockets", Figure).optional(),
+        Column::new("slurm_sockets", "Sockets in Slurm", Figure),
         Column::new("cores_per_socket", "Cores per socket", Figure).optional(),
         Column::new("cores_per_node", "Cores per node", Figure),
         Column::new("threads_per_core", "Threads per core", Figure),
@@ -40,9 +43,11 @@ pub static NODES: TableKind = TableKind {
         Column::new("gpus", "GPUs per node", Lines).about(&["gpus_per_node"]),
         Column::new("disks", "Disks", Lines),
         Column::new("gres", "Other resources", Lines),
+        Column::new("peak_flops", "Peak per node", Figure),
         Column::new("totals.cores", "Cores in all", Figure).optional().about(&["cores"]),
         Column::new("totals.threads", "Threads in all", Figure).optional().about(&["threads"]),
         Column::new("totals.gpus", "GPUs in all", Figure).optional(),
+        Column::new("totals.peak_flops", "Peak in all", Figure).optional(),
         Column::new("features", "Features", Code).optional(),
         Column::new("partitions", "Partitions", Code).optional(),
         Column::new("networks", "Networks", Text).optional(),
@@ -89,12 +94,14 @@ pub static GPUS: TableKind = TableKind {
     columns: &[
         Column::new("model", "GPU", Text),
         Column::new("type", "Slurm type", Code),
+        Column::new("aliases", "Other names", Code),
         Column::new("node", "Node type", Text),
         Column::new("count", "Per node", Figure),
         Column::new("total", "In all", Figure),
         Column::new("memory", "Memory", Figure),
         Column::new("memory_type", "Memory type", Text),
         Column::new("cores", "Cores", Figure),
+        Column::new("slices", "Slices per node", Lines),
     ],
     ..TableKind::PLAIN
 };
@@ -206,6 +213,11 @@ fn tlb_in_words(tlb: &PublicTlb) -> String {
     joined([tlb.name.clone(), joined(details.into_iter().flatten(), ", ")], ": ")
 }
 
+/// Such as `7 × 1g.10gb (10 GiB)`.
+fn slices_in_words(slice: &PublicGpuSlice) -> String {
+    with_detail(times(slice.count, &slice.kind), &text(&slice.memory))
+}
+
 fn gpus(cluster: &PublicCluster) -> Vec<Row> {
     let mut rows = Vec::new();
     for (key, node) in &cluster.nodes {
@@ -213,6 +225,8 @@ fn gpus(cluster: &PublicCluster) -> Vec<Row> {
             rows.push(Row::new(key, format!("nodes.{key}.gpus.{index}"), gpu).with(json!({
                 "model": gpu.name().unwrap_or("GPU"),
                 "node": node.name,
+                "aliases": unless_empty(&gpu.aliases),
+                "slices": unless_empty(gpu.slices.iter().map(slices_in_words)),
                 "total": gpu.count.and_then(|each| each.checked_mul(node.count?)),
             })));
         }

@@ -1,16 +1,18 @@
-//! The tables of partitions, QoS and login hosts.
+//! The tables of partitions, shared quotas, QoS and login hosts.
 
 use base::units::Limit;
 use indexmap::IndexSet;
 use serde_json::json;
-use spec::State;
-use spec::published::{PerNode, PublicCluster, PublicPartition};
+use spec::published::{PerNode, PublicCluster, PublicLimits, PublicPartition};
+use spec::{Notes, State};
 
 use super::cell::Style::{Code, Figure, Prose, Text};
 use super::columns::{Column, LIMITS};
 use super::hardware::node_names;
+use super::notes::within;
 use super::row::{Row, unless_empty};
 use super::table::TableKind;
+use super::words::list;
 
 pub static PARTITIONS: TableKind = TableKind {
     name: "partitions",
@@ -44,9 +46,24 @@ pub static PARTITIONS: TableKind = TableKind {
         Column::new("overlaps", "Shares nodes with", Code).optional(),
         Column::new("features", "Features", Code).optional(),
         Column::new("options", "Options", Code).optional(),
+        Column::new("forbidden_options", "Forbidden options", Code).optional(),
         Column::new("submit_hosts", "Submit hosts", Code).optional(),
         Column::new("access", "Access", Prose),
         Column::new("billing", "Billing", Prose),
+        Column::new("description", "Description", Prose),
+    ],
+    ..TableKind::PLAIN
+};
+
+pub static SHARED_LIMITS: TableKind = TableKind {
+    name: "shared_limits",
+    title: "Shared quotas",
+    prefix: "shared",
+    rows: shared_limits,
+    columns: &[
+        Column::new("name", "Quota", Text),
+        Column::new("partitions", "Shared by", Code),
+        LIMITS,
         Column::new("description", "Description", Prose),
     ],
     ..TableKind::PLAIN
@@ -60,6 +77,7 @@ pub static SUBMISSION: TableKind = TableKind {
     columns: &[
         Column::new("name", "Partition", Code).about(&["state"]),
         Column::new("options", "Required options", Code).about(&["required_options", "cluster"]),
+        Column::new("forbidden_options", "Forbidden options", Code),
         Column::new("submit_hosts", "Submit hosts", Code),
         Column::new("description", "Typical use", Prose).optional(),
     ],
@@ -77,6 +95,7 @@ pub static QOS: TableKind = TableKind {
         Column::new("partitions", "Partitions", Code),
         LIMITS,
         Column::new("overrides", "Overrides the partition's", Text),
+        Column::new("forbidden_options", "Forbidden options", Code),
         Column::new("access", "Access", Prose),
         Column::new("billing", "Billing", Prose),
         Column::new("description", "Description", Prose),
@@ -117,6 +136,8 @@ fn partitions(cluster: &PublicCluster) -> Vec<Row> {
             "system": unless_empty(systems.into_iter().map(|key| cluster.system_name(key))),
             "node_types": node_names(cluster, &partition.node_types),
             "options": unless_empty(required_options(cluster, partition)),
+            "forbidden_options": unless_empty(forbidden_options(cluster, partition)),
+            "default_time": partition.default_time_in_effect,
             "gpus_per_node": gpus,
             "denied_qos": unless_empty(&partition.denied_qos),
             "overlaps": unless_empty(&partition.overlaps),
@@ -126,9 +147,75 @@ fn partitions(cluster: &PublicCluster) -> Vec<Row> {
             State::Up => badge(partition.requires_reservation, partition.default),
             state => Some(state.name()),
         };
-        Row { badge, ..row }
+        let remarks = remarks_on_limits(cluster, key, partition);
+        Row { badge, ..row }.with_remarks(remarks.iter().map(|(key, text)| (*key, text)))
     });
     rows.collect()
+}
+
+/// What there is to say, by column, of the limits in a partition's row that are not its own.
+fn remarks_on_limits<'a>(
+    cluster: &'a PublicCluster,
+    key: &String,
+    partition: &PublicPartition,
+) -> Vec<(&'a str, String)> {
+    let mut remarks = Vec::new();
+    let mut add_notes_of = |notes: &'a Notes, fields: &[&str]| {
+        let shown = notes.iter().filter(|(at, _)| fields.iter().any(|it| within(at, it).is_some()));
+        remarks.extend(shown.map(|(at, text)| (at.as_str(), text.clone())));
+    };
+    let scheduler = &cluster.scheduler;
+    let mut inherited = binding_fields(&scheduler.own_limits, partition);
+    inherited.retain(|field| !binding_fields(&partition.own_limits, partition).contains(field));
+    add_notes_of(&scheduler.notes, &inherited);
+    let mut sharing = Vec::new();
+    for quota in cluster.shared_limits.values().filter(|quota| quota.partitions.contains(key)) {
+        let fields = binding_fields(&quota.own_limits, partition);
+        add_notes_of(&quota.notes, &fields);
+        if quota.partitions.len() > 1 {
+            let text = format!("Shared by the partitions {}.", list(&quota.partitions, "and"));
+            sharing.extend(fields.into_iter().map(|field| (field, text.clone())));
+        }
+    }
+    sharing.extend(remarks);
+    sharing
+}
+
+/// The fields in which `limits` have the figure that is in effect in a partition.
+fn binding_fields(limits: &PublicLimits, partition: &PublicPartition) -> Vec<&'static str> {
+    let in_effect = &partition.limits;
+    let figures = limits.figures.iter().filter(|&(&field, limit)| {
+        let shown = in_effect.figures.get(field).unwrap_or(&None);
+        let is_default_time = field == "default_time" && *limit == partition.default_time_in_effect;
+        limit.is_some() && (limit == shown || is_default_time)
+    });
+    let tables = limits.by_gres.iter().filter(|&(field, table)| {
+        let shown = |name| in_effect.by_gres.get(field)?.get(name);
+        table.iter().any(|(name, limit)| shown(name) == Some(limit))
+    });
+    figures.map(|(field, _)| *field).chain(tables.map(|(field, _)| *field)).collect()
+}
+
+fn shared_limits(cluster: &PublicCluster) -> Vec<Row> {
+    let all = cluster.shared_limits.iter();
+    all.map(|(key, quota)| Row::of_entry("shared_limits", key, quota, &quota.notes)).collect()
+}
+
+/// What no job in a partition may give, whatever QoS it asks for.
+fn forbidden_options<'a>(
+    cluster: &'a PublicCluster,
+    partition: &'a PublicPartition,
+) -> IndexSet<&'a String> {
+    let is_own =
+        |name: &str| partition.qos.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    let qos = cluster.qos.iter().filter(|(name, _)| is_own(name));
+    let of_qos = qos.flat_map(|(_, qos)| &qos.forbidden_options);
+    partition
+        .forbidden_options
+        .iter()
+        .chain(of_qos)
+        .chain(&cluster.scheduler.forbidden_options)
+        .collect()
 }
 
 fn badge(requires_reservation: bool, is_default: bool) -> Option<&'static str> {
@@ -154,8 +241,10 @@ fn qos(cluster: &PublicCluster) -> Vec<Row> {
             qos.overrides_partition_max_nodes.then_some("max nodes"),
             qos.overrides_partition_qos.then_some("QoS"),
         ];
-        let mut row = Row::of_entry("qos", key, qos, &qos.notes)
-            .with(json!({ "overrides": unless_empty(overrides.into_iter().flatten()) }));
+        let mut row = Row::of_entry("qos", key, qos, &qos.notes).with(json!({
+            "overrides": unless_empty(overrides.into_iter().flatten()),
+            "forbidden_options": unless_empty(&qos.forbidden_options),
+        }));
         if qos.relative {
             for (&field, limit) in &qos.own_limits.figures {
                 let is_share = ["_nodes", "_cpus", "_gpus"].iter().any(|part| field.contains(part));

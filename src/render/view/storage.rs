@@ -26,6 +26,8 @@ pub static FILESYSTEMS: TableKind = TableKind {
         Column::new("quota", "Quota", Figure),
         Column::new("max_quota", "Largest quota", Figure),
         Column::new("file_quota", "File quota", Figure),
+        Column::new("group_quota", "Group quota", Figure),
+        Column::new("group_file_quota", "Group file quota", Figure),
         Column::new("purge_after", "Purged after", Figure),
         Column::new("backed_up", "Backed up", Text),
         Column::new("for_jobs", "For jobs", Text),

@@ -17,6 +17,7 @@ const NODES: Column =
 const CORES: Column = Column::new("cores", "Cores", Figure).about(&["threads", "sockets"]);
 const GPUS: Column = Column::new("gpus", "GPUs", Figure).about(&["gpu_cores", "gpu_memory"]);
 const MEMORY: Column = Column::new("memory", "Memory", Figure);
+const PEAK: Column = Column::new("peak_flops", "Peak performance", Figure);
 
 pub static OVERVIEW: TableKind = TableKind {
     name: "overview",
@@ -32,6 +33,7 @@ pub static OVERVIEW: TableKind = TableKind {
         CORES,
         GPUS,
         MEMORY,
+        PEAK,
         Column::new("processors", "Processors", Lines),
         Column::new("gpu_models", "GPU models", Lines),
         Column::new("network", "Network", Lines),
@@ -58,6 +60,7 @@ pub static COMPARISON: TableKind = TableKind {
         CORES,
         GPUS,
         MEMORY,
+        PEAK,
         Column::new("partitions", "Partitions", Figure),
         Column::new("max_time", "Longest time limit", Figure),
         Column::new("processors", "Processors", Lines).optional(),
@@ -81,6 +84,7 @@ pub static SYSTEMS: TableKind = TableKind {
         CORES,
         GPUS,
         MEMORY,
+        PEAK,
         Column::new("submit_hosts", "Submit hosts", Code),
         Column::new("description", "Description", Prose),
     ],
@@ -112,7 +116,13 @@ pub static DISCREPANCIES: TableKind = TableKind {
 fn total_columns(totals: &Totals) -> Value {
     // An empty list reads as "none".
     let gpus = if totals.gpus == Some(0) { json!([]) } else { json!(totals.gpus) };
-    json!({ "nodes": totals.nodes, "cores": totals.cores, "gpus": gpus, "memory": totals.memory })
+    json!({
+        "nodes": totals.nodes,
+        "cores": totals.cores,
+        "gpus": gpus,
+        "memory": totals.memory,
+        "peak_flops": totals.peak_flops,
+    })
 }
 
 fn systems(cluster: &PublicCluster) -> Vec<Row> {

@@ -103,6 +103,23 @@ fn speeds_clocks_and_amounts_have_their_own_units() {
 }
 
 #[test]
+fn flops_are_read_in_their_usual_spellings_and_agree_when_rounded() {
+    prints::<Flops>(&[
+        ("1.88 PFLOPS", "1.88 PFLOPS"),
+        ("1082 TFlop/s", "1082 TFLOPS"),
+        ("2 petaflops", "2 PFLOPS"),
+        ("1.072 PetaFLOP/s", "1.072 PFLOPS"),
+        ("3 peta-flops", "3 PFLOPS"),
+        ("9.7 TF", "9.7 TFLOPS"),
+    ]);
+    refuses::<Flops>(&[("1,88 PFLOPS", "comma"), ("2 PB", "not a unit"), ("1082", "no unit")]);
+    let flops = |text: &str| text.parse::<Flops>().unwrap();
+    let agrees = |text: &str| flops(text).agrees_with(flops("1876 TFLOPS"));
+    assert_eq!(["1.88 PFLOPS", "1.8 PFLOPS", "2 PFLOPS"].map(agrees), [true; 3]);
+    assert_eq!(["1.86 PFLOPS", "1877 TFLOPS", "3 PFLOPS"].map(agrees), [false; 3]);
+}
+
+#[test]
 fn a_limit_need_not_be_a_number() {
     prints::<Limit<u64>>(&[
         ("1,024", "1024"),

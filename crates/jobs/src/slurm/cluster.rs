@@ -7,8 +7,8 @@ pub(crate) mod settings;
 use base::hostlist::HostList;
 use base::units::Limit;
 use spec::{
-    Allocation, Cluster, LimitKey, List, Origin, Partition, Qos, Resource, Scheduler, Scope, Side,
-    Spec, SpecLimit,
+    Allocation, Cluster, ForbiddenOption, LimitKey, List, Origin, Partition, Qos, Resource,
+    Scheduler, Scope, Side, Spec, SpecLimit,
 };
 
 use self::nodes::NodeCatalog;
@@ -43,6 +43,10 @@ pub struct ResolvedPartition {
     /// The number of its nodes.
     pub size: Option<u64>,
     pub allocation: Option<Allocation>,
+    /// The fewest nodes that Slurm gives a job here.
+    pub min_nodes: Option<u64>,
+    /// In minutes, with whether the partition inherits it from the cluster.
+    default_time: Option<(u64, bool)>,
     /// In MiB, for each CPU, core or node.
     default_memory: Option<(Scope, u64)>,
     pub default_memory_per_gpu: Option<u64>,
@@ -160,6 +164,22 @@ impl ResolvedCluster {
         self.required_values(partition, Opt::Qos).next().is_some()
     }
 
+    pub fn forbidden_options<'a>(
+        &'a self,
+        partition: &ResolvedPartition,
+        qos: JobQos<'a>,
+    ) -> Vec<ForbiddenOption<'a>> {
+        let qos = if let JobQos::Listed(name, qos) = qos { Some((name, qos)) } else { None };
+        self.facts().forbidden_options(self.facts().partition_named(&partition.name), qos)
+    }
+
+    /// Whether no job in a partition may give an option as it is written, such as `--gres=gpu`.
+    pub fn forbids(&self, partition: &ResolvedPartition, option: &str) -> bool {
+        let option = Requirement::parse(option, &self.dialect);
+        let forbidden = self.forbidden_options(partition, JobQos::None);
+        forbidden.iter().any(|it| Requirement::parse(it.text, &self.dialect).covers(&option))
+    }
+
     pub fn limits<'a>(
         &'a self,
         partition: &'a ResolvedPartition,
@@ -199,6 +219,12 @@ impl ResolvedPartition {
         };
         let memory = |scope| Some((scope, default(Resource::Memory, scope)?));
         let default_memory = [Scope::Cpu, Scope::Core, Scope::Node].into_iter().find_map(memory);
+        let default_time = in_effect.get(&LimitKey::DEFAULT_TIME).and_then(|limit| {
+            let minutes = limit.value.exact().and(amounts::written(limit))?;
+            Some((minutes, limit.origin == Origin::Cluster))
+        });
+        let min_nodes = LimitKey::new(Side::Min, Resource::Nodes, Scope::Job);
+        let min_nodes = in_effect.all.iter().find(|it| it.key == min_nodes && !it.is_qos_policy());
         // Without a default, Slurm gives a job all the memory of its nodes.
         let gives_all = scheduler.imported && scheduler.tracks_memory == Some(true);
         Self {
@@ -207,6 +233,8 @@ impl ResolvedPartition {
             groups,
             size,
             allocation: partition.allocation.or(scheduler.allocation),
+            min_nodes: min_nodes.and_then(|limit| Some(limit.value.exact()?.size())),
+            default_time,
             default_memory: default_memory.or(gives_all.then_some((Scope::Node, 0))),
             default_memory_per_gpu: default(Resource::Memory, Scope::Gpu),
             default_cpus_per_gpu: default(Resource::Cpus, Scope::Gpu),
@@ -220,6 +248,12 @@ impl ResolvedPartition {
     /// How violations name it.
     pub fn origin(&self) -> Origin<'_> {
         if self.is_listed() { Origin::Partition(&self.name) } else { Origin::Cluster }
+    }
+
+    /// The minutes of a job that gives no time, and who sets them.
+    pub fn default_time(&self) -> Option<(u64, Origin<'_>)> {
+        let (minutes, is_inherited) = self.default_time?;
+        Some((minutes, if is_inherited { Origin::Cluster } else { self.origin() }))
     }
 
     /// The memory of a job that asks for none, on nodes with so many CPUs to a core.

@@ -50,8 +50,10 @@ pub fn orphaned_partition(old: &Spec, new: &Spec, slurm: &SlurmSnapshot) -> Opti
     before.partitions.iter().find_map(|(name, partition)| {
         let listed = partition.allowed_qos.iter().flatten().chain(&partition.denied_qos);
         let mut qos = partition.qos.iter().chain(listed);
-        let lost_qos =
-            qos.find(|qos| before.qos_named(qos).is_some() && after.qos_named(qos).is_none());
+        let is_own = |(key, _): (&str, _)| old.taken_from(&format!("qos.{key}")).is_none();
+        let lost_qos = qos.find(|qos| {
+            before.qos_named(qos).is_some_and(is_own) && after.qos_named(qos).is_none()
+        });
         let members = before.members(partition);
         let mut types = members.shares.iter().map(|share| share.name.to_owned());
         let lost_type = types.find(|name| !after.nodes.contains_key(name));
@@ -98,7 +100,12 @@ pub fn updated(
     let old = spec.places.source();
     let new = Source::new(old.path.clone(), edit::apply(&old.text, edits)?);
     match spec::read(&new, &spec.folder).0 {
-        Some(edited) => partial::updated(spec, &edited, slurm),
+        Some(mut edited) => {
+            let is_taken = |name: &String| spec.taken_from(&format!("qos.{name}")).is_some();
+            let taken = cluster.qos.clone().into_iter().filter(|(name, _)| is_taken(name));
+            edited.cluster.qos.extend(taken);
+            partial::updated(spec, &edited, slurm)
+        }
         None => Ok(new.text.clone()),
     }
 }

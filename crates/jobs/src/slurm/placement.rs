@@ -7,6 +7,7 @@
 
 mod access;
 mod destination;
+mod forbidden;
 mod names;
 mod node_fit;
 mod outcome;

@@ -10,6 +10,7 @@ mod values;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Span;
+use spec::Cluster;
 
 pub use self::demand::{Demand, GresDemand};
 use super::options::{Constraint, Opt, OptionProperty, PerTask, Value, is_option, option_names};
@@ -179,6 +180,15 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Names each GPU by its type where the job uses an alias, so that limits on the type bind it.
+    pub fn replace_gpu_aliases(&mut self, cluster: &Cluster) {
+        for setting in self.settings.iter_mut().chain(&mut self.replaced) {
+            if let Value::Gres(list) | Value::SomeGres(list) = &mut setting.value {
+                list.iter_mut().for_each(|(name, _)| cluster.replace_gpu_alias(name));
+            }
+        }
+    }
+
     /// The same job, with the options that these findings point at left unread.
     pub fn without<'d>(&self, findings: impl IntoIterator<Item = &'d Diagnostic>) -> Self {
         let mut request = self.clone();
@@ -261,7 +271,12 @@ impl<'a> Request<'a> {
 
     /// Whether the job may have an option of this name that was not read, such as that of a plugin.
     pub fn may_have_unread(&self, name: &str) -> bool {
-        self.partial || self.unread.iter().any(|own| own == name)
+        self.partial || self.has_unread(name)
+    }
+
+    /// Whether the job is known to have an option of this name that was not read.
+    pub fn has_unread(&self, name: &str) -> bool {
+        self.unread.iter().any(|own| own == name)
     }
 
     /// Whether any of these options may have a value that is not known here.

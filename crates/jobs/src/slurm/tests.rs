@@ -50,6 +50,96 @@ fn table(spec: &str, reading: Reading, cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn an_option_is_forbidden_with_any_value_or_with_one_in_any_spelling() {
+    let spec = "name = 'A'\n[scheduler]\nextra_options = ['image']\n\
+                forbidden_options = ['--mem-per-cpu', '--mem=1G', '--image', '-C old', '--gres=gpu:k80']\n\
+                [partitions]\na = { default = true, forbidden_options = ['--exclusive'] }\n\
+                b.qos = 'own'\n[qos]\nnormal.default = true\n\
+                own.forbidden_options = ['--array']\nlow.forbidden_options = ['--no-requeue']";
+    let refused = [
+        "--mem-per-cpu=1G",
+        "--mem-per-c=<size>",
+        "--mem=1024",
+        "--image=x",
+        "-C new&old",
+        "--gres=gpu:k80:2",
+        "--exclusive",
+        "-p b -a 1-2",
+        "-q low --no-requeue",
+    ];
+    table(spec, Reading::Whole, &refused.map(|line| (line, "forbidden-option")));
+    let taken =
+        ["--mem=2G", "--mem=<size>", "-C new", "--gres=gpu:2", "-p b --exclusive", "--no-requeue"];
+    table(spec, Reading::Whole, &taken.map(|line| (line, "")));
+    table(spec, Reading::Fragment, &[("--exclusive", ""), ("--mem=1G", "forbidden-option")]);
+    table(spec, Reading::Mention, &[("--mem-per-cpu=1G", "")]);
+}
+
+#[test]
+fn the_clusters_limits_and_shared_quotas_bind_jobs() {
+    let spec = "name = 'A'\n\
+                scheduler = { max_time = '1 day', default_time = '2 hours', max_cpus = 64 }\n\
+                partitions = { a.default = true, b.max_time = '7 days', c.max_time = '1 hour' }\n\
+                qos = { normal.default = true, short.max_time = '1 hour' }\n\
+                shared_limits.both = { partitions = ['a', 'b'], max_nodes_per_user = 4 }";
+    table(
+        spec,
+        Reading::Whole,
+        &[
+            ("-t 2-0", "time-over-limit"),
+            ("-p b -t 2-0", ""),
+            ("-p b -n 65", "cpus-over-limit"),
+            ("-q short", "time-over-limit"),
+            ("-p c", ""),
+            ("-N 5", "nodes-over-limit"),
+            ("-p b -N 5", "nodes-over-limit"),
+            ("-p c -N 5", ""),
+        ],
+    );
+    let unpartitioned = "name = 'A'\nscheduler.max_time = '1 day'";
+    table(unpartitioned, Reading::Whole, &[("-t 2-0", "time-over-limit"), ("-t 1-0", "")]);
+}
+
+#[test]
+fn a_job_asks_for_a_gpu_by_any_of_its_names_or_for_a_slice() {
+    let spec = "name = 'A'\n\
+                partitions.p = { default = true, nodes = ['a', 'b'], max_gres = { 'gpu:big' = 3 } }\n\
+                nodes.b = { count = 1, gpus = [{ type = 'g40', aliases = ['g'], count = 6 }] }\n\
+                nodes.a.count = 1\n[[nodes.a.gpus]]\ntype = 'g80'\naliases = ['big', 'g']\ncount = 4\n\
+                slices = [{ type = '1g.10gb', count = 14 }]";
+    table(
+        spec,
+        Reading::Whole,
+        &[
+            ("--gres=gpu:big:3", ""),
+            ("--gres=gpu:big:4", "gres-over-limit"),
+            ("--gpus=g80:4", "gres-over-limit"),
+            ("--gres=gpu:g:6", ""),
+            ("--gres=gpu:g:7", "exceeds-hardware"),
+            ("--gres=gpu:1g.10gb:14", ""),
+            ("--gres=gpu:1g.10gb:15", "exceeds-hardware"),
+            ("--gres=gpu:2g.20gb:1", "unknown-gres"),
+            ("--gres=gpu:7", "exceeds-hardware"),
+        ],
+    );
+}
+
+#[test]
+fn a_job_meets_the_sockets_that_slurm_sees() {
+    let spec = "name = 'A'\npartitions.p = { default = true, nodes = ['a'] }\n\
+                nodes.a = { count = 1, sockets = 2, cores_per_socket = 64, slurm_sockets = 8 }";
+    table(
+        spec,
+        Reading::Whole,
+        &[
+            ("--sockets-per-node=8 --cores-per-socket=16", ""),
+            ("--sockets-per-node=9", "exceeds-hardware"),
+            ("--cores-per-socket=17", "exceeds-hardware"),
+        ],
+    );
+}
+
+#[test]
 fn a_whole_job_takes_the_defaults_and_a_fragment_may_go_anywhere() {
     for (line, as_whole) in [("-t 5-0", "time-over-limit"), ("--gres=gpu:4", "exceeds-hardware")] {
         assert_eq!(rules(BIRCH, Reading::Whole, line), [as_whole]);

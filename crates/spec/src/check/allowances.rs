@@ -48,7 +48,11 @@ pub fn apply(report: Report<'_>) -> Findings {
             ));
         }
     }
-    let unused = cluster.allow.iter().enumerate().filter(|&(i, a)| !used[i] && a.rule != DRIFT);
+    // An entry that came with a shared one is judged in its own spec.
+    let is_own = |index: usize| spec.taken_from(&format!("allow.{index}")).is_none();
+    let unused = cluster.allow.iter().enumerate();
+    let unused =
+        unused.filter(|&(index, allow)| !used[index] && allow.rule != DRIFT && is_own(index));
     let stale: Vec<_> = unused.map(|(index, allow)| stale(spec, index, allow, &found)).collect();
     let diagnostics = found.into_iter().map(|(_, diagnostic)| diagnostic).chain(stale).collect();
     Findings { diagnostics, tally: Tally { figures, ..Tally::default() } }

@@ -10,9 +10,9 @@ use crate::{NodeType, Processor};
 
 pub static HARDWARE_MISMATCH: Rule = Rule {
     summary: "Two figures of a node type or its processor cannot both be true.",
-    explanation: "The number of nodes is compared with the host list, and sockets, cores and \
-                  threads with each other and with the processor. Give each fact once, and let \
-                  the rest be computed.",
+    explanation: "The number of nodes is compared with the host list, sockets, cores and \
+                  threads with each other and with the processor, and the slices of a GPU with \
+                  its memory. Give each fact once, and let the rest be computed.",
     failing: example!(
         "cpus.milan.cores = 64",
         "[nodes.a]",
@@ -116,6 +116,14 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
             }
             _ => {}
         }
+    }
+    if let Some((sockets, cores)) = report.both(node.slurm_sockets, node.cores(cluster))
+        && !cores.is_multiple_of(sockets)
+    {
+        let (sockets, cores) = (counted(sockets, "socket"), counted(cores, "core"));
+        let message = format!("Slurm sees {sockets}, which cannot share {cores} equally");
+        let other = if node.cores_per_node.is_some() { "cores_per_node" } else { "sockets" };
+        mismatch(report, at, "slurm_sockets", message, (other, cores));
     }
     if let Some((cpus, threads)) = report.both(node.cpus_per_node, node.threads(cluster))
         && cpus > threads

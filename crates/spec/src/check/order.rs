@@ -57,6 +57,8 @@ pub fn check(report: &mut Report<'_>) {
         ascending(report, &at, &sizes);
         let [quota, most] = [area.file_quota, area.max_file_quota].map(|limit| limit?.exact());
         ascending(report, &at, &[("file_quota", quota), ("max_file_quota", most)]);
+        let of_group = area.group_quota.and_then(Limit::exact);
+        ascending(report, &at, &[("group_quota", of_group), ("capacity", area.capacity)]);
     }
     for (index, event) in cluster.timeline.iter().enumerate() {
         if let Some((until, date)) = report.both(event.until, Some(event.date))
@@ -79,9 +81,22 @@ fn scheduling(report: &mut Report<'_>) {
         let limits = qos.absolute_limits(Origin::JobQos(name));
         compare_limits(report, &limits, &limits);
     }
+    for (name, quota) in &cluster.shared_limits {
+        let limits = quota.own_limits(Origin::Shared(name));
+        compare_limits(report, &limits, &limits);
+    }
     for (name, partition) in &cluster.partitions {
         let limits = partition.own_limits(Origin::Partition(name));
         compare_limits(report, &limits, &limits);
+        let in_effect = cluster.limits_in_effect(Some((name, partition)), None).all;
+        // Slurm itself settles the memory setting between the cluster and a partition.
+        let from_elsewhere = Vec::from_iter(in_effect.into_iter().filter(|limit| {
+            matches!(limit.origin, Origin::Cluster | Origin::Shared(_))
+                && !limit.key.is_memory_setting()
+                && limit.key.resource != Resource::RunningJobs
+        }));
+        compare_limits(report, &limits, &from_elsewhere);
+        compare_limits(report, &from_elsewhere, &limits);
         // No job starts if a minimum of the partition is above a maximum of its QoS, or the other
         // way round. A job may ask for that same QoS, whose flags then lift some of the limits.
         let Some(qos) = cluster.partition_qos(partition) else { continue };

@@ -129,6 +129,11 @@ pub fn check(report: &mut Report<'_>) {
         partitions.list(report, &at, "partitions", qos.partitions.as_ref());
         notes(report, &at, qos, &qos.notes);
     }
+    for (name, quota) in &cluster.shared_limits {
+        let at = format!("shared_limits.{name}");
+        partitions.list(report, &at, "partitions", Some(&quota.partitions));
+        notes(report, &at, quota, &quota.notes);
+    }
     for (name, system) in &cluster.systems {
         let at = format!("systems.{name}");
         logins.list(report, &at, "submit_hosts", system.submit_hosts.as_ref());

@@ -85,36 +85,48 @@ fn memory_per_core(node: &NodeType, cluster: &Cluster) -> Option<Figure> {
     Some(Figure::Memory(Memory::from_bytes(bytes).rounded()))
 }
 
-pub fn check(report: &mut Report<'_>) {
-    let cluster = report.cluster;
-    compare(report, "stated", &cluster.stated, &cluster.name, &cluster.compute_nodes(None), None);
+/// One `stated` table of a spec.
+pub struct StatedTable<'a> {
+    pub key: String,
+    pub figures: &'a Stated,
+    /// What messages call the cluster or entry that has it.
+    pub owner: String,
+    pub nodes: &'a Members<'a>,
+    /// The partition that has it, whose size may be known even where its node types are not.
+    partition: Option<&'a str>,
+}
+
+/// Calls `check` with each `stated` table about nodes.
+pub fn each_table(report: &mut Report<'_>, check: fn(&mut Report<'_>, &StatedTable<'_>)) {
+    let (cluster, partitions) = (report.cluster, report.partitions());
+    let mut visit = |key, figures: &Stated, owner, nodes: &Members<'_>, partition: Option<&str>| {
+        check(report, &StatedTable { key, figures, owner, nodes, partition });
+    };
+    let all = cluster.compute_nodes(None);
+    visit("stated".to_owned(), &cluster.stated, cluster.name.clone(), &all, None);
     for (name, system) in &cluster.systems {
         let (key, owner) = (format!("systems.{name}.stated"), format!("system `{name}`"));
-        compare(report, &key, &system.stated, &owner, &cluster.compute_nodes(Some(name)), None);
+        visit(key, &system.stated, owner, &cluster.compute_nodes(Some(name)), None);
     }
     for (name, node) in &cluster.nodes {
         let (key, owner) = (format!("nodes.{name}.stated"), format!("node type `{name}`"));
-        compare(report, &key, &node.stated, &owner, &Members::of_type(name, node), None);
+        visit(key, &node.stated, owner, &Members::of_type(name, node), None);
     }
-    for (name, partition, members) in report.partitions() {
+    for (name, partition, members) in partitions {
         let (key, owner) = (format!("partitions.{name}.stated"), format!("partition `{name}`"));
-        compare(report, &key, &partition.stated, &owner, members, Some(name));
+        visit(key, &partition.stated, owner, members, Some(name));
     }
-    if cluster.nodes.is_empty() {
+}
+
+pub fn check(report: &mut Report<'_>) {
+    each_table(report, compare);
+    if report.cluster.nodes.is_empty() {
         hosts_of_partitions(report);
     }
 }
 
-/// Checks the table `stated` at the key `at`. The size of a `partition` may be known even where its
-/// node types are not.
-fn compare(
-    report: &mut Report<'_>,
-    at: &str,
-    stated: &Stated,
-    owner: &str,
-    nodes: &Members<'_>,
-    partition: Option<&str>,
-) {
+fn compare(report: &mut Report<'_>, table: &StatedTable<'_>) {
+    let &StatedTable { key: ref at, figures: stated, ref owner, nodes, partition } = table;
     for (name, figure, noun, how) in figures(stated) {
         let words = format!("{owner} is said to have {figure} {noun}");
         let statement = Statement { key: format!("{at}.{name}"), figure, words, nodes };

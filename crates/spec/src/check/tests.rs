@@ -29,6 +29,99 @@ fn silent(lines: &str) {
 }
 
 #[test]
+fn a_stated_peak_allows_for_the_rounding_of_each_node() {
+    let spec = "nodes.a = { count = 100, peak_flops = '3.7 TFLOPS' }\nstated.peak_flops = '@'";
+    for right in ["370 TFLOPS", "374 TFlop/s", "366 TFLOPS", "0.4 petaflops"] {
+        let finding =
+            "wrong-total: A is said to reach 390 TFLOPS, but its nodes add up to 370 TFLOPS";
+        differs(spec, "390 TFLOPS", right, finding);
+    }
+    silent(&format!("partial = ['nodes']\n{}", spec.replace('@', "2 PFLOPS")));
+    silent(&format!("nodes.b.count = 1\n{}", spec.replace('@', "2 PFLOPS")));
+}
+
+#[test]
+fn slurms_sockets_share_the_cores_of_the_physical_ones() {
+    differs(
+        "nodes.a = { count = 1, sockets = 2, cores_per_socket = 64, slurm_sockets = @ }\n\
+         stated = { sockets = 2, cores = 128 }",
+        "6",
+        "8",
+        "hardware-mismatch: Slurm sees 6 sockets, which cannot share 128 cores equally",
+    );
+}
+
+#[test]
+fn slices_fit_in_their_gpus_and_are_in_no_total() {
+    let spec = "stated.gpus = 2\nnodes.a.count = 1\n[[nodes.a.gpus]]\ntype = 'g'\ncount = 2\n\
+                memory = '141 GB'\nslices = [{ @ }]";
+    let right = "type = 'half', count = 4, memory = '71 GB'";
+    for (wrong, finding) in [
+        ("type = 'g'", "`g` names both a slice and a whole GPU"),
+        ("type = 's', memory = '160 GB'", "a slice has 160 GiB, but its GPU only 141 GiB"),
+        (
+            "type = 's', count = 5, memory = '71 GB'",
+            "a node has 5 slices of 71 GiB, but its GPUs only 282 GiB",
+        ),
+    ] {
+        differs(spec, wrong, right, &format!("hardware-mismatch: {finding}"));
+    }
+}
+
+#[test]
+fn a_limit_may_name_a_slice_or_an_alias() {
+    let spec = "partitions.p = { nodes = ['a'], max_gres_per_node = { @ } }\n[[nodes.a.gpus]]\n\
+                type = 'g'\naliases = ['big']\ncount = 2\nslices = [{ type = 's', count = 14 }]";
+    differs(
+        spec,
+        "'gpu:s' = 15",
+        "'gpu:s' = 14, 'gpu:big' = 2, gpu = 7",
+        "unreachable-limit: `max_gres_per_node.gpu:s` is 15, but the largest node of partition `p` has 14",
+    );
+}
+
+#[test]
+fn a_shared_quota_is_held_against_its_partitions_together() {
+    let spec = "partitions = { a.node_count = 4, b = { node_count = 6, min_nodes = 2 } }\n\
+                [shared_limits.both]\n@";
+    let right = "partitions = ['a', 'b']\nmax_nodes_per_user = 10";
+    for (wrong, finding) in [
+        ("partitions = ['a', 'c']", "unknown-reference: there is no partition `c`"),
+        (
+            &*right.replace("10", "11"),
+            "unreachable-limit: `max_nodes_per_user` is 11, but all of the group of partitions `both` has 10",
+        ),
+        (
+            &*right.replace("10", "1"),
+            "figures-out-of-order: `min_nodes` is 2, but `shared_limits.both.max_nodes_per_user` is only 1",
+        ),
+    ] {
+        differs(spec, wrong, right, finding);
+    }
+}
+
+#[test]
+fn a_partitions_default_is_within_the_limit_that_it_inherits() {
+    differs(
+        "scheduler.max_time = '1 day'\npartitions.p.default_time = '@'",
+        "2 days",
+        "1 hour",
+        "figures-out-of-order: `default_time` is 2 days, but `scheduler.max_time` is only 1 day",
+    );
+    silent("scheduler.default_time = '1 hour'\npartitions.p.max_time = '10 minutes'");
+}
+
+#[test]
+fn a_groups_quota_is_within_the_capacity() {
+    differs(
+        "filesystems.a = { capacity = '1 PB', quota = '1 TB', group_quota = '@' }",
+        "2 PB",
+        "10 TB",
+        "figures-out-of-order: `group_quota` is 2 PB, but `capacity` is only 1 PB",
+    );
+}
+
+#[test]
 fn totals_count_compute_nodes_once() {
     differs(
         "nodes.a.hosts = 'n[1-8]'\nnodes.login = { role = 'login', count = 2 }\n\

@@ -2,7 +2,7 @@
 
 use base::diagnostic::Rule;
 use base::units::{Amount, Limit, Memory};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::example;
 use super::partitions::schedulable;
@@ -57,7 +57,11 @@ fn in_one(node: &NodeType, cluster: &Cluster, resource: &Resource) -> Option<u64
         Resource::Cpus => node.cpus(cluster),
         Resource::Memory if node.usable_memory.is_some() => node.usable_memory.map(Memory::bytes),
         Resource::Memory => node.memory?.bytes().checked_add(node.hbm.map_or(0, Memory::bytes)),
-        Resource::Gpus => node.gpu_count(cluster),
+        // Slurm counts a slice as a GPU against a limit.
+        Resource::Gpus => {
+            let slices = node.gpu_list(cluster)?.iter().flat_map(|gpu| &gpu.slices);
+            sum(slices.map(|slice| slice.count).chain([node.gpu_count(cluster)]))
+        }
         Resource::Gres(name) => gres_in_one(node, cluster, name),
         _ => None,
     }
@@ -65,15 +69,21 @@ fn in_one(node: &NodeType, cluster: &Cluster, resource: &Resource) -> Option<u64
 
 fn gres_in_one(node: &NodeType, cluster: &Cluster, name: &GresName) -> Option<u64> {
     if let (true, Some(kind)) = (name.is_gpu(), &name.kind) {
-        let gpus = node.gpu_list(cluster)?.iter();
-        return sum(gpus.map(|gpu| if gpu.kind.as_ref()? == kind { gpu.count } else { Some(0) }));
+        let gpus = node.gpu_list(cluster)?;
+        let whole = gpus.iter().map(|gpu| match gpu.names().any(|name| name == kind) {
+            true => gpu.count,
+            false => gpu.kind.as_ref().map(|_| 0),
+        });
+        let slices = gpus.iter().flat_map(|gpu| &gpu.slices).filter(|slice| slice.kind == *kind);
+        return sum(whole.chain(slices.map(|slice| slice.count)));
     }
     let Some(gres) = &node.gres else { return cluster.is_complete(List::Gres).then_some(0) };
     let matching = gres.iter().filter(|(key, _)| name.covers(&GresName::parse(key)));
     sum(matching.map(|(_, amount)| Some(amount.0)))
 }
 
-pub fn check(report: &mut Report<'_>) {
+/// `shared_qos` serve another cluster too, and their limits may be meant for that one.
+pub fn check(report: &mut Report<'_>, shared_qos: &FxHashSet<&str>) {
     let cluster = report.cluster;
     let mut whole = LimitedNodes::of_cluster(report);
     let mut of_cluster = cluster.scheduler.own_limits(Origin::Cluster);
@@ -83,7 +93,15 @@ pub fn check(report: &mut Report<'_>) {
         let mut nodes = LimitedNodes::of_partition(report, name, members);
         compare(report, partition.own_limits(Origin::Partition(name)), &mut nodes);
     }
+    for (name, quota) in &cluster.shared_limits {
+        let mut nodes = LimitedNodes::of_partitions(report, name, &quota.partitions);
+        compare(report, quota.own_limits(Origin::Shared(name)), &mut nodes);
+    }
     for (name, qos) in &cluster.qos {
+        if shared_qos.contains(name.as_str()) {
+            report.figures.skipped += 1;
+            continue;
+        }
         let limits = qos.absolute_limits(Origin::JobQos(name));
         if let Some([only]) = qos.partitions.as_deref()
             && let Some(members) = report.members.get(only.as_str())
@@ -93,7 +111,7 @@ pub fn check(report: &mut Report<'_>) {
             compare(report, limits, &mut whole);
         }
     }
-    qos_times(report);
+    qos_times(report, shared_qos);
 }
 
 impl<'a> LimitedNodes<'a> {
@@ -119,6 +137,23 @@ impl<'a> LimitedNodes<'a> {
             // A partition without nodes is waiting for some.
             size: members.count.filter(|&size| size > 0),
             place: report.members_key(name),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// The partitions of a shared quota. A node that is in two counts twice, so this is a ceiling.
+    fn of_partitions(report: &Report<'a>, quota: &str, names: &[String]) -> Self {
+        let of = |name: &String| {
+            Some(Self::of_partition(report, name, report.members.get(name.as_str())?))
+        };
+        let parts: Vec<Option<Self>> = names.iter().map(of).collect();
+        let shares = parts.iter().map(|part| part.as_ref().filter(|it| !it.shares.is_empty()));
+        let typed: Vec<&Self> = shares.collect::<Option<_>>().unwrap_or_default();
+        Self {
+            name: format!("the group of partitions `{quota}`"),
+            shares: typed.into_iter().flat_map(|part| part.shares.clone()).collect(),
+            size: sum(parts.iter().map(|part| part.as_ref()?.size)),
+            place: format!("shared_limits.{quota}.partitions"),
             known: FxHashMap::default(),
         }
     }
@@ -182,11 +217,11 @@ fn compare(report: &mut Report<'_>, limits: Vec<SpecLimit<'_>>, nodes: &mut Limi
 }
 
 /// The time limit of each QoS against that of every partition in which it is valid.
-fn qos_times(report: &mut Report<'_>) {
+fn qos_times(report: &mut Report<'_>, shared_qos: &FxHashSet<&str>) {
     let cluster = report.cluster;
     let own_time = |name: &String| {
         let limits = cluster.limits_in_effect(cluster.partition_named(name), None).all;
-        limits.iter().find(|it| it.key == LimitKey::MAX_TIME && !it.origin.is_qos())?.value.exact()
+        limits.iter().find(|it| it.key == LimitKey::MAX_TIME && !it.is_qos_policy())?.value.exact()
     };
     let times = Vec::from_iter(cluster.partitions.keys().map(|name| (own_time(name), name)));
     let attached =
@@ -200,7 +235,7 @@ fn qos_times(report: &mut Report<'_>) {
         // A partition's own QoS binds it whatever the job's is, and may lift the limit too.
         let is_open = attached.iter().any(|(own, it)| own == name || it.lifts(&LimitKey::MAX_TIME));
         let mut longest = None;
-        if all_are_known && !is_open {
+        if all_are_known && !is_open && !shared_qos.contains(name.as_str()) {
             let valid = times.iter().filter(|(_, partition)| cluster.allows_qos(partition, name));
             let valid: Option<Vec<_>> = valid.map(|&(time, key)| Some((time?, key))).collect();
             longest = valid.into_iter().flatten().max();

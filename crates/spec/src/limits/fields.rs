@@ -1,5 +1,6 @@
-//! The list of limits that partitions and QoS have in common. A new limit is one entry here: its
-//! comment for the schema, its name in the spec, the type of its amount, and its [`LimitKey`].
+//! The list of limits of the scheduler, partitions, QoS and shared quotas. A new limit is one entry
+//! here: its comment for the schema, its name in the spec, the type of its amount, and its
+//! [`LimitKey`].
 //!
 //! Serde cannot both flatten a struct and refuse unknown keys, so a macro gives each owner the
 //! same fields.
@@ -148,7 +149,6 @@ macro_rules! with_limits {
             }
 
             /// Removes its limits on the generic resources that `is_meant`.
-            #[allow(unused_variables, reason = "the scheduler has no such limits")]
             pub fn drop_gres_limits(&mut self, is_meant: impl Fn(&str) -> bool) {
                 $(self.$gres.retain(|name, _| !is_meant(name));)*
             }

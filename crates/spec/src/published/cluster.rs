@@ -7,7 +7,9 @@ use super::allowances::PublicAllow;
 use super::hardware::{PublicNodeType, PublicProcessor};
 use super::limits::longest_time;
 use super::network::PublicNetwork;
-use super::scheduling::{PublicPartition, PublicQos, PublicScheduler};
+use super::scheduling::{
+    PublicPartition, PublicQos, PublicScheduler, PublicSharedLimits, shared_limits,
+};
 use super::secrets::Secrets;
 use crate::cluster::{Event, Link, LoginHost, System};
 use crate::storage::StorageScope;
@@ -45,6 +47,7 @@ public! {
             }),
         qos: IndexMap<String, PublicQos> =
             secrets.entries(Kind::Qos, &cluster.qos, |key, qos| PublicQos::of(qos, key, secrets)),
+        shared_limits: IndexMap<String, PublicSharedLimits> = shared_limits(cluster, secrets),
         filesystems: IndexMap<String, PublicFileSystem> = secrets.entries(Kind::FileSystem,
             &cluster.filesystems, |key, area| PublicFileSystem::of(area, key, secrets)),
         login_hosts: IndexMap<String, PublicLoginHost> = secrets.entries(Kind::LoginHost,
@@ -102,6 +105,8 @@ public! {
         max_quota: Option<Limit<Storage>>,
         file_quota: Option<Limit<u64>>,
         max_file_quota: Option<Limit<u64>>,
+        group_quota: Option<Limit<Storage>>,
+        group_file_quota: Option<Limit<u64>>,
         purge_after: Option<Limit<Duration>>,
         backed_up: Option<bool>,
         for_jobs: Option<bool>,

@@ -22,19 +22,28 @@ pub fn mask(cluster: &Cluster, secrets: &Secrets<'_>) -> Cluster {
     let mut concealed = cluster.clone();
     let scheduler = &mut concealed.scheduler;
     mask_options(secrets, &mut scheduler.required_options);
+    mask_options(secrets, &mut scheduler.forbidden_options);
+    scheduler.drop_gres_limits(|name| secrets.is_resource(name));
     scheduler.gres_types.iter_mut().for_each(|all| all.retain(|name| !secrets.is_resource(name)));
     let redact = |text: &mut String| *text = secrets.redact(text);
-    for partition in concealed.partitions.values_mut() {
+    for (key, partition) in &mut concealed.partitions {
         mask_options(secrets, &mut partition.required_options);
+        mask_options(secrets, &mut partition.forbidden_options);
         // No script for it can be written without naming the resource.
-        if partition.min_gres.keys().any(|name| secrets.is_resource(name)) {
+        let shared = cluster.shared_limits_of(key).map(|(_, quota)| &quota.min_gres);
+        let minimums = shared.chain([&partition.min_gres, &cluster.scheduler.min_gres]);
+        if minimums.flat_map(|least| least.keys()).any(|name| secrets.is_resource(name)) {
             partition.required_options.push(WITHHELD.to_owned());
         }
         partition.drop_gres_limits(|name| secrets.is_resource(name));
         partition.description.iter_mut().chain(&mut partition.access).for_each(redact);
     }
     for qos in concealed.qos.values_mut() {
+        mask_options(secrets, &mut qos.forbidden_options);
         qos.drop_gres_limits(|name| secrets.is_resource(name));
+    }
+    for quota in concealed.shared_limits.values_mut() {
+        quota.drop_gres_limits(|name| secrets.is_resource(name));
     }
     concealed.nodes.values_mut().filter_map(|node| node.name.as_mut()).for_each(redact);
     concealed

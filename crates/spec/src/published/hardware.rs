@@ -1,7 +1,7 @@
 //! Published processors and node types.
 
 use base::hostlist::HostList;
-use base::units::{Amount, Frequency, Limit, Memory, Power, Storage};
+use base::units::{Amount, Flops, Frequency, Limit, Memory, Power, Storage};
 use indexmap::IndexMap;
 
 use super::secrets::Secrets;
@@ -9,8 +9,8 @@ use crate::node::Disk;
 use crate::processor::{Cache, Tlb};
 use crate::storage::StorageScope;
 use crate::{
-    Cluster, EntryKind as Kind, Extra, Gpu, LocalStorage, Members, NodeType, Notes, Processor,
-    Role, Stated, Totals,
+    Cluster, EntryKind as Kind, Extra, Gpu, GpuSlice, LocalStorage, Members, NodeType, Notes,
+    Processor, Role, Stated, Totals,
 };
 
 public! {
@@ -67,12 +67,14 @@ public! {
         count: Option<u64> = node.node_count().or(node.stated.node_count()),
         cpu: Option<String> = secrets.key(Kind::Processor, &node.cpu),
         sockets: Option<u64>,
+        slurm_sockets: Option<u64>,
         cores_per_socket: Option<u64> = node.socket_cores(cluster),
         cores_per_node: Option<u64> = node.cores(cluster).or(node.stated.cores_per_node),
         threads_per_core: Option<u64>,
         cpus_per_node: Option<u64> = node.cpus(cluster),
         reserved_cores: Option<u64>,
         numa_domains: Option<u64>,
+        peak_flops: Option<Flops>,
         memory: Option<Memory>,
         usable_memory: Option<Memory>,
         memory_type: Option<String>,
@@ -108,6 +110,15 @@ public! {
         memory: Option<Memory>,
         memory_type: Option<String>,
         cores: Option<u64>,
+        aliases: Vec<String>,
+        slices: Vec<PublicGpuSlice> = gpu.slices.iter().map(PublicGpuSlice::of).collect(),
+    }
+
+    pub struct PublicGpuSlice(slice: &GpuSlice) {
+        #[serde(rename = "type")]
+        kind: String,
+        count: Option<u64>,
+        memory: Option<Memory>,
     }
 
     pub struct PublicDisk(disk: &Disk, secrets: &Secrets<'_>) {

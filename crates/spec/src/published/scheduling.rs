@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::limits::PublicLimits;
 use super::secrets::{Secrets, WITHHELD};
 use crate::{
-    Allocation, Cluster, Enforcement, EntryKind as Kind, Extra, Members, NodeChoice, NodeType,
-    Notes, Origin, Partition, Qos, Scheduler, State, Stated, Totals,
+    Allocation, Cluster, Enforcement, EntryKind as Kind, Extra, Figure, LimitKey, Members,
+    NodeChoice, NodeType, Notes, Origin, Partition, Qos, Scheduler, SharedLimits, State, Stated,
+    Totals,
 };
 
 public! {
@@ -21,6 +22,7 @@ public! {
         imported: bool,
         extra_options: Vec<String>,
         required_options: Vec<String> = unmasked(&scheduler.required_options),
+        forbidden_options: Vec<String> = unmasked(&scheduler.forbidden_options),
         allocation: Option<Allocation>,
         tracks_memory: Option<bool>,
         gpu_options: Option<bool>,
@@ -29,8 +31,8 @@ public! {
         enforce_qos_limits: Option<bool>,
         enforce_qos: Option<bool>,
         #[serde(flatten)]
-        own_limits: PublicLimits =
-            PublicLimits::of(Scheduler::LIMIT_FIELDS, &[], scheduler.own_limits(Origin::Cluster)),
+        own_limits: PublicLimits = PublicLimits::of(Scheduler::LIMIT_FIELDS,
+            Scheduler::GRES_LIMIT_FIELDS, scheduler.own_limits(Origin::Cluster)),
         max_array_size: Option<Limit<u64>>,
         max_array_tasks: Option<Limit<u64>>,
         max_tasks_per_node: Option<Limit<u64>>,
@@ -67,6 +69,7 @@ public! {
         requires_reservation: bool,
         root_only: bool,
         required_options: Vec<String> = unmasked(&partition.required_options),
+        forbidden_options: Vec<String> = unmasked(&partition.forbidden_options),
         submit_hosts: Option<Vec<String>> = secrets.given_keys(Kind::LoginHost, &partition.submit_hosts),
         access: Option<String> = secrets.text(&partition.access),
         billing: Option<String> = secrets.text(&partition.billing),
@@ -88,12 +91,19 @@ public! {
         gpus_per_node: Option<PerNode<u64>> =
             per_node(members, |node| node.gpu_count(cluster), partition.stated.gpus_per_node),
         limits: PublicLimits = PublicLimits::in_effect(cluster, key, partition),
+        /// Its own `default_time`, or the cluster's where it inherits that.
+        #[serde(skip)]
+        default_time_in_effect: Option<Limit<Figure>> = cluster
+            .limits_in_effect(Some((key, partition)), None)
+            .get(&LimitKey::DEFAULT_TIME)
+            .map(|default| default.value),
     }
 
     pub struct PublicQos(qos: &Qos, key: &str, secrets: &Secrets<'_>) {
         description: Option<String> = secrets.text(&qos.description),
         default: bool,
         partitions: Option<Vec<String>> = secrets.given_keys(Kind::Partition, &qos.partitions),
+        forbidden_options: Vec<String> = unmasked(&qos.forbidden_options),
         overrides_partition_time: bool,
         overrides_partition_max_nodes: bool,
         overrides_partition_min_nodes: bool,
@@ -109,6 +119,27 @@ public! {
         own_limits: PublicLimits =
             PublicLimits::of(Qos::LIMIT_FIELDS, Qos::GRES_LIMIT_FIELDS, qos.own_limits(Origin::JobQos(key))),
     }
+
+    pub struct PublicSharedLimits(quota: &SharedLimits, key: &str, secrets: &Secrets<'_>) {
+        description: Option<String> = secrets.text(&quota.description),
+        partitions: Vec<String> = secrets.keys(Kind::Partition, &quota.partitions),
+        notes: Notes = secrets.notes(&quota.notes),
+        extra: Extra = secrets.extra(&quota.extra),
+        #[serde(flatten)]
+        own_limits: PublicLimits = PublicLimits::of(SharedLimits::LIMIT_FIELDS,
+            SharedLimits::GRES_LIMIT_FIELDS, quota.own_limits(Origin::Shared(key))),
+    }
+}
+
+/// Leaves out a quota that binds only hidden partitions, or that is named after something hidden.
+pub(super) fn shared_limits(
+    cluster: &Cluster,
+    secrets: &Secrets<'_>,
+) -> IndexMap<String, PublicSharedLimits> {
+    let named = cluster.shared_limits.iter();
+    let named = named.filter(|(key, _)| !secrets.is_in_key(key) && secrets.redact(key) == **key);
+    let all = named.map(|(key, quota)| (key.clone(), PublicSharedLimits::of(quota, key, secrets)));
+    all.filter(|(_, quota)| !quota.partitions.is_empty()).collect()
 }
 
 /// A figure of each node of a partition.

@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::{Cluster, EntryKind, Extra, NodeType, Notes};
+use crate::{Cluster, EntryKind, Extra, Gpu, NodeType, Notes};
 
 /// What readers see in place of a secret name.
 pub const WITHHELD: &str = "[withheld]";
@@ -247,10 +247,10 @@ impl<'a> Secrets<'a> {
 
 /// The names and types of a node's generic resources.
 fn resources_of(node: &NodeType) -> impl Iterator<Item = &str> {
-    let gpus = node.gpus.iter().flatten().filter_map(|gpu| gpu.kind.as_ref());
+    let gpus = node.gpus.iter().flatten().flat_map(Gpu::gres_types);
     let storage = node.local_storage.iter().filter_map(|storage| storage.gres.as_ref());
     let others = node.gres.iter().flat_map(|gres| gres.keys());
-    gpus.chain(storage).chain(others).flat_map(|name| name.split(':'))
+    gpus.chain(storage.chain(others).map(String::as_str)).flat_map(|name| name.split(':'))
 }
 
 /// The names of the cluster itself, of its cell types, and of the features that its nodes have.

@@ -10,6 +10,7 @@ use spec::{Cluster, GPU, GresName, List, NodeType, Partition, Role, sum};
 pub struct Hardware {
     /// The key of its node type. Empty for nodes of no known type.
     pub name: String,
+    /// As Slurm counts them, which need not be the physical ones.
     pub sockets: Option<u64>,
     pub socket_cores: Option<u64>,
     /// Less those kept for the system.
@@ -28,6 +29,10 @@ pub struct Hardware {
     pub tmp_disk: Option<u64>,
     /// GPUs and other generic resources, each with its count.
     pub gres: Vec<(GresName, Option<u64>)>,
+    /// The slices of its GPUs, each with its count.
+    pub slices: Vec<(GresName, Option<u64>)>,
+    /// Each alias of a GPU, with that GPU's index in `gres`.
+    gpu_aliases: Vec<(GresName, usize)>,
     all_gpus_listed: bool,
     all_gres_listed: bool,
     /// Whether a resource without a type is known to have none.
@@ -70,13 +75,17 @@ impl Hardware {
         let gpu = |kind| GresName { name: GPU.to_owned(), kind };
         let gpus = node.gpus.iter().flatten().map(|own| (gpu(own.kind.clone()), own.count));
         let others = node.gres.iter().flatten().map(|(name, n)| (GresName::parse(name), Some(n.0)));
+        let slices = node.gpus.iter().flatten().flat_map(|own| &own.slices);
+        let aliases = node.gpus.iter().flatten().enumerate().flat_map(|(index, own)| {
+            own.aliases.iter().map(move |alias| (gpu(Some(alias.clone())), index))
+        });
         let has_no_gpus = node.gpus.as_ref().is_some_and(Vec::is_empty);
         // An import leaves the key out where a node has no temporary disk.
         let no_disk = cluster.scheduler.imported.then_some(0);
         Self {
             name: name.to_owned(),
-            sockets: node.sockets,
-            socket_cores: node.socket_cores(cluster),
+            sockets: node.sockets_in_slurm(),
+            socket_cores: node.socket_cores_in_slurm(cluster),
             cores: all_cores.map(|cores| cores.saturating_sub(reserved)),
             threads: node.threads_per_core,
             core_cpus,
@@ -86,20 +95,29 @@ impl Hardware {
             usable_memory: node.usable_memory.map(|memory| memory.mib()),
             tmp_disk: node.tmp_disk.map(|size| size.mib()).or(no_disk),
             gres: gpus.chain(others).collect(),
+            slices: slices.map(|slice| (gpu(Some(slice.kind.clone())), slice.count)).collect(),
+            gpu_aliases: aliases.collect(),
             all_gpus_listed: complete.contains(&List::Gpus) || has_no_gpus,
             all_gres_listed: complete.contains(&List::Gres),
             types_listed: cluster.scheduler.imported,
         }
     }
 
-    /// How many of a resource a node has.
+    /// How many of a resource a node has. A job that names no type is taken to mean whole GPUs,
+    /// unless the spec comes from Slurm, which hands out a slice for any GPU.
     pub fn amount_of(&self, wanted: &GresName) -> Option<u64> {
-        let may_be = |own: &GresName| {
+        let is_slice = self.slices.iter().any(|(own, _)| own == wanted);
+        let may_be = |index: usize, own: &GresName| {
             wanted.covers(own)
-                || own.name == wanted.name && own.kind.is_none() && !self.types_listed
+                || self.gpu_aliases.iter().any(|(alias, of)| alias == wanted && *of == index)
+                || own.name == wanted.name && own.kind.is_none() && !self.types_listed && !is_slice
         };
-        let mut counts =
-            self.gres.iter().filter(|(own, _)| may_be(own)).map(|own| own.1).peekable();
+        let whole = self.gres.iter().enumerate().filter(|(index, (own, _))| may_be(*index, own));
+        let slices = self
+            .slices
+            .iter()
+            .filter(|(own, _)| own == wanted || self.types_listed && wanted.covers(own));
+        let mut counts = whole.map(|(_, own)| own).chain(slices).map(|own| own.1).peekable();
         let listed = if wanted.is_gpu() { self.all_gpus_listed } else { self.all_gres_listed };
         if listed || counts.peek().is_some() { sum(counts) } else { None }
     }

@@ -4,6 +4,8 @@
 //! first import is a comparison with a spec that has only a name.
 
 mod assignment;
+mod inherited;
+mod layout;
 mod members;
 mod naming;
 mod nodes;
@@ -41,6 +43,8 @@ pub struct Difference {
     /// Tells the author that an import withholds the new entry, and why.
     pub withheld: Option<String>,
     pub edits: Vec<Edit>,
+    /// The spec of another cluster that defines the entry. An import leaves that file alone.
+    shared_from: Option<String>,
     span: Span,
     slurm_span: Span,
 }
@@ -51,8 +55,10 @@ impl Difference {
         let ours = self.in_spec.as_deref().unwrap_or("absent");
         let theirs = self.in_slurm.as_deref().unwrap_or("absent");
         let message = format!("`{key}` is {ours} in the spec, but {theirs} in Slurm");
+        let whose = self.shared_from.as_ref().map(|file| format!(", for the cluster of {file}"));
+        let whose = whose.unwrap_or_default();
         let help = format!(
-            "run `clusterdoc import slurm` on the same files; if the spec differs on purpose, add \
+            "run `clusterdoc import slurm` on the same files{whose}; if the spec differs on purpose, add \
              `[[allow]]` with `rule = \"{}\"`, `at = \"{key}\"` and a `reason`",
             DRIFT.name
         );
@@ -109,7 +115,7 @@ fn concerns(allow: &Allow, key: &str) -> bool {
 
 impl<'a> Comparison<'a> {
     pub fn new(spec: &'a Spec, slurm: &'a SlurmSnapshot, importing: bool) -> Self {
-        let written = Toml::Table(spec.places.source().text.parse().unwrap_or_default());
+        let written = inherited::written(spec);
         let absent_means_unset = importing || spec.cluster.scheduler.imported;
         let mut this = Self {
             spec,
@@ -138,6 +144,11 @@ impl<'a> Comparison<'a> {
         if let Some(qos) = &slurm.qos {
             this.qos(qos);
         }
+        for difference in this.differences.iter_mut().filter(|_| importing) {
+            if let Some(file) = &difference.shared_from {
+                difference.allowed.get_or_insert_with(|| format!("It is defined in {file}."));
+            }
+        }
         let unknown = this.differences.iter().filter(|difference| difference.unknown).count();
         this.figures.checked += this.differences.len() - unknown;
         this.figures.skipped += unknown;
@@ -161,7 +172,8 @@ impl<'a> Comparison<'a> {
             allow.rule == DRIFT.name && covered && judged && !self.differences.iter().any(is_used)
         };
         let allowances = self.spec.cluster.allow.iter().enumerate();
-        allowances.filter(|(_, allow)| is_stale(allow)).map(|(index, _)| index).collect()
+        let stale = allowances.filter(|(_, allow)| is_stale(allow)).map(|(index, _)| index);
+        stale.filter(|index| self.spec.taken_from(&format!("allow.{index}")).is_none()).collect()
     }
 
     /// What the spec's file has at a key.
@@ -193,6 +205,7 @@ impl<'a> Comparison<'a> {
     ) -> &mut Difference {
         let (key, [in_spec, in_slurm]) = (path.join("."), sides.map(|side| side.map(quoted)));
         let (span, allowed) = (self.spec.places.get(&key), self.reason(&key));
+        let shared_from = self.spec.taken_from(&key).map(|file| file.path.clone());
         self.differences.push_mut(Difference {
             key,
             in_spec,
@@ -201,6 +214,7 @@ impl<'a> Comparison<'a> {
             allowed,
             withheld: None,
             edits,
+            shared_from,
             span,
             slurm_span: slurm.clone(),
         })
@@ -348,7 +362,7 @@ impl<'a> Comparison<'a> {
                 }
                 Some(partition) => {
                     self.members(&path, partition, entry, types, &withheld);
-                    self.facts(&path, &entry.facts);
+                    self.partition_facts(&path, &entry.facts);
                 }
                 None => {
                     let summary = entry.hosts().map_or("a partition".into(), |hosts| {
@@ -364,7 +378,7 @@ impl<'a> Comparison<'a> {
                         self.hidden.insert(name.clone());
                         values.push(("hidden".to_owned(), SpecValue::Flag(true)));
                     }
-                    values.extend(entry.facts.values());
+                    values.extend(self.beyond_limits_for_all(&entry.facts).values());
                     let why =
                         "It is hidden, like the partition or nodes that it seems to take over.";
                     self.added(&path, List::Partitions, summary, &entry.span, values).withheld =

@@ -31,6 +31,8 @@ enum EditKind {
     Set(SpecValue),
     Remove,
     MakeTable,
+    /// Sets the count of the slices of one type, within a list of GPUs.
+    SliceCount(String, u64),
     /// Puts a line above the key.
     Comment(String),
 }
@@ -43,6 +45,10 @@ impl Edit {
 
     pub fn comment(path: &[&str], line: String) -> Self {
         Self { change: EditKind::Comment(line), ..Self::table(path) }
+    }
+
+    pub fn slice_count(gpus: &[&str], kind: &str, count: u64) -> Self {
+        Self { change: EditKind::SliceCount(kind.to_owned(), count), ..Self::table(gpus) }
     }
 
     pub fn table(path: &[&str]) -> Self {
@@ -63,6 +69,16 @@ pub fn apply<'a>(
             EditKind::Set(value) => set(table, path, value),
             EditKind::MakeTable => {
                 table.entry(key).or_insert(Item::Table(Table::new()));
+            }
+            EditKind::SliceCount(kind, count) => {
+                let gpus = table.get_mut(key).into_iter().flat_map(tables_of);
+                for slice in gpus.filter_map(|gpu| gpu.get_mut("slices")).flat_map(tables_of) {
+                    if slice.get("type").and_then(Item::as_str) == Some(kind)
+                        && let Some(old) = slice.get_mut("count")
+                    {
+                        replace(old, SpecValue::Count(*count).to_toml());
+                    }
+                }
             }
             EditKind::Comment(line) => {
                 let Some(mut key) = table.key_mut(key) else { continue };
@@ -178,16 +194,21 @@ fn space_before(list: &Array, index: usize) -> String {
     raw.and_then(|raw| raw.as_str()).unwrap_or("").to_owned()
 }
 
-/// Keeps what the author has added to each type of GPU, such as its memory.
-fn merge_gpus(old: &mut Item, new: Toml) {
-    let kind = |gpu: &dyn TableLike| gpu.get("type").and_then(Item::as_str).map(str::to_lowercase);
-    let mut known: Vec<&mut dyn TableLike> = match old {
+/// The tables of a list, whether they are inline or have headers.
+fn tables_of(list: &mut Item) -> Vec<&mut dyn TableLike> {
+    match list {
         Item::ArrayOfTables(tables) => tables.iter_mut().map(|table| table as _).collect(),
         Item::Value(Toml::Array(items)) => {
             items.iter_mut().filter_map(Toml::as_inline_table_mut).map(|table| table as _).collect()
         }
         _ => Vec::new(),
-    };
+    }
+}
+
+/// Keeps what the author has added to each type of GPU, such as its memory.
+fn merge_gpus(old: &mut Item, new: Toml) {
+    let kind = |gpu: &dyn TableLike| gpu.get("type").and_then(Item::as_str).map(str::to_lowercase);
+    let mut known = tables_of(old);
     let mut wanted: Vec<_> =
         new.as_array().into_iter().flatten().filter_map(Toml::as_inline_table).cloned().collect();
     let mut stays = vec![false; known.len()];

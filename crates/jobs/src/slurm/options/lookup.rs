@@ -188,7 +188,7 @@ impl OptionTable<'_> {
     }
 }
 
-/// An entry of `required_options` in a spec, such as `--mem`, `-A` or `--qos=large`.
+/// An entry of `required_options` or `forbidden_options` in a spec, such as `--mem`, `-A` or `--qos=large`.
 pub struct Requirement<'a> {
     /// The name as written, without dashes.
     pub name: &'a str,
@@ -218,6 +218,15 @@ impl<'a> Requirement<'a> {
     /// The option, if it is one of Slurm's own.
     pub fn option(&self) -> Option<Opt> {
         if let Lookup::Found(row) = self.lookup { Some(row.option) } else { None }
+    }
+
+    /// Whether a job that gives `other` as it is written gives this too.
+    pub fn covers(&self, other: &Requirement) -> bool {
+        let is_same = match self.option() {
+            Some(option) => other.option() == Some(option),
+            None => self.name == other.name,
+        };
+        is_same && self.literal_value().is_none_or(|own| own.eq_ignore_ascii_case(other.value))
     }
 
     /// The value, unless there is none or it is a placeholder.

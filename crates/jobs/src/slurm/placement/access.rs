@@ -1,6 +1,5 @@
 //! Whether a partition takes a job at all, whatever its size.
 
-use base::units::Limit;
 use spec::{Origin, State};
 
 use super::trial::Trial;
@@ -53,8 +52,8 @@ pub fn missing_options<'c>(trial: &Trial<'c, '_>) -> Vec<Violation<'c>> {
     if scheduler.submit_plugins.iter().any(|name| name.ends_with("require_timelimit")) {
         require(Opt::Time.long(), Origin::Cluster, "submit_plugins");
     }
-    if settings.default_time.and_then(Limit::exact).is_some_and(|time| time.minutes() == 0) {
-        require(Opt::Time.long(), partition, "default_time");
+    if let Some((0, origin)) = trial.partition.default_time() {
+        require(Opt::Time.long(), origin, "default_time");
     }
     if settings.requires_reservation {
         require(Opt::Reservation.long(), partition, "requires_reservation");

@@ -90,7 +90,8 @@ fn gres(
     wanted: &GresName,
 ) -> Option<Violation<'static>> {
     let nodes = || cluster.any_partition().flat_map(|it| &it.groups).map(|group| &group.hardware);
-    let names = || nodes().flat_map(|node| &node.gres).map(|(name, _)| name);
+    let names =
+        || nodes().flat_map(|node| node.gres.iter().chain(&node.slices)).map(|(name, _)| name);
     let is_slip_for_gpu = !wanted.is_gpu()
         && wanted.name.to_ascii_lowercase().trim_end_matches('s') == GPU
         && names().all(|own| own.name != wanted.name);

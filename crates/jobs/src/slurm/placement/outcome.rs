@@ -5,7 +5,7 @@ use spec::{Enforcement, LimitKey, Resource, Scope, Side, SpecLimit, State};
 
 use super::node_fit::NodeNeeds;
 use super::trial::{Trial, Usage, options_for, size_options};
-use super::{access, selection, shortage};
+use super::{access, forbidden, selection, shortage};
 use crate::amounts::threshold;
 use crate::rules::{
     CPUS_OVER_LIMIT, EXCEEDS_HARDWARE, GRES_OVER_LIMIT, JOBS_OVER_LIMIT, MEMORY_OVER_LIMIT,
@@ -45,7 +45,8 @@ impl<'c> TrialOutcome<'c> {
             let breaks_partition = settings.state == State::Down && wrong_qos.is_some();
             return Self { violations: vec![closed], refuses_list, breaks_partition };
         }
-        let missing = access::missing_options(trial);
+        let mut of_options = access::missing_options(trial);
+        of_options.extend(forbidden::options(trial));
         let mut of_partition = Vec::from_iter(wrong_qos);
         of_partition.extend(partition_limits(trial));
         let needs = NodeNeeds::new(trial).map_err(|violation| of_partition.push(*violation));
@@ -53,9 +54,9 @@ impl<'c> TrialOutcome<'c> {
 
         let breaks_partition = !of_partition.is_empty();
         let is_refused = |it: &Violation| trial.limits.deny_on_limit || is(it, &JOBS_OVER_LIMIT);
-        let refuses_list = !missing.is_empty() || of_qos.iter().any(is_refused);
+        let refuses_list = !of_options.is_empty() || of_qos.iter().any(is_refused);
         let mut violations: Vec<_> =
-            missing.into_iter().chain(of_partition).chain(of_qos).collect();
+            of_options.into_iter().chain(of_partition).chain(of_qos).collect();
         // Too much time is the only violation that says nothing about the job's nodes.
         if let Ok(needs) = needs
             && violations.iter().all(|it| is(it, &TIME_OVER_LIMIT))

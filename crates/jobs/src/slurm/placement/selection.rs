@@ -222,10 +222,12 @@ impl<'c> NodeSelector<'c, '_> {
             pools.iter().filter(|pool| pool.taken > 0).map(|pool| &*pool.group.hardware).collect();
         let whole = needs.is_whole_node();
         let mut gres = demand.gres_on(nodes);
-        // A whole node comes with all that it has, asked for or not.
+        // A whole node comes with all that it has, asked for or not. Where GPUs are divided, the
+        // spec does not say how many stay whole.
         if whole
             && self.trial.cluster.scheduler().imported
             && used.iter().all(|node| node.gres.iter().all(|own| own.1.is_some()))
+            && used.iter().all(|node| node.slices.is_empty())
         {
             gres.clear();
             for pool in pools {

@@ -1,7 +1,6 @@
 //! One job in one partition with one QoS, and what Slurm counts for it before it chooses nodes.
 
 use base::source::Span;
-use base::units::Limit;
 use spec::{GresName, Resource, Scope, Side, SpecLimit};
 
 use crate::amounts::threshold;
@@ -93,8 +92,7 @@ impl<'c, 'r> Trial<'c, 'r> {
         partition: &'c ResolvedPartition,
         qos: JobQos<'c>,
     ) -> Self {
-        let minimums =
-            list.iter().map(|it| it.settings.min_nodes.and_then(Limit::exact).unwrap_or(1));
+        let minimums = list.iter().map(|it| it.min_nodes.unwrap_or(1));
         let least = match minimums.min() {
             Some(least @ 1..) if !request.may_be_unknown(&[Opt::Nodes]) => least,
             _ => 1,
@@ -113,8 +111,8 @@ impl<'c, 'r> Trial<'c, 'r> {
         if self.request.may_have(Opt::Time) {
             return Some((self.request.number(Opt::Time)?, Basis::Typed));
         }
-        if let Some(Limit::Exactly(default)) = self.first.settings.default_time {
-            return Some((default.minutes(), Basis::PartitionDefault(self.first.origin())));
+        if let Some((minutes, origin)) = self.first.default_time() {
+            return Some((minutes, Basis::PartitionDefault(origin)));
         }
         if !self.cluster.scheduler().imported || !self.cluster.dialect.up_to_22_05() {
             return None;

@@ -10,7 +10,7 @@ use toml::Value as Toml;
 
 use super::assignment::HardwareFit;
 use super::privacy::{KnownHosts, NodeTypes, Privacy, TypeHosts};
-use super::{Comparison, KeyPath, naming, set_flags};
+use super::{Comparison, KeyPath, layout, naming, set_flags};
 use crate::slurm::import::edit::Edit;
 use crate::slurm::import::fact::{Agreement, Fact, Facts, SpecValue};
 use crate::slurm::import::snapshot::hardware::{HostGroup, hosts_of};
@@ -151,6 +151,8 @@ impl Comparison<'_> {
                 facts.optional(key, None, group.span.clone());
             }
         }
+        layout::restate_sockets(&mut facts, node, group.config.cores());
+        layout::restate_gpus(&mut facts, node);
         if node.hosts.is_none() && node.host_features.is_empty() {
             facts.0.retain(|fact| fact.key != "host_features");
         }
@@ -187,6 +189,7 @@ impl Comparison<'_> {
                 self.figures.skipped += 1;
             }
         }
+        self.slices(path, node, groups);
         let usable = groups.iter().filter_map(|group| group.config.usable_mebibytes).max();
         let usable = usable.map(Memory::from_mib);
         if let Some((installed, usable)) = node.memory.zip(usable)
