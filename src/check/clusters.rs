@@ -107,21 +107,36 @@ impl Clusters {
         })
     }
 
-    /// What a block with these surroundings is compared with.
-    pub fn about(&self, surroundings: &Surroundings<'_>) -> ClusterChoice<'_> {
-        let cluster = |index: usize| ModelledCluster {
-            spec: &self.specs()[index],
-            model: &self.models[index],
-        };
+    pub fn all(&self) -> impl Iterator<Item = ModelledCluster<'_>> {
+        self.specs().iter().zip(&self.models).map(|(spec, model)| ModelledCluster { spec, model })
+    }
+
+    /// Whether the site's `cluster` setting names this one.
+    pub fn is_default(&self, spec: &Spec) -> bool {
+        self.inputs.config.cluster.as_ref() == Some(&spec.id)
+    }
+
+    /// The clusters whose names stand in a text as whole words, if any do.
+    pub fn named_in(&self, text: &str) -> Option<ClusterChoice<'_>> {
+        let named = self.inputs.cluster_names.found_in(text);
+        (!named.is_empty()).then(|| self.choice_of(&named))
+    }
+
+    fn choice_of(&self, named: &[ClusterRef]) -> ClusterChoice<'_> {
         let with_spec = |named: &ClusterRef| match *named {
-            ClusterRef::Spec(index) => Some(cluster(index)),
+            ClusterRef::Spec(index) => self.all().nth(index),
             ClusterRef::Unreadable(_) | ClusterRef::Unknown => None,
         };
+        let named = named.iter().map(with_spec).collect::<Option<_>>();
+        named.map_or(ClusterChoice::Unknown, ClusterChoice::Named)
+    }
+
+    /// What a block with these surroundings is compared with.
+    pub fn about(&self, surroundings: &Surroundings<'_>) -> ClusterChoice<'_> {
         if !surroundings.clusters.is_empty() {
-            let named = surroundings.clusters.iter().map(with_spec).collect::<Option<_>>();
-            named.map_or(ClusterChoice::Unknown, ClusterChoice::Named)
+            self.choice_of(&surroundings.clusters)
         } else if self.inputs.unreadable.is_empty() && !self.specs().is_empty() {
-            ClusterChoice::Any((0..self.specs().len()).map(cluster).collect())
+            ClusterChoice::Any(self.all().collect())
         } else {
             ClusterChoice::Unknown
         }

@@ -8,6 +8,8 @@ mod batch_script;
 mod code_block;
 mod command_line;
 mod commented;
+mod destination;
+mod downloads;
 mod gap;
 mod inline_code;
 mod intent;
@@ -16,25 +18,33 @@ mod labels;
 mod masked_code;
 mod placeholder;
 mod plugin_options;
+mod program;
+mod python;
 mod remark;
 mod script_line;
 mod side_by_side;
+mod ssh;
 #[cfg(test)]
 mod tests;
+mod wrappers;
 
 use std::cell::{LazyCell, OnceCell};
 
 use base::diagnostic::{Diagnostic, Findings, Severity, Skip};
+use destination::Destination;
 use gap::Gap;
 use intent::Intent;
 use jobs::Submission;
 use placeholder::Vocabulary;
 pub use plugin_options::{SuspectOption, settle};
 use rustc_hash::FxHashSet;
+pub use wrappers::lint_calls;
 
 use super::clusters::Clusters;
 use super::script_text;
+use crate::site::Site;
 use crate::site::inventory::{CodeBlock, Inventory, Surroundings};
+use crate::world::World;
 
 /// The examples that one block holds.
 #[derive(Default)]
@@ -52,24 +62,23 @@ struct JobExample {
     /// Whether a repeated option is a fault although the submission is read as a fragment, as in a
     /// script with a shebang and an ellipsis.
     is_one_job: bool,
+    /// The site's wrapper that it calls. The submission then holds the wrapper's arguments, and
+    /// each cluster says which command they go to.
+    wrapper: Option<String>,
+    destination: Option<Destination>,
 }
 
 impl JobExample {
     fn of(submission: Submission) -> Self {
-        Self { submission, is_one_job: false }
+        Self { submission, is_one_job: false, wrapper: None, destination: None }
     }
 }
 
 /// The findings of a page's examples, and the unknown options that only the whole site can judge.
 pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<SuspectOption>) {
-    let mut examples = PageExamples {
-        page,
-        clusters,
-        prose_words: OnceCell::new(),
-        findings: Findings::default(),
-        suspects: Vec::new(),
-    };
-    let vocabulary = Vocabulary::new(clusters.specs());
+    let mut examples = PageExamples::new(page, clusters);
+    let mut vocabulary = Vocabulary::new(clusters.specs());
+    vocabulary.page_wrappers = wrappers::defined_in(page);
     for (at, block) in page.code.iter().enumerate() {
         // The next block of the section may submit this script with further options.
         let submits = |next: &CodeBlock| {
@@ -80,6 +89,7 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Suspec
             block.code.text.contains("#SBATCH") && page.code.get(at + 1).is_some_and(submits);
         let mut found = BlockExamples::default();
         code_block::find(block.code, has_more_options, &vocabulary, &mut found);
+        python::find(block.code, &vocabulary, &mut found);
         examples.add(found, &block.surroundings, || Intent::of_code(block));
     }
     let page_code = LazyCell::new(|| inline_code::PageCode::of(page));
@@ -101,6 +111,35 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> (Findings, Vec<Suspec
     (findings, suspects)
 }
 
+/// The same for the batch scripts that a page links to, which are read from `world`.
+pub fn check_downloads(
+    page: &Inventory<'_>,
+    site: &Site,
+    world: &World,
+    clusters: &Clusters,
+) -> (Findings, Vec<SuspectOption>) {
+    let mut examples = PageExamples::new(page, clusters);
+    let vocabulary = Vocabulary::new(clusters.specs());
+    for download in downloads::read(page, site, world) {
+        let Some(code) = &download.code else {
+            examples.findings.tally.add_skip(Gap::UnreadableFile.at(download.link.clone()));
+            continue;
+        };
+        let submits = |block: &CodeBlock| {
+            let mut lines = block.code.text.lines();
+            lines.any(|line| line.contains("sbatch -") && line.contains(download.name))
+        };
+        let mut found = BlockExamples::default();
+        code_block::find(code, page.code.iter().any(submits), &vocabulary, &mut found);
+        for job in &mut found.jobs {
+            job.destination.get_or_insert_with(|| Destination::File(download.name.to_owned()));
+        }
+        let surroundings = download.surroundings;
+        examples.add(found, surroundings, || Intent::of_download(code, surroundings));
+    }
+    (examples.findings, examples.suspects)
+}
+
 /// A quick test that spares most blocks the lexer.
 fn mentions_slurm(text: &str) -> bool {
     ["SBATCH", "sbatch", "srun", "salloc"].iter().any(|word| text.contains(word))
@@ -120,7 +159,12 @@ struct PageExamples<'a> {
     suspects: Vec<SuspectOption>,
 }
 
-impl PageExamples<'_> {
+impl<'p> PageExamples<'p> {
+    fn new(page: &'p Inventory<'p>, clusters: &'p Clusters) -> Self {
+        let (prose_words, findings, suspects) = Default::default();
+        Self { page, clusters, prose_words, findings, suspects }
+    }
+
     /// Judges and counts the examples of one block. `intent` is read only if one has a fault.
     fn add<'a>(
         &mut self,
@@ -151,7 +195,7 @@ impl PageExamples<'_> {
         let mut faults = found.faults;
         let has_wrong_layout = drop_announced(&mut faults);
         for mut job in found.jobs {
-            let mut judgement = judge::judge(&mut job, &choice);
+            let mut judgement = judge::judge_on_site(&mut job, &choice, clusters);
             let mut words = job.submission.words.iter();
             let is_wrong_on_purpose = drop_announced(&mut judgement.faults)
                 || has_wrong_layout && words.any(|word| intent.calls_wrong(&word.span));

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use base::diagnostic::Findings;
-use jobs::{Model, Verdict};
+use jobs::Model;
 use rayon::prelude::*;
 use spec::Spec;
 
-use crate::check::script_text;
+use crate::check::{examples, script_text};
 use crate::world;
 
 pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
@@ -19,23 +19,25 @@ pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
             spec.id
         );
     }
-    let results: Vec<_> = scripts.par_iter().map(|script| lint(&model, script)).collect();
+    let results: Vec<_> = scripts.par_iter().map(|script| lint(spec, &model, script)).collect();
     let mut findings = Findings::default();
-    for verdict in results {
-        let verdict = verdict?;
-        let examples = &mut findings.tally.examples;
-        *if verdict.is_skipped() { &mut examples.skipped } else { &mut examples.checked } += 1;
-        findings.diagnostics.extend(verdict.diagnostics.into_iter().chain(verdict.unjudged));
+    for result in results {
+        findings.merge(result?);
     }
     Ok(findings)
 }
 
-fn lint<'a>(model: &'a Model, script: &Path) -> anyhow::Result<Verdict<'a>> {
-    let source = match world::read_script(script)? {
-        Ok(source) => source,
-        Err(fault) => return Ok((*fault).into()),
+fn lint(spec: &Spec, model: &Model, script: &Path) -> anyhow::Result<Findings> {
+    let (verdict, mut findings) = match world::read_script(script)? {
+        Ok(source) => {
+            let mut verdict = model.check_script(&source);
+            script_text::add_faults(&source, &mut verdict.diagnostics);
+            (verdict, examples::lint_calls(&source, &spec.cluster, model))
+        }
+        Err(fault) => ((*fault).into(), Findings::default()),
     };
-    let mut verdict = model.check_script(&source);
-    script_text::add_faults(&source, &mut verdict.diagnostics);
-    Ok(verdict)
+    let count = &mut findings.tally.examples;
+    *if verdict.is_skipped() { &mut count.skipped } else { &mut count.checked } += 1;
+    findings.diagnostics.extend(verdict.diagnostics.into_iter().chain(verdict.unjudged));
+    Ok(findings)
 }

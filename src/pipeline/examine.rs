@@ -64,7 +64,11 @@ impl LoadedSite {
         site.world.offering(self.key).step(previous, (page_key, prepared.key), |world, _| {
             let inventory = Inventory::of(site, index);
             let expansion = Expansion::of(site, index, &inventory.embeds, &prepared.templates);
+            let (of_scripts, suspects) =
+                check::examples::check_downloads(&inventory, site, world, &prepared.clusters);
             let mut report = check::page(inventory, &prepared.clusters);
+            report.findings.merge(of_scripts);
+            report.suspect_options.extend(suspects);
             let faults = site.pages[index].document.diagnostics.iter().cloned();
             report.findings.diagnostics.extend(faults.chain(expansion.diagnostics));
             // A listing or a site-wide reference shows more of other pages than their addresses.

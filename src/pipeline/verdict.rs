@@ -34,9 +34,16 @@ impl SiteVerdict {
         if let Some(inputs) = inputs {
             levels::apply(inputs, found, &rules::all());
         }
-        // A snippet is checked once for each page that includes it.
+        // A snippet or a linked script is checked once for each page that uses it.
         found.sort_by(|a, b| (key(a), &a.allowed).cmp(&(key(b), &b.allowed)));
         found.dedup_by(|a, b| key(a) == key(b));
+        // One of those pages may name no cluster, and so only guess at what another is sure of.
+        let place = |f: &Diagnostic| (f.span.path().to_owned(), f.span.range(), f.rule.name);
+        let is_guess = |f: &Diagnostic| f.severity == Severity::Note;
+        let of_jobs = |f: &Diagnostic| f.rule.has(Property::NeedsSpec);
+        let sure: FxHashSet<_> =
+            found.iter().filter(|f| of_jobs(f) && !is_guess(f)).map(place).collect();
+        found.retain(|f| !(of_jobs(f) && is_guess(f) && sure.contains(&place(f))));
         let is_said_once =
             |f: &Diagnostic| f.severity == Severity::Note && f.rule.has(Property::NotedOnce);
         let mut said = FxHashSet::default();

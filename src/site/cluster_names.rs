@@ -52,7 +52,7 @@ impl ClusterNames {
     }
 
     /// The clusters that `text` names in whole words. "Birch GPU" does not also name "Birch".
-    pub(super) fn found_in(&self, text: &str) -> Vec<ClusterRef> {
+    pub fn found_in(&self, text: &str) -> Vec<ClusterRef> {
         let words = words(text);
         let mut rest = words.as_slice();
         let mut found = Vec::new();

@@ -26,7 +26,7 @@ pub struct SharedInputs {
     pub specs: Vec<Spec>,
     /// The folders of specs that could not be read. Checks that depend on them stay silent.
     pub unreadable: Vec<String>,
-    pub(super) cluster_names: ClusterNames,
+    pub cluster_names: ClusterNames,
     pub data: IndexMap<String, tera::Value>,
     pub(super) spec_copies: Arc<SpecCopies>,
 }

@@ -1,13 +1,40 @@
 //! Job examples in pages, and the cluster that each is checked against.
 
+mod downloads;
 mod false_alarms;
+mod python;
 mod script_text;
+mod skipped;
+mod ssh;
+mod wrappers;
 mod wrong_on_purpose;
 
 use crate::support::{BIRCH, Site};
 
 const CEDAR: &str = "format = 1\nname = \"Cedar\"\naliases = [\"the old system\"]\n\n\
                      [partitions.batch]\nmax_time = \"1 hour\"\n";
+const OAK: &str = r#"name = "Oak"
+
+[nodes.thin]
+count = 8
+sockets = 2
+cores_per_socket = 16
+threads_per_core = 1
+memory = "64 GiB"
+gpus = [{ type = "a40", count = 2 }]
+
+[partitions.day]
+default = true
+nodes = ["thin"]
+max_time = "24 hours"
+
+[partitions.try]
+nodes = ["thin"]
+max_time = "2 hours"
+
+[login_hosts.gate]
+address = "gate.example.org"
+"#;
 /// Fits Birch, and is too long for Cedar.
 const TWO_HOURS: &str = "```\n#SBATCH --partition=batch\n#SBATCH --time=2:00:00\n```\n";
 
@@ -28,6 +55,13 @@ fn counts(site: &Site) -> (usize, usize) {
     (checked.parse().unwrap(), skipped.parse().unwrap())
 }
 
+/// Each finding of `check --skipped`, as `line:column message`.
+fn with_skips(site: &Site) -> Vec<String> {
+    let all = site.run(&["check", "--skipped", "--format", "json"]).findings().into_iter();
+    all.map(|f| format!("{}:{} {}", f["line"], f["column"], f["message"].as_str().unwrap()))
+        .collect()
+}
+
 fn on_birch(page: &str) -> Vec<String> {
     findings(&Site::birch().page("birch/jobs.md", page))
 }
@@ -42,6 +76,10 @@ fn fenced(code: &str) -> String {
 
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect()
+}
+
+fn on_oak(page: &str) -> Site {
+    Site::new().page("oak/cluster.toml", OAK).page("oak/jobs.md", page)
 }
 
 fn two_clusters() -> Site {

@@ -14,7 +14,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use command::{Argument, ParsedShell, parse};
+pub use command::{Argument, Invocation, ParsedShell, parse};
 pub use prompt::prompt;
 pub use scan::{angle_placeholder, directive};
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use base::diagnostic::Diagnostic;
 use base::source::Span;
 
 /// The command that submits a job.
@@ -117,6 +118,8 @@ pub struct Submission {
     pub words: Vec<Word>,
     /// The directives for other schedulers in the same script.
     pub other_directives: Vec<OtherDirective>,
+    /// The names of Slurm's for which the author typed others, each with what was typed.
+    pub spellings: Vec<(String, String)>,
     /// Where to report a fault that no single option causes.
     pub span: Span,
 }
@@ -129,7 +132,29 @@ impl Submission {
         words: Vec<Word>,
         span: Span,
     ) -> Self {
-        Self { command, form, reading, words, other_directives: Vec::new(), span }
+        Self {
+            command,
+            form,
+            reading,
+            words,
+            other_directives: Vec::new(),
+            spellings: Vec::new(),
+            span,
+        }
+    }
+
+    /// Makes findings name the options and the command as the author did.
+    pub fn respell(&self, findings: &mut [Diagnostic]) {
+        for Diagnostic { message, help, related, .. } in findings {
+            let labels = related.iter_mut().map(|related| &mut related.message);
+            for text in labels.chain(help).chain([message]) {
+                for (slurms, typed) in &self.spellings {
+                    *text = text
+                        .replace(&format!("`{slurms}`"), &format!("`{typed}`"))
+                        .replace(&format!("option of {slurms}"), &format!("option of {typed}"));
+                }
+            }
+        }
     }
 
     /// The command whose options count. Prose may name those of any.

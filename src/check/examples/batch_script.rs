@@ -95,7 +95,7 @@ impl CodeRegion<'_, '_> {
                 (Reading::Whole, self.span_of(lines[first]), false)
             };
             let submission = script.submission(reading, span);
-            found.jobs.push(JobExample { submission, is_one_job });
+            found.jobs.push(JobExample { is_one_job, ..JobExample::of(submission) });
         }
         if let Some(span) = late.first().map(|word| word.span.clone()) {
             let job =

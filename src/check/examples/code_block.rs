@@ -11,11 +11,12 @@ use base::text::offset_in;
 use jobs::slurm::script::{Flaw, Medium};
 use jobs::{Command, Reading};
 
+use super::destination::Destination;
 use super::masked_code::MaskedCode;
 use super::placeholder::Vocabulary;
 use super::script_line::{LineKind, ScriptLine, has};
 use super::{
-    BlockExamples, JobExample, alternatives, command_line, mentions_scheduler, side_by_side,
+    BlockExamples, alternatives, command_line, mentions_scheduler, side_by_side, wrappers,
 };
 use crate::check::script_text::{ScriptText, shebang};
 use crate::markdown::Code;
@@ -50,7 +51,8 @@ pub(super) fn find(
     let is_shell = is_labelled_shell || PLAIN.contains(&&*code.language);
     let is_continued = code.text.contains('\\')
         && (is_labelled_shell || is_shell && shell::is_session(&code.text));
-    if code.custom.is_some() || !has_jobs && !is_continued {
+    let may_call = || wrappers::may_be_called_in(&code.text, vocabulary);
+    if code.custom.is_some() || !has_jobs && !is_continued && !(is_shell && may_call()) {
         return;
     }
     // Source in another language that holds directives is a template, unless it is the script.
@@ -107,27 +109,52 @@ impl<'a> CodeRegion<'a, '_> {
     ) -> Vec<Range<usize>> {
         let mut ranges = Vec::new();
         let mut in_allocation = false;
-        for arguments in parsed.invocations.iter().map(|invocation| &invocation.arguments) {
+        for line in command_line::all(&parsed.invocations, &self.masked.text) {
+            let arguments = &line.arguments;
             let range = arguments[0].range.start..arguments[arguments.len() - 1].range.end;
             let next = batch_scripts.partition_point(|script| script.end <= range.start);
             let in_script = batch_scripts.get(next).is_some_and(|s| s.contains(&range.start));
-            found.unjudged.extend(command_line::skip(arguments, self.masked));
             if !in_script && command_line::starts_with_slurm(arguments) {
-                ranges.push(range);
+                ranges.push(range.clone());
             }
-            let Some(mut submission) = command_line::read(arguments, self.masked, self.vocabulary)
-            else {
+            let Some(mut job) = command_line::read(&line, self.masked, self.vocabulary) else {
+                found.unjudged.extend(command_line::skip(arguments, self.masked, self.vocabulary));
                 continue;
             };
-            let is_step = in_script || in_allocation && submission.reading != Reading::Whole;
-            if submission.command == Command::Srun && is_step {
+            let submission = &mut job.submission;
+            let is_step = match job.wrapper {
+                _ if line.host.is_some() => false,
+                Some(_) => in_script,
+                None if submission.command != Command::Srun => false,
+                None => in_script || in_allocation && submission.reading != Reading::Whole,
+            };
+            if is_step {
                 submission.reading = Reading::Step;
             }
             in_allocation |= submission.command == Command::Salloc;
             self.has_more_options |= submission.command == Command::Sbatch;
-            found.jobs.push(JobExample::of(submission));
+            if !in_script && job.destination.is_none() {
+                job.destination = self.comment_on(range).map(Destination::Comment);
+            }
+            found.jobs.push(job);
         }
         ranges
+    }
+
+    /// The comment at the end of a command, or else on the line above it.
+    fn comment_on(&self, command: Range<usize>) -> Option<String> {
+        /// How many bytes are searched on each side.
+        const REACH: usize = 400;
+        let text = &self.masked.text;
+        let before =
+            &text[text.ceil_char_boundary(command.start.saturating_sub(REACH))..command.start];
+        let after = &text[command.end..text.floor_char_boundary(command.end + REACH)];
+        let lines = [after.split('\n').next(), before.rsplit('\n').nth(1)];
+        lines
+            .into_iter()
+            .flatten()
+            .find_map(|line| line.trim().strip_prefix('#'))
+            .map(str::to_owned)
     }
 
     fn read_shell_text(

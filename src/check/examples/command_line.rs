@@ -1,21 +1,45 @@
-//! `srun`, `salloc` and `sbatch` command lines.
+//! `srun`, `salloc` and `sbatch` command lines, and the calls of a site's wrappers.
 
 use base::diagnostic::Skip;
-use base::shell::Argument;
-use jobs::slurm::options::{Opt, option_spelt};
+use base::shell::{Argument, Invocation};
+use jobs::slurm::options::{Opt, needs_no_value, option_spelt};
 use jobs::{Command, Form, Reading, Submission, Word};
 
+use super::destination::Destination;
 use super::gap::Gap;
 use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
+use super::program::{self, name_of};
+use super::{JobExample, ssh, wrappers};
 use crate::check::script_text;
-
-/// Programs that only run the command after them, and the dash of a YAML list.
-const WRAPPERS: &[&str] = &["command", "env", "eval", "exec", "nohup", "time", "-"];
 
 /// The commands that submit a job to PBS, Grid Engine, LSF and others.
 pub(super) const FOREIGN_COMMANDS: &[&str] =
     &["qsub", "qrsh", "qlogin", "bsub", "oarsub", "pjsub", "msub"];
+
+/// `ssh` is followed through so many hosts.
+const MOST_HOPS: usize = 3;
+
+/// A command of a text, or one that `ssh` runs.
+pub(super) struct CommandLine {
+    /// Never empty.
+    pub(super) arguments: Vec<Argument>,
+    pub(super) host: Option<String>,
+}
+
+/// The commands of `text`, with those that `ssh` runs in place of `ssh`.
+pub(super) fn all(invocations: &[Invocation], text: &str) -> Vec<CommandLine> {
+    let local = |it: &Invocation| CommandLine { arguments: it.arguments.clone(), host: None };
+    let follow = |line: CommandLine| match ssh::remote(&line.arguments, text) {
+        None => vec![line],
+        Some(ssh::Remote { host, commands }) => {
+            let on_host = |arguments| CommandLine { arguments, host: Some(host.clone()) };
+            commands.into_iter().map(on_host).collect()
+        }
+    };
+    let lines = invocations.iter().map(local).collect();
+    (0..MOST_HOPS).fold(lines, |lines: Vec<_>, _| lines.into_iter().flat_map(follow).collect())
+}
 
 /// Where a Slurm command stands among the arguments of a line.
 pub(super) struct SlurmCommand {
@@ -26,10 +50,8 @@ pub(super) struct SlurmCommand {
 }
 
 pub(super) fn slurm_command(arguments: &[Argument]) -> Option<SlurmCommand> {
-    // A notebook runs `!srun`.
-    let named = |at: usize| Command::named(arguments[at].text.rsplit(['/', '!']).next()?);
-    let is_wrapper = |text: &str| WRAPPERS.contains(&text) || text.contains('=');
-    let program = arguments.iter().position(|argument| !is_wrapper(&argument.text))?;
+    let named = |at: usize| Command::named(name_of(&arguments[at]));
+    let program = program::position(arguments)?;
     // In `tool -l srun -np 2` and in "give srun --ntasks a number", `srun` runs nothing.
     let has_own_options = |at: usize| match &arguments[at + 1..] {
         [first, rest @ ..] if first.text.starts_with("--") => {
@@ -50,9 +72,19 @@ fn is_foreign(arguments: &[Argument]) -> bool {
         if FOREIGN_COMMANDS.contains(&&*program.text) && first.text.starts_with('-'))
 }
 
-/// The skip of a line that submits a job which cannot be judged.
-pub(super) fn skip(arguments: &[Argument], masked: &MaskedCode) -> Option<Skip> {
-    is_foreign(arguments).then(|| Gap::OtherScheduler.at(masked.span(arguments[0].range.clone())))
+/// The skip of a line that [`read`] makes nothing of, if it still submits a job.
+pub(super) fn skip(
+    arguments: &[Argument],
+    masked: &MaskedCode,
+    vocabulary: &Vocabulary,
+) -> Option<Skip> {
+    let (program, rest) = arguments[program::position(arguments)?..].split_first()?;
+    let gap = if is_foreign(arguments) {
+        Gap::OtherScheduler
+    } else {
+        wrappers::seems_called(name_of(program), rest, vocabulary).then_some(Gap::UnnamedWrapper)?
+    };
+    Some(gap.at(masked.span(program.range.clone())))
 }
 
 /// Whether a line is a Slurm command with options, even if no plain space comes between them.
@@ -65,15 +97,23 @@ pub(super) fn starts_option(word: &str) -> bool {
     word.starts_with('-') || script_text::starts_with_dash(word)
 }
 
-/// The submission that `arguments` make, if they run a Slurm command and give it an option.
+/// The job of a line, if it runs a Slurm command or a wrapper and gives it an option.
 /// It is a whole job only if it names its partition and leaves nothing open.
 pub(super) fn read(
-    arguments: &[Argument],
+    CommandLine { arguments, host }: &CommandLine,
     masked: &MaskedCode,
     vocabulary: &Vocabulary,
-) -> Option<Submission> {
-    let SlurmCommand { command, at, is_wrapped } = slurm_command(arguments)?;
-    let mut words = words(&arguments[at + 1..], masked, vocabulary);
+) -> Option<JobExample> {
+    let first = program::position(arguments)?;
+    let wrapper = vocabulary.wrappers().find(|name| *name == name_of(&arguments[first]));
+    let wrapper = wrapper.filter(|name| Command::named(name).is_none());
+    let SlurmCommand { command, at, is_wrapped } = match wrapper {
+        // Whichever command it runs, it most likely opens an allocation.
+        Some(_) => SlurmCommand { command: Command::Salloc, at: first, is_wrapped: false },
+        None => slurm_command(arguments)?,
+    };
+    let (required, has_optional) = without_optional(&arguments[at + 1..]);
+    let mut words = words(&required, masked, vocabulary);
     let is_pattern = |word: &Word| word.text.starts_with('-') && placeholder::is_pattern(word);
     let pattern = words.iter().position(is_pattern);
     words.truncate(pattern.unwrap_or(words.len()));
@@ -85,16 +125,38 @@ pub(super) fn read(
         options.any(|(name, _)| option_spelt(name) == Some(option))
     };
     // The script of `sbatch` may hold any further option.
-    let is_open = command == Command::Sbatch || pattern.is_some() || has_gap(&words);
+    let is_open =
+        command == Command::Sbatch || pattern.is_some() || has_optional || has_gap(&words);
     let reading = if is_wrapped || gives(Opt::Jobid) || gives(Opt::HetGroup) {
         Reading::Step
-    } else if !is_open && names_partition_early(&words) {
+    } else if !is_open && (wrapper.is_some() || names_partition_early(&words)) {
         Reading::Whole
     } else {
         Reading::Fragment
     };
     let span = masked.span(arguments[at].range.clone());
-    Some(Submission::new(command, Form::CommandLine, reading, words, span))
+    Some(JobExample {
+        wrapper: wrapper.map(str::to_owned),
+        destination: host.clone().map(Destination::Host),
+        ..JobExample::of(Submission::new(command, Form::CommandLine, reading, words, span))
+    })
+}
+
+/// The arguments without the options that a synopsis puts in brackets, and whether it has any.
+fn without_optional(arguments: &[Argument]) -> (Vec<Argument>, bool) {
+    let mut required: Vec<Argument> = Vec::new();
+    for argument in arguments {
+        let is_value = required.last().is_some_and(|last| {
+            let is_bare = placeholder::split_option(&last.text)
+                .is_some_and(|(_, start)| start == last.text.len());
+            is_bare && !needs_no_value(&last.text) && !argument.text.starts_with("[-")
+        });
+        if is_value || !placeholder::is_optional(&argument.text) {
+            required.push(argument.clone());
+        }
+    }
+    let has_optional = required.len() < arguments.len();
+    (required, has_optional)
 }
 
 pub(super) fn words(

@@ -17,6 +17,11 @@ pub(super) enum Gap {
     Step,
     PartialValue,
     PluginOption,
+    /// An option that a wrapper seems to have of its own.
+    OwnOption(Span),
+    UnnamedWrapper,
+    PythonCall,
+    UnreadableFile,
     Pattern,
     OtherScheduler,
     RawHtml,
@@ -32,7 +37,7 @@ impl Gap {
     }
 
     /// The skip of the example at `span`.
-    pub(super) fn at(self, span: Span) -> Skip {
+    pub(super) fn at(self, mut span: Span) -> Skip {
         let (reason, remedy) = match self {
             Self::Unjudged(note) => return of_note(*note),
             Self::Misread => (
@@ -60,6 +65,24 @@ impl Gap {
                 "it has an option that seems to be a plugin's",
                 "list the option in `scheduler.extra_options` of the spec",
             ),
+            Self::OwnOption(option) => {
+                span = option;
+                (
+                    "this option seems to be the wrapper's own, and what it does is not known",
+                    "give Slurm's option for it in the wrapper's `options` in the spec",
+                )
+            }
+            Self::UnnamedWrapper => (
+                "it seems to call a wrapper that its cluster's spec does not name",
+                "name the wrapper under `[wrappers]` in the spec, with the `command` that it runs",
+            ),
+            Self::PythonCall => (
+                "a Python library writes the job, and this call does not show how",
+                "show the batch script that it writes",
+            ),
+            Self::UnreadableFile => {
+                ("the linked script cannot be read as text", "save the script as UTF-8")
+            }
             Self::Pattern => ("it is only a pattern", "show real options and values"),
             Self::OtherScheduler => (
                 "it is for another scheduler than Slurm",
@@ -81,6 +104,9 @@ impl Gap {
 /// The model's note says "the job is not fully judged: CAUSE".
 fn of_note(Diagnostic { message, span, help, .. }: Diagnostic) -> Skip {
     let cause = message.split_once(": ").map_or(&*message, |(_, cause)| cause);
-    let remedy = help.map_or(Cow::from("give it plain values, or check it by hand"), Cow::from);
+    let remedy = help.map_or(
+        Cow::from("write out what is left open, here or in the spec, or check it by hand"),
+        Cow::from,
+    );
     Skip { what: Skipped::Example, span, reason: cause.to_owned().into(), remedy }
 }

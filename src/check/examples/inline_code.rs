@@ -17,7 +17,7 @@ use super::gap::Gap;
 use super::masked_code::MaskedCode;
 use super::placeholder::{self, Vocabulary};
 use super::remark::Remarks;
-use super::{BlockExamples, JobExample, mentions_scheduler, mentions_slurm, script_line};
+use super::{BlockExamples, JobExample, mentions_scheduler, mentions_slurm, script_line, wrappers};
 use crate::site::inventory::{InlineText, Inventory, TextPiece, TextStyle};
 
 /// Options of one word that hardly any other program has.
@@ -91,7 +91,10 @@ pub(super) fn find(
     let topic = LazyCell::new(|| SentenceTopic::of(sentences));
     for TextPiece { text, span, is_code, .. } in sentences.pieces() {
         let has_option = || text.split(' ').skip(1).any(command_line::starts_option);
-        if !is_code || !(text.starts_with("--") || mentions_scheduler(text) && has_option()) {
+        let is_command = || {
+            mentions_scheduler(text) && has_option() || wrappers::may_be_called_in(text, vocabulary)
+        };
+        if !is_code || !(text.starts_with("--") || is_command()) {
             continue;
         }
         if script_line::is_foreign(text) {
@@ -99,33 +102,38 @@ pub(super) fn find(
             continue;
         }
         let masked = MaskedCode::of_inline(text, span);
-        let mut add = |command, form, mut words: Vec<Word>| {
-            leave_figures_open(&mut words);
-            if !words.is_empty() {
-                let (reading, span) = (Reading::Mention, span.clone());
-                let submission = Submission::new(command, form, reading, words, span);
-                found.jobs.push(JobExample::of(submission));
+        let mut add = |mut job: JobExample| {
+            job.submission.reading = Reading::Mention;
+            leave_figures_open(&mut job.submission.words);
+            if !job.submission.words.is_empty() {
+                found.jobs.push(job);
             }
+        };
+        let mention = |words: Vec<Word>| {
+            let (form, reading) = (Form::CommandLine, Reading::Mention);
+            JobExample::of(Submission::new(Command::Sbatch, form, reading, words, span.clone()))
         };
         if script_line::LineKind::of(text) == script_line::LineKind::Directive {
             let options = MARKER.len()..text.len();
             let words = script_line::read(&masked, options, true, Remarks::Free, vocabulary).words;
-            add(Command::Sbatch, Form::CommandLine, words);
+            add(mention(words));
             continue;
         }
         let invocations = shell::parse(&masked.text).invocations;
-        for arguments in invocations.iter().map(|invocation| &invocation.arguments) {
-            if let Some(submission) = command_line::read(arguments, &masked, vocabulary) {
-                add(submission.command, submission.form, submission.words);
+        for line in command_line::all(&invocations, &masked.text) {
+            if let Some(mut job) = command_line::read(&line, &masked, vocabulary) {
+                if job.wrapper.is_none() {
+                    job.submission.span = span.clone();
+                }
+                add(job);
             } else if text.starts_with("--") {
-                let words = command_line::words(arguments, &masked, vocabulary);
+                let words = command_line::words(&line.arguments, &masked, vocabulary);
                 let is_slurms = |name: &str| is_slurms(name, *topic, page);
-                add(Command::Sbatch, Form::CommandLine, options(words, &is_slurms));
+                add(mention(options(words, &is_slurms)));
+            } else {
+                found.unjudged.extend(command_line::skip(&line.arguments, &masked, vocabulary));
             }
         }
-        found
-            .unjudged
-            .extend(invocations.iter().filter_map(|it| command_line::skip(&it.arguments, &masked)));
     }
 }
 

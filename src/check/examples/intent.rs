@@ -39,6 +39,12 @@ impl<'a> Intent<'a> {
         Self { of_block, of_lines: lines::stances(block.code), wrong_mentions: Vec::new() }
     }
 
+    /// For a linked script, with the surroundings of its link.
+    pub(super) fn of_download(code: &'a Code, surroundings: &Surroundings<'_>) -> Self {
+        let (of_block, of_lines) = (of_labels(surroundings), lines::stances(code));
+        Self { of_block, of_lines, wrong_mentions: Vec::new() }
+    }
+
     pub(super) fn of_prose(prose: &Prose<'a>) -> Self {
         Self {
             of_block: of_labels(&prose.surroundings),

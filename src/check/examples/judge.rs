@@ -5,9 +5,9 @@ use jobs::rules::REPEATED_OPTION;
 use jobs::violation::{Cause, NameKind};
 use jobs::{Model, Reading, Submission, Verdict, Word};
 
-use super::JobExample;
 use super::gap::Gap;
-use crate::check::clusters::{ClusterChoice, ModelledCluster};
+use super::{JobExample, destination, wrappers};
+use crate::check::clusters::{ClusterChoice, Clusters, ModelledCluster};
 
 /// Of the values in one piece of inline code, only so many are tried as the start of a value.
 const MOST_PARTIAL_VALUES: usize = 8;
@@ -18,6 +18,21 @@ pub(super) struct Judgement {
     pub(super) gap: Option<Gap>,
 }
 
+/// Judges an example on the clusters that it names itself, or else on those of its block.
+pub(super) fn judge_on_site<'c>(
+    job: &mut JobExample,
+    of_block: &ClusterChoice<'c>,
+    clusters: &'c Clusters,
+) -> Judgement {
+    let own = job.destination.as_ref().and_then(|destination| destination.clusters(clusters));
+    let choice = own.as_ref().unwrap_or(of_block);
+    match job.wrapper.as_ref().map(|name| destination::with_wrapper(name, choice, clusters)) {
+        None => judge(job, choice),
+        Some(Some(choice)) => judge(job, &choice),
+        Some(None) => Judgement { faults: Vec::new(), gap: Some(Gap::UnnamedWrapper) },
+    }
+}
+
 pub(super) fn judge(job: &mut JobExample, choice: &ClusterChoice) -> Judgement {
     let mut judgement = on_clusters(job, choice);
     if job.submission.reading == Reading::Mention
@@ -25,7 +40,8 @@ pub(super) fn judge(job: &mut JobExample, choice: &ClusterChoice) -> Judgement {
     {
         judgement = Judgement { gap: Some(Gap::PartialValue), ..on_clusters(job, choice) };
     }
-    if job.submission.reading == Reading::Step {
+    job.submission.respell(&mut judgement.faults);
+    if job.submission.reading == Reading::Step && job.wrapper.is_none() {
         judgement.gap = Some(Gap::Step);
     }
     if job.is_one_job {
@@ -41,12 +57,11 @@ fn on_clusters(job: &JobExample, choice: &ClusterChoice) -> Judgement {
         ClusterChoice::Unknown => None,
         ClusterChoice::Named(clusters) | ClusterChoice::Any(clusters) => best_fit(job, clusters),
     };
-    let Some((cluster, verdict)) = best else {
-        let faults = Model::AnyCluster.check(&job.submission).diagnostics;
-        return Judgement { faults, gap: Some(Gap::NoSpec) };
+    let Some(Fit { cluster, verdict, gap }) = best else {
+        // Only a spec says what the options of a wrapper mean.
+        let plain = job.wrapper.is_none().then(|| Model::AnyCluster.check(&job.submission));
+        return Judgement { faults: plain.unwrap_or_default().diagnostics, gap: Some(Gap::NoSpec) };
     };
-    let gap =
-        if cluster.model().knows_cluster() { Gap::of(&verdict) } else { Some(Gap::NoSlurmCluster) };
     if matches!(choice, ClusterChoice::Any(_)) && verdict.diagnostics.iter().any(needs_spec) {
         return Judgement {
             faults: as_guess(verdict.diagnostics, cluster),
@@ -90,30 +105,47 @@ fn leave_partial_values_open(mention: &mut Submission, faults: &[Diagnostic]) ->
     any
 }
 
-/// The cluster with least to object to. One that knows the partition is nearer than one that does
-/// not, whatever else is wrong.
-fn best_fit<'a>(
-    job: &JobExample,
-    clusters: &[ModelledCluster<'a>],
-) -> Option<(ModelledCluster<'a>, Verdict<'a>)> {
-    let distance = |cluster: ModelledCluster, verdict: &Verdict| {
-        let faults = &verdict.diagnostics;
+/// How an example fares on one cluster.
+struct Fit<'a> {
+    cluster: ModelledCluster<'a>,
+    verdict: Verdict<'a>,
+    gap: Option<Gap>,
+}
+
+impl<'a> Fit<'a> {
+    fn of(job: &JobExample, cluster: ModelledCluster<'a>) -> Self {
+        let (model, wrappers) = (cluster.model(), &cluster.spec.cluster.wrappers);
+        if let Some(wrapper) = job.wrapper.as_ref().and_then(|name| wrappers.get(name)) {
+            let (verdict, gap) = wrappers::judge(model, wrapper, &job.submission);
+            return Self { cluster, verdict, gap };
+        }
+        let verdict = model.check(&job.submission);
+        let gap = if model.knows_cluster() { Gap::of(&verdict) } else { Some(Gap::NoSlurmCluster) };
+        Self { cluster, verdict, gap }
+    }
+
+    /// A cluster that knows the partition is nearer than one that does not, whatever else is wrong.
+    fn distance(&self) -> (bool, usize, usize, bool) {
+        let faults = &self.verdict.diagnostics;
         let errors = faults.iter().filter(|fault| fault.severity == Severity::Error).count();
-        let lacks_partition = verdict.violations.iter().any(|violation| {
+        let lacks_partition = self.verdict.violations.iter().any(|violation| {
             matches!(violation.cause, Cause::Unknown { kind: NameKind::Partition, .. })
         });
-        let has_gap = verdict.is_skipped() || !cluster.model().knows_cluster();
-        (lacks_partition, errors, faults.len(), has_gap)
-    };
-    let mut verdicts = Vec::new();
-    for &cluster in clusters {
-        let verdict = cluster.model().check(&job.submission);
-        if distance(cluster, &verdict) == (false, 0, 0, false) {
-            return Some((cluster, verdict));
-        }
-        verdicts.push((cluster, verdict));
+        (lacks_partition, errors, faults.len(), self.gap.is_some())
     }
-    verdicts.into_iter().min_by_key(|(cluster, verdict)| distance(*cluster, verdict))
+}
+
+/// The cluster with least to object to.
+fn best_fit<'a>(job: &JobExample, clusters: &[ModelledCluster<'a>]) -> Option<Fit<'a>> {
+    let mut fits = Vec::new();
+    for &cluster in clusters {
+        let fit = Fit::of(job, cluster);
+        if fit.distance() == (false, 0, 0, false) {
+            return Some(fit);
+        }
+        fits.push(fit);
+    }
+    fits.into_iter().min_by_key(Fit::distance)
 }
 
 /// The page names no cluster, so what only this one objects to becomes one note.

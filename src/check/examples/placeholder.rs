@@ -29,11 +29,41 @@ const FREE_TEXT: &[Opt] = &[
 pub(super) struct Vocabulary<'a> {
     specs: &'a [Spec],
     names: OnceCell<Vec<&'a str>>,
+    /// The wrappers that the page defines as aliases or functions of the shell.
+    pub(super) page_wrappers: Vec<&'a str>,
 }
 
 impl<'a> Vocabulary<'a> {
     pub(super) fn new(specs: &'a [Spec]) -> Self {
-        Self { specs, names: OnceCell::new() }
+        Self { specs, names: OnceCell::new(), page_wrappers: Vec::new() }
+    }
+
+    /// The wrappers that the specs name.
+    pub(super) fn wrappers(&self) -> impl Iterator<Item = &'a str> {
+        self.specs.iter().flat_map(|spec| spec.cluster.wrappers.keys()).map(String::as_str)
+    }
+
+    pub(super) fn is_partition(&self, name: &str) -> bool {
+        self.specs.iter().any(|spec| spec.cluster.partitions.contains_key(name))
+    }
+
+    /// Where the type starts in a form such as `gpu:generation:count`. Beside a word in lower case
+    /// that stands for the count, another is no more a value, unless a GPU has a name like it.
+    fn described_type(&self, value: &str, option: Option<Opt>) -> Option<usize> {
+        let start = match option? {
+            Opt::Gres => value.find(':')? + 1,
+            Opt::Gpus | Opt::GpusPerNode | Opt::GpusPerTask | Opt::GpusPerSocket => 0,
+            _ => return None,
+        };
+        let (kind, count) = value[start..].split_once(':')?;
+        let is_word =
+            |word: &str| word.len() > 1 && word.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        let nodes = self.specs.iter().flat_map(|spec| spec.cluster.nodes.values());
+        let types =
+            nodes.flat_map(|node| node.gpus.iter().flatten()).filter_map(|gpu| gpu.kind.as_deref());
+        let is_form =
+            is_word(kind) && is_word(count) && bare_words::stands_for_value(count, "", option);
+        (is_form && base::suggest::closest(kind, types).is_none()).then_some(start)
     }
 
     fn names(&self) -> &[&'a str] {
@@ -77,6 +107,9 @@ impl<'a> Vocabulary<'a> {
         let value = value.split('$').next().unwrap_or(value);
         if value.contains('[') && brackets::takes_hosts(option) {
             return bare_words::is_crossed_out(value).then_some(0);
+        }
+        if let Some(start) = self.described_type(value, option) {
+            return Some(start);
         }
         let is_feature = brackets::takes_features(option);
         let takes_names = is_feature
@@ -134,6 +167,14 @@ pub(super) fn join_phrases(words: &mut Vec<Word>) {
     }
 }
 
+/// Whether a word stands for options that may be left out: `[--hold]`, `[-N 2]`, `[options]`.
+pub(super) fn is_optional(word: &str) -> bool {
+    let inner = word.strip_prefix(['[', '<']).and_then(|word| word.strip_suffix([']', '>']));
+    let names_options =
+        |inner: &str| ["option", "flags"].iter().any(|it| inner.to_lowercase().contains(it));
+    inner.is_some_and(|inner| inner.starts_with('-') || names_options(inner))
+}
+
 /// Whether an option is itself a pattern: `--option-name`, `--<flag>`.
 pub(super) fn is_pattern(word: &Word) -> bool {
     let name = split_option(&word.text).map_or(word.text.as_str(), |(name, _)| name);
@@ -189,6 +230,9 @@ mod tests {
             ("--gres=gpu:#", "--gres=gpu:"),
             ("--gres=gpu:[1-4]", "--gres=gpu:"),
             ("--gres=gpu:gputype:ngpus", "--gres=gpu:"),
+            ("--gres=gpu:generation:count", "--gres=gpu:"),
+            ("--gpus=flavour:number", "--gpus="),
+            ("--gres=gpu:volta:N", "--gres=gpu:volta:"),
             ("--array=1-N", "--array="),
             ("--dependency=afterok:first_job_A", "--dependency=afterok:"),
             ("--mail-type=BEGIN/END", "--mail-type="),

@@ -20,13 +20,17 @@ const PAGES_OF_ANOTHER_WORD: usize = 4;
 /// Nobody names an option one letter from a longer word of Slurm's, such as `account`.
 const LONGEST_WORD: usize = 4;
 
+/// What [`words_of`] adds for a paragraph that speaks of an option of a plugin.
+const OPTION_OF_PLUGIN: &str = "option of a plugin";
+
 /// A finding of an unknown option that may be a plugin's.
 #[derive(Clone)]
 pub struct SuspectOption {
     name: String,
     /// Whether the word in which it differs from Slurm's is a kind of processor: `ipus`, `vgpus`.
     is_processor: bool,
-    /// Whether the page's sentences use the word, as a page about IPUs does.
+    /// Whether the page's sentences use the word, as a page about IPUs does, or say that a plugin
+    /// adds an option.
     is_spoken_of: bool,
     finding: Diagnostic,
     /// Whether the example is still to be counted.
@@ -35,10 +39,19 @@ pub struct SuspectOption {
 
 /// The words of a page's sentences, in lower case and in the singular.
 pub(super) fn words_of(page: &Inventory<'_>) -> FxHashSet<String> {
-    let pieces = page.prose.iter().flat_map(|prose| prose.text.pieces());
-    let text = pieces.filter(|piece| !piece.is_code).map(|piece| piece.text);
-    let words = text.flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-    words.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect()
+    let mut all = FxHashSet::default();
+    for prose in &page.prose {
+        let text = prose.text.pieces().into_iter().filter(|piece| !piece.is_code);
+        let words = text.flat_map(|piece| piece.text.split(|c: char| !c.is_alphanumeric()));
+        let words: Vec<String> =
+            words.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect();
+        let has = |kinds: [&str; 2]| words.iter().any(|word| kinds.contains(&word.as_str()));
+        if has(["plugin", "spank"]) && has(["option", "flag"]) {
+            all.insert(OPTION_OF_PLUGIN.to_owned());
+        }
+        all.extend(words);
+    }
+    all
 }
 
 impl SuspectOption {
@@ -54,7 +67,8 @@ impl SuspectOption {
             .map(|known| new_word(name, known))
             .collect::<Option<_>>()?;
         let (word, is_processor) = *nearest.first()?;
-        let is_spoken_of = is_spoken_of(word.trim_end_matches('s'));
+        let is_spoken_of =
+            is_spoken_of(word.trim_end_matches('s')) || is_spoken_of(OPTION_OF_PLUGIN);
         let (name, finding) = (name.to_owned(), finding.clone());
         Some(Self { name, is_processor, is_spoken_of, finding, counts: false })
     }

@@ -7,7 +7,7 @@ use super::{BlockExamples, code_block, judge};
 use crate::check::clusters::ClusterChoice;
 use crate::markdown::Code;
 
-const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|sbatch <<E\n|\nE\n|\n\$ |   #SBATCH |   #!/bin/sh|\n#PBS -|\n# Option 1|\$NSLOTS|–|“|│|\t|--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;
+const PIECES: &str = r#"(\n#SBATCH |\n#!/bin/sh\n|\n!/bin/sh\n|\n#sbatch|\nsrun -|\nssh -t h |\nssh h "srun -|sbatch <<E\n|\nE\n|\n\$ |   #SBATCH |   #!/bin/sh|\n#PBS -|\n# Option 1|\$NSLOTS|–|“|│|\t|--time=|-p |\.\.\.|\{\{|\}\}|[-aXü1 \n"'`\\$<>()\[\]|:=@%#]){0,40}"#;
 
 proptest! {
     #![proptest_config(base::seeded::config())]

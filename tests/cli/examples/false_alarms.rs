@@ -121,3 +121,19 @@ fn scripts_side_by_side_are_judged_one_by_one() {
 fn the_changed_lines_of_a_diff_are_no_commands() {
     raises_nothing(&[" #!/bin/bash\n-#SBATCH -p old\n+#SBATCH -p batch\n #SBATCH -t 5"]);
 }
+
+#[test]
+fn a_paragraph_may_say_that_an_option_is_a_plugins() {
+    let page = |text: &str| without_spec(&format!("{text}\n\n{}", fenced("srun --npus=1 ./fit")));
+    assert_eq!(page("Our plugin provides the option below."), ["4:6 note unlisted-option"]);
+    assert_eq!(page("Load the solver's plugin first."), ["4:6 error unknown-option"]);
+}
+
+#[test]
+fn options_in_brackets_may_be_left_out_and_hide_none_after_them() {
+    for line in ["sbatch [--hold] -p gone a.sh", "srun -n 2 [-C a[32]] [options] -p gone a.out"] {
+        let expected = format!("2:{} error unknown-partition", line.find("gone").unwrap() + 1);
+        assert_eq!(on_birch(&fenced(line)), [expected], "{line}");
+    }
+    raises_nothing(&["srun -n 2 <program> -p gone", "srun --cpu-bind <option> -n 2 a.out"]);
+}

@@ -9,6 +9,7 @@ pub(super) mod arguments;
 mod directive;
 mod flaw;
 pub(super) mod translation;
+mod wrapper;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use base::text::offset_in;
 pub use self::arguments::{has_typographic_dash, unlisted_option};
 pub use self::directive::{Directive, MARKER};
 pub use self::flaw::{Flaw, Medium, has_misspelt_marker};
+pub use self::wrapper::WrapperCall;
 use super::options::Opt;
 use crate::rules::INVALID_SCRIPT;
 use crate::submission::{Command, Form, OtherDirective, OtherScheduler, Reading, Submission, Word};
