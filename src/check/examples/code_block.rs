@@ -52,7 +52,7 @@ pub(super) fn find(
     let is_continued = code.text.contains('\\')
         && (is_labelled_shell || is_shell && shell::is_session(&code.text));
     let may_call = || wrappers::may_be_called_in(&code.text, vocabulary);
-    if code.custom.is_some() || !has_jobs && !is_continued && !(is_shell && may_call()) {
+    if code.custom.is_some() || !(has_jobs || is_continued || is_shell && may_call()) {
         return;
     }
     // Source in another language that holds directives is a template, unless it is the script.

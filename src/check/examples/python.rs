@@ -85,13 +85,17 @@ pub(super) fn find(code: &Code, vocabulary: &Vocabulary, found: &mut BlockExampl
             continue;
         }
         let masked = MaskedCode::of_code(code);
-        for (at, _) in text.match_indices(call) {
-            if text[..at].rsplit('\n').next().is_some_and(|before| before.contains('#')) {
+        // Each call is read only as far as its neighbours, so that the cost follows the text's length.
+        let starts: Vec<usize> = text.match_indices(call).map(|(at, _)| at).collect();
+        for (index, &at) in starts.iter().enumerate() {
+            let from = index.checked_sub(1).map_or(0, |previous| starts[previous]);
+            let to = starts.get(index + 1).copied().unwrap_or(text.len());
+            if text[from..at].rsplit('\n').next().is_some_and(|before| before.contains('#')) {
                 continue;
             }
             let span = masked.span(at..at + call.len() - 1);
             let job = library.and_then(|library| {
-                let keywords = call::keywords(text, at + call.len())?;
+                let keywords = call::keywords(&text[..to], at + call.len())?;
                 Call { text, masked: &masked, keywords, span: &span }.job(library, vocabulary)
             });
             match job {
