@@ -5,7 +5,7 @@ use std::fmt::Display;
 use base::diagnostic::Diagnostic;
 use base::suggest;
 use base::units::{Limit, counted};
-use spec::{LimitKey, Origin, Resource, Scope, Side, Spec, SpecLimit, State};
+use spec::{ForbiddenOption, LimitKey, Origin, Resource, Scope, Side, Spec, SpecLimit, State};
 
 use crate::amounts::{per, show, show_limit};
 use crate::violation::{
@@ -93,14 +93,7 @@ impl Wording<'_> {
                 self.say(message, &key, "the requirement")
                     .help(self.help(format!("give `{option}`")))
             }
-            Cause::Forbidden(option) => {
-                let message = format!("{} forbids `{}`", option.origin, option.text);
-                let help = match option.origin {
-                    Origin::Cluster => "remove it".to_owned(),
-                    _ => self.help_or("remove it", &format!("{OTHER_PARTITION} or QoS")),
-                };
-                self.say(message, &option.place(), "the restriction").help(help)
-            }
+            Cause::Forbidden(option) => self.forbidden(option),
             Cause::Unknown { kind, name, known } => self.unknown(*kind, name, known),
             Cause::UnknownHosts { hosts, translated_from } => {
                 let help = match translated_from {
@@ -153,6 +146,15 @@ impl Wording<'_> {
                 self.node_too_small(&nodes, node_type, shortfall, *basis)
             }
         }
+    }
+
+    fn forbidden(&self, option: &ForbiddenOption) -> Diagnostic {
+        let message = format!("{} forbids `{}`", option.origin, option.text);
+        let help = match option.origin {
+            Origin::Cluster => "remove it".to_owned(),
+            _ => self.help_or("remove it", &format!("{OTHER_PARTITION} or QoS")),
+        };
+        self.say(message, &option.place(), "the restriction").help(help)
     }
 
     fn array_index(&self, index: u64, size: u64) -> Diagnostic {

@@ -47,9 +47,11 @@ impl PublicLimits {
     }
 }
 
-/// A partition's QoS that sets no limit says nothing of the partition's own, which stays unknown.
+/// A partition's QoS or a shared quota that sets no limit says nothing of the partition's own,
+/// which stays unknown.
 fn says_something(limit: &SpecLimit<'_>) -> bool {
-    !(matches!(limit.origin, Origin::PartitionQos(_)) && limit.value == Limit::Unlimited)
+    !(matches!(limit.origin, Origin::PartitionQos(_) | Origin::Shared(_))
+        && limit.value == Limit::Unlimited)
 }
 
 /// The longest that a reader's job may run in any partition that is up, perhaps with a QoS that
