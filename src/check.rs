@@ -6,12 +6,13 @@
 pub mod baseline;
 pub mod clusters;
 pub mod examples;
+pub mod figures;
 pub mod levels;
 pub mod links;
 pub mod mermaid;
 pub mod script_text;
+mod site_names;
 pub mod suppressions;
-pub mod tables;
 
 use base::diagnostic::{Findings, Rule};
 use base::source::Span;
@@ -21,7 +22,7 @@ use crate::markdown::CheckerComment;
 use crate::site::Link;
 use crate::site::inventory::Inventory;
 
-/// The rules of these checks that the reference lists under "Pages". Those about jobs, tables and
+/// The rules of these checks that the reference lists under "Pages". Those about jobs, figures and
 /// settings are in the `RULES` of their own modules.
 pub static RULES: &[&Rule] = &[
     &links::BROKEN_LINK,
@@ -44,7 +45,7 @@ pub struct PageReport {
 pub fn page(page: Inventory<'_>, clusters: &Clusters) -> PageReport {
     let (mut findings, suspect_options) = examples::check(&page, clusters);
     findings.diagnostics.extend(clusters.check_ids(&page));
-    page.tables.iter().for_each(|table| findings.merge(tables::check(table, clusters)));
+    findings.merge(figures::check(&page, clusters));
     let first_diagram = mermaid::first_diagram(&page);
     let (links, checker_comments) = (page.links, page.checker_comments.to_vec());
     PageReport { findings, suspect_options, links, checker_comments, first_diagram }

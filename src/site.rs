@@ -25,7 +25,7 @@ mod theme;
 use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::{Diagnostic, Rule};
-pub use cluster_names::ClusterRef;
+pub use cluster_names::{ClusterNames, ClusterRef};
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;

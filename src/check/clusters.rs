@@ -11,9 +11,10 @@ use base::suggest;
 use jobs::Model;
 use spec::Spec;
 
+use super::site_names::SiteNames;
 use crate::markdown::Instruction;
 use crate::site::inventory::{Inventory, Surroundings};
-use crate::site::{ClusterRef, SharedInputs};
+use crate::site::{ClusterNames, ClusterRef, SharedInputs};
 
 pub static RULES: &[&Rule] = &[&UNKNOWN_CLUSTER_ID];
 
@@ -38,6 +39,7 @@ pub struct Clusters {
     inputs: Arc<SharedInputs>,
     /// One for each spec, built when a job first needs it.
     models: Vec<OnceLock<Model>>,
+    entry_names: SiteNames,
 }
 
 #[derive(Clone, Copy)]
@@ -65,11 +67,19 @@ pub enum ClusterChoice<'a> {
 impl Clusters {
     pub fn new(inputs: &Arc<SharedInputs>) -> Self {
         let models = inputs.specs.iter().map(|_| OnceLock::new()).collect();
-        Self { inputs: Arc::clone(inputs), models }
+        Self { inputs: Arc::clone(inputs), models, entry_names: SiteNames::new(&inputs.specs) }
     }
 
     pub fn specs(&self) -> &[Spec] {
         &self.inputs.specs
+    }
+
+    pub fn names(&self) -> &ClusterNames {
+        &self.inputs.cluster_names
+    }
+
+    pub fn entry_names(&self) -> &SiteNames {
+        &self.entry_names
     }
 
     /// Reports a `cluster` setting that names no spec.

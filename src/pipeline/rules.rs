@@ -16,7 +16,7 @@ use crate::{check, config, markdown, render, site, world};
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
     ("Specs", &[spec::check::RULES]),
     ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::clusters::RULES]),
-    ("Tables in pages", &[check::tables::RULES]),
+    ("Figures in pages", &[check::figures::tables::RULES, check::figures::RULES]),
     ("Slurm's output", &[import::RULES]),
     ("Pages", &[markdown::RULES, render::templates::RULES, check::RULES]),
     (

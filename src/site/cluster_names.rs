@@ -57,16 +57,27 @@ impl ClusterNames {
         let mut rest = words.as_slice();
         let mut found = Vec::new();
         while !rest.is_empty() {
-            let here = self.0.iter().filter(|(name, _)| rest.starts_with(name));
-            let longest = here.clone().next().map_or(1, |(name, _)| name.len());
-            for (_, cluster) in here.take_while(|(name, _)| name.len() == longest) {
-                if !found.contains(cluster) {
-                    found.push(*cluster);
+            let (length, here) = self.at_start(rest);
+            for cluster in here {
+                if !found.contains(&cluster) {
+                    found.push(cluster);
                 }
             }
-            rest = &rest[longest..];
+            rest = &rest[length.max(1)..];
         }
         found
+    }
+
+    /// The longest name that `words` start with: its number of words, and the clusters that have
+    /// it. The words are in lower case.
+    pub fn at_start<W: AsRef<str>>(&self, words: &[W]) -> (usize, Vec<ClusterRef>) {
+        let starts = |name: &[String]| {
+            name.len() <= words.len() && name.iter().zip(words).all(|(a, b)| a == b.as_ref())
+        };
+        let here = self.0.iter().filter(|(name, _)| starts(name));
+        let longest = here.clone().next().map_or(0, |(name, _)| name.len());
+        let with_longest = here.take_while(|(name, _)| name.len() == longest);
+        (longest, with_longest.map(|(_, cluster)| *cluster).collect())
     }
 
     /// Whether `text` pairs a cluster with a name that no spec has, as "Elm and Birch" or

@@ -4,10 +4,12 @@
 //! most have their [`Surroundings`], so no check needs to know how Markdown nests. An inventory
 //! borrows from the page and is dropped once the page is checked; only its links are kept.
 
+mod placed_text;
 mod surroundings;
 mod text;
 
 use base::source::Span;
+pub use placed_text::{Origin, PlacedText};
 use surroundings::is_comment;
 pub use surroundings::{Neighbour, Surroundings};
 pub use text::{InlineText, TextPiece, TextStyle};
@@ -21,6 +23,11 @@ use crate::markdown::{
 /// Each list is in reading order.
 #[derive(Default)]
 pub struct Inventory<'a> {
+    /// The page's path in the content folder.
+    pub path: &'a str,
+    pub title: &'a str,
+    /// Whether its front matter gives a date, as that of a post does.
+    pub is_dated: bool,
     pub code: Vec<CodeBlock<'a>>,
     pub tables: Vec<TypedTable<'a>>,
     /// Every paragraph, heading, title and table cell.
@@ -100,7 +107,14 @@ impl<'a> Inventory<'a> {
         let mut pass = Pass {
             site,
             index,
-            inventory: Self { checker_comments, front_matter_clusters: ids, ..Self::default() },
+            inventory: Self {
+                path: &page.path,
+                title: &page.title,
+                is_dated: document.front_matter.contains_key("date"),
+                checker_comments,
+                front_matter_clusters: ids,
+                ..Self::default()
+            },
             upcoming: checker_comments,
             in_force: Vec::new(),
             headings: 0,
@@ -139,11 +153,15 @@ impl<'a> Pass<'a> {
     fn blocks(&mut self, blocks: &'a [Block], outer: &Surroundings<'a>, outside: Beside<'a>) {
         // The level of each heading that is still open, and the surroundings below it.
         let mut sections: Vec<(u8, Surroundings<'a>)> = Vec::new();
+        // The last paragraph or term of this container, since the last heading.
+        let mut last_text = None;
         for (at, block) in blocks.iter().enumerate() {
             if let BlockKind::Heading(level) = block.kind {
                 sections.retain(|(open, _)| *open < level);
+                last_text = None;
             }
             let mut surroundings = sections.last().map_or(outer, |(_, below)| below).clone();
+            surroundings.follow(last_text, block);
             surroundings.read_clusters(block, &self.site.inputs.cluster_names);
 
             // Tabs and items stand on their own, so the next one does not comment on this one.
@@ -158,9 +176,15 @@ impl<'a> Pass<'a> {
                 }
             }
             let own = self.with_comments(surroundings.clone(), &block.span);
+            let own_text = (!block.content.is_empty()).then_some(self.inventory.prose.len());
             self.block(block, own, beside);
+            if matches!(block.kind, BlockKind::Paragraph | BlockKind::Plain)
+                || block.is_element("dt")
+            {
+                last_text = own_text;
+            }
 
-            surroundings.push_label(block);
+            surroundings.push_label(block, own_text);
             self.blocks(&block.children, &surroundings, beside);
             if let BlockKind::Heading(level) = block.kind {
                 sections.push((level, surroundings));

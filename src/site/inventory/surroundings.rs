@@ -18,11 +18,20 @@ pub struct Surroundings<'a> {
     pub is_ignored: bool,
     /// Whether a comment says which fault the block has.
     pub expects_fault: bool,
+    /// The text that introduces the list, or the term of the definition, that holds the block. Like
+    /// `previous`, it is an index into the inventory's `prose`.
+    pub lead_in: Option<usize>,
+    /// The last paragraph before the block in its section.
+    pub previous: Option<usize>,
+    /// Whether the block is in a list or a definition.
+    pub is_in_list: bool,
 }
 
 /// A heading above a block, or the tab or admonition that holds it.
 pub struct OuterLabel<'a> {
     pub title: Option<InlineText<'a>>,
+    /// The index of the title in the inventory's `prose`.
+    pub prose: Option<usize>,
     /// Whether it is a box such as `!!! failure` around nothing but a block of code.
     pub marks_failure: bool,
     outer: Option<Rc<OuterLabel<'a>>>,
@@ -31,7 +40,16 @@ pub struct OuterLabel<'a> {
 impl<'a> Surroundings<'a> {
     pub(super) fn of_page(clusters: &[ClusterRef]) -> Self {
         let (clusters, candidates) = (clusters.into(), clusters.into());
-        Self { nearest_label: None, clusters, candidates, is_ignored: false, expects_fault: false }
+        Self {
+            nearest_label: None,
+            clusters,
+            candidates,
+            is_ignored: false,
+            expects_fault: false,
+            lead_in: None,
+            previous: None,
+            is_in_list: false,
+        }
     }
 
     /// The headings, tabs and admonitions above the block, nearest first.
@@ -39,8 +57,20 @@ impl<'a> Surroundings<'a> {
         std::iter::successors(self.nearest_label.as_deref(), |label| label.outer.as_deref())
     }
 
-    /// Adds `block` as the nearest label, if it is one.
-    pub(super) fn push_label(&mut self, block: &'a Block) {
+    /// Takes in the last text that stands before `block` in the same container and section.
+    pub(super) fn follow(&mut self, last_text: Option<usize>, block: &Block) {
+        if matches!(block.kind, BlockKind::List(_)) || block.is_element("dd") {
+            self.lead_in = last_text.or(self.lead_in);
+            (self.previous, self.is_in_list) = (None, true);
+        } else if matches!(block.kind, BlockKind::Heading(_)) {
+            self.previous = None;
+        } else {
+            self.previous = last_text.or(self.previous);
+        }
+    }
+
+    /// Adds `block` as the nearest label, if it is one. `prose` is the index of its own text.
+    pub(super) fn push_label(&mut self, block: &'a Block, prose: Option<usize>) {
         // With more in it than the example, such a box is about a failure and how to mend it.
         let mut classes = block.attributes.get("class").unwrap_or("").split(' ');
         let marks_failure = matches!(block.children[..], [Block { kind: BlockKind::Code(_), .. }])
@@ -48,7 +78,7 @@ impl<'a> Surroundings<'a> {
         let title = title_of(block);
         if title.is_some() || marks_failure {
             let outer = self.nearest_label.take();
-            self.nearest_label = Some(Rc::new(OuterLabel { title, marks_failure, outer }));
+            self.nearest_label = Some(Rc::new(OuterLabel { title, prose, marks_failure, outer }));
         }
     }
 

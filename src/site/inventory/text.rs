@@ -2,7 +2,8 @@
 
 use base::source::Span;
 
-use crate::markdown::{Inline, InlineKind, plain_text};
+use super::{Origin, PlacedText};
+use crate::markdown::{Inline, InlineKind, plain_text, walk_inlines};
 
 /// The text of one paragraph, heading, title or table cell.
 #[derive(Clone, Copy)]
@@ -40,12 +41,22 @@ impl<'a> InlineText<'a> {
         pieces
     }
 
-    /// What it states, which leaves out footnote marks and what is struck through. The flag says
-    /// whether anything is struck through.
-    pub fn statement(self) -> (String, bool) {
-        let (mut text, mut is_struck) = (String::new(), false);
-        push_statement(self.run, &mut text, &mut is_struck);
-        (text, is_struck)
+    /// Whether any stretch of what the author typed passes a test.
+    pub fn has_typed(self, passes: impl Fn(&str) -> bool) -> bool {
+        let mut is_found = false;
+        walk_inlines(self.run, &mut |inline| {
+            if let InlineKind::Text(text) | InlineKind::Code { text, .. } = &inline.kind {
+                is_found = is_found || passes(text);
+            }
+        });
+        is_found
+    }
+
+    /// What it states, which leaves out footnote marks and what is struck through.
+    pub fn statement(self) -> PlacedText {
+        let mut text = PlacedText::default();
+        push_statement(self.run, &mut text);
+        text
     }
 }
 
@@ -64,27 +75,31 @@ fn push_pieces<'a>(run: &'a [Inline], style: TextStyle, pieces: &mut Vec<TextPie
     }
 }
 
-fn push_statement(run: &[Inline], out: &mut String, is_struck: &mut bool) {
+fn push_statement(run: &[Inline], out: &mut PlacedText) {
     let mut is_left_out = false;
     for inline in run {
+        let span = &inline.span;
         match &inline.kind {
-            InlineKind::Styled("del") => *is_struck = true,
+            InlineKind::Styled("del") => out.has_struck_text = true,
             InlineKind::Styled("sup") => {}
             InlineKind::Html(html) => {
                 match html.text.trim_matches(['<', '>', ' ']).to_ascii_lowercase().as_str() {
                     "sup" => is_left_out = true,
-                    "s" | "del" | "strike" => (is_left_out, *is_struck) = (true, true),
+                    "s" | "del" | "strike" => (is_left_out, out.has_struck_text) = (true, true),
                     "/sup" | "/s" | "/del" | "/strike" => is_left_out = false,
-                    "br" | "br/" | "br /" => out.push('\n'),
+                    "br" | "br/" | "br /" => out.push_break(span),
                     _ => {}
                 }
             }
             _ if is_left_out => {}
-            InlineKind::Text(part) => out.push_str(part),
+            InlineKind::Break => out.push_break(span),
+            InlineKind::Text(text) => out.push(text, span, Origin::Typed),
+            InlineKind::Code { text, .. } => out.push(text, span, Origin::Code),
+            InlineKind::Value(text) => out.push(text, span, Origin::Printed),
             InlineKind::Styled(_) | InlineKind::Link(_) | InlineKind::Reference(_) => {
-                push_statement(&inline.children, out, is_struck);
+                push_statement(&inline.children, out);
             }
-            _ => out.push_str(&plain_text(std::slice::from_ref(inline))),
+            _ => out.push(&plain_text(std::slice::from_ref(inline)), span, Origin::Typed),
         }
     }
 }

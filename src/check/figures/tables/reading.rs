@@ -10,9 +10,11 @@ use spec::{EntryKind, List, Spec, State};
 use super::grid::{Grid, GridCell};
 use super::heading::Topic;
 use super::names::{EntryNames, bare_name, is_total};
-use super::outcome::{CellDifference, CellOutcome};
-use super::subject::{Partners, Subject};
+use super::outcome::CellOutcome;
 use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
+use crate::check::figures::claim::Quantity;
+use crate::check::figures::judge;
+use crate::check::figures::subject::{Partners, Subject};
 
 /// Words with which a row itself says that its entry is not in service.
 const NOT_IN_SERVICE: &str = "retired, removed, decommissioned, deprecated, disabled, no longer, discontinued, planned, coming, closed";
@@ -96,8 +98,8 @@ pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Optio
     for column in (0..grid.headings.len()).filter(|&column| column != key) {
         for (half, heading) in grid.headings[column].iter().enumerate() {
             // Disks have partitions with a size too.
-            asked |=
-                reader.column(column, half, heading, is_example) && heading.topic != Topic::Size;
+            asked |= reader.column(column, half, heading, is_example)
+                && heading.topic != Topic::Figure(Quantity::Size);
         }
     }
     if reader.reading.agreeing >= reader.rows.len() {
@@ -266,16 +268,17 @@ impl TableReading {
     ) {
         match outcome {
             CellOutcome::Agrees => self.agreeing += 1,
-            CellOutcome::Differs(CellDifference { noun, fact, key, .. }) => {
+            CellOutcome::Differs(difference) => {
                 self.differing += 1;
-                let message = format!(
-                    "this table gives `{}` as the {noun} of {subject}, but {fact}",
-                    text.replace('\n', " ")
-                );
-                let help = "correct the one that is wrong; a component or a `{{ cluster.… }}` value prints the spec's figure";
-                let diagnostic =
-                    Diagnostic::new(&TABLE_MISMATCH, cell.span.clone(), message).help(help);
-                self.diagnostics.push(diagnostic.related(spec.places.get(&key), "the spec"));
+                let typed = (text, &cell.span);
+                self.diagnostics.push(judge::mismatch(
+                    &TABLE_MISMATCH,
+                    "table",
+                    typed,
+                    subject,
+                    &difference,
+                    spec,
+                ));
             }
             CellOutcome::Unknown | CellOutcome::Unread => {}
         }

@@ -4,16 +4,13 @@
 //! entry and against every cluster that it may be about, and the reading that fits best is reported.
 //! A cell that cannot be read with confidence is counted as skipped.
 
-mod answer;
 mod cell;
-mod claim;
+mod cell_value;
 mod grid;
 mod heading;
 mod names;
 mod outcome;
-mod question;
 mod reading;
-mod subject;
 mod text_cell;
 
 use std::cmp::Reverse;
@@ -24,7 +21,7 @@ use heading::{ROW_KINDS, Topic};
 use reading::TableReading;
 use spec::Spec;
 
-use super::clusters::{ClusterChoice, Clusters};
+use crate::check::clusters::{ClusterChoice, Clusters};
 use crate::site::inventory::TypedTable;
 
 pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];

@@ -23,7 +23,8 @@ pub struct Grid {
 
 impl GridCell {
     fn new(cell: &InlineText<'_>) -> Self {
-        let (all, struck) = cell.statement();
+        let statement = cell.statement();
+        let (all, struck) = (statement.as_str(), statement.has_struck_text);
         let lines = all.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
         Self { text, span: cell.span.clone(), struck }

@@ -4,30 +4,12 @@ use std::collections::BTreeSet;
 
 use spec::{EntryKind, Scope};
 
+use crate::check::figures::claim::{Bound, Measure, Quantity};
+
 /// What a column is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
-    Time,
-    Nodes,
-    Sockets,
-    Cores,
-    /// What Slurm counts, which may be cores or threads. Of a node, it may also mean sockets.
-    Cpus,
-    Threads,
-    Gpus,
-    Memory,
-    GpuMemory,
-    Disk,
-    Jobs,
-    RunningJobs,
-    SubmittedJobs,
-    /// Waiting jobs, which some count with the running ones and some without.
-    QueuedJobs,
-    /// A size or count that does not say of what.
-    Size,
-    Quota,
-    Files,
-    Purge,
+    Figure(Quantity),
     Backup,
     Default,
     Hosts,
@@ -46,20 +28,10 @@ pub enum Topic {
 pub const ROW_KINDS: [EntryKind; 4] =
     [EntryKind::Partition, EntryKind::Qos, EntryKind::NodeType, EntryKind::FileSystem];
 
-/// The word that makes a heading or a cell one of limits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoundWord {
-    Min,
-    Default,
-    Max,
-    /// "Limit": a maximum, but of storage the usual one and not the most that can be granted.
-    Limit,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnHeading {
     pub topic: Topic,
-    pub bound: Option<BoundWord>,
+    pub bound: Option<Bound>,
     pub scope: Option<Scope>,
     /// The unit of cells that give none.
     pub unit: Option<String>,
@@ -122,32 +94,36 @@ fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
     let words: BTreeSet<&str> = subject.iter().chain(state).copied().collect();
     Some(match Vec::from_iter(words).join(" ").as_str() {
         "time" | "job time" | "run time" | "job run time" | "length time" | "job length" => {
-            Topic::Time
+            Topic::Figure(Quantity::Time)
         }
         "node" | "job node" | "node size" | "job node size" | "compute node" | "node partition"
-        | "partition size" | "job size" => Topic::Nodes,
-        "socket" | "cpu socket" => Topic::Sockets,
-        "core" | "core cpu" | "core physical" | "core cpu physical" => Topic::Cores,
-        "cpu" => Topic::Cpus,
-        "thread" | "cpu thread" | "hardware thread" | "core logical" | "cpu logical" => {
-            Topic::Threads
+        | "partition size" | "job size" => Topic::Figure(Quantity::Nodes),
+        "socket" | "cpu socket" => Topic::Figure(Quantity::Sockets),
+        "core" | "core cpu" | "core physical" | "core cpu physical" => {
+            Topic::Figure(Quantity::Cores)
         }
-        "gpu" | "device gpu" | "card gpu" => Topic::Gpus,
+        "cpu" => Topic::Figure(Quantity::Cpus),
+        "thread" | "cpu thread" | "hardware thread" | "core logical" | "cpu logical" => {
+            Topic::Figure(Quantity::Threads)
+        }
+        "gpu" | "device gpu" | "card gpu" => Topic::Figure(Quantity::Gpus),
         "memory" | "memory size" | "cpu memory" | "main memory" | "host memory" | "memory node"
-        | "memory real" => Topic::Memory,
-        "gpu memory" | "vram" => Topic::GpuMemory,
+        | "memory real" => Topic::Figure(Quantity::Memory),
+        "gpu memory" | "vram" => Topic::Figure(Quantity::GpuMemory),
         "disk local" | "local storage" | "disk local size" | "local scratch"
-        | "disk local space" | "local ssd" => Topic::Disk,
-        "job" => Topic::Jobs,
-        "running" | "job running" => Topic::RunningJobs,
-        "submitted" | "job submitted" => Topic::SubmittedJobs,
-        "queued" | "job queued" | "job queue" => Topic::QueuedJobs,
-        "" | "size" | "capacity" | "space" | "capacity storage" => Topic::Size,
+        | "disk local space" | "local ssd" => Topic::Figure(Quantity::Disk),
+        "job" => Topic::Figure(Quantity::Jobs),
+        "running" | "job running" => Topic::Figure(Quantity::RunningJobs),
+        "submitted" | "job submitted" => Topic::Figure(Quantity::SubmittedJobs),
+        "queued" | "job queued" | "job queue" => Topic::Figure(Quantity::QueuedJobs),
+        "" | "size" | "capacity" | "space" | "capacity storage" => Topic::Figure(Quantity::Size),
         "quota" | "quota size" | "disk quota" | "quota space" | "quota storage"
-        | "capacity quota" | "block quota" => Topic::Quota,
-        "file" | "file quota" => Topic::Files,
+        | "capacity quota" | "block quota" => Topic::Figure(Quantity::Quota),
+        "file" | "file quota" => Topic::Figure(Quantity::Files),
         "purge" | "after purge" | "after file purge" | "policy purge" | "period purge"
-        | "purge time" | "automatic purge" | "file purge" | "data purge" => Topic::Purge,
+        | "purge time" | "automatic purge" | "file purge" | "data purge" => {
+            Topic::Figure(Quantity::Purge)
+        }
         "backup" | "backup up" | "automatic backup" => Topic::Backup,
         "host" | "host name" | "list node" | "name node" | "host list" => Topic::Hosts,
         "path" | "mount" | "mount point" | "location" | "directory path" => Topic::Path,
@@ -228,9 +204,9 @@ pub fn read(text: &str) -> Vec<ColumnHeading> {
             "min" if at > 0 && at + 1 == words.len() && subject.contains(&"time") => {
                 unit = Some(word.to_owned())
             }
-            "min" | "minimum" | "minimal" => bounds.push(BoundWord::Min),
-            "max" | "maximum" | "maximal" => bounds.push(BoundWord::Max),
-            "default" | "def" => bounds.push(BoundWord::Default),
+            "min" | "minimum" | "minimal" => bounds.push(Bound::Min),
+            "max" | "maximum" | "maximal" => bounds.push(Bound::Max),
+            "default" | "def" => bounds.push(Bound::Default),
             "total" | "overall" => scopes.push(Scope::Total),
             "available" | "usable" | "allocatable" | "useable" => usable = Some(true),
             "installed" => usable = Some(false),
@@ -245,11 +221,11 @@ pub fn read(text: &str) -> Vec<ColumnHeading> {
         }
     }
     if bounds.is_empty() && words.iter().any(|word| word.contains("limit")) {
-        bounds.push(BoundWord::Limit);
+        bounds.push(Bound::Limit);
     }
     // A range is told by its cells.
-    if bounds == [BoundWord::Min, BoundWord::Max] {
-        bounds = vec![BoundWord::Max];
+    if bounds == [Bound::Min, Bound::Max] {
+        bounds = vec![Bound::Max];
     }
     states.dedup();
     if scopes.len() > 1 {
@@ -271,31 +247,43 @@ pub fn read(text: &str) -> Vec<ColumnHeading> {
 }
 
 impl ColumnHeading {
+    /// What its figures measure, if it stands above figures.
+    pub fn measure(&self) -> Option<Measure> {
+        let Topic::Figure(quantity) = self.topic else { return None };
+        Some(Measure { quantity, scope: self.scope, bound: self.bound, usable: self.usable })
+    }
+
     /// Settles what the other words mean for this topic.
     fn refined(mut self, subject: &[&str], words: &[String]) -> Option<Self> {
         let has = |word: &str| words.iter().any(|other| other == word);
         match self.topic {
-            Topic::Size if words.is_empty() => self.topic = Topic::Name,
-            Topic::Size | Topic::Names(_)
-                if self.bound == Some(BoundWord::Default) && subject.is_empty() =>
+            Topic::Figure(Quantity::Size) if words.is_empty() => self.topic = Topic::Name,
+            Topic::Figure(Quantity::Size) | Topic::Names(_)
+                if self.bound == Some(Bound::Default) && subject.is_empty() =>
             {
                 self.topic = Topic::Default
             }
             // Only a bound would say which of several is meant, as in "default QoS".
             Topic::Names(_) if self.bound.is_some() => return None,
-            Topic::Nodes if subject.contains(&"job") && !subject.contains(&"node") => {
+            Topic::Figure(Quantity::Nodes)
+                if subject.contains(&"job") && !subject.contains(&"node") =>
+            {
                 (self.scope, self.needs_noun) = (Some(Scope::Job), true);
             }
-            Topic::Nodes if subject.contains(&"job") || has("range") => {
+            Topic::Figure(Quantity::Nodes) if subject.contains(&"job") || has("range") => {
                 self.scope = self.scope.or(Some(Scope::Job))
             }
-            Topic::Nodes if self.usable.is_some() || subject.contains(&"partition") => {
+            Topic::Figure(Quantity::Nodes)
+                if self.usable.is_some() || subject.contains(&"partition") =>
+            {
                 self.scope = self.scope.or(Some(Scope::Total))
             }
-            Topic::Memory if subject.contains(&"node") => {
+            Topic::Figure(Quantity::Memory) if subject.contains(&"node") => {
                 self.scope = self.scope.or(Some(Scope::Node))
             }
-            Topic::Nodes if words == ["node"] => self.topic = Topic::Names(EntryKind::NodeType),
+            Topic::Figure(Quantity::Nodes) if words == ["node"] => {
+                self.topic = Topic::Names(EntryKind::NodeType)
+            }
             _ => {}
         }
         Some(self)
@@ -316,7 +304,9 @@ mod tests {
         let show = |h: ColumnHeading| {
             let parts = [
                 h.bound.map(|b| format!("{b:?}")),
-                Some(format!("{:?}", h.topic)),
+                Some(
+                    h.measure().map_or(format!("{:?}", h.topic), |it| format!("{:?}", it.quantity)),
+                ),
                 h.scope.map(|s| format!("per {s:?}")),
                 h.unit,
             ];

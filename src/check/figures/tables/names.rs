@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use spec::{Cluster, EntryKind};
 
-use super::claim::without_remarks;
+use super::cell_value::without_remarks;
 use super::heading::is_among;
 
 /// Words that say what kind of thing a name is, as in "GPU nodes".

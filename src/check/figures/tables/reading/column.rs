@@ -1,25 +1,26 @@
 //! Judges the cells of one column, under the meaning of its heading that fits them best.
 
 use base::hostlist::HostList;
-use base::units::Memory;
 use spec::{EntryKind, LimitKey, Resource, Scope, Side};
 
 use super::{EntryRow, TableReader, TableReading};
-use crate::check::tables::answer::of_totals;
-use crate::check::tables::cell;
-use crate::check::tables::claim::{self, CellFigure};
-use crate::check::tables::grid::GridCell;
-use crate::check::tables::heading::{BoundWord, ColumnHeading, Topic};
-use crate::check::tables::outcome::CellOutcome;
-use crate::check::tables::question::{Question, questions};
+use crate::check::figures::claim::{Bound, Quantity};
+use crate::check::figures::judge::{Difference, Question};
+use crate::check::figures::subject::Subject;
+use crate::check::figures::tables::cell::{self, ColumnQuestion, questions};
+use crate::check::figures::tables::cell_value;
+use crate::check::figures::tables::grid::GridCell;
+use crate::check::figures::tables::heading::{ColumnHeading, Topic};
+use crate::check::figures::tables::outcome::CellOutcome;
+use crate::check::figures::value::Value;
 
 impl<'a> TableReader<'a> {
     /// The questions that a heading may ask, less those that another column plainly asks.
-    fn open_questions(&self, column: usize, heading: &ColumnHeading) -> Vec<Question> {
+    fn open_questions(&self, column: usize, heading: &ColumnHeading) -> Vec<ColumnQuestion> {
         let kind = self.names.kind;
         let mut open = questions(kind, heading);
-        if heading.scope.is_none() && self.grid.column(Topic::Sockets).is_none() {
-            open.retain(|question| *question != Question::CoresPerSocket);
+        if heading.scope.is_none() && self.grid.column(Topic::Figure(Quantity::Sockets)).is_none() {
+            open.retain(|question| *question != ColumnQuestion::Figure(Question::CoresPerSocket));
         }
         let plainer = |other: &&ColumnHeading| {
             other.bound.is_some() && heading.bound.is_none()
@@ -32,12 +33,14 @@ impl<'a> TableReader<'a> {
             open.retain(|question| !taken.contains(question));
         }
         // Beside a column with the limit on nodes, a bare "Nodes" is the size of the partition.
-        if taken.contains(&Question::Limit(LimitKey::max(Resource::Nodes, Scope::Job)))
-            && heading.bound.is_none()
+        if taken.contains(&ColumnQuestion::Figure(Question::Limit(LimitKey::max(
+            Resource::Nodes,
+            Scope::Job,
+        )))) && heading.bound.is_none()
             && heading.scope.is_none()
-            && open.contains(&Question::Total(Topic::Nodes))
+            && open.contains(&ColumnQuestion::Figure(Question::Total(Quantity::Nodes)))
         {
-            open.retain(|question| !matches!(question, Question::Limit(_)));
+            open.retain(|question| !matches!(question, ColumnQuestion::Figure(Question::Limit(_))));
         }
         open
     }
@@ -54,20 +57,25 @@ impl<'a> TableReader<'a> {
         let open = self.open_questions(column, heading);
         let Some(first) = open.first() else { return false };
         // In a table of examples, only a figure under a heading with a bound is a limit.
-        if is_example && heading.bound.is_none() && !matches!(first, Question::Text(_)) {
+        if is_example && heading.bound.is_none() && !matches!(first, ColumnQuestion::Text(_)) {
             return false;
         }
         let text_of = |cells: &'a [GridCell]| match self.grid.headings[column].len() {
             1 => Some(cells[column].text.as_str()),
-            _ => claim::halves(&cells[column].text).map(|halves| halves[half]),
+            _ => cell_value::halves(&cells[column].text).map(|halves| halves[half]),
         };
         let rows = self.rows.iter().filter(|row| {
-            !row.is_repeated && (!row.names_several || matches!(first, Question::Limit(_)))
+            !row.is_repeated
+                && (!row.names_several
+                    || matches!(first, ColumnQuestion::Figure(Question::Limit(_))))
         });
         // A cell that says "per node" or "at least" asks a question of its own.
         let mut groups: Vec<(ColumnHeading, Vec<(&EntryRow, &str)>)> = Vec::new();
         for (row, text) in rows.filter_map(|row| Some((row, text_of(row.cells)?))) {
-            let own = cell::claim(text, first, heading);
+            let own = match first {
+                ColumnQuestion::Figure(question) => cell::value(text, question, heading),
+                ColumnQuestion::Text(_) => None,
+            };
             let bound = own.as_ref().and_then(|claim| claim.bound).or(heading.bound);
             let own = ColumnHeading {
                 bound,
@@ -87,13 +95,16 @@ impl<'a> TableReader<'a> {
             };
             let reading = if is_sure { &mut sure } else { &mut doubtful };
             for ((row, text), outcome) in cells.iter().zip(outcomes) {
-                let subject = format!("{} `{}`", self.names.kind.noun(), row.subject.key);
+                let subject = row.subject.to_string();
                 reading.count(outcome, &row.cells[column], text, &subject, self.spec);
             }
-            if let (Question::Total(topic), Some(total), true) =
-                (question, self.total, own == heading)
+            if let (
+                ColumnQuestion::Figure(question @ Question::Total(quantity)),
+                Some(total),
+                true,
+            ) = (question, self.total, own == heading)
             {
-                let outcome = self.sum(column, question, *topic, heading, &total[column].text);
+                let outcome = self.sum(column, question, *quantity, heading, &total[column].text);
                 reading.count(outcome, &total[column], &total[column].text, "all rows", self.spec);
             }
         }
@@ -107,21 +118,17 @@ impl<'a> TableReader<'a> {
         &self,
         column: usize,
         question: &Question,
-        topic: Topic,
+        quantity: Quantity,
         heading: &ColumnHeading,
         text: &str,
     ) -> CellOutcome {
         let cluster = &self.spec.cluster;
         let read = |text: &str| {
-            cell::claim(text, question, heading)
-                .filter(|claim| claim.from.is_none())
-                .map(|claim| claim.figure)
+            let typed = cell::value(text, question, heading)?.typed;
+            typed.from.is_none().then_some(typed.value)
         };
         let Some(typed) = read(text) else { return CellOutcome::Unread };
-        let like = |size: u64| match typed {
-            CellFigure::Memory(_) => CellFigure::Memory(Memory::from_bytes(size).rounded()),
-            _ => CellFigure::Count(size),
-        };
+        let like = |size: u64| typed.with_size(size);
         let is_total =
             |cells: &[GridCell]| self.total.is_some_and(|total| std::ptr::eq(total, cells));
         let parts = self.grid.rows.iter().filter(|cells| !is_total(cells));
@@ -130,22 +137,22 @@ impl<'a> TableReader<'a> {
             .filter(|text| text.contains(char::is_alphanumeric));
         let of_cells = spec::sum(texts.map(|text| Some(read(text)?.size()))).map(like);
         let size =
-            |row: &EntryRow| Some(row.subject.answer(question, None).stated.first()?.figure.size());
+            |row: &EntryRow| Some(row.subject.answer(question, None).stated.first()?.value.size());
         let all_are_known = self.unknown_rows.is_empty();
         let of_spec =
             if all_are_known { spec::sum(self.rows.iter().map(size)).map(like) } else { None };
         let distinct = || {
             let hosts: Vec<HostList> =
                 self.rows.iter().map(|row| row.subject.hosts()).collect::<Option<_>>()?;
-            (topic == Topic::Nodes).then(|| CellFigure::Count(HostList::union_of(&hosts).len()))
+            (quantity == Quantity::Nodes).then(|| Value::Count(HostList::union_of(&hosts).len()))
         };
-        let whole = of_totals(&cluster.compute_nodes(None).totals(cluster), topic);
+        let whole = Subject::cluster_totals(cluster, quantity);
         let mut sums = whole.iter().copied().chain(of_cells).chain(of_spec).chain(distinct());
         if sums.any(|sum| typed.agrees_with(sum)) {
             return CellOutcome::Agrees;
         }
         // Partitions may share nodes in ways that the spec does not show.
-        let may_overlap = |sum: CellFigure| {
+        let may_overlap = |sum: Value| {
             self.names.kind == EntryKind::Partition
                 && typed.size() < sum.size()
                 && whole.is_empty()
@@ -163,19 +170,25 @@ impl<'a> TableReader<'a> {
             (_, Some(sum)) => format!("the rows add up to {sum}"),
             _ => return CellOutcome::Unknown,
         };
-        CellOutcome::differs(question, fact, self.names.kind.table().to_owned())
+        CellOutcome::Differs(Difference::new(
+            question.noun(),
+            fact,
+            self.names.kind.table().to_owned(),
+        ))
     }
 }
 
 /// Whether a bare heading often means this, and not just now and then.
-fn is_rival(question: &Question) -> bool {
+fn is_rival(question: &ColumnQuestion) -> bool {
+    let ColumnQuestion::Figure(question) = question else { return true };
     match question {
         Question::Limit(key) => {
             matches!(key.scope, Scope::Job | Scope::Total)
                 || key.side == Side::Default
                 || matches!(key.resource, Resource::RunningJobs | Resource::SubmittedJobs)
         }
-        Question::Total(topic) => *topic == Topic::Nodes,
+        Question::Storage(key) => !key.is_for_groups(),
+        Question::Total(quantity) => *quantity == Quantity::Nodes,
         _ => true,
     }
 }
@@ -183,16 +196,16 @@ fn is_rival(question: &Question) -> bool {
 /// The question that most cells answer rightly, with each cell's outcome and whether enough of
 /// them do. Where none does, a heading that may mean something which the spec lacks proves nothing.
 fn likeliest<'q>(
-    open: &'q [Question],
+    open: &'q [ColumnQuestion],
     heading: &ColumnHeading,
     cells: &[(&EntryRow, &str)],
-) -> Option<(&'q Question, Vec<CellOutcome>, bool)> {
+) -> Option<(&'q ColumnQuestion, Vec<CellOutcome>, bool)> {
     let judge = |question| {
         let outcome =
             |(row, text): &(&EntryRow, &str)| cell::judge(&row.subject, question, heading, text);
         (question, cells.iter().map(outcome).collect())
     };
-    let mut all: Vec<(&Question, Vec<CellOutcome>)> = open.iter().map(judge).collect();
+    let mut all: Vec<(&ColumnQuestion, Vec<CellOutcome>)> = open.iter().map(judge).collect();
     let count = |outcomes: &[CellOutcome], wanted: CellOutcome| {
         outcomes.iter().filter(|outcome| **outcome == wanted).count()
     };
@@ -202,7 +215,7 @@ fn likeliest<'q>(
     let best = (0..all.len())
         .min_by_key(|&index| std::cmp::Reverse(count(&all[index].1, CellOutcome::Agrees)))?;
     let is_vague =
-        heading.bound.is_none_or(|bound| bound == BoundWord::Default) && heading.scope.is_none();
+        heading.bound.is_none_or(|bound| bound == Bound::Default) && heading.scope.is_none();
     let may_be_other = is_vague
         && all.iter().any(|(question, outcomes)| {
             is_rival(question)
@@ -211,7 +224,7 @@ fn likeliest<'q>(
     let (question, mut outcomes) = all.swap_remove(best);
     let right = count(&outcomes, CellOutcome::Agrees);
     let read = cells.len() - fewest_unread - count(&outcomes, CellOutcome::Unknown);
-    let is_figure = !matches!(question, Question::Text(_));
+    let is_figure = !matches!(question, ColumnQuestion::Text(_));
     if is_figure && right == 0 && may_be_other {
         // What the hardware rules out is wrong in any sense, unless the heading has many.
         for outcome in &mut outcomes {

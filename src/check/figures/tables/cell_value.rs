@@ -1,133 +1,48 @@
 //! The figures that a cell states. A cell with anything else in it is not read.
 
-use std::fmt;
-
-use base::units::{Decimal, Duration, Limit, Memory, Storage, grouped, parse_count};
+use base::units::{Decimal, Limit, parse_count};
 use spec::Scope;
 
-use super::heading::{BoundWord, ColumnHeading, Topic, scope_named};
-
-/// A value that a cell can hold. Unlike a [`spec::Figure`], it can be disk space, or "unlimited".
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CellFigure {
-    Count(u64),
-    Time(Duration),
-    Memory(Memory),
-    Storage(Storage),
-    Unlimited,
-}
-
-impl From<spec::Figure> for CellFigure {
-    fn from(figure: spec::Figure) -> Self {
-        match figure {
-            spec::Figure::Count(_) | spec::Figure::Amount(_) => Self::Count(figure.size()),
-            spec::Figure::Time(time) => Self::Time(time),
-            spec::Figure::Memory(memory) => Self::Memory(memory),
-        }
-    }
-}
-
-impl CellFigure {
-    /// What a cell must say of a limit. One that is approximate or in words demands nothing.
-    pub fn of_limit<T>(limit: Limit<T>, figure: impl Fn(T) -> Self) -> Option<Self> {
-        match limit {
-            Limit::Exactly(value) => Some(figure(value)),
-            Limit::Unlimited => Some(Self::Unlimited),
-            _ => None,
-        }
-    }
-
-    /// So many times a count or a size. `None` for anything else, and on overflow.
-    pub fn times(self, factor: u64) -> Option<Self> {
-        let product = self.size().checked_mul(factor)?;
-        match self {
-            Self::Time(_) | Self::Unlimited => None,
-            _ if factor == 1 => Some(self),
-            Self::Count(_) => Some(Self::Count(product)),
-            Self::Memory(_) => Some(Self::Memory(Memory::from_bytes(product).rounded())),
-            Self::Storage(_) => Some(Self::Storage(Storage::from_bytes(product))),
-        }
-    }
-
-    /// The figure in its smallest unit: seconds, bytes or pieces.
-    pub fn size(self) -> u64 {
-        match self {
-            Self::Count(count) => count,
-            Self::Time(time) => time.seconds(),
-            Self::Memory(memory) => memory.bytes(),
-            Self::Storage(storage) => storage.bytes(),
-            Self::Unlimited => u64::MAX,
-        }
-    }
-
-    /// Whether this, as typed, is `actual`. Sizes may be rounded or truncated.
-    pub fn agrees_with(self, actual: Self) -> bool {
-        match (self, actual) {
-            // Half a terabyte rounds to one, but nobody prints it so.
-            _ if self.size() / 3 > actual.size() / 2 => false,
-            (Self::Memory(typed), Self::Memory(actual)) => typed.agrees_with_total(actual),
-            (Self::Storage(typed), Self::Storage(actual)) => typed.agrees_with(actual),
-            _ => self == actual,
-        }
-    }
-}
-
-impl fmt::Display for CellFigure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Count(count) => f.write_str(&grouped(*count)),
-            Self::Time(time) => time.fmt(f),
-            Self::Memory(memory) => memory.fmt(f),
-            Self::Storage(storage) => storage.fmt(f),
-            Self::Unlimited => f.write_str("unlimited"),
-        }
-    }
-}
-
-/// The kind of figure that a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
-    Count,
-    Time,
-    Memory,
-    Storage,
-}
+use super::heading::{ColumnHeading, Topic, scope_named};
+use crate::check::figures::claim::{Bound, Quantity};
+use crate::check::figures::value::{Dimension, TypedValue, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claim {
-    /// The lower end of a range, whose upper end is `figure`.
-    pub from: Option<CellFigure>,
-    pub figure: CellFigure,
-    /// The figure in binary units, where `50G` leaves that open.
-    pub binary: Option<CellFigure>,
+pub struct CellValue {
+    pub typed: TypedValue,
     /// What the cell itself says, as in "at least 4" and "384 per node".
-    pub bound: Option<BoundWord>,
+    pub bound: Option<Bound>,
     pub scope: Option<Scope>,
 }
 
-const LEADS: [(&str, BoundWord); 10] = [
-    ("up to", BoundWord::Max),
-    ("at most", BoundWord::Max),
-    ("maximum", BoundWord::Max),
-    ("max", BoundWord::Max),
-    ("≤", BoundWord::Max),
-    ("<=", BoundWord::Max),
-    ("at least", BoundWord::Min),
-    ("minimum", BoundWord::Min),
-    ("min", BoundWord::Min),
-    ("≥", BoundWord::Min),
+const LEADS: [(&str, Bound); 10] = [
+    ("up to", Bound::Max),
+    ("at most", Bound::Max),
+    ("maximum", Bound::Max),
+    ("max", Bound::Max),
+    ("≤", Bound::Max),
+    ("<=", Bound::Max),
+    ("at least", Bound::Min),
+    ("minimum", Bound::Min),
+    ("min", Bound::Min),
+    ("≥", Bound::Min),
 ];
 
 /// Words after a count that only repeat the heading.
 fn nouns(topic: Topic) -> &'static [&'static str] {
     match topic {
-        Topic::Nodes | Topic::Size => &["node"],
-        Topic::Cores | Topic::Cpus => &["core", "cpu", "cpu core"],
-        Topic::Threads => &["thread"],
-        Topic::Sockets => &["socket"],
-        Topic::Gpus => &["gpu"],
-        Topic::Files => &["file", "inode"],
-        Topic::Jobs | Topic::RunningJobs | Topic::SubmittedJobs | Topic::QueuedJobs => &["job"],
+        Topic::Figure(Quantity::Nodes) | Topic::Figure(Quantity::Size) => &["node"],
+        Topic::Figure(Quantity::Cores) | Topic::Figure(Quantity::Cpus) => {
+            &["core", "cpu", "cpu core"]
+        }
+        Topic::Figure(Quantity::Threads) => &["thread"],
+        Topic::Figure(Quantity::Sockets) => &["socket"],
+        Topic::Figure(Quantity::Gpus) => &["gpu"],
+        Topic::Figure(Quantity::Files) => &["file", "inode"],
+        Topic::Figure(Quantity::Jobs)
+        | Topic::Figure(Quantity::RunningJobs)
+        | Topic::Figure(Quantity::SubmittedJobs)
+        | Topic::Figure(Quantity::QueuedJobs) => &["job"],
         _ => &[],
     }
 }
@@ -150,7 +65,7 @@ pub fn halves(text: &str) -> Option<[&str; 2]> {
     Some([halves.0.trim(), halves.1.trim()])
 }
 
-pub fn read(text: &str, quantity: Quantity, heading: &ColumnHeading) -> Option<Claim> {
+pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option<CellValue> {
     let text = text.to_lowercase();
     // A figure that holds on a condition is not the entry's own.
     let remark = text.split_once('(').map_or("", |(_, remark)| remark);
@@ -170,7 +85,7 @@ pub fn read(text: &str, quantity: Quantity, heading: &ColumnHeading) -> Option<C
     // "Files are deleted after 30 days"
     if let Some((before, age)) =
         text.split_once("after ").or_else(|| text.split_once("older than "))
-        && heading.topic == Topic::Purge
+        && heading.topic == Topic::Figure(Quantity::Purge)
         && !before.contains(|c: char| c.is_ascii_digit())
     {
         text = age
@@ -186,7 +101,7 @@ pub fn read(text: &str, quantity: Quantity, heading: &ColumnHeading) -> Option<C
     if let Some((rest, words)) = text.rsplit_once(" per ").or_else(|| text.rsplit_once('/')) {
         (text, scope) = (rest.trim_end(), Some(scope_named(words.trim())?));
     }
-    let figure = |text: &str, unit: Option<&str>| figure(text, quantity, heading.topic, unit);
+    let figure = |text: &str, unit: Option<&str>| figure(text, dimension, heading.topic, unit);
     let unit = heading.unit.as_deref();
     let (from, figure) = match figure(text, unit) {
         Some(figure) => (None, figure),
@@ -198,30 +113,29 @@ pub fn read(text: &str, quantity: Quantity, heading: &ColumnHeading) -> Option<C
             (low.size() <= high.size()).then_some((Some(low), high))
         })?,
     };
-    let is_open = quantity == Quantity::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
-    let binary =
-        is_open.then(|| format!("{text}iB").parse().ok().map(CellFigure::Storage)).flatten();
-    Some(Claim { from, figure, binary, bound: lead.map(|(_, bound)| bound), scope })
+    let is_open = dimension == Dimension::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
+    let typed = TypedValue { from, is_prefix_open: is_open, ..TypedValue::exactly(figure) };
+    Some(CellValue { typed, bound: lead.map(|(_, bound)| bound), scope })
 }
 
-fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> Option<CellFigure> {
-    let never =
-        topic == Topic::Purge && ["no", "none", "never", "not purged", "no purge"].contains(&text);
+fn figure(text: &str, dimension: Dimension, topic: Topic, unit: Option<&str>) -> Option<Value> {
+    let never = topic == Topic::Figure(Quantity::Purge)
+        && ["no", "none", "never", "not purged", "no purge"].contains(&text);
     if never || text.parse() == Ok(Limit::<u64>::Unlimited) {
-        return Some(CellFigure::Unlimited);
+        return Some(Value::Unlimited);
     }
     let (times, text) =
         match text.split_once(['x', '×']).map(|(times, rest)| (parse_count(times), rest.trim())) {
             // `4 × A100`
             Some((Ok(times), rest))
-                if topic == Topic::Gpus
+                if topic == Topic::Figure(Quantity::Gpus)
                     && rest.starts_with(char::is_alphabetic)
                     && !rest.contains([',', '+', '×'])
                     && !rest.contains(" or ") =>
             {
-                return Some(CellFigure::Count(times));
+                return Some(Value::Count(times));
             }
-            Some((Ok(times), rest)) if quantity != Quantity::Time => (times, rest),
+            Some((Ok(times), rest)) if dimension != Dimension::Time => (times, rest),
             _ => (1, text),
         };
     let (number, rest) = Decimal::split(text).ok()?;
@@ -229,23 +143,26 @@ fn figure(text: &str, quantity: Quantity, topic: Topic, unit: Option<&str>) -> O
         ("", Some(unit)) => format!("{text} {unit}"),
         _ => text.to_owned(),
     };
-    match quantity {
-        Quantity::Count => {
+    match dimension {
+        Dimension::Count => {
             let rest = rest.strip_suffix('s').unwrap_or(rest);
             let before_noun = nouns(topic).iter().rev().find_map(|noun| rest.strip_suffix(noun));
             let scale = match before_noun.unwrap_or(rest).trim_end() {
                 "" if number.decimals() == 0 => 1,
-                "k" if topic == Topic::Files => 1_000,
-                "m" | "million" if topic == Topic::Files => 1_000_000,
+                "k" if topic == Topic::Figure(Quantity::Files) => 1_000,
+                "m" | "million" if topic == Topic::Figure(Quantity::Files) => 1_000_000,
                 _ => return None,
             };
-            CellFigure::Count(number.times(scale)?).times(times)
+            Value::Count(number.times(scale)?).times(times)
         }
         // `1-12` may be a day and a half, or a range of hours.
-        Quantity::Time if rest.starts_with('-') && !rest.contains(':') => None,
-        Quantity::Time => with_unit.parse().ok().map(CellFigure::Time),
-        Quantity::Memory => CellFigure::Memory(with_unit.parse().ok()?).times(times),
-        Quantity::Storage => CellFigure::Storage(with_unit.parse().ok()?).times(times),
+        Dimension::Time if rest.starts_with('-') && !rest.contains(':') => None,
+        Dimension::Time => with_unit.parse().ok().map(Value::Time),
+        Dimension::Memory => Value::Memory(with_unit.parse().ok()?).times(times),
+        Dimension::Storage => Value::Storage(with_unit.parse().ok()?).times(times),
+        Dimension::Frequency => with_unit.parse().ok().map(Value::Frequency),
+        Dimension::Power => with_unit.parse().ok().map(Value::Power),
+        Dimension::Flops => with_unit.parse().ok().map(Value::Flops),
     }
 }
 
@@ -263,14 +180,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::check::tables::heading;
+    use crate::check::figures::tables::heading;
 
-    fn shown(heading: &str, text: &str, quantity: Quantity) -> Option<String> {
-        let claim = read(text, quantity, &heading::read(heading)[0])?;
+    fn shown(heading: &str, text: &str, dimension: Dimension) -> Option<String> {
+        let claim = read(text, dimension, &heading::read(heading)[0])?;
         let parts = [
             claim.bound.map(|b| format!("{b:?}")),
-            claim.from.map(|from| format!("{from} to")),
-            Some(claim.figure.to_string()),
+            claim.typed.from.map(|from| format!("{from} to")),
+            Some(claim.typed.value.to_string()),
             claim.scope.map(|s| format!("per {s:?}")),
         ];
         Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
@@ -278,8 +195,8 @@ mod tests {
 
     #[test]
     fn cells_are_read_as_authors_write_them() {
-        use Quantity::*;
-        for (heading, text, quantity, claim) in [
+        use Dimension::*;
+        for (heading, text, dimension, claim) in [
             ("Time", "72 hours (3 days)", Time, "72 hours"),
             ("Time", "1-00:00:00*", Time, "1 day"),
             ("Time (h)", "48", Time, "48 hours"),
@@ -297,14 +214,14 @@ mod tests {
             ("Memory", "up to 2 GB/core", Memory, "Max 2 GiB per Core"),
             ("Quota", "20 TB", Storage, "20 TB"),
         ] {
-            assert_eq!(shown(heading, text, quantity).as_deref(), Some(claim), "{text}");
+            assert_eq!(shown(heading, text, dimension).as_deref(), Some(claim), "{text}");
         }
     }
 
     #[test]
     fn a_doubtful_cell_is_not_read() {
-        use Quantity::*;
-        for (heading, text, quantity) in [
+        use Dimension::*;
+        for (heading, text, dimension) in [
             ("Time", "48:00", Time),
             ("Time", "48", Time),
             ("Time", "1-12", Time),
@@ -320,7 +237,7 @@ mod tests {
             ("Memory", "256 GB (standard), 512 GB (large)", Memory),
             ("Memory", "217 GiB per reserved GPU", Memory),
         ] {
-            assert_eq!(shown(heading, text, quantity), None, "{text}");
+            assert_eq!(shown(heading, text, dimension), None, "{text}");
         }
     }
 
@@ -330,9 +247,9 @@ mod tests {
         #[test]
         fn any_range_that_is_read_runs_upwards(text in "(max |[0-9]{1,20}|[ .,:x×–()/-]| per node|h|GB|ü){0,8}", heading in "[a-zA-Z/( ü]{0,20}") {
             for heading in heading::read(&heading).into_iter().chain(heading::read("GPUs (h)")) {
-                for quantity in [Quantity::Count, Quantity::Time, Quantity::Memory, Quantity::Storage] {
-                    let claim = read(&text, quantity, &heading);
-                    prop_assert!(claim.is_none_or(|claim| claim.from.is_none_or(|from| from.size() <= claim.figure.size())));
+                for dimension in [Dimension::Count, Dimension::Time, Dimension::Memory, Dimension::Storage] {
+                    let claim = read(&text, dimension, &heading);
+                    prop_assert!(claim.is_none_or(|claim| claim.typed.from.is_none_or(|from| from.size() <= claim.typed.value.size())));
                 }
             }
         }

@@ -3,12 +3,13 @@
 use base::hostlist::HostList;
 use spec::EntryKind;
 
-use super::claim;
+use super::cell_value;
 use super::heading::Topic;
 use super::names::EntryNames;
 use super::outcome::CellOutcome;
-use super::question::Question;
-use super::subject::Subject;
+use crate::check::figures::judge::Difference;
+use crate::check::figures::models::{self, Device};
+use crate::check::figures::subject::Subject;
 
 /// `None` if the cell cannot be read.
 pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome> {
@@ -26,9 +27,9 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome>
     let flag = |typed: bool, actual: Option<bool>| {
         actual.map(|actual| (typed == actual, actual.to_string()))
     };
-    let typed = claim::without_remarks(text);
+    let typed = cell_value::without_remarks(text);
     Some(match topic {
-        Topic::Backup => outcome(flag(claim::yes_or_no(text)?, fs?.backed_up), "backed_up"),
+        Topic::Backup => outcome(flag(cell_value::yes_or_no(text)?, fs?.backed_up), "backed_up"),
         Topic::Default => {
             let (is_default, has_default) = if subject.kind == EntryKind::Partition {
                 let (_, own) = subject.partition?;
@@ -37,7 +38,10 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome>
             } else {
                 (subject.qos?.1.default, cluster.default_qos().is_some())
             };
-            outcome(flag(claim::yes_or_no(text)?, has_default.then_some(is_default)), "default")
+            outcome(
+                flag(cell_value::yes_or_no(text)?, has_default.then_some(is_default)),
+                "default",
+            )
         }
         Topic::Variable => {
             let (fs, name) = (fs?, variable_name(typed)?);
@@ -66,7 +70,17 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome>
 }
 
 fn differs(topic: Topic, value: &str, key: String) -> CellOutcome {
-    CellOutcome::differs(&Question::Text(topic), format!("the spec has {value}"), key)
+    let noun = match topic {
+        Topic::Names(EntryKind::Qos) => "list of QoS".to_owned(),
+        Topic::Names(kind) => format!("list of {}s", kind.noun()),
+        Topic::Hosts => "host list".to_owned(),
+        Topic::CpuModel => "processor".to_owned(),
+        Topic::GpuModel => "GPU".to_owned(),
+        Topic::Name => "`kind`".to_owned(),
+        Topic::Backup => "`backed_up`".to_owned(),
+        _ => format!("`{topic:?}`").to_lowercase(),
+    };
+    CellOutcome::Differs(Difference::new(noun, format!("the spec has {value}"), key))
 }
 
 /// The name in `$SCRATCH`, `${SCRATCH}` or `SCRATCH`.
@@ -95,49 +109,29 @@ fn same_path(a: &str, b: &str) -> bool {
     parts(a).zip(parts(b)).all(|(a, b)| a == b)
 }
 
-/// The model numbers in a name: `7713` and `8480` of processors, `a100` and `t4` of GPUs.
-fn model_numbers(text: &str, topic: Topic) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
-    let is_model = |word: &String| {
-        let digits = word.bytes().filter(u8::is_ascii_digit).count();
-        let lettered = word.starts_with(char::is_alphabetic);
-        let other = ["hbm", "sxm", "gen", "pcie", "gddr", "ddr", "x", "nvl", "sm", "cc"]
-            .iter()
-            .any(|start| word.starts_with(start));
-        if topic == Topic::GpuModel {
-            lettered && digits > 0 && !other
-        } else {
-            !lettered && digits == 4 && !word.ends_with("hz")
-        }
-    };
-    words.filter(is_model).collect()
-}
-
 fn model(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome> {
-    let typed = Some(model_numbers(text, topic)).filter(|typed| !typed.is_empty())?;
+    let device = if topic == Topic::GpuModel { Device::Gpu } else { Device::Processor };
+    let typed = Some(models::numbers(text, device)).filter(|typed| !typed.is_empty())?;
     let (mut names, mut key): (Vec<&str>, _) = (Vec::new(), None);
     for (name, node) in subject.nodes() {
         let (own, place): (Vec<&String>, _) = if topic == Topic::GpuModel {
             let gpus = node.gpus.iter().flatten();
-            let names = gpus.flat_map(|gpu| gpu.model.iter().chain(&gpu.kind));
+            let names = gpus.flat_map(|gpu| gpu.model.iter().chain(&gpu.kind).chain(&gpu.aliases));
             (names.collect(), format!("nodes.{name}.gpus"))
         } else {
             let model = node.processor(subject.cluster).and_then(|cpu| cpu.model.as_ref());
             (Vec::from_iter(model), format!("cpus.{}.model", node.cpu.as_deref().unwrap_or("")))
         };
         let has_none = topic == Topic::GpuModel && node.gpu_count(subject.cluster) == Some(0);
-        if !has_none && own.iter().all(|name| model_numbers(name, topic).is_empty()) {
+        if !has_none && own.iter().all(|name| models::numbers(name, device).is_empty()) {
             return Some(CellOutcome::Unknown);
         }
         key = key.or((!has_none).then_some(place));
         names.extend(own.into_iter().map(String::as_str));
     }
     let Some(key) = key else { return Some(CellOutcome::Unknown) };
-    // A suffix of letters is often left out, as in L40 for L40S.
-    let stem = |number: &str| number.trim_end_matches(char::is_alphabetic).to_owned();
-    let numbers = names.iter().flat_map(|name| model_numbers(name, topic));
-    let known: Vec<String> = numbers.map(|number| stem(&number)).collect();
-    Some(if typed.iter().any(|number| known.contains(&stem(number))) {
+    let known: Vec<String> = names.iter().flat_map(|name| models::numbers(name, device)).collect();
+    Some(if typed.iter().any(|number| known.contains(number)) {
         CellOutcome::Agrees
     } else {
         differs(topic, names[0], key)

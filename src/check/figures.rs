@@ -1,0 +1,42 @@
+//! Checks the figures that a page states, wherever they stand.
+//!
+//! [`prose`] reads claims in running text and [`tables`] in tables, both without asking whether they
+//! are true. [`judge`] compares them with a spec. Whatever looks like a fact of a cluster is counted
+//! as checked or as skipped.
+
+mod claim;
+mod judge;
+mod models;
+mod prose;
+mod referent;
+mod statements;
+mod subject;
+pub mod tables;
+mod value;
+mod vocabulary;
+
+use base::diagnostic::{Findings, Rule};
+use prose::{KnownNames, PageSentences, PageTexts};
+
+use super::clusters::Clusters;
+use crate::site::inventory::Inventory;
+
+pub static RULES: &[&Rule] = &[&statements::FIGURE_MISMATCH];
+
+pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> Findings {
+    let names = KnownNames {
+        clusters: clusters.names(),
+        entries: clusters.entry_names(),
+        specs: clusters.specs(),
+    };
+    let texts = PageTexts::new(page);
+    let sentences = PageSentences::new(&texts, names);
+    let mut findings = Findings::default();
+    for table in &page.tables {
+        findings.merge(tables::check(table, clusters));
+    }
+    for passage in prose::in_page(page, &sentences) {
+        findings.merge(statements::check(&passage, clusters));
+    }
+    findings
+}

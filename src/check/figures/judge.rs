@@ -1,0 +1,123 @@
+//! Compares a figure with a spec. Tables, sentences and listings are all judged here.
+
+mod answer;
+mod compare;
+mod question;
+
+use base::diagnostic::{Diagnostic, Rule};
+use base::source::Span;
+pub use compare::{Difference, Outcome, compare};
+pub use question::{Question, questions};
+use spec::{Resource, Scope, Spec};
+
+use super::claim::{Claim, Measure};
+use super::subject::Subject;
+use super::value::{TypedValue, Value};
+
+/// Where the spec cannot answer every reading of a claim, a figure that is more than so many times
+/// off is taken to mean what the spec lacks: a capacity, say, where the spec has only the quota.
+const MOST_TIMES_OFF: f64 = 12.0;
+
+/// What a spec makes of a claim.
+#[derive(Debug)]
+pub enum Verdict {
+    /// It is right, and another value would have been reported.
+    Holds,
+    /// Holds what the spec has instead, and what messages call the subject.
+    Fails(Difference, String),
+    /// The spec lacks the figure, which this names.
+    NotInSpec(String),
+    /// The spec has nothing by the words that name the subject.
+    UnknownSubject,
+}
+
+/// Judges a claim. It holds if any of its meanings is true of anything that it may be about.
+pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
+    let Some(candidates) = claim.subject.candidates(&spec.cluster) else {
+        return Verdict::UnknownSubject;
+    };
+    let typed = for_one_node(claim);
+    let outcomes: Vec<(&Subject, Outcome)> =
+        candidates.named.iter().map(|it| (it, outcome(it, &claim.measure, &typed))).collect();
+    let lacking =
+        outcomes.iter().find(|(_, it)| matches!(it, Outcome::Unknown | Outcome::Possible));
+    if let Some((subject, _)) = lacking {
+        let noun = questions(subject.kind, &claim.measure).first().map(Question::noun);
+        return Verdict::NotInSpec(format!("{} of {subject}", noun.as_deref().unwrap_or("figure")));
+    }
+    let fits = |subject: &Subject, measure| {
+        matches!(outcome(subject, measure, &typed), Outcome::Agrees | Outcome::Possible)
+    };
+    let subjects = || candidates.named.iter().chain(&candidates.tolerated);
+    let mut measures = std::iter::once(&claim.measure).chain(&claim.other_measures);
+    let holds = measures.any(|measure| subjects().any(|subject| fits(subject, measure)));
+    match outcomes.into_iter().next() {
+        Some((subject, Outcome::Differs(difference))) if !holds => {
+            Verdict::Fails(difference, subject.to_string())
+        }
+        Some(_) => Verdict::Holds,
+        None => Verdict::UnknownSubject,
+    }
+}
+
+/// The claim's value, divided by the number of nodes that it is for. What does not divide is wrong
+/// in any case.
+fn for_one_node(claim: &Claim) -> TypedValue {
+    match claim.value.value {
+        Value::Count(count) if claim.nodes > 1 && count.is_multiple_of(claim.nodes) => {
+            TypedValue { value: Value::Count(count / claim.nodes), ..claim.value }
+        }
+        _ => claim.value,
+    }
+}
+
+/// Tries each figure of the spec that a measure may stand for, and gives the one that fits best.
+fn outcome(subject: &Subject, measure: &Measure, typed: &TypedValue) -> Outcome {
+    let (mut differences, mut is_partly_known, mut is_possible) = (Vec::new(), false, false);
+    for question in questions(subject.kind, measure) {
+        match compare(subject, &question, measure, typed) {
+            Some(Outcome::Agrees) => return Outcome::Agrees,
+            Some(Outcome::Possible) => is_possible = true,
+            Some(Outcome::Differs(_)) if is_unlikely(&question, measure) => {}
+            Some(Outcome::Differs(difference)) => differences.push(difference),
+            Some(Outcome::Unknown) => is_partly_known = true,
+            None => {}
+        }
+    }
+    let nearest = differences.into_iter().min_by(|a, b| a.times_off.total_cmp(&b.times_off));
+    match nearest {
+        Some(_) if is_possible => Outcome::Agrees,
+        None if is_possible => Outcome::Possible,
+        Some(far)
+            if is_partly_known && measure.bound.is_none() && far.times_off > MOST_TIMES_OFF =>
+        {
+            Outcome::Unknown
+        }
+        Some(difference) => Outcome::Differs(difference),
+        None => Outcome::Unknown,
+    }
+}
+
+/// Whether the words would have said so, had they meant this: "at most 4 nodes" is seldom a limit
+/// on all the jobs of a user.
+fn is_unlikely(question: &Question, measure: &Measure) -> bool {
+    let Question::Limit(key) = question else { return false };
+    let counts_jobs = matches!(key.resource, Resource::RunningJobs | Resource::SubmittedJobs);
+    key.scope == Scope::User && measure.scope.is_none() && !counts_jobs
+}
+
+/// The finding for a figure that the spec contradicts. `teller` is what gives it, such as "table".
+pub fn mismatch(
+    rule: &'static Rule,
+    teller: &str,
+    (typed, span): (&str, &Span),
+    subject: &str,
+    Difference { noun, fact, key, .. }: &Difference,
+    spec: &Spec,
+) -> Diagnostic {
+    let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+    let message = format!("this {teller} gives `{typed}` as the {noun} of {subject}, but {fact}");
+    Diagnostic::new(rule, span.clone(), message)
+        .help("correct the one that is wrong; a component or a `{{ cluster.… }}` value prints the spec's figure")
+        .related(spec.places.get(key), "the spec")
+}

@@ -1,0 +1,156 @@
+//! Reads claims in running text: sentences, list items, comments in scripts and the words in a cell.
+//!
+//! A text is split into [tokens](token) by the [vocabulary](super::vocabulary), and those are
+//! grouped into [phrases](phrase). For each number, [`quantity`] says what it counts. Then
+//! [`storage`], [`limits`] or [`hardware`] looks for the words that make it a fact, and for its
+//! subject. A figure is a claim only on such evidence, so wording that is not understood raises no
+//! false alarm. Nothing here compares a value.
+
+mod amount;
+mod comments;
+mod context;
+mod frame;
+mod hardware;
+mod limits;
+mod machines;
+mod names;
+mod node_words;
+mod page;
+mod phrase;
+mod quantity;
+mod queues;
+mod sentence;
+mod storage;
+mod token;
+
+use base::source::Span;
+pub use context::Doubt;
+use context::{Context, Meaning, Reading, Spot};
+pub use machines::Machine;
+pub use names::KnownNames;
+pub use page::{PageSentences, PageTexts};
+use sentence::Sentence;
+
+use super::claim::Claim;
+use super::referent::Referent;
+use super::value::TypedValue;
+use crate::site::inventory::{Inventory, PlacedText, Position, Surroundings};
+
+/// A figure that looks like a fact of a cluster.
+pub enum Statement {
+    Claim(Claim, Machine),
+    Unclear(Span, Doubt),
+}
+
+/// The statements of one paragraph, item, heading or comment.
+pub struct Passage<'a> {
+    pub statements: Vec<Statement>,
+    pub surroundings: &'a Surroundings<'a>,
+    /// What findings call it, such as "comment".
+    pub teller: &'static str,
+}
+
+/// All passages outside tables that state something.
+pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Vec<Passage<'a>> {
+    let mut passages = Vec::new();
+    for (index, prose) in page.prose.iter().enumerate() {
+        let surroundings = &prose.surroundings;
+        let is_read = matches!(prose.position, Position::OutsideTables) && !surroundings.is_ignored;
+        if is_read && prose.text.has_typed(has_number) {
+            let (text, own) = sentences.get(index);
+            let statements = in_text(text, own, sentences, || sentences.context(surroundings));
+            passages.push(Passage { statements, surroundings, teller: "sentence" });
+        }
+    }
+    for block in page.code.iter().filter(|block| !block.surroundings.is_ignored) {
+        let surroundings = &block.surroundings;
+        for text in comments::of(block.code) {
+            // What introduces a script says nothing about the comments in it.
+            let context = || Context {
+                lead_ins: Vec::new(),
+                is_in_list: false,
+                ..sentences.context(surroundings)
+            };
+            let statements =
+                in_text(&text, &Sentence::all_in(&text, &sentences.names), sentences, context);
+            passages.push(Passage { statements, surroundings, teller: "comment" });
+        }
+    }
+    passages.retain(|passage| !passage.statements.is_empty());
+    passages
+}
+
+/// The statements in the words of a table's cell, whose row is about `row`. The `heading` of its
+/// column is read as a lead-in.
+pub fn in_cell(
+    cell: &PlacedText,
+    heading: &PlacedText,
+    row: &Referent,
+    surroundings: &Surroundings<'_>,
+    page: &PageSentences<'_>,
+) -> Vec<Statement> {
+    let (own, heading) =
+        (Sentence::all_in(cell, &page.names), Sentence::all_in(heading, &page.names));
+    let context = || Context {
+        lead_ins: heading.iter().collect(),
+        row: Some(row),
+        ..page.context(surroundings)
+    };
+    in_text(cell, &own, page, context)
+}
+
+fn has_number(text: &str) -> bool {
+    text.bytes().any(|b| b.is_ascii_digit())
+        || text.split(|c: char| !c.is_alphabetic()).any(amount::is_number_word)
+}
+
+fn in_text<'a>(
+    text: &PlacedText,
+    sentences: &'a [Sentence<'a>],
+    page: &'a PageSentences<'_>,
+    context: impl FnOnce() -> Context<'a>,
+) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    if !sentences.iter().flat_map(Sentence::phrases).any(|(_, phrase)| phrase.may_state_fact()) {
+        return statements;
+    }
+    let mut context = context();
+    if page.is_dated(&context) {
+        return statements;
+    }
+    for sentence in sentences {
+        for (at, phrase) in sentence.phrases() {
+            for figure in phrase.figures.iter().filter(|figure| !figure.is_printed) {
+                let spot =
+                    Spot { figure, phrase, at, sentence, context: &context, names: &page.names };
+                statements.extend(statement(&spot, text, page));
+            }
+        }
+        context.earlier.insert(0, sentence);
+        context.earlier.truncate(MOST_EARLIER_SENTENCES);
+    }
+    statements
+}
+
+/// How many sentences back a subject is looked for.
+const MOST_EARLIER_SENTENCES: usize = 4;
+
+fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Option<Statement> {
+    let counted = quantity::counted(spot).filter(|_| !spot.sentence.is_unreal(spot.at))?;
+    let reading = storage::read(spot, &counted).or_else(|| limits::read(spot, &counted));
+    let span = || text.span(spot.figure.range.clone());
+    let Meaning { subject, measure, other_measures, nodes } =
+        match reading.unwrap_or_else(|| hardware::read(spot, &counted)) {
+            Reading::Claim(meaning) => meaning,
+            Reading::Unclear(doubt) => return Some(Statement::Unclear(span(), doubt)),
+            Reading::NoClaim => return None,
+        };
+    let value = TypedValue { precision: quantity::precision(spot), ..spot.figure.amount.product() };
+    Some(match page.other_machines().of_figure(spot) {
+        Machine::Other => Statement::Unclear(span(), Doubt::OtherMachine),
+        machine => Statement::Claim(
+            Claim { subject, measure, other_measures, value, nodes, span: span() },
+            machine,
+        ),
+    })
+}

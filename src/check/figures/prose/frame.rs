@@ -1,0 +1,364 @@
+//! Tells a figure that hardware has from one that a job uses, by the words that govern it.
+
+use spec::Scope;
+
+use super::context::Spot;
+use super::names::KnownNames;
+use super::phrase::{Part, Phrase};
+use super::quantity::{Counted, Per};
+use super::sentence::Sentence;
+use super::token::TokenKind;
+use crate::check::figures::claim::Quantity;
+use crate::check::figures::models::Device;
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+
+/// A piece of hardware that can have cores, memory or nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Cluster,
+    Partition,
+    Node,
+    Processor,
+    Gpu,
+    Core,
+}
+
+#[derive(Clone, Copy)]
+pub enum Frame<'a> {
+    /// The text says that hardware has the figure. Holds the phrase that has it, if one is named.
+    Stated(Option<&'a Phrase<'a>>),
+    /// No verb governs the figure. Holds the hardware that "with" or a colon joins it to.
+    Fragment(Option<&'a Phrase<'a>>),
+    /// Something else has it, or uses it.
+    Not,
+}
+
+pub fn holder(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Option<Holder> {
+    let has_name = |is: &dyn Fn(&str) -> bool| {
+        phrase.words.iter().any(|it| it.term().is_none() && is(it.text))
+    };
+    let names_cluster = phrase.clusters().next().is_some();
+    Some(match phrase.head {
+        Some(Noun::Node) => Holder::Node,
+        Some(Noun::Cluster | Noun::Hardware) => Holder::Cluster,
+        Some(Noun::Partition) => Holder::Partition,
+        // "Birch-GPU" is a part of a cluster.
+        Some(Noun::Cpu | Noun::Gpu) if names_cluster && !phrase.is_plural => Holder::Cluster,
+        Some(Noun::Socket | Noun::Processor) => Holder::Processor,
+        Some(Noun::Cpu)
+            if phrase.is_processor() || phrase.count().is_none_or(|count| count <= 4) =>
+        {
+            Holder::Processor
+        }
+        Some(Noun::Gpu) => Holder::Gpu,
+        Some(Noun::Core) if phrase.figures.is_empty() => Holder::Core,
+        None if phrase.words.iter().any(|word| matches!(word.kind, TokenKind::Hosts(_))) => {
+            Holder::Node
+        }
+        None if names_cluster => Holder::Cluster,
+        None if has_name(&|name| names.is_node_type(name)) => Holder::Node,
+        None if has_name(&|name| names.is_queue(name)) && phrase.words.len() == 1 => {
+            Holder::Partition
+        }
+        _ => return None,
+    })
+}
+
+fn is_no_hardware(phrase: &Phrase<'_>) -> bool {
+    use Noun::{Account, FileSystem, Job, NumaDomain, OtherMachine, OtherThing, SpecialCase, User};
+    matches!(
+        phrase.head,
+        Some(
+            Job | OtherThing
+                | SpecialCase
+                | OtherMachine
+                | NumaDomain
+                | User
+                | Account
+                | FileSystem
+        )
+    )
+}
+
+/// Looks back from a part for the verb or the link that governs it. `per` is its scope.
+pub fn of_part<'a>(
+    sentence: &'a Sentence<'a>,
+    at: usize,
+    per: Option<Per>,
+    names: &KnownNames<'_>,
+) -> Frame<'a> {
+    let has_own_scope = matches!(per, Some(Per::Scope(..)));
+    let (mut joined_to, mut is_first_item) = (None, true);
+    for (index, part) in sentence.before(at) {
+        let linked = || sentence.just_before(index).and_then(|(_, part)| part.phrase());
+        match part {
+            Part::Cue(cue @ (Cue::Has | Cue::Uses)) => {
+                return match owner(sentence, index, names) {
+                    Owner::Hardware(phrase) if *cue == Cue::Has || phrase.count().is_none() => {
+                        Frame::Stated(joined_to.or(Some(phrase)))
+                    }
+                    Owner::Unsaid if *cue == Cue::Has => Frame::Stated(joined_to),
+                    // "The Birch server has 128 cores per node."
+                    Owner::Other(phrase)
+                        if *cue == Cue::Has
+                            && has_own_scope
+                            && phrase.clusters().next().is_some()
+                            && !phrase.is(Noun::Job) =>
+                    {
+                        Frame::Stated(None)
+                    }
+                    _ => Frame::Not,
+                };
+            }
+            Part::Cue(Cue::ThereIs) => return Frame::Stated(joined_to),
+            Part::Cue(Cue::Does | Cue::Example | Cue::Gets | Cue::Permits) => return Frame::Not,
+            Part::Cue(Cue::Negation) if is_first_item => return Frame::Not,
+            Part::Mark(';') => break,
+            Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
+            Part::Mark('(' | ':') | Part::Cue(Cue::With | Cue::Is) => match linked() {
+                Some(phrase)
+                    if phrase.is(Noun::Job)
+                        || (is_no_hardware(phrase) && !has_own_scope && is_first_item) =>
+                {
+                    return Frame::Not;
+                }
+                Some(phrase) if holder(phrase, names).is_some() => {
+                    // A remark on "GPU nodes" describes them, whatever is done with them.
+                    let is_kind =
+                        phrase.count().is_none() && phrase.is_plural && phrase.is(Noun::Node);
+                    let is_model = !phrase.models(Device::Gpu).is_empty()
+                        || !phrase.models(Device::Processor).is_empty();
+                    if part.is_mark('(') && (is_kind || is_model) {
+                        return Frame::Stated(joined_to.or(Some(phrase)));
+                    }
+                    if is_first_item
+                        || !matches!(holder(phrase, names), Some(Holder::Gpu | Holder::Processor))
+                    {
+                        joined_to = joined_to.or(Some(phrase));
+                    }
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    Frame::Fragment(joined_to)
+}
+
+pub enum Owner<'a> {
+    Hardware(&'a Phrase<'a>),
+    Other(&'a Phrase<'a>),
+    /// A pronoun, or nothing at all.
+    Unsaid,
+}
+
+/// The subject of the verb at `verb`. In "each node of the rack has", that is the node.
+pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>) -> Owner<'a> {
+    let (mut subject, mut is_apart): (Option<&Phrase>, _) = (None, false);
+    let mut parts = sentence.before(verb).peekable();
+    while let Some((_, part)) = parts.next() {
+        match part {
+            Part::Phrase(phrase) => {
+                // A number alone is a part of what follows: "12 of the nodes".
+                if subject.is_none() || phrase.head.is_some() {
+                    subject = Some(phrase);
+                }
+                let goes_on = |(_, it): &(usize, &Part<'_>)| {
+                    matches!(it.cue(), Some(Cue::In | Cue::On | Cue::Of))
+                };
+                if parts.next_if(goes_on).is_none() {
+                    break;
+                }
+            }
+            // After "and" or a comma, the subject is that of the clause before.
+            Part::Cue(Cue::And) | Part::Mark(',') if subject.is_none() => {
+                is_apart = true;
+                break;
+            }
+            Part::Cue(Cue::Negation | Cue::Does) if subject.is_none() => {
+                return sentence
+                    .phrases()
+                    .next()
+                    .map_or(Owner::Unsaid, |(_, phrase)| Owner::Other(phrase));
+            }
+            Part::Cue(
+                Cue::Is
+                | Cue::Filler
+                | Cue::Each
+                | Cue::All
+                | Cue::Of
+                | Cue::In
+                | Cue::On
+                | Cue::Permits,
+            ) if subject.is_none() => {}
+            Part::Cue(Cue::Pronoun | Cue::These) if subject.is_none() => {
+                is_apart = true;
+                break;
+            }
+            _ => break,
+        }
+    }
+    let earlier = || sentence.phrases().filter(|(at, _)| *at < verb).map(|(_, phrase)| phrase);
+    let of_clause_before = || {
+        let mut named = earlier().filter(|it| holder(it, names).is_some() || is_no_hardware(it));
+        let first = named.next();
+        // "It has 24 nodes, and each of them has 4 GPUs."
+        let is_each = sentence.before(verb).take(4).any(|(_, it)| it.cue() == Some(Cue::Each));
+        if is_each { named.last().or(first) } else { first }
+    };
+    match subject.or_else(|| of_clause_before().filter(|_| is_apart)) {
+        Some(phrase) if holder(phrase, names).is_some() => Owner::Hardware(phrase),
+        Some(phrase) => Owner::Other(phrase),
+        None => Owner::Unsaid,
+    }
+}
+
+/// The frame of a figure, with that of its list or heading where its sentence has no verb for it.
+pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
+    let Spot { sentence, context, names, at, .. } = *spot;
+    let is_used_later = || {
+        let clause = sentence
+            .after(at)
+            .take_while(|(_, part)| !part.is_mark(';') && part.cue() != Some(Cue::Stop));
+        clause.filter_map(|(_, part)| part.cue()).any(|cue| matches!(cue, Cue::Does | Cue::Example))
+    };
+    let joined_to = match of_part(sentence, at, counted.per, names) {
+        Frame::Stated(None) if sentence.says(Cue::ThereIs) && is_used_later() => return Frame::Not,
+        // A pronoun stands for what the sentence before is about.
+        Frame::Stated(None) if !sentence.says(Cue::ThereIs) && counted.scope().is_none() => {
+            let mut named = context.near().flat_map(|it| it.phrases()).map(|(_, phrase)| phrase);
+            let first = named.find(|it| holder(it, names).is_some() || is_no_hardware(it));
+            return match first {
+                Some(phrase) if is_no_hardware(phrase) => Frame::Not,
+                None if context.row.is_none() => Frame::Fragment(None),
+                _ => Frame::Stated(first),
+            };
+        }
+        Frame::Fragment(joined_to) => joined_to,
+        frame => return frame,
+    };
+    if context.row.is_some() {
+        return Frame::Stated(joined_to);
+    }
+    let is_kind = joined_to.is_some_and(|phrase| phrase.count().is_none());
+    if is_used_later() && !is_kind {
+        return Frame::Not;
+    }
+    let of_list = context.lead_ins.first().map(|lead_in| of_lead_in(lead_in, names));
+    match of_list {
+        Some(Frame::Stated(owner)) => Frame::Stated(joined_to.or(owner)),
+        Some(Frame::Not) if !is_kind => Frame::Not,
+        _ if is_kind || counted.scope() == Some(Scope::Socket) => Frame::Stated(joined_to),
+        _ if context.is_in_list || counted.named_at.is_some() || joined_to.is_some() => {
+            match context.titles.first().and_then(|title| hardware_in_title(title, names)) {
+                Some(owner) => Frame::Stated(joined_to.or(Some(owner))),
+                None => Frame::Fragment(joined_to),
+            }
+        }
+        _ => Frame::Fragment(joined_to),
+    }
+}
+
+/// What a sentence that introduces a list makes of its items.
+fn of_lead_in<'a>(lead_in: &'a Sentence<'a>, names: &KnownNames<'_>) -> Frame<'a> {
+    let end = lead_in.parts.len();
+    if lead_in.is_unreal(end) {
+        return Frame::Not;
+    }
+    match of_part(lead_in, end, None, names) {
+        // A label such as "GPU nodes:".
+        Frame::Fragment(_) => match lead_in
+            .phrases()
+            .find(|(_, it)| holder(it, names).is_some() || is_no_hardware(it))
+        {
+            Some((_, phrase)) if is_no_hardware(phrase) => Frame::Not,
+            Some((_, phrase)) => Frame::Stated(Some(phrase)),
+            None => Frame::Fragment(None),
+        },
+        frame => frame,
+    }
+}
+
+/// The hardware that a heading announces a description of.
+fn hardware_in_title<'a>(
+    title: &'a Sentence<'a>,
+    names: &KnownNames<'_>,
+) -> Option<&'a Phrase<'a>> {
+    let is_about_use =
+        title.tells_of_use() || title.phrases().any(|(_, phrase)| is_no_hardware(phrase));
+    let mut phrases = title.phrases().map(|(_, phrase)| phrase).filter(|_| !is_about_use);
+    phrases.find(|phrase| holder(phrase, names).is_some())
+}
+
+/// Some wordings give a fact of the hardware even within an example: "all 128 cores of a node", "a
+/// full node (128 cores)", "a 64-core EPYC 7742". Returns the number of nodes that the figure is for.
+pub fn is_fact_in_any_frame(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
+    let Spot { sentence, phrase, at, figure, .. } = *spot;
+    let is_cores = matches!(counted.quantity, Quantity::Cores | Quantity::Cpus);
+    let is_per_node = counted.scope() == Some(Scope::Node);
+    let is_on_node = || {
+        is_per_node || {
+            let is_linked = matches!(sentence.cue(at + 1), Some(Cue::In | Cue::On | Cue::Of));
+            is_linked
+                && sentence.phrase(at + 2).is_some_and(|it| it.is(Noun::Node) && !it.is_plural)
+        }
+    };
+    let is_available = || {
+        let phrases = [Some(phrase), sentence.phrase(at + 1)].into_iter().flatten();
+        phrases.into_iter().any(|it| it.is_described_as(Descriptor::Available))
+    };
+    let is_fact = match counted.quantity {
+        Quantity::Cores if figure.is_attribute => phrase.is_processor() && phrase.names_processor(),
+        Quantity::Clock if figure.is_attribute => !phrase.models(Device::Processor).is_empty(),
+        Quantity::GpuMemory => figure.is_attribute && !phrase.models(Device::Gpu).is_empty(),
+        Quantity::Cores | Quantity::Cpus | Quantity::Gpus => {
+            (phrase.determiner == Some(Cue::All) || is_available()) && is_on_node()
+        }
+        Quantity::Nodes => {
+            let has_hosts =
+                phrase.words.iter().any(|word| matches!(word.kind, TokenKind::Hosts(_)));
+            let is_all = counted.scope() == Some(Scope::Total) || counted.named_at == Some(at + 2);
+            let named = sentence.phrase(counted.named_at.unwrap_or(at));
+            let is_specific = named.is_some_and(|it| it.is_plural && !it.words.is_empty());
+            has_hosts
+                || (is_all
+                    && is_specific
+                    && !sentence.tells_of_use()
+                    && !sentence.phrases().any(|(_, it)| is_no_hardware(it)))
+        }
+        _ => false,
+    };
+    if is_fact {
+        return Some(1);
+    }
+    let nodes = whole_nodes_beside(spot).filter(|_| is_cores && !figure.is_attribute)?;
+    Some(if is_per_node || counted.per == Some(Per::Each) { 1 } else { nodes })
+}
+
+/// The number of whole nodes that a remark in parentheses equates the figure with, or the reverse.
+fn whole_nodes_beside(spot: &Spot<'_>) -> Option<u64> {
+    let Spot { sentence, phrase, at, .. } = *spot;
+    let is_whole = |it: &Phrase<'_>| it.is(Noun::Node) && it.is_described_as(Descriptor::Whole);
+    let count = |it: &Phrase<'_>| it.count().or((!it.is_plural).then_some(1));
+    match (&sentence.parts[..at], &sentence.parts[at + 1..]) {
+        (_, [Part::Mark('('), Part::Phrase(nodes), ..]) if is_whole(nodes) => count(nodes),
+        (_, [Part::Mark('('), Part::Cue(Cue::Is), Part::Phrase(nodes), ..])
+            if nodes.is(Noun::Node) =>
+        {
+            count(nodes)
+        }
+        ([.., Part::Phrase(nodes), Part::Mark('(')], _) if is_whole(nodes) => count(nodes),
+        // Who says "physical" is counting what the nodes have.
+        ([.., Part::Phrase(nodes), Part::Mark('(')], [Part::Mark(')'), ..])
+            if nodes.is(Noun::Node) && phrase.is_described_as(Descriptor::Physical) =>
+        {
+            nodes.count().filter(|&count| count > 1)
+        }
+        ([.., Part::Phrase(nodes), Part::Mark('('), Part::Phrase(word), Part::Cue(Cue::Of)], _)
+            if is_whole(nodes) && word.is_described_as(Descriptor::Multiple) =>
+        {
+            Some(1)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,183 @@
+//! Reads a figure as a fact of nodes, processors or GPUs.
+
+use spec::Scope;
+
+use super::context::{Doubt, Meaning, Reading, Spot};
+use super::frame::{self, Frame, Holder, holder};
+use super::node_words;
+use super::phrase::{Part, Phrase};
+use super::quantity::{Counted, Per};
+use crate::check::figures::claim::{Bound, Measure, Quantity};
+use crate::check::figures::referent::Referent;
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+
+pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
+    use Quantity::{Files, Jobs, Purge, QueuedJobs, Quota, RunningJobs, SubmittedJobs, Time};
+    let is_for_jobs = matches!(counted.scope(), Some(Scope::Job | Scope::User | Scope::Account));
+    if is_for_jobs
+        || matches!(
+            counted.quantity,
+            Time | Jobs | RunningJobs | QueuedJobs | SubmittedJobs | Quota | Files | Purge
+        )
+    {
+        return Reading::NoClaim;
+    }
+    let sure = frame::is_fact_in_any_frame(spot, counted);
+    let owner = match frame::of_figure(spot, counted) {
+        Frame::Stated(owner) => owner,
+        _ if sure.is_some() || gets_memory_of_core(spot, counted) => None,
+        Frame::Fragment(joined_to)
+            if joined_to.is_some() || counted.scope() == Some(Scope::Node) =>
+        {
+            return Reading::Unclear(Doubt::FactOrExample);
+        }
+        Frame::Fragment(_) | Frame::Not => return Reading::NoClaim,
+    };
+    if counted.per == Some(Per::Other) {
+        return Reading::Unclear(Doubt::OtherScope);
+    }
+    let owner = if spot.figure.is_attribute { Some(spot.phrase) } else { owner };
+    let mut measures = match sure {
+        Some(_)
+            if matches!(counted.quantity, Quantity::Cores | Quantity::Cpus | Quantity::Gpus)
+                && !spot.figure.is_attribute =>
+        {
+            vec![Measure::new(counted.quantity, Some(Scope::Node))]
+        }
+        _ => measures(spot, counted, owner),
+    };
+    if measures.is_empty() {
+        return Reading::Unclear(Doubt::OtherScope);
+    }
+    let subject = node_words::referent(spot, counted, owner);
+    if counted.quantity == Quantity::Nodes && is_some_unnamed_part(spot, counted, &subject) {
+        return Reading::Unclear(Doubt::FactOrExample);
+    }
+    // What a partition has, a job may be limited to less of.
+    let first = measures.remove(0);
+    measures.push(first.with_bound(Bound::Max));
+    let nodes = sure.unwrap_or(1);
+    Reading::Claim(Meaning { other_measures: measures, nodes, ..Meaning::new(subject, first) })
+}
+
+/// "You get 2 GB per core on the standard nodes."
+fn gets_memory_of_core(spot: &Spot<'_>, counted: &Counted) -> bool {
+    let is_share = counted.quantity == Quantity::Memory && counted.scope() == Some(Scope::Core);
+    is_share && spot.sentence.says(Cue::Gets) && spot.sentence.mentions(Noun::Node)
+}
+
+/// "There are 8 nodes with a second disk" counts some nodes that no spec need tell from the others.
+fn is_some_unnamed_part(spot: &Spot<'_>, counted: &Counted, subject: &Referent) -> bool {
+    let is_narrowed =
+        matches!(spot.sentence.cue(spot.at + 1), Some(Cue::With | Cue::Filler | Cue::In | Cue::On));
+    let is_on_cluster = spot
+        .sentence
+        .phrase(spot.at + 2)
+        .is_some_and(|it| holder(it, spot.names) == Some(Holder::Cluster));
+    let is_narrowed = is_narrowed && !is_on_cluster && spot.sentence.says(Cue::ThereIs);
+    is_narrowed && !subject.is_specific() && counted.scope() != Some(Scope::Total)
+}
+
+/// What the figure may measure, the likeliest first. Empty if no spec could say.
+fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Vec<Measure> {
+    use Quantity::*;
+    let holder_of = |phrase: &Phrase<'_>| holder(phrase, spot.names);
+    let has = |wanted: Holder| {
+        let around = spot.context.lead_ins.first().copied().into_iter().chain([spot.sentence]);
+        around.flat_map(|it| it.phrases()).any(|(_, phrase)| holder_of(phrase) == Some(wanted))
+    };
+    let direct = owner.and_then(holder_of);
+    let named = spot.sentence.phrase(counted.named_at.unwrap_or(spot.at)).unwrap_or(spot.phrase);
+    let is_host_memory = named.mentions(Noun::Cpu) || named.is_described_as(Descriptor::Host);
+    let of_nodes = scope_among_nodes(spot, counted, owner);
+    let one = |quantity, scope| Measure::new(quantity, Some(scope));
+    let mut measures = match (counted.quantity, counted.scope(), direct) {
+        (
+            Nodes,
+            None | Some(Scope::Total),
+            None | Some(Holder::Cluster | Holder::Partition | Holder::Node),
+        ) => {
+            vec![one(Nodes, Scope::Total)]
+        }
+        (Nodes, ..) => Vec::new(),
+        (Clock, ..) if spot.sentence.mentions(Noun::TurboClock) => {
+            vec![one(Clock, Scope::Node), one(TurboClock, Scope::Node)]
+        }
+        (Clock | TurboClock | Power, _, Some(Holder::Gpu)) => Vec::new(),
+        (Power, _, _) if !has(Holder::Processor) || has(Holder::Gpu) => Vec::new(),
+        (Clock | TurboClock | Power, ..) => vec![one(counted.quantity, Scope::Node)],
+        (Size | Disk, _, Some(Holder::Node)) | (Size | Disk, Some(Scope::Node), _) => {
+            vec![one(Disk, Scope::Node)]
+        }
+        (Size | Disk, ..) => Vec::new(),
+        (GpuMemory, Some(Scope::Total), _) => vec![one(GpuMemory, Scope::Total)],
+        (GpuMemory, ..) => vec![one(GpuMemory, Scope::Node)],
+        (Memory, Some(Scope::Gpu), _)
+            if counted.is_guess || has(Holder::Gpu) && direct == Some(Holder::Gpu) =>
+        {
+            vec![one(GpuMemory, Scope::Node)]
+        }
+        (quantity, Some(scope), _) if scope != Scope::Total => vec![one(quantity, scope)],
+        (Memory, _, Some(Holder::Gpu)) if is_host_memory && !has(Holder::Node) => Vec::new(),
+        (Memory, _, Some(Holder::Gpu)) if !is_host_memory => {
+            vec![one(GpuMemory, Scope::Node), one(Memory, of_nodes)]
+        }
+        (
+            Cores | Cpus | Threads | Sockets | Gpus | NumaDomains | PeakFlops,
+            _,
+            Some(Holder::Gpu),
+        ) => Vec::new(),
+        (Threads, _, Some(Holder::Core)) => vec![one(Threads, Scope::Core)],
+        (Memory, _, Some(Holder::Core)) => vec![one(Memory, Scope::Core)],
+        (_, _, Some(Holder::Core))
+        | (Threads | NumaDomains | PeakFlops | Cpus, _, Some(Holder::Processor)) => Vec::new(),
+        (Cores | Memory, _, Some(Holder::Processor)) => {
+            let is_of_one = spot.figure.is_attribute
+                || counted.per == Some(Per::Each)
+                || owner
+                    .is_some_and(|it| !it.is_plural && it.count().is_none_or(|count| count == 1));
+            let all = (!is_of_one || counted.quantity == Memory)
+                .then_some(one(counted.quantity, of_nodes));
+            [one(counted.quantity, Scope::Socket)].into_iter().chain(all).collect()
+        }
+        (NumaDomains, ..) => vec![one(NumaDomains, Scope::Node)],
+        (quantity, ..) => vec![one(quantity, of_nodes)],
+    };
+    if counted.scope().is_none_or(|scope| scope == Scope::Total)
+        && direct != Some(Holder::Processor)
+    {
+        match counted.quantity {
+            Cores if has(Holder::Processor) && counted.scope().is_none() => {
+                measures.push(one(Cores, Scope::Socket))
+            }
+            Threads => measures.push(one(Threads, Scope::Core)),
+            Memory if has(Holder::Gpu) && !is_host_memory => {
+                measures.push(one(GpuMemory, Scope::Node))
+            }
+            _ => {}
+        }
+    }
+    if counted.is_guess && !measures.is_empty() {
+        measures.push(one(Disk, Scope::Node));
+    }
+    if counted.quantity == Memory && matches!(counted.scope(), Some(Scope::Core | Scope::Cpu)) {
+        measures.push(one(Memory, Scope::Core).with_bound(Bound::Default));
+    }
+    let usable = named.is_described_as(Descriptor::Usable).then_some(true);
+    measures.into_iter().map(|measure| Measure { usable, ..measure }).collect()
+}
+
+/// Whether a figure with no scope of its own is for one node, or may be for many together.
+fn scope_among_nodes(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Scope {
+    let is_one_node = owner.is_some_and(|it| it.is(Noun::Node) && !it.is_plural);
+    let is_of_many = owner.is_none_or(|it| it.count().is_some() || !it.is(Noun::Node));
+    let is_sum_so_far =
+        spot.sentence.parts[..spot.at].iter().any(|part| matches!(part, Part::Cue(Cue::Total)));
+    match counted.per {
+        Some(Per::Scope(Scope::Total, _)) => Scope::Total,
+        Some(Per::Each) => Scope::Node,
+        _ if is_one_node || spot.figure.is_attribute => Scope::Node,
+        _ if is_of_many || is_sum_so_far => Scope::Total,
+        _ => Scope::Node,
+    }
+}

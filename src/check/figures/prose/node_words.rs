@@ -1,0 +1,261 @@
+//! Gathers the words that tell which nodes a figure is about.
+
+use std::ops::Range;
+
+use super::context::Spot;
+use super::frame::{Holder, holder};
+use super::names::KnownNames;
+use super::phrase::{Part, Phrase};
+use super::quantity::{Counted, Per};
+use super::queues;
+use super::sentence::Sentence;
+use super::token::{Token, TokenKind};
+use crate::check::figures::claim::Quantity;
+use crate::check::figures::models::Device;
+use crate::check::figures::referent::{NodeTrait, Referent};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term};
+
+/// `owner` is the phrase that has the figure.
+pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Referent {
+    let Spot { sentence, names, .. } = *spot;
+    let nodes_at = nodes_phrase(spot, counted, owner);
+    let mut traits = nodes_at.map_or_else(Vec::new, |at| of_nodes_phrase(sentence, at, names));
+    traits.extend(class_in_remark(spot));
+    // The size of a set of nodes is not narrowed by what is said of its first part.
+    let is_total = counted.quantity == Quantity::Nodes
+        && spot.sentence.cue(spot.at + 1) != Some(Cue::With)
+        && !spot.context.is_in_list;
+    if !is_total {
+        traits.extend(devices(spot, stretch(sentence, nodes_at, spot.at)));
+    }
+    let says_compute = nodes_at
+        .and_then(|at| sentence.phrase(at))
+        .is_some_and(|it| it.is_described_as(Descriptor::Compute));
+    if !traits.iter().any(|it| matches!(it, NodeTrait::Word(_) | NodeTrait::Hosts(_))) {
+        traits.extend(partitions(sentence, names));
+    }
+    let mut is_inferred = false;
+    if traits.is_empty()
+        && !(says_compute && spot.context.row.is_none() && spot.context.lead_ins.is_empty())
+    {
+        (traits, is_inferred) = from_context(spot, counted);
+    }
+    // A figure of GPUs is about the nodes that have some.
+    let is_of_gpus = matches!(counted.quantity, Quantity::Gpus | Quantity::GpuMemory);
+    if is_of_gpus && traits.is_empty() {
+        traits.push(NodeTrait::Word("GPU".to_owned()));
+    }
+    Referent::Nodes { traits, is_inferred }
+}
+
+/// The index of the phrase that names the nodes.
+fn nodes_phrase(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Option<usize> {
+    let Spot { sentence, at, names, .. } = *spot;
+    if counted.quantity == Quantity::Nodes {
+        return Some(counted.named_at.unwrap_or(at));
+    }
+    let is_nodes = |index: usize| {
+        sentence.phrase(index).is_some_and(|it| holder(it, names) == Some(Holder::Node))
+    };
+    let is_described =
+        |index: &usize| is_nodes(*index) && !of_nodes_phrase(sentence, *index, names).is_empty();
+    let scope_at = if let Some(Per::Scope(_, scope_at)) = counted.per { scope_at } else { None };
+    // "256 GB on the standard nodes"
+    let has_no_figure = |(_, part): &(usize, &Part<'_>)| match part {
+        Part::Phrase(phrase) => phrase.figures.is_empty(),
+        _ => !matches!(
+            part,
+            Part::Mark(',' | ';' | ')') | Part::Cue(Cue::And | Cue::Stop | Cue::Contrast)
+        ),
+    };
+    let follows_in =
+        |index: &usize| matches!(sentence.cue(index - 1), Some(Cue::In | Cue::On | Cue::Of));
+    let later =
+        || sentence.after(at).take_while(has_no_figure).map(|(index, _)| index).filter(follows_in);
+    let earlier = || (0..=at).rev();
+    let owner_at =
+        owner.and_then(|owner| sentence.phrases().find(|(_, it)| std::ptr::eq(*it, owner)));
+    let is_scope = |index: &usize| {
+        *index > 0 && matches!(sentence.parts[index - 1], Part::Cue(Cue::Per) | Part::Mark('/'))
+    };
+    scope_at
+        .filter(is_described)
+        .or_else(|| later().find(is_described))
+        .or_else(|| owner_at.map(|(index, _)| index).filter(is_described))
+        .or_else(|| earlier().filter(|it| !is_scope(it)).find(|&index| is_nodes(index)))
+        .or_else(|| later().find(|&index| is_nodes(index)))
+}
+
+/// The parts from the phrase that names the nodes up to the next such phrase.
+fn stretch(sentence: &Sentence<'_>, nodes_at: Option<usize>, at: usize) -> Range<usize> {
+    let is_other_nodes = |index: &usize| {
+        sentence.phrase(*index).is_some_and(|it| it.is(Noun::Node) && it.is_plural)
+            && Some(*index) != nodes_at
+    };
+    let start = nodes_at.filter(|&index| index <= at).unwrap_or(0);
+    start..(at + 1..sentence.parts.len()).find(is_other_nodes).unwrap_or(sentence.parts.len())
+}
+
+/// The traits in the phrase at `at`. There are none in "CPU and GPU nodes", which names two kinds.
+pub fn of_nodes_phrase(
+    sentence: &Sentence<'_>,
+    at: usize,
+    names: &KnownNames<'_>,
+) -> Vec<NodeTrait> {
+    let Some(phrase) = sentence.phrase(at) else { return Vec::new() };
+    let is_second = at >= 2
+        && phrase.figures.is_empty()
+        && matches!(sentence.parts[at - 1], Part::Cue(Cue::And) | Part::Mark('/'))
+        && sentence.phrase(at - 2).is_some_and(|first| {
+            let is_word = |it: &Phrase<'_>| {
+                it.head.is_none()
+                    || (!it.is_plural && matches!(it.head, Some(Noun::Cpu | Noun::Gpu)))
+            };
+            is_word(first) && first.figures.is_empty() && !first.is_described_as(Descriptor::Login)
+        });
+    if is_second {
+        return Vec::new();
+    }
+    let mut traits = traits_in(phrase, names);
+    // "4 Acme fat (`bigmem`) nodes", "the nodes (`n[1-4]`)"
+    if let [Part::Mark('('), Part::Phrase(remark), Part::Mark(')'), ..] = &sentence.parts[at + 1..]
+    {
+        traits.extend(
+            traits_in(remark, names).into_iter().filter(|it| matches!(it, NodeTrait::Hosts(_))),
+        );
+    }
+    traits
+}
+
+fn traits_in(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Vec<NodeTrait> {
+    let gpus = phrase.models(Device::Gpu).into_iter().map(|it| NodeTrait::Model(Device::Gpu, it));
+    let cpus = phrase
+        .models(Device::Processor)
+        .into_iter()
+        .map(|it| NodeTrait::Model(Device::Processor, it));
+    let words = phrase.words.iter().filter_map(|word| trait_of(word, names));
+    gpus.chain(cpus).chain(words).collect()
+}
+
+fn trait_of(word: &Token<'_>, names: &KnownNames<'_>) -> Option<NodeTrait> {
+    use Descriptor::{Accelerated, HighMemory, Login, ProcessorBrand, Standard, Transfer, Visual};
+    let tells_nodes_apart = match &word.kind {
+        TokenKind::Hosts(hosts) => return Some(NodeTrait::Hosts(hosts.clone())),
+        TokenKind::Term(Term::Descriptor(ProcessorBrand)) => {
+            return Some(NodeTrait::Family(word.text.to_owned()));
+        }
+        TokenKind::Cluster(_) => names.is_node_type(word.text) || names.is_system(word.text),
+        TokenKind::Term(Term::Descriptor(
+            Standard | HighMemory | Accelerated | Login | Transfer | Visual,
+        )) => true,
+        TokenKind::Term(Term::Noun { noun, .. }) => {
+            !matches!(noun, Noun::Cluster | Noun::Memory | Noun::Hardware | Noun::Node)
+        }
+        TokenKind::Term(_) => {
+            names.is_node_type(word.text)
+                && word.term() != Some(Term::Descriptor(Descriptor::Compute))
+        }
+        // The model of a server says nothing, unless the spec uses it as a name.
+        _ => names.is_entry(word.text) || !word.text.contains(|c: char| c.is_ascii_digit()),
+    };
+    tells_nodes_apart.then(|| NodeTrait::Word(word.text.to_owned()))
+}
+
+/// The class in "256 GB (standard), 512 GB (high memory)".
+fn class_in_remark(spot: &Spot<'_>) -> Vec<NodeTrait> {
+    let is_class = |word: &Token<'_>| {
+        matches!(
+            word.term(),
+            Some(Term::Descriptor(
+                Descriptor::Standard | Descriptor::HighMemory | Descriptor::Login
+            ))
+        ) || spot.names.is_node_type(word.text)
+    };
+    match &spot.sentence.parts[spot.at + 1..] {
+        [Part::Mark('('), Part::Phrase(remark), Part::Mark(')'), ..]
+            if remark.figures.is_empty() && remark.words.iter().any(is_class) =>
+        {
+            traits_in(remark, spot.names)
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The models of the processors and GPUs in a stretch of the sentence. A figure that stands in the
+/// phrase of a model, or directly after it, is about that model alone.
+fn devices(spot: &Spot<'_>, stretch: Range<usize>) -> Vec<NodeTrait> {
+    let own = devices_in(spot.phrase, spot.names);
+    if !own.is_empty() {
+        return own;
+    }
+    let phrases = spot.sentence.phrases().filter(|(at, _)| stretch.contains(at));
+    phrases.flat_map(|(_, phrase)| devices_in(phrase, spot.names)).collect()
+}
+
+fn devices_in(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Vec<NodeTrait> {
+    let is_processor = !phrase.mentions(Noun::Gpu);
+    let mut traits = if phrase.is(Noun::Node) { Vec::new() } else { traits_in(phrase, names) };
+    traits.retain(|it| match it {
+        NodeTrait::Model(Device::Gpu, _) => true,
+        NodeTrait::Model(..) | NodeTrait::Family(_) => is_processor,
+        _ => false,
+    });
+    traits
+}
+
+fn partitions(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Vec<NodeTrait> {
+    let queues = queues::in_sentence(sentence, names).into_iter().map(|(_, queue)| queue);
+    let partitions = queues.filter(|queue| queue.kind != Some(spec::EntryKind::Qos));
+    partitions.map(|queue| NodeTrait::Partition(queue.name)).collect()
+}
+
+/// The traits that a sentence gives its last nodes, if it mentions any.
+pub fn in_sentence(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Option<Vec<NodeTrait>> {
+    let is_scope = |at: usize| at > 0 && sentence.cue(at - 1) == Some(Cue::Per);
+    let mut nodes = sentence
+        .phrases()
+        .filter(|(at, it)| holder(it, names) == Some(Holder::Node) && !is_scope(*at));
+    let last = nodes.next_back();
+    // "CPU nodes and GPU nodes" leaves open which are meant next.
+    let mut traits = last.map_or_else(Vec::new, |(at, _)| of_nodes_phrase(sentence, at, names));
+    if !traits.is_empty()
+        && nodes.any(|(at, _)| {
+            !of_nodes_phrase(sentence, at, names).iter().all(|it| traits.contains(it))
+        })
+    {
+        return Some(Vec::new());
+    }
+    if traits.is_empty() {
+        traits = sentence.phrases().flat_map(|(_, phrase)| devices_in(phrase, names)).collect();
+    }
+    if traits.is_empty() {
+        traits = partitions(sentence, names);
+    }
+    let says_compute = last.is_some_and(|(_, it)| it.is_described_as(Descriptor::Compute));
+    (says_compute || !traits.is_empty()).then_some(traits)
+}
+
+/// The traits in what came before, and whether that is so far off that other nodes may be meant.
+fn from_context(spot: &Spot<'_>, counted: &Counted) -> (Vec<NodeTrait>, bool) {
+    let Spot { context, names, sentence, .. } = *spot;
+    match context.row {
+        Some(Referent::Nodes { traits, .. }) => return (traits.clone(), false),
+        Some(Referent::Jobs { names, .. }) => {
+            return (names.iter().map(|it| NodeTrait::Partition(it.name.clone())).collect(), false);
+        }
+        _ => {}
+    }
+    let refers_back = sentence.says(Cue::Pronoun)
+        || sentence.phrases().any(|(_, it)| it.determiner == Some(Cue::These));
+    let first_in =
+        |sentences: &[&Sentence<'_>]| sentences.iter().find_map(|it| in_sentence(it, names));
+    if let Some(traits) = first_in(&context.earlier) {
+        return (traits, !refers_back);
+    }
+    // Under a lead-in, a count of nodes may be that of a part.
+    if let Some(traits) = first_in(&context.lead_ins) {
+        return (traits, counted.quantity == Quantity::Nodes);
+    }
+    let previous = if refers_back { &context.previous[..] } else { &[] };
+    (first_in(previous).or_else(|| first_in(&context.titles)).unwrap_or_default(), true)
+}

@@ -1,0 +1,351 @@
+//! Groups the tokens of a sentence into noun phrases, such as "two 64-core AMD processors".
+
+use std::ops::Range;
+
+use super::amount::Amount;
+use super::token::{Token, TokenKind};
+use crate::check::figures::models::{self, Device};
+use crate::check::figures::value::Value;
+use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term};
+use crate::site::ClusterRef;
+use crate::site::inventory::Origin;
+
+#[derive(Clone, Debug)]
+pub enum Part<'t> {
+    Phrase(Phrase<'t>),
+    Cue(Cue),
+    Mark(char),
+    Year,
+    Opaque,
+}
+
+/// A number in a phrase, with the noun that it counts or measures.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub amount: Amount,
+    pub noun: Option<Noun>,
+    /// From the number to the noun.
+    pub range: Range<usize>,
+    /// Whether it only describes the phrase's head, as the 64 of "64-core processors" does.
+    pub is_attribute: bool,
+    /// Whether a `{{ … }}` value printed it.
+    pub is_printed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Phrase<'t> {
+    pub determiner: Option<Cue>,
+    /// The noun that it is about. A model's name stands for one: "four A100" are GPUs.
+    pub head: Option<Noun>,
+    pub is_plural: bool,
+    /// The head as it is typed.
+    head_text: &'t str,
+    pub figures: Vec<Figure>,
+    /// All that describes or names the head.
+    pub words: Vec<Token<'t>>,
+}
+
+impl<'t> Phrase<'t> {
+    /// The figure that counts or measures the head.
+    pub fn own_figure(&self) -> Option<&Figure> {
+        self.figures.iter().find(|figure| !figure.is_attribute)
+    }
+
+    pub fn count(&self) -> Option<u64> {
+        self.own_figure()?.amount.count()
+    }
+
+    pub fn is(&self, noun: Noun) -> bool {
+        self.head == Some(noun)
+    }
+
+    /// Whether its head or any of its words is this noun.
+    pub fn mentions(&self, noun: Noun) -> bool {
+        self.is(noun) || self.words.iter().any(|word| word.noun() == Some(noun))
+    }
+
+    pub fn is_described_as(&self, descriptor: Descriptor) -> bool {
+        self.words.iter().any(|word| word.term() == Some(Term::Descriptor(descriptor)))
+    }
+
+    pub fn clusters(&self) -> impl Iterator<Item = ClusterRef> {
+        self.words
+            .iter()
+            .flat_map(|word| match &word.kind {
+                TokenKind::Cluster(clusters) => clusters.as_slice(),
+                _ => &[],
+            })
+            .copied()
+    }
+
+    /// The numbers of the models that it names.
+    pub fn models(&self, device: Device) -> Vec<String> {
+        // `R840` is a server and `EX4000` a cabinet, unless the phrase is about GPUs.
+        let is_about_it = match device {
+            Device::Gpu => self.mentions(Noun::Gpu) || self.is_described_as(Descriptor::GpuBrand),
+            Device::Processor => self.is_described_as(Descriptor::ProcessorBrand),
+        };
+        let words = self.words.iter().filter(|word| word.kind == TokenKind::Word);
+        let numbers = words.flat_map(|word| models::numbers(word.text, device));
+        numbers
+            .filter(|number| is_about_it || (device == Device::Gpu && models::is_usual_gpu(number)))
+            .collect()
+    }
+
+    /// Whether its head is an option of the scheduler, such as `--nodes`.
+    pub fn is_option(&self) -> bool {
+        self.head_text.starts_with("--")
+    }
+
+    /// Whether its head is a word for a whole computer, unlike "service" and "system".
+    pub fn is_computer(&self) -> bool {
+        self.is(Noun::Cluster) && vocabulary::is_computer(&self.head_text.to_lowercase())
+    }
+
+    /// Whether it has a number that could be a fact, unlike "two ways" and "step 3".
+    pub fn may_state_fact(&self) -> bool {
+        let has_unit = |figure: &Figure| figure.amount.count().is_none();
+        !self.figures.is_empty()
+            && (self.head != Some(Noun::OtherThing) || self.figures.iter().any(has_unit))
+    }
+
+    /// Whether it names a processor by its model, or by its maker and family.
+    pub fn names_processor(&self) -> bool {
+        let brand = Some(Term::Descriptor(Descriptor::ProcessorBrand));
+        self.words.iter().filter(|word| word.term() == brand).count() > 1
+            || !self.models(Device::Processor).is_empty()
+    }
+
+    /// Whether it is about processors as parts, and not about what Slurm calls CPUs.
+    pub fn is_processor(&self) -> bool {
+        let has_part_attribute =
+            self.figures.iter().any(|it| it.is_attribute || it.amount.is_compound);
+        match self.head {
+            Some(Noun::Socket) => true,
+            Some(Noun::Processor) => !self.is_plural || self.count().is_none_or(|count| count <= 8),
+            Some(Noun::Cpu) => {
+                self.is_described_as(Descriptor::ProcessorBrand) || has_part_attribute
+            }
+            _ => false,
+        }
+    }
+}
+
+pub fn parts<'t>(tokens: &[Token<'t>]) -> Vec<Part<'t>> {
+    let (mut parts, mut run) = (Vec::new(), Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let mut token = token.clone();
+        let next = tokens.get(at + 1);
+        if is_part_of_name(&token, run.last(), next) {
+            token.kind = TokenKind::Word;
+        }
+        let between = match token.kind {
+            TokenKind::Term(Term::Cue(cue)) => Some(Part::Cue(cue)),
+            TokenKind::Mark(mark) => Some(Part::Mark(mark)),
+            TokenKind::Opaque => Some(Part::Opaque),
+            _ if is_year(&token, next) => Some(Part::Year),
+            _ => None,
+        };
+        if between.is_some() || starts_new_phrase(&run, &token, next) {
+            close(&mut run, &mut parts);
+        }
+        match between {
+            Some(part) => parts.push(part),
+            None => run.push(token),
+        }
+    }
+    close(&mut run, &mut parts);
+    parts
+}
+
+fn is_countable(noun: Noun) -> bool {
+    use Noun::{Core, Cpu, File, Gpu, Job, Node, NumaDomain, Processor, Socket, Thread};
+    matches!(noun, Node | Core | Cpu | Processor | Socket | Thread | Gpu | NumaDomain | Job | File)
+}
+
+fn is_year(token: &Token<'_>, next: Option<&Token<'_>>) -> bool {
+    let counts_something =
+        next.is_some_and(|it| matches!(it.term(), Some(Term::Noun { .. } | Term::Descriptor(_))));
+    let year = token.amount().and_then(Amount::count).filter(|_| token.text.len() == 4);
+    year.is_some_and(|year| (1990..2040).contains(&year)) && !counts_something
+}
+
+/// Whether a number belongs to the name before it, as in "EPYC 7742" and "Zen 3".
+fn is_part_of_name(
+    token: &Token<'_>,
+    before: Option<&Token<'_>>,
+    next: Option<&Token<'_>>,
+) -> bool {
+    use Descriptor::{GpuBrand, ProcessorBrand};
+    let (Some(amount), Some(before)) = (token.amount(), before) else { return false };
+    let Some(count) = amount.count().filter(|_| !amount.is_compound && !amount.is_multiplier)
+    else {
+        return false;
+    };
+    let counts_cores = next.is_some_and(|it| matches!(it.noun(), Some(Noun::Core | Noun::Thread)));
+    let is_in_digits = token.text.starts_with(|c: char| c.is_ascii_digit());
+    is_in_digits
+        && match before.kind {
+            TokenKind::Term(Term::Descriptor(ProcessorBrand | GpuBrand)) => {
+                !counts_cores || !(8..1000).contains(&count)
+            }
+            // The 2680 of `E5-2680` is joined to what stands before it.
+            TokenKind::Word => {
+                before.range().end + 1 == token.start
+                    && before.is_capitalised()
+                    && before.start > 0
+                    && !counts_cores
+            }
+            _ => false,
+        }
+}
+
+/// Whether a token cannot belong to the phrase that the tokens before it have begun.
+fn starts_new_phrase(run: &[Token<'_>], token: &Token<'_>, next: Option<&Token<'_>>) -> bool {
+    let Some(last) = run.last() else { return false };
+    let is_plural = |token: &Token<'_>| match token.kind {
+        TokenKind::Term(Term::Noun { is_plural, .. }) => is_plural,
+        TokenKind::Word => is_unknown_plural(token),
+        _ => false,
+    };
+    // A name may follow its noun: "partition `short`", "nodes `n[1-4]`".
+    let is_name = matches!(token.kind, TokenKind::Hosts(_))
+        || (token.is_code() && token.kind == TokenKind::Word);
+    if is_name {
+        return false;
+    }
+    if run.iter().any(is_plural)
+        || (last.noun().is_some() && is_plural(token) && token.noun().is_none())
+    {
+        return true;
+    }
+    let Some(amount) = token.amount() else { return false };
+    let describes =
+        amount.count().is_none() || amount.is_compound || next.is_some_and(is_singular_part);
+    let follows_attribute =
+        matches!(run, [.., number, noun] if number.amount().is_some() && is_singular_part(noun));
+    match last.noun() {
+        Some(Noun::Gpu | Noun::Cpu | Noun::Processor) => !describes,
+        Some(_) => !(follows_attribute && describes),
+        None => !describes && !matches!(last.term(), Some(Term::Descriptor(_))),
+    }
+}
+
+/// Whether a word that the vocabulary lacks is likely a plural, or a verb such as "shares".
+fn is_unknown_plural(token: &Token<'_>) -> bool {
+    let word = token.text;
+    let is_lower_case = word.len() > 3 && word.bytes().all(|b| b.is_ascii_lowercase());
+    !token.is_code()
+        && is_lower_case
+        && word.ends_with('s')
+        && !word.ends_with("ss")
+        && !word.ends_with("is")
+        && !word.ends_with("us")
+}
+
+fn is_singular_part(token: &Token<'_>) -> bool {
+    matches!(token.term(), Some(Term::Noun { noun: Noun::Core | Noun::Socket, is_plural: false }))
+}
+
+/// Ends the phrase that `run` holds, if any.
+fn close<'t>(run: &mut Vec<Token<'t>>, parts: &mut Vec<Part<'t>>) {
+    if run.is_empty() {
+        return;
+    }
+    let mut phrase = phrase(std::mem::take(run));
+    if let Some(&Part::Cue(cue @ (Cue::A | Cue::The | Cue::These | Cue::Each | Cue::All))) = parts.last()
+        // In "four GPUs each, eight in all", "each" belongs to what stands before it.
+        && (cue != Cue::Each || (phrase.head.is_some() && phrase.own_figure().is_none()))
+    {
+        phrase.determiner = Some(cue);
+        parts.pop();
+    }
+    parts.push(Part::Phrase(phrase));
+}
+
+fn phrase(run: Vec<Token<'_>>) -> Phrase<'_> {
+    let mut phrase = Phrase::default();
+    let last_noun = run.iter().rposition(|token| token.noun().is_some());
+    let mut head_end = None;
+    let mut tokens = run.iter().enumerate().peekable();
+    while let Some((at, token)) = tokens.next() {
+        if let Some(&amount) = token.amount() {
+            let is_printed = token.origin == Origin::Printed;
+            let mut figure = Figure {
+                amount,
+                noun: None,
+                range: token.range(),
+                is_attribute: false,
+                is_printed,
+            };
+            // "64-core" describes a noun that follows, or else a model that stands beside it.
+            let describes = |(next, noun): &(usize, &Token<'_>)| {
+                let is_part = is_singular_part(noun)
+                    || (amount.is_compound && noun.noun().is_some_and(is_countable));
+                let is_last = last_noun == Some(*next);
+                let has_brand = || {
+                    run.iter()
+                        .any(|it| it.term() == Some(Term::Descriptor(Descriptor::ProcessorBrand)))
+                };
+                let is_cores = noun.noun() == Some(Noun::Core);
+                amount.count().is_some() && is_part && (!is_last || (is_cores && has_brand()))
+            };
+            if let Some((_, noun)) = tokens.next_if(describes) {
+                (figure.noun, figure.is_attribute, figure.range.end) =
+                    (noun.noun(), true, noun.range().end);
+            }
+            phrase.figures.push(figure);
+        } else if let (true, Some(Term::Noun { noun, is_plural })) =
+            (last_noun == Some(at), token.term())
+        {
+            phrase.head_text = token.text;
+            (phrase.head, phrase.is_plural, head_end) =
+                (Some(noun), is_plural, Some(token.range().end));
+        } else {
+            phrase.words.push(token.clone());
+        }
+    }
+    settle_head(&mut phrase, head_end);
+    phrase
+}
+
+/// Decides what a phrase without a noun is about, and which of its figures is the head's own.
+fn settle_head(phrase: &mut Phrase<'_>, head_end: Option<usize>) {
+    let is_after_head = |word: &Token<'_>| head_end.is_some_and(|end| word.start >= end);
+    let is_plain_word = |word: &Token<'_>| {
+        word.kind == TokenKind::Word && !word.is_code() && !word.is_capitalised()
+    };
+    // In "4 node allocations", the nodes are not the head.
+    let is_modifier = !phrase.is_plural
+        && phrase.head.is_some_and(is_countable)
+        && phrase.count().is_some_and(|count| count > 1)
+        && phrase.words.iter().any(|word| is_after_head(word) && is_plain_word(word));
+    phrase.words.retain(|word| !is_after_head(word) || !is_plain_word(word));
+    if is_modifier
+        || (phrase.head.is_none()
+            && phrase.words.last().is_some_and(is_unknown_plural)
+            && phrase.count().is_some())
+    {
+        phrase.head = Some(Noun::OtherThing);
+    } else if phrase.head.is_none() && !phrase.models(Device::Gpu).is_empty() {
+        phrase.head = Some(Noun::Gpu);
+    } else if phrase.head.is_none() && phrase.is_described_as(Descriptor::ProcessorBrand) {
+        phrase.head = Some(Noun::Processor);
+    }
+    let is_counted = phrase.head.is_some_and(is_countable);
+    let mut has_own = false;
+    for figure in phrase.figures.iter_mut().filter(|figure| !figure.is_attribute) {
+        let is_count = matches!(figure.amount.typed.value, Value::Count(_));
+        let is_before_head = head_end.is_none_or(|end| figure.range.start < end);
+        if has_own
+            || (is_counted && !is_count)
+            || (phrase.head.is_some() && is_count && !is_before_head)
+        {
+            figure.is_attribute = true;
+        } else {
+            has_own = true;
+            figure.noun = phrase.head;
+            figure.range.end = figure.range.end.max(head_end.unwrap_or(0));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A sentence as phrases and cues, and the ways to look around one of its parts.
+
+use super::names::KnownNames;
+use super::phrase::{self, Part, Phrase};
+use super::token;
+use crate::check::figures::vocabulary::{Cue, Noun};
+use crate::site::inventory::PlacedText;
+
+/// A longer sentence is a list or a table in disguise. It is read in stretches of so many tokens,
+/// which also keeps the time to read it in step with its length.
+const MOST_TOKENS: usize = 150;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sentence<'t> {
+    pub parts: Vec<Part<'t>>,
+}
+
+impl<'t> Part<'t> {
+    pub fn phrase(&self) -> Option<&Phrase<'t>> {
+        if let Self::Phrase(phrase) = self { Some(phrase) } else { None }
+    }
+
+    pub fn cue(&self) -> Option<Cue> {
+        if let Self::Cue(cue) = self { Some(*cue) } else { None }
+    }
+
+    pub fn is_mark(&self, mark: char) -> bool {
+        matches!(self, Self::Mark(own) if *own == mark)
+    }
+}
+
+impl<'t> Sentence<'t> {
+    pub fn all_in(text: &'t PlacedText, names: &KnownNames<'_>) -> Vec<Self> {
+        let sentences = token::sentences(text, names);
+        let stretches = sentences.iter().flat_map(|tokens| tokens.chunks(MOST_TOKENS));
+        stretches.map(|tokens| Self { parts: phrase::parts(tokens) }).collect()
+    }
+
+    pub fn phrase(&self, at: usize) -> Option<&Phrase<'t>> {
+        self.parts.get(at)?.phrase()
+    }
+
+    pub fn cue(&self, at: usize) -> Option<Cue> {
+        self.parts.get(at)?.cue()
+    }
+
+    pub fn phrases(&self) -> impl DoubleEndedIterator<Item = (usize, &Phrase<'t>)> {
+        self.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.phrase()?)))
+    }
+
+    pub fn says(&self, cue: Cue) -> bool {
+        self.parts.iter().any(|part| part.cue() == Some(cue))
+    }
+
+    pub fn mentions(&self, noun: Noun) -> bool {
+        self.phrases().any(|(_, phrase)| phrase.mentions(noun))
+    }
+
+    /// The parts before one, nearest first. Remarks in parentheses are passed over, but a
+    /// parenthesis that is still open is given.
+    pub fn before(&self, at: usize) -> impl Iterator<Item = (usize, &Part<'t>)> + Clone {
+        let mut depth = 0usize;
+        self.parts[..at].iter().enumerate().rev().filter(move |(_, part)| {
+            let is_outside = depth == 0 && !part.is_mark(')');
+            depth += usize::from(part.is_mark(')'));
+            depth = depth.saturating_sub(usize::from(part.is_mark('(')));
+            is_outside
+        })
+    }
+
+    /// Likewise the parts after one.
+    pub fn after(&self, at: usize) -> impl Iterator<Item = (usize, &Part<'t>)> + Clone {
+        let mut depth = 0usize;
+        self.parts.iter().enumerate().skip(at + 1).filter(move |(_, part)| {
+            let is_outside = depth == 0 && !part.is_mark('(');
+            depth += usize::from(part.is_mark('('));
+            depth = depth.saturating_sub(usize::from(part.is_mark(')')));
+            is_outside
+        })
+    }
+
+    /// The nearest part before one that is no filler, such as "also", and no "about".
+    pub fn just_before(&self, at: usize) -> Option<(usize, &Part<'t>)> {
+        self.before(at).find(|(_, part)| !matches!(part.cue(), Some(Cue::Filler | Cue::About)))
+    }
+
+    /// Whether the part at `at` is of another time, is only supposed, or is what something is not.
+    pub fn is_unreal(&self, at: usize) -> bool {
+        let (mut is_same_clause, mut is_near) = (true, true);
+        for (index, part) in self.before(at) {
+            match part {
+                Part::Year
+                    if !self.before(index).take(2).any(|(_, it)| it.cue() == Some(Cue::Since)) =>
+                {
+                    return true;
+                }
+                Part::Cue(Cue::Past) => return true,
+                Part::Cue(Cue::Supposes) if is_same_clause => return true,
+                Part::Cue(Cue::Contrast) if is_near => return true,
+                Part::Mark(',' | ';' | ':' | '(') => (is_same_clause, is_near) = (false, false),
+                Part::Cue(Cue::Has | Cue::Is | Cue::ThereIs) => is_near = false,
+                _ => {}
+            }
+        }
+        // "40 nodes were added."
+        let is_verb =
+            |cue: &Cue| matches!(cue, Cue::Past | Cue::Has | Cue::Is | Cue::ThereIs | Cue::Permits);
+        let has_verb_before =
+            self.before(at).filter_map(|(_, part)| part.cue()).any(|cue| is_verb(&cue));
+        !has_verb_before
+            && self.after(at).filter_map(|(_, part)| part.cue()).find(is_verb) == Some(Cue::Past)
+    }
+
+    /// Whether it tells what a job or a reader does, or gives an example.
+    pub fn tells_of_use(&self) -> bool {
+        [Cue::Does, Cue::Uses, Cue::Example].into_iter().any(|cue| self.says(cue))
+    }
+}

@@ -1,0 +1,190 @@
+//! Reads a figure as a file system's capacity, quota or age of purging.
+
+use spec::Scope;
+
+use super::context::{Doubt, Meaning, Reading, Spot};
+use super::frame::{self, Frame, Holder};
+use super::limits;
+use super::names::KnownNames;
+use super::phrase::{Part, Phrase};
+use super::quantity::{Counted, Per};
+use super::sentence::Sentence;
+use super::token::{Token, TokenKind};
+use crate::check::figures::claim::{Bound, Measure, Quantity};
+use crate::check::figures::referent::Referent;
+use crate::check::figures::vocabulary::{self, Cue, Noun};
+
+/// `None` if the figure is not about a file system.
+pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
+    let Spot { sentence, context, .. } = *spot;
+    let own_names = names_in(sentence, spot.at, spot.names);
+    let is_row = matches!(context.row, Some(Referent::Storage(_)));
+    let quantity = match counted.quantity {
+        Quantity::Size if own_names.is_empty() && is_on_nodes(spot, counted) => return None,
+        Quantity::Memory
+            if counted.is_guess
+                && (is_row || !own_names.is_empty())
+                && !is_on_nodes(spot, counted) =>
+        {
+            Quantity::Size
+        }
+        quantity @ (Quantity::Size | Quantity::Quota | Quantity::Files | Quantity::Purge) => {
+            quantity
+        }
+        _ => return None,
+    };
+    let bound = limits::bound(spot).map(|words| words.bound);
+    let is_quota = quantity == Quantity::Quota || sentence.mentions(Noun::Quota);
+    if !is_stated(spot, quantity, is_quota || bound.is_some()) {
+        return Some(Reading::NoClaim);
+    }
+    let is_local = |it: &Sentence<'_>| it.mentions(Noun::Disk) || it.mentions(Noun::SpecialCase);
+    if is_local(sentence)
+        || counted.per == Some(Per::Other)
+        || matches!(counted.scope(), Some(Scope::Node | Scope::Job))
+    {
+        return Some(Reading::Unclear(Doubt::OtherScope));
+    }
+    let Some(subject) = subject(spot, own_names) else {
+        let looks_like_one =
+            is_quota || (quantity == Quantity::Purge && sentence.mentions(Noun::File));
+        return Some(if looks_like_one {
+            Reading::Unclear(Doubt::NoFileSystem)
+        } else {
+            Reading::NoClaim
+        });
+    };
+    let is_capacity = sentence.mentions(Noun::Capacity) && !is_quota;
+    let is_share =
+        is_quota || bound.is_some() || counted.scope().is_some_and(|it| it != Scope::Total);
+    let measure = match quantity {
+        Quantity::Size if is_share && !is_capacity => Measure::new(Quantity::Quota, None),
+        Quantity::Size => Measure::new(Quantity::Size, None),
+        _ => Measure::new(quantity, None),
+    };
+    let largest = measure.with_bound(Bound::Max);
+    Some(Reading::Claim(match bound {
+        _ if sentence.says(Cue::Extension) && bound != Some(Bound::Default) => {
+            // It may be the usual quota or the largest, so the spec must have both.
+            if quantity == Quantity::Purge || !is_before_extension(spot) {
+                return Some(Reading::Unclear(Doubt::OtherScope));
+            }
+            Meaning { other_measures: vec![largest], ..Meaning::new(subject, measure) }
+        }
+        Some(Bound::Default) => Meaning::new(subject, measure),
+        _ => Meaning { other_measures: vec![largest], ..Meaning::new(subject, measure) },
+    }))
+}
+
+fn is_before_extension(spot: &Spot<'_>) -> bool {
+    spot.sentence.parts[..spot.at].iter().all(|part| part.cue() != Some(Cue::Extension))
+}
+
+fn is_on_nodes(spot: &Spot<'_>, counted: &Counted) -> bool {
+    let is_node =
+        |phrase| matches!(frame::holder(phrase, spot.names), Some(Holder::Node | Holder::Gpu));
+    counted.scope() == Some(Scope::Node)
+        || matches!(frame::of_figure(spot, counted), Frame::Stated(Some(owner)) if is_node(owner))
+}
+
+/// Whether the sentence states the figure, unlike "if you have 2 TB in scratch, …".
+fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
+    let Spot { sentence, at, .. } = *spot;
+    let mut cues = sentence.before(at).filter_map(|(_, part)| part.cue());
+    if cues.clone().any(|cue| cue == Cue::Example) {
+        return false;
+    }
+    if quantity == Quantity::Purge {
+        // "14 days before they are deleted" is a notice.
+        return !matches!(sentence.cue(at + 1), Some(Cue::Before)) && !sentence.says(Cue::After)
+            || sentence.before(at).take(3).any(|(_, it)| {
+                matches!(it.cue(), Some(Cue::After | Cue::Contrast | Cue::In | Cue::On))
+            });
+    }
+    let verb = cues.find(|cue| {
+        matches!(
+            cue,
+            Cue::Has | Cue::Is | Cue::Does | Cue::Uses | Cue::Gets | Cue::Permits | Cue::ThereIs
+        )
+    });
+    match verb {
+        Some(Cue::Does | Cue::Uses) => {
+            is_limit
+                && (sentence.says(Cue::Permits)
+                    || sentence.says(Cue::Default)
+                    || spot.phrase.is(Noun::Quota))
+        }
+        _ if quantity == Quantity::Files => is_limit,
+        // A size that is not a limit has to be the file system's own.
+        _ => is_limit || sentence.mentions(Noun::Capacity) || is_size_of_area(spot, verb),
+    }
+}
+
+fn is_size_of_area(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
+    let is_area = |phrase: &Phrase<'_>| {
+        matches!(phrase.head, Some(Noun::FileSystem | Noun::Space))
+            || !names_of(phrase, spot.names).is_empty()
+    };
+    let first = spot
+        .sentence
+        .phrases()
+        .map(|(_, phrase)| phrase)
+        .find(|it| it.head.is_some() || is_area(it));
+    let is_given = matches!(verb, Some(Cue::Has | Cue::Gets));
+    let is_owner = |phrase: &Phrase<'_>| {
+        is_area(phrase)
+            || (is_given && matches!(phrase.head, Some(Noun::User | Noun::Account | Noun::Cluster)))
+    };
+    spot.phrase.is(Noun::FileSystem) || spot.context.row.is_some() || first.is_some_and(is_owner)
+}
+
+fn subject(spot: &Spot<'_>, own_names: Vec<String>) -> Option<Referent> {
+    let Spot { context, names, .. } = *spot;
+    if let (Some(row @ Referent::Storage(_)), true) = (context.row, own_names.is_empty()) {
+        return Some(row.clone());
+    }
+    let farther = context.near().chain(context.titles.iter().copied().take(2));
+    let farther = farther.map(|it| names_in(it, it.parts.len(), names));
+    let found = std::iter::once(own_names).chain(farther).find(|names| !names.is_empty())?;
+    Some(Referent::Storage(found))
+}
+
+/// The names, paths and variables of file systems in a sentence, nearest to the part at `at` first.
+fn names_in(sentence: &Sentence<'_>, at: usize, names: &KnownNames<'_>) -> Vec<String> {
+    let mut phrases: Vec<_> = sentence.phrases().collect();
+    // What stands before a figure, or directly after it, is more likely its subject.
+    phrases.sort_by_key(
+        |(index, _)| if *index > at + 2 { 2 * (index - at) + 4 } else { index.abs_diff(at) },
+    );
+    let is_label = |index: usize| {
+        sentence.parts.len() == 1 || (index == 0 && matches!(sentence.parts[1], Part::Mark(':')))
+    };
+    let found = phrases.into_iter().flat_map(|(index, phrase)| match &phrase.words[..] {
+        [only] if is_label(index) && names.is_file_system(only.text) => vec![only.text.to_owned()],
+        _ => names_of(phrase, names),
+    });
+    found.collect()
+}
+
+fn names_of(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Vec<String> {
+    let is_area =
+        [Noun::FileSystem, Noun::Space, Noun::Quota].into_iter().any(|noun| phrase.is(noun));
+    let is_known = |word: &&Token<'_>| match word.text {
+        _ if matches!(word.kind, TokenKind::Cluster(_)) => false,
+        text if text.starts_with(['/', '$']) || is_area => names.points_at_file_system(text),
+        text => {
+            names.is_file_system(text)
+                && (word.is_code() || !vocabulary::is_everyday(&text.to_lowercase()))
+        }
+    };
+    let mut found: Vec<&Token> = phrase.words.iter().filter(is_known).collect();
+    if found.is_empty() {
+        // A name that no spec has still keeps the figure from being taken for another's.
+        let is_name = |word: &&Token<'_>| {
+            word.text.starts_with('/')
+                || (word.kind == TokenKind::Word && phrase.is(Noun::FileSystem))
+        };
+        found.extend(phrase.words.iter().rfind(is_name));
+    }
+    found.into_iter().map(|word| word.text.to_owned()).collect()
+}

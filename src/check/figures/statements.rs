@@ -1,0 +1,152 @@
+//! Picks the specs that the claims of a passage are about, and reports or counts each claim.
+
+use base::diagnostic::{Diagnostic, Example, Findings, Rule, Skipped};
+use spec::Spec;
+
+use super::claim::Claim;
+use super::judge::{self, Difference, Verdict};
+use super::prose::{Machine, Passage, Statement};
+use crate::check::clusters::{ClusterChoice, Clusters};
+use crate::site::ClusterRef;
+use crate::site::inventory::Surroundings;
+
+const SPEC: (&str, &str) =
+    ("content/a/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"48 hours\"\n");
+const PAGE: &str = "content/a/jobs.md";
+
+pub static FIGURE_MISMATCH: Rule = Rule {
+    summary: "A figure in a sentence, a list, a comment or a pasted listing disagrees with the spec.",
+    explanation: "One fact has two values, and readers cannot tell which holds. Correct the wrong \
+                  one, or print the spec's figure with a `{{ cluster.… }}` value. If the text is \
+                  about another cluster or about the past, say so in it, or put \
+                  `<!-- clusterdoc: cluster ID -->` or `<!-- clusterdoc: ignore -->` before it.",
+    failing: Example::site(&[
+        SPEC,
+        (PAGE, "Jobs in the `batch` partition may run for up to 3 days.\n"),
+    ]),
+    passing: Example::site(&[
+        SPEC,
+        (PAGE, "Jobs in the `batch` partition may run for up to 2 days.\n"),
+    ]),
+    ..Rule::warning("figure-mismatch")
+};
+
+pub fn check(passage: &Passage<'_>, clusters: &Clusters) -> Findings {
+    let mut findings = Findings::default();
+    for statement in &passage.statements {
+        let (span, reason, remedy) = match statement {
+            Statement::Unclear(span, doubt) => (span, doubt.words().0.into(), doubt.words().1),
+            Statement::Claim(claim, machine) => {
+                match outcome(claim, &specs_for(claim, machine, passage.surroundings, clusters)) {
+                    ClaimOutcome::Holds => {
+                        findings.tally.figures.checked += 1;
+                        continue;
+                    }
+                    ClaimOutcome::Fails(spec, difference, subject) => {
+                        findings.tally.figures.checked += 1;
+                        findings.push(mismatch(
+                            &FIGURE_MISMATCH,
+                            passage.teller,
+                            claim,
+                            &subject,
+                            difference,
+                            spec,
+                        ));
+                        continue;
+                    }
+                    ClaimOutcome::Skipped(reason, remedy) => (&claim.span, reason, remedy),
+                }
+            }
+        };
+        findings.skip(Skipped::Figure, span.clone(), reason, remedy);
+    }
+    findings
+}
+
+/// The finding for a claim that fails. `teller` is what makes it, such as "sentence".
+pub fn mismatch(
+    rule: &'static Rule,
+    teller: &str,
+    claim: &Claim,
+    subject: &str,
+    mut difference: Difference,
+    spec: &Spec,
+) -> Diagnostic {
+    if claim.nodes > 1 {
+        difference.noun = difference.noun.replace("per node", &format!("in {} nodes", claim.nodes));
+        difference.fact += " for each";
+    }
+    judge::mismatch(rule, teller, (claim.span.text(), &claim.span), subject, &difference, spec)
+}
+
+pub enum ClaimOutcome<'a> {
+    Holds,
+    /// Holds the spec, what it has instead, and what messages call the subject.
+    Fails(&'a Spec, Difference, String),
+    /// Holds the reason, and what would get the claim checked.
+    Skipped(std::borrow::Cow<'static, str>, &'static str),
+}
+
+/// The specs that a claim may be about, or why that cannot be told.
+pub type Specs<'a> = Result<Vec<&'a Spec>, (&'static str, &'static str)>;
+
+pub fn specs_for<'a>(
+    claim: &Claim,
+    machine: &Machine,
+    surroundings: &Surroundings<'_>,
+    clusters: &'a Clusters,
+) -> Specs<'a> {
+    const NO_SPEC: (&str, &str) = (
+        "its cluster has no spec",
+        "write a `cluster.toml`; `import pages` drafts one from the site's tables",
+    );
+    let specs_of = |named: &[ClusterRef]| {
+        let spec = |named: &ClusterRef| {
+            if let ClusterRef::Spec(index) = *named { clusters.specs().get(index) } else { None }
+        };
+        named.iter().map(spec).collect::<Option<Vec<_>>>().ok_or(NO_SPEC)
+    };
+    let earlier = match machine {
+        Machine::Named(named) => return specs_of(named),
+        Machine::OfSection(earlier) => specs_of(earlier)?,
+        Machine::Other => return Err(NO_SPEC),
+    };
+    match clusters.about(surroundings) {
+        ClusterChoice::Unknown => Err(NO_SPEC),
+        ClusterChoice::Named(named) => Ok(named.iter().map(|it| it.spec).chain(earlier).collect()),
+        ClusterChoice::Any(_) if !earlier.is_empty() => Ok(earlier),
+        ClusterChoice::Any(all) if claim.subject.is_specific() => {
+            Ok(all.iter().map(|it| it.spec).collect())
+        }
+        ClusterChoice::Any(_) => Err((
+            "nothing says which cluster it is about",
+            "name the cluster in the sentence or a heading, or put `<!-- clusterdoc: cluster ID -->` before it",
+        )),
+    }
+}
+
+/// A claim has to hold for one of the specs. It is judged only if each that knows its subject can say.
+pub fn outcome<'a>(claim: &Claim, specs: &Specs<'a>) -> ClaimOutcome<'a> {
+    let specs = match specs {
+        Ok(specs) => specs,
+        Err((reason, remedy)) => return ClaimOutcome::Skipped((*reason).into(), remedy),
+    };
+    let mut outcome = ClaimOutcome::Skipped(
+        "the spec has nothing by the name that it is given for".into(),
+        "add the entry to the spec, or the name to its `aliases`",
+    );
+    for spec in specs {
+        match (judge::claim(claim, spec), &outcome) {
+            (Verdict::NotInSpec(figure), _) => {
+                let reason = format!("the spec does not give the {figure}");
+                return ClaimOutcome::Skipped(reason.into(), "add the figure to the spec");
+            }
+            (Verdict::Holds, _) => outcome = ClaimOutcome::Holds,
+            (Verdict::Fails(difference, subject), ClaimOutcome::Skipped(..)) => {
+                outcome = ClaimOutcome::Fails(spec, difference, subject);
+            }
+            (Verdict::Fails(..) | Verdict::UnknownSubject, _) => {}
+        }
+    }
+    outcome
+}

@@ -1,0 +1,274 @@
+//! The English by which figures are read. The words are data, in `vocabulary.toml`.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+
+/// What a phrase can be about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Noun {
+    Node,
+    Core,
+    /// A processor to some, and a core or a thread to Slurm.
+    Cpu,
+    Processor,
+    Socket,
+    Thread,
+    Gpu,
+    NumaDomain,
+    Job,
+    File,
+    Memory,
+    GpuMemory,
+    /// A node's own disk.
+    Disk,
+    /// Disk space, on a node or on a file system.
+    Space,
+    Time,
+    Clock,
+    TurboClock,
+    Peak,
+    Quota,
+    Capacity,
+    Cluster,
+    Partition,
+    Qos,
+    FileSystem,
+    User,
+    Account,
+    /// A word that heads a description of hardware.
+    Hardware,
+    /// Something that no spec describes, such as a rack or a task.
+    OtherThing,
+    /// Something with limits of its own, such as a reservation.
+    SpecialCase,
+    OtherMachine,
+}
+
+/// What a word before a noun says of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Descriptor {
+    /// Nothing that tells one kind of node from another.
+    Plain,
+    Compute,
+    Available,
+    /// "Number", as in "the number of cores".
+    Count,
+    /// Of memory, that it is not a GPU's.
+    Host,
+    /// "Multiples", as in "multiples of 128 cores".
+    Multiple,
+    Standard,
+    HighMemory,
+    Accelerated,
+    Login,
+    Transfer,
+    Visual,
+    ProcessorBrand,
+    GpuBrand,
+    Physical,
+    Logical,
+    Usable,
+    Whole,
+    Running,
+    Queued,
+    Submitted,
+}
+
+/// A word between phrases, which shows how they relate or how a sentence is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    Has,
+    /// Like `Has` after hardware, and like `Does` after anything else.
+    Uses,
+    With,
+    ThereIs,
+    Is,
+    Gets,
+    Permits,
+    /// What a job, a program or the reader does.
+    Does,
+    Example,
+    Supposes,
+    /// Any time but the present.
+    Past,
+    Since,
+    Negation,
+    Contrast,
+    Max,
+    Limit,
+    UpTo,
+    Min,
+    Default,
+    OrMore,
+    OrFewer,
+    About,
+    Roughly,
+    Total,
+    Purge,
+    /// More than the usual limit.
+    Extension,
+    Dated,
+    Each,
+    All,
+    A,
+    The,
+    These,
+    Pronoun,
+    Per,
+    /// "On", which may come before the name of a machine.
+    On,
+    In,
+    Of,
+    And,
+    Before,
+    After,
+    /// A word that changes nothing.
+    Filler,
+    /// Any other word that ends a phrase.
+    Stop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term {
+    Noun { noun: Noun, is_plural: bool },
+    Descriptor(Descriptor),
+    Cue(Cue),
+}
+
+#[derive(Deserialize)]
+struct WordLists {
+    nouns: IndexMap<Noun, String>,
+    descriptors: IndexMap<Descriptor, String>,
+    cues: IndexMap<Cue, String>,
+    others: OtherLists,
+}
+
+#[derive(Deserialize)]
+struct OtherLists {
+    computer: String,
+    everyday: String,
+}
+
+#[derive(Default)]
+struct Vocabulary {
+    /// By the first word of an entry: its further words and its term, the longest entries first.
+    entries: FxHashMap<String, Vec<(Vec<String>, Term)>>,
+    computer: FxHashSet<String>,
+    everyday: FxHashSet<String>,
+}
+
+fn word_lists() -> WordLists {
+    toml::from_str(include_str!("vocabulary.toml")).expect("a test reads the vocabulary")
+}
+
+fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim)
+}
+
+/// Every entry as it is listed, and then every form that is made from one.
+fn spelt_out(lists: &WordLists) -> [Vec<(String, Term)>; 2] {
+    let (mut listed, mut made) = (Vec::new(), Vec::new());
+    for (&noun, list) in &lists.nouns {
+        for entry in entries(list) {
+            listed.push((entry.to_owned(), Term::Noun { noun, is_plural: false }));
+            made.push((format!("{entry}s"), Term::Noun { noun, is_plural: true }));
+        }
+    }
+    for (&descriptor, list) in &lists.descriptors {
+        listed.extend(entries(list).map(|entry| (entry.to_owned(), Term::Descriptor(descriptor))));
+    }
+    for (&cue, list) in &lists.cues {
+        for entry in entries(list) {
+            let verb = entry.strip_suffix('+').filter(|verb| !verb.is_empty());
+            listed.push((verb.unwrap_or(entry).to_owned(), Term::Cue(cue)));
+            let Some(verb) = verb else { continue };
+            let stem = verb.trim_end_matches('e');
+            let forms = [
+                format!("{verb}s"),
+                format!("{verb}es"),
+                format!("{stem}ed"),
+                format!("{stem}ing"),
+            ];
+            made.extend(forms.map(|form| (form, Term::Cue(cue))));
+        }
+    }
+    [listed, made]
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let lists = word_lists();
+    let mut vocabulary = Vocabulary::default();
+    for (entry, term) in spelt_out(&lists).into_iter().flatten() {
+        let mut words = entry.split(' ').map(str::to_owned);
+        let first = words.next().unwrap_or_default();
+        vocabulary.entries.entry(first).or_default().push((words.collect(), term));
+    }
+    for entries in vocabulary.entries.values_mut() {
+        entries.sort_by_key(|(rest, _)| std::cmp::Reverse(rest.len()));
+    }
+    vocabulary.computer = entries(&lists.others.computer).map(str::to_owned).collect();
+    vocabulary.everyday = entries(&lists.others.everyday).map(str::to_owned).collect();
+    vocabulary
+});
+
+/// The longest entry that `words` start with: how many words it has, and its term. The words are
+/// in lower case.
+pub fn term_at_start<W: AsRef<str>>(words: &[W]) -> Option<(usize, Term)> {
+    let (first, rest) = words.split_first()?;
+    let fits = |further: &[String]| {
+        further.len() <= rest.len() && further.iter().zip(rest).all(|(a, b)| a == b.as_ref())
+    };
+    let (further, term) = VOCABULARY.entries.get(first.as_ref())?.iter().find(|it| fits(&it.0))?;
+    Some((further.len() + 1, *term))
+}
+
+/// The words of a name such as `high_mem` or "Large Memory", in lower case.
+pub fn words_of(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
+
+/// The terms in a name.
+pub fn terms_in(name: &str) -> Vec<Term> {
+    let words = words_of(name);
+    (0..words.len()).filter_map(|at| Some(term_at_start(&words[at..])?.1)).collect()
+}
+
+/// Whether a noun in lower case can only mean a whole computer.
+pub fn is_computer(noun: &str) -> bool {
+    VOCABULARY.computer.contains(noun)
+}
+
+/// Whether a name in lower case is also an everyday word, such as `short` or `work`.
+pub fn is_everyday(name: &str) -> bool {
+    VOCABULARY.everyday.contains(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_entry_is_listed_twice() {
+        let [listed, _] = spelt_out(&word_lists());
+        let mut seen = FxHashSet::default();
+        let twice: Vec<_> = listed.iter().filter(|(entry, _)| !seen.insert(entry)).collect();
+        assert!(twice.is_empty(), "{twice:?}");
+    }
+
+    #[test]
+    fn the_longest_entry_wins_and_regular_forms_are_known() {
+        let term = |text: &str| term_at_start(&words_of(text));
+        let numa = Term::Noun { noun: Noun::NumaDomain, is_plural: true };
+        assert_eq!(term("NUMA nodes each"), Some((2, numa)));
+        assert_eq!(term("no more than"), Some((3, Term::Cue(Cue::Max))));
+        assert_eq!(term("reserving"), Some((1, Term::Cue(Cue::Does))));
+        assert_eq!(term("zebra"), None);
+    }
+}

@@ -1,0 +1,30 @@
+//! The names that a site's specs give to their entries, for a quick look at any word of a page.
+
+use rustc_hash::FxHashSet;
+use spec::{EntryKind, Spec};
+
+/// The names of all specs together, in lower case.
+pub struct SiteNames {
+    pub queues: FxHashSet<String>,
+    pub node_types: FxHashSet<String>,
+    pub systems: FxHashSet<String>,
+    pub file_systems: FxHashSet<String>,
+}
+
+impl SiteNames {
+    pub fn new(specs: &[Spec]) -> Self {
+        let of_kinds = |kinds: &[EntryKind]| {
+            let entries = specs
+                .iter()
+                .flat_map(|spec| kinds.iter().flat_map(|&kind| spec.cluster.entries(kind)));
+            let names = entries.flat_map(|entry| entry.other_names.into_iter().chain([entry.key]));
+            names.map(str::to_lowercase).collect()
+        };
+        Self {
+            queues: of_kinds(&[EntryKind::Partition, EntryKind::Qos]),
+            node_types: of_kinds(&[EntryKind::NodeType]),
+            systems: of_kinds(&[EntryKind::System]),
+            file_systems: of_kinds(&[EntryKind::FileSystem]),
+        }
+    }
+}
