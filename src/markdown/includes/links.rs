@@ -9,13 +9,15 @@ use rustc_hash::FxHashMap;
 use crate::markdown::markup;
 use crate::markdown::tree::Html;
 
+/// Folders in order, each with the offset from which it holds.
+type Stretches = Vec<(usize, String)>;
+
 /// The folder from which relative links start, in each text where that is not the page's.
 #[derive(Default)]
 pub struct LinkFolders {
     page_folder: String,
-    /// By the address of a text, which is kept so that no other gets it: each folder, and the
-    /// offset from which it holds.
-    texts: FxHashMap<usize, (Arc<Source>, Vec<(usize, String)>)>,
+    /// By the address of a text, which is kept so that no other gets it.
+    texts: FxHashMap<usize, (Arc<Source>, Stretches)>,
     /// By path and folder.
     copies: FxHashMap<(String, String), Arc<Source>>,
 }
