@@ -67,7 +67,11 @@ pub enum ClusterChoice<'a> {
 impl Clusters {
     pub fn new(inputs: &Arc<SharedInputs>) -> Self {
         let models = inputs.specs.iter().map(|_| OnceLock::new()).collect();
-        Self { inputs: Arc::clone(inputs), models, entry_names: SiteNames::new(&inputs.specs) }
+        Self {
+            inputs: Arc::clone(inputs),
+            models,
+            entry_names: SiteNames::new(&inputs.specs, &inputs.config.title),
+        }
     }
 
     pub fn specs(&self) -> &[Spec] {

@@ -9,10 +9,12 @@ pub struct SiteNames {
     pub node_types: FxHashSet<String>,
     pub systems: FxHashSet<String>,
     pub file_systems: FxHashSet<String>,
+    /// The words of the site's title.
+    pub title_words: FxHashSet<String>,
 }
 
 impl SiteNames {
-    pub fn new(specs: &[Spec]) -> Self {
+    pub fn new(specs: &[Spec], title: &str) -> Self {
         let of_kinds = |kinds: &[EntryKind]| {
             let entries = specs
                 .iter()
@@ -24,6 +26,10 @@ impl SiteNames {
             queues: of_kinds(&[EntryKind::Partition, EntryKind::Qos]),
             node_types: of_kinds(&[EntryKind::NodeType]),
             systems: of_kinds(&[EntryKind::System]),
+            title_words: title
+                .split(|c: char| !c.is_alphanumeric())
+                .map(str::to_lowercase)
+                .collect(),
             file_systems: of_kinds(&[EntryKind::FileSystem]),
         }
     }

@@ -14,8 +14,8 @@ use super::claim::{Claim, Measure};
 use super::subject::Subject;
 use super::value::{TypedValue, Value};
 
-/// Where the spec cannot answer every reading of a claim, a figure that is more than so many times
-/// off is taken to mean what the spec lacks: a capacity, say, where the spec has only the quota.
+/// A figure in running text that is no limit, and is more than so many times off, is taken to be
+/// about something else: a part of a node, say, or a capacity where the spec has only the quota.
 const MOST_TIMES_OFF: f64 = 12.0;
 
 /// What a spec makes of a claim.
@@ -27,6 +27,8 @@ pub enum Verdict {
     Fails(Difference, String),
     /// The spec lacks the figure, which this names.
     NotInSpec(String),
+    /// It is so far from the spec's figure that it must be about something else.
+    FarOff,
     /// The spec has nothing by the words that name the subject.
     UnknownSubject,
 }
@@ -37,8 +39,14 @@ pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
         return Verdict::UnknownSubject;
     };
     let typed = for_one_node(claim);
-    let outcomes: Vec<(&Subject, Outcome)> =
+    let mut outcomes: Vec<(&Subject, Outcome)> =
         candidates.named.iter().map(|it| (it, outcome(it, &claim.measure, &typed))).collect();
+    if let (Some(bulk), [(_, Outcome::Unknown | Outcome::Possible)]) =
+        (&candidates.bulk, &outcomes[..])
+        && claim.measure.scope != Some(Scope::Total)
+    {
+        outcomes = vec![(bulk, outcome(bulk, &claim.measure, &typed))];
+    }
     let lacking =
         outcomes.iter().find(|(_, it)| matches!(it, Outcome::Unknown | Outcome::Possible));
     if let Some((subject, _)) = lacking {
@@ -52,12 +60,23 @@ pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
     let mut measures = std::iter::once(&claim.measure).chain(&claim.other_measures);
     let holds = measures.any(|measure| subjects().any(|subject| fits(subject, measure)));
     match outcomes.into_iter().next() {
+        Some((_, Outcome::Differs(difference)))
+            if !holds && is_far_off(&difference, &claim.measure) =>
+        {
+            Verdict::FarOff
+        }
         Some((subject, Outcome::Differs(difference))) if !holds => {
             Verdict::Fails(difference, subject.to_string())
         }
         Some(_) => Verdict::Holds,
         None => Verdict::UnknownSubject,
     }
+}
+
+fn is_far_off(difference: &Difference, measure: &Measure) -> bool {
+    // TB for GB is a slip that authors make.
+    let has_wrong_prefix = (990.0..1030.0).contains(&difference.times_off);
+    measure.bound.is_none() && difference.times_off > MOST_TIMES_OFF && !has_wrong_prefix
 }
 
 /// The claim's value, divided by the number of nodes that it is for. What does not divide is wrong
@@ -73,26 +92,21 @@ fn for_one_node(claim: &Claim) -> TypedValue {
 
 /// Tries each figure of the spec that a measure may stand for, and gives the one that fits best.
 fn outcome(subject: &Subject, measure: &Measure, typed: &TypedValue) -> Outcome {
-    let (mut differences, mut is_partly_known, mut is_possible) = (Vec::new(), false, false);
+    let (mut differences, mut is_possible) = (Vec::new(), false);
     for question in questions(subject.kind, measure) {
         match compare(subject, &question, measure, typed) {
             Some(Outcome::Agrees) => return Outcome::Agrees,
             Some(Outcome::Possible) => is_possible = true,
             Some(Outcome::Differs(_)) if is_unlikely(&question, measure) => {}
             Some(Outcome::Differs(difference)) => differences.push(difference),
-            Some(Outcome::Unknown) => is_partly_known = true,
-            None => {}
+            Some(Outcome::Unknown) | None => {}
         }
     }
     let nearest = differences.into_iter().min_by(|a, b| a.times_off.total_cmp(&b.times_off));
     match nearest {
         Some(_) if is_possible => Outcome::Agrees,
         None if is_possible => Outcome::Possible,
-        Some(far)
-            if is_partly_known && measure.bound.is_none() && far.times_off > MOST_TIMES_OFF =>
-        {
-            Outcome::Unknown
-        }
+
         Some(difference) => Outcome::Differs(difference),
         None => Outcome::Unknown,
     }

@@ -33,7 +33,7 @@ use sentence::Sentence;
 
 use super::claim::Claim;
 use super::referent::Referent;
-use super::value::TypedValue;
+use super::value::{Precision, TypedValue};
 use crate::site::inventory::{Inventory, PlacedText, Position, Surroundings};
 
 /// A figure that looks like a fact of a cluster.
@@ -69,6 +69,7 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Ve
             let context = || Context {
                 lead_ins: Vec::new(),
                 is_in_list: false,
+                is_comment: true,
                 ..sentences.context(surroundings)
             };
             let statements =
@@ -137,16 +138,24 @@ fn in_text<'a>(
 const MOST_EARLIER_SENTENCES: usize = 4;
 
 fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Option<Statement> {
-    let counted = quantity::counted(spot).filter(|_| !spot.sentence.is_unreal(spot.at))?;
-    let reading = storage::read(spot, &counted).or_else(|| limits::read(spot, &counted));
+    let counted = quantity::counted(spot)?;
+    if spot.sentence.is_unreal(spot.at) || spot.sentence.is_in_arithmetic(spot.at) {
+        return None;
+    }
+    let as_limit = || {
+        limits::read(spot, &counted)
+            .filter(|_| frame::is_fact_in_any_frame(spot, &counted).is_none())
+    };
+    let reading = storage::read(spot, &counted).or_else(as_limit);
     let span = || text.span(spot.figure.range.clone());
-    let Meaning { subject, measure, other_measures, nodes } =
+    let Meaning { subject, measure, other_measures, nodes, is_approximate } =
         match reading.unwrap_or_else(|| hardware::read(spot, &counted)) {
             Reading::Claim(meaning) => meaning,
             Reading::Unclear(doubt) => return Some(Statement::Unclear(span(), doubt)),
             Reading::NoClaim => return None,
         };
-    let value = TypedValue { precision: quantity::precision(spot), ..spot.figure.amount.product() };
+    let precision = if is_approximate { Precision::About } else { quantity::precision(spot) };
+    let value = TypedValue { precision, ..spot.figure.amount.product() };
     Some(match page.other_machines().of_figure(spot) {
         Machine::Other => Statement::Unclear(span(), Doubt::OtherMachine),
         machine => Statement::Claim(

@@ -44,6 +44,9 @@ pub struct Candidates<'a> {
     pub named: Vec<Subject<'a>>,
     /// A claim that holds for one of these is not reported either.
     pub tolerated: Vec<Subject<'a>>,
+    /// Of a whole cluster, the node types that most of it is. "The nodes" are those, where the spec
+    /// lacks a figure for a few others.
+    pub bulk: Option<Subject<'a>>,
 }
 
 impl Referent {
@@ -58,7 +61,7 @@ impl Referent {
             Self::JobsOnNodes(traits) => {
                 let partitions = nodes::partitions_of(cluster, traits)?.into_iter();
                 let named = partitions.map(|key| partition(cluster, key, &[])).collect();
-                Candidates { named, tolerated: Vec::new() }
+                Candidates { named, ..Candidates::default() }
             }
             Self::Storage(names) => storage(cluster, names),
         };
@@ -68,7 +71,9 @@ impl Referent {
     /// Whether it holds a name that a spec would give, and not only general words such as "nodes".
     pub fn is_specific(&self) -> bool {
         match self {
-            Self::Nodes { traits, .. } | Self::JobsOnNodes(traits) => !traits.is_empty(),
+            Self::Nodes { traits, .. } | Self::JobsOnNodes(traits) => {
+                traits.iter().any(|it| *it != NodeTrait::HasGpus)
+            }
             Self::Jobs { names, .. } => !names.is_empty(),
             Self::Storage(names) => !names.is_empty(),
         }
@@ -86,6 +91,7 @@ fn any_job(cluster: &Cluster) -> Candidates<'_> {
     Candidates {
         named: named.into_iter().map(|(subject, _)| subject).collect(),
         tolerated: others.into_iter().map(|(subject, _)| subject).chain(qos).collect(),
+        bulk: None,
     }
 }
 
@@ -124,7 +130,7 @@ fn jobs<'a>(cluster: &'a Cluster, names: &[QueueName], hints: &[String]) -> Opti
     }
     let of_partitions = partitions.iter().map(|key| partition(cluster, key, hints));
     if named.is_empty() { &mut named } else { &mut tolerated }.extend(of_partitions);
-    Some(Candidates { named, tolerated })
+    Some(Candidates { named, tolerated, bulk: None })
 }
 
 fn partition_named<'a>(cluster: &'a Cluster, name: &str) -> Option<&'a str> {
@@ -178,6 +184,7 @@ fn storage<'a>(cluster: &'a Cluster, names: &[String]) -> Candidates<'a> {
     Candidates {
         named: keys.into_iter().map(subject).collect(),
         tolerated: others.into_iter().map(subject).collect(),
+        bulk: None,
     }
 }
 

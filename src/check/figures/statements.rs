@@ -115,7 +115,10 @@ pub fn specs_for<'a>(
         ClusterChoice::Unknown => Err(NO_SPEC),
         ClusterChoice::Named(named) => Ok(named.iter().map(|it| it.spec).chain(earlier).collect()),
         ClusterChoice::Any(_) if !earlier.is_empty() => Ok(earlier),
-        ClusterChoice::Any(all) if claim.subject.is_specific() => {
+        // A limit for all jobs may be left without a cluster because all have it.
+        ClusterChoice::Any(all)
+            if claim.subject.is_specific() || (all.len() > 1 && claim.measure.bound.is_some()) =>
+        {
             Ok(all.iter().map(|it| it.spec).collect())
         }
         ClusterChoice::Any(_) => Err((
@@ -141,11 +144,18 @@ pub fn outcome<'a>(claim: &Claim, specs: &Specs<'a>) -> ClaimOutcome<'a> {
                 let reason = format!("the spec does not give the {figure}");
                 return ClaimOutcome::Skipped(reason.into(), "add the figure to the spec");
             }
+            (Verdict::FarOff, ClaimOutcome::Skipped(..)) => {
+                outcome = ClaimOutcome::Skipped(
+                    "it is so far from the spec's figure that it seems to be about something else"
+                        .into(),
+                    "see that it is right, and say in the sentence what it is a figure of",
+                );
+            }
             (Verdict::Holds, _) => outcome = ClaimOutcome::Holds,
             (Verdict::Fails(difference, subject), ClaimOutcome::Skipped(..)) => {
                 outcome = ClaimOutcome::Fails(spec, difference, subject);
             }
-            (Verdict::Fails(..) | Verdict::UnknownSubject, _) => {}
+            (Verdict::Fails(..) | Verdict::FarOff | Verdict::UnknownSubject, _) => {}
         }
     }
     outcome

@@ -89,6 +89,7 @@ pub enum Cue {
     With,
     ThereIs,
     Is,
+    Equals,
     Gets,
     Permits,
     /// What a job, a program or the reader does.
@@ -151,6 +152,7 @@ struct WordLists {
 
 #[derive(Deserialize)]
 struct OtherLists {
+    of_program: String,
     computer: String,
     everyday: String,
 }
@@ -159,6 +161,7 @@ struct OtherLists {
 struct Vocabulary {
     /// By the first word of an entry: its further words and its term, the longest entries first.
     entries: FxHashMap<String, Vec<(Vec<String>, Term)>>,
+    of_program: FxHashSet<String>,
     computer: FxHashSet<String>,
     everyday: FxHashSet<String>,
 }
@@ -212,6 +215,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     for entries in vocabulary.entries.values_mut() {
         entries.sort_by_key(|(rest, _)| std::cmp::Reverse(rest.len()));
     }
+    vocabulary.of_program = entries(&lists.others.of_program).map(str::to_owned).collect();
     vocabulary.computer = entries(&lists.others.computer).map(str::to_owned).collect();
     vocabulary.everyday = entries(&lists.others.everyday).map(str::to_owned).collect();
     vocabulary
@@ -243,6 +247,11 @@ pub fn terms_in(name: &str) -> Vec<Term> {
 /// Whether a noun in lower case can only mean a whole computer.
 pub fn is_computer(noun: &str) -> bool {
     VOCABULARY.computer.contains(noun)
+}
+
+/// Whether a noun in lower case is a program or a part of one.
+pub fn is_of_program(noun: &str) -> bool {
+    [noun, noun.trim_end_matches('s')].into_iter().any(|it| VOCABULARY.of_program.contains(it))
 }
 
 /// Whether a name in lower case is also an everyday word, such as `short` or `work`.

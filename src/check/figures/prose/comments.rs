@@ -25,12 +25,12 @@ pub fn of(code: &Code) -> Vec<PlacedText> {
         let line =
             lines.partition_point(|(line, _)| offset_in(&code.text, line) <= token.range.start);
         let (line, span) = lines.get(line.checked_sub(1)?)?;
-        // In `##SBATCH --nodes=2  # a remark`, only the remark is prose.
+        // In `##SBATCH --nodes=2  # a remark`, only the remark is prose. A command with options is none.
         let comment = &code.text[token.range];
         let words = comment
             .rsplit_once("# ")
             .map(|(_, words)| words)
-            .filter(|it| it.contains(|c: char| c.is_ascii_digit()))?;
+            .filter(|it| it.contains(|c: char| c.is_ascii_digit()) && !it.contains(" --"))?;
         // A line that differs from its source has values printed into it.
         let start = span.range().start + offset_in(line, words);
         let span =

@@ -18,6 +18,7 @@ pub struct Context<'a> {
     /// The headings and tab labels above, and then the page's title and its path.
     pub titles: Vec<&'a Sentence<'a>>,
     pub is_in_list: bool,
+    pub is_comment: bool,
     /// In a table, what the row is about.
     pub row: Option<&'a Referent>,
 }
@@ -56,11 +57,12 @@ pub struct Meaning {
     pub measure: Measure,
     pub other_measures: Vec<Measure>,
     pub nodes: u64,
+    pub is_approximate: bool,
 }
 
 impl Meaning {
     pub fn new(subject: Referent, measure: Measure) -> Self {
-        Self { subject, measure, other_measures: Vec::new(), nodes: 1 }
+        Self { subject, measure, other_measures: Vec::new(), nodes: 1, is_approximate: false }
     }
 }
 

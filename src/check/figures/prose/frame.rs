@@ -115,30 +115,40 @@ pub fn of_part<'a>(
             Part::Cue(Cue::Negation) if is_first_item => return Frame::Not,
             Part::Mark(';') => break,
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
-            Part::Mark('(' | ':') | Part::Cue(Cue::With | Cue::Is) => match linked() {
-                Some(phrase)
-                    if phrase.is(Noun::Job)
-                        || (is_no_hardware(phrase) && !has_own_scope && is_first_item) =>
-                {
-                    return Frame::Not;
-                }
-                Some(phrase) if holder(phrase, names).is_some() => {
-                    // A remark on "GPU nodes" describes them, whatever is done with them.
-                    let is_kind =
-                        phrase.count().is_none() && phrase.is_plural && phrase.is(Noun::Node);
-                    let is_model = !phrase.models(Device::Gpu).is_empty()
-                        || !phrase.models(Device::Processor).is_empty();
-                    if part.is_mark('(') && (is_kind || is_model) {
-                        return Frame::Stated(joined_to.or(Some(phrase)));
-                    }
-                    if is_first_item
-                        || !matches!(holder(phrase, names), Some(Holder::Gpu | Holder::Processor))
+            Part::Cue(Cue::With | Cue::In)
+                if is_first_item && linked().is_some_and(Phrase::is_unknown_verb) =>
+            {
+                return Frame::Not;
+            }
+            Part::Mark('(' | ':') | Part::Cue(Cue::With | Cue::Is | Cue::Equals | Cue::Of) => {
+                match linked() {
+                    Some(phrase)
+                        if phrase.is(Noun::Job)
+                            || (is_no_hardware(phrase) && !has_own_scope && is_first_item) =>
                     {
-                        joined_to = joined_to.or(Some(phrase));
+                        return Frame::Not;
                     }
+                    Some(phrase) if holder(phrase, names).is_some() => {
+                        // A remark on "GPU nodes" describes them, whatever is done with them.
+                        let is_kind =
+                            phrase.count().is_none() && phrase.is_plural && phrase.is(Noun::Node);
+                        let is_model = !phrase.models(Device::Gpu).is_empty()
+                            || !phrase.models(Device::Processor).is_empty();
+                        if part.is_mark('(') && (is_kind || is_model) {
+                            return Frame::Stated(joined_to.or(Some(phrase)));
+                        }
+                        if is_first_item
+                            || !matches!(
+                                holder(phrase, names),
+                                Some(Holder::Gpu | Holder::Processor)
+                            )
+                        {
+                            joined_to = joined_to.or(Some(phrase));
+                        }
+                    }
+                    _ => {}
                 }
-                _ => {}
-            },
+            }
             _ => {}
         }
     }
@@ -224,6 +234,18 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
     };
     let joined_to = match of_part(sentence, at, counted.per, names) {
         Frame::Stated(None) if sentence.says(Cue::ThereIs) && is_used_later() => return Frame::Not,
+        // "There are 4 cores" of what, unless a scope or a place follows?
+        Frame::Stated(None) if sentence.says(Cue::ThereIs) && counted.per.is_none() => {
+            let is_placed = matches!(sentence.cue(at + 1), Some(Cue::In | Cue::On));
+            let place =
+                sentence.phrase(at + 2).filter(|it| is_placed && holder(it, names).is_some());
+            let is_named = counted.quantity == Quantity::Nodes && !spot.phrase.words.is_empty();
+            return if place.is_some() || is_named {
+                Frame::Stated(place)
+            } else {
+                Frame::Fragment(None)
+            };
+        }
         // A pronoun stands for what the sentence before is about.
         Frame::Stated(None) if !sentence.says(Cue::ThereIs) && counted.scope().is_none() => {
             let mut named = context.near().flat_map(|it| it.phrases()).map(|(_, phrase)| phrase);
@@ -241,7 +263,8 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         return Frame::Stated(joined_to);
     }
     let is_kind = joined_to.is_some_and(|phrase| phrase.count().is_none());
-    if is_used_later() && !is_kind {
+    let is_about_other = sentence.phrases().any(|(_, it)| it.is(Noun::Job) || it.is_of_program());
+    if (is_used_later() || is_about_other) && !is_kind {
         return Frame::Not;
     }
     let of_list = context.lead_ins.first().map(|lead_in| of_lead_in(lead_in, names));
@@ -249,7 +272,11 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         Some(Frame::Stated(owner)) => Frame::Stated(joined_to.or(owner)),
         Some(Frame::Not) if !is_kind => Frame::Not,
         _ if is_kind || counted.scope() == Some(Scope::Socket) => Frame::Stated(joined_to),
-        _ if context.is_in_list || counted.named_at.is_some() || joined_to.is_some() => {
+        _ if context.is_comment || sentence.says(Cue::Stop) => Frame::Fragment(joined_to),
+        _ if context.is_in_list
+            || counted.named_at.is_some_and(|label| label < at)
+            || joined_to.is_some() =>
+        {
             match context.titles.first().and_then(|title| hardware_in_title(title, names)) {
                 Some(owner) => Frame::Stated(joined_to.or(Some(owner))),
                 None => Frame::Fragment(joined_to),
@@ -342,7 +369,7 @@ fn whole_nodes_beside(spot: &Spot<'_>) -> Option<u64> {
     let count = |it: &Phrase<'_>| it.count().or((!it.is_plural).then_some(1));
     match (&sentence.parts[..at], &sentence.parts[at + 1..]) {
         (_, [Part::Mark('('), Part::Phrase(nodes), ..]) if is_whole(nodes) => count(nodes),
-        (_, [Part::Mark('('), Part::Cue(Cue::Is), Part::Phrase(nodes), ..])
+        (_, [Part::Mark('('), Part::Cue(Cue::Equals), Part::Phrase(nodes), ..])
             if nodes.is(Noun::Node) =>
         {
             count(nodes)

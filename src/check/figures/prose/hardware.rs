@@ -57,7 +57,14 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
     let first = measures.remove(0);
     measures.push(first.with_bound(Bound::Max));
     let nodes = sure.unwrap_or(1);
-    Reading::Claim(Meaning { other_measures: measures, nodes, ..Meaning::new(subject, first) })
+    // Pages give the raw size of a disk, or what is left of it for jobs.
+    let is_approximate = first.quantity == Quantity::Disk;
+    Reading::Claim(Meaning {
+        other_measures: measures,
+        nodes,
+        is_approximate,
+        ..Meaning::new(subject, first)
+    })
 }
 
 /// "You get 2 GB per core on the standard nodes."
@@ -74,6 +81,9 @@ fn is_some_unnamed_part(spot: &Spot<'_>, counted: &Counted, subject: &Referent) 
         .sentence
         .phrase(spot.at + 2)
         .is_some_and(|it| holder(it, spot.names) == Some(Holder::Cluster));
+    if spot.phrase.count() == Some(1) && !subject.is_specific() {
+        return true;
+    }
     let is_narrowed = is_narrowed && !is_on_cluster && spot.sentence.says(Cue::ThereIs);
     is_narrowed && !subject.is_specific() && counted.scope() != Some(Scope::Total)
 }
@@ -134,8 +144,7 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
         (Cores | Memory, _, Some(Holder::Processor)) => {
             let is_of_one = spot.figure.is_attribute
                 || counted.per == Some(Per::Each)
-                || owner
-                    .is_some_and(|it| !it.is_plural && it.count().is_none_or(|count| count == 1));
+                || owner.is_some_and(|it| !it.is_plural && it.determiner.is_some());
             let all = (!is_of_one || counted.quantity == Memory)
                 .then_some(one(counted.quantity, of_nodes));
             [one(counted.quantity, Scope::Socket)].into_iter().chain(all).collect()

@@ -9,6 +9,7 @@ use super::sentence::Sentence;
 use super::{node_words, queues};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::{QueueName, Referent};
+use crate::check::figures::value::Precision;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 /// The words that make a figure a limit.
@@ -42,7 +43,10 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     {
         return None;
     }
-    if is_request(spot, verb) || sentence.says(Cue::Extension) {
+    if is_request(spot, verb)
+        || tells_of_extension(sentence)
+        || quantity::precision(spot) == Precision::Rough
+    {
         return Some(Reading::NoClaim);
     }
     let is_special = |it: &Sentence<'_>| {
@@ -66,14 +70,15 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         }
         None => return None,
     };
-    let scope =
-        scope(spot, counted).filter(|&scope| counted.quantity != Time || scope != Scope::Total);
+    let scope = scope(spot, counted);
     let measure = Measure::new(counted.quantity, scope).with_bound(words.bound);
     let mut other_measures = vec![Measure::new(counted.quantity, scope)];
-    if scope == Some(Scope::Total)
+    // "In total" may be for a job, for a user or for all, and "by a user" need not be meant strictly.
+    if sentence.says(Cue::Total)
         || (scope == Some(Scope::User) && !counts_jobs && counted.scope().is_none())
     {
-        other_measures.extend([None, Some(Scope::User)].map(|scope| Measure { scope, ..measure }));
+        let scopes = [None, Some(Scope::User), Some(Scope::Account), Some(Scope::Total)];
+        other_measures.extend(scopes.map(|scope| Measure { scope, ..measure }));
     }
     if !words.is_strong {
         other_measures.push(measure.with_bound(Bound::Default));
@@ -174,6 +179,14 @@ fn verb_before(spot: &Spot<'_>) -> Option<Cue> {
             Cue::Has | Cue::Is | Cue::Does | Cue::Uses | Cue::Permits | Cue::Gets | Cue::ThereIs
         )
     })
+}
+
+/// Whether the sentence tells how a limit can be raised. "An extended limit" is just a limit.
+pub fn tells_of_extension(sentence: &Sentence<'_>) -> bool {
+    let follows_article =
+        |at: usize| at > 0 && matches!(sentence.cue(at - 1), Some(Cue::A | Cue::The));
+    (0..sentence.parts.len())
+        .any(|at| sentence.cue(at) == Some(Cue::Extension) && !follows_article(at))
 }
 
 /// Whether the limit is one that an example sets itself: "this job asks for at most 1 hour".
@@ -312,6 +325,5 @@ fn scope(spot: &Spot<'_>, counted: &Counted) -> Option<Scope> {
     };
     let scope =
         counted.scope().filter(|&it| it != Scope::Total).or_else(further).or_else(of_subject);
-    let scope = scope.filter(|_| counted.quantity != Quantity::Time);
-    scope.or(counted.scope())
+    scope.filter(|_| counted.quantity != Quantity::Time)
 }

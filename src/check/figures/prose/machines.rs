@@ -22,13 +22,17 @@ pub enum Machine {
 
 /// The names that a page uses for machines without a spec, in lower case.
 #[derive(Default)]
-pub struct OtherMachines(FxHashSet<String>);
+pub struct OtherMachines {
+    names: FxHashSet<String>,
+    /// Names that follow "on", as those of programs and days do too.
+    places: FxHashSet<String>,
+}
 
 /// The word of a phrase that looks like a proper name, and that no spec and no vocabulary has.
 fn unknown_name<'a>(phrase: &'a Phrase<'a>, names: &KnownNames<'_>) -> Option<&'a Token<'a>> {
     let first = phrase.words.first().filter(|_| phrase.clusters().next().is_none())?;
     let is_name = first.kind == TokenKind::Word && first.is_capitalised() && first.text.len() > 2;
-    (is_name && !names.is_entry(first.text)).then_some(first)
+    (is_name && !names.is_entry(first.text) && !names.is_centre(first.text)).then_some(first)
 }
 
 fn spelling(word: &Token<'_>) -> String {
@@ -66,9 +70,17 @@ impl OtherMachines {
                 }
             };
             if is_machine {
-                self.0.insert(spelling(name));
+                self.names.insert(spelling(name));
+            } else if is_alone && at > 0 && sentence.cue(at - 1) == Some(Cue::On) {
+                self.places.insert(spelling(name));
             }
         }
+    }
+
+    /// A page that is named after something on which things are done is about a machine.
+    pub fn settle<'a>(&mut self, own_name: impl Iterator<Item = &'a Sentence<'a>>) {
+        let words = own_name.flat_map(Sentence::phrases).flat_map(|(_, phrase)| &phrase.words);
+        self.names.extend(words.map(spelling).filter(|word| self.places.contains(word)));
     }
 
     fn is_named_by(&self, phrase: &Phrase<'_>) -> bool {
@@ -76,7 +88,7 @@ impl OtherMachines {
             || phrase
                 .words
                 .iter()
-                .any(|word| word.kind == TokenKind::Word && self.0.contains(&spelling(word)))
+                .any(|word| word.kind == TokenKind::Word && self.names.contains(&spelling(word)))
     }
 
     /// The machine that the phrase at `at` names.
@@ -84,7 +96,10 @@ impl OtherMachines {
         let phrase = sentence.phrase(at)?;
         let follows_on = at > 0 && sentence.cue(at - 1) == Some(Cue::On);
         let is_place = follows_on
-            && (phrase.is(Noun::Cluster) || (phrase.head.is_none() && phrase.determiner.is_none()));
+            && (phrase.is(Noun::Cluster)
+                || (phrase.head.is_none()
+                    && phrase.determiner.is_none()
+                    && phrase.words.len() == 1));
         let is_some_machine =
             follows_on && phrase.is(Noun::Cluster) && phrase.determiner == Some(Cue::A);
         if self.is_named_by(phrase)
@@ -157,12 +172,15 @@ impl OtherMachines {
                 if is_other { Some(Machine::Other) } else { self.last_in(title, names) }
             })
         };
+        let is_learnt = || {
+            context.previous.iter().flat_map(|it| it.phrases()).any(|(_, it)| self.is_named_by(it))
+        };
         match (near, of_title()) {
             (Some(Machine::Other), _) | (None, Some(Machine::Other)) => Machine::Other,
             (Some(Machine::Named(clusters)), _) => Machine::OfSection(clusters),
             _ => match context.previous.iter().find_map(|it| self.last_in(it, names)) {
                 Some(Machine::Named(clusters)) => Machine::OfSection(clusters),
-                Some(Machine::Other) if of_title().is_none() => Machine::Other,
+                Some(Machine::Other) if of_title().is_none() && is_learnt() => Machine::Other,
                 _ => Machine::OfSection(Vec::new()),
             },
         }

@@ -30,6 +30,11 @@ impl KnownNames<'_> {
         self.entries.file_systems.contains(&name.to_lowercase())
     }
 
+    /// Whether a word is in the site's title, and so names the centre and not one of its machines.
+    pub fn is_centre(&self, word: &str) -> bool {
+        self.entries.title_words.contains(&word.to_lowercase())
+    }
+
     pub fn is_entry(&self, name: &str) -> bool {
         self.is_queue(name) || self.is_node_type(name) || self.is_file_system(name)
     }

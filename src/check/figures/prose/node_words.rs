@@ -25,7 +25,7 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
     let is_total = counted.quantity == Quantity::Nodes
         && spot.sentence.cue(spot.at + 1) != Some(Cue::With)
         && !spot.context.is_in_list;
-    if !is_total {
+    if !is_total && counted.scope() != Some(spec::Scope::Total) {
         traits.extend(devices(spot, stretch(sentence, nodes_at, spot.at)));
     }
     let says_compute = nodes_at
@@ -34,7 +34,9 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
     if !traits.iter().any(|it| matches!(it, NodeTrait::Word(_) | NodeTrait::Hosts(_))) {
         traits.extend(partitions(sentence, names));
     }
-    let mut is_inferred = false;
+    // What a cluster has is not narrowed by a model that the sentence happens to name.
+    let mut is_inferred =
+        owner.is_some_and(|it| holder(it, names) == Some(Holder::Cluster)) && nodes_at.is_none();
     if traits.is_empty()
         && !(says_compute && spot.context.row.is_none() && spot.context.lead_ins.is_empty())
     {
@@ -43,7 +45,7 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
     // A figure of GPUs is about the nodes that have some.
     let is_of_gpus = matches!(counted.quantity, Quantity::Gpus | Quantity::GpuMemory);
     if is_of_gpus && traits.is_empty() {
-        traits.push(NodeTrait::Word("GPU".to_owned()));
+        traits.push(NodeTrait::HasGpus);
     }
     Referent::Nodes { traits, is_inferred }
 }

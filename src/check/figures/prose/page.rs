@@ -82,6 +82,7 @@ impl<'a> PageSentences<'a> {
                 .collect(),
             titles: titles.flat_map(|index| self.last_first(index)).collect(),
             is_in_list: surroundings.is_in_list,
+            is_comment: false,
             row: None,
         }
     }
@@ -89,12 +90,15 @@ impl<'a> PageSentences<'a> {
     pub fn other_machines(&self) -> &OtherMachines {
         self.other_machines.get_or_init(|| {
             let mut machines = OtherMachines::default();
+            let prose_count = self.texts.page.prose.len();
             let prose = self.texts.page.prose.iter().enumerate();
             for (index, _) in
                 prose.filter(|(_, prose)| matches!(prose.position, Position::OutsideTables))
             {
                 self.get(index).1.iter().for_each(|sentence| machines.learn(sentence, &self.names));
             }
+            let own_name = prose_count..(prose_count + 2).min(self.sentences.len());
+            machines.settle(own_name.flat_map(|index| self.get(index).1));
             machines
         })
     }

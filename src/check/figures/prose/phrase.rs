@@ -10,12 +10,17 @@ use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term};
 use crate::site::ClusterRef;
 use crate::site::inventory::Origin;
 
+const YEARS: Range<u64> = 1990..2040;
+
 #[derive(Clone, Debug)]
 pub enum Part<'t> {
     Phrase(Phrase<'t>),
     Cue(Cue),
     Mark(char),
+    /// A year, or a date with its year.
     Year,
+    /// `<` or `>`.
+    Sign,
     Opaque,
 }
 
@@ -102,6 +107,24 @@ impl<'t> Phrase<'t> {
         self.is(Noun::Cluster) && vocabulary::is_computer(&self.head_text.to_lowercase())
     }
 
+    /// Whether its head is a program or a part of one, such as a task.
+    pub fn is_of_program(&self) -> bool {
+        self.is(Noun::OtherThing) && vocabulary::is_of_program(&self.head_text.to_lowercase())
+    }
+
+    /// Whether it is a participle that the vocabulary lacks, as in "associated with".
+    pub fn is_unknown_verb(&self) -> bool {
+        let is_participle = |word: &Token<'_>| {
+            word.kind == TokenKind::Word
+                && !word.is_code()
+                && !word.is_capitalised()
+                && word.text.ends_with("ed")
+        };
+        self.head.is_none()
+            && self.figures.is_empty()
+            && self.words.last().is_some_and(is_participle)
+    }
+
     /// Whether it has a number that could be a fact, unlike "two ways" and "step 3".
     pub fn may_state_fact(&self) -> bool {
         let has_unit = |figure: &Figure| figure.amount.count().is_none();
@@ -141,7 +164,9 @@ pub fn parts<'t>(tokens: &[Token<'t>]) -> Vec<Part<'t>> {
         }
         let between = match token.kind {
             TokenKind::Term(Term::Cue(cue)) => Some(Part::Cue(cue)),
+            TokenKind::Mark('<') => Some(Part::Sign),
             TokenKind::Mark(mark) => Some(Part::Mark(mark)),
+            TokenKind::Opaque if is_date(&token) => Some(Part::Year),
             TokenKind::Opaque => Some(Part::Opaque),
             _ if is_year(&token, next) => Some(Part::Year),
             _ => None,
@@ -163,11 +188,18 @@ fn is_countable(noun: Noun) -> bool {
     matches!(noun, Node | Core | Cpu | Processor | Socket | Thread | Gpu | NumaDomain | Job | File)
 }
 
+/// `2024-03-01` or `1.3.2024`.
+fn is_date(token: &Token<'_>) -> bool {
+    let fields: Vec<&str> = token.text.split(['-', '.', '/']).collect();
+    let is_year = |field: &str| field.parse().is_ok_and(|year| YEARS.contains(&year));
+    !token.is_code() && matches!(fields[..], [first, _, last] if is_year(first) || is_year(last))
+}
+
 fn is_year(token: &Token<'_>, next: Option<&Token<'_>>) -> bool {
     let counts_something =
         next.is_some_and(|it| matches!(it.term(), Some(Term::Noun { .. } | Term::Descriptor(_))));
     let year = token.amount().and_then(Amount::count).filter(|_| token.text.len() == 4);
-    year.is_some_and(|year| (1990..2040).contains(&year)) && !counts_something
+    year.is_some_and(|year| YEARS.contains(&year)) && !counts_something
 }
 
 /// Whether a number belongs to the name before it, as in "EPYC 7742" and "Zen 3".

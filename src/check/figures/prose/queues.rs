@@ -50,6 +50,12 @@ pub fn in_sentence(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Vec<(usiz
                 .map(|word| (at, QueueName { name: word.text.to_owned(), kind })),
         );
     }
+    // Beside a name that is known, a word such as "floating" is no name.
+    if found.iter().any(|(_, queue)| names.is_queue(&queue.name)) {
+        let is_code =
+            |at: usize| sentence.phrase(at).is_some_and(|it| it.words.iter().any(Token::is_code));
+        found.retain(|(at, queue)| names.is_queue(&queue.name) || is_code(*at));
+    }
     found.reverse();
     found
 }

@@ -111,6 +111,26 @@ impl<'t> Sentence<'t> {
             && self.after(at).filter_map(|(_, part)| part.cue()).find(is_verb) == Some(Cue::Past)
     }
 
+    /// Whether the figure at `at` is a part of another, a result or a comparison: the 8 of "8 of 32
+    /// cores", the 24 of "16 + 8 = 24 GB", the 2 of "< 2 GB".
+    pub fn is_in_arithmetic(&self, at: usize) -> bool {
+        let has_figure =
+            |index: usize| self.phrase(index).is_some_and(|it| it.own_figure().is_some());
+        let is_whole = |(_, part): &(usize, &Part<'_>)| {
+            !matches!(part.cue(), Some(Cue::The | Cue::Total | Cue::A | Cue::Of))
+        };
+        let is_part = self.cue(at + 1) == Some(Cue::Of)
+            && self.after(at).find(is_whole).is_some_and(|(index, _)| {
+                let unit = |index: usize| {
+                    self.phrase(index)?.own_figure().map(|it| it.amount.count().is_some())
+                };
+                unit(index) == unit(at)
+            });
+        let follows_sign = at > 0 && matches!(self.parts[at - 1], Part::Sign);
+        let is_result = at > 1 && self.cue(at - 1) == Some(Cue::Equals) && has_figure(at - 2);
+        is_part || follows_sign || is_result
+    }
+
     /// Whether it tells what a job or a reader does, or gives an example.
     pub fn tells_of_use(&self) -> bool {
         [Cue::Does, Cue::Uses, Cue::Example].into_iter().any(|cue| self.says(cue))

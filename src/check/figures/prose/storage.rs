@@ -34,7 +34,8 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         _ => return None,
     };
     let bound = limits::bound(spot).map(|words| words.bound);
-    let is_quota = quantity == Quantity::Quota || sentence.mentions(Noun::Quota);
+    let is_quota = quantity == Quantity::Quota
+        || sentence.phrases().any(|(at, it)| at <= spot.at + 2 && it.mentions(Noun::Quota));
     if !is_stated(spot, quantity, is_quota || bound.is_some()) {
         return Some(Reading::NoClaim);
     }
@@ -64,7 +65,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     };
     let largest = measure.with_bound(Bound::Max);
     Some(Reading::Claim(match bound {
-        _ if sentence.says(Cue::Extension) && bound != Some(Bound::Default) => {
+        _ if limits::tells_of_extension(sentence) && bound != Some(Bound::Default) => {
             // It may be the usual quota or the largest, so the spec must have both.
             if quantity == Quantity::Purge || !is_before_extension(spot) {
                 return Some(Reading::Unclear(Doubt::OtherScope));

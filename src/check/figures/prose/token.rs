@@ -178,7 +178,8 @@ fn next_token(text: &str, names: &KnownNames<'_>) -> (usize, Option<TokenKind>) 
         '=' | '+' | '@' | '&' | '~' | '≈' | '≤' | '≥' => {
             (first.len_utf8(), Some(TokenKind::Word))
         }
-        '<' | '>' | '*' | '×' | '%' => (first.len_utf8(), Some(TokenKind::Opaque)),
+        '<' | '>' => (1, Some(TokenKind::Mark('<'))),
+        '*' | '×' | '%' => (first.len_utf8(), Some(TokenKind::Opaque)),
         _ => (first.len_utf8(), None),
     }
 }
@@ -212,7 +213,14 @@ fn word_or_amount(text: &str, joined: &str, names: &KnownNames<'_>) -> (usize, O
     let with_apostrophe = leading(text, |c| is_word(c) || c == '\'' || c == '’');
     let length = match ABBREVIATIONS.iter().find(is_abbreviation) {
         Some(abbreviation) => abbreviation.len(),
-        None if joined.contains("://") => joined.len(),
+        // An address, a file's name, or a name such as `1g.5gb`.
+        None if joined.contains("://")
+            || joined[word.len()..]
+                .strip_prefix('.')
+                .is_some_and(|it| !it.starts_with(char::is_uppercase)) =>
+        {
+            joined.len()
+        }
         None if names.is_entry(hyphenated) => hyphenated.len(),
         None => with_apostrophe.trim_end_matches(['\'', '’']).len(),
     };

@@ -17,6 +17,8 @@ pub enum NodeTrait {
     Model(Device, String),
     /// The family of a processor, such as "Milan". A spec need not mention it.
     Family(String),
+    /// Nothing but that the figure is one of GPUs.
+    HasGpus,
     Hosts(HostList),
     Partition(String),
 }
@@ -59,12 +61,33 @@ pub fn candidates<'a>(
             }
         }
     }
-    if is_inferred {
+    if found.named.iter().any(|subject| subject.is_whole_cluster) {
+        found.bulk = bulk(cluster).map(|keys| Subject::of_node_types(cluster, &keys));
+    }
+    if is_inferred || traits == [NodeTrait::HasGpus] {
         let compute = keys_where(cluster, |_, node| node.role == Role::Compute);
         found.tolerated.push(Subject::of_cluster(cluster));
         found.tolerated.push(Subject::of_node_types(cluster, &compute));
     }
     Some(found)
+}
+
+/// The fewest node types that make up nine in ten of the compute nodes.
+fn bulk(cluster: &Cluster) -> Option<Keys<'_>> {
+    let all = Subject::of_cluster(cluster);
+    let mut types: Vec<_> =
+        all.node_types().map(|(key, node)| (key, node.node_count().unwrap_or(0))).collect();
+    types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let mut missing = all.totals.nodes? - all.totals.nodes? / 10;
+    let mut keys = Vec::new();
+    for (key, count) in types {
+        keys.push(key);
+        missing = missing.saturating_sub(count);
+        if missing == 0 {
+            return Some(keys);
+        }
+    }
+    None
 }
 
 /// The partitions that have no nodes but such ones.
@@ -93,6 +116,10 @@ fn fitting<'a>(cluster: &'a Cluster, traits: &[NodeTrait]) -> Option<Option<Keys
                     _ if names_role(word) => return None,
                     _ => has_unknown_word = true,
                 }
+                continue;
+            }
+            NodeTrait::HasGpus => {
+                words.push(by_word(cluster, "GPU"));
                 continue;
             }
             NodeTrait::Model(Device::Gpu, number) => (0, by_model(cluster, Device::Gpu, number)?),
