@@ -142,7 +142,10 @@ fn node_too_small<'c>(
         NodeLack::Memory => options_for(&Resource::Memory),
         _ => CPU_OPTIONS,
     };
-    let span = request.span_of(&[options, &[Opt::Partition]].concat());
+    // One task on a node is not what makes the job too large for it.
+    let is_above_one = |option: &&Opt| is_of_cpus && request.number(**option) > Some(1);
+    let cause = Vec::from_iter(options.iter().find(is_above_one).copied());
+    let span = request.span_of(&[&cause, options, &[Opt::Partition]].concat());
     let is_narrowed = trial.constraint().is_some()
         || !demand.gres.is_empty() && !matches!(lack, NodeLack::Gres(_));
     let (partition, node_type) = (trial.partition.origin(), node.name.as_str());
