@@ -10,7 +10,7 @@ pub use compare::{Difference, Outcome, compare};
 pub use question::{Question, questions};
 use spec::{Resource, Scope, Spec};
 
-use super::claim::{Claim, Measure};
+use super::claim::{Claim, Measure, Quantity};
 use super::subject::Subject;
 use super::value::{TypedValue, Value};
 
@@ -76,7 +76,9 @@ pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
 fn is_far_off(difference: &Difference, measure: &Measure) -> bool {
     // TB for GB is a slip that authors make.
     let has_wrong_prefix = (990.0..1030.0).contains(&difference.times_off);
-    measure.bound.is_none() && difference.times_off > MOST_TIMES_OFF && !has_wrong_prefix
+    // Any part of a cluster may be counted, so no number of nodes is far off.
+    let has_scale = measure.bound.is_none() && measure.quantity != Quantity::Nodes;
+    has_scale && difference.times_off > MOST_TIMES_OFF && !has_wrong_prefix
 }
 
 /// The claim's value, divided by the number of nodes that it is for. What does not divide is wrong

@@ -185,7 +185,7 @@ pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>
                 is_apart = true;
                 break;
             }
-            Part::Cue(Cue::Negation | Cue::Does) if subject.is_none() => {
+            Part::Cue(Cue::Negation | Cue::Does | Cue::Example) if subject.is_none() => {
                 return sentence
                     .phrases()
                     .next()
@@ -272,7 +272,7 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         Some(Frame::Stated(owner)) => Frame::Stated(joined_to.or(owner)),
         Some(Frame::Not) if !is_kind => Frame::Not,
         _ if is_kind || counted.scope() == Some(Scope::Socket) => Frame::Stated(joined_to),
-        _ if context.is_comment || sentence.says(Cue::Stop) => Frame::Fragment(joined_to),
+        _ if context.is_comment || !is_terse(sentence) => Frame::Fragment(joined_to),
         _ if context.is_in_list
             || counted.named_at.is_some_and(|label| label < at)
             || joined_to.is_some() =>
@@ -284,6 +284,14 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         }
         _ => Frame::Fragment(joined_to),
     }
+}
+
+/// Whether a sentence starts with a figure or a label, as a line of a data sheet does.
+fn is_terse(sentence: &Sentence<'_>) -> bool {
+    let is_label = sentence.parts.iter().take(4).any(|part| part.is_mark(':'));
+    let starts_plainly =
+        sentence.phrase(0).is_some_and(|it| it.head.is_some() || !it.figures.is_empty());
+    (is_label || starts_plainly) && !sentence.says(Cue::Stop)
 }
 
 /// What a sentence that introduces a list makes of its items.

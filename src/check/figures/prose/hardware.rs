@@ -57,8 +57,8 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
     let first = measures.remove(0);
     measures.push(first.with_bound(Bound::Max));
     let nodes = sure.unwrap_or(1);
-    // Pages give the raw size of a disk, or what is left of it for jobs.
-    let is_approximate = first.quantity == Quantity::Disk;
+    // Pages give the raw size of a disk or of a GPU's memory, or what is left of it for jobs.
+    let is_approximate = matches!(first.quantity, Quantity::Disk | Quantity::GpuMemory);
     Reading::Claim(Meaning {
         other_measures: measures,
         nodes,
@@ -114,6 +114,7 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
             vec![one(Clock, Scope::Node), one(TurboClock, Scope::Node)]
         }
         (Clock | TurboClock | Power, _, Some(Holder::Gpu)) => Vec::new(),
+        (Clock | TurboClock, ..) if !has(Holder::Processor) && !has(Holder::Core) => Vec::new(),
         (Power, _, _) if !has(Holder::Processor) || has(Holder::Gpu) => Vec::new(),
         (Clock | TurboClock | Power, ..) => vec![one(counted.quantity, Scope::Node)],
         (Size | Disk, _, Some(Holder::Node)) | (Size | Disk, Some(Scope::Node), _) => {

@@ -35,8 +35,11 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
         traits.extend(partitions(sentence, names));
     }
     // What a cluster has is not narrowed by a model that the sentence happens to name.
-    let mut is_inferred =
-        owner.is_some_and(|it| holder(it, names) == Some(Holder::Cluster)) && nodes_at.is_none();
+    let mut is_inferred = nodes_at.is_none()
+        && sentence.phrases().any(|(_, it)| {
+            owner.is_some_and(|owner| std::ptr::eq(it, owner))
+                && holder(it, names) == Some(Holder::Cluster)
+        });
     if traits.is_empty()
         && !(says_compute && spot.context.row.is_none() && spot.context.lead_ins.is_empty())
     {

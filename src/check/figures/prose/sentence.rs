@@ -112,7 +112,7 @@ impl<'t> Sentence<'t> {
     }
 
     /// Whether the figure at `at` is a part of another, a result or a comparison: the 8 of "8 of 32
-    /// cores", the 24 of "16 + 8 = 24 GB", the 2 of "< 2 GB".
+    /// cores", the 24 of "16 + 8 = 24 GB", the 2 of "< 2 GB" and of "2 GB or more".
     pub fn is_in_arithmetic(&self, at: usize) -> bool {
         let has_figure =
             |index: usize| self.phrase(index).is_some_and(|it| it.own_figure().is_some());
@@ -128,7 +128,8 @@ impl<'t> Sentence<'t> {
             });
         let follows_sign = at > 0 && matches!(self.parts[at - 1], Part::Sign);
         let is_result = at > 1 && self.cue(at - 1) == Some(Cue::Equals) && has_figure(at - 2);
-        is_part || follows_sign || is_result
+        let is_threshold = self.cue(at + 1) == Some(Cue::OrMore);
+        is_part || follows_sign || is_result || is_threshold
     }
 
     /// Whether it tells what a job or a reader does, or gives an example.

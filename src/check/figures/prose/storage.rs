@@ -92,7 +92,7 @@ fn is_on_nodes(spot: &Spot<'_>, counted: &Counted) -> bool {
 fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
     let Spot { sentence, at, .. } = *spot;
     let mut cues = sentence.before(at).filter_map(|(_, part)| part.cue());
-    if cues.clone().any(|cue| cue == Cue::Example) {
+    if cues.clone().any(|cue| cue == Cue::Example) && !sentence.says(Cue::Default) {
         return false;
     }
     if quantity == Quantity::Purge {

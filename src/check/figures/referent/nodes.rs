@@ -64,7 +64,7 @@ pub fn candidates<'a>(
     if found.named.iter().any(|subject| subject.is_whole_cluster) {
         found.bulk = bulk(cluster).map(|keys| Subject::of_node_types(cluster, &keys));
     }
-    if is_inferred || traits == [NodeTrait::HasGpus] {
+    if is_inferred || found.bulk.is_some() || traits == [NodeTrait::HasGpus] {
         let compute = keys_where(cluster, |_, node| node.role == Role::Compute);
         found.tolerated.push(Subject::of_cluster(cluster));
         found.tolerated.push(Subject::of_node_types(cluster, &compute));
