@@ -85,7 +85,7 @@ impl SiteOptions {
         let Some(root) = start.ancestors().take(depth).find(|it| config::file_in(it).is_some())
         else {
             let (start, hint) = (start.display(), "`clusterdoc init DIR` writes one");
-            bail!("there is no site.toml or mkdocs.yml {within} {start}; {hint}");
+            bail!("there is no site.toml, zensical.toml or mkdocs.yml {within} {start}; {hint}");
         };
         World::open(root, &self.allow_read, &self.allow_env)
     }

@@ -45,6 +45,7 @@ mod tree;
 mod unclosed;
 mod values;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use anchors::footnote_reference_id;
@@ -79,19 +80,17 @@ pub trait Environment {
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError>;
 
     /// Like [`Environment::read`], for a file that is said to be in an encoding, such as `latin-1`.
-    fn read_in(&self, path: &str, _encoding: &str) -> Result<Arc<Source>, ReadError> {
-        self.read(path)
-    }
-
-    /// Like [`Environment::read_in`], for text that joins the page before any Jinja would run.
-    fn read_included(&self, path: &str, encoding: &str) -> Result<Arc<Source>, ReadError> {
-        self.read_in(path, encoding)
-    }
+    fn read_in(&self, path: &str, encoding: &str) -> Result<Arc<Source>, ReadError>;
 
     /// The paths of the files that lie at most `depth` names below a folder, without dot files.
-    fn files_below(&self, _folder: &str, _depth: usize) -> Result<Vec<String>, ReadError> {
-        Err(std::io::Error::other("patterns are not followed, so name each file").into())
-    }
+    fn files_below(&self, folder: &str, depth: usize) -> Result<Vec<String>, ReadError>;
+
+    /// What Jinja would not print of an included text, in order, and the findings about that.
+    fn unprinted(
+        &self,
+        text: &str,
+        place: &dyn Fn(Range<usize>) -> Span,
+    ) -> (Vec<Range<usize>>, Vec<Diagnostic>);
 
     /// Prints `{{ cluster.… }}` as plain text. The span includes the braces.
     fn value(

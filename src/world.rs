@@ -56,6 +56,8 @@ struct Bounds {
     variables: Vec<String>,
     /// See [`World::named_paths`].
     named: Mutex<BTreeSet<PathBuf>>,
+    /// See [`World::searched_folders`].
+    searched: Mutex<BTreeSet<PathBuf>>,
 }
 
 /// Takes a lock even if another thread has panicked with it.
@@ -75,8 +77,8 @@ impl World {
         for folder in folders {
             readable.push(real(folder)?);
         }
-        let bounds =
-            Bounds { root, readable, variables: variables.to_vec(), named: Mutex::default() };
+        let (named, searched) = Default::default();
+        let bounds = Bounds { root, readable, variables: variables.to_vec(), named, searched };
         Ok(Self { bounds: bounds.into(), ignored: Arc::default(), recorder: Recorder::default() })
     }
 
@@ -94,6 +96,11 @@ impl World {
     /// watches these, and a build writes over none of them.
     pub fn named_paths(&self) -> Vec<PathBuf> {
         lock(&self.bounds.named).iter().cloned().collect()
+    }
+
+    /// Each folder that a pattern has ever started from. The preview watches all that is below them.
+    pub fn searched_folders(&self) -> Vec<PathBuf> {
+        lock(&self.bounds.searched).iter().cloned().collect()
     }
 
     fn remember(&self, path: PathBuf) {
@@ -122,6 +129,32 @@ impl World {
     /// Reads a text file, given from the root.
     pub fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         self.read_text(&self.locate(path)?, &normalise(path))
+    }
+
+    /// Like [`World::read`], for a file in an encoding that the site names, such as `latin-1`.
+    pub fn read_in(&self, path: &str, encoding: &str) -> Result<Arc<Source>, ReadError> {
+        decode::named(&normalise(path), &self.read_bytes(&self.locate(path)?)?, encoding)
+    }
+
+    /// The files that lie at most `depth` names below a folder, all given from the root. Dot files
+    /// are passed over, and so are links to folders.
+    pub fn files_below(&self, folder: &str, depth: usize) -> Result<Vec<String>, ReadError> {
+        let top = self.locate(folder)?;
+        lock(&self.bounds.searched).insert(top);
+        let (mut files, mut folders) = (Vec::new(), vec![(folder.to_owned(), depth)]);
+        while let Some((folder, depth)) = folders.pop() {
+            let real = self.locate(&folder)?;
+            for FolderEntry { name, kind } in self.entries(&real)? {
+                let Some(name) = name.to_str().filter(|it| !it.starts_with('.')) else { continue };
+                let path = base::paths::join(&folder, name);
+                if kind.is_dir() {
+                    folders.extend((depth > 1).then(|| (path, depth - 1)));
+                } else if self.kind(&real.join(name)).is_ok_and(|kind| kind.is_file()) {
+                    files.push(path);
+                }
+            }
+        }
+        Ok(files)
     }
 
     /// Like [`World::read`], for a file that only says what to withhold. Git may ignore it.

@@ -137,15 +137,26 @@ fn advice(inputs: &SharedInputs, id: &str, slurm: &SlurmSnapshot, is_new: bool) 
         return out;
     }
     let (mut lines, name) = (String::new(), spec::FILE_NAME);
+    let file = &inputs.places.source().path;
+    let is_toml = file == crate::config::ZENSICAL_FILE;
     if !inputs.config.exclude.iter().any(|it| it.contains(name) || it.contains("*.toml")) {
-        lines += &format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {name}\n");
+        lines += &if is_toml {
+            format!(
+                "[project]\n# Keeps Zensical from publishing the spec.\nexclude_docs = \"{name}\"\n"
+            )
+        } else {
+            format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {name}\n")
+        };
     }
     if inputs.config.cluster.is_none() {
         lines += "# The cluster of pages that name no other.\n";
-        lines += &format!("extra:\n  clusterdoc:\n    cluster: {id}\n");
+        lines += &if is_toml {
+            format!("[project.extra.clusterdoc]\ncluster = \"{id}\"\n")
+        } else {
+            format!("extra:\n  clusterdoc:\n    cluster: {id}\n")
+        };
     }
     if !lines.is_empty() {
-        let file = &inputs.places.source().path;
         out += &format!("\nAdd these lines to {file}, merging them with any keys that it has:\n\n");
     }
     out + &lines

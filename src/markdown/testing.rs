@@ -1,5 +1,6 @@
 //! A site of a few strings, for the tests of parsing and of writing HTML.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
@@ -16,6 +17,18 @@ impl Environment for Files<'_> {
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         let file = self.0.iter().find(|file| file.0 == path).ok_or(ReadError::Missing)?;
         Ok(Source::new(path, file.1))
+    }
+
+    fn read_in(&self, path: &str, _: &str) -> Result<Arc<Source>, ReadError> {
+        self.read(path)
+    }
+
+    fn unprinted(
+        &self,
+        _: &str,
+        _: &dyn Fn(Range<usize>) -> Span,
+    ) -> (Vec<Range<usize>>, Vec<Diagnostic>) {
+        Default::default()
     }
 
     fn files_below(&self, folder: &str, _: usize) -> Result<Vec<String>, ReadError> {

@@ -54,8 +54,9 @@ impl Worker {
         let site = self.current.loaded.as_ref().map(|loaded| &loaded.site);
         let mut excluded = site.iter().flat_map(|site| &site.inputs.config.exclude);
         let settings = config::FILES.iter().map(|name| world.root().join(name));
+        let sources = site.iter().flat_map(|site| site.listing.sources.clone());
         self.watch.follow(Interest {
-            folders: site.map(|site| site.listing.sources.clone()).unwrap_or_default(),
+            folders: sources.chain(world.searched_folders()).collect(),
             files: world.named_paths().into_iter().chain(settings).collect(),
             keeps_strays: excluded.any(|pattern| pattern.starts_with('!')),
         })

@@ -174,6 +174,10 @@ impl Interpreter<'_> {
                 self.report_undecided();
                 stays = true;
             }
+            TagKind::Statement("include", _) if self.loops == 0 => {
+                self.report_undecided();
+                stays = true;
+            }
             TagKind::Statement(..) | TagKind::Value(_) => stays = true,
         }
         if !(stays && self.prints()) {

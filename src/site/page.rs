@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Severity};
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use spec::Spec;
 
+use super::page_filter::PageJinja;
 use super::{PageClusters, PageText, SharedInputs, editorial};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment, Options};
 use crate::world::{ReadError, World};
@@ -44,9 +46,10 @@ impl Page {
         inputs: &SharedInputs,
         values: &Values<'_>,
     ) -> Self {
-        let PageText { source, generated, is_unsearchable, withheld_tags } = text;
+        let PageText { source, generated, is_unsearchable, withheld_tags, jinja } = text;
         let (clusters, snippets) = Default::default();
-        let environment = PageEnvironment { world, path, inputs, values, clusters, snippets };
+        let environment =
+            PageEnvironment { world, path, inputs, values, jinja, clusters, snippets };
         let options = Self::options(path, generated, inputs);
         let mut document = markdown::parse(&source, &options, &environment);
         if is_unsearchable {
@@ -148,6 +151,7 @@ struct PageEnvironment<'a> {
     path: &'a str,
     inputs: &'a SharedInputs,
     values: &'a Values<'a>,
+    jinja: Option<PageJinja>,
     /// Resolved when the front matter is first at hand.
     clusters: OnceCell<PageClusters>,
     /// A snippet that is included many times is read once.
@@ -164,6 +168,30 @@ impl Environment for PageEnvironment<'_> {
         let source = editorial::settle_changes(source, self.inputs.config.withhold.changes);
         snippets.insert(path.to_owned(), Arc::clone(&source));
         Ok(source)
+    }
+
+    fn read_in(&self, path: &str, encoding: &str) -> Result<Arc<Source>, ReadError> {
+        match self.read(path) {
+            Err(ReadError::Encoding(_)) => {
+                let source =
+                    self.inputs.spec_copies.unless_copy(self.world.read_in(path, encoding)?)?;
+                Ok(editorial::settle_changes(source, self.inputs.config.withhold.changes))
+            }
+            other => other,
+        }
+    }
+
+    fn files_below(&self, folder: &str, depth: usize) -> Result<Vec<String>, ReadError> {
+        self.world.files_below(folder, depth)
+    }
+
+    fn unprinted(
+        &self,
+        text: &str,
+        place: &dyn Fn(Range<usize>) -> Span,
+    ) -> (Vec<Range<usize>>, Vec<Diagnostic>) {
+        let extra = &self.inputs.config.extra;
+        self.jinja.as_ref().map(|jinja| jinja.unprinted(text, extra, place)).unwrap_or_default()
     }
 
     fn value(

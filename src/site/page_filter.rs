@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 
 use super::jinja::{self, JinjaSyntax, Uncertainty, Variables};
 use super::{Listing, SharedInputs, editorial, filter};
-use crate::config::Withhold;
+use crate::config::{Jinja, Withhold};
 use crate::markdown::{self, FrontMatter};
 use crate::world::{ReadError, World};
 
@@ -53,6 +53,29 @@ pub struct PageText {
     pub is_unsearchable: bool,
     /// Those of its tags that the settings withhold.
     pub withheld_tags: Vec<Value>,
+    /// Set if Jinja runs over the page, and so over what it includes.
+    pub jinja: Option<PageJinja>,
+}
+
+/// The marks and the variables of one page's Jinja.
+pub struct PageJinja {
+    syntax: JinjaSyntax,
+    keys: Map<String, Value>,
+}
+
+impl PageJinja {
+    /// What Jinja would not print of an included text, and the findings about that.
+    pub fn unprinted(
+        &self,
+        text: &str,
+        extra: &Map<String, Value>,
+        place: &dyn Fn(Range<usize>) -> Span,
+    ) -> (Vec<Range<usize>>, Vec<Diagnostic>) {
+        // The page may have set any other name.
+        let found = jinja::unprinted(text, &self.syntax, Variables::new(&self.keys, extra, false));
+        let uncertain = found.uncertain.into_iter().take(MAX_JINJA_FAULTS);
+        (found.cuts, uncertain.map(|(range, why)| jinja_fault(place(range), why)).collect())
+    }
 }
 
 /// Why readers do not get a page.
@@ -78,7 +101,7 @@ pub struct PageFilter<'a> {
 
 impl PageText {
     pub fn new(source: Arc<Source>, generated: bool) -> Self {
-        Self { source, generated, is_unsearchable: false, withheld_tags: Vec::new() }
+        Self { source, generated, is_unsearchable: false, withheld_tags: Vec::new(), jinja: None }
     }
 }
 
@@ -162,7 +185,10 @@ impl<'a> PageFilter<'a> {
         let source = editorial::settle_changes(source, self.settings.changes);
         let tags = keys.get("tags").into_iter().flat_map(yaml::texts);
         let withheld_tags = tags.filter(|tag| self.tags.is_match(tag)).map(Value::from).collect();
-        Ok(PageText { source, generated: false, is_unsearchable, withheld_tags })
+        let jinja = self
+            .jinja_of(path, &keys)
+            .map(|(syntax, _)| PageJinja { syntax: syntax.clone(), keys });
+        Ok(PageText { source, generated: false, is_unsearchable, withheld_tags, jinja })
     }
 
     /// The page's front matter over its folders' meta files. `None` if a key may have been missed.
@@ -182,6 +208,13 @@ impl<'a> PageFilter<'a> {
         (front.fault.is_none() || !lines.any(withholds)).then_some(keys)
     }
 
+    /// The site's Jinja, if it runs over the page at `path`.
+    fn jinja_of(&self, path: &str, keys: &Map<String, Value>) -> Option<(&JinjaSyntax, &Jinja)> {
+        let ((syntax, pages), jinja) = self.jinja.as_ref().zip(self.settings.jinja.as_ref())?;
+        let by_default = || jinja.by_default || filter::matches(pages, path);
+        switch(keys, "render_macros").unwrap_or_else(by_default).then_some((syntax, jinja))
+    }
+
     fn without_jinja(
         &self,
         path: &str,
@@ -190,14 +223,7 @@ impl<'a> PageFilter<'a> {
         keys: &Map<String, Value>,
         faults: &mut Vec<Diagnostic>,
     ) -> Arc<Source> {
-        let Some(((syntax, pages), jinja)) = self.jinja.as_ref().zip(self.settings.jinja.as_ref())
-        else {
-            return source;
-        };
-        let by_default = || jinja.by_default || filter::matches(pages, path);
-        if !switch(keys, "render_macros").unwrap_or_else(by_default) {
-            return source;
-        }
+        let Some((syntax, jinja)) = self.jinja_of(path, keys) else { return source };
         // A header that is not set off by dashes may be shown as text, so it counts as such.
         let is_yaml = source.text.starts_with("---");
         let title = if is_yaml { front.places.exact("title").map(|at| at.range()) } else { None };

@@ -46,8 +46,12 @@ impl SpecCopies {
 
     /// Reads a snippet or a data file, unless it would give away what a spec hides.
     pub fn read_unless_copy(&self, world: &World, path: &str) -> Result<Arc<Source>, ReadError> {
-        let source = world.read(path)?;
-        let gives_away = match base::url::page_stem(path) {
+        self.unless_copy(world.read(path)?)
+    }
+
+    /// Refuses a file that would give away what a spec hides.
+    pub fn unless_copy(&self, source: Arc<Source>) -> Result<Arc<Source>, ReadError> {
+        let gives_away = match base::url::page_stem(&source.path) {
             Some(_) => self.is_quoted_in(&source.text),
             None => self.gives_away(&source.text),
         };

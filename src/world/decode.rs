@@ -27,6 +27,17 @@ pub fn strictly(path: &str, bytes: &[u8]) -> Result<Arc<Source>, ReadError> {
     refuse(not_text, Source::of_file(path, text, encoding))
 }
 
+/// Like [`strictly`], in an encoding as Python or the web names it. An unknown one is UTF-8.
+pub fn named(path: &str, bytes: &[u8], name: &str) -> Result<Arc<Source>, ReadError> {
+    let spellings =
+        [name.replace('_', "-"), name.replace(['-', '_'], ""), name.replace("-le", "le")];
+    let known = spellings.iter().find_map(|it| encoding_rs::Encoding::for_label(it.as_bytes()));
+    match known.map(|encoding| encoding.decode(bytes)) {
+        Some((text, _, false)) => refuse('\0', Source::of_file(path, text.into_owned(), None)),
+        _ => strictly(path, bytes),
+    }
+}
+
 /// Like [`strictly`], for a file whose reader refuses a stray byte only where it matters.
 pub fn with_stray_bytes(path: &str, bytes: &[u8]) -> Result<Arc<Source>, ReadError> {
     let (text, encoding) = decode(bytes);

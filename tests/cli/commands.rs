@@ -37,7 +37,10 @@ fn the_site_is_found_from_a_folder_inside_it_and_check_writes_nothing() {
 fn a_wrong_call_exits_with_2_and_says_why() {
     let site = Site::birch().file("job.sh", "#!/bin/sh\n");
     for (args, reason) in [
-        (&["check", "--root", "nowhere"][..], "no site.toml or mkdocs.yml in nowhere"),
+        (
+            &["check", "--root", "nowhere"][..],
+            "no site.toml, zensical.toml or mkdocs.yml in nowhere",
+        ),
         (&["check", "--format", "xml"], "invalid value"),
         (&["build", "--base-url", "example.org"], "https://example.org/hpc/"),
         (&["build", "--out", "job.sh/x"], "cannot write to"),

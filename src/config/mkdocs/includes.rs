@@ -25,12 +25,6 @@ const SAME: [&str; 14] = [
 ];
 
 pub fn plugin(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
-    // Jinja would run over what is included, and may keep some of it from readers.
-    if !t.settings["withhold"]["jinja"].is_null() {
-        t.lacks_python = true;
-        let help = "include the file with a snippet: `--8<-- \"FILE\"`";
-        return t.note(options, "the plugin `include-markdown` is not run beside Jinja", help);
-    }
     t.set("markdown.includes.enabled", true, options);
     for name in options.value.as_object().into_iter().flat_map(|table| table.keys()) {
         let option = options.get(name);

@@ -9,6 +9,7 @@ use regex::Regex;
 use crate::config::Jinja;
 
 /// The marks of a site's Jinja, ready to be searched for.
+#[derive(Clone)]
 pub struct JinjaSyntax {
     marks: Jinja,
     openers: Regex,

@@ -88,3 +88,44 @@ fn the_preview_follows_an_included_file() {
     site.write("notice.txt", "Closed");
     preview.shows("a/", "<p>Closed</p>");
 }
+
+#[test]
+fn the_preview_follows_the_files_of_a_pattern() {
+    let site = (site().file("docs/a.md", "{% include \"../news/**/*.txt\" %}\n"))
+        .file("news/1.txt", "One ")
+        .file("news/.draft.txt", "Draft ");
+    let preview = Preview::of(&site, &[]);
+    preview.shows("a/", "<p>One</p>");
+    site.write("news/later/2.txt", "Two");
+    preview.shows("a/", "<p>One Two</p>");
+}
+
+#[test]
+fn a_pattern_lists_nothing_outside_the_site() {
+    let outside = Site::empty().file("notes.txt", "Private words\n");
+    let pattern = outside.path("*.txt").display().to_string();
+    let found = site().file("docs/a.md", format!("{{% include \"{pattern}\" %}}\n")).check();
+    assert_eq!(found.places(), ["docs/a.md:1:1 forbidden-path"]);
+    assert!(!found.stdout.contains("notes.txt"));
+}
+
+#[test]
+fn a_file_is_read_in_the_encoding_that_its_tag_names() {
+    let site = site().file("docs/parts/old.txt", b"Gr\xf6\xdfe");
+    site.write("docs/a.md", "{% include \"parts/old.txt\" %}\n");
+    assert_eq!(site.check().places(), ["docs/parts/old.txt:1:3 bad-encoding"]);
+    site.write("docs/a.md", "{% include \"parts/old.txt\" encoding=\"latin-1\" %}\n");
+    assert!(site.build().article("a/").ends_with("<p>Größe</p>"));
+}
+
+#[test]
+fn what_jinja_withholds_is_left_out_of_included_text() {
+    let settings = "site_name: Docs\nplugins: [macros, include-markdown]\nextra: {staff: false}\n";
+    let site = (Site::empty().file("mkdocs.yml", settings))
+        .file("docs/index.md", "{% include-markdown \"../part.md\" %}\n")
+        .file("part.md", "Open{# a note #}{% if staff %} to staff{% endif %}\n")
+        .build();
+    assert!(site.article("").ends_with("<p>Open</p>"), "{}", site.article(""));
+    site.write("part.md", "\n{% if is_staff() %}Call us.{% endif %}\n");
+    assert!(site.check().places().contains(&"part.md:2:1 maybe-withheld".to_owned()));
+}
