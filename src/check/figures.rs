@@ -5,6 +5,7 @@
 //! as checked or as skipped.
 
 mod claim;
+mod company;
 mod judge;
 mod models;
 mod prose;
@@ -35,8 +36,6 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> Findings {
     for table in &page.tables {
         findings.merge(tables::check(table, clusters));
     }
-    for passage in prose::in_page(page, &sentences) {
-        findings.merge(statements::check(&passage, clusters));
-    }
+    findings.merge(statements::check(&prose::in_page(page, &sentences), clusters));
     findings
 }

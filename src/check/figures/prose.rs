@@ -39,6 +39,9 @@ use crate::site::inventory::{Inventory, PlacedText, Position, Surroundings};
 /// A figure that looks like a fact of a cluster.
 pub enum Statement {
     Claim(Claim, Machine),
+    /// A claim if the figures beside it are those of the cluster, as in a data sheet with no verbs.
+    /// Otherwise it is unclear for this reason, or no statement at all.
+    Tentative(Claim, Machine, Option<Doubt>),
     Unclear(Span, Doubt),
 }
 
@@ -48,6 +51,16 @@ pub struct Passage<'a> {
     pub surroundings: &'a Surroundings<'a>,
     /// What findings call it, such as "comment".
     pub teller: &'static str,
+    /// Passages that are read together have the same: the items and short lines of a section.
+    pub group: Group,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Group {
+    /// Holds the index of its heading in the inventory's prose, if it has one.
+    Section(Option<usize>),
+    /// Holds the index of a block of code.
+    Script(usize),
 }
 
 /// All passages outside tables that state something.
@@ -59,10 +72,11 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Ve
         if is_read && prose.text.has_typed(has_number) {
             let (text, own) = sentences.get(index);
             let statements = in_text(text, own, sentences, || sentences.context(surroundings));
-            passages.push(Passage { statements, surroundings, teller: "sentence" });
+            let group = Group::Section(surroundings.labels().find_map(|label| label.prose));
+            passages.push(Passage { statements, surroundings, teller: "sentence", group });
         }
     }
-    for block in page.code.iter().filter(|block| !block.surroundings.is_ignored) {
+    for (index, block) in page.code.iter().enumerate().filter(|it| !it.1.surroundings.is_ignored) {
         let surroundings = &block.surroundings;
         for text in comments::of(block.code) {
             // What introduces a script says nothing about the comments in it.
@@ -74,7 +88,8 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Ve
             };
             let statements =
                 in_text(&text, &Sentence::all_in(&text, &sentences.names), sentences, context);
-            passages.push(Passage { statements, surroundings, teller: "comment" });
+            let group = Group::Script(index);
+            passages.push(Passage { statements, surroundings, teller: "comment", group });
         }
     }
     passages.retain(|passage| !passage.statements.is_empty());
@@ -147,20 +162,21 @@ fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Op
             .filter(|_| frame::is_fact_in_any_frame(spot, &counted).is_none())
     };
     let reading = storage::read(spot, &counted).or_else(as_limit);
-    let span = || text.span(spot.figure.range.clone());
-    let Meaning { subject, measure, other_measures, nodes, is_approximate } =
-        match reading.unwrap_or_else(|| hardware::read(spot, &counted)) {
-            Reading::Claim(meaning) => meaning,
-            Reading::Unclear(doubt) => return Some(Statement::Unclear(span(), doubt)),
-            Reading::NoClaim => return None,
-        };
+    let span = text.span(spot.figure.range.clone());
+    let (meaning, tentative) = match reading.unwrap_or_else(|| hardware::read(spot, &counted)) {
+        Reading::Claim(meaning) => (meaning, None),
+        Reading::Tentative(meaning, doubt) => (meaning, Some(doubt)),
+        Reading::Unclear(doubt) => return Some(Statement::Unclear(span, doubt)),
+        Reading::NoClaim => return None,
+    };
+    let Meaning { subject, measure, other_measures, nodes, is_approximate } = meaning;
     let precision = if is_approximate { Precision::About } else { quantity::precision(spot) };
     let value = TypedValue { precision, ..spot.figure.amount.product() };
-    Some(match page.other_machines().of_figure(spot) {
-        Machine::Other => Statement::Unclear(span(), Doubt::OtherMachine),
-        machine => Statement::Claim(
-            Claim { subject, measure, other_measures, value, nodes, span: span() },
-            machine,
-        ),
-    })
+    let claim = Claim { subject, measure, other_measures, value, nodes, span };
+    match (page.other_machines().of_figure(spot), tentative) {
+        (Machine::Other, Some(None)) => None,
+        (Machine::Other, _) => Some(Statement::Unclear(claim.span, Doubt::OtherMachine)),
+        (machine, Some(doubt)) => Some(Statement::Tentative(claim, machine, doubt)),
+        (machine, None) => Some(Statement::Claim(claim, machine)),
+    }
 }

@@ -1,11 +1,13 @@
 //! Picks the specs that the claims of a passage are about, and reports or counts each claim.
 
 use base::diagnostic::{Diagnostic, Example, Findings, Rule, Skipped};
+use rustc_hash::FxHashMap;
 use spec::Spec;
 
 use super::claim::Claim;
+use super::company::Company;
 use super::judge::{self, Difference, Verdict};
-use super::prose::{Machine, Passage, Statement};
+use super::prose::{Group, Machine, Passage, Statement};
 use crate::check::clusters::{ClusterChoice, Clusters};
 use crate::site::ClusterRef;
 use crate::site::inventory::Surroundings;
@@ -31,36 +33,88 @@ pub static FIGURE_MISMATCH: Rule = Rule {
     ..Rule::warning("figure-mismatch")
 };
 
-pub fn check(passage: &Passage<'_>, clusters: &Clusters) -> Findings {
-    let mut findings = Findings::default();
-    for statement in &passage.statements {
-        let (span, reason, remedy) = match statement {
-            Statement::Unclear(span, doubt) => (span, doubt.words().0.into(), doubt.words().1),
-            Statement::Claim(claim, machine) => {
-                match outcome(claim, &specs_for(claim, machine, passage.surroundings, clusters)) {
-                    ClaimOutcome::Holds => {
-                        findings.tally.figures.checked += 1;
-                        continue;
-                    }
-                    ClaimOutcome::Fails(spec, difference, subject) => {
-                        findings.tally.figures.checked += 1;
-                        findings.push(mismatch(
-                            &FIGURE_MISMATCH,
-                            passage.teller,
-                            claim,
-                            &subject,
-                            difference,
-                            spec,
-                        ));
-                        continue;
-                    }
-                    ClaimOutcome::Skipped(reason, remedy) => (&claim.span, reason, remedy),
+/// A statement with what the specs make of it.
+struct Judged<'a> {
+    passage: &'a Passage<'a>,
+    claim: &'a Claim,
+    outcome: ClaimOutcome<'a>,
+    standing: Standing,
+}
+
+/// What becomes of a claim unless the figures beside it bear it out.
+#[derive(Clone, Copy)]
+enum Standing {
+    Firm,
+    /// It is skipped. Holds the reason, and what would get it checked.
+    Doubtful(&'static str, &'static str),
+    /// It is not counted at all.
+    Faint,
+}
+
+/// Checks the passages of a page.
+pub fn check(passages: &[Passage<'_>], clusters: &Clusters) -> Findings {
+    let (mut findings, mut all) = (Findings::default(), Vec::new());
+    for passage in passages {
+        for statement in &passage.statements {
+            let (claim, machine, standing) = match statement {
+                Statement::Unclear(span, doubt) => {
+                    let (reason, remedy) = doubt.words();
+                    findings.skip(Skipped::Figure, span.clone(), reason, remedy);
+                    continue;
                 }
+                Statement::Claim(claim, machine) => (claim, machine, Standing::Firm),
+                Statement::Tentative(claim, machine, None) => (claim, machine, Standing::Faint),
+                Statement::Tentative(claim, machine, Some(doubt)) => {
+                    (claim, machine, Standing::Doubtful(doubt.words().0, doubt.words().1))
+                }
+            };
+            all.push(judged(passage, claim, machine, standing, clusters));
+        }
+    }
+    let mut companies: FxHashMap<Group, Company> = FxHashMap::default();
+    for Judged { passage, claim, outcome, .. } in &all {
+        *companies.entry(passage.group).or_default() += Company::of(claim, outcome.holds());
+    }
+    for Judged { passage, claim, outcome, standing } in all {
+        let others = companies[&passage.group] - Company::of(claim, outcome.holds());
+        let span = claim.span.clone();
+        match (if others.is_of_cluster() { Standing::Firm } else { standing }, outcome) {
+            (Standing::Faint, _) => {}
+            (Standing::Doubtful(reason, remedy), _) => {
+                findings.skip(Skipped::Figure, span, reason, remedy);
             }
-        };
-        findings.skip(Skipped::Figure, span.clone(), reason, remedy);
+            (Standing::Firm, ClaimOutcome::Skipped(reason, remedy)) => {
+                findings.skip(Skipped::Figure, span, reason, remedy);
+            }
+            (Standing::Firm, ClaimOutcome::Holds) => findings.tally.figures.checked += 1,
+            (Standing::Firm, ClaimOutcome::Fails(spec, difference, subject)) => {
+                findings.tally.figures.checked += 1;
+                let rule = &FIGURE_MISMATCH;
+                findings.push(mismatch(rule, passage.teller, claim, &subject, difference, spec));
+            }
+        }
     }
     findings
+}
+
+/// A claim that names no cluster is tried against all, and stands only in good company.
+fn judged<'a>(
+    passage: &'a Passage<'a>,
+    claim: &'a Claim,
+    machine: &Machine,
+    standing: Standing,
+    clusters: &'a Clusters,
+) -> Judged<'a> {
+    let (specs, standing) =
+        match (specs_for(claim, machine, passage.surroundings, clusters), standing) {
+            (Err(NO_CLUSTER), Standing::Firm) => (
+                Ok(clusters.specs().iter().collect()),
+                Standing::Doubtful(NO_CLUSTER.0, NO_CLUSTER.1),
+            ),
+            (Err(NO_CLUSTER), _) => (Ok(clusters.specs().iter().collect()), standing),
+            other => other,
+        };
+    Judged { passage, claim, outcome: outcome(claim, &specs), standing }
 }
 
 /// The finding for a claim that fails. `teller` is what makes it, such as "sentence".
@@ -86,6 +140,22 @@ pub enum ClaimOutcome<'a> {
     /// Holds the reason, and what would get the claim checked.
     Skipped(std::borrow::Cow<'static, str>, &'static str),
 }
+
+impl ClaimOutcome<'_> {
+    /// `None` if the claim was not judged.
+    fn holds(&self) -> Option<bool> {
+        match self {
+            Self::Holds => Some(true),
+            Self::Fails(..) => Some(false),
+            Self::Skipped(..) => None,
+        }
+    }
+}
+
+const NO_CLUSTER: (&str, &str) = (
+    "nothing says which cluster it is about",
+    "name the cluster in the sentence or a heading, or put `<!-- clusterdoc: cluster ID -->` before it",
+);
 
 /// The specs that a claim may be about, or why that cannot be told.
 pub type Specs<'a> = Result<Vec<&'a Spec>, (&'static str, &'static str)>;
@@ -121,10 +191,7 @@ pub fn specs_for<'a>(
         {
             Ok(all.iter().map(|it| it.spec).collect())
         }
-        ClusterChoice::Any(_) => Err((
-            "nothing says which cluster it is about",
-            "name the cluster in the sentence or a heading, or put `<!-- clusterdoc: cluster ID -->` before it",
-        )),
+        ClusterChoice::Any(_) => Err(NO_CLUSTER),
     }
 }
 

@@ -32,6 +32,9 @@ pub enum Dimension {
 /// Clock rates are printed to a tenth of a gigahertz, so 2.25 GHz may appear as 2.2 or as 2.3.
 const CLOCK_ROUNDING_HERTZ: u64 = 50_000_000;
 
+/// A rounded figure is at most so many times too large or too small.
+const MOST_ROUNDING: f64 = 1.25;
+
 impl From<spec::Figure> for Value {
     fn from(figure: spec::Figure) -> Self {
         match figure {
@@ -98,8 +101,8 @@ impl Value {
     /// Whether this, as typed, is `actual`. Sizes and rates may be rounded or truncated.
     pub fn agrees_with(self, actual: Self) -> bool {
         match (self, actual) {
-            // Half a terabyte rounds to one, but nobody prints it so.
-            _ if self.size() / 3 > actual.size() / 2 => false,
+            // 1.5 PB rounds to one or two, but nobody prints it so.
+            _ if self.ratio_to(actual) > MOST_ROUNDING => false,
             (Self::Memory(typed), Self::Memory(actual)) => typed.agrees_with_total(actual),
             (Self::Storage(typed), Self::Storage(actual)) => typed.agrees_with(actual),
             (Self::Flops(typed), Self::Flops(actual)) => typed.agrees_with(actual),

@@ -45,6 +45,8 @@ pub struct Spot<'a> {
 /// What a figure turns out to be.
 pub enum Reading {
     Claim(Meaning),
+    /// The words allow that it is a claim. Holds why it is unclear otherwise, if it looks like one.
+    Tentative(Meaning, Option<Doubt>),
     /// It looks like a fact of a cluster, but something is missing.
     Unclear(Doubt),
     /// It is the size of an example, a program's needs, history or the like.

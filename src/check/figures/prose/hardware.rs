@@ -23,16 +23,30 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
         return Reading::NoClaim;
     }
     let sure = frame::is_fact_in_any_frame(spot, counted);
-    let owner = match frame::of_figure(spot, counted) {
-        Frame::Stated(owner) => owner,
-        _ if sure.is_some() || gets_memory_of_core(spot, counted) => None,
-        Frame::Fragment(joined_to)
-            if joined_to.is_some() || counted.scope() == Some(Scope::Node) =>
-        {
-            return Reading::Unclear(Doubt::FactOrExample);
+    match frame::of_figure(spot, counted) {
+        Frame::Stated(owner) => of_owner(spot, counted, owner, sure),
+        _ if sure.is_some() || gets_memory_of_core(spot, counted) => {
+            of_owner(spot, counted, None, sure)
         }
-        Frame::Fragment(_) | Frame::Not => return Reading::NoClaim,
-    };
+        Frame::Fragment(joined_to) => {
+            let looks_like_fact = joined_to.is_some() || counted.scope() == Some(Scope::Node);
+            let doubt = looks_like_fact.then_some(Doubt::FactOrExample);
+            match of_owner(spot, counted, joined_to, None) {
+                Reading::Claim(meaning) => Reading::Tentative(meaning, doubt),
+                _ => doubt.map_or(Reading::NoClaim, Reading::Unclear),
+            }
+        }
+        Frame::Not => Reading::NoClaim,
+    }
+}
+
+/// Reads a figure that `owner` has. `sure` is the number of whole nodes that its words say it is for.
+fn of_owner(
+    spot: &Spot<'_>,
+    counted: &Counted,
+    owner: Option<&Phrase<'_>>,
+    sure: Option<u64>,
+) -> Reading {
     if counted.per == Some(Per::Other) {
         return Reading::Unclear(Doubt::OtherScope);
     }
