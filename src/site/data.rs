@@ -52,6 +52,15 @@ pub fn read(
     data
 }
 
+/// The rows of a CSV or TSV file, the header first, with the text and the place of each cell.
+pub(super) fn placed_cells(source: &Arc<Source>) -> Option<Vec<Vec<(String, Span)>>> {
+    matches!(extension(source).as_str(), "csv" | "tsv").then(|| csv::placed_cells(source))?
+}
+
+fn extension(source: &Source) -> String {
+    source.path.rsplit('.').next().unwrap_or("").to_lowercase()
+}
+
 /// How many values there are within this one.
 fn count(value: &Value) -> usize {
     let items = value.as_array().into_iter().flatten();
@@ -88,7 +97,7 @@ pub fn parse(source: &Arc<Source>, named_at: Span) -> Result<Value, Box<Diagnost
         let fault = Diagnostic::new(&INVALID_SYNTAX, source.span(at..at + 3), message);
         return Err(fault.help("remove the lines of backticks").into());
     }
-    match source.path.rsplit('.').next().unwrap_or("").to_lowercase().as_str() {
+    match extension(source).as_str() {
         "yml" | "yaml" => yaml::read_data(source).map(for_templates),
         "toml" => toml_file::read_data(source).map(for_templates),
         "json" => json::read_data(source).map(for_templates),

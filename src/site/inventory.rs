@@ -6,12 +6,15 @@
 
 mod placed_text;
 mod surroundings;
+mod table;
 mod text;
 
 use base::source::Span;
 pub use placed_text::{Origin, PlacedText};
 use surroundings::is_comment;
 pub use surroundings::{Neighbour, Surroundings};
+use table::HtmlTables;
+pub use table::{TableCell, TypedTable};
 pub use text::{InlineText, TextPiece, TextStyle};
 
 use super::{Link, Site, page_clusters};
@@ -55,15 +58,6 @@ pub struct CodeBlock<'a> {
     pub surroundings: Surroundings<'a>,
 }
 
-pub struct TypedTable<'a> {
-    /// The heading or tab label above it, unless an earlier table stands below that.
-    pub title: Option<InlineText<'a>>,
-    pub head: Vec<InlineText<'a>>,
-    /// Each has one cell for each column.
-    pub rows: Vec<Vec<InlineText<'a>>>,
-    pub surroundings: Surroundings<'a>,
-}
-
 pub struct Prose<'a> {
     pub text: InlineText<'a>,
     pub position: Position<'a>,
@@ -74,7 +68,7 @@ pub struct Prose<'a> {
 pub enum Position<'a> {
     OutsideTables,
     TableHead,
-    /// In a table's body, below this cell of its head.
+    /// In a table's body, below this cell of its head. In a table of HTML, that is empty.
     Below(InlineText<'a>),
 }
 
@@ -120,9 +114,12 @@ impl<'a> Inventory<'a> {
             headings: 0,
             heading_level: 1,
             table_title: None,
+            html_tables: HtmlTables::default(),
         };
         let surroundings = Surroundings::of_page(&page.clusters.named);
         pass.blocks(&document.blocks, &surroundings, Beside::default());
+        pass.html_tables.end_all();
+        pass.add_html_tables();
         pass.inventory
     }
 }
@@ -140,6 +137,7 @@ struct Pass<'a> {
     heading_level: u8,
     /// The last heading or tab label, until a table takes it.
     table_title: Option<InlineText<'a>>,
+    html_tables: HtmlTables<'a>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -186,6 +184,8 @@ impl<'a> Pass<'a> {
 
             surroundings.push_label(block, own_text);
             self.blocks(&block.children, &surroundings, beside);
+            self.html_tables.leave(block);
+            self.add_html_tables();
             if let BlockKind::Heading(level) = block.kind {
                 sections.push((level, surroundings));
             }
@@ -221,7 +221,12 @@ impl<'a> Pass<'a> {
         let span = &block.span;
         let text = InlineText { run: &block.content, span };
         self.attributes(&block.attributes);
-        self.prose(text, Position::OutsideTables, &surroundings);
+        self.html_tables.enter(block, &surroundings);
+        let position = match self.html_tables.has_any() {
+            true => Position::Below(InlineText { run: &[], span }),
+            false => Position::OutsideTables,
+        };
+        self.prose(text, position, &surroundings);
         match &block.kind {
             BlockKind::Heading(level) => {
                 self.headings += 1;
@@ -236,7 +241,12 @@ impl<'a> Pass<'a> {
             }
             BlockKind::Table(table) => self.table(table, surroundings),
             BlockKind::Html(html) => self.html(html, span, false, surroundings),
-            BlockKind::Component => self.inventory.embeds.push(Embed::Component(span)),
+            BlockKind::Component => {
+                self.inventory.embeds.push(Embed::Component(span));
+                if let Some(rows) = table::printed_by(span, self.site) {
+                    self.add_table(rows, surroundings);
+                }
+            }
             BlockKind::Listing => {
                 let level = (self.heading_level + 1).min(6);
                 self.inventory.embeds.push(Embed::Listing { marker: span, level });
@@ -258,9 +268,23 @@ impl<'a> Pass<'a> {
             cells.collect::<Vec<_>>()
         };
         let head = cells(&table.head, &[]);
-        let rows = table.rows.iter().map(|row| cells(row, &head)).collect();
+        let rows =
+            std::iter::once(head.clone()).chain(table.rows.iter().map(|it| cells(it, &head)));
+        let rows = rows.map(|row| row.into_iter().map(TableCell::Markdown).collect()).collect();
+        self.add_table(rows, surroundings);
+    }
+
+    /// Adds a table whose first row is its header.
+    fn add_table(&mut self, rows: Vec<Vec<TableCell<'a>>>, surroundings: Surroundings<'a>) {
         let title = self.table_title.take();
-        self.inventory.tables.push(TypedTable { title, head, rows, surroundings });
+        let table = TypedTable { title, caption: None, rows, header_rows: 1, surroundings };
+        self.inventory.tables.push(table);
+    }
+
+    fn add_html_tables(&mut self) {
+        for table in self.html_tables.take_finished() {
+            self.inventory.tables.push(TypedTable { title: self.table_title.take(), ..table });
+        }
     }
 
     fn prose(

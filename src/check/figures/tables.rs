@@ -5,9 +5,10 @@
 //! A cell that cannot be read with confidence is counted as skipped.
 
 mod cell;
-mod cell_value;
-mod grid;
-mod heading;
+pub mod cell_parts;
+pub mod cell_value;
+pub mod grid;
+pub mod heading;
 mod names;
 mod outcome;
 mod reading;
@@ -17,9 +18,9 @@ use std::cmp::Reverse;
 
 use base::diagnostic::{Example, Findings, Rule, Severity};
 use grid::Grid;
-use heading::{ROW_KINDS, Topic};
+use heading::Topic;
 use reading::TableReading;
-use spec::Spec;
+use spec::{EntryKind, Spec};
 
 use crate::check::clusters::{ClusterChoice, Clusters};
 use crate::site::inventory::TypedTable;
@@ -28,6 +29,8 @@ pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
 
 const SPEC: (&str, &str) =
     ("content/a/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"48 hours\"\n");
+const ROW_KINDS: [EntryKind; 4] =
+    [EntryKind::Partition, EntryKind::Qos, EntryKind::NodeType, EntryKind::FileSystem];
 const PAGE: &str = "content/a/jobs.md";
 const RIGHT: Example =
     Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use base::numeral::number_or_text;
-use base::source::Source;
+use base::source::{Source, Span};
 use base::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 use tera::Value;
 use tera::value::Key;
@@ -21,8 +21,7 @@ const SAMPLE: usize = 50;
 
 pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
     let dialect = CsvDialect::of(source)?;
-    let sample: Vec<CsvRow> = dialect.rows().take(SAMPLE).collect();
-    let mut rows = dialect.rows().skip(header::position(&sample, dialect.separator.into())?);
+    let mut rows = from_header(&dialect)?;
     let Some(header) = rows.next() else { return Ok(Vec::<Value>::new().into()) };
     let columns = columns(&header, dialect.separator)?;
     // All rows share these.
@@ -51,6 +50,19 @@ pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
         table.push(record.into());
     }
     Ok(table.into())
+}
+
+/// The header and the rows below it, with the text and the place of each cell.
+pub fn placed_cells(source: &Arc<Source>) -> Option<Vec<Vec<(String, Span)>>> {
+    let dialect = CsvDialect::of(source).ok()?;
+    let rows: Vec<CsvRow> = from_header(&dialect).ok()?.collect();
+    let width = rows.first()?.cells.len();
+    Some(rows.iter().map(|row| row.placed_cells(width)).collect())
+}
+
+fn from_header(dialect: &CsvDialect<'_>) -> Result<impl Iterator<Item = CsvRow>, Box<Diagnostic>> {
+    let sample: Vec<CsvRow> = dialect.rows().take(SAMPLE).collect();
+    Ok(dialect.rows().skip(header::position(&sample, dialect.separator.into())?))
 }
 
 /// The columns that have a name, and the first: the corner of a table is often left empty.

@@ -58,6 +58,10 @@ impl<'a> InlineText<'a> {
         push_statement(self.run, &mut text);
         text
     }
+
+    pub(super) fn add_statement_to(self, text: &mut PlacedText) {
+        push_statement(self.run, text);
+    }
 }
 
 fn push_pieces<'a>(run: &'a [Inline], style: TextStyle, pieces: &mut Vec<TextPiece<'a>>) {

@@ -1,11 +1,14 @@
 //! The figures that a cell states. A cell with anything else in it is not read.
 
+use std::sync::LazyLock;
+
 use base::units::{Decimal, Limit, parse_count};
+use regex::Regex;
 use spec::Scope;
 
-use super::heading::{ColumnHeading, Topic, scope_named};
+use super::heading::{ColumnHeading, Topic, WORDS, scope_named};
 use crate::check::figures::claim::{Bound, Quantity};
-use crate::check::figures::value::{Dimension, TypedValue, Value};
+use crate::check::figures::value::{Dimension, Precision, TypedValue, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CellValue {
@@ -28,16 +31,25 @@ const LEADS: [(&str, Bound); 10] = [
     ("≥", Bound::Min),
 ];
 
+const ABOUT: [&str; 7] = ["~", "≈", "approximately", "approx.", "approx", "about", "ca."];
+
+static MEMORY_SPEED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"-\d{4}\b( ?(mhz|mt/s))?|(@|\bat)? ?\b\d{4} ?(mhz|mt/s)").expect("it is valid")
+});
+
 /// Words after a count that only repeat the heading.
 fn nouns(topic: Topic) -> &'static [&'static str] {
     match topic {
         Topic::Figure(Quantity::Nodes) | Topic::Figure(Quantity::Size) => &["node"],
         Topic::Figure(Quantity::Cores) | Topic::Figure(Quantity::Cpus) => {
-            &["core", "cpu", "cpu core"]
+            &["c", "core", "cpu", "cpu core"]
         }
         Topic::Figure(Quantity::Threads) => &["thread"],
-        Topic::Figure(Quantity::Sockets) => &["socket"],
-        Topic::Figure(Quantity::Gpus) => &["gpu"],
+        Topic::Figure(Quantity::Sockets) => &["x", "×", "socket"],
+        Topic::Figure(Quantity::NumaDomains) => {
+            &["domain", "numa domain", "numa region", "numa node"]
+        }
+        Topic::Figure(Quantity::Gpus) => &["x", "×", "gpu"],
         Topic::Figure(Quantity::Files) => &["file", "inode"],
         Topic::Figure(Quantity::Jobs)
         | Topic::Figure(Quantity::RunningJobs)
@@ -59,10 +71,21 @@ pub fn without_remarks(text: &str) -> &str {
     }
 }
 
-/// The two halves of `4 / 16` or `4 (16)`, under a heading that asks two things.
-pub fn halves(text: &str) -> Option<[&str; 2]> {
-    let halves = text.split_once('/').or_else(|| text.strip_suffix(')')?.split_once('('))?;
-    Some([halves.0.trim(), halves.1.trim()])
+/// The value of a text under a heading, in the first dimension that fits.
+pub fn read_under(text: &str, heading: &ColumnHeading) -> Option<CellValue> {
+    heading.dimensions().iter().find_map(|dimension| read(text, *dimension, heading))
+}
+
+/// `text` without the words after its figure that change nothing, as in `256 GB DDR4-3200 RAM`.
+fn without_fillers(text: &str, dimension: Dimension) -> String {
+    let text = match dimension {
+        Dimension::Memory => MEMORY_SPEED.replace_all(text, ""),
+        _ => text.into(),
+    };
+    let mut words = text.split_whitespace();
+    let first = words.next();
+    let rest = words.filter(|word| !WORDS.fillers.contains(word.trim_end_matches(',')));
+    Vec::from_iter(first.into_iter().chain(rest)).join(" ")
 }
 
 pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option<CellValue> {
@@ -78,7 +101,9 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
     // A clock rate may follow the cores, and a scope may stand in parentheses.
     let text = text.split(" @ ").next()?.replace("(per ", "per ");
     let text = if text.contains('(') { text.as_str() } else { text.trim_end_matches(')') };
-    let mut text = without_remarks(text);
+    let text = without_fillers(without_remarks(text), dimension);
+    let about = ABOUT.iter().find_map(|word| text.strip_prefix(word));
+    let mut text = without_remarks(about.unwrap_or(&text));
     if heading.needs_noun && !text.contains("node") {
         return None;
     }
@@ -114,7 +139,8 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
         })?,
     };
     let is_open = dimension == Dimension::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
-    let typed = TypedValue { from, is_prefix_open: is_open, ..TypedValue::exactly(figure) };
+    let precision = if about.is_some() { Precision::About } else { Precision::Exact };
+    let typed = TypedValue { value: figure, from, precision, is_prefix_open: is_open };
     Some(CellValue { typed, bound: lead.map(|(_, bound)| bound), scope })
 }
 
@@ -135,7 +161,9 @@ fn figure(text: &str, dimension: Dimension, topic: Topic, unit: Option<&str>) ->
             {
                 return Some(Value::Count(times));
             }
-            Some((Ok(times), rest)) if dimension != Dimension::Time => (times, rest),
+            Some((Ok(times), rest)) if dimension != Dimension::Time && !rest.is_empty() => {
+                (times, rest)
+            }
             _ => (1, text),
         };
     let (number, rest) = Decimal::split(text).ok()?;
@@ -150,7 +178,7 @@ fn figure(text: &str, dimension: Dimension, topic: Topic, unit: Option<&str>) ->
             let scale = match before_noun.unwrap_or(rest).trim_end() {
                 "" if number.decimals() == 0 => 1,
                 "k" if topic == Topic::Figure(Quantity::Files) => 1_000,
-                "m" | "million" if topic == Topic::Figure(Quantity::Files) => 1_000_000,
+                "m" | "mio" | "million" if topic == Topic::Figure(Quantity::Files) => 1_000_000,
                 _ => return None,
             };
             Value::Count(number.times(scale)?).times(times)
@@ -212,6 +240,9 @@ mod tests {
             ("Files", "2.5M", Count, "2,500,000"),
             ("Memory (GiB)", "4 x 120", Memory, "480 GiB"),
             ("Memory", "up to 2 GB/core", Memory, "Max 2 GiB per Core"),
+            ("Memory", "100 GiB per reserved GPU", Memory, "100 GiB per Gpu"),
+            ("Memory", "512 GB DDR5-4800 RAM (16 DIMMs)", Memory, "512 GiB"),
+            ("Cores", "48c", Count, "48"),
             ("Quota", "20 TB", Storage, "20 TB"),
         ] {
             assert_eq!(shown(heading, text, dimension).as_deref(), Some(claim), "{text}");
@@ -227,7 +258,6 @@ mod tests {
             ("Time", "1-12", Time),
             ("Time", "1.5 node-hours", Time),
             ("Nodes", "32 cores and/or 128 GB memory", Count),
-            ("Nodes", "~400", Count),
             ("Nodes", "1.024", Count),
             ("Nodes", "-", Count),
             ("Cores", "2×NVIDIA H100", Count),
@@ -235,7 +265,6 @@ mod tests {
             ("Memory", "1,5 TiB", Memory),
             ("Memory", "256/512 GB", Memory),
             ("Memory", "256 GB (standard), 512 GB (large)", Memory),
-            ("Memory", "217 GiB per reserved GPU", Memory),
         ] {
             assert_eq!(shown(heading, text, dimension), None, "{text}");
         }

@@ -1,15 +1,25 @@
-//! What a column's heading asks about. A heading with any word that is not known here is not read.
+//! What a column's heading asks about. Its words are listed in `heading/words.toml`.
 
-use std::collections::BTreeSet;
+mod words;
 
 use spec::{EntryKind, Scope};
+pub use words::{WORDS, words};
 
 use crate::check::figures::claim::{Bound, Measure, Quantity};
+use crate::check::figures::value::Dimension;
+
+/// A longer text is a sentence.
+const MOST_BYTES: usize = 100;
+const MOST_UNKNOWN_WORDS: usize = 3;
 
 /// What a column is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     Figure(Quantity),
+    /// Figures that say what they count, as `node=4,cpu=64` does.
+    Resources,
+    /// Sentences.
+    Notes,
     Backup,
     Default,
     Hosts,
@@ -24,10 +34,6 @@ pub enum Topic {
     Cluster,
 }
 
-/// What a row can stand for.
-pub const ROW_KINDS: [EntryKind; 4] =
-    [EntryKind::Partition, EntryKind::Qos, EntryKind::NodeType, EntryKind::FileSystem];
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ColumnHeading {
     pub topic: Topic,
@@ -39,137 +45,26 @@ pub struct ColumnHeading {
     pub usable: Option<bool>,
     /// It does not say what is counted, as "job size" does not, so each cell has to.
     pub needs_noun: bool,
-}
-
-/// Lower-case words, with `MaxNodes` and `max_nodes` as two. A slash before a scope is `per`.
-fn words(text: &str) -> Vec<String> {
-    const WHOLE: [&str; 8] = ["qos", "kib", "mib", "gib", "tib", "pib", "nvme", "gbyte"];
-    let mut words: Vec<String> = Vec::new();
-    // A pattern such as `(D-HH:MM:SS)` only says how times are written.
-    let is_pattern =
-        |word: &&str| word.contains(':') && word.chars().all(|c| "dhmsDHMS:-()[]".contains(c));
-    let text =
-        text.split_whitespace().filter(|word| !is_pattern(word)).collect::<Vec<_>>().join(" ");
-    let text = text.replace("(s)", "s").replace('/', " / ").replace('#', " number ");
-    for word in
-        text.split(|c: char| !c.is_alphanumeric() && c != '/').filter(|word| !word.is_empty())
-    {
-        let (mut start, mut previous) = (0, 'A');
-        for (at, c) in word.char_indices() {
-            let whole = || WHOLE.iter().any(|whole| word[start..].eq_ignore_ascii_case(whole));
-            if c.is_uppercase() && previous.is_lowercase() && !whole() {
-                words.push(word[start..at].to_lowercase());
-                start = at;
-            }
-            previous = c;
-        }
-        words.push(word[start..].to_lowercase());
-    }
-    for at in 1..words.len() {
-        if words[at - 1] == "/" && scope_named(&words[at]).is_some() {
-            "per".clone_into(&mut words[at - 1]);
-        }
-    }
-    words
+    /// Which nodes it counts, if not all: "gpu", "cpu" or "login".
+    pub node_class: Option<&'static str>,
+    /// Words that may change its meaning, or name a cluster. With any, it proves nothing by itself.
+    pub unknown_words: Vec<String>,
 }
 
 /// The scope that follows "per".
 pub fn scope_named(word: &str) -> Option<Scope> {
     Some(match word {
         "job" => Scope::Job,
-        "node" => Scope::Node,
-        "socket" => Scope::Socket,
+        "node" | "n" | "host" => Scope::Node,
+        "socket" | "processor" => Scope::Socket,
         "core" => Scope::Core,
         "cpu" => Scope::Cpu,
-        "gpu" => Scope::Gpu,
-        "user" => Scope::User,
+        "gpu" | "card" | "device" => Scope::Gpu,
+        "user" | "person" => Scope::User,
         "account" | "project" | "group" => Scope::Account,
+        "qos" | "partition" | "queue" => Scope::Total,
         _ => return None,
     })
-}
-
-/// The topic of the words that say what is measured. Their order does not matter, so each phrase
-/// here has its words in the order of the alphabet, and in their one [`spelling`].
-fn topic(subject: &[&str], state: Option<&&str>) -> Option<Topic> {
-    let words: BTreeSet<&str> = subject.iter().chain(state).copied().collect();
-    Some(match Vec::from_iter(words).join(" ").as_str() {
-        "time" | "job time" | "run time" | "job run time" | "length time" | "job length" => {
-            Topic::Figure(Quantity::Time)
-        }
-        "node" | "job node" | "node size" | "job node size" | "compute node" | "node partition"
-        | "partition size" | "job size" => Topic::Figure(Quantity::Nodes),
-        "socket" | "cpu socket" => Topic::Figure(Quantity::Sockets),
-        "core" | "core cpu" | "core physical" | "core cpu physical" => {
-            Topic::Figure(Quantity::Cores)
-        }
-        "cpu" => Topic::Figure(Quantity::Cpus),
-        "thread" | "cpu thread" | "hardware thread" | "core logical" | "cpu logical" => {
-            Topic::Figure(Quantity::Threads)
-        }
-        "gpu" | "device gpu" | "card gpu" => Topic::Figure(Quantity::Gpus),
-        "memory" | "memory size" | "cpu memory" | "main memory" | "host memory" | "memory node"
-        | "memory real" => Topic::Figure(Quantity::Memory),
-        "gpu memory" | "vram" => Topic::Figure(Quantity::GpuMemory),
-        "disk local" | "local storage" | "disk local size" | "local scratch"
-        | "disk local space" | "local ssd" => Topic::Figure(Quantity::Disk),
-        "job" => Topic::Figure(Quantity::Jobs),
-        "running" | "job running" => Topic::Figure(Quantity::RunningJobs),
-        "submitted" | "job submitted" => Topic::Figure(Quantity::SubmittedJobs),
-        "queued" | "job queued" | "job queue" => Topic::Figure(Quantity::QueuedJobs),
-        "" | "size" | "capacity" | "space" | "capacity storage" => Topic::Figure(Quantity::Size),
-        "quota" | "quota size" | "disk quota" | "quota space" | "quota storage"
-        | "capacity quota" | "block quota" => Topic::Figure(Quantity::Quota),
-        "file" | "file quota" => Topic::Figure(Quantity::Files),
-        "purge" | "after purge" | "after file purge" | "policy purge" | "period purge"
-        | "purge time" | "automatic purge" | "file purge" | "data purge" => {
-            Topic::Figure(Quantity::Purge)
-        }
-        "backup" | "backup up" | "automatic backup" => Topic::Backup,
-        "host" | "host name" | "list node" | "name node" | "host list" => Topic::Hosts,
-        "path" | "mount" | "mount point" | "location" | "directory path" => Topic::Path,
-        "variable" | "environment variable" | "environment" => Topic::Variable,
-        "processor" | "cpu type" | "processor type" | "compute" => Topic::CpuModel,
-        "gpu type" | "accelerator" => Topic::GpuModel,
-        "partition" | "queue" | "name partition" | "name queue" | "partition queue" => {
-            Topic::Names(EntryKind::Partition)
-        }
-        "qos" | "name qos" | "quality service" | "qos quality service" => {
-            Topic::Names(EntryKind::Qos)
-        }
-        "node type" | "class node" | "kind node" | "group node" => {
-            Topic::Names(EntryKind::NodeType)
-        }
-        "filesystem" | "file system" | "storage" | "area storage" | "area disk" | "area"
-        | "directory" | "folder" | "space storage" | "file space" | "location storage" => {
-            Topic::Names(EntryKind::FileSystem)
-        }
-        "name" | "type" => Topic::Name,
-        "cluster" | "system" | "machine" | "cluster name" => Topic::Cluster,
-        _ => return None,
-    })
-}
-
-/// The one spelling of a word that [`topic`] knows.
-fn spelling(word: &str) -> &str {
-    match word {
-        "walltime" | "wall" | "wallclock" | "clock" | "runtime" | "duration" | "timelimit"
-        | "wct" => "time",
-        "mem" | "ram" => "memory",
-        "concurrent" | "simultaneous" | "active" => "running",
-        "submit" | "submissions" => "submitted",
-        "pending" | "waiting" => "queued",
-        "inode" | "inodes" => "file",
-        "purged" | "purging" | "cleaning" | "cleanup" | "retention" | "deletion" | "deleted"
-        | "expiry" | "lifetime" => "purge",
-        "backed" => "backup",
-        "hostname" | "hostnames" | "nodelist" | "hostlist" => "host",
-        "mountpoint" | "mounted" => "mount",
-        "var" => "variable",
-        "env" => "environment",
-        "model" => "type",
-        "qos" | "class" => word,
-        _ => word.strip_suffix('s').unwrap_or(word),
-    }
 }
 
 /// Whether `word` is one of `words`, which have spaces between them.
@@ -177,112 +72,243 @@ pub fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|other| other.eq_ignore_ascii_case(word))
 }
 
-const UNITS: &str =
-    "minutes mins min hours hrs hr h days d mb mib gb gib tb tib pb pib gbyte gbytes";
-const NOISE: &str = "of the in on at for a number no num nr count amount quantity qty allowed permitted slurm range requestable";
-
-/// Reads a heading. One that asks two things, as "running (submitted) jobs" does, gives both.
+/// Reads a heading. One that asks several things, as "running (submitted) jobs" and
+/// "sockets / cores" do, gives each.
 pub fn read(text: &str) -> Vec<ColumnHeading> {
-    // No known word has a digit, which rules out most cells of other tables cheaply.
-    if text.bytes().any(|b| b.is_ascii_digit()) {
+    if text.len() > MOST_BYTES {
         return Vec::new();
     }
-    let words = words(text);
-    // A state is that of jobs, such as "running".
-    let (mut bounds, mut scopes, mut unit, mut usable) = (Vec::new(), Vec::new(), None, None);
-    let (mut subject, mut states): (Vec<&str>, Vec<&str>) = (Vec::new(), Vec::new());
-    let mut rest = words.iter().map(String::as_str).enumerate();
-    while let Some((at, word)) = rest.next() {
-        match word {
-            "per" => {
-                let next = rest.find(|(_, word)| *word != "compute");
-                let Some(scope) = next.and_then(|(_, word)| scope_named(word)) else {
-                    return Vec::new();
-                };
-                scopes.push(scope);
-            }
-            "min" if at > 0 && at + 1 == words.len() && subject.contains(&"time") => {
-                unit = Some(word.to_owned())
-            }
-            "min" | "minimum" | "minimal" => bounds.push(Bound::Min),
-            "max" | "maximum" | "maximal" => bounds.push(Bound::Max),
-            "default" | "def" => bounds.push(Bound::Default),
-            "total" | "overall" => scopes.push(Scope::Total),
-            "available" | "usable" | "allocatable" | "useable" => usable = Some(true),
-            "installed" => usable = Some(false),
-            "pu" | "user" => scopes.push(Scope::User),
-            "/" | "limit" | "limits" => {}
-            _ if is_among(word, UNITS) => unit = Some(word.to_owned()),
-            _ if is_among(word, NOISE) => {}
-            _ if ["running", "submitted", "queued"].contains(&spelling(word)) => {
-                states.push(spelling(word))
-            }
-            _ => subject.push(spelling(word)),
+    let whole = of_one_subject(text).unwrap_or_default();
+    if whole.first().is_some_and(|it| it.unknown_words.is_empty()) {
+        return whole;
+    }
+    with_remark(text, &whole).or_else(|| of_several_subjects(text)).unwrap_or(whole)
+}
+
+/// A heading with a second one in parentheses, or with a remark that only points elsewhere.
+fn with_remark(text: &str, whole: &[ColumnHeading]) -> Option<Vec<ColumnHeading>> {
+    let (main, rest) = text.split_once('(')?;
+    let (remark, after) = rest.split_once(')').unwrap_or((rest, ""));
+    let main = of_one_subject(&format!("{main} {after}")).filter(|_| !main.trim().is_empty())?;
+    let is_figure = |it: &ColumnHeading| it.measure().is_some() && it.unknown_words.is_empty();
+    match of_one_subject(remark) {
+        Some(second) if second.iter().all(is_figure) => Some([main, second].concat()),
+        _ if remark.to_lowercase().starts_with("see ") => Some(main),
+        // What the remark says is unknown, so it may change the meaning.
+        _ if whole.is_empty() && !words(remark).iter().any(|it| WORDS.is_other_thing(it)) => {
+            let doubted = |it| ColumnHeading { unknown_words: words(remark), ..it };
+            Some(main.into_iter().map(doubted).collect())
         }
+        _ => None,
     }
-    if bounds.is_empty() && words.iter().any(|word| word.contains("limit")) {
-        bounds.push(Bound::Limit);
+}
+
+/// "Max cores / GPUs per node": the first one's bound and the last one's scope hold for all.
+fn of_several_subjects(text: &str) -> Option<Vec<ColumnHeading>> {
+    let text = text.replace(" and ", "/").replace(" x ", "/");
+    let only = |part| <[_; 1]>::try_from(of_one_subject(part)?).ok().map(|[only]| only);
+    let mut all: Vec<_> = text.split(['/', ',', '&', ':', '×']).map(only).collect::<Option<_>>()?;
+    let (bound, scope) = (all.first()?.bound, all.last()?.scope);
+    for heading in &mut all {
+        (heading.bound, heading.scope) = (heading.bound.or(bound), heading.scope.or(scope));
     }
-    // A range is told by its cells.
-    if bounds == [Bound::Min, Bound::Max] {
-        bounds = vec![Bound::Max];
+    (all.len() > 1 && all.iter().all(|it| it.topic != Topic::Name)).then_some(all)
+}
+
+/// The words of a heading, sorted by their part in it.
+#[derive(Default)]
+struct HeadingParts<'a> {
+    subject: Vec<&'a str>,
+    /// Those of jobs, such as "running".
+    states: Vec<&'a str>,
+    bounds: Vec<Bound>,
+    scopes: Vec<Scope>,
+    unit: Option<&'a str>,
+    usable: Option<bool>,
+    unknown: Vec<String>,
+}
+
+impl<'a> HeadingParts<'a> {
+    fn of(words: &'a [String]) -> Option<Self> {
+        let mut parts = Self::default();
+        let has = |word: &str| words.iter().any(|other| other == word);
+        let is_of_storage = words.iter().any(|it| is_among(it, "quota quotas limit limits"));
+        let mut rest = words.iter().map(String::as_str).enumerate();
+        while let Some((at, word)) = rest.next() {
+            match word {
+                "per" => {
+                    let (_, next) = rest.find(|(_, word)| !WORDS.fillers.contains(*word))?;
+                    parts.scopes.push(scope_named(next)?);
+                }
+                "min"
+                    if at + 1 == words.len() && parts.subject.contains(&"time") && !has("max") =>
+                {
+                    parts.unit = Some(word)
+                }
+                "min" | "minimum" | "minimal" => parts.bounds.push(Bound::Min),
+                "max" | "maximum" | "maximal" | "upper" => parts.bounds.push(Bound::Max),
+                "default" | "defaults" | "def" => parts.bounds.push(Bound::Default),
+                "grp" => {
+                    parts.bounds.push(Bound::Max);
+                    parts.scopes.push(Scope::Total);
+                }
+                "total" | "overall" | "aggregate" => parts.scopes.push(Scope::Total),
+                "available" | "usable" | "allocatable" | "useable" => parts.usable = Some(true),
+                "installed" => parts.usable = Some(false),
+                "user" => parts.scopes.push(Scope::User),
+                "project" | "group" | "account" if is_of_storage => {
+                    parts.scopes.push(Scope::Account)
+                }
+                "rate" if has("clock") => {}
+                "/" | "limit" | "limits" => {}
+                _ if WORDS.units.contains_key(word) => parts.unit = Some(word),
+                _ if WORDS.noise.contains(word) => {}
+                _ => match WORDS.spelling(word) {
+                    Some(state @ ("running" | "submitted" | "queued")) => parts.states.push(state),
+                    Some(known) => parts.subject.push(known),
+                    None if WORDS.is_other_thing(word) => return None,
+                    None => parts.unknown.push(word.to_owned()),
+                },
+            }
+        }
+        if parts.bounds.is_empty() && words.iter().any(|word| word.contains("limit")) {
+            parts.bounds.push(Bound::Limit);
+        }
+        parts.bounds.dedup();
+        parts.states.dedup();
+        parts.scopes.dedup();
+        if parts.scopes.len() > 1 {
+            parts.scopes.retain(|scope| *scope != Scope::Total);
+        }
+        Some(parts)
     }
-    states.dedup();
-    if scopes.len() > 1 {
-        scopes.retain(|scope| *scope != Scope::Total);
-    }
-    let count = bounds.len().max(states.len());
-    if scopes.len() > 1 || (bounds.len() > 1 && states.len() > 1) || count > 2 {
-        return Vec::new();
+}
+
+fn of_one_subject(text: &str) -> Option<Vec<ColumnHeading>> {
+    let words = words(text);
+    let HeadingParts { subject, states, bounds, scopes, unit, usable, unknown } =
+        HeadingParts::of(&words)?;
+    let says_nothing = subject.is_empty() && states.is_empty() && !unknown.is_empty();
+    let is_unclear = scopes.len() > 1 || (bounds.len() > 1 && states.len() > 1);
+    if says_nothing || is_unclear || unknown.len() > MOST_UNKNOWN_WORDS {
+        return None;
     }
     let heading = |index: usize| {
-        let topic = topic(&subject, states.get(index).or(states.first()))?;
-        let (bound, scope) =
-            (bounds.get(index).or(bounds.first()).copied(), scopes.first().copied());
-        let heading =
-            ColumnHeading { topic, bound, scope, unit: unit.clone(), usable, needs_noun: false };
-        heading.refined(&subject, &words)
+        let state = states.get(index).or(states.first());
+        let heading = ColumnHeading {
+            bound: bounds.get(index).or(bounds.first()).copied(),
+            scope: scopes.first().copied(),
+            unit: unit.map(str::to_owned),
+            usable,
+            unknown_words: unknown.clone(),
+            ..ColumnHeading::bare(WORDS.topic(subject.iter().chain(state).copied())?)
+        };
+        heading.refined(&subject, &words).filter(ColumnHeading::fits_its_unit)
     };
-    (0..count.max(1)).map(heading).collect::<Option<_>>().unwrap_or_default()
+    (0..bounds.len().max(states.len()).max(1)).map(heading).collect()
 }
 
 impl ColumnHeading {
+    /// A heading that gives nothing but its topic.
+    pub fn bare(topic: Topic) -> Self {
+        Self {
+            topic,
+            bound: None,
+            scope: None,
+            unit: None,
+            usable: None,
+            needs_noun: false,
+            node_class: None,
+            unknown_words: Vec::new(),
+        }
+    }
+
     /// What its figures measure, if it stands above figures.
     pub fn measure(&self) -> Option<Measure> {
         let Topic::Figure(quantity) = self.topic else { return None };
         Some(Measure { quantity, scope: self.scope, bound: self.bound, usable: self.usable })
     }
 
+    /// The kinds of value that may stand below it, the likeliest first.
+    pub fn dimensions(&self) -> &'static [Dimension] {
+        let Topic::Figure(quantity) = self.topic else { return &[] };
+        match quantity {
+            Quantity::Time | Quantity::Purge => &[Dimension::Time],
+            Quantity::Memory | Quantity::GpuMemory => &[Dimension::Memory],
+            Quantity::Disk | Quantity::Quota => &[Dimension::Storage],
+            Quantity::Size => &[Dimension::Storage, Dimension::Count],
+            Quantity::Clock | Quantity::TurboClock => &[Dimension::Frequency],
+            Quantity::Power => &[Dimension::Power],
+            Quantity::PeakFlops => &[Dimension::Flops],
+            _ => &[Dimension::Count],
+        }
+    }
+
+    /// "Core hours" are no cores.
+    fn fits_its_unit(&self) -> bool {
+        let Some(unit) = &self.unit else { return true };
+        match (WORDS.units[unit], self.dimensions()) {
+            (Dimension::Storage, [Dimension::Memory]) => true,
+            (dimension, own) => own.contains(&dimension),
+        }
+    }
+
     /// Settles what the other words mean for this topic.
     fn refined(mut self, subject: &[&str], words: &[String]) -> Option<Self> {
-        let has = |word: &str| words.iter().any(|other| other == word);
+        use Quantity::{Disk, Memory, Nodes, Size, Time};
+        let has = |word: &str| subject.contains(&word);
+        let unit = self.unit.as_ref().map(|unit| WORDS.units[unit]);
         match self.topic {
-            Topic::Figure(Quantity::Size) if words.is_empty() => self.topic = Topic::Name,
-            Topic::Figure(Quantity::Size) | Topic::Names(_)
-                if self.bound == Some(Bound::Default) && subject.is_empty() =>
-            {
+            Topic::Figure(Size) if words.is_empty() => self.topic = Topic::Name,
+            Topic::Figure(Size) if unit == Some(Dimension::Time) && self.bound.is_some() => {
+                self.topic = Topic::Figure(Time)
+            }
+            Topic::Figure(Size) if self.bound == Some(Bound::Default) && words.len() == 1 => {
                 self.topic = Topic::Default
             }
-            // Only a bound would say which of several is meant, as in "default QoS".
-            Topic::Names(_) if self.bound.is_some() => return None,
-            Topic::Figure(Quantity::Nodes)
-                if subject.contains(&"job") && !subject.contains(&"node") =>
+            Topic::Figure(Size) if subject.is_empty() && self.bound.is_none() && unit.is_none() => {
+                let counts = words.iter().any(|word| WORDS.counting.contains(word));
+                if !counts && self.scope.is_none() {
+                    return None;
+                }
+            }
+            Topic::Names(EntryKind::FileSystem) if self.scope == Some(Scope::Node) => {
+                self.topic = Topic::Figure(Disk)
+            }
+            Topic::Names(EntryKind::FileSystem)
+                if has("storage") && (self.bound.is_some() || unit.is_some()) =>
             {
+                self.topic = Topic::Figure(Size)
+            }
+            // "Partition limits" are no names, and "default QoS" says which of several is meant.
+            Topic::Names(_) if self.bound == Some(Bound::Limit) => self.topic = Topic::Resources,
+            Topic::Names(_) if self.bound.is_some() => return None,
+            Topic::Names(_) if !self.unknown_words.is_empty() => self.topic = Topic::Name,
+            Topic::Figure(Quantity::Jobs)
+                if self.bound == Some(Bound::Limit) && words.contains(&"limits".into()) =>
+            {
+                self.topic = Topic::Resources
+            }
+            Topic::Figure(Nodes) if has("job") && !has("node") => {
                 (self.scope, self.needs_noun) = (Some(Scope::Job), true);
             }
-            Topic::Figure(Quantity::Nodes) if subject.contains(&"job") || has("range") => {
+            Topic::Figure(Nodes) if words == ["node"] => {
+                self.topic = Topic::Names(EntryKind::NodeType)
+            }
+            Topic::Figure(Nodes) if has("job") || words.contains(&"range".into()) => {
                 self.scope = self.scope.or(Some(Scope::Job))
             }
-            Topic::Figure(Quantity::Nodes)
-                if self.usable.is_some() || subject.contains(&"partition") =>
+            Topic::Figure(Nodes) => {
+                self.node_class = ["gpu", "cpu", "login"].into_iter().find(|class| has(class));
+                if self.usable.is_some() || has("partition") {
+                    self.scope = self.scope.or(Some(Scope::Total));
+                }
+            }
+            Topic::Figure(Memory) if has("node") => self.scope = self.scope.or(Some(Scope::Node)),
+            Topic::Figure(Memory | Quantity::Cores | Quantity::Cpus | Quantity::Gpus)
+                if has("job") =>
             {
-                self.scope = self.scope.or(Some(Scope::Total))
-            }
-            Topic::Figure(Quantity::Memory) if subject.contains(&"node") => {
-                self.scope = self.scope.or(Some(Scope::Node))
-            }
-            Topic::Figure(Quantity::Nodes) if words == ["node"] => {
-                self.topic = Topic::Names(EntryKind::NodeType)
+                self.scope = self.scope.or(Some(Scope::Job))
             }
             _ => {}
         }
@@ -292,8 +318,7 @@ impl ColumnHeading {
 
 /// Whether a heading belongs to measurements or examples, in which a time or size is no limit.
 pub fn suggests_example(text: &str) -> bool {
-    const SIGNS: &str = "results scaling benchmarks examples speedup speed efficiency elapsed example benchmark performance throughput typical recommended suggested jobid used usage requested taken";
-    words(text).iter().any(|word| is_among(word, SIGNS))
+    words(text).iter().any(|word| WORDS.example.contains(word)) && read(text).is_empty()
 }
 
 #[cfg(test)]
@@ -327,7 +352,7 @@ mod tests {
             ("Default / max time", "Default Time, Max Time"),
             ("Max Nodes Per Job", "Max Nodes per Job"),
             ("Max nodes available", "Max Nodes per Total"),
-            ("Node range per job (min - max)", "Max Nodes per Job"),
+            ("Node range per job (min - max)", "Min Nodes per Job, Max Nodes per Job"),
             ("# of nodes", "Nodes"),
             ("GPUs/node", "Gpus per Node"),
             ("total CPU sockets", "Sockets per Total"),
@@ -344,21 +369,36 @@ mod tests {
             ("Partition(s)", "Names(Partition)"),
             ("QoS", "Names(Qos)"),
             ("", "Name"),
+            ("#Sockets / #Cores", "Sockets, Cores"),
+            ("Nodes (cores/node)", "Nodes, Cores per Node"),
+            ("Cores / GPUs per node", "Cores per Node, Gpus per Node"),
+            ("GrpTRES", "Max Resources per Total"),
+            ("MaxTRESPU", "Max Resources per User"),
+            ("MAXSUBMITPU", "Max SubmittedJobs per User"),
+            ("Clock rate (GHz)", "Clock ghz"),
+            ("Max hours", "Max Time hours"),
+            ("Project quota", "Quota per Account"),
+            ("Memory (see the note below)", "Memory"),
         ] {
             assert_eq!(shown(text), meaning, "{text}");
         }
     }
 
     #[test]
-    fn one_unknown_word_leaves_a_heading_unread() {
+    fn unknown_words_are_kept() {
+        assert_eq!(read("Weekend time limit")[0].unknown_words, ["weekend"]);
+    }
+
+    #[test]
+    fn a_heading_about_something_else_is_not_read() {
         for text in [
             "Max GPU slices",
             "Time taken (s)",
-            "Login nodes",
+            "Core hours",
             "Memory per task",
             "Idle nodes",
             "Default QoS",
-            "Notes",
+            "Purpose",
         ] {
             assert_eq!(shown(text), "", "{text}");
         }

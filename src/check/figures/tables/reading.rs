@@ -96,9 +96,10 @@ pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Optio
     let is_example = grid.is_example || follows_other;
     let mut asked = false;
     for column in (0..grid.headings.len()).filter(|&column| column != key) {
-        for (half, heading) in grid.headings[column].iter().enumerate() {
+        let headings = grid.headings[column].iter().filter(|it| it.unknown_words.is_empty());
+        for heading in headings {
             // Disks have partitions with a size too.
-            asked |= reader.column(column, half, heading, is_example)
+            asked |= reader.column(column, heading, is_example)
                 && heading.topic != Topic::Figure(Quantity::Size);
         }
     }
@@ -138,7 +139,7 @@ impl<'a> TableReader<'a> {
         });
         let mut above: Option<&Vec<GridCell>> = None;
         let mut cluster_above = "";
-        for cells in &grid.rows {
+        for cells in grid.rows.iter().map(|row| &row.cells) {
             // An empty cell repeats the one above, as a merged cell would.
             let name = if cells[key].text.is_empty() && !cells[key].struck {
                 &above.unwrap_or(cells)[key]

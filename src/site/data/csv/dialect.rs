@@ -34,6 +34,20 @@ impl CsvRow {
         self.cells.get(index).unwrap_or("")
     }
 
+    /// The first `width` cells with their places. One that is not found as typed, since it holds a
+    /// quote or follows a line feed, has that of the line.
+    pub fn placed_cells(&self, width: usize) -> Vec<(String, Span)> {
+        let (line, start) = (self.line.text(), self.line.range().start);
+        let mut passed = 0;
+        let mut place = |cell: &str| {
+            let at = passed + line[passed..].find(cell)?;
+            passed = at + cell.len();
+            Some(self.line.source().span(start + at..start + passed))
+        };
+        let cells = (0..width).map(|index| self.cell(index));
+        cells.map(|cell| (cell.to_owned(), place(cell).unwrap_or(self.line.clone()))).collect()
+    }
+
     pub fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().filter(|cell| !cell.is_empty())
     }

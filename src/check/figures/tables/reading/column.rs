@@ -8,7 +8,7 @@ use crate::check::figures::claim::{Bound, Quantity};
 use crate::check::figures::judge::{Difference, Question};
 use crate::check::figures::subject::Subject;
 use crate::check::figures::tables::cell::{self, ColumnQuestion, questions};
-use crate::check::figures::tables::cell_value;
+use crate::check::figures::tables::cell_parts;
 use crate::check::figures::tables::grid::GridCell;
 use crate::check::figures::tables::heading::{ColumnHeading, Topic};
 use crate::check::figures::tables::outcome::CellOutcome;
@@ -50,7 +50,6 @@ impl<'a> TableReader<'a> {
     pub(super) fn column(
         &mut self,
         column: usize,
-        half: usize,
         heading: &ColumnHeading,
         is_example: bool,
     ) -> bool {
@@ -62,7 +61,12 @@ impl<'a> TableReader<'a> {
         }
         let text_of = |cells: &'a [GridCell]| match self.grid.headings[column].len() {
             1 => Some(cells[column].text.as_str()),
-            _ => cell_value::halves(&cells[column].text).map(|halves| halves[half]),
+            _ => {
+                let text = &cells[column].text;
+                let parts = cell_parts::split(text, &self.grid.headings[column]);
+                let part = parts.into_iter().find(|part| part.heading == *heading)?;
+                text.find(&part.text).map(|at| &text[at..at + part.text.len()])
+            }
         };
         let rows = self.rows.iter().filter(|row| {
             !row.is_repeated
@@ -131,7 +135,7 @@ impl<'a> TableReader<'a> {
         let like = |size: u64| typed.with_size(size);
         let is_total =
             |cells: &[GridCell]| self.total.is_some_and(|total| std::ptr::eq(total, cells));
-        let parts = self.grid.rows.iter().filter(|cells| !is_total(cells));
+        let parts = self.grid.rows.iter().map(|row| &row.cells).filter(|cells| !is_total(cells));
         let texts = parts
             .map(|cells| &cells[column].text)
             .filter(|text| text.contains(char::is_alphanumeric));
