@@ -11,7 +11,7 @@ pub mod levels;
 pub mod links;
 pub mod mermaid;
 pub mod script_text;
-mod site_names;
+pub mod site_names;
 pub mod suppressions;
 
 use base::diagnostic::{Findings, Rule};

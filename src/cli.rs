@@ -6,10 +6,12 @@ mod check;
 mod cluster;
 mod drift;
 mod import_mkdocs;
+mod import_pages;
 mod import_slurm;
 mod init;
 mod lint;
 mod reference;
+mod spec_file;
 
 use std::process::ExitCode;
 
@@ -62,6 +64,12 @@ fn dispatch(Arguments { site, command }: Arguments) -> Outcome {
             let world = site.open()?;
             cluster::change(&world, &target, |inputs| {
                 import_slurm::run(&world, inputs, &target.cluster, &files)
+            })
+        }
+        Command::Import(Import::Pages { target, pages }) => {
+            let world = site.open()?;
+            cluster::change(&world, &target, |inputs| {
+                import_pages::run(&world, inputs, &target.cluster, &pages)
             })
         }
         Command::Import(Import::Mkdocs) => import_mkdocs::run(&site.open()?),

@@ -5,6 +5,7 @@
 mod check;
 mod cli;
 mod config;
+mod draft;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;

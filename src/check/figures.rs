@@ -4,17 +4,17 @@
 //! are true. [`judge`] compares them with a spec. Whatever looks like a fact of a cluster is counted
 //! as checked or as skipped.
 
-mod claim;
+pub mod claim;
 mod company;
-mod judge;
-mod models;
-mod prose;
-mod referent;
+pub mod judge;
+pub mod models;
+pub mod prose;
+pub mod referent;
 mod statements;
 mod subject;
 pub mod tables;
-mod value;
-mod vocabulary;
+pub mod value;
+pub mod vocabulary;
 
 use base::diagnostic::{Findings, Rule};
 use prose::{KnownNames, PageSentences, PageTexts};

@@ -49,7 +49,7 @@ pub enum Command {
         #[arg(required = true, value_name = "SCRIPT")]
         scripts: Vec<PathBuf>,
     },
-    /// Write a spec from Slurm's output, or a site.toml from mkdocs.yml
+    /// Write a spec from Slurm's output or the site's pages, or a site.toml from mkdocs.yml
     #[command(subcommand)]
     Import(Import),
     /// Report where a spec and saved Slurm output differ
@@ -73,6 +73,14 @@ pub enum Command {
 pub enum Import {
     /// Write or update a cluster's spec from saved Slurm output
     Slurm(SlurmOutput),
+    /// Draft a cluster's spec from the tables in the site's own pages
+    Pages {
+        #[command(flatten)]
+        target: ClusterOptions,
+        /// The pages or folders to read [default: all]
+        #[arg(value_name = "PAGE")]
+        pages: Vec<PathBuf>,
+    },
     /// Write a site.toml that builds the same site as mkdocs.yml
     Mkdocs,
 }

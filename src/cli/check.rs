@@ -13,9 +13,13 @@ use crate::pipeline::{ExaminedSite, Purpose, SiteRequest, SiteVerdict};
 use crate::site::Site;
 use crate::world::{Look, ReadError, World};
 
+const DRAFT_HINT: &str = "To have figures checked too, draft a spec from the site's tables: \
+                          `clusterdoc import pages --cluster ID`.";
+
 pub fn run(world: World, options: &Check) -> Outcome {
     // Annotations name a file from the top of the repository.
     let folder = world.root().strip_prefix(world.repository()).unwrap_or("".as_ref()).to_owned();
+    let mut lacks_spec = false;
     let (verdict, pages) = match examine(&SiteRequest::new(world, Purpose::Check)) {
         Ok(examined) => {
             let (verdict, site) = (examined.verdict(), &examined.loaded.site);
@@ -27,6 +31,7 @@ pub fn run(world: World, options: &Check) -> Outcome {
             if options.skipped {
                 verdict.note_skips(&site.inputs);
             }
+            lacks_spec = site.inputs.specs.is_empty() && site.inputs.unreadable.is_empty();
             let result = (verdict, Some(site.pages.len()));
             leave(examined);
             result
@@ -35,6 +40,9 @@ pub fn run(world: World, options: &Check) -> Outcome {
     };
     console::print_findings(&verdict, options.report.format, &folder.to_string_lossy())?;
     console::say_summary(&verdict, pages);
+    if lacks_spec && matches!(options.report.format, report::Format::Human) {
+        console::say(DRAFT_HINT);
+    }
     if options.write_baseline && verdict.fails(false) {
         console::say(
             "The baseline is unchanged: it cannot accept an error that leaves a file unread.",

@@ -3,15 +3,15 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::Context;
 use base::diagnostic::Findings;
-use base::paths;
 use base::source::Source;
 use jobs::slurm::import::{self, Comparison, Difference, SlurmSnapshot};
 use spec::Spec;
 
+use super::spec_file;
+use crate::output::console;
 use crate::output::report::amount;
-use crate::output::{atomic, console};
 use crate::site::SharedInputs;
 use crate::world::{self, World};
 
@@ -24,7 +24,7 @@ pub fn run(
     let is_new = inputs.spec(id).is_none();
     let spec = match inputs.spec(id) {
         Some(spec) => spec,
-        None => &blank_spec(world, inputs, id)?,
+        None => &spec_file::blank(world, inputs, id)?,
     };
     world::require_readable(files)?;
     let slurm = match import::read(files, world) {
@@ -50,7 +50,11 @@ pub fn run(
         format!("Updated {}.\n{}", old.path, changes(&comparison.differences))
     };
     if new.text != old.text {
-        write(world, old, &new, is_new).with_context(|| format!("cannot write {}", old.path))?;
+        let written = match is_new {
+            true => spec_file::create(world, &new),
+            false => spec_file::replace(world, old, &new),
+        };
+        written.with_context(|| format!("cannot write {}", old.path))?;
     }
     report += &completeness(spec, &updated);
     report += &advice(inputs, id, &slurm, is_new);
@@ -58,35 +62,6 @@ pub fn run(
     let mut diagnostics = super::drift::stale_allowances(spec, &comparison);
     diagnostics.extend(slurm.warnings.iter().cloned());
     Ok(diagnostics.into())
-}
-
-/// The spec that a new cluster starts from.
-fn blank_spec(world: &World, inputs: &SharedInputs, id: &str) -> anyhow::Result<Spec> {
-    let plain = id.starts_with(char::is_alphanumeric)
-        && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    ensure!(plain, "`{id}` cannot name a cluster's folder: use letters, digits, `-` and `_`");
-    let path = paths::join(&inputs.config.content_folder(), &format!("{id}/{}", spec::FILE_NAME));
-    if let Some(other) = inputs.specs.iter().find(|spec| spec.folder == id) {
-        bail!("{path} is the spec of `{0}`: pass `--cluster {0}` to update it", other.id);
-    }
-    let taken = world::is_present(&world.root().join(&path));
-    ensure!(!taken, "{path} exists but is not read as a spec: mend it or move it away");
-    spec::read(&Source::new(path, import::blank_spec(id)), id).0.context("cannot start a spec")
-}
-
-/// Writes within the site only, and keeps the line ends that the author's editor uses.
-fn write(world: &World, old: &Source, spec: &Source, is_new: bool) -> anyhow::Result<()> {
-    let locate =
-        |path: &str| world.locate(path).map_err(|error| anyhow!(error.about_file(path).message));
-    let file = world.root().join(&spec.path);
-    if is_new {
-        let exists = |folder: &&str| world.kind(&world.root().join(folder)).is_ok();
-        locate(paths::folders_above(&spec.path).find(exists).unwrap_or(""))?;
-        return Ok(atomic::write_new(&file, spec.text.as_bytes())?);
-    }
-    locate(&spec.path)?;
-    let text = if old.had_crlf() { &spec.text.replace('\n', "\r\n") } else { &spec.text };
-    Ok(atomic::write(&file, text.as_bytes())?)
 }
 
 fn contents(Spec { cluster, .. }: &Spec) -> String {
@@ -133,31 +108,5 @@ fn advice(inputs: &SharedInputs, id: &str, slurm: &SlurmSnapshot, is_new: bool) 
     if is_new && !missing.is_empty() {
         let _ = writeln!(out, "\nFor the rest, import the output of:\n  {}", missing.join("\n  "));
     }
-    if !inputs.is_mkdocs() {
-        return out;
-    }
-    let (mut lines, name) = (String::new(), spec::FILE_NAME);
-    let file = &inputs.places.source().path;
-    let is_toml = file == crate::config::ZENSICAL_FILE;
-    if !inputs.config.exclude.iter().any(|it| it.contains(name) || it.contains("*.toml")) {
-        lines += &if is_toml {
-            format!(
-                "[project]\n# Keeps Zensical from publishing the spec.\nexclude_docs = \"{name}\"\n"
-            )
-        } else {
-            format!("# Keeps MkDocs from publishing the spec.\nexclude_docs: |\n  {name}\n")
-        };
-    }
-    if inputs.config.cluster.is_none() {
-        lines += "# The cluster of pages that name no other.\n";
-        lines += &if is_toml {
-            format!("[project.extra.clusterdoc]\ncluster = \"{id}\"\n")
-        } else {
-            format!("extra:\n  clusterdoc:\n    cluster: {id}\n")
-        };
-    }
-    if !lines.is_empty() {
-        out += &format!("\nAdd these lines to {file}, merging them with any keys that it has:\n\n");
-    }
-    out + &lines
+    out + &spec_file::settings_to_add(inputs, Some(id))
 }

@@ -22,6 +22,8 @@ pub struct SiteRequest {
     /// Replaces the site's own `base_url`.
     pub base_url: Option<String>,
     pub purpose: Purpose,
+    /// Specs that are not written yet, and count as if they were.
+    pub drafts: Vec<spec::Spec>,
     /// Keeps its grammars from one reading to the next. `None` if only findings are wanted.
     pub highlighter: Option<Arc<Highlighter>>,
 }
@@ -68,7 +70,7 @@ struct Steps {
 impl SiteRequest {
     pub fn new(world: World, purpose: Purpose) -> Self {
         let highlighter = (purpose != Purpose::Check).then(Arc::default);
-        Self { world, base_url: None, purpose, highlighter }
+        Self { world, base_url: None, purpose, drafts: Vec::new(), highlighter }
     }
 
     /// Reads the site. The error holds why there is none, and is empty if `tick` said to stop.
@@ -103,7 +105,8 @@ impl SiteRequest {
         let given = (settings.key, specs, templates, spec_copies.key);
         let prepared = world.step(previous.map(|old| &old.prepared), given, |world, faults| {
             let (read, spec_copies) = (read.clone(), Arc::clone(&spec_copies.value));
-            Prepared::new(SharedInputs::read(world, read, specs, templates, spec_copies, faults))
+            let inputs = SharedInputs::read(world, read, specs, templates, spec_copies, faults);
+            Prepared::new(inputs.with_specs(&self.drafts))
         });
         let inputs = &prepared.inputs;
         let filter =

@@ -67,6 +67,12 @@ impl SharedInputs {
         Self { config, places, base, theme, specs, unreadable, cluster_names, data, spec_copies }
     }
 
+    /// With specs that are in no file.
+    pub fn with_specs(mut self, specs: &[Spec]) -> Self {
+        self.specs.extend_from_slice(specs);
+        Self { cluster_names: ClusterNames::new(&self.specs, &self.unreadable), ..self }
+    }
+
     /// Stands for all that the tree of a page takes from these inputs, unless it prints a value.
     ///
     /// It leaves out what authors often edit and no tree holds: the figures of the specs, the data,

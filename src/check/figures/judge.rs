@@ -7,7 +7,7 @@ mod question;
 use base::diagnostic::{Diagnostic, Rule};
 use base::source::Span;
 pub use compare::{Difference, Outcome, compare};
-pub use question::{Question, questions};
+pub use question::{Question, StorageKey, questions};
 use spec::{Resource, Scope, Spec};
 
 use super::claim::{Claim, Measure, Quantity};

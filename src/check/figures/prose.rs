@@ -98,7 +98,6 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Ve
 
 /// The statements in the words of a table's cell, whose row is about `row`. The `heading` of its
 /// column is read as a lead-in.
-#[expect(dead_code, reason = "tables do not read the words in their cells yet")]
 pub fn in_cell(
     cell: &PlacedText,
     heading: &PlacedText,

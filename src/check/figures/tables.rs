@@ -35,7 +35,7 @@ const PAGE: &str = "content/a/jobs.md";
 const RIGHT: Example =
     Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);
 
-static TABLE_MISMATCH: Rule = Rule {
+pub static TABLE_MISMATCH: Rule = Rule {
     summary: "A cell of a table typed in a page disagrees with the spec.",
     explanation: "One fact has two values, and readers cannot tell which holds. Correct the wrong \
                   one, or let a component such as `{{ <partitions /> }}` print the table. If the \

@@ -1,0 +1,26 @@
+//! What the headings, tabs and path around a block say of it.
+
+use crate::check::figures::vocabulary::{Cue, Noun, Term, terms_in};
+use crate::site::inventory::{Inventory, Surroundings};
+
+/// The headings and tabs above a block, nearest first, and then the page's name and its folders.
+pub fn above(page: &Inventory<'_>, surroundings: &Surroundings<'_>) -> Vec<String> {
+    let labels = surroundings.labels().filter_map(|label| Some(label.title?.plain()));
+    let stem = base::url::page_stem(page.path).unwrap_or(page.path);
+    labels.chain(stem.rsplit('/').map(str::to_owned)).collect()
+}
+
+/// The first of some nouns that a text mentions.
+pub fn noun_in(text: &str, nouns: &[Noun]) -> Option<Noun> {
+    terms_in(text).into_iter().find_map(|term| match term {
+        Term::Noun { noun, .. } => nouns.contains(&noun).then_some(noun),
+        _ => None,
+    })
+}
+
+/// Whether they mark a record of its day, or something like a cloud or a test system.
+pub fn lead_elsewhere(titles: &[String]) -> bool {
+    titles.iter().flat_map(|title| terms_in(title)).any(|term| {
+        matches!(term, Term::Cue(Cue::Dated) | Term::Noun { noun: Noun::OtherMachine, .. })
+    })
+}
