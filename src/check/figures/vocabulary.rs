@@ -131,6 +131,8 @@ pub enum Cue {
     After,
     /// A word that changes nothing.
     Filler,
+    /// A word such as "but" or "because", which starts another clause.
+    Clause,
     /// Any other word that ends a phrase.
     Stop,
 }

@@ -113,7 +113,7 @@ pub fn of_part<'a>(
             Part::Cue(Cue::ThereIs) => return Frame::Stated(joined_to),
             Part::Cue(Cue::Does | Cue::Example | Cue::Gets | Cue::Permits) => return Frame::Not,
             Part::Cue(Cue::Negation) if is_first_item => return Frame::Not,
-            Part::Mark(';') => break,
+            Part::Mark(';') | Part::Cue(Cue::Clause) => break,
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
             Part::Cue(Cue::With | Cue::In)
                 if is_first_item && linked().is_some_and(Phrase::is_unknown_verb) =>
@@ -181,7 +181,7 @@ pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>
                 }
             }
             // After "and" or a comma, the subject is that of the clause before.
-            Part::Cue(Cue::And) | Part::Mark(',') if subject.is_none() => {
+            Part::Cue(Cue::And | Cue::Clause) | Part::Mark(',') if subject.is_none() => {
                 is_apart = true;
                 break;
             }
@@ -229,7 +229,7 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
     let is_used_later = || {
         let clause = sentence
             .after(at)
-            .take_while(|(_, part)| !part.is_mark(';') && part.cue() != Some(Cue::Stop));
+            .take_while(|(_, part)| !part.is_mark(';') && !matches!(part.cue(), Some(Cue::Stop | Cue::Clause)));
         clause.filter_map(|(_, part)| part.cue()).any(|cue| matches!(cue, Cue::Does | Cue::Example))
     };
     let joined_to = match of_part(sentence, at, counted.per, names) {
@@ -291,7 +291,7 @@ fn is_terse(sentence: &Sentence<'_>) -> bool {
     let is_label = sentence.parts.iter().take(4).any(|part| part.is_mark(':'));
     let starts_plainly =
         sentence.phrase(0).is_some_and(|it| it.head.is_some() || !it.figures.is_empty());
-    (is_label || starts_plainly) && !sentence.says(Cue::Stop)
+    (is_label || starts_plainly) && !sentence.says(Cue::Stop) && !sentence.says(Cue::Clause)
 }
 
 /// What a sentence that introduces a list makes of its items.
@@ -342,13 +342,19 @@ pub fn is_fact_in_any_frame(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
         let phrases = [Some(phrase), sentence.phrase(at + 1)].into_iter().flatten();
         phrases.into_iter().any(|it| it.is_described_as(Descriptor::Available))
     };
+    // "The 256 GB of a node", unlike "the 4 cores per node" that an example asks for.
+    let is_the_nodes = || phrase.determiner == Some(Cue::The) && !is_per_node;
     let is_fact = match counted.quantity {
-        Quantity::Cores if figure.is_attribute => phrase.is_processor() && phrase.names_processor(),
+        Quantity::Cores if figure.is_attribute => {
+            (phrase.is_processor() && phrase.names_processor())
+                || (phrase.is(Noun::Node) && phrase.is_plural)
+        }
         Quantity::Clock if figure.is_attribute => !phrase.models(Device::Processor).is_empty(),
         Quantity::GpuMemory => figure.is_attribute && !phrase.models(Device::Gpu).is_empty(),
         Quantity::Cores | Quantity::Cpus | Quantity::Gpus => {
-            (phrase.determiner == Some(Cue::All) || is_available()) && is_on_node()
+            (phrase.determiner == Some(Cue::All) || is_available() || is_the_nodes()) && is_on_node()
         }
+        Quantity::Memory => !counted.is_guess && (is_available() || is_the_nodes()) && is_on_node(),
         Quantity::Nodes => {
             let has_hosts =
                 phrase.words.iter().any(|word| matches!(word.kind, TokenKind::Hosts(_)));

@@ -135,7 +135,7 @@ fn bound_before(sentence: &Sentence<'_>, at: usize) -> Option<BoundWords> {
                 (is_next_in_row, is_direct) = (false, true)
             }
             Part::Phrase(_) => is_direct = false,
-            Part::Cue(Cue::Does | Cue::Uses | Cue::Permits | Cue::Stop | Cue::With | Cue::Has)
+            Part::Cue(Cue::Does | Cue::Uses | Cue::Permits | Cue::Stop | Cue::Clause | Cue::With | Cue::Has)
                 if !is_value =>
             {
                 return None;
@@ -302,7 +302,7 @@ fn scope(spot: &Spot<'_>, counted: &Counted) -> Option<Scope> {
     let is_same_clause = |(_, part): &(usize, &Part<'_>)| {
         !matches!(
             part,
-            Part::Mark(',' | ';') | Part::Cue(Cue::Stop | Cue::Max | Cue::Limit | Cue::Min)
+            Part::Mark(',' | ';') | Part::Cue(Cue::Stop | Cue::Clause | Cue::Max | Cue::Limit | Cue::Min)
         )
     };
     let further = || {

@@ -151,7 +151,7 @@ impl OtherMachines {
             Part::Phrase(phrase) => phrase.figures.is_empty(),
             part => !matches!(
                 part,
-                Part::Mark(',' | ';') | Part::Cue(Cue::And | Cue::Contrast | Cue::Stop)
+                Part::Mark(',' | ';') | Part::Cue(Cue::And | Cue::Contrast | Cue::Stop | Cue::Clause)
             ),
         };
         let after = (at + 1..sentence.parts.len()).take_while(is_same_item);

@@ -70,7 +70,7 @@ fn nodes_phrase(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
         Part::Phrase(phrase) => phrase.figures.is_empty(),
         _ => !matches!(
             part,
-            Part::Mark(',' | ';' | ')') | Part::Cue(Cue::And | Cue::Stop | Cue::Contrast)
+            Part::Mark(',' | ';' | ')') | Part::Cue(Cue::And | Cue::Stop | Cue::Clause | Cue::Contrast)
         ),
     };
     let follows_in =

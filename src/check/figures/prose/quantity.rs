@@ -154,7 +154,7 @@ fn label(spot: &Spot<'_>) -> Option<usize> {
     let (link_at, link) = sentence.before(spot.at).find(|(_, part)| !is_bound(part))?;
     let is_linked = matches!(link, Part::Mark(':' | '(') | Part::Cue(Cue::Is));
     let is_clause_end =
-        |part: &Part<'_>| matches!(part, Part::Mark(',' | ';' | ':' | '(') | Part::Cue(Cue::Stop));
+        |part: &Part<'_>| matches!(part, Part::Mark(',' | ';' | ':' | '(') | Part::Cue(Cue::Stop | Cue::Clause));
     let clause = sentence.before(link_at).take_while(|(_, part)| !is_clause_end(part));
     let phrases = clause.filter_map(|(at, part)| Some((at, part.phrase()?)));
     // What follows "per" or "on" is a scope, and what has a figure has its value already.

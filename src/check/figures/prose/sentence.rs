@@ -97,7 +97,9 @@ impl<'t> Sentence<'t> {
                 Part::Cue(Cue::Past) => return true,
                 Part::Cue(Cue::Supposes) if is_same_clause => return true,
                 Part::Cue(Cue::Contrast) if is_near => return true,
-                Part::Mark(',' | ';' | ':' | '(') => (is_same_clause, is_near) = (false, false),
+                Part::Mark(',' | ';' | ':' | '(') | Part::Cue(Cue::Clause) => {
+(is_same_clause, is_near) = (false, false);
+}
                 Part::Cue(Cue::Has | Cue::Is | Cue::ThereIs) => is_near = false,
                 _ => {}
             }
