@@ -43,6 +43,18 @@ pub enum Quantity {
     Purge,
 }
 
+impl Quantity {
+    pub fn counts_jobs(self) -> bool {
+        matches!(self, Self::Jobs | Self::RunningJobs | Self::QueuedJobs | Self::SubmittedJobs)
+    }
+
+    /// Whether a partition or a QoS can have a limit on it.
+    pub fn can_be_limited(self) -> bool {
+        use Quantity::{Cores, Cpus, Gpus, Memory, Nodes, Time};
+        self.counts_jobs() || matches!(self, Time | Nodes | Cores | Cpus | Gpus | Memory)
+    }
+}
+
 /// The word that makes a figure a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {

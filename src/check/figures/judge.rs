@@ -47,6 +47,10 @@ pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
     {
         outcomes = vec![(bulk, outcome(bulk, &claim.measure, &typed))];
     }
+    let is_judged = |(_, it): &(_, Outcome)| matches!(it, Outcome::Agrees | Outcome::Differs(_));
+    if candidates.is_any_enough && outcomes.iter().any(is_judged) {
+        outcomes.retain(is_judged);
+    }
     let lacking =
         outcomes.iter().find(|(_, it)| matches!(it, Outcome::Unknown | Outcome::Possible));
     if let Some((subject, _)) = lacking {

@@ -7,6 +7,7 @@
 //! false alarm. Nothing here compares a value.
 
 mod amount;
+mod bound;
 mod comments;
 mod context;
 mod frame;
@@ -17,11 +18,14 @@ mod names;
 mod node_words;
 mod page;
 mod phrase;
+mod presupposed;
 mod quantity;
 mod queues;
 mod sentence;
+mod sheet;
 mod storage;
 mod token;
+mod topic;
 
 use base::source::Span;
 pub use context::Doubt;
@@ -31,9 +35,10 @@ pub use names::KnownNames;
 pub use page::{PageSentences, PageTexts};
 use sentence::Sentence;
 
-use super::claim::Claim;
+use super::claim::{Claim, Quantity};
 use super::referent::Referent;
 use super::value::{Precision, TypedValue};
+use super::vocabulary::Cue;
 use crate::site::inventory::{Inventory, PlacedText, Position, Surroundings};
 
 /// A figure that looks like a fact of a cluster.
@@ -78,13 +83,18 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Ve
     }
     for (index, block) in page.code.iter().enumerate().filter(|it| !it.1.surroundings.is_ignored) {
         let surroundings = &block.surroundings;
-        for text in comments::of(block.code) {
-            // What introduces a script says nothing about the comments in it.
-            let context = || Context {
-                lead_ins: Vec::new(),
-                is_in_list: false,
-                is_comment: true,
-                ..sentences.context(surroundings)
+        let texts = comments::of(block.code);
+        if texts.is_empty() {
+            continue;
+        }
+        let options = comments::queue_options(block.code);
+        let queues = Sentence::all_in(&options, &sentences.names);
+        for text in texts {
+            // What introduces a script says nothing about the comments in it, but its partition does.
+            let context = || {
+                let mut context = sentences.context(surroundings);
+                context.titles.splice(..0, &queues);
+                Context { lead_ins: Vec::new(), is_in_list: false, is_comment: true, ..context }
             };
             let statements =
                 in_text(&text, &Sentence::all_in(&text, &sentences.names), sentences, context);
@@ -153,14 +163,21 @@ const MOST_EARLIER_SENTENCES: usize = 4;
 
 fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Option<Statement> {
     let counted = quantity::counted(spot)?;
-    if spot.sentence.is_unreal(spot.at) || spot.sentence.is_in_arithmetic(spot.at) {
+    let Spot { sentence, at, .. } = *spot;
+    // "Files are deleted if they are unused for 90 days or more" is no supposition.
+    let is_threshold = counted.quantity == Quantity::Purge || bound::is_refused_above(spot);
+    let is_condition = sentence.is_supposed(at) || sentence.cue(at + 1) == Some(Cue::OrMore);
+    if sentence.is_unreal(at) || sentence.is_in_arithmetic(at) || (is_condition && !is_threshold) {
         return None;
     }
-    let as_limit = || {
-        limits::read(spot, &counted)
-            .filter(|_| frame::is_fact_in_any_frame(spot, &counted).is_none())
+    let as_limit =
+        || limits::read(spot, &counted).filter(|_| presupposed::nodes(spot, &counted).is_none());
+    let reading = match storage::read(spot, &counted).or_else(as_limit) {
+        unsure @ (None | Some(Reading::NoClaim | Reading::Unclear(Doubt::NoQueue))) => {
+            topic::read(spot, &counted).or(unsure)
+        }
+        reading => reading,
     };
-    let reading = storage::read(spot, &counted).or_else(as_limit);
     let span = text.span(spot.figure.range.clone());
     let (meaning, tentative) = match reading.unwrap_or_else(|| hardware::read(spot, &counted)) {
         Reading::Claim(meaning) => (meaning, None),
@@ -169,7 +186,11 @@ fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Op
         Reading::NoClaim => return None,
     };
     let Meaning { subject, measure, other_measures, nodes, is_approximate } = meaning;
-    let precision = if is_approximate { Precision::About } else { quantity::precision(spot) };
+    let precision = match quantity::precision(spot) {
+        _ if is_approximate => Precision::About,
+        Precision::Rough if is_threshold => Precision::Exact,
+        precision => precision,
+    };
     let value = TypedValue { precision, ..spot.figure.amount.product() };
     let claim = Claim { subject, measure, other_measures, value, nodes, span };
     match (page.other_machines().of_figure(spot), tentative) {

@@ -47,6 +47,8 @@ pub struct Candidates<'a> {
     /// Of a whole cluster, the node types that most of it is. "The nodes" are those, where the spec
     /// lacks a figure for a few others.
     pub bulk: Option<Subject<'a>>,
+    /// Whether the claim is judged although the spec lacks the figure for some of those named.
+    pub is_any_enough: bool,
 }
 
 impl Referent {
@@ -68,6 +70,15 @@ impl Referent {
         (!candidates.named.is_empty()).then_some(candidates)
     }
 
+    /// The same nodes without the words that none of these clusters has for any, if there are such.
+    pub fn without_unknown_words(&self, clusters: &[&Cluster]) -> Option<Self> {
+        let Self::Nodes { traits, .. } = self else { return None };
+        let is_known =
+            |one: &&NodeTrait| clusters.iter().any(|it| !nodes::is_unknown_word(it, one));
+        let known: Vec<_> = traits.iter().filter(is_known).cloned().collect();
+        (known.len() < traits.len()).then_some(Self::Nodes { traits: known, is_inferred: true })
+    }
+
     /// Whether it holds a name that a spec would give, and not only general words such as "nodes".
     pub fn is_specific(&self) -> bool {
         match self {
@@ -80,19 +91,17 @@ impl Referent {
     }
 }
 
-/// The default partition and QoS are named. A limit of any other will do as well.
-fn any_job(cluster: &Cluster) -> Candidates<'_> {
-    let partitions =
-        cluster.partitions.iter().map(|(key, it)| (partition(cluster, key, &[]), it.default));
-    let is_only = cluster.partitions.len() == 1;
-    let (named, others): (Vec<_>, Vec<_>) =
-        partitions.partition(|(_, is_default)| *is_default || is_only);
+/// The default partition comes first. A limit of the scheduler, of any other partition or of a QoS
+/// will do as well.
+fn any_job<'a>(cluster: &'a Cluster) -> Candidates<'a> {
+    let (default, others): (Vec<_>, Vec<_>) =
+        cluster.partitions.iter().partition(|(_, it)| it.default);
+    let of_partition = |(key, _): (&'a String, _)| partition(cluster, key, &[]);
     let qos = cluster.qos.keys().map(|key| Subject::of_entry(cluster, EntryKind::Qos, key));
-    Candidates {
-        named: named.into_iter().map(|(subject, _)| subject).collect(),
-        tolerated: others.into_iter().map(|(subject, _)| subject).chain(qos).collect(),
-        bulk: None,
-    }
+    let mut named: Vec<_> = default.into_iter().map(of_partition).collect();
+    named.push(Subject::of_all_jobs(cluster));
+    named.extend(others.into_iter().map(of_partition).chain(qos));
+    Candidates { named, is_any_enough: true, ..Candidates::default() }
 }
 
 fn jobs<'a>(cluster: &'a Cluster, names: &[QueueName], hints: &[String]) -> Option<Candidates<'a>> {
@@ -130,7 +139,7 @@ fn jobs<'a>(cluster: &'a Cluster, names: &[QueueName], hints: &[String]) -> Opti
     }
     let of_partitions = partitions.iter().map(|key| partition(cluster, key, hints));
     if named.is_empty() { &mut named } else { &mut tolerated }.extend(of_partitions);
-    Some(Candidates { named, tolerated, bulk: None })
+    Some(Candidates { named, tolerated, ..Candidates::default() })
 }
 
 fn partition_named<'a>(cluster: &'a Cluster, name: &str) -> Option<&'a str> {
@@ -184,7 +193,7 @@ fn storage<'a>(cluster: &'a Cluster, names: &[String]) -> Candidates<'a> {
     Candidates {
         named: keys.into_iter().map(subject).collect(),
         tolerated: others.into_iter().map(subject).collect(),
-        bulk: None,
+        ..Candidates::default()
     }
 }
 

@@ -51,6 +51,12 @@ enum Standing {
     Faint,
 }
 
+impl Standing {
+    fn at_most_doubtful(self, (reason, remedy): (&'static str, &'static str)) -> Self {
+        if let Self::Firm = self { Self::Doubtful(reason, remedy) } else { self }
+    }
+}
+
 /// Checks the passages of a page.
 pub fn check(passages: &[Passage<'_>], clusters: &Clusters) -> Findings {
     let (mut findings, mut all) = (Findings::default(), Vec::new());
@@ -97,7 +103,8 @@ pub fn check(passages: &[Passage<'_>], clusters: &Clusters) -> Findings {
     findings
 }
 
-/// A claim that names no cluster is tried against all, and stands only in good company.
+/// A claim that names no cluster is tried against all, and one with an unknown word for its nodes
+/// is tried without that word. Either stands only in good company.
 fn judged<'a>(
     passage: &'a Passage<'a>,
     claim: &'a Claim,
@@ -114,7 +121,19 @@ fn judged<'a>(
             (Err(NO_CLUSTER), _) => (Ok(clusters.specs().iter().collect()), standing),
             other => other,
         };
-    Judged { passage, claim, outcome: outcome(claim, &specs), standing }
+    let of_words = outcome(claim, &specs);
+    let known = match (&of_words, &specs) {
+        (ClaimOutcome::Skipped(reason, _), Ok(specs)) if reason == NO_SUBJECT.0 => {
+            let clusters: Vec<_> = specs.iter().map(|spec| &spec.cluster).collect();
+            claim.subject.without_unknown_words(&clusters)
+        }
+        _ => None,
+    };
+    let Some(subject) = known else {
+        return Judged { passage, claim, outcome: of_words, standing };
+    };
+    let outcome = outcome(&Claim { subject, ..claim.clone() }, &specs);
+    Judged { passage, claim, outcome, standing: standing.at_most_doubtful(NO_SUBJECT) }
 }
 
 /// The finding for a claim that fails. `teller` is what makes it, such as "sentence".
@@ -152,6 +171,10 @@ impl ClaimOutcome<'_> {
     }
 }
 
+const NO_SUBJECT: (&str, &str) = (
+    "the spec has nothing by the name that it is given for",
+    "add the entry to the spec, or the name to its `aliases`",
+);
 const NO_CLUSTER: (&str, &str) = (
     "nothing says which cluster it is about",
     "name the cluster in the sentence or a heading, or put `<!-- clusterdoc: cluster ID -->` before it",
@@ -201,10 +224,7 @@ pub fn outcome<'a>(claim: &Claim, specs: &Specs<'a>) -> ClaimOutcome<'a> {
         Ok(specs) => specs,
         Err((reason, remedy)) => return ClaimOutcome::Skipped((*reason).into(), remedy),
     };
-    let mut outcome = ClaimOutcome::Skipped(
-        "the spec has nothing by the name that it is given for".into(),
-        "add the entry to the spec, or the name to its `aliases`",
-    );
+    let mut outcome = ClaimOutcome::Skipped(NO_SUBJECT.0.into(), NO_SUBJECT.1);
     for spec in specs {
         match (judge::claim(claim, spec), &outcome) {
             (Verdict::NotInSpec(figure), _) => {

@@ -127,6 +127,12 @@ impl<'a> Subject<'a> {
         Self { totals: all.totals.or_stated(&cluster.stated), is_whole_cluster: true, ..all }
     }
 
+    /// Jobs in any partition, which have the limits of the scheduler itself.
+    pub fn of_all_jobs(cluster: &'a Cluster) -> Self {
+        let limits = vec![cluster.limits_in_effect(None, None)];
+        Self { limits, is_whole_cluster: true, ..Self::of_entry(cluster, EntryKind::Qos, "") }
+    }
+
     fn of_members(cluster: &'a Cluster, members: Members<'a>) -> Self {
         let key = members.shares.first().map_or("", |share| share.name);
         let first = Self::of_entry(cluster, EntryKind::NodeType, key);

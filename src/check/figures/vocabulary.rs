@@ -33,6 +33,8 @@ pub enum Noun {
     Peak,
     Quota,
     Capacity,
+    /// A warning that files will be deleted.
+    Notice,
     Cluster,
     Partition,
     Qos,
@@ -92,6 +94,10 @@ pub enum Cue {
     Equals,
     Gets,
     Permits,
+    /// "Cannot", which stands for a `Negation` and `Permits`.
+    Forbids,
+    /// What happens to a job that asks for too much.
+    Refused,
     /// What a job, a program or the reader does.
     Does,
     Example,
@@ -110,6 +116,8 @@ pub enum Cue {
     OrFewer,
     About,
     Roughly,
+    /// "More than", which is rough too, or a limit where it is forbidden.
+    Above,
     Total,
     Purge,
     /// More than the usual limit.
@@ -126,6 +134,7 @@ pub enum Cue {
     On,
     In,
     Of,
+    OutOf,
     And,
     Before,
     After,
@@ -156,6 +165,8 @@ struct WordLists {
 struct OtherLists {
     of_program: String,
     computer: String,
+    wall_time: String,
+    sort: String,
     everyday: String,
 }
 
@@ -165,6 +176,8 @@ struct Vocabulary {
     entries: FxHashMap<String, Vec<(Vec<String>, Term)>>,
     of_program: FxHashSet<String>,
     computer: FxHashSet<String>,
+    wall_time: FxHashSet<String>,
+    sort: FxHashSet<String>,
     everyday: FxHashSet<String>,
 }
 
@@ -219,6 +232,8 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     }
     vocabulary.of_program = entries(&lists.others.of_program).map(str::to_owned).collect();
     vocabulary.computer = entries(&lists.others.computer).map(str::to_owned).collect();
+    vocabulary.wall_time = entries(&lists.others.wall_time).map(str::to_owned).collect();
+    vocabulary.sort = entries(&lists.others.sort).map(str::to_owned).collect();
     vocabulary.everyday = entries(&lists.others.everyday).map(str::to_owned).collect();
     vocabulary
 });
@@ -249,6 +264,16 @@ pub fn terms_in(name: &str) -> Vec<Term> {
 /// Whether a noun in lower case can only mean a whole computer.
 pub fn is_computer(noun: &str) -> bool {
     VOCABULARY.computer.contains(noun)
+}
+
+/// Whether a noun in lower case stands for the thing before it, as "type" does in "CPU type".
+pub fn is_sort(noun: &str) -> bool {
+    VOCABULARY.sort.contains(noun)
+}
+
+/// Whether a noun can only mean the time of a job.
+pub fn is_wall_time(noun: &str) -> bool {
+    words_of(noun).first().is_some_and(|word| VOCABULARY.wall_time.contains(word))
 }
 
 /// Whether a noun in lower case is a program or a part of one.

@@ -131,7 +131,8 @@ fn single<'t>(text: &'t str, given_unit: Option<&str>) -> Option<(Value, &'t str
         return (!after.starts_with("/s") || after.starts_with("/socket"))
             .then_some((value, after));
     }
-    let ends_here = !rest.starts_with(|c: char| c.is_alphanumeric() || "_%°".contains(c));
+    let ends_here = !rest.starts_with(|c: char| c.is_alphanumeric() || "_%°".contains(c))
+        || among(&["core", "cores"], unit).is_some();
     let is_count = number.decimals() == 0 && (ends_here || after_times(rest).is_some());
     is_count.then_some((Value::Count(number.times(1)?), rest))
 }
@@ -156,6 +157,13 @@ fn number(text: &str) -> Option<(Decimal, &str)> {
         digits = digits.split(' ').next()?;
     }
     let digits = digits.trim_end_matches(|c: char| !c.is_ascii_digit());
+    // With one or two digits after it, a comma is a decimal point, as in `2,6 GHz`.
+    if let Some((whole, fraction)) = digits.split_once(',')
+        && fraction.len() < 3
+        && let Ok((number, "")) = Decimal::split(&format!("{whole}.{fraction}"))
+    {
+        return Some((number, &text[digits.len()..]));
+    }
     let (number, unread) = Decimal::split(digits).ok()?;
     let read =
         digits[..digits.len() - unread.len()].trim_end_matches(|c: char| !c.is_ascii_digit());
@@ -225,6 +233,8 @@ mod tests {
             ("2x 64-core", "2| 64-core"),
             ("4×A100", "4|A100"),
             ("2.25GHz", "2.25 GHz|"),
+            ("2,6 GHz", "2.6 GHz|"),
+            ("64core", "64|core"),
             ("1.5 M files", "1,500,000| files"),
             ("9.5 petaflops", "9.5 PFLOPS|"),
         ] {
@@ -234,7 +244,7 @@ mod tests {
 
     #[test]
     fn models_speeds_shares_and_unclear_numbers_are_no_amounts() {
-        for text in ["7H12", "7543P", "560 GB/s", "85%", "1,88 PFLOPS", "3.11", "3D", "onerous"] {
+        for text in ["7H12", "7543P", "560 GB/s", "85%", "1,2 cores", "3.11", "3D", "onerous"] {
             assert_eq!(shown(text), None, "{text}");
         }
     }

@@ -41,3 +41,17 @@ pub fn of(code: &Code) -> Vec<PlacedText> {
     });
     texts.collect()
 }
+
+/// The partition and the QoS that the directives of a script ask for.
+pub fn queue_options(code: &Code) -> PlacedText {
+    let mut text = PlacedText::default();
+    for (line, span) in code.placed_lines() {
+        let Some(option) = line.trim_start().strip_prefix("#SBATCH ") else { continue };
+        let option = option.split('#').next().unwrap_or(option).trim();
+        if ["--partition", "-p ", "--qos", "-q "].iter().any(|name| option.starts_with(name)) {
+            text.push(option, span, Origin::Code);
+            text.push(", ", span, Origin::Printed);
+        }
+    }
+    text
+}

@@ -7,10 +7,11 @@ use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
 use super::quantity::{Counted, Per};
 use super::sentence::Sentence;
-use super::token::TokenKind;
+use super::sheet::{self, Line};
+use super::token::{Token, TokenKind};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::models::Device;
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term};
 
 /// A piece of hardware that can have cores, memory or nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +57,10 @@ pub fn holder(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Option<Holder> {
             Holder::Node
         }
         None if names_cluster => Holder::Cluster,
+        // "High memory:" heads a kind of node.
+        None if phrase.figures.is_empty() && phrase.words.iter().all(is_class_of_node) => {
+            Holder::Node
+        }
         None if has_name(&|name| names.is_node_type(name)) => Holder::Node,
         None if has_name(&|name| names.is_queue(name)) && phrase.words.len() == 1 => {
             Holder::Partition
@@ -64,7 +69,12 @@ pub fn holder(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Option<Holder> {
     })
 }
 
-fn is_no_hardware(phrase: &Phrase<'_>) -> bool {
+fn is_class_of_node(word: &Token<'_>) -> bool {
+    use Descriptor::{HighMemory, Login, Standard};
+    matches!(word.term(), Some(Term::Descriptor(HighMemory | Login | Standard)))
+}
+
+pub fn is_no_hardware(phrase: &Phrase<'_>) -> bool {
     use Noun::{Account, FileSystem, Job, NumaDomain, OtherMachine, OtherThing, SpecialCase, User};
     matches!(
         phrase.head,
@@ -90,7 +100,13 @@ pub fn of_part<'a>(
     let has_own_scope = matches!(per, Some(Per::Scope(..)));
     let (mut joined_to, mut is_first_item) = (None, true);
     for (index, part) in sentence.before(at) {
-        let linked = || sentence.just_before(index).and_then(|(_, part)| part.phrase());
+        // "4 NUMA domains, with 16 cores each"
+        let linked = || match sentence.just_before(index)? {
+            (comma, Part::Mark(',')) if part.cue() == Some(Cue::With) => {
+                sentence.just_before(comma)?.1.phrase()
+            }
+            (_, before) => before.phrase(),
+        };
         match part {
             Part::Cue(cue @ (Cue::Has | Cue::Uses)) => {
                 return match owner(sentence, index, names) {
@@ -121,10 +137,17 @@ pub fn of_part<'a>(
                 return Frame::Not;
             }
             Part::Mark('(' | ':') | Part::Cue(Cue::With | Cue::Is | Cue::Equals | Cue::Of) => {
+                // All of "8 chiplets of one cache and 8 cores" is about the chiplets.
+                let is_about = |phrase: &Phrase<'_>| {
+                    let has_parts = phrase.count().is_some()
+                        && (part.cue() == Some(Cue::Of)
+                            || (is_first_item && part.cue() == Some(Cue::With)));
+                    let is_kind_of_part = part.is_mark(':') && sheet::mentions_hardware(phrase);
+                    has_parts || (!has_own_scope && is_first_item && !is_kind_of_part)
+                };
                 match linked() {
                     Some(phrase)
-                        if phrase.is(Noun::Job)
-                            || (is_no_hardware(phrase) && !has_own_scope && is_first_item) =>
+                        if phrase.is(Noun::Job) || (is_no_hardware(phrase) && is_about(phrase)) =>
                     {
                         return Frame::Not;
                     }
@@ -227,9 +250,9 @@ pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>
 pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
     let Spot { sentence, context, names, at, .. } = *spot;
     let is_used_later = || {
-        let clause = sentence
-            .after(at)
-            .take_while(|(_, part)| !part.is_mark(';') && !matches!(part.cue(), Some(Cue::Stop | Cue::Clause)));
+        let clause = sentence.after(at).take_while(|(_, part)| {
+            !part.is_mark(';') && !matches!(part.cue(), Some(Cue::Stop | Cue::Clause))
+        });
         clause.filter_map(|(_, part)| part.cue()).any(|cue| matches!(cue, Cue::Does | Cue::Example))
     };
     let joined_to = match of_part(sentence, at, counted.per, names) {
@@ -267,6 +290,14 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
     if (is_used_later() || is_about_other) && !is_kind {
         return Frame::Not;
     }
+    let line = sheet::line(spot);
+    if line == Line::Other
+        && !is_kind
+        && joined_to.is_none()
+        && counted.scope() != Some(Scope::Socket)
+    {
+        return Frame::Fragment(None);
+    }
     let of_list = context.lead_ins.first().map(|lead_in| of_lead_in(lead_in, names));
     match of_list {
         Some(Frame::Stated(owner)) => Frame::Stated(joined_to.or(owner)),
@@ -297,7 +328,7 @@ fn is_terse(sentence: &Sentence<'_>) -> bool {
 /// What a sentence that introduces a list makes of its items.
 fn of_lead_in<'a>(lead_in: &'a Sentence<'a>, names: &KnownNames<'_>) -> Frame<'a> {
     let end = lead_in.parts.len();
-    if lead_in.is_unreal(end) {
+    if lead_in.is_unreal(end) || lead_in.is_supposed(end) {
         return Frame::Not;
     }
     match of_part(lead_in, end, None, names) {
@@ -323,83 +354,4 @@ fn hardware_in_title<'a>(
         title.tells_of_use() || title.phrases().any(|(_, phrase)| is_no_hardware(phrase));
     let mut phrases = title.phrases().map(|(_, phrase)| phrase).filter(|_| !is_about_use);
     phrases.find(|phrase| holder(phrase, names).is_some())
-}
-
-/// Some wordings give a fact of the hardware even within an example: "all 128 cores of a node", "a
-/// full node (128 cores)", "a 64-core EPYC 7742". Returns the number of nodes that the figure is for.
-pub fn is_fact_in_any_frame(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
-    let Spot { sentence, phrase, at, figure, .. } = *spot;
-    let is_cores = matches!(counted.quantity, Quantity::Cores | Quantity::Cpus);
-    let is_per_node = counted.scope() == Some(Scope::Node);
-    let is_on_node = || {
-        is_per_node || {
-            let is_linked = matches!(sentence.cue(at + 1), Some(Cue::In | Cue::On | Cue::Of));
-            is_linked
-                && sentence.phrase(at + 2).is_some_and(|it| it.is(Noun::Node) && !it.is_plural)
-        }
-    };
-    let is_available = || {
-        let phrases = [Some(phrase), sentence.phrase(at + 1)].into_iter().flatten();
-        phrases.into_iter().any(|it| it.is_described_as(Descriptor::Available))
-    };
-    // "The 256 GB of a node", unlike "the 4 cores per node" that an example asks for.
-    let is_the_nodes = || phrase.determiner == Some(Cue::The) && !is_per_node;
-    let is_fact = match counted.quantity {
-        Quantity::Cores if figure.is_attribute => {
-            (phrase.is_processor() && phrase.names_processor())
-                || (phrase.is(Noun::Node) && phrase.is_plural)
-        }
-        Quantity::Clock if figure.is_attribute => !phrase.models(Device::Processor).is_empty(),
-        Quantity::GpuMemory => figure.is_attribute && !phrase.models(Device::Gpu).is_empty(),
-        Quantity::Cores | Quantity::Cpus | Quantity::Gpus => {
-            (phrase.determiner == Some(Cue::All) || is_available() || is_the_nodes()) && is_on_node()
-        }
-        Quantity::Memory => !counted.is_guess && (is_available() || is_the_nodes()) && is_on_node(),
-        Quantity::Nodes => {
-            let has_hosts =
-                phrase.words.iter().any(|word| matches!(word.kind, TokenKind::Hosts(_)));
-            let is_all = counted.scope() == Some(Scope::Total) || counted.named_at == Some(at + 2);
-            let named = sentence.phrase(counted.named_at.unwrap_or(at));
-            let is_specific = named.is_some_and(|it| it.is_plural && !it.words.is_empty());
-            has_hosts
-                || (is_all
-                    && is_specific
-                    && !sentence.tells_of_use()
-                    && !sentence.phrases().any(|(_, it)| is_no_hardware(it)))
-        }
-        _ => false,
-    };
-    if is_fact {
-        return Some(1);
-    }
-    let nodes = whole_nodes_beside(spot).filter(|_| is_cores && !figure.is_attribute)?;
-    Some(if is_per_node || counted.per == Some(Per::Each) { 1 } else { nodes })
-}
-
-/// The number of whole nodes that a remark in parentheses equates the figure with, or the reverse.
-fn whole_nodes_beside(spot: &Spot<'_>) -> Option<u64> {
-    let Spot { sentence, phrase, at, .. } = *spot;
-    let is_whole = |it: &Phrase<'_>| it.is(Noun::Node) && it.is_described_as(Descriptor::Whole);
-    let count = |it: &Phrase<'_>| it.count().or((!it.is_plural).then_some(1));
-    match (&sentence.parts[..at], &sentence.parts[at + 1..]) {
-        (_, [Part::Mark('('), Part::Phrase(nodes), ..]) if is_whole(nodes) => count(nodes),
-        (_, [Part::Mark('('), Part::Cue(Cue::Equals), Part::Phrase(nodes), ..])
-            if nodes.is(Noun::Node) =>
-        {
-            count(nodes)
-        }
-        ([.., Part::Phrase(nodes), Part::Mark('(')], _) if is_whole(nodes) => count(nodes),
-        // Who says "physical" is counting what the nodes have.
-        ([.., Part::Phrase(nodes), Part::Mark('(')], [Part::Mark(')'), ..])
-            if nodes.is(Noun::Node) && phrase.is_described_as(Descriptor::Physical) =>
-        {
-            nodes.count().filter(|&count| count > 1)
-        }
-        ([.., Part::Phrase(nodes), Part::Mark('('), Part::Phrase(word), Part::Cue(Cue::Of)], _)
-            if is_whole(nodes) && word.is_described_as(Descriptor::Multiple) =>
-        {
-            Some(1)
-        }
-        _ => None,
-    }
 }

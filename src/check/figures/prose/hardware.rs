@@ -4,39 +4,61 @@ use spec::Scope;
 
 use super::context::{Doubt, Meaning, Reading, Spot};
 use super::frame::{self, Frame, Holder, holder};
-use super::node_words;
 use super::phrase::{Part, Phrase};
-use super::quantity::{Counted, Per};
+use super::quantity::{self, Counted, Per};
+use super::sheet::{self, Line};
+use super::topic::{self, Topic};
+use super::{node_words, presupposed};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::Referent;
+use crate::check::figures::value::Precision;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
-    use Quantity::{Files, Jobs, Purge, QueuedJobs, Quota, RunningJobs, SubmittedJobs, Time};
+    use Quantity::{Files, Purge, Quota, Time};
     let is_for_jobs = matches!(counted.scope(), Some(Scope::Job | Scope::User | Scope::Account));
     if is_for_jobs
-        || matches!(
-            counted.quantity,
-            Time | Jobs | RunningJobs | QueuedJobs | SubmittedJobs | Quota | Files | Purge
-        )
+        || counted.quantity.counts_jobs()
+        || matches!(counted.quantity, Time | Quota | Files | Purge)
     {
         return Reading::NoClaim;
     }
-    let sure = frame::is_fact_in_any_frame(spot, counted);
+    let sure = presupposed::nodes(spot, counted);
     match frame::of_figure(spot, counted) {
         Frame::Stated(owner) => of_owner(spot, counted, owner, sure),
         _ if sure.is_some() || gets_memory_of_core(spot, counted) => {
             of_owner(spot, counted, None, sure)
         }
-        Frame::Fragment(joined_to) => {
-            let looks_like_fact = joined_to.is_some() || counted.scope() == Some(Scope::Node);
-            let doubt = looks_like_fact.then_some(Doubt::FactOrExample);
-            match of_owner(spot, counted, joined_to, None) {
-                Reading::Claim(meaning) => Reading::Tentative(meaning, doubt),
-                _ => doubt.map_or(Reading::NoClaim, Reading::Unclear),
-            }
-        }
+        Frame::Fragment(joined_to) => without_verb(spot, counted, joined_to),
         Frame::Not => Reading::NoClaim,
+    }
+}
+
+/// Reads a figure that no verb governs. On a data sheet of hardware it is a claim, and elsewhere it
+/// may be one.
+fn without_verb(spot: &Spot<'_>, counted: &Counted, joined_to: Option<&Phrase<'_>>) -> Reading {
+    let looks_like_fact = joined_to.is_some() || counted.scope() == Some(Scope::Node);
+    let doubt = looks_like_fact.then_some(Doubt::FactOrExample);
+    let line = sheet::line(spot);
+    // A number of nodes after other figures is what those amount to.
+    let follows_figure = spot
+        .sentence
+        .phrases()
+        .any(|(at, it)| at < spot.at && it.own_figure().is_some() && !it.is(Noun::Node));
+    let may_be_fact = match counted.quantity {
+        _ if spot.context.is_comment => false,
+        Quantity::Nodes => line != Line::Other && !follows_figure,
+        _ => line != Line::Other || (looks_like_fact && !counted.is_guess),
+    };
+    let is_on_sheet = || {
+        line == Line::Plain
+            && sheet::is_set_apart(spot)
+            && matches!(topic::of(spot), Some(Topic::Hardware))
+    };
+    match of_owner(spot, counted, joined_to, None) {
+        Reading::Claim(meaning) if may_be_fact && is_on_sheet() => Reading::Claim(meaning),
+        Reading::Claim(meaning) if may_be_fact => Reading::Tentative(meaning, doubt),
+        _ => doubt.map_or(Reading::NoClaim, Reading::Unclear),
     }
 }
 
@@ -95,7 +117,8 @@ fn is_some_unnamed_part(spot: &Spot<'_>, counted: &Counted, subject: &Referent) 
         .sentence
         .phrase(spot.at + 2)
         .is_some_and(|it| holder(it, spot.names) == Some(Holder::Cluster));
-    if spot.phrase.count() == Some(1) && !subject.is_specific() {
+    let is_rough = quantity::precision(spot) == Precision::Rough;
+    if spot.phrase.count() == Some(1) && (is_rough || !subject.is_specific()) {
         return true;
     }
     let is_narrowed = is_narrowed && !is_on_cluster && spot.sentence.says(Cue::ThereIs);

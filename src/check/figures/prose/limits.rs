@@ -2,7 +2,9 @@
 
 use spec::Scope;
 
+use super::bound::{self, BoundWords};
 use super::context::{Doubt, Meaning, Reading, Spot};
+use super::frame::{self, Frame};
 use super::phrase::{Part, Phrase};
 use super::quantity::{self, Counted, Per};
 use super::sentence::Sentence;
@@ -12,30 +14,21 @@ use crate::check::figures::referent::{QueueName, Referent};
 use crate::check::figures::value::Precision;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
-/// The words that make a figure a limit.
-#[derive(Clone, Copy, Debug)]
-pub struct BoundWords {
-    pub bound: Bound,
-    /// "Maximum" or "limit" is a limit wherever it stands. "Up to" is one only if it is allowed.
-    pub is_strong: bool,
-}
-
 /// `None` if it is no limit, but may be a fact of the hardware.
 pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
-    use Quantity::{
-        Cores, Cpus, Gpus, Jobs, Memory, Nodes, QueuedJobs, RunningJobs, SubmittedJobs, Time,
-    };
-    let counts_jobs = matches!(counted.quantity, Jobs | RunningJobs | QueuedJobs | SubmittedJobs);
-    let is_limited =
-        counts_jobs || matches!(counted.quantity, Time | Nodes | Cores | Cpus | Gpus | Memory);
-    if !is_limited || (spot.figure.is_attribute && counted.quantity != Time) {
+    use Quantity::Time;
+    let counts_jobs = counted.quantity.counts_jobs();
+    if !counted.quantity.can_be_limited() || (spot.figure.is_attribute && counted.quantity != Time)
+    {
         return None;
     }
     let Spot { sentence, context, .. } = *spot;
     let own_names = names_in_sentence(spot);
-    let words = bound(spot).or_else(|| implied_bound(spot, counted, &own_names))?;
+    let words = bound::stated(spot).or_else(|| bound::implied(spot, counted, &own_names))?;
     let verb = verb_before(spot);
-    if !words.is_strong
+    // "Each node has a maximum of 240 GB" tells of the hardware.
+    let is_of_nodes = || matches!(frame::of_part(sentence, spot.at, counted.per, spot.names), Frame::Stated(Some(owner)) if owner.is(Noun::Node));
+    if (!words.is_strong || is_of_nodes())
         && verb == Some(Cue::Has)
         && counted.quantity != Time
         && !counts_jobs
@@ -44,8 +37,9 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         return None;
     }
     if is_request(spot, verb)
-        || tells_of_extension(sentence)
-        || quantity::precision(spot) == Precision::Rough
+        || is_extended(spot, words)
+        || (context.is_comment && !words.is_strong)
+        || (quantity::precision(spot) == Precision::Rough && !bound::is_refused_above(spot))
     {
         return Some(Reading::NoClaim);
     }
@@ -86,91 +80,6 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     Some(Reading::Claim(Meaning { other_measures, ..Meaning::new(subject, measure) }))
 }
 
-fn bound_of(cue: Cue) -> Option<BoundWords> {
-    let (bound, is_strong) = match cue {
-        Cue::Max => (Bound::Max, true),
-        Cue::Limit => (Bound::Limit, true),
-        Cue::UpTo | Cue::OrFewer => (Bound::Max, false),
-        Cue::Min => (Bound::Min, true),
-        Cue::Default => (Bound::Default, true),
-        _ => return None,
-    };
-    Some(BoundWords { bound, is_strong })
-}
-
-/// The bound that follows a figure, comes before it, or ends the sentence that introduces its list.
-pub fn bound(spot: &Spot<'_>) -> Option<BoundWords> {
-    let Spot { sentence, at, .. } = *spot;
-    let following = || {
-        let cue = sentence.cue(at + 1).filter(|cue| *cue != Cue::UpTo)?;
-        // In "4 nodes maximum 2 days", it may as well belong to what follows.
-        bound_of(cue).filter(|_| sentence.phrase(at + 2).is_none_or(|it| it.figures.is_empty()))
-    };
-    let has_verb = sentence
-        .parts
-        .iter()
-        .any(|part| matches!(part.cue(), Some(Cue::Has | Cue::Is | Cue::Does | Cue::Uses)));
-    let is_available = sentence.phrases().any(|(_, it)| it.is_described_as(Descriptor::Available));
-    let of_list = || {
-        let lead_in = spot.context.lead_ins.first().filter(|_| !has_verb && !is_available)?;
-        lead_in.parts.iter().rev().take(4).find_map(|part| bound_of(part.cue()?))
-    };
-    following().or_else(|| bound_before(sentence, at)).or_else(of_list)
-}
-
-fn bound_before(sentence: &Sentence<'_>, at: usize) -> Option<BoundWords> {
-    // "The maximum that you can ask for is 4" reaches further back than "up to 4".
-    let is_value =
-        matches!(sentence.just_before(at), Some((_, Part::Cue(Cue::Is) | Part::Mark(':'))));
-    let (mut is_next_in_row, mut is_direct) = (false, true);
-    for (_, part) in sentence.before(at) {
-        match part {
-            Part::Cue(cue) if bound_of(*cue).is_some() => {
-                return bound_of(*cue).filter(|words| words.is_strong || is_direct);
-            }
-            Part::Cue(Cue::And) | Part::Mark(',') => is_next_in_row = true,
-            // "At most 16 nodes and 8 jobs" bounds both.
-            Part::Phrase(phrase) if !phrase.figures.is_empty() && !is_next_in_row => return None,
-            Part::Phrase(phrase) if !phrase.figures.is_empty() => {
-                (is_next_in_row, is_direct) = (false, true)
-            }
-            Part::Phrase(_) => is_direct = false,
-            Part::Cue(Cue::Does | Cue::Uses | Cue::Permits | Cue::Stop | Cue::Clause | Cue::With | Cue::Has)
-                if !is_value =>
-            {
-                return None;
-            }
-            Part::Cue(Cue::Is) if is_next_in_row => return None,
-            Part::Mark(';') | Part::Cue(Cue::Contrast | Cue::Supposes | Cue::Roughly) => {
-                return None;
-            }
-            _ => {}
-        }
-    }
-    None
-}
-
-/// A figure is a limit without a word for it in "`short` allows 2 hours", "`large` (20–200 nodes)"
-/// and "`short`: 2 hours".
-fn implied_bound(spot: &Spot<'_>, counted: &Counted, names: &[QueueName]) -> Option<BoundWords> {
-    let Spot { sentence, at, .. } = *spot;
-    let is_range = spot.figure.amount.typed.from.is_some();
-    let is_time = counted.quantity == Quantity::Time;
-    let queue_at =
-        |index: usize| queues::in_sentence(sentence, spot.names).iter().any(|(at, _)| *at == index);
-    let is_implied = match sentence.just_before(at) {
-        Some((_, Part::Cue(Cue::Permits))) => is_time || is_range,
-        Some((index, Part::Mark('(' | ':'))) => {
-            (is_time || is_range) && index > 0 && queue_at(index - 1)
-        }
-        Some((_, Part::Cue(Cue::Of | Cue::Is))) if is_time => {
-            sentence.mentions(Noun::Time) && !sentence.tells_of_use()
-        }
-        _ => is_range && sentence.says(Cue::Permits),
-    };
-    (is_implied && !names.is_empty()).then_some(BoundWords { bound: Bound::Max, is_strong: false })
-}
-
 fn verb_before(spot: &Spot<'_>) -> Option<Cue> {
     let mut cues = spot.sentence.before(spot.at).filter_map(|(_, part)| part.cue());
     cues.find(|cue| {
@@ -179,6 +88,15 @@ fn verb_before(spot: &Spot<'_>) -> Option<Cue> {
             Cue::Has | Cue::Is | Cue::Does | Cue::Uses | Cue::Permits | Cue::Gets | Cue::ThereIs
         )
     })
+}
+
+/// Whether the figure may be a limit that was raised, unlike that of "the limit is 2 days, but it can
+/// be extended".
+fn is_extended(spot: &Spot<'_>, words: BoundWords) -> bool {
+    let is_extension = |part: &Part<'_>| part.cue() == Some(Cue::Extension);
+    let is_near = spot.sentence.parts[..spot.at].iter().any(is_extension)
+        || spot.sentence.clause_after(spot.at).any(|(_, part)| is_extension(part));
+    tells_of_extension(spot.sentence) && (is_near || !words.is_strong)
 }
 
 /// Whether the sentence tells how a limit can be raised. "An extended limit" is just a limit.
@@ -192,7 +110,8 @@ pub fn tells_of_extension(sentence: &Sentence<'_>) -> bool {
 /// Whether the limit is one that an example sets itself: "this job asks for at most 1 hour".
 fn is_request(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
     let before = || spot.sentence.parts[..spot.at].iter().filter_map(Part::cue);
-    let is_allowed = before().any(|cue| matches!(cue, Cue::Permits | Cue::Negation));
+    let is_allowed = before().any(|cue| matches!(cue, Cue::Permits | Cue::Negation))
+        || bound::is_refused_above(spot);
     let is_list_of_requests =
         verb.is_none() && spot.context.lead_ins.first().is_some_and(|it| it.says(Cue::Example));
     let is_example = before().any(|cue| cue == Cue::Example) && verb != Some(Cue::Is);
@@ -223,24 +142,26 @@ fn is_about_jobs(spot: &Spot<'_>) -> bool {
         .phrases()
         .map(|(_, phrase)| phrase)
         .find(|it| it.head.is_some() || it.words.iter().any(|word| word.term().is_none()));
-    first.is_none_or(|it| {
-        matches!(
-            it.head,
-            Some(
-                Job | User
-                    | Account
-                    | Time
-                    | Partition
-                    | Qos
-                    | Node
-                    | Core
-                    | Cpu
-                    | Gpu
-                    | Memory
-                    | Cluster
-            )
-        ) || it.clusters().next().is_some()
-    })
+    spot.sentence.cue(0) == Some(Cue::Pronoun)
+        || first.is_none_or(|it| {
+            matches!(
+                it.head,
+                Some(
+                    Job | User
+                        | Account
+                        | Time
+                        | Partition
+                        | Qos
+                        | Node
+                        | Core
+                        | Cpu
+                        | Gpu
+                        | Memory
+                        | Cluster
+                )
+            ) || it.clusters().next().is_some()
+                || it.words.iter().any(|word| spot.names.is_queue(word.text))
+        })
 }
 
 fn subject(
@@ -272,7 +193,7 @@ fn subject(
         Some(found.collect::<Vec<_>>()).filter(|names| !names.is_empty())
     };
     let refers_back = sentence.mentions(Noun::Partition) || sentence.mentions(Noun::Qos);
-    let previous = context.previous.iter().copied().filter(|_| refers_back);
+    let previous = context.previous.iter().copied().filter(|it| refers_back || it.is_label());
     let in_title = || {
         let mut titles = context.titles.iter().map(|title| queues::in_title(title, names));
         titles.find(|names| !names.is_empty())
@@ -287,22 +208,41 @@ fn subject(
         return Some(Referent::JobsOnNodes(traits));
     }
     // Some limits are so plainly the scheduler's that they need no name.
-    let is_walltime = counted.quantity == Quantity::Time
-        && sentence.mentions(Noun::Time)
-        && sentence.mentions(Noun::Job);
+    let around = || std::iter::once(sentence).chain(context.lead_ins.first().copied());
+    let is_of_jobs =
+        around().chain(context.titles.first().copied()).any(|it| it.mentions(Noun::Job));
+    let is_the_schedulers = match counted.quantity {
+        Quantity::Time => around().any(|it| {
+            it.phrases().any(|(_, it)| it.is_wall_time())
+                || (is_of_jobs && (it.mentions(Noun::Time) || it.mentions(Noun::Job)))
+        }),
+        Quantity::Memory if words.bound == Bound::Default => {
+            matches!(counted.scope(), Some(Scope::Core | Scope::Cpu))
+        }
+        quantity => {
+            quantity.counts_jobs() || matches!(scope(spot, counted), Some(Scope::Job | Scope::User))
+        }
+    };
+    let is_allowed =
+        words.is_strong || (sentence.says(Cue::Permits) && counted.quantity.counts_jobs());
+    let is_special_case = context
+        .near()
+        .chain(context.titles.iter().copied())
+        .any(|it| it.mentions(Noun::SpecialCase));
     let is_plain =
         |it: &Phrase<'_>| !it.is(Noun::Job) || it.words.iter().all(|word| word.term().is_some());
-    (words.is_strong && is_walltime && sentence.phrases().all(|(_, it)| is_plain(it)))
-        .then(|| jobs(Vec::new()))
+    let is_for_all = !is_special_case && sentence.phrases().all(|(_, it)| is_plain(it));
+    (is_allowed && is_the_schedulers && is_for_all).then(|| jobs(Vec::new()))
 }
 
 /// The scope at the figure, or further on as in "16 nodes in use by any one user".
-fn scope(spot: &Spot<'_>, counted: &Counted) -> Option<Scope> {
+pub fn scope(spot: &Spot<'_>, counted: &Counted) -> Option<Scope> {
     let Spot { sentence, at, .. } = *spot;
     let is_same_clause = |(_, part): &(usize, &Part<'_>)| {
         !matches!(
             part,
-            Part::Mark(',' | ';') | Part::Cue(Cue::Stop | Cue::Clause | Cue::Max | Cue::Limit | Cue::Min)
+            Part::Mark(',' | ';')
+                | Part::Cue(Cue::Stop | Cue::Clause | Cue::Max | Cue::Limit | Cue::Min)
         )
     };
     let further = || {
@@ -319,8 +259,10 @@ fn scope(spot: &Spot<'_>, counted: &Counted) -> Option<Scope> {
         })
     };
     let of_subject = || {
-        let (_, first) =
-            sentence.phrases().next().filter(|(_, it)| it.determiner == Some(Cue::Each))?;
+        let (_, first) = sentence.phrases().next().filter(|(_, it)| {
+            it.determiner == Some(Cue::Each)
+                || (!it.is_plural && sentence.cue(0) == Some(Cue::Negation))
+        })?;
         quantity::scope_of(first).filter(|scope| matches!(scope, Scope::User | Scope::Account))
     };
     let scope =

@@ -31,8 +31,12 @@ pub struct OtherMachines {
 /// The word of a phrase that looks like a proper name, and that no spec and no vocabulary has.
 fn unknown_name<'a>(phrase: &'a Phrase<'a>, names: &KnownNames<'_>) -> Option<&'a Token<'a>> {
     let first = phrase.words.first().filter(|_| phrase.clusters().next().is_none())?;
-    let is_name = first.kind == TokenKind::Word && first.is_capitalised() && first.text.len() > 2;
-    (is_name && !names.is_entry(first.text) && !names.is_centre(first.text)).then_some(first)
+    is_unknown_name(first, names).then_some(first)
+}
+
+fn is_unknown_name(word: &Token<'_>, names: &KnownNames<'_>) -> bool {
+    let is_name = word.kind == TokenKind::Word && word.is_capitalised() && word.text.len() > 2;
+    is_name && !names.is_entry(word.text) && !names.is_centre(word.text)
 }
 
 fn spelling(word: &Token<'_>) -> String {
@@ -102,7 +106,17 @@ impl OtherMachines {
                     && phrase.words.len() == 1));
         let is_some_machine =
             follows_on && phrase.is(Noun::Cluster) && phrase.determiner == Some(Cue::A);
+        // "The Elm service", unless it is "the GPU platform" of a cluster.
+        let is_unknown = |word: &Token<'_>| is_unknown_name(word, names);
+        let is_some_system = phrase.is(Noun::Cluster)
+            && phrase.determiner == Some(Cue::The)
+            && phrase.words.iter().any(is_unknown)
+            && phrase
+                .words
+                .iter()
+                .all(|word| word.kind == TokenKind::Word && !names.is_centre(word.text));
         if self.is_named_by(phrase)
+            || is_some_system
             || is_some_machine
             || (is_place && unknown_name(phrase, names).is_some())
         {
@@ -151,7 +165,8 @@ impl OtherMachines {
             Part::Phrase(phrase) => phrase.figures.is_empty(),
             part => !matches!(
                 part,
-                Part::Mark(',' | ';') | Part::Cue(Cue::And | Cue::Contrast | Cue::Stop | Cue::Clause)
+                Part::Mark(',' | ';')
+                    | Part::Cue(Cue::And | Cue::Contrast | Cue::Stop | Cue::Clause)
             ),
         };
         let after = (at + 1..sentence.parts.len()).take_while(is_same_item);

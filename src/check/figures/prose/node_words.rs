@@ -70,7 +70,8 @@ fn nodes_phrase(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
         Part::Phrase(phrase) => phrase.figures.is_empty(),
         _ => !matches!(
             part,
-            Part::Mark(',' | ';' | ')') | Part::Cue(Cue::And | Cue::Stop | Cue::Clause | Cue::Contrast)
+            Part::Mark(',' | ';' | ')')
+                | Part::Cue(Cue::And | Cue::Stop | Cue::Clause | Cue::Contrast)
         ),
     };
     let follows_in =
@@ -261,6 +262,7 @@ fn from_context(spot: &Spot<'_>, counted: &Counted) -> (Vec<NodeTrait>, bool) {
     if let Some(traits) = first_in(&context.lead_ins) {
         return (traits, counted.quantity == Quantity::Nodes);
     }
-    let previous = if refers_back { &context.previous[..] } else { &[] };
+    let is_labelled = context.previous.iter().all(|it| it.is_label());
+    let previous = if refers_back || is_labelled { &context.previous[..] } else { &[] };
     (first_in(previous).or_else(|| first_in(&context.titles)).unwrap_or_default(), true)
 }

@@ -107,6 +107,15 @@ impl<'t> Phrase<'t> {
         self.is(Noun::Cluster) && vocabulary::is_computer(&self.head_text.to_lowercase())
     }
 
+    /// Whether its head is "model" or "type".
+    pub fn is_sort(&self) -> bool {
+        vocabulary::is_sort(&self.head_text.to_lowercase())
+    }
+
+    pub fn is_wall_time(&self) -> bool {
+        self.is(Noun::Time) && vocabulary::is_wall_time(self.head_text)
+    }
+
     /// Whether its head is a program or a part of one, such as a task.
     pub fn is_of_program(&self) -> bool {
         self.is(Noun::OtherThing) && vocabulary::is_of_program(&self.head_text.to_lowercase())
@@ -161,6 +170,11 @@ pub fn parts<'t>(tokens: &[Token<'t>]) -> Vec<Part<'t>> {
         let next = tokens.get(at + 1);
         if is_part_of_name(&token, run.last(), next) {
             token.kind = TokenKind::Word;
+        }
+        if token.term() == Some(Term::Cue(Cue::Forbids)) {
+            close(&mut run, &mut parts);
+            parts.extend([Part::Cue(Cue::Negation), Part::Cue(Cue::Permits)]);
+            continue;
         }
         let between = match token.kind {
             TokenKind::Term(Term::Cue(cue)) => Some(Part::Cue(cue)),

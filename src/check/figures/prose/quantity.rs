@@ -65,7 +65,7 @@ pub fn counted(spot: &Spot<'_>) -> Option<Counted> {
 pub fn precision(spot: &Spot<'_>) -> Precision {
     match spot.at.checked_sub(1).and_then(|before| spot.sentence.cue(before)) {
         Some(Cue::About) => Precision::About,
-        Some(Cue::Roughly) => Precision::Rough,
+        Some(Cue::Roughly | Cue::Above) => Precision::Rough,
         _ => Precision::Exact,
     }
 }
@@ -77,9 +77,50 @@ fn of_count(spot: &Spot<'_>) -> Option<(Quantity, Option<usize>)> {
     if spot.figure.is_attribute {
         return None;
     }
-    let named_at = noun_that_follows(spot).or_else(|| label(spot))?;
-    let phrase = spot.sentence.phrase(named_at)?;
-    Some((counted_noun(phrase.head?, phrase, spot)?, Some(named_at)))
+    if let Some(named_at) = noun_that_follows(spot).or_else(|| label(spot)) {
+        let phrase = spot.sentence.phrase(named_at)?;
+        return Some((counted_noun(phrase.head?, phrase, spot)?, Some(named_at)));
+    }
+    Some((left_unsaid(spot)?, None))
+}
+
+/// What a bare number counts in "128 cores (64 per socket)", "Count: 12", "140 of them", and below a
+/// label such as "GPUs".
+fn left_unsaid(spot: &Spot<'_>) -> Option<Quantity> {
+    let Spot { sentence, at, context, .. } = *spot;
+    if !spot.phrase.words.is_empty() {
+        return None;
+    }
+    let of_phrase = |phrase: &Phrase<'_>| match phrase.head {
+        None if phrase.words.len() == 1 && phrase.is_described_as(Descriptor::Count) => {
+            Some(Quantity::Nodes)
+        }
+        head => counted_noun(head?, phrase, spot),
+    };
+    let of_label = || {
+        let label = context.lead_ins.first().filter(|it| it.is_label())?;
+        let (_, first) = label
+            .phrases()
+            .next()
+            .filter(|(at, _)| *at == 0 || label.cue(at - 1) != Some(Cue::Per))?;
+        of_phrase(first).filter(|_| first.is_plural || first.is_described_as(Descriptor::Count))
+    };
+    match (&sentence.parts[..at], &sentence.parts[at + 1..]) {
+        ([Part::Phrase(label), Part::Mark(':')], _) if label.is_described_as(Descriptor::Count) => {
+            of_phrase(label)
+        }
+        ([.., Part::Phrase(before), Part::Mark('(' | ',')], [Part::Cue(Cue::Per), ..])
+            if before.count().is_some() =>
+        {
+            of_phrase(before).or_else(of_label)
+        }
+        (_, [Part::Cue(Cue::Of), Part::Cue(Cue::Pronoun), ..]) => {
+            let mut before = sentence.before(at).filter_map(|(_, part)| part.phrase());
+            before.find(|it| it.head.is_some()).filter(|it| it.is(Noun::Node)).and_then(of_phrase)
+        }
+        ([], [] | [Part::Mark(_) | Part::Cue(Cue::Per), ..]) => of_label(),
+        _ => None,
+    }
 }
 
 fn counted_noun(noun: Noun, phrase: &Phrase<'_>, spot: &Spot<'_>) -> Option<Quantity> {
@@ -126,13 +167,14 @@ fn state_of_jobs(spot: &Spot<'_>) -> Quantity {
     }
 }
 
-/// The noun of "12 front end or login nodes" and of "12 are fat nodes".
+/// The noun of "12 front end or login nodes", "12 are fat nodes" and "12 of these nodes".
 fn noun_that_follows(spot: &Spot<'_>) -> Option<usize> {
     let next =
         spot.sentence.phrase(spot.at + 2).filter(|it| it.is_plural && it.figures.is_empty())?;
     let fits = match spot.sentence.cue(spot.at + 1)? {
         Cue::And => !spot.phrase.words.is_empty(),
         Cue::Is => spot.phrase.words.is_empty() && next.is(Noun::Node),
+        Cue::Of => spot.phrase.words.is_empty() && next.determiner == Some(Cue::These),
         _ => false,
     };
     fits.then_some(spot.at + 2)
@@ -153,8 +195,9 @@ fn label(spot: &Spot<'_>) -> Option<usize> {
     };
     let (link_at, link) = sentence.before(spot.at).find(|(_, part)| !is_bound(part))?;
     let is_linked = matches!(link, Part::Mark(':' | '(') | Part::Cue(Cue::Is));
-    let is_clause_end =
-        |part: &Part<'_>| matches!(part, Part::Mark(',' | ';' | ':' | '(') | Part::Cue(Cue::Stop | Cue::Clause));
+    let is_clause_end = |part: &Part<'_>| {
+        matches!(part, Part::Mark(',' | ';' | ':' | '(') | Part::Cue(Cue::Stop | Cue::Clause))
+    };
     let clause = sentence.before(link_at).take_while(|(_, part)| !is_clause_end(part));
     let phrases = clause.filter_map(|(at, part)| Some((at, part.phrase()?)));
     // What follows "per" or "on" is a scope, and what has a figure has its value already.
@@ -292,11 +335,37 @@ fn per(spot: &Spot<'_>, named_at: Option<usize>) -> Option<Per> {
         let before =
             sentence.before(named_at.unwrap_or(spot.at).min(spot.at)).map(|(_, part)| part.cue());
         let mut before = before.skip_while(|cue| {
-            matches!(cue, Some(Cue::Of | Cue::About | Cue::Roughly | Cue::In | Cue::On))
+            matches!(
+                cue,
+                Some(Cue::Of | Cue::About | Cue::Roughly | Cue::Above | Cue::In | Cue::On)
+            )
         });
         (before.next() == Some(Some(Cue::Total))).then_some(Per::Scope(Scope::Total, None))
     };
-    after_figure.or_else(after_label).or_else(is_total)
+    let is_on_sheet = spot.context.is_in_list && !sentence.says(Cue::Has);
+    let above = || {
+        let context = spot.context;
+        let mut heads = context.lead_ins.first().into_iter().chain(context.titles.first());
+        heads.find_map(|it| announced_scope(&it.parts)).filter(|_| is_on_sheet)
+    };
+    after_figure
+        .or_else(after_label)
+        .or_else(is_total)
+        .or_else(|| announced_scope(&sentence.parts[..spot.at]))
+        .or_else(above)
+}
+
+/// The scope that words such as "Limits per user:" give to the figures after them.
+fn announced_scope(parts: &[Part<'_>]) -> Option<Per> {
+    let is_before_figures = |part: &&Part<'_>| part.phrase().is_none_or(|it| it.figures.is_empty());
+    let words = &parts[..parts.iter().take_while(is_before_figures).count()];
+    let at = words.iter().position(|part| part.cue() == Some(Cue::Per))?;
+    let is_at_end = matches!(
+        words.get(at + 2),
+        None | Some(Part::Mark(':' | ',' | ')') | Part::Cue(Cue::Limit))
+    );
+    let scope = scope_of(words.get(at + 1)?.phrase()?)?;
+    is_at_end.then_some(Per::Scope(scope, None))
 }
 
 fn per_after(sentence: &Sentence<'_>, at: usize) -> Option<Per> {
@@ -330,7 +399,7 @@ fn per_after(sentence: &Sentence<'_>, at: usize) -> Option<Per> {
         Part::Mark('/') if next.is_some_and(|it| it.figures.is_empty()) => {
             scope(link + 1).or(is_other.then_some(Per::Other))
         }
-        Part::Cue(Cue::In | Cue::On) if is_other => Some(Per::Other),
+        Part::Cue(Cue::In | Cue::On) if is_other && next?.figures.is_empty() => Some(Per::Other),
         Part::Cue(Cue::In | Cue::On | Cue::Of)
             if is_one && matches!(next?.determiner, Some(Cue::Each | Cue::A)) =>
         {

@@ -10,6 +10,8 @@ use crate::site::inventory::PlacedText;
 /// which also keeps the time to read it in step with its length.
 const MOST_TOKENS: usize = 150;
 
+const MOST_PARTS_OF_LABEL: usize = 7;
+
 #[derive(Clone, Debug, Default)]
 pub struct Sentence<'t> {
     pub parts: Vec<Part<'t>>,
@@ -22,6 +24,10 @@ impl<'t> Part<'t> {
 
     pub fn cue(&self) -> Option<Cue> {
         if let Self::Cue(cue) = self { Some(*cue) } else { None }
+    }
+
+    fn ends_clause(&self) -> bool {
+        matches!(self, Self::Mark(',' | ';' | '(' | ')') | Self::Cue(Cue::Clause))
     }
 
     pub fn is_mark(&self, mark: char) -> bool {
@@ -79,14 +85,39 @@ impl<'t> Sentence<'t> {
         })
     }
 
+    /// The parts before one, back to the start of its clause.
+    pub fn clause_before(&self, at: usize) -> impl Iterator<Item = (usize, &Part<'t>)> {
+        self.before(at).take_while(|(_, part)| !part.ends_clause())
+    }
+
+    /// The parts after one, up to the end of its clause.
+    pub fn clause_after(&self, at: usize) -> impl Iterator<Item = (usize, &Part<'t>)> {
+        self.after(at).take_while(|(_, part)| !part.ends_clause())
+    }
+
+    /// Whether it is a few words with no verb and no figure, which head what follows.
+    pub fn is_label(&self) -> bool {
+        let is_verb =
+            |cue| matches!(cue, Cue::Has | Cue::Is | Cue::Does | Cue::Uses | Cue::ThereIs);
+        self.parts.len() <= MOST_PARTS_OF_LABEL
+            && !self.parts.iter().filter_map(Part::cue).any(is_verb)
+            && self.phrases().all(|(_, phrase)| phrase.figures.is_empty())
+    }
+
     /// The nearest part before one that is no filler, such as "also", and no "about".
     pub fn just_before(&self, at: usize) -> Option<(usize, &Part<'t>)> {
         self.before(at).find(|(_, part)| !matches!(part.cue(), Some(Cue::Filler | Cue::About)))
     }
 
-    /// Whether the part at `at` is of another time, is only supposed, or is what something is not.
+    /// Whether the part at `at` is in a clause that starts with "if" or the like.
+    pub fn is_supposed(&self, at: usize) -> bool {
+        let mut clause = self.clause_before(at).take_while(|(_, part)| !part.is_mark(':'));
+        clause.any(|(_, part)| part.cue() == Some(Cue::Supposes))
+    }
+
+    /// Whether the part at `at` is of another time, or is what something is not.
     pub fn is_unreal(&self, at: usize) -> bool {
-        let (mut is_same_clause, mut is_near) = (true, true);
+        let mut is_near = true;
         for (index, part) in self.before(at) {
             match part {
                 Part::Year
@@ -95,12 +126,10 @@ impl<'t> Sentence<'t> {
                     return true;
                 }
                 Part::Cue(Cue::Past) => return true,
-                Part::Cue(Cue::Supposes) if is_same_clause => return true,
+
                 Part::Cue(Cue::Contrast) if is_near => return true,
-                Part::Mark(',' | ';' | ':' | '(') | Part::Cue(Cue::Clause) => {
-(is_same_clause, is_near) = (false, false);
-}
-                Part::Cue(Cue::Has | Cue::Is | Cue::ThereIs) => is_near = false,
+                Part::Mark(',' | ';' | ':' | '(')
+                | Part::Cue(Cue::Clause | Cue::Has | Cue::Is | Cue::ThereIs) => is_near = false,
                 _ => {}
             }
         }
@@ -109,19 +138,25 @@ impl<'t> Sentence<'t> {
             |cue: &Cue| matches!(cue, Cue::Past | Cue::Has | Cue::Is | Cue::ThereIs | Cue::Permits);
         let has_verb_before =
             self.before(at).filter_map(|(_, part)| part.cue()).any(|cue| is_verb(&cue));
-        !has_verb_before
-            && self.after(at).filter_map(|(_, part)| part.cue()).find(is_verb) == Some(Cue::Past)
+        let is_past =
+            self.after(at).filter_map(|(_, part)| part.cue()).find(is_verb) == Some(Cue::Past);
+        // "2.3 GHz instead of 2.6", "48 hours on the old one"
+        let is_set_apart = self.cue(at + 1) == Some(Cue::Contrast)
+            && self.phrase(at + 2).is_some_and(|it| !it.figures.is_empty());
+        let is_on_former = matches!(self.cue(at + 1), Some(Cue::On | Cue::In))
+            && self.after(at).take(3).any(|(_, part)| part.cue() == Some(Cue::Past));
+        is_on_former || (!has_verb_before && (is_past || is_set_apart))
     }
 
     /// Whether the figure at `at` is a part of another, a result or a comparison: the 8 of "8 of 32
-    /// cores", the 24 of "16 + 8 = 24 GB", the 2 of "< 2 GB" and of "2 GB or more".
+    /// cores", the 24 of "16 + 8 = 24 GB", the 2 of "< 2 GB".
     pub fn is_in_arithmetic(&self, at: usize) -> bool {
         let has_figure =
             |index: usize| self.phrase(index).is_some_and(|it| it.own_figure().is_some());
         let is_whole = |(_, part): &(usize, &Part<'_>)| {
-            !matches!(part.cue(), Some(Cue::The | Cue::Total | Cue::A | Cue::Of))
+            !matches!(part.cue(), Some(Cue::The | Cue::Total | Cue::A | Cue::Of | Cue::OutOf))
         };
-        let is_part = self.cue(at + 1) == Some(Cue::Of)
+        let is_part = matches!(self.cue(at + 1), Some(Cue::Of | Cue::OutOf))
             && self.after(at).find(is_whole).is_some_and(|(index, _)| {
                 let unit = |index: usize| {
                     self.phrase(index)?.own_figure().map(|it| it.amount.count().is_some())
@@ -130,8 +165,7 @@ impl<'t> Sentence<'t> {
             });
         let follows_sign = at > 0 && matches!(self.parts[at - 1], Part::Sign);
         let is_result = at > 1 && self.cue(at - 1) == Some(Cue::Equals) && has_figure(at - 2);
-        let is_threshold = self.cue(at + 1) == Some(Cue::OrMore);
-        is_part || follows_sign || is_result || is_threshold
+        is_part || follows_sign || is_result
     }
 
     /// Whether it tells what a job or a reader does, or gives an example.

@@ -4,12 +4,13 @@ use spec::Scope;
 
 use super::context::{Doubt, Meaning, Reading, Spot};
 use super::frame::{self, Frame, Holder};
-use super::limits;
 use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
 use super::quantity::{Counted, Per};
 use super::sentence::Sentence;
+use super::sheet::{self, Line};
 use super::token::{Token, TokenKind};
+use super::{bound, limits};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::Referent;
 use crate::check::figures::vocabulary::{self, Cue, Noun};
@@ -33,9 +34,16 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         }
         _ => return None,
     };
-    let bound = limits::bound(spot).map(|words| words.bound);
+    let bound = bound::stated(spot).map(|words| words.bound);
     let is_quota = quantity == Quantity::Quota
-        || sentence.phrases().any(|(at, it)| at <= spot.at + 2 && it.mentions(Noun::Quota));
+        || sentence.phrases().any(|(at, it)| at <= spot.at + 2 && it.mentions(Noun::Quota))
+        || sentence
+            .clause_after(spot.at)
+            .any(|(_, it)| it.phrase().is_some_and(|it| it.is(Noun::Quota)))
+        || context
+            .lead_ins
+            .first()
+            .is_some_and(|it| it.mentions(Noun::Quota) && sheet::line(spot) == Line::Plain);
     if !is_stated(spot, quantity, is_quota || bound.is_some()) {
         return Some(Reading::NoClaim);
     }
@@ -92,15 +100,14 @@ fn is_on_nodes(spot: &Spot<'_>, counted: &Counted) -> bool {
 fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
     let Spot { sentence, at, .. } = *spot;
     let mut cues = sentence.before(at).filter_map(|(_, part)| part.cue());
-    if cues.clone().any(|cue| cue == Cue::Example) && !sentence.says(Cue::Default) {
+    if cues.clone().any(|cue| cue == Cue::Example)
+        && !sentence.says(Cue::Default)
+        && quantity != Quantity::Purge
+    {
         return false;
     }
     if quantity == Quantity::Purge {
-        // "14 days before they are deleted" is a notice.
-        return !matches!(sentence.cue(at + 1), Some(Cue::Before)) && !sentence.says(Cue::After)
-            || sentence.before(at).take(3).any(|(_, it)| {
-                matches!(it.cue(), Some(Cue::After | Cue::Contrast | Cue::In | Cue::On))
-            });
+        return is_age_of_purge(spot);
     }
     let verb = cues.find(|cue| {
         matches!(
@@ -117,8 +124,36 @@ fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
         }
         _ if quantity == Quantity::Files => is_limit,
         // A size that is not a limit has to be the file system's own.
+        _ if sentence.mentions(Noun::Peak) => false,
         _ => is_limit || sentence.mentions(Noun::Capacity) || is_size_of_area(spot, verb),
     }
+}
+
+/// Whether a time is the age at which files go, and not a notice or the time between two purges.
+fn is_age_of_purge(spot: &Spot<'_>) -> bool {
+    let Spot { sentence, at, context, .. } = *spot;
+    let before = || {
+        sentence
+            .before(at)
+            .filter(|(_, it)| !matches!(it.cue(), Some(Cue::Filler | Cue::About | Cue::The)))
+    };
+    let is_notice = matches!(sentence.cue(at + 1), Some(Cue::Before))
+        || sentence
+            .clause_before(at)
+            .chain(sentence.clause_after(at).take(2))
+            .any(|(_, it)| it.phrase().is_some_and(|it| it.mentions(Noun::Notice)))
+        || spot.phrase.mentions(Noun::Notice);
+    let is_interval = spot.phrase.determiner == Some(Cue::Each)
+        || at > 0 && sentence.cue(at - 1) == Some(Cue::Each);
+    let is_led_in = before().take(2).any(|(_, it)| {
+        matches!(it.cue(), Some(Cue::After | Cue::Contrast | Cue::Above | Cue::In | Cue::On))
+    });
+    // Below a lead-in about purging, an item may tell of any step in it.
+    let is_own = sentence.says(Cue::Purge)
+        || sentence.mentions(Noun::File)
+        || (at == 0 && !context.lead_ins.is_empty())
+        || sheet::line(spot) == Line::Plain;
+    !is_notice && !is_interval && is_own && (is_led_in || !sentence.says(Cue::After))
 }
 
 fn is_size_of_area(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
@@ -144,14 +179,19 @@ fn subject(spot: &Spot<'_>, own_names: Vec<String>) -> Option<Referent> {
     if let (Some(row @ Referent::Storage(_)), true) = (context.row, own_names.is_empty()) {
         return Some(row.clone());
     }
-    let farther = context.near().chain(context.titles.iter().copied().take(2));
+    let farther = context.near().chain(context.titles.iter().copied());
     let farther = farther.map(|it| names_in(it, it.parts.len(), names));
-    let found = std::iter::once(own_names).chain(farther).find(|names| !names.is_empty())?;
+    // A name that no spec has counts only in the sentence itself.
+    let known = farther.map(|mut found| {
+        found.retain(|name| name.starts_with('/') || names.points_at_file_system(name));
+        found
+    });
+    let found = std::iter::once(own_names).chain(known).find(|names| !names.is_empty())?;
     Some(Referent::Storage(found))
 }
 
 /// The names, paths and variables of file systems in a sentence, nearest to the part at `at` first.
-fn names_in(sentence: &Sentence<'_>, at: usize, names: &KnownNames<'_>) -> Vec<String> {
+pub fn names_in(sentence: &Sentence<'_>, at: usize, names: &KnownNames<'_>) -> Vec<String> {
     let mut phrases: Vec<_> = sentence.phrases().collect();
     // What stands before a figure, or directly after it, is more likely its subject.
     phrases.sort_by_key(

@@ -1,7 +1,7 @@
 //! Finds the node types that a description such as "the high-memory Milan nodes" fits.
 
 use base::hostlist::HostList;
-use spec::{Cluster, EntryKind, NodeType, Role};
+use spec::{Cluster, EntryKind, List, NodeType, Role};
 
 use super::{Candidates, partition_named};
 use crate::check::figures::models::{self, Device};
@@ -49,10 +49,17 @@ pub fn candidates<'a>(
         Some(partitions) => found.named = partitions,
         None if hosts.is_some() => found.named.push(Subject::of_hosts(cluster, hosts?)?),
         None => {
-            found.named.push(match fitting(cluster, traits)? {
-                None => Subject::of_cluster(cluster),
-                Some(keys) => Subject::of_node_types(cluster, &keys),
-            });
+            // A heading such as "Fully used CPU nodes" has words that tell no nodes apart.
+            let known = || {
+                let known = traits.iter().filter(|it| !is_unknown_word(cluster, it));
+                fitting(cluster, &known.cloned().collect::<Vec<_>>()).filter(Option::is_some)
+            };
+            found.named.push(
+                match fitting(cluster, traits).or_else(|| known().filter(|_| is_inferred))? {
+                    None => Subject::of_cluster(cluster),
+                    Some(keys) => Subject::of_node_types(cluster, &keys),
+                },
+            );
             // "The standard nodes" may be those of the partition `standard`.
             for word in traits {
                 if let NodeTrait::Word(name) | NodeTrait::Partition(name) = word {
@@ -72,13 +79,20 @@ pub fn candidates<'a>(
     Some(found)
 }
 
+/// Whether a trait is a word that fits none of the nodes, although the spec lists all of them.
+pub fn is_unknown_word(cluster: &Cluster, one: &NodeTrait) -> bool {
+    let NodeTrait::Word(word) = one else { return false };
+    cluster.is_complete(List::Nodes) && !names_role(word) && by_word(cluster, word).is_empty()
+}
+
 /// The fewest node types that make up nine in ten of the compute nodes.
 fn bulk(cluster: &Cluster) -> Option<Keys<'_>> {
     let all = Subject::of_cluster(cluster);
     let mut types: Vec<_> =
         all.node_types().map(|(key, node)| (key, node.node_count().unwrap_or(0))).collect();
     types.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let mut missing = all.totals.nodes? - all.totals.nodes? / 10;
+    let total = all.totals.nodes.unwrap_or_else(|| types.iter().map(|(_, count)| count).sum());
+    let mut missing = Some(total - total / 10).filter(|&nodes| nodes > 0)?;
     let mut keys = Vec::new();
     for (key, count) in types {
         keys.push(key);

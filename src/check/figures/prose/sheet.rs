@@ -1,0 +1,88 @@
+//! Tells a line of a data sheet, such as "Memory: 256 GB" or "up to 4 nodes", from a sentence.
+//!
+//! Such a line has no verb to show that it is a fact. What shows it is that the line has no words
+//! but those that the vocabulary and the specs know.
+
+use super::context::Spot;
+use super::phrase::{Part, Phrase};
+use super::token::{Token, TokenKind};
+use crate::check::figures::vocabulary::{Cue, Noun};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    /// Its label and the words before the figure are all known.
+    Plain,
+    /// It is plain but for its label, which may be a name that the specs lack.
+    OddLabel,
+    Other,
+}
+
+pub fn line(spot: &Spot<'_>) -> Line {
+    let Spot { sentence, at, figure, .. } = *spot;
+    let colon = sentence.parts[..at].iter().rposition(|part| part.is_mark(':'));
+    let label = &sentence.parts[..colon.unwrap_or(0)];
+    // A remark in parentheses belongs to the item before it.
+    let starts_item =
+        |part: &Part<'_>| matches!(part, Part::Mark(',' | ';' | ':') | Part::Cue(Cue::And));
+    let item = sentence.before(at).take_while(|(_, part)| !starts_item(part));
+    let is_plain = |part: &Part<'_>| match part {
+        Part::Phrase(phrase) => {
+            !is_foreign(phrase) && !phrase.words.iter().any(|word| is_unknown(word, spot))
+        }
+        _ => !is_of_sentence(part),
+    };
+    let is_led_in = |word: &Token<'_>| word.start < figure.range.start && is_unknown(word, spot);
+    let is_used =
+        |part: &Part<'_>| matches!(part.cue(), Some(Cue::Does | Cue::Example | Cue::Uses));
+    let is_plain_item = item.into_iter().all(|(_, part)| is_plain(part))
+        && !spot.phrase.words.iter().any(is_led_in)
+        && !sentence.before(at).any(|(_, part)| is_used(part))
+        && !sentence.clause_after(at).any(|(_, part)| is_used(part));
+    let phrases = || label.iter().filter_map(Part::phrase);
+    let is_label_of_other = label.iter().any(|it| is_used(it) || it.cue() == Some(Cue::Negation))
+        || phrases().any(|it| is_foreign(it) && !mentions_hardware(it));
+    if !is_plain_item || is_label_of_other {
+        Line::Other
+    } else if label.iter().all(is_plain) || phrases().any(mentions_hardware) {
+        Line::Plain
+    } else {
+        Line::OddLabel
+    }
+}
+
+/// Whether the figure is in a list, after a label or on a line that starts with it.
+pub fn is_set_apart(spot: &Spot<'_>) -> bool {
+    let has_label = spot.sentence.parts[..spot.at].iter().take(6).any(|part| part.is_mark(':'));
+    (spot.context.is_in_list || has_label) && spot.context.earlier.is_empty()
+}
+
+/// Whether a phrase is about a part of a node, as "processor model" is.
+pub fn mentions_hardware(phrase: &Phrase<'_>) -> bool {
+    use Noun::{Core, Cpu, Gpu, GpuMemory, Memory, Node, Processor, Socket};
+    let is_part = [Core, Cpu, Gpu, GpuMemory, Memory, Node, Processor, Socket]
+        .into_iter()
+        .any(|noun| phrase.mentions(noun));
+    is_part && (!is_foreign(phrase) || phrase.is_sort())
+}
+
+fn is_foreign(phrase: &Phrase<'_>) -> bool {
+    matches!(phrase.head, Some(Noun::OtherThing | Noun::SpecialCase | Noun::OtherMachine))
+}
+
+/// Whether a part gives a reason, a condition or a comparison, as no data sheet does.
+fn is_of_sentence(part: &Part<'_>) -> bool {
+    use Cue::{Above, Clause, Contrast, Negation, Roughly, Stop, Supposes};
+    matches!(
+        part,
+        Part::Sign | Part::Cue(Above | Clause | Contrast | Negation | Roughly | Stop | Supposes)
+    )
+}
+
+/// Whether it is an ordinary word that the vocabulary lacks, and no name or model.
+fn is_unknown(word: &Token<'_>, spot: &Spot<'_>) -> bool {
+    let is_name = word.is_code()
+        || (word.is_capitalised() && word.start > 0)
+        || word.text.contains(|c: char| !c.is_alphabetic())
+        || spot.names.is_entry(word.text);
+    word.kind == TokenKind::Word && !is_name
+}
