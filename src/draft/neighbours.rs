@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::TableEntries;
 use crate::check::figures::tables::heading;
-use crate::check::figures::vocabulary::{is_computer, is_everyday, terms_in, words_of};
+use crate::check::figures::vocabulary::{WordTrait, is_everyday, terms_in, words_of};
 use crate::site::inventory::Inventory;
 
 /// How a site uses one word.
@@ -73,7 +73,7 @@ impl<'a> NeighbourSigns<'a> {
             uses.after_on += usize::from(before.eq_ignore_ascii_case("on"));
             let is_some = ["a", "an"].contains(&before);
             uses.before_cluster +=
-                usize::from(after != "machine" && is_computer(after) && !is_some);
+                usize::from(after != "machine" && WordTrait::Computer.is_of(after) && !is_some);
             uses.beside_own +=
                 usize::from(is_pair(before, far_before) || is_pair(after, far_after));
         }

@@ -35,6 +35,8 @@ pub enum Quantity {
     SubmittedJobs,
     /// Waiting jobs, which some count with the running ones and some without.
     QueuedJobs,
+    /// The tasks of one job array.
+    ArrayTasks,
     /// A size or count that does not say of what.
     Size,
     Quota,

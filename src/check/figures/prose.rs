@@ -7,6 +7,7 @@
 //! false alarm. Nothing here compares a value.
 
 mod amount;
+mod arrays;
 mod bound;
 mod comments;
 mod context;
@@ -21,6 +22,7 @@ mod phrase;
 mod presupposed;
 mod quantity;
 mod queues;
+mod reading;
 mod sentence;
 mod sheet;
 mod storage;
@@ -35,10 +37,9 @@ pub use names::KnownNames;
 pub use page::{PageSentences, PageTexts};
 use sentence::Sentence;
 
-use super::claim::{Claim, Quantity};
+use super::claim::Claim;
 use super::referent::Referent;
 use super::value::{Precision, TypedValue};
-use super::vocabulary::Cue;
 use crate::site::inventory::{Inventory, PlacedText, Position, Surroundings};
 
 /// A figure that looks like a fact of a cluster.
@@ -94,7 +95,13 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, sentences: &PageSentences<'_>) -> Ve
             let context = || {
                 let mut context = sentences.context(surroundings);
                 context.titles.splice(..0, &queues);
-                Context { lead_ins: Vec::new(), is_in_list: false, is_comment: true, ..context }
+                Context {
+                    lead_ins: Vec::new(),
+                    siblings: Vec::new(),
+                    is_in_list: false,
+                    is_comment: true,
+                    ..context
+                }
             };
             let statements =
                 in_text(&text, &Sentence::all_in(&text, &sentences.names), sentences, context);
@@ -162,37 +169,21 @@ fn in_text<'a>(
 const MOST_EARLIER_SENTENCES: usize = 4;
 
 fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Option<Statement> {
-    let counted = quantity::counted(spot)?;
-    let Spot { sentence, at, .. } = *spot;
-    // "Files are deleted if they are unused for 90 days or more" is no supposition.
-    let is_threshold = counted.quantity == Quantity::Purge || bound::is_refused_above(spot);
-    let is_condition = sentence.is_supposed(at) || sentence.cue(at + 1) == Some(Cue::OrMore);
-    if sentence.is_unreal(at) || sentence.is_in_arithmetic(at) || (is_condition && !is_threshold) {
-        return None;
-    }
-    let as_limit =
-        || limits::read(spot, &counted).filter(|_| presupposed::nodes(spot, &counted).is_none());
-    let reading = match storage::read(spot, &counted).or_else(as_limit) {
-        unsure @ (None | Some(Reading::NoClaim | Reading::Unclear(Doubt::NoQueue))) => {
-            topic::read(spot, &counted).or(unsure)
-        }
-        reading => reading,
-    };
-    let span = text.span(spot.figure.range.clone());
-    let (meaning, tentative) = match reading.unwrap_or_else(|| hardware::read(spot, &counted)) {
+    let span = || text.span(spot.figure.range.clone());
+    let (meaning, tentative) = match reading::of(spot) {
         Reading::Claim(meaning) => (meaning, None),
         Reading::Tentative(meaning, doubt) => (meaning, Some(doubt)),
-        Reading::Unclear(doubt) => return Some(Statement::Unclear(span, doubt)),
+        Reading::Unclear(doubt) => return Some(Statement::Unclear(span(), doubt)),
         Reading::NoClaim => return None,
     };
     let Meaning { subject, measure, other_measures, nodes, is_approximate } = meaning;
     let precision = match quantity::precision(spot) {
         _ if is_approximate => Precision::About,
-        Precision::Rough if is_threshold => Precision::Exact,
+        Precision::Rough if reading::is_threshold(spot, measure.quantity) => Precision::Exact,
         precision => precision,
     };
     let value = TypedValue { precision, ..spot.figure.amount.product() };
-    let claim = Claim { subject, measure, other_measures, value, nodes, span };
+    let claim = Claim { subject, measure, other_measures, value, nodes, span: span() };
     match (page.other_machines().of_figure(spot), tentative) {
         (Machine::Other, Some(None)) => None,
         (Machine::Other, _) => Some(Statement::Unclear(claim.span, Doubt::OtherMachine)),

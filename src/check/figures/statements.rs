@@ -112,15 +112,12 @@ fn judged<'a>(
     standing: Standing,
     clusters: &'a Clusters,
 ) -> Judged<'a> {
-    let (specs, standing) =
-        match (specs_for(claim, machine, passage.surroundings, clusters), standing) {
-            (Err(NO_CLUSTER), Standing::Firm) => (
-                Ok(clusters.specs().iter().collect()),
-                Standing::Doubtful(NO_CLUSTER.0, NO_CLUSTER.1),
-            ),
-            (Err(NO_CLUSTER), _) => (Ok(clusters.specs().iter().collect()), standing),
-            other => other,
-        };
+    let (specs, standing) = match specs_for(claim, machine, passage.surroundings, clusters) {
+        Err(NO_CLUSTER) => {
+            (Ok(clusters.specs().iter().collect()), standing.at_most_doubtful(NO_CLUSTER))
+        }
+        specs => (specs, standing),
+    };
     let of_words = outcome(claim, &specs);
     let known = match (&of_words, &specs) {
         (ClaimOutcome::Skipped(reason, _), Ok(specs)) if reason == NO_SUBJECT.0 => {

@@ -153,32 +153,38 @@ pub enum Term {
     Cue(Cue),
 }
 
+/// What sets some words apart from the others of their term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WordTrait {
+    /// A program or a part of one, such as a task.
+    OfProgram,
+    /// It stands for the noun before it, as "type" does in "CPU type".
+    Sort,
+    /// An array of jobs.
+    Array,
+    /// It can only mean a whole computer, unlike "service" and "system".
+    Computer,
+    /// A time that only a job has.
+    WallTime,
+    /// A name of a partition or file system that is also an everyday word. It counts only in code,
+    /// or beside a word such as "partition".
+    Everyday,
+}
+
 #[derive(Deserialize)]
 struct WordLists {
     nouns: IndexMap<Noun, String>,
     descriptors: IndexMap<Descriptor, String>,
     cues: IndexMap<Cue, String>,
-    others: OtherLists,
-}
-
-#[derive(Deserialize)]
-struct OtherLists {
-    of_program: String,
-    computer: String,
-    wall_time: String,
-    sort: String,
-    everyday: String,
+    traits: IndexMap<WordTrait, String>,
 }
 
 #[derive(Default)]
 struct Vocabulary {
     /// By the first word of an entry: its further words and its term, the longest entries first.
     entries: FxHashMap<String, Vec<(Vec<String>, Term)>>,
-    of_program: FxHashSet<String>,
-    computer: FxHashSet<String>,
-    wall_time: FxHashSet<String>,
-    sort: FxHashSet<String>,
-    everyday: FxHashSet<String>,
+    traits: FxHashMap<WordTrait, FxHashSet<String>>,
 }
 
 fn word_lists() -> WordLists {
@@ -230,11 +236,9 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     for entries in vocabulary.entries.values_mut() {
         entries.sort_by_key(|(rest, _)| std::cmp::Reverse(rest.len()));
     }
-    vocabulary.of_program = entries(&lists.others.of_program).map(str::to_owned).collect();
-    vocabulary.computer = entries(&lists.others.computer).map(str::to_owned).collect();
-    vocabulary.wall_time = entries(&lists.others.wall_time).map(str::to_owned).collect();
-    vocabulary.sort = entries(&lists.others.sort).map(str::to_owned).collect();
-    vocabulary.everyday = entries(&lists.others.everyday).map(str::to_owned).collect();
+    for (&word_trait, list) in &lists.traits {
+        vocabulary.traits.insert(word_trait, entries(list).map(str::to_owned).collect());
+    }
     vocabulary
 });
 
@@ -261,29 +265,21 @@ pub fn terms_in(name: &str) -> Vec<Term> {
     (0..words.len()).filter_map(|at| Some(term_at_start(&words[at..])?.1)).collect()
 }
 
-/// Whether a noun in lower case can only mean a whole computer.
-pub fn is_computer(noun: &str) -> bool {
-    VOCABULARY.computer.contains(noun)
-}
+impl WordTrait {
+    /// Whether a word has this trait, in any case.
+    pub fn is_of(self, word: &str) -> bool {
+        VOCABULARY.traits.get(&self).is_some_and(|words| words.contains(&word.to_lowercase()))
+    }
 
-/// Whether a noun in lower case stands for the thing before it, as "type" does in "CPU type".
-pub fn is_sort(noun: &str) -> bool {
-    VOCABULARY.sort.contains(noun)
-}
-
-/// Whether a noun can only mean the time of a job.
-pub fn is_wall_time(noun: &str) -> bool {
-    words_of(noun).first().is_some_and(|word| VOCABULARY.wall_time.contains(word))
-}
-
-/// Whether a noun in lower case is a program or a part of one.
-pub fn is_of_program(noun: &str) -> bool {
-    [noun, noun.trim_end_matches('s')].into_iter().any(|it| VOCABULARY.of_program.contains(it))
+    /// Whether any word of a noun such as "job array" has it.
+    pub fn is_in(self, noun: &str) -> bool {
+        noun.split(|c: char| !c.is_alphanumeric()).any(|word| self.is_of(word))
+    }
 }
 
 /// Whether a name in lower case is also an everyday word, such as `short` or `work`.
 pub fn is_everyday(name: &str) -> bool {
-    VOCABULARY.everyday.contains(name)
+    WordTrait::Everyday.is_of(name)
 }
 
 #[cfg(test)]

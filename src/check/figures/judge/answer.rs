@@ -3,6 +3,8 @@
 mod hardware;
 mod limits;
 
+use base::units::Limit;
+
 use super::question::{Question, StorageKey};
 use crate::check::figures::subject::Subject;
 use crate::check::figures::value::Value;
@@ -48,6 +50,29 @@ impl Subject<'_> {
             Question::ThreadsPerCore => self.threads_per_core(),
             Question::MemoryPerCore => self.memory_per_core(),
             Question::MemoryPerSocket => self.memory_per_socket(),
+            Question::NumaDomainsPerSocket => self.numa_domains_per_socket(),
+            Question::ArrayTasks => self.array_tasks(),
+        }
+    }
+
+    /// Only the scheduler has this limit. Its highest index is one less than `max_array_size`.
+    fn array_tasks(&self) -> Answer {
+        let scheduler = &self.cluster.scheduler;
+        let limits = [
+            ("max_array_tasks", scheduler.max_array_tasks),
+            ("max_array_size", scheduler.max_array_size),
+        ];
+        let fact = |(key, limit): (&str, Option<Limit<u64>>)| {
+            let value = Value::of_limit(limit.filter(|_| self.is_whole_cluster)?, Value::Count)?;
+            Some(SpecFact { value, place: format!("scheduler.{key}") })
+        };
+        let highest_index = scheduler.max_array_size.and_then(|size| size.exact()?.checked_sub(1));
+        Answer {
+            stated: limits.into_iter().filter_map(fact).collect(),
+            tolerated: Vec::from_iter(
+                highest_index.filter(|_| self.is_whole_cluster).map(Value::Count),
+            ),
+            ..Answer::default()
         }
     }
 

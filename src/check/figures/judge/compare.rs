@@ -68,7 +68,7 @@ pub fn compare(
             with_answer(subject, &question, measure, &low, &subject.answer(&question, None))
         }
         Question::Limit(key) if key.side == Side::Max => Outcome::Unknown,
-        Question::Each(_) if answer.stated.len() > 1 => {
+        Question::Each(_) | Question::CoresPerSocket if answer.stated.len() > 1 => {
             with_answer(subject, question, measure, &low, &answer)
         }
         _ => return None,

@@ -20,6 +20,9 @@ pub enum Question {
     ThreadsPerCore,
     MemoryPerCore,
     MemoryPerSocket,
+    NumaDomainsPerSocket,
+    /// The most tasks that a job array may have.
+    ArrayTasks,
     /// A figure of a file system.
     Storage(StorageKey),
 }
@@ -75,7 +78,11 @@ impl Question {
             Self::Storage(PurgeAfter) => Dimension::Time,
             Self::Storage(FileQuota | MaxFileQuota | GroupFileQuota) => Dimension::Count,
             Self::Storage(_) => Dimension::Storage,
-            Self::Limit(_) | Self::CoresPerSocket | Self::ThreadsPerCore => Dimension::Count,
+            Self::Limit(_)
+            | Self::CoresPerSocket
+            | Self::ThreadsPerCore
+            | Self::NumaDomainsPerSocket
+            | Self::ArrayTasks => Dimension::Count,
         }
     }
 
@@ -104,6 +111,8 @@ impl Question {
             Self::ThreadsPerCore => "number of threads per core".to_owned(),
             Self::MemoryPerCore => "memory per core".to_owned(),
             Self::MemoryPerSocket => "memory per socket".to_owned(),
+            Self::NumaDomainsPerSocket => "number of NUMA domains per socket".to_owned(),
+            Self::ArrayTasks => "largest job array".to_owned(),
         }
     }
 }
@@ -142,6 +151,7 @@ fn of_hardware(measure: &Measure) -> Vec<Question> {
         (Cores, Some(Scope::Socket | Scope::Core | Scope::Cpu)) => vec![CoresPerSocket],
         (Threads, Some(Scope::Core | Scope::Cpu)) => vec![Question::ThreadsPerCore],
         (Memory, Some(Scope::Core | Scope::Cpu)) => vec![MemoryPerCore],
+        (NumaDomains, Some(Scope::Socket | Scope::Cpu)) => vec![Question::NumaDomainsPerSocket],
         (Memory, Some(Scope::Socket)) => vec![Question::MemoryPerSocket],
         (Sockets | Cores | Cpus | Threads | Gpus | Memory | GpuMemory | PeakFlops, scope) => {
             match scope {
@@ -161,6 +171,7 @@ fn of_limits(measure: &Measure) -> Vec<Question> {
     use Resource::*;
     use Scope::{Core, Cpu, Gpu, Job, Node, User};
     let resources: &[Resource] = match measure.quantity {
+        Quantity::ArrayTasks => return vec![Question::ArrayTasks],
         Quantity::Time => &[Time],
         Quantity::Nodes => &[Nodes],
         Quantity::Cores | Quantity::Cpus => &[Cpus],

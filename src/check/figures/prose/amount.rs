@@ -45,8 +45,9 @@ impl Amount {
     }
 }
 
+/// Whether an amount may start with this word.
 pub fn is_number_word(word: &str) -> bool {
-    number_word(word).is_some()
+    number_word(word).is_some() || word.eq_ignore_ascii_case("pair")
 }
 
 fn number_word(word: &str) -> Option<u64> {
@@ -141,6 +142,9 @@ fn single<'t>(text: &'t str, given_unit: Option<&str>) -> Option<(Value, &'t str
 fn number(text: &str) -> Option<(Decimal, &str)> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) {
         let word = leading(text, char::is_alphabetic);
+        if let Some(rest) = base::text::after_prefix(text, "pair of") {
+            return Some((Decimal::whole(2), rest));
+        }
         let (count, rest) = (number_word(word)?, &text[word.len()..]);
         let next = leading(rest.strip_prefix('-').unwrap_or(""), char::is_alphabetic);
         return Some(match number_word(next) {

@@ -44,7 +44,7 @@ pub fn stated(spot: &Spot<'_>) -> Option<BoundWords> {
     let is_available = sentence.phrases().any(|(_, it)| it.is_described_as(Descriptor::Available));
     let of_list = || {
         let lead_in = spot.context.lead_ins.first().filter(|_| !has_verb && !is_available)?;
-        lead_in.parts.iter().rev().take(4).find_map(|part| bound_of(part.cue()?))
+        lead_in.before(lead_in.parts.len()).take(4).find_map(|(_, part)| bound_of(part.cue()?))
     };
     let of_threshold =
         || is_refused_above(spot).then_some(BoundWords { bound: Bound::Max, is_strong: true });
@@ -73,6 +73,7 @@ fn is_for_silent_job(spot: &Spot<'_>, counted: &Counted) -> bool {
     let is_in_later_clause =
         spot.sentence.before(spot.at).any(|(_, it)| it.is_mark(',') || it.is_mark(':'));
     spot.sentence.cue(0) == Some(Cue::Supposes)
+        && !spot.sentence.says(Cue::Example)
         && cues().take(3).any(|cue| cue == Cue::Negation)
         && is_in_later_clause
         && spot.sentence.mentions(noun)

@@ -13,6 +13,8 @@ pub struct Context<'a> {
     pub earlier: Vec<&'a Sentence<'a>>,
     /// Those that introduce the list, and the lists around that.
     pub lead_ins: Vec<&'a Sentence<'a>>,
+    /// Those of the items in the same list, in their order.
+    pub siblings: Vec<&'a Sentence<'a>>,
     /// Those of the paragraph before.
     pub previous: Vec<&'a Sentence<'a>>,
     /// The headings and tab labels above, and then the page's title and its path.

@@ -58,7 +58,10 @@ pub fn holder(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Option<Holder> {
         }
         None if names_cluster => Holder::Cluster,
         // "High memory:" heads a kind of node.
-        None if phrase.figures.is_empty() && phrase.words.iter().all(is_class_of_node) => {
+        None if phrase.figures.is_empty()
+            && phrase.words.iter().all(is_class_of_node)
+            && phrase.words.iter().any(Token::is_capitalised) =>
+        {
             Holder::Node
         }
         None if has_name(&|name| names.is_node_type(name)) => Holder::Node,
@@ -133,6 +136,13 @@ pub fn of_part<'a>(
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
             Part::Cue(Cue::With | Cue::In)
                 if is_first_item && linked().is_some_and(Phrase::is_unknown_verb) =>
+            {
+                return Frame::Not;
+            }
+            // "The caps on the processors are 1.5 GHz and 2 GHz."
+            Part::Cue(Cue::Is)
+                if !has_own_scope
+                    && matches!(owner(sentence, index, names), Owner::Other(it) if is_no_hardware(it) && !sheet::mentions_hardware(it)) =>
             {
                 return Frame::Not;
             }
@@ -286,7 +296,12 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         return Frame::Stated(joined_to);
     }
     let is_kind = joined_to.is_some_and(|phrase| phrase.count().is_none());
-    let is_about_other = sentence.phrases().any(|(_, it)| it.is(Noun::Job) || it.is_of_program());
+    // What is "available to jobs" is the node's.
+    let is_available = sentence.phrases().any(|(_, it)| {
+        it.is_described_as(Descriptor::Available) || it.is_described_as(Descriptor::Usable)
+    });
+    let is_about_other =
+        sentence.phrases().any(|(_, it)| (it.is(Noun::Job) && !is_available) || it.is_of_program());
     if (is_used_later() || is_about_other) && !is_kind {
         return Frame::Not;
     }
@@ -338,6 +353,7 @@ fn of_lead_in<'a>(lead_in: &'a Sentence<'a>, names: &KnownNames<'_>) -> Frame<'a
             .find(|(_, it)| holder(it, names).is_some() || is_no_hardware(it))
         {
             Some((_, phrase)) if is_no_hardware(phrase) => Frame::Not,
+            Some((_, phrase)) if phrase.is(Noun::Core) => Frame::Fragment(None),
             Some((_, phrase)) => Frame::Stated(Some(phrase)),
             None => Frame::Fragment(None),
         },

@@ -45,15 +45,26 @@ fn without_verb(spot: &Spot<'_>, counted: &Counted, joined_to: Option<&Phrase<'_
         .sentence
         .phrases()
         .any(|(at, it)| at < spot.at && it.own_figure().is_some() && !it.is(Noun::Node));
-    let may_be_fact = match counted.quantity {
-        _ if spot.context.is_comment => false,
-        Quantity::Nodes => line != Line::Other && !follows_figure,
-        _ => line != Line::Other || (looks_like_fact && !counted.is_guess),
-    };
     let is_on_sheet = || {
         line == Line::Plain
             && sheet::is_set_apart(spot)
             && matches!(topic::of(spot), Some(Topic::Hardware))
+    };
+    let may_be_fact = match counted.quantity {
+        _ if spot.context.is_comment => false,
+        Quantity::Nodes => {
+            let is_described = !spot.phrase.words.is_empty();
+            line != Line::Other
+                && !follows_figure
+                && (is_described || spot.at == 0 || sheet::is_set_apart(spot))
+        }
+        // A bare size is memory only among other figures of hardware.
+        _ if counted.is_guess => {
+            line != Line::Other
+                && (spot.sentence.phrases().any(|(_, it)| sheet::mentions_hardware(it))
+                    || is_on_sheet())
+        }
+        _ => line != Line::Other || looks_like_fact,
     };
     match of_owner(spot, counted, joined_to, None) {
         Reading::Claim(meaning) if may_be_fact && is_on_sheet() => Reading::Claim(meaning),
@@ -133,9 +144,17 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
         let around = spot.context.lead_ins.first().copied().into_iter().chain([spot.sentence]);
         around.flat_map(|it| it.phrases()).any(|(_, phrase)| holder_of(phrase) == Some(wanted))
     };
-    let direct = owner.and_then(holder_of);
     let named = spot.sentence.phrase(counted.named_at.unwrap_or(spot.at)).unwrap_or(spot.phrase);
     let is_host_memory = named.mentions(Noun::Cpu) || named.is_described_as(Descriptor::Host);
+    let is_in_sentence =
+        |owner: &Phrase<'_>| spot.sentence.phrases().any(|(_, it)| std::ptr::eq(it, owner));
+    let is_of_host =
+        is_host_memory || matches!(counted.quantity, Nodes | Sockets | Cores | Cpus | Gpus);
+    let direct = match owner.and_then(holder_of) {
+        // A heading such as "A100" is for the nodes that have that GPU.
+        Some(Holder::Gpu) if is_of_host && !owner.is_some_and(is_in_sentence) => Some(Holder::Node),
+        holder => holder,
+    };
     let of_nodes = scope_among_nodes(spot, counted, owner);
     let one = |quantity, scope| Measure::new(quantity, Some(scope));
     let mut measures = match (counted.quantity, counted.scope(), direct) {
@@ -177,8 +196,10 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
         ) => Vec::new(),
         (Threads, _, Some(Holder::Core)) => vec![one(Threads, Scope::Core)],
         (Memory, _, Some(Holder::Core)) => vec![one(Memory, Scope::Core)],
-        (_, _, Some(Holder::Core))
-        | (Threads | NumaDomains | PeakFlops | Cpus, _, Some(Holder::Processor)) => Vec::new(),
+        (NumaDomains, _, Some(Holder::Processor)) => vec![one(NumaDomains, Scope::Socket)],
+        (_, _, Some(Holder::Core)) | (Threads | PeakFlops | Cpus, _, Some(Holder::Processor)) => {
+            Vec::new()
+        }
         (Cores | Memory, _, Some(Holder::Processor)) => {
             let is_of_one = spot.figure.is_attribute
                 || counted.per == Some(Per::Each)
@@ -190,11 +211,18 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
         (NumaDomains, ..) => vec![one(NumaDomains, Scope::Node)],
         (quantity, ..) => vec![one(quantity, of_nodes)],
     };
+    // In "two 28-core Foos", the word that the vocabulary lacks may be a processor.
+    let is_of_unknown = spot
+        .phrase
+        .words
+        .iter()
+        .any(|word| word.start > spot.figure.range.end && word.term().is_none())
+        && spot.figure.amount.is_compound;
     if counted.scope().is_none_or(|scope| scope == Scope::Total)
         && direct != Some(Holder::Processor)
     {
         match counted.quantity {
-            Cores if has(Holder::Processor) && counted.scope().is_none() => {
+            Cores if (has(Holder::Processor) || is_of_unknown) && counted.scope().is_none() => {
                 measures.push(one(Cores, Scope::Socket))
             }
             Threads => measures.push(one(Threads, Scope::Core)),
@@ -224,6 +252,7 @@ fn scope_among_nodes(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'
         Some(Per::Scope(Scope::Total, _)) => Scope::Total,
         Some(Per::Each) => Scope::Node,
         _ if is_one_node || spot.figure.is_attribute => Scope::Node,
+        _ if spot.context.lead_ins.first().is_some_and(|it| it.says(Cue::Each)) => Scope::Node,
         _ if is_of_many || is_sum_so_far => Scope::Total,
         _ => Scope::Node,
     }

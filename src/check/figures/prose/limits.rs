@@ -36,7 +36,10 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     {
         return None;
     }
-    if is_request(spot, verb)
+    let is_remark_on_queue = sentence
+        .remarked_on(spot.at)
+        .is_some_and(|it| it.words.iter().any(|word| spot.names.is_queue(word.text)));
+    if (is_request(spot, verb) && !is_remark_on_queue)
         || is_extended(spot, words)
         || (context.is_comment && !words.is_strong)
         || (quantity::precision(spot) == Precision::Rough && !bound::is_refused_above(spot))
@@ -93,10 +96,14 @@ fn verb_before(spot: &Spot<'_>) -> Option<Cue> {
 /// Whether the figure may be a limit that was raised, unlike that of "the limit is 2 days, but it can
 /// be extended".
 fn is_extended(spot: &Spot<'_>, words: BoundWords) -> bool {
+    tells_of_extension(spot.sentence) && (is_near_extension(spot) || !words.is_strong)
+}
+
+/// Whether a word such as "extended" stands before the figure, or after it in its clause.
+pub fn is_near_extension(spot: &Spot<'_>) -> bool {
     let is_extension = |part: &Part<'_>| part.cue() == Some(Cue::Extension);
-    let is_near = spot.sentence.parts[..spot.at].iter().any(is_extension)
-        || spot.sentence.clause_after(spot.at).any(|(_, part)| is_extension(part));
-    tells_of_extension(spot.sentence) && (is_near || !words.is_strong)
+    spot.sentence.parts[..spot.at].iter().any(is_extension)
+        || spot.sentence.clause_after(spot.at).any(|(_, part)| is_extension(part))
 }
 
 /// Whether the sentence tells how a limit can be raised. "An extended limit" is just a limit.
@@ -121,13 +128,25 @@ fn is_request(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
 }
 
 /// The names in the sentence. A figure in a remark on one name is about that one alone.
-fn names_in_sentence(spot: &Spot<'_>) -> Vec<QueueName> {
+pub fn names_in_sentence(spot: &Spot<'_>) -> Vec<QueueName> {
     let mut all = queues::in_sentence(spot.sentence, spot.names);
-    let open = spot.sentence.before(spot.at).find(|(_, part)| part.is_mark('('));
-    if let Some((open, _)) = open
+    if let Some(open) = spot.sentence.open_at(spot.at)
         && all.iter().any(|(at, _)| at + 1 == open)
     {
         all.retain(|(at, _)| (open - 1..=spot.at).contains(at));
+    }
+    // "2 days in `batch` and 4 hours in `short`"
+    let is_next = |at: &usize| {
+        *at == spot.at + 2 && matches!(spot.sentence.cue(spot.at + 1), Some(Cue::In | Cue::On))
+    };
+    let is_in_row = spot.sentence.phrase(spot.at + 4).is_some_and(|it| it.figures.is_empty());
+    if !is_in_row && all.iter().any(|(at, _)| is_next(at)) {
+        all.retain(|(at, _)| {
+            *at > spot.at
+                && spot.sentence.parts[spot.at + 1..*at]
+                    .iter()
+                    .all(|it| it.phrase().is_none_or(|it| it.figures.is_empty()))
+        });
     }
     // The nearest is named first, and so in a finding.
     all.sort_by_key(|(at, _)| at.abs_diff(spot.at));
@@ -183,7 +202,8 @@ fn subject(
     if let Some(row) = context.row {
         return matches!(row, Referent::Jobs { .. }).then(|| row.clone());
     }
-    if !is_about_jobs(spot)
+    if !(is_about_jobs(spot)
+        || (counted.quantity.counts_jobs() && counted.scope() == Some(Scope::User)))
         || !(words.is_strong || sentence.says(Cue::Permits) || context.is_in_list)
     {
         return None;
@@ -207,15 +227,16 @@ fn subject(
     {
         return Some(Referent::JobsOnNodes(traits));
     }
-    // Some limits are so plainly the scheduler's that they need no name.
+    is_for_all_jobs(spot, counted, words).then(|| jobs(Vec::new()))
+}
+
+/// Some limits are so plainly the scheduler's that they need no name.
+fn is_for_all_jobs(spot: &Spot<'_>, counted: &Counted, words: BoundWords) -> bool {
+    let Spot { sentence, context, .. } = *spot;
     let around = || std::iter::once(sentence).chain(context.lead_ins.first().copied());
-    let is_of_jobs =
-        around().chain(context.titles.first().copied()).any(|it| it.mentions(Noun::Job));
+    let phrases = || around().flat_map(Sentence::phrases).map(|(_, phrase)| phrase);
     let is_the_schedulers = match counted.quantity {
-        Quantity::Time => around().any(|it| {
-            it.phrases().any(|(_, it)| it.is_wall_time())
-                || (is_of_jobs && (it.mentions(Noun::Time) || it.mentions(Noun::Job)))
-        }),
+        Quantity::Time => phrases().any(|it| it.is_wall_time() || it.is(Noun::Job)),
         Quantity::Memory if words.bound == Bound::Default => {
             matches!(counted.scope(), Some(Scope::Core | Scope::Cpu))
         }
@@ -225,14 +246,23 @@ fn subject(
     };
     let is_allowed =
         words.is_strong || (sentence.says(Cue::Permits) && counted.quantity.counts_jobs());
-    let is_special_case = context
-        .near()
-        .chain(context.titles.iter().copied())
-        .any(|it| it.mentions(Noun::SpecialCase));
-    let is_plain =
-        |it: &Phrase<'_>| !it.is(Noun::Job) || it.words.iter().all(|word| word.term().is_some());
-    let is_for_all = !is_special_case && sentence.phrases().all(|(_, it)| is_plain(it));
-    (is_allowed && is_the_schedulers && is_for_all).then(|| jobs(Vec::new()))
+    // "The job" is that of an example, and "viewer jobs" are some and not all.
+    let is_some_job = |it: &Phrase<'_>| {
+        let is_definite = matches!(it.determiner, Some(Cue::The | Cue::These)) && !it.is_plural;
+        it.is(Noun::Job) && (is_definite || it.words.iter().any(|word| word.term().is_none()))
+    };
+    let follows_example = words.bound != Bound::Default
+        && context.earlier.iter().any(|it| {
+            it.says(Cue::Example)
+                || it.phrases().any(|(_, it)| it.is(Noun::Job) && it.determiner == Some(Cue::The))
+        });
+    let mut above = context.near().chain(context.titles.iter().copied());
+    is_allowed
+        && is_the_schedulers
+        && !sentence.says(Cue::Example)
+        && !follows_example
+        && !phrases().any(is_some_job)
+        && !above.any(|it| it.mentions(Noun::SpecialCase))
 }
 
 /// The scope at the figure, or further on as in "16 nodes in use by any one user".

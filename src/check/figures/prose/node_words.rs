@@ -45,9 +45,23 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
     {
         (traits, is_inferred) = from_context(spot, counted);
     }
+    // The other lines of a data sheet may name the processor or the GPU.
+    if traits.is_empty()
+        && nodes_at.is_none_or(|at| at > spot.at)
+        && counted.quantity != Quantity::Nodes
+        && counted.scope() != Some(spec::Scope::Total)
+    {
+        let phrases = spot.context.siblings.iter().flat_map(|it| it.phrases());
+        let is_one_kind = !phrases.clone().any(|(_, it)| it.is(Noun::Node) && it.is_plural);
+        if is_one_kind {
+            traits.extend(phrases.flat_map(|(_, phrase)| devices_in(phrase, names)));
+        }
+    }
     // A figure of GPUs is about the nodes that have some.
     let is_of_gpus = matches!(counted.quantity, Quantity::Gpus | Quantity::GpuMemory);
-    if is_of_gpus && traits.is_empty() {
+    let is_by_name =
+        traits.iter().any(|it| matches!(it, NodeTrait::Partition(_) | NodeTrait::Hosts(_)));
+    if is_of_gpus && !is_by_name {
         traits.push(NodeTrait::HasGpus);
     }
     Referent::Nodes { traits, is_inferred }
@@ -162,9 +176,16 @@ fn trait_of(word: &Token<'_>, names: &KnownNames<'_>) -> Option<NodeTrait> {
                 && word.term() != Some(Term::Descriptor(Descriptor::Compute))
         }
         // The model of a server says nothing, unless the spec uses it as a name.
-        _ => names.is_entry(word.text) || !word.text.contains(|c: char| c.is_ascii_digit()),
+        _ => names.is_entry(word.text) || !is_server_model(word.text),
     };
     tells_nodes_apart.then(|| NodeTrait::Word(word.text.to_owned()))
+}
+
+/// `R640` and `SD530` are models. A word with one digit at its end is a name.
+fn is_server_model(word: &str) -> bool {
+    let letters = base::text::leading(word, char::is_alphabetic);
+    let digits = word.chars().filter(char::is_ascii_digit).count();
+    digits > 1 || (digits == 1 && (letters.len() < 4 || !word.starts_with(char::is_uppercase)))
 }
 
 /// The class in "256 GB (standard), 512 GB (high memory)".

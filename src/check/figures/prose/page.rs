@@ -14,6 +14,9 @@ use crate::site::inventory::{Inventory, Origin, PlacedText, Position, Surroundin
 /// How many lists around an item are looked at for its subject.
 const MOST_LEAD_INS: usize = 4;
 
+/// How many texts from the start of a list are looked at for what its items are about.
+const MOST_SIBLINGS: usize = 12;
+
 /// The plain text of each piece of a page's prose, and then of its title, its name and its folders.
 pub struct PageTexts<'a> {
     page: &'a Inventory<'a>,
@@ -69,12 +72,17 @@ impl<'a> PageSentences<'a> {
             .labels()
             .filter_map(|label| label.prose)
             .chain(prose.len()..self.sentences.len());
+        let first_item = surroundings.lead_in.map_or(prose.len(), |index| index + 1);
+        let items = (first_item..prose.len())
+            .take(MOST_SIBLINGS)
+            .filter(|&index| prose[index].surroundings.lead_in == surroundings.lead_in);
         Context {
             earlier: Vec::new(),
             lead_ins: lead_ins
                 .take(MOST_LEAD_INS)
                 .flat_map(|index| self.last_first(index))
                 .collect(),
+            siblings: items.flat_map(|index| self.get(index).1).collect(),
             previous: surroundings
                 .previous
                 .into_iter()

@@ -6,10 +6,12 @@ use super::amount::Amount;
 use super::token::{Token, TokenKind};
 use crate::check::figures::models::{self, Device};
 use crate::check::figures::value::Value;
-use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term, WordTrait};
 use crate::site::ClusterRef;
 use crate::site::inventory::Origin;
 
+/// No centre limits the tasks of an array to fewer.
+pub const SMALLEST_ARRAY_LIMIT: u64 = 100;
 const YEARS: Range<u64> = 1990..2040;
 
 #[derive(Clone, Debug)]
@@ -104,21 +106,26 @@ impl<'t> Phrase<'t> {
 
     /// Whether its head is a word for a whole computer, unlike "service" and "system".
     pub fn is_computer(&self) -> bool {
-        self.is(Noun::Cluster) && vocabulary::is_computer(&self.head_text.to_lowercase())
+        self.is(Noun::Cluster) && WordTrait::Computer.is_in(self.head_text)
     }
 
     /// Whether its head is "model" or "type".
     pub fn is_sort(&self) -> bool {
-        vocabulary::is_sort(&self.head_text.to_lowercase())
+        WordTrait::Sort.is_of(self.head_text)
+    }
+
+    pub fn mentions_array(&self) -> bool {
+        let words = self.words.iter().map(|word| word.text);
+        words.chain([self.head_text]).any(|text| WordTrait::Array.is_in(text))
     }
 
     pub fn is_wall_time(&self) -> bool {
-        self.is(Noun::Time) && vocabulary::is_wall_time(self.head_text)
+        self.is(Noun::Time) && WordTrait::WallTime.is_in(self.head_text)
     }
 
     /// Whether its head is a program or a part of one, such as a task.
     pub fn is_of_program(&self) -> bool {
-        self.is(Noun::OtherThing) && vocabulary::is_of_program(&self.head_text.to_lowercase())
+        self.is(Noun::OtherThing) && WordTrait::OfProgram.is_of(self.head_text)
     }
 
     /// Whether it is a participle that the vocabulary lacks, as in "associated with".
@@ -137,8 +144,11 @@ impl<'t> Phrase<'t> {
     /// Whether it has a number that could be a fact, unlike "two ways" and "step 3".
     pub fn may_state_fact(&self) -> bool {
         let has_unit = |figure: &Figure| figure.amount.count().is_none();
+        let may_be_array = self.count().is_some_and(|count| count >= SMALLEST_ARRAY_LIMIT);
         !self.figures.is_empty()
-            && (self.head != Some(Noun::OtherThing) || self.figures.iter().any(has_unit))
+            && (self.head != Some(Noun::OtherThing)
+                || may_be_array
+                || self.figures.iter().any(has_unit))
     }
 
     /// Whether it names a processor by its model, or by its maker and family.

@@ -17,7 +17,15 @@ pub fn nodes(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
     let is_fact = match counted.quantity {
         _ if spot.figure.is_attribute => is_in_name_of_hardware(spot, counted),
         Quantity::Cores | Quantity::Cpus | Quantity::Gpus => is_all_of_node(spot, counted),
-        Quantity::Memory => !counted.is_guess && is_all_of_node(spot, counted),
+        Quantity::Memory => {
+            let is_of_node = spot.sentence.cue(spot.at + 1) == Some(Cue::Of);
+            (!counted.is_guess || is_of_node) && is_all_of_node(spot, counted)
+        }
+        // "A V100 (32 GB)"
+        Quantity::GpuMemory => {
+            spot.sentence.remarked_on(spot.at).is_some_and(|it| !it.models(Device::Gpu).is_empty())
+                && spot.phrase.head.is_none()
+        }
         Quantity::Nodes => is_all_nodes_of_kind(spot, counted),
         _ => false,
     };

@@ -240,6 +240,12 @@ fn of_size(spot: &Spot<'_>) -> Option<Option<(Quantity, Option<usize>)>> {
     if phrase.words.iter().any(|word| spot.names.is_file_system(word.text)) {
         return Some(Some((Quantity::Size, None)));
     }
+    if sentence.remarked_on(at).is_some_and(|it| it.is(Noun::Gpu) && it.clusters().next().is_none())
+        && sentence.parts.get(at + 1).is_some_and(|it| it.is_mark(')'))
+        && sentence.open_at(at) == at.checked_sub(1)
+    {
+        return Some(Some((Quantity::GpuMemory, None)));
+    }
     let named = |at: usize| Some(sized(sentence.phrase(at)?).map(|quantity| (quantity, Some(at))));
     if sentence.cue(at + 1) == Some(Cue::Of)
         && sentence.phrase(at + 2).is_some_and(|it| it.figures.is_empty() && it.head.is_some())
@@ -348,11 +354,12 @@ fn per(spot: &Spot<'_>, named_at: Option<usize>) -> Option<Per> {
         let mut heads = context.lead_ins.first().into_iter().chain(context.titles.first());
         heads.find_map(|it| announced_scope(&it.parts)).filter(|_| is_on_sheet)
     };
+    let announced = || announced_scope(&sentence.parts[..spot.at]).or_else(above);
+    let is_remark = sentence.open_at(spot.at).is_some();
     after_figure
         .or_else(after_label)
         .or_else(is_total)
-        .or_else(|| announced_scope(&sentence.parts[..spot.at]))
-        .or_else(above)
+        .or_else(|| announced().filter(|_| !is_remark))
 }
 
 /// The scope that words such as "Limits per user:" give to the figures after them.
@@ -406,6 +413,14 @@ fn per_after(sentence: &Sentence<'_>, at: usize) -> Option<Per> {
             scope(link + 1).filter(|per| !matches!(per, Per::Scope(Scope::Gpu, _)))
         }
         Part::Cue(Cue::Each) => Some(Per::Each),
+        // "4 GB a core"
+        Part::Phrase(ref unit)
+            if unit.determiner == Some(Cue::A)
+                && unit.words.is_empty()
+                && unit.figures.is_empty() =>
+        {
+            scope(link)
+        }
         Part::Cue(Cue::Total) => Some(Per::Scope(Scope::Total, None)),
         _ => None,
     }

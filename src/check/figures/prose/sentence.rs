@@ -50,7 +50,7 @@ impl<'t> Sentence<'t> {
         self.parts.get(at)?.cue()
     }
 
-    pub fn phrases(&self) -> impl DoubleEndedIterator<Item = (usize, &Phrase<'t>)> {
+    pub fn phrases(&self) -> impl DoubleEndedIterator<Item = (usize, &Phrase<'t>)> + Clone {
         self.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.phrase()?)))
     }
 
@@ -95,6 +95,22 @@ impl<'t> Sentence<'t> {
         self.after(at).take_while(|(_, part)| !part.ends_clause())
     }
 
+    /// The index of the parenthesis that is open at a part.
+    pub fn open_at(&self, at: usize) -> Option<usize> {
+        self.before(at).find(|(_, part)| part.is_mark('(')).map(|(index, _)| index)
+    }
+
+    /// The phrase that the remark in parentheses around a part is on.
+    pub fn remarked_on(&self, at: usize) -> Option<&Phrase<'t>> {
+        self.phrase(self.open_at(at)?.checked_sub(1)?)
+    }
+
+    /// Whether anything before a part, or after it in its clause, mentions this noun.
+    pub fn mentions_up_to(&self, at: usize, noun: Noun) -> bool {
+        let after = self.clause_after(at).map(|(_, part)| part);
+        self.parts[..=at].iter().chain(after).filter_map(Part::phrase).any(|it| it.mentions(noun))
+    }
+
     /// Whether it is a few words with no verb and no figure, which head what follows.
     pub fn is_label(&self) -> bool {
         let is_verb =
@@ -128,7 +144,9 @@ impl<'t> Sentence<'t> {
                 Part::Cue(Cue::Past) => return true,
 
                 Part::Cue(Cue::Contrast) if is_near => return true,
-                Part::Mark(',' | ';' | ':' | '(')
+                // "Not available: nodes with 8 GPUs"
+                Part::Mark(':') if index <= 3 && self.cue(0) == Some(Cue::Negation) => return true,
+                Part::Mark(',' | ';')
                 | Part::Cue(Cue::Clause | Cue::Has | Cue::Is | Cue::ThereIs) => is_near = false,
                 _ => {}
             }
@@ -142,7 +160,7 @@ impl<'t> Sentence<'t> {
             self.after(at).filter_map(|(_, part)| part.cue()).find(is_verb) == Some(Cue::Past);
         // "2.3 GHz instead of 2.6", "48 hours on the old one"
         let is_set_apart = self.cue(at + 1) == Some(Cue::Contrast)
-            && self.phrase(at + 2).is_some_and(|it| !it.figures.is_empty());
+            && self.phrase(at + 2).is_none_or(|it| !it.figures.is_empty());
         let is_on_former = matches!(self.cue(at + 1), Some(Cue::On | Cue::In))
             && self.after(at).take(3).any(|(_, part)| part.cue() == Some(Cue::Past));
         is_on_former || (!has_verb_before && (is_past || is_set_apart))

@@ -47,8 +47,8 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     if !is_stated(spot, quantity, is_quota || bound.is_some()) {
         return Some(Reading::NoClaim);
     }
-    let is_local = |it: &Sentence<'_>| it.mentions(Noun::Disk) || it.mentions(Noun::SpecialCase);
-    if is_local(sentence)
+    if sentence.mentions(Noun::Disk)
+        || sentence.mentions_up_to(spot.at, Noun::SpecialCase)
         || counted.per == Some(Per::Other)
         || matches!(counted.scope(), Some(Scope::Node | Scope::Job))
     {
@@ -109,6 +109,10 @@ fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
     if quantity == Quantity::Purge {
         return is_age_of_purge(spot);
     }
+    // "Your 25 GB home directory"
+    if spot.phrase.is(Noun::FileSystem) && spot.phrase.determiner == Some(Cue::The) {
+        return true;
+    }
     let verb = cues.find(|cue| {
         matches!(
             cue,
@@ -153,7 +157,10 @@ fn is_age_of_purge(spot: &Spot<'_>) -> bool {
         || sentence.mentions(Noun::File)
         || (at == 0 && !context.lead_ins.is_empty())
         || sheet::line(spot) == Line::Plain;
-    !is_notice && !is_interval && is_own && (is_led_in || !sentence.says(Cue::After))
+    !is_notice
+        && !is_interval
+        && is_own
+        && (is_led_in || !(sentence.says(Cue::After) || sentence.is_supposed(at)))
 }
 
 fn is_size_of_area(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
@@ -186,7 +193,12 @@ fn subject(spot: &Spot<'_>, own_names: Vec<String>) -> Option<Referent> {
         found.retain(|name| name.starts_with('/') || names.points_at_file_system(name));
         found
     });
-    let found = std::iter::once(own_names).chain(known).find(|names| !names.is_empty())?;
+    let is_own = !own_names.is_empty();
+    let mut found = std::iter::once(own_names).chain(known).find(|names| !names.is_empty())?;
+    // Of several that an earlier sentence compares, the section is about that of its heading.
+    if let (false, 2.., Some(title)) = (is_own, found.len(), context.titles.first()) {
+        found.splice(..0, names_in(title, title.parts.len(), names));
+    }
     Some(Referent::Storage(found))
 }
 

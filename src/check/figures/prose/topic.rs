@@ -51,7 +51,10 @@ fn is_about_other(heading: &Sentence<'_>) -> bool {
 fn named_in(heading: &Sentence<'_>, spot: &Spot<'_>) -> Option<Topic> {
     let mut areas = storage::names_in(heading, heading.parts.len(), spot.names);
     areas.retain(|name| spot.names.points_at_file_system(name));
-    let queues = queues::in_title(heading, spot.names);
+    let mut queues = queues::in_title(heading, spot.names);
+    if std::ptr::eq(heading, spot.sentence) && queues.len() > 1 {
+        queues = limits::names_in_sentence(spot);
+    }
     let is_hardware = |(at, phrase): (usize, &Phrase<'_>)| {
         let is_scope = at > 0 && heading.cue(at - 1) == Some(Cue::Per);
         phrase.is(Noun::Hardware) || (holder(phrase, spot.names) == Some(Holder::Node) && !is_scope)
@@ -74,6 +77,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     if spot.context.is_comment
         || spot.figure.is_attribute
         || counted.per == Some(Per::Other)
+        || spot.sentence.remarked_on(spot.at).is_some_and(|it| !it.figures.is_empty())
         || sheet::line(spot) != Line::Plain
     {
         return None;
@@ -83,7 +87,9 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         Topic::Jobs(names) => of_jobs(spot, counted, names)?,
         Topic::Storage(names) => of_storage(spot, counted, names)?,
     };
-    Some(if sheet::is_set_apart(spot) {
+    let is_under_limits = spot.context.earlier.is_empty()
+        && spot.context.titles.first().is_some_and(|it| it.says(Cue::Limit) || it.says(Cue::Max));
+    Some(if sheet::is_set_apart(spot) || is_under_limits {
         Reading::Claim(meaning)
     } else {
         Reading::Tentative(meaning, None)
@@ -109,17 +115,17 @@ fn of_jobs(spot: &Spot<'_>, counted: &Counted, names: Vec<QueueName>) -> Option<
 fn of_storage(spot: &Spot<'_>, counted: &Counted, names: Vec<String>) -> Option<Meaning> {
     let quantity = match counted.quantity {
         _ if matches!(counted.scope(), Some(Scope::Node | Scope::Job)) => return None,
-        _ if spot.sentence.says(Cue::Extension) => return None,
+        _ if limits::is_near_extension(spot) => return None,
         Quantity::Memory if counted.is_guess => Quantity::Size,
         quantity @ (Quantity::Size | Quantity::Quota | Quantity::Files) => quantity,
         _ => return None,
     };
-    // The size of a file is none of the file system.
+    // The size of a file, or that of "84 disks of 8 TB", is not the file system's.
+    let is_sized = |it: &Phrase<'_>| {
+        if it.is(Noun::File) { it.figures.is_empty() } else { it.count().is_some() }
+    };
     if quantity == Quantity::Size
-        && spot
-            .sentence
-            .before(spot.at)
-            .any(|(_, it)| it.phrase().is_some_and(|it| it.is(Noun::File) && it.figures.is_empty()))
+        && spot.sentence.before(spot.at).filter_map(|(_, part)| part.phrase()).any(is_sized)
     {
         return None;
     }

@@ -97,6 +97,14 @@ impl Subject<'_> {
         })
     }
 
+    pub(super) fn numa_domains_per_socket(&self) -> Answer {
+        self.of_nodes(|node| {
+            let of_node = || node.numa_domains?.checked_div(node.sockets?);
+            let of_processor = node.processor(self.cluster).and_then(|cpu| cpu.numa_domains);
+            counts(&[of_node().or(of_processor), of_processor], "numa_domains")
+        })
+    }
+
     pub(super) fn memory_per_core(&self) -> Answer {
         let cluster = self.cluster;
         self.of_nodes(|node| memory_shares(node, &[node.cores(cluster), node.cpus(cluster)]))
@@ -209,9 +217,14 @@ impl Subject<'_> {
             }
             totals.extend(sums[1..].iter().map(|&sum| like.with_size(sum)));
         }
+        // Pages give the size of a partition in nodes or cores, and seldom its other totals.
+        let is_size = matches!(quantity, Quantity::Nodes | Quantity::Cores | Quantity::Cpus);
         let is_own = |name: &str| self.node_types().any(|(own, _)| own == name);
         for members in cluster.partitions.values().map(|partition| cluster.members(partition)) {
-            if members.shares.iter().all(|share| is_own(share.name)) {
+            if is_size
+                && !members.shares.is_empty()
+                && members.shares.iter().all(|share| is_own(share.name))
+            {
                 totals.extend(first_total(&members));
             }
         }
