@@ -3,6 +3,7 @@
 pub mod addresses;
 mod cluster_names;
 mod data;
+pub mod earlier_specs;
 mod editorial;
 mod filter;
 mod history;

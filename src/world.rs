@@ -15,6 +15,7 @@ mod error;
 mod git;
 mod ignored;
 mod named_files;
+mod revision;
 mod step;
 
 use std::collections::BTreeSet;
@@ -31,6 +32,7 @@ pub use error::{FORBIDDEN_PATH, RULES, ReadError};
 pub use git::GitError;
 use jiff::Timestamp;
 pub use named_files::{read_script, require_readable};
+pub use revision::Revision;
 pub use step::{Key, Look, Step};
 
 use self::ignored::Ignored;

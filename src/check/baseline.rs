@@ -11,6 +11,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::figures::outdated::{self, OUTDATED_FIGURE};
 use super::levels::is_binding;
 use crate::site::{self, Site};
 use crate::world::ReadError;
@@ -72,6 +73,11 @@ impl BaselineEntry {
         }
     }
 
+    /// Whether it accepts a finding that only `check --since` reports.
+    fn needs_revision(&self) -> bool {
+        self.rule == OUTDATED_FIGURE.name
+    }
+
     fn identity(&self) -> Identity<'_> {
         ([&self.file, &self.rule, &self.text], self.figures.as_deref())
     }
@@ -109,10 +115,18 @@ impl Baseline {
 
     /// The findings that can be accepted, and are not allowed in some other way.
     pub fn of(findings: &[Diagnostic]) -> Self {
+        let mut findings = findings.to_vec();
+        outdated::give_way(&mut findings);
         let mut findings: Vec<BaselineEntry> =
             findings.iter().filter(|f| is_open(f)).map(BaselineEntry::of).collect();
         findings.sort();
         Self { findings }
+    }
+
+    /// Adds what `earlier` accepts of `check --since`, which a run without it cannot find again.
+    pub fn keep_outdated(&mut self, earlier: Self) {
+        self.findings.extend(earlier.findings.into_iter().filter(BaselineEntry::needs_revision));
+        self.findings.sort();
     }
 
     pub fn count(&self) -> usize {
@@ -126,7 +140,8 @@ impl Baseline {
         format!("{{\n  \"format\": {FORMAT},\n  \"findings\": [{}\n  ]\n}}\n", lines.join(","))
     }
 
-    /// Allows one finding for each entry, and returns how many entries matched none.
+    /// Allows one finding for each entry, and returns how many entries matched none. Those of
+    /// `check --since` are not counted, since they match only with some revisions.
     pub fn apply(&self, findings: &mut [Diagnostic], file: &str) -> usize {
         if self.findings.is_empty() {
             return 0;
@@ -136,7 +151,7 @@ impl Baseline {
             *unused.entry(entry.identity()).or_default().entry(&entry.context).or_default() += 1;
         }
         let entries: Vec<BaselineEntry> = findings.iter().map(BaselineEntry::of).collect();
-        let mut stale = self.findings.len();
+        let mut stale = self.findings.iter().filter(|entry| !entry.needs_revision()).count();
         // Those on an unchanged line are served first, so that the new one of several is reported.
         for (same_line, has_figures) in [(true, true), (true, false), (false, true), (false, false)]
         {
@@ -151,7 +166,7 @@ impl Baseline {
                 };
                 if let Some(left) = left.filter(|left| **left > 0) {
                     *left -= 1;
-                    stale -= 1;
+                    stale -= usize::from(!entry.needs_revision());
                     finding.allowed = Some(format!("recorded in {file}"));
                 }
             }

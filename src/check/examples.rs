@@ -42,6 +42,7 @@ pub use wrappers::lint_calls;
 
 use super::clusters::Clusters;
 use super::script_text;
+use crate::markdown::Code;
 use crate::site::Site;
 use crate::site::inventory::{CodeBlock, Inventory, Surroundings};
 use crate::world::World;
@@ -138,6 +139,15 @@ pub fn check_downloads(
         examples.add(found, surroundings, || Intent::of_download(code, surroundings));
     }
     (examples.findings, examples.suspects)
+}
+
+/// The batch scripts that a page links to, each with what stands around its link.
+pub fn linked_scripts<'a>(
+    page: &'a Inventory<'a>,
+    site: &'a Site,
+) -> impl Iterator<Item = (Code, &'a Surroundings<'a>)> {
+    let downloads = downloads::read(page, site, &site.world).into_iter();
+    downloads.filter_map(|download| Some((download.code?, download.surroundings)))
 }
 
 /// A quick test that spares most blocks the lexer.

@@ -8,6 +8,7 @@ pub mod claim;
 mod company;
 pub mod judge;
 pub mod models;
+pub mod outdated;
 pub mod prose;
 pub mod referent;
 mod statements;
@@ -22,7 +23,7 @@ use prose::{KnownNames, PageSentences, PageTexts};
 use super::clusters::Clusters;
 use crate::site::inventory::Inventory;
 
-pub static RULES: &[&Rule] = &[&statements::FIGURE_MISMATCH];
+pub static RULES: &[&Rule] = &[&statements::FIGURE_MISMATCH, &outdated::OUTDATED_FIGURE];
 
 pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> Findings {
     let names = KnownNames {

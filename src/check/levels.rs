@@ -40,7 +40,9 @@ pub fn is_binding(finding: &Diagnostic) -> bool {
     let binds = |property: &Property| match property {
         Property::FileNotRead | Property::StopsBuild => true,
         Property::SpoilsSettings => !in_page,
-        Property::MayLeak | Property::NeedsSpec | Property::NotedOnce => false,
+        Property::MayLeak | Property::NeedsSpec | Property::NeedsRevision | Property::NotedOnce => {
+            false
+        }
     };
     finding.severity == Severity::Error && finding.rule.properties.iter().any(binds)
 }

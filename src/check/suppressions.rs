@@ -39,7 +39,8 @@ pub fn apply(
     for comment in checker_comments {
         let Instruction::Expect(name) = &comment.kind else { continue };
         faults.extend(unknown_rule(name.text(), name, rules));
-        let mut met = !all_checks_ran || rules.iter().all(|rule| rule.name != name.text());
+        let rule = rules.iter().find(|rule| rule.name == name.text());
+        let mut met = !all_checks_ran || rule.is_none_or(|rule| rule.has(Property::NeedsRevision));
         for index in covered(comment, found) {
             if found[index].rule.name == name.text() {
                 found[index].allowed = Some("the page expects it".to_owned());

@@ -123,6 +123,9 @@ pub struct Check {
     /// Add a note for each table, figure and example that was not judged
     #[arg(long)]
     pub skipped: bool,
+    /// Also report the figures and names that the specs had at this git revision and have no longer
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
 }
 
 #[derive(Args)]

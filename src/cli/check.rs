@@ -8,10 +8,12 @@ use anyhow::{Context, bail};
 use super::Outcome;
 use super::arguments::Check;
 use crate::check::baseline::Baseline;
+use crate::check::figures::outdated::Changes;
 use crate::output::{atomic, console, report};
 use crate::pipeline::{ExaminedSite, Purpose, SiteRequest, SiteVerdict};
 use crate::site::Site;
-use crate::world::{Look, ReadError, World};
+use crate::site::earlier_specs::{self, EarlierSpec};
+use crate::world::{Look, ReadError, Revision, World};
 
 const DRAFT_HINT: &str = "To have figures checked too, draft a spec from the site's tables: \
                           `clusterdoc import pages --cluster ID`.";
@@ -20,12 +22,24 @@ pub fn run(world: World, options: &Check) -> Outcome {
     // Annotations name a file from the top of the repository.
     let folder = world.root().strip_prefix(world.repository()).unwrap_or("".as_ref()).to_owned();
     let mut lacks_spec = false;
-    let (verdict, pages) = match examine(&SiteRequest::new(world, Purpose::Check)) {
+    let request = SiteRequest::new(world, Purpose::Check);
+    let revision = options.since.as_deref().map(|name| Revision::find(&request.world, name));
+    let (revision, mut about_changes) = (revision.transpose()?, String::new());
+    let (verdict, pages) = match examine(&request) {
         Ok(examined) => {
-            let (verdict, site) = (examined.verdict(), &examined.loaded.site);
+            let site = &examined.loaded.site;
+            let changes = revision.as_ref().map(|it| changes_since(it, site, &mut about_changes));
+            let verdict = examined.verdict_since(changes.transpose()?.as_ref());
             // A baseline that cannot be read is reported below, and not written over.
-            if options.write_baseline && verdict.is_whole() && Baseline::read(site).is_ok() {
-                write_baseline(site, &Baseline::of(&verdict.findings.diagnostics))?;
+            if options.write_baseline
+                && verdict.is_whole()
+                && let Ok(earlier) = Baseline::read(site)
+            {
+                let mut baseline = Baseline::of(&verdict.findings.diagnostics);
+                if revision.is_none() {
+                    baseline.keep_outdated(earlier);
+                }
+                write_baseline(site, &baseline)?;
             }
             let mut verdict = verdict.with_baseline(site);
             if options.skipped {
@@ -39,6 +53,7 @@ pub fn run(world: World, options: &Check) -> Outcome {
         Err(verdict) => (verdict, None),
     };
     console::print_findings(&verdict, options.report.format, &folder.to_string_lossy())?;
+    console::say(&about_changes);
     console::say_summary(&verdict, pages);
     if lacks_spec && matches!(options.report.format, report::Format::Human) {
         console::say(DRAFT_HINT);
@@ -49,6 +64,40 @@ pub fn run(world: World, options: &Check) -> Outcome {
         );
     }
     Ok(if verdict.fails(options.report.strict) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// How the specs differ from those at a revision. `said` gets what the user should know of that.
+fn changes_since<'a>(
+    revision: &Revision<'a>,
+    site: &'a Site,
+    said: &mut String,
+) -> anyhow::Result<Changes<'a>> {
+    let (name, specs) = (revision.name, &site.inputs.specs);
+    let earlier = earlier_specs::at(revision, &site.world, &site.inputs)?;
+    for (spec, earlier) in specs.iter().zip(&earlier) {
+        let path = &spec.places.source().path;
+        *said += &match earlier {
+            EarlierSpec::Read(_) => continue,
+            EarlierSpec::Absent => {
+                format!("{path} is not compared: git does not have it at `{name}`.\n")
+            }
+            EarlierSpec::Invalid(fault) => {
+                format!("{path} is not compared: it is invalid at `{name}` ({fault}).\n")
+            }
+        };
+    }
+    let changes = Changes::new(name, specs, &earlier);
+    *said += &match changes.counts() {
+        _ if specs.is_empty() => format!("There is no spec to compare with `{name}`."),
+        _ if !earlier.iter().any(|it| matches!(it, EarlierSpec::Read(_))) => String::new(),
+        (0, 0) => format!("Since `{name}`, no figure or name of a spec has changed."),
+        (figures, names) => format!(
+            "Since `{name}`, the specs differ in {} and {}.",
+            report::amount(figures, "figure"),
+            report::amount(names, "name")
+        ),
+    };
+    Ok(changes)
 }
 
 /// Reads and examines a whole site. The error holds the faults that kept it from being loaded.

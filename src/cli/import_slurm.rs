@@ -58,6 +58,10 @@ pub fn run(
     }
     report += &completeness(spec, &updated);
     report += &advice(inputs, id, &slurm, is_new);
+    if !is_new && new.text != old.text {
+        report += "\nNext, run `clusterdoc check --since HEAD` before you commit. It finds the pages \
+                   that still give the old figures and names.\n";
+    }
     console::say(&report);
     let mut diagnostics = super::drift::stale_allowances(spec, &comparison);
     diagnostics.extend(slurm.warnings.iter().cloned());

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ExaminedSite, LoadedSite, rules};
 use crate::check::baseline::Baseline;
+use crate::check::figures::outdated::{self, Changes};
 use crate::check::links::Links;
 use crate::check::{PageReport, examples, levels, mermaid, suppressions};
 use crate::site::{SharedInputs, Site};
@@ -55,13 +56,15 @@ impl SiteVerdict {
         Self::new(diagnostics.into(), None)
     }
 
-    /// Allows the findings that the site's baseline records.
+    /// Allows the findings that the site's baseline records, and then leaves one finding at each place
+    /// that is outdated.
     pub fn with_baseline(mut self, site: &Site) -> Self {
         let found = &mut self.findings.diagnostics;
         match Baseline::read(site) {
             Ok(baseline) => self.stale = baseline.apply(found, site.inputs.config.baseline_file()),
             Err(fault) => found.push(*fault),
         }
+        outdated::settle(found);
         self
     }
 
@@ -94,6 +97,11 @@ impl SiteVerdict {
 impl ExaminedSite {
     /// Every finding of the site, before its baseline is applied.
     pub fn verdict(&self) -> SiteVerdict {
+        self.verdict_since(None)
+    }
+
+    /// The same, with the places that these changes to the specs have left behind.
+    pub fn verdict_since(&self, changes: Option<&Changes<'_>>) -> SiteVerdict {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
         let reports = || self.pages.iter().map(|page| &page.report);
         let links =
@@ -102,8 +110,12 @@ impl ExaminedSite {
         let rules = rules::all();
         let all_checks_ran = site.inputs.unreadable.is_empty();
         let pages = self.pages.par_iter().zip(links.in_pages(&written)).enumerate();
-        let pages = pages.map(|(index, (page, of_links))| {
-            let mut findings = of_page(&page.report, of_links, &rules, all_checks_ran);
+        let pages = pages.map(|(index, (page, mut further))| {
+            if let Some(changes) = changes {
+                let clusters = &loaded.prepared.clusters;
+                further.diagnostics.extend(outdated::check(site, index, clusters, changes));
+            }
+            let mut findings = of_page(&page.report, further, &rules, all_checks_ran);
             findings.diagnostics.extend(loaded.faults_around(index, &page.rendered.article));
             findings
         });
@@ -134,14 +146,14 @@ impl LoadedSite {
     }
 }
 
-/// The findings of a page and of its links, with the page's `expect` and `ignore` comments applied.
+/// A page's own findings and `further` ones, with the page's `expect` and `ignore` comments applied.
 fn of_page(
     report: &PageReport,
-    of_links: Findings,
+    further: Findings,
     rules: &[&Rule],
     all_checks_ran: bool,
 ) -> Findings {
-    let mut findings = of_links;
+    let mut findings = further;
     findings.merge(report.findings.clone());
     suppressions::apply(&report.checker_comments, &mut findings.diagnostics, rules, all_checks_ran);
     findings

@@ -41,6 +41,11 @@ impl PageClusters {
         Self { named, own }
     }
 
+    /// Those that the page as a whole is about. Empty if nothing names one.
+    pub fn named(&self) -> &[ClusterRef] {
+        &self.named
+    }
+
     /// The spec that `cluster` means in the page's values and components.
     pub fn spec<'a>(&self, inputs: &'a SharedInputs) -> Option<&'a Spec> {
         match self.own? {

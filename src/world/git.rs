@@ -40,6 +40,12 @@ impl World {
 
 /// Runs git in a folder of a repository, and returns what it prints.
 pub fn run(repository: &Path, folder: &Path, arguments: &str) -> Result<String, GitError> {
+    let arguments: Vec<&str> = arguments.split(' ').collect();
+    Ok(String::from_utf8_lossy(&output(repository, folder, &arguments)?).into_owned())
+}
+
+/// Like [`run`], for arguments that may hold spaces and output that need not be text.
+pub fn output(repository: &Path, folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
     let git_dir = repository.join(".git");
     if !git_dir.exists() {
         return Err(GitError::NoRepository);
@@ -51,7 +57,7 @@ pub fn run(repository: &Path, folder: &Path, arguments: &str) -> Result<String, 
         .arg("--work-tree")
         .arg(repository)
         .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
-        .args(arguments.split(' '))
+        .args(arguments)
         .env("GIT_NO_LAZY_FETCH", "1")
         .current_dir(folder)
         .stdin(Stdio::null())
@@ -60,5 +66,5 @@ pub fn run(repository: &Path, folder: &Path, arguments: &str) -> Result<String, 
     if !output.status.success() {
         return Err(GitError::Failed);
     }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(output.stdout)
 }

@@ -66,9 +66,10 @@ class Site:
         run(self.binary, "build", "--root", self.root, "--out", built, "--allow-errors")
         return built
 
-    def check(self) -> list[Finding]:
+    def check(self, *options: str) -> list[Finding]:
         """The findings that are not allowed."""
-        output = run(self.binary, "check", "--root", self.root, "--format", "json", statuses=(0, 1))
+        command = ("check", "--root", str(self.root), "--format", "json", *options)
+        output = run(self.binary, *command, statuses=(0, 1))
         return [
             Finding(*(found[key] for key in ("file", "line", "rule", "severity", "message")))
             for found in map(json.loads, output.splitlines())

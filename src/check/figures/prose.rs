@@ -6,7 +6,7 @@
 //! subject. A figure is a claim only on such evidence, so wording that is not understood raises no
 //! false alarm. Nothing here compares a value.
 
-mod amount;
+pub mod amount;
 mod arrays;
 mod bound;
 mod comments;
@@ -26,7 +26,7 @@ mod reading;
 mod sentence;
 mod sheet;
 mod storage;
-mod token;
+pub mod token;
 mod topic;
 
 use base::source::Span;

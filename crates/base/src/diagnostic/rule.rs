@@ -73,6 +73,8 @@ impl Rule {
 pub enum Property {
     /// It compares a job with one cluster's spec, so another cluster may not give it.
     NeedsSpec,
+    /// Only `check --since` reports it, so an expectation or a baseline's entry may go unmet.
+    NeedsRevision,
     /// Its notes are about the whole site, so each message is shown only at its first place.
     NotedOnce,
     /// A file was not read. No level, baseline or comment accepts such an error.

@@ -19,6 +19,7 @@ pub(super) use self::constraint::{Constraint, HasFeature};
 pub(super) use self::gres::PerTask;
 pub(super) use self::lookup::{Definition, Lookup, OptionTable, Reason};
 pub use self::lookup::{Requirement, is_option, needs_no_value, option_names, option_spelt};
+pub use self::numbers::{mebibytes, minutes};
 pub use self::value::{MAX_ITEMS, MemoryPer, Value, gres_before_placeholder, parse_value};
 use super::version::Version;
 use crate::submission::Command;

@@ -87,6 +87,10 @@ impl OtherMachines {
         self.names.extend(words.map(spelling).filter(|word| self.places.contains(word)));
     }
 
+    pub fn has(&self, word: &str) -> bool {
+        self.names.contains(&word.to_lowercase())
+    }
+
     fn is_named_by(&self, phrase: &Phrase<'_>) -> bool {
         phrase.mentions(Noun::OtherMachine)
             || phrase

@@ -1,0 +1,172 @@
+//! The amounts in a text, each with all the values that it may stand for.
+//!
+//! The reader of prose finds most. This adds what only the surroundings explain: a unit in a
+//! column's heading, Slurm's spellings after an option, and a time in several parts.
+
+use std::ops::Range;
+
+use base::text::leading;
+use base::units::{Duration, Memory};
+use jobs::slurm::options;
+
+use super::places::Place;
+use super::text::Word;
+use crate::check::figures::prose::amount;
+use crate::check::figures::prose::token::TokenKind;
+use crate::check::figures::value::{Precision, TypedValue, Value};
+use crate::check::figures::vocabulary::{Cue, Noun};
+
+pub struct TypedAmount {
+    /// The indexes of its words.
+    pub words: Range<usize>,
+    pub range: Range<usize>,
+    pub readings: Vec<Reading>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub typed: TypedValue,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Whole,
+    /// The 2 of "2–64 nodes".
+    LowerEnd,
+    /// The 2 of "2 × 64 cores", which counts something else than the noun after it says.
+    Factor,
+    /// The 128 that follows from "4 nodes (512 cores)".
+    ForOneNode,
+}
+
+pub fn in_place(place: &Place<'_>) -> Vec<TypedAmount> {
+    let (text, words) = (place.text.as_str(), place.text.words());
+    let (mut amounts, mut at) = (Vec::new(), 0);
+    while let Some(word) = words.get(at) {
+        let (length, mut readings) = match in_slurms_spelling(place, word) {
+            Some(value) => (1, vec![whole(value)]),
+            None => time_in_parts(text, &words[at..]).unwrap_or_else(|| (1, of_word(place, at))),
+        };
+        let is_about = at > 0 && words[at - 1].cue() == Some(Cue::About);
+        for reading in readings.iter_mut().filter(|_| is_about) {
+            reading.typed.precision = Precision::About;
+        }
+        if !readings.is_empty() {
+            let range = word.range.start..words[at + length - 1].range.end;
+            amounts.push(TypedAmount { words: at..at + length, range, readings });
+        }
+        at += length;
+    }
+    amounts
+}
+
+fn whole(value: Value) -> Reading {
+    Reading {
+        typed: TypedValue { is_prefix_open: true, ..TypedValue::exactly(value) },
+        role: Role::Whole,
+    }
+}
+
+/// The value of `--time=90` or `--mem=4000M`.
+fn in_slurms_spelling(place: &Place<'_>, word: &Word) -> Option<Value> {
+    let (before, rest) = place.text.as_str().split_at(word.range.start);
+    if !rest.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let option = before.trim_end_matches(['=', ' ', '"', '\'']).rsplit([' ', '(']).next()?;
+    let typed = leading(rest, |c| c.is_ascii_alphanumeric() || ":-".contains(c));
+    match option {
+        "--time" => Some(Value::Time(Duration::from_minutes(options::minutes(typed)?))),
+        "-t" if before.contains("#SBATCH") || typed.contains([':', '-']) => {
+            Some(Value::Time(Duration::from_minutes(options::minutes(typed)?)))
+        }
+        _ if option.starts_with("--mem") => {
+            Some(Value::Memory(Memory::from_mib(options::mebibytes(typed)?)))
+        }
+        _ => None,
+    }
+}
+
+/// "1 day 12 hours" or "an hour", and the number of its words.
+fn time_in_parts(text: &str, words: &[Word]) -> Option<(usize, Vec<Reading>)> {
+    let time = |word: &Word| match &word.kind {
+        TokenKind::Amount(it) if matches!(it.typed.value, Value::Time(_)) => Some(it.typed.value),
+        _ => None,
+    };
+    let (first, second) = (words.first()?, words.get(1)?);
+    if first.cue() == Some(Cue::A) && second.noun() == Some(Noun::OtherThing) {
+        let one = amount::read(&format!("1 {}", &text[second.range.clone()]))?.typed.value;
+        return matches!(one, Value::Time(_)).then(|| (2, vec![whole(one)]));
+    }
+    time(first)?;
+    let last = if second.cue() == Some(Cue::And) { 2 } else { 1 };
+    time(words.get(last)?)?;
+    let sum = text[first.range.start..words[last].range.end].parse().ok()?;
+    Some((last + 1, vec![whole(Value::Time(sum))]))
+}
+
+fn of_word(place: &Place<'_>, at: usize) -> Vec<Reading> {
+    let word = &place.text.words()[at];
+    let typed = &place.text.as_str()[word.range.clone()];
+    let starts_with_digit = typed.starts_with(|c: char| c.is_ascii_digit());
+    let with_unit = || starts_with_digit.then(|| with_unit_of_heading(place, typed)).flatten();
+    let amount = match &word.kind {
+        TokenKind::Amount(amount) if amount.count().is_some() => with_unit().unwrap_or(*amount),
+        TokenKind::Amount(amount) => *amount,
+        TokenKind::Opaque | TokenKind::Word if starts_with_digit => match with_unit() {
+            Some(amount) => amount,
+            None => return as_time(typed).into_iter().map(whole).collect(),
+        },
+        _ => return Vec::new(),
+    };
+    let with_role = |value, role| Reading { role, ..whole(value) };
+    let mut readings = vec![whole(amount.typed.value)];
+    readings.extend(amount.typed.from.map(|from| with_role(from, Role::LowerEnd)));
+    if let Some(factor) = amount.factor {
+        readings
+            .extend([whole(amount.product().value), with_role(Value::Count(factor), Role::Factor)]);
+    }
+    let share = nodes_beside(place, word).and_then(|nodes| {
+        amount.count().filter(|count| count.is_multiple_of(nodes)).map(|count| count / nodes)
+    });
+    readings.extend(share.map(|share| with_role(Value::Count(share), Role::ForOneNode)));
+    readings
+}
+
+/// `1d12h`, or `48:00` as hours and minutes.
+fn as_time(typed: &str) -> Option<Value> {
+    let time = match typed.matches(':').count() {
+        0 if typed.ends_with(['h', 'm', 'n']) => typed.parse(),
+        1 => format!("{typed}:00").parse(),
+        _ => return None,
+    };
+    time.ok().map(Value::Time)
+}
+
+/// A bare number in a cell under a heading such as "Memory (GiB)".
+fn with_unit_of_heading(place: &Place<'_>, number: &str) -> Option<amount::Amount> {
+    let is_bare =
+        !place.text.as_str().split(number).nth(1)?.trim_start().starts_with(char::is_alphabetic);
+    let units =
+        place.labels.iter().flat_map(|label| label.as_str().split(|c: char| !c.is_alphabetic()));
+    let units = units.filter(|unit| is_bare && !unit.is_empty() && *unit != "M");
+    units
+        .filter_map(|unit| amount::read(&format!("{number} {unit}")))
+        .find(|it| it.count().is_none())
+}
+
+/// The number of nodes that the sentence gives just before a figure, if it is more than one.
+fn nodes_beside(place: &Place<'_>, word: &Word) -> Option<u64> {
+    let sentence = place.text.sentence_at(word.range.start);
+    let before = &sentence[..sentence.partition_point(|it| it.range.start < word.range.start)];
+    let [earlier @ .., noun, open] = before else { return None };
+    if open.kind != TokenKind::Mark('(') || noun.noun() != Some(Noun::Node) {
+        return None;
+    }
+    let count = earlier.iter().rev().take(3).find_map(|it| match &it.kind {
+        TokenKind::Amount(amount) => amount.count(),
+        _ => None,
+    });
+    count.filter(|count| *count > 1)
+}

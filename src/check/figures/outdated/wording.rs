@@ -1,0 +1,365 @@
+//! What the words at a figure say that it measures, and how well that fits a fact.
+
+use std::ops::Range;
+
+use spec::Scope;
+
+use super::amounts::{Reading, Role, TypedAmount};
+use super::facts::{Fact, Topic};
+use super::places::Place;
+use super::text::{Form, Word};
+use crate::check::figures::claim::{Bound, Quantity};
+use crate::check::figures::models::{self, Device};
+use crate::check::figures::prose::token::TokenKind;
+use crate::check::figures::value::Value;
+use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term};
+
+/// So many words may stand between a figure and its noun or label.
+const MOST_WORDS_BETWEEN: usize = 6;
+
+/// What a figure counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Counted {
+    Noun(Noun),
+    /// Tasks or processes, which often fill a node.
+    Tasks,
+}
+
+pub struct Wording {
+    counted: Option<Counted>,
+    /// What follows "per".
+    per: Option<Noun>,
+    /// The terms of its clause, and of the headings of its cell.
+    near: Vec<Term>,
+    /// Those of its whole sentence too.
+    terms: Vec<Term>,
+    /// It is the value of an option or a variable.
+    pub is_setting: bool,
+}
+
+/// How well a wording fits a fact that it does not contradict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    /// The words say that the figure is of the fact's quantity.
+    pub is_said: bool,
+    /// How many further words agree, such as "default" or "per user".
+    pub details: u8,
+}
+
+/// The words around the amount at `index` that no other amount of its kind has a better claim to.
+pub fn clause<'a>(place: &Place<'a>, amounts: &[TypedAmount], index: usize) -> &'a [Word] {
+    let (words, own) = (place.text.words(), &amounts[index]);
+    let sentence = words[own.words.start].sentence;
+    let kind = |it: &TypedAmount| std::mem::discriminant(&it.readings[0].typed.value);
+    let is_alike = |it: &&TypedAmount| kind(it) == kind(own);
+    let is_beside = |it: &&TypedAmount| words[it.words.start].sentence == sentence;
+    let first_break = |between: Range<usize>| {
+        between.into_iter().find(|&at| {
+            matches!(words[at].kind, TokenKind::Mark(',' | ';'))
+                || matches!(words[at].cue(), Some(Cue::And | Cue::Contrast | Cue::Stop))
+        })
+    };
+    // Without a break between them, two amounts share their words, as in "48 hours (2 days)".
+    let mut earlier = amounts[..index].iter().rev().take_while(is_beside).filter(is_alike);
+    let start = earlier.find_map(|it| first_break(it.words.end..own.words.start));
+    let mut later = amounts[index + 1..].iter().take_while(is_beside).filter(is_alike);
+    let end = later.find_map(|it| first_break(own.words.end..it.words.start));
+    let start = start.unwrap_or_else(|| words.partition_point(|it| it.sentence < sentence));
+    &words[start..end.unwrap_or_else(|| words.partition_point(|it| it.sentence <= sentence))]
+}
+
+impl Wording {
+    pub fn of(place: &Place<'_>, amount: &TypedAmount, clause: &[Word]) -> Self {
+        let (text, range) = (place.text, &amount.range);
+        let sentence = text.sentence_at(range.start);
+        let before = &sentence[..sentence.partition_point(|it| it.range.start < range.start)];
+        let after = &sentence[sentence.partition_point(|it| it.range.start < range.end)..];
+        let lead = text.as_str()[..range.start].trim_end_matches(['"', '\'']);
+        let is_option = lead.trim_end().rsplit(' ').next().is_some_and(|it| it.starts_with('-'));
+        let is_setting = text.is_code_at(range.start) && (lead.ends_with('=') || is_option);
+        let is_compound = matches!(&text.words()[amount.words.start].kind, TokenKind::Amount(it) if it.is_compound);
+
+        let (mut counted, mut per) = (None, None);
+        if !is_setting {
+            (counted, per) = following(text.as_str(), after, is_compound);
+        }
+        let own_label = (text.as_str(), label_before(text.as_str(), before, is_setting));
+        let labels = place.labels.iter().map(|label| (label.as_str(), label.words()));
+        for (text, label) in [own_label].into_iter().chain(labels) {
+            if counted.is_none() {
+                counted = head(text, label);
+                per = per.or_else(|| scope_in(label));
+            }
+        }
+        let terms = |words: &[Word]| {
+            let labels = place.labels.iter().flat_map(|label| label.words());
+            words.iter().chain(labels).filter_map(Word::term).collect()
+        };
+        // The other options on a command line say nothing about this one.
+        let (near, terms) = match is_setting && text.form == Form::Code {
+            true => (terms(own_label.1), terms(own_label.1)),
+            false => (terms(clause), terms(sentence)),
+        };
+        Self { counted, per, near, terms, is_setting }
+    }
+
+    pub fn says(&self, cues: &[Cue]) -> bool {
+        cues.iter().any(|&cue| self.terms.contains(&Term::Cue(cue)))
+    }
+
+    pub fn mentions(&self, nouns: &[Noun]) -> bool {
+        has_noun(&self.terms, nouns)
+    }
+
+    pub fn has_scope(&self) -> bool {
+        self.per.is_some() || self.near.contains(&Term::Descriptor(Descriptor::Whole))
+    }
+
+    /// `None` if the words say that the figure is something else.
+    pub fn fit(&self, fact: &Fact, reading: &Reading) -> Option<Fit> {
+        let is_said = match (reading.role, reading.typed.value) {
+            (Role::Factor, _) => self.is_factor_of(fact).then_some(true)?,
+            (Role::ForOneNode, _) => {
+                let is_of_node =
+                    fact.topic == Topic::Part && fact.measure.scope == Some(Scope::Node);
+                (is_of_node && self.per.is_none() && self.counts(fact)?).then_some(true)?
+            }
+            (_, Value::Count(_)) => self.counts(fact)?,
+            _ => self.measures(fact)?,
+        };
+        let scope = if reading.role == Role::Factor { 0 } else { self.scope_fit(fact)? };
+        Some(Fit {
+            is_said,
+            details: scope + self.bound_fit(fact, reading)? + self.class_fit(fact)?,
+        })
+    }
+
+    /// In "2 × 64 cores" the factor counts sockets, and in "4 × 80 GB" GPUs.
+    fn is_factor_of(&self, fact: &Fact) -> bool {
+        match fact.measure.quantity {
+            _ if fact.topic != Topic::Part => false,
+            Quantity::Sockets => self.counted == Some(Counted::Noun(Noun::Core)),
+            Quantity::Gpus => has_noun(&self.near, &[Noun::Gpu, Noun::GpuMemory]),
+            _ => false,
+        }
+    }
+
+    /// Whether a count is said to be of the fact's quantity. `None` if it is of another.
+    fn counts(&self, fact: &Fact) -> Option<bool> {
+        use Quantity::*;
+        let (quantity, is_limit) = (fact.measure.quantity, fact.topic == Topic::Limit);
+        let noun = match self.counted {
+            None => return Some(false),
+            Some(Counted::Tasks) if quantity == Size => return Some(true),
+            Some(Counted::Tasks) => {
+                let fills_node = matches!(quantity, Cores | Cpus) && self.per == Some(Noun::Node);
+                return (fills_node && fact.measure.scope == Some(Scope::Node)).then_some(true);
+            }
+            Some(Counted::Noun(noun)) => noun,
+        };
+        let fits = match noun {
+            Noun::Node => quantity == Nodes,
+            Noun::Core => matches!(quantity, Cores | Cpus),
+            Noun::Cpu => matches!(quantity, Cores | Cpus | Sockets | Threads),
+            Noun::Processor | Noun::Socket => quantity == Sockets,
+            Noun::Thread => quantity == Threads || (quantity == Cpus && !is_limit),
+            Noun::Gpu => quantity == Gpus,
+            Noun::NumaDomain => quantity == NumaDomains,
+            Noun::Job => matches!(quantity, Jobs | RunningJobs | SubmittedJobs | Size),
+            Noun::File | Noun::Quota => quantity == Files,
+            Noun::SpecialCase => quantity == Size,
+            Noun::Partition | Noun::Qos | Noun::Hardware | Noun::Cluster | Noun::Capacity => {
+                return Some(false);
+            }
+            _ => false,
+        };
+        fits.then_some(true)
+    }
+
+    /// The same for an amount with a unit.
+    fn measures(&self, fact: &Fact) -> Option<bool> {
+        use Noun::*;
+        let counted = if let Some(Counted::Noun(noun)) = self.counted { Some(noun) } else { None };
+        let is_purged = self.says(&[Cue::Purge]);
+        let (own, others): (&[Noun], &[Noun]) = match fact.measure.quantity {
+            Quantity::Time if is_purged && !self.mentions(&[Job, Time]) => return None,
+            Quantity::Time
+                if has_noun(&self.near, &[SpecialCase]) && !self.mentions(&[Job, Time]) =>
+            {
+                return Some(false);
+            }
+            Quantity::Time => return Some(self.mentions(&[Job, Time]) || self.is_bounded()),
+            Quantity::Purge if is_purged => return Some(true),
+            Quantity::Purge => return (!self.mentions(&[Job])).then_some(self.mentions(&[File])),
+            Quantity::Memory => (&[Memory], &[GpuMemory, Disk, Space, Quota, File, OtherThing]),
+            Quantity::GpuMemory => (&[GpuMemory, Gpu], &[Disk, Space, Quota, File, OtherThing]),
+            Quantity::Disk => (&[Disk], &[Memory, GpuMemory, Quota, File, OtherThing]),
+            Quantity::Quota | Quantity::Size => {
+                (&[Quota, Space, Capacity, FileSystem], &[Memory, GpuMemory, Gpu, Disk, OtherThing])
+            }
+            _ => return Some(true),
+        };
+        match counted {
+            Some(noun) if own.contains(&noun) => Some(true),
+            Some(noun) if others.contains(&noun) => None,
+            _ if self.mentions(own) => Some(true),
+            _ => (!has_noun(&self.near, &others[..others.len() - 1])).then_some(false),
+        }
+    }
+
+    /// Whether the sentence speaks of a limit, or of going beyond one.
+    pub fn is_bounded(&self) -> bool {
+        use Cue::*;
+        self.says(&[Max, Limit, UpTo, Min, Default, Permits, OrFewer, OrMore, Roughly, Contrast])
+    }
+
+    fn scope_fit(&self, fact: &Fact) -> Option<u8> {
+        let is_total = self.near.contains(&Term::Cue(Cue::Total));
+        let fits = match (self.per, fact.measure.scope) {
+            (None, Some(Scope::Total)) => return Some(if is_total { 2 } else { 0 }),
+            (None, None | Some(Scope::Job | Scope::Node)) => return Some(1),
+            (None, Some(Scope::User)) => {
+                return Some(u8::from(has_noun(&self.near, &[Noun::User])));
+            }
+            (None, _) => return Some(0),
+            (Some(Noun::Node), scope) => {
+                scope == Some(Scope::Node) || fact.measure.quantity == Quantity::GpuMemory
+            }
+            (Some(Noun::Socket | Noun::Processor), scope) => scope == Some(Scope::Socket),
+            (Some(Noun::Cpu), scope) => {
+                matches!(scope, Some(Scope::Socket | Scope::Core | Scope::Cpu))
+            }
+            (Some(Noun::Core | Noun::Thread), scope) => {
+                matches!(scope, Some(Scope::Core | Scope::Cpu))
+            }
+            (Some(Noun::Gpu), scope) => matches!(scope, None | Some(Scope::Gpu)),
+            (Some(Noun::Job), scope) => scope == Some(Scope::Job),
+            (Some(Noun::User), scope) => matches!(scope, None | Some(Scope::User)),
+            (Some(Noun::Account), scope) => matches!(scope, None | Some(Scope::Account)),
+            (Some(Noun::OtherThing | Noun::NumaDomain), _) => false,
+            (Some(_), _) => return Some(0),
+        };
+        fits.then_some(2)
+    }
+
+    fn bound_fit(&self, fact: &Fact, reading: &Reading) -> Option<u8> {
+        let says = |cues: &[Cue]| cues.iter().any(|&cue| self.near.contains(&Term::Cue(cue)));
+        let (max, min) = (says(&[Cue::Max, Cue::UpTo, Cue::Limit]), says(&[Cue::Min]));
+        let (default, is_lower) = (says(&[Cue::Default]), reading.role == Role::LowerEnd);
+        match fact.measure.bound {
+            // A script that asks for the least or for the default merely happens to.
+            Some(Bound::Min | Bound::Default) if self.is_setting && !min && !default => None,
+            Some(Bound::Min) if min || is_lower => Some(2),
+            Some(Bound::Default) if default || is_lower => Some(2),
+            Some(Bound::Min | Bound::Default) => (!max).then_some(0),
+            Some(Bound::Max) if fact.topic == Topic::Limit && (is_lower || (min && !max)) => None,
+            Some(Bound::Max) => Some(u8::from(max)),
+            Some(Bound::Limit) => Some(u8::from(max || default)),
+            None => Some(u8::from(!max && !min)),
+        }
+    }
+
+    /// Running jobs against submitted ones, and usable memory against installed.
+    fn class_fit(&self, fact: &Fact) -> Option<u8> {
+        let says = |descriptor| self.near.contains(&Term::Descriptor(descriptor));
+        let (running, waiting) =
+            (says(Descriptor::Running), says(Descriptor::Queued) || says(Descriptor::Submitted));
+        let (own, other) = match fact.measure.quantity {
+            Quantity::RunningJobs => (running, waiting),
+            Quantity::SubmittedJobs => (waiting, running),
+            _ => (fact.measure.usable == Some(true) && says(Descriptor::Usable), false),
+        };
+        (own || !other).then_some(u8::from(own))
+    }
+}
+
+fn has_noun(terms: &[Term], nouns: &[Noun]) -> bool {
+    terms.iter().any(|term| matches!(term, Term::Noun { noun, .. } if nouns.contains(noun)))
+}
+
+fn counted_by(text: &str, word: &Word) -> Option<Counted> {
+    let typed = text[word.range.clone()].to_lowercase();
+    if typed == "ntasks" || vocabulary::is_of_program(&typed) && typed.ends_with('s') {
+        return Some(Counted::Tasks);
+    }
+    word.noun().map(Counted::Noun)
+}
+
+/// What the words after a figure say that it counts, and for each what.
+fn following(text: &str, after: &[Word], is_compound: bool) -> (Option<Counted>, Option<Noun>) {
+    let (mut counted, mut hint, mut length) = (None, None, 0);
+    for word in after.iter().take(MOST_WORDS_BETWEEN) {
+        let typed = &text[word.range.clone()];
+        match (counted_by(text, word), &word.kind) {
+            // In "4 GPU nodes" the last noun counts, and in "64-core processors" the first.
+            (Some(_), _) if is_compound && counted.is_some() => break,
+            (Some(noun), _) => counted = Some(noun),
+            _ if counted.is_some() => break,
+            (_, TokenKind::Term(Term::Descriptor(Descriptor::GpuBrand))) => hint = Some(Noun::Gpu),
+            (_, TokenKind::Term(Term::Descriptor(Descriptor::ProcessorBrand))) => {
+                hint = hint.or(Some(Noun::Processor));
+            }
+            (_, TokenKind::Word)
+                if models::numbers(typed, Device::Gpu)
+                    .iter()
+                    .any(|it| models::is_usual_gpu(it)) =>
+            {
+                hint = Some(Noun::Gpu);
+            }
+            (_, TokenKind::Word | TokenKind::Cluster(_) | TokenKind::Term(Term::Descriptor(_))) => {
+            }
+            (_, TokenKind::Term(Term::Cue(Cue::Of))) if length == 0 => {}
+            _ => break,
+        }
+        length += 1;
+    }
+    (
+        counted.or(hint.map(Counted::Noun)),
+        after.get(length..length + 1).and_then(|_| scope_at(&after[length..])),
+    )
+}
+
+/// The noun of "per node" or "/core", if `words` start so.
+fn scope_at(words: &[Word]) -> Option<Noun> {
+    let (first, rest) = words.split_first()?;
+    let is_per = first.cue() == Some(Cue::Per) || first.kind == TokenKind::Mark('/');
+    rest.iter().take(3).find_map(Word::noun).filter(|_| is_per)
+}
+
+fn scope_in(label: &[Word]) -> Option<Noun> {
+    (0..label.len()).find_map(|at| scope_at(&label[at..]))
+}
+
+/// The words that a figure is the value of: "Cores per node:", "the number of nodes is", `--nodes=`.
+fn label_before<'w>(text: &str, before: &'w [Word], is_setting: bool) -> &'w [Word] {
+    let is_link = |word: &Word| {
+        word.kind == TokenKind::Mark(':')
+            || matches!(
+                word.cue(),
+                Some(Cue::Is | Cue::Equals | Cue::Of | Cue::Filler | Cue::About)
+            )
+    };
+    let end = before.iter().rposition(|word| !is_link(word)).map_or(0, |last| last + 1);
+    let Some(last) = before[..end].last() else { return &[] };
+    let has_colon = text[last.range.end..].starts_with([':', '=']);
+    if end == before.len() && !is_setting && !has_colon {
+        return &[];
+    }
+    let is_part = |word: &&Word| match &word.kind {
+        _ if is_setting => !text[word.range.end..last.range.end].contains(' '),
+        TokenKind::Term(Term::Cue(cue)) => {
+            matches!(cue, Cue::Per | Cue::Of | Cue::Max | Cue::Limit)
+        }
+        TokenKind::Term(_) | TokenKind::Word | TokenKind::Mark('/') => true,
+        _ => false,
+    };
+    let length = before[..end].iter().rev().take(MOST_WORDS_BETWEEN).take_while(is_part).count();
+    &before[end - length..end]
+}
+
+/// What a label counts: the last of its first nouns, as in "GPU memory per node".
+fn head(text: &str, label: &[Word]) -> Option<Counted> {
+    let unscoped = (0..label.len()).take_while(|&at| scope_at(&label[at..]).is_none());
+    let nouns = unscoped.map(|at| counted_by(text, &label[at])).skip_while(Option::is_none);
+    nouns.map_while(|noun| noun).last()
+}
