@@ -29,6 +29,7 @@ mod report;
 mod rules;
 mod search;
 mod serve;
+mod since;
 mod spec;
 mod support;
 mod tables;

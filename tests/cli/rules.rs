@@ -61,6 +61,19 @@ impl Example {
                 "broken-symlink" => {
                     std::os::unix::fs::symlink("gone.md", site.path("content/a.md")).unwrap();
                 }
+                "outdated-figure" => {
+                    let spec = |time| {
+                        format!("name = \"A\"\n\n[partitions.batch]\nmax_time = \"{time}\"\n")
+                    };
+                    site.write("content/a/cluster.toml", spec("48 hours"));
+                    site.write(
+                        "content/a/jobs.md",
+                        "Split any job that needs more than two days.\n",
+                    );
+                    crate::since::commit(&site);
+                    site.write("content/a/cluster.toml", spec("72 hours"));
+                    return Self { site, command: "check --since HEAD".to_owned() };
+                }
                 _ => panic!("{rule} needs a failing example, in its definition or here"),
             }
             Self { site, command: "check".to_owned() }

@@ -7,6 +7,7 @@
 
 mod amounts;
 mod changes;
+mod counted;
 mod facts;
 mod figure_search;
 mod holders;
@@ -14,6 +15,7 @@ mod mentions;
 mod name_search;
 mod names;
 mod places;
+mod scope;
 mod text;
 mod wording;
 

@@ -36,6 +36,8 @@ pub enum Role {
     LowerEnd,
     /// The 2 of "2 × 64 cores", which counts something else than the noun after it says.
     Factor,
+    /// The 512 of "4 nodes (512 cores)".
+    ForSeveralNodes,
     /// The 128 that follows from "4 nodes (512 cores)".
     ForOneNode,
 }
@@ -127,10 +129,11 @@ fn of_word(place: &Place<'_>, at: usize) -> Vec<Reading> {
         readings
             .extend([whole(amount.product().value), with_role(Value::Count(factor), Role::Factor)]);
     }
-    let share = nodes_beside(place, word).and_then(|nodes| {
-        amount.count().filter(|count| count.is_multiple_of(nodes)).map(|count| count / nodes)
-    });
-    readings.extend(share.map(|share| with_role(Value::Count(share), Role::ForOneNode)));
+    if let (Some(count), Some(nodes)) = (amount.count(), nodes_beside(place, word)) {
+        readings[0].role = Role::ForSeveralNodes;
+        let share = count.is_multiple_of(nodes).then(|| Value::Count(count / nodes));
+        readings.extend(share.map(|share| with_role(share, Role::ForOneNode)));
+    }
     readings
 }
 

@@ -13,8 +13,9 @@ use super::amounts::{self, Reading, Role, TypedAmount};
 use super::changes::{Changes, FactValue, Standing, ValuesBySize};
 use super::facts::Topic;
 use super::holders::{Holder, Holders};
-use super::mentions::{self, Mention, Scope};
+use super::mentions::{self, Mention};
 use super::places::{Distance, Place};
+use super::scope::{self, Scope};
 use super::text::Form;
 use super::wording::{self, Fit, Wording};
 use crate::check::figures::claim::Quantity;
@@ -49,6 +50,8 @@ struct Sighting<'a> {
     wording: Wording,
     scope: Scope,
     mentions: Vec<Mention>,
+    /// Whether its clause speaks of a cluster as a whole.
+    is_of_cluster: bool,
 }
 
 pub fn in_place(place: &Place<'_>, changes: &Changes<'_>) -> Vec<Diagnostic> {
@@ -71,13 +74,14 @@ fn check(
         return None;
     }
     let clause = wording::clause(place, amounts, index);
-    let stretches = mentions::stretches(place, amount.range.start, clause);
-    let scope = mentions::scope(place, &stretches);
+    let stretches = scope::stretches(place, amount.range.start, clause);
+    let scope = Scope::of(place, &stretches);
     let sighting = Sighting {
         place,
         holders: &changes.holders,
         wording: Wording::of(place, amount, clause),
         mentions: mentions::entries(&stretches, &scope),
+        is_of_cluster: stretches[0].names_whole_cluster(),
         scope,
     };
     let (reading, old) = amount.readings.iter().find_map(|reading| {
@@ -144,6 +148,9 @@ impl Sighting<'_> {
             .mentions
             .iter()
             .filter_map(|it| Some((Reverse(it.distance), self.points_at(it, candidate)?)));
+        let is_of_cluster =
+            self.is_of_cluster && holder.kind.is_none() && candidate.fact.topic == Topic::Total;
+        let naming = naming.chain(is_of_cluster.then_some((Reverse(Distance::Clause), false)));
         let (nearness, is_own_name) = naming.max().unzip();
         let is_own_name = is_own_name == Some(true);
         let is_usual = holder.is_usual && !is_own_name;
@@ -187,7 +194,13 @@ impl Sighting<'_> {
             Topic::Limit | Topic::Storage => Some(mention.kind) == kind,
         };
         let nearest = self.mentions.iter().find(competes)?;
-        (!weight.is_named_within(nearest.distance)).then_some(nearest.distance)
+        // A queue that is named beats one that only has the nodes which are.
+        let is_inferred = old.fact.topic == Topic::Limit && !weight.is_own_name;
+        let is_nearer = !weight.is_named_within(nearest.distance)
+            || (is_inferred
+                && nearest.distance <= Distance::Block
+                && nearest.holder != Some(old.holder));
+        is_nearer.then_some(nearest.distance)
     }
 
     /// Whether the evidence for an old value suffices. The more common the value, the more it takes.
@@ -196,6 +209,9 @@ impl Sighting<'_> {
         let is_named = weight.is_named_within(Distance::Row);
         if is_rare(old.value) && (self.scope.is_certain || weight.is_said) {
             return weight.is_said || is_named || !is_code || old.value.size() > 1000;
+        }
+        if self.scope.is_under_other_machine {
+            return false;
         }
         let is_usual = self.holders.all[old.holder].is_usual;
         match self.other_subject(weight, old) {
@@ -214,9 +230,11 @@ impl Sighting<'_> {
                 is_usual && self.scope.is_certain && !is_small && old.fact.topic == Topic::Part;
             return (weight.is_named_within(Distance::Block) || is_implied)
                 && old.fact.topic != Topic::Total
+                && (old.fact.topic != Topic::Part
+                    || old.fact.measure.scope == Some(spec::Scope::Node))
                 && !(is_count && old.value.size() <= 2);
         }
-        let is_stated = self.is_worded_as_fact(old);
+        let is_stated = self.is_worded_as_fact(old, weight.nearness.is_some());
         if is_small {
             return is_stated
                 && (weight.nearness.is_some()
@@ -228,16 +246,20 @@ impl Sighting<'_> {
     }
 
     /// Whether the sentence speaks of what the cluster has or allows, and not of what one job does.
-    fn is_worded_as_fact(&self, old: &FactValue) -> bool {
+    fn is_worded_as_fact(&self, old: &FactValue, is_named: bool) -> bool {
         let wording = &self.wording;
         let is_cell = matches!(self.place.text.form, Form::Cell(_));
         let is_of_use = wording.says(&[Cue::Does, Cue::Example, Cue::Supposes]);
         let has = wording.says(&[Cue::Has, Cue::ThereIs, Cue::Max]);
         match (old.fact.topic, old.fact.measure.quantity) {
-            (Topic::Limit, _) => wording.is_bounded() || (is_cell && !is_of_use),
+            (Topic::Limit, _) if wording.says(&[Cue::Example]) => wording.says(&[Cue::Limit]),
+            (Topic::Limit, _) => {
+                wording.is_bounded() || (!is_of_use && (is_cell || (wording.is_brief && is_named)))
+            }
             (Topic::Storage, Quantity::Purge) => wording.says(&[Cue::Purge]),
             (Topic::Storage, _) => {
-                wording.mentions(&[Noun::Quota, Noun::Capacity]) || wording.is_bounded() || has
+                wording.mentions(&[Noun::Quota, Noun::Capacity])
+                    || (is_named && (wording.is_bounded() || has || wording.is_brief))
             }
             (Topic::Total, _) => has || (!is_of_use && (is_cell || wording.says(&[Cue::Total]))),
             (Topic::Part, _) => {

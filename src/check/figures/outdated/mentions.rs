@@ -1,4 +1,4 @@
-//! What the words around a figure or a name mention: clusters, and entries of their specs.
+//! What the words around a figure or a name mention of the entries of a spec.
 
 use std::ops::Range;
 
@@ -7,22 +7,15 @@ use base::text::{is_word, leading};
 use spec::EntryKind;
 
 use super::holders::HolderId;
-use super::places::{Distance, Place};
-use super::text::{Form, Text, Word, kind_called};
+use super::places::Distance;
+use super::scope::{Scope, Stretch};
+use super::text::{Form, Text, is_ordinary, kind_called};
 use crate::check::figures::prose::token::TokenKind;
 use crate::check::figures::referent::{NodeTrait, Referent};
-use crate::check::figures::vocabulary::{self, Descriptor, Noun, Term};
-use crate::site::ClusterRef;
+use crate::check::figures::vocabulary::{Descriptor, Noun, Term};
 
 /// So many names may stand between one and the word that says what they are.
 const MOST_LISTED: usize = 6;
-
-/// A part of a text, and how far it is from what is being looked at.
-pub struct Stretch<'a> {
-    pub distance: Distance,
-    pub text: &'a Text<'a>,
-    pub words: &'a [Word],
-}
 
 #[derive(Debug)]
 pub struct Mention {
@@ -32,72 +25,6 @@ pub struct Mention {
     pub holder: Option<HolderId>,
     /// Whether it is by a name of the holder's own, and not by something that others may have too.
     pub is_own: bool,
-}
-
-/// All that bears on the `clause` of a place's text that holds the position `at`, the nearest first.
-pub fn stretches<'a>(place: &Place<'a>, at: usize, clause: &'a [Word]) -> Vec<Stretch<'a>> {
-    let (text, words) = (place.text, place.text.words());
-    let sentence = text.sentence_at(at);
-    let number = sentence.first().map_or(0, |word| word.sentence);
-    let before = words.partition_point(|word| word.sentence < number);
-    let own = [
-        (Distance::Clause, clause),
-        (Distance::Sentence, sentence),
-        (Distance::Block, &words[..before]),
-        (Distance::Paragraph, &words[before + sentence.len()..]),
-    ];
-    let own = own.map(|(distance, words)| Stretch { distance, text, words });
-    let others = place.around().into_iter();
-    let others = others.map(|(distance, text)| Stretch { distance, text, words: text.words() });
-    let mut all: Vec<Stretch> = own.into_iter().chain(others).collect();
-    all.sort_by_key(|stretch| stretch.distance);
-    all
-}
-
-/// The specs that a place may be about.
-pub struct Scope {
-    pub specs: Vec<usize>,
-    /// Whether something says so, or the site has no other.
-    pub is_certain: bool,
-}
-
-pub fn scope(place: &Place<'_>, stretches: &[Stretch<'_>]) -> Scope {
-    let reader = place.text.reader;
-    let of_refs = |named: &[ClusterRef]| {
-        let index =
-            |it: &ClusterRef| if let ClusterRef::Spec(index) = *it { Some(index) } else { None };
-        Scope { specs: named.iter().filter_map(index).collect(), is_certain: true }
-    };
-    let mut also = Vec::new();
-    for Stretch { distance, text, words } in stretches {
-        let named = words.iter().filter_map(|word| match &word.kind {
-            TokenKind::Cluster(clusters) => Some(clusters),
-            _ => None,
-        });
-        let named: Vec<ClusterRef> = named.flatten().copied().collect();
-        let is_other = |word: &Word| {
-            word.noun() == Some(Noun::OtherMachine)
-                || (reader.is_other_machine)(&text.as_str()[word.range.clone()])
-        };
-        let is_own = *distance <= Distance::Row && text.form != Form::Code;
-        match distance {
-            _ if is_own && !named.is_empty() => return of_refs(&named),
-            Distance::Title(_) if !named.is_empty() => break,
-            Distance::Title(_) | Distance::Sentence
-                if also.is_empty() && words.iter().any(is_other) =>
-            {
-                return of_refs(&[]);
-            }
-            _ if also.is_empty() => also = named,
-            _ => {}
-        }
-    }
-    also.extend(place.clusters());
-    if also.is_empty() {
-        let count = reader.holders.specs.len();
-        return Scope { specs: (0..count).collect(), is_certain: count == 1 };
-    }
-    of_refs(&also)
 }
 
 /// The entries of the specs in `scope` that the stretches name, the nearest first.
@@ -178,14 +105,6 @@ fn is_meant(text: &Text<'_>, range: &Range<usize>, kind: EntryKind) -> bool {
             text.stands_alone(range) || is_first_in_line || is_variable || !is_ordinary(typed)
         }
     }
-}
-
-/// Whether a name is also a word that a page may well use in another sense.
-pub fn is_ordinary(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    lower.len() < 3
-        || vocabulary::is_everyday(&lower)
-        || vocabulary::term_at_start(&[lower]).is_some()
 }
 
 /// The kind of entry that the words beside a name, or the heading of its cell, say it is.

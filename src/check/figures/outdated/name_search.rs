@@ -9,10 +9,11 @@ use spec::{Cluster, EntryKind};
 
 use super::OUTDATED_FIGURE;
 use super::changes::Changes;
-use super::mentions::{self, is_ordinary, is_whole, kind_said};
+use super::mentions::{is_whole, kind_said};
 use super::names::{NameKind, OldName};
 use super::places::Place;
-use super::text::{Form, kind_called};
+use super::scope::{self, Scope};
+use super::text::{Form, is_ordinary, kind_called};
 
 pub fn in_place(place: &Place<'_>, changes: &Changes<'_>) -> Vec<Diagnostic> {
     let text = place.text;
@@ -85,7 +86,7 @@ fn is_outdated(
 ) -> bool {
     let (text, specs) = (place.text, changes.holders.specs);
     let sentence = text.sentence_at(range.start);
-    let scope = mentions::scope(place, &mentions::stretches(place, range.start, sentence));
+    let scope = Scope::of(place, &scope::stretches(place, range.start, sentence));
     let clusters: Vec<&Cluster> = scope.specs.iter().map(|&index| &specs[index].cluster).collect();
     let is_still_right = |cluster: &&Cluster| match old.kind {
         NameKind::Path => lies_in_current_path(&text.as_str()[range.start..], old, cluster),
@@ -96,6 +97,7 @@ fn is_outdated(
         bounds.map_or("", |(first, last)| &text.as_str()[first.range.start..last.range.end]);
     let gives_new = old.successor.as_ref().is_some_and(|new| words.contains(new.as_str()));
     scope.specs.contains(&old.spec)
+        && !(scope.is_under_other_machine && old.kind.is_entry())
         && !clusters.iter().any(is_still_right)
         && is_meant(place, range, old, &clusters)
         && !text.tells_of_past(range.start, gives_new)
@@ -164,7 +166,7 @@ fn has_model(clusters: &[&Cluster], name: &str) -> bool {
 
 /// Whether an ordinary word is set as code or as a cell, near words for its kind of entry.
 fn is_quoted_as_name(place: &Place<'_>, range: &Range<usize>, old: &OldName) -> bool {
-    let stretches = mentions::stretches(place, range.start, &[]);
+    let stretches = scope::stretches(place, range.start, &[]);
     let words = stretches
         .iter()
         .flat_map(|it| it.words.iter().map(|word| &it.text.as_str()[word.range.clone()]));

@@ -50,6 +50,10 @@ impl NameKind {
         Self::Hosts,
     ];
 
+    pub fn is_entry(self) -> bool {
+        matches!(self, Self::Entry(_))
+    }
+
     /// What messages call such a name.
     pub fn noun(self) -> &'static str {
         match self {

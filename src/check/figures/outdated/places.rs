@@ -5,8 +5,9 @@ use std::ops::Range;
 use base::source::Span;
 use spec::EntryKind;
 
-use super::text::{Form, Reader, Text, kind_called};
+use super::text::{Form, Reader, Text, is_ordinary, kind_called};
 use crate::check::examples;
+use crate::check::figures::prose::token::TokenKind;
 use crate::markdown::markup::{HtmlToken, HtmlTokens};
 use crate::markdown::{self, Code};
 use crate::site::inventory::{Inventory, Position, RawHtml, Surroundings, TypedTable};
@@ -78,6 +79,22 @@ impl<'a> Place<'a> {
     /// The clusters that its page, headings or comments say it is about.
     pub fn clusters(&self) -> &[ClusterRef] {
         self.surroundings.map_or(self.page.clusters, |surroundings| &surroundings.clusters)
+    }
+
+    /// Whether a heading is like another of the page, but for a word where that one names a cluster:
+    /// "Elm partitions" beside "Birch partitions".
+    pub fn heads_other_machine(&self, heading: &Text<'_>) -> bool {
+        let Some((name, rest)) = heading.as_str().split_once(' ') else { return false };
+        let is_unknown = heading.words().first().is_some_and(|it| it.kind == TokenKind::Word);
+        let names = &self.text.reader.names;
+        let is_of_cluster = |other: &Text<'_>| {
+            let start = other.as_str().strip_suffix(rest).and_then(|it| it.strip_suffix(' '));
+            start.is_some_and(|it| !it.contains(' ') && !names.clusters.found_in(it).is_empty())
+        };
+        is_unknown
+            && !is_ordinary(name)
+            && !names.is_entry(name)
+            && self.page.prose.iter().any(is_of_cluster)
     }
 
     /// Whether it is in a record of its day, such as a piece of news.

@@ -20,6 +20,8 @@ const OF_PAST: [&str; 9] = [
     "formerly", "previously", "originally", "used to be", "used to have", "renamed", "no longer exists",
     "has been retired", "was retired",
 ];
+/// How many words from a figure or a name such words may stand.
+const PAST_REACH: usize = 10;
 const OF_CHANGE: [&str; 6] = ["from", "now", "instead of", "replaces", "replaced", "no longer"];
 
 /// What it takes to read the texts of one page.
@@ -141,6 +143,9 @@ impl<'a> Text<'a> {
     /// name needs only a hint of that.
     pub fn tells_of_past(&self, at: usize, gives_new: bool) -> bool {
         let sentence = self.sentence_at(at);
+        let own = sentence.partition_point(|word| word.range.end <= at);
+        let sentence =
+            &sentence[own.saturating_sub(PAST_REACH)..sentence.len().min(own + PAST_REACH)];
         let says = |phrases: &[&str]| {
             sentence.iter().any(|word| {
                 let rest = &self.as_str()[word.range.start..];
@@ -223,4 +228,12 @@ pub fn kind_called(word: &str) -> Option<EntryKind> {
         }
         _ => None,
     })
+}
+
+/// Whether a name is also a word that a page may well use in another sense.
+pub fn is_ordinary(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    lower.len() < 3
+        || vocabulary::is_everyday(&lower)
+        || vocabulary::term_at_start(&[lower]).is_some()
 }

@@ -5,25 +5,16 @@ use std::ops::Range;
 use spec::Scope;
 
 use super::amounts::{Reading, Role, TypedAmount};
+use super::counted::{Counted, following, head, label_before, scope_in};
 use super::facts::{Fact, Topic};
 use super::places::Place;
 use super::text::{Form, Word};
 use crate::check::figures::claim::{Bound, Quantity};
-use crate::check::figures::models::{self, Device};
 use crate::check::figures::prose::token::TokenKind;
 use crate::check::figures::value::Value;
-use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term};
 
-/// So many words may stand between a figure and its noun or label.
-const MOST_WORDS_BETWEEN: usize = 6;
-
-/// What a figure counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Counted {
-    Noun(Noun),
-    /// Tasks or processes, which often fill a node.
-    Tasks,
-}
+const MOST_WORDS_OF_ITEM: usize = 8;
 
 pub struct Wording {
     counted: Option<Counted>,
@@ -35,6 +26,8 @@ pub struct Wording {
     terms: Vec<Term>,
     /// It is the value of an option or a variable.
     pub is_setting: bool,
+    /// Its sentence is as short as an item of a data sheet.
+    pub is_brief: bool,
 }
 
 /// How well a wording fits a fact that it does not contradict.
@@ -86,10 +79,8 @@ impl Wording {
         let own_label = (text.as_str(), label_before(text.as_str(), before, is_setting));
         let labels = place.labels.iter().map(|label| (label.as_str(), label.words()));
         for (text, label) in [own_label].into_iter().chain(labels) {
-            if counted.is_none() {
-                counted = head(text, label);
-                per = per.or_else(|| scope_in(label));
-            }
+            counted = counted.or_else(|| head(text, label));
+            per = per.or_else(|| scope_in(label));
         }
         let terms = |words: &[Word]| {
             let labels = place.labels.iter().flat_map(|label| label.words());
@@ -100,7 +91,8 @@ impl Wording {
             true => (terms(own_label.1), terms(own_label.1)),
             false => (terms(clause), terms(sentence)),
         };
-        Self { counted, per, near, terms, is_setting }
+        let is_brief = sentence.len() <= MOST_WORDS_OF_ITEM;
+        Self { counted, per, near, terms, is_setting, is_brief }
     }
 
     pub fn says(&self, cues: &[Cue]) -> bool {
@@ -124,6 +116,7 @@ impl Wording {
                     fact.topic == Topic::Part && fact.measure.scope == Some(Scope::Node);
                 (is_of_node && self.per.is_none() && self.counts(fact)?).then_some(true)?
             }
+            (Role::ForSeveralNodes, _) if fact.topic == Topic::Part => return None,
             (_, Value::Count(_)) => self.counts(fact)?,
             _ => self.measures(fact)?,
         };
@@ -168,6 +161,10 @@ impl Wording {
             Noun::Job => matches!(quantity, Jobs | RunningJobs | SubmittedJobs | Size),
             Noun::File | Noun::Quota => quantity == Files,
             Noun::SpecialCase => quantity == Size,
+            // Core hours and the like follow from the cores of a node.
+            Noun::OtherThing if quantity == Cores && self.mentions(&[Noun::Node]) => {
+                return Some(false);
+            }
             Noun::Partition | Noun::Qos | Noun::Hardware | Noun::Cluster | Noun::Capacity => {
                 return Some(false);
             }
@@ -216,6 +213,12 @@ impl Wording {
     fn scope_fit(&self, fact: &Fact) -> Option<u8> {
         let is_total = self.near.contains(&Term::Cue(Cue::Total));
         let fits = match (self.per, fact.measure.scope) {
+            // A share of a node's memory is a size like any other, unless the words say what it is for.
+            (None, Some(Scope::Core | Scope::Socket))
+                if fact.topic == Topic::Part && fact.measure.quantity == Quantity::Memory =>
+            {
+                false
+            }
             (None, Some(Scope::Total)) => return Some(if is_total { 2 } else { 0 }),
             (None, None | Some(Scope::Job | Scope::Node)) => return Some(1),
             (None, Some(Scope::User)) => {
@@ -275,91 +278,4 @@ impl Wording {
 
 fn has_noun(terms: &[Term], nouns: &[Noun]) -> bool {
     terms.iter().any(|term| matches!(term, Term::Noun { noun, .. } if nouns.contains(noun)))
-}
-
-fn counted_by(text: &str, word: &Word) -> Option<Counted> {
-    let typed = text[word.range.clone()].to_lowercase();
-    if typed == "ntasks" || vocabulary::is_of_program(&typed) && typed.ends_with('s') {
-        return Some(Counted::Tasks);
-    }
-    word.noun().map(Counted::Noun)
-}
-
-/// What the words after a figure say that it counts, and for each what.
-fn following(text: &str, after: &[Word], is_compound: bool) -> (Option<Counted>, Option<Noun>) {
-    let (mut counted, mut hint, mut length) = (None, None, 0);
-    for word in after.iter().take(MOST_WORDS_BETWEEN) {
-        let typed = &text[word.range.clone()];
-        match (counted_by(text, word), &word.kind) {
-            // In "4 GPU nodes" the last noun counts, and in "64-core processors" the first.
-            (Some(_), _) if is_compound && counted.is_some() => break,
-            (Some(noun), _) => counted = Some(noun),
-            _ if counted.is_some() => break,
-            (_, TokenKind::Term(Term::Descriptor(Descriptor::GpuBrand))) => hint = Some(Noun::Gpu),
-            (_, TokenKind::Term(Term::Descriptor(Descriptor::ProcessorBrand))) => {
-                hint = hint.or(Some(Noun::Processor));
-            }
-            (_, TokenKind::Word)
-                if models::numbers(typed, Device::Gpu)
-                    .iter()
-                    .any(|it| models::is_usual_gpu(it)) =>
-            {
-                hint = Some(Noun::Gpu);
-            }
-            (_, TokenKind::Word | TokenKind::Cluster(_) | TokenKind::Term(Term::Descriptor(_))) => {
-            }
-            (_, TokenKind::Term(Term::Cue(Cue::Of))) if length == 0 => {}
-            _ => break,
-        }
-        length += 1;
-    }
-    (
-        counted.or(hint.map(Counted::Noun)),
-        after.get(length..length + 1).and_then(|_| scope_at(&after[length..])),
-    )
-}
-
-/// The noun of "per node" or "/core", if `words` start so.
-fn scope_at(words: &[Word]) -> Option<Noun> {
-    let (first, rest) = words.split_first()?;
-    let is_per = first.cue() == Some(Cue::Per) || first.kind == TokenKind::Mark('/');
-    rest.iter().take(3).find_map(Word::noun).filter(|_| is_per)
-}
-
-fn scope_in(label: &[Word]) -> Option<Noun> {
-    (0..label.len()).find_map(|at| scope_at(&label[at..]))
-}
-
-/// The words that a figure is the value of: "Cores per node:", "the number of nodes is", `--nodes=`.
-fn label_before<'w>(text: &str, before: &'w [Word], is_setting: bool) -> &'w [Word] {
-    let is_link = |word: &Word| {
-        word.kind == TokenKind::Mark(':')
-            || matches!(
-                word.cue(),
-                Some(Cue::Is | Cue::Equals | Cue::Of | Cue::Filler | Cue::About)
-            )
-    };
-    let end = before.iter().rposition(|word| !is_link(word)).map_or(0, |last| last + 1);
-    let Some(last) = before[..end].last() else { return &[] };
-    let has_colon = text[last.range.end..].starts_with([':', '=']);
-    if end == before.len() && !is_setting && !has_colon {
-        return &[];
-    }
-    let is_part = |word: &&Word| match &word.kind {
-        _ if is_setting => !text[word.range.end..last.range.end].contains(' '),
-        TokenKind::Term(Term::Cue(cue)) => {
-            matches!(cue, Cue::Per | Cue::Of | Cue::Max | Cue::Limit)
-        }
-        TokenKind::Term(_) | TokenKind::Word | TokenKind::Mark('/') => true,
-        _ => false,
-    };
-    let length = before[..end].iter().rev().take(MOST_WORDS_BETWEEN).take_while(is_part).count();
-    &before[end - length..end]
-}
-
-/// What a label counts: the last of its first nouns, as in "GPU memory per node".
-fn head(text: &str, label: &[Word]) -> Option<Counted> {
-    let unscoped = (0..label.len()).take_while(|&at| scope_at(&label[at..]).is_none());
-    let nouns = unscoped.map(|at| counted_by(text, &label[at])).skip_while(Option::is_none);
-    nouns.map_while(|noun| noun).last()
 }
