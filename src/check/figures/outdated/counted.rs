@@ -103,3 +103,15 @@ pub fn head(text: &str, label: &[Word]) -> Option<Counted> {
     let nouns = unscoped.map(|at| counted_by(text, &label[at])).skip_while(Option::is_none);
     nouns.map_while(|noun| noun).last()
 }
+
+/// What the value of one of Slurm's short options gives. The long ones are words.
+pub fn of_short_option(option: &str) -> Option<Counted> {
+    match option {
+        "-t" => Some(Counted::Noun(Noun::Time)),
+        "-N" => Some(Counted::Noun(Noun::Node)),
+        "-c" => Some(Counted::Noun(Noun::Cpu)),
+        "-G" => Some(Counted::Noun(Noun::Gpu)),
+        "-n" => Some(Counted::Tasks),
+        _ => None,
+    }
+}

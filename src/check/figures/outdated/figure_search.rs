@@ -90,7 +90,7 @@ fn check(
         };
         let rival = weighed(&changes.current).map(|(weight, _)| weight).max();
         let olds = weighed(&changes.former).filter(|&(weight, old)| {
-            Some(weight) >= rival && sighting.is_enough(weight, old, rival.is_some())
+            Some(weight) >= rival && sighting.is_enough(weight, old, reading, rival.is_some())
         });
         Some((reading, olds.min_by_key(|&(weight, _)| Reverse(weight))?.1))
     })?;
@@ -204,7 +204,13 @@ impl Sighting<'_> {
     }
 
     /// Whether the evidence for an old value suffices. The more common the value, the more it takes.
-    fn is_enough(&self, weight: Weight, old: &FactValue, has_rival: bool) -> bool {
+    fn is_enough(
+        &self,
+        weight: Weight,
+        old: &FactValue,
+        reading: &Reading,
+        has_rival: bool,
+    ) -> bool {
         let is_code = self.place.text.form == Form::Code;
         let is_named = weight.is_named_within(Distance::Row);
         if is_rare(old.value) && (self.scope.is_certain || weight.is_said) {
@@ -234,7 +240,8 @@ impl Sighting<'_> {
                     || old.fact.measure.scope == Some(spec::Scope::Node))
                 && !(is_count && old.value.size() <= 2);
         }
-        let is_stated = self.is_worded_as_fact(old, weight.nearness.is_some());
+        let is_stated = reading.role == Role::ForOneNode
+            || self.is_worded_as_fact(old, weight.nearness.is_some());
         if is_small {
             return is_stated
                 && (weight.nearness.is_some()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use spec::Scope;
 
 use super::amounts::{Reading, Role, TypedAmount};
-use super::counted::{Counted, following, head, label_before, scope_in};
+use super::counted::{Counted, following, head, label_before, of_short_option, scope_in};
 use super::facts::{Fact, Topic};
 use super::places::Place;
 use super::text::{Form, Word};
@@ -68,11 +68,11 @@ impl Wording {
         let before = &sentence[..sentence.partition_point(|it| it.range.start < range.start)];
         let after = &sentence[sentence.partition_point(|it| it.range.start < range.end)..];
         let lead = text.as_str()[..range.start].trim_end_matches(['"', '\'']);
-        let is_option = lead.trim_end().rsplit(' ').next().is_some_and(|it| it.starts_with('-'));
-        let is_setting = text.is_code_at(range.start) && (lead.ends_with('=') || is_option);
+        let option = lead.trim_end().rsplit(' ').next().filter(|it| it.starts_with('-'));
+        let is_setting = text.is_code_at(range.start) && (lead.ends_with('=') || option.is_some());
         let is_compound = matches!(&text.words()[amount.words.start].kind, TokenKind::Amount(it) if it.is_compound);
 
-        let (mut counted, mut per) = (None, None);
+        let (mut counted, mut per) = (option.and_then(of_short_option), None);
         if !is_setting {
             (counted, per) = following(text.as_str(), after, is_compound);
         }
@@ -179,6 +179,7 @@ impl Wording {
         let counted = if let Some(Counted::Noun(noun)) = self.counted { Some(noun) } else { None };
         let is_purged = self.says(&[Cue::Purge]);
         let (own, others): (&[Noun], &[Noun]) = match fact.measure.quantity {
+            Quantity::Time if counted == Some(Time) => return Some(true),
             Quantity::Time if is_purged && !self.mentions(&[Job, Time]) => return None,
             Quantity::Time
                 if has_noun(&self.near, &[SpecialCase]) && !self.mentions(&[Job, Time]) =>
@@ -186,21 +187,28 @@ impl Wording {
                 return Some(false);
             }
             Quantity::Time => return Some(self.mentions(&[Job, Time]) || self.is_bounded()),
+            Quantity::Purge if has_noun(&self.near, &[SpecialCase]) && !self.mentions(&[File]) => {
+                return None;
+            }
             Quantity::Purge if is_purged => return Some(true),
             Quantity::Purge => return (!self.mentions(&[Job])).then_some(self.mentions(&[File])),
-            Quantity::Memory => (&[Memory], &[GpuMemory, Disk, Space, Quota, File, OtherThing]),
-            Quantity::GpuMemory => (&[GpuMemory, Gpu], &[Disk, Space, Quota, File, OtherThing]),
-            Quantity::Disk => (&[Disk], &[Memory, GpuMemory, Quota, File, OtherThing]),
+            Quantity::Memory => (&[Memory], &[GpuMemory, Disk, Space, Quota, File]),
+            Quantity::GpuMemory => (&[GpuMemory, Gpu], &[Disk, Space, Quota, File]),
+            Quantity::Disk => (&[Disk], &[Memory, GpuMemory, Quota, File]),
             Quantity::Quota | Quantity::Size => {
-                (&[Quota, Space, Capacity, FileSystem], &[Memory, GpuMemory, Gpu, Disk, OtherThing])
+                (&[Quota, Space, Capacity, FileSystem], &[Memory, GpuMemory, Gpu, Disk])
             }
             _ => return Some(true),
         };
         match counted {
             Some(noun) if own.contains(&noun) => Some(true),
-            Some(noun) if others.contains(&noun) => None,
+            Some(noun) if others.contains(&noun) || noun == OtherThing => None,
             _ if self.mentions(own) => Some(true),
-            _ => (!has_noun(&self.near, &others[..others.len() - 1])).then_some(false),
+            _ if has_noun(&self.near, others) => None,
+            _ => Some(
+                fact.measure.quantity == Quantity::Memory
+                    && matches!(self.per, Some(Core | Cpu | Node)),
+            ),
         }
     }
 
