@@ -3,7 +3,7 @@
 use super::text::Word;
 use crate::check::figures::models::{self, Device};
 use crate::check::figures::prose::token::TokenKind;
-use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term, WordTrait};
 
 /// So many words may stand between a figure and its noun or label.
 const MOST_WORDS_BETWEEN: usize = 6;
@@ -17,7 +17,7 @@ pub enum Counted {
 
 fn counted_by(text: &str, word: &Word) -> Option<Counted> {
     let typed = text[word.range.clone()].to_lowercase();
-    if typed == "ntasks" || vocabulary::is_of_program(&typed) && typed.ends_with('s') {
+    if typed == "ntasks" || WordTrait::OfProgram.is_of(&typed) && typed.ends_with('s') {
         return Some(Counted::Tasks);
     }
     word.noun().map(Counted::Noun)

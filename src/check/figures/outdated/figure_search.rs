@@ -216,7 +216,7 @@ impl Sighting<'_> {
         if is_rare(old.value) && (self.scope.is_certain || weight.is_said) {
             return weight.is_said || is_named || !is_code || old.value.size() > 1000;
         }
-        if self.scope.is_under_other_machine {
+        if self.scope.has_other_machine {
             return false;
         }
         let is_usual = self.holders.all[old.holder].is_usual;

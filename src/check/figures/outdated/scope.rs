@@ -38,24 +38,22 @@ pub struct Scope {
     pub specs: Vec<usize>,
     /// Whether something says so, or the site has no other.
     pub is_certain: bool,
-    /// Whether a heading above names a machine without a spec, or a program that sounds like one.
-    pub is_under_other_machine: bool,
+    /// Whether its sentence or a heading names a machine without a spec, or a program that sounds like one.
+    pub has_other_machine: bool,
 }
 
 impl Scope {
     pub fn of(place: &Place<'_>, stretches: &[Stretch<'_>]) -> Self {
-        let (mut earlier, mut is_under_other_machine) = (Vec::new(), false);
+        let (mut earlier, mut has_other_machine) = (Vec::new(), false);
         for stretch in stretches {
             let named = stretch.clusters();
             let is_own = stretch.distance <= Distance::Row && stretch.text.form != Form::Code;
             match stretch.distance {
                 _ if is_own && !named.is_empty() => return Self::named(&named),
-                Distance::Sentence if earlier.is_empty() && stretch.names_other_machine() => {
-                    return Self::named(&[]);
-                }
+                Distance::Sentence if stretch.names_other_machine() => has_other_machine = true,
                 Distance::Title(_) if !named.is_empty() => break,
                 Distance::Title(_) => {
-                    is_under_other_machine |= earlier.is_empty()
+                    has_other_machine |= earlier.is_empty()
                         && (stretch.names_other_machine()
                             || place.heads_other_machine(stretch.text));
                 }
@@ -66,13 +64,9 @@ impl Scope {
         earlier.extend(place.clusters());
         if earlier.is_empty() {
             let count = place.text.reader.holders.specs.len();
-            return Self {
-                specs: (0..count).collect(),
-                is_certain: count == 1,
-                is_under_other_machine,
-            };
+            return Self { specs: (0..count).collect(), is_certain: count == 1, has_other_machine };
         }
-        Self { is_under_other_machine, ..Self::named(&earlier) }
+        Self { has_other_machine, ..Self::named(&earlier) }
     }
 
     fn named(clusters: &[ClusterRef]) -> Self {
@@ -81,7 +75,7 @@ impl Scope {
         let mut specs: Vec<usize> = clusters.iter().filter_map(index).collect();
         specs.sort_unstable();
         specs.dedup();
-        Self { specs, is_certain: true, is_under_other_machine: false }
+        Self { specs, is_certain: true, has_other_machine: false }
     }
 }
 

@@ -49,7 +49,10 @@ pub fn clause<'a>(place: &Place<'a>, amounts: &[TypedAmount], index: usize) -> &
     let first_break = |between: Range<usize>| {
         between.into_iter().find(|&at| {
             matches!(words[at].kind, TokenKind::Mark(',' | ';'))
-                || matches!(words[at].cue(), Some(Cue::And | Cue::Contrast | Cue::Stop))
+                || matches!(
+                    words[at].cue(),
+                    Some(Cue::And | Cue::Contrast | Cue::Clause | Cue::Stop)
+                )
         })
     };
     // Without a break between them, two amounts share their words, as in "48 hours (2 days)".
@@ -116,7 +119,9 @@ impl Wording {
                     fact.topic == Topic::Part && fact.measure.scope == Some(Scope::Node);
                 (is_of_node && self.per.is_none() && self.counts(fact)?).then_some(true)?
             }
-            (Role::ForSeveralNodes, _) if fact.topic == Topic::Part => return None,
+            (Role::ForSeveralNodes, _) if fact.topic == Topic::Part && self.per.is_none() => {
+                return None;
+            }
             (_, Value::Count(_)) => self.counts(fact)?,
             _ => self.measures(fact)?,
         };
@@ -215,7 +220,9 @@ impl Wording {
     /// Whether the sentence speaks of a limit, or of going beyond one.
     pub fn is_bounded(&self) -> bool {
         use Cue::*;
-        self.says(&[Max, Limit, UpTo, Min, Default, Permits, OrFewer, OrMore, Roughly, Contrast])
+        self.says(&[
+            Max, Limit, UpTo, Min, Default, Permits, OrFewer, OrMore, Above, Forbids, Refused,
+        ])
     }
 
     fn scope_fit(&self, fact: &Fact) -> Option<u8> {
