@@ -7,6 +7,7 @@
 pub mod claim;
 mod company;
 pub mod judge;
+mod listings;
 pub mod models;
 pub mod outdated;
 pub mod prose;
@@ -35,7 +36,10 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> Findings {
     let sentences = PageSentences::new(&texts, names);
     let mut findings = Findings::default();
     for table in &page.tables {
-        findings.merge(tables::check(table, clusters));
+        findings.merge(tables::check(table, page, &sentences, clusters));
+    }
+    for block in &page.code {
+        findings.merge(listings::check(block, page, &sentences, clusters));
     }
     findings.merge(statements::check(&prose::in_page(page, &sentences), clusters));
     findings

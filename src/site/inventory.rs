@@ -211,6 +211,7 @@ impl<'a> Pass<'a> {
                 Instruction::Expect(_) => own.expects_fault = true,
                 Instruction::Cluster(id) => {
                     own.clusters = [page_clusters::with_id(&self.site.inputs, id.text())].into();
+                    own.has_cluster_comment = true;
                 }
             }
         }

@@ -55,7 +55,7 @@ pub use scheduler::{Allocation, Enforcement, Scheduler, SchedulerKind};
 pub use shared_limits::SharedLimits;
 pub use shared_with::SharedWith;
 pub use stated::Stated;
-pub use storage::{FileSystem, LocalStorage};
+pub use storage::{FileSystem, LocalStorage, StorageScope};
 pub use totals::Totals;
 pub use wrapper::Wrapper;
 

@@ -1,39 +1,41 @@
-//! Compares the tables typed in pages with the spec, cell by cell.
+//! Compares the tables typed in pages with the spec, figure by figure.
 //!
 //! Nothing marks a table as one of partitions, so each is tried in every layout, as every kind of
 //! entry and against every cluster that it may be about, and the reading that fits best is reported.
-//! A cell that cannot be read with confidence is counted as skipped.
+//! A figure that cannot be read with confidence is counted as skipped.
 
 mod cell;
 pub mod cell_parts;
 pub mod cell_value;
 pub mod grid;
 pub mod heading;
+mod membership;
 mod names;
 mod outcome;
 mod reading;
+mod reason;
+mod report;
+mod rows;
+mod setting;
 mod text_cell;
-
-use std::cmp::Reverse;
 
 use base::diagnostic::{Example, Findings, Rule, Severity};
 use grid::Grid;
-use heading::Topic;
 use reading::TableReading;
-use spec::{EntryKind, Spec};
+use reason::Reason;
+use rows::Table;
+pub(super) use setting::{Medium, Setting};
 
-use crate::check::clusters::{ClusterChoice, Clusters};
-use crate::site::inventory::TypedTable;
+use super::prose::PageSentences;
+use crate::check::clusters::Clusters;
+use crate::site::inventory::{Inventory, TypedTable};
 
-pub static RULES: &[&Rule] = &[&TABLE_MISMATCH, &STALE_TABLE_ROW];
+pub static RULES: &[&Rule] =
+    &[&TABLE_MISMATCH, &membership::STALE_TABLE_ROW, &membership::MISSING_TABLE_ROW];
 
 const SPEC: (&str, &str) =
     ("content/a/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"48 hours\"\n");
-const ROW_KINDS: [EntryKind; 4] =
-    [EntryKind::Partition, EntryKind::Qos, EntryKind::NodeType, EntryKind::FileSystem];
 const PAGE: &str = "content/a/jobs.md";
-const RIGHT: Example =
-    Example::site(&[SPEC, (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n")]);
 
 pub static TABLE_MISMATCH: Rule = Rule {
     summary: "A cell of a table typed in a page disagrees with the spec.",
@@ -45,70 +47,64 @@ pub static TABLE_MISMATCH: Rule = Rule {
         SPEC,
         (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 3 days |\n"),
     ]),
-    passing: RIGHT,
+    passing: Example::site(&[
+        SPEC,
+        (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n"),
+    ]),
     ..Rule::error("table-mismatch")
 };
 
-static STALE_TABLE_ROW: Rule = Rule {
-    summary: "A table lists a partition, QoS, node type or file system that the cluster does not have.",
-    explanation: "It has been removed or renamed, or the spec lacks it. Remove the row, strike its \
-                  name through, or add the entry to the spec. If the spec leaves some entries out \
-                  on purpose, name that list in `partial`.",
-    failing: Example::site(&[
-        SPEC,
-        (PAGE, "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n| `knl` | 1 day |\n"),
-    ]),
-    passing: RIGHT,
-    ..Rule::error("stale-table-row")
-};
-
-pub fn check(table: &TypedTable<'_>, clusters: &Clusters) -> Findings {
-    let mut findings = Findings::default();
+pub(super) fn check<'a>(
+    table: &'a TypedTable<'a>,
+    page: &Inventory<'_>,
+    sentences: &'a PageSentences<'_>,
+    clusters: &'a Clusters,
+) -> Findings {
     let layouts = Grid::layouts(table);
-    let Some(first) = layouts.first() else { return findings };
-    let specs = clusters.specs();
-    let (clusters, is_named) = match clusters.about(&table.surroundings) {
-        _ if table.surroundings.is_ignored => (Vec::new(), false),
-        ClusterChoice::Named(clusters) => (clusters, true),
-        ClusterChoice::Any(clusters) => (clusters, false),
-        ClusterChoice::Unknown => (Vec::new(), false),
-    };
-    let of_cluster = |spec: &Spec| {
-        let tries = layouts.iter().flat_map(|grid| ROW_KINDS.map(|kind| (grid, kind)));
-        let readings =
-            tries.filter_map(|(grid, kind)| Some((grid, reading::read(grid, kind, spec, specs)?)));
-        readings.min_by_key(|(_, it)| {
-            let is_explicit = it.explicit && it.found > 0;
-            Reverse((is_explicit, it.agreeing, it.found, it.differing, it.diagnostics.len()))
-        })
-    };
-    let fit = |reading: &TableReading| {
-        (reading.diagnostics.is_empty() && reading.agreeing > 0, reading.agreeing, reading.found)
-    };
-    let best = clusters
-        .iter()
-        .filter_map(|cluster| of_cluster(cluster.spec))
-        .min_by_key(|(_, reading)| Reverse(fit(reading)));
-    let Some((grid, mut reading)) = best else {
-        if ROW_KINDS.iter().any(|kind| first.topic(0) == Some(Topic::Names(*kind))) {
-            findings.tally.cells.skipped = first.size();
-        }
-        return findings;
-    };
-    let mut checked = reading.agreeing + reading.differing;
-    if !is_named {
-        // A table with many misfits is about a system without a spec, and one note says enough.
-        if reading.agreeing < 3 * reading.diagnostics.len() {
-            reading.diagnostics.truncate(1);
-            checked = reading.diagnostics.len();
-        }
-        for diagnostic in &mut reading.diagnostics {
-            diagnostic.severity = Severity::Note;
-            diagnostic.help = Some("no cluster fits this table; if it is about one that has a spec, put `<!-- clusterdoc: cluster ID -->` before it".into());
-        }
+    if layouts.is_empty() {
+        return Findings::default();
     }
-    findings.diagnostics = reading.diagnostics;
-    findings.tally.cells.checked = checked;
-    findings.tally.cells.skipped = grid.size().saturating_sub(checked);
-    findings
+    let setting = Setting::new(Medium::Table, page, &table.surroundings, sentences, clusters);
+    with_best_reading(&layouts, &setting, |reading| {
+        let mut findings = report::of_reading(reading, &TABLE_MISMATCH);
+        findings.diagnostics.extend(membership::missing_rows(reading, page));
+        let stale = membership::stale_rows(reading);
+        if setting.is_named && reading.is_about_cluster(reading.score()) {
+            findings.diagnostics.extend(stale);
+        } else if findings.diagnostics.is_empty() {
+            // Such a table is likely about a system without a spec, and one note says enough.
+            let misfits = reading.figures.iter().filter(|it| it.doubt == Some(Reason::NO_CLUSTER));
+            let misfits =
+                misfits.filter_map(|it| report::mismatch(it, &TABLE_MISMATCH, Medium::Table));
+            findings.diagnostics.extend(misfits.chain(stale).next().map(|misfit| {
+                misfit.severity(Severity::Note).help(
+                    "no cluster fits this table; if it is about one that has a spec, put `<!-- clusterdoc: cluster ID -->` before it",
+                )
+            }));
+        }
+        findings
+    })
+}
+
+/// Checks the columns of a command's output as those of a table, and reports under `rule`.
+pub(super) fn check_listing(listing: Grid, setting: &Setting<'_>, rule: &'static Rule) -> Findings {
+    with_best_reading(&[listing], setting, |reading| report::of_reading(reading, rule))
+}
+
+fn with_best_reading(
+    layouts: &[Grid],
+    setting: &Setting<'_>,
+    report: impl FnOnce(&TableReading<'_>) -> Findings,
+) -> Findings {
+    let parts_of = |grid: &Grid| match setting.clusters.specs() {
+        [] => vec![Vec::new(); grid.rows.len()],
+        _ => grid.rows.iter().map(|row| cell::parts_of(grid, row)).collect(),
+    };
+    let parts: Vec<Vec<_>> = layouts.iter().map(parts_of).collect();
+    let tables = layouts.iter().zip(&parts).map(|(grid, parts)| Table { grid, parts, setting });
+    let tables = Vec::from_iter(tables);
+    match TableReading::best(&tables) {
+        Some(reading) => report(&reading),
+        None => report::of_unread(&tables),
+    }
 }

@@ -14,6 +14,8 @@ pub struct Surroundings<'a> {
     pub clusters: Rc<[ClusterRef]>,
     /// The same, before a label such as "Birch and Elm" narrowed them.
     candidates: Rc<[ClusterRef]>,
+    /// Whether it is a comment that names them.
+    pub has_cluster_comment: bool,
     /// Whether a comment tells the checks to skip the block.
     pub is_ignored: bool,
     /// Whether a comment says which fault the block has.
@@ -44,6 +46,7 @@ impl<'a> Surroundings<'a> {
             nearest_label: None,
             clusters,
             candidates,
+            has_cluster_comment: false,
             is_ignored: false,
             expects_fault: false,
             lead_in: None,

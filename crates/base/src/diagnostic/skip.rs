@@ -28,6 +28,8 @@ pub static SKIPPED: Rule = Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skipped {
     Figure,
+    /// Several figures of one listing that share a reason.
+    Figures(usize),
     Example,
     Cell,
     /// A whole table, or several cells of one that share a reason.
@@ -49,7 +51,8 @@ pub struct Skip {
 impl Skip {
     pub fn note(&self) -> Diagnostic {
         let subject = match self.what {
-            Skipped::Figure => "this figure is".to_owned(),
+            Skipped::Figure | Skipped::Figures(1) => "this figure is".to_owned(),
+            Skipped::Figures(count) => format!("{count} figures of this listing are"),
             Skipped::Example => "this example is".to_owned(),
             Skipped::Cell => "this cell is".to_owned(),
             Skipped::Cells(1) => "1 cell of this table is".to_owned(),

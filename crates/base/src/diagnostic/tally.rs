@@ -34,6 +34,7 @@ impl Tally {
     pub fn add_skip(&mut self, skip: Skip) {
         match skip.what {
             Skipped::Figure => self.figures.skipped += 1,
+            Skipped::Figures(count) => self.figures.skipped += count,
             Skipped::Example => self.examples.skipped += 1,
             Skipped::Cell => self.cells.skipped += 1,
             Skipped::Cells(0) => return,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::context::Spot;
+use super::context::{Context, Spot};
 use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
 use super::sentence::Sentence;
@@ -89,6 +89,11 @@ impl OtherMachines {
 
     pub fn has(&self, word: &str) -> bool {
         self.names.contains(&word.to_lowercase())
+    }
+
+    /// Whether the page says that things are done "on" this, as on a machine.
+    pub fn is_place(&self, word: &str) -> bool {
+        self.places.contains(&word.to_lowercase())
     }
 
     fn is_named_by(&self, phrase: &Phrase<'_>) -> bool {
@@ -182,6 +187,11 @@ impl OtherMachines {
         {
             return machine;
         }
+        self.of_context(context, names)
+    }
+
+    /// The machine that the texts before and above a place name.
+    pub fn of_context(&self, context: &Context<'_>, names: &KnownNames<'_>) -> Machine {
         let near = context.near().find_map(|it| self.last_in(it, names));
         let of_title = || {
             let mut titles = context.titles.iter();

@@ -1,12 +1,14 @@
 //! What a column may ask of its entries, and how one cell answers that.
 
-use spec::EntryKind;
+use spec::{EntryKind, Scope};
 
+use super::cell_parts::{self, CellPart};
 use super::cell_value::{self, CellValue};
-use super::heading::{ColumnHeading, Topic};
+use super::grid::{Grid, GridRow};
+use super::heading::{self, ColumnHeading, Topic};
 use super::outcome::CellOutcome;
 use super::text_cell;
-use crate::check::figures::claim::Quantity;
+use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::judge::{self, Question};
 use crate::check::figures::subject::Subject;
 
@@ -17,34 +19,103 @@ pub enum ColumnQuestion {
     Text(Topic),
 }
 
+impl ColumnQuestion {
+    /// What is asked, to follow "the".
+    pub fn noun(&self) -> String {
+        match self {
+            Self::Figure(question) => question.noun(),
+            Self::Text(topic) => text_cell::noun(*topic),
+        }
+    }
+}
+
+/// What the cells of a row state, each part with its column. No spec is needed for that.
+pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
+    let mut all = Vec::new();
+    for (column, cell) in row.cells.iter().enumerate().filter(|(_, it)| !it.text.is_empty()) {
+        let parts = match &grid.headings[column][..] {
+            [] if cell.text.starts_with(|c: char| c.is_ascii_digit()) => {
+                let heading = heading::of_unknown_subject(&grid.head[column].text);
+                Vec::from_iter(heading.map(|heading| CellPart::new(&cell.text, heading)))
+            }
+            headings => cell_parts::split(&cell.text, headings),
+        };
+        for mut part in parts {
+            // A cell that says "per node" or "at least" asks a question of its own.
+            if let Some(own) = cell_value::read_under(&part.text.replace('\n', " "), &part.heading)
+            {
+                // A maximum of "at least 4" is no minimum.
+                if (own.bound, part.heading.bound) == (Some(Bound::Min), Some(Bound::Max)) {
+                    continue;
+                }
+                part.heading.bound = own.bound.or(part.heading.bound);
+                part.heading.scope = own.scope.or(part.heading.scope);
+            }
+            all.push((column, part));
+        }
+    }
+    all
+}
+
 /// What a heading may ask about entries of a kind, likeliest first.
 pub fn questions(kind: EntryKind, heading: &ColumnHeading) -> Vec<ColumnQuestion> {
     use Topic::{Backup, CpuModel, Default, GpuModel, Hosts, Name, Names, Path, Variable};
     let is_storage = kind == EntryKind::FileSystem;
+    let has_nodes = matches!(kind, EntryKind::Partition | EntryKind::NodeType);
     let Some(measure) = heading.measure() else {
         let asks = match heading.topic {
             Path | Variable | Backup | Name => is_storage,
-            Names(other) => !is_storage && other != kind,
-            Hosts | Default | CpuModel | GpuModel => !is_storage,
+            Names(other) => (has_nodes || kind == EntryKind::Qos) && other != kind,
+            Default => matches!(kind, EntryKind::Partition | EntryKind::Qos),
+            Hosts | CpuModel | GpuModel => has_nodes,
             _ => false,
         };
         return Vec::from_iter(asks.then_some(ColumnQuestion::Text(heading.topic)));
     };
+    if heading.has_unknown_subject() {
+        return usual_questions(kind, &measure);
+    }
     // A size with a unit is no number of nodes.
     if measure.quantity == Quantity::Size && heading.unit.is_some() && !is_storage {
         return Vec::new();
     }
-    let figures = judge::questions(kind, &measure).into_iter().map(ColumnQuestion::Figure);
+    let mut figures = judge::questions(kind, &measure);
+    // Without a limit of its own, a job may have all that a node has.
+    let is_most = matches!(measure.bound, Some(Bound::Max | Bound::Limit));
+    if kind == EntryKind::Partition && is_most && measure.scope == Some(Scope::Node) {
+        figures.extend(judge::questions(EntryKind::NodeType, &measure));
+    }
+    if has_nodes && measure == Measure::new(Quantity::Memory, Some(Scope::Gpu)) {
+        figures.push(Question::Each(Quantity::GpuMemory));
+    }
     // These headings also stand above names: `n[1-4]`, `A100`, `EPYC 7713`.
     let is_bare = measure.bound.is_none() && measure.scope.is_none();
     let names = match measure.quantity {
-        _ if is_storage || kind == EntryKind::Qos || !is_bare => None,
+        _ if !has_nodes || !is_bare => None,
         Quantity::Nodes => Some(Hosts),
         Quantity::Gpus => Some(GpuModel),
         Quantity::Cpus => Some(CpuModel),
         _ => None,
     };
+    let figures = figures.into_iter().map(ColumnQuestion::Figure);
     figures.chain(names.map(ColumnQuestion::Text)).collect()
+}
+
+/// All that tables commonly ask, for a heading whose words are not known.
+fn usual_questions(kind: EntryKind, like: &Measure) -> Vec<ColumnQuestion> {
+    use Quantity::*;
+    let quantities =
+        [Time, Nodes, Cores, Cpus, Gpus, Memory, GpuMemory, Disk, Jobs, Size, Files, Purge];
+    let mut all = Vec::new();
+    for quantity in quantities {
+        for question in judge::questions(kind, &Measure { quantity, ..*like }) {
+            let question = ColumnQuestion::Figure(question);
+            if !all.contains(&question) {
+                all.push(question);
+            }
+        }
+    }
+    all
 }
 
 /// Reads the whole of a cell. Under a heading of hardware, the first line will do if a second one
@@ -66,23 +137,15 @@ pub fn judge(
     heading: &ColumnHeading,
     text: &str,
 ) -> CellOutcome {
-    let question = match question {
-        ColumnQuestion::Figure(question) => question,
+    match question {
         ColumnQuestion::Text(topic) => {
-            return text_cell::judge(subject, *topic, text).unwrap_or(CellOutcome::Unread);
+            text_cell::judge(subject, *topic, text).unwrap_or(CellOutcome::Unread)
         }
-    };
-    let read = value(text, question, heading).zip(heading.measure());
-    let outcome = CellOutcome::from(
-        read.and_then(|(cell, measure)| judge::compare(subject, question, &measure, &cell.typed)),
-    );
-    // `4 × A100` gives a model too.
-    if outcome == CellOutcome::Agrees
-        && heading.topic == Topic::Figure(Quantity::Gpus)
-        && let Some(wrong @ CellOutcome::Differs(_)) =
-            text_cell::judge(subject, Topic::GpuModel, text)
-    {
-        return wrong;
+        ColumnQuestion::Figure(question) => {
+            let read = value(text, question, heading).zip(heading.measure());
+            CellOutcome::from(read.and_then(|(cell, measure)| {
+                judge::compare(subject, question, &measure, &cell.typed)
+            }))
+        }
     }
-    outcome
 }

@@ -21,7 +21,7 @@ pub struct CellPart {
 }
 
 impl CellPart {
-    fn new(text: &str, heading: ColumnHeading) -> Self {
+    pub fn new(text: &str, heading: ColumnHeading) -> Self {
         Self { text: text.trim().to_owned(), heading, variant: None }
     }
 
@@ -59,6 +59,18 @@ pub fn split(text: &str, headings: &[ColumnHeading]) -> Vec<CellPart> {
     }
     match heading.topic {
         Topic::Resources | Topic::Notes => labelled(text, heading).unwrap_or_default(),
+        Topic::Figure(Quantity::Size)
+            if text.to_lowercase().trim_end_matches('s').ends_with(" node")
+                && whole.is_readable()
+                && !text.contains("per") =>
+        {
+            let nodes = ColumnHeading { topic: Topic::Figure(Quantity::Nodes), ..heading.clone() };
+            vec![CellPart::new(text, nodes)]
+        }
+        Topic::Figure(Quantity::Cores) if whole.is_readable() && text.contains(" @ ") => {
+            let clock = text.rsplit(" @ ").next().unwrap_or(text);
+            vec![whole, CellPart::new(clock, ColumnHeading::bare(Topic::Figure(Quantity::Clock)))]
+        }
         Topic::Figure(_) if !whole.is_readable() => {
             let parts = variants(text, heading).or_else(|| labelled(text, heading));
             parts.unwrap_or_else(|| vec![whole])

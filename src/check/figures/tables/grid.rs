@@ -5,7 +5,8 @@ use std::rc::Rc;
 use base::source::Span;
 
 use super::heading::{self, ColumnHeading, Topic};
-use crate::site::inventory::{PlacedText, TableCell, TypedTable};
+use crate::check::figures::claim::Quantity;
+use crate::site::inventory::{Origin, PlacedText, TableCell, TypedTable};
 
 #[derive(Clone)]
 pub struct GridCell {
@@ -56,6 +57,22 @@ impl GridCell {
         Self { text, span: cell.span().clone(), struck: placed.has_struck_text, placed }
     }
 
+    /// A cell that says `text`, however the file words that at `span`.
+    pub fn of_text(text: &str, span: Span) -> Self {
+        let mut placed = PlacedText::default();
+        placed.push(text, &span, Origin::Typed);
+        Self { text: text.to_owned(), span, struck: false, placed: placed.into() }
+    }
+
+    /// Whether all its numbers are printed by `{{ … }}`.
+    pub fn is_printed(&self) -> bool {
+        let numbers = self.placed.stretches();
+        let mut numbers = numbers
+            .filter(|(range, _)| self.placed.as_str()[range.clone()].contains(char::is_numeric))
+            .peekable();
+        numbers.peek().is_some() && numbers.all(|(_, origin)| origin == Origin::Printed)
+    }
+
     /// The place of a part of its text.
     pub fn span_of(&self, part: &str) -> Span {
         let all = self.placed.as_str();
@@ -83,8 +100,7 @@ impl GridCell {
     /// This heading with the one that spans it, unless only its own words can be read.
     fn below(&self, upper: &Self) -> Self {
         let both = format!("{} {}", upper.text, self.text).trim().to_owned();
-        let is_about_else =
-            heading::words(&upper.text).iter().any(|it| heading::WORDS.is_other_thing(it));
+        let is_about_else = heading::names_other_thing(&upper.text);
         match self.text.is_empty() || self.is_same(upper) {
             true => upper.clone(),
             false if heading::read(&both).is_empty() && !is_about_else => self.clone(),
@@ -126,6 +142,12 @@ impl Grid {
         let is_example = title.is_some_and(|title| heading::suggests_example(&title.text));
         layouts.iter_mut().for_each(|grid| grid.is_example |= is_example);
         layouts
+    }
+
+    /// A table that has nothing but a header and rows as wide as that.
+    pub fn of_rows(head: Cells, rows: Vec<Cells>) -> Self {
+        let rows = rows.into_iter().map(|cells| GridRow { cells, group: None });
+        Self::new(Layout::Rows, head, rows.collect())
     }
 
     fn by_rows(mut cells: Vec<Cells>, header_rows: usize) -> Option<Self> {
@@ -196,6 +218,13 @@ impl Grid {
         if layout != Layout::Rows && !headings[0].iter().any(is_names) {
             headings[0] = vec![ColumnHeading::bare(Topic::Name)];
         }
+        let is_numbered =
+            |(index, row): (usize, &GridRow)| row.cells[0].text == (index + 1).to_string();
+        if headings[0].iter().all(|it| it.topic == Topic::Figure(Quantity::Size))
+            && rows.iter().enumerate().all(is_numbered)
+        {
+            headings[0].clear();
+        }
         let is_example = head.iter().any(|cell| heading::suggests_example(&cell.text));
         Self { layout, head, headings, rows, is_example }
     }
@@ -207,15 +236,6 @@ impl Grid {
     /// The first column with this topic.
     pub fn column(&self, topic: Topic) -> Option<usize> {
         (0..self.headings.len()).find(|&column| self.topic(column) == Some(topic))
-    }
-
-    /// The cells that say something, outside the column of names.
-    pub fn size(&self) -> usize {
-        self.rows
-            .iter()
-            .flat_map(|row| &row.cells[1..])
-            .filter(|cell| !cell.text.is_empty())
-            .count()
     }
 }
 

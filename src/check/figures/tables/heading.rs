@@ -95,7 +95,7 @@ fn with_remark(text: &str, whole: &[ColumnHeading]) -> Option<Vec<ColumnHeading>
         Some(second) if second.iter().all(is_figure) => Some([main, second].concat()),
         _ if remark.to_lowercase().starts_with("see ") => Some(main),
         // What the remark says is unknown, so it may change the meaning.
-        _ if whole.is_empty() && !words(remark).iter().any(|it| WORDS.is_other_thing(it)) => {
+        _ if whole.is_empty() && !names_other_thing(remark) => {
             let doubted = |it| ColumnHeading { unknown_words: words(remark), ..it };
             Some(main.into_iter().map(doubted).collect())
         }
@@ -125,7 +125,8 @@ struct HeadingParts<'a> {
     scopes: Vec<Scope>,
     unit: Option<&'a str>,
     usable: Option<bool>,
-    unknown: Vec<String>,
+ node_class: Option<&'static str>,
+ unknown: Vec<String>,
 }
 
 impl<'a> HeadingParts<'a> {
@@ -138,7 +139,13 @@ impl<'a> HeadingParts<'a> {
             match word {
                 "per" => {
                     let (_, next) = rest.find(|(_, word)| !WORDS.fillers.contains(*word))?;
-                    parts.scopes.push(scope_named(next)?);
+                    let class = ["gpu", "cpu", "login"].into_iter().find(|class| *class == next);
+                    let is_of_nodes = class.is_some() && words.get(at + 2).is_some_and(|it| it == "node");
+                    if is_of_nodes {
+                        parts.node_class = class;
+                        rest.next();
+                    }
+                    parts.scopes.push(if is_of_nodes { Scope::Node } else { scope_named(next)? });
                 }
                 "min"
                     if at + 1 == words.len() && parts.subject.contains(&"time") && !has("max") =>
@@ -186,7 +193,7 @@ impl<'a> HeadingParts<'a> {
 
 fn of_one_subject(text: &str) -> Option<Vec<ColumnHeading>> {
     let words = words(text);
-    let HeadingParts { subject, states, bounds, scopes, unit, usable, unknown } =
+    let HeadingParts { subject, states, bounds, scopes, unit, usable, node_class, unknown } =
         HeadingParts::of(&words)?;
     let says_nothing = subject.is_empty() && states.is_empty() && !unknown.is_empty();
     let is_unclear = scopes.len() > 1 || (bounds.len() > 1 && states.len() > 1);
@@ -199,8 +206,7 @@ fn of_one_subject(text: &str) -> Option<Vec<ColumnHeading>> {
             bound: bounds.get(index).or(bounds.first()).copied(),
             scope: scopes.first().copied(),
             unit: unit.map(str::to_owned),
-            usable,
-            unknown_words: unknown.clone(),
+            usable, node_class, unknown_words: unknown.clone(),
             ..ColumnHeading::bare(WORDS.topic(subject.iter().chain(state).copied())?)
         };
         heading.refined(&subject, &words).filter(ColumnHeading::fits_its_unit)
@@ -221,6 +227,10 @@ impl ColumnHeading {
             node_class: None,
             unknown_words: Vec::new(),
         }
+    }
+
+    pub fn has_unknown_subject(&self) -> bool {
+        self.topic == Topic::Figure(Quantity::Size) && !self.unknown_words.is_empty()
     }
 
     /// What its figures measure, if it stands above figures.
@@ -258,7 +268,8 @@ impl ColumnHeading {
         use Quantity::{Disk, Memory, Nodes, Size, Time};
         let has = |word: &str| subject.contains(&word);
         let unit = self.unit.as_ref().map(|unit| WORDS.units[unit]);
-        match self.topic {
+        let counts = self.scope.is_some() || words.iter().any(|word| WORDS.counting.contains(word));
+match self.topic {
             Topic::Figure(Size) if words.is_empty() => self.topic = Topic::Name,
             Topic::Figure(Size) if unit == Some(Dimension::Time) && self.bound.is_some() => {
                 self.topic = Topic::Figure(Time)
@@ -267,11 +278,12 @@ impl ColumnHeading {
                 self.topic = Topic::Default
             }
             Topic::Figure(Size) if subject.is_empty() && self.bound.is_none() && unit.is_none() => {
-                let counts = words.iter().any(|word| WORDS.counting.contains(word));
-                if !counts && self.scope.is_none() {
+                if !counts {
                     return None;
                 }
             }
+            Topic::CpuModel if counts && !has("type") => self.topic = Topic::Figure(Quantity::Cpus),
+            Topic::GpuModel if counts && !has("type") => self.topic = Topic::Figure(Quantity::Gpus),
             Topic::Names(EntryKind::FileSystem) if self.scope == Some(Scope::Node) => {
                 self.topic = Topic::Figure(Disk)
             }
@@ -304,7 +316,7 @@ impl ColumnHeading {
                     self.scope = self.scope.or(Some(Scope::Total));
                 }
             }
-            Topic::Figure(Memory) if has("node") => self.scope = self.scope.or(Some(Scope::Node)),
+            Topic::Figure(Memory | Quantity::Cores) if has("node") => self.scope = self.scope.or(Some(Scope::Node)),
             Topic::Figure(Memory | Quantity::Cores | Quantity::Cpus | Quantity::Gpus)
                 if has("job") =>
             {
@@ -314,6 +326,20 @@ impl ColumnHeading {
         }
         Some(self)
     }
+}
+
+/// Whether a heading has a word for something that no spec gives, such as "idle" or "cache".
+pub fn names_other_thing(text: &str) -> bool {
+    words(text).iter().any(|word| WORDS.is_other_thing(word))
+}
+
+/// A heading that [`read`] makes nothing of. Only the cells below it can tell what it asks.
+pub fn of_unknown_subject(text: &str) -> Option<ColumnHeading> {
+    let words = words(text);
+    let unit = words.iter().find(|word| WORDS.units.contains_key(*word)).cloned();
+    let is_open = !words.is_empty() && text.len() <= MOST_BYTES && !names_other_thing(text);
+    let size = ColumnHeading::bare(Topic::Figure(Quantity::Size));
+    is_open.then_some(ColumnHeading { unit, unknown_words: words, ..size })
 }
 
 /// Whether a heading belongs to measurements or examples, in which a time or size is no limit.
@@ -398,7 +424,7 @@ mod tests {
             "Memory per task",
             "Idle nodes",
             "Default QoS",
-            "Purpose",
+            "Reason",
         ] {
             assert_eq!(shown(text), "", "{text}");
         }

@@ -6,6 +6,7 @@ use spec::{Cluster, EntryKind};
 
 use super::cell_value::without_remarks;
 use super::heading::is_among;
+use crate::check::figures::referent::file_systems_named;
 
 /// Words that say what kind of thing a name is, as in "GPU nodes".
 const KIND_WORDS: &str =
@@ -70,6 +71,23 @@ impl<'a> EntryNames<'a> {
         let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
         let all: IndexSet<&str> = words.filter_map(|word| self.find(word)).collect();
         if all.len() > 1 { Vec::from_iter(all) } else { Vec::from_iter(self.find(text)) }
+    }
+
+    /// The one file system that a path lies in.
+    pub fn file_system_like(&self, cluster: &'a Cluster, text: &str) -> Option<&'a str> {
+        let first = text.split_whitespace().next().filter(|it| it.starts_with(['/', '$']))?;
+        match file_systems_named(cluster, first)[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Whether a text has an option such as `-p gpu` with the name of an entry.
+    pub fn is_selected_in(&self, text: &str) -> bool {
+        let options =
+            if self.kind == EntryKind::Qos { ["-q", "--qos"] } else { ["-p", "--partition"] };
+        let words = Vec::from_iter(text.split([' ', '=', '\n']));
+        words.windows(2).any(|two| options.contains(&two[0]) && self.find(two[1]).is_some())
     }
 
     /// Whether a name that was not found is known not to exist.

@@ -1,287 +1,200 @@
-//! Compares a table with one spec, on the supposition that its rows are entries of one kind.
+//! Compares a table with the specs, on the supposition that one column names entries of one kind.
 
 mod column;
+mod evidence;
+mod meaning;
+mod total;
+mod words;
 
-use base::diagnostic::Diagnostic;
-use base::suggest;
-use rustc_hash::FxHashMap;
-use spec::{EntryKind, List, Spec, State};
+use std::cmp::Reverse;
 
-use super::grid::{Grid, GridCell};
+use base::source::Span;
+use spec::{EntryKind, Spec};
+
+use super::grid::{Grid, Layout};
 use super::heading::Topic;
-use super::names::{EntryNames, bare_name, is_total};
-use super::outcome::CellOutcome;
-use super::{STALE_TABLE_ROW, TABLE_MISMATCH};
+use super::outcome::{CellOutcome, Score};
+use super::reason::Reason;
+use super::rows::{Naming, Rows, Table};
 use crate::check::figures::claim::Quantity;
-use crate::check::figures::judge;
-use crate::check::figures::subject::{Partners, Subject};
 
-/// Words with which a row itself says that its entry is not in service.
-const NOT_IN_SERVICE: &str = "retired, removed, decommissioned, deprecated, disabled, no longer, discontinued, planned, coming, closed";
+const ROW_KINDS: [EntryKind; 5] = [
+    EntryKind::Partition,
+    EntryKind::Qos,
+    EntryKind::NodeType,
+    EntryKind::FileSystem,
+    EntryKind::Processor,
+];
+/// Names stand in one of the first columns, unless a heading says otherwise.
+const MOST_LABEL_COLUMNS: usize = 3;
 
-/// How well a table fits one spec and one kind of entry, and what is wrong with it if so.
-#[derive(Default)]
-pub struct TableReading {
-    pub diagnostics: Vec<Diagnostic>,
-    /// How many rows name an entry.
-    pub found: usize,
-    /// How many cells agree with the spec.
-    pub agreeing: usize,
-    pub differing: usize,
-    /// Whether the heading above the names says what they are, as "Partition" does.
-    pub explicit: bool,
+/// One figure of a table, compared with a spec.
+pub struct JudgedFigure<'a> {
+    /// Its row and column in the grid.
+    pub place: (usize, usize),
+    pub text: String,
+    pub span: Span,
+    pub spec: &'a Spec,
+    /// What messages call its subject.
+    pub subject: String,
+    pub outcome: CellOutcome,
+    /// Why it is skipped. Without a doubt it is checked: it is reported if it differs.
+    pub doubt: Option<Reason>,
+    /// Its heading alone leaves open what it is, so the rest of the table has to bear that out.
+    needs_support: bool,
 }
 
-struct EntryRow<'a> {
-    cells: &'a [GridCell],
-    subject: Subject<'a>,
-    /// Other rows have the same name, so this one may be about a part of the entry.
-    is_repeated: bool,
-    /// It names several entries, whose sizes it may add up.
-    names_several: bool,
+pub struct TableReading<'a> {
+    pub table: Table<'a>,
+    pub kind: EntryKind,
+    /// The column of names.
+    pub key: Option<usize>,
+    pub rows: Rows<'a>,
+    pub figures: Vec<JudgedFigure<'a>>,
+    /// The heading above the names says what they are, as "Partition" does.
+    pub is_explicit: bool,
+    /// The rows are measurements, or about something else that stands before the names.
+    pub is_example: bool,
 }
 
-struct TableReader<'a> {
-    grid: &'a Grid,
-    spec: &'a Spec,
-    names: EntryNames<'a>,
-    rows: Vec<EntryRow<'a>>,
-    /// Rows that name nothing in the spec, each with its name.
-    unknown_rows: Vec<(&'a [GridCell], &'a GridCell)>,
-    total: Option<&'a [GridCell]>,
-    reading: TableReading,
-    /// Columns with a bare heading that most cells contradict. They count if the others hold.
-    doubtful: TableReading,
-}
-
-/// `others` are the site's specs, which a row may name. `None` if the rows are not of this kind.
-pub fn read(grid: &Grid, kind: EntryKind, spec: &Spec, others: &[Spec]) -> Option<TableReading> {
-    let explicit = grid.column(Topic::Names(kind));
-    // A column of variables or paths names file systems as well as any.
-    let first = (matches!(grid.topic(0), None | Some(Topic::Name))
-        || (kind == EntryKind::FileSystem
-            && matches!(grid.topic(0), Some(Topic::Path | Topic::Variable))))
-    .then_some(0);
-    let key = explicit.or(grid.column(Topic::Name).filter(|&column| column < 2)).or(first)?;
-    // Names further right are a property of what stands first, as the node types of a partition are.
-    let is_label = |column: usize| match grid.topic(column) {
-        Some(Topic::Cluster) => true,
-        Some(Topic::Names(EntryKind::Partition)) => kind == EntryKind::Qos,
-        _ => false,
-    };
-    let follows_other = !(0..key).all(is_label);
-    let has_names = |column| matches!(grid.topic(column), Some(Topic::Names(_) | Topic::Name));
-    if follows_other && (explicit.is_none() || (0..key).any(has_names)) {
-        return None;
-    }
-    let reading =
-        TableReading { explicit: explicit.is_some() && !follows_other, ..TableReading::default() };
-    let mut reader = TableReader {
-        grid,
-        spec,
-        names: EntryNames::new(&spec.cluster, kind),
-        rows: Vec::new(),
-        unknown_rows: Vec::new(),
-        total: None,
-        reading,
-        doubtful: TableReading::default(),
-    };
-    reader.find_rows(key, others);
-    let is_likely = reader.reading.explicit
-        || (!reader.rows.is_empty() && reader.rows.len() >= reader.unknown_rows.len());
-    if !is_likely {
-        return None;
-    }
-    // After something else, such as a program's name, a partition's figures are that thing's.
-    let is_example = grid.is_example || follows_other;
-    let mut asked = false;
-    for column in (0..grid.headings.len()).filter(|&column| column != key) {
-        let headings = grid.headings[column].iter().filter(|it| it.unknown_words.is_empty());
-        for heading in headings {
-            // Disks have partitions with a size too.
-            asked |= reader.column(column, heading, is_example)
-                && heading.topic != Topic::Figure(Quantity::Size);
-        }
-    }
-    if reader.reading.agreeing >= reader.rows.len() {
-        reader.reading.add(std::mem::take(&mut reader.doubtful));
-    }
-    reader.stale_rows(key, asked);
-    // Names such as `small` and `gpu` occur in all sorts of tables, so they alone prove little.
-    let TableReading { explicit, agreeing, differing, .. } = reader.reading;
-    let is_borne_out = match grid.topic(key) {
-        Some(_) => agreeing > 0 || reader.unknown_rows.is_empty(),
-        None => agreeing > 0 && agreeing >= differing,
-    };
-    (explicit || is_borne_out).then_some(reader.reading)
-}
-
-/// Whether `text` has one of the names of the spec's cluster.
-fn names_cluster(spec: &Spec, text: &str) -> bool {
-    let cluster = &spec.cluster;
-    let others = cluster.aliases.iter().chain(cluster.systems.keys());
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').chain([text]);
-    let mut names = [&spec.id, &cluster.name].into_iter().chain(others);
-    names.any(|name| words.clone().any(|word| word.eq_ignore_ascii_case(name)))
-}
-
-impl<'a> TableReader<'a> {
-    /// Sorts the rows into those that name an entry, those that name none, and the total.
-    fn find_rows(&mut self, key: usize, others: &[Spec]) {
-        let (grid, spec, kind) = (self.grid, self.spec, self.names.kind);
-        let paired = match kind {
-            EntryKind::Partition => Some(EntryKind::Qos),
-            EntryKind::Qos => Some(EntryKind::Partition),
-            _ => None,
+impl<'a> TableReading<'a> {
+    /// The reading of any of a table's layouts that fits best, if any is likely.
+    pub fn best(layouts: &[Table<'a>]) -> Option<Self> {
+        let setting = layouts.first()?.setting;
+        let usual: Vec<Option<&Spec>> = match &setting.specs {
+            _ if setting.is_out_of_bounds() => return None,
+            Ok(specs) => specs.iter().copied().map(Some).collect(),
+            Err(_) => vec![None],
         };
-        let paired = paired.and_then(|kind| {
-            Some((grid.column(Topic::Names(kind))?, EntryNames::new(&spec.cluster, kind)))
-        });
-        let mut above: Option<&Vec<GridCell>> = None;
-        let mut cluster_above = "";
-        for cells in grid.rows.iter().map(|row| &row.cells) {
-            // An empty cell repeats the one above, as a merged cell would.
-            let name = if cells[key].text.is_empty() && !cells[key].struck {
-                &above.unwrap_or(cells)[key]
-            } else {
-                &above.insert(cells)[key]
-            };
-            if let Some(column) = grid.column(Topic::Cluster)
-                && !cells[column].text.is_empty()
-            {
-                cluster_above = &cells[column].text;
-            }
-            let found = self.names.find(&name.text);
-            let mut partitions = spec.cluster.partitions.values();
-            let in_slurm_cluster = partitions.any(|p| p.cluster.as_deref() == Some(cluster_above));
-            let remark = name.text.split_once('(').map_or("", |(_, remark)| remark);
-            let elsewhere = !(cluster_above.is_empty()
-                || names_cluster(spec, cluster_above)
-                || in_slurm_cluster)
-                || (!names_cluster(spec, remark)
-                    && others.iter().any(|other| names_cluster(other, remark)));
-            let partners = paired.as_ref().map_or_else(Partners::default, |(column, names)| {
-                Partners { keys: names.find_all(&cells[*column].text), comes_first: *column < key }
+        let of_spec = |usual| {
+            // A list of properties is also a table with one entry in its columns.
+            let is_list = layouts.iter().any(|it| it.grid.layout == Layout::Properties);
+            let layouts = layouts.iter().filter(|it| !is_list || it.grid.layout != Layout::Columns);
+            let kinds = layouts.flat_map(|table| ROW_KINDS.map(|kind| (*table, kind)));
+            let readings = kinds.flat_map(|(table, kind)| {
+                let keys = key_columns(table.grid, kind).into_iter();
+                keys.filter_map(move |key| Self::new(table, kind, key, usual))
             });
-            // A row for a QoS that is not known has limits that are not known.
-            let is_unknown_qos = kind == EntryKind::Partition
-                && partners.keys.is_empty()
-                && !spec.cluster.is_complete(List::Qos)
-                && paired.as_ref().is_some_and(|(column, _)| {
-                    let text = &cells[*column].text;
-                    text.contains(char::is_alphabetic) && !text.contains([',', '/', ' '])
-                });
-            let parts = name.text.split([',', '/', '\n']).map(|part| self.names.find(part.trim()));
-            let several: Vec<&str> = parts.collect::<Option<_>>().unwrap_or_default();
-            // A row that pairs several names with others may give the figures of any one pair.
-            let is_ambiguous = paired.is_some() && several.len() > 1;
-            if elsewhere || name.text.is_empty() || is_unknown_qos || is_ambiguous {
-                continue;
-            }
-            let names_several = several.len() > 1 || found.is_none();
-            let keys = if names_several { several } else { Vec::from_iter(found) };
-            let has_figures = cells.iter().filter(|cell| !cell.text.is_empty()).count() > 1;
-            if keys.is_empty() && is_total(&name.text) {
-                self.total = Some(cells);
-            } else if keys.is_empty() && has_figures && !cells[key].text.is_empty() {
-                self.unknown_rows.push((cells, name));
-            }
-            self.rows.extend(keys.into_iter().map(|key| {
-                let subject = Subject::new(&spec.cluster, kind, key, &partners);
-                EntryRow { cells, subject, is_repeated: false, names_several }
-            }));
-        }
-        let pair = |EntryRow { subject, .. }: &EntryRow<'a>| {
-            (subject.key, subject.qos.map(|(key, _)| key), subject.partition.map(|(key, _)| key))
+            readings.min_by_key(|it| {
+                let (score, found) = (it.score(), it.named_rows());
+                let is_formal = matches!(it.kind, EntryKind::Partition | EntryKind::Qos);
+                let is_stated = it.is_explicit && is_formal && found > 0 && score.agreeing > 0;
+                Reverse((is_stated, score.agreeing, found, it.is_explicit, score.differing))
+            })
         };
-        let mut counts: FxHashMap<_, usize> = FxHashMap::default();
-        self.rows.iter().for_each(|row| *counts.entry(pair(row)).or_default() += 1);
-        self.rows.iter_mut().for_each(|row| row.is_repeated = counts[&pair(row)] > 1);
-        self.reading.found = self.rows.len();
+        let mut best = usual.into_iter().filter_map(of_spec).min_by_key(|it| {
+            let score = it.score();
+            let fits = score.differing == 0 && it.rows.unknown.is_empty() && score.agreeing > 0;
+            Reverse((fits, score.agreeing, it.named_rows()))
+        })?;
+        best.judge_words();
+        best.weigh_evidence();
+        let tells = |it: &JudgedFigure| it.doubt != Some(Reason::NOT_BORNE_OUT);
+        (best.is_explicit || best.figures.iter().any(tells)).then_some(best)
     }
 
-    /// Reports rows for entries that the spec lacks or has retired. `asked` is whether some column
-    /// asks about a property of such entries.
-    fn stale_rows(&mut self, key: usize, asked: bool) {
-        let (spec, kind) = (self.spec, self.names.kind);
-        let is_formal = !self.names.are_informal() && self.reading.explicit;
-        let is_sure = if is_formal {
-            asked || !self.rows.is_empty()
-        } else {
-            self.reading.agreeing > 0 && self.rows.len() >= self.unknown_rows.len()
+    fn new(
+        table: Table<'a>,
+        kind: EntryKind,
+        key: Option<usize>,
+        usual: Option<&'a Spec>,
+    ) -> Option<Self> {
+        let grid = table.grid;
+        let is_label = |column: usize| match grid.topic(column) {
+            Some(Topic::Cluster) => true,
+            Some(Topic::Names(EntryKind::Partition)) => kind != EntryKind::FileSystem,
+            _ => matches!(kind, EntryKind::NodeType | EntryKind::FileSystem),
         };
-        let in_service = |cells: &[GridCell]| {
-            let says = |cell: &GridCell| {
-                NOT_IN_SERVICE.split(", ").any(|words| cell.text.to_lowercase().contains(words))
-            };
-            is_sure && !cells.iter().any(says)
+        let names_cluster = |column: usize| {
+            let mut texts = grid.rows.iter().map(|row| &row.cells[column].text);
+            texts.any(|text| !table.setting.specs_named_in(text).is_empty())
         };
-        let stale = &mut self.reading.diagnostics;
-        for (cells, name) in &self.unknown_rows {
-            if !in_service(cells) || !self.names.rules_out(&spec.cluster, &name.text) {
-                continue;
-            }
-            let typed = bare_name(&name.text);
-            let message = format!(
-                "this table lists {} `{typed}`, which {} does not have",
-                kind.noun(),
-                spec.cluster.name
-            );
-            let near = suggest::closest(&typed, self.names.keys.iter().copied());
-            let advice = format!("remove the row, or add the {} to the spec", kind.noun());
-            stale.push(
-                Diagnostic::new(&STALE_TABLE_ROW, name.span.clone(), message)
-                    .help(suggest::meant_or(near, &advice))
-                    .related(spec.places.get(kind.table()), "those that it has"),
-            );
+        // After something else, such as a program's name, a partition's figures are that thing's.
+        let follows_other = grid.layout == Layout::Rows
+            && !(0..key.unwrap_or(0)).all(|column| is_label(column) || names_cluster(column));
+        let says_kind = |key: usize| match (grid.topic(key), kind) {
+            (Some(Topic::Hosts), EntryKind::NodeType) => true,
+            (Some(Topic::CpuModel), EntryKind::Processor) => true,
+            (topic, _) => topic == Some(Topic::Names(kind)),
+        };
+        let is_explicit = key.is_some_and(says_kind) && !follows_other;
+        let rows = Rows::find(table, kind, key, usual);
+        let is_likely = !rows.entries.is_empty() && rows.entries.len() * 2 >= rows.unknown.len()
+ || rows.entries.iter().any(|row| row.naming == Naming::Plain);
+        if !(is_likely || (is_explicit && rows.elsewhere.len() < grid.rows.len())) {
+            return None;
         }
-        for row in &self.rows {
-            let is_retired =
-                row.subject.partition.is_some_and(|(_, it)| it.state == State::Retired);
-            if kind == EntryKind::Partition && is_retired && in_service(row.cells) {
-                let message =
-                    format!("this table lists partition `{}`, which is retired", row.subject.key);
-                let place = spec.places.get(&format!("{}.state", row.subject.place()));
-                stale.push(
-                    Diagnostic::new(&STALE_TABLE_ROW, row.cells[key].span.clone(), message)
-                        .help("remove the row, or say in it that it is retired")
-                        .related(place, "its state"),
-                );
-            }
-        }
+        let is_example = grid.is_example || follows_other;
+        let figures = Vec::new();
+        let mut reading = Self { table, kind, key, rows, figures, is_explicit, is_example };
+        reading.judge_columns();
+        let has_words = grid.column(Topic::Notes).or(grid.column(Topic::Resources)).is_some()
+ && reading.rows.entries.iter().any(|row| row.naming <= Naming::Plain);
+(is_explicit || !reading.figures.is_empty() || has_words).then_some(reading)
+    }
+
+    /// The figures that agree, and those that differ under a heading that is understood.
+    pub fn score(&self) -> Score {
+        self.figures.iter().map(JudgedFigure::score).sum()
+    }
+
+    fn named_rows(&self) -> usize {
+        self.rows.entries.iter().filter(|row| row.naming == Naming::Exact).count()
     }
 }
 
-impl TableReading {
-    fn add(&mut self, other: Self) {
-        self.agreeing += other.agreeing;
-        self.differing += other.differing;
-        self.diagnostics.extend(other.diagnostics);
+impl JudgedFigure<'_> {
+    /// What it tells about whether the table is read rightly. A figure in doubt tells nothing by differing.
+    fn score(&self) -> Score {
+        let own = Score::of(&self.outcome);
+        let is_sure = self.doubt.is_none() && !self.needs_support;
+        Score { differing: if is_sure { own.differing } else { 0 }, ..own }
     }
+}
 
-    fn count(
-        &mut self,
-        outcome: CellOutcome,
-        cell: &GridCell,
-        text: &str,
-        subject: &str,
-        spec: &Spec,
-    ) {
-        match outcome {
-            CellOutcome::Agrees => self.agreeing += 1,
-            CellOutcome::Differs(difference) => {
-                self.differing += 1;
-                let typed = (text, &cell.span);
-                self.diagnostics.push(judge::mismatch(
-                    &TABLE_MISMATCH,
-                    "table",
-                    typed,
-                    subject,
-                    &difference,
-                    spec,
-                ));
-            }
-            CellOutcome::Unknown | CellOutcome::Unread => {}
+/// The columns that may name entries of a kind. `None` stands for rows that only their figures identify.
+fn key_columns(grid: &Grid, kind: EntryKind) -> Vec<Option<usize>> {
+    let explicit = grid.column(Topic::Names(kind));
+    let has_names = |column: &usize| {
+        let is_name = |text: &String| text.starts_with(|c: char| !c.is_ascii_digit());
+        let names = grid.rows.iter().filter(|row| is_name(&row.cells[*column].text)).count();
+        names > 0 || grid.layout == Layout::Properties
+    };
+    let mut keys: Vec<usize> = match grid.layout {
+        Layout::Rows => {
+            (0..grid.head.len().min(MOST_LABEL_COLUMNS)).take_while(has_names).collect()
         }
+        _ => vec![0],
+    };
+    // Names further right are a property of what stands first, as the node types of a partition are.
+    let is_property = |key: usize| {
+        let is_owner = |column: usize| match grid.topic(column) {
+            Some(Topic::Names(EntryKind::Partition)) => {
+                !matches!(kind, EntryKind::Qos | EntryKind::NodeType)
+            }
+            Some(Topic::Names(_)) => kind != EntryKind::NodeType && kind != EntryKind::FileSystem,
+            _ => false,
+        };
+        grid.layout == Layout::Rows && (0..key).any(is_owner)
+    };
+    let is_other_column = |key: usize| {
+        key > 0
+            && matches!(grid.topic(key), Some(Topic::Notes | Topic::Names(_) | Topic::Figure(_)))
+    };
+    keys.retain(|&key| !is_other_column(key));
+    keys.extend(explicit.filter(|key| !keys.contains(key)));
+    keys.retain(|&key| !is_property(key));
+    let of_nodes = |column: usize| {
+        let is_of_node = |quantity| grid.topic(column) == Some(Topic::Figure(quantity));
+        [Quantity::Nodes, Quantity::Memory, Quantity::Gpus].into_iter().any(is_of_node)
+    };
+    let has_node_column = (0..grid.head.len()).any(of_nodes);
+    match kind {
+        EntryKind::Processor if has_node_column => Vec::new(),
+        EntryKind::NodeType if !has_node_column && grid.topic(0) == Some(Topic::CpuModel) => {
+            Vec::new()
+        }
+        EntryKind::NodeType if keys.is_empty() && has_node_column => vec![None],
+        _ => keys.into_iter().map(Some).collect(),
     }
 }

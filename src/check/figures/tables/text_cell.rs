@@ -4,7 +4,7 @@ use base::hostlist::HostList;
 use spec::EntryKind;
 
 use super::cell_value;
-use super::heading::Topic;
+use super::heading::{Topic, is_among};
 use super::names::EntryNames;
 use super::outcome::CellOutcome;
 use crate::check::figures::judge::Difference;
@@ -69,8 +69,9 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome>
     })
 }
 
-fn differs(topic: Topic, value: &str, key: String) -> CellOutcome {
-    let noun = match topic {
+/// What a column asks, to follow "the".
+pub fn noun(topic: Topic) -> String {
+    match topic {
         Topic::Names(EntryKind::Qos) => "list of QoS".to_owned(),
         Topic::Names(kind) => format!("list of {}s", kind.noun()),
         Topic::Hosts => "host list".to_owned(),
@@ -79,8 +80,11 @@ fn differs(topic: Topic, value: &str, key: String) -> CellOutcome {
         Topic::Name => "`kind`".to_owned(),
         Topic::Backup => "`backed_up`".to_owned(),
         _ => format!("`{topic:?}`").to_lowercase(),
-    };
-    CellOutcome::Differs(Difference::new(noun, format!("the spec has {value}"), key))
+    }
+}
+
+fn differs(topic: Topic, value: &str, key: String) -> CellOutcome {
+    CellOutcome::Differs(Difference::new(noun(topic), format!("the spec has {value}"), key))
 }
 
 /// The name in `$SCRATCH`, `${SCRATCH}` or `SCRATCH`.
@@ -111,7 +115,10 @@ fn same_path(a: &str, b: &str) -> bool {
 
 fn model(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome> {
     let device = if topic == Topic::GpuModel { Device::Gpu } else { Device::Processor };
-    let typed = Some(models::numbers(text, device)).filter(|typed| !typed.is_empty())?;
+    let is_denial =
+        |word: &str| is_among(word, "no not non except excluding without but other than");
+    let is_denied = text.split(|c: char| !c.is_alphanumeric()).any(is_denial);
+    let typed = Some(models::numbers(text, device)).filter(|it| !it.is_empty() && !is_denied)?;
     let (mut names, mut key): (Vec<&str>, _) = (Vec::new(), None);
     for (name, node) in subject.nodes() {
         let (own, place): (Vec<&String>, _) = if topic == Topic::GpuModel {

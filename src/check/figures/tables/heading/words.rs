@@ -19,7 +19,11 @@ pub struct HeadingWords {
     pub other_things: FxHashSet<String>,
     pub example: FxHashSet<String>,
     pub fillers: FxHashSet<String>,
+    pub of_hardware: FxHashSet<String>,
+    pub of_titles: FxHashSet<String>,
     pub units: FxHashMap<String, Dimension>,
+    /// In the order in which they are dropped.
+    weak: Vec<String>,
     /// The one spelling of each word that is part of a topic.
     spellings: FxHashMap<String, String>,
     /// Each topic by its words, in the order of the alphabet.
@@ -30,9 +34,12 @@ pub struct HeadingWords {
 struct WordsFile {
     noise: String,
     counting: String,
+ weak: String,
     other_things: String,
     example: String,
     fillers: String,
+    of_hardware: String,
+    of_titles: String,
     units: BTreeMap<String, String>,
     spellings: BTreeMap<String, String>,
     topics: BTreeMap<String, String>,
@@ -66,9 +73,12 @@ impl HeadingWords {
         Self {
             noise: entries(&file.noise).chain(entries(&file.counting)).collect(),
             counting: entries(&file.counting).collect(),
+ weak: entries(&file.weak).collect(),
             other_things: entries(&file.other_things).collect(),
             example: entries(&file.example).collect(),
             fillers: entries(&file.fillers).collect(),
+            of_hardware: entries(&file.of_hardware).collect(),
+            of_titles: entries(&file.of_titles).collect(),
             units,
             spellings,
             topics,
@@ -88,10 +98,17 @@ impl HeadingWords {
 
     /// The topic of words in their one spelling. With none, a heading asks for some size.
     pub fn topic<'a>(&self, words: impl Iterator<Item = &'a str>) -> Option<Topic> {
-        match sorted(words) {
-            phrase if phrase.is_empty() => Some(Topic::Figure(Quantity::Size)),
-            phrase => self.topics.get(&phrase).copied(),
+        let mut words = Vec::from_iter(words);
+        if words.is_empty() {
+            return Some(Topic::Figure(Quantity::Size));
         }
+        let find = |words: &[&str]| self.topics.get(&sorted(words.iter().copied())).copied();
+        find(&words).or_else(|| {
+            self.weak.iter().find_map(|weak| {
+                words.retain(|word| word != weak);
+                find(&words).filter(|topic| matches!(topic, Topic::Figure(_) | Topic::Backup))
+            })
+        })
     }
 }
 

@@ -1,0 +1,88 @@
+//! Reads the quotas in a report of disk usage. Each centre has a command of its own for that, so
+//! the columns are told by their words.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Field;
+use super::columns::{Listing, below, between_bars, is_rule};
+
+/// A word, a figure with its unit, or two such figures with a slash between them.
+static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+    let figure = r"\d[\d.,]*(?: ?[KMGTP]i?B\b|[a-zA-Z%]*)";
+    Regex::new(&format!(r"{figure} ?/ ?{figure}|{figure}(?:\s|$)|\S+")).expect("it is valid")
+});
+
+fn has_any(text: &str, words: &[&str]) -> bool {
+    let text = text.to_lowercase();
+    words.iter().any(|word| text.contains(word))
+}
+
+fn fields(line: Field<'_>) -> Vec<Field<'_>> {
+    let found = || FIELD.find_iter(line.text).map(|it| line.part(it.as_str().trim_end())).collect();
+    between_bars(line).unwrap_or_else(found)
+}
+
+/// The headings of a line that has some for what is used, and some for what may be.
+fn header(line: Field<'_>) -> Option<Vec<Field<'_>>> {
+    let text = line.text;
+    let is_header = ["sed", "SED", "sage", "SAGE"].iter().any(|part| text.contains(part))
+        && !text.contains(|c: char| c.is_ascii_digit() || "$=".contains(c))
+        && has_any(text, &["used", "usage"])
+        && has_any(text, &["quota", "limit", "max"]);
+    let spaced = || {
+        let parts = text.split("  ").map(str::trim).filter(|part| !part.is_empty());
+        Vec::from_iter(parts.map(|part| line.part(part)))
+    };
+    is_header.then(|| between_bars(line).unwrap_or_else(spaced)).filter(|all| all.len() > 1)
+}
+
+pub fn read(lines: &[Field<'_>]) -> Vec<Listing> {
+    let mut listing = Listing::of("File system");
+    let mut headings = Vec::new();
+    for &line in lines.iter().filter(|line| !is_rule(line.text)) {
+        if let Some(found) = header(line) {
+            headings = found;
+        } else if line.text.contains("$ ") {
+            headings.clear();
+        } else if !headings.is_empty() {
+            add_row(&mut listing, &headings, &fields(line));
+        }
+    }
+    vec![listing]
+}
+
+fn add_row(listing: &mut Listing, headings: &[Field<'_>], fields: &[Field<'_>]) {
+    let starts_with_digit = |it: &Field<'_>| it.text.starts_with(|c: char| c.is_ascii_digit());
+    let Some(name) = fields.iter().find(|it| !it.text.is_empty()) else { return };
+    if starts_with_digit(name) || !fields.iter().any(starts_with_digit) {
+        return;
+    }
+    listing.start_row(*name);
+    let mut is_of_files = false;
+    for (heading, field) in headings.iter().zip(below(headings, fields)).skip(1) {
+        // The columns for files follow those for space, perhaps with the same headings.
+        is_of_files |=
+            has_any(heading.text, &["file", "inode"]) && !has_any(heading.text, &["system", "set"]);
+        let Some(field) = field.filter(starts_with_digit) else { continue };
+        let quota = match field.text.split_once('/') {
+            Some((_, most)) => field.part(most.trim()),
+            None if has_any(heading.text, &["clean", "purge"]) => {
+                listing.add("Purge", field.text.to_owned(), field);
+                continue;
+            }
+            None if has_any(heading.text, &["quota", "limit", "max", "soft"]) => field,
+            None => continue,
+        };
+        // Nought means that none is set.
+        let is_set = quota.text.contains(|c: char| ('1'..='9').contains(&c));
+        if is_set && !quota.text.ends_with('%') {
+            listing.add(
+                if is_of_files { "File quota" } else { "Quota" },
+                quota.text.to_owned(),
+                quota,
+            );
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Judges the sentences and descriptions in a table's cells, which are about the entry of their row.
+
+use rustc_hash::FxHashSet;
+use spec::EntryKind;
+
+use super::{JudgedFigure, TableReading};
+use crate::check::figures::prose::{Machine, Statement};
+use crate::site::inventory::PlacedText;
+use crate::check::figures::referent::{NodeTrait, Referent};
+use crate::check::figures::statements::{self, ClaimOutcome};
+use crate::check::figures::tables::heading::{self, Topic};
+use crate::check::figures::tables::outcome::CellOutcome;
+use crate::check::figures::tables::reason::Reason;
+use crate::check::figures::tables::rows::EntryRow;
+
+impl<'a> TableReading<'a> {
+    /// Reads the cells in which no figure has been found.
+    pub(super) fn judge_words(&mut self) {
+        if self.is_example || self.kind == EntryKind::Processor {
+            return;
+        }
+        let judged: FxHashSet<_> = self.figures.iter().map(|figure| figure.place).collect();
+        let columns = (0..self.table.grid.head.len()).filter(|&column| Some(column) != self.key);
+        let mut figures = Vec::new();
+        for row in self.rows.entries.iter().filter(|row| !row.names_several && !row.is_repeated) {
+            let open = columns.clone().filter(|&column| !judged.contains(&(row.index, column)));
+            for column in open.filter(|&column| self.has_words(row, column)) {
+                figures.extend(self.in_cell(row, column));
+            }
+        }
+        self.figures.extend(figures);
+    }
+
+    fn has_words(&self, row: &EntryRow<'_>, column: usize) -> bool {
+        let grid = self.table.grid;
+        let text = &grid.rows[row.index].cells[column].text;
+        let is_open = match &grid.headings[column][..] {
+            [] => !heading::names_other_thing(&grid.head[column].text),
+            [only] => match only.topic {
+                Topic::Notes | Topic::Resources | Topic::Name => true,
+                // What stands in parentheses is likely a condition.
+                Topic::Figure(_) => only.unknown_words.is_empty() && !text.contains('('),
+                _ => false,
+            },
+            _ => false,
+        };
+        is_open && text.contains(char::is_numeric) && text.split_whitespace().count() > 2
+    }
+
+    fn in_cell(&self, row: &EntryRow<'a>, column: usize) -> Vec<JudgedFigure<'a>> {
+        let (grid, setting) = (self.table.grid, self.table.setting);
+        let read_below = |heading: &PlacedText| {
+            let cell = &grid.rows[row.index].cells[column];
+            let found = (setting.read_words)(&cell.placed, heading, &row.referent());
+            found.into_iter().map(|statement| self.judge_statement(statement, row, column))
+        };
+        let mut figures = Vec::from_iter(read_below(&grid.head[column].placed));
+        // A column of limits has other facts too, as in "3 nodes in total".
+        if grid.topic(column) == Some(Topic::Resources) {
+            for other in read_below(&PlacedText::default()).filter(|it| it.doubt.is_none()) {
+                let is_open = |it: &&mut JudgedFigure| it.doubt.is_some() && it.span.range() == other.span.range();
+                if let Some(figure) = figures.iter_mut().find(is_open).filter(|_| !other.needs_support) {
+                    *figure = other;
+                }
+            }
+        }
+        figures
+    }
+
+    fn judge_statement(&self, statement: Statement, row: &EntryRow<'a>, column: usize) -> JudgedFigure<'a> {
+        let setting = self.table.setting;
+        let needs_support = matches!(statement, Statement::Tentative(..));
+        let (span, outcome) = match statement {
+            Statement::Unclear(span, doubt) => {
+                (span, ClaimOutcome::Skipped(doubt.words().0.into(), doubt.words().1))
+            }
+            Statement::Claim(mut claim, machine) | Statement::Tentative(mut claim, machine, _) => {
+                // "GPU nodes with 512 GB", in the row of a partition, are those of the partition.
+                if let (Referent::Nodes { traits, .. }, EntryKind::Partition) = (&mut claim.subject, self.kind) {
+                    let own = NodeTrait::Partition(row.subject.key.to_owned());
+                    traits.extend((!traits.contains(&own)).then_some(own));
+                }
+                let specs = match machine {
+                    Machine::OfSection(_) => Ok(vec![row.spec]),
+                    _ => statements::specs_for(&claim, &machine, setting.surroundings, setting.clusters),
+                };
+                let outcome = statements::outcome(&claim, &specs);
+                (claim.span, outcome)
+            }
+        };
+        let holds = JudgedFigure {
+            place: (row.index, column),
+            text: span.text().to_owned(),
+            span,
+            spec: row.spec,
+            subject: String::new(),
+            outcome: CellOutcome::Agrees,
+            doubt: None,
+            needs_support,
+        };
+        match outcome {
+            ClaimOutcome::Holds => holds,
+            ClaimOutcome::Fails(spec, difference, subject) => {
+                JudgedFigure { spec, subject, outcome: CellOutcome::Differs(difference), ..holds }
+            }
+            ClaimOutcome::Skipped(why, remedy) => {
+                JudgedFigure { outcome: CellOutcome::Unknown, doubt: Some(Reason { why, remedy }), ..holds }
+            }
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Finds the nodes that a row is about where it does not give the name of a type: by their hosts,
+//! by words such as "large memory" or a model, or by the figures of the row.
+
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use base::hostlist::HostList;
+use regex::Regex;
+use spec::{EntryKind, Spec};
+
+use super::{EntryRow, Naming, Rows, Table, titled};
+use crate::check::figures::models::{self, Device};
+use crate::check::figures::referent::{NodeTrait, Referent};
+use crate::check::figures::subject::Subject;
+use crate::check::figures::tables::cell;
+use crate::check::figures::tables::grid::Layout;
+use crate::check::figures::tables::heading::WORDS;
+use crate::check::figures::tables::outcome::{CellOutcome, Score};
+use crate::check::figures::tables::setting::Setting;
+use crate::check::figures::vocabulary::{Descriptor, Term, terms_in};
+
+/// Fitting compares each row with each node type, which is not done beyond so many pairs.
+const MOST_PAIRS: usize = 5_000;
+
+/// `n001-n120`, `n001 to n120` or `n001-120`.
+static HOST_RANGE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^([a-z][\w-]*?)(\d+) ?(?:-|to|\.\.\.?|…) ?(?:[a-z][\w-]*?)??(\d+)$")
+        .expect("it is valid")
+});
+
+/// The hosts that a text starts with.
+pub fn hosts_in(text: &str) -> Option<HostList> {
+    let text =
+        text.split('(').next()?.trim().replace('–', "-").replace(", ", ",").replace('\n', ",");
+    let text = HOST_RANGE.replace(&text, "$1[$2-$3]");
+    let has_form = text.starts_with(char::is_lowercase) && text.contains(char::is_numeric);
+    HostList::parse(text.split(' ').next().filter(|_| has_form)?).ok()
+}
+
+/// The processor whose model number a text has.
+pub fn processor<'a>(text: &str, spec: &'a Spec) -> Option<Subject<'a>> {
+    let typed = models::numbers(text, Device::Processor);
+    let mut found = spec.cluster.cpus.iter().filter(|(_, cpu)| {
+        let own = cpu.model.iter().flat_map(|model| models::numbers(model, Device::Processor));
+        own.into_iter().any(|number| typed.contains(&number))
+    });
+    let (key, _) = found.next().filter(|_| typed.len() == 1)?;
+    found.next().is_none().then(|| Subject::of_entry(&spec.cluster, EntryKind::Processor, key))
+}
+
+pub fn with_traits<'a>(traits: Vec<NodeTrait>, spec: &'a Spec) -> Option<Subject<'a>> {
+    let referent = Referent::Nodes { traits, is_inferred: false };
+    referent.candidates(&spec.cluster)?.named.into_iter().next()
+}
+
+/// The node types that most of a cluster is, if its spec tells.
+pub fn bulk(spec: &Spec) -> Option<Subject<'_>> {
+    Referent::Nodes { traits: Vec::new(), is_inferred: false }.candidates(&spec.cluster)?.bulk
+}
+
+/// What some words say about nodes.
+#[derive(Default)]
+pub struct NodeDescription {
+    pub traits: Vec<NodeTrait>,
+    pub has_unknown_word: bool,
+    /// It has a word such as "nodes" or "hardware".
+    says_nodes: bool,
+    names_cluster: bool,
+}
+
+impl NodeDescription {
+    pub fn of(text: &str, spec: &Spec, setting: &Setting<'_>) -> Self {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = Vec::from_iter(words.map(str::to_lowercase));
+        let (mut found, mut rest) = (Self::default(), &words[..]);
+        while !rest.is_empty() {
+            let (length, _) = setting.clusters.names().at_start(rest);
+            found.names_cluster |= length > 0;
+            // "Birch GPU" may be a name of the cluster, and still say which of its nodes are meant.
+            let is_pair =
+                |two: &[String]| matches!(terms_in(&two.join(" "))[..], [Term::Descriptor(_)]);
+            let taken = if length == 0 && rest.get(..2).is_some_and(is_pair) { 2 } else { 1 };
+            if length == 0 {
+                found.add(rest[..taken].join(" "), spec);
+            }
+            rest = &rest[taken..];
+        }
+        found
+    }
+
+    fn add(&mut self, word: String, spec: &Spec) {
+        use Descriptor::{Compute, GpuBrand, Login, Plain, ProcessorBrand, Transfer, Visual};
+        let model = |device| models::numbers(&word, device).pop();
+        let singular = word.strip_suffix('s').unwrap_or(&word);
+        let is_in =
+            |list: &rustc_hash::FxHashSet<String>| list.contains(&word) || list.contains(singular);
+        let one = match terms_in(&word).first() {
+            _ if is_in(&WORDS.of_hardware) => return self.says_nodes = true,
+            _ if is_in(&WORDS.of_titles)
+                || word.chars().all(char::is_numeric) && word.len() < 4 =>
+            {
+                return;
+            }
+            Some(Term::Descriptor(Compute | GpuBrand)) => return,
+            Some(Term::Descriptor(Login | Transfer | Visual)) => {
+                return self.traits.push(NodeTrait::Word(word));
+            }
+            Some(Term::Descriptor(ProcessorBrand)) => {
+                return self.traits.push(NodeTrait::Family(word));
+            }
+            term => match (
+                model(Device::Gpu).filter(|it| models::is_usual_gpu(it)),
+                model(Device::Processor),
+            ) {
+                (Some(number), _) => {
+                    return self.traits.push(NodeTrait::Model(Device::Gpu, number));
+                }
+                (_, Some(number)) => NodeTrait::Model(Device::Processor, number),
+                _ if term == Some(&Term::Descriptor(Plain)) => return self.has_unknown_word = true,
+                _ => NodeTrait::Word(word),
+            },
+        };
+        match with_traits(vec![one.clone()], spec) {
+            Some(_) => self.traits.push(one),
+            None => self.has_unknown_word = true,
+        }
+    }
+
+    fn subject<'a>(self, spec: &'a Spec) -> Option<(Subject<'a>, Naming)> {
+        let is_plain = self.says_nodes && !self.has_unknown_word;
+        let naming = if is_plain { Naming::Plain } else { Naming::Hinted };
+        let says_which = !self.traits.is_empty() || is_plain || self.names_cluster;
+        let subject = with_traits(self.traits, spec).filter(|_| says_which)?;
+        Some((subject, naming))
+    }
+}
+
+/// The nodes that the words of a row describe. `name` is the text in its column of names.
+pub fn of_row<'a>(
+    table: Table<'_>,
+    index: usize,
+    name: &str,
+    spec: &'a Spec,
+) -> Option<(Subject<'a>, Naming)> {
+    let of_hosts = |text: &str| Subject::of_hosts(&spec.cluster, &hosts_in(text)?);
+    let cells = table.grid.rows[index].cells.iter().map(|cell| cell.text.as_str());
+    if let Some(subject) =
+        of_hosts(name).or_else(|| cells.filter(|it| it.contains('[')).find_map(of_hosts))
+    {
+        return Some((subject, Naming::Exact));
+    }
+    let describe = |text| NodeDescription::of(text, spec, table.setting);
+    if table.grid.layout != Layout::Properties {
+        return describe(name).subject(spec).filter(|_| !name.contains('['));
+    }
+    let mut texts = titled::texts(table).map(|(text, is_own)| (describe(text), is_own));
+    let (nearest, is_own) = texts.find(|(it, _)| it.says_nodes || !it.traits.is_empty())?;
+    // An unknown name over the values may be that of another machine.
+    let header = table.grid.rows[index].group.as_ref();
+    let is_own = is_own && header.is_none_or(|it| !describe(&it.text).has_unknown_word);
+    // "Hardware" may stand below "GPU nodes".
+    let outer = texts.find(|(it, _)| it.says_nodes && !it.traits.is_empty());
+    match outer {
+        Some((outer, _)) if nearest.traits.is_empty() => {
+            outer.subject(spec).map(|(subject, _)| (subject, Naming::Hinted))
+        }
+        _ => nearest
+            .subject(spec)
+            .map(|(it, naming)| (it, if is_own { naming } else { Naming::Hinted })),
+    }
+}
+
+/// How many figures of a row are true of these nodes in some sense, and how many in none.
+fn score(table: Table<'_>, index: usize, subject: &Subject<'_>) -> Score {
+    let parts = table.parts[index].iter().filter(|(_, it)| it.heading.unknown_words.is_empty());
+    let of_part = parts.map(|(_, part)| {
+        let questions = cell::questions(EntryKind::NodeType, &part.heading);
+        let outcomes =
+            questions.iter().map(|it| cell::judge(subject, it, &part.heading, &part.text));
+        let best = outcomes.min_by_key(|it| match it {
+            CellOutcome::Agrees => 0,
+            CellOutcome::Differs(_) => 1,
+            _ => 2,
+        });
+        best.as_ref().map(Score::of).unwrap_or_default()
+    });
+    of_part.sum()
+}
+
+/// Gives each row that its words do not place, or place against its figures, the node type that
+/// those fit best.
+pub fn fit<'a>(table: Table<'a>, rows: &mut Rows<'a>) {
+    let is_belied = |row: &mut EntryRow<'_>| {
+        row.naming == Naming::Hinted && !score(table, row.index, &row.subject).has(1, 1)
+    };
+    let belied = rows.entries.extract_if(.., is_belied).map(|row| (row.index, row.spec));
+    rows.unknown.extend(belied);
+    let pairs: usize = rows.unknown.iter().map(|(_, spec)| spec.cluster.nodes.len()).sum();
+    if pairs > MOST_PAIRS {
+        return;
+    }
+    let fits = |&(index, spec): &(usize, &'a Spec)| {
+        let cluster = &spec.cluster;
+        let types =
+            cluster.nodes.keys().map(|key| Subject::of_entry(cluster, EntryKind::NodeType, key));
+        let whole = (table.grid.layout == Layout::Properties).then(|| Subject::of_cluster(cluster));
+        let scored = types.chain(whole).map(|subject| (score(table, index, &subject), subject));
+        (index, spec, Vec::from_iter(scored.filter(|(score, _)| score.has(2, 2))))
+    };
+    let mut open = Vec::from_iter(rows.unknown.iter().map(fits));
+    // The rows that fit best choose first.
+    open.sort_by_key(|(_, _, fits)| Reverse(fits.iter().map(|(score, _)| score.lead()).max()));
+    for (index, spec, fits) in open {
+        let is_taken = |key: &str| {
+            let has_it = |row: &EntryRow<'_>| row.subject.key == key && row.spec.id == spec.id;
+            rows.entries.iter().any(has_it)
+        };
+        let best =
+            fits.into_iter().min_by_key(|(score, it)| (Reverse(score.lead()), is_taken(it.key)));
+        let Some((_, subject)) = best else { continue };
+        rows.unknown.retain(|(other, _)| *other != index);
+        rows.entries.push(EntryRow {
+            index,
+            spec,
+            subject,
+            naming: Naming::Fitted,
+            names_cluster: false,
+            is_repeated: false,
+            names_several: false,
+        });
+    }
+}
