@@ -24,6 +24,7 @@ fn reported(site: &Site, path: &str, page: &str) -> Vec<(String, String)> {
     run.findings()
         .iter()
         .filter(|finding| finding["rule"].as_str().unwrap().contains("table"))
+        .filter(|finding| finding["rule"] != "missing-table-row")
         .map(cell)
         .collect()
 }
@@ -100,7 +101,7 @@ fn qos_node_types_and_file_systems_are_compared() {
         &Site::birch(),
         &[
             "QoS|Max Walltime|Max nodes|Jobs Queued|Jobs Running;normal|48 hrs|32|200→100|50→No limit;long|168 hrs→96 hrs|4→8||",
-            "QOS|Running (submitted) jobs per user;Normal|50 (200)→50 (250)",
+            "QOS|Running (submitted) jobs per user;Normal|50 (200)→60 (200)",
             "Partition|QoS|Time limit|Max nodes;batch|normal|2 days→7 days|32; |long|7 days→8 days|4→5",
             "Node type|Count|CPU|Cores|Memory (GiB)|GPUs;Standard nodes|120→128|AMD EPYC 7713→AMD EPYC 7763|2 x 64→2 x 32|256→192|-;Accelerated|8|AMD EPYC 7713|64|512|4→2",
             "node type|number of nodes|total CPU sockets|total cores;standard|120|240→242|15,360→15 630",
@@ -256,10 +257,12 @@ fn the_cluster_comes_from_the_context_and_without_one_a_misfit_is_a_note() {
 fn the_summary_counts_the_cells_that_were_checked_and_skipped() {
     let site = Site::birch().page(
         "birch/page.md",
-        table("Partition|Time limit|Purpose;batch|48 h|Most jobs;gpu|24 h|GPUs;debug|short|Tests"),
+        table(
+            "Partition|Time limit|Purpose;batch|48 h|Most jobs;gpu|24 h|GPUs;debug|20 or 30|Tests",
+        ),
     );
     let summary = site.run(&["check"]).exits(0).stderr;
-    assert!(summary.contains("2 table cells (4 skipped)"), "{summary}");
+    assert!(summary.contains("2 table cells (1 skipped)"), "{summary}");
 }
 
 #[test]

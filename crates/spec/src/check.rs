@@ -91,8 +91,14 @@ fn check_one(spec: &Spec, all: &[Spec]) -> Findings {
     let cluster = &spec.cluster;
     let members = cluster.partitions.iter().map(|(name, p)| (name.as_str(), cluster.members(p)));
     let members = &members.collect();
-    let mut report =
-        Report { spec, cluster, members, found: Vec::new(), figures: Count::default() };
+    let mut report = Report {
+        spec,
+        cluster,
+        members,
+        found: Vec::new(),
+        figures: Count::default(),
+        skips: Vec::new(),
+    };
     references::check(&mut report);
     hardware::check(&mut report);
     gpus::check(&mut report);

@@ -34,7 +34,7 @@ pub static STALE_ALLOWANCE: Rule = Rule {
 };
 
 pub fn apply(report: Report<'_>) -> Findings {
-    let Report { spec, cluster, mut found, figures, .. } = report;
+    let Report { spec, cluster, mut found, figures, skips, .. } = report;
     let mut used = vec![false; cluster.allow.len()];
     for (key, diagnostic) in &mut found {
         if let Some((index, allow)) = cluster.allowance(diagnostic.rule.name, key) {
@@ -55,7 +55,7 @@ pub fn apply(report: Report<'_>) -> Findings {
         unused.filter(|&(index, allow)| !used[index] && allow.rule != DRIFT && is_own(index));
     let stale: Vec<_> = unused.map(|(index, allow)| stale(spec, index, allow, &found)).collect();
     let diagnostics = found.into_iter().map(|(_, diagnostic)| diagnostic).chain(stale).collect();
-    Findings { diagnostics, tally: Tally { figures, ..Tally::default() } }
+    Findings { diagnostics, tally: Tally { figures, skips, ..Tally::default() } }
 }
 
 fn stale(spec: &Spec, index: usize, allow: &Allow, found: &[(String, Diagnostic)]) -> Diagnostic {

@@ -31,7 +31,11 @@ fn compare(report: &mut Report<'_>, key: &str, stated: Flops, owner: &str, nodes
         (sum, sum.saturating_sub(slack / 2), sum.saturating_add(slack))
     });
     let known = range.filter(|&(_, least, _)| nodes.complete || least > stated.per_second());
-    let Some((sum, least, most)) = report.count(known) else { return };
+    let Some((sum, least, most)) =
+        report.count(key, known, "the count and the `peak_flops` of every node type")
+    else {
+        return;
+    };
     if stated.agrees_with(Flops::from_per_second(stated.per_second().clamp(least, most))) {
         return;
     }

@@ -35,7 +35,14 @@ fn slice_types(report: &mut Report<'_>, at: &str, gpu: &Gpu, all: &[Gpu]) {
 /// Each size of slice must fit by itself. The sizes may be alternatives, so they are not added up.
 fn slice_memory(report: &mut Report<'_>, at: &str, gpu: &Gpu) {
     for (index, slice) in gpu.slices.iter().enumerate() {
-        let Some((part, whole)) = report.both(slice.memory, gpu.memory) else { continue };
+        let Some((part, whole)) = report.both(
+            &format!("{at}.slices.{index}.memory"),
+            slice.memory,
+            gpu.memory,
+            "the memory of the whole GPU",
+        ) else {
+            continue;
+        };
         let least = part.bytes().saturating_sub(ROUNDING);
         let too_many = |&(slices, gpus): &(u64, u64)| {
             least.saturating_mul(slices) > whole.bytes().saturating_mul(gpus)

@@ -88,8 +88,12 @@ fn hosts(report: &mut Report<'_>, at: &str, node: &NodeType) {
 /// A type that gives only its count may still name the hosts that have a feature.
 fn hosts_of_features(report: &mut Report<'_>, at: &str, node: &NodeType) {
     let named = HostList::union_of(node.host_features.values()).len();
-    if let Some((named, count)) = report.both((named > 0).then_some(named), node.count)
-        && named > count
+    if let Some((named, count)) = report.both(
+        &format!("{at}.host_features"),
+        (named > 0).then_some(named),
+        node.count,
+        "the count of this node type",
+    ) && named > count
     {
         let (named, count) = (counted(named, "host"), counted(count, "node"));
         let message = format!("its features name {named}, but the count is {count}");
@@ -117,16 +121,24 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
             _ => {}
         }
     }
-    if let Some((sockets, cores)) = report.both(node.slurm_sockets, node.cores(cluster))
-        && !cores.is_multiple_of(sockets)
+    if let Some((sockets, cores)) = report.both(
+        &format!("{at}.slurm_sockets"),
+        node.slurm_sockets,
+        node.cores(cluster),
+        "the cores of a node",
+    ) && !cores.is_multiple_of(sockets)
     {
         let (sockets, cores) = (counted(sockets, "socket"), counted(cores, "core"));
         let message = format!("Slurm sees {sockets}, which cannot share {cores} equally");
         let other = if node.cores_per_node.is_some() { "cores_per_node" } else { "sockets" };
         mismatch(report, at, "slurm_sockets", message, (other, cores));
     }
-    if let Some((cpus, threads)) = report.both(node.cpus_per_node, node.threads(cluster))
-        && cpus > threads
+    if let Some((cpus, threads)) = report.both(
+        &format!("{at}.cpus_per_node"),
+        node.cpus_per_node,
+        node.threads(cluster),
+        "the cores of a node and their threads",
+    ) && cpus > threads
     {
         let threads = counted(threads, "hardware thread");
         let message = format!("a node has {}, but only {threads}", counted(cpus, "CPU"));
@@ -138,7 +150,8 @@ fn cores(report: &mut Report<'_>, at: &str, node: &NodeType) {
         ("reserved_cores", node.reserved_cores, "reserved core"),
         ("numa_domains", numa_domains, "NUMA domain"),
     ] {
-        if let Some((figure, cores)) = report.both(figure, node.cores(cluster))
+        if let Some((figure, cores)) =
+            report.both(&format!("{at}.{key}"), figure, node.cores(cluster), "the cores of a node")
             && figure > cores
         {
             let cores = counted(cores, "core");
@@ -181,8 +194,12 @@ fn processor(report: &mut Report<'_>, at: &str, node: &NodeType, key: &str, cpu:
 
 fn caches(report: &mut Report<'_>, at: &str, cpu: &Processor) {
     for (index, cache) in cpu.caches.iter().enumerate() {
-        if let Some((sharers, cores)) = report.both(cache.shared_by, cpu.cores)
-            && sharers > cores
+        if let Some((sharers, cores)) = report.both(
+            &format!("{at}.caches.{index}.shared_by"),
+            cache.shared_by,
+            cpu.cores,
+            "the cores of this processor",
+        ) && sharers > cores
         {
             let cores = counted(cores, "core");
             let message =

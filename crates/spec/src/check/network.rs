@@ -155,8 +155,12 @@ fn stated(report: &mut Report<'_>, at: &str, network: &Network, all_cells: bool)
     ];
     for (key, stated, in_one) in figures {
         let computed = if all_cells { network.sum_over_cells(in_one) } else { None };
-        if let Some((stated, computed)) = report.both(stated, computed)
-            && stated != computed
+        if let Some((stated, computed)) = report.both(
+            &format!("{at}.stated.{key}"),
+            stated,
+            computed,
+            "this figure of every cell",
+        ) && stated != computed
         {
             let (stated, computed) = (grouped(stated), grouped(computed));
             let message = format!(
@@ -201,8 +205,12 @@ fn nodes_in_cells(report: &mut Report<'_>, at: &str, network: &Network, all_cell
         let Some(node) = report.cluster.nodes.get(name) else { continue };
         let exact = all_known && node.role == Role::Compute;
         let total = total.filter(|&total| exact || Some(total) > node.node_count());
-        if let Some((count, total)) = report.both(node.node_count(), total)
-            && count != total
+        if let Some((count, total)) = report.both(
+            &report.count_key(name),
+            node.node_count(),
+            total,
+            "how many such nodes every cell holds",
+        ) && count != total
         {
             let (count, total) = (counted(count, "node"), grouped(total));
             let message = format!("node type `{name}` has {count}, but the cells hold {total}");
@@ -222,8 +230,12 @@ fn racks(report: &mut Report<'_>, cell_type: &CellType<'_>) {
         return;
     }
     let mut compare = |own, noun: &str, places: Vec<_>, in_one: &dyn Fn(&Racks) -> Option<u64>| {
-        if let Some((own, held)) = report.both(own, cell.sum_over_racks(in_one))
-            && own != held
+        if let Some((own, held)) = report.both(
+            &format!("{key}.racks"),
+            own,
+            cell.sum_over_racks(in_one),
+            "what each rack holds",
+        ) && own != held
         {
             let term = |racks: &Racks| Some(format!("{} × {}", racks.count?, in_one(racks)?));
             let terms = Vec::from_iter(cell.racks.iter().take(SHOWN).filter_map(term)).join(" + ");
@@ -268,7 +280,14 @@ fn ends(
     up: Option<CableEnd>,
     to: Level,
 ) {
-    let Some((below, above)) = report.both(up, cell.side(to, "down")) else { return };
+    let Some((below, above)) = report.both(
+        &cell.key,
+        up,
+        cell.side(to, "down"),
+        "the ports down of each level of switches",
+    ) else {
+        return;
+    };
     let Some(ports) = below.ports().zip(above.ports()) else { return };
     let speeds: Vec<_> =
         below.0.iter().chain(&above.0).filter_map(|group| group.ports.speed).collect();
@@ -303,8 +322,12 @@ fn links_to_other_cells(
 ) {
     let Some(&top) = cell_type.cell.levels().last() else { return };
     let Some(end) = cell_type.side(top, "up") else { return };
-    if let Some((ports, needed)) = report.both(end.ports(), links.checked_mul(others))
-        && ports != needed
+    if let Some((ports, needed)) = report.both(
+        &format!("{at}.links_between_cells"),
+        end.ports(),
+        links.checked_mul(others),
+        "numbers of links and cells that can be multiplied",
+    ) && ports != needed
     {
         let message = format!(
             "a `{}` cell has {} to other cells, but {} to each of {} need {}",
@@ -322,9 +345,12 @@ fn links_to_other_cells(
 }
 
 fn one_switch(report: &mut Report<'_>, at: &str, switches: &Switches) {
-    if let Some((stated, (down, up))) =
-        report.both(switches.stated.oversubscription, switches.bandwidths())
-        && !stated.agrees_with(down, up)
+    if let Some((stated, (down, up))) = report.both(
+        &format!("{at}.stated.oversubscription"),
+        switches.stated.oversubscription,
+        switches.bandwidths(),
+        "the number and speed of the ports down and up",
+    ) && !stated.agrees_with(down, up)
     {
         let message = format!(
             "the oversubscription is said to be {stated}, but the ports give {}",
@@ -338,8 +364,12 @@ fn one_switch(report: &mut Report<'_>, at: &str, switches: &Switches) {
     }
     // Slower ports may be split from one, so it is the bandwidth that must fit.
     let used = switches.bandwidths().map(|(down, up)| down.saturating_add(up));
-    if let Some((capacity, used)) = report.both(switches.ports.and_then(Ports::bandwidth), used)
-        && used > capacity
+    if let Some((capacity, used)) = report.both(
+        &format!("{at}.ports"),
+        switches.ports.and_then(Ports::bandwidth),
+        used,
+        "the number and speed of the ports down and up",
+    ) && used > capacity
     {
         let [used, capacity] = [used, capacity]
             .map(|bits| Bandwidth::from_bits_per_second(bits.try_into().unwrap_or(u64::MAX)));

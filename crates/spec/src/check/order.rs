@@ -61,8 +61,12 @@ pub fn check(report: &mut Report<'_>) {
         ascending(report, &at, &[("group_quota", of_group), ("capacity", area.capacity)]);
     }
     for (index, event) in cluster.timeline.iter().enumerate() {
-        if let Some((until, date)) = report.both(event.until, Some(event.date))
-            && until.is_before(date)
+        if let Some((until, date)) = report.both(
+            &format!("timeline.{index}.until"),
+            event.until,
+            Some(event.date),
+            "its date",
+        ) && until.is_before(date)
         {
             let message = format!("this ends on {until}, before it starts on {date}");
             report

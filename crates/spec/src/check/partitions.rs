@@ -55,7 +55,12 @@ pub fn check(report: &mut Report<'_>) {
         size(report, name, partition, members);
         if report.found.len() == before
             && !members.complete
-            && let Some((size, (most, places))) = report.both(members.count, ceiling.as_ref())
+            && let Some((size, (most, places))) = report.both(
+                &report.members_key(name),
+                members.count,
+                ceiling.as_ref(),
+                "the number of nodes in the cluster",
+            )
             && size > *most
         {
             let whole = format!("{} has {}", cluster.name, counted(*most, "node"));
@@ -120,8 +125,12 @@ fn wrong_size(
 fn counts_by_type(report: &mut Report<'_>, name: &str, partition: &Partition) {
     for (kind, wanted) in partition.nodes.iter().flat_map(NodeChoice::entries) {
         let existing = report.cluster.nodes.get(kind).and_then(NodeType::node_count);
-        if let Some((wanted, existing)) = report.both(wanted, existing)
-            && wanted > existing
+        if let Some((wanted, existing)) = report.both(
+            &format!("partitions.{name}.nodes.{kind}"),
+            wanted,
+            existing,
+            "the count of this node type",
+        ) && wanted > existing
         {
             let (wanted, existing) = (counted(wanted, "node"), counted(existing, "node"));
             let message =
@@ -145,8 +154,11 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
             wrong_size(report, name, size, &format!("its list has {listed}"), vec![place]);
         }
     } else if let (Some(NodeChoice::Counts(counts)), None) = (&partition.nodes, &partition.hosts) {
-        if let Some(parts) = report.count(sum(counts.values().copied().map(Some)))
-            && parts != size
+        if let Some(parts) = report.count(
+            &format!("partitions.{name}.node_count"),
+            sum(counts.values().copied().map(Some)),
+            "counts that can be added up",
+        ) && parts != size
         {
             let parts = counted(parts, "node");
             let place = label(format!("partitions.{name}.nodes"), &parts);
@@ -162,8 +174,11 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
         let untyped = members.untyped_hosts.len();
         let counts = members.shares.iter().map(|s| s.node.node_count()).chain([Some(untyped)]);
         let parts = if untyped == 0 { "node types" } else { "node types and hosts" };
-        if let Some(most) = report.count(sum(counts))
-            && size > most
+        if let Some(most) = report.count(
+            &format!("partitions.{name}.node_count"),
+            sum(counts),
+            "the count of each of its node types",
+        ) && size > most
         {
             let places = count_places(report, &members.shares);
             let but = format!("its {parts} have {}", counted(most, "node"));
@@ -175,7 +190,12 @@ fn size(report: &mut Report<'_>, name: &str, partition: &Partition, members: &Me
 fn overlaps(report: &mut Report<'_>, name: &str, partition: &Partition) {
     for (index, other) in partition.overlaps.iter().enumerate() {
         let Some(theirs) = report.members.get(other.as_str()) else { continue };
-        if report.count(may_share(&report.members[name], theirs)) == Some(false) {
+        if report.count(
+            &format!("partitions.{name}.overlaps.{index}"),
+            may_share(&report.members[name], theirs),
+            "the nodes of both partitions",
+        ) == Some(false)
+        {
             let message =
                 format!("`{name}` is said to overlap `{other}`, but they have no node in common");
             let places =

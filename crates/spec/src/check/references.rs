@@ -49,7 +49,12 @@ impl<'a> Targets<'a> {
     fn check(&self, report: &mut Report<'_>, key: &str, name: &str) {
         let known = self.names.contains(name)
             || (self.any_case && self.names.iter().any(|other| other.eq_ignore_ascii_case(name)));
-        if report.count((known || self.complete).then_some(known)) != Some(false) {
+        if report.count(
+            key,
+            (known || self.complete).then_some(known),
+            "an entry of this name, and its list is partial",
+        ) != Some(false)
+        {
             return;
         }
         let help = if self.names.is_empty() || report.found.len() >= MAX_SUGGESTIONS {

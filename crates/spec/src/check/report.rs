@@ -1,6 +1,6 @@
 //! Collects one spec's findings by key, and counts what was compared.
 
-use base::diagnostic::{Count, Diagnostic, Rule};
+use base::diagnostic::{Count, Diagnostic, Rule, Skip, Skipped};
 use indexmap::IndexMap;
 
 use crate::{Cluster, Members, Partition, Spec};
@@ -16,6 +16,7 @@ pub struct Report<'a> {
     /// Each finding, with the key that it is at.
     pub found: Vec<(String, Diagnostic)>,
     pub figures: Count,
+    pub skips: Vec<Skip>,
 }
 
 /// A finding that has just been reported, and can be added to.
@@ -49,16 +50,40 @@ impl<'a> Report<'a> {
         result
     }
 
-    /// Counts a comparison with `other`, or a skipped one if that is unknown.
-    pub fn count<T>(&mut self, other: Option<T>) -> Option<T> {
-        *(if other.is_some() { &mut self.figures.checked } else { &mut self.figures.skipped }) += 1;
+    /// Counts the figure at `key` as skipped, with the reason and what would get it checked.
+    pub fn skip(&mut self, key: &str, reason: String, remedy: &'static str) {
+        self.figures.skipped += 1;
+        let span = self.spec.places.get(key);
+        self.skips.push(Skip {
+            what: Skipped::Figure,
+            span,
+            reason: reason.into(),
+            remedy: remedy.into(),
+        });
+    }
+
+    /// Counts a comparison of the figure at `key` with `other`, or a skipped one if that is unknown.
+    /// `needs` says what `other` is.
+    pub fn count<T>(&mut self, key: &str, other: Option<T>, needs: &str) -> Option<T> {
+        match other {
+            Some(_) => self.figures.checked += 1,
+            None => {
+                self.skip(key, format!("the spec does not give {needs}"), "add that to the spec")
+            }
+        }
         other
     }
 
     /// The figure that the author gave and the one to compare it with, if both are known. Once the
     /// first is given, this counts as a comparison.
-    pub fn both<A, B>(&mut self, given: Option<A>, other: Option<B>) -> Option<(A, B)> {
-        Some((given?, self.count(other)?))
+    pub fn both<A, B>(
+        &mut self,
+        key: &str,
+        given: Option<A>,
+        other: Option<B>,
+        needs: &str,
+    ) -> Option<(A, B)> {
+        Some((given?, self.count(key, other, needs)?))
     }
 
     pub fn add(&mut self, rule: &'static Rule, key: &str, message: String) -> Finding<'_> {

@@ -164,7 +164,10 @@ impl Statement<'_> {
         let total = |shares: &[Share<'_>]| of(&Totals::of(cluster, shares));
         let in_one = |share: &Share<'_>| total(&[Share { count: Some(1), hosts: None, ..*share }]);
         let computed = total(shares).filter(|&known| *complete || known > stated);
-        let Some(computed) = report.count(computed).filter(|&sum| !self.agrees(sum)) else {
+        let Some(computed) = report
+            .count(&self.key, computed, "the count and this figure of every node type")
+            .filter(|&sum| !self.agrees(sum))
+        else {
             return;
         };
         let part = |share: &Share<'_>| {
@@ -191,7 +194,7 @@ impl Statement<'_> {
     fn against_each(&self, report: &mut Report<'_>, of: fn(&NodeType, &Cluster) -> Option<Figure>) {
         let (cluster, shares) = (report.cluster, self.nodes.shares.iter());
         let mut known = shares.filter_map(|it| Some((it.name, of(it.node, cluster)?))).peekable();
-        report.count(known.peek());
+        report.count(&self.key, known.peek(), "this figure of any node type");
         if let Some((name, computed)) = known.find(|&(_, computed)| !self.agrees(computed)) {
             let message = format!("{}, but `{name}` nodes have {computed}", self.words);
             report

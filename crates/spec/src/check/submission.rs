@@ -61,7 +61,13 @@ pub fn check(report: &mut Report<'_>) {
     }
     for (qos_name, qos) in &cluster.qos {
         for (index, name) in qos.partitions.iter().flatten().enumerate() {
-            if report.count(cluster.partitions.get(name)).is_some()
+            if report
+                .count(
+                    &format!("qos.{qos_name}.partitions.{index}"),
+                    cluster.partitions.get(name),
+                    "this partition",
+                )
+                .is_some()
                 && let Some(refusal) = cluster.qos_refusal(name, qos_name)
             {
                 let message =

@@ -99,7 +99,8 @@ pub fn check(report: &mut Report<'_>, shared_qos: &FxHashSet<&str>) {
     }
     for (name, qos) in &cluster.qos {
         if shared_qos.contains(name.as_str()) {
-            report.figures.skipped += 1;
+            let reason = "a QoS that clusters share may be sized for either".to_owned();
+            report.skip(&format!("qos.{name}"), reason, "give each cluster its own entry");
             continue;
         }
         let limits = qos.absolute_limits(Origin::JobQos(name));
@@ -194,7 +195,11 @@ fn compare(report: &mut Report<'_>, limits: Vec<SpecLimit<'_>>, nodes: &mut Limi
         };
         let Some(figure) = limit.value.exact() else { continue };
         let most = nodes.most(&limit.key, report.cluster);
-        let Some(Most { amount, node }) = report.count(most) else { continue };
+        let Some(Most { amount, node }) =
+            report.count(&limit.place(), most, "the hardware that this limit is for")
+        else {
+            continue;
+        };
         let most = match figure {
             _ if figure.size() <= amount => continue,
             Figure::Memory(_) => Figure::Memory(Memory::from_bytes(amount)),
@@ -240,8 +245,11 @@ fn qos_times(report: &mut Report<'_>, shared_qos: &FxHashSet<&str>) {
             let valid: Option<Vec<_>> = valid.map(|&(time, key)| Some((time?, key))).collect();
             longest = valid.into_iter().flatten().max();
         }
-        if let Some((longest, partition)) = report.count(longest)
-            && Figure::Time(time) > longest
+        if let Some((longest, partition)) = report.count(
+            &format!("qos.{name}.max_time"),
+            longest,
+            "a time limit that binds this QoS in each of its partitions",
+        ) && Figure::Time(time) > longest
         {
             let message =
                 format!("QoS `{name}` allows {time}, but no partition of it allows over {longest}");

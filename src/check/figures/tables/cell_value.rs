@@ -139,7 +139,12 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
         })?,
     };
     let is_open = dimension == Dimension::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
-    let precision = if about.is_some() { Precision::About } else { Precision::Exact };
+    let precision = match (about, dimension) {
+        (None, _) => Precision::Exact,
+        // A count is given so where it changes from day to day.
+        (Some(_), Dimension::Count) => Precision::Rough,
+        (Some(_), _) => Precision::About,
+    };
     let typed = TypedValue { value: figure, from, precision, is_prefix_open: is_open };
     Some(CellValue { typed, bound: lead.map(|(_, bound)| bound), scope })
 }

@@ -125,8 +125,8 @@ struct HeadingParts<'a> {
     scopes: Vec<Scope>,
     unit: Option<&'a str>,
     usable: Option<bool>,
- node_class: Option<&'static str>,
- unknown: Vec<String>,
+    node_class: Option<&'static str>,
+    unknown: Vec<String>,
 }
 
 impl<'a> HeadingParts<'a> {
@@ -140,7 +140,8 @@ impl<'a> HeadingParts<'a> {
                 "per" => {
                     let (_, next) = rest.find(|(_, word)| !WORDS.fillers.contains(*word))?;
                     let class = ["gpu", "cpu", "login"].into_iter().find(|class| *class == next);
-                    let is_of_nodes = class.is_some() && words.get(at + 2).is_some_and(|it| it == "node");
+                    let is_of_nodes =
+                        class.is_some() && words.get(at + 2).is_some_and(|it| it == "node");
                     if is_of_nodes {
                         parts.node_class = class;
                         rest.next();
@@ -206,7 +207,9 @@ fn of_one_subject(text: &str) -> Option<Vec<ColumnHeading>> {
             bound: bounds.get(index).or(bounds.first()).copied(),
             scope: scopes.first().copied(),
             unit: unit.map(str::to_owned),
-            usable, node_class, unknown_words: unknown.clone(),
+            usable,
+            node_class,
+            unknown_words: unknown.clone(),
             ..ColumnHeading::bare(WORDS.topic(subject.iter().chain(state).copied())?)
         };
         heading.refined(&subject, &words).filter(ColumnHeading::fits_its_unit)
@@ -269,7 +272,7 @@ impl ColumnHeading {
         let has = |word: &str| subject.contains(&word);
         let unit = self.unit.as_ref().map(|unit| WORDS.units[unit]);
         let counts = self.scope.is_some() || words.iter().any(|word| WORDS.counting.contains(word));
-match self.topic {
+        match self.topic {
             Topic::Figure(Size) if words.is_empty() => self.topic = Topic::Name,
             Topic::Figure(Size) if unit == Some(Dimension::Time) && self.bound.is_some() => {
                 self.topic = Topic::Figure(Time)
@@ -316,7 +319,7 @@ match self.topic {
                     self.scope = self.scope.or(Some(Scope::Total));
                 }
             }
-            Topic::Figure(Memory | Quantity::Cores) if has("node") => self.scope = self.scope.or(Some(Scope::Node)),
+            Topic::Figure(Memory) if has("node") => self.scope = self.scope.or(Some(Scope::Node)),
             Topic::Figure(Memory | Quantity::Cores | Quantity::Cpus | Quantity::Gpus)
                 if has("job") =>
             {

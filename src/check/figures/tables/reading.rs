@@ -120,7 +120,7 @@ impl<'a> TableReading<'a> {
         let is_explicit = key.is_some_and(says_kind) && !follows_other;
         let rows = Rows::find(table, kind, key, usual);
         let is_likely = !rows.entries.is_empty() && rows.entries.len() * 2 >= rows.unknown.len()
- || rows.entries.iter().any(|row| row.naming == Naming::Plain);
+            || rows.entries.iter().any(|row| row.naming == Naming::Plain);
         if !(is_likely || (is_explicit && rows.elsewhere.len() < grid.rows.len())) {
             return None;
         }
@@ -129,8 +129,8 @@ impl<'a> TableReading<'a> {
         let mut reading = Self { table, kind, key, rows, figures, is_explicit, is_example };
         reading.judge_columns();
         let has_words = grid.column(Topic::Notes).or(grid.column(Topic::Resources)).is_some()
- && reading.rows.entries.iter().any(|row| row.naming <= Naming::Plain);
-(is_explicit || !reading.figures.is_empty() || has_words).then_some(reading)
+            && reading.rows.entries.iter().any(|row| row.naming <= Naming::Plain);
+        (is_explicit || !reading.figures.is_empty() || has_words).then_some(reading)
     }
 
     /// The figures that agree, and those that differ under a heading that is understood.

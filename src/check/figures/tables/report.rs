@@ -126,18 +126,23 @@ pub fn of_unread(layouts: &[Table<'_>]) -> Findings {
 
 /// Whether a heading names entries and another asks for their figures, or several ask for figures.
 fn looks_like_facts(grid: &Grid) -> bool {
-    let understood = || grid.headings.iter().filter_map(|it| it.first()).filter(|it| it.unknown_words.is_empty());
+    let understood = || {
+        grid.headings.iter().filter_map(|it| it.first()).filter(|it| it.unknown_words.is_empty())
+    };
     let topics = || understood().map(|heading| heading.topic);
     let names_entries =
         topics().any(|it| matches!(it, Topic::Names(_) | Topic::Hosts | Topic::Cluster));
     let is_figure = |topic: &Topic| match topic {
         // Any table may have a time or a size.
-        Topic::Figure(Quantity::Time | Quantity::Size | Quantity::Files) => names_entries,
+        Topic::Figure(Quantity::Size) => false,
+        Topic::Figure(Quantity::Time | Quantity::Files) => names_entries,
         Topic::Figure(_) | Topic::CpuModel | Topic::GpuModel => true,
         _ => false,
     };
     let figures = topics().filter(is_figure).count();
-    !grid.is_example && figures > 0 && (names_entries || (figures > 1 && figures * 2 >= grid.head.len()))
+    !grid.is_example
+        && figures > 0
+        && (names_entries || (figures > 1 && figures * 2 >= grid.head.len()))
 }
 
 /// The cells that hold a figure, or stand where one should, each once and with its row and column.

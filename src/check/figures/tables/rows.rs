@@ -13,6 +13,7 @@ use super::grid::{Grid, GridCell, Layout};
 use super::heading::Topic;
 use super::names::{EntryNames, is_total};
 use super::setting::{Medium, Setting};
+use crate::check::figures::models::{self, Device};
 use crate::check::figures::referent::{NodeTrait, QueueName, Referent};
 use crate::check::figures::subject::{Partners, Subject};
 
@@ -72,7 +73,7 @@ impl EntryRow<'_> {
             EntryKind::FileSystem => Referent::Storage(vec![key.to_owned()]),
             EntryKind::Partition | EntryKind::Qos => {
                 let partition = partition.filter(|_| kind == EntryKind::Partition);
-let partition = partition.map(|(key, _)| name(key, EntryKind::Partition));
+                let partition = partition.map(|(key, _)| name(key, EntryKind::Partition));
                 let qos = qos.map(|(key, _)| name(key, EntryKind::Qos));
                 Referent::Jobs {
                     names: partition.into_iter().chain(qos).collect(),
@@ -189,12 +190,17 @@ impl<'a> RowFinder<'a> {
             names_several,
         };
         let names = self.names(spec, kind);
-        let is_separator = |c: char| c == ',' || c == '/' || (c == '\n' && kind != EntryKind::NodeType);
-let parts = name.split(is_separator).map(|part| names.find(part.trim()));
+        let is_separator =
+            |c: char| c == ',' || c == '/' || (c == '\n' && kind != EntryKind::NodeType);
+        let parts = name.split(is_separator).map(|part| names.find(part.trim()));
         let mut keys: Vec<&str> = parts.collect::<Option<_>>().unwrap_or_default();
         keys.dedup();
         if keys.len() < 2 {
             keys = Vec::from_iter(names.find(name));
+        }
+        // A model says more than a family's name beside it.
+        if kind == EntryKind::Processor && !models::numbers(name, Device::Processor).is_empty() {
+            keys.clear();
         }
         let mut naming = Naming::Exact;
         if keys.is_empty() && table.grid.layout == Layout::Properties {

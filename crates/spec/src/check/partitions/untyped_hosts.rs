@@ -67,7 +67,16 @@ pub fn check(
     if hosts.is_empty() {
         return;
     }
-    let Some(unnamed) = report.count(unnamed).filter(|it| hosts.len() > it.nodes) else { return };
+    let Some(unnamed) = report
+        .count(
+            &format!("partitions.{name}.hosts"),
+            unnamed,
+            "all node types, with their hosts or counts",
+        )
+        .filter(|it| hosts.len() > it.nodes)
+    else {
+        return;
+    };
     if unnamed.nodes > 0 || unnamed.is_stated {
         return unnamed.exceeded(report, name, &format!("partition `{name}` has"), hosts.len());
     }

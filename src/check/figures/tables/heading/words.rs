@@ -34,7 +34,7 @@ pub struct HeadingWords {
 struct WordsFile {
     noise: String,
     counting: String,
- weak: String,
+    weak: String,
     other_things: String,
     example: String,
     fillers: String,
@@ -73,7 +73,7 @@ impl HeadingWords {
         Self {
             noise: entries(&file.noise).chain(entries(&file.counting)).collect(),
             counting: entries(&file.counting).collect(),
- weak: entries(&file.weak).collect(),
+            weak: entries(&file.weak).collect(),
             other_things: entries(&file.other_things).collect(),
             example: entries(&file.example).collect(),
             fillers: entries(&file.fillers).collect(),

@@ -176,8 +176,7 @@ impl<'a> TableReading<'a> {
     fn judge(&self, group: &ClaimGroup<'_, 'a>) -> Vec<JudgedFigure<'a>> {
         let ClaimGroup { column, heading, claims, .. } = group;
         let meaning = |question: ColumnQuestion| {
-            let judge =
-                |it: &CellClaim| it.outcome(&question, heading);
+            let judge = |it: &CellClaim| it.outcome(&question, heading);
             let outcomes = claims.iter().map(judge).collect();
             Meaning::new(question, outcomes)
         };

@@ -48,7 +48,7 @@ impl TableReading<'_> {
     /// Whether the table is about its cluster, if so many of its figures agree and differ.
     pub fn is_about_cluster(&self, score: Score) -> bool {
         let (known, unknown) = (self.rows.entries.len(), self.rows.unknown.len());
-        let is_foreign = unknown >= 2 && unknown > known && !score.has(1, 1);
+        let is_foreign = self.is_explicit && unknown >= 2 && unknown > known && !score.has(1, 1);
         let is_formal = matches!(self.kind, EntryKind::Partition | EntryKind::Qos);
         let misfits = Score { agreeing: 0, differing: if is_formal { unknown } else { 0 } };
         (score + misfits).has(2, 3) || (self.table.setting.is_named && !is_foreign)

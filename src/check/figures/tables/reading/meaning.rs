@@ -79,7 +79,12 @@ impl<'h> Meanings<'h> {
     pub fn new(heading: &'h ColumnHeading, mut all: Vec<Meaning>) -> Option<Self> {
         let fewest = all.iter().map(|it| it.unread).min()?;
         all.retain(|it| it.unread == fewest);
-        Some(Self { heading, all })
+        let mut meanings = Self { heading, all };
+        let is_plain = |it: &Meaning| !is_far_fetched(heading, &it.question);
+        if meanings.all.iter().any(|it| is_plain(it) && it.score != Score::default()) {
+            meanings.all.retain(is_plain);
+        }
+        Some(meanings)
     }
 
     /// The one that most cells bear out.
@@ -100,13 +105,6 @@ impl<'h> Meanings<'h> {
         bound.is_none_or(|bound| bound == Bound::Default) && scope.is_none()
     }
 
-    /// Whether a heading such as "Max memory per node" is taken to ask what the hardware has.
-    fn is_far_fetched(&self, question: &ColumnQuestion) -> bool {
-        let ColumnQuestion::Figure(Question::Each(quantity)) = question else { return false };
-        let is_most = matches!(self.heading.bound, Some(Bound::Max | Bound::Limit));
-        is_most || self.heading.topic != Topic::Figure(*quantity)
-    }
-
     /// Whether this cell would be reported if it were wrong in every sense.
     pub fn sureness(&self, cell: usize) -> Sureness {
         let meaning = self.likeliest_if(Some(cell));
@@ -120,7 +118,7 @@ impl<'h> Meanings<'h> {
             Sureness::Unsure
         } else if !self.heading.unknown_words.is_empty() {
             if others.has(2, 3) { Sureness::Sure } else { Sureness::Unsure }
-        } else if self.is_far_fetched(&meaning.question) && !others.has(1, 1) {
+        } else if is_far_fetched(self.heading, &meaning.question) && !others.has(1, 1) {
             Sureness::Unsure
         } else if !(is_figure && self.is_vague()) {
             Sureness::Sure
@@ -132,4 +130,11 @@ impl<'h> Meanings<'h> {
             Sureness::Sure
         }
     }
+}
+
+/// Whether a heading such as "Max memory per node" is taken to ask what the hardware has.
+fn is_far_fetched(heading: &ColumnHeading, question: &ColumnQuestion) -> bool {
+    let ColumnQuestion::Figure(Question::Each(quantity)) = question else { return false };
+    let is_most = matches!(heading.bound, Some(Bound::Max | Bound::Limit));
+    heading.unknown_words.is_empty() && (is_most || heading.topic != Topic::Figure(*quantity))
 }

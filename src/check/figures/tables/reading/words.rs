@@ -1,13 +1,14 @@
 //! Judges the sentences and descriptions in a table's cells, which are about the entry of their row.
 
 use rustc_hash::FxHashSet;
-use spec::EntryKind;
+use spec::{EntryKind, Scope};
 
 use super::{JudgedFigure, TableReading};
+use crate::check::figures::claim::{Claim, Measure, Quantity};
 use crate::check::figures::prose::{Machine, Statement};
-use crate::site::inventory::PlacedText;
 use crate::check::figures::referent::{NodeTrait, Referent};
 use crate::check::figures::statements::{self, ClaimOutcome};
+use crate::check::figures::tables::cell_value::read_under;
 use crate::check::figures::tables::heading::{self, Topic};
 use crate::check::figures::tables::outcome::CellOutcome;
 use crate::check::figures::tables::reason::Reason;
@@ -39,7 +40,11 @@ impl<'a> TableReading<'a> {
             [only] => match only.topic {
                 Topic::Notes | Topic::Resources | Topic::Name => true,
                 // What stands in parentheses is likely a condition.
-                Topic::Figure(_) => only.unknown_words.is_empty() && !text.contains('('),
+                Topic::Figure(_) => {
+                    only.unknown_words.is_empty()
+                        && !text.contains('(')
+                        && read_under(text, only).is_none()
+                }
                 _ => false,
             },
             _ => false,
@@ -49,25 +54,35 @@ impl<'a> TableReading<'a> {
 
     fn in_cell(&self, row: &EntryRow<'a>, column: usize) -> Vec<JudgedFigure<'a>> {
         let (grid, setting) = (self.table.grid, self.table.setting);
-        let read_below = |heading: &PlacedText| {
-            let cell = &grid.rows[row.index].cells[column];
-            let found = (setting.read_words)(&cell.placed, heading, &row.referent());
-            found.into_iter().map(|statement| self.judge_statement(statement, row, column))
-        };
-        let mut figures = Vec::from_iter(read_below(&grid.head[column].placed));
-        // A column of limits has other facts too, as in "3 nodes in total".
-        if grid.topic(column) == Some(Topic::Resources) {
-            for other in read_below(&PlacedText::default()).filter(|it| it.doubt.is_none()) {
-                let is_open = |it: &&mut JudgedFigure| it.doubt.is_some() && it.span.range() == other.span.range();
-                if let Some(figure) = figures.iter_mut().find(is_open).filter(|_| !other.needs_support) {
-                    *figure = other;
-                }
-            }
-        }
-        figures
+        let (cell, heading) = (&grid.rows[row.index].cells[column], &grid.head[column]);
+        let found = (setting.read_words)(&cell.placed, &heading.placed, &row.referent());
+        found.into_iter().map(|statement| self.judge_statement(statement, row, column)).collect()
     }
 
-    fn judge_statement(&self, statement: Statement, row: &EntryRow<'a>, column: usize) -> JudgedFigure<'a> {
+    /// "12 nodes in total", as a sentence of its own, is the size of a partition even among its limits.
+    fn as_size(&self, claim: &Claim, row: &EntryRow<'a>, column: usize) -> Option<Claim> {
+        let text = self.table.grid.rows[row.index].cells[column].text.to_lowercase();
+        let figure = claim.span.text().to_lowercase();
+        let is_size = |sentence: &str| {
+            let rest = sentence.trim().strip_prefix(&figure);
+            rest.is_some_and(|rest| [" total", " in total"].contains(&rest))
+        };
+        let is_of_nodes =
+            self.kind == EntryKind::Partition && claim.measure.quantity == Quantity::Nodes;
+        let traits = vec![NodeTrait::Partition(row.subject.key.to_owned())];
+        (is_of_nodes && text.split(['.', ';', '\n']).any(is_size)).then(|| Claim {
+            subject: Referent::Nodes { traits, is_inferred: false },
+            measure: Measure::new(Quantity::Nodes, Some(Scope::Total)),
+            ..claim.clone()
+        })
+    }
+
+    fn judge_statement(
+        &self,
+        statement: Statement,
+        row: &EntryRow<'a>,
+        column: usize,
+    ) -> JudgedFigure<'a> {
         let setting = self.table.setting;
         let needs_support = matches!(statement, Statement::Tentative(..));
         let (span, outcome) = match statement {
@@ -76,15 +91,28 @@ impl<'a> TableReading<'a> {
             }
             Statement::Claim(mut claim, machine) | Statement::Tentative(mut claim, machine, _) => {
                 // "GPU nodes with 512 GB", in the row of a partition, are those of the partition.
-                if let (Referent::Nodes { traits, .. }, EntryKind::Partition) = (&mut claim.subject, self.kind) {
+                if let (Referent::Nodes { traits, .. }, EntryKind::Partition) =
+                    (&mut claim.subject, self.kind)
+                {
                     let own = NodeTrait::Partition(row.subject.key.to_owned());
                     traits.extend((!traits.contains(&own)).then_some(own));
                 }
                 let specs = match machine {
                     Machine::OfSection(_) => Ok(vec![row.spec]),
-                    _ => statements::specs_for(&claim, &machine, setting.surroundings, setting.clusters),
+                    _ => statements::specs_for(
+                        &claim,
+                        &machine,
+                        setting.surroundings,
+                        setting.clusters,
+                    ),
                 };
-                let outcome = statements::outcome(&claim, &specs);
+                let outcome = match (
+                    statements::outcome(&claim, &specs),
+                    self.as_size(&claim, row, column),
+                ) {
+                    (ClaimOutcome::Skipped(..), Some(size)) => statements::outcome(&size, &specs),
+                    (outcome, _) => outcome,
+                };
                 (claim.span, outcome)
             }
         };
@@ -103,9 +131,11 @@ impl<'a> TableReading<'a> {
             ClaimOutcome::Fails(spec, difference, subject) => {
                 JudgedFigure { spec, subject, outcome: CellOutcome::Differs(difference), ..holds }
             }
-            ClaimOutcome::Skipped(why, remedy) => {
-                JudgedFigure { outcome: CellOutcome::Unknown, doubt: Some(Reason { why, remedy }), ..holds }
-            }
+            ClaimOutcome::Skipped(why, remedy) => JudgedFigure {
+                outcome: CellOutcome::Unknown,
+                doubt: Some(Reason { why, remedy }),
+                ..holds
+            },
         }
     }
 }

@@ -159,15 +159,12 @@ pub fn of_row<'a>(
     let header = table.grid.rows[index].group.as_ref();
     let is_own = is_own && header.is_none_or(|it| !describe(&it.text).has_unknown_word);
     // "Hardware" may stand below "GPU nodes".
-    let outer = texts.find(|(it, _)| it.says_nodes && !it.traits.is_empty());
-    match outer {
-        Some((outer, _)) if nearest.traits.is_empty() => {
-            outer.subject(spec).map(|(subject, _)| (subject, Naming::Hinted))
-        }
-        _ => nearest
-            .subject(spec)
-            .map(|(it, naming)| (it, if is_own { naming } else { Naming::Hinted })),
+    let outer =
+        texts.find(|(it, _)| it.says_nodes && !it.traits.is_empty() && !it.has_unknown_word);
+    if let Some((outer, _)) = outer.filter(|_| nearest.traits.is_empty()) {
+        return outer.subject(spec).map(|(subject, _)| (subject, Naming::Hinted));
     }
+    nearest.subject(spec).map(|(it, naming)| (it, if is_own { naming } else { Naming::Hinted }))
 }
 
 /// How many figures of a row are true of these nodes in some sense, and how many in none.
