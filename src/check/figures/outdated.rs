@@ -8,6 +8,7 @@
 mod amounts;
 mod changes;
 mod counted;
+mod evidence;
 mod facts;
 mod figure_search;
 mod holders;

@@ -90,7 +90,7 @@ fn in_slurms_spelling(place: &Place<'_>, word: &Word) -> Option<Value> {
     }
 }
 
-/// "1 day 12 hours" or "an hour", and the number of its words.
+/// "1 day 12 hours" or "half an hour", and the number of its words.
 fn time_in_parts(text: &str, words: &[Word]) -> Option<(usize, Vec<Reading>)> {
     let time = |word: &Word| match &word.kind {
         TokenKind::Amount(it) if matches!(it.typed.value, Value::Time(_)) => Some(it.typed.value),
@@ -98,7 +98,9 @@ fn time_in_parts(text: &str, words: &[Word]) -> Option<(usize, Vec<Reading>)> {
     };
     let (first, second) = (words.first()?, words.get(1)?);
     if first.cue() == Some(Cue::A) && second.noun() == Some(Noun::OtherThing) {
-        let one = amount::read(&format!("1 {}", &text[second.range.clone()]))?.typed.value;
+        let is_half = text[..first.range.start].to_lowercase().ends_with("half ");
+        let number = if is_half { "0.5" } else { "1" };
+        let one = amount::read(&format!("{number} {}", &text[second.range.clone()]))?.typed.value;
         return matches!(one, Value::Time(_)).then(|| (2, vec![whole(one)]));
     }
     time(first)?;
@@ -118,7 +120,7 @@ fn of_word(place: &Place<'_>, at: usize) -> Vec<Reading> {
         TokenKind::Amount(amount) => *amount,
         TokenKind::Opaque | TokenKind::Word if starts_with_digit => match with_unit() {
             Some(amount) => amount,
-            None => return as_time(typed).into_iter().map(whole).collect(),
+            None => return as_times(typed, place.text.is_code_at(word.range.start)),
         },
         _ => return Vec::new(),
     };
@@ -137,14 +139,15 @@ fn of_word(place: &Place<'_>, at: usize) -> Vec<Reading> {
     readings
 }
 
-/// `1d12h`, or `48:00` as hours and minutes.
-fn as_time(typed: &str) -> Option<Value> {
-    let time = match typed.matches(':').count() {
-        0 if typed.ends_with(['h', 'm', 'n']) => typed.parse(),
-        1 => format!("{typed}:00").parse(),
-        _ => return None,
+/// `1d12h`, or `48:00`, which is minutes to Slurm and often hours to an author.
+fn as_times(typed: &str, is_code: bool) -> Vec<Reading> {
+    let spellings = match typed.matches(':').count() {
+        0 if typed.ends_with(['h', 'm', 'n']) => vec![typed.to_owned()],
+        1 if is_code => vec![format!("00:{typed}")],
+        1 => vec![format!("{typed}:00"), format!("00:{typed}")],
+        _ => Vec::new(),
     };
-    time.ok().map(Value::Time)
+    spellings.iter().filter_map(|it| it.parse().ok()).map(Value::Time).map(whole).collect()
 }
 
 /// A bare number in a cell under a heading such as "Memory (GiB)".
@@ -172,4 +175,29 @@ fn nodes_beside(place: &Place<'_>, word: &Word) -> Option<u64> {
         _ => None,
     });
     count.filter(|count| *count > 1)
+}
+
+/// The words around the amount at `index` that no other amount of its kind has a better claim to.
+pub fn clause<'a>(place: &Place<'a>, amounts: &[TypedAmount], index: usize) -> &'a [Word] {
+    let (words, own) = (place.text.words(), &amounts[index]);
+    let sentence = words[own.words.start].sentence;
+    let kind = |it: &TypedAmount| std::mem::discriminant(&it.readings[0].typed.value);
+    let is_alike = |it: &&TypedAmount| kind(it) == kind(own);
+    let is_beside = |it: &&TypedAmount| words[it.words.start].sentence == sentence;
+    let first_break = |between: Range<usize>| {
+        between.into_iter().find(|&at| {
+            matches!(words[at].kind, TokenKind::Mark(',' | ';'))
+                || matches!(
+                    words[at].cue(),
+                    Some(Cue::And | Cue::Contrast | Cue::Clause | Cue::Stop)
+                )
+        })
+    };
+    // Without a break between them, two amounts share their words, as in "48 hours (2 days)".
+    let mut earlier = amounts[..index].iter().rev().take_while(is_beside).filter(is_alike);
+    let start = earlier.find_map(|it| first_break(it.words.end..own.words.start));
+    let mut later = amounts[index + 1..].iter().take_while(is_beside).filter(is_alike);
+    let end = later.find_map(|it| first_break(own.words.end..it.words.start));
+    let start = start.unwrap_or_else(|| words.partition_point(|it| it.sentence < sentence));
+    &words[start..end.unwrap_or_else(|| words.partition_point(|it| it.sentence <= sentence))]
 }

@@ -3,7 +3,7 @@
 use super::text::Word;
 use crate::check::figures::models::{self, Device};
 use crate::check::figures::prose::token::TokenKind;
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term, WordTrait};
+use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun, Term, WordTrait};
 
 /// So many words may stand between a figure and its noun or label.
 const MOST_WORDS_BETWEEN: usize = 6;
@@ -17,10 +17,17 @@ pub enum Counted {
 
 fn counted_by(text: &str, word: &Word) -> Option<Counted> {
     let typed = text[word.range.clone()].to_lowercase();
-    if typed == "ntasks" || WordTrait::OfProgram.is_of(&typed) && typed.ends_with('s') {
+    // Code says `ntasks` and `ncpus` for the number of tasks and CPUs.
+    let plural =
+        typed.strip_prefix('n').filter(|it| word.kind == TokenKind::Word && it.ends_with('s'));
+    let name = plural.unwrap_or(&typed);
+    if WordTrait::OfProgram.is_of(name) && name.ends_with('s') {
         return Some(Counted::Tasks);
     }
-    word.noun().map(Counted::Noun)
+    match plural.and_then(|name| vocabulary::term_at_start(&[name])) {
+        Some((_, Term::Noun { noun, .. })) => Some(Counted::Noun(noun)),
+        _ => word.noun().map(Counted::Noun),
+    }
 }
 
 /// What the words after a figure say that it counts, and for each what.
@@ -86,7 +93,7 @@ pub fn label_before<'w>(text: &str, before: &'w [Word], is_setting: bool) -> &'w
         return &[];
     }
     let is_part = |word: &&Word| match &word.kind {
-        _ if is_setting => !text[word.range.end..last.range.end].contains(' '),
+        _ if is_setting => !text[word.range.end..last.range.end].contains([' ', '=', ':', ',']),
         TokenKind::Term(Term::Cue(cue)) => {
             matches!(cue, Cue::Per | Cue::Of | Cue::Max | Cue::Limit)
         }

@@ -91,6 +91,17 @@ fn of_node(subject: &Subject) -> Vec<Fact> {
     let mut facts: Vec<Fact> = questions.iter().filter_map(ask).collect();
 
     let node = &subject.cluster.nodes[subject.key];
+    let free_cores = || node.cores(subject.cluster)?.checked_sub(node.reserved_cores?);
+    facts.extend(free_cores().map(|cores| Fact {
+        noun: "number of cores for jobs per node".to_owned(),
+        ..of_key(
+            &subject.place(),
+            "reserved_cores",
+            Topic::Part,
+            each(Cores).1,
+            Value::Count(cores),
+        )
+    }));
     let local = node.local_storage.as_ref();
     let further = [
         ("cpus_per_node", Cpus, node.cpus_per_node.map(Value::Count)),

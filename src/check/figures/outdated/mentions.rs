@@ -74,6 +74,22 @@ fn by_name(stretch: &Stretch<'_>, scope: &Scope, mentions: &mut Vec<Mention>) {
         {
             mentions.push(Mention { distance, kind, holder: None, is_own: true });
         }
+        // So may a row that starts with any other name.
+        if mentions.len() == before
+            && at == 0
+            && text.form == Form::Cell(None)
+            && distance == Distance::Sentence
+            && text.is_code_at(at)
+            && text.stands_alone(&range)
+        {
+            let kinds = [EntryKind::Partition, EntryKind::Qos];
+            mentions.extend(kinds.map(|kind| Mention {
+                distance,
+                kind,
+                holder: None,
+                is_own: true,
+            }));
+        }
     }
 }
 
@@ -99,8 +115,8 @@ fn is_meant(text: &Text<'_>, range: &Range<usize>, kind: EntryKind) -> bool {
         }
         Some(said) if is_queue(said) => false,
         _ => {
-            let is_first_in_line =
-                text.form == Form::Code && text.as_str()[..range.start].trim().is_empty();
+            let is_first_in_line = text.form == Form::Code
+                && text.as_str()[..range.start].trim_matches([' ', '|']).is_empty();
             let is_variable = text.as_str()[..range.start].ends_with(['$', '{']);
             text.stands_alone(range) || is_first_in_line || is_variable || !is_ordinary(typed)
         }

@@ -42,8 +42,13 @@ fn occurrences(text: &str, lower: &str, old: &OldName) -> Vec<Range<usize>> {
     let is_all = |range: &Range<usize>| {
         let (before, after) = (&text[..range.start], &text[range.end..]);
         let goes_on = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_word));
-        let is_in_path =
-            before.ends_with(['/', '.']) || after.starts_with('/') && after[1..].contains('/');
+        // One slash only separates two names.
+        let lead = before.rsplit(char::is_whitespace).next().unwrap_or("");
+        let slashes =
+            lead.matches('/').count() + leading(after, |c| !c.is_whitespace()).matches('/').count();
+        let is_in_path = before.ends_with('.')
+            || (before.ends_with('/') && lead.starts_with(['/', '~', '$', '.']))
+            || ((before.ends_with('/') || after.starts_with('/')) && slashes > 1);
         !range.is_empty()
             && !goes_on
             && match old.kind {

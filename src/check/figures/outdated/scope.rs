@@ -1,7 +1,7 @@
 //! The words that bear on a figure or a name, and the clusters that they say it is about.
 
 use super::places::{Distance, Place};
-use super::text::{Form, Text, Word};
+use super::text::{Form, MOST_WORDS, Text, Word};
 use crate::check::figures::prose::token::TokenKind;
 use crate::check::figures::vocabulary::Noun;
 use crate::site::ClusterRef;
@@ -19,15 +19,19 @@ pub fn stretches<'a>(place: &Place<'a>, at: usize, clause: &'a [Word]) -> Vec<St
     let sentence = text.sentence_at(at);
     let number = sentence.first().map_or(0, |word| word.sentence);
     let before = words.partition_point(|word| word.sentence < number);
+    let after = &words[before + sentence.len()..];
     let own = [
         (Distance::Clause, clause),
         (Distance::Sentence, sentence),
-        (Distance::Block, &words[..before]),
-        (Distance::Paragraph, &words[before + sentence.len()..]),
+        (Distance::Block, &words[before.saturating_sub(MOST_WORDS)..before]),
+        (Distance::Paragraph, &after[..after.len().min(MOST_WORDS)]),
     ];
     let own = own.map(|(distance, words)| Stretch { distance, text, words });
     let others = place.around().into_iter();
-    let others = others.map(|(distance, text)| Stretch { distance, text, words: text.words() });
+    let others = others.map(|(distance, text)| {
+        let words = text.words();
+        Stretch { distance, text, words: &words[words.len().saturating_sub(MOST_WORDS)..] }
+    });
     let mut all: Vec<Stretch> = own.into_iter().chain(others).collect();
     all.sort_by_key(|stretch| stretch.distance);
     all

@@ -24,6 +24,10 @@ const OF_PAST: [&str; 9] = [
 const PAST_REACH: usize = 10;
 const OF_CHANGE: [&str; 6] = ["from", "now", "instead of", "replaces", "replaced", "no longer"];
 
+/// A longer sentence is read in parts, and of any text only so many words bear on a place. That keeps
+/// the time for a page in step with its length.
+pub const MOST_WORDS: usize = 200;
+
 /// What it takes to read the texts of one page.
 pub struct Reader<'a> {
     pub names: KnownNames<'a>,
@@ -117,12 +121,15 @@ impl<'a> Text<'a> {
     pub fn words(&self) -> &[Word] {
         self.words.get_or_init(|| {
             let loose = self.loosened();
-            let sentences = token::sentences(&loose, &self.reader.names).into_iter().enumerate();
-            let words = sentences.flat_map(|(sentence, tokens)| {
-                let sentence = if self.form == Form::Code { 0 } else { sentence };
-                tokens.into_iter().map(move |it| Word {
+            let mut sentences = token::sentences(&loose, &self.reader.names);
+            if self.form == Form::Code {
+                sentences = vec![sentences.concat()];
+            }
+            let sentences = sentences.iter().flat_map(|tokens| tokens.chunks(MOST_WORDS));
+            let words = sentences.enumerate().flat_map(|(sentence, tokens)| {
+                tokens.iter().map(move |it| Word {
                     range: it.range(),
-                    kind: it.kind,
+                    kind: it.kind.clone(),
                     sentence,
                 })
             });

@@ -1,7 +1,5 @@
 //! What the words at a figure say that it measures, and how well that fits a fact.
 
-use std::ops::Range;
-
 use spec::Scope;
 
 use super::amounts::{Reading, Role, TypedAmount};
@@ -37,31 +35,6 @@ pub struct Fit {
     pub is_said: bool,
     /// How many further words agree, such as "default" or "per user".
     pub details: u8,
-}
-
-/// The words around the amount at `index` that no other amount of its kind has a better claim to.
-pub fn clause<'a>(place: &Place<'a>, amounts: &[TypedAmount], index: usize) -> &'a [Word] {
-    let (words, own) = (place.text.words(), &amounts[index]);
-    let sentence = words[own.words.start].sentence;
-    let kind = |it: &TypedAmount| std::mem::discriminant(&it.readings[0].typed.value);
-    let is_alike = |it: &&TypedAmount| kind(it) == kind(own);
-    let is_beside = |it: &&TypedAmount| words[it.words.start].sentence == sentence;
-    let first_break = |between: Range<usize>| {
-        between.into_iter().find(|&at| {
-            matches!(words[at].kind, TokenKind::Mark(',' | ';'))
-                || matches!(
-                    words[at].cue(),
-                    Some(Cue::And | Cue::Contrast | Cue::Clause | Cue::Stop)
-                )
-        })
-    };
-    // Without a break between them, two amounts share their words, as in "48 hours (2 days)".
-    let mut earlier = amounts[..index].iter().rev().take_while(is_beside).filter(is_alike);
-    let start = earlier.find_map(|it| first_break(it.words.end..own.words.start));
-    let mut later = amounts[index + 1..].iter().take_while(is_beside).filter(is_alike);
-    let end = later.find_map(|it| first_break(own.words.end..it.words.start));
-    let start = start.unwrap_or_else(|| words.partition_point(|it| it.sentence < sentence));
-    &words[start..end.unwrap_or_else(|| words.partition_point(|it| it.sentence <= sentence))]
 }
 
 impl Wording {
@@ -184,19 +157,23 @@ impl Wording {
         let counted = if let Some(Counted::Noun(noun)) = self.counted { Some(noun) } else { None };
         let is_purged = self.says(&[Cue::Purge]);
         let (own, others): (&[Noun], &[Noun]) = match fact.measure.quantity {
-            Quantity::Time if counted == Some(Time) => return Some(true),
-            Quantity::Time if is_purged && !self.mentions(&[Job, Time]) => return None,
-            Quantity::Time
-                if has_noun(&self.near, &[SpecialCase]) && !self.mentions(&[Job, Time]) =>
-            {
-                return Some(false);
+            Quantity::Time if counted == Some(Time) && self.is_setting => return Some(true),
+            Quantity::Time if self.mentions(&[Job]) => return Some(true),
+            Quantity::Time if is_purged => return None,
+            Quantity::Time if self.mentions(&[SpecialCase]) => return Some(false),
+            Quantity::Time => {
+                let is_of_queue = self.mentions(&[Partition, Qos]) && self.is_bounded();
+                return Some(is_of_queue || self.mentions(&[Time]) || self.says(&[Cue::Limit]));
             }
-            Quantity::Time => return Some(self.mentions(&[Job, Time]) || self.is_bounded()),
-            Quantity::Purge if has_noun(&self.near, &[SpecialCase]) && !self.mentions(&[File]) => {
+            Quantity::Purge
+                if self.mentions(&[SpecialCase]) && !self.mentions(&[File, FileSystem]) =>
+            {
                 return None;
             }
             Quantity::Purge if is_purged => return Some(true),
-            Quantity::Purge => return (!self.mentions(&[Job])).then_some(self.mentions(&[File])),
+            Quantity::Purge => {
+                return (!self.mentions(&[Job])).then_some(self.mentions(&[File, Space]));
+            }
             Quantity::Memory => (&[Memory], &[GpuMemory, Disk, Space, Quota, File]),
             Quantity::GpuMemory => (&[GpuMemory, Gpu], &[Disk, Space, Quota, File]),
             Quantity::Disk => (&[Disk], &[Memory, GpuMemory, Quota, File]),
@@ -254,6 +231,8 @@ impl Wording {
             (Some(Noun::Job), scope) => scope == Some(Scope::Job),
             (Some(Noun::User), scope) => matches!(scope, None | Some(Scope::User)),
             (Some(Noun::Account), scope) => matches!(scope, None | Some(Scope::Account)),
+            // One task may take a whole node.
+            (Some(Noun::OtherThing), Some(Scope::Node)) if self.is_setting => return Some(0),
             (Some(Noun::OtherThing | Noun::NumaDomain), _) => false,
             (Some(_), _) => return Some(0),
         };
