@@ -101,8 +101,9 @@ fn is_outdated(
     let words =
         bounds.map_or("", |(first, last)| &text.as_str()[first.range.start..last.range.end]);
     let gives_new = old.successor.as_ref().is_some_and(|new| words.contains(new.as_str()));
+    let is_elsewhere = scope.has_other_machine && old.kind.is_entry();
     scope.specs.contains(&old.spec)
-        && !(scope.has_other_machine && old.kind.is_entry())
+        && !is_elsewhere
         && !clusters.iter().any(is_still_right)
         && is_meant(place, range, old, &clusters)
         && !text.tells_of_past(range.start, gives_new)
