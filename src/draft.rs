@@ -4,32 +4,38 @@
 //! site's other clusters, so that [`relevance`] can leave out what is theirs. [`merge`] chooses among
 //! the tables, and [`sentences`] fills gaps. At last the [`trial`] checks the site against the draft.
 
+mod assemble;
 mod document;
 mod entry;
+mod field;
 mod gather;
 mod limits;
+mod lists;
 mod merge;
 mod names;
 mod neighbours;
 mod nodes;
+mod notes;
 mod relevance;
 mod sentences;
+mod storage;
 mod table;
 mod titles;
 mod trial;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::Source;
-use base::text::capitalised;
+
 use document::{Draft, place};
-use entry::{DraftEntry, Field};
+
 use gather::PageReader;
-use merge::SourceTable;
-use spec::{EntryKind, List, Spec};
-pub use trial::Destination;
+
+use spec::Spec;
+use trial::Destination;
 
 use crate::check::figures::tables::TABLE_MISMATCH;
 use crate::pipeline::{ExaminedSite, LoadedSite, Purpose, SiteRequest};
@@ -69,7 +75,7 @@ impl DraftRequest<'_> {
         let to = Destination { path: &blank.places.source().path, folder: &blank.folder };
         let first = self.load(vec![blank.clone()])?;
         let (neighbours, is_mentioned) = gather::neighbours(&first.site, &blank.id);
-        let pages = gather::chosen_pages(&first.site, self.pages)?;
+
         ensure!(
             is_mentioned || neighbours.len() < 2 || !self.pages.is_empty(),
             "no page mentions `{}`, and the site seems to describe {}: pass one of these to \
@@ -83,8 +89,9 @@ impl DraftRequest<'_> {
             spec::read(&Source::new(name, text), name).0
         });
         let loaded = self.load(std::iter::once(blank.clone()).chain(others).collect())?;
+        let pages = gather::chosen_pages(&loaded.site, self.pages)?;
         let reader = PageReader::new(&loaded.site, &blank.id, pages, !self.pages.is_empty());
-        let mut draft = assemble(&reader, to)?;
+        let mut draft = assemble::draft(&reader, to)?;
         if draft.entries.iter().all(|entry| entry.figures() == 0) {
             bail!(
                 "found no table of partitions, QoS, nodes or file systems that is about `{}`",
@@ -131,56 +138,6 @@ impl DraftRequest<'_> {
     }
 }
 
-fn assemble(reader: &PageReader<'_>, to: Destination<'_>) -> anyhow::Result<Draft> {
-    let tables = reader.tables();
-    let mut entries = merge::merge(&tables);
-    nodes::give_keys(&mut entries);
-    nodes::from_partitions(&mut entries);
-    let name = reader.spelling().unwrap_or_else(|| capitalised(to.folder));
-
-    // Sentences name nodes as the tables do, so they are read against a draft of those.
-    let mut of_tables = Draft { name: name.clone(), entries: entries.clone(), partial: Vec::new() };
-    nodes::complete(&mut of_tables.entries);
-    let claims = reader.hardware_claims(&trial::settle(&mut of_tables, to)?.0);
-    claims.apply(&mut entries);
-    nodes::give_keys(&mut entries);
-    nodes::complete(&mut entries);
-    limits::complete(&mut entries);
-
-    let mut draft = Draft { name, entries, partial: Vec::new() };
-    mark_partial(&mut draft, &tables, &claims.totals);
-    Ok(draft)
-}
-
-/// `totals` are the numbers of compute nodes that sentences give.
-fn mark_partial(draft: &mut Draft, tables: &[SourceTable], totals: &[u64]) {
-    let entries = draft.entries.clone();
-    let of_kind = |kind| entries.iter().filter(move |entry| entry.kind == kind);
-    let count = |node: &DraftEntry| node.size(&Field::Count).or(node.hosts().map(|it| it.len()));
-    let compute = of_kind(EntryKind::NodeType).filter(|node| node.get(&Field::Role).is_none());
-    let sum = compute.map(count).try_fold(0, |sum: u64, it| sum.checked_add(it?));
-    if of_kind(EntryKind::NodeType).next().is_some() && !sum.is_some_and(|it| totals.contains(&it))
-    {
-        draft.mark_partial(List::Nodes, "no page gives a total that these node types add up to");
-    }
-    if entries.iter().flat_map(|it| &it.facts).any(|fact| fact.field.list() == Some("gpus")) {
-        draft.mark_partial(List::Gpus, "other node types may have some too");
-        draft.mark_partial(List::Gres, "the import reads none but GPUs");
-    }
-    for (kind, list) in [(EntryKind::Partition, List::Partitions), (EntryKind::Qos, List::Qos)] {
-        let tables = || tables.iter().filter(|table| table.kind == kind);
-        let longest = tables().map(|table| table.entries.len()).max().unwrap_or(0);
-        if tables().any(|table| table.has_unread_row) {
-            draft.mark_partial(list, "a table has a row whose name could not be read");
-        } else if longest < 2 && of_kind(kind).next().is_some() {
-            draft.mark_partial(list, "no table lists several");
-        }
-    }
-    if of_kind(EntryKind::FileSystem).next().is_some() {
-        draft.mark_partial(List::Filesystems, "tables of storage seldom list all");
-    }
-}
-
 fn finish(draft: &Draft, spec: Spec, findings: Vec<Diagnostic>) -> FinishedDraft {
     let (of_figures, of_jobs): (Vec<_>, Vec<_>) =
         findings.into_iter().partition(|it| it.rule.name.ends_with("-mismatch"));
@@ -201,7 +158,7 @@ fn finish(draft: &Draft, spec: Spec, findings: Vec<Diagnostic>) -> FinishedDraft
     disagreements.extend(of_figures.into_iter().filter(|it| !told.contains(&place(&it.span))));
     let figures =
         || draft.facts().filter(|(_, it)| it.doubt.is_none() && it.value.figure().is_some());
-    let files: std::collections::BTreeSet<_> = figures().map(|(_, it)| it.span.path()).collect();
+    let files: BTreeSet<_> = figures().map(|(_, it)| it.span.path()).collect();
     FinishedDraft {
         spec,
         figures: figures().count(),

@@ -5,6 +5,7 @@ use spec::{EntryKind, List};
 use toml_edit::Key;
 
 use super::entry::{DraftEntry, Fact, FieldValue};
+use super::field::Field;
 use crate::check::figures::value::Value;
 
 const KINDS: [EntryKind; 5] = [
@@ -13,6 +14,18 @@ const KINDS: [EntryKind; 5] = [
     EntryKind::Partition,
     EntryKind::Qos,
     EntryKind::FileSystem,
+];
+
+/// What says which thing an entry is. Other facts follow in the order of their pages.
+static FIRST: [Field; 8] = [
+    Field::Name,
+    Field::Role,
+    Field::CpuModel,
+    Field::GpuModel,
+    Field::Hosts,
+    Field::NodeTypes,
+    Field::Count,
+    Field::Processor,
 ];
 
 pub struct Draft {
@@ -103,8 +116,12 @@ fn write_entry(out: &mut DraftText, at: usize, entry: &DraftEntry) {
     let table = format!("{}.{}", entry.kind.table(), Key::new(&entry.key));
     out.push_other("");
     out.push(DraftLine::Entry(at), &format!("[{table}] # {}", place(&entry.span)));
+    let mut in_order = Vec::from_iter(entry.facts.iter().enumerate());
+    in_order.sort_by_key(|(_, fact)| {
+        FIRST.iter().position(|it| *it == fact.field).unwrap_or(FIRST.len())
+    });
     for list in [None, Some("gpus"), Some("disks")] {
-        let facts = entry.facts.iter().enumerate().filter(|(_, fact)| fact.field.list() == list);
+        let facts = in_order.iter().copied().filter(|(_, fact)| fact.field.list() == list);
         if let Some(list) = list
             && let Some((first, _)) = facts.clone().find(|(_, fact)| fact.doubt.is_none())
         {

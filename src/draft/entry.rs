@@ -4,185 +4,13 @@ use std::fmt;
 
 use base::hostlist::HostList;
 use base::source::Span;
-use spec::{EntryKind, LimitKey, Partition, Qos};
+use spec::EntryKind;
 
-use crate::check::figures::claim::{Measure, Quantity};
-use crate::check::figures::judge::{Question, StorageKey, questions};
-use crate::check::figures::value::{Dimension, Value};
+use super::field::Field;
 
-/// A key of an entry. It prints as the spec spells it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Field {
-    Name,
-    Role,
-    Hosts,
-    /// How many nodes a node type or a partition has.
-    Count,
-    /// The key of a node type's processor.
-    Processor,
-    CpuModel,
-    Sockets,
-    SlurmSockets,
-    CoresPerSocket,
-    CoresPerNode,
-    CpusPerNode,
-    ThreadsPerCore,
-    /// No key of a spec, but it gives the threads of a core.
-    ThreadsPerNode,
-    NumaDomains,
-    Clock,
-    TurboClock,
-    Power,
-    Memory,
-    UsableMemory,
-    DiskSize,
-    GpuModel,
-    GpuCount,
-    GpuMemory,
-    /// The node types of a partition.
-    NodeTypes,
-    /// The partitions in which a QoS is valid.
-    Partitions,
-    Default,
-    Limit(LimitKey),
-    OverridesTime,
-    OverridesMaxNodes,
-    Path,
-    Variable,
-    BackedUp,
-    Storage(StorageKey),
-}
-
-impl Field {
-    /// What a figure with this measure most likely is of an entry, if a spec can hold that.
-    pub fn of(kind: EntryKind, measure: &Measure, value: Value) -> Option<Self> {
-        let question = questions(kind, measure).into_iter().next()?;
-        let is_of_dimension = match (value, question.dimension()) {
-            (Value::Unlimited, _) => matches!(question, Question::Limit(_) | Question::Storage(_)),
-            (Value::Count(_), Dimension::Count)
-            | (Value::Time(_), Dimension::Time)
-            | (Value::Memory(_), Dimension::Memory)
-            | (Value::Storage(_), Dimension::Storage)
-            | (Value::Frequency(_), Dimension::Frequency)
-            | (Value::Power(_), Dimension::Power) => true,
-            _ => false,
-        };
-        let field = match question {
-            Question::Limit(key) => {
-                let known = if kind == EntryKind::Qos {
-                    Qos::LIMIT_FIELDS
-                } else {
-                    Partition::LIMIT_FIELDS
-                };
-                known.contains(&key.to_string().as_str()).then_some(Self::Limit(key))?
-            }
-            Question::Storage(key) => Self::Storage(key),
-            Question::Total(Quantity::Nodes) => Self::Count,
-            Question::CoresPerSocket => Self::CoresPerSocket,
-            Question::ThreadsPerCore => Self::ThreadsPerCore,
-            Question::Each(quantity) => Self::of_one_node(quantity, measure)?,
-            _ => return None,
-        };
-        is_of_dimension.then_some(field)
-    }
-
-    fn of_one_node(quantity: Quantity, measure: &Measure) -> Option<Self> {
-        Some(match quantity {
-            Quantity::Sockets => Self::Sockets,
-            Quantity::Cores => Self::CoresPerNode,
-            Quantity::Cpus => Self::CpusPerNode,
-            Quantity::Threads => Self::ThreadsPerNode,
-            Quantity::NumaDomains => Self::NumaDomains,
-            Quantity::Gpus => Self::GpuCount,
-            Quantity::Memory if measure.usable == Some(true) => Self::UsableMemory,
-            Quantity::Memory => Self::Memory,
-            Quantity::GpuMemory => Self::GpuMemory,
-            Quantity::Disk => Self::DiskSize,
-            Quantity::Clock => Self::Clock,
-            Quantity::TurboClock => Self::TurboClock,
-            Quantity::Power => Self::Power,
-            _ => return None,
-        })
-    }
-
-    /// Whether one node can have so much. A larger figure is that of many nodes together.
-    pub fn is_plausible(&self, value: Value) -> bool {
-        let most = match self {
-            Self::Sockets | Self::NumaDomains => 64,
-            Self::GpuCount => 16,
-            Self::ThreadsPerCore => 8,
-            Self::CoresPerSocket => 512,
-            Self::CoresPerNode | Self::CpusPerNode => 1024,
-            Self::ThreadsPerNode => 2048,
-            Self::Memory | Self::UsableMemory => 32 << 40,
-            Self::GpuMemory => 512 << 30,
-            _ => return true,
-        };
-        (1..=most).contains(&value.size())
-    }
-
-    /// Whether it tells of a processor, and so of every node that has that model.
-    pub fn is_of_processor(&self) -> bool {
-        use Field::*;
-        matches!(self, CpuModel | CoresPerSocket | Clock | TurboClock | Power)
-    }
-
-    /// Whether it tells what one node is made of.
-    pub fn is_hardware(&self) -> bool {
-        use Field::*;
-        self.is_of_processor()
-            || self.list().is_some()
-            || matches!(self, Sockets | CoresPerNode | CpusPerNode | Memory | UsableMemory)
-            || matches!(self, ThreadsPerCore | ThreadsPerNode | NumaDomains)
-    }
-
-    /// The list of a node type in whose one item it stands.
-    pub fn list(&self) -> Option<&'static str> {
-        match self {
-            Self::GpuModel | Self::GpuCount | Self::GpuMemory => Some("gpus"),
-            Self::DiskSize => Some("disks"),
-            _ => None,
-        }
-    }
-
-    pub fn key_in(&self, kind: EntryKind) -> String {
-        let key = match self {
-            Self::Limit(key) => return key.to_string(),
-            Self::Storage(key) => key.name(),
-            Self::Count if kind == EntryKind::Partition => "node_count",
-            Self::CoresPerSocket if kind == EntryKind::Processor => "cores",
-            Self::Name => "name",
-            Self::Role => "role",
-            Self::Hosts => "hosts",
-            Self::Count | Self::GpuCount => "count",
-            Self::Processor => "cpu",
-            Self::CpuModel | Self::GpuModel => "model",
-            Self::Sockets => "sockets",
-            Self::SlurmSockets => "slurm_sockets",
-            Self::CoresPerSocket => "cores_per_socket",
-            Self::CoresPerNode => "cores_per_node",
-            Self::CpusPerNode => "cpus_per_node",
-            Self::ThreadsPerCore => "threads_per_core",
-            Self::ThreadsPerNode => "threads_per_node",
-            Self::NumaDomains => "numa_domains",
-            Self::Clock => "clock",
-            Self::TurboClock => "turbo_clock",
-            Self::Power => "power",
-            Self::Memory | Self::GpuMemory => "memory",
-            Self::UsableMemory => "usable_memory",
-            Self::DiskSize => "size",
-            Self::NodeTypes => "nodes",
-            Self::Partitions => "partitions",
-            Self::Default => "default",
-            Self::OverridesTime => "overrides_partition_time",
-            Self::OverridesMaxNodes => "overrides_partition_max_nodes",
-            Self::Path => "path",
-            Self::Variable => "variable",
-            Self::BackedUp => "backed_up",
-        };
-        key.to_owned()
-    }
-}
+use crate::check::figures::claim::{Claim, Measure, Quantity};
+use crate::check::figures::judge::questions;
+use crate::check::figures::value::{Precision, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FieldValue {
@@ -257,6 +85,21 @@ impl Fact {
         Self { field, value, span, remark: None, rivals: Vec::new(), doubt: None }
     }
 
+    /// What a sentence says of an entry, if it gives one exact figure.
+    pub fn of_claim(kind: EntryKind, claim: &Claim) -> Option<Self> {
+        let Claim { measure, value, .. } = claim;
+        // A size is read as memory or as disk space, whichever the measure asks for.
+        let figure = value.as_answer_in(questions(kind, measure).first()?.dimension())?.value;
+        let field = Field::of(kind, measure, figure)?;
+        // The reader of sentences takes every size of a disk or of a GPU's memory to be approximate.
+        let is_exact = value.precision == Precision::Exact
+            || matches!(field, Field::GpuMemory | Field::DiskSize);
+        let is_sure =
+            is_exact && value.from.is_none() && claim.nodes == 1 && field.is_plausible(figure);
+        let value = FieldValue::of(&field, measure, figure);
+        is_sure.then(|| Self::new(field, value, claim.span.clone()))
+    }
+
     pub fn with_remark(self, remark: impl Into<String>) -> Self {
         Self { remark: Some(remark.into()), ..self }
     }
@@ -303,6 +146,35 @@ impl DraftEntry {
         if let FieldValue::Hosts(hosts) = self.value(&Field::Hosts)? { Some(hosts) } else { None }
     }
 
+    /// Gives it the key for a name, and the name itself if that has several words.
+    pub fn set_name(&mut self, name: &str) {
+        self.key = super::names::key(name);
+        if name.contains(' ') {
+            self.fill(Fact::new(Field::Name, FieldValue::Text(name.into()), self.span.clone()));
+        }
+    }
+
+    /// Without the facts that have rivals.
+    pub fn undisputed(&self) -> Self {
+        let facts = self.facts.iter().filter(|fact| fact.rivals.is_empty());
+        Self { facts: facts.cloned().collect(), ..self.clone() }
+    }
+
+    /// The cores of one node.
+    pub fn cores(&self) -> Option<u64> {
+        let product = || Some(self.size(&Field::Sockets)? * self.size(&Field::CoresPerSocket)?);
+        product().or(self.size(&Field::CoresPerNode))
+    }
+
+    /// How many nodes it has.
+    pub fn node_count(&self) -> Option<u64> {
+        self.size(&Field::Count).or(self.hosts().map(HostList::len))
+    }
+
+    pub fn has_gpus(&self) -> bool {
+        self.facts.iter().any(|fact| fact.field.list() == Some("gpus"))
+    }
+
     pub fn figures(&self) -> usize {
         self.facts.iter().filter(|fact| fact.value.figure().is_some()).count()
     }
@@ -324,7 +196,14 @@ impl DraftEntry {
         match self.facts.iter_mut().find(|own| own.field == fact.field) {
             None => self.facts.push(fact),
             Some(own) if own.value.contradicts(&fact.value) => {
-                own.rivals.push((fact.value, fact.span))
+                // An included table stands in several pages.
+                if !own
+                    .rivals
+                    .iter()
+                    .any(|(_, at)| at.as_written().contains(&fact.span.as_written()))
+                {
+                    own.rivals.push((fact.value, fact.span));
+                }
             }
             Some(_) => {}
         }

@@ -8,9 +8,10 @@ use spec::Spec;
 use super::merge::SourceTable;
 use super::neighbours::NeighbourSigns;
 use super::relevance::{OwnCluster, PageRelevance, Relevance};
-use super::sentences::{self, HardwareClaims};
-use super::{table, titles};
+use super::sentences::SentenceClaims;
+use super::{notes, table, titles};
 use crate::check::figures::prose::{KnownNames, PageSentences, PageTexts};
+use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::vocabulary::words_of;
 use crate::check::site_names::SiteNames;
 use crate::site::inventory::Inventory;
@@ -109,12 +110,13 @@ impl<'a> PageReader<'a> {
                     kind: read.kind,
                     relevance: Relevance::None,
                     entries: Vec::new(),
+                    is_of_one: read.layout == Layout::Properties,
                     has_unread_row: read.has_unread_row,
                 };
                 for mut row in read.rows {
                     let of_row = relevance.of_row(&row, of_table);
                     if of_row != Relevance::None {
-                        sentences::add_notes(&mut row, surroundings, sentences);
+                        notes::add(&mut row, surroundings, sentences);
                         table.relevance = table.relevance.max(of_row);
                         table.entries.push(row.entry);
                     }
@@ -126,8 +128,8 @@ impl<'a> PageReader<'a> {
     }
 
     /// `of_tables` holds what the tables say.
-    pub fn hardware_claims(&self, of_tables: &Spec) -> HardwareClaims {
-        let mut claims = HardwareClaims::default();
+    pub fn sentence_claims(&self, of_tables: &Spec) -> SentenceClaims {
+        let mut claims = SentenceClaims::default();
         self.each_page(std::slice::from_ref(of_tables), |index, page, sentences| {
             let cluster = (self.own, &of_tables.cluster);
             claims.read((index, page), sentences, &self.relevance(page), cluster);

@@ -2,7 +2,8 @@
 
 use spec::{EntryKind, LimitKey, Resource, Scope};
 
-use super::entry::{DraftEntry, Fact, Field, FieldValue};
+use super::entry::{DraftEntry, Fact, FieldValue};
+use super::field::Field;
 
 pub fn complete(entries: &mut Vec<DraftEntry>) {
     add_named_partitions(entries);
@@ -41,13 +42,15 @@ fn named<'a>(
     all.iter().filter(move |it| it.kind == kind && keys.is_none_or(|keys| keys.contains(&it.key)))
 }
 
-/// The threads of a core, if all the nodes that may be the entry's and that tell them agree.
+/// The threads of a core, if the entry's nodes agree in them. Where nothing is known of their
+/// processors, the other nodes are taken to be like them.
 fn threads_per_core(entry: &DraftEntry, all: &[DraftEntry]) -> Option<u64> {
-    let known = |nodes: &mut dyn Iterator<Item = &DraftEntry>| {
-        let mut threads = nodes.filter_map(|node| node.size(&Field::ThreadsPerCore));
-        threads.next().filter(|first| threads.all(|it| it == *first))
-    };
-    known(&mut named(entry, &Field::NodeTypes, EntryKind::NodeType, all))
+    let mut nodes = Vec::from_iter(named(entry, &Field::NodeTypes, EntryKind::NodeType, all));
+    if nodes.iter().all(|node| node.get(&Field::Processor).is_none() && node.cores().is_none()) {
+        nodes = all.iter().collect();
+    }
+    let mut threads = nodes.into_iter().filter_map(|node| node.size(&Field::ThreadsPerCore));
+    threads.next().filter(|first| threads.all(|it| it == *first))
 }
 
 fn count_cpus(entry: &mut DraftEntry, threads: u64) {

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use spec::EntryKind;
 
-use super::entry::{DraftEntry, Field, FieldValue};
+use super::entry::{DraftEntry, FieldValue};
+use super::field::Field;
 use super::names;
 use super::relevance::Relevance;
 use crate::check::figures::models::{self, Device};
+use crate::check::figures::vocabulary::Descriptor;
 
 /// The entries of one table that are about the cluster.
 pub struct SourceTable {
@@ -16,6 +18,8 @@ pub struct SourceTable {
     pub kind: EntryKind,
     pub relevance: Relevance,
     pub entries: Vec<DraftEntry>,
+    /// Whether it is a list of the properties of one thing, which names that less surely than a row.
+    pub is_of_one: bool,
     /// Whether it has a row whose name could not be read.
     pub has_unread_row: bool,
 }
@@ -42,7 +46,10 @@ impl Likeness {
                 (Field::CpuModel | Field::GpuModel, FieldValue::Text(a), FieldValue::Text(b)) => {
                     let is_gpu = fact.field == Field::GpuModel;
                     let device = if is_gpu { Device::Gpu } else { Device::Processor };
-                    models::numbers(a, device) != models::numbers(b, device)
+                    match [a, b].map(|name| models::numbers(name, device)) {
+                        [one, other] if one.is_empty() || other.is_empty() => continue,
+                        [one, other] => one != other,
+                    }
                 }
                 _ if value.figure().is_some() => fact.value.contradicts(value),
                 _ => continue,
@@ -59,7 +66,7 @@ pub fn merge(tables: &[SourceTable]) -> Vec<DraftEntry> {
     let rank = |table: &&SourceTable| {
         let beside = tables.iter().filter(|it| (it.page, it.kind) == (table.page, table.kind));
         let of_page: usize = beside.map(SourceTable::figures).sum();
-        Reverse((table.relevance, of_page))
+        Reverse((table.relevance, of_page, !table.is_of_one))
     };
     let mut ranked: Vec<&SourceTable> = tables.iter().collect();
     ranked.sort_by_cached_key(rank);
@@ -104,12 +111,12 @@ fn add_table(entries: &mut Vec<DraftEntry>, table: &SourceTable, main: &SourceTa
 }
 
 /// Whether two node types that are not known to be the same may have nodes in common.
-fn may_overlap(known: &DraftEntry, new: &DraftEntry) -> bool {
+pub fn may_overlap(known: &DraftEntry, new: &DraftEntry) -> bool {
     match (known.hosts(), new.hosts()) {
         (Some(one), Some(other)) => one.meets(other),
-        _ if new.key.is_empty() => true,
-        _ if names::class(&new.key).is_some_and(|it| Some(it) != names::class(&known.key)) => {
-            Likeness::of(known, new).differing == 0 && Likeness::of(known, new).agreeing > 1
+        _ if new.key.is_empty() || names::are_alike(&known.key, &new.key) => true,
+        _ if usual_class(known) != usual_class(new) || (new.has_gpus() && !known.has_gpus()) => {
+            false
         }
         _ => {
             let mut hardware = new.clone();
@@ -117,6 +124,11 @@ fn may_overlap(known: &DraftEntry, new: &DraftEntry) -> bool {
             Likeness::of(known, &hardware).differing == 0
         }
     }
+}
+
+/// Nodes of no stated class are standard ones.
+fn usual_class(node: &DraftEntry) -> Descriptor {
+    names::class(&node.key).unwrap_or(Descriptor::Standard)
 }
 
 /// Two rows of one table with the same name are about parts of the entry. Only what both say holds.
@@ -153,15 +165,21 @@ pub fn find(entries: &[DraftEntry], new: &DraftEntry) -> Option<usize> {
             let is_open = |it: &DraftEntry| it.hosts().is_none() || new.hosts().is_none();
             let is_alike = |it: &DraftEntry| {
                 let Likeness { agreeing, differing } = Likeness::of(it, new);
-                is_open(it) && differing == 0 && agreeing > 1
+                is_open(it) && it.has_gpus() == new.has_gpus() && differing == 0 && agreeing > 1
             };
-            only(&|it| is_open(it) && names::are_alike(&it.key, &new.key)).or_else(|| {
-                only(&|it| {
-                    is_alike(it)
-                        && (has_same(it, Field::Count)
-                            || names::class(&it.key) == names::class(&new.key))
+            let has_same_gpus = |it: &DraftEntry| {
+                new.get(&Field::GpuModel).is_some()
+                    && it.get(&Field::GpuModel).is_some()
+                    && Likeness::of(it, new).differing == 0
+            };
+            only(&|it| is_open(it) && names::are_alike(&it.key, &new.key))
+                .or_else(|| only(&|it| is_open(it) && has_same_gpus(it)))
+                .or_else(|| {
+                    only(&|it| {
+                        is_alike(it)
+                            && (has_same(it, Field::Count) || usual_class(it) == usual_class(new))
+                    })
                 })
-            })
         }
         EntryKind::FileSystem => {
             only(&|it| it.key.trim_end_matches('s') == new.key.trim_end_matches('s'))

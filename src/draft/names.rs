@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use base::hostlist::HostList;
 use regex::Regex;
 
+use crate::check::figures::models::{self, Device};
+use crate::check::figures::referent::NodeTrait;
+
 use crate::check::figures::tables::cell_value::without_remarks;
+use crate::check::figures::tables::heading;
 use crate::check::figures::vocabulary::{
     Descriptor, Noun, Term, term_at_start, terms_in, words_of,
 };
@@ -23,6 +27,11 @@ fn pattern(text: &str) -> Regex {
 /// Whether a row with this name adds up the others.
 pub fn is_sum(name: &str) -> bool {
     words_of(name).first().is_some_and(|word| ["total", "totals", "sum", "all"].contains(&&**word))
+}
+
+/// Whether a name is that of a place for nodes, such as "Rack 2".
+pub fn is_housing(name: &str) -> bool {
+    matches!(&words_of(name)[..], [thing, _] if heading::WORDS.is_other_thing(thing))
 }
 
 /// The partitions or QoS in a cell that holds nothing but names. A name with only its first letter
@@ -61,6 +70,13 @@ pub fn node_type(text: &str) -> Option<String> {
         .then(|| words.join(" "))
 }
 
+/// "GPU" for "Birch-GPU", where the words of the cluster's name are `birch`.
+pub fn without_cluster(name: &str, cluster: &[String]) -> String {
+    let rest = base::text::after_prefix(name, &cluster.join(" "));
+    let rest = rest.and_then(|rest| rest.strip_prefix([' ', '-', '_']));
+    rest.filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(name).to_owned()
+}
+
 /// The words of a title that tell some nodes from the others. Empty for "Compute node overview".
 pub fn node_type_in_title(title: &str, cluster: &[String]) -> String {
     const GENERAL: [&str; 7] =
@@ -88,7 +104,8 @@ pub fn node_type_in_title(title: &str, cluster: &[String]) -> String {
 pub fn key(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|it| !it.is_empty());
     let key = Vec::from_iter(words).join("_");
-    if key.contains(char::is_lowercase) { key.to_lowercase() } else { key }
+    // A short name such as `XL` is one that pages spell just so.
+    if key.contains(|c: char| c.is_lowercase() || c == '_') { key.to_lowercase() } else { key }
 }
 
 /// The class of nodes that a name gives, such as that of "fat" and "high memory".
@@ -102,6 +119,25 @@ pub fn class(name: &str) -> Option<Descriptor> {
     })
 }
 
+/// The key for nodes that a class such as "GPU" or "login" names.
+pub fn of_traits(traits: &[NodeTrait]) -> Option<String> {
+    let mut words = traits.iter().filter_map(|it| match it {
+        NodeTrait::Word(word) => Some(word.to_lowercase()),
+        _ => None,
+    });
+    let gpus = traits.iter().find_map(|it| match it {
+        NodeTrait::Model(Device::Gpu, number) => Some(number.clone()),
+        _ => None,
+    });
+    match (words.next(), words.next()) {
+        (Some(word), None) if class(&word).is_some() => Some(key(&word)),
+        (None, _) => gpus,
+        (Some(word), None) if word == "gpu" => gpus.or(Some(word)),
+        (Some(word), None) if word == "cpu" => Some(word),
+        _ => None,
+    }
+}
+
 /// Whether two names are the same but for case and punctuation, or are both nothing but one class.
 pub fn are_alike(one: &str, other: &str) -> bool {
     let only_class = |name: &str| {
@@ -112,15 +148,24 @@ pub fn are_alike(one: &str, other: &str) -> bool {
         || only_class(one).is_some_and(|class| only_class(other) == Some(class))
 }
 
+/// Whether a text names one processor, by its number or only by its family.
+pub fn is_processor(text: &str) -> bool {
+    let terms = terms_in(text);
+    let has_number = models::numbers(text, Device::Processor).len() == 1;
+    terms.contains(&Term::Descriptor(Descriptor::ProcessorBrand))
+        && (has_number || (!text.contains(char::is_numeric) && terms.len() > 1 && text.len() < 30))
+}
+
 /// The model in the description of a processor or GPU, without the figures around it.
 pub fn model(line: &str) -> String {
     static FIGURES: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?ix) ^\d{1,2}(\ ?[x×]|\ ) | \b\d+[-\ ]?(cores?|c)\b | \b\d+(\.\d+)?\ ?(GHz|GiB|GB|G|W)\b
-            | [x×]\ ?\d{1,2}\b | \((R|TM)\) | [®™] | \b(processors?|CPUs?|GPUs?|each|with|per\ node)\b",
+            | [x×]\ ?\d{1,2}\b | \((R|TM)\) | [®™*] | \b(processors?|CPUs?|GPUs?|accelerators?|each|with|per\ node)\b",
         )
     });
     static REST: LazyLock<Regex> = LazyLock::new(|| pattern(r"[,@\[].*|\([^)]*(\d[^)]*)\)|\( *\)"));
+    let line = line.split_once("nodes with ").map_or(line, |(_, rest)| rest);
     let line = FIGURES.replace_all(line, " ");
     let line = REST.replace_all(&line, " ");
     Vec::from_iter(line.split_whitespace()).join(" ")

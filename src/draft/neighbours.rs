@@ -120,7 +120,8 @@ impl<'a> NeighbourSigns<'a> {
         };
         let by_use = self.words.iter().filter(|(_, uses)| match uses.beside_own {
             0 => uses.after_on > 1 && uses.before_cluster > 1,
-            _ => uses.after_on + uses.before_cluster > 0,
+            // A program is named far more often than something is done on it.
+            _ => 20 * (uses.after_on + uses.before_cluster) > uses.capitalised,
         });
         let guessed = by_use.map(|(word, _)| word).chain(self.in_like_titles()).filter(is_proper);
         let all: BTreeSet<_> = guessed.chain(&self.in_cluster_columns).filter(is_free).collect();

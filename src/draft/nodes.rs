@@ -2,11 +2,12 @@
 
 use spec::EntryKind;
 
-use super::entry::{DraftEntry, Fact, Field, FieldValue};
+use super::entry::{DraftEntry, Fact, FieldValue};
+use super::field::Field;
 use super::merge::Likeness;
 use super::names;
 use crate::check::figures::models::{self, Device};
-use crate::check::figures::vocabulary::Descriptor;
+use crate::check::figures::vocabulary::{Descriptor, words_of};
 
 fn is_node(entry: &DraftEntry) -> bool {
     entry.kind == EntryKind::NodeType
@@ -17,7 +18,13 @@ pub fn give_keys(entries: &mut [DraftEntry]) {
     let mut taken: Vec<String> = Vec::new();
     for entry in entries.iter_mut().filter(|it| is_node(it)) {
         let stem = if entry.key.is_empty() { "compute".to_owned() } else { entry.key.clone() };
-        let keys = std::iter::once(stem.clone()).chain((2..).map(|it| format!("{stem}_{it}")));
+        let gpu =
+            entry.text(&Field::GpuModel).and_then(|it| models::numbers(it, Device::Gpu).pop());
+        let memory = entry.value(&Field::Memory).map(|it| words_of(&it.to_string()).concat());
+        let marked = gpu.into_iter().chain(memory).map(|mark| format!("{stem}_{mark}"));
+        let keys = std::iter::once(stem.clone())
+            .chain(marked)
+            .chain((2..).map(|it| format!("{stem}_{it}")));
         entry.key = keys.into_iter().find(|key| !taken.contains(key)).unwrap_or_default();
         taken.push(entry.key.clone());
     }
@@ -25,7 +32,10 @@ pub fn give_keys(entries: &mut [DraftEntry]) {
 
 /// Moves the hardware in the rows of partitions to node types, and says which types each has.
 pub fn from_partitions(entries: &mut Vec<DraftEntry>) {
-    let has_table = entries.iter().any(is_node);
+    // A table of nothing but GPUs does not list all nodes.
+    let has_table = entries
+        .iter()
+        .any(|it| is_node(it) && (it.cores().is_some() || it.get(&Field::Memory).is_some()));
     for at in 0..entries.len() {
         if entries[at].kind != EntryKind::Partition {
             continue;
@@ -41,7 +51,10 @@ pub fn from_partitions(entries: &mut Vec<DraftEntry>) {
                 let keys = FieldValue::Names(vec![hardware.key.clone()]);
                 let link = Fact::new(Field::NodeTypes, keys, hardware.span.clone());
                 hardware.facts.extend(count);
-                entries.push(hardware);
+                match entries.iter_mut().find(|it| is_node(it) && it.key == hardware.key) {
+                    Some(node) => hardware.facts.into_iter().for_each(|fact| node.fill(fact)),
+                    None => entries.push(hardware),
+                }
                 Some(link)
             }
             None => None,
@@ -96,23 +109,53 @@ pub fn complete(entries: &mut Vec<DraftEntry>) {
             processor.facts.iter().for_each(|fact| node.add(fact.clone()));
         }
         settle_counts(node);
+        settle_memory(node);
         set_role(node);
         move_processor(node, &mut used);
     }
     entries.extend(used);
+    for at in 0..entries.len() {
+        let link = of_size(entries, &entries[at]);
+        entries[at].facts.splice(0..0, link);
+    }
+}
+
+/// A partition that is as large as the node type of its name has that type, and one that is as large
+/// as all compute nodes has all.
+fn of_size(entries: &[DraftEntry], partition: &DraftEntry) -> Option<Fact> {
+    let is_open =
+        partition.kind == EntryKind::Partition && partition.get(&Field::NodeTypes).is_none();
+    let size = partition.get(&Field::Count).filter(|_| is_open)?;
+    let compute = entries.iter().filter(|it| is_node(it) && it.get(&Field::Role).is_none());
+    let namesakes = compute.clone().filter(|it| names::are_alike(&it.key, &partition.key));
+    let choices: [Vec<&DraftEntry>; 2] = [namesakes.collect(), compute.collect()];
+    let types = choices.into_iter().find(|types| {
+        !types.is_empty() && total(types.iter().copied()) == partition.node_count()
+    })?;
+    let keys = FieldValue::Names(types.iter().map(|it| it.key.clone()).collect());
+    Some(Fact::new(Field::NodeTypes, keys, size.span.clone()).with_remark("it has as many nodes"))
+}
+
+/// The nodes of some types together, if all their counts are known.
+pub fn total<'a>(mut types: impl Iterator<Item = &'a DraftEntry>) -> Option<u64> {
+    types.try_fold(0, |sum: u64, node| sum.checked_add(node.node_count()?))
 }
 
 fn has_same_model(one: &DraftEntry, other: &DraftEntry) -> bool {
-    let number =
-        |it: &DraftEntry| Some(models::numbers(it.text(&Field::CpuModel)?, Device::Processor));
-    number(one).is_some() && number(one) == number(other)
+    // A suffix such as the P in 7713P makes another model.
+    let model = |entry: &DraftEntry| {
+        let words = words_of(entry.text(&Field::CpuModel)?);
+        let number = words.iter().find(|word| !models::numbers(word, Device::Processor).is_empty());
+        Some(number.cloned().unwrap_or_else(|| words.concat()))
+    };
+    model(one).is_some() && model(one) == model(other)
 }
 
 fn settle_counts(node: &mut DraftEntry) {
     use Field::*;
     // A few "CPUs" are a node's sockets, and more are its cores unless those are known.
     if let Some(cpus) = node.take(&CpusPerNode) {
-        let field = match (cpus.value.figure().map_or(0, |it| it.size()), cores(node)) {
+        let field = match (cpus.value.figure().map_or(0, |it| it.size()), node.cores()) {
             (..=4, _) => Sockets,
             (_, Some(_)) => ThreadsPerNode,
             (_, None) => CoresPerNode,
@@ -138,12 +181,12 @@ fn settle_counts(node: &mut DraftEntry) {
     }
     // "Cores" beside the sockets and the processor adds nothing, or means those of one socket.
     if node.get(&Sockets).is_some() && node.get(&CoresPerSocket).is_some() {
-        let is_repeated = |it| [cores(node), node.size(&CoresPerSocket)].contains(&Some(it));
+        let is_repeated = |it| [node.cores(), node.size(&CoresPerSocket)].contains(&Some(it));
         if node.size(&CoresPerNode).is_some_and(is_repeated) {
             node.take(&CoresPerNode);
         }
     }
-    if let (Some(threads), Some(cores)) = (node.take(&ThreadsPerNode), cores(node))
+    if let (Some(threads), Some(cores)) = (node.take(&ThreadsPerNode), node.cores())
         && let Some(all) = threads.value.figure().map(|it| it.size())
         && [cores, 2 * cores, 4 * cores].contains(&all)
     {
@@ -155,9 +198,17 @@ fn settle_counts(node: &mut DraftEntry) {
     }
 }
 
-fn cores(node: &DraftEntry) -> Option<u64> {
-    let product = || Some(node.size(&Field::Sockets)? * node.size(&Field::CoresPerSocket)?);
-    product().or(node.size(&Field::CoresPerNode))
+/// Modules make sizes such as 256, 384 or 1152 GiB. Any other is what is left of that for jobs.
+fn settle_memory(node: &mut DraftEntry) {
+    let Some(gibibytes) = node.size(&Field::Memory).map(|bytes| bytes >> 30) else { return };
+    let modules = gibibytes.checked_shr(gibibytes.trailing_zeros());
+    if !matches!(modules, None | Some(1 | 3 | 5 | 9 | 15))
+        && node.get(&Field::UsableMemory).is_none()
+        && let Some(memory) = node.take(&Field::Memory)
+    {
+        let usable = Fact { field: Field::UsableMemory, ..memory };
+        node.fill(usable.with_remark("no usual size of installed memory"));
+    }
 }
 
 fn set_role(node: &mut DraftEntry) {

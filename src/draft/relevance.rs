@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::table::TableRow;
-use crate::check::figures::vocabulary::words_of;
+
 use crate::site::inventory::{Inventory, Surroundings};
 use crate::site::{ClusterNames, ClusterRef};
 
@@ -78,7 +78,7 @@ impl<'a> PageRelevance<'a> {
     pub fn of_row(&self, row: &TableRow, of_table: Relevance) -> Relevance {
         let cluster = &self.cluster;
         let in_column = row.cluster.as_ref().map(|cell| cluster.names.found_in(cell));
-        let in_labels = row.labels.iter().map(|it| cluster.names.at_start(&words_of(it)).1);
+        let in_labels = row.labels.iter().map(|it| cluster.names.found_in(it));
         let mut named = in_column.into_iter().chain(in_labels);
         named.find_map(|named| cluster.among(&named)).unwrap_or(of_table)
     }

@@ -1,70 +1,41 @@
 //! Takes from sentences and lists what the tables leave open.
 //!
 //! A sentence is less sure than a cell, so it never replaces a figure of a table. It counts only in
-//! a table's own notes or in a section about hardware, and only if no other one contradicts it.
+//! a section about hardware or storage, and only if no other one contradicts it.
+
+use std::collections::BTreeSet;
 
 use spec::{Cluster, EntryKind, Scope};
 
-use super::entry::{DraftEntry, Fact, Field, FieldValue};
-use super::merge::Likeness;
+use super::entry::{DraftEntry, Fact};
+use super::field::Field;
+use super::lists::{self, PlacedClaim};
+use super::merge::{self, Likeness};
 use super::names;
 use super::relevance::{PageRelevance, Relevance};
-use super::table::TableRow;
+use super::storage::StorageClaims;
 use super::titles;
 use crate::check::figures::claim::{Claim, Quantity};
-use crate::check::figures::prose::{self, Machine, PageSentences, Statement};
-use crate::check::figures::referent::{NodeTrait, QueueName, Referent};
-use crate::check::figures::value::Precision;
-use crate::check::figures::vocabulary::Noun;
+use crate::check::figures::prose::{self, Machine, PageSentences, Passage, Statement};
+use crate::check::figures::referent::Referent;
+
+use crate::check::figures::vocabulary::{Descriptor, Noun, words_of};
 use crate::site::ClusterRef;
-use crate::site::inventory::{Inventory, Surroundings};
+use crate::site::inventory::Inventory;
 
-fn fact(kind: EntryKind, claim: &Claim) -> Option<Fact> {
-    let Claim { measure, value, .. } = claim;
-    // A size is read as memory or as disk space, whichever the measure asks for.
-    let dimension = crate::check::figures::judge::questions(kind, measure).first()?.dimension();
-    let figure = value.as_answer_in(dimension)?.value;
-    let field = Field::of(kind, measure, figure)?;
-    // The reader of sentences takes every size of a disk or of a GPU's memory to be approximate.
-    let is_exact = value.precision == Precision::Exact || field == Field::GpuMemory;
-    let is_sure =
-        is_exact && value.from.is_none() && claim.nodes == 1 && field.is_plausible(figure);
-    let value = FieldValue::of(&field, measure, figure);
-    is_sure.then(|| Fact::new(field, value, claim.span.clone()))
-}
-
-/// Adds what the notes in a row say of its partition or QoS.
-pub fn add_notes(row: &mut TableRow, surroundings: &Surroundings<'_>, page: &PageSentences<'_>) {
-    let entry = &mut row.entry;
-    if !matches!(entry.kind, EntryKind::Partition | EntryKind::Qos) {
-        return;
-    }
-    let own = QueueName { name: entry.key.clone(), kind: Some(entry.kind) };
-    let referent = Referent::Jobs { names: vec![own], hints: Vec::new() };
-    for (heading, cell) in &row.notes {
-        for statement in
-            prose::in_cell(&cell.placed, &heading.placed, &referent, surroundings, page)
-        {
-            let Statement::Claim(claim, _) = statement else { continue };
-            let is_own = matches!(&claim.subject, Referent::Jobs { names, .. }
-                if names.iter().all(|it| it.name == entry.key));
-            if let Some(fact) = fact(entry.kind, &claim).filter(|_| is_own) {
-                entry.fill(fact);
-            }
-        }
-    }
-}
-
-/// What the sentences of a site say of its nodes.
+/// What the sentences of a site say of its nodes and file systems.
 #[derive(Default)]
-pub struct HardwareClaims {
+pub struct SentenceClaims {
     /// One entry for each node type, and for each page one without a key for "the nodes".
     entries: Vec<(usize, DraftEntry)>,
+    /// The node types that lists describe.
+    listed: Vec<DraftEntry>,
+    storage: StorageClaims,
     /// The numbers of all compute nodes that pages give.
     pub totals: Vec<u64>,
 }
 
-impl HardwareClaims {
+impl SentenceClaims {
     /// Reads the page at `index`. `cluster` holds what the tables say.
     pub fn read(
         &mut self,
@@ -73,36 +44,56 @@ impl HardwareClaims {
         relevance: &PageRelevance<'_>,
         (own, cluster): (ClusterRef, &Cluster),
     ) {
-        for passage in prose::in_page(page, sentences) {
+        let passages = prose::in_page(page, sentences);
+        let mut claims: Vec<PlacedClaim<'_>> = Vec::new();
+        for passage in &passages {
             let titles = titles::above(page, passage.surroundings);
             let is_of_hardware = titles
                 .iter()
                 .any(|it| titles::noun_in(it, &[Noun::Hardware]).is_some())
                 || titles.first().is_some_and(|it| titles::noun_in(it, &[Noun::Node]).is_some());
-            if passage.teller != "sentence" || !is_of_hardware || titles::lead_elsewhere(&titles) {
-                continue;
-            }
-            let is_own = relevance.of_block(passage.surroundings) == Relevance::Own;
-            for statement in &passage.statements {
-                match statement {
-                    Statement::Claim(claim, Machine::Named(named)) if *named == [own] => {
-                        self.add(index, claim, cluster)
-                    }
-                    Statement::Claim(claim, Machine::OfSection(earlier))
-                        if is_own && earlier.iter().all(|it| *it == own) =>
-                    {
-                        self.add(index, claim, cluster)
-                    }
-                    _ => {}
+            // A comment in a script is in no prose.
+            let at = page
+                .prose
+                .iter()
+                .position(|it| std::ptr::eq(&it.surroundings, passage.surroundings));
+            let Some(at) = at.filter(|_| !titles::lead_elsewhere(&titles)) else { continue };
+            let of_block = relevance.of_block(passage.surroundings);
+            let of_storage = [Noun::FileSystem, Noun::Space, Noun::Quota];
+            let is_of_storage =
+                page.path.rsplit('/').take(2).any(|it| titles::noun_in(it, &of_storage).is_some());
+            if is_of_storage && of_block != Relevance::None {
+                for claim in claims_about(passage, own, true) {
+                    self.storage.add(claim, cluster);
                 }
             }
+            if is_of_hardware {
+                let own = claims_about(passage, own, of_block == Relevance::Own);
+                claims.extend(own.map(|claim| (at, claim)));
+            }
         }
+        let lead_in = |(at, _): &PlacedClaim<'_>| page.prose[*at].surroundings.lead_in;
+        for list in claims.iter().filter_map(lead_in).collect::<BTreeSet<_>>() {
+            if let Some(entry) = lists::node_type(page, list, &claims, &words_of(&cluster.name)) {
+                claims.retain(|claim| claim.0 != list && lead_in(claim) != Some(list));
+                self.listed.push(entry);
+            }
+        }
+        // In "there are 60 nodes with a disk", the nodes that were named before may be more.
+        let is_inferred =
+            |claim: &Claim| matches!(claim.subject, Referent::Nodes { is_inferred: true, .. });
+        let counts = claims
+            .iter()
+            .filter(|(_, it)| it.measure.quantity == Quantity::Nodes && is_inferred(it));
+        let of_parts: Vec<usize> = counts.map(|(at, _)| *at).collect();
+        claims.retain(|(at, claim)| !(of_parts.contains(at) && is_inferred(claim)));
+        claims.into_iter().for_each(|(_, claim)| self.add(index, claim, cluster));
     }
 
     fn add(&mut self, page: usize, claim: &Claim, cluster: &Cluster) {
         let Referent::Nodes { traits, .. } = &claim.subject else { return };
         let is_total = claim.measure.scope == Some(Scope::Total);
-        let Some(fact) = fact(EntryKind::NodeType, claim) else { return };
+        let Some(fact) = Fact::of_claim(EntryKind::NodeType, claim) else { return };
         if is_total && claim.measure.quantity != Quantity::Nodes || claim.measure.bound.is_some() {
             return;
         }
@@ -112,7 +103,7 @@ impl HardwareClaims {
             Some(subject) if subject.kind != EntryKind::NodeType => return,
             Some(subject) if subject.is_whole_cluster => vec![String::new()],
             Some(subject) => subject.node_types().map(|(key, _)| key.to_owned()).collect(),
-            None => Vec::from_iter(new_type(traits)),
+            None => Vec::from_iter(names::of_traits(traits)),
         };
         if fact.field == Field::Count && (keys.len() > 1 || keys == [""]) {
             return self
@@ -132,21 +123,21 @@ impl HardwareClaims {
 
     /// Fills in the node types, and adds those that only sentences tell of.
     pub fn apply(&self, entries: &mut Vec<DraftEntry>) {
-        let undisputed = |(_, entry): &(usize, DraftEntry)| {
-            let mut entry = entry.clone();
-            entry.facts.retain(|fact| fact.rivals.is_empty());
-            entry
-        };
+        self.storage.apply(entries);
         let (general, named): (Vec<_>, Vec<_>) =
-            self.entries.iter().map(undisputed).partition(|it| it.key.is_empty());
+            self.entries.iter().map(|(_, it)| it.undisputed()).partition(|it| it.key.is_empty());
         let is_node = |it: &DraftEntry| it.kind == EntryKind::NodeType;
-        for said in named {
+        for said in self.listed.iter().cloned().chain(named) {
+            // A sentence may name a type by its GPUs.
+            let by_model = || {
+                entries.iter().position(|it| {
+                    it.text(&Field::GpuModel).is_some_and(|it| words_of(it).contains(&said.key))
+                })
+            };
             let is_new = said.figures() > 1
-                && entries.iter().all(|it| {
-                    !is_node(it) || it.key.is_empty() || Likeness::of(it, &said).differing > 0
-                });
-            match entries.iter_mut().find(|it| is_node(it) && it.key == said.key) {
-                Some(entry) => said.facts.into_iter().for_each(|fact| entry.fill(fact)),
+                && !entries.iter().any(|it| is_node(it) && merge::may_overlap(it, &said));
+            match merge::find(entries, &said).or_else(by_model) {
+                Some(at) => said.facts.into_iter().for_each(|fact| entries[at].fill(fact)),
                 None if is_new => entries.push(said),
                 None => {}
             }
@@ -163,7 +154,8 @@ impl HardwareClaims {
     }
 }
 
-/// What is said of "the nodes" holds for the processors of each type that fits all of it.
+/// What is said of "the nodes" holds for the processors of each type that fits all of it, and of
+/// those that the same page tells of without giving them any.
 fn fill_from_general(entry: &mut DraftEntry, general: &DraftEntry) {
     use Field::*;
     let mut general = general.clone();
@@ -175,28 +167,30 @@ fn fill_from_general(entry: &mut DraftEntry, general: &DraftEntry) {
             )
     });
     let Likeness { agreeing, differing } = Likeness::of(entry, &general);
-    if differing == 0 && agreeing > 0 {
+    let has_same_cores = entry.cores().zip(general.cores()).map(|(own, other)| own == other);
+    let is_beside = entry.facts.iter().any(|it| it.span.path() == general.span.path())
+        && !entry.facts.iter().any(|it| it.field.is_of_processor())
+        && !matches!(names::class(&entry.key), Some(Descriptor::Login | Descriptor::Transfer));
+    if differing == 0 && has_same_cores.unwrap_or(agreeing > 0 || is_beside) {
         general.facts.into_iter().for_each(|fact| entry.fill(fact));
     }
 }
 
-/// The key for nodes that no table has, if a class such as "GPU" or "login" names them.
-fn new_type(traits: &[NodeTrait]) -> Option<String> {
-    let mut words = traits.iter().filter_map(|it| match it {
-        NodeTrait::Word(word) => Some(word.to_lowercase()),
-        _ => None,
-    });
-    let gpus = traits.iter().find_map(|it| match it {
-        NodeTrait::Model(crate::check::figures::models::Device::Gpu, number) => {
-            Some(number.clone())
+/// The claims that name the cluster, and those that name none if the section is about it.
+fn claims_about<'a>(
+    passage: &'a Passage<'_>,
+    own: ClusterRef,
+    is_in_section: bool,
+) -> impl Iterator<Item = &'a Claim> {
+    passage.statements.iter().filter_map(move |statement| match statement {
+        Statement::Claim(claim, Machine::Named(named)) if named.iter().all(|it| *it == own) => {
+            Some(claim)
+        }
+        Statement::Claim(claim, Machine::OfSection(earlier))
+            if is_in_section && earlier.iter().all(|it| *it == own) =>
+        {
+            Some(claim)
         }
         _ => None,
-    });
-    match (words.next(), words.next()) {
-        (Some(word), None) if names::class(&word).is_some() => Some(names::key(&word)),
-        (None, _) => gpus,
-        (Some(word), None) if word == "gpu" => gpus.or(Some(word)),
-        (Some(word), None) if word == "cpu" => Some(word),
-        _ => None,
-    }
+    })
 }

@@ -1,17 +1,21 @@
 //! Reads a typed table as entries of a spec, without asking which cluster it is about.
 
 mod cell;
+mod columns;
+mod described;
 mod kind;
 
 use cell::CellFact;
 
 use spec::EntryKind;
 
-use super::entry::{DraftEntry, Fact, Field, FieldValue};
+use super::entry::{DraftEntry, Fact, FieldValue};
+use super::field::Field;
 use super::names;
 use super::titles::noun_in;
 use crate::check::figures::tables::grid::{Grid, GridCell, GridRow, Layout};
 use crate::check::figures::tables::heading::Topic;
+use crate::check::figures::value::Value;
 use crate::check::figures::vocabulary::{Noun, words_of};
 use crate::site::inventory::{Inventory, TypedTable};
 
@@ -28,6 +32,7 @@ pub struct TableRow {
 pub struct TableEntries<'a> {
     pub table: &'a TypedTable<'a>,
     pub kind: EntryKind,
+    pub layout: Layout,
     /// The headings and tabs above it, nearest first, and then the page's name and its folders.
     pub titles: Vec<String>,
     pub rows: Vec<TableRow>,
@@ -46,20 +51,38 @@ pub fn in_page<'a>(page: &'a Inventory<'a>, cluster: &[String]) -> Vec<TableEntr
     let tables = page.tables.iter().filter(|table| !table.surroundings.is_ignored);
     let tables: Vec<_> = tables.map(|table| (table, Grid::layouts(table))).collect();
     let grids = tables.iter().flat_map(|(_, layouts)| layouts);
-    let ranges: Vec<String> = grids.flat_map(kind::headings_of_ranges).map(str::to_owned).collect();
+    let ranges: Vec<String> =
+        grids.flat_map(columns::headings_of_ranges).map(str::to_owned).collect();
     let best = |(table, layouts): (&'a TypedTable<'a>, Vec<Grid>)| {
         let titles = super::titles::above(page, &table.surroundings);
+        let before = table.surroundings.previous.map(|index| page.prose[index].text.plain());
         let read = |mut grid: Grid| {
             for heading in grid.headings.iter_mut().flatten() {
                 heading.unknown_words.retain(|word| !cluster.contains(word));
             }
-            let (kind, name) = kind::of(&grid, &titles).filter(|_| !grid.is_example)?;
-            kind::settle_headings(&mut grid, kind, &titles, &ranges);
+            columns::find_models(&mut grid);
+            let (kind, name) = kind::of(&grid, &titles, before.as_deref())?;
+            columns::settle_headings(&mut grid, kind, &titles, &ranges);
             let reader = RowReader { grid: &grid, kind, name, cluster };
             let (rows, has_unread_row) = reader.rows();
-            Some(TableEntries { table, kind, titles: titles.clone(), rows, has_unread_row })
+            Some(TableEntries {
+                table,
+                kind,
+                layout: grid.layout,
+                titles: titles.clone(),
+                rows,
+                has_unread_row,
+            })
         };
-        let readings = layouts.into_iter().filter_map(read);
+        let described = TableEntries {
+            table,
+            kind: EntryKind::NodeType,
+            layout: Layout::Rows,
+            titles: titles.clone(),
+            rows: described::rows(table),
+            has_unread_row: false,
+        };
+        let readings = layouts.into_iter().filter_map(read).chain([described]);
         readings.min_by_key(|it| std::cmp::Reverse(it.figures())).filter(|it| it.figures() > 0)
     };
     tables.into_iter().filter_map(best).collect()
@@ -79,29 +102,45 @@ impl RowReader<'_> {
         let grid = self.grid;
         let (mut rows, mut has_unread_row) = (Vec::new(), false);
         let mut cluster = None;
+        let mut above: Option<GridCell> = None;
         for row in &grid.rows {
-            let name = &row.cells[self.name];
+            let mut row = row.clone();
+            match &above {
+                Some(above)
+                    if row.cells[self.name].text.is_empty() && self.kind == EntryKind::NodeType =>
+                {
+                    row.cells[self.name] =
+                        GridCell { span: row.cells[self.name].span.clone(), ..above.clone() }
+                }
+                _ => above = Some(row.cells[self.name].clone()),
+            }
+            let (row, name) = (&row, &row.cells[self.name]);
             // An empty cell continues the one above it.
             let own = grid.column(Topic::Cluster).map(|column| &row.cells[column].text);
-            cluster = own.filter(|text| !text.is_empty()).or(cluster);
-            if name.struck || names::is_sum(&name.text) {
+            cluster = own.filter(|text| !text.is_empty()).cloned().or(cluster);
+            if name.struck
+                || names::is_sum(&name.text)
+                || (self.kind == EntryKind::NodeType && names::is_housing(&name.text))
+            {
                 continue;
             }
             let entries = self.entries(row);
             has_unread_row |= entries.is_empty();
             let labels = [Some(name), row.group.as_ref(), Some(&grid.head[self.name])];
-            let labels = Vec::from_iter(labels.into_iter().flatten().map(|it| it.text.clone()));
+            // A path may have the name of one cluster, and be mounted on all.
+            let labels = labels.into_iter().flatten().filter_map(|it| it.text.split('/').next());
+            let labels = Vec::from_iter(labels.map(str::to_owned));
             let notes = (0..grid.head.len()).filter(|&it| grid.topic(it) == Some(Topic::Notes));
             let notes =
                 Vec::from_iter(notes.map(|it| (grid.head[it].clone(), row.cells[it].clone())));
             rows.extend(entries.into_iter().map(|entry| TableRow {
                 entry,
-                cluster: cluster.cloned(),
+                cluster: cluster.clone(),
                 labels: labels.clone(),
                 notes: notes.clone(),
             }));
         }
-        drop_totals(&mut rows);
+        share_totals(&mut rows);
         (rows, has_unread_row)
     }
 
@@ -161,14 +200,7 @@ impl RowReader<'_> {
         variants: Vec<CellFact>,
     ) -> Vec<DraftEntry> {
         let named = |mut entry: DraftEntry, name: &str| {
-            entry.key = names::key(name);
-            if words_of(name).len() > 1 {
-                entry.fill(Fact::new(
-                    Field::Name,
-                    FieldValue::Text(name.into()),
-                    entry.span.clone(),
-                ));
-            }
+            entry.set_name(name);
             entry
         };
         let Some(name) = self.node_name(row, &blank) else { return Vec::new() };
@@ -208,26 +240,40 @@ impl RowReader<'_> {
             Some(prefix.trim_end_matches(['-', '_']).to_owned())
         };
         let of_model = || entry.text(&Field::GpuModel).or(entry.text(&Field::CpuModel));
+        // A row that is named after the cluster is about its nodes in general, or about one class.
+        let class = grid.headings.iter().flatten().find_map(|heading| heading.node_class);
+        let of_cluster = || Some(class.unwrap_or_default().to_owned());
         match typed {
-            Some(name) if words_of(&name) == self.cluster => Some(String::new()),
-            Some(name) => Some(name),
-            None if grid.topic(self.name) == Some(Topic::Cluster) => Some(String::new()),
-            None => of_hosts().or_else(|| of_model().map(str::to_owned)),
+            Some(name) if words_of(&name) == self.cluster => of_cluster(),
+            Some(name) => Some(names::without_cluster(&name, self.cluster)),
+            None if grid.topic(self.name) == Some(Topic::Cluster) => of_cluster(),
+            None => of_hosts().or_else(|| of_model().map(names::key)),
         }
     }
 }
 
-/// Leaves out a column that is too large in one row to be of one node, since it then holds totals.
-fn drop_totals(rows: &mut [TableRow]) {
+/// A column that is too large in one row to be of one node holds totals. Each node has its share.
+fn share_totals(rows: &mut [TableRow]) {
     let facts = rows.iter().flat_map(|row| &row.entry.facts);
     let is_total = |fact: &&Fact| {
         fact.value.figure().is_some_and(|it| it.size() > 0 && !fact.field.is_plausible(it))
     };
     let totals: Vec<Field> = facts.filter(is_total).map(|fact| fact.field.clone()).collect();
-    for row in rows {
-        row.entry.facts.retain(|fact| {
-            !totals.contains(&fact.field)
-                && fact.value.figure().is_none_or(|it| fact.field.is_plausible(it))
+    for TableRow { entry, .. } in rows {
+        let count = entry.node_count();
+        entry.facts.retain_mut(|fact| {
+            let Some(mut value) = fact.value.figure() else { return true };
+            if totals.contains(&fact.field) {
+                // A total of memory is rounded, so its share is not what a node has.
+                let Value::Count(all) = value else { return false };
+                let Some(count) = count.filter(|it| *it > 0 && all.is_multiple_of(*it)) else {
+                    return false;
+                };
+                fact.remark = Some(format!("{value} in {count} nodes"));
+                value = Value::Count(all / count);
+                fact.value = FieldValue::Figure(value);
+            }
+            fact.field.is_plausible(value)
         });
     }
 }

@@ -6,7 +6,8 @@ use base::source::Source;
 use spec::{EntryKind, List, Spec};
 
 use super::document::{Draft, DraftLine, DraftText, place};
-use super::entry::{Fact, Field, FieldValue};
+use super::entry::{Fact, FieldValue};
+use super::field::Field;
 
 /// Where a draft is to be written.
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 mod described;
 mod files;
+mod pages;
 mod privacy;
 mod quirks;
 mod updates;

@@ -13,7 +13,8 @@ use crate::check::figures::tables::cell_value::{read_under, yes_or_no};
 use crate::check::figures::tables::grid::GridCell;
 use crate::check::figures::tables::heading::{ColumnHeading, Topic};
 use crate::check::figures::value::{Precision, Value};
-use crate::draft::entry::{Fact, Field, FieldValue};
+use crate::draft::entry::{Fact, FieldValue};
+use crate::draft::field::Field;
 use crate::draft::names;
 
 /// A fact, and the words for the nodes that it holds for if its cell has several values.
@@ -38,6 +39,13 @@ pub fn facts(kind: EntryKind, cell: &GridCell, headings: &[ColumnHeading]) -> Ve
                 facts if facts.is_empty() => (&*cell.text, facts),
                 facts => (first, facts),
             }
+        }
+        // "Purged", and below that the age.
+        ([heading], Some(first), Some(second), None)
+            if heading.topic == Topic::Figure(Quantity::Purge)
+                && !first.contains(char::is_numeric) =>
+        {
+            (second, Vec::new())
         }
         _ => (&*cell.text, Vec::new()),
     };
@@ -73,6 +81,11 @@ fn of_part(kind: EntryKind, part: &CellPart, cell: &GridCell) -> Vec<Fact> {
     let is_model = |device| models::numbers(text, device).len() == 1;
     let words = |text: &str| FieldValue::Text(text.to_owned());
     let found = match (part.heading.topic, kind) {
+        (Topic::CpuModel | Topic::Figure(Quantity::Cpus), NodeType)
+            if names::is_processor(text) =>
+        {
+            Some((Field::CpuModel, words(&names::model(text))))
+        }
         (Topic::Figure(_), _) => return of_figure(kind, part, cell).unwrap_or_default(),
         (Topic::CpuModel, _) if kind != Qos && is_model(Device::Processor) => {
             Some((Field::CpuModel, words(&names::model(text))))
@@ -83,7 +96,8 @@ fn of_part(kind: EntryKind, part: &CellPart, cell: &GridCell) -> Vec<Fact> {
         (topic @ (Topic::Hosts | Topic::Name | Topic::Names(NodeType)), NodeType)
         | (topic @ Topic::Hosts, Partition) => names::hosts(text, topic == Topic::Hosts)
             .map(|it| (Field::Hosts, FieldValue::Hosts(it))),
-        (Topic::Names(NodeType), Partition) => {
+        // A remark, as in "GPU (two of them)", may say that it has only some of the nodes.
+        (Topic::Names(NodeType), Partition) if !text.contains('(') => {
             let types = text.split([',', '\n']).map(|name| names::node_type(name.trim()));
             types.collect::<Option<_>>().map(|it| (Field::NodeTypes, FieldValue::Names(it)))
         }
@@ -113,7 +127,10 @@ fn of_figure(kind: EntryKind, part: &CellPart, cell: &GridCell) -> Option<Vec<Fa
     let is_opposed = read.bound.zip(asked.bound).is_some_and(|(own, asked)| {
         (own == Bound::Min) != (asked == Bound::Min) || asked == Bound::Default
     });
-    if read.typed.precision != Precision::Exact || is_opposed || part.heading.node_class.is_some() {
+    if read.typed.precision != Precision::Exact
+        || is_opposed
+        || part.heading.node_class == Some("login")
+    {
         return None;
     }
     let span = cell.span_of(&part.text);

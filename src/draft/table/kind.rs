@@ -1,28 +1,18 @@
-//! What the rows of a table are, and what its open headings ask, where no spec can tell.
+//! What the rows of a table are, where no spec can tell.
 
-use spec::{EntryKind, Scope};
+use spec::EntryKind;
 
-use crate::check::figures::claim::{Bound, Quantity};
-use crate::check::figures::tables::cell_value::read_under;
+use super::columns::{asks, has};
+use crate::check::figures::claim::Quantity;
 use crate::check::figures::tables::grid::{Grid, GridRow, Layout};
-use crate::check::figures::tables::heading::{ColumnHeading, Topic};
-use crate::check::figures::vocabulary::Noun;
+use crate::check::figures::tables::heading::{self, Topic};
+use crate::check::figures::vocabulary::{Noun, is_everyday};
 use crate::draft::names;
 use crate::draft::titles::noun_in;
 
-/// A size from which storage is taken for a whole file system, and not for a quota.
-const LEAST_CAPACITY: u64 = 100_000_000_000_000;
-
-fn asks(grid: &Grid, wanted: impl Fn(&ColumnHeading) -> bool) -> bool {
-    grid.headings.iter().flatten().any(|it| it.unknown_words.is_empty() && wanted(it))
-}
-
-fn has(grid: &Grid, quantities: &[Quantity]) -> bool {
-    asks(grid, |it| it.measure().is_some_and(|it| quantities.contains(&it.quantity)))
-}
-
-/// The kind of the rows' entries, and the column that names them. `titles` has the nearest first.
-pub fn of(grid: &Grid, titles: &[String]) -> Option<(EntryKind, usize)> {
+/// The kind of the rows' entries, and the column that names them. `titles` has the nearest first,
+/// and `before` is the paragraph before the table.
+pub fn of(grid: &Grid, titles: &[String], before: Option<&str>) -> Option<(EntryKind, usize)> {
     use EntryKind::{FileSystem, NodeType, Partition, Processor, Qos};
     use Quantity::*;
     let first = usize::from(grid.topic(0) == Some(Topic::Cluster) && grid.layout == Layout::Rows);
@@ -39,7 +29,30 @@ pub fn of(grid: &Grid, titles: &[String]) -> Option<(EntryKind, usize)> {
         let is_area = |row: &_| names::is_area(name_in(row, first));
         has(grid, &[Quota, Files, Purge, Size]) && grid.rows.iter().any(is_area)
     };
-    let of_titles = |nouns: &[Noun]| titles.iter().find_map(|title| noun_in(title, nouns));
+    let kind_of_queues = || {
+        let mut around = titles
+            .iter()
+            .map(String::as_str)
+            .take(1)
+            .chain(before)
+            .chain(titles.iter().map(String::as_str));
+        let said = around.find_map(|text| noun_in(text, &[Noun::Partition, Noun::Qos]));
+        let is_limited = asks(grid, |it| it.topic == Topic::Figure(Time) && it.bound.is_some());
+        let has_usual_name =
+            grid.rows.iter().any(|row| is_everyday(&name_in(row, first).to_lowercase()));
+        match said {
+            Some(Noun::Qos) => Some(Qos),
+            _ => (said.is_some() || (is_limited && has_usual_name)).then_some(Partition),
+        }
+    };
+    // One heading such as "Speed" does not make measurements of a table that counts each type's nodes.
+    let is_inventory = second == Some(Topic::Names(NodeType))
+        && is_counted
+        && !has_limits
+        && !titles.first().is_some_and(|title| heading::suggests_example(title));
+    if grid.is_example && !is_inventory {
+        return None;
+    }
     // In a table of clusters, each row is all the nodes of one.
     let name = if matches!(second, Some(Topic::Figure(_))) { 0 } else { first };
     Some(match second {
@@ -52,10 +65,7 @@ pub fn of(grid: &Grid, titles: &[String]) -> Option<(EntryKind, usize)> {
         _ if is_storage() => (FileSystem, first),
         _ if has_limits && named(Qos).is_some() => (Qos, named(Qos)?),
         _ if has_limits && named(Partition).is_some() => (Partition, named(Partition)?),
-        None | Some(Topic::Name) if has_limits => match of_titles(&[Noun::Partition, Noun::Qos])? {
-            Noun::Qos => (Qos, first),
-            _ => (Partition, first),
-        },
+        None | Some(Topic::Name) if has_limits => (kind_of_queues()?, first),
         _ if has_limits => return None,
         _ if has_hardware && is_counted => (NodeType, name),
         Some(Topic::CpuModel) => (Processor, first),
@@ -76,47 +86,4 @@ fn repeats_names(grid: &Grid, column: usize) -> bool {
     grid.rows
         .windows(2)
         .any(|pair| ["", name_in(&pair[0], column)].contains(&name_in(&pair[1], column)))
-}
-
-/// The headings of the columns that give a job's size as a range, such as `1 – 16`.
-pub fn headings_of_ranges(grid: &Grid) -> impl Iterator<Item = &str> {
-    let has_range = |column: &usize| match &grid.headings[*column][..] {
-        [heading] => grid.rows.iter().any(|row| {
-            read_under(&row.cells[*column].text, heading).is_some_and(|it| it.typed.from.is_some())
-        }),
-        _ => false,
-    };
-    (0..grid.head.len()).filter(has_range).map(|column| grid.head[column].text.as_str())
-}
-
-/// Settles the headings that may ask two things. `ranges` are those of the page that head ranges.
-pub fn settle_headings(grid: &mut Grid, kind: EntryKind, titles: &[String], ranges: &[String]) {
-    let tells_of_quotas = has(grid, &[Quantity::Files])
-        || titles.iter().take(2).any(|title| noun_in(title, &[Noun::Quota]).is_some());
-    let has_quotas = has(grid, &[Quantity::Quota]);
-    for (column, headings) in grid.headings.iter_mut().enumerate() {
-        let [heading] = &mut headings[..] else { continue };
-        let Topic::Figure(quantity) = heading.topic else { continue };
-        let sizes = grid.rows.iter().filter_map(|row| read_under(&row.cells[column].text, heading));
-        let most = sizes.map(|it| it.typed.value.size()).max().unwrap_or(0);
-        let is_open = heading.bound.is_none() && heading.scope.is_none();
-        match (kind, quantity) {
-            (EntryKind::Partition, _) if is_open && ranges.contains(&grid.head[column].text) => {
-                (heading.bound, heading.scope) = (Some(Bound::Max), Some(Scope::Job));
-            }
-            // These may be of a job, of a node or of the whole partition.
-            (EntryKind::Partition, Quantity::Gpus | Quantity::Cores | Quantity::Cpus)
-                if is_open && grid.layout != Layout::Properties =>
-            {
-                headings.clear()
-            }
-            (EntryKind::FileSystem, Quantity::Size) if is_open && most < LEAST_CAPACITY => {
-                match tells_of_quotas && !has_quotas {
-                    true => heading.topic = Topic::Figure(Quantity::Quota),
-                    false => headings.clear(),
-                }
-            }
-            _ => {}
-        }
-    }
 }
