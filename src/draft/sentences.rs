@@ -97,6 +97,10 @@ impl SentenceClaims {
         if is_total && claim.measure.quantity != Quantity::Nodes || claim.measure.bound.is_some() {
             return;
         }
+        // A sentence about a disk more often gives what is left of it for jobs.
+        if fact.field == Field::DiskSize {
+            return;
+        }
         let named = claim.subject.candidates(cluster).and_then(|mut it| it.named.pop());
         let keys: Vec<String> = match &named {
             _ if traits.is_empty() => vec![String::new()],
