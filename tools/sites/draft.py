@@ -183,14 +183,18 @@ def score(site: Site, specs: Path) -> Counter[str]:
     for file in sorted(specs.rglob("cluster.toml")):
         text = file.read_text(encoding="utf-8")
         given = tomllib.loads(text)
-        cluster = given.get("id", given["name"].lower() if file.parent == specs else file.parent.name)
+        cluster = given.get(
+            "id", given["name"].lower() if file.parent == specs else file.parent.name
+        )
         draft = drafted(site, cluster)
         files[site.root / "docs" / file.relative_to(specs)] = (text, draft)
         counts: Counter[str] = Counter()
         for figure in compare(given, tomllib.loads(draft)):
             counts[figure.outcome()] += 1
             if figure.outcome() != "got":
-                print(f"{figure.outcome()}: {cluster} {figure.place} {figure.given} {figure.drafted}")
+                print(
+                    f"{figure.outcome()}: {cluster} {figure.place} {figure.given} {figure.drafted}"
+                )
         print(f"{site.name}, {cluster}: {summary(counts)}")
         total += counts
     list_gained_faults(site, files)
@@ -209,7 +213,9 @@ def list_gained_faults(site: Site, files: dict[Path, tuple[str, str]]) -> None:
         gained.append(faults(site) - before)
     with_specs, with_drafts = gained
     for found in sorted(with_drafts):
-        print(f"{'found' if found in with_specs else 'only with the draft'}: {found}: {found.message}")
+        print(
+            f"{'found' if found in with_specs else 'only with the draft'}: {found}: {found.message}"
+        )
     own = len(with_drafts - with_specs)
     print(f"{site.name}: the drafts bring {len(with_drafts)} findings, {own} that the specs do not")
 
