@@ -20,6 +20,9 @@ const TIME_UNITS: &[&str] = &[
     "week", "weeks", "month", "months", "year", "years",
 ];
 
+/// `64C` is a number of cores, but `6226C` is a model.
+const MOST_CORES: u64 = 512;
+
 /// A number, and how much of the text it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Amount {
@@ -133,7 +136,10 @@ fn single<'t>(text: &'t str, given_unit: Option<&str>) -> Option<(Value, &'t str
             .then_some((value, after));
     }
     let ends_here = !rest.starts_with(|c: char| c.is_alphanumeric() || "_%°".contains(c))
-        || among(&["core", "cores"], unit).is_some();
+        || among(&["core", "cores"], unit).is_some()
+        || (unit.eq_ignore_ascii_case("c")
+            && is_whole_word
+            && number.times(1).is_some_and(|cores| cores <= MOST_CORES));
     let is_count = number.decimals() == 0 && (ends_here || after_times(rest).is_some());
     is_count.then_some((Value::Count(number.times(1)?), rest))
 }

@@ -33,6 +33,10 @@ fn bound_of(cue: Cue) -> Option<BoundWords> {
 pub fn stated(spot: &Spot<'_>) -> Option<BoundWords> {
     let Spot { sentence, at, .. } = *spot;
     let following = || {
+        // "4 GB per core by default"
+        let has_scope =
+            matches!(sentence.parts.get(at + 1), Some(Part::Cue(Cue::Per) | Part::Mark('/')));
+        let at = if has_scope { at + 2 } else { at };
         let cue = sentence.cue(at + 1).filter(|cue| *cue != Cue::UpTo)?;
         // In "4 nodes maximum 2 days", it may as well belong to what follows.
         bound_of(cue).filter(|_| sentence.phrase(at + 2).is_none_or(|it| it.figures.is_empty()))

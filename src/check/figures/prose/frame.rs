@@ -72,6 +72,18 @@ pub fn holder(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Option<Holder> {
     })
 }
 
+fn is_unknown_thing(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> bool {
+    let is_unknown = |word: &Token<'_>| {
+        word.kind == TokenKind::Word
+            && (word.is_code() || !word.is_capitalised())
+            && word.text.contains(char::is_alphabetic)
+    };
+    phrase.head.is_none()
+        && phrase.figures.is_empty()
+        && holder(phrase, names).is_none()
+        && phrase.words.last().is_some_and(is_unknown)
+}
+
 fn is_class_of_node(word: &Token<'_>) -> bool {
     use Descriptor::{HighMemory, Login, Standard};
     matches!(word.term(), Some(Term::Descriptor(HighMemory | Login | Standard)))
@@ -134,7 +146,13 @@ pub fn of_part<'a>(
             Part::Cue(Cue::Negation) if is_first_item => return Frame::Not,
             Part::Mark(';') | Part::Cue(Cue::Clause) => break,
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
-            Part::Cue(Cue::With | Cue::In)
+            // What is with "a communicator" or "a test" is not with the hardware.
+            Part::Cue(Cue::With)
+                if is_first_item && linked().is_some_and(|it| is_unknown_thing(it, names)) =>
+            {
+                return Frame::Not;
+            }
+            Part::Cue(Cue::In)
                 if is_first_item && linked().is_some_and(Phrase::is_unknown_verb) =>
             {
                 return Frame::Not;
@@ -209,7 +227,10 @@ pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>
                 let goes_on = |(_, it): &(usize, &Part<'_>)| {
                     matches!(it.cue(), Some(Cue::In | Cue::On | Cue::Of))
                 };
-                if parts.next_if(goes_on).is_none() {
+                // "The caps available on the processors"
+                let follows_noun = phrase.head.is_none()
+                    && parts.peek().is_some_and(|(_, it)| it.phrase().is_some());
+                if !follows_noun && parts.next_if(goes_on).is_none() {
                     break;
                 }
             }
@@ -265,14 +286,19 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         });
         clause.filter_map(|(_, part)| part.cue()).any(|cue| matches!(cue, Cue::Does | Cue::Example))
     };
+    let is_on_other = sentence
+        .remarked_on(at)
+        .is_some_and(|it| is_no_hardware(it) && !sheet::mentions_hardware(it));
     let joined_to = match of_part(sentence, at, counted.per, names) {
+        Frame::Fragment(_) if is_on_other => return Frame::Not,
         Frame::Stated(None) if sentence.says(Cue::ThereIs) && is_used_later() => return Frame::Not,
         // "There are 4 cores" of what, unless a scope or a place follows?
         Frame::Stated(None) if sentence.says(Cue::ThereIs) && counted.per.is_none() => {
             let is_placed = matches!(sentence.cue(at + 1), Some(Cue::In | Cue::On));
             let place =
                 sentence.phrase(at + 2).filter(|it| is_placed && holder(it, names).is_some());
-            let is_named = counted.quantity == Quantity::Nodes && !spot.phrase.words.is_empty();
+            let is_named = counted.quantity == Quantity::Nodes
+                && (!spot.phrase.words.is_empty() || counted.named_at.is_some());
             return if place.is_some() || is_named {
                 Frame::Stated(place)
             } else {

@@ -7,6 +7,7 @@ use super::frame::{self, Frame, Holder, holder};
 use super::phrase::{Part, Phrase};
 use super::quantity::{self, Counted, Per};
 use super::sheet::{self, Line};
+use super::token::Token;
 use super::topic::{self, Topic};
 use super::{node_words, presupposed};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
@@ -21,6 +22,12 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
         || counted.quantity.counts_jobs()
         || matches!(counted.quantity, Time | Quota | Files | Purge)
     {
+        return Reading::NoClaim;
+    }
+    // The size of what is "at `/tmp`" is no memory.
+    let is_path = |word: &Token<'_>| word.text.starts_with(['/', '$']);
+    let mut after = spot.sentence.clause_after(spot.at).filter_map(|(_, part)| part.phrase());
+    if counted.is_guess && after.any(|it| it.words.iter().any(is_path)) {
         return Reading::NoClaim;
     }
     let sure = presupposed::nodes(spot, counted);
@@ -51,7 +58,7 @@ fn without_verb(spot: &Spot<'_>, counted: &Counted, joined_to: Option<&Phrase<'_
             && matches!(topic::of(spot), Some(Topic::Hardware))
     };
     let may_be_fact = match counted.quantity {
-        _ if spot.context.is_comment => false,
+        _ if spot.context.is_comment || matches!(topic::of(spot), Some(Topic::Storage(_))) => false,
         Quantity::Nodes => {
             let is_described = !spot.phrase.words.is_empty();
             line != Line::Other

@@ -175,6 +175,11 @@ impl<'t> Phrase<'t> {
 
 pub fn parts<'t>(tokens: &[Token<'t>]) -> Vec<Part<'t>> {
     let (mut parts, mut run) = (Vec::new(), Vec::new());
+    // "The limit is 2000" gives no year.
+    let is_value = |at: usize| {
+        let before = at.checked_sub(1).and_then(|index| tokens[index].term());
+        matches!(before, Some(Term::Cue(Cue::Is | Cue::Max | Cue::Limit | Cue::Equals)))
+    };
     for (at, token) in tokens.iter().enumerate() {
         let mut token = token.clone();
         let next = tokens.get(at + 1);
@@ -192,7 +197,7 @@ pub fn parts<'t>(tokens: &[Token<'t>]) -> Vec<Part<'t>> {
             TokenKind::Mark(mark) => Some(Part::Mark(mark)),
             TokenKind::Opaque if is_date(&token) => Some(Part::Year),
             TokenKind::Opaque => Some(Part::Opaque),
-            _ if is_year(&token, next) => Some(Part::Year),
+            _ if is_year(&token, next) && !is_value(at) => Some(Part::Year),
             _ => None,
         };
         if between.is_some() || starts_new_phrase(&run, &token, next) {

@@ -14,6 +14,10 @@ use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 /// If the figure is such a fact, the number of nodes that it is for.
 pub fn nodes(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
+    // "There are no 16-GPU nodes."
+    if spot.sentence.just_before(spot.at).is_some_and(|(_, it)| it.cue() == Some(Cue::Negation)) {
+        return None;
+    }
     let is_fact = match counted.quantity {
         _ if spot.figure.is_attribute => is_in_name_of_hardware(spot, counted),
         Quantity::Cores | Quantity::Cpus | Quantity::Gpus => is_all_of_node(spot, counted),

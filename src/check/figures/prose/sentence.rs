@@ -131,8 +131,11 @@ impl<'t> Sentence<'t> {
         clause.any(|(_, part)| part.cue() == Some(Cue::Supposes))
     }
 
-    /// Whether the part at `at` is of another time, or is what something is not.
+    /// Whether the part at `at` is of another time, is asked, or is what something is not.
     pub fn is_unreal(&self, at: usize) -> bool {
+        if at < self.parts.len() && self.parts.last().is_some_and(|part| part.is_mark('?')) {
+            return true;
+        }
         let mut is_near = true;
         for (index, part) in self.before(at) {
             match part {

@@ -80,8 +80,17 @@ fn is_of_sentence(part: &Part<'_>) -> bool {
 
 /// Whether it is an ordinary word that the vocabulary lacks, and no name or model.
 fn is_unknown(word: &Token<'_>, spot: &Spot<'_>) -> bool {
+    let is_first = spot
+        .sentence
+        .phrase(0)
+        .and_then(|it| it.words.first())
+        .is_some_and(|first| first.start == word.start)
+        && spot
+            .sentence
+            .phrase(0)
+            .is_some_and(|it| it.figures.iter().all(|figure| figure.range.start > word.start));
     let is_name = word.is_code()
-        || (word.is_capitalised() && word.start > 0)
+        || (word.is_capitalised() && !is_first)
         || word.text.contains(|c: char| !c.is_alphabetic())
         || spot.names.is_entry(word.text);
     word.kind == TokenKind::Word && !is_name

@@ -20,7 +20,13 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     let Spot { sentence, context, .. } = *spot;
     let own_names = names_in(sentence, spot.at, spot.names);
     let is_row = matches!(context.row, Some(Referent::Storage(_)));
+    // A file system may be made of SSDs, but a node's own are no file system.
+    let is_shared_area = !sentence.mentions(Noun::Node)
+        && own_names
+            .iter()
+            .any(|name| name.starts_with('/') && spot.names.points_at_file_system(name));
     let quantity = match counted.quantity {
+        Quantity::Disk if is_shared_area => Quantity::Size,
         Quantity::Size if own_names.is_empty() && is_on_nodes(spot, counted) => return None,
         Quantity::Memory
             if counted.is_guess
@@ -47,7 +53,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     if !is_stated(spot, quantity, is_quota || bound.is_some()) {
         return Some(Reading::NoClaim);
     }
-    if sentence.mentions(Noun::Disk)
+    if (sentence.mentions(Noun::Disk) && !is_shared_area)
         || sentence.mentions_up_to(spot.at, Noun::SpecialCase)
         || counted.per == Some(Per::Other)
         || matches!(counted.scope(), Some(Scope::Node | Scope::Job))

@@ -74,7 +74,11 @@ pub fn sentences<'t>(text: &'t PlacedText, names: &KnownNames<'_>) -> Vec<Vec<To
             TokenKind::Mark('(') => depth += 1,
             TokenKind::Mark(')') => depth = depth.saturating_sub(1),
             TokenKind::Mark('\n') if depth == 0 => sentences.push(Vec::new()),
-            TokenKind::Mark('.' | '!' | '?') if is_followed_by_space || tokens.peek().is_none() => {
+            TokenKind::Mark(mark @ ('.' | '!' | '?'))
+                if is_followed_by_space || tokens.peek().is_none() =>
+            {
+                let last = sentences.len() - 1;
+                sentences[last].extend((mark == '?').then(|| token.clone()));
                 sentences.push(Vec::new());
                 depth = 0;
             }
@@ -241,6 +245,13 @@ fn spelling<'t>(token: &Token<'t>) -> Cow<'t, str> {
     }
 }
 
+/// The C of `64C`.
+fn is_short_for_cores(before: &Token<'_>, word: &Token<'_>) -> bool {
+    before.amount().is_some()
+        && before.range().end == word.start
+        && word.text.eq_ignore_ascii_case("c")
+}
+
 /// Joins the words that are a cluster's name or an entry of the vocabulary.
 fn with_terms<'t>(text: &'t str, tokens: Vec<Token<'t>>, names: &KnownNames<'_>) -> Vec<Token<'t>> {
     let words: Vec<Cow<str>> = tokens.iter().map(spelling).collect();
@@ -262,6 +273,9 @@ fn with_terms<'t>(text: &'t str, tokens: Vec<Token<'t>>, names: &KnownNames<'_>)
                 (1, TokenKind::Word)
             }
             (_, Some((length, term))) => (length, TokenKind::Term(term)),
+            _ if at > 0 && is_short_for_cores(&tokens[at - 1], token) => {
+                (1, TokenKind::Term(Term::Noun { noun: Noun::Core, is_plural: false }))
+            }
             _ => (1, token.kind.clone()),
         };
         let end = tokens[at + length - 1].range().end;
