@@ -9,6 +9,7 @@ mod commonmark;
 mod components;
 mod data;
 mod examples;
+mod figures;
 mod files;
 mod frozen;
 mod hidden;

@@ -161,6 +161,8 @@ pub enum WordTrait {
     OfProgram,
     /// It stands for the noun before it, as "type" does in "CPU type".
     Sort,
+    /// A computer that may be a node.
+    Server,
     /// An array of jobs.
     Array,
     /// It can only mean a whole computer, unlike "service" and "system".

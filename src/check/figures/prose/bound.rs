@@ -1,5 +1,7 @@
 //! The words that make a figure a maximum, a minimum or a default.
 
+use spec::Scope;
+
 use super::context::Spot;
 use super::phrase::Part;
 use super::quantity::Counted;
@@ -66,6 +68,11 @@ pub fn is_refused_above(spot: &Spot<'_>) -> bool {
         && (is_forbidden || sentence.after(at).any(|(_, it)| it.cue() == Some(Cue::Refused)))
 }
 
+/// "The 24 hour limit"
+pub fn is_called_the_limit(spot: &Spot<'_>) -> bool {
+    spot.phrase.determiner == Some(Cue::The) && spot.sentence.cue(spot.at + 1) == Some(Cue::Limit)
+}
+
 /// "If you give no time, the job gets one hour."
 fn is_for_silent_job(spot: &Spot<'_>, counted: &Counted) -> bool {
     let noun = match counted.quantity {
@@ -130,7 +137,8 @@ pub fn implied(spot: &Spot<'_>, counted: &Counted, names: &[QueueName]) -> Optio
     let is_time = counted.quantity == Quantity::Time;
     let queue_at =
         |index: usize| queues::in_sentence(sentence, spot.names).iter().any(|(at, _)| *at == index);
-    if is_for_silent_job(spot, counted) {
+    let is_given_with_gpu = counted.scope() == Some(Scope::Gpu) && sentence.says(Cue::Gets);
+    if is_given_with_gpu || is_for_silent_job(spot, counted) {
         return Some(BoundWords { bound: Bound::Default, is_strong: true });
     }
     let is_implied = match sentence.just_before(at) {
@@ -141,7 +149,11 @@ pub fn implied(spot: &Spot<'_>, counted: &Counted, names: &[QueueName]) -> Optio
         Some((_, Part::Cue(Cue::Of | Cue::Is))) if is_time => {
             sentence.mentions(Noun::Time) && !sentence.tells_of_use()
         }
-        _ => is_range && sentence.says(Cue::Permits),
+        _ => {
+            is_range
+                && (sentence.says(Cue::Permits)
+                    || (sentence.mentions(Noun::Job) && !sentence.tells_of_use()))
+        }
     };
     (is_implied && !names.is_empty()).then_some(BoundWords { bound: Bound::Max, is_strong: false })
 }

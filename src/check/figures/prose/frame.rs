@@ -148,7 +148,8 @@ pub fn of_part<'a>(
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
             // What is with "a communicator" or "a test" is not with the hardware.
             Part::Cue(Cue::With)
-                if is_first_item && linked().is_some_and(|it| is_unknown_thing(it, names)) =>
+                if is_first_item
+                    && linked().is_some_and(|it| is_unknown_thing(it, names) || it.is_time()) =>
             {
                 return Frame::Not;
             }
@@ -286,9 +287,13 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         });
         clause.filter_map(|(_, part)| part.cue()).any(|cue| matches!(cue, Cue::Does | Cue::Example))
     };
-    let is_on_other = sentence
-        .remarked_on(at)
-        .is_some_and(|it| is_no_hardware(it) && !sheet::mentions_hardware(it));
+    let is_on_other = sentence.remarked_on(at).is_some_and(|it| {
+        let is_unknown_name = it.head.is_none()
+            && it.figures.is_empty()
+            && holder(it, names).is_none()
+            && sentence.open_at(at) != Some(1);
+        is_unknown_name || (is_no_hardware(it) && !sheet::mentions_hardware(it))
+    });
     let joined_to = match of_part(sentence, at, counted.per, names) {
         Frame::Fragment(_) if is_on_other => return Frame::Not,
         Frame::Stated(None) if sentence.says(Cue::ThereIs) && is_used_later() => return Frame::Not,

@@ -151,6 +151,9 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
         let around = spot.context.lead_ins.first().copied().into_iter().chain([spot.sentence]);
         around.flat_map(|it| it.phrases()).any(|(_, phrase)| holder_of(phrase) == Some(wanted))
     };
+    let follows_processor = || {
+        spot.context.earlier.first().is_some_and(|it| it.phrases().any(|(_, it)| it.is_processor()))
+    };
     let named = spot.sentence.phrase(counted.named_at.unwrap_or(spot.at)).unwrap_or(spot.phrase);
     let is_host_memory = named.mentions(Noun::Cpu) || named.is_described_as(Descriptor::Host);
     let is_in_sentence =
@@ -177,7 +180,11 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
             vec![one(Clock, Scope::Node), one(TurboClock, Scope::Node)]
         }
         (Clock | TurboClock | Power, _, Some(Holder::Gpu)) => Vec::new(),
-        (Clock | TurboClock, ..) if !has(Holder::Processor) && !has(Holder::Core) => Vec::new(),
+        (Clock | TurboClock, ..)
+            if !has(Holder::Processor) && !has(Holder::Core) && !follows_processor() =>
+        {
+            Vec::new()
+        }
         (Power, _, _) if !has(Holder::Processor) || has(Holder::Gpu) => Vec::new(),
         (Clock | TurboClock | Power, ..) => vec![one(counted.quantity, Scope::Node)],
         (Size | Disk, _, Some(Holder::Node)) | (Size | Disk, Some(Scope::Node), _) => {

@@ -41,7 +41,10 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         .is_some_and(|it| it.words.iter().any(|word| spot.names.is_queue(word.text)));
     if (is_request(spot, verb) && !is_remark_on_queue)
         || is_extended(spot, words)
-        || (context.is_comment && !words.is_strong)
+        || (context.is_comment
+            && !words.is_strong
+            && own_names.is_empty()
+            && !sentence.mentions(Noun::User))
         || (quantity::precision(spot) == Precision::Rough && !bound::is_refused_above(spot))
     {
         return Some(Reading::NoClaim);
@@ -119,6 +122,12 @@ fn is_request(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
     let before = || spot.sentence.parts[..spot.at].iter().filter_map(Part::cue);
     let is_allowed = before().any(|cue| matches!(cue, Cue::Permits | Cue::Negation))
         || bound::is_refused_above(spot);
+    // "Mind the maximum time of 2 days" takes it for granted.
+    let is_named = matches!(
+        spot.sentence.parts[..spot.at],
+        [.., Part::Cue(Cue::The), Part::Cue(Cue::Max), Part::Phrase(_), Part::Cue(Cue::Of)]
+    );
+    let is_allowed = is_allowed || is_named || bound::is_called_the_limit(spot);
     let is_list_of_requests =
         verb.is_none() && spot.context.lead_ins.first().is_some_and(|it| it.says(Cue::Example));
     let is_example = before().any(|cue| cue == Cue::Example) && verb != Some(Cue::Is);
@@ -209,8 +218,11 @@ fn subject(
         return None;
     }
     let names_in = |it: &Sentence<'_>| {
-        let found = queues::in_sentence(it, names).into_iter().map(|(_, name)| name);
-        Some(found.collect::<Vec<_>>()).filter(|names| !names.is_empty())
+        let in_words =
+            || queues::in_sentence(it, names).into_iter().map(|(_, name)| name).collect();
+        let found = if it.is_label() { queues::in_title(it, names) } else { Vec::new() };
+        Some(if found.is_empty() { in_words() } else { found })
+            .filter(|names: &Vec<_>| !names.is_empty())
     };
     let refers_back = sentence.mentions(Noun::Partition) || sentence.mentions(Noun::Qos);
     let previous = context.previous.iter().copied().filter(|it| refers_back || it.is_label());
@@ -218,7 +230,15 @@ fn subject(
         let mut titles = context.titles.iter().map(|title| queues::in_title(title, names));
         titles.find(|names| !names.is_empty())
     };
-    if let Some(found) = context.near().chain(previous).find_map(names_in).or_else(in_title) {
+    let (near, mut found) =
+        (context.near().chain(previous).find_map(names_in), in_title().unwrap_or_default());
+    // An earlier sentence may only compare the partition of the heading with another.
+    match near {
+        Some(near) if context.lead_ins.is_empty() => found.extend(near),
+        Some(near) => found = near,
+        None => {}
+    }
+    if !found.is_empty() {
         return Some(jobs(found));
     }
     if let Some(traits) = node_words::in_sentence(sentence, names).filter(|it| !it.is_empty())

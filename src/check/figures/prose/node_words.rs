@@ -98,10 +98,16 @@ fn nodes_phrase(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
     let is_scope = |index: &usize| {
         *index > 0 && matches!(sentence.parts[index - 1], Part::Cue(Cue::Per) | Part::Mark('/'))
     };
+    let is_pointed_at = |index: &usize| {
+        is_nodes(*index)
+            && sentence.phrase(*index).is_some_and(|it| it.determiner == Some(Cue::These))
+    };
     scope_at
         .filter(is_described)
         .or_else(|| later().find(is_described))
-        .or_else(|| owner_at.map(|(index, _)| index).filter(is_described))
+        .or_else(|| {
+            owner_at.map(|(index, _)| index).filter(|it| is_described(it) || is_pointed_at(it))
+        })
         .or_else(|| earlier().filter(|it| !is_scope(it)).find(|&index| is_nodes(index)))
         .or_else(|| later().find(|&index| is_nodes(index)))
 }

@@ -114,6 +114,11 @@ impl<'t> Phrase<'t> {
         WordTrait::Sort.is_of(self.head_text)
     }
 
+    /// Whether it gives a length of time.
+    pub fn is_time(&self) -> bool {
+        self.own_figure().is_some_and(|it| matches!(it.amount.typed.value, Value::Time(_)))
+    }
+
     pub fn mentions_array(&self) -> bool {
         let words = self.words.iter().map(|word| word.text);
         words.chain([self.head_text]).any(|text| WordTrait::Array.is_in(text))
@@ -185,6 +190,10 @@ pub fn parts<'t>(tokens: &[Token<'t>]) -> Vec<Part<'t>> {
         let next = tokens.get(at + 1);
         if is_part_of_name(&token, run.last(), next) {
             token.kind = TokenKind::Word;
+        }
+        // In "an A100, which has 80 GB", the comma parts nothing.
+        if token.kind == TokenKind::Mark(',') && next.is_some_and(|it| it.text == "which") {
+            continue;
         }
         if token.term() == Some(Term::Cue(Cue::Forbids)) {
             close(&mut run, &mut parts);
@@ -392,6 +401,15 @@ fn settle_head(phrase: &mut Phrase<'_>, head_end: Option<usize>) {
         phrase.head = Some(Noun::Gpu);
     } else if phrase.head.is_none() && phrase.is_described_as(Descriptor::ProcessorBrand) {
         phrase.head = Some(Noun::Processor);
+    }
+    // "Acme R640 servers" are nodes, where "storage servers" and plain "servers" need not be.
+    let is_model = |word: &Token<'_>| {
+        word.kind == TokenKind::Word
+            && word.is_capitalised()
+            && word.text.contains(|c: char| c.is_ascii_digit())
+    };
+    if WordTrait::Server.is_of(phrase.head_text) && phrase.words.iter().any(is_model) {
+        phrase.head = Some(Noun::Node);
     }
     let is_counted = phrase.head.is_some_and(is_countable);
     let mut has_own = false;

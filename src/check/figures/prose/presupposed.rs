@@ -25,11 +25,7 @@ pub fn nodes(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
             let is_of_node = spot.sentence.cue(spot.at + 1) == Some(Cue::Of);
             (!counted.is_guess || is_of_node) && is_all_of_node(spot, counted)
         }
-        // "A V100 (32 GB)"
-        Quantity::GpuMemory => {
-            spot.sentence.remarked_on(spot.at).is_some_and(|it| !it.models(Device::Gpu).is_empty())
-                && spot.phrase.head.is_none()
-        }
+        Quantity::GpuMemory => is_beside_gpu_model(spot),
         Quantity::Nodes => is_all_nodes_of_kind(spot, counted),
         _ => false,
     };
@@ -55,6 +51,14 @@ fn is_in_name_of_hardware(spot: &Spot<'_>, counted: &Counted) -> bool {
         Quantity::GpuMemory => !phrase.models(Device::Gpu).is_empty(),
         _ => false,
     }
+}
+
+/// "A V100 (32 GB)", "the 48 GB of an L40S".
+fn is_beside_gpu_model(spot: &Spot<'_>) -> bool {
+    let Spot { sentence, phrase, at, .. } = *spot;
+    let is_owned = phrase.determiner == Some(Cue::The) && sentence.cue(at + 1) == Some(Cue::Of);
+    let gpu = sentence.phrase(at + 2).filter(|_| is_owned).or_else(|| sentence.remarked_on(at));
+    phrase.head.is_none() && gpu.is_some_and(|it| !it.models(Device::Gpu).is_empty())
 }
 
 /// "All 4 GPUs of a node", "the 128 cores on each node", "128 cores are available per node".

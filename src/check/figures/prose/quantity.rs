@@ -246,6 +246,12 @@ fn of_size(spot: &Spot<'_>) -> Option<Option<(Quantity, Option<usize>)>> {
     {
         return Some(Some((Quantity::GpuMemory, None)));
     }
+    if phrase.determiner == Some(Cue::The)
+        && sentence.cue(at + 1) == Some(Cue::Of)
+        && sentence.phrase(at + 2).is_some_and(|it| it.is(Noun::Gpu))
+    {
+        return Some(Some((Quantity::GpuMemory, None)));
+    }
     let named = |at: usize| Some(sized(sentence.phrase(at)?).map(|quantity| (quantity, Some(at))));
     if sentence.cue(at + 1) == Some(Cue::Of)
         && sentence.phrase(at + 2).is_some_and(|it| it.figures.is_empty() && it.head.is_some())
@@ -410,7 +416,10 @@ fn per_after(sentence: &Sentence<'_>, at: usize) -> Option<Per> {
         Part::Cue(Cue::In | Cue::On | Cue::Of)
             if is_one && matches!(next?.determiner, Some(Cue::Each | Cue::A)) =>
         {
-            scope(link + 1).filter(|per| !matches!(per, Per::Scope(Scope::Gpu, _)))
+            // "On a GPU" is a place, and "for each GPU" a scope.
+            let is_each =
+                next?.determiner == Some(Cue::Each) && sentence.cue(link) == Some(Cue::In);
+            scope(link + 1).filter(|per| is_each || !matches!(per, Per::Scope(Scope::Gpu, _)))
         }
         Part::Cue(Cue::Each) => Some(Per::Each),
         // "4 GB a core"

@@ -10,7 +10,8 @@ pub fn of(spot: &Spot<'_>) -> Reading {
     if sentence.is_unreal(at) || sentence.is_in_arithmetic(at) {
         return Reading::NoClaim;
     }
-    let is_condition = sentence.is_supposed(at) || sentence.cue(at + 1) == Some(Cue::OrMore);
+    let is_condition = (sentence.is_supposed(at) && !bound::is_called_the_limit(spot))
+        || sentence.cue(at + 1) == Some(Cue::OrMore);
     if let Some(meaning) = arrays::read(spot).filter(|_| !is_condition) {
         return Reading::Claim(meaning);
     }

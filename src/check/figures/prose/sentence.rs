@@ -105,9 +105,9 @@ impl<'t> Sentence<'t> {
         self.phrase(self.open_at(at)?.checked_sub(1)?)
     }
 
-    /// Whether anything before a part, or after it in its clause, mentions this noun.
+    /// Whether anything before a part, or just after it, mentions this noun.
     pub fn mentions_up_to(&self, at: usize, noun: Noun) -> bool {
-        let after = self.clause_after(at).map(|(_, part)| part);
+        let after = self.clause_after(at).take(3).map(|(_, part)| part);
         self.parts[..=at].iter().chain(after).filter_map(Part::phrase).any(|it| it.mentions(noun))
     }
 
@@ -136,7 +136,11 @@ impl<'t> Sentence<'t> {
         if at < self.parts.len() && self.parts.last().is_some_and(|part| part.is_mark('?')) {
             return true;
         }
-        let mut is_near = true;
+        // "Half of the 128 cores" leaves the 128 standing.
+        let is_whole = at > 0
+            && self.cue(at - 1) == Some(Cue::Of)
+            && self.phrase(at).is_some_and(|it| it.determiner == Some(Cue::The));
+        let mut is_near = !is_whole;
         for (index, part) in self.before(at) {
             match part {
                 Part::Year

@@ -2,7 +2,8 @@
 
 use base::units::{Limit, Memory, Storage};
 use spec::{
-    Cluster, EntryKind, LimitKey, List, Members, NodeType, Processor, Resource, Scope, Totals,
+    Cluster, EntryKind, LimitKey, List, Members, NodeType, Processor, Resource, Scope, Share,
+    Totals,
 };
 
 use super::{Answer, SpecFact};
@@ -210,7 +211,16 @@ impl Subject<'_> {
         let types = self.node_types().map(|(name, node)| Members::of_type(name, node));
         let parts: Vec<Value> = types.filter_map(|members| first_total(&members)).collect();
         let mut totals = parts.clone();
-        if let (Some(like), ..=MOST_TYPES_TO_COMBINE) = (parts.first(), parts.len()) {
+        if self.is_whole_cluster {
+            // A cluster is counted with or without its GPU nodes, and not by any choice of types.
+            let (with_gpus, without): (Vec<_>, Vec<_>) = self
+                .node_types()
+                .partition(|(_, node)| node.gpus.as_ref().is_some_and(|it| !it.is_empty()));
+            for types in [with_gpus, without] {
+                let shares = types.into_iter().map(|(name, node)| Share::whole(name, node));
+                totals.extend(first_total(&Members::of_shares(shares.collect(), true)));
+            }
+        } else if let (Some(like), ..=MOST_TYPES_TO_COMBINE) = (parts.first(), parts.len()) {
             let mut sums = vec![0u64];
             for part in &parts {
                 sums.extend(sums.clone().into_iter().map(|sum| sum.saturating_add(part.size())));
