@@ -36,11 +36,11 @@ fn with_wrong(page: &str, wrong: Option<usize>) -> String {
 fn reported(pages: &[String]) -> BTreeSet<usize> {
     let site = elm();
     for (index, page) in pages.iter().enumerate() {
-        site.write(&format!("content/p{index}.md"), format!("# Guide\n\n{page}"));
+        site.write(&format!("content/page-{index}.md"), format!("# Guide\n\n{page}"));
     }
     let findings = site.check().findings();
     let mismatches = findings.iter().filter(|it| it["rule"] == "figure-mismatch");
-    let index = |file: &str| file["content/p".len()..file.len() - ".md".len()].parse().unwrap();
+    let index = |file: &str| file["content/page-".len()..file.len() - ".md".len()].parse().unwrap();
     mismatches.map(|it| index(it["file"].as_str().unwrap())).collect()
 }
 
@@ -132,7 +132,7 @@ fn jumbled_facts_cause_no_panic() {
             .map(|it| format!("- {}\n", it.join(" ")))
             .collect();
         site.write(
-            &format!("content/p{stride}.md"),
+            &format!("content/page-{stride}.md"),
             format!("Each node has:\n\n{}", lines.concat()),
         );
     }

@@ -116,11 +116,12 @@ pub fn of_part<'a>(
     let (mut joined_to, mut is_first_item) = (None, true);
     for (index, part) in sentence.before(at) {
         // "4 NUMA domains, with 16 cores each"
-        let linked = || match sentence.just_before(index)? {
-            (comma, Part::Mark(',')) if part.cue() == Some(Cue::With) => {
-                sentence.just_before(comma)?.1.phrase()
-            }
-            (_, before) => before.phrase(),
+        let linked = || {
+            let is_passed = |it: &Part<'_>| match it.cue() {
+                Some(Cue::Filler | Cue::About) => true,
+                cue => part.cue() == Some(Cue::With) && (it.is_mark(',') || cue == Some(Cue::Each)),
+            };
+            sentence.before(index).find(|(_, it)| !is_passed(it))?.1.phrase()
         };
         match part {
             Part::Cue(cue @ (Cue::Has | Cue::Uses)) => {
@@ -148,8 +149,10 @@ pub fn of_part<'a>(
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
             // What is with "a communicator" or "a test" is not with the hardware.
             Part::Cue(Cue::With)
-                if is_first_item
-                    && linked().is_some_and(|it| is_unknown_thing(it, names) || it.is_time()) =>
+                if linked().is_some_and(|it| {
+                    (is_first_item || it.determiner == Some(Cue::A))
+                        && (is_unknown_thing(it, names) || it.is_time())
+                }) =>
             {
                 return Frame::Not;
             }
@@ -291,6 +294,7 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         let is_unknown_name = it.head.is_none()
             && it.figures.is_empty()
             && holder(it, names).is_none()
+            && it.words.iter().any(Token::is_capitalised)
             && sentence.open_at(at) != Some(1);
         is_unknown_name || (is_no_hardware(it) && !sheet::mentions_hardware(it))
     });
@@ -314,6 +318,9 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
         Frame::Stated(None) if !sentence.says(Cue::ThereIs) && counted.scope().is_none() => {
             let mut named = context.near().flat_map(|it| it.phrases()).map(|(_, phrase)| phrase);
             let first = named.find(|it| holder(it, names).is_some() || is_no_hardware(it));
+            let first = first.or_else(|| {
+                hardware_in_title(context.titles.first()?, names).filter(|it| it.is(Noun::Node))
+            });
             return match first {
                 Some(phrase) if is_no_hardware(phrase) => Frame::Not,
                 None if context.row.is_none() => Frame::Fragment(None),
@@ -375,7 +382,9 @@ fn is_terse(sentence: &Sentence<'_>) -> bool {
 fn of_lead_in<'a>(lead_in: &'a Sentence<'a>, names: &KnownNames<'_>) -> Frame<'a> {
     let end = lead_in.parts.len();
     if lead_in.is_unreal(end) || lead_in.is_supposed(end) {
-        return Frame::Not;
+        // Without a colon, it may be a sentence that only happens to stand before the list.
+        let is_introduction = lead_in.is_label() || lead_in.parts[end - 1].is_mark(':');
+        return if is_introduction { Frame::Not } else { Frame::Fragment(None) };
     }
     match of_part(lead_in, end, None, names) {
         // A label such as "GPU nodes:".

@@ -187,6 +187,7 @@ fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> V
         }
         (Power, _, _) if !has(Holder::Processor) || has(Holder::Gpu) => Vec::new(),
         (Clock | TurboClock | Power, ..) => vec![one(counted.quantity, Scope::Node)],
+        (Size | Disk, ..) if spot.sentence.says(Cue::Default) => Vec::new(),
         (Size | Disk, _, Some(Holder::Node)) | (Size | Disk, Some(Scope::Node), _) => {
             vec![one(Disk, Scope::Node)]
         }
@@ -266,6 +267,11 @@ fn scope_among_nodes(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'
         Some(Per::Scope(Scope::Total, _)) => Scope::Total,
         Some(Per::Each) => Scope::Node,
         _ if is_one_node || spot.figure.is_attribute => Scope::Node,
+        _ if spot.sentence.before(spot.at).any(|(_, it)| it.cue() == Some(Cue::Each))
+            && !is_sum_so_far =>
+        {
+            Scope::Node
+        }
         _ if spot.context.lead_ins.first().is_some_and(|it| it.says(Cue::Each)) => Scope::Node,
         _ if is_of_many || is_sum_so_far => Scope::Total,
         _ => Scope::Node,

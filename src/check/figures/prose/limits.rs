@@ -268,7 +268,9 @@ fn is_for_all_jobs(spot: &Spot<'_>, counted: &Counted, words: BoundWords) -> boo
         words.is_strong || (sentence.says(Cue::Permits) && counted.quantity.counts_jobs());
     // "The job" is that of an example, and "viewer jobs" are some and not all.
     let is_some_job = |it: &Phrase<'_>| {
-        let is_definite = matches!(it.determiner, Some(Cue::The | Cue::These)) && !it.is_plural;
+        let is_definite = matches!(it.determiner, Some(Cue::The | Cue::These))
+            && !it.is_plural
+            && words.bound != Bound::Default;
         it.is(Noun::Job) && (is_definite || it.words.iter().any(|word| word.term().is_none()))
     };
     let follows_example = words.bound != Bound::Default

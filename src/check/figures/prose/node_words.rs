@@ -13,7 +13,7 @@ use super::token::{Token, TokenKind};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::models::Device;
 use crate::check::figures::referent::{NodeTrait, Referent};
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term, terms_in};
 
 /// `owner` is the phrase that has the figure.
 pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Referent {
@@ -55,6 +55,7 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
         let is_one_kind = !phrases.clone().any(|(_, it)| it.is(Noun::Node) && it.is_plural);
         if is_one_kind {
             traits.extend(phrases.flat_map(|(_, phrase)| devices_in(phrase, names)));
+            is_inferred &= traits.is_empty();
         }
     }
     // A figure of GPUs is about the nodes that have some.
@@ -291,5 +292,18 @@ fn from_context(spot: &Spot<'_>, counted: &Counted) -> (Vec<NodeTrait>, bool) {
     }
     let is_labelled = context.previous.iter().all(|it| it.is_label());
     let previous = if refers_back || is_labelled { &context.previous[..] } else { &[] };
-    (first_in(previous).or_else(|| first_in(&context.titles)).unwrap_or_default(), true)
+    // A data sheet is about the nodes of its own heading.
+    let is_sheet = counted.quantity != Quantity::Nodes && (context.is_in_list || refers_back);
+    match (first_in(previous), first_in(&context.titles[..context.titles.len().min(1)])) {
+        (None, Some(traits)) if is_sheet && traits.iter().all(|it| is_sure(it, names)) => {
+            (traits, false)
+        }
+        (found, _) => (found.or_else(|| first_in(&context.titles)).unwrap_or_default(), true),
+    }
+}
+
+/// Whether a trait in a heading tells nodes apart, unlike the "used" of "Fully used nodes".
+fn is_sure(one: &NodeTrait, names: &KnownNames<'_>) -> bool {
+    let NodeTrait::Word(word) = one else { return true };
+    names.is_node_type(word) || !terms_in(word).is_empty()
 }

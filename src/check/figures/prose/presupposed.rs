@@ -104,7 +104,18 @@ fn is_all_nodes_of_kind(spot: &Spot<'_>, counted: &Counted) -> bool {
         || phrase.determiner == Some(Cue::The);
     let named = sentence.phrase(counted.named_at.unwrap_or(at));
     let is_specific = named.is_some_and(|it| it.is_plural && !it.words.is_empty());
+    // "One of the 16 fat nodes", "all 88 nodes are alike"
+    let is_whole_class = phrase.determiner == Some(Cue::The)
+        && at > 0
+        && sentence.cue(at - 1) == Some(Cue::Of)
+        && phrase.is_described_as(Descriptor::HighMemory);
+    let is_all_of_cluster = at == 0
+        && phrase.determiner == Some(Cue::All)
+        && matches!(sentence.cue(1), Some(Cue::Is | Cue::Has))
+        && !sentence.tells_of_use();
     has_hosts
+        || is_whole_class
+        || is_all_of_cluster
         || is_outside_jobs
         || (is_all
             && is_specific

@@ -109,6 +109,13 @@ fn left_unsaid(spot: &Spot<'_>) -> Option<Quantity> {
         ([Part::Phrase(label), Part::Mark(':')], _) if label.is_described_as(Descriptor::Count) => {
             of_phrase(label)
         }
+        // "`long`: 30", below "The maximum number of running jobs is:"
+        ([Part::Phrase(name), Part::Mark(':')], []) if name.head.is_none() => {
+            let lead_in = context.lead_ins.first()?;
+            let mut nouns = lead_in.phrases().map(|(_, it)| it).filter(|it| it.is_plural);
+            let counts = lead_in.phrases().any(|(_, it)| it.is_described_as(Descriptor::Count));
+            nouns.next().filter(|_| counts).and_then(of_phrase)
+        }
         ([.., Part::Phrase(before), Part::Mark('(' | ',')], [Part::Cue(Cue::Per), ..])
             if before.count().is_some() =>
         {
@@ -255,6 +262,13 @@ fn of_size(spot: &Spot<'_>) -> Option<Option<(Quantity, Option<usize>)>> {
     let named = |at: usize| Some(sized(sentence.phrase(at)?).map(|quantity| (quantity, Some(at))));
     if sentence.cue(at + 1) == Some(Cue::Of)
         && sentence.phrase(at + 2).is_some_and(|it| it.figures.is_empty() && it.head.is_some())
+    {
+        return named(at + 2);
+    }
+    if matches!(sentence.cue(at + 1), Some(Cue::In | Cue::On))
+        && sentence
+            .phrase(at + 2)
+            .is_some_and(|it| it.figures.is_empty() && it.mentions(Noun::Disk))
     {
         return named(at + 2);
     }

@@ -45,6 +45,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         || sentence.phrases().any(|(at, it)| at <= spot.at + 2 && it.mentions(Noun::Quota))
         || sentence
             .clause_after(spot.at)
+            .take_while(|(_, it)| it.cue() != Some(Cue::Filler))
             .any(|(_, it)| it.phrase().is_some_and(|it| it.is(Noun::Quota)))
         || context
             .lead_ins
@@ -163,7 +164,13 @@ fn is_age_of_purge(spot: &Spot<'_>) -> bool {
         || sentence.mentions(Noun::File)
         || (at == 0 && !context.lead_ins.is_empty())
         || sheet::line(spot) == Line::Plain;
+    // "Data is deleted 90 days after a project ends."
+    let is_of_account =
+        sentence.phrases().any(|(_, it)| it.is(Noun::Account) || it.is(Noun::User) && it.is_plural)
+            && (sentence.cue(at + 1) == Some(Cue::After)
+                || names_in(sentence, at, spot.names).is_empty());
     !is_notice
+        && !is_of_account
         && !is_interval
         && is_own
         && (is_led_in || !(sentence.says(Cue::After) || sentence.is_supposed(at)))
