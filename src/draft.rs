@@ -32,7 +32,7 @@ use base::source::Source;
 
 use document::{Draft, place};
 
-use gather::PageReader;
+use gather::{Neighbours, PageReader};
 
 use spec::Spec;
 use trial::Destination;
@@ -59,7 +59,7 @@ pub struct FinishedDraft {
     pub files: usize,
     /// How many values it has only as comments.
     pub left_out: usize,
-    /// The site's other clusters.
+    /// The other clusters that the site has tables about.
     pub neighbours: Vec<String>,
     /// Whether pages that name no cluster are about this one.
     pub is_only_cluster: bool,
@@ -74,17 +74,18 @@ impl DraftRequest<'_> {
         let blank = self.blank;
         let to = Destination { path: &blank.places.source().path, folder: &blank.folder };
         let first = self.load(vec![blank.clone()])?;
-        let (neighbours, is_mentioned) = gather::neighbours(&first.site, &blank.id);
+        let Neighbours { all, described: neighbours, is_own_mentioned } =
+            gather::neighbours(&first.site, &blank.id);
 
         ensure!(
-            is_mentioned || neighbours.len() < 2 || !self.pages.is_empty(),
+            is_own_mentioned || neighbours.len() < 2 || !self.pages.is_empty(),
             "no page mentions `{}`, and the site seems to describe {}: pass one of these to \
              `--cluster`, or name the pages to read",
             blank.id,
             neighbours.join(", ")
         );
         let is_new = |name: &&String| first.site.inputs.cluster_names.found_in(name).is_empty();
-        let others = neighbours.iter().filter(is_new).filter_map(|name| {
+        let others = all.iter().filter(is_new).filter_map(|name| {
             let text = format!("name = {}", toml_edit::Value::from(name));
             spec::read(&Source::new(name, text), name).0
         });

@@ -64,8 +64,12 @@ fn report(draft: &FinishedDraft) -> String {
         amount(draft.figures, "figure"),
         amount(draft.files, "file"),
     );
-    if !draft.is_only_cluster && !draft.neighbours.is_empty() {
-        let _ = writeln!(out, "It leaves out what is about {}.", draft.neighbours.join(", "));
+    if !draft.neighbours.is_empty() {
+        let _ = writeln!(
+            out,
+            "It leaves out what is about {}. Give them specs too, as other pages may mean them.",
+            draft.neighbours.join(", ")
+        );
     }
     if !cluster.partial.is_empty() {
         let lists = Vec::from_iter(cluster.partial.iter().map(|list| format!("`{list}`")));

@@ -21,15 +21,25 @@ fn written_pages(site: &Site) -> impl Iterator<Item = usize> + Clone {
     (0..site.pages.len()).filter(|&index| !site.pages[index].generated)
 }
 
-/// The names of the site's other clusters in lower case, and whether any page mentions this one.
-pub fn neighbours(site: &Site, id: &str) -> (Vec<String>, bool) {
+/// The other clusters of a site, by their names in lower case.
+pub struct Neighbours {
+    pub all: Vec<String>,
+    /// Those that have tables of their own.
+    pub described: Vec<String>,
+    /// Whether any page mentions the cluster that is drafted.
+    pub is_own_mentioned: bool,
+}
+
+pub fn neighbours(site: &Site, id: &str) -> Neighbours {
     let own = words_of(id);
     let mut signs = NeighbourSigns::new(&own);
     for index in written_pages(site) {
         let page = Inventory::of(site, index);
         signs.read(&page, &table::in_page(&page, &own));
     }
-    (signs.names(&site.inputs.config.title), signs.mentions_own())
+    let all = signs.names(&site.inputs.config.title);
+    let described = all.iter().filter(|name| signs.has_table(name)).cloned().collect();
+    Neighbours { all, described, is_own_mentioned: signs.mentions_own() }
 }
 
 /// The indices of the pages that are at these paths from the root, or below them. With no path, all.

@@ -118,14 +118,20 @@ impl<'a> NeighbourSigns<'a> {
         let is_proper = |word: &&String| {
             self.words.get(*word).is_some_and(|uses| uses.capitalised > 2 * uses.lower_case)
         };
-        let by_use = self.words.iter().filter(|(_, uses)| match uses.beside_own {
-            0 => uses.after_on > 1 && uses.before_cluster > 1,
+        let by_use = self.words.iter().filter(|(word, uses)| match uses.beside_own {
+            0 => uses.after_on.min(uses.before_cluster) > usize::from(!self.has_table(word)),
             // A program is named far more often than something is done on it.
             _ => 20 * (uses.after_on + uses.before_cluster) > uses.capitalised,
         });
         let guessed = by_use.map(|(word, _)| word).chain(self.in_like_titles()).filter(is_proper);
         let all: BTreeSet<_> = guessed.chain(&self.in_cluster_columns).filter(is_free).collect();
         all.into_iter().cloned().collect()
+    }
+
+    /// Whether a name stands above a table of figures, or in a column of clusters.
+    pub fn has_table(&self, name: &String) -> bool {
+        let mut titles = self.tables.iter().flat_map(|(_, titles)| titles);
+        self.in_cluster_columns.contains(name) || titles.any(|words| words.contains(name))
     }
 
     /// Whether the text of any page has the own name.

@@ -157,6 +157,8 @@ impl RowReader<'_> {
             facts.partition(|it| it.variant.is_some());
         let mut blank = DraftEntry::new(self.kind, "", &name.span);
         common.into_iter().for_each(|it| blank.add(it.fact));
+        // If two columns give one field, one of them was misread.
+        let blank = blank.undisputed();
         let named = |key: String| DraftEntry { key, ..blank.clone() };
         match self.kind {
             EntryKind::NodeType => self.node_types(row, blank, variants),

@@ -11,8 +11,9 @@ The figures of a spec are:
 
 Names, models, paths, flags and `stated` totals are not counted. Partitions and QoS are paired by
 name. Node types and file systems may have any key, so they are paired one to one, most alike first.
-A figure is got if the draft has the same, and wrong if it has another, also as a share of those that
-both have. A figure that only the draft has is extra: the spec cannot tell whether it is right.
+A figure is got if the draft has the same, and wrong if it has another. The share got is that of the
+spec's figures, and the share wrong is that of the figures that both have. A figure that only the
+draft has is extra: the spec cannot tell whether it is right.
 
 With the drafts in the specs' places, this also lists the errors and warnings that the site gains,
 and marks those that the specs themselves do not bring. It holds the score to no target.

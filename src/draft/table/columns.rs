@@ -59,6 +59,8 @@ pub fn settle_headings(grid: &mut Grid, kind: EntryKind, titles: &[String], rang
     });
     let counts_nodes = |it: &&ColumnHeading| it.topic == Topic::Figure(Quantity::Nodes);
     let has_several_counts = grid.headings.iter().flatten().filter(counts_nodes).count() > 1;
+    let per_node = grid.headings.iter().flatten().filter(|it| it.scope != Some(Scope::Total));
+    let per_node: Vec<Topic> = per_node.map(|it| it.topic).collect();
     let has_quotas = has(grid, &[Quantity::Quota]);
     for (column, headings) in grid.headings.iter_mut().enumerate() {
         let [heading] = &mut headings[..] else { continue };
@@ -83,7 +85,8 @@ pub fn settle_headings(grid: &mut Grid, kind: EntryKind, titles: &[String], rang
                     counts.iter().all(|it| *it <= most) && counts.iter().any(|it| *it > 1)
                 });
                 let field = Field::of(kind, &Measure::new(quantity, Some(Scope::Node)), largest);
-                match field.is_some_and(|it| it.is_plausible(largest)) && may_be_of_all {
+                let is_unclear = field.is_some_and(|it| it.is_plausible(largest)) && may_be_of_all;
+                match is_unclear || per_node.contains(&heading.topic) {
                     true => headings.clear(),
                     false => heading.scope = None,
                 }
