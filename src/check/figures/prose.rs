@@ -1,17 +1,22 @@
 //! Reads claims in running text: sentences, list items, comments in scripts and the words in a cell.
 //!
 //! A text is split into [tokens](token) by the [vocabulary](super::vocabulary), and those are
-//! grouped into [phrases](phrase). For each number, [`quantity`] says what it counts. Then
-//! [`storage`], [`limits`] or [`hardware`] looks for the words that make it a fact, and for its
-//! subject. A figure is a claim only on such evidence, so wording that is not understood raises no
-//! false alarm. Nothing here compares a value.
+//! [grouped](grouping) into phrases. For each number, [`quantity`] says what it counts. Then
+//! [`reading`] asks [`storage`], [`limits`], [`topic`] and [`hardware`] for the words that make it a
+//! fact, and for its subject. A figure is a claim only on such evidence, so wording that is not
+//! understood raises no false alarm. Nothing here compares a value.
 
 pub mod amount;
 mod arrays;
 mod bound;
 mod comments;
 mod context;
+mod counts;
 mod frame;
+mod grouping;
+mod holder;
+mod limited;
+mod scope;
 mod hardware;
 mod limits;
 mod machines;

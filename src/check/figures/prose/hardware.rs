@@ -3,9 +3,11 @@
 use spec::Scope;
 
 use super::context::{Doubt, Meaning, Reading, Spot};
-use super::frame::{self, Frame, Holder, holder};
+use super::frame::{self, Frame};
+use super::holder::{Holder, holder};
 use super::phrase::{Part, Phrase};
-use super::quantity::{self, Counted, Per};
+use super::quantity::{self, Counted};
+use super::scope::{Per};
 use super::sheet::{self, Line};
 use super::token::Token;
 use super::topic::{self, Topic};

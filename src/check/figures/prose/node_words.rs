@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::context::Spot;
-use super::frame::{Holder, holder};
+use super::holder::{Holder, holder};
 use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
-use super::quantity::{Counted, Per};
+use super::quantity::{Counted};
+use super::scope::{Per};
 use super::queues;
 use super::sentence::Sentence;
 use super::token::{Token, TokenKind};

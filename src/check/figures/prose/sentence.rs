@@ -1,7 +1,8 @@
 //! A sentence as phrases and cues, and the ways to look around one of its parts.
 
 use super::names::KnownNames;
-use super::phrase::{self, Part, Phrase};
+use super::grouping;
+use super::phrase::{Part, Phrase};
 use super::token;
 use crate::check::figures::vocabulary::{Cue, Noun};
 use crate::site::inventory::PlacedText;
@@ -39,7 +40,7 @@ impl<'t> Sentence<'t> {
     pub fn all_in(text: &'t PlacedText, names: &KnownNames<'_>) -> Vec<Self> {
         let sentences = token::sentences(text, names);
         let stretches = sentences.iter().flat_map(|tokens| tokens.chunks(MOST_TOKENS));
-        stretches.map(|tokens| Self { parts: phrase::parts(tokens) }).collect()
+        stretches.map(|tokens| Self { parts: grouping::parts(tokens) }).collect()
     }
 
     pub fn phrase(&self, at: usize) -> Option<&Phrase<'t>> {

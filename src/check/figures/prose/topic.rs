@@ -3,12 +3,13 @@
 use spec::Scope;
 
 use super::context::{Meaning, Reading, Spot};
-use super::frame::{Holder, holder, is_no_hardware};
+use super::holder::{Holder, holder, is_no_hardware};
 use super::phrase::Phrase;
-use super::quantity::{Counted, Per};
+use super::quantity::{Counted};
+use super::scope::{Per};
 use super::sentence::Sentence;
 use super::sheet::{self, Line};
-use super::{limits, queues, storage};
+use super::{limited, limits, queues, storage};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::{QueueName, Referent};
 use crate::check::figures::vocabulary::{Cue, Noun};
@@ -53,7 +54,7 @@ fn named_in(heading: &Sentence<'_>, spot: &Spot<'_>) -> Option<Topic> {
     areas.retain(|name| spot.names.points_at_file_system(name));
     let mut queues = queues::in_title(heading, spot.names);
     if std::ptr::eq(heading, spot.sentence) && queues.len() > 1 {
-        queues = limits::names_in_sentence(spot);
+        queues = limited::names_in_sentence(spot);
     }
     let is_hardware = |(at, phrase): (usize, &Phrase<'_>)| {
         let is_scope = at > 0 && heading.cue(at - 1) == Some(Cue::Per);
@@ -98,7 +99,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
 
 fn of_jobs(spot: &Spot<'_>, counted: &Counted, names: Vec<QueueName>) -> Option<Meaning> {
     let Counted { quantity, .. } = *counted;
-    let scope = limits::scope(spot, counted);
+    let scope = limited::scope(spot, counted);
     // Anything else may as well be what the nodes have.
     let is_of_jobs = quantity == Quantity::Time
         || quantity.counts_jobs()
