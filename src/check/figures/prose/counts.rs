@@ -1,12 +1,8 @@
 //! What a number without a unit counts: the noun beside it, its label, or one that is left unsaid.
 
-use spec::Scope;
-
 use super::context::Spot;
 use super::phrase::{Part, Phrase};
-use super::sentence::Sentence;
 use crate::check::figures::claim::Quantity;
-use crate::check::figures::value::{Precision, Value};
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 pub fn of_count(spot: &Spot<'_>) -> Option<(Quantity, Option<usize>)> {

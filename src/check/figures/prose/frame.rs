@@ -3,17 +3,17 @@
 use spec::Scope;
 
 use super::context::Spot;
+use super::holder::{Holder, Owner, holder, is_no_hardware, owner};
 use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
-use super::quantity::{Counted};
-use super::scope::{Per};
+use super::quantity::Counted;
+use super::scope::Per;
 use super::sentence::Sentence;
 use super::sheet::{self, Line};
 use super::token::{Token, TokenKind};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::models::Device;
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term};
-use super::holder::{Holder, Owner, holder, is_no_hardware, owner};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 #[derive(Clone, Copy)]
 pub enum Frame<'a> {

@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::amount::Amount;
+use super::phrase::{Figure, Part, Phrase};
 use super::token::{Token, TokenKind};
-use crate::check::figures::models::{self, Device};
+use crate::check::figures::models::Device;
 use crate::check::figures::value::Value;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term, WordTrait};
-use crate::site::ClusterRef;
 use crate::site::inventory::Origin;
-use super::phrase::{Figure, Part, Phrase};
 
 const YEARS: Range<u64> = 1990..2040;
 

@@ -7,7 +7,7 @@ use super::frame::{self, Frame};
 use super::holder::{Holder, holder};
 use super::phrase::{Part, Phrase};
 use super::quantity::{self, Counted};
-use super::scope::{Per};
+use super::scope::Per;
 use super::sheet::{self, Line};
 use super::token::Token;
 use super::topic::{self, Topic};

@@ -1,17 +1,9 @@
 //! What can have a figure: the hardware that a phrase names, and the subject of a verb.
 
-use spec::Scope;
-
-use super::context::Spot;
 use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
-use super::quantity::{Counted};
-use super::scope::{Per};
 use super::sentence::Sentence;
-use super::sheet::{self, Line};
 use super::token::{Token, TokenKind};
-use crate::check::figures::claim::Quantity;
-use crate::check::figures::models::Device;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term};
 
 /// A piece of hardware that can have cores, memory or nodes.

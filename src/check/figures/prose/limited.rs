@@ -2,18 +2,16 @@
 
 use spec::Scope;
 
-use super::bound::{self, BoundWords};
-use super::context::{Doubt, Meaning, Reading, Spot};
-use super::frame::{self, Frame};
+use super::bound::BoundWords;
+use super::context::Spot;
 use super::phrase::{Part, Phrase};
-use super::quantity::{self, Counted};
+use super::quantity::Counted;
 use super::scope::scope_of;
 use super::sentence::Sentence;
 use super::{node_words, queues};
-use crate::check::figures::claim::{Bound, Measure, Quantity};
+use crate::check::figures::claim::{Bound, Quantity};
 use crate::check::figures::referent::{QueueName, Referent};
-use crate::check::figures::value::Precision;
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+use crate::check::figures::vocabulary::{Cue, Noun};
 
 /// The names in the sentence. A figure in a remark on one name is about that one alone.
 pub fn names_in_sentence(spot: &Spot<'_>) -> Vec<QueueName> {

@@ -5,16 +5,14 @@ use spec::Scope;
 use super::bound::{self, BoundWords};
 use super::context::{Doubt, Meaning, Reading, Spot};
 use super::frame::{self, Frame};
-use super::phrase::{Part, Phrase};
+use super::limited::{is_about_jobs, names_in_sentence, scope, subject};
+use super::phrase::Part;
 use super::quantity::{self, Counted};
-use super::scope::{Per};
+use super::scope::Per;
 use super::sentence::Sentence;
-use super::{node_words, queues};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
-use crate::check::figures::referent::{QueueName, Referent};
 use crate::check::figures::value::Precision;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
-use super::limited::{is_about_jobs, names_in_sentence, scope, subject};
 
 /// `None` if it is no limit, but may be a fact of the hardware.
 pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {

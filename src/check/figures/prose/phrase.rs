@@ -8,7 +8,6 @@ use crate::check::figures::models::{self, Device};
 use crate::check::figures::value::Value;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, Term, WordTrait};
 use crate::site::ClusterRef;
-use crate::site::inventory::Origin;
 
 /// No centre limits the tasks of an array to fewer.
 pub const SMALLEST_ARRAY_LIMIT: u64 = 100;

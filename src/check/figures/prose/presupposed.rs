@@ -4,10 +4,10 @@
 use spec::Scope;
 
 use super::context::Spot;
-use super::holder::{is_no_hardware};
+use super::holder::is_no_hardware;
 use super::phrase::{Part, Phrase};
-use super::quantity::{Counted};
-use super::scope::{Per};
+use super::quantity::Counted;
+use super::scope::Per;
 use super::token::TokenKind;
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::models::Device;

@@ -3,13 +3,13 @@
 use spec::Scope;
 
 use super::context::Spot;
-use super::phrase::{Part, Phrase};
+use super::counts::of_count;
+use super::phrase::Phrase;
+use super::scope::{Per, per};
 use super::sentence::Sentence;
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::value::{Precision, Value};
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
-use super::counts::of_count;
-use super::scope::{Per, per};
+use crate::check::figures::vocabulary::{Cue, Noun};
 
 /// What the words at a figure say that it is.
 #[derive(Clone, Copy, Debug)]

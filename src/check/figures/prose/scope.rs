@@ -5,9 +5,7 @@ use spec::Scope;
 use super::context::Spot;
 use super::phrase::{Part, Phrase};
 use super::sentence::Sentence;
-use crate::check::figures::claim::Quantity;
-use crate::check::figures::value::{Precision, Value};
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+use crate::check::figures::vocabulary::{Cue, Noun};
 
 /// What a figure is counted over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

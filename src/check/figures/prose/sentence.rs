@@ -1,7 +1,7 @@
 //! A sentence as phrases and cues, and the ways to look around one of its parts.
 
-use super::names::KnownNames;
 use super::grouping;
+use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
 use super::token;
 use crate::check::figures::vocabulary::{Cue, Noun};

@@ -7,8 +7,8 @@ use super::frame::{self, Frame};
 use super::holder::{Holder, holder};
 use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
-use super::quantity::{Counted};
-use super::scope::{Per};
+use super::quantity::Counted;
+use super::scope::Per;
 use super::sentence::Sentence;
 use super::sheet::{self, Line};
 use super::token::{Token, TokenKind};
@@ -99,8 +99,7 @@ fn is_before_extension(spot: &Spot<'_>) -> bool {
 }
 
 fn is_on_nodes(spot: &Spot<'_>, counted: &Counted) -> bool {
-    let is_node =
-        |phrase| matches!(holder(phrase, spot.names), Some(Holder::Node | Holder::Gpu));
+    let is_node = |phrase| matches!(holder(phrase, spot.names), Some(Holder::Node | Holder::Gpu));
     counted.scope() == Some(Scope::Node)
         || matches!(frame::of_figure(spot, counted), Frame::Stated(Some(owner)) if is_node(owner))
 }
