@@ -201,6 +201,13 @@ fn a_figure_is_told_from_an_equal_one_of_the_same_entry() {
 }
 
 #[test]
+fn a_row_says_which_of_several_like_node_types_it_means() {
+    let site = changed("fat[1-6]\"\nsockets = 2", "fat[1-6]\"\nsockets = 4");
+    let row = |name| format!("| Type | Hardware |\n|---|---|\n| `{name}` | Nodes with 64 cores |");
+    assert_outdated(&site, &[&row("bigmem")], &[&row("accel")]);
+}
+
+#[test]
 fn storage_is_followed_in_other_units() {
     let site = changed("500 GB", "800 GB");
     site.write(SPEC_FILE, site.read(SPEC_FILE).replace("60 days", "30 days"));

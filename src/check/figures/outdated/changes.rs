@@ -130,10 +130,9 @@ fn lost_values(holder: HolderId, then: &Fact, now: Option<&Fact>) -> Vec<FactVal
         return Vec::new();
     }
     let today = now.map_or(&[][..], |fact| &fact.values);
-    let lost = then.values.iter().enumerate().filter(|(index, value)| {
-        !today.contains(value)
-            && **value != Value::Unlimited
-            && (*index == 0 || *index < today.len())
+    let lost = then.values.iter().enumerate().filter(|&(index, value)| match index {
+        0 => today.first() != Some(value) && *value != Value::Unlimited,
+        _ => index < today.len() && !today.contains(value),
     });
     let lost = lost.map(|(index, &value)| FactValue {
         holder,
