@@ -181,7 +181,12 @@ fn totals_and_products_follow_the_figures_that_they_come_from() {
     assert_outdated(
         &changed("count = 4,", "count = 8,"),
         &["Each GPU node has four GPUs.", "- 4× NVIDIA A100", "Birch has 48 GPUs."],
-        &["Each GPU node has 4 disks.", "This example uses 4 GPUs.", "Step 4 needs a GPU node."],
+        &[
+            "Each GPU node has 4 disks.",
+            "This example uses 4 GPUs.",
+            "Step 4 needs a GPU node.",
+            "GPU nodes have four-way GPU links.",
+        ],
     );
 }
 
@@ -282,6 +287,13 @@ fn paths_variables_hosts_and_gpu_types_are_names_too() {
             "The A100 is fast.",
         ],
     );
+}
+
+#[test]
+fn a_new_key_for_a_file_system_is_no_new_name_but_its_figures_are_followed() {
+    let site = changed("filesystems.home]", "filesystems.users]");
+    site.write(SPEC_FILE, site.read(SPEC_FILE).replace("500 GB", "800 GB"));
+    assert_outdated(&site, &["The home directory holds 500 GB."], &["Use your home directory."]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl<'a> Changes<'a> {
         let lost = |(index, new): (usize, &Spec)| {
             old_spec(index).map(|old| names::lost(index, old, &new.cluster)).unwrap_or_default()
         };
-        let names: Vec<OldName> = specs.iter().enumerate().flat_map(lost).collect();
+        let mut names: Vec<OldName> = specs.iter().enumerate().flat_map(lost).collect();
 
         let (mut former, mut current, mut renamed) = (Vec::new(), Vec::new(), Vec::new());
         for (id, holder) in holders.all.iter().enumerate() {
@@ -94,6 +94,7 @@ impl<'a> Changes<'a> {
             }));
         }
         renamed.into_iter().for_each(|(name, id)| holders.add_name(name, id, true));
+        names.retain(OldName::matters);
         let (former, current) = (ValuesBySize::new(former), ValuesBySize::new(current));
         Self { revision, holders, former, current, names }
     }

@@ -39,6 +39,10 @@ pub fn following(text: &str, after: &[Word], is_compound: bool) -> (Option<Count
             // In "4 GPU nodes" the last noun counts, and in "64-core processors" the first.
             (Some(_), _) if is_compound && counted.is_some() => break,
             (Some(noun), _) => counted = Some(noun),
+            // "Four-way nodes" are not four nodes.
+            (None, TokenKind::Word) if length == 0 && text[..word.range.start].ends_with('-') => {
+                return (Some(Counted::Noun(Noun::OtherThing)), None);
+            }
             _ if counted.is_some() => break,
             (_, TokenKind::Term(Term::Descriptor(Descriptor::GpuBrand))) => hint = Some(Noun::Gpu),
             (_, TokenKind::Term(Term::Descriptor(Descriptor::ProcessorBrand))) => {

@@ -30,6 +30,14 @@ pub struct OldName {
     pub hosts: Option<(HostList, HostList)>,
 }
 
+impl OldName {
+    /// Whether pages that use it are out of date. The key of a file system is only a label, so a new
+    /// one changes nothing for readers.
+    pub fn matters(&self) -> bool {
+        self.kind != NameKind::Entry(EntryKind::FileSystem) || self.successor.is_none()
+    }
+}
+
 /// A name that a spec gives, and its dotted key.
 pub struct GivenName {
     pub text: String,
@@ -207,8 +215,12 @@ fn all_hosts(cluster: &Cluster) -> HostList {
     )
 }
 
-/// Whether an added entry has most of the figures that a removed one had.
+/// Whether an added entry has the path, or most of the figures, that a removed one had.
 fn is_renamed(kind: EntryKind, old: (&Cluster, &str), new: (&Cluster, &str)) -> bool {
+    let paths = [old, new].map(|(cluster, key)| cluster.filesystems.get(key)?.path.as_ref());
+    if kind == EntryKind::FileSystem && paths[0].is_some() && paths[0] == paths[1] {
+        return true;
+    }
     let [then, now] = [old, new].map(|(cluster, key)| {
         has_entry(cluster, Some(kind), key).then(|| facts::of(cluster, Some(kind), key))
     });
