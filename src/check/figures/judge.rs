@@ -97,7 +97,7 @@ fn for_one_node(claim: &Claim) -> TypedValue {
 }
 
 /// Tries each figure of the spec that a measure may stand for, and gives the one that fits best.
-fn outcome(subject: &Subject, measure: &Measure, typed: &TypedValue) -> Outcome {
+pub fn outcome(subject: &Subject, measure: &Measure, typed: &TypedValue) -> Outcome {
     let (mut differences, mut is_possible) = (Vec::new(), false);
     for question in questions(subject.kind, measure) {
         match compare(subject, &question, measure, typed) {

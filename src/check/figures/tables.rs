@@ -7,6 +7,7 @@
 mod cell;
 pub mod cell_parts;
 pub mod cell_value;
+mod data_sheet;
 pub mod grid;
 pub mod heading;
 mod membership;
@@ -61,29 +62,41 @@ pub(super) fn check<'a>(
     clusters: &'a Clusters,
 ) -> Findings {
     let layouts = Grid::layouts(table);
-    if layouts.is_empty() {
+    let may_be_data_sheet = !clusters.specs().is_empty() && data_sheet::may_be(table);
+    if layouts.is_empty() && !may_be_data_sheet {
         return Findings::default();
     }
     let setting = Setting::new(Medium::Table, page, &table.surroundings, sentences, clusters);
-    with_best_reading(&layouts, &setting, |reading| {
-        let mut findings = report::of_reading(reading, &TABLE_MISMATCH);
-        findings.diagnostics.extend(membership::missing_rows(reading, page));
-        let stale = membership::stale_rows(reading);
-        if setting.is_named && reading.is_about_cluster(reading.score()) {
-            findings.diagnostics.extend(stale);
-        } else if findings.diagnostics.is_empty() {
-            // Such a table is likely about a system without a spec, and one note says enough.
-            let misfits = reading.figures.iter().filter(|it| it.doubt == Some(Reason::NO_CLUSTER));
-            let misfits =
-                misfits.filter_map(|it| report::mismatch(it, &TABLE_MISMATCH, Medium::Table));
-            findings.diagnostics.extend(misfits.chain(stale).next().map(|misfit| {
+    let by_headings = with_best_reading(&layouts, &setting, |reading| findings(reading, page));
+    if may_be_data_sheet
+        && by_headings.tally.cells.checked == 0
+        && by_headings.diagnostics.is_empty()
+    {
+        let by_words = data_sheet::check(table, &setting, &TABLE_MISMATCH);
+        if by_words.tally.cells.checked > 0 || by_headings.tally.cells.skipped == 0 {
+            return by_words;
+        }
+    }
+    by_headings
+}
+
+fn findings(reading: &TableReading<'_>, page: &Inventory<'_>) -> Findings {
+    let mut findings = report::of_reading(reading, &TABLE_MISMATCH);
+    findings.diagnostics.extend(membership::missing_rows(reading, page));
+    let stale = membership::stale_rows(reading);
+    if reading.table.setting.is_named && reading.is_about_cluster(reading.score()) {
+        findings.diagnostics.extend(stale);
+    } else if findings.diagnostics.is_empty() {
+        // Such a table is likely about a system without a spec, and one note says enough.
+        let misfits = reading.figures.iter().filter(|it| it.doubt == Some(Reason::NO_CLUSTER));
+        let misfits = misfits.filter_map(|it| report::mismatch(it, &TABLE_MISMATCH, Medium::Table));
+        findings.diagnostics.extend(misfits.chain(stale).next().map(|misfit| {
                 misfit.severity(Severity::Note).help(
                     "no cluster fits this table; if it is about one that has a spec, put `<!-- clusterdoc: cluster ID -->` before it",
                 )
             }));
-        }
-        findings
-    })
+    }
+    findings
 }
 
 /// Checks the columns of a command's output as those of a table, and reports under `rule`.

@@ -12,6 +12,8 @@ use crate::check::figures::value::{Precision, TypedValue, Value};
 const USABLE_PERCENT: u128 = 85;
 /// A rounded limit may be off by this many hundredths. More would mislead.
 const LIMIT_PERCENT: u64 = 5;
+/// How many times off a spec's rounded amount of memory may be.
+const MOST_ROUNDING: f64 = 1.02;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -93,7 +95,16 @@ fn with_answer(
         typed.precision != Precision::Exact
             || size.abs_diff(actual.size()) <= actual.size() / 100 * LIMIT_PERCENT
     };
-    let agrees = |actual: Value| typed.agrees_with(actual) && (!is_limit || is_near(actual));
+    // A page may give more digits than the spec does.
+    let is_rounded_in_spec = |actual: Value| {
+        matches!(actual, Value::Memory(_))
+            && !is_limit
+            && actual.agrees_with(typed.value)
+            && actual.ratio_to(typed.value) < MOST_ROUNDING
+    };
+    let agrees = |actual: Value| {
+        (typed.agrees_with(actual) || is_rounded_in_spec(actual)) && (!is_limit || is_near(actual))
+    };
     let stated = || answer.stated.iter().map(|fact| fact.value);
     // Some count queued jobs without the running ones.
     let waiting = || {

@@ -14,6 +14,8 @@ static FIELD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"{figure} ?/ ?{figure}|{figure}(?:\s|$)|\S+")).expect("it is valid")
 });
 
+const QUOTA_WORDS: [&str; 4] = ["quota", "limit", "max", "soft"];
+
 fn has_any(text: &str, words: &[&str]) -> bool {
     let text = text.to_lowercase();
     words.iter().any(|word| text.contains(word))
@@ -30,7 +32,7 @@ fn header(line: Field<'_>) -> Option<Vec<Field<'_>>> {
     let is_header = ["sed", "SED", "sage", "SAGE"].iter().any(|part| text.contains(part))
         && !text.contains(|c: char| c.is_ascii_digit() || "$=".contains(c))
         && has_any(text, &["used", "usage"])
-        && has_any(text, &["quota", "limit", "max"]);
+        && has_any(text, &QUOTA_WORDS);
     let spaced = || {
         let parts = text.split("  ").map(str::trim).filter(|part| !part.is_empty());
         Vec::from_iter(parts.map(|part| line.part(part)))
@@ -72,7 +74,7 @@ fn add_row(listing: &mut Listing, headings: &[Field<'_>], fields: &[Field<'_>]) 
                 listing.add("Purge", field.text.to_owned(), field);
                 continue;
             }
-            None if has_any(heading.text, &["quota", "limit", "max", "soft"]) => field,
+            None if has_any(heading.text, &QUOTA_WORDS) => field,
             None => continue,
         };
         // Nought means that none is set.

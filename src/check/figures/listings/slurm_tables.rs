@@ -28,6 +28,7 @@ const OF_SINFO: &[(&str, &str, Form)] = &[
     ("NODES", "Total nodes", Form::Count),
     ("NODES(A/I/O/T)", "Total nodes", Form::LastOfFour),
     ("CPUS", "CPUs per node", Form::Count),
+    ("CPUS(A/I/O/T)", "CPUs per node", Form::LastOfFour),
     ("SOCKETS", "Sockets per node", Form::Count),
     ("CORES", "Cores per socket", Form::Count),
     ("THREADS", "Threads per core", Form::Count),
@@ -146,11 +147,18 @@ fn table(header: Field<'_>, rest: &[Field<'_>]) -> Option<(Listing, usize)> {
     let mut seen = rustc_hash::FxHashSet::default();
     let is_whole =
         find("STATE").is_none() && !is_by_host && rows.iter().all(|row| seen.insert(name_of(row)));
+    let is_meant = |column: &str| match column {
+        "NODES" | "NODES(A/I/O/T)" => is_whole,
+        "CPUS(A/I/O/T)" => {
+            is_by_host && rows.iter().filter_map(name_of).all(|it| !it.contains(['[', ',']))
+        }
+        _ => true,
+    };
     let mut listing = Listing::of(names);
     for row in &rows {
         let Some(name) = row[key].filter(|name| !name.text.ends_with('+')) else { continue };
         listing.start_row(name.part(name.text.trim_end_matches('*')));
-        for &(own, heading, form) in known.iter().filter(|it| is_whole || it.1 != "Total nodes") {
+        for &(own, heading, form) in known.iter().filter(|it| is_meant(it.0)) {
             if let Some(field) = find(own).and_then(|column| row[column]) {
                 add_value(&mut listing, heading, form, field);
             }

@@ -10,7 +10,11 @@ use super::outcome::CellOutcome;
 use super::text_cell;
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::judge::{self, Question};
+use crate::check::figures::models::{self, Device};
 use crate::check::figures::subject::Subject;
+use crate::check::figures::vocabulary::{Descriptor, Term, terms_in};
+
+const MOST_WORDS_OF_MODEL: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ColumnQuestion {
@@ -34,10 +38,12 @@ pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
     let mut all = Vec::new();
     for (column, cell) in row.cells.iter().enumerate().filter(|(_, it)| !it.text.is_empty()) {
         let parts = match &grid.headings[column][..] {
-            [] if cell.text.starts_with(|c: char| c.is_ascii_digit()) => {
-                let heading = heading::of_unknown_subject(&grid.head[column].text);
-                Vec::from_iter(heading.map(|heading| CellPart::new(&cell.text, heading)))
-            }
+            [] => of_models(&grid.head[column].text, &cell.text).unwrap_or_else(|| {
+                let is_figure = cell.text.starts_with(|c: char| c.is_ascii_digit());
+                let heading =
+                    is_figure.then(|| heading::of_unknown_subject(&grid.head[column].text));
+                Vec::from_iter(heading.flatten().map(|heading| CellPart::new(&cell.text, heading)))
+            }),
             headings => cell_parts::split(&cell.text, headings),
         };
         for mut part in parts {
@@ -55,6 +61,22 @@ pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
         }
     }
     all
+}
+
+/// Below any heading, the name of a processor or a GPU is known by its brand or its form.
+fn of_models(heading: &str, text: &str) -> Option<Vec<CellPart>> {
+    let line = text.lines().next().filter(|line| line.split(' ').count() <= MOST_WORDS_OF_MODEL)?;
+    let has_brand =
+        |brand| line.split(' ').any(|word| terms_in(word).contains(&Term::Descriptor(brand)));
+    let topic = match has_brand(Descriptor::GpuBrand) {
+        _ if heading::names_other_thing(heading) => return None,
+        true if models::numbers(line, Device::Gpu).iter().any(|it| models::is_usual_gpu(it)) => {
+            Topic::GpuModel
+        }
+        false if has_brand(Descriptor::ProcessorBrand) => Topic::CpuModel,
+        _ => return None,
+    };
+    Some(cell_parts::split(line, &[ColumnHeading::bare(topic)]))
 }
 
 /// What a heading may ask about entries of a kind, likeliest first.

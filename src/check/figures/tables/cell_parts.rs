@@ -72,7 +72,8 @@ pub fn split(text: &str, headings: &[ColumnHeading]) -> Vec<CellPart> {
             vec![whole, CellPart::new(clock, ColumnHeading::bare(Topic::Figure(Quantity::Clock)))]
         }
         Topic::Figure(_) if !whole.is_readable() => {
-            let parts = variants(text, heading).or_else(|| labelled(text, heading));
+            let parts = space_and_files(text, heading).or_else(|| variants(text, heading));
+            let parts = parts.or_else(|| labelled(text, heading));
             parts.unwrap_or_else(|| vec![whole])
         }
         _ => vec![whole],
@@ -140,6 +141,16 @@ fn items(text: &str) -> Vec<&str> {
     items.push(text[start..].trim());
     items.retain(|item| !item.is_empty());
     items
+}
+
+/// A quota such as `30 TB / 10M`, whose second figure counts files.
+fn space_and_files(text: &str, heading: &ColumnHeading) -> Option<Vec<CellPart>> {
+    let [space, files] = items(text)[..] else { return None };
+    let of_files =
+        ColumnHeading { topic: Topic::Figure(Quantity::Files), unit: None, ..heading.clone() };
+    let parts = vec![CellPart::new(space, heading.clone()), CellPart::new(files, of_files)];
+    let is_quota = heading.topic == Topic::Figure(Quantity::Quota) && space.ends_with('B');
+    (is_quota && parts.iter().all(CellPart::is_readable)).then_some(parts)
 }
 
 /// `256/512 GB`, `256 GB (thin), 1 TB (fat)` or `thin: 256 GB, fat: 1 TB`.
@@ -213,7 +224,7 @@ fn with_label(item: &str, column: &ColumnHeading) -> Option<CellPart> {
 static OF_PROCESSOR: LazyLock<[(Regex, Quantity, Option<Scope>); 5]> = LazyLock::new(|| {
     [
         (
-            pattern(r"^(?<figure>[1-8])(?: ?[x×]| [A-Z][a-zA-Z]{2})"),
+            pattern(r"^(?<figure>[1-8])(?: ?[x×]| [A-Z][a-zA-Z]{2}| \d+-core)"),
             Quantity::Sockets,
             Some(Scope::Node),
         ),
@@ -226,7 +237,9 @@ static OF_PROCESSOR: LazyLock<[(Regex, Quantity, Option<Scope>); 5]> = LazyLock:
 static OF_GPU: LazyLock<[(Regex, Quantity, Option<Scope>); 2]> = LazyLock::new(|| {
     [
         (
-            pattern(r"(?:^| [x×] ?)(?<figure>\d{1,2})(?: ?[x×]| [A-Z][a-zA-Z]{2}| [A-Z]\d|$)"),
+            pattern(
+                r"(?:^|[ (][x×] ?)(?<figure>\d{1,2})(?:\)| ?[x×]| [A-Z][a-zA-Z]{2}| [A-Z]\d|$)",
+            ),
             Quantity::Gpus,
             None,
         ),
@@ -250,6 +263,9 @@ fn of_devices(text: &str, column: &ColumnHeading) -> Option<Vec<CellPart>> {
         let (topic, patterns) = match (gpus.len(), processors.len()) {
             (1, _) if is_of_gpu => (Topic::GpuModel, &OF_GPU[..]),
             (1, 0) => (Topic::GpuModel, &OF_GPU[..]),
+            (0, 0) if is_of_processor && line.contains("-core") => {
+                (Topic::CpuModel, &OF_PROCESSOR[..])
+            }
             (0, 1) if is_of_processor => (Topic::CpuModel, &OF_PROCESSOR[..]),
             _ => continue,
         };

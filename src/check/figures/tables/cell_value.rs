@@ -118,6 +118,9 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
             .trim_end_matches(" are purged")
             .trim_end_matches(" are removed");
     }
+    if heading.topic == Topic::Figure(Quantity::Purge) {
+        text = text.strip_prefix("purged ").or(text.strip_prefix("yes, ")).unwrap_or(text);
+    }
     let lead = LEADS.iter().find_map(|(lead, bound)| Some((text.strip_prefix(lead)?, *bound)));
     if let Some((rest, _)) = lead {
         text = rest.trim_start_matches(['.', ':', ' ']);

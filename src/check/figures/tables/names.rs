@@ -73,12 +73,13 @@ impl<'a> EntryNames<'a> {
         if all.len() > 1 { Vec::from_iter(all) } else { Vec::from_iter(self.find(text)) }
     }
 
-    /// The one file system that a path lies in.
+    /// The one file system that a path lies in, or whose name starts that of a share: `home_ada`.
     pub fn file_system_like(&self, cluster: &'a Cluster, text: &str) -> Option<&'a str> {
-        let first = text.split_whitespace().next().filter(|it| it.starts_with(['/', '$']))?;
-        match file_systems_named(cluster, first)[..] {
-            [only] => Some(only),
-            _ => None,
+        let first = text.split_whitespace().next()?;
+        match (first.starts_with(['/', '$']), &file_systems_named(cluster, first)[..]) {
+            (true, [only]) => Some(only),
+            (true, _) => None,
+            (false, _) => self.find(first.split_once('_')?.0),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Finds the entry of a spec that each row of a table is about.
 
 mod cluster;
+mod fit;
 pub mod nodes;
 mod titled;
 
@@ -149,7 +150,7 @@ impl<'a> Rows<'a> {
             }
         }
         if kind == EntryKind::NodeType {
-            nodes::fit(table, &mut rows);
+            fit::fit(table, key, &mut rows);
         }
         if setting.medium == Medium::Table {
             let mut counts: FxHashMap<_, usize> = FxHashMap::default();

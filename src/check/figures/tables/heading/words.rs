@@ -198,6 +198,13 @@ pub fn words(text: &str) -> Vec<String> {
             "per".clone_into(&mut words[at - 1]);
         }
     }
+    // "GPUs on a node", "memory of each node"
+    if let [_, .., before, last] = &mut words[..]
+        && last == "node"
+        && ["on", "in", "a", "each", "one"].contains(&before.as_str())
+    {
+        "per".clone_into(before);
+    }
     words.dedup_by(|next, word| {
         word == "r" && next == "peak" && {
             word.push_str(next);

@@ -95,6 +95,16 @@ impl<'a> TableReading<'a> {
         heading
             .unknown_words
             .retain(|word| !setting.specs_named_in(word).iter().any(|named| named.id == spec.id));
+        // A bare "Max" does not say of what.
+        let is_bare_bound =
+            heading.topic == Topic::Figure(Quantity::Size) && heading.bound.is_some();
+        if is_bare_bound
+            && row.subject.kind != EntryKind::FileSystem
+            && heading.unknown_words.is_empty()
+        {
+            heading.unknown_words.push("size".to_owned());
+            return (heading, None);
+        }
         let understood = ColumnHeading { unknown_words: Vec::new(), ..heading.clone() };
         let is_whole = row.subject.is_whole_cluster;
         if let (true, [word]) = (is_whole, &heading.unknown_words[..])
@@ -245,12 +255,10 @@ impl<'a> TableReading<'a> {
             Question::Total(_) => claim.subject().node_types().count() < 2 || !is_borne_out,
             _ => !is_borne_out,
         };
-        // A table of processors may well tell of their performance.
-        let is_data_sheet = self.kind == EntryKind::Processor && is_borne_out;
-        if self.is_example && heading.bound.is_none() && !is_data_sheet {
-            Some(Reason::EXAMPLE)
-        } else if is_part {
+        if is_part {
             Some(Reason::PART_OF_ENTRY)
+        } else if self.is_example && heading.bound.is_none() {
+            Some(Reason::EXAMPLE)
         } else {
             self.may_be_granted(claim, question, heading).then_some(Reason::MAY_BE_GRANTED)
         }

@@ -19,22 +19,31 @@ const MOST_TIMES_OFF: f64 = 12.0;
 /// What the other figures come to.
 struct Evidence {
     row: Score,
+    column: Score,
     table: Score,
 }
 
 impl TableReading<'_> {
     /// Puts each figure in doubt that the others do not bear out.
     pub(super) fn weigh_evidence(&mut self) {
+        self.clear_doubts_of_examples();
         let table = self.score();
+        let mut of_columns: FxHashMap<usize, Score> = FxHashMap::default();
         let mut of_rows: FxHashMap<usize, Score> = FxHashMap::default();
         for figure in &self.figures {
             let sum = of_rows.entry(figure.place.0).or_default();
+            *sum = *sum + figure.score();
+            let sum = of_columns.entry(figure.place.1).or_default();
             *sum = *sum + figure.score();
         }
         let rows: FxHashMap<_, _> = self.rows.entries.iter().map(|row| (row.index, row)).collect();
         let doubt = |figure: &JudgedFigure| {
             let (index, own) = (figure.place.0, figure.score());
-            let evidence = Evidence { row: of_rows[&index] - own, table: table - own };
+            let evidence = Evidence {
+                row: of_rows[&index] - own,
+                column: of_columns[&figure.place.1] - own,
+                table: table - own,
+            };
             // The row of totals is as sure as the first.
             let row = rows.get(&index).copied().or(self.rows.entries.first())?;
             self.lack_of_evidence(figure, row, &evidence)
@@ -42,6 +51,16 @@ impl TableReading<'_> {
         let doubts = Vec::from_iter(self.figures.iter().map(doubt));
         for (figure, doubt) in self.figures.iter_mut().zip(doubts) {
             figure.doubt = figure.doubt.take().or(doubt);
+        }
+    }
+
+    /// A word such as "performance" makes no benchmark of a table that nearly all holds.
+    fn clear_doubts_of_examples(&mut self) {
+        let all: Score = self.figures.iter().map(|it| Score::of(&it.outcome)).sum();
+        for figure in self.figures.iter_mut().filter(|it| it.doubt == Some(Reason::EXAMPLE)) {
+            if (all - Score::of(&figure.outcome)).has(6, 6) {
+                figure.doubt = None;
+            }
         }
     }
 
@@ -83,11 +102,14 @@ impl TableReading<'_> {
                 others.row.has(1, 1)
                     || (!is_far_off && others.row.differing == 0 && others.table.has(0, 1))
             }
-            Naming::Hinted => others.row.has(1, 2) && others.table.has(2, 1),
+            Naming::Hinted => {
+                (others.row.has(1, 2) && others.table.has(2, 1))
+                    || (others.row.differing == 0 && others.column.has(2, 2))
+            }
             Naming::Fitted => {
                 let of_other_rows = others.table - others.row;
                 let is_expected = of_other_rows.has(2, 3) || self.is_explicit;
-                others.row.has(if is_expected { 2 } else { 3 }, 4)
+                others.row.has(if is_expected { 2 } else { 3 }, 3)
                     && (is_expected || grid.layout == Layout::Properties || self.key.is_none())
             }
         };

@@ -134,7 +134,13 @@ impl<'h> Meanings<'h> {
 
 /// Whether a heading such as "Max memory per node" is taken to ask what the hardware has.
 fn is_far_fetched(heading: &ColumnHeading, question: &ColumnQuestion) -> bool {
-    let ColumnQuestion::Figure(Question::Each(quantity)) = question else { return false };
     let is_most = matches!(heading.bound, Some(Bound::Max | Bound::Limit));
-    heading.unknown_words.is_empty() && (is_most || heading.topic != Topic::Figure(*quantity))
+    heading.unknown_words.is_empty()
+        && match question {
+            ColumnQuestion::Figure(Question::Each(quantity)) => {
+                is_most || heading.topic != Topic::Figure(*quantity)
+            }
+            ColumnQuestion::Figure(Question::Total(_)) => is_most && heading.scope.is_none(),
+            _ => false,
+        }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use spec::{EntryKind, Scope};
 
 use super::{JudgedFigure, TableReading};
-use crate::check::figures::claim::{Claim, Measure, Quantity};
+use crate::check::figures::claim::{Bound, Claim, Measure, Quantity};
 use crate::check::figures::prose::{Machine, Statement};
 use crate::check::figures::referent::{NodeTrait, Referent};
 use crate::check::figures::statements::{self, ClaimOutcome};
@@ -90,6 +90,21 @@ impl<'a> TableReading<'a> {
                 (span, ClaimOutcome::Skipped(doubt.words().0.into(), doubt.words().1))
             }
             Statement::Claim(mut claim, machine) | Statement::Tentative(mut claim, machine, _) => {
+                // Below "Limits", a figure is no fact of the hardware.
+                let is_of_limits = self.table.grid.topic(column) == Some(Topic::Resources)
+                    && self.table.grid.headings[column][0].bound.is_some();
+                if is_of_limits
+                    && claim.measure.bound.is_none()
+                    && self.as_size(&claim, row, column).is_none()
+                {
+                    claim.measure.bound = Some(Bound::Limit);
+                    claim.subject = row.referent();
+                    let scopes = [Scope::User, Scope::Account, Scope::Total];
+                    claim
+                        .other_measures
+                        .extend(scopes.map(|it| Measure { scope: Some(it), ..claim.measure }));
+                    claim.measure.scope = claim.measure.scope.filter(|it| *it == Scope::Job);
+                }
                 // "GPU nodes with 512 GB", in the row of a partition, are those of the partition.
                 if let (Referent::Nodes { traits, .. }, EntryKind::Partition) =
                     (&mut claim.subject, self.kind)

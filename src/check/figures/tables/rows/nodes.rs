@@ -1,26 +1,22 @@
 //! Finds the nodes that a row is about where it does not give the name of a type: by their hosts,
-//! by words such as "large memory" or a model, or by the figures of the row.
+//! or by words such as "large memory" and the names of models.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use base::hostlist::HostList;
 use regex::Regex;
 use spec::{EntryKind, Spec};
 
-use super::{EntryRow, Naming, Rows, Table, titled};
+use super::{Naming, Table, titled};
 use crate::check::figures::models::{self, Device};
 use crate::check::figures::referent::{NodeTrait, Referent};
 use crate::check::figures::subject::Subject;
-use crate::check::figures::tables::cell;
+
 use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::tables::heading::WORDS;
-use crate::check::figures::tables::outcome::{CellOutcome, Score};
+
 use crate::check::figures::tables::setting::Setting;
 use crate::check::figures::vocabulary::{Descriptor, Term, terms_in};
-
-/// Fitting compares each row with each node type, which is not done beyond so many pairs.
-const MOST_PAIRS: usize = 5_000;
 
 /// `n001-n120`, `n001 to n120` or `n001-120`.
 static HOST_RANGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -165,65 +161,4 @@ pub fn of_row<'a>(
         return outer.subject(spec).map(|(subject, _)| (subject, Naming::Hinted));
     }
     nearest.subject(spec).map(|(it, naming)| (it, if is_own { naming } else { Naming::Hinted }))
-}
-
-/// How many figures of a row are true of these nodes in some sense, and how many in none.
-fn score(table: Table<'_>, index: usize, subject: &Subject<'_>) -> Score {
-    let parts = table.parts[index].iter().filter(|(_, it)| it.heading.unknown_words.is_empty());
-    let of_part = parts.map(|(_, part)| {
-        let questions = cell::questions(EntryKind::NodeType, &part.heading);
-        let outcomes =
-            questions.iter().map(|it| cell::judge(subject, it, &part.heading, &part.text));
-        let best = outcomes.min_by_key(|it| match it {
-            CellOutcome::Agrees => 0,
-            CellOutcome::Differs(_) => 1,
-            _ => 2,
-        });
-        best.as_ref().map(Score::of).unwrap_or_default()
-    });
-    of_part.sum()
-}
-
-/// Gives each row that its words do not place, or place against its figures, the node type that
-/// those fit best.
-pub fn fit<'a>(table: Table<'a>, rows: &mut Rows<'a>) {
-    let is_belied = |row: &mut EntryRow<'_>| {
-        row.naming == Naming::Hinted && !score(table, row.index, &row.subject).has(1, 1)
-    };
-    let belied = rows.entries.extract_if(.., is_belied).map(|row| (row.index, row.spec));
-    rows.unknown.extend(belied);
-    let pairs: usize = rows.unknown.iter().map(|(_, spec)| spec.cluster.nodes.len()).sum();
-    if pairs > MOST_PAIRS {
-        return;
-    }
-    let fits = |&(index, spec): &(usize, &'a Spec)| {
-        let cluster = &spec.cluster;
-        let types =
-            cluster.nodes.keys().map(|key| Subject::of_entry(cluster, EntryKind::NodeType, key));
-        let whole = (table.grid.layout == Layout::Properties).then(|| Subject::of_cluster(cluster));
-        let scored = types.chain(whole).map(|subject| (score(table, index, &subject), subject));
-        (index, spec, Vec::from_iter(scored.filter(|(score, _)| score.has(2, 2))))
-    };
-    let mut open = Vec::from_iter(rows.unknown.iter().map(fits));
-    // The rows that fit best choose first.
-    open.sort_by_key(|(_, _, fits)| Reverse(fits.iter().map(|(score, _)| score.lead()).max()));
-    for (index, spec, fits) in open {
-        let is_taken = |key: &str| {
-            let has_it = |row: &EntryRow<'_>| row.subject.key == key && row.spec.id == spec.id;
-            rows.entries.iter().any(has_it)
-        };
-        let best =
-            fits.into_iter().min_by_key(|(score, it)| (Reverse(score.lead()), is_taken(it.key)));
-        let Some((_, subject)) = best else { continue };
-        rows.unknown.retain(|(other, _)| *other != index);
-        rows.entries.push(EntryRow {
-            index,
-            spec,
-            subject,
-            naming: Naming::Fitted,
-            names_cluster: false,
-            is_repeated: false,
-            names_several: false,
-        });
-    }
 }
