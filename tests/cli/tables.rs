@@ -1,5 +1,10 @@
 //! Tables typed in pages, compared with the spec of Birch.
 
+mod formats;
+mod layouts;
+mod listings;
+mod silence;
+
 use crate::support::{BIRCH, Site};
 
 /// A Markdown table, from rows that `;` separates.

@@ -135,10 +135,10 @@ fn judge_all<'c>(descriptions: &'c [Description], spec: &Spec) -> Vec<JudgedClai
         Vec::from_iter(descriptions.iter().flat_map(|claims| judge_description(claims, spec)));
     let of_table = score(all.iter().map(|it| &it.outcome));
     for judged in all.iter_mut().filter(|it| !it.is_borne_out) {
-        // A total, or a figure of the GPUs, needs no node type.
+        // A total, or a figure of the GPUs, needs no node type. A total of memory may have theirs in it.
         let measure = judged.claim.measure;
         let is_general =
-            measure.scope == Some(Scope::Total) || measure.quantity == Quantity::GpuMemory;
+            (measure.scope == Some(Scope::Total) && measure.quantity != Quantity::Memory) || measure.quantity == Quantity::GpuMemory;
         if !is_general || !(of_table - Score::of(&judged.outcome)).has(4, 4) {
             continue;
         }

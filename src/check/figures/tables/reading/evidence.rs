@@ -104,8 +104,10 @@ impl TableReading<'_> {
             }
             Naming::Hinted => {
                 (others.row.has(1, 2) && others.table.has(2, 1))
-                    || (others.row.differing == 0 && others.column.has(2, 2))
+                    || (others.row.differing == 0 && others.column.has(1, 1))
             }
+            // Another processor or GPU makes another type of node, which the spec may lack.
+            Naming::Fitted if row.is_repeated || figure.is_text => false,
             Naming::Fitted => {
                 let of_other_rows = others.table - others.row;
                 let is_expected = of_other_rows.has(2, 3) || self.is_explicit;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use spec::{EntryKind, Scope};
 
 use super::{JudgedFigure, TableReading};
-use crate::check::figures::claim::{Bound, Claim, Measure, Quantity};
+use crate::check::figures::claim::{Claim, Measure, Quantity};
 use crate::check::figures::prose::{Machine, Statement};
 use crate::check::figures::referent::{NodeTrait, Referent};
 use crate::check::figures::statements::{self, ClaimOutcome};
@@ -84,27 +84,21 @@ impl<'a> TableReading<'a> {
         column: usize,
     ) -> JudgedFigure<'a> {
         let setting = self.table.setting;
+        // Below "Limits", a figure is no fact of the hardware.
+        let headings = &self.table.grid.headings[column];
+        let is_of_limits = headings.iter().any(|it| it.topic == Topic::Resources && it.bound.is_some());
         let needs_support = matches!(statement, Statement::Tentative(..));
         let (span, outcome) = match statement {
             Statement::Unclear(span, doubt) => {
                 (span, ClaimOutcome::Skipped(doubt.words().0.into(), doubt.words().1))
             }
+            Statement::Claim(claim, _) | Statement::Tentative(claim, ..)
+                if is_of_limits && claim.measure.bound.is_none() && self.as_size(&claim, row, column).is_none() =>
+            {
+                let Reason { why, remedy } = Reason::VAGUE_HEADING;
+                (claim.span, ClaimOutcome::Skipped(why, remedy))
+            }
             Statement::Claim(mut claim, machine) | Statement::Tentative(mut claim, machine, _) => {
-                // Below "Limits", a figure is no fact of the hardware.
-                let is_of_limits = self.table.grid.topic(column) == Some(Topic::Resources)
-                    && self.table.grid.headings[column][0].bound.is_some();
-                if is_of_limits
-                    && claim.measure.bound.is_none()
-                    && self.as_size(&claim, row, column).is_none()
-                {
-                    claim.measure.bound = Some(Bound::Limit);
-                    claim.subject = row.referent();
-                    let scopes = [Scope::User, Scope::Account, Scope::Total];
-                    claim
-                        .other_measures
-                        .extend(scopes.map(|it| Measure { scope: Some(it), ..claim.measure }));
-                    claim.measure.scope = claim.measure.scope.filter(|it| *it == Scope::Job);
-                }
                 // "GPU nodes with 512 GB", in the row of a partition, are those of the partition.
                 if let (Referent::Nodes { traits, .. }, EntryKind::Partition) =
                     (&mut claim.subject, self.kind)
@@ -139,7 +133,7 @@ impl<'a> TableReading<'a> {
             subject: String::new(),
             outcome: CellOutcome::Agrees,
             doubt: None,
-            needs_support,
+            needs_support, is_text: false,
         };
         match outcome {
             ClaimOutcome::Holds => holds,

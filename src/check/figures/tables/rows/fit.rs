@@ -10,6 +10,7 @@ use crate::check::figures::subject::Subject;
 use crate::check::figures::tables::cell;
 use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::tables::outcome::{CellOutcome, Score};
+use crate::check::figures::vocabulary::{Descriptor, Term, terms_in};
 
 /// Each row is compared with each node type, which is not done beyond so many pairs.
 const MOST_PAIRS: usize = 5_000;
@@ -34,7 +35,7 @@ fn score(table: Table<'_>, index: usize, subject: &Subject<'_>) -> Score {
 /// Whether the figures of a row speak against what its words hint at. A GPU's model is more than a hint.
 fn is_belied(table: Table<'_>, key: Option<usize>, row: &EntryRow<'_>) -> bool {
     let name = key.map_or("", |key| &table.grid.rows[row.index].cells[key].text);
-    let names_gpu = models::numbers(name, Device::Gpu).iter().any(|it| models::is_usual_gpu(it));
+    let names_gpu = models::numbers(name, Device::Gpu).iter().any(|it| models::is_usual_gpu(it)) || terms_in(name).contains(&Term::Descriptor(Descriptor::GpuBrand));
     row.naming == Naming::Hinted && !names_gpu && !score(table, row.index, &row.subject).has(1, 1)
 }
 

@@ -111,13 +111,14 @@ impl NodeDescription {
                 (Some(number), _) => {
                     return self.traits.push(NodeTrait::Model(Device::Gpu, number));
                 }
-                (_, Some(number)) => NodeTrait::Model(Device::Processor, number),
+                (_, Some(number)) => Some(NodeTrait::Model(Device::Processor, number)),
                 _ if term == Some(&Term::Descriptor(Plain)) => return self.has_unknown_word = true,
-                _ => NodeTrait::Word(word),
-            },
+                _ => None, },
         };
-        match with_traits(vec![one.clone()], spec) {
-            Some(_) => self.traits.push(one),
+        // A number that is no processor's may be part of a type's name.
+        let is_known = |it: &NodeTrait| with_traits(vec![it.clone()], spec).is_some();
+        match one.into_iter().chain([NodeTrait::Word(word)]).find(is_known) {
+            Some(known) => self.traits.push(known),
             None => self.has_unknown_word = true,
         }
     }
