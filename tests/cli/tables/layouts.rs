@@ -61,12 +61,19 @@ pub fn protects(site: &Site, path: &str, page: &str, rule: &str) {
     let found = |spoilt| {
         site.write(path, version(page, spoilt));
         let findings = site.check().findings().into_iter().filter(|it| it["severity"] != "note");
-        Vec::from_iter(findings.map(|it| format!("{} {}", it["line"], it["rule"].as_str().unwrap())))
+        Vec::from_iter(
+            findings.map(|it| format!("{} {}", it["line"], it["rule"].as_str().unwrap())),
+        )
     };
     assert_eq!(found(None), [""; 0], "{page}");
     for (index, (at, _)) in page.match_indices('«').enumerate() {
         let line = page[..at].matches('\n').count() + 1;
-        assert_eq!(found(Some(index)), [format!("{line} {rule}")], "{}", version(page, Some(index)));
+        assert_eq!(
+            found(Some(index)),
+            [format!("{line} {rule}")],
+            "{}",
+            version(page, Some(index))
+        );
     }
 }
 
@@ -85,7 +92,10 @@ fn rows_are_named_by_hosts_models_or_words() {
         &[
             ("", "Hostname|Sockets;`w[01-40]`|«2→4»"),
             ("", "Hosts (#nodes)|RAM;w01-w40 («40→44»)|«192→256» GB;b[1-3] (3)|3 TB"),
-            ("", "Processor|Cores|TDP|Clock;EPYC 7313|«16→24»|155 W|3.0 GHz;Xeon 8380|40|«270→205» W|«2.3→2.8» GHz"),
+            (
+                "",
+                "Processor|Cores|TDP|Clock;EPYC 7313|«16→24»|155 W|3.0 GHz;Xeon 8380|40|«270→205» W|«2.3→2.8» GHz",
+            ),
             ("", "Model|VRAM;NVIDIA A100|«40→80» GB;NVIDIA H100|80 GB"),
             ("", "Component|Count;Large memory nodes|«3→4»;Switches|7"),
         ],
@@ -111,7 +121,10 @@ fn a_list_of_properties_takes_its_subject_from_what_stands_above() {
             ("## Large memory nodes", "Component|Details;Cores per node|«160→128»"),
             ("## GPU nodes\n\n### H100 nodes", "Item|Value;GPUs per node|«8→4»;Memory|«1→2» TB"),
             ("## Limits\n\nThe `week` partition allows:", "Limit|Value;Max time|«7→5» days"),
-            ("## Compute nodes", "Part|Details;Memory per node|192 GB (thin), «3→2» TB (high memory)"),
+            (
+                "## Compute nodes",
+                "Part|Details;Memory per node|192 GB (thin), «3→2» TB (high memory)",
+            ),
         ],
     );
     protects_tables("content/wren/work.md", &[("", "Property|Value;Quota|«10→20» TB;Files|3M")]);
@@ -122,7 +135,10 @@ fn a_row_or_a_column_may_name_its_cluster() {
     protects_tables(
         "content/page.md",
         &[
-            ("", "Partition|Cluster|Max time;day|Wren|«24→12» hours;day|Lark|«12→24» hours;day|Elm|5 hours"),
+            (
+                "",
+                "Partition|Cluster|Max time;day|Wren|«24→12» hours;day|Lark|«12→24» hours;day|Elm|5 hours",
+            ),
             ("", "Directory|Quota;home (Wren)|«40→15» GB;home (Lark)|«15→40» GB;home (Elm)|1 GB"),
             ("", " |Lark|Elm;Nodes|«90→80»|7;Cores per node|«48→64»|48;Home quota|«15→25» GB|1 GB"),
         ],
@@ -144,7 +160,10 @@ fn each_figure_of_a_cell_is_judged() {
         &[
             ("", "Partition|Default/Max time;day|«1→2»h - «24→99»h"),
             ("", "QoS|Max size|MaxTRESPU;quick|«2→7» nodes|cpu=«64→32»,billing=9"),
-            ("", "Node type|CPU|GPU;hopper|«2→4»x Xeon 8380 («40→32»-core)|«8→4» × H100 «80→94» GB"),
+            (
+                "",
+                "Node type|CPU|GPU;hopper|«2→4»x Xeon 8380 («40→32»-core)|«8→4» × H100 «80→94» GB",
+            ),
             ("", "File system|Quota;work|«10→5» TB / «3→1»M"),
             ("", "QoS|Notes;quick|A user may run at most «5→9» jobs at once."),
             ("", "Partition|Limits;day|«40→3» nodes total. Ask us for more."),
@@ -192,7 +211,10 @@ fn a_table_with_all_partitions_but_one_gets_a_note_unless_another_table_has_that
     let findings = site.check().exits(0).findings();
     assert_eq!(findings[0]["message"], "this table lists every partition of Wren but `train`");
     assert_eq!((findings.len(), &findings[0]["severity"]), (1, &"note".into()));
-    site.write("content/wren/page.md", format!("{two}\n{}", table("Partition|Max time;train|36 h")));
+    site.write(
+        "content/wren/page.md",
+        format!("{two}\n{}", table("Partition|Max time;train|36 h")),
+    );
     assert_eq!(site.check().rules(), [""; 0]);
     site.write("content/wren/page.md", &two);
     site.write("content/wren/cluster.toml", WREN.replace("train = {", "train = { hidden = true,"));

@@ -4,7 +4,12 @@ use super::layouts::{protects, wren};
 
 #[track_caller]
 fn protects_listing(text: &str) {
-    protects(&wren(), "content/wren/page.md", &format!("```console\n{text}\n```\n"), "figure-mismatch");
+    protects(
+        &wren(),
+        "content/wren/page.md",
+        &format!("```console\n{text}\n```\n"),
+        "figure-mismatch",
+    );
 }
 
 #[test]
@@ -31,7 +36,9 @@ fn scontrol_is_read_even_if_abridged() {
    MaxNodes=«12→16» MaxTime=«1→2»-00:00:00 MinNodes=0 MaxCPUsPerNode=UNLIMITED
    State=UP TotalNodes=«40→41»",
     );
-    protects_listing("NodeName=h2 CoresPerSocket=«40→20»\n   CPUAlloc=3 Sockets=«2→1» Gres=gpu:«8→4»");
+    protects_listing(
+        "NodeName=h2 CoresPerSocket=«40→20»\n   CPUAlloc=3 Sockets=«2→1» Gres=gpu:«8→4»",
+    );
 }
 
 #[test]

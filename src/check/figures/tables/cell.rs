@@ -65,7 +65,10 @@ pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
 
 /// Below any heading, the name of a processor or a GPU is known by its brand or its form.
 fn of_models(heading: &str, text: &str) -> Option<Vec<CellPart>> {
-    let line = text.lines().next().filter(|line| line.split(' ').count() <= MOST_WORDS_OF_MODEL && !line.contains('='))?;
+    let line = text
+        .lines()
+        .next()
+        .filter(|line| line.split(' ').count() <= MOST_WORDS_OF_MODEL && !line.contains('='))?;
     let has_brand =
         |brand| line.split(' ').any(|word| terms_in(word).contains(&Term::Descriptor(brand)));
     let topic = match has_brand(Descriptor::GpuBrand) {

@@ -137,8 +137,9 @@ fn judge_all<'c>(descriptions: &'c [Description], spec: &Spec) -> Vec<JudgedClai
     for judged in all.iter_mut().filter(|it| !it.is_borne_out) {
         // A total, or a figure of the GPUs, needs no node type. A total of memory may have theirs in it.
         let measure = judged.claim.measure;
-        let is_general =
-            (measure.scope == Some(Scope::Total) && measure.quantity != Quantity::Memory) || measure.quantity == Quantity::GpuMemory;
+        let is_general = (measure.scope == Some(Scope::Total)
+            && measure.quantity != Quantity::Memory)
+            || measure.quantity == Quantity::GpuMemory;
         if !is_general || !(of_table - Score::of(&judged.outcome)).has(4, 4) {
             continue;
         }

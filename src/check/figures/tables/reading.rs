@@ -42,8 +42,8 @@ pub struct JudgedFigure<'a> {
     pub doubt: Option<Reason>,
     /// Its heading alone leaves open what it is, so the rest of the table has to bear that out.
     needs_support: bool,
-/// It is a name, a path or the like.
-is_text: bool,
+    /// It is a name, a path or the like.
+    is_text: bool,
 }
 
 pub struct TableReading<'a> {

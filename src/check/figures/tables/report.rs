@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::cell;
-use super::grid::{Grid, GridCell, Layout};
-use super::heading::Topic;
+use super::cell_value::read_under;
+use super::grid::{Grid, GridCell, GridRow, Layout};
+use super::heading::{self, ColumnHeading, Topic};
 use super::outcome::CellOutcome;
 use super::reading::{JudgedFigure, TableReading};
 use super::reason::Reason;
@@ -140,9 +141,23 @@ fn looks_like_facts(grid: &Grid) -> bool {
         _ => false,
     };
     let figures = topics().filter(is_figure).count();
-    !grid.is_example
-        && figures > 0
-        && (names_entries || (figures > 1 && figures * 2 >= grid.head.len()))
+    let asks_enough =
+        figures > 0 && (names_entries || (figures > 1 && figures * 2 >= grid.head.len()));
+    !grid.is_example && (asks_enough || grid.rows.iter().any(gives_amount_for_part))
+}
+
+/// Whether a row is labelled as some nodes or a queue, and has a size or a time with its unit.
+fn gives_amount_for_part(row: &GridRow) -> bool {
+    let names_part = |word: &String| {
+        matches!(heading::WORDS.spelling(word), Some("node" | "partition" | "queue"))
+    };
+    let is_amount = |cell: &GridCell| {
+        let bare = |quantity| ColumnHeading::bare(Topic::Figure(quantity));
+        [Quantity::Disk, Quantity::Time]
+            .into_iter()
+            .any(|it| read_under(&cell.text, &bare(it)).is_some())
+    };
+    heading::words(&row.cells[0].text).iter().any(names_part) && row.cells.iter().any(is_amount)
 }
 
 /// The cells that hold a figure, or stand where one should, each once and with its row and column.

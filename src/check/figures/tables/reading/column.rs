@@ -217,7 +217,7 @@ impl<'a> TableReading<'a> {
                 outcome: outcome.clone(),
                 doubt,
                 needs_support: sureness == Sureness::IfTableHolds,
-is_text: matches!(best.question, ColumnQuestion::Text(_)),
+                is_text: matches!(best.question, ColumnQuestion::Text(_)),
             });
         }
         if let (ColumnQuestion::Figure(question), [only]) =

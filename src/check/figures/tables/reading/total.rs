@@ -77,7 +77,8 @@ impl<'a> TableReading<'a> {
             subject: "all rows".to_owned(),
             outcome,
             doubt: is_open.then(|| Reason::not_in_spec(&question.noun(), "all rows")),
-            needs_support: false, is_text: false,
+            needs_support: false,
+            is_text: false,
         })
     }
 }

@@ -86,14 +86,17 @@ impl<'a> TableReading<'a> {
         let setting = self.table.setting;
         // Below "Limits", a figure is no fact of the hardware.
         let headings = &self.table.grid.headings[column];
-        let is_of_limits = headings.iter().any(|it| it.topic == Topic::Resources && it.bound.is_some());
+        let is_of_limits =
+            headings.iter().any(|it| it.topic == Topic::Resources && it.bound.is_some());
         let needs_support = matches!(statement, Statement::Tentative(..));
         let (span, outcome) = match statement {
             Statement::Unclear(span, doubt) => {
                 (span, ClaimOutcome::Skipped(doubt.words().0.into(), doubt.words().1))
             }
             Statement::Claim(claim, _) | Statement::Tentative(claim, ..)
-                if is_of_limits && claim.measure.bound.is_none() && self.as_size(&claim, row, column).is_none() =>
+                if is_of_limits
+                    && claim.measure.bound.is_none()
+                    && self.as_size(&claim, row, column).is_none() =>
             {
                 let Reason { why, remedy } = Reason::VAGUE_HEADING;
                 (claim.span, ClaimOutcome::Skipped(why, remedy))
@@ -133,7 +136,8 @@ impl<'a> TableReading<'a> {
             subject: String::new(),
             outcome: CellOutcome::Agrees,
             doubt: None,
-            needs_support, is_text: false,
+            needs_support,
+            is_text: false,
         };
         match outcome {
             ClaimOutcome::Holds => holds,

@@ -35,7 +35,8 @@ fn score(table: Table<'_>, index: usize, subject: &Subject<'_>) -> Score {
 /// Whether the figures of a row speak against what its words hint at. A GPU's model is more than a hint.
 fn is_belied(table: Table<'_>, key: Option<usize>, row: &EntryRow<'_>) -> bool {
     let name = key.map_or("", |key| &table.grid.rows[row.index].cells[key].text);
-    let names_gpu = models::numbers(name, Device::Gpu).iter().any(|it| models::is_usual_gpu(it)) || terms_in(name).contains(&Term::Descriptor(Descriptor::GpuBrand));
+    let names_gpu = models::numbers(name, Device::Gpu).iter().any(|it| models::is_usual_gpu(it))
+        || terms_in(name).contains(&Term::Descriptor(Descriptor::GpuBrand));
     row.naming == Naming::Hinted && !names_gpu && !score(table, row.index, &row.subject).has(1, 1)
 }
 

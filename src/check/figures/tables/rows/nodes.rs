@@ -113,7 +113,8 @@ impl NodeDescription {
                 }
                 (_, Some(number)) => Some(NodeTrait::Model(Device::Processor, number)),
                 _ if term == Some(&Term::Descriptor(Plain)) => return self.has_unknown_word = true,
-                _ => None, },
+                _ => None,
+            },
         };
         // A number that is no processor's may be part of a type's name.
         let is_known = |it: &NodeTrait| with_traits(vec![it.clone()], spec).is_some();
