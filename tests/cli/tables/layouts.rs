@@ -165,7 +165,7 @@ fn each_figure_of_a_cell_is_judged() {
                 "Node type|CPU|GPU;hopper|«2→4»x Xeon 8380 («40→32»-core)|«8→4» × H100 «80→94» GB",
             ),
             ("", "File system|Quota;work|«10→5» TB / «3→1»M"),
-            ("", "QoS|Notes;quick|A user may run at most «5→9» jobs at once."),
+            ("", "QoS|Notes;quick|At most «5→9» running jobs per user."),
             ("", "Partition|Limits;day|«40→3» nodes total. Ask us for more."),
         ],
     );

@@ -60,7 +60,10 @@ fn exactly_the_checked_figures_are_reported_when_they_change() {
         assert_eq!(checked + skipped, figures, "{rows}");
         let is_reported = |&index: &usize| {
             site.write(&path, version(&page, Some(index)));
-            site.check().findings().iter().any(|it| it["severity"] == "error")
+            site.check()
+                .findings()
+                .iter()
+                .any(|it| it["severity"] == "error" && it["rule"] == "table-mismatch")
         };
         assert_eq!((0..figures).filter(is_reported).count(), checked, "{rows}");
     }

@@ -68,9 +68,14 @@ impl<'a> EntryNames<'a> {
 
     /// Every entry that a cell names, as in "normal (long, debug)".
     pub fn find_all(&self, text: &str) -> Vec<&'a str> {
+        let all = self.among_words(text);
+        if all.len() > 1 { all } else { Vec::from_iter(self.find(text)) }
+    }
+
+    /// The entries whose names are words of a text.
+    pub fn among_words(&self, text: &str) -> Vec<&'a str> {
         let words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
-        let all: IndexSet<&str> = words.filter_map(|word| self.find(word)).collect();
-        if all.len() > 1 { Vec::from_iter(all) } else { Vec::from_iter(self.find(text)) }
+        Vec::from_iter(words.filter_map(|word| self.find(word)).collect::<IndexSet<_>>())
     }
 
     /// The one file system that a path lies in, or whose name starts that of a share: `home_ada`.

@@ -1,7 +1,9 @@
 //! Compares a table with the specs, on the supposition that one column names entries of one kind.
 
+mod claims;
 mod column;
 mod evidence;
+mod exceptions;
 mod meaning;
 mod total;
 mod words;

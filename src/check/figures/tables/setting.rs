@@ -49,7 +49,16 @@ impl<'a> Setting<'a> {
         let titles = labels.chain([page.title.to_owned(), name.to_owned()]).collect();
         let lead_in = surroundings.previous.or(surroundings.lead_in);
         let lead_in = lead_in.map(|index| page.prose[index].text.plain()).unwrap_or_default();
+        let introduces_other = || {
+            let sentence = lead_in.rsplit(". ").next().unwrap_or("");
+            let mut words = sentence.split(|c: char| !c.is_alphanumeric());
+            sentence.ends_with(':')
+                && !surroundings.has_cluster_comment
+                && clusters.names().found_in(sentence).is_empty()
+                && words.any(|word| sentences.other_machines().has(word))
+        };
         let (specs, is_named) = match about(surroundings, sentences, clusters) {
+            Ok(_) if introduces_other() => (Err(Reason::OTHER_MACHINE), false),
             Ok((specs, is_named)) => (Ok(specs), is_named),
             Err(reason) => (Err(reason), false),
         };

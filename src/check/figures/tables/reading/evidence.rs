@@ -102,6 +102,8 @@ impl TableReading<'_> {
                 others.row.has(1, 1)
                     || (!is_far_off && others.row.differing == 0 && others.table.has(0, 1))
             }
+            // Another row has a better claim to that node type, or as good a one.
+            Naming::Hinted if row.is_repeated => false,
             Naming::Hinted => {
                 (others.row.has(1, 2) && others.table.has(2, 1))
                     || (others.row.differing == 0 && others.column.has(1, 1))

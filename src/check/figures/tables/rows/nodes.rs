@@ -16,7 +16,7 @@ use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::tables::heading::WORDS;
 
 use crate::check::figures::tables::setting::Setting;
-use crate::check::figures::vocabulary::{Descriptor, Term, terms_in};
+use crate::check::figures::vocabulary::{Descriptor, Term, term_at_start, terms_in};
 
 /// `n001-n120`, `n001 to n120` or `n001-120`.
 static HOST_RANGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -72,10 +72,11 @@ impl NodeDescription {
         while !rest.is_empty() {
             let (length, _) = setting.clusters.names().at_start(rest);
             found.names_cluster |= length > 0;
-            // "Birch GPU" may be a name of the cluster, and still say which of its nodes are meant.
-            let is_pair =
-                |two: &[String]| matches!(terms_in(&two.join(" "))[..], [Term::Descriptor(_)]);
-            let taken = if length == 0 && rest.get(..2).is_some_and(is_pair) { 2 } else { 1 };
+            let taken = match term_at_start(rest) {
+                Some((words, Term::Descriptor(_))) if length == 0 => words,
+                // "Birch GPU" may be a name of the cluster, and still say which of its nodes are meant.
+                _ => 1,
+            };
             if length == 0 {
                 found.add(rest[..taken].join(" "), spec);
             }

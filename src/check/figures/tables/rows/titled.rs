@@ -39,9 +39,11 @@ pub fn entry<'a>(table: Table<'_>, names: &EntryNames<'a>) -> Option<(&'a str, N
                 _ => continue,
             }
         }
-        match (exact, &names.find_all(text)[..]) {
+        match (exact, &names.among_words(text)[..]) {
             (Some(key), _) if is_own => return Some((key, Naming::Exact)),
-            (_, [key]) if says_kind(text) => return Some((*key, Naming::Plain)),
+            (_, [key]) if says_kind(text) && (is_own || text.ends_with(':')) => {
+                return Some((*key, Naming::Plain));
+            }
             (_, [key]) => return Some((*key, Naming::Hinted)),
             (_, []) => {}
             _ => return None,
