@@ -19,6 +19,7 @@ mod holder;
 mod limited;
 mod limits;
 mod machines;
+mod measures;
 mod names;
 mod node_words;
 mod page;

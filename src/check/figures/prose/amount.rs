@@ -81,6 +81,15 @@ pub fn read(text: &str) -> Option<Amount> {
     } else if let Some((low, high, after)) = range(text, first, rest) {
         (amount.typed.from, amount.typed.value, rest) = (Some(low), high, after);
     }
+    // "2 hours 30 minutes"
+    if let Value::Time(time) = amount.typed.value
+        && let Some((Value::Time(more), after)) =
+            rest.strip_prefix(' ').and_then(|it| single(it, None))
+        && more.seconds() < time.seconds()
+    {
+        let sum = Duration::from_seconds(time.seconds().saturating_add(more.seconds()));
+        (amount.typed.value, rest) = (Value::Time(sum), after);
+    }
     let word = leading(text, char::is_alphabetic);
     amount.is_compound =
         rest.strip_prefix(['-', '‑']).is_some_and(|it| it.starts_with(char::is_alphabetic))
@@ -237,6 +246,7 @@ mod tests {
             ("two days", "2 days|"),
             ("30-day limit", "30 days| limit"),
             ("2-00:00:00)", "2 days|)"),
+            ("1 hour 30 min", "90 minutes|"),
             ("20-200 nodes", "20 to 200| nodes"),
             ("128 to 256 GB", "128 GB to 256 GB|"),
             ("2 x 64 cores", "128| cores"),

@@ -115,6 +115,8 @@ pub fn of_part<'a>(
                     {
                         return Frame::Not;
                     }
+                    // In "Cores: 80", the label only says what is counted.
+                    Some(phrase) if phrase.is(Noun::Core) && part.is_mark(':') => {}
                     Some(phrase) if holder(phrase, names).is_some() => {
                         // A remark on "GPU nodes" describes them, whatever is done with them.
                         let is_kind =

@@ -5,17 +5,17 @@ use spec::Scope;
 use super::context::{Doubt, Meaning, Reading, Spot};
 use super::frame::{self, Frame};
 use super::holder::{Holder, holder};
-use super::phrase::{Part, Phrase};
+use super::phrase::Phrase;
 use super::quantity::{self, Counted};
 use super::scope::Per;
 use super::sheet::{self, Line};
 use super::token::Token;
 use super::topic::{self, Topic};
-use super::{node_words, presupposed};
+use super::{measures, node_words, presupposed};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::Referent;
 use crate::check::figures::value::Precision;
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+use crate::check::figures::vocabulary::{Cue, Noun};
 
 pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
     use Quantity::{Files, Purge, Quota, Time};
@@ -100,7 +100,7 @@ fn of_owner(
         {
             vec![Measure::new(counted.quantity, Some(Scope::Node))]
         }
-        _ => measures(spot, counted, owner),
+        _ => measures::of(spot, counted, owner),
     };
     if measures.is_empty() {
         return Reading::Unclear(Doubt::OtherScope);
@@ -143,139 +143,4 @@ fn is_some_unnamed_part(spot: &Spot<'_>, counted: &Counted, subject: &Referent) 
     }
     let is_narrowed = is_narrowed && !is_on_cluster && spot.sentence.says(Cue::ThereIs);
     is_narrowed && !subject.is_specific() && counted.scope() != Some(Scope::Total)
-}
-
-/// What the figure may measure, the likeliest first. Empty if no spec could say.
-fn measures(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Vec<Measure> {
-    use Quantity::*;
-    let holder_of = |phrase: &Phrase<'_>| holder(phrase, spot.names);
-    let has = |wanted: Holder| {
-        let around = spot.context.lead_ins.first().copied().into_iter().chain([spot.sentence]);
-        around.flat_map(|it| it.phrases()).any(|(_, phrase)| holder_of(phrase) == Some(wanted))
-    };
-    let follows_processor = || {
-        spot.context.earlier.first().is_some_and(|it| it.phrases().any(|(_, it)| it.is_processor()))
-    };
-    let named = spot.sentence.phrase(counted.named_at.unwrap_or(spot.at)).unwrap_or(spot.phrase);
-    let is_host_memory = named.mentions(Noun::Cpu) || named.is_described_as(Descriptor::Host);
-    let is_in_sentence =
-        |owner: &Phrase<'_>| spot.sentence.phrases().any(|(_, it)| std::ptr::eq(it, owner));
-    let is_of_host =
-        is_host_memory || matches!(counted.quantity, Nodes | Sockets | Cores | Cpus | Gpus);
-    let direct = match owner.and_then(holder_of) {
-        // A heading such as "A100" is for the nodes that have that GPU.
-        Some(Holder::Gpu) if is_of_host && !owner.is_some_and(is_in_sentence) => Some(Holder::Node),
-        holder => holder,
-    };
-    let of_nodes = scope_among_nodes(spot, counted, owner);
-    let one = |quantity, scope| Measure::new(quantity, Some(scope));
-    let mut measures = match (counted.quantity, counted.scope(), direct) {
-        (
-            Nodes,
-            None | Some(Scope::Total),
-            None | Some(Holder::Cluster | Holder::Partition | Holder::Node),
-        ) => {
-            vec![one(Nodes, Scope::Total)]
-        }
-        (Nodes, ..) => Vec::new(),
-        (Clock, ..) if spot.sentence.mentions(Noun::TurboClock) => {
-            vec![one(Clock, Scope::Node), one(TurboClock, Scope::Node)]
-        }
-        (Clock | TurboClock | Power, _, Some(Holder::Gpu)) => Vec::new(),
-        (Clock | TurboClock, ..)
-            if !has(Holder::Processor) && !has(Holder::Core) && !follows_processor() =>
-        {
-            Vec::new()
-        }
-        (Power, _, _) if !has(Holder::Processor) || has(Holder::Gpu) => Vec::new(),
-        (Clock | TurboClock | Power, ..) => vec![one(counted.quantity, Scope::Node)],
-        (Size | Disk, ..) if spot.sentence.says(Cue::Default) => Vec::new(),
-        (Size | Disk, _, Some(Holder::Node)) | (Size | Disk, Some(Scope::Node), _) => {
-            vec![one(Disk, Scope::Node)]
-        }
-        (Size | Disk, ..) => Vec::new(),
-        (GpuMemory, Some(Scope::Total), _) => vec![one(GpuMemory, Scope::Total)],
-        (GpuMemory, ..) => vec![one(GpuMemory, Scope::Node)],
-        (Memory, Some(Scope::Gpu), _)
-            if counted.is_guess || has(Holder::Gpu) && direct == Some(Holder::Gpu) =>
-        {
-            vec![one(GpuMemory, Scope::Node)]
-        }
-        (quantity, Some(scope), _) if scope != Scope::Total => vec![one(quantity, scope)],
-        (Memory, _, Some(Holder::Gpu)) if is_host_memory && !has(Holder::Node) => Vec::new(),
-        (Memory, _, Some(Holder::Gpu)) if !is_host_memory => {
-            vec![one(GpuMemory, Scope::Node), one(Memory, of_nodes)]
-        }
-        (
-            Cores | Cpus | Threads | Sockets | Gpus | NumaDomains | PeakFlops,
-            _,
-            Some(Holder::Gpu),
-        ) => Vec::new(),
-        (Threads, _, Some(Holder::Core)) => vec![one(Threads, Scope::Core)],
-        (Memory, _, Some(Holder::Core)) => vec![one(Memory, Scope::Core)],
-        (NumaDomains, _, Some(Holder::Processor)) => vec![one(NumaDomains, Scope::Socket)],
-        (_, _, Some(Holder::Core)) | (Threads | PeakFlops | Cpus, _, Some(Holder::Processor)) => {
-            Vec::new()
-        }
-        (Cores | Memory, _, Some(Holder::Processor)) => {
-            let is_of_one = spot.figure.is_attribute
-                || counted.per == Some(Per::Each)
-                || owner.is_some_and(|it| !it.is_plural && it.determiner.is_some());
-            let all = (!is_of_one || counted.quantity == Memory)
-                .then_some(one(counted.quantity, of_nodes));
-            [one(counted.quantity, Scope::Socket)].into_iter().chain(all).collect()
-        }
-        (NumaDomains, ..) => vec![one(NumaDomains, Scope::Node)],
-        (quantity, ..) => vec![one(quantity, of_nodes)],
-    };
-    // In "two 28-core Foos", the word that the vocabulary lacks may be a processor.
-    let is_of_unknown = spot
-        .phrase
-        .words
-        .iter()
-        .any(|word| word.start > spot.figure.range.end && word.term().is_none())
-        && spot.figure.amount.is_compound;
-    if counted.scope().is_none_or(|scope| scope == Scope::Total)
-        && direct != Some(Holder::Processor)
-    {
-        match counted.quantity {
-            Cores if (has(Holder::Processor) || is_of_unknown) && counted.scope().is_none() => {
-                measures.push(one(Cores, Scope::Socket))
-            }
-            Threads => measures.push(one(Threads, Scope::Core)),
-            Memory if has(Holder::Gpu) && !is_host_memory => {
-                measures.push(one(GpuMemory, Scope::Node))
-            }
-            _ => {}
-        }
-    }
-    if counted.is_guess && !measures.is_empty() {
-        measures.push(one(Disk, Scope::Node));
-    }
-    if counted.quantity == Memory && matches!(counted.scope(), Some(Scope::Core | Scope::Cpu)) {
-        measures.push(one(Memory, Scope::Core).with_bound(Bound::Default));
-    }
-    let usable = named.is_described_as(Descriptor::Usable).then_some(true);
-    measures.into_iter().map(|measure| Measure { usable, ..measure }).collect()
-}
-
-/// Whether a figure with no scope of its own is for one node, or may be for many together.
-fn scope_among_nodes(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Scope {
-    let is_one_node = owner.is_some_and(|it| it.is(Noun::Node) && !it.is_plural);
-    let is_of_many = owner.is_none_or(|it| it.count().is_some() || !it.is(Noun::Node));
-    let is_sum_so_far =
-        spot.sentence.parts[..spot.at].iter().any(|part| matches!(part, Part::Cue(Cue::Total)));
-    match counted.per {
-        Some(Per::Scope(Scope::Total, _)) => Scope::Total,
-        Some(Per::Each) => Scope::Node,
-        _ if is_one_node || spot.figure.is_attribute => Scope::Node,
-        _ if spot.sentence.before(spot.at).any(|(_, it)| it.cue() == Some(Cue::Each))
-            && !is_sum_so_far =>
-        {
-            Scope::Node
-        }
-        _ if spot.context.lead_ins.first().is_some_and(|it| it.says(Cue::Each)) => Scope::Node,
-        _ if is_of_many || is_sum_so_far => Scope::Total,
-        _ => Scope::Node,
-    }
 }

@@ -138,7 +138,7 @@ pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>
         let first = named.next();
         // "It has 24 nodes, and each of them has 4 GPUs."
         let is_each = sentence.before(verb).take(4).any(|(_, it)| it.cue() == Some(Cue::Each));
-        if is_each { named.last().or(first) } else { first }
+        if is_each { named.next_back().or(first) } else { first }
     };
     match subject.or_else(|| of_clause_before().filter(|_| is_apart)) {
         Some(phrase) if holder(phrase, names).is_some() => Owner::Hardware(phrase),

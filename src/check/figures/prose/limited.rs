@@ -133,7 +133,9 @@ fn is_for_all_jobs(spot: &Spot<'_>, counted: &Counted, words: BoundWords) -> boo
     let around = || std::iter::once(sentence).chain(context.lead_ins.first().copied());
     let phrases = || around().flat_map(Sentence::phrases).map(|(_, phrase)| phrase);
     let is_the_schedulers = match counted.quantity {
-        Quantity::Time => phrases().any(|it| it.is_wall_time() || it.is(Noun::Job)),
+        Quantity::Time => phrases().any(|it| {
+            it.is_wall_time() || it.is(Noun::Job) || (it.is(Noun::Time) && it.is_option())
+        }),
         Quantity::Memory if words.bound == Bound::Default => {
             matches!(counted.scope(), Some(Scope::Core | Scope::Cpu))
         }
@@ -145,21 +147,13 @@ fn is_for_all_jobs(spot: &Spot<'_>, counted: &Counted, words: BoundWords) -> boo
         words.is_strong || (sentence.says(Cue::Permits) && counted.quantity.counts_jobs());
     // "The job" is that of an example, and "viewer jobs" are some and not all.
     let is_some_job = |it: &Phrase<'_>| {
-        let is_definite = matches!(it.determiner, Some(Cue::The | Cue::These))
-            && !it.is_plural
-            && words.bound != Bound::Default;
-        it.is(Noun::Job) && (is_definite || it.words.iter().any(|word| word.term().is_none()))
+        (it.is_definite_job() && words.bound != Bound::Default)
+            || (it.is(Noun::Job) && it.words.iter().any(|word| word.term().is_none()))
     };
-    let follows_example = words.bound != Bound::Default
-        && context.earlier.iter().any(|it| {
-            it.says(Cue::Example)
-                || it.phrases().any(|(_, it)| it.is(Noun::Job) && it.determiner == Some(Cue::The))
-        });
     let mut above = context.near().chain(context.titles.iter().copied());
     is_allowed
         && is_the_schedulers
         && !sentence.says(Cue::Example)
-        && !follows_example
         && !phrases().any(is_some_job)
         && !above.any(|it| it.mentions(Noun::SpecialCase))
 }

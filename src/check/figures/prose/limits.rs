@@ -6,7 +6,7 @@ use super::bound::{self, BoundWords};
 use super::context::{Doubt, Meaning, Reading, Spot};
 use super::frame::{self, Frame};
 use super::limited::{is_about_jobs, names_in_sentence, scope, subject};
-use super::phrase::Part;
+use super::phrase::{Part, Phrase};
 use super::quantity::{self, Counted};
 use super::scope::Per;
 use super::sentence::Sentence;
@@ -41,10 +41,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         .is_some_and(|it| it.words.iter().any(|word| spot.names.is_queue(word.text)));
     if (is_request(spot, verb) && !is_remark_on_queue)
         || is_extended(spot, words)
-        || (context.is_comment
-            && !words.is_strong
-            && own_names.is_empty()
-            && !sentence.mentions(Noun::User))
+        || (own_names.is_empty() && describes_script(spot, words))
         || (quantity::precision(spot) == Precision::Rough && !bound::is_refused_above(spot))
     {
         return Some(Reading::NoClaim);
@@ -117,6 +114,28 @@ pub fn tells_of_extension(sentence: &Sentence<'_>) -> bool {
         .any(|at| sentence.cue(at) == Some(Cue::Extension) && !follows_article(at))
 }
 
+/// Whether a limit that names no partition explains an option of a script, as "# max. 2 hours" does.
+fn describes_script(spot: &Spot<'_>, words: BoundWords) -> bool {
+    let Spot { sentence, context, at, .. } = *spot;
+    if words.bound == Bound::Default
+        || sentence.mentions(Noun::Partition)
+        || sentence.mentions(Noun::Qos)
+    {
+        return false;
+    }
+    if context.is_comment {
+        let is_stated =
+            words.is_strong && (sentence.open_at(at).is_some() || sentence.says(Cue::Is));
+        return !is_stated && !(sentence.says(Cue::Permits) && sentence.mentions(Noun::User));
+    }
+    let is_beside_option = matches!(sentence.parts[0], Part::Opaque)
+        || matches!(sentence.parts[at + 1..], [Part::Mark('('), Part::Opaque, ..]);
+    let is_example = |it: &&Sentence<'_>| {
+        it.says(Cue::Example) || it.phrase(0).is_some_and(Phrase::is_definite_job)
+    };
+    (is_beside_option || context.near().any(|it| is_example(&it))) && !sentence.says(Cue::Permits)
+}
+
 /// Whether the limit is one that an example sets itself: "this job asks for at most 1 hour".
 fn is_request(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
     let before = || spot.sentence.parts[..spot.at].iter().filter_map(Part::cue);
@@ -130,7 +149,18 @@ fn is_request(spot: &Spot<'_>, verb: Option<Cue>) -> bool {
     let is_allowed = is_allowed || is_named || bound::is_called_the_limit(spot);
     let is_list_of_requests =
         verb.is_none() && spot.context.lead_ins.first().is_some_and(|it| it.says(Cue::Example));
-    let is_example = before().any(|cue| cue == Cue::Example) && verb != Some(Cue::Is);
+    // "For example, the limit of `short` is 1 hour" is a fact all the same.
+    let is_illustration = verb == Some(Cue::Is)
+        && matches!(
+            spot.sentence.parts[..],
+            [Part::Cue(Cue::In), Part::Cue(Cue::Example), ..]
+                | [Part::Cue(Cue::Example), Part::Mark(','), ..]
+        );
+    let is_one_job = spot.sentence.phrase(0).is_some_and(Phrase::is_definite_job)
+        && !spot.sentence.says(Cue::Permits)
+        && !spot.sentence.says(Cue::Gets)
+        && !spot.sentence.says(Cue::Default);
+    let is_example = is_one_job || (before().any(|cue| cue == Cue::Example) && !is_illustration);
     is_example
         || is_list_of_requests
         || (matches!(verb, Some(Cue::Does | Cue::Uses)) && !is_allowed)

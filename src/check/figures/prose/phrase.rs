@@ -112,6 +112,13 @@ impl<'t> Phrase<'t> {
         WordTrait::Sort.is_of(self.head_text)
     }
 
+    /// Whether it is "the job" or "this job", and so that of an example.
+    pub fn is_definite_job(&self) -> bool {
+        self.is(Noun::Job)
+            && !self.is_plural
+            && matches!(self.determiner, Some(Cue::The | Cue::These))
+    }
+
     /// Whether it gives a length of time.
     pub fn is_time(&self) -> bool {
         self.own_figure().is_some_and(|it| matches!(it.amount.typed.value, Value::Time(_)))

@@ -41,7 +41,7 @@ pub fn in_sentence(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Vec<(usiz
         };
         let mut words: Vec<&Token> = phrase.words.iter().filter(is_known).collect();
         if words.is_empty() && own_kind.is_some() {
-            words.extend(phrase.words.iter().filter(|word| may_be_name(word)).next_back());
+            words.extend(phrase.words.iter().rfind(|word| may_be_name(word)));
         }
         found.extend(
             words
@@ -63,14 +63,9 @@ pub fn in_sentence(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Vec<(usiz
 /// Whether a word before "partition" may name one that no spec has.
 fn may_be_name(word: &Token<'_>) -> bool {
     use Descriptor::{HighMemory, Standard};
-    match word.kind {
-        TokenKind::Word => true,
-        TokenKind::Term(
-            Term::Noun { noun: Noun::Gpu | Noun::Cpu, .. }
-            | Term::Descriptor(Standard | HighMemory),
-        ) => true,
-        _ => false,
-    }
+    word.kind == TokenKind::Word
+        || matches!(word.noun(), Some(Noun::Gpu | Noun::Cpu))
+        || matches!(word.term(), Some(Term::Descriptor(Standard | HighMemory)))
 }
 
 /// The names in a heading, where an everyday word counts if it stands alone.
