@@ -79,7 +79,8 @@ pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
 
 fn is_far_off(difference: &Difference, measure: &Measure) -> bool {
     // TB for GB is a slip that authors make.
-    let has_wrong_prefix = (990.0..1030.0).contains(&difference.times_off);
+    let has_wrong_prefix =
+        measure.quantity != Quantity::Size && (990.0..1030.0).contains(&difference.times_off);
     // Any part of a cluster may be counted, so no number of nodes is far off.
     let has_scale = measure.bound.is_none() && measure.quantity != Quantity::Nodes;
     has_scale && difference.times_off > MOST_TIMES_OFF && !has_wrong_prefix

@@ -79,6 +79,14 @@ pub fn of_part<'a>(
             Part::Cue(Cue::Negation) if is_first_item => return Frame::Not,
             Part::Mark(';') | Part::Cue(Cue::Clause) => break,
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
+            // "On Birch with 4 nodes, it takes an hour."
+            Part::Cue(Cue::With)
+                if index >= 2
+                    && sentence.cue(index - 2) == Some(Cue::On)
+                    && linked().is_some_and(|it| holder(it, names) == Some(Holder::Cluster)) =>
+            {
+                return Frame::Not;
+            }
             // What is with "a communicator" or "a test" is not with the hardware.
             Part::Cue(Cue::With)
                 if linked().is_some_and(|it| {

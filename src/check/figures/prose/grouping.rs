@@ -231,7 +231,10 @@ fn settle_head(phrase: &mut Phrase<'_>, head_end: Option<usize>) {
             && phrase.count().is_some())
     {
         phrase.head = Some(Noun::OtherThing);
-    } else if phrase.head.is_none() && !phrase.models(Device::Gpu).is_empty() {
+    } else if matches!(phrase.head, None | Some(Noun::Processor))
+        && !phrase.names_processor()
+        && !phrase.models(Device::Gpu).is_empty()
+    {
         phrase.head = Some(Noun::Gpu);
     } else if phrase.head.is_none() && phrase.is_described_as(Descriptor::ProcessorBrand) {
         phrase.head = Some(Noun::Processor);

@@ -124,9 +124,10 @@ fn describes_script(spot: &Spot<'_>, words: BoundWords) -> bool {
         return false;
     }
     if context.is_comment {
-        let is_stated =
-            words.is_strong && (sentence.open_at(at).is_some() || sentence.says(Cue::Is));
-        return !is_stated && !(sentence.says(Cue::Permits) && sentence.mentions(Noun::User));
+        // "# 10 hours (max. 2 days)"
+        let is_remark = words.is_strong
+            && sentence.parts[..at].iter().any(|it| it.is_mark('(') || it.is_mark(';'));
+        return !is_remark && !(sentence.says(Cue::Permits) && sentence.mentions(Noun::User));
     }
     let is_beside_option = matches!(sentence.parts[0], Part::Opaque)
         || matches!(sentence.parts[at + 1..], [Part::Mark('('), Part::Opaque, ..]);
