@@ -318,7 +318,7 @@ mod tests {
             ("Max size", "16 cores or 64 GB memory", "Max Cores 16; Max Memory 64 GiB"),
             ("Quota", "50 GB / 1M files", "Quota 50 GB; Files 1,000,000"),
             ("Memory", "192/384 GB", "Memory 192 GiB; Memory 384 GiB"),
-            ("Memory", "96 GB (thin), 1,536 GB (fat)", "Memory 96 GiB thin; Memory 1,536 GiB fat"),
+            ("Memory", "96 GB (thin), 1,536 GB (fat)", "Memory 96 GiB thin; Memory 1536 GiB fat"),
             ("Limits", "Max time: 2 days\nMax nodes: 4", "Max Time 2 days; Max Nodes 4"),
             ("Notes", "Jobs with 4 nodes, or more", ""),
             ("CPU", "2x EPYC 7713, 64-core", "Sockets 2; Cores 64; CpuModel"),

@@ -1,7 +1,9 @@
 //! What a column's heading asks about. Its words are listed in `heading/words.toml`.
 
+mod parts;
 mod words;
 
+use parts::HeadingParts;
 use spec::{EntryKind, Scope};
 pub use words::{WORDS, words};
 
@@ -115,83 +117,6 @@ fn of_several_subjects(text: &str) -> Option<Vec<ColumnHeading>> {
     (all.len() > 1 && all.iter().all(|it| it.topic != Topic::Name)).then_some(all)
 }
 
-/// The words of a heading, sorted by their part in it.
-#[derive(Default)]
-struct HeadingParts<'a> {
-    subject: Vec<&'a str>,
-    /// Those of jobs, such as "running".
-    states: Vec<&'a str>,
-    bounds: Vec<Bound>,
-    scopes: Vec<Scope>,
-    unit: Option<&'a str>,
-    usable: Option<bool>,
-    node_class: Option<&'static str>,
-    unknown: Vec<String>,
-}
-
-impl<'a> HeadingParts<'a> {
-    fn of(words: &'a [String]) -> Option<Self> {
-        let mut parts = Self::default();
-        let has = |word: &str| words.iter().any(|other| other == word);
-        let is_of_storage = words.iter().any(|it| is_among(it, "quota quotas limit limits"));
-        let mut rest = words.iter().map(String::as_str).enumerate();
-        while let Some((at, word)) = rest.next() {
-            match word {
-                "per" => {
-                    let (_, next) = rest.find(|(_, word)| !WORDS.fillers.contains(*word))?;
-                    let class = ["gpu", "cpu", "login"].into_iter().find(|class| *class == next);
-                    let is_of_nodes =
-                        class.is_some() && words.get(at + 2).is_some_and(|it| it == "node");
-                    if is_of_nodes {
-                        parts.node_class = class;
-                        rest.next();
-                    }
-                    parts.scopes.push(if is_of_nodes { Scope::Node } else { scope_named(next)? });
-                }
-                "min"
-                    if at + 1 == words.len() && parts.subject.contains(&"time") && !has("max") =>
-                {
-                    parts.unit = Some(word)
-                }
-                "min" | "minimum" | "minimal" => parts.bounds.push(Bound::Min),
-                "max" | "maximum" | "maximal" | "upper" => parts.bounds.push(Bound::Max),
-                "default" | "defaults" | "def" => parts.bounds.push(Bound::Default),
-                "grp" => {
-                    parts.bounds.push(Bound::Max);
-                    parts.scopes.push(Scope::Total);
-                }
-                "total" | "overall" | "aggregate" => parts.scopes.push(Scope::Total),
-                "available" | "usable" | "allocatable" | "useable" => parts.usable = Some(true),
-                "installed" => parts.usable = Some(false),
-                "user" => parts.scopes.push(Scope::User),
-                "project" | "group" | "account" if is_of_storage => {
-                    parts.scopes.push(Scope::Account)
-                }
-                "rate" if has("clock") => {}
-                "/" | "limit" | "limits" => {}
-                _ if WORDS.units.contains_key(word) => parts.unit = Some(word),
-                _ if WORDS.noise.contains(word) => {}
-                _ => match WORDS.spelling(word) {
-                    Some(state @ ("running" | "submitted" | "queued")) => parts.states.push(state),
-                    Some(known) => parts.subject.push(known),
-                    None if WORDS.is_other_thing(word) => return None,
-                    None => parts.unknown.push(word.to_owned()),
-                },
-            }
-        }
-        if parts.bounds.is_empty() && words.iter().any(|word| word.contains("limit")) {
-            parts.bounds.push(Bound::Limit);
-        }
-        parts.bounds.dedup();
-        parts.states.dedup();
-        parts.scopes.dedup();
-        if parts.scopes.len() > 1 {
-            parts.scopes.retain(|scope| *scope != Scope::Total);
-        }
-        Some(parts)
-    }
-}
-
 fn of_one_subject(text: &str) -> Option<Vec<ColumnHeading>> {
     let words = words(text);
     let HeadingParts { subject, states, bounds, scopes, unit, usable, node_class, unknown } =
@@ -280,10 +205,10 @@ impl ColumnHeading {
             Topic::Figure(Size) if self.bound == Some(Bound::Default) && words.len() == 1 => {
                 self.topic = Topic::Default
             }
-            Topic::Figure(Size) if subject.is_empty() && self.bound.is_none() && unit.is_none() => {
-                if !counts {
-                    return None;
-                }
+            Topic::Figure(Size)
+                if subject.is_empty() && self.bound.is_none() && unit.is_none() && !counts =>
+            {
+                return None;
             }
             Topic::CpuModel if counts && !has("type") => self.topic = Topic::Figure(Quantity::Cpus),
             Topic::GpuModel if counts && !has("type") => self.topic = Topic::Figure(Quantity::Gpus),
