@@ -99,7 +99,9 @@ impl DraftRequest<'_> {
                 blank.id
             );
         }
-        let is_only_cluster = reader.is_only_cluster();
+        // A cluster that pages only mention will get no spec.
+        let is_alone = neighbours.is_empty() && first.site.inputs.specs.len() == 1;
+        let is_only_cluster = is_alone || reader.is_only_cluster();
         let (spec, findings) = self.try_out(&mut draft, to, is_only_cluster)?;
         Ok(FinishedDraft { neighbours, is_only_cluster, ..finish(&draft, spec, findings) })
     }

@@ -6,8 +6,9 @@ use base::source::Source;
 use spec::{EntryKind, List, Spec};
 
 use super::document::{Draft, DraftLine, DraftText, place};
-use super::entry::{Fact, FieldValue};
+use super::entry::{DraftEntry, Fact, FieldValue};
 use super::field::Field;
+use super::limits;
 
 /// Where a draft is to be written.
 #[derive(Clone, Copy)]
@@ -64,7 +65,7 @@ fn blamed(draft: &Draft, lines: &[DraftLine], fault: &Diagnostic) -> Option<Draf
 /// Takes in the findings that the site has with the draft, and says whether that changed it.
 pub fn learn(draft: &mut Draft, text: &DraftText, path: &str, findings: &[Diagnostic]) -> bool {
     let before = draft.partial.len();
-    let mut has_doubt = false;
+    let mut is_changed = false;
     for finding in findings {
         let at = place(&finding.span);
         let lacking = match finding.rule.name {
@@ -89,14 +90,49 @@ pub fn learn(draft: &mut Draft, text: &DraftText, path: &str, findings: &[Diagno
         for line in
             related.map(|it| text.at(&it.span)).filter(|_| finding.severity > Severity::Note)
         {
+            if let DraftLine::Entry(entry) | DraftLine::Fact(entry, _) = line
+                && add_threads(&mut draft.entries, entry, finding)
+            {
+                is_changed = true;
+                continue;
+            }
             let DraftLine::Fact(entry, fact) = line else { continue };
             let fact = &mut draft.entries[entry].facts[fact];
             if let Some(doubt) = doubt(fact, finding).filter(|_| fact.doubt.is_none()) {
-                (fact.doubt, has_doubt) = (Some(doubt), true);
+                (fact.doubt, is_changed) = (Some(doubt), true);
             }
         }
     }
-    has_doubt || draft.partial.len() > before
+    // Limits in cores depend on the threads.
+    limits::complete(&mut draft.entries);
+    is_changed || draft.partial.len() > before
+}
+
+/// A page that gives a node twice as many CPUs as it has cores shows that each core has two threads.
+/// `at` is the index of the node type or of its processor. Says whether the finding is explained so.
+fn add_threads(entries: &mut [DraftEntry], at: usize, finding: &Diagnostic) -> bool {
+    let typed = base::text::leading(finding.span.text(), |c| c.is_ascii_digit()).parse::<u64>();
+    let (Ok(cpus), true) = (typed, finding.message.contains("CPUs per node")) else { return false };
+    let blamed = entries[at].clone();
+    let processors =
+        Vec::from_iter(entries.iter().filter(|it| it.kind == EntryKind::Processor).cloned());
+    let mut is_explained = false;
+    for node in entries.iter_mut().filter(|it| it.kind == EntryKind::NodeType) {
+        let processor = processors.iter().find(|it| node.text(&Field::Processor) == Some(&it.key));
+        let is_blamed = |it: &DraftEntry| (it.kind, &it.key) == (blamed.kind, &blamed.key);
+        let of_processor =
+            || Some(node.size(&Field::Sockets)? * processor?.size(&Field::CoresPerSocket)?);
+        if let Some(cores) = node.cores().or_else(of_processor).filter(|cores| 2 * cores == cpus)
+            && (is_blamed(node) || processor.is_some_and(is_blamed))
+            && node.get(&Field::ThreadsPerCore).is_none()
+        {
+            let threads =
+                Fact::new(Field::ThreadsPerCore, FieldValue::count(2), finding.span.clone());
+            node.fill(threads.with_remark(format!("{cpus} CPUs on {cores} cores")));
+            is_explained = true;
+        }
+    }
+    is_explained
 }
 
 /// Why a finding shows that the fact does not mean what it was taken for, if it does.

@@ -297,6 +297,12 @@ fn hardware_is_read_from_properties_totals_descriptions_and_lists() {
 }
 
 #[test]
+fn twice_as_many_cpus_as_cores_are_threads() {
+    let site = drafted(site().page("alpha/faq.md", "Each thin node has 256 CPUs.\n"));
+    assert_has(&site, "threads_per_core = 2 # content/alpha/faq.md:1; 256 CPUs on 128 cores\n");
+}
+
+#[test]
 fn rows_with_the_same_hosts_are_one_node_type() {
     let site = Site::new()
         .page("a.md", "| Hosts | Node type | Cores | RAM |\n|---|---|---|---|\n| `n[01-20]` | Thin | 48 | 192 GB |\n")
