@@ -30,7 +30,8 @@ fn a_person_gets_the_place_an_excerpt_and_a_summary() {
     assert_eq!(
         run.stderr,
         "Checked 2 pages, 0 figures (0 skipped), 0 examples (0 skipped), 0 table cells (0 skipped), 1 link (1 skipped).\n\
-         Found 0 errors, 1 warning, 0 notes.\n"
+         Found 0 errors, 1 warning, 0 notes.\n\
+         To have figures checked too, draft a spec from the site's tables: `clusterdoc import pages --cluster ID`.\n"
     );
 }
 

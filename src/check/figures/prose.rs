@@ -8,6 +8,7 @@
 
 pub mod amount;
 mod arrays;
+mod aside;
 mod bound;
 mod comments;
 mod context;

@@ -56,6 +56,11 @@ pub enum Noun {
 pub enum Descriptor {
     /// Nothing that tells one kind of node from another.
     Plain,
+    /// Not those that the text is about: "other", "usual", "typical".
+    Other,
+    More,
+    /// Of a quota, that it lies above the usual one.
+    Hard,
     Compute,
     Available,
     /// "Number", as in "the number of cores".
@@ -107,6 +112,10 @@ pub enum Cue {
     Since,
     Negation,
     Contrast,
+    /// "Half" or the like.
+    Share,
+    /// What marks a sentence as telling of a picture, some output or one job.
+    Shown,
     Max,
     Limit,
     UpTo,
@@ -163,6 +172,8 @@ pub enum WordTrait {
     Sort,
     /// A computer that may be a node.
     Server,
+    /// Memory that is not a GPU's.
+    Host,
     /// An array of jobs.
     Array,
     /// It can only mean a whole computer, unlike "service" and "system".

@@ -68,8 +68,17 @@ impl PlacedText {
     /// A part may differ from its source, so a character is found by how many like it come before.
     /// Entities can spoil that count, and the whole part's place is given if it fails.
     fn place_of_character(&self, character: Range<usize>) -> Span {
-        let part = &self.parts[self.parts.partition_point(|it| it.start <= character.start) - 1];
-        let wanted = &self.text[character.clone()];
+        let next = self.parts.partition_point(|it| it.start <= character.start);
+        let (part, wanted) = (&self.parts[next - 1], &self.text[character.clone()]);
+        let length = self.parts.get(next).map_or(self.text.len(), |it| it.start) - part.start;
+        let offset = character.start - part.start;
+        // Most parts are as long as their source, and counting in each would take quadratic time.
+        if part.span.text().len() == length
+            && part.span.text().get(offset..offset + wanted.len()) == Some(wanted)
+        {
+            let start = part.span.range().start + offset;
+            return part.span.source().span(start..start + wanted.len());
+        }
         let earlier = self.text[part.start..character.start].matches(wanted).count();
         match part.span.text().match_indices(wanted).nth(earlier) {
             Some((at, _)) => {

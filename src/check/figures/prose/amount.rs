@@ -246,7 +246,7 @@ mod tests {
             ("two days", "2 days|"),
             ("30-day limit", "30 days| limit"),
             ("2-00:00:00)", "2 days|)"),
-            ("1 hour 30 min", "90 minutes|"),
+            ("1 hour 30 min", "1 hour 30 minutes|"),
             ("20-200 nodes", "20 to 200| nodes"),
             ("128 to 256 GB", "128 GB to 256 GB|"),
             ("2 x 64 cores", "128| cores"),

@@ -74,20 +74,21 @@ pub fn is_called_the_limit(spot: &Spot<'_>) -> bool {
 }
 
 /// "If you give no time, the job gets one hour."
-fn is_for_silent_job(spot: &Spot<'_>, counted: &Counted) -> bool {
+pub fn of_silent_job(spot: &Spot<'_>, counted: &Counted) -> Option<BoundWords> {
     let noun = match counted.quantity {
         Quantity::Time => Noun::Time,
         Quantity::Memory => Noun::Memory,
-        _ => return false,
+        _ => return None,
     };
     let cues = || spot.sentence.parts[..spot.at].iter().filter_map(Part::cue);
     let is_in_later_clause =
         spot.sentence.before(spot.at).any(|(_, it)| it.is_mark(',') || it.is_mark(':'));
-    spot.sentence.cue(0) == Some(Cue::Supposes)
+    let is_default = spot.sentence.cue(0) == Some(Cue::Supposes)
         && !spot.sentence.says(Cue::Example)
         && cues().take(3).any(|cue| cue == Cue::Negation)
         && is_in_later_clause
-        && spot.sentence.mentions(noun)
+        && spot.sentence.mentions(noun);
+    is_default.then_some(BoundWords { bound: Bound::Default, is_strong: true })
 }
 
 fn bound_before(sentence: &Sentence<'_>, at: usize) -> Option<BoundWords> {
@@ -95,10 +96,13 @@ fn bound_before(sentence: &Sentence<'_>, at: usize) -> Option<BoundWords> {
     let is_value =
         matches!(sentence.just_before(at), Some((_, Part::Cue(Cue::Is) | Part::Mark(':'))));
     let (mut is_next_in_row, mut is_direct) = (false, true);
-    for (_, part) in sentence.before(at) {
+    for (index, part) in sentence.before(at) {
         match part {
             Part::Cue(cue) if bound_of(*cue).is_some() => {
-                return bound_of(*cue).filter(|words| words.is_strong || is_direct);
+                // "The default time limit"
+                let is_default = matches!(&sentence.parts[..index], [.., Part::Cue(Cue::Default), Part::Phrase(time)] if time.is(Noun::Time));
+                let cue = if is_default { Cue::Default } else { *cue };
+                return bound_of(cue).filter(|words| words.is_strong || is_direct);
             }
             Part::Cue(Cue::And) | Part::Mark(',') => is_next_in_row = true,
             // "At most 16 nodes and 8 jobs" bounds both.
@@ -137,8 +141,7 @@ pub fn implied(spot: &Spot<'_>, counted: &Counted, names: &[QueueName]) -> Optio
     let is_time = counted.quantity == Quantity::Time;
     let queue_at =
         |index: usize| queues::in_sentence(sentence, spot.names).iter().any(|(at, _)| *at == index);
-    let is_given_with_gpu = counted.scope() == Some(Scope::Gpu) && sentence.says(Cue::Gets);
-    if is_given_with_gpu || is_for_silent_job(spot, counted) {
+    if counted.scope() == Some(Scope::Gpu) && sentence.says(Cue::Gets) {
         return Some(BoundWords { bound: Bound::Default, is_strong: true });
     }
     let is_implied = match sentence.just_before(at) {

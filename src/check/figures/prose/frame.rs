@@ -77,6 +77,10 @@ pub fn of_part<'a>(
             Part::Cue(Cue::ThereIs) => return Frame::Stated(joined_to),
             Part::Cue(Cue::Does | Cue::Example | Cue::Gets | Cue::Permits) => return Frame::Not,
             Part::Cue(Cue::Negation) if is_first_item => return Frame::Not,
+            // "It has 4 workers and 32 cores."
+            Part::Phrase(before) if before.is_of_program() && before.count().is_some() => {
+                return Frame::Not;
+            }
             Part::Mark(';') | Part::Cue(Cue::Clause) => break,
             Part::Mark(',') | Part::Cue(Cue::And) => is_first_item = false,
             // "On Birch with 4 nodes, it takes an hour."
@@ -204,7 +208,16 @@ pub fn of_figure<'a>(spot: &Spot<'a>, counted: &Counted) -> Frame<'a> {
     if context.row.is_some() {
         return Frame::Stated(joined_to);
     }
-    let is_kind = joined_to.is_some_and(|phrase| phrase.count().is_none());
+    // In "Nodes: 2" and "memory per node: 8 GB", the nodes are a label and no kind that has the figure.
+    let is_label = |index: usize| {
+        counted.named_at == Some(index)
+            || (index > 0
+                && matches!(sentence.parts[index - 1], Part::Cue(Cue::Per) | Part::Mark('/')))
+    };
+    let is_kind = joined_to.is_some_and(|phrase| {
+        phrase.count().is_none()
+            && !sentence.phrases().any(|(index, it)| std::ptr::eq(it, phrase) && is_label(index))
+    });
     // What is "available to jobs" is the node's.
     let is_available = sentence.phrases().any(|(_, it)| {
         it.is_described_as(Descriptor::Available) || it.is_described_as(Descriptor::Usable)

@@ -11,7 +11,7 @@ use super::scope::Per;
 use super::sheet::{self, Line};
 use super::token::Token;
 use super::topic::{self, Topic};
-use super::{measures, node_words, presupposed};
+use super::{aside, measures, node_words, presupposed};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::Referent;
 use crate::check::figures::value::Precision;
@@ -34,6 +34,13 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
     }
     let sure = presupposed::nodes(spot, counted);
     match frame::of_figure(spot, counted) {
+        _ if sure.is_none() && aside::points_elsewhere(spot) => Reading::NoClaim,
+        // "Two nodes provide 8 GPUs" adds up what a job could ask for.
+        Frame::Stated(Some(owner))
+            if counted.per.is_none() && is_some_few(owner) && !spot.figure.is_attribute =>
+        {
+            Reading::NoClaim
+        }
         Frame::Stated(owner) => of_owner(spot, counted, owner, sure),
         _ if sure.is_some() || gets_memory_of_core(spot, counted) => {
             of_owner(spot, counted, None, sure)
@@ -41,6 +48,11 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
         Frame::Fragment(joined_to) => without_verb(spot, counted, joined_to),
         Frame::Not => Reading::NoClaim,
     }
+}
+
+fn is_some_few(owner: &Phrase<'_>) -> bool {
+    let is_unnamed = owner.words.is_empty() && owner.determiner.is_none();
+    owner.is(Noun::Node) && is_unnamed && matches!(owner.count(), Some(2..=4))
 }
 
 /// Reads a figure that no verb governs. On a data sheet of hardware it is a claim, and elsewhere it

@@ -91,7 +91,8 @@ pub fn owner<'a>(sentence: &'a Sentence<'a>, verb: usize, names: &KnownNames<'_>
         match part {
             Part::Phrase(phrase) => {
                 // A number alone is a part of what follows: "12 of the nodes".
-                if subject.is_none() || phrase.head.is_some() {
+                let is_path = phrase.words.iter().any(|word| word.text.starts_with('/'));
+                if subject.is_none() || phrase.head.is_some() || is_path {
                     subject = Some(phrase);
                 }
                 let goes_on = |(_, it): &(usize, &Part<'_>)| {

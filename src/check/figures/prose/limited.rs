@@ -115,6 +115,10 @@ pub fn subject(
         Some(near) => found = near,
         None => {}
     }
+    let is_of_service = context.titles.first().is_some_and(|it| it.mentions(Noun::SpecialCase));
+    if is_of_service && context.lead_ins.is_empty() {
+        return None;
+    }
     if !found.is_empty() {
         return Some(jobs(found));
     }
@@ -133,6 +137,7 @@ fn is_for_all_jobs(spot: &Spot<'_>, counted: &Counted, words: BoundWords) -> boo
     let around = || std::iter::once(sentence).chain(context.lead_ins.first().copied());
     let phrases = || around().flat_map(Sentence::phrases).map(|(_, phrase)| phrase);
     let is_the_schedulers = match counted.quantity {
+        Quantity::Time if words.bound == Bound::Default => phrases().any(|it| it.is(Noun::Time)),
         Quantity::Time => phrases().any(|it| {
             it.is_wall_time() || it.is(Noun::Job) || (it.is(Noun::Time) && it.is_option())
         }),
@@ -184,6 +189,7 @@ pub fn scope(spot: &Spot<'_>, counted: &Counted) -> Option<Scope> {
     let of_subject = || {
         let (_, first) = sentence.phrases().next().filter(|(_, it)| {
             it.determiner == Some(Cue::Each)
+                || (it.is_plural && sentence.cue(1) == Some(Cue::Has))
                 || (!it.is_plural && sentence.cue(0) == Some(Cue::Negation))
         })?;
         scope_of(first).filter(|scope| matches!(scope, Scope::User | Scope::Account))

@@ -2,6 +2,7 @@
 
 use spec::Scope;
 
+use super::aside;
 use super::bound::{self, BoundWords};
 use super::context::{Doubt, Meaning, Reading, Spot};
 use super::frame::{self, Frame};
@@ -24,7 +25,9 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     }
     let Spot { sentence, context, .. } = *spot;
     let own_names = names_in_sentence(spot);
-    let words = bound::stated(spot).or_else(|| bound::implied(spot, counted, &own_names))?;
+    let words = bound::of_silent_job(spot, counted)
+        .or_else(|| bound::stated(spot))
+        .or_else(|| bound::implied(spot, counted, &own_names))?;
     let verb = verb_before(spot);
     // "Each node has a maximum of 240 GB" tells of the hardware.
     let is_of_nodes = || matches!(frame::of_part(sentence, spot.at, counted.per, spot.names), Frame::Stated(Some(owner)) if owner.is(Noun::Node));
@@ -41,7 +44,8 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         .is_some_and(|it| it.words.iter().any(|word| spot.names.is_queue(word.text)));
     if (is_request(spot, verb) && !is_remark_on_queue)
         || is_extended(spot, words)
-        || (own_names.is_empty() && describes_script(spot, words))
+        || (own_names.is_empty()
+            && (describes_script(spot, words) || aside::points_elsewhere(spot)))
         || (quantity::precision(spot) == Precision::Rough && !bound::is_refused_above(spot))
     {
         return Some(Reading::NoClaim);
@@ -51,6 +55,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
             || it.phrases().any(|(_, it)| it.is_described_as(Descriptor::Login))
     };
     if is_special(sentence)
+        || (own_names.is_empty() && aside::is_for_some_jobs(spot))
         || context.lead_ins.first().is_some_and(|it| is_special(it))
         || counted.per == Some(Per::Other)
     {
@@ -77,8 +82,12 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         let scopes = [None, Some(Scope::User), Some(Scope::Account), Some(Scope::Total)];
         other_measures.extend(scopes.map(|scope| Measure { scope, ..measure }));
     }
-    if !words.is_strong {
+    // "The default limit" is a default to some, and a maximum to others.
+    if !words.is_strong || sentence.says(Cue::Default) {
         other_measures.push(measure.with_bound(Bound::Default));
+    }
+    if sentence.says(Cue::Default) && (sentence.says(Cue::Limit) || sentence.says(Cue::Max)) {
+        other_measures.push(measure.with_bound(Bound::Max));
     }
     Some(Reading::Claim(Meaning { other_measures, ..Meaning::new(subject, measure) }))
 }
@@ -134,7 +143,10 @@ fn describes_script(spot: &Spot<'_>, words: BoundWords) -> bool {
     let is_example = |it: &&Sentence<'_>| {
         it.says(Cue::Example) || it.phrase(0).is_some_and(Phrase::is_definite_job)
     };
-    (is_beside_option || context.near().any(|it| is_example(&it))) && !sentence.says(Cue::Permits)
+    let is_in_example = context.near().any(|it| is_example(&it))
+        || context.titles.first().is_some_and(|it| it.says(Cue::Example));
+    let is_one_job = sentence.phrases().any(|(index, it)| index < at && it.is_definite_job());
+    is_in_example || is_one_job || (is_beside_option && !sentence.says(Cue::Permits))
 }
 
 /// Whether the limit is one that an example sets itself: "this job asks for at most 1 hour".

@@ -116,14 +116,19 @@ impl OtherMachines {
         let is_some_machine =
             follows_on && phrase.is(Noun::Cluster) && phrase.determiner == Some(Cue::A);
         // "The Elm service", unless it is "the GPU platform" of a cluster.
-        let is_unknown = |word: &Token<'_>| is_unknown_name(word, names);
+        let is_unknown = |word: &Token<'_>| {
+            let is_everyday =
+                word.kind == TokenKind::Word && word.text.bytes().all(|b| b.is_ascii_lowercase());
+            is_unknown_name(word, names)
+                || (is_everyday && !names.is_entry(word.text))
+                || word.noun() == Some(Noun::Space)
+        };
         let is_some_system = phrase.is(Noun::Cluster)
             && phrase.determiner == Some(Cue::The)
             && phrase.words.iter().any(is_unknown)
-            && phrase
-                .words
-                .iter()
-                .all(|word| word.kind == TokenKind::Word && !names.is_centre(word.text));
+            && phrase.words.iter().all(|word| {
+                (word.kind == TokenKind::Word || is_unknown(word)) && !names.is_centre(word.text)
+            });
         if self.is_named_by(phrase)
             || is_some_system
             || is_some_machine

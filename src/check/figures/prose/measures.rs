@@ -8,7 +8,7 @@ use super::phrase::{Part, Phrase};
 use super::quantity::Counted;
 use super::scope::Per;
 use crate::check::figures::claim::{Bound, Measure, Quantity};
-use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun, WordTrait};
 
 /// What a figure that `owner` has may measure, the likeliest first. Empty if no spec could say.
 pub fn of(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> Vec<Measure> {
@@ -61,6 +61,7 @@ fn likeliest(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> 
     };
     let is_host_memory = is_host_memory(spot, counted);
     let direct = owner.and_then(|owner| kind_of(spot, counted, owner));
+    let is_of_each = owner.is_some_and(|it| it.determiner == Some(Cue::Each));
     let of_nodes = scope_among_nodes(spot, counted, owner);
     match (counted.quantity, counted.scope(), direct) {
         (
@@ -94,6 +95,14 @@ fn likeliest(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) -> 
         {
             vec![one(GpuMemory, Scope::Node)]
         }
+        // What "each GPU" has of a node's memory, or "each socket" of its GPUs, is a share.
+        (Memory, _, Some(Holder::Gpu))
+            if is_of_each
+                && (is_host_memory || WordTrait::Host.is_in(named(spot, counted).head_text)) =>
+        {
+            Vec::new()
+        }
+        (Gpus, _, Some(Holder::Processor)) if is_of_each => Vec::new(),
         (quantity, Some(scope), _) if scope != Scope::Total => vec![one(quantity, scope)],
         (Memory, _, Some(Holder::Gpu)) if is_host_memory && !has(Holder::Node) => Vec::new(),
         (Memory, _, Some(Holder::Gpu)) if !is_host_memory => {

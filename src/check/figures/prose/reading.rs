@@ -1,7 +1,7 @@
 //! Gives a figure to each reader in turn, until one makes something of it.
 
 use super::context::{Doubt, Reading, Spot};
-use super::{arrays, bound, hardware, limits, presupposed, quantity, storage, topic};
+use super::{arrays, aside, bound, hardware, limits, presupposed, quantity, storage, topic};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::vocabulary::Cue;
 
@@ -20,8 +20,11 @@ pub fn of(spot: &Spot<'_>) -> Reading {
     else {
         return Reading::NoClaim;
     };
-    let as_limit =
-        || limits::read(spot, &counted).filter(|_| presupposed::nodes(spot, &counted).is_none());
+    let is_presupposed = presupposed::nodes(spot, &counted).is_some();
+    if !is_presupposed && aside::is_explanation(spot) {
+        return Reading::NoClaim;
+    }
+    let as_limit = || limits::read(spot, &counted).filter(|_| !is_presupposed);
     let reading = match storage::read(spot, &counted).or_else(as_limit) {
         unsure @ (None | Some(Reading::NoClaim | Reading::Unclear(Doubt::NoQueue))) => {
             topic::read(spot, &counted).or(unsure)

@@ -45,7 +45,17 @@ pub fn per(spot: &Spot<'_>, named_at: Option<usize>) -> Option<Per> {
     };
     let announced = || announced_scope(&sentence.parts[..spot.at]).or_else(above);
     let is_remark = sentence.open_at(spot.at).is_some();
+    // "16 cores and 128 GB per GPU"
+    let of_next = || {
+        let is_joined =
+            spot.figure.noun == Some(Noun::Core) && sentence.cue(spot.at + 1) == Some(Cue::And);
+        let per = (spot.at + 2..=spot.at + 4)
+            .filter(|_| is_joined)
+            .find_map(|at| per_after(sentence, at));
+        per.filter(|per| matches!(per, Per::Scope(Scope::Gpu, _)))
+    };
     after_figure
+        .or_else(of_next)
         .or_else(after_label)
         .or_else(is_total)
         .or_else(|| announced().filter(|_| !is_remark))

@@ -137,11 +137,7 @@ impl<'t> Sentence<'t> {
         if at < self.parts.len() && self.parts.last().is_some_and(|part| part.is_mark('?')) {
             return true;
         }
-        // "Half of the 128 cores" leaves the 128 standing.
-        let is_whole = at > 0
-            && self.cue(at - 1) == Some(Cue::Of)
-            && self.phrase(at).is_some_and(|it| it.determiner == Some(Cue::The));
-        let mut is_near = !is_whole;
+        let mut is_near = true;
         for (index, part) in self.before(at) {
             match part {
                 Part::Year

@@ -6,7 +6,7 @@
 use super::context::Spot;
 use super::phrase::{Part, Phrase};
 use super::token::{Token, TokenKind};
-use crate::check::figures::vocabulary::{Cue, Noun};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
@@ -36,6 +36,7 @@ pub fn line(spot: &Spot<'_>) -> Line {
         |part: &Part<'_>| matches!(part.cue(), Some(Cue::Does | Cue::Example | Cue::Uses));
     let is_plain_item = item.into_iter().all(|(_, part)| is_plain(part))
         && !spot.phrase.words.iter().any(is_led_in)
+        && !is_subject_of_verb(spot)
         && !sentence.before(at).any(|(_, part)| is_used(part))
         && !sentence.clause_after(at).any(|(_, part)| is_used(part));
     let phrases = || label.iter().filter_map(Part::phrase);
@@ -47,6 +48,21 @@ pub fn line(spot: &Spot<'_>) -> Line {
         Line::Plain
     } else {
         Line::OddLabel
+    }
+}
+
+/// "Two nodes are down" and "two GPUs share one adapter" tell of those two, and give no total.
+fn is_subject_of_verb(spot: &Spot<'_>) -> bool {
+    let is_available = |it: &Phrase<'_>| it.is_described_as(Descriptor::Available);
+    match &spot.sentence.parts[spot.at + 1..] {
+        [Part::Cue(Cue::Is), rest @ ..] => !rest
+            .iter()
+            .take(2)
+            .any(|it| it.phrase().is_some_and(is_available) || it.cue() == Some(Cue::Has)),
+        [Part::Phrase(verb), Part::Phrase(object), ..] => {
+            verb.head.is_none() && verb.figures.is_empty() && !object.figures.is_empty()
+        }
+        _ => false,
     }
 }
 
@@ -66,7 +82,10 @@ pub fn mentions_hardware(phrase: &Phrase<'_>) -> bool {
 }
 
 fn is_foreign(phrase: &Phrase<'_>) -> bool {
-    matches!(phrase.head, Some(Noun::OtherThing | Noun::SpecialCase | Noun::OtherMachine))
+    matches!(
+        phrase.head,
+        Some(Noun::OtherThing | Noun::SpecialCase | Noun::OtherMachine | Noun::Notice)
+    )
 }
 
 /// Whether a part gives a reason, a condition or a comparison, as no data sheet does.
@@ -79,7 +98,7 @@ fn is_of_sentence(part: &Part<'_>) -> bool {
 }
 
 /// Whether it is an ordinary word that the vocabulary lacks, and no name or model.
-fn is_unknown(word: &Token<'_>, spot: &Spot<'_>) -> bool {
+pub fn is_unknown(word: &Token<'_>, spot: &Spot<'_>) -> bool {
     let is_first = spot
         .sentence
         .phrase(0)

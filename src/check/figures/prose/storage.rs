@@ -12,10 +12,10 @@ use super::scope::Per;
 use super::sentence::Sentence;
 use super::sheet::{self, Line};
 use super::token::{Token, TokenKind};
-use super::{bound, limits};
+use super::{aside, bound, limits};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::Referent;
-use crate::check::figures::vocabulary::{self, Cue, Noun};
+use crate::check::figures::vocabulary::{self, Cue, Descriptor, Noun};
 
 /// `None` if the figure is not about a file system.
 pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
@@ -53,12 +53,14 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
             .lead_ins
             .first()
             .is_some_and(|it| it.mentions(Noun::Quota) && sheet::line(spot) == Line::Plain);
-    if !is_stated(spot, quantity, is_quota || bound.is_some()) {
+    if bound == Some(Bound::Min) || !is_stated(spot, quantity, is_quota || bound.is_some()) {
         return Some(Reading::NoClaim);
     }
     if (sentence.mentions(Noun::Disk) && !is_shared_area)
         || sentence.mentions_up_to(spot.at, Noun::SpecialCase)
         || counted.per == Some(Per::Other)
+        || is_hard_limit(spot)
+        || (own_names.is_empty() && aside::is_for_part_of_storage(spot))
         || matches!(counted.scope(), Some(Scope::Node | Scope::Job))
     {
         return Some(Reading::Unclear(Doubt::OtherScope));
@@ -94,6 +96,15 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     }))
 }
 
+/// A spec has only the quota at which users are warned.
+pub fn is_hard_limit(spot: &Spot<'_>) -> bool {
+    let clause = spot.sentence.clause_before(spot.at).filter_map(|(_, part)| part.phrase());
+    clause
+        .take_while(|it| it.figures.is_empty())
+        .chain([spot.phrase])
+        .any(|it| it.is_described_as(Descriptor::Hard))
+}
+
 fn is_before_extension(spot: &Spot<'_>) -> bool {
     spot.sentence.parts[..spot.at].iter().all(|part| part.cue() != Some(Cue::Extension))
 }
@@ -115,7 +126,7 @@ fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
         return false;
     }
     if quantity == Quantity::Purge {
-        return is_age_of_purge(spot);
+        return is_age_of_purge(spot) && !aside::is_advice_to_delete(spot);
     }
     // "Your 25 GB home directory"
     if spot.phrase.is(Noun::FileSystem) && spot.phrase.determiner == Some(Cue::The) {
@@ -136,7 +147,9 @@ fn is_stated(spot: &Spot<'_>, quantity: Quantity, is_limit: bool) -> bool {
         }
         _ if quantity == Quantity::Files => is_limit,
         // A size that is not a limit has to be the file system's own.
-        _ if sentence.mentions(Noun::Peak) => false,
+        _ if sentence.mentions(Noun::Peak) || spot.phrase.is_described_as(Descriptor::Whole) => {
+            false
+        }
         _ => is_limit || sentence.mentions(Noun::Capacity) || is_size_of_area(spot, verb),
     }
 }
@@ -162,7 +175,9 @@ fn is_age_of_purge(spot: &Spot<'_>) -> bool {
     });
     // Below a lead-in about purging, an item may tell of any step in it.
     let is_own = sentence.says(Cue::Purge)
-        || sentence.mentions(Noun::File)
+        || (sentence.mentions(Noun::File)
+            && sentence.cue(at + 1) != Some(Cue::Is)
+            && !sentence.tells_of_use())
         || (at == 0 && !context.lead_ins.is_empty())
         || sheet::line(spot) == Line::Plain;
     // "Data is deleted 90 days after a project ends."
@@ -170,7 +185,15 @@ fn is_age_of_purge(spot: &Spot<'_>) -> bool {
         sentence.phrases().any(|(_, it)| it.is(Noun::Account) || it.is(Noun::User) && it.is_plural)
             && (sentence.cue(at + 1) == Some(Cue::After)
                 || names_in(sentence, at, spot.names).is_empty());
+    // "Files that are 50 days old go in 10 days."
+    let is_one_of_steps = sentence
+        .phrases()
+        .filter(|(index, it)| it.is_time() && sentence.open_at(*index).is_none())
+        .count()
+        > 1
+        && names_in(sentence, at, spot.names).is_empty();
     !is_notice
+        && !is_one_of_steps
         && !is_of_account
         && !is_interval
         && is_own

@@ -9,10 +9,10 @@ use super::quantity::Counted;
 use super::scope::Per;
 use super::sentence::Sentence;
 use super::sheet::{self, Line};
-use super::{limited, limits, queues, storage};
+use super::{aside, limited, limits, queues, storage};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::{QueueName, Referent};
-use crate::check::figures::vocabulary::{Cue, Noun};
+use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
 pub enum Topic {
     Hardware,
@@ -79,6 +79,9 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         || spot.figure.is_attribute
         || counted.per == Some(Per::Other)
         || spot.sentence.remarked_on(spot.at).is_some_and(|it| !it.figures.is_empty())
+        || aside::points_elsewhere(spot)
+        || aside::is_for_some_jobs(spot)
+        || aside::is_for_part_of_storage(spot)
         || sheet::line(spot) != Line::Plain
     {
         return None;
@@ -116,7 +119,10 @@ fn of_jobs(spot: &Spot<'_>, counted: &Counted, names: Vec<QueueName>) -> Option<
 fn of_storage(spot: &Spot<'_>, counted: &Counted, names: Vec<String>) -> Option<Meaning> {
     let quantity = match counted.quantity {
         _ if matches!(counted.scope(), Some(Scope::Node | Scope::Job)) => return None,
-        _ if limits::is_near_extension(spot) => return None,
+        _ if limits::is_near_extension(spot) || storage::is_hard_limit(spot) => return None,
+        _ if spot.sentence.says(Cue::Min) || spot.phrase.is_described_as(Descriptor::Whole) => {
+            return None;
+        }
         Quantity::Memory if counted.is_guess => Quantity::Size,
         quantity @ (Quantity::Size | Quantity::Quota | Quantity::Files) => quantity,
         _ => return None,
