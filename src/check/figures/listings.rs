@@ -4,6 +4,8 @@
 //! at that moment, such as the number of idle nodes or the space in use, is left out of it.
 
 mod columns;
+mod limits;
+mod lscpu;
 mod quota;
 mod scontrol;
 mod slurm_tables;
@@ -61,7 +63,11 @@ pub fn check<'a>(
     let lines =
         block.code.placed_lines().map(|(line, line_span)| Field { text: line, line, line_span });
     let lines = Vec::from_iter(lines);
-    let all = [slurm_tables::read(&lines), scontrol::read(&lines), quota::read(&lines)];
+    let mut of_queues = slurm_tables::read(&lines);
+    if of_queues.iter().all(columns::Listing::is_empty) {
+        of_queues = limits::read(&lines);
+    }
+    let all = [of_queues, scontrol::read(&lines), lscpu::read(&lines), quota::read(&lines)];
     for listing in all.into_iter().flatten().filter_map(columns::Listing::into_grid) {
         let setting = Setting::new(Medium::Listing, page, &block.surroundings, sentences, clusters);
         findings.merge(tables::check_listing(listing, &setting, &FIGURE_MISMATCH));

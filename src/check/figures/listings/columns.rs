@@ -6,14 +6,14 @@ use super::Field;
 use crate::check::figures::tables::grid::{Grid, GridCell};
 
 /// The figures of one listing. Its first heading is that of the names.
-pub struct Listing {
-    headings: Vec<&'static str>,
+pub struct Listing<'a> {
+    headings: Vec<&'a str>,
     /// Each row starts with its name. A value is as a table would have it, with its heading.
-    rows: Vec<Vec<(&'static str, String, Span)>>,
+    rows: Vec<Vec<(&'a str, String, Span)>>,
 }
 
-impl Listing {
-    pub fn of(names: &'static str) -> Self {
+impl<'a> Listing<'a> {
+    pub fn of(names: &'a str) -> Self {
         Self { headings: vec![names], rows: Vec::new() }
     }
 
@@ -22,7 +22,7 @@ impl Listing {
     }
 
     /// Adds to the last row, unless that has a value under this heading.
-    pub fn add(&mut self, heading: &'static str, value: String, typed: Field<'_>) {
+    pub fn add(&mut self, heading: &'a str, value: String, typed: Field<'_>) {
         let Some(row) = self.rows.last_mut() else { return };
         if !self.headings.contains(&heading) {
             self.headings.push(heading);
@@ -32,8 +32,12 @@ impl Listing {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.headings.len() < 2
+    }
+
     pub fn into_grid(self) -> Option<Grid> {
-        let first = self.rows.first().filter(|_| self.headings.len() > 1)?[0].2.clone();
+        let first = self.rows.first().filter(|_| !self.is_empty())?[0].2.clone();
         let head = self.headings.iter().map(|text| GridCell::of_text(text, first.clone()));
         let row = |values: &Vec<(&str, String, Span)>| {
             let cell = |heading: &&str| match values.iter().find(|(own, ..)| own == heading) {
@@ -57,6 +61,14 @@ pub fn is_rule(line: &str) -> bool {
 pub fn between_bars(line: Field<'_>) -> Option<Vec<Field<'_>>> {
     let fields = line.text.split(BARS).map(|text| line.part(text.trim()));
     line.text.contains(BARS).then(|| fields.collect())
+}
+
+/// The fields between the bars of a line, or else between its runs of spaces.
+pub fn between_gaps(line: Field<'_>) -> Vec<Field<'_>> {
+    between_bars(line).unwrap_or_else(|| {
+        let parts = line.text.split("  ").flat_map(|part| part.split('\t')).map(str::trim);
+        parts.filter(|part| !part.is_empty()).map(|part| line.part(part)).collect()
+    })
 }
 
 /// The field of a line below each of the header's. A line with fewer is matched by position.

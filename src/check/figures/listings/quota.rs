@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Field;
-use super::columns::{Listing, below, between_bars, is_rule};
+use super::columns::{Listing, below, between_bars, between_gaps, is_rule};
 
 /// A word, a figure with its unit, or two such figures with a slash between them.
 static FIELD: LazyLock<Regex> = LazyLock::new(|| {
@@ -29,39 +29,43 @@ fn fields(line: Field<'_>) -> Vec<Field<'_>> {
 /// The headings of a line that has some for what is used, and some for what may be.
 fn header(line: Field<'_>) -> Option<Vec<Field<'_>>> {
     let text = line.text;
-    let is_header = ["sed", "SED", "sage", "SAGE"].iter().any(|part| text.contains(part))
+    let is_header = ["sed", "SED", "sage", "SAGE", "grace"].iter().any(|part| text.contains(part))
         && !text.contains(|c: char| c.is_ascii_digit() || "$=".contains(c))
-        && has_any(text, &["used", "usage"])
+        && has_any(text, &["used", "usage", "grace"])
         && has_any(text, &QUOTA_WORDS);
-    let spaced = || {
-        let parts = text.split("  ").map(str::trim).filter(|part| !part.is_empty());
-        Vec::from_iter(parts.map(|part| line.part(part)))
-    };
-    is_header.then(|| between_bars(line).unwrap_or_else(spaced)).filter(|all| all.len() > 1)
+    is_header.then(|| between_gaps(line)).filter(|all| all.len() > 1)
 }
 
-pub fn read(lines: &[Field<'_>]) -> Vec<Listing> {
+pub fn read(lines: &[Field<'_>]) -> Vec<Listing<'static>> {
     let mut listing = Listing::of("File system");
-    let mut headings = Vec::new();
+    let (mut headings, mut lone_name) = (Vec::new(), None);
     for &line in lines.iter().filter(|line| !is_rule(line.text)) {
         if let Some(found) = header(line) {
             headings = found;
         } else if line.text.contains("$ ") {
             headings.clear();
         } else if !headings.is_empty() {
-            add_row(&mut listing, &headings, &fields(line));
+            // `lfs quota` puts a long path on a line of its own.
+            let mut row = fields(line);
+            let name = lone_name.take().filter(|_| row.len() + 1 == headings.len());
+            row.splice(..0, name);
+            match row[..] {
+                [only] => lone_name = Some(only),
+                _ => add_row(&mut listing, &headings, &row),
+            }
         }
     }
     vec![listing]
 }
 
-fn add_row(listing: &mut Listing, headings: &[Field<'_>], fields: &[Field<'_>]) {
+fn add_row(listing: &mut Listing<'_>, headings: &[Field<'_>], fields: &[Field<'_>]) {
     let starts_with_digit = |it: &Field<'_>| it.text.starts_with(|c: char| c.is_ascii_digit());
     let Some(name) = fields.iter().find(|it| !it.text.is_empty()) else { return };
     if starts_with_digit(name) || !fields.iter().any(starts_with_digit) {
         return;
     }
     listing.start_row(*name);
+    let counts_kibibytes = headings.iter().any(|it| ["kbytes", "blocks", "KB"].contains(&it.text));
     let mut is_of_files = false;
     for (heading, field) in headings.iter().zip(below(headings, fields)).skip(1) {
         // The columns for files follow those for space, perhaps with the same headings.
@@ -80,11 +84,19 @@ fn add_row(listing: &mut Listing, headings: &[Field<'_>], fields: &[Field<'_>]) 
         // Nought means that none is set.
         let is_set = quota.text.contains(|c: char| ('1'..='9').contains(&c));
         if is_set && !quota.text.ends_with('%') {
-            listing.add(
-                if is_of_files { "File quota" } else { "Quota" },
-                quota.text.to_owned(),
-                quota,
-            );
+            let (heading, value) = match is_of_files {
+                true => ("File quota", None),
+                false => ("Quota", of_kibibytes(quota.text).filter(|_| counts_kibibytes)),
+            };
+            listing.add(heading, value.unwrap_or_else(|| quota.text.to_owned()), quota);
         }
     }
+}
+
+/// A whole number of gibibytes or tebibytes, as `-h` would have printed it.
+fn of_kibibytes(text: &str) -> Option<String> {
+    let size: u64 = text.parse().ok()?;
+    let (unit, prefix) =
+        [(1 << 30, 'T'), (1 << 20, 'G')].into_iter().find(|it| size.is_multiple_of(it.0))?;
+    Some(format!("{}{prefix}", size / unit))
 }

@@ -28,7 +28,7 @@ const OF_NODES: &[(&str, &str, Form)] = &[
     ("Gres", "GPUs per node", Form::Gres),
 ];
 
-pub fn read(lines: &[Field<'_>]) -> Vec<Listing> {
+pub fn read(lines: &[Field<'_>]) -> Vec<Listing<'static>> {
     let kinds = [("PartitionName=", "Partition", OF_PARTITIONS), ("NodeName=", "Hosts", OF_NODES)];
     let records = |(start, names, keys): (&str, &'static str, &[(&str, &'static str, Form)])| {
         let mut listing = Listing::of(names);

@@ -19,6 +19,8 @@ pub enum Form {
     LastOfFour,
     /// `1-32`
     Range,
+    /// One of the sockets, cores and threads in `2:64:1`.
+    OfTopology(usize),
 }
 
 const OF_SINFO: &[(&str, &str, Form)] = &[
@@ -32,6 +34,10 @@ const OF_SINFO: &[(&str, &str, Form)] = &[
     ("SOCKETS", "Sockets per node", Form::Count),
     ("CORES", "Cores per socket", Form::Count),
     ("THREADS", "Threads per core", Form::Count),
+    ("S:C:T", "Sockets per node", Form::OfTopology(0)),
+    ("S:C:T", "Cores per socket", Form::OfTopology(1)),
+    ("S:C:T", "Threads per core", Form::OfTopology(2)),
+    ("MAX_CPUS_PER_NODE", "Max CPUs per node", Form::Count),
     ("MEMORY", "Memory per node", Form::NodeMemory),
     ("GRES", "GPUs per node", Form::Gres),
 ];
@@ -59,13 +65,14 @@ const OF_SACCTMGR: &[(&str, &str, Form)] = &[
 
 /// Adds a value as a table would give it. What is unset, unlimited or cut off states nothing: the
 /// limit may be set elsewhere.
-pub fn add_value(listing: &mut Listing, heading: &'static str, form: Form, field: Field<'_>) {
+pub fn add_value(listing: &mut Listing<'_>, heading: &'static str, form: Form, field: Field<'_>) {
     let is_count = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let text = field.text;
     let field = match form {
         _ if text.ends_with('+') => return,
         Form::LastOfFour => field.part(text.rsplit('/').next().unwrap_or(text)),
         Form::Range => field.part(text.rsplit('-').next().unwrap_or(text)),
+        Form::OfTopology(index) => field.part(text.split(':').nth(index).unwrap_or(text)),
         Form::Gres => {
             let mut gpus = text.split(',').filter(|it| it.starts_with("gpu:"));
             let (Some(only), None) = (gpus.next(), gpus.next()) else { return };
@@ -94,7 +101,7 @@ fn fields(line: Field<'_>) -> Vec<Field<'_>> {
     between_bars(line).unwrap_or_else(|| line.words().collect())
 }
 
-pub fn read(lines: &[Field<'_>]) -> Vec<Listing> {
+pub fn read(lines: &[Field<'_>]) -> Vec<Listing<'static>> {
     let may_be_header = |line: &str| {
         ["PARTITION", "NODELIST", "HOSTNAMES", "Max", "Grp"].iter().any(|word| line.contains(word))
     };
@@ -112,7 +119,7 @@ pub fn read(lines: &[Field<'_>]) -> Vec<Listing> {
 }
 
 /// The listing below a header, and how many lines it takes.
-fn table(header: Field<'_>, rest: &[Field<'_>]) -> Option<(Listing, usize)> {
+fn table(header: Field<'_>, rest: &[Field<'_>]) -> Option<(Listing<'static>, usize)> {
     let header = fields(header);
     let find = |names: &str| {
         let is_it =
@@ -145,8 +152,9 @@ fn table(header: Field<'_>, rest: &[Field<'_>]) -> Option<(Listing, usize)> {
     let name_of = |row: &Vec<Option<Field<'_>>>| row[key].map(|name| name.text.to_owned());
     // A line for some of a partition's nodes, such as the idle ones, does not give its size.
     let mut seen = rustc_hash::FxHashSet::default();
-    let is_whole =
-        find("STATE").is_none() && !is_by_host && rows.iter().all(|row| seen.insert(name_of(row)));
+    let is_whole = find("STATE").is_none()
+        && !is_by_host
+        && rows.iter().filter_map(name_of).all(|name| seen.insert(name));
     let is_meant = |column: &str| match column {
         "NODES" | "NODES(A/I/O/T)" => is_whole,
         "CPUS(A/I/O/T)" => {

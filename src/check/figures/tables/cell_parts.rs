@@ -41,7 +41,7 @@ static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| {
 /// A figure with its unit, and then words.
 static FIGURE_AND_NOUN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)^(?<bound>up to |max\.? |maximum (?:of )?)?(?<figure>\d[\d,. ]*?(?: ?(?:[kmgtp]i?b|[kmgt]|million|h|hours?|days?|minutes?))?)(?: (?:of )?(?<noun>[a-z][a-z /]*))?$",
+        r"(?i)^(?<bound>up to |max\.? |maximum (?:of )?)?(?<figure>(?:\d+ ?[-–] ?)?\d[\d,. ]*?(?: ?(?:[kmgtp]i?b|[kmgt]|million|h|hours?|days?|minutes?))?)(?: (?:of )?(?<noun>[a-z][a-z /]*))?$",
     )
 });
 
@@ -102,7 +102,8 @@ fn one_for_each(text: &str, headings: &[ColumnHeading]) -> Vec<CellPart> {
     let is_one_time =
         first.dimensions() == [Dimension::Time] && !text.contains(' ') && text.contains(':');
     let separators = &separators[..if is_one_time { 1 } else { separators.len() }];
-    separators.iter().find_map(|separator| split_at(separator)).unwrap_or_else(|| {
+    let parts = separators.iter().find_map(|separator| split_at(separator));
+    parts.or_else(|| for_only_reader(text, headings)).unwrap_or_else(|| {
         let meant = match (first.bound, last.bound) {
             (Some(Bound::Min), Some(Bound::Max)) => last,
             _ if first.topic == last.topic || text.contains('/') => return Vec::new(),
@@ -113,6 +114,14 @@ fn one_for_each(text: &str, headings: &[ColumnHeading]) -> Vec<CellPart> {
         };
         split(text, std::slice::from_ref(meant))
     })
+}
+
+/// "32 nodes", under "Cores / nodes", answers the one heading under which it can be read.
+fn for_only_reader(text: &str, headings: &[ColumnHeading]) -> Option<Vec<CellPart>> {
+    let all = headings.iter().map(|heading| split(text, std::slice::from_ref(heading)));
+    let mut read = all.filter(|parts| !parts.is_empty() && parts.iter().all(CellPart::is_readable));
+    read.next()
+        .filter(|_| read.next().is_none() && headings.iter().all(|it| it.measure().is_some()))
 }
 
 /// In `256/512 GB`, the last unit is also that of the numbers before it.
@@ -220,11 +229,13 @@ fn with_label(item: &str, column: &ColumnHeading) -> Option<CellPart> {
     part.is_readable().then_some(part)
 }
 
-/// The figures in the description of a processor, each as its `figure` group.
+/// The figures in the description of a processor, each as the one group that matches. The count is first.
 static OF_PROCESSOR: LazyLock<[(Regex, Quantity, Option<Scope>); 5]> = LazyLock::new(|| {
     [
         (
-            pattern(r"^(?<figure>[1-8])(?: ?[x×]| [A-Z][a-zA-Z]{2}| \d+-core)"),
+            pattern(
+                r"\((?<figure>[1-8]) ?[x×]\)|^(?<first>[1-8])(?: ?[x×]| [A-Z][a-zA-Z]{2}| \d+-core)",
+            ),
             Quantity::Sockets,
             Some(Scope::Node),
         ),
@@ -238,13 +249,18 @@ static OF_GPU: LazyLock<[(Regex, Quantity, Option<Scope>); 2]> = LazyLock::new(|
     [
         (
             pattern(
-                r"(?:^|[ (][x×] ?)(?<figure>\d{1,2})(?:\)| ?[x×]| [A-Z][a-zA-Z]{2}| [A-Z]\d|$)",
+                r"(?:^|[ (][x×] ?)(?<first>\d{1,2})(?:\)| ?[x×]| [A-Z][a-zA-Z]{2}| [A-Z]\d|$)|\((?<figure>\d{1,2}) ?[x×]\)",
             ),
             Quantity::Gpus,
             None,
         ),
-        (pattern(r"\b(?<figure>\d+ ?G(?:i?B)?)\b"), Quantity::GpuMemory, None),
+        (pattern(r"\b(?<figure>\d+ ?G(?:i?B)?)\b(?:[^/]|$|/[^s])"), Quantity::GpuMemory, None),
     ]
+});
+
+/// A line that goes on to describe the device above it: `64 cores/socket`, `2.6 GHz`, `40 GiB HBM2`.
+static LONE_FIGURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)^[\d.]+ ?(?:cores?(?:/| per )(?:socket|cpu)|ghz|w|gi?b (?:hbm|gddr|vram)\w*)$")
 });
 
 /// `2 × EPYC 7713 (64-core, 2.0 GHz)` or `4 × A100 80 GB`, with one model on each line.
@@ -255,35 +271,51 @@ fn of_devices(text: &str, column: &ColumnHeading) -> Option<Vec<CellPart>> {
     if !(is_of_processor || is_of_gpu) || column.bound.is_some() || text.contains(" or ") {
         return None;
     }
-    let mut parts = Vec::new();
-    for line in text.lines() {
+    let (mut parts, mut above) = (Vec::new(), None);
+    // A bare number is a count, even if a processor has it as its model.
+    for line in text.lines().filter(|line| line.contains(char::is_alphabetic)) {
         let mut gpus = models::numbers(line, Device::Gpu);
         gpus.retain(|number| is_of_gpu || models::is_usual_gpu(number));
         let processors = models::numbers(line, Device::Processor);
-        let (topic, patterns) = match (gpus.len(), processors.len()) {
-            (1, _) if is_of_gpu => (Topic::GpuModel, &OF_GPU[..]),
-            (1, 0) => (Topic::GpuModel, &OF_GPU[..]),
-            (0, 0) if is_of_processor && line.contains("-core") => {
-                (Topic::CpuModel, &OF_PROCESSOR[..])
+        let (topic, patterns) = match (gpus.len(), processors.len(), above.take()) {
+            (1, ..) if is_of_gpu => (Some(Topic::GpuModel), &OF_GPU[..]),
+            (1, 0, _) => (Some(Topic::GpuModel), &OF_GPU[..]),
+            (0, 0, _) if is_of_processor && line.contains("-core") => {
+                (Some(Topic::CpuModel), &OF_PROCESSOR[..])
             }
-            (0, 1) if is_of_processor => (Topic::CpuModel, &OF_PROCESSOR[..]),
+            (0, 1, _) if is_of_processor => (Some(Topic::CpuModel), &OF_PROCESSOR[..]),
+            (0, 0, Some(patterns)) if LONE_FIGURE.is_match(line) => (None, patterns),
             _ => continue,
         };
+        above = Some(if topic.is_some() { &patterns[1..] } else { patterns });
         let heading = |topic, scope| ColumnHeading {
             scope,
             unknown_words: column.unknown_words.clone(),
             ..ColumnHeading::bare(topic)
         };
         for (pattern, quantity, scope) in patterns {
-            let Some(figure) = pattern.captures(line).and_then(|it| it.name("figure")) else {
+            let found = pattern.captures(line).and_then(|it| it.iter().skip(1).flatten().next());
+            let Some(figure) = found else { continue };
+            if *quantity == Quantity::Clock && is_turbo(line, figure) {
                 continue;
-            };
+            }
             let scope = if *quantity == Quantity::Gpus { column.scope } else { *scope };
             parts.push(CellPart::new(figure.as_str(), heading(Topic::Figure(*quantity), scope)));
         }
-        parts.push(CellPart::new(line, heading(topic, None)));
+        parts.extend(topic.map(|topic| CellPart::new(line, heading(topic, None))));
     }
     (!parts.is_empty()).then_some(parts)
+}
+
+/// Whether the words next to a clock rate make it the highest.
+fn is_turbo(line: &str, clock: regex::Match<'_>) -> bool {
+    let before = line[..clock.start()].split_whitespace().next_back();
+    let after = line[clock.end()..].split(',').next().and_then(|it| it.split_whitespace().next());
+    before
+        .into_iter()
+        .chain(after)
+        .any(|word| heading::is_among(word.trim_matches([':', '.', ')']), "turbo boost max"))
+        || line[..clock.start()].ends_with("up to ")
 }
 
 #[cfg(test)]
@@ -322,6 +354,10 @@ mod tests {
             ("Limits", "Max time: 2 days\nMax nodes: 4", "Max Time 2 days; Max Nodes 4"),
             ("Notes", "Jobs with 4 nodes, or more", ""),
             ("CPU", "2x EPYC 7713, 64-core", "Sockets 2; Cores 64; CpuModel"),
+            ("CPU", "EPYC 7713 (2x)\n2.0 GHz", "Sockets 2; CpuModel; Clock 2 GHz"),
+            ("CPU", "EPYC 7713, up to 3.6 GHz", "CpuModel"),
+            ("Total CPUs", "1664", "Cpus 1,664"),
+            ("GPUs", "A100 (4x), 600 GB/s", "Gpus 4; GpuModel"),
             ("GPUs", "4 × A100 (80 GB)", "Gpus 4; GpuMemory 80 GiB; GpuModel"),
         ] {
             assert_eq!(shown(heading, text), parts, "{text}");

@@ -37,6 +37,15 @@ static MEMORY_SPEED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"-\d{4}\b( ?(mhz|mt/s))?|(@|\bat)? ?\b\d{4} ?(mhz|mt/s)").expect("it is valid")
 });
 
+/// A mark such as `※1`, `*2` or `[a]` at the end of a text.
+static FOOTNOTE_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:[※†‡]\d|\s\*\d|\[\^\w+\]|\[(?:[0-9a-z*]|default)\])$").expect("it is valid")
+});
+
+/// `2,1` or `3,84 TB`. With more digits, the comma may part thousands or the items of a list.
+static DECIMAL_COMMA: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(\d),(\d\d?(?: ?[a-z]|$))").expect("it is valid"));
+
 /// Words after a count that only repeat the heading.
 fn nouns(topic: Topic) -> &'static [&'static str] {
     match topic {
@@ -63,7 +72,11 @@ fn nouns(topic: Topic) -> &'static [&'static str] {
 pub fn without_remarks(text: &str) -> &str {
     let mut text = text;
     loop {
-        text = text.trim_end_matches(['*', '†', '‡', '.', '¹', '²', '³', ' ']);
+        text = text.trim_end_matches(|c| "*＊†‡※§¹²³⁴⁵⁶⁷⁸⁹. ".contains(c));
+        if let Some(mark) = FOOTNOTE_MARK.find(text) {
+            text = &text[..mark.start()];
+            continue;
+        }
         match text.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
             Some((before, _)) => text = before,
             None => return text.trim_start(),
@@ -123,7 +136,7 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
     }
     let lead = LEADS.iter().find_map(|(lead, bound)| Some((text.strip_prefix(lead)?, *bound)));
     if let Some((rest, _)) = lead {
-        text = rest.trim_start_matches(['.', ':', ' ']);
+        text = rest.trim_start_matches(['.', ':', '=', ' ']);
     }
     let mut scope = None;
     if let Some((rest, words)) = text.rsplit_once(" per ").or_else(|| text.rsplit_once('/')) {
@@ -133,13 +146,19 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
     let unit = heading.unit.as_deref();
     let (from, figure) = match figure(text, unit) {
         Some(figure) => (None, figure),
-        None => ["–", "—", " to ", "...", "..", " - ", "-"].iter().find_map(|dash| {
-            let (low, high) = text.split_once(dash)?;
-            let own_unit =
-                Decimal::split(high).ok().map(|(_, unit)| unit).filter(|unit| !unit.is_empty());
-            let (low, high) = (figure(low.trim(), own_unit.or(unit))?, figure(high.trim(), unit)?);
-            (low.size() <= high.size()).then_some((Some(low), high))
-        })?,
+        None => ["–", "—", "～", "〜", "~", "−", " to ", "...", "..", " - ", "-"].iter().find_map(
+            |dash| {
+                let (low, high) = text.split_once(dash)?;
+                if dimension == Dimension::Time && low.trim() == "0" && *dash != "-" {
+                    return Some((None, figure(high.trim(), unit)?));
+                }
+                let own_unit =
+                    Decimal::split(high).ok().map(|(_, unit)| unit).filter(|unit| !unit.is_empty());
+                let (low, high) =
+                    (figure(low.trim(), own_unit.or(unit))?, figure(high.trim(), unit)?);
+                (low.size() <= high.size()).then_some((Some(low), high))
+            },
+        )?,
     };
     let is_open = dimension == Dimension::Storage && text.ends_with(['k', 'm', 'g', 't', 'p']);
     let precision = match (about, dimension) {
@@ -174,6 +193,7 @@ fn figure(text: &str, dimension: Dimension, topic: Topic, unit: Option<&str>) ->
             }
             _ => (1, text),
         };
+    let text = &*DECIMAL_COMMA.replace(text, "$1.$2");
     let (number, rest) = Decimal::split(text).ok()?;
     let with_unit = match (rest, unit) {
         ("", Some(unit)) => format!("{text} {unit}"),
@@ -250,6 +270,10 @@ mod tests {
             ("Memory", "up to 2 GB/core", Memory, "Max 2 GiB per Core"),
             ("Memory", "100 GiB per reserved GPU", Memory, "100 GiB per Gpu"),
             ("Memory", "512 GB DDR5-4800 RAM (16 DIMMs)", Memory, "512 GiB"),
+            ("Nodes", "1 ～ 8 ※2", Count, "1 to 8"),
+            ("Nodes", "max = 32 nodes[a]", Count, "Max 32"),
+            ("Time", "0 – 24:00:00", Time, "1 day"),
+            ("Disk", "3,84 TB", Storage, "3.84 TB"),
             ("Cores", "48c", Count, "48"),
             ("Quota", "20 TB", Storage, "20 TB"),
         ] {
@@ -270,7 +294,7 @@ mod tests {
             ("Nodes", "-", Count),
             ("Cores", "2×NVIDIA H100", Count),
             ("GPUs", "2 x A100 or 4 x V100", Count),
-            ("Memory", "1,5 TiB", Memory),
+            ("Memory", "16,32 GiB", Memory),
             ("Memory", "256/512 GB", Memory),
             ("Memory", "256 GB (standard), 512 GB (large)", Memory),
         ] {

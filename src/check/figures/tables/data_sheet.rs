@@ -30,6 +30,8 @@ struct JudgedClaim<'c> {
     subject: String,
     /// Whether the rest of its description, or else of the table, shows what it is about.
     is_borne_out: bool,
+    /// The few other figures of its description agree, and that has a count of nodes.
+    is_likely: bool,
 }
 
 pub fn check(table: &TypedTable<'_>, setting: &Setting<'_>, rule: &'static Rule) -> Findings {
@@ -41,7 +43,7 @@ pub fn check(table: &TypedTable<'_>, setting: &Setting<'_>, rule: &'static Rule)
     let best = readings.min_by_key(|(_, all)| -score(all.iter().map(|it| &it.outcome)).lead());
     let Some((spec, all)) = best else { return findings };
     let has_company = score(all.iter().map(|it| &it.outcome)).has(2, 1);
-    for JudgedClaim { claim, outcome, subject, is_borne_out } in all {
+    for JudgedClaim { claim, outcome, subject, is_borne_out, .. } in all {
         let reason = match outcome {
             _ if !is_borne_out && !has_company => continue,
             _ if !is_borne_out => Reason::NOT_BORNE_OUT,
@@ -134,6 +136,9 @@ fn judge_all<'c>(descriptions: &'c [Description], spec: &Spec) -> Vec<JudgedClai
     let mut all =
         Vec::from_iter(descriptions.iter().flat_map(|claims| judge_description(claims, spec)));
     let of_table = score(all.iter().map(|it| &it.outcome));
+    for judged in all.iter_mut().filter(|it| it.is_likely) {
+        judged.is_borne_out |= (of_table - Score::of(&judged.outcome)).has(5, 5);
+    }
     for judged in all.iter_mut().filter(|it| !it.is_borne_out) {
         // A total, or a figure of the GPUs, needs no node type. A total of memory may have theirs in it.
         let measure = judged.claim.measure;
@@ -178,10 +183,12 @@ fn judge_description<'c>(claims: &'c [Claim], spec: &Spec) -> Vec<JudgedClaim<'c
     let outcomes = Vec::from_iter(claims.iter().map(|claim| outcome(claim, &nodes)));
     let all = score(outcomes.iter());
     // With several counts, it describes several kinds of node, and any figure may be of another kind.
-    let is_mixed = claims.iter().filter(|claim| is_count(claim)).count() > 1;
+    let counts = claims.iter().filter(|claim| is_count(claim)).count();
+    let is_mixed = counts > 1;
     let judged = claims.iter().zip(outcomes).map(|(claim, outcome)| {
         let is_borne_out = !is_mixed && (all - Score::of(&outcome)).has(3, 4);
-        JudgedClaim { claim, outcome, subject: nodes.to_string(), is_borne_out }
+        let is_likely = counts == 1 && (all - Score::of(&outcome)).is_unanimous(2);
+        JudgedClaim { claim, outcome, subject: nodes.to_string(), is_borne_out, is_likely }
     });
     judged.collect()
 }

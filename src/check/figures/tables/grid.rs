@@ -1,5 +1,7 @@
 //! A table as text, laid out with one entry to a row. Nothing here needs a spec.
 
+mod components;
+
 use std::rc::Rc;
 
 use base::source::Span;
@@ -139,7 +141,9 @@ impl Grid {
         if is_down {
             layouts.extend(Self::by_columns(cells, table.header_rows, title.as_ref()));
         }
-        let is_example = title.is_some_and(|title| heading::suggests_example(&title.text));
+        let is_example = title.is_some_and(|title| {
+            heading::suggests_example(&title.text) || heading::suggests_prices(&title.text)
+        });
         layouts.iter_mut().for_each(|grid| grid.is_example |= is_example);
         layouts
     }
@@ -180,6 +184,7 @@ impl Grid {
         if header_rows > 1 + usize::from(banner.is_some()) && cells.len() > 2 {
             groups = Some(cells.remove(0));
         }
+        components::unfold(&mut cells);
         join_labels(&mut cells);
         let Some(width) = cells.first().map(Vec::len).filter(|&width| width > 1) else {
             return Vec::new();
@@ -225,7 +230,12 @@ impl Grid {
         {
             headings[0].clear();
         }
-        let is_example = head.iter().any(|cell| heading::suggests_example(&cell.text));
+        // "Typical use" above words measures nothing, nor does "Throughput" among a system's properties.
+        let is_measured = |(column, cell): (usize, &GridCell)| {
+            heading::suggests_example(&cell.text)
+                && (column == 0 || rows.iter().any(|row| row.cells[column].starts_with_figure()))
+        };
+        let is_example = layout == Layout::Rows && head.iter().enumerate().any(is_measured);
         Self { layout, head, headings, rows, is_example }
     }
 

@@ -202,6 +202,11 @@ impl ColumnHeading {
             Topic::Figure(Size) if unit == Some(Dimension::Time) && self.bound.is_some() => {
                 self.topic = Topic::Figure(Time)
             }
+            Topic::Figure(Quantity::Jobs)
+                if unit == Some(Dimension::Time) && self.bound.is_some() =>
+            {
+                self.topic = Topic::Figure(Time)
+            }
             Topic::Figure(Size) if self.bound == Some(Bound::Default) && words.len() == 1 => {
                 self.topic = Topic::Default
             }
@@ -246,7 +251,7 @@ impl ColumnHeading {
             }
             Topic::Figure(Memory) if has("node") => self.scope = self.scope.or(Some(Scope::Node)),
             Topic::Figure(Memory | Quantity::Cores | Quantity::Cpus | Quantity::Gpus)
-                if has("job") =>
+                if has("job") && (self.usable.is_none() || self.bound.is_some()) =>
             {
                 self.scope = self.scope.or(Some(Scope::Job))
             }
@@ -272,7 +277,16 @@ pub fn of_unknown_subject(text: &str) -> Option<ColumnHeading> {
 
 /// Whether a heading belongs to measurements or examples, in which a time or size is no limit.
 pub fn suggests_example(text: &str) -> bool {
-    words(text).iter().any(|word| WORDS.example.contains(word)) && read(text).is_empty()
+    let words = words(text);
+    let is_speed =
+        |two: &[String]| is_among(&two[0], "/ per") && is_among(&two[1], "day sec second");
+    (words.iter().any(|word| WORDS.example.contains(word)) || words.windows(2).any(is_speed))
+        && read(text).iter().all(|it| !it.unknown_words.is_empty())
+}
+
+/// Whether a title is one of prices, below which "CPU" and "GPU" may head what each costs.
+pub fn suggests_prices(title: &str) -> bool {
+    words(title).iter().any(|word| WORDS.of_prices.contains(word))
 }
 
 #[cfg(test)]
@@ -330,6 +344,9 @@ mod tests {
             ("MaxTRESPU", "Max Resources per User"),
             ("MAXSUBMITPU", "Max SubmittedJobs per User"),
             ("Clock rate (GHz)", "Clock ghz"),
+            ("Elapsed time (maximum)", "Max Time"),
+            ("Longest job (hours)", "Max Time hours"),
+            ("Memory available for jobs", "Memory"),
             ("Max hours", "Max Time hours"),
             ("Project quota", "Quota per Account"),
             ("Memory (see the note below)", "Memory"),

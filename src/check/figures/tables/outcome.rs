@@ -48,6 +48,11 @@ impl Score {
         self.agreeing >= least && self.agreeing >= times * self.differing
     }
 
+    /// Whether at least `least` figures agree, and none differs.
+    pub fn is_unanimous(self, least: usize) -> bool {
+        self.agreeing >= least && self.differing == 0
+    }
+
     pub fn lead(self) -> isize {
         self.agreeing as isize - self.differing as isize
     }

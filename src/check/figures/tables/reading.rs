@@ -44,6 +44,8 @@ pub struct JudgedFigure<'a> {
     pub doubt: Option<Reason>,
     /// Its heading alone leaves open what it is, so the rest of the table has to bear that out.
     needs_support: bool,
+    /// Its heading, such as "Cores" or "Size", could as well stand above what some job or program uses.
+    has_bare_heading: bool,
     /// It is a name, a path or the like.
     is_text: bool,
 }

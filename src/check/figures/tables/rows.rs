@@ -213,7 +213,16 @@ impl<'a> RowFinder<'a> {
                 EntryKind::NodeType => nodes::of_row(table, index, name, spec)?,
                 EntryKind::Processor => (nodes::processor(name, spec)?, Naming::Exact),
                 EntryKind::FileSystem => {
-                    let key = names.file_system_like(&spec.cluster, name)?;
+                    let places = [Topic::Path, Topic::Variable].map(|it| table.grid.column(it));
+                    let cells = &table.grid.rows[index].cells;
+                    let places = places.into_iter().flatten().map(|it| cells[it].text.as_str());
+                    let places = places.filter(|it| it.starts_with(['/', '$']));
+                    let like = |text| names.file_system_like(&spec.cluster, text);
+                    // A place may lie in another row's file system, and have a quota of its own.
+                    let is_free = |key: &&str| {
+                        table.grid.rows.iter().all(|it| names.find(&it.cells[0].text) != Some(*key))
+                    };
+                    let key = like(name).or_else(|| places.filter_map(like).find(is_free))?;
                     (Subject::of_entry(&spec.cluster, kind, key), Naming::Plain)
                 }
                 _ => return None,

@@ -24,6 +24,7 @@ impl<'a> HeadingParts<'a> {
         let mut parts = Self::default();
         let has = |word: &str| words.iter().any(|other| other == word);
         let is_of_storage = words.iter().any(|it| is_among(it, "quota quotas limit limits"));
+        let is_bounded = words.iter().any(|it| is_among(it, "max maximum default limit limits"));
         let mut rest = words.iter().map(String::as_str).enumerate();
         while let Some((at, word)) = rest.next() {
             match word {
@@ -43,8 +44,10 @@ impl<'a> HeadingParts<'a> {
                 {
                     parts.unit = Some(word)
                 }
-                "min" | "minimum" | "minimal" => parts.bounds.push(Bound::Min),
-                "max" | "maximum" | "maximal" | "upper" => parts.bounds.push(Bound::Max),
+                "min" | "minimum" | "minimal" | "smallest" => parts.bounds.push(Bound::Min),
+                "max" | "maximum" | "maximal" | "upper" | "longest" | "largest" => {
+                    parts.bounds.push(Bound::Max)
+                }
                 "default" | "defaults" | "def" => parts.bounds.push(Bound::Default),
                 "grp" => {
                     parts.bounds.push(Bound::Max);
@@ -57,6 +60,8 @@ impl<'a> HeadingParts<'a> {
                 "project" | "group" | "account" if is_of_storage => {
                     parts.scopes.push(Scope::Account)
                 }
+                // With no bound, it may be how long a run took.
+                "elapsed" | "elapse" if is_bounded => parts.subject.push("time"),
                 "rate" if has("clock") => {}
                 "/" | "limit" | "limits" => {}
                 _ if WORDS.units.contains_key(word) => parts.unit = Some(word),

@@ -91,6 +91,10 @@ impl<'a> TableReading<'a> {
                 outcome: outcome.clone(),
                 doubt,
                 needs_support: sureness == Sureness::IfTableHolds,
+                has_bare_heading: meanings.is_vague()
+                    && heading.measure().is_some_and(|it| {
+                        !matches!(it.quantity, Quantity::Quota | Quantity::Purge)
+                    }),
                 is_text: matches!(best.question, ColumnQuestion::Text(_)),
             });
         }

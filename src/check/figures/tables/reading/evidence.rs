@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use spec::EntryKind;
 
 use super::{JudgedFigure, TableReading};
+use crate::check::figures::claim::Quantity;
 use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::tables::heading::Topic;
 use crate::check::figures::tables::outcome::{CellOutcome, Score};
@@ -21,6 +22,14 @@ struct Evidence {
     row: Score,
     column: Score,
     table: Score,
+    /// Of those under bare headings, whether in doubt or not.
+    bare: Score,
+}
+
+/// What a figure tells about whether bare headings mean the spec's figures.
+fn bare_score(figure: &JudgedFigure<'_>) -> Score {
+    let counts = figure.has_bare_heading && figure.doubt != Some(Reason::PART_OF_ENTRY);
+    if counts { Score::of(&figure.outcome) } else { Score::default() }
 }
 
 impl TableReading<'_> {
@@ -28,6 +37,7 @@ impl TableReading<'_> {
     pub(super) fn weigh_evidence(&mut self) {
         self.clear_doubts_of_examples();
         let table = self.score();
+        let bare: Score = self.figures.iter().map(bare_score).sum();
         let mut of_columns: FxHashMap<usize, Score> = FxHashMap::default();
         let mut of_rows: FxHashMap<usize, Score> = FxHashMap::default();
         for figure in &self.figures {
@@ -43,6 +53,7 @@ impl TableReading<'_> {
                 row: of_rows[&index] - own,
                 column: of_columns[&figure.place.1] - own,
                 table: table - own,
+                bare: bare - bare_score(figure),
             };
             // The row of totals is as sure as the first.
             let row = rows.get(&index).copied().or(self.rows.entries.first())?;
@@ -58,7 +69,8 @@ impl TableReading<'_> {
     fn clear_doubts_of_examples(&mut self) {
         let all: Score = self.figures.iter().map(|it| Score::of(&it.outcome)).sum();
         for figure in self.figures.iter_mut().filter(|it| it.doubt == Some(Reason::EXAMPLE)) {
-            if (all - Score::of(&figure.outcome)).has(6, 6) {
+            let others = all - Score::of(&figure.outcome);
+            if others.has(4, 6) {
                 figure.doubt = None;
             }
         }
@@ -108,8 +120,13 @@ impl TableReading<'_> {
                 (others.row.has(1, 2) && others.table.has(2, 1))
                     || (others.row.differing == 0 && others.column.has(1, 1))
             }
-            // Another processor or GPU makes another type of node, which the spec may lack.
-            Naming::Fitted if row.is_repeated || figure.is_text => false,
+            Naming::Fitted if row.is_repeated => false,
+            // Another processor or GPU makes another type of node, which would have another count.
+            Naming::Fitted if figure.is_text => {
+                grid.column(Topic::Figure(Quantity::Nodes)).is_some() && others.row.is_unanimous(4)
+            }
+            // It may have been printed on a node that the spec lacks, such as a login node.
+            Naming::Fitted if is_listing => others.row.is_unanimous(3),
             Naming::Fitted => {
                 let of_other_rows = others.table - others.row;
                 let is_expected = of_other_rows.has(2, 3) || self.is_explicit;
@@ -117,9 +134,12 @@ impl TableReading<'_> {
                     && (is_expected || grid.layout == Layout::Properties || self.key.is_none())
             }
         };
+        let is_about_else = figure.has_bare_heading
+            && others.bare.differing > 1
+            && others.table.agreeing < 2 * others.bare.differing;
         if !is_borne_out {
             Some(Reason::NOT_BORNE_OUT)
-        } else if figure.needs_support && others.table.agreeing < known {
+        } else if is_about_else || (figure.needs_support && others.table.agreeing < known) {
             Some(Reason::VAGUE_HEADING)
         } else if !row.names_cluster && !self.is_about_cluster(others.table) {
             Some(Reason::NO_CLUSTER)

@@ -78,6 +78,7 @@ impl<'a> TableReading<'a> {
             outcome,
             doubt: is_open.then(|| Reason::not_in_spec(&question.noun(), "all rows")),
             needs_support: false,
+            has_bare_heading: false,
             is_text: false,
         })
     }

@@ -88,13 +88,21 @@ impl<'a> TableReading<'a> {
         let headings = &self.table.grid.headings[column];
         let is_of_limits =
             headings.iter().any(|it| it.topic == Topic::Resources && it.bound.is_some());
+        // Nodes that are counted beside their own column, or under an unknown heading, are a job's.
+        let counts_elsewhere = headings.is_empty()
+            || self
+                .table
+                .grid
+                .column(Topic::Figure(Quantity::Nodes))
+                .is_some_and(|it| it != column);
         let needs_support = matches!(statement, Statement::Tentative(..));
         let (span, outcome) = match statement {
             Statement::Unclear(span, doubt) => {
                 (span, ClaimOutcome::Skipped(doubt.words().0.into(), doubt.words().1))
             }
             Statement::Claim(claim, _) | Statement::Tentative(claim, ..)
-                if is_of_limits
+                if (is_of_limits
+                    || (counts_elsewhere && claim.measure.quantity == Quantity::Nodes))
                     && claim.measure.bound.is_none()
                     && self.as_size(&claim, row, column).is_none() =>
             {
@@ -137,6 +145,7 @@ impl<'a> TableReading<'a> {
             outcome: CellOutcome::Agrees,
             doubt: None,
             needs_support,
+            has_bare_heading: false,
             is_text: false,
         };
         match outcome {

@@ -9,6 +9,7 @@ use crate::check::figures::models::{self, Device};
 use crate::check::figures::subject::Subject;
 use crate::check::figures::tables::cell;
 use crate::check::figures::tables::grid::Layout;
+use crate::check::figures::tables::heading::Topic;
 use crate::check::figures::tables::outcome::{CellOutcome, Score};
 use crate::check::figures::vocabulary::{Descriptor, Term, terms_in};
 
@@ -32,12 +33,18 @@ fn score(table: Table<'_>, index: usize, subject: &Subject<'_>) -> Score {
     of_part.sum()
 }
 
-/// Whether the figures of a row speak against what its words hint at. A GPU's model is more than a hint.
+/// Whether the figures of a row speak against what its words hint at. A GPU's model is more than a
+/// hint, and so is a name in a column of clusters.
 fn is_belied(table: Table<'_>, key: Option<usize>, row: &EntryRow<'_>) -> bool {
     let name = key.map_or("", |key| &table.grid.rows[row.index].cells[key].text);
     let names_gpu = models::numbers(name, Device::Gpu).iter().any(|it| models::is_usual_gpu(it))
         || terms_in(name).contains(&Term::Descriptor(Descriptor::GpuBrand));
-    row.naming == Naming::Hinted && !names_gpu && !score(table, row.index, &row.subject).has(1, 1)
+    let is_listed_cluster = row.subject.is_whole_cluster
+        && key.is_some_and(|key| table.grid.topic(key) == Some(Topic::Cluster));
+    row.naming == Naming::Hinted
+        && !names_gpu
+        && !is_listed_cluster
+        && !score(table, row.index, &row.subject).has(1, 1)
 }
 
 /// A row whose words fit several types is about one of them, if its figures fit that one well.

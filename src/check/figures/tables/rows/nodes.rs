@@ -13,7 +13,7 @@ use crate::check::figures::referent::{NodeTrait, Referent};
 use crate::check::figures::subject::Subject;
 
 use crate::check::figures::tables::grid::Layout;
-use crate::check::figures::tables::heading::WORDS;
+use crate::check::figures::tables::heading::{Topic, WORDS};
 
 use crate::check::figures::tables::setting::Setting;
 use crate::check::figures::vocabulary::{Descriptor, Term, term_at_start, terms_in};
@@ -150,7 +150,12 @@ pub fn of_row<'a>(
     }
     let describe = |text| NodeDescription::of(text, spec, table.setting);
     if table.grid.layout != Layout::Properties {
-        return describe(name).subject(spec).filter(|_| !name.contains('['));
+        // Below "Node type", "High memory" needs no word for nodes.
+        let column = table.grid.column(Topic::Names(EntryKind::NodeType));
+        let is_headed = column.is_some_and(|it| table.grid.rows[index].cells[it].text == name);
+        let mut description = describe(name);
+        description.says_nodes |= is_headed && !description.traits.is_empty();
+        return description.subject(spec).filter(|_| !name.contains('['));
     }
     let mut texts = titled::texts(table).map(|(text, is_own)| (describe(text), is_own));
     let (nearest, is_own) = texts.find(|(it, _)| it.says_nodes || !it.traits.is_empty())?;

@@ -16,7 +16,14 @@ pub fn texts<'a>(table: Table<'a>) -> impl Iterator<Item = (&'a str, bool)> {
     let others =
         std::iter::once(last_sentence).chain(setting.titles.iter().skip(1).map(String::as_str));
     let all = own.map(|text| (text.as_str(), true)).chain(others.map(|text| (text, false)));
-    all.filter(|(text, _)| !text.is_empty())
+    all.map(|(text, is_own)| (without_number(text), is_own)).filter(|(text, _)| !text.is_empty())
+}
+
+/// A title without the number of its section, such as `2.1.`.
+fn without_number(title: &str) -> &str {
+    let is_number =
+        |word: &str| word.contains('.') && word.chars().all(|c| c.is_ascii_digit() || c == '.');
+    title.split_once(' ').filter(|(first, _)| is_number(first)).map_or(title, |(_, rest)| rest)
 }
 
 /// The key of the partition, QoS or file system that these texts name.
