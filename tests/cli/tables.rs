@@ -4,6 +4,7 @@ mod formats;
 mod layouts;
 mod listings;
 mod silence;
+mod wording;
 
 use crate::support::{BIRCH, Site};
 

@@ -66,3 +66,34 @@ fn the_listing_of_another_cluster_or_of_jobs_gives_no_finding() {
     protects_listing("PARTITION TIMELIMIT\nday 5:00:00\nknl 1:00:00\nphi 1:00:00");
     protects_listing("JOBID PARTITION TIMELIMIT NODES\n17 day 10:00 1");
 }
+
+#[test]
+fn sinfo_may_give_sockets_cores_and_threads_in_one_column() {
+    protects_listing("NODELIST S:C:T\nh[1-5] «2→4»:«40→20»:1");
+}
+
+#[test]
+fn a_centres_own_command_is_read_by_its_headings() {
+    protects_listing(
+        "Queue    Time limit    Node limit    Nodes
+day      «24→12» hours      12            7
+week     7 days        «2→4»             1",
+    );
+}
+
+#[test]
+fn lscpu_is_about_the_node_type_that_its_other_figures_fit() {
+    protects_listing(
+        "Thread(s) per core:  1\nCore(s) per socket:  «40→32»\nSocket(s):  4\nModel name:  Intel Xeon 8380",
+    );
+    protects_listing("CPU(s): 8\nCore(s) per socket: 4\nSocket(s): 1\nModel name: Intel Xeon 6130");
+}
+
+#[test]
+fn lfs_quota_may_count_kibibytes_and_wrap_a_path() {
+    protects_listing(
+        "Filesystem  kbytes   quota   limit   grace   files   quota   limit   grace
+/home/ada
+            123456  «41943040→20971520»  0  -  812  «200000→100000»  0  -",
+    );
+}

@@ -28,5 +28,5 @@ pub fn read(lines: &[Field<'_>]) -> Vec<Listing<'static>> {
         seen.push(key);
         listing.add(heading, value.trim().to_owned(), line.part(value.trim()));
     }
-    Vec::from_iter((seen.len() > 2).then_some(listing))
+    Vec::from_iter((seen.len() > 3).then_some(listing))
 }

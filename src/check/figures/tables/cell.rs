@@ -47,6 +47,9 @@ pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
             headings => cell_parts::split(&cell.text, headings),
         };
         for mut part in parts {
+            if is_hours_and_minutes(&grid.head[column].text, &part.text) {
+                part.text.push_str(":00");
+            }
             // A cell that says "per node" or "at least" asks a question of its own.
             if let Some(own) = cell_value::read_under(&part.text.replace('\n', " "), &part.heading)
             {
@@ -61,6 +64,13 @@ pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
         }
     }
     all
+}
+
+/// `48:00` could be minutes and seconds, unless its heading says `hh:mm`.
+fn is_hours_and_minutes(heading: &str, text: &str) -> bool {
+    text.matches(':').count() == 1
+        && text.chars().all(|c| c.is_ascii_digit() || c == ':')
+        && heading.to_lowercase().split([' ', '\n', '(', ')', '[', ']']).any(|it| it == "hh:mm")
 }
 
 /// Below any heading, the name of a processor or a GPU is known by its brand or its form.

@@ -58,6 +58,12 @@ pub fn split(text: &str, headings: &[ColumnHeading]) -> Vec<CellPart> {
         return parts;
     }
     match heading.topic {
+        // Only the rest of the column can show that this "Storage" is a node's own.
+        Topic::Names(spec::EntryKind::FileSystem) if text.starts_with(char::is_numeric) => {
+            let disk = ColumnHeading::bare(Topic::Figure(Quantity::Disk));
+            let disk = ColumnHeading { unknown_words: vec!["storage".to_owned()], ..disk };
+            vec![CellPart::new(text, disk)]
+        }
         Topic::Resources | Topic::Notes => labelled(text, heading).unwrap_or_default(),
         Topic::Figure(Quantity::Size)
             if text.to_lowercase().trim_end_matches('s').ends_with(" node")
@@ -178,6 +184,13 @@ fn variants(text: &str, heading: &ColumnHeading) -> Option<Vec<CellPart>> {
     };
     let mut parts: Vec<CellPart> = items(text).into_iter().map(variant).collect();
     share_unit(&mut parts);
+    // "min = 2" and "max = 16" are no two values of one figure.
+    let bound = |part: &CellPart| read_under(&part.text, heading)?.bound;
+    if let [low, high] = &mut parts[..]
+        && (bound(low), bound(high)) == (Some(Bound::Min), Some(Bound::Max))
+    {
+        (low.variant, high.variant) = (None, None);
+    }
     let is_list = parts.len() > 1 && !text.contains(" + ");
     (is_list && parts.iter().all(CellPart::is_readable)).then_some(parts)
 }

@@ -134,6 +134,15 @@ pub fn read(text: &str, dimension: Dimension, heading: &ColumnHeading) -> Option
     if heading.topic == Topic::Figure(Quantity::Purge) {
         text = text.strip_prefix("purged ").or(text.strip_prefix("yes, ")).unwrap_or(text);
     }
+    if let Some((cores, rest)) = text.split_once(" on ").or_else(|| text.split_once(" in "))
+        && rest.split(' ').skip(1).eq(["sockets"])
+    {
+        text = cores;
+    }
+    // Below a count is one less.
+    if dimension != Dimension::Count && !text.starts_with("<=") {
+        text = text.strip_prefix('<').map_or(text, str::trim_start);
+    }
     let lead = LEADS.iter().find_map(|(lead, bound)| Some((text.strip_prefix(lead)?, *bound)));
     if let Some((rest, _)) = lead {
         text = rest.trim_start_matches(['.', ':', '=', ' ']);
@@ -224,7 +233,11 @@ fn figure(text: &str, dimension: Dimension, topic: Topic, unit: Option<&str>) ->
 
 /// A cell that says yes or no.
 pub fn yes_or_no(text: &str) -> Option<bool> {
-    match without_remarks(&text.to_lowercase()).trim_end_matches('\u{fe0f}') {
+    let text = text.to_lowercase();
+    let text = without_remarks(&text).trim_end_matches('\u{fe0f}');
+    let text = text.strip_suffix(" backups").or(text.strip_suffix(" backup")).unwrap_or(text);
+    match text.strip_prefix("yes, ").filter(|rest| rest.ends_with("ly")).unwrap_or(text) {
+        "not backed up" => Some(false),
         "yes" | "y" | "true" | "✓" | "✔" | "✅" | "daily" | "nightly" | "weekly" => Some(true),
         "no" | "n" | "false" | "none" | "never" | "✗" | "✘" | "❌" => Some(false),
         _ => None,

@@ -60,10 +60,14 @@ impl<'a> EntryNames<'a> {
         };
         let inner =
             text.split_once('(').and_then(|(_, rest)| rest.split_once(')')).map(|(inner, _)| inner);
+        let explained = [" - ", " – ", ": "].iter().find_map(|dash| text.split_once(dash));
+        // "small - large" may stand for several.
+        let explained = explained.filter(|(_, rest)| exactly(rest).is_none());
         exactly(text)
             .or_else(|| exactly(without_remarks(text)))
             .or_else(|| exactly(&bare_name(text)))
             .or_else(|| exactly(inner?))
+            .or_else(|| exactly(explained?.0).filter(|_| !self.are_informal()))
     }
 
     /// Every entry that a cell names, as in "normal (long, debug)".

@@ -84,7 +84,10 @@ impl<'a> TableReading<'a> {
             readings.min_by_key(|it| {
                 let (score, found) = (it.score(), it.named_rows());
                 let is_formal = matches!(it.kind, EntryKind::Partition | EntryKind::Qos);
-                let is_stated = it.is_explicit && is_formal && found > 0 && score.agreeing > 0;
+                let is_stated = (it.is_explicit || it.has_time_limit())
+                    && is_formal
+                    && found > 0
+                    && score.agreeing > 0;
                 Reverse((is_stated, score.agreeing, found, it.is_explicit, score.differing))
             })
         };
@@ -142,6 +145,14 @@ impl<'a> TableReading<'a> {
     /// The figures that agree, and those that differ under a heading that is understood.
     pub fn score(&self) -> Score {
         self.figures.iter().map(JudgedFigure::score).sum()
+    }
+
+    /// Whether a time agrees, as none can for nodes or file systems.
+    fn has_time_limit(&self) -> bool {
+        let column = self.table.grid.column(Topic::Figure(Quantity::Time));
+        self.figures
+            .iter()
+            .any(|it| Some(it.place.1) == column && it.outcome == CellOutcome::Agrees)
     }
 
     fn named_rows(&self) -> usize {

@@ -62,6 +62,7 @@ impl<'a> HeadingParts<'a> {
                 }
                 // With no bound, it may be how long a run took.
                 "elapsed" | "elapse" if is_bounded => parts.subject.push("time"),
+                "use" if is_bounded && at > 0 && words[at - 1] == "in" => {}
                 "rate" if has("clock") => {}
                 "/" | "limit" | "limits" => {}
                 _ if WORDS.units.contains_key(word) => parts.unit = Some(word),

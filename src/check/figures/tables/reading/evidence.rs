@@ -2,7 +2,7 @@
 //!
 //! The figure itself never counts, so the answer is the same whether it is right or wrong.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spec::EntryKind;
 
 use super::{JudgedFigure, TableReading};
@@ -24,6 +24,8 @@ struct Evidence {
     table: Score,
     /// Of those under bare headings, whether in doubt or not.
     bare: Score,
+    /// Whether one of those differs in another column. A single column may just be out of date.
+    differs_elsewhere: bool,
 }
 
 /// What a figure tells about whether bare headings mean the spec's figures.
@@ -38,6 +40,8 @@ impl TableReading<'_> {
         self.clear_doubts_of_examples();
         let table = self.score();
         let bare: Score = self.figures.iter().map(bare_score).sum();
+        let differing = self.figures.iter().filter(|it| bare_score(it).differing > 0);
+        let differing: FxHashSet<usize> = differing.map(|it| it.place.1).collect();
         let mut of_columns: FxHashMap<usize, Score> = FxHashMap::default();
         let mut of_rows: FxHashMap<usize, Score> = FxHashMap::default();
         for figure in &self.figures {
@@ -54,6 +58,7 @@ impl TableReading<'_> {
                 column: of_columns[&figure.place.1] - own,
                 table: table - own,
                 bare: bare - bare_score(figure),
+                differs_elsewhere: differing.iter().any(|column| *column != figure.place.1),
             };
             // The row of totals is as sure as the first.
             let row = rows.get(&index).copied().or(self.rows.entries.first())?;
@@ -126,7 +131,7 @@ impl TableReading<'_> {
                 grid.column(Topic::Figure(Quantity::Nodes)).is_some() && others.row.is_unanimous(4)
             }
             // It may have been printed on a node that the spec lacks, such as a login node.
-            Naming::Fitted if is_listing => others.row.is_unanimous(3),
+            Naming::Fitted if is_listing => others.row.is_unanimous(2),
             Naming::Fitted => {
                 let of_other_rows = others.table - others.row;
                 let is_expected = of_other_rows.has(2, 3) || self.is_explicit;
@@ -135,6 +140,7 @@ impl TableReading<'_> {
             }
         };
         let is_about_else = figure.has_bare_heading
+            && others.differs_elsewhere
             && others.bare.differing > 1
             && others.table.agreeing < 2 * others.bare.differing;
         if !is_borne_out {

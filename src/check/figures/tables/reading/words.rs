@@ -56,7 +56,8 @@ impl<'a> TableReading<'a> {
         let (grid, setting) = (self.table.grid, self.table.setting);
         let (cell, heading) = (&grid.rows[row.index].cells[column], &grid.head[column]);
         let found = (setting.read_words)(&cell.placed, &heading.placed, &row.referent());
-        found.into_iter().map(|statement| self.judge_statement(statement, row, column)).collect()
+        let found = found.into_iter().filter(|it| !is_miscounted(it, &cell.text));
+        found.map(|statement| self.judge_statement(statement, row, column)).collect()
     }
 
     /// "12 nodes in total", as a sentence of its own, is the size of a partition even among its limits.
@@ -160,4 +161,17 @@ impl<'a> TableReading<'a> {
             },
         }
     }
+}
+
+/// Whether a line such as "12 GPU A100 or H100 nodes" is taken to count anything but nodes.
+fn is_miscounted(statement: &Statement, cell: &str) -> bool {
+    let (Statement::Claim(claim, _) | Statement::Tentative(claim, ..)) = statement else {
+        return false;
+    };
+    let counts_nodes = |line: &str| {
+        line.starts_with(claim.span.text())
+            && line.ends_with(" nodes")
+            && !line.split(' ').any(|word| heading::is_among(word, "per on in of across over for"))
+    };
+    claim.measure.quantity == Quantity::Gpus && cell.lines().any(counts_nodes)
 }

@@ -150,11 +150,11 @@ pub fn of_row<'a>(
     }
     let describe = |text| NodeDescription::of(text, spec, table.setting);
     if table.grid.layout != Layout::Properties {
-        // Below "Node type", "High memory" needs no word for nodes.
+        // Below "Node type", "High memory" needs no word for nodes. One word may be another type's name.
         let column = table.grid.column(Topic::Names(EntryKind::NodeType));
         let is_headed = column.is_some_and(|it| table.grid.rows[index].cells[it].text == name);
         let mut description = describe(name);
-        description.says_nodes |= is_headed && !description.traits.is_empty();
+        description.says_nodes |= is_headed && name.contains(' ') && !description.traits.is_empty();
         return description.subject(spec).filter(|_| !name.contains('['));
     }
     let mut texts = titled::texts(table).map(|(text, is_own)| (describe(text), is_own));
