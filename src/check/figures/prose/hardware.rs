@@ -37,7 +37,10 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
         _ if sure.is_none() && aside::points_elsewhere(spot) => Reading::NoClaim,
         // "Two nodes provide 8 GPUs" adds up what a job could ask for.
         Frame::Stated(Some(owner))
-            if counted.per.is_none() && is_some_few(owner) && !spot.figure.is_attribute =>
+            if counted.per.is_none()
+                && is_some_few(owner)
+                && !spot.figure.is_attribute
+                && !spot.sentence.says(Cue::Each) =>
         {
             Reading::NoClaim
         }

@@ -55,6 +55,9 @@ pub fn line(spot: &Spot<'_>) -> Line {
 fn is_subject_of_verb(spot: &Spot<'_>) -> bool {
     let is_available = |it: &Phrase<'_>| it.is_described_as(Descriptor::Available);
     match &spot.sentence.parts[spot.at + 1..] {
+        // "The two sockets" are all that there are.
+        _ if spot.phrase.determiner == Some(Cue::The) && spot.phrase.is_plural => false,
+        [Part::Cue(Cue::Has), ..] => spot.phrase.words.is_empty(),
         [Part::Cue(Cue::Is), rest @ ..] => !rest
             .iter()
             .take(2)

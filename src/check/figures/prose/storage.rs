@@ -53,7 +53,8 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
             .lead_ins
             .first()
             .is_some_and(|it| it.mentions(Noun::Quota) && sheet::line(spot) == Line::Plain);
-    if bound == Some(Bound::Min) || !is_stated(spot, quantity, is_quota || bound.is_some()) {
+    let is_least = bound == Some(Bound::Min) && quantity != Quantity::Purge;
+    if is_least || !is_stated(spot, quantity, is_quota || bound.is_some()) {
         return Some(Reading::NoClaim);
     }
     if (sentence.mentions(Noun::Disk) && !is_shared_area)
