@@ -16,6 +16,7 @@ mod outputs;
 mod page;
 mod page_clusters;
 mod page_filter;
+mod page_keys;
 mod redirects;
 mod safe_settings;
 mod shared_inputs;

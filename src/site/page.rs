@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use spec::Spec;
 
 use super::page_filter::PageJinja;
-use super::{PageClusters, PageText, SharedInputs, editorial};
+use super::{PageClusters, PageText, SharedInputs, editorial, page_keys};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment, Options};
 use crate::world::{ReadError, World};
 
@@ -158,14 +158,23 @@ struct PageEnvironment<'a> {
     snippets: RefCell<FxHashMap<String, Arc<Source>>>,
 }
 
+impl PageEnvironment<'_> {
+    /// What readers may get of a file that the page includes.
+    fn for_readers(&self, path: &str, source: Arc<Source>) -> Result<Arc<Source>, ReadError> {
+        let withhold = &self.inputs.config.withhold;
+        let source = self.inputs.spec_copies.unless_copy(source)?;
+        page_keys::refuse_password(self.world, withhold, path, &source)?;
+        Ok(editorial::settle_changes(source, withhold.changes))
+    }
+}
+
 impl Environment for PageEnvironment<'_> {
     fn read(&self, path: &str) -> Result<Arc<Source>, ReadError> {
         let mut snippets = self.snippets.borrow_mut();
         if let Some(source) = snippets.get(path) {
             return Ok(Arc::clone(source));
         }
-        let source = self.inputs.spec_copies.read_unless_copy(self.world, path)?;
-        let source = editorial::settle_changes(source, self.inputs.config.withhold.changes);
+        let source = self.for_readers(path, self.world.read(path)?)?;
         snippets.insert(path.to_owned(), Arc::clone(&source));
         Ok(source)
     }
@@ -173,9 +182,7 @@ impl Environment for PageEnvironment<'_> {
     fn read_in(&self, path: &str, encoding: &str) -> Result<Arc<Source>, ReadError> {
         match self.read(path) {
             Err(ReadError::Encoding(_)) => {
-                let source =
-                    self.inputs.spec_copies.unless_copy(self.world.read_in(path, encoding)?)?;
-                Ok(editorial::settle_changes(source, self.inputs.config.withhold.changes))
+                self.for_readers(path, self.world.read_in(path, encoding)?)
             }
             other => other,
         }

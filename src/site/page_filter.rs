@@ -16,10 +16,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::jinja::{self, JinjaSyntax, Uncertainty, Variables};
+use super::page_keys::{self, folders_above};
 use super::{Listing, SharedInputs, editorial, filter};
 use crate::config::{Jinja, Withhold};
 use crate::markdown::{self, FrontMatter};
-use crate::world::{ReadError, World};
+use crate::world::World;
 
 pub static MAYBE_WITHHELD: Rule = Rule {
     summary: "A page, or a part of one, may not be meant for readers.",
@@ -39,8 +40,6 @@ pub static MAYBE_WITHHELD: Rule = Rule {
     ..Rule::error("maybe-withheld")
 };
 
-/// The keys of the front matter that give a page a password.
-const PASSWORD_KEYS: [&str; 3] = ["password", "level", "obfuscate"];
 /// How many faults in its Jinja one page reports.
 const MAX_JINJA_FAULTS: usize = 100;
 
@@ -153,11 +152,11 @@ impl<'a> PageFilter<'a> {
             return Ok(PageText::new(source, false));
         }
         let front = markdown::front_matter_for_plugins(&source);
-        let Some(keys) = self.keys(path, &front, &source) else {
+        let meta_files = folders_above(path).filter_map(|folder| self.meta.get(folder).cloned());
+        let Some(keys) = page_keys::merged(&front, &source, meta_files) else {
             return leave_out("the keys that may withhold it cannot be read", "correct their YAML");
         };
-        let is_set = |key: &&str| keys.get(*key).is_some_and(|value| value != "");
-        if self.settings.passwords && PASSWORD_KEYS.iter().any(is_set) {
+        if self.settings.passwords && page_keys::has_password(&keys) {
             return Err(Withheld::Password);
         }
         let is_in = |folders: &[String]| {
@@ -189,23 +188,6 @@ impl<'a> PageFilter<'a> {
             .jinja_of(path, &keys)
             .map(|(syntax, _)| PageJinja { syntax: syntax.clone(), keys });
         Ok(PageText { source, generated: false, is_unsearchable, withheld_tags, jinja })
-    }
-
-    /// The page's front matter over its folders' meta files. `None` if a key may have been missed.
-    fn keys(&self, path: &str, front: &FrontMatter, source: &Source) -> Option<Map<String, Value>> {
-        let mut keys = front.values.clone();
-        for folder in folders_above(path) {
-            let Some(meta) = self.meta.get(folder) else { continue };
-            for (key, value) in meta.as_ref()? {
-                keys.entry(key).or_insert_with(|| value.clone());
-            }
-        }
-        let withholds = |line: &str| {
-            let key = line.split(':').next().unwrap_or("").trim().trim_matches(['"', '\'']);
-            key == "draft" || PASSWORD_KEYS.contains(&key)
-        };
-        let mut lines = source.text[..front.end.min(source.text.len())].lines();
-        (front.fault.is_none() || !lines.any(withholds)).then_some(keys)
     }
 
     /// The site's Jinja, if it runs over the page at `path`.
@@ -278,11 +260,6 @@ fn date_of_post(keys: &Map<String, Value>) -> Option<Timestamp> {
     text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())
 }
 
-/// The folders that hold a path, from the nearest to the top.
-fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    paths::folders_above(path).chain([""])
-}
-
 fn meta_files(
     world: &World,
     inputs: &SharedInputs,
@@ -294,13 +271,8 @@ fn meta_files(
         listing.pages.iter().flat_map(|page| folders_above(&page.path)).collect();
     let read = |folder: &str| {
         let path = paths::join(&paths::join(&inputs.config.content_folder(), folder), name);
-        let value = match world.read_unpublished(&path) {
-            Ok(file) => yaml::read(&file, 0..file.text.len()).map(|read| read.0),
-            Err(ReadError::Missing) => return None,
-            Err(error) => Err(error.about_file(&path).into()),
-        };
-        let value = value.map_err(|fault| faults.push(*fault)).ok();
-        Some((folder.to_owned(), value.map(|value| value.as_object().cloned().unwrap_or_default())))
+        let keys = page_keys::read_meta(world, &path)?;
+        Some((folder.to_owned(), keys.map_err(|fault| faults.push(*fault)).ok()))
     };
     folders.into_iter().filter_map(read).collect()
 }

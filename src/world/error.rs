@@ -29,8 +29,9 @@ pub static FORBIDDEN_PATH: Rule = Rule {
     explanation: "A pull request must not be able to publish the files of the machine that builds \
                   it. Snippets, symbolic links, data files, redirects and `INHERIT` stay within \
                   the site's root or the repository that holds it, and what lies outside is left \
-                  out. So is `.git`, a dot file that git ignores, such as `.env`, and a spec that \
-                  hides something. To read another folder on purpose, pass `--allow-read DIR`.",
+                  out. So is `.git`, a dot file that git ignores, such as `.env`, a spec that \
+                  hides something, and a page that is withheld for its password. To read another \
+                  folder on purpose, pass `--allow-read DIR`.",
     failing: Example::site(&[("content/index.md", "--8<-- \"/etc/passwd\"\n")]),
     passing: Example::site(&[
         ("content/index.md", "--8<-- \"parts/contact.md\"\n"),
@@ -48,6 +49,8 @@ pub enum ReadError {
     IgnoredDotFile,
     /// It is a spec that hides something, or a copy of one.
     HiddenEntries,
+    /// It is a page that has a password, or whose keys cannot be read.
+    Password,
     TooLarge {
         limit: u64,
     },
@@ -107,6 +110,11 @@ impl ReadError {
                 &FORBIDDEN_PATH,
                 "holds what a spec hides, and is left out".into(),
                 "print the spec's facts with `{{ cluster.… }}` or a component",
+            ),
+            Self::Password => (
+                &FORBIDDEN_PATH,
+                "has a password, or may have one, and is left out".into(),
+                "move what everyone may read to a file without a password, and include that",
             ),
             Self::TooLarge { limit } => (
                 &LIMIT_EXCEEDED,

@@ -83,6 +83,55 @@ fn drafts_and_pages_with_a_password_are_nowhere() {
     assert!(site.path("public/blog/posts/new/ready").exists() && site.path("public/open").exists());
 }
 
+const INCLUDING: &str = "markdown_extensions: [pymdownx.snippets, markdown_include.include]\n\
+                         exclude_docs: parts/\n";
+
+#[test]
+fn no_include_or_snippet_brings_in_a_page_with_a_password() {
+    let tags = [
+        "{% include-markdown \"sub/*.md\" %}",
+        "{% include \"sub/enc.md\" %}",
+        "{% include \"latin.md\" encoding=\"latin-1\" %}",
+        "{!docs/sub/enc.md!}",
+        "--8<-- \"docs/sub/enc.md\"",
+        "--8<-- \"docs/sub/enc.md:4:4\"",
+        "--8<-- \"docs/staff/deep/a.md\"",
+        "--8<-- \"docs/broken.md\"",
+        "--8<-- \"docs/parts/nested.md\"",
+        "--8<-- \"link.txt\"",
+    ];
+    for tag in tags {
+        let site = mkdocs(&format!("{INCLUDING}plugins: [meta, encryptcontent, include-markdown]"))
+            .file("docs/index.md", format!("# Home\n\n{tag}\n"))
+            .file("docs/sub/enc.md", "---\npassword: quokka\n---\nQuokka\n")
+            .file("docs/latin.md", b"---\nlevel: staff\n---\nQuokka \xfc\n")
+            .file("docs/broken.md", "---\ntitle: a: b\npassword: x\n---\nQuokka\n")
+            .file("docs/staff/.meta.yml", "password: x\n")
+            .file("docs/staff/deep/a.md", "Quokka\n")
+            .file("docs/parts/nested.md", "--8<-- \"docs/sub/enc.md\"\n");
+        std::os::unix::fs::symlink("docs/staff/deep/a.md", site.path("link.txt")).unwrap();
+        assert!(site.check().exits(1).rules().contains(&"forbidden-path".to_owned()), "{tag}");
+        site.run(&["build", "--allow-errors"]);
+        assert!(site.path("public/index.html").exists(), "{tag}");
+        assert_no_secret(&site, "public");
+    }
+}
+
+#[test]
+fn an_excluded_page_and_a_password_that_withholds_nothing_may_be_included() {
+    for (plugins, file, text) in [
+        ("[encryptcontent]", "docs/parts/a.md", "---\npassword: ''\n---\nWombat\n"),
+        ("[encryptcontent]", "login.yml", "password: Wombat\n"),
+        ("[search]", "docs/parts/a.md", "---\nlevel: easy\n---\nWombat\n"),
+    ] {
+        let site = mkdocs(&format!("{INCLUDING}plugins: {plugins}"))
+            .file("docs/index.md", format!("# Home\n\n--8<-- \"{file}\"\n"))
+            .file(file, text);
+        site.run(&["build"]).exits(0);
+        assert!(site.read("public/index.html").contains("Wombat"), "{text}");
+    }
+}
+
 #[test]
 fn a_post_is_a_draft_until_its_date_where_the_blog_says_so() {
     let post = |keys: &str, title: &str| format!("---\n{keys}\n---\n# {title}\n");
