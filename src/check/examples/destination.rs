@@ -1,5 +1,8 @@
 //! The cluster that an example itself names: by a host, a comment, a file's name or a wrapper.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use spec::{Role, Spec};
 
 use crate::check::clusters::{ClusterChoice, Clusters, ModelledCluster};
@@ -8,6 +11,14 @@ use crate::check::clusters::{ClusterChoice, Clusters, ModelledCluster};
 const LONGEST_COMMENT: usize = 4;
 /// Words by which a comment sets an example apart from the cluster that it names.
 const CONTRASTS: &[&str] = &["not", "unlike", "except", "than", "from", "as", "like"];
+
+/// One part of a host's name that any site may use for its own: `login01`, `my-cluster`, `HOSTNAME`.
+static GENERIC_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "login|logon|head|front|frontend|submit|access|gateway|node|host|server|machine|\
+                 system|cluster|supercomputer|hpc|slurm|remote|local|name|address|my|your|our|the|\
+                 example|domain|site|university";
+    Regex::new(&format!("(?i)^(({words})[-_]?)+[0-9nx]*$")).expect("a valid pattern")
+});
 
 /// Text beside an example that may name its cluster.
 #[derive(Clone)]
@@ -40,6 +51,31 @@ impl Destination {
             Self::File(name) => clusters.named_in(name),
         }
     }
+
+    /// Whether this is a host that nothing ties to a cluster of the site.
+    pub(super) fn is_elsewhere(&self, clusters: &Clusters) -> bool {
+        let Self::Host(host) = self else { return false };
+        let specs = clusters.specs();
+        let is_placeholder =
+            host.contains(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+        let short = host.split('.').next().unwrap_or(host);
+        let mut nodes = specs.iter().flat_map(|spec| spec.cluster.nodes.values());
+        !specs.is_empty()
+            && !is_placeholder
+            && !is_generic(host, specs)
+            && !nodes.any(|node| node.hosts.as_ref().is_some_and(|hosts| hosts.contains(short)))
+            && self.clusters(clusters).is_none()
+    }
+}
+
+/// Whether a host has a name such as `login01`, in no domain, a made-up one, or that of a login host.
+fn is_generic(host: &str, specs: &[Spec]) -> bool {
+    let Some((short, domain)) = host.split_once('.') else { return GENERIC_LABEL.is_match(host) };
+    let is_made_up = domain.rsplit('.').skip(1).all(|label| GENERIC_LABEL.is_match(label));
+    let logins = specs.iter().flat_map(|spec| spec.cluster.login_hosts.values());
+    let mut domains = logins.filter_map(|login| Some(login.address.as_ref()?.split_once('.')?.1));
+    GENERIC_LABEL.is_match(short)
+        && (is_made_up || domains.any(|it| it.eq_ignore_ascii_case(domain)))
 }
 
 fn named(clusters: Vec<ModelledCluster<'_>>) -> Option<ClusterChoice<'_>> {

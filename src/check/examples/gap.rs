@@ -13,6 +13,7 @@ pub(super) enum Gap {
     Misread,
     NoSpec,
     NoSlurmCluster,
+    OtherHost,
     FitsNoCluster,
     Step,
     PartialValue,
@@ -51,6 +52,10 @@ impl Gap {
             Self::NoSlurmCluster => (
                 "its cluster's spec does not describe a Slurm cluster",
                 "add the cluster's partitions to the spec, if it runs Slurm",
+            ),
+            Self::OtherHost => (
+                "it runs on a host of no known cluster, so only its options' names and values are checked",
+                "if the host is one of yours, list it under `[login_hosts]` in its cluster's spec",
             ),
             Self::FitsNoCluster => (
                 "the page names no cluster, and it fits none that has a spec",

@@ -24,6 +24,9 @@ pub(super) fn judge_on_site<'c>(
     of_block: &ClusterChoice<'c>,
     clusters: &'c Clusters,
 ) -> Judgement {
+    if job.destination.as_ref().is_some_and(|destination| destination.is_elsewhere(clusters)) {
+        return Judgement { gap: Some(Gap::OtherHost), ..judge(job, &ClusterChoice::Unknown) };
+    }
     let own = job.destination.as_ref().and_then(|destination| destination.clusters(clusters));
     let choice = own.as_ref().unwrap_or(of_block);
     match job.wrapper.as_ref().map(|name| destination::with_wrapper(name, choice, clusters)) {

@@ -35,7 +35,26 @@ fn a_host_or_a_short_comment_picks_its_cluster() {
         assert_eq!(errors(&format!("ssh {host} salloc -p try")), 0, "{host}");
         assert_eq!(errors(&format!("ssh {host} salloc -p batch")), 1, "{host}");
     }
-    assert_eq!(errors("ssh oakland salloc -p try"), 1);
+    assert_eq!(errors("ssh oakland salloc -p batch"), 0);
     assert_eq!(errors("# On Oak:\nsalloc -p try\nsalloc -p batch\nsalloc -p try # Oak"), 0);
     assert_eq!(errors("# Unlike on Oak\nsalloc -p batch"), 0);
+}
+
+#[test]
+fn a_command_on_a_host_of_no_cluster_has_only_its_options_checked() {
+    for host in ["me@other.example.gov", "othercluster", "login.elm.example.org", "192.0.2.7"] {
+        let site = on_oak(&fenced(&format!("ssh {host} \"sbatch -p gone j.sh\"")));
+        assert_eq!((findings(&site), counts(&site)), (vec![], (0, 1)), "{host}");
+    }
+    let mistyped = on_oak(&fenced("ssh othercluster sbatch -p gone --time=soon j.sh"));
+    assert_eq!(findings(&mistyped).len(), 1);
+}
+
+#[test]
+fn a_placeholder_or_a_generic_host_stands_for_the_cluster_of_the_page() {
+    let generic = ["login", "me@login01", "cluster", "mycluster", "LOGIN_NODE", "hpc.example.edu"];
+    for host in generic.into_iter().chain(["<user>@<somewhere>", "$TARGET"]) {
+        let found = findings(&on_oak(&fenced(&format!("ssh {host} sbatch -p gone j.sh"))));
+        assert!(matches!(&found[..], [it] if it.ends_with("error unknown-partition")), "{host}");
+    }
 }
