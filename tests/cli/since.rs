@@ -156,6 +156,69 @@ fn an_old_limit_is_found_in_any_spelling_and_any_place() {
 }
 
 #[test]
+fn how_long_something_takes_or_waits_is_no_limit() {
+    assert_outdated(
+        &changed("2-00:00:00", "3-00:00:00"),
+        &[
+            "Jobs on the GPU nodes may last two days.",
+            "Sessions in the `gpu` partition are limited to 48 hours.",
+            "If a job in `gpu` takes more than 48 hours, split it.",
+        ],
+        &[
+            "Our fit in the `gpu` partition took about 48 hours.",
+            "The job ran for two days on the GPU nodes.",
+            "Rewiring the GPU nodes takes two days.",
+            "Jobs in `gpu` can wait in the queue for up to 48 hours.",
+            "Notebooks on the GPU nodes are limited to 48 hours.",
+        ],
+    );
+}
+
+#[test]
+fn the_size_of_a_thing_and_the_life_of_an_account_are_no_rules_of_storage() {
+    let site = changed("500 GB", "800 GB");
+    site.write(SPEC_FILE, site.read(SPEC_FILE).replace("60 days", "30 days"));
+    assert_outdated(
+        &site,
+        &[
+            "Images count towards the 500 GB quota of your home directory.",
+            "Do not copy files to dodge the 60 day rule.",
+            "Each project's files are deleted 60 days after their last use.",
+        ],
+        &[
+            "The genome needs 500 GB, so keep it out of your home directory.",
+            "The image in your home directory is 500 GB.",
+            "Idle accounts are removed after 60 days.",
+            "All data is erased 60 days after your project closes.",
+            "Refunds follow a 60 day rule.",
+        ],
+    );
+}
+
+#[test]
+fn what_one_job_uses_is_no_figure_of_the_hardware() {
+    assert_outdated(
+        &changed("count = 12", "count = 14"),
+        &["Birch uses 12 GPU nodes.", "There are 12 GPU nodes."],
+        &["The run below needs 12 GPU nodes.", "Request 12 GPU nodes."],
+    );
+    assert_outdated(
+        &changed("384 GB", "768 GB"),
+        &["Request at most 4 GB per core.", "On standard nodes, request 4 GB per core."],
+        &["Request 4 GB per core.", "The solver needs 4 GB per core."],
+    );
+}
+
+#[test]
+fn an_ordinary_word_is_a_queue_where_jobs_go_to_it() {
+    assert_outdated(
+        &changed("partitions.batch", "partitions.main"),
+        &["Submit long runs to `batch`.", "Jobs in `batch` start later."],
+        &["Set the job's mode to `batch`.", "Start jobs in `batch` mode."],
+    );
+}
+
+#[test]
 fn totals_and_products_follow_the_figures_that_they_come_from() {
     assert_outdated(
         &changed("cores_per_socket = 48", "cores_per_socket = 56"),

@@ -18,6 +18,7 @@ mod names;
 mod places;
 mod scope;
 mod text;
+mod verb;
 mod wording;
 
 use base::diagnostic::{Diagnostic, Property, Rule};

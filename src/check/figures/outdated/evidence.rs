@@ -12,6 +12,7 @@ use super::mentions::{self, Mention};
 use super::places::{Distance, Place};
 use super::scope::{self, Scope, Stretch};
 use super::text::{Form, Word};
+use super::verb::Verb;
 use super::wording::{Fit, Wording};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::value::Value;
@@ -172,7 +173,7 @@ impl<'a> Sighting<'a> {
                 || old.value.size() > 1000
                 || (!self.wording.is_setting && self.has_word(Distance::Block, is_hardware));
         }
-        if self.scope.has_other_machine {
+        if self.scope.has_other_machine || self.is_of_one_use(weight, old) {
             return false;
         }
         let is_usual = self.holders.all[old.holder].is_usual;
@@ -199,6 +200,22 @@ impl<'a> Sighting<'a> {
         is_named
             || (is_stated
                 && (weight.nearness.is_some() || is_usual || (!has_rival && self.scope.is_certain)))
+    }
+
+    /// Whether the sentence gives what one job or service has, which equals the old value by chance.
+    fn is_of_one_use(&self, weight: Weight, old: &FactValue) -> bool {
+        let wording = &self.wording;
+        let is_used = matches!(wording.verb, Some(Verb::Takes | Verb::Took | Verb::AsksFor))
+            && !wording.is_bounded();
+        match (old.fact.topic, old.fact.measure.quantity) {
+            // Sessions on some nodes need not be jobs of the partition that has those nodes.
+            (Topic::Limit, Quantity::Time) => {
+                !weight.is_said && !weight.is_own_name && wording.mentions(&[Noun::SpecialCase])
+            }
+            (Topic::Total, _) => is_used && !self.stretches[0].names_whole_cluster(),
+            (Topic::Part, Quantity::Memory) => is_used && !weight.is_named_within(Distance::Row),
+            _ => false,
+        }
     }
 
     /// Whether an option's value is all that a job could have, and not just some size.
@@ -232,7 +249,8 @@ impl<'a> Sighting<'a> {
                 wording.is_bounded() || (!is_of_use && (is_cell || (wording.is_brief && is_named)))
             }
             (Topic::Storage, Quantity::Purge) => {
-                self.has_word(Distance::Title(1), |word| word.cue() == Some(Cue::Purge))
+                wording.names_rule
+                    || self.has_word(Distance::Title(1), |word| word.cue() == Some(Cue::Purge))
             }
             (Topic::Storage, _) => {
                 wording.mentions(&[Noun::Quota, Noun::Capacity])

@@ -13,7 +13,12 @@ use super::mentions::{is_whole, kind_said};
 use super::names::{NameKind, OldName};
 use super::places::Place;
 use super::scope::{self, Scope};
-use super::text::{Form, is_ordinary, kind_called};
+use super::text::{Form, Text, Word, is_ordinary, kind_called};
+use crate::check::figures::prose::token::TokenKind;
+use crate::check::figures::vocabulary::{Cue, Noun};
+
+/// So many words may stand between "submit" and "to".
+const MOST_WORDS_SUBMITTED: usize = 4;
 
 pub fn in_place(place: &Place<'_>, changes: &Changes<'_>) -> Vec<Diagnostic> {
     let text = place.text;
@@ -158,6 +163,9 @@ fn is_meant(place: &Place<'_>, range: &Range<usize>, old: &OldName, clusters: &[
         (_, NameKind::GpuType) if !text.is_code_at(range.start) => {
             !has_model(clusters, &old.text) && is_coined(&old.text)
         }
+        (None, NameKind::Entry(kind)) if is_queue(kind) && is_where_jobs_go(text, range) => {
+            !is_other_name()
+        }
         _ => !is_other_name() && (is_coined(&old.text) || is_quoted_as_name(place, range, old)),
     }
 }
@@ -178,6 +186,26 @@ fn is_quoted_as_name(place: &Place<'_>, range: &Range<usize>, old: &OldName) -> 
         .flat_map(|it| it.words.iter().map(|word| &it.text.as_str()[word.range.clone()]));
     let mut kinds = words.filter_map(kind_called).map(NameKind::Entry);
     place.text.stands_alone(range) && kinds.any(|kind| kind == old.kind)
+}
+
+/// Whether a word is set as code where a queue belongs: "submit it to `short`", "jobs in `short`".
+fn is_where_jobs_go(text: &Text<'_>, range: &Range<usize>) -> bool {
+    let sentence = text.sentence_at(range.start);
+    let (before, rest) =
+        sentence.split_at(sentence.partition_point(|it| it.range.end <= range.start));
+    let [earlier @ .., link] = before else { return false };
+    let submits = |word: &Word| text.as_str()[word.range.clone()].to_lowercase().contains("submit");
+    let is_of_jobs = match &text.as_str()[link.range.clone()] {
+        "to" => earlier.iter().rev().take(MOST_WORDS_SUBMITTED + 1).any(submits),
+        _ => earlier.last().and_then(Word::noun) == Some(Noun::Job),
+    };
+    // In "`debug` mode" the name belongs to the next word.
+    let is_attribute =
+        rest.get(1).is_some_and(|it| it.kind == TokenKind::Word || it.noun().is_some());
+    text.stands_alone(range)
+        && matches!(link.cue(), Some(Cue::In | Cue::On))
+        && is_of_jobs
+        && !is_attribute
 }
 
 /// The kind that heads the column of a pasted listing in which a name stands.

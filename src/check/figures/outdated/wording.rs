@@ -7,6 +7,7 @@ use super::counted::{Counted, following, head, label_before, of_short_option, sc
 use super::facts::{Fact, Topic};
 use super::places::Place;
 use super::text::{Form, Word};
+use super::verb::Verb;
 use crate::check::figures::claim::{Bound, Quantity};
 use crate::check::figures::prose::token::TokenKind;
 use crate::check::figures::value::Value;
@@ -26,6 +27,14 @@ pub struct Wording {
     pub is_setting: bool,
     /// Its sentence is as short as an item of a data sheet.
     pub is_brief: bool,
+    /// In prose, the verb that leads up to it.
+    pub verb: Option<Verb>,
+    /// In prose, the first noun of its sentence, if that comes before it.
+    subject: Option<Noun>,
+    /// It gives a rule its name, as in "the 60 day policy".
+    pub names_rule: bool,
+    /// It counts from something that happens to an account, as in "60 days after the project ends".
+    is_after_account: bool,
 }
 
 /// How well a wording fits a fact that it does not contradict.
@@ -68,7 +77,25 @@ impl Wording {
             false => (terms(clause), terms(sentence)),
         };
         let is_brief = sentence.len() <= MOST_WORDS_OF_ITEM;
-        Self { counted, per, near, terms, is_setting, is_brief }
+        let prose = if text.form == Form::Prose && !is_setting { before } else { &[] };
+        let (verb, subject) =
+            (Verb::before(text.as_str(), prose), prose.iter().find_map(Word::noun));
+        let next = after.first().map(|word| &text.as_str()[word.range.clone()]);
+        let names_rule = matches!(next, Some("policy" | "rule"));
+        let is_after_account = after.first().and_then(Word::cue) == Some(Cue::After)
+            && after.iter().take(3).any(|word| word.noun() == Some(Noun::Account));
+        Self {
+            counted,
+            per,
+            near,
+            terms,
+            is_setting,
+            is_brief,
+            verb,
+            subject,
+            names_rule,
+            is_after_account,
+        }
     }
 
     pub fn says(&self, cues: &[Cue]) -> bool {
@@ -96,6 +123,7 @@ impl Wording {
                 return None;
             }
             (_, Value::Count(_)) => self.counts(fact)?,
+            _ if self.is_of_something_else(fact) => return None,
             _ => self.measures(fact)?,
         };
         let scope = if reading.role == Role::Factor { 0 } else { self.scope_fit(fact)? };
@@ -151,7 +179,27 @@ impl Wording {
         fits.then_some(true)
     }
 
-    /// The same for an amount with a unit.
+    /// Whether an amount is how long or large something is, and no limit of the fact's kind.
+    fn is_of_something_else(&self, fact: &Fact) -> bool {
+        match (fact.measure.quantity, self.verb) {
+            (Quantity::Time, Some(Verb::Waits)) => true,
+            (Quantity::Time, Some(Verb::Took)) => !self.says(&[Cue::Limit, Cue::Max]),
+            (Quantity::Time, Some(Verb::Takes)) => {
+                !self.is_bounded() && !self.mentions(&[Noun::Job])
+            }
+            (Quantity::Purge, _) => self.is_after_account,
+            (Quantity::Quota | Quantity::Size, verb) => {
+                let is_of_thing =
+                    matches!(self.subject, Some(Noun::OtherThing | Noun::SpecialCase));
+                (is_of_thing || matches!(verb, Some(Verb::Takes | Verb::Took)))
+                    && !self.is_bounded()
+                    && !self.mentions(&[Noun::Quota, Noun::Capacity])
+            }
+            _ => false,
+        }
+    }
+
+    /// As [`Self::counts`], for an amount with a unit.
     fn measures(&self, fact: &Fact) -> Option<bool> {
         use Noun::*;
         let counted = if let Some(Counted::Noun(noun)) = self.counted { Some(noun) } else { None };
@@ -169,6 +217,12 @@ impl Wording {
                 if self.mentions(&[SpecialCase]) && !self.mentions(&[File, FileSystem]) =>
             {
                 return None;
+            }
+            // What is deleted may be the account itself.
+            Quantity::Purge
+                if self.subject == Some(Account) && !self.mentions(&[File, FileSystem, Space]) =>
+            {
+                return Some(false);
             }
             Quantity::Purge if is_purged => return Some(true),
             Quantity::Purge => {
