@@ -90,3 +90,24 @@ fn nodes_that_a_description_counts_are_not_the_clusters() {
         "Cluster|Nodes|Meant for;Wren|«54→60»|large jobs, from 4 nodes on;Lark|90|tests",
     );
 }
+
+#[test]
+fn rows_may_be_numbered_or_have_no_names() {
+    protects_table("Queues", "No.|Name|Max time;1|day|«24→12» h;2|week|7 days");
+    protects_table(
+        "Nodes",
+        "Nodes|Cores|Memory|Sockets;«40→36»|32|192 GB|2;5|80|«1→2» TB|〃;Sum: 45|||",
+    );
+}
+
+#[test]
+fn a_bare_number_is_a_model_only_under_a_heading_of_models() {
+    protects_table("Nodes", "Node type|CPU type;thin|«7313→7413»;bigmem|8380");
+    protects_table("Nodes", "Node type|Number of processors (cores);thin|«2→4» (16+16)");
+}
+
+#[test]
+fn a_quota_may_be_called_soft_or_just_storage() {
+    protects_table("Storage", "Path|Soft quota;/home|«40→20» GB");
+    protects_table("Areas", "Fileset|Storage;home|«40→20» GB/user;work|10 TB");
+}

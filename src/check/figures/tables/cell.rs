@@ -173,6 +173,12 @@ pub fn judge(
     text: &str,
 ) -> CellOutcome {
     match question {
+        // Below "CPUs", a bare number is a count, even if a processor has it as its model.
+        ColumnQuestion::Text(_)
+            if heading.measure().is_some() && !text.contains(char::is_alphabetic) =>
+        {
+            CellOutcome::Unread
+        }
         ColumnQuestion::Text(topic) => {
             text_cell::judge(subject, *topic, text).unwrap_or(CellOutcome::Unread)
         }

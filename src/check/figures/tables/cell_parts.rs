@@ -58,11 +58,14 @@ pub fn split(text: &str, headings: &[ColumnHeading]) -> Vec<CellPart> {
         return parts;
     }
     match heading.topic {
-        // Only the rest of the column can show that this "Storage" is a node's own.
-        Topic::Names(spec::EntryKind::FileSystem) if text.starts_with(char::is_numeric) => {
+        // "Storage" may be a file system's size, or a node's disk if the rest of the column shows that.
+        Topic::Names(spec::EntryKind::FileSystem)
+            if text.starts_with(char::is_numeric) && text.contains(['G', 'T', 'P']) =>
+        {
             let disk = ColumnHeading::bare(Topic::Figure(Quantity::Disk));
             let disk = ColumnHeading { unknown_words: vec!["storage".to_owned()], ..disk };
-            vec![CellPart::new(text, disk)]
+            let size = ColumnHeading { topic: Topic::Figure(Quantity::Size), ..heading.clone() };
+            vec![CellPart::new(text, size), CellPart::new(text, disk)]
         }
         Topic::Resources | Topic::Notes => labelled(text, heading).unwrap_or_default(),
         Topic::Figure(Quantity::Size)

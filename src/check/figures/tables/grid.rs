@@ -160,7 +160,10 @@ impl Grid {
         let count = marked.max(1 + usize::from(has_second_header(&cells))).min(cells.len());
         let head = joined_header(cells.drain(..count).collect())?;
         let mut rows = Vec::new();
-        for cells in cells {
+        for mut cells in cells {
+            if let Some(above) = rows.last() {
+                repeat_dittos(&mut cells, above);
+            }
             let repeats_head = cells.iter().zip(&head).skip(1).all(|(a, b)| a.text == b.text);
             match group_label(&cells) {
                 Some(label) => group = Some(label.clone()),
@@ -223,12 +226,18 @@ impl Grid {
         if layout != Layout::Rows && !headings[0].iter().any(is_names) {
             headings[0] = vec![ColumnHeading::bare(Topic::Name)];
         }
-        let is_numbered =
-            |(index, row): (usize, &GridRow)| row.cells[0].text == (index + 1).to_string();
         if headings[0].iter().all(|it| it.topic == Topic::Figure(Quantity::Size))
-            && rows.iter().enumerate().all(is_numbered)
+            && are_numbered(&rows)
         {
             headings[0].clear();
+        }
+        // A soft or a hard quota is the quota, unless the table has both.
+        let says = |word: &str| headings.iter().flatten().any(|it| it.unknown_words == [word]);
+        if says("soft") != says("hard") {
+            let all = headings.iter_mut().flatten();
+            all.for_each(|it| {
+                it.unknown_words.retain(|word| !heading::is_among(word, "soft hard"))
+            });
         }
         // "Typical use" above words measures nothing, nor does "Throughput" among a system's properties.
         let is_measured = |(column, cell): (usize, &GridCell)| {
@@ -239,6 +248,11 @@ impl Grid {
         Self { layout, head, headings, rows, is_example }
     }
 
+    /// Whether the first column only numbers the rows.
+    pub fn is_numbered(&self) -> bool {
+        self.headings[0].is_empty() && self.rows.len() > 1 && are_numbered(&self.rows)
+    }
+
     pub fn topic(&self, column: usize) -> Option<Topic> {
         self.headings[column].first().map(|heading| heading.topic)
     }
@@ -246,6 +260,19 @@ impl Grid {
     /// The first column with this topic.
     pub fn column(&self, topic: Topic) -> Option<usize> {
         (0..self.headings.len()).find(|&column| self.topic(column) == Some(topic))
+    }
+}
+
+fn are_numbered(rows: &[GridRow]) -> bool {
+    rows.iter().enumerate().all(|(index, row)| row.cells[0].text == (index + 1).to_string())
+}
+
+/// A ditto mark repeats the cell above, as if that spanned both rows.
+fn repeat_dittos(cells: &mut [GridCell], above: &GridRow) {
+    for (cell, upper) in cells.iter_mut().zip(&above.cells) {
+        if heading::is_among(&cell.text, "\" ” “ 〃 ditto") {
+            *cell = upper.clone();
+        }
     }
 }
 

@@ -81,7 +81,11 @@ pub fn read(text: &str) -> Vec<ColumnHeading> {
         return Vec::new();
     }
     let whole = of_one_subject(text).unwrap_or_default();
-    if whole.first().is_some_and(|it| it.unknown_words.is_empty()) {
+    // "Number of processors (cores)" asks for both, although "processor cores" is one subject.
+    let may_be_two = |it: &ColumnHeading| {
+        it.topic == Topic::Figure(Quantity::Cores) && it.bound.is_none() && text.contains("s (")
+    };
+    if whole.first().is_some_and(|it| it.unknown_words.is_empty() && !may_be_two(it)) {
         return whole;
     }
     with_remark(text, &whole).or_else(|| of_several_subjects(text)).unwrap_or(whole)

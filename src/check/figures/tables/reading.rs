@@ -111,6 +111,7 @@ impl<'a> TableReading<'a> {
         let grid = table.grid;
         let is_label = |column: usize| match grid.topic(column) {
             Some(Topic::Cluster) => true,
+            _ if column == 0 && grid.is_numbered() => true,
             Some(Topic::Names(EntryKind::Partition)) => kind != EntryKind::FileSystem,
             _ => matches!(kind, EntryKind::NodeType | EntryKind::FileSystem),
         };
@@ -175,11 +176,15 @@ fn key_columns(grid: &Grid, kind: EntryKind) -> Vec<Option<usize>> {
     let has_names = |column: &usize| {
         let is_name = |text: &String| text.starts_with(|c: char| !c.is_ascii_digit());
         let names = grid.rows.iter().filter(|row| is_name(&row.cells[*column].text)).count();
-        names > 0 || grid.layout == Layout::Properties
+        // A row of totals may have a word among figures.
+        let is_of_figures = matches!(grid.topic(*column), Some(Topic::Figure(_)));
+        names > usize::from(is_of_figures && grid.rows.len() > 2)
+            || grid.layout == Layout::Properties
     };
     let mut keys: Vec<usize> = match grid.layout {
         Layout::Rows => {
-            (0..grid.head.len().min(MOST_LABEL_COLUMNS)).take_while(has_names).collect()
+            let first = usize::from(grid.is_numbered());
+            (first..grid.head.len().min(MOST_LABEL_COLUMNS)).take_while(has_names).collect()
         }
         _ => vec![0],
     };

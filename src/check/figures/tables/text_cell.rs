@@ -63,9 +63,7 @@ pub fn judge(subject: &Subject, topic: Topic, text: &str) -> Option<CellOutcome>
             let typed = HostList::parse(typed).ok()?;
             outcome(subject.hosts().map(|own| (own == typed, format!("`{own}`"))), "hosts")
         }
-        Topic::CpuModel | Topic::GpuModel if text.contains(char::is_alphabetic) => {
-            model(subject, topic, text)?
-        }
+        Topic::CpuModel | Topic::GpuModel => model(subject, topic, text)?,
         Topic::Names(kind) => names(subject, kind, text)?,
         _ => return None,
     })
