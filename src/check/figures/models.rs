@@ -44,6 +44,8 @@ fn number(word: &str, device: Device) -> Option<&str> {
             let is_model = stem.starts_with(|c: char| c.is_ascii_digit())
                 && stem.ends_with(|c: char| c.is_ascii_digit())
                 && digits >= 3
+                // `2x28` is a number of cores.
+                && !stem.contains('x')
                 && !word[4..].starts_with(|c: char| c.is_ascii_digit())
                 && !word.ends_with("hz")
                 && !word.ends_with('b');
@@ -60,7 +62,7 @@ mod tests {
     fn model_numbers_are_told_from_sizes_buses_and_versions() {
         assert_eq!(numbers("NVIDIA L40S, A100-SXM4 80GB HBM2e", Device::Gpu), ["l40", "a100"]);
         assert_eq!(
-            numbers("EPYC 7H12, Xeon E5-2680v4 at 2400MHz with 1024GB", Device::Processor),
+            numbers("EPYC 7H12, Xeon E5-2680v4 2x28 at 2400MHz with 1024GB", Device::Processor),
             ["7h12", "2680"]
         );
     }

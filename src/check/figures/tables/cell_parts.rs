@@ -370,7 +370,7 @@ mod tests {
             ("Limits", "Max time: 2 days\nMax nodes: 4", "Max Time 2 days; Max Nodes 4"),
             ("Notes", "Jobs with 4 nodes, or more", ""),
             ("CPU", "2x EPYC 7713, 64-core", "Sockets 2; Cores 64; CpuModel"),
-            ("CPU", "EPYC 7713 (2x)\n2.0 GHz", "Sockets 2; CpuModel; Clock 2 GHz"),
+            ("CPU", "EPYC 7713 (2x)\n2.0 GHz", "Sockets 2; CpuModel; Clock 2.0 GHz"),
             ("CPU", "EPYC 7713, up to 3.6 GHz", "CpuModel"),
             ("Total CPUs", "1664", "Cpus 1,664"),
             ("GPUs", "A100 (4x), 600 GB/s", "Gpus 4; GpuModel"),
