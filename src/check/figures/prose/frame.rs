@@ -37,6 +37,41 @@ fn is_unknown_thing(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> bool {
         && phrase.words.last().is_some_and(is_unknown)
 }
 
+/// The phrase that the link at `at` follows, as the domains in "4 NUMA domains, each with 16 cores".
+fn linked_by<'a>(sentence: &'a Sentence<'a>, at: usize) -> Option<&'a Phrase<'a>> {
+    let is_with = sentence.cue(at) == Some(Cue::With);
+    let is_passed = |part: &Part<'_>| match part.cue() {
+        Some(Cue::Filler | Cue::About) => true,
+        cue => is_with && (part.is_mark(',') || cue == Some(Cue::Each)),
+    };
+    sentence.before(at).find(|(_, part)| !is_passed(part))?.1.phrase()
+}
+
+/// The frame of a figure that `owner` has or uses, as `verb` says.
+fn of_owner<'a>(
+    owner: Owner<'a>,
+    verb: Cue,
+    joined_to: Option<&'a Phrase<'a>>,
+    has_own_scope: bool,
+) -> Frame<'a> {
+    match owner {
+        Owner::Hardware(phrase) if verb == Cue::Has || phrase.count().is_none() => {
+            Frame::Stated(joined_to.or(Some(phrase)))
+        }
+        Owner::Unsaid if verb == Cue::Has => Frame::Stated(joined_to),
+        // "The Birch server has 128 cores per node."
+        Owner::Other(phrase)
+            if verb == Cue::Has
+                && has_own_scope
+                && phrase.clusters().next().is_some()
+                && !phrase.is(Noun::Job) =>
+        {
+            Frame::Stated(None)
+        }
+        _ => Frame::Not,
+    }
+}
+
 /// Looks back from a part for the verb or the link that governs it. `per` is its scope.
 pub fn of_part<'a>(
     sentence: &'a Sentence<'a>,
@@ -47,32 +82,10 @@ pub fn of_part<'a>(
     let has_own_scope = matches!(per, Some(Per::Scope(..)));
     let (mut joined_to, mut is_first_item) = (None, true);
     for (index, part) in sentence.before(at) {
-        // "4 NUMA domains, with 16 cores each"
-        let linked = || {
-            let is_passed = |it: &Part<'_>| match it.cue() {
-                Some(Cue::Filler | Cue::About) => true,
-                cue => part.cue() == Some(Cue::With) && (it.is_mark(',') || cue == Some(Cue::Each)),
-            };
-            sentence.before(index).find(|(_, it)| !is_passed(it))?.1.phrase()
-        };
+        let linked = || linked_by(sentence, index);
         match part {
             Part::Cue(cue @ (Cue::Has | Cue::Uses)) => {
-                return match owner(sentence, index, names) {
-                    Owner::Hardware(phrase) if *cue == Cue::Has || phrase.count().is_none() => {
-                        Frame::Stated(joined_to.or(Some(phrase)))
-                    }
-                    Owner::Unsaid if *cue == Cue::Has => Frame::Stated(joined_to),
-                    // "The Birch server has 128 cores per node."
-                    Owner::Other(phrase)
-                        if *cue == Cue::Has
-                            && has_own_scope
-                            && phrase.clusters().next().is_some()
-                            && !phrase.is(Noun::Job) =>
-                    {
-                        Frame::Stated(None)
-                    }
-                    _ => Frame::Not,
-                };
+                return of_owner(owner(sentence, index, names), *cue, joined_to, has_own_scope);
             }
             Part::Cue(Cue::ThereIs) => return Frame::Stated(joined_to),
             Part::Cue(Cue::Does | Cue::Example | Cue::Gets | Cue::Permits) => return Frame::Not,

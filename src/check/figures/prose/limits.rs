@@ -136,14 +136,15 @@ fn describes_script(spot: &Spot<'_>, words: BoundWords) -> bool {
         // "# 10 hours (max. 2 days)"
         let is_remark = words.is_strong
             && sentence.parts[..at].iter().any(|it| it.is_mark('(') || it.is_mark(';'));
-        return !is_remark && !(sentence.says(Cue::Permits) && sentence.mentions(Noun::User));
+        let tells_reader = sentence.says(Cue::Permits) && sentence.mentions(Noun::User);
+        return !is_remark && !tells_reader;
     }
     let is_beside_option = matches!(sentence.parts[0], Part::Opaque)
         || matches!(sentence.parts[at + 1..], [Part::Mark('('), Part::Opaque, ..]);
-    let is_example = |it: &&Sentence<'_>| {
+    let is_example = |it: &Sentence<'_>| {
         it.says(Cue::Example) || it.phrase(0).is_some_and(Phrase::is_definite_job)
     };
-    let is_in_example = context.near().any(|it| is_example(&it))
+    let is_in_example = context.near().any(is_example)
         || context.titles.first().is_some_and(|it| it.says(Cue::Example));
     let is_one_job = sentence.phrases().any(|(index, it)| index < at && it.is_definite_job());
     is_in_example || is_one_job || (is_beside_option && !sentence.says(Cue::Permits))
