@@ -5,6 +5,7 @@
 //! the tables, and [`sentences`] fills gaps. At last the [`trial`] checks the site against the draft.
 
 mod assemble;
+mod descriptions;
 mod document;
 mod entry;
 mod field;
@@ -16,10 +17,12 @@ mod names;
 mod neighbours;
 mod nodes;
 mod notes;
+mod queues;
 mod relevance;
 mod sentences;
 mod storage;
 mod table;
+mod threads;
 mod titles;
 mod trial;
 
@@ -129,7 +132,7 @@ impl DraftRequest<'_> {
             let examined = ExaminedSite::new(loaded, None, &|_| true).context("it was stopped")?;
             let mut findings = examined.verdict().findings.diagnostics;
             findings.retain(|finding| finding.allowed.is_none());
-            if round == MOST_TRIALS || !trial::learn(draft, &text, to.path, &findings) {
+            if round == MOST_TRIALS || !trial::learn(draft, &text, &spec, &findings) {
                 findings.retain(|it| {
                     it.severity > Severity::Note
                         && it.related.iter().any(|it| it.span.path() == to.path)

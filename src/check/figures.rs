@@ -7,7 +7,7 @@
 pub mod claim;
 mod company;
 pub mod judge;
-mod listings;
+pub mod listings;
 pub mod models;
 pub mod outdated;
 pub mod prose;

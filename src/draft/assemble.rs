@@ -9,6 +9,7 @@ use super::entry::DraftEntry;
 use super::field::Field;
 use super::gather::PageReader;
 use super::merge::{self, SourceTable};
+use super::table::TableForm;
 use super::trial::{self, Destination};
 use super::{limits, nodes, storage};
 
@@ -20,7 +21,7 @@ pub fn draft(reader: &PageReader<'_>, to: Destination<'_>) -> anyhow::Result<Dra
     let name = reader.spelling().unwrap_or_else(|| capitalised(to.folder));
 
     // Sentences name nodes as the tables do, so they are read against a draft of those.
-    let mut of_tables = Draft { name: name.clone(), entries: entries.clone(), partial: Vec::new() };
+    let mut of_tables = Draft { name: name.clone(), entries: entries.clone(), ..Draft::default() };
     storage::add_usual(&mut of_tables.entries, &Span::file(to.path));
     nodes::complete(&mut of_tables.entries);
     limits::complete(&mut of_tables.entries);
@@ -30,7 +31,7 @@ pub fn draft(reader: &PageReader<'_>, to: Destination<'_>) -> anyhow::Result<Dra
     nodes::complete(&mut entries);
     limits::complete(&mut entries);
 
-    let mut draft = Draft { name, entries, partial: Vec::new() };
+    let mut draft = Draft { name, entries, partial: Vec::new(), cpu_counts: claims.cpu_counts };
     mark_partial(&mut draft, &tables, &claims.totals);
     Ok(draft)
 }
@@ -52,7 +53,9 @@ fn mark_partial(draft: &mut Draft, tables: &[SourceTable], totals: &[u64]) {
     }
     for (kind, list) in [(EntryKind::Partition, List::Partitions), (EntryKind::Qos, List::Qos)] {
         let tables = || tables.iter().filter(|table| table.kind == kind);
-        let longest = tables().map(|table| table.entries.len()).max().unwrap_or(0);
+        // A listing may be abridged, and shows only what its user may use.
+        let typed = tables().filter(|table| table.form != TableForm::Listing);
+        let longest = typed.map(|table| table.entries.len()).max().unwrap_or(0);
         if tables().any(|table| table.has_unread_row) {
             draft.mark_partial(list, "a table has a row whose name could not be read");
         } else if longest < 2 && of_kind(kind).next().is_some() {

@@ -6,6 +6,7 @@ use toml_edit::Key;
 
 use super::entry::{DraftEntry, Fact, FieldValue};
 use super::field::Field;
+use super::threads::CpuCount;
 use crate::check::figures::value::Value;
 
 const KINDS: [EntryKind; 5] = [
@@ -28,11 +29,14 @@ static FIRST: [Field; 8] = [
     Field::Processor,
 ];
 
+#[derive(Default)]
 pub struct Draft {
     pub name: String,
     pub entries: Vec<DraftEntry>,
     /// The lists that may lack entries, each with the reason.
     pub partial: Vec<(List, String)>,
+    /// What pages give as the CPUs of a node, which may show that a core has two threads.
+    pub cpu_counts: Vec<CpuCount>,
 }
 
 /// What a line of a draft's text holds, by indices into its entries and their facts.

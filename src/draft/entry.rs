@@ -76,13 +76,23 @@ pub struct Fact {
     pub remark: Option<String>,
     /// The other values that tables give.
     pub rivals: Vec<(FieldValue, Span)>,
+    /// Whether it is a limit from a sentence or a listing, which anything that disagrees outweighs.
+    pub is_incidental: bool,
     /// Why it is written only as a comment.
     pub doubt: Option<String>,
 }
 
 impl Fact {
     pub fn new(field: Field, value: FieldValue, span: Span) -> Self {
-        Self { field, value, span, remark: None, rivals: Vec::new(), doubt: None }
+        Self {
+            field,
+            value,
+            span,
+            remark: None,
+            rivals: Vec::new(),
+            is_incidental: false,
+            doubt: None,
+        }
     }
 
     /// What a sentence says of an entry, if it gives one exact figure.

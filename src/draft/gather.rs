@@ -11,7 +11,6 @@ use super::relevance::{OwnCluster, PageRelevance, Relevance};
 use super::sentences::SentenceClaims;
 use super::{notes, table, titles};
 use crate::check::figures::prose::{KnownNames, PageSentences, PageTexts};
-use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::vocabulary::words_of;
 use crate::check::site_names::SiteNames;
 use crate::site::inventory::Inventory;
@@ -110,17 +109,23 @@ impl<'a> PageReader<'a> {
         self.each_page(&[], |index, page, sentences| {
             let relevance = self.relevance(page);
             for read in table::in_page(page, &own) {
-                if titles::lead_elsewhere(&read.titles) && !self.are_named {
+                let surroundings = read.surroundings;
+                if titles::lead_elsewhere(&read.titles) && !self.are_named
+                    || titles::tell_of_other_time(surroundings)
+                {
                     continue;
                 }
-                let surroundings = &read.table.surroundings;
                 let of_table = relevance.of_block(surroundings);
                 let mut table = SourceTable {
                     page: index,
                     kind: read.kind,
                     relevance: Relevance::None,
                     entries: Vec::new(),
-                    is_of_one: read.layout == Layout::Properties,
+                    form: read.form,
+                    is_named_by_title: read
+                        .rows
+                        .iter()
+                        .any(|it| read.titles.first() == Some(&it.entry.key)),
                     has_unread_row: read.has_unread_row,
                 };
                 for mut row in read.rows {

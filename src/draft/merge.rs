@@ -8,6 +8,7 @@ use super::entry::{DraftEntry, FieldValue};
 use super::field::Field;
 use super::names;
 use super::relevance::Relevance;
+use super::table::TableForm;
 use crate::check::figures::models::{self, Device};
 use crate::check::figures::vocabulary::Descriptor;
 
@@ -18,8 +19,9 @@ pub struct SourceTable {
     pub kind: EntryKind,
     pub relevance: Relevance,
     pub entries: Vec<DraftEntry>,
-    /// Whether it is a list of the properties of one thing, which names that less surely than a row.
-    pub is_of_one: bool,
+    pub form: TableForm,
+    /// Whether the heading above it is the name of one of its entries.
+    pub is_named_by_title: bool,
     /// Whether it has a row whose name could not be read.
     pub has_unread_row: bool,
 }
@@ -64,9 +66,11 @@ impl Likeness {
 /// this cluster alone comes before any that is shared.
 pub fn merge(tables: &[SourceTable]) -> Vec<DraftEntry> {
     let rank = |table: &&SourceTable| {
-        let beside = tables.iter().filter(|it| (it.page, it.kind) == (table.page, table.kind));
+        let is_listing = |it: &SourceTable| it.form == TableForm::Listing;
+        let sort = |it: &SourceTable| (it.page, it.kind, is_listing(it));
+        let beside = tables.iter().filter(|it| sort(it) == sort(table));
         let of_page: usize = beside.map(SourceTable::figures).sum();
-        Reverse((table.relevance, of_page, !table.is_of_one))
+        (is_listing(table), Reverse((table.relevance, of_page)), table.form)
     };
     let mut ranked: Vec<&SourceTable> = tables.iter().collect();
     ranked.sort_by_cached_key(rank);
@@ -89,13 +93,23 @@ fn add_table(entries: &mut Vec<DraftEntry>, table: &SourceTable, main: &SourceTa
     if is_lesser && differing > agreeing {
         return;
     }
+    // A listing that differs is out of date, or of another machine. One that agrees in nothing may be.
+    let is_borne_out = agreeing > 0
+        || known.iter().all(Option::is_some)
+        || table.is_named_by_title
+        || (main.form == TableForm::Listing && table.relevance == Relevance::Own);
+    if table.form == TableForm::Listing && (differing > 0 || !is_borne_out) {
+        return;
+    }
     let is_often_shared = matches!(table.kind, EntryKind::Qos | EntryKind::FileSystem);
     let first_new = entries.len();
     for (entry, at) in table.entries.iter().zip(known) {
-        let is_twin = |it: &DraftEntry| it.key == entry.key && it.kind != EntryKind::NodeType;
-        // Other pages name nodes in other ways, so only a count shows that they are further ones.
+        let is_twin = |it: &DraftEntry| {
+            (it.kind, &it.key) == (entry.kind, &entry.key) && it.kind != EntryKind::NodeType
+        };
+        // Other pages and forms name nodes in other ways, so only figures show that they are further ones.
         let is_further = table.kind != EntryKind::NodeType
-            || table.page == main.page && !entry.key.is_empty()
+            || (table.page, table.form) == (main.page, main.form) && !entry.key.is_empty()
             || first_new == 0
             || !entries[..first_new]
                 .iter()

@@ -11,7 +11,7 @@ use crate::check::figures::referent::NodeTrait;
 use crate::check::figures::tables::cell_value::without_remarks;
 use crate::check::figures::tables::heading;
 use crate::check::figures::vocabulary::{
-    Descriptor, Noun, Term, term_at_start, terms_in, words_of,
+    Cue, Descriptor, Noun, Term, term_at_start, terms_in, words_of,
 };
 
 /// What file systems are commonly called.
@@ -29,9 +29,31 @@ pub fn is_sum(name: &str) -> bool {
     words_of(name).first().is_some_and(|word| ["total", "totals", "sum", "all"].contains(&&**word))
 }
 
-/// Whether a name is that of a place for nodes, such as "Rack 2".
-pub fn is_housing(name: &str) -> bool {
-    matches!(&words_of(name)[..], [thing, _] if heading::WORDS.is_other_thing(thing))
+/// Whether a name is that of a place for nodes, such as "Rack 2", or of a server of storage.
+pub fn is_no_node(name: &str) -> bool {
+    match &words_of(name)[..] {
+        [thing, _] => heading::WORDS.is_other_thing(thing),
+        [thing] => heading::WORDS.is_other_thing(thing) || ["mds", "mgs"].contains(&&**thing),
+        _ => false,
+    }
+}
+
+/// Whether only its first letter is in upper case.
+pub fn is_capitalised(word: &str) -> bool {
+    word.len() > 2
+        && word.starts_with(char::is_uppercase)
+        && word.chars().skip(1).all(char::is_lowercase)
+}
+
+/// The count in "dual EPYC 7713", "single socket Xeon 8358" and "Xeon 8380 × 2".
+pub fn sockets_in(processor: &str) -> Option<&str> {
+    static TIMES: LazyLock<Regex> = LazyLock::new(|| pattern(r"[ )][x×] ?([1-8])$"));
+    match words_of(processor).first()?.as_str() {
+        "single" | "one" => Some("1"),
+        "dual" | "two" => Some("2"),
+        "four" => Some("4"),
+        _ => Some(TIMES.captures(processor)?.get(1)?.as_str()),
+    }
 }
 
 /// The partitions or QoS in a cell that holds nothing but names. A name with only its first letter
@@ -45,20 +67,36 @@ pub fn queues(text: &str) -> Option<Vec<String>> {
         let is_name = name.starts_with(char::is_alphanumeric)
             && name.contains(char::is_alphabetic)
             && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-        let is_word = name.len() > 2 && name.chars().skip(1).all(char::is_lowercase);
-        is_name.then(|| if is_word { name.to_lowercase() } else { name.to_owned() })
+        is_name.then(|| if is_capitalised(name) { name.to_lowercase() } else { name.to_owned() })
     };
     names.map(name).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
 }
 
 /// The host list that a cell starts with. A single host counts only below a heading for hosts.
 pub fn hosts(text: &str, is_expected: bool) -> Option<HostList> {
+    if let Some(range) = host_range(without_remarks(text)).filter(|_| is_expected) {
+        return Some(range);
+    }
     let text = without_remarks(text).replace(", ", ",").replace('\n', ",");
     let is_list = text.contains('[') || (is_expected && text.ends_with(char::is_numeric));
     // `n001-n016` is a range, though not in Slurm's spelling.
     static RANGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d(-[a-z]*|\.\.+)\d+(,|$)"));
     let is_plain = !text.contains(' ') && (text.contains('[') || !RANGE.is_match(&text));
     HostList::parse(text.trim_end_matches(',')).ok().filter(|_| is_list && is_plain)
+}
+
+/// `n001-n016`, which names its first and last host.
+fn host_range(text: &str) -> Option<HostList> {
+    static RANGE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^([a-z][a-z-]*)(\d+) ?(?:[-–]|to|\.\.+) ?([a-z][a-z-]*)(\d+)$"));
+    let (_, [prefix, first, again, last]) = RANGE.captures(text)?.extract();
+    HostList::parse(&format!("{prefix}[{first}-{last}]")).ok().filter(|_| prefix == again)
+}
+
+/// The hosts in a name such as "Fat nodes (f01-f16)".
+pub fn hosts_in_name(name: &str) -> Option<HostList> {
+    let (_, remark) = name.strip_suffix(')')?.rsplit_once('(')?;
+    host_range(remark).or_else(|| hosts(remark, false))
 }
 
 /// The name of a node type, without the word "nodes".
@@ -81,11 +119,16 @@ pub fn without_cluster(name: &str, cluster: &[String]) -> String {
 pub fn node_type_in_title(title: &str, cluster: &[String]) -> String {
     const GENERAL: [&str; 7] =
         ["overview", "details", "summary", "description", "information", "available", "table"];
-    let words = words_of(title);
+    let title = if hosts_in_name(title).is_some() { without_remarks(title) } else { title };
+    // "2.1. Fat nodes"
+    let number = title.split_once(". ").filter(|(it, _)| !it.contains(char::is_alphabetic));
+    let words = words_of(number.map_or(title, |(_, rest)| rest));
     let (mut own, mut at) = (Vec::new(), 0);
     while at < words.len() {
         let (length, term) = term_at_start(&words[at..]).unzip();
         let is_general = match term {
+            // "Type A"
+            _ if at > 0 && words[at - 1] == "type" && words[at].len() == 1 => false,
             Some(Term::Noun { noun, .. }) => !matches!(noun, Noun::Gpu | Noun::Cpu),
             Some(Term::Descriptor(class)) => {
                 matches!(class, Descriptor::Compute | Descriptor::Plain | Descriptor::Available)
@@ -98,6 +141,13 @@ pub fn node_type_in_title(title: &str, cluster: &[String]) -> String {
         at = end;
     }
     own.join(" ")
+}
+
+/// Whether a title is a name for nodes, as "Fat nodes" is and "Running on fat nodes" is not.
+pub fn is_title_of_nodes(title: &str) -> bool {
+    let is_wording =
+        |term: &Term| matches!(term, Term::Cue(cue) if !matches!(cue, Cue::The | Cue::A));
+    words_of(without_remarks(title)).len() <= MOST_WORDS && !terms_in(title).iter().any(is_wording)
 }
 
 /// A name as a key of the spec.
@@ -161,13 +211,15 @@ pub fn model(line: &str) -> String {
     static FIGURES: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?ix) ^\d{1,2}(\ ?[x×]|\ ) | \b\d+[-\ ]?(cores?|c)\b | \b\d+(\.\d+)?\ ?(GHz|GiB|GB|G|W)\b
-            | [x×]\ ?\d{1,2}\b | \((R|TM)\) | [®™*] | \b(processors?|CPUs?|GPUs?|accelerators?|each|with|per\ node)\b",
+            | [x×]\ ?\d{1,2}\b | \((R|TM)\) | [®™*] | \b(processors?|CPUs?|GPUs?|accelerators?|each|with|per\ node|single|dual|sockets?)\b | /node\b",
         )
     });
     static REST: LazyLock<Regex> = LazyLock::new(|| pattern(r"[,@\[].*|\([^)]*(\d[^)]*)\)|\( *\)"));
     let line = line.split_once("nodes with ").map_or(line, |(_, rest)| rest);
     let line = FIGURES.replace_all(line, " ");
     let line = REST.replace_all(&line, " ");
+    // A comma within parentheses leaves them open.
+    let line = line.rsplit_once('(').filter(|it| !it.1.contains(')')).map_or(&*line, |it| it.0);
     Vec::from_iter(line.split_whitespace()).join(" ")
 }
 
@@ -220,6 +272,7 @@ mod tests {
         for (line, expected) in [
             ("2x AMD EPYC 7713, 64-core, 2.0 GHz", "AMD EPYC 7713"),
             ("2 Intel(R) Xeon(R) Gold 6248 CPU @ 2.5GHz [20c/150W]", "Intel Xeon Gold 6248"),
+            ("2 x AMD EPYC 7713 (64-core, 2.0 GHz)", "AMD EPYC 7713"),
             ("4 × A100 (80 GB)", "A100"),
             ("NVIDIA H100 x 4", "NVIDIA H100"),
         ] {
@@ -244,6 +297,7 @@ mod tests {
         assert_eq!(queues("Short* (default), gpu_A100").unwrap(), ["short", "gpu_A100"]);
         assert_eq!(queues("any of the above"), None);
         assert_eq!(hosts("n[01-16] (16)", false).map(|it| it.len()), Some(16));
-        assert_eq!(hosts("n01-n16", true), None);
+        assert_eq!(hosts("n01 - n16", true), hosts("n[01-16]", true));
+        assert_eq!(hosts("n01-m16", true), None);
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::TableEntries;
+use crate::check::figures::tables::grid::GridCell;
 use crate::check::figures::tables::heading;
 use crate::check::figures::vocabulary::{WordTrait, is_everyday, terms_in, words_of};
 use crate::site::inventory::Inventory;
@@ -26,14 +27,16 @@ pub struct NeighbourSigns<'a> {
     own: &'a [String],
     words: BTreeMap<String, WordUses>,
     in_cluster_columns: BTreeSet<String>,
+    /// The words that stand in a table's first row or column, where the own name stands too.
+    listed_with_own: BTreeSet<String>,
     /// The words of the titles of each table, outermost first, after the kind of its entries.
     tables: Vec<(spec::EntryKind, Vec<Vec<String>>)>,
 }
 
 impl<'a> NeighbourSigns<'a> {
     pub fn new(own: &'a [String]) -> Self {
-        let (words, in_cluster_columns, tables) = Default::default();
-        Self { own, words, in_cluster_columns, tables }
+        let (words, in_cluster_columns, listed_with_own, tables) = Default::default();
+        Self { own, words, in_cluster_columns, listed_with_own, tables }
     }
 
     pub fn read(&mut self, page: &Inventory<'_>, tables: &[TableEntries<'_>]) {
@@ -41,6 +44,15 @@ impl<'a> NeighbourSigns<'a> {
             let pieces = prose.text.pieces().into_iter();
             let text: String = pieces.map(|it| if it.is_code { " ` " } else { it.text }).collect();
             self.read_text(&text.replace(['/', '&', ','], " and "));
+        }
+        for table in &page.tables {
+            let words = |cell| words_of(&GridCell::new(cell).text);
+            let across = Vec::from_iter(table.rows.iter().take(1).flatten().skip(1).map(words));
+            let down =
+                Vec::from_iter(table.rows.iter().skip(1).filter_map(|it| it.first()).map(words));
+            for line in [across, down].into_iter().filter(|it| it.iter().any(|it| it == self.own)) {
+                self.listed_with_own.extend(line.into_iter().filter(|it| it.len() == 1).flatten());
+            }
         }
         for table in tables {
             let cells = table.rows.iter().filter_map(|row| row.cluster.as_deref());
@@ -123,7 +135,9 @@ impl<'a> NeighbourSigns<'a> {
             // A program is named far more often than something is done on it.
             _ => 20 * (uses.after_on + uses.before_cluster) > uses.capitalised,
         });
-        let guessed = by_use.map(|(word, _)| word).chain(self.in_like_titles()).filter(is_proper);
+        let listed = self.listed_with_own.iter().filter(|word| self.has_table(word));
+        let guessed = by_use.map(|(word, _)| word).chain(listed).chain(self.in_like_titles());
+        let guessed = guessed.filter(is_proper);
         let all: BTreeSet<_> = guessed.chain(&self.in_cluster_columns).filter(is_free).collect();
         all.into_iter().cloned().collect()
     }

@@ -16,15 +16,20 @@ fn is_node(entry: &DraftEntry) -> bool {
 /// Gives each node type a key of its own. Rows of a table often share a name.
 pub fn give_keys(entries: &mut [DraftEntry]) {
     let mut taken: Vec<String> = Vec::new();
+    let stems = Vec::from_iter(entries.iter().filter(|it| is_node(it)).map(|it| it.key.clone()));
     for entry in entries.iter_mut().filter(|it| is_node(it)) {
         let stem = if entry.key.is_empty() { "compute".to_owned() } else { entry.key.clone() };
         let gpu =
             entry.text(&Field::GpuModel).and_then(|it| models::numbers(it, Device::Gpu).pop());
         let memory = entry.value(&Field::Memory).map(|it| words_of(&it.to_string()).concat());
         let marked = gpu.into_iter().chain(memory).map(|mark| format!("{stem}_{mark}"));
-        let keys = std::iter::once(stem.clone())
+        // A name that several rows have would pick out only the first of them.
+        let is_own = stems.iter().filter(|it| **it == entry.key).count() == 1;
+        let keys = is_own
+            .then(|| stem.clone())
+            .into_iter()
             .chain(marked)
-            .chain((2..).map(|it| format!("{stem}_{it}")));
+            .chain((1..).map(|it| format!("{stem}_{it}")));
         entry.key = keys.into_iter().find(|key| !taken.contains(key)).unwrap_or_default();
         taken.push(entry.key.clone());
     }

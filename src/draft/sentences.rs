@@ -7,13 +7,16 @@ use std::collections::BTreeSet;
 
 use spec::{Cluster, EntryKind, Scope};
 
+use super::descriptions;
 use super::entry::{DraftEntry, Fact};
 use super::field::Field;
 use super::lists::{self, PlacedClaim};
 use super::merge::{self, Likeness};
 use super::names;
+use super::queues::QueueClaims;
 use super::relevance::{PageRelevance, Relevance};
 use super::storage::StorageClaims;
+use super::threads::CpuCount;
 use super::titles;
 use crate::check::figures::claim::{Claim, Quantity};
 use crate::check::figures::prose::{self, Machine, PageSentences, Passage, Statement};
@@ -30,7 +33,11 @@ pub struct SentenceClaims {
     entries: Vec<(usize, DraftEntry)>,
     /// The node types that lists describe.
     listed: Vec<DraftEntry>,
+    /// Those that sections and single items describe, which is less sure.
+    described: Vec<DraftEntry>,
     storage: StorageClaims,
+    queues: QueueClaims,
+    pub cpu_counts: Vec<CpuCount>,
     /// The numbers of all compute nodes that pages give.
     pub totals: Vec<u64>,
 }
@@ -45,8 +52,15 @@ impl SentenceClaims {
         (own, cluster): (ClusterRef, &Cluster),
     ) {
         let passages = prose::in_page(page, sentences);
-        let mut claims: Vec<PlacedClaim<'_>> = Vec::new();
+        let (mut claims, mut of_sections): (Vec<PlacedClaim<'_>>, Vec<_>) = Default::default();
+        self.cpu_counts.extend(CpuCount::in_cells(page));
         for passage in &passages {
+            self.cpu_counts.extend(passage.statements.iter().filter_map(|it| match it {
+                Statement::Claim(claim, _) | Statement::Tentative(claim, ..) => {
+                    CpuCount::of_claim(claim)
+                }
+                Statement::Unclear(..) => None,
+            }));
             let titles = titles::above(page, passage.surroundings);
             let is_of_hardware = titles
                 .iter()
@@ -57,8 +71,13 @@ impl SentenceClaims {
                 .prose
                 .iter()
                 .position(|it| std::ptr::eq(&it.surroundings, passage.surroundings));
-            let Some(at) = at.filter(|_| !titles::lead_elsewhere(&titles)) else { continue };
+            let is_elsewhere =
+                titles::lead_elsewhere(&titles) || titles::tell_of_other_time(passage.surroundings);
+            let Some(at) = at.filter(|_| !is_elsewhere) else { continue };
             let of_block = relevance.of_block(passage.surroundings);
+            for claim in claims_about(passage, own, of_block == Relevance::Own) {
+                self.queues.add(claim, cluster);
+            }
             let of_storage = [Noun::FileSystem, Noun::Space, Noun::Quota];
             let is_of_storage =
                 page.path.rsplit('/').take(2).any(|it| titles::noun_in(it, &of_storage).is_some());
@@ -67,11 +86,24 @@ impl SentenceClaims {
                     self.storage.add(claim, cluster);
                 }
             }
+            if of_block == Relevance::Own {
+                of_sections.extend(passage.statements.iter().filter_map(|it| match it {
+                    Statement::Claim(claim, machine) | Statement::Tentative(claim, machine, _) => {
+                        is_about(machine, own, true).then_some((at, claim))
+                    }
+                    Statement::Unclear(..) => None,
+                }));
+            }
             if is_of_hardware {
                 let own = claims_about(passage, own, of_block == Relevance::Own);
                 claims.extend(own.map(|claim| (at, claim)));
             }
         }
+        self.described.extend(descriptions::node_types(
+            page,
+            &of_sections,
+            &words_of(&cluster.name),
+        ));
         let lead_in = |(at, _): &PlacedClaim<'_>| page.prose[*at].surroundings.lead_in;
         for list in claims.iter().filter_map(lead_in).collect::<BTreeSet<_>>() {
             if let Some(entry) = lists::node_type(page, list, &claims, &words_of(&cluster.name)) {
@@ -128,6 +160,7 @@ impl SentenceClaims {
     /// Fills in the node types, and adds those that only sentences tell of.
     pub fn apply(&self, entries: &mut Vec<DraftEntry>) {
         self.storage.apply(entries);
+        self.queues.apply(entries);
         let (general, named): (Vec<_>, Vec<_>) =
             self.entries.iter().map(|(_, it)| it.undisputed()).partition(|it| it.key.is_empty());
         let is_node = |it: &DraftEntry| it.kind == EntryKind::NodeType;
@@ -143,6 +176,22 @@ impl SentenceClaims {
             match merge::find(entries, &said).or_else(by_model) {
                 Some(at) => said.facts.into_iter().for_each(|fact| entries[at].fill(fact)),
                 None if is_new => entries.push(said),
+                None => {}
+            }
+        }
+        let first_described = entries.len();
+        for said in &self.described {
+            // One name may be that of several types, which their counts then tell apart.
+            let is_same = |at: &usize| Likeness::of(&entries[*at], said).differing == 0;
+            let is_namesake = |it: &DraftEntry| is_node(it) && names::are_alike(&it.key, &said.key);
+            let is_new = !entries[..first_described].iter().any(is_namesake)
+                && !entries
+                    .iter()
+                    .any(|it| is_node(it) && !is_namesake(it) && merge::may_overlap(it, said))
+                && (said.node_count().is_some() || !entries.iter().any(is_namesake));
+            match merge::find(entries, said).filter(is_same) {
+                Some(at) => said.facts.iter().for_each(|fact| entries[at].fill(fact.clone())),
+                None if is_new => entries.push(said.clone()),
                 None => {}
             }
         }
@@ -173,10 +222,19 @@ fn fill_from_general(entry: &mut DraftEntry, general: &DraftEntry) {
     let Likeness { agreeing, differing } = Likeness::of(entry, &general);
     let has_same_cores = entry.cores().zip(general.cores()).map(|(own, other)| own == other);
     let is_beside = entry.facts.iter().any(|it| it.span.path() == general.span.path())
-        && !entry.facts.iter().any(|it| it.field.is_of_processor())
-        && !matches!(names::class(&entry.key), Some(Descriptor::Login | Descriptor::Transfer));
-    if differing == 0 && has_same_cores.unwrap_or(agreeing > 0 || is_beside) {
+        && !entry.facts.iter().any(|it| it.field.is_of_processor());
+    let computes =
+        !matches!(names::class(&entry.key), Some(Descriptor::Login | Descriptor::Transfer));
+    if differing == 0 && has_same_cores.unwrap_or(computes && (agreeing > 0 || is_beside)) {
         general.facts.into_iter().for_each(|fact| entry.fill(fact));
+    }
+}
+
+fn is_about(machine: &Machine, own: ClusterRef, is_in_section: bool) -> bool {
+    match machine {
+        Machine::Named(named) => named.iter().all(|it| *it == own),
+        Machine::OfSection(earlier) => is_in_section && earlier.iter().all(|it| *it == own),
+        Machine::Other => false,
     }
 }
 
@@ -187,11 +245,12 @@ fn claims_about<'a>(
     is_in_section: bool,
 ) -> impl Iterator<Item = &'a Claim> {
     passage.statements.iter().filter_map(move |statement| match statement {
-        Statement::Claim(claim, Machine::Named(named)) if named.iter().all(|it| *it == own) => {
-            Some(claim)
-        }
-        Statement::Claim(claim, Machine::OfSection(earlier))
-            if is_in_section && earlier.iter().all(|it| *it == own) =>
+        Statement::Claim(claim, machine) if is_about(machine, own, is_in_section) => Some(claim),
+        // A node's threads count only as a multiple of its cores, which bears a doubtful claim out.
+        Statement::Tentative(claim, machine, _)
+            if (claim.measure.quantity, claim.measure.scope)
+                == (Quantity::Threads, Some(Scope::Node))
+                && is_about(machine, own, is_in_section) =>
         {
             Some(claim)
         }

@@ -4,9 +4,11 @@ mod cell;
 mod columns;
 mod described;
 mod kind;
+mod readings;
+mod sheet;
 
 use cell::CellFact;
-
+pub use readings::{TableEntries, TableForm, in_page};
 use spec::EntryKind;
 
 use super::entry::{DraftEntry, Fact, FieldValue};
@@ -17,7 +19,6 @@ use crate::check::figures::tables::grid::{Grid, GridCell, GridRow, Layout};
 use crate::check::figures::tables::heading::Topic;
 use crate::check::figures::value::Value;
 use crate::check::figures::vocabulary::{Noun, words_of};
-use crate::site::inventory::{Inventory, TypedTable};
 
 pub struct TableRow {
     pub entry: DraftEntry,
@@ -27,65 +28,6 @@ pub struct TableRow {
     pub labels: Vec<String>,
     /// Its cells of sentences, each after its heading.
     pub notes: Vec<(GridCell, GridCell)>,
-}
-
-pub struct TableEntries<'a> {
-    pub table: &'a TypedTable<'a>,
-    pub kind: EntryKind,
-    pub layout: Layout,
-    /// The headings and tabs above it, nearest first, and then the page's name and its folders.
-    pub titles: Vec<String>,
-    pub rows: Vec<TableRow>,
-    /// Whether it has a row whose name could not be read.
-    pub has_unread_row: bool,
-}
-
-impl TableEntries<'_> {
-    fn figures(&self) -> usize {
-        self.rows.iter().map(|row| row.entry.figures()).sum()
-    }
-}
-
-/// The tables of a page that give figures. `cluster` holds the words of the cluster's name.
-pub fn in_page<'a>(page: &'a Inventory<'a>, cluster: &[String]) -> Vec<TableEntries<'a>> {
-    let tables = page.tables.iter().filter(|table| !table.surroundings.is_ignored);
-    let tables: Vec<_> = tables.map(|table| (table, Grid::layouts(table))).collect();
-    let grids = tables.iter().flat_map(|(_, layouts)| layouts);
-    let ranges: Vec<String> =
-        grids.flat_map(columns::headings_of_ranges).map(str::to_owned).collect();
-    let best = |(table, layouts): (&'a TypedTable<'a>, Vec<Grid>)| {
-        let titles = super::titles::above(page, &table.surroundings);
-        let before = table.surroundings.previous.map(|index| page.prose[index].text.plain());
-        let read = |mut grid: Grid| {
-            for heading in grid.headings.iter_mut().flatten() {
-                heading.unknown_words.retain(|word| !cluster.contains(word));
-            }
-            columns::find_models(&mut grid);
-            let (kind, name) = kind::of(&grid, &titles, before.as_deref())?;
-            columns::settle_headings(&mut grid, kind, &titles, &ranges);
-            let reader = RowReader { grid: &grid, kind, name, cluster };
-            let (rows, has_unread_row) = reader.rows();
-            Some(TableEntries {
-                table,
-                kind,
-                layout: grid.layout,
-                titles: titles.clone(),
-                rows,
-                has_unread_row,
-            })
-        };
-        let described = TableEntries {
-            table,
-            kind: EntryKind::NodeType,
-            layout: Layout::Rows,
-            titles: titles.clone(),
-            rows: described::rows(table),
-            has_unread_row: false,
-        };
-        let readings = layouts.into_iter().filter_map(read).chain([described]);
-        readings.min_by_key(|it| std::cmp::Reverse(it.figures())).filter(|it| it.figures() > 0)
-    };
-    tables.into_iter().filter_map(best).collect()
 }
 
 struct RowReader<'a> {
@@ -120,11 +62,16 @@ impl RowReader<'_> {
             cluster = own.filter(|text| !text.is_empty()).cloned().or(cluster);
             if name.struck
                 || names::is_sum(&name.text)
-                || (self.kind == EntryKind::NodeType && names::is_housing(&name.text))
+                || (self.kind == EntryKind::NodeType && names::is_no_node(&name.text))
             {
                 continue;
             }
-            let entries = self.entries(row);
+            let mut entries = self.entries(row);
+            let partition = self.partition_of_usual_qos(row);
+            if let Some(name) = partition {
+                entries.iter_mut().for_each(|qos| qos.facts.clear());
+                entries.extend(Self { kind: EntryKind::Partition, name, ..*self }.entries(row));
+            }
             has_unread_row |= entries.is_empty();
             let labels = [Some(name), row.group.as_ref(), Some(&grid.head[self.name])];
             // A path may have the name of one cluster, and be mounted on all.
@@ -133,15 +80,29 @@ impl RowReader<'_> {
             let notes = (0..grid.head.len()).filter(|&it| grid.topic(it) == Some(Topic::Notes));
             let notes =
                 Vec::from_iter(notes.map(|it| (grid.head[it].clone(), row.cells[it].clone())));
+            let described = if partition.is_some() { EntryKind::Partition } else { self.kind };
             rows.extend(entries.into_iter().map(|entry| TableRow {
+                notes: if entry.kind == described { notes.clone() } else { Vec::new() },
                 entry,
                 cluster: cluster.clone(),
                 labels: labels.clone(),
-                notes: notes.clone(),
             }));
         }
         share_totals(&mut rows);
         (rows, has_unread_row)
+    }
+
+    /// A QoS that has a row for each of several partitions gives the limits of those partitions.
+    /// Returns their column.
+    fn partition_of_usual_qos(&self, row: &GridRow) -> Option<usize> {
+        let column = self.grid.column(Topic::Names(EntryKind::Partition));
+        let column = column.filter(|it| self.kind == EntryKind::Qos && *it < self.name)?;
+        let differs = |other: &GridRow, at: usize| other.cells[at].text != row.cells[at].text;
+        let is_repeated =
+            self.grid.rows.iter().any(|it| !differs(it, self.name) && differs(it, column));
+        let is_first = self.grid.rows.iter().find(|it| !differs(it, column));
+        let is_first = is_first.is_some_and(|it| !differs(it, self.name));
+        (is_repeated && is_first && !row.cells[column].text.is_empty()).then_some(column)
     }
 
     /// A row may name several entries, and so may the values of one cell.
@@ -157,6 +118,10 @@ impl RowReader<'_> {
             facts.partition(|it| it.variant.is_some());
         let mut blank = DraftEntry::new(self.kind, "", &name.span);
         common.into_iter().for_each(|it| blank.add(it.fact));
+        let hosts = names::hosts_in_name(&name.text).filter(|_| self.kind == EntryKind::NodeType);
+        if let Some(hosts) = hosts {
+            blank.fill(Fact::new(Field::Hosts, FieldValue::Hosts(hosts), name.span.clone()));
+        }
         // If two columns give one field, one of them was misread.
         let blank = blank.undisputed();
         let named = |key: String| DraftEntry { key, ..blank.clone() };
@@ -181,7 +146,11 @@ impl RowReader<'_> {
 
     fn queues(&self, name: &GridCell) -> Vec<String> {
         if self.grid.layout != Layout::Properties {
-            return names::queues(&name.text).unwrap_or_default();
+            // Beside "Work" and "Express", "GPU" is in capitals for the table's sake too.
+            let is_in_title_case =
+                self.grid.rows.iter().any(|row| names::is_capitalised(&row.cells[self.name].text));
+            let text = if is_in_title_case { name.text.to_lowercase() } else { name.text.clone() };
+            return names::queues(&text).unwrap_or_default();
         }
         // "The `short` partition"
         let is_name = |word: &&str| {
@@ -232,11 +201,13 @@ impl RowReader<'_> {
             let topic = grid.topic(*column);
             let is_of_names =
                 matches!(topic, Some(Topic::Name | Topic::Names(EntryKind::NodeType)));
-            (is_of_names || (*column == self.name && topic.is_none()))
+            (is_of_names || (*column == self.name && matches!(topic, None | Some(Topic::Notes))))
                 && names::hosts(&row.cells[*column].text, false).is_none()
         };
         let typed = (0..grid.head.len()).filter(is_name);
-        let typed = typed.filter_map(|column| names::node_type(&row.cells[column].text)).next();
+        let typed = typed
+            .filter_map(|column| names::node_type(row.cells[column].text.lines().next()?))
+            .next();
         let of_hosts = || {
             let (prefix, _) = entry.hosts()?.by_prefix().next()?;
             Some(prefix.trim_end_matches(['-', '_']).to_owned())

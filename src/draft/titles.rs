@@ -18,6 +18,12 @@ pub fn noun_in(text: &str, nouns: &[Noun]) -> Option<Noun> {
     })
 }
 
+/// Whether the nearest heading is one such as "Decommissioned" or "Planned extension".
+pub fn tell_of_other_time(surroundings: &Surroundings<'_>) -> bool {
+    let nearest = surroundings.labels().find_map(|label| Some(label.title?.plain()));
+    nearest.is_some_and(|title| terms_in(&title).contains(&Term::Cue(Cue::Past)))
+}
+
 /// Whether they mark a record of its day, or something like a cloud or a test system.
 pub fn lead_elsewhere(titles: &[String]) -> bool {
     titles.iter().flat_map(|title| terms_in(title)).any(|term| {

@@ -2,13 +2,14 @@
 
 use anyhow::Context;
 use base::diagnostic::{Diagnostic, Severity};
-use base::source::Source;
+use base::source::{Source, Span};
+use jobs::rules::{UNKNOWN_HOST, UNKNOWN_PARTITION, UNKNOWN_QOS};
 use spec::{EntryKind, List, Spec};
 
 use super::document::{Draft, DraftLine, DraftText, place};
-use super::entry::{DraftEntry, Fact, FieldValue};
+use super::entry::{Fact, FieldValue};
 use super::field::Field;
-use super::limits;
+use super::{limits, threads};
 
 /// Where a draft is to be written.
 #[derive(Clone, Copy)]
@@ -63,26 +64,13 @@ fn blamed(draft: &Draft, lines: &[DraftLine], fault: &Diagnostic) -> Option<Draf
 }
 
 /// Takes in the findings that the site has with the draft, and says whether that changed it.
-pub fn learn(draft: &mut Draft, text: &DraftText, path: &str, findings: &[Diagnostic]) -> bool {
+pub fn learn(draft: &mut Draft, text: &DraftText, spec: &Spec, findings: &[Diagnostic]) -> bool {
+    let path = &*spec.places.source().path;
     let before = draft.partial.len();
     let mut is_changed = false;
     for finding in findings {
         let at = place(&finding.span);
-        let lacking = match finding.rule.name {
-            "unknown-partition" => Some(List::Partitions),
-            "unknown-qos" => Some(List::Qos),
-            "unknown-host" => Some(List::Nodes),
-            "stale-table-row" => [
-                (EntryKind::Partition, List::Partitions),
-                (EntryKind::Qos, List::Qos),
-                (EntryKind::NodeType, List::Nodes),
-            ]
-            .into_iter()
-            .find(|(kind, _)| finding.message.contains(kind.noun()))
-            .map(|(_, list)| list),
-            _ => None,
-        };
-        if let Some(list) = lacking {
+        if let Some(list) = lacking_list(finding, spec) {
             draft.mark_partial(list, format!("{at} names one that the main tables lack"));
             continue;
         }
@@ -91,7 +79,9 @@ pub fn learn(draft: &mut Draft, text: &DraftText, path: &str, findings: &[Diagno
             related.map(|it| text.at(&it.span)).filter(|_| finding.severity > Severity::Note)
         {
             if let DraftLine::Entry(entry) | DraftLine::Fact(entry, _) = line
-                && add_threads(&mut draft.entries, entry, finding)
+                && let Some(count) =
+                    draft.cpu_counts.iter().find(|it| is_same_place(&it.span, &finding.span))
+                && threads::add(&mut draft.entries, entry, count)
             {
                 is_changed = true;
                 continue;
@@ -108,31 +98,25 @@ pub fn learn(draft: &mut Draft, text: &DraftText, path: &str, findings: &[Diagno
     is_changed || draft.partial.len() > before
 }
 
-/// A page that gives a node twice as many CPUs as it has cores shows that each core has two threads.
-/// `at` is the index of the node type or of its processor. Says whether the finding is explained so.
-fn add_threads(entries: &mut [DraftEntry], at: usize, finding: &Diagnostic) -> bool {
-    let typed = base::text::leading(finding.span.text(), |c| c.is_ascii_digit()).parse::<u64>();
-    let (Ok(cpus), true) = (typed, finding.message.contains("CPUs per node")) else { return false };
-    let blamed = entries[at].clone();
-    let processors =
-        Vec::from_iter(entries.iter().filter(|it| it.kind == EntryKind::Processor).cloned());
-    let mut is_explained = false;
-    for node in entries.iter_mut().filter(|it| it.kind == EntryKind::NodeType) {
-        let processor = processors.iter().find(|it| node.text(&Field::Processor) == Some(&it.key));
-        let is_blamed = |it: &DraftEntry| (it.kind, &it.key) == (blamed.kind, &blamed.key);
-        let of_processor =
-            || Some(node.size(&Field::Sockets)? * processor?.size(&Field::CoresPerSocket)?);
-        if let Some(cores) = node.cores().or_else(of_processor).filter(|cores| 2 * cores == cpus)
-            && (is_blamed(node) || processor.is_some_and(is_blamed))
-            && node.get(&Field::ThreadsPerCore).is_none()
-        {
-            let threads =
-                Fact::new(Field::ThreadsPerCore, FieldValue::count(2), finding.span.clone());
-            node.fill(threads.with_remark(format!("{cpus} CPUs on {cores} cores")));
-            is_explained = true;
-        }
-    }
-    is_explained
+fn is_same_place(one: &Span, other: &Span) -> bool {
+    let (one, other) = (one.as_written(), other.as_written());
+    one.contains(&other) || other.contains(&one)
+}
+
+/// The list that lacks a name, if that is what the finding says.
+fn lacking_list(finding: &Diagnostic, spec: &Spec) -> Option<List> {
+    let lists = [
+        (EntryKind::Partition, List::Partitions, &UNKNOWN_PARTITION),
+        (EntryKind::Qos, List::Qos, &UNKNOWN_QOS),
+        (EntryKind::NodeType, List::Nodes, &UNKNOWN_HOST),
+    ];
+    lists.into_iter().find_map(|(kind, list, rule)| {
+        // A stale row points at the entries of its kind.
+        let all = spec.places.get(kind.table());
+        let is_stale = finding.rule.name == "stale-table-row"
+            && finding.related.iter().any(|it| it.span.contains(&all) && all.contains(&it.span));
+        (is_stale || finding.rule.name == rule.name).then_some(list)
+    })
 }
 
 /// Why a finding shows that the fact does not mean what it was taken for, if it does.
@@ -140,12 +124,12 @@ fn doubt(fact: &Fact, finding: &Diagnostic) -> Option<String> {
     let at = place(&finding.span);
     let is_of_job = !finding.rule.name.ends_with("-mismatch");
     let is_list = matches!(fact.value, FieldValue::Names(_));
-    if finding.span.as_written().contains(&fact.span.as_written())
-        || fact.span.as_written().contains(&finding.span.as_written())
-    {
+    if is_same_place(&finding.span, &fact.span) {
         Some("its place can also be read otherwise".to_owned())
     } else if is_of_job && (fact.field.is_hardware() || fact.field == Field::NodeTypes && is_list) {
         Some(format!("the example in {at} would not fit"))
+    } else if fact.is_incidental {
+        Some(format!("{at} disagrees"))
     } else {
         None
     }

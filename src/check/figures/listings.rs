@@ -16,6 +16,7 @@ use base::text::offset_in;
 
 use super::prose::PageSentences;
 use super::statements::FIGURE_MISMATCH;
+use super::tables::grid::Grid;
 use super::tables::{self, Medium, Setting};
 use crate::check::clusters::Clusters;
 use crate::site::inventory::{CodeBlock, Inventory};
@@ -53,13 +54,8 @@ impl<'a> Field<'a> {
     }
 }
 
-pub fn check<'a>(
-    block: &'a CodeBlock<'a>,
-    page: &Inventory<'_>,
-    sentences: &'a PageSentences<'_>,
-    clusters: &'a Clusters,
-) -> Findings {
-    let mut findings = Findings::default();
+/// The listings in a block of code.
+pub fn grids(block: &CodeBlock<'_>) -> Vec<Grid> {
     let lines =
         block.code.placed_lines().map(|(line, line_span)| Field { text: line, line, line_span });
     let lines = Vec::from_iter(lines);
@@ -68,7 +64,17 @@ pub fn check<'a>(
         of_queues = limits::read(&lines);
     }
     let all = [of_queues, scontrol::read(&lines), lscpu::read(&lines), quota::read(&lines)];
-    for listing in all.into_iter().flatten().filter_map(columns::Listing::into_grid) {
+    all.into_iter().flatten().filter_map(columns::Listing::into_grid).collect()
+}
+
+pub fn check<'a>(
+    block: &'a CodeBlock<'a>,
+    page: &Inventory<'_>,
+    sentences: &'a PageSentences<'_>,
+    clusters: &'a Clusters,
+) -> Findings {
+    let mut findings = Findings::default();
+    for listing in grids(block) {
         let setting = Setting::new(Medium::Listing, page, &block.surroundings, sentences, clusters);
         findings.merge(tables::check_listing(listing, &setting, &FIGURE_MISMATCH));
     }

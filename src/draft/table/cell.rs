@@ -49,13 +49,52 @@ pub fn facts(kind: EntryKind, cell: &GridCell, headings: &[ColumnHeading]) -> Ve
         }
         _ => (&*cell.text, Vec::new()),
     };
-    let parts = cell_parts::split(text, headings).into_iter();
-    let parts = parts.filter(|part| part.heading.unknown_words.is_empty());
-    let facts = parts.flat_map(|part| {
+    let mut parts = cell_parts::split(text, headings);
+    parts.retain(|part| part.heading.unknown_words.is_empty());
+    settle_parts(&mut parts, text);
+    let facts = parts.into_iter().flat_map(|part| {
         let facts = of_part(kind, &part, cell).into_iter();
         facts.map(move |fact| CellFact { fact, variant: part.variant.clone() })
     });
     facts.chain(of_gpus.into_iter().map(|fact| CellFact { fact, variant: None })).collect()
+}
+
+/// `2 × 56 cores`, `2 × EPYC 7713, 64 cores each`, or a bare `2 × 20`.
+static CORES_OF_EACH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?i)^[1-8] ?[x×] ?\d+(?: cores|$)|cores (?:each|per (?:cpu|chip|socket|processor))",
+    )
+    .expect("it is valid")
+});
+
+/// Lets the rest of a cell tell what one of its figures is of.
+fn settle_parts(parts: &mut Vec<CellPart>, text: &str) {
+    let has = |parts: &[CellPart], topic| parts.iter().any(|it| it.heading.topic == topic);
+    let (sockets, lower) = (Topic::Figure(Quantity::Sockets), text.to_lowercase());
+    let is_processor = has(parts, Topic::CpuModel);
+    if let Some(count) = names::sockets_in(text).filter(|_| is_processor && !has(parts, sockets)) {
+        parts.push(CellPart::new(count, ColumnHeading::bare(sockets)));
+    }
+    // "Sockets / total cores": they are those of all sockets, and not of all nodes.
+    if has(parts, sockets) && parts.len() > 1 {
+        parts.iter_mut().for_each(|it| _ = it.heading.scope.take_if(|it| *it == Scope::Total));
+    }
+    // The name of one processor comes with the cores of one.
+    let is_of_one = match has(parts, sockets) {
+        true => {
+            CORES_OF_EACH.is_match(text) || (is_processor && !text.starts_with(char::is_numeric))
+        }
+        false => is_processor,
+    };
+    if is_of_one && !lower.contains("node") && !lower.contains("total") {
+        for part in parts.iter_mut().filter(|it| it.heading.topic == Topic::Figure(Quantity::Cores))
+        {
+            part.heading.scope = part.heading.scope.or(Some(Scope::Socket));
+        }
+    }
+    if lower.contains("total") {
+        parts.retain(|part| part.heading.topic != Topic::Figure(Quantity::GpuMemory));
+    }
 }
 
 fn of_gpus(line: &str, heading: &ColumnHeading, cell: &GridCell) -> Vec<Fact> {

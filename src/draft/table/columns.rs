@@ -11,10 +11,8 @@ use crate::check::figures::value::Value;
 use crate::check::figures::vocabulary::{Descriptor, Noun, Term, terms_in};
 use crate::draft::field::Field;
 use crate::draft::names;
+use crate::draft::storage::LEAST_CAPACITY;
 use crate::draft::titles::noun_in;
-
-/// A size from which storage is taken for a whole file system, and not for a quota.
-const LEAST_CAPACITY: u64 = 100_000_000_000_000;
 
 pub fn asks(grid: &Grid, wanted: impl Fn(&ColumnHeading) -> bool) -> bool {
     grid.headings.iter().flatten().any(|it| it.unknown_words.is_empty() && wanted(it))

@@ -15,19 +15,25 @@ use crate::site::inventory::TypedTable;
 
 static COUNTED_NODES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(\d[\d,]*) (?:[x×] )?(\D.*) nodes?$").expect("it is valid"));
+/// A description that starts with the count: "40 nodes with 2 sockets".
+static NODES_WITH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(\d[\d,]*) nodes?(?:,| with| each)").expect("it is valid"));
 
-/// The rows that count some nodes in one cell and describe them in the other.
+/// The rows that name some nodes in one cell and describe them in the other, and count them in either.
 pub fn rows(table: &TypedTable<'_>) -> Vec<TableRow> {
     let row = |cells: &Vec<_>| {
         let [name, description] = &cells[..] else { return None };
-        let name = GridCell::new(name);
-        let (_, [count, words]) = COUNTED_NODES.captures(&name.text)?.extract();
+        let (name, description) = (GridCell::new(name), GridCell::new(description));
+        let (count, words) = match COUNTED_NODES.captures(&name.text) {
+            Some(found) => found.extract::<2>().1.into(),
+            None => (NODES_WITH.captures(&description.text)?.extract::<1>().1[0], &*name.text),
+        };
         let count = FieldValue::count(parse_count(count).ok()?);
         let mut entry = DraftEntry::new(EntryKind::NodeType, "", &name.span);
         entry.set_name(&names::node_type(words).filter(|it| !names::is_sum(it))?);
         entry.fill(Fact::new(Field::Count, count, name.span.clone()));
         let labels = vec![name.text.clone()];
-        let notes = vec![(name, GridCell::new(description))];
+        let notes = vec![(name, description)];
         Some(TableRow { entry, cluster: None, labels, notes })
     };
     table.rows.iter().filter_map(row).collect()

@@ -24,22 +24,29 @@ pub fn of(grid: &Grid, titles: &[String], before: Option<&str>) -> Option<(Entry
         });
     let has_hardware = has(grid, &[Cores, Cpus, Memory, Sockets, Gpus])
         || asks(grid, |it| matches!(it.topic, Topic::CpuModel | Topic::GpuModel));
-    let is_counted = has(grid, &[Nodes]) || grid.column(Topic::Hosts).is_some();
+    // "Quantity" does not say what it counts, but cores and memory beside it do.
+    let has_quantity = grid.head.iter().any(|cell| {
+        let words = heading::words(&cell.text);
+        !words.is_empty() && words.iter().all(|word| heading::WORDS.counting.contains(word))
+    });
+    let is_counted = has(grid, &[Nodes])
+        || grid.column(Topic::Hosts).is_some()
+        || (has_quantity && has(grid, &[Memory]) && has(grid, &[Cores, Cpus]))
+        || grid.rows.iter().all(|row| names::hosts(name_in(row, first), false).is_some());
     let is_storage = || {
         let is_area = |row: &_| names::is_area(name_in(row, first));
         has(grid, &[Quota, Files, Purge, Size]) && grid.rows.iter().any(is_area)
     };
     let kind_of_queues = || {
-        let mut around = titles
-            .iter()
-            .map(String::as_str)
-            .take(1)
-            .chain(before)
-            .chain(titles.iter().map(String::as_str));
+        // A first heading such as "Profile" outweighs the title of the page.
+        let far = if second.is_some() { titles } else { &[] };
+        let near = titles.iter().map(String::as_str).take(1).chain(before);
+        let mut around = near.chain(far.iter().map(String::as_str));
         let said = around.find_map(|text| noun_in(text, &[Noun::Partition, Noun::Qos]));
         let is_limited = asks(grid, |it| it.topic == Topic::Figure(Time) && it.bound.is_some());
-        let has_usual_name =
-            grid.rows.iter().any(|row| is_everyday(&name_in(row, first).to_lowercase()));
+        let has_usual_name = grid.rows.iter().map(|row| name_in(row, first)).any(|name| {
+            is_everyday(name) && (second.is_some() || !name.starts_with(char::is_uppercase))
+        });
         match said {
             Some(Noun::Qos) => Some(Qos),
             _ => (said.is_some() || (is_limited && has_usual_name)).then_some(Partition),

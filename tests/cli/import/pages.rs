@@ -1,5 +1,7 @@
 //! `import pages`, on invented sites.
 
+mod forms;
+
 use super::{SPEC, value};
 use crate::support::{Run, Site, files_in};
 
