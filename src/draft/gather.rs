@@ -112,6 +112,7 @@ impl<'a> PageReader<'a> {
                 let surroundings = read.surroundings;
                 if titles::lead_elsewhere(&read.titles) && !self.are_named
                     || titles::tell_of_other_time(surroundings)
+                    || titles::follows_former_cluster(page, surroundings)
                 {
                     continue;
                 }

@@ -33,7 +33,7 @@ pub fn is_sum(name: &str) -> bool {
 pub fn is_no_node(name: &str) -> bool {
     match &words_of(name)[..] {
         [thing, _] => heading::WORDS.is_other_thing(thing),
-        [thing] => heading::WORDS.is_other_thing(thing) || ["mds", "mgs"].contains(&&**thing),
+        [server] => ["mds", "mgs", "oss"].contains(&&**server),
         _ => false,
     }
 }

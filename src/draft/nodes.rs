@@ -158,6 +158,9 @@ fn has_same_model(one: &DraftEntry, other: &DraftEntry) -> bool {
 
 fn settle_counts(node: &mut DraftEntry) {
     use Field::*;
+    // So few are the processors, below a heading that names both.
+    node.facts
+        .retain(|it| it.field != CoresPerNode || it.value.figure().is_some_and(|it| it.size() > 2));
     // A few "CPUs" are a node's sockets, and more are its cores unless those are known.
     if let Some(cpus) = node.take(&CpusPerNode) {
         let field = match (cpus.value.figure().map_or(0, |it| it.size()), node.cores()) {

@@ -18,7 +18,10 @@ use super::titles::noun_in;
 use crate::check::figures::tables::grid::{Grid, GridCell, GridRow, Layout};
 use crate::check::figures::tables::heading::Topic;
 use crate::check::figures::value::Value;
-use crate::check::figures::vocabulary::{Noun, words_of};
+use crate::check::figures::vocabulary::{Noun, terms_in, words_of};
+
+/// The key of nodes whose row has nothing but figures.
+const NAMELESS: &str = "compute";
 
 pub struct TableRow {
     pub entry: DraftEntry,
@@ -61,6 +64,7 @@ impl RowReader<'_> {
             let own = grid.column(Topic::Cluster).map(|column| &row.cells[column].text);
             cluster = own.filter(|text| !text.is_empty()).cloned().or(cluster);
             if name.struck
+                || self.is_other_cluster(name)
                 || names::is_sum(&name.text)
                 || (self.kind == EntryKind::NodeType && names::is_no_node(&name.text))
             {
@@ -90,6 +94,17 @@ impl RowReader<'_> {
         }
         share_totals(&mut rows);
         (rows, has_unread_row)
+    }
+
+    /// Beside a row that has just the cluster's name, other single words name other clusters.
+    fn is_other_cluster(&self, name: &GridCell) -> bool {
+        let is_own = |name: &GridCell| words_of(&name.text) == self.cluster;
+        self.kind == EntryKind::NodeType
+            && self.grid.topic(self.name) == Some(Topic::Name)
+            && self.grid.rows.iter().any(|row| is_own(&row.cells[self.name]))
+            && !is_own(name)
+            && names::is_capitalised(&name.text)
+            && terms_in(&name.text).is_empty()
     }
 
     /// A QoS that has a row for each of several partitions gives the limits of those partitions.
@@ -220,7 +235,12 @@ impl RowReader<'_> {
             Some(name) if words_of(&name) == self.cluster => of_cluster(),
             Some(name) => Some(names::without_cluster(&name, self.cluster)),
             None if grid.topic(self.name) == Some(Topic::Cluster) => of_cluster(),
-            None => of_hosts().or_else(|| of_model().map(names::key)),
+            None => {
+                let is_counted =
+                    entry.get(&Field::Count).is_some() && entry.get(&Field::Memory).is_some();
+                let general = is_counted.then(|| NAMELESS.to_owned());
+                of_hosts().or_else(|| of_model().map(names::key)).or(general)
+            }
         }
     }
 }

@@ -24,6 +24,17 @@ pub fn tell_of_other_time(surroundings: &Surroundings<'_>) -> bool {
     nearest.is_some_and(|title| terms_in(&title).contains(&Term::Cue(Cue::Past)))
 }
 
+/// Whether the paragraph before a block says something like "the old system had".
+pub fn follows_former_cluster(page: &Inventory<'_>, surroundings: &Surroundings<'_>) -> bool {
+    let terms = surroundings.previous.map(|index| terms_in(&page.prose[index].text.plain()));
+    terms.unwrap_or_default().windows(3).any(|terms| {
+        matches!(
+            terms,
+            [Term::Cue(Cue::Past), Term::Noun { noun: Noun::Cluster, .. }, Term::Cue(Cue::Past)]
+        )
+    })
+}
+
 /// Whether they mark a record of its day, or something like a cloud or a test system.
 pub fn lead_elsewhere(titles: &[String]) -> bool {
     titles.iter().flat_map(|title| terms_in(title)).any(|term| {

@@ -27,6 +27,9 @@ pub struct CellFact {
 static SOCKETS_AND_CORES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^([1-8]) ?[x×] ?(\d+)\b(?:.*@ ?(\d\.\d+ ?GHz))?").expect("it is valid")
 });
+/// `2x28`, which has the form of a model such as `7H12`.
+static IS_PRODUCT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\dx\d+$").expect("it is valid"));
 /// A further line of a cell, which is about a node's GPUs: `4 × GPUs`, or `4 × 80 GB` of memory.
 static TIMES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(\d{1,2})(?: ?[x×] ?| )(.+)").expect("it is valid"));
@@ -117,7 +120,7 @@ fn of_gpus(line: &str, heading: &ColumnHeading, cell: &GridCell) -> Vec<Fact> {
 fn of_part(kind: EntryKind, part: &CellPart, cell: &GridCell) -> Vec<Fact> {
     use EntryKind::{FileSystem, NodeType, Partition, Qos};
     let text = part.text.as_str();
-    let is_model = |device| models::numbers(text, device).len() == 1;
+    let is_model = |device| models::numbers(text, device).len() == 1 && !IS_PRODUCT.is_match(text);
     let words = |text: &str| FieldValue::Text(text.to_owned());
     let found = match (part.heading.topic, kind) {
         (Topic::CpuModel | Topic::Figure(Quantity::Cpus), NodeType)

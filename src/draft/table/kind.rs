@@ -68,6 +68,14 @@ pub fn of(grid: &Grid, titles: &[String], before: Option<&str>) -> Option<(Entry
             _ => (Partition, first),
         },
         Some(Topic::Names(NodeType)) if has_limits => (Partition, named(Partition)?),
+        // What to ask for on each type is listed so too, with a program's own settings.
+        Some(Topic::Names(NodeType))
+            if !is_counted
+                && grid.headings.iter().any(Vec::is_empty)
+                && titles.iter().all(|it| noun_in(it, &[Noun::Node, Noun::Hardware]).is_none()) =>
+        {
+            return None;
+        }
         Some(Topic::Names(kind @ (Qos | NodeType))) => (kind, first),
         _ if is_storage() => (FileSystem, first),
         _ if has_limits && named(Qos).is_some() => (Qos, named(Qos)?),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use spec::EntryKind;
 
-use super::{RowReader, TableRow, columns, described, kind, sheet};
+use super::{NAMELESS, RowReader, TableRow, columns, described, kind, sheet};
 use crate::check::figures::listings;
 use crate::check::figures::tables::grid::{Grid, Layout};
 use crate::check::figures::tables::heading::Topic;
@@ -122,6 +122,15 @@ impl<'a> GridReader<'a, '_> {
         columns::settle_headings(&mut grid, kind, &titles, &self.ranges);
         let (rows, has_unread_row) =
             RowReader { grid: &grid, kind, name, cluster: self.cluster }.rows();
+        // Runs of a program have nodes, cores and memory too, but neither names nor models.
+        let is_nameless = |row: &TableRow| {
+            row.entry.key == NAMELESS && matches!(grid.topic(name), Some(Topic::Figure(_)))
+        };
+        if rows.iter().all(is_nameless)
+            && titles.first().is_none_or(|it| noun_in(it, &[Noun::Node, Noun::Hardware]).is_none())
+        {
+            return None;
+        }
         let form = match grid.layout {
             Layout::Properties => TableForm::Properties,
             _ => TableForm::Rows,

@@ -136,6 +136,34 @@ fn tables_of_the_past_of_servers_and_of_profiles_give_nothing() {
 }
 
 #[test]
+fn tables_of_other_machines_and_of_advice_give_no_nodes() {
+    for page in [
+        "The old system had these.\n\n| Node type | Nodes | Cores |\n|---|---|---|\n| Blue | 7 | 24 |\n",
+        "| | Alpha | Blue |\n|---|---|---|\n| Nodes | 124 | 7 |\n| Cores per node | 128 | 24 |\n",
+        "# Solver\n\n| Node type | NPAR | Memory |\n|---|---|---|\n| Blue | 4 | 64 GB |\n",
+        "# Runs\n\n| Nodes | Cores | Memory |\n|---|---|---|\n| 2 | 16 | 64 GB |\n",
+    ] {
+        let site = site().page("more.md", page);
+        import(&site, &[]).exits(0);
+        assert_values(&site, &["nodes.blue", "nodes.thin.count = 120"]);
+        assert!(!site.read(super::SPEC).contains("64 GiB"));
+    }
+}
+
+#[test]
+fn a_count_of_processors_is_neither_a_model_nor_cores() {
+    let site = Site::new().page(
+        "about.md",
+        "# Hardware\n\n| Nodes | CPUs | Cores | RAM |\n|---|---|---|---|\n| 30 | 2x28 | 2 (28+28) | 128 GB |\n",
+    );
+    import(&site, &[]).exits(0);
+    assert_values(
+        &site,
+        &["nodes.compute.count = 30", "nodes.compute.cores_per_node = 56", "cpus"],
+    );
+}
+
+#[test]
 fn a_limit_in_a_sentence_stands_unless_an_example_breaks_it() {
     let site = || site().page("faq.md", "Jobs in the `gpu` partition can use at most 6 GPUs.\n");
     assert_values(&drafted(site()), &["partitions.gpu.max_gpus = 6"]);
