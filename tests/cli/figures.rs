@@ -32,14 +32,16 @@ fn with_wrong(page: &str, wrong: Option<usize>) -> String {
     text
 }
 
-/// The indexes of those pages that get a `figure-mismatch`.
+/// The indexes of those pages that get a mismatch.
 fn reported(pages: &[String]) -> BTreeSet<usize> {
     let site = elm();
     for (index, page) in pages.iter().enumerate() {
         site.write(&format!("content/page-{index}.md"), format!("# Guide\n\n{page}"));
     }
     let findings = site.check().findings();
-    let mismatches = findings.iter().filter(|it| it["rule"] == "figure-mismatch");
+    let mismatches = findings
+        .iter()
+        .filter(|it| it["rule"] == "figure-mismatch" || it["rule"] == "table-mismatch");
     let index = |file: &str| file["content/page-".len()..file.len() - ".md".len()].parse().unwrap();
     mismatches.map(|it| index(it["file"].as_str().unwrap())).collect()
 }

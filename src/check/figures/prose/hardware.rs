@@ -152,8 +152,21 @@ fn is_some_unnamed_part(spot: &Spot<'_>, counted: &Counted, subject: &Referent) 
         .sentence
         .phrase(spot.at + 2)
         .is_some_and(|it| holder(it, spot.names) == Some(Holder::Cluster));
+    let is_in_unknown_place = matches!(spot.sentence.cue(spot.at + 1), Some(Cue::In | Cue::On))
+        && spot
+            .sentence
+            .phrase(spot.at + 2)
+            .is_some_and(|it| it.head.is_none() && holder(it, spot.names).is_none());
+    // "2 nodes are 80 cores."
+    let is_equated = spot.sentence.cue(spot.at + 1) == Some(Cue::Is)
+        && spot.sentence.phrase(spot.at + 2).is_some_and(|it| it.count().is_some());
+    if is_in_unknown_place || is_equated {
+        return true;
+    }
     let is_rough = quantity::precision(spot) == Precision::Rough;
-    if spot.phrase.count() == Some(1) && (is_rough || !subject.is_specific()) {
+    if spot.phrase.count() == Some(1)
+        && (is_rough || spot.phrase.is_plural || !subject.is_specific())
+    {
         return true;
     }
     let is_narrowed = is_narrowed && !is_on_cluster && spot.sentence.says(Cue::ThereIs);

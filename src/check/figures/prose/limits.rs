@@ -42,7 +42,15 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
     let is_remark_on_queue = sentence
         .remarked_on(spot.at)
         .is_some_and(|it| it.words.iter().any(|word| spot.names.is_queue(word.text)));
-    if (is_request(spot, verb) && !is_remark_on_queue)
+    // "Each core can run up to 3 jobs."
+    let is_of_part = counts_jobs
+        && sentence.phrases().any(|(at, it)| {
+            at < spot.at
+                && it.determiner == Some(Cue::Each)
+                && matches!(it.head, Some(Noun::Cpu | Noun::Core | Noun::Gpu | Noun::Node))
+        });
+    if is_of_part
+        || (is_request(spot, verb) && !is_remark_on_queue)
         || is_extended(spot, words)
         || (own_names.is_empty()
             && (describes_script(spot, words) || aside::points_elsewhere(spot)))

@@ -220,11 +220,17 @@ fn class_in_remark(spot: &Spot<'_>) -> Vec<NodeTrait> {
 /// phrase of a model, or directly after it, is about that model alone.
 fn devices(spot: &Spot<'_>, stretch: Range<usize>) -> Vec<NodeTrait> {
     let own = devices_in(spot.phrase, spot.names);
-    if !own.is_empty() {
-        return own;
-    }
+    let is_gpu = |it: &NodeTrait| matches!(it, NodeTrait::Model(Device::Gpu, _));
     let phrases = spot.sentence.phrases().filter(|(at, _)| stretch.contains(at));
-    phrases.flat_map(|(_, phrase)| devices_in(phrase, spot.names)).collect()
+    let around = phrases.flat_map(|(_, phrase)| devices_in(phrase, spot.names));
+    if own.is_empty() {
+        around.collect()
+    } else if own.iter().any(is_gpu) {
+        own
+    } else {
+        // The GPUs beside a processor still tell which nodes it is in.
+        own.into_iter().chain(around.filter(is_gpu)).collect()
+    }
 }
 
 fn devices_in(phrase: &Phrase<'_>, names: &KnownNames<'_>) -> Vec<NodeTrait> {

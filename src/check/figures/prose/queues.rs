@@ -17,6 +17,10 @@ fn kind_of(phrase: &Phrase<'_>) -> Option<EntryKind> {
     }
 }
 
+fn is_label(sentence: &Sentence<'_>, at: usize) -> bool {
+    at == 0 && sentence.parts.get(1).is_some_and(|part| part.is_mark(':'))
+}
+
 /// Each name, with the index of its phrase.
 pub fn in_sentence(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Vec<(usize, QueueName)> {
     let mut found = Vec::new();
@@ -28,12 +32,22 @@ pub fn in_sentence(sentence: &Sentence<'_>, names: &KnownNames<'_>) -> Vec<(usiz
                 shared_kind.filter(|_| matches!(part, Part::Cue(Cue::And) | Part::Mark(',' | '/')));
             continue;
         };
+        // "gpu: 5 days" names a partition, where "GPU: 4 cards" names a part of a node.
+        let noun = phrase.head_text;
+        if is_label(sentence, at)
+            && phrase.words.is_empty()
+            && noun.starts_with(char::is_lowercase)
+            && names.is_queue(noun)
+        {
+            found.push((at, QueueName { name: noun.to_owned(), kind: None }));
+        }
         let own_kind = kind_of(phrase);
         let kind =
             own_kind.or(shared_kind.filter(|_| phrase.head.is_none() && phrase.words.len() == 1));
         shared_kind = kind.filter(|_| phrase.is_plural || own_kind.is_none());
         let is_known = |word: &&Token<'_>| {
             let is_marked = kind.is_some()
+                || (is_label(sentence, at) && phrase.words.len() == 1)
                 || word.is_code()
                 || !vocabulary::is_everyday(&word.text.to_lowercase());
             let is_cluster = matches!(word.kind, TokenKind::Cluster(_)) && own_kind.is_none();

@@ -132,7 +132,7 @@ pub fn scope_of(phrase: &Phrase<'_>) -> Option<Scope> {
     Some(match phrase.head? {
         Noun::Node => Scope::Node,
         Noun::Socket | Noun::Processor => Scope::Socket,
-        Noun::Cpu => Scope::Cpu,
+        Noun::Cpu | Noun::Thread => Scope::Cpu,
         Noun::Core => Scope::Core,
         Noun::Gpu => Scope::Gpu,
         Noun::Job => Scope::Job,

@@ -75,7 +75,7 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
             Reading::NoClaim
         });
     };
-    let is_capacity = sentence.mentions(Noun::Capacity) && !is_quota;
+    let is_capacity = sentence.mentions(Noun::Capacity) && !is_quota && bound != Some(Bound::Limit);
     let is_share =
         is_quota || bound.is_some() || counted.scope().is_some_and(|it| it != Scope::Total);
     let measure = match quantity {

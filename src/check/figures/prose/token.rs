@@ -245,6 +245,13 @@ fn spelling<'t>(token: &Token<'t>) -> Cow<'t, str> {
     }
 }
 
+/// Whether a name goes on, as in "Birch-ng", and so is another's. "Birch-GPU" and "Birch-specific"
+/// are still about Birch.
+fn has_suffix(text: &str, name: &Token<'_>) -> bool {
+    let suffix = leading(text[name.range().end..].strip_prefix('-').unwrap_or(""), is_word);
+    (1..=4).contains(&suffix.len()) && vocabulary::terms_in(suffix).is_empty()
+}
+
 /// The C of `64C`.
 fn is_short_for_cores(before: &Token<'_>, word: &Token<'_>) -> bool {
     before.amount().is_some()
@@ -263,7 +270,9 @@ fn with_terms<'t>(text: &'t str, tokens: Vec<Token<'t>>, names: &KnownNames<'_>)
         let term = vocabulary::term_at_start(&words[at..])
             .filter(|&(length, _)| !is_name && (length > 1 || token.kind == TokenKind::Word));
         let (length, kind) = match (names.clusters.at_start(&words[at..]), term) {
-            ((length @ 1.., clusters), _) if token.kind == TokenKind::Word => {
+            ((length @ 1.., clusters), _)
+                if token.kind == TokenKind::Word && !has_suffix(text, &tokens[at + length - 1]) =>
+            {
                 (length, TokenKind::Cluster(clusters))
             }
             // The A of "type A nodes" is no article.

@@ -16,7 +16,7 @@ use crate::check::figures::tables::grid::Layout;
 use crate::check::figures::tables::heading::{Topic, WORDS};
 
 use crate::check::figures::tables::setting::Setting;
-use crate::check::figures::vocabulary::{Descriptor, Term, term_at_start, terms_in};
+use crate::check::figures::vocabulary::{Descriptor, Noun, Term, term_at_start, terms_in};
 
 /// `n001-n120`, `n001 to n120` or `n001-120`.
 static HOST_RANGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -150,6 +150,10 @@ pub fn of_row<'a>(
     }
     let describe = |text| NodeDescription::of(text, spec, table.setting);
     if table.grid.layout != Layout::Properties {
+        // The figures of a "GPU job" are its limits, and not what a node has.
+        if terms_in(name).iter().any(|term| matches!(term, Term::Noun { noun: Noun::Job, .. })) {
+            return None;
+        }
         // Below "Node type", "High memory" needs no word for nodes. One word may be another type's name.
         let column = table.grid.column(Topic::Names(EntryKind::NodeType));
         let is_headed = column.is_some_and(|it| table.grid.rows[index].cells[it].text == name);
