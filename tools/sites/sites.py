@@ -87,7 +87,7 @@ def copy_of(name: str, arguments: argparse.Namespace) -> Iterator[Site]:
         else:
             with tarfile.open(arguments.sites / f"{name}.tar.gz") as archive:
                 archive.extractall(scratch, filter="data")
-        yield Site(name, root, arguments.binary.resolve())
+        yield Site(name, root / SITES[name]["folder"], arguments.binary.resolve())
 
 
 def holds(sites: Path, name: str) -> bool:

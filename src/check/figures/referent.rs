@@ -83,7 +83,7 @@ impl Referent {
     pub fn is_specific(&self) -> bool {
         match self {
             Self::Nodes { traits, .. } | Self::JobsOnNodes(traits) => {
-                traits.iter().any(|it| *it != NodeTrait::HasGpus)
+                traits.iter().any(|it| !matches!(it, NodeTrait::HasGpus | NodeTrait::Family(_)))
             }
             Self::Jobs { names, .. } => !names.is_empty(),
             Self::Storage(names) => !names.is_empty(),

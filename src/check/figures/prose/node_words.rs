@@ -41,10 +41,15 @@ pub fn referent(spot: &Spot<'_>, counted: &Counted, owner: Option<&Phrase<'_>>) 
             owner.is_some_and(|owner| std::ptr::eq(it, owner))
                 && holder(it, names) == Some(Holder::Cluster)
         });
-    if traits.is_empty()
+    // A spec need not mention a processor's family, so that alone may pick out nothing.
+    if traits.iter().all(|it| matches!(it, NodeTrait::Family(_)))
         && !(says_compute && spot.context.row.is_none() && spot.context.lead_ins.is_empty())
     {
-        (traits, is_inferred) = from_context(spot, counted);
+        let (around, is_far) = from_context(spot, counted);
+        if traits.is_empty() || !around.is_empty() {
+            is_inferred = is_far;
+        }
+        traits.extend(around);
     }
     // The other lines of a data sheet may name the processor or the GPU.
     if traits.is_empty()
