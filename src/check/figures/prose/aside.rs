@@ -24,7 +24,7 @@ pub fn is_explanation(spot: &Spot<'_>) -> bool {
 /// Whether the words before the figure point away from the subject of the section, as "the other
 /// partitions" and "the usual limit" do.
 pub fn points_elsewhere(spot: &Spot<'_>) -> bool {
-    let mut before = spot.sentence.parts[..spot.at].iter().filter_map(Part::phrase);
+    let mut before = spot.sentence.parts[..=spot.at].iter().filter_map(Part::phrase);
     before.any(|it| {
         it.is_described_as(Descriptor::Other)
             || (it.is(Noun::Time) && it.is_described_as(Descriptor::Standard))

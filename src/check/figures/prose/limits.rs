@@ -78,6 +78,8 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Option<Reading> {
         None if words.is_strong && is_about_jobs(spot) => {
             return Some(Reading::Unclear(Doubt::NoQueue));
         }
+        // A default is no fact of the hardware either.
+        None if words.bound == Bound::Default => return Some(Reading::NoClaim),
         None => return None,
     };
     let scope = scope(spot, counted);

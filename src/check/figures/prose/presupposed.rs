@@ -19,6 +19,10 @@ pub fn nodes(spot: &Spot<'_>, counted: &Counted) -> Option<u64> {
     if spot.sentence.just_before(spot.at).is_some_and(|(_, it)| it.cue() == Some(Cue::Negation)) {
         return None;
     }
+    // "The other 39 cores on the node" are not all of them.
+    if spot.phrase.is_described_as(Descriptor::Other) {
+        return None;
+    }
     let is_fact = match counted.quantity {
         _ if spot.figure.is_attribute => is_in_name_of_hardware(spot, counted),
         Quantity::Cores | Quantity::Cpus | Quantity::Gpus => is_all_of_node(spot, counted),
