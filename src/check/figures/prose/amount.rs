@@ -54,7 +54,28 @@ pub fn is_number_word(word: &str) -> bool {
 }
 
 fn number_word(word: &str) -> Option<u64> {
-    NUMBER_WORDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, count)| *count)
+    // This is asked of every word of a site, and few start as a number does.
+    let [first, second, _, ..] = word.as_bytes() else { return None };
+    let start = [first.to_ascii_lowercase(), second.to_ascii_lowercase()];
+    let starts_alike = matches!(
+        &start,
+        b"on"
+            | b"tw"
+            | b"th"
+            | b"fo"
+            | b"fi"
+            | b"si"
+            | b"se"
+            | b"ei"
+            | b"ni"
+            | b"te"
+            | b"el"
+            | b"du"
+            | b"qu"
+            | b"oc"
+    );
+    let mut words = NUMBER_WORDS.iter().take_while(|_| starts_alike);
+    words.find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, count)| *count)
 }
 
 /// The amount that `text` starts with.
@@ -259,6 +280,13 @@ mod tests {
             ("9.5 petaflops", "9.5 PFLOPS|"),
         ] {
             assert_eq!(shown(text).as_deref(), Some(read), "{text}");
+        }
+    }
+
+    #[test]
+    fn each_number_word_is_found() {
+        for (word, count) in NUMBER_WORDS {
+            assert_eq!(number_word(&word.to_uppercase()), Some(count));
         }
     }
 

@@ -7,7 +7,7 @@ use super::names::KnownNames;
 use super::phrase::{Part, Phrase};
 use super::sentence::Sentence;
 use super::token::{Token, TokenKind};
-use crate::check::figures::vocabulary::{Cue, Noun};
+use crate::check::figures::vocabulary::{Cue, Noun, Term, WordTrait, term_at_start};
 use crate::site::ClusterRef;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,37 @@ fn unknown_name<'a>(phrase: &'a Phrase<'a>, names: &KnownNames<'_>) -> Option<&'
 fn is_unknown_name(word: &Token<'_>, names: &KnownNames<'_>) -> bool {
     let is_name = word.kind == TokenKind::Word && word.is_capitalised() && word.text.len() > 2;
     is_name && !names.is_entry(word.text) && !names.is_centre(word.text)
+}
+
+/// Whether a text has a capitalised word where a machine's name may stand. Most have none, and so
+/// need not be parsed to [learn](OtherMachines::learn) such names.
+pub fn may_name_machine(text: &str) -> bool {
+    let cue = |word: &str| match term_at_start(&[word]) {
+        Some((_, Term::Cue(cue))) => Some(cue),
+        _ => None,
+    };
+    let mut words = text
+        .split(|c: char| !c.is_alphanumeric() && c != '&')
+        .filter(|it| !it.is_empty())
+        .peekable();
+    let mut before = "";
+    while let Some(word) = words.next() {
+        let after = words.peek().copied().unwrap_or("");
+        if word.len() > 2
+            && word.starts_with(char::is_uppercase)
+            && term_at_start(&[word.to_lowercase()]).is_none()
+        {
+            let is_placed =
+                matches!(cue(&before.to_lowercase()), Some(Cue::On | Cue::And | Cue::Contrast));
+            let is_subject =
+                matches!(cue(after), Some(Cue::Is | Cue::Has | Cue::And | Cue::Contrast));
+            if is_placed || is_subject || WordTrait::Computer.is_of(after) {
+                return true;
+            }
+        }
+        before = word;
+    }
+    false
 }
 
 fn spelling(word: &Token<'_>) -> String {

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use base::source::Span;
 
 use super::context::Context;
-use super::machines::OtherMachines;
+use super::machines::{OtherMachines, may_name_machine};
 use super::names::KnownNames;
 use super::sentence::Sentence;
 use crate::check::figures::vocabulary::Cue;
@@ -103,7 +103,9 @@ impl<'a> PageSentences<'a> {
             for (index, _) in
                 prose.filter(|(_, prose)| matches!(prose.position, Position::OutsideTables))
             {
-                self.get(index).1.iter().for_each(|sentence| machines.learn(sentence, &self.names));
+                if may_name_machine(self.texts.get(index).as_str()) {
+                    self.get(index).1.iter().for_each(|it| machines.learn(it, &self.names));
+                }
             }
             let own_name = prose_count..(prose_count + 2).min(self.sentences.len());
             machines.settle(own_name.flat_map(|index| self.get(index).1));

@@ -90,7 +90,9 @@ impl<'t> Phrase<'t> {
             Device::Gpu => self.mentions(Noun::Gpu) || self.is_described_as(Descriptor::GpuBrand),
             Device::Processor => self.is_described_as(Descriptor::ProcessorBrand),
         };
-        let words = self.words.iter().filter(|word| word.kind == TokenKind::Word);
+        let has_digit = |word: &Token<'_>| word.text.bytes().any(|b| b.is_ascii_digit());
+        let words =
+            self.words.iter().filter(|word| word.kind == TokenKind::Word && has_digit(word));
         let numbers = words.flat_map(|word| models::numbers(word.text, device));
         numbers
             .filter(|number| is_about_it || (device == Device::Gpu && models::is_usual_gpu(number)))
