@@ -152,7 +152,9 @@ fn is_some_unnamed_part(spot: &Spot<'_>, counted: &Counted, subject: &Referent) 
         .sentence
         .phrase(spot.at + 2)
         .is_some_and(|it| holder(it, spot.names) == Some(Holder::Cluster));
-    let is_in_unknown_place = matches!(spot.sentence.cue(spot.at + 1), Some(Cue::In | Cue::On))
+    // "There are 4 GPU nodes in the new environment."
+    let is_in_unknown_place = spot.sentence.says(Cue::ThereIs)
+        && matches!(spot.sentence.cue(spot.at + 1), Some(Cue::In | Cue::On))
         && spot
             .sentence
             .phrase(spot.at + 2)
