@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Site, repository};
+use crate::support::{Site, repository, version};
 
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(repository(&format!("tests/fixtures/figures/{name}"))).unwrap()
@@ -17,19 +17,6 @@ fn cases(file: &str) -> Vec<(String, String)> {
     let text = fixture(file);
     let cases = text.split("%% ").skip(1).map(|case| case.split_once('\n').unwrap());
     cases.map(|(name, page)| (name.to_owned(), page.to_owned())).collect()
-}
-
-/// The page with the right side of the `⟦right→wrong⟧` at `wrong`, and the left side of the others.
-fn with_wrong(page: &str, wrong: Option<usize>) -> String {
-    let mut pieces = page.split('⟦');
-    let mut text = pieces.next().unwrap().to_owned();
-    for (index, piece) in pieces.enumerate() {
-        let (mark, rest) = piece.split_once('⟧').unwrap();
-        let (right, planted) = mark.split_once('→').unwrap();
-        text += if wrong == Some(index) { planted } else { right };
-        text += rest;
-    }
-    text
 }
 
 /// The indexes of those pages that get a mismatch.
@@ -50,7 +37,7 @@ fn reported(pages: &[String]) -> BTreeSet<usize> {
 fn each_wrong_fact_is_reported() {
     let mut pages = Vec::new();
     for (_, page) in cases("facts.txt") {
-        pages.extend((0..page.matches('⟦').count()).map(|at| with_wrong(&page, Some(at))));
+        pages.extend((0..page.matches('«').count()).map(|at| version(&page, Some(at))));
     }
     let reported = reported(&pages);
     let missed: Vec<_> =
@@ -61,7 +48,7 @@ fn each_wrong_fact_is_reported() {
 #[test]
 fn true_facts_and_figures_that_only_look_like_facts_are_not_reported() {
     let all = [cases("facts.txt"), cases("look-alikes.txt")].concat();
-    let pages: Vec<_> = all.iter().map(|(_, page)| with_wrong(page, None)).collect();
+    let pages: Vec<_> = all.iter().map(|(_, page)| version(page, None)).collect();
     let alarms: Vec<_> = reported(&pages).into_iter().map(|it| &all[it].0).collect();
     assert!(alarms.is_empty(), "{alarms:#?}");
 }
@@ -123,7 +110,7 @@ fn the_cluster_of_a_sentence_is_the_one_that_it_names() {
 #[test]
 fn jumbled_facts_cause_no_panic() {
     let text = fixture("facts.txt") + &fixture("look-alikes.txt");
-    let text = with_wrong(&text, None).replace("```", "").replace("%%", "18446744073709551615");
+    let text = version(&text, None).replace("```", "").replace("%%", "18446744073709551615");
     let words: Vec<&str> = text.split_whitespace().collect();
     let site = elm();
     for stride in 2..60 {

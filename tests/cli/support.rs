@@ -163,3 +163,16 @@ impl Run {
         self.findings().into_iter().filter(|finding| finding["allowed"].is_null())
     }
 }
+
+/// The page with each `«RIGHT→WRONG»` made right, but for the one at index `spoilt`.
+pub fn version(page: &str, spoilt: Option<usize>) -> String {
+    let mut pieces = page.split('«');
+    let mut text = pieces.next().unwrap().to_owned();
+    for (index, piece) in pieces.enumerate() {
+        let (choice, rest) = piece.split_once('»').unwrap();
+        let (right, wrong) = choice.split_once('→').unwrap();
+        text += if spoilt == Some(index) { wrong } else { right };
+        text += rest;
+    }
+    text
+}

@@ -1,7 +1,7 @@
 //! The ways in which a table says what it is about.
 
 use super::{reported, table};
-use crate::support::Site;
+use crate::support::{Site, version};
 
 pub const WREN: &str = r#"
 name = "Wren"
@@ -40,19 +40,6 @@ filesystems.home = { quota = "15 GB" }
 
 pub fn wren() -> Site {
     Site::new().page("wren/cluster.toml", WREN).page("lark/cluster.toml", LARK)
-}
-
-/// The page with each `«RIGHT→WRONG»` made right, but for the one at index `spoilt`.
-pub fn version(page: &str, spoilt: Option<usize>) -> String {
-    let mut pieces = page.split('«');
-    let mut text = pieces.next().unwrap().to_owned();
-    for (index, piece) in pieces.enumerate() {
-        let (choice, rest) = piece.split_once('»').unwrap();
-        let (right, wrong) = choice.split_once('→').unwrap();
-        text += if spoilt == Some(index) { wrong } else { right };
-        text += rest;
-    }
-    text
 }
 
 /// The page checks clean, and each marked figure, once spoilt, gets one finding of `rule` on its line.

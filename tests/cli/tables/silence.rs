@@ -1,8 +1,9 @@
 //! A figure that is counted as checked is reported when it changes, and every other is counted as skipped.
 
-use super::layouts::{version, wren};
+use super::layouts::wren;
 use super::table;
 use crate::support::Site;
+use crate::support::version;
 
 /// The table cells that the summary counts as checked and as skipped.
 fn counts(site: &Site) -> (usize, usize) {

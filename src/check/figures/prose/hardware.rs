@@ -11,13 +11,14 @@ use super::scope::Per;
 use super::sheet::{self, Line};
 use super::token::Token;
 use super::topic::{self, Topic};
-use super::{aside, measures, node_words, presupposed};
+use super::{aside, measures, node_words};
 use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::Referent;
 use crate::check::figures::value::Precision;
 use crate::check::figures::vocabulary::{Cue, Noun};
 
-pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
+/// `sure` is the number of nodes that the figure is for, if its wording takes it for granted.
+pub fn read(spot: &Spot<'_>, counted: &Counted, sure: Option<u64>) -> Reading {
     use Quantity::{Files, Purge, Quota, Time};
     let is_for_jobs = matches!(counted.scope(), Some(Scope::Job | Scope::User | Scope::Account));
     if is_for_jobs
@@ -32,7 +33,6 @@ pub fn read(spot: &Spot<'_>, counted: &Counted) -> Reading {
     if counted.is_guess && after.any(|it| it.words.iter().any(is_path)) {
         return Reading::NoClaim;
     }
-    let sure = presupposed::nodes(spot, counted);
     match frame::of_figure(spot, counted) {
         _ if sure.is_none() && aside::points_elsewhere(spot) => Reading::NoClaim,
         // "Two nodes provide 8 GPUs" adds up what a job could ask for.

@@ -20,7 +20,8 @@ pub fn of(spot: &Spot<'_>) -> Reading {
     else {
         return Reading::NoClaim;
     };
-    let is_presupposed = presupposed::nodes(spot, &counted).is_some();
+    let sure = presupposed::nodes(spot, &counted);
+    let is_presupposed = sure.is_some();
     if !is_presupposed && aside::is_explanation(spot) {
         return Reading::NoClaim;
     }
@@ -31,7 +32,7 @@ pub fn of(spot: &Spot<'_>) -> Reading {
         }
         reading => reading,
     };
-    reading.unwrap_or_else(|| hardware::read(spot, &counted))
+    reading.unwrap_or_else(|| hardware::read(spot, &counted, sure))
 }
 
 /// Whether something happens above the figure. "Files are deleted if they are unused for over 90
