@@ -4,6 +4,7 @@ mod export;
 mod mkdocs;
 mod model;
 mod nav;
+mod theme;
 mod withhold;
 
 use std::path::Path;
@@ -13,8 +14,9 @@ use base::places::Places;
 use base::toml_file::{self, Parsed};
 pub use export::to_toml;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
-pub use model::{Config, Level, Scheme, Script, Search, SectionPage};
+pub use model::{Config, Level, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};
+pub use theme::{Scheme, Script, Theme};
 pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, may_leak};
 
 use crate::world::{self, World};
