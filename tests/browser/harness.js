@@ -1,4 +1,5 @@
-// Throwaway sites, built by the real command, served as a static host would, and read in Chromium.
+// Throwaway sites, built by the real command, served as a static host would, and read in a
+// browser: Chromium, or Firefox if `CLUSTERDOC_BROWSER` says `firefox`.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -9,7 +10,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @typedef {import("playwright-core").Browser} Browser */
 /** @typedef {import("playwright-core").Page} Page */
@@ -22,6 +23,21 @@ export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const binary = path.resolve(
   process.env.CLUSTERDOC ?? path.join(repository, "target/debug/clusterdoc"),
 );
+
+const chosen = process.env.CLUSTERDOC_BROWSER || "chromium";
+if (!["chromium", "firefox"].includes(chosen)) {
+  throw new Error(`CLUSTERDOC_BROWSER is "${chosen}": it must be chromium or firefox`);
+}
+export const isFirefox = chosen === "firefox";
+
+/**
+ * The options of a test that needs what Firefox's driver cannot do.
+ * @param {string} ability
+ */
+const needs = (ability) => ({ skip: isFirefox && `Firefox's driver cannot ${ability}` });
+export const NEEDS_NO_SCRIPTS = needs("turn scripts off");
+export const NEEDS_PRINT = needs("emulate print");
+export const NEEDS_SYSTEM_SCHEME = needs("set the system's colour scheme");
 
 /** @type {Record<string, string>} */
 const TYPES = {
@@ -96,7 +112,8 @@ export async function host(folder, prefix = "/hpc/") {
     response.writeHead(status, {
       "content-type": TYPES[path.extname(file)] ?? "application/octet-stream",
       "content-encoding": "gzip",
-      "cache-control": "no-store",
+      // Each visit fetches afresh, yet a page may enter the back/forward cache.
+      "cache-control": "no-cache",
     });
     response.end(body);
   });
@@ -137,16 +154,50 @@ export function pagesIn(folder) {
     .sort();
 }
 
-/** Starts `$CHROMIUM`, or else the Chromium or Chrome on `PATH`. */
-export function launch() {
+/**
+ * The program that a variable names, or else the first of these on `PATH`.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function program(variable, names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const executablePath =
-    process.env.CHROMIUM ??
-    ["chromium", "chromium-browser", "google-chrome"]
-      .flatMap((name) => folders.map((folder) => path.join(folder, name)))
-      .find(isFile);
-  if (!executablePath) throw new Error("no Chromium on PATH: install it, or set CHROMIUM");
-  return chromium.launch({ executablePath });
+  const found =
+    process.env[variable] ??
+    names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(isFile);
+  if (!found) throw new Error(`no ${names[0]} on PATH: install it, or set ${variable}`);
+  return found;
+}
+
+/** Firefox calls its maker's services by itself. Without names or a proxy it can reach none. */
+const OFFLINE = {
+  "network.dns.disabled": true,
+  "network.trr.mode": 5,
+  "network.proxy.type": 0,
+  "network.captive-portal-service.enabled": false,
+};
+
+/**
+ * Starts the browser. With `backForwardCache`, Back wakes the page that was left, as it does for
+ * most readers. That needs `goBack` below, since such a page does not load.
+ */
+export function launch({ backForwardCache = false } = {}) {
+  if (!isFirefox) {
+    return chromium.launch({
+      executablePath: program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      ignoreDefaultArgs: backForwardCache ? ["--disable-back-forward-cache"] : [],
+    });
+  }
+  // This channel is a stock Firefox, driven over WebDriver BiDi. From 1.65, Playwright sends a
+  // command that Firefox 153 lacks (`emulation.setMediaFeaturesOverride`), so package.json holds it back.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: program("FIREFOX", ["firefox", "firefox-esr"]),
+    firefoxUserPrefs: {
+      ...OFFLINE,
+      "dom.events.testing.asyncClipboard": true,
+      "browser.sessionhistory.max_total_viewers": backForwardCache ? 4 : 0,
+    },
+  });
 }
 
 /**
@@ -157,7 +208,16 @@ export function launch() {
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 export async function open(browser, url, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 850 }, ...options });
+  // Firefox has no permission for the clipboard: a preference opens it.
+  const permissions = isFirefox ? undefined : options.permissions;
+  const viewport = { width: 1360, height: 850 };
+  const page = await browser.newPage({ viewport, ...options, permissions });
+  if (isFirefox && options.colorScheme === "dark") {
+    // The system's scheme cannot be set there, so the reader has chosen this one before.
+    await page.addInitScript(() => {
+      if (location.protocol === "http:") localStorage["clusterdoc-scheme"] ??= "dark";
+    });
+  }
   /** @type {string[]} */
   const faults = [];
   const { origin } = new URL(url);
@@ -171,6 +231,17 @@ export async function open(browser, url, options = {}) {
   );
   await page.goto(url);
   return Object.assign(page, { faults });
+}
+
+/**
+ * Presses Back, and waits for the page at `url`, whether it loads or wakes. In Firefox,
+ * `page.url()` misses a page that wakes, so ask the page for its `location`.
+ * @param {Page} page
+ * @param {string} url
+ */
+export async function goBack(page, url) {
+  await page.evaluate(() => void setTimeout(() => history.back()));
+  await page.waitForFunction((to) => location.href === to && document.readyState === "complete", url);
 }
 
 /**
