@@ -5,6 +5,7 @@
 mod check;
 mod cli;
 mod config;
+mod csv_dialect;
 mod draft;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]

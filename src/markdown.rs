@@ -30,13 +30,13 @@ mod limits;
 mod lines;
 pub mod markup;
 mod maths;
-mod mkdocs;
 mod options;
 mod parser;
 mod raw_html;
 mod rules;
 mod slug;
 mod snippets;
+mod symbols;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -53,14 +53,14 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::source::{Source, Span};
 pub use front_matter::{FrontMatter, for_plugins as front_matter_for_plugins};
 pub use maths::mathml;
-pub use options::Options;
+pub use options::{Dialect, MathsMarks, Options, Slug};
 pub use rules::RULES;
 use serde_json::{Map, Value};
 pub use slug::Ids;
+pub use symbols::{Symbols, symbol_at};
 pub use tree::*;
 
 use self::includes::Included;
-use self::options::Dialect;
 use self::parser::{Definitions, PageInput, PageParser, Within};
 use crate::world::ReadError;
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Pack the icons and the emoji names that ship with Material for MkDocs, with their licences.
+"""Pack the icons and the emoji names that ship with Material for MkDocs and Zensical, with licences.
 
-usage: pack_icons.py SITE_PACKAGES
+usage: pack_icons.py MATERIAL_PACKAGES ZENSICAL_PACKAGES
 
-SITE_PACKAGES is the folder where mkdocs-material is installed. The result replaces the
+These are the folders where mkdocs-material and zensical are installed. The result replaces the
 files in `src/markdown/icons/`; `src/markdown/icons.rs` describes the format.
 """
 
@@ -21,11 +21,11 @@ CHUNK_BYTES = 32_000
 OUT = Path(__file__).resolve().parent.parent / "src/markdown/icons"
 
 
-def icons(folder: Path) -> Iterator[tuple[str, str]]:
-    for name in SETS:
-        for file in (folder / name).rglob("*.svg"):
+def icons(sets: list[Path]) -> Iterator[tuple[str, str]]:
+    for folder in sets:
+        for file in folder.rglob("*.svg"):
             svg = re.sub(r'\s*xmlns="[^"]*"', "", " ".join(file.read_text("utf-8").split()))
-            parts = file.relative_to(folder).with_suffix("").parts
+            parts = file.relative_to(folder.parent).with_suffix("").parts
             yield "-".join(parts), svg.removeprefix("<svg ")
 
 
@@ -53,18 +53,19 @@ def packed(text: str) -> tuple[str, bytes]:
     return text.split(" ", 1)[0], zlib.compress(text.encode(), level=9, wbits=-15)
 
 
-def main(packages: Path) -> None:
-    folder = packages / "material/templates/.icons"
-    parts = list(chunks([*icons(folder), *emoji(packages)]))
+def main(packages: Path, zensical: Path) -> None:
+    sets = [packages / "material/templates/.icons" / name for name in SETS]
+    sets.append(zensical / "zensical_ui/templates/.icons/lucide")
+    parts = list(chunks([*icons(sets), *emoji(packages)]))
     index = "".join(f"{first} {len(data)}\n" for first, data in parts) + "\n"
     (OUT / "icons.bin").write_bytes(index.encode() + b"".join(data for _, data in parts))
-    for name in SETS:
-        shutil.copyfile(next((folder / name).glob("LICENSE*")), OUT / f"LICENSE-{name}.txt")
+    for folder in sets:
+        shutil.copyfile(next(folder.glob("LICENSE*")), OUT / f"LICENSE-{folder.name}.txt")
     licence = next(packages.glob("pymdown_extensions-*/licenses/LICENSE*"))
     shutil.copyfile(licence, OUT / "LICENSE-emoji.txt")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,13 +1,16 @@
 //! Translates `mkdocs.yml` or `zensical.toml` into the keys of `site.toml`, so that nothing later
 //! knows the difference.
 
+mod embedding;
 mod environment;
+mod extensions;
 mod includes;
 mod inherit;
 mod plugins;
 mod site;
 mod theme;
 mod translation;
+mod unread;
 mod withholding;
 mod zensical;
 
@@ -31,7 +34,8 @@ pub static UNSUPPORTED_SETTING: Rule = Rule {
     summary: "A setting has no effect in this build.",
     explanation: "Hooks, most plugins and Jinja templates of an MkDocs site need Python, which \
                   clusterdoc never runs. The site is built without them, and the note says what to \
-                  do instead.",
+                  do instead. Any other option that is ignored has a note too. This is a warning \
+                  where a key of the top level is indented into `theme`.",
     failing: Example::site(&[
         ("mkdocs.yml", "site_name: Docs\nhooks:\n  - catalog.py\n"),
         ("docs/index.md", "# Home\n"),
@@ -109,6 +113,7 @@ fn translate<'a>(from: &'a Resolved<'a>, read_for: ReadFor) -> Translation<'a> {
     theme::translate(&mut translation);
     plugins::translate(&mut translation);
     translation.overlay("extra.clusterdoc");
+    translation.diagnostics.extend(from.reading.notes(&from.value, from.places));
     translation
 }
 

@@ -2,12 +2,16 @@
 //!
 //! The ids are stored in the tree, so the HTML, the contents list and the check of links agree.
 
+use std::sync::LazyLock;
+
 use base::text::capitalised;
+use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
 use super::block::FIGURE_KIND;
-use super::options::Options;
+use super::options::{Dialect, Options};
 use super::slug::Ids;
+use super::symbols;
 use super::tree::{
     Anchor, AnchorKind, Attributes, Block, BlockKind, Code, Document, Heading, Inline, InlineKind,
     plain_text, walk_inlines,
@@ -85,6 +89,11 @@ impl IdAssigner<'_> {
         let mut out = String::new();
         for inline in run {
             match &inline.kind {
+                InlineKind::Text(text)
+                    if text.contains('<') && self.options.dialect == Dialect::Mkdocs =>
+                {
+                    out.push_str(&self.as_typeset(&without_tags(text, inline.span.text())))
+                }
                 InlineKind::Text(text) if text.contains(['(', '-']) => {
                     out.push_str(&self.as_typeset(text))
                 }
@@ -107,14 +116,11 @@ impl IdAssigner<'_> {
 
     /// Replaces the signs whose typeset form gives another id.
     fn as_typeset(&self, text: &str) -> String {
-        const SYMBOLS: &[(&str, &str)] =
-            &[("(c)", "©"), ("(r)", "®"), ("<-->", "↔"), ("-->", "→"), ("<--", "←"), ("+/-", "±")];
         const DASHES: &[(&str, &str)] = &[("---", "—"), ("--", "–")];
-        let symbols = if self.options.smart_symbols { SYMBOLS } else { &[] };
+        let symbols = if self.options.smart_symbols { &*self.options.symbols } else { &[] };
         let dashes = if self.options.smart_punctuation { DASHES } else { &[] };
-        symbols
-            .iter()
-            .chain(dashes)
+        symbols::signs(symbols)
+            .chain(dashes.iter().copied())
             .fold(text.to_owned(), |text, (typed, sign)| text.replace(typed, sign))
     }
 
@@ -248,6 +254,15 @@ impl IdAssigner<'_> {
         };
         content.splice(0..0, [prefix, Inline::text(" ", span())]);
     }
+}
+
+/// Python-Markdown takes more for a tag than CommonMark does, such as `<job_id>`. One whose bracket
+/// was `typed` as `&lt;` is text to both.
+fn without_tags(text: &str, typed: &str) -> String {
+    static TAG: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("</?[a-zA-Z][^<>@ ]*( [^<>]*)?>").expect("a valid pattern"));
+    let kept = |tag: &Captures| if typed.contains(&tag[0]) { "" } else { &tag[0] }.to_owned();
+    TAG.replace_all(text, kept).into_owned()
 }
 
 /// The id of a reference to a footnote, which the footnote links back to.

@@ -1,4 +1,4 @@
-//! The icons of Material for MkDocs, and emoji, by name.
+//! The icons of Material for MkDocs and Zensical, and emoji, by name.
 //!
 //! `tools/pack_icons.py` writes the icons in order of name, in small compressed chunks. A chunk is
 //! unpacked when a name in it is first asked for.
@@ -12,7 +12,7 @@ use base::suggest;
 /// of a name, a space, and either an icon's SVG after `<svg ` or, for `emoji-NAME`, the emoji.
 static PACK: &[u8] = include_bytes!("icons/icons.bin");
 
-const SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
+const SETS: [&str; 5] = ["material-", "fontawesome-", "octicons-", "simple-", "lucide-"];
 
 struct Chunk {
     first: &'static str,
@@ -89,9 +89,13 @@ mod tests {
 
     #[test]
     fn each_set_is_there() {
-        for name in
-            ["material-check", "fontawesome-brands-github", "octicons-x-16", "simple-python"]
-        {
+        for name in [
+            "material-check",
+            "fontawesome-brands-github",
+            "octicons-x-16",
+            "simple-python",
+            "lucide-cpu",
+        ] {
             assert!(svg(name).is_some_and(|svg| svg.contains("viewBox")), "{name}");
         }
         assert_eq!(svg("material-no-such-icon"), None);

@@ -1,9 +1,10 @@
 //! Replaces `{% include-markdown "file" %}`, `{% include "file" %}` and `{!file!}` with the text
-//! of the files that they name.
+//! of the files that they name, and `{{ read_csv("file") }}` with its table.
 //!
 //! Unlike snippets, these work on text and not on lines: a tag may stand within a line, and bring
 //! in a part of one. They come first, so what they bring in may have snippets.
 
+mod data_tables;
 mod links;
 mod pattern;
 mod short;
@@ -43,7 +44,8 @@ pub fn expand(
 ) -> Included {
     let (tags, short) = (&options.includes, &options.short_includes);
     let has_tags = tags.enabled && page.text.contains(&tags.opening_tag);
-    if !(has_tags || (short.enabled && page.text.contains("{!"))) {
+    let has_tables = options.data_tables.enabled && page.text.contains("{{");
+    if !(has_tags || has_tables || (short.enabled && page.text.contains("{!"))) {
         return Included::default();
     }
     let mut includer = Includer {
@@ -59,6 +61,9 @@ pub fn expand(
     let mut text = Spliced::of(page, from.min(page.text.len())..page.text.len());
     if has_tags {
         text = includer.with_tags(text, &page.path, paths::parent(&page.path));
+    }
+    if options.data_tables.enabled {
+        text = includer.with_data_tables(text, page);
     }
     if short.enabled {
         text = includer.with_short_includes(text);

@@ -6,7 +6,9 @@
 mod destination;
 mod keys;
 mod pairs;
+mod repository_link;
 mod scan;
+mod undefined;
 
 use std::ops::Range;
 
@@ -100,14 +102,18 @@ impl InlineBuilder<'_, '_> {
         let masked = scanned.masked.take();
         let masked = masked.as_deref().unwrap_or(typed);
         let (definitions, site_wide) = (self.definitions, self.parser.options.references);
+        let mut undefined = Vec::new();
         let is_link = |link: BrokenLink| {
             let is_defined = || definitions.links.contains_key(&link_key(&link.reference));
             // `a[i][j]` is an array.
-            let may_be_elsewhere = site_wide
-                && link.link_type != LinkType::Shortcut
+            let has_label = link.link_type != LinkType::Shortcut
                 && !masked[..link.span.start].ends_with(|c: char| c.is_alphanumeric() || c == '!');
-            (may_be_elsewhere || (!definitions.links.is_empty() && is_defined()))
-                .then(|| ("".into(), "".into()))
+            let is_link =
+                (site_wide && has_label) || (!definitions.links.is_empty() && is_defined());
+            if has_label && !is_link {
+                undefined.push((link.span, link.reference.into_string()));
+            }
+            is_link.then(|| ("".into(), "".into()))
         };
         let options = pulldown_cmark::Options::empty();
         let events = Parser::new_with_broken_link_callback(masked, options, Some(is_link));
@@ -124,6 +130,10 @@ impl InlineBuilder<'_, '_> {
                 break;
             }
         }
+        undefined.dedup();
+        for (range, label) in undefined {
+            self.parser.report_undefined_link(&typed[range.clone()], &label, self.run.span(range));
+        }
     }
 
     fn text(&mut self, range: Range<usize>) {
@@ -136,7 +146,11 @@ impl InlineBuilder<'_, '_> {
         let escaped = self.run.text[..range.start].ends_with('\\')
             && self.run.text[range.clone()].starts_with(|c: char| c.is_ascii_punctuation());
         // Python-Markdown has no such escapes, and `"\"` names a backslash.
-        let is_shown = |next: char| self.parser.is_mkdocs() && "\"'/,:;%?@".contains(next);
+        let is_shown = |next: char| {
+            self.parser.is_mkdocs()
+                && !self.parser.options.escape_all
+                && "\"'/,:;%?@".contains(next)
+        };
         if escaped && self.run.text[range.clone()].starts_with(is_shown) {
             self.top.push_text("\\", range.start - 1..range.start);
         }
@@ -146,8 +160,21 @@ impl InlineBuilder<'_, '_> {
     }
 
     fn flush(&mut self) {
-        let range = std::mem::replace(&mut self.pending, 0..0);
-        self.top.push_typed(self.run, range, self.parser.options);
+        let (mut range, options) =
+            (std::mem::replace(&mut self.pending, 0..0), self.parser.options);
+        // pulldown-cmark has left the backslashes that stand before letters, digits and spaces.
+        while options.escape_all
+            && let Some((before, after)) = self.run.text[range.clone()].split_once('\\')
+            && let Some(next) = after.chars().next()
+        {
+            let start = range.start + before.len();
+            self.top.push_typed(self.run, range.start..start, options);
+            range.start = start + 1 + next.len_utf8();
+            let is_unbreakable = next == ' ' && options.escaped_space_is_unbreakable;
+            let shown = if is_unbreakable { '\u{a0}' } else { next };
+            self.top.push_text(&shown.to_string(), start..range.start);
+        }
+        self.top.push_typed(self.run, range, options);
     }
 
     fn event(&mut self, event: Event, range: Range<usize>, scanned: &mut Scanned) {
@@ -185,6 +212,7 @@ impl InlineBuilder<'_, '_> {
                     self.parser.budget.elements(count);
                     node.children = children;
                     without_mail_scheme(&mut node);
+                    repository_link::shorten(&mut node, &self.parser.options.repository_links);
                     self.top.push(node);
                 }
             }
@@ -203,7 +231,10 @@ impl InlineBuilder<'_, '_> {
             {
                 self.top.push_text(typed, range);
             }
-            Some(Atom::Node(node)) => self.top.push(node),
+            Some(Atom::Node(mut node)) => {
+                repository_link::shorten(&mut node, &self.parser.options.repository_links);
+                self.top.push(node);
+            }
             Some(Atom::Attributes(attributes)) => match self.top.last_element() {
                 Some(node) => node.attributes.merge(&attributes),
                 None => self.top.push_text(typed, range),

@@ -47,8 +47,8 @@ pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
     if let Some(command) = REFUSED.iter().find(|command| tex.contains(*command)) {
         return Err(format!("`{command}` is not supported"));
     }
-    let storage = Storage::new();
-    let events: Result<Vec<_>, _> = Parser::new(tex, &storage).collect();
+    let (tex, storage) = (with_prefix_commands(tex), Storage::new());
+    let events: Result<Vec<_>, _> = Parser::new(&tex, &storage).collect();
     let first_line =
         |error: &dyn ToString| error.to_string().lines().next().unwrap_or("").to_owned();
     let events = events.map_err(|error| first_line(&error))?;
@@ -59,6 +59,42 @@ pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
         .map_err(|error| first_line(&error))?;
     // The library does not escape this operator.
     Ok(out.replace("><<", ">&lt;<"))
+}
+
+/// Plain TeX's commands that stand between their arguments, and those of LaTeX that the library has.
+const INFIXES: [(&str, &str); 2] = [("\\over", "\\frac"), ("\\choose", "\\binom")];
+
+/// Makes `{a \over b}` into `{\frac{a}{b}}`.
+fn with_prefix_commands(tex: &str) -> String {
+    let mut tex = tex.to_owned();
+    for (infix, prefix) in INFIXES {
+        let is_whole = |after: &str| !after.starts_with(|c: char| c.is_ascii_alphabetic());
+        while let Some((at, _)) =
+            tex.match_indices(infix).find(|(at, _)| is_whole(&tex[at + infix.len()..]))
+        {
+            let after = at + infix.len();
+            let start = end_of_group(&tex, (0..at).rev(), *b"}{").map_or(0, |brace| brace + 1);
+            let end = end_of_group(&tex, after..tex.len(), *b"{}").unwrap_or(tex.len());
+            let command = format!("{prefix}{{{}}}{{{}}}", &tex[start..at], &tex[after..end]);
+            tex.replace_range(start..end, &command);
+        }
+    }
+    tex
+}
+
+/// The first of `offsets` with a brace that leaves the group in which they start.
+fn end_of_group(
+    tex: &str,
+    mut offsets: impl Iterator<Item = usize>,
+    [enter, leave]: [u8; 2],
+) -> Option<usize> {
+    let (bytes, mut depth) = (tex.as_bytes(), 0);
+    offsets.find(|&at| {
+        if !bytes[..at].ends_with(b"\\") {
+            depth += i32::from(bytes[at] == enter) - i32::from(bytes[at] == leave);
+        }
+        depth < 0
+    })
 }
 
 impl PageParser<'_> {

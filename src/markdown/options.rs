@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file_order::Order;
 use super::glossary::Glossary;
+use super::symbols::Symbols;
 
 /// Defines a table of settings from its name and a row for each key: `key: Type = default;`.
 macro_rules! settings {
@@ -35,6 +36,12 @@ macro_rules! options_with_switches {
             /// Whose reading wins where CommonMark and Python-Markdown disagree.
             dialect: Dialect = Dialect::Commonmark;
             $($(#[$doc])* $switch: bool = $default;)*
+            /// The kinds of sign that `smart_symbols` replaces.
+            symbols: Vec<Symbols> = Symbols::ALL.map(|(kind, _)| kind).into();
+            /// The marks that enclose a formula, where `maths` is on.
+            maths_marks: Vec<MathsMarks> = MathsMarks::ALL.into();
+            /// With `escape_all`, an escaped space is a no-break space.
+            escaped_space_is_unbreakable: bool = false;
             /// Makes the ids of tabs from their labels, in place of numbers.
             tab_slug: Option<Slug> = None;
             /// Starts a tab's id with that of the heading above it.
@@ -46,14 +53,17 @@ macro_rules! options_with_switches {
             glossary: Glossary = Glossary::default();
             code: CodeOptions = CodeOptions::default();
             headings: HeadingOptions = HeadingOptions::default();
+            repository_links: RepositoryLinks = RepositoryLinks::default();
+            videos: VideoOptions = VideoOptions::default();
             snippets: SnippetOptions = SnippetOptions::default();
             includes: IncludeOptions = IncludeOptions::default();
             short_includes: ShortIncludeOptions = ShortIncludeOptions::default();
+            data_tables: DataTableOptions = DataTableOptions::default();
         }
 
         impl Options {
             /// Each switch, with the extensions in `mkdocs.yml` that turn it on.
-            pub(super) fn switches(&mut self) -> Vec<(&mut bool, &'static [&'static str])> {
+            fn switches(&mut self) -> Vec<(&mut bool, &'static [&'static str])> {
                 vec![$((&mut self.$switch, &$extensions)),*]
             }
         }
@@ -77,6 +87,8 @@ options_with_switches! {
     critic = true, ["pymdownx.critic"];
     /// A term, then `: its definition`.
     definitions = true, ["def_list"];
+    /// A backslash makes any character plain text, and is never shown. Off by default.
+    escape_all = false, ["pymdownx.escapeall"];
     /// `[^1]`.
     footnotes = true, ["footnotes"];
     /// `:material-check:` and `:smile:`.
@@ -113,6 +125,52 @@ options_with_switches! {
     underline = true, ["pymdownx.caret"];
 }
 
+impl Options {
+    /// What Python-Markdown reads until an extension is listed.
+    pub fn with_no_extension(dialect: Dialect) -> Self {
+        let mut options = Self { dialect, ..Self::default() };
+        options.switches().into_iter().for_each(|(switch, _)| *switch = false);
+        options.snippets.enabled = false;
+        options.headings.permalink.clear();
+        options.snippets.required = false;
+        options.short_includes.required = false;
+        options
+    }
+
+    /// Turns on the switches that stand for an extension, and says whether there are any.
+    pub fn switch_on(&mut self, extension: &str) -> bool {
+        let is_block = extension.starts_with("pymdownx.blocks.");
+        let name = if is_block { "pymdownx.blocks.*" } else { extension };
+        let mut is_known = false;
+        for (switch, extensions) in self.switches() {
+            if extensions.contains(&name) {
+                (*switch, is_known) = (true, true);
+            }
+        }
+        is_known
+    }
+}
+
+/// What encloses a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MathsMarks {
+    /// `$x$`.
+    Dollar,
+    /// `\(x\)`.
+    Round,
+    /// `$$x$$`.
+    TwoDollars,
+    /// `\[x\]`.
+    Square,
+    /// `\begin{align}` and its end.
+    Begin,
+}
+
+impl MathsMarks {
+    const ALL: [Self; 5] = [Self::Dollar, Self::Round, Self::TwoDollars, Self::Square, Self::Begin];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "MarkdownDialect")]
@@ -131,6 +189,8 @@ settings! {
     line_anchors: bool = false;
     /// Shows the language as the title of a block that has none.
     auto_title: bool = false;
+    /// Other titles for languages, by the name that would be shown.
+    titles: IndexMap<String, String> = IndexMap::new();
     /// The language of a block without a label.
     default_language: String = String::new();
     /// Fences that are left to the site's own script: the label, and the class to give the block.
@@ -182,6 +242,46 @@ pub enum Slug {
     LowerEncoded,
     /// `cased`, percent-encoded.
     CasedEncoded,
+}
+
+settings! {
+    /// Bare addresses on GitHub, GitLab and Bitbucket.
+    RepositoryLinks;
+    /// Shows the address of an issue as `user/repository#3`, and the like.
+    shorten: bool = false;
+    /// The address of the site's own repository or user, whose name is then left out.
+    home: Option<String> = None;
+    /// Marks pull requests and discussions with `#` too, and not with `!` and `?`.
+    hash_for_all: bool = false;
+}
+
+settings! {
+    /// Images that are shown as players: those of a video's file, and those with the mark.
+    VideoOptions;
+    /// The alternative text that asks for a player.
+    mark: String = "type:video".to_owned();
+    /// A marked address is always a video's file, and never the page of a player.
+    only_files: bool = false;
+    /// Shows the buttons of the player.
+    controls: bool = true;
+    autoplay: bool = false;
+    muted: bool = false;
+    /// Starts again at the end.
+    repeat: bool = false;
+    /// CSS declarations for each marked player.
+    style: String = String::new();
+}
+
+settings! {
+    /// `{{ read_csv("file") }}` and the like.
+    DataTableOptions;
+    enabled: bool = false;
+    /// Where paths start, within the site's root and within the content folder.
+    folder: String = ".".to_owned();
+    /// Whether a missing file is an error. Otherwise it is a warning.
+    required: bool = true;
+    /// The only functions that are replaced, if any are listed.
+    readers: Vec<String> = Vec::new();
 }
 
 settings! {

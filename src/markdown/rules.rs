@@ -17,6 +17,7 @@ pub static RULES: &[&Rule] = &[
     &UNCLOSED_COMMENT,
     &UNSAFE_VALUE,
     &HIDDEN_SENTENCE,
+    &UNDEFINED_LABEL,
 ];
 
 macro_rules! page {
@@ -37,6 +38,16 @@ pub static MISSING_SNIPPET: Rule = Rule {
         ("parts/contact.md", "Write to the service desk.\n"),
     ]),
     ..Rule::error("missing-snippet")
+};
+
+pub static UNDEFINED_LABEL: Rule = Rule {
+    summary: "A link or footnote has a label that the page does not define.",
+    explanation: "Readers would see the brackets, and no link. Brackets that may be a pattern or \
+                  the usage of a command are passed over. Where `markdown.references` is on, a \
+                  label may be an id on any page, and an unknown one is a `broken-link`.",
+    failing: page!("Jobs end after a day.[^limit]\n\n[^limits]: Ask for more.\n"),
+    passing: page!("Jobs end after a day.[^limit]\n\n[^limit]: Ask for more.\n"),
+    ..Rule::warning("undefined-label")
 };
 
 pub static REMOTE_SNIPPET: Rule = Rule {

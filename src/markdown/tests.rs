@@ -209,23 +209,3 @@ fn each_limit_is_one_finding() {
         );
     }
 }
-
-#[test]
-fn mkdocs_extensions_become_options() {
-    let slugify =
-        json!({"!!python/object/apply": "pymdownx.slugs.slugify", "kwds": {"case": "lower"}});
-    let extensions = [
-        ("markdown.extensions.extra", Value::Null),
-        ("toc", json!({"permalink": "#", "toc_depth": "2-3", "slugify": slugify})),
-        ("pymdownx.snippets", json!({"base_path": "parts", "check_paths": true})),
-        ("pymdownx.progressbar", Value::Null),
-    ];
-    let (options, unsupported) =
-        Options::from_mkdocs(&extensions.map(|(name, v)| (name.to_owned(), v)));
-    assert!(options.footnotes && options.snippets.required && !options.admonitions);
-    assert_eq!(options.snippets.paths, ["parts"]);
-    let headings = options.headings;
-    assert_eq!((headings.contents_from, headings.contents_to), (2, 3));
-    assert_eq!((headings.slug, headings.permalink.as_str()), (Slug::Lower, "#"));
-    assert_eq!(unsupported.iter().map(|(index, _)| *index).collect::<Vec<_>>(), [3]);
-}

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use base::shell::ShellLabel;
 use grammar::Grammars;
 use languages::Language;
+pub use languages::title_of;
 use lines::Lines;
 pub use lines::plain;
 

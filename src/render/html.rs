@@ -6,6 +6,7 @@ mod inline;
 #[cfg(test)]
 mod tests;
 mod text;
+mod video;
 
 use std::sync::Arc;
 

@@ -1,6 +1,8 @@
 //! Sites that keep their `mkdocs.yml`, and `import mkdocs`.
 
+mod data_tables;
 mod includes;
+mod options;
 mod zensical;
 
 use crate::support::{Run, Site, files_in};

@@ -13,6 +13,7 @@ use base::yaml;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::unread::Reading;
 use crate::world::World;
 
 pub static FORBIDDEN_VARIABLE: Rule = Rule {
@@ -47,6 +48,7 @@ pub struct Resolved<'a> {
     pub refusals: Vec<Diagnostic>,
     /// The stand-ins in every text that has been asked for.
     pub asked_for: RefCell<BTreeSet<usize>>,
+    pub reading: Reading,
     /// The stand-ins that give way to their defaults.
     unset: BTreeSet<usize>,
 }
@@ -58,8 +60,8 @@ impl<'a> Resolved<'a> {
         world: &'a World,
         unset: BTreeSet<usize>,
     ) -> Self {
-        let (value, keys, refusals, asked_for) = Default::default();
-        let mut resolved = Self { value, places, world, keys, refusals, asked_for, unset };
+        let (value, keys, refusals, asked_for, reading) = Default::default();
+        let mut resolved = Self { value, places, world, keys, refusals, asked_for, reading, unset };
         resolved.value = resolved.resolve(typed, "");
         resolved
     }

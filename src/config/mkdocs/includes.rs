@@ -1,11 +1,9 @@
 //! The options of the plugin `include-markdown`, most of which keep their names.
 
-use serde_json::Value;
-
 use super::translation::{MkdocsSetting, Translation};
 
-/// These only matter for what is fetched from the web, or have been dealt with.
-const NEEDLESS: [&str; 4] = ["cache", "cache_dir", "include_from_url", "enabled"];
+/// These only matter for what is fetched from the web.
+const NEEDLESS: [&str; 3] = ["cache", "cache_dir", "include_from_url"];
 
 const SAME: [&str; 14] = [
     "opening_tag",
@@ -26,21 +24,11 @@ const SAME: [&str; 14] = [
 
 pub fn plugin(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     t.set("markdown.includes.enabled", true, options);
-    for name in options.value.as_object().into_iter().flat_map(|table| table.keys()) {
-        let option = options.get(name);
-        match (name.as_str(), option.value) {
-            ("directives", _) => {
-                t.copy("markdown.includes.text_directive", &option.get("include"));
-                t.copy("markdown.includes.markdown_directive", &option.get("include-markdown"));
-            }
-            (name, _) if SAME.contains(&name) => {
-                t.copy(&format!("markdown.includes.{name}"), &option);
-            }
-            (name, value) if NEEDLESS.contains(&name) || *value == Value::Null => {}
-            _ => {
-                let message = format!("the plugin `include-markdown` has no option `{name}`");
-                t.note(&option, message, "remove it, or correct its name");
-            }
-        }
+    options.pass_over(NEEDLESS);
+    let directives = options.get("directives");
+    t.copy("markdown.includes.text_directive", &directives.get("include"));
+    t.copy("markdown.includes.markdown_directive", &directives.get("include-markdown"));
+    for name in SAME {
+        t.copy(&format!("markdown.includes.{name}"), &options.get(name));
     }
 }

@@ -18,6 +18,10 @@ pub fn translate(t: &mut Translation<'_>) {
     let docs = t.get("docs_dir");
     t.set("content", docs.text().unwrap_or("docs"), &docs);
     t.copy("urls.directories", &t.get("use_directory_urls"));
+    // The preview watches whatever is read.
+    t.get("watch").settle();
+    // There is one theme, whichever is named.
+    t.get("theme").pass_over(["name"]);
     excluded_pages(t);
     nav(t);
     repository(t);
@@ -25,6 +29,8 @@ pub fn translate(t: &mut Translation<'_>) {
 
     let extra = t.get("extra");
     if let Some(values) = extra.value.as_object() {
+        // Any key may be a value for pages to print.
+        extra.pass_over(values.keys().map(String::as_str));
         let mut values = values.clone();
         values.shift_remove("clusterdoc");
         // Material's own key, which has no effect here and often names a variable.
@@ -116,7 +122,7 @@ fn validation<'a>(t: &mut Translation<'a>) {
     // Each of these may be written under `validation`, or one level further down.
     let find = |t: &Translation<'a>, group: &str, name: &str| {
         let keys = [format!("validation.{group}.{name}"), format!("validation.{name}")];
-        keys.into_iter().map(|key| t.get(&key)).find(|setting| setting.text().is_some())
+        keys.map(|key| t.get(&key)).into_iter().find(|setting| setting.text().is_some())
     };
     for (rule, group, name) in [
         ("broken-link", "links", "not_found"),

@@ -1,6 +1,5 @@
 //! Settings on their way from the keys of MkDocs to ours, each with the place that it came from.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use base::diagnostic::Diagnostic;
@@ -16,19 +15,33 @@ use crate::config::ReadFor;
 pub struct MkdocsSetting<'a> {
     pub value: &'a Value,
     pub key: String,
-    /// See [`Resolved::asked_for`].
-    asked_for: &'a RefCell<BTreeSet<usize>>,
+    /// Keeps the record of what has been read.
+    from: &'a Resolved<'a>,
 }
 
 impl<'a> MkdocsSetting<'a> {
+    /// A key of this table. The keys that nobody asks for are noted as ignored.
     pub fn get(&self, name: &str) -> Self {
-        Self { value: &self.value[name], key: child_key(&self.key, name), ..*self }
+        let key = child_key(&self.key, name);
+        self.from.reading.ask(&self.key, &key);
+        Self { value: &self.value[name], key, ..*self }
+    }
+
+    /// Says that these keys make no difference here. Any other has to be asked for.
+    pub fn pass_over<'n>(&self, names: impl IntoIterator<Item = &'n str>) {
+        self.from.reading.open(&self.key);
+        names.into_iter().for_each(|name| drop(self.get(name)));
+    }
+
+    /// Says that nothing within this setting needs a note.
+    pub fn settle(&self) {
+        self.from.reading.settle(&self.key);
     }
 
     /// Its text, unless that is empty.
     pub fn text(&self) -> Option<&'a str> {
         let text = self.value.as_str().filter(|text| !text.is_empty())?;
-        self.asked_for.borrow_mut().extend(environment::stand_ins(text));
+        self.from.asked_for.borrow_mut().extend(environment::stand_ins(text));
         Some(text)
     }
 
@@ -74,8 +87,7 @@ impl<'a> Translation<'a> {
     }
 
     pub fn get(&self, key: &str) -> MkdocsSetting<'a> {
-        let Resolved { value, asked_for, .. } = self.from;
-        let top = MkdocsSetting { value, key: String::new(), asked_for };
+        let top = MkdocsSetting { value: &self.from.value, key: String::new(), from: self.from };
         key.split('.').fold(top, |setting, name| setting.get(name))
     }
 
@@ -113,6 +125,7 @@ impl<'a> Translation<'a> {
         if !origin.value.is_null() {
             self.set(key, origin.value.clone(), origin);
             self.copy_places(key, &origin.key);
+            origin.settle();
         }
     }
 
@@ -128,6 +141,7 @@ impl<'a> Translation<'a> {
 
     /// Lays the table at `key`, which is written in our own keys, over everything else.
     pub fn overlay(&mut self, key: &str) {
+        self.get(key).settle();
         let mut own = self.get(key).value.clone();
         let Some(table) = own.as_object_mut() else { return };
         table.retain(|_, value| !value.is_null());
@@ -166,6 +180,7 @@ impl<'a> Translation<'a> {
 
     /// Says that a setting has no effect, and what to do instead.
     pub fn note(&mut self, origin: &MkdocsSetting<'_>, message: impl Into<String>, help: &str) {
+        origin.settle();
         let at = self.from.places.get(&origin.key);
         self.diagnostics.push(Diagnostic::new(&UNSUPPORTED_SETTING, at, message).help(help));
     }

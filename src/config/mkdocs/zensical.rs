@@ -160,7 +160,8 @@ fn validation(settings: &mut Map<String, Value>, places: &mut Places) {
         ("invalid_link_anchors", "anchors", "warn", "ignore"),
         ("absolute_links_relative_to_docs", "absolute_links", "relative_to_docs", "info"),
     ] {
-        let Some(is_on) = validation[switch].as_bool() else { continue };
+        let typed = validation.as_object_mut().and_then(|table| table.shift_remove(switch));
+        let Some(Value::Bool(is_on)) = typed else { continue };
         if !validation["links"].is_object() {
             validation["links"] = json!({});
         }

@@ -19,7 +19,19 @@ impl<'a> PageParser<'a> {
         let fence = Fence::opened_by(&lines[0])?;
         let last = lines[1..].iter().position(|line| fence.is_closed_by(line));
         self.budget.lines(last.unwrap_or(lines.len()));
-        Some(last? + 2)
+        let last = last? + 1;
+        let is_longer = self.is_mkdocs() && lines[last].trimmed() != fence.marks;
+        Some(last + 1 + if is_longer { self.lines_to_exact_end(&fence, &lines[last..]) } else { 0 })
+    }
+
+    /// To Python-Markdown only the same marks end a block, so a longer row of them is code. But if
+    /// the next block opens first, the longer row was a slip, and the distance is 0.
+    fn lines_to_exact_end(&self, fence: &Fence, lines: &[Line]) -> usize {
+        let has_same_marks =
+            |line| Fence::opened_by(line).is_some_and(|it| it.marks == fence.marks);
+        let next = lines.iter().position(has_same_marks);
+        self.budget.lines(next.unwrap_or(lines.len()));
+        next.filter(|&at| fence.is_closed_by(&lines[at])).unwrap_or(0)
     }
 
     pub(super) fn starts_fence(&self, lines: &[Line]) -> bool {

@@ -209,10 +209,15 @@ impl<'a> PageParser<'a> {
         len
     }
 
-    /// Reads a further definition of the terms above.
-    pub(super) fn definition(&mut self, lines: &mut [Line<'a>], out: &mut [Block]) -> Taken {
+    /// Reads a further definition of the terms above. To Python-Markdown, one that follows any other
+    /// block is a definition without a term.
+    pub(super) fn definition(&mut self, lines: &mut [Line<'a>], out: &mut Vec<Block>) -> Taken {
+        self.is_definition(&lines[0]).then_some(())?;
+        if self.is_mkdocs() && !out.last()?.is_element("dl") {
+            out.push(Block::new(BlockKind::Element("dl".to_owned()), lines[0].span()));
+        }
         let list = out.last_mut().filter(|last| last.is_element("dl"))?;
-        self.is_definition(&lines[0]).then(|| self.add_definition(list, lines, false))
+        Some(self.add_definition(list, lines, false))
     }
 
     fn add_definition(

@@ -3,6 +3,7 @@
 use super::Taken;
 use crate::markdown::attributes;
 use crate::markdown::lines::{Line, Run, SPACES, TAB, next_filled, span_of};
+use crate::markdown::options::MathsMarks;
 use crate::markdown::parser::PageParser;
 use crate::markdown::tree::{Attributes, Block, BlockKind, Inline, InlineKind};
 use crate::markdown::values::TemplateCall;
@@ -142,11 +143,15 @@ impl<'a> PageParser<'a> {
     /// Reads `$$…$$`, `\[…\]` or `\begin{…}…\end{…}` on lines of their own.
     pub(super) fn maths(&mut self, lines: &[Line<'a>], out: &mut Vec<Block>) -> Taken {
         let first = lines[0].trimmed();
-        let (open, close) = match first.get(..2)? {
-            "$$" => (2, "$$".to_owned()),
-            "\\[" => (2, "\\]".to_owned()),
-            _ => (0, format!("\\end{{{}}}", first.strip_prefix("\\begin{")?.split_once('}')?.0)),
+        let (marks, open, close) = match first.get(..2)? {
+            "$$" => (MathsMarks::TwoDollars, 2, "$$".to_owned()),
+            "\\[" => (MathsMarks::Square, 2, "\\]".to_owned()),
+            _ => {
+                let (name, _) = first.strip_prefix("\\begin{")?.split_once('}')?;
+                (MathsMarks::Begin, 0, format!("\\end{{{name}}}"))
+            }
         };
+        self.options.maths_marks.contains(&marks).then_some(())?;
         let mut filled = lines.iter().take_while(|line| !line.is_blank()).enumerate();
         let (last, _) = filled.find(|(at, line)| {
             !self.budget.scan(line.body.len() + 8)

@@ -132,7 +132,7 @@ impl Request {
 }
 
 /// The text in the quotes that `text` starts with, and what follows them.
-fn quoted(text: &str) -> Option<(String, &str)> {
+pub fn quoted(text: &str) -> Option<(String, &str)> {
     let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
     let inside = &text[1..];
     let (end, _) = inside.match_indices(quote).find(|(at, _)| !inside[..*at].ends_with('\\'))?;

@@ -13,6 +13,7 @@ use super::{keys, pairs};
 use crate::markdown::escapes::unescape;
 use crate::markdown::lines::Run;
 use crate::markdown::markup::Use;
+use crate::markdown::options::MathsMarks;
 use crate::markdown::parser::{PageParser, link_key};
 use crate::markdown::raw_html::{TagEnd, tag_name};
 use crate::markdown::rules::{MISPLACED_COMPONENT, UNKNOWN_ICON};
@@ -115,7 +116,7 @@ impl PageParser<'_> {
             b'{' => self.call(run, at)?,
             b'<' => self.text_element(run, at)?,
             b'$' | b'\\' if options.maths => self.inline_maths(run, at)?,
-            b'[' if options.footnotes => self.footnote_reference(rest)?,
+            b'[' if options.footnotes => self.footnote_reference(run, at)?,
             b'+' if options.keys && !run.text[..at].ends_with('{') => {
                 return keys::keys_at(run, at);
             }
@@ -196,11 +197,18 @@ impl PageParser<'_> {
         Some((self.value(&span).map_or_else(typed, InlineKind::Value), len))
     }
 
-    fn footnote_reference(&mut self, text: &str) -> Option<(InlineKind, usize)> {
-        let label = text.strip_prefix("[^")?;
+    fn footnote_reference(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
+        let label = run.text[at..].strip_prefix("[^")?;
         let label =
             &label[..label.find(['[', ']']).filter(|&end| label[end..].starts_with(']'))?];
-        let index = self.definitions?.footnotes.get_index_of(label)?;
+        let end = at + label.len() + 3;
+        let Some(index) = self.definitions?.footnotes.get_index_of(label) else {
+            // It may still be the text of a link, or a part of a pattern.
+            if !run.text[end..].starts_with(['(', '[', '*', '+', '{']) {
+                self.report_undefined_footnote(label, run.span(at..end));
+            }
+            return None;
+        };
         let uses = self.footnote_uses.entry(index).or_default();
         *uses += 1;
         let kind = InlineKind::FootnoteReference {
@@ -208,7 +216,7 @@ impl PageParser<'_> {
             number: index + 1,
             repeat: *uses,
         };
-        Some((kind, label.len() + 3))
+        Some((kind, end - at))
     }
 
     fn icon(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
@@ -223,12 +231,6 @@ impl PageParser<'_> {
             Some(svg) => self.budget.keep(svg.len()).then_some(InlineKind::Icon(svg))?,
             None if icons::is_in_a_set(name) => {
                 self.report_icon(name, run.span(at..at + len + 2));
-                return None;
-            }
-            None if name.starts_with("lucide-") => {
-                let message = "Lucide's icons, which Zensical has, are not built in";
-                let fault = Diagnostic::new(&UNKNOWN_ICON, run.span(at..at + len + 2), message);
-                self.report(fault.help("save it as `lucide/NAME.svg` in a folder of `icon_paths`"));
                 return None;
             }
             None if is_within_word => return None,
@@ -264,8 +266,13 @@ impl PageParser<'_> {
     /// Reads `\(x\)`, `$$x$$` or `$x$`. In `$HOME/$USER` and `$5 or $6` no dollar closes.
     fn inline_maths(&mut self, run: &Run, at: usize) -> Option<(InlineKind, usize)> {
         let rest = &run.text[at..];
-        let marks = [("\\(", "\\)"), ("$$", "$$"), ("$", "$")];
-        let (open, close) = marks.into_iter().find(|(open, _)| rest.starts_with(open))?;
+        let all = [
+            (MathsMarks::Round, "\\(", "\\)"),
+            (MathsMarks::TwoDollars, "$$", "$$"),
+            (MathsMarks::Dollar, "$", "$"),
+        ];
+        let (marks, open, close) = all.into_iter().find(|(_, open, _)| rest.starts_with(open))?;
+        self.options.maths_marks.contains(&marks).then_some(())?;
         let mut end = open.len() + self.budget.find(&rest[open.len()..], close)?;
         while close == "$" && rest[..end].ends_with('\\') {
             end += 1 + self.budget.find(&rest[end + 1..], close)?;

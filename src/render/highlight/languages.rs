@@ -37,6 +37,59 @@ pub fn canonical(label: &str) -> &str {
     }
 }
 
+/// The names that Pygments gives to languages, each with the labels that stand for it.
+const TITLES: &[(&str, &str)] = &[
+    ("Awk", "awk"),
+    ("Bash", "bash sh shell zsh ksh"),
+    ("Bash Session", "console shell-session"),
+    ("Batchfile", "bat"),
+    ("C", "c"),
+    ("C++", "cpp"),
+    ("CMake", "cmake"),
+    ("CSS", "css"),
+    ("CUDA", "cuda cu"),
+    ("Diff", "diff"),
+    ("Docker", "dockerfile"),
+    ("Fortran", "f90"),
+    ("FortranFixed", "f"),
+    ("Go", "go"),
+    ("Groovy", "groovy"),
+    ("HTML", "html"),
+    ("INI", "ini"),
+    ("Java", "java"),
+    ("JavaScript", "javascript js"),
+    ("JSON", "json"),
+    ("Julia", "julia"),
+    ("Lua", "lua"),
+    ("Makefile", "makefile"),
+    ("Markdown", "markdown md"),
+    ("Matlab", "matlab"),
+    ("Perl", "perl"),
+    ("PowerShell", "powershell"),
+    ("Python", "python"),
+    ("Python Console Session", "pycon"),
+    ("R", "r"),
+    ("Ruby", "ruby"),
+    ("Rust", "rust"),
+    ("Singularity", "singularity"),
+    ("Slurm", "slurm sbatch"),
+    ("SQL", "sql"),
+    ("Tcl", "tcl"),
+    ("Tcsh", "tcsh csh"),
+    ("TeX", "tex latex"),
+    ("Text Only", "text"),
+    ("TOML", "toml"),
+    ("TypeScript", "typescript ts"),
+    ("XML", "xml"),
+    ("YAML", "yaml"),
+];
+
+/// The name of the language that a label in lower case stands for, or else the label.
+pub fn title_of(label: &str) -> &str {
+    let find = |label| TITLES.iter().find(|(_, labels)| labels.split(' ').any(|it| it == label));
+    find(label).or_else(|| find(canonical(label))).map_or(label, |(title, _)| title)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Language {
     Python,

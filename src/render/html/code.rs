@@ -2,6 +2,7 @@
 
 use super::HtmlWriter;
 use crate::markdown::{Attributes, Code, Numbering};
+use crate::render::highlight;
 
 impl HtmlWriter<'_> {
     pub(super) fn code(&mut self, code: &Code, attributes: &Attributes) {
@@ -16,7 +17,9 @@ impl HtmlWriter<'_> {
             if code.language.is_empty() { &settings.default_language } else { &code.language };
         let name = if language.is_empty() { "text".to_owned() } else { language.to_lowercase() };
         self.open("div", &format!("language-{name} highlight"), attributes);
-        let title = code.title.as_ref().or(settings.auto_title.then_some(language));
+        let usual = settings.auto_title.then(|| highlight::title_of(&name));
+        let usual = usual.map(|title| settings.titles.get(title).map_or(title, String::as_str));
+        let title = code.title.as_deref().or(usual);
         let title = title
             .filter(|title| !title.is_empty())
             .map(|title| format!("<span class=\"filename\">{}</span>", base::escape::html(title)));

@@ -41,7 +41,11 @@ impl HtmlWriter<'_> {
                 self.push(&lines.concat());
                 self.close("code");
             }
-            InlineKind::Image(target) => self.image(target, inline),
+            InlineKind::Image(target) => {
+                if !self.video(target, inline) {
+                    self.image(target, inline);
+                }
+            }
             InlineKind::Icon(svg) => {
                 self.open("span", "twemoji", attributes);
                 self.push(svg);

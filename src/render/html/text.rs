@@ -7,40 +7,13 @@ use base::text::{ByteSet, is_word};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::markdown::Options;
+use crate::markdown::{Options, symbol_at};
 
 /// Each use of an abbreviation repeats its meaning, so only so many are marked on a page.
 const MAX_ABBREVIATION_USES: usize = 10_000;
 
-const SYMBOLS: &[(&str, &str)] = &[
-    ("(tm)", "™"),
-    ("(c)", "©"),
-    ("(r)", "®"),
-    ("+/-", "±"),
-    ("=/=", "≠"),
-    ("<-->", "↔"),
-    ("-->", "→"),
-    ("<--", "←"),
-];
-
-/// Replaced only where they stand alone, which they do not in `1/2/2026` or `module/1/2`.
-const WORDS: &[(&str, &str)] = &[
-    ("1/2", "½"),
-    ("1/3", "⅓"),
-    ("2/3", "⅔"),
-    ("1/4", "¼"),
-    ("3/4", "¾"),
-    ("1/5", "⅕"),
-    ("2/5", "⅖"),
-    ("3/5", "⅗"),
-    ("4/5", "⅘"),
-    ("1/6", "⅙"),
-    ("5/6", "⅚"),
-    ("1/8", "⅛"),
-    ("3/8", "⅜"),
-    ("5/8", "⅝"),
-    ("7/8", "⅞"),
-];
+/// Text that was copied from a PDF has these within words. Python-Markdown drops them.
+const UNSEEN: [u8; 2] = [2, 3];
 
 pub struct Typesetter<'a> {
     abbreviations: &'a IndexMap<String, String>,
@@ -61,7 +34,8 @@ impl<'a> Typesetter<'a> {
         let mut lengths = Vec::from_iter(lengths);
         lengths.sort_unstable_by(|a, b| b.cmp(a));
         let mut starts =
-            ByteSet::of(&terms().filter_map(|term| term.bytes().next()).collect::<Vec<_>>());
+            ByteSet::of(&terms().filter_map(|term| term.bytes().next()).collect::<Vec<_>>())
+                .with(&UNSEEN);
         if options.smart_symbols {
             starts = starts.with(b"(+=<-0123456789");
         }
@@ -86,9 +60,10 @@ impl<'a> Typesetter<'a> {
             at += distance;
             let (before, rest) = (text[..at].chars().next_back(), &text[at..]);
             let last = before.unwrap_or(self.last);
-            let mut found = self.abbreviation(before, rest);
+            let unseen = UNSEEN.contains(&rest.as_bytes()[0]).then(|| (1, String::new()));
+            let mut found = unseen.or_else(|| self.abbreviation(before, rest));
             if found.is_none() && self.options.smart_symbols {
-                found = symbol(last, rest);
+                found = symbol_at(last, rest, &self.options.symbols);
             }
             if found.is_none() && self.options.smart_punctuation {
                 found = punctuation(last, rest);
@@ -105,7 +80,7 @@ impl<'a> Typesetter<'a> {
         self.last = text.chars().next_back().unwrap_or(self.last);
     }
 
-    /// The length of the term that `text` starts with, and the HTML to put in its place. [`symbol`]
+    /// The length of the term that `text` starts with, and the HTML to put in its place. [`symbol_at`]
     /// and [`punctuation`] answer in the same way.
     fn abbreviation(&mut self, before: Option<char>, text: &str) -> Option<(usize, String)> {
         if before.is_some_and(is_word) || self.uses >= MAX_ABBREVIATION_USES {
@@ -120,30 +95,6 @@ impl<'a> Typesetter<'a> {
         self.uses += 1;
         let (shown, title) = (base::escape::html(term), base::escape::html(meaning));
         Some((term.len(), format!("<abbr title=\"{title}\">{shown}</abbr>")))
-    }
-}
-
-fn symbol(before: char, text: &str) -> Option<(usize, String)> {
-    let digits = text.bytes().take(8).take_while(u8::is_ascii_digit).count();
-    if digits == 0 {
-        let (typed, sign) = SYMBOLS.iter().find(|(typed, _)| text.starts_with(typed))?;
-        let is_in_row =
-            before == '-' || (typed.ends_with('-') && text[typed.len()..].starts_with('-'));
-        return (!is_in_row).then(|| (typed.len(), (*sign).to_owned()));
-    }
-    let (word, after) = text.split_at_checked(digits + 2)?;
-    let goes_on = after.starts_with(|c| is_word(c) || c == '/')
-        || after.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(is_word));
-    if is_word(before) || "/.,".contains(before) || goes_on {
-        return None;
-    }
-    match word.split_at(digits) {
-        (number, ending @ ("st" | "nd" | "rd" | "th")) => {
-            Some((word.len(), format!("{number}<sup>{ending}</sup>")))
-        }
-        _ => {
-            WORDS.iter().find(|known| known.0 == word).map(|known| (word.len(), known.1.to_owned()))
-        }
     }
 }
 

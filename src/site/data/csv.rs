@@ -1,6 +1,5 @@
 //! CSV as spreadsheets save it, as a list of rows keyed by the header.
 
-mod dialect;
 mod header;
 
 use std::sync::Arc;
@@ -12,12 +11,10 @@ use base::toml_file::{INVALID_SYNTAX, MAX_VALUES, too_many_values};
 use tera::Value;
 use tera::value::Key;
 
-use self::dialect::{CsvDialect, CsvRow};
+use crate::csv_dialect::{CsvDialect, CsvRow, SAMPLE};
 
 /// A longer name is a sign that the separator was not found.
 const MAX_NAME_BYTES: usize = 256;
-/// How many rows show which separator a file uses, and where its header is.
-const SAMPLE: usize = 50;
 
 pub fn parse(source: &Arc<Source>) -> Result<Value, Box<Diagnostic>> {
     let dialect = CsvDialect::of(source)?;

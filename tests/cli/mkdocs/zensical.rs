@@ -70,11 +70,11 @@ fn our_settings_and_its_switches_for_links_set_levels() {
 }
 
 #[test]
-fn an_icon_of_lucide_is_reported_until_the_site_has_it() {
+fn an_icon_that_lucide_lacks_is_reported_until_the_site_has_it() {
     let site = site("extra.clusterdoc.markdown.icon_paths = [\"icons\"]\n")
-        .file("docs/index.md", ":lucide-check:\n");
-    assert_eq!(site.check().places(), ["docs/index.md:1:1 unknown-icon"]);
-    assert_eq!(site.file("icons/lucide/check.svg", "<svg></svg>").check().rules(), [""; 0]);
+        .file("docs/index.md", ":lucide-check: :lucide-our-logo:\n");
+    assert_eq!(site.check().places(), ["docs/index.md:1:16 unknown-icon"]);
+    assert_eq!(site.file("icons/lucide/our-logo.svg", "<svg></svg>").check().rules(), [""; 0]);
 }
 
 #[test]

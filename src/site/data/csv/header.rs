@@ -2,8 +2,8 @@
 
 use base::diagnostic::Diagnostic;
 
-use super::dialect::CsvRow;
 use super::fault;
+use crate::csv_dialect::CsvRow;
 
 /// The index of the header among the first rows of a file.
 pub fn position(rows: &[CsvRow], separator: char) -> Result<usize, Box<Diagnostic>> {

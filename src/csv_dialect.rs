@@ -1,4 +1,4 @@
-//! How a file separates and quotes its cells.
+//! How a CSV file separates and quotes its cells.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use base::toml_file::INVALID_SYNTAX;
 use csv::{ReaderBuilder, StringRecord, Trim};
 use regex::Regex;
 
-use super::SAMPLE;
+/// How many rows show which separator a file uses, and where its header is.
+pub const SAMPLE: usize = 50;
 
 pub struct CsvDialect<'a> {
     source: &'a Arc<Source>,
@@ -55,12 +56,20 @@ impl CsvRow {
 
 impl<'a> CsvDialect<'a> {
     pub fn of(source: &'a Arc<Source>) -> Result<Self, Box<Diagnostic>> {
+        Self::with_separator(source, None)
+    }
+
+    /// `given` is the separator, if the author has named one.
+    pub fn with_separator(
+        source: &'a Arc<Source>,
+        given: Option<u8>,
+    ) -> Result<Self, Box<Diagnostic>> {
         let first = source.text.split_inclusive('\n').next().unwrap_or("");
         let text = source.text.as_str().into();
         let mut dialect = Self { source, text, start: 0, separator: b',', has_quoting: true };
         match declared_separator(first) {
             Some(separator) => (dialect.start, dialect.separator) = (first.len(), separator),
-            None => dialect.separator = dialect.likeliest_separator(),
+            None => dialect.separator = given.unwrap_or_else(|| dialect.likeliest_separator()),
         }
         dialect.text = with_quotes_first(&source.text, dialect.separator);
         match dialect.stray_quote() {
