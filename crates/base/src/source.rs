@@ -1,8 +1,8 @@
 //! The text of an input file, and places in it.
 //!
 //! Parsers see UTF-8 with a line feed at the end of each line, however the file was saved, and a
-//! page may have had parts cut out. A [`Span`] leads back through both: to the place that the author
-//! sees, and to the bytes on disk.
+//! page may have had parts cut out or put in. A [`Span`] leads back through both: to the place that
+//! the author sees, and to the bytes on disk.
 
 use std::fmt;
 use std::ops::Range;
@@ -43,6 +43,8 @@ enum TextOrigin {
     },
     /// It is another text with parts taken out.
     Cut { whole: Arc<Source>, gaps: Vec<Gap> },
+    /// It is put together from pieces: where each starts in it, and the place that it stands for.
+    Pieces(Vec<(usize, Span)>),
 }
 
 /// Where a part was taken out of a text.
@@ -96,6 +98,29 @@ impl Source {
         text.push_str(&self.text[done..]);
         let origin = TextOrigin::Cut { whole: Arc::clone(self), gaps };
         Self::with_origin(self.path.clone(), text, origin)
+    }
+
+    /// A text that is put together from pieces, each given in order with the offset where it starts.
+    /// A piece is a copy of the text at its place, or else was printed for it.
+    pub fn of_pieces(path: &str, text: String, pieces: Vec<(usize, Span)>) -> Arc<Self> {
+        Self::with_origin(path.into(), text, TextOrigin::Pieces(pieces))
+    }
+
+    /// The place that a range of such a text stands for, as far as it runs on in one other text.
+    fn place_among(&self, pieces: &[(usize, Span)], range: Range<usize>) -> Option<Span> {
+        let place_of = |offset: usize| {
+            let index = pieces.partition_point(|(start, _)| *start <= offset).checked_sub(1)?;
+            let (start, place) = &pieces[index];
+            let end = pieces.get(index + 1).map_or(self.text.len(), |(next, _)| *next);
+            if self.text.get(*start..end) != Some(place.text()) {
+                return Some(place.as_written());
+            }
+            let moved = |at: usize| place.range.start + at.clamp(*start, end) - start;
+            Some(place.source.span(moved(range.start)..moved(range.end)).as_written())
+        };
+        let (first, last) = (place_of(range.start)?, place_of(range.end.max(range.start + 1) - 1)?);
+        let runs_on = first.path() == last.path() && last.range.end > first.range.end;
+        Some(if runs_on { first.source.span(first.range.start..last.range.end) } else { first })
     }
 
     /// Whether this is a file in which any line ends in CRLF on disk.
@@ -175,9 +200,16 @@ impl Span {
         Source::new(path, "").span(0..0)
     }
 
-    /// The same place in the file as its author sees it, if parts were taken out of this text.
+    /// The same place in the file as its author sees it, if this text was made from others.
     pub fn as_written(&self) -> Self {
-        let TextOrigin::Cut { whole, gaps } = &self.source.origin else { return self.clone() };
+        let (whole, gaps) = match &self.source.origin {
+            TextOrigin::Cut { whole, gaps } => (whole, gaps),
+            TextOrigin::Pieces(pieces) => {
+                let place = self.source.place_among(pieces, self.range());
+                return place.unwrap_or_else(|| self.clone());
+            }
+            TextOrigin::Generated | TextOrigin::File { .. } => return self.clone(),
+        };
         let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].gone);
         let Range { start, end } = self.range;
         let start = start + gone(gaps.partition_point(|gap| gap.at <= start));
@@ -188,7 +220,7 @@ impl Span {
     /// generated, if a part was cut out of the span, or if the file has bytes that are not text.
     pub fn bytes_on_disk(&self) -> Option<Range<usize>> {
         let Self { source, range } = self.as_written();
-        if range.len() != self.range.len() {
+        if source.text[range.clone()] != *self.text() {
             return None;
         }
         Some(source.offset_on_disk(range.start)?..source.offset_on_disk(range.end)?)
@@ -245,6 +277,17 @@ mod tests {
         let cut = file.without(std::slice::from_ref(&(2..5)));
         assert_eq!(cut.span(2..3).bytes_on_disk(), Some(9..10));
         assert_eq!(cut.span(1..3).bytes_on_disk(), None);
+    }
+
+    #[test]
+    fn a_copied_piece_leads_to_its_bytes_and_a_printed_one_to_its_tag() {
+        let file = Source::of_file("a.md", "ab {x} cd".into(), Some(Encoding::Utf8));
+        let pieces = vec![(0, file.span(0..3)), (3, file.span(3..6)), (6, file.span(6..9))];
+        let page = Source::of_pieces("a.md", "ab 123 cd".into(), pieces);
+        assert_eq!(page.span(7..9).bytes_on_disk(), Some(7..9));
+        assert_eq!(page.span(4..5).as_written().text(), "{x}");
+        assert_eq!(page.span(1..8).as_written().text(), "b {x} c");
+        assert_eq!(page.span(3..6).bytes_on_disk(), None);
     }
 
     #[test]
