@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -68,15 +68,20 @@ def read_page(html: str, reader: Callable[[str], Reader]) -> Reader | None:
     return None
 
 
-def read_site(site: Path, reader: Callable[[str], Reader]) -> dict[str, Reader | None]:
-    """Reads every page but 404.html, by its URL."""
+def pages_of(site: Path) -> Iterator[tuple[str, str]]:
+    """The URL and the HTML of every page but 404.html."""
     files = {f.relative_to(site).as_posix(): f for f in site.rglob("*.html") if f.is_file()}
     files.pop("404.html", None)
     if not files:
         sys.exit(f"there are no pages in {site}")
-    return {
-        re.sub(r"(^|/)index\.html$", r"\1", name): read_page(
-            file.read_text("utf-8", "replace"), reader
-        )
-        for name, file in sorted(files.items())
-    }
+    for name, file in sorted(files.items()):
+        yield url_of(name), file.read_text("utf-8", "replace")
+
+
+def url_of(path: str) -> str:
+    return re.sub(r"(^|/)index\.html$", r"\1", path)
+
+
+def read_site(site: Path, reader: Callable[[str], Reader]) -> dict[str, Reader | None]:
+    """Reads every page, by its URL."""
+    return {url: read_page(html, reader) for url, html in pages_of(site)}

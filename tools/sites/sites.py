@@ -60,6 +60,11 @@ class Site:
             shutil.copytree(specs, self.root / "docs", dirs_exist_ok=True)
         return specs.is_dir()
 
+    def adapt_settings(self) -> None:
+        """Makes the change to its settings that the site would make on switching, if it has one."""
+        if (patch := HERE / "settings" / f"{self.name}.patch").exists():
+            run("git", "-C", self.root, "apply", patch)
+
     def build(self) -> Path:
         """Builds the site, whatever errors it has, and returns the folder of the result."""
         built = self.root.with_name("built")

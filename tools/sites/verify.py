@@ -1,18 +1,20 @@
 #!/usr/bin/env python3
 """Build and check real MkDocs sites, and compare the results with what is known of them.
 
-`check` runs twice: on the site as it is, and with the specs in specs/ laid over its pages. The
-build is compared with NAME.outline.json in the folder of the sites, which outline.py records from
-Material's build. Without that file, the comparison is skipped. If NAME.text.json from text.py is
-there too, the pages that have the same text are counted.
+The build is compared with records of the site's real build, in the folder of the sites:
+NAME.outline.json, NAME.text.json, NAME.navigation.json and NAME.template_code.json, each from the
+tool of that name. A comparison whose record is not there is skipped. A site with a patch in
+settings/ gets it first. The column `build` of sites.tsv says what a build is held to:
+- exact: every URL and heading id, and on 99% of pages as many tables and code blocks;
+- close: 99% of URLs, and the same navigation;
+- either: the same text on 98% of pages, and no more template code;
+- none: nothing, so that nothing gets tuned on it.
 
-A site that the rules were tuned on fails unless
-- the build has the URLs, heading ids, tables and code blocks that Material gave it;
+`check` runs twice: on the site as it is, and with the specs in specs/ laid over its pages. A site
+that the rules were tuned on fails unless
 - `check` reports every fault in known-faults.tsv;
 - every error and warning has a verdict in verdicts.tsv, and at least 95% of them are real;
 - with a letter doubled in the first option of each job example's lines, 98% are reported.
-
-An untuned site is held to no target, so that nothing gets tuned on it.
 """
 
 import json
@@ -21,10 +23,15 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import navigation
 import outline
+import template_code
 import text
 from sites import HERE, SITES, TUNED, Finding, Site, copy_of, parse_arguments, read_table
 
+HELD = [name for name, row in SITES.items() if row["build"] != "none"]
+CLOSE_URLS = 0.99
+SAME_TEXT = 0.98
 EQUAL_PAGES = 0.99
 LEAKED_MARKERS = 2
 REAL_FINDINGS = 0.95
@@ -48,18 +55,18 @@ def labels(site: Site, table: str, column: str) -> dict[Finding, str]:
     }
 
 
-def compare_build(site: Site, records: Path) -> list[str]:
-    """Builds a site, and returns how it falls short of Material's build."""
-    built = site.build()
-    if (words := records / f"{site.name}.text.json").exists():
-        _, summary = text.compare(json.loads(words.read_bytes()), text.record(built))
-        print(f"{site.name}: {summary}")
-    record = records / f"{site.name}.outline.json"
-    if not record.exists():
-        print(f"{site.name}: the comparison with Material is skipped, as there is no {record}")
-        return []
+def shortfall(site: Site, targets: dict[str, bool], differences: list[str]) -> list[str]:
+    """Names the targets that are not met, if any, above the differences."""
+    missed = [fault for fault, is_met in targets.items() if not is_met]
+    return ["\n".join([f"{site.name}: {'; '.join(missed)}", *differences])] if missed else []
+
+
+def compare_outline(site: Site, built: Path, record: Path) -> list[str]:
     result = outline.compare(json.loads(record.read_bytes()), outline.record(built))
     print(f"{site.name}: {result}")
+    if SITES[site.name]["build"] != "exact":
+        is_close = result.urls.same >= CLOSE_URLS * result.urls.of
+        return shortfall(site, {"too many URLs are missing": is_close}, result.differences)
     excused = site.name == "csc" and NOT_IN_THE_SOURCE in result.differences
     targets = {
         "a URL is missing": result.urls.same == result.urls.of,
@@ -67,8 +74,48 @@ def compare_build(site: Site, records: Path) -> list[str]:
         "too many pages differ in blocks": result.blocks.same >= EQUAL_PAGES * result.blocks.of,
         "too many markers leak into the text": result.leaks <= LEAKED_MARKERS,
     }
-    missed = [fault for fault, is_met in targets.items() if not is_met]
-    return ["\n".join([f"{site.name}: {'; '.join(missed)}", *result.differences])] if missed else []
+    return shortfall(site, targets, result.differences)
+
+
+def compare_text(site: Site, built: Path, record: Path) -> list[str]:
+    pages = json.loads(record.read_bytes())
+    differences, summary = text.compare(pages, text.record(built))
+    print(f"{site.name}: {summary}")
+    is_met = len(pages) - len(differences) >= SAME_TEXT * len(pages)
+    return shortfall(site, {"too many pages differ in their text": is_met}, differences)
+
+
+def compare_navigation(site: Site, built: Path, record: Path) -> list[str]:
+    result = navigation.compare(navigation.load(record), navigation.record(built))
+    print(f"{site.name}: {result}")
+    is_met = not result.differences or SITES[site.name]["build"] == "exact"
+    return shortfall(site, {"the navigation differs": is_met}, result.differences)
+
+
+def compare_template_code(site: Site, built: Path, record: Path) -> list[str]:
+    shown = json.loads(record.read_bytes())
+    differences, summary = template_code.compare(shown, template_code.record(built))
+    print(f"{site.name}: {summary}")
+    return shortfall(site, {"readers see template code": not differences}, differences)
+
+
+COMPARISONS = {
+    "outline": compare_outline,
+    "text": compare_text,
+    "navigation": compare_navigation,
+    "template_code": compare_template_code,
+}
+
+
+def compare_build(site: Site, records: Path) -> list[str]:
+    """Builds a site, and returns how it falls short of its real build."""
+    built, shortfalls = site.build(), []
+    for kind, compare in COMPARISONS.items():
+        if (record := records / f"{site.name}.{kind}.json").exists():
+            shortfalls += compare(site, built, record)
+        else:
+            print(f"{site.name}: a comparison is skipped, as there is no {record}")
+    return shortfalls
 
 
 def audit(site: Site, state: str, expected: list[Finding]) -> list[str]:
@@ -109,23 +156,25 @@ def misspell(site: Site) -> list[str]:
     return [f"{site.name}: too few slips are found"] if found < FOUND_SLIPS * len(planted) else []
 
 
-def verify(site: Site, records: Path) -> list[str]:
+def audit_checks(site: Site) -> list[str]:
     known = labels(site, "known-faults.tsv", "needs")
-    failures = compare_build(site, records)
-    failures += audit(site, "as it is", [fault for fault in known if known[fault] != "spec"])
+    failures = audit(site, "as it is", [fault for fault in known if known[fault] != "spec"])
     if site.add_specs():
         failures += audit(site, "with specs", list(known))
     return failures + misspell(site)
 
 
 def main() -> int:
-    arguments = parse_arguments(__doc__, list(SITES), TUNED)
+    arguments = parse_arguments(__doc__, list(SITES), HELD)
     failures = []
     for name in arguments.names:
         with copy_of(name, arguments) as site:
-            shortfalls = verify(site, arguments.sites)
+            site.adapt_settings()
+            of_build, of_checks = compare_build(site, arguments.sites), audit_checks(site)
+        if name in HELD:
+            failures += of_build
         if name in TUNED:
-            failures += shortfalls
+            failures += of_checks
     for failure in failures:
         print(failure, file=sys.stderr)
     return 1 if failures else 0
