@@ -20,6 +20,9 @@ pub fn translate(t: &mut Translation<'_>) {
     t.copy("urls.directories", &t.get("use_directory_urls"));
     // The preview watches whatever is read.
     t.get("watch").settle();
+    if t.from.value["site_dir"] == "public" {
+        t.get("site_dir").settle();
+    }
     // There is one theme, whichever is named.
     t.get("theme").pass_over(["name"]);
     excluded_pages(t);
