@@ -16,7 +16,10 @@ pub use export::to_toml;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};
-pub use theme::{Scheme, Script, Theme};
+pub use theme::{
+    Analytics, Consent, ConsentAction, Direction, Navigation, ROOT_PLACEHOLDER, Scheme, Script,
+    Theme,
+};
 pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, may_leak};
 
 use crate::world::{self, World};

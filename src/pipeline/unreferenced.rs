@@ -70,10 +70,12 @@ fn in_settings(site: &Site) -> Vec<Target> {
         // The theme links every page to the home page, which is often a copy of the README.
         .chain(["index.html"])
         .chain(theme.social.iter().map(|social| social.link.as_str()));
-    let html = config.announcement.iter().chain(&config.copyright);
+    let html = (config.announcement.iter().chain(&config.copyright).chain(&theme.analytics.html))
+        .chain(theme.consent.iter().flat_map(|consent| &consent.description))
+        .map(|html| html.replace(crate::config::ROOT_PLACEHOLDER, ""));
     let templates = site.inputs.theme.templates.values();
     let all = (named.map(str::to_owned).chain(config.nav_targets().into_iter().map(str::to_owned)))
-        .chain(html.flat_map(|html| addresses::in_html(html)))
+        .chain(html.flat_map(|html| addresses::in_html(&html)))
         .chain(templates.flat_map(|template| addresses::in_program(&template.text)));
     all.filter_map(|address| resolve(site, "", &address)).collect()
 }

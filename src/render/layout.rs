@@ -7,9 +7,12 @@ mod contents;
 mod links;
 mod outline;
 mod palette;
+mod privacy;
 mod settings;
 mod sidebar;
 mod sitemap;
+mod tabs;
+mod zoom;
 
 use std::borrow::Cow;
 
@@ -49,12 +52,15 @@ struct PageValues<'a> {
     hide: Vec<&'a str>,
     content: Cow<'a, str>,
     navigation: String,
+    tabs: String,
     contents: String,
     breadcrumbs: Vec<ThemeLink<'a>>,
     previous: Option<ThemeLink<'a>>,
     next: Option<ThemeLink<'a>>,
     tags: Vec<ThemeLink<'a>>,
     edit_url: Option<String>,
+    source_url: Option<String>,
+    zoom: Option<String>,
     last_changed: Option<&'a str>,
 }
 
@@ -78,6 +84,8 @@ impl Layout {
         let link = |node| self.outline.link(node, from);
         let title = if page.has_title { &page.title } else { site.title(index) };
         let tags = site.tags.of_page(index).iter();
+        let theme = &site.inputs.config.theme;
+        let edit_url = site.edit_url(page);
         let values = PageValues {
             title,
             url: page.url.as_str(),
@@ -86,7 +94,8 @@ impl Layout {
             meta: Some(meta),
             hide: meta.get("hide").into_iter().flat_map(yaml::texts).collect(),
             content: with_heading(article, title),
-            navigation: sidebar::html(&self.outline, position, from),
+            navigation: sidebar::html(&self.outline, position, from, theme.navigation),
+            tabs: tabs::html(&self.outline, position, from, theme.navigation),
             contents: contents::of_page(site, page),
             breadcrumbs: self.outline.breadcrumbs(position).into_iter().map(link).collect(),
             previous: self.outline.neighbour(index, -1).map(link),
@@ -94,7 +103,12 @@ impl Layout {
             tags: tags
                 .map(|title| ThemeLink { title, href: site.tags.href(title, index, &site.pages) })
                 .collect(),
-            edit_url: site.edit_url(page),
+            source_url: edit_url
+                .as_deref()
+                .filter(|_| theme.view_source)
+                .and_then(links::source_url),
+            edit_url,
+            zoom: zoom::options(theme, meta, article),
             last_changed: site.last_changed(page),
         };
         self.render(site, templates, Self::template(site, index), from, &values)
@@ -111,8 +125,10 @@ impl Layout {
     /// The text of one of [`FILES`].
     pub fn file(&self, site: &Site, templates: &Templates, path: &str) -> Rendered {
         let render = |template, title, url, from| {
-            let navigation = sidebar::html(&self.outline, None, from);
-            let values = PageValues { title, url, navigation, ..PageValues::default() };
+            let style = site.inputs.config.theme.navigation;
+            let navigation = sidebar::html(&self.outline, None, from, style);
+            let tabs = tabs::html(&self.outline, None, from, style);
+            let values = PageValues { title, url, navigation, tabs, ..PageValues::default() };
             self.render(site, templates, template, from, &values)
         };
         let (search, anywhere) = (Url::new("search/"), LinkBase::Anywhere(&site.inputs.base));
@@ -135,7 +151,11 @@ impl Layout {
         context.insert("root", &from.href(""));
         context.insert("theme", &self.settings.values(&site.inputs, from));
         context.insert("page", page);
-        templates.render(name, &context, &[&page.content, &page.navigation, &page.contents])
+        templates.render(
+            name,
+            &context,
+            &[&page.content, &page.navigation, &page.tabs, &page.contents],
+        )
     }
 }
 

@@ -1,5 +1,7 @@
 //! What the theme puts around a page. Its behaviour in a browser is tested in `tests/browser`.
 
+mod material;
+
 use crate::support::Site;
 
 fn site_with(settings: &str) -> Site {
@@ -171,4 +173,72 @@ fn a_site_replaces_a_template_or_chooses_one_for_a_page() {
         .build();
     assert_eq!(site.article("a/"), "Faster");
     assert_holds(&site.read("public/a/index.html"), &["<footer>a/ ../</footer>"]);
+}
+
+fn with_sections(settings: &str) -> Site {
+    let paths = ["jobs/index", "jobs/gpu/a", "jobs/cpu/big/b", "data/disks/c", "data/d"];
+    let site = site_with(&format!("[theme.navigation]\n{settings}"));
+    let title = |path: &str| format!("# Page {}\n", path.rsplit('/').next().unwrap());
+    paths.iter().fold(site, |site, path| site.page(&format!("{path}.md"), title(path))).build()
+}
+
+#[test]
+fn a_page_carries_the_sections_that_its_column_shows() {
+    for (settings, carried) in [
+        ("", "a"),
+        ("sections = true", "ad"),
+        ("tabs = true", "a"),
+        ("expand = true", "abcd"),
+        ("tabs = true\nexpand = true", "ab"),
+    ] {
+        let html = with_sections(settings).read("public/jobs/gpu/a/index.html");
+        let found = "abcd".chars().filter(|name| html.contains(&format!("\">Page {name}</a>")));
+        assert_eq!(found.collect::<String>(), carried, "{settings}");
+        assert_eq!(html.contains("md-tabs"), settings.contains("tabs"));
+    }
+}
+
+#[test]
+fn an_expanded_navigation_has_a_bounded_size() {
+    let site = site_with("[theme.navigation]\nexpand = true");
+    (0..600).for_each(|n| site.write(&format!("content/all/{}/{n}.md", n % 10), "Text.\n"));
+    assert_eq!(site.build().read("public/index.html").matches("</li>").count(), 2 + 10);
+}
+
+#[test]
+fn only_a_status_with_a_meaning_is_marked() {
+    let page = |status| format!("---\nstatus: {status}\n---\n# Title\n");
+    let site = site_with("[theme]\nstatuses = { beta = \"In <trial>\" }");
+    let site = ["new", "beta", "private"]
+        .iter()
+        .fold(site, |site, it| site.page(&format!("{}.md", it.len()), page(it)));
+    let html = site.build().read("public/index.html");
+    assert_holds(&html, &["md-status--new", "title=\"In &lt;trial&gt;\""]);
+    assert!(!html.contains("private"));
+}
+
+#[test]
+fn optional_parts_load_only_where_they_are_used() {
+    let image = "![Rack](rack.svg)\n";
+    let site = site_with("[theme.zoom]\nenabled = true")
+        .page("rack.svg", "")
+        .page("a.md", image)
+        .page("b.md", format!("---\nglightbox: false\n---\n{image}"))
+        .page("c.md", format!("---\nglightbox-manual: true\n---\n{image}"))
+        .build();
+    for (page, has_zoom) in [("", false), ("a/", true), ("b/", false), ("c/", false)] {
+        let html = site.read(&format!("public/{page}index.html"));
+        assert_eq!(html.contains("zoom.js"), has_zoom, "{page}");
+        for part in ["privacy", "contrast", "sections.css", "__md_"] {
+            assert!(!html.contains(part), "{part}");
+        }
+    }
+}
+
+#[test]
+fn links_and_html_of_the_theme_are_made_safe() {
+    let settings = "[theme]\nhomepage = \"javascript:x()\"\n\
+                    languages = [{ name = \"A\", link = \"javascript:x()\" }]\n\
+                    consent.description = \"<!-- open\"\n";
+    assert_eq!(site_with(settings).check().rules().len(), 3);
 }

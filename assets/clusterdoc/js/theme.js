@@ -2,36 +2,9 @@
 
 import { addCopyButtons } from "./theme/copy.js";
 import { followContents, unfoldNavigation } from "./theme/navigation.js";
+import { keepOptionsWhole } from "./theme/options.js";
+import { offerSchemes } from "./theme/scheme.js";
 import { linkTabs, revealTarget } from "./theme/tabs.js";
-
-/** The button that changes between light and dark. A script in the page has set the first scheme. */
-function offerSchemes() {
-  const button = document.querySelector("[data-scheme-switch]");
-  if (!(button instanceof HTMLElement)) return;
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const { dataset } = document.body;
-  const isDark = () => dataset.mdColorScheme === "slate";
-  const usuallyDark = () => (dataset.scheme === "auto" ? system.matches : dataset.scheme === "dark");
-  let chosen = isDark() !== usuallyDark();
-  /** @param {boolean} dark */
-  const show = (dark) => {
-    dataset.mdColorScheme = dark ? "slate" : "default";
-    button.setAttribute("aria-pressed", String(dark));
-  };
-  show(isDark());
-  button.addEventListener("click", () => {
-    show(!isDark());
-    // Going back to the usual scheme forgets the choice, so the page follows the system again.
-    chosen = isDark() !== usuallyDark();
-    try {
-      if (chosen) localStorage.setItem("clusterdoc-scheme", isDark() ? "dark" : "light");
-      else localStorage.removeItem("clusterdoc-scheme");
-    } catch {
-      // Storage is refused: the choice holds for this page.
-    }
-  });
-  system.addEventListener("change", () => chosen || show(usuallyDark()));
-}
 
 /** Nothing is fetched for search until the reader turns to the box. */
 function offerSearch() {
@@ -65,7 +38,7 @@ function focusScrollers(article) {
       else target.removeAttribute("tabindex");
     });
   });
-  const boxes = ":is(pre, pre > code, table, div.arithmatex):not([tabindex], .cd-scroll > *)";
+  const boxes = ":is(pre, pre > code, table, div.arithmatex, .tabbed-labels):not([tabindex], .cd-scroll > *)";
   for (const box of article.querySelectorAll(boxes)) observer.observe(box);
 }
 
@@ -73,13 +46,19 @@ offerSchemes();
 offerSearch();
 unfoldNavigation();
 followContents();
+const backToTop = document.querySelector(".cd-top");
+if (backToTop) import("./theme/top.js").then(({ offerTop }) => offerTop(backToTop));
 
 const article = document.querySelector("article");
 if (article) {
+  keepOptionsWhole(article);
   linkTabs(article);
   revealTarget();
   addCopyButtons(article);
   focusScrollers(article);
+  if (article.querySelector("table:not(.highlighttable)")) {
+    import("./theme/tables.js").then(({ fitTables }) => fitTables(article));
+  }
   if (article.querySelector(":is(.highlight, .annotate) + ol")) {
     import("./theme/annotations.js").then(({ annotate }) => annotate(article));
   }

@@ -39,6 +39,7 @@ pub fn translate(t: &mut Translation<'_>) {
         match name {
             "table-reader" => embedding::table_reader(t, &options),
             "mkdocs-video" => embedding::video(t, &options),
+            "glightbox" => super::theme::zoom(t, &options),
             "section-index" => t.set("section_page", "first", &options),
             "redirects" => t.copy("redirects", &options.get("redirect_maps")),
             "include-markdown" => includes::plugin(t, &options),
@@ -102,7 +103,7 @@ fn instead_of(plugin: &str) -> &'static str {
         }
         "encryptcontent" => "pages with a password are left out: publish them behind a login",
         "i18n" | "static-i18n" => "build each language as a site of its own",
-        "glightbox" | "mermaid2" => "add its script to `extra_javascript`",
+        "mermaid2" => "add its script to `extra_javascript`",
         "meta" => "put the keys of each `.meta.yml` in the front matter of its pages",
         "privacy" => {
             "the theme loads nothing from other hosts; copy what your pages load into the site"

@@ -36,7 +36,7 @@ pub fn translate(t: &mut Translation<'_>) {
         extra.pass_over(values.keys().map(String::as_str));
         let mut values = values.clone();
         values.shift_remove("clusterdoc");
-        // Material's own key, which has no effect here and often names a variable.
+        // Material's own key often names a variable, whose absence only turns analytics off.
         if let Some(Value::Object(analytics)) = values.get_mut("analytics") {
             analytics.retain(|_, it| environment::stand_ins(&it.to_string()).next().is_none());
         }

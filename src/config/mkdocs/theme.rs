@@ -1,132 +1,158 @@
 //! The settings of Material for MkDocs.
 
-use std::path::Path;
+mod features;
+mod overrides;
+mod privacy;
 
-use base::paths;
 use serde_json::Value;
 
 use super::translation::{MkdocsSetting, Translation};
-use crate::world::World;
+use crate::markdown::icons;
 
 pub fn translate(t: &mut Translation<'_>) {
     let theme = t.get("theme");
     t.set("theme.overrides", false, &theme);
     t.copy_text("theme.logo", &theme.get("logo"));
     t.copy_text("theme.favicon", &theme.get("favicon"));
+    t.copy_text("theme.direction", &theme.get("direction"));
     t.copy_text("language", &theme.get("locale"));
     t.copy_text("language", &theme.get("language"));
-    let has_indexes =
-        theme.get("features").items().iter().any(|f| f.text() == Some("navigation.indexes"));
-    t.set("section_page", if has_indexes { "index" } else { "none" }, &theme);
+    features::translate(t, &theme);
     palette(t, &theme.get("palette"));
-    custom_dir(t, &theme.get("custom_dir"));
+    chosen_icons(t, &theme.get("icon"));
+    overrides::translate(t, &theme.get("custom_dir"));
+    privacy::translate(t);
 
     for style in t.get("extra_css").items() {
         t.push("theme.extra_css", style.value.clone(), &style);
     }
-    for script in t.get("extra_javascript").items() {
+    for script in ["extra.polyfills", "extra_javascript"].map(|key| t.get(key).items()).concat() {
         t.push("theme.extra_javascript", script.value.clone(), &script);
     }
-    for link in t.get("extra.social").items() {
-        let known = ["link", "icon", "name"].into_iter();
-        let fields = known.filter_map(|key| Some((key, link.get(key).text()?)));
-        if link.get("link").text().is_some() {
-            t.push("theme.social", fields.collect::<Value>(), &link);
+    extra(t);
+    unsupported(t, &theme);
+}
+
+/// The options of the plugin `glightbox`, and of Zensical's extension of that name.
+pub fn zoom(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
+    t.set("theme.zoom.enabled", true, options);
+    let automatic = options.get("auto");
+    if *automatic.value == false {
+        t.set("theme.zoom.manual", true, &automatic);
+    }
+    let same = "manual skip_classes auto_caption caption_position loop zoomable draggable effect \
+                slide_effect shadow";
+    for name in same.split_whitespace() {
+        t.copy(&format!("theme.zoom.{name}"), &options.get(name));
+    }
+    for name in ["width", "height", "background"] {
+        t.copy_text(&format!("theme.zoom.{name}"), &options.get(name));
+    }
+    t.copy("theme.zoom.touch_navigation", &options.get("touchNavigation"));
+    // The images of the other scheme are always left out of a gallery.
+    options.pass_over(["auto_themed"]);
+}
+
+/// The keys of `extra` that Material reads. As the rest is the site's own, any shape may be there.
+fn extra(t: &mut Translation<'_>) {
+    for (ours, theirs, keys, needed) in [
+        ("theme.social", "extra.social", ["link", "icon", "name"], 1),
+        ("theme.languages", "extra.alternate", ["link", "name", "lang"], 2),
+    ] {
+        for link in t.get(theirs).items() {
+            let fields = keys.into_iter().filter_map(|key| Some((key, link.get(key).text()?)));
+            let fields: Value = fields.collect();
+            if keys[..needed].iter().all(|&key| fields[key].is_string()) {
+                t.push(ours, fields, &link);
+            }
         }
     }
-    unsupported(t);
+    let homepage = t.get("extra.homepage");
+    if let Some(address) = homepage.text() {
+        t.set("theme.homepage", address, &homepage);
+    }
+    let statuses = t.get("extra.status");
+    let named = statuses.named();
+    if !named.is_empty() {
+        let meanings = named.iter().map(|(name, meaning)| (*name, meaning.text().unwrap_or(name)));
+        t.set("theme.statuses", meanings.collect::<Value>(), &statuses);
+    }
 }
 
 /// Notes the settings of Material that have no equal here.
-fn unsupported(t: &mut Translation<'_>) {
-    let mut note = |key: &str, loss: &str, help: &str| {
+fn unsupported(t: &mut Translation<'_>, theme: &MkdocsSetting<'_>) {
+    let name = theme.get("name");
+    if let Some(other) = name.text().or(theme.text()).filter(|name| *name != "material") {
+        let message = format!("the theme `{other}` does not carry over: clusterdoc has its own");
+        let help = "adapt it with `extra_css`, or with `extra.clusterdoc.theme`";
+        t.note(&name, message, help);
+    }
+    let mut note = |key: &str, applies: fn(&Value) -> bool, loss: &str, help: &str| {
         let setting = t.get(key);
-        if !setting.items().is_empty() {
+        if applies(setting.value) {
             t.note(&setting, format!("`{key}` does not carry over: {loss}"), help);
         }
     };
-    let help = "add the provider's script to `extra_javascript`";
-    note("extra.analytics", "no analytics script is added", help);
-    let help = "build each language as a site of its own, and link them in `nav`";
-    note("extra.alternate", "there is no language selector", help);
+    let help = "copy the fonts into the site, and set `--md-text-font` and `--md-code-font` in \
+                `extra_css`";
+    note("theme.font", Value::is_object, "nothing is loaded from Google Fonts", help);
     let help = "build each version into a folder of its own, and link them in `nav`";
-    note("extra.version", "there is no version selector", help);
-    let help = "the theme sets no cookie; a script that does must ask by itself";
-    note("extra.consent", "there is no cookie dialog", help);
+    note("extra.version", Value::is_object, "there is no version selector", help);
+    note("extra.tags", Value::is_object, "tags have no icons", "style `.md-tag` in `extra_css`");
+    let help = "put each marker in a comment";
+    note("extra.annotate", Value::is_object, "markers count only in comments", help);
+    let help = "remove it, unless other sites on the host must share the answer";
+    note("extra.scope", Value::is_string, "each site asks for consent by itself", help);
     let help = "commit their output as ordinary files";
-    note("extra_templates", "Jinja templates are not rendered", help);
+    let has_items = |list: &Value| list.as_array().is_some_and(|items| !items.is_empty());
+    note("extra_templates", has_items, "Jinja templates are not rendered", help);
 }
 
 fn palette(t: &mut Translation<'_>, palette: &MkdocsSetting<'_>) {
     let palettes = palette.items();
+    let each = |key| palettes.iter().map(|one| one.get(key)).collect::<Vec<_>>();
     for colour in ["primary", "accent"] {
         // `custom` leaves the colour to the site's own style sheet.
-        let named = palettes.iter().map(|one| one.get(colour)).find(|c| c.text().is_some());
+        let named = each(colour).into_iter().find(|colour| colour.text().is_some());
         if let Some(named) = named.filter(|colour| colour.text() != Some("custom")) {
             t.copy(&format!("theme.{colour}"), &named);
         }
     }
-    if palettes.iter().all(|one| one.get("media").text().is_none()) {
-        let scheme = palettes.first().and_then(|first| first.get("scheme").text());
-        t.set("theme.scheme", if scheme == Some("slate") { "dark" } else { "light" }, palette);
+    // The header always has a switch.
+    each("toggle");
+    let (schemes, media) = (each("scheme"), each("media"));
+    if media.iter().all(|media| media.text().is_none()) {
+        let is_dark = schemes.first().and_then(MkdocsSetting::text) == Some("slate");
+        t.set("theme.scheme", if is_dark { "dark" } else { "light" }, palette);
+    }
+    let mut light = None;
+    for (scheme, media) in schemes.iter().zip(&media) {
+        let Some(name) = scheme.text().filter(|name| *name != "slate") else { continue };
+        let is_dark = media.text().is_some_and(|media| media.contains("dark"));
+        if light.is_none() && !is_dark {
+            light = Some(name);
+            if name != "default" {
+                t.set("theme.light_scheme", name.replace(' ', "-"), scheme);
+            }
+        } else if light != Some(name) && name != "default" {
+            let message = format!("the scheme `{name}` is not offered: the dark one is `slate`");
+            t.note(scheme, message, "write its colours for `[data-md-color-scheme=\"slate\"]`");
+        }
     }
 }
 
-fn custom_dir(t: &mut Translation<'_>, setting: &MkdocsSetting<'_>) {
-    let (Some(folder), world) = (setting.text(), t.from.world) else { return };
-    let real = world.locate(folder);
-    if real.is_err() && world.kind(&world.root().join(folder)).is_err() {
-        t.note(setting, format!("the folder `{folder}` does not exist"), "remove `custom_dir`");
-        return;
-    }
-    t.push("theme.static_folders", folder, setting);
-    // If the site may not read it, the walk over the static folders reports why.
-    let Ok(real) = real else { return };
-    let main = world.read(&paths::join(folder, "main.html")).ok();
-    if let Some(banner) = main.as_ref().and_then(|main| plain_announcement(&main.text)) {
-        t.set("announcement", banner, setting);
-    }
-    if holds_html(world, &real) {
-        let message =
-            format!("the Jinja templates in `{folder}` are not used; its other files are");
-        let help = "put a banner in `extra.clusterdoc.announcement`; for anything else, turn on \
-                    `extra.clusterdoc.theme.overrides` and write Tera templates in `templates/`";
-        t.note(setting, message, help);
-    }
-}
-
-fn holds_html(world: &World, folder: &Path) -> bool {
-    world.entries(folder).unwrap_or_default().iter().any(|entry| {
-        let path = folder.join(&entry.name);
-        path.extension().is_some_and(|ending| ending == "html")
-            || (entry.kind.is_dir() && holds_html(world, &path))
-    })
-}
-
-/// The `announce` block of a Material override, if it is HTML with no Jinja in it.
-fn plain_announcement(template: &str) -> Option<&str> {
-    let mut tags = template.split("{%").filter_map(|rest| rest.split_once("%}"));
-    let words = |tag: &'_ str| tag.trim_matches(['-', '+']).split_whitespace().collect::<String>();
-    let (_, body) = tags.find(|(tag, _)| words(tag) == "blockannounce")?;
-    let ends_here = tags.next().is_some_and(|(tag, _)| words(tag).starts_with("endblock"));
-    let body = body.trim();
-    let is_comment = body.starts_with("<!--") && body.find("-->") == body.len().checked_sub(3);
-    let is_plain = !body.is_empty() && !is_comment && !body.contains("{{") && !body.contains("{#");
-    (ends_here && is_plain).then_some(body)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::plain_announcement;
-
-    #[test]
-    fn only_a_banner_without_jinja_carries_over() {
-        let block = |body| {
-            format!("{{% extends 'base.html' %}}{{%- block announce %}}{body}{{% endblock %}}")
-        };
-        assert_eq!(plain_announcement(&block("\n <b>Down</b> today\n")), Some("<b>Down</b> today"));
-        for body in ["{{ config.x }}", "a {% if x %}b{% endif %}", "<!-- nothing now -->", " "] {
-            assert_eq!(plain_announcement(&block(body)), None, "{body}");
+fn chosen_icons(t: &mut Translation<'_>, setting: &MkdocsSetting<'_>) {
+    let single = [("logo", "logo"), ("repository", "repo")];
+    let single = single.map(|(ours, theirs)| (ours.to_owned(), setting.get(theirs)));
+    let admonitions = setting.get("admonition").named().into_iter();
+    let admonitions = admonitions.map(|(kind, icon)| (format!("admonitions.{kind}"), icon));
+    for (key, icon) in single.into_iter().chain(admonitions) {
+        let Some(name) = icon.text() else { continue };
+        if icons::svg(&name.replace('/', "-")).is_some() {
+            t.set(&format!("theme.icons.{key}"), name, &icon);
+        } else {
+            let help = "see that its name is right, or choose one that is";
+            t.note(&icon, format!("the icon `{name}` is not built in"), help);
         }
     }
 }

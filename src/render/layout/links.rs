@@ -1,7 +1,12 @@
 //! Links from the page that is being laid out.
 
+use std::borrow::Cow;
+
 use base::url::{self, Base, Url};
 use serde::Serialize;
+
+use crate::config::ROOT_PLACEHOLDER;
+use crate::site::SharedInputs;
 
 /// What the links of a page start from.
 #[derive(Clone, Copy)]
@@ -37,4 +42,36 @@ impl LinkBase<'_> {
             }
         }
     }
+}
+
+/// HTML that is on every page cannot hold relative links, so there `/` is the top of the site.
+pub fn with_links<'a>(html: &'a str, inputs: &SharedInputs, from: LinkBase<'_>) -> Cow<'a, str> {
+    let (mut out, mut done) = (String::new(), 0);
+    for (at, _) in html.match_indices('/') {
+        let (before, target) = html.split_at(at);
+        let name = before.strip_suffix(['"', '\'']).unwrap_or(before);
+        let is_link = name.ends_with("href=") || name.ends_with("src=");
+        let under_base = target.starts_with(inputs.base.path());
+        if is_link
+            && at >= done
+            && !target.starts_with("//")
+            && (under_base || !inputs.config.urls.shared_host)
+        {
+            out.extend([&html[done..at], &from.href("")]);
+            done = at + if under_base { inputs.base.path().len() } else { 1 };
+        }
+    }
+    let html: Cow<'a, str> = if done == 0 { html.into() } else { (out + &html[done..]).into() };
+    if html.contains(ROOT_PLACEHOLDER) {
+        html.replace(ROOT_PLACEHOLDER, &from.href("")).into()
+    } else {
+        html
+    }
+}
+
+/// Where a forge gives the plain text of the file that is edited at `edit_url`.
+pub fn source_url(edit_url: &str) -> Option<String> {
+    let views = ["/edit/", "/blob/", "/_edit/", "/src/"].into_iter();
+    let (at, view) = views.filter_map(|view| Some((edit_url.find(view)?, view))).min()?;
+    Some(format!("{}/raw/{}", &edit_url[..at], &edit_url[at + view.len()..]))
 }

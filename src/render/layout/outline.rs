@@ -1,16 +1,19 @@
 //! The navigation as a tree in which no list is long, with each page's position in it.
 
-use base::paths;
 use base::url::{self, Url};
-use rustc_hash::FxHashMap;
+use base::{escape, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{LinkBase, ThemeLink};
+use crate::config::Theme;
 use crate::render::html;
 use crate::site::{NavItem, NavLink, Site};
 
 /// A longer list is split into ranges, so that the size of a page does not depend on the site's.
 const LONGEST_LIST: usize = 80;
 const RANGE: usize = 30;
+/// For the same reason, a page carries at most so many entries of sections that it is not in.
+const MOST_UNFOLDED: usize = 500;
 /// How much of its first and last titles names a range, in characters.
 const RANGE_TITLE: usize = 24;
 
@@ -32,6 +35,8 @@ pub struct OutlineNode {
     pub title: String,
     /// An `<svg>`, from the front matter of its page.
     pub icon: Option<String>,
+    /// The mark of the `status` of its page, as HTML.
+    pub status: Option<String>,
     pub target: Option<NavTarget>,
     pub children: Vec<usize>,
     /// The first entry, this or one below it, whose page shows this section open.
@@ -61,10 +66,11 @@ impl Outline {
         let urls: Vec<&Url> = site.pages.iter().map(|page| &page.url).collect();
         let mut outline = Self::new(&site.nav.items, &urls);
         for (page, position) in site.pages.iter().zip(&outline.positions) {
-            let icon = page.document.front_matter.get("icon").and_then(|name| name.as_str());
-            if let Some((name, position)) = icon.zip(*position) {
-                outline.nodes[position.node].icon = html::icon(name);
-            }
+            let Some(position) = position else { continue };
+            let text = |key| page.document.front_matter.get(key).and_then(|name| name.as_str());
+            let node = &mut outline.nodes[position.node];
+            node.icon = text("icon").and_then(html::icon);
+            node.status = text("status").and_then(|it| status_mark(it, &site.inputs.config.theme));
         }
         let paths = site.pages.iter().map(|page| page.path.as_str());
         let folders: FxHashMap<&str, usize> = (paths.clone().zip(&outline.positions))
@@ -151,6 +157,23 @@ impl Outline {
             .take_while(|&at| at != TOP)
     }
 
+    /// The sections in the first `levels` levels below `node`. A level that would bring their
+    /// entries above [`MOST_UNFOLDED`] is left out, with all below it.
+    pub fn sections_below(&self, node: usize, levels: usize) -> FxHashSet<usize> {
+        let children = |id: &usize| &self.nodes[*id].children;
+        let is_section = |id: &usize| !children(id).is_empty() && !self.nodes[*id].is_range;
+        let (mut sections, mut level, mut entries) = (FxHashSet::default(), vec![node], 0);
+        for _ in 0..levels {
+            level = level.iter().flat_map(children).copied().filter(is_section).collect();
+            entries += level.iter().map(|id| children(id).len()).sum::<usize>();
+            if level.is_empty() || entries > MOST_UNFOLDED {
+                break;
+            }
+            sections.extend(&level);
+        }
+        sections
+    }
+
     /// The sections that hold a page, outermost first.
     pub fn breadcrumbs(&self, position: Option<NavPosition>) -> Vec<usize> {
         let Some(position) = position else { return Vec::new() };
@@ -177,6 +200,18 @@ impl Outline {
         });
         ThemeLink { title, href }
     }
+}
+
+/// Sites use the key for other things too, so only a status that has a meaning is shown.
+fn status_mark(status: &str, theme: &Theme) -> Option<String> {
+    let meaning = escape::html(match (theme.statuses.get(status), status) {
+        (Some(meaning), _) => meaning.as_str(),
+        (None, "new") => "New",
+        (None, "deprecated") => "Deprecated",
+        (None, _) => return None,
+    });
+    let class = format!("md-status md-status--{}", escape::html(status));
+    Some(format!("<span class=\"{class}\" role=\"img\" title=\"{meaning}\"></span>"))
 }
 
 /// How many entries of a list stand behind each line of it.

@@ -1,4 +1,9 @@
-//! The `primary` and `accent` settings as CSS.
+//! The site's colours and icons as CSS.
+
+use base::url;
+use indexmap::IndexMap;
+
+use crate::render::html;
 
 /// The colour names of Material for MkDocs, in shades on which text has a contrast of 4.5 or more.
 const NAMED: [(&str, &str); 21] = [
@@ -55,6 +60,23 @@ pub fn css(primary: Option<&str>, accent: Option<&str>) -> String {
     });
     let accent = accent.and_then(|setting| rule(setting, |colour| format!("--cd-accent:{colour}")));
     primary.into_iter().chain(accent).collect()
+}
+
+/// The rules that give types of admonitions other icons.
+pub fn admonition_icons(icons: &IndexMap<String, String>) -> String {
+    let rule = |(kind, icon): (&String, &String)| {
+        let is_safe = kind.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        let svg = html::icon(icon).filter(|_| is_safe)?;
+        // An image of its own needs the namespace, unlike an element of a page.
+        let namespace = if svg.contains("xmlns=") {
+            "<svg"
+        } else {
+            "<svg xmlns=\"http://www.w3.org/2000/svg\""
+        };
+        let image = url::encode(&svg.replacen("<svg", namespace, 1));
+        Some(format!(":root{{--md-admonition-icon--{kind}:url(\"data:image/svg+xml,{image}\")}}"))
+    };
+    icons.iter().filter_map(rule).collect()
 }
 
 /// The browser judges whether the value is a colour. Here it only must not leave its rule.

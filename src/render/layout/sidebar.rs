@@ -6,55 +6,83 @@
 use std::fmt::Write;
 
 use base::{escape, url};
+use rustc_hash::FxHashSet;
 
 use super::links::LinkBase;
 use super::outline::{NavPosition, NavTarget, Outline, TOP};
+use crate::config::Navigation;
 
-pub fn html(outline: &Outline, position: Option<NavPosition>, from: LinkBase<'_>) -> String {
+pub fn html(
+    outline: &Outline,
+    position: Option<NavPosition>,
+    from: LinkBase<'_>,
+    style: Navigation,
+) -> String {
+    let open: Vec<usize> = position.iter().flat_map(|at| outline.path_up(at.node)).collect();
+    let shown = if style.tabs { open.last().copied() } else { Some(TOP) };
+    let levels = if style.expand { usize::MAX } else { usize::from(style.sections) };
     let mut sidebar = Sidebar {
         outline,
         from,
-        open: position.iter().flat_map(|position| outline.path_up(position.node)).collect(),
+        style,
+        open,
+        shown,
+        unfolded: shown.map(|node| outline.sections_below(node, levels)).unwrap_or_default(),
         current: position.filter(|position| position.is_own).map(|position| position.node),
         out: String::with_capacity(4096),
     };
-    sidebar.list(TOP, false);
+    sidebar.list(TOP, "<ul>");
     sidebar.out
 }
 
 struct Sidebar<'a> {
     outline: &'a Outline,
     from: LinkBase<'a>,
+    style: Navigation,
+    /// The sections that lead to the page.
     open: Vec<usize>,
+    /// The node whose entries a column shows: the top, or else the page's tab if it has one.
+    shown: Option<usize>,
+    /// The sections that are open in a column, but not in the menu of a narrow screen.
+    unfolded: FxHashSet<usize>,
     current: Option<usize>,
     out: String,
 }
 
 impl Sidebar<'_> {
-    fn list(&mut self, parent: usize, folded: bool) {
+    fn list(&mut self, parent: usize, start_tag: &str) {
         let children = &self.outline.nodes[parent].children;
         if !children.is_empty() {
-            self.out.push_str(if folded { "<ul data-folded>" } else { "<ul>" });
-            children.iter().for_each(|&child| self.entry(child));
+            self.out.push_str(start_tag);
+            children.iter().for_each(|&child| self.entry(child, parent));
             self.out.push_str("</ul>");
         }
     }
 
-    fn entry(&mut self, id: usize) {
+    fn entry(&mut self, id: usize, parent: usize) {
         let node = &self.outline.nodes[id];
+        let is_unfolded = self.unfolded.contains(&id);
         self.out.push_str("<li");
         if !node.children.is_empty() {
             let pageless = if node.target.is_none() { " data-pageless" } else { "" };
             let _ = write!(self.out, " data-section=\"{id}\"{pageless}");
+        }
+        if self.shown == Some(id) {
+            self.out.push_str(" data-tab data-group");
+        } else if self.style.sections && is_unfolded && self.shown == Some(parent) {
+            self.out.push_str(" data-group");
         }
         self.out.push('>');
         self.title(id);
         // Where the link leads to no page that shows the section, it is on every page with its title.
         let link_opens_it =
             node.opened_by.is_some_and(|entry| entry == id || node.target.is_none());
-        let is_open = self.open.contains(&id);
-        if is_open || !link_opens_it {
-            self.list(id, !is_open);
+        if self.open.contains(&id) {
+            self.list(id, "<ul>");
+        } else if is_unfolded {
+            self.list(id, "<ul data-folded=\"menu\">");
+        } else if !link_opens_it {
+            self.list(id, "<ul data-folded>");
         }
         self.out.push_str("</li>");
     }
@@ -76,6 +104,7 @@ impl Sidebar<'_> {
         });
         self.out.extend(self.outline.nodes[id].icon.as_deref());
         escape::push_html(&mut self.out, link.title);
+        self.out.extend(self.outline.nodes[id].status.as_deref());
         self.out.push_str("</a>");
     }
 }
@@ -99,7 +128,14 @@ mod tests {
     fn sidebars(items: &[NavItem], pages: usize) -> impl Fn(usize) -> String + use<> {
         let urls: Vec<Url> = (0..pages).map(|index| Url::new(format!("{index}/"))).collect();
         let outline = Outline::new(items, &urls.iter().collect::<Vec<_>>());
-        move |index| html(&outline, outline.position(index), LinkBase::Page(&urls[index]))
+        move |index| {
+            html(
+                &outline,
+                outline.position(index),
+                LinkBase::Page(&urls[index]),
+                Navigation::default(),
+            )
+        }
     }
 
     #[test]

@@ -1,6 +1,8 @@
 // A page holds only the sections of the navigation that lead to it. Any other is unfolded by taking
 // it from the page that its link leads to, which holds it.
 
+import { centre } from "./tabs.js";
+
 /**
  * @param {HTMLElement} section
  * @param {HTMLAnchorElement} link
@@ -18,13 +20,17 @@ async function fetchSection(section, link) {
   return list;
 }
 
-/** @param {Element} parent */
-function addToggles(parent) {
+/**
+ * @param {Element} parent
+ * @param {boolean} isColumn Some sections start folded only in the menu of a narrow screen.
+ */
+function addToggles(parent, isColumn) {
   for (const section of parent.querySelectorAll("[data-section]")) {
     const title = section.firstElementChild;
     if (!(section instanceof HTMLElement && title)) continue;
     let list = section.querySelector("ul");
-    if (list?.hasAttribute("data-folded")) list.hidden = true;
+    const folded = list?.dataset.folded;
+    if (list && (folded === "" || (folded === "menu" && !isColumn))) list.hidden = true;
     let open = list !== null && !list.hidden;
     /** @type {Promise<Element> | undefined} */
     let fetched;
@@ -46,7 +52,7 @@ function addToggles(parent) {
           return location.assign(title.href);
         }
         list = section.querySelector("ul");
-        if (list) addToggles(list);
+        if (list) addToggles(list, isColumn);
       }
       if (list) list.hidden = !open;
     };
@@ -55,6 +61,8 @@ function addToggles(parent) {
     if (!section.hasAttribute("data-pageless")) continue;
     title.addEventListener("click", (event) => {
       if (event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
+      // A section that is shown as a heading cannot be folded.
+      if (!button.checkVisibility()) return;
       event.preventDefault();
       toggle();
     });
@@ -74,12 +82,37 @@ function keepInView(column, entry) {
 }
 
 export function unfoldNavigation() {
+  // A page that Back wakes from the browser's cache is as it was left, so no menu may be left open.
+  addEventListener("pagehide", () => {
+    for (const menu of document.querySelectorAll(":popover-open")) {
+      if (menu instanceof HTMLElement) menu.hidePopover();
+    }
+  });
   const nav = document.getElementById("cd-nav");
   if (!nav) return;
-  addToggles(nav);
+  addToggles(nav, nav.checkVisibility() && !nav.matches(":popover-open"));
+  const tab = document.querySelector(".md-tabs[data-sticky] [aria-current]");
+  if (tab) centre(tab, tab.closest("ul"));
   const showCurrent = () => keepInView(nav, nav.querySelector("[aria-current]"));
   showCurrent();
   nav.addEventListener("toggle", showCurrent);
+}
+
+/**
+ * Keeps the address at the heading that is being read, once what it led to is out of view.
+ * @param {() => string} fragment
+ */
+function track(fragment) {
+  let timer = 0;
+  const update = () => {
+    const target = document.querySelector(":target")?.getBoundingClientRect();
+    if (target && target.bottom > 0 && target.top < innerHeight) return;
+    history.replaceState(history.state, "", location.pathname + location.search + fragment());
+  };
+  addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(update, 250);
+  });
 }
 
 /** Marks the entry of the contents list that is being read. */
@@ -108,6 +141,7 @@ export function followContents() {
   };
   update();
   addEventListener("scroll", update, { passive: true });
+  if (contents.hasAttribute("data-tracking")) track(() => current?.getAttribute("href") ?? "");
   addEventListener("hashchange", update);
   contents.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLAnchorElement && contents.matches(":popover-open")) {

@@ -21,6 +21,18 @@ function tabsOf(set) {
 }
 
 /**
+ * Scrolls a row of tabs, and not the page, until one of them is in view.
+ * @param {Element} tab
+ * @param {Element | null} row
+ */
+export function centre(tab, row) {
+  if (!row) return;
+  const [outer, inner] = [row.getBoundingClientRect(), tab.getBoundingClientRect()];
+  if (inner.left >= outer.left && inner.right <= outer.right) return;
+  row.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+}
+
+/**
  * The style sheet follows the radio buttons of the first twenty tabs; the class serves the rest.
  * @param {Tab[]} tabs
  * @param {Tab | undefined} chosen
@@ -32,6 +44,8 @@ function choose(tabs, chosen) {
     tab.label.classList.toggle("cd-chosen", tab === chosen);
     tab.block.classList.toggle("cd-chosen", tab === chosen);
   }
+  // Measuring waits until every set has changed, so that the page is laid out once.
+  requestAnimationFrame(() => centre(chosen.label, chosen.label.parentElement));
 }
 
 /** @returns {string[]} The labels that the reader chose, latest first. */
