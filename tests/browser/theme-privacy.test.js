@@ -29,7 +29,7 @@ const visit = await visitor();
 
 /**
  * The requests to other hosts since the last call. The page must have started its analytics.
- * @param {Awaited<ReturnType<typeof visit>>} page
+ * @param {import("./harness.js").Page & { faults: string[] }} page
  */
 async function sent(page) {
   await page.locator("body[data-counted]").waitFor();
@@ -37,7 +37,7 @@ async function sent(page) {
   return [...new Set(page.faults.splice(0))].sort();
 }
 
-/** @param {Awaited<ReturnType<typeof visit>>} page */
+/** @param {import("./harness.js").Page & { faults: string[] }} page */
 async function assertSilent(page) {
   await page.waitForLoadState("load");
   const started = await page.evaluate(() => "dataLayer" in window || "counted" in document.body.dataset);

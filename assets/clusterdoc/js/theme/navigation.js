@@ -3,6 +3,9 @@
 
 import { centre } from "./tabs.js";
 
+/** The room below the current entry in which the next ones show, in pixels. */
+const NEIGHBOURS = 80;
+
 /**
  * @param {HTMLElement} section
  * @param {HTMLAnchorElement} link
@@ -77,7 +80,7 @@ function addToggles(parent, isColumn) {
 function keepInView(column, entry) {
   if (!entry) return;
   const [outer, inner] = [column.getBoundingClientRect(), entry.getBoundingClientRect()];
-  if (inner.top >= outer.top && inner.bottom <= Math.min(outer.bottom, innerHeight)) return;
+  if (inner.top >= outer.top && inner.bottom <= Math.min(outer.bottom, innerHeight) - NEIGHBOURS) return;
   column.scrollTop += inner.top - outer.top - outer.height / 2;
 }
 
