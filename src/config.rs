@@ -1,6 +1,8 @@
 //! The site's settings, from `site.toml` or else from `zensical.toml` or `mkdocs.yml`.
 
+mod blog;
 mod export;
+mod feed;
 mod mkdocs;
 mod model;
 mod nav;
@@ -12,7 +14,9 @@ use std::path::Path;
 use base::diagnostic::{Diagnostic, Rule};
 use base::places::Places;
 use base::toml_file::{self, Parsed};
+pub use blog::Blog;
 pub use export::to_toml;
+pub use feed::Feed;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};

@@ -1,9 +1,12 @@
 //! Turns a site into the text of its files. Nothing here reads or writes one.
 
 pub mod article;
+mod blog;
 pub mod builder;
 mod diagram;
+mod excerpt;
 pub mod expansion;
+pub mod feed;
 pub mod generated;
 pub mod highlight;
 pub mod html;

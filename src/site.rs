@@ -1,22 +1,31 @@
 //! The loaded site: immutable data with lookups. It does not check, render, write or watch.
 
 pub mod addresses;
+mod authors;
+mod blog;
+mod blog_paths;
+mod calendars;
 mod cluster_names;
 mod data;
 pub mod earlier_specs;
 mod editorial;
+mod feeds;
 mod filter;
 mod history;
 pub mod inventory;
 mod jinja;
 mod links;
 mod listing;
+pub mod mermaid;
+mod moment;
+mod names;
 mod nav;
 mod outputs;
 mod page;
 mod page_clusters;
 mod page_filter;
 mod page_keys;
+mod post;
 mod redirects;
 mod safe_settings;
 mod shared_inputs;
@@ -27,15 +36,19 @@ mod theme;
 use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::{Diagnostic, Rule};
+pub use blog::{Blogs, View, ViewKind, missing_pages as missing_blog_pages};
 pub use cluster_names::{ClusterNames, ClusterRef};
 pub use data::json;
 #[cfg(any(test, feature = "fuzzing"))]
 pub use data::parse as parse_data;
 pub use editorial::without_html_comments;
+pub use feeds::{Feed, FeedItem};
 pub use filter::{is_stray, own_patterns};
 pub use history::History;
 pub use links::{Leads, Link};
 pub use listing::{File, Listing, Suspicion, left_out, left_out_as_suspect};
+pub use moment::Moment;
+pub use names::names;
 pub use nav::{Nav, NavItem, NavLink};
 pub use outputs::{EMPTY_SITE, Outputs, Target};
 pub use page::Page;
@@ -57,6 +70,7 @@ pub static RULES: &[&Rule] = &[
     &outputs::DUPLICATE_OUTPUT,
     &nav::BROKEN_NAV_ENTRY,
     &redirects::BROKEN_REDIRECT,
+    &post::INVALID_POST,
 ];
 
 #[derive(Clone)]
@@ -72,6 +86,8 @@ pub struct Site {
     pub outputs: Arc<Outputs>,
     pub nav: Arc<Nav>,
     pub tags: Arc<Tags>,
+    pub blogs: Arc<Blogs>,
+    pub feeds: Arc<[Feed]>,
     pub redirects: Arc<[Redirect]>,
     pub history: Arc<History>,
     references: Arc<OnceLock<links::References>>,
@@ -90,13 +106,32 @@ impl Site {
     ) -> Self {
         let (mut outputs, pages) =
             Outputs::new(pages, &listing, generated, inputs.is_mkdocs(), diagnostics);
+        let blogs = Arc::new(Blogs::new(&inputs, &pages, &outputs, diagnostics));
+        let feeds =
+            feeds::plan(&inputs, &pages, &blogs, &history, &mut outputs, diagnostics).into();
         let mut redirects = redirects::read(&inputs, &pages, &mut outputs, diagnostics);
-        let nav = Nav::new(&inputs, &pages, &outputs, diagnostics);
+        let mut nav = Nav::new(&inputs, &pages, &outputs, diagnostics);
+        if !blogs.views.is_empty() {
+            nav.rearrange(|items| blogs.arrange(items, &inputs, &pages));
+        }
         redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut outputs);
         let (redirects, nav) = (redirects.into(), nav.into());
         let tags = Tags::new(&inputs, &pages).into();
         let (outputs, references) = (outputs.into(), Arc::default());
-        Self { world, inputs, pages, listing, outputs, nav, tags, redirects, history, references }
+        Self {
+            world,
+            inputs,
+            pages,
+            listing,
+            outputs,
+            nav,
+            tags,
+            blogs,
+            feeds,
+            redirects,
+            history,
+            references,
+        }
     }
 
     /// Gives a page a new text, unless that would change what other pages show of it.
@@ -113,7 +148,7 @@ impl Site {
 
     /// The day of a page's last commit, such as `2026-01-31`, if the site shows it.
     pub fn last_changed(&self, page: &Page) -> Option<&str> {
-        self.history.0.get(&page.path).map(String::as_str)
+        self.history.shown(&page.path)
     }
 
     /// Where a page is edited, if the site says.

@@ -57,6 +57,8 @@ def main() -> None:
             works[text].add(name)
     for path in sorted((ROOT / "src/markdown/icons").glob("LICENSE-*.txt")):
         works[path.read_text("utf-8")].add(f"{path.stem.removeprefix('LICENSE-')} icons")
+    works[(ROOT / "src/site/mermaid/LICENSES.txt").read_text("utf-8")].add("mermaid")
+    works[(ROOT / "src/site/calendars/LICENSE.txt").read_text("utf-8")].add("Unicode CLDR")
 
     merged: dict[str, tuple[str, set[str]]] = {}
     for text, names in sorted(works.items()):

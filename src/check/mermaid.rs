@@ -1,29 +1,35 @@
-//! Mermaid diagrams on a site that loads no script to draw them.
+//! Blocks labelled `mermaid` on a site whose settings keep them from being drawn.
 
 use base::diagnostic::{Diagnostic, Example, Rule};
 use base::paths;
 use base::source::Span;
 
 use crate::site::inventory::Inventory;
+use crate::site::mermaid::is_among_classes;
 use crate::site::{Site, Target};
 
 pub(super) static MISSING_SCRIPT: Rule = Rule {
-    summary: "Pages have Mermaid diagrams, but the site loads no script that draws them.",
-    explanation: "The theme loads nothing from other hosts, so it does not fetch Mermaid as \
-                  Material does. Until the site names a copy of its own, readers see the text of \
-                  each diagram.",
-    failing: Example::site(&[("content/index.md", "```mermaid\ngraph LR; A --> B\n```\n")]),
-    passing: Example::site(&[
-        ("site.toml", "title = \"Docs\"\n\n[theme]\nextra_javascript = [\"mermaid.min.js\"]\n"),
+    summary: "Pages have Mermaid diagrams, but nothing draws them.",
+    explanation: "The theme draws the blocks whose class is `mermaid`, which a fence with that \
+                  label has by default. If `custom_fences` takes the class away, and the site has \
+                  no script for them, readers see the text of each diagram.",
+    failing: Example::site(&[
+        ("site.toml", "title = \"Docs\"\n\n[markdown.code]\ncustom_fences = {}\n"),
         ("content/index.md", "```mermaid\ngraph LR; A --> B\n```\n"),
-        ("content/mermaid.min.js", "// from a release of Mermaid\n"),
     ]),
+    passing: Example::site(&[("content/index.md", "```mermaid\ngraph LR; A --> B\n```\n")]),
     ..Rule::note("missing-script")
 };
 
+/// The first block that is labelled as a diagram, and lacks the class of one.
 pub fn first_diagram(page: &Inventory<'_>) -> Option<Span> {
-    let block = page.code.iter().find(|block| block.code.custom.as_deref() == Some("mermaid"))?;
-    Some(block.span.clone())
+    let mut blocks = page.code.iter().filter(|block| block.code.language == "mermaid");
+    Some(
+        blocks
+            .find(|block| !block.code.custom.as_deref().is_some_and(is_among_classes))?
+            .span
+            .clone(),
+    )
 }
 
 /// The site's one note about the diagram at `at`, unless a script or template mentions Mermaid.
@@ -41,16 +47,13 @@ pub fn check(site: &Site, at: &Span) -> Option<Diagnostic> {
     if scripts.any(|path| mentions(path) || draws(path)) || templates.any(mentions) {
         return None;
     }
-    let line = if inputs.is_mkdocs() {
-        "`extra_javascript: [mermaid.min.js]`"
+    let help = if inputs.is_mkdocs() {
+        "give the custom fence `class: mermaid`"
     } else {
-        "`extra_javascript = [\"mermaid.min.js\"]` under `[theme]`"
+        "add `mermaid = \"mermaid\"` to `markdown.code.custom_fences`"
     };
-    let help = format!(
-        "copy `mermaid.min.js` from a release of Mermaid into the content folder, and add {line}"
-    );
     let (source, start) = (at.source(), at.range().start);
     let first_line = source.span(start..source.line_around(start).end);
-    let message = "no script draws the site's Mermaid diagrams";
+    let message = "the site's Mermaid diagrams are shown as text";
     Some(Diagnostic::new(&MISSING_SCRIPT, first_line, message).help(help))
 }

@@ -3,14 +3,18 @@
 use std::fmt::Write;
 
 use base::toml_file::FORMAT;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Config, NavEntry, NavTarget};
+use super::{Blog, Config, Feed, NavEntry, NavTarget};
 
 pub fn to_toml(config: &Config) -> anyhow::Result<String> {
     let config = Config { format: Some(FORMAT), ..config.clone() };
     let mut value = serde_json::to_value(Config { nav: None, ..config.clone() })?;
     remove_defaults(&mut value, &serde_json::to_value(Config::default())?);
+    for (list, default) in [("blog", json!(Blog::default())), ("feeds", json!(Feed::default()))] {
+        let entries = value.get_mut(list).and_then(Value::as_array_mut);
+        entries.into_iter().flatten().for_each(|entry| remove_defaults(entry, &default));
+    }
     remove_nulls(&mut value);
     let text = toml::to_string_pretty(&toml::Table::try_from(value)?)?;
     let Some(nav) = &config.nav else { return Ok(text) };

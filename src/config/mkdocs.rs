@@ -1,6 +1,7 @@
 //! Translates `mkdocs.yml` or `zensical.toml` into the keys of `site.toml`, so that nothing later
 //! knows the difference.
 
+mod blog;
 mod embedding;
 mod environment;
 mod extensions;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{NavEntry, NavTarget, Theme, Withhold};
+use super::{Blog, Feed, NavEntry, NavTarget, Theme, Withhold};
 use crate::markdown;
 
 /// The settings of a clusterdoc site.
@@ -44,6 +44,10 @@ pub struct Config {
     pub repository: Repository,
     pub theme: Theme,
     pub tags: Tags,
+    /// Dated posts, with the pages that list them.
+    pub blog: Vec<Blog>,
+    /// Feeds of any pages. A blog has one without this.
+    pub feeds: Vec<Feed>,
     pub last_changed: LastChanged,
     pub markdown: markdown::Options,
     pub search: Search,

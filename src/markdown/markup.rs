@@ -14,7 +14,7 @@ pub use address::{Use, runs_as_script};
 pub use comment::{CommentEnd, is_arrow};
 pub use draft::{Draft, REFUSED, Refusal};
 pub use tokens::{
-    HtmlToken, HtmlTokens, LeftOpen, content_len, first_left_open, is_text_element, reopens,
-    starts_with_open_tag,
+    HtmlToken, HtmlTokens, LeftOpen, StartTag, content_len, first_left_open, is_text_element,
+    reopens, starts_with_open_tag,
 };
 pub use unclosed::{Boundary, Enclosures, boundaries, close, is_enclosure};

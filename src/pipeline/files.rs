@@ -6,9 +6,9 @@ use base::diagnostic::Diagnostic;
 
 use super::LoadedSite;
 use crate::render::layout::{self, Layout};
-use crate::render::plain;
 use crate::render::templates::Rendered;
-use crate::site::{File, Target};
+use crate::render::{feed, plain};
+use crate::site::{File, Target, mermaid};
 
 pub enum Content<'a> {
     /// An index into the site's pages.
@@ -32,14 +32,24 @@ impl LoadedSite {
                 let of_spec = self.prepared.spec_files.iter().find(|(its, _)| its == path);
                 let asset = self.site.inputs.theme.assets.get(path).copied();
                 let bytes = asset.or(of_spec.map(|(_, bytes)| bytes.as_slice()));
-                bytes.map_or(Content::Theme, |bytes| Content::Bytes(bytes.into()))
+                let of_feed = || {
+                    let feed = self.site.feeds.iter().find(|feed| feed.path == path)?;
+                    Some(feed::file(&self.site, &self.prepared.templates, feed).into_bytes())
+                };
+                let made = || of_feed().or_else(|| mermaid::file(path)).map(Cow::Owned);
+                bytes.map(Cow::Borrowed).or_else(made).map_or(Content::Theme, Content::Bytes)
             }
         }
     }
 
     /// A whole page, around its article. `None` if its template fails.
     pub fn page(&self, index: usize, article: &str) -> Option<String> {
-        Some(self.layout.page(&self.site, &self.prepared.templates, index, article).ok()?.0)
+        Some(self.laid_out(index, article).ok()?.0)
+    }
+
+    fn laid_out(&self, index: usize, article: &str) -> Rendered {
+        let highlighter = self.highlighter.as_deref();
+        self.layout.page(&self.site, &self.prepared.templates, highlighter, index, article)
     }
 
     /// The text of one of [`layout::FILES`]. `None` if its template fails.
@@ -57,7 +67,7 @@ impl LoadedSite {
         if !self.has_own_template(index) {
             return Vec::new();
         }
-        faults(self.layout.page(&self.site, &self.prepared.templates, index, article))
+        faults(self.laid_out(index, article))
     }
 
     /// What is wrong with the templates of the files that the theme adds.

@@ -13,7 +13,9 @@ use super::{Tick, unreferenced};
 use crate::config::{self, ReadFor, Settings};
 use crate::render::highlight::Highlighter;
 use crate::render::layout::{self, Layout};
-use crate::site::{EMPTY_SITE, File, History, Listing, PageFilter, SharedInputs, Site, SpecCopies};
+use crate::site::{
+    EMPTY_SITE, File, History, Listing, PageFilter, SharedInputs, Site, SpecCopies, mermaid,
+};
 use crate::world::{Key, Look, Step, World};
 
 /// Which site to read.
@@ -175,6 +177,10 @@ fn assemble(steps: &Steps, loader: &PageLoader<'_>, faults: &mut Vec<Diagnostic>
         .collect();
     let site_of = |listing: Arc<Listing>, faults: &mut Vec<Diagnostic>| {
         let pages = loader.published(&steps.pages, &listing, faults);
+        let mut generated = generated.clone();
+        if pages.iter().any(|page| page.has_diagram) || mermaid::is_in_templates(&inputs.theme) {
+            generated.extend(mermaid::paths());
+        }
         let (inputs, history) = (Arc::clone(inputs), Arc::clone(&steps.history.value));
         Site::assemble(loader.world.clone(), inputs, listing, pages, &generated, history, faults)
     };
@@ -217,8 +223,10 @@ impl LoadedSite {
     /// Stands for the tree of a page, for the settings, and for where its links lead.
     pub(super) fn page_key(&self, index: usize) -> Key {
         let page = &self.site.pages[index];
-        let tree =
-            if page.generated { self.prepared.key } else { self.steps.pages[&page.path].key };
+        let tree = match page.generated {
+            true => Key::of((self.prepared.key, &page.source.text)),
+            false => self.steps.pages[&page.path].key,
+        };
         Key::of((index, tree, self.steps.settings.key, self.outputs_key))
     }
 }

@@ -12,7 +12,9 @@ use rustc_hash::FxHashMap;
 use super::Tick;
 use super::prepared::Prepared;
 use crate::render::{builder, generated};
-use crate::site::{File, Listing, Page, PageFilter, PageText, Withheld, left_out};
+use crate::site::{
+    File, Listing, Page, PageFilter, PageText, Withheld, left_out, missing_blog_pages,
+};
 use crate::world::{Step, World};
 
 /// What came of each page's file, suspect ones included, by its path in the content folder.
@@ -69,6 +71,9 @@ impl PageLoader<'_> {
         let help = "clusterdoc encrypts nothing: publish such a page behind a login";
         faults.extend(left_out(&with_password, "having a password").map(|note| note.help(help)));
         pages.extend(self.generated(listing));
+        for (path, text) in missing_blog_pages(&self.prepared.inputs, &pages) {
+            pages.push(self.parse_generated(&path, text));
+        }
         pages.sort_by(|a, b| a.path.cmp(&b.path));
         pages
     }
@@ -92,11 +97,15 @@ impl PageLoader<'_> {
                 let is_taken = near().any(|file| url_of(&file.path) == url)
                     || listing.files.iter().any(|file| file.path == output);
                 if !is_taken && let Some(text) = text() {
-                    let source = Source::new(paths::join(&config.content_folder(), &path), text);
-                    pages.push(self.prepared.parse(self.world, &path, PageText::new(source, true)));
+                    pages.push(self.parse_generated(&path, text));
                 }
             }
         }
         pages
+    }
+
+    fn parse_generated(&self, path: &str, text: String) -> Arc<Page> {
+        let shown = paths::join(&self.prepared.inputs.config.content_folder(), path);
+        self.prepared.parse(self.world, path, PageText::new(Source::new(shown, text), true))
     }
 }

@@ -69,6 +69,7 @@ fn in_settings(site: &Site) -> Vec<Target> {
         .chain(theme.extra_javascript.iter().map(|script| script.path()))
         // The theme links every page to the home page, which is often a copy of the README.
         .chain(["index.html"])
+        .chain(site.blogs.addresses(&site.inputs))
         .chain(theme.social.iter().map(|social| social.link.as_str()));
     let html = (config.announcement.iter().chain(&config.copyright).chain(&theme.analytics.html))
         .chain(theme.consent.iter().flat_map(|consent| &consent.description))

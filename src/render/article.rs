@@ -15,12 +15,23 @@ pub fn render(
     expanded: Vec<String>,
     highlighter: Option<&Highlighter>,
 ) -> String {
+    let html = with_comments(site, index, expanded, highlighter);
+    if site.inputs.config.withhold.html_comments { without_html_comments(&html) } else { html }
+}
+
+/// Like [`render`], but with the comments that the site may withhold.
+pub(super) fn with_comments(
+    site: &Site,
+    index: usize,
+    expanded: Vec<String>,
+    highlighter: Option<&Highlighter>,
+) -> String {
     let page = &site.pages[index];
     let mut host = PageHost { site, index, highlighter, expanded: expanded.into_iter() };
     let options = Page::options(&page.path, page.generated, &site.inputs);
     let mut html = html::render(&page.document, &options, &mut host);
     html.extend(host.expanded);
-    if site.inputs.config.withhold.html_comments { without_html_comments(&html) } else { html }
+    html
 }
 
 struct PageHost<'a> {

@@ -25,6 +25,9 @@ use serde_json::{Map, Value};
 use settings::ThemeSettings;
 use tera::Context;
 
+use super::blog::{BlogPage, ListingValues, PostValues};
+use super::feed;
+use super::highlight::Highlighter;
 use super::templates::{Rendered, Templates};
 use crate::site::Site;
 
@@ -62,6 +65,8 @@ struct PageValues<'a> {
     source_url: Option<String>,
     zoom: Option<String>,
     last_changed: Option<&'a str>,
+    post: Option<PostValues<'a>>,
+    listing: Option<ListingValues<'a>>,
 }
 
 impl Layout {
@@ -74,6 +79,7 @@ impl Layout {
         &self,
         site: &Site,
         templates: &Templates,
+        highlighter: Option<&Highlighter>,
         index: usize,
         article: &str,
     ) -> Rendered {
@@ -86,6 +92,8 @@ impl Layout {
         let tags = site.tags.of_page(index).iter();
         let theme = &site.inputs.config.theme;
         let edit_url = site.edit_url(page);
+        let blog = BlogPage { site, templates, highlighter, index };
+        let listing = blog.listing();
         let values = PageValues {
             title,
             url: page.url.as_str(),
@@ -96,7 +104,7 @@ impl Layout {
             content: with_heading(article, title),
             navigation: sidebar::html(&self.outline, position, from, theme.navigation),
             tabs: tabs::html(&self.outline, position, from, theme.navigation),
-            contents: contents::of_page(site, page),
+            contents: contents::of_page(site, page, listing.iter().flat_map(|it| it.headings())),
             breadcrumbs: self.outline.breadcrumbs(position).into_iter().map(link).collect(),
             previous: self.outline.neighbour(index, -1).map(link),
             next: self.outline.neighbour(index, 1).map(link),
@@ -110,6 +118,8 @@ impl Layout {
             edit_url,
             zoom: zoom::options(theme, meta, article),
             last_changed: site.last_changed(page),
+            post: blog.post(article),
+            listing,
         };
         self.render(site, templates, Self::template(site, index), from, &values)
     }
@@ -119,7 +129,8 @@ impl Layout {
         // In an MkDocs site, `template` names a Jinja file, which is not among ours.
         let chosen =
             site.pages[index].document.front_matter.get("template").and_then(Value::as_str);
-        chosen.filter(|name| site.inputs.theme.templates.contains_key(*name)).unwrap_or("page.html")
+        let chosen = chosen.filter(|name| site.inputs.theme.templates.contains_key(*name));
+        chosen.or(BlogPage::template(site, index)).unwrap_or("page.html")
     }
 
     /// The text of one of [`FILES`].
@@ -151,11 +162,10 @@ impl Layout {
         context.insert("root", &from.href(""));
         context.insert("theme", &self.settings.values(&site.inputs, from));
         context.insert("page", page);
-        templates.render(
-            name,
-            &context,
-            &[&page.content, &page.navigation, &page.tabs, &page.contents],
-        )
+        context.insert("feeds", &feed::links(site, |path| from.href(path)));
+        let mut settled = vec![&*page.content, &page.navigation, &page.tabs, &page.contents];
+        settled.extend(page.listing.iter().flat_map(ListingValues::html));
+        templates.render(name, &context, &settled)
     }
 }
 

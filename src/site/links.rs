@@ -89,10 +89,7 @@ impl Site {
     fn find_as_spelt(&self, page: &Page, path: &str, kind: LinkKind) -> Option<(Target, String)> {
         let as_source = |path: String| match self.outputs.page_at(&path) {
             Some(index) => Some((Target::Page(index), path)),
-            None => match self.outputs.at(&path)? {
-                target @ (Target::File(_) | Target::Generated) => Some((target, path)),
-                Target::Page(_) | Target::Redirect(_) => None,
-            },
+            None => self.file_at(path),
         };
         let as_address = |path: String| self.outputs.at_url(&path).map(|target| (target, path));
         if path.starts_with('/') {
@@ -114,6 +111,16 @@ impl Site {
             LinkKind::Html if self.inputs.is_mkdocs() => by_address(),
             LinkKind::Html => by_address().or_else(by_source),
         }
+    }
+
+    /// The file at a path in the content folder, and where it is published.
+    fn file_at(&self, path: String) -> Option<(Target, String)> {
+        let published = |path: String| match self.outputs.at(&path)? {
+            target @ (Target::File(_) | Target::Generated) => Some((target, path)),
+            Target::Page(_) | Target::Redirect(_) => None,
+        };
+        let moved = self.inputs.config.blog.iter().find_map(|blog| blog.attachment_path(&path));
+        published(path).or_else(|| published(moved?))
     }
 
     /// The address to print for a site-wide reference in the page at index `from`.

@@ -11,6 +11,7 @@ use base::places::{Places, child_key};
 use base::source::{Source, Span};
 use base::{paths, url};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub use self::suspect::Suspicion;
 pub use self::walk::BROKEN_SYMLINK;
@@ -133,7 +134,23 @@ impl Listing {
         self.apply_settings(config, places, faults);
         self.trust_generated_folders(world, config);
         self.set_ignored_specs_aside(config, faults);
+        self.move_attachments(config);
         self
+    }
+
+    /// Moves the files among a blog's posts to where it publishes them, unless that path is taken.
+    fn move_attachments(&mut self, config: &Config) {
+        for blog in &config.blog {
+            let taken: FxHashSet<String> =
+                self.files.iter().map(|file| file.path.clone()).collect();
+            for file in &mut self.files {
+                if let Some(path) =
+                    blog.attachment_path(&file.path).filter(|it| !taken.contains(it))
+                {
+                    file.path = path;
+                }
+            }
+        }
     }
 
     /// Leaves out the copies of specs, and marks the files whose content makes them suspect.

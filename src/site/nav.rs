@@ -81,6 +81,13 @@ impl Nav {
         nav
     }
 
+    /// Changes the tree, and finds each page in it again.
+    pub(super) fn rearrange(&mut self, change: impl FnOnce(&mut Vec<NavItem>)) {
+        change(&mut self.items);
+        self.entries.fill(None);
+        record(&self.items, &Arc::default(), &mut self.entries);
+    }
+
     pub fn first_page(&self) -> Option<usize> {
         fn first(items: &[NavItem]) -> Option<usize> {
             items.iter().find_map(|item| match item.link {

@@ -14,7 +14,8 @@ use serde_json::{Map, Value, json};
 use spec::Spec;
 
 use super::page_filter::PageJinja;
-use super::{PageClusters, PageText, SharedInputs, editorial, page_keys};
+use super::post::Post;
+use super::{PageClusters, PageText, SharedInputs, editorial, mermaid, page_keys};
 use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment, Options};
 use crate::world::{ReadError, World};
 
@@ -32,10 +33,13 @@ pub struct Page {
     pub source: Arc<Source>,
     pub document: Document,
     pub clusters: PageClusters,
-    /// Whether it was made from a spec, and has no file.
+    /// Whether it was made from a spec or for a blog, and has no file.
     pub generated: bool,
     /// Its listings of tags.
     pub listings: Vec<Span>,
+    pub post: Option<Post>,
+    /// Whether it needs Mermaid.
+    pub has_diagram: bool,
 }
 
 impl Page {
@@ -66,8 +70,14 @@ impl Page {
             _ => document.title(),
         };
         let own_title = own_title.filter(|title| !title.trim().is_empty());
-        let mut listings = Vec::new();
+        let file_title = || title_from_path(path);
+        let post = (!generated)
+            .then(|| Post::read(&inputs.config, path, file_title, &source, &mut document));
+        let post = post.flatten();
+        let own_url = || Url::of_page(path, inputs.config.urls.directories);
+        let (mut listings, mut has_diagram) = (Vec::new(), false);
         document.walk(|block| {
+            has_diagram |= mermaid::is_diagram(block);
             if matches!(block.kind, BlockKind::Listing) {
                 listings.push(block.span.clone());
             }
@@ -77,13 +87,15 @@ impl Page {
             clusters: clusters
                 .unwrap_or_else(|| PageClusters::of(inputs, path, &document.front_matter)),
             path: path.to_owned(),
-            url: Url::of_page(path, inputs.config.urls.directories),
+            url: post.as_ref().map_or_else(own_url, |post| post.url.clone()),
             has_title: own_title.is_some(),
             title: own_title.unwrap_or_else(|| title_from_path(path)),
             source,
             document,
             generated,
             listings,
+            post,
+            has_diagram,
         }
     }
 
@@ -123,6 +135,7 @@ impl Page {
     /// Whether the navigation, the tags and other pages could not tell the two apart.
     pub(super) fn looks_like(&self, other: &Self) -> bool {
         (&self.url, &self.title, self.has_title) == (&other.url, &other.title, other.has_title)
+            && self.has_diagram == other.has_diagram
             && self.document.front_matter == other.document.front_matter
             && self.listings.iter().map(Span::text).eq(other.listings.iter().map(Span::text))
             && (self.shared_anchors().map(|anchor| (&anchor.id, &anchor.kind)))

@@ -11,10 +11,11 @@ use indexmap::IndexMap;
 use spec::Spec;
 use spec::sharing::{self, Resolved};
 
+use super::authors::{self, Author, Authors};
 use super::cluster_names::ClusterNames;
 use super::spec_copies::SpecCopies;
-use super::{File, ThemeFiles, data, safe_settings};
-use crate::config::{self, Config, Settings};
+use super::{File, ThemeFiles, blog_paths, data, safe_settings};
+use crate::config::{self, Blog, Config, Settings};
 use crate::world::{Key, World};
 
 pub struct SharedInputs {
@@ -28,6 +29,8 @@ pub struct SharedInputs {
     pub unreadable: Vec<String>,
     pub cluster_names: ClusterNames,
     pub data: IndexMap<String, tera::Value>,
+    /// For each blog of the settings.
+    pub(super) authors: Vec<Authors>,
     pub(super) spec_copies: Arc<SpecCopies>,
 }
 
@@ -41,6 +44,9 @@ impl SharedInputs {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         safe_settings::make_safe(&mut config, &places, diagnostics);
+        blog_paths::check_formats(&config, &places, diagnostics);
+        let with_drafts = config.blog.iter().filter(|blog| !blog.publish_drafts);
+        config.withhold.drafts.extend(with_drafts.map(Blog::posts_folder));
         let base = Base::parse(config.base_url.as_deref().unwrap_or("")).unwrap_or_else(|| {
             let message = "the site's address has neither a scheme nor a leading `/`";
             let fault = Diagnostic::new(&INVALID_VALUE, places.get("base_url"), message);
@@ -64,7 +70,21 @@ impl SharedInputs {
         let theme = ThemeFiles::read(world, templates, diagnostics);
         let data = data::read(world, &config, &places, &spec_copies, diagnostics);
         let cluster_names = ClusterNames::new(&specs, &unreadable);
-        Self { config, places, base, theme, specs, unreadable, cluster_names, data, spec_copies }
+        let authors =
+            config.blog.iter().map(|blog| authors::read(world, &config, blog, diagnostics));
+        let authors = authors.map(Option::unwrap_or_default).collect();
+        Self {
+            config,
+            places,
+            base,
+            theme,
+            specs,
+            unreadable,
+            cluster_names,
+            data,
+            authors,
+            spec_copies,
+        }
     }
 
     /// With specs that are in no file.
@@ -91,6 +111,11 @@ impl SharedInputs {
     /// Whether the settings are those of an MkDocs site.
     pub fn is_mkdocs(&self) -> bool {
         self.places.source().path != config::OWN_FILE
+    }
+
+    /// The author with this id, of the blog at that index in the settings.
+    pub fn author(&self, blog: usize, id: &str) -> Option<&Author> {
+        self.authors[blog].get(id)
     }
 
     pub fn spec(&self, id: &str) -> Option<&Spec> {

@@ -9,9 +9,9 @@ use base::source::Span;
 use base::yaml;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use super::names::names;
 use super::{Page, SharedInputs, Site};
 
 #[derive(Default)]
@@ -145,15 +145,4 @@ impl Tags {
         let kept = tag.trim().nfc().filter(|&c| c.is_alphanumeric() || "_- ".contains(c));
         format!("tag:{}", kept.collect::<String>().to_lowercase().replace(' ', "-"))
     }
-}
-
-/// A list of names, or one name.
-fn names(value: &Value) -> Vec<String> {
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    let names = items.iter().filter_map(|item| match item {
-        Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(item.to_string()),
-        _ => None,
-    });
-    names.collect::<IndexSet<_>>().into_iter().collect()
 }

@@ -3,12 +3,14 @@
 #![expect(clippy::disallowed_methods, reason = "tests read what the binary has written")]
 
 mod baseline;
+mod blog;
 mod builder;
 mod commands;
 mod commonmark;
 mod components;
 mod data;
 mod examples;
+mod feeds;
 mod figures;
 mod files;
 mod frozen;
@@ -20,6 +22,7 @@ mod limits_in_effect;
 mod links;
 mod lint;
 mod markdown;
+mod mermaid;
 mod mkdocs;
 mod nav;
 mod output;

@@ -76,11 +76,13 @@ fn drafts_and_pages_with_a_password_are_nowhere() {
         .file("docs/blog/posts/b.md", page("draft: yes"))
         .file("docs/blog/posts/new/.meta.yml", "draft: true\n")
         .file("docs/blog/posts/new/deep/c.md", page(""))
-        .file("docs/blog/posts/new/ready.md", "---\ndraft: false\n---\n# Ready\n")
+        .file("docs/blog/posts/new/ready.md", "---\ndate: 2020-01-01\ndraft: false\n---\n# Ready\n")
         .file("docs/open.md", "---\ndraft: true\npassword: ''\n---\n# No post\n");
     assert!(site.check().rules().contains(&"left-out".to_owned()));
     let site = build_and_import(site);
-    assert!(site.path("public/blog/posts/new/ready").exists() && site.path("public/open").exists());
+    assert!(
+        site.path("public/blog/2020/01/01/ready").exists() && site.path("public/open").exists()
+    );
 }
 
 const INCLUDING: &str = "markdown_extensions: [pymdownx.snippets, markdown_include.include]\n\
@@ -139,11 +141,14 @@ fn a_post_is_a_draft_until_its_date_where_the_blog_says_so() {
         .file("docs/blog/posts/a.md", post("date: 2999-01-01", "Quokka"))
         .file("docs/blog/posts/b.md", post("date: {created: 2999-01-01T08:00:00+02:00}", "Quokka"))
         .file("docs/blog/posts/past.md", post("date: 2020-01-01", "Out"))
-        .file("docs/blog/posts/timed.md", post("date: {created: 2020-01-01 08:00:00}", "Out"))
+        .file(
+            "docs/blog/posts/timed.md",
+            post("date: {created: 2020-01-01 08:00:00}", "Out at eight"),
+        )
         .file("docs/blog/posts/early.md", post("date: 2999-01-01\ndraft: false", "Out"))
         .file("docs/blog/posts-by-year.md", "# Out\n");
     let site = build_and_import(site);
-    for url in ["posts/past", "posts/timed", "posts/early", "posts-by-year"] {
+    for url in ["2020/01/01/out", "2020/01/01/out-at-eight", "2999/01/01/out", "posts-by-year"] {
         assert!(site.article(&format!("blog/{url}/")).contains("Out"));
     }
 }
@@ -363,15 +368,17 @@ fn a_site_without_pages_fails_and_leaves_what_is_published() {
 
 #[test]
 fn the_preview_follows_what_is_withheld() {
-    let site = mkdocs("plugins: [blog, meta, macros]").file("docs/blog/posts/a.md", "First\n");
-    let preview = Preview::of(&site, &[]);
+    let post = |keys: &str, text: &str| format!("---\ndate: 2020-01-01\n{keys}---\n{text}");
+    let site =
+        mkdocs("plugins: [blog, meta, macros]").file("docs/blog/posts/a.md", post("", "First\n"));
+    let (preview, url) = (Preview::of(&site, &[]), "blog/2020/01/01/a/");
     preview.settled();
-    site.write("docs/blog/posts/a.md", "Second {# quokka #}\n");
-    assert!(!preview.shows("blog/posts/a/", "Second").text().contains(SECRET));
+    site.write("docs/blog/posts/a.md", post("", "Second {# quokka #}\n"));
+    assert!(!preview.shows(url, "Second").text().contains(SECRET));
     site.write("docs/blog/.meta.yml", "draft: true\n");
-    wait_for(|| (preview.get("blog/posts/a/").status == 404).then_some(()).ok_or("a draft".into()));
-    site.write("docs/blog/posts/a.md", "---\ndraft: false\n---\nThird\n");
-    preview.shows("blog/posts/a/", "Third");
+    wait_for(|| (preview.get(url).status == 404).then_some(()).ok_or("a draft".into()));
+    site.write("docs/blog/posts/a.md", post("draft: false\n", "Third\n"));
+    preview.shows(url, "Third");
 }
 
 #[test]

@@ -49,7 +49,7 @@ followContents();
 const backToTop = document.querySelector(".cd-top");
 if (backToTop) import("./theme/top.js").then(({ offerTop }) => offerTop(backToTop));
 
-const article = document.querySelector("article");
+const article = document.querySelector(".md-content__inner, article");
 if (article) {
   keepOptionsWhole(article);
   linkTabs(article);
@@ -59,6 +59,7 @@ if (article) {
   if (article.querySelector("table:not(.highlighttable)")) {
     import("./theme/tables.js").then(({ fitTables }) => fitTables(article));
   }
+  if (article.querySelector(".mermaid")) import("./mermaid.js").then(({ draw }) => draw(article));
   if (article.querySelector(":is(.highlight, .annotate) + ol")) {
     import("./theme/annotations.js").then(({ annotate }) => annotate(article));
   }

@@ -161,7 +161,7 @@ function openGallery(links, index) {
   step(0);
 }
 
-const article = document.querySelector("article");
+const article = document.querySelector(".md-content__inner, article");
 article?.querySelectorAll("img").forEach(makeLink);
 article?.addEventListener("click", (event) => {
   const links = [...article.querySelectorAll("a")].filter(

@@ -1,7 +1,7 @@
 //! The hooks, plugins and Markdown extensions of an MkDocs site.
 
 use super::translation::{MkdocsSetting, Translation};
-use super::{embedding, extensions, includes, withholding};
+use super::{blog, embedding, extensions, includes, withholding};
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
 const NEEDLESS: [&str; 11] = [
@@ -37,6 +37,9 @@ pub fn translate(t: &mut Translation<'_>) {
             continue;
         }
         match name {
+            "blog" => blog::blog(t, &options),
+            "rss" => blog::rss(t, &options),
+            "mermaid2" => options.pass_over(["version"]),
             "table-reader" => embedding::table_reader(t, &options),
             "mkdocs-video" => embedding::video(t, &options),
             "glightbox" => super::theme::zoom(t, &options),
@@ -98,12 +101,8 @@ fn instead_of(plugin: &str) -> &'static str {
         "awesome-pages" | "awesome-nav" | "literate-nav" => {
             "write `nav`, in which a folder stands for its pages, or give pages a `weight`"
         }
-        "blog" | "rss" => {
-            "posts other than drafts become ordinary pages: link to them from an index"
-        }
         "encryptcontent" => "pages with a password are left out: publish them behind a login",
         "i18n" | "static-i18n" => "build each language as a site of its own",
-        "mermaid2" => "add its script to `extra_javascript`",
         "meta" => "put the keys of each `.meta.yml` in the front matter of its pages",
         "privacy" => {
             "the theme loads nothing from other hosts; copy what your pages load into the site"

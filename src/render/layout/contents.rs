@@ -7,8 +7,8 @@ use crate::markdown::Heading;
 use crate::render::html::contents_list;
 use crate::site::{Page, Selection, Site, Tags};
 
-/// The page's headings, then those that its listings of tags add.
-pub fn of_page(site: &Site, page: &Page) -> String {
+/// The page's headings, then those that its listings of tags add, then those of `posts`.
+pub fn of_page(site: &Site, page: &Page, posts: impl Iterator<Item = Heading>) -> String {
     let marked = page.listings.iter().map(|marker| Selection::of_marker(marker, page));
     let listings =
         marked.chain(Tags::ends_with_listing(&site.inputs, page).then(Selection::default));
@@ -16,11 +16,12 @@ pub fn of_page(site: &Site, page: &Page) -> String {
         .flat_map(|selection| site.tags.list(&selection, site))
         .map(|(tag, _)| tag)
         .collect();
-    if tags.is_empty() {
+    let mut posts = posts.peekable();
+    if tags.is_empty() && posts.peek().is_none() {
         return html(&page.document.headings);
     }
     let added = tags.iter().map(|&tag| Heading { level: 2, id: Tags::id(tag), text: tag.into() });
-    html(&page.document.headings.iter().cloned().chain(added).collect::<Vec<_>>())
+    html(&page.document.headings.iter().cloned().chain(added).chain(posts).collect::<Vec<_>>())
 }
 
 /// Nested lists of links, without the page's title. Empty if nothing else is there.
