@@ -111,7 +111,7 @@ test("an option stays on one line if it can, and is copied as it was typed", asy
     }),
   );
   assert.deepEqual(broken, [HUGE]);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0);
   for (const [selector, text] of /** @type {const} */ ([["#command", COMMAND], ["p:has(.cd-long)", `Or ${HUGE}.`]])) {
     const selected = await page.locator(selector).evaluate((element) => {
       getSelection()?.selectAllChildren(element);
@@ -161,6 +161,8 @@ test("the 404 page finds the site below a path that the settings do not name", a
   const page = await visit(`${moved.url}no/such/page/`);
   await page.getByRole("button", { name: "Pages in Jobs" }).waitFor();
   await page.waitForFunction(() => getComputedStyle(document.body).display === "flex");
+  // Firefox reports the script that was first sought at the top of the host.
+  assert.ok(page.faults.splice(0).every((fault) => fault.includes("disallowed MIME type")));
   assert.deepEqual(await violations(page), []);
   await page.getByRole("link", { name: "Home page" }).click();
   await page.waitForURL(moved.url);

@@ -111,11 +111,11 @@ if (dialog instanceof HTMLDialogElement) askForConsent(dialog);
 
 const analytics = document.getElementById("cd-analytics");
 const isPreview = document.querySelector("[data-clusterdoc-reload]") !== null;
-if (analytics instanceof HTMLTemplateElement && !isPreview) {
-  const { google, needsConsent } = analytics.dataset;
+if (analytics && !isPreview) {
+  const { google, html = "", needsConsent } = analytics.dataset;
   if (needsConsent === undefined || answer()?.analytics === true) {
     const send = google ? startGoogle(google) : undefined;
-    document.body.append(document.importNode(analytics.content, true));
+    analytics.append(document.createRange().createContextualFragment(html));
     globals.__md_analytics?.();
     const form = document.forms.namedItem("feedback");
     if (form) askForFeedback(form, send);
