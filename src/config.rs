@@ -6,6 +6,7 @@ mod feed;
 mod mkdocs;
 mod model;
 mod nav;
+mod navigation;
 mod theme;
 mod withhold;
 
@@ -20,6 +21,9 @@ pub use feed::Feed;
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};
+pub use navigation::{
+    Arrangement, AwesomePages, LiterateNav, Meta, SortBy, SortDirection, SortType,
+};
 pub use theme::{
     Analytics, Consent, ConsentAction, Direction, Navigation, ROOT_PLACEHOLDER, Scheme, Script,
     Theme,
@@ -72,6 +76,14 @@ pub fn read(
     faults.extend(diagnostics);
     let mut config = value?;
     config.markdown.includes.folder = config.content_folder();
+    // The files that give pages their keys give those that withhold too.
+    if let Some(name) = &config.meta.file
+        && config.withhold.meta_file.get_or_insert_with(|| name.clone()) != name
+    {
+        let (at, message) = (places.get("withhold.meta_file"), "meta files have two names");
+        let fault = Diagnostic::new(&toml_file::INVALID_VALUE, at, message);
+        faults.push(fault.related(places.get("meta.file"), "the other name").help("keep one"));
+    }
     if places.exact("title").is_none() {
         let key = if is_own { "title" } else { "site_name" };
         let fault = toml_file::SerdeError::MissingKey(key).diagnostic(source.span(0..0));

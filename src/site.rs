@@ -20,6 +20,7 @@ pub mod mermaid;
 mod moment;
 mod names;
 mod nav;
+mod nav_files;
 mod outputs;
 mod page;
 mod page_clusters;
@@ -27,6 +28,7 @@ mod page_filter;
 mod page_keys;
 mod post;
 mod redirects;
+mod redirects_file;
 mod safe_settings;
 mod shared_inputs;
 mod spec_copies;
@@ -54,7 +56,7 @@ pub use outputs::{EMPTY_SITE, Outputs, Target};
 pub use page::Page;
 pub use page_clusters::PageClusters;
 pub use page_filter::{PageFilter, PageText, Withheld};
-pub use redirects::Redirect;
+pub use redirects::{Redirect, Redirects};
 pub use shared_inputs::SharedInputs;
 pub use spec_copies::SpecCopies;
 pub use tags::{Selection, Tags};
@@ -78,8 +80,7 @@ pub struct Site {
     /// For the few files that are read outside any step, such as the baseline.
     pub world: World,
     pub inputs: Arc<SharedInputs>,
-    /// In the order of their paths, but an index page stands where a README beside it would.
-    /// Everything else names a page by its index here.
+    /// In the order of their paths. Everything else names a page by its index here.
     pub pages: Vec<Arc<Page>>,
     /// The files that it is made of.
     pub listing: Arc<Listing>,
@@ -88,7 +89,7 @@ pub struct Site {
     pub tags: Arc<Tags>,
     pub blogs: Arc<Blogs>,
     pub feeds: Arc<[Feed]>,
-    pub redirects: Arc<[Redirect]>,
+    pub redirects: Arc<Redirects>,
     pub history: Arc<History>,
     references: Arc<OnceLock<links::References>>,
 }
@@ -104,17 +105,16 @@ impl Site {
         history: Arc<History>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let (mut outputs, pages) =
-            Outputs::new(pages, &listing, generated, inputs.is_mkdocs(), diagnostics);
+        let (mut outputs, pages) = Outputs::new(pages, &listing, generated, &inputs, diagnostics);
         let blogs = Arc::new(Blogs::new(&inputs, &pages, &outputs, diagnostics));
         let feeds =
             feeds::plan(&inputs, &pages, &blogs, &history, &mut outputs, diagnostics).into();
-        let mut redirects = redirects::read(&inputs, &pages, &mut outputs, diagnostics);
+        let mut redirects = Redirects::read(&inputs, &pages, &mut outputs, diagnostics);
         let mut nav = Nav::new(&inputs, &pages, &outputs, diagnostics);
         if !blogs.views.is_empty() {
             nav.rearrange(|items| blogs.arrange(items, &inputs, &pages));
         }
-        redirects::add_home(&mut redirects, nav.first_page(), &pages, &mut outputs);
+        redirects.add_home(nav.first_page(), &pages, &mut outputs);
         let (redirects, nav) = (redirects.into(), nav.into());
         let tags = Tags::new(&inputs, &pages).into();
         let (outputs, references) = (outputs.into(), Arc::default());
@@ -144,6 +144,13 @@ impl Site {
     pub fn title(&self, index: usize) -> &str {
         let page = &self.pages[index];
         if page.has_title { &page.title } else { self.nav.title(index).unwrap_or(&page.title) }
+    }
+
+    /// What heads a page whose text has no first-level heading.
+    pub fn heading(&self, index: usize) -> &str {
+        let given =
+            self.nav.given_title(index).filter(|_| self.inputs.config.navigation.names_pages);
+        given.unwrap_or_else(|| self.title(index))
     }
 
     /// The day of a page's last commit, such as `2026-01-31`, if the site shows it.

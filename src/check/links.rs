@@ -18,7 +18,8 @@ pub(super) static BROKEN_LINK: Rule = Rule {
     summary: "A link leads to no page or file of the site.",
     explanation: "A link names the Markdown file of its target, from the folder of its own file. \
                   One that is written as an address, such as `../jobs/`, is followed as a browser \
-                  would follow it. Links to other sites are not checked.",
+                  would follow it. So is one that starts with the site's `base_url`. Links to other \
+                  sites are not checked.",
     failing: Example::site(&[
         ("content/index.md", "[Jobs](job.md)\n"),
         ("content/jobs.md", "# Jobs\n"),
@@ -177,6 +178,10 @@ impl<'a> Links<'a> {
     ) -> Option<Diagnostic> {
         let id: &str = &self.missing_id(index, to)?;
         let page = &self.site.pages[index];
+        let moved = self.site.redirects.headings_of(&page.url.output_path());
+        if moved.iter().any(|(old, _)| *old == id) {
+            return None;
+        }
         let overlaps = |known: &&str| known.len() > 3 && (known.contains(id) || id.contains(known));
         let nearest = LazyCell::new(|| {
             let overlapping = self.ids_of(index).filter(overlaps);

@@ -61,6 +61,6 @@ fn read_inputs(world: &World, faults: &mut Vec<Diagnostic>) -> Option<SharedInpu
     let found = Listing::walk(world, &settings, faults);
     let spec_copies = Arc::new(found.spec_copies(world));
     let listing = found.sift(world, &settings, &spec_copies, faults);
-    let specs = [listing.specs, listing.ignored_specs].concat();
-    Some(SharedInputs::read(world, settings, &specs, &listing.templates, spec_copies, faults))
+    let specs = [&listing.specs[..], &listing.ignored_specs].concat();
+    Some(SharedInputs::read(world, settings, &specs, &listing, spec_copies, faults))
 }

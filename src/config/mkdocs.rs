@@ -7,6 +7,7 @@ mod environment;
 mod extensions;
 mod includes;
 mod inherit;
+mod navigation;
 mod plugins;
 mod site;
 mod theme;
@@ -112,6 +113,7 @@ fn translate<'a>(from: &'a Resolved<'a>, read_for: ReadFor) -> Translation<'a> {
     let mut translation = Translation::new(from, read_for);
     site::translate(&mut translation);
     theme::translate(&mut translation);
+    navigation::translate(&mut translation);
     plugins::translate(&mut translation);
     translation.overlay("extra.clusterdoc");
     translation.diagnostics.extend(from.reading.notes(&from.value, from.places));

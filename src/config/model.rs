@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Blog, Feed, NavEntry, NavTarget, Theme, Withhold};
+use super::{Arrangement, Blog, Feed, Meta, NavEntry, NavTarget, Theme, Withhold};
 use crate::markdown;
 
 /// The settings of a clusterdoc site.
@@ -40,6 +40,8 @@ pub struct Config {
     pub nav: Option<Vec<NavEntry>>,
     /// Which page of a section its title leads to.
     pub section_page: SectionPage,
+    pub navigation: Arrangement,
+    pub meta: Meta,
     pub urls: Urls,
     pub repository: Repository,
     pub theme: Theme,
@@ -51,8 +53,10 @@ pub struct Config {
     pub last_changed: LastChanged,
     pub markdown: markdown::Options,
     pub search: Search,
-    /// Moved pages: the old path, and the new page or an address.
+    /// Moved pages and headings: the old path, and the new page or an address.
     pub redirects: IndexMap<String, String>,
+    /// A YAML file of further redirects, from the site's root.
+    pub redirects_file: Option<String>,
     /// YAML, TOML, JSON or CSV files, by the name that follows `data.` in pages.
     pub data: IndexMap<String, String>,
     /// The level of a rule throughout the site.
@@ -76,6 +80,8 @@ pub enum SectionPage {
     Index,
     /// Its first page, if that is an index page or has no title in the navigation.
     First,
+    /// Its first page, if that has no title in the navigation.
+    Untitled,
     /// None: every page is listed below the title.
     None,
 }
@@ -88,11 +94,13 @@ pub struct Urls {
     pub directories: bool,
     /// A link that starts with `/` and matches nothing here belongs to another site on this host.
     pub shared_host: bool,
+    /// A redirect takes the place of a page or a heading that still has its address.
+    pub prefer_redirects: bool,
 }
 
 impl Default for Urls {
     fn default() -> Self {
-        Self { directories: true, shared_host: false }
+        Self { directories: true, shared_host: false, prefer_redirects: false }
     }
 }
 

@@ -94,7 +94,9 @@ impl LoadedSite {
             return RenderedPage::default();
         }
         let article = article::render(&self.site, index, expanded, highlighter);
-        let entry = highlighter.map(|_| search::extract(&self.info(index), &article));
+        let is_shown = self.site.outputs.replacement(index).is_none();
+        let entry =
+            highlighter.filter(|_| is_shown).map(|_| search::extract(&self.info(index), &article));
         RenderedPage { article, entry }
     }
 

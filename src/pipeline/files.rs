@@ -22,10 +22,14 @@ pub enum Content<'a> {
 impl LoadedSite {
     pub fn content(&self, path: &str, target: Target) -> Content<'_> {
         match target {
-            Target::Page(index) => Content::Page(index),
+            Target::Page(index) => match self.site.outputs.replacement(index) {
+                Some(redirect) => self.content(path, Target::Redirect(redirect)),
+                None => Content::Page(index),
+            },
             Target::File(index) => Content::Copy(&self.site.listing.files[index]),
             Target::Redirect(index) => {
-                let html = plain::redirect(&self.site.redirects[index].href);
+                let redirects = &self.site.redirects;
+                let html = plain::redirect(&redirects[index].href, &redirects.headings_of(path));
                 Content::Bytes(html.into_bytes().into())
             }
             Target::Generated => {
@@ -44,7 +48,8 @@ impl LoadedSite {
 
     /// A whole page, around its article. `None` if its template fails.
     pub fn page(&self, index: usize, article: &str) -> Option<String> {
-        Some(self.laid_out(index, article).ok()?.0)
+        let moved = self.site.redirects.headings_of(&self.site.pages[index].url.output_path());
+        Some(self.laid_out(index, &plain::with_moved_headings(article, &moved)).ok()?.0)
     }
 
     fn laid_out(&self, index: usize, article: &str) -> Rendered {

@@ -104,15 +104,15 @@ impl SiteRequest {
             Arc::new(walk.value.clone().sift(world, read, &spec_copies, faults))
         });
         let Listing { specs, templates, .. } = &*listing.value;
-        let given = (settings.key, specs, templates, spec_copies.key);
+        let folders = listing.folders_with_settings(&read.config);
+        let given = (settings.key, specs, templates, folders, spec_copies.key);
         let prepared = world.step(previous.map(|old| &old.prepared), given, |world, faults| {
             let (read, spec_copies) = (read.clone(), Arc::clone(&spec_copies.value));
-            let inputs = SharedInputs::read(world, read, specs, templates, spec_copies, faults);
+            let inputs = SharedInputs::read(world, read, specs, &listing, spec_copies, faults);
             Prepared::new(inputs.with_specs(&self.drafts))
         });
         let inputs = &prepared.inputs;
-        let filter =
-            world.step(None, (), |world, faults| PageFilter::new(world, inputs, &listing, faults));
+        let filter = world.step(None, (), |_, faults| PageFilter::new(inputs, faults));
         let faults =
             [&settings.faults, &walk.faults, &listing.faults, &prepared.faults, &filter.faults];
         let mut faults: Vec<_> = faults.into_iter().flatten().cloned().collect();

@@ -76,6 +76,7 @@ fn in_settings(site: &Site) -> Vec<Target> {
         .map(|html| html.replace(crate::config::ROOT_PLACEHOLDER, ""));
     let templates = site.inputs.theme.templates.values();
     let all = (named.map(str::to_owned).chain(config.nav_targets().into_iter().map(str::to_owned)))
+        .chain(site.inputs.nav_files.paths())
         .chain(html.flat_map(|html| addresses::in_html(&html)))
         .chain(templates.flat_map(|template| addresses::in_program(&template.text)));
     all.filter_map(|address| resolve(site, "", &address)).collect()

@@ -101,7 +101,7 @@ impl Layout {
             description: meta.get("description").and_then(Value::as_str),
             meta: Some(meta),
             hide: meta.get("hide").into_iter().flat_map(yaml::texts).collect(),
-            content: with_heading(article, title),
+            content: with_heading(article, site.heading(index)),
             navigation: sidebar::html(&self.outline, position, from, theme.navigation),
             tabs: tabs::html(&self.outline, position, from, theme.navigation),
             contents: contents::of_page(site, page, listing.iter().flat_map(|it| it.headings())),

@@ -14,16 +14,12 @@ use regex::{Regex, RegexSet};
 use crate::config::{Config, UNFOLLOWED_FILTER};
 
 /// What editors, patch programs and operating systems leave behind. `exclude` can undo these.
-const STRAY: [&str; 18] = [
+const STRAY: [&str; 14] = [
     ".*",
     "*~",
     "\\#*#",
     "~$*",
     "*.sw[a-p]",
-    "*.tmp",
-    "*.bak",
-    "*.orig",
-    "*.rej",
     "4913",
     "*___jb_???___",
     "*.crswap",
@@ -35,11 +31,17 @@ const STRAY: [&str; 18] = [
     "Icon\r",
 ];
 
+/// These are left behind too, but an example's input may be named so. They are treated like the
+/// stray files, except that a file of the content folder is published if the site refers to it.
+const LEFTOVERS: [&str; 4] = ["*.tmp", "*.bak", "*.orig", "*.rej"];
+
 /// Decides on the paths within one source folder.
 #[derive(Clone)]
 pub struct PathFilter {
-    /// The stray files, and then `exclude`.
+    /// The stray files, the leftovers, and then `exclude`.
     excluded: Gitignore,
+    /// The same without the leftovers, for a folder whose leftovers may be wanted.
+    excluded_anyway: Option<Gitignore>,
     patterns: Gitignore,
     globs: RegexSet,
     regexes: Vec<Regex>,
@@ -51,19 +53,21 @@ impl PathFilter {
         let withhold = &config.withhold;
         let excluded = match config.exclude.as_slice() {
             [] => stray().clone(),
-            own => patterns(&STRAY, own, "exclude", places, faults),
+            own => patterns(&[&STRAY[..], &LEFTOVERS].concat(), own, "exclude", places, faults),
         };
+        let anyway = patterns(&STRAY, &config.exclude, "exclude", places, &mut Vec::new());
         Self {
             excluded,
+            excluded_anyway: Some(anyway),
             patterns: own_patterns(&withhold.patterns, "withhold.patterns", places, faults),
             globs: globs(&withhold.globs, "withhold.globs", places, faults),
             regexes: regexes(&withhold.regexes, "withhold.regexes", places, faults),
         }
     }
 
-    /// The filter of a static folder, for which `exclude` does not hold.
+    /// The filter of a folder of the theme, for which `exclude` does not hold.
     pub fn without_exclude(&self) -> Self {
-        Self { excluded: stray().clone(), ..self.clone() }
+        Self { excluded: stray().clone(), excluded_anyway: None, ..self.clone() }
     }
 
     /// Whether nothing in a folder can be part of the site.
@@ -81,14 +85,23 @@ impl PathFilter {
         self.matches(path) && (!is_spec(path) || self.matches(&index()))
     }
 
-    fn matches(&self, path: &str) -> bool {
+    /// Whether a file that is left out is so only because it is named like a leftover.
+    pub fn is_leftover(&self, path: &str) -> bool {
+        self.excluded_anyway.as_ref().is_some_and(|it| !matches(it, path)) && !self.withholds(path)
+    }
+
+    /// Like [`PathFilter::leaves_out_file`], but makes no exception for a spec.
+    pub fn matches(&self, path: &str) -> bool {
         let is_excluded = if self.excluded.num_whitelists() > 0 {
             matches(&self.excluded, path)
         } else {
             self.excluded.matched(path, false).is_ignore()
         };
-        is_excluded
-            || matches(&self.patterns, path)
+        is_excluded || self.withholds(path)
+    }
+
+    fn withholds(&self, path: &str) -> bool {
+        matches(&self.patterns, path)
             || self.globs.is_match(path)
             || self.regexes.iter().any(|regex| regex.find(path).is_some_and(|at| at.start() == 0))
     }
@@ -139,17 +152,21 @@ pub fn own_patterns(
     patterns(&[], own, key, places, faults)
 }
 
-/// Whether a path within a source folder is left out unless the settings say otherwise.
+/// Whether a path within a source folder is never published, unless the settings say otherwise.
 pub fn is_stray(path: &Path) -> bool {
-    stray().matched_path_or_any_parents(path, false).is_ignore()
+    static MATCHER: LazyLock<Gitignore> = LazyLock::new(|| built_in(&STRAY));
+    MATCHER.matched_path_or_any_parents(path, false).is_ignore()
 }
 
+/// The stray files and the leftovers.
 fn stray() -> &'static Gitignore {
-    static MATCHER: LazyLock<Gitignore> = LazyLock::new(|| {
-        let nowhere = Places::new(Span::file("").source());
-        patterns(&STRAY, &[], "", &nowhere, &mut Vec::new())
-    });
+    static MATCHER: LazyLock<Gitignore> =
+        LazyLock::new(|| built_in(&[&STRAY[..], &LEFTOVERS].concat()));
     &MATCHER
+}
+
+fn built_in(lines: &[&str]) -> Gitignore {
+    patterns(lines, &[], "", &Places::new(Span::file("").source()), &mut Vec::new())
 }
 
 /// A matcher for the setting `key`, whose patterns are those of Python's `fnmatch`.

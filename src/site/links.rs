@@ -34,7 +34,7 @@ impl Link {
     pub(super) fn new(site: &Site, from: usize, typed: &str, kind: LinkKind, at: &Span) -> Self {
         let (page, (path, _)) = (&site.pages[from], url::split_suffix(typed.trim()));
         let leads = if url::is_external(typed.trim()) {
-            Leads::Elsewhere
+            site.by_own_address(path).unwrap_or(Leads::Elsewhere)
         } else if path.is_empty() {
             Leads::To(Target::Page(from))
         } else if let Some((target, _)) = site.find(page, path, kind) {
@@ -73,6 +73,20 @@ impl Site {
             Some((_, folder)) => page.url.href_to(&format!("{folder}/")),
         };
         href + suffix
+    }
+
+    /// Where a whole address leads, if it is one of this site's.
+    fn by_own_address(&self, address: &str) -> Option<Leads> {
+        let base = &self.inputs.base;
+        let host = base.origin()?.split_once("://")?.1;
+        let (scheme, rest) = address.split_once("//")?;
+        let (its_host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        if !["", "http:", "https:"].contains(&scheme) || !its_host.eq_ignore_ascii_case(host) {
+            return None;
+        }
+        let path = paths::from_top(base.strip(&url::decode(path))?);
+        let is_shared = self.inputs.config.urls.shared_host && base.path() == "/";
+        self.outputs.at_url(&path).map(Leads::To).or((!is_shared).then_some(Leads::Nowhere))
     }
 
     /// What the path of a link names, and its path from the top of the site.

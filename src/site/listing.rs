@@ -3,13 +3,14 @@
 mod suspect;
 mod walk;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use base::diagnostic::{Diagnostic, Example, Rule};
 use base::places::{Places, child_key};
 use base::source::{Source, Span};
-use base::{paths, url};
+use base::{paths, suggest, url};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -17,8 +18,9 @@ pub use self::suspect::Suspicion;
 pub use self::walk::BROKEN_SYMLINK;
 use self::walk::Walk;
 use super::filter::{self, PathFilter, is_spec};
-use super::spec_copies::SpecCopies;
+use super::spec_copies::{SpecCopies, starts_like_a_spec};
 use crate::config::{self, Config, Settings};
+use crate::markdown::Dialect;
 use crate::world::World;
 
 pub static LEFT_OUT: Rule = Rule {
@@ -74,7 +76,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Finds the files of a site, and opens none of them. [`Listing::sift`] has to follow.
+    /// Finds the files of a site. [`Listing::sift`] has to follow.
     pub fn walk(
         world: &World,
         Settings { config, places }: &Settings,
@@ -84,8 +86,14 @@ impl Listing {
         let mut walk = Walk::new(world, faults);
         let content = walk.folder(&config.content_folder(), filter, Some(places.get("content")));
         let mut listing = Self { lacks_content: content.is_none(), ..Self::default() };
+        // The pages of an MkDocs site are older than its specs, and may offer a file of that name.
+        let may_be_download = config.markdown.dialect == Dialect::Mkdocs;
         for file in content.into_iter().flatten() {
             match (is_spec(&file.path), url::page_stem(&file.path)) {
+                (true, _) if may_be_download && is_no_spec(world, &file) => {
+                    let file = File { suspicion: Some(Suspicion::NoSpec), ..file };
+                    listing.files.extend(Some(file).filter(|file| !filter.matches(&file.path)));
+                }
                 (true, _) => listing.specs.push(file),
                 (_, Some(_)) => listing.pages.push(file),
                 _ => listing.files.push(file),
@@ -98,7 +106,8 @@ impl Listing {
         }
         if config.theme.overrides {
             // The default settings leave out nothing but stray files.
-            let strays = PathFilter::new(&Config::default(), places, &mut Vec::new());
+            let strays =
+                PathFilter::new(&Config::default(), places, &mut Vec::new()).without_exclude();
             listing.templates = walk.folder("templates", &strays, None).unwrap_or_default();
             let assets = walk.folder("assets", &strays, None).into_iter().flatten();
             let assets = assets.filter(|file| !is_spec(&file.path));
@@ -106,6 +115,16 @@ impl Listing {
         }
         listing.sources = walk.sources.into_iter().collect();
         listing
+    }
+
+    /// The folders that may hold a meta file or a file of the navigation, if the site has any.
+    pub fn folders_with_settings(&self, config: &Config) -> Vec<String> {
+        if config.withhold.meta_file.is_none() && !config.navigation.has_files() {
+            return Vec::new();
+        }
+        let files = self.pages.iter().chain(&self.specs);
+        let above = files.flat_map(|file| paths::folders_above(&file.path));
+        BTreeSet::from_iter(above.chain([""])).into_iter().map(str::to_owned).collect()
     }
 
     /// Reads the specs that were found, in order to recognise their copies.
@@ -164,7 +183,11 @@ impl Listing {
         for list in [&mut self.files, &mut self.templates] {
             list.par_iter_mut().for_each(|file| {
                 let of_content = Suspicion::of_content(world, &file.real, spec_copies);
-                file.suspicion = of_content.or(file.suspicion);
+                if file.suspicion != Some(Suspicion::Leftover)
+                    || of_content == Some(Suspicion::SpecCopy)
+                {
+                    file.suspicion = of_content.or(file.suspicion);
+                }
             });
             copies.extend(list.extract_if(.., |file| file.suspicion == Some(Suspicion::SpecCopy)));
         }
@@ -183,7 +206,8 @@ impl Listing {
         }
         let wanted = filter::own_patterns(&config.publish, "publish", places, faults);
         let all = self.pages.iter_mut().chain(&mut self.specs).chain(&mut self.files);
-        all.filter(|file| filter::matches(&wanted, &file.path))
+        all.filter(|file| file.suspicion != Some(Suspicion::Leftover))
+            .filter(|file| filter::matches(&wanted, &file.path))
             .for_each(|file| file.suspicion = None);
     }
 
@@ -222,6 +246,9 @@ impl Listing {
 
 /// Says which files are left out as suspect, if there are any.
 pub fn left_out_as_suspect(files: &[File], suspicion: Suspicion) -> Option<Diagnostic> {
+    if suspicion == Suspicion::Leftover {
+        return None;
+    }
     let note = left_out(files, &format!("{}, and nothing refers to it", suspicion.reason()))?;
     Some(note.help("to publish such a file, link to it or list it in `publish`"))
 }
@@ -239,6 +266,24 @@ pub fn left_out(files: &[File], reason: &str) -> Option<Diagnostic> {
 
 fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Whether a `cluster.toml` is another program's: it has no table of a spec, and most of its keys are
+/// not even like a spec's.
+fn is_no_spec(world: &World, file: &File) -> bool {
+    static KEYS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let schema = schemars::schema_for!(spec::Cluster).to_value();
+        schema["properties"].as_object().into_iter().flat_map(|it| it.keys().cloned()).collect()
+    });
+    let Ok(source) = world.read_text(&file.real, &file.shown) else { return false };
+    !starts_like_a_spec(&source.text)
+        && source.text.parse::<toml::Table>().is_ok_and(|table| {
+            let is_foreign = |key: &&String| {
+                suggest::closest(key, KEYS.iter().map(String::as_str)).is_none()
+                    && !KEYS.contains(key)
+            };
+            table.keys().filter(is_foreign).count() * 2 > table.len()
+        })
 }
 
 /// Whether a static file is, by its name, a copy of the spec beside it.

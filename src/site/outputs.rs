@@ -9,15 +9,18 @@ use base::source::Span;
 use base::{paths, url};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Listing, Page};
+use super::{Listing, Page, SharedInputs};
+use crate::markdown::Dialect;
 use crate::world::Key;
 
 pub static DUPLICATE_OUTPUT: Rule = Rule {
     summary: "Two sources would be published at the same address.",
-    explanation: "`gpu.md` and `gpu/index.md` are both published at `gpu/`, so one would be lost. \
-                  Static files, redirects and the files that clusterdoc generates count too. Two \
-                  cases are only notes: `index.md` is preferred to a `README.md` beside it, and a \
-                  site's own `404.html` or `sitemap.xml` to the generated one.",
+    explanation: "`gpu.md` and `gpu/index.md` are both published at `gpu/`, so the first would be \
+                  lost. In a site that comes from MkDocs that is a warning, and no fault if they \
+                  have the same text. Static files, redirects and the files that clusterdoc \
+                  generates count too. Two cases are only notes: `index.md` is preferred to a \
+                  `README.md` beside it, and a site's own `404.html` or `sitemap.xml` to the \
+                  generated one.",
     failing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/index.md", "# GPUs\n")]),
     passing: Example::site(&[("content/gpu.md", "# GPUs\n"), ("content/gpu/mig.md", "# MIG\n")]),
     ..Rule::error("duplicate-output")
@@ -57,8 +60,8 @@ pub struct Outputs {
     pages: FxHashMap<String, usize>,
     /// The paths of the pages that are there, but are kept from readers.
     withheld: FxHashSet<String>,
-    /// For an index page that took the place of a README among the pages, the README's path.
-    sorted_as: FxHashMap<String, String>,
+    /// For each page that a redirect takes the place of, the index of that redirect.
+    replaced: FxHashMap<usize, usize>,
 }
 
 impl Hash for Outputs {
@@ -66,6 +69,7 @@ impl Hash for Outputs {
         Key::of_unordered(&self.targets).hash(state);
         Key::of_unordered(&self.pages).hash(state);
         Key::of_unordered(&self.withheld).hash(state);
+        Key::of_unordered(&self.replaced).hash(state);
     }
 }
 
@@ -75,11 +79,11 @@ impl Outputs {
         candidates: Vec<Arc<Page>>,
         listing: &Listing,
         generated: &[String],
-        is_mkdocs: bool,
+        inputs: &SharedInputs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> (Self, Vec<Arc<Page>>) {
         let mut outputs = Self::default();
-        let pages = outputs.add_pages(candidates, diagnostics);
+        let pages = outputs.add_pages(candidates, inputs.config.markdown.dialect, diagnostics);
         let unpublished = listing.pages.iter().filter(|file| outputs.page_at(&file.path).is_none());
         outputs.withheld = unpublished.map(|file| file.path.clone()).collect();
         let place = |target: Target| match target {
@@ -99,7 +103,7 @@ impl Outputs {
             };
             // A site that MkDocs builds must keep its addresses. Its search box works all the same.
             if REPLACEABLE.contains(&path.as_str())
-                || (is_mkdocs && path.starts_with(SEARCH_FOLDER))
+                || (inputs.is_mkdocs() && path.starts_with(SEARCH_FOLDER))
             {
                 let message =
                     format!("`{}` is published in place of the generated `{path}`", own.path());
@@ -132,6 +136,7 @@ impl Outputs {
     fn add_pages(
         &mut self,
         candidates: Vec<Arc<Page>>,
+        dialect: Dialect,
         faults: &mut Vec<Diagnostic>,
     ) -> Vec<Arc<Page>> {
         let mut pages: Vec<Arc<Page>> = Vec::with_capacity(candidates.len());
@@ -152,23 +157,54 @@ impl Outputs {
                 let winner = &mut pages[index];
                 let readme = if is_readme(&page) { page } else { std::mem::replace(winner, page) };
                 let (lost, won) = (&readme.path, &winner.path);
-                self.sorted_as.insert(won.clone(), lost.clone());
                 let message = format!("`{lost}` is left out, because `{won}` has its address");
                 let note = Diagnostic::new(&DUPLICATE_OUTPUT, readme.source.span(0..0), message);
                 let help = "rename it to publish it, or list it in `exclude`";
                 faults.push(note.severity(Severity::Note).help(help));
             } else {
-                let other = pages[index].source.span(0..0);
-                faults.push(collision(page.source.span(0..0), &path, Some(other)));
+                let (at, other) = (page.source.span(0..0), pages[index].source.span(0..0));
+                let fault = collision(at, &path, Some(other));
+                // MkDocs builds this. Nothing is lost if one is a link to the other, or a copy.
+                if dialect != Dialect::Mkdocs || beside {
+                    faults.push(fault);
+                } else if page.source.text != pages[index].source.text {
+                    faults.push(fault.severity(Severity::Warning));
+                }
+                if url::is_index(&page.path) && !url::is_index(&pages[index].path) {
+                    pages[index] = page;
+                }
             }
         }
-        pages
+        if pages.is_sorted_by_key(|page| &page.path) { pages } else { self.sorted(&pages) }
+    }
+
+    /// Puts the pages back in the order of their paths, after one has taken the place of another.
+    fn sorted(&mut self, pages: &[Arc<Page>]) -> Vec<Arc<Page>> {
+        let mut sorted = pages.to_vec();
+        sorted.sort_by(|a, b| a.path.cmp(&b.path));
+        for index in self.pages.values_mut() {
+            *index = sorted.partition_point(|page| page.path < pages[*index].path);
+        }
+        let targets = sorted.iter().enumerate();
+        self.targets
+            .extend(targets.map(|(index, page)| (page.url.output_path(), Target::Page(index))));
+        sorted
     }
 
     /// Gives `path` to `target`, or returns what has it already.
     pub(super) fn claim(&mut self, path: &str, target: Target) -> Option<Target> {
         let owner = *self.targets.entry(path.to_owned()).or_insert(target);
         (owner != target).then_some(owner)
+    }
+
+    /// Writes a redirect in place of a page, unless another is there already. Links to it still hold.
+    pub(super) fn replace_page(&mut self, page: usize, redirect: usize) -> bool {
+        *self.replaced.entry(page).or_insert(redirect) == redirect
+    }
+
+    /// The redirect that is written in place of a page, if any.
+    pub fn replacement(&self, page: usize) -> Option<usize> {
+        self.replaced.get(&page).copied()
     }
 
     /// What is written to an output path.
@@ -192,9 +228,7 @@ impl Outputs {
 
     /// The indexes of those of the site's `pages` whose paths start with `folder`.
     pub(super) fn pages_in(&self, folder: &str, pages: &[Arc<Page>]) -> Range<usize> {
-        let start = pages.partition_point(|page| {
-            self.sorted_as.get(&page.path).unwrap_or(&page.path).as_str() < folder
-        });
+        let start = pages.partition_point(|page| page.path.as_str() < folder);
         start..start + pages[start..].partition_point(|page| page.path.starts_with(folder))
     }
 

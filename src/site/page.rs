@@ -56,6 +56,7 @@ impl Page {
             PageEnvironment { world, path, inputs, values, jinja, clusters, snippets };
         let options = Self::options(path, generated, inputs);
         let mut document = markdown::parse(&source, &options, &environment);
+        inputs.meta_files.pass_down(path, &mut document);
         if is_unsearchable {
             document.front_matter.insert("search".to_owned(), json!({ "exclude": true }));
         }
@@ -220,8 +221,10 @@ impl Environment for PageEnvironment<'_> {
         front_matter: &Map<String, Value>,
     ) -> Result<String, Box<Diagnostic>> {
         let inputs = self.inputs;
-        let clusters =
-            self.clusters.get_or_init(|| PageClusters::of(inputs, self.path, front_matter));
+        let clusters = self.clusters.get_or_init(|| {
+            let keys = inputs.meta_files.with_inherited(self.path, front_matter.clone());
+            PageClusters::of(inputs, self.path, &keys)
+        });
         let printed = (self.values)(expression, clusters.spec(inputs));
         // MkDocs prints such braces as text, and this site has given us nothing to print.
         let may_be_text = inputs.is_mkdocs() && inputs.specs.is_empty() && inputs.data.is_empty();

@@ -12,12 +12,12 @@ use ignore::gitignore::Gitignore;
 use jiff::Timestamp;
 use jiff::tz::Offset;
 use regex::RegexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use super::jinja::{self, JinjaSyntax, Uncertainty, Variables};
 use super::page_keys::{self, folders_above};
-use super::{Listing, SharedInputs, editorial, filter};
+use super::{SharedInputs, editorial, filter};
 use crate::config::{Jinja, Withhold};
 use crate::markdown::{self, FrontMatter};
 use crate::world::World;
@@ -89,8 +89,6 @@ pub enum Withheld {
 pub struct PageFilter<'a> {
     inputs: &'a SharedInputs,
     settings: &'a Withhold,
-    /// What each folder's meta file holds. `None` if it cannot be read.
-    meta: FxHashMap<String, Option<Map<String, Value>>>,
     tags: RegexSet,
     unsearchable: RegexSet,
     /// The pages that search may find, if not all.
@@ -105,12 +103,7 @@ impl PageText {
 }
 
 impl<'a> PageFilter<'a> {
-    pub fn new(
-        world: &World,
-        inputs: &'a SharedInputs,
-        listing: &Listing,
-        faults: &mut Vec<Diagnostic>,
-    ) -> Self {
+    pub fn new(inputs: &'a SharedInputs, faults: &mut Vec<Diagnostic>) -> Self {
         let (config, places) = (&inputs.config, &inputs.places);
         let settings = &config.withhold;
         let jinja = settings.jinja.as_ref().and_then(|jinja| {
@@ -128,8 +121,7 @@ impl<'a> PageFilter<'a> {
         let tags = globs(&settings.tags, "withhold.tags");
         let in_nav = || config.nav_paths().into_iter().collect();
         let searchable = settings.unsearchable_outside_nav.then(in_nav);
-        let meta = meta_files(world, inputs, listing, faults);
-        Self { inputs, settings, meta, tags, unsearchable, searchable, jinja }
+        Self { inputs, settings, tags, unsearchable, searchable, jinja }
     }
 
     /// What readers get of the page at `path` in the content folder.
@@ -152,8 +144,7 @@ impl<'a> PageFilter<'a> {
             return Ok(PageText::new(source, false));
         }
         let front = markdown::front_matter_for_plugins(&source);
-        let meta_files = folders_above(path).filter_map(|folder| self.meta.get(folder).cloned());
-        let Some(keys) = page_keys::merged(&front, &source, meta_files) else {
+        let Some(keys) = self.inputs.meta_files.withholding_keys(path, &front) else {
             return leave_out("the keys that may withhold it cannot be read", "correct their YAML");
         };
         if self.settings.passwords && page_keys::has_password(&keys) {
@@ -258,21 +249,4 @@ fn date_of_post(keys: &Map<String, Value>) -> Option<Timestamp> {
     let date = keys.get("date")?;
     let text = date.get("created").unwrap_or(date).as_str()?;
     text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())
-}
-
-fn meta_files(
-    world: &World,
-    inputs: &SharedInputs,
-    listing: &Listing,
-    faults: &mut Vec<Diagnostic>,
-) -> FxHashMap<String, Option<Map<String, Value>>> {
-    let Some(name) = &inputs.config.withhold.meta_file else { return FxHashMap::default() };
-    let folders: FxHashSet<&str> =
-        listing.pages.iter().flat_map(|page| folders_above(&page.path)).collect();
-    let read = |folder: &str| {
-        let path = paths::join(&paths::join(&inputs.config.content_folder(), folder), name);
-        let keys = page_keys::read_meta(world, &path)?;
-        Some((folder.to_owned(), keys.map_err(|fault| faults.push(*fault)).ok()))
-    };
-    folders.into_iter().filter_map(read).collect()
 }

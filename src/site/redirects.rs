@@ -1,21 +1,28 @@
-//! Addresses that pages have moved away from.
+//! Addresses that pages and headings have moved away from.
 
+mod moves;
+
+use std::ops::Deref;
 use std::sync::Arc;
 
-use base::diagnostic::{Diagnostic, Example, Rule};
+use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::places::child_key;
 use base::source::Span;
-use base::url::{self, Url};
+use base::url::Url;
 use base::{paths, suggest};
+use rustc_hash::FxHashMap;
 
+use self::moves::{Destination, Failure, Moves, Origin};
 use super::outputs::collision;
 use super::{Outputs, Page, SharedInputs, Target};
 use crate::world::FORBIDDEN_PATH;
 
 pub static BROKEN_REDIRECT: Rule = Rule {
-    summary: "A redirect leads to no page, or starts from a page that still exists.",
+    summary: "A redirect leads to no page, or starts from a page or heading that still exists.",
     explanation: "The redirect is left out. Its target is a page of the content folder, with or \
-                  without a fragment, or an `http` or `https` address.",
+                  without a fragment, or an `http` or `https` address. With \
+                  `urls.prefer_redirects`, as in an MkDocs site, a redirect replaces what is still \
+                  at its address, and that is a note.",
     failing: Example::site(&[
         ("site.toml", "title = \"Docs\"\n\n[redirects]\n\"old.md\" = \"nwe.md\"\n"),
         ("content/new.md", "# New\n"),
@@ -27,10 +34,10 @@ pub static BROKEN_REDIRECT: Rule = Rule {
     ..Rule::warning("broken-redirect")
 };
 
-const MAX_CHAIN: usize = 16;
 /// Suggestions cost a pass over every page, so only the first faults get one.
 const MAX_SUGGESTIONS: usize = 50;
 
+#[derive(Clone)]
 pub struct Redirect {
     /// The link from the old address to the new place.
     pub href: String,
@@ -39,103 +46,156 @@ pub struct Redirect {
     pub at: Span,
 }
 
-pub(super) fn read(
-    inputs: &SharedInputs,
+/// Those of whole pages and those of headings, as one list.
+#[derive(Default)]
+pub struct Redirects {
+    all: Vec<Redirect>,
+    /// For an output path, the id of each heading that has left it, and the index of its redirect.
+    headings: FxHashMap<String, Vec<(String, usize)>>,
+}
+
+impl Deref for Redirects {
+    type Target = [Redirect];
+
+    fn deref(&self) -> &[Redirect] {
+        &self.all
+    }
+}
+
+impl Redirects {
+    pub(super) fn read(
+        inputs: &SharedInputs,
+        pages: &[Arc<Page>],
+        outputs: &mut Outputs,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let (config, mut redirects) = (&inputs.config, Self::default());
+        let moves = Moves::new(config, pages, outputs);
+        let (mut found, mut failures) = (Vec::new(), 0);
+        for (old, new) in &config.redirects {
+            let at = inputs.places.get(&child_key("redirects", old));
+            let Some(from) = Origin::read(old, config) else {
+                let message =
+                    format!("the redirect from `{old}` would be written outside the site");
+                let fault = Diagnostic::new(&FORBIDDEN_PATH, at, message);
+                faults.push(fault.help("name a path within the content folder"));
+                continue;
+            };
+            let Destination { href, page } = match moves.follow(new, &from, outputs) {
+                Ok(destination) => destination,
+                Err(failure) => {
+                    failures += 1;
+                    let known = if failures <= MAX_SUGGESTIONS { pages } else { &[] };
+                    faults.push(leads_nowhere(old, new, &failure, at, known));
+                    continue;
+                }
+            };
+            if let Some(holder) = moves.holder(&from, outputs) {
+                let is_preferred = config.urls.prefer_redirects;
+                faults.push(still_there(old, &from, at.clone(), &pages[holder], is_preferred));
+                if !is_preferred {
+                    continue;
+                }
+            }
+            found.push((from, Redirect { href, page, at }));
+        }
+        for (from, redirect) in found {
+            let path = from.url.output_path();
+            let Some(id) = from.heading else {
+                redirects.add_page(&path, redirect, outputs, faults);
+                continue;
+            };
+            // Where no more is said, the rest of a page that is gone follows its first heading.
+            if outputs.at(&path).is_none() && !moves.has_moved(&from.url) {
+                let href = redirect.href.split('#').next().unwrap_or("").to_owned();
+                redirects.add_page(&path, Redirect { href, ..redirect.clone() }, outputs, faults);
+            } else if let Some(Target::File(_) | Target::Generated) = outputs.at(&path) {
+                let message = format!("`#{id}` cannot be redirected, because `{path}` is no page");
+                let fault = Diagnostic::new(&BROKEN_REDIRECT, redirect.at, message);
+                faults.push(fault.help("remove the redirect"));
+                continue;
+            }
+            redirects.headings.entry(path).or_default().push((id, redirects.all.len()));
+            redirects.all.push(redirect);
+        }
+        redirects
+    }
+
+    fn add_page(
+        &mut self,
+        path: &str,
+        redirect: Redirect,
+        outputs: &mut Outputs,
+        faults: &mut Vec<Diagnostic>,
+    ) {
+        let blocked = paths::folders_above(path).any(|folder| outputs.at(folder).is_some());
+        let index = self.all.len();
+        let is_placed = !blocked
+            && match outputs.claim(path, Target::Redirect(index)) {
+                Some(Target::Page(page)) => outputs.replace_page(page, index),
+                other => other.is_none(),
+            };
+        if is_placed {
+            self.all.push(redirect)
+        } else {
+            faults.push(collision(redirect.at, path, None))
+        }
+    }
+
+    /// Leads from the top of a site that has no home page to its first page.
+    pub(super) fn add_home(
+        &mut self,
+        first: Option<usize>,
+        pages: &[Arc<Page>],
+        outputs: &mut Outputs,
+    ) {
+        let (Some(index), from) = (first, Url::default()) else { return };
+        if outputs.claim(&from.output_path(), Target::Redirect(self.all.len())).is_none() {
+            let (href, at) =
+                (from.href_to(pages[index].url.as_str()), pages[index].source.span(0..0));
+            self.all.push(Redirect { href, page: first, at });
+        }
+    }
+
+    /// The id of each heading that has left an output path, and the link to where it is now.
+    pub fn headings_of(&self, path: &str) -> Vec<(&str, &str)> {
+        let moved = self.headings.get(path).into_iter().flatten();
+        moved.map(|(id, index)| (id.as_str(), self.all[*index].href.as_str())).collect()
+    }
+}
+
+/// A suggestion is made from `pages`.
+fn leads_nowhere(
+    old: &str,
+    new: &str,
+    failure: &Failure,
+    at: Span,
     pages: &[Arc<Page>],
-    outputs: &mut Outputs,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Redirect> {
-    let mut redirects = Vec::new();
-    for (index, (old, new)) in inputs.config.redirects.iter().enumerate() {
-        let at = inputs.places.get(&child_key("redirects", old));
-        let Some(from) = origin(old, inputs) else {
-            let message = format!("the redirect from `{old}` would be written outside the site");
-            let fault = Diagnostic::new(&FORBIDDEN_PATH, at, message);
-            diagnostics.push(fault.help("name a path within the content folder"));
-            continue;
-        };
-        let Some((href, page)) = destination(new, &from, inputs, pages, outputs) else {
-            let suggests = index - redirects.len() < MAX_SUGGESTIONS;
+) -> Diagnostic {
+    let (problem, help) = match failure {
+        Failure::NotFound => {
             let path = new.split('#').next().unwrap_or(new);
-            let paths = pages.iter().map(|page| page.path.as_str());
-            let meant = suggests.then(|| suggest::closest_path(path, paths)).flatten();
+            let meant = suggest::closest_path(path, pages.iter().map(|page| page.path.as_str()));
             let help = suggest::meant_or(meant, "name a page, or an `https://` address");
-            let message =
-                format!("`{old}` is redirected to `{new}`, which is not a page of the site");
-            diagnostics.push(Diagnostic::new(&BROKEN_REDIRECT, at, message).help(help));
-            continue;
-        };
-        let path = from.output_path();
-        let blocked = paths::folders_above(&path).rev().find_map(|folder| outputs.at(folder));
-        match blocked.or_else(|| outputs.claim(&path, Target::Redirect(redirects.len()))) {
-            None => redirects.push(Redirect { href, page, at }),
-            Some(Target::Page(index)) => {
-                let message = format!("`{old}` is redirected, but a page has that address");
-                let fault = Diagnostic::new(&BROKEN_REDIRECT, at, message)
-                    .related(pages[index].source.span(0..0), "this page is published");
-                diagnostics.push(fault.help("remove either the redirect or the page"));
-            }
-            Some(_) => diagnostics.push(collision(at, &path, None)),
+            ("is not a page of the site", help)
         }
-    }
-    redirects
-}
-
-/// Leads from the top of a site that has no home page to its first page.
-pub(super) fn add_home(
-    redirects: &mut Vec<Redirect>,
-    first: Option<usize>,
-    pages: &[Arc<Page>],
-    outputs: &mut Outputs,
-) {
-    let (Some(index), from) = (first, Url::default()) else { return };
-    if outputs.claim(&from.output_path(), Target::Redirect(redirects.len())).is_none() {
-        let (href, at) = (from.href_to(pages[index].url.as_str()), pages[index].source.span(0..0));
-        redirects.push(Redirect { href, page: first, at });
-    }
-}
-
-/// The old address, given as a page's path, a folder or an HTML file. `None` if it is forbidden.
-fn origin(old: &str, inputs: &SharedInputs) -> Option<Url> {
-    let path = paths::from_top(old);
-    let is_forbidden = |name: &str| {
-        name == ".." || name.eq_ignore_ascii_case(".git") || name.starts_with(".clusterdoc")
+        Failure::Circle => ("leads round in a circle", "remove the redirect".to_owned()),
     };
-    let url = match url::page_stem(&path) {
-        Some(_) => Url::of_page(&path, inputs.config.urls.directories),
-        None if path.is_empty() || path.ends_with(".html") => Url::new(path),
-        None => Url::new(path + "/"),
-    };
-    let text = url.as_str();
-    (!text.split(['/', '\\']).any(is_forbidden) && !text.contains(char::is_control)).then_some(url)
+    let message = format!("`{old}` is redirected to `{new}`, which {problem}");
+    Diagnostic::new(&BROKEN_REDIRECT, at, message).help(help)
 }
 
-/// The link from `from` to where `target` ends after any further redirects, and the page there.
-fn destination<'a>(
-    mut target: &'a str,
-    from: &Url,
-    inputs: &'a SharedInputs,
-    pages: &[Arc<Page>],
-    outputs: &Outputs,
-) -> Option<(String, Option<usize>)> {
-    let mut fragment = "";
-    for _ in 0..MAX_CHAIN {
-        // Any other scheme could be `javascript:`.
-        if ["http://", "https://"].iter().any(|web| target.to_lowercase().starts_with(web)) {
-            return Some((target.to_owned(), None));
-        }
-        let (path, own_fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
-        fragment = if own_fragment.is_empty() { fragment } else { own_fragment };
-        let normal = paths::from_top(path);
-        match outputs.page_at(&normal).map(Target::Page).or_else(|| outputs.at_url(&normal)) {
-            Some(Target::Page(index)) => {
-                return Some((from.href_to(pages[index].url.as_str()) + fragment, Some(index)));
-            }
-            Some(Target::File(_) | Target::Generated) => {
-                return Some((from.href_to(&normal) + fragment, None));
-            }
-            _ => target = inputs.config.redirects.get(path)?,
-        }
-    }
-    None
+fn still_there(old: &str, from: &Origin, at: Span, page: &Page, is_preferred: bool) -> Diagnostic {
+    let what = if from.heading.is_some() { "heading" } else { "page" };
+    let (message, outcome, severity) = if is_preferred {
+        let message = format!("`{old}` is redirected, so no link leads to the {what} there");
+        (message, "is passed over", Severity::Note)
+    } else {
+        let message = format!("`{old}` is redirected, but a {what} has that address");
+        (message, "is published", Severity::Warning)
+    };
+    Diagnostic::new(&BROKEN_REDIRECT, at, message)
+        .related(page.source.span(0..0), format!("this {what} {outcome}"))
+        .severity(severity)
+        .help(format!("remove either the redirect or the {what}"))
 }

@@ -13,8 +13,10 @@ use spec::sharing::{self, Resolved};
 
 use super::authors::{self, Author, Authors};
 use super::cluster_names::ClusterNames;
+use super::nav_files::NavFiles;
+use super::page_keys::MetaFiles;
 use super::spec_copies::SpecCopies;
-use super::{File, ThemeFiles, blog_paths, data, safe_settings};
+use super::{File, Listing, ThemeFiles, blog_paths, data, redirects_file, safe_settings};
 use crate::config::{self, Blog, Config, Settings};
 use crate::world::{Key, World};
 
@@ -31,15 +33,17 @@ pub struct SharedInputs {
     pub data: IndexMap<String, tera::Value>,
     /// For each blog of the settings.
     pub(super) authors: Vec<Authors>,
+    pub nav_files: NavFiles,
+    pub meta_files: MetaFiles,
     pub(super) spec_copies: Arc<SpecCopies>,
 }
 
 impl SharedInputs {
     pub fn read(
         world: &World,
-        Settings { mut config, places }: Settings,
+        Settings { mut config, mut places }: Settings,
         spec_files: &[File],
-        templates: &[File],
+        listing: &Listing,
         spec_copies: Arc<SpecCopies>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
@@ -47,6 +51,7 @@ impl SharedInputs {
         blog_paths::check_formats(&config, &places, diagnostics);
         let with_drafts = config.blog.iter().filter(|blog| !blog.publish_drafts);
         config.withhold.drafts.extend(with_drafts.map(Blog::posts_folder));
+        redirects_file::add(world, &mut config, &mut places, diagnostics);
         let base = Base::parse(config.base_url.as_deref().unwrap_or("")).unwrap_or_else(|| {
             let message = "the site's address has neither a scheme nor a leading `/`";
             let fault = Diagnostic::new(&INVALID_VALUE, places.get("base_url"), message);
@@ -67,12 +72,15 @@ impl SharedInputs {
         let Resolved { specs, failed, diagnostics: faults } = sharing::resolve(specs, &unreadable);
         unreadable.extend(failed);
         diagnostics.extend(faults);
-        let theme = ThemeFiles::read(world, templates, diagnostics);
+        let theme = ThemeFiles::read(world, &listing.templates, diagnostics);
         let data = data::read(world, &config, &places, &spec_copies, diagnostics);
         let cluster_names = ClusterNames::new(&specs, &unreadable);
         let authors =
             config.blog.iter().map(|blog| authors::read(world, &config, blog, diagnostics));
         let authors = authors.map(Option::unwrap_or_default).collect();
+        let folders = listing.folders_with_settings(&config);
+        let nav_files = NavFiles::read(world, &config, &folders, diagnostics);
+        let meta_files = MetaFiles::read(world, &config, &folders, diagnostics);
         Self {
             config,
             places,
@@ -83,6 +91,8 @@ impl SharedInputs {
             cluster_names,
             data,
             authors,
+            nav_files,
+            meta_files,
             spec_copies,
         }
     }
@@ -98,14 +108,14 @@ impl SharedInputs {
     /// It leaves out what authors often edit and no tree holds: the figures of the specs, the data,
     /// the theme, the redirects and the navigation. A new setting counts until it is named here.
     pub fn key_for_parsing(&self) -> Key {
-        let (nav, theme, redirects) = Default::default();
-        let mut config = Config { nav, theme, redirects, ..self.config.clone() };
+        let (nav, navigation, theme, redirects) = Default::default();
+        let mut config = Config { nav, navigation, theme, redirects, ..self.config.clone() };
         if config.withhold.unsearchable_outside_nav {
             config.nav.clone_from(&self.config.nav);
         }
         let folders: Vec<_> = self.specs.iter().map(|spec| (&spec.id, &spec.folder)).collect();
         let clusters = (folders, &self.unreadable, &self.cluster_names, &self.spec_copies);
-        Key::of((serde_json::to_string(&config).ok(), self.is_mkdocs(), clusters))
+        Key::of((serde_json::to_string(&config).ok(), self.is_mkdocs(), clusters, &self.meta_files))
     }
 
     /// Whether the settings are those of an MkDocs site.

@@ -1,5 +1,13 @@
 //! The navigation, tags and dates.
 
+mod awesome_nav;
+mod awesome_pages;
+mod literate;
+mod meta;
+mod mkdocs;
+mod outline;
+mod redirects;
+
 use std::process::Command;
 
 use crate::support::Site;

@@ -1,7 +1,7 @@
 //! The hooks, plugins and Markdown extensions of an MkDocs site.
 
 use super::translation::{MkdocsSetting, Translation};
-use super::{blog, embedding, extensions, includes, withholding};
+use super::{blog, embedding, extensions, includes, navigation, withholding};
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
 const NEEDLESS: [&str; 11] = [
@@ -33,7 +33,7 @@ pub fn translate(t: &mut Translation<'_>) {
     let mut has_tags = false;
     for Plugin { name, options, is_on } in plugins {
         let is_followed = withholding::plugin(t, name, &options);
-        if is_followed || !is_on {
+        if is_followed || !is_on || navigation::plugin(t, name, &options) {
             continue;
         }
         match name {
@@ -43,8 +43,6 @@ pub fn translate(t: &mut Translation<'_>) {
             "table-reader" => embedding::table_reader(t, &options),
             "mkdocs-video" => embedding::video(t, &options),
             "glightbox" => super::theme::zoom(t, &options),
-            "section-index" => t.set("section_page", "first", &options),
-            "redirects" => t.copy("redirects", &options.get("redirect_maps")),
             "include-markdown" => includes::plugin(t, &options),
             "tags" => {
                 has_tags = true;
@@ -98,12 +96,8 @@ fn instead_of(plugin: &str) -> &'static str {
              data files under `data`, and turn loops into components"
         }
         "include" => "include the file with a snippet: `--8<-- \"FILE\"`",
-        "awesome-pages" | "awesome-nav" | "literate-nav" => {
-            "write `nav`, in which a folder stands for its pages, or give pages a `weight`"
-        }
         "encryptcontent" => "pages with a password are left out: publish them behind a login",
         "i18n" | "static-i18n" => "build each language as a site of its own",
-        "meta" => "put the keys of each `.meta.yml` in the front matter of its pages",
         "privacy" => {
             "the theme loads nothing from other hosts; copy what your pages load into the site"
         }

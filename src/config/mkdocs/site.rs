@@ -47,7 +47,11 @@ pub fn translate(t: &mut Translation<'_>) {
 fn excluded_pages(t: &mut Translation<'_>) {
     t.push("exclude", "/templates/", &t.get("docs_dir"));
     // Each is a list of its own, so a `!` in one brings back nothing that the other leaves out.
-    for (ours, theirs) in [("exclude", "exclude_docs"), ("withhold.patterns", "draft_docs")] {
+    for (ours, theirs) in [
+        ("exclude", "exclude_docs"),
+        ("withhold.patterns", "draft_docs"),
+        ("navigation.exclude", "not_in_nav"),
+    ] {
         let setting = t.get(theirs);
         for line in setting.items().iter().filter_map(MkdocsSetting::text).flat_map(str::lines) {
             let pattern = line.split(" #").next().unwrap_or(line).trim();

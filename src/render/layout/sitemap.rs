@@ -12,7 +12,8 @@ pub fn xml(site: &Site) -> String {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n",
     );
-    for page in &site.pages {
+    let shown = (0..site.pages.len()).filter(|&index| site.outputs.replacement(index).is_none());
+    for page in shown.map(|index| &site.pages[index]) {
         let path = || LinkBase::Anywhere(base).href(page.url.as_str());
         out.push_str("<url><loc>");
         escape::push_html(&mut out, &base.absolute(&page.url).unwrap_or_else(path));

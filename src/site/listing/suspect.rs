@@ -18,6 +18,10 @@ const START_BYTES: u64 = 64 << 10;
 pub enum Suspicion {
     Ignored,
     Backup,
+    /// Such as `*.tmp`. These come and go, so no note names them, and `publish` passes them over.
+    Leftover,
+    /// Another program's `cluster.toml`.
+    NoSpec,
     SlurmOutput,
     PrivateKey,
     Unused,
@@ -29,7 +33,8 @@ impl Suspicion {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Ignored => "ignored by git",
-            Self::Backup => "named like a backup",
+            Self::Backup | Self::Leftover => "named like a backup",
+            Self::NoSpec => "being no spec",
             Self::SlurmOutput => "saved from Slurm",
             Self::PrivateKey => "holding a private key",
             Self::Unused => "listed in `withhold.unused`",

@@ -84,9 +84,13 @@ impl<'a> Walk<'a> {
             let is_link = entry.kind.is_symlink();
             let kind = if is_link { world.kind(&listed) } else { Ok(entry.kind) };
             let is_folder = kind.as_ref().is_ok_and(FileType::is_dir);
-            let leaves_out =
-                if is_folder { PathFilter::leaves_out_folder } else { PathFilter::leaves_out_file };
-            if entry.name.eq_ignore_ascii_case(".git") || leaves_out(filter, &path) {
+            let is_left_out = if is_folder {
+                filter.leaves_out_folder(&path)
+            } else {
+                filter.leaves_out_file(&path)
+            };
+            let is_leftover = is_left_out && entry.kind.is_file() && filter.is_leftover(&path);
+            if entry.name.eq_ignore_ascii_case(".git") || (is_left_out && !is_leftover) {
                 continue;
             }
             let Some(real) = self.target(&entry, kind, &open, &shown) else { continue };
@@ -96,7 +100,9 @@ impl<'a> Walk<'a> {
             } else if !world.is_ignored_dot_file(&real) {
                 let is_ignored = world.is_ignored(&listed, trusted)
                     || (real != listed && world.is_ignored(&real, &parent.trusted));
-                let suspicion = is_ignored.then_some(Suspicion::Ignored);
+                let suspicion = is_leftover
+                    .then_some(Suspicion::Leftover)
+                    .or(is_ignored.then_some(Suspicion::Ignored));
                 found.push(File { path, shown, real, suspicion });
             }
         }
