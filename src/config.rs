@@ -3,6 +3,7 @@
 mod blog;
 mod export;
 mod feed;
+mod macros;
 mod mkdocs;
 mod model;
 mod nav;
@@ -18,6 +19,7 @@ use base::toml_file::{self, Parsed};
 pub use blog::Blog;
 pub use export::to_toml;
 pub use feed::Feed;
+pub use macros::{Macros, OnUndefined, VariableFile};
 pub use mkdocs::{FORBIDDEN_VARIABLE, UNSUPPORTED_SETTING};
 pub use model::{Config, Level, Search, SectionPage};
 pub use nav::{NavEntry, NavTarget};
@@ -28,7 +30,7 @@ pub use theme::{
     Analytics, Consent, ConsentAction, Direction, Navigation, ROOT_PLACEHOLDER, Scheme, Script,
     Theme,
 };
-pub use withhold::{Changes, Jinja, UNFOLLOWED_FILTER, Withhold, may_leak};
+pub use withhold::{Changes, UNFOLLOWED_FILTER, Withhold, may_leak};
 
 use crate::world::{self, World};
 

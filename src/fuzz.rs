@@ -30,7 +30,7 @@ impl Default for Bench {
         let folder = tempfile::tempdir().expect("a temporary folder");
         std::fs::create_dir(folder.path().join("content")).expect("a folder");
         for (path, text) in [
-            ("site.toml", "title = \"Docs\"\nmarkdown.maths = true\n"),
+            ("site.toml", "title = \"Docs\"\nmarkdown.maths = true\nmacros.include_dir = \".\"\n"),
             (
                 "content/cluster.toml",
                 include_str!("../tests/fixtures/birch/content/birch/cluster.toml"),
@@ -53,7 +53,8 @@ impl Bench {
     pub fn run(&self, target: &str, text: &str) {
         let source = |name: &str| Source::new(name, text);
         let findings = match target {
-            "page" => self.page(source("content/a.md")),
+            "page" => self.page(source("content/a.md"), false),
+            "jinja" => self.page(source("content/a.md"), true),
             "script" => {
                 SiteVerdict::of_faults(self.model.check_script(&source("job.sh")).diagnostics)
             }
@@ -74,11 +75,12 @@ impl Bench {
         }
     }
 
-    fn page(&self, source: Arc<Source>) -> SiteVerdict {
+    fn page(&self, source: Arc<Source>, has_jinja: bool) -> SiteVerdict {
         let mut loaded = self.loaded.clone();
         let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
-        loaded.site.pages[0] =
-            loaded.prepared.parse(&loaded.site.world, "a.md", PageText::new(source, false));
+        let jinja = has_jinja.then(Default::default);
+        let text = PageText { jinja, ..PageText::new(source, false) };
+        loaded.site.pages[0] = loaded.prepared.parse(&loaded.site.world, "a.md", text);
         let page = loaded.examine(0, None);
         let entries: Vec<_> = page.rendered.entry.iter().collect();
         assert!(!search::build(&entries, &[], &config::Search::default()).is_empty());

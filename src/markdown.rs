@@ -1,6 +1,6 @@
 //! Parses a page into a tree with byte ranges.
 //!
-//! The steps are front matter, includes, snippets, blocks, the text within each block, and ids. None
+//! The steps are front matter, includes, Jinja, snippets, blocks, the text within each block, and ids. None
 //! of them can fail: what is not understood stays text, and what is wrong becomes a diagnostic.
 //!
 //! A new extension gets a row in `options.rs`, and its syntax goes into one of three files:
@@ -45,7 +45,6 @@ mod tree;
 mod unclosed;
 mod values;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 pub use anchors::footnote_reference_id;
@@ -74,6 +73,14 @@ pub enum LinkKind {
     Html,
 }
 
+/// What Jinja has made of a text.
+pub struct Printed {
+    pub text: String,
+    /// As in [`Source::of_pieces`].
+    pub pieces: Vec<(usize, Span)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
 /// What a page needs from the site around it.
 pub trait Environment {
     /// Reads a snippet, by its path from the site's root.
@@ -85,12 +92,14 @@ pub trait Environment {
     /// The paths of the files that lie at most `depth` names below a folder, without dot files.
     fn files_below(&self, folder: &str, depth: usize) -> Result<Vec<String>, ReadError>;
 
-    /// What Jinja would not print of an included text, in order, and the findings about that.
-    fn unprinted(
-        &self,
-        text: &str,
-        place: &dyn Fn(Range<usize>) -> Span,
-    ) -> (Vec<Range<usize>>, Vec<Diagnostic>);
+    /// Whether Jinja runs over the page, and has anything to do in this text of it.
+    fn has_jinja(&self, _text: &str) -> bool {
+        false
+    }
+
+    fn run_jinja(&self, _source: &Arc<Source>) -> Option<Printed> {
+        None
+    }
 
     /// Prints `{{ cluster.… }}` as plain text. The span includes the braces.
     fn value(

@@ -12,10 +12,12 @@ mod editorial;
 mod feeds;
 mod filter;
 mod history;
+mod included;
 pub mod inventory;
 mod jinja;
 mod links;
 mod listing;
+mod maybe_withheld;
 pub mod mermaid;
 mod moment;
 mod names;
@@ -67,7 +69,9 @@ use crate::world::World;
 pub static RULES: &[&Rule] = &[
     &listing::BROKEN_SYMLINK,
     &listing::LEFT_OUT,
-    &page_filter::MAYBE_WITHHELD,
+    &maybe_withheld::MAYBE_WITHHELD,
+    &jinja::JINJA_ERROR,
+    &jinja::NEEDS_PYTHON,
     &outputs::EMPTY_SITE,
     &outputs::DUPLICATE_OUTPUT,
     &nav::BROKEN_NAV_ENTRY,

@@ -34,7 +34,7 @@ pub fn apply(
     if checker_comments.is_empty() {
         return;
     }
-    found.sort_by(|a, b| start(&a.span).cmp(&start(&b.span)));
+    found.sort_by_cached_key(|finding| start(&finding.span));
     let mut faults = Vec::new();
     for comment in checker_comments {
         let Instruction::Expect(name) = &comment.kind else { continue };
@@ -65,13 +65,14 @@ pub fn apply(
     found.extend(faults);
 }
 
-fn start(span: &Span) -> (&str, usize) {
-    (span.path(), span.range().start)
+fn start(span: &Span) -> (String, usize) {
+    let written = span.as_written();
+    (written.path().to_owned(), written.range().start)
 }
 
 /// The indexes of the findings in a comment's block. They are in the order of their starts.
 fn covered(comment: &CheckerComment, found: &[Diagnostic]) -> Vec<usize> {
-    let before = |place: (&str, usize)| found.partition_point(|it| start(&it.span) < place);
-    let within = |part: &Span| before(start(part))..before((part.path(), part.range().end));
-    comment.block.iter().flat_map(within).collect()
+    let before = |place: (String, usize)| found.partition_point(|it| start(&it.span) < place);
+    let within = |part: Span| before(start(&part))..before((part.path().into(), part.range().end));
+    comment.block.iter().map(Span::as_written).flat_map(within).collect()
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Arrangement, Blog, Feed, Meta, NavEntry, NavTarget, Theme, Withhold};
+use super::{Arrangement, Blog, Feed, Macros, Meta, NavEntry, NavTarget, Theme, Withhold};
 use crate::markdown;
 
 /// The settings of a clusterdoc site.
@@ -52,6 +52,7 @@ pub struct Config {
     pub feeds: Vec<Feed>,
     pub last_changed: LastChanged,
     pub markdown: markdown::Options,
+    pub macros: Option<Macros>,
     pub search: Search,
     /// Moved pages and headings: the old path, and the new page or an address.
     pub redirects: IndexMap<String, String>,
@@ -187,6 +188,12 @@ impl Config {
     /// Like [`Config::nav_targets`], as paths in the content folder.
     pub fn nav_paths(&self) -> Vec<String> {
         self.nav_targets().into_iter().map(base::paths::from_top).collect()
+    }
+
+    /// The settings of the site's Jinja, and the key that they stand under.
+    pub fn jinja(&self) -> Option<(&'static str, &Macros)> {
+        let other_name = || Some(("withhold.jinja", self.withhold.jinja.as_ref()?));
+        self.macros.as_ref().map(|macros| ("macros", macros)).or_else(other_name)
     }
 
     pub fn language(&self) -> &str {

@@ -7,6 +7,8 @@ use base::toml_file::{INVALID_VALUE, UNKNOWN_KEY};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Macros;
+
 pub static UNFOLLOWED_FILTER: Rule = Rule {
     properties: &[Property::StopsBuild, Property::MayLeak],
     summary: "A setting may keep something from readers, and clusterdoc cannot follow it.",
@@ -52,8 +54,8 @@ pub struct Withhold {
     pub unsearchable: Vec<String>,
     /// Search finds only the pages that `nav` names.
     pub unsearchable_outside_nav: bool,
-    /// Leave out what Jinja would: comments, and the branches of `if` that do not hold.
-    pub jinja: Option<Jinja>,
+    /// Another name for `[macros]`.
+    pub jinja: Option<Macros>,
     /// Settle CriticMarkup, in place of showing its changes and comments.
     pub changes: Option<Changes>,
     /// Leave the HTML comments of pages out.
@@ -71,40 +73,9 @@ pub enum Changes {
     Reject,
 }
 
-/// Which pages hold Jinja, and how it is marked.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, default)]
-pub struct Jinja {
-    /// Whether a page does when it has no `render_macros` in its front matter.
-    pub by_default: bool,
-    /// Pages that do even if `by_default` is off, as in `.gitignore`.
-    pub pages: Vec<String>,
-    /// Whether a name that neither `extra` nor the page gives a value is undefined.
-    pub all_variables_known: bool,
-    /// What opens and closes a comment.
-    pub comment: [String; 2],
-    /// What opens and closes a statement.
-    pub block: [String; 2],
-    /// What opens and closes a value.
-    pub variable: [String; 2],
-}
-
-impl Default for Jinja {
-    fn default() -> Self {
-        Self {
-            by_default: true,
-            pages: Vec::new(),
-            all_variables_known: false,
-            comment: ["{#", "#}"].map(str::to_owned),
-            block: ["{%", "%}"].map(str::to_owned),
-            variable: ["{{", "}}"].map(str::to_owned),
-        }
-    }
-}
-
 /// Whether a finding means that the site might show what it means to withhold.
 pub fn may_leak(finding: &Diagnostic, places: &Places) -> bool {
-    const KEYS: [&str; 2] = ["exclude", "withhold"];
+    const KEYS: [&str; 3] = ["exclude", "withhold", "macros"];
     let is_on_its_line = |key: &str| {
         let place = places.get(key);
         (place.path(), place.line()) == (finding.span.path(), finding.span.line())

@@ -88,14 +88,18 @@ fn read(comment: &Span, words: Vec<&str>) -> Result<Vec<Instruction>, String> {
 /// Adds the places of a block: its own, and those of what it includes from other files.
 fn add_places(block: &Block, places: &mut Vec<Span>) {
     let mut add = |span: &Span| {
-        if places.first().is_some_and(|own| own.contains(span)) {
+        // What Jinja has printed is one text, which may come from several files.
+        let holds = |it: &Span| it.contains(span) && it.as_written().contains(&span.as_written());
+        if places.first().is_some_and(holds) {
             return;
         }
         match places.last_mut() {
-            Some(last) if last.contains(span) => {}
+            Some(last) if holds(last) => {}
             // The next line of the same snippet.
             Some(last)
-                if last.path() == span.path() && last.range().end + 1 == span.range().start =>
+                if last.path() == span.path()
+                    && last.range().end + 1 == span.range().start
+                    && last.as_written().path() == span.as_written().path() =>
             {
                 *last = super::lines::join_spans(last, span);
             }

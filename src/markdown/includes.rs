@@ -45,7 +45,11 @@ pub fn expand(
     let (tags, short) = (&options.includes, &options.short_includes);
     let has_tags = tags.enabled && page.text.contains(&tags.opening_tag);
     let has_tables = options.data_tables.enabled && page.text.contains("{{");
-    if !(has_tags || has_tables || (short.enabled && page.text.contains("{!"))) {
+    if !(has_tags
+        || has_tables
+        || environment.has_jinja(&page.text)
+        || (short.enabled && page.text.contains("{!")))
+    {
         return Included::default();
     }
     let mut includer = Includer {
@@ -62,11 +66,18 @@ pub fn expand(
     if has_tags {
         text = includer.with_tags(text, &page.path, paths::parent(&page.path));
     }
+    let has_jinja = environment.has_jinja(text.text());
+    if has_jinja {
+        text = includer.with_jinja(text, page);
+    }
     if options.data_tables.enabled {
         text = includer.with_data_tables(text, page);
     }
     if short.enabled {
         text = includer.with_short_includes(text);
+    }
+    if has_jinja && (options.data_tables.enabled || short.enabled) {
+        text = text.in_one_source(page, &mut includer.link_folders);
     }
     let lines = text.lines(page, &mut includer.link_folders, &includer.budget);
     includer.afford(&page.span(0..0), |_| true);
@@ -89,6 +100,13 @@ struct Includer<'a> {
 }
 
 impl Includer<'_> {
+    fn with_jinja(&mut self, text: Spliced, page: &Arc<Source>) -> Spliced {
+        let given = text.to_source(page);
+        let Some(mut printed) = self.environment.run_jinja(&given) else { return text };
+        self.diagnostics.append(&mut printed.diagnostics);
+        text.rewritten(&given, printed.text, printed.pieces, &mut self.link_folders)
+    }
+
     fn report(&mut self, fault: Diagnostic) {
         if self.afford(&fault.span, |budget| budget.elements(8)) {
             self.diagnostics.push(fault);

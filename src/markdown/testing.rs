@@ -1,6 +1,5 @@
 //! A site of a few strings, for the tests of parsing and of writing HTML.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
@@ -21,14 +20,6 @@ impl Environment for Files<'_> {
 
     fn read_in(&self, path: &str, _: &str) -> Result<Arc<Source>, ReadError> {
         self.read(path)
-    }
-
-    fn unprinted(
-        &self,
-        _: &str,
-        _: &dyn Fn(Range<usize>) -> Span,
-    ) -> (Vec<Range<usize>>, Vec<Diagnostic>) {
-        Default::default()
     }
 
     fn files_below(&self, folder: &str, _: usize) -> Result<Vec<String>, ReadError> {

@@ -1,353 +1,212 @@
-//! Takes out of a page what Jinja would not print. It runs no template: values, includes and
-//! loops over something stay as they are typed.
+//! Runs the Jinja of a site that has the macros plugin, with minijinja as the engine.
+//!
+//! The engine stops at the first fault and knows nothing of Python's values, while a page should
+//! lose only the tag that cannot run. So each text is first written anew as a template of calls:
+//!
+//! | Step | Where |
+//! |---|---|
+//! | The text is split into tags | `tags` |
+//! | Each is parsed by the engine, and written as calls | `program`, `statement`, `expression` |
+//! | The engine runs the loops, scopes and macros, and makes the calls | `run`, `operations` |
+//! | Each byte that it prints gets its place | `output` |
 
-mod condition;
+mod built_in;
+mod data_files;
+mod dates;
+mod expression;
+mod failure;
+mod filters;
+mod loading;
+mod methods;
+mod operations;
+mod output;
+mod page;
+mod program;
+mod report;
+mod rules;
+mod run;
+mod site;
+mod statement;
+mod tables;
 mod tags;
+mod text_methods;
+mod values;
 
-use std::ops::Range;
+use std::io;
+use std::sync::Arc;
 
-use base::text::is_word;
+use base::diagnostic::Diagnostic;
+use base::places::{Places, child_key};
+use base::source::{Source, Span};
+use base::url::Base;
+use minijinja::Value;
+use minijinja::value::Object;
+use rustc_hash::FxHashMap;
 
-pub use self::condition::Variables;
-pub use self::tags::JinjaSyntax;
-use self::tags::{Tag, TagKind};
+use self::data_files::DataFiles;
+use self::failure::{Cause, Failure};
+pub use self::page::PageFacts;
+use self::report::{Flaw, Loss};
+pub use self::rules::{JINJA_ERROR, NEEDS_PYTHON};
+use self::run::Run;
+pub use self::site::SiteJinja;
+use crate::config::{Config, NavEntry, NavTarget, VariableFile};
+use crate::markdown::{Document, Printed};
+use crate::world::World;
 
-/// How the values and components start that clusterdoc prints, so that readers would miss them.
-const OWN_CALLS: [&str; 5] = ["<", "cluster.", "clusters.", "site.", "data."];
-
-/// What must go from a text.
-#[derive(Default)]
-pub struct Unprinted {
-    /// In order, and apart from each other.
-    pub cuts: Vec<Range<usize>>,
-    /// Where text was cut that Jinja might have printed.
-    pub uncertain: Vec<(Range<usize>, Uncertainty)>,
+/// The Jinja of one page.
+pub struct PageJinja<'a> {
+    pub site: &'a Arc<SiteJinja>,
+    pub world: &'a World,
+    pub facts: PageFacts<'a>,
 }
 
-/// Why it is not known whether Jinja would print some text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Uncertainty {
-    Unclosed,
-    Condition,
-    /// A condition within a loop, which is template code whatever its outcome.
-    ConditionInLoop,
-}
-
-/// A statement whose end has not come yet.
-struct Open {
-    is_condition: bool,
-    /// Where its present branch starts.
-    tag: Range<usize>,
-    branch: Branch,
-    /// Whether the text around it is printed.
-    is_reached: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Branch {
-    Printed,
-    /// Not printed, though a later one may be.
-    Passed,
-    /// Neither this nor a later one is printed.
-    Over,
-    Unknown,
-    /// The body of a loop, which stays as it is.
-    Loop,
-}
-
-pub fn unprinted(text: &str, syntax: &JinjaSyntax, variables: Variables<'_>) -> Unprinted {
-    let tags = syntax.tags(text);
-    let mut interpreter = Interpreter {
-        variables,
-        open: Vec::new(),
-        loops: 0,
-        scopes: 0,
-        in_unknown_branch: false,
-        undecided: None,
-        out: Unprinted::default(),
-    };
-    let mut done = 0;
-    for tag in &tags {
-        interpreter.text(text, done..tag.range.start.max(done));
-        interpreter.tag(tag);
-        done = tag.range.end;
-    }
-    interpreter.text(text, done..text.len());
-    let Interpreter { open, mut out, .. } = interpreter;
-    let unclosed = open.iter().find(|open| !open.prints() && open.branch != Branch::Unknown);
-    out.uncertain.extend(unclosed.map(|open| (open.tag.clone(), Uncertainty::Unclosed)));
-    out
-}
-
-/// The targets and the expression of a `set`. `None` if it has a body in place of an expression.
-fn assignment(statement: &str) -> Option<(&str, &str)> {
-    let (targets, expression) = statement.split_once('=')?;
-    (!targets.contains('|')).then_some((targets.trim(), expression))
-}
-
-impl Open {
-    fn prints(&self) -> bool {
-        self.is_reached && matches!(self.branch, Branch::Printed | Branch::Loop)
-    }
-}
-
-/// Follows the statements of a text, as far as needed to tell which parts are printed.
-struct Interpreter<'a> {
-    variables: Variables<'a>,
-    open: Vec<Open>,
-    loops: usize,
-    /// How many other statements are open whose assignments end with them.
-    scopes: usize,
-    in_unknown_branch: bool,
-    /// The condition that keeps the present text out for being unknown, until that is reported.
-    undecided: Option<Range<usize>>,
-    out: Unprinted,
-}
-
-impl Interpreter<'_> {
-    fn prints(&self) -> bool {
-        self.open.last().is_none_or(Open::prints)
+impl PageJinja<'_> {
+    pub fn has_tags(&self, text: &str) -> bool {
+        self.site.syntax.has_tags(text)
     }
 
-    fn text(&mut self, text: &str, range: Range<usize>) {
-        if self.prints() {
-            return;
+    /// Runs over a text that belongs to the page.
+    pub fn print(&self, source: &Arc<Source>) -> Printed {
+        // The variables are among the shared inputs.
+        self.world.depend_on_offer();
+        let run = Arc::new(Run::new(Arc::clone(self.site), self.world.clone()));
+        let mut diagnostics = Vec::new();
+        let mut page = self.own_files(&mut diagnostics);
+        page.extend(self.facts.variables());
+        let variables = Value::from_object(Variables { run: Arc::clone(&run), page: page.into() });
+
+        let mut engine = self.site.engine.clone();
+        built_in::add_filters(&mut engine, self.facts.url());
+        let loaded = Arc::clone(&run);
+        engine.set_loader(move |path| {
+            Ok(Some(loaded.progress().templates.get(path).cloned().unwrap_or_default()))
+        });
+        run.progress().places.add(source.span(0..0));
+        let code = run.translate(source, source.text.len());
+        let ended = (engine.template_from_str(&code))
+            .and_then(|template| template.render_captured_to(variables, Printer(&run)).map(drop));
+
+        let mut progress = run.progress();
+        if let Err(error) = ended {
+            let place = &progress.places.0[progress.last_tag];
+            diagnostics.push(if failure::is_limit(&error) {
+                place.flaw(Flaw::Limit)
+            } else {
+                place.failure(&Failure::new(Cause::Mistake, failure::describe(&error)), Loss::Rest)
+            });
         }
-        // Leaving out nothing but other template code takes nothing from readers.
-        if text[range.clone()].contains(char::is_alphanumeric) {
-            self.report_undecided();
+        diagnostics.append(&mut progress.findings);
+        let (mut pieces, mut at) = (Vec::new(), 0);
+        for &(id, bytes) in &progress.output.pieces {
+            pieces.push((at, progress.places.0[id].span.clone()));
+            at += bytes;
         }
-        self.cut(range);
+        Printed { text: std::mem::take(&mut progress.output.text), pieces, diagnostics }
     }
 
-    fn report_undecided(&mut self) {
-        let why =
-            if self.loops > 0 { Uncertainty::ConditionInLoop } else { Uncertainty::Condition };
-        self.out.uncertain.extend(self.undecided.take().map(|tag| (tag, why)));
-    }
-
-    fn tag(&mut self, tag: &Tag<'_>) {
-        let in_condition = self.open.last().is_some_and(|open| open.is_condition);
-        let in_loop = self.open.last().is_some_and(|open| open.branch == Branch::Loop);
-        let mut stays = false;
-        if let TagKind::Statement(word, rest) = tag.kind {
-            self.follow_assignments(word, rest);
-        }
-        match tag.kind {
-            TagKind::Comment | TagKind::Statement("raw" | "endraw", _) => {}
-            TagKind::UnclosedComment => {
-                self.out.uncertain.push((tag.range.clone(), Uncertainty::Unclosed))
-            }
-            TagKind::Statement("if", condition) => {
-                self.enter(tag, true, Branch::Passed);
-                self.next_branch(tag, condition);
-            }
-            TagKind::Statement("elif", condition) if in_condition => {
-                self.next_branch(tag, condition)
-            }
-            TagKind::Statement("else", _) if in_condition => self.next_branch(tag, "true"),
-            TagKind::Statement("endif" | "endfor", _) if in_condition => self.leave(),
-            TagKind::Statement("macro", _) => self.enter(tag, false, Branch::Over),
-            TagKind::Statement("set", rest) if assignment(rest).is_none() => {
-                self.enter(tag, false, Branch::Over);
-            }
-            TagKind::Statement("set", _) => {}
-            TagKind::Statement("endmacro" | "endset", _) if !in_condition && !in_loop => {
-                self.leave()
-            }
-            // A loop over nothing is like a condition that does not hold: only its `else` is printed.
-            TagKind::Statement("for", rest) if self.is_loop_over_nothing(rest) => {
-                self.enter(tag, true, Branch::Passed);
-            }
-            TagKind::Statement("for", rest) => {
-                self.variables.forget(rest.split(" in ").next().unwrap_or(rest));
-                self.enter(tag, false, Branch::Loop);
-                self.loops += 1;
-                stays = true;
-            }
-            TagKind::Statement("endfor", _) if in_loop => {
-                self.leave();
-                self.loops -= 1;
-                stays = true;
-            }
-            TagKind::Value(code) if OWN_CALLS.iter().any(|start| code.starts_with(start)) => {
-                self.report_undecided();
-                stays = true;
-            }
-            TagKind::Statement("include", _) if self.loops == 0 => {
-                self.report_undecided();
-                stays = true;
-            }
-            TagKind::Statement(..) | TagKind::Value(_) => stays = true,
-        }
-        if !(stays && self.prints()) {
-            self.cut(tag.range.clone());
+    /// Runs over the title in the front matter.
+    pub fn print_title(&self, document: &mut Document) {
+        if let Some(serde_json::Value::String(title)) = document.front_matter.get_mut("title") {
+            let place = document.front_matter_places.get("title");
+            self.print_in_place(title, place, &mut document.diagnostics);
         }
     }
 
-    fn is_loop_over_nothing(&mut self, statement: &str) -> bool {
-        // A condition after the items is about each of them.
-        let items = statement.split_once(" in ").and_then(|(_, rest)| rest.split(" if ").next());
-        let is_plain = |items: &&str| items.trim().chars().all(|c| is_word(c) || c == '.');
-        let items = items.filter(|items| is_plain(items) && !statement.contains(" else "));
-        items.is_some_and(|items| self.variables.holds(items) == Some(false))
+    fn print_in_place(&self, title: &mut String, place: Span, faults: &mut Vec<Diagnostic>) {
+        if self.has_tags(title) {
+            let source = Source::of_pieces(place.path(), title.clone(), vec![(0, place.clone())]);
+            let mut printed = self.print(&source);
+            faults.append(&mut printed.diagnostics);
+            *title = printed.text;
+        }
     }
 
-    fn follow_assignments(&mut self, word: &str, rest: &str) {
-        if !self.prints() && !self.in_unknown_branch {
-            return;
+    /// The variables of the files that the front matter names, as Zensical lets it.
+    fn own_files(&self, faults: &mut Vec<Diagnostic>) -> FxHashMap<String, Value> {
+        let Some(named) = self.facts.keys.get("include_yaml") else { return FxHashMap::default() };
+        let mut files = DataFiles::new(self.world, &self.site.spec_copies, faults);
+        for entry in named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice) {
+            if let Ok(entry) = serde_json::from_value::<VariableFile>(entry.clone()) {
+                files.include(&entry, &self.facts.source.span(0..0));
+            }
         }
-        let is_sure = self.prints() && self.loops + self.scopes == 0;
-        match word {
-            "set" => match assignment(rest) {
-                Some((name, expression)) if is_sure && name.chars().all(is_word) => {
-                    self.variables.assign(name, expression);
+        let read =
+            files.variables.iter().map(|(name, value)| (name.clone(), values::shared(value)));
+        read.chain(files.unread.iter().map(|name| (name.clone(), site::unread(name)))).collect()
+    }
+}
+
+/// The site's navigation, with the Jinja run in the titles that it gives to pages.
+pub fn printed_nav(
+    site: &Arc<SiteJinja>,
+    world: &World,
+    (config, places): (&Config, &Places),
+    base: &Base,
+    faults: &mut Vec<Diagnostic>,
+) -> Option<Vec<NavEntry>> {
+    let mut nav = config.nav.clone()?;
+    let (source, keys) = (&Source::new("", ""), &serde_json::Map::new());
+    let mut lists = vec![("nav".to_owned(), &mut nav)];
+    while let Some((key, entries)) = lists.pop() {
+        for (index, NavEntry { title, target }) in entries.iter_mut().enumerate() {
+            let Some(title) = title else { continue };
+            let key = child_key(&child_key(&key, index), &title);
+            match target {
+                NavTarget::Section(entries) => lists.push((key, entries)),
+                NavTarget::Path(path) if site.runs_by_default(path) => {
+                    let fallback_title = String::new();
+                    let facts = PageFacts { path, source, keys, fallback_title, config, base };
+                    PageJinja { site, world, facts }.print_in_place(
+                        title,
+                        places.get(&key),
+                        faults,
+                    );
                 }
-                other => self.variables.forget(other.map_or(rest, |(targets, _)| targets)),
-            },
-            "import" | "from" => self.variables.forget(rest),
-            "with" | "call" | "filter" | "block" => {
-                self.variables.forget(rest);
-                self.scopes += 1;
+                NavTarget::Path(_) => {}
             }
-            "endwith" | "endcall" | "endfilter" | "endblock" => {
-                self.scopes = self.scopes.saturating_sub(1);
-            }
-            _ => {}
         }
     }
+    Some(nav)
+}
 
-    fn enter(&mut self, tag: &Tag<'_>, is_condition: bool, branch: Branch) {
-        let is_reached = self.prints();
-        self.open.push(Open { is_condition, tag: tag.range.clone(), branch, is_reached });
-    }
+/// What the engine looks in for a name that no statement has assigned.
+#[derive(Debug)]
+struct Variables {
+    run: Arc<Run>,
+    /// Those of the page, and those of the site that have been looked up.
+    page: std::sync::Mutex<FxHashMap<String, Value>>,
+}
 
-    fn next_branch(&mut self, tag: &Tag<'_>, condition: &str) {
-        let Some(open) = self.open.last_mut().filter(|open| open.is_reached) else { return };
-        open.tag = tag.range.clone();
-        open.branch = match open.branch {
-            Branch::Printed => Branch::Over,
-            Branch::Passed => match self.variables.holds(condition.trim_end_matches(':')) {
-                Some(true) => Branch::Printed,
-                Some(false) => Branch::Passed,
-                None => {
-                    self.undecided = Some(tag.range.clone());
-                    self.in_unknown_branch = true;
-                    Branch::Unknown
-                }
-            },
-            same => same,
-        };
-    }
-
-    fn leave(&mut self) {
-        if self.open.pop().is_some_and(|open| open.branch == Branch::Unknown) {
-            (self.undecided, self.in_unknown_branch) = (None, false);
+impl Object for Variables {
+    fn get_value(self: &Arc<Self>, name: &Value) -> Option<Value> {
+        let name = name.as_str()?;
+        if name == expression::RUN {
+            return Some(Value::from_dyn_object(Arc::clone(&self.run)));
         }
-    }
-
-    fn cut(&mut self, range: Range<usize>) {
-        match self.out.cuts.last_mut() {
-            Some(last) if last.end >= range.start => last.end = last.end.max(range.end),
-            _ => self.out.cuts.push(range),
+        let mut known = self.page.lock().ok()?;
+        if !known.contains_key(name) {
+            let Some(value) = self.run.site.variable(name, &self.run.world) else {
+                self.run.progress().lacking.insert(name.to_owned());
+                return None;
+            };
+            known.insert(name.to_owned(), value);
         }
+        known.get(name).cloned()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use base::source::Source;
-    use proptest::prelude::*;
-    use serde_json::json;
+struct Printer<'a>(&'a Run);
 
-    use super::*;
-    use crate::config::Jinja;
-
-    fn printed(text: &str) -> (String, Vec<Uncertainty>) {
-        let syntax = JinjaSyntax::new(&Jinja::default()).unwrap();
-        let (page, extra) = (
-            json!({"gpu": true, "old": "no", "cuda": "12.10"}),
-            json!({"staff": false, "site": {"kind": "open"}}),
-        );
-        let variables =
-            Variables::new(page.as_object().unwrap(), extra.as_object().unwrap(), false);
-        let found = unprinted(text, &syntax, variables);
-        let shown = Source::new("a.md", text).without(&found.cuts).text.clone();
-        (shown, found.uncertain.into_iter().map(|(_, why)| why).collect())
+impl io::Write for Printer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut progress = self.0.progress();
+        let last_tag = progress.last_tag;
+        progress.output.write(&String::from_utf8_lossy(bytes), last_tag)?;
+        Ok(bytes.len())
     }
 
-    #[test]
-    fn what_jinja_would_not_print_is_cut() {
-        for (text, expected) in [
-            ("a {# x\ny #} b", "a  b"),
-            ("a \n{#- x -#}\n b", "ab"),
-            ("a{#x#}b{#x y#}c{#x} y #}d", "abcd"),
-            ("{% raw %}{# a #}{% endraw %}{# x #}", "{# a #}"),
-            (
-                "${#a[@]} {#id} {#id .c k=\"v\"} {#} ${#} {# x #}",
-                "${#a[@]} {#id} {#id .c k=\"v\"} {#} ${#} ",
-            ),
-            ("{{ '{#' }} a {{ '#}' }}", "{{ '{#' }} a {{ '#}' }}"),
-            ("{{ a {# x #} }}", "{{ a  }}"),
-            ("{% if false %}x{% if true %}x{% endif %}x{% else %}a{% endif %}", "a"),
-            ("{% if staff %}x{% elif gpu and site.kind == 'open' %}a{% else %}x{% endif %}", "a"),
-            ("{% if not config.extra.gone %}a{% endif %}{% if staff and q %}x{% endif %}", "a"),
-            ("{% macro m() %}x{% endmacro %}{% set t %}x{% endset %}{% set n = 1 %}", ""),
-            ("{% if site.kind in ['open', 'x'] and (staff or gpu) %}a{% endif %}", "a"),
-            ("{% if site.gone is defined %}x{% elif site | length > 0 %}a{% endif %}", "a"),
-            ("{% for a in site.gone if a.b %}x{% else %}a{% endfor %}b", "ab"),
-            ("{% set t | indent(width=2) %}x{% endset %}", ""),
-            ("{% if cuda == '12.10' %}a{% endif %}", "a"),
-            ("{% set staff = not staff %}{% if staff %}a{% endif %}", "a"),
-            (
-                "{% if gpu %}{% set n = 2 %}{% else %}{% set n = 0 %}{% endif %}{% if n > 1 %}a{% endif %}",
-                "a",
-            ),
-            (
-                "{% for a in b %}c{% else %}d{% endfor %}",
-                "{% for a in b %}c{% else %}d{% endfor %}",
-            ),
-            ("{% if q %}{{ q }}, {% endif %}", ""),
-        ] {
-            assert_eq!(printed(text), (expected.to_owned(), Vec::new()), "{text}");
-        }
-    }
-
-    #[test]
-    fn what_jinja_might_not_print_is_cut_and_reported() {
-        for (text, expected, why) in [
-            ("a{% if q %}x{% else %}y{% endif %}b", "ab", Uncertainty::Condition),
-            ("{% set gpu = f() %}{% if gpu %}x{% endif %}", "", Uncertainty::Condition),
-            (
-                "{% if q %}{% set gpu = 0 %}{% endif %}{% if gpu %}x{% endif %}",
-                "",
-                Uncertainty::Condition,
-            ),
-            ("{% if q is defined %}x{% endif %}", "", Uncertainty::Condition),
-            ("{% if not q | default(0) %}x{% endif %}", "", Uncertainty::Condition),
-            ("{% if not config.site_name %}x{% endif %}", "", Uncertainty::Condition),
-            ("{% if page.meta.old %}x{% endif %}", "", Uncertainty::Condition),
-            ("{% if cuda > 12.5 %}x{% endif %}", "", Uncertainty::Condition),
-            ("{% if 2 in [1] * 99999999999 %}x{% endif %}", "", Uncertainty::Condition),
-            (
-                "{% for a in b %}{% if a %}x{% endif %}{% endfor %}",
-                "{% for a in b %}{% endfor %}",
-                Uncertainty::ConditionInLoop,
-            ),
-            ("{% if q %}{{ <partitions /> }}{% endif %}", "", Uncertainty::Condition),
-            ("a {# x", "a ", Uncertainty::Unclosed),
-            ("a{% if false %}x", "a", Uncertainty::Unclosed),
-        ] {
-            assert_eq!(printed(text), (expected.to_owned(), vec![why]), "{text}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(base::seeded::config())]
-
-        #[test]
-        fn cutting_only_ever_shortens(text in r#"(\{#|#\}|\{%|%\}|\{\{|\}\}|-|if |else|endif|raw|endraw|for|endfor|set|["'\\ü $]){0,30}"#) {
-            prop_assert!(printed(&text).0.len() <= text.len());
-        }
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

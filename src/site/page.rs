@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Severity};
@@ -13,10 +12,12 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use spec::Spec;
 
-use super::page_filter::PageJinja;
+use super::jinja::{PageFacts, PageJinja};
 use super::post::Post;
-use super::{PageClusters, PageText, SharedInputs, editorial, mermaid, page_keys};
-use crate::markdown::{self, Anchor, AnchorKind, BlockKind, Document, Environment, Options};
+use super::{PageClusters, PageText, SharedInputs, editorial, included, mermaid, page_keys};
+use crate::markdown::{
+    self, Anchor, AnchorKind, BlockKind, Document, Environment, Options, Printed,
+};
 use crate::world::{ReadError, World};
 
 /// Prints `{{ … }}` for a page of the given cluster.
@@ -51,12 +52,19 @@ impl Page {
         values: &Values<'_>,
     ) -> Self {
         let PageText { source, generated, is_unsearchable, withheld_tags, jinja } = text;
+        let jinja = inputs.jinja.as_ref().zip(jinja.as_ref()).map(|(site, keys)| {
+            let (config, base, fallback_title) =
+                (&inputs.config, &inputs.base, title_from_path(path));
+            let facts = PageFacts { path, source: &source, keys, fallback_title, config, base };
+            PageJinja { site, world, facts }
+        });
         let (clusters, snippets) = Default::default();
         let environment =
             PageEnvironment { world, path, inputs, values, jinja, clusters, snippets };
         let options = Self::options(path, generated, inputs);
         let mut document = markdown::parse(&source, &options, &environment);
         inputs.meta_files.pass_down(path, &mut document);
+        environment.jinja.iter().for_each(|jinja| jinja.print_title(&mut document));
         if is_unsearchable {
             document.front_matter.insert("search".to_owned(), json!({ "exclude": true }));
         }
@@ -165,7 +173,7 @@ struct PageEnvironment<'a> {
     path: &'a str,
     inputs: &'a SharedInputs,
     values: &'a Values<'a>,
-    jinja: Option<PageJinja>,
+    jinja: Option<PageJinja<'a>>,
     /// Resolved when the front matter is first at hand.
     clusters: OnceCell<PageClusters>,
     /// A snippet that is included many times is read once.
@@ -175,10 +183,8 @@ struct PageEnvironment<'a> {
 impl PageEnvironment<'_> {
     /// What readers may get of a file that the page includes.
     fn for_readers(&self, path: &str, source: Arc<Source>) -> Result<Arc<Source>, ReadError> {
-        let withhold = &self.inputs.config.withhold;
-        let source = self.inputs.spec_copies.unless_copy(source)?;
-        page_keys::refuse_password(self.world, withhold, path, &source)?;
-        Ok(editorial::settle_changes(source, withhold.changes))
+        let SharedInputs { config, spec_copies, .. } = self.inputs;
+        included::for_readers(self.world, &config.withhold, spec_copies, path, source)
     }
 }
 
@@ -206,13 +212,12 @@ impl Environment for PageEnvironment<'_> {
         self.world.files_below(folder, depth)
     }
 
-    fn unprinted(
-        &self,
-        text: &str,
-        place: &dyn Fn(Range<usize>) -> Span,
-    ) -> (Vec<Range<usize>>, Vec<Diagnostic>) {
-        let extra = &self.inputs.config.extra;
-        self.jinja.as_ref().map(|jinja| jinja.unprinted(text, extra, place)).unwrap_or_default()
+    fn has_jinja(&self, text: &str) -> bool {
+        self.jinja.as_ref().is_some_and(|jinja| jinja.has_tags(text))
+    }
+
+    fn run_jinja(&self, source: &Arc<Source>) -> Option<Printed> {
+        Some(self.jinja.as_ref()?.print(source))
     }
 
     fn value(

@@ -13,6 +13,7 @@ use spec::sharing::{self, Resolved};
 
 use super::authors::{self, Author, Authors};
 use super::cluster_names::ClusterNames;
+use super::jinja::{self, SiteJinja};
 use super::nav_files::NavFiles;
 use super::page_keys::MetaFiles;
 use super::spec_copies::SpecCopies;
@@ -35,6 +36,7 @@ pub struct SharedInputs {
     pub(super) authors: Vec<Authors>,
     pub nav_files: NavFiles,
     pub meta_files: MetaFiles,
+    pub(super) jinja: Option<Arc<SiteJinja>>,
     pub(super) spec_copies: Arc<SpecCopies>,
 }
 
@@ -74,6 +76,18 @@ impl SharedInputs {
         diagnostics.extend(faults);
         let theme = ThemeFiles::read(world, &listing.templates, diagnostics);
         let data = data::read(world, &config, &places, &spec_copies, diagnostics);
+        let jinja = SiteJinja::read(
+            world,
+            &config,
+            &places,
+            &data,
+            &spec_copies,
+            !specs.is_empty(),
+            diagnostics,
+        );
+        if let Some(jinja) = &jinja {
+            config.nav = jinja::printed_nav(jinja, world, (&config, &places), &base, diagnostics);
+        }
         let cluster_names = ClusterNames::new(&specs, &unreadable);
         let authors =
             config.blog.iter().map(|blog| authors::read(world, &config, blog, diagnostics));
@@ -93,6 +107,7 @@ impl SharedInputs {
             authors,
             nav_files,
             meta_files,
+            jinja,
             spec_copies,
         }
     }

@@ -31,6 +31,33 @@ impl World {
         run(self.repository(), folder, log)
     }
 
+    /// The facts of the last commit, by the names that the macros plugin gives them.
+    pub fn git_last_commit(&self) -> Result<Vec<(&'static str, String)>, GitError> {
+        const FIELDS: [(&str, &str); 9] = [
+            ("commit", "%H"),
+            ("short_commit", "%h"),
+            ("author", "%an"),
+            ("author_email", "%ae"),
+            ("committer", "%cn"),
+            ("committer_email", "%ce"),
+            ("date", "%cI"),
+            ("date_ISO", "%cd"),
+            ("message", "%B"),
+        ];
+        let git = |arguments: &str| run(self.repository(), self.root(), arguments);
+        let format = FIELDS.map(|(_, code)| code).join("%x00");
+        let log = git(&format!("log -1 --no-show-signature --date=default --format={format}"));
+        let facts = log.map(|log| {
+            let tags = [("tag", ""), ("short_tag", " --abbrev=0")].map(|(name, option)| {
+                (name, git(&format!("describe --tags{option}")).unwrap_or_default())
+            });
+            let names = FIELDS.into_iter().map(|(name, _)| name);
+            let fields = names.zip(log.split('\0').map(str::to_owned)).chain(tags);
+            fields.map(|(name, text)| (name, text.trim().to_owned())).collect()
+        });
+        self.record(|| WorldQuestion::GitLastCommit, facts)
+    }
+
     /// Whether the clone is shallow, and its commit.
     pub(super) fn git_head(&self) -> Result<String, GitError> {
         let head = run(self.repository(), self.root(), "rev-parse --is-shallow-repository HEAD");

@@ -74,6 +74,7 @@ pub(super) enum WorldQuestion {
     RealPath(PathBuf),
     IsIgnored { path: PathBuf, trusted: PathBuf },
     GitHead,
+    GitLastCommit,
     Variable(String),
     IsFuture(Timestamp),
     Offered,
@@ -191,7 +192,7 @@ impl World {
         let may_have_changed = match (question, &look.changed) {
             (Offered, _) => return Key::of(self.recorder.offered) == *recorded,
             (Variable(_) | IsFuture(_), _) | (_, None) => true,
-            (GitHead, Some(_)) => false,
+            (GitHead | GitLastCommit, Some(_)) => false,
             (Bytes(path) | Start(path, _) | Entries(path) | Kind(path), Some(changed))
             | (LinkText(path) | RealPath(path) | IsIgnored { path, .. }, Some(changed)) => {
                 changed.contains(path)
@@ -216,6 +217,7 @@ impl World {
             WorldQuestion::RealPath(path) => Key::of(self.real_path(path)),
             WorldQuestion::IsIgnored { path, trusted } => Key::of(self.is_ignored(path, trusted)),
             WorldQuestion::GitHead => Key::of(self.git_head()),
+            WorldQuestion::GitLastCommit => Key::of(self.git_last_commit()),
             WorldQuestion::Variable(name) => Key::of(self.variable(name)),
             WorldQuestion::IsFuture(moment) => Key::of(self.is_future(*moment)),
             WorldQuestion::Offered => Key::of(self.recorder.offered),

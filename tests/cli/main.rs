@@ -21,6 +21,7 @@ mod limits;
 mod limits_in_effect;
 mod links;
 mod lint;
+mod macros;
 mod markdown;
 mod mermaid;
 mod mkdocs;

@@ -33,7 +33,7 @@ plugins:
   - redirects:
       redirect_maps:
         old.md: guide/index.md#grüße
-  - macros
+  - print-site
   - social: { enabled: false }
 hooks: [hook.py]
 markdown_extensions:

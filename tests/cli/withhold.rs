@@ -231,7 +231,7 @@ fn a_name_is_undefined_unless_something_else_may_define_it() {
         site("plugins: [macros]").file("main.py", ""),
         site("plugins: [{macros: {module_name: own}}]").file("own/__init__.py", ""),
         site("plugins: [{macros: {include_yaml: [a.yml]}}]"),
-        site("plugins: [markdownextradata, macros]"),
+        site("plugins: [markdownextradata, macros]").file("_data/internal.yml", "a: [\n"),
         site("plugins: [macros]\nhooks: [a.py]"),
     ] {
         assert!(site.check().exits(1).rules().contains(&"maybe-withheld".to_owned()));

@@ -1,7 +1,7 @@
 //! The hooks, plugins and Markdown extensions of an MkDocs site.
 
 use super::translation::{MkdocsSetting, Translation};
-use super::{blog, embedding, extensions, includes, navigation, withholding};
+use super::{blog, embedding, extensions, includes, macros, navigation, withholding};
 
 /// Plugins whose work clusterdoc does anyway, or that leave the pages as they are.
 const NEEDLESS: [&str; 11] = [
@@ -30,6 +30,9 @@ pub fn translate(t: &mut Translation<'_>) {
     let plugins = listed(t, &t.get("plugins"), true);
     let resolves = |plugin: &Plugin| matches!(plugin.name, "autorefs" | "mkdocstrings");
     extensions::translate(t, plugins.iter().any(|plugin| plugin.is_on && resolves(plugin)));
+    // Jinja keeps comments and branches from readers, so it runs if its plugin may be on.
+    let with_jinja = plugins.iter().filter(|plugin| macros::is_plugin(plugin.name));
+    macros::translate(t, &Vec::from_iter(with_jinja.map(|it| (it.name, it.options.clone()))));
     let mut has_tags = false;
     for Plugin { name, options, is_on } in plugins {
         let is_followed = withholding::plugin(t, name, &options);
@@ -49,7 +52,7 @@ pub fn translate(t: &mut Translation<'_>) {
                 t.copy_text("tags.page", &options.get("tags_file"));
             }
             "git-revision-date" | "git-revision-date-localized" => last_changed(t, &options),
-            "autorefs" | "search" => {}
+            "autorefs" | "macros" | "markdownextradata" | "search" => {}
             _ if NEEDLESS.contains(&name) => options.settle(),
             _ => {
                 t.lacks_python = true;
@@ -91,10 +94,7 @@ fn listed<'a>(t: &Translation<'a>, list: &MkdocsSetting<'a>, list_is_on: bool) -
 
 fn instead_of(plugin: &str) -> &'static str {
     match plugin {
-        "macros" | "markdownextradata" | "jinja2" => {
-            "Jinja's values and loops stay text: print `extra` with `{{ site.extra.NAME }}`, list \
-             data files under `data`, and turn loops into components"
-        }
+        "jinja2" => "its Jinja runs as that of `macros` does, with `extra` as its variables",
         "include" => "include the file with a snippet: `--8<-- \"FILE\"`",
         "encryptcontent" => "pages with a password are left out: publish them behind a login",
         "i18n" | "static-i18n" => "build each language as a site of its own",

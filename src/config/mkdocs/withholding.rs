@@ -10,8 +10,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::translation::{MkdocsSetting, Translation};
-use crate::config::{Jinja, UNFOLLOWED_FILTER};
-use crate::world::ReadError;
+use crate::config::UNFOLLOWED_FILTER;
 
 /// What the name of a plugin holds if its job is to keep files or text from readers.
 const TELLING_WORDS: [&str; 22] = [
@@ -79,13 +78,6 @@ pub fn plugin(t: &mut Translation<'_>, name: &str, options: &MkdocsSetting<'_>) 
         "meta" => {
             let file = options.get("meta_file");
             t.set("withhold.meta_file", file.text().unwrap_or(".meta.yml"), &file);
-        }
-        "macros" => {
-            let all_variables_known = !may_define_variables(t, options);
-            jinja(t, options, "j2_", Jinja { all_variables_known, ..Jinja::default() });
-        }
-        "markdownextradata" | "jinja2" => {
-            jinja(t, &options.get("jinja_options"), "", Jinja::default())
         }
         other if TELLING_WORDS.iter().any(|word| other.contains(word)) => {
             let problem = format!("the plugin `{name}` may keep something from readers");
@@ -255,34 +247,4 @@ fn drafts(t: &mut Translation<'_>, options: &MkdocsSetting<'_>) {
     let is_dated = t.may_be_on(&options.get("draft_if_future_date"));
     let key = if is_dated { "withhold.dated_drafts" } else { "withhold.drafts" };
     t.push(key, paths::normalise(&posts), options);
-}
-
-/// Whether the macros plugin may get variables from elsewhere than `extra` and the page.
-fn may_define_variables(t: &Translation<'_>, options: &MkdocsSetting<'_>) -> bool {
-    let module = options.get("module_name").text().unwrap_or("main");
-    let exists = |path: &str| !matches!(t.from.world.locate(path), Err(ReadError::Missing));
-    let sources = [options.get("modules"), options.get("include_yaml"), t.get("hooks")];
-    sources.iter().any(|source| !source.items().is_empty())
-        || exists(module)
-        || exists(&format!("{module}.py"))
-        || t.get("plugins").value.to_string().contains("markdownextradata")
-}
-
-/// `prefix` starts the options that the plugin hands on to Jinja.
-fn jinja(t: &mut Translation<'_>, options: &MkdocsSetting<'_>, prefix: &str, mut jinja: Jinja) {
-    for (kind, marks) in [
-        ("comment", &mut jinja.comment),
-        ("block", &mut jinja.block),
-        ("variable", &mut jinja.variable),
-    ] {
-        for (side, mark) in ["start", "end"].into_iter().zip(marks) {
-            if let Some(own) = options.get(&format!("{prefix}{kind}_{side}_string")).text() {
-                own.clone_into(mark);
-            }
-        }
-    }
-    jinja.by_default = !t.is_surely(&options.get("render_by_default"), false);
-    let pages = options.get("force_render_paths").text().unwrap_or("");
-    jinja.pages = pages.lines().map(str::to_owned).collect();
-    t.set("withhold.jinja", json!(jinja), options);
 }

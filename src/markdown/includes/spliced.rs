@@ -147,6 +147,48 @@ impl Spliced {
         out
     }
 
+    /// The text as a source, whose places lead back to the files.
+    pub fn to_source(&self, page: &Arc<Source>) -> Arc<Source> {
+        let placed = |it: &Piece| (it.range.start, it.span().unwrap_or_else(|| page.span(0..0)));
+        Source::of_pieces(&page.path, self.text.clone(), self.pieces.iter().map(placed).collect())
+    }
+
+    /// The same text, all of which stands in one such source.
+    pub fn in_one_source(&self, page: &Arc<Source>, links: &mut LinkFolders) -> Self {
+        let own = self.to_source(page);
+        self.rewritten(&own, self.text.clone(), vec![(0, own.span(0..self.text.len()))], links)
+    }
+
+    /// A text that was made from this one, which is `own`. The pieces that were copied from it keep
+    /// the shift of their headings and the folder of their links.
+    pub fn rewritten(
+        &self,
+        own: &Arc<Source>,
+        text: String,
+        pieces: Vec<(usize, Span)>,
+        links: &mut LinkFolders,
+    ) -> Self {
+        let source = Source::of_pieces(&own.path, text, pieces.clone());
+        let ends = pieces.iter().skip(1).map(|(start, _)| *start).chain([source.text.len()]);
+        let (mut out, elsewhere) = (Self::default(), own.span(0..0));
+        for ((start, place), end) in pieces.iter().zip(ends) {
+            let mut push = |text: &str, origin: Option<Span>, heading_shift| {
+                let at = out.text.len();
+                links.inherit(&source, at, origin.as_ref().unwrap_or(&elsewhere));
+                out.push_piece(text, Some((Arc::clone(&source), at)), heading_shift);
+            };
+            let text = &source.text[*start..end];
+            if Arc::ptr_eq(place.source(), own) && place.text() == text {
+                for piece in self.pieces_in(place.range()) {
+                    push(&self.text[piece.range.clone()], piece.span(), piece.heading_shift);
+                }
+            } else {
+                push(text, None, 0);
+            }
+        }
+        out
+    }
+
     /// Each line as a range of its own file, as far as the budget goes.
     pub fn lines(
         &self,

@@ -77,7 +77,6 @@ impl Includer<'_> {
             let from = if has_front_matter { end_of_front_matter(&file) } else { 0 };
             let ranges = between(&file.text, from, start.as_deref(), end.as_deref());
             let Some(text) = self.text_of(file, &ranges, options, holder) else { break };
-            let text = if self.open.is_empty() { self.without_jinja(&text, at) } else { text };
             let text = if options.comments { with_comments(&text, &request) } else { text };
             let (lines, width) = (text.whole_lines().count(), holder.indent.text().len());
             let bytes = text.text().len().saturating_add(lines.saturating_mul(width));
@@ -86,20 +85,6 @@ impl Includer<'_> {
             }
         }
         parts
-    }
-
-    /// Jinja runs after the includes, and the page's own text has been through it already.
-    fn without_jinja(&mut self, text: &Spliced, tag: &Span) -> Spliced {
-        let place = |range| text.span(range).unwrap_or_else(|| tag.clone());
-        let (cuts, faults) = self.environment.unprinted(text.text(), &place);
-        faults.into_iter().for_each(|fault| self.report(fault));
-        let (mut out, mut done) = (Spliced::default(), 0);
-        for cut in cuts {
-            out.push_part(text, done..cut.start);
-            done = cut.end;
-        }
-        out.push_part(text, done..text.text().len());
-        out
     }
 
     /// Reads a tag. `None` if it brings in nothing, which is reported.
