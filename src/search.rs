@@ -16,6 +16,7 @@ mod excerpts;
 mod facts;
 mod hosts;
 mod numbers;
+mod panels;
 mod passages;
 mod postings;
 mod terms;
@@ -61,7 +62,8 @@ pub fn build(
 ) -> Vec<IndexFile> {
     let mut pages: Vec<&SearchEntry> =
         entries.iter().copied().filter(|entry| entry.is_listed).collect();
-    let facts = facts::entries(publications, &pages);
+    let rows = facts::main_rows(&pages);
+    let facts = facts::entries(publications, &pages, &rows);
     pages.extend(&facts);
     let (terms, excerpts) = rayon::join(
         || terms::merge(&pages),
@@ -95,6 +97,7 @@ pub fn build(
         "boosts": boosts.collect::<Vec<_>>(),
         "clusters": clusters.iter().map(|it| [&it.id, &it.name]).collect::<Vec<_>>(),
         "clusterOf": numbers::text(pages.iter().map(cluster_of)),
+        "rowsOfLimits": numbers::text(facts::rows_of_limits(&rows).concat()),
         "stopWords": words::STOP_WORDS.as_slice(),
         "synonyms": synonyms(settings),
     });

@@ -11,6 +11,7 @@ mod macros;
 mod navigation;
 mod plugins;
 mod python;
+mod search;
 mod site;
 mod theme;
 mod translation;
@@ -117,6 +118,7 @@ fn translate<'a>(from: &'a Resolved<'a>, read_for: ReadFor) -> Translation<'a> {
     theme::translate(&mut translation);
     navigation::translate(&mut translation);
     plugins::translate(&mut translation);
+    search::translate(&mut translation);
     translation.overlay("extra.clusterdoc");
     translation.diagnostics.extend(from.reading.notes(&from.value, from.places));
     translation

@@ -161,11 +161,19 @@ pub struct Override {
 }
 
 /// `[search]` of `site.toml`.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Search {
+    /// Whether the site has a search box, a page of results and an index.
+    pub enabled: bool,
     /// Groups of words or phrases that mean the same, added to the built-in ones.
     pub synonyms: Vec<Vec<String>>,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { enabled: true, synonyms: Vec::new() }
+    }
 }
 
 impl Config {

@@ -48,6 +48,9 @@ impl ExaminedSite {
         let entries: Vec<_> =
             self.pages.iter().filter_map(|page| page.rendered.entry.as_ref()).collect();
         let LoadedSite { site, prepared, .. } = &*self.loaded;
+        if !site.inputs.config.search.enabled {
+            return Vec::new();
+        }
         search::build(&entries, &prepared.publications, &site.inputs.config.search)
     }
 }
@@ -95,8 +98,8 @@ impl LoadedSite {
         }
         let article = article::render(&self.site, index, expanded, highlighter);
         let is_shown = self.site.outputs.replacement(index).is_none();
-        let entry =
-            highlighter.filter(|_| is_shown).map(|_| search::extract(&self.info(index), &article));
+        let is_indexed = is_shown && highlighter.is_some() && self.site.inputs.config.search.enabled;
+        let entry = is_indexed.then(|| search::extract(&self.info(index), &article));
         RenderedPage { article, entry }
     }
 

@@ -34,14 +34,14 @@ impl LoadedSite {
             }
             Target::Generated => {
                 let of_spec = self.prepared.spec_files.iter().find(|(its, _)| its == path);
-                let asset = self.site.inputs.theme.assets.get(path).copied();
-                let bytes = asset.or(of_spec.map(|(_, bytes)| bytes.as_slice()));
+                let asset = self.site.inputs.theme.asset(path);
+                let bytes = asset.or(of_spec.map(|(_, bytes)| bytes.as_slice().into()));
                 let of_feed = || {
                     let feed = self.site.feeds.iter().find(|feed| feed.path == path)?;
                     Some(feed::file(&self.site, &self.prepared.templates, feed).into_bytes())
                 };
                 let made = || of_feed().or_else(|| mermaid::file(path)).map(Cow::Owned);
-                bytes.map(Cow::Borrowed).or_else(made).map_or(Content::Theme, Content::Bytes)
+                bytes.or_else(made).map_or(Content::Theme, Content::Bytes)
             }
         }
     }
@@ -57,7 +57,7 @@ impl LoadedSite {
         self.layout.page(&self.site, &self.prepared.templates, highlighter, index, article)
     }
 
-    /// The text of one of [`layout::FILES`]. `None` if its template fails.
+    /// The text of one of [`layout::files`]. `None` if its template fails.
     pub fn theme_file(&self, path: &str) -> Option<String> {
         Some(self.layout.file(&self.site, &self.prepared.templates, path).ok()?.0)
     }
@@ -78,7 +78,7 @@ impl LoadedSite {
     /// What is wrong with the templates of the files that the theme adds.
     pub fn faults_of_theme_files(&self) -> Vec<Diagnostic> {
         let render = |path| self.layout.file(&self.site, &self.prepared.templates, path);
-        layout::FILES.into_iter().map(render).flat_map(faults).collect()
+        layout::files(&self.site.inputs.config).map(render).flat_map(faults).collect()
     }
 }
 

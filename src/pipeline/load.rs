@@ -171,7 +171,7 @@ impl SiteRequest {
 /// Relates the pages to each other, and leaves out the suspect files that nothing refers to.
 fn assemble(steps: &Steps, loader: &PageLoader<'_>, faults: &mut Vec<Diagnostic>) -> Site {
     let Prepared { inputs, templates, spec_files, .. } = &loader.prepared.value;
-    let generated: Vec<String> = (layout::FILES.iter().map(|path| (*path).to_owned()))
+    let generated: Vec<String> = (layout::files(&inputs.config).map(str::to_owned))
         .chain(inputs.theme.assets.keys().cloned())
         .chain(spec_files.iter().map(|(path, _)| path.clone()))
         .collect();

@@ -29,6 +29,7 @@ use super::blog::{BlogPage, ListingValues, PostValues};
 use super::feed;
 use super::highlight::Highlighter;
 use super::templates::{Rendered, Templates};
+use crate::config::Config;
 use crate::site::Site;
 
 const NOT_FOUND: &str = "404.html";
@@ -36,7 +37,9 @@ const SEARCH: &str = "search/index.html";
 const SITEMAP: &str = "sitemap.xml";
 
 /// The output paths of [`Layout::file`].
-pub const FILES: [&str; 3] = [NOT_FOUND, SEARCH, SITEMAP];
+pub fn files(config: &Config) -> impl Iterator<Item = &'static str> {
+    [NOT_FOUND, SEARCH, SITEMAP].into_iter().filter(|path| *path != SEARCH || config.search.enabled)
+}
 
 /// Holds for as long as the site's settings, its navigation and its list of pages do.
 pub struct Layout {
@@ -133,7 +136,7 @@ impl Layout {
         chosen.or(BlogPage::template(site, index)).unwrap_or("page.html")
     }
 
-    /// The text of one of [`FILES`].
+    /// The text of one of [`files`].
     pub fn file(&self, site: &Site, templates: &Templates, path: &str) -> Rendered {
         let render = |template, title, url, from| {
             let style = site.inputs.config.theme.navigation;

@@ -21,6 +21,8 @@ pub struct Element {
     pub href: Option<String>,
     /// `data-fact`: the entry of a spec that a row is about.
     pub fact: Option<String>,
+    /// `data-limits`: how many limits of that entry the row shows.
+    pub limits: usize,
     /// Whether it has `data-search-exclude`.
     pub is_excluded: bool,
     is_self_closing: bool,
@@ -41,6 +43,10 @@ impl Element {
             b"id" => self.id.get_or_insert_default(),
             b"href" => self.href.get_or_insert_default(),
             b"data-fact" => self.fact.get_or_insert_default(),
+            b"data-limits" => {
+                self.limits = value.parse().unwrap_or_default();
+                return;
+            }
             _ => return,
         };
         if field.is_empty() {
@@ -48,21 +54,30 @@ impl Element {
         }
     }
 
+    fn has_class(&self, names: &[&str]) -> bool {
+        self.class.split(' ').any(|class| names.contains(&class))
+    }
+
+    /// Whether it is a tab or a collapsible, which a reader may have to open.
+    pub fn is_panel(&self) -> bool {
+        self.name == "details" || self.has_class(&["tabbed-block"])
+    }
+
     fn is_code(&self) -> bool {
         matches!(self.name.as_str(), "script" | "style" | "textarea")
     }
 
     fn is_left_out(&self) -> bool {
-        let has_class = |names: &[&str]| self.class.split(' ').any(|class| names.contains(&class));
-        match self.name.as_str() {
+        let is_furniture = match self.name.as_str() {
             "script" | "style" | "svg" | "button" | "select" | "textarea" | "template" => true,
             "noscript" | "nav" | "math" => true,
-            "a" => has_class(&["headerlink", "footnote-ref", "footnote-backref"]),
-            "span" => self.is_excluded || has_class(&["linenos"]),
+            "a" => self.has_class(&["headerlink", "footnote-ref", "footnote-backref"]),
+            "span" => self.has_class(&["linenos"]),
             // An excluded heading takes its whole section with it, which is for the caller to do.
-            _ if self.heading_level().is_some() => false,
-            _ => self.is_excluded || has_class(&["toc", "linenos", "mermaid"]),
-        }
+            _ if self.heading_level().is_some() => return false,
+            _ => self.has_class(&["toc", "linenos", "mermaid"]),
+        };
+        is_furniture || self.is_excluded
     }
 
     fn has_end_tag(&self) -> bool {
@@ -108,6 +123,7 @@ impl<F: FnMut(ArticleContent)> Callback<Infallible, ()> for ContentFilter<F> {
                 text(name).clone_into(&mut tag.name);
                 tag.class.clear();
                 (tag.id, tag.href, tag.fact, tag.is_excluded) = (None, None, None, false);
+                tag.limits = 0;
             }
             CallbackEvent::AttributeName { name } => {
                 tag.is_excluded |= name == b"data-search-exclude";

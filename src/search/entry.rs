@@ -43,6 +43,9 @@ fn bare(path: &str) -> &str {
 pub struct PrintedFact {
     /// Such as `birch/partitions/batch`.
     pub fact: String,
+    pub passage: usize,
+    /// How many of the entry's limits it shows.
+    pub limits: usize,
     pub anchor: String,
     pub text: String,
 }
@@ -50,7 +53,7 @@ pub struct PrintedFact {
 impl SearchEntry {
     /// `passages` starts with the top of the page.
     pub(super) fn new(page: &PageInfo, mut passages: Vec<Passage>, links: &[PassageLink]) -> Self {
-        let setting = |key| page.front_matter.get("search").and_then(|search| search.get(key));
+        let setting = |key| setting(page, key);
         let title = label(page.title);
         if passages[0].heading.is_empty() {
             passages[0].heading.clone_from(&title);
@@ -70,11 +73,11 @@ impl SearchEntry {
         let tags = page.tags.iter().map(String::as_str);
         fields.extend(keywords.chain(tags).map(|text| (PageField::Keywords, text)));
         Self {
-            is_listed: setting("exclude") != Some(&Value::Bool(true)),
+            is_listed: !is_on(&setting("exclude")),
             url: page.url.clone(),
-            rows: passages.iter().filter_map(printed).collect(),
+            rows: passages.iter().enumerate().filter_map(printed).collect(),
             cluster: page.cluster.map(str::to_owned),
-            boost: setting("boost").and_then(Value::as_f64).filter(|boost| *boost > 0.0),
+            boost: setting("boost").as_f64().filter(|boost| *boost > 0.0),
             postings: Postings::new(&passages, &fields),
             text: PageBlock::new(page, &passages),
             links: link_terms(page.url, &passages, links),
@@ -82,10 +85,22 @@ impl SearchEntry {
     }
 }
 
-fn printed(passage: &Passage) -> Option<PrintedFact> {
+/// A key under `search` in the front matter. To MkDocs, `yes` is true, and `"2"` serves as a number.
+fn setting(page: &PageInfo, key: &str) -> Value {
+    match page.front_matter.get("search").map_or(&Value::Null, |search| &search[key]) {
+        Value::String(text) => yaml::mkdocs_scalar(text),
+        other => other.clone(),
+    }
+}
+
+fn is_on(switch: &Value) -> bool {
+    !(switch.is_null() || *switch == false || *switch == 0)
+}
+
+fn printed((index, passage): (usize, &Passage)) -> Option<PrintedFact> {
     let Start::Row(row) = &passage.start else { return None };
     let (anchor, text) = (passage.anchor.clone(), passage.text.clone());
-    Some(PrintedFact { fact: row.fact.clone(), anchor, text })
+    Some(PrintedFact { fact: row.fact.clone(), passage: index, limits: row.limits, anchor, text })
 }
 
 fn link_terms(from: &Url, passages: &[Passage], links: &[PassageLink]) -> Vec<(PageKey, TermHash)> {

@@ -3,7 +3,6 @@
 //! Each cluster gets one more entry in the index. Its passages lead to the row of a partition,
 //! node type and so on where some page has one, and otherwise to the cluster's own page.
 
-use base::url::Url;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 use spec::published::{PublicCluster, Publication};
@@ -15,17 +14,38 @@ use super::{PageInfo, SearchEntry};
 /// Pages that explain a fact come before the bare fact.
 const BOOST: f64 = 0.5;
 
-/// The entry of each cluster whose own page is among `pages`.
-pub fn entries(publications: &[Publication], pages: &[&SearchEntry]) -> Vec<SearchEntry> {
-    let mut rows: FxHashMap<&str, (&Url, &PrintedFact)> = FxHashMap::default();
-    for page in pages {
+/// For each entry of a spec, the row to which its name leads, and the number of that row's page.
+pub type MainRows<'a> = FxHashMap<&'a str, (usize, &'a PrintedFact)>;
+
+/// Of an entry's rows, the main one shows the most limits, or else says most.
+pub fn main_rows<'a>(pages: &[&'a SearchEntry]) -> MainRows<'a> {
+    let fullness = |row: &PrintedFact| (row.limits, row.text.len());
+    let mut rows = MainRows::default();
+    for (number, page) in pages.iter().enumerate() {
         for row in &page.rows {
-            let fullest = rows.entry(&row.fact).or_insert((&page.url, row));
-            if row.text.len() > fullest.1.text.len() {
-                *fullest = (&page.url, row);
+            let fullest = rows.entry(&row.fact).or_insert((number, row));
+            if fullness(row) > fullness(fullest.1) {
+                *fullest = (number, row);
             }
         }
     }
+    rows
+}
+
+/// The page and passage of each main row that shows limits, in order.
+pub fn rows_of_limits(rows: &MainRows<'_>) -> Vec<[usize; 2]> {
+    let of_limits = rows.values().filter(|(_, row)| row.limits > 0);
+    let mut places: Vec<_> = of_limits.map(|&(page, row)| [page, row.passage]).collect();
+    places.sort_unstable();
+    places
+}
+
+/// The entry of each cluster whose own page is among `pages`.
+pub fn entries(
+    publications: &[Publication],
+    pages: &[&SearchEntry],
+    rows: &MainRows<'_>,
+) -> Vec<SearchEntry> {
     let entry = |Publication { cluster, .. }: &Publication| {
         let is_home = |page: &&&SearchEntry| {
             matches!(page.url.as_str().strip_prefix(&cluster.url), Some("" | "index.html"))
@@ -40,13 +60,13 @@ pub fn entries(publications: &[Publication], pages: &[&SearchEntry]) -> Vec<Sear
         };
         Some(SearchEntry {
             boost: Some(BOOST),
-            ..SearchEntry::new(&page, passages(cluster, &rows), &[])
+            ..SearchEntry::new(&page, passages(cluster, pages, rows), &[])
         })
     };
     publications.iter().filter_map(entry).collect()
 }
 
-fn passages(cluster: &PublicCluster, rows: &FxHashMap<&str, (&Url, &PrintedFact)>) -> Vec<Passage> {
+fn passages(cluster: &PublicCluster, pages: &[&SearchEntry], rows: &MainRows<'_>) -> Vec<Passage> {
     let mut top = Passage::new(Start::Continued, String::new(), label(&cluster.name));
     let summary = json!({
         "summary": cluster.summary,
@@ -86,9 +106,9 @@ fn passages(cluster: &PublicCluster, rows: &FxHashMap<&str, (&Url, &PrintedFact)
             }
             let hosts = if list == "nodes" { cluster.nodes[name].hosts.as_ref() } else { None };
             let hosts = hosts.map(ToString::to_string).unwrap_or_default();
-            let page = printed.map(|(url, _)| (*url).clone());
+            let page = printed.map(|&(page, _)| pages[page].url.clone());
             let anchor = printed.map(|(_, row)| row.anchor.clone()).unwrap_or_default();
-            let start = Start::Row(TableRow { fact, hosts, page });
+            let start = Start::Row(TableRow { fact, limits: 0, hosts, page });
             passages.push(Passage { text, ..Passage::new(start, anchor, label(name)) });
         }
     }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use base::url::Url;
 
 use super::content::{self, ArticleContent, Element};
+use super::panels::Panels;
 
 /// A passage of this many bytes ends with its block.
 const USUAL_LENGTH: usize = 900;
@@ -41,6 +42,8 @@ pub enum Start {
 pub struct TableRow {
     /// The entry of a spec that it is about, such as `birch/partitions/batch`, or empty.
     pub fact: String,
+    /// How many limits of that entry it shows.
+    pub limits: usize,
     /// A host list, each of whose names stands for the row.
     pub hosts: String,
     /// The page that it is on, if that is not the passage's own.
@@ -161,10 +164,13 @@ struct Splitter {
     /// The level of a heading whose section is left out.
     excluded: Option<u8>,
     table: OpenTable,
+    /// With the anchor and heading of the section that each began in.
+    panels: Panels<(String, String)>,
 }
 
 impl Splitter {
     fn open(&mut self, tag: &Element) {
+        self.panels.open(tag, || (self.section_anchor.clone(), self.section_heading.clone()));
         if let Some(level) = tag.heading_level() {
             return self.open_heading(tag, level);
         }
@@ -204,6 +210,13 @@ impl Splitter {
             self.end_heading();
         }
         if self.row_in.as_deref() == Some(name) {
+            self.continue_section();
+        }
+        // A heading in a tab or collapsible is not the heading of what follows that.
+        if let Some(section) = self.panels.close(name)
+            && section.0 != self.section_anchor
+        {
+            (self.section_anchor, self.section_heading) = section;
             self.continue_section();
         }
         match name {
@@ -296,7 +309,8 @@ impl Splitter {
             let is_cut = |link: &mut PassageLink| link.passage == passage && link.text.end > at;
             while self.links.pop_if(is_cut).is_some() {}
         }
-        let row = TableRow { fact: tag.fact.clone().unwrap_or_default(), ..TableRow::default() };
+        let fact = tag.fact.clone().unwrap_or_default();
+        let row = TableRow { fact, limits: tag.limits, ..TableRow::default() };
         let name = label(row.entry().1);
         self.begin(Passage::new(Start::Row(row), label(id), name));
         self.row_in = Some(tag.name.clone());

@@ -26,7 +26,7 @@ pub enum TokenRole {
     Word,
     /// A piece of the word before it: `Max` of `MaxTime`.
     Piece,
-    /// The words before it as one name: `mem-per-cpu`, `--mem`, `$HOME`.
+    /// The words before it as one name: `mem-per-cpu`, `--mem`, `$HOME`, `%A`.
     Whole,
 }
 
@@ -43,7 +43,8 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, TokenRole, usize)) {
     while at < bytes.len() {
         // Most of any text is plain words with single spaces between them.
         let end = at + bytes[at..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
-        if end > at && bytes.get(end) == Some(&b' ') && sigil(&bytes[..at]).is_none() {
+        let is_marked = || sigil(&bytes[..at]).is_some() || is_placeholder(bytes, at);
+        if end > at && bytes.get(end) == Some(&b' ') && !is_marked() {
             emit(&text[at..end], TokenRole::Word, at);
             at = end + 1;
             continue;
@@ -57,6 +58,9 @@ pub fn split(text: &str, mut emit: impl FnMut(&str, TokenRole, usize)) {
         loop {
             let token = if word.is_plain { word.text } else { fold(word.text, &mut folded) };
             emit(token, TokenRole::Word, at);
+            if is_placeholder(bytes, at) {
+                emit(&format!("%{token}"), TokenRole::Whole, at);
+            }
             let (is_first, end) = (at == start, at + word.text.len());
             let next = if word.stands_alone { None } else { joined_word(text, end) };
             let sigil = if is_first && next.is_none() { sigil(&bytes[..start]) } else { None };
@@ -167,6 +171,11 @@ fn sigil(before: &[u8]) -> Option<char> {
     }
 }
 
+/// Whether the word at `at` is like the `a` of `%a.out`: a name by itself, whatever follows it.
+fn is_placeholder(bytes: &[u8], at: usize) -> bool {
+    bytes[..at].ends_with(b"%") && bytes[at].is_ascii_alphabetic()
+}
+
 /// The pieces of a word in camel case, if it has several: `QOS`, `Max`, `Wall`. `GPUs` has one.
 fn pieces(word: &str, mut emit: impl FnMut(&str)) {
     let bytes = word.as_bytes();
@@ -256,7 +265,7 @@ mod tests {
         #![proptest_config(base::seeded::config())]
 
         #[test]
-        fn a_word_splits_alike_whatever_follows_it(text in "[-_.$+ `{azAZ9é]{0,8}[a-z]{0,20}") {
+        fn a_word_splits_alike_whatever_follows_it(text in "[-_.$%+ `{azAZ9é]{0,8}[a-z]{0,20}") {
             let tokens = |text: &str| {
                 let mut all = Vec::new();
                 split(text, |token, role, at| all.push((token.to_owned(), role, at)));

@@ -1,5 +1,8 @@
 //! The built-in theme, with the site's own templates laid over it.
 
+mod comments;
+
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -43,6 +46,18 @@ impl ThemeFiles {
         let assets = embedded(&ASSETS).into_iter();
         let assets = assets.map(|(name, bytes)| (format!("assets/{name}"), bytes)).collect();
         Self { templates, assets, own, replaced }
+    }
+
+    /// A built-in asset, as readers get it.
+    pub fn asset(&self, path: &str) -> Option<Cow<'static, [u8]>> {
+        let bytes = *self.assets.get(path)?;
+        let is_code = ["assets/clusterdoc/js/", "assets/clusterdoc/css/"]
+            .iter()
+            .any(|folder| path.starts_with(folder) && !path.contains(".min."));
+        Some(match is_code.then(|| str::from_utf8(bytes)) {
+            Some(Ok(code)) => comments::remove(code).into_bytes().into(),
+            _ => bytes.into(),
+        })
     }
 }
 

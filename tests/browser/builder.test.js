@@ -6,7 +6,16 @@ import path from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
 import { SEED, cases, importAlpha, lint } from "./builder-jobs.js";
-import { folderWith, launch, open, publish, repository, violations } from "./harness.js";
+import {
+  download,
+  folderWith,
+  launch,
+  NEEDS_NO_SCRIPTS,
+  open,
+  publish,
+  repository,
+  violations,
+} from "./harness.js";
 
 const read = (/** @type {string} */ name) => fs.readFileSync(path.join(repository, name), "utf8");
 
@@ -68,6 +77,17 @@ async function builderOf(id, query = "", options = {}) {
   const text = async (/** @type {string} */ name) => (await part(name).textContent()) ?? "";
   const hint = (/** @type {string} */ field) => page.locator(`#job-${field}-hint`).textContent();
   return { page, part, text, hint };
+}
+
+/**
+ * Types over what is in a field. In Firefox, `fill` would add to a number.
+ * @param {import("./harness.js").Page} page
+ * @param {string} label
+ * @param {string} value
+ */
+async function retype(page, label, value) {
+  await page.getByLabel(label, { exact: true }).selectText();
+  await page.keyboard.type(value);
 }
 
 /**
@@ -159,7 +179,7 @@ test("every partition opens with a job that fits it", async () => {
 test("a job over a limit gets no script, but the limit and the places where it fits", async () => {
   const { page, part, text, hint } = await builderOf("birch", "?partition=debug");
   assert.equal(await hint("time"), "up to 30 minutes");
-  await page.getByLabel("Nodes", { exact: true }).fill("8");
+  await retype(page, "Nodes", "8");
   assert.match(await text("verdict"), /cannot run in debug.*at most 2 nodes per job/);
   assert.equal(await part("copy").isVisible(), false);
   const places = await part("places").locator("tr").allTextContents();
@@ -173,8 +193,8 @@ test("the address holds the whole form", async () => {
   const first = await builderOf("birch");
   await first.page.getByLabel("QoS").selectOption("long");
   await first.page.getByLabel("hdr").check();
-  await first.page.getByLabel("Memory per node", { exact: true }).fill("1.5");
-  await first.page.getByLabel("Time", { exact: true }).fill("100");
+  await retype(first.page, "Memory per node", "1.5");
+  await retype(first.page, "Time", "100");
   await first.page.waitForURL(/time=100/);
   const again = await builderOf("birch", new URL(first.page.url()).search);
   assert.equal(await again.text("script"), await first.text("script"));
@@ -232,8 +252,7 @@ test("the script can be copied and downloaded", async () => {
   await part("copy").click();
   await part("copied").getByText("Copied").waitFor();
   assert.equal(await page.evaluate("navigator.clipboard.readText()"), await text("script"));
-  const [download] = await Promise.all([page.waitForEvent("download"), part("download").click()]);
-  assert.equal(fs.readFileSync(await download.path(), "utf8"), await text("script"));
+  assert.equal((await download(part("download"))).text, await text("script"));
 });
 
 test("a refusal is accessible in both schemes, and fits a phone", async () => {
@@ -247,7 +266,7 @@ test("a refusal is accessible in both schemes, and fits a phone", async () => {
   }
 });
 
-test("without JavaScript the form gives way to a sentence", async () => {
+test("without JavaScript the form gives way to a sentence", NEEDS_NO_SCRIPTS, async () => {
   const { page } = await builderOf("birch", "", { javaScriptEnabled: false });
   assert.equal(await page.locator(".cd-builder form").isVisible(), false);
   assert.match(await page.locator("article").innerText(), /needs JavaScript/);

@@ -7,6 +7,7 @@ import http from "node:http";
 import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
@@ -168,6 +169,9 @@ function program(variable, names) {
   return found;
 }
 
+/** @type {string | undefined} Where Firefox saves files. */
+let downloads;
+
 /** Firefox calls its maker's services by itself. Without names or a proxy it can reach none. */
 const OFFLINE = {
   "network.dns.disabled": true,
@@ -192,8 +196,12 @@ export function launch({ backForwardCache = false } = {}) {
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: program("FIREFOX", ["firefox", "firefox-esr"]),
+    downloadsPath: (downloads ??= folderWith()),
     firefoxUserPrefs: {
       ...OFFLINE,
+      // As in headless Chromium, scroll bars take no room.
+      "ui.useOverlayScrollbars": 1,
+      "widget.gtk.overlay-scrollbars.enabled": true,
       "dom.events.testing.asyncClipboard": true,
       "browser.sessionhistory.max_total_viewers": backForwardCache ? 4 : 0,
     },
@@ -234,14 +242,37 @@ export async function open(browser, url, options = {}) {
 }
 
 /**
- * Presses Back, and waits for the page at `url`, whether it loads or wakes. In Firefox,
- * `page.url()` misses a page that wakes, so ask the page for its `location`.
+ * Presses Back, and waits for the page at `url`, whether it loads or wakes. Firefox's driver
+ * misses a page that wakes: `page.url()` is stale and locators may hang, but `evaluate` works.
  * @param {Page} page
  * @param {string} url
  */
 export async function goBack(page, url) {
   await page.evaluate(() => void setTimeout(() => history.back()));
   await page.waitForFunction((to) => location.href === to && document.readyState === "complete", url);
+}
+
+/**
+ * Presses a control that saves a file, and gives the file's name and text.
+ * @param {import("playwright-core").Locator} control
+ */
+export async function download(control) {
+  if (!downloads) {
+    const [file] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
+    return { name: file.suggestedFilename(), text: fs.readFileSync(await file.path(), "utf8") };
+  }
+  // Firefox's driver does not tell of a file that a script made.
+  await control.click();
+  for (let tries = 0; tries < 600; tries++) {
+    await pause(50);
+    const [name, ...unfinished] = fs.readdirSync(downloads);
+    if (!name || unfinished.length || name.endsWith(".part")) continue;
+    const text = fs.readFileSync(path.join(downloads, name), "utf8");
+    if (!text) continue;
+    fs.rmSync(path.join(downloads, name));
+    return { name, text };
+  }
+  throw new Error("no file was saved");
 }
 
 /**

@@ -19,6 +19,14 @@ Submit a script with sbatch.
 
 Each task reads \`SLURM_ARRAY_TASK_ID\`.
 
+## Names of logs
+
+Write to \`log-%A_%a.out\`.
+
+## Other names
+
+Write to \`%j.out\`, or \`%t\` for each process, but not \`%step\`.
+
 ## Memory
 
 Ask with \`--mem-per-cpu\`. The key \`MaxTime\` is unrelated.
@@ -35,6 +43,22 @@ ${"Read the reasons that squeue prints and wait your turn.\n\n".repeat(300)}
 sbatch: error: Batch job submission failed: Invalid account specified
 \`\`\`
 `;
+
+const OAK = `name = "Oak"
+[nodes.slow_lane]
+count = 2
+[partitions.slow_lane]
+description = "The slow lane, for slow work that may stay in its lane"
+nodes = ["slow_lane"]
+max_time = "20 days"
+required_options = ["--partition=slow_lane"]
+[qos.patient]
+description = "For the patient, and only for the patient"
+max_time = "30 days"
+`;
+
+/** @param {string} columns */
+const table = (columns) => `{{ <partitions columns="${columns}" /> }}\n\n`;
 
 const FILES = {
   "site.toml": 'title = "Docs"\n[search]\nsynonyms = [["treasury", "tape archive"]]\n',
@@ -54,6 +78,10 @@ const FILES = {
   "content/birch/login.md": "# Access\n\nBring a token.\n",
   "content/elm/cluster.toml":
     'name = "Elm"\n[nodes.fat]\nhosts = "r[1-4]c[08-12]"\n[partitions.bigmem]\nmax_time = "3 days"\n',
+  "content/oak/cluster.toml": OAK,
+  "content/oak/index.md": `# Oak\n\n${table("name, description")}{{ <submission /> }}\n\n{{ <hardware /> }}\n`,
+  "content/oak/limits.md": `# Limits\n\n${table("name, node_count, description")}${table("name, max_time")}
+{{ <qos columns="name, description" /> }}\n\n{{ <qos columns="name, max_time" transpose={true} /> }}\n`,
   "content/elm/index.md": "# Elm\n\nBring a token.\n",
   ...Object.fromEntries(
     Array.from({ length: 24 }, (_, n) => [`content/apps/${n}.md`, `# App ${n}\n\nLicensed.\n`]),
@@ -79,7 +107,7 @@ async function results(page) {
     all.map((a) => a.getAttribute("href")),
   );
   return links.map((href) =>
-    decodeURI(new URL(href ?? "", page.url()).href.slice(site.url.length)),
+    decodeURI((href ?? "").slice(site.url.length).replace(/\?[^#]*/, "")),
   );
 }
 
@@ -129,6 +157,48 @@ test("options, variables and paths match whole and in parts", () =>
     "/flash/$USER": "storage/#flash",
     "c++": "compilers/#cxx",
   }));
+
+test("a placeholder is found whatever its letter, and wherever it stands", () =>
+  leadsTo({
+    "%A": "jobs/#names-of-logs",
+    "%a": "jobs/#names-of-logs",
+    "%A_%a": "jobs/#names-of-logs",
+    "%j": "jobs/#other-names",
+    "%t": "jobs/#other-names",
+    "%s": undefined,
+  }));
+
+test("the name of a partition or QoS leads to the row with its limits", async () => {
+  for (const [name, limit] of [
+    ["slow_lane", "20 days"],
+    ["patient", "30 days"],
+  ]) {
+    const page = await open(browser, address(name));
+    await page.locator("a.search-result").first().click();
+    await page.locator("table:has(:target)").getByText(limit).waitFor();
+  }
+});
+
+test("results that match only in part say so, and others do not", async () => {
+  const page = await open(browser, address(""));
+  const partly = (/** @type {string} */ word) => `These match only in part. The first lacks “${word}”.`;
+  for (const [query, notice] of [
+    ["Kubernetes job", partly("Kubernetes")],
+    ["licensed singularity", partly("licensed")],
+    ["--memory", partly("--memory")],
+    ["how do I use a job array?", ""],
+    ["job aray", ""],
+    ["apptainer", ""],
+    ["sbatch: error: Batch job submission failed: Invalid account p1234", ""],
+    ["qzqzqz", ""],
+  ]) {
+    await page.fill("#search-page input", query);
+    await results(page);
+    assert.equal(await page.textContent(".search-notice"), notice, query);
+  }
+  await page.fill("#search-page input", "the $?");
+  await page.getByText("Search ignores signs").waitFor();
+});
 
 test("prefixes, plurals, accents and typing errors are forgiven", () =>
   leadsTo({

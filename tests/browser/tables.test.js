@@ -1,10 +1,9 @@
 // Generated tables and diagrams, as a reader uses them.
 
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { after, before, test } from "node:test";
 
-import { launch, open, publish, violations } from "./harness.js";
+import { download, launch, NEEDS_NO_SCRIPTS, open, publish, violations } from "./harness.js";
 
 const SPEC = `name = "Oak"
 [cpus.zen]
@@ -83,14 +82,10 @@ test("the filter keeps the rows that hold every word", async (context) => {
 
 test("the CSV holds plain figures, and nothing that a spreadsheet would run", async (context) => {
   const { page } = await visit(context);
-  const click = page.getByRole("button", { name: "Download CSV" }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), click]);
-  assert.equal(download.suggestedFilename(), "partitions-of-oak.csv");
+  const { name, text } = await download(page.getByRole("button", { name: "Download CSV" }));
+  assert.equal(name, "partitions-of-oak.csv");
   assert.deepEqual(
-    fs
-      .readFileSync(await download.path(), "utf8")
-      .split("\r\n")
-      .slice(0, 4),
+    text.split("\r\n").slice(0, 4),
     [
       '\uFEFF"Partition","Nodes","Time limit","Cores per node","Memory per node","GPUs per node","Description"',
       `"day","1200","20 hours","192","768 GiB","8","'=HYPERLINK(""x"")"`,
@@ -100,7 +95,7 @@ test("the CSV holds plain figures, and nothing that a spreadsheet would run", as
   );
 });
 
-test("without JavaScript a table is whole, and has no control that does nothing", async (context) => {
+test("without JavaScript a table is whole, and has no control that does nothing", NEEDS_NO_SCRIPTS, async (context) => {
   const { page, names } = await visit(context, { javaScriptEnabled: false });
   assert.equal((await names()).length, 4);
   assert.equal(await page.locator(".cd-table :is(button, input)").count(), 0);

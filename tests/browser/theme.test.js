@@ -5,6 +5,7 @@ import path from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
 import { launch, open, publish, repository, violations } from "./harness.js";
+import { NEEDS_NO_SCRIPTS, NEEDS_PRINT, NEEDS_SYSTEM_SCHEME } from "./harness.js";
 
 /** @type {import("./harness.js").Browser} */
 let browser;
@@ -77,7 +78,7 @@ for (const primary of ["amber", "red", "#7a7a7a"]) {
   });
 }
 
-test("the scheme follows the system until the reader chooses, and then stays", async () => {
+test("the scheme follows the system until the reader chooses, and then stays", NEEDS_SYSTEM_SCHEME, async () => {
   const page = await visit("", { colorScheme: "dark" });
   assert.equal(await isDark(page), true);
   await page.getByRole("button", { name: "Dark scheme", pressed: true }).click();
@@ -86,7 +87,7 @@ test("the scheme follows the system until the reader chooses, and then stays", a
   assert.equal(await page.getAttribute("body", "data-md-color-scheme"), "default");
 });
 
-test("the scheme follows the system without scripts too", async () => {
+test("the scheme follows the system without scripts too", NEEDS_NO_SCRIPTS, async () => {
   const page = await visit("", { colorScheme: "dark", javaScriptEnabled: false });
   assert.equal(await isDark(page), true);
   assert.equal(await page.locator("[data-scheme-switch]").isVisible(), false);
@@ -120,7 +121,7 @@ test("copying takes commands without prompts, output, numbers or markers", async
   }
 });
 
-test("an annotation opens at its marker, and is printed as a list", async () => {
+test("an annotation opens at its marker", async () => {
   const page = await visit("markup/");
   const marker = page.locator("#annotated").getByRole("button", { name: "Annotation 1" });
   const note = page.getByText("One node is enough.");
@@ -130,8 +131,13 @@ test("an annotation opens at its marker, and is printed as a list", async () => 
   assert.equal(await note.isVisible(), true);
   await page.keyboard.press("Escape");
   assert.equal(await note.isVisible(), false);
+});
+
+test("an annotation is printed as a list", NEEDS_PRINT, async () => {
+  const page = await visit("markup/");
+  await page.locator(".cd-marker").first().waitFor();
   await page.emulateMedia({ media: "print" });
-  assert.equal(await note.isVisible(), true);
+  assert.equal(await page.getByText("One node is enough.").isVisible(), true);
 });
 
 test("tabs with one label change together, also on the next page", async () => {
@@ -148,7 +154,7 @@ test("a link into a closed tab or collapsible opens it", async () => {
   assert.equal(await page.locator("#buried").isVisible(), true);
 });
 
-test("print shows every tab and collapsible in light colours, and no frame", async () => {
+test("print shows every tab and collapsible in light colours, and no frame", NEEDS_PRINT, async () => {
   const page = await visit("markup/", { colorScheme: "dark" });
   await page.emulateMedia({ media: "print" });
   assert.equal(await isDark(page), false);
@@ -169,7 +175,7 @@ test("a closed section unfolds in place, with links that work", async () => {
   await page.waitForURL(`${site.url}jobs/gpu/limits/`);
 });
 
-test("a phone without scripts reaches every page and every tab", async () => {
+test("a phone without scripts reaches every page and every tab", NEEDS_NO_SCRIPTS, async () => {
   const page = await visit("", { ...PHONE, javaScriptEnabled: false });
   for (const name of ["Jobs", "Gpu"]) {
     await page.getByRole("button", { name: "Navigation" }).click();

@@ -118,7 +118,9 @@ fn a_table_drops_empty_columns_and_shows_a_dash_for_what_is_unknown() {
             "debug|4|30 minutes|128|240 GiB|none|2|120 GiB|–|–",
         ]
     );
-    assert!(html.contains(r#"<tr id="partition-debug" data-fact="birch/partitions/debug">"#));
+    assert!(html.contains(
+        r#"<tr id="partition-debug" data-fact="birch/partitions/debug" data-limits="3">"#
+    ));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 // Scores a built site's search in Chromium, as a reader gets it on the search page.
 //
 //   node tools/search/measure.js BUILT_DIR [QUERIES.jsonl] [--min-mrr 0.85] [--max-bytes 60000]
+//       [--uncovered SITE]
 //
 // A query scores 1/rank of its first relevant page among the first ten pages. Bytes are gzipped,
 // and count all that is fetched from turning to the search box to the results for "job array".
+// `--uncovered` adds the queries of uncovered.jsonl that the site has no answer to.
 
 import fs from "node:fs";
 import { parseArgs } from "node:util";
@@ -14,7 +16,11 @@ import { host, launch, open } from "../../tests/browser/harness.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { "min-mrr": { type: "string" }, "max-bytes": { type: "string" } },
+  options: {
+    "min-mrr": { type: "string" },
+    "max-bytes": { type: "string" },
+    uncovered: { type: "string" },
+  },
 });
 const [folder, queryFile] = positionals;
 if (!folder) throw new Error("usage: measure.js BUILT_DIR [QUERIES.jsonl]");
@@ -49,10 +55,11 @@ async function ranks(queries) {
     const links = await page.$$eval("a.search-result", (all) =>
       all.map((link) => /** @type {HTMLAnchorElement} */ (link).href),
     );
-    const pages = [...new Set(links.map((link) => link.slice(site.url.length).split("#")[0]))];
+    const pages = [...new Set(links.map((link) => link.slice(site.url.length).split(/[?#]/)[0]))];
     const rank = pages.slice(0, 10).findIndex((url) => relevant.includes(decodeURI(url))) + 1;
-    if (rank !== 1) console.log(`rank ${rank || "-"}: ${query} (first: ${pages[0]})`);
-    found.push({ kind, rank });
+    const isDoubted = !links.length || Boolean(await page.textContent(".search-notice"));
+    if (relevant.length && rank !== 1) console.log(`rank ${rank || "-"}: ${query} (first: ${pages[0]})`);
+    found.push({ kind, rank, isDoubted });
   }
   return found;
 }
@@ -69,10 +76,24 @@ function report(name, found) {
   return mrr;
 }
 
+/**
+ * @param {string} name
+ * @param {{ isDoubted: boolean }[]} found
+ */
+function reportNotices(name, found) {
+  const doubted = found.filter(({ isDoubted }) => isDoubted).length;
+  console.log(`${name}: ${doubted} of ${found.length} say "only in part" or "no results"`);
+}
+
+/** @param {string | URL} file */
+function records(file) {
+  const lines = fs.readFileSync(file, "utf8").trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
+
 try {
   if (queryFile) {
-    const lines = fs.readFileSync(queryFile, "utf8").trim().split("\n");
-    const found = await ranks(lines.map((line) => JSON.parse(line)));
+    const found = await ranks(records(queryFile));
     for (const kind of new Set(found.map((one) => one.kind))) {
       report(
         kind,
@@ -80,6 +101,13 @@ try {
       );
     }
     if (report("all", found) < Number(values["min-mrr"] ?? 0)) process.exitCode = 1;
+    reportNotices("covered", found);
+  }
+  if (values.uncovered) {
+    const all = records(new URL("uncovered.jsonl", import.meta.url));
+    const own = all.filter(({ sites }) => sites.includes(values.uncovered));
+    const found = await ranks(own.map(({ query }) => ({ query, kind: "", relevant: [] })));
+    reportNotices("uncovered", found);
   }
   const parts = await bytesForFirstResults();
   const bytes = Object.values(parts).reduce((sum, part) => sum + part, 0);

@@ -32,6 +32,8 @@ def main() -> int:
             for queries in query_sets(name):
                 print(queries.relative_to(SEARCH), flush=True)
                 command: list[str | Path] = ["node", SEARCH / "measure.js", built, queries]
+                if queries.stem == name:
+                    command.append(f"--uncovered={name}")
                 if name in TUNED:
                     min_mrr = MIN_MRR_OF_SET.get(queries.stem, MIN_MRR)
                     command += [f"--min-mrr={min_mrr}", f"--max-bytes={MAX_BYTES}"]

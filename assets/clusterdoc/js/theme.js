@@ -21,9 +21,28 @@ function offerSearch() {
   });
   const { form } = input;
   if (!form?.matches(".search")) return;
-  const attach = async () => (await import("./search.js")).attach(form);
-  if (document.activeElement === input) attach();
+  const attach = () => {
+    form.dataset.status = "Searching…";
+    import("./search.js")
+      .then((search) => search.attach(form))
+      .then(
+        () => delete form.dataset.status,
+        () => (form.dataset.status = "Search could not be loaded."),
+      );
+  };
+  // Back returns to the results that the reader left.
+  if (document.activeElement === input || history.state?.search) attach();
   else input.addEventListener("focus", attach, { once: true });
+}
+
+/**
+ * The link of a search result names the words that matched.
+ * @param {Element} article
+ */
+function showHit(article) {
+  const fresh = new URLSearchParams(location.search).getAll("h");
+  const words = fresh.length ? fresh : history.state?.words;
+  if (words) import("./search/landing.js").then(({ land }) => land(article, words, words === fresh));
 }
 
 /**
@@ -54,6 +73,7 @@ if (article) {
   keepOptionsWhole(article);
   linkTabs(article);
   revealTarget();
+  showHit(article);
   addCopyButtons(article);
   focusScrollers(article);
   if (article.querySelector("table:not(.highlighttable)")) {

@@ -36,6 +36,7 @@ struct ExternalLink {
 pub struct ThemeValues<'a> {
     language: &'a str,
     direction: Direction,
+    search: bool,
     scheme: Scheme,
     light_scheme: &'a str,
     navigation: Navigation,
@@ -119,6 +120,7 @@ impl ThemeSettings {
             } else {
                 Direction::Ltr
             }),
+            search: config.search.enabled,
             scheme: theme.scheme,
             light_scheme: theme.light_scheme.as_deref().unwrap_or("default"),
             navigation: theme.navigation,

@@ -45,6 +45,10 @@ impl Column {
         Self { key: key.to_owned().into(), title: title.into(), ..Self::new("", "", style) }
     }
 
+    pub fn is_limit(&self) -> bool {
+        Qos::LIMIT_FIELDS.iter().chain(Qos::GRES_LIMIT_FIELDS).any(|field| *field == self.key)
+    }
+
     /// Whether the figure at `key` within a row's entry, or what it is the published form of, is
     /// shown here.
     pub fn shows(&self, key: &str) -> bool {

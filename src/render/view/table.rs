@@ -86,6 +86,8 @@ struct Header {
 struct PrintedRow {
     id: String,
     fact: Option<String>,
+    /// How many limits it shows. Search leads from a name to the row with the most.
+    limits: usize,
     cells: Vec<TableCell>,
 }
 
@@ -244,7 +246,9 @@ fn print(row: &Row, kind: &TableKind, columns: &[Column], notes: &mut Footnotes)
         first.link = row.link.as_deref().map(url::encode);
     }
     let fact = if kind.is_secondary { None } else { row.fact.clone() };
-    PrintedRow { id: format!("{}-{}", kind.prefix, slug(&row.name)), fact, cells }
+    let shown = columns.iter().zip(&cells);
+    let limits = shown.filter(|(column, cell)| column.is_limit() && !cell.is_empty).count();
+    PrintedRow { id: format!("{}-{}", kind.prefix, slug(&row.name)), fact, limits, cells }
 }
 
 /// A name as part of an id, which a link can hold as it is.

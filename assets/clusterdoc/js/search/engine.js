@@ -25,8 +25,12 @@ export async function openEngine(folder) {
    */
   async function search(query, cluster, count) {
     const needs = await understand(index, query.slice(0, 2000));
-    const { ranked, total } = rank(index, needs, cluster);
+    const { ranked, total, lacking } = rank(index, needs, cluster);
     const hits = finder(needs, index.stopWords);
+    const telling = finder(
+      needs.filter(({ isFrame }) => !isFrame),
+      index.stopWords,
+    );
     /** @type {Result[]} */
     const results = [];
     // A spec's facts lead to other pages' rows, so two results can share a page or a link.
@@ -38,12 +42,14 @@ export async function openEngine(folder) {
         const sections = [];
         for (const passage of next[n].best) {
           const { url, anchor, heading = "", text = "" } = passages.get(passage) ?? {};
-          const { href } = new URL(
-            `../${url}${anchor ? `#${encodeURIComponent(anchor)}` : ""}`,
-            folder,
-          );
-          if (url == null || links.has(href) || sections.length === 3) continue;
-          links.add(href);
+          const link = new URL(`../${url}${anchor ? `#${encodeURIComponent(anchor)}` : ""}`, folder);
+          if (url == null || links.has(link.href) || sections.length === 3) continue;
+          links.add(link.href);
+          // The page marks these words, which are spelt as it spells them.
+          const words = mark(`${heading}\n${text}`, telling).filter((_, k) => k % 2);
+          const distinct = [...new Set(words.map((word) => word.toLowerCase()))].slice(0, 12);
+          for (const word of words.length ? distinct : [""]) link.searchParams.append("h", word);
+          const { href } = link;
           pages.add(url);
           // A heading that another follows at once borrows the text below that.
           const shown = excerpt(text || (passages.get(passage + 1)?.text ?? ""), hits);
@@ -59,6 +65,8 @@ export async function openEngine(folder) {
     return {
       results,
       total,
+      hasWords: needs.length > 0,
+      lacking: [...new Set(lacking.map(({ start, end }) => query.slice(start, end)))].slice(0, 5),
       hasMore: ranked.length > 0,
       corrections: needs.flatMap((need) => need.correction ?? []),
     };

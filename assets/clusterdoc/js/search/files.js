@@ -7,7 +7,7 @@
  * @typedef {Map<number, Posting>} Postings By page.
  * @typedef {{ version: string, shards: string[], chunks: string, wordLengths: number[],
  *   lengths: string, links: string, boosts: [number, number][], clusters: [string, string][],
- *   clusterOf: string, stopWords: string[], synonyms: string[][] }} Manifest
+ *   clusterOf: string, rowsOfLimits: string, stopWords: string[], synonyms: string[][] }} Manifest
  */
 
 export const HEADING = 3;
@@ -77,6 +77,8 @@ export async function openIndex(folder) {
 export class Index {
   /** @type {Map<string, Promise<string[]>>} */
   #files = new Map();
+  /** @type {number[][]} The page and passage of the row with each partition's or QoS's limits. */
+  rowsOfLimits = [];
   /** @type {number[][]} The first page and passage of each file of text. */
   #chunks = [];
   #folder;
@@ -96,6 +98,9 @@ export class Index {
     this.lengths = numbers(manifest.lengths).map((logarithm) => 2 ** (logarithm / 2));
     this.links = numbers(manifest.links);
     this.boosts = new Map(manifest.boosts);
+    for (let all = numbers(manifest.rowsOfLimits); all.length; ) {
+      this.rowsOfLimits.push(all.splice(0, 2));
+    }
     for (let steps = numbers(manifest.chunks), at = 0, page = 0; at < steps.length; at += 2) {
       this.#chunks.push([(page += steps[at]), steps[at + 1]]);
     }

@@ -8,7 +8,7 @@ import { singular, split, stem } from "./words.js";
  * @import { Token } from "./words.js"
  * @typedef {{ terms: string[], weight: number, postings: Postings }} Variant Weight 1 is as typed.
  * @typedef {Token & { term: string, weight: number, heat: number, variants: Variant[],
- *   correction?: string }} Need
+ *   isFrame: boolean, correction?: string }} Need
  */
 
 const MOST_TOKENS = 48;
@@ -46,7 +46,7 @@ export async function understand(index, query) {
     ...run,
     ...names.filter(
       ({ text, start, end }) =>
-        !/^[-$]/.test(text) && start >= run[0].start && end <= run[run.length - 1].end,
+        !/^[-$%]/.test(text) && start >= run[0].start && end <= run[run.length - 1].end,
     ),
   ];
 
@@ -75,7 +75,7 @@ export async function understand(index, query) {
     ),
   ]);
   await Promise.all(words.map((word) => widen(index, word, isShort, word.end === query.length)));
-  for (const word of words) word.weight *= FRAME.has(word.text) ? 0.25 : topicality(word);
+  for (const word of words) word.weight *= word.isFrame ? 0.25 : topicality(word);
   return needs.concat(
     await Promise.all(hosts.map(({ token, terms }) => need(index, token, terms))),
   );
@@ -96,7 +96,8 @@ const covers = (outer, inner) => outer.start <= inner.start && inner.start < out
 async function need(index, token, terms) {
   const lists = await Promise.all(terms.map((term) => index.postings(term)));
   const variants = lists.map((postings, n) => ({ terms: [terms[n]], weight: 1, postings }));
-  return { ...token, term: terms[0], weight: 1, heat: heat(lists[0]), variants };
+  const isFrame = FRAME.has(token.text);
+  return { ...token, term: terms[0], weight: 1, heat: heat(lists[0]), variants, isFrame };
 }
 
 /**
@@ -155,7 +156,7 @@ async function widen(index, word, isShort, isLast) {
   for (const term of root.length > 2 ? await index.starting(root, 2) : []) {
     if (stem(term) === root) await offer(index, [word], [term], 0.4, 0.95);
   }
-  if (FRAME.has(word.text)) return;
+  if (word.isFrame) return;
   if (isLast || (isShort && !word.heat)) await complete(index, word);
   // The site may have the same slip once or twice.
   const known = word.variants.reduce((sum, { postings }) => sum + heat(postings), 0);
@@ -173,7 +174,7 @@ async function widen(index, word, isShort, isLast) {
  * @param {Need} need
  */
 async function complete(index, need) {
-  const terms = need.text.length > 1 ? await index.starting(need.text) : [];
+  const terms = /^[-$%]?.$/.test(need.text) ? [] : await index.starting(need.text);
   for (const term of terms.slice(0, 12)) await offer(index, [need], [term], 0.1, 0.9);
 }
 

@@ -13,6 +13,8 @@ import { HEADING } from "./files.js";
 
 /** Only this many pages have their passages compared. */
 const MOST_PAGES = 200;
+/** The share of a query that the first result may lack, and still be taken for an answer. */
+const MAY_LACK = 0.25;
 /** What an occurrence counts for: in code or a link, in prose, stressed, in a heading. */
 const STRESS = [0.5, 1, 1.5, 3];
 /** What a word earns in a page. */
@@ -67,11 +69,10 @@ function matches({ variants }) {
 
 /**
  * BM25's inverse frequency, flattened so that one rare word cannot outweigh all the others.
- * @param {Map<number, Match>} found
+ * @param {number} pages
  * @param {number} all
  */
-function rarity(found, all) {
-  const pages = [...found.values()].reduce((sum, match) => sum + match.weight ** 2, 0);
+function rarity(pages, all) {
   return pages && (0.3 + Math.log((all + 1) / (pages + 0.5))) ** 0.75;
 }
 
@@ -85,7 +86,10 @@ export function rank(index, needs, cluster) {
   const { lengths } = index;
   const usualLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
   const found = needs.map(matches);
-  const worth = needs.map(({ weight }, n) => weight * rarity(found[n], lengths.length));
+  const worth = needs.map(({ weight }, n) => {
+    const pages = [...found[n].values()].reduce((sum, match) => sum + match.weight ** 2, 0);
+    return weight * rarity(pages, lengths.length);
+  });
   const total = worth.reduce((sum, value) => sum + value, 0);
   const pages = [...new Set(found.flatMap((some) => [...some.keys()]))]
     .filter((page) => !cluster || index.clusterOf[page]?.[0] === cluster)
@@ -100,13 +104,17 @@ export function rank(index, needs, cluster) {
         met * (1 + PAGE.popularity * index.links[page]) * (index.boosts.get(page) ?? 1) ** 0.5;
       return { page, parts, score, factor };
     });
+  const rows = namedRows(index, needs, found, cluster);
   // The shortlist takes every page to have a middling passage.
   const ranked = pages
     .sort((a, b) => (b.score + 2) * b.factor - (a.score + 2) * a.factor || a.page - b.page)
     .slice(0, MOST_PAGES)
     .map(({ page, parts, score, factor }) => {
-      const passages = rankPassages(parts);
-      const [first = { passage: 0, met: 0, score: 0 }] = passages;
+      /** @param {number} passage */
+      const mayLead = (passage) =>
+        !rows.length || rows.some(([p, n]) => p === page && n === passage);
+      const passages = rankPassages(parts, mayLead);
+      const [first = { passage: 0, met: 0, score: 0, present: [] }] = passages;
       const rivals = passages.filter(
         (other) => other.met >= first.met * 0.9 && other.score >= first.score * 0.6,
       );
@@ -114,12 +122,47 @@ export function rank(index, needs, cluster) {
         page,
         best: [first, ...rivals].map(({ passage }) => passage),
         score: (score + first.score) * factor,
+        has: parts.map(({ match }, n) => first.present[n] || match?.places.some(Boolean)),
       };
     });
-  return {
-    ranked: ranked.sort((a, b) => b.score - a.score || a.page - b.page),
-    total: pages.length,
-  };
+  ranked.sort((a, b) => b.score - a.score || a.page - b.page);
+  // A word that no page has is as rare as can be.
+  const weights = needs.map(({ weight }, n) => worth[n] || weight * rarity(1, lengths.length));
+  const lacking = ranked.length ? shortfall(needs, weights, ranked[0].has) : [];
+  return { ranked, total: pages.length, lacking };
+}
+
+/**
+ * The words that a result lacks, if they are much of the query.
+ * @param {Need[]} needs
+ * @param {number[]} weights
+ * @param {unknown[]} has
+ */
+function shortfall(needs, weights, has) {
+  // The parts of a name stand for it, but a plain word does not stand for an option.
+  const words = needs.flatMap(({ role, text, isFrame }, n) =>
+    (role === "whole" ? /^[-$%]/.test(text) : !isFrame) ? n : [],
+  );
+  const lacking = words.filter((n) => !has[n]);
+  const [part, whole] = [lacking, words].map((all) => all.reduce((sum, n) => sum + weights[n], 0));
+  return part > MAY_LACK * whole ? lacking.map((n) => needs[n]) : [];
+}
+
+/**
+ * The rows of limits whose names are in the query. Other rows of those names give way to them.
+ * @param {Index} index
+ * @param {Need[]} needs
+ * @param {Map<number, Match>[]} found
+ * @param {string} [cluster]
+ */
+function namedRows({ rowsOfLimits, clusterOf }, needs, found, cluster) {
+  const words = found.filter((_, n) => needs[n].role !== "whole");
+  return rowsOfLimits.filter(([page, row]) => {
+    /** @param {Spot} spot */
+    const names = (spot) => spot.passage === row && spot.stress === HEADING && spot.weight === 1;
+    const inName = words.flatMap((pages) => pages.get(page)?.spots.find(names) ?? []);
+    return inName.length >= inName[0]?.words && (!cluster || clusterOf[page]?.[0] === cluster);
+  });
 }
 
 /**
@@ -153,8 +196,11 @@ function scorePage(parts, length) {
  */
 const fit = (matched, words) => 0.4 + 0.6 * Math.min(1, matched / (words || 1));
 
-/** @param {Part[]} parts */
-function rankPassages(parts) {
+/**
+ * @param {Part[]} parts
+ * @param {(passage: number) => boolean} mayLead Whether a row earns for having the query's name.
+ */
+function rankPassages(parts, mayLead) {
   /** @type {Map<number, Spot[][]>} */
   const passages = new Map();
   for (const [n, { match }] of parts.entries()) {
@@ -170,6 +216,7 @@ function rankPassages(parts) {
       (spots, n) => parts[n].isWord && spots.some(({ stress }) => stress === HEADING),
     ).length;
     let [score, met] = [PASSAGE.phrase * closeness(parts, here), 0];
+    const present = [];
     for (const [n, { share, match }] of parts.entries()) {
       // A word in the title or in a heading above is nearly as good as one here.
       const above = headings[n].filter(
@@ -177,9 +224,10 @@ function rankPassages(parts) {
       );
       const context = Math.max(best(above), match?.places[0] ?? 0, match?.places[2] ?? 0);
       met += share * Math.max(best(here[n]), 0.7 * context);
-      score += share * scoreSpots(here[n], inHeading);
+      score += share * scoreSpots(here[n], inHeading, mayLead(passage));
+      present.push(here[n].length + context > 0);
     }
-    return { passage, met, score: (score + PASSAGE.present) * met };
+    return { passage, met, present, score: (score + PASSAGE.present) * met };
   });
   return scored.sort((a, b) => b.score - a.score || a.passage - b.passage);
 }
@@ -188,13 +236,14 @@ function rankPassages(parts) {
  * What one need earns in one passage.
  * @param {Spot[]} spots
  * @param {number} inHeading How many of the query's words are in its heading.
+ * @param {boolean} mayLead
  */
-function scoreSpots(spots, inHeading) {
+function scoreSpots(spots, inHeading, mayLead) {
   let [count, heading] = [0, 0];
   for (const { weight, stress, positions, words, extent } of spots) {
     count += weight * positions.length * Math.min(1, STRESS[stress]);
     if (stress !== HEADING) continue;
-    const namesRow = !extent && inHeading >= words && weight === 1;
+    const namesRow = mayLead && !extent && inHeading >= words && weight === 1;
     const earned = PASSAGE.heading * fit(inHeading, words) + (namesRow ? PASSAGE.row : 0);
     heading = Math.max(heading, weight * earned);
   }

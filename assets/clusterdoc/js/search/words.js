@@ -26,19 +26,25 @@ export function split(text) {
   const tokens = [];
   for (const { 0: name, index } of text.matchAll(NAME)) {
     const words = [...name.matchAll(/[^-_.]+/g)];
-    const sigil = text.slice(Math.max(0, index - 2), index).match(/-$|\$(?=\{?$)/)?.[0];
-    let whole = words.length > 1 ? "" : sigil;
+    const sigil = text.slice(Math.max(0, index - 2), index).match(/-+$|\$\{?$|%$/)?.[0] ?? "";
+    // `%a.out` holds the name `%a`, whereas `--mem-per-cpu` holds no `--mem`.
+    const isOption = words.length === 1 && /^[-$]/.test(sigil);
+    let whole = words.length > 1 ? "" : isOption ? sigil[0] : undefined;
     for (const { 0: word, index: offset } of words) {
       const [start, end] = [index + offset, index + offset + word.length];
       const folded = fold(word);
       tokens.push({ text: folded, role: "word", start, end });
+      if (sigil === "%" && !offset && /^[a-zA-Z]/.test(word)) {
+        tokens.push({ text: `%${folded}`, role: "whole", start: start - 1, end });
+      }
       const pieces = word.split(CAMEL);
       for (const piece of pieces.length > 1 ? pieces : []) {
         tokens.push({ text: fold(piece), role: "piece", start, end });
       }
       if (whole != null) whole += /\d$/.test(whole) && /^\d/.test(folded) ? `.${folded}` : folded;
     }
-    if (whole) tokens.push({ text: whole, role: "whole", start: index, end: index + name.length });
+    const start = index - (isOption ? sigil.length : 0);
+    if (whole) tokens.push({ text: whole, role: "whole", start, end: index + name.length });
   }
   return tokens.filter((token) => [...token.text].length <= 64);
 }

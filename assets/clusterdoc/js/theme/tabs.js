@@ -90,23 +90,29 @@ export function linkTabs(article) {
   }
 }
 
+/**
+ * Opens each tab and collapsible around an element, and returns it.
+ * @param {Element | null} target
+ */
+export function reveal(target) {
+  for (let node = target; node; node = node.parentElement) {
+    if (node instanceof HTMLDetailsElement) node.open = true;
+    if (!node.matches(".tabbed-set") || node === target) continue;
+    const tabs = tabsOf(node);
+    const holder = tabs.find((tab) => tab.input === target || tab.block.contains(target));
+    choose(tabs, holder);
+  }
+  return target;
+}
+
 export function revealTarget() {
-  const reveal = () => {
-    const target = document.querySelector(":target") ?? document.getElementById(location.hash.slice(1));
-    for (let node = target; node; node = node.parentElement) {
-      if (node instanceof HTMLDetailsElement) node.open = true;
-      if (!node.matches(".tabbed-set") || node === target) continue;
-      const tabs = tabsOf(node);
-      const holder = tabs.find((tab) => tab.input === target || tab.block.contains(target));
-      choose(tabs, holder);
-    }
-    return target;
-  };
-  const target = reveal();
+  const asked = () =>
+    document.querySelector(":target") ?? document.getElementById(location.hash.slice(1));
+  const target = reveal(asked());
   // After a reload or a step back, the browser restores the reader's own position.
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
   if (visit?.type === "navigate") target?.scrollIntoView();
-  addEventListener("hashchange", () => reveal()?.scrollIntoView());
+  addEventListener("hashchange", () => reveal(asked())?.scrollIntoView());
 }
