@@ -6,8 +6,8 @@ NAME.outline.json, NAME.text.json, NAME.navigation.json and NAME.template_code.j
 tool of that name. A comparison whose record is not there is skipped. A site with a patch in
 settings/ gets it first. The column `build` of sites.tsv says what a build is held to:
 - exact: every URL and heading id, and on 99% of pages as many tables and code blocks;
-- close: 99% of URLs, and the same navigation;
-- either: the same text on 98% of pages, and no more template code;
+- close: 99% of URLs;
+- either: the same text on 98% of pages, the same navigation, and no more template code;
 - none: nothing, so that nothing gets tuned on it.
 
 `check` runs twice: on the site as it is, and with the specs in specs/ laid over its pages. A site
@@ -88,8 +88,7 @@ def compare_text(site: Site, built: Path, record: Path) -> list[str]:
 def compare_navigation(site: Site, built: Path, record: Path) -> list[str]:
     result = navigation.compare(navigation.load(record), navigation.record(built))
     print(f"{site.name}: {result}")
-    is_met = not result.differences or SITES[site.name]["build"] == "exact"
-    return shortfall(site, {"the navigation differs": is_met}, result.differences)
+    return shortfall(site, {"the navigation differs": not result.differences}, result.differences)
 
 
 def compare_template_code(site: Site, built: Path, record: Path) -> list[str]:
