@@ -48,7 +48,10 @@ pub fn mathml(tex: &str, is_block: bool) -> Result<String, String> {
         return Err(format!("`{command}` is not supported"));
     }
     let (tex, storage) = (with_prefix_commands(tex), Storage::new());
-    let events: Result<Vec<_>, _> = Parser::new(&tex, &storage).collect();
+    // The library takes `\\` only within an environment, and MathJax and KaTeX anywhere.
+    let as_lines = format!("\\begin{{gathered}}{tex}\\end{{gathered}}");
+    let parse = |tex| Parser::new(tex, &storage).collect::<Result<Vec<_>, _>>();
+    let events = parse(&tex).or_else(|error| parse(&as_lines).map_err(|_| error));
     let first_line =
         |error: &dyn ToString| error.to_string().lines().next().unwrap_or("").to_owned();
     let events = events.map_err(|error| first_line(&error))?;
@@ -115,6 +118,12 @@ impl PageParser<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_formula_may_have_several_lines_without_an_environment() {
+        assert_eq!(mathml("a = 1 \\\\ b = 2", true).unwrap().matches("<mtr>").count(), 2);
+        assert!(mathml("a = 1 \\\\ \\nonsense", true).is_err());
+    }
 
     #[test]
     fn tex_that_the_library_cannot_survive_is_refused() {

@@ -149,13 +149,26 @@ impl<'a> PageParser<'a> {
         if self.within == Within::RawElement {
             return Some(self.raw_lines(lines, tag_end.0, out));
         }
-        let last = match name {
-            Some(name) => self.end_tag(lines, name, tag_end, true).map(|end| end.line),
-            None => Some(tag_end.0),
+        let end = match name {
+            Some(name) => self.end_tag(lines, name, tag_end, true).map(|end| (end.line, end.end)),
+            None => Some(tag_end),
         };
-        let Some(last) = last else { return Some(self.raw_lines(lines, tag_end.0, out)) };
+        let Some((last, offset)) = end else { return Some(self.raw_lines(lines, tag_end.0, out)) };
+        // Python-Markdown goes on with Markdown right after the end tag. Jinja's `-%}` puts it there.
+        let tail = lines[last].part(&lines[last].body[offset..]);
+        let is_markdown_after = name.is_some()
+            && self.is_mkdocs()
+            && self.within != Within::Container
+            && tail.trimmed().trim_start().starts_with(|first| first != '<');
+        if is_markdown_after {
+            lines[last] = lines[last].until(offset);
+        }
         let len = self.raw_lines(&lines[..=last], tag_end.0, out);
         self.read_into(&mut lines[len..=last], Within::RawElement, out);
+        if is_markdown_after {
+            lines[last] = tail;
+            return Some(last);
+        }
         Some(last + 1)
     }
 
