@@ -1,6 +1,3 @@
-use serde_json::json;
-
-use super::options::Slug;
 use super::testing::{Files, options};
 use super::*;
 

@@ -98,7 +98,8 @@ impl LoadedSite {
         }
         let article = article::render(&self.site, index, expanded, highlighter);
         let is_shown = self.site.outputs.replacement(index).is_none();
-        let is_indexed = is_shown && highlighter.is_some() && self.site.inputs.config.search.enabled;
+        let is_indexed =
+            is_shown && highlighter.is_some() && self.site.inputs.config.search.enabled;
         let entry = is_indexed.then(|| search::extract(&self.info(index), &article));
         RenderedPage { article, entry }
     }

@@ -14,7 +14,7 @@ use spec::Spec;
 
 use super::jinja::{PageFacts, PageJinja};
 use super::post::Post;
-use super::{PageClusters, PageText, SharedInputs, editorial, included, mermaid, page_keys};
+use super::{PageClusters, PageText, SharedInputs, included, mermaid};
 use crate::markdown::{
     self, Anchor, AnchorKind, BlockKind, Document, Environment, Options, Printed,
 };

@@ -74,7 +74,7 @@ impl SharedInputs {
         let Resolved { specs, failed, diagnostics: faults } = sharing::resolve(specs, &unreadable);
         unreadable.extend(failed);
         diagnostics.extend(faults);
-        let theme = ThemeFiles::read(world, &listing.templates, diagnostics);
+        let theme = ThemeFiles::read(world, &config, &listing.templates, diagnostics);
         let data = data::read(world, &config, &places, &spec_copies, diagnostics);
         let jinja = SiteJinja::read(
             world,

@@ -11,10 +11,14 @@ use base::source::Source;
 use include_dir::{Dir, include_dir};
 
 use super::File;
+use crate::config::Config;
 use crate::world::World;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// These fill the blocks of `page.html`. A site without a blog need not have those in its own.
+const BLOG_TEMPLATES: [&str; 2] = ["blog.html", "blog-post.html"];
 
 pub struct ThemeFiles {
     /// By their path in `templates/`.
@@ -28,9 +32,17 @@ pub struct ThemeFiles {
 }
 
 impl ThemeFiles {
-    pub fn read(world: &World, own_templates: &[File], diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(
+        world: &World,
+        config: &Config,
+        own_templates: &[File],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut templates = BTreeMap::new();
         for (name, bytes) in embedded(&TEMPLATES) {
+            if config.blog.is_empty() && BLOG_TEMPLATES.contains(&name.as_str()) {
+                continue;
+            }
             let text = String::from_utf8_lossy(bytes);
             templates.insert(name.clone(), Source::new(format!("templates/{name}"), text));
         }

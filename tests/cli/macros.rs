@@ -200,3 +200,20 @@ fn the_preview_follows_included_files_and_variables() {
     site.write("a.yml", "hours: 3\n");
     preview.shows("a/", "Second 3");
 }
+
+#[test]
+fn a_key_with_underscores_between_its_digits_is_a_number() {
+    let site = macros("", "extra: {released: {2_10_0: June}}");
+    assert_prints(&site, "{{ released.2_10_0 }}", "June");
+}
+
+#[test]
+fn markdown_goes_on_right_after_an_element() {
+    let site = macros("", "").file("docs/box.html", "<div>\n<p>Box</p>\n</div>\n");
+    printed(&site, "{% include 'box.html' -%}\n\n## Licences\n\n<div>a</div> *b*");
+    let article = site.article("a/");
+    assert!(
+        article.contains("<h2 id=\"licences\">") && article.contains("<em>b</em>"),
+        "{article}"
+    );
+}

@@ -14,6 +14,9 @@ use crate::site::blog_paths::{category_slug, page_path};
 use crate::site::post::Post;
 use crate::site::{Page, SharedInputs};
 
+/// A listing that holds a post: the path of its page, if it can have one, and its title.
+type Place = (Option<String>, String);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ViewKind {
     /// The blog's own page, with all posts.
@@ -84,7 +87,7 @@ pub fn views(inputs: &SharedInputs, index: usize, pages: &[Arc<Page>]) -> Vec<Pl
     let mut views =
         Vec::from_iter(own_page.map(|path| view(blog, ViewKind::Index, "Blog", path, all)));
 
-    let gather = |kind, is_on: bool, places: &dyn Fn(&Post) -> Vec<(Option<String>, String)>| {
+    let gather = |kind, is_on: bool, places: &dyn Fn(&Post) -> Vec<Place>| {
         let mut found: IndexMap<String, (String, Vec<usize>)> = IndexMap::new();
         for (at, post) in posts.iter().filter(|_| is_on) {
             for (path, name) in places(post) {

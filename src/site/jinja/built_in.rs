@@ -158,7 +158,10 @@ impl Object for Cycler {
     ) -> Result<Value, Error> {
         match method {
             "next" => Ok(self.item(self.turns.fetch_add(1, Ordering::Relaxed))),
-            "reset" => Ok(self.turns.store(0, Ordering::Relaxed).into()),
+            "reset" => {
+                self.turns.store(0, Ordering::Relaxed);
+                Ok(().into())
+            }
             _ => Err(ErrorKind::UnknownMethod.into()),
         }
     }

@@ -115,7 +115,10 @@ fn of_dict(state: &State, dict: &Dict, name: &str, args: &[Value]) -> Outcome<Op
             let taken = dict.write()?.shift_remove(&key).or(default.first().cloned());
             taken.ok_or_else(|| mistake(format!("there is no key `{key}`")))?
         }
-        ("clear", []) => dict.write()?.clear().into(),
+        ("clear", []) => {
+            dict.write()?.clear();
+            none
+        }
         ("copy", []) => values::dict(Role::Own, dict.read().clone()),
         _ => return Ok(None),
     }))

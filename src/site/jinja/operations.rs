@@ -58,8 +58,14 @@ impl Object for Run {
                 self.progress().lost.iter().for_each(|failure| values::spoil(value, failure));
                 Value::UNDEFINED
             }
-            ("open", []) => self.progress().output.open_capture().into(),
-            ("close", [result]) => self.progress().output.close_capture(result).into(),
+            ("open", []) => {
+                self.progress().output.open_capture();
+                ().into()
+            }
+            ("close", [result]) => {
+                self.progress().output.close_capture(result);
+                ().into()
+            }
             ("is_ours", [name, value]) => self.is_ours(&name.to_string(), value).into(),
             ("spread", [value]) => self.attempt(|| values::items(state, value))?.into(),
             ("keywords", [value]) if value.kind() == ValueKind::Map => value.clone(),

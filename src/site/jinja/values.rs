@@ -13,6 +13,8 @@ const MAX_WEIGHT: usize = 64 << 20;
 /// What each value weighs besides its text.
 const ITEM_WEIGHT: usize = 16;
 const MAX_DEPTH: usize = 130;
+/// A lookup costs no fuel, so it must not go through all of a large dictionary.
+const MAX_COMPARED_KEYS: usize = 1000;
 
 pub type List = Container<Vec<Value>>;
 pub type Dict = Container<IndexMap<Value, Value>>;
@@ -91,8 +93,19 @@ impl Object for List {
 impl Object for Dict {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let entries = self.read();
-        // The keys of data files are text, also where YAML would make them numbers.
-        let as_text = || entries.get(&Value::from(key.as_i64()?.to_string()));
+        // The keys of data files are text, also where YAML would make them numbers. To YAML and
+        // to Jinja alike, `2_10_0` is the number 2100.
+        let as_text = || {
+            let digits = key.as_i64()?.to_string();
+            let is_same = |typed: &str| typed.chars().filter(|&c| c != '_').eq(digits.chars());
+            let grouped = || {
+                entries
+                    .iter()
+                    .take(MAX_COMPARED_KEYS)
+                    .find(|(key, _)| key.as_str().is_some_and(is_same))
+            };
+            entries.get(&Value::from(&digits)).or_else(|| Some(grouped()?.1))
+        };
         entries.get(key).or_else(as_text).cloned()
     }
 
@@ -170,8 +183,12 @@ pub fn spoil(value: &Value, failure: &Failure) {
 
 /// Lets go of what a list or dictionary holds, which may be itself.
 pub fn empty(value: &Value) {
-    value.downcast_object_ref::<List>().and_then(|list| list.write().ok()).map(|mut it| it.clear());
-    value.downcast_object_ref::<Dict>().and_then(|dict| dict.write().ok()).map(|mut it| it.clear());
+    if let Some(Ok(mut items)) = value.downcast_object_ref::<List>().map(List::write) {
+        items.clear();
+    }
+    if let Some(Ok(mut entries)) = value.downcast_object_ref::<Dict>().map(Dict::write) {
+        entries.clear();
+    }
 }
 
 /// Roughly how many bytes some values stand for. It fails if any part of them is unknown.

@@ -126,7 +126,7 @@ fn with_head(mut rows: Vec<Row>, arguments: &mut Arguments) -> Grid {
     let has_none = arguments.take("header", Value::as_null).is_some();
     let index = arguments.take_count("header").or((!has_none && names.is_none()).then_some(0));
     let typed =
-        index.and_then(|index| rows.drain(..rows.len().min(index.saturating_add(1))).last());
+        index.and_then(|index| rows.drain(..rows.len().min(index.saturating_add(1))).next_back());
     let mut head = typed.unwrap_or_else(|| {
         let width = rows.first().map_or(0, |row| row.cells.len());
         Row { line: 1, cells: (0..width).map(|column| column.to_string()).collect() }
