@@ -161,6 +161,7 @@ function openGallery(links, index) {
   step(0);
 }
 
+/** @type {HTMLElement | null} */
 const article = document.querySelector(".md-content__inner, article");
 article?.querySelectorAll("img").forEach(makeLink);
 article?.addEventListener("click", (event) => {
