@@ -3,12 +3,14 @@
 use base::diagnostic::Diagnostic;
 use base::places::child_key;
 use base::toml_file::INVALID_VALUE;
-use base::{paths, yaml};
+use base::{paths, suggest, yaml};
 use indexmap::IndexMap;
 
-use crate::config::{Blog, Config};
+use crate::config::{Blog, Config, UNSUPPORTED_SETTING};
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
 use crate::world::{ReadError, World};
+
+const KEYS: [&str; 5] = ["name", "description", "avatar", "slug", "url"];
 
 /// By the ids that posts name them with.
 pub type Authors = IndexMap<String, Author>;
@@ -48,6 +50,16 @@ pub fn read(
     };
     let mut authors = Authors::new();
     for (id, keys) in listed {
+        let names = keys.as_object().into_iter().flat_map(|keys| keys.keys());
+        for name in names.filter(|name| !KEYS.contains(&name.as_str())) {
+            let at = places.get(&child_key(&child_key("authors", id), name));
+            let note = Diagnostic::new(
+                &UNSUPPORTED_SETTING,
+                at,
+                format!("the key `{name}` has no effect"),
+            );
+            faults.push(note.help(suggest::help(name, KEYS)));
+        }
         let text = |key: &str| keys[key].as_str().filter(|it| !it.is_empty()).map(str::to_owned);
         let mut address = |key: &str, used_as: Use| {
             let address = text(key)?;

@@ -161,6 +161,16 @@ impl Outputs {
                 let note = Diagnostic::new(&DUPLICATE_OUTPUT, readme.source.span(0..0), message);
                 let help = "rename it to publish it, or list it in `exclude`";
                 faults.push(note.severity(Severity::Note).help(help));
+            } else if page.post.is_some() && pages[index].post.is_some() {
+                let (at, other) = (page.source.span(0..0), pages[index].source.span(0..0));
+                let fault = collision(at, &path, Some(other)).help("give one of them a `slug`");
+                // MkDocs builds this, and the last one written stays.
+                if dialect == Dialect::Mkdocs {
+                    faults.push(fault.severity(Severity::Warning));
+                    pages[index] = page;
+                } else {
+                    faults.push(fault);
+                }
             } else {
                 let (at, other) = (page.source.span(0..0), pages[index].source.span(0..0));
                 let fault = collision(at, &path, Some(other));

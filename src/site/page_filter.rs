@@ -7,12 +7,12 @@ use base::paths;
 use base::source::Source;
 use base::yaml;
 use jiff::Timestamp;
-use jiff::tz::Offset;
 use regex::RegexSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use super::maybe_withheld::MAYBE_WITHHELD;
+use super::moment::Moment;
 use super::page_keys::{self, folders_above};
 use super::{SharedInputs, editorial, filter};
 use crate::config::Withhold;
@@ -138,9 +138,8 @@ fn switch(keys: &Map<String, Value>, key: &str) -> Option<bool> {
     }
 }
 
-/// A post's `date` or `date.created`. As in Material, one without an offset is in UTC.
+/// A post's `date` or `date.created`.
 fn date_of_post(keys: &Map<String, Value>) -> Option<Timestamp> {
     let date = keys.get("date")?;
-    let text = date.get("created").unwrap_or(date).as_str()?;
-    text.parse().ok().or_else(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())
+    Some(Moment::read(date.get("created").unwrap_or(date).as_str()?)?.instant())
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, Severity};
 use base::places::Places;
 use base::source::Source;
+use base::toml_file::INVALID_VALUE;
 use base::{paths, url, yaml};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
@@ -111,9 +112,18 @@ fn read_meta(world: &World, path: &str) -> Option<Result<MetaFile, Box<Diagnosti
         Err(ReadError::Missing) => return None,
         Err(error) => Err(error.about_file(path).into()),
     };
-    Some(read.map(|(value, places)| {
-        let keys = value.as_object().cloned().unwrap_or_default();
-        MetaFile { keys, places, gives_front_matter: false }
+    Some(read.and_then(|(value, places)| {
+        let keys = match value {
+            Value::Object(keys) => keys,
+            Value::Null => Keys::new(),
+            // `draft:true` is one word to YAML.
+            _ => {
+                let fault =
+                    Diagnostic::new(&INVALID_VALUE, places.get(""), "expected keys with values");
+                return Err(fault.help("write each like `key: value`, with a space").into());
+            }
+        };
+        Ok(MetaFile { keys, places, gives_front_matter: false })
     }))
 }
 

@@ -1,5 +1,7 @@
 //! What a page among a blog's posts says of itself, and the address that follows from it.
 
+use std::sync::Arc;
+
 use base::diagnostic::{Diagnostic, Example, Rule};
 use base::source::Source;
 use base::url::{self, Url};
@@ -10,7 +12,7 @@ use super::blog_paths::{category_slug, page_path, slug};
 use super::moment::Moment;
 use super::names::names;
 use crate::config::{Blog, Config};
-use crate::markdown::{BlockKind, Document};
+use crate::markdown::{self, Document};
 
 pub static INVALID_POST: Rule = Rule {
     summary: "A post lacks something that its blog needs, or names something unknown.",
@@ -51,13 +53,13 @@ impl Post {
         config: &Config,
         path: &str,
         file_title: impl FnOnce() -> String,
-        source: &Source,
+        source: &Arc<Source>,
         document: &mut Document,
     ) -> Option<Self> {
         let index = config.blog.iter().position(|blog| blog.has_post(path))?;
         let (blog, mut faults) = (&config.blog[index], Vec::new());
-        let mut reader = PostReader { config, blog, document, faults: &mut faults };
-        reader.check_excerpt(source);
+        let mut reader = PostReader { config, blog, source, document, faults: &mut faults };
+        reader.check_excerpt();
         let post = reader.post(index, path, file_title);
         document.diagnostics.append(&mut faults);
         post
@@ -67,6 +69,7 @@ impl Post {
 struct PostReader<'a> {
     config: &'a Config,
     blog: &'a Blog,
+    source: &'a Arc<Source>,
     document: &'a Document,
     faults: &'a mut Vec<Diagnostic>,
 }
@@ -141,9 +144,9 @@ impl<'a> PostReader<'a> {
         categories
     }
 
-    fn check_excerpt(&mut self, source: &Source) {
+    fn check_excerpt(&mut self) {
         let separator = &self.blog.excerpt_separator;
-        if self.blog.excerpt_required && !source.text.contains(separator) {
+        if self.blog.excerpt_required && !self.source.text.contains(separator) {
             let help = format!("put `{separator}` after the part that listings show");
             self.report("", "this post has no excerpt, which the blog requires".into(), &help);
         }
@@ -157,10 +160,8 @@ impl<'a> PostReader<'a> {
         file_title: impl FnOnce() -> String,
     ) -> Option<Url> {
         let blog = self.blog;
-        let own = |key| names(self.get(key)).into_iter().next();
-        let slug = own("slug").unwrap_or_else(|| {
-            let title = own("title").or_else(|| self.typed_heading()).unwrap_or_else(file_title);
-            slug(blog.slug, &title, &blog.slug_separator)
+        let slug = first_name(self.get("slug")).unwrap_or_else(|| {
+            slug(blog.slug, &self.typed_title().unwrap_or_else(file_title), &blog.slug_separator)
         });
         let categories = categories.iter().take(blog.url_categories);
         let categories: Vec<String> = categories.map(|name| category_slug(blog, name)).collect();
@@ -179,11 +180,19 @@ impl<'a> PostReader<'a> {
         Some(Url::of_page(&published?, self.config.urls.directories))
     }
 
-    /// The heading that opens the post, with its markup, which is what Material makes a slug from.
-    fn typed_heading(&self) -> Option<String> {
-        let first = self.document.blocks.first();
-        let span = &first.filter(|block| matches!(block.kind, BlockKind::Heading(1)))?.span;
-        let line = span.source().text[span.source().line_around(span.range().start)].trim();
-        line.starts_with("# ").then(|| line.trim_start_matches(['#', ' ']).to_owned())
+    /// The title or the opening heading with its markup and Jinja, since Material makes the slug
+    /// before either is read.
+    fn typed_title(&self) -> Option<String> {
+        let front = markdown::front_matter_for_plugins(self.source);
+        let heading = || {
+            let mut lines = self.source.text.get(front.end..)?.lines().map(str::trim);
+            let line = lines.find(|line| !line.is_empty())?;
+            line.starts_with("# ").then(|| line.trim_start_matches(['#', ' ']).to_owned())
+        };
+        first_name(front.values.get("title").unwrap_or(self.get("title"))).or_else(heading)
     }
+}
+
+fn first_name(value: &Value) -> Option<String> {
+    names(value).into_iter().next()
 }

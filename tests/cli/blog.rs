@@ -301,3 +301,54 @@ fn the_preview_follows_a_post_into_its_listings_and_its_feed() {
     preview.shows("blog/archive/2025/", "Third");
     assert_eq!(preview.get("blog/2024/01/01/a/").status, 404);
 }
+
+#[test]
+fn a_slug_is_made_before_jinja_runs() {
+    let site = mkdocs("extra: {name: Oak}\nplugins: [macros, blog]")
+        .file("docs/blog/posts/a.md", post("date: 2024-01-01", "# {{ name }} is down"))
+        .file("docs/blog/posts/b.md", post("date: 2024-01-02\ntitle: Up {{ name }}", "Text"))
+        .file("docs/blog/posts/c.md", post("date: 2024-01-03", "{% set a = 1 %}\n# Later"))
+        .build();
+    assert_eq!(
+        pages_in(&site, "blog/2024"),
+        ["01/01/-name--is-down/", "01/02/up--name-/", "01/03/c/"]
+    );
+    assert_eq!(listed(&site, "blog/"), ["Later", "Up Oak", "Oak is down"]);
+}
+
+#[test]
+fn a_post_that_waits_for_its_date_may_write_it_in_any_way() {
+    let site = mkdocs("plugins: [{blog: {draft_if_future_date: true}}]")
+        .file("docs/blog/posts/a.md", post("date: 2024-01-31 08:00:00 +01:00", "# A"))
+        .file("docs/blog/posts/b.md", post("date: 2024-1-5 8:00:00", "# B"))
+        .file("docs/blog/posts/c.md", post("date: 2999-01-31 08:00:00 -5", SECRET))
+        .build();
+    assert_eq!(listed(&site, "blog/"), ["A", "B"]);
+    assert_no_secret(&site, "public");
+}
+
+#[test]
+fn of_two_posts_with_one_address_an_mkdocs_site_keeps_the_last() {
+    let site = mkdocs("plugins: [{blog: {post_url_format: '{slug}'}}]")
+        .file("docs/blog/posts/a.md", post("date: 2024-01-01", "# Stop\n\nIn January"))
+        .file("docs/blog/posts/b.md", post("date: 2024-02-01", "# Stop\n\nIn February"));
+    assert_eq!(site.check().exits(0).places(), ["docs/blog/posts/b.md:1:1 duplicate-output"]);
+    assert!(site.build().article("blog/stop/").contains("In February"));
+}
+
+#[test]
+fn a_meta_file_without_keys_publishes_no_post() {
+    let site = mkdocs("plugins: [meta, blog]")
+        .file("docs/blog/posts/.meta.yml", "draft:true\n")
+        .file("docs/blog/posts/a.md", post("date: 2024-01-01", SECRET));
+    assert!(site.check().exits(1).rules().contains(&"maybe-withheld".to_owned()));
+    site.run(&["build", "--allow-errors"]).exits(0);
+    assert_no_secret(&site, "public");
+}
+
+#[test]
+fn an_unknown_key_of_an_author_gets_a_note() {
+    let site =
+        mkdocs("plugins: [blog]").file("docs/blog/.authors.yml", "authors:\n  a:\n    nmae: A\n");
+    assert_eq!(site.check().places(), ["docs/blog/.authors.yml:3:5 unsupported-setting"]);
+}
