@@ -10,10 +10,11 @@ use base::places::child_key;
 use base::source::Span;
 use base::url::Url;
 use base::{paths, suggest};
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use self::moves::{Destination, Failure, Moves, Origin};
-use super::outputs::collision;
+use super::outputs::DUPLICATE_OUTPUT;
 use super::{Outputs, Page, SharedInputs, Target};
 use crate::world::FORBIDDEN_PATH;
 
@@ -71,7 +72,7 @@ impl Redirects {
     ) -> Self {
         let (config, mut redirects) = (&inputs.config, Self::default());
         let moves = Moves::new(config, pages, outputs);
-        let (mut found, mut failures) = (Vec::new(), 0);
+        let (mut found, mut failures) = (IndexMap::new(), 0);
         for (old, new) in &config.redirects {
             let at = inputs.places.get(&child_key("redirects", old));
             let Some(from) = Origin::read(old, config) else {
@@ -97,9 +98,15 @@ impl Redirects {
                     continue;
                 }
             }
-            found.push((from, Redirect { href, page, at }));
+            // `old.md` and `old/index.md` are one address. As in MkDocs, the last counts.
+            let redirect = Redirect { href, page, at };
+            if let Some((_, earlier)) = found.insert(from.key(), (from, redirect.clone()))
+                && earlier.href != redirect.href
+            {
+                faults.push(overruled(old, earlier.at, redirect.at));
+            }
         }
-        for (from, redirect) in found {
+        for (from, redirect) in found.into_values() {
             let path = from.url.output_path();
             let Some(id) = from.heading else {
                 redirects.add_page(&path, redirect, outputs, faults);
@@ -138,7 +145,11 @@ impl Redirects {
         if is_placed {
             self.all.push(redirect)
         } else {
-            faults.push(collision(redirect.at, path, None))
+            let message =
+                format!("this redirect is left out, because a file is in the way of `{path}`");
+            let fault = Diagnostic::new(&DUPLICATE_OUTPUT, redirect.at, message)
+                .severity(Severity::Warning);
+            faults.push(fault.help("remove either the redirect or the file"))
         }
     }
 
@@ -179,10 +190,22 @@ fn leads_nowhere(
             let help = suggest::meant_or(meant, "name a page, or an `https://` address");
             ("is not a page of the site", help)
         }
+        Failure::Withheld => {
+            let message = format!("`{old}` is not redirected, because `{new}` is not published");
+            let note = Diagnostic::new(&BROKEN_REDIRECT, at, message).severity(Severity::Note);
+            return note.help("the redirect is written once that page is");
+        }
         Failure::Circle => ("leads round in a circle", "remove the redirect".to_owned()),
     };
     let message = format!("`{old}` is redirected to `{new}`, which {problem}");
     Diagnostic::new(&BROKEN_REDIRECT, at, message).help(help)
+}
+
+/// For a redirect at `at` whose address a later one, from `old`, sends elsewhere.
+fn overruled(old: &str, at: Span, later: Span) -> Diagnostic {
+    let message = format!("this redirect is left out, because `{old}` is the same address");
+    let fault = Diagnostic::new(&BROKEN_REDIRECT, at, message);
+    fault.related(later, "this one counts").help("remove one of them")
 }
 
 fn still_there(old: &str, from: &Origin, at: Span, page: &Page, is_preferred: bool) -> Diagnostic {

@@ -58,6 +58,8 @@ pub struct Destination {
 
 pub enum Failure {
     NotFound,
+    /// The page is there, but readers do not get it.
+    Withheld,
     Circle,
 }
 
@@ -76,7 +78,7 @@ impl<'a> Moves<'a> {
             let stays =
                 !is_web(new) && Origin::read(new, config).is_some_and(|to| to.key() == from.key());
             if !stays && moves.holder(&from, outputs).is_none_or(|_| config.urls.prefer_redirects) {
-                moves.targets.entry(from.key()).or_insert(new);
+                moves.targets.insert(from.key(), new);
             }
         }
         moves
@@ -129,7 +131,10 @@ impl<'a> Moves<'a> {
             } else if let Some(next) = self.targets.get(&(to.url.output_path(), None)) {
                 target = next;
             } else {
-                let Some(Target::Page(page)) = found else { return Err(Failure::NotFound) };
+                let Some(Target::Page(page)) = found else {
+                    let is_withheld = outputs.withholds(&normal);
+                    return Err(if is_withheld { Failure::Withheld } else { Failure::NotFound });
+                };
                 let href = from.url.href_to(to.url.as_str()) + fragment;
                 return Ok(Destination { href, page: Some(page) });
             }

@@ -68,3 +68,32 @@ fn a_circle_replaces_no_page() {
     assert!(["g/", "conda/", "new/"].iter().all(|url| site.article(url).contains("<h1")));
     assert!(site.read("public/old/index.html").contains("url=../g/\""));
 }
+
+#[test]
+fn of_two_redirects_from_one_address_the_last_counts() {
+    let site = |last: &str| {
+        let maps = format!("{{old.md: a.md, old/index.md: {last}}}");
+        mkdocs(&format!("plugins: [redirects: {{redirect_maps: {maps}}}]"), "index a b")
+    };
+    assert_eq!(site("a.md").check().places(), [""; 0]);
+    assert_eq!(site("b.md").check().exits(0).rules(), ["broken-redirect"]);
+    assert!(site("b.md").build().read("public/old/index.html").contains("url=../b/"));
+}
+
+#[test]
+fn a_redirect_to_a_draft_waits_for_it() {
+    let site =
+        mkdocs("plugins: [blog, redirects: {redirect_maps: {old.md: blog/posts/a.md}}]", "index")
+            .file("docs/blog/posts/a.md", "---\ndate: 2024-01-01\ndraft: true\n---\n# Stop\n");
+    assert_eq!(site.check().findings()[0]["severity"], "note");
+    site.run(&["build", "--strict"]).exits(0);
+    assert!(!site.path("public/old").exists());
+}
+
+#[test]
+fn a_file_at_the_old_address_stays_with_a_warning() {
+    let site = mkdocs("plugins: [redirects: {redirect_maps: {old.md: index.md}}]", "index")
+        .file("docs/old/index.html", "Own");
+    assert_eq!(site.check().exits(0).rules(), ["duplicate-output"]);
+    assert_eq!(site.build().read("public/old/index.html"), "Own");
+}
