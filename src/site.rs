@@ -114,10 +114,7 @@ impl Site {
         let feeds =
             feeds::plan(&inputs, &pages, &blogs, &history, &mut outputs, diagnostics).into();
         let mut redirects = Redirects::read(&inputs, &pages, &mut outputs, diagnostics);
-        let mut nav = Nav::new(&inputs, &pages, &outputs, diagnostics);
-        if !blogs.views.is_empty() {
-            nav.rearrange(|items| blogs.arrange(items, &inputs, &pages));
-        }
+        let nav = Nav::new(&inputs, &pages, &outputs, &blogs, diagnostics);
         redirects.add_home(nav.first_page(), &pages, &mut outputs);
         let (redirects, nav) = (redirects.into(), nav.into());
         let tags = Tags::new(&inputs, &pages).into();

@@ -3,7 +3,6 @@
 //! A listing is an ordinary page, written or generated. Its posts are added when the theme is put
 //! around it, so no check and no search meets a post twice.
 
-mod navigation;
 mod plan;
 mod related;
 
@@ -12,13 +11,12 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::suggest;
 use base::url::Url;
-use navigation::Entrance;
 pub use plan::{ViewKind, missing_pages};
 use related::{RelatedLink, RelatedLinks};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::post::{INVALID_POST, Post};
-use super::{NavItem, NavLink, Outputs, Page, SharedInputs, Target};
+use super::{Outputs, Page, SharedInputs, Target};
 
 /// Each number that stands for a page is an index into the site's pages.
 #[derive(Default)]
@@ -115,6 +113,11 @@ impl Blogs {
         self.posts.get(&page)
     }
 
+    /// Whether a page is a post or a page of a listing.
+    pub fn has_page(&self, page: usize) -> bool {
+        self.posts.contains_key(&page) || self.view_of_page.contains_key(&page)
+    }
+
     /// The title and the first pages of each kind of listing that a blog has besides its own page.
     pub fn sections<'a>(
         &self,
@@ -143,37 +146,6 @@ impl Blogs {
             .chain(links)
             .flatten()
             .map(|it| &**it)
-    }
-
-    /// Takes posts and listings out of a navigation, unless `nav` names them, and puts the listings
-    /// beside their blog's own page.
-    pub(super) fn arrange(
-        &self,
-        items: &mut Vec<NavItem>,
-        inputs: &SharedInputs,
-        pages: &[Arc<Page>],
-    ) {
-        let named: FxHashSet<String> = inputs.config.nav_paths().into_iter().collect();
-        navigation::remove(items, &|page| {
-            let is_listing =
-                |(view, number): (&View, usize)| view.kind != ViewKind::Index || number > 0;
-            (self.posts.contains_key(&page) || self.view(page).is_some_and(is_listing))
-                && !named.contains(&pages[page].path)
-        });
-        let entry = |page: usize| NavItem {
-            title: pages[page].title.clone(),
-            link: NavLink::Page(page),
-            children: Vec::new(),
-        };
-        for view in self.views.iter().filter(|view| view.kind == ViewKind::Index) {
-            let sections = self.sections(inputs, view.blog).into_iter().map(|(title, listings)| {
-                let children = listings.into_iter().map(entry).collect();
-                NavItem { title: title.into(), link: NavLink::None, children }
-            });
-            let (page, config) = (view.pages[0], &inputs.config);
-            let entrance = Entrance { page, path: &pages[page].path, config };
-            entrance.attach(items, &mut sections.collect(), true);
-        }
     }
 }
 

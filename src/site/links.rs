@@ -119,8 +119,17 @@ impl Site {
             as_address(if at_top && clamped == ".." { String::new() } else { clamped.to_owned() })
         };
         let by_source = || as_source(paths::join(paths::parent(&page.path), path));
+        // In the list of `literate_nav`, a link may name a folder. It leads to its first page.
+        let by_folder = || {
+            let folder =
+                self.inputs.nav_files.linked_folder(&self.inputs.config, &page.path, path)?;
+            let inside = self.outputs.pages_in(&format!("{folder}/"), &self.pages);
+            let is_own_index = |path: &str| url::is_index(path) && paths::parent(path) == folder;
+            let first = inside.min_by_key(|&index| !is_own_index(&self.pages[index].path))?;
+            as_source(self.pages[first].path.clone())
+        };
         match kind {
-            LinkKind::Link | LinkKind::Image => by_source().or_else(by_address),
+            LinkKind::Link | LinkKind::Image => by_source().or_else(by_address).or_else(by_folder),
             // MkDocs leaves raw HTML alone, so a source's path is a broken link there.
             LinkKind::Html if self.inputs.is_mkdocs() => by_address(),
             LinkKind::Html => by_address().or_else(by_source),

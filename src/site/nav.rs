@@ -4,6 +4,7 @@
 
 mod awesome_nav;
 mod awesome_pages;
+mod blog;
 mod draft;
 mod finish;
 mod folders;
@@ -11,6 +12,7 @@ mod item;
 mod literate;
 mod order;
 mod pattern;
+mod title;
 
 use std::sync::Arc;
 
@@ -21,6 +23,7 @@ pub use self::draft::BROKEN_NAV_ENTRY;
 use self::draft::{Draft, Node};
 use self::folders::Folders;
 pub use self::item::{NavItem, NavLink};
+use super::blog::Blogs;
 use super::nav_files::Entry;
 use super::page_keys::folders_above;
 use super::{Outputs, Page, SharedInputs, filter};
@@ -46,6 +49,7 @@ impl Nav {
         inputs: &SharedInputs,
         pages: &[Arc<Page>],
         outputs: &Outputs,
+        blogs: &Blogs,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let (config, places) = (&inputs.config, &inputs.places);
@@ -57,9 +61,11 @@ impl Nav {
         );
         let is_listed = |page: &Page| !filter::matches(&excluded, &page.path);
         let listed = pages.iter().enumerate().filter(|(_, page)| is_listed(page));
+        let listed = listed.filter(|(index, _)| !blog::is_unlisted(blogs, inputs, *index));
         let folders = Folders::new(listed.map(|(index, page)| (index, page.path.as_str())));
-        let mut draft = Draft::new(inputs, pages, outputs, &folders, diagnostics);
-        let nodes = arrange(&mut draft);
+        let mut draft = Draft::new(inputs, pages, outputs, blogs, &folders, diagnostics);
+        let mut nodes = arrange(&mut draft);
+        blog::add_listings(&draft, &mut nodes);
         let (items, given_titles) = finish::finish(draft, nodes);
         let mut nav = Self { items, entries: vec![None; pages.len()], given_titles };
         record(&nav.items, &Arc::default(), &mut nav.entries);
@@ -68,13 +74,6 @@ impl Nav {
             record(&nav.items, &Arc::default(), &mut nav.entries);
         }
         nav
-    }
-
-    /// Changes the tree, and finds each page in it again.
-    pub(super) fn rearrange(&mut self, change: impl FnOnce(&mut Vec<NavItem>)) {
-        change(&mut self.items);
-        self.entries.fill(None);
-        record(&self.items, &Arc::default(), &mut self.entries);
     }
 
     pub fn first_page(&self) -> Option<usize> {
@@ -139,14 +138,13 @@ fn arrange(draft: &mut Draft<'_>) -> Vec<Node> {
     let SharedInputs { config, places, .. } = draft.inputs;
     let written = config.nav.as_ref().map(|nav| Entry::in_settings(nav, "nav", places));
     let (written, navigation) = (written.as_deref(), &config.navigation);
-    if navigation.awesome_nav.is_some() {
-        return awesome_nav::arrange(draft, written);
-    }
-    let nodes = match &navigation.literate_nav {
-        Some(plugin) => Some(literate::arrange(draft, written, plugin)),
-        None => written.map(|entries| draft.written(entries)),
+    let mut nodes = match (&navigation.awesome_nav, &navigation.literate_nav) {
+        (Some(_), _) => Some(awesome_nav::arrange(draft, written)),
+        (None, Some(plugin)) => Some(literate::arrange(draft, written, plugin)),
+        (None, None) => written.map(|entries| draft.written(entries)),
     };
-    match &navigation.awesome_pages {
+    blog::keep_own_titles(draft, nodes.as_deref_mut().unwrap_or_default());
+    match navigation.awesome_pages.as_ref().filter(|_| navigation.awesome_nav.is_none()) {
         Some(plugin) => awesome_pages::arrange(draft, nodes, plugin),
         None => nodes.unwrap_or_else(|| draft.contents("")),
     }

@@ -177,6 +177,13 @@ impl NavFiles {
         files
     }
 
+    /// The folder that a link such as `jobs/` names, if the page at `from` is a folder's list.
+    pub fn linked_folder(&self, config: &Config, from: &str, typed: &str) -> Option<String> {
+        let (plugin, folder) = (config.navigation.literate_nav.as_ref()?, paths::parent(from));
+        let is_list = self.lists.contains_key(folder) && paths::file_name(from) == plugin.file;
+        (is_list && typed.ends_with('/')).then(|| paths::from_top(&paths::join(folder, typed)))
+    }
+
     /// All that the files name, as paths in the content folder.
     pub fn paths(&self) -> impl Iterator<Item = String> {
         let settings = self.settings.iter();

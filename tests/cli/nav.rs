@@ -2,6 +2,7 @@
 
 mod awesome_nav;
 mod awesome_pages;
+mod blog;
 mod literate;
 mod meta;
 mod mkdocs;

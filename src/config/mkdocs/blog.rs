@@ -56,6 +56,44 @@ const OF_RSS: [(&str, &str); 10] = [
     ("comments_path", "comments_path"),
 ];
 
+/// What Material calls the archive, the categories and, if not as in English, the authors.
+const TITLES: [(&str, &[&str]); 34] = [
+    ("bg", &["Архив", "Категории"]),
+    ("ca", &["Arxiva", "Categories"]),
+    ("cs", &["Archiv", "Kategorie"]),
+    ("da", &["Arkiv", "Kategorier"]),
+    ("de", &["Archiv", "Kategorien", "Autoren"]),
+    ("el", &["Αρχείο", "Κατηγορίες"]),
+    ("es", &["Archivo", "Categorías"]),
+    ("et", &["Arhiiv", "Kategooriad"]),
+    ("fi", &["Arkisto", "Kategoriat"]),
+    ("fr", &["Archive", "Catégories"]),
+    ("hr", &["Arhiva", "Kategorije"]),
+    ("hu", &["Archívum", "Kategóriák"]),
+    ("is", &["Safn", "Flokkar"]),
+    ("it", &["Archivio", "Categorie"]),
+    ("ja", &["過去の投稿", "カテゴリー"]),
+    ("ko", &["아카이브", "카테고리"]),
+    ("lt", &["Archyvas", "Kategorijos"]),
+    ("lv", &["Arhivēt", "Kategorijas"]),
+    ("nb", &["Arkiv", "Kategorier"]),
+    ("nl", &["Archief", "Categorieën"]),
+    ("nn", &["Arkiver", "Kategoriar"]),
+    ("pl", &["Archiwum", "Kategorie"]),
+    ("pt", &["Arquivo", "Categorias"]),
+    ("pt-BR", &["Arquivo", "Categorias"]),
+    ("ro", &["Arhivează", "Categorii"]),
+    ("ru", &["Архив", "Категории"]),
+    ("sk", &["Archív", "Kategórie"]),
+    ("sl", &["Arhiv", "Kategorije"]),
+    ("sv", &["Arkivera", "Kategorier"]),
+    ("tr", &["Arşiv", "Kategoriler"]),
+    ("uk", &["Архівувати", "Категорії"]),
+    ("zh", &["归档", "分类"]),
+    ("zh-Hant", &["存檔", "分類"]),
+    ("zh-TW", &["封存", "分類"]),
+];
+
 /// An entry of one of our lists, while it is filled in.
 struct Entry<'t, 'a> {
     t: &'t mut Translation<'a>,
@@ -132,7 +170,12 @@ fn listings(blog: &mut Entry<'_, '_>, options: &MkdocsSetting<'_>) {
     }
     let kinds =
         [("archive", "archive"), ("categories", "categories"), ("authors_profiles", "authors")];
-    for (theirs, ours) in kinds {
+    let language = blog.t.get("theme").get("language");
+    let titles = TITLES.iter().find(|(tag, _)| Some(*tag) == language.text());
+    for (at, (theirs, ours)) in kinds.into_iter().enumerate() {
+        if let Some(title) = titles.and_then(|(_, titles)| titles.get(at)) {
+            blog.set(&format!("{ours}.title"), *title, &language);
+        }
         let option = |name: &str| options.get(&format!("{theirs}_{name}"));
         // The default is the key of a translation.
         if option("name").text() != Some(&format!("blog.{ours}")) {

@@ -91,7 +91,7 @@ impl<'a> Arranger<'_, 'a> {
         let file = self.draft.inputs.nav_files.settings.get(folder);
         let made = || match self.draft.folders.index_of(folder) {
             _ if scope.preserve_names => Some(paths::file_name(folder).to_owned()),
-            Some(index) if self.draft.pages[index].generated => {
+            Some(index) if self.draft.is_of_spec(index) => {
                 Some(self.draft.pages[index].title.clone())
             }
             Some(index)
@@ -176,6 +176,10 @@ impl<'a> Arranger<'_, 'a> {
         let path = paths::join(folder, typed);
         let inner = self.draft.folders.folder(&path).filter(|it| below(folder, it).is_some());
         match (self.draft.outputs.page_at(&path), inner) {
+            // A page outside the folder keeps its own place.
+            (Some(_), _) if typed.starts_with('/') || below(folder, &path).is_none() => {
+                Named::Link(typed)
+            }
             (Some(index), _) => Named::Page(index),
             (_, Some(inner)) => Named::Folder(inner),
             _ if has_title => Named::Link(typed),

@@ -91,10 +91,12 @@ impl Rests {
     /// Gives a node to the first entry that matches `path`.
     fn offer(&mut self, node: Node, path: &str) {
         let matches = |rest: &&mut Rest| match &rest.filter {
+            Filter::All => true,
+            // A link has no name to match.
+            _ if path.is_empty() => false,
             // A folder's name is matched as if it were a page's.
             Filter::Glob(glob) => glob.matches(Member { path, page: Some(0) }),
             Filter::Regex(regex) => regex.is_found_in(path),
-            Filter::All => true,
         };
         if let Some(rest) = self.0.iter_mut().find(matches) {
             rest.nodes.push(node);

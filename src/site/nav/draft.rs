@@ -8,6 +8,7 @@ use base::{paths, suggest, url};
 
 use super::folders::{Folders, Member, below};
 use crate::config::SectionPage;
+use crate::site::blog::Blogs;
 use crate::site::nav_files::{Entry, EntryTarget};
 use crate::site::page::title_from_name;
 use crate::site::{Outputs, Page, SharedInputs, Target};
@@ -84,6 +85,7 @@ pub struct Draft<'a> {
     pub inputs: &'a SharedInputs,
     pub pages: &'a [Arc<Page>],
     pub outputs: &'a Outputs,
+    pub blogs: &'a Blogs,
     pub folders: &'a Folders<'a>,
     pub faults: &'a mut Vec<Diagnostic>,
     /// How many entries have been looked at.
@@ -97,10 +99,11 @@ impl<'a> Draft<'a> {
         inputs: &'a SharedInputs,
         pages: &'a [Arc<Page>],
         outputs: &'a Outputs,
+        blogs: &'a Blogs,
         folders: &'a Folders<'a>,
         faults: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        Self { inputs, pages, outputs, folders, faults, spent: 0, unmatched: 0 }
+        Self { inputs, pages, outputs, blogs, folders, faults, spent: 0, unmatched: 0 }
     }
 
     /// Reports a path or a pattern in a file of `folder` that names nothing, unless that is withheld.
@@ -153,6 +156,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Whether a page was made from a spec. Its folder then has the cluster's name as its title.
+    pub fn is_of_spec(&self, index: usize) -> bool {
+        self.pages[index].generated && !self.blogs.has_page(index)
+    }
+
     /// The entries of the `nav` setting, as they are.
     pub fn written(&mut self, entries: &[Entry]) -> Vec<Node> {
         let node = |entry: &Entry| match &entry.target {
@@ -176,6 +184,11 @@ impl<'a> Draft<'a> {
             return Node::page(title, index);
         }
         let path = url::decode(&whole);
+        // In MkDocs, `jobs/` is a link to the page at that address.
+        let is_address = typed.ends_with('/') && self.inputs.config.navigation.names_pages;
+        if is_address && title.is_some() && self.outputs.at_url(&path).is_some() {
+            return Node::link(entry, "", typed);
+        }
         if let Some(folder) = self.folders.folder(&path).filter(|folder| !folder.is_empty()) {
             let section = self.folder(folder);
             return Node { title: title.or(section.title), ..section };
@@ -217,9 +230,9 @@ impl<'a> Draft<'a> {
         let config = &self.inputs.config;
         let has_index_title =
             config.navigation.index_titles && config.section_page != SectionPage::None;
-        let index = self.folders.index_of(folder).map(|index| &self.pages[index]);
-        let title =
-            index.filter(|page| has_index_title || page.generated).map(|it| it.title.clone());
+        let index = self.folders.index_of(folder);
+        let index = index.filter(|&index| has_index_title || self.is_of_spec(index));
+        let title = index.map(|index| self.pages[index].title.clone());
         Node::section(title, Some(folder), self.contents(folder))
     }
 }

@@ -6,7 +6,9 @@ use base::{paths, url};
 
 use super::draft::{Draft, Kind, Node};
 use super::item::{NavItem, NavLink};
+use super::title::without_html;
 use crate::config::SectionPage;
+use crate::markdown::Dialect;
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
 use crate::site::Target;
 
@@ -32,6 +34,11 @@ struct Finished {
 
 impl Finish<'_> {
     fn node(&mut self, Node { mut title, kind }: Node) -> Option<Finished> {
+        if self.draft.inputs.config.markdown.dialect == Dialect::Mkdocs {
+            title = title.as_deref().map(without_html);
+        }
+        // A link that MkDocs would leave dead does not rename the page that it leads to.
+        let is_link = matches!(kind, Kind::Link { .. });
         let (link, own_title) = match kind {
             Kind::Section { children, .. } => {
                 let item = self.section(title.unwrap_or_default(), children)?;
@@ -41,6 +48,7 @@ impl Finish<'_> {
             Kind::Link { folder, typed, at } => (self.follow(&folder, &typed, at)?, typed),
         };
         let (page, own_title) = match link {
+            NavLink::Page(index) if is_link => (Some(index), &self.draft.pages[index].title),
             NavLink::Page(index) => {
                 let first = self.titles[index].get_or_insert_with(|| title.clone());
                 if self.draft.inputs.config.navigation.names_pages {

@@ -133,3 +133,10 @@ fn the_preview_follows_a_file_that_appears_changes_or_goes() {
     site.write("moves.yml", "index.md#old: jobs/a.md\n");
     preview.shows("", "data-moved");
 }
+
+#[test]
+fn a_link_to_a_page_of_another_folder_leaves_it_its_place_and_title() {
+    let site = mkdocs("plugins: [awesome-nav]", "a/own b/x b/y")
+        .file("docs/a/.nav.yml", "nav: [own.md, Shared: ../b/x.md]");
+    assert_eq!(outline(&site), "A(own, Shared), B(x, y)");
+}

@@ -61,3 +61,10 @@ fn faults_are_reported_at_their_line() {
         ]
     );
 }
+
+#[test]
+fn a_rest_entry_with_a_pattern_takes_no_link() {
+    let site = mkdocs("plugins: [awesome-pages]\nnav: [Desk: 'https://example.org/', b.md]", "b")
+        .file("docs/.pages", "nav: ['... | regex=^(?!a)']");
+    assert_eq!(outline(&site), "b");
+}

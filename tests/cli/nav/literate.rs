@@ -46,3 +46,12 @@ fn faults_are_reported_at_their_line() {
         ]
     );
 }
+
+#[test]
+fn a_link_to_a_folder_is_not_broken_in_the_list_itself() {
+    let site = mkdocs("plugins: [literate-nav]", "index jobs/a jobs/index apps/b")
+        .file("docs/SUMMARY.md", "- [Jobs](jobs/)\n- [Apps](apps/)\n");
+    assert_eq!(site.check().places(), [""; 0]);
+    let list = site.build().article("SUMMARY/");
+    assert!(list.contains("\"../jobs/\"") && list.contains("\"../apps/b/\""), "{list}");
+}

@@ -119,3 +119,16 @@ fn the_frozen_settings_still_arrange_a_site() {
     assert!(site.read("public/jobs/gpu/index.html").contains("About jobs."));
     assert!(site.read("public/old/index.html").contains("../jobs/gpu/"));
 }
+
+#[test]
+fn a_title_shows_what_its_html_showed() {
+    let nav = "nav: ['<b>Jobs</b> &amp; queues': ['A<br>&eacute;': a.md, 'Use <name>': b.md]]";
+    assert_eq!(outline(&mkdocs(nav, "a b")), "Jobs &amp; queues(A é, Use &lt;name&gt;)");
+}
+
+#[test]
+fn the_address_of_a_folders_page_is_a_link() {
+    let site =
+        mkdocs("nav: [index.md, Jobs: jobs/, Apps: apps/]", "index jobs/index jobs/a apps/b");
+    assert_eq!(outline(&site), "index, Jobs, Apps(b)");
+}
