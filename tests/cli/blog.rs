@@ -350,5 +350,5 @@ fn a_meta_file_without_keys_publishes_no_post() {
 fn an_unknown_key_of_an_author_gets_a_note() {
     let site =
         mkdocs("plugins: [blog]").file("docs/blog/.authors.yml", "authors:\n  a:\n    nmae: A\n");
-    assert_eq!(site.check().places(), ["docs/blog/.authors.yml:3:5 unsupported-setting"]);
+    assert_eq!(site.check().places(), ["docs/blog/.authors.yml:3:11 unsupported-setting"]);
 }
