@@ -156,3 +156,25 @@ test("a Mermaid that the site loads draws in place of ours", async () => {
     await own.close();
   }
 });
+
+for (const startOnLoad of [true, false]) {
+  const starter = startOnLoad ? "itself" : "the theme";
+  for (const [theme, colorScheme, paper] of /** @type {const} */ ([
+    ["default", "dark", "rgb(255, 255, 255)"],
+    ["dark", "light", "rgb(20, 24, 31)"],
+  ])) {
+    test(`a site's Mermaid, started by ${starter}, has the paper for its ${theme} theme on a ${colorScheme} page`, async (t) => {
+      const own = await publish({
+        "site.toml": 'title = "Docs"\n[theme]\nlight_scheme = "grove"\nextra_javascript = [{ path = "own.js", type = "module" }]\n',
+        "content/own.js": `import mermaid from "./assets/clusterdoc/mermaid/mermaid.esm.min.js";
+          mermaid.initialize(${JSON.stringify({ theme, startOnLoad })}); window.mermaid = mermaid;`,
+        "content/index.md": fence(FLOW),
+      });
+      t.after(own.close);
+      const page = await drawn(own.url, 1, { colorScheme });
+      const box = page.locator(".cd-mermaid[data-paper]");
+      assert.equal(await box.evaluate((it) => getComputedStyle(it).backgroundColor), paper);
+      await page.close();
+    });
+  }
+}

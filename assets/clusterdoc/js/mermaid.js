@@ -1,7 +1,7 @@
 // Draws the page's Mermaid diagrams, and draws them again when the colour scheme changes.
 // Until then, and wherever it fails, the reader has the diagram's text.
 
-import { keepLabelsLegible, ownScheme, themeFor } from "./mermaid/colours.js";
+import { keepLabelsLegible, ownScheme, schemeOf, themeFor } from "./mermaid/colours.js";
 import { element } from "./widgets.js";
 
 /**
@@ -22,15 +22,18 @@ let drawings = 0;
 
 /** @param {Element} article */
 export async function draw(article) {
+  document.head.append(element("link", { rel: "stylesheet", href: STYLES }));
   await afterSiteScripts();
   // A site that loads a Mermaid of its own has started it by now.
-  if (document.querySelector(".mermaid[data-processed]")) return;
+  if (document.querySelector(".mermaid[data-processed]")) {
+    article.querySelectorAll(".mermaid").forEach(layOnPaper);
+    return;
+  }
   const theirs = siteMermaid();
   const diagrams = [...article.querySelectorAll(".mermaid")]
     .map((source) => ({ source, text: textOf(source), box: element("div", { class: "cd-mermaid" }) }))
     .filter(({ source, text }) => text && !source.querySelector("svg"));
   if (!diagrams.length) return;
-  document.head.append(element("link", { rel: "stylesheet", href: STYLES }));
   /** @type {Mermaid} */
   const mermaid = theirs ?? (await import(LIBRARY)).default;
   let shown = "";
@@ -39,11 +42,13 @@ export async function draw(article) {
     if (scheme === shown) return;
     shown = scheme;
     for (const diagram of diagrams) {
-      // The site's own Mermaid keeps the site's settings, and most likely a light theme.
-      const own = ownScheme(diagram.text) ?? (theirs && "light");
+      const own = ownScheme(diagram.text);
+      // The site's own Mermaid keeps the site's settings.
       if (!theirs) mermaid.initialize(settings(article, own ? {} : themeFor(scheme)));
-      diagram.box.dataset.paper = own ?? scheme;
-      await drawOne(mermaid, diagram, article);
+      const svg = await drawOne(mermaid, diagram, article);
+      if (!svg) continue;
+      diagram.box.dataset.paper = own ?? (theirs ? schemeOf(svg) : scheme);
+      keepLabelsLegible(diagram.box);
     }
   };
   let queue = drawAll();
@@ -61,6 +66,22 @@ async function afterSiteScripts() {
     await new Promise((resolve) => addEventListener("load", resolve, { once: true }));
   }
   await new Promise((resolve) => setTimeout(resolve));
+}
+
+/**
+ * The site's own Mermaid knows nothing of the reader's scheme, so what it draws gets the paper
+ * that suits its text.
+ * @param {Element} source
+ */
+function layOnPaper(source) {
+  const follow = () => {
+    const svg = source.querySelector(":scope > svg");
+    if (!svg) return;
+    source.classList.add("cd-mermaid");
+    source.setAttribute("data-paper", schemeOf(svg));
+  };
+  follow();
+  new MutationObserver(follow).observe(source, { childList: true });
 }
 
 /**
@@ -119,7 +140,7 @@ async function drawOne(mermaid, { source, text, box }, article) {
       const summary = element("summary", {}, "This diagram cannot be drawn");
       source.before(element("details", { class: "cd-mermaid-fault warning" }, summary, element("p", {}, reason)));
     }
-    return;
+    return null;
   } finally {
     bench.remove();
   }
@@ -131,7 +152,7 @@ async function drawOne(mermaid, { source, text, box }, article) {
     source.replaceWith(box);
     letKeyboardScroll(box);
   }
-  keepLabelsLegible(box);
+  return svg;
 }
 
 /** @param {HTMLElement} box */

@@ -82,6 +82,15 @@ function luminance(colour) {
 }
 
 /**
+ * The scheme that a drawing is made for, to judge by the colour of its text.
+ * @param {Element} svg
+ * @returns {Scheme}
+ */
+export function schemeOf(svg) {
+  return luminance(painted(getComputedStyle(svg).fill)) > 0.18 ? "dark" : "light";
+}
+
+/**
  * An author who fills a box has one scheme in mind. Where its label cannot be read in the other,
  * the label becomes black or white.
  * @param {HTMLElement} box
