@@ -22,6 +22,8 @@ pub struct Theme {
     pub primary: Option<String>,
     /// The colour of what is pointed at, written like `primary`.
     pub accent: Option<String>,
+    /// Give the header the page's colours. `primary` is then only the hue of links.
+    pub plain_header: bool,
     /// The colour scheme until a reader chooses one.
     pub scheme: Scheme,
     /// What the site's styles call the light scheme in `data-md-color-scheme`, if not `default`.
@@ -60,6 +62,7 @@ impl Default for Theme {
             favicon: None,
             primary: None,
             accent: None,
+            plain_header: false,
             scheme: Scheme::Auto,
             light_scheme: None,
             direction: None,

@@ -34,6 +34,14 @@ async function entries(page) {
   return (await page.locator("#cd-nav a:visible").allInnerTexts()).join(" ");
 }
 
+/**
+ * @param {import("playwright-core").Locator} locator
+ * @param {string} property
+ */
+function styleOf(locator, property) {
+  return locator.evaluate((element, name) => getComputedStyle(element).getPropertyValue(name), property);
+}
+
 for (const [switches, column] of Object.entries({
   tabs: "Jobs Gpu",
   sections: "Home Data Tape Disks Jobs Gpu",
@@ -119,6 +127,59 @@ for (const css of [
   });
 }
 
+test("a banner that colours its own text can be read without any styles of the site's", async (t) => {
+  const site = await siteWith(t, `announcement = '<span style="color: white">Down on Monday</span>'\n`);
+  const page = await visit(site.url);
+  assert.equal(await styleOf(page.getByText("Down on Monday"), "color"), "rgb(0, 0, 0)");
+});
+
+for (const [background, text] of [["#fff", "rgb(0, 0, 0)"], ["#2196f3", "rgb(255, 255, 255)"]]) {
+  test(`the header can be read when a site makes it ${background}`, async (t) => {
+    const css = `.md-header, .md-tabs { background: ${background} }`;
+    const settings = 'theme.extra_css = ["own.css"]\ntheme.navigation.tabs = true\n';
+    const page = await visit((await siteWith(t, settings, { ...PAGES, "content/own.css": css })).url);
+    assert.equal(await styleOf(page.locator(".cd-home"), "color"), text);
+    assert.equal(await styleOf(page.locator(".md-tabs a").first(), "color"), text);
+  });
+}
+
+test("a light colour that a site sets on the root stays out of the dark scheme", async (t) => {
+  const site = await siteWith(t, 'theme.extra_css = ["own.css"]\n', {
+    "content/index.md": "# Home\n\nRun `sinfo`.\n",
+    "content/own.css": `:root {
+      --md-code-bg-color: #eee; --md-default-fg-color: #000000de; --md-default-bg-color: light-dark(#ffe, #110);
+    }`,
+  });
+  const page = await visit(site.url);
+  const [code, button] = [page.locator("article code"), page.locator("[data-scheme-switch]")];
+  await button.click();
+  assert.deepEqual(await violations(page), []);
+  assert.equal(await styleOf(page.locator("body"), "background-color"), "rgb(17, 17, 0)");
+  await button.click();
+  assert.equal(await styleOf(code, "background-color"), "rgb(238, 238, 238)");
+});
+
+test("a plain header has the page's colours", async (t) => {
+  const page = await visit((await siteWith(t, 'theme.plain_header = true\ntheme.primary = "teal"\n')).url);
+  assert.equal(await styleOf(page.locator(".md-header"), "background-color"), "rgb(255, 255, 255)");
+  assert.deepEqual(await violations(page), []);
+});
+
+test("an icon that is drawn with lines is filled nowhere", async (t) => {
+  const settings = `[theme]\nicons.logo = "lucide/smile"\nnavigation.tabs = true
+social = [{ link = "https://example.org/", icon = "lucide/mail" }]\n`;
+  const site = await siteWith(t, settings, { "content/index.md": "---\nicon: lucide/cpu\n---\n# Home\n\n:lucide-cpu:\n" });
+  const icons = (await visit(site.url)).locator("svg.lucide");
+  const fills = await icons.evaluateAll((all) => all.map((icon) => getComputedStyle(icon).fill));
+  assert.deepEqual(fills, Array(5).fill("none"));
+});
+
+test("a size of the tabs in em gives what it does in Material", async (t) => {
+  const settings = 'theme.extra_css = ["own.css"]\ntheme.navigation.tabs = true\n';
+  const site = await siteWith(t, settings, { ...PAGES, "content/own.css": ".md-tabs__link { font-size: 1.7em }" });
+  assert.equal(await styleOf((await visit(site.url)).locator(".md-tabs a").first(), "font-size"), "17px");
+});
+
 const IMAGES = {
   "content/index.md": [
     "# Racks",
@@ -152,6 +213,22 @@ for (const [name, screen] of Object.entries({ desk: {}, phone: PHONE })) {
     await page.keyboard.press("Escape");
     await dialog.waitFor({ state: "detached" });
     assert.equal(await page.evaluate(() => document.activeElement?.ariaLabel), "Enlarge: Front");
+  });
+}
+
+for (const [typed, most] of /** @type {const} */ ([["100%", 850], ["50%", 425], ["300", 300], ["fit", 850]])) {
+  test(`an enlarged image stays within a width and height of ${typed}`, async (t) => {
+    const settings = `[theme.zoom]\nenabled = true\neffect = "none"\nwidth = "${typed}"\nheight = "${typed}"\n`;
+    const site = await siteWith(t, settings, {
+      "content/index.md": "# Racks\n\n![Front](tall.svg)\n",
+      "content/tall.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="3000" height="4000"/>',
+    });
+    const page = await visit(site.url);
+    await page.getByRole("link", { name: "Enlarge" }).press("Enter");
+    const image = page.getByRole("dialog").locator("img");
+    await image.evaluate((it) => /** @type {HTMLImageElement} */ (it).decode());
+    const { height, right } = await place(image);
+    assert.ok(height > most / 2 && height <= most && right <= 1360, `${height} high, up to ${right}`);
   });
 }
 

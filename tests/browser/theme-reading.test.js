@@ -28,6 +28,7 @@ const files = {
   "content/jobs/tabs.md": `# Tabs\n\n${CLUSTERS.map((name) => `=== "${name}"\n\n    On ${name}.\n\n`).join("")}`,
   "content/jobs/narrow.md": longTable(1),
   "content/jobs/wide.md": longTable(14),
+  "content/jobs/cells.md": "# Cells\n\n<table><tr><td>C</td><td><p>icc</p></td></tr></table>\n",
   "content/video.md": `# Video\n\n<iframe title="Tour" width="800" height="450" allowfullscreen></iframe>\n`,
 };
 const site = await publish(files);
@@ -147,6 +148,12 @@ test("a table that stops fitting the window can be scrolled with the keyboard", 
   await page.locator("table[data-headings=sticky]:not([tabindex])").waitFor();
   await page.setViewportSize(PHONE.viewport);
   await page.locator("table[data-headings=moved][tabindex]").waitFor();
+});
+
+test("a paragraph in a cell stands level with the text of the next cell", async () => {
+  const page = await visit(`${site.url}jobs/cells/`);
+  const [cell, paragraph] = [await place(page.locator("td").last()), await place(page.locator("td p"))];
+  assert.ok(cell.height - paragraph.height < 16, `${paragraph.height} in ${cell.height}`);
 });
 
 test("a player keeps the shape of a video on a phone", async () => {

@@ -80,6 +80,16 @@ function button(title, path, act) {
 }
 
 /**
+ * A width or height of the options as a length, or `null` if it sets no limit.
+ * @param {string | null} typed A share is one of the stage, and a bare number is pixels.
+ * @param {string} hundredth The unit for a hundredth of the stage.
+ */
+function lengthOf(typed, hundredth) {
+  const length = typed?.replaceAll("%", hundredth).replace(/^[\d.]+$/, "$&px");
+  return length && CSS.supports("max-width", `calc(${length})`) ? length : null;
+}
+
+/**
  * Calls `step` after a swipe to either side.
  * @param {HTMLElement} stage
  * @param {(by: number) => void} step
@@ -139,9 +149,9 @@ function openGallery(links, index) {
   close.autofocus = true;
   const bar = element("div", {}, ...(links.length > 1 ? [previous, count, next] : []), magnify, close);
   const dialog = element("dialog", { class: "cd-zoom", "aria-label": "Enlarged image" }, bar, stage);
-  for (const name of /** @type {const} */ (["width", "height", "background"])) {
-    if (options[name] !== "auto") dialog.style.setProperty(`--cd-${name}`, options[name]);
-  }
+  dialog.style.setProperty("--cd-width", lengthOf(options.width, "cqw"));
+  dialog.style.setProperty("--cd-height", lengthOf(options.height, "cqh"));
+  dialog.style.setProperty("--cd-background", options.background);
   dialog.toggleAttribute("data-shadow", options.shadow);
 
   const wasSwipe = followSwipes(stage, (by) => isMagnified() || step(by));

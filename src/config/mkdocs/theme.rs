@@ -4,8 +4,10 @@ mod features;
 mod overrides;
 mod privacy;
 
+use html5gum::{Token, Tokenizer};
 use serde_json::Value;
 
+use super::ZENSICAL_FILE;
 use super::translation::{MkdocsSetting, Translation};
 use crate::markdown::icons;
 
@@ -17,6 +19,8 @@ pub fn translate(t: &mut Translation<'_>) {
     t.copy_text("theme.direction", &theme.get("direction"));
     t.copy_text("language", &theme.get("locale"));
     t.copy_text("language", &theme.get("language"));
+    site_name(t);
+    variant(t, &theme.get("variant"));
     features::translate(t, &theme);
     palette(t, &theme.get("palette"));
     chosen_icons(t, &theme.get("icon"));
@@ -31,6 +35,31 @@ pub fn translate(t: &mut Translation<'_>) {
     }
     extra(t);
     unsupported(t, &theme);
+}
+
+/// Material prints the name as HTML, and our title is text.
+fn site_name(t: &mut Translation<'_>) {
+    let setting = t.get("site_name");
+    let Some(html) = setting.text().filter(|name| name.contains(['&', '<'])) else { return };
+    let mut text = String::new();
+    for token in Tokenizer::new(html).flatten() {
+        match token {
+            Token::String(part) => text.push_str(&String::from_utf8_lossy(&part.value)),
+            Token::StartTag(tag) if *tag.name == b"br" => text.push(' '),
+            _ => {}
+        }
+    }
+    if !text.trim().is_empty() {
+        t.set("title", text.trim(), &setting);
+    }
+}
+
+/// Zensical's own look has a header in the page's colours, and a site's logo is made for that.
+fn variant(t: &mut Translation<'_>, setting: &MkdocsSetting<'_>) {
+    let is_zensical = t.from.places.source().path == ZENSICAL_FILE;
+    if setting.text().map_or(is_zensical, |name| name == "modern") {
+        t.set("theme.plain_header", true, setting);
+    }
 }
 
 /// The options of the plugin `glightbox`, and of Zensical's extension of that name.

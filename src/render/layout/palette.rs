@@ -37,6 +37,10 @@ const NEUTRAL: [&str; 4] = ["grey", "blue-grey", "black", "white"];
 const TEXT_ON_PRIMARY: &str =
     "lch(from var(--md-primary-fg-color) clamp(0,(49.44 - l)*1e4,100) 0 0)";
 
+/// The variables stay as they are, since a site's styles may colour the header with them again.
+pub const PLAIN_HEADER: &str =
+    ".md-header,.md-tabs{background:var(--md-default-bg-color);color:var(--md-default-fg-color)}";
+
 /// A setting as it stands in Material's `data-md-color-…` attributes.
 pub fn name(setting: &str) -> String {
     setting.trim().to_ascii_lowercase().replace([' ', '_'], "-")

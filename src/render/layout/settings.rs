@@ -87,6 +87,7 @@ impl ThemeSettings {
         let social = theme.social.iter();
         Self {
             colors: palette::css(theme.primary.as_deref(), theme.accent.as_deref())
+                + if theme.plain_header { palette::PLAIN_HEADER } else { "" }
                 + &palette::admonition_icons(&theme.icons.admonitions),
             logo_icon: theme.icons.logo.as_deref().and_then(html::icon),
             announcement_id: (config.announcement.as_ref())

@@ -186,3 +186,34 @@ fn analytics_that_readers_cannot_agree_to_is_off() {
                     consent: { cookies: { analytics: false } }\n";
     assert!(!material(settings).build().read("public/index.html").contains("G-GROVE"));
 }
+
+#[test]
+fn the_name_of_the_site_is_read_as_html() {
+    for (typed, title) in [
+        ("Oak&reg; &amp; Elm", "Oak® &amp; Elm"),
+        ("R&D <b>on</b><br>Oak", "R&amp;D on Oak"),
+        ("1 < 2 &lt;script&gt;", "1 &lt; 2 &lt;script&gt;"),
+    ] {
+        let site = material("").file("mkdocs.yml", format!("site_name: {typed}\n"));
+        assert_holds(&site.build().read("public/index.html"), &[&format!("<span>{title}</span>")]);
+    }
+}
+
+#[test]
+fn the_header_is_plain_in_zensicals_modern_variant() {
+    let zensical = |theme: &str| {
+        Site::empty()
+            .file("zensical.toml", format!("[project]\nsite_name = 'Docs'\n{theme}"))
+            .file("docs/index.md", "# Home\n")
+    };
+    for (site, is_plain) in [
+        (zensical(""), true),
+        (zensical("theme.variant = 'classic'"), false),
+        (material(""), false),
+        (material("theme: { variant: modern }"), true),
+    ] {
+        assert_eq!(messages(&site), [""; 0]);
+        let html = site.build().read("public/index.html");
+        assert_eq!(html.contains(".md-header,.md-tabs{background:"), is_plain);
+    }
+}
