@@ -51,6 +51,8 @@ pub use anchors::footnote_reference_id;
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::{Source, Span};
 pub use front_matter::{FrontMatter, for_plugins as front_matter_for_plugins};
+pub use includes::TableReader;
+pub use limits::Budget;
 pub use maths::mathml;
 pub use options::{Dialect, MathsMarks, Options, Slug};
 pub use rules::RULES;
@@ -94,6 +96,11 @@ pub trait Environment {
 
     /// Whether Jinja runs over the page, and has anything to do in this text of it.
     fn has_jinja(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Whether `{{ read_csv(…) }}` is a call in Jinja, and so is text wherever Jinja passes it by.
+    fn jinja_reads_tables(&self) -> bool {
         false
     }
 

@@ -20,6 +20,7 @@ use base::diagnostic::Diagnostic;
 use base::paths;
 use base::source::{Source, Span};
 
+pub use self::data_tables::TableReader;
 pub use self::links::LinkFolders;
 pub use self::spliced::IncludedLine;
 use self::spliced::Spliced;
@@ -44,7 +45,8 @@ pub fn expand(
 ) -> Included {
     let (tags, short) = (&options.includes, &options.short_includes);
     let has_tags = tags.enabled && page.text.contains(&tags.opening_tag);
-    let has_tables = options.data_tables.enabled && page.text.contains("{{");
+    let reads_tables = options.data_tables.enabled && !environment.jinja_reads_tables();
+    let has_tables = reads_tables && page.text.contains("{{");
     if !(has_tags
         || has_tables
         || environment.has_jinja(&page.text)
@@ -70,13 +72,13 @@ pub fn expand(
     if has_jinja {
         text = includer.with_jinja(text, page);
     }
-    if options.data_tables.enabled {
+    if reads_tables {
         text = includer.with_data_tables(text, page);
     }
     if short.enabled {
         text = includer.with_short_includes(text);
     }
-    if has_jinja && (options.data_tables.enabled || short.enabled) {
+    if has_jinja && (reads_tables || short.enabled) {
         text = text.in_one_source(page, &mut includer.link_folders);
     }
     let lines = text.lines(page, &mut includer.link_folders, &includer.budget);

@@ -28,9 +28,14 @@ impl Budget {
     const ELEMENT: usize = 256;
     const LINE: usize = 8;
     const KEPT_BYTE: usize = 8;
+    const WHOLE: usize = MAX_ELEMENTS * Self::ELEMENT;
 
     pub fn new() -> Self {
-        Self(Cell::new(MAX_ELEMENTS * Self::ELEMENT))
+        Self(Cell::new(Self::WHOLE))
+    }
+
+    pub fn spent(&self) -> usize {
+        Self::WHOLE - self.0.get()
     }
 
     /// This and the next three methods pay for some work, and say whether more may be done.

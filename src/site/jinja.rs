@@ -15,6 +15,9 @@ mod data_files;
 mod dates;
 mod expression;
 mod failure;
+mod figures;
+mod files;
+mod filtered;
 mod filters;
 mod loading;
 mod methods;
@@ -72,7 +75,8 @@ impl PageJinja<'_> {
         self.world.depend_on_offer();
         let run = Arc::new(Run::new(Arc::clone(self.site), self.world.clone()));
         let mut diagnostics = Vec::new();
-        let mut page = self.own_files(&mut diagnostics);
+        let mut page = tables::readers(&run, &self.facts.source.path);
+        page.extend(self.own_files(&mut diagnostics));
         page.extend(self.facts.variables());
         let variables = Value::from_object(Variables { run: Arc::clone(&run), page: page.into() });
 
@@ -97,11 +101,7 @@ impl PageJinja<'_> {
             });
         }
         diagnostics.append(&mut progress.findings);
-        let (mut pieces, mut at) = (Vec::new(), 0);
-        for &(id, bytes) in &progress.output.pieces {
-            pieces.push((at, progress.places.0[id].span.clone()));
-            at += bytes;
-        }
+        let pieces = progress.places.of(&progress.output.pieces);
         Printed { text: std::mem::take(&mut progress.output.text), pieces, diagnostics }
     }
 
@@ -125,7 +125,7 @@ impl PageJinja<'_> {
     /// The variables of the files that the front matter names, as Zensical lets it.
     fn own_files(&self, faults: &mut Vec<Diagnostic>) -> FxHashMap<String, Value> {
         let Some(named) = self.facts.keys.get("include_yaml") else { return FxHashMap::default() };
-        let mut files = DataFiles::new(self.world, &self.site.spec_copies, faults);
+        let mut files = DataFiles::new(self.world, &self.site.files, faults);
         for entry in named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice) {
             if let Ok(entry) = serde_json::from_value::<VariableFile>(entry.clone()) {
                 files.include(&entry, &self.facts.source.span(0..0));

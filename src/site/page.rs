@@ -216,6 +216,10 @@ impl Environment for PageEnvironment<'_> {
         self.jinja.as_ref().is_some_and(|jinja| jinja.has_tags(text))
     }
 
+    fn jinja_reads_tables(&self) -> bool {
+        self.inputs.jinja.as_ref().is_some_and(|jinja| jinja.settings.variable[0] == "{{")
+    }
+
     fn run_jinja(&self, source: &Arc<Source>) -> Option<Printed> {
         Some(self.jinja.as_ref()?.print(source))
     }

@@ -157,6 +157,88 @@ fn jinja_runs_after_include_markdown_and_before_tables_and_snippets() {
 }
 
 #[test]
+fn a_figure_keeps_its_spelling_and_counts_as_a_number() {
+    let extra = "extra: {costs: [10.50, 2.50, 3], sizes: [{name: a, mem: 2.50}, {name: b, mem: 12}], \
+                 versions: ['3.9', '3.10']}";
+    let site = macros("", extra);
+    for (text, expected) in [
+        ("{{ costs | sort | join(' ') }}", "2.50 3 10.50"),
+        ("{{ costs | sort(true) | join(' ') }}", "10.50 3 2.50"),
+        ("{{ costs | min }} {{ costs | max }} {{ costs | sum }}", "2.50 10.50 16.0"),
+        ("{{ costs | select('gt', 4) | join }} {{ costs[1] < costs[0] }}", "10.50 True"),
+        ("{{ sizes | sort(attribute='mem') | map(attribute='name') | join }}", "ab"),
+        ("{{ sizes | rejectattr('mem', 'gt', 5) | map(attribute='mem') | join }}", "2.50"),
+        ("{{ sizes | sum(attribute='mem') }}", "14.5"),
+        ("{{ versions | sort | join(' ') }} {{ '%s' % versions[1] }}", "3.10 3.9 3.10"),
+    ] {
+        assert_prints(&site, text, expected);
+    }
+}
+
+#[test]
+fn tables_are_text_to_jinja_and_no_other_call_reads_one() {
+    let site = macros("", "  - table-reader").file("t.csv", "Queue,Hours\nshort,2\n");
+    assert_prints(&site, "{{ read_csv('t.csv') | replace('short', 'long') }}", "QueueHours long2");
+    let call = "{{ read_csv('gone.csv') }}";
+    assert_prints(&site, &format!("`{{% raw %}}{call}{{% endraw %}}`"), call);
+    assert_eq!(printed(&site, call), (String::new(), vec!["docs/a.md:5:1 missing-snippet".into()]));
+    site.write("docs/a.md", format!("---\nrender_macros: false\n---\n# A\n`{call}`\n"));
+    site.run(&["build", "--strict"]).exits(0);
+    assert!(words(&site, "a/").ends_with(call));
+}
+
+#[test]
+fn lines_keep_their_places_through_filters() {
+    let site = macros("", "  - table-reader")
+        .file(
+            "docs/part.txt",
+            "The first line of the part.\n\nSee [this]({{ 'gone.md' }}) and [that](lost.md).\n",
+        )
+        .file(
+            "docs/m.txt",
+            "{% macro m() %}\nThe first line of it.\n\n[A](gone.md)\n{% endmacro %}",
+        )
+        .file("t.csv", "Queue,Page\nshort,none\nlong,[B](gone.md)\n");
+    let files_and_lines = |text: &str| {
+        let places = printed(&site, &format!("!!! note\n\n    {text}")).1;
+        Vec::from_iter(places.iter().map(|it| it.rsplit_once(':').unwrap().0.to_owned()))
+    };
+    assert_eq!(
+        files_and_lines("{% filter indent(4) %}{% include 'part.txt' %}{% endfilter %}"),
+        ["docs/part.txt:3", "docs/part.txt:3"]
+    );
+    assert_eq!(
+        files_and_lines("{% from 'm.txt' import m %}{{ m() | trim | replace('A', 'B') | indent }}"),
+        ["docs/m.txt:4"]
+    );
+    assert_eq!(files_and_lines("{{ read_csv('t.csv') | add_indentation(spaces=4) }}"), ["t.csv:3"]);
+}
+
+#[test]
+fn a_page_that_names_its_cluster_still_prints_its_values() {
+    let site = macros("", "")
+        .file("docs/birch/cluster.toml", "name = \"Birch\"\n")
+        .file("docs/oak/cluster.toml", "name = \"Oak\"\n")
+        .file(
+            "docs/a.md",
+            "---\ncluster: oak\n---\n# A\n{{ cluster.name }} {{ cluster.upper() }}\n",
+        );
+    site.run(&["build", "--strict"]).exits(0);
+    assert!(words(&site, "a/").ends_with("Oak OAK"));
+    let (shown, findings) = printed(&site, "a {{- site.title }}");
+    assert_eq!((&*shown, &*findings), ("a", &["docs/a.md:5:3 jinja-error".to_owned()][..]));
+}
+
+#[test]
+fn config_has_what_mkdocs_fills_in() {
+    let site = macros("", "repo_url: https://github.com/a/b\ntheme: material");
+    let text = "{{ config.repo_name }} {{ config.edit_uri }} {{ config.theme.name }}";
+    assert_prints(&site, text, "GitHub edit/master/docs/ material");
+    let (_, findings) = printed(&site, "{% if not config.theme.features %}Text{% endif %}");
+    assert_eq!(findings, ["docs/a.md:5:1 maybe-withheld"]);
+}
+
+#[test]
 fn raw_tags_do_not_end_an_admonition() {
     let site = macros("", "");
     let text = "!!! example\n{% raw %}\n    ```yaml\n    key: {{ value }}\n    ```\n{% endraw %}";
@@ -172,11 +254,17 @@ fn our_own_values_are_printed_unless_the_page_has_a_variable_of_that_name() {
 
 #[test]
 fn git_and_now_come_from_the_last_commit() {
-    let site = macros("", "");
+    for offset in ["Z", "+02:00"] {
+        git_and_now_in(offset);
+    }
+}
+
+fn git_and_now_in(offset: &str) {
+    let (site, date) = (macros("", ""), format!("2021-03-04T05:06:07{offset}"));
     let (text, git) = ("{{ git.status }} {{ now().year }}", |args: &[&str]| {
         let mut command = std::process::Command::new("git");
         command.args(["-c", "user.name=Ada", "-c", "user.email=ada@example.org"]).args(args);
-        command.env("GIT_COMMITTER_DATE", "2021-03-04T05:06:07+02:00").current_dir(site.path(""));
+        command.env("GIT_COMMITTER_DATE", &date).current_dir(site.path(""));
         assert!(command.output().unwrap().status.success());
     });
     assert_eq!(printed(&site, text), ("False".into(), vec!["docs/a.md:5:18 needs-python".into()]));
@@ -185,6 +273,8 @@ fn git_and_now_come_from_the_last_commit() {
     git(&["tag", "v1"]);
     let text = "{{ git.author }} {{ git.tag }} {{ git.message }} {{ now().strftime('%Y %H:%M') }}";
     assert_prints(&site, text, "Ada v1 First 2021 05:06");
+    let text = "{{ now().date() < '2021-03-05' }} {{ '2021-03-05 08:30:00'.strftime('%H:%M') }}";
+    assert_prints(&site, text, "True 08:30");
 }
 
 #[test]

@@ -4,12 +4,13 @@ use base::paths;
 use serde_json::json;
 
 use super::python::{self, Definitions};
+use super::site;
 use super::translation::{MkdocsSetting, Translation};
 use crate::config::{Macros, ZENSICAL_FILE};
 
-/// The settings that pages may print besides those that have keys of our own. None holds a secret.
-const PRINTABLE: [&str; 5] =
-    ["site_author", "edit_uri", "theme.name", "theme.logo", "theme.language"];
+/// The settings that pages may print besides those that our own keys hold in full. None holds a secret.
+const PRINTABLE: [&str; 6] =
+    ["site_author", "repo_name", "edit_uri", "theme.name", "theme.logo", "theme.language"];
 /// The extensions of Jinja that are always on.
 const EXTENSIONS: [&str; 4] = ["do", "loopcontrols", "with_", "autoescape"];
 
@@ -44,7 +45,25 @@ pub fn translate(t: &mut Translation<'_>, plugins: &[(&str, MkdocsSetting<'_>)])
         let value = name.split('.').fold(&t.from.value, |value, part| &value[part]);
         if value.is_string() && !t.from.keys.contains(name) {
             t.set(&format!("{key}.config.{name}"), value.clone(), &t.get(name));
+        } else if let Some(default) = default_of(t, name).filter(|_| value.is_null()) {
+            t.set(&format!("{key}.config.{name}"), default, first);
         }
+    }
+}
+
+/// What MkDocs fills in for a printable setting that the site leaves out.
+fn default_of(t: &Translation<'_>, name: &str) -> Option<String> {
+    let plain = |key: &str| t.from.value[key].as_str().filter(|_| !t.from.keys.contains(key));
+    match name {
+        "theme.name" => plain("theme").map(str::to_owned),
+        "theme.language" => t.from.value["theme"]["locale"].is_null().then(|| "en".to_owned()),
+        "edit_uri" => Some(site::default_edit_uri(plain("repo_url")?, "docs")? + "/"),
+        "repo_name" => Some(match &*plain("repo_url")?.split('/').nth(2)?.to_lowercase() {
+            "github.com" => "GitHub".to_owned(),
+            "gitlab.com" => "GitLab".to_owned(),
+            host => base::text::capitalised(host.split('.').next()?),
+        }),
+        _ => None,
     }
 }
 

@@ -42,6 +42,7 @@ pub fn read(source: &Arc<Source>) -> Result<(Value, Places), Vec<Diagnostic>> {
         copy_places(&typed, "project", &mut places, "");
     }
     extensions(&mut settings, &mut places);
+    snippets_of_includes(&mut settings);
     validation(&mut settings, &mut places);
     default_edit_uri(&mut settings);
     Ok((settings.into(), places))
@@ -132,6 +133,25 @@ fn add_plugin(settings: &mut Map<String, Value>, name: &str, options: Value) -> 
             }
             child_key("plugins", name)
         }
+    }
+}
+
+/// Zensical does the work of `include-markdown` with snippets, whose paths then start at `docs_dir`.
+fn snippets_of_includes(settings: &mut Map<String, Value>) {
+    const PLUGIN: &str = "include-markdown";
+    let Some(plugins) = settings.get("plugins") else { return };
+    let is_on = |entry: &Value| {
+        entry == PLUGIN || entry.get(PLUGIN).is_some_and(|options| options["enabled"] != false)
+    };
+    if !plugins.as_array().map_or_else(|| is_on(plugins), |list| list.iter().any(is_on)) {
+        return;
+    }
+    let snippets = &mut settings[EXTENSIONS]["pymdownx.snippets"];
+    if !snippets.is_object() {
+        *snippets = json!({});
+    }
+    if snippets["base_path"].is_null() {
+        snippets["base_path"] = json!(["$docs_dir"]);
     }
 }
 

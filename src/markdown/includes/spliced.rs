@@ -149,8 +149,13 @@ impl Spliced {
 
     /// The text as a source, whose places lead back to the files.
     pub fn to_source(&self, page: &Arc<Source>) -> Arc<Source> {
-        let placed = |it: &Piece| (it.range.start, it.span().unwrap_or_else(|| page.span(0..0)));
-        Source::of_pieces(&page.path, self.text.clone(), self.pieces.iter().map(placed).collect())
+        Source::of_pieces(&page.path, self.text.clone(), self.places(&page.span(0..0)))
+    }
+
+    /// The offset and place of each piece. Text that stands in no file has the place `otherwise`.
+    pub fn places(&self, otherwise: &Span) -> Vec<(usize, Span)> {
+        let placed = |it: &Piece| (it.range.start, it.span().unwrap_or_else(|| otherwise.clone()));
+        self.pieces.iter().map(placed).collect()
     }
 
     /// The same text, all of which stands in one such source.

@@ -86,7 +86,9 @@ fn git(world: &World) -> Value {
     let Ok(commit) = world.git_last_commit() else {
         return values::dict(Role::Own, [("status", false.into()), ("date", Value::from(()))]);
     };
-    let date = commit.iter().find(|(name, _)| *name == "date").and_then(|(_, it)| it.parse().ok());
+    // Git writes `Z` for UTC, which the parser of a local time refuses.
+    let date = commit.iter().find(|(name, _)| *name == "date");
+    let date = date.and_then(|(_, it)| it.trim_end_matches('Z').parse().ok());
     let texts = commit.into_iter().map(|(name, text)| (name, Value::from(text)));
     let date = date.map_or(Value::from(()), dates::moment);
     values::dict(Role::Part("git"), texts.chain([("status", true.into()), ("date", date)]))

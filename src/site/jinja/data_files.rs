@@ -6,9 +6,9 @@ use base::toml_file::INVALID_VALUE;
 use base::{paths, yaml};
 use serde_json::{Map, Value};
 
+use super::files::Files;
 use crate::config::VariableFile;
 use crate::site::data;
-use crate::site::spec_copies::SpecCopies;
 use crate::world::{ReadError, World};
 
 const MAX_FOLDER_DEPTH: usize = 16;
@@ -16,7 +16,7 @@ const MAX_FOLDER_DEPTH: usize = 16;
 /// Reads files into one table of variables.
 pub struct DataFiles<'a> {
     world: &'a World,
-    spec_copies: &'a SpecCopies,
+    files: &'a Files,
     faults: &'a mut Vec<Diagnostic>,
     pub variables: Map<String, Value>,
     /// The variables whose files could not be read. An empty name stands for any.
@@ -24,12 +24,8 @@ pub struct DataFiles<'a> {
 }
 
 impl<'a> DataFiles<'a> {
-    pub fn new(
-        world: &'a World,
-        spec_copies: &'a SpecCopies,
-        faults: &'a mut Vec<Diagnostic>,
-    ) -> Self {
-        Self { world, spec_copies, faults, variables: Map::new(), unread: Vec::new() }
+    pub fn new(world: &'a World, files: &'a Files, faults: &'a mut Vec<Diagnostic>) -> Self {
+        Self { world, files, faults, variables: Map::new(), unread: Vec::new() }
     }
 
     /// Adds an entry of `include_yaml`, which is written at `at`.
@@ -82,7 +78,7 @@ impl<'a> DataFiles<'a> {
     }
 
     fn read(&mut self, path: &str, at: &Span) -> Option<Value> {
-        let value = match self.spec_copies.read_unless_copy(self.world, path) {
+        let value = match self.files.read(self.world, path) {
             Ok(file) if path.ends_with(".json") => data::json(&file),
             Ok(file) => yaml::read_mkdocs(&file).map(|(value, _)| value),
             // MkDocs goes on without it too.

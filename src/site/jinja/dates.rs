@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::DateTime;
 use jiff::fmt::strtime;
 use minijinja::value::{Object, ObjectRepr, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
@@ -18,10 +18,15 @@ pub fn moment(at: DateTime) -> Value {
     Value::from_object(Moment { at, has_time: true })
 }
 
-/// The date that a text such as `2026-03-31` stands for.
+/// The date that a text such as `2026-03-31` or `2026-03-31 08:00:00` stands for.
 pub fn of_text(value: &Value) -> Option<Value> {
-    let date: Date = value.as_str().filter(|text| text.len() == 10)?.parse().ok()?;
-    Some(Value::from_object(Moment { at: date.into(), has_time: false }))
+    let text = value.as_str().filter(|text| matches!(text.len(), 10 | 19))?;
+    Some(Value::from_object(Moment { at: text.parse().ok()?, has_time: text.len() > 10 }))
+}
+
+/// A date as text, which compares with that of another date. Any other value stays as it is.
+pub fn comparable(value: Value) -> Value {
+    if value.downcast_object_ref::<Moment>().is_some() { value.to_string().into() } else { value }
 }
 
 impl Object for Moment {
@@ -54,6 +59,7 @@ impl Object for Moment {
                 text.map_err(|it| Error::new(ErrorKind::InvalidOperation, it.to_string()))?.into()
             }
             "date" => Value::from_object(Self { at: self.at.date().into(), has_time: false }),
+            "weekday" => self.at.weekday().to_monday_zero_offset().into(),
             "isoformat" if self.has_time => self.at.to_string().into(),
             "isoformat" => self.at.date().to_string().into(),
             _ => return Err(ErrorKind::UnknownMethod.into()),

@@ -5,7 +5,7 @@ use minijinja::{AutoEscape, Environment, Error, State, Value};
 use minijinja_contrib::{filters as contrib, pycompat};
 
 use super::failure::{Outcome, python};
-use super::{tables, text_methods, values};
+use super::{figures, text_methods, values};
 
 /// The work that one text may take. A unit is an instruction of the engine, or 64 bytes.
 const FUEL: u64 = 5_000_000;
@@ -58,7 +58,7 @@ pub fn engine() -> Environment<'static> {
     });
     engine.add_filter("wordwrap", word_wrap);
     engine.add_filter("xmlattr", attributes);
-    engine.add_filter("add_indentation", tables::add_indentation);
+    engine.add_filter("add_indentation", add_indentation);
     engine.add_filter("tojson", to_json);
     engine.add_test("callable", |it: &Value| {
         it.kind() == ValueKind::Plain || it.to_string().starts_with("<macro ")
@@ -89,6 +89,7 @@ pub fn apply(state: &mut State, name: &str, args: &[Value]) -> Outcome {
         let missing = parameters.into_iter().skip(given.len().saturating_sub(1));
         given.extend(missing.map(|(name, default)| named(name).unwrap_or(default)));
     }
+    figures::convert_arguments(name, &mut given);
     let result = match (name, &given[..]) {
         ("center", [text, width]) => {
             text_methods::call(state, &text.to_string(), name, std::slice::from_ref(width))?
@@ -101,7 +102,10 @@ pub fn apply(state: &mut State, name: &str, args: &[Value]) -> Outcome {
         _ if !state.perform_test("filter", &[name.into()])? => {
             return Err(python(format!("the filter `{name}` is not built in")));
         }
-        _ => state.apply_filter(name, &given)?,
+        _ => match figures::filter_list(state, name, &given)? {
+            Some(result) => result,
+            None => state.apply_filter(name, &given)?,
+        },
     };
     values::known(&result)?;
     values::changeable(state, result)
@@ -155,4 +159,13 @@ fn word_wrap(state: &State, text: String, keywords: Kwargs) -> Result<String, Er
     }
     state.consume_fuel((lines.len().saturating_mul(mark.len()) / 64) as u64)?;
     Ok(lines.join(mark))
+}
+
+/// The filter of the plugin `table-reader`.
+fn add_indentation(state: &State, text: String, keywords: Kwargs) -> Result<String, Error> {
+    let spaces = keywords.get::<Option<u8>>("spaces")?.unwrap_or(0);
+    let tabs = keywords.get::<Option<u8>>("tabs")?.unwrap_or(0);
+    let indent = " ".repeat(spaces.into()) + &"\t".repeat(tabs.into());
+    state.consume_fuel((text.lines().count() * indent.len() / 64) as u64)?;
+    Ok(text.lines().map(|line| format!("\n{indent}{line}")).collect::<String>() + "\n")
 }

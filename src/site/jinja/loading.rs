@@ -43,7 +43,7 @@ impl Run {
                 return Ok(path.clone());
             }
             values::pay(state, 1 << 14)?;
-            match self.site.read_file(&self.world, path) {
+            match self.site.files.read(&self.world, path) {
                 Ok(file) => {
                     values::pay(state, 16 * file.text.len())?;
                     // Jinja drops the line feed at the end of a file.

@@ -32,7 +32,9 @@ pub fn call(
         of_list(state, object, list, name, args)
     } else if let Some(dict) = object.downcast_object_ref::<Dict>() {
         of_dict(state, dict, name, args)
-    } else if let (Some(date), "strftime" | "isoformat") = (dates::of_text(object), name) {
+    } else if let (Some(date), "strftime" | "isoformat" | "date" | "weekday") =
+        (dates::of_text(object), name)
+    {
         Ok(Some(date.call_method(state, name, args)?))
     } else {
         object.as_str().map_or(Ok(None), |text| text_methods::call(state, text, name, args))

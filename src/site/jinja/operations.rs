@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, LazyLock};
 
-use base::numeral::spelt_number;
 use minijinja::value::{Object, Tuple, ValueKind, from_args};
 use minijinja::{Environment, Error, ErrorKind, Expression, State, Value, context};
 use rustc_hash::FxHashMap;
@@ -10,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::failure::{Cause, Failure, Outcome, Stop, mistake, python};
 use super::run::Run;
 use super::values::{self, Dict, Role, Unknown};
-use super::{dates, filters, methods};
+use super::{dates, figures, filters, methods};
 use crate::config::OnUndefined;
 
 /// The filters that make text of an undefined value.
@@ -66,7 +65,9 @@ impl Object for Run {
                 self.progress().output.close_capture(result);
                 ().into()
             }
-            ("is_ours", [name, value]) => self.is_ours(&name.to_string(), value).into(),
+            ("is_ours", [name, value, reads_key]) => {
+                self.is_ours(&name.to_string(), value, reads_key.is_true()).into()
+            }
             ("spread", [value]) => self.attempt(|| values::items(state, value))?.into(),
             ("keywords", [value]) if value.kind() == ValueKind::Map => value.clone(),
             ("keywords", [_]) => {
@@ -113,7 +114,12 @@ impl Run {
                 if TEXT_FILTERS.contains(&name) && args.first().is_some_and(Value::is_undefined) {
                     self.progress().has_printed_undefined = true;
                 }
-                filters::apply(state, name, args)
+                let result = filters::apply(state, name, args)?;
+                if let Some(input) = args.first() {
+                    let places = self.progress().trace_filtered(input, &result);
+                    state.consume_fuel(4 * places as u64)?;
+                }
+                Ok(result)
             }
             ("test", [_, value]) if name == "defined" => Ok((!value.is_undefined()).into()),
             ("test", [_, args @ ..]) => {
@@ -135,11 +141,13 @@ impl Run {
     }
 
     /// Whether a value such as `{{ cluster.name }}` is one that clusterdoc prints after Jinja.
-    fn is_ours(&self, name: &str, value: &Value) -> bool {
+    fn is_ours(&self, name: &str, value: &Value, reads_key: bool) -> bool {
+        // Front matter chooses a cluster with `cluster: NAME`, and a text has no keys for Jinja.
+        let is_no_use = reads_key && value.as_str().is_some();
         let unknown = value.downcast_object_ref::<Unknown>();
         let may_be_undefined = unknown.is_some_and(|it| it.0.cause == Cause::MaybePython);
         (value.is_undefined() && self.progress().lacking.contains(name))
-            || (may_be_undefined && self.site.offers(name))
+            || ((may_be_undefined || is_no_use) && self.site.offers(name))
     }
 
     /// A value that has been looked up. If it is undefined, that is remembered for the finding.
@@ -185,13 +193,7 @@ impl Run {
         let operands = [a.clone(), b.clone()];
         values::pay(state, values::weigh(state, &operands[..if is_lookup { 1 } else { 2 }])? / 4)?;
         let is_order = matches!(sign, "<" | "<=" | ">" | ">=");
-        // Data files keep the spelling of `1.10`, which is a number to Python.
-        let [a, b] = [(a, b), (b, a)].map(|(one, other)| {
-            let as_number = other.is_number() && !matches!(sign, "~" | "%");
-            let spelt =
-                one.as_str().filter(|it| as_number && it.contains('.')).and_then(spelt_number);
-            spelt.map_or_else(|| one.clone(), Value::from)
-        });
+        let [a, b] = figures::operands(a, sign, b).map(dates::comparable);
         let has_undefined = a.is_undefined() || b.is_undefined();
         let is_figure = |it: &Value| it.is_number() || it.kind() == ValueKind::Bool;
         match sign {

@@ -33,9 +33,8 @@ fn length(pieces: &[Piece]) -> usize {
 impl Output {
     /// Says that the place `id` is about to print a text, and returns how many pieces that has.
     pub fn announce(&mut self, id: usize, text: &Value) -> usize {
-        let traced = address(text).and_then(|address| self.captured.get(&address));
         let whole = || vec![(id, text.as_str().map_or(0, str::len))];
-        self.pending = traced.map_or_else(whole, |(_, pieces)| pieces.clone());
+        self.pending = self.pieces_of(text).map_or_else(whole, <[Piece]>::to_vec);
         if let Some(capture) = self.capturing.last_mut() {
             capture.extend(&self.pending);
         }
@@ -48,6 +47,16 @@ impl Output {
 
     pub fn close_capture(&mut self, result: &Value) {
         let pieces = self.capturing.pop().unwrap_or_default();
+        self.trace(result, pieces);
+    }
+
+    /// The pieces of a text that a macro or block has printed.
+    pub fn pieces_of(&self, text: &Value) -> Option<&[Piece]> {
+        Some(&self.captured.get(&address(text)?)?.1)
+    }
+
+    /// Remembers the pieces of a text, for when it is printed.
+    pub fn trace(&mut self, result: &Value, pieces: Vec<Piece>) {
         let is_whole = result.as_str().is_some_and(|text| text.len() == length(&pieces));
         if let Some(address) = address(result).filter(|_| is_whole) {
             self.captured.insert(address, (result.clone(), pieces));

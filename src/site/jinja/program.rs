@@ -109,9 +109,12 @@ impl<'a> Translator<'a> {
 
     fn value(&mut self, id: usize, code: &str) {
         let name = leading(code, is_word);
+        let (tag, rest) = (self.span(id).text(), &code[name.len()..]);
         let is_own = OWN_VALUES.contains(&name)
-            && code[name.len()..].starts_with(['.', '[', '?'])
-            && self.span(id).text().starts_with("{{");
+            && rest.starts_with(['.', '[', '?'])
+            && tag.strip_prefix("{{").is_some_and(|inside| inside.trim_start().starts_with(name));
+        let reads_key = (rest.strip_prefix('.'))
+            .is_some_and(|key| !key.trim_start_matches(is_word).starts_with('('));
         let printed = match expression::translate(code) {
             Ok(value) => format!("{{{{ {RUN}.print({id}, {value}) }}}}"),
             Err(_) if is_own => return self.text(id),
@@ -119,7 +122,8 @@ impl<'a> Translator<'a> {
         };
         self.place(id).is_name = name == code;
         if is_own {
-            self.code += &format!("{{% if {RUN}.is_ours({}, {name}) %}}", quoted(name));
+            let label = quoted(name);
+            self.code += &format!("{{% if {RUN}.is_ours({label}, {name}, {reads_key}) %}}");
             self.text(id);
             self.code += &format!("{{% else %}}{printed}{{% endif %}}");
         } else {

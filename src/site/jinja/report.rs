@@ -4,6 +4,7 @@ use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
 use base::source::Span;
 
 use super::failure::{Cause, Failure};
+use super::output::Piece;
 use super::rules::{JINJA_ERROR, NEEDS_PYTHON};
 use crate::site::maybe_withheld::MAYBE_WITHHELD;
 
@@ -30,6 +31,15 @@ impl Places {
     pub fn add(&mut self, span: Span) -> usize {
         self.0.push(Place { span, in_code: false, is_name: false, has_words: false });
         self.0.len() - 1
+    }
+
+    /// The place of each piece, with the offset where it starts.
+    pub fn of(&self, pieces: &[Piece]) -> Vec<(usize, Span)> {
+        let place = |end: &mut usize, &(id, bytes): &Piece| {
+            *end += bytes;
+            Some((*end - bytes, self.0[id].span.clone()))
+        };
+        pieces.iter().scan(0, place).collect()
     }
 }
 

@@ -7,18 +7,18 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base::diagnostic::{Diagnostic, Severity};
-use base::source::Source;
+use base::source::{Source, Span};
 use minijinja::value::Tuple;
 use minijinja::{Error, State, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::failure::{Cause, Failure, Outcome, Stop, mistake, python};
 use super::output::Output;
-use super::program;
 use super::report::{Loss, Place, Places};
 use super::rules::JINJA_ERROR;
 use super::site::SiteJinja;
 use super::values::{self, Dict, Role};
+use super::{filtered, program};
 use crate::config::OnUndefined;
 use crate::world::World;
 
@@ -49,6 +49,8 @@ pub struct Progress {
     pub lacking: FxHashSet<String>,
     /// Each list or dictionary that was changed and all that was put into it, oldest first.
     pub changed: Vec<Value>,
+    /// What a function has found, for its tag to report. One without a path has the tag's place.
+    pub unreported: Vec<Diagnostic>,
     /// Why the last statement was given up.
     pub lost: Option<Failure>,
     /// Whether the present statement has reported its failure.
@@ -90,8 +92,36 @@ impl Progress {
         }
     }
 
+    /// Gives a text its places, each with the offset where it starts.
+    pub fn trace(&mut self, text: &Value, places: &[(usize, Span)]) {
+        let ends =
+            places.iter().skip(1).map(|(start, _)| *start).chain(text.as_str().map(str::len));
+        let pieces = (places.iter().zip(ends))
+            .map(|((start, place), end)| (self.places.add(place.clone()), end - start));
+        self.output.trace(text, pieces.collect());
+    }
+
+    /// Hands the places of a filter's input on to its result, and returns how many it went through.
+    pub fn trace_filtered(&mut self, input: &Value, result: &Value) -> usize {
+        let (Some(pieces), Some(from), Some(to)) =
+            (self.output.pieces_of(input), input.as_str(), result.as_str())
+        else {
+            return 0;
+        };
+        let pieces = self.places.of(pieces);
+        let places = filtered::places(from, &pieces, to).unwrap_or_default();
+        self.trace(result, &places);
+        pieces.len() + places.len()
+    }
+
     /// Ends the expression of a tag, and takes its failure.
     fn finish(&mut self, id: usize) -> Option<Failure> {
+        for found in std::mem::take(&mut self.unreported) {
+            self.add_finding(id, |place| match found.span.path() {
+                "" => Diagnostic { span: place.at(), ..found },
+                _ => found,
+            });
+        }
         (self.last_tag, self.undefined, self.has_printed_undefined) = (id, None, false);
         self.failure.take()
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use base::diagnostic::Diagnostic;
 use base::paths;
 use base::places::{Places, child_key};
-use base::source::Source;
 use base::toml_file::INVALID_VALUE;
 use ignore::gitignore::Gitignore;
 use indexmap::IndexMap;
@@ -15,22 +14,24 @@ use serde_json::{Map, json};
 
 use super::data_files::{self, DataFiles};
 use super::failure::{Cause, Failure};
+use super::files::Files;
 use super::tags::Syntax;
 use super::values::{self, Role};
-use super::{built_in, filters, tables};
-use crate::config::{Config, Macros, Withhold};
+use super::{built_in, filters};
+use crate::config::{Config, Macros};
+use crate::markdown;
+use crate::site::filter;
 use crate::site::spec_copies::SpecCopies;
-use crate::site::{filter, included};
-use crate::world::{ReadError, World};
+use crate::world::World;
 
 pub struct SiteJinja {
     pub settings: Macros,
     pub(super) syntax: Syntax,
     pub(super) engine: Environment<'static>,
-    pub(super) spec_copies: Arc<SpecCopies>,
+    pub(super) files: Files,
+    pub(super) markdown: markdown::Options,
     forced_pages: Gitignore,
     include_dir: String,
-    withhold: Withhold,
     /// The variables that the site has named a file for. They stand in for those of Python.
     named: FxHashMap<String, Value>,
     extra: IndexMap<String, Value>,
@@ -40,7 +41,6 @@ pub struct SiteJinja {
     /// Whether a file that may define any variable could not be read.
     lacks_file: bool,
     has_specs: bool,
-    reads_tables: bool,
 }
 
 fn shared<T: FromIterator<(String, Value)>>(variables: &Map<String, serde_json::Value>) -> T {
@@ -77,7 +77,9 @@ impl SiteJinja {
         let forced_pages =
             filter::own_patterns(&settings.pages, &child_key(key, "pages"), places, faults);
         let place = |list: &str, index: usize| places.get(&child_key(&child_key(key, list), index));
-        let mut files = DataFiles::new(world, spec_copies, faults);
+        let readable =
+            Files { withhold: config.withhold.clone(), spec_copies: Arc::clone(spec_copies) };
+        let mut files = DataFiles::new(world, &readable, faults);
         for (index, folder) in settings.data_folders.iter().enumerate() {
             files.include_folder(folder, &place("data_folders", index));
         }
@@ -98,17 +100,16 @@ impl SiteJinja {
             settings: settings.clone(),
             syntax,
             engine: filters::engine(),
-            spec_copies: Arc::clone(spec_copies),
             forced_pages,
             include_dir: settings.include_dir.clone().unwrap_or_else(|| config.content_folder()),
-            withhold: config.withhold.clone(),
             named: of_unread.chain(of_data).collect(),
             extra: shared(&extra),
             included: shared(&files.variables),
-            config: shared(&mkdocs_settings(config, settings)),
+            config: mkdocs_settings(config, settings),
             lacks_file: files.unread.iter().any(String::is_empty),
             has_specs,
-            reads_tables: config.markdown.data_tables.enabled,
+            files: readable,
+            markdown: config.markdown.clone(),
         }))
     }
 
@@ -132,11 +133,13 @@ impl SiteJinja {
         let found = self.extra.get(name).cloned().or_else(|| match name {
             "extra" => Some(extra()),
             "config" => {
-                let entries = self.config.clone().into_iter().chain([("extra".into(), extra())]);
+                let mut entries = self.config.clone();
+                entries.insert("extra".into(), extra());
+                if let Some(serde_json::Value::Object(theme)) = self.settings.config.get("theme") {
+                    let known = shared::<Vec<_>>(theme);
+                    entries.insert("theme".into(), values::dict(Role::Part("config.theme"), known));
+                }
                 Some(values::dict(Role::Part("config"), entries))
-            }
-            _ if self.reads_tables && name.starts_with("read_") => {
-                tables::reader(name).or_else(included)
             }
             _ => included().or_else(|| built_in::variable(name, world)),
         });
@@ -167,14 +170,10 @@ impl SiteJinja {
         let is_within = !name.is_empty() && name.split('/').all(|part| part != "..");
         is_within.then(|| paths::join(&self.include_dir, name.trim_start_matches('/')))
     }
-
-    pub(super) fn read_file(&self, world: &World, path: &str) -> Result<Arc<Source>, ReadError> {
-        included::for_readers(world, &self.withhold, &self.spec_copies, path, world.read(path)?)
-    }
 }
 
 /// What pages see of `config`. The plugins, with their passwords and tokens, are no part of it.
-fn mkdocs_settings(config: &Config, settings: &Macros) -> Map<String, serde_json::Value> {
+fn mkdocs_settings(config: &Config, settings: &Macros) -> IndexMap<String, Value> {
     let with_slash = |url: &String| format!("{}/", url.trim_end_matches('/'));
     let known = [
         ("site_name", json!(config.title)),
@@ -186,9 +185,6 @@ fn mkdocs_settings(config: &Config, settings: &Macros) -> Map<String, serde_json
         ("repo_name", json!(config.repository.name)),
         ("use_directory_urls", json!(config.urls.directories)),
     ];
-    known
-        .map(|(name, value)| (name.to_owned(), value))
-        .into_iter()
-        .chain(settings.config.clone())
-        .collect()
+    let known = known.map(|(name, value)| (name.to_owned(), value));
+    shared(&known.into_iter().chain(settings.config.clone()).collect())
 }

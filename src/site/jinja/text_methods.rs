@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use minijinja::formatting::{self, FormatStyle::StrFormat};
-use minijinja::value::{Tuple, from_args};
+use minijinja::value::{Kwargs, Tuple, from_args};
 use minijinja::{State, Value};
 use regex::Regex;
 
 use super::failure::{Outcome, mistake};
-use super::values;
+use super::{figures, values};
 
 /// `None` if the method is left to `pycompat`.
 pub fn call(state: &mut State, text: &str, name: &str, args: &[Value]) -> Outcome<Option<Value>> {
@@ -29,11 +29,10 @@ pub fn call(state: &mut State, text: &str, name: &str, args: &[Value]) -> Outcom
             let parts = text.rsplit_once(mark).map_or(["", "", text], |(a, b)| [a, mark, b]);
             Tuple::from(parts.map(Value::from)).into()
         }
-        ("rsplit", Some(mark)) => {
-            let most =
-                args.get(1).and_then(Value::as_usize).map_or(usize::MAX, |it| it.saturating_add(1));
-            let parts: Vec<Value> = text.rsplitn(most, mark).map(Value::from).collect();
-            parts.into_iter().rev().collect::<Vec<_>>().into()
+        ("split" | "rsplit", _) => {
+            let parts = split(text, name == "rsplit", args)?;
+            values::pay(state, 64 * parts.len())?;
+            parts.into_iter().collect()
         }
         ("index", Some(part)) => {
             let at =
@@ -49,6 +48,38 @@ pub fn call(state: &mut State, text: &str, name: &str, args: &[Value]) -> Outcom
         }
         _ => return Ok(None),
     }))
+}
+
+/// `split` and `rsplit`, with their arguments by position or by name.
+fn split<'a>(text: &'a str, from_end: bool, args: &[Value]) -> Outcome<Vec<&'a str>> {
+    let (mark, most, named): (Option<&str>, Option<i64>, Kwargs) = from_args(args)?;
+    let (mark, most) = (mark.or(named.get("sep")?), most.or(named.get("maxsplit")?));
+    named.assert_all_used()?;
+    if mark == Some("") {
+        return Err(mistake("the separator is empty"));
+    }
+    let most = most.and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
+    let (mut parts, mut rest) = (Vec::new(), text);
+    loop {
+        if mark.is_none() {
+            rest = if from_end { rest.trim_end() } else { rest.trim_start() };
+        }
+        let cut = match (mark, from_end) {
+            _ if parts.len() >= most => None,
+            (Some(mark), false) => rest.split_once(mark),
+            (None, false) => rest.split_once(char::is_whitespace),
+            (Some(mark), true) => rest.rsplit_once(mark),
+            (None, true) => rest.rsplit_once(char::is_whitespace),
+        };
+        let Some((before, after)) = cut else { break };
+        parts.push(if from_end { after } else { before });
+        rest = if from_end { before } else { after };
+    }
+    parts.extend((mark.is_some() || !rest.is_empty()).then_some(rest));
+    if from_end {
+        parts.reverse();
+    }
+    Ok(parts)
 }
 
 /// Goes field by field, to pay for each in advance and to add the percentages that the engine lacks.
@@ -85,6 +116,10 @@ fn format(state: &State, format: &str, args: &[Value]) -> Outcome<String> {
                     Some(after) => format!("{number}%{after}"),
                     None => format!("{}%", number.strip_prefix(' ').unwrap_or(number)),
                 }
+            }
+            None if style.ends_with(['e', 'E', 'f', 'F', 'g', 'G', ',']) => {
+                let numbers: Vec<Value> = args.iter().map(figures::as_number).collect();
+                filled(format!("{{{name}:{style}}}"), &numbers)?
             }
             None => filled(format!("{{{name}:{style}}}"), args)?,
         };

@@ -89,6 +89,15 @@ fn no_private_file_or_setting_can_be_printed() {
 }
 
 #[test]
+fn a_page_with_a_password_is_no_file_of_variables() {
+    let site = macros("include_yaml: [{locked: docs/locked.md}]", "  - encryptcontent")
+        .file("docs/locked.md", "---\npassword: quokka\n---\n");
+    let (_, findings) = printed(&site, "{{ locked }}");
+    assert!(findings.iter().any(|it| it.ends_with("forbidden-path")), "{findings:?}");
+    assert_no_secret(&site, "public");
+}
+
+#[test]
 fn stored_settings_under_withhold_keep_withholding() {
     let settings =
         "title = \"A\"\n[extra]\nstaff = false\n[withhold.jinja]\ncomment = [\"[#\", \"#]\"]\n";

@@ -37,6 +37,7 @@ fn every_format_gives_the_same_table_with_its_figures_as_typed() {
         (r"read_csv('t', sep=r'\s+', skiprows=1)", "Title\nqueue  hours\nshort 2\n long 1.10"),
         ("read_csv('t', header=None, names=['queue', 'hours'])", "short,2\nlong,1.10"),
         ("read_csv('t', comment='#', nrows=2)", "# A\nqueue,hours\nshort,2 # B\nlong,1.10\nx,1"),
+        ("read_csv('t', index_col='key')", "key,queue,hours\na,short,2\nb,long,1.10"),
         ("read_csv('t', usecols=('hours', 0))", "queue,key,hours\nshort,a,2\nlong,b,1.10"),
         ("read_table('t')", "queue\thours\nshort\t2\nlong\t1.10"),
         ("read_fwf('t')", "queue hours\nshort     2\nlong   1.10"),
@@ -111,4 +112,10 @@ fn a_call_that_cannot_be_followed_is_reported_and_never_shown() {
         let article = site.article("");
         assert!(!article.contains("{{") && article.contains("short") == is_shown, "{article}");
     }
+}
+
+#[test]
+fn a_sign_that_only_the_cells_hold_parts_no_columns() {
+    let site = site("read_csv('t.csv')").file("t.csv", "tools\nash; elm\noak; yew\n").build();
+    assert!(site.article("").contains(">ash; elm</td>"));
 }

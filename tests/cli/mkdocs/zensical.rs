@@ -108,3 +108,11 @@ fn it_marks_the_root_and_is_imported_also_as_windows_saves_it() {
     assert!(site.read("site.toml").contains("primary = \"teal\""));
     assert_eq!(site.build().read("public/index.html"), page);
 }
+
+#[test]
+fn with_include_markdown_snippets_start_at_the_content_folder() {
+    let site = site("[project.plugins.include-markdown]\n")
+        .file("docs/part.txt", "From the part.\n")
+        .file("docs/index.md", "# A\n\n--8<-- \"part.txt\"\n");
+    assert!(site.build().article("").ends_with("\n<p>From the part.</p>"));
+}

@@ -1,7 +1,7 @@
 //! The cells of a data file, and the Markdown table that shows them.
 
 use base::source::Source;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::arguments::Arguments;
@@ -31,13 +31,31 @@ impl Grid {
         self.rows.iter().chain([&self.head]).map(|row| row.cells.len()).max().unwrap_or(0)
     }
 
-    /// Keeps the columns of `usecols`, in the file's order, and the first `nrows` rows.
+    /// Keeps the first `nrows` rows, and the columns of `usecols` in the file's order. The column of
+    /// `index_col` is dropped, unless `index` asks for it.
     pub fn select(&mut self, arguments: &mut Arguments) -> Result<(), String> {
         if let Some(count) = arguments.take_count("nrows") {
             self.rows.truncate(count);
         }
-        let given = |value: &Value| (!value.is_null()).then(|| value.clone());
-        let Some(wanted) = arguments.take("usecols", given) else { return Ok(()) };
+        let given = |value: &Value| (!value.is_null() && *value != false).then(|| value.clone());
+        if let Some(wanted) = arguments.take("usecols", given) {
+            let mut columns =
+                self.positions(wanted.as_array().ok_or("`usecols` is not a list")?)?;
+            columns.sort_unstable();
+            self.keep(&columns);
+        }
+        if let Some(index) = arguments.take("index_col", given)
+            && arguments.take("index", Value::as_bool) != Some(true)
+        {
+            let named = index.as_array().map_or(std::slice::from_ref(&index), Vec::as_slice);
+            let dropped = FxHashSet::from_iter(self.positions(named)?);
+            self.keep(&Vec::from_iter((0..self.width()).filter(|it| !dropped.contains(it))));
+        }
+        Ok(())
+    }
+
+    /// Finds columns that are given by name or by number.
+    fn positions(&self, columns: &[Value]) -> Result<Vec<usize>, String> {
         let width = self.width();
         let position = |column: &Value| {
             let numbered = column.as_u64().and_then(|number| usize::try_from(number).ok());
@@ -45,14 +63,15 @@ impl Grid {
             let found = numbered.filter(|&number| number < width).or_else(named);
             found.ok_or_else(|| format!("the file has no column {column}"))
         };
-        let wanted = wanted.as_array().ok_or("`usecols` is not a list")?;
-        let mut columns = wanted.iter().map(position).collect::<Result<Vec<_>, _>>()?;
-        columns.sort_unstable();
+        columns.iter().map(position).collect()
+    }
+
+    /// `columns` are in rising order.
+    fn keep(&mut self, columns: &[usize]) {
         for row in self.rows.iter_mut().chain([&mut self.head]) {
             let present = columns.iter().take_while(|&&column| column < row.cells.len());
             row.cells = present.map(|&column| row.cell(column).to_owned()).collect();
         }
-        Ok(())
     }
 
     /// Each row stands on its own line of a stand-in for the file at `path`, so that findings have

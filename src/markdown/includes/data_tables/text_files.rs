@@ -32,7 +32,11 @@ fn separated_by(
         filled_lines(&file).map(|(line, text)| Row { line, cells: cells(text) }).collect()
     } else {
         let sign = separator.and_then(|it| it.bytes().next()).filter(u8::is_ascii);
-        let dialect = CsvDialect::with_separator(&file, sign.or(usual))?;
+        let mut dialect = CsvDialect::with_separator(&file, sign.or(usual))?;
+        // A sign that the head lacks parts no columns, however often the cells hold it.
+        if sign.or(usual).is_none() && dialect.rows().next().is_some_and(|it| it.cells.len() == 1) {
+            dialect = CsvDialect::with_separator(&file, Some(b','))?;
+        }
         let rows = dialect.rows().map(|row| Row {
             line: row.line.line(),
             cells: row.cells.iter().map(str::to_owned).collect(),
