@@ -216,6 +216,9 @@ export function launch({ backForwardCache = false } = {}) {
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 export async function open(browser, url, options = {}) {
+  if (isFirefox && options.javaScriptEnabled === false) {
+    throw new Error("Firefox would run the scripts all the same: give the test NEEDS_NO_SCRIPTS");
+  }
   // Firefox has no permission for the clipboard: a preference opens it.
   const permissions = isFirefox ? undefined : options.permissions;
   const viewport = { width: 1360, height: 850 };

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { launch, open, publish, violations } from "./harness.js";
+import { NEEDS_NO_SCRIPTS, launch, open, publish, violations } from "./harness.js";
 
 /** @param {string} text */
 const fence = (text) => `\`\`\`mermaid\n${text}\n\`\`\`\n`;
@@ -129,7 +129,7 @@ test("a faulty diagram stays text, and no diagram runs a script", async () => {
   await page.close();
 });
 
-test("without scripts the reader has the diagram's text", async () => {
+test("without scripts the reader has the diagram's text", NEEDS_NO_SCRIPTS, async () => {
   const page = await open(browser, `${site.url}flow/`, { javaScriptEnabled: false });
   assert.ok(await page.getByText("A[Log in] --> B[Submit]").isVisible());
   await page.close();
