@@ -20,6 +20,10 @@ impl<T> Panels<T> {
         }
     }
 
+    pub fn innermost(&self) -> Option<&T> {
+        self.open.last().map(|(_, value)| value)
+    }
+
     pub fn close(&mut self, name: &str) -> Option<T> {
         if !could_be_panel(name) {
             return None;

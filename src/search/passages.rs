@@ -164,13 +164,24 @@ struct Splitter {
     /// The level of a heading whose section is left out.
     excluded: Option<u8>,
     table: OpenTable,
-    /// With the anchor and heading of the section that each began in.
-    panels: Panels<(String, String)>,
+    panels: Panels<OuterSection>,
+}
+
+/// The section that a tab or collapsible began in, and that goes on after it.
+#[derive(Default)]
+struct OuterSection {
+    anchor: String,
+    heading: String,
+    excluded: Option<u8>,
 }
 
 impl Splitter {
     fn open(&mut self, tag: &Element) {
-        self.panels.open(tag, || (self.section_anchor.clone(), self.section_heading.clone()));
+        self.panels.open(tag, || OuterSection {
+            anchor: self.section_anchor.clone(),
+            heading: self.section_heading.clone(),
+            excluded: self.excluded,
+        });
         if let Some(level) = tag.heading_level() {
             return self.open_heading(tag, level);
         }
@@ -213,11 +224,12 @@ impl Splitter {
             self.continue_section();
         }
         // A heading in a tab or collapsible is not the heading of what follows that.
-        if let Some(section) = self.panels.close(name)
-            && section.0 != self.section_anchor
-        {
-            (self.section_anchor, self.section_heading) = section;
-            self.continue_section();
+        if let Some(outer) = self.panels.close(name) {
+            self.excluded = outer.excluded;
+            if outer.anchor != self.section_anchor {
+                (self.section_anchor, self.section_heading) = (outer.anchor, outer.heading);
+                self.continue_section();
+            }
         }
         match name {
             "a" => self.close_link(),
@@ -272,7 +284,8 @@ impl Splitter {
     }
 
     fn open_heading(&mut self, tag: &Element, level: u8) {
-        if self.excluded.is_some_and(|excluded| level > excluded) {
+        let is_in_excluded_panel = self.panels.innermost().is_some_and(|it| it.excluded.is_some());
+        if is_in_excluded_panel || self.excluded.is_some_and(|excluded| level > excluded) {
             return;
         }
         self.excluded = tag.is_excluded.then_some(level);

@@ -109,6 +109,18 @@ fn a_heading_in_a_tab_or_collapsible_heads_nothing_after_it() {
     assert!(index.contains(passages), "{index}");
 }
 
+#[test]
+fn a_heading_in_a_collapsible_neither_extends_an_exclusion_nor_ends_one() {
+    let page = "# A\n\n??? note\n\n    ## In { data-search-exclude }\n\n    oneword\n\ntwoword\n\n\
+        ## Old { data-search-exclude }\n\n??? note\n\n    ## Folded\n\n    threeword\n\nfourword\n\n\
+        ## New\n\nfiveword\n";
+    let index = index_text(&Site::new().page("a.md", page).build());
+    let words = ["one", "two", "three", "four", "five"];
+    let found: Vec<_> =
+        words.into_iter().filter(|it| index.contains(&format!("{it}word"))).collect();
+    assert_eq!(found, ["two", "five"]);
+}
+
 fn mkdocs_site(options: &str) -> Site {
     Site::empty()
         .file("mkdocs.yml", format!("site_name: A\nplugins:\n  - search:\n{options}"))
