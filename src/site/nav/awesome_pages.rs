@@ -3,18 +3,18 @@
 use std::sync::LazyLock;
 
 use base::diagnostic::Diagnostic;
+use base::paths;
 use base::source::Span;
 use base::toml_file::INVALID_VALUE;
-use base::{paths, url};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, Kind, Node};
 use super::folders::Member;
 use super::order::{self, Reading};
 use super::pattern::{Glob, GlobSyntax, Regex};
+use super::title;
 use crate::config::{AwesomePages, SortBy};
 use crate::site::nav_files::{Entry, EntryTarget, FolderSettings, Sort};
-use crate::site::page::title_from_name;
 
 /// `written` is the navigation of the settings. Without it, that of the folders is rearranged.
 pub fn arrange(
@@ -277,14 +277,7 @@ impl<'a> Arranger<'_, 'a> {
                 self.file(folder.as_deref()).and_then(|file| file.title.clone())
             }
             Kind::Page(index) if node.title.is_none() => {
-                let page = &self.draft.pages[*index];
-                let is_nameless = !page.has_title && url::is_index(&page.path);
-                let is_home = !page.path.contains('/');
-                Some(if is_nameless && !is_home {
-                    title_from_name("index")
-                } else {
-                    page.title.clone()
-                })
+                Some(title::of_page(&self.draft.pages[*index]))
             }
             _ => None,
         };

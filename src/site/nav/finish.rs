@@ -6,7 +6,7 @@ use base::{paths, url};
 
 use super::draft::{Draft, Kind, Node};
 use super::item::{NavItem, NavLink};
-use super::title::without_html;
+use super::title;
 use crate::config::SectionPage;
 use crate::markdown::Dialect;
 use crate::markdown::markup::{Refusal, Use, runs_as_script};
@@ -35,7 +35,7 @@ struct Finished {
 impl Finish<'_> {
     fn node(&mut self, Node { mut title, kind }: Node) -> Option<Finished> {
         if self.draft.inputs.config.markdown.dialect == Dialect::Mkdocs {
-            title = title.as_deref().map(without_html);
+            title = title.as_deref().map(title::without_html);
         }
         // A link that MkDocs would leave dead does not rename the page that it leads to.
         let is_link = matches!(kind, Kind::Link { .. });
@@ -48,19 +48,29 @@ impl Finish<'_> {
             Kind::Link { folder, typed, at } => (self.follow(&folder, &typed, at)?, typed),
         };
         let (page, own_title) = match link {
-            NavLink::Page(index) if is_link => (Some(index), &self.draft.pages[index].title),
+            NavLink::Page(index) if is_link => (Some(index), self.own_title(index)),
             NavLink::Page(index) => {
                 let first = self.titles[index].get_or_insert_with(|| title.clone());
                 if self.draft.inputs.config.navigation.names_pages {
                     title.clone_from(first);
                 }
-                (Some(index), &self.draft.pages[index].title)
+                (Some(index), self.own_title(index))
             }
-            _ => (None, &own_title),
+            _ => (None, own_title),
         };
         let has_title = title.is_some();
-        let title = title.unwrap_or_else(|| own_title.clone());
+        let title = title.unwrap_or(own_title);
         Some(Finished { item: NavItem { title, link, children: Vec::new() }, page, has_title })
+    }
+
+    /// The title of a page whose entry gives it none.
+    fn own_title(&self, index: usize) -> String {
+        let page = &self.draft.pages[index];
+        if self.draft.inputs.config.navigation.names_pages && !page.generated {
+            title::of_page(page)
+        } else {
+            page.title.clone()
+        }
     }
 
     /// A section, which takes one of its pages as its own. `None` if it is empty.

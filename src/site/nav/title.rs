@@ -1,11 +1,30 @@
-//! The titles of entries in an MkDocs site, whose themes print them as HTML.
+//! The titles of entries in an MkDocs site.
 
 use std::sync::LazyLock;
 
+use base::url;
 use pulldown_cmark::{Event, Parser};
 use regex::{Captures, Regex};
 
-/// What readers saw of a title. A word in angle brackets that is no tag of text, like `<name>`, stays.
+use crate::markdown::BlockKind;
+use crate::site::page::{Page, title_from_name};
+
+/// What MkDocs calls a page. A heading counts only if nothing at all comes before it.
+pub fn of_page(page: &Page) -> String {
+    let (document, path) = (&page.document, page.path.as_str());
+    let is_heading_first =
+        document.blocks.first().is_some_and(|block| matches!(block.kind, BlockKind::Heading(1)));
+    if page.has_title && (is_heading_first || document.front_matter.contains_key("title")) {
+        page.title.clone()
+    } else if !url::is_index(path) {
+        title_from_name(url::page_stem(path).unwrap_or(path))
+    } else {
+        if path.contains('/') { "Index" } else { "Home" }.to_owned()
+    }
+}
+
+/// What readers saw of a title, which MkDocs prints as HTML. A word in angle brackets that is no
+/// tag of text, like `<name>`, stays.
 pub fn without_html(title: &str) -> String {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let names =

@@ -132,3 +132,11 @@ fn the_address_of_a_folders_page_is_a_link() {
         mkdocs("nav: [index.md, Jobs: jobs/, Apps: apps/]", "index jobs/index jobs/a apps/b");
     assert_eq!(outline(&site), "index, Jobs, Apps(b)");
 }
+
+#[test]
+fn a_heading_names_an_entry_only_if_nothing_comes_before_it() {
+    let site = mkdocs("", "index").file("docs/gpu_jobs.md", "<!-- To do -->\n\n# Using GPUs\n");
+    let site = site.file("docs/tools/index.md", "Text.\n").file("docs/tools/a.md", "# A\n");
+    assert_eq!(outline(&site), "index, Gpu jobs, Tools(Index, A)");
+    assert!(site.read("public/gpu_jobs/index.html").contains("<title>Using GPUs"));
+}
