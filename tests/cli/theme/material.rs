@@ -217,3 +217,11 @@ fn the_header_is_plain_in_zensicals_modern_variant() {
         assert_eq!(html.contains(".md-header,.md-tabs{background:"), is_plain);
     }
 }
+
+#[test]
+fn a_page_in_the_place_of_the_search_page_has_the_whole_theme() {
+    let parts = ["css/code.css", "role=\"search\" action"];
+    let search_page = |site: Site| site.build().read("public/search/index.html");
+    assert!(!search_page(material("")).contains(parts[0]));
+    assert_holds(&search_page(material("").file("docs/search.md", "# On `grep`\n")), &parts);
+}
