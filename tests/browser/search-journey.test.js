@@ -53,9 +53,13 @@ srun ${"--flag ".repeat(60)}"$FARAWAY"/bin
 ${FILLER}
 `;
 
+const CELL = "a cell with many short words in it ".repeat(4);
+
 const FILES = {
   "content/index.md": `# Home\n\n${FILLER}## Middle\n\n${FILLER}`,
   "content/building.md": BUILDING,
+  "content/notes.md": "# Notes\n\n```bash\nmake # (1)!\n```\n\n1. It runs overnight.\n",
+  "content/wide.md": `# Wide\n\n| A | B | C | D |\n|-|-|-|-|\n| ${CELL} | ${CELL} | ${CELL} | yonder |\n`,
   "content/containers.md": "# Containers\n\nWe have Singularity.\n",
   ...Object.fromEntries(
     Array.from({ length: 14 }, (_, n) => [`content/apps/${n}.md`, `# App ${n}\n\nLicensed.\n`]),
@@ -101,6 +105,21 @@ async function ask(page, query) {
 }
 
 /**
+ * Clicks as a reader does. A locator's own click first scrolls the page to centre what it can.
+ * @param {import("playwright-core").Locator} control
+ */
+async function press(control) {
+  await control.waitFor();
+  const { x, y } = await control.evaluate((element) => {
+    const isInList = element.matches(".search-result, .search-more");
+    if (isInList) element.scrollIntoView({ block: "nearest" });
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return { x: left + width / 2, y: top + height / 2 };
+  });
+  await control.page().mouse.click(x, y);
+}
+
+/**
  * Opens the first result, and gives the marked words that are in view.
  * @param {Page} page
  * @param {string} query
@@ -141,6 +160,17 @@ describe("the box", () => {
     await page.locator("#cd-contents").getByRole("link", { name: "Middle" }).click();
     const [heading, header] = [page.locator("#middle"), page.locator(".md-header")];
     assert.ok(Number((await heading.boundingBox())?.y) >= Number((await header.boundingBox())?.height));
+  });
+
+  test("pressing the box does not move the page, on a desktop or a phone", async () => {
+    for (const options of [{}, PHONE]) {
+      const page = await visit("", options);
+      await page.evaluate(() => scrollTo(0, 1500));
+      await press(page.locator(".search input"));
+      await page.keyboard.type("licensed");
+      await page.waitForSelector(`${COMPLETE} a`);
+      assert.equal(await page.evaluate(() => scrollY), 1500);
+    }
   });
 
   test("it says that it is at work while its script and the index load", async () => {
@@ -188,9 +218,9 @@ describe("the box", () => {
       assert.ok(y > 0 && y < 120, `the link is at ${y}`);
     }
     const close = page.getByRole("button", { name: "Close search" });
-    const { x = 0, y = 0, width = 0, height = 0 } = (await close.boundingBox()) ?? {};
+    const { width = 0, height = 0 } = (await close.boundingBox()) ?? {};
     assert.ok(Math.min(width, height) >= 44);
-    await page.mouse.click(x + width / 2, y + height / 2);
+    await press(close);
     await page.locator(".search-panel").waitFor({ state: "hidden" });
     assert.equal(await close.isVisible(), false);
     assert.equal(await page.evaluate(() => scrollY), 1500);
@@ -232,6 +262,32 @@ describe("a result", () => {
     assert.deepEqual(await follow(page, "$faraway"), ["$FARAWAY"]);
   });
 
+  test("shows the annotation that holds its words", async () => {
+    const page = await visit();
+    await follow(page, "overnight");
+    await page.locator(".cd-marker").waitFor();
+    assert.deepEqual(await marksInView(page), ["overnight"]);
+  });
+
+  test("finds its words in a table, however late that gets its widths", async () => {
+    const page = await visit("", PHONE);
+    let release = () => {};
+    const released = new Promise((resolve) => (release = () => resolve(undefined)));
+    await page.route("**/theme/tables.js", (route) => released.then(() => route.continue()));
+    await ask(page, "yonder");
+    await page.keyboard.press("Enter");
+    assert.deepEqual(await marksInView(page), ["yonder"]);
+    release();
+    await page.waitForFunction(() => document.querySelector("td[style]"));
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))));
+    assert.deepEqual(await marksInView(page), ["yonder"]);
+  });
+
+  test("may name the page's title as its section", async () => {
+    const page = await visit("containers/?h=singularity#containers");
+    assert.deepEqual(await marksInView(page), ["Singularity"]);
+  });
+
   test("takes the words of its address as text", async () => {
     const words = [MARKUP, "(", ".*", "\\", ""].map((word) => ["h", word]);
     const page = await visit(`building/?${new URLSearchParams(words)}#toolchains`);
@@ -249,11 +305,11 @@ for (const backForwardCache of [true, false]) {
      * @param {Page} page
      */
     async function thereAndBack(page) {
-      await page.getByRole("button", { name: "More results" }).click();
+      await press(page.getByRole("button", { name: "More results" }));
       const link = page.locator("a.search-result").nth(11);
       const [from, href] = [page.url(), await link.getAttribute("href")];
       await page.evaluate("window.wasHere = true");
-      await Promise.all([page.waitForEvent("load"), link.click()]);
+      await Promise.all([page.waitForEvent("load"), press(link)]);
       await marksInView(page);
       await goBack(page, from);
       assert.equal(await page.evaluate("'wasHere' in window"), backForwardCache);

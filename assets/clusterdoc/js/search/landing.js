@@ -10,6 +10,8 @@ const PANEL = ".tabbed-block, details";
 const INLINE =
   "span, a, code, strong, em, b, i, abbr, kbd, mark, del, ins, s, u, small, var, samp, wbr";
 const LEFT_OUT = "script, style, svg, button, select, textarea, nav, .linenos, [data-search-exclude]";
+/** The theme hides it behind a marker. */
+const ANNOTATION = ":is(.highlight, .annotate) + ol > li";
 const HEADING = "h1, h2, h3, h4, h5, h6";
 const LETTER = String.raw`[\p{sc=Latn}\p{sc=Cyrl}\p{sc=Grek}\p{N}]`;
 /** Hits within this many characters are read together. */
@@ -24,6 +26,7 @@ const MOST_HITS = 1000;
  */
 function passageAt(article, target) {
   const first = article.querySelector(HEADING);
+  const title = first?.matches("h1") ? first : null;
   /** @type {{ node: Text, start: number }[]} */
   const nodes = [];
   let text = "";
@@ -35,8 +38,7 @@ function passageAt(article, target) {
         text += node.data;
       }
       if (!(node instanceof Element) || node.matches(LEFT_OUT)) continue;
-      const isTitle = node === first && node.matches("h1");
-      if (node.id && node.matches(HEADING) && !isTitle) isInside = node === target;
+      if (node.id && node.matches(HEADING) && node !== title) isInside = node === target;
       const gap = node.matches(INLINE) ? "" : " ";
       text += gap;
       const after = walk(node, isInside);
@@ -46,7 +48,7 @@ function passageAt(article, target) {
     return isInside;
   };
   if (target && !target.matches(HEADING)) walk(target, true);
-  else walk(article, !target);
+  else walk(article, !target || target === title);
   return { text, nodes };
 }
 
@@ -126,6 +128,21 @@ function scrollToHit({ range, holder }) {
 }
 
 /**
+ * A table may get its widths later, which moves a hit in it. That is followed until the reader acts.
+ * @param {Hit} hit
+ */
+function keepInView(hit) {
+  scrollToHit(hit);
+  const row = hit.holder.closest("tr");
+  if (!row) return;
+  const observer = new ResizeObserver(() => scrollToHit(hit));
+  observer.observe(row);
+  for (const act of ["keydown", "pointerdown", "wheel"]) {
+    addEventListener(act, () => observer.disconnect(), { once: true, passive: true });
+  }
+}
+
+/**
  * @param {Element} article
  * @param {string[]} asked The words, as the page spells them.
  * @param {boolean} isFresh If not, the browser restores the reader's own position.
@@ -142,7 +159,9 @@ export function land(article, asked, isFresh) {
   if (!hits.length) return;
   const hit = best(hits);
   reveal(hit.panel ?? hit.holder);
-  if (isFresh) scrollToHit(hit);
+  const annotation = hit.holder.closest(ANNOTATION);
+  if (annotation instanceof HTMLElement) annotation.style.display = "list-item";
+  if (isFresh) keepInView(hit);
 
   if (!CSS.highlights) return;
   const style = document.createElement("style");
