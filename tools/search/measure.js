@@ -5,7 +5,7 @@
 //
 // A query scores 1/rank of its first relevant page among the first ten pages. Bytes are gzipped,
 // and count all that is fetched from turning to the search box to the results for "job array".
-// `--uncovered` adds the queries of uncovered.jsonl that the site has no answer to.
+// `--uncovered` adds the queries of uncovered*.jsonl that the site has no answer to.
 
 import fs from "node:fs";
 import { parseArgs } from "node:util";
@@ -31,6 +31,8 @@ const COMPLETE = '#search-results[aria-busy="false"]';
 
 async function bytesForFirstResults() {
   const page = await open(browser, site.url);
+  // What the page itself fetches late is no cost of search.
+  await page.waitForLoadState("networkidle");
   const before = site.requests.length;
   await page.fill("form[role=search] input", "job array");
   await page.waitForSelector(`${COMPLETE} a.search-result`);
@@ -103,11 +105,11 @@ try {
     if (report("all", found) < Number(values["min-mrr"] ?? 0)) process.exitCode = 1;
     reportNotices("covered", found);
   }
-  if (values.uncovered) {
-    const all = records(new URL("uncovered.jsonl", import.meta.url));
+  for (const set of values.uncovered ? ["uncovered", "uncovered-more"] : []) {
+    const all = records(new URL(`${set}.jsonl`, import.meta.url));
     const own = all.filter(({ sites }) => sites.includes(values.uncovered));
     const found = await ranks(own.map(({ query }) => ({ query, kind: "", relevant: [] })));
-    reportNotices("uncovered", found);
+    reportNotices(set, found);
   }
   const parts = await bytesForFirstResults();
   const bytes = Object.values(parts).reduce((sum, part) => sum + part, 0);

@@ -28,6 +28,7 @@ def main() -> int:
     has_failed = False
     for name in arguments.names:
         with copy_of(name, arguments) as site:
+            site.adapt_settings()
             built = site.build()
             for queries in query_sets(name):
                 print(queries.relative_to(SEARCH), flush=True)
