@@ -37,8 +37,9 @@ impl Finish<'_> {
         if self.draft.inputs.config.markdown.dialect == Dialect::Mkdocs {
             title = title.as_deref().map(title::without_html);
         }
-        // A link that MkDocs would leave dead does not rename the page that it leads to.
-        let is_link = matches!(kind, Kind::Link { .. });
+        // MkDocs finds a page only by its whole path. No other link renames the page that it leads to.
+        let outputs = self.draft.outputs;
+        let is_link = matches!(&kind, Kind::Link { typed, .. } if outputs.page_at(typed).is_none());
         let (link, own_title) = match kind {
             Kind::Section { children, .. } => {
                 let item = self.section(title.unwrap_or_default(), children)?;

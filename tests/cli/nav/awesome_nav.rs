@@ -140,3 +140,10 @@ fn a_link_to_a_page_of_another_folder_leaves_it_its_place_and_title() {
         .file("docs/a/.nav.yml", "nav: [own.md, Shared: ../b/x.md]");
     assert_eq!(outline(&site), "A(own, Shared), B(x, y)");
 }
+
+#[test]
+fn a_path_from_the_top_names_its_page_in_any_folder() {
+    let site = mkdocs("plugins: [awesome-nav]", "a/own b/x b/y")
+        .file("docs/a/.nav.yml", "nav: [own.md, Shared: b/x.md]");
+    assert_eq!(outline(&site), "A(own, Shared), B(Shared, y)");
+}
