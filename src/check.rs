@@ -10,6 +10,7 @@ pub mod figures;
 pub mod levels;
 pub mod links;
 pub mod mermaid;
+pub mod page_template;
 pub mod script_text;
 pub mod site_names;
 pub mod suppressions;

@@ -49,6 +49,7 @@ pub use editorial::without_html_comments;
 pub use feeds::{Feed, FeedItem};
 pub use filter::{is_stray, own_patterns};
 pub use history::History;
+pub use jinja::NEEDS_PYTHON;
 pub use links::{Leads, Link};
 pub use listing::{File, Listing, Suspicion, left_out, left_out_as_suspect};
 pub use moment::Moment;

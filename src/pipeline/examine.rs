@@ -72,7 +72,9 @@ impl LoadedSite {
             let mut report = check::page(inventory, &prepared.clusters);
             report.findings.merge(of_scripts);
             report.suspect_options.extend(suspects);
-            let faults = site.pages[index].document.diagnostics.iter().cloned();
+            let page = &site.pages[index];
+            report.findings.diagnostics.extend(check::page_template::check(page, &site.inputs));
+            let faults = page.document.diagnostics.iter().cloned();
             report.findings.diagnostics.extend(faults.chain(expansion.diagnostics));
             // A listing or a site-wide reference shows more of other pages than their addresses.
             let has_references =

@@ -13,7 +13,8 @@ settings/ gets it first. The column `build` of sites.tsv says what a build is he
 `check` runs twice: on the site as it is, and with the specs in specs/ laid over its pages. A site
 that the rules were tuned on fails unless
 - `check` reports every fault in known-faults.tsv;
-- every error and warning has a verdict in verdicts.tsv, and at least 95% of them are real;
+- every error and warning has a verdict in verdicts.tsv, and at least 95% of them are real, not
+  counting those with the verdict `loss`, which rightly say that our build leaves something out;
 - with a letter doubled in the first option of each job example's lines, 98% are reported.
 """
 
@@ -123,10 +124,13 @@ def audit(site: Site, state: str, expected: list[Finding]) -> list[str]:
     reported = site.check()
     found = [finding for finding in reported if finding.severity != "note"]
     real = Counter(f.rule for f in found if verdicts.get(f) == "real")
-    total = Counter(f.rule for f in found if f in verdicts)
+    total = Counter(f.rule for f in found if verdicts.get(f) in ("real", "false"))
+    losses = sum(verdicts.get(f) == "loss" for f in found)
     unjudged = [f for f in found if f not in verdicts]
     rest = f", and {len(unjudged)} more have no verdict" if unjudged else ""
     print(f"{label}: {real.total()} of {total.total()} errors and warnings are real{rest}")
+    if losses:
+        print(f"{label}: {losses} more say that the build leaves something out")
     for rule, count in sorted(total.items()):
         print(f"    {rule}: {real[rule]} of {count}")
     failures = [f"{label}: not reported: {fault}" for fault in expected if fault not in reported]

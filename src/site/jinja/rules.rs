@@ -25,7 +25,8 @@ pub static NEEDS_PYTHON: Rule = Rule {
     explanation: "clusterdoc runs Jinja, and no Python. A tag that needs a variable, macro or \
                   filter of a Python module is left out, and the rest of the page is built. For a \
                   variable, name a data file under `include_yaml` or `extra.clusterdoc.data`. A \
-                  macro can often be written in Jinja, in a file that pages import.",
+                  macro can often be written in Jinja, in a file that pages import. A page whose \
+                  `template` names a Jinja file is built without that file.",
     failing: Example::site(&[
         ("mkdocs.yml", "site_name: Docs\nplugins: [macros]\n"),
         ("main.py", "def define_env(env):\n    env.variables.tools = load()\n"),

@@ -225,3 +225,14 @@ fn a_page_in_the_place_of_the_search_page_has_the_whole_theme() {
     assert!(!search_page(material("")).contains(parts[0]));
     assert_holds(&search_page(material("").file("docs/search.md", "# On `grep`\n")), &parts);
 }
+
+#[test]
+fn a_page_is_warned_of_if_its_template_is_in_jinja() {
+    let page = |name: &str| format!("---\ntitle: A\ntemplate: {name}\n---\nText.\n");
+    let site = material("extra: {clusterdoc: {theme: {overrides: true}}}")
+        .file("docs/apps.md", page("apps.html"))
+        .file("docs/usual.md", page("main.html"));
+    assert_eq!(site.check().places(), ["docs/apps.md:3:11 needs-python"]);
+    let site = site.file("templates/apps.html", "{% extends \"page.html\" %}");
+    assert_eq!(site.check().rules(), [""; 0]);
+}
