@@ -136,6 +136,7 @@ fn search_can_be_turned_off() {
     assert_eq!(has_search(&mkdocs_site("      enabled: true\n").build(), "public"), (true, true));
     let site = mkdocs_site("      enabled: false\n").build();
     assert_eq!(has_search(&site, "public"), (false, false));
+    assert!(!site.read("public/404.html").contains("search/"));
     site.run(&["import", "mkdocs"]).exits(0);
     site.run(&["build", "--out", "again"]).exits(0);
     assert_eq!(has_search(&site, "again"), (false, false));
