@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write how each language of Material for MkDocs prints a date, from Babel's copy of Unicode's CLDR.
+"""Write how each language of Material for MkDocs prints a date, from Babel's copy of the CLDR.
 
 usage: pack_calendars.py SITE_PACKAGES
 

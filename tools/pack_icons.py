@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Pack the icons and the emoji names that ship with Material for MkDocs and Zensical, with licences.
+"""Pack the icons and emoji names that ship with Material for MkDocs and Zensical, with licences.
 
 usage: pack_icons.py MATERIAL_PACKAGES ZENSICAL_PACKAGES
 

@@ -51,7 +51,7 @@ def download(specs: Iterable[str]) -> dict[str, Package]:
 
 
 def pack(modules: Package) -> bytes:
-    """Web servers that do not know `.mjs` give it a type that browsers refuse, so it becomes `.js`."""
+    """Renames `.mjs` to `.js`, since some web servers give it a type that browsers refuse."""
     index, body = "", b""
     for name, code in sorted(modules.items()):
         renamed = re.sub(rb'("\./[^"]+)\.mjs"', rb'\1.js"', code)

@@ -59,8 +59,9 @@ def ours(binary: str, site: Path) -> list[Entry]:
 
 
 def comparable(lines: list[Entry]) -> list[Entry]:
-    times = Counter(line.url for line in lines if line.url not in (None, LINK))
-    return [line._replace(title="") if times[line.url] > 1 else line for line in lines]
+    times = Counter(line.url for line in lines)
+    repeated = {url for url, count in times.items() if count > 1} - {None, LINK}
+    return [line._replace(title="") if line.url in repeated else line for line in lines]
 
 
 def main() -> int:

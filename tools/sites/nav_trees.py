@@ -131,7 +131,7 @@ def with_slashes(folder: Path, nav: list[Any]) -> list[Any]:
     """Gives each folder the title and the slash with which literate-nav follows it."""
 
     def entry(item: Item) -> Item:
-        title, target = next(iter(item.items())) if isinstance(item, dict) else (None, item)
+        title, target = next(iter(item.items())) if isinstance(item, dict) else ("", item)
         if isinstance(target, list):
             return {title: with_slashes(folder, target)}
         return {title or "Folder": f"{target}/"} if (folder / target).is_dir() else item
