@@ -131,6 +131,7 @@ fn a_page_that_would_never_end_is_stopped() {
         "{{ ('a' * 10**6).join(range(10**5)) }}".to_owned(),
         "{% set a = 'a' * 10**6 %}{% for i in range(10**5) %}{% for j in range(10**5) %}{% set b = a %}{% endfor %}{% endfor %}".to_owned(),
         "{% macro m() %}{{ m() }}{{ m() }}{% endmacro %}{{ m() }}".to_owned(),
+        "{% block a %}{{ self.a() }}{% endblock %}".to_owned(),
         "{% include 'loop.txt' %}".to_owned(),
         "{% set a = [] %}{% do a.append(a) %}{{ a == a[0] }}".to_owned(),
         doubled("n.b = n.b ~ n.b"),
