@@ -8,12 +8,11 @@ Template code is `{% … %}`, `{{ … }}` or `{! … !}` in the text that text.p
 code blocks. Some pages show it on purpose, so a record holds how often each page does.
 """
 
-import json
 import re
-import sys
 from pathlib import Path
 
 from article import read_site
+from records import record_or_compare
 from text import Text
 
 TEMPLATE_CODE = re.compile(r"\{%.*?%\}|\{\{.*?\}\}|\{!.*?!\}", re.DOTALL)
@@ -41,13 +40,4 @@ def compare(expected: Record, actual: Record) -> tuple[list[str], str]:
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["record", site]:
-            print(json.dumps(record(Path(site)), separators=(",", ":")))
-        case ["compare", recorded, site]:
-            differences, summary = compare(
-                json.loads(Path(recorded).read_bytes()), record(Path(site))
-            )
-            print(*differences, summary, sep="\n")
-        case _:
-            sys.exit(__doc__)
+    record_or_compare(__doc__, record, compare)

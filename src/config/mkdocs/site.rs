@@ -23,8 +23,6 @@ pub fn translate(t: &mut Translation<'_>) {
     if t.from.value["site_dir"] == "public" {
         t.get("site_dir").settle();
     }
-    // There is one theme, whichever is named.
-    t.get("theme").pass_over(["name"]);
     excluded_pages(t);
     nav(t);
     repository(t);
