@@ -4,8 +4,8 @@
 //! `.git` and of ignored dot files, and is bounded in size. Every read is recorded for the [`Step`]
 //! that made it, which is how the preview knows what it may reuse.
 //!
-//! Clippy refuses reads anywhere else. An editor's unsaved text would be laid over the disk in
-//! `world/disk.rs`, which alone opens a site's files and lists its folders.
+//! Clippy refuses reads anywhere else. Unsaved text is laid over the disk in `world/disk.rs`, which
+//! alone opens a site's files and lists its folders.
 
 #![expect(clippy::disallowed_methods, reason = "this is where inputs are read")]
 
@@ -27,7 +27,7 @@ use anyhow::Context;
 use base::paths::normalise;
 use base::source::Source;
 pub use decode::lossy_text;
-pub use disk::{FolderEntry, MAX_TEXT_BYTES, is_present, read_bytes};
+pub use disk::{FolderEntry, MAX_TEXT_BYTES, Unsaved, is_present, read_bytes};
 pub use error::{FORBIDDEN_PATH, RULES, ReadError};
 pub use git::GitError;
 use jiff::Timestamp;
@@ -47,6 +47,7 @@ pub struct World {
     bounds: Arc<Bounds>,
     ignored: Arc<Mutex<Ignored>>,
     recorder: Recorder,
+    unsaved: Arc<Unsaved>,
 }
 
 /// Where the site lies, and what else the command line has allowed it.
@@ -81,7 +82,8 @@ impl World {
         }
         let (named, searched) = Default::default();
         let bounds = Bounds { root, readable, variables: variables.to_vec(), named, searched };
-        Ok(Self { bounds: bounds.into(), ignored: Arc::default(), recorder: Recorder::default() })
+        let (ignored, recorder, unsaved) = Default::default();
+        Ok(Self { bounds: bounds.into(), ignored, recorder, unsaved })
     }
 
     /// The real, absolute path of the site's folder.

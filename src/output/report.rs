@@ -6,11 +6,11 @@ mod summary;
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use base::diagnostic::{Diagnostic, Related, Severity};
+use base::diagnostic::{Diagnostic, Fix, Related, Safety, Severity};
 use base::paths;
 use base::source::Span;
 pub use human::plain;
-use serde_json::json;
+use serde_json::{Value, json};
 pub use summary::{amount, summary};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -40,6 +40,7 @@ fn json_line(finding: &Diagnostic) -> String {
         let at = &related.span;
         json!({ "file": at.path(), "line": at.line(), "column": at.column(), "message": related.message })
     });
+    let end = finding.span.end();
     let value = json!({
         "rule": finding.rule.name,
         "severity": finding.severity,
@@ -47,9 +48,12 @@ fn json_line(finding: &Diagnostic) -> String {
         "file": finding.span.path(),
         "line": finding.span.line(),
         "column": finding.span.column(),
+        "end_line": end.line(),
+        "end_column": end.column(),
         "help": finding.help,
         "allowed": finding.allowed,
         "related": related.collect::<Vec<_>>(),
+        "fix": finding.fix.as_deref().map(json_fix),
     });
     // The line may well end up in a terminal or a CI log.
     let mut out = String::new();
@@ -61,6 +65,22 @@ fn json_line(finding: &Diagnostic) -> String {
         }
     }
     out + "\n"
+}
+
+fn json_fix(fix: &Fix) -> Value {
+    let edits = fix.edits.iter().map(|edit| {
+        let (start, end) = (edit.span(), edit.span().end());
+        json!({
+            "file": start.path(),
+            "line": start.line(),
+            "column": start.column(),
+            "end_line": end.line(),
+            "end_column": end.column(),
+            "text": edit.text(),
+        })
+    });
+    let is_safe = fix.safety == Safety::Safe;
+    json!({ "safe": is_safe, "message": fix.message, "edits": edits.collect::<Vec<_>>() })
 }
 
 /// A finding as a workflow command, which GitHub shows beside the line in a pull request.

@@ -3,6 +3,7 @@
 //! Nothing here confines a path, so a file that is read must come from [`World::locate`],
 //! [`World::permit`] or a listing of a folder that did.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{File, FileType};
 use std::io::Read;
@@ -17,6 +18,9 @@ use super::{ReadError, World, decode};
 /// The largest page, spec, settings file, snippet or data file.
 pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 
+/// What files would hold if an editor's text or some fixes were saved, by their real paths.
+pub type Unsaved = BTreeMap<PathBuf, Arc<[u8]>>;
+
 /// Something that a folder holds.
 #[derive(Hash)]
 pub struct FolderEntry {
@@ -26,6 +30,11 @@ pub struct FolderEntry {
 }
 
 impl World {
+    /// The world as it would be with these files saved, and no others.
+    pub fn with_unsaved(&self, files: Unsaved) -> Self {
+        Self { unsaved: files.into(), ..self.clone() }
+    }
+
     /// Reads a text file, which findings will call `shown`.
     pub fn read_text(&self, file: &Path, shown: &str) -> Result<Arc<Source>, ReadError> {
         decode::strictly(shown, &self.read_bytes(file)?)
@@ -33,12 +42,19 @@ impl World {
 
     /// Reads a file of at most [`MAX_TEXT_BYTES`].
     pub fn read_bytes(&self, file: &Path) -> Result<Vec<u8>, ReadError> {
-        self.record(|| WorldQuestion::Bytes(file.into()), read_bytes(file, MAX_TEXT_BYTES))
+        let bytes = match self.unsaved.get(file) {
+            Some(bytes) => read_stream(&bytes[..], bytes.len() as u64, MAX_TEXT_BYTES),
+            None => read_bytes(file, MAX_TEXT_BYTES),
+        };
+        self.record(|| WorldQuestion::Bytes(file.into()), bytes)
     }
 
     /// Reads the first `length` bytes of a file of any size.
     pub fn read_start(&self, file: &Path, length: u64) -> Result<Vec<u8>, ReadError> {
-        let start = open(file).and_then(|(file, size)| read_up_to(file, size, length));
+        let start = match self.unsaved.get(file) {
+            Some(bytes) => read_up_to(&bytes[..], bytes.len() as u64, length),
+            None => open(file).and_then(|(file, size)| read_up_to(file, size, length)),
+        };
         self.record(|| WorldQuestion::Start(file.into(), length), start)
     }
 

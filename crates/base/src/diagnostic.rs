@@ -1,5 +1,6 @@
 //! Findings as data. The terminal, JSON, CI and browser views all show these values.
 
+mod fix;
 mod input;
 mod rule;
 mod skip;
@@ -7,6 +8,7 @@ mod tally;
 
 use std::borrow::Cow;
 
+pub use fix::{Edit, Fix, Safety};
 pub use input::{BAD_ENCODING, LIMIT_EXCEEDED, bad_encoding};
 pub use rule::{Example, Property, Rule, Severity};
 pub use skip::{SKIPPED, Skip, Skipped};
@@ -28,6 +30,7 @@ pub struct Diagnostic {
     pub related: Vec<Related>,
     /// Why the author accepts this finding. An allowed finding fails nothing.
     pub allowed: Option<String>,
+    pub fix: Option<Box<Fix>>,
 }
 
 /// A second place that a finding is about.
@@ -47,6 +50,7 @@ impl Diagnostic {
             help: None,
             related: Vec::new(),
             allowed: None,
+            fix: None,
         }
     }
 
@@ -62,6 +66,11 @@ impl Diagnostic {
 
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
         self.related.push(Related { span, message: message.into() });
+        self
+    }
+
+    pub fn fix(mut self, fix: Option<Fix>) -> Self {
+        self.fix = fix.map(Box::new);
         self
     }
 

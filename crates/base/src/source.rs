@@ -128,6 +128,14 @@ impl Source {
         matches!(&self.origin, TextOrigin::File { crlf, .. } if !crlf.is_empty())
     }
 
+    /// How the line that holds an offset ends on disk. The last line goes by the one before it.
+    pub fn line_end_near(&self, offset: usize) -> &'static str {
+        let TextOrigin::File { crlf, .. } = &self.origin else { return "\n" };
+        let line = self.line_around(offset);
+        let end = if line.end < self.text.len() { line.end } else { line.start.saturating_sub(1) };
+        if crlf.binary_search(&end).is_ok() { "\r\n" } else { "\n" }
+    }
+
     fn offset_on_disk(&self, offset: usize) -> Option<usize> {
         let TextOrigin::File { encoding, drops_mark, crlf } = &self.origin else { return None };
         let returns = crlf.partition_point(|&line_feed| line_feed < offset);
@@ -252,6 +260,16 @@ impl Span {
         let line = self.source.line_around(self.range.start);
         self.source.characters_before(self.range.start) - self.source.characters_before(line.start)
             + 1
+    }
+
+    /// The empty place just past this one.
+    pub fn end(&self) -> Self {
+        self.source.span(self.range.end..self.range.end)
+    }
+
+    /// A range of this span's text.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        self.source.span(self.range.start + range.start..self.range.start + range.end)
     }
 
     /// Whether `other` starts within this span, in the same file.
