@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod cluster;
 mod drift;
+mod fix;
 mod import_mkdocs;
 mod import_pages;
 mod import_slurm;

@@ -10,7 +10,7 @@ use jobs::slurm::import;
 use spec::published::Publication;
 use tempfile::TempDir;
 
-use crate::output::report::{self, Format};
+use crate::output::report;
 use crate::pipeline::{LoadedSite, Purpose, SiteRequest, SiteVerdict};
 use crate::render::highlight::Highlighter;
 use crate::render::{builder, generated};
@@ -71,7 +71,7 @@ impl Bench {
             _ => panic!("there is no fuzz target `{target}`"),
         };
         for finding in findings.open().take(3) {
-            assert!(!report::render(finding, Format::Human, "").is_empty());
+            assert!(!report::styled(finding).is_empty());
         }
     }
 

@@ -7,6 +7,7 @@ mod cli;
 mod config;
 mod csv_dialect;
 mod draft;
+mod fix;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;

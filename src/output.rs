@@ -5,4 +5,5 @@
 pub mod atomic;
 pub mod console;
 pub mod folder;
+pub mod patch;
 pub mod report;

@@ -36,7 +36,7 @@ pub struct SiteOptions {
 pub enum Command {
     /// Write a small site that builds
     Init { dir: PathBuf },
-    /// Report findings, and write nothing
+    /// Report findings, and mend them with --fix
     Check(Check),
     /// Check the site, then write it
     Build(Build),
@@ -117,6 +117,15 @@ pub struct ReportOptions {
 pub struct Check {
     #[command(flatten)]
     pub report: ReportOptions,
+    /// Apply the safe fixes, and report what is left
+    #[arg(long)]
+    pub fix: bool,
+    /// Print those fixes as a patch instead, and fail if there are any
+    #[arg(long, conflicts_with = "write_baseline")]
+    pub diff: bool,
+    /// Add the fixes that choose a side, such as the spec's figure over the page's
+    #[arg(long)]
+    pub unsafe_fixes: bool,
     /// Record today's findings, so that only new ones fail
     #[arg(long)]
     pub write_baseline: bool,

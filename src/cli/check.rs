@@ -4,11 +4,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
+use base::diagnostic::Safety;
 
-use super::Outcome;
 use super::arguments::Check;
+use super::{Outcome, fix};
 use crate::check::baseline::Baseline;
 use crate::check::figures::outdated::Changes;
+use crate::check::levels;
+use crate::fix::{Mended, mend};
 use crate::output::{atomic, console, report};
 use crate::pipeline::{ExaminedSite, Purpose, SiteRequest, SiteVerdict};
 use crate::site::Site;
@@ -25,6 +28,21 @@ pub fn run(world: World, options: &Check) -> Outcome {
     let request = SiteRequest::new(world, Purpose::Check);
     let revision = options.since.as_deref().map(|name| Revision::find(&request.world, name));
     let (revision, mut about_changes) = (revision.transpose()?, String::new());
+    let safety = if options.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    let tried = (options.fix || options.diff).then_some(safety);
+    let mut about_fixes = String::new();
+    if tried.is_some() {
+        let (mended, verdict) = try_fixes(&request.world, options, revision.as_ref(), safety)?;
+        if options.diff && !verdict.is_whole() {
+            console::say_findings(verdict.open().filter(|it| levels::is_binding(it)));
+            return fix::print_patch(&request.world, &mended).map(|_| ExitCode::FAILURE);
+        } else if options.diff {
+            let outcome = fix::print_patch(&request.world, &mended);
+            console::say(&fix::hint(&request.world, &verdict, tried));
+            return outcome;
+        }
+        about_fixes = fix::write(&request.world, &mended)?;
+    }
     let (verdict, pages) = match examine(&request) {
         Ok(examined) => {
             let site = &examined.loaded.site;
@@ -54,7 +72,9 @@ pub fn run(world: World, options: &Check) -> Outcome {
     };
     console::print_findings(&verdict, options.report.format, &folder.to_string_lossy())?;
     console::say(&about_changes);
+    console::say(&about_fixes);
     console::say_summary(&verdict, pages);
+    console::say(&fix::hint(&request.world, &verdict, tried));
     if lacks_spec && matches!(options.report.format, report::Format::Human) {
         console::say(DRAFT_HINT);
     }
@@ -64,6 +84,34 @@ pub fn run(world: World, options: &Check) -> Outcome {
         );
     }
     Ok(if verdict.fails(options.report.strict) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Applies fixes in memory. Also gives the verdict on the site as it was.
+fn try_fixes(
+    world: &World,
+    options: &Check,
+    revision: Option<&Revision<'_>>,
+    safety: Safety,
+) -> anyhow::Result<(Mended, SiteVerdict)> {
+    let (mut previous, mut first) = (None::<ExaminedSite>, None);
+    let mended = mend(world, safety, &mut |world| {
+        let request = SiteRequest::new(world, Purpose::Check);
+        let verdict = match ExaminedSite::again(&request, previous.as_ref()) {
+            Ok(examined) => {
+                let examined = previous.insert(examined);
+                let site = &examined.loaded.site;
+                let changes = revision.map(|it| changes_since(it, site, &mut String::new()));
+                let verdict = examined.verdict_since(changes.transpose()?.as_ref());
+                // A baseline that is about to be replaced protects nothing from being fixed.
+                if options.write_baseline { verdict } else { verdict.with_baseline(site) }
+            }
+            Err(faults) => SiteVerdict::of_faults(faults),
+        };
+        let findings = verdict.findings.diagnostics.clone();
+        first.get_or_insert(verdict);
+        Ok(findings)
+    })?;
+    Ok((mended, first.unwrap_or_default()))
 }
 
 /// How the specs differ from those at a revision. `said` gets what the user should know of that.

@@ -23,8 +23,20 @@ pub fn say(text: &str) {
 
 /// Writes a command's result to standard output.
 pub fn print(text: &str) -> anyhow::Result<()> {
-    let mut out = anstream::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    write(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// Writes an author's bytes to standard output: exactly, unless a terminal would obey some of them.
+pub fn print_verbatim(bytes: &[u8]) -> anyhow::Result<()> {
+    if !io::stdout().is_terminal() {
+        return write(io::stdout().lock(), bytes);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    print(&text.lines().map(|line| report::printable(line) + "\n").collect::<String>())
+}
+
+fn write(mut out: impl Write, bytes: &[u8]) -> anyhow::Result<()> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
@@ -32,17 +44,14 @@ pub fn print(text: &str) -> anyhow::Result<()> {
 
 /// Writes findings to standard output. `folder` leads from the repository to their files.
 pub fn print_findings(verdict: &SiteVerdict, format: Format, folder: &str) -> anyhow::Result<()> {
-    let mut batches = verdict.findings.diagnostics.chunks(100);
-    batches.try_for_each(|batch| {
-        print(&batch.iter().map(|f| report::render(f, format, folder)).collect::<String>())
-    })
+    report::render(&verdict.findings.diagnostics, format, folder).try_for_each(|text| print(&text))
 }
 
 /// Writes findings to standard error, for a command whose result is something else.
 pub fn say_findings<'a>(findings: impl Iterator<Item = &'a base::diagnostic::Diagnostic>) {
     let mut out = anstream::stderr().lock();
-    for finding in findings {
-        let _ = out.write_all(report::render(finding, Format::Human, "").as_bytes());
+    for finding in findings.filter(|finding| finding.allowed.is_none()) {
+        let _ = out.write_all(report::styled(finding).as_bytes());
     }
 }
 

@@ -1,16 +1,15 @@
-//! Findings as text: for a terminal, for a program, or for GitHub.
+//! Findings as text: for a terminal, for a program, or for a git host.
 
 mod human;
+mod json;
 mod summary;
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
-use base::diagnostic::{Diagnostic, Fix, Related, Safety, Severity};
+use base::diagnostic::{Diagnostic, Related, Severity};
 use base::paths;
 use base::source::Span;
-pub use human::plain;
-use serde_json::{Value, json};
+pub use human::{plain, styled};
 pub use summary::{amount, summary};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -18,69 +17,35 @@ pub enum Format {
     /// With excerpts.
     #[default]
     Human,
-    /// One finding a line, allowed ones included.
+    /// One finding a line, as a compiler prints it.
+    Concise,
+    /// One JSON object a line, allowed findings included.
     Json,
     /// Annotations for GitHub Actions.
     Github,
+    /// A code quality report for GitLab.
+    Gitlab,
 }
 
-/// The text of a finding, with its line feed. `folder` leads from the repository to its file.
-pub fn render(finding: &Diagnostic, format: Format, folder: &str) -> String {
+/// The text of some findings, in pieces. `folder` leads from the repository to their files.
+pub fn render<'a>(
+    findings: &'a [Diagnostic],
+    format: Format,
+    folder: &'a str,
+) -> Box<dyn Iterator<Item = String> + 'a> {
+    let open = findings.iter().filter(|finding| finding.allowed.is_none());
     match format {
-        Format::Json => json_line(finding),
-        _ if finding.allowed.is_some() => String::new(),
-        Format::Human => human::styled(finding) + "\n\n",
-        Format::Github => github_command(finding, folder),
+        Format::Human => Box::new(open.map(styled)),
+        Format::Concise => Box::new(open.map(concise_line)),
+        Format::Json => Box::new(findings.iter().map(json::line)),
+        Format::Github => Box::new(open.map(|finding| github_command(finding, folder))),
+        Format::Gitlab => Box::new(std::iter::once(json::code_quality(open, folder))),
     }
 }
 
-/// A finding as one line of JSON. Scripts rely on these fields.
-fn json_line(finding: &Diagnostic) -> String {
-    let related = finding.related.iter().map(|related| {
-        let at = &related.span;
-        json!({ "file": at.path(), "line": at.line(), "column": at.column(), "message": related.message })
-    });
-    let end = finding.span.end();
-    let value = json!({
-        "rule": finding.rule.name,
-        "severity": finding.severity,
-        "message": finding.message,
-        "file": finding.span.path(),
-        "line": finding.span.line(),
-        "column": finding.span.column(),
-        "end_line": end.line(),
-        "end_column": end.column(),
-        "help": finding.help,
-        "allowed": finding.allowed,
-        "related": related.collect::<Vec<_>>(),
-        "fix": finding.fix.as_deref().map(json_fix),
-    });
-    // The line may well end up in a terminal or a CI log.
-    let mut out = String::new();
-    for c in value.to_string().replace("##[", "##\\u005b").chars() {
-        if is_unsafe(c) {
-            let _ = write!(out, "\\u{:04x}", c as u32);
-        } else {
-            out.push(c);
-        }
-    }
-    out + "\n"
-}
-
-fn json_fix(fix: &Fix) -> Value {
-    let edits = fix.edits.iter().map(|edit| {
-        let (start, end) = (edit.span(), edit.span().end());
-        json!({
-            "file": start.path(),
-            "line": start.line(),
-            "column": start.column(),
-            "end_line": end.line(),
-            "end_column": end.column(),
-            "text": edit.text(),
-        })
-    });
-    let is_safe = fix.safety == Safety::Safe;
-    json!({ "safe": is_safe, "message": fix.message, "edits": edits.collect::<Vec<_>>() })
+fn concise_line(Diagnostic { span, severity, rule, message, .. }: &Diagnostic) -> String {
+    let place = format!("{}:{}:{}", span.path(), span.line(), span.column());
+    format!("{}\n", printable(&format!("{place}: {}[{}]: {message}", severity.name(), rule.name)))
 }
 
 /// A finding as a workflow command, which GitHub shows beside the line in a pull request.

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use base::diagnostic::Diagnostic;
 use rayon::prelude::*;
 
-use super::{LoadedSite, Tick};
+use super::{LoadedSite, SiteRequest, Tick};
 use crate::check::{self, PageReport};
 use crate::render::article;
 use crate::render::expansion::Expansion;
 use crate::search::{self, PageInfo};
 use crate::site::Leads;
 use crate::site::inventory::Inventory;
-use crate::world::{Key, Step};
+use crate::world::{Key, Look, Step};
 
 pub struct ExaminedPage {
     pub report: PageReport,
@@ -41,6 +42,12 @@ impl ExaminedSite {
         let pages = (0..count).into_par_iter().with_max_len(4);
         let pages = pages.map(|index| tick(count).then(|| examine(index)));
         Some(Self { pages: pages.collect::<Option<_>>()?, loaded })
+    }
+
+    /// Reads and examines a site that may be read once more, reusing what holds of `previous`.
+    pub fn again(request: &SiteRequest, previous: Option<&Self>) -> Result<Self, Vec<Diagnostic>> {
+        let loaded = request.load(previous.map(|it| &*it.loaded), Look::Everywhere, &|_| true)?;
+        Self::new(loaded.into(), previous, &|_| true).ok_or_else(Vec::new)
     }
 
     /// The files of the search index, by output path.
@@ -122,8 +129,8 @@ impl LoadedSite {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pipeline::{Purpose, SiteRequest};
-    use crate::world::{Look, World};
+    use crate::pipeline::Purpose;
+    use crate::world::World;
 
     #[test]
     fn only_what_an_edit_can_change_is_rendered_again_and_check_renders_nothing() {
@@ -131,8 +138,7 @@ mod tests {
         let write = |path, text: &str| std::fs::write(folder.path().join(path), text).unwrap();
         let examine = |purpose, old: Option<&ExaminedSite>| {
             let request = SiteRequest::new(World::open(folder.path(), &[], &[]).unwrap(), purpose);
-            let loaded = request.load(old.map(|old| &*old.loaded), Look::Everywhere, &|_| true);
-            ExaminedSite::new(loaded.unwrap().into(), old, &|_| true).unwrap()
+            ExaminedSite::again(&request, old).unwrap()
         };
         write("site.toml", "title = 'Docs'\ncontent = '.'\ndata.nodes = 'nodes.yml'\n");
         write("nodes.yml", "count: 4\n");

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use base::diagnostic::{Diagnostic, Severity};
+use base::diagnostic::{Diagnostic, Safety, Severity};
 use base::source::Span;
 
 use super::printable;
@@ -11,8 +11,9 @@ use super::printable;
 /// How many bytes of a very long line are shown before a place, of it, and after it.
 const MARGIN: usize = 400;
 
+/// With colours, and an empty line after it.
 pub fn styled(finding: &Diagnostic) -> String {
-    render(finding, &Renderer::styled())
+    render(finding, &Renderer::styled()) + "\n\n"
 }
 
 pub fn plain(finding: &Diagnostic) -> String {
@@ -30,6 +31,10 @@ fn render(finding: &Diagnostic, renderer: &Renderer) -> String {
         elements.extend(place(&related.span, AnnotationKind::Context, Some(&related.message)));
     }
     elements.extend(finding.help.iter().map(|help| Level::HELP.message(printable(help)).into()));
+    elements.extend(finding.fix.iter().map(|fix| {
+        let name = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
+        Level::HELP.with_name(name).message(printable(&fix.message)).into()
+    }));
     let title = level.primary_title(printable(&finding.message)).id(finding.rule.name);
     renderer.render(&[title.elements(elements)])
 }
