@@ -1,12 +1,12 @@
 //! `clusterdoc init`.
 
-use std::path::Path;
+use std::path::{Component, Path};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 
 use super::Outcome;
-use crate::output::{atomic, console};
+use crate::output::{atomic, console, report};
 use crate::{config, world};
 
 /// `site.toml` comes last, so that an interrupted `init` can be run again.
@@ -31,9 +31,36 @@ pub fn run(dir: &Path) -> Outcome {
         atomic::write_new(&file, text.as_bytes())
             .with_context(|| format!("cannot write {}", file.display()))?;
     }
-    console::say(&format!(
-        "Wrote a site to {0}. Preview it with `clusterdoc serve --root {0}`.",
-        dir.display()
-    ));
+    console::say(&next_step(dir));
     Ok(ExitCode::SUCCESS)
+}
+
+/// The command has a line to itself, so that it can be copied whole.
+fn next_step(dir: &Path) -> String {
+    let is_here = dir.components().all(|part| part == Component::CurDir)
+        || std::env::current_dir().is_ok_and(|here| here == dir);
+    if is_here {
+        return "Wrote a site in this folder. To preview it, run:\n\n    clusterdoc serve".into();
+    }
+    // A name that starts with a dash would be taken for an option.
+    let is_dashed = dir.as_os_str().as_encoded_bytes().starts_with(b"-");
+    let root = shell_word(&Path::new(if is_dashed { "." } else { "" }).join(dir));
+    format!("Wrote a site in {root}. To preview it, run:\n\n    clusterdoc serve --root {root}")
+}
+
+/// A path as one word of a shell's command, in characters that a terminal shows as they are.
+fn shell_word(path: &Path) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./+,:@".contains(c);
+    match path.to_str().filter(|text| report::printable(text) == *text && !text.contains('\t')) {
+        Some(text) if text.chars().all(is_plain) => text.to_owned(),
+        Some(text) => format!("'{}'", text.replace('\'', r"'\''")),
+        None => {
+            let escaped = |&byte: &u8| match byte {
+                _ if byte.is_ascii() && is_plain(byte.into()) => char::from(byte).to_string(),
+                _ => format!("\\{byte:03o}"),
+            };
+            let bytes = path.as_os_str().as_encoded_bytes();
+            format!("$'{}'", bytes.iter().map(escaped).collect::<String>())
+        }
+    }
 }

@@ -14,6 +14,25 @@ fn init_writes_a_site_that_builds_strictly() {
 }
 
 #[test]
+fn init_prints_a_command_that_a_shell_can_run() {
+    let site = Site::empty();
+    for name in ["docs", "my docs", "it's", "$HOME `id` *", "-x", "~", "#1", "a\nb\tc", "Jülich!"]
+    {
+        let said = site.run(&["init", "--", name]).exits(0).stderr;
+        let script = format!(
+            "clusterdoc() {{ shift; \"$0\" check \"$@\"; }}\n{}",
+            said.lines().last().unwrap()
+        );
+        let mut shell = std::process::Command::new("bash");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_clusterdoc")]).current_dir(site.path(""));
+        assert!(Run::of(shell).exits(0).stderr.contains("Found 0 errors"), "{said}");
+        std::fs::remove_dir_all(site.path(name)).unwrap();
+    }
+    let said = site.run(&["init", "."]).exits(0).stderr;
+    assert_eq!(said, "Wrote a site in this folder. To preview it, run:\n\n    clusterdoc serve\n");
+}
+
+#[test]
 fn init_destroys_nothing() {
     let site = Site::empty().page("index.md", "Mine.\n");
     site.run(&["init", "."]).exits(0);
