@@ -36,6 +36,7 @@ mod shared_inputs;
 mod spec_copies;
 mod tags;
 mod theme;
+mod unread_spec;
 
 use std::sync::{Arc, OnceLock};
 
@@ -64,6 +65,7 @@ pub use shared_inputs::SharedInputs;
 pub use spec_copies::SpecCopies;
 pub use tags::{Selection, Tags};
 pub use theme::ThemeFiles;
+pub use unread_spec::{SPEC_JSON, SPEC_PAGES};
 
 use crate::world::World;
 
@@ -153,6 +155,18 @@ impl Site {
         let given =
             self.nav.given_title(index).filter(|_| self.inputs.config.navigation.names_pages);
         given.unwrap_or_else(|| self.title(index))
+    }
+
+    /// Whether anything in a page may be about a cluster whose spec could not be read.
+    pub fn may_need_unread_spec(&self, index: usize) -> bool {
+        let (inputs, page) = (&self.inputs, &self.pages[index]);
+        let is_read =
+            |named: &[ClusterRef]| named.iter().all(|it| matches!(it, ClusterRef::Spec(_)));
+        let named = page.clusters.named();
+        !inputs.unreadable.is_empty()
+            && (named.is_empty()
+                || !is_read(named)
+                || !is_read(&inputs.cluster_names.found_in(&page.source.text)))
     }
 
     /// The day of a page's last commit, such as `2026-01-31`, if the site shows it.

@@ -188,9 +188,10 @@ impl<'p> PageExamples<'p> {
         };
         let tally = &mut self.findings.tally;
         found.unjudged.into_iter().for_each(|skip| tally.add_skip(skip));
-        if surroundings.is_ignored {
+        if surroundings.is_ignored || surroundings.lacks_value {
             for job in found.jobs {
-                tally.add_skip(Gap::Ignored.at(job.submission.span));
+                let gap = if surroundings.is_ignored { Gap::Ignored } else { Gap::UnknownValue };
+                tally.add_skip(gap.at(job.submission.span));
             }
             return;
         }

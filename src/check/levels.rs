@@ -3,7 +3,7 @@
 use base::diagnostic::{Diagnostic, Example, Property, Rule, Severity};
 use base::places::child_key;
 use base::source::Span;
-use base::{suggest, url};
+use base::{paths, suggest, url};
 
 use crate::config::Level;
 use crate::site::{SharedInputs, own_patterns};
@@ -45,6 +45,11 @@ pub fn is_binding(finding: &Diagnostic) -> bool {
         }
     };
     finding.severity == Severity::Error && finding.rule.properties.iter().any(binds)
+}
+
+/// Whether a finding is the reason why a spec cannot be read.
+pub fn leaves_spec_unread(finding: &Diagnostic) -> bool {
+    is_binding(finding) && paths::file_name(finding.span.path()) == spec::FILE_NAME
 }
 
 /// Gives each finding the level that the settings ask for, and adds the faults of those settings.

@@ -64,15 +64,15 @@ const NAMES_TO_COMPARE: usize = 2_000_000;
 pub struct Links<'a> {
     site: &'a Site,
     /// For each page, the ids that its components and listings add. Until all pages have been
-    /// examined these are unknown, and fragments are not checked.
-    added_ids: Option<Vec<&'a [String]>>,
+    /// examined the list is empty. Fragments are not checked in a page whose ids are unknown.
+    added_ids: Vec<Option<&'a [String]>>,
     /// For each page, all of its ids, gathered when a link first asks.
     ids: Vec<OnceLock<FxHashSet<&'a str>>>,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(site: &'a Site, added_ids: Option<Vec<&'a [String]>>) -> Self {
-        let ids = added_ids.iter().flatten().map(|_| OnceLock::new()).collect();
+    pub fn new(site: &'a Site, added_ids: Vec<Option<&'a [String]>>) -> Self {
+        let ids = added_ids.iter().map(|_| OnceLock::new()).collect();
         Self { site, added_ids, ids }
     }
 
@@ -155,7 +155,7 @@ impl<'a> Links<'a> {
     }
 
     fn ids_of(&self, page: usize) -> impl Iterator<Item = &'a str> {
-        let added = self.added_ids.as_ref().map_or(&[][..], |added| added[page]);
+        let added = self.added_ids.get(page).copied().flatten().unwrap_or_default();
         self.site.pages[page].ids().chain(added.iter().map(String::as_str))
     }
 
@@ -163,7 +163,8 @@ impl<'a> Links<'a> {
     fn missing_id(&self, page: usize, address: &str) -> Option<String> {
         // What follows `:~:` asks the browser to find text.
         let fragment = address.trim().split_once('#')?.1.split(":~:").next()?;
-        let ids = self.ids.get(page)?.get_or_init(|| self.ids_of(page).collect());
+        self.added_ids.get(page)?.as_ref()?;
+        let ids = self.ids[page].get_or_init(|| self.ids_of(page).collect());
         let decoded = url::decode(fragment);
         let is_top = fragment.is_empty() || fragment.eq_ignore_ascii_case("top");
         (!is_top && !ids.contains(fragment) && !ids.contains(&*decoded)).then(|| decoded.into())

@@ -4,12 +4,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Context;
-use base::diagnostic::{Diagnostic, Findings, Severity};
-use base::{paths, suggest};
+use base::diagnostic::{Diagnostic, Findings};
+use base::suggest;
 use spec::Spec;
 
 use super::Outcome;
 use super::arguments::ClusterOptions;
+use crate::check::levels;
 use crate::config::{self, ReadFor};
 use crate::output::console;
 use crate::pipeline::SiteVerdict;
@@ -39,12 +40,7 @@ pub fn change(
     let verdict = match read_inputs(world, &mut faults) {
         None => SiteVerdict::of_faults(faults),
         Some(inputs) if inputs.spec(id).is_none() && !inputs.unreadable.is_empty() => {
-            let content = inputs.config.content_folder();
-            let spec_in = |folder| paths::join(&paths::join(&content, folder), spec::FILE_NAME);
-            let unread: Vec<String> = inputs.unreadable.iter().map(|it| spec_in(it)).collect();
-            faults.retain(|fault| {
-                fault.severity == Severity::Error && unread.iter().any(|it| it == fault.span.path())
-            });
+            faults.retain(levels::leaves_spec_unread);
             SiteVerdict::of_faults(faults)
         }
         Some(inputs) => SiteVerdict::new(command(&inputs)?, Some(&inputs)),

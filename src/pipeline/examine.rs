@@ -18,6 +18,8 @@ pub struct ExaminedPage {
     pub report: PageReport,
     /// The ids that its components and listings of tags add to its own.
     pub added_ids: Vec<String>,
+    /// Whether it lacks values or tables, and so perhaps ids, because a file could not be read.
+    pub is_partial: bool,
     /// Empty if it was only checked, unless it has a template of the site's own.
     pub rendered: Arc<Step<RenderedPage>>,
 }
@@ -94,7 +96,8 @@ impl LoadedSite {
             let rendered = site.world.step(previous.map(|old| &old.rendered), given, |_, _| {
                 self.render(index, expansion.html)
             });
-            ExaminedPage { report, added_ids: expansion.ids, rendered }
+            let is_partial = expansion.is_partial || !page.unknown_values.is_empty();
+            ExaminedPage { report, added_ids: expansion.ids, is_partial, rendered }
         })
     }
 

@@ -72,16 +72,25 @@ impl LoadedSite {
         if !self.has_own_template(index) {
             return Vec::new();
         }
-        faults(self.laid_out(index, article))
+        self.faults(self.laid_out(index, article))
     }
 
     /// What is wrong with the templates of the files that the theme adds.
     pub fn faults_of_theme_files(&self) -> Vec<Diagnostic> {
         let render = |path| self.layout.file(&self.site, &self.prepared.templates, path);
-        layout::files(&self.site.inputs.config).map(render).flat_map(faults).collect()
+        layout::files(&self.site.inputs.config).map(render).flat_map(|it| self.faults(it)).collect()
     }
-}
 
-fn faults(rendered: Rendered) -> Vec<Diagnostic> {
-    rendered.map_or_else(|fault| vec![*fault], |(_, faults)| faults)
+    fn faults(&self, rendered: Rendered) -> Vec<Diagnostic> {
+        // A template that reads a cluster may fail only because its spec is missing.
+        let may_follow = |fault: &Diagnostic| {
+            let mut words = fault.span.source().text.split(|c| !base::text::is_word(c));
+            !self.site.inputs.unreadable.is_empty()
+                && words.any(|it| matches!(it, "cluster" | "clusters"))
+        };
+        match rendered {
+            Ok((_, faults)) => faults,
+            Err(fault) => Vec::from_iter((!may_follow(&fault)).then_some(*fault)),
+        }
+    }
 }

@@ -13,7 +13,7 @@ use super::Tick;
 use super::prepared::Prepared;
 use crate::render::{builder, generated};
 use crate::site::{
-    File, Listing, Page, PageFilter, PageText, Withheld, left_out, missing_blog_pages,
+    File, Listing, Page, PageFilter, PageText, SPEC_PAGES, Withheld, left_out, missing_blog_pages,
 };
 use crate::world::{Step, World};
 
@@ -85,12 +85,10 @@ impl PageLoader<'_> {
         let mut pages = Vec::new();
         for publication in self.prepared.publications.iter() {
             let spec = &publication.concealed;
-            let texts: [(&str, &dyn Fn() -> Option<String>); 2] = [
-                ("index.md", &|| Some(generated::default_page(publication))),
-                ("job-builder.md", &|| builder::page(spec)),
-            ];
+            let texts: [&dyn Fn() -> Option<String>; SPEC_PAGES.len()] =
+                [&|| Some(generated::default_page(publication)), &|| builder::page(spec)];
             let near = || listing.pages.iter().filter(|file| file.path.starts_with(&spec.folder));
-            for (name, text) in texts {
+            for (name, text) in SPEC_PAGES.into_iter().zip(texts) {
                 let path = paths::join(&spec.folder, name);
                 let url = url_of(&path);
                 let output = url.output_path();

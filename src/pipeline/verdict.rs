@@ -11,7 +11,7 @@ use crate::check::links::Links;
 use crate::check::{PageReport, examples, levels, mermaid, suppressions};
 use crate::site::{SharedInputs, Site};
 
-/// Findings in the order of their files, each of them once.
+/// Findings in the order of their files, each of them once. Why a spec cannot be read comes first.
 #[derive(Default)]
 pub struct SiteVerdict {
     pub findings: Findings,
@@ -20,8 +20,9 @@ pub struct SiteVerdict {
 }
 
 /// What findings are sorted by. Two with the same key are the same finding.
-fn key(finding: &Diagnostic) -> (&str, usize, &str, &str) {
-    (finding.span.path(), finding.span.range().start, finding.rule.name, &finding.message)
+fn key(finding: &Diagnostic) -> (bool, &str, usize, &str, &str) {
+    let can_wait = !levels::leaves_spec_unread(finding);
+    (can_wait, finding.span.path(), finding.span.range().start, finding.rule.name, &finding.message)
 }
 
 impl SiteVerdict {
@@ -104,17 +105,17 @@ impl ExaminedSite {
     pub fn verdict_since(&self, changes: Option<&Changes<'_>>) -> SiteVerdict {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
         let reports = || self.pages.iter().map(|page| &page.report);
-        let links =
-            Links::new(site, Some(self.pages.iter().map(|page| &page.added_ids[..]).collect()));
+        let added_ids = self.pages.iter().map(|it| (!it.is_partial).then_some(&it.added_ids[..]));
+        let links = Links::new(site, added_ids.collect());
         let written: Vec<_> = reports().map(|report| &report.links[..]).enumerate().collect();
         let rules = rules::all();
-        let all_checks_ran = site.inputs.unreadable.is_empty();
         let pages = self.pages.par_iter().zip(links.in_pages(&written)).enumerate();
         let pages = pages.map(|(index, (page, mut further))| {
             if let Some(changes) = changes {
                 let clusters = &loaded.prepared.clusters;
                 further.diagnostics.extend(outdated::check(site, index, clusters, changes));
             }
+            let all_checks_ran = !page.is_partial && !site.may_need_unread_spec(index);
             let mut findings = of_page(&page.report, further, &rules, all_checks_ran);
             findings.diagnostics.extend(loaded.faults_around(index, &page.rendered.article));
             findings
@@ -139,7 +140,7 @@ impl LoadedSite {
         let mut findings = self.findings.clone();
         if let Some((index, report)) = page {
             let of_links =
-                Links::new(&self.site, None).in_pages(&[(index, &report.links)]).remove(0);
+                Links::new(&self.site, Vec::new()).in_pages(&[(index, &report.links)]).remove(0);
             findings.merge(of_page(report, of_links, &rules::all(), false));
         }
         SiteVerdict::new(findings, Some(&self.site.inputs))

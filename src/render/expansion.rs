@@ -22,6 +22,8 @@ pub struct Expansion {
     pub ids: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
     pub lists_pages: bool,
+    /// See [`Components::is_partial`].
+    pub is_partial: bool,
 }
 
 impl Expansion {
@@ -57,6 +59,7 @@ impl Expansion {
             let html = expansion.listing(site, index, &Selection::default(), 2, &mut tag_ids);
             expansion.html.push(html);
         }
+        expansion.is_partial = components.as_ref().is_some_and(Components::is_partial);
         expansion.ids.extend(components.into_iter().flat_map(Components::into_ids));
         expansion
     }

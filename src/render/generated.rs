@@ -5,6 +5,7 @@ use spec::published::Publication;
 
 use super::view::{KINDS, table};
 use super::{builder, diagram};
+use crate::site::SPEC_JSON;
 
 /// With more diagrams of one kind than this, a generated page keeps to its tables.
 const MAX_DIAGRAMS: usize = 8;
@@ -55,7 +56,7 @@ pub fn default_page(publication: &Publication) -> String {
 
 /// The files of a cluster, by output path.
 pub fn files(Publication { cluster, .. }: &Publication) -> Vec<(String, Vec<u8>)> {
-    let path = format!("{}cluster.json", cluster.url);
+    let path = format!("{}{SPEC_JSON}", cluster.url);
     vec![(path, format!("{:#}\n", without_unknown(&json!(cluster))).into_bytes())]
 }
 

@@ -28,11 +28,8 @@ pub use self::components::Components;
 use self::expression::Expression;
 use self::own::OwnTemplates;
 use self::rules::INVALID_EXPRESSION;
-pub use self::rules::RULES;
+pub use self::rules::{RULES, TEMPLATE_ERROR};
 use crate::site::SharedInputs;
-
-/// Stands where a value depends on a spec that could not be read.
-const UNREADABLE: &str = "–";
 
 /// HTML with the faults that were mended in it, or else why there is none.
 pub type Rendered = Result<(String, Vec<Diagnostic>), Box<Diagnostic>>;
@@ -74,10 +71,14 @@ impl Templates {
         (Self { tera, sources, own, site, clusters, data, lacks_a_spec, broken }, diagnostics)
     }
 
-    /// The plain text of a page's `{{ cluster.… }}`.
-    pub fn value(&self, written: &Span, cluster: Option<&Spec>) -> Result<String, Box<Diagnostic>> {
+    /// The plain text of a page's `{{ cluster.… }}`. `None` if it needs a file that cannot be read.
+    pub fn value(
+        &self,
+        written: &Span,
+        cluster: Option<&Spec>,
+    ) -> Result<Option<String>, Box<Diagnostic>> {
         let Some(expression) = Expression::read(written, self, cluster)? else {
-            return Ok(UNREADABLE.to_owned());
+            return Ok(None);
         };
         if let (Some(unknown), false) = (&expression.unknown, expression.has_fallback) {
             return Err(Box::new(unknown.clone()));
@@ -89,7 +90,7 @@ impl Templates {
                 self.tera.render_str(&template, &expression.context(), false)
             }
         };
-        printed.map_err(|error| {
+        printed.map(Some).map_err(|error| {
             let fault = expression.unknown.unwrap_or_else(|| {
                 faults::in_page(&error, &self.sources, &INVALID_EXPRESSION, written)
             });

@@ -2,12 +2,14 @@
 
 use spec::Spec;
 
+use super::unread_spec::UnreadSpec;
+
 /// A cluster that a page names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ClusterRef {
     /// An index into the site's specs.
     Spec(usize),
-    /// An index into the folders whose specs could not be read.
+    /// An index into the specs that could not be read.
     Unreadable(usize),
     /// An id that no spec has.
     Unknown,
@@ -24,8 +26,8 @@ fn words(text: &str) -> Vec<String> {
 
 impl ClusterNames {
     /// A cluster goes by its id, name, aliases and systems. One whose spec is `unreadable` goes by
-    /// the name of its folder.
-    pub(super) fn new(specs: &[Spec], unreadable: &[String]) -> Self {
+    /// what can be made out of those.
+    pub(super) fn new(specs: &[Spec], unreadable: &[UnreadSpec]) -> Self {
         let mut names = Self::default();
         for (index, Spec { id, cluster, .. }) in specs.iter().enumerate() {
             let systems = cluster.systems.values().filter_map(|system| system.name.as_ref());
@@ -33,8 +35,8 @@ impl ClusterNames {
                 names.add(name, ClusterRef::Spec(index));
             }
         }
-        for (index, folder) in unreadable.iter().enumerate() {
-            names.add(base::paths::file_name(folder), ClusterRef::Unreadable(index));
+        for (index, spec) in unreadable.iter().enumerate() {
+            spec.names.iter().for_each(|name| names.add(name, ClusterRef::Unreadable(index)));
         }
         names
     }

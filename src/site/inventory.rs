@@ -17,7 +17,7 @@ use table::HtmlTables;
 pub use table::{TableCell, TypedTable};
 pub use text::{InlineText, TextPiece, TextStyle};
 
-use super::{Link, Site, page_clusters};
+use super::{ClusterRef, Link, Site, page_clusters};
 use crate::markdown::{
     self, Attributes, Block, BlockKind, CheckerComment, Code, Html, Inline, InlineKind,
     Instruction, LinkKind,
@@ -173,7 +173,10 @@ impl<'a> Pass<'a> {
                     beside.after = Neighbour::nearest(blocks[at + 1..].iter());
                 }
             }
-            let own = self.with_comments(surroundings.clone(), &block.span);
+            let mut own = self.with_comments(surroundings.clone(), &block.span);
+            if self.lacks_value(block) {
+                (own.lacks_value, own.clusters) = (true, [ClusterRef::Unknown].into());
+            }
             let own_text = (!block.content.is_empty()).then_some(self.inventory.prose.len());
             self.block(block, own, beside);
             if matches!(block.kind, BlockKind::Paragraph | BlockKind::Plain)
@@ -190,6 +193,14 @@ impl<'a> Pass<'a> {
                 sections.push((level, surroundings));
             }
         }
+    }
+
+    /// Whether a block prints a value from a file that could not be read.
+    fn lacks_value(&self, block: &Block) -> bool {
+        // The lines of a block of code may be those of a snippet.
+        let lines = if let BlockKind::Code(code) = &block.kind { &code.lines[..] } else { &[] };
+        let is_within = |value| lines.iter().chain([&block.span]).any(|it| it.contains(value));
+        self.site.pages[self.index].unknown_values.iter().any(is_within)
     }
 
     /// Adds what the comments say that cover the block at `span`, which is the next one.

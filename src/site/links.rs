@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Page, Site, Target};
+use super::page::UNKNOWN_VALUE;
+use super::{Page, SPEC_PAGES, Site, Target};
 use crate::markdown::{AnchorKind, LinkKind};
 
 /// A link, image or site-wide reference that a page's author wrote.
@@ -22,7 +23,7 @@ pub struct Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leads {
     To(Target),
-    /// To another site, which is not checked.
+    /// To another site, or to what a file that cannot be read decides on. It is not checked.
     Elsewhere,
     Nowhere,
     /// `[text][id]`, to whichever page has that id. Holds that page's index, if there is one.
@@ -33,7 +34,11 @@ impl Link {
     /// A link in the page at index `from`.
     pub(super) fn new(site: &Site, from: usize, typed: &str, kind: LinkKind, at: &Span) -> Self {
         let (page, (path, _)) = (&site.pages[from], url::split_suffix(typed.trim()));
-        let leads = if url::is_external(typed.trim()) {
+        let is_unknown =
+            !page.unknown_values.is_empty() && url::decode(typed).contains(UNKNOWN_VALUE);
+        let leads = if is_unknown {
+            Leads::Elsewhere
+        } else if url::is_external(typed.trim()) {
             site.by_own_address(path).unwrap_or(Leads::Elsewhere)
         } else if path.is_empty() {
             Leads::To(Target::Page(from))
@@ -46,13 +51,16 @@ impl Link {
                 path.starts_with('/') || paths::join(page.url.folder(), &path).starts_with("..");
             let is_shared =
                 site.inputs.config.urls.shared_host && leaves && url::page_stem(&path).is_none();
-            if is_shared { Leads::Elsewhere } else { Leads::Nowhere }
+            if is_shared || site.awaits(page, &path) { Leads::Elsewhere } else { Leads::Nowhere }
         };
         Self { typed: typed.to_owned(), kind, at: at.clone(), leads }
     }
 
     pub(super) fn reference(site: &Site, from: usize, id: &str, at: &Span) -> Self {
-        let leads = Leads::Reference(site.referent(from, id).map(|(page, _)| page));
+        let leads = match site.referent(from, id) {
+            None if site.may_lack_id(id) => Leads::Elsewhere,
+            found => Leads::Reference(found.map(|(page, _)| page)),
+        };
         Self { typed: id.to_owned(), kind: LinkKind::Link, at: at.clone(), leads }
     }
 }
@@ -86,7 +94,36 @@ impl Site {
         }
         let path = paths::from_top(base.strip(&url::decode(path))?);
         let is_shared = self.inputs.config.urls.shared_host && base.path() == "/";
-        self.outputs.at_url(&path).map(Leads::To).or((!is_shared).then_some(Leads::Nowhere))
+        let is_broken = !is_shared && !self.inputs.awaits(&path);
+        self.outputs.at_url(&path).map(Leads::To).or(is_broken.then_some(Leads::Nowhere))
+    }
+
+    /// Whether the decoded path of a link may name what a spec that cannot be read would make.
+    fn awaits(&self, page: &Page, path: &str) -> bool {
+        let starts = [paths::parent(&page.path), page.url.folder()];
+        match path.strip_prefix('/') {
+            Some(rest) => self.inputs.awaits(self.inputs.base.strip(path).unwrap_or(rest)),
+            None => starts.iter().any(|folder| self.inputs.awaits(&paths::join(folder, path))),
+        }
+    }
+
+    /// Whether a spec that cannot be read may have given a page this id: in a page that it makes,
+    /// or as a value in a heading.
+    fn may_lack_id(&self, id: &str) -> bool {
+        let [index, builder] = SPEC_PAGES;
+        let is_written = |folder| {
+            self.outputs.at_url(folder).is_some()
+                || self.outputs.page_at(&paths::join(folder, index)).is_some()
+        };
+        let lacks_heading = |page: &Arc<Page>| {
+            !page.unknown_values.is_empty()
+                && page.document.headings.iter().any(|it| it.text.contains(UNKNOWN_VALUE))
+        };
+        let unread = &self.inputs.unreadable;
+        !unread.is_empty()
+            && (url::page_stem(builder) == Some(id)
+                || unread.iter().any(|spec| !is_written(&spec.folder))
+                || self.pages.iter().any(lacks_heading))
     }
 
     /// What the path of a link names, and its path from the top of the site.

@@ -20,8 +20,11 @@ use crate::markdown::{
 };
 use crate::world::{ReadError, World};
 
-/// Prints `{{ … }}` for a page of the given cluster.
-pub type Values<'a> = dyn Fn(&Span, Option<&Spec>) -> Result<String, Box<Diagnostic>> + 'a;
+/// Prints `{{ … }}` for a page of the given cluster. `None` if it needs a file that cannot be read.
+pub type Values<'a> = dyn Fn(&Span, Option<&Spec>) -> Result<Option<String>, Box<Diagnostic>> + 'a;
+
+/// Stands where a value depends on a spec or a data file that could not be read.
+pub(super) const UNKNOWN_VALUE: &str = "–";
 
 pub struct Page {
     /// Its path in the content folder.
@@ -41,6 +44,8 @@ pub struct Page {
     pub post: Option<Post>,
     /// Whether it needs Mermaid.
     pub has_diagram: bool,
+    /// The places of the values that depend on a spec or a data file that could not be read.
+    pub unknown_values: Vec<Span>,
 }
 
 impl Page {
@@ -58,9 +63,17 @@ impl Page {
             let facts = PageFacts { path, source: &source, keys, fallback_title, config, base };
             PageJinja { site, world, facts }
         });
-        let (clusters, snippets) = Default::default();
-        let environment =
-            PageEnvironment { world, path, inputs, values, jinja, clusters, snippets };
+        let (clusters, snippets, unknown_values) = Default::default();
+        let environment = PageEnvironment {
+            world,
+            path,
+            inputs,
+            values,
+            jinja,
+            clusters,
+            snippets,
+            unknown_values,
+        };
         let options = Self::options(path, generated, inputs);
         let mut document = markdown::parse(&source, &options, &environment);
         inputs.meta_files.pass_down(path, &mut document);
@@ -92,6 +105,7 @@ impl Page {
             }
         });
         let clusters = environment.clusters.into_inner();
+        let unknown_values = environment.unknown_values.into_inner();
         Self {
             clusters: clusters
                 .unwrap_or_else(|| PageClusters::of(inputs, path, &document.front_matter)),
@@ -105,6 +119,7 @@ impl Page {
             listings,
             post,
             has_diagram,
+            unknown_values,
         }
     }
 
@@ -178,6 +193,7 @@ struct PageEnvironment<'a> {
     clusters: OnceCell<PageClusters>,
     /// A snippet that is included many times is read once.
     snippets: RefCell<FxHashMap<String, Arc<Source>>>,
+    unknown_values: RefCell<Vec<Span>>,
 }
 
 impl PageEnvironment<'_> {
@@ -234,9 +250,15 @@ impl Environment for PageEnvironment<'_> {
             let keys = inputs.meta_files.with_inherited(self.path, front_matter.clone());
             PageClusters::of(inputs, self.path, &keys)
         });
-        let printed = (self.values)(expression, clusters.spec(inputs));
+        let printed = (self.values)(expression, clusters.spec(inputs)).map(|printed| {
+            printed.unwrap_or_else(|| {
+                self.unknown_values.borrow_mut().push(expression.clone());
+                UNKNOWN_VALUE.to_owned()
+            })
+        });
         // MkDocs prints such braces as text, and this site has given us nothing to print.
-        let may_be_text = inputs.is_mkdocs() && inputs.specs.is_empty() && inputs.data.is_empty();
+        let has_specs = !inputs.specs.is_empty() || !inputs.unreadable.is_empty();
+        let may_be_text = inputs.is_mkdocs() && !has_specs && inputs.data.is_empty();
         printed.map_err(
             |fault| if may_be_text { fault.severity(Severity::Warning).into() } else { fault },
         )

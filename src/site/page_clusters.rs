@@ -56,7 +56,9 @@ impl PageClusters {
 }
 
 pub(super) fn with_id(inputs: &SharedInputs, id: &str) -> ClusterRef {
-    inputs.specs.iter().position(|spec| spec.id == id).map_or(ClusterRef::Unknown, ClusterRef::Spec)
+    let read = inputs.specs.iter().position(|spec| spec.id == id).map(ClusterRef::Spec);
+    let unread = || inputs.unreadable.iter().position(|it| it.names.iter().any(|name| name == id));
+    read.or_else(|| unread().map(ClusterRef::Unreadable)).unwrap_or(ClusterRef::Unknown)
 }
 
 /// The value of `cluster:`, which is one id or a list.
@@ -67,7 +69,7 @@ pub(super) fn ids_in(front_matter: &Map<String, Value>) -> impl Iterator<Item = 
 fn of_nearest_folder(inputs: &SharedInputs, path: &str) -> Option<ClusterRef> {
     paths::folders_above(path).chain([""]).find_map(|folder| {
         let read = inputs.specs.iter().position(|spec| spec.folder == folder);
-        let unread = || inputs.unreadable.iter().position(|known| known == folder);
+        let unread = || inputs.unreadable.iter().position(|spec| spec.folder == folder);
         read.map(ClusterRef::Spec).or_else(|| unread().map(ClusterRef::Unreadable))
     })
 }

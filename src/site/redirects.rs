@@ -8,7 +8,7 @@ use std::sync::Arc;
 use base::diagnostic::{Diagnostic, Example, Rule, Severity};
 use base::places::child_key;
 use base::source::Span;
-use base::url::Url;
+use base::url::{self, Url};
 use base::{paths, suggest};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -84,6 +84,7 @@ impl Redirects {
             };
             let Destination { href, page } = match moves.follow(new, &from, outputs) {
                 Ok(destination) => destination,
+                Err(Failure::NotFound) if awaits_spec(new, inputs) => continue,
                 Err(failure) => {
                     failures += 1;
                     let known = if failures <= MAX_SUGGESTIONS { pages } else { &[] };
@@ -173,6 +174,14 @@ impl Redirects {
         let moved = self.headings.get(path).into_iter().flatten();
         moved.map(|(id, index)| (id.as_str(), self.all[*index].href.as_str())).collect()
     }
+}
+
+/// Whether a target is what a spec that cannot be read would make, or is redirected to that.
+fn awaits_spec(target: &str, inputs: &SharedInputs) -> bool {
+    let redirects = &inputs.config.redirects;
+    let way = std::iter::successors(Some(target), |from| redirects.get(*from).map(String::as_str));
+    let is_awaited = |to| inputs.awaits(&paths::from_top(&url::decode(url::split_suffix(to).0)));
+    !inputs.unreadable.is_empty() && way.take(redirects.len() + 1).any(is_awaited)
 }
 
 /// A suggestion is made from `pages`.

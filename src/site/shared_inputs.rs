@@ -17,6 +17,7 @@ use super::jinja::{self, SiteJinja};
 use super::nav_files::NavFiles;
 use super::page_keys::MetaFiles;
 use super::spec_copies::SpecCopies;
+use super::unread_spec::UnreadSpec;
 use super::{File, Listing, ThemeFiles, blog_paths, data, redirects_file, safe_settings};
 use crate::config::{self, Blog, Config, Settings};
 use crate::world::{Key, World};
@@ -28,8 +29,8 @@ pub struct SharedInputs {
     pub base: Base,
     pub theme: ThemeFiles,
     pub specs: Vec<Spec>,
-    /// The folders of specs that could not be read. Checks that depend on them stay silent.
-    pub unreadable: Vec<String>,
+    /// The specs that could not be read. Checks that depend on them stay silent.
+    pub unreadable: Vec<UnreadSpec>,
     pub cluster_names: ClusterNames,
     pub data: IndexMap<String, tera::Value>,
     /// For each blog of the settings.
@@ -68,11 +69,13 @@ impl SharedInputs {
             diagnostics.extend(faults);
             match spec {
                 Some(spec) => specs.push(spec),
-                None => unreadable.push(folder.to_owned()),
+                None => unreadable.push(UnreadSpec::of(world, file)),
             }
         }
-        let Resolved { specs, failed, diagnostics: faults } = sharing::resolve(specs, &unreadable);
-        unreadable.extend(failed);
+        let names: Vec<String> = unreadable.iter().flat_map(|it| it.names.clone()).collect();
+        let Resolved { specs, failed, diagnostics: faults } = sharing::resolve(specs, &names);
+        let has_failed = |file: &&File| failed.iter().any(|it| it == paths::parent(&file.path));
+        unreadable.extend(spec_files.iter().filter(has_failed).map(|it| UnreadSpec::of(world, it)));
         diagnostics.extend(faults);
         let theme = ThemeFiles::read(world, &config, &listing.templates, diagnostics);
         let data = data::read(world, &config, &places, &spec_copies, diagnostics);
@@ -82,7 +85,7 @@ impl SharedInputs {
             &places,
             &data,
             &spec_copies,
-            !specs.is_empty(),
+            !spec_files.is_empty(),
             diagnostics,
         );
         if let Some(jinja) = &jinja {
@@ -141,6 +144,17 @@ impl SharedInputs {
     /// The author with this id, of the blog at that index in the settings.
     pub fn author(&self, blog: usize, id: &str) -> Option<&Author> {
         self.authors[blog].get(id)
+    }
+
+    /// Whether a spec that cannot be read might have made what lies at a path or an address from
+    /// the top of the site.
+    pub(super) fn awaits(&self, path: &str) -> bool {
+        self.unreadable.iter().any(|spec| spec.may_make(path))
+    }
+
+    /// Whether the specs, be they readable or not, hide anything that those of `earlier` did not.
+    pub fn hides_more_than(&self, earlier: &Self) -> bool {
+        self.spec_copies.hide_more_than(&earlier.spec_copies)
     }
 
     pub fn spec(&self, id: &str) -> Option<&Spec> {

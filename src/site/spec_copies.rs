@@ -44,6 +44,13 @@ impl SpecCopies {
         Self(texts.filter(|text| HIDES.is_match(text)).map(|text| SpecOutline::of(&text)).collect())
     }
 
+    /// Whether these specs hide anything that `earlier` versions of them did not.
+    pub(super) fn hide_more_than(&self, earlier: &Self) -> bool {
+        let is_as_hidden =
+            |spec: &SpecOutline| earlier.0.iter().any(|it| spec.hiding.is_subset(&it.hiding));
+        self.0.len() > earlier.0.len() || !self.0.iter().all(is_as_hidden)
+    }
+
     /// Reads a snippet or a data file, unless it would give away what a spec hides.
     pub fn read_unless_copy(&self, world: &World, path: &str) -> Result<Arc<Source>, ReadError> {
         self.unless_copy(world.read(path)?)

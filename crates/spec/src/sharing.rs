@@ -4,6 +4,7 @@
 //! entry as its owner would publish it, so that the taker cannot give the owner's secrets away.
 
 use base::diagnostic::Diagnostic;
+use base::paths;
 use base::suggest;
 use base::toml_file::INVALID_VALUE;
 
@@ -33,7 +34,7 @@ struct Taking<'a> {
 /// Why an entry cannot be taken. `None` if the fault is in another spec, and is reported there.
 type Fault = Option<Box<Diagnostic>>;
 
-/// `unreadable` are the folders of the site's specs that could not be read.
+/// `unreadable` are the folders, or the likely ids, of the site's specs that could not be read.
 pub fn resolve(specs: Vec<Spec>, unreadable: &[String]) -> Resolved {
     if specs.iter().all(|spec| spec.cluster.shared_with.is_empty()) {
         return Resolved { specs, ..Resolved::default() };
@@ -117,7 +118,9 @@ impl Site<'_> {
     }
 
     fn unknown_id(&self, spec: &Spec, id: &str) -> Fault {
-        if self.unreadable.iter().any(|folder| folder.rsplit('/').next() == Some(id)) {
+        let has_id =
+            |name: &String| super::default_id("", name) == id || paths::file_name(name) == id;
+        if self.unreadable.iter().any(has_id) {
             return None;
         }
         let others = self.specs.iter().map(|other| other.id.as_str()).filter(|it| *it != spec.id);

@@ -23,6 +23,7 @@ pub(super) enum Gap {
     UnnamedWrapper,
     PythonCall,
     UnreadableFile,
+    UnknownValue,
     Pattern,
     OtherScheduler,
     RawHtml,
@@ -87,6 +88,9 @@ impl Gap {
             ),
             Self::UnreadableFile => {
                 ("the linked script cannot be read as text", "save the script as UTF-8")
+            }
+            Self::UnknownValue => {
+                ("it prints a value from a file that cannot be read", "mend that file")
             }
             Self::Pattern => ("it is only a pattern", "show real options and values"),
             Self::OtherScheduler => (

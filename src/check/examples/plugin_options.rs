@@ -55,6 +55,10 @@ pub(super) fn words_of(page: &Inventory<'_>) -> FxHashSet<String> {
 }
 
 impl SuspectOption {
+    pub fn finding(&self) -> &Diagnostic {
+        &self.finding
+    }
+
     pub(super) fn of(finding: &Diagnostic, is_spoken_of: &dyn Fn(&str) -> bool) -> Option<Self> {
         let typed = finding.span.text().strip_prefix("--")?;
         let name = typed.split('=').next()?;

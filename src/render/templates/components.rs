@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use spec::Spec;
 use tera::Value;
 
-use super::expression::Expression;
+use super::expression::{Expression, field};
 use super::rules::{INVALID_COMPONENT, UNKNOWN_COMPONENT};
 use super::{Rendered, Templates, faults, ids, trace};
 use crate::markdown::Ids;
@@ -26,6 +26,7 @@ pub struct Components<'a> {
     ids: Vec<String>,
     assets: FxHashSet<String>,
     bytes: usize,
+    is_partial: bool,
 }
 
 impl<'a> Components<'a> {
@@ -38,7 +39,7 @@ impl<'a> Components<'a> {
     ) -> Self {
         let (mut in_use, ids, assets) = (Ids::default(), Vec::new(), FxHashSet::default());
         taken.into_iter().for_each(|id| in_use.reserve(id));
-        Self { templates, url, cluster, in_use, ids, assets, bytes: 0 }
+        Self { templates, url, cluster, in_use, ids, assets, bytes: 0, is_partial: false }
     }
 
     /// The HTML of `{{ <name … /> }}`.
@@ -53,6 +54,7 @@ impl<'a> Components<'a> {
         }
         let templates = self.templates;
         let Some(expression) = Expression::read(call, templates, self.cluster)? else {
+            self.is_partial = true;
             return Ok(Default::default());
         };
         self.check_names(&expression.names)?;
@@ -64,13 +66,36 @@ impl<'a> Components<'a> {
         let render: trace::Render<'_> =
             &|out| templates.tera.render_str_to(&code, &context, true, out);
         let name = expression.names.first().map_or("", Span::text);
-        match templates.print(render, templates.own.touches_component(name), &[], call) {
+        let is_own = templates.own.touches_component(name);
+        let may_lack_spec = templates.lacks_a_spec && (is_own || self.may_need_other(&expression));
+        self.is_partial |= may_lack_spec;
+        match templates.print(render, is_own, &[], call) {
             Ok((html, faults)) => Ok((self.settle(&html), faults)),
-            Err(_) if templates.lacks_a_spec => Ok(Default::default()),
+            Err(_) if may_lack_spec => Ok(Default::default()),
             Err(error) => {
                 Err(Box::new(faults::in_page(&error, &templates.sources, &INVALID_COMPONENT, call)))
             }
         }
+    }
+
+    /// Whether a call of a built-in component may be about a cluster whose spec was not read.
+    fn may_need_other(&self, Expression { names, .. }: &Expression) -> bool {
+        let chosen = names.iter().skip(1).find(|name| name.text() == "cluster");
+        match (names.first().map(Span::text), chosen) {
+            (Some("data_table"), _) => false,
+            (Some("comparison"), _) => true,
+            (_, None) => self.cluster.is_none(),
+            (_, Some(name)) => {
+                let rest = &name.source().text[name.range().end..];
+                let id = rest.strip_prefix("=\"").and_then(|rest| rest.split('"').next());
+                id.and_then(|id| field(&self.templates.clusters, id)).is_none()
+            }
+        }
+    }
+
+    /// Whether a component may have printed less than it would if every file could be read.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
     }
 
     /// The ids that the components have added to the page.

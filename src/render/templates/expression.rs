@@ -185,6 +185,10 @@ impl<'a> TeraRewriter<'a> {
             };
             parent = start..self.at;
         }
+        // Whatever is worked out from all the clusters would lack one.
+        if templates.lacks_a_spec && &self.text[parent.clone()] == "clusters" {
+            return Ok(false);
+        }
         if value.is_none() && self.read.unknown.is_none() {
             let message = format!("`{}` is not given", &self.text[parent.clone()]);
             let help = "give it a value, or add `| default(value=\"unknown\")`";

@@ -18,6 +18,8 @@ pub struct Surroundings<'a> {
     pub has_cluster_comment: bool,
     /// Whether a comment tells the checks to skip the block.
     pub is_ignored: bool,
+    /// Whether the block prints a value that is not known, so that it does not say what it will.
+    pub lacks_value: bool,
     /// Whether a comment says which fault the block has.
     pub expects_fault: bool,
     /// The text that introduces the list, or the term of the definition, that holds the block. Like
@@ -48,6 +50,7 @@ impl<'a> Surroundings<'a> {
             candidates,
             has_cluster_comment: false,
             is_ignored: false,
+            lacks_value: false,
             expects_fault: false,
             lead_in: None,
             previous: None,

@@ -106,10 +106,12 @@ impl<'a> Draft<'a> {
         Self { inputs, pages, outputs, blogs, folders, faults, spent: 0, unmatched: 0 }
     }
 
-    /// Reports a path or a pattern in a file of `folder` that names nothing, unless that is withheld.
+    /// Reports a path or a pattern in a file of `folder` that names nothing, unless that is withheld
+    /// or would be made by a spec that cannot be read.
     pub fn report_unmatched(&mut self, folder: &str, typed: &str, at: &Span) {
         let path = paths::from_top(&paths::join(folder, &url::decode(url::split_suffix(typed).0)));
-        if self.outputs.withholds(&path) {
+        let is_awaited = self.inputs.unreadable.iter().any(|spec| spec.may_fill(&path));
+        if self.outputs.withholds(&path) || is_awaited {
             return;
         }
         self.unmatched += 1;
