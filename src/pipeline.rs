@@ -12,7 +12,7 @@ pub mod rules;
 mod unreferenced;
 mod verdict;
 
-pub use examine::ExaminedSite;
+pub use examine::{ExaminedPage, ExaminedSite};
 pub use files::Content;
 pub use load::{LoadedSite, Purpose, SiteRequest};
 pub use verdict::SiteVerdict;

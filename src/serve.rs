@@ -7,9 +7,13 @@ mod access;
 mod answer;
 mod hosts;
 mod http;
+mod known;
 mod peer;
+mod range;
 mod reload;
 mod snapshot;
+mod stand_in;
+mod state;
 mod watch;
 mod worker;
 

@@ -1,31 +1,37 @@
 //! The web server. Asynchronous code stays in this file.
 
-use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::extract::connect_info::Connected;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::serve::IncomingStream;
 use base::url;
-use futures_util::stream;
 use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
 use tokio::sync::watch::Receiver;
 
 use super::access::{Access, Admission};
 use super::answer::answer;
 use super::hosts::AllowedHosts;
 use super::snapshot::Snapshot;
-use super::{peer, reload};
+use super::{peer, range, reload, state};
 use crate::site::Outputs;
+
+/// A browser has six connections for a host, and needs some of them for pages.
+const MAX_WAITING: usize = 3;
+/// Proxies and tunnels drop a connection that is silent for much longer.
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
 struct Server {
     hosts: AllowedHosts,
     access: Access,
     snapshots: Receiver<Snapshot>,
+    /// One permit for each request that may wait for a change.
+    waiting: Semaphore,
 }
 
 /// The other end of a connection.
@@ -51,8 +57,8 @@ pub fn start(
     snapshots: Receiver<Snapshot>,
 ) -> std::io::Result<()> {
     listener.set_nonblocking(true)?;
-    let router =
-        Router::new().fallback(handle).with_state(Arc::new(Server { hosts, access, snapshots }));
+    let server = Server { hosts, access, snapshots, waiting: Semaphore::new(MAX_WAITING) };
+    let router = Router::new().fallback(handle).with_state(Arc::new(server));
     let router = router.into_make_service_with_connect_info::<Caller>();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -83,8 +89,8 @@ async fn handle(
     } else if request.method() != Method::GET && request.method() != Method::HEAD {
         (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET, HEAD")]).into_response()
     } else {
-        get(server.snapshots.clone(), &url::decode(request.uri().path()), request.uri().query())
-            .await
+        let range = range::asked(request.headers()).filter(|_| request.method() == Method::GET);
+        get(&server, &url::decode(request.uri().path()), request.uri().query(), range).await
     };
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     if admission == Admission::ByAddress
@@ -95,28 +101,43 @@ async fn handle(
     response
 }
 
-async fn get(mut snapshots: Receiver<Snapshot>, path: &str, query: Option<&str>) -> Response {
+async fn get(server: &Server, path: &str, query: Option<&str>, range: Option<&str>) -> Response {
     if path.rsplit('/').next() == Some(reload::EVENTS) {
-        return events(snapshots, url::decode(query.unwrap_or("")).into_owned());
+        return news(server, query.unwrap_or("")).await;
     }
+    let mut snapshots = server.snapshots.clone();
     let base = snapshots.borrow().base();
     if base.strip(path).is_some_and(Outputs::may_be_search_index) {
         let _ = snapshots.wait_for(|snapshot| snapshot.is_settled).await;
     }
     let (snapshot, path) = (snapshots.borrow().clone(), path.to_owned());
     let query = query.map(|query| format!("?{query}")).unwrap_or_default();
-    let answered = tokio::task::spawn_blocking(move || answer(&snapshot, &path, &query)).await;
-    answered.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    let range = range.map(str::to_owned);
+    on_own_thread(move || answer(&snapshot, &path, &query, range.as_deref())).await
 }
 
-/// The state of the site now and after every change, for the page made from `file`.
-fn events(mut snapshots: Receiver<Snapshot>, file: String) -> Response {
-    snapshots.mark_changed();
-    let states = stream::unfold((snapshots, file), |(mut snapshots, file)| async move {
-        snapshots.changed().await.ok()?;
-        let snapshot = snapshots.borrow_and_update().clone();
-        let state = reload::state(&snapshot, Some(&file), &snapshot.findings);
-        Some((Ok::<_, Infallible>(Event::default().data(state.to_string())), (snapshots, file)))
-    });
-    Sse::new(states).into_response()
+/// Answers `REVISION/PAGE` with the state for that page, once the site has another revision. If
+/// that takes long, or if too many are waiting already, the answer is that there is nothing new.
+async fn news(server: &Server, query: &str) -> Response {
+    let (seen, page) = query.split_once('/').unwrap_or_default();
+    let (seen, page) = (seen.parse().ok(), url::decode(page).into_owned());
+    let is_news = |snapshot: &Snapshot| Some(snapshot.revision) != seen;
+    let mut snapshots = server.snapshots.clone();
+    if let Ok(_permit) = server.waiting.try_acquire() {
+        let _ = tokio::time::timeout(LONGEST_WAIT, snapshots.wait_for(is_news)).await;
+    }
+    let snapshot = snapshots.borrow().clone();
+    if !is_news(&snapshot) {
+        return StatusCode::NO_CONTENT.into_response();
+    }
+    on_own_thread(move || {
+        let state = state::of(&snapshot, &page, None).to_string();
+        ([(header::CONTENT_TYPE, "application/json")], state).into_response()
+    })
+    .await
+}
+
+async fn on_own_thread(work: impl FnOnce() -> Response + Send + 'static) -> Response {
+    let answered = tokio::task::spawn_blocking(work).await;
+    answered.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }

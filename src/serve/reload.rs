@@ -1,49 +1,49 @@
-//! The one script that the preview adds to a page, and what it is told.
+//! The one script that the preview adds to a page.
 
-use base::diagnostic::{Diagnostic, Severity};
+use std::sync::LazyLock;
+
+use encoding_rs::Encoding;
+use regex::bytes::Regex;
 use serde_json::{Value, json};
 
-use super::snapshot::Snapshot;
-use crate::output::report;
-
-/// Below the top of the site.
+/// What a page asks for news, below the top of the site.
 pub const EVENTS: &str = ".clusterdoc-events";
-const SCRIPT: &str = include_str!("reload.js");
-/// More would only be counted: the terminal has them all.
-const MAX_SHOWN: usize = 50;
 
-/// Adds the script to a page. `root` is the link to the top of the site, `file` the page's source.
-pub fn inject(
-    mut html: String,
-    snapshot: &Snapshot,
-    root: &str,
-    file: Option<&str>,
-    findings: &[Diagnostic],
-) -> Vec<u8> {
-    let events = format!("{root}{EVENTS}?{}", base::url::encode(file.unwrap_or("")));
+/// They go into the page as one, so that it needs nothing more of a server that may have stopped.
+const MODULES: [&str; 6] = [
+    include_str!("browser/storage.js"),
+    include_str!("browser/pairing.js"),
+    include_str!("browser/place.js"),
+    include_str!("browser/panel.js"),
+    include_str!("browser/connection.js"),
+    include_str!("browser/main.js"),
+];
+
+static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+});
+
+/// What may come before the script: comments, the doctype, and whole start tags of `html` and
+/// `head`. Whatever follows those may be left open, and would swallow it.
+static PROLOGUE: LazyLock<Regex> = LazyLock::new(|| {
+    let comment = r"<!--(?:-?>|.*?--!?>)|<\?[^>]*>";
+    let tag = r#"<(?:html|head)(?:\s(?:[^<>"']|"[^"<>]*"|'[^'<>]*')*)?>"#;
+    let pattern = format!(r"(?is-u)\A(?:\xEF\xBB\xBF)?(?:\s*(?:{comment}|<!doctype[^>]*>|{tag}))*");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// Adds the script to a page. `root` is the link to the top of the site.
+pub fn inject(mut html: Vec<u8>, root: &str, state: &Value) -> Vec<u8> {
+    if let Some((encoding, _)) = Encoding::for_bom(&html).filter(|it| it.0 != encoding_rs::UTF_8) {
+        html = encoding.decode(&html).0.into_owned().into_bytes();
+    }
+    let arguments = json!([format!("{root}{EVENTS}"), state, include_str!("browser/panel.css")]);
     // With no `<` in it, a finding cannot end the script.
-    let arguments =
-        json!([events, state(snapshot, file, findings)]).to_string().replace('<', "\\u003c");
+    let (code, arguments) = (&*SCRIPT, arguments.to_string().replace('<', "\\u003c"));
     let script = format!(
-        "<script type=\"module\" data-clusterdoc-reload>{SCRIPT}preview(...{arguments});</script>"
+        "<script type=\"module\" data-clusterdoc-reload>{code}preview(...{arguments});</script>"
     );
-    html.insert_str(html.rfind("</body>").unwrap_or(html.len()), &script);
-    html.into_bytes()
-}
-
-/// The version and the findings, with errors and those of `file` first. Notes are left out.
-pub fn state(snapshot: &Snapshot, file: Option<&str>, findings: &[Diagnostic]) -> Value {
-    let mut shown: Vec<&Diagnostic> =
-        findings.iter().filter(|f| f.severity > Severity::Note).collect();
-    let is_here = |finding: &Diagnostic| Some(finding.span.path()) == file;
-    shown.sort_by_key(|finding| (finding.severity != Severity::Error, !is_here(finding)));
-    let errors = shown.iter().filter(|finding| finding.severity == Severity::Error).count();
-    json!({
-        "version": snapshot.version,
-        "settled": snapshot.is_settled,
-        "errors": errors,
-        "warnings": shown.len() - errors,
-        "urgent": errors > 0 || shown.iter().any(|finding| is_here(finding)),
-        "findings": shown.iter().take(MAX_SHOWN).map(|finding| report::plain(finding)).collect::<Vec<_>>(),
-    })
+    let at = PROLOGUE.find(&html).map_or(0, |prologue| prologue.end());
+    [&html[..at], script.as_bytes(), &html[at..]].concat()
 }

@@ -34,6 +34,12 @@ impl Key {
     }
 }
 
+impl std::fmt::LowerHex for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// Where to look for changes, before a step is reused.
 #[derive(Clone, Copy)]
 pub enum Look<'a> {

@@ -1,15 +1,16 @@
-// The preview in a browser: reloading, the findings over the page, and many tabs.
+// The preview in a browser: what a reload keeps, and what it must survive.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import fs from "node:fs";
-import path from "node:path";
-import { createInterface } from "node:readline";
+import net from "node:net";
 import { after, before, test } from "node:test";
 
-import { binary, folderWith, launch, open } from "./harness.js";
+import { launch, open } from "./harness.js";
+import { preview, SETTINGS } from "./preview.js";
 
+/** @typedef {import("playwright-core").Page} Page */
+
+const HOME = "content/index.md";
 const LONG = "A paragraph.\n\n".repeat(200);
 
 /** @type {import("playwright-core").Browser} */
@@ -17,75 +18,182 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-/** @param {import("node:test").TestContext} context */
-async function preview(context) {
-  const root = folderWith({
-    "site.toml": 'title = "Docs"\nbase_url = "/hpc/"\n',
-    "content/index.md": `# Home\n\n${LONG}`,
-  });
-  const server = spawn(binary, ["serve", "--port", "0"], {
-    cwd: root,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  context.after(() => server.kill());
-  const [url] = await once(createInterface(server.stdout), "line");
-  /** @type {(name: string, text: string) => void} */
-  const save = (name, text) => fs.writeFileSync(path.join(root, name), text);
-  return { url, save };
-}
+/** @type {(page: Page, text: string) => Promise<number>} */
+const topOf = (page, text) =>
+  page.getByText(text).evaluate((element) => element.getBoundingClientRect().top);
+
+/** @type {(page: Page) => Promise<string[]>} The text of each collapsible and tab that is open. */
+const shown = (page) =>
+  page
+    .locator("article :is(details, .tabbed-block) > p")
+    .evaluateAll((all) => all.filter((it) => it.checkVisibility()).map((it) => it.textContent ?? ""));
+
+/** @type {(text: string, mark?: string, title?: string) => string} */
+const box = (text, mark = "???", title = "Example") => `${mark} note "${title}"\n\n    ${text}\n\n`;
 
 test("an edit reloads the page at the same scroll position", async (context) => {
-  const { url, save } = await preview(context);
+  const { url, edit } = await preview(context, { [HOME]: `# Home\n\n${LONG}` });
   const page = await open(browser, url);
   await page.evaluate(() => scrollTo({ top: 1500, behavior: "instant" }));
-  save("content/index.md", `# Home\n\n${LONG}Zebra\n`);
+  await edit(page, HOME, `# Home\n\n${LONG}Zebra\n`);
   await page.getByText("Zebra").waitFor();
-  await page.waitForFunction(() => scrollY === 1500);
+  assert.equal(await page.evaluate(() => scrollY), 1500);
   assert.deepEqual(page.faults, []);
 });
 
-test("findings appear over the page as text, and go when they are mended", async (context) => {
-  const { url, save } = await preview(context);
-  const page = await open(browser, url);
-  const panel = page.locator("#clusterdoc-findings");
-  save("content/other.md", "```\n#SBATCH --hint=fast # </script><img src=x>\n```\n");
-  await panel.getByText("content/other.md:2:").waitFor();
-  assert.match(await panel.innerText(), /^1 error, 0 warnings[^]*<\/script><img src=x>/);
-  assert.equal(await page.locator("article h1").isVisible(), true);
-  save("content/other.md", "Mended.\n");
-  await panel.waitFor({ state: "detached" });
+test("what was in view stays there when blocks above come and go, or a template breaks", async (context) => {
+  const text = (above = "", word = "Zebra") => `# Home\n\n${above}## Part\n\n${LONG}${box(word)}${LONG}`;
+  const { url, edit } = await preview(context, { [HOME]: text() });
+  const page = await open(browser, `${url}#part`);
+  await page.locator("article summary").click();
+  let top = await topOf(page, "Zebra");
+  // A window scrolls by whole pixels.
+  const stays = async () => {
+    const earlier = top;
+    top = await topOf(page, "Zebra");
+    assert.ok(Math.abs(top - earlier) <= 1, `from ${earlier} to ${top}`);
+  };
+  for (const above of [LONG + box("Added", "???+"), "", "One more.\n\n"]) {
+    await edit(page, HOME, text(above));
+    await stays();
+  }
+  await edit(page, HOME, text("One more.\n\n", "Zebra, edited"));
+  await stays();
+  await edit(page, "templates/partials/head.html", "<style>");
+  await edit(page, "templates/partials/head.html", "");
+  await stays();
   assert.deepEqual(page.faults, []);
+});
+
+test("collapsibles stay as they were, unless the author changes how they start", async (context) => {
+  const [a, b, c] = [box("a"), box("b"), box("c", "???+")];
+  const { url, edit } = await preview(context, { [HOME]: `# Home\n\n${a}${b}${c}` });
+  const page = await open(browser, url);
+  await page.locator("article summary").nth(1).click();
+  await page.locator("article summary").nth(2).click();
+  /** @type {[string, string[]][]} */
+  const edits = [
+    [box("new") + a + b + c, ["b"]],
+    [b + c, ["b"]],
+    [box("b2") + c, ["b2"]],
+    [box("b2", "???", "Renamed") + c + a, ["b2"]],
+    [box("b2", "???", "Renamed") + c + box("a", "???+"), ["b2", "a"]],
+  ];
+  for (const [text, expected] of edits) {
+    await edit(page, HOME, `# Home\n\n${text}`);
+    assert.deepEqual(await shown(page), expected, text);
+  }
+});
+
+test("tabs stay chosen when they are renamed or moved", async (context) => {
+  /** @type {(...labels: string[]) => string} */
+  const tabs = (...labels) => `Text.\n\n${labels.map((it) => `=== "${it}"\n\n    In ${it[0]}\n\n`).join("")}`;
+  const { url, edit } = await preview(context, { [HOME]: tabs("A", "B", "C") });
+  const page = await open(browser, url);
+  await page.locator("article label", { hasText: "B" }).click();
+  await edit(page, HOME, tabs("A", "Bee", "C"));
+  assert.deepEqual(await shown(page), ["In B"]);
+  await edit(page, HOME, tabs("X", "Y") + tabs("A", "Bee", "C"));
+  assert.deepEqual(await shown(page), ["In X", "In B"]);
+  await edit(page, HOME, tabs("X", "Y") + tabs("Z", "A", "Bee", "C"));
+  assert.deepEqual(await shown(page), ["In X", "In B"]);
+});
+
+test("whatever a template leaves open, the page is back once that is mended", async (context) => {
+  const whole = "<!-- c --><!DOCTYPE html><html lang='fi'><head>@</head><body><p>Whole</p></body></html>";
+  const { url, edit } = await preview(context, { "templates/page.html": whole });
+  const page = await open(browser, url);
+  const open_ = ["<style>", "<!--", "<script>", "<textarea>", "<title>", "<template>", '<a href="', "<plaintext>"];
+  const broken = [...open_.map((tag) => whole.replace("@", tag)), whole.replace("</body></html>", "")];
+  for (const html of [...broken, whole.replace("'fi'", "'fi")]) {
+    await edit(page, "templates/page.html", html);
+    assert.equal(await page.evaluate(() => document.compatMode), "CSS1Compat", html);
+    await edit(page, "templates/page.html", whole);
+    assert.equal(await page.locator("html[lang=fi] > body > p").innerText(), "Whole");
+  }
+  assert.deepEqual(page.faults, []);
+});
+
+test("a static file of HTML reloads, in any encoding", async (context) => {
+  const { url, edit } = await preview(context, { "content/a.html": "<p>First" });
+  const page = await open(browser, `${url}a.html`);
+  const html = (/** @type {string} */ word) => `\ufeff<!doctype html>\r\n<base href="/x/"><p>${word}`;
+  for (const [word, encoding] of /** @type {const} */ ([["Jülich", "utf8"], ["Åbo", "utf16le"], ["Last", "utf8"]])) {
+    await edit(page, "content/a.html", Buffer.from(html(word), encoding));
+    assert.equal(await page.locator("body").innerText(), word);
+    assert.equal(await page.evaluate(() => document.compatMode), "CSS1Compat");
+  }
+});
+
+test("a page says that the server has stopped, and follows it when it is back", async (context) => {
+  const { url, save, stop, start } = await preview(context);
+  const page = await open(browser, url);
+  const alert = page.getByRole("alert").getByText("The preview has stopped");
+  await stop();
+  await alert.waitFor();
+  save(HOME, "# Zebra\n");
+  await start(new URL(url).port);
+  await page.locator("#zebra").waitFor();
+  assert.equal(await alert.count(), 0);
+});
+
+test("the open page follows a new base or a new address", async (context) => {
+  const { url, edit } = await preview(context, { "content/a b.md": "# A\n\n## B\n" });
+  const page = await open(browser, `${url}a%20b/?x=1#b`);
+  for (const [settings, path] of [
+    ['base_url = "https://example.org/new/döcs"', "/new/d%C3%B6cs/a%20b/"],
+    ["", "/a%20b/"],
+    ['base_url = "/hpc/"\nurls.directories = false', "/hpc/a%20b.html"],
+  ]) {
+    await edit(page, "site.toml", `title = "Docs"\n${settings}\n`);
+    assert.equal(page.url(), `${new URL(url).origin}${path}?x=1#b`);
+    assert.equal(await page.locator("#b").count(), 1);
+  }
+  await page.goto(`${url}search.html`);
+  await edit(page, "site.toml", `${SETTINGS.replace("hpc", "x")}urls.directories = false\n`);
+  assert.equal(new URL(page.url()).pathname, "/x/search.html");
 });
 
 test("search finds an edit", async (context) => {
-  const { url, save } = await preview(context);
+  const { url, edit } = await preview(context);
   const page = await open(browser, url);
-  save("content/index.md", "# Home\n\n## Quokka\n\nText.\n");
-  await page.locator("#quokka").waitFor();
+  await edit(page, HOME, "# Home\n\n## Quokka\n\nText.\n");
   await page.goto(`${url}search/?q=quokka`);
   const link = await page.locator("a.search-result").first().getAttribute("href");
   assert.match(link ?? "", /#quokka$/);
 });
 
-test("eight tabs all load, and a hidden one catches up when it is shown", async (context) => {
+test("twelve visible tabs load and reload, through a tunnel to another port", async (context) => {
   const { url, save } = await preview(context);
+  const tunnel = net.createServer((near) => {
+    const far = net.connect(Number(new URL(url).port), "127.0.0.1");
+    for (const end of [near, far]) end.on("error", () => [near, far].forEach((it) => it.destroy()));
+    near.pipe(far).pipe(near);
+  });
+  await once(tunnel.listen(0, "127.0.0.1"), "listening");
   const profile = await browser.newContext();
-  /** @type {(page: import("playwright-core").Page, value: boolean) => Promise<unknown>} */
-  const setHidden = (page, value) =>
-    // A headless browser takes every tab to be visible.
-    page.evaluate((value) => {
+  context.after(() => profile.close().then(() => tunnel.close()));
+  const { port } = /** @type {net.AddressInfo} */ (tunnel.address());
+  // A headless browser takes every tab to be visible.
+  for (let count = 0; count < 12; count++) await (await profile.newPage()).goto(`http://127.0.0.1:${port}/hpc/`);
+  for (const word of ["zebra", "quokka"]) {
+    save(HOME, `# ${word}\n`);
+    for (const tab of profile.pages()) await tab.locator(`#${word}`).waitFor();
+  }
+  await profile.close();
+});
+
+test("a hidden tab catches up when it is shown", async (context) => {
+  const { url, edit } = await preview(context);
+  const [hidden, visible] = [await open(browser, url), await open(browser, url)];
+  const setHidden = (/** @type {boolean} */ value) =>
+    hidden.evaluate((value) => {
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }, value);
-  for (let count = 0; count < 8; count++) {
-    const page = await profile.newPage();
-    await page.goto(url);
-    if (count < 7) await setHidden(page, true);
-  }
-  const tabs = profile.pages();
-  save("content/index.md", "# Zebra\n");
-  await tabs[7].locator("#zebra").waitFor();
-  assert.equal(await tabs[0].locator("#zebra").count(), 0);
-  await setHidden(tabs[0], false);
-  await tabs[0].locator("#zebra").waitFor();
+  await setHidden(true);
+  await edit(visible, HOME, "# Zebra\n");
+  assert.equal(await hidden.locator("#zebra").count(), 0);
+  await setHidden(false);
+  await hidden.locator("#zebra").waitFor();
 });

@@ -39,6 +39,7 @@ mod spec;
 mod support;
 mod tables;
 mod theme;
+mod unread_spec;
 mod unreferenced;
 mod users;
 mod withhold;

@@ -48,8 +48,13 @@ impl Preview {
     }
 
     pub fn request(&self, line: &str, host: &str) -> Response {
+        self.request_with(line, host, "")
+    }
+
+    /// Each of the further `headers` ends with CRLF.
+    pub fn request_with(&self, line: &str, host: &str, headers: &str) -> Response {
         let mut stream = TcpStream::connect(&self.host).unwrap();
-        write!(stream, "{line} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        write!(stream, "{line} HTTP/1.0\r\nHost: {host}\r\n{headers}\r\n").unwrap();
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();
         let end = bytes.windows(4).position(|window| window == b"\r\n\r\n").unwrap();

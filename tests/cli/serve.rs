@@ -99,12 +99,11 @@ fn a_page_is_shown_with_its_findings_and_recovers() {
     let preview = Preview::of(&site, &[]);
     let page = preview.get("birch/job/");
     assert_eq!((page.status, &page.state()["errors"]), (200, &1.into()));
-    assert!(page.state()["findings"][0].as_str().unwrap().contains("content/birch/job.md:5:"));
-    site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", "4 hours"));
-    assert_eq!(
-        preview.shows("birch/job/", "\"errors\":0").state()["findings"],
-        serde_json::json!([])
+    assert!(
+        page.state()["findings"][0]["text"].as_str().unwrap().contains("content/birch/job.md:5:")
     );
+    site.write("content/birch/cluster.toml", BIRCH.replace("30 minutes", "4 hours"));
+    assert_eq!(preview.shows("birch/job/", "\"findings\":[]").state()["errors"], 0);
 }
 
 #[test]
@@ -118,7 +117,7 @@ fn the_last_good_site_stays_while_settings_or_templates_are_broken() {
         assert_eq!(preview.shows("", &format!("{path}:1:")).without_reload_script(), good);
         site.write("site.toml", "title = \"Docs\"\n");
         let _ = fs::remove_dir_all(site.path("templates"));
-        preview.shows("", "\"errors\":0");
+        preview.shows("", "\"findings\":[]");
     }
 }
 
@@ -170,6 +169,71 @@ fn only_the_built_site_is_served_and_only_to_its_own_names() {
     assert_eq!(preview.request("GET /", "localhost:1234").status, 200);
     assert_eq!(preview.request("POST /", "localhost").status, 405);
     assert!(preview.host.starts_with("127.0.0.1:"));
+}
+
+#[test]
+fn a_range_of_any_file_is_served() {
+    let video: Vec<u8> = (0..3_000_000_u32).map(|at| (at % 251) as u8).collect();
+    let site = Site::new().page("a.mp4", &video).page("empty.txt", "");
+    let preview = Preview::of(&site, &[]);
+    let ask = |line: &str, range: &str| {
+        preview.request_with(line, "localhost", &format!("Range: {range}\r\n"))
+    };
+    for (range, part) in [
+        ("bytes=0-0", 0..1),
+        ("bytes=10-19", 10..20),
+        ("bytes=5-", 5..video.len()),
+        ("bytes=-7", video.len() - 7..video.len()),
+        ("bytes=-9999999", 0..video.len()),
+        ("bytes=1000000-9999999", 1_000_000..video.len()),
+    ] {
+        let answer = ask("GET /a.mp4", range);
+        let told = format!("content-range: bytes {}-{}/3000000", part.start, part.end - 1);
+        assert!(answer.status == 206 && answer.head.contains(&told), "{}", answer.head);
+        assert!(answer.head.contains("video/mp4") && answer.body == video[part], "{range}");
+    }
+    for (path, range, size) in [
+        ("a.mp4", "bytes=3000000-", 3_000_000),
+        ("a.mp4", "bytes=-0", 3_000_000),
+        ("empty.txt", "bytes=0-", 0),
+    ] {
+        let answer = ask(&format!("GET /{path}"), range);
+        assert!(answer.status == 416 && answer.head.contains(&format!("bytes */{size}")));
+    }
+    for range in ["bytes=9-3", "lines=1-2", "bytes=0-1,5-6", "bytes=0-1\r\nIf-Range: \"old\""] {
+        let answer = ask("GET /a.mp4", range);
+        assert!(answer.status == 200 && answer.body == video, "{range}");
+    }
+    let head = ask("HEAD /a.mp4", "bytes=0-1").head;
+    assert!(head.contains("accept-ranges: bytes") && head.contains("content-length: 3000000"));
+    assert_eq!(ask("GET /", "bytes=0-8").text(), "<!doctype");
+    assert_eq!(ask("GET /gone.mp4", "bytes=0-8").status, 404);
+}
+
+#[test]
+fn a_page_counts_the_findings_of_what_it_includes_and_no_others() {
+    let parts = "--8<-- [start:a]\n[One](one.md)\n--8<-- [end:a]\n\n[Two](two.md)\n";
+    let site = Site::new()
+        .page("index.md", "# Home\n\n--8<-- \"parts.md:a\"\n\n[Script](job.sh)\n")
+        .page("other.md", "--8<-- \"parts.md\"\n")
+        .page("job.sh", "#!/bin/bash\n#SBATCH --hint=fast\nsrun a.out\n")
+        .file("parts.md", parts);
+    let preview = Preview::of(&site, &[]);
+    preview.settled();
+    let state = preview.get("").state();
+    assert_eq!(state["here"], serde_json::json!({ "errors": 1, "warnings": 1 }));
+    assert_eq!(state["old"], serde_json::json!({ "errors": 0, "warnings": 1 }));
+}
+
+#[test]
+fn of_equal_findings_the_one_that_was_added_is_the_new_one() {
+    let site = Site::new().page("a.md", "Old [link](gone.md).\n");
+    let preview = Preview::of(&site, &[]);
+    preview.settled();
+    site.write("content/a.md", "Added [link](gone.md).\n\nOld [link](gone.md).\n");
+    let findings = preview.shows("", "content/a.md:3:").state()["findings"].take();
+    assert_eq!([&findings[0]["group"], &findings[1]["group"]], ["new", "old"]);
+    assert!(findings[0]["text"].as_str().unwrap().contains("Added"));
 }
 
 /// The answer that a user gets from a preview.
@@ -330,7 +394,7 @@ fn after_any_edits_the_preview_settles_on_a_cold_build() {
                 .as_array()
                 .unwrap()
                 .iter()
-                .map(|text| text.as_str().unwrap().lines().next().unwrap());
+                .map(|finding| finding["text"].as_str().unwrap().lines().next().unwrap());
             let mut shown: Vec<String> = titles.map(|title| title.replace('"', "")).collect();
             shown.sort();
             if shown != found {
