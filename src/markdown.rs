@@ -49,7 +49,7 @@ use std::sync::Arc;
 
 pub use anchors::footnote_reference_id;
 use base::diagnostic::{Diagnostic, Severity};
-use base::source::{Source, Span};
+use base::source::{Pieces, Source, Span};
 pub use front_matter::{FrontMatter, for_plugins as front_matter_for_plugins};
 pub use includes::TableReader;
 pub use limits::Budget;
@@ -78,8 +78,7 @@ pub enum LinkKind {
 /// What Jinja has made of a text.
 pub struct Printed {
     pub text: String,
-    /// As in [`Source::of_pieces`].
-    pub pieces: Vec<(usize, Span)>,
+    pub pieces: Pieces,
     pub diagnostics: Vec<Diagnostic>,
 }
 

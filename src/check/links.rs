@@ -1,9 +1,11 @@
 //! Links, fragments and images in pages, and the files that the settings name.
 
+mod moved;
+
 use std::cell::LazyCell;
 use std::sync::OnceLock;
 
-use base::diagnostic::{Count, Diagnostic, Example, Findings, Rule, Severity};
+use base::diagnostic::{Count, Diagnostic, Example, Findings, Fix, Rule, Severity};
 use base::places::child_key;
 use base::source::Span;
 use base::url::{self, Url};
@@ -11,6 +13,7 @@ use base::{paths, suggest};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use self::moved::{Moves, Spellings};
 use crate::markdown::LinkKind;
 use crate::site::{Leads, Link, Redirect, Site, Target};
 
@@ -68,18 +71,29 @@ pub struct Links<'a> {
     added_ids: Vec<Option<&'a [String]>>,
     /// For each page, all of its ids, gathered when a link first asks.
     ids: Vec<OnceLock<FxHashSet<&'a str>>>,
+    /// Likewise, gathered when a link names none of them.
+    spellings: Vec<OnceLock<Spellings<'a>>>,
 }
 
 impl<'a> Links<'a> {
     pub fn new(site: &'a Site, added_ids: Vec<Option<&'a [String]>>) -> Self {
         let ids = added_ids.iter().map(|_| OnceLock::new()).collect();
-        Self { site, added_ids, ids }
+        let spellings = added_ids.iter().map(|_| OnceLock::new()).collect();
+        Self { site, added_ids, ids, spellings }
     }
 
     /// Checks the links of some pages, each given with its index, and returns the findings of each.
     pub fn in_pages(&self, pages: &[(usize, &[Link])]) -> Vec<Findings> {
+        let has_section = |page, address: &str| {
+            let missing = self.missing_id(page, address);
+            missing.is_none_or(|id| self.respelt_id(page, &id).is_some())
+        };
+        let moves = OnceLock::new();
+        let moves =
+            || moves.get_or_init(|| Moves::new(self.site, self.paths(), pages, has_section));
+        let fix = |from, link: &Link| moves().fix(from, link);
         let mut findings: Vec<Findings> =
-            pages.par_iter().map(|&(from, links)| self.in_page(from, links, 0)).collect();
+            pages.par_iter().map(|&(from, links)| self.in_page(from, links, 0, fix)).collect();
 
         // Now that the faults are counted, the first pages that have any are done with suggestions.
         let ids: usize = self.site.pages.iter().map(|page| page.ids().len()).sum();
@@ -91,13 +105,19 @@ impl<'a> Links<'a> {
             given <= allowed
         });
         Vec::from_iter(first).into_par_iter().for_each(|(found, &(from, links))| {
-            *found = self.in_page(from, links, SUGGESTIONS_PER_PAGE);
+            *found = self.in_page(from, links, SUGGESTIONS_PER_PAGE, fix);
         });
         findings
     }
 
     /// Checks the links of the page at index `from`. Its first so many faults get a suggestion.
-    fn in_page(&self, from: usize, links: &[Link], suggestions: usize) -> Findings {
+    fn in_page(
+        &self,
+        from: usize,
+        links: &[Link],
+        suggestions: usize,
+        fix: impl Fn(usize, &Link) -> Option<Fix>,
+    ) -> Findings {
         let mut findings = Findings::default();
         let skipped = links.iter().filter(|link| link.leads == Leads::Elsewhere).count();
         findings.tally.links = Count { checked: links.len() - skipped, skipped };
@@ -109,7 +129,7 @@ impl<'a> Links<'a> {
                 }
                 Leads::To(_) | Leads::Elsewhere | Leads::Reference(Some(_)) => None,
                 Leads::Reference(None) => Some(self.unknown_reference(link, suggests)),
-                Leads::Nowhere => Some(self.broken(from, link, suggests)),
+                Leads::Nowhere => Some(self.broken(from, link, suggests).fix(fix(from, link))),
             });
         }
         findings
@@ -170,6 +190,10 @@ impl<'a> Links<'a> {
         (!is_top && !ids.contains(fragment) && !ids.contains(&*decoded)).then(|| decoded.into())
     }
 
+    fn respelt_id(&self, page: usize, fragment: &str) -> Option<&'a str> {
+        self.spellings.get(page)?.get_or_init(|| Spellings::of(self.ids_of(page))).meant(fragment)
+    }
+
     fn broken_fragment(
         &self,
         index: usize,
@@ -179,18 +203,21 @@ impl<'a> Links<'a> {
     ) -> Option<Diagnostic> {
         let id: &str = &self.missing_id(index, to)?;
         let page = &self.site.pages[index];
-        let moved = self.site.redirects.headings_of(&page.url.output_path());
-        if moved.iter().any(|(old, _)| *old == id) {
+        let redirected = self.site.redirects.headings_of(&page.url.output_path());
+        if redirected.iter().any(|(old, _)| *old == id) {
             return None;
         }
         let overlaps = |known: &&str| known.len() > 3 && (known.contains(id) || id.contains(known));
+        let respelt = self.respelt_id(index, id);
         let nearest = LazyCell::new(|| {
             let overlapping = self.ids_of(index).filter(overlaps);
-            suggest::closest(id, self.ids_of(index))
+            respelt
+                .or_else(|| suggest::closest(id, self.ids_of(index)))
                 .or_else(|| overlapping.min_by_key(|known| known.len().abs_diff(id.len())))
         });
         let message = format!("`{}` has no section `#{id}`", page.path);
-        let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message);
+        let fault = Diagnostic::new(&BROKEN_FRAGMENT, at.clone(), message)
+            .fix(respelt.and_then(|id| moved::fragment_fix(to, at, id)));
         // The level must not depend on whether this fault is among those that get a suggestion.
         if self.site.inputs.config.lacks_python && page.awaits_content() && nearest.is_none() {
             let help = "a hook or plugin seems to add it under MkDocs; commit what that generates";

@@ -59,7 +59,7 @@ pub fn add_faults(source: &Arc<Source>, findings: &mut Vec<Diagnostic>) {
 }
 
 /// Where a typographic character has made Slurm refuse a line, leaves only the refusal, and gives
-/// it the help that names the cause.
+/// it the help and the fix of that cause.
 pub fn say_once(findings: &mut Vec<Diagnostic>) {
     let is_typographic = |f: &Diagnostic| f.is(&typography::TYPOGRAPHIC_CHARACTER);
     let line_of = |finding: &Diagnostic| (finding.span.path().to_owned(), finding.span.line());
@@ -76,10 +76,11 @@ pub fn say_once(findings: &mut Vec<Diagnostic>) {
         let is_of_options = !finding.is(&continuation::BROKEN_CONTINUATION)
             && !finding.is(&variables::FOREIGN_VARIABLE);
         if is_of_options && causes.get(&line).is_some_and(follows) {
-            let help = causes.remove(&line).and_then(|cause| cause.help);
+            let Some(Diagnostic { help, fix, .. }) = causes.remove(&line) else { continue };
             // The model's own help for a word with such a dash spells the option out.
             if !(finding.is(&INVALID_DIRECTIVE) && starts_with_dash(finding.span.text())) {
                 finding.help = help;
+                finding.fix = fix;
             }
         }
     }

@@ -13,6 +13,7 @@ mod examples;
 mod feeds;
 mod figures;
 mod files;
+mod fixes;
 mod frozen;
 mod hidden;
 mod import;

@@ -41,7 +41,7 @@ fn json_has_the_promised_fields_with_columns_in_characters() {
     let expected = json!({
         "rule": "broken-link", "severity": "warning", "message": "`gone.md` is not a page or file of the site",
         "file": "content/a.md", "line": 1, "column": 12, "help": "correct the path, or remove the link",
-        "allowed": null, "related": [],
+        "end_line": 1, "end_column": 19, "allowed": null, "related": [], "fix": null,
     });
     assert_eq!(found[0], expected);
     assert_eq!(
@@ -64,12 +64,42 @@ fn annotations_name_files_from_the_top_of_the_repository() {
 }
 
 #[test]
+fn the_concise_format_has_one_line_for_each_open_finding() {
+    let site = site().page("b.md", "<!-- clusterdoc: expect broken-link -->\n[x](gone.md)\n");
+    let run = site.run(&["check", "--format", "concise"]).exits(1);
+    let lines: Vec<&str> = run.stdout.lines().collect();
+    assert_eq!(
+        (lines[0], lines.len()),
+        ("content/a.md:1:12: warning[broken-link]: `gone.md` is not a page or file of the site", 2)
+    );
+}
+
+#[test]
+fn gitlab_gets_one_report_whose_fingerprints_differ_and_outlive_a_moved_line() {
+    let site = Site::empty().file(".git/HEAD", "").file("doc/site.toml", "title = 'A'");
+    let report = |text: &str| {
+        site.write("doc/content/index.md", text);
+        let run = site.run(&["check", "--root", "doc", "--format", "gitlab"]).exits(0);
+        serde_json::from_str::<Vec<serde_json::Value>>(&run.stdout).unwrap()
+    };
+    assert!(report("# Home\n").is_empty());
+    let (first, moved) = (report("[x](a.md) [x](a.md)\n"), report("\n[x](a.md) [x](a.md)\n"));
+    let expected = json!({
+        "description": "`a.md` is not a page or file of the site", "check_name": "broken-link",
+        "fingerprint": first[1]["fingerprint"], "severity": "minor",
+        "location": { "path": "doc/content/index.md", "lines": { "begin": 2 } },
+    });
+    assert_eq!(moved[1], expected);
+    assert_ne!(first[0]["fingerprint"], first[1]["fingerprint"]);
+}
+
+#[test]
 fn an_authors_text_cannot_steer_a_terminal_or_a_ci_runner() {
     let site = Site::new().page(
         "a\n::error::x\u{1b}[2J.md",
         "\u{1b}]0;x\u{7} \u{9b} \u{202e} ##[error] [x](<\u{1b}[31m##[group].md>)\n",
     );
-    for format in ["human", "json", "github"] {
+    for format in ["human", "concise", "json", "github", "gitlab"] {
         let mut command = site.command(&["check", "--format", format]);
         command.env_remove("NO_COLOR");
         let out = crate::support::Run::of(command).stdout;

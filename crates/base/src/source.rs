@@ -42,9 +42,28 @@ enum TextOrigin {
         crlf: Vec<usize>,
     },
     /// It is another text with parts taken out.
-    Cut { whole: Arc<Source>, gaps: Vec<Gap> },
-    /// It is put together from pieces: where each starts in it, and the place that it stands for.
-    Pieces(Vec<(usize, Span)>),
+    Cut {
+        whole: Arc<Source>,
+        gaps: Vec<Gap>,
+    },
+    Pieces(Pieces),
+}
+
+/// The pieces that a text is put together from.
+#[derive(Default)]
+pub struct Pieces {
+    /// Where each starts in the text, in order, and the place that it stands for. A piece is a copy
+    /// of the text at its place, or else was printed for it.
+    pub places: Vec<(usize, Span)>,
+    /// The indexes, in order, of those that a loop or a macro has printed. Even if such a piece is a
+    /// copy, its place may stand for many others.
+    pub repeatable: Vec<usize>,
+}
+
+impl From<Vec<(usize, Span)>> for Pieces {
+    fn from(places: Vec<(usize, Span)>) -> Self {
+        Self { places, repeatable: Vec::new() }
+    }
 }
 
 /// Where a part was taken out of a text.
@@ -100,27 +119,32 @@ impl Source {
         Self::with_origin(self.path.clone(), text, origin)
     }
 
-    /// A text that is put together from pieces, each given in order with the offset where it starts.
-    /// A piece is a copy of the text at its place, or else was printed for it.
-    pub fn of_pieces(path: &str, text: String, pieces: Vec<(usize, Span)>) -> Arc<Self> {
-        Self::with_origin(path.into(), text, TextOrigin::Pieces(pieces))
+    pub fn of_pieces(path: &str, text: String, pieces: impl Into<Pieces>) -> Arc<Self> {
+        Self::with_origin(path.into(), text, TextOrigin::Pieces(pieces.into()))
     }
 
     /// The place that a range of such a text stands for, as far as it runs on in one other text.
-    fn place_among(&self, pieces: &[(usize, Span)], range: Range<usize>) -> Option<Span> {
+    fn place_among(&self, pieces: &Pieces, range: Range<usize>) -> Option<Trace> {
+        let Pieces { places, repeatable } = pieces;
         let place_of = |offset: usize| {
-            let index = pieces.partition_point(|(start, _)| *start <= offset).checked_sub(1)?;
-            let (start, place) = &pieces[index];
-            let end = pieces.get(index + 1).map_or(self.text.len(), |(next, _)| *next);
+            let index = places.partition_point(|(start, _)| *start <= offset).checked_sub(1)?;
+            let (start, place) = &places[index];
+            let end = places.get(index + 1).map_or(self.text.len(), |(next, _)| *next);
             if self.text.get(*start..end) != Some(place.text()) {
-                return Some(place.as_written());
+                return Some(Trace { is_printed: true, ..place.trace() });
             }
             let moved = |at: usize| place.range.start + at.clamp(*start, end) - start;
-            Some(place.source.span(moved(range.start)..moved(range.end)).as_written())
+            let mut trace = place.source.span(moved(range.start)..moved(range.end)).trace();
+            trace.is_printed |= repeatable.binary_search(&index).is_ok();
+            Some(trace)
         };
         let (first, last) = (place_of(range.start)?, place_of(range.end.max(range.start + 1) - 1)?);
+        let is_printed = first.is_printed || last.is_printed;
+        let (first, last) = (first.place, last.place);
         let runs_on = first.path() == last.path() && last.range.end > first.range.end;
-        Some(if runs_on { first.source.span(first.range.start..last.range.end) } else { first })
+        let place =
+            if runs_on { first.source.span(first.range.start..last.range.end) } else { first };
+        Some(Trace { place, is_printed })
     }
 
     /// Whether this is a file in which any line ends in CRLF on disk.
@@ -202,6 +226,13 @@ pub struct Span {
     range: Range<usize>,
 }
 
+/// Where a span leads in its author's file.
+struct Trace {
+    place: Span,
+    /// Whether a template has printed its start or its end.
+    is_printed: bool,
+}
+
 impl Span {
     /// Stands for a file whose text is not at hand, such as an image or one that cannot be read.
     pub fn file(path: impl Into<String>) -> Self {
@@ -210,25 +241,29 @@ impl Span {
 
     /// The same place in the file as its author sees it, if this text was made from others.
     pub fn as_written(&self) -> Self {
+        self.trace().place
+    }
+
+    fn trace(&self) -> Trace {
+        let itself = || Trace { place: self.clone(), is_printed: false };
         let (whole, gaps) = match &self.source.origin {
             TextOrigin::Cut { whole, gaps } => (whole, gaps),
             TextOrigin::Pieces(pieces) => {
-                let place = self.source.place_among(pieces, self.range());
-                return place.unwrap_or_else(|| self.clone());
+                return self.source.place_among(pieces, self.range()).unwrap_or_else(itself);
             }
-            TextOrigin::Generated | TextOrigin::File { .. } => return self.clone(),
+            TextOrigin::Generated | TextOrigin::File { .. } => return itself(),
         };
         let gone = |passed: usize| passed.checked_sub(1).map_or(0, |last| gaps[last].gone);
         let Range { start, end } = self.range;
         let start = start + gone(gaps.partition_point(|gap| gap.at <= start));
-        whole.span(start..end + gone(gaps.partition_point(|gap| gap.at < end))).as_written()
+        whole.span(start..end + gone(gaps.partition_point(|gap| gap.at < end))).trace()
     }
 
     /// The bytes of the file that hold exactly this span's text. There are none if the text was
-    /// generated, if a part was cut out of the span, or if the file has bytes that are not text.
+    /// generated or printed by a template, if a part was cut out of the span, or if the file has bytes that are not text.
     pub fn bytes_on_disk(&self) -> Option<Range<usize>> {
-        let Self { source, range } = self.as_written();
-        if source.text[range.clone()] != *self.text() {
+        let Trace { place: Self { source, range }, is_printed } = self.trace();
+        if is_printed || source.text[range.clone()] != *self.text() {
             return None;
         }
         Some(source.offset_on_disk(range.start)?..source.offset_on_disk(range.end)?)

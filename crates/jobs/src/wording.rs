@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Fix, Safety};
 use base::suggest;
 use base::units::{Limit, counted};
 use spec::{ForbiddenOption, LimitKey, Origin, Resource, Scope, Side, Spec, SpecLimit, State};
@@ -223,7 +223,29 @@ impl Wording<'_> {
             NameKind::SlipForGpu => "did you mean `gpu`?".to_owned(),
             _ => suggest::help(name, known.iter().map(String::as_str)),
         };
-        self.say(format!("{subject} has {lacks} `{name}`"), key, label).help(help)
+        let finding = self.say(format!("{subject} has {lacks} `{name}`"), key, label);
+        finding.help(help).fix(self.respelt(name, known))
+    }
+
+    /// For a name that differs from a known one only in capitals, or in two swapped letters. Any
+    /// other, such as `gpu2`, may well be a name that has gone.
+    fn respelt(&self, name: &str, known: &[String]) -> Option<Fix> {
+        let letters = |name: &str| {
+            let mut letters: Vec<char> = name.to_lowercase().chars().collect();
+            letters.sort_unstable();
+            letters
+        };
+        let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
+        let same =
+            known.iter().filter(|it| letters(it) == letters(name) && digits(it) == digits(name));
+        let [meant] = same.collect::<Vec<_>>()[..] else { return None };
+        let span = &self.violation.span;
+        let [(start, _)] = span.text().match_indices(name).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let is_slip = strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase()) <= 1;
+        Fix::writing(Safety::Unsafe, &span.part(start..start + name.len()), name, meant)
+            .filter(|_| is_slip)
     }
 
     /// A finding that points at the nodes of a partition.

@@ -73,7 +73,9 @@ impl SuspectOption {
         let (word, is_processor) = *nearest.first()?;
         let is_spoken_of =
             is_spoken_of(word.trim_end_matches('s')) || is_spoken_of(OPTION_OF_PLUGIN);
-        let (name, finding) = (name.to_owned(), finding.clone());
+        let (name, mut finding) = (name.to_owned(), finding.clone());
+        // `--ipus` is no clear slip for `--gpus`, even where it is reported as one.
+        finding.fix.take_if(|_| is_processor);
         Some(Self { name, is_processor, is_spoken_of, finding, counts: false })
     }
 }

@@ -1,7 +1,9 @@
 //! Backslashes that are meant to continue a command, and do not.
 
-use base::diagnostic::{Diagnostic, Example, Rule};
+use base::diagnostic::{Diagnostic, Edit, Example, Fix, Rule, Safety};
 use base::shell::{Kind, Token};
+use base::source::Span;
+use base::text::leading;
 
 use super::ScriptText;
 
@@ -60,10 +62,27 @@ impl ScriptText<'_> {
         is_broken.then(|| {
             let message =
                 format!("the shell ends the command here, because {cause} follows the backslash");
-            Diagnostic::new(&BROKEN_CONTINUATION, (self.place)(backslash.range.clone()), message)
-                .help(help)
+            let at = (self.place)(backslash.range.clone());
+            let fix = (help != MOVE_COMMENT).then(|| joined(&at, help)).flatten();
+            Diagnostic::new(&BROKEN_CONTINUATION, at, message).help(help).fix(fix)
         })
     }
+}
+
+/// Removes the blanks after a backslash or, if there are none, the empty lines below it.
+fn joined(backslash: &Span, message: &str) -> Option<Fix> {
+    let (source, end) = (backslash.source(), backslash.range().end);
+    let (rest, below) = source.text[end..].split_once('\n')?;
+    let gap = if rest.is_empty() {
+        // In a quotation, an empty line keeps its `>`.
+        let marks = leading(below, |c| c.is_whitespace() || c == '>');
+        end + 1..end + 2 + marks.rfind('\n')?
+    } else {
+        end..end + rest.len()
+    };
+    let is_blank = backslash.text() == "\\" && rest.trim().is_empty();
+    let gap = source.span(gap);
+    Fix::new(Safety::Safe, message, [Edit::new(&gap, gap.text(), "").filter(|_| is_blank)])
 }
 
 /// `# (1)`, or any comment with `(1)!`.

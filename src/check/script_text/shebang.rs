@@ -1,6 +1,6 @@
 //! First lines that are meant as `#!/bin/bash`, and are not.
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Fix, Safety};
 use base::source::Span;
 use jobs::rules::INVALID_SCRIPT;
 
@@ -48,10 +48,14 @@ pub fn fault(line: &str, span: Span) -> Option<Diagnostic> {
             if !is_slip_for_bash(program) {
                 return None;
             }
-            (format!("`{program}` is no interpreter, so the job fails"), BASH.to_owned())
+            let meant = line["#!".len()..].trim_start().replacen(program, BASH, 1);
+            (format!("`{program}` is no interpreter, so the job fails"), meant)
         }
     };
-    Some(Diagnostic::new(&INVALID_SCRIPT, span, message).help(format!("write `#!{meant}`")))
+    let fix = Fix::writing(Safety::Safe, &span.part(0..line.len()), line, &format!("#!{meant}"));
+    Some(
+        Diagnostic::new(&INVALID_SCRIPT, span, message).help(format!("write `#!{meant}`")).fix(fix),
+    )
 }
 
 fn is_slip_for_bash(program: &str) -> bool {

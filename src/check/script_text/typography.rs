@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use base::diagnostic::{Diagnostic, Example, Rule};
+use base::diagnostic::{Diagnostic, Edit, Example, Fix, Rule, Safety};
 use base::shell::{Kind, Token};
-use jobs::slurm::script::has_typographic_dash;
+use base::text::leading;
+use jobs::slurm::script::{has_typographic_dash, leading_dashes};
 
 use super::ScriptText;
 
@@ -23,8 +24,11 @@ pub static TYPOGRAPHIC_CHARACTER: Rule = Rule {
     ..Rule::warning("typographic-character")
 };
 
-const QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '‚', '″'];
+const DOUBLE_QUOTES: [char; 4] = ['“', '”', '„', '″'];
+const SINGLE_QUOTES: [char; 3] = ['‘', '’', '‚'];
 const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
+/// So many letters after one dash are usual, as in `-np` or `-xzf`.
+const LONGEST_SHORT_OPTIONS: usize = 3;
 
 /// Whether a word is an option but for its typographic dash.
 pub fn starts_with_dash(word: &str) -> bool {
@@ -48,20 +52,79 @@ impl ScriptText<'_> {
     fn typographic(&self, token: &Token) -> Option<Diagnostic> {
         let word = self.of(token);
         let has_space = word.trim().contains(SPACES);
-        let (what, help) = match token.kind {
+        let (what, help, fix) = match token.kind {
             Kind::Word | Kind::Option if starts_with_dash(word) => {
-                ("starts with a typographic dash", "write `-` or `--`")
+                ("starts with a typographic dash", "write `-` or `--`", self.plain_dashes(token))
             }
-            Kind::Word if word.starts_with(QUOTES) => (
+            Kind::Word if word.starts_with(DOUBLE_QUOTES) || word.starts_with(SINGLE_QUOTES) => (
                 "has a typographic quotation mark",
                 "write `\"` or `'` for each typographic quotation mark",
+                self.plain_quotes(token),
             ),
-            Kind::Word | Kind::Option | Kind::Command if has_space => {
-                ("holds a no-break space", "write a plain space for the no-break space")
-            }
+            Kind::Word | Kind::Option | Kind::Command if has_space => (
+                "holds a no-break space",
+                "write a plain space for the no-break space",
+                self.plain_spaces(token),
+            ),
             _ => return None,
         };
         let span = (self.place)(token.range.clone());
-        Some(Diagnostic::new(&TYPOGRAPHIC_CHARACTER, span, format!("`{word}` {what}")).help(help))
+        Some(
+            Diagnostic::new(&TYPOGRAPHIC_CHARACTER, span, format!("`{word}` {what}"))
+                .help(help)
+                .fix(fix),
+        )
+    }
+
+    fn edit(&self, range: Range<usize>, text: &str) -> Option<Edit> {
+        Edit::new(&(self.place)(range.clone()), &self.text[range], text)
+    }
+
+    /// An en dash may stand for one dash or two, as in `mpirun -np` and `python --version`.
+    fn plain_dashes(&self, token: &Token) -> Option<Fix> {
+        let (word, start) = (self.of(token), token.range.start);
+        let dashes = leading_dashes(word);
+        let name = leading(&word[dashes.len()..], |c| c.is_ascii_alphanumeric() || c == '-');
+        let (safety, plain) = match dashes {
+            _ if dashes.chars().count() > 1 => (Safety::Safe, "--"),
+            _ if name.trim_end_matches(|c: char| c.is_ascii_digit()).len() == 1 => {
+                (Safety::Safe, "-")
+            }
+            "—" => (Safety::Safe, "--"),
+            _ if name.len() <= LONGEST_SHORT_OPTIONS => (Safety::Unsafe, "-"),
+            _ => (Safety::Unsafe, "--"),
+        };
+        Fix::new(
+            safety,
+            format!("write `{plain}{name}`"),
+            [self.edit(start..start + dashes.len(), plain)],
+        )
+    }
+
+    /// Mends the quotation mark that starts a word, and the one that closes it on the same line.
+    fn plain_quotes(&self, token: &Token) -> Option<Fix> {
+        let start = token.range.start;
+        let line = self.text[start..].lines().next()?;
+        let (plain, kind) = if line.starts_with(DOUBLE_QUOTES) {
+            ("\"", &DOUBLE_QUOTES[..])
+        } else {
+            ("'", &SINGLE_QUOTES[..])
+        };
+        let mut marks = line.match_indices(|c| kind.contains(&c) || plain.contains(c));
+        let (open, close) = (marks.next()?, marks.next()?);
+        // An apostrophe is followed by a letter.
+        if line[close.0 + close.1.len()..].starts_with(char::is_alphanumeric) {
+            return None;
+        }
+        let typographic = [open, close].into_iter().filter(|(_, mark)| *mark != plain);
+        let edits =
+            typographic.map(|(at, mark)| self.edit(start + at..start + at + mark.len(), plain));
+        Fix::new(Safety::Safe, "write plain quotation marks", edits)
+    }
+
+    fn plain_spaces(&self, token: &Token) -> Option<Fix> {
+        let (start, spaces) = (token.range.start, self.of(token).match_indices(SPACES));
+        let edits = spaces.map(|(at, space)| self.edit(start + at..start + at + space.len(), " "));
+        Fix::new(Safety::Safe, "write a plain space", edits)
     }
 }

@@ -1,6 +1,6 @@
 //! `!!! note`, `??? note` and `=== "Tab"`, whose content is indented below them.
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Edit, Fix, Safety};
 use base::text::capitalised;
 
 use super::Taken;
@@ -89,8 +89,22 @@ impl<'a> PageParser<'a> {
             let message = format!("this is indented by {columns}, so it is not in `{name}`");
             let fault = Diagnostic::new(&UNINDENTED_BODY, text.span(), message)
                 .related(header.span(), "published empty");
-            self.report(fault.help("indent it by four spaces"));
+            let fix = (columns > 0).then(|| self.indented(lines, first)).flatten();
+            self.report(fault.help("indent it by four spaces").fix(fix));
         }
+    }
+
+    /// Moves all that is indented as far as the line at `first` into the box. Only the author knows
+    /// whether it all belongs there.
+    fn indented(&self, lines: &[Line<'a>], first: usize) -> Option<Fix> {
+        let (header, indent) = (&lines[0], lines[first].indent);
+        let spaces = " ".repeat((header.indent + TAB).checked_sub(indent)?);
+        let body = &lines[first..self.body(lines, indent, Continuation::Indented).len.max(first)];
+        let edits = body.iter().filter(|line| !line.is_blank()).map(|line| {
+            let edit = Edit::new(&line.source.span(line.at..line.at), "", &spaces)?;
+            (edit.span().path() == header.span().as_written().path()).then_some(edit)
+        });
+        Fix::new(Safety::Unsafe, "indent these lines into it", edits)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use base::source::{Source, Span};
+use base::source::{Pieces, Source, Span};
 
 use super::LinkFolders;
 use crate::markdown::limits::{Budget, MAX_LINES};
@@ -161,7 +161,12 @@ impl Spliced {
     /// The same text, all of which stands in one such source.
     pub fn in_one_source(&self, page: &Arc<Source>, links: &mut LinkFolders) -> Self {
         let own = self.to_source(page);
-        self.rewritten(&own, self.text.clone(), vec![(0, own.span(0..self.text.len()))], links)
+        self.rewritten(
+            &own,
+            self.text.clone(),
+            vec![(0, own.span(0..self.text.len()))].into(),
+            links,
+        )
     }
 
     /// A text that was made from this one, which is `own`. The pieces that were copied from it keep
@@ -170,13 +175,14 @@ impl Spliced {
         &self,
         own: &Arc<Source>,
         text: String,
-        pieces: Vec<(usize, Span)>,
+        pieces: Pieces,
         links: &mut LinkFolders,
     ) -> Self {
-        let source = Source::of_pieces(&own.path, text, pieces.clone());
-        let ends = pieces.iter().skip(1).map(|(start, _)| *start).chain([source.text.len()]);
+        let places = pieces.places.clone();
+        let source = Source::of_pieces(&own.path, text, pieces);
+        let ends = places.iter().skip(1).map(|(start, _)| *start).chain([source.text.len()]);
         let (mut out, elsewhere) = (Self::default(), own.span(0..0));
-        for ((start, place), end) in pieces.iter().zip(ends) {
+        for ((start, place), end) in places.iter().zip(ends) {
             let mut push = |text: &str, origin: Option<Span>, heading_shift| {
                 let at = out.text.len();
                 links.inherit(&source, at, origin.as_ref().unwrap_or(&elsewhere));

@@ -86,6 +86,7 @@ impl<'a> Translator<'a> {
         let in_code = code_ranges.get(next).is_some_and(|code| code.start <= range.start);
         let id = self.places.add(self.source.span(range));
         self.place(id).in_code = in_code;
+        self.place(id).is_repeatable = self.open.iter().any(|it| !matches!(it.word, "" | "if"));
         id
     }
 

@@ -1,7 +1,7 @@
 //! The places of a page's tags, and the words for what goes wrong at them.
 
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED};
-use base::source::Span;
+use base::source::{Pieces, Span};
 
 use super::failure::{Cause, Failure};
 use super::output::Piece;
@@ -25,21 +25,29 @@ pub struct Place {
     pub is_name: bool,
     /// Whether any of its branches holds words.
     pub has_words: bool,
+    /// Whether it stands in a loop or a macro, or has become a value.
+    pub is_repeatable: bool,
 }
 
 impl Places {
     pub fn add(&mut self, span: Span) -> usize {
-        self.0.push(Place { span, in_code: false, is_name: false, has_words: false });
+        self.0.push(Place {
+            span,
+            in_code: false,
+            is_name: false,
+            has_words: false,
+            is_repeatable: true,
+        });
         self.0.len() - 1
     }
 
-    /// The place of each piece, with the offset where it starts.
-    pub fn of(&self, pieces: &[Piece]) -> Vec<(usize, Span)> {
+    pub fn of(&self, pieces: &[Piece]) -> Pieces {
         let place = |end: &mut usize, &(id, bytes): &Piece| {
             *end += bytes;
             Some((*end - bytes, self.0[id].span.clone()))
         };
-        pieces.iter().scan(0, place).collect()
+        let repeatable = (0..pieces.len()).filter(|&index| self.0[pieces[index].0].is_repeatable);
+        Pieces { places: pieces.iter().scan(0, place).collect(), repeatable: repeatable.collect() }
     }
 }
 

@@ -108,7 +108,7 @@ impl Progress {
         else {
             return 0;
         };
-        let pieces = self.places.of(pieces);
+        let pieces = self.places.of(pieces).places;
         let places = filtered::places(from, &pieces, to).unwrap_or_default();
         self.trace(result, &places);
         pieces.len() + places.len()

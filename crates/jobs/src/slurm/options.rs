@@ -17,6 +17,7 @@ use std::fmt;
 
 pub(super) use self::constraint::{Constraint, HasFeature};
 pub(super) use self::gres::PerTask;
+pub(super) use self::lookalikes::is_synonym;
 pub(super) use self::lookup::{Definition, Lookup, OptionTable, Reason};
 pub use self::lookup::{Requirement, is_option, needs_no_value, option_names, option_spelt};
 pub use self::numbers::{mebibytes, minutes};

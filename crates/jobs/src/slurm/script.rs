@@ -7,6 +7,7 @@
 
 pub(super) mod arguments;
 mod directive;
+pub(super) mod fixes;
 mod flaw;
 pub(super) mod translation;
 mod wrapper;
@@ -18,7 +19,7 @@ use base::diagnostic::Diagnostic;
 use base::source::{Source, Span};
 use base::text::offset_in;
 
-pub use self::arguments::{has_typographic_dash, unlisted_option};
+pub use self::arguments::{has_typographic_dash, leading_dashes, unlisted_option};
 pub use self::directive::{Directive, MARKER};
 pub use self::flaw::{Flaw, Medium, has_misspelt_marker};
 pub use self::wrapper::WrapperCall;

@@ -69,6 +69,20 @@ pub fn meant(typed: &str, options: impl Iterator<Item = Opt>) -> Option<Opt> {
     options.filter_map(likeness).max().map(|(_, option)| option)
 }
 
+/// Whether a name has an option's words in other spellings, as `--walltime` has for `--time`.
+pub fn is_synonym(typed: &str, option: &str) -> bool {
+    words(typed).is_some_and(|typed| words(option) == Some(typed))
+}
+
+/// Whether a name says something else than an option that it resembles. `--cpus-per-node` is one
+/// letter from `--gpus-per-node`, and no slip for it.
+pub fn says_otherwise(typed: &str, option: &str) -> bool {
+    let differing = typed.split('-').zip(option.split('-')).filter(|(one, other)| one != other);
+    let mut meanings = differing.filter_map(|(one, other)| Some((words(one)?, words(other))));
+    typed.split('-').count() == option.split('-').count()
+        && meanings.any(|(one, other)| !one.is_empty() && Some(one) != other)
+}
+
 /// The words of a name less its fillers, if it consists of nothing else. Hyphens may be left out.
 fn words(name: &str) -> Option<Vec<&'static str>> {
     let name = name.trim_start_matches('-');

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
+
 use super::{Opt, OptionForm, TABLE, Takes, lookalikes};
 use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::Command;
@@ -96,7 +98,7 @@ pub struct OptionTable<'a> {
     pub dialect: &'a SlurmDialect,
 }
 
-impl OptionTable<'_> {
+impl<'a> OptionTable<'a> {
     fn belongs(self, row: &Definition) -> bool {
         self.command.is_none_or(|command| row.form.commands.contains(&command))
     }
@@ -149,7 +151,7 @@ impl OptionTable<'_> {
         let reason = self
             .elsewhere(|row| row.name == name)
             .or_else(|| (!names.is_empty()).then_some(Reason::Ambiguous(names)))
-            .or_else(|| self.near_miss(name).map(Reason::NearMiss))
+            .or_else(|| self.near_misses(name).first().map(|&it| Reason::NearMiss(it.to_owned())))
             .or_else(|| {
                 let own = self.rows().map(|row| row.option);
                 lookalikes::meant(&plain(name), own).map(Reason::Lookalike)
@@ -167,9 +169,17 @@ impl OptionTable<'_> {
         })
     }
 
+    /// The option that a name is a slip for, if it can be no other.
+    pub fn clear_slip(self, typed: &str) -> Option<&'a str> {
+        let [meant] = self.near_misses(typed)[..] else { return None };
+        (!lookalikes::says_otherwise(&plain(typed), meant)).then_some(meant)
+    }
+
+    /// The options that are nearest to a name, if they are near.
+    ///
     /// Stricter than other suggestions: plugins add real options, such as `--container-image`,
     /// that are only a few letters from Slurm's own.
-    fn near_miss(self, typed: &str) -> Option<String> {
+    fn near_misses(self, typed: &str) -> Vec<&'a str> {
         let typed = plain(typed);
         let tolerance = |name: &str| match typed.len().max(name.len()) {
             0..4 => 0,
@@ -177,14 +187,18 @@ impl OptionTable<'_> {
             _ => 2,
         };
         let extras = self.dialect.extra_options.iter().map(String::as_str);
-        self.rows()
+        let mut near: Vec<(usize, &str)> = self
+            .rows()
             .map(|row| -> &str { row.option.name() })
             .chain(extras)
             .filter(|name| name.len().abs_diff(typed.len()) <= tolerance(name))
             .map(|name| (strsim::osa_distance(&typed, name), name))
             .filter(|&(distance, name)| distance <= tolerance(name))
-            .min_by_key(|&(distance, _)| distance)
-            .map(|(_, name)| name.to_owned())
+            .collect();
+        let least = near.iter().map(|(distance, _)| *distance).min();
+        near.retain(|(distance, _)| Some(*distance) == least);
+        let names: IndexSet<&str> = near.into_iter().map(|(_, name)| name).collect();
+        names.into_iter().collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads the value of an option, and reports what Slurm refuses or does not read as its author meant.
 
-use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED, Severity};
+use base::diagnostic::{Diagnostic, Fix, LIMIT_EXCEEDED, Safety, Severity};
 use base::suggest;
 
 use crate::rules::{INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNEXPANDED_VARIABLE};
@@ -9,6 +9,7 @@ use crate::slurm::options::{
     Opt, Value, ValueError, gres_before_placeholder, is_option, keywords, parse_value,
 };
 use crate::slurm::script::arguments::GivenOption;
+use crate::slurm::script::fixes;
 use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::{Form, Reading, Submission, Word};
 
@@ -53,7 +54,9 @@ pub fn read(
                 "" => format!("`--{option}` needs a value"),
                 _ => format!("`{shown}` is not a valid value of `--{option}`"),
             };
-            out.push(Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message).help(help));
+            let fix = fixes::without_equals(word).filter(|_| argument.origin.is_none());
+            let finding = Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message);
+            out.push(finding.help(help).fix(fix));
         }
         Err(ValueError::TooLarge(reason)) => {
             let message = format!("the value of `--{option}` is too large to check: {reason}");
@@ -78,17 +81,24 @@ fn unexpanded(option: Opt, word: &Word) -> Option<Diagnostic> {
         "USER" => Some("%u"),
         _ => None,
     };
+    let pattern = pattern.filter(|_| FILES.contains(&option));
+    let spellings = [format!("${variable}"), format!("${{{variable}}}")];
+    let typed = spellings.iter().find(|typed| known[at..].starts_with(*typed));
+    let fix = pattern.zip(typed).and_then(|(pattern, typed)| {
+        let edit = fixes::edit(word, at..at + typed.len(), pattern);
+        Fix::new(Safety::Safe, format!("write `{pattern}`"), [edit])
+    });
     let help = match pattern {
-        Some(pattern) if FILES.contains(&option) => {
-            format!("write `{pattern}`, which Slurm replaces itself")
+        Some(pattern) => format!("write `{pattern}`, which Slurm replaces itself"),
+        None => {
+            format!("write the value itself, or give `--{option}` on the command line of sbatch")
         }
-        _ => format!("write the value itself, or give `--{option}` on the command line of sbatch"),
     };
     let message = format!(
         "Slurm does not expand variables in directives, and takes `{}` as it is",
         word.text
     );
-    Some(Diagnostic::new(&UNEXPANDED_VARIABLE, word.span.clone(), message).help(help))
+    Some(Diagnostic::new(&UNEXPANDED_VARIABLE, word.span.clone(), message).help(help).fix(fix))
 }
 
 fn suspicious(word: &Word, message: String, help: impl Into<String>) -> Diagnostic {
@@ -100,6 +110,7 @@ fn doubled_equals(option: Opt, word: &Word) -> Option<Diagnostic> {
     is_doubled.then(|| {
         let message = format!("the value of `--{option}` is `{}`, with the equals sign", word.text);
         suspicious(word, message, "a long option takes one `=`, and a short option none")
+            .fix(fixes::without_equals(word))
     })
 }
 

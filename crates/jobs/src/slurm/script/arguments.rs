@@ -1,15 +1,18 @@
 //! Turns words into options and their values, as `getopt_long` does.
 
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Fix, Safety};
 use base::source::Span;
+use base::text::leading;
 
 use super::directive::{is_separator, with_escaped_spaces, without_idle_separators};
+use super::fixes;
 use crate::rules::{
     INVALID_DIRECTIVE, INVALID_OPTION_VALUE, SUSPICIOUS_OPTION_VALUE, UNKNOWN_OPTION,
     UNLISTED_OPTION,
 };
 use crate::slurm::options::{
     Definition, Lookup, Opt, OptionProperty::FreeText, OptionTable, Reason, Takes, is_option,
+    is_synonym,
 };
 use crate::slurm::version::SlurmDialect;
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
@@ -90,6 +93,11 @@ pub fn has_typographic_dash(word: &str) -> bool {
     word.trim_start_matches('-').starts_with(TYPOGRAPHIC_DASHES)
 }
 
+/// The dashes that start a word, typographic ones included.
+pub fn leading_dashes(word: &str) -> &str {
+    leading(word, |c| c == '-' || TYPOGRAPHIC_DASHES.contains(&c))
+}
+
 /// The note on a long option that may be one of a plugin.
 pub fn unlisted_option(name: &str, at: Span) -> Diagnostic {
     Diagnostic::new(&UNLISTED_OPTION, at, format!("`--{name}` is not one of Slurm's own options"))
@@ -145,7 +153,7 @@ impl OptionParser<'_> {
     /// Reports a word that is no option, unless it is the program. Says whether it did.
     fn stray(&mut self, word: &Word) -> bool {
         let text = word.text.as_str();
-        let bare = text.trim_start_matches(|c| c == '-' || TYPOGRAPHIC_DASHES.contains(&c));
+        let bare = &text[leading_dashes(text).len()..];
         let name = bare.split('=').next().unwrap_or_default();
         let dashes = if name.len() == 1 { "-" } else { "--" };
         let help = if has_typographic_dash(text) && (!name.is_empty() || text.starts_with('-')) {
@@ -163,8 +171,28 @@ impl OptionParser<'_> {
         };
         self.component.incomplete = true;
         let message = format!("`{text}` is neither an option nor the value of one");
-        self.out.push(Diagnostic::new(&INVALID_DIRECTIVE, word.span.clone(), message).help(help));
+        let finding = Diagnostic::new(&INVALID_DIRECTIVE, word.span.clone(), message);
+        self.out.push(finding.help(help).fix(self.with_dashes(word)));
         true
+    }
+
+    /// Gives plain dashes to a word that has typographic ones, or to a `name=value` that has none.
+    fn with_dashes(&self, word: &Word) -> Option<Fix> {
+        let (dashes, bare) = word.text.split_at(leading_dashes(&word.text).len());
+        let name = bare.split('=').next()?;
+        let is_short = |letter| !matches!(self.options.short(letter), Lookup::Missing(_));
+        let mut letters = name.chars();
+        let option = if dashes.is_empty() {
+            (is_option(name) && name != bare).then(|| format!("--{name}"))?
+        } else if is_short(letters.next()?) && letters.all(|c| c.is_ascii_digit()) {
+            format!("-{name}")
+        } else {
+            match self.options.long(name) {
+                Lookup::Found(_) | Lookup::Extra => format!("--{name}"),
+                Lookup::Missing(_) => format!("--{}", self.options.clear_slip(name)?),
+            }
+        };
+        fixes::respelt(Safety::Safe, word, dashes.len() + name.len(), &option)
     }
 
     /// Reads a long option. Returns false if the next word may be its value, or may not.
@@ -278,7 +306,8 @@ impl OptionParser<'_> {
             && let Some(meant) = self.next_value_beside(&value)
         {
             let message = format!("a space parts `--{option}` from its value `{}`", meant.text);
-            return Err(Diagnostic::new(&INVALID_DIRECTIVE, meant.span, message)
+            return Err(Diagnostic::new(&INVALID_DIRECTIVE, meant.span.clone(), message)
+                .fix(fixes::without_blanks(word, &meant))
                 .help(format!("write `--{option}={}`", meant.text)));
         }
         if is_separate && form == Form::Directives && value.span.text().starts_with(':') {
@@ -316,7 +345,19 @@ impl OptionParser<'_> {
         let command = self.options.command.map_or("Slurm", |command| command.name());
         let version = self.options.dialect.version.map(|v| v.to_string()).unwrap_or_default();
         let mut message = format!("`{typed}` is not an option of {command}");
-
+        let name = typed.trim_start_matches('-');
+        let meant = match &reason {
+            Reason::NearMiss(_) | Reason::Ambiguous(_) => {
+                self.options.clear_slip(name).map(|meant| (Safety::Safe, meant))
+            }
+            Reason::Lookalike(option) if is_synonym(name, option.name()) => {
+                Some((Safety::Unsafe, option.name()))
+            }
+            _ => None,
+        };
+        let fix = meant.and_then(|(safety, meant)| {
+            fixes::respelt(safety, word, typed.len(), &format!("--{meant}"))
+        });
         let help = match reason {
             Reason::Ambiguous(names) => {
                 message = format!("`{typed}` is the start of several options");
@@ -333,7 +374,7 @@ impl OptionParser<'_> {
                 let help = format!("did you mean `--{name}`?");
                 self.component.unread.push(name);
                 let finding = Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message);
-                return self.out.push(finding.help(help));
+                return self.out.push(finding.help(help).fix(fix));
             }
             // Prose may be speaking of another program's option.
             Reason::Lookalike(name) if self.submission.reading != Reading::Mention => {
@@ -349,6 +390,7 @@ impl OptionParser<'_> {
             }
         };
         self.component.incomplete = true;
-        self.out.push(Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message).help(help));
+        let finding = Diagnostic::new(&UNKNOWN_OPTION, word.span.clone(), message);
+        self.out.push(finding.help(help).fix(fix));
     }
 }

@@ -1,6 +1,6 @@
 //! What can be wrong with the layout of a script, and the finding for each.
 
-use base::diagnostic::{Diagnostic, Severity};
+use base::diagnostic::{Diagnostic, Fix, Safety, Severity};
 use base::source::Span;
 
 use super::directive::MARKER;
@@ -119,6 +119,8 @@ impl<'a> Flaw<'a> {
             (Self::MisspeltMarker(marker), Medium::Page) => {
                 let help = "write `#SBATCH`, or `##SBATCH` to switch the line off";
                 say(&IGNORED_DIRECTIVE, &format!("Slurm takes `{marker}` for a comment"), help)
+                    // The author may have spoilt the marker to switch the line off.
+                    .fix(Fix::writing(Safety::Unsafe, &at, marker, MARKER))
             }
             // Many switch a directive off in this way.
             (Self::SplitMarker, _) => {
