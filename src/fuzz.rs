@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::hostlist::HostList;
-use base::source::Source;
+use base::source::{Encoding, Source};
 use base::units;
 use jobs::Model;
 use jobs::slurm::import;
@@ -77,7 +77,8 @@ impl Bench {
 
     fn page(&self, source: Arc<Source>, has_jinja: bool) -> SiteVerdict {
         let mut loaded = self.loaded.clone();
-        let source = Source::new(&source.path, source.text.replace(['\r', '\0'], ""));
+        let text = source.text.replace('\0', "");
+        let source = Source::of_file(&source.path, text, Some(Encoding::Utf8));
         let jinja = has_jinja.then(Default::default);
         let text = PageText { jinja, ..PageText::new(source, false) };
         loaded.site.pages[0] = loaded.prepared.parse(&loaded.site.world, "a.md", text);

@@ -23,7 +23,8 @@ pub struct Fix {
 }
 
 impl Fix {
-    /// `None` if there is no edit, or if one of them cannot be made.
+    /// `None` if there is no edit, if one of them cannot be made, or if two overlap, as they do
+    /// when a snippet is included twice.
     pub fn new(
         safety: Safety,
         message: impl Into<String>,
@@ -31,7 +32,10 @@ impl Fix {
     ) -> Option<Self> {
         let mut edits: Vec<Edit> = edits.into_iter().collect::<Option<_>>()?;
         edits.sort_by(|a, b| (a.span.path(), a.bytes.start).cmp(&(b.span.path(), b.bytes.start)));
-        (!edits.is_empty()).then(|| Self { safety, message: message.into(), edits })
+        let are_apart = edits.is_sorted_by(|a, b| {
+            a.span.path() != b.span.path() || a.bytes.end <= b.bytes.start && a.bytes != b.bytes
+        });
+        (are_apart && !edits.is_empty()).then(|| Self { safety, message: message.into(), edits })
     }
 
     /// Writes `text` in place of `read`, which a check has read at `span`. See [`Edit::new`].
