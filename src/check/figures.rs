@@ -2,16 +2,18 @@
 //!
 //! [`prose`] reads claims in running text and [`tables`] in tables, both without asking whether they
 //! are true. [`judge`] compares them with a spec. Whatever looks like a fact of a cluster is counted
-//! as checked or as skipped.
+//! as checked or as skipped. Where a spec has one right figure, `restate` writes it as a fix.
 
 pub mod claim;
 mod company;
+mod correction;
 pub mod judge;
 pub mod listings;
 pub mod models;
 pub mod outdated;
 pub mod prose;
 pub mod referent;
+mod restate;
 mod statements;
 mod subject;
 pub mod tables;

@@ -117,6 +117,9 @@ impl ExaminedSite {
             }
             let all_checks_ran = !page.is_partial && !site.may_need_unread_spec(index);
             let mut findings = of_page(&page.report, further, &rules, all_checks_ran);
+            if let Some(changes) = changes {
+                outdated::rename_in_jobs(&mut findings.diagnostics, changes);
+            }
             findings.diagnostics.extend(loaded.faults_around(index, &page.rendered.article));
             findings
         });

@@ -1,5 +1,7 @@
 //! Figures in sentences, lists and comments.
 
+mod fixes;
+
 use std::collections::BTreeSet;
 
 use crate::support::{Site, repository, version};

@@ -45,6 +45,7 @@ mod secrets;
 
 pub use self::allowances::{PublicAllow, value_at};
 pub use self::cluster::{PublicCluster, PublicFileSystem};
+pub use self::conceal::{conceals, shows};
 pub use self::hardware::{
     PublicCache, PublicDisk, PublicGpu, PublicGpuSlice, PublicNodeType, PublicTlb,
 };

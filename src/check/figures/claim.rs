@@ -3,11 +3,15 @@
 //! A claim is read without asking whether it is true, and [`judge`](super::judge) compares it with
 //! a spec.
 
+use std::ops::Range;
+use std::rc::Rc;
+
 use base::source::Span;
 use spec::Scope;
 
 use super::referent::Referent;
 use super::value::TypedValue;
+use crate::site::inventory::PlacedText;
 
 /// What a figure counts or measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +91,7 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Claim {
     pub subject: Referent,
     pub measure: Measure,
@@ -97,4 +101,7 @@ pub struct Claim {
     /// How many nodes the value is the sum for, as in "2 full nodes (256 cores)". Usually one.
     pub nodes: u64,
     pub span: Span,
+    /// The text that it was read in, and the part of that which `span` stands for.
+    pub text: Rc<PlacedText>,
+    pub range: Range<usize>,
 }

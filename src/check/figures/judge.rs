@@ -2,6 +2,7 @@
 
 mod answer;
 mod compare;
+mod correct;
 mod question;
 
 use base::diagnostic::{Diagnostic, Rule};
@@ -11,6 +12,7 @@ pub use question::{Question, StorageKey, questions};
 use spec::{Resource, Scope, Spec};
 
 use super::claim::{Claim, Measure, Quantity};
+use super::correction::MUCH_CLOSER;
 use super::subject::Subject;
 use super::value::{TypedValue, Value};
 
@@ -63,17 +65,43 @@ pub fn claim(claim: &Claim, spec: &Spec) -> Verdict {
     let subjects = || candidates.named.iter().chain(&candidates.tolerated);
     let mut measures = std::iter::once(&claim.measure).chain(&claim.other_measures);
     let holds = measures.any(|measure| subjects().any(|subject| fits(subject, measure)));
-    match outcomes.into_iter().next() {
+    let mut outcomes = outcomes.into_iter();
+    match outcomes.next() {
         Some((_, Outcome::Differs(difference)))
             if !holds && is_far_off(&difference, &claim.measure) =>
         {
             Verdict::FarOff
         }
-        Some((subject, Outcome::Differs(difference))) if !holds => {
+        Some((subject, Outcome::Differs(mut difference))) if !holds => {
+            for (_, other) in outcomes {
+                if let Outcome::Differs(other) = other {
+                    difference.allow_for_subject(&other);
+                }
+            }
+            allow_for_words(&mut difference, claim, subject);
             Verdict::Fails(difference, subject.to_string())
         }
         Some(_) => Verdict::Holds,
         None => Verdict::UnknownSubject,
+    }
+}
+
+/// Fits the correction to what else the words of a claim may mean, and to the nodes that it sums up.
+fn allow_for_words(difference: &mut Difference, claim: &Claim, subject: &Subject) {
+    let (own, typed) = (claim.measure, for_one_node(claim));
+    for measure in &claim.other_measures {
+        // The same thing in another scope is a likely meaning, and anything else a far-fetched one.
+        let is_likely = (measure.quantity, measure.bound) == (own.quantity, own.bound);
+        if let Outcome::Differs(other) = outcome(subject, measure, &typed)
+            && (is_likely || other.times_off * MUCH_CLOSER <= difference.times_off)
+        {
+            difference.allow_for_meaning(&other);
+        }
+    }
+    if claim.nodes > 1 {
+        let each = difference.correction.take();
+        difference.correction =
+            each.and_then(|it| it.for_nodes(claim.nodes, claim.value)).map(Box::new);
     }
 }
 
@@ -109,7 +137,11 @@ pub fn outcome(subject: &Subject, measure: &Measure, typed: &TypedValue) -> Outc
             Some(Outcome::Unknown) | None => {}
         }
     }
-    let nearest = differences.into_iter().min_by(|a, b| a.times_off.total_cmp(&b.times_off));
+    differences.sort_by(|a, b| a.times_off.total_cmp(&b.times_off));
+    let nearest = differences.into_iter().reduce(|mut nearest, other| {
+        nearest.allow_for_meaning(&other);
+        nearest
+    });
     match nearest {
         Some(_) if is_possible => Outcome::Agrees,
         None if is_possible => Outcome::Possible,

@@ -11,6 +11,7 @@ mod counted;
 mod evidence;
 mod facts;
 mod figure_search;
+mod fix;
 mod holders;
 mod mentions;
 mod name_search;
@@ -21,8 +22,9 @@ mod text;
 mod verb;
 mod wording;
 
-use base::diagnostic::{Diagnostic, Property, Rule};
+use base::diagnostic::{Diagnostic, Fix, Property, Rule, Safety};
 pub use changes::Changes;
+pub use fix::rename_in_jobs;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prose::{KnownNames, PageSentences, PageTexts};
@@ -81,7 +83,8 @@ pub fn check(
 /// Leaves one finding at each place that is both outdated and at odds with today's spec.
 ///
 /// The other finding stays if it is graver or if either is accepted, so `--since` never lets a site
-/// pass that would fail without it. Otherwise ours, which says more, takes its place.
+/// pass that would fail without it. Otherwise ours, which says more, takes its place. Whichever
+/// stays has the fix.
 pub fn settle(found: &mut Vec<Diagnostic>) {
     keep_one(found, |ours, other| {
         ours.allowed.is_none() && other.allowed.is_none() && ours.severity >= other.severity
@@ -99,7 +102,7 @@ fn keep_one(found: &mut Vec<Diagnostic>, ours_stays: impl Fn(&Diagnostic, &Diagn
     for (index, other) in found.iter().enumerate().filter(|(_, it)| contradicts_spec(it.rule)) {
         others.entry(other.span.path()).or_default().push(index);
     }
-    let mut dropped = FxHashSet::default();
+    let (mut dropped, mut fixes) = (FxHashSet::default(), FxHashMap::default());
     for (index, ours) in found.iter().enumerate().filter(|(_, it)| it.is(&OUTDATED_FIGURE)) {
         let own = ours.span.range();
         let in_file = others.get(ours.span.path()).into_iter().flatten().copied();
@@ -108,13 +111,46 @@ fn keep_one(found: &mut Vec<Diagnostic>, ours_stays: impl Fn(&Diagnostic, &Diagn
             other.start < own.end && own.start < other.end
         });
         if here.clone().all(|other| ours_stays(ours, &found[other])) {
+            let of_figures = here.clone().map(|other| &found[other]).filter(|it| is_mismatch(it));
+            let fix = ours.fix.iter().chain(of_figures.flat_map(|it| &it.fix)).next();
+            fixes.insert(index, fix.map(|fix| Fix::clone(fix)));
             dropped.extend(here);
         } else {
             dropped.insert(index);
+            if let Some(heir) = here.clone().find(|&it| takes_fix(ours, &found[it])) {
+                let earlier = fixes.remove(&heir).flatten();
+                fixes.insert(heir, joined(earlier, ours.fix.as_deref().cloned()));
+            }
         }
+    }
+    for (index, fix) in fixes {
+        found[index].fix = fix.map(Box::new);
     }
     let mut is_dropped = (0..).map(|index| dropped.contains(&index));
     found.retain(|_| is_dropped.next() == Some(false));
+}
+
+/// Whether a finding that stays is to have our fix, or our lack of one. We know what became of a
+/// name, whereas it can only guess at a slip in one that was removed.
+fn takes_fix(ours: &Diagnostic, other: &Diagnostic) -> bool {
+    let is_safe = other.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe);
+    ours.allowed.is_none() && !is_safe && (ours.fix.is_some() || !is_mismatch(other))
+}
+
+/// One fix for a place, such as a list of partitions, that has several old names.
+fn joined(one: Option<Fix>, other: Option<Fix>) -> Option<Fix> {
+    match (one, other) {
+        (Some(one), Some(other)) if one != other => {
+            let message = format!("{} and {}", one.message, other.message);
+            let new = other.edits.iter().filter(|edit| !one.edits.contains(edit));
+            Fix::new(Safety::Unsafe, message, one.edits.iter().chain(new).cloned().map(Some))
+        }
+        (one, other) => one.or(other),
+    }
+}
+
+fn is_mismatch(finding: &Diagnostic) -> bool {
+    finding.is(&statements::FIGURE_MISMATCH) || finding.is(&tables::TABLE_MISMATCH)
 }
 
 fn contradicts_spec(rule: &Rule) -> bool {

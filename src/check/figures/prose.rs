@@ -36,6 +36,8 @@ mod storage;
 pub mod token;
 mod topic;
 
+use std::rc::Rc;
+
 use base::source::Span;
 pub use context::Doubt;
 use context::{Context, Meaning, Reading, Spot};
@@ -158,12 +160,13 @@ fn in_text<'a>(
     if page.is_dated(&context) {
         return statements;
     }
+    let text = Rc::new(text.clone());
     for sentence in sentences {
         for (at, phrase) in sentence.phrases() {
             for figure in phrase.figures.iter().filter(|figure| !figure.is_printed) {
                 let spot =
                     Spot { figure, phrase, at, sentence, context: &context, names: &page.names };
-                statements.extend(statement(&spot, text, page));
+                statements.extend(statement(&spot, &text, page));
             }
         }
         context.earlier.insert(0, sentence);
@@ -175,7 +178,11 @@ fn in_text<'a>(
 /// How many sentences back a subject is looked for.
 const MOST_EARLIER_SENTENCES: usize = 4;
 
-fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Option<Statement> {
+fn statement(
+    spot: &Spot<'_>,
+    text: &Rc<PlacedText>,
+    page: &PageSentences<'_>,
+) -> Option<Statement> {
     let span = || text.span(spot.figure.range.clone());
     let (meaning, tentative) = match reading::of(spot) {
         Reading::Claim(meaning) => (meaning, None),
@@ -190,7 +197,8 @@ fn statement(spot: &Spot<'_>, text: &PlacedText, page: &PageSentences<'_>) -> Op
         precision => precision,
     };
     let value = TypedValue { precision, ..spot.figure.amount.product() };
-    let claim = Claim { subject, measure, other_measures, value, nodes, span: span() };
+    let (span, text, range) = (span(), Rc::clone(text), spot.figure.range.clone());
+    let claim = Claim { subject, measure, other_measures, value, nodes, span, text, range };
     match (page.other_machines().of_figure(spot), tentative) {
         (Machine::Other, Some(None)) => None,
         (Machine::Other, _) => Some(Statement::Unclear(claim.span, Doubt::OtherMachine)),

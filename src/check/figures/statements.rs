@@ -8,6 +8,7 @@ use super::claim::Claim;
 use super::company::Company;
 use super::judge::{self, Difference, Verdict};
 use super::prose::{Group, Machine, Passage, Statement};
+use super::restate;
 use crate::check::clusters::{ClusterChoice, Clusters};
 use crate::site::ClusterRef;
 use crate::site::inventory::Surroundings;
@@ -146,7 +147,9 @@ pub fn mismatch(
         difference.noun = difference.noun.replace("per node", &format!("in {} nodes", claim.nodes));
         difference.fact += " for each";
     }
+    let correction = difference.correction.as_deref().filter(|it| it.may_be_made(&spec.cluster));
     judge::mismatch(rule, teller, (claim.span.text(), &claim.span), subject, &difference, spec)
+        .fix(correction.and_then(|correction| restate::in_words(claim, correction)))
 }
 
 pub enum ClaimOutcome<'a> {
@@ -223,7 +226,7 @@ pub fn outcome<'a>(claim: &Claim, specs: &Specs<'a>) -> ClaimOutcome<'a> {
     };
     let mut outcome = ClaimOutcome::Skipped(NO_SUBJECT.0.into(), NO_SUBJECT.1);
     for spec in specs {
-        match (judge::claim(claim, spec), &outcome) {
+        match (judge::claim(claim, spec), &mut outcome) {
             (Verdict::NotInSpec(figure), _) => {
                 let reason = format!("the spec does not give the {figure}");
                 return ClaimOutcome::Skipped(reason.into(), "add the figure to the spec");
@@ -238,6 +241,9 @@ pub fn outcome<'a>(claim: &Claim, specs: &Specs<'a>) -> ClaimOutcome<'a> {
             (Verdict::Holds, _) => outcome = ClaimOutcome::Holds,
             (Verdict::Fails(difference, subject), ClaimOutcome::Skipped(..)) => {
                 outcome = ClaimOutcome::Fails(spec, difference, subject);
+            }
+            (Verdict::Fails(other, _), ClaimOutcome::Fails(_, own, _)) => {
+                own.allow_for_subject(&other)
             }
             (Verdict::Fails(..) | Verdict::FarOff | Verdict::UnknownSubject, _) => {}
         }

@@ -164,6 +164,23 @@ impl<'a> Subject<'a> {
         format!("{}.{}", self.kind.table(), self.key)
     }
 
+    /// The dotted keys of the entries that it stands for. The whole cluster has none.
+    pub fn places(&self) -> Vec<String> {
+        let of = |kind: EntryKind, key: &str| format!("{}.{key}", kind.table());
+        match self.kind {
+            _ if self.is_whole_cluster => Vec::new(),
+            EntryKind::NodeType => self.node_types().map(|(key, _)| of(self.kind, key)).collect(),
+            EntryKind::Partition | EntryKind::Qos => {
+                let partition = self.partition.map(|(key, _)| of(EntryKind::Partition, key));
+                partition
+                    .into_iter()
+                    .chain(self.qos.map(|(key, _)| of(EntryKind::Qos, key)))
+                    .collect()
+            }
+            _ => vec![self.place()],
+        }
+    }
+
     /// The name of each of its nodes, if all are known.
     pub fn hosts(&self) -> Option<HostList> {
         let all_are_named = self.members.shares.iter().all(|share| share.hosts.is_some());

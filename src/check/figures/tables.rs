@@ -8,6 +8,7 @@ mod cell;
 pub mod cell_parts;
 pub mod cell_value;
 mod data_sheet;
+mod fix;
 pub mod grid;
 pub mod heading;
 mod membership;
@@ -89,9 +90,10 @@ fn findings(reading: &TableReading<'_>, page: &Inventory<'_>) -> Findings {
     } else if findings.diagnostics.is_empty() {
         // Such a table is likely about a system without a spec, and one note says enough.
         let misfits = reading.figures.iter().filter(|it| it.doubt == Some(Reason::NO_CLUSTER));
-        let misfits = misfits.filter_map(|it| report::mismatch(it, &TABLE_MISMATCH, Medium::Table));
+        let misfits =
+            misfits.filter_map(|it| report::mismatch(it, &TABLE_MISMATCH, &reading.table));
         findings.diagnostics.extend(misfits.chain(stale).next().map(|misfit| {
-                misfit.severity(Severity::Note).help(
+                misfit.severity(Severity::Note).fix(None).help(
                     "no cluster fits this table; if it is about one that has a spec, put `<!-- clusterdoc: cluster ID -->` before it",
                 )
             }));

@@ -92,6 +92,20 @@ impl Value {
         }
     }
 
+    /// `None` if it is unlimited.
+    pub fn dimension(self) -> Option<Dimension> {
+        Some(match self {
+            Self::Count(_) => Dimension::Count,
+            Self::Time(_) => Dimension::Time,
+            Self::Memory(_) => Dimension::Memory,
+            Self::Storage(_) => Dimension::Storage,
+            Self::Frequency(_) => Dimension::Frequency,
+            Self::Power(_) => Dimension::Power,
+            Self::Flops(_) => Dimension::Flops,
+            Self::Unlimited => return None,
+        })
+    }
+
     /// How many times as large as the other the larger of two values is.
     pub fn ratio_to(self, other: Self) -> f64 {
         let (one, other) = (self.size().max(1) as f64, other.size().max(1) as f64);

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
+use base::diagnostic::Edit;
 use base::source::Span;
+use base::text::leading;
+
+const LONGEST_ENTITY: usize = 32;
 
 /// Where a part of a text comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,8 +69,17 @@ impl PlacedText {
         }
     }
 
+    /// Writes `new` in place of a range of the text, which is not empty, if the author typed just that.
+    pub fn edit(&self, range: Range<usize>, new: &str) -> Option<Edit> {
+        let is_printed = |(own, origin): (Range<usize>, Origin)| {
+            origin == Origin::Printed && own.start < range.end && range.start < own.end
+        };
+        let edit = Edit::new(&self.span(range.clone()), &self.text[range.clone()], new);
+        edit.filter(|_| !self.stretches().any(is_printed))
+    }
+
     /// A part may differ from its source, so a character is found by how many like it come before.
-    /// Entities can spoil that count, and the whole part's place is given if it fails.
+    /// If an entity stands for it, that may fail, and the whole part's place is given.
     fn place_of_character(&self, character: Range<usize>) -> Span {
         let next = self.parts.partition_point(|it| it.start <= character.start);
         let (part, wanted) = (&self.parts[next - 1], &self.text[character.clone()]);
@@ -79,13 +92,25 @@ impl PlacedText {
             let start = part.span.range().start + offset;
             return part.span.source().span(start..start + wanted.len());
         }
-        let earlier = self.text[part.start..character.start].matches(wanted).count();
-        match part.span.text().match_indices(wanted).nth(earlier) {
-            Some((at, _)) => {
+        let earlier = outside_entities(&self.text[part.start..part.start + length], wanted)
+            .take_while(|at| *at < offset)
+            .count();
+        match outside_entities(part.span.text(), wanted).nth(earlier) {
+            Some(at) => {
                 let start = part.span.range().start + at;
                 part.span.source().span(start..start + wanted.len())
             }
             None => part.span.clone(),
         }
     }
+}
+
+/// Where a text has a character, but for the letters and digits of `&nbsp;` and `&#160;`.
+fn outside_entities(text: &str, character: &str) -> impl Iterator<Item = usize> {
+    let is_of_name = |c: char| c.is_ascii_alphanumeric() || c == '#';
+    text.match_indices(character).map(|(at, _)| at).filter(move |&at| {
+        let near = &text[text.floor_char_boundary(at.saturating_sub(LONGEST_ENTITY))..at];
+        !near.trim_end_matches(is_of_name).ends_with('&')
+            || !text[at + leading(&text[at..], is_of_name).len()..].starts_with(';')
+    })
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::secrets::{Secrets, WITHHELD, withholds_hosts};
-use crate::{Cluster, NodeType};
+use crate::{Cluster, EntryKind, NodeType};
 
 /// The cluster with `hidden` set on each entry that would give a hidden one away.
 pub fn mark_implied(cluster: &Cluster) -> Cluster {
@@ -15,6 +15,29 @@ pub fn mark_implied(cluster: &Cluster) -> Cluster {
     hide_features(cluster, &mut marked);
     hide_qos(cluster, &mut marked);
     marked
+}
+
+/// Whether readers may not know what one of these dotted keys gives.
+pub fn conceals(cluster: &Cluster, keys: &[String]) -> bool {
+    let marked = mark_implied(cluster);
+    let secrets = Secrets::of(&marked);
+    let is_in_hidden = |key: &str, kind: EntryKind| {
+        let rest = key.strip_prefix(kind.table()).and_then(|rest| rest.strip_prefix('.'));
+        let mut hidden = marked.entries(kind).into_iter().filter(|entry| entry.hidden);
+        hidden.any(|entry| {
+            let field = rest.and_then(|rest| rest.strip_prefix(entry.key));
+            field.is_some_and(|field| field.is_empty() || field.starts_with('.'))
+        })
+    };
+    keys.iter().any(|key| {
+        key.split_once("_gres").is_some_and(|(_, rest)| secrets.is_in_key(rest))
+            || EntryKind::ALL.into_iter().any(|kind| is_in_hidden(key, kind))
+    })
+}
+
+/// Whether a text of the spec, such as a path, is published as it is.
+pub fn shows(cluster: &Cluster, text: &str) -> bool {
+    Secrets::of(&mark_implied(cluster)).redact(text) == text
 }
 
 /// The cluster without secret names in what the job builder and the partition diagram print.

@@ -36,6 +36,17 @@ impl Answer {
             ..Self::default()
         }
     }
+
+    /// The figure to give, if there is just one.
+    pub fn only(&self) -> Option<Value> {
+        let first = self.stated.first()?.value;
+        self.stated.iter().all(|fact| fact.value == first).then_some(first)
+    }
+
+    /// That figure, and then those that are tolerated.
+    pub fn figures(&self) -> Vec<Value> {
+        self.only().map_or(Vec::new(), |only| [&[only], &self.tolerated[..]].concat())
+    }
 }
 
 impl Subject<'_> {

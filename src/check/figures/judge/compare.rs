@@ -3,8 +3,10 @@
 use spec::{EntryKind, LimitKey, NodeType, Resource, Scope, Side};
 
 use super::answer::Answer;
+use super::correct;
 use super::question::Question;
 use crate::check::figures::claim::{Measure, Quantity};
+use crate::check::figures::correction::Correction;
 use crate::check::figures::subject::Subject;
 use crate::check::figures::value::{Precision, TypedValue, Value};
 
@@ -14,6 +16,8 @@ const USABLE_PERCENT: u128 = 85;
 const LIMIT_PERCENT: u64 = 5;
 /// How many times off a spec's rounded amount of memory may be.
 const MOST_ROUNDING: f64 = 1.02;
+/// A page does not mean a figure that is this many times further from its own than another is.
+const MUCH_FURTHER: f64 = 2.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
@@ -38,12 +42,29 @@ pub struct Difference {
     pub impossible: bool,
     /// How many times too large or too small the value is.
     pub times_off: f64,
+    /// What the page should give, unless the spec leaves a choice.
+    pub correction: Option<Box<Correction>>,
 }
 
 impl Difference {
     /// A difference that has no size, as one between two paths has none.
     pub fn new(noun: String, fact: String, key: String) -> Self {
-        Self { noun, fact, key, impossible: false, times_off: 1.0 }
+        Self { noun, fact, key, impossible: false, times_off: 1.0, correction: None }
+    }
+
+    /// Drops the correction unless it also suits something else that the page may be about.
+    pub fn allow_for_subject(&mut self, other: &Self) {
+        let suits =
+            |own: &Correction| other.correction.as_ref().is_some_and(|it| it.asks_the_same_as(own));
+        self.correction.take_if(|own| !suits(own));
+    }
+
+    /// The same for another figure that the words may mean, unless that is far less like the page's.
+    pub fn allow_for_meaning(&mut self, other: &Self) {
+        let is_only_ceiling = other.impossible && other.correction.is_none();
+        if other.times_off < self.times_off * MUCH_FURTHER && !is_only_ceiling {
+            self.allow_for_subject(other);
+        }
     }
 }
 
@@ -75,8 +96,23 @@ pub fn compare(
         }
         _ => return None,
     };
+    let of_end = |end: &Difference| end.correction.as_deref().cloned();
+    let correction = match (&lower, &upper) {
+        _ if !matches!(question, Question::Limit(_)) => {
+            correct::of_two_kinds(subject, &typed, &answer)
+        }
+        (Outcome::Differs(lower), Outcome::Differs(upper)) => {
+            let ends = of_end(lower).zip(of_end(upper));
+            ends.map(|(lower, upper)| correct::of_range(&typed, lower, Some(upper)))
+        }
+        (Outcome::Differs(lower), _) => of_end(lower).map(|it| correct::of_range(&typed, it, None)),
+        (_, Outcome::Differs(upper)) => of_end(upper),
+        _ => None,
+    };
     Some(match (lower, upper) {
-        (_, wrong @ Outcome::Differs(_)) | (wrong @ Outcome::Differs(_), _) => wrong,
+        (_, Outcome::Differs(wrong)) | (Outcome::Differs(wrong), _) => {
+            Outcome::Differs(Difference { correction: correction.map(Box::new), ..wrong })
+        }
         (Outcome::Agrees, Outcome::Unknown) => Outcome::Possible,
         (_, upper) => upper,
     })
@@ -159,6 +195,9 @@ fn with_answer(
     Outcome::Differs(Difference {
         impossible: exceeded.is_some(),
         times_off: ratios.fold(f64::INFINITY, f64::min),
+        correction: correct::of_value(subject, question, typed, answer)
+            .filter(|_| !is_right)
+            .map(Box::new),
         ..Difference::new(question.noun(), fact, spec_fact.place.clone())
     })
 }

@@ -11,6 +11,7 @@ use super::OUTDATED_FIGURE;
 use super::amounts::{self, Reading, Role, TypedAmount};
 use super::changes::{Changes, FactValue, Standing, ValuesBySize};
 use super::evidence::Sighting;
+use super::fix;
 use super::places::Place;
 use crate::check::figures::value::{Dimension, Value};
 
@@ -35,7 +36,7 @@ fn check(
     }
     let clause = amounts::clause(place, amounts, index);
     let sighting = Sighting::new(place, amount, clause, &changes.holders);
-    let (reading, old) = amount.readings.iter().find_map(|reading| {
+    let (reading, old, is_clear) = amount.readings.iter().find_map(|reading| {
         let weighed = |values| {
             equal_to(reading, values).filter_map(|it| Some((sighting.weigh(it, reading)?, it)))
         };
@@ -43,7 +44,12 @@ fn check(
         let olds = weighed(&changes.former).filter(|&(weight, old)| {
             Some(weight) >= rival && sighting.is_enough(weight, old, reading, rival.is_some())
         });
-        Some((reading, olds.min_by_key(|&(weight, _)| Reverse(weight))?.1))
+        let olds = Vec::from_iter(olds);
+        let (most, old) = *olds.iter().min_by_key(|(weight, _)| Reverse(*weight))?;
+        // As much may speak for a fact that now has another value, or that still has this one.
+        let is_alike =
+            |&(weight, other): &(_, &FactValue)| weight < most || other.standing == old.standing;
+        Some((reading, old, rival < Some(most) && olds.iter().all(is_alike)))
     })?;
     let sentence = |it: &TypedAmount| place.text.words()[it.words.start].sentence;
     let first = amounts.partition_point(|other| sentence(other) < sentence(amount));
@@ -53,7 +59,8 @@ fn check(
     if place.text.tells_of_past(amount.range.start, gives_new) {
         return None;
     }
-    finding(place, amount, reading, old, changes)
+    let fix = is_clear.then(|| fix::of_figure(place.text, amount, reading, old, changes));
+    Some(finding(place, amount, reading, old, changes)?.fix(fix.flatten()))
 }
 
 fn agrees(reading: &Reading, value: Value) -> bool {

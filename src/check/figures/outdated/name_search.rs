@@ -9,6 +9,7 @@ use spec::{Cluster, EntryKind};
 
 use super::OUTDATED_FIGURE;
 use super::changes::Changes;
+use super::fix;
 use super::mentions::{is_whole, kind_said};
 use super::names::{NameKind, OldName};
 use super::places::Place;
@@ -28,7 +29,13 @@ pub fn in_place(place: &Place<'_>, changes: &Changes<'_>) -> Vec<Diagnostic> {
         for range in occurrences(text.as_str(), &lower, old) {
             let is_new = found.iter().all(|(it, _)| it.end <= range.start || range.end <= it.start);
             if is_new && is_outdated(place, &range, old, changes) {
-                found.extend(finding(place, &range, old, changes).map(|it| (range, it)));
+                // Several clusters, or a partition and a QoS, may have had the name.
+                let namesakes = changes.names.iter().filter(|it| {
+                    it.text.eq_ignore_ascii_case(&old.text)
+                        && is_outdated(place, &range, it, changes)
+                });
+                let fix = fix::of_name(text, range.clone(), &Vec::from_iter(namesakes), changes);
+                found.extend(finding(place, &range, old, changes).map(|it| (range, it.fix(fix))));
             }
         }
     }

@@ -24,6 +24,8 @@ pub struct OldName {
     pub text: String,
     /// What has taken its place, if that can be told.
     pub successor: Option<String>,
+    /// Whether nothing else can have taken its place.
+    is_successor_clear: bool,
     /// The dotted key of the successor, or of the table that had the name.
     pub place: String,
     /// For a host list, all that it had and those of them that the cluster has lost.
@@ -35,6 +37,16 @@ impl OldName {
     /// one changes nothing for readers.
     pub fn matters(&self) -> bool {
         self.kind != NameKind::Entry(EntryKind::FileSystem) || self.successor.is_none()
+    }
+
+    /// What to type in its place, if it is a name that users type and that can be told.
+    pub fn new_name(&self) -> Option<&str> {
+        use NameKind::{Address, Entry, Hosts, Path, Variable};
+        let is_typed = matches!(
+            self.kind,
+            Entry(EntryKind::Partition | EntryKind::Qos) | Path | Variable | Address | Hosts
+        );
+        self.successor.as_deref().filter(|_| is_typed && self.is_successor_clear)
     }
 }
 
@@ -174,21 +186,30 @@ pub fn lost(spec: usize, old: &Cluster, new: &Cluster) -> Vec<OldName> {
         let (then, now) = (kind.given_in(old), kind.given_in(new));
         let (gone, added) = (only_in(kind, &then, &now), only_in(kind, &now, &then));
         for name in &gone {
-            let same_place = added.iter().find(|it| it.place == name.place);
-            let successor = match (kind, &gone[..], &added[..]) {
-                (NameKind::Entry(EntryKind::Feature), [_], [only]) => Some(only),
-                (NameKind::Entry(EntryKind::Feature), ..) => None,
-                (NameKind::Entry(entry), ..) => same_place.or_else(|| {
-                    added.iter().find(|it| is_renamed(entry, (old, &name.text), (new, &it.text)))
-                }),
-                _ => same_place,
+            let likeness = |one: &GivenName, other: &GivenName| match kind {
+                NameKind::Entry(EntryKind::Feature) => {
+                    (gone.len() == 1 && added.len() == 1).then_some(1.0)
+                }
+                _ if one.place == other.place => Some(f64::INFINITY),
+                NameKind::Entry(entry) => likeness(entry, (old, &one.text), (new, &other.text)),
+                _ => None,
             };
+            let alike =
+                Vec::from_iter(added.iter().filter_map(|it| Some((*it, likeness(name, it)?))));
+            let best =
+                alike.iter().copied().reduce(|best, it| if it.1 > best.1 { it } else { best });
+            let is_successor_clear = best.is_some_and(|(successor, most)| {
+                alike.iter().filter(|it| it.1 >= most).count() == 1
+                    && gone.iter().filter(|it| likeness(it, successor) >= Some(most)).count() == 1
+            });
+            let successor = best.map(|(successor, _)| successor);
             let hosts = HostList::parse(&name.text).ok().filter(|_| kind == NameKind::Hosts);
             lost.push(OldName {
                 spec,
                 kind,
                 text: name.text.clone(),
                 successor: successor.map(|it| it.text.clone()),
+                is_successor_clear,
                 place: successor.unwrap_or(name).place.clone(),
                 hosts: hosts.map(|hosts| (hosts.clone(), hosts.difference(&all_hosts(new)))),
             });
@@ -215,16 +236,17 @@ fn all_hosts(cluster: &Cluster) -> HostList {
     )
 }
 
-/// Whether an added entry has the path, or most of the figures, that a removed one had.
-fn is_renamed(kind: EntryKind, old: (&Cluster, &str), new: (&Cluster, &str)) -> bool {
+/// The share of a removed entry's figures that an added one has, if that is most, or all for the
+/// same path.
+fn likeness(kind: EntryKind, old: (&Cluster, &str), new: (&Cluster, &str)) -> Option<f64> {
     let paths = [old, new].map(|(cluster, key)| cluster.filesystems.get(key)?.path.as_ref());
     if kind == EntryKind::FileSystem && paths[0].is_some() && paths[0] == paths[1] {
-        return true;
+        return Some(1.0);
     }
     let [then, now] = [old, new].map(|(cluster, key)| {
         has_entry(cluster, Some(kind), key).then(|| facts::of(cluster, Some(kind), key))
     });
-    let (Some(then), Some(now)) = (then, now) else { return false };
+    let (then, now) = (then?, now?);
     let kept = then.iter().filter(|a| now.iter().any(|b| a.noun == b.noun && a.values == b.values));
-    2 * kept.count() > then.len().max(now.len())
+    Some(kept.count() as f64 / then.len().max(now.len()).max(1) as f64).filter(|share| *share > 0.5)
 }

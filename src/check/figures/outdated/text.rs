@@ -92,6 +92,10 @@ impl<'a> Text<'a> {
         self.placed.as_str()
     }
 
+    pub fn placed(&self) -> &PlacedText {
+        &self.placed
+    }
+
     fn origin(&self, at: usize) -> Option<Origin> {
         self.placed.stretches().find(|(range, _)| range.contains(&at)).map(|(_, origin)| origin)
     }

@@ -6,7 +6,7 @@ use base::units::{Decimal, Duration};
 use crate::check::figures::value::{TypedValue, Value};
 
 #[rustfmt::skip]
-const NUMBER_WORDS: [(&str, u64); 30] = [
+pub const NUMBER_WORDS: [(&str, u64); 30] = [
     ("one", 1), ("two", 2), ("three", 3), ("four", 4), ("five", 5), ("six", 6), ("seven", 7),
     ("eight", 8), ("nine", 9), ("ten", 10), ("eleven", 11), ("twelve", 12), ("thirteen", 13),
     ("fourteen", 14), ("fifteen", 15), ("sixteen", 16), ("seventeen", 17), ("eighteen", 18),
@@ -175,7 +175,7 @@ fn single<'t>(text: &'t str, given_unit: Option<&str>) -> Option<(Value, &'t str
 }
 
 /// A number in digits or in words, and what follows it.
-fn number(text: &str) -> Option<(Decimal, &str)> {
+pub fn number(text: &str) -> Option<(Decimal, &str)> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) {
         let word = leading(text, char::is_alphabetic);
         if let Some(rest) = base::text::after_prefix(text, "pair of") {

@@ -35,35 +35,40 @@ impl ColumnQuestion {
 
 /// What the cells of a row state, each part with its column. No spec is needed for that.
 pub fn parts_of(grid: &Grid, row: &GridRow) -> Vec<(usize, CellPart)> {
-    let mut all = Vec::new();
-    for (column, cell) in row.cells.iter().enumerate().filter(|(_, it)| !it.text.is_empty()) {
-        let parts = match &grid.headings[column][..] {
-            [] => of_models(&grid.head[column].text, &cell.text).unwrap_or_else(|| {
-                let is_figure = cell.text.starts_with(|c: char| c.is_ascii_digit());
-                let heading =
-                    is_figure.then(|| heading::of_unknown_subject(&grid.head[column].text));
-                Vec::from_iter(heading.flatten().map(|heading| CellPart::new(&cell.text, heading)))
-            }),
-            headings => cell_parts::split(&cell.text, headings),
-        };
-        for mut part in parts {
-            if is_hours_and_minutes(&grid.head[column].text, &part.text) {
-                part.text.push_str(":00");
-            }
-            // A cell that says "per node" or "at least" asks a question of its own.
-            if let Some(own) = cell_value::read_under(&part.text.replace('\n', " "), &part.heading)
-            {
-                // A maximum of "at least 4" is no minimum.
-                if (own.bound, part.heading.bound) == (Some(Bound::Min), Some(Bound::Max)) {
-                    continue;
-                }
-                part.heading.bound = own.bound.or(part.heading.bound);
-                part.heading.scope = own.scope.or(part.heading.scope);
-            }
-            all.push((column, part));
+    let cells = row.cells.iter().enumerate().filter(|(_, it)| !it.text.is_empty());
+    let parts = cells.flat_map(|(column, cell)| {
+        parts_in(grid, column, &cell.text).into_iter().map(move |part| (column, part))
+    });
+    parts.collect()
+}
+
+/// What a text states as a cell of this column.
+pub fn parts_in(grid: &Grid, column: usize, text: &str) -> Vec<CellPart> {
+    let head = &grid.head[column].text;
+    let mut parts = match &grid.headings[column][..] {
+        [] => of_models(head, text).unwrap_or_else(|| {
+            let is_figure = text.starts_with(|c: char| c.is_ascii_digit());
+            let heading = is_figure.then(|| heading::of_unknown_subject(head));
+            Vec::from_iter(heading.flatten().map(|heading| CellPart::new(text, heading)))
+        }),
+        headings => cell_parts::split(text, headings),
+    };
+    parts.retain_mut(|part| {
+        if is_hours_and_minutes(head, &part.text) {
+            part.text.push_str(":00");
         }
-    }
-    all
+        // A cell that says "per node" or "at least" asks a question of its own.
+        if let Some(own) = cell_value::read_under(&part.text.replace('\n', " "), &part.heading) {
+            // A maximum of "at least 4" is no minimum.
+            if (own.bound, part.heading.bound) == (Some(Bound::Min), Some(Bound::Max)) {
+                return false;
+            }
+            part.heading.bound = own.bound.or(part.heading.bound);
+            part.heading.scope = own.scope.or(part.heading.scope);
+        }
+        true
+    });
+    parts
 }
 
 /// `48:00` could be minutes and seconds, unless its heading says `hh:mm`.

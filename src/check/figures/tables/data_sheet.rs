@@ -13,6 +13,7 @@ use crate::check::figures::claim::{Claim, Quantity};
 use crate::check::figures::judge::{self, Verdict};
 use crate::check::figures::prose::{Machine, Statement};
 use crate::check::figures::referent::Referent;
+use crate::check::figures::statements;
 use crate::check::figures::subject::Subject;
 use crate::site::inventory::{PlacedText, TypedTable};
 
@@ -50,14 +51,8 @@ pub fn check(table: &TypedTable<'_>, setting: &Setting<'_>, rule: &'static Rule)
             CellOutcome::Agrees | CellOutcome::Differs(_) => {
                 findings.tally.cells.checked += 1;
                 if let CellOutcome::Differs(difference) = outcome {
-                    let typed = (claim.span.text(), &claim.span);
-                    findings.push(judge::mismatch(
-                        rule,
-                        "table",
-                        typed,
-                        &subject,
-                        &difference,
-                        spec,
+                    findings.push(statements::mismatch(
+                        rule, "table", claim, &subject, difference, spec,
                     ));
                 }
                 continue;

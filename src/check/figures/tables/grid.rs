@@ -53,9 +53,7 @@ type Cells = Vec<GridCell>;
 impl GridCell {
     pub fn new(cell: &TableCell<'_>) -> Self {
         let placed = cell.statement();
-        let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-        let lines = placed.as_str().lines().map(words).filter(|line| !line.is_empty());
-        let text = lines.collect::<Vec<_>>().join("\n");
+        let text = single_spaced(placed.as_str());
         Self { text, span: cell.span().clone(), struck: placed.has_struck_text, placed }
     }
 
@@ -109,6 +107,12 @@ impl GridCell {
             false => Self { text: both, ..self.clone() },
         }
     }
+}
+
+/// The lines of a text that are not empty, each with single spaces between the words.
+pub fn single_spaced(text: &str) -> String {
+    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    text.lines().map(words).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 /// Whether a text is a heading of something other than names and remarks.

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Sub};
 
+use crate::check::figures::correction::Correction;
 use crate::check::figures::judge::{Difference, Outcome};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,21 @@ pub enum CellOutcome {
     Unknown,
     /// The cell is no answer to this question.
     Unread,
+}
+
+impl CellOutcome {
+    pub fn correction(&self) -> Option<&Correction> {
+        if let Self::Differs(difference) = self { difference.correction.as_deref() } else { None }
+    }
+
+    /// Drops its correction unless that also suits something else that the cell is about.
+    pub fn allow_for(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Differs(own), Self::Differs(other)) => own.allow_for_subject(other),
+            (Self::Differs(own), Self::Agrees) => own.correction = None,
+            _ => {}
+        }
+    }
 }
 
 impl From<Option<Outcome>> for CellOutcome {

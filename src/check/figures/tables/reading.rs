@@ -2,6 +2,7 @@
 
 mod claims;
 mod column;
+mod convention;
 mod evidence;
 mod exceptions;
 mod meaning;
@@ -13,12 +14,14 @@ use std::cmp::Reverse;
 use base::source::Span;
 use spec::{EntryKind, Spec};
 
+use super::cell_parts::CellPart;
 use super::grid::{Grid, Layout};
 use super::heading::Topic;
 use super::outcome::{CellOutcome, Score};
 use super::reason::Reason;
 use super::rows::{Naming, Rows, Table};
-use crate::check::figures::claim::Quantity;
+use crate::check::figures::claim::{Claim, Quantity};
+use crate::check::figures::judge::Question;
 
 const ROW_KINDS: [EntryKind; 5] = [
     EntryKind::Partition,
@@ -40,6 +43,8 @@ pub struct JudgedFigure<'a> {
     /// What messages call its subject.
     pub subject: String,
     pub outcome: CellOutcome,
+    /// How it was read, if it differs.
+    pub wording: Option<Box<Wording>>,
     /// Why it is skipped. Without a doubt it is checked: it is reported if it differs.
     pub doubt: Option<Reason>,
     /// Its heading alone leaves open what it is, so the rest of the table has to bear that out.
@@ -48,6 +53,13 @@ pub struct JudgedFigure<'a> {
     has_bare_heading: bool,
     /// It is a name, a path or the like.
     is_text: bool,
+}
+
+/// How a figure was read, so that what takes its place can be read in the same way.
+pub enum Wording {
+    /// As a part of its cell, which answers a question.
+    Part(CellPart, Question),
+    Words(Claim),
 }
 
 pub struct TableReading<'a> {
@@ -91,12 +103,20 @@ impl<'a> TableReading<'a> {
                 Reverse((is_stated, score.agreeing, found, it.is_explicit, score.differing))
             })
         };
-        let mut best = usual.into_iter().filter_map(of_spec).min_by_key(|it| {
+        let fit = |it: &Self| {
             let score = it.score();
             let fits = score.differing == 0 && it.rows.unknown.is_empty() && score.agreeing > 0;
             Reverse((fits, score.agreeing, it.named_rows()))
-        })?;
+        };
+        let mut all = Vec::from_iter(usual.into_iter().filter_map(of_spec));
+        all.sort_by_cached_key(fit);
+        let mut all = all.into_iter();
+        let mut best = all.next()?;
+        let best_fit = fit(&best);
+        let rivals = Vec::from_iter(all.filter(|it| fit(it) == best_fit));
         best.judge_words();
+        best.allow_for_shared_cells(&rivals);
+        best.allow_for_wrong_partners();
         best.weigh_evidence();
         let tells = |it: &JudgedFigure| it.doubt != Some(Reason::NOT_BORNE_OUT);
         (best.is_explicit || best.figures.iter().any(tells)).then_some(best)

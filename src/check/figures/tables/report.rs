@@ -5,7 +5,6 @@ use base::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::cell;
 use super::cell_value::read_under;
 use super::grid::{Grid, GridCell, GridRow, Layout};
 use super::heading::{self, ColumnHeading, Topic};
@@ -14,6 +13,7 @@ use super::reading::{JudgedFigure, TableReading};
 use super::reason::Reason;
 use super::rows::Table;
 use super::setting::Medium;
+use super::{cell, fix};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::judge;
 
@@ -42,21 +42,16 @@ impl Skips {
 pub fn mismatch(
     figure: &JudgedFigure<'_>,
     rule: &'static Rule,
-    medium: Medium,
+    table: &Table<'_>,
 ) -> Option<Diagnostic> {
     let CellOutcome::Differs(difference) = &figure.outcome else { return None };
-    let (teller, typed) = match medium {
+    let (teller, typed) = match table.setting.medium {
         Medium::Table => ("table", figure.text.as_str()),
         Medium::Listing => ("listing", figure.span.text()),
     };
-    Some(judge::mismatch(
-        rule,
-        teller,
-        (typed, &figure.span),
-        &figure.subject,
-        difference,
-        figure.spec,
-    ))
+    let (subject, spec) = (&figure.subject, figure.spec);
+    let finding = judge::mismatch(rule, teller, (typed, &figure.span), subject, difference, spec);
+    Some(finding.fix(fix::of(figure, table)))
 }
 
 pub fn of_reading(reading: &TableReading<'_>, rule: &'static Rule) -> Findings {
@@ -82,7 +77,7 @@ pub fn of_reading(reading: &TableReading<'_>, rule: &'static Rule) -> Findings {
             skips.add(reason.clone(), Some(figure.place.1), &figure.span);
             continue;
         }
-        findings.diagnostics.extend(mismatch(figure, rule, medium));
+        findings.diagnostics.extend(mismatch(figure, rule, &reading.table));
         match medium {
             Medium::Table => findings.tally.cells.checked += 1,
             Medium::Listing => findings.tally.figures.checked += 1,

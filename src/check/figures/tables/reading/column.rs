@@ -4,7 +4,7 @@ use spec::{EntryKind, LimitKey, Resource, Scope};
 
 use super::claims::{CellClaim, ClaimGroup};
 use super::meaning::{Meaning, Meanings, Sureness};
-use super::{JudgedFigure, TableReading};
+use super::{JudgedFigure, TableReading, Wording};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::judge::Question;
 use crate::check::figures::tables::cell::{ColumnQuestion, questions};
@@ -82,13 +82,20 @@ impl<'a> TableReading<'a> {
                 _ => self.doubt(group, at, best),
             };
             let cell = &self.table.grid.rows[claim.row.index].cells[*column];
+            let wording = match (outcome, &best.question) {
+                (CellOutcome::Differs(_), ColumnQuestion::Figure(question)) => {
+                    Some(Box::new(Wording::Part(claim.part.clone(), question.clone())))
+                }
+                _ => None,
+            };
             figures.push(JudgedFigure {
                 place: (claim.row.index, *column),
                 text: claim.part.text.clone(),
                 span: cell.span_of(&claim.part.text),
                 spec: claim.row.spec,
                 subject: claim.subject().to_string(),
-                outcome: outcome.clone(),
+                outcome: self.settled(group, at, &meanings),
+                wording,
                 doubt,
                 needs_support: sureness == Sureness::IfTableHolds,
                 has_bare_heading: meanings.is_vague()

@@ -92,6 +92,14 @@ impl<'h> Meanings<'h> {
         self.likeliest_if(None)
     }
 
+    /// The others that as many cells bear out.
+    pub fn as_likely(&self) -> impl Iterator<Item = &Meaning> {
+        let best = self.likeliest();
+        let is_rival =
+            move |it: &&Meaning| it.question != best.question && it.fit(None).1 == best.fit(None).1;
+        self.all.iter().filter(is_rival)
+    }
+
     fn likeliest_if(&self, spoilt: Option<usize>) -> &Meaning {
         let key = |it: &&Meaning| {
             let (right, agreeing, is_given) = it.fit(spoilt);

@@ -3,16 +3,18 @@
 use base::hostlist::HostList;
 use spec::EntryKind;
 
-use super::{JudgedFigure, TableReading};
+use super::{JudgedFigure, TableReading, Wording};
 use crate::check::figures::claim::Quantity;
+use crate::check::figures::correction::{Correction, Nature};
 use crate::check::figures::judge::{Difference, Question};
 use crate::check::figures::subject::Subject;
 use crate::check::figures::tables::cell;
+use crate::check::figures::tables::cell_parts::CellPart;
 use crate::check::figures::tables::heading::ColumnHeading;
 use crate::check::figures::tables::outcome::CellOutcome;
 use crate::check::figures::tables::reason::Reason;
 use crate::check::figures::tables::rows::EntryRow;
-use crate::check::figures::value::Value;
+use crate::check::figures::value::{TypedValue, Value};
 
 impl<'a> TableReading<'a> {
     pub(super) fn judge_total(
@@ -50,8 +52,13 @@ impl<'a> TableReading<'a> {
         let is_of_partitions = self.kind == EntryKind::Partition;
         // Partitions may share nodes in ways that the spec does not show.
         let may_overlap = is_of_partitions && whole.is_empty() && distinct.is_none();
-        let differs = |fact| {
-            CellOutcome::Differs(Difference::new(question.noun(), fact, self.kind.table().into()))
+        let differs = |fact, right: Option<Value>| {
+            let keys = entries.iter().flat_map(|row| row.subject.places()).collect();
+            let typed = TypedValue::exactly(typed);
+            let correction =
+                right.map(|it| Correction::new(typed, it, Nature::Computed, keys).into());
+            let difference = Difference::new(question.noun(), fact, self.kind.table().into());
+            CellOutcome::Differs(Difference { correction, ..difference })
         };
         let outcome = match (distinct.or(of_spec), of_cells) {
             _ if sums.any(|sum| typed.agrees_with(sum)) => CellOutcome::Agrees,
@@ -60,11 +67,11 @@ impl<'a> TableReading<'a> {
             }
             (Some(sum), _) => match whole.first() {
                 Some(all) if is_of_partitions && all.size() < sum.size() => {
-                    differs(format!("the cluster has {all}"))
+                    differs(format!("the cluster has {all}"), Some(*all))
                 }
-                _ => differs(format!("the spec has {sum}")),
+                _ => differs(format!("the spec has {sum}"), Some(sum)),
             },
-            (None, Some(sum)) => differs(format!("the rows add up to {sum}")),
+            (None, Some(sum)) => differs(format!("the rows add up to {sum}"), None),
             (None, None) => CellOutcome::Unknown,
         };
         let is_open = outcome == CellOutcome::Unknown
@@ -76,6 +83,9 @@ impl<'a> TableReading<'a> {
             spec,
             subject: "all rows".to_owned(),
             outcome,
+            wording: Some(
+                Wording::Part(CellPart::new(&cell.text, heading.clone()), question.clone()).into(),
+            ),
             doubt: is_open.then(|| Reason::not_in_spec(&question.noun(), "all rows")),
             needs_support: false,
             has_bare_heading: false,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use spec::{EntryKind, Scope};
 
-use super::{JudgedFigure, TableReading};
+use super::{JudgedFigure, TableReading, Wording};
 use crate::check::figures::claim::{Claim, Measure, Quantity};
 use crate::check::figures::prose::{Machine, Statement};
 use crate::check::figures::referent::{NodeTrait, Referent};
@@ -97,6 +97,7 @@ impl<'a> TableReading<'a> {
                 .column(Topic::Figure(Quantity::Nodes))
                 .is_some_and(|it| it != column);
         let needs_support = matches!(statement, Statement::Tentative(..));
+        let mut wording = None;
         let (span, outcome) = match statement {
             Statement::Unclear(span, doubt) => {
                 (span, ClaimOutcome::Skipped(doubt.words().0.into(), doubt.words().1))
@@ -134,6 +135,7 @@ impl<'a> TableReading<'a> {
                     (ClaimOutcome::Skipped(..), Some(size)) => statements::outcome(&size, &specs),
                     (outcome, _) => outcome,
                 };
+                wording = Some(Box::new(Wording::Words(claim.clone())));
                 (claim.span, outcome)
             }
         };
@@ -144,6 +146,7 @@ impl<'a> TableReading<'a> {
             spec: row.spec,
             subject: String::new(),
             outcome: CellOutcome::Agrees,
+            wording,
             doubt: None,
             needs_support,
             has_bare_heading: false,
