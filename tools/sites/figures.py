@@ -8,6 +8,8 @@ bring an error or a warning to it. This prints a score, and holds it to no targe
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sites import Finding, Site, copy_of, parse_arguments, read_table
 
@@ -24,8 +26,9 @@ def is_reported(row: dict[str, str], found: set[tuple[Finding, str]]) -> bool:
     return any((f.file, f.line) == (row["file"], int(row["line"])) for f, _ in found)
 
 
-def faults_with(site: Site, row: dict[str, str]) -> set[tuple[Finding, str]]:
-    """The faults of the site while it has the row's wrong figure."""
+@contextmanager
+def wrong_figure(site: Site, row: dict[str, str]) -> Iterator[None]:
+    """Gives the site the row's wrong figure for a while."""
     file = site.root / row["file"]
     original = file.read_bytes()
     lines = original.decode().split("\n")
@@ -35,9 +38,13 @@ def faults_with(site: Site, row: dict[str, str]) -> set[tuple[Finding, str]]:
         sys.exit(f"{site.name}/{row['file']}:{row['line']} lacks {row['old']}: is it that commit?")
     lines[index] = before + row["new"] + rest.removeprefix(row["old"])
     file.write_bytes("\n".join(lines).encode())
-    found = faults(site)
+    yield
     file.write_bytes(original)
-    return found
+
+
+def faults_with(site: Site, row: dict[str, str]) -> set[tuple[Finding, str]]:
+    with wrong_figure(site, row):
+        return faults(site)
 
 
 def score(site: Site) -> None:
