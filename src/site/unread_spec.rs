@@ -62,7 +62,7 @@ impl UnreadSpec {
 /// It goes by lines and needs no quotes, since the text may not be TOML.
 fn names_in(text: &str) -> Vec<String> {
     let (mut names, mut table, mut is_in_list) = (Vec::new(), "", false);
-    for line in text.lines().filter_map(|line| line.split('#').next()).map(str::trim) {
+    for line in text.split(['\n', '\r']).filter_map(|line| line.split('#').next()).map(str::trim) {
         let (key, value) = match line.split_once('=') {
             Some((key, value)) => (key.trim_matches(|c: char| !c.is_alphanumeric()), value),
             None if line.starts_with('[') => {

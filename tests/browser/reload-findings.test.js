@@ -73,10 +73,11 @@ test("a folded panel stays so until there is a finding that has not been seen", 
   assert.equal(await isOpen(page, "2 errors"), true);
 });
 
-test("the panel fits a phone and can be read", async (context) => {
+test("a finding names its fix, and the panel fits a phone and can be read", async (context) => {
   const { url } = await preview(context, { ...OLD, [HOME]: `# Home\n\n${script("--time==10")}` });
   const page = await open(browser, url, { viewport: { width: 360, height: 640 } });
   assert.equal(await isOpen(page, "This page: 1 error."), true);
+  assert.match(await panelOf(page).innerText(), /fix: .*, with\sclusterdoc check --fix\n/);
   const { x = -1, width = 0, height = 0 } = (await panelOf(page).boundingBox()) ?? {};
   assert.ok(x >= 0 && x + width <= 360 && height <= 320, `${x} ${width} ${height}`);
   assert.deepEqual(await violations(page), []);

@@ -2,15 +2,17 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import fs from "node:fs";
 import net from "node:net";
 import { after, before, test } from "node:test";
 
-import { launch, open } from "./harness.js";
+import { launch, open, repository } from "./harness.js";
 import { preview, SETTINGS } from "./preview.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const HOME = "content/index.md";
+const PAGE = fs.readFileSync(`${repository}/templates/page.html`);
 const LONG = "A paragraph.\n\n".repeat(200);
 
 /** @type {import("playwright-core").Browser} */
@@ -59,8 +61,8 @@ test("what was in view stays there when blocks above come and go, or a template 
   }
   await edit(page, HOME, text("One more.\n\n", "Zebra, edited"));
   await stays();
-  await edit(page, "templates/partials/head.html", "<style>");
-  await edit(page, "templates/partials/head.html", "");
+  await edit(page, "templates/page.html", "<!doctype html><style>");
+  await edit(page, "templates/page.html", PAGE);
   await stays();
   assert.deepEqual(page.faults, []);
 });
@@ -99,20 +101,23 @@ test("tabs stay chosen when they are renamed or moved", async (context) => {
   assert.deepEqual(await shown(page), ["In X", "In B"]);
 });
 
-test("whatever a template leaves open, the page is back once that is mended", async (context) => {
-  const whole = "<!-- c --><!DOCTYPE html><html lang='fi'><head>@</head><body><p>Whole</p></body></html>";
-  const { url, edit } = await preview(context, { "templates/page.html": whole });
-  const page = await open(browser, url);
-  const open_ = ["<style>", "<!--", "<script>", "<textarea>", "<title>", "<template>", '<a href="', "<plaintext>"];
-  const broken = [...open_.map((tag) => whole.replace("@", tag)), whole.replace("</body></html>", "")];
-  for (const html of [...broken, whole.replace("'fi'", "'fi")]) {
-    await edit(page, "templates/page.html", html);
-    assert.equal(await page.evaluate(() => document.compatMode), "CSS1Compat", html);
-    await edit(page, "templates/page.html", whole);
-    assert.equal(await page.locator("html[lang=fi] > body > p").innerText(), "Whole");
-  }
-  assert.deepEqual(page.faults, []);
-});
+// What a template leaves open is reported and closed. A static file is sent as it is.
+for (const [file, address] of [["templates/page.html", ""], ["content/a.html", "a.html"]]) {
+  test(`whatever ${file} leaves open, the page is back once that is mended`, async (context) => {
+    const whole = "<!-- c --><!DOCTYPE html><html lang='fi'><head>@</head><body><p>Whole</p></body></html>";
+    const { url, edit } = await preview(context, { [file]: whole });
+    const page = await open(browser, url + address);
+    const tags = ["<style>", "<!--", "<script>", "<textarea>", "<title>", "<template>", '<a href="', "<plaintext>"];
+    const broken = [...tags.map((tag) => whole.replace("@", tag)), whole.replace("</body></html>", "")];
+    for (const html of [...broken, whole.replace("'fi'", "'fi")]) {
+      await edit(page, file, html);
+      assert.equal(await page.evaluate(() => document.compatMode), "CSS1Compat", html);
+      await edit(page, file, whole);
+      assert.equal(await page.locator("html[lang=fi] > body > p").innerText(), "Whole");
+    }
+    assert.deepEqual(page.faults, []);
+  });
+}
 
 test("a static file of HTML reloads, in any encoding", async (context) => {
   const { url, edit } = await preview(context, { "content/a.html": "<p>First" });

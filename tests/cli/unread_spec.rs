@@ -14,6 +14,7 @@ aliases = [
 extra = { guide = "index.md", option = "--exclusive" }
 nodes.small = { count = 4, cores_per_node = 16, memory = "64 GiB" }
 partitions.short = { nodes = ["small"], max_time = "2 hours", default = true }
+partitions.debug = { nodes = ["small"], max_time = "1 hour", max_nodes = 1 }
 qos.quick = { max_time = "1 hour" }
 "#;
 
@@ -36,6 +37,20 @@ srun a.out
 {{ <partitions cluster="elm" /> }}
 
 {{ <comparison clusters="elm, birch" /> }}
+
+| Partition | Max time | Max nodes |
+|---|---|---|
+| batch | 2 days | 32 |
+| gpu | 24 hours | 4 |
+| debug | 30 minutes | 2 |
+| debug (Elm) | 1 hour | 1 |
+
+The partitions on Elm are these:
+
+| Partition | Max time | Max nodes |
+|---|---|---|
+| debug | 1 hour | 1 |
+| short | 2 hours | |
 
 === "Ulmus"
 
@@ -124,7 +139,8 @@ fn the_cause_comes_first_in_every_format_and_nothing_is_built() {
         let run = site.run(&["check", "--skipped", "--format", format]).exits(1);
         assert!(is_first(&run.stdout), "{}", run.stdout);
     }
-    assert!(is_first(&site.run(&["build"]).exits(1).stderr));
+    let said = site.run(&["build"]).exits(1).stderr;
+    assert!(is_first(&said) && said.contains("need quotes: \"Elm\"\n"), "{said}");
     assert!(!site.path("public").exists());
 }
 

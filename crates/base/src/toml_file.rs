@@ -196,7 +196,7 @@ fn syntax_fault(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     } else if value.starts_with(['“', '”', '‘', '’']) {
         "replace the curly quotes with straight ones".to_owned()
     } else if is_in_value && value.starts_with(char::is_alphanumeric) {
-        format!("text, times and sizes need quotes: \"{value}\"")
+        format!("text, times and sizes need quotes: \"{}\"", value.trim_end_matches(['"', '\'']))
     } else {
         "correct the TOML at this place".to_owned()
     };

@@ -166,6 +166,7 @@ function card({ text, severity, help, fix, address, new: isNew }, top) {
   const link = element(address === null ? "span" : "a", "", place);
   if (link instanceof HTMLAnchorElement) link.href = top.href + address;
   const made = element("div", `finding ${severity}`, heading, element("p", "place", link));
+  if (lines[0]?.trim() === "|") lines.shift();
   if (lines.length > 0) made.append(Object.assign(element("pre", "", lines.join("\n")), { tabIndex: 0 }));
   if (help) made.append(element("p", "", element("b", "", "help: "), ...withCode(help)));
   if (fix) {

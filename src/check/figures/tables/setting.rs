@@ -74,10 +74,19 @@ impl<'a> Setting<'a> {
         specs_of(&self.clusters.names().found_in(text), self.clusters)
     }
 
+    /// Whether a text names a cluster whose spec cannot be read.
+    pub fn names_unread(&self, text: &str) -> bool {
+        has_unread(&self.clusters.names().found_in(text))
+    }
+
     /// Whether not even a row that names its cluster is judged.
     pub fn is_out_of_bounds(&self) -> bool {
         matches!(&self.specs, Err(reason) if [Reason::IGNORED, Reason::DATED].contains(reason))
     }
+}
+
+fn has_unread(named: &[ClusterRef]) -> bool {
+    named.iter().any(|it| matches!(it, ClusterRef::Unreadable(_)))
 }
 
 fn specs_of<'a>(named: &[ClusterRef], clusters: &'a Clusters) -> Vec<&'a Spec> {
@@ -112,6 +121,9 @@ fn about<'a>(
     }
     let of_lead_in = match sentences.other_machines().of_context(&context, &sentences.names) {
         Machine::Other => return Err(Reason::OTHER_MACHINE),
+        Machine::Named(named) | Machine::OfSection(named) if has_unread(&named) => {
+            return Err(Reason::NO_SPEC);
+        }
         Machine::Named(named) | Machine::OfSection(named) => specs_of(&named, clusters),
     };
     // "Elm partitions", on a page that says what to do on Elm.

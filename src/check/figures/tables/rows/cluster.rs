@@ -56,7 +56,11 @@ pub fn clusters_of_rows<'a>(
             || (by_remark && remark(&name).starts_with(char::is_uppercase))
             || (by_group && !group.is_empty());
         let specs = [above, &name, &group].into_iter().find_map(named);
+        let is_unread = [above, &name, &group].into_iter().any(|text| setting.names_unread(text))
+            || (specs.is_none()
+                && key.is_some_and(|key| setting.names_unread(&grid.head[key].text)));
         clusters.push(match specs.or_else(|| of_header.clone().filter(|_| !is_other)) {
+            _ if is_unread => RowCluster::Other,
             Some(specs) => RowCluster::Named(specs),
             None if is_other => RowCluster::Other,
             None => RowCluster::Unsaid,
@@ -72,7 +76,8 @@ fn remark(name: &str) -> &str {
 /// The column that is headed "Cluster", or that stands before the names and holds some cluster's.
 fn cluster_column(grid: &Grid, key: Option<usize>, setting: &Setting<'_>) -> Option<usize> {
     let names_some = |column: &usize| {
-        grid.rows.iter().any(|row| !setting.specs_named_in(&row.cells[*column].text).is_empty())
+        let mut texts = grid.rows.iter().map(|row| &row.cells[*column].text);
+        texts.any(|text| !setting.clusters.names().found_in(text).is_empty())
     };
     // "System" also stands above a node's make, and above the names of file systems.
     let is_plain = |column: &usize| grid.head[*column].text.to_lowercase().contains("cluster");
