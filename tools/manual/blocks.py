@@ -140,6 +140,7 @@ def calls(page: str, subcommands: list[str]) -> Iterator[Call]:
 def words(call: Call) -> list[str]:
     """The words that the shell would hand to clusterdoc, with a value for each placeholder."""
     text = re.sub(r"[<$]\([^)]*\)", "FILE", call.arguments)
+    text = re.sub(r'(?<=--base-url )"\$[^"]*"', "https://example.org/", text)
     text = re.sub(r"\s\d>", " >", text)
     if not call.whole:
         text = re.sub(r"[\[\]]", "", text)

@@ -183,7 +183,8 @@ def parse(page: Path, binary: Path, counts: Counter[str]) -> Iterator[PageError]
         words = blocks.words(call)
         said = ask(binary, words if call.whole or "help" in words else [*words, "--help"])
         counts["calls parsed"] += 1
-        if said.startswith("error:") and "try '--help'" in said:
+        names_option = not call.whole and said.startswith("error: a value is required")
+        if said.startswith("error:") and "try '--help'" in said and not names_option:
             yield PageError(call.line, f"`clusterdoc {call.arguments}` is refused:\n{said}")
 
 
