@@ -17,6 +17,7 @@ mod ignored;
 mod named_files;
 mod revision;
 mod step;
+mod unsaved;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -26,14 +27,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Context;
 use base::paths::normalise;
 use base::source::Source;
-pub use decode::lossy_text;
-pub use disk::{FolderEntry, MAX_TEXT_BYTES, Unsaved, is_present, read_bytes};
+pub use decode::{lossy_text, verbatim};
+pub use disk::{FileKind, FolderEntry, MAX_TEXT_BYTES, is_present, read_bytes};
 pub use error::{FORBIDDEN_PATH, RULES, ReadError};
 pub use git::GitError;
 use jiff::Timestamp;
 pub use named_files::{read_script, require_readable};
 pub use revision::Revision;
 pub use step::{Key, Look, Step};
+pub use unsaved::{Unsaved, real_path_once_saved};
 
 use self::ignored::Ignored;
 use self::step::{Recorder, WorldQuestion};

@@ -3,7 +3,6 @@
 //! Nothing here confines a path, so a file that is read must come from [`World::locate`],
 //! [`World::permit`] or a listing of a folder that did.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{File, FileType};
 use std::io::Read;
@@ -18,23 +17,47 @@ use super::{ReadError, World, decode};
 /// The largest page, spec, settings file, snippet or data file.
 pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 
-/// What files would hold if an editor's text or some fixes were saved, by their real paths.
-pub type Unsaved = BTreeMap<PathBuf, Arc<[u8]>>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A socket, a pipe or a device.
+    Other,
+}
+
+impl FileKind {
+    fn of(kind: FileType) -> Self {
+        match kind {
+            _ if kind.is_file() => Self::File,
+            _ if kind.is_dir() => Self::Folder,
+            _ if kind.is_symlink() => Self::Link,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn is_file(self) -> bool {
+        self == Self::File
+    }
+
+    pub fn is_dir(self) -> bool {
+        self == Self::Folder
+    }
+
+    pub fn is_symlink(self) -> bool {
+        self == Self::Link
+    }
+}
 
 /// Something that a folder holds.
 #[derive(Hash)]
 pub struct FolderEntry {
     pub name: OsString,
     /// A link is not followed.
-    pub kind: FileType,
+    pub kind: FileKind,
 }
 
 impl World {
-    /// The world as it would be with these files saved, and no others.
-    pub fn with_unsaved(&self, files: Unsaved) -> Self {
-        Self { unsaved: files.into(), ..self.clone() }
-    }
-
     /// Reads a text file, which findings will call `shown`.
     pub fn read_text(&self, file: &Path, shown: &str) -> Result<Arc<Source>, ReadError> {
         decode::strictly(shown, &self.read_bytes(file)?)
@@ -66,12 +89,24 @@ impl World {
 
     /// What a folder holds, in the order of the names.
     pub fn entries(&self, folder: &Path) -> Result<Vec<FolderEntry>, ReadError> {
-        self.record(|| WorldQuestion::Entries(folder.into()), entries(folder))
+        let mut unsaved = self.unsaved_entries(folder).peekable();
+        let on_disk = match entries(folder) {
+            Err(ReadError::Missing) if unsaved.peek().is_some() => Ok(Vec::new()),
+            listed => listed,
+        };
+        let all = on_disk.map(|mut all| {
+            all.extend(unsaved.map(|(name, kind)| FolderEntry { name: name.into(), kind }));
+            all.sort_by(|a, b| a.name.cmp(&b.name));
+            all.dedup_by(|a, b| a.name == b.name);
+            all
+        });
+        self.record(|| WorldQuestion::Entries(folder.into()), all)
     }
 
     /// What lies at a path, once its links are followed.
-    pub fn kind(&self, path: &Path) -> Result<FileType, ReadError> {
-        let kind = path.metadata().map(|metadata| metadata.file_type());
+    pub fn kind(&self, path: &Path) -> Result<FileKind, ReadError> {
+        let kind = path.metadata().map(|metadata| FileKind::of(metadata.file_type()));
+        let kind = kind.or_else(|error| self.unsaved_at(path).map(|(_, kind)| kind).ok_or(error));
         self.record(|| WorldQuestion::Kind(path.into()), kind.map_err(ReadError::from))
     }
 
@@ -82,7 +117,8 @@ impl World {
     }
 
     pub(super) fn real_path(&self, path: &Path) -> Result<PathBuf, ReadError> {
-        let real = path.canonicalize().map_err(ReadError::from);
+        let unsaved = |error| self.unsaved_at(path).map(|(real, _)| real).ok_or(error);
+        let real = path.canonicalize().or_else(unsaved).map_err(ReadError::from);
         if !real.as_ref().is_ok_and(|real| real == path) {
             self.remember_links(path);
         }
@@ -94,9 +130,9 @@ fn entries(folder: &Path) -> Result<Vec<FolderEntry>, ReadError> {
     let mut entries = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
-        entries.push(FolderEntry { name: entry.file_name(), kind: entry.file_type()? });
+        entries
+            .push(FolderEntry { name: entry.file_name(), kind: FileKind::of(entry.file_type()?) });
     }
-    entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(entries)
 }
 

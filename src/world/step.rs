@@ -61,6 +61,16 @@ pub struct Step<T> {
     reads: Reads,
 }
 
+impl<T> Step<T> {
+    /// Whether it has opened the file at this real path.
+    pub fn has_read(&self, file: &Path) -> bool {
+        self.reads.iter().any(|(question, _)| match question {
+            WorldQuestion::Bytes(read) | WorldQuestion::Start(read, _) => read.as_os_str() == file,
+            _ => false,
+        })
+    }
+}
+
 impl<T> Deref for Step<T> {
     type Target = T;
 

@@ -1,6 +1,5 @@
 //! The only walk over a site's folders. It follows links, but only to what the site may read.
 
-use std::fs::FileType;
 use std::path::{Path, PathBuf};
 
 use base::diagnostic::{Diagnostic, LIMIT_EXCEEDED, Rule};
@@ -11,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::{File, Suspicion};
 use crate::site::filter::PathFilter;
-use crate::world::{FolderEntry, ReadError, World};
+use crate::world::{FileKind, FolderEntry, ReadError, World};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     summary: "A symbolic link leads nowhere, or round in a loop.",
@@ -83,7 +82,7 @@ impl<'a> Walk<'a> {
             let (shown, listed) = (paths::join(folder, &path), top.join(&path));
             let is_link = entry.kind.is_symlink();
             let kind = if is_link { world.kind(&listed) } else { Ok(entry.kind) };
-            let is_folder = kind.as_ref().is_ok_and(FileType::is_dir);
+            let is_folder = kind.as_ref().is_ok_and(|kind| kind.is_dir());
             let is_left_out = if is_folder {
                 filter.leaves_out_folder(&path)
             } else {
@@ -138,7 +137,7 @@ impl<'a> Walk<'a> {
     fn target(
         &mut self,
         entry: &FolderEntry,
-        kind: Result<FileType, ReadError>,
+        kind: Result<FileKind, ReadError>,
         open: &[OpenFolder],
         shown: &str,
     ) -> Option<PathBuf> {
