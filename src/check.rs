@@ -11,6 +11,7 @@ pub mod levels;
 pub mod links;
 pub mod mermaid;
 pub mod page_template;
+pub mod script;
 pub mod script_text;
 pub mod site_names;
 pub mod suppressions;

@@ -23,7 +23,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::output::console;
 use crate::world::World;
-use crate::{config, serve};
+use crate::{config, lsp, serve};
 
 /// Enough for the deepest nesting that the parsers accept.
 const STACK_BYTES: usize = 8 << 20;
@@ -54,6 +54,10 @@ fn dispatch(Arguments { site, command }: Arguments) -> Outcome {
         Command::Check(options) => check::run(site.open()?, &options),
         Command::Build(options) => build::run(site.open()?, &options),
         Command::Serve(options) => serve::run(site.open()?, &options).map(|()| ExitCode::SUCCESS),
+        Command::Lsp(options) => {
+            let SiteOptions { root, allow_read, allow_env } = site;
+            lsp::run(lsp::Launch { root, allow_read, allow_env, options, threads })
+        }
         Command::Lint { target, scripts } => {
             cluster::compare(&site.open()?, &target, |spec| lint::run(spec, &scripts))
         }

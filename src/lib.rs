@@ -11,6 +11,7 @@ mod fix;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
+mod lsp;
 mod markdown;
 mod output;
 mod pipeline;
@@ -18,6 +19,7 @@ mod render;
 mod search;
 mod serve;
 mod site;
+mod watch;
 mod world;
 
 #[doc(hidden)]

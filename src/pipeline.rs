@@ -6,6 +6,7 @@
 mod examine;
 mod files;
 mod load;
+mod one_file;
 mod pages;
 mod prepared;
 pub mod rules;

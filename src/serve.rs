@@ -14,7 +14,6 @@ mod reload;
 mod snapshot;
 mod stand_in;
 mod state;
-mod watch;
 mod worker;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};

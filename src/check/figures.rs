@@ -7,8 +7,10 @@
 pub mod claim;
 mod company;
 mod correction;
+mod counterpart;
 pub mod judge;
 pub mod listings;
+pub mod lookup;
 pub mod models;
 pub mod outdated;
 pub mod prose;

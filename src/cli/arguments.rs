@@ -42,6 +42,8 @@ pub enum Command {
     Build(Build),
     /// Preview the site, with live reload
     Serve(crate::serve::Options),
+    /// Serve an editor: findings, fixes, completion and the spec's figures
+    Lsp(crate::lsp::Options),
     /// Check batch scripts against a cluster
     Lint {
         #[command(flatten)]

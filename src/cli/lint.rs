@@ -8,8 +8,7 @@ use jobs::Model;
 use rayon::prelude::*;
 use spec::Spec;
 
-use crate::check::{examples, script_text};
-use crate::world;
+use crate::{check, world};
 
 pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
     let model = Model::new(spec);
@@ -19,7 +18,7 @@ pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
             spec.id
         );
     }
-    let results: Vec<_> = scripts.par_iter().map(|script| lint(spec, &model, script)).collect();
+    let results: Vec<_> = scripts.par_iter().map(|script| lint(&model, script)).collect();
     let mut findings = Findings::default();
     for result in results {
         findings.merge(result?);
@@ -27,17 +26,13 @@ pub fn run(spec: &Spec, scripts: &[PathBuf]) -> anyhow::Result<Findings> {
     Ok(findings)
 }
 
-fn lint(spec: &Spec, model: &Model, script: &Path) -> anyhow::Result<Findings> {
-    let (verdict, mut findings) = match world::read_script(script)? {
-        Ok(source) => {
-            let mut verdict = model.check_script(&source);
-            script_text::add_faults(&source, &mut verdict.diagnostics);
-            (verdict, examples::lint_calls(&source, &spec.cluster, model))
+fn lint(model: &Model, script: &Path) -> anyhow::Result<Findings> {
+    Ok(match world::read_script(script)? {
+        Ok(source) => check::script::check(&source, model),
+        Err(fault) => {
+            let mut findings = Findings::from(vec![*fault]);
+            findings.tally.examples.checked += 1;
+            findings
         }
-        Err(fault) => ((*fault).into(), Findings::default()),
-    };
-    let count = &mut findings.tally.examples;
-    *if verdict.is_skipped() { &mut count.skipped } else { &mut count.checked } += 1;
-    findings.diagnostics.extend(verdict.diagnostics.into_iter().chain(verdict.unjudged));
-    Ok(findings)
+    })
 }

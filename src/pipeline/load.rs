@@ -3,6 +3,7 @@
 //! A step is given the keys of the earlier ones that it uses, and the world records what it reads.
 //! That alone decides whether its previous result is reused.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use base::diagnostic::{Diagnostic, Findings};
@@ -54,6 +55,8 @@ pub struct LoadedSite {
     pub key: Key,
     /// Stands for what lies at each output path, and so for where any link leads.
     outputs_key: Key,
+    /// Say which suspect files are left out. They are among the findings too.
+    unreferenced: Vec<Diagnostic>,
     steps: Arc<Steps>,
 }
 
@@ -69,20 +72,26 @@ struct Steps {
     around_pages: Key,
 }
 
+/// The steps that come before any page is read.
+struct FirstSteps {
+    settings: Arc<Step<Option<Settings>>>,
+    walk: Arc<Step<Listing>>,
+    spec_copies: Arc<Step<Arc<SpecCopies>>>,
+    listing: Arc<Step<Arc<Listing>>>,
+    prepared: Arc<Step<Prepared>>,
+}
+
 impl SiteRequest {
     pub fn new(world: World, purpose: Purpose) -> Self {
         let highlighter = (purpose != Purpose::Check).then(Arc::default);
         Self { world, base_url: None, purpose, drafts: Vec::new(), highlighter }
     }
 
-    /// Reads the site. The error holds why there is none, and is empty if `tick` said to stop.
-    pub fn load(
+    fn first_steps(
         &self,
+        world: &World,
         previous: Option<&LoadedSite>,
-        look: Look<'_>,
-        tick: &Tick<'_>,
-    ) -> Result<LoadedSite, Vec<Diagnostic>> {
-        let world = &self.world.look(look);
+    ) -> Result<FirstSteps, Vec<Diagnostic>> {
         let old = previous.map(|previous| &*previous.steps);
         let file = config::file_in(world.root()).unwrap_or(config::OWN_FILE);
         let settings = world.step(old.map(|old| &old.settings), file, |world, faults| {
@@ -111,6 +120,29 @@ impl SiteRequest {
             let inputs = SharedInputs::read(world, read, specs, &listing, spec_copies, faults);
             Prepared::new(inputs.with_specs(&self.drafts))
         });
+        Ok(FirstSteps { settings, walk, spec_copies, listing, prepared })
+    }
+
+    /// Reads the settings and the specs, and no page. `None` if the settings are unreadable.
+    pub(super) fn prepare(
+        &self,
+        previous: &LoadedSite,
+        look: Look<'_>,
+    ) -> Option<Arc<Step<Prepared>>> {
+        Some(self.first_steps(&self.world.look(look), Some(previous)).ok()?.prepared)
+    }
+
+    /// Reads the site. The error holds why there is none, and is empty if `tick` said to stop.
+    pub fn load(
+        &self,
+        previous: Option<&LoadedSite>,
+        look: Look<'_>,
+        tick: &Tick<'_>,
+    ) -> Result<LoadedSite, Vec<Diagnostic>> {
+        let world = &self.world.look(look);
+        let old = previous.map(|previous| &*previous.steps);
+        let FirstSteps { settings, walk, spec_copies, listing, prepared } =
+            self.first_steps(world, previous)?;
         let inputs = &prepared.inputs;
         let filter = world.step(None, (), |_, faults| PageFilter::new(inputs, faults));
         let faults =
@@ -141,13 +173,23 @@ impl SiteRequest {
             history,
         });
         if let (Some(previous), Look::At(_)) = (previous, look)
-            && let Some(site) = previous.with_edited_pages(&steps)
+            && let Some(mut site) = previous.with_edited_pages(&steps)
         {
+            site.world = world.clone();
             let key = steps.key(previous.outputs_key);
             return Ok(LoadedSite { site, key, steps, ..previous.clone() });
         }
 
-        let site = assemble(&steps, &loader, &mut faults);
+        // To see what refers to a suspect file takes every page, which a quick look does not wait for.
+        let is_quick = |it: &&LoadedSite| {
+            matches!(look, Look::At(_)) && it.steps.around_pages == steps.around_pages
+        };
+        let (listing, unreferenced) = match previous.filter(is_quick) {
+            Some(previous) => (Arc::clone(&previous.site.listing), previous.unreferenced.clone()),
+            None => without_unreferenced(&steps, &loader),
+        };
+        faults.extend_from_slice(&unreferenced);
+        let site = assemble(&steps, &loader, listing, &mut faults);
         // A site that has moved may be one page of HTML.
         let is_home = |file: &File| file.path == "index.html";
         let is_empty = site.pages.is_empty() && !site.listing.files.iter().any(is_home);
@@ -164,32 +206,49 @@ impl SiteRequest {
         let outputs_key = Key::of(&site.outputs);
         let (key, highlighter) = (steps.key(outputs_key), self.highlighter.clone());
         let prepared = Arc::clone(&prepared);
-        Ok(LoadedSite { site, prepared, layout, highlighter, findings, key, outputs_key, steps })
+        Ok(LoadedSite {
+            site,
+            prepared,
+            layout,
+            highlighter,
+            findings,
+            key,
+            outputs_key,
+            unreferenced,
+            steps,
+        })
     }
 }
 
-/// Relates the pages to each other, and leaves out the suspect files that nothing refers to.
-fn assemble(steps: &Steps, loader: &PageLoader<'_>, faults: &mut Vec<Diagnostic>) -> Site {
-    let Prepared { inputs, templates, spec_files, .. } = &loader.prepared.value;
-    let generated: Vec<String> = (layout::files(&inputs.config).map(str::to_owned))
+/// The listing without the suspect files that nothing refers to, and the notes that say so.
+fn without_unreferenced(steps: &Steps, loader: &PageLoader<'_>) -> (Arc<Listing>, Vec<Diagnostic>) {
+    let (mut listing, mut notes) = (Arc::clone(&steps.listing.value), Vec::new());
+    if listing.pages.iter().chain(&listing.files).any(|file| file.suspicion.is_some()) {
+        let with_suspects = assemble(steps, loader, listing, &mut Vec::new());
+        let templates = &loader.prepared.templates;
+        listing = Arc::new(unreferenced::leave_out(with_suspects, templates, &mut notes));
+    }
+    (listing, notes)
+}
+
+/// Relates the pages of a listing to each other.
+fn assemble(
+    steps: &Steps,
+    loader: &PageLoader<'_>,
+    listing: Arc<Listing>,
+    faults: &mut Vec<Diagnostic>,
+) -> Site {
+    let Prepared { inputs, spec_files, .. } = &loader.prepared.value;
+    let mut generated: Vec<String> = (layout::files(&inputs.config).map(str::to_owned))
         .chain(inputs.theme.assets.keys().cloned())
         .chain(spec_files.iter().map(|(path, _)| path.clone()))
         .collect();
-    let site_of = |listing: Arc<Listing>, faults: &mut Vec<Diagnostic>| {
-        let pages = loader.published(&steps.pages, &listing, faults);
-        let mut generated = generated.clone();
-        if pages.iter().any(|page| page.has_diagram) || mermaid::is_in_templates(&inputs.theme) {
-            generated.extend(mermaid::paths());
-        }
-        let (inputs, history) = (Arc::clone(inputs), Arc::clone(&steps.history.value));
-        Site::assemble(loader.world.clone(), inputs, listing, pages, &generated, history, faults)
-    };
-    let mut listing = Arc::clone(&steps.listing.value);
-    if listing.pages.iter().chain(&listing.files).any(|file| file.suspicion.is_some()) {
-        let with_suspects = site_of(listing, &mut Vec::new());
-        listing = Arc::new(unreferenced::leave_out(with_suspects, templates, faults));
+    let pages = loader.published(&steps.pages, &listing, faults);
+    if pages.iter().any(|page| page.has_diagram) || mermaid::is_in_templates(&inputs.theme) {
+        generated.extend(mermaid::paths());
     }
-    site_of(listing, faults)
+    let (inputs, history) = (Arc::clone(inputs), Arc::clone(&steps.history.value));
+    Site::assemble(loader.world.clone(), inputs, listing, pages, &generated, history, faults)
 }
 
 fn empty_site(inputs: &SharedInputs) -> Diagnostic {
@@ -218,6 +277,11 @@ impl LoadedSite {
             site.replace_page(Arc::clone(page))?;
         }
         Some(site)
+    }
+
+    /// Whether a real path is that of a page's file, or of one that the page includes.
+    pub(super) fn is_made_of(&self, index: usize, file: &Path) -> bool {
+        self.steps.pages.get(&self.site.pages[index].path).is_some_and(|it| it.has_read(file))
     }
 
     /// Stands for the tree of a page, for the settings, and for where its links lead.

@@ -103,14 +103,28 @@ impl ExaminedSite {
 
     /// The same, with the places that these changes to the specs have left behind.
     pub fn verdict_since(&self, changes: Option<&Changes<'_>>) -> SiteVerdict {
+        self.verdict_of(&|_| true, changes)
+    }
+
+    /// The same, where only the findings of some pages are wanted. Others may be missing or wrong.
+    pub(super) fn verdict_of(
+        &self,
+        is_wanted: &(dyn Fn(usize) -> bool + Sync),
+        changes: Option<&Changes<'_>>,
+    ) -> SiteVerdict {
         let (loaded, site) = (&self.loaded, &self.loaded.site);
         let reports = || self.pages.iter().map(|page| &page.report);
         let added_ids = self.pages.iter().map(|it| (!it.is_partial).then_some(&it.added_ids[..]));
         let links = Links::new(site, added_ids.collect());
-        let written: Vec<_> = reports().map(|report| &report.links[..]).enumerate().collect();
+        let mut written: Vec<_> = reports().map(|report| &report.links[..]).enumerate().collect();
+        written.iter_mut().filter(|it| !is_wanted(it.0)).for_each(|(_, links)| *links = &[]);
         let rules = rules::all();
         let pages = self.pages.par_iter().zip(links.in_pages(&written)).enumerate();
         let pages = pages.map(|(index, (page, mut further))| {
+            let silences_others = |f: &Diagnostic| f.rule.has(Property::NotedOnce);
+            if !is_wanted(index) && !page.report.findings.diagnostics.iter().any(silences_others) {
+                return further;
+            }
             if let Some(changes) = changes {
                 let clusters = &loaded.prepared.clusters;
                 further.diagnostics.extend(outdated::check(site, index, clusters, changes));

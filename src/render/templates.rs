@@ -3,6 +3,7 @@
 //! Templates see a cluster only as its [`Publication`] has it, so no template can print a hidden
 //! entry. The site's templates are trusted; what a page writes between `{{` and `}}` is not.
 
+mod catalog;
 mod components;
 mod expression;
 mod faults;

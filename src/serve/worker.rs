@@ -11,10 +11,9 @@ use tokio::sync::watch::{self, Receiver, Sender};
 
 use super::snapshot::Snapshot;
 use super::stand_in::LastReadSpecs;
-use super::watch::{Interest, Watch};
-use crate::config;
 use crate::output::console;
 use crate::pipeline::{ExaminedSite, LoadedSite, SiteRequest, SiteVerdict, Tick};
+use crate::watch::{Interest, Watch};
 use crate::world::Look;
 
 pub struct Worker {
@@ -59,16 +58,8 @@ impl Worker {
 
     /// Watches all that the site reads. Returns whether any of it was not watched before.
     fn follow(&mut self) -> bool {
-        let world = &self.request.world;
         let site = self.current.loaded.as_ref().map(|loaded| &loaded.site);
-        let mut excluded = site.iter().flat_map(|site| &site.inputs.config.exclude);
-        let settings = config::FILES.iter().map(|name| world.root().join(name));
-        let sources = site.iter().flat_map(|site| site.listing.sources.clone());
-        self.watch.follow(Interest {
-            folders: sources.chain(world.searched_folders()).collect(),
-            files: world.named_paths().into_iter().chain(settings).collect(),
-            keeps_strays: excluded.any(|pattern| pattern.starts_with('!')),
-        })
+        self.watch.follow(Interest::of(&self.request.world, site))
     }
 
     /// Makes a change visible as soon as it can be.

@@ -22,6 +22,7 @@ mod limits;
 mod limits_in_effect;
 mod links;
 mod lint;
+mod lsp;
 mod macros;
 mod markdown;
 mod mermaid;

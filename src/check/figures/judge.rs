@@ -116,7 +116,7 @@ fn is_far_off(difference: &Difference, measure: &Measure) -> bool {
 
 /// The claim's value, divided by the number of nodes that it is for. What does not divide is wrong
 /// in any case.
-fn for_one_node(claim: &Claim) -> TypedValue {
+pub fn for_one_node(claim: &Claim) -> TypedValue {
     match claim.value.value {
         Value::Count(count) if claim.nodes > 1 && count.is_multiple_of(claim.nodes) => {
             TypedValue { value: Value::Count(count / claim.nodes), ..claim.value }

@@ -11,6 +11,7 @@ mod data_sheet;
 mod fix;
 pub mod grid;
 pub mod heading;
+pub(super) mod lookup;
 mod membership;
 mod names;
 mod outcome;

@@ -4,6 +4,7 @@
 //! `value` reads its value with the grammars in the other modules. None of this needs a cluster.
 
 mod array;
+mod catalog;
 mod constraint;
 pub(super) mod dates;
 mod gres;
@@ -15,6 +16,7 @@ mod value;
 
 use std::fmt;
 
+pub use self::catalog::{Catalog, Listed};
 pub(super) use self::constraint::{Constraint, HasFeature};
 pub(super) use self::gres::PerTask;
 pub(super) use self::lookalikes::is_synonym;

@@ -78,7 +78,7 @@ pub fn may_be(table: &TypedTable<'_>) -> bool {
     is_small && table.rows.iter().flatten().any(|cell| tells_of_nodes(cell.span().text()))
 }
 
-fn descriptions(table: &TypedTable<'_>, setting: &Setting<'_>) -> Vec<Description> {
+pub fn descriptions(table: &TypedTable<'_>, setting: &Setting<'_>) -> Vec<Description> {
     let any_nodes = Referent::Nodes { traits: Vec::new(), is_inferred: false };
     let mut all = Vec::new();
     for row in &table.rows {

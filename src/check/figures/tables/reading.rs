@@ -1,5 +1,6 @@
 //! Compares a table with the specs, on the supposition that one column names entries of one kind.
 
+mod agreeing;
 mod claims;
 mod column;
 mod convention;

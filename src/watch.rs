@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
@@ -17,8 +17,10 @@ use notify::{
 };
 use rustc_hash::FxHashSet;
 
+use crate::config;
 use crate::output::console;
-use crate::site::is_stray;
+use crate::site::{Site, is_stray};
+use crate::world::World;
 
 /// A save is several events. They are one change if none is this far from the next.
 const QUIET: Duration = Duration::from_millis(8);
@@ -30,14 +32,26 @@ const POLL_INTERVAL: Duration = Duration::from_millis(300);
 #[derive(Default)]
 pub struct Interest {
     /// With everything below them.
-    pub folders: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
     /// Whether or not they exist.
-    pub files: BTreeSet<PathBuf>,
+    files: BTreeSet<PathBuf>,
     /// Whether the site publishes some of what is usually left out as stray.
-    pub keeps_strays: bool,
+    keeps_strays: bool,
 }
 
 impl Interest {
+    /// All that has been read through a world, and the folders of its site if that could be loaded.
+    pub fn of(world: &World, site: Option<&Site>) -> Self {
+        let mut excluded = site.iter().flat_map(|site| &site.inputs.config.exclude);
+        let settings = config::FILES.iter().map(|name| world.root().join(name));
+        let sources = site.iter().flat_map(|site| site.listing.sources.clone());
+        Self {
+            folders: sources.chain(world.searched_folders()).collect(),
+            files: world.named_paths().into_iter().chain(settings).collect(),
+            keeps_strays: excluded.any(|pattern| pattern.starts_with('!')),
+        }
+    }
+
     fn covers(&self, path: &Path) -> bool {
         let leads_to_file =
             self.files.range(path.to_owned()..).next().is_some_and(|file| file.starts_with(path));
@@ -46,20 +60,34 @@ impl Interest {
     }
 }
 
+/// Tells a [`Watch`] of a change, from any thread.
+#[derive(Clone)]
+pub struct Reporter {
+    changes: Sender<PathBuf>,
+    has_news: Arc<AtomicBool>,
+}
+
+impl Reporter {
+    pub fn report(&self, path: PathBuf) {
+        self.has_news.store(true, Ordering::Relaxed);
+        let _ = self.changes.send(path);
+    }
+}
+
 pub struct Watch {
     watcher: Box<dyn Watcher + Send>,
     changes: Receiver<PathBuf>,
     interest: Arc<RwLock<Interest>>,
-    has_news: Arc<AtomicBool>,
+    reporter: Reporter,
     watched: BTreeMap<PathBuf, RecursiveMode>,
 }
 
 impl Watch {
     pub fn new(root: &Path, poll: bool) -> anyhow::Result<Self> {
         let (sender, changes) = mpsc::channel();
-        let (interest, has_news) =
-            (Arc::<RwLock<Interest>>::default(), Arc::<AtomicBool>::default());
-        let (filter, flag, root) = (Arc::clone(&interest), Arc::clone(&has_news), root.to_owned());
+        let interest = Arc::<RwLock<Interest>>::default();
+        let reporter = Reporter { changes: sender, has_news: Arc::default() };
+        let (filter, events, root) = (Arc::clone(&interest), reporter.clone(), root.to_owned());
         // An error, such as a loop of links, is for the next look at the site to report.
         let handler = move |event: notify::Result<Event>| {
             let Ok(mut event) = event else { return };
@@ -69,10 +97,7 @@ impl Watch {
             let is_touch = matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
             let filter = filter.read().unwrap_or_else(PoisonError::into_inner);
             event.paths.retain(|path| filter.covers(path) && !(is_touch && path.is_dir()));
-            for path in event.paths {
-                flag.store(true, Ordering::Relaxed);
-                let _ = sender.send(path);
-            }
+            event.paths.into_iter().for_each(|path| events.report(path));
         };
         // Without the mask, reading the site would count as a change. Links are watched one by
         // one, once it is known that the site may read them.
@@ -85,7 +110,7 @@ impl Watch {
             RecommendedWatcher::new(handler, config).map(|w| Box::new(w) as _)
         };
         let watcher = watcher.context("cannot watch for changes; try `--poll`")?;
-        Ok(Self { watcher, changes, interest, has_news, watched: BTreeMap::new() })
+        Ok(Self { watcher, changes, interest, reporter, watched: BTreeMap::new() })
     }
 
     /// Watches these paths from now on. If any is new, a change to it may have been missed.
@@ -123,19 +148,24 @@ impl Watch {
 
     /// Set while a change is waiting.
     pub fn has_news(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.has_news)
+        Arc::clone(&self.reporter.has_news)
+    }
+
+    /// For the changes that the file system does not see, such as those in an editor.
+    pub fn reporter(&self) -> Reporter {
+        self.reporter.clone()
     }
 
     /// Waits for the next change. `None` if there will be no more.
     pub fn next(&mut self) -> Option<FxHashSet<PathBuf>> {
         let mut paths = FxHashSet::from_iter([self.changes.recv().ok()?]);
         let started = Instant::now();
-        self.has_news.store(false, Ordering::Relaxed);
+        self.reporter.has_news.store(false, Ordering::Relaxed);
         while started.elapsed() <= LONGEST_BATCH
             && let Ok(path) = self.changes.recv_timeout(QUIET)
         {
             paths.insert(path);
-            self.has_news.store(false, Ordering::Relaxed);
+            self.reporter.has_news.store(false, Ordering::Relaxed);
         }
         // A watched folder that was replaced has to be watched again.
         self.watched.retain(|folder, _| {

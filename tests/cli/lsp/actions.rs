@@ -1,0 +1,82 @@
+//! Fixes as code actions.
+
+use serde_json::{Value, json};
+
+use super::editor::{Editor, edited};
+use crate::support::Site;
+
+const PAGE: &str = "content/birch/jobs.md";
+
+fn actions(editor: &mut Editor, path: &str, marked: &str, only: &str) -> Vec<Value> {
+    let context = json!({ "diagnostics": [], "only": [only] });
+    editor.ask_with("codeAction", path, marked, context).as_array().unwrap().clone()
+}
+
+fn applied(editor: &Editor, path: &str, marked: &str, action: &Value) -> String {
+    let edits = action["edit"]["changes"][editor.uri(path)].as_array().unwrap();
+    edited(&marked.replace('‸', ""), edits)
+}
+
+#[test]
+fn a_safe_fix_is_preferred_and_changes_nothing_else() {
+    let site = Site::birch().page("data.md", "# Data\n");
+    let mut editor = Editor::new(&site);
+    let text = "\u{feff}😀 [a](../Da‸ta.md)\r\n\r\n[b](../DATA.md)\r\n";
+    let [action] = &actions(&mut editor, PAGE, text, "quickfix")[..] else { panic!("not one") };
+    assert_eq!(action["isPreferred"], true);
+    assert_eq!(action["diagnostics"][0]["code"], "broken-link");
+    let mended = "\u{feff}😀 [a](../data.md)\r\n\r\n[b](../DATA.md)\r\n";
+    assert_eq!(applied(&editor, PAGE, text, action), mended);
+}
+
+#[test]
+fn an_unsafe_fix_is_marked_and_is_not_among_all() {
+    let site = Site::birch();
+    let mut editor = Editor::new(&site);
+    let text = "Jobs in the `debug` partition may run for up to 4‸5 minutes.\n";
+    let [action] = &actions(&mut editor, PAGE, text, "quickfix")[..] else { panic!("not one") };
+    assert!(action["title"].as_str().unwrap().ends_with(" (unsafe)"));
+    assert_eq!(action["isPreferred"], false);
+    assert_eq!(applied(&editor, PAGE, text, action), text.replace("4‸5", "30"));
+    assert_eq!(actions(&mut editor, PAGE, text, "source.fixAll"), [""; 0]);
+}
+
+#[test]
+fn all_safe_fixes_together_are_what_the_command_writes() {
+    let site = Site::birch().page("data.md", "# Data\n");
+    let text = "‸[a](../Data.md)\r\n\r\n```bash\r\n#SBATCH –partiton=debug\r\n#SBATCH --time==5\r\n```\r\n\r\n😀 [b](../DATA.md)";
+    let mut editor = Editor::new(&site);
+    let action = actions(&mut editor, PAGE, text, "source.fixAll").remove(0);
+    assert_eq!(action["kind"], "source.fixAll");
+    let mended = applied(&editor, PAGE, text, &action);
+    assert_eq!(editor.places(PAGE, &mended), [""; 0]);
+    site.write(PAGE, text.replace('‸', ""));
+    site.run(&["check", "--fix"]).exits(0);
+    assert_eq!(mended, site.read(PAGE));
+}
+
+#[test]
+fn a_script_is_mended_even_outside_a_site() {
+    for site in [Site::birch(), Site::empty()] {
+        let mut editor = Editor::new(&site);
+        let text = "#!/bin/bash\n#SBATCH --time=‸=5\nsrun a\n";
+        for kind in ["quickfix", "source.fixAll.clusterdoc"] {
+            let action = actions(&mut editor, "job.sh", text, kind).remove(0);
+            assert_eq!(applied(&editor, "job.sh", text, &action), text.replace("‸=", ""));
+        }
+    }
+}
+
+#[test]
+fn an_edit_is_made_for_the_latest_text_and_names_its_version() {
+    let site = Site::birch().page("data.md", "# Data\n");
+    let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
+    let mut editor = Editor::with(&site, json!({ "capabilities": capabilities }));
+    editor.findings(PAGE, "[a](../Data.md)\n");
+    let text = "Moved [a](../Data.md)‸\n";
+    let change =
+        actions(&mut editor, PAGE, text, "quickfix")[0]["edit"]["documentChanges"][0].take();
+    assert_eq!(change["textDocument"], json!({ "uri": editor.uri(PAGE), "version": 2 }));
+    let edits = change["edits"].as_array().unwrap();
+    assert_eq!(edited(&text.replace('‸', ""), edits), "Moved [a](../data.md)\n");
+}
