@@ -13,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import editor
 import growth
 import hugo
 import preview
@@ -26,6 +27,7 @@ PARTS = {
     "archer2": ["mkdocs"],
     "serve": ["hugo"],
     "serve-large": ["hugo"],
+    "editor": [],
     "endurance": [],
     "growth": [],
 }
@@ -92,6 +94,8 @@ class Bench:
             case "serve" | "serve-large":
                 pages = 1000 if part == "serve" else 10_000
                 preview.compare(self.ours, self.corpus(pages), "hugo", self.hugo_site(pages), pages)
+            case "editor":
+                editor.typing(self.ours, self.corpus(1000), 1000)
             case "endurance":
                 preview.endurance(self.ours, self.corpus(1000))
             case "growth":
