@@ -11,6 +11,7 @@ mod fix;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzz;
+mod kept;
 mod lsp;
 mod markdown;
 mod output;

@@ -26,6 +26,7 @@ mod glossary;
 pub mod icons;
 mod includes;
 mod inline;
+mod kept_blocks;
 mod limits;
 mod lines;
 pub mod markup;
@@ -50,12 +51,14 @@ use std::sync::Arc;
 pub use anchors::footnote_reference_id;
 use base::diagnostic::{Diagnostic, Severity};
 use base::source::{Pieces, Source, Span};
+pub use escapes::unescape;
 pub use front_matter::{FrontMatter, for_plugins as front_matter_for_plugins};
 pub use includes::TableReader;
-pub use limits::Budget;
+pub use kept_blocks::is_margin;
+pub use limits::{Budget, MAX_EXPANDED_BYTES};
 pub use maths::mathml;
 pub use options::{Dialect, MathsMarks, Options, Slug};
-pub use rules::RULES;
+pub use rules::{INVALID_BLOCK, RULES};
 use serde_json::{Map, Value};
 pub use slug::Ids;
 pub use symbols::{Symbols, symbol_at};
@@ -146,6 +149,7 @@ pub fn parse(source: &Arc<Source>, options: &Options, environment: &dyn Environm
     let abbreviations = parser.found.abbreviations;
 
     unclosed::close_enclosures(&mut blocks, &mut diagnostics);
+    kept_blocks::pair(&mut blocks, &mut diagnostics);
     let mut checker_comments = Vec::new();
     checker_comments::take(&mut blocks, &mut checker_comments, &mut diagnostics);
     let mut document = Document {

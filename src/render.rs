@@ -13,4 +13,4 @@ pub mod html;
 pub mod layout;
 pub mod plain;
 pub mod templates;
-mod view;
+pub mod view;

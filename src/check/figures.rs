@@ -24,20 +24,16 @@ pub mod vocabulary;
 
 use base::diagnostic::{Findings, Rule};
 use prose::{KnownNames, PageSentences, PageTexts};
+use tables::transcript::Transcript;
 
 use super::clusters::Clusters;
-use crate::site::inventory::Inventory;
+use crate::site::inventory::{Inventory, TypedTable};
 
 pub static RULES: &[&Rule] = &[&statements::FIGURE_MISMATCH, &outdated::OUTDATED_FIGURE];
 
 pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> Findings {
-    let names = KnownNames {
-        clusters: clusters.names(),
-        entries: clusters.entry_names(),
-        specs: clusters.specs(),
-    };
     let texts = PageTexts::new(page);
-    let sentences = PageSentences::new(&texts, names);
+    let sentences = PageSentences::new(&texts, known_names(clusters));
     let mut findings = Findings::default();
     for table in &page.tables {
         findings.merge(tables::check(table, page, &sentences, clusters));
@@ -47,4 +43,24 @@ pub fn check(page: &Inventory<'_>, clusters: &Clusters) -> Findings {
     }
     findings.merge(statements::check(&prose::in_page(page, &sentences), clusters));
     findings
+}
+
+/// Those of a page's tables that are `wanted`, and whose every row is understood.
+pub fn transcripts<'a>(
+    page: &'a Inventory<'a>,
+    clusters: &Clusters,
+    wanted: impl Fn(&TypedTable<'_>) -> bool,
+) -> Vec<(&'a TypedTable<'a>, Transcript)> {
+    let texts = PageTexts::new(page);
+    let sentences = PageSentences::new(&texts, known_names(clusters));
+    let read = |table| Some((table, tables::transcript(table, page, &sentences, clusters)?));
+    page.tables.iter().filter(|table| wanted(table)).filter_map(read).collect()
+}
+
+fn known_names(clusters: &Clusters) -> KnownNames<'_> {
+    KnownNames {
+        clusters: clusters.names(),
+        entries: clusters.entry_names(),
+        specs: clusters.specs(),
+    }
 }

@@ -134,6 +134,9 @@ pub struct Check {
     /// Add a note for each table, figure and example that was not judged
     #[arg(long)]
     pub skipped: bool,
+    /// Add a note for each typed table that could be a kept block, with the unsafe fix that makes it one
+    #[arg(long)]
+    pub keep_tables: bool,
     /// Also report the figures and names that the specs had at this git revision and have no longer
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,

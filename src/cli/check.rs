@@ -30,7 +30,9 @@ pub fn run(world: World, options: &Check) -> Outcome {
     let (revision, mut about_changes) = (revision.transpose()?, String::new());
     let safety = if options.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let tried = (options.fix || options.diff).then_some(safety);
-    let mut about_fixes = String::new();
+    let (mut about_fixes, mut about_tables) = (String::new(), String::new());
+    // Whoever takes unsafe fixes may also want those that only `--keep-tables` offers.
+    let wants_tables_hint = options.unsafe_fixes && !options.keep_tables;
     if tried.is_some() {
         let (mended, verdict) = try_fixes(&request.world, options, revision.as_ref(), safety)?;
         if options.diff && !verdict.is_whole() {
@@ -39,6 +41,12 @@ pub fn run(world: World, options: &Check) -> Outcome {
         } else if options.diff {
             let outcome = fix::print_patch(&request.world, &mended);
             console::say(&fix::hint(&request.world, &verdict, tried));
+            let patched = request.world.with_unsaved(mended.files.unsaved());
+            if wants_tables_hint
+                && let Ok(examined) = examine(&SiteRequest::new(patched, Purpose::Check))
+            {
+                console::say(&tables_hint(&examined));
+            }
             return outcome;
         }
         about_fixes = fix::write(&request.world, &mended)?;
@@ -63,6 +71,11 @@ pub fn run(world: World, options: &Check) -> Outcome {
             if options.skipped {
                 verdict.note_skips(&site.inputs);
             }
+            if options.keep_tables {
+                verdict.note_typed_tables(&examined);
+            } else if wants_tables_hint {
+                about_tables = tables_hint(&examined);
+            }
             lacks_spec = site.inputs.specs.is_empty() && site.inputs.unreadable.is_empty();
             let result = (verdict, Some(site.pages.len()));
             leave(examined);
@@ -75,6 +88,7 @@ pub fn run(world: World, options: &Check) -> Outcome {
     console::say(&about_fixes);
     console::say_summary(&verdict, pages);
     console::say(&fix::hint(&request.world, &verdict, tried));
+    console::say(&about_tables);
     if lacks_spec && matches!(options.report.format, report::Format::Human) {
         console::say(DRAFT_HINT);
     }
@@ -103,7 +117,12 @@ fn try_fixes(
                 let changes = revision.map(|it| changes_since(it, site, &mut String::new()));
                 let verdict = examined.verdict_since(changes.transpose()?.as_ref());
                 // A baseline that is about to be replaced protects nothing from being fixed.
-                if options.write_baseline { verdict } else { verdict.with_baseline(site) }
+                let mut verdict =
+                    if options.write_baseline { verdict } else { verdict.with_baseline(site) };
+                if options.keep_tables {
+                    verdict.note_typed_tables(examined);
+                }
+                verdict
             }
             Err(faults) => SiteVerdict::of_faults(faults),
         };
@@ -112,6 +131,16 @@ fn try_fixes(
         Ok(findings)
     })?;
     Ok((mended, first.unwrap_or_default()))
+}
+
+fn tables_hint(examined: &ExaminedSite) -> String {
+    match examined.all_typed_tables().len() {
+        0 => String::new(),
+        count => format!(
+            "{} could be kept up to date from the spec: add `--keep-tables`.",
+            report::amount(count, "typed table")
+        ),
+    }
 }
 
 /// How the specs differ from those at a revision. `said` gets what the user should know of that.

@@ -11,6 +11,9 @@ use super::tree::{Block, BlockKind, CheckerComment, Instruction};
 /// The most comments, or rules named in them, before one block.
 const MAX_IN_A_ROW: usize = 32;
 
+/// The words that a comment may start with. The last two belong to kept blocks.
+pub const KEYWORDS: [&str; 5] = ["expect", "ignore", "cluster", "begin", "end"];
+
 /// Moves the comments out of the tree and into `found`.
 pub fn take(
     blocks: &mut Vec<Block>,
@@ -51,7 +54,7 @@ pub fn take(
 }
 
 /// What is inside a block that is a comment.
-fn comment(block: &Block) -> Option<&str> {
+pub fn comment(block: &Block) -> Option<&str> {
     let BlockKind::Html(html) = &block.kind else { return None };
     if !html.text.starts_with("<!--") {
         return None;
@@ -60,9 +63,13 @@ fn comment(block: &Block) -> Option<&str> {
     Some(inside.split("-->").next()?.trim_matches('-'))
 }
 
+/// What follows `clusterdoc:` inside a comment that starts with it.
+pub fn addressed(inside: &str) -> Option<&str> {
+    inside.trim_start().strip_prefix("clusterdoc")?.trim_start().strip_prefix(':')
+}
+
 fn words(block: &Block) -> Option<Vec<&str>> {
-    let rest = comment(block)?.trim_start().strip_prefix("clusterdoc")?;
-    let words = rest.trim_start().strip_prefix(':')?.split(|c: char| c.is_whitespace() || c == ',');
+    let words = addressed(comment(block)?)?.split(|c: char| c.is_whitespace() || c == ',');
     Some(words.filter(|word| !word.is_empty()).collect())
 }
 
@@ -81,7 +88,7 @@ fn read(comment: &Span, words: Vec<&str>) -> Result<Vec<Instruction>, String> {
         ["expect", rules @ ..] => {
             Ok(rules.iter().map(|rule| Instruction::Expect(place(rule))).collect())
         }
-        _ => Err(suggest::help(words.first().unwrap_or(&""), ["expect", "ignore", "cluster"])),
+        _ => Err(suggest::help(words.first().unwrap_or(&""), KEYWORDS)),
     }
 }
 

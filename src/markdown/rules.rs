@@ -13,6 +13,7 @@ pub static RULES: &[&Rule] = &[
     &INVALID_MATHS,
     &MISPLACED_COMPONENT,
     &INVALID_COMMENT,
+    &INVALID_BLOCK,
     &UNCLOSED_HTML,
     &UNCLOSED_COMMENT,
     &UNSAFE_VALUE,
@@ -144,6 +145,17 @@ pub static INVALID_COMMENT: Rule = Rule {
     failing: page!("<!-- clusterdoc: ingore -->\n```\nsqueue\n```\n"),
     passing: page!("<!-- clusterdoc: ignore -->\n```\nsqueue\n```\n"),
     ..Rule::warning("invalid-comment")
+};
+
+pub static INVALID_BLOCK: Rule = Rule {
+    summary: "The `begin` and `end` comments of a kept block do not make a pair.",
+    explanation: "Nothing is written there, so the table is not kept up to date. Each comment needs \
+                  a line of its own, in the same file and with the same indentation, and one block \
+                  cannot hold another. A block in a snippet that pages of several clusters include \
+                  needs a `cluster` argument.",
+    failing: page!("<!-- clusterdoc: begin partitions -->\n"),
+    passing: page!("Start the block with `<!-- clusterdoc: begin partitions -->`.\n"),
+    ..Rule::error("invalid-block")
 };
 
 pub static UNCLOSED_HTML: Rule = Rule {

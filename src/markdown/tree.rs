@@ -116,6 +116,8 @@ pub enum BlockKind {
     Maths(String),
     /// `{{ <name … /> }}`, which is the block's span.
     Component,
+    /// The children stand between the `begin` and `end` comments.
+    Kept(Box<KeptBlock>),
     /// `[TOC]`.
     Contents,
     /// `[TAGS]` or `<!-- material/tags … -->`, which is the block's span.
@@ -126,6 +128,19 @@ pub enum BlockKind {
         label: String,
         references: usize,
     },
+}
+
+/// The places of a kept block, in the file as its author sees it.
+#[derive(Debug)]
+pub struct KeptBlock {
+    /// The whole `<!-- clusterdoc: begin … -->`.
+    pub begin: Span,
+    /// The component's name and arguments in that.
+    pub call: Span,
+    /// The whole lines between the two comments.
+    pub inside: Span,
+    /// What those lines start with: indentation, and the marks of quotations.
+    pub margin: String,
 }
 
 /// A fenced or indented block of code.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{LoadedSite, SiteRequest, Tick};
 use crate::check::{self, PageReport};
+use crate::kept::{self, BlockUse, KeptPage};
 use crate::render::article;
 use crate::render::expansion::Expansion;
 use crate::search::{self, PageInfo};
@@ -20,6 +21,7 @@ pub struct ExaminedPage {
     pub added_ids: Vec<String>,
     /// Whether it lacks values or tables, and so perhaps ids, because a file could not be read.
     pub is_partial: bool,
+    pub block_uses: Vec<BlockUse>,
     /// Empty if it was only checked, unless it has a template of the site's own.
     pub rendered: Arc<Step<RenderedPage>>,
 }
@@ -52,6 +54,12 @@ impl ExaminedSite {
         Self::new(loaded.into(), previous, &|_| true).ok_or_else(Vec::new)
     }
 
+    /// A note with its fix for each table of the page at `index` that can become a kept block. They
+    /// are worked out on request, and are in no verdict.
+    pub fn typed_tables(&self, index: usize) -> Vec<Diagnostic> {
+        kept::typed_tables(self.loaded.kept_page(index))
+    }
+
     /// The files of the search index, by output path.
     pub fn search_files(&self) -> Vec<(String, Vec<u8>)> {
         let entries: Vec<_> =
@@ -78,7 +86,10 @@ impl LoadedSite {
             let expansion = Expansion::of(site, index, &inventory.embeds, &prepared.templates);
             let (of_scripts, suspects) =
                 check::examples::check_downloads(&inventory, site, world, &prepared.clusters);
+            let (of_blocks, block_uses) = kept::check(self.kept_page(index), &inventory);
             let mut report = check::page(inventory, &prepared.clusters);
+            kept::offer_conversions(self.kept_page(index), &mut report.findings.diagnostics);
+            report.findings.diagnostics.extend(of_blocks);
             report.findings.merge(of_scripts);
             report.suspect_options.extend(suspects);
             let page = &site.pages[index];
@@ -97,8 +108,14 @@ impl LoadedSite {
                 self.render(index, expansion.html)
             });
             let is_partial = expansion.is_partial || !page.unknown_values.is_empty();
-            ExaminedPage { report, added_ids: expansion.ids, is_partial, rendered }
+            ExaminedPage { report, added_ids: expansion.ids, is_partial, block_uses, rendered }
         })
+    }
+
+    fn kept_page(&self, index: usize) -> KeptPage<'_> {
+        let (site, prepared) = (&self.site, &self.prepared);
+        let (templates, clusters) = (&prepared.templates, &prepared.clusters);
+        KeptPage { site, index, templates, clusters, publications: &prepared.publications }
     }
 
     fn render(&self, index: usize, expanded: Vec<String>) -> RenderedPage {

@@ -10,13 +10,13 @@ use base::diagnostic::Rule;
 use base::toml_file;
 use jobs::slurm::import;
 
-use crate::{check, config, markdown, render, site, world};
+use crate::{check, config, kept, markdown, render, site, world};
 
 /// The sections of the reference, each with its title and the modules' lists of rules.
 static GROUPS: &[(&str, &[&[&Rule]])] = &[
     ("Specs", &[spec::check::RULES]),
     ("Jobs", &[jobs::rules::RULES, check::script_text::RULES, check::clusters::RULES]),
-    ("Figures in pages", &[check::figures::tables::RULES, check::figures::RULES]),
+    ("Figures in pages", &[check::figures::tables::RULES, check::figures::RULES, kept::RULES]),
     ("Slurm's output", &[import::RULES]),
     ("Pages", &[markdown::RULES, render::templates::RULES, check::RULES]),
     (

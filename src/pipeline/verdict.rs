@@ -9,6 +9,7 @@ use crate::check::baseline::Baseline;
 use crate::check::figures::outdated::{self, Changes};
 use crate::check::links::Links;
 use crate::check::{PageReport, examples, levels, mermaid, suppressions};
+use crate::kept::{self, TYPED_TABLE};
 use crate::site::{SharedInputs, Site};
 
 /// Findings in the order of their files, each of them once. Why a spec cannot be read comes first.
@@ -79,6 +80,13 @@ impl SiteVerdict {
         found.sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
+    /// Adds the notes of [`ExaminedSite::all_typed_tables`]. Like skips, they come after the baseline.
+    pub fn note_typed_tables(&mut self, examined: &ExaminedSite) {
+        let found = &mut self.findings.diagnostics;
+        found.extend(examined.all_typed_tables());
+        found.sort_by(|a, b| key(a).cmp(&key(b)));
+    }
+
     /// The findings that the author has not accepted.
     pub fn open(&self) -> impl Iterator<Item = &Diagnostic> {
         self.findings.diagnostics.iter().filter(|finding| finding.allowed.is_none())
@@ -96,6 +104,16 @@ impl SiteVerdict {
 }
 
 impl ExaminedSite {
+    /// One note for each table of the site that can become a kept block, unless the rule is off.
+    pub fn all_typed_tables(&self) -> Vec<Diagnostic> {
+        let pages = (0..self.pages.len()).into_par_iter();
+        let notes: Vec<_> = pages.flat_map_iter(|index| self.typed_tables(index)).collect();
+        let mut notes =
+            SiteVerdict::new(notes.into(), Some(&self.loaded.site.inputs)).findings.diagnostics;
+        notes.retain(|note| note.is(&TYPED_TABLE));
+        notes
+    }
+
     /// Every finding of the site, before its baseline is applied.
     pub fn verdict(&self) -> SiteVerdict {
         self.verdict_since(None)
@@ -141,6 +159,7 @@ impl ExaminedSite {
         pages.collect::<Vec<_>>().into_iter().for_each(|page| findings.merge(page));
         findings.merge(examples::settle(reports().flat_map(|report| &report.suspect_options)));
         findings.merge(links.in_settings());
+        kept::settle(self.pages.iter().flat_map(|it| &it.block_uses), &mut findings.diagnostics);
         if !site.inputs.theme.own.is_empty() {
             findings.diagnostics.extend(loaded.faults_of_theme_files());
         }

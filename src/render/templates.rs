@@ -14,6 +14,7 @@ mod ids;
 mod own;
 mod rules;
 mod syntax;
+mod table_call;
 mod trace;
 
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub struct Templates {
     sources: faults::Sources,
     /// Only these are checked. Built-in templates close what they open, and check their links.
     own: OwnTemplates,
+    publications: Arc<[Publication]>,
     site: Value,
     clusters: Value,
     data: Value,
@@ -61,7 +63,7 @@ impl Templates {
         tera.set_escape_fn(trace::escape);
         figures::register(&mut tera);
         filters::register(&mut tera);
-        functions::register(&mut tera, publications);
+        functions::register(&mut tera, Arc::clone(&publications));
         for (name, value) in [("site", &site), ("clusters", &clusters), ("data", &data)] {
             tera.global_context().insert_value(name, value.clone());
         }
@@ -69,7 +71,10 @@ impl Templates {
         let (sources, diagnostics) = faults::load(&mut tera, &inputs.theme);
         let lacks_a_spec = !inputs.unreadable.is_empty();
         let broken = diagnostics.first().cloned();
-        (Self { tera, sources, own, site, clusters, data, lacks_a_spec, broken }, diagnostics)
+        (
+            Self { tera, sources, own, publications, site, clusters, data, lacks_a_spec, broken },
+            diagnostics,
+        )
     }
 
     /// The plain text of a page's `{{ cluster.… }}`. `None` if it needs a file that cannot be read.

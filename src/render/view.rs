@@ -1,11 +1,13 @@
 //! The tables that are generated from a published cluster or a data file.
 //!
 //! A [`TableKind`] lists its columns and makes its rows. [`table`] picks those that the author has
-//! asked for and places the notes, and `templates/components/table.html` prints the result.
+//! asked for and places the notes, and `templates/components/table.html` prints the result,
+//! or [`markdown`] does for a kept block.
 
 mod cell;
-mod columns;
+pub mod columns;
 pub mod hardware;
+pub mod markdown;
 pub mod network;
 pub mod notes;
 pub mod row;

@@ -17,10 +17,10 @@ use table::HtmlTables;
 pub use table::{TableCell, TypedTable};
 pub use text::{InlineText, TextPiece, TextStyle};
 
-use super::{ClusterRef, Link, Site, page_clusters};
+use super::{ClusterRef, Leads, Link, Site, page_clusters};
 use crate::markdown::{
     self, Attributes, Block, BlockKind, CheckerComment, Code, Html, Inline, InlineKind,
-    Instruction, LinkKind,
+    Instruction, KeptBlock, LinkKind,
 };
 
 /// Each list is in reading order.
@@ -40,6 +40,7 @@ pub struct Inventory<'a> {
     /// The attributes given to blocks and phrases, as in `{ data-src=… }`.
     pub attributes: Vec<&'a Attributes>,
     pub embeds: Vec<Embed<'a>>,
+    pub kept: Vec<Kept<'a>>,
     /// The `<!-- clusterdoc: … -->` comments.
     pub checker_comments: &'a [CheckerComment],
     /// The ids that `cluster:` gives in the front matter, each with the place of that key.
@@ -79,6 +80,13 @@ pub struct RawHtml<'a> {
     pub span: &'a Span,
     /// Whether it stands within a line of text.
     pub is_inline: bool,
+    pub surroundings: Surroundings<'a>,
+}
+
+/// A kept block. It is judged as a whole, so what stands in it is in no other list.
+pub struct Kept<'a> {
+    pub block: &'a KeptBlock,
+    pub tables: Vec<TypedTable<'a>>,
     pub surroundings: Surroundings<'a>,
 }
 
@@ -178,6 +186,10 @@ impl<'a> Pass<'a> {
                 (own.lacks_value, own.clusters) = (true, [ClusterRef::Unknown].into());
             }
             let own_text = (!block.content.is_empty()).then_some(self.inventory.prose.len());
+            if let BlockKind::Kept(kept) = &block.kind {
+                self.kept(kept, &block.children, own);
+                continue;
+            }
             self.block(block, own, beside);
             if matches!(block.kind, BlockKind::Paragraph | BlockKind::Plain)
                 || block.is_element("dt")
@@ -201,6 +213,20 @@ impl<'a> Pass<'a> {
         let lines = if let BlockKind::Code(code) = &block.kind { &code.lines[..] } else { &[] };
         let is_within = |value| lines.iter().chain([&block.span]).any(|it| it.contains(value));
         self.site.pages[self.index].unknown_values.iter().any(is_within)
+    }
+
+    fn kept(&mut self, block: &'a KeptBlock, inside: &'a [Block], surroundings: Surroundings<'a>) {
+        let Inventory { code, tables, prose, html, links, .. } = &self.inventory;
+        let before = (code.len(), tables.len(), prose.len(), html.len(), links.len());
+        self.blocks(inside, &surroundings, Beside::default());
+        let Inventory { code, tables, prose, html, links, kept, .. } = &mut self.inventory;
+        code.truncate(before.0);
+        prose.truncate(before.2);
+        html.truncate(before.3);
+        // What a site-wide reference shows depends on other pages, which is known by its link.
+        let own_links = links.split_off(before.4).into_iter();
+        links.extend(own_links.filter(|link| matches!(link.leads, Leads::Reference(_))));
+        kept.push(Kept { block, tables: tables.split_off(before.1), surroundings });
     }
 
     /// Adds what the comments say that cover the block at `span`, which is the next one.
@@ -251,12 +277,12 @@ impl<'a> Pass<'a> {
                 let block = CodeBlock { code, span, section, before, after, surroundings };
                 self.inventory.code.push(block);
             }
-            BlockKind::Table(table) => self.table(table, surroundings),
+            BlockKind::Table(table) => self.table(block, table, surroundings),
             BlockKind::Html(html) => self.html(html, span, false, surroundings),
             BlockKind::Component => {
                 self.inventory.embeds.push(Embed::Component(span));
                 if let Some(rows) = table::printed_by(span, self.site) {
-                    self.add_table(rows, surroundings);
+                    self.add_table(rows, None, surroundings);
                 }
             }
             BlockKind::Listing => {
@@ -267,7 +293,12 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn table(&mut self, table: &'a markdown::Table, surroundings: Surroundings<'a>) {
+    fn table(
+        &mut self,
+        block: &'a Block,
+        table: &'a markdown::Table,
+        surroundings: Surroundings<'a>,
+    ) {
         let mut cells = |row: &'a markdown::Row, head: &[InlineText<'a>]| {
             let cells = row.cells.iter().enumerate().map(|(column, cell)| {
                 let text = InlineText { run: &cell.content, span: &cell.span };
@@ -283,13 +314,18 @@ impl<'a> Pass<'a> {
         let rows =
             std::iter::once(head.clone()).chain(table.rows.iter().map(|it| cells(it, &head)));
         let rows = rows.map(|row| row.into_iter().map(TableCell::Markdown).collect()).collect();
-        self.add_table(rows, surroundings);
+        self.add_table(rows, Some(block), surroundings);
     }
 
     /// Adds a table whose first row is its header.
-    fn add_table(&mut self, rows: Vec<Vec<TableCell<'a>>>, surroundings: Surroundings<'a>) {
+    fn add_table(
+        &mut self,
+        rows: Vec<Vec<TableCell<'a>>>,
+        block: Option<&'a Block>,
+        surroundings: Surroundings<'a>,
+    ) {
         let title = self.table_title.take();
-        let table = TypedTable { title, caption: None, rows, header_rows: 1, surroundings };
+        let table = TypedTable { title, caption: None, rows, header_rows: 1, surroundings, block };
         self.inventory.tables.push(table);
     }
 

@@ -17,6 +17,7 @@ mod fixes;
 mod frozen;
 mod hidden;
 mod import;
+mod kept;
 mod leaks;
 mod limits;
 mod limits_in_effect;

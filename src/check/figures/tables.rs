@@ -21,13 +21,15 @@ mod report;
 mod rows;
 mod setting;
 mod text_cell;
+pub mod transcript;
 
-use base::diagnostic::{Example, Findings, Rule, Severity};
+use base::diagnostic::{Diagnostic, Example, Findings, Rule, Severity};
 use grid::Grid;
 use reading::TableReading;
 use reason::Reason;
 use rows::Table;
 pub(super) use setting::{Medium, Setting};
+use transcript::Transcript;
 
 use super::prose::PageSentences;
 use crate::check::clusters::Clusters;
@@ -80,6 +82,27 @@ pub(super) fn check<'a>(
         }
     }
     by_headings
+}
+
+/// Whether a finding is about which rows a table has.
+pub fn is_about_rows(finding: &Diagnostic) -> bool {
+    finding.is(&membership::STALE_TABLE_ROW) || finding.is(&membership::MISSING_TABLE_ROW)
+}
+
+pub(super) fn transcript<'a>(
+    table: &'a TypedTable<'a>,
+    page: &Inventory<'_>,
+    sentences: &'a PageSentences<'_>,
+    clusters: &'a Clusters,
+) -> Option<Transcript> {
+    let layouts = Some(Grid::layouts(table)).filter(|layouts| !layouts.is_empty())?;
+    let setting = Setting::new(Medium::Table, page, &table.surroundings, sentences, clusters);
+    let mut transcript = None;
+    with_best_reading(&layouts, &setting, |reading| {
+        transcript = Transcript::of(reading, table, page);
+        Findings::default()
+    });
+    transcript
 }
 
 fn findings(reading: &TableReading<'_>, page: &Inventory<'_>) -> Findings {

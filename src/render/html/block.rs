@@ -38,6 +38,7 @@ impl HtmlWriter<'_> {
             BlockKind::Rule => self.push("<hr>"),
             BlockKind::Maths(tex) => self.maths("div", tex, &block.attributes),
             BlockKind::Component | BlockKind::Listing => self.out.push_str(&self.host.expansion()),
+            BlockKind::Kept(_) => self.blocks(&block.children),
             BlockKind::Contents => self.contents(),
             BlockKind::Footnotes => {
                 self.push("<div class=\"footnote\">\n<hr>\n<ol>\n");

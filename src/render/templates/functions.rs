@@ -8,17 +8,21 @@ use spec::published::Publication;
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::expression::field;
-use crate::render::view::table::{self, TableArguments};
+use crate::render::view::table::{self, Table, TableArguments};
 use crate::render::view::{COMPARISON, KINDS};
 use crate::render::{builder, diagram};
 
 type Function = fn(&[Publication], &Kwargs) -> Result<Value, String>;
 
+/// The function that prints its `value` as JSON.
+pub const AS_JSON: &str = "cd_as_json";
+
 pub fn register(tera: &mut Tera, clusters: Arc<[Publication]>) {
-    let functions: [(&str, Function); 5] = [
-        ("spec_table", spec_table),
-        ("comparison_table", comparison_table),
-        ("data_table", data_table),
+    let functions: [(&str, Function); 6] = [
+        ("spec_table", |clusters, arguments| value(&spec_table(clusters, arguments)?)),
+        ("comparison_table", |clusters, arguments| value(&comparison_table(clusters, arguments)?)),
+        ("data_table", |_, arguments| value(&data_table(arguments)?)),
+        (AS_JSON, as_json),
         ("spec_diagrams", spec_diagrams),
         ("job_form", job_form),
     ];
@@ -31,7 +35,10 @@ pub fn register(tera: &mut Tera, clusters: Arc<[Publication]>) {
 }
 
 /// The cluster that the argument `cluster` is, or is the id of.
-fn meant<'a>(clusters: &'a [Publication], arguments: &Kwargs) -> Result<&'a Publication, String> {
+pub fn meant<'a>(
+    clusters: &'a [Publication],
+    arguments: &Kwargs,
+) -> Result<&'a Publication, String> {
     let cluster = given(arguments, "cluster").ok_or(
         "this page belongs to no cluster\nadd `cluster=\"ID\"`, or set `cluster:` in the front matter",
     )?;
@@ -42,29 +49,35 @@ fn meant<'a>(clusters: &'a [Publication], arguments: &Kwargs) -> Result<&'a Publ
     })
 }
 
-fn spec_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
+pub fn spec_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Table, String> {
     let name = text(arguments, "kind").unwrap_or_default();
     let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
         let help = suggest::help(&name, KINDS.iter().map(|kind| kind.name));
         format!("there is no table `{name}`\n{help}")
     })?;
     let cluster = &meant(clusters, arguments)?.cluster;
-    value(&table::of_cluster(kind, cluster, &table_arguments(arguments)?)?)
+    table::of_cluster(kind, cluster, &table_arguments(arguments)?)
 }
 
-fn comparison_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
+pub fn comparison_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Table, String> {
     let all = clusters.iter().map(|one| &one.cluster);
-    value(&table::of_clusters(&COMPARISON, all, &table_arguments(arguments)?)?)
+    table::of_clusters(&COMPARISON, all, &table_arguments(arguments)?)
 }
 
-fn data_table(_: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
+pub fn data_table(arguments: &Kwargs) -> Result<Table, String> {
     let data = given(arguments, "data");
     if data.and_then(Value::len).is_some_and(|records| records > table::MAX_RECORDS) {
         let limit = table::MAX_RECORDS;
         return Err(format!("`data` has more than the limit of {limit} records\nsplit the file"));
     }
     let data = serde_json::to_value(data).map_err(|error| error.to_string())?;
-    value(&table::of_data(data, &table_arguments(arguments)?)?)
+    table::of_data(data, &table_arguments(arguments)?)
+}
+
+fn as_json(_: &[Publication], arguments: &Kwargs) -> Result<Value, String> {
+    let value = arguments.get::<&Value>("value").ok().flatten().filter(|it| !it.is_undefined());
+    let value = value.ok_or("this value is not defined\nput text in quotes")?;
+    serde_json::to_string(value).map(Value::from).map_err(|error| error.to_string())
 }
 
 fn spec_diagrams(clusters: &[Publication], arguments: &Kwargs) -> Result<Value, String> {

@@ -66,29 +66,32 @@ pub struct TableArguments {
 pub struct Table {
     /// What the ids of its caption and notes start with.
     id: String,
-    caption: String,
+    pub caption: String,
     /// The notes that are about the table as a whole.
-    marks: Vec<usize>,
-    headers: Vec<Header>,
-    rows: Vec<PrintedRow>,
-    total: Option<PrintedRow>,
-    notes: Vec<String>,
-    transposed: bool,
+    pub marks: Vec<usize>,
+    pub headers: Vec<Header>,
+    pub rows: Vec<PrintedRow>,
+    pub total: Option<PrintedRow>,
+    pub notes: Vec<String>,
+    pub transposed: bool,
 }
 
 #[derive(Serialize)]
-struct Header {
-    title: String,
-    style: Style,
+pub struct Header {
+    pub title: String,
+    pub style: Style,
 }
 
 #[derive(Serialize)]
-struct PrintedRow {
+pub struct PrintedRow {
+    /// What an author writes in `rows`.
+    #[serde(skip)]
+    pub name: String,
     id: String,
     fact: Option<String>,
     /// How many limits it shows. Search leads from a name to the row with the most.
     limits: usize,
-    cells: Vec<TableCell>,
+    pub cells: Vec<TableCell>,
 }
 
 /// Whether the table would say anything beyond the names of its rows, or those are all it is for.
@@ -248,7 +251,8 @@ fn print(row: &Row, kind: &TableKind, columns: &[Column], notes: &mut Footnotes)
     let fact = if kind.is_secondary { None } else { row.fact.clone() };
     let shown = columns.iter().zip(&cells);
     let limits = shown.filter(|(column, cell)| column.is_limit() && !cell.is_empty).count();
-    PrintedRow { id: format!("{}-{}", kind.prefix, slug(&row.name)), fact, limits, cells }
+    let id = format!("{}-{}", kind.prefix, slug(&row.name));
+    PrintedRow { name: row.name.clone(), id, fact, limits, cells }
 }
 
 /// A name as part of an id, which a link can hold as it is.

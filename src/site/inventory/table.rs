@@ -10,6 +10,7 @@ pub(super) use data_file::printed_by;
 pub(super) use html::HtmlTables;
 
 use super::{InlineText, PlacedText, Surroundings};
+use crate::markdown::Block;
 
 pub struct TypedTable<'a> {
     /// The heading or tab label above it, unless an earlier table stands below that.
@@ -20,6 +21,8 @@ pub struct TypedTable<'a> {
     /// How many of the rows are marked as the header.
     pub header_rows: usize,
     pub surroundings: Surroundings<'a>,
+    /// Its block, if it is a table of Markdown.
+    pub block: Option<&'a Block>,
 }
 
 #[derive(Clone)]

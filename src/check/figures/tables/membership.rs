@@ -140,7 +140,8 @@ pub fn missing_rows(reading: &TableReading<'_>, page: &Inventory<'_>) -> Vec<Dia
         let missing = Vec::from_iter(offered.filter(|(name, _)| !listed.contains(name.as_str())));
         let ([(name, _)], 2..) = (&missing[..], listed.len()) else { continue };
         let names = EntryNames::new(&spec.cluster, EntryKind::Partition);
-        let rows = page.tables.iter().flat_map(|table| &table.rows);
+        let kept = page.kept.iter().flat_map(|block| &block.tables);
+        let rows = page.tables.iter().chain(kept).flat_map(|table| &table.rows);
         let mut labels = rows.flat_map(|row| row.iter().take(key + 1));
         if labels.any(|cell| names.find(cell.statement().as_str().trim()) == Some(name.as_str())) {
             continue;

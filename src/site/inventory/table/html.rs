@@ -257,6 +257,7 @@ impl<'a> OpenTable<'a> {
             row.into_iter().map(|cell| cell.unwrap_or_else(|| nothing.clone())).collect()
         };
         Some(TypedTable {
+            block: None,
             title: None,
             caption: self.caption.map(OpenCell::finish),
             rows: places.into_iter().map(filled).collect(),
