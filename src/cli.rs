@@ -12,6 +12,7 @@ mod import_slurm;
 mod init;
 mod lint;
 mod reference;
+mod since;
 mod spec_file;
 
 use std::process::ExitCode;

@@ -22,6 +22,8 @@ pub struct Mended {
     pub files: ChangedFiles,
     /// How many fixes were applied.
     pub fixed: usize,
+    /// Those that are left.
+    pub findings: Vec<Diagnostic>,
     pub held_back: Vec<HeldBack>,
 }
 
@@ -61,7 +63,8 @@ pub fn mend(world: &World, up_to: Safety, check: &mut Checker<'_>) -> anyhow::Re
         let before = state.fixed;
         let held_back = mender.go_through(&mut state)?;
         if state.fixed == before {
-            return Ok(Mended { files: state.files, fixed: state.fixed, held_back });
+            let State { files, fixed, findings } = state;
+            return Ok(Mended { files, fixed, findings, held_back });
         }
     }
 }

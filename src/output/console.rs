@@ -59,8 +59,9 @@ pub fn say_summary(verdict: &SiteVerdict, pages: Option<usize>) {
     say(&report::summary(&verdict.findings, pages));
     if verdict.stale > 0 && verdict.is_whole() {
         let fixed = report::amount(verdict.stale, "finding");
+        let (occur, them) = if verdict.stale == 1 { ("occurs", "it") } else { ("occur", "them") };
         say(&format!(
-            "The baseline records {fixed} that no longer occur; `check --write-baseline` drops them."
+            "The baseline records {fixed} that no longer {occur}; `check --write-baseline` drops {them}."
         ));
     }
 }
