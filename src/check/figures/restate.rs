@@ -81,23 +81,28 @@ impl Figure<'_> {
         });
         let mut rewrite = rewrites.next().filter(|_| rewrites.next().is_none())?;
         let own = rewrite.first()?.0.start..rewrite.last()?.0.end;
-        let shown = rewrite.iter().map(|(it, new)| (it.start - own.start..it.end - own.start, new));
-        let message = format!("write `{}`", spliced(&text[own.clone()], shown));
+        let new = written(text, &rewrite)?;
         if let Some(target) = upper.filter(|_| typed.from.is_none())
             && let Some((range, old)) = term::repetition(text, own.clone(), target.old)
         {
-            let is_before = range.start < own.start;
-            let again = Figure { range, ..*self }.places(&Target { old, ..target }, None);
+            let again = Figure { range, ..*self }.places(&Target { old, ..target }, product);
             let again = again.into_iter().flatten().find(|it| self.edits(it).is_some())?;
+            if written(text, &again)? == new {
+                return None;
+            }
+            let mut both = [&rewrite[..], &again].concat();
+            both.sort_by_key(|(range, _)| range.start);
             // Under "Default (max)", the same value in parentheses is a figure of its own.
-            let both =
-                if is_before { [&again[..], &rewrite] } else { [&rewrite[..], &again] }.concat();
-            if self.notation != Notation::Cell
-                || (is_in_order(&both) && is_right(&spliced(text, both)))
+            if is_in_order(&both)
+                && (notation != Notation::Cell || is_right(&spliced(text, both.clone())))
             {
-                rewrite.extend(again);
+                rewrite = both;
             }
         }
+        let (first, number) = rewrite.first()?;
+        let article = grammar::article_before(&text[..first.start], number);
+        rewrite.extend(article.filter(|_| matches!(notation, Notation::Sentence | Notation::Cell)));
+        let message = format!("write `{new}`");
         Fix::new(Safety::Unsafe, message, self.edits(&rewrite)?.into_iter().map(Some))
     }
 
@@ -110,7 +115,9 @@ impl Figure<'_> {
         }
         let clocks = clock::all_in(text, self.range.clone(), target.old);
         let terms = Term::all_in(text, self.range.clone(), target.old);
-        let spelt = terms.iter().filter(|term| term.worth(target.old).is_some());
+        let spelt = terms
+            .iter()
+            .filter(|term| term.worth(target.old).is_some() && !term.is_summand(target.old));
         if matches!(target.new, Value::Unlimited) || target.new.size() == 0 {
             // "Up to unlimited hours" and "0 × A100" make no sense, but a cell may say just that.
             let ranges = clocks.iter().map(|it| it.range.clone()).chain(spelt.map(Term::range));
@@ -163,6 +170,13 @@ fn keeps_type(edit: &Edit, new: &str) -> bool {
     let is_number = |text: &str| text.parse::<f64>().is_ok();
     let has_types = [".json", ".toml"].iter().any(|it| edit.span().path().ends_with(it));
     !has_types || is_number(new) || !is_number(edit.span().text())
+}
+
+/// The text that a rewrite gives, from its first range to its last.
+fn written(text: &str, rewrite: &Rewrite) -> Option<String> {
+    let (start, end) = (rewrite.first()?.0.start, rewrite.last()?.0.end);
+    let moved = rewrite.iter().map(|(range, new)| (range.start - start..range.end - start, new));
+    Some(spliced(&text[start..end], moved))
 }
 
 fn is_in_order(rewrite: &Rewrite) -> bool {

@@ -146,6 +146,9 @@ fn there_is_no_fix_where_the_spec_leaves_a_choice_or_the_result_would_be_nonsens
         "| Partition | Time limit |\n|---|---|\n| `batch`, `gpu` | 3 days |",
         "<table><tr><th>Partition<th>Time limit<tr><td>batch<td rowspan=2>48 hours<tr><td>gpu</table>",
         "Jobs in the `wide` partition may run for up to 12 hours.",
+        // Only a part of the time was read, and both units would have to become one.
+        "The time limit in `batch` is 1 day and 6 hours.",
+        "Each standard node has 1 TB (1024 GB) of RAM.",
         "There are four login nodes.",
         "Each A100 node has a pair of GPUs.",
     ];

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use base::text::{among, is_word, leading};
+use base::text::{after_prefix, among, is_word, leading};
 
-use super::numeral::{Number, Rounding};
+use super::numeral::{Number, Rounding, in_case_of};
 use super::term::Term;
 use super::{Notation, unit};
 use crate::check::figures::vocabulary::{self, Noun};
@@ -31,6 +31,21 @@ pub fn hedge(before: &str) -> Option<Rounding> {
     } else {
         says(&["over", "than", "in excess of"]).then_some(Rounding::Down)
     }
+}
+
+/// The change to an article just before a number, as from "an 8-core" to "a 64-core".
+pub fn article_before(before: &str, number: &str) -> Option<(Range<usize>, String)> {
+    let end = before.trim_end().len();
+    let own = ["a", "an"].iter().find(|it| end < before.len() && ends_with_words(before, it))?;
+    let (range, digits) = (end - own.len()..end, leading(number, |c| c.is_ascii_digit()));
+    let says = |starts: &[&str]| starts.iter().any(|it| after_prefix(number, it).is_some());
+    let has_vowel =
+        says(&["8", "eight", "eleven", "octa"]) || (says(&["11", "18"]) && digits.len() % 3 == 2);
+    // The A of "type A 64-core nodes" is a name.
+    let is_article = before[range.clone()].starts_with('a')
+        || !before[..range.start].trim_end().ends_with(is_word);
+    let new = in_case_of(&before[range.clone()], if has_vowel { "an" } else { "a" });
+    is_article.then_some((range, new))
 }
 
 /// The name of a unit without the `s` of its plural.

@@ -48,7 +48,8 @@ pub fn of(term: &Term, target: &Target) -> Choices {
         false => typed.decimals,
     };
     // `768 GB` is better than `0.75 TB`, unless the author wrote such a fraction.
-    let is_handy = |it: &Number| it.times(1) > 0 || typed.times(1) == 0 || is_unit_fixed;
+    let is_handy =
+        |it: &Number| it.times(1) > 0 || typed.times(1) == 0 || is_unit_fixed || is_count;
     let is_approximate = target.typed.precision != Precision::Exact
         && !is_time
         && target.notation != Notation::Listing;

@@ -102,6 +102,27 @@ impl<'t> Term<'t> {
         earlier.any(|it| it.trim_end().ends_with(|c: char| c.is_ascii_digit()))
     }
 
+    /// Whether it is only a part of a time, as the 6 hours of "1 day and 6 hours" are.
+    pub fn is_summand(&self, like: Value) -> bool {
+        let (text, own) = (self.text, self.range());
+        let start = text.floor_char_boundary(own.start.saturating_sub(LONGEST_TERM));
+        let near = Self::all_in(text, start..text.ceil_char_boundary(own.end + LONGEST_TERM), like);
+        let has_it = |pair: &[Self]| pair.iter().any(|term| term.range() == own);
+        matches!(like, Value::Time(_))
+            && near.windows(2).any(|pair| pair[0].goes_on_in(&pair[1]) && has_it(pair))
+    }
+
+    /// Whether the next adds a smaller unit to it.
+    fn goes_on_in(&self, next: &Self) -> bool {
+        self.unit.is_some_and(|(_, unit)| (1..unit.into()).contains(&next.size()))
+            && ["", ",", "and"].contains(&self.until(next).trim())
+    }
+
+    /// Its value in the smallest unit, or nought if it has no unit of its own.
+    fn size(&self) -> u128 {
+        self.unit.map_or(0, |(_, worth)| self.numeral.number.times(worth))
+    }
+
     fn until(&self, next: &Self) -> &'t str {
         self.text.get(self.range().end..next.range().start).unwrap_or("")
     }
@@ -123,43 +144,46 @@ fn may_start_at(text: &str, at: usize) -> bool {
 
 /// The runs of terms that add up to a time, as those of "1 day 12 hours" do.
 pub fn sums<'a, 't>(terms: &'a [Term<'t>], value: Value) -> impl Iterator<Item = &'a [Term<'t>]> {
-    let goes_on = |a: &Term, b: &Term| {
-        a.unit.zip(b.unit).is_some_and(|((_, larger), (_, smaller))| larger > smaller)
-            && ["", ",", "and"].contains(&a.until(b).trim())
-    };
-    let size = |term: &Term| term.unit.map_or(0, |(_, worth)| term.numeral.number.times(worth));
-    terms.chunk_by(goes_on).filter(move |run| {
+    terms.chunk_by(Term::goes_on_in).filter(move |run| {
         matches!(value, Value::Time(_))
             && run.len() > 1
-            && run.iter().map(size).sum::<u128>() == value.size().into()
+            && run.iter().map(Term::size).sum::<u128>() == value.size().into()
     })
 }
 
-/// Where the figure at `own` is said again, as in "48 hours (2 days)" and "four (4)", and the value
-/// that is read there.
+/// Where the figure at `own` is said again, as in "48 hours (2 days)", "four (4)" and "2 × 64 cores
+/// (128 in all)", and the value that is read there.
 pub fn repetition(text: &str, own: Range<usize>, value: Value) -> Option<(Range<usize>, Value)> {
+    let is_product = |range: &Range<usize>| {
+        amount::read(&text[range.clone()]).is_some_and(|it| it.factor.is_some())
+    };
     let read = |start: usize| {
         let amount = amount::read(&text[start..])?;
-        let typed = amount.typed.as_answer_in(value.dimension()?)?;
+        let typed = amount.product().as_answer_in(value.dimension()?)?;
         let is_same = typed.value.dimension() == value.dimension() && typed.agrees_with(value);
+        let range = start..start + amount.length;
         // "4 (4)" is more likely a default and a maximum.
-        let is_digits = |at: usize| text[at..].starts_with(|c: char| c.is_ascii_digit());
+        let form =
+            |it: &Range<usize>| (text[it.start..].starts_with(char::is_alphabetic), is_product(it));
         let is_worded_alike = match value {
-            Value::Count(_) => is_digits(start) == is_digits(own.start),
-            _ => text[start..start + amount.length] == text[own.clone()],
+            Value::Count(_) => form(&range) == form(&own),
+            _ => text[range.clone()] == text[own.clone()],
         };
-        (is_same && !is_worded_alike && typed.from.is_none() && amount.factor.is_none())
-            .then_some((start..start + amount.length, typed.value))
+        (is_same && !is_worded_alike && typed.from.is_none()).then_some((range, typed.value))
     };
-    if let Some(rest) = text[own.end..].trim_start().strip_prefix('(') {
+    let after = text[own.end..].trim_start();
+    let noun = leading(after, char::is_alphabetic);
+    if let Some(rest) = after[noun.len()..].trim_start().strip_prefix('(') {
         let leads = ["=", "i.e.,", "i.e.", "or "];
         let rest = leads.iter().find_map(|lead| rest.strip_prefix(lead)).unwrap_or(rest);
-        let is_closed = |it: &(Range<usize>, Value)| text[it.0.end..].starts_with([')', ',']);
-        return read(offset_in(text, rest.trim_start())).filter(is_closed);
+        let is_all =
+            |range: &Range<usize>| noun.is_empty() && text[range.end..].starts_with([')', ',']);
+        let again = read(offset_in(text, rest.trim_start()));
+        return again.filter(|(it, _)| is_all(it) || is_product(it) || is_product(&own));
     }
     let before = text[..own.start].strip_suffix('(')?.trim_end();
     let near = text.floor_char_boundary(before.len().saturating_sub(LONGEST_TERM));
     let terms = Term::all_in(text, near..before.len(), value);
     let mut earlier = terms.iter().filter_map(|term| read(term.range().start));
-    earlier.find(|(range, _)| range.end == before.len() && text[own.end..].starts_with(')'))
+    earlier.find(|(range, _)| range.end == before.len() && after.starts_with(')'))
 }
