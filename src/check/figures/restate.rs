@@ -76,7 +76,7 @@ impl Figure<'_> {
         let pairs = lowers.iter().flat_map(|low| uppers.iter().map(move |high| (low, high)));
         let mut rewrites = pairs.filter_map(|(low, high)| {
             let both = low.iter().flat_map(|low| high.iter().map(|high| [&low[..], high].concat()));
-            let mut both = both.filter(|it| is_in_order(it));
+            let mut both = both.filter(is_in_order);
             both.find(|it| is_right(&spliced(text, it.clone())) && self.edits(it).is_some())
         });
         let mut rewrite = rewrites.next().filter(|_| rewrites.next().is_none())?;
