@@ -22,7 +22,7 @@ mod text;
 mod verb;
 mod wording;
 
-use base::diagnostic::{Diagnostic, Fix, Property, Rule, Safety};
+use base::diagnostic::{Diagnostic, Edit, Fix, Property, Rule, Safety};
 pub use changes::Changes;
 pub use fix::rename_in_jobs;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -123,6 +123,7 @@ fn keep_one(found: &mut Vec<Diagnostic>, ours_stays: impl Fn(&Diagnostic, &Diagn
             }
         }
     }
+    spare_tables(found, fixes.values().flatten());
     for (index, fix) in fixes {
         found[index].fix = fix.map(Box::new);
     }
@@ -130,11 +131,20 @@ fn keep_one(found: &mut Vec<Diagnostic>, ours_stays: impl Fn(&Diagnostic, &Diagn
     found.retain(|_| is_dropped.next() == Some(false));
 }
 
-/// Whether a finding that stays is to have our fix, or our lack of one. We know what became of a
-/// name, whereas it can only guess at a slip in one that was removed.
+/// Whether a finding that stays is to have our fix.
 fn takes_fix(ours: &Diagnostic, other: &Diagnostic) -> bool {
     let is_safe = other.fix.as_ref().is_some_and(|fix| fix.safety == Safety::Safe);
-    ours.allowed.is_none() && !is_safe && (ours.fix.is_some() || !is_mismatch(other))
+    ours.allowed.is_none() && ours.fix.is_some() && !is_safe
+}
+
+/// A row with an old name only seems stale, and that of the new name only seems to be missing. So
+/// the table is not written anew for them, as long as one of our fixes lies in it.
+fn spare_tables<'a>(found: &mut [Diagnostic], ours: impl Iterator<Item = &'a Fix> + Clone) {
+    for finding in found.iter_mut().filter(|it| tables::is_about_rows(it)) {
+        let places = ours.clone().flat_map(|fix| &fix.edits).map(Edit::span);
+        let covers = |edit: &Edit| places.clone().any(|place| edit.span().contains(place));
+        finding.fix.take_if(|fix| fix.edits.iter().any(covers));
+    }
 }
 
 /// One fix for a place, such as a list of partitions, that has several old names.

@@ -311,3 +311,16 @@ fn a_partition_that_was_removed_or_split_gets_no_new_name() {
     let two = format!("[partitions.east]\n{limits}[partitions.west]\n{limits}");
     assert_left(elm_with(&[(&wide, &two)]), SINCE, &pages);
 }
+
+#[test]
+fn the_row_of_a_removed_partition_keeps_the_fix_for_its_table() {
+    let table = "| Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n| `wide` | 12 hours |\n\
+                 | `gpu` | 1 day |\n";
+    let limits =
+        "nodes = [\"standard\"]\nmax_time = \"12 hours\"\nmin_nodes = 33\nmax_nodes = 160\n";
+    let site = elm_with(&[(&format!("[partitions.wide]\n{limits}"), "")]);
+    let site = with_pages(site, &[table.to_owned()]);
+    site.run(&[&FIX, SINCE].concat()).exits(0);
+    let kept = page(&site, 0);
+    assert!(kept.contains("clusterdoc: begin partitions") && !kept.contains("wide"), "{kept}");
+}
