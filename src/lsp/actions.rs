@@ -1,6 +1,7 @@
 //! Fixes as code actions.
 
 use base::diagnostic::{Diagnostic, Edit, Fix, Safety};
+use base::source::Span;
 use base::text::capitalised;
 use lsp_types::{
     CodeAction, CodeActionKind, DocumentChanges, OneOf, OptionalVersionedTextDocumentIdentifier,
@@ -11,6 +12,7 @@ use similar::{DiffTag, TextDiff};
 use super::document::View;
 use super::findings;
 use crate::fix;
+use crate::pipeline::{ExaminedSite, SiteVerdict};
 use crate::world::{self, MAX_TEXT_BYTES, World, lossy_text};
 
 /// The kind by which an editor asks for this server's fixes alone, and not those of all servers.
@@ -28,7 +30,7 @@ pub struct Actions<'a> {
 type FileEdits = (Uri, Option<i32>, Vec<TextEdit>);
 
 impl Actions<'_> {
-    pub fn wants(&self, kind: &CodeActionKind) -> bool {
+    fn wants(&self, kind: &CodeActionKind) -> bool {
         let covers = |asked: &CodeActionKind| {
             let rest = kind.as_str().strip_prefix(asked.as_str());
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
@@ -36,7 +38,7 @@ impl Actions<'_> {
         self.only.is_none_or(|only| only.is_empty() || only.iter().any(covers))
     }
 
-    /// The fixes of the findings on some lines: safe ones first, and then those at the very place.
+    /// The fixes of the findings on some lines. Those at the very place come first, and then the safe.
     pub fn of_findings(&self, findings: &[Diagnostic], asked: Range) -> Vec<CodeAction> {
         let mut all = Vec::new();
         for finding in findings.iter().filter(|finding| finding.allowed.is_none()) {
@@ -44,7 +46,7 @@ impl Actions<'_> {
             else {
                 continue;
             };
-            if start.line <= asked.end.line && asked.start.line <= end.line {
+            if self.shares_line(&finding.span, asked) {
                 let is_beside = end < asked.start || asked.end < start;
                 let action = self.of_fix(fix, Some(finding), CodeActionKind::QUICKFIX);
                 all.extend(action.map(|action| ((is_beside, fix.safety), action)));
@@ -54,8 +56,38 @@ impl Actions<'_> {
         all.into_iter().map(|(_, action)| action).collect()
     }
 
+    /// Turns the typed table on some lines into a kept block, unless the fix of a finding does that.
+    pub fn of_typed_tables(
+        &self,
+        examined: &ExaminedSite,
+        findings: &[Diagnostic],
+        asked: Range,
+    ) -> Vec<CodeAction> {
+        let (kind, file) = (CodeActionKind::REFACTOR_REWRITE, &self.view.document.real);
+        let page =
+            examined.loaded.pages_showing(file).first().copied().filter(|_| self.wants(&kind));
+        let notes = page.map(|index| examined.typed_tables(index)).unwrap_or_default();
+        let notes = SiteVerdict::new(notes.into(), Some(&examined.loaded.site.inputs));
+        let is_here =
+            |span: &Span| self.view.real_path(span) == *file && self.shares_line(span, asked);
+        let is_offered = |fix: &Fix| {
+            let mut open = findings.iter().filter(|finding| finding.allowed.is_none());
+            open.any(|it| it.fix.as_deref() == Some(fix) && self.shares_line(&it.span, asked))
+                && self.wants(&CodeActionKind::QUICKFIX)
+        };
+        let fixes = notes.open().filter_map(|note| note.fix.as_deref());
+        let fixes =
+            fixes.filter(|fix| fix.edits.iter().any(|it| is_here(it.span())) && !is_offered(fix));
+        fixes.filter_map(|fix| self.of_fix(fix, None, kind.clone())).collect()
+    }
+
+    fn shares_line(&self, span: &Span, asked: Range) -> bool {
+        let Range { start, end } = self.view.range(span);
+        start.line <= asked.end.line && asked.start.line <= end.line
+    }
+
     /// `None` if the kind is not wanted, or a file no longer holds the text that the fix is for.
-    pub fn of_fix(
+    fn of_fix(
         &self,
         fix: &Fix,
         finding: Option<&Diagnostic>,

@@ -29,6 +29,9 @@ impl Server {
             knows_versions: self.settings.knows_versions,
         };
         let mut all = actions.of_findings(&findings, params.range);
+        if let Some(examined) = self.site_of(document).and_then(|it| it.site.examined.as_ref()) {
+            all.extend(actions.of_typed_tables(examined, &findings, params.range));
+        }
         let mut fixes =
             findings.iter().filter_map(|it| it.fix.as_ref().filter(|_| it.allowed.is_none()));
         if fixes.any(|fix| fix.safety == Safety::Safe) {

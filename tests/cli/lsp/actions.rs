@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::editor::{Editor, edited};
-use crate::support::Site;
+use crate::support::{BIRCH, Site};
 
 const PAGE: &str = "content/birch/jobs.md";
 
@@ -79,4 +79,25 @@ fn an_edit_is_made_for_the_latest_text_and_names_its_version() {
     assert_eq!(change["textDocument"], json!({ "uri": editor.uri(PAGE), "version": 2 }));
     let edits = change["edits"].as_array().unwrap();
     assert_eq!(edited(&text.replace('‸', ""), edits), "Moved [a](../data.md)\n");
+}
+
+#[test]
+fn a_typed_table_can_become_a_kept_block_and_a_stale_one_be_written_again() {
+    let site = Site::birch();
+    let mut editor = Editor::new(&site);
+    let table = "| Partition | Time limit |\n|---|---|\n| batch | 48 h |\n| debug | 30‸ min |\n| gpu | 1 day |\n";
+    assert_eq!(editor.places(PAGE, &table.replace('‸', "")), [""; 0]);
+    let above = format!("‸Text\n\n{}", table.replace('‸', ""));
+    assert_eq!(actions(&mut editor, PAGE, &above, "refactor"), [""; 0]);
+    let action = actions(&mut editor, PAGE, table, "refactor").remove(0);
+    assert_eq!(action["title"], "Turn the table into a kept block (unsafe)");
+    let kept = applied(&editor, PAGE, table, &action);
+    assert!(kept.starts_with("<!-- clusterdoc: begin partitions "), "{kept}");
+    assert_eq!(editor.places(PAGE, &kept), [""; 0]);
+
+    editor.type_in("content/birch/cluster.toml", &BIRCH.replace("30 minutes", "20 minutes"));
+    let stale = format!("‸{kept}");
+    let action = actions(&mut editor, PAGE, &stale, "source.fixAll").remove(0);
+    let written = applied(&editor, PAGE, &stale, &action);
+    assert!(written.contains("20 minutes") && !written.contains("30 minutes"), "{written}");
 }
