@@ -108,8 +108,9 @@ fn command_words(cursor: &Cursor<'_>) -> Option<(Option<Command>, Vec<Range<usiz
     let range = command_range(cursor);
     let mut parsed = shell::parse(&cursor.source.text[range.clone()]);
     parsed.shift(range.start);
-    let started = parsed.invocations.iter().filter(|it| it.arguments[0].range.end < cursor.offset);
-    let arguments = &started.last()?.arguments;
+    let mut started =
+        parsed.invocations.iter().filter(|it| it.arguments[0].range.end < cursor.offset);
+    let arguments = &started.next_back()?.arguments;
     let after = cursor.source.text.get(arguments.last()?.range.end..cursor.offset).unwrap_or("");
     if after.contains(['|', ';', '&', '#', ')', '>']) {
         return None;
