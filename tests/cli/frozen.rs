@@ -50,6 +50,16 @@ fn the_frozen_output_record_still_says_what_a_build_may_replace() {
 }
 
 #[test]
+fn the_frozen_kept_blocks_are_known_to_be_as_fix_wrote_them() {
+    let site = Site::copy_of("tests/fixtures/format-1/kept-blocks");
+    // With other figures, each block is stale, and only its checksum makes the fix safe.
+    site.write("content/cluster.toml", site.read("content/cluster.toml").replace("days", "hours"));
+    assert_eq!(site.check().rules(), ["stale-block"; 4]);
+    site.run(&["check", "--fix"]).exits(0);
+    assert!(!site.read("content/index.md").contains("days"));
+}
+
+#[test]
 fn a_newer_format_is_refused_by_name() {
     for file in ["site.toml", "content/a/cluster.toml"] {
         let run = Site::new().file(file, "format = 2\nfuture = true\n").check().exits(1);
