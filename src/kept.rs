@@ -28,14 +28,14 @@ pub struct KeptPage<'a> {
     pub publications: &'a [Publication],
 }
 
-pub static RULES: &[&Rule] = &[&STALE_BLOCK, &TYPED_TABLE];
+pub static RULES: &[&Rule] = &[&STALE_BLOCK, &STALE_CHECKSUM, &TYPED_TABLE];
 
 const SPEC: (&str, &str) =
     ("content/cluster.toml", "name = \"A\"\n\n[partitions.batch]\nmax_time = \"2 days\"\n");
 const KEPT: (&str, &str) = (
     "content/index.md",
-    "<!-- clusterdoc: begin partitions -->\n\n| Partition | Time limit |\n|---|---|\n\
-     | `batch` | 2 days |\n\n<!-- clusterdoc: end -->\n",
+    "<!-- clusterdoc: begin partitions -->\n<!-- clusterdoc: checksum 88638ae4 -->\n\n\
+     | Partition | Time limit |\n|---|---|\n| `batch` | 2 days |\n\n<!-- clusterdoc: end -->\n",
 );
 
 pub static STALE_BLOCK: Rule = Rule {
@@ -49,6 +49,22 @@ pub static STALE_BLOCK: Rule = Rule {
     ]),
     passing: Example::site(&[SPEC, KEPT]),
     ..Rule::error("stale-block")
+};
+
+pub static STALE_CHECKSUM: Rule = Rule {
+    summary: "A kept block is right, but its checksum is missing or old.",
+    explanation: "This happens when someone corrects the table by hand. Run `clusterdoc check \
+                  --fix`, or the next change of the spec will need `--unsafe-fixes`.",
+    failing: Example::site(&[
+        SPEC,
+        (
+            "content/index.md",
+            "<!-- clusterdoc: begin partitions -->\n\n| Partition | Time limit |\n|---|---|\n\
+             | `batch` | 2 days |\n\n<!-- clusterdoc: end -->\n",
+        ),
+    ]),
+    passing: Example::site(&[SPEC, KEPT]),
+    ..Rule::note("stale-checksum")
 };
 
 pub static TYPED_TABLE: Rule = Rule {

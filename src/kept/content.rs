@@ -25,6 +25,8 @@ pub struct Content {
     pub lines: Vec<Range<usize>>,
     /// What the comments in it say that its checksum was.
     recorded: Vec<u32>,
+    /// Where the first of those comments is.
+    pub checksum_line: Option<Range<usize>>,
 }
 
 impl Content {
@@ -33,12 +35,17 @@ impl Content {
         let mut content = Self::default();
         let lines = text.lines().map(|line| line.trim_start_matches(is_in_margin).trim());
         let mut lines = lines.peekable();
+        let place = |line: &str| {
+            let start = offset_in(text, line);
+            start..start + line.len()
+        };
         // Whether the line above belongs to the last part.
         let mut goes_on = false;
         while let Some(line) = lines.next() {
             let checksum = checksum_in(line);
             if line.is_empty() || checksum.is_some() {
                 content.recorded.extend(checksum);
+                content.checksum_line = content.checksum_line.or(checksum.map(|_| place(line)));
                 goes_on = false;
                 continue;
             }
@@ -53,9 +60,8 @@ impl Content {
                 }
                 _ => Part::Paragraph(plain(line)),
             };
-            let start = offset_in(text, line);
             content.parts.push(part);
-            content.lines.push(start..start + line.len());
+            content.lines.push(place(line));
             goes_on = true;
         }
         content
@@ -75,8 +81,8 @@ impl Content {
         (xxh3_64(all.as_bytes()) >> 32) as u32
     }
 
-    pub fn has_checksum(&self) -> bool {
-        !self.recorded.is_empty()
+    pub fn checksum_comment(&self) -> String {
+        format!("<!-- clusterdoc: checksum {:08x} -->", self.checksum())
     }
 
     /// Whether it still says what `--fix` wrote.
@@ -87,9 +93,9 @@ impl Content {
 
 /// The lines between the markers for some Markdown, each after `margin`.
 pub fn lines_for(markdown: &str, margin: &str) -> String {
-    let checksum = Content::read(markdown).checksum();
+    let comment = Content::read(markdown).checksum_comment();
     // Within a list or a box, Python-Markdown sees a table only between blank lines.
-    let all = format!("<!-- clusterdoc: checksum {checksum:08x} -->\n\n{markdown}\n");
+    let all = format!("{comment}\n\n{markdown}\n");
     let placed = |line: &str| match line {
         "" => format!("{}\n", margin.trim_end()),
         _ => format!("{margin}{line}\n"),

@@ -89,8 +89,8 @@ pub fn find(typed: &Transcript, cluster: &PublicCluster) -> Option<Match> {
     let arguments = TableArguments {
         rows: matcher.rows,
         columns: Some(chosen),
-        caption: None,
         transpose: (typed.is_transposed || kind.is_transposed).then_some(typed.is_transposed),
+        ..TableArguments::default()
     };
     let table = table::of_cluster(kind, cluster, &arguments).ok()?;
     let has_total = typed.rows.iter().any(|row| matches!(row.subject, RowSubject::Total));

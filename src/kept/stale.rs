@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use spec::Spec;
 
 use super::content::{self, Content};
-use super::{KeptPage, STALE_BLOCK, difference};
+use super::{KeptPage, STALE_BLOCK, STALE_CHECKSUM, difference};
 use crate::markdown::{INVALID_BLOCK, KeptBlock, MAX_EXPANDED_BYTES};
 use crate::render::view::markdown;
 use crate::site::ClusterRef;
@@ -47,7 +47,13 @@ pub fn check(page: KeptPage<'_>, inventory: &Inventory<'_>) -> (Vec<Diagnostic>,
                     found.push(too_large(&block.begin));
                     break;
                 }
-                found.extend(compare(block, &table));
+                // An entry that is gone or hidden must leave the page, though its name stays in
+                // `rows`. A block that `--fix` has not written waits until the call is right.
+                let typed = Content::read(block.inside.text());
+                if called.unknown_row.is_none() || typed.is_as_written() {
+                    found.extend(compare(block, &typed, &table));
+                }
+                found.extend(called.unknown_row);
                 let begin = block.begin.clone();
                 uses.extend(called.implied_cluster.map(|cluster| BlockUse { begin, cluster }));
             }
@@ -73,7 +79,8 @@ pub fn settle<'a>(uses: impl Iterator<Item = &'a BlockUse>, found: &mut Vec<Diag
             });
         }
     }
-    found.retain(|it| !(it.is(&STALE_BLOCK) && disputed.contains_key(&place(&it.span))));
+    let is_stale = |it: &Diagnostic| it.is(&STALE_BLOCK) || it.is(&STALE_CHECKSUM);
+    found.retain(|it| !(is_stale(it) && disputed.contains_key(&place(&it.span))));
     found.extend(disputed.into_values());
 }
 
@@ -104,10 +111,10 @@ fn too_large(begin: &Span) -> Diagnostic {
     Diagnostic::new(&LIMIT_EXCEEDED, begin.clone(), message).help("spread them over several pages")
 }
 
-fn compare(block: &KeptBlock, table: &str) -> Option<Diagnostic> {
-    let (found, wanted) = (Content::read(block.inside.text()), Content::read(table));
+fn compare(block: &KeptBlock, found: &Content, table: &str) -> Option<Diagnostic> {
+    let wanted = Content::read(table);
     if found.parts == wanted.parts {
-        return None;
+        return (!found.is_as_written()).then(|| stale_checksum(block, found));
     }
     let lines = content::lines_for(table, &block.margin);
     let edits = || {
@@ -121,12 +128,12 @@ fn compare(block: &KeptBlock, table: &str) -> Option<Diagnostic> {
     }
     let overwrite = "move what should stay into the spec or out of the block, then run \
                      `clusterdoc check --fix --unsafe-fixes`";
-    let (state, safety, help) = match (found.is_as_written(), found.has_checksum()) {
+    let (state, safety, help) = match (found.is_as_written(), found.checksum_line.is_some()) {
         (true, _) => ("is out of date", Safety::Safe, "run `clusterdoc check --fix`"),
         (false, true) => ("was edited by hand", Safety::Unsafe, overwrite),
         (false, false) => ("has no checksum, and differs from the spec", Safety::Unsafe, overwrite),
     };
-    let differences = difference::between(&found, &wanted);
+    let differences = difference::between(found, &wanted);
     let named = Vec::from_iter(differences.iter().take(MAX_NAMED).map(|it| it.words.as_str()));
     let mut message = format!("this block {state}: {}", named.join("; "));
     if differences.len() > MAX_NAMED {
@@ -141,6 +148,22 @@ fn compare(block: &KeptBlock, table: &str) -> Option<Diagnostic> {
         Safety::Unsafe => "write the table over what was typed",
     };
     Some(stale.fix(Fix::new(safety, action, edits())))
+}
+
+/// For a table that is right. Its fix leaves the table as the author or a formatter laid it out.
+fn stale_checksum(block: &KeptBlock, found: &Content) -> Diagnostic {
+    let comment = found.checksum_comment();
+    let (state, place, text) = match found.checksum_line.clone() {
+        Some(line) => ("an old", line, comment),
+        None => ("no", 0..0, format!("{}{comment}\n", block.margin)),
+    };
+    let place = block.inside.part(place);
+    let fix =
+        Fix::new(Safety::Safe, "write the checksum", [Edit::new(&place, place.text(), &text)]);
+    let message = format!("this block is right, but has {state} checksum");
+    Diagnostic::new(&STALE_CHECKSUM, block.begin.clone(), message)
+        .help("run `clusterdoc check --fix`, so that it can follow the next change of the spec")
+        .fix(fix)
 }
 
 /// A blank line between the block and the next item of its list. Once an item has blank lines in

@@ -10,7 +10,6 @@ const PAGE: &str = "content/birch/jobs.md";
 const SPEC: &str = "content/birch/cluster.toml";
 const BEGIN: &str = "<!-- clusterdoc: begin partitions columns=\"max_time\" -->\n";
 const END: &str = "<!-- clusterdoc: end -->\n";
-/// Pages hold checksums, so this one must stay right in every release.
 const WRITTEN: &str = "<!-- clusterdoc: checksum 60ff807e -->
 
 | Partition         | Time limit |
@@ -176,14 +175,45 @@ fn what_an_author_typed_is_overwritten_only_by_unsafe_fixes() {
 }
 
 #[test]
-fn a_formatter_changes_nothing_and_a_right_table_needs_no_checksum() {
+fn a_formatter_changes_nothing_and_a_right_table_without_a_checksum_is_only_noted() {
     let (checksum, _) = WRITTEN.split_once('\n').unwrap();
     let table = "Partition|Time limit  \n:--|---\n`batch` \\(default)|2   days\n`debug`|30 minutes\n`gpu`|24&#32;hours\n";
     for (checksum, is_safe) in [(checksum, true), ("", false)] {
         let site = site(&format!("{BEGIN}\n{checksum}\n\n\n{table}{END}"));
-        assert_eq!(site.check().places(), [""; 0]);
+        let noted: &[&str] = if is_safe { &[] } else { &["stale-checksum"] };
+        assert_eq!(site.check().exits(0).rules(), noted);
         edit(&site, SPEC, "\"30 minutes\"", "\"1 hour\"");
         assert_eq!(stale(&site).1, is_safe);
+    }
+}
+
+#[test]
+fn a_right_table_gets_its_checksum_and_nothing_else() {
+    let quoted = |inside: &str| {
+        let all = format!("{BEGIN}{}{END}", inside.replace("  ", ""));
+        String::from_iter(all.lines().map(|line| format!("> {line}\r\n")))
+    };
+    for old in ["", "<!-- clusterdoc: checksum 00000001 -->\n"] {
+        let (_, table) = WRITTEN.split_once('\n').unwrap();
+        let site = fixed(site(&quoted(&format!("{old}{table}"))));
+        assert_eq!(site.read(PAGE), quoted(WRITTEN));
+        edit(&site, SPEC, "\"30 minutes\"", "\"1 hour\"");
+        assert!(stale(&site).1);
+    }
+}
+
+#[test]
+fn an_entry_that_rows_names_leaves_the_table_when_it_is_renamed_or_hidden() {
+    for new in ["[partitions.dev]", "[partitions.debug]\nhidden = true"] {
+        let site = fixed(site(&block("partitions rows='debug, gpu' columns='max_time'")));
+        edit(&site, SPEC, "[partitions.debug]", new);
+        edit(&site, SPEC, "24 hours", "12 hours");
+        let left = site.run(&["check", "--fix", "--format=json"]).exits(1);
+        assert_eq!(left.rules(), ["invalid-component"]);
+        let page = site.read(PAGE);
+        assert!(page.contains("12 hours") && !page.contains("`debug`"), "{page}");
+        edit(&site, PAGE, "debug, ", "");
+        assert_eq!(site.check().places(), [""; 0]);
     }
 }
 

@@ -49,6 +49,9 @@ pub fn meant<'a>(
     })
 }
 
+/// An argument of the tables that only kept blocks give.
+pub const SKIPS_UNKNOWN_ROWS: &str = "skips_unknown_rows";
+
 pub fn spec_table(clusters: &[Publication], arguments: &Kwargs) -> Result<Table, String> {
     let name = text(arguments, "kind").unwrap_or_default();
     let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| {
@@ -99,7 +102,9 @@ fn table_arguments(arguments: &Kwargs) -> Result<TableArguments, String> {
     };
     let transpose = text(arguments, "transpose").map(as_flag).transpose()?;
     let (rows, columns) = (names(arguments, "rows"), names(arguments, "columns"));
-    Ok(TableArguments { rows, columns, caption: text(arguments, "caption"), transpose })
+    let skips_unknown_rows = given(arguments, SKIPS_UNKNOWN_ROWS).is_some();
+    let caption = text(arguments, "caption");
+    Ok(TableArguments { rows, skips_unknown_rows, columns, caption, transpose })
 }
 
 fn given<'a>(arguments: &'a Kwargs, name: &'a str) -> Option<&'a Value> {

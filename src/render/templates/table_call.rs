@@ -27,6 +27,8 @@ pub struct CalledTable {
     pub has_caption: bool,
     /// The id of its cluster, unless the call gives that or the table needs none.
     pub implied_cluster: Option<String>,
+    /// The fault of a call that names a row which does not exist. The table has the other rows.
+    pub unknown_row: Option<Diagnostic>,
 }
 
 impl Templates {
@@ -59,19 +61,32 @@ impl Templates {
         given.extend(implied_cluster.as_deref().map(|id| ("cluster".into(), id.into())));
         given.extend(chosen.map(|ids| ("rows".into(), ids)));
         given.insert("kind".into(), name.into());
-        let (given, all) = (Kwargs::new(Arc::new(given)), &*self.publications);
-        let made = match name {
-            "data_table" => functions::data_table(&given),
-            "comparison" if self.lacks_a_spec => return Ok(None),
-            "comparison" => functions::comparison_table(all, &given),
-            _ if self.lacks_a_spec && functions::meant(all, &given).is_err() => return Ok(None),
-            _ => functions::spec_table(all, &given),
-        };
-        let table = made.map_err(|error| {
+        let Some(made) = self.make_table(name, given.clone()) else { return Ok(None) };
+        let fault = |error: String| {
             let (message, help) = error.split_once('\n').unwrap_or((&error, "correct it"));
             invalid(call, message, help)
-        })?;
-        Ok(Some(CalledTable { table, has_caption, implied_cluster }))
+        };
+        let (table, unknown_row) = match made.map_err(fault) {
+            Ok(table) => (table, None),
+            Err(fault) => {
+                given.insert(functions::SKIPS_UNKNOWN_ROWS.into(), true.into());
+                let Some(Ok(table)) = self.make_table(name, given) else { return Err(fault) };
+                (table, Some(*fault))
+            }
+        };
+        Ok(Some(CalledTable { table, has_caption, implied_cluster, unknown_row }))
+    }
+
+    /// `None` if the table may depend on a spec that could not be read.
+    fn make_table(&self, name: &str, given: Map) -> Option<Result<Table, String>> {
+        let (given, all) = (Kwargs::new(Arc::new(given)), &*self.publications);
+        Some(match name {
+            "data_table" => functions::data_table(&given),
+            "comparison" if self.lacks_a_spec => return None,
+            "comparison" => functions::comparison_table(all, &given),
+            _ if self.lacks_a_spec && functions::meant(all, &given).is_err() => return None,
+            _ => functions::spec_table(all, &given),
+        })
     }
 
     /// The arguments that the table of this name takes.

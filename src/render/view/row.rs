@@ -83,7 +83,12 @@ pub fn unless_empty<T>(items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
     Some(Vec::from_iter(items)).filter(|items| !items.is_empty())
 }
 
-/// The items that an author has `chosen`, in that order, or else all. A name may end in `*`.
+/// Whether a name that an author has chosen, which may end in `*`, means the item called `own`.
+pub fn stands_for(chosen: &str, own: &str) -> bool {
+    own == chosen || chosen.strip_suffix('*').is_some_and(|start| own.starts_with(start))
+}
+
+/// The items that an author has `chosen`, in that order, or else all.
 pub fn choose<'a, T>(
     items: &'a [T],
     name_of: fn(&T) -> &str,
@@ -93,10 +98,7 @@ pub fn choose<'a, T>(
     let Some(chosen) = chosen else { return Ok(items.iter().collect()) };
     let mut indexes = IndexSet::new();
     for name in chosen {
-        let is_meant = |&index: &usize| {
-            let own = name_of(&items[index]);
-            own == name || name.strip_suffix('*').is_some_and(|start| own.starts_with(start))
-        };
+        let is_meant = |&index: &usize| stands_for(name, name_of(&items[index]));
         let mut meant = (0..items.len()).filter(is_meant).peekable();
         if meant.peek().is_none() {
             let known: IndexSet<&str> = items.iter().map(name_of).collect();

@@ -57,6 +57,8 @@ impl TableKind {
 #[derive(Default)]
 pub struct TableArguments {
     pub rows: Option<Vec<String>>,
+    /// Whether a name in `rows` that no row has is passed over. If not, it is an error.
+    pub skips_unknown_rows: bool,
     pub columns: Option<Vec<String>>,
     pub caption: Option<String>,
     pub transpose: Option<bool>,
@@ -184,7 +186,11 @@ fn assemble(
     total: Option<&Row>,
     arguments: &TableArguments,
 ) -> Result<Table, String> {
-    let shown = row::choose(rows, |row| &row.name, arguments.rows.as_deref(), "row")?;
+    let mut names = arguments.rows.clone();
+    if let Some(names) = names.as_mut().filter(|_| arguments.skips_unknown_rows) {
+        names.retain(|name| rows.iter().any(|row| row::stands_for(name, &row.name)));
+    }
+    let shown = row::choose(rows, |row| &row.name, names.as_deref(), "row")?;
     let chosen = if rows.is_empty() { None } else { arguments.columns.as_deref() };
     let mut columns = columns::choose(offered, rows, chosen)?;
     if shown.len().saturating_mul(columns.len()) > MAX_CELLS {

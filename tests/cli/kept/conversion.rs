@@ -53,6 +53,7 @@ fn the_block_has_the_columns_headings_and_rows_of_the_table() {
             "| | Path | Quota | Backup |\n|-|-|-|-|\n| scratch | `/scratch/$USER` | 20 TB | No |",
             r#"filesystems columns="name=, path, quota, backed_up=Backup""#,
         ),
+        ("Processor | Cores\n-|-\nmilan | 64", r#"processors columns="cores" transpose={false}"#),
         (
             "Partition | batch | debug | gpu\n-|-|-|-\nTime limit | 2 days | 30 min | 1 day\nMax nodes | 32 | 2 | 4",
             r#"partitions columns="max_time, max_nodes=Max nodes" transpose={true}"#,
