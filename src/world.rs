@@ -29,7 +29,7 @@ use base::paths::normalise;
 use base::source::Source;
 pub use decode::{lossy_text, verbatim};
 pub use disk::{FileKind, FolderEntry, MAX_TEXT_BYTES, is_present, read_bytes};
-pub use error::{FORBIDDEN_PATH, RULES, ReadError};
+pub use error::{FORBIDDEN_PATH, RULES, ReadError, UNREADABLE_FILE};
 pub use git::GitError;
 use jiff::Timestamp;
 pub use named_files::{read_script, require_readable};

@@ -112,9 +112,9 @@ impl SiteRequest {
         let listing = world.step(old.map(|old| &old.listing), given, |world, faults| {
             Arc::new(walk.value.clone().sift(world, read, &spec_copies, faults))
         });
-        let Listing { specs, templates, .. } = &*listing.value;
+        let Listing { specs, lost_specs, templates, .. } = &*listing.value;
         let folders = listing.folders_with_settings(&read.config);
-        let given = (settings.key, specs, templates, folders, spec_copies.key);
+        let given = (settings.key, specs, lost_specs, templates, folders, spec_copies.key);
         let prepared = world.step(previous.map(|old| &old.prepared), given, |world, faults| {
             let (read, spec_copies) = (read.clone(), Arc::clone(&spec_copies.value));
             let inputs = SharedInputs::read(world, read, specs, &listing, spec_copies, faults);

@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::suspect::Suspicion;
-pub use self::walk::BROKEN_SYMLINK;
 use self::walk::Walk;
+pub use self::walk::{BROKEN_SYMLINK, LostSpec};
 use super::filter::{self, PathFilter, is_spec};
 use super::spec_copies::{SpecCopies, starts_like_a_spec};
 use crate::config::{self, Config, Settings};
@@ -66,6 +66,7 @@ pub struct Listing {
     pub specs: Vec<File>,
     /// The specs that git ignores, in folders that are otherwise no part of the site.
     pub ignored_specs: Vec<File>,
+    pub lost_specs: Vec<LostSpec>,
     pub templates: Vec<File>,
     /// Static files. Those of the content folder come first.
     pub files: Vec<File>,
@@ -86,6 +87,7 @@ impl Listing {
         let mut walk = Walk::new(world, faults);
         let content = walk.folder(&config.content_folder(), filter, Some(places.get("content")));
         let mut listing = Self { lacks_content: content.is_none(), ..Self::default() };
+        listing.lost_specs = std::mem::take(&mut walk.lost_specs);
         // The pages of an MkDocs site are older than its specs, and may offer a file of that name.
         let may_be_download = config.markdown.dialect == Dialect::Mkdocs;
         for file in content.into_iter().flatten() {
@@ -114,6 +116,7 @@ impl Listing {
             listing.files.extend(assets.map(|file| File { path: file.shown.clone(), ..file }));
         }
         listing.sources = walk.sources.into_iter().collect();
+        listing.lost_specs.iter().for_each(|spec| spec.make_error(faults));
         listing
     }
 

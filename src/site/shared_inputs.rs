@@ -61,7 +61,8 @@ impl SharedInputs {
             diagnostics.push(fault.help("write it like `https://example.org/hpc/`"));
             Base::default()
         });
-        let (mut specs, mut unreadable) = (Vec::new(), Vec::new());
+        let mut specs = Vec::new();
+        let mut unreadable: Vec<_> = listing.lost_specs.iter().map(UnreadSpec::lost).collect();
         for file in spec_files {
             let folder = paths::parent(&file.path);
             let source = file.read(world, diagnostics);
@@ -85,7 +86,7 @@ impl SharedInputs {
             &places,
             &data,
             &spec_copies,
-            !spec_files.is_empty(),
+            !specs.is_empty() || !unreadable.is_empty(),
             diagnostics,
         );
         if let Some(jinja) = &jinja {

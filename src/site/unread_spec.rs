@@ -5,6 +5,7 @@ use base::paths;
 use base::url::Url;
 
 use super::File;
+use super::listing::LostSpec;
 use super::spec_copies::searchable_text;
 use crate::world::World;
 
@@ -25,11 +26,19 @@ pub struct UnreadSpec {
 
 impl UnreadSpec {
     pub(super) fn of(world: &World, file: &File) -> Self {
-        let folder = paths::parent(&file.path).to_owned();
         let text = searchable_text(&world.read_bytes(&file.real).unwrap_or_default());
+        Self::new(&file.path, &file.shown, &text)
+    }
+
+    pub(super) fn lost(spec: &LostSpec) -> Self {
+        Self::new(&spec.path, &spec.shown, "")
+    }
+
+    fn new(path: &str, shown: &str, text: &str) -> Self {
+        let folder = paths::parent(path).to_owned();
         let mut names = vec![paths::file_name(&folder).to_owned()];
-        names.extend(names_in(&text));
-        Self { folder, shown: file.shown.clone(), names }
+        names.extend(names_in(text));
+        Self { folder, shown: shown.to_owned(), names }
     }
 
     /// Whether it might have made what lies at a path or an address from the top of the site.

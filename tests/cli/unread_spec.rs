@@ -131,6 +131,27 @@ fn the_cause_comes_first_and_only_findings_that_hold_without_the_spec_follow() {
 }
 
 #[test]
+fn a_link_that_leads_to_no_readable_spec_is_the_one_error() {
+    let outside = Site::birch();
+    for (target, rule) in [
+        ("gone.toml".into(), "unreadable-file"),
+        ("cluster.toml".into(), "unreadable-file"),
+        (outside.path("content/birch/cluster.toml"), "forbidden-path"),
+    ] {
+        let text =
+            "# Jobs\n\n{{ cluster.name }}, [builder](job-builder.md)\n\n{{ <partitions /> }}\n";
+        let site = Site::new().page("index.md", "# Home\n").page("oak/jobs.md", text);
+        std::os::unix::fs::symlink(target, site.path("content/oak/cluster.toml")).unwrap();
+        assert_eq!(
+            site.check().exits(1).places(),
+            [format!("content/oak/cluster.toml:1:1 {rule}")]
+        );
+        site.run(&["build"]).exits(1);
+        assert!(!site.path("public/index.html").exists());
+    }
+}
+
+#[test]
 fn the_cause_comes_first_in_every_format_and_nothing_is_built() {
     let site = site().file(SPEC, &spoilt()[0].1);
     let is_first =

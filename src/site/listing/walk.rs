@@ -9,8 +9,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{File, Suspicion};
-use crate::site::filter::PathFilter;
-use crate::world::{FileKind, FolderEntry, ReadError, World};
+use crate::site::filter::{PathFilter, is_spec};
+use crate::world::{FileKind, FolderEntry, ReadError, UNREADABLE_FILE, World};
 
 pub static BROKEN_SYMLINK: Rule = Rule {
     summary: "A symbolic link leads nowhere, or round in a loop.",
@@ -26,11 +26,34 @@ pub struct Walk<'a> {
     world: &'a World,
     /// The real path of each source folder, and of whatever a link in one leads to.
     pub sources: IndexSet<PathBuf>,
+    /// Those that the walk has met so far.
+    pub lost_specs: Vec<LostSpec>,
     entries: usize,
     /// Where each link to a folder really lies.
     links: FxHashSet<PathBuf>,
     repeated_links: usize,
     faults: &'a mut Vec<Diagnostic>,
+}
+
+/// A link with a spec's name that leads to nothing that the site may read.
+#[derive(Clone, Hash)]
+pub struct LostSpec {
+    /// Its path in its folder.
+    pub path: String,
+    /// Its path from the site's root.
+    pub shown: String,
+}
+
+impl LostSpec {
+    /// A site is not what it is meant to be without its spec, so a warning about the link is too little.
+    pub fn make_error(&self, faults: &mut [Diagnostic]) {
+        let is_own = |it: &&mut Diagnostic| it.is(&BROKEN_SYMLINK) && it.span.path() == self.shown;
+        for fault in faults.iter_mut().filter(is_own) {
+            let error =
+                Diagnostic::new(&UNREADABLE_FILE, fault.span.clone(), fault.message.clone());
+            *fault = Diagnostic { help: fault.help.take(), ..error };
+        }
+    }
 }
 
 /// A folder that the walk has entered and not yet left.
@@ -45,8 +68,8 @@ struct OpenFolder {
 
 impl<'a> Walk<'a> {
     pub fn new(world: &'a World, faults: &'a mut Vec<Diagnostic>) -> Self {
-        let (sources, links) = Default::default();
-        Self { world, sources, entries: 0, links, repeated_links: 0, faults }
+        let (sources, lost_specs, links) = Default::default();
+        Self { world, sources, lost_specs, entries: 0, links, repeated_links: 0, faults }
     }
 
     /// The files below `folder`, or `None` if it cannot be read. It may be missing unless a setting
@@ -92,7 +115,12 @@ impl<'a> Walk<'a> {
             if entry.name.eq_ignore_ascii_case(".git") || (is_left_out && !is_leftover) {
                 continue;
             }
-            let Some(real) = self.target(&entry, kind, &open, &shown) else { continue };
+            let Some(real) = self.target(&entry, kind, &open, &shown) else {
+                if is_link && is_spec(&path) && !world.is_ignored(&listed, trusted) {
+                    self.lost_specs.push(LostSpec { path, shown });
+                }
+                continue;
+            };
             if is_folder {
                 let trusted = if is_link { &real } else { &parent.trusted };
                 open.push(self.enter(path, &shown, real.clone(), trusted));
