@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 pub const EVENTS: &str = ".clusterdoc-events";
 
 /// They go into the page as one, so that it needs nothing more of a server that may have stopped.
+/// There they are a classic script, since Firefox ignores an import map that follows a module.
 const MODULES: [&str; 6] = [
     include_str!("browser/storage.js"),
     include_str!("browser/pairing.js"),
@@ -21,7 +22,8 @@ const MODULES: [&str; 6] = [
 
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
     let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
-    lines.filter(|line| !line.starts_with("import ")).collect()
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect()
 });
 
 /// What may come before the script: comments, the doctype, and whole start tags of `html` and
@@ -42,7 +44,7 @@ pub fn inject(mut html: Vec<u8>, root: &str, state: &Value) -> Vec<u8> {
     // With no `<` in it, a finding cannot end the script.
     let (code, arguments) = (&*SCRIPT, arguments.to_string().replace('<', "\\u003c"));
     let script = format!(
-        "<script type=\"module\" data-clusterdoc-reload>{code}preview(...{arguments});</script>"
+        "<script data-clusterdoc-reload>'use strict';{{{code}preview(...{arguments});}}</script>"
     );
     let at = PROLOGUE.find(&html).map_or(0, |prologue| prologue.end());
     [&html[..at], script.as_bytes(), &html[at..]].concat()

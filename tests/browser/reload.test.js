@@ -45,7 +45,7 @@ test("an edit reloads the page at the same scroll position", async (context) => 
 
 test("what was in view stays there when blocks above come and go, or a template breaks", async (context) => {
   const text = (above = "", word = "Zebra") => `# Home\n\n${above}## Part\n\n${LONG}${box(word)}${LONG}`;
-  const { url, edit } = await preview(context, { [HOME]: text() });
+  const { url, edit } = await preview(context, { [HOME]: text(), "templates/page.html": PAGE });
   const page = await open(browser, `${url}#part`);
   await page.locator("article summary").click();
   let top = await topOf(page, "Zebra");
@@ -128,6 +128,15 @@ test("a static file of HTML reloads, in any encoding", async (context) => {
     assert.equal(await page.locator("body").innerText(), word);
     assert.equal(await page.evaluate(() => document.compatMode), "CSS1Compat");
   }
+});
+
+test("a page's import map still holds", async (context) => {
+  const map = `<script type="importmap">{ "imports": { "word": "./word.js" } }</script>`;
+  const use = `<script type="module">import word from "word"; document.body.append(word)</script>`;
+  const files = { "content/a.html": `<!doctype html>${map}${use}`, "content/word.js": "export default 'Zebra'" };
+  const { url } = await preview(context, files);
+  const page = await open(browser, `${url}a.html`);
+  assert.equal(await page.locator("body").innerText(), "Zebra");
 });
 
 test("a page says that the server has stopped, and follows it when it is back", async (context) => {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::support::Site;
 
-const SCRIPT: &str = "<script type=\"module\" data-clusterdoc-reload>";
+const SCRIPT: &str = "<script data-clusterdoc-reload>";
 
 pub struct Preview {
     child: Child,
@@ -97,7 +97,7 @@ impl Response {
     pub fn state(&self) -> Value {
         let text = self.text();
         let (_, call) = text.rsplit_once("preview(...").expect("the page has the reload script");
-        serde_json::from_str::<Value>(call.split(");</script>").next().unwrap()).unwrap()[1].take()
+        serde_json::from_str::<Value>(call.split(");}</script>").next().unwrap()).unwrap()[1].take()
     }
 
     pub fn without_reload_script(&self) -> Vec<u8> {

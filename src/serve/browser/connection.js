@@ -24,7 +24,11 @@ export async function listen(events, first, onState, onTrouble) {
   let failures = 0;
   let request = new AbortController();
   let wake = () => {};
-  otherTabs.onmessage = () => wake();
+  let hasHeard = false;
+  otherTabs.onmessage = () => {
+    hasHeard = true;
+    wake();
+  };
   document.addEventListener("visibilitychange", () => (document.hidden ? request.abort() : wake()));
   /** @type {(time?: number) => Promise<void>} Without a time, it waits to be woken. */
   const pause = (time) =>
@@ -36,6 +40,7 @@ export async function listen(events, first, onState, onTrouble) {
   for (;;) {
     while (document.hidden) await pause();
     request = new AbortController();
+    hasHeard = false;
     const [started, timer] = [Date.now(), setTimeout(() => request.abort(), PATIENCE)];
     // After a failure it asks for an answer at once, to know soon that the server is back.
     events.search = `${failures > 0 ? 0 : revision}/${encodeURIComponent(first.page)}`;
@@ -52,7 +57,7 @@ export async function listen(events, first, onState, onTrouble) {
       otherTabs.postMessage(null);
       if (!onState(answer)) return;
       ({ revision } = answer);
-    } else {
+    } else if (!hasHeard) {
       await pause(started + INTERVAL - Date.now());
     }
   }

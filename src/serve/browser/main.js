@@ -13,6 +13,12 @@ import { Outline } from "./place.js";
  * @param {string} css
  */
 export function preview(link, first, css) {
+  // By then the page has been parsed, and none of its modules has run.
+  document.addEventListener("readystatechange", () => start(link, first, css), { once: true });
+}
+
+/** @type {typeof preview} */
+function start(link, first, css) {
   // A frame in another page of the preview is reloaded with that.
   if (window.frameElement?.ownerDocument.querySelector("[data-clusterdoc-reload]")) return;
   const events = new URL(link, location.href);
