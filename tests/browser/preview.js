@@ -5,10 +5,14 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
 
 import { binary, folderWith } from "./harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
+
+/** A test fails, and does not hang, if the server has not seen a change after so many ms. */
+const PATIENCE = 60_000;
 
 export const SETTINGS = 'title = "Docs"\nbase_url = "/hpc/"\n';
 
@@ -32,19 +36,40 @@ export async function preview(context, files = {}) {
   };
   /** @type {(name: string, text: string | Uint8Array) => void} */
   const save = (name, text) => {
-    const [file, unsaved] = [path.join(root, name), path.join(root, ".unsaved")];
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(unsaved, text);
-    fs.renameSync(unsaved, file);
+    // The server sees one change, and never half a file.
+    fs.writeFileSync(`${root}.unsaved`, text);
+    fs.renameSync(`${root}.unsaved`, path.join(root, name));
+  };
+  const running = await start();
+  /** @type {(earlier?: number) => Promise<number>} The site's version, once a later one has been checked. */
+  const settled = async (earlier = 0) => {
+    const signal = AbortSignal.timeout(PATIENCE);
+    for (let seen = 0; ; ) {
+      const response = await fetch(`${running.url}.clusterdoc-events?${seen}/`, { signal });
+      if (response.status === 204) {
+        await pause(20);
+        continue;
+      }
+      const state = await response.json();
+      if (state.settled && state.version > earlier) return state.version;
+      seen = state.revision;
+    }
   };
   /**
-   * Saves a file, and waits until the page has been loaded again.
+   * Saves a file, and waits until the page has been loaded for the last time.
    * @type {(page: Page, name: string, text: string | Uint8Array) => Promise<void>}
    */
   const edit = async (page, name, text) => {
-    await page.evaluate("window.isEarlier = true");
+    const earlier = await settled();
     save(name, text);
-    await page.waitForFunction("!window.isEarlier && document.readyState === 'complete'", null, { polling: 20 });
+    const version = await settled(earlier);
+    await page.waitForFunction(
+      (mark) =>
+        document.readyState === "complete" &&
+        document.querySelector("[data-clusterdoc-reload]")?.textContent?.includes(mark),
+      `"version":${version}`,
+      { polling: 20 },
+    );
   };
-  return { ...(await start()), start, save, edit };
+  return { ...running, start, save, edit };
 }
