@@ -122,6 +122,19 @@ test("an option stays on one line if it can, and is copied as it was typed", asy
   }
 });
 
+test("without scripts too, an option stays on one line if it can", NEEDS_NO_SCRIPTS, async () => {
+  const page = await visit(`${site.url}jobs/options/`, { ...PHONE, javaScriptEnabled: false });
+  const broken = await page.locator("article p code").evaluateAll((all) =>
+    all.flatMap((code) => {
+      const range = new Range();
+      range.selectNodeContents(code);
+      return range.getClientRects().length > 1 ? code.textContent : [];
+    }),
+  );
+  assert.deepEqual(broken, [COMMAND, HUGE]);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0);
+});
+
 for (const [name, screen] of Object.entries({ desk: {}, phone: PHONE })) {
   for (const shape of ["narrow", "wide"]) {
     test(`a link to a row of a long, ${shape} table shows it below the headings, on a ${name}`, async () => {
