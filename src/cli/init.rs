@@ -45,7 +45,9 @@ fn next_step(dir: &Path) -> String {
     // A name that starts with a dash would be taken for an option.
     let is_dashed = dir.as_os_str().as_encoded_bytes().starts_with(b"-");
     let root = shell_word(&Path::new(if is_dashed { "." } else { "" }).join(dir));
-    format!("Wrote a site in {root}. To preview it, run:\n\n    clusterdoc serve --root {root}")
+    // A full stop would seem to be part of a name such as `..`.
+    let name = if root.ends_with('.') { format!("'{root}'") } else { root.clone() };
+    format!("Wrote a site in {name}. To preview it, run:\n\n    clusterdoc serve --root {root}")
 }
 
 /// A path as one word of a shell's command, in characters that a terminal shows as they are.

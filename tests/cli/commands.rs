@@ -28,6 +28,8 @@ fn init_prints_a_command_that_a_shell_can_run() {
         assert!(Run::of(shell).exits(0).stderr.contains("Found 0 errors"), "{said}");
         std::fs::remove_dir_all(site.path(name)).unwrap();
     }
+    let said = site.run(&["init", "docs."]).exits(0).stderr;
+    assert!(said.starts_with("Wrote a site in 'docs.'. To"), "{said}");
     let said = site.run(&["init", "."]).exits(0).stderr;
     assert_eq!(said, "Wrote a site in this folder. To preview it, run:\n\n    clusterdoc serve\n");
 }
