@@ -22,12 +22,21 @@ pub struct Fixer<'a> {
 }
 
 impl Fixer<'_> {
-    /// Writes each file in one step. Returns what to tell the user.
+    /// Writes each file in one step, and none unless all can be written. Returns what to tell the user.
     pub fn write(&self) -> anyhow::Result<String> {
         let (mended, _) = self.mend()?;
-        mended.files.ensure_current(self.world)?;
+        let mut replacements = Vec::new();
         for (path, file) in mended.files.iter() {
-            atomic::write(path, &file.after)
+            let replacement =
+                atomic::Replacement::prepare(path, &file.after).with_context(|| {
+                    format!("nothing was fixed, because {} cannot be written", path.display())
+                })?;
+            replacements.push((path, replacement));
+        }
+        mended.files.ensure_current(self.world)?;
+        for (path, replacement) in replacements {
+            replacement
+                .put_in_place()
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(account("Fixed", &mended))

@@ -133,3 +133,14 @@ fn what_a_template_has_printed_is_never_fixed_but_the_text_around_it_is() {
     assert_eq!(site.read("docs/index.md"), typed("--nodes"));
     assert_eq!(found.iter().filter(|it| it["fix"].is_null()).count(), printed.len());
 }
+
+#[test]
+fn nothing_is_written_if_one_of_the_files_is_read_only() {
+    let faulty = script("#SBATCH --ntask=2");
+    let site = Site::new().page("a.md", &faulty).page("b.md", &faulty);
+    fs::set_permissions(site.path("content/b.md"), fs::Permissions::from_mode(0o444)).unwrap();
+    let files = files_in(&site.path(""));
+    let run = site.run(&["check", "--fix"]).exits(2);
+    assert!(run.stderr.contains("b.md cannot be written: it is read-only"), "{run:?}");
+    assert!(files == files_in(&site.path("")), "a file has changed");
+}
