@@ -1,6 +1,8 @@
 //! Fixes for broken links that have one right answer. A guess gets none, since a link to the wrong
 //! page would never be reported again.
 
+use std::path::Path;
+
 use base::diagnostic::{Edit, Fix, Safety};
 use base::paths;
 use base::source::Span;
@@ -28,6 +30,14 @@ fn plain(path: &str) -> String {
     let stem = url::page_stem(&path).or(path.strip_suffix(".html")).unwrap_or(&path);
     let is_index = matches!(paths::file_name(stem), "index" | "readme");
     if is_index { paths::parent(stem) } else { stem }.to_owned()
+}
+
+/// Whether a link is the address of another site without its `https://`, as `example.org/jobs` is.
+fn starts_with_host(typed: &str) -> bool {
+    let name = typed.trim().split_once('/').and_then(|(first, _)| first.rsplit_once('.'));
+    name.is_some_and(|(name, domain)| {
+        !name.is_empty() && domain.len() > 1 && domain.chars().all(|c| c.is_ascii_alphabetic())
+    })
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
@@ -62,13 +72,13 @@ impl<'a> Moves<'a> {
 
     /// The fix for a link in the page at index `from` that leads nowhere.
     pub(super) fn fix(&self, from: usize, link: &Link) -> Option<Fix> {
-        let target = self.target(from, link)?;
+        let (target, safety) = self.target(from, link)?;
         // An include may have rewritten the link, so the text in the file is what counts.
         let whole = link.at.text();
         let bare = whole.strip_prefix('<').and_then(|it| it.strip_suffix('>')).unwrap_or(whole);
         let ((typed, _), start) = (url::split_suffix(bare), offset_in(whole, bare));
         let written = self.address(from, link, typed, target)?;
-        Fix::writing(Safety::Safe, &link.at.part(start..start + typed.len()), typed, &written)
+        Fix::writing(safety, &link.at.part(start..start + typed.len()), typed, &written)
     }
 
     /// The paths from the top of the site that a link may mean, the likeliest first.
@@ -99,8 +109,8 @@ impl<'a> Moves<'a> {
         only(self.named_as(wanted)).filter(|_| !wanted.is_empty())
     }
 
-    /// The path of the page or file that a link must mean.
-    fn target(&self, from: usize, link: &Link) -> Option<&'a str> {
+    /// The path of the page or file that a link means, and how sure that is.
+    fn target(&self, from: usize, link: &Link) -> Option<(&'a str, Safety)> {
         let (site, readings) = (self.site, self.readings(from, link));
         let first = readings.first()?;
         let wanted = plain(first);
@@ -113,13 +123,45 @@ impl<'a> Moves<'a> {
             let Target::Redirect(index) = site.outputs.at_url(old.as_str())? else { return None };
             Some(site.pages[site.redirects[index].page?].path.as_str())
         };
-        let moved = || self.namesake(&wanted).filter(|_| !self.mistaken.contains(&wanted));
-        let is_elsewhere = |found: &&str| *found != site.pages[from].path;
-        let found = respelt.or_else(|| redirected().or_else(moved).filter(is_elsewhere))?;
+        let moved = || {
+            let is_other = self.mistaken.contains(&wanted) || starts_with_host(&link.typed);
+            let found = self.namesake(&wanted).filter(|_| !is_other)?;
+            let is_guess = self.may_be_counterparts(first, found);
+            Some((found, if is_guess { Safety::Unsafe } else { Safety::Safe }))
+        };
+        let sure = |found: &'a str| (found, Safety::Safe);
+        let is_elsewhere = |(found, _): &(&str, Safety)| *found != site.pages[from].path;
+        let found = respelt
+            .map(sure)
+            .or_else(|| redirected().map(sure).or_else(moved).filter(is_elsewhere))?;
         // A link to a draft, or to a file that is left out, is right as it is.
         let file = paths::join(&site.inputs.config.content_folder(), first);
         let is_file = || site.world.locate(&file).and_then(|it| site.world.kind(&it)).ok();
         (respelt.is_some() || !is_file().is_some_and(|kind| kind.is_file())).then_some(found)
+    }
+
+    /// Whether a missing path and its namesake may be two pages of one kind: those of two clusters,
+    /// of two programs in folders side by side, or of another site and this one.
+    fn may_be_counterparts(&self, missing: &str, found: &str) -> bool {
+        let content = self.site.inputs.config.content_folder();
+        let cluster = |path: &str| {
+            let file = paths::join(&content, path);
+            let folders =
+                self.site.inputs.specs.iter().map(|it| paths::parent(&it.places.source().path));
+            folders.filter(|folder| Path::new(&file).starts_with(folder)).max().map(str::to_owned)
+        };
+        let are_of_two_clusters =
+            cluster(missing).zip(cluster(found)).is_some_and(|(one, other)| one != other);
+        let (missing, found) = (plain(missing), plain(found));
+        let (folder, other) = (paths::parent(&missing), paths::parent(&found));
+        let is_in_use =
+            || self.by_name.values().flatten().any(|it| Path::new(&plain(it)).starts_with(folder));
+        // The folders at the top are a site's chapters, between which pages do move.
+        let are_side_by_side =
+            folder.contains('/') && paths::parent(folder) == paths::parent(other);
+        let is_of_other_site = missing.starts_with("../")
+            && !Path::new(&found).ends_with(missing.trim_start_matches("../"));
+        are_of_two_clusters || is_of_other_site || are_side_by_side && is_in_use()
     }
 
     /// How to write a link to `target` in the manner of `typed`.

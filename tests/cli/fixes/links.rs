@@ -50,6 +50,7 @@ fn a_link_that_might_mean_something_else_is_left_alone() {
         "[x](../faq.md)",
         "[x](../run/job.md)",
         "[x](gone/index.md)",
+        "[x](www.example.com/jobs.html)",
         "[x](../elsewhere/page.md)",
         "[x](../draft/jobs.md)",
         "![x](../img/rack.png)",
@@ -84,4 +85,25 @@ fn a_snippets_link_is_not_fixed_for_one_page_at_the_cost_of_another() {
         .page("b.md", "--8<-- \"part.md\"\n");
     assert!(fix(&site, &[]).stderr.contains("part.md:1 is left to you"));
     assert_eq!(site.read("part.md"), "[x](jobs.md)\n");
+}
+
+#[test]
+fn a_namesake_that_may_be_about_something_else_is_only_an_unsafe_fix() {
+    for (typed, fixed) in [
+        ("[x](apps/gromacs/install.md)", "[x](apps/lammps/install.md)"),
+        ("[x](oak/login.md)", "[x](pine/login.md)"),
+        ("[x](../../other/docs/jobs.md)", "[x](run/jobs.md)"),
+    ] {
+        let site = site()
+            .page("apps/gromacs/index.md", "# GROMACS\n")
+            .page("apps/lammps/install.md", "# Install LAMMPS\n")
+            .page("oak/cluster.toml", "name = 'Oak'\n")
+            .page("pine/cluster.toml", "name = 'Pine'\n")
+            .page("pine/login.md", "# Log in\n")
+            .page("page.md", typed);
+        fix(&site, &[]);
+        assert_eq!(site.read("content/page.md"), typed);
+        fix(&site, UNSAFE);
+        assert_eq!(site.read("content/page.md"), fixed);
+    }
 }
