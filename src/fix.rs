@@ -81,7 +81,7 @@ impl Mender<'_, '_> {
     fn go_through(&mut self, state: &mut State) -> anyhow::Result<Vec<HeldBack>> {
         let (mut held_back, mut size) = (Vec::new(), usize::MAX);
         loop {
-            let fixable = state.findings.iter().filter(|it| self.has_fix(it, self.up_to));
+            let fixable = state.findings.iter().filter(|it| self.has_fix(it));
             let batch: Vec<&Diagnostic> = fixable.skip(held_back.len()).take(size).collect();
             if batch.is_empty() {
                 return Ok(held_back);
@@ -99,18 +99,18 @@ impl Mender<'_, '_> {
         }
     }
 
-    fn has_fix(&self, finding: &Diagnostic, up_to: Safety) -> bool {
-        offered(finding, self.world).is_some_and(|fix| fix.safety <= up_to)
+    fn has_fix(&self, finding: &Diagnostic) -> bool {
+        offered(finding, self.world).is_some_and(|fix| fix.safety <= self.up_to)
     }
 
-    /// Applies a batch, and then the safe fixes of whatever that uncovers.
+    /// Applies a batch, and then the fixes of whatever that uncovers.
     fn attempt(&mut self, state: &State, batch: &[&Diagnostic]) -> anyhow::Result<Trial> {
         let (mut next, mended) = self.apply(state, batch)?;
         let expected = gain::Expected::of(&state.findings, &mended);
         for depth in 0.. {
             let gained = expected.gained(&next.findings);
             let Some(&first) = gained.first() else { break };
-            let lasting = gained.iter().find(|it| !self.has_fix(it, Safety::Safe));
+            let lasting = gained.iter().find(|it| !self.has_fix(it));
             if lasting.is_some() || depth == MAX_UNCOVERED {
                 return Ok(Trial::Gained(Box::new(lasting.map_or(first, |it| it).clone())));
             }

@@ -71,6 +71,7 @@ impl<'a> Verdict<'a> {
             if let Some(cause) = causes.get(&finding.span.range()) {
                 let advice = cause.help.as_deref().unwrap_or_default();
                 finding.help = Some(format!("{}: {advice}", cause.message));
+                finding.fix = cause.fix.clone().or(finding.fix.take());
             }
         }
         if !refused.is_empty() {

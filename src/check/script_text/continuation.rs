@@ -63,14 +63,28 @@ impl ScriptText<'_> {
             let message =
                 format!("the shell ends the command here, because {cause} follows the backslash");
             let at = (self.place)(backslash.range.clone());
-            let fix = (help != MOVE_COMMENT).then(|| joined(&at, help)).flatten();
+            // Otherwise the backslash may be left over, and joining would swallow the next command.
+            let is_sure = goes_on || self.is_laid_out_as_one(backslash);
+            let safety = if is_sure { Safety::Safe } else { Safety::Unsafe };
+            let fix = (help != MOVE_COMMENT).then(|| joined(safety, &at, help)).flatten();
             Diagnostic::new(&BROKEN_CONTINUATION, at, message).help(help).fix(fix)
+        })
+    }
+
+    /// Whether the line below a backslash is indented under the command, or can start none.
+    fn is_laid_out_as_one(&self, backslash: &Token) -> bool {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let above = self.text[..backslash.range.end].rsplit('\n');
+        let first = above.take_while(|line| line.trim_end().ends_with('\\')).last();
+        let next = self.text[backslash.range.end..].lines().nth(1);
+        first.zip(next).is_some_and(|(first, next)| {
+            indent(next) > indent(first) || next.trim_start().starts_with(['|', '&', '<', '>'])
         })
     }
 }
 
 /// Removes the blanks after a backslash or, if there are none, the empty lines below it.
-fn joined(backslash: &Span, message: &str) -> Option<Fix> {
+fn joined(safety: Safety, backslash: &Span, message: &str) -> Option<Fix> {
     let (source, end) = (backslash.source(), backslash.range().end);
     let (rest, below) = source.text[end..].split_once('\n')?;
     let gap = if rest.is_empty() {
@@ -82,7 +96,7 @@ fn joined(backslash: &Span, message: &str) -> Option<Fix> {
     };
     let is_blank = backslash.text() == "\\" && rest.trim().is_empty();
     let gap = source.span(gap);
-    Fix::new(Safety::Safe, message, [Edit::new(&gap, gap.text(), "").filter(|_| is_blank)])
+    Fix::new(safety, message, [Edit::new(&gap, gap.text(), "").filter(|_| is_blank)])
 }
 
 /// `# (1)`, or any comment with `(1)!`.

@@ -84,14 +84,15 @@ impl ScriptText<'_> {
     fn plain_dashes(&self, token: &Token) -> Option<Fix> {
         let (word, start) = (self.of(token), token.range.start);
         let dashes = leading_dashes(word);
-        let name = leading(&word[dashes.len()..], |c| c.is_ascii_alphanumeric() || c == '-');
+        let name =
+            leading(&word[dashes.len()..], |c| c.is_ascii_alphanumeric() || "-_".contains(c));
         let (safety, plain) = match dashes {
             _ if dashes.chars().count() > 1 => (Safety::Safe, "--"),
             _ if name.trim_end_matches(|c: char| c.is_ascii_digit()).len() == 1 => {
                 (Safety::Safe, "-")
             }
-            "—" => (Safety::Safe, "--"),
             _ if name.len() <= LONGEST_SHORT_OPTIONS => (Safety::Unsafe, "-"),
+            "—" => (Safety::Safe, "--"),
             _ => (Safety::Unsafe, "--"),
         };
         Fix::new(
@@ -119,7 +120,9 @@ impl ScriptText<'_> {
         let typographic = [open, close].into_iter().filter(|(_, mark)| *mark != plain);
         let edits =
             typographic.map(|(at, mark)| self.edit(start + at..start + at + mark.len(), plain));
-        Fix::new(Safety::Safe, "write plain quotation marks", edits)
+        // Typesetters print both backticks of a command substitution as opening marks.
+        let safety = if [open.1, close.1] == ["‘"; 2] { Safety::Unsafe } else { Safety::Safe };
+        Fix::new(safety, "write plain quotation marks", edits)
     }
 
     fn plain_spaces(&self, token: &Token) -> Option<Fix> {

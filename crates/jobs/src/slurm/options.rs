@@ -27,6 +27,12 @@ pub use self::value::{MAX_ITEMS, MemoryPer, Value, gres_before_placeholder, pars
 use super::version::Version;
 use crate::submission::Command;
 
+/// What word processors make of `-` and `--`.
+pub(super) const TYPOGRAPHIC_DASHES: [char; 10] = [
+    '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2015}', '−', '\u{fe58}', '\u{fe63}',
+    '\u{ff0d}',
+];
+
 /// Whether an option takes a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 
-use super::{Opt, OptionForm, TABLE, Takes, lookalikes};
+use super::{Opt, OptionForm, TABLE, TYPOGRAPHIC_DASHES, Takes, lookalikes};
 use crate::slurm::version::{SlurmDialect, Version};
 use crate::submission::Command;
 
@@ -251,7 +251,7 @@ impl<'a> Requirement<'a> {
 
 /// A name as Slurm would spell it.
 fn plain(typed: &str) -> String {
-    typed.to_lowercase().replace('_', "-")
+    typed.to_lowercase().replace('_', "-").replace(TYPOGRAPHIC_DASHES, "-")
 }
 
 #[cfg(test)]

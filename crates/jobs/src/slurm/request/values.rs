@@ -54,7 +54,14 @@ pub fn read(
                 "" => format!("`--{option}` needs a value"),
                 _ => format!("`{shown}` is not a valid value of `--{option}`"),
             };
-            let fix = fixes::without_equals(word).filter(|_| argument.origin.is_none());
+            // `10–20` is meant as a range, and Slurm would read `10-20` as days and hours.
+            let is_valid = |text: &str| {
+                parse_value(option, text, submission.known_command(), dialect).is_ok()
+                    && (![Opt::Time, Opt::TimeMin].contains(&option) || text.contains(':'))
+            };
+            let fix =
+                fixes::without_equals(word).or_else(|| fixes::with_plain_dashes(word, is_valid));
+            let fix = fix.filter(|_| argument.origin.is_none());
             let finding = Diagnostic::new(&INVALID_OPTION_VALUE, word.span.clone(), message);
             out.push(finding.help(help).fix(fix));
         }

@@ -11,8 +11,8 @@ use crate::rules::{
     UNLISTED_OPTION,
 };
 use crate::slurm::options::{
-    Definition, Lookup, Opt, OptionProperty::FreeText, OptionTable, Reason, Takes, is_option,
-    is_synonym,
+    Definition, Lookup, Opt, OptionProperty::FreeText, OptionTable, Reason, TYPOGRAPHIC_DASHES,
+    Takes, is_option, is_synonym,
 };
 use crate::slurm::version::SlurmDialect;
 use crate::submission::{Form, OtherScheduler, Reading, Submission, Word};
@@ -72,11 +72,6 @@ struct OptionParser<'a> {
     out: &'a mut Vec<Diagnostic>,
 }
 
-const TYPOGRAPHIC_DASHES: [char; 10] = [
-    '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2015}', '−', '\u{fe58}', '\u{fe63}',
-    '\u{ff0d}',
-];
-
 fn looks_like_option(word: &Word) -> bool {
     word.text.len() > 1 && word.text.starts_with('-')
 }
@@ -119,7 +114,8 @@ impl OptionParser<'_> {
             if ends_component(word, form) {
                 return true;
             }
-            let name_end = match word.text.starts_with("--") {
+            let is_long = word.text.starts_with("--") || has_typographic_dash(&word.text);
+            let name_end = match is_long {
                 true => word.text.find('=').map_or(word.text.len(), |at| at + 1),
                 false if looks_like_option(word) => 2,
                 false => word.text.len().max(1),
@@ -172,7 +168,8 @@ impl OptionParser<'_> {
         self.component.incomplete = true;
         let message = format!("`{text}` is neither an option nor the value of one");
         let finding = Diagnostic::new(&INVALID_DIRECTIVE, word.span.clone(), message);
-        self.out.push(finding.help(help).fix(self.with_dashes(word)));
+        let fix = self.with_dashes(word).or_else(|| fixes::with_plain_space(word));
+        self.out.push(finding.help(help).fix(fix));
         true
     }
 
@@ -192,7 +189,12 @@ impl OptionParser<'_> {
                 Lookup::Missing(_) => format!("--{}", self.options.clear_slip(name)?),
             }
         };
-        fixes::respelt(Safety::Safe, word, dashes.len() + name.len(), &option)
+        // After another word, `name=value` may be the rest of a value that lacks its quotes.
+        let precedes =
+            |it: &Word| it.span.range().start < word.span.range().start && it.shares_line(word);
+        let is_guess = dashes.is_empty() && self.submission.words.iter().any(precedes);
+        let safety = if is_guess { Safety::Unsafe } else { Safety::Safe };
+        fixes::respelt(safety, word, dashes.len() + name.len(), &option)
     }
 
     /// Reads a long option. Returns false if the next word may be its value, or may not.

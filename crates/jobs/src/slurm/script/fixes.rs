@@ -5,6 +5,7 @@ use std::ops::Range;
 use base::diagnostic::{Edit, Fix, Safety};
 use base::text::leading;
 
+use crate::slurm::options::TYPOGRAPHIC_DASHES;
 use crate::submission::Word;
 
 /// Writes `text` for some bytes of a word. `None` if quotes or a translation have moved them.
@@ -41,4 +42,20 @@ pub(crate) fn without_blanks(option: &Word, value: &Word) -> Option<Fix> {
     let text = if name.starts_with("--") { "=" } else { " " };
     let edit = Edit::new(&gap, gap.text(), text).filter(|_| gap.text().trim() == "=");
     Fix::new(Safety::Safe, format!("write `{name}{text}{}`", value.span.text()), [edit])
+}
+
+/// For typographic dashes inside a value, as in `--array=1–10`, if plain ones make it valid.
+pub(crate) fn with_plain_dashes(value: &Word, is_valid: impl Fn(&str) -> bool) -> Option<Fix> {
+    let plain = value.text.replace(TYPOGRAPHIC_DASHES, "-");
+    let dashes = value.text.match_indices(TYPOGRAPHIC_DASHES);
+    let edits = dashes.map(|(at, dash)| edit(value, at..at + dash.len(), "-"));
+    Fix::new(Safety::Safe, format!("write `{plain}`"), edits).filter(|_| is_valid(&plain))
+}
+
+/// For no-break spaces before an option, as right after `#SBATCH`.
+pub(crate) fn with_plain_space(word: &Word) -> Option<Fix> {
+    let spaces = leading(&word.text, |c| c == '\u{a0}');
+    let is_before_option = !spaces.is_empty() && word.text[spaces.len()..].starts_with('-');
+    let edit = edit(word, 0..spaces.len(), " ").filter(|_| is_before_option);
+    Fix::new(Safety::Safe, "write a plain space", [edit])
 }
