@@ -194,6 +194,7 @@ fn statement(
     let precision = match quantity::precision(spot) {
         _ if is_approximate => Precision::About,
         Precision::Rough if reading::is_threshold(spot, measure.quantity) => Precision::Exact,
+        Precision::Rough if bound::is_total_above(spot, &measure) => Precision::Over,
         precision => precision,
     };
     let value = TypedValue { precision, ..spot.figure.amount.product() };

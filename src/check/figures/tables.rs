@@ -107,9 +107,11 @@ pub(super) fn transcript<'a>(
 
 fn findings(reading: &TableReading<'_>, page: &Inventory<'_>) -> Findings {
     let mut findings = report::of_reading(reading, &TABLE_MISMATCH);
-    findings.diagnostics.extend(membership::missing_rows(reading, page));
     let stale = membership::stale_rows(reading);
-    if reading.table.setting.is_named && reading.is_about_cluster(reading.score()) {
+    let is_sure = reading.table.setting.is_named && reading.is_about_cluster(reading.score());
+    let stale_count = if is_sure { stale.len() } else { 0 };
+    findings.diagnostics.extend(membership::missing_rows(reading, stale_count, page));
+    if is_sure {
         findings.diagnostics.extend(stale);
     } else if findings.diagnostics.is_empty() {
         // Such a table is likely about a system without a spec, and one note says enough.

@@ -177,6 +177,8 @@ pub enum Precision {
     About,
     /// "Over 400", "almost 400".
     Rough,
+    /// "Over 400" as a total, which is untrue of fewer.
+    Over,
 }
 
 /// A value or a range, as a page gives it.
@@ -207,11 +209,14 @@ impl TypedValue {
         let most_off = match self.precision {
             Precision::Exact => None,
             Precision::About => Some(1.12),
-            Precision::Rough => Some(1.3),
+            Precision::Rough | Precision::Over => Some(1.3),
         };
         let other = self.value.with_other_prefix().filter(|_| self.is_prefix_open);
         [Some(self.value), other].into_iter().flatten().any(|typed| {
-            typed.agrees_with(actual) || most_off.is_some_and(|most| typed.ratio_to(actual) <= most)
+            let is_near = most_off.is_some_and(|most| typed.ratio_to(actual) <= most);
+            let is_on_wrong_side =
+                self.precision == Precision::Over && typed.size() > actual.size();
+            typed.agrees_with(actual) || is_near && !is_on_wrong_side
         })
     }
 }

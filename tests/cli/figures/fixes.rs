@@ -324,3 +324,35 @@ fn the_row_of_a_removed_partition_keeps_the_fix_for_its_table() {
     let kept = page(&site, 0);
     assert!(kept.contains("clusterdoc: begin partitions") && !kept.contains("wide"), "{kept}");
 }
+
+#[test]
+fn a_rename_goes_through_in_a_table_that_lacks_a_row_is_turned_or_has_a_wrong_cell() {
+    let spec = |name: &str| {
+        let partition =
+            |(name, hours)| format!("[partitions.{name}]\nmax_time = '{hours} hours'\n");
+        "name = 'Ash'\n".to_owned()
+            + &[("batch", 48), (name, 2), ("gpu", 24)].map(partition).concat()
+    };
+    let site = Site::new().page("cluster.toml", spec("debug"));
+    commit(&site);
+    let pages = [
+        "| Partition | Use |\n|---|---|\n| `batch` | Most jobs |\n| `«devel→debug»` | Tests |\n",
+        "| | batch | «devel→debug» | gpu |\n|---|---|---|---|\n| Time limit | 48 h | 2 h | 24 h |\n",
+        "| Partition | Time limit |\n|---|---|\n| batch | 48 h |\n| «devel→debug» | «2→3» h |\n| gpu | 24 h |\n",
+        "```bash\n#!/bin/bash\n#SBATCH --«partition→partiton»=«devel→debug»\nsrun a.out\n```\n",
+    ];
+    assert_mended(site.page("cluster.toml", spec("devel")), SINCE, &pages);
+}
+
+#[test]
+fn a_total_that_is_not_reached_and_a_quantity_of_processors_get_the_right_figure() {
+    let pages = [
+        "Birch has over «15,800→17,000» cores.",
+        "Birch has over 14,000 cores.",
+        "## Standard nodes\n\n| Component | Description | Quantity |\n|---|---|---|\n\
+         | Processor | AMD EPYC 7713 | «2→4» |\n| Memory | DDR4 | 256 GB |\n",
+    ];
+    let spec = "name = 'Birch'\n[cpus.milan]\nmodel = 'AMD EPYC 7713'\ncores = 64\n\
+                [nodes.standard]\ncount = 124\ncpu = 'milan'\nsockets = 2\nmemory = '256 GiB'\n";
+    assert_mended(Site::new().page("cluster.toml", spec), &[], &pages);
+}

@@ -205,6 +205,14 @@ impl Visitor<'_, '_> {
             .map(|row| row.iter().map(|cell| cell.statement()).collect())
             .collect();
         let header_rows = table.header_rows.max(1);
+        // Where the corner is silent, two headings that are names of queues tell what all are.
+        let kind_across = cells.get(header_rows - 1).and_then(|headings| {
+            [EntryKind::Partition, EntryKind::Qos].into_iter().find(|&kind| {
+                let entries = self.reader.holders.all.iter().filter(|it| it.kind == Some(kind));
+                let is_name = |text: &str| entries.clone().any(|it| it.key == text);
+                headings.iter().skip(1).filter(|it| is_name(it.as_str().trim())).count() >= 2
+            })
+        });
         let kind_over = |row: usize, column: usize| -> Option<EntryKind> {
             // The corner of a table also says what its headings name.
             let heading = if row < header_rows {
@@ -213,6 +221,7 @@ impl Visitor<'_, '_> {
                 cells[header_rows - 1].get(column)?
             };
             kind_called(heading.as_str())
+                .or(kind_across.filter(|_| row < header_rows && column > 0))
         };
         let text_at = |row: usize, column: usize| {
             Text::new(cells[row][column].clone(), Form::Cell(kind_over(row, column)), self.reader)

@@ -7,7 +7,7 @@ use super::phrase::Part;
 use super::quantity::Counted;
 use super::queues;
 use super::sentence::Sentence;
-use crate::check::figures::claim::{Bound, Quantity};
+use crate::check::figures::claim::{Bound, Measure, Quantity};
 use crate::check::figures::referent::QueueName;
 use crate::check::figures::vocabulary::{Cue, Descriptor, Noun};
 
@@ -66,6 +66,16 @@ pub fn is_refused_above(spot: &Spot<'_>) -> bool {
     at > 0
         && sentence.cue(at - 1) == Some(Cue::Above)
         && (is_forbidden || sentence.after(at).any(|(_, it)| it.cue() == Some(Cue::Refused)))
+}
+
+/// "The cluster has over 17,000 cores", but not "no more than 17,000".
+pub fn is_total_above(spot: &Spot<'_>, measure: &Measure) -> bool {
+    let Spot { sentence, at, .. } = *spot;
+    at > 0
+        && sentence.cue(at - 1) == Some(Cue::Above)
+        && measure.bound.is_none()
+        && matches!(measure.scope, None | Some(spec::Scope::Total))
+        && !sentence.clause_before(at).any(|(_, part)| part.cue() == Some(Cue::Negation))
 }
 
 /// "The 24 hour limit"

@@ -124,8 +124,13 @@ pub fn stale_rows(reading: &TableReading<'_>) -> Vec<Diagnostic> {
     stale
 }
 
-/// A note for each cluster of whose partitions the table lists all but one.
-pub fn missing_rows(reading: &TableReading<'_>, page: &Inventory<'_>) -> Vec<Diagnostic> {
+/// A note for each cluster of whose partitions the table lists all but one. Each of its `stale` rows
+/// may stand for one more under an old name, so that renaming a row brings no new note.
+pub fn missing_rows(
+    reading: &TableReading<'_>,
+    stale: usize,
+    page: &Inventory<'_>,
+) -> Vec<Diagnostic> {
     let (EntryKind::Partition, Some(key)) = (reading.kind, reading.key) else { return Vec::new() };
     let score = reading.score();
     let is_sure = (reading.is_explicit || score.has(2, 3)) && reading.is_about_cluster(score);
@@ -137,17 +142,23 @@ pub fn missing_rows(reading: &TableReading<'_>, page: &Inventory<'_>) -> Vec<Dia
         let listed: rustc_hash::FxHashSet<&str> = listed.map(|row| row.subject.key).collect();
         let offered = spec.cluster.partitions.iter();
         let offered = offered.filter(|(_, it)| !it.hidden && !it.unnamed && it.state == State::Up);
-        let missing = Vec::from_iter(offered.filter(|(name, _)| !listed.contains(name.as_str())));
-        let ([(name, _)], 2..) = (&missing[..], listed.len()) else { continue };
+        let offered = offered.map(|(name, _)| name.as_str());
+        let missing = Vec::from_iter(offered.filter(|name| !listed.contains(name)));
+        if !(1..=stale + 1).contains(&missing.len())
+            || listed.is_empty()
+            || listed.len() + stale < 2
+        {
+            continue;
+        }
         let names = EntryNames::new(&spec.cluster, EntryKind::Partition);
         let kept = page.kept.iter().flat_map(|block| &block.tables);
         let rows = page.tables.iter().chain(kept).flat_map(|table| &table.rows);
-        let mut labels = rows.flat_map(|row| row.iter().take(key + 1));
-        if labels.any(|cell| names.find(cell.statement().as_str().trim()) == Some(name.as_str())) {
-            continue;
-        }
-        let message =
-            format!("this table lists every partition of {} but `{name}`", spec.cluster.name);
+        let labels = rows.flat_map(|row| row.iter().take(key + 1));
+        let on_page =
+            Vec::from_iter(labels.filter_map(|cell| names.find(cell.statement().as_str().trim())));
+        let Some(name) = missing.iter().find(|name| !on_page.contains(name)) else { continue };
+        let (cluster, all) = (&spec.cluster.name, missing.join("` and `"));
+        let message = format!("this table lists every partition of {cluster} but `{all}`");
         notes.push(
             Diagnostic::new(&MISSING_TABLE_ROW, reading.table.grid.head[key].span.clone(), message)
                 .help("add its row, or let `{{ <partitions /> }}` print the table")

@@ -132,7 +132,7 @@ impl Transcript {
             kind: reading.kind,
             is_transposed: grid.layout == Layout::Columns,
             is_whole: unlisted.iter().all(is_meant)
-                || !membership::missing_rows(reading, page).is_empty(),
+                || !membership::missing_rows(reading, 0, page).is_empty(),
             columns: (0..grid.head.len()).map(column).collect(),
             rows,
         })

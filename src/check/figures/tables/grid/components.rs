@@ -4,6 +4,9 @@ use super::{Cells, GridCell};
 use crate::check::figures::claim::Quantity;
 use crate::check::figures::tables::heading::{self, Topic, WORDS};
 
+/// A larger quantity of processors may count their cores.
+const MOST_SOCKETS: u64 = 8;
+
 /// Takes out the column of quantities, and gives those of processors and GPUs rows of their own.
 pub fn unfold(rows: &mut Vec<Cells>) {
     let Some(column) = column_of_quantities(rows) else { return };
@@ -14,7 +17,9 @@ pub fn unfold(rows: &mut Vec<Cells>) {
             continue;
         }
         if is_device(&row[0]) {
-            let label = GridCell { text: format!("Number of {}", row[0].text), ..row[0].clone() };
+            let is_few = quantity.text.parse().is_ok_and(|count: u64| count <= MOST_SOCKETS);
+            let counted = if is_few && is_processor(&row[0]) { "sockets" } else { &row[0].text };
+            let label = GridCell { text: format!("Number of {counted}"), ..row[0].clone() };
             counts.push(vec![label, quantity]);
         } else if quantity.text != "1" && topic(&row[0]) != Some(Topic::Figure(Quantity::Disk)) {
             // The size may be that of one module.
@@ -39,7 +44,11 @@ fn topic(label: &GridCell) -> Option<Topic> {
     heading::read(&label.text).first().map(|it| it.topic)
 }
 
+fn is_processor(label: &GridCell) -> bool {
+    matches!(topic(label), Some(Topic::CpuModel | Topic::Figure(Quantity::Cpus)))
+}
+
 fn is_device(label: &GridCell) -> bool {
-    use Topic::{CpuModel, Figure, GpuModel};
-    matches!(topic(label), Some(CpuModel | GpuModel | Figure(Quantity::Cpus | Quantity::Gpus)))
+    is_processor(label)
+        || matches!(topic(label), Some(Topic::GpuModel | Topic::Figure(Quantity::Gpus)))
 }
