@@ -87,12 +87,15 @@ impl ScriptText<'_> {
 fn joined(safety: Safety, backslash: &Span, message: &str) -> Option<Fix> {
     let (source, end) = (backslash.source(), backslash.range().end);
     let (rest, below) = source.text[end..].split_once('\n')?;
-    let gap = if rest.is_empty() {
+    // A script that is read as it is on disk still has its carriage returns.
+    let blanks = rest.trim_end_matches('\r');
+    let gap = if blanks.is_empty() {
         // In a quotation, an empty line keeps its `>`.
         let marks = leading(below, |c| c.is_whitespace() || c == '>');
-        end + 1..end + 2 + marks.rfind('\n')?
+        let start = end + rest.len() + 1;
+        start..start + 1 + marks.rfind('\n')?
     } else {
-        end..end + rest.len()
+        end..end + blanks.len()
     };
     let is_blank = backslash.text() == "\\" && rest.trim().is_empty();
     let gap = source.span(gap);

@@ -101,3 +101,26 @@ fn a_typed_table_can_become_a_kept_block_and_a_stale_one_be_written_again() {
     let written = applied(&editor, PAGE, &stale, &action);
     assert!(written.contains("20 minutes") && !written.contains("30 minutes"), "{written}");
 }
+
+#[test]
+fn a_fix_keeps_the_line_ends_of_a_script() {
+    let site = Site::birch();
+    let mut editor = Editor::new(&site);
+    let text = "#!/bin/bash\r\n#SBATCH --time=5\r\nsrun a ‸\\ \r\n  b\r\n";
+    for kind in ["quickfix", "source.fixAll"] {
+        let action = actions(&mut editor, "job.sh", text, kind).remove(0);
+        assert_eq!(applied(&editor, "job.sh", text, &action), text.replace("‸\\ ", "\\"));
+    }
+}
+
+#[test]
+fn a_snippet_is_mended_in_its_own_file_as_the_command_mends_it() {
+    let (part, text) =
+        ("parts/job", "#!/bin/bash\r\n#SBATCH -J 😀 ‸--partiton=debug\r\nsrun a\r\n");
+    let site = Site::birch().file(PAGE, "```bash\n--8<-- \"parts/job\"\n```\n");
+    let site = site.file(part, text.replace('‸', ""));
+    let mut editor = Editor::new(&site);
+    let action = actions(&mut editor, part, text, "quickfix").remove(0);
+    site.run(&["check", "--fix"]).exits(0);
+    assert_eq!(applied(&editor, part, text, &action), site.read(part));
+}
