@@ -3,6 +3,7 @@
 //! The checks keep no record of what is right. So when an editor asks about a place, the readers go
 //! over the page again, and only that figure is looked up.
 
+use super::claim::Claim;
 use super::counterpart::{Counterpart, IsHere};
 use super::judge::{self, Verdict};
 use super::prose::{self, KnownNames, PageSentences, PageTexts, Passage, Statement};
@@ -49,12 +50,18 @@ fn in_passages(
     })?;
     let specs = statements::specs_for(claim, machine, passage.surroundings, clusters);
     // A claim that names no cluster is tried against all, as in the check.
-    let specs = specs.unwrap_or_else(|_| match machine {
-        prose::Machine::OfSection(_) if passage.surroundings.clusters.is_empty() => {
-            clusters.specs().iter().collect()
-        }
-        _ => Vec::new(),
-    });
+    let specs = match specs {
+        Err(statements::NO_CLUSTER) => clusters.specs().iter().collect(),
+        specs => specs.ok()?,
+    };
+    // Nor does a word for its nodes count that no spec has.
+    let all = Vec::from_iter(specs.iter().map(|spec| &spec.cluster));
+    let is_known = all.iter().any(|cluster| claim.subject.candidates(cluster).is_some());
+    let plainer = claim.subject.without_unknown_words(&all).filter(|_| !is_known);
+    let plainer = plainer.map(|subject| Claim { subject, ..claim.clone() });
+    let is_checked =
+        || !statements::check(passages, clusters).tally.skips.iter().any(|it| is_here(&it.span));
+    let claim = plainer.as_ref().filter(|_| is_checked()).unwrap_or(claim);
     let holding = specs.iter().find_map(|spec| Counterpart::of_holding(claim, spec));
     holding.or_else(|| {
         // Whether a claim that differs stands depends on its neighbours.

@@ -175,7 +175,7 @@ const NO_SUBJECT: (&str, &str) = (
     "the spec has nothing by the name that it is given for",
     "add the entry to the spec, or the name to its `aliases`",
 );
-const NO_CLUSTER: (&str, &str) = (
+pub const NO_CLUSTER: (&str, &str) = (
     "nothing says which cluster it is about",
     "name the cluster in the sentence or a heading, or put `<!-- clusterdoc: cluster ID -->` before it",
 );
