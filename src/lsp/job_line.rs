@@ -66,11 +66,13 @@ fn directive_words(cursor: &Cursor<'_>, line: Range<usize>) -> Option<(usize, Ve
     };
     let start = line.start + before.len() + MARKER.len();
     let place = |range: Range<usize>| cursor.source.span(start + range.start..start + range.end);
-    let words = Directive::read(rest, place).words.into_iter().map(|word| word.span.range());
-    // What follows a `#` is a remark, and what follows the code is text.
-    let end = start + rest.find('#').unwrap_or(rest.len());
+    let words = Directive::read(rest, place).words;
+    let words = Vec::from_iter(words.into_iter().map(|word| word.span.range()));
+    // What follows a `#` outside the words is a remark, and what follows the code is text.
+    let last = words.last().map_or(0, |word| word.end - start);
+    let end = start + rest[last..].find('#').map_or(rest.len(), |at| last + at);
     let is_past = line == cursor.line() && cursor.offset > end;
-    (!is_past).then(|| (start + 1, words.collect()))
+    (!is_past).then(|| (start + 1, words))
 }
 
 /// The lines of the script around the cursor: the whole file, or a page's lines between two fences.

@@ -15,13 +15,19 @@ use crate::world;
 const BATCH_ENDINGS: [&str; 2] = ["sbatch", "slurm"];
 const SHELL_ENDINGS: [&str; 7] = ["sh", "bash", "zsh", "csh", "job", "sl", "sub"];
 
+/// Whether its ending or its first line says that a file is for a shell.
+pub fn is_shell_script(file: &Path, text: &str) -> bool {
+    let first = base::text::first_line(text.trim_start_matches('\u{feff}'));
+    SHELL_ENDINGS.contains(&ending(file)) || (first.starts_with("#!") && first.contains("sh"))
+}
+
+fn ending(file: &Path) -> &str {
+    file.extension().and_then(|it| it.to_str()).unwrap_or("")
+}
+
 /// Whether a file is meant for sbatch. One that only writes or quotes such a file is not.
 pub fn is_batch_script(file: &Path, text: &str) -> bool {
-    let ending = file.extension().and_then(|it| it.to_str()).unwrap_or("");
-    let text = text.trim_start_matches('\u{feff}');
-    let first = base::text::first_line(text);
-    let is_shell =
-        SHELL_ENDINGS.contains(&ending) || (first.starts_with("#!") && first.contains("sh"));
+    let (is_shell, text) = (is_shell_script(file, text), text.trim_start_matches('\u{feff}'));
     let is_directive = |line: &str| {
         line.trim_start().starts_with(MARKER) || has_misspelt_marker(line, Medium::File)
     };
@@ -33,7 +39,7 @@ pub fn is_batch_script(file: &Path, text: &str) -> bool {
     };
     url::page_stem(&file.to_string_lossy()).is_none()
         && (text.lines().take_while(is_plain).any(is_directive)
-            || (BATCH_ENDINGS.contains(&ending) && !text.trim().is_empty()))
+            || (BATCH_ENDINGS.contains(&ending(file)) && !text.trim().is_empty()))
 }
 
 /// The cluster whose folder holds a script, else the one that the editor `names`, else the site's

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use jobs::slurm::options::{Catalog, Listed, Opt, Takes};
 use lsp_types::CompletionItemKind;
-use spec::{Cluster, EntryKind, LimitKey, LimitsInEffect, State};
+use spec::{Cluster, LimitKey, LimitsInEffect, NodeType, State};
 
 use super::offer::{Choice, Offer};
 use crate::lsp::cursor::Cursor;
@@ -68,8 +68,13 @@ fn names(cluster: &Cluster, option: Opt, job: &JobLine<'_>) -> Vec<Choice> {
             all.map(|(name, it)| (name.clone(), detail(limits(name), &it.description))).collect()
         }
         Opt::Constraint | Opt::Prefer => {
-            let shown = cluster.entries(EntryKind::Feature).into_iter().filter(|it| !it.hidden);
-            shown.map(|feature| (feature.key.to_owned(), None)).collect()
+            let nodes = cluster.nodes.values().filter(|it| !it.hidden);
+            let partitions = cluster.partitions.values().filter(|it| !it.hidden);
+            let listed = partitions.flat_map(|it| it.features.iter().flatten());
+            let named = cluster.features.keys().chain(listed).map(String::as_str);
+            let all = named.chain(nodes.flat_map(NodeType::feature_names));
+            let shown = all.filter(|&name| cluster.features.get(name).is_none_or(|it| !it.hidden));
+            shown.map(|name| (name.to_owned(), None)).collect()
         }
         _ => Vec::new(),
     }

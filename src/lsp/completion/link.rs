@@ -30,9 +30,16 @@ pub fn offer(cursor: &Cursor<'_>, page: &InPage<'_>) -> Option<Offer> {
         None => Offer {
             start: cursor.offset - typed.len(),
             kind: CompletionItemKind::FILE,
-            choices: files(site, page.path, found.name("image").is_some()),
+            choices: (files(site, page.path, found.name("image").is_some()).into_iter())
+                .map(|(href, title)| (as_begun(typed, href), title))
+                .collect(),
         },
     })
+}
+
+/// An editor shows only the choices that fit what is typed, so a `./` has to stay.
+fn as_begun(typed: &str, href: String) -> String {
+    if typed.starts_with("./") && !href.starts_with("../") { format!("./{href}") } else { href }
 }
 
 /// The page that a link names by its file or by its address.

@@ -20,6 +20,9 @@ pub fn offer(cursor: &Cursor<'_>, page: &InPage<'_>) -> Option<Offer> {
 }
 
 fn value(cursor: &Cursor<'_>, page: &InPage<'_>) -> Option<Offer> {
+    if let Some(offer) = quoted_key(cursor, page) {
+        return Some(offer);
+    }
     let start = cursor.word(is_in_name).range().start;
     let before = cursor.source.span(cursor.line().start..start);
     let path = expression::paths(&before).find(|path| path.range().end == start);
@@ -32,6 +35,18 @@ fn value(cursor: &Cursor<'_>, page: &InPage<'_>) -> Option<Offer> {
     let choices = below.filter(|key| key.name.chars().all(is_in_name));
     let choices = choices.map(|key| (key.name, key.printed)).collect();
     Some(Offer { start, kind: CompletionItemKind::FIELD, choices })
+}
+
+/// After `["`, where a key may have any punctuation.
+fn quoted_key(cursor: &Cursor<'_>, page: &InPage<'_>) -> Option<Offer> {
+    let (before, rest) = cursor.before().rsplit_once('[')?;
+    let typed = rest.strip_prefix(['"', '\'']).filter(|it| !it.contains(['"', '\'']))?;
+    let before = cursor.source.span(cursor.line().start..cursor.line().start + before.len());
+    let path = expression::paths(&before).find(|path| path.range().end == before.range().end)?;
+    let keys = expression::keys(path.text());
+    let below = page.loaded.prepared.templates.keys_below(&keys, page.spec).into_iter();
+    let choices = below.map(|key| (key.name, key.printed)).collect();
+    Some(Offer { start: cursor.offset - typed.len(), kind: CompletionItemKind::FIELD, choices })
 }
 
 /// `typed` starts with the component's name.

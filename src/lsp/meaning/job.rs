@@ -58,7 +58,10 @@ pub fn name_at(cursor: &Cursor<'_>) -> Option<Meaning> {
         nouns.iter().any(|noun| before.ends_with(noun) || after.starts_with(noun))
     };
     let marks = ['`', '*', '"', '\'', '|', ',', '<', '>'];
-    let stands_apart = before.ends_with(marks) && after.starts_with(marks);
+    // A row of a table needs no bars at its ends.
+    let is_outer_cell = (before.is_empty() && after.starts_with('|'))
+        || (after.is_empty() && before.ends_with('|'));
+    let stands_apart = is_outer_cell || (before.ends_with(marks) && after.starts_with(marks));
     let specs = || cursor.clusters.iter().map(|cluster| cluster.spec);
     let as_partition = || specs().find_map(|spec| partition(&name, spec));
     let as_qos = || specs().find_map(|spec| qos(&name, spec, None));
@@ -193,7 +196,7 @@ fn hardware((name, partition): NamedPartition<'_>, resource: &Resource, spec: &S
             _ => return None,
         };
         let place = spec.places.get(&format!("nodes.{}.{key}", share.name));
-        Some((format!("{noun} of a `{}` node: **{figure}**", share.name), place))
+        Some((format!("{noun} per `{}` node: **{figure}**", share.name), place))
     };
     members.shares.iter().filter_map(of_type).collect()
 }

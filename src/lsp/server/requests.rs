@@ -82,11 +82,16 @@ impl Server {
         self.check(at.text_document.uri.as_str());
         let document = self.documents.get(&at.text_document.uri)?;
         let (view, loaded) = (self.view(document), self.loaded(document));
-        if self.is_linted(document) {
+        let in_script = || {
             let named = self.settings.cluster.as_deref();
             let cluster = loaded.and_then(|it| script::cluster_of(&document.real, it, named).ok());
-            return answer(&Cursor::in_script(view, at.position, cluster));
+            Cursor::in_script(view, at.position, cluster)
+        };
+        if self.is_linted(document) {
+            return answer(&in_script());
         }
-        answer(&Cursor::in_site(view, at.position, loaded?)?)
+        // A script without directives has no findings, but it may well call `srun` or `sbatch`.
+        let in_shell = || script::is_shell_script(&document.real, &document.text).then(in_script);
+        answer(&loaded.and_then(|it| Cursor::in_site(view, at.position, it)).or_else(in_shell)?)
     }
 }

@@ -136,3 +136,23 @@ fn components_come_with_their_arguments() {
         assert!(after("columns=\"‸\"").contains(&"max_time".into()));
     }
 }
+
+#[test]
+fn features_are_those_of_the_nodes_too_and_hidden_ones_never() {
+    let more = "\n[features.hdr]\nhidden = true\n[features.\"IB:EDR\"]\ndescription = 'Old'\n\
+                [nodes.staff]\nhidden = true\nfeatures = ['lab']\n";
+    let site = Site::new().page("birch/cluster.toml", format!("{BIRCH}{more}"));
+    let mut editor = Editor::new(&site);
+    assert_eq!(labels(&mut editor, PAGE, "```\n#SBATCH -C ‸"), ["IB:EDR", "milan", "ndr"]);
+    let key = taken(&mut editor, "{{ cluster.features[\"IB:‸\"] }}", "IB:EDR");
+    assert_eq!(key, "{{ cluster.features[\"IB:EDR\"] }}");
+}
+
+#[test]
+fn what_is_typed_before_the_cursor_does_not_lose_the_choices() {
+    let site = site();
+    let mut editor = Editor::new(&site);
+    assert_eq!(labels(&mut editor, PAGE, "```\n#SBATCH -J \"a#b\" -p ‸"), PARTITIONS);
+    assert_eq!(labels(&mut editor, "submit.sh", "make\nsbatch -p ‸"), PARTITIONS);
+    assert_eq!(taken(&mut editor, "[a](./in‸)", "./index.md"), "[a](./index.md)");
+}

@@ -88,7 +88,7 @@ fn an_option_shows_the_limit_in_effect_for_its_job() {
         ("--ti‸me=5\n#SBATCH -p debug", "**30 minutes**, from partition `debug`", DEBUG_TIME),
         ("-t ‸5", "**2 days**, from partition `batch`", "max_time = \"2-00"),
         ("-q long -t‸ 5", "**7 days**, from QoS `long`", "max_time = \"7 days"),
-        ("-p gpu\nsrun --gr‸es=gpu:1 a", "GPUs of a `accelerated` node: **4**", "gpus = [{"),
+        ("-p gpu\nsrun --gr‸es=gpu:1 a", "GPUs per `accelerated` node: **4**", "gpus = [{"),
         ("-p debug --m‸em=1G", "**120 GiB**", "max_memory_per_node"),
     ] {
         means(&mut editor, "job.sh", &format!("#!/bin/sh\n#SBATCH {lines}\n"), words, line);
@@ -126,4 +126,26 @@ fn a_snippet_is_read_as_its_page_has_it() {
     let site = Site::birch().file(PAGE, "--8<-- \"part.md\"\n").file("part.md", "");
     let text = "Jobs in the `debug` partition may run for up to 3‸0 minutes.\n";
     means(&mut Editor::new(&site), "part.md", text, "the spec has 30 minutes", DEBUG_TIME);
+}
+
+#[test]
+fn a_name_is_known_in_a_table_without_outer_bars() {
+    let site = Site::birch();
+    let table = "Partition | Time limit\n-|-\nde‸bug | 30 min\n";
+    means(&mut Editor::new(&site), PAGE, table, "Partition `debug`", "[partitions.debug]");
+}
+
+#[test]
+fn a_figure_of_nodes_by_an_unknown_word_is_shown_only_where_it_is_checked() {
+    let site = Site::birch();
+    let mut editor = Editor::new(&site);
+    let alone = "Each zebra node has 2‸56 GiB of memory.\n";
+    assert_eq!(editor.ask("hover", PAGE, alone), Value::Null);
+    for figure in ["2‸56 GiB", "3‸00 GiB"] {
+        let text = format!(
+            "Birch has 128 nodes, 15,872 cores and 32 GPUs. \
+             Each zebra node has 2 sockets, 128 cores and {figure} of memory.\n"
+        );
+        means(&mut editor, PAGE, &text, "the spec has 256 GiB", "memory = \"256 GiB\"");
+    }
 }
