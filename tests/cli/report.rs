@@ -134,10 +134,11 @@ fn every_fault_is_found_in_one_run() {
         .file("d.json", "{\n  \"a\": ,\n}")
         .page("b/cluster.toml", "name = \"B\"\nnode = 1\n[partitions.a]\nmax_time = \"soon\"\n")
         .page("c.md", b"J\xfclich");
+    // The errors of an unread spec come first.
     let expected = [
-        "content/a.md:1:12 broken-link",
         "content/b/cluster.toml:2:1 unknown-key",
         "content/b/cluster.toml:4:12 invalid-value",
+        "content/a.md:1:12 broken-link",
         "content/c.md:1:2 bad-encoding",
         "content/gpu/index.md:1:1 duplicate-output",
         "d.json:2:8 invalid-syntax",
