@@ -20,11 +20,10 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// Fails if the file is read-only, although its folder would let it be replaced.
+    /// Fails if the user may not write to the file, although its folder would let it be replaced.
     pub fn prepare(file: &Path, bytes: &[u8]) -> io::Result<Self> {
-        if file.metadata()?.permissions().readonly() {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-        }
+        #[expect(clippy::disallowed_methods, reason = "this asks the system, and reads nothing")]
+        fs::OpenOptions::new().write(true).open(file)?;
         Ok(Self { file: file.to_owned(), temporary: beside(file, bytes)?.into_temp_path() })
     }
 

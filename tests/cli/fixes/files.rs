@@ -6,6 +6,7 @@ use std::process::Command;
 
 use super::{UNSAFE, fix, script};
 use crate::support::{Run, Site, files_in};
+use crate::users::unprivileged;
 
 /// Ways in which people save a text.
 pub(super) const SAVINGS: &[fn(&str) -> Vec<u8>] = &[
@@ -139,8 +140,11 @@ fn nothing_is_written_if_one_of_the_files_is_read_only() {
     let faulty = script("#SBATCH --ntask=2");
     let site = Site::new().page("a.md", &faulty).page("b.md", &faulty);
     fs::set_permissions(site.path("content/b.md"), fs::Permissions::from_mode(0o444)).unwrap();
-    let files = files_in(&site.path(""));
-    let run = site.run(&["check", "--fix"]).exits(2);
-    assert!(run.stderr.contains("b.md cannot be written: it is read-only"), "{run:?}");
-    assert!(files == files_in(&site.path("")), "a file has changed");
+    for path in ["content", "content/a.md"] {
+        fs::set_permissions(site.path(path), fs::Permissions::from_mode(0o777)).unwrap();
+    }
+    let files = files_in(&site.path("content"));
+    let run = Run::of(unprivileged(&site, &["check", "--fix"])).exits(2);
+    assert!(run.stderr.contains("b.md cannot be written: Permission denied"), "{run:?}");
+    assert!(files == files_in(&site.path("content")), "a file has changed");
 }
