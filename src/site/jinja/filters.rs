@@ -1,6 +1,6 @@
 //! The engine, with its filters made like those of Jinja2.
 
-use minijinja::value::{Kwargs, ValueKind};
+use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{AutoEscape, Environment, Error, State, Value};
 use minijinja_contrib::{filters as contrib, pycompat};
 
@@ -52,6 +52,10 @@ pub fn engine() -> Environment<'static> {
     engine.add_filter("truncate", contrib::truncate);
     engine.add_filter("filesizeformat", |size: &Value, binary: Option<bool>| {
         contrib::filesizeformat(size.to_string().parse().unwrap_or(0.0), binary)
+    });
+    engine.add_filter("format", |state: &mut State, format: &Value, args: Rest<ValueOrKwargs>| {
+        text_methods::require_ascii_keys(format.as_str().unwrap_or(""))?;
+        minijinja::filters::format(state, format, args)
     });
     engine.add_filter("wordcount", |text: String| {
         text.split(|it| !base::text::is_word(it)).filter(|word| !word.is_empty()).count()

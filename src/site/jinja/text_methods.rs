@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use minijinja::formatting::{self, FormatStyle::StrFormat};
 use minijinja::value::{Kwargs, Tuple, from_args};
-use minijinja::{State, Value};
+use minijinja::{Error, ErrorKind, State, Value};
 use regex::Regex;
 
 use super::failure::{Outcome, mistake};
@@ -82,13 +82,28 @@ fn split<'a>(text: &'a str, from_end: bool, args: &[Value]) -> Outcome<Vec<&'a s
     Ok(parts)
 }
 
+/// minijinja steps through the key of `{0[key]}` and `%(key)s` byte by byte, and panics within a letter.
+pub fn require_ascii_keys(format: &str) -> Result<(), Error> {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:\{[^}]*\[[^\]]*|%\([^)]*)[^\x00-\x7f]").expect("a valid pattern")
+    });
+    if KEY.is_match(format) {
+        Err(Error::new(ErrorKind::InvalidOperation, "a key in a format can hold only ASCII"))
+    } else {
+        Ok(())
+    }
+}
+
 /// Goes field by field, to pay for each in advance and to add the percentages that the engine lacks.
 fn format(state: &State, format: &str, args: &[Value]) -> Outcome<String> {
     static FIELD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\{\{|\}\}|\{([^{}:!]*)(!s)?(?::([^{}]*))?\}").expect("a valid pattern")
     });
     let weight = values::weigh(state, args)?;
-    let filled = |field: String, args: &[Value]| formatting::format(StrFormat, &field, args);
+    let filled = |field: String, args: &[Value]| {
+        require_ascii_keys(&field)?;
+        formatting::format(StrFormat, &field, args)
+    };
     let (mut text, mut done, mut unnamed) = (String::new(), 0, 0..);
     for field in FIELD.captures_iter(format) {
         text += &filled(format[done..field.get_match().start()].to_owned(), &[])?;

@@ -75,6 +75,20 @@ fn a_name_without_a_value_is_treated_as_the_settings_say() {
 }
 
 #[test]
+fn a_key_of_a_format_that_is_not_ascii_is_a_warning() {
+    assert_cases(
+        &macros("", "extra: {a: {größe: 1, n: 2}}"),
+        &[
+            ("b{{ '{0[größe]}'.format(a) }}", "b", &["2 jinja-error"]),
+            ("b{{ '%(größe)s' % a }}", "b", &["2 jinja-error"]),
+            ("b{{ '%(größe)s' | format(a) }}", "b", &["2 jinja-error"]),
+            ("b{{ ['%(größe)s'] | map('format', a) | first }}", "b", &["2 jinja-error"]),
+            ("{{ '[ö] {0[n]} ü'.format(a) }} {{ '(ö) %(n)s ü' % a }}", "[ö] 2 ü (ö) 2 ü", &[]),
+        ],
+    );
+}
+
+#[test]
 fn a_faulty_tag_is_reported_at_its_place_and_the_page_goes_on() {
     let site = macros("", "");
     assert_cases(
