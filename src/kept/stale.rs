@@ -101,7 +101,7 @@ impl<'a> KeptPage<'a> {
         let mut pages = self.site.pages.iter().filter(|page| !page.generated);
         let from = pages.clone().find(|page| page.source.path == file)?;
         let to = pages.find(|page| url::encode(page.url.as_str()) == address)?;
-        Some(Url::new(&from.path).href_to(&to.path).replace('(', "%28").replace(')', "%29"))
+        Some(Url::new(&from.path).markdown_href_to(&to.path))
     }
 }
 

@@ -76,6 +76,11 @@ impl Url {
         if href.is_empty() { "./".to_owned() } else { href }
     }
 
+    /// Like [`Url::href_to`], for the target of a link in Markdown, which a parenthesis would end.
+    pub fn markdown_href_to(&self, target: &str) -> String {
+        self.href_to(target).replace('(', "%28").replace(')', "%29")
+    }
+
     /// Like [`Url::href_to`] for a setting that holds either a path in the site or an address.
     pub fn href_to_setting(&self, target: &str) -> String {
         if is_external(target) {

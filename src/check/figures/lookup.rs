@@ -6,19 +6,17 @@
 use super::claim::Claim;
 use super::counterpart::{Counterpart, IsHere};
 use super::judge::{self, Verdict};
-use super::prose::{self, KnownNames, PageSentences, PageTexts, Passage, Statement};
+use super::prose::{self, PageSentences, PageTexts, Passage, Statement};
 use super::tables::grid::Grid;
 use super::tables::{self, Medium, Setting};
-use super::{listings, statements};
+use super::{known_names, listings, statements};
 use crate::check::clusters::Clusters;
 use crate::site::inventory::Inventory;
 
 /// What the figure at a place of a page is compared with, if it is checked.
 pub fn at(page: &Inventory<'_>, clusters: &Clusters, is_here: &IsHere<'_>) -> Option<Counterpart> {
-    let (entries, specs) = (clusters.entry_names(), clusters.specs());
     let texts = PageTexts::new(page);
-    let names = KnownNames { clusters: clusters.names(), entries, specs };
-    let sentences = PageSentences::new(&texts, names);
+    let sentences = PageSentences::new(&texts, known_names(clusters));
     let setting = |medium, around| Setting::new(medium, page, around, &sentences, clusters);
     let in_tables = page.tables.iter().find_map(|table| {
         table.rows.iter().flatten().find(|cell| is_here(cell.span()))?;

@@ -75,8 +75,7 @@ fn files(site: &Site, from: &str, is_image: bool) -> Vec<Choice> {
     };
     let files = site.listing.files.iter().map(|file| &file.path).filter(fits);
     let (all, from) = (pages.chain(files.map(|path| (path, None))), Url::new(from));
-    let href = |path| from.href_to(path).replace('(', "%28").replace(')', "%29");
-    let mut all = Vec::from_iter(all.map(|(path, title)| (href(path), title)));
+    let mut all = Vec::from_iter(all.map(|(path, title)| (from.markdown_href_to(path), title)));
     all.sort_by_key(|(href, _)| href.matches('/').count());
     all
 }

@@ -2,7 +2,7 @@
 
 use base::diagnostic::{Diagnostic, Example, Rule};
 use base::suggest;
-use spec::{EntryKind, State};
+use spec::{EntryKind, Spec, State};
 
 use super::cell;
 use super::grid::{GridRow, Layout};
@@ -124,6 +124,16 @@ pub fn stale_rows(reading: &TableReading<'_>) -> Vec<Diagnostic> {
     stale
 }
 
+/// The keys of the entries that a whole table lists.
+pub fn offered(spec: &Spec, kind: EntryKind) -> impl Iterator<Item = &str> {
+    let is_in_service = move |key: &str| {
+        let partition = spec.cluster.partitions.get(key).filter(|_| kind == EntryKind::Partition);
+        partition.is_none_or(|it| !it.unnamed && it.state == State::Up)
+    };
+    let entries = spec.cluster.entries(kind).into_iter();
+    entries.filter(move |it| !it.hidden && is_in_service(it.key)).map(|it| it.key)
+}
+
 /// A note for each cluster of whose partitions the table lists all but one. Each of its `stale` rows
 /// may stand for one more under an old name, so that renaming a row brings no new note.
 pub fn missing_rows(
@@ -140,9 +150,7 @@ pub fn missing_rows(
     {
         let listed = reading.rows.entries.iter().filter(|row| row.spec.id == spec.id);
         let listed: rustc_hash::FxHashSet<&str> = listed.map(|row| row.subject.key).collect();
-        let offered = spec.cluster.partitions.iter();
-        let offered = offered.filter(|(_, it)| !it.hidden && !it.unnamed && it.state == State::Up);
-        let offered = offered.map(|(name, _)| name.as_str());
+        let offered = offered(spec, EntryKind::Partition);
         let missing = Vec::from_iter(offered.filter(|name| !listed.contains(name)));
         if !(1..=stale + 1).contains(&missing.len())
             || listed.is_empty()

@@ -2,7 +2,7 @@
 
 use base::suggest;
 use rustc_hash::FxHashSet;
-use spec::{EntryKind, Spec, State};
+use spec::EntryKind;
 
 use super::cell::{self, ColumnQuestion};
 use super::grid::{Grid, Layout};
@@ -83,7 +83,8 @@ impl Transcript {
         }
         let stale = membership::stale_rows(reading);
         let is_listed = |key: &str| rows.entries.iter().any(|row| row.subject.key == key);
-        let unlisted = Vec::from_iter(offered(spec, reading.kind).filter(|key| !is_listed(key)));
+        let unlisted =
+            Vec::from_iter(membership::offered(spec, reading.kind).filter(|key| !is_listed(key)));
         let checked = || reading.figures.iter().filter(|it| it.doubt.is_none());
         let wrong = checked().filter(|it| matches!(it.outcome, CellOutcome::Differs(_)));
         let wrong = FxHashSet::from_iter(wrong.map(|it| it.place));
@@ -149,14 +150,4 @@ fn is_plain(grid: &Grid, table: &TypedTable<'_>) -> bool {
             Layout::Columns => typed == (read.1, read.0),
             Layout::Properties => false,
         }
-}
-
-/// The keys of the entries that a whole table lists.
-fn offered(spec: &Spec, kind: EntryKind) -> impl Iterator<Item = &str> {
-    let is_in_service = move |key: &str| {
-        let partition = spec.cluster.partitions.get(key).filter(|_| kind == EntryKind::Partition);
-        partition.is_none_or(|it| !it.unnamed && it.state == State::Up)
-    };
-    let entries = spec.cluster.entries(kind).into_iter();
-    entries.filter(move |it| !it.hidden && is_in_service(it.key)).map(|it| it.key)
 }
